@@ -1,0 +1,52 @@
+// How a body answers an impulse, in world axes.
+#import common/math
+#import types/body
+
+// One on each free axis, zero on each locked one, from the low three bits.
+fn free_axes(locks: u32) -> vec3f {
+    return vec3f((vec3(locks) & vec3(1u, 2u, 4u)) == vec3(0u));
+}
+
+fn free_to_move(locks: u32) -> vec3f {
+    return free_axes(locks);
+}
+
+fn free_to_turn(locks: u32) -> vec3f {
+    return free_axes(locks >> 3u);
+}
+
+fn is_pushable(flags: u32) -> bool {
+    return (flags & (BODY_DYNAMIC | BODY_FROZEN)) == BODY_DYNAMIC;
+}
+
+// The Schur complement: what is left of an inverse inertia once a bearing takes all torque about an axis.
+fn hold_axis(inverse: mat3x3f, column: vec3f, pivot: f32, free: f32) -> mat3x3f {
+    let scaled = column * select(1.0 / max(pivot, TINY), 0.0, free > 0.0);
+    return inverse - mat3x3(scaled * column.x, scaled * column.y, scaled * column.z);
+}
+
+fn world_inertia(body: Body, dynamics: Dynamics) -> Inertia {
+    if !is_pushable(body.flags) {
+        return Inertia();
+    }
+    let r = rotation_matrix(compose(body.rotation, dynamics.principal_axes));
+    let d = dynamics.inverse_moments;
+    var m = mat3x3(r[0] * d.x, r[1] * d.y, r[2] * d.z) * transpose(r);
+    let free = free_to_turn(dynamics.locks);
+    m = hold_axis(m, m[0], m[0].x, free.x);
+    m = hold_axis(m, m[1], m[1].y, free.y);
+    m = hold_axis(m, m[2], m[2].z, free.z);
+    let diagonal = vec3(m[0].x, m[1].y, m[2].z) * free;
+    let mixed = vec3(m[1].z, m[2].x, m[0].y) * free.yzx * free.zxy;
+    return Inertia(diagonal, dynamics.inverse_mass, mixed, dynamics.locks);
+}
+
+fn linear_response(inertia: Inertia) -> vec3f {
+    return inertia.inverse_mass * free_to_move(inertia.locks);
+}
+
+fn angular_response(inertia: Inertia) -> mat3x3f {
+    let d = inertia.diagonal;
+    let m = inertia.mixed;
+    return mat3x3(vec3(d.x, m.z, m.y), vec3(m.z, d.y, m.x), vec3(m.y, m.x, d.z));
+}

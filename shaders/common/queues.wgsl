@@ -1,0 +1,10 @@
+// The narrow phase's work lists. Two that no pair can be in at once share a lane, one from each end.
+
+fn queue_slot(queue: u32, place: u32) -> u32 {
+    let lane = count(PAIRS) + count(NEW_PAIRS);
+    return (queue / 2u) * lane + select(place, lane - 1u - place, queue % 2u == 1u);
+}
+
+fn manifold_of(link: u32) -> u32 {
+    return link & NO_MANIFOLD;
+}

@@ -1,0 +1,24 @@
+// One invocation. Lets the kernels after it run only if this recording is the one that is due, which
+// disarms ticks behind a stall and encoders that are stale or out of order.
+#import common/counters
+
+@compute @workgroup_size(1)
+fn main() {
+    let due = tick.epoch >= count(EPOCH) && tick.number == count(DUE_TICK) && tick.phase == count(DUE_PHASE);
+    set_count(RUNNING, u32(due));
+    if !due {
+        return;
+    }
+    set_count(EPOCH, tick.epoch);
+    if tick.phase == PHASE_START {
+        for (var counter = 0u; counter < TICK_COUNTERS; counter++) {
+            set_count(counter, 0u);
+        }
+        set_count(LOWEST_LEAF, NONE);
+    }
+    if tick.phase == PHASE_SEARCH {
+        set_count(NEW_PAIRS, 0u);
+        set_count(WIDE_QUERIES, 0u);
+        set_count(VISITS, 0u);
+    }
+}

@@ -1,0 +1,29 @@
+// Turns counters into the arguments of indirect dispatches: none at all unless the tick is running.
+#import common/counters
+
+var<storage, read_write> launches: array<vec4u, LAUNCHED_COUNTERS>;
+
+// Folds a number of workgroups into two dimensions.
+fn folded(groups: u32) -> vec2u {
+    let rows = (groups + MAX_GROUPS - 1u) / MAX_GROUPS;
+    return vec2((groups + rows - 1u) / max(rows, 1u), rows);
+}
+
+fn write_launches() {
+    for (var counter = 0u; counter < LAUNCHED_COUNTERS; counter++) {
+        let items = count(counter) * count(RUNNING);
+        var groups = vec3(folded((items + GROUP_SIZE - 1u) / GROUP_SIZE), 1u);
+        if counter == QUEUE_LARGE_HULLS {
+            groups = vec3(folded(items), 1u);
+        } else if counter == WIDE_QUERIES {
+            groups = vec3(tick.leaf_count / (WIDE_LEAVES * GROUP_SIZE) + 1u, folded(items));
+        }
+        launches[counter] = vec4(groups, 0u);
+    }
+}
+
+// Stops the tick. The host grows a buffer and records it again from `phase`.
+fn stall(phase: u32) {
+    set_count(RUNNING, 0u);
+    set_count(DUE_PHASE, phase);
+}

@@ -1,0 +1,147 @@
+// One invocation per edit. The edits are sorted by body, and the first of each body applies them all in order.
+#import common/counters
+#import common/for_each
+#import common/inertia
+#import common/position
+
+var<storage> edits: array<Edit>;
+var<storage> new_dynamics: array<Dynamics>;
+var<storage, read_write> bodies: array<Body>;
+var<storage, read_write> motions: array<Motion>;
+var<storage, read_write> dynamics: array<Dynamics>;
+var<storage, read_write> loads: array<Load>;
+var<storage, read_write> listed_bodies: array<u32>;
+
+struct Subject {
+    body: Body,
+    motion: Motion,
+    dynamics: Dynamics,
+    load: Load,
+}
+
+fn item_count() -> u32 {
+    return arrayLength(&edits);
+}
+
+fn place(s: ptr<function, Subject>, edit: Edit) {
+    (*s).body.cell = edit.cell;
+    (*s).body.offset = edit.offset;
+    (*s).body.flags = ((*s).body.flags | BODY_TELEPORTED) & ~BODY_FROZEN;
+}
+
+// The body keeps its rigid motion, so a centre of mass that moves takes the velocity of its new place.
+fn set_dynamics(s: ptr<function, Subject>, to: Dynamics) {
+    let arm = rotate((*s).body.rotation, to.center);
+    (*s).motion.linear += cross((*s).motion.angular, arm - (*s).body.arm);
+    (*s).dynamics = to;
+}
+
+fn aim_at(s: ptr<function, Subject>, edit: Edit) {
+    let body = (*s).body;
+    let arm = rotate(edit.vector, (*s).dynamics.center);
+    (*s).motion.linear = (from_origin(body, edit.cell, edit.offset) + arm - body.arm) / tick.dt;
+    (*s).motion.angular = turn_of(compose(edit.vector, conjugate(body.rotation))) / tick.dt;
+    (*s).body.flags |= BODY_AIMED;
+}
+
+fn apply(s: ptr<function, Subject>, edit: Edit) {
+    let argument = edit.kind >> EDIT_KIND_BITS;
+    let vector = edit.vector.xyz;
+    let inertia = world_inertia((*s).body, (*s).dynamics);
+    let lever = from_origin((*s).body, edit.cell, edit.offset) - (*s).body.arm;
+    let moment = select(vec3(0.0), cross(lever, vector), argument == EDIT_AT_POINT);
+    let axes = free_axes(argument) == vec3(0.0);
+
+    switch edit.kind & ((1u << EDIT_KIND_BITS) - 1u) {
+        case EDIT_RESET: {
+            *s = Subject();
+            place(s, edit);
+            (*s).body.rotation = edit.vector;
+            (*s).body.flags |= argument;
+        }
+        case EDIT_TYPE: {
+            (*s).body.flags = ((*s).body.flags & ~(BODY_DYNAMIC | BODY_KINEMATIC | BODY_AIMED)) | argument;
+        }
+        case EDIT_DYNAMICS: {
+            set_dynamics(s, new_dynamics[argument]);
+        }
+        case EDIT_POSITION: {
+            place(s, edit);
+        }
+        case EDIT_ROTATION: {
+            (*s).body.rotation = edit.vector;
+            (*s).body.flags |= BODY_TELEPORTED;
+        }
+        case EDIT_TRANSLATE: {
+            var body = (*s).body;
+            body.flags |= select(BODY_FROZEN, BODY_TELEPORTED, displace(&body, vector));
+            (*s).body = body;
+        }
+        case EDIT_VELOCITY: {
+            (*s).motion.linear = select((*s).motion.linear, vector, axes);
+            (*s).body.flags &= ~BODY_AIMED;
+        }
+        case EDIT_SPIN: {
+            (*s).motion.angular = select((*s).motion.angular, vector, axes);
+            (*s).body.flags &= ~BODY_AIMED;
+        }
+        case EDIT_TARGET: {
+            aim_at(s, edit);
+        }
+        case EDIT_IMPULSE: {
+            (*s).motion.linear += linear_response(inertia) * vector;
+            (*s).motion.angular += angular_response(inertia) * moment;
+        }
+        case EDIT_ANGULAR_IMPULSE: {
+            (*s).motion.angular += angular_response(inertia) * vector;
+        }
+        case EDIT_FORCE: {
+            (*s).load.force += vector;
+            (*s).load.torque += moment;
+        }
+        case EDIT_TORQUE: {
+            (*s).load.torque += vector;
+        }
+        case EDIT_CLEAR_LOAD, default: {
+            (*s).load = Load();
+        }
+    }
+    (*s).body.arm = rotate((*s).body.rotation, (*s).dynamics.center);
+    if !is_finite((*s).motion.linear) || !is_finite((*s).motion.angular) {
+        (*s).body.flags |= BODY_FROZEN;
+    }
+    if has((*s).body.flags, BODY_FROZEN) || !has((*s).body.flags, BODY_DYNAMIC | BODY_KINEMATIC) {
+        (*s).motion.linear = vec3(0.0);
+        (*s).motion.angular = vec3(0.0);
+    }
+}
+
+fn run(first: u32) {
+    let slot = edits[first].body;
+    if first > 0u && edits[first - 1u].body == slot {
+        return;
+    }
+    var s = Subject(bodies[slot], motions[slot], dynamics[slot], loads[slot]);
+    if !has(s.body.flags, BODY_LISTED) {
+        listed_bodies[take_place(LISTED_BODIES)] = slot;
+    }
+    var item = first;
+    loop {
+        apply(&s, edits[item]);
+        item++;
+        if item == item_count() || edits[item].body != slot {
+            break;
+        }
+    }
+    // The broad phase sweeps by these velocities, so they must already be ones that the body can have.
+    if has(s.body.flags, BODY_DYNAMIC) {
+        let speed = min(s.dynamics.max_speed, tick.max_speed);
+        s.motion.linear = clamp_length(s.motion.linear * free_to_move(s.dynamics.locks), speed);
+        s.motion.angular *= free_to_turn(s.dynamics.locks);
+    }
+    s.body.flags |= BODY_LISTED;
+    bodies[slot] = s.body;
+    motions[slot] = s.motion;
+    dynamics[slot] = s.dynamics;
+    loads[slot] = s.load;
+}

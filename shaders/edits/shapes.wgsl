@@ -1,0 +1,28 @@
+// One invocation per uploaded shape. Puts it in its slot and lists it, so that its proxy is brought up to date.
+#import common/counters
+#import common/for_each
+#import types/shape
+
+var<storage> shape_writes: array<ShapeWrite>;
+var<storage, read_write> shapes: array<Shape>;
+var<storage, read_write> proxies: array<Proxy>;
+var<storage, read_write> listed_shapes: array<u32>;
+
+fn item_count() -> u32 {
+    return arrayLength(&shape_writes);
+}
+
+fn run(item: u32) {
+    let slot = shape_writes[item].slot;
+    shapes[slot] = shape_writes[item].shape;
+
+    let flags = proxies[slot].flags;
+    if !has(flags, PROXY_PLANTED) {
+        // The leaves are a permutation of the slots in use, and a new slot extends both alike.
+        proxies[slot].leaf = slot;
+    }
+    if !has(flags, PROXY_LISTED) {
+        listed_shapes[take_place(LISTED_SHAPES)] = slot;
+    }
+    proxies[slot].flags = flags | shape_writes[item].flags | PROXY_PLANTED | PROXY_LISTED;
+}

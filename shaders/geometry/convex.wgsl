@@ -1,0 +1,89 @@
+// Every shape is a convex core grown by a radius. The core is a point, a segment or a polytope, stored in
+// `hulls` as src/shape/records.rs lays it out; spheres, capsules and boxes scale a shared unit core.
+#import common/math
+#import types/shape
+
+var<storage> hulls: array<HullRecord>;
+
+struct Convex {
+    axes: mat3x3f,
+    position: vec3f,
+    radius: f32,
+    scale: vec3f,
+    kind: u32,
+    // Where each section of the core's records starts, and so where the one before ends.
+    vertices: u32,
+    faces: u32,
+    edges: u32,
+    corners: u32,
+}
+
+// A direction from one shape toward another, and the gap between their surfaces along it.
+struct Axis {
+    normal: vec3f,
+    separation: f32,
+}
+
+struct Edge {
+    tail: u32,
+    head: u32,
+    left_face: u32,
+    right_face: u32,
+}
+
+fn convex(shape: Shape, body_position: vec3f, body_rotation: vec4f) -> Convex {
+    let faces = shape.hull + extractBits(shape.hull_size, 0u, 8u);
+    let edges = faces + extractBits(shape.hull_size, 8u, 8u);
+    return Convex(
+        rotation_matrix(compose(body_rotation, shape.rotation)),
+        body_position + rotate(body_rotation, shape.position),
+        shape.radius,
+        select(shape.extent, vec3(1.0), shape.kind == SHAPE_HULL),
+        shape.kind,
+        shape.hull,
+        faces,
+        edges,
+        edges + 2u * extractBits(shape.hull_size, 16u, 16u),
+    );
+}
+
+fn local_point(c: Convex, record: u32) -> vec3f {
+    return hulls[record].vector * c.scale;
+}
+
+fn point_of(c: Convex, record: u32) -> vec3f {
+    return c.position + c.axes * local_point(c, record);
+}
+
+fn unpack_edge(c: Convex, data: u32) -> Edge {
+    let bytes = (vec4(data) >> vec4(0u, 8u, 16u, 24u)) & vec4(0xffu);
+    return Edge(c.vertices + bytes.x, c.vertices + bytes.y, c.faces + bytes.z, c.faces + bytes.w);
+}
+
+// The first record of a face's corners, and one past the last.
+fn corners_of(c: Convex, face_data: u32) -> vec2u {
+    let first = c.corners + (face_data & 0xffffu);
+    return vec2(first, first + (face_data >> 16u));
+}
+
+// The record of the vertex that lies furthest along a direction.
+fn support_record(c: Convex, direction: vec3f) -> u32 {
+    let local = (direction * c.axes) * c.scale;
+    var best = c.vertices;
+    var height = -FAR;
+    var record = c.vertices;
+    loop {
+        let candidate = dot(hulls[record].vector, local);
+        best = select(best, record, candidate > height);
+        height = max(height, candidate);
+        record++;
+        if record >= c.faces {
+            break;
+        }
+    }
+    return best;
+}
+
+fn support(c: Convex, direction: vec3f) -> vec3f {
+    return point_of(c, support_record(c, direction));
+}

@@ -1,0 +1,35 @@
+// The part of a core that faces a direction.
+#import geometry/convex
+#import geometry/segment
+
+struct Feature {
+    // The edge that leaves the furthest vertex most nearly level, from that vertex.
+    edge: Segment,
+    // Of that edge's two faces, the one that looks more nearly along the direction.
+    normal: vec3f,
+    corners: vec2u,
+}
+
+// A capsule's feature is its whole segment, as a face with two corners and no normal.
+fn feature(c: Convex, direction: vec3f) -> Feature {
+    let top = support_record(c, direction);
+    let local = direction * c.axes;
+    var flattest: Edge;
+    var least_fall = FAR;
+    for (var record = c.edges; record < c.corners; record += 2u) {
+        let along = hulls[record];
+        let edge = unpack_edge(c, along.data);
+        let fall = abs(dot(along.vector, local));
+        if (edge.tail == top || edge.head == top) && fall < least_fall {
+            flattest = edge;
+            least_fall = fall;
+        }
+    }
+    let edge = Segment(point_of(c, top), point_of(c, flattest.tail + flattest.head - top));
+    if c.kind == SHAPE_CAPSULE {
+        return Feature(edge, vec3(0.0), vec2(c.vertices, c.faces));
+    }
+    let is_left = dot(hulls[flattest.left_face].vector, local) >= dot(hulls[flattest.right_face].vector, local);
+    let face = hulls[select(flattest.right_face, flattest.left_face, is_left)];
+    return Feature(edge, c.axes * face.vector, corners_of(c, face.data));
+}

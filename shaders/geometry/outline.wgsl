@@ -1,0 +1,82 @@
+// Reduces any number of contact points to four, in registers. A point is (x, y) in the contact plane and
+// its separation z. Keeping the furthest in eight directions keeps every corner of 45 degrees or more.
+#import common/math
+
+// Four points, one a lane.
+struct Points {
+    xs: vec4f,
+    ys: vec4f,
+    zs: vec4f,
+}
+
+struct Outline {
+    straight: Points,
+    diagonal: Points,
+    deepest: vec3f,
+    is_empty: bool,
+}
+
+struct Reduced {
+    points: Points,
+    count: u32,
+}
+
+// Among points that are level to within this slope, position decides which is deepest, and not rounding.
+const DEPTH = vec3(8e-4, 5e-4, 1.0);
+
+fn empty_outline() -> Outline {
+    return Outline(Points(), Points(), vec3(0.0, 0.0, FAR), true);
+}
+
+fn keep_furthest(kept: Points, p: vec3f, dx: vec4f, dy: vec4f, is_first: bool) -> Points {
+    let further = ((p.x - kept.xs) * dx + (p.y - kept.ys) * dy > vec4(0.0)) | vec4(is_first);
+    return Points(select(kept.xs, p.xxxx, further), select(kept.ys, p.yyyy, further), select(kept.zs, p.zzzz, further));
+}
+
+fn add_point(o: Outline, p: vec3f) -> Outline {
+    return Outline(
+        keep_furthest(o.straight, p, vec4(1.0, 0.0, -1.0, 0.0), vec4(0.0, 1.0, 0.0, -1.0), o.is_empty),
+        keep_furthest(o.diagonal, p, vec4(1.0, -1.0, -1.0, 1.0), vec4(1.0, 1.0, -1.0, -1.0), o.is_empty),
+        select(o.deepest, p, dot(p, DEPTH) < dot(o.deepest, DEPTH)),
+        false,
+    );
+}
+
+// The point with the least cost, and that cost in `w`.
+fn cheapest(o: Outline, straight: vec4f, diagonal: vec4f) -> vec4f {
+    let s = pick_least(straight);
+    let d = pick_least(diagonal);
+    let of_straight = vec4(dot(s, o.straight.xs), dot(s, o.straight.ys), dot(s, o.straight.zs), least4(straight));
+    let of_diagonal = vec4(dot(d, o.diagonal.xs), dot(d, o.diagonal.ys), dot(d, o.diagonal.zs), least4(diagonal));
+    return select(of_straight, of_diagonal, of_diagonal.w < of_straight.w);
+}
+
+fn squared_distances(points: Points, p: vec2f) -> vec4f {
+    return (points.xs - p.x) * (points.xs - p.x) + (points.ys - p.y) * (points.ys - p.y);
+}
+
+// Twice the area between each point and the line from `p` to `q`, positive on its left.
+fn areas(points: Points, p: vec2f, q: vec2f) -> vec4f {
+    return (q.x - p.x) * (points.ys - p.y) - (q.y - p.y) * (points.xs - p.x);
+}
+
+// Negative for a point outside the triangle, by the area that it would add.
+fn insides(points: Points, p: vec2f, q: vec2f, r: vec2f) -> vec4f {
+    let winding = sign((q.x - p.x) * (r.y - p.y) - (q.y - p.y) * (r.x - p.x));
+    return min(winding * areas(points, p, q), min(winding * areas(points, q, r), winding * areas(points, r, p)));
+}
+
+// The deepest point, the furthest from it, and the two that add most area. A point that would widen the
+// patch by less than `tolerance` is left out.
+fn reduce(o: Outline, tolerance: f32) -> Reduced {
+    let p = o.deepest;
+    let q = cheapest(o, -squared_distances(o.straight, p.xy), -squared_distances(o.diagonal, p.xy));
+    let r = cheapest(o, -abs(areas(o.straight, p.xy, q.xy)), -abs(areas(o.diagonal, p.xy, q.xy)));
+    let s = cheapest(o, insides(o.straight, p.xy, q.xy, r.xy), insides(o.diagonal, p.xy, q.xy, r.xy));
+    let span = sqrt(-q.w);
+    let has_two = span > tolerance;
+    let has_three = has_two && -r.w > tolerance * span;
+    let has_four = has_three && -s.w > tolerance * span;
+    let count = select(1u + u32(has_two) + u32(has_three) + u32(has_four), 0u, o.is_empty);
+    return Reduced(Points(vec4(p.x, q.x, r.x, s.x), vec4(p.y, q.y, r.y, s.y), vec4(p.z, q.z, r.z, s.z)), count);
+}

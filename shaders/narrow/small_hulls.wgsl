@@ -1,0 +1,15 @@
+// One invocation per pair of small, overlapping cores. Finds the axis of least overlap.
+#import common/for_each
+#import geometry/sat
+#import narrow/verdict
+
+fn item_count() -> u32 {
+    return count(QUEUE_SMALL_HULLS);
+}
+
+fn run(item: u32) {
+    let index = queues[queue_slot(QUEUE_SMALL_HULLS, item)];
+    let pair = kept_pairs[index];
+    let couple = couple_at(pair, 0.0);
+    meet(index, pair, couple, sat_axis(couple.a.convex, couple.b.convex, 0u, 1u, negligible(couple)).normal, 0.0);
+}

@@ -1,0 +1,19 @@
+// One invocation per moved proxy. Appends its new pairs, and passes on a search that runs out of budget.
+#import common/for_each
+#import pairs/walk
+#import types/scratch
+
+var<storage> moved_shapes: array<u32>;
+var<storage, read_write> wide_queries: array<WideQuery>;
+
+fn item_count() -> u32 {
+    return count(MOVED_SHAPES);
+}
+
+fn run(item: u32) {
+    let slot = moved_shapes[item];
+    let reached = walk(slot, 0u, tick.leaf_count, tick.tree_height);
+    if reached < tick.leaf_count {
+        wide_queries[take_place(WIDE_QUERIES)] = WideQuery(slot, reached);
+    }
+}

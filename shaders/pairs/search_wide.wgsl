@@ -1,0 +1,20 @@
+// One invocation per unfinished search and subtree of `WIDE_LEAVES` leaves, which the budget always
+// covers. This is how a floor finds a million bodies.
+#import pairs/walk
+#import types/scratch
+
+var<storage> wide_queries: array<WideQuery>;
+
+@compute @workgroup_size(GROUP_SIZE)
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let item = id.z * groups.y + id.y;
+    if item >= count(WIDE_QUERIES) {
+        return;
+    }
+    let query = wide_queries[item];
+    let first = max(id.x * WIDE_LEAVES, query.first_leaf);
+    let end = min((id.x + 1u) * WIDE_LEAVES, tick.leaf_count);
+    if first < end {
+        walk(query.shape, first, end, level_at(WIDE_LEAVES, tick.tree_height));
+    }
+}

@@ -1,0 +1,70 @@
+// One invocation per pair. Drops it if its boxes have parted. Otherwise keeps it, charges the last tick's
+// relative motion to its slack, and queues it for the narrow phase once that is spent.
+#import common/counters
+#import common/for_each
+#import common/queues
+#import geometry/bounds
+#import types/body
+#import types/contact
+#import types/shape
+
+var<storage> pairs: array<Pair>;
+var<storage> proxies: array<Proxy>;
+var<storage> bodies: array<Body>;
+var<storage> motions: array<Motion>;
+var<storage, read_write> kept_pairs: array<Pair>;
+var<storage, read_write> queues: array<u32>;
+var<storage, read_write> free_manifolds: array<u32>;
+
+fn item_count() -> u32 {
+    return count(PAIRS) + count(NEW_PAIRS);
+}
+
+// How far a body carried `point` in the last tick, to first order, and in `w` a bound on the rest.
+fn carried(body: Body, motion: Motion, point: vec3f) -> vec4f {
+    let lever = point - vec3f(body.cell) * tick.cell_size - body.offset - body.arm;
+    return vec4(motion.shift + cross(motion.turn, lever), 0.5 * length_squared(motion.turn) * length(lever));
+}
+
+// The queue of the cheapest kernel that can part these kinds of shape, where `a >= b`.
+fn queue_for(a: u32, b: u32) -> u32 {
+    if a == SHAPE_BOX && b == SHAPE_BOX {
+        return QUEUE_BOXES;
+    }
+    return select(QUEUE_CORES, QUEUE_SIMPLE, a <= SHAPE_CAPSULE || (b == SHAPE_SPHERE && a != SHAPE_HULL));
+}
+
+fn run(item: u32) {
+    var pair = pairs[item];
+    let a = proxies[pair.a];
+    let b = proxies[pair.b];
+    let has_manifold = manifold_of(pair.link) != NO_MANIFOLD;
+    let outlived = item < count(PAIRS) && has(a.flags | b.flags, PROXY_FRESH);
+    if outlived || !overlaps(Bounds(a.lower, a.upper), Bounds(b.lower, b.upper)) {
+        if has_manifold {
+            free_manifolds[take_place(FREE_MANIFOLDS)] = manifold_of(pair.link);
+        }
+        return;
+    }
+
+    // The distance between two shapes changes no faster than the points of the smaller move past the larger.
+    let diagonals = vec2(length_squared(a.upper - a.lower), length_squared(b.upper - b.lower));
+    let center = 0.5 * select(b.lower + b.upper, a.lower + a.upper, diagonals.x < diagonals.y);
+    let reach = 0.5 * sqrt(min(diagonals.x, diagonals.y));
+    let body_a = bodies[a.body];
+    let body_b = bodies[b.body];
+    let motion_a = motions[a.body];
+    let motion_b = motions[b.body];
+    let by_a = carried(body_a, motion_a, center);
+    let by_b = carried(body_b, motion_b, center);
+    pair.slack -= distance(by_a.xyz, by_b.xyz) + by_a.w + by_b.w + distance(motion_a.turn, motion_b.turn) * reach;
+
+    let coming = select(distance(motion_a.linear, motion_b.linear) * tick.dt, 0.0, has_manifold);
+    let disturbed = has(a.flags | b.flags, PROXY_EDITED) || has(body_a.flags | body_b.flags, BODY_TELEPORTED);
+    let place = take_place(KEPT_PAIRS);
+    kept_pairs[place] = pair;
+    if pair.slack <= coming || disturbed || tick.reexamine == 1u {
+        let queue = queue_for(a.kind, b.kind);
+        queues[queue_slot(queue, take_place(queue))] = place;
+    }
+}

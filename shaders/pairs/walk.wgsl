@@ -1,0 +1,78 @@
+// The search for a moved proxy's new pairs.
+//
+// A pair exists exactly while its two fat boxes overlap. So an overlap is new exactly when the boxes of
+// the tick before did not overlap, and no table of pairs has to be consulted.
+#import common/counters
+#import geometry/tree
+#import types/contact
+
+var<storage> nodes: array<Node>;
+var<storage> proxies: array<Proxy>;
+var<storage, read_write> pairs: array<Pair>;
+
+fn is_new_pair(slot: u32, proxy: Proxy, other_slot: u32, other: Proxy) -> bool {
+    let either = proxy.flags | other.flags;
+    let can_meet = proxy.body != other.body && has(either, PROXY_DYNAMIC);
+    let is_ours = !has(other.flags, PROXY_MOVED) || slot < other_slot;
+    let overlapped = overlaps(Bounds(proxy.old_lower, proxy.old_upper), Bounds(other.old_lower, other.old_upper));
+    return can_meet && is_ours && (has(either, PROXY_FRESH) || !overlapped);
+}
+
+fn offer(slot: u32, proxy: Proxy, other_slot: u32) {
+    let other = proxies[other_slot];
+    if !is_new_pair(slot, proxy, other_slot, other) {
+        return;
+    }
+    let in_order = proxy.kind > other.kind || (proxy.kind == other.kind && slot < other_slot);
+    let shapes = select(vec2(other_slot, slot), vec2(slot, other_slot), in_order);
+    // The counter runs past the capacity, so that the host learns the true need.
+    let place = count(PAIRS) + take_place(NEW_PAIRS);
+    if place < tick.pair_capacity {
+        pairs[place] = Pair(shapes.x, shapes.y, NO_MANIFOLD, -1.0);
+    }
+}
+
+// The level of the largest subtree that starts at a leaf.
+fn level_at(leaf: u32, height: u32) -> u32 {
+    return min(countTrailingZeros(leaf) / 2u, height);
+}
+
+// Searches the leaves from `first` up to `end` without a stack, visiting at most `WALK_BUDGET` nodes.
+// Returns the first leaf that it did not reach.
+fn walk(slot: u32, first: u32, end: u32, height: u32) -> u32 {
+    // Beyond what the device can ever hold the true need is of no use, and counting on could take hours.
+    if count(NEW_PAIRS) > tick.pair_limit {
+        return end;
+    }
+    let proxy = proxies[slot];
+    let bounds = Bounds(proxy.lower, proxy.upper);
+    var leaf = first;
+    var level = level_at(first, height);
+    var visits = 0u;
+    var going = true;
+    loop {
+        // Lanes find their leaves at different times. Each waits here with its own, and they offer together.
+        var found = NONE;
+        loop {
+            let node = nodes[node_slot(level, leaf >> (2u * level))];
+            let hit = overlaps(bounds, Bounds(node.lower, node.upper));
+            let descends = hit && level > 0u;
+            found = select(NONE, node.shape, hit);
+            leaf += select(1u << (2u * level), 0u, descends);
+            level = select(level_at(leaf, height), level - 1u, descends);
+            visits++;
+            going = leaf < end && visits < WALK_BUDGET;
+            if found != NONE || !going {
+                break;
+            }
+        }
+        if found != NONE {
+            offer(slot, proxy, found);
+        }
+        if !going {
+            break;
+        }
+    }
+    atomicAdd(&counters[VISITS], (visits + VISIT_UNIT / 2u) / VISIT_UNIT);
+    return leaf;
+}

@@ -1,0 +1,55 @@
+// One invocation per listed body. Applies a substep's forces, damping and gyroscopic torque, and warm starts.
+//
+// Rows and inertias are fixed through a tick, so applying every accumulated impulse again would change a
+// body's velocity by exactly what the constraints changed it by in the substep before. Adding that
+// difference replaces a pass over all the colours.
+#import common/counts
+#import common/for_each
+#import common/inertia
+#import types/scratch
+
+var<storage> listed_bodies: array<u32>;
+var<storage> bodies: array<Body>;
+var<storage> dynamics: array<Dynamics>;
+var<storage, read_write> motions: array<Motion>;
+var<storage, read_write> integrations: array<Integration>;
+
+fn item_count() -> u32 {
+    return count(LISTED_BODIES);
+}
+
+// Euler's equations by the implicit midpoint rule, which keeps both energy and momentum. No coupling of a
+// real body exceeds 1, so under the spin cap a few fixed-point rounds converge. A rescale takes up the rest.
+fn tumble(spin: vec3f, axes: vec4f, inverse_moments: vec3f) -> vec3f {
+    let moments = largest(inverse_moments) / inverse_moments;
+    let coupling = clamp((moments.yzx - moments.zxy) / moments, vec3(-1.0), vec3(1.0)) * tick.substep;
+    let before = rotate(conjugate(axes), spin);
+    var middle = before + 0.5 * coupling * before.yzx * before.zxy;
+    middle = before + 0.5 * coupling * middle.yzx * middle.zxy;
+    middle = before + 0.5 * coupling * middle.yzx * middle.zxy;
+    var after = before + coupling * middle.yzx * middle.zxy;
+    after *= sqrt(max(dot(before * moments, before), TINY) / max(dot(after * moments, after), TINY));
+    return spin + rotate(axes, after - before);
+}
+
+fn run(item: u32) {
+    let slot = listed_bodies[item];
+    if !is_pushable(bodies[slot].flags) {
+        return;
+    }
+    let d = dynamics[slot];
+    let motion = motions[slot];
+    let integration = integrations[slot];
+
+    let kept = exp(-tick.substep * vec2(d.linear_damping, d.angular_damping));
+    let linear = clamp_length(motion.linear * kept.x + tick.substep * integration.acceleration, min(d.max_speed, tick.max_speed));
+    var angular = clamp_length(motion.angular * kept.y + tick.substep * integration.angular_acceleration, min(d.max_spin, tick.max_spin));
+    if d.gyroscopic == 1u {
+        angular = tumble(angular, compose(bodies[slot].rotation, d.principal_axes), d.inverse_moments);
+    }
+
+    integrations[slot].free_linear = linear;
+    integrations[slot].free_angular = angular;
+    motions[slot].linear = linear + (motion.linear - integration.free_linear);
+    motions[slot].angular = angular + (motion.angular - integration.free_angular);
+}

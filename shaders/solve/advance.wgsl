@@ -1,0 +1,24 @@
+// One invocation per listed body. Moves it through a substep. The position waits for the end of the tick.
+#import common/counts
+#import common/for_each
+#import types/body
+
+var<storage> listed_bodies: array<u32>;
+var<storage, read_write> bodies: array<Body>;
+var<storage, read_write> motions: array<Motion>;
+
+fn item_count() -> u32 {
+    return count(LISTED_BODIES);
+}
+
+fn run(item: u32) {
+    let slot = listed_bodies[item];
+    let motion = motions[slot];
+    let turn = tick.substep * motion.angular;
+    motions[slot].shift = motion.shift + tick.substep * motion.linear;
+    motions[slot].turn = motion.turn + turn;
+    let rotation = normalize(compose(rotation_by(turn), bodies[slot].rotation));
+    if any(turn != vec3(0.0)) && is_finite(rotation.xyz) {
+        bodies[slot].rotation = rotation;
+    }
+}

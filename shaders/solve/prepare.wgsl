@@ -1,0 +1,76 @@
+// One invocation per constraint. Writes its row and impulses in world axes, packed by colour.
+#import common/counters
+#import common/for_each
+#import common/position
+#import types/contact
+
+var<storage> constraints: array<u32>;
+var<storage> manifolds: array<Manifold>;
+var<storage> bodies: array<Body>;
+var<storage, read_write> rows: array<Row>;
+var<storage, read_write> impulses: array<Impulses>;
+var<storage, read_write> rolling_impulses: array<vec2f>;
+
+// The separation of a lane that holds no point: never reached, and safe to divide by a substep.
+const NO_POINT: f32 = 1e12;
+
+fn item_count() -> u32 {
+    return count(CONSTRAINTS);
+}
+
+fn along(m: Manifold, direction: vec3f) -> vec4f {
+    return m.xs * direction.x + m.ys * direction.y + m.zs * direction.z;
+}
+
+// The distance from the contact to the nearer centre of mass that can roll.
+fn rolling_radius(flags: u32, normal: vec3f, arm_a: vec3f, arm_b: vec3f) -> f32 {
+    return min(
+        select(FAR, abs(dot(arm_a, normal)), has(flags, MANIFOLD_A_DYNAMIC)),
+        select(FAR, abs(dot(arm_b, normal)), has(flags, MANIFOLD_B_DYNAMIC)),
+    );
+}
+
+fn run(item: u32) {
+    let slot = constraints[item];
+    let m = manifolds[slot];
+    let a = bodies[m.body_a];
+    let b = bodies[m.body_b];
+    let normal = rotate(a.rotation, m.normal);
+    let frame = frame_around(normal);
+    let apart = between(a, b);
+
+    // The points, in the contact's frame and from b's origin.
+    let in_b = rotation_matrix(conjugate(b.rotation)) * frame;
+    let us = along(m, in_b[0]);
+    let vs = along(m, in_b[1]);
+    let heights = along(m, in_b[2]) - m.radius;
+    let used = used_points(m.flags);
+    let separations = select(vec4(NO_POINT), heights + (dot(apart, normal) - m.height), used);
+    let least = least4(separations);
+    if least <= tick.slop {
+        atomicAdd(&counters[TOUCHING], 1u);
+    }
+
+    // Friction acts at the middle of the points that can bear a load.
+    let weights = saturate(2.0 - (separations - max(least, 0.0)) / tick.slop);
+    let middle = vec3(dot(weights, us), dot(weights, vs), dot(weights, heights)) / sum4(weights);
+    // A sphere that is still on its way has to be gripped at its own surface, and not at the other's.
+    let center = frame * middle;
+    let arm_a = center + apart - a.arm - normal * max(least, 0.0);
+    let arm_b = center - b.arm;
+
+    let place = count(COLOR_STARTS + m.color) + m.rank;
+    rows[place] = Row(
+        m.body_a, m.body_b, slot, m.flags,
+        normal, m.friction,
+        arm_a, m.restitution,
+        arm_b, m.rolling_resistance * rolling_radius(m.flags, normal, arm_a, arm_b),
+        select(vec4(0.0), us - middle.x, used),
+        select(vec4(0.0), vs - middle.y, used),
+        separations,
+    );
+    impulses[place] = Impulses(m.normal_impulses, (m.friction_impulse * frame).xy, m.twist_impulse, 0.0);
+    if ROLLING {
+        rolling_impulses[place] = (m.rolling_impulse * frame).xy;
+    }
+}

@@ -1,0 +1,44 @@
+// One invocation per listed body. Works out what stays fixed through the substeps, and spends the tick's load.
+#import common/counts
+#import common/for_each
+#import common/inertia
+#import types/scratch
+
+var<storage> listed_bodies: array<u32>;
+var<storage> dynamics: array<Dynamics>;
+var<storage, read_write> bodies: array<Body>;
+var<storage, read_write> motions: array<Motion>;
+var<storage, read_write> loads: array<Load>;
+var<storage, read_write> inertias: array<Inertia>;
+var<storage, read_write> integrations: array<Integration>;
+
+fn item_count() -> u32 {
+    return count(LISTED_BODIES);
+}
+
+fn run(item: u32) {
+    let slot = listed_bodies[item];
+    let body = bodies[slot];
+    let d = dynamics[slot];
+    let load = loads[slot];
+    var inertia = world_inertia(body, d);
+    var motion = Motion(motions[slot].linear, motions[slot].angular, vec3(0.0), vec3(0.0));
+    var linear = vec3(0.0);
+    var angular = vec3(0.0);
+    if is_pushable(body.flags) {
+        linear = linear_response(inertia) * (d.force + load.force) + free_to_move(d.locks) * d.gravity_scale * tick.gravity;
+        angular = angular_response(inertia) * (d.torque + load.torque);
+        motion.angular = clamp_length(motion.angular, min(d.max_spin, tick.max_spin));
+    }
+    if !is_finite(linear * tick.dt) || !is_finite(angular * tick.dt) {
+        bodies[slot].flags = body.flags | BODY_FROZEN;
+        inertia = Inertia();
+        motion = Motion();
+        linear = vec3(0.0);
+        angular = vec3(0.0);
+    }
+    loads[slot] = Load();
+    inertias[slot] = inertia;
+    motions[slot] = motion;
+    integrations[slot] = Integration(linear, angular, motion.linear, motion.angular, motion.linear, motion.angular);
+}

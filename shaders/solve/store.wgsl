@@ -1,0 +1,25 @@
+// One invocation per row. Keeps its impulses in the manifold, for the next tick's warm start.
+#import common/counts
+#import common/for_each
+#import types/contact
+
+var<storage> rows: array<Row>;
+var<storage> impulses: array<Impulses>;
+var<storage> rolling_impulses: array<vec2f>;
+var<storage, read_write> manifolds: array<Manifold>;
+
+fn item_count() -> u32 {
+    return count(CONSTRAINTS);
+}
+
+fn run(item: u32) {
+    let slot = rows[item].manifold;
+    let frame = frame_around(rows[item].normal);
+    let held = impulses[item];
+    manifolds[slot].normal_impulses = held.normal;
+    manifolds[slot].friction_impulse = frame * vec3(held.friction, 0.0);
+    manifolds[slot].twist_impulse = held.twist;
+    if ROLLING {
+        manifolds[slot].rolling_impulse = frame * vec3(rolling_impulses[item], 0.0);
+    }
+}

@@ -1,0 +1,25 @@
+// Sums of velocity changes in 32.32 fixed point, which come out the same in any order.
+#import types/scratch
+
+var<storage, read_write> velocity_sums: array<VelocitySum>;
+
+const WORD: f32 = 4294967296.0;
+
+fn negated(words: vec2u) -> vec2u {
+    return vec2(~words.x + 1u, ~words.y + u32(words.x == 0u));
+}
+
+fn add_to_sum(body: u32, lane: u32, value: f32) {
+    let size = min(abs(value), 1e9);
+    let magnitude = vec2(u32(fract(size) * WORD), u32(size));
+    let words = select(magnitude, negated(magnitude), value < 0.0);
+    let low = atomicAdd(&velocity_sums[body].low[lane], words.x);
+    atomicAdd(&velocity_sums[body].high[lane], words.y + u32(low + words.x < low));
+}
+
+fn take_sum(body: u32, lane: u32) -> f32 {
+    let words = vec2(atomicExchange(&velocity_sums[body].low[lane], 0u), atomicExchange(&velocity_sums[body].high[lane], 0u));
+    let is_negative = bitcast<i32>(words.y) < 0;
+    let magnitude = vec2f(select(words, negated(words), is_negative));
+    return select(1.0, -1.0, is_negative) * (magnitude.y + magnitude.x / WORD);
+}

@@ -1,0 +1,19 @@
+// One invocation per moved proxy. Copies its box to its leaf, and notes where the refit has to start.
+#import common/counters
+#import common/for_each
+#import types/shape
+
+var<storage> moved_shapes: array<u32>;
+var<storage> proxies: array<Proxy>;
+var<storage, read_write> nodes: array<Node>;
+
+fn item_count() -> u32 {
+    return count(MOVED_SHAPES);
+}
+
+fn run(item: u32) {
+    let slot = moved_shapes[item];
+    let proxy = proxies[slot];
+    nodes[proxy.leaf] = Node(proxy.lower, slot, proxy.upper);
+    atomicMin(&counters[LOWEST_LEAF], proxy.leaf);
+}

@@ -1,0 +1,62 @@
+// Twins of the structs in src/layout, where each field is described.
+
+struct Body {
+    cell: vec3i,
+    flags: u32,
+    offset: vec3f,
+    rotation: vec4f,
+    arm: vec3f,
+}
+
+struct Motion {
+    linear: vec3f,
+    angular: vec3f,
+    shift: vec3f,
+    turn: vec3f,
+}
+
+struct Dynamics {
+    center: vec3f,
+    inverse_mass: f32,
+    principal_axes: vec4f,
+    inverse_moments: vec3f,
+    locks: u32,
+    force: vec3f,
+    gravity_scale: f32,
+    torque: vec3f,
+    gyroscopic: u32,
+    linear_damping: f32,
+    angular_damping: f32,
+    max_speed: f32,
+    max_spin: f32,
+}
+
+struct Load {
+    force: vec3f,
+    torque: vec3f,
+}
+
+struct Inertia {
+    diagonal: vec3f,
+    inverse_mass: f32,
+    mixed: vec3f,
+    locks: u32,
+}
+
+struct Edit {
+    vector: vec4f,
+    cell: vec3i,
+    body: u32,
+    offset: vec3f,
+    kind: u32,
+}
+
+struct BodyReport {
+    body: u32,
+    flags: u32,
+    cell: array<i32, 3>,
+    offset: array<f32, 3>,
+    rotation: array<f32, 4>,
+    linear: array<f32, 3>,
+    angular: array<f32, 3>,
+}

@@ -1,0 +1,57 @@
+// Twins of the structs in src/layout, where each field is described.
+
+struct Pair {
+    a: u32,
+    b: u32,
+    link: u32,
+    slack: f32,
+}
+
+struct Manifold {
+    body_a: u32,
+    body_b: u32,
+    color: u32,
+    rank: u32,
+    normal: vec3f,
+    height: f32,
+    xs: vec4f,
+    ys: vec4f,
+    zs: vec4f,
+    normal_impulses: vec4f,
+    friction_impulse: vec3f,
+    twist_impulse: f32,
+    rolling_impulse: vec3f,
+    flags: u32,
+    radius: f32,
+    friction: f32,
+    restitution: f32,
+    rolling_resistance: f32,
+}
+
+struct Row {
+    body_a: u32,
+    body_b: u32,
+    manifold: u32,
+    flags: u32,
+    normal: vec3f,
+    friction: f32,
+    arm_a: vec3f,
+    restitution: f32,
+    arm_b: vec3f,
+    rolling_lever: f32,
+    us: vec4f,
+    vs: vec4f,
+    separations: vec4f,
+}
+
+struct Impulses {
+    normal: vec4f,
+    friction: vec2f,
+    twist: f32,
+    total: f32,
+}
+
+// Which of the four lanes of a manifold or row hold a point.
+fn used_points(flags: u32) -> vec4<bool> {
+    return vec4(0u, 1u, 2u, 3u) < vec4(flags & MANIFOLD_POINTS);
+}

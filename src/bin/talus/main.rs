@@ -1,0 +1,79 @@
+//! The `talus` command.
+
+mod run;
+mod summary;
+mod trace;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, Parser, ValueEnum};
+
+/// Rigid-body physics on the GPU.
+#[derive(Parser)]
+#[command(name = "talus", version)]
+enum Command {
+    /// Simulates a scene file.
+    Run(RunArgs),
+}
+
+#[derive(Args)]
+struct RunArgs {
+    /// The scene, in YAML or JSON.
+    scene: PathBuf,
+    /// How many steps to simulate.
+    #[arg(long, default_value_t = 300, value_parser = clap::value_parser!(u64).range(1..))]
+    steps: u64,
+    /// Writes a line of JSON per traced step to this file, or with `-` to standard output.
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+    /// Traces every Kth step, and the last.
+    #[arg(long, value_name = "K", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    every: u64,
+    /// Keeps several steps in flight, as a game does.
+    #[arg(long)]
+    pipelined: bool,
+    /// How GPU buffers start out.
+    #[arg(long, value_enum, default_value_t = Capacity::Auto, ignore_case = true)]
+    capacity: Capacity,
+    /// Draws the last step to this file.
+    #[arg(long, value_name = "FILE")]
+    png: Option<PathBuf>,
+    /// `software`, or a part of an adapter's name. The default is the fastest.
+    #[arg(long, value_name = "NAME")]
+    adapter: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Capacity {
+    /// With room for a loose heap of the scene's bodies.
+    Auto,
+    /// As small as they can be.
+    Minimal,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    Talus(#[from] talus_physics::Error),
+    #[error("cannot write {}: {cause}", path.display())]
+    Output { path: PathBuf, cause: std::io::Error },
+}
+
+fn main() -> ExitCode {
+    use talus_physics::Error::{File, Limit, Scene};
+    let Command::Run(args) = Command::parse();
+    match run::run(&args) {
+        Ok(()) => ExitCode::SUCCESS,
+        // Whoever was reading the trace has seen enough.
+        Err(Failure::Output { cause, .. }) if cause.kind() == std::io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(Failure::Talus(error @ (Scene { .. } | Limit { .. }))) => {
+            eprintln!("error: {}: {error}", args.scene.display());
+            ExitCode::from(2)
+        }
+        Err(failure) => {
+            eprintln!("error: {failure}");
+            ExitCode::from(if matches!(failure, Failure::Talus(File { .. })) { 2 } else { 1 })
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! `talus run`.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use talus_physics::scene::{Scene, Script};
+use talus_physics::{AdapterChoice, Picture, World};
+
+use crate::summary::Summary;
+use crate::{Capacity, Failure, RunArgs, trace};
+
+/// How many steps a pipelined run lets the GPU fall behind.
+const IN_FLIGHT: u64 = 3;
+
+pub fn run(args: &RunArgs) -> Result<(), Failure> {
+    let scene = Scene::load(&args.scene)?;
+    let mut config = scene.config();
+    config.minimal_capacity = args.capacity == Capacity::Minimal;
+    let mut world = World::headless_on(&adapter_choice(args), config)?;
+    let mut script = scene.build(&mut world)?;
+    // Opened now, so that a bad path is found before the work is done.
+    let mut trace = args.trace.as_deref().map(Output::create).transpose()?;
+    let png = args.png.as_deref().map(Output::create).transpose()?;
+
+    let progress = progress_bar(args.steps);
+    let mut summary = Summary::default();
+    let (mut time, mut steps) = (Duration::ZERO, 0);
+    for step in 1..=args.steps {
+        let is_traced = trace.is_some() && step % args.every == 0 || step == args.steps;
+        let start = Instant::now();
+        script.play(&mut world, step)?;
+        advance(&mut world, args.pipelined, is_traced)?;
+        let elapsed = start.elapsed();
+        (time, steps) = (time + elapsed, steps + 1);
+        summary.add(elapsed, world.stats());
+        progress.inc(1);
+        report_frozen(&mut world, &script, &progress);
+
+        if let Some(trace) = trace.as_mut().filter(|_| is_traced) {
+            trace.write(|out| trace::write_line(out, &world, &script, time.div_f64(f64::from(steps))))?;
+            (time, steps) = (Duration::ZERO, 0);
+        }
+    }
+    progress.finish_and_clear();
+
+    summary.print(&world);
+    if let Some(mut png) = png {
+        let picture = world.picture(&scene.view())?;
+        png.write(|out| write_png(out, &picture))?;
+        eprintln!("picture   {}", png.path.display());
+    }
+    Ok(())
+}
+
+fn adapter_choice(args: &RunArgs) -> AdapterChoice {
+    match &args.adapter {
+        None => AdapterChoice::Fastest,
+        Some(name) if name.eq_ignore_ascii_case("software") => AdapterChoice::Software,
+        Some(name) => AdapterChoice::Named(name.clone()),
+    }
+}
+
+fn advance(world: &mut World, is_pipelined: bool, must_finish: bool) -> talus_physics::Result<()> {
+    if !is_pipelined {
+        return world.step().map(drop);
+    }
+    let mut encoder = world.device().create_command_encoder(&Default::default());
+    let tick = world.record_step(&mut encoder)?;
+    world.queue().submit([encoder.finish()]);
+    world.wait(if must_finish { tick } else { tick.saturating_sub(IN_FLIGHT) })
+}
+
+/// Hidden unless standard error is a terminal.
+fn progress_bar(steps: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{spinner} {bar:40} step {pos} of {len}, {eta} left")
+        .expect("the template is valid");
+    let bar = ProgressBar::new(steps).with_style(style);
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(Duration::from_millis(120));
+    }
+    bar
+}
+
+fn report_frozen(world: &mut World, script: &Script, progress: &ProgressBar) {
+    for id in world.drain_frozen() {
+        let name =
+            script.named_bodies().find(|&(_, named)| named == id).map_or(id.to_string(), |(name, _)| name.to_owned());
+        progress.suspend(|| {
+            eprintln!("warning: {name} overflowed or left the world by step {}, and is frozen", world.finished_tick())
+        });
+    }
+}
+
+fn write_png(out: &mut dyn Write, picture: &Picture) -> io::Result<()> {
+    let mut encoder = png::Encoder::new(out, picture.width, picture.height);
+    encoder.set_color(png::ColorType::Rgba);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(&picture.rgba)?;
+    Ok(writer.finish()?)
+}
+
+/// A file, or standard output for `-`.
+struct Output<'a> {
+    path: &'a Path,
+    out: BufWriter<Box<dyn Write>>,
+}
+
+impl<'a> Output<'a> {
+    fn create(path: &'a Path) -> Result<Self, Failure> {
+        let out: Box<dyn Write> = if path == "-" {
+            Box::new(io::stdout())
+        } else {
+            Box::new(File::create(path).map_err(|cause| Failure::Output { path: path.to_owned(), cause })?)
+        };
+        Ok(Self { path, out: BufWriter::with_capacity(1 << 16, out) })
+    }
+
+    fn write(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+        write(&mut self.out)
+            .and_then(|()| self.out.flush())
+            .map_err(|cause| Failure::Output { path: self.path.to_owned(), cause })
+    }
+}

@@ -1,0 +1,60 @@
+//! The lines that close a run.
+
+use std::time::Duration;
+
+use talus_physics::{StepStats, World, wgpu};
+
+/// The first step is kept apart, since it compiles the kernels.
+#[derive(Default)]
+pub struct Summary {
+    first: Option<Duration>,
+    total: Duration,
+    steps: u32,
+    /// Summed over the ticks that were seen, which in a pipelined run is not all of them.
+    stages: Vec<(&'static str, Duration)>,
+    ticks_seen: u32,
+    last_seen: u64,
+}
+
+fn milliseconds(total: Duration, count: u32) -> f64 {
+    1e3 * total.as_secs_f64() / f64::from(count)
+}
+
+impl Summary {
+    pub fn add(&mut self, elapsed: Duration, stats: &StepStats) {
+        if self.first.is_none() {
+            self.first = Some(elapsed);
+        } else {
+            self.total += elapsed;
+            self.steps += 1;
+        }
+        if stats.tick > std::mem::replace(&mut self.last_seen, stats.tick).max(1) {
+            self.ticks_seen += 1;
+            self.stages.resize(stats.stage_times.len(), Default::default());
+            for (sum, &(name, time)) in self.stages.iter_mut().zip(&stats.stage_times) {
+                *sum = (name, sum.1 + time);
+            }
+        }
+    }
+
+    pub fn print(&self, world: &World) {
+        let (adapter, stats) = (world.device().adapter_info(), world.stats());
+        let kind = if adapter.device_type == wgpu::DeviceType::Cpu { ", a software driver" } else { "" };
+        eprintln!("adapter   {} on {:?}{kind}", adapter.name, adapter.backend);
+        let megabytes = stats.gpu_bytes as f64 / 1e6;
+        eprintln!("scene     {} bodies, {} contacts, {megabytes:.1} MB on the GPU", world.body_count(), stats.contacts);
+        let first = format!("{:.2} s for the first step, which compiles", self.first.unwrap_or_default().as_secs_f64());
+        match self.steps {
+            0 => eprintln!("time      {first}"),
+            steps => eprintln!(
+                "time      {:.2} ms per step over {steps} steps, after {first}",
+                milliseconds(self.total, steps)
+            ),
+        }
+        if !self.stages.is_empty() {
+            let stages =
+                self.stages.iter().map(|&(name, time)| format!("{name} {:.2}", milliseconds(time, self.ticks_seen)));
+            eprintln!("stages    {} ms", stages.collect::<Vec<_>>().join(", "));
+        }
+    }
+}

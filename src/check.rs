@@ -1,0 +1,66 @@
+//! Checks on the numbers that users pass in.
+
+use std::fmt::Debug;
+use std::ops::RangeInclusive;
+
+use glam::{Quat, Vec3};
+
+use crate::{Error, Result};
+
+/// The sizes that a shape can have, in metres. Beyond them its inertia would not fit an `f32`.
+pub const SIZES: RangeInclusive<f32> = 1e-5..=1e6;
+/// The bound on every coefficient, so that products of a few stay finite.
+const LARGEST: f32 = 1e12;
+
+pub fn invalid(name: &'static str, value: impl Debug, requirement: impl Into<String>) -> Error {
+    Error::InvalidValue { name, value: format!("{value:?}"), requirement: requirement.into() }
+}
+
+pub fn within<T: PartialOrd + Debug>(name: &'static str, value: T, range: RangeInclusive<T>) -> Result<T> {
+    if range.contains(&value) {
+        return Ok(value);
+    }
+    Err(invalid(name, value, format!("from {:?} to {:?}", range.start(), range.end())))
+}
+
+pub fn size(name: &'static str, value: f32) -> Result<f32> {
+    if SIZES.contains(&value) {
+        return Ok(value);
+    }
+    Err(invalid(name, value, format!("a positive length, from {:e} to {:e}", SIZES.start(), SIZES.end())))
+}
+
+pub fn not_negative(name: &'static str, value: f32) -> Result<f32> {
+    if (0.0..=LARGEST).contains(&value) {
+        return Ok(value);
+    }
+    Err(invalid(name, value, format!("from 0 to {LARGEST:e}")))
+}
+
+pub fn coefficient(name: &'static str, value: f32) -> Result<f32> {
+    if value.abs() <= LARGEST {
+        return Ok(value);
+    }
+    Err(invalid(name, value, format!("finite, and within {LARGEST:e} of 0")))
+}
+
+pub fn finite(name: &'static str, value: Vec3) -> Result<Vec3> {
+    if value.is_finite() { Ok(value) } else { Err(invalid(name, value.to_array(), "finite")) }
+}
+
+/// A point in a body's or a geometry's own frame.
+pub fn local(name: &'static str, value: Vec3) -> Result<Vec3> {
+    if value.is_finite() && value.abs().max_element() <= *SIZES.end() {
+        return Ok(value);
+    }
+    Err(invalid(name, value.to_array(), format!("finite, and within {:e} of the origin", SIZES.end())))
+}
+
+/// Normalises the quaternion.
+pub fn rotation(value: Quat) -> Result<Quat> {
+    let wide = value.as_dquat();
+    if !value.is_finite() || wide.length() < 1e-12 {
+        return Err(invalid("rotation", value.to_array(), "a finite quaternion that is not zero"));
+    }
+    Ok(wide.normalize().as_quat())
+}

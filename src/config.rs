@@ -1,0 +1,132 @@
+//! A world's settings, and the tolerances that follow from them.
+
+use std::f32::consts::{FRAC_PI_4, TAU};
+
+use glam::Vec3;
+
+use crate::layout::{Softness, Tick};
+use crate::{Clock, Result, TickRate, check};
+
+/// The settings of a [`World`](crate::World). Start from the default, and change fields or chain the
+/// `with_` methods. [`World::set_config`](crate::World::set_config) changes them at run time.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct WorldConfig {
+    /// In m/s². The default is 9.81 down the y axis.
+    pub gravity: Vec3,
+    /// How often the world ticks.
+    pub rate: TickRate,
+    /// Simulated time per real time, for the clock. The default is 1.
+    pub time_scale: f64,
+    /// Solver substeps a tick, from 1 to 64. Contacts stiffen with the square of it. The default is 4.
+    pub substeps: u32,
+    /// The size of a typical body, which scales every tolerance: 0.01 for gravel. The default is 1.
+    pub length_unit: f32,
+    /// The speed cap of dynamic bodies in m/s. The default is 400, times the length unit if that is over 1.
+    pub max_speed: Option<f32>,
+    /// The cap on their spin in rad/s. It is never more than the default, which is 45 degrees a tick.
+    pub max_angular_speed: Option<f32>,
+    /// Starts every GPU buffer as small as it can be, and grows one only when a tick has run out of
+    /// room. This changes no result: it is for testing that.
+    pub minimal_capacity: bool,
+}
+
+impl Default for WorldConfig {
+    fn default() -> Self {
+        Self {
+            gravity: Vec3::new(0.0, -9.81, 0.0),
+            rate: TickRate::default(),
+            time_scale: 1.0,
+            substeps: 4,
+            length_unit: 1.0,
+            max_speed: None,
+            max_angular_speed: None,
+            minimal_capacity: false,
+        }
+    }
+}
+
+// The values below are Box3D's (Erin Catto), except for the frequencies: see docs/architecture.md.
+
+/// In length units: shapes this close are touching.
+const SLOP: f32 = 0.005;
+/// In length units: shapes this close have a manifold.
+const MARGIN: f32 = 0.02;
+/// In length units: the most by which a proxy's box exceeds its need.
+const FAT_MARGIN: f32 = 0.05;
+/// In length units a second: the fastest that overlap is pushed out.
+const PUSH_SPEED: f32 = 3.0;
+/// In length units a second: slower impacts do not bounce.
+const BOUNCE_SPEED: f32 = 1.0;
+const MAX_SPEED: f32 = 400.0;
+/// A contact's spring, as cycles a substep and a damping ratio.
+const CONTACT_SPRING: (f32, f32) = (0.25, 10.0);
+const STATIC_CONTACT_SPRING: (f32, f32) = (0.35, 10.0);
+
+impl WorldConfig {
+    /// Sets [`gravity`](Self::gravity).
+    #[must_use]
+    pub fn with_gravity(self, gravity: impl Into<Vec3>) -> Self {
+        Self { gravity: gravity.into(), ..self }
+    }
+
+    /// Sets [`rate`](Self::rate).
+    #[must_use]
+    pub fn with_rate(self, rate: TickRate) -> Self {
+        Self { rate, ..self }
+    }
+
+    /// Sets [`substeps`](Self::substeps).
+    #[must_use]
+    pub fn with_substeps(self, substeps: u32) -> Self {
+        Self { substeps, ..self }
+    }
+
+    /// Sets [`length_unit`](Self::length_unit).
+    #[must_use]
+    pub fn with_length_unit(self, length_unit: f32) -> Self {
+        Self { length_unit, ..self }
+    }
+
+    /// Checks every value, as a world does before it takes them.
+    pub fn validate(&self) -> Result<()> {
+        Clock::new(self.rate)?.set_time_scale(self.time_scale)?;
+        check::local("gravity", self.gravity)?;
+        check::within("substeps", self.substeps, 1..=64)?;
+        check::within("length_unit", self.length_unit, 1e-4..=1e4)?;
+        check::not_negative("max_speed", self.max_speed.unwrap_or(0.0))?;
+        check::not_negative("max_angular_speed", self.max_angular_speed.unwrap_or(0.0))?;
+        Ok(())
+    }
+
+    /// The physical half of a tick's parameters.
+    pub(crate) fn physics(&self, dt: f32) -> Tick {
+        let unit = self.length_unit;
+        let substep = dt / self.substeps as f32;
+        let (bias_rate, compliance) = spring(CONTACT_SPRING, substep);
+        let (static_bias_rate, static_compliance) = spring(STATIC_CONTACT_SPRING, substep);
+        // However small the bodies, one tick of gravity must neither cross the margin nor count as an impact.
+        let fall = self.gravity.length() * dt;
+        Tick {
+            gravity: self.gravity,
+            dt,
+            softness: Softness { bias_rate, compliance, static_bias_rate, static_compliance },
+            substep,
+            slop: SLOP * unit,
+            margin: (MARGIN * unit).max(fall * dt),
+            fat_margin: FAT_MARGIN * unit,
+            push_speed: PUSH_SPEED * unit,
+            bounce_speed: (BOUNCE_SPEED * unit).max(2.0 * fall),
+            max_speed: self.max_speed.unwrap_or(MAX_SPEED * unit.max(1.0)),
+            max_spin: self.max_angular_speed.unwrap_or(f32::MAX).min(FRAC_PI_4 / dt),
+            ..Tick::default()
+        }
+    }
+}
+
+/// The bias rate and compliance of an implicit spring and damper, per unit of mass.
+fn spring((cycles, damping_ratio): (f32, f32), substep: f32) -> (f32, f32) {
+    let phase = TAU * cycles;
+    let resistance = 2.0 * damping_ratio + phase;
+    (phase / (substep * resistance), 1.0 / (phase * resistance))
+}

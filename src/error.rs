@@ -1,0 +1,143 @@
+//! The crate's one error type.
+
+use std::path::PathBuf;
+
+/// The result of a call that can be refused.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a call was refused. A call that is refused for its input leaves the world as it was.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A number is not finite, or is out of range.
+    #[error("{name} is {value}, but must be {requirement}")]
+    #[non_exhaustive]
+    InvalidValue {
+        /// The property or argument.
+        name: &'static str,
+        /// What it was.
+        value: String,
+        /// What it has to be.
+        requirement: String,
+    },
+    /// Points that enclose no volume.
+    #[error("the hull is degenerate: {cause}")]
+    #[non_exhaustive]
+    DegenerateHull {
+        /// How the points lie.
+        cause: &'static str,
+    },
+    /// The id of something that has been removed.
+    #[error("{id} is stale: what it named has been removed")]
+    #[non_exhaustive]
+    StaleId {
+        /// The id, as it prints.
+        id: String,
+    },
+    /// An id that another world gave out.
+    #[error("{id} belongs to another world")]
+    #[non_exhaustive]
+    ForeignId {
+        /// The id, as it prints.
+        id: String,
+    },
+    /// A geometry cannot be removed while shapes use it.
+    #[error("{id} is used by {shapes} shapes: remove them first")]
+    #[non_exhaustive]
+    GeometryInUse {
+        /// The id, as it prints.
+        id: String,
+        /// How many shapes use it.
+        shapes: u32,
+    },
+    /// An edit that makes no sense for the body's type.
+    #[error("{edit} needs a {needs} body, and {id} is not one")]
+    #[non_exhaustive]
+    WrongBodyType {
+        /// What was asked for.
+        edit: &'static str,
+        /// The types that allow it.
+        needs: &'static str,
+        /// The id, as it prints.
+        id: String,
+    },
+    /// More of something than the device can bind.
+    #[error(
+        "{needed} {what} are past this device's limit of {most}, set by {limit}: \
+         use fewer, or request the device with `required_limits`"
+    )]
+    #[non_exhaustive]
+    Limit {
+        /// What there are too many of.
+        what: &'static str,
+        /// How many were needed, at least.
+        needed: u64,
+        /// How many fit.
+        most: u64,
+        /// The field of [`wgpu::Limits`] that decides it.
+        limit: &'static str,
+    },
+    /// The device has no memory left.
+    #[error("the device cannot give {bytes} bytes for {what}: free GPU memory, or use a smaller scene")]
+    #[non_exhaustive]
+    OutOfMemory {
+        /// The buffer.
+        what: &'static str,
+        /// Its size.
+        bytes: u64,
+    },
+    /// No adapter matches the choice.
+    #[error(
+        "no adapter for {wanted} (found: {found}): install a Vulkan, Metal or DirectX 12 driver; \
+         on Debian, the package mesa-vulkan-drivers has a software one"
+    )]
+    #[non_exhaustive]
+    NoAdapter {
+        /// What was asked for.
+        wanted: String,
+        /// The adapters that there are.
+        found: String,
+    },
+    /// The device cannot run the step.
+    #[error("the device cannot run Talus: {cause}")]
+    #[non_exhaustive]
+    Unsupported {
+        /// The limit that is too low, or what the driver said.
+        cause: String,
+    },
+    /// The device was lost or destroyed.
+    #[error("the device was lost: request a new one and build the world again; this one can still be read")]
+    DeviceLost,
+    /// Recording has run too far ahead of the GPU.
+    #[error("{ticks} ticks are in flight, which is the limit: submit them, then call `poll` or `wait`")]
+    #[non_exhaustive]
+    TooManyTicksInFlight {
+        /// How many.
+        ticks: u32,
+    },
+    /// A wait for a tick that is not on its way to the GPU.
+    #[error("tick {tick} would never finish: record it and submit its encoder before waiting for it")]
+    #[non_exhaustive]
+    TickNotSubmitted {
+        /// The first tick that is held up.
+        tick: u64,
+    },
+    /// A file cannot be read, or does not hold what it should.
+    #[error("{}: {cause}", path.display())]
+    #[non_exhaustive]
+    File {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// A fault in a scene.
+    #[error("{place}: {cause}")]
+    #[non_exhaustive]
+    Scene {
+        /// The line and the path of keys.
+        place: String,
+        /// What is wrong there.
+        cause: String,
+    },
+}

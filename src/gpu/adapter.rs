@@ -1,0 +1,99 @@
+//! Choosing an adapter, and what to ask of its device.
+
+use crate::{Error, Result};
+
+/// Which adapter a headless world runs on. The variable `WGPU_BACKEND` narrows the field.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AdapterChoice {
+    /// A discrete GPU, else an integrated one, else a software driver.
+    #[default]
+    Fastest,
+    /// A software driver.
+    Software,
+    /// The fastest whose name contains this text, in any letter case.
+    Named(String),
+}
+
+/// The limits to request for a device that is to run Talus: WebGPU's defaults, with buffers as large as
+/// the adapter allows. The plain defaults work too, for smaller scenes. Join them to your renderer's
+/// with [`wgpu::Limits::or_better_values_from`].
+pub fn required_limits(adapter: &wgpu::Adapter) -> wgpu::Limits {
+    let best = adapter.limits();
+    wgpu::Limits {
+        max_buffer_size: best.max_buffer_size,
+        max_storage_buffer_binding_size: best.max_storage_buffer_binding_size,
+        ..wgpu::Limits::default()
+    }
+    .or_worse_values_from(&best)
+}
+
+/// The features of this adapter that Talus can use. None is required: timestamp queries give
+/// [`StepStats::stage_times`](crate::StepStats::stage_times).
+pub fn optional_features(adapter: &wgpu::Adapter) -> wgpu::Features {
+    adapter.features() & wgpu::Features::TIMESTAMP_QUERY
+}
+
+/// Opens a device with no window, for one or more worlds.
+pub async fn request_device(choice: &AdapterChoice) -> Result<(wgpu::Device, wgpu::Queue)> {
+    let backends = wgpu::Backends::from_env().unwrap_or(wgpu::Backends::PRIMARY);
+    let descriptor = wgpu::InstanceDescriptor {
+        backends,
+        flags: wgpu::InstanceFlags::empty().with_env(),
+        ..wgpu::InstanceDescriptor::new_without_display_handle()
+    };
+    let adapters = wgpu::Instance::new(descriptor).enumerate_adapters(backends).await;
+    let Some(adapter) = adapters.iter().filter(|a| choice.allows(&a.get_info())).min_by_key(|a| rank(&a.get_info()))
+    else {
+        let names: Vec<_> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
+        let found = if names.is_empty() { "none".into() } else { names.join(", ") };
+        return Err(Error::NoAdapter { wanted: format!("{choice:?}"), found });
+    };
+    let descriptor = wgpu::DeviceDescriptor {
+        label: Some("talus"),
+        required_features: optional_features(adapter),
+        required_limits: required_limits(adapter),
+        ..Default::default()
+    };
+    adapter.request_device(&descriptor).await.map_err(|error| Error::Unsupported { cause: error.to_string() })
+}
+
+impl AdapterChoice {
+    fn allows(&self, info: &wgpu::AdapterInfo) -> bool {
+        match self {
+            Self::Fastest => true,
+            Self::Software => info.device_type == wgpu::DeviceType::Cpu,
+            Self::Named(part) => info.name.to_lowercase().contains(&part.to_lowercase()),
+        }
+    }
+}
+
+fn rank(info: &wgpu::AdapterInfo) -> u32 {
+    match info.device_type {
+        wgpu::DeviceType::DiscreteGpu => 0,
+        wgpu::DeviceType::IntegratedGpu => 1,
+        wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => 2,
+        wgpu::DeviceType::Cpu => 3,
+    }
+}
+
+/// Refuses a device whose limits are below what the kernels are written for.
+pub fn check_limits(limits: &wgpu::Limits) -> Result<()> {
+    let needed = wgpu::Limits::default();
+    macro_rules! at_least_default {
+        ($($name:ident),*) => { [$((stringify!($name), limits.$name, needed.$name)),*] };
+    }
+    let checked = at_least_default!(
+        max_storage_buffers_per_shader_stage,
+        max_compute_invocations_per_workgroup,
+        max_compute_workgroup_size_x,
+        max_compute_workgroup_storage_size,
+        max_compute_workgroups_per_dimension
+    );
+    match checked.into_iter().find(|(_, has, needs)| has < needs) {
+        Some((name, has, needs)) => Err(Error::Unsupported {
+            cause: format!("its {name} is {has} and must be {needs}; request it with `required_limits`"),
+        }),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,192 @@
+//! A device, with what all the worlds on it share.
+
+use std::collections::HashMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
+use std::time::Duration;
+
+use futures::FutureExt;
+use futures::channel::oneshot;
+use wgpu::BufferUsages as Usages;
+
+use super::kernel::{Compiled, Kernel};
+use crate::layout::Launch;
+use crate::{Error, Result};
+
+/// The alignment of a dynamic offset, at its worst.
+const LAUNCH_STRIDE: u32 = 256;
+const LAUNCH_INDICES: u32 = 32;
+const LAUNCH_MODES: u32 = 2;
+
+/// How to wait for the device.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Patience {
+    /// On this thread.
+    Block,
+    /// On a helper thread, leaving this one to its executor.
+    Yield,
+}
+
+type KernelCell = Arc<OnceLock<Result<Arc<Compiled>>>>;
+
+pub struct Gpu {
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    /// Whether invocations run on a few CPU cores, where an idle one is not free.
+    pub is_software: bool,
+    /// Every [`Launch`] that there can be, to be picked by a dynamic offset.
+    pub(super) launches: wgpu::Buffer,
+    kernels: Mutex<HashMap<Kernel, KernelCell>>,
+}
+
+impl Gpu {
+    /// The one `Gpu` of this device, for as long as anything holds it.
+    pub fn of(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Arc<Self>> {
+        static OPEN: Mutex<Vec<Weak<Gpu>>> = Mutex::new(Vec::new());
+        super::adapter::check_limits(&device.limits())?;
+        let mut open = OPEN.lock().unwrap_or_else(PoisonError::into_inner);
+        open.retain(|gpu| gpu.strong_count() > 0);
+        if let Some(gpu) = open.iter().filter_map(Weak::upgrade).find(|gpu| is_same(&gpu.device, device)) {
+            return Ok(gpu);
+        }
+        let size = u64::from(LAUNCH_STRIDE * LAUNCH_INDICES * LAUNCH_MODES);
+        let gpu = Arc::new(Self {
+            device: device.clone(),
+            queue: queue.clone(),
+            is_software: device.adapter_info().device_type == wgpu::DeviceType::Cpu,
+            launches: create_buffer(device, "launch", size, Usages::UNIFORM | Usages::COPY_DST)?,
+            kernels: Mutex::default(),
+        });
+        for launch in (0..LAUNCH_MODES).flat_map(|mode| (0..LAUNCH_INDICES).map(move |index| Launch { index, mode })) {
+            queue.write_buffer(&gpu.launches, Self::launch_offset(launch).into(), bytemuck::bytes_of(&launch));
+        }
+        open.push(Arc::downgrade(&gpu));
+        Ok(gpu)
+    }
+
+    pub(super) fn launch_offset(launch: Launch) -> u32 {
+        (launch.mode * LAUNCH_INDICES + launch.index) * LAUNCH_STRIDE
+    }
+
+    /// Compiles a kernel at its first use. A thread that wants one that another is compiling waits for that one alone.
+    pub fn compiled(&self, kernel: &Kernel) -> Result<Arc<Compiled>> {
+        let cell = self.kernels.lock().unwrap_or_else(PoisonError::into_inner).entry(*kernel).or_default().clone();
+        cell.get_or_init(|| self.checked(|| Arc::new(kernel.compile(&self.device)))).clone()
+    }
+
+    #[cfg(test)]
+    pub fn compiled_kernels(&self) -> Vec<Kernel> {
+        self.kernels.lock().unwrap().keys().copied().collect()
+    }
+
+    /// Turns what the driver refuses into an error, and keeps it from the application's handler.
+    pub fn checked<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
+        match caught(&self.device, work) {
+            (value, None) => Ok(value),
+            (_, Some(error)) => Err(self.loss_or(Error::Unsupported { cause: error.to_string() })),
+        }
+    }
+
+    /// The loss of the device, if that is what lies behind an error. A lost device reports nothing,
+    /// even a call that is plainly wrong.
+    fn loss_or(&self, error: Error) -> Error {
+        if caught(&self.device, || provoke(&self.device)).1.is_none() { Error::DeviceLost } else { error }
+    }
+
+    pub fn buffer(&self, name: &'static str, bytes: u64, usage: Usages) -> Result<wgpu::Buffer> {
+        create_buffer(&self.device, name, bytes, usage)
+    }
+
+    /// A new buffer that will hold `data` by the time anything submitted later runs.
+    pub fn upload<T: bytemuck::Pod>(&self, name: &'static str, data: &[T], usage: Usages) -> Result<wgpu::Buffer> {
+        let bytes = size_of_val(data).max(size_of::<T>()) as u64;
+        let buffer = self.buffer(name, bytes, usage | Usages::COPY_DST)?;
+        match caught(&self.device, || self.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(data))) {
+            ((), None) => Ok(buffer),
+            ((), Some(_)) => Err(self.loss_or(Error::OutOfMemory { what: name, bytes })),
+        }
+    }
+
+    /// The largest buffer that a kernel can bind, and the limit that says so.
+    pub fn binding_limit(&self) -> (u64, &'static str) {
+        let limits = self.device.limits();
+        // WGSL counts bytes in 32 bits.
+        let binding = limits.max_storage_buffer_binding_size.min(u64::from(u32::MAX) - 255);
+        (binding, "max_storage_buffer_binding_size").min((limits.max_buffer_size, "max_buffer_size"))
+    }
+
+    pub fn submit(&self, encoder: wgpu::CommandEncoder) -> Result<()> {
+        self.checked(|| drop(self.queue.submit([encoder.finish()])))
+    }
+
+    /// Runs the callbacks of finished work.
+    pub fn poll(&self) -> Result<()> {
+        poll(&self.device, wgpu::PollType::Poll).map(drop)
+    }
+
+    /// Waits until all submitted work is done, and says whether it was before the timeout.
+    pub async fn idle(&self, patience: Patience, timeout: Option<Duration>) -> Result<bool> {
+        let device = self.device.clone();
+        patience.run(move || poll(&device, wgpu::PollType::Wait { submission_index: None, timeout })).await?
+    }
+
+    /// Submits the encoder, and reads a mappable buffer once that has run.
+    pub async fn finish_and_read(
+        &self,
+        encoder: wgpu::CommandEncoder,
+        buffer: &wgpu::Buffer,
+        patience: Patience,
+    ) -> Result<Vec<u8>> {
+        let (sender, receiver) = oneshot::channel();
+        encoder.map_buffer_on_submit(buffer, wgpu::MapMode::Read, .., |result| drop(sender.send(result)));
+        self.submit(encoder)?;
+        self.idle(patience, None).await?;
+        receiver.await.ok().and_then(Result::ok).ok_or(Error::DeviceLost)?;
+        Ok(buffer.get_mapped_range(..).map_err(|_| Error::DeviceLost)?.to_vec())
+    }
+}
+
+impl Patience {
+    /// Runs something that blocks.
+    pub async fn run<T: Send + 'static>(self, work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+        if self == Self::Block {
+            return Ok(work());
+        }
+        let (sender, receiver) = oneshot::channel();
+        std::thread::spawn(move || drop(sender.send(work())));
+        receiver.await.map_err(|_| Error::DeviceLost)
+    }
+}
+
+/// wgpu has no way to report a loss that it finds while polling but to panic.
+fn poll(device: &wgpu::Device, how: wgpu::PollType) -> Result<bool> {
+    catch_unwind(AssertUnwindSafe(|| device.poll(how).is_ok())).map_err(|_| Error::DeviceLost)
+}
+
+fn create_buffer(device: &wgpu::Device, name: &'static str, bytes: u64, usage: Usages) -> Result<wgpu::Buffer> {
+    let descriptor = wgpu::BufferDescriptor { label: Some(name), size: bytes, usage, mapped_at_creation: false };
+    match caught(device, || device.create_buffer(&descriptor)) {
+        (buffer, None) => Ok(buffer),
+        (_, Some(_)) => Err(Error::OutOfMemory { what: name, bytes }),
+    }
+}
+
+/// Native error scopes resolve at once.
+fn caught<T>(device: &wgpu::Device, work: impl FnOnce() -> T) -> (T, Option<wgpu::Error>) {
+    use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+    let scopes = [Validation, Internal, OutOfMemory].map(|filter| device.push_error_scope(filter));
+    let value = work();
+    let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| scope.pop().now_or_never().flatten()).collect();
+    (value, errors.into_iter().next())
+}
+
+/// Devices of different instances can compare equal. Only a device's own error scope catches its errors.
+fn is_same(known: &wgpu::Device, device: &wgpu::Device) -> bool {
+    known == device && caught(device, || caught(known, || provoke(device)).1.is_some()).0
+}
+
+/// Raises a harmless validation error.
+fn provoke(device: &wgpu::Device) {
+    let unusable = wgpu::BufferDescriptor { label: None, size: 4, usage: Usages::empty(), mapped_at_creation: false };
+    drop(device.create_buffer(&unusable));
+}

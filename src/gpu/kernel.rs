@@ -1,0 +1,98 @@
+//! A compute kernel: its description, and its pipeline with the bindings that naga finds in it.
+
+use std::borrow::Cow;
+
+use super::shader;
+use crate::layout;
+
+/// The name of the one binding with a dynamic offset.
+pub const LAUNCH: &str = "launch";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Kernel {
+    file: &'static str,
+    /// A second file, which supplies functions that the first calls.
+    partner: Option<&'static str>,
+    /// A boolean constant, which compiles a feature in or out.
+    switch: Option<(&'static str, bool)>,
+}
+
+pub struct Binding {
+    pub name: String,
+    pub entry: wgpu::BindGroupLayoutEntry,
+}
+
+pub struct Compiled {
+    pub pipeline: wgpu::ComputePipeline,
+    pub layout: wgpu::BindGroupLayout,
+    pub bindings: Vec<Binding>,
+    pub has_launch: bool,
+}
+
+impl Kernel {
+    pub const fn new(file: &'static str) -> Self {
+        Self { file, partner: None, switch: None }
+    }
+
+    pub const fn joined(self, partner: &'static str) -> Self {
+        Self { partner: Some(partner), ..self }
+    }
+
+    pub const fn switched(self, name: &'static str, is_on: bool) -> Self {
+        Self { switch: Some((name, is_on)), ..self }
+    }
+
+    pub fn source(&self) -> String {
+        let mut prelude = layout::constants_wgsl();
+        prelude.extend(self.switch.map(|(name, is_on)| format!("const {name}: bool = {is_on};\n")));
+        shader::assemble(prelude, &[self.file].into_iter().chain(self.partner).collect::<Vec<_>>())
+    }
+
+    /// The buffers that the entry point reaches.
+    pub fn bindings(module: &naga::Module, info: &naga::valid::ModuleInfo) -> Vec<Binding> {
+        let used = module.global_variables.iter().filter(|&(handle, _)| !info.get_entry_point(0)[handle].is_empty());
+        let binding = |global: &naga::GlobalVariable| {
+            let name = global.name.clone()?;
+            let ty = match global.space {
+                naga::AddressSpace::Storage { access } => {
+                    wgpu::BufferBindingType::Storage { read_only: !access.contains(naga::StorageAccess::STORE) }
+                }
+                _ => wgpu::BufferBindingType::Uniform,
+            };
+            let entry = wgpu::BindGroupLayoutEntry {
+                binding: global.binding.as_ref()?.binding,
+                visibility: wgpu::ShaderStages::COMPUTE,
+                ty: wgpu::BindingType::Buffer {
+                    ty,
+                    has_dynamic_offset: name == LAUNCH,
+                    min_binding_size: wgpu::BufferSize::new(module.types[global.ty].inner.size(module.to_ctx()).into()),
+                },
+                count: None,
+            };
+            Some(Binding { name, entry })
+        };
+        used.filter_map(|(_, global)| binding(global)).collect()
+    }
+
+    pub(super) fn compile(&self, device: &wgpu::Device) -> Compiled {
+        let label = Some(self.file);
+        let (module, info) = shader::parse(&self.source());
+        let bindings = Self::bindings(&module, &info);
+        let entries: Vec<_> = bindings.iter().map(|binding| binding.entry).collect();
+        let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
+        let source = wgpu::ShaderSource::Naga(Cow::Owned(module));
+        let layouts = wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &[Some(&layout)], immediate_size: 0 };
+        let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label,
+            layout: Some(&device.create_pipeline_layout(&layouts)),
+            module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }),
+            entry_point: None,
+            compilation_options: wgpu::PipelineCompilationOptions {
+                zero_initialize_workgroup_memory: false,
+                ..Default::default()
+            },
+            cache: None,
+        });
+        Compiled { pipeline, layout, has_launch: bindings.iter().any(|binding| binding.name == LAUNCH), bindings }
+    }
+}

@@ -1,0 +1,16 @@
+//! Devices, buffers, shaders and dispatches. Nothing here knows any physics.
+
+mod adapter;
+mod columns;
+mod device;
+mod kernel;
+mod recorder;
+pub mod shader;
+mod timing;
+
+pub use adapter::{AdapterChoice, optional_features, request_device, required_limits};
+pub use columns::{Column, Columns, Outgrown, TableSpec};
+pub use device::{Gpu, Patience};
+pub use kernel::Kernel;
+pub use recorder::{BindGroups, Recorder, Size};
+pub use timing::Stopwatch;

@@ -1,0 +1,121 @@
+//! Records dispatches into an encoder, binding each kernel's buffers by name.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::kernel::{Compiled, LAUNCH};
+use super::{Columns, Gpu, Kernel};
+use crate::layout::{GROUP_SIZE, Launch, MAX_GROUPS};
+use crate::{Error, Result};
+
+/// The size of a dispatch.
+#[derive(Clone, Copy)]
+pub enum Size {
+    Groups(u32),
+    /// About this many invocations, of a kernel that strides.
+    Items(u32),
+    /// From this entry of the column `launches`.
+    Counted(u32),
+}
+
+/// The bind groups of kernels that bind nothing but columns, for even and odd ticks.
+#[derive(Default)]
+pub struct BindGroups {
+    version: u64,
+    groups: HashMap<(Kernel, bool), (Arc<Compiled>, wgpu::BindGroup)>,
+}
+
+pub struct Recorder<'a> {
+    pub gpu: &'a Gpu,
+    pub columns: &'a Columns,
+    pub is_odd: bool,
+    cache: &'a mut BindGroups,
+    encoder: &'a mut wgpu::CommandEncoder,
+    pass: Option<wgpu::ComputePass<'static>>,
+    dispatches: u32,
+    failure: Option<Error>,
+}
+
+impl<'a> Recorder<'a> {
+    pub fn new(
+        gpu: &'a Gpu,
+        columns: &'a Columns,
+        cache: &'a mut BindGroups,
+        encoder: &'a mut wgpu::CommandEncoder,
+    ) -> Self {
+        if cache.version != columns.version {
+            *cache = BindGroups { version: columns.version, groups: HashMap::new() };
+        }
+        Self { gpu, columns, is_odd: false, cache, encoder, pass: None, dispatches: 0, failure: None }
+    }
+
+    /// Starts a new compute pass, which profilers show under its label.
+    pub fn begin_pass(&mut self, label: &str, timestamp_writes: Option<wgpu::ComputePassTimestampWrites<'_>>) {
+        self.pass = None;
+        let descriptor = wgpu::ComputePassDescriptor { label: Some(label), timestamp_writes };
+        self.pass = Some(self.encoder.begin_compute_pass(&descriptor).forget_lifetime());
+    }
+
+    pub fn run(&mut self, kernel: Kernel, size: Size) {
+        self.run_with(kernel, size, Launch::default(), &[]);
+    }
+
+    pub fn run_at(&mut self, kernel: Kernel, size: Size, index: u32) {
+        self.run_with(kernel, size, Launch { index, mode: 0 }, &[]);
+    }
+
+    /// `extras` are bound in preference to columns.
+    pub fn run_with(&mut self, kernel: Kernel, size: Size, launch: Launch, extras: &[(&str, &wgpu::Buffer)]) {
+        let Some((compiled, group)) = self.bind(kernel, extras) else { return };
+        let pass =
+            self.pass.get_or_insert_with(|| self.encoder.begin_compute_pass(&Default::default()).forget_lifetime());
+        pass.set_pipeline(&compiled.pipeline);
+        pass.set_bind_group(0, &group, compiled.has_launch.then(|| Gpu::launch_offset(launch)).as_slice());
+        match size {
+            Size::Groups(groups) => pass.dispatch_workgroups(groups, 1, 1),
+            Size::Items(items) => pass.dispatch_workgroups(items.div_ceil(GROUP_SIZE).clamp(1, MAX_GROUPS), 1, 1),
+            Size::Counted(entry) => {
+                pass.dispatch_workgroups_indirect(self.columns.get("launches", false), 16 * u64::from(entry))
+            }
+        }
+        self.dispatches += 1;
+    }
+
+    /// The value, or else nothing and an error from `finish`.
+    fn ok<T>(&mut self, result: Result<T>) -> Option<T> {
+        result.map_err(|error| self.failure = Some(error)).ok()
+    }
+
+    fn bind(&mut self, kernel: Kernel, extras: &[(&str, &wgpu::Buffer)]) -> Option<(Arc<Compiled>, wgpu::BindGroup)> {
+        if self.failure.is_some() {
+            return None;
+        }
+        if let Some(bound) = self.cache.groups.get(&(kernel, self.is_odd)).filter(|_| extras.is_empty()) {
+            return Some(bound.clone());
+        }
+        let compiled = self.ok(self.gpu.compiled(&kernel))?;
+        let resource = |name: &str| match extras.iter().find(|(extra, _)| *extra == name) {
+            Some((_, buffer)) => buffer.as_entire_binding(),
+            None if name == LAUNCH => self.gpu.launches.slice(..16).try_into().expect("the slice is not empty"),
+            // Shaders have a second name for the counters, for reading them as a uniform.
+            None if name == "counts" => self.columns.get("counters", false).as_entire_binding(),
+            None => self.columns.get(name, self.is_odd).as_entire_binding(),
+        };
+        let entries = compiled
+            .bindings
+            .iter()
+            .map(|b| wgpu::BindGroupEntry { binding: b.entry.binding, resource: resource(&b.name) });
+        let descriptor =
+            wgpu::BindGroupDescriptor { label: None, layout: &compiled.layout, entries: &entries.collect::<Vec<_>>() };
+        let bound = (compiled.clone(), self.gpu.device.create_bind_group(&descriptor));
+        if extras.is_empty() {
+            self.cache.groups.insert((kernel, self.is_odd), bound.clone());
+        }
+        Some(bound)
+    }
+
+    /// How many dispatches were recorded.
+    pub fn finish(self) -> Result<u32> {
+        self.failure.map_or(Ok(self.dispatches), Err)
+    }
+}

@@ -1,0 +1,79 @@
+//! Joins WGSL files into one module.
+//!
+//! A line `#import common/math` brings in `shaders/common/math.wgsl`, once. Buffers are declared without
+//! a group or binding, and are numbered here, since the host binds them by name.
+
+use std::fmt::Write;
+
+macro_rules! files {
+    ($($folder:literal: [$($file:literal),*],)*) => {
+        &[$($((
+            concat!($folder, "/", $file),
+            include_str!(concat!("../../shaders/", $folder, "/", $file, ".wgsl")),
+        ),)*)*]
+    };
+}
+
+pub const FILES: &[(&str, &str)] = files! {
+    "bounds": ["update"],
+    "color": ["claim", "gather", "lay_out"],
+    "common": ["counters", "counts", "for_each", "inertia", "load", "math", "position", "queues", "tick"],
+    "control": ["begin", "check_manifolds", "check_pairs", "end", "launch", "launches", "migrate"],
+    "edits": ["bodies", "hulls", "shapes"],
+    "finish": ["bodies"],
+    "geometry": ["bounds", "convex", "feature", "gjk", "outline", "sat", "segment", "tree"],
+    "narrow": ["allocate", "boxes", "clip", "cores", "couple", "large_hulls", "manifold", "round", "simple"],
+    "narrow": ["small_hulls", "sweep", "verdict"],
+    "pairs": ["search", "search_wide", "settle", "triage", "walk"],
+    "parallel": ["scan_reduce", "scan_spread", "scan_tile", "sort_count", "sort_scatter", "sort_tile"],
+    "render": ["picture"],
+    "solve": ["accelerate", "advance", "bounce", "contact", "gauss_seidel", "iterate", "jacobi", "merge"],
+    "solve": ["prepare", "rows", "start", "store", "sums", "warm_start"],
+    "tree": ["keys", "leaves", "refit", "relink"],
+    "types": ["body", "contact", "scratch", "shape", "tick"],
+};
+
+#[derive(Default)]
+struct Assembly<'a> {
+    text: String,
+    included: Vec<&'a str>,
+    bindings: u32,
+}
+
+impl<'a> Assembly<'a> {
+    fn include(&mut self, name: &'a str) {
+        if self.included.contains(&name) {
+            return;
+        }
+        self.included.push(name);
+        let (_, source) = FILES.iter().find(|(file, _)| *file == name).unwrap_or_else(|| panic!("no shader {name}"));
+        for line in source.lines() {
+            if let Some(import) = line.strip_prefix("#import ") {
+                self.include(import.trim());
+                continue;
+            }
+            if line.starts_with("var<storage") || line.starts_with("var<uniform") {
+                let _ = write!(self.text, "@group(0) @binding({}) ", self.bindings);
+                self.bindings += 1;
+            }
+            self.text.push_str(line);
+            self.text.push('\n');
+        }
+    }
+}
+
+pub fn assemble(prelude: String, files: &[&str]) -> String {
+    let mut assembly = Assembly { text: prelude, ..Assembly::default() };
+    files.iter().for_each(|file| assembly.include(file));
+    assembly.text
+}
+
+/// Shaders are part of the crate, and a test parses every one, so a fault in one is a bug.
+pub fn parse(source: &str) -> (naga::Module, naga::valid::ModuleInfo) {
+    let module =
+        naga::front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+    let mut validator =
+        naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::empty());
+    let info = validator.validate(&module).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+    (module, info)
+}

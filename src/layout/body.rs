@@ -1,0 +1,86 @@
+use glam::{IVec3, Vec3};
+
+use super::shared_structs;
+
+shared_structs! { BODY_LAYOUTS:
+    /// Where a body's origin is.
+    struct Body {
+        cell: IVec3,
+        flags: u32,
+        offset: Vec3,
+        _offset: u32,
+        rotation: [f32; 4],
+        /// From the origin to the centre of mass, in world axes.
+        arm: Vec3,
+        _arm: u32,
+    }
+
+    /// Of the centre of mass, in world axes.
+    struct Motion {
+        linear: Vec3,
+        _linear: u32,
+        angular: Vec3,
+        _angular: u32,
+        /// The displacement since the solver last started.
+        shift: Vec3,
+        _shift: u32,
+        /// The sum of the substeps' rotation vectors, likewise.
+        turn: Vec3,
+        _turn: u32,
+    }
+
+    /// What the host decides about how a body moves.
+    struct Dynamics {
+        center: Vec3,
+        inverse_mass: f32,
+        principal_axes: [f32; 4],
+        inverse_moments: Vec3,
+        /// Three bits for translation, then three for rotation.
+        locks: u32,
+        force: Vec3,
+        gravity_scale: f32,
+        torque: Vec3,
+        gyroscopic: u32,
+        linear_damping: f32,
+        angular_damping: f32,
+        max_speed: f32,
+        max_spin: f32,
+    }
+
+    /// What acts on a body for one tick.
+    struct Load {
+        force: Vec3,
+        _force: u32,
+        torque: Vec3,
+        _torque: u32,
+    }
+
+    /// The inverses of a body's mass and world inertia. Zero for one that cannot be pushed.
+    struct Inertia {
+        diagonal: Vec3,
+        inverse_mass: f32,
+        /// The yz, zx and xy entries.
+        mixed: Vec3,
+        locks: u32,
+    }
+
+    /// One change to a body: a vector or quaternion, and a position, as its kind needs them.
+    struct Edit {
+        vector: [f32; 4],
+        cell: IVec3,
+        body: u32,
+        offset: Vec3,
+        kind: u32,
+    }
+
+    /// A body at the end of a tick, without padding, since it crosses the bus.
+    struct BodyReport {
+        body: u32,
+        flags: u32,
+        cell: IVec3,
+        offset: Vec3,
+        rotation: [f32; 4],
+        linear: Vec3,
+        angular: Vec3,
+    }
+}

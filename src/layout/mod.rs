@@ -1,0 +1,56 @@
+//! What Rust and WGSL share: constants, which are defined here alone, and structs, each of which has a
+//! twin in `shaders/types` that a test holds it to.
+
+mod body;
+mod constants;
+mod contact;
+mod scratch;
+mod shape;
+mod tick;
+
+pub use body::*;
+pub use constants::*;
+pub use contact::*;
+pub use scratch::*;
+pub use shape::*;
+pub use tick::*;
+
+/// Defines constants, and a function that gives their WGSL.
+macro_rules! shared_constants {
+    ($wgsl:ident: $($(#[$doc:meta])* $name:ident = $value:expr;)*) => {
+        $($(#[$doc])* #[allow(dead_code, reason = "some are read by shaders alone")] pub const $name: u32 = $value;)*
+
+        pub fn $wgsl() -> String {
+            [$(format!("const {}: u32 = {}u;\n", stringify!($name), $name)),*].concat()
+        }
+    };
+}
+
+/// Defines structs that a shader reads or writes, and for tests a list of their layouts.
+/// Fields that start with `_` stand for WGSL's padding.
+macro_rules! shared_structs {
+    ($layouts:ident: $($(#[$doc:meta])* struct $name:ident { $($(#[$field_doc:meta])* $field:ident: $type:ty,)* })*) => {
+        $(
+            $(#[$doc])*
+            #[repr(C)]
+            #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+            pub struct $name { $($(#[$field_doc])* pub $field: $type,)* }
+        )*
+
+        #[cfg(test)]
+        pub const $layouts: &[$crate::layout::Layout] = &[$($crate::layout::Layout {
+            name: stringify!($name),
+            size: size_of::<$name>(),
+            offsets: &[$((stringify!($field), std::mem::offset_of!($name, $field))),*],
+        }),*];
+    };
+}
+
+pub(crate) use {shared_constants, shared_structs};
+
+#[cfg(test)]
+pub struct Layout {
+    pub name: &'static str,
+    pub size: usize,
+    pub offsets: &'static [(&'static str, usize)],
+}

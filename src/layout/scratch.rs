@@ -1,0 +1,52 @@
+use glam::Vec3;
+
+use super::{COLOR_ROUNDS, shared_structs};
+
+shared_structs! { SCRATCH_LAYOUTS:
+    /// A body on its way through the substeps.
+    struct Integration {
+        acceleration: Vec3,
+        _acceleration: u32,
+        angular_acceleration: Vec3,
+        _angular_acceleration: u32,
+        /// What the velocity would be without this substep's constraints.
+        free_linear: Vec3,
+        _free_linear: u32,
+        free_angular: Vec3,
+        _free_angular: u32,
+        /// The velocity as the tick began.
+        start_linear: Vec3,
+        _start_linear: u32,
+        start_angular: Vec3,
+        _start_angular: u32,
+    }
+
+    /// The colours on a body. All zero between ticks.
+    struct Claims {
+        used: u32,
+        /// The sum of the loads of its constraints without a colour.
+        load: u32,
+        rounds: [u32; COLOR_ROUNDS as usize],
+    }
+
+    /// A constraint that is after a colour.
+    struct Claimant {
+        manifold: u32,
+        /// A hash of its shapes and the tick.
+        seed: u32,
+        /// The bit of the colour that it asked for last.
+        wish: u32,
+    }
+
+    /// A linear and an angular velocity in fixed point. All zero between passes.
+    struct VelocitySum {
+        low: [u32; 6],
+        high: [u32; 6],
+    }
+
+    /// A search that ran out of budget.
+    struct WideQuery {
+        shape: u32,
+        first_leaf: u32,
+    }
+}

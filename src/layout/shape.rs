@@ -1,0 +1,66 @@
+use glam::Vec3;
+
+use super::shared_structs;
+
+shared_structs! { SHAPE_LAYOUTS:
+    /// A core, posed in its body and grown by a radius.
+    struct Shape {
+        position: Vec3,
+        body: u32,
+        rotation: [f32; 4],
+        /// Half the size of the core's box, which is centred on the position.
+        extent: Vec3,
+        radius: f32,
+        kind: u32,
+        /// The core's first record.
+        hull: u32,
+        /// A byte for the count of vertices, one for faces, and two for edges.
+        hull_size: u32,
+        /// The radius of a ball that fits inside.
+        inner_radius: f32,
+        friction: f32,
+        restitution: f32,
+        rolling_resistance: f32,
+        _end: u32,
+    }
+
+    struct ShapeWrite {
+        shape: Shape,
+        slot: u32,
+        /// Added to the proxy's.
+        flags: u32,
+        _end: [u32; 2],
+    }
+
+    /// A vertex, face, corner or half of an edge: see `shape::records`.
+    struct HullRecord {
+        vector: Vec3,
+        data: u32,
+    }
+
+    struct HullWrite {
+        record: HullRecord,
+        slot: u32,
+        _end: [u32; 3],
+    }
+
+    /// A shape in the broad phase: its fat box in this tick and in the one before.
+    struct Proxy {
+        lower: Vec3,
+        body: u32,
+        upper: Vec3,
+        flags: u32,
+        old_lower: Vec3,
+        leaf: u32,
+        old_upper: Vec3,
+        kind: u32,
+    }
+
+    struct Node {
+        lower: Vec3,
+        /// `NONE` above the leaves.
+        shape: u32,
+        upper: Vec3,
+        _end: u32,
+    }
+}

@@ -1,0 +1,61 @@
+use glam::Vec3;
+
+use super::shared_structs;
+
+shared_structs! { TICK_LAYOUTS:
+    /// The springs of contacts: between dynamic bodies, and against one that cannot yield.
+    struct Softness {
+        /// The speed at which overlap is pushed out, per metre of it.
+        bias_rate: f32,
+        /// The speed that the spring gives way at, per impulse and unit of inverse mass.
+        compliance: f32,
+        static_bias_rate: f32,
+        static_compliance: f32,
+    }
+
+    /// A tick's parameters. The tolerances are described in `config`.
+    struct Tick {
+        gravity: Vec3,
+        dt: f32,
+        softness: Softness,
+        substep: f32,
+        cell_size: f32,
+        slop: f32,
+        margin: f32,
+        fat_margin: f32,
+        push_speed: f32,
+        bounce_speed: f32,
+        max_speed: f32,
+        max_spin: f32,
+        /// One if the tolerances changed, so that no pair's slack holds.
+        reexamine: u32,
+        /// How many ticks came before, modulo 2³².
+        number: u32,
+        /// Where this recording takes the tick up.
+        phase: u32,
+        /// Rises whenever ticks are recorded again, which voids their earlier recordings.
+        epoch: u32,
+        pair_capacity: u32,
+        /// The most that the capacity could ever be on this device.
+        pair_limit: u32,
+        manifold_capacity: u32,
+        leaf_count: u32,
+        /// What the levels of the tree are laid out for.
+        leaf_capacity: u32,
+        /// The level of the root. Even, since a refit does two at a time.
+        tree_height: u32,
+        /// The leaves from here on are sorted in this tick.
+        first_sorted: u32,
+        /// The nodes over the leaves from here on are refitted, whether or not those moved.
+        first_refitted: u32,
+        /// The spacing of the grid that sort keys are taken on.
+        grain: f32,
+        _end: [u32; 2],
+    }
+
+    /// What tells one dispatch of a kernel from another.
+    struct Launch {
+        index: u32,
+        mode: u32,
+    }
+}

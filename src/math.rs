@@ -1,0 +1,101 @@
+//! Poses, axes and the grid of cells that positions are kept in.
+
+use std::ops::BitOr;
+
+use glam::{DVec3, IVec3, Quat, Vec3};
+
+use crate::layout::MAX_CELL;
+use crate::{Result, check};
+
+/// A place and an orientation in the world.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Pose {
+    /// In metres.
+    pub position: DVec3,
+    /// A unit quaternion.
+    pub rotation: Quat,
+}
+
+impl Pose {
+    /// A pose from its parts.
+    pub fn new(position: impl Into<DVec3>, rotation: Quat) -> Self {
+        Self { position: position.into(), rotation }
+    }
+
+    /// Where a point of the pose's own frame lies in the world.
+    pub fn transform_point(&self, point: impl Into<Vec3>) -> DVec3 {
+        self.position + (self.rotation * point.into()).as_dvec3()
+    }
+
+    pub(crate) fn lerp(self, to: Self, alpha: f64) -> Self {
+        Self::new(self.position.lerp(to.position, alpha), self.rotation.slerp(to.rotation, alpha as f32))
+    }
+}
+
+/// A set of world axes, joined with `|`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Axes(pub(crate) u32);
+
+impl Axes {
+    /// No axis.
+    pub const NONE: Self = Self(0);
+    /// The x axis.
+    pub const X: Self = Self(1);
+    /// The y axis.
+    pub const Y: Self = Self(2);
+    /// The z axis.
+    pub const Z: Self = Self(4);
+    /// All three.
+    pub const ALL: Self = Self(7);
+
+    /// Whether every axis of `other` is in the set.
+    pub fn contains(self, other: Self) -> bool {
+        self.0 & other.0 == other.0
+    }
+
+    pub(crate) fn indices(self) -> impl Iterator<Item = usize> {
+        (0..3).filter(move |axis| self.contains(Self(1 << axis)))
+    }
+}
+
+impl BitOr for Axes {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+/// Splits positions into an integer cell and an offset from its middle.
+#[derive(Clone, Copy, Debug)]
+pub struct Cells {
+    size: f64,
+}
+
+impl Cells {
+    /// About 16 length units a cell. A power of two, so that moving between cells rounds nothing.
+    pub fn new(length_unit: f32) -> Self {
+        Self { size: (16.0 * f64::from(length_unit)).log2().round().exp2() }
+    }
+
+    pub fn size(self) -> f32 {
+        self.size as f32
+    }
+
+    pub fn check(self, name: &'static str, position: DVec3) -> Result<DVec3> {
+        let reach = self.size * f64::from(MAX_CELL);
+        if position.is_finite() && position.abs().max_element() <= reach {
+            return Ok(position);
+        }
+        Err(check::invalid(name, position.to_array(), format!("finite, and within {reach} of the origin")))
+    }
+
+    pub fn split(self, position: DVec3) -> (IVec3, Vec3) {
+        let cell = (position / self.size).round();
+        (cell.as_ivec3(), (position - cell * self.size).as_vec3())
+    }
+
+    pub fn join(self, cell: IVec3, offset: Vec3) -> DVec3 {
+        cell.as_dvec3() * self.size + offset.as_dvec3()
+    }
+}

@@ -1,0 +1,188 @@
+//! What has changed since the last tick was recorded, and its packing for upload.
+
+use std::collections::BTreeMap;
+
+use super::{Material, Model};
+use crate::layout::{self, Dynamics, EDIT_KIND_BITS, Edit, HullWrite, ShapeWrite};
+use crate::shape::Form;
+
+/// One invocation applies all of a body's edits in a batch, so this bounds its loop.
+const LONGEST_RUN: usize = 512;
+/// Keeps each of a batch's buffers well within any device's limits.
+const LARGEST_BATCH: usize = 1 << 18;
+
+#[derive(Default)]
+pub struct Changes {
+    pub edits: Vec<Edit>,
+    pub dynamics: Vec<Dynamics>,
+    pub stale_bodies: Vec<u32>,
+    /// By slot, the flags that its proxy is to get.
+    pub shapes: BTreeMap<u32, u32>,
+    /// How many times a moving body's shapes were teleported.
+    pub teleported_shapes: u32,
+}
+
+/// Running totals over what the world holds.
+#[derive(Default)]
+pub struct Tally {
+    pub moving_bodies: u32,
+    by_kind: [i32; layout::SHAPE_HULL as usize + 1],
+    bouncy: i32,
+    rolling: i32,
+    /// Of the binary logarithms of the shapes' sizes.
+    size_sum: i64,
+}
+
+impl Tally {
+    pub fn count_shape(&mut self, form: &Form, material: &Material, by: i32) {
+        self.by_kind[form.kind as usize] += by;
+        self.bouncy += by * i32::from(material.restitution > 0.0);
+        self.rolling += by * i32::from(material.rolling_resistance > 0.0);
+        self.size_sum += i64::from(by) * form.outer_radius().log2().floor() as i64;
+    }
+}
+
+/// What a tick has to have room for, and which kernels it needs.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Census {
+    pub body_slots: u32,
+    pub shape_slots: u32,
+    pub hull_records: u32,
+    pub moving_bodies: u32,
+    /// A bit for each kind of shape that there is.
+    pub kinds: u32,
+    pub has_restitution: bool,
+    pub has_rolling_resistance: bool,
+    /// A power of two near the typical shape's radius.
+    pub grain: f32,
+}
+
+/// Edits sorted by body, each body's in the order given.
+#[derive(Default)]
+pub struct EditBatch {
+    pub edits: Vec<Edit>,
+    pub dynamics: Vec<Dynamics>,
+}
+
+/// All that goes up with one tick.
+pub struct Uploads {
+    pub hulls: Vec<HullWrite>,
+    pub shapes: Vec<ShapeWrite>,
+    pub batches: Vec<EditBatch>,
+    /// How many edited bodies are static or gone, and so are reported on top of the moving ones.
+    pub still_bodies: u32,
+    /// How many shapes may be far from where they were.
+    pub placed_shapes: u32,
+}
+
+impl Model {
+    pub fn note_teleport(&mut self, body: u32) {
+        if self.bodies[body].body_type == super::BodyType::Static {
+            // The GPU looks at a static body's shapes only when they are uploaded.
+            self.resend_shapes_of(body, 0);
+        } else {
+            let shapes = self.bodies[body].shapes.len() as u32;
+            self.changes.teleported_shapes = self.changes.teleported_shapes.saturating_add(shapes);
+        }
+    }
+
+    /// Whether the GPU's slot holds this shape, and not nothing or an earlier one.
+    pub fn has_been_sent(&self, shape: u32) -> bool {
+        self.changes.shapes.get(&shape).is_none_or(|flags| flags & layout::PROXY_FRESH == 0)
+    }
+
+    pub fn census(&self) -> Census {
+        let tally = &self.tally;
+        Census {
+            body_slots: self.bodies.slot_count(),
+            shape_slots: self.shapes.slot_count(),
+            hull_records: self.geometries.record_count(),
+            moving_bodies: tally.moving_bodies,
+            kinds: (0..).zip(tally.by_kind).map(|(kind, count)| u32::from(count > 0) << kind).sum(),
+            has_restitution: tally.bouncy > 0,
+            has_rolling_resistance: tally.rolling > 0,
+            grain: (tally.size_sum as f32 / self.shapes.len().max(1) as f32).round().exp2(),
+        }
+    }
+
+    /// The changes stay pending until `close_tick`, so that a tick that cannot be recorded loses none.
+    pub fn uploads(&mut self) -> Uploads {
+        for slot in std::mem::take(&mut self.changes.stale_bodies) {
+            self.send_dynamics(slot);
+        }
+        self.changes.edits.sort_by_key(|edit| edit.body);
+        let runs = || self.changes.edits.chunk_by(|a, b| a.body == b.body);
+        let is_still = |slot| self.bodies.get(slot).is_none_or(|body| body.body_type == super::BodyType::Static);
+        let write = |(&slot, &flags)| ShapeWrite { shape: self.gpu_shape(slot), slot, flags, ..ShapeWrite::default() };
+        let placed = self.changes.shapes.keys().filter(|&&slot| self.shapes.get(slot).is_some()).count() as u32;
+        Uploads {
+            hulls: self.geometries.unsent_records(),
+            shapes: self.changes.shapes.iter().map(write).collect(),
+            batches: batches(runs(), &self.changes.dynamics),
+            still_bodies: runs().filter(|run| is_still(run[0].body)).count() as u32,
+            placed_shapes: placed.saturating_add(self.changes.teleported_shapes),
+        }
+    }
+
+    pub fn close_tick(&mut self) {
+        self.changes = Changes::default();
+        self.geometries.mark_sent();
+        self.next_tick += 1;
+    }
+}
+
+/// Batches run one after another, so a long run can go on in the next.
+fn batches<'a>(runs: impl Iterator<Item = &'a [Edit]>, dynamics: &[Dynamics]) -> Vec<EditBatch> {
+    let mut batches: Vec<EditBatch> = Vec::new();
+    let mut first_open = 0;
+    for run in runs {
+        let mut index = first_open;
+        for piece in run.chunks(LONGEST_RUN) {
+            while batches.get(index).is_some_and(|batch| batch.edits.len() >= LARGEST_BATCH) {
+                first_open += usize::from(index == first_open);
+                index += 1;
+            }
+            if index == batches.len() {
+                batches.push(EditBatch::default());
+            }
+            piece.iter().for_each(|&edit| batches[index].push(edit, dynamics));
+            index += 1;
+        }
+    }
+    batches
+}
+
+impl EditBatch {
+    fn push(&mut self, mut edit: Edit, dynamics: &[Dynamics]) {
+        if edit.kind % (1 << EDIT_KIND_BITS) == layout::EDIT_DYNAMICS {
+            let record = &dynamics[(edit.kind >> EDIT_KIND_BITS) as usize];
+            if self.dynamics.last() != Some(record) {
+                self.dynamics.push(*record);
+            }
+            edit.kind = layout::EDIT_DYNAMICS | (self.dynamics.len() as u32 - 1) << EDIT_KIND_BITS;
+        }
+        self.edits.push(edit);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn batches_are_bounded_and_keep_each_bodys_order() {
+        let lengths = (0..4000).map(|body| if body % 100 == 0 { 1300 } else { 90 });
+        let numbered =
+            |(body, length)| (0..length).map(move |n| Edit { body, vector: [n as f32; 4], ..Edit::default() });
+        let edits: Vec<_> = (0..).zip(lengths).flat_map(numbered).collect();
+        let batches = batches(edits.chunk_by(|a, b| a.body == b.body), &[]);
+
+        for batch in &batches {
+            assert!(batch.edits.len() < LARGEST_BATCH + LONGEST_RUN && batch.edits.is_sorted_by_key(|edit| edit.body));
+            assert!(batch.edits.chunk_by(|a, b| a.body == b.body).all(|run| run.len() <= LONGEST_RUN));
+        }
+        let mut applied: Vec<_> = batches.into_iter().flat_map(|batch| batch.edits).collect();
+        applied.sort_by_key(|edit| edit.body);
+        assert!(applied == edits);
+    }
+}

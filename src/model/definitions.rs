@@ -1,0 +1,291 @@
+//! The definitions that bodies and shapes are made from.
+
+use glam::{DVec3, Quat, Vec3};
+
+use crate::layout::{BODY_DYNAMIC, BODY_KINEMATIC};
+use crate::{Axes, GeometryId, MassOverride, Pose, Result, check};
+
+/// What moves a body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BodyType {
+    /// Nothing but a teleport.
+    Static,
+    /// Its velocity or a target pose. It pushes dynamic bodies and is not pushed back.
+    Kinematic,
+    /// Gravity, forces and contacts.
+    Dynamic,
+}
+
+impl BodyType {
+    pub(crate) fn flag(self) -> u32 {
+        match self {
+            Self::Static => 0,
+            Self::Kinematic => BODY_KINEMATIC,
+            Self::Dynamic => BODY_DYNAMIC,
+        }
+    }
+}
+
+/// The properties of a body that only edits change.
+#[derive(Clone, Copy, Debug)]
+pub struct Traits {
+    pub linear_damping: f32,
+    pub angular_damping: f32,
+    pub gravity_scale: f32,
+    pub locked_translation: Axes,
+    pub locked_rotation: Axes,
+    pub gyroscopic: bool,
+    pub max_speed: Option<f32>,
+    pub max_angular_speed: Option<f32>,
+    pub force: Vec3,
+    pub torque: Vec3,
+}
+
+impl Traits {
+    pub fn check(self) -> Result<Self> {
+        check::not_negative("linear_damping", self.linear_damping)?;
+        check::not_negative("angular_damping", self.angular_damping)?;
+        check::coefficient("gravity_scale", self.gravity_scale)?;
+        check::not_negative("max_speed", self.max_speed.unwrap_or(0.0))?;
+        check::not_negative("max_angular_speed", self.max_angular_speed.unwrap_or(0.0))?;
+        check::finite("force", self.force)?;
+        check::finite("torque", self.torque)?;
+        Ok(self)
+    }
+}
+
+/// The definition of a body, for [`World::add_body`](crate::World::add_body), which checks it.
+/// [`BodyMut`](crate::BodyMut) changes any of it later.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Body {
+    pub(crate) body_type: BodyType,
+    pub(crate) pose: Pose,
+    pub(crate) velocity: Vec3,
+    pub(crate) angular_velocity: Vec3,
+    pub(crate) traits: Traits,
+    pub(crate) mass: MassOverride,
+    pub(crate) user_data: u64,
+    pub(crate) shapes: Vec<Shape>,
+}
+
+impl Body {
+    /// A body at rest at the origin, with no shapes.
+    pub fn new(body_type: BodyType) -> Self {
+        let traits = Traits {
+            linear_damping: 0.0,
+            angular_damping: 0.0,
+            gravity_scale: 1.0,
+            locked_translation: Axes::NONE,
+            locked_rotation: Axes::NONE,
+            gyroscopic: true,
+            max_speed: None,
+            max_angular_speed: None,
+            force: Vec3::ZERO,
+            torque: Vec3::ZERO,
+        };
+        Self {
+            body_type,
+            pose: Pose::default(),
+            velocity: Vec3::ZERO,
+            angular_velocity: Vec3::ZERO,
+            traits,
+            mass: MassOverride::default(),
+            user_data: 0,
+            shapes: Vec::new(),
+        }
+    }
+
+    /// A [dynamic](BodyType::Dynamic) body.
+    pub fn dynamic() -> Self {
+        Self::new(BodyType::Dynamic)
+    }
+
+    /// A [kinematic](BodyType::Kinematic) body.
+    pub fn kinematic() -> Self {
+        Self::new(BodyType::Kinematic)
+    }
+
+    /// A [static](BodyType::Static) body.
+    pub fn fixed() -> Self {
+        Self::new(BodyType::Static)
+    }
+
+    /// Adds a shape.
+    pub fn with(mut self, shape: Shape) -> Self {
+        self.shapes.push(shape);
+        self
+    }
+
+    /// Where its origin is.
+    pub fn at(mut self, position: impl Into<DVec3>) -> Self {
+        self.pose.position = position.into();
+        self
+    }
+
+    /// How it is turned. The quaternion is normalised.
+    pub fn rotation(mut self, rotation: Quat) -> Self {
+        self.pose.rotation = rotation;
+        self
+    }
+
+    /// The velocity of its centre of mass, in m/s. A static body cannot have one.
+    pub fn velocity(self, velocity: impl Into<Vec3>) -> Self {
+        Self { velocity: velocity.into(), ..self }
+    }
+
+    /// Its spin about world axes, in rad/s. A static body cannot have one.
+    pub fn angular_velocity(self, angular_velocity: impl Into<Vec3>) -> Self {
+        Self { angular_velocity: angular_velocity.into(), ..self }
+    }
+
+    /// Its velocity decays as `exp(-damping * t)`. The default is 0.
+    pub fn linear_damping(mut self, damping: f32) -> Self {
+        self.traits.linear_damping = damping;
+        self
+    }
+
+    /// Its spin decays as `exp(-damping * t)`. The default is 0.
+    pub fn angular_damping(mut self, damping: f32) -> Self {
+        self.traits.angular_damping = damping;
+        self
+    }
+
+    /// Multiplies the world's gravity. The default is 1.
+    pub fn gravity_scale(mut self, scale: f32) -> Self {
+        self.traits.gravity_scale = scale;
+        self
+    }
+
+    /// The world axes along which a dynamic body's centre of mass cannot move.
+    pub fn lock_translation(mut self, axes: Axes) -> Self {
+        self.traits.locked_translation = axes;
+        self
+    }
+
+    /// The world axes about which a dynamic body cannot turn.
+    pub fn lock_rotation(mut self, axes: Axes) -> Self {
+        self.traits.locked_rotation = axes;
+        self
+    }
+
+    /// Whether it precesses and tumbles, as it does by default, or keeps its axis of spin.
+    /// A body with a rotation lock never does.
+    pub fn gyroscopic(mut self, gyroscopic: bool) -> Self {
+        self.traits.gyroscopic = gyroscopic;
+        self
+    }
+
+    /// A speed cap in m/s, where that is below the world's.
+    pub fn max_speed(mut self, speed: f32) -> Self {
+        self.traits.max_speed = Some(speed);
+        self
+    }
+
+    /// A cap on its spin in rad/s, where that is below the world's.
+    pub fn max_angular_speed(mut self, speed: f32) -> Self {
+        self.traits.max_angular_speed = Some(speed);
+        self
+    }
+
+    /// A force in newtons and world axes, at the centre of mass, that acts until it is changed.
+    pub fn constant_force(mut self, force: impl Into<Vec3>) -> Self {
+        self.traits.force = force.into();
+        self
+    }
+
+    /// A torque in N·m and world axes that acts until it is changed.
+    pub fn constant_torque(mut self, torque: impl Into<Vec3>) -> Self {
+        self.traits.torque = torque.into();
+        self
+    }
+
+    /// Replaces parts of the mass that its shapes give. Where they give none, that is a ball of 1 kg and 1 m.
+    pub fn mass_override(self, mass: MassOverride) -> Self {
+        Self { mass, ..self }
+    }
+
+    /// A number of your own.
+    pub fn user_data(self, user_data: u64) -> Self {
+        Self { user_data, ..self }
+    }
+}
+
+/// What a shape is made of.
+#[derive(Clone, Copy, Debug)]
+pub struct Material {
+    pub density: f32,
+    pub friction: f32,
+    pub restitution: f32,
+    pub rolling_resistance: f32,
+}
+
+/// The definition of a shape: a geometry, placed in a body, with a material.
+/// [`ShapeMut`](crate::ShapeMut) changes any of it later.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Shape {
+    pub(crate) geometry: GeometryId,
+    pub(crate) position: Vec3,
+    pub(crate) rotation: Quat,
+    pub(crate) material: Material,
+    pub(crate) user_data: u64,
+}
+
+impl Shape {
+    /// A shape at its body's origin.
+    pub fn new(geometry: GeometryId) -> Self {
+        let material = Material { density: 1000.0, friction: 0.6, restitution: 0.0, rolling_resistance: 0.0 };
+        Self { geometry, position: Vec3::ZERO, rotation: Quat::IDENTITY, material, user_data: 0 }
+    }
+
+    /// Where it is in its body.
+    pub fn at(self, position: impl Into<Vec3>) -> Self {
+        Self { position: position.into(), ..self }
+    }
+
+    /// How it is turned in its body. The quaternion is normalised.
+    pub fn rotation(self, rotation: Quat) -> Self {
+        Self { rotation, ..self }
+    }
+
+    /// In kg/m³. The default is 1,000, and 0 adds no mass.
+    pub fn density(mut self, density: f32) -> Self {
+        self.material.density = density;
+        self
+    }
+
+    /// The Coulomb coefficient; a pair takes the geometric mean. The default is 0.6.
+    pub fn friction(mut self, friction: f32) -> Self {
+        self.material.friction = friction;
+        self
+    }
+
+    /// The speed of a rebound over that of the impact, from 0, the default, to 1. A pair takes the larger.
+    pub fn restitution(mut self, restitution: f32) -> Self {
+        self.material.restitution = restitution;
+        self
+    }
+
+    /// The torque against rolling, over the normal force times the rolling radius. A pair takes the
+    /// larger. The default is 0.
+    pub fn rolling_resistance(mut self, resistance: f32) -> Self {
+        self.material.rolling_resistance = resistance;
+        self
+    }
+
+    /// A number of your own.
+    pub fn user_data(self, user_data: u64) -> Self {
+        Self { user_data, ..self }
+    }
+
+    /// Checks all but the geometry's id.
+    pub(crate) fn check(self) -> Result<Self> {
+        check::local("position", self.position)?;
+        check::not_negative("density", self.material.density)?;
+        check::not_negative("friction", self.material.friction)?;
+        check::within("restitution", self.material.restitution, 0.0..=1.0)?;
+        check::not_negative("rolling_resistance", self.material.rolling_resistance)?;
+        Ok(self.rotation(check::rotation(self.rotation)?))
+    }
+}

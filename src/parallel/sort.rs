@@ -1,0 +1,79 @@
+//! A stable radix sort of keys with values, a byte at a time.
+
+use wgpu::BufferUsages as Usages;
+
+use super::Scan;
+use crate::Result;
+use crate::gpu::{Gpu, Kernel, Recorder, Size};
+use crate::layout::{Launch, SORT_DIGITS, SORT_TILE};
+
+pub const COUNT: Kernel = Kernel::new("parallel/sort_count");
+pub const SCATTER: Kernel = Kernel::new("parallel/sort_scatter");
+
+/// The scratch for sorting a given number of keys.
+pub struct Sort {
+    tiles: u32,
+    params: wgpu::Buffer,
+    histogram: wgpu::Buffer,
+    scan: Scan,
+}
+
+impl Sort {
+    pub fn new(gpu: &Gpu, count: u32) -> Result<Self> {
+        let tiles = count.div_ceil(SORT_TILE).max(1);
+        Ok(Self {
+            tiles,
+            params: gpu.upload("sort_params", &[[count, 0, 0, 0]], Usages::UNIFORM)?,
+            histogram: gpu.buffer("histogram", 4 * u64::from(tiles * SORT_DIGITS), Usages::STORAGE)?,
+            scan: Scan::new(gpu, tiles * SORT_DIGITS)?,
+        })
+    }
+
+    /// Sorts keys and values in place, by way of two spare buffers.
+    pub fn record<'b>(
+        &self,
+        recorder: &mut Recorder<'_>,
+        mut data: [&'b wgpu::Buffer; 2],
+        mut spare: [&'b wgpu::Buffer; 2],
+    ) {
+        for index in 0..4 {
+            let buffers = [
+                ("sort_params", &self.params),
+                ("histogram", &self.histogram),
+                ("keys_in", data[0]),
+                ("values_in", data[1]),
+                ("keys_out", spare[0]),
+                ("values_out", spare[1]),
+            ];
+            recorder.run_with(COUNT, Size::Groups(self.tiles), Launch { index, mode: 0 }, &buffers);
+            self.scan.record(recorder, &self.histogram);
+            recorder.run_with(SCATTER, Size::Groups(self.tiles), Launch { index, mode: 0 }, &buffers);
+            std::mem::swap(&mut data, &mut spare);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{gpu, read, run, storage};
+
+    #[test]
+    fn agrees_with_the_standard_library_at_awkward_sizes() {
+        let mut rng = fastrand::Rng::with_seed(9);
+        for count in [1, 2, 31, 33, 255, 257, SORT_TILE - 1, SORT_TILE, SORT_TILE + 1, 100_003] {
+            // Keys with few distinct values put stability to the test.
+            for mask in [u32::MAX, 0x8001_0003, 0] {
+                let mut pairs: Vec<_> = (0..count).map(|value| (rng.u32(..) & mask, value)).collect();
+                let (keys, values): (Vec<_>, Vec<_>) = pairs.iter().copied().unzip();
+                let [keys, values, spare_keys, spare_values] =
+                    [&keys, &values, &keys, &values].map(|data| storage(data));
+                let sort = Sort::new(&gpu(), count).unwrap();
+                run(|recorder| sort.record(recorder, [&keys, &values], [&spare_keys, &spare_values]));
+
+                pairs.sort_by_key(|&(key, _)| key);
+                assert!(read::<u32>(&keys).into_iter().zip(read(&values)).eq(pairs), "{count} keys within {mask:x}");
+            }
+        }
+    }
+}

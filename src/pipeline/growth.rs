@@ -1,0 +1,79 @@
+//! When tables grow, and by how much. None of it changes a result.
+
+use super::Pipeline;
+use crate::Result;
+use crate::layout::{self, Counters};
+use crate::model::Census;
+use crate::state::Table;
+
+/// What a moving body is given room for before anything is known, which is a loose heap's need.
+const PAIRS_PER_BODY: u32 = 4;
+const MANIFOLDS_PER_BODY: u32 = 2;
+
+impl Pipeline {
+    pub fn limit(&self, table: Table) -> u32 {
+        self.columns.limit(table as usize)
+    }
+
+    pub fn capacity(&self, table: Table) -> u32 {
+        self.columns.capacity(table as usize)
+    }
+
+    /// Refuses more of something than the device could ever hold.
+    pub fn check_limit(&self, table: Table, needed: u64) -> Result<u32> {
+        self.columns.check(&self.gpu, table as usize, needed)
+    }
+
+    pub fn grow(&mut self, table: Table, capacity: u32) -> Result<()> {
+        self.columns.grow(&self.gpu, table as usize, capacity)
+    }
+
+    /// Makes room for `needed`, and for `wanted` if the device has it.
+    fn require(&mut self, table: Table, needed: u32, wanted: u32) -> Result<()> {
+        if needed <= self.capacity(table) {
+            return Ok(());
+        }
+        let wanted = if self.is_minimal { needed } else { wanted.min(self.limit(table)).max(needed) };
+        self.grow(table, wanted).or_else(|_| self.grow(table, needed))
+    }
+
+    /// Before a tick is recorded: room for what the host has made, and early growth for what the GPU makes.
+    pub(super) fn make_room(&mut self, census: &Census) -> Result<()> {
+        let made = [
+            (Table::Bodies, census.body_slots),
+            (Table::Shapes, census.shape_slots),
+            (Table::HullRecords, census.hull_records),
+        ];
+        for (table, needed) in made {
+            self.require(table, needed, (self.capacity(table) / 2 * 3).max(64))?;
+        }
+        if self.is_minimal {
+            return Ok(());
+        }
+        let last = self.counters;
+        let pairs = last[layout::KEPT_PAIRS] + last[layout::NEW_PAIRS];
+        let found = [
+            (Table::Pairs, pairs, PAIRS_PER_BODY),
+            (Table::Manifolds, last[layout::MANIFOLD_SLOTS], MANIFOLDS_PER_BODY),
+        ];
+        for (table, used, per_body) in found {
+            let expected = (used + used / 8).max(census.moving_bodies * per_body).max(256).min(self.limit(table));
+            if expected > self.capacity(table) {
+                // A failure is no fault yet: the room may never be needed.
+                let _ = self.grow(table, expected.max(self.capacity(table) / 3 * 4).min(self.limit(table)));
+            }
+        }
+        Ok(())
+    }
+
+    /// After a stall: room for what the tick counted.
+    pub(super) fn relieve(&mut self, stalled: &Counters) -> Result<()> {
+        let (table, needed) = if stalled[layout::DUE_PHASE] == layout::PHASE_SEARCH {
+            (Table::Pairs, stalled[layout::PAIRS].saturating_add(stalled[layout::NEW_PAIRS]))
+        } else {
+            let unmet = stalled[layout::WANTED_MANIFOLDS] - stalled[layout::FREE_MANIFOLDS];
+            (Table::Manifolds, stalled[layout::MANIFOLD_SLOTS] + unmet)
+        };
+        self.require(table, needed, needed.saturating_add(needed / 3))
+    }
+}

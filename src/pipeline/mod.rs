@@ -1,0 +1,246 @@
+//! Ticks in flight: recording them, taking in their reports, and recording again those that did not run.
+
+mod growth;
+mod step;
+mod warm_up;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use bytemuck::Zeroable;
+pub use warm_up::warm_up;
+
+use crate::gpu::{BindGroups, Columns, Gpu, Outgrown, Recorder};
+use crate::layout::{self, Counters, Tick};
+use crate::model::Model;
+use crate::parallel::Sort;
+use crate::readback::{Arrival, Receipt, Report, Ring, Slot};
+use crate::stages::{self, Forecast, Plan, edits, tree};
+use crate::state::{self, Table};
+use crate::{Error, Result, StepStats};
+
+/// Four frames of eight steps.
+pub const MOST_IN_FLIGHT: u32 = 32;
+
+struct Flight {
+    plan: Plan,
+    /// What this tick carries over into grown columns before it starts.
+    outgrown: Outgrown,
+    /// None while the tick is waiting to be recorded again.
+    receipt: Option<Receipt>,
+    stats: StepStats,
+}
+
+pub struct Pipeline {
+    pub gpu: Arc<Gpu>,
+    pub columns: Columns,
+    pub is_minimal: bool,
+    /// Of the last finished tick.
+    pub stats: StepStats,
+    counters: Counters,
+    flights: VecDeque<Flight>,
+    /// The counters of the first flight, if it is waiting for room.
+    stall: Option<Counters>,
+    epoch: u32,
+    submitted_tick: u64,
+    sorter: tree::Sorter,
+    ring: Ring,
+    bind_groups: BindGroups,
+    /// A fault that the world cannot recover from.
+    failure: Option<Error>,
+}
+
+impl Pipeline {
+    pub fn new(gpu: Arc<Gpu>, is_minimal: bool) -> Result<Self> {
+        Ok(Self {
+            columns: state::columns(&gpu, stages::COLUMNS)?,
+            gpu,
+            is_minimal,
+            stats: StepStats::default(),
+            counters: Counters::zeroed(),
+            flights: VecDeque::new(),
+            stall: None,
+            epoch: 0,
+            submitted_tick: 0,
+            sorter: tree::Sorter::default(),
+            ring: Ring::default(),
+            bind_groups: BindGroups::default(),
+            failure: None,
+        })
+    }
+
+    pub fn in_flight(&self) -> u32 {
+        self.flights.len() as u32
+    }
+
+    /// Changes whenever a tick finishes or is recorded again.
+    pub fn progress(&self) -> (u64, u32) {
+        (self.stats.tick, self.epoch)
+    }
+
+    /// Records the model's next tick, with its pending changes. On an error they stay pending.
+    pub fn record(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        model: &mut Model,
+        mut params: Tick,
+        substeps: u32,
+    ) -> Result<u64> {
+        self.failure.clone().map_or(Ok(()), Err)?;
+        if self.in_flight() >= MOST_IN_FLIGHT {
+            return Err(Error::TooManyTicksInFlight { ticks: self.in_flight() });
+        }
+        let (tick, census) = (model.next_tick, model.census());
+        self.make_room(&census)?;
+        let uploads = model.uploads();
+        let mut sorter = self.sorter;
+        sorter.plan(tick, &mut params, census.shape_slots, self.capacity(Table::Shapes), uploads.placed_shapes);
+        let sorted = params.leaf_count - params.first_sorted;
+        let plan = Plan {
+            params: Tick { number: (tick - 1) as u32, cell_size: model.cells.size(), grain: census.grain, ..params },
+            census,
+            substeps,
+            uploads: edits::Uploaded::new(&self.gpu, &uploads)?,
+            sort: (sorted > 0).then(|| Sort::new(&self.gpu, sorted)).transpose()?,
+            listed_bodies: census.moving_bodies + uploads.still_bodies,
+        };
+        let slot = self.ring.take(&self.gpu, plan.listed_bodies, self.capacity(Table::Bodies))?;
+
+        model.close_tick();
+        self.sorter = sorter;
+        let stats = StepStats { tick, upload_bytes: plan.uploads.bytes(), ..StepStats::default() };
+        self.flights.push_back(Flight {
+            plan,
+            outgrown: std::mem::take(&mut self.columns.outgrown),
+            receipt: None,
+            stats,
+        });
+        self.encode(encoder, self.flights.len() - 1, slot)?;
+        Ok(tick)
+    }
+
+    fn encode(&mut self, encoder: &mut wgpu::CommandEncoder, index: usize, slot: Slot) -> Result<()> {
+        let new_shapes =
+            self.flights.iter().take(index + 1).map(|flight| flight.plan.uploads.shapes).fold(0, u32::saturating_add);
+        let forecast = Forecast { counters: self.counters, new_shapes };
+        let params = Tick {
+            epoch: self.epoch,
+            pair_capacity: self.capacity(Table::Pairs),
+            pair_limit: self.limit(Table::Pairs),
+            manifold_capacity: self.capacity(Table::Manifolds),
+            ..self.flights[index].plan.params
+        };
+        let Flight { plan, outgrown, receipt, stats } = &mut self.flights[index];
+        slot.send_params(&self.gpu, encoder, &self.columns, &params);
+        let recorder = Recorder::new(&self.gpu, &self.columns, &mut self.bind_groups, encoder);
+        // Half a tick may be in the encoder by now, so there is no way back from a fault.
+        let recorded = step::record(recorder, plan, &forecast, outgrown, slot.stopwatch.as_ref());
+        stats.dispatches += recorded.inspect_err(|error| self.failure = Some(error.clone()))?;
+        let passes = step::stages_from(params.phase).count();
+        stats.readback_bytes += receipt.insert(slot.request(encoder, &self.columns, passes, plan.listed_bodies)).bytes;
+        stats.upload_bytes += size_of::<Tick>() as u64;
+        Ok(())
+    }
+
+    /// Takes in the ticks that have finished, and sets going again any that the GPU has passed over.
+    pub fn poll(&mut self, model: &mut Model) -> Result<()> {
+        self.failure.clone().map_or(Ok(()), Err)?;
+        let result = self.gpu.poll().and_then(|()| self.take_in(model));
+        if result == Err(Error::DeviceLost) {
+            self.failure = Some(Error::DeviceLost);
+        }
+        result
+    }
+
+    fn take_in(&mut self, model: &mut Model) -> Result<()> {
+        while let Some(flight) = self.flights.front_mut() {
+            let Some(receipt) = &mut flight.receipt else { return self.record_again() };
+            match receipt.arrival()? {
+                Arrival::Pending => break,
+                Arrival::Never => flight.receipt = None,
+                Arrival::Arrived(report) => self.read(report, model),
+            }
+        }
+        Ok(())
+    }
+
+    /// Acts on the report of the first flight.
+    fn read(&mut self, report: Report, model: &mut Model) {
+        let mut flight = self.flights.pop_front().expect("the report is a flight's");
+        let receipt = flight.receipt.take().expect("the report came by its receipt");
+        let (counters, params) = (report.counters(), flight.plan.params);
+        if receipt.is_timed() {
+            let times = step::stages_from(params.phase).zip(report.pass_times(&self.gpu));
+            times.for_each(|(stage, time)| flight.stats.add_time(stage.name, time));
+        }
+        let has_finished = counters[layout::DUE_TICK] == params.number.wrapping_add(1);
+        if has_finished {
+            model.take_in(flight.stats.tick, report.bodies());
+        }
+        drop(report);
+        self.ring.give_back(receipt);
+
+        if has_finished {
+            self.sorter.observe(flight.stats.tick, &params, &counters);
+            self.counters = counters;
+            self.stats = self.completed(flight.stats);
+            return;
+        }
+        if counters[layout::DUE_TICK] == params.number && counters[layout::DUE_PHASE] != layout::PHASE_START {
+            flight.plan.params.phase = counters[layout::DUE_PHASE];
+            flight.outgrown = Outgrown::default();
+            flight.stats.stalls += 1;
+            self.stall = Some(counters);
+        }
+        self.flights.push_front(flight);
+    }
+
+    fn completed(&self, stats: StepStats) -> StepStats {
+        let in_flight =
+            |flight: &Flight| flight.plan.uploads.bytes() + flight.receipt.as_ref().map_or(0, Receipt::held_bytes);
+        StepStats {
+            awake_bodies: self.counters[layout::KEPT_BODIES],
+            pairs: self.counters[layout::KEPT_PAIRS],
+            manifolds: self.counters[layout::CONSTRAINTS],
+            contacts: self.counters[layout::TOUCHING],
+            uncolored: self.counters[layout::COLOR_SIZES + layout::UNCOLORED],
+            gpu_bytes: self.columns.bytes() + self.ring.bytes() + self.flights.iter().map(in_flight).sum::<u64>(),
+            ..stats
+        }
+    }
+
+    /// Records and submits every flight afresh. No earlier recording of one can run after this.
+    fn record_again(&mut self) -> Result<()> {
+        if let Some(stalled) = self.stall {
+            self.relieve(&stalled)?;
+            self.stall = None;
+        }
+        let capacity = self.capacity(Table::Bodies);
+        let slots = self.flights.iter().map(|flight| self.ring.take(&self.gpu, flight.plan.listed_bodies, capacity));
+        let slots = slots.collect::<Result<Vec<_>>>()?;
+
+        // All are recorded against the buffers as they are now, so the first carries everything over.
+        let mut outgrown = Outgrown::default();
+        self.flights.iter_mut().for_each(|flight| outgrown.append(std::mem::take(&mut flight.outgrown)));
+        outgrown.append(std::mem::take(&mut self.columns.outgrown));
+        self.flights[0].outgrown = outgrown;
+
+        self.epoch += 1;
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        for (index, slot) in slots.into_iter().enumerate() {
+            self.encode(&mut encoder, index, slot)?;
+        }
+        self.submit(encoder)
+    }
+
+    /// Submits an encoder that holds every flight.
+    pub fn submit(&mut self, encoder: wgpu::CommandEncoder) -> Result<()> {
+        self.submitted_tick = self.stats.tick + u64::from(self.in_flight());
+        self.gpu.submit(encoder).inspect_err(|error| self.failure = Some(error.clone()))
+    }
+
+    /// Whether the next tick to finish is known to be on its way. One in a user's encoder never is.
+    pub fn is_next_submitted(&self) -> bool {
+        self.submitted_tick > self.stats.tick
+    }
+}

@@ -1,0 +1,49 @@
+//! The step: the stages of a tick, in order.
+
+use crate::Result;
+use crate::gpu::{Outgrown, Recorder, Stopwatch};
+use crate::layout::{PHASE_CONTACTS, PHASE_SEARCH, PHASE_START};
+use crate::stages::{Forecast, Plan, bounds, color, control, edits, finish, narrow, pairs, solve, tree};
+
+pub struct Stage {
+    pub name: &'static str,
+    /// A tick that stalls for room is taken up again at the first stage of a phase.
+    phase: u32,
+    record: fn(&mut Recorder<'_>, &Plan, &Forecast),
+}
+
+const STEP: [Stage; 9] = [
+    Stage { name: "edits", phase: PHASE_START, record: edits::record },
+    Stage { name: "bounds", phase: PHASE_START, record: bounds::record },
+    Stage { name: "tree", phase: PHASE_START, record: tree::record },
+    Stage { name: "pairs", phase: PHASE_SEARCH, record: pairs::record },
+    Stage { name: "axes", phase: PHASE_SEARCH, record: narrow::record_axes },
+    Stage { name: "manifolds", phase: PHASE_CONTACTS, record: narrow::record_manifolds },
+    Stage { name: "color", phase: PHASE_CONTACTS, record: color::record },
+    Stage { name: "solve", phase: PHASE_CONTACTS, record: solve::record },
+    Stage { name: "finish", phase: PHASE_CONTACTS, record: finish::record },
+];
+
+pub fn stages_from(phase: u32) -> impl Iterator<Item = &'static Stage> {
+    STEP.iter().filter(move |stage| stage.phase >= phase)
+}
+
+/// Records a tick from its phase on, a compute pass to a stage. Returns the number of dispatches.
+pub fn record(
+    mut recorder: Recorder<'_>,
+    plan: &Plan,
+    forecast: &Forecast,
+    outgrown: &Outgrown,
+    stopwatch: Option<&Stopwatch>,
+) -> Result<u32> {
+    recorder.is_odd = plan.params.number % 2 == 1;
+    for (pass, stage) in stages_from(plan.params.phase).enumerate() {
+        recorder.begin_pass(stage.name, stopwatch.map(|stopwatch| stopwatch.around(pass)));
+        if pass == 0 {
+            control::begin(&mut recorder, outgrown);
+        }
+        (stage.record)(&mut recorder, plan, forecast);
+    }
+    control::end(&mut recorder);
+    recorder.finish()
+}

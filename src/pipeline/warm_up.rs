@@ -1,0 +1,28 @@
+//! Compiling ahead of time.
+
+use crate::Result;
+use crate::gpu::{BindGroups, Gpu, Patience, Recorder, Size};
+use crate::layout::Launch;
+use crate::stages;
+
+/// Compiles every kernel, and dispatches it over nothing, since some drivers leave most of the work until then.
+pub fn warm_up(gpu: &Gpu) -> Result<()> {
+    for kernel in stages::kernels() {
+        let compiled = gpu.compiled(&kernel)?;
+        let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::UNIFORM;
+        let zeros = compiled.bindings.iter().filter(|binding| binding.name != "launch");
+        let zeros = zeros.map(|binding| Ok((binding.name.as_str(), gpu.buffer("zeros", 4096, usage)?)));
+        let zeros = zeros.collect::<Result<Vec<_>>>()?;
+
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let (columns, mut groups) = (Default::default(), BindGroups::default());
+        let mut recorder = Recorder::new(gpu, &columns, &mut groups, &mut encoder);
+        let buffers: Vec<_> = zeros.iter().map(|(name, buffer)| (*name, buffer)).collect();
+        recorder.run_with(kernel, Size::Groups(1), Launch::default(), &buffers);
+        recorder.finish()?;
+        // One at a time, so that a frame submitted meanwhile waits behind one kernel at most.
+        gpu.submit(encoder)?;
+        pollster::block_on(gpu.idle(Patience::Block, None))?;
+    }
+    Ok(())
+}

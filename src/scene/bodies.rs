@@ -1,0 +1,224 @@
+//! The keys of a body, which `set` in a script shares.
+
+use glam::{DVec3, Mat3, Quat, Vec3};
+
+use super::node::{Map, Node, Place};
+use super::shapes::{Geometries, ShapeSpec};
+use crate::{Axes, Body, BodyId, BodyMut, BodyType, GeometryId, MassOverride, Result, World};
+
+/// One key of a body, with its value.
+#[derive(Clone, Copy, Debug)]
+pub enum Property {
+    Type(BodyType),
+    Position(DVec3),
+    Rotation(Quat),
+    Mass(f32),
+    CenterOfMass(Vec3),
+    Inertia(Mat3),
+    Lock(Axes, Axes),
+    Velocity(Vec3),
+    AngularVelocity(Vec3),
+    LinearDamping(f32),
+    AngularDamping(f32),
+    GravityScale(f32),
+    Gyroscopic(bool),
+    MaxSpeed(f32),
+    MaxAngularSpeed(f32),
+    Force(Vec3),
+    Torque(Vec3),
+    UserData(u64),
+}
+
+type Reader = fn(&Node<'_>) -> Result<Property>;
+
+/// In the order in which `set` applies them.
+const PROPERTIES: [(&str, Reader); 18] = [
+    ("type", |node| node.word(&TYPES).map(Property::Type)),
+    ("position", |node| node.point().map(Property::Position)),
+    ("rotation", |node| node.rotation().map(Property::Rotation)),
+    ("mass", |node| node.float().map(Property::Mass)),
+    ("center_of_mass", |node| node.vector().map(Property::CenterOfMass)),
+    ("inertia", inertia),
+    ("lock", lock),
+    ("velocity", |node| node.vector().map(Property::Velocity)),
+    ("angular_velocity", |node| node.vector().map(Property::AngularVelocity)),
+    ("linear_damping", |node| node.float().map(Property::LinearDamping)),
+    ("angular_damping", |node| node.float().map(Property::AngularDamping)),
+    ("gravity_scale", |node| node.float().map(Property::GravityScale)),
+    ("gyroscopic", |node| node.flag().map(Property::Gyroscopic)),
+    ("max_speed", |node| node.float().map(Property::MaxSpeed)),
+    ("max_angular_speed", |node| node.float().map(Property::MaxAngularSpeed)),
+    ("force", |node| node.vector().map(Property::Force)),
+    ("torque", |node| node.vector().map(Property::Torque)),
+    ("user_data", |node| node.integer().map(Property::UserData)),
+];
+
+const TYPES: [(&str, BodyType); 3] =
+    [("dynamic", BodyType::Dynamic), ("kinematic", BodyType::Kinematic), ("static", BodyType::Static)];
+
+/// Three moments, or three rows.
+fn inertia(node: &Node<'_>) -> Result<Property> {
+    let from_rows = |_| node.array(Node::vector).map(|[x, y, z]| Mat3::from_cols(x, y, z));
+    node.vector().map(Mat3::from_diagonal).or_else(from_rows).map(Property::Inertia)
+}
+
+fn lock(node: &Node<'_>) -> Result<Property> {
+    let (none, x, y, z) = (Axes::NONE, Axes::X, Axes::Y, Axes::Z);
+    let words =
+        [("x", (x, none)), ("y", (y, none)), ("z", (z, none)), ("rx", (none, x)), ("ry", (none, y)), ("rz", (none, z))];
+    let (moves, turns) =
+        node.list(|axis| axis.word(&words))?.into_iter().fold((none, none), |a, b| (a.0 | b.0, a.1 | b.1));
+    Ok(Property::Lock(moves, turns))
+}
+
+impl Property {
+    /// The keys of properties, after some others.
+    pub fn keys_with(others: &[&'static str]) -> Vec<&'static str> {
+        others.iter().copied().chain(PROPERTIES.map(|(key, _)| key)).collect()
+    }
+
+    pub fn read_all(map: &Map<'_>) -> Result<Vec<Self>> {
+        PROPERTIES.iter().filter_map(|(key, read)| map.read(key, read).transpose()).collect()
+    }
+
+    fn overriding(self, mass: MassOverride) -> MassOverride {
+        match self {
+            Self::Mass(value) => mass.with_mass(value),
+            Self::CenterOfMass(center) => mass.with_center(center),
+            Self::Inertia(inertia) => mass.with_inertia(inertia),
+            _ => mass,
+        }
+    }
+
+    fn define(self, body: Body, mass: MassOverride) -> Body {
+        match self {
+            // The first property, so that nothing is lost.
+            Self::Type(body_type) => Body::new(body_type),
+            Self::Position(position) => body.at(position),
+            Self::Rotation(rotation) => body.rotation(rotation),
+            Self::Mass(_) | Self::CenterOfMass(_) | Self::Inertia(_) => body.mass_override(mass),
+            Self::Lock(moves, turns) => body.lock_translation(moves).lock_rotation(turns),
+            Self::Velocity(velocity) => body.velocity(velocity),
+            Self::AngularVelocity(spin) => body.angular_velocity(spin),
+            Self::LinearDamping(damping) => body.linear_damping(damping),
+            Self::AngularDamping(damping) => body.angular_damping(damping),
+            Self::GravityScale(scale) => body.gravity_scale(scale),
+            Self::Gyroscopic(is_on) => body.gyroscopic(is_on),
+            Self::MaxSpeed(speed) => body.max_speed(speed),
+            Self::MaxAngularSpeed(speed) => body.max_angular_speed(speed),
+            Self::Force(force) => body.constant_force(force),
+            Self::Torque(torque) => body.constant_torque(torque),
+            Self::UserData(data) => body.user_data(data),
+        }
+    }
+
+    pub fn set(self, body: &mut BodyMut<'_>) -> Result<()> {
+        match self {
+            Self::Type(body_type) => body.set_body_type(body_type),
+            Self::Position(position) => body.set_position(position)?,
+            Self::Rotation(rotation) => body.set_rotation(rotation)?,
+            Self::Mass(_) | Self::CenterOfMass(_) | Self::Inertia(_) => {
+                body.set_mass_override(self.overriding(body.get().mass_override()))?
+            }
+            Self::Lock(moves, turns) => {
+                body.set_locked_translation(moves);
+                body.set_locked_rotation(turns);
+            }
+            Self::Velocity(velocity) => body.set_velocity(velocity)?,
+            Self::AngularVelocity(spin) => body.set_angular_velocity(spin)?,
+            Self::LinearDamping(damping) => body.set_linear_damping(damping)?,
+            Self::AngularDamping(damping) => body.set_angular_damping(damping)?,
+            Self::GravityScale(scale) => body.set_gravity_scale(scale)?,
+            Self::Gyroscopic(is_on) => body.set_gyroscopic(is_on),
+            Self::MaxSpeed(speed) => body.set_max_speed(Some(speed))?,
+            Self::MaxAngularSpeed(speed) => body.set_max_angular_speed(Some(speed))?,
+            Self::Force(force) => body.set_constant_force(force)?,
+            Self::Torque(torque) => body.set_constant_torque(torque)?,
+            Self::UserData(data) => body.set_user_data(data),
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone, Debug)]
+struct Grid {
+    count: [usize; 3],
+    step: DVec3,
+    place: Place,
+}
+
+impl Grid {
+    fn read(node: &Node<'_>) -> Result<Self> {
+        let map = node.map(&["count", "step"])?;
+        let positive = |node: &Node<'_>| match node.integer()? {
+            0 => Err(node.fault("a count must be at least 1")),
+            count => Ok(count.try_into().unwrap_or(usize::MAX)),
+        };
+        Ok(Self {
+            count: map.require("count")?.array(positive)?,
+            step: map.require("step")?.point()?,
+            place: map.place,
+        })
+    }
+
+    /// x runs fastest, then z, then y.
+    fn offset(&self, index: usize) -> DVec3 {
+        let [nx, _, nz] = self.count;
+        self.step * DVec3::from([index % nx, index / (nx * nz), index / nx % nz].map(|cell| cell as f64))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct BodySpec {
+    name: Option<String>,
+    properties: Vec<Property>,
+    shapes: Vec<ShapeSpec>,
+    grid: Option<Grid>,
+    pub place: Place,
+}
+
+impl BodySpec {
+    pub fn read(node: &Node<'_>, geometries: &mut Geometries<'_>) -> Result<Self> {
+        let map = node.map(&Property::keys_with(&["name", "shapes", "grid"]))?;
+        let shapes = map.require("shapes")?;
+        let spec = Self {
+            name: map.read("name", Node::text)?,
+            properties: Property::read_all(&map)?,
+            shapes: shapes.list(|node| ShapeSpec::read(node, geometries))?,
+            grid: map.read("grid", Grid::read)?,
+            place: map.place,
+        };
+        if spec.shapes.is_empty() { Err(shapes.fault("a body needs at least one shape")) } else { Ok(spec) }
+    }
+
+    pub fn count(&self) -> usize {
+        self.grid.as_ref().map_or(1, |grid| grid.count.into_iter().fold(1, usize::saturating_mul))
+    }
+
+    /// Checks that the world has room for these on top of the bodies and shapes in `planned`, and adds them to it.
+    pub fn check_room(&self, world: &World, planned: &mut [usize; 2]) -> Result<()> {
+        *planned = [
+            planned[0].saturating_add(self.count()),
+            planned[1].saturating_add(self.count().saturating_mul(self.shapes.len())),
+        ];
+        self.grid.as_ref().map_or(&self.place, |grid| &grid.place).blame(world.check_room(planned[0], planned[1]))
+    }
+
+    /// One for each body, or none at all.
+    pub fn names(&self) -> impl Iterator<Item = String> + '_ {
+        let of_copy =
+            |name: &String, index| if self.grid.is_some() { format!("{name}[{index}]") } else { name.clone() };
+        self.name.iter().flat_map(move |name| (0..self.count()).map(move |index| of_copy(name, index)))
+    }
+
+    pub fn add_to(&self, world: &mut World, geometries: &[GeometryId]) -> Result<Vec<BodyId>> {
+        let mass = self.properties.iter().fold(MassOverride::default(), |mass, property| property.overriding(mass));
+        let body = self.properties.iter().fold(Body::dynamic(), |body, property| property.define(body, mass));
+        let body = self.shapes.iter().fold(body, |body, shape| body.with(shape.shape(geometries)));
+        let position =
+            self.properties.iter().find_map(|p| if let Property::Position(at) = p { Some(*at) } else { None });
+        let place_of =
+            |index| position.unwrap_or_default() + self.grid.as_ref().map_or(DVec3::ZERO, |grid| grid.offset(index));
+        self.place.blame(world.add_bodies((0..self.count()).map(|index| body.clone().at(place_of(index)))))
+    }
+}

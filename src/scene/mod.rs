@@ -1,0 +1,95 @@
+//! Scene files: a world, its bodies and a script of edits, in YAML or JSON. `docs/scenes.md` lists the keys.
+//!
+//! ```
+//! use talus_physics::World;
+//! use talus_physics::scene::Scene;
+//!
+//! let text = "{version: 1, bodies: [{name: ball, position: [0, 9, 0], shapes: [{sphere: {radius: 1}}]}]}";
+//! let scene = Scene::parse(text, ".")?;
+//! let mut world = World::headless(scene.config())?;
+//! let mut script = scene.build(&mut world)?;
+//! for step in 1..=10 {
+//!     script.play(&mut world, step)?;
+//!     world.step()?;
+//! }
+//! assert!(world.body(script.body("ball").unwrap())?.position().y < 9.0);
+//! # Ok::<(), talus_physics::Error>(())
+//! ```
+
+mod actions;
+mod bodies;
+mod names;
+mod node;
+mod script;
+mod settings;
+mod shapes;
+mod yaml;
+
+use std::path::Path;
+
+use node::Node;
+pub use script::Script;
+
+use crate::{Error, Result, View, World, WorldConfig};
+
+/// The version of the format that this release writes about, and the newest that it reads.
+const VERSION: u64 = 1;
+
+/// A scene that has been read, and checked as far as it can be without a world.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    config: WorldConfig,
+    view: View,
+    geometries: Vec<shapes::GeometrySpec>,
+    bodies: Vec<bodies::BodySpec>,
+    entries: Vec<actions::Entry>,
+}
+
+impl Scene {
+    /// Reads a scene file. The files that it names are relative to it.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let in_file = |cause: String| Error::File { path: path.to_owned(), cause };
+        let bytes = std::fs::read(path).map_err(|error| in_file(error.to_string()))?;
+        let text =
+            crate::text::decode(&bytes).ok_or_else(|| in_file("it is not Unicode text: save it as UTF-8".into()))?;
+        Self::parse(&text, path.parent().unwrap_or(Path::new(".")))
+    }
+
+    /// Reads a scene's text. The files that it names are relative to `folder`.
+    pub fn parse(text: &str, folder: impl AsRef<Path>) -> Result<Self> {
+        let document = yaml::parse(text)?;
+        let root = Node::root(&document);
+        // A newer scene is refused for its version, and not for the first key that is new.
+        let version = root.any_map()?.require("version")?;
+        if version.integer()? != VERSION {
+            return Err(version.fault(format!("this release reads version {VERSION}, and no other")));
+        }
+        let root = root.map(&["version", "world", "camera", "bodies", "script"])?;
+        let config = root.read("world", |node| settings::config(node, WorldConfig::default()))?.unwrap_or_default();
+        let mut geometries = shapes::Geometries::new(folder.as_ref());
+        let bodies = root.list("bodies", |node| bodies::BodySpec::read(node, &mut geometries))?;
+        let entries = actions::read_script(root.get("script"), config, &mut geometries)?;
+        let view = root.read("camera", settings::view)?.unwrap_or_default();
+        Ok(Self { config, view, geometries: geometries.specs, bodies, entries })
+    }
+
+    /// The settings of the scene's world.
+    pub fn config(&self) -> WorldConfig {
+        self.config
+    }
+
+    /// The scene's camera, or the default.
+    pub fn view(&self) -> View {
+        self.view
+    }
+
+    /// Adds the scene's bodies to a world, and returns its script.
+    ///
+    /// # Errors
+    /// For a value out of range, a name that is taken or unknown, or a scene past the device's limits.
+    /// The world is then left with the bodies and geometries that it had.
+    pub fn build(&self, world: &mut World) -> Result<Script> {
+        Script::start(self, world)
+    }
+}

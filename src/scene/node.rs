@@ -1,0 +1,225 @@
+//! Typed reading of the YAML tree, with errors that say where.
+
+use glam::{DVec3, Quat, Vec3};
+
+use super::yaml::{Item, Value};
+use crate::{Error, Result};
+
+/// A line and a path of keys.
+#[derive(Clone, Debug)]
+pub struct Place {
+    line: u64,
+    path: String,
+}
+
+impl Place {
+    pub fn fault(&self, cause: impl ToString) -> Error {
+        let path = if self.path.is_empty() { "the scene" } else { &self.path };
+        Error::Scene { place: format!("line {}, {path}", self.line.max(1)), cause: cause.to_string() }
+    }
+
+    /// Gives an error of the library's this place.
+    pub fn blame<T>(&self, result: Result<T>) -> Result<T> {
+        result.map_err(|error| match error {
+            Error::Scene { .. } | Error::DeviceLost => error,
+            _ => self.fault(error),
+        })
+    }
+}
+
+#[derive(Clone)]
+pub struct Node<'a> {
+    value: &'a Value,
+    pub place: Place,
+}
+
+/// A node whose keys are all known.
+pub struct Map<'a> {
+    entries: &'a [(String, Item)],
+    pub place: Place,
+}
+
+impl<'a> Node<'a> {
+    pub fn root(item: &'a Item) -> Self {
+        Self::at(item, String::new())
+    }
+
+    fn at(item: &'a Item, path: String) -> Self {
+        Self { value: &item.value, place: Place { line: item.line, path } }
+    }
+
+    pub fn fault(&self, cause: impl ToString) -> Error {
+        self.place.fault(cause)
+    }
+
+    fn expected(&self, what: &str) -> Error {
+        let found = match self.value {
+            Value::Null => "nothing".into(),
+            Value::Bool(value) => value.to_string(),
+            Value::Integer(value) => value.to_string(),
+            Value::Number(value) => format!("{value:?}"),
+            Value::Text(text) => format!("`{text}`"),
+            Value::List(items) => format!("a list of {}", items.len()),
+            Value::Map(_) => "keys and values".into(),
+        };
+        self.fault(format!("expected {what}, but found {found}"))
+    }
+
+    pub fn any_map(&self) -> Result<Map<'a>> {
+        match self.value {
+            Value::Map(entries) => Ok(Map { entries, place: self.place.clone() }),
+            _ => Err(self.expected("keys and values")),
+        }
+    }
+
+    /// Keys match in any letter case.
+    pub fn map(&self, known: &[&str]) -> Result<Map<'a>> {
+        let map = self.any_map()?;
+        for (index, (key, item)) in map.entries.iter().enumerate() {
+            let place = || Place { line: item.line, ..self.place.clone() };
+            if !known.iter().any(|known| known.eq_ignore_ascii_case(key)) {
+                return Err(place().fault(format!("unknown key `{key}`; the keys here are {}", known.join(", "))));
+            }
+            if map.entries[..index].iter().any(|(earlier, _)| earlier.eq_ignore_ascii_case(key)) {
+                return Err(place().fault(format!("the key `{key}` is given twice")));
+            }
+        }
+        Ok(map)
+    }
+
+    /// The same text for the same contents, wherever they stand.
+    pub fn contents(&self) -> String {
+        format!("{:?}", self.value)
+    }
+
+    pub fn is_map(&self) -> bool {
+        matches!(self.value, Value::Map(_))
+    }
+
+    pub fn list<T>(&self, mut read: impl FnMut(&Node<'a>) -> Result<T>) -> Result<Vec<T>> {
+        let Value::List(items) = self.value else { return Err(self.expected("a list")) };
+        items
+            .iter()
+            .enumerate()
+            .map(|(index, item)| read(&Self::at(item, format!("{}[{index}]", self.place.path))))
+            .collect()
+    }
+
+    pub fn array<T, const N: usize>(&self, read: impl FnMut(&Node<'a>) -> Result<T>) -> Result<[T; N]> {
+        let wrong = || self.expected(&format!("a list of {N}"));
+        if !matches!(self.value, Value::List(items) if items.len() == N) {
+            return Err(wrong());
+        }
+        self.list(read)?.try_into().map_err(|_| wrong())
+    }
+
+    pub fn double(&self) -> Result<f64> {
+        let number = match self.value {
+            Value::Integer(value) => Some(*value as f64),
+            Value::Number(value) => Some(*value),
+            Value::Text(text) => text.trim().parse().ok(),
+            _ => None,
+        };
+        number.filter(|&number| (number as f32).is_finite()).ok_or_else(|| self.expected("a finite number"))
+    }
+
+    pub fn float(&self) -> Result<f32> {
+        Ok(self.double()? as f32)
+    }
+
+    pub fn integer(&self) -> Result<u64> {
+        let whole = match self.value {
+            Value::Integer(value) => u64::try_from(*value).ok(),
+            _ => self
+                .double()
+                .ok()
+                .filter(|value| value.fract() == 0.0 && (0.0..9e15).contains(value))
+                .map(|value| value as u64),
+        };
+        whole.ok_or_else(|| self.expected("a whole number that is not negative"))
+    }
+
+    pub fn flag(&self) -> Result<bool> {
+        match self.value {
+            Value::Bool(value) => Ok(*value),
+            _ => self.word(&[
+                ("true", true),
+                ("false", false),
+                ("yes", true),
+                ("no", false),
+                ("on", true),
+                ("off", false),
+            ]),
+        }
+    }
+
+    pub fn text(&self) -> Result<String> {
+        match self.value {
+            Value::Text(text) => Ok(text.clone()),
+            Value::Integer(value) => Ok(value.to_string()),
+            _ => Err(self.expected("text, which may need quotes")),
+        }
+    }
+
+    /// One of some words, in any letter case.
+    pub fn word<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T> {
+        let text = self.text().unwrap_or_default();
+        let words = || choices.iter().map(|(word, _)| *word).collect::<Vec<_>>().join(", ");
+        let choice = choices.iter().find(|(word, _)| word.eq_ignore_ascii_case(text.trim()));
+        choice.map(|&(_, value)| value).ok_or_else(|| self.expected(&format!("one of {}", words())))
+    }
+
+    pub fn vector(&self) -> Result<Vec3> {
+        self.array(Self::float).map(Vec3::from_array)
+    }
+
+    pub fn point(&self) -> Result<DVec3> {
+        self.array(Self::double).map(DVec3::from_array)
+    }
+
+    /// A quaternion, or an axis and an angle.
+    pub fn rotation(&self) -> Result<Quat> {
+        if self.is_map() {
+            let map = self.map(&["axis", "degrees"])?;
+            let axis = map.require("axis")?;
+            let axis = axis.point()?.try_normalize().ok_or_else(|| axis.fault("the axis must not be zero"))?;
+            return Ok(glam::DQuat::from_axis_angle(axis, map.require("degrees")?.double()?.to_radians()).as_quat());
+        }
+        let parts = self.array(Self::float)?;
+        if parts == [0.0; 4] { Err(self.fault("the quaternion must not be zero")) } else { Ok(Quat::from_array(parts)) }
+    }
+}
+
+impl<'a> Map<'a> {
+    /// A key with no value counts as absent.
+    pub fn get(&self, key: &str) -> Option<Node<'a>> {
+        let (_, item) = self.entries.iter().find(|(name, _)| name.eq_ignore_ascii_case(key))?;
+        let dot = if self.place.path.is_empty() { "" } else { "." };
+        (!matches!(item.value, Value::Null)).then(|| Node::at(item, format!("{}{dot}{key}", self.place.path)))
+    }
+
+    pub fn require(&self, key: &str) -> Result<Node<'a>> {
+        self.get(key).ok_or_else(|| self.place.fault(format!("the key `{key}` is missing")))
+    }
+
+    pub fn read<T>(&self, key: &str, read: impl FnOnce(&Node<'a>) -> Result<T>) -> Result<Option<T>> {
+        self.get(key).as_ref().map(read).transpose()
+    }
+
+    /// Empty if the key is absent.
+    pub fn list<T>(&self, key: &str, read: impl FnMut(&Node<'a>) -> Result<T>) -> Result<Vec<T>> {
+        Ok(self.read(key, |node| node.list(read))?.unwrap_or_default())
+    }
+
+    /// The one of these keys that is present, with its value.
+    pub fn one_of(&self, keys: &[&'static str]) -> Result<(&'static str, Node<'a>)> {
+        let mut present = keys.iter().filter_map(|&key| Some((key, self.get(key)?)));
+        match (present.next(), present.next()) {
+            (Some(only), None) => Ok(only),
+            (Some((first, _)), Some((second, _))) => {
+                Err(self.place.fault(format!("`{first}` and `{second}` cannot go together")))
+            }
+            (None, _) => Err(self.place.fault(format!("needs one of the keys {}", keys.join(", ")))),
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! The keys `world` and `camera`.
+
+use super::node::Node;
+use crate::{Result, TickRate, View, WorldConfig};
+
+/// The config, with the changes that the node makes to it.
+pub fn config(node: &Node<'_>, mut config: WorldConfig) -> Result<WorldConfig> {
+    let keys = ["gravity", "hz", "substeps", "sleep", "length_unit", "time_scale", "max_speed", "max_angular_speed"];
+    let map = node.map(&keys)?;
+    config.gravity = map.read("gravity", Node::vector)?.unwrap_or(config.gravity);
+    config.rate = map.read("hz", Node::double)?.map_or(config.rate, TickRate::hz);
+    config.substeps =
+        map.read("substeps", Node::integer)?.map_or(config.substeps, |n| n.try_into().unwrap_or(u32::MAX));
+    config.length_unit = map.read("length_unit", Node::float)?.unwrap_or(config.length_unit);
+    config.time_scale = map.read("time_scale", Node::double)?.unwrap_or(config.time_scale);
+    config.max_speed = map.read("max_speed", Node::float)?.or(config.max_speed);
+    config.max_angular_speed = map.read("max_angular_speed", Node::float)?.or(config.max_angular_speed);
+    // It allows sleep and does not demand it, so a world that keeps every body awake honours both values.
+    map.read("sleep", Node::flag)?;
+    node.place.blame(config.validate())?;
+    Ok(config)
+}
+
+pub fn view(node: &Node<'_>) -> Result<View> {
+    let map = node.map(&["eye", "target", "size"])?;
+    let mut view = View::default();
+    if map.get("eye").or(map.get("target")).is_some() {
+        let (eye, target) = (map.require("eye")?.point()?, map.require("target")?.point()?);
+        if eye == target {
+            return Err(node.fault("the eye and the target must differ"));
+        }
+        view = view.looking(eye, target);
+    }
+    let pixels = |node: &Node<'_>| match node.integer()? {
+        count @ 1..=8192 => Ok(count as u32),
+        _ => Err(node.fault("a side must be from 1 to 8192 pixels")),
+    };
+    Ok(map.read("size", |node| node.array(pixels))?.map_or(view, |[width, height]| view.size(width, height)))
+}

@@ -1,0 +1,156 @@
+//! The exact mass of each solid, at a density of 1.
+
+use std::f64::consts::{PI, TAU};
+
+use glam::{DMat3, DVec3};
+
+use super::{Mass, Polytope};
+
+/// The integrals of 1, x and x xᵀ over a volume.
+#[derive(Clone, Copy)]
+struct Moments {
+    volume: f64,
+    first: DVec3,
+    second: DMat3,
+}
+
+fn outer(a: DVec3, b: DVec3) -> DMat3 {
+    DMat3::from_cols(a * b.x, a * b.y, a * b.z)
+}
+
+impl Moments {
+    /// Adds a piece whose own moments are taken about `at`.
+    fn add(&mut self, at: DVec3, volume: f64, first: DVec3, second: DMat3) {
+        self.volume += volume;
+        self.first += first + at * volume;
+        self.second += second + outer(at, first) + outer(first, at) + outer(at, at) * volume;
+    }
+
+    fn add_tetrahedron(&mut self, apex: DVec3, base: [DVec3; 3]) {
+        let [a, b, c] = base.map(|corner| corner - apex);
+        let (volume, sum) = (a.dot(b.cross(c)).abs() / 6.0, a + b + c);
+        let second = (outer(a, a) + outer(b, b) + outer(c, c) + outer(sum, sum)) * (volume / 20.0);
+        self.add(apex, volume, sum * (volume / 4.0), second);
+    }
+
+    fn into_mass(self) -> Mass {
+        let center = self.first / self.volume;
+        let spread = self.second - outer(center, center) * self.volume;
+        let trace = spread.x_axis.x + spread.y_axis.y + spread.z_axis.z;
+        Mass { mass: self.volume, center, inertia: DMat3::IDENTITY * trace - spread }
+    }
+}
+
+/// Along the y axis, with its ends' centres `half` from the origin.
+pub fn of_capsule(half: f64, radius: f64) -> Mass {
+    let squared = radius * radius;
+    let (tube, ball) = (TAU * squared * half, 4.0 / 3.0 * PI * squared * radius);
+    let along = (0.5 * tube + 0.4 * ball) * squared;
+    let across = tube * (squared / 4.0 + half * half / 3.0) + ball * (0.4 * squared + half * (half + 0.75 * radius));
+    Mass { mass: tube + ball, center: DVec3::ZERO, inertia: DMat3::from_diagonal(DVec3::new(across, along, across)) }
+}
+
+/// A polytope grown by `radius` is the core, a slab on each face, a wedge of a cylinder along each edge,
+/// and a sector of a ball at each vertex (Steiner).
+pub fn of_polytope(core: &Polytope, radius: f64) -> Mass {
+    let mut sum = Moments { volume: 0.0, first: DVec3::ZERO, second: DMat3::ZERO };
+    for face in &core.faces {
+        for triangle in face.triangles() {
+            let [a, b, c] = triangle.map(|corner| core.vertices[corner]);
+            sum.add_tetrahedron(core.vertices[0], [a, b, c]);
+            if radius > 0.0 {
+                let [x, y, z] = [a, b, c].map(|corner| corner + face.normal * radius);
+                sum.add_tetrahedron(x, [a, b, c]);
+                sum.add_tetrahedron(y, [x, b, c]);
+                sum.add_tetrahedron(z, [x, y, c]);
+            }
+        }
+    }
+    if radius > 0.0 {
+        add_wedges_and_sectors(&mut sum, core, radius);
+    }
+    sum.into_mass()
+}
+
+fn add_wedges_and_sectors(sum: &mut Moments, core: &Polytope, radius: f64) {
+    let [r2, r3, r4, r5] = [2, 3, 4, 5].map(|power| radius.powi(power));
+    for edge in &core.edges {
+        let (tail, head) = (core.vertices[edge.tail], core.vertices[edge.head]);
+        let (along, length) = (head - tail).normalize_and_length();
+        let (left, right) = (core.faces[edge.left].normal, core.faces[edge.right].normal);
+        let angle = left.cross(right).length().atan2(left.dot(right));
+        let middle = (left + right).normalize_or_zero();
+        let aside = along.cross(middle);
+
+        // The integrals of n and n nᵀ over the arc between the two normals.
+        let arc = middle * (2.0 * (0.5 * angle).sin());
+        let spread =
+            (outer(middle, middle) * (angle + angle.sin()) + outer(aside, aside) * (angle - angle.sin())) * 0.5;
+        let volume = 0.5 * angle * r2 * length;
+        let second = spread * (length * r4 / 4.0) + outer(along, along) * (volume * length * length / 12.0);
+        sum.add(tail.midpoint(head), volume, arc * (length * r3 / 3.0), second);
+
+        // By the divergence theorem, each arc that bounds a sector adds its share of that sector's moments.
+        for (vertex, inward) in [(head, along), (tail, -along)] {
+            let second = (outer(inward, arc) + outer(arc, inward)) * (r5 / 30.0);
+            sum.add(vertex, 0.0, inward * (angle * r4 / 8.0), second);
+        }
+    }
+
+    // A sector's solid angle is what its faces' angles leave of a full turn.
+    let mut solid_angles = vec![TAU; core.vertices.len()];
+    for triangle in core.faces.iter().flat_map(|face| face.triangles()) {
+        for i in 0..3 {
+            let [at, b, c] = [i, i + 1, i + 2].map(|k| core.vertices[triangle[k % 3]]);
+            solid_angles[triangle[i]] -= (b - at).cross(c - at).length().atan2((b - at).dot(c - at));
+        }
+    }
+    for (&vertex, angle) in core.vertices.iter().zip(solid_angles) {
+        sum.add(vertex, angle * r3 / 3.0, DVec3::ZERO, DMat3::IDENTITY * (angle * r5 / 15.0));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec3;
+
+    use super::*;
+    use crate::Geometry;
+    use crate::testing::oracle::Solid;
+
+    /// Counts the points of a fine lattice that lie inside.
+    fn assert_agrees_with_counting(geometry: Geometry) {
+        const STEPS: i32 = 64;
+        let form = geometry.form().unwrap();
+        let solid = Solid::new(&form, crate::Pose::default());
+        let step = 2.0 * f64::from(form.outer_radius()) / f64::from(STEPS);
+        let skew = glam::DQuat::from_scaled_axis(DVec3::new(0.3, 0.5, 0.7));
+        let mut sum = Moments { volume: 0.0, first: DVec3::ZERO, second: DMat3::ZERO };
+        for i in 0..STEPS.pow(3) {
+            let cell = glam::IVec3::new(i % STEPS, i / STEPS % STEPS, i / STEPS / STEPS) - STEPS / 2;
+            let point = form.center.as_dvec3() + skew * cell.as_dvec3() * step;
+            if solid.distance_to(point) <= 0.0 {
+                sum.add(point, step.powi(3), DVec3::ZERO, DMat3::ZERO);
+            }
+        }
+        let (counted, exact) = (sum.into_mass(), form.mass);
+        assert!((counted.mass / exact.mass - 1.0).abs() < 0.003, "{counted:?} against {exact:?}");
+        assert!(counted.center.distance(exact.center) < 0.002, "{counted:?} against {exact:?}");
+        assert!(
+            counted.inertia.abs_diff_eq(exact.inertia, 0.004 * exact.inertia.x_axis.x),
+            "{counted:?} against {exact:?}"
+        );
+    }
+
+    #[test]
+    fn every_solid_has_the_mass_of_the_space_that_it_fills() {
+        let wedge =
+            Geometry::convex_hull([[0.0, 0.0, 0.0], [1.0, 0.1, 0.0], [0.2, 0.8, 0.1], [0.3, 0.2, 0.9]]).unwrap();
+        assert_agrees_with_counting(Geometry::sphere(0.7));
+        assert_agrees_with_counting(Geometry::capsule([0.1, 0.0, 0.3], [0.9, 0.5, -0.2], 0.4));
+        assert_agrees_with_counting(Geometry::cuboid(Vec3::new(1.0, 0.5, 0.8)));
+        assert_agrees_with_counting(Geometry::cuboid(Vec3::new(1.0, 0.5, 0.8)).rounded(0.3));
+        assert_agrees_with_counting(wedge.clone());
+        assert_agrees_with_counting(wedge.rounded(0.5));
+    }
+}

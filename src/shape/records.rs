@@ -1,0 +1,74 @@
+//! A core as the GPU reads it: a run of [`HullRecord`]s in four sections.
+//!
+//! | section | vector | data |
+//! | --- | --- | --- |
+//! | vertices | the position | |
+//! | faces | the normal | 16 bits each: its first corner, and how many |
+//! | edges, first of two | the direction | a byte each: tail, head, left face, right face |
+//! | edges, second of two | the middle of the arc between its faces' normals | the cosine of half that arc |
+//! | corners | the position, face by face | |
+
+use glam::{DVec3, Vec3};
+
+use super::Polytope;
+use crate::layout::{HullRecord, SHAPE_CAPSULE, SHAPE_SPHERE};
+
+/// Where a core's records are.
+#[derive(Clone, Copy, Debug)]
+pub struct Core {
+    pub first: u32,
+    /// As in `layout::Shape::hull_size`.
+    pub size: u32,
+}
+
+const fn packed_size(vertices: usize, faces: usize, edges: usize) -> u32 {
+    (vertices | faces << 8 | edges << 16) as u32
+}
+
+fn record(vector: DVec3, data: u32) -> HullRecord {
+    HullRecord { vector: vector.as_vec3(), data }
+}
+
+impl Core {
+    pub fn of(polytope: &Polytope, first: u32) -> Self {
+        Self { first, size: packed_size(polytope.vertices.len(), polytope.faces.len(), polytope.edges.len()) }
+    }
+
+    /// The core among [`shared`] that a kind other than a hull scales.
+    pub fn shared(kind: u32) -> Self {
+        match kind {
+            SHAPE_SPHERE => Self { first: 0, size: packed_size(1, 0, 0) },
+            SHAPE_CAPSULE => Self { first: 0, size: packed_size(2, 0, 1) },
+            _ => Self { first: 4, size: packed_size(8, 6, 12) },
+        }
+    }
+}
+
+/// The start of every world's records: a unit segment, whose edge has the whole circle for its arc, and a cube.
+pub fn shared() -> Vec<HullRecord> {
+    let edge = [record(DVec3::Y, u32::from_le_bytes([0, 1, 0, 0])), record(DVec3::ZERO, (-1.0_f32).to_bits())];
+    [&[record(DVec3::NEG_Y, 0), record(DVec3::Y, 0)], &edge[..], &encode(&Polytope::cuboid(Vec3::ONE))].concat()
+}
+
+pub fn count(polytope: &Polytope) -> u32 {
+    (polytope.vertices.len() + polytope.faces.len() + 4 * polytope.edges.len()) as u32
+}
+
+pub fn encode(polytope: &Polytope) -> Vec<HullRecord> {
+    let Polytope { vertices, faces, edges } = polytope;
+    let mut records: Vec<_> = vertices.iter().map(|&vertex| record(vertex, 0)).collect();
+    let mut first_corner = 0;
+    for face in faces {
+        records.push(record(face.normal, (first_corner | face.corners.len() << 16) as u32));
+        first_corner += face.corners.len();
+    }
+    for edge in edges {
+        let indices = [edge.tail, edge.head, edge.left, edge.right].map(|index| index as u8);
+        let left = faces[edge.left].normal;
+        let middle = (left + faces[edge.right].normal).normalize_or_zero();
+        records.push(record((vertices[edge.head] - vertices[edge.tail]).normalize(), u32::from_le_bytes(indices)));
+        records.push(record(middle, (middle.dot(left) as f32).to_bits()));
+    }
+    records.extend(faces.iter().flat_map(|face| &face.corners).map(|&corner| record(vertices[corner], 0)));
+    records
+}

@@ -1,0 +1,14 @@
+//! Swept, fattened boxes. Only a proxy that leaves its fat box counts as moved.
+
+use super::{Forecast, Plan, count_launches};
+use crate::gpu::{Kernel, Recorder};
+use crate::layout::KEPT_SHAPES;
+use crate::state::Table;
+
+const UPDATE: Kernel = Kernel::new("bounds/update");
+pub const KERNELS: &[Kernel] = &[UPDATE];
+
+pub fn record(recorder: &mut Recorder<'_>, _: &Plan, forecast: &Forecast) {
+    recorder.run(UPDATE, forecast.size(recorder, KEPT_SHAPES, Table::Shapes, 1.0));
+    count_launches(recorder);
+}

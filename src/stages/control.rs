@@ -1,0 +1,27 @@
+//! The gate that lets a tick run only when it is due, and the carrying over of columns that have grown.
+
+use crate::gpu::{Column, Kernel, Outgrown, Recorder, Size};
+use crate::layout::{LAUNCHED_COUNTERS, Launch};
+use crate::state::Table;
+
+const BEGIN: Kernel = Kernel::new("control/begin");
+const MIGRATE: Kernel = Kernel::new("control/migrate");
+const END: Kernel = Kernel::new("control/end");
+pub const KERNELS: &[Kernel] = &[BEGIN, MIGRATE, END];
+
+pub const COLUMNS: &[(Table, Column)] = &[(
+    Table::Control,
+    Column::scratch::<[[u32; 4]; LAUNCHED_COUNTERS as usize]>("launches").with_usage(wgpu::BufferUsages::INDIRECT),
+)];
+
+pub fn begin(recorder: &mut Recorder<'_>, outgrown: &Outgrown) {
+    recorder.run(BEGIN, Size::Groups(1));
+    for (name, old) in &outgrown.0 {
+        let buffers = [("outgrown", old), ("grown", recorder.columns.get(name, false))];
+        recorder.run_with(MIGRATE, Size::Items((old.size() / 16) as u32), Launch::default(), &buffers);
+    }
+}
+
+pub fn end(recorder: &mut Recorder<'_>) {
+    recorder.run(END, Size::Groups(1));
+}

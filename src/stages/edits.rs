@@ -1,0 +1,59 @@
+//! Scatters a tick's uploads into their slots.
+
+use crate::Result;
+use crate::gpu::{Gpu, Kernel, Recorder, Size};
+use crate::layout::Launch;
+use crate::model::{EditBatch, Uploads};
+
+const HULLS: Kernel = Kernel::new("edits/hulls");
+const SHAPES: Kernel = Kernel::new("edits/shapes");
+const BODIES: Kernel = Kernel::new("edits/bodies");
+pub const KERNELS: &[Kernel] = &[HULLS, SHAPES, BODIES];
+
+struct Scatter {
+    kernel: Kernel,
+    items: u32,
+    buffers: Vec<(&'static str, wgpu::Buffer)>,
+}
+
+/// Uploads in buffers of their own, which no later tick writes over.
+#[derive(Default)]
+pub struct Uploaded {
+    scatters: Vec<Scatter>,
+    pub shapes: u32,
+}
+
+impl Uploaded {
+    pub fn new(gpu: &Gpu, uploads: &Uploads) -> Result<Self> {
+        let mut uploaded = Self { scatters: Vec::new(), shapes: uploads.shapes.len() as u32 };
+        uploaded.add(gpu, HULLS, "hull_writes", &uploads.hulls)?;
+        uploaded.add(gpu, SHAPES, "shape_writes", &uploads.shapes)?;
+        for EditBatch { edits, dynamics } in &uploads.batches {
+            let buffers = vec![storage(gpu, "edits", edits)?, storage(gpu, "new_dynamics", dynamics)?];
+            uploaded.scatters.push(Scatter { kernel: BODIES, items: edits.len() as u32, buffers });
+        }
+        Ok(uploaded)
+    }
+
+    fn add<T: bytemuck::Pod>(&mut self, gpu: &Gpu, kernel: Kernel, name: &'static str, writes: &[T]) -> Result<()> {
+        for part in writes.chunks(gpu.binding_limit().0 as usize / size_of::<T>()) {
+            self.scatters.push(Scatter { kernel, items: part.len() as u32, buffers: vec![storage(gpu, name, part)?] });
+        }
+        Ok(())
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.scatters.iter().flat_map(|scatter| &scatter.buffers).map(|(_, buffer)| buffer.size()).sum()
+    }
+}
+
+fn storage<T: bytemuck::Pod>(gpu: &Gpu, name: &'static str, data: &[T]) -> Result<(&'static str, wgpu::Buffer)> {
+    Ok((name, gpu.upload(name, data, wgpu::BufferUsages::STORAGE)?))
+}
+
+pub fn record(recorder: &mut Recorder<'_>, plan: &super::Plan, _: &super::Forecast) {
+    for Scatter { kernel, items, buffers } in &plan.uploads.scatters {
+        let buffers: Vec<_> = buffers.iter().map(|(name, buffer)| (*name, buffer)).collect();
+        recorder.run_with(*kernel, Size::Items(*items), Launch::default(), &buffers);
+    }
+}

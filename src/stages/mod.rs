@@ -1,0 +1,69 @@
+//! The stages of a tick. Each owns its kernels and its scratch columns, and none imports another.
+
+pub mod bounds;
+pub mod color;
+pub mod control;
+pub mod edits;
+pub mod finish;
+pub mod narrow;
+pub mod pairs;
+pub mod solve;
+pub mod tree;
+
+use crate::gpu::{Column, Kernel, Recorder, Size};
+use crate::layout::{self, Counters, Tick};
+use crate::model::Census;
+use crate::state::Table;
+
+pub const COLUMNS: &[&[(Table, Column)]] =
+    &[control::COLUMNS, tree::COLUMNS, pairs::COLUMNS, narrow::COLUMNS, color::COLUMNS, solve::COLUMNS];
+
+/// Every kernel that a tick can dispatch.
+pub fn kernels() -> Vec<Kernel> {
+    let plain = [control::KERNELS, edits::KERNELS, bounds::KERNELS, tree::KERNELS, pairs::KERNELS, narrow::KERNELS];
+    [&plain.concat(), color::KERNELS, &solve::kernels(), finish::KERNELS, &[LAUNCH], &crate::parallel::KERNELS].concat()
+}
+
+/// All that is needed to record a tick, kept until it has finished in case it has to be recorded again.
+pub struct Plan {
+    pub params: Tick,
+    pub census: Census,
+    pub substeps: u32,
+    pub uploads: edits::Uploaded,
+    pub sort: Option<crate::parallel::Sort>,
+    /// At least as many as the bodies that the tick works on.
+    pub listed_bodies: u32,
+}
+
+/// Guesses at the lengths of the GPU's lists, for sizing direct dispatches. A wrong guess costs time alone.
+#[derive(Clone, Copy)]
+pub struct Forecast {
+    /// Of the last finished tick.
+    pub counters: Counters,
+    /// Shapes uploaded since that one.
+    pub new_shapes: u32,
+}
+
+impl Forecast {
+    /// For a list of one table's items, to which each new shape may add about `per_shape`.
+    fn size(&self, recorder: &Recorder<'_>, counter: u32, table: Table, per_shape: f32) -> Size {
+        // However wrong the guess, an invocation takes no more items than this. Spare invocations
+        // are nearly free on a GPU, and cost a software driver half as much as busy ones.
+        let longest_stride = if recorder.gpu.is_software { 256 } else { 8 };
+        let capacity = recorder.columns.capacity(table as usize);
+        let last = self.counters[counter];
+        let guess = (last + last / 32).saturating_add((self.new_shapes as f32 * per_shape) as u32);
+        Size::Items(guess.clamp(capacity / longest_stride, capacity))
+    }
+
+    fn pairs(&self, recorder: &Recorder<'_>) -> Size {
+        self.size(recorder, layout::KEPT_PAIRS, Table::Pairs, 2.0)
+    }
+}
+
+const LAUNCH: Kernel = Kernel::new("control/launch");
+
+/// Sizes the [`Size::Counted`] dispatches that follow from the counters as they now stand.
+fn count_launches(recorder: &mut Recorder<'_>) {
+    recorder.run(LAUNCH, Size::Groups(1));
+}

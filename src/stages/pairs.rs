@@ -1,0 +1,26 @@
+//! Keeps the list of pairs equal to the set of overlapping fat boxes, and picks those for the narrow phase.
+
+use super::{Forecast, Plan, count_launches};
+use crate::gpu::{Column, Kernel, Recorder, Size};
+use crate::layout::{MOVED_SHAPES, WIDE_QUERIES, WideQuery};
+use crate::state::Table;
+
+const SEARCH: Kernel = Kernel::new("pairs/search");
+const SEARCH_WIDE: Kernel = Kernel::new("pairs/search_wide");
+const CHECK: Kernel = Kernel::new("control/check_pairs");
+const TRIAGE: Kernel = Kernel::new("pairs/triage");
+const SETTLE: Kernel = Kernel::new("pairs/settle");
+pub const KERNELS: &[Kernel] = &[SEARCH, SEARCH_WIDE, CHECK, TRIAGE, SETTLE];
+
+/// A tick that stalls here searches again from the start.
+pub const COLUMNS: &[(Table, Column)] = &[(Table::Shapes, Column::scratch::<WideQuery>("wide_queries"))];
+
+pub fn record(recorder: &mut Recorder<'_>, _: &Plan, forecast: &Forecast) {
+    count_launches(recorder);
+    recorder.run(SEARCH, Size::Counted(MOVED_SHAPES));
+    count_launches(recorder);
+    recorder.run(SEARCH_WIDE, Size::Counted(WIDE_QUERIES));
+    recorder.run(CHECK, Size::Groups(1));
+    recorder.run(TRIAGE, forecast.pairs(recorder));
+    recorder.run(SETTLE, Size::Counted(MOVED_SHAPES));
+}

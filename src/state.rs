@@ -1,0 +1,72 @@
+//! The GPU's tables, and the columns that more than one stage uses. A stage declares its own beside its kernels.
+
+use wgpu::BufferUsages as Usages;
+
+use crate::gpu::{Column, Columns, Gpu, TableSpec};
+use crate::id::MAX_SLOTS;
+use crate::{Result, layout};
+
+/// What a column has an element for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Table {
+    /// Never grows.
+    Control,
+    Bodies,
+    Shapes,
+    HullRecords,
+    Pairs,
+    Manifolds,
+}
+
+const BODY_LISTS: [Column; 2] = Column::twins::<u32>("listed_bodies", "kept_bodies");
+const SHAPE_LISTS: [Column; 2] = Column::twins::<u32>("listed_shapes", "kept_shapes");
+const PAIR_LISTS: [Column; 2] = Column::twins::<layout::Pair>("pairs", "kept_pairs");
+
+const SHARED: &[(Table, Column)] = &[
+    (Table::Control, Column::lasting::<layout::Counters>("counters").with_usage(Usages::UNIFORM)),
+    (Table::Control, Column::scratch::<layout::Tick>("tick").with_usage(Usages::UNIFORM.union(Usages::COPY_DST))),
+    (Table::Bodies, Column::lasting::<layout::Body>("bodies")),
+    (Table::Bodies, Column::lasting::<layout::Motion>("motions")),
+    (Table::Bodies, Column::lasting::<layout::Dynamics>("dynamics")),
+    (Table::Bodies, Column::lasting::<layout::Load>("loads")),
+    (Table::Bodies, Column::scratch::<layout::Claims>("claims")),
+    (Table::Bodies, Column::scratch::<u32>("crowded_bodies")),
+    (Table::Bodies, Column::scratch::<layout::BodyReport>("body_reports")),
+    (Table::Bodies, BODY_LISTS[0]),
+    (Table::Bodies, BODY_LISTS[1]),
+    (Table::Shapes, Column::lasting::<layout::Shape>("shapes")),
+    (Table::Shapes, Column::lasting::<layout::Proxy>("proxies")),
+    (Table::Shapes, Column::lasting::<layout::Node>("nodes").with_length(node_count)),
+    (Table::Shapes, Column::lasting::<u32>("moved_shapes")),
+    (Table::Shapes, SHAPE_LISTS[0]),
+    (Table::Shapes, SHAPE_LISTS[1]),
+    (Table::HullRecords, Column::lasting::<layout::HullRecord>("hulls")),
+    (Table::Pairs, Column::lasting::<[u32; layout::QUEUE_LANES as usize]>("queues")),
+    (Table::Pairs, PAIR_LISTS[0]),
+    (Table::Pairs, PAIR_LISTS[1]),
+    (Table::Manifolds, Column::lasting::<layout::Manifold>("manifolds")),
+    (Table::Manifolds, Column::lasting::<u32>("free_manifolds")),
+    (Table::Manifolds, Column::scratch::<u32>("constraints")),
+];
+
+/// See `node_slot` in shaders/geometry/tree.wgsl.
+fn node_count(leaves: u64) -> u64 {
+    leaves + leaves / 3 + u64::from(layout::MAX_TREE_HEIGHT) + 1
+}
+
+/// All of a world's columns. A table's index is its `Table`.
+pub fn columns(gpu: &Gpu, of_stages: &[&[(Table, Column)]]) -> Result<Columns> {
+    let spec = |table, noun, ceiling| {
+        let all = SHARED.iter().chain(of_stages.iter().copied().flatten());
+        TableSpec { noun, ceiling, columns: all.filter(|(of, _)| *of == table).map(|&(_, column)| column).collect() }
+    };
+    let specs = [
+        spec(Table::Control, "worlds", 1),
+        spec(Table::Bodies, "bodies", MAX_SLOTS),
+        spec(Table::Shapes, "shapes", MAX_SLOTS),
+        spec(Table::HullRecords, "hull records", 1 << 28),
+        spec(Table::Pairs, "pairs of nearby shapes", 1 << 28),
+        spec(Table::Manifolds, "contact manifolds", layout::NO_MANIFOLD),
+    ];
+    Columns::new(gpu, specs)
+}

@@ -1,0 +1,253 @@
+use glam::{DVec3, Quat, Vec3, Vec4};
+
+use super::BodyRef;
+use crate::layout::{
+    EDIT_ANGULAR_IMPULSE, EDIT_AT_POINT, EDIT_CLEAR_LOAD, EDIT_FORCE, EDIT_IMPULSE, EDIT_POSITION, EDIT_ROTATION,
+    EDIT_SPIN, EDIT_TARGET, EDIT_TORQUE, EDIT_TRANSLATE, EDIT_VELOCITY,
+};
+use crate::model::{Field, Mirrored, Model, Traits};
+use crate::{Axes, BodyType, Error, MassOverride, Pose, Result, check};
+
+/// A body to edit, from [`World::body_mut`](crate::World::body_mut).
+///
+/// The GPU applies edits in the order given, at the start of the next tick that is recorded. Vectors
+/// and points are in world space. Forces and impulses do nothing to a body that is not dynamic, so a
+/// game can push whatever it hits. [`Body`](crate::Body) describes the properties.
+pub struct BodyMut<'a> {
+    pub(in crate::world) model: &'a mut Model,
+    pub(in crate::world) slot: u32,
+}
+
+impl BodyMut<'_> {
+    /// The body, to read.
+    pub fn get(&self) -> BodyRef<'_> {
+        BodyRef { model: self.model, slot: self.slot }
+    }
+
+    /// The mirror, for a setter to give this field a value that older reports will leave alone.
+    fn stamped(&mut self, field: Field) -> &mut Mirrored {
+        let mirrored = &mut self.model.mirror.bodies[self.slot as usize];
+        mirrored.stamp(field, self.model.next_tick);
+        mirrored
+    }
+
+    fn wrong_type(&self, edit: &'static str, needs: &'static str) -> Error {
+        Error::WrongBodyType { edit, needs, id: self.get().id().to_string() }
+    }
+
+    /// Teleports its origin, keeping its velocity. This also thaws a frozen body.
+    pub fn set_position(&mut self, position: impl Into<DVec3>) -> Result<()> {
+        let position = self.model.cells.check("position", position.into())?;
+        let mirrored = self.stamped(Field::Position);
+        (mirrored.pose.position, mirrored.is_frozen) = (position, false);
+        self.teleport(EDIT_POSITION, Vec4::ZERO, position);
+        Ok(())
+    }
+
+    /// Turns it about its origin at once, keeping its velocity.
+    pub fn set_rotation(&mut self, rotation: Quat) -> Result<()> {
+        let rotation = check::rotation(rotation)?;
+        self.stamped(Field::Rotation).pose.rotation = rotation;
+        self.teleport(EDIT_ROTATION, rotation.into(), DVec3::ZERO);
+        Ok(())
+    }
+
+    /// Sets the position and the rotation.
+    pub fn set_pose(&mut self, pose: Pose) -> Result<()> {
+        check::rotation(pose.rotation)?;
+        self.set_position(pose.position)?;
+        self.set_rotation(pose.rotation)
+    }
+
+    /// Teleports it by an offset from wherever the GPU has it.
+    pub fn translate(&mut self, offset: impl Into<Vec3>) -> Result<()> {
+        let offset = offset.into();
+        self.model.cells.check("offset", offset.as_dvec3())?;
+        self.teleport(EDIT_TRANSLATE, offset.extend(0.0), DVec3::ZERO);
+        Ok(())
+    }
+
+    fn teleport(&mut self, kind: u32, vector: Vec4, position: DVec3) {
+        self.model.edit(self.slot, kind, 0, vector, position);
+        self.model.note_teleport(self.slot);
+    }
+
+    /// Moves a kinematic body to a pose over the next tick, pushing and carrying what it touches.
+    /// It then stands still, until it gets another target or a velocity.
+    pub fn set_target_pose(&mut self, target: Pose) -> Result<()> {
+        let position = self.model.cells.check("target position", target.position)?;
+        let rotation = check::rotation(target.rotation)?;
+        if self.get().body_type() != BodyType::Kinematic {
+            return Err(self.wrong_type("a target pose", "kinematic"));
+        }
+        self.model.edit(self.slot, EDIT_TARGET, 0, rotation.into(), position);
+        Ok(())
+    }
+
+    /// Sets the velocity of its centre of mass.
+    pub fn set_velocity(&mut self, velocity: impl Into<Vec3>) -> Result<()> {
+        self.set_velocity_along(Axes::ALL, velocity)
+    }
+
+    /// Sets some components of the velocity, and leaves the others as the GPU has them.
+    pub fn set_velocity_along(&mut self, axes: Axes, velocity: impl Into<Vec3>) -> Result<()> {
+        let velocity = self.set_rates(EDIT_VELOCITY, "velocity", axes, velocity.into())?;
+        axes.indices().for_each(|axis| self.stamped(Field::Velocity(axis)).velocity[axis] = velocity[axis]);
+        Ok(())
+    }
+
+    /// Sets its spin.
+    pub fn set_angular_velocity(&mut self, spin: impl Into<Vec3>) -> Result<()> {
+        self.set_angular_velocity_about(Axes::ALL, spin)
+    }
+
+    /// Sets some components of the spin, and leaves the others as the GPU has them.
+    pub fn set_angular_velocity_about(&mut self, axes: Axes, spin: impl Into<Vec3>) -> Result<()> {
+        let spin = self.set_rates(EDIT_SPIN, "angular_velocity", axes, spin.into())?;
+        axes.indices().for_each(|axis| self.stamped(Field::AngularVelocity(axis)).angular_velocity[axis] = spin[axis]);
+        Ok(())
+    }
+
+    fn set_rates(&mut self, kind: u32, name: &'static str, axes: Axes, rates: Vec3) -> Result<Vec3> {
+        if check::finite(name, rates)? != Vec3::ZERO && self.get().body_type() == BodyType::Static {
+            return Err(self.wrong_type(name, "dynamic or kinematic"));
+        }
+        self.model.edit(self.slot, kind, axes.0, rates.extend(0.0), DVec3::ZERO);
+        Ok(rates)
+    }
+
+    /// An impulse in N·s at the centre of mass.
+    pub fn apply_impulse(&mut self, impulse: impl Into<Vec3>) -> Result<()> {
+        self.push(EDIT_IMPULSE, "impulse", impulse.into(), None)
+    }
+
+    /// An impulse at a point. The lever is taken from where the GPU has the body.
+    pub fn apply_impulse_at(&mut self, impulse: impl Into<Vec3>, point: impl Into<DVec3>) -> Result<()> {
+        self.push(EDIT_IMPULSE, "impulse", impulse.into(), Some(point.into()))
+    }
+
+    /// An angular impulse in N·m·s.
+    pub fn apply_angular_impulse(&mut self, impulse: impl Into<Vec3>) -> Result<()> {
+        self.push(EDIT_ANGULAR_IMPULSE, "angular impulse", impulse.into(), None)
+    }
+
+    /// Adds a force in newtons at the centre of mass, for the next tick.
+    pub fn apply_force(&mut self, force: impl Into<Vec3>) -> Result<()> {
+        self.push(EDIT_FORCE, "force", force.into(), None)
+    }
+
+    /// Adds a force at a point, for the next tick.
+    pub fn apply_force_at(&mut self, force: impl Into<Vec3>, point: impl Into<DVec3>) -> Result<()> {
+        self.push(EDIT_FORCE, "force", force.into(), Some(point.into()))
+    }
+
+    /// Adds a torque in N·m, for the next tick.
+    pub fn apply_torque(&mut self, torque: impl Into<Vec3>) -> Result<()> {
+        self.push(EDIT_TORQUE, "torque", torque.into(), None)
+    }
+
+    fn push(&mut self, kind: u32, name: &'static str, vector: Vec3, point: Option<DVec3>) -> Result<()> {
+        check::finite(name, vector)?;
+        let position = self.model.cells.check("point", point.unwrap_or_default())?;
+        if self.get().body_type() == BodyType::Dynamic {
+            self.model.edit(self.slot, kind, point.map_or(0, |_| EDIT_AT_POINT), vector.extend(0.0), position);
+        }
+        Ok(())
+    }
+
+    /// Sets the force that acts in every tick until it is changed or cleared.
+    pub fn set_constant_force(&mut self, force: impl Into<Vec3>) -> Result<()> {
+        self.set_traits(|traits| traits.force = force.into())
+    }
+
+    /// Sets the torque that acts in every tick until it is changed or cleared.
+    pub fn set_constant_torque(&mut self, torque: impl Into<Vec3>) -> Result<()> {
+        self.set_traits(|traits| traits.torque = torque.into())
+    }
+
+    /// Clears the constant force and torque, and those applied for the next tick.
+    pub fn clear_forces(&mut self) {
+        self.change_traits(|traits| (traits.force, traits.torque) = (Vec3::ZERO, Vec3::ZERO));
+        self.model.edit(self.slot, EDIT_CLEAR_LOAD, 0, Vec4::ZERO, DVec3::ZERO);
+    }
+
+    /// Changes its type. It keeps its velocity, unless it becomes static.
+    pub fn set_body_type(&mut self, body_type: BodyType) {
+        self.model.set_body_type(self.slot, body_type);
+        for axis in (0..3).filter(|_| body_type == BodyType::Static) {
+            self.stamped(Field::Velocity(axis)).velocity[axis] = 0.0;
+            self.stamped(Field::AngularVelocity(axis)).angular_velocity[axis] = 0.0;
+        }
+    }
+
+    /// Changes what overrides the mass of its shapes.
+    pub fn set_mass_override(&mut self, mass: MassOverride) -> Result<()> {
+        self.model.bodies[self.slot].mass_override = mass.check()?;
+        self.model.mark_mass_stale(self.slot);
+        Ok(())
+    }
+
+    /// Sets its linear damping.
+    pub fn set_linear_damping(&mut self, damping: f32) -> Result<()> {
+        self.set_traits(|traits| traits.linear_damping = damping)
+    }
+
+    /// Sets its angular damping.
+    pub fn set_angular_damping(&mut self, damping: f32) -> Result<()> {
+        self.set_traits(|traits| traits.angular_damping = damping)
+    }
+
+    /// Sets its gravity scale.
+    pub fn set_gravity_scale(&mut self, scale: f32) -> Result<()> {
+        self.set_traits(|traits| traits.gravity_scale = scale)
+    }
+
+    /// Sets or removes its own speed cap.
+    pub fn set_max_speed(&mut self, speed: Option<f32>) -> Result<()> {
+        self.set_traits(|traits| traits.max_speed = speed)
+    }
+
+    /// Sets or removes its own cap on spin.
+    pub fn set_max_angular_speed(&mut self, speed: Option<f32>) -> Result<()> {
+        self.set_traits(|traits| traits.max_angular_speed = speed)
+    }
+
+    /// Sets the axes that it cannot move along, and stops it along them.
+    pub fn set_locked_translation(&mut self, axes: Axes) {
+        self.change_traits(|traits| traits.locked_translation = axes);
+    }
+
+    /// Sets the axes that it cannot turn about, and stops it about them.
+    pub fn set_locked_rotation(&mut self, axes: Axes) {
+        self.change_traits(|traits| traits.locked_rotation = axes);
+    }
+
+    /// Sets whether it precesses and tumbles.
+    pub fn set_gyroscopic(&mut self, gyroscopic: bool) {
+        self.change_traits(|traits| traits.gyroscopic = gyroscopic);
+    }
+
+    /// Sets your number.
+    pub fn set_user_data(&mut self, user_data: u64) {
+        self.model.bodies[self.slot].user_data = user_data;
+    }
+
+    fn set_traits(&mut self, change: impl FnOnce(&mut Traits)) -> Result<()> {
+        let mut changed = self.model.bodies[self.slot].traits;
+        change(&mut changed);
+        changed.check()?;
+        self.change_traits(|traits| *traits = changed);
+        Ok(())
+    }
+
+    fn change_traits(&mut self, change: impl FnOnce(&mut Traits)) {
+        change(&mut self.model.bodies[self.slot].traits);
+        self.model.mark_stale(self.slot);
+    }
+}
+
+impl std::fmt::Debug for BodyMut<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("BodyMut").field(&self.get()).finish()
+    }
+}

@@ -1,0 +1,7 @@
+//! Reading and editing one body.
+
+mod edit;
+mod read;
+
+pub use edit::BodyMut;
+pub use read::BodyRef;

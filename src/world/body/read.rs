@@ -1,0 +1,141 @@
+use glam::{DVec3, Quat, Vec3};
+
+use crate::model::{BodyRecord, Model};
+use crate::{Axes, BodyId, BodyType, MassOverride, MassProperties, Pose, ShapeId};
+
+/// A body, from [`World::body`](crate::World::body).
+///
+/// Its pose and velocities are those of the last finished tick, or what a setter has made them since.
+/// An impulse, a force or a translation shows once its tick has finished. [`Body`](crate::Body) describes the properties.
+#[derive(Clone, Copy)]
+pub struct BodyRef<'a> {
+    pub(in crate::world) model: &'a Model,
+    pub(in crate::world) slot: u32,
+}
+
+impl<'a> BodyRef<'a> {
+    fn record(self) -> &'a BodyRecord {
+        &self.model.bodies[self.slot]
+    }
+
+    /// Its id.
+    pub fn id(self) -> BodyId {
+        self.model.bodies.id_at(self.slot)
+    }
+
+    /// Its type.
+    pub fn body_type(self) -> BodyType {
+        self.record().body_type
+    }
+
+    /// The pose of its origin.
+    pub fn pose(self) -> Pose {
+        self.model.mirror.bodies[self.slot as usize].pose
+    }
+
+    /// Where its origin is.
+    pub fn position(self) -> DVec3 {
+        self.pose().position
+    }
+
+    /// How it is turned.
+    pub fn rotation(self) -> Quat {
+        self.pose().rotation
+    }
+
+    /// The pose to draw it at in this frame: see [`World::interpolated_poses`](crate::World::interpolated_poses).
+    pub fn interpolated_pose(self) -> Pose {
+        self.model.playback.pose(self.slot).unwrap_or_else(|| self.pose())
+    }
+
+    /// The velocity of its centre of mass.
+    pub fn velocity(self) -> Vec3 {
+        self.model.mirror.bodies[self.slot as usize].velocity
+    }
+
+    /// Its spin about world axes.
+    pub fn angular_velocity(self) -> Vec3 {
+        self.model.mirror.bodies[self.slot as usize].angular_velocity
+    }
+
+    /// Whether it is frozen: see [`World::drain_frozen`](crate::World::drain_frozen).
+    pub fn is_frozen(self) -> bool {
+        self.model.mirror.bodies[self.slot as usize].is_frozen
+    }
+
+    /// The mass that it has, or would have if it were dynamic.
+    pub fn mass_properties(self) -> MassProperties {
+        self.model.mass_of(self.slot).properties()
+    }
+
+    /// What overrides the mass of its shapes.
+    pub fn mass_override(self) -> MassOverride {
+        self.record().mass_override
+    }
+
+    /// Its shapes, in the order in which they were added.
+    pub fn shapes(self) -> impl ExactSizeIterator<Item = ShapeId> + 'a {
+        self.record().shapes.iter().map(|&slot| self.model.shapes.id_at(slot))
+    }
+
+    /// Its linear damping.
+    pub fn linear_damping(self) -> f32 {
+        self.record().traits.linear_damping
+    }
+
+    /// Its angular damping.
+    pub fn angular_damping(self) -> f32 {
+        self.record().traits.angular_damping
+    }
+
+    /// Its gravity scale.
+    pub fn gravity_scale(self) -> f32 {
+        self.record().traits.gravity_scale
+    }
+
+    /// The axes that it cannot move along.
+    pub fn locked_translation(self) -> Axes {
+        self.record().traits.locked_translation
+    }
+
+    /// The axes that it cannot turn about.
+    pub fn locked_rotation(self) -> Axes {
+        self.record().traits.locked_rotation
+    }
+
+    /// Whether it precesses and tumbles.
+    pub fn is_gyroscopic(self) -> bool {
+        self.record().traits.gyroscopic
+    }
+
+    /// Its own speed cap.
+    pub fn max_speed(self) -> Option<f32> {
+        self.record().traits.max_speed
+    }
+
+    /// Its own cap on spin.
+    pub fn max_angular_speed(self) -> Option<f32> {
+        self.record().traits.max_angular_speed
+    }
+
+    /// The force that acts on it in every tick.
+    pub fn constant_force(self) -> Vec3 {
+        self.record().traits.force
+    }
+
+    /// The torque that acts on it in every tick.
+    pub fn constant_torque(self) -> Vec3 {
+        self.record().traits.torque
+    }
+
+    /// Your number.
+    pub fn user_data(self) -> u64 {
+        self.record().user_data
+    }
+}
+
+impl std::fmt::Debug for BodyRef<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("BodyRef").field("id", &self.id()).field("pose", &self.pose()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,126 @@
+//! Adding, finding and removing geometries, bodies and shapes.
+
+use super::{BodyMut, BodyRef, ShapeMut, ShapeRef, World};
+use crate::state::Table;
+use crate::{Body, BodyId, Error, Geometry, GeometryId, Result, Shape, ShapeId};
+
+impl World {
+    /// Adds a geometry for any number of shapes to share.
+    pub fn add_geometry(&mut self, geometry: Geometry) -> Result<GeometryId> {
+        let form = geometry.form()?;
+        self.pipeline.check_limit(Table::HullRecords, self.model.geometries.record_count_with(&form).into())?;
+        Ok(self.model.geometries.add(form))
+    }
+
+    /// Removes a geometry that no shape uses.
+    pub fn remove_geometry(&mut self, id: GeometryId) -> Result<()> {
+        let slot = self.model.geometries.arena.slot_of(id)?;
+        match self.model.geometries.arena[slot].users {
+            0 => self.model.geometries.remove(slot),
+            shapes => return Err(Error::GeometryInUse { id: id.to_string(), shapes }),
+        }
+        Ok(())
+    }
+
+    /// Adds a body with its shapes.
+    pub fn add_body(&mut self, body: Body) -> Result<BodyId> {
+        self.check_room(1, body.shapes.len())?;
+        let body = self.model.check_body(body)?;
+        Ok(self.model.add_body(body))
+    }
+
+    /// Adds all of the bodies or, on an error, none.
+    pub fn add_bodies(&mut self, bodies: impl IntoIterator<Item = Body>) -> Result<Vec<BodyId>> {
+        let bodies = bodies.into_iter();
+        self.check_room(bodies.size_hint().0, 0)?;
+        let (mut checked, mut shapes) = (Vec::with_capacity(bodies.size_hint().0), 0);
+        for body in bodies {
+            shapes += body.shapes.len();
+            self.check_room(checked.len() + 1, shapes)?;
+            checked.push(self.model.check_body(body)?);
+        }
+        Ok(checked.into_iter().map(|body| self.model.add_body(body)).collect())
+    }
+
+    /// Removes a body with its shapes.
+    pub fn remove_body(&mut self, id: BodyId) -> Result<()> {
+        self.remove_bodies(&[id])
+    }
+
+    /// Removes all of the bodies or, on an error, none. An id may be given more than once.
+    pub fn remove_bodies(&mut self, ids: &[BodyId]) -> Result<()> {
+        self.model.bodies.slots_of(ids)?.into_iter().for_each(|slot| self.model.remove_body(slot));
+        Ok(())
+    }
+
+    /// Adds a shape to a body, whose mass follows.
+    pub fn add_shape(&mut self, body: BodyId, shape: Shape) -> Result<ShapeId> {
+        Ok(self.add_shapes([(body, shape)])?[0])
+    }
+
+    /// Adds all of the shapes or, on an error, none.
+    pub fn add_shapes(&mut self, shapes: impl IntoIterator<Item = (BodyId, Shape)>) -> Result<Vec<ShapeId>> {
+        let shapes = shapes.into_iter();
+        self.check_room(0, shapes.size_hint().0)?;
+        let mut checked = Vec::new();
+        for (body, shape) in shapes {
+            self.check_room(0, checked.len() + 1)?;
+            checked.push((self.model.bodies.slot_of(body)?, self.model.check_shape(shape)?));
+        }
+        Ok(checked.into_iter().map(|(body, shape)| self.model.add_shape(body, shape)).collect())
+    }
+
+    /// Removes a shape from its body, whose mass follows.
+    pub fn remove_shape(&mut self, id: ShapeId) -> Result<()> {
+        self.remove_shapes(&[id])
+    }
+
+    /// Removes all of the shapes or, on an error, none. An id may be given more than once.
+    pub fn remove_shapes(&mut self, ids: &[ShapeId]) -> Result<()> {
+        let slots = self.model.shapes.slots_of(ids)?;
+        self.model.remove_shapes(&slots);
+        Ok(())
+    }
+
+    /// Whether so many more bodies and shapes are within the device's limits. It takes no memory to ask.
+    pub fn check_room(&self, bodies: usize, shapes: usize) -> Result<()> {
+        self.pipeline.check_limit(Table::Bodies, self.model.bodies.slot_count_with(bodies))?;
+        self.pipeline.check_limit(Table::Shapes, self.model.shapes.slot_count_with(shapes))?;
+        Ok(())
+    }
+
+    /// A body, to read.
+    pub fn body(&self, id: BodyId) -> Result<BodyRef<'_>> {
+        Ok(BodyRef { model: &self.model, slot: self.model.bodies.slot_of(id)? })
+    }
+
+    /// A body, to edit. An edit only joins a queue, so a loop over many bodies is the way to edit in bulk.
+    pub fn body_mut(&mut self, id: BodyId) -> Result<BodyMut<'_>> {
+        Ok(BodyMut { slot: self.model.bodies.slot_of(id)?, model: &mut self.model })
+    }
+
+    /// Every body, in the order of [`BodyId::index`].
+    pub fn bodies(&self) -> impl Iterator<Item = BodyRef<'_>> {
+        self.model.bodies.iter().map(|(slot, _)| BodyRef { model: &self.model, slot })
+    }
+
+    /// How many bodies there are.
+    pub fn body_count(&self) -> usize {
+        self.model.bodies.len()
+    }
+
+    /// A shape, to read.
+    pub fn shape(&self, id: ShapeId) -> Result<ShapeRef<'_>> {
+        Ok(ShapeRef { model: &self.model, slot: self.model.shapes.slot_of(id)? })
+    }
+
+    /// A shape, to edit.
+    pub fn shape_mut(&mut self, id: ShapeId) -> Result<ShapeMut<'_>> {
+        Ok(ShapeMut { slot: self.model.shapes.slot_of(id)?, model: &mut self.model })
+    }
+
+    /// How many shapes there are.
+    pub fn shape_count(&self) -> usize {
+        self.model.shapes.len()
+    }
+}

@@ -1,0 +1,46 @@
+//! Frames: the clock, and the poses to draw.
+
+use std::time::Duration;
+
+use super::World;
+use crate::{BodyId, Clock, Frame, Pose, Result};
+
+impl World {
+    /// The world's clock. [`set_config`](Self::set_config) changes its rate and time scale.
+    pub fn clock(&self) -> &Clock {
+        &self.clock
+    }
+
+    /// Starts a frame: banks its time and moves the interpolated poses on. Run [`Frame::steps`] ticks
+    /// next, in any way, with each one's edits before it.
+    ///
+    /// Steps that would pass [`MAX_TICKS_IN_FLIGHT`](Self::MAX_TICKS_IN_FLIGHT) count as time dropped.
+    pub fn begin_frame(&mut self, elapsed: Duration) -> Frame {
+        let recorded = self.recorded_tick() as f64;
+        if !self.model.playback.is_on() {
+            let (finished, now) = (self.finished_tick(), recorded + f64::from(self.clock.alpha()));
+            self.model.playback.start(self.model.mirror.bodies.iter().map(|body| body.pose), finished, now);
+        }
+        let frame = self.clock.advance_at_most(elapsed, Self::MAX_TICKS_IN_FLIGHT - self.pipeline.in_flight());
+        self.model.playback.advance(recorded + f64::from(frame.steps) + f64::from(frame.alpha));
+        frame
+    }
+
+    /// [`begin_frame`](Self::begin_frame), then [`record_step`](Self::record_step) for each tick that is due.
+    pub fn advance(&mut self, encoder: &mut wgpu::CommandEncoder, elapsed: Duration) -> Result<Frame> {
+        let frame = self.begin_frame(elapsed);
+        for _ in 0..frame.steps {
+            self.record_step(encoder)?;
+        }
+        Ok(frame)
+    }
+
+    /// The pose to draw each body at in this frame.
+    ///
+    /// These run behind the clock by as much as the latest of the recent readbacks, and so move smoothly
+    /// while that delay varies. With [`step`](Self::step) they are one tick behind. A teleport is shown as
+    /// a jump. Before the first frame they are the plain poses.
+    pub fn interpolated_poses(&self) -> impl Iterator<Item = (BodyId, Pose)> {
+        self.bodies().map(|body| (body.id(), body.interpolated_pose()))
+    }
+}

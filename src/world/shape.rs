@@ -1,0 +1,142 @@
+//! Reading and editing one shape.
+
+use glam::{Quat, Vec3};
+
+use crate::model::Model;
+use crate::{BodyId, GeometryId, Result, Shape, ShapeId};
+
+/// A shape, from [`World::shape`](crate::World::shape). [`Shape`] describes the properties.
+#[derive(Clone, Copy)]
+pub struct ShapeRef<'a> {
+    pub(super) model: &'a Model,
+    pub(super) slot: u32,
+}
+
+impl ShapeRef<'_> {
+    /// Its id.
+    pub fn id(self) -> ShapeId {
+        self.model.shapes.id_at(self.slot)
+    }
+
+    /// The body that it belongs to.
+    pub fn body(self) -> BodyId {
+        self.model.bodies.id_at(self.model.shapes[self.slot].body)
+    }
+
+    /// The definition of a shape like it.
+    pub fn definition(self) -> Shape {
+        self.model.shapes[self.slot].shape
+    }
+
+    /// Its geometry.
+    pub fn geometry(self) -> GeometryId {
+        self.definition().geometry
+    }
+
+    /// Where it is in its body.
+    pub fn position(self) -> Vec3 {
+        self.definition().position
+    }
+
+    /// How it is turned in its body.
+    pub fn rotation(self) -> Quat {
+        self.definition().rotation
+    }
+
+    /// Its density.
+    pub fn density(self) -> f32 {
+        self.definition().material.density
+    }
+
+    /// Its friction.
+    pub fn friction(self) -> f32 {
+        self.definition().material.friction
+    }
+
+    /// Its restitution.
+    pub fn restitution(self) -> f32 {
+        self.definition().material.restitution
+    }
+
+    /// Its rolling resistance.
+    pub fn rolling_resistance(self) -> f32 {
+        self.definition().material.rolling_resistance
+    }
+
+    /// Your number.
+    pub fn user_data(self) -> u64 {
+        self.definition().user_data
+    }
+}
+
+/// A shape to edit, from [`World::shape_mut`](crate::World::shape_mut). Its body's mass follows any change.
+pub struct ShapeMut<'a> {
+    pub(super) model: &'a mut Model,
+    pub(super) slot: u32,
+}
+
+impl ShapeMut<'_> {
+    /// The shape, to read.
+    pub fn get(&self) -> ShapeRef<'_> {
+        ShapeRef { model: self.model, slot: self.slot }
+    }
+
+    /// Changes all of it at once, keeping its id and its body.
+    pub fn set_definition(&mut self, shape: Shape) -> Result<()> {
+        let shape = self.model.check_shape(shape)?;
+        self.model.replace_shape(self.slot, shape);
+        Ok(())
+    }
+
+    /// Sets its geometry.
+    pub fn set_geometry(&mut self, geometry: GeometryId) -> Result<()> {
+        self.set_definition(Shape { geometry, ..self.get().definition() })
+    }
+
+    /// Moves it within its body.
+    pub fn set_position(&mut self, position: impl Into<Vec3>) -> Result<()> {
+        self.set_definition(self.get().definition().at(position))
+    }
+
+    /// Turns it within its body.
+    pub fn set_rotation(&mut self, rotation: Quat) -> Result<()> {
+        self.set_definition(self.get().definition().rotation(rotation))
+    }
+
+    /// Sets its density.
+    pub fn set_density(&mut self, density: f32) -> Result<()> {
+        self.set_definition(self.get().definition().density(density))
+    }
+
+    /// Sets its friction.
+    pub fn set_friction(&mut self, friction: f32) -> Result<()> {
+        self.set_definition(self.get().definition().friction(friction))
+    }
+
+    /// Sets its restitution.
+    pub fn set_restitution(&mut self, restitution: f32) -> Result<()> {
+        self.set_definition(self.get().definition().restitution(restitution))
+    }
+
+    /// Sets its rolling resistance.
+    pub fn set_rolling_resistance(&mut self, resistance: f32) -> Result<()> {
+        self.set_definition(self.get().definition().rolling_resistance(resistance))
+    }
+
+    /// Sets your number.
+    pub fn set_user_data(&mut self, user_data: u64) {
+        self.model.shapes[self.slot].shape.user_data = user_data;
+    }
+}
+
+impl std::fmt::Debug for ShapeRef<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("ShapeRef").field("id", &self.id()).field("definition", &self.definition()).finish()
+    }
+}
+
+impl std::fmt::Debug for ShapeMut<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("ShapeMut").field(&self.get()).finish()
+    }
+}

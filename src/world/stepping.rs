@@ -1,0 +1,124 @@
+//! Blocking, async and pipelined stepping.
+
+use std::time::Duration;
+
+use super::World;
+use crate::gpu::Patience;
+use crate::pipeline::MOST_IN_FLIGHT;
+use crate::{BodyId, Error, Result, StepStats};
+
+/// How often a wait looks for its tick while the device is busy with later ones.
+const GLANCE: Duration = Duration::from_millis(1);
+/// How many glances at an idle device it takes to conclude that a tick was never submitted. One is not
+/// enough: another thread that polls the device may be about to deliver the tick's report.
+const IDLE_GLANCES: u32 = 500;
+
+impl World {
+    /// The most ticks that can be recorded and not yet taken in.
+    pub const MAX_TICKS_IN_FLIGHT: u32 = MOST_IN_FLIGHT;
+
+    /// Runs one tick and waits for it: for a tool, a test or a server. Returns the tick's number.
+    pub fn step(&mut self) -> Result<u64> {
+        pollster::block_on(self.step_with(Patience::Block))
+    }
+
+    /// [`step`](Self::step) without blocking, on any executor. If the future is dropped, its tick may still be in flight.
+    pub async fn step_async(&mut self) -> Result<u64> {
+        self.step_with(Patience::Yield).await
+    }
+
+    async fn step_with(&mut self, patience: Patience) -> Result<u64> {
+        self.wait_with(self.recorded_tick(), patience).await?;
+        let mut encoder = self.device().create_command_encoder(&Default::default());
+        let tick = self.record_step(&mut encoder)?;
+        self.pipeline.submit(encoder)?;
+        self.wait_with(tick, patience).await?;
+        self.model.playback.keep_up();
+        Ok(tick)
+    }
+
+    /// Records the next tick, with the edits made so far, into your encoder. Returns the tick's number.
+    ///
+    /// It neither submits nor waits. Submit the encoder to the world's queue, and call [`poll`](Self::poll)
+    /// once a frame. A tick whose encoder is dropped, or submitted out of order, is recorded again by `poll`.
+    ///
+    /// # Errors
+    /// With [`MAX_TICKS_IN_FLIGHT`](Self::MAX_TICKS_IN_FLIGHT) in flight, or if the device has no room.
+    /// The edits then stay queued.
+    pub fn record_step(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<u64> {
+        let mut params = self.config.physics(self.clock.tick_seconds() as f32);
+        params.reexamine = u32::from(params.margin != self.margin);
+        let tick = self.pipeline.record(encoder, &mut self.model, params, self.config.substeps)?;
+        self.margin = params.margin;
+        Ok(tick)
+    }
+
+    /// Takes in the ticks that have finished, without waiting, and returns the last one's number.
+    /// If one ran out of room, this grows the buffer and submits the rest of it and the ticks behind it.
+    ///
+    /// # Errors
+    /// If the device is lost or cannot give the room. The world can then still be read.
+    pub fn poll(&mut self) -> Result<u64> {
+        self.pipeline.poll(&mut self.model)?;
+        Ok(self.finished_tick())
+    }
+
+    /// Blocks until a tick has finished and been taken in.
+    ///
+    /// # Errors
+    /// As [`poll`](Self::poll), and if the tick has not been recorded and submitted.
+    pub fn wait(&mut self, tick: u64) -> Result<()> {
+        pollster::block_on(self.wait_with(tick, Patience::Block))
+    }
+
+    /// [`wait`](Self::wait) without blocking, on any executor.
+    pub async fn wait_async(&mut self, tick: u64) -> Result<()> {
+        self.wait_with(tick, Patience::Yield).await
+    }
+
+    pub(super) async fn wait_with(&mut self, tick: u64, patience: Patience) -> Result<()> {
+        if tick > self.recorded_tick() {
+            return Err(Error::TickNotSubmitted { tick: self.recorded_tick() + 1 });
+        }
+        let mut idle_glances = 0;
+        while self.finished_tick() < tick {
+            let before = self.pipeline.progress();
+            let was_idle = self.pipeline.gpu.idle(patience, (tick < self.recorded_tick()).then_some(GLANCE)).await?;
+            self.poll()?;
+            if self.pipeline.progress() != before || !was_idle || self.pipeline.is_next_submitted() {
+                idle_glances = 0;
+            } else if idle_glances == IDLE_GLANCES {
+                return Err(Error::TickNotSubmitted { tick: self.finished_tick() + 1 });
+            } else {
+                idle_glances += 1;
+                patience.run(|| std::thread::sleep(GLANCE)).await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The number of the last tick that was recorded, or 0.
+    pub fn recorded_tick(&self) -> u64 {
+        self.model.next_tick - 1
+    }
+
+    /// The number of the last tick that was taken in, or 0.
+    pub fn finished_tick(&self) -> u64 {
+        self.stats().tick
+    }
+
+    /// The counts and times of the last tick that was taken in.
+    pub fn stats(&self) -> &StepStats {
+        &self.pipeline.stats
+    }
+
+    /// The bodies that have frozen since the last call.
+    ///
+    /// A body freezes when its velocity or acceleration overflows, or it leaves the range of positions.
+    /// It then stands still as an obstacle, until [`BodyMut::set_position`](crate::BodyMut::set_position) thaws it.
+    pub fn drain_frozen(&mut self) -> impl Iterator<Item = BodyId> + use<> {
+        let mut frozen = std::mem::take(&mut self.model.mirror.newly_frozen);
+        frozen.sort_unstable();
+        frozen.into_iter()
+    }
+}
