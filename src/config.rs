@@ -60,8 +60,8 @@ const PUSH_SPEED: f32 = 3.0;
 const BOUNCE_SPEED: f32 = 1.0;
 const MAX_SPEED: f32 = 400.0;
 /// A contact's spring, as cycles a substep and a damping ratio.
-const CONTACT_SPRING: (f32, f32) = (0.25, 10.0);
-const STATIC_CONTACT_SPRING: (f32, f32) = (0.35, 10.0);
+const CONTACT_SPRING: (f32, f32) = (0.2, 10.0);
+const STATIC_CONTACT_SPRING: (f32, f32) = (0.25, 10.0);
 
 impl WorldConfig {
     /// Sets [`gravity`](Self::gravity).

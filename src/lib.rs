@@ -68,11 +68,13 @@ mod check;
 mod clock;
 mod config;
 mod error;
+#[allow(missing_docs, reason = "public only to the benchmarks")]
 mod gpu;
 mod id;
 mod layout;
 mod math;
 mod model;
+#[allow(missing_docs, reason = "public only to the benchmarks")]
 mod parallel;
 mod pipeline;
 mod readback;

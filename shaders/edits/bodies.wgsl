@@ -44,6 +44,12 @@ fn aim_at(s: ptr<function, Subject>, edit: Edit) {
     (*s).body.flags |= BODY_AIMED;
 }
 
+// No cap holds a kinematic body, so one that would cross the world in a tick is stopped before it can push anything.
+fn is_runaway(body: Body, motion: Motion) -> bool {
+    let stride = max(largest(abs(motion.linear)) / tick.cell_size, largest(abs(motion.angular))) * tick.dt;
+    return !is_finite(motion.linear) || !is_finite(motion.angular) || (has(body.flags, BODY_KINEMATIC) && stride > f32(MAX_CELL));
+}
+
 fn apply(s: ptr<function, Subject>, edit: Edit) {
     let argument = edit.kind >> EDIT_KIND_BITS;
     let vector = edit.vector.xyz;
@@ -57,7 +63,7 @@ fn apply(s: ptr<function, Subject>, edit: Edit) {
             *s = Subject();
             place(s, edit);
             (*s).body.rotation = edit.vector;
-            (*s).body.flags |= argument;
+            (*s).body.flags = argument;
         }
         case EDIT_TYPE: {
             (*s).body.flags = ((*s).body.flags & ~(BODY_DYNAMIC | BODY_KINEMATIC | BODY_AIMED)) | argument;
@@ -107,7 +113,7 @@ fn apply(s: ptr<function, Subject>, edit: Edit) {
         }
     }
     (*s).body.arm = rotate((*s).body.rotation, (*s).dynamics.center);
-    if !is_finite((*s).motion.linear) || !is_finite((*s).motion.angular) {
+    if is_runaway((*s).body, (*s).motion) {
         (*s).body.flags |= BODY_FROZEN;
     }
     if has((*s).body.flags, BODY_FROZEN) || !has((*s).body.flags, BODY_DYNAMIC | BODY_KINEMATIC) {

@@ -5,6 +5,10 @@
 // numbers, and can be iterated against each other for a few multiplications, with no memory traffic.
 #import common/math
 
+// Springs are over-relaxed by this. In a tall stack impulses trail the load by many substeps, and the lag
+// turns damping into growth once (2 pi cycles)^2 passes 1 + gain. This buys the stiffness that a column of 20 needs.
+const SPRING_GAIN: f32 = 1.6;
+
 // One body, as a contact sees it.
 struct Side {
     linear: vec3f,
@@ -99,9 +103,9 @@ fn solve_points(c: ptr<function, Contact>, goal: Goal, impulses: vec4f, sweeps: 
             break;
         }
     }
-    let change = s.impulses - impulses;
+    let change = max((s.impulses - impulses) * select(vec4(1.0), vec4(SPRING_GAIN), goal.compliance > vec4(0.0)), -impulses);
     push(c, (*c).frame[2] * sum4(change), couple_of(*c, change));
-    return s.impulses;
+    return impulses + change;
 }
 
 // The impulse within a disc of radius `limit` that best stops `speed`. Beyond the disc the step is taken

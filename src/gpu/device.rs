@@ -1,12 +1,10 @@
 //! A device, with what all the worlds on it share.
 
+use futures::FutureExt;
+use futures::channel::oneshot;
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
-use std::time::Duration;
-
-use futures::FutureExt;
-use futures::channel::oneshot;
 use wgpu::BufferUsages as Usages;
 
 use super::kernel::{Compiled, Kernel};
@@ -116,18 +114,19 @@ impl Gpu {
     }
 
     pub fn submit(&self, encoder: wgpu::CommandEncoder) -> Result<()> {
-        self.checked(|| drop(self.queue.submit([encoder.finish()])))
+        self.checked(|| self.queue.submit([encoder.finish()])).map(|_| ())
     }
 
-    /// Runs the callbacks of finished work.
-    pub fn poll(&self) -> Result<()> {
-        poll(&self.device, wgpu::PollType::Poll).map(drop)
+    /// Runs the callbacks of finished work, and says whether that was all of it.
+    pub fn poll(&self) -> Result<bool> {
+        poll(&self.device, wgpu::PollType::Poll)
     }
 
-    /// Waits until all submitted work is done, and says whether it was before the timeout.
-    pub async fn idle(&self, patience: Patience, timeout: Option<Duration>) -> Result<bool> {
+    /// Waits until all the work that has been submitted is done. There is no timeout, since in wgpu 30
+    /// one that runs out while another thread polls can trip an assertion.
+    pub async fn idle(&self, patience: Patience) -> Result<()> {
         let device = self.device.clone();
-        patience.run(move || poll(&device, wgpu::PollType::Wait { submission_index: None, timeout })).await?
+        patience.run(move || poll(&device, wgpu::PollType::wait_indefinitely()).map(drop)).await?
     }
 
     /// Submits the encoder, and reads a mappable buffer once that has run.
@@ -140,7 +139,7 @@ impl Gpu {
         let (sender, receiver) = oneshot::channel();
         encoder.map_buffer_on_submit(buffer, wgpu::MapMode::Read, .., |result| drop(sender.send(result)));
         self.submit(encoder)?;
-        self.idle(patience, None).await?;
+        self.idle(patience).await?;
         receiver.await.ok().and_then(Result::ok).ok_or(Error::DeviceLost)?;
         Ok(buffer.get_mapped_range(..).map_err(|_| Error::DeviceLost)?.to_vec())
     }
@@ -160,7 +159,8 @@ impl Patience {
 
 /// wgpu has no way to report a loss that it finds while polling but to panic.
 fn poll(device: &wgpu::Device, how: wgpu::PollType) -> Result<bool> {
-    catch_unwind(AssertUnwindSafe(|| device.poll(how).is_ok())).map_err(|_| Error::DeviceLost)
+    catch_unwind(AssertUnwindSafe(|| device.poll(how).is_ok_and(|status| status.is_queue_empty())))
+        .map_err(|_| Error::DeviceLost)
 }
 
 fn create_buffer(device: &wgpu::Device, name: &'static str, bytes: u64, usage: Usages) -> Result<wgpu::Buffer> {

@@ -34,6 +34,8 @@ type Move = (u32, Pose, bool);
 #[derive(Default)]
 pub struct Playback {
     is_on: bool,
+    /// Whether the last tick finished within its own frame.
+    is_prompt: bool,
     spans: Vec<Span>,
     /// The ticks after `shown`.
     queue: VecDeque<Vec<Move>>,
@@ -66,6 +68,7 @@ impl Playback {
 
     pub fn take_in(&mut self, tick: u64, moves: impl Iterator<Item = Move>) {
         if self.is_on {
+            self.is_prompt = false;
             self.queue.push_back(moves.collect());
             self.playhead = self.playhead.max(tick as f64 - MOST_QUEUED as f64);
             self.catch_up();
@@ -83,12 +86,13 @@ impl Playback {
         let paced = self.playhead + pace;
         let behind = clock - self.peaks[0].1 - paced;
         let trim = if behind > HOPELESS { behind } else { behind.clamp(-TRIM * pace, TRIM * pace) };
-        self.playhead = (paced + trim).min(finished.max(self.playhead));
+        self.playhead = if self.is_prompt { paced } else { paced + trim }.min(finished.max(self.playhead));
         self.catch_up();
     }
 
     /// For a world whose ticks finish within their own frame, which need be only one tick behind.
     pub fn keep_up(&mut self) {
+        self.is_prompt = true;
         self.playhead = self.playhead.max(self.clock - 1.0);
         self.catch_up();
     }

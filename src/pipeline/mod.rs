@@ -2,6 +2,8 @@
 
 mod growth;
 mod step;
+#[cfg(test)]
+mod tests;
 mod warm_up;
 
 use std::collections::VecDeque;
@@ -83,10 +85,29 @@ impl Pipeline {
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         model: &mut Model,
+        params: Tick,
+        substeps: u32,
+    ) -> Result<u64> {
+        self.unless_failed(|pipeline| pipeline.launch(encoder, model, params, substeps))
+    }
+
+    /// Once the device is lost, every call says so.
+    fn unless_failed<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.failure.clone().map_or(Ok(()), Err)?;
+        let result = work(self);
+        if matches!(result, Err(Error::DeviceLost)) {
+            self.failure = Some(Error::DeviceLost);
+        }
+        result
+    }
+
+    fn launch(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        model: &mut Model,
         mut params: Tick,
         substeps: u32,
     ) -> Result<u64> {
-        self.failure.clone().map_or(Ok(()), Err)?;
         if self.in_flight() >= MOST_IN_FLIGHT {
             return Err(Error::TooManyTicksInFlight { ticks: self.in_flight() });
         }
@@ -143,13 +164,11 @@ impl Pipeline {
     }
 
     /// Takes in the ticks that have finished, and sets going again any that the GPU has passed over.
-    pub fn poll(&mut self, model: &mut Model) -> Result<()> {
-        self.failure.clone().map_or(Ok(()), Err)?;
-        let result = self.gpu.poll().and_then(|()| self.take_in(model));
-        if result == Err(Error::DeviceLost) {
-            self.failure = Some(Error::DeviceLost);
-        }
-        result
+    /// Returns whether the device had been idle.
+    pub fn poll(&mut self, model: &mut Model) -> Result<bool> {
+        self.unless_failed(|pipeline| {
+            pipeline.gpu.poll().and_then(|was_idle| pipeline.take_in(model).map(|()| was_idle))
+        })
     }
 
     fn take_in(&mut self, model: &mut Model) -> Result<()> {

@@ -22,7 +22,7 @@ pub fn warm_up(gpu: &Gpu) -> Result<()> {
         recorder.finish()?;
         // One at a time, so that a frame submitted meanwhile waits behind one kernel at most.
         gpu.submit(encoder)?;
-        pollster::block_on(gpu.idle(Patience::Block, None))?;
+        pollster::block_on(gpu.idle(Patience::Block))?;
     }
     Ok(())
 }

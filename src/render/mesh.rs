@@ -27,9 +27,9 @@ pub struct Meshes {
 }
 
 impl Meshes {
-    pub fn new(gpu: &Gpu, model: &Model) -> Result<Self> {
+    pub fn new(gpu: &Gpu, model: &Model, is_drawn: impl Fn(u32) -> bool) -> Result<Self> {
         let mut by_geometry = BTreeMap::<_, Vec<u32>>::new();
-        for (slot, record) in model.shapes.iter().filter(|&(slot, _)| model.has_been_sent(slot)) {
+        for (slot, record) in model.shapes.iter().filter(|&(slot, _)| is_drawn(slot)) {
             by_geometry.entry(record.shape.geometry.index()).or_default().push(slot);
         }
         let (mut vertices, mut instances, mut draws) = (Vec::new(), Vec::new(), Vec::new());

@@ -5,6 +5,8 @@ mod passes;
 mod view;
 
 pub use view::View;
+#[cfg(test)]
+pub use {passes::source, view::CAMERA_LAYOUTS};
 
 use crate::Result;
 use crate::gpu::{Columns, Gpu, Patience};
@@ -35,7 +37,8 @@ pub async fn picture(gpu: &Gpu, columns: &Columns, model: &Model, view: &View, p
         columns.contents("bodies"),
         columns.contents("shapes"),
     ];
-    let meshes = mesh::Meshes::new(gpu, model)?;
+    let meshes =
+        mesh::Meshes::new(gpu, model, |slot| model.has_been_sent(slot) && !view.cuts_away(&camera, model, slot))?;
     let image = gpu.checked(|| passes::draw(&gpu.device, &mut encoder, buffers, &meshes, (width, height)))?;
     let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None };
     encoder.copy_texture_to_buffer(

@@ -12,7 +12,7 @@ pub const SHADOW_SIZE: u32 = 2048;
 pub const SKY: [f32; 4] = [0.62, 0.72, 0.84, 1.0];
 
 /// The camera and size of a [`Picture`](crate::Picture). The y axis is up. The default is 1280 by 720,
-/// from above and to one side, with the dynamic bodies in view.
+/// from above and to one side, with the dynamic bodies in view and any static wall in front of them cut away.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct View {
@@ -58,6 +58,25 @@ impl View {
 
     pub(super) fn checked_size(&self, most: u32) -> Result<(u32, u32)> {
         Ok((check::within("width", self.size.0, 1..=most)?, check::within("height", self.size.1, 1..=most)?))
+    }
+
+    /// Whether the default view leaves a shape out: a static slab that rises above the target, with the
+    /// eye on one side of its plane and the target on the other.
+    pub(super) fn cuts_away(&self, camera: &Camera, model: &Model, slot: u32) -> bool {
+        let record = &model.shapes[slot];
+        let (shape, form) = (&record.shape, model.form_of(&record.shape));
+        let pose = model.mirror.bodies[record.body as usize].pose;
+        let center = pose.transform_point(shape.position + shape.rotation * form.center);
+        let center = (center - model.cells.join(camera.cell, camera.offset)).as_vec3();
+        let rotation = pose.rotation * shape.rotation * form.rotation;
+        let half = form.extent + form.radius;
+        let thinnest = half.min_position();
+        let is_wall = 3.0 * half[thinnest] < half[(thinnest + 1) % 3].min(half[(thinnest + 2) % 3]);
+        let normal = rotation * Vec3::AXES[thinnest];
+        let is_between = center.dot(normal) * (center - camera.eye).dot(normal) < 0.0;
+        let is_tall = center.y + (glam::Mat3::from_quat(rotation).abs() * half).y > 0.0;
+        let is_static = model.bodies[record.body].body_type == BodyType::Static;
+        self.eye_and_target.is_none() && is_static && is_wall && is_between && is_tall
     }
 
     pub(super) fn camera(&self, model: &Model) -> Result<Camera> {

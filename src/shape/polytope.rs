@@ -79,6 +79,11 @@ impl Polytope {
         is_closed.then_some(Self { vertices, faces, edges })
     }
 
+    /// The same faces over other vertices.
+    pub fn with_vertices(&self, vertices: &[DVec3]) -> Option<Self> {
+        Self::from_loops(vertices, self.faces.iter().map(|face| face.corners.clone()).collect())
+    }
+
     /// How far inside the nearest face's plane a point lies.
     pub fn depth_of(&self, point: DVec3) -> f64 {
         self.faces.iter().map(|face| face.normal.dot(self.vertices[face.corners[0]] - point)).fold(f64::MAX, f64::min)

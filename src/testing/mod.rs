@@ -1,1 +1,55 @@
+//! What the unit tests share. With no adapter they fail.
 
+pub mod oracle;
+
+use std::sync::{Arc, OnceLock};
+
+use glam::{Quat, Vec3};
+use wgpu::BufferUsages as Usages;
+
+use crate::gpu::{BindGroups, Columns, Gpu, Patience, Recorder};
+use crate::{AdapterChoice, World, WorldConfig, request_device};
+
+pub fn gpu() -> Arc<Gpu> {
+    static GPU: OnceLock<Arc<Gpu>> = OnceLock::new();
+    let open = || {
+        let (device, queue) = pollster::block_on(request_device(&AdapterChoice::Fastest)).unwrap();
+        Gpu::of(&device, &queue).unwrap()
+    };
+    GPU.get_or_init(open).clone()
+}
+
+pub fn world(config: WorldConfig) -> World {
+    World::new(&gpu().device, &gpu().queue, config).unwrap()
+}
+
+pub fn storage(data: &[u32]) -> wgpu::Buffer {
+    gpu().upload("test", data, Usages::STORAGE | Usages::COPY_SRC).unwrap()
+}
+
+pub fn run(record: impl FnOnce(&mut Recorder<'_>)) {
+    let (gpu, columns, mut groups) = (gpu(), Columns::default(), BindGroups::default());
+    let mut encoder = gpu.device.create_command_encoder(&Default::default());
+    let mut recorder = Recorder::new(&gpu, &columns, &mut groups, &mut encoder);
+    record(&mut recorder);
+    recorder.finish().unwrap();
+    gpu.submit(encoder).unwrap();
+}
+
+pub fn read<T: bytemuck::Pod>(buffer: &wgpu::Buffer) -> Vec<T> {
+    let gpu = gpu();
+    let copy = gpu.buffer("test", buffer.size(), Usages::MAP_READ | Usages::COPY_DST).unwrap();
+    let mut encoder = gpu.device.create_command_encoder(&Default::default());
+    encoder.copy_buffer_to_buffer(buffer, 0, &copy, 0, None);
+    let bytes = pollster::block_on(gpu.finish_and_read(encoder, &copy, Patience::Block)).unwrap();
+    bytes.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned).collect()
+}
+
+pub fn random_direction(rng: &mut fastrand::Rng) -> Vec3 {
+    let (height, angle) = (2.0 * rng.f32() - 1.0, std::f32::consts::TAU * rng.f32());
+    (glam::Vec2::from_angle(angle) * (1.0 - height * height).sqrt()).extend(height)
+}
+
+pub fn random_rotation(rng: &mut fastrand::Rng) -> Quat {
+    Quat::from_axis_angle(random_direction(rng), std::f32::consts::TAU * rng.f32())
+}

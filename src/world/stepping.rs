@@ -8,10 +8,10 @@ use crate::pipeline::MOST_IN_FLIGHT;
 use crate::{BodyId, Error, Result, StepStats};
 
 /// How often a wait looks for its tick while the device is busy with later ones.
-const GLANCE: Duration = Duration::from_millis(1);
+const GLANCE: Duration = Duration::from_micros(250);
 /// How many glances at an idle device it takes to conclude that a tick was never submitted. One is not
 /// enough: another thread that polls the device may be about to deliver the tick's report.
-const IDLE_GLANCES: u32 = 500;
+const IDLE_GLANCES: u32 = 2000;
 
 impl World {
     /// The most ticks that can be recorded and not yet taken in.
@@ -83,16 +83,19 @@ impl World {
         let mut idle_glances = 0;
         while self.finished_tick() < tick {
             let before = self.pipeline.progress();
-            let was_idle = self.pipeline.gpu.idle(patience, (tick < self.recorded_tick()).then_some(GLANCE)).await?;
-            self.poll()?;
-            if self.pipeline.progress() != before || !was_idle || self.pipeline.is_next_submitted() {
-                idle_glances = 0;
-            } else if idle_glances == IDLE_GLANCES {
-                return Err(Error::TickNotSubmitted { tick: self.finished_tick() + 1 });
-            } else {
-                idle_glances += 1;
-                patience.run(|| std::thread::sleep(GLANCE)).await?;
+            if tick == self.recorded_tick() {
+                self.pipeline.gpu.idle(patience).await?;
             }
+            let was_idle = self.pipeline.poll(&mut self.model)?;
+            if self.pipeline.progress() != before {
+                idle_glances = 0;
+                continue;
+            }
+            idle_glances += u32::from(was_idle && !self.pipeline.is_next_submitted());
+            if idle_glances == IDLE_GLANCES {
+                return Err(Error::TickNotSubmitted { tick: self.finished_tick() + 1 });
+            }
+            patience.run(|| std::thread::sleep(GLANCE)).await?;
         }
         Ok(())
     }

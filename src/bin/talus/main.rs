@@ -4,10 +4,11 @@ mod run;
 mod summary;
 mod trace;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, Parser, ValueEnum};
+use talus_physics::{World, WorldConfig};
 
 /// Rigid-body physics on the GPU.
 #[derive(Parser)]
@@ -15,6 +16,8 @@ use clap::{Args, Parser, ValueEnum};
 enum Command {
     /// Simulates a scene file.
     Run(RunArgs),
+    /// Names the adapter that a run would use, or exits with 1 if there is none.
+    Adapter,
 }
 
 #[derive(Args)]
@@ -61,14 +64,24 @@ enum Failure {
 }
 
 fn main() -> ExitCode {
+    match Command::parse() {
+        Command::Run(args) => exit_code(run::run(&args), &args.scene),
+        Command::Adapter => {
+            let world = World::headless(WorldConfig::default());
+            exit_code(world.map(|world| println!("{}", summary::adapter(&world))).map_err(Failure::from), Path::new(""))
+        }
+    }
+}
+
+/// 2 for a fault in the scene, and 1 for any other.
+fn exit_code(result: Result<(), Failure>, scene: &Path) -> ExitCode {
     use talus_physics::Error::{File, Limit, Scene};
-    let Command::Run(args) = Command::parse();
-    match run::run(&args) {
+    match result {
         Ok(()) => ExitCode::SUCCESS,
         // Whoever was reading the trace has seen enough.
         Err(Failure::Output { cause, .. }) if cause.kind() == std::io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(Failure::Talus(error @ (Scene { .. } | Limit { .. }))) => {
-            eprintln!("error: {}: {error}", args.scene.display());
+            eprintln!("error: {}: {error}", scene.display());
             ExitCode::from(2)
         }
         Err(failure) => {

@@ -20,6 +20,12 @@ fn milliseconds(total: Duration, count: u32) -> f64 {
     1e3 * total.as_secs_f64() / f64::from(count)
 }
 
+pub fn adapter(world: &World) -> String {
+    let info = world.device().adapter_info();
+    let kind = if info.device_type == wgpu::DeviceType::Cpu { ", a software driver" } else { "" };
+    format!("{} on {:?}{kind}", info.name, info.backend)
+}
+
 impl Summary {
     pub fn add(&mut self, elapsed: Duration, stats: &StepStats) {
         if self.first.is_none() {
@@ -38,9 +44,8 @@ impl Summary {
     }
 
     pub fn print(&self, world: &World) {
-        let (adapter, stats) = (world.device().adapter_info(), world.stats());
-        let kind = if adapter.device_type == wgpu::DeviceType::Cpu { ", a software driver" } else { "" };
-        eprintln!("adapter   {} on {:?}{kind}", adapter.name, adapter.backend);
+        let stats = world.stats();
+        eprintln!("adapter   {}", adapter(world));
         let megabytes = stats.gpu_bytes as f64 / 1e6;
         eprintln!("scene     {} bodies, {} contacts, {megabytes:.1} MB on the GPU", world.body_count(), stats.contacts);
         let first = format!("{:.2} s for the first step, which compiles", self.first.unwrap_or_default().as_secs_f64());

@@ -1,0 +1,110 @@
+//! The time of a blocking step, and of the first one with nothing compiled.
+
+use std::time::{Duration, Instant};
+
+use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
+use talus_physics::glam::{Quat, Vec3};
+use talus_physics::{Body, Geometry, Result, Shape, World, WorldConfig};
+
+/// Ticks for a heap to land.
+const SETTLING: u32 = 180;
+
+fn boxes() -> Vec<Geometry> {
+    vec![Geometry::cuboid(Vec3::ONE)]
+}
+
+fn mixed() -> Vec<Geometry> {
+    let rim = (0..16).map(|i| {
+        Quat::from_rotation_y((i / 2) as f32 * std::f32::consts::FRAC_PI_4)
+            * Vec3::new(0.45, (i % 2) as f32 * 0.8 - 0.4, 0.0)
+    });
+    let capsule = Geometry::capsule([-0.35, 0.0, 0.0], [0.35, 0.0, 0.0], 0.3);
+    vec![
+        Geometry::cuboid(Vec3::ONE),
+        Geometry::sphere(0.5),
+        capsule,
+        Geometry::convex_hull(rim).expect("a prism has a volume"),
+    ]
+}
+
+/// Ten layers in a pen: square on each other, or loose and tilted so that they fall into a heap.
+fn scene(side: u32, geometries: Vec<Geometry>, is_loose: bool) -> Result<World> {
+    let mut world = World::headless(WorldConfig::default())?;
+    let width = 1.5 * side as f32 + 3.0;
+    let slab = Shape::new(world.add_geometry(Geometry::cuboid([2.0 * width, 1.0, 2.0 * width]))?);
+    world.add_body(Body::fixed().at([0.0, -0.5, 0.0]).with(slab))?;
+    for outward in [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z] {
+        world.add_body(
+            Body::fixed().at(0.5 * width * outward).rotation(Quat::from_rotation_arc(Vec3::Y, outward)).with(slab),
+        )?;
+    }
+    let shapes = geometries
+        .into_iter()
+        .map(|geometry| world.add_geometry(geometry).map(Shape::new))
+        .collect::<Result<Vec<_>>>()?;
+    let mut rng = fastrand::Rng::with_seed(1);
+    world.add_bodies((0..10 * side * side).map(|i| {
+        let (layer, middle) = ((i / side / side) as f32, 0.5 * side as f32 - 0.25);
+        let place =
+            Vec3::new(1.5 * ((i % side) as f32 - middle), 0.5 + layer, 1.5 * ((i / side % side) as f32 - middle));
+        let body = Body::dynamic().with(shapes[rng.usize(..shapes.len())]);
+        if !is_loose {
+            return body.at(place);
+        }
+        let tilt = Quat::from_scaled_axis(Vec3::from([(); 3].map(|()| 0.4 * rng.f32() - 0.2)));
+        body.at(place + Vec3::new(0.75 * (layer % 2.0), 0.5 + 0.5 * layer, 0.75 * (layer % 2.0))).rotation(tilt)
+    }))?;
+    for _ in 0..SETTLING {
+        world.step()?;
+    }
+    Ok(world)
+}
+
+fn steps(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("step");
+    group.sample_size(10);
+    let cases = [
+        ("columns", 32, boxes(), false),
+        ("pile", 32, boxes(), true),
+        ("pile", 100, boxes(), true),
+        ("mixed", 32, mixed(), true),
+    ];
+    for (name, side, geometries, is_loose) in cases {
+        let (bodies, mut world) = (10 * side * side, None);
+        group.throughput(Throughput::Elements(bodies.into())).bench_function(
+            BenchmarkId::new(name, bodies),
+            |bencher| {
+                let world =
+                    world.get_or_insert_with(|| scene(side, geometries.clone(), is_loose).expect("the scene runs"));
+                bencher.iter(|| world.step().expect("the step runs"));
+            },
+        );
+        if let Some(world) = world {
+            let stats = world.stats();
+            assert!(world.bodies().skip(5).all(|body| body.position().y > 0.25), "a body has sunk into the floor");
+            println!(
+                "{} contacts, {} dispatches, {} B of GPU memory a body\n",
+                stats.contacts,
+                stats.dispatches,
+                stats.gpu_bytes / u64::from(bodies)
+            );
+        }
+    }
+}
+
+/// Each world has a new device. Set `MESA_SHADER_CACHE_DISABLE=true`, or the driver's like, to keep its cache cold too.
+fn first_step(criterion: &mut Criterion) {
+    let once = || -> Result<Duration> {
+        let start = Instant::now();
+        let mut world = World::headless(WorldConfig::default())?;
+        let cube = Shape::new(world.add_geometry(Geometry::cuboid(Vec3::ONE))?);
+        world.add_bodies((0..1000).map(|i| Body::dynamic().at([f64::from(i), 0.0, 0.0]).with(cube)))?;
+        world.step().map(|_| start.elapsed())
+    };
+    criterion.benchmark_group("first_step").sample_size(10).bench_function("boxes", |bencher| {
+        bencher.iter_custom(|runs| (0..runs).map(|_| once().expect("the step runs")).sum());
+    });
+}
+
+criterion_group!(benches, steps, first_step);
+criterion_main!(benches);

@@ -1,0 +1,78 @@
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use crate::gpu::{Kernel, shader};
+use crate::{Body, Geometry, Kernels, Shape, World, WorldConfig, layout, render, stages};
+
+fn sources() -> Vec<String> {
+    stages::kernels().iter().map(Kernel::source).chain([render::source()]).collect()
+}
+
+#[test]
+fn every_kernel_is_valid_within_webgpus_default_limits() {
+    let limits = wgpu::Limits::default();
+    for kernel in stages::kernels() {
+        let (module, info) = shader::parse(&kernel.source());
+        let is_storage =
+            |ty| matches!(ty, wgpu::BindingType::Buffer { ty: wgpu::BufferBindingType::Storage { .. }, .. });
+        let storage = Kernel::bindings(&module, &info).iter().filter(|binding| is_storage(binding.entry.ty)).count();
+        assert!(storage as u32 <= limits.max_storage_buffers_per_shader_stage, "{kernel:?} binds {storage}");
+
+        let shared = module.global_variables.iter().filter(|(_, global)| global.space == naga::AddressSpace::WorkGroup);
+        let shared: u32 = shared.map(|(_, global)| module.types[global.ty].inner.size(module.to_ctx())).sum();
+        assert!(shared <= limits.max_compute_workgroup_storage_size, "{kernel:?} shares {shared} bytes");
+        let invocations: u32 = module.entry_points[0].workgroup_size.iter().product();
+        assert!(invocations <= limits.max_compute_invocations_per_workgroup, "{kernel:?}");
+    }
+}
+
+#[test]
+fn every_shader_file_is_part_of_a_kernel() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/shaders");
+    let folders = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    assert_eq!(folders.map(|folder| std::fs::read_dir(folder).unwrap().count()).sum::<usize>(), shader::FILES.len());
+    let kernels = format!("{:?} \"render/picture\"", stages::kernels());
+    for (name, _) in shader::FILES {
+        let is_imported =
+            shader::FILES.iter().any(|(_, text)| text.lines().any(|line| line == format!("#import {name}")));
+        assert!(is_imported || kernels.contains(&format!("{name:?}")), "{name} is never used");
+    }
+}
+
+#[test]
+fn every_shared_struct_has_the_layout_of_its_twin() {
+    use layout::{BODY_LAYOUTS, CONTACT_LAYOUTS, SCRATCH_LAYOUTS, SHAPE_LAYOUTS, TICK_LAYOUTS};
+    let modules: Vec<_> = sources().iter().map(|source| shader::parse(source).0).collect();
+    let types = || modules.iter().flat_map(|module| module.types.iter().map(|(_, ty)| ty));
+    let all = [BODY_LAYOUTS, CONTACT_LAYOUTS, SCRATCH_LAYOUTS, SHAPE_LAYOUTS, TICK_LAYOUTS, render::CAMERA_LAYOUTS];
+    for layout in all.into_iter().flatten() {
+        let twin = types().find(|ty| ty.name.as_deref() == Some(layout.name)).map(|ty| &ty.inner);
+        let Some(naga::TypeInner::Struct { members, span }) = twin else { panic!("{} has no twin", layout.name) };
+        let in_wgsl: Vec<_> =
+            members.iter().map(|member| (member.name.as_deref().unwrap(), member.offset as usize)).collect();
+        let in_rust: Vec<_> = layout.offsets.iter().copied().filter(|(field, _)| !field.starts_with('_')).collect();
+        assert_eq!((in_rust, layout.size), (in_wgsl, *span as usize), "{}", layout.name);
+    }
+}
+
+#[test]
+fn worlds_share_kernels_on_one_device_and_compile_only_what_they_use() {
+    let mut world = World::headless(WorldConfig::default()).unwrap();
+    let cube = world.add_geometry(Geometry::cuboid([1.0; 3])).unwrap();
+    world.add_body(Body::dynamic().with(Shape::new(cube))).unwrap();
+    world.step().unwrap();
+    let compiled =
+        |world: &World| world.pipeline.gpu.compiled_kernels().iter().map(|k| format!("{k:?}")).collect::<BTreeSet<_>>();
+    for unused in ["narrow/simple", "narrow/cores", "_hulls", "narrow/round", "solve/bounce", "true"] {
+        assert!(!compiled(&world).iter().any(|kernel| kernel.contains(unused)), "{unused} was compiled");
+    }
+
+    let sibling = World::new(world.device(), world.queue(), WorldConfig::default()).unwrap();
+    let stranger = World::headless(WorldConfig::default()).unwrap();
+    assert!(Arc::ptr_eq(&world.pipeline.gpu, &sibling.pipeline.gpu));
+    assert!(!Arc::ptr_eq(&world.pipeline.gpu, &stranger.pipeline.gpu));
+
+    let _kernels = Kernels::compile(world.device(), world.queue()).unwrap();
+    assert_eq!(compiled(&sibling).len(), stages::kernels().len());
+    assert!(compiled(&stranger).is_empty());
+}

@@ -1,0 +1,27 @@
+//! Tests that look inside the GPU's columns.
+
+mod colors;
+mod kernels;
+mod manifolds;
+mod pairs;
+
+use crate::World;
+use crate::layout::{self, Manifold, Pair};
+use crate::testing::read;
+
+/// A column as the next tick will find it.
+fn column<T: bytemuck::Pod>(world: &World, name: &str) -> Vec<T> {
+    read(world.pipeline.columns.get(name, world.finished_tick() % 2 == 1))
+}
+
+fn pairs(world: &World) -> Vec<Pair> {
+    let mut pairs = column(world, "pairs");
+    pairs.truncate(world.stats().pairs as usize);
+    pairs
+}
+
+fn manifolds(world: &World) -> Vec<Manifold> {
+    let pool = column::<Manifold>(world, "manifolds");
+    let slots = pairs(world).into_iter().map(|pair| pair.link & layout::NO_MANIFOLD);
+    slots.filter(|&slot| slot != layout::NO_MANIFOLD).map(|slot| pool[slot as usize]).collect()
+}

@@ -1,0 +1,109 @@
+//! What a solver finds hard.
+
+use crate::support::*;
+
+#[test]
+fn a_column_of_20_boxes_stands_here_and_1000_km_away() {
+    for far in [0.0, 1e6] {
+        let mut world = world_with(config());
+        let (cube, slab) = (world.cube(), world.shape_of(Geometry::cuboid([20.0, 1.0, 20.0])));
+        world.add(Body::fixed().at([far, -0.5, far]).with(slab));
+        let place = |i: i32| [far + 0.01 * f64::from(i % 2), 0.5 + f64::from(i), far];
+        let column = world.add_bodies((0..20).map(|i| Body::dynamic().at(place(i)).with(cube))).unwrap();
+        world.run(1200);
+        assert_close(world.get(column[19]).position(), place(19), 0.08);
+        assert!(world.top_speed() < 0.02);
+    }
+}
+
+#[test]
+fn a_pyramid_comes_to_rest() {
+    let mut world = grounded(config());
+    let cube = world.cube();
+    let places =
+        (0..20).flat_map(|row| (0..20 - row).map(move |i| [f64::from(2 * i + row) / 2.0, 0.5 + f64::from(row), 0.0]));
+    let ids = world.add_bodies(places.map(|place| Body::dynamic().at(place).with(cube))).unwrap();
+    world.run(400);
+    assert_close(world.get(ids[209]).position(), [9.5, 19.5, 0.0], 0.02);
+    assert!(world.top_speed() < 0.005);
+}
+
+/// The sink of a heavy box that is dropped on a light one: at its worst, and in the end.
+fn sink(ratio: f32, substeps: u32, drop: f64) -> (f64, f64) {
+    let mut world = grounded(config().with_substeps(substeps));
+    let cube = world.cube();
+    let light = world.add(Body::dynamic().at([0.0, 0.5, 0.0]).with(cube.density(10.0)));
+    let heavy = world.add(Body::dynamic().at([0.0, 1.5 + drop, 0.0]).with(cube.density(10.0 * ratio)));
+    let sinks: Vec<_> = (0..300).map(|_| world.step().map(|_| 1.5 - world.get(heavy).position().y).unwrap()).collect();
+    assert_close(world.get(light).position(), [0.0, 0.5, 0.0], 0.2);
+    (sinks.iter().copied().fold(0.0, f64::max), sinks[299])
+}
+
+#[test]
+fn the_sink_under_a_heavy_box_falls_as_substeps_rise() {
+    let sinks = [2, 4, 8, 16].map(|substeps| sink(100.0, substeps, 0.1));
+    assert!(sinks.windows(2).all(|pair| pair[1].0 < 0.7 * pair[0].0 && pair[1].1 < 0.4 * pair[0].1), "{sinks:?}");
+    assert!(sinks[1].1 < 0.025, "{sinks:?}");
+}
+
+#[test]
+fn nothing_passes_through_at_1000_to_1() {
+    for drop in [0.0, 0.25] {
+        let (worst, last) = sink(1000.0, 4, drop);
+        assert!(worst < 0.6 && last < 0.25, "{worst} at worst and {last} in the end");
+    }
+}
+
+/// A heap in a bin, all in proportion to `size`. Returns the sorted speeds, and the lowest centre.
+fn heap(size: f32, substeps: u32, ticks: u32) -> (Vec<f32>, f64) {
+    let mut rng = fastrand::Rng::with_seed(20);
+    let mut world = grounded(config().with_length_unit(size).with_substeps(substeps));
+    let wall = world.shape_of(Geometry::cuboid(Vec3::new(4.0, 40.0, 20.0) * size));
+    for side in 0..4 {
+        let turn = Quat::from_rotation_y(side as f32 * std::f32::consts::FRAC_PI_2);
+        world.add(Body::fixed().at(turn * Vec3::X * 5.5 * size).rotation(turn).with(wall));
+    }
+    let shapes = assortment(&mut world, size);
+    let place =
+        |i: usize| Vec3::new((i % 5) as f32 - 2.0, (i / 25) as f32 + 0.7, (i / 5 % 5) as f32 - 2.0) * 1.35 * size;
+    let body = |i| {
+        Body::dynamic()
+            .at(place(i))
+            .rotation(random_rotation(&mut rng))
+            .with(shapes[rng.usize(..5)].rolling_resistance(0.02))
+    };
+    let ids = world.add_bodies((0..200).map(body)).unwrap();
+    world.run(ticks);
+    let mut speeds: Vec<_> = ids.iter().map(|&id| world.get(id).velocity().length()).collect();
+    speeds.sort_by(f32::total_cmp);
+    (speeds, ids.iter().map(|&id| world.get(id).position().y).fold(f64::MAX, f64::min))
+}
+
+#[test]
+fn a_heap_of_everything_rests() {
+    let (speeds, lowest) = heap(1.0, 4, 480);
+    assert!(speeds[190] < 0.01 && lowest > 0.24, "{speeds:?}, lowest {lowest}");
+}
+
+#[test]
+fn a_pile_of_1_cm_gravel_rests() {
+    for substeps in [4, 12] {
+        let (speeds, lowest) = heap(0.01, substeps, 300);
+        assert!(speeds[190] < 1e-3 && lowest > 0.001, "{substeps} substeps: {speeds:?}, lowest {lowest}");
+    }
+}
+
+#[test]
+fn a_stack_of_hulls_at_the_vertex_limit_rests() {
+    let mut world = grounded(config());
+    let drum = world.shape_of(prism(0.6, 0.5, 64));
+    let body = |i: i32| {
+        Body::dynamic()
+            .at([0.05 * f64::from(i), 0.3 + 0.55 * f64::from(i), 0.0])
+            .rotation(Quat::from_rotation_y(i as f32))
+    };
+    let drums = world.add_bodies((0..3).map(|i| body(i).with(drum))).unwrap();
+    world.run(120);
+    assert_close(world.get(drums[2]).position(), [0.1, 1.25, 0.0], 0.01);
+    assert!(world.top_speed() < 1e-3);
+}

@@ -1,0 +1,78 @@
+//! Ticks in flight, and what they report.
+
+use std::time::Duration;
+
+use crate::support::*;
+
+#[test]
+fn a_world_and_its_futures_can_cross_threads() {
+    fn shared<T: Send + Sync>(_: &T) {}
+    fn sent<T: Send>(_: T) {}
+    let mut world = weightless();
+    shared(&world);
+    sent(world.step_async());
+    sent(world.picture_async(&View::default()));
+    assert_eq!(std::thread::spawn(move || world.step()).join().unwrap(), Ok(1));
+}
+
+#[test]
+fn recording_submits_nothing_and_says_when_too_many_ticks_are_in_flight() {
+    let mut world = world_with(config());
+    let id = world.add(Body::dynamic());
+    let mut encoder = world.device().create_command_encoder(&Default::default());
+    for tick in 1..=World::MAX_TICKS_IN_FLIGHT {
+        assert_eq!(world.record_step(&mut encoder), Ok(tick.into()));
+    }
+    world.edit(id).apply_impulse([1.0, 0.0, 0.0]).unwrap();
+    assert!(matches!(world.record_step(&mut encoder), Err(Error::TooManyTicksInFlight { ticks: 32, .. })));
+    let frame = world.advance(&mut encoder, Duration::from_millis(50)).unwrap();
+    assert_eq!((frame.steps, frame.dropped), (0, Duration::from_millis(50)));
+    assert_eq!(world.poll(), Ok(0));
+
+    world.queue().submit([encoder.finish()]);
+    pollster::block_on(world.wait_async(32)).unwrap();
+    world.step().unwrap();
+    assert_close(world.get(id).velocity(), [1.0, -5.5, 0.0], 1e-4);
+}
+
+#[test]
+fn waiting_for_a_tick_that_is_not_coming_is_an_error_and_not_a_hang() {
+    let (device, queue) = own_device(|_| ());
+    let mut world = World::new(&device, &queue, config()).unwrap();
+    assert!(matches!(world.wait(5), Err(Error::TickNotSubmitted { tick: 1, .. })));
+    let held = world.record();
+    assert!(matches!(world.step(), Err(Error::TickNotSubmitted { tick: 1, .. })));
+    queue.submit([held]);
+    assert_eq!(world.step(), Ok(2));
+    assert!(world.stats().stage_times.is_empty(), "this device was requested without timestamps");
+}
+
+#[test]
+fn a_step_reports_its_counts_and_its_stages() {
+    let mut world = grounded(config());
+    let cube = world.cube();
+    // Touching, within the margin, within the fat boxes, and clear.
+    world
+        .add_bodies([0.0, 0.015, 0.06, 1.0].map(|gap| Body::dynamic().at([100.0 * gap, 0.5 + gap, 0.0]).with(cube)))
+        .unwrap();
+    world.step().unwrap();
+    let stats = world.stats();
+    assert_eq!((stats.tick, stats.awake_bodies, stats.pairs, stats.manifolds, stats.contacts), (1, 4, 3, 2, 1));
+    assert!(
+        (100..=240).contains(&stats.dispatches) && stats.gpu_bytes > stats.upload_bytes && stats.readback_bytes > 0
+    );
+
+    let solve = stats.stage_times.iter().find(|(stage, _)| *stage == "solve");
+    let has_timestamps = world.device().features().contains(wgpu::Features::TIMESTAMP_QUERY);
+    assert_eq!(solve.is_some_and(|(_, time)| !time.is_zero()), has_timestamps);
+}
+
+#[test]
+fn an_adapter_can_be_chosen_by_name() {
+    let name = device().0.adapter_info().name;
+    let world = World::headless_on(&AdapterChoice::Named(name.to_uppercase()), config()).unwrap();
+    assert_eq!(world.device().adapter_info().name, name);
+
+    let error = World::headless_on(&AdapterChoice::Named("abacus".into()), config()).unwrap_err().to_string();
+    assert!(["abacus", &name, "install"].iter().all(|part| error.contains(part)), "{error}");
+}

@@ -1,0 +1,158 @@
+//! Small scenes, and ways to run them.
+
+use std::sync::OnceLock;
+
+pub use talus_physics::glam::{DVec3, Mat3, Quat, Vec3};
+pub use talus_physics::*;
+
+pub const G: f32 = 10.0;
+pub const DT: f32 = 1.0 / 60.0;
+
+pub fn device() -> &'static (wgpu::Device, wgpu::Queue, Kernels) {
+    static DEVICE: OnceLock<(wgpu::Device, wgpu::Queue, Kernels)> = OnceLock::new();
+    DEVICE.get_or_init(|| {
+        let (device, queue) = pollster::block_on(request_device(&AdapterChoice::Fastest)).unwrap();
+        let kernels = Kernels::compile(&device, &queue).unwrap();
+        (device, queue, kernels)
+    })
+}
+
+/// A device as an application would request it, with changes to the limits.
+pub fn own_device(change: impl FnOnce(&mut wgpu::Limits)) -> (wgpu::Device, wgpu::Queue) {
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
+    let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
+    let mut descriptor = wgpu::DeviceDescriptor { required_limits: required_limits(&adapter), ..Default::default() };
+    change(&mut descriptor.required_limits);
+    pollster::block_on(adapter.request_device(&descriptor)).unwrap()
+}
+
+pub fn config() -> WorldConfig {
+    WorldConfig::default().with_gravity([0.0, -G, 0.0])
+}
+
+pub fn minimal() -> WorldConfig {
+    let mut config = config();
+    config.minimal_capacity = true;
+    config
+}
+
+pub fn world_with(config: WorldConfig) -> World {
+    World::new(&device().0, &device().1, config).unwrap()
+}
+
+pub fn weightless() -> World {
+    world_with(config().with_gravity(Vec3::ZERO))
+}
+
+pub fn grounded(config: WorldConfig) -> World {
+    let mut world = world_with(config);
+    world.add_floor();
+    world
+}
+
+pub fn prism(radius: f32, height: f32, sides: u32) -> Geometry {
+    let corner = |i: u32| Vec3::new(radius, ((i % 2) as f32 - 0.5) * height, 0.0);
+    let turn = |i: u32| Quat::from_rotation_y((i / 2) as f32 * std::f32::consts::TAU / sides as f32);
+    Geometry::convex_hull((0..2 * sides).map(|i| turn(i) * corner(i))).unwrap()
+}
+
+pub trait Shorthand {
+    fn shape_of(&mut self, geometry: Geometry) -> Shape;
+    fn add(&mut self, body: Body) -> BodyId;
+    fn get(&self, id: BodyId) -> BodyRef<'_>;
+    fn edit(&mut self, id: BodyId) -> BodyMut<'_>;
+    fn run(&mut self, ticks: u32);
+    /// Records a tick into an encoder of its own.
+    fn record(&mut self) -> wgpu::CommandBuffer;
+    fn top_speed(&self) -> f32;
+    /// Of every body's pose and velocities.
+    fn bits(&self) -> Vec<u64>;
+
+    /// With its top at y = 0.
+    fn add_floor(&mut self) -> BodyId {
+        let slab = self.shape_of(Geometry::cuboid([200.0, 1.0, 200.0]));
+        self.add(Body::fixed().at([0.0, -0.5, 0.0]).with(slab))
+    }
+
+    /// A tonne.
+    fn cube(&mut self) -> Shape {
+        self.shape_of(Geometry::cuboid(Vec3::ONE))
+    }
+
+    fn ball(&mut self) -> Shape {
+        self.shape_of(Geometry::sphere(0.5))
+    }
+}
+
+impl Shorthand for World {
+    fn shape_of(&mut self, geometry: Geometry) -> Shape {
+        Shape::new(self.add_geometry(geometry).unwrap())
+    }
+
+    fn add(&mut self, body: Body) -> BodyId {
+        self.add_body(body).unwrap()
+    }
+
+    fn get(&self, id: BodyId) -> BodyRef<'_> {
+        self.body(id).unwrap()
+    }
+
+    fn edit(&mut self, id: BodyId) -> BodyMut<'_> {
+        self.body_mut(id).unwrap()
+    }
+
+    fn run(&mut self, ticks: u32) {
+        for _ in 0..ticks {
+            self.step().unwrap();
+        }
+    }
+
+    fn record(&mut self) -> wgpu::CommandBuffer {
+        let mut encoder = self.device().create_command_encoder(&Default::default());
+        self.record_step(&mut encoder).unwrap();
+        encoder.finish()
+    }
+
+    fn top_speed(&self) -> f32 {
+        self.bodies().map(|body| body.velocity().length()).fold(0.0, f32::max)
+    }
+
+    fn bits(&self) -> Vec<u64> {
+        let singles = |b: BodyRef<'_>| {
+            [&b.rotation().to_array()[..], &b.velocity().to_array(), &b.angular_velocity().to_array()].concat()
+        };
+        let numbers = self
+            .bodies()
+            .flat_map(|b| b.position().to_array().into_iter().chain(singles(b).into_iter().map(f64::from)));
+        numbers.map(f64::to_bits).collect()
+    }
+}
+
+#[track_caller]
+pub fn assert_near(value: impl Into<f64>, expected: impl Into<f64>, tolerance: f64) {
+    let (value, expected) = (value.into(), expected.into());
+    assert!((value - expected).abs() <= tolerance, "{value} is not within {tolerance} of {expected}");
+}
+
+#[track_caller]
+pub fn assert_close(value: impl Into<DVec3>, expected: [f64; 3], tolerance: f64) {
+    let value = value.into();
+    assert!(value.distance(expected.into()) <= tolerance, "{value} is not within {tolerance} of {expected:?}");
+}
+
+pub fn random_rotation(rng: &mut fastrand::Rng) -> Quat {
+    Quat::from_array([(); 4].map(|()| rng.f32() - 0.5)).normalize()
+}
+
+/// Every kind of shape, of about this size.
+pub fn assortment(world: &mut World, size: f32) -> [Shape; 5] {
+    let end = Vec3::X * 0.3 * size;
+    let geometries = [
+        Geometry::sphere(0.5 * size),
+        Geometry::cuboid(Vec3::splat(0.8 * size)),
+        Geometry::capsule(-end, end, 0.25 * size),
+        prism(0.45 * size, 0.6 * size, 6),
+        Geometry::cuboid(Vec3::splat(0.5 * size)).rounded(0.15 * size),
+    ];
+    geometries.map(|geometry| world.shape_of(geometry))
+}
