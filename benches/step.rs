@@ -29,7 +29,7 @@ fn mixed() -> Vec<Geometry> {
 
 /// Ten layers in a pen: square on each other, or loose and tilted so that they fall into a heap.
 fn scene(side: u32, geometries: Vec<Geometry>, is_loose: bool) -> Result<World> {
-    let mut world = World::headless(WorldConfig::default())?;
+    let mut world = World::headless(WorldConfig::default().with_sleep(false))?;
     let width = 1.5 * side as f32 + 3.0;
     let slab = Shape::new(world.add_geometry(Geometry::cuboid([2.0 * width, 1.0, 2.0 * width]))?);
     world.add_body(Body::fixed().at([0.0, -0.5, 0.0]).with(slab))?;
@@ -81,7 +81,10 @@ fn steps(criterion: &mut Criterion) {
         );
         if let Some(world) = world {
             let stats = world.stats();
-            assert!(world.bodies().skip(5).all(|body| body.position().y > 0.25), "a body has sunk into the floor");
+            assert!(
+                world.bodies().skip(5).all(|body| body.position().is_ok_and(|at| at.y > 0.25)),
+                "a body has sunk into the floor"
+            );
             println!(
                 "{} contacts, {} dispatches, {} B of GPU memory a body\n",
                 stats.contacts,

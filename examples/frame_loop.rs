@@ -36,7 +36,7 @@ fn main() -> talus_physics::Result<()> {
             world.record_step(&mut encoder)?;
         }
         if frame_number % 30 == 0 {
-            let position = world.body(player)?.interpolated_pose().position;
+            let position = world.body(player)?.interpolated_pose()?.position;
             println!(
                 "tick {:3}: {} bodies, the player is drawn at {position:.2}",
                 world.finished_tick(),

@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_4, TAU};
 
 use glam::Vec3;
 
-use crate::layout::{Softness, Tick};
+use crate::layout::{BODY_FROZE, BODY_KILLED, BODY_NEWS, Softness, Tick};
 use crate::{Clock, Result, TickRate, check};
 
 /// The settings of a [`World`](crate::World). Start from the default, and change fields or chain the
@@ -26,6 +26,16 @@ pub struct WorldConfig {
     pub max_speed: Option<f32>,
     /// The cap on their spin in rad/s. It is never more than the default, which is 45 degrees a tick.
     pub max_angular_speed: Option<f32>,
+    /// Whether islands that have rested for half a second go to sleep, and then cost nearly nothing. The default is true.
+    pub sleep: bool,
+    /// Whether bodies raise events as they sleep and wake. The default is false.
+    pub sleep_events: bool,
+    /// Whether bodies are read back, as far as [`Body::mirrored`](crate::Body::mirrored) allows. The default is true.
+    pub mirror: bool,
+    /// Keeps only so many of each tick's hits, those with the largest impulses, and counts the rest.
+    pub strongest_hits: Option<u32>,
+    /// With more undrained events than this, stepping is refused. None is ever dropped. The default is 2,097,152.
+    pub max_event_backlog: usize,
     /// Starts every GPU buffer as small as it can be, and grows one only when a tick has run out of
     /// room. This changes no result: it is for testing that.
     pub minimal_capacity: bool,
@@ -41,6 +51,11 @@ impl Default for WorldConfig {
             length_unit: 1.0,
             max_speed: None,
             max_angular_speed: None,
+            sleep: true,
+            sleep_events: false,
+            mirror: true,
+            strongest_hits: None,
+            max_event_backlog: 1 << 21,
             minimal_capacity: false,
         }
     }
@@ -48,7 +63,11 @@ impl Default for WorldConfig {
 
 // The values below are Box3D's (Erin Catto), except for the frequencies: see docs/architecture.md.
 
-/// In length units: shapes this close are touching.
+/// In length units: shapes this close begin to touch.
+const TOUCH: f32 = 0.001;
+/// In length units a second: a slower body is resting.
+const SLEEP_SPEED: f32 = 0.05;
+/// In length units: shapes this close are still touching.
 const SLOP: f32 = 0.005;
 /// In length units: shapes this close have a manifold.
 const MARGIN: f32 = 0.02;
@@ -88,9 +107,16 @@ impl WorldConfig {
         Self { length_unit, ..self }
     }
 
+    /// Sets [`sleep`](Self::sleep).
+    #[must_use]
+    pub fn with_sleep(self, sleep: bool) -> Self {
+        Self { sleep, ..self }
+    }
+
     /// Checks every value, as a world does before it takes them.
     pub fn validate(&self) -> Result<()> {
         Clock::new(self.rate)?.set_time_scale(self.time_scale)?;
+        check::within("strongest_hits", self.strongest_hits.unwrap_or(1), 1..=u32::MAX)?;
         check::local("gravity", self.gravity)?;
         check::within("substeps", self.substeps, 1..=64)?;
         check::within("length_unit", self.length_unit, 1e-4..=1e4)?;
@@ -113,6 +139,11 @@ impl WorldConfig {
             softness: Softness { bias_rate, compliance, static_bias_rate, static_compliance },
             substep,
             slop: SLOP * unit,
+            touch: TOUCH * unit,
+            sleep_speed: SLEEP_SPEED * unit,
+            may_sleep: self.sleep.into(),
+            announced: if self.sleep_events { BODY_NEWS } else { BODY_KILLED | BODY_FROZE },
+            strongest_hits: self.strongest_hits.unwrap_or(0),
             margin: (MARGIN * unit).max(fall * dt),
             fat_margin: FAT_MARGIN * unit,
             push_speed: PUSH_SPEED * unit,

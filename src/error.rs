@@ -41,6 +41,22 @@ pub enum Error {
         /// The id, as it prints.
         id: String,
     },
+    /// The host has no current state for a body, and will not give an old one.
+    #[error("{id} is not mirrored: switch its mirror on, and let a tick finish")]
+    #[non_exhaustive]
+    NotMirrored {
+        /// The id, as it prints.
+        id: String,
+    },
+    /// Events have piled up.
+    #[error("{events} events are waiting, which is past the limit of {most}: call `drain_events`")]
+    #[non_exhaustive]
+    EventBacklog {
+        /// How many.
+        events: usize,
+        /// [`WorldConfig::max_event_backlog`](crate::WorldConfig::max_event_backlog).
+        most: usize,
+    },
     /// A geometry cannot be removed while shapes use it.
     #[error("{id} is used by {shapes} shapes: remove them first")]
     #[non_exhaustive]

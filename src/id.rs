@@ -70,6 +70,8 @@ macro_rules! id {
 id!(BodyId, "body");
 id!(ShapeId, "shape");
 id!(GeometryId, "geometry");
+id!(GroupId, "group");
+id!(FieldId, "field");
 
 struct Slot<T> {
     generation: u32,

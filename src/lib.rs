@@ -17,7 +17,7 @@
 //! for _ in 0..90 {
 //!     world.step()?;
 //! }
-//! assert!((world.body(id)?.position().y - 0.5).abs() < 0.01);
+//! assert!((world.body(id)?.position()?.y - 0.5).abs() < 0.01);
 //! # Ok::<(), talus_physics::Error>(())
 //! ```
 //!
@@ -45,6 +45,20 @@
 //! So do not read a velocity, add to it and set it: [`BodyMut`] has impulses, forces, translations and
 //! per-axis setters, which the GPU applies in order to the values that it has.
 //!
+//! # Gameplay
+//!
+//! All of this works with ticks in flight, and none of it waits for the GPU.
+//!
+//! | to | use |
+//! | --- | --- |
+//! | learn of contacts, hits, sensors, sleep and removals | [`World::drain_events`] |
+//! | read contact forces, or what is in a sensor | [`World::contacts`], [`World::sensor_contents`] |
+//! | sync an ECS | [`World::drain_moved`] |
+//! | cast rays and shapes, or find overlaps | [`World::queries`], [`World::cast_rays`] |
+//! | choose what collides | [`Shape::mask`], [`World::set_pair_ignored`], [`World::add_group`] |
+//! | push or remove many bodies | [`World::explode`], [`Field`], [`Body::lifetime`] |
+//! | stop reading bodies back | [`Body::mirrored`], [`WorldConfig::mirror`] |
+//!
 //! # Help by symptom
 //!
 //! | symptom | remedy |
@@ -54,7 +68,10 @@
 //! | A ball rolls for ever. | Give it [`Shape::rolling_resistance`]. |
 //! | The first step is slow, or one that brings in a new kind of shape. | Call [`Kernels::compile`] on another thread. |
 //! | Results pause when a heap lands. | [`World::reserve`] room for its pairs and manifolds. |
-//! | A body stopped dead. | See [`World::drain_frozen`]. |
+//! | A body stopped dead. | It fell asleep, or see [`EventKind::Frozen`]. |
+//! | A body that creeps on purpose stops. | Lower its [`Body::sleep_threshold`]. |
+//! | No events arrive. | They are opt-in: see [`Shape::events`] and [`WorldConfig::sleep_events`]. |
+//! | A ray misses a body that is drawn in its way. | Host queries see the mirror. [`World::cast_rays`] sees the GPU's own state. |
 //!
 //! # Cargo features
 //!
@@ -68,6 +85,7 @@ mod check;
 mod clock;
 mod config;
 mod error;
+mod event;
 #[allow(missing_docs, reason = "public only to the benchmarks")]
 mod gpu;
 mod id;
@@ -77,6 +95,7 @@ mod model;
 #[allow(missing_docs, reason = "public only to the benchmarks")]
 mod parallel;
 mod pipeline;
+mod query;
 mod readback;
 mod render;
 #[cfg(feature = "scene")]
@@ -94,10 +113,12 @@ mod world;
 pub use clock::{Clock, Frame, TickRate};
 pub use config::WorldConfig;
 pub use error::{Error, Result};
+pub use event::{BodyInfo, Contact, ContactPoint, Event, EventKind, Hit, ShapeInfo};
 pub use gpu::{AdapterChoice, optional_features, request_device, required_limits};
-pub use id::{BodyId, GeometryId, ShapeId};
+pub use id::{BodyId, FieldId, GeometryId, GroupId, ShapeId};
 pub use math::{Axes, Pose};
-pub use model::{Body, BodyType, Shape};
+pub use model::{Body, BodyType, Field, Region, Shape};
+pub use query::{CastHit, ClosestPoint, Queries, QueryFilter, Ray, RayBatch, RayBatchOptions};
 pub use render::{Picture, View};
 pub use shape::{Geometry, MassOverride, MassProperties};
 pub use stats::StepStats;

@@ -1,19 +1,43 @@
 //! The ring of buffers that ticks report through. A tick holds a slot from its recording until the host has read it.
+//!
+//! How long a report will be is known only on the GPU. The host guesses from recent ticks, and a tick that
+//! has more to say stalls at its very end until it is recorded again with enough room.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use futures::channel::oneshot;
 use wgpu::BufferUsages as Usages;
 
 use crate::gpu::{Columns, Gpu, Stopwatch};
-use crate::layout::{BodyReport, Counters, REPORTED_BODIES, Tick};
-use crate::{Error, Result};
+use crate::layout::{self, Counters, Tick};
+use crate::{Error, RayBatch, Result};
 
 const TIMES_AT: u64 = size_of::<Counters>() as u64;
-const BODIES_AT: u64 = TIMES_AT + Stopwatch::BYTES;
+const SECTIONS_AT: u64 = TIMES_AT + Stopwatch::BYTES;
 
-fn report_bytes(bodies: u32) -> u64 {
-    BODIES_AT + u64::from(bodies) * size_of::<BodyReport>() as u64
+/// The lists in a report: each one's column, counter and stride.
+const SECTIONS: [(&str, u32, usize); 4] = [
+    ("body_reports", layout::REPORTED_BODIES, size_of::<layout::BodyReport>()),
+    ("touches", layout::TOUCHES, size_of::<layout::Touch>()),
+    ("hits", layout::HITS, size_of::<layout::Hit>()),
+    ("contact_reports", layout::CONTACT_REPORTS, size_of::<layout::ContactReport>()),
+];
+
+/// A number of entries for each section.
+pub type Lengths = [u32; 4];
+
+pub fn lengths_in(counters: &Counters) -> Lengths {
+    SECTIONS.map(|(_, counter, _)| counters[counter])
+}
+
+/// Where each section starts, and then where the rays' results do.
+fn starts(room: Lengths) -> [u64; 5] {
+    let mut starts = [SECTIONS_AT; 5];
+    for (index, (_, _, stride)) in SECTIONS.into_iter().enumerate() {
+        starts[index + 1] = starts[index] + u64::from(room[index]) * stride as u64;
+    }
+    starts
 }
 
 pub struct Slot {
@@ -21,12 +45,14 @@ pub struct Slot {
     params: wgpu::Buffer,
     report: wgpu::Buffer,
     pub stopwatch: Option<Stopwatch>,
+    pub room: Lengths,
+    /// How much of the buffer this tick uses.
+    pub bytes: u64,
 }
 
 /// A slot that a recording will report to.
 pub struct Receipt {
-    slot: Slot,
-    pub bytes: u64,
+    pub slot: Slot,
     mapped: oneshot::Receiver<Result<(), wgpu::BufferAsyncError>>,
 }
 
@@ -39,6 +65,7 @@ pub enum Arrival {
 
 pub struct Report {
     view: wgpu::BufferView,
+    starts: [u64; 5],
 }
 
 /// The slots that no tick holds.
@@ -48,21 +75,20 @@ pub struct Ring {
 }
 
 impl Ring {
-    /// A slot for a report of so many bodies, in a world with room for `capacity`.
-    pub fn take(&mut self, gpu: &Gpu, bodies: u32, capacity: u32) -> Result<Slot> {
+    pub fn take(&mut self, gpu: &Gpu, room: Lengths, rays: &[RayBatch]) -> Result<Slot> {
+        let bytes = starts(room)[4] + rays.iter().map(RayBatch::readback_bytes).sum::<u64>();
         while let Some(slot) = self.idle.pop() {
-            if (report_bytes(bodies)..=report_bytes(4 * bodies + 256)).contains(&slot.report.size()) {
-                return Ok(slot);
+            if (bytes..=4 * bytes + (16 << 10)).contains(&slot.report.size()) {
+                return Ok(Slot { room, bytes, ..slot });
             }
         }
+        let size = (bytes + bytes / 8).next_multiple_of(16).min(gpu.device.limits().max_buffer_size).max(bytes);
         Ok(Slot {
             params: gpu.buffer("tick", size_of::<Tick>() as u64, Usages::COPY_SRC | Usages::COPY_DST)?,
-            report: gpu.buffer(
-                "report",
-                report_bytes(capacity.min(bodies + bodies / 4)),
-                Usages::MAP_READ | Usages::COPY_DST,
-            )?,
+            report: gpu.buffer("report", size, Usages::MAP_READ | Usages::COPY_DST)?,
             stopwatch: Stopwatch::new(gpu)?,
+            room,
+            bytes,
         })
     }
 
@@ -73,7 +99,7 @@ impl Ring {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.idle.iter().map(|slot| slot.report.size()).sum()
+        self.idle.iter().map(Slot::held_bytes).sum()
     }
 }
 
@@ -84,22 +110,36 @@ impl Slot {
     }
 
     /// Copies out the report, and maps it when the encoder is submitted.
-    pub fn request(self, encoder: &mut wgpu::CommandEncoder, columns: &Columns, passes: usize, bodies: u32) -> Receipt {
-        let bytes = report_bytes(bodies);
-        encoder.copy_buffer_to_buffer(columns.get("counters", false), 0, &self.report, 0, TIMES_AT);
-        encoder.copy_buffer_to_buffer(
-            columns.get("body_reports", false),
-            0,
-            &self.report,
-            BODIES_AT,
-            bytes - BODIES_AT,
-        );
+    pub fn request(
+        self,
+        encoder: &mut wgpu::CommandEncoder,
+        columns: &Columns,
+        passes: usize,
+        rays: &[RayBatch],
+    ) -> Receipt {
         if let Some(stopwatch) = &self.stopwatch {
             stopwatch.copy_out(encoder, passes, &self.report, TIMES_AT);
         }
+        encoder.copy_buffer_to_buffer(columns.get("counters", false), 0, &self.report, 0, TIMES_AT);
+        let sections = SECTIONS
+            .iter()
+            .zip(self.room)
+            .map(|(&(name, _, stride), room)| (columns.get(name, false), u64::from(room) * stride as u64));
+        let mut at = SECTIONS_AT;
+        for (source, bytes) in sections.chain(rays.iter().map(|batch| (&batch.results, batch.readback_bytes()))) {
+            if bytes > 0 {
+                encoder.copy_buffer_to_buffer(source, 0, &self.report, at, bytes);
+            }
+            at += bytes;
+        }
         let (sender, mapped) = oneshot::channel();
-        encoder.map_buffer_on_submit(&self.report, wgpu::MapMode::Read, ..bytes, |result| drop(sender.send(result)));
-        Receipt { slot: self, bytes, mapped }
+        encoder
+            .map_buffer_on_submit(&self.report, wgpu::MapMode::Read, ..self.bytes, |result| drop(sender.send(result)));
+        Receipt { slot: self, mapped }
+    }
+
+    pub fn held_bytes(&self) -> u64 {
+        self.report.size()
     }
 }
 
@@ -110,32 +150,39 @@ impl Receipt {
             Ok(None) => Ok(Arrival::Pending),
             Err(oneshot::Canceled) => Ok(Arrival::Never),
             Ok(Some(mapped)) => {
-                let view = mapped.ok().and_then(|()| self.slot.report.get_mapped_range(..self.bytes).ok());
-                Ok(Arrival::Arrived(Report { view: view.ok_or(Error::DeviceLost)? }))
+                let view = mapped.ok().and_then(|()| self.slot.report.get_mapped_range(..self.slot.bytes).ok());
+                Ok(Arrival::Arrived(Report { view: view.ok_or(Error::DeviceLost)?, starts: starts(self.slot.room) }))
             }
         }
-    }
-
-    pub fn is_timed(&self) -> bool {
-        self.slot.stopwatch.is_some()
-    }
-
-    pub fn held_bytes(&self) -> u64 {
-        self.slot.report.size()
     }
 }
 
 impl Report {
+    fn slice<T: bytemuck::Pod>(&self, bytes: Range<u64>) -> &[T] {
+        bytemuck::cast_slice(&self.view[bytes.start as usize..bytes.end as usize])
+    }
+
     pub fn counters(&self) -> Counters {
-        bytemuck::pod_read_unaligned(&self.view[..TIMES_AT as usize])
+        self.slice(0..TIMES_AT)[0]
     }
 
     pub fn pass_times(&self, gpu: &Gpu) -> impl Iterator<Item = Duration> {
-        Stopwatch::durations(gpu, &self.view[TIMES_AT as usize..BODIES_AT as usize])
+        Stopwatch::durations(gpu, self.slice(TIMES_AT..SECTIONS_AT))
     }
 
-    /// Only for a tick that finished.
-    pub fn bodies(&self) -> &[BodyReport] {
-        bytemuck::cast_slice(&self.view[BODIES_AT as usize..report_bytes(self.counters()[REPORTED_BODIES]) as usize])
+    /// The list that a counter measures. This and `rays` are only for a tick that finished.
+    pub fn section<T: bytemuck::Pod>(&self, counter: u32) -> &[T] {
+        let start = self.starts[(counter - layout::REPORTED_BODIES) as usize];
+        self.slice(start..start + u64::from(self.counters()[counter]) * size_of::<T>() as u64)
+    }
+
+    pub fn rays<'a>(
+        &'a self,
+        batches: &'a [RayBatch],
+    ) -> impl Iterator<Item = (&'a RayBatch, &'a [layout::RayResult])> {
+        batches.iter().scan(self.starts[4], |at, batch| {
+            let start = std::mem::replace(at, *at + batch.readback_bytes());
+            Some((batch, self.slice(start..*at)))
+        })
     }
 }

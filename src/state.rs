@@ -16,6 +16,11 @@ pub enum Table {
     HullRecords,
     Pairs,
     Manifolds,
+    /// These four are as long as the pairs or the manifolds in a world that uses them, and empty in any other.
+    Touches,
+    Hits,
+    RankedHits,
+    ContactReports,
 }
 
 const BODY_LISTS: [Column; 2] = Column::twins::<u32>("listed_bodies", "kept_bodies");
@@ -31,7 +36,7 @@ const SHARED: &[(Table, Column)] = &[
     (Table::Bodies, Column::lasting::<layout::Load>("loads")),
     (Table::Bodies, Column::scratch::<layout::Claims>("claims")),
     (Table::Bodies, Column::scratch::<u32>("crowded_bodies")),
-    (Table::Bodies, Column::scratch::<layout::BodyReport>("body_reports")),
+    (Table::Bodies, Column::lasting::<layout::BodyReport>("body_reports")),
     (Table::Bodies, BODY_LISTS[0]),
     (Table::Bodies, BODY_LISTS[1]),
     (Table::Shapes, Column::lasting::<layout::Shape>("shapes")),
@@ -42,6 +47,8 @@ const SHARED: &[(Table, Column)] = &[
     (Table::Shapes, SHAPE_LISTS[1]),
     (Table::HullRecords, Column::lasting::<layout::HullRecord>("hulls")),
     (Table::Pairs, Column::lasting::<[u32; layout::QUEUE_LANES as usize]>("queues")),
+    (Table::Pairs, Column::lasting::<[f32; 4]>("axes")),
+    (Table::Pairs, Column::lasting::<layout::Pair>("dormant_pairs")),
     (Table::Pairs, PAIR_LISTS[0]),
     (Table::Pairs, PAIR_LISTS[1]),
     (Table::Manifolds, Column::lasting::<layout::Manifold>("manifolds")),
@@ -67,6 +74,10 @@ pub fn columns(gpu: &Gpu, of_stages: &[&[(Table, Column)]]) -> Result<Columns> {
         spec(Table::HullRecords, "hull records", 1 << 28),
         spec(Table::Pairs, "pairs of nearby shapes", 1 << 28),
         spec(Table::Manifolds, "contact manifolds", layout::NO_MANIFOLD),
+        spec(Table::Touches, "pairs with events", 1 << 28),
+        spec(Table::Hits, "manifolds with hits", layout::NO_MANIFOLD),
+        spec(Table::RankedHits, "manifolds with hits", layout::NO_MANIFOLD),
+        spec(Table::ContactReports, "streamed manifolds", layout::NO_MANIFOLD),
     ];
     Columns::new(gpu, specs)
 }

@@ -1,7 +1,8 @@
 // One invocation per listed shape. Gives its proxy a new fat box if the old one will not hold the shape
-// through this tick, and keeps the shape listed if its body can move.
+// through this tick, and keeps the shape listed if its body is awake.
 #import common/counters
 #import common/for_each
+#import common/state
 #import geometry/bounds
 #import types/body
 #import types/shape
@@ -35,17 +36,20 @@ fn run(item: u32) {
     let slot = listed_shapes[item];
     let shape = shapes[slot];
     let body = bodies[shape.body];
-    let exists = shape.kind != SHAPE_NONE;
-    let can_move = exists && has(body.flags, BODY_DYNAMIC | BODY_KINEMATIC);
-    if can_move {
+    let exists = shape.kind != SHAPE_NONE && !has(body.flags, BODY_DEAD);
+    let can_move = has(body.flags, BODY_DYNAMIC | BODY_KINEMATIC);
+    var flags = proxies[slot].flags;
+    if exists && is_awake(body.flags) {
         kept_shapes[take_place(KEPT_SHAPES)] = slot;
+    } else {
+        flags &= ~PROXY_LISTED;
+        proxies[slot].flags = flags;
     }
 
     let needed = swept_bounds(shape, body, motions[shape.body].linear * tick.dt);
     let fat = vec3(f32(can_move) * min(tick.fat_margin, 0.25 * (largest(shape.extent) + shape.radius)));
     let old = Bounds(proxies[slot].lower, proxies[slot].upper);
-    var flags = proxies[slot].flags;
-    if !has(flags, PROXY_EDITED) && contains(old, needed) && contains(widen(needed, LOOSEST * fat), old) {
+    if exists && !has(flags, PROXY_EDITED) && contains(old, needed) && contains(widen(needed, LOOSEST * fat), old) {
         return;
     }
 
@@ -53,12 +57,17 @@ fn run(item: u32) {
     if exists {
         bounds = widen(needed, fat);
     }
-    flags &= ~(PROXY_LISTED | PROXY_DYNAMIC);
-    flags |= PROXY_MOVED | select(0u, PROXY_LISTED, can_move) | select(0u, PROXY_DYNAMIC, has(body.flags, BODY_DYNAMIC));
+    flags &= ~(PROXY_DYNAMIC | PROXY_KINEMATIC | SHAPE_SENSOR | SHAPE_EVENTS);
+    flags |= select(0u, PROXY_DYNAMIC, has(body.flags, BODY_DYNAMIC)) | select(0u, PROXY_KINEMATIC, has(body.flags, BODY_KINEMATIC));
+    flags |= PROXY_MOVED | (shape.flags & (SHAPE_SENSOR | SHAPE_EVENTS));
     proxies[slot].lower = bounds.lower;
     proxies[slot].body = shape.body;
     proxies[slot].upper = bounds.upper;
     proxies[slot].flags = flags;
     proxies[slot].kind = shape.kind;
+    proxies[slot].category = shape.category;
+    proxies[slot].mask = shape.mask;
+    proxies[slot].group = shape.group;
+    proxies[slot].ignored = shape.ignored;
     moved_shapes[take_place(MOVED_SHAPES)] = slot;
 }

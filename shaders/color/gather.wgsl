@@ -2,7 +2,6 @@
 // constraint: in its colour if it has one, and as a claimant if not.
 #import common/counters
 #import common/for_each
-#import common/queues
 #import types/contact
 #import types/scratch
 

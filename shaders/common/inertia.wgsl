@@ -1,5 +1,5 @@
 // How a body answers an impulse, in world axes.
-#import common/math
+#import common/state
 #import types/body
 
 // One on each free axis, zero on each locked one, from the low three bits.
@@ -13,10 +13,6 @@ fn free_to_move(locks: u32) -> vec3f {
 
 fn free_to_turn(locks: u32) -> vec3f {
     return free_axes(locks >> 3u);
-}
-
-fn is_pushable(flags: u32) -> bool {
-    return (flags & (BODY_DYNAMIC | BODY_FROZEN)) == BODY_DYNAMIC;
 }
 
 // The Schur complement: what is left of an inverse inertia once a bearing takes all torque about an axis.

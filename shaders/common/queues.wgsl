@@ -4,7 +4,3 @@ fn queue_slot(queue: u32, place: u32) -> u32 {
     let lane = count(PAIRS) + count(NEW_PAIRS);
     return (queue / 2u) * lane + select(place, lane - 1u - place, queue % 2u == 1u);
 }
-
-fn manifold_of(link: u32) -> u32 {
-    return link & NO_MANIFOLD;
-}

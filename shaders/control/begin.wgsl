@@ -15,6 +15,7 @@ fn main() {
             set_count(counter, 0u);
         }
         set_count(LOWEST_LEAF, NONE);
+        set_count(ALARMED, tick.wake_all);
     }
     if tick.phase == PHASE_SEARCH {
         set_count(NEW_PAIRS, 0u);

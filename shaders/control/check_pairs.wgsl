@@ -3,7 +3,7 @@
 
 @compute @workgroup_size(1)
 fn main() {
-    if count(RUNNING) == 1u && count(PAIRS) + count(NEW_PAIRS) > tick.pair_capacity {
+    if count(RUNNING) == 1u && count(PAIRS) + count(DORMANT_PAIRS) + count(NEW_PAIRS) > tick.pair_capacity {
         stall(PHASE_SEARCH);
     }
 }

@@ -1,12 +1,16 @@
-// One invocation. Hands the lists that this tick kept to the next, and makes that one due.
-#import common/counters
+// One invocation. Hands the lists that this tick kept to the next, and makes that one due. If the host
+// left too little room for the report, the tick stalls here, with the report safe, until it has made more.
+#import control/launches
 
 @compute @workgroup_size(1)
 fn main() {
     if count(RUNNING) == 0u {
         return;
     }
-    set_count(REPORTED_BODIES, count(LISTED_BODIES));
+    if any(vec4(count(REPORTED_BODIES), count(TOUCHES), count(HITS), count(CONTACT_REPORTS)) > tick.report_room) {
+        stall(PHASE_REPORT);
+        return;
+    }
     set_count(LISTED_BODIES, count(KEPT_BODIES));
     set_count(LISTED_SHAPES, count(KEPT_SHAPES));
     set_count(PAIRS, count(KEPT_PAIRS));

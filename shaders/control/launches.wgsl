@@ -10,10 +10,16 @@ fn folded(groups: u32) -> vec2u {
 }
 
 fn write_launches() {
+    // The passes over a whole world run only in the ticks that need them.
+    set_count(ALL_BODIES, count(ALARMED) * tick.body_slots);
+    set_count(ALL_SHAPES, count(ALARMED) * tick.leaf_count);
+    set_count(ALL_DORMANT_PAIRS, max(count(ALARMED), count(STIRRED)) * count(DORMANT_PAIRS));
+    set_count(ALL_LISTED_BODIES, count(LISTED_BODIES));
+    set_count(ALL_KEPT_PAIRS, count(BESIDE_SLEEPERS) * count(KEPT_PAIRS));
     for (var counter = 0u; counter < LAUNCHED_COUNTERS; counter++) {
         let items = count(counter) * count(RUNNING);
         var groups = vec3(folded((items + GROUP_SIZE - 1u) / GROUP_SIZE), 1u);
-        if counter == QUEUE_LARGE_HULLS {
+        if counter == QUEUE_LARGE_HULLS || counter == LONG_RAYS {
             groups = vec3(folded(items), 1u);
         } else if counter == WIDE_QUERIES {
             groups = vec3(tick.leaf_count / (WIDE_LEAVES * GROUP_SIZE) + 1u, folded(items));

@@ -26,7 +26,7 @@ fn item_count() -> u32 {
 fn place(s: ptr<function, Subject>, edit: Edit) {
     (*s).body.cell = edit.cell;
     (*s).body.offset = edit.offset;
-    (*s).body.flags = ((*s).body.flags | BODY_TELEPORTED) & ~BODY_FROZEN;
+    (*s).body.flags = ((*s).body.flags | BODY_TELEPORTED) & ~(BODY_FROZEN | BODY_KNOWN_FROZEN);
 }
 
 // The body keeps its rigid motion, so a centre of mass that moves takes the velocity of its new place.
@@ -51,6 +51,14 @@ fn is_runaway(body: Body, motion: Motion) -> bool {
 }
 
 fn apply(s: ptr<function, Subject>, edit: Edit) {
+    let kind = edit_kind(edit);
+    if has((*s).body.flags, BODY_DEAD) && kind != EDIT_RESET {
+        return;
+    }
+    if kind < EDIT_FIRST_QUIET {
+        (*s).body.flags &= ~(BODY_DROWSY | BODY_ORDERED);
+        (*s).body.rest = 0.0;
+    }
     let argument = edit.kind >> EDIT_KIND_BITS;
     let vector = edit.vector.xyz;
     let inertia = world_inertia((*s).body, (*s).dynamics);
@@ -58,7 +66,7 @@ fn apply(s: ptr<function, Subject>, edit: Edit) {
     let moment = select(vec3(0.0), cross(lever, vector), argument == EDIT_AT_POINT);
     let axes = free_axes(argument) == vec3(0.0);
 
-    switch edit.kind & ((1u << EDIT_KIND_BITS) - 1u) {
+    switch kind {
         case EDIT_RESET: {
             *s = Subject();
             place(s, edit);
@@ -66,7 +74,7 @@ fn apply(s: ptr<function, Subject>, edit: Edit) {
             (*s).body.flags = argument;
         }
         case EDIT_TYPE: {
-            (*s).body.flags = ((*s).body.flags & ~(BODY_DYNAMIC | BODY_KINEMATIC | BODY_AIMED)) | argument;
+            (*s).body.flags = ((*s).body.flags & ~(BODY_DYNAMIC | BODY_KINEMATIC | BODY_DISABLED | BODY_AIMED)) | argument;
         }
         case EDIT_DYNAMICS: {
             set_dynamics(s, new_dynamics[argument]);
@@ -108,15 +116,25 @@ fn apply(s: ptr<function, Subject>, edit: Edit) {
         case EDIT_TORQUE: {
             (*s).load.torque += vector;
         }
-        case EDIT_CLEAR_LOAD, default: {
+        case EDIT_CLEAR_LOAD: {
             (*s).load = Load();
         }
+        case EDIT_DOOM: {
+            (*s).body.flags |= BODY_DOOMED;
+        }
+        case EDIT_SLEEP: {
+            (*s).body.flags |= argument * tick.may_sleep;
+        }
+        case EDIT_OPTIONS: {
+            (*s).body.flags = ((*s).body.flags & ~(BODY_HIDDEN | BODY_NEVER_SLEEPS)) | argument;
+        }
+        case EDIT_WAKE, default: {}
     }
     (*s).body.arm = rotate((*s).body.rotation, (*s).dynamics.center);
     if is_runaway((*s).body, (*s).motion) {
         (*s).body.flags |= BODY_FROZEN;
     }
-    if has((*s).body.flags, BODY_FROZEN) || !has((*s).body.flags, BODY_DYNAMIC | BODY_KINEMATIC) {
+    if has((*s).body.flags, BODY_FROZEN | BODY_DROWSY) || !has((*s).body.flags, BODY_DYNAMIC | BODY_KINEMATIC | BODY_DISABLED) {
         (*s).motion.linear = vec3(0.0);
         (*s).motion.angular = vec3(0.0);
     }

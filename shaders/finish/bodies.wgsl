@@ -1,7 +1,9 @@
-// One invocation per listed body. Moves it to where the solver took it, reports it, and keeps it listed if it can move.
+// One invocation per listed body. Moves it to where the solver took it, reports it, and keeps it listed if it is awake.
 #import common/counters
 #import common/for_each
 #import common/position
+#import common/rest
+#import common/state
 #import types/scratch
 
 var<storage> listed_bodies: array<u32>;
@@ -29,9 +31,18 @@ fn report(slot: u32, body: Body, motion: Motion) -> BodyReport {
 fn clear_claims(slot: u32) {
     atomicStore(&claims[slot].used, 0u);
     atomicStore(&claims[slot].load, 0u);
+    atomicStore(&claims[slot].parent, 0u);
+    atomicStore(&claims[slot].votes, 0u);
     for (var round = 0u; round < COLOR_ROUNDS; round++) {
         atomicStore(&claims[slot].rounds[round], 0u);
     }
+}
+
+// A kinematic body is an island of its own. It sleeps after a whole tick with no edit and no motion.
+fn is_parked(body: Body, motion: Motion) -> bool {
+    let is_still = all(motion.linear == vec3(0.0)) && all(motion.angular == vec3(0.0));
+    let is_free = is_awake(body.flags) && !has(body.flags, BODY_NEVER_SLEEPS | BODY_DYNAMIC) && tick.may_sleep == 1u;
+    return is_free && is_still && (body.rest > 0.0 || has(body.flags, BODY_DROWSY));
 }
 
 fn run(item: u32) {
@@ -56,10 +67,23 @@ fn run(item: u32) {
         motion.linear = vec3(0.0);
         motion.angular = vec3(0.0);
     }
-    body_reports[item] = report(slot, body, motion);
+    if is_parked(body, motion) {
+        body.flags |= BODY_ASLEEP | BODY_SLEPT;
+        body.island = slot;
+    }
+    body.rest = select(0.0, body.rest + tick.dt, is_slow(motion, d) || has(body.flags, BODY_KINEMATIC));
+    if has(body.flags, BODY_ASLEEP) {
+        motion = Motion();
+    }
+    if (body.flags & (BODY_FROZEN | BODY_KNOWN_FROZEN)) == BODY_FROZEN {
+        body.flags |= BODY_KNOWN_FROZEN | BODY_FROZE;
+    }
+    if !has(body.flags, BODY_HIDDEN | BODY_DEAD) || has(body.flags, tick.announced) {
+        body_reports[take_place(REPORTED_BODIES)] = report(slot, body, motion);
+    }
 
-    body.flags &= ~(BODY_TELEPORTED | BODY_AIMED);
-    if has(body.flags, BODY_DYNAMIC | BODY_KINEMATIC) {
+    body.flags &= ~BODY_OF_ONE_TICK;
+    if is_awake(body.flags) {
         kept_bodies[take_place(KEPT_BODIES)] = slot;
     } else {
         body.flags &= ~BODY_LISTED;

@@ -10,6 +10,18 @@ fn node_slot(level: u32, index: u32) -> u32 {
     return select(start, 0u, level == 0u) + index;
 }
 
+// The level of the largest subtree that starts at a leaf.
+fn level_at(leaf: u32, height: u32) -> u32 {
+    return min(countTrailingZeros(leaf) / 2u, height);
+}
+
+// A walk needs no stack, only its node's level and first leaf. It goes down into a node that was hit, or past it.
+fn step_on(leaf: ptr<function, u32>, level: ptr<function, u32>, hit: bool, height: u32) {
+    let descends = hit && *level > 0u;
+    *leaf += select(1u << (2u * *level), 0u, descends);
+    *level = select(level_at(*leaf, height), *level - 1u, descends);
+}
+
 fn level_width(level: u32) -> u32 {
     return (tick.leaf_count + (1u << (2u * level)) - 1u) >> (2u * level);
 }

@@ -83,6 +83,9 @@ fn manifold_from(old: Manifold, a: Party, b: Party, found: Patch) -> Manifold {
     m.ys = points.ys;
     m.zs = points.zs;
     m.flags = found.reduced.count | select(0u, MANIFOLD_A_DYNAMIC, a.is_dynamic) | select(0u, MANIFOLD_B_DYNAMIC, b.is_dynamic);
+    m.flags |= select(0u, MANIFOLD_FLIPPED, found.flipped) | select(0u, MANIFOLD_WATCHED, has(a.shape.flags | b.shape.flags, SHAPE_WATCHED));
+    m.surface_velocity = rotate(compose(conjugate(a.rotation), b.rotation), b.shape.surface_velocity) - a.shape.surface_velocity;
+    m.hit_speed = min(a.shape.hit_speed, b.shape.hit_speed);
     m.radius = b.shape.radius;
     m.friction = sqrt(a.shape.friction) * sqrt(b.shape.friction);
     m.restitution = max(a.shape.restitution, b.shape.restitution);

@@ -17,10 +17,19 @@ fn item_count() -> u32 {
     return count(launch.index);
 }
 
+// A shape has to reach a sensor to enter it, and to clear it to leave.
+fn sense(index: u32, pair: Pair, gap: f32) {
+    let is_inside = gap <= select(0.0, tick.touch, has(pair.link, PAIR_INSIDE));
+    kept_pairs[index].link = (pair.link & ~PAIR_INSIDE) | select(0u, PAIR_INSIDE, is_inside);
+    kept_pairs[index].slack = select(abs(gap), 0.0, gap == CORES_OVERLAP);
+}
+
 fn run(item: u32) {
     let index = queues[queue_slot(launch.index, item)];
     let pair = kept_pairs[index];
     let couple = couple_at(pair, 0.0);
+    let is_sensor = has(pair.link, PAIR_SENSOR);
+
 
     var gap = 0.0;
     var normal = vec3(0.0);
@@ -35,7 +44,7 @@ fn run(item: u32) {
         normal = select(normal, axis.normal, axis.separation != CORES_OVERLAP);
         round++;
 
-        let arrived = gap <= tick.margin || axis.separation <= tick.slop;
+        let arrived = is_sensor || gap <= tick.margin || axis.separation <= tick.slop;
         let closing = -dot(normal, couple.travel);
         let stride = axis.separation - 0.5 * tick.slop;
         misses = !arrived && stride >= closing * (1.0 - time);
@@ -47,7 +56,9 @@ fn run(item: u32) {
         }
     }
 
-    if misses {
+    if is_sensor {
+        sense(index, pair, gap);
+    } else if misses {
         part(index, pair, gap - tick.margin);
     } else if gap == CORES_OVERLAP {
         enqueue(select(QUEUE_LARGE_HULLS, QUEUE_SMALL_HULLS, sat_work(couple.a.convex, couple.b.convex) <= SMALL_SAT), index);

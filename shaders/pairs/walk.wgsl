@@ -4,6 +4,7 @@
 // the tick before did not overlap, and no table of pairs has to be consulted.
 #import common/counters
 #import geometry/tree
+#import pairs/filter
 #import types/contact
 
 var<storage> nodes: array<Node>;
@@ -12,10 +13,9 @@ var<storage, read_write> pairs: array<Pair>;
 
 fn is_new_pair(slot: u32, proxy: Proxy, other_slot: u32, other: Proxy) -> bool {
     let either = proxy.flags | other.flags;
-    let can_meet = proxy.body != other.body && has(either, PROXY_DYNAMIC);
     let is_ours = !has(other.flags, PROXY_MOVED) || slot < other_slot;
     let overlapped = overlaps(Bounds(proxy.old_lower, proxy.old_upper), Bounds(other.old_lower, other.old_upper));
-    return can_meet && is_ours && (has(either, PROXY_FRESH) || !overlapped);
+    return is_ours && (has(either, PROXY_FRESH) || !overlapped) && can_meet(proxy, other);
 }
 
 fn offer(slot: u32, proxy: Proxy, other_slot: u32) {
@@ -28,13 +28,11 @@ fn offer(slot: u32, proxy: Proxy, other_slot: u32) {
     // The counter runs past the capacity, so that the host learns the true need.
     let place = count(PAIRS) + take_place(NEW_PAIRS);
     if place < tick.pair_capacity {
-        pairs[place] = Pair(shapes.x, shapes.y, NO_MANIFOLD, -1.0);
+        let either = proxy.flags | other.flags;
+        let kind = select(0u, PAIR_SENSOR, has(either, SHAPE_SENSOR)) | select(0u, PAIR_EVENTS, has(either, SHAPE_EVENTS));
+        let second = select(0u, PAIR_SENSOR_SECOND, has(select(proxy.flags, other.flags, in_order), SHAPE_SENSOR));
+        pairs[place] = Pair(shapes.x, shapes.y, NO_MANIFOLD | kind | second, -1.0);
     }
-}
-
-// The level of the largest subtree that starts at a leaf.
-fn level_at(leaf: u32, height: u32) -> u32 {
-    return min(countTrailingZeros(leaf) / 2u, height);
 }
 
 // Searches the leaves from `first` up to `end` without a stack, visiting at most `WALK_BUDGET` nodes.
@@ -56,10 +54,8 @@ fn walk(slot: u32, first: u32, end: u32, height: u32) -> u32 {
         loop {
             let node = nodes[node_slot(level, leaf >> (2u * level))];
             let hit = overlaps(bounds, Bounds(node.lower, node.upper));
-            let descends = hit && level > 0u;
             found = select(NONE, node.shape, hit);
-            leaf += select(1u << (2u * level), 0u, descends);
-            level = select(level_at(leaf, height), level - 1u, descends);
+            step_on(&leaf, &level, hit, height);
             visits++;
             going = leaf < end && visits < WALK_BUDGET;
             if found != NONE || !going {

@@ -55,7 +55,9 @@ fn surface_of(vertex: Vertex, projection: mat4x4f) -> Surface {
     let rotation = compose(body.rotation, shape.rotation);
     let origin = vec3f(body.cell - camera.cell) * camera.cell_size + (body.offset - camera.offset);
     let position = origin + rotate(body.rotation, shape.position) + rotate(rotation, vertex.position);
-    return Surface(projection * vec4(position, 1.0), position, rotate(rotation, vertex.normal), color_of(shape.body, body.flags));
+    // A body that the GPU has killed collapses to a point.
+    let clip = select(projection * vec4(position, 1.0), vec4(0.0, 0.0, 0.0, 1.0), has(body.flags, BODY_DEAD));
+    return Surface(clip,  position, rotate(rotation, vertex.normal), color_of(shape.body, body.flags));
 }
 
 @vertex

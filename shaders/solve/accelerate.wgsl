@@ -34,7 +34,8 @@ fn tumble(spin: vec3f, axes: vec4f, inverse_moments: vec3f) -> vec3f {
 
 fn run(item: u32) {
     let slot = listed_bodies[item];
-    if !is_pushable(bodies[slot].flags) {
+    let flags = bodies[slot].flags;
+    if !is_pushable(flags) || !is_awake(flags) {
         return;
     }
     let d = dynamics[slot];

@@ -1,6 +1,7 @@
 // One invocation per listed body. Moves it through a substep. The position waits for the end of the tick.
 #import common/counts
 #import common/for_each
+#import common/state
 #import types/body
 
 var<storage> listed_bodies: array<u32>;
@@ -13,6 +14,9 @@ fn item_count() -> u32 {
 
 fn run(item: u32) {
     let slot = listed_bodies[item];
+    if !is_awake(bodies[slot].flags) {
+        return;
+    }
     let motion = motions[slot];
     let turn = tick.substep * motion.angular;
     motions[slot].shift = motion.shift + tick.substep * motion.linear;

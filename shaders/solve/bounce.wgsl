@@ -1,5 +1,5 @@
-// The pass after the last substep, which gives a point that was hit its rebound. The impulse is not kept:
-// it is no guide to the next tick.
+// The pass after the last substep, which gives a point that was hit its rebound. The impulse counts toward
+// the total, but is no guide to the next tick.
 #import solve/rows
 #import types/scratch
 
@@ -21,5 +21,5 @@ fn apply(c: ptr<function, Contact>, index: u32, row: Row, stiffness: f32) {
     let gained = 2.0 * dot(b.acceleration - a.acceleration, row.normal) * (separations - row.separations);
     let rebounds = row.restitution * sqrt(max(speeds * speeds + gained, vec4(0.0)));
     let bias = select(max(separations, vec4(0.0)) / tick.substep, -rebounds, was_hit);
-    solve_points(c, Goal(bias, vec4(0.0), FAR), held.normal, BOUNCE_SWEEPS);
+    impulses[index].total += sum4(solve_points(c, Goal(bias, vec4(0.0), FAR), held.normal, BOUNCE_SWEEPS) - held.normal);
 }

@@ -128,11 +128,11 @@ fn slide_response(side: Side, tangents: mat2x3f) -> mat2x2f {
     return transpose(levers) * (side.inverse_inertia * levers) + transpose(tangents) * moved;
 }
 
-fn solve_friction(c: ptr<function, Contact>, impulse: vec2f, limit: f32) -> vec2f {
+fn solve_friction(c: ptr<function, Contact>, impulse: vec2f, surface_velocity: vec2f, limit: f32) -> vec2f {
     let a = (*c).a;
     let b = (*c).b;
     let tangents = mat2x3((*c).frame[0], (*c).frame[1]);
-    let speed = (b.linear + cross(b.angular, b.arm) - a.linear - cross(a.angular, a.arm)) * tangents;
+    let speed = (b.linear + cross(b.angular, b.arm) - a.linear - cross(a.angular, a.arm)) * tangents + surface_velocity;
     let solved = solve_disc(impulse, speed, slide_response(a, tangents) + slide_response(b, tangents), limit);
     push(c, tangents * (solved - impulse), vec3(0.0));
     return solved;

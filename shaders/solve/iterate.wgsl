@@ -21,12 +21,20 @@ fn apply(c: ptr<function, Contact>, index: u32, row: Row, stiffness: f32) {
     let load = sum4(held.normal);
 
     var twist_limit = row.friction * dot(held.normal, sqrt(row.us * row.us + row.vs * row.vs));
-    if ROLLING {
+    var surface_velocity = vec2(0.0);
+    if EXTRAS {
+        surface_velocity = extras[index].surface_velocity;
         twist_limit += row.rolling_lever * load;
-        rolling_impulses[index] = solve_rolling(c, rolling_impulses[index], row.rolling_lever * load);
+        extras[index].rolling = solve_rolling(c, extras[index].rolling, row.rolling_lever * load);
     }
     held.twist = solve_twist(c, held.twist, twist_limit);
-    held.friction = solve_friction(c, held.friction, row.friction * load);
-    held.total += load;
+    held.friction = solve_friction(c, held.friction, surface_velocity, row.friction * load);
+
+    // What a row holds at the end of a substep is what it has applied in that substep.
+    let is_last = f32(launch.mode == PASS_RELAX);
+    held.total += is_last * load;
+    if EXTRAS {
+        extras[index].friction_total += is_last * held.friction;
+    }
     impulses[index] = held;
 }

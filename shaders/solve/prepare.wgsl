@@ -9,7 +9,7 @@ var<storage> manifolds: array<Manifold>;
 var<storage> bodies: array<Body>;
 var<storage, read_write> rows: array<Row>;
 var<storage, read_write> impulses: array<Impulses>;
-var<storage, read_write> rolling_impulses: array<vec2f>;
+var<storage, read_write> extras: array<Extras>;
 
 // The separation of a lane that holds no point: never reached, and safe to divide by a substep.
 const NO_POINT: f32 = 1e12;
@@ -28,6 +28,11 @@ fn rolling_radius(flags: u32, normal: vec3f, arm_a: vec3f, arm_b: vec3f) -> f32 
         select(FAR, abs(dot(arm_a, normal)), has(flags, MANIFOLD_A_DYNAMIC)),
         select(FAR, abs(dot(arm_b, normal)), has(flags, MANIFOLD_B_DYNAMIC)),
     );
+}
+
+// A kinematic body is awake only while it moves, however slowly.
+fn is_driver(flags: u32) -> bool {
+    return has(flags, BODY_KINEMATIC) && !has(flags, BODY_ASLEEP | BODY_DROWSY);
 }
 
 fn run(item: u32) {
@@ -59,9 +64,11 @@ fn run(item: u32) {
     let arm_a = center + apart - a.arm - normal * max(least, 0.0);
     let arm_b = center - b.arm;
 
+    let surface_velocity = (rotate(a.rotation, m.surface_velocity) * frame).xy;
+    let is_driven = is_driver(a.flags) || is_driver(b.flags) || length(surface_velocity) > 1e-3 * tick.sleep_speed;
     let place = count(COLOR_STARTS + m.color) + m.rank;
     rows[place] = Row(
-        m.body_a, m.body_b, slot, m.flags,
+        m.body_a, m.body_b, slot, m.flags | select(0u, MANIFOLD_DRIVEN, is_driven),
         normal, m.friction,
         arm_a, m.restitution,
         arm_b, m.rolling_resistance * rolling_radius(m.flags, normal, arm_a, arm_b),
@@ -70,7 +77,7 @@ fn run(item: u32) {
         separations,
     );
     impulses[place] = Impulses(m.normal_impulses, (m.friction_impulse * frame).xy, m.twist_impulse, 0.0);
-    if ROLLING {
-        rolling_impulses[place] = (m.rolling_impulse * frame).xy;
+    if EXTRAS {
+        extras[place] = Extras((m.rolling_impulse * frame).xy, surface_velocity, vec2(0.0));
     }
 }

@@ -10,7 +10,7 @@ var<storage> rows: array<Row>;
 var<storage> inertias: array<Inertia>;
 var<storage, read_write> motions: array<Motion>;
 var<storage, read_write> impulses: array<Impulses>;
-var<storage, read_write> rolling_impulses: array<vec2f>;
+var<storage, read_write> extras: array<Extras>;
 
 fn item_count() -> u32 {
     return count(COLOR_SIZES + launch.index);

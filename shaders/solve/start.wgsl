@@ -21,6 +21,14 @@ fn run(item: u32) {
     let body = bodies[slot];
     let d = dynamics[slot];
     let load = loads[slot];
+    if !is_awake(body.flags) {
+        loads[slot] = Load();
+        inertias[slot] = Inertia();
+        integrations[slot] = Integration();
+        motions[slot].shift = vec3(0.0);
+        motions[slot].turn = vec3(0.0);
+        return;
+    }
     var inertia = world_inertia(body, d);
     var motion = Motion(motions[slot].linear, motions[slot].angular, vec3(0.0), vec3(0.0));
     var linear = vec3(0.0);

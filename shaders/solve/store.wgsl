@@ -5,7 +5,7 @@
 
 var<storage> rows: array<Row>;
 var<storage> impulses: array<Impulses>;
-var<storage> rolling_impulses: array<vec2f>;
+var<storage> extras: array<Extras>;
 var<storage, read_write> manifolds: array<Manifold>;
 
 fn item_count() -> u32 {
@@ -19,7 +19,7 @@ fn run(item: u32) {
     manifolds[slot].normal_impulses = held.normal;
     manifolds[slot].friction_impulse = frame * vec3(held.friction, 0.0);
     manifolds[slot].twist_impulse = held.twist;
-    if ROLLING {
-        manifolds[slot].rolling_impulse = frame * vec3(rolling_impulses[item], 0.0);
+    if EXTRAS {
+        manifolds[slot].rolling_impulse = frame * vec3(extras[item].rolling, 0.0);
     }
 }

@@ -4,8 +4,8 @@
 fn apply(c: ptr<function, Contact>, index: u32, row: Row, stiffness: f32) {
     let held = impulses[index];
     var couple = vec3(0.0, 0.0, held.twist);
-    if ROLLING {
-        couple = vec3(rolling_impulses[index], held.twist);
+    if EXTRAS {
+        couple = vec3(extras[index].rolling, held.twist);
     }
     push(c, (*c).frame * vec3(held.friction, sum4(held.normal)), (*c).frame * couple + couple_of(*c, held.normal));
 }

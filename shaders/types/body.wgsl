@@ -4,8 +4,10 @@ struct Body {
     cell: vec3i,
     flags: u32,
     offset: vec3f,
+    island: u32,
     rotation: vec4f,
     arm: vec3f,
+    rest: f32,
 }
 
 struct Motion {
@@ -29,6 +31,8 @@ struct Dynamics {
     angular_damping: f32,
     max_speed: f32,
     max_spin: f32,
+    reach: f32,
+    sleep_speed: f32,
 }
 
 struct Load {
@@ -49,6 +53,10 @@ struct Edit {
     body: u32,
     offset: vec3f,
     kind: u32,
+}
+
+fn edit_kind(edit: Edit) -> u32 {
+    return extractBits(edit.kind, 0u, EDIT_KIND_BITS);
 }
 
 struct BodyReport {

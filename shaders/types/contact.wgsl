@@ -26,6 +26,8 @@ struct Manifold {
     friction: f32,
     restitution: f32,
     rolling_resistance: f32,
+    surface_velocity: vec3f,
+    hit_speed: f32,
 }
 
 struct Row {
@@ -49,6 +51,16 @@ struct Impulses {
     friction: vec2f,
     twist: f32,
     total: f32,
+}
+
+struct Extras {
+    rolling: vec2f,
+    surface_velocity: vec2f,
+    friction_total: vec2f,
+}
+
+fn manifold_of(link: u32) -> u32 {
+    return link & NO_MANIFOLD;
 }
 
 // Which of the four lanes of a manifold or row hold a point.

@@ -12,6 +12,9 @@ struct Integration {
 struct Claims {
     used: atomic<u32>,
     load: atomic<u32>,
+    parent: atomic<u32>,
+    votes: atomic<u32>,
+    alarm: atomic<u32>,
     rounds: array<atomic<u32>, COLOR_ROUNDS>,
 }
 

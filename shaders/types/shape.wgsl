@@ -13,6 +13,13 @@ struct Shape {
     friction: f32,
     restitution: f32,
     rolling_resistance: f32,
+    flags: u32,
+    surface_velocity: vec3f,
+    hit_speed: f32,
+    category: u32,
+    mask: u32,
+    group: u32,
+    ignored: u32,
 }
 
 struct ShapeWrite {
@@ -40,6 +47,10 @@ struct Proxy {
     leaf: u32,
     old_upper: vec3f,
     kind: u32,
+    category: u32,
+    mask: u32,
+    group: u32,
+    ignored: u32,
 }
 
 struct Node {

@@ -11,6 +11,7 @@ struct Tick {
     gravity: vec3f,
     dt: f32,
     softness: Softness,
+    report_room: vec4u,
     substep: f32,
     cell_size: f32,
     slop: f32,
@@ -33,6 +34,13 @@ struct Tick {
     first_sorted: u32,
     first_refitted: u32,
     grain: f32,
+    touch: f32,
+    sleep_speed: f32,
+    may_sleep: u32,
+    wake_all: u32,
+    announced: u32,
+    strongest_hits: u32,
+    body_slots: u32,
 }
 
 struct Launch {

@@ -13,7 +13,7 @@ use crate::{Error, Result};
 
 /// The alignment of a dynamic offset, at its worst.
 const LAUNCH_STRIDE: u32 = 256;
-const LAUNCH_INDICES: u32 = 32;
+const LAUNCH_INDICES: u32 = crate::layout::COUNTER_COUNT;
 const LAUNCH_MODES: u32 = 2;
 
 /// How to wait for the device.

@@ -56,6 +56,11 @@ impl<'a> Recorder<'a> {
         self.pass = Some(self.encoder.begin_compute_pass(&descriptor).forget_lifetime());
     }
 
+    /// The buffer that goes by a name in this tick.
+    pub fn column(&self, name: &str) -> &'a wgpu::Buffer {
+        self.columns.get(name, self.is_odd)
+    }
+
     pub fn run(&mut self, kernel: Kernel, size: Size) {
         self.run_with(kernel, size, Launch::default(), &[]);
     }

@@ -8,11 +8,13 @@ shared_structs! { BODY_LAYOUTS:
         cell: IVec3,
         flags: u32,
         offset: Vec3,
-        _offset: u32,
+        /// For a sleeper, the slot of the body that its island is known by.
+        island: u32,
         rotation: [f32; 4],
         /// From the origin to the centre of mass, in world axes.
         arm: Vec3,
-        _arm: u32,
+        /// For how many seconds it has been slow.
+        rest: f32,
     }
 
     /// Of the centre of mass, in world axes.
@@ -45,6 +47,11 @@ shared_structs! { BODY_LAYOUTS:
         angular_damping: f32,
         max_speed: f32,
         max_spin: f32,
+        /// From the centre of mass to its furthest point.
+        reach: f32,
+        /// Negative for the world's.
+        sleep_speed: f32,
+        _end: [u32; 2],
     }
 
     /// What acts on a body for one tick.

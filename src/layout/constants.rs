@@ -20,6 +20,7 @@ shared_constants! { constants_wgsl:
     PHASE_START = 0;
     PHASE_SEARCH = 1;
     PHASE_CONTACTS = 2;
+    PHASE_REPORT = 3;
 
     // A body that is neither dynamic nor kinematic is static, or its slot is empty.
     BODY_DYNAMIC = 1;
@@ -32,10 +33,32 @@ shared_constants! { constants_wgsl:
     BODY_AIMED = 16;
     /// It turned non-finite, and stands still until it is put somewhere.
     BODY_FROZEN = 32;
+    BODY_KNOWN_FROZEN = 1 << 6;
+    BODY_ASLEEP = 1 << 7;
+    /// Held still in this tick, and ready to sleep at its end.
+    BODY_DROWSY = 1 << 8;
+    /// Its island is to sleep at the end of this tick, ready or not.
+    BODY_ORDERED = 1 << 9;
+    BODY_NEVER_SLEEPS = 1 << 10;
+    /// Left out of reports.
+    BODY_HIDDEN = 1 << 11;
+    /// As static, with no shapes, but it keeps its velocity.
+    BODY_DISABLED = 1 << 12;
+    /// Its time is up.
+    BODY_DOOMED = 1 << 13;
+    /// Killed. It ignores edits until the host uses the slot again.
+    BODY_DEAD = 1 << 14;
+    // What happened to it in this tick.
+    BODY_WOKE = 1 << 15;
+    BODY_SLEPT = 1 << 16;
+    BODY_KILLED = 1 << 17;
+    BODY_FROZE = 1 << 18;
+    BODY_NEWS = BODY_WOKE | BODY_SLEPT | BODY_KILLED | BODY_FROZE;
+    BODY_OF_ONE_TICK = BODY_NEWS | BODY_TELEPORTED | BODY_AIMED | BODY_DROWSY | BODY_ORDERED;
 
     /// An edit's kind takes this many low bits, and its argument the rest.
-    EDIT_KIND_BITS = 4;
-    /// Clears the slot, then sets the pose. The argument is the type's flag.
+    EDIT_KIND_BITS = 5;
+    /// Clears the slot, then sets the pose. The argument is its flags.
     EDIT_RESET = 0;
     EDIT_TYPE = 1;
     /// The argument is an index into the uploaded dynamics.
@@ -52,6 +75,12 @@ shared_constants! { constants_wgsl:
     EDIT_FORCE = 11;
     EDIT_TORQUE = 12;
     EDIT_CLEAR_LOAD = 13;
+    EDIT_DOOM = 14;
+    EDIT_WAKE = 15;
+    /// The edits from here on wake nothing. Their arguments are flags.
+    EDIT_FIRST_QUIET = 16;
+    EDIT_SLEEP = 16;
+    EDIT_OPTIONS = 17;
     /// The argument of an impulse or force that acts at the edit's position.
     EDIT_AT_POINT = 1;
 
@@ -74,6 +103,12 @@ shared_constants! { constants_wgsl:
     PROXY_EDITED = 16;
     /// Its shape is new in this tick, so any pairs of the slot are another's.
     PROXY_FRESH = 32;
+    PROXY_KINEMATIC = 64;
+    // A shape's flags. Its proxy has the first two as well.
+    SHAPE_SENSOR = 1 << 7;
+    SHAPE_EVENTS = 1 << 8;
+    /// Its contacts are streamed.
+    SHAPE_WATCHED = 1 << 9;
 
     MAX_TREE_HEIGHT = 16;
     /// The most nodes that one invocation visits.
@@ -84,14 +119,49 @@ shared_constants! { constants_wgsl:
     VISIT_UNIT = 16;
 
     /// The bits of a pair's link that hold its manifold's slot; all ones for none.
-    NO_MANIFOLD = (1 << 28) - 1;
+    NO_MANIFOLD = (1 << 24) - 1;
+    /// Its sensor is the second shape.
+    PAIR_SENSOR_SECOND = 1 << 24;
     /// In a pair's link: the narrow phase found the shapes apart.
-    PAIR_PARTED = 1 << 28;
+    PAIR_PARTED = 1 << 25;
+    /// This is its last tick.
+    PAIR_DEAD = 1 << 26;
+    PAIR_EVENTS = 1 << 27;
+    PAIR_SENSOR = 1 << 28;
+    /// The narrow phase found the one shape in the sensor.
+    PAIR_INSIDE = 1 << 29;
+    /// Its begin has been reported, and its end has not.
+    PAIR_TOUCHING = 1 << 30;
+    /// The host has it among the current contacts.
+    PAIR_STREAMED = 1 << 31;
+
+    TOUCH_BEGIN = 1;
+    TOUCH_END = 2;
+    TOUCH_UNSTREAMED = 4;
+    TOUCH_SENSOR = 8;
+    /// The sensor is the second shape.
+    TOUCH_SECOND = 16;
+
+    /// A field that has been removed, and is there only to wake what it held.
+    FIELD_NONE = 0;
+    FIELD_EXPLOSION = 1;
+    FIELD_ATTRACTOR = 2;
+    FIELD_WIND = 3;
+    FIELD_KILL = 4;
+    // A field's flags.
+    FIELD_OUTSIDE = 1;
+    FIELD_FADES = 2;
+    FIELD_CHANGED = 4;
 
     /// The bits of a manifold's flags that count its points.
     MANIFOLD_POINTS = 7;
     MANIFOLD_A_DYNAMIC = 8;
     MANIFOLD_B_DYNAMIC = 16;
+    /// Its body a has the pair's second shape.
+    MANIFOLD_FLIPPED = 32;
+    MANIFOLD_WATCHED = 64;
+    /// In a row: a kinematic body or a conveyor keeps it from sleeping.
+    MANIFOLD_DRIVEN = 128;
 
     COLOR_COUNT = 12;
     UNCOLORED = COLOR_COUNT;
@@ -110,23 +180,44 @@ shared_constants! { constants_wgsl:
     QUEUE_LANES = 4;
     MOVED_SHAPES = 8;
     WIDE_QUERIES = 9;
+    LONG_RAYS = 10;
+    /// Before the strongest are picked.
+    ALL_HITS = 11;
+    /// These four are the sizes of passes that may not be needed, or zero.
+    ALL_BODIES = 12;
+    ALL_SHAPES = 13;
+    ALL_DORMANT_PAIRS = 14;
+    ALL_KEPT_PAIRS = 15;
+    ALL_LISTED_BODIES = 16;
     /// The counters before this one size indirect dispatches.
-    LAUNCHED_COUNTERS = 10;
-    KEPT_BODIES = 10;
-    KEPT_SHAPES = 11;
-    KEPT_PAIRS = 12;
-    NEW_PAIRS = 13;
-    LOWEST_LEAF = 14;
-    VISITS = 15;
-    WANTED_MANIFOLDS = 16;
-    RECYCLED_MANIFOLDS = 17;
-    ALLOCATED_MANIFOLDS = 18;
-    CONSTRAINTS = 19;
-    CLAIMANTS = 20;
-    CROWDED_BODIES = 21;
-    TOUCHING = 22;
-    REPORTED_BODIES = 23;
-    COLOR_SIZES = 24;
+    LAUNCHED_COUNTERS = 17;
+    KEPT_BODIES = 17;
+    KEPT_SHAPES = 18;
+    KEPT_PAIRS = 19;
+    NEW_PAIRS = 20;
+    DEAD_PAIRS = 21;
+    UNDISTURBED_PAIRS = 22;
+    LOWEST_LEAF = 23;
+    VISITS = 24;
+    WANTED_MANIFOLDS = 25;
+    RECYCLED_MANIFOLDS = 26;
+    ALLOCATED_MANIFOLDS = 27;
+    CONSTRAINTS = 28;
+    CLAIMANTS = 29;
+    CROWDED_BODIES = 30;
+    TOUCHING = 31;
+    /// One if an island has to wake.
+    ALARMED = 32;
+    /// One if a shape that was at rest has been edited.
+    STIRRED = 33;
+    /// One if an active pair has a dynamic sleeper.
+    BESIDE_SLEEPERS = 34;
+    /// These four are the sections of a report.
+    REPORTED_BODIES = 35;
+    TOUCHES = 36;
+    HITS = 37;
+    CONTACT_REPORTS = 38;
+    COLOR_SIZES = 39;
     COLOR_STARTS = COLOR_SIZES + COLOR_COUNT + 1;
     /// The counters before this one start each tick at zero. Those after it last.
     TICK_COUNTERS = COLOR_STARTS + COLOR_COUNT + 1;
@@ -140,7 +231,8 @@ shared_constants! { constants_wgsl:
     PAIRS = RUNNING + 6;
     MANIFOLD_SLOTS = RUNNING + 7;
     FREE_MANIFOLDS = RUNNING + 8;
-    COUNTER_COUNT = (FREE_MANIFOLDS + 1).next_multiple_of(4);
+    DORMANT_PAIRS = RUNNING + 9;
+    COUNTER_COUNT = (DORMANT_PAIRS + 1).next_multiple_of(4);
 }
 
 /// The counters as a tick left them.

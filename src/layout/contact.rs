@@ -36,6 +36,9 @@ shared_structs! { CONTACT_LAYOUTS:
         friction: f32,
         restitution: f32,
         rolling_resistance: f32,
+        /// Of b's surface past a's, in a's frame.
+        surface_velocity: Vec3,
+        hit_speed: f32,
     }
 
     /// What the solver reads of a manifold, fixed through a tick.
@@ -63,7 +66,14 @@ shared_structs! { CONTACT_LAYOUTS:
         normal: [f32; 4],
         friction: [f32; 2],
         twist: f32,
-        /// The normal impulse, summed over the passes of the tick.
+        /// The normal impulse, summed over the tick.
         total: f32,
+    }
+
+    /// More of a row, in a world with rolling resistance, conveyors or streamed contacts.
+    struct Extras {
+        rolling: [f32; 2],
+        surface_velocity: [f32; 2],
+        friction_total: [f32; 2],
     }
 }

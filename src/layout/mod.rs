@@ -4,6 +4,7 @@
 mod body;
 mod constants;
 mod contact;
+mod gameplay;
 mod scratch;
 mod shape;
 mod tick;
@@ -11,6 +12,7 @@ mod tick;
 pub use body::*;
 pub use constants::*;
 pub use contact::*;
+pub use gameplay::*;
 pub use scratch::*;
 pub use shape::*;
 pub use tick::*;

@@ -21,11 +21,16 @@ shared_structs! { SCRATCH_LAYOUTS:
         _start_angular: u32,
     }
 
-    /// The colours on a body. All zero between ticks.
+    /// What other invocations tell a body, by atomics. Between ticks all is zero, or a lapsed alarm.
     struct Claims {
+        /// The colours of its constraints.
         used: u32,
         /// The sum of the loads of its constraints without a colour.
         load: u32,
+        parent: u32,
+        votes: u32,
+        /// The last tick in which the island with this label had to wake.
+        alarm: u32,
         rounds: [u32; COLOR_ROUNDS as usize],
     }
 
@@ -46,6 +51,7 @@ shared_structs! { SCRATCH_LAYOUTS:
 
     /// A search that ran out of budget.
     struct WideQuery {
+        /// The shape or the ray that it is for.
         shape: u32,
         first_leaf: u32,
     }

@@ -21,7 +21,17 @@ shared_structs! { SHAPE_LAYOUTS:
         friction: f32,
         restitution: f32,
         rolling_resistance: f32,
-        _end: u32,
+        flags: u32,
+        /// In the body's frame.
+        surface_velocity: Vec3,
+        /// Out of reach if it raises no hits.
+        hit_speed: f32,
+        category: u32,
+        mask: u32,
+        /// Shapes that have the same one pass through each other, unless it is 0.
+        group: u32,
+        /// The record that counts the bodies that its own ignores, whose slots follow in order; or 0.
+        ignored: u32,
     }
 
     struct ShapeWrite {
@@ -32,7 +42,7 @@ shared_structs! { SHAPE_LAYOUTS:
         _end: [u32; 2],
     }
 
-    /// A vertex, face, corner or half of an edge: see `shape::records`.
+    /// A vertex, face, corner or half of an edge (see `shape::records`), or an entry in a list of ignored bodies.
     struct HullRecord {
         vector: Vec3,
         data: u32,
@@ -53,7 +63,12 @@ shared_structs! { SHAPE_LAYOUTS:
         old_lower: Vec3,
         leaf: u32,
         old_upper: Vec3,
+        /// These are the shape's.
         kind: u32,
+        category: u32,
+        mask: u32,
+        group: u32,
+        ignored: u32,
     }
 
     struct Node {

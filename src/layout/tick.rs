@@ -18,6 +18,8 @@ shared_structs! { TICK_LAYOUTS:
         gravity: Vec3,
         dt: f32,
         softness: Softness,
+        /// How many bodies, touches, hits and contacts this recording reads back.
+        report_room: [u32; 4],
         substep: f32,
         cell_size: f32,
         slop: f32,
@@ -50,7 +52,16 @@ shared_structs! { TICK_LAYOUTS:
         first_refitted: u32,
         /// The spacing of the grid that sort keys are taken on.
         grain: f32,
-        _end: [u32; 2],
+        touch: f32,
+        sleep_speed: f32,
+        may_sleep: u32,
+        wake_all: u32,
+        /// The flags of a body that get it reported even if it is hidden.
+        announced: u32,
+        /// How many hits to keep, or 0 for all.
+        strongest_hits: u32,
+        body_slots: u32,
+        _end: [u32; 3],
     }
 
     /// What tells one dispatch of a kernel from another.

@@ -2,11 +2,10 @@
 
 use glam::{DVec3, Vec3, Vec4};
 
-use super::definitions::Traits;
-use super::{Body, BodyType, Model};
+use super::{Body, BodyType, Model, Sight, Traits};
 use crate::layout::{self, Dynamics, Edit};
 use crate::shape::Mass;
-use crate::{Axes, BodyId, MassOverride, Result, check};
+use crate::{Axes, BodyId, GroupId, MassOverride, Result, check};
 
 pub struct BodyRecord {
     pub body_type: BodyType,
@@ -14,8 +13,15 @@ pub struct BodyRecord {
     pub mass_override: MassOverride,
     pub user_data: u64,
     pub shapes: Vec<u32>,
+    pub is_enabled: bool,
+    pub streams_contacts: bool,
+    pub group: Option<GroupId>,
+    /// The tick in which its lifetime ends.
+    pub expiry: Option<u64>,
     /// None when its shapes have changed since it was last worked out.
     mass: Option<Mass>,
+    /// From its centre of mass to its furthest point, as of then.
+    reach: f32,
     /// Whether the GPU's dynamics are out of date, with no edit queued to mend that.
     is_stale: bool,
 }
@@ -31,6 +37,8 @@ impl Model {
         }
         body.traits.check()?;
         body.mass.check()?;
+        check::not_negative("lifetime", body.lifetime.unwrap_or(0.0))?;
+        body.group.map(|group| self.filters.groups.slot_of(group)).transpose()?;
         for shape in &mut body.shapes {
             *shape = self.check_shape(*shape)?;
         }
@@ -44,14 +52,23 @@ impl Model {
             mass_override: body.mass,
             user_data: body.user_data,
             shapes: Vec::with_capacity(body.shapes.len()),
+            is_enabled: body.is_enabled,
+            streams_contacts: body.streams_contacts,
+            group: None,
+            expiry: None,
             mass: None,
+            reach: 0.0,
             is_stale: false,
         });
         let slot = id.index();
         self.tally.moving_bodies += u32::from(body.body_type != BodyType::Static);
-        self.mirror.spawn(slot, body.pose, body.velocity, body.angular_velocity, self.next_tick);
+        self.tally.streaming_bodies += u32::from(body.streams_contacts);
+        self.mirror.spawn(slot, &body, self.next_tick);
         self.playback.spawn(slot, body.pose, self.next_tick);
-        self.queue(slot, layout::EDIT_RESET, body.body_type.flag(), body.pose.rotation.into(), body.pose.position);
+        self.set_group(slot, body.group);
+        self.set_lifetime(slot, body.lifetime);
+        let flags = self.type_flags(slot) | self.review_options(slot);
+        self.queue(slot, layout::EDIT_RESET, flags, body.pose.rotation.into(), body.pose.position);
         self.mark_stale(slot);
         for shape in body.shapes {
             self.add_shape(slot, shape);
@@ -61,27 +78,29 @@ impl Model {
                 self.edit(slot, kind, Axes::ALL.0, value.extend(0.0), DVec3::ZERO);
             }
         }
+        if body.is_asleep {
+            self.order_sleep(slot, layout::BODY_DROWSY);
+        }
         id
     }
 
     pub fn remove_body(&mut self, slot: u32) {
+        self.set_group(slot, None);
+        self.set_lifetime(slot, None);
+        self.forget_ignored(slot);
+        std::mem::take(&mut self.bodies[slot].shapes).into_iter().for_each(|shape| self.forget_shape(shape));
+        self.bury_body(slot);
+        self.lives.dead_bodies -= usize::from(self.sight_of(slot) == Sight::Gone);
         let record = self.bodies.remove(slot);
+        self.tally.streaming_bodies -= u32::from(record.streams_contacts);
         self.tally.moving_bodies -= u32::from(record.body_type != BodyType::Static);
-        record.shapes.iter().for_each(|&shape| self.forget_shape(shape));
         self.queue(slot, layout::EDIT_RESET, 0, Vec4::W, DVec3::ZERO);
     }
 
-    pub fn set_body_type(&mut self, slot: u32, body_type: BodyType) {
-        let before = std::mem::replace(&mut self.bodies[slot].body_type, body_type);
-        if before == body_type {
-            return;
-        }
-        self.tally.moving_bodies += u32::from(before == BodyType::Static);
-        self.tally.moving_bodies -= u32::from(body_type == BodyType::Static);
-        self.queue(slot, layout::EDIT_TYPE, body_type.flag(), Vec4::ZERO, DVec3::ZERO);
-        self.mark_stale(slot);
-        // Who may pair with whom, and which bodies a colour binds, both go by the type.
-        self.resend_shapes_of(slot, layout::PROXY_FRESH);
+    /// Holds a body still for the next tick, ready to sleep at its end.
+    pub fn order_sleep(&mut self, slot: u32, flags: u32) {
+        self.signal(slot, layout::EDIT_SLEEP, flags);
+        self.changes.has_drowsy = true;
     }
 
     /// Queues an edit, after the dynamics that it has to see.
@@ -123,8 +142,12 @@ impl Model {
             return;
         }
         let mass = self.mass_of(slot);
-        self.bodies[slot].mass = Some(mass);
-        let dynamics = dynamics(&self.bodies[slot].traits, mass);
+        if self.bodies[slot].mass.replace(mass).is_none() {
+            let reaches =
+                self.bodies[slot].shapes.iter().map(|&shape| self.reach_of_shape(shape, mass.center.as_vec3()));
+            self.bodies[slot].reach = reaches.fold(0.0, f32::max);
+        }
+        let dynamics = dynamics(&self.bodies[slot], mass);
         // Bodies added in bulk are mostly alike.
         if self.changes.dynamics.last() != Some(&dynamics) {
             self.changes.dynamics.push(dynamics);
@@ -133,7 +156,7 @@ impl Model {
     }
 }
 
-fn dynamics(traits: &Traits, mass: Mass) -> Dynamics {
+fn dynamics(BodyRecord { traits, reach, .. }: &BodyRecord, mass: Mass) -> Dynamics {
     let (inverse_mass, principal_axes, inverse_moments) = mass.inverse();
     Dynamics {
         center: mass.center.as_vec3(),
@@ -149,5 +172,9 @@ fn dynamics(traits: &Traits, mass: Mass) -> Dynamics {
         angular_damping: traits.angular_damping,
         max_speed: traits.max_speed.unwrap_or(f32::MAX),
         max_spin: traits.max_angular_speed.unwrap_or(f32::MAX),
+        // A body with no shapes has to stop turning too.
+        reach: if *reach > 0.0 { *reach } else { 1.0 },
+        sleep_speed: traits.sleep_threshold.unwrap_or(-1.0),
+        ..Dynamics::default()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Material, Model};
+use super::{Model, Shape, Sight};
 use crate::layout::{self, Dynamics, EDIT_KIND_BITS, Edit, HullWrite, ShapeWrite};
 use crate::shape::Form;
 
@@ -20,6 +20,10 @@ pub struct Changes {
     pub shapes: BTreeMap<u32, u32>,
     /// How many times a moving body's shapes were teleported.
     pub teleported_shapes: u32,
+    /// By body, the flags that its proxies are to get because its list of ignored bodies has changed.
+    pub ignore_lists: BTreeMap<u32, u32>,
+    pub has_drowsy: bool,
+    pub has_doomed: bool,
 }
 
 /// Running totals over what the world holds.
@@ -27,18 +31,33 @@ pub struct Changes {
 pub struct Tally {
     pub moving_bodies: u32,
     by_kind: [i32; layout::SHAPE_HULL as usize + 1],
+    pub streaming_bodies: u32,
     bouncy: i32,
-    rolling: i32,
+    /// Those with rolling resistance or a surface velocity.
+    with_extras: i32,
+    /// Sensors, and those with contact events.
+    with_touches: i32,
+    with_hits: i32,
+    /// Whether the last tick could leave a begin without its end.
+    had_touches: bool,
     /// Of the binary logarithms of the shapes' sizes.
     size_sum: i64,
 }
 
 impl Tally {
-    pub fn count_shape(&mut self, form: &Form, material: &Material, by: i32) {
+    pub fn count_shape(&mut self, form: &Form, shape: &Shape, by: i32) {
+        let material = &shape.material;
         self.by_kind[form.kind as usize] += by;
         self.bouncy += by * i32::from(material.restitution > 0.0);
-        self.rolling += by * i32::from(material.rolling_resistance > 0.0);
+        self.with_extras +=
+            by * i32::from(material.rolling_resistance > 0.0 || shape.surface_velocity != glam::Vec3::ZERO);
+        self.with_touches += by * i32::from(shape.is_sensor || shape.has_contact_events);
+        self.with_hits += by * i32::from(shape.hit_speed.is_some());
         self.size_sum += i64::from(by) * form.outer_radius().log2().floor() as i64;
+    }
+
+    fn has_touches(&self) -> bool {
+        self.with_touches > 0 || self.streaming_bodies > 0
     }
 }
 
@@ -52,7 +71,13 @@ pub struct Census {
     /// A bit for each kind of shape that there is.
     pub kinds: u32,
     pub has_restitution: bool,
-    pub has_rolling_resistance: bool,
+    pub has_extras: bool,
+    pub has_touches: bool,
+    pub has_hits: bool,
+    pub has_streams: bool,
+    /// Whether a body is to sleep, or its lifetime to end, in this tick.
+    pub has_drowsy: bool,
+    pub has_doomed: bool,
     /// A power of two near the typical shape's radius.
     pub grain: f32,
 }
@@ -69,14 +94,16 @@ pub struct Uploads {
     pub hulls: Vec<HullWrite>,
     pub shapes: Vec<ShapeWrite>,
     pub batches: Vec<EditBatch>,
-    /// How many edited bodies are static or gone, and so are reported on top of the moving ones.
-    pub still_bodies: u32,
+    /// How many bodies have edits, and how many of those are reported.
+    pub edited_bodies: u32,
+    pub reported_bodies: u32,
     /// How many shapes may be far from where they were.
     pub placed_shapes: u32,
 }
 
 impl Model {
     pub fn note_teleport(&mut self, body: u32) {
+        self.note_moved(body);
         if self.bodies[body].body_type == super::BodyType::Static {
             // The GPU looks at a static body's shapes only when they are uploaded.
             self.resend_shapes_of(body, 0);
@@ -88,7 +115,8 @@ impl Model {
 
     /// Whether the GPU's slot holds this shape, and not nothing or an earlier one.
     pub fn has_been_sent(&self, shape: u32) -> bool {
-        self.changes.shapes.get(&shape).is_none_or(|flags| flags & layout::PROXY_FRESH == 0)
+        let is_enabled = self.bodies[self.shapes[shape].body].is_enabled;
+        is_enabled && self.changes.shapes.get(&shape).is_none_or(|flags| flags & layout::PROXY_FRESH == 0)
     }
 
     pub fn census(&self) -> Census {
@@ -100,26 +128,38 @@ impl Model {
             moving_bodies: tally.moving_bodies,
             kinds: (0..).zip(tally.by_kind).map(|(kind, count)| u32::from(count > 0) << kind).sum(),
             has_restitution: tally.bouncy > 0,
-            has_rolling_resistance: tally.rolling > 0,
+            has_extras: tally.with_extras > 0 || tally.streaming_bodies > 0,
+            has_touches: tally.has_touches() || tally.had_touches,
+            has_hits: tally.with_hits > 0,
+            has_streams: tally.streaming_bodies > 0,
+            has_drowsy: self.changes.has_drowsy,
+            has_doomed: self.changes.has_doomed,
             grain: (tally.size_sum as f32 / self.shapes.len().max(1) as f32).round().exp2(),
         }
     }
 
-    /// The changes stay pending until `close_tick`, so that a tick that cannot be recorded loses none.
-    pub fn uploads(&mut self) -> Uploads {
+    /// Queues the changes that were left until the tick was due.
+    pub fn prepare_tick(&mut self) {
+        self.end_lives();
+        self.place_ignore_lists();
         for slot in std::mem::take(&mut self.changes.stale_bodies) {
             self.send_dynamics(slot);
         }
         self.changes.edits.sort_by_key(|edit| edit.body);
+    }
+
+    /// The changes stay pending until `close_tick`, so that a tick that cannot be recorded loses none.
+    pub fn uploads(&self) -> Uploads {
         let runs = || self.changes.edits.chunk_by(|a, b| a.body == b.body);
-        let is_still = |slot| self.bodies.get(slot).is_none_or(|body| body.body_type == super::BodyType::Static);
+        let is_reported = |slot| self.bodies.get(slot).is_none() || self.sight_of(slot) != Sight::Hidden;
         let write = |(&slot, &flags)| ShapeWrite { shape: self.gpu_shape(slot), slot, flags, ..ShapeWrite::default() };
         let placed = self.changes.shapes.keys().filter(|&&slot| self.shapes.get(slot).is_some()).count() as u32;
         Uploads {
-            hulls: self.geometries.unsent_records(),
+            hulls: self.geometries.unsent_records().into_iter().chain(self.ignore_list_writes()).collect(),
             shapes: self.changes.shapes.iter().map(write).collect(),
             batches: batches(runs(), &self.changes.dynamics),
-            still_bodies: runs().filter(|run| is_still(run[0].body)).count() as u32,
+            edited_bodies: runs().count() as u32,
+            reported_bodies: runs().filter(|run| is_reported(run[0].body)).count() as u32,
             placed_shapes: placed.saturating_add(self.changes.teleported_shapes),
         }
     }
@@ -127,6 +167,8 @@ impl Model {
     pub fn close_tick(&mut self) {
         self.changes = Changes::default();
         self.geometries.mark_sent();
+        self.fields.mark_sent();
+        self.tally.had_touches = self.tally.has_touches();
         self.next_tick += 1;
     }
 }

@@ -16,7 +16,7 @@ pub struct GeometryRecord {
 
 pub struct Geometries {
     pub arena: Arena<GeometryId, GeometryRecord>,
-    room: Room,
+    pub room: Room,
     unsent: BTreeSet<u32>,
     has_sent_shared: bool,
 }
@@ -68,7 +68,7 @@ impl Geometries {
 }
 
 /// A first-fit allocator of ranges.
-struct Room {
+pub struct Room {
     end: u32,
     /// By start, the length of each free range below the end. No two touch.
     gaps: BTreeMap<u32, u32>,
@@ -79,7 +79,7 @@ impl Room {
         self.gaps.iter().map(|(&start, &length)| (start, length)).find(|&(_, length)| length >= count)
     }
 
-    fn take(&mut self, count: u32) -> u32 {
+    pub fn take(&mut self, count: u32) -> u32 {
         let Some((start, length)) = self.gap_for(count) else {
             self.end += count;
             return self.end - count;
@@ -89,7 +89,7 @@ impl Room {
         start
     }
 
-    fn give_back(&mut self, start: u32, count: u32) {
+    pub fn give_back(&mut self, start: u32, count: u32) {
         let end = start + count + self.gaps.remove(&(start + count)).unwrap_or(0);
         let before = self.gaps.range(..start).next_back().filter(|&(&at, &length)| at + length == start);
         let start = before.map_or(start, |(&at, _)| at);

@@ -1,24 +1,26 @@
 //! The host's copy of the last finished tick, under the values that setters have given since.
 
-use glam::{Quat, Vec3};
+use std::collections::HashMap;
+
+use glam::{DVec3, Quat, Vec3};
 
 use super::Model;
-use crate::layout::{BODY_FROZEN, BODY_TELEPORTED, BodyReport};
-use crate::{BodyId, Pose};
+use crate::Pose;
+use crate::layout::{BODY_ASLEEP, BODY_FROZEN, BODY_TELEPORTED, BodyReport};
 
 /// A stamp that is ahead of a report by more than this is really an old one that has wrapped round.
 const FURTHEST_AHEAD: u32 = 1 << 16;
 
 /// What a setter can give a value of its own. The velocities go by axis.
 #[derive(Clone, Copy)]
-pub enum Field {
+pub enum Stamp {
     Position,
     Rotation,
     Velocity(usize),
     AngularVelocity(usize),
 }
 
-impl Field {
+impl Stamp {
     fn index(self) -> usize {
         match self {
             Self::Position => 0,
@@ -29,69 +31,147 @@ impl Field {
     }
 }
 
+/// Whether a body's entry can be trusted.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Sight {
+    #[default]
+    Current,
+    Hidden,
+    /// It was hidden, and is current again once this tick has reported.
+    Awaited(u64),
+    /// The GPU has killed it.
+    Gone,
+}
+
 #[derive(Clone, Copy, Default)]
 pub struct Mirrored {
     pub pose: Pose,
     pub velocity: Vec3,
     pub angular_velocity: Vec3,
     pub is_frozen: bool,
+    pub is_asleep: bool,
+    pub sight: Sight,
+    is_among_moved: bool,
     /// By field, the low bits of the first tick whose report knows of its last setter.
     stamps: [u32; 8],
 }
 
 impl Mirrored {
     /// Keeps reports from before `tick` off the field.
-    pub fn stamp(&mut self, field: Field, tick: u64) {
+    pub fn stamp(&mut self, field: Stamp, tick: u64) {
         self.stamps[field.index()] = tick as u32;
     }
 
-    fn accepts(&self, field: Field, tick: u64) -> bool {
+    fn accepts(&self, field: Stamp, tick: u64) -> bool {
         !(1..FURTHEST_AHEAD).contains(&self.stamps[field.index()].wrapping_sub(tick as u32))
+    }
+
+    fn update(&mut self, tick: u64, pose: Pose, report: &BodyReport) {
+        if self.accepts(Stamp::Position, tick) {
+            self.pose.position = pose.position;
+            self.is_frozen = report.flags & BODY_FROZEN != 0;
+            self.is_asleep = report.flags & BODY_ASLEEP != 0;
+        }
+        if self.accepts(Stamp::Rotation, tick) {
+            self.pose.rotation = pose.rotation;
+        }
+        for axis in 0..3 {
+            if self.accepts(Stamp::Velocity(axis), tick) {
+                self.velocity[axis] = report.linear[axis];
+            }
+            if self.accepts(Stamp::AngularVelocity(axis), tick) {
+                self.angular_velocity[axis] = report.angular[axis];
+            }
+        }
     }
 }
 
 #[derive(Default)]
 pub struct Mirror {
     pub bodies: Vec<Mirrored>,
-    /// Bodies that have frozen and not yet been handed to the user.
-    pub newly_frozen: Vec<BodyId>,
+    /// Slots, each once.
+    moved: Vec<u32>,
+    /// By slot, the translations that no report has yet included, with their ticks.
+    translations: HashMap<u32, Vec<(u64, DVec3)>>,
 }
 
 impl Mirror {
-    pub fn spawn(&mut self, slot: u32, pose: Pose, velocity: Vec3, angular_velocity: Vec3, tick: u64) {
+    pub fn spawn(&mut self, slot: u32, body: &super::Body, tick: u64) {
         self.bodies.resize(self.bodies.len().max(slot as usize + 1), Mirrored::default());
-        self.bodies[slot as usize] =
-            Mirrored { pose, velocity, angular_velocity, is_frozen: false, stamps: [tick as u32; 8] };
+        self.bodies[slot as usize] = Mirrored {
+            pose: body.pose,
+            velocity: body.velocity,
+            angular_velocity: body.angular_velocity,
+            stamps: [tick as u32; 8],
+            is_among_moved: self.bodies[slot as usize].is_among_moved,
+            ..Mirrored::default()
+        };
+        self.translations.remove(&slot);
+    }
+
+    pub fn place(&mut self, slot: u32, position: DVec3, tick: u64) {
+        let body = &mut self.bodies[slot as usize];
+        body.stamp(Stamp::Position, tick);
+        (body.pose.position, body.is_frozen) = (position, false);
+        self.translations.remove(&slot);
+    }
+
+    pub fn translate(&mut self, slot: u32, by: DVec3, tick: u64) {
+        self.bodies[slot as usize].pose.position += by;
+        self.translations.entry(slot).or_default().push((tick, by));
+    }
+
+    pub fn note_moved(&mut self, slot: u32) {
+        if !std::mem::replace(&mut self.bodies[slot as usize].is_among_moved, true) {
+            self.moved.push(slot);
+        }
+    }
+
+    /// In order.
+    pub fn take_moved(&mut self) -> Vec<u32> {
+        self.moved.iter().for_each(|&slot| self.bodies[slot as usize].is_among_moved = false);
+        self.moved.sort_unstable();
+        std::mem::take(&mut self.moved)
     }
 }
 
 impl Model {
-    pub fn take_in(&mut self, tick: u64, reports: &[BodyReport]) {
+    pub(super) fn mirror_in(&mut self, tick: u64, reports: &[BodyReport]) {
+        self.mirror.translations.retain(|_, pending| {
+            pending.retain(|&(due, _)| due > tick);
+            !pending.is_empty()
+        });
         let cells = self.cells;
         let pose_of =
             |report: &BodyReport| Pose::new(cells.join(report.cell, report.offset), Quat::from_array(report.rotation));
         for report in reports {
-            let (body, pose) = (&mut self.mirror.bodies[report.body as usize], pose_of(report));
-            if body.accepts(Field::Position, tick) {
-                body.pose.position = pose.position;
-                let was_frozen = std::mem::replace(&mut body.is_frozen, report.flags & BODY_FROZEN != 0);
-                if body.is_frozen && !was_frozen && self.bodies.get(report.body).is_some() {
-                    self.mirror.newly_frozen.push(self.bodies.id_at(report.body));
-                }
+            let (slot, mut pose) = (report.body, pose_of(report));
+            let body = &mut self.mirror.bodies[slot as usize];
+            let is_back = matches!(body.sight, Sight::Awaited(from) if from <= tick);
+            if is_back {
+                body.sight = Sight::Current;
+                self.playback.spawn(slot, pose, tick + 1);
             }
-            if body.accepts(Field::Rotation, tick) {
-                body.pose.rotation = pose.rotation;
+            if !self.mirror.translations.is_empty() {
+                pose.position +=
+                    self.mirror.translations.get(&slot).into_iter().flatten().map(|&(_, by)| by).sum::<DVec3>();
             }
-            for axis in 0..3 {
-                if body.accepts(Field::Velocity(axis), tick) {
-                    body.velocity[axis] = report.linear[axis];
-                }
-                if body.accepts(Field::AngularVelocity(axis), tick) {
-                    body.angular_velocity[axis] = report.angular[axis];
-                }
+            let before = body.pose;
+            body.update(tick, pose, report);
+            if is_back || body.pose != before {
+                self.note_moved(slot);
             }
         }
         let moves = reports.iter().map(|report| (report.body, pose_of(report), report.flags & BODY_TELEPORTED != 0));
         self.playback.take_in(tick, moves);
+    }
+
+    pub fn note_moved(&mut self, slot: u32) {
+        self.mirror.note_moved(slot);
+        self.touch_shapes_of(slot);
+    }
+
+    pub fn sight_of(&self, slot: u32) -> Sight {
+        self.mirror.bodies[slot as usize].sight
     }
 }

@@ -2,17 +2,29 @@
 //! and what the GPU last reported. Nothing here touches the GPU.
 
 mod bodies;
+mod body_definition;
 mod changes;
-mod definitions;
+mod fields;
+mod filters;
 mod geometries;
+mod index;
+mod lives;
 mod mirror;
+mod news;
 mod playback;
+mod shape_definition;
 mod shapes;
 
 pub use bodies::BodyRecord;
+pub use body_definition::{Body, BodyType, Traits};
 pub use changes::{Census, EditBatch, Uploads};
-pub use definitions::{Body, BodyType, Material, Shape, Traits};
-pub use mirror::{Field, Mirrored};
+pub use fields::{Field, MOST_FIELDS, Region};
+pub use filters::Group;
+pub use index::{Entry, Index, bounds_of};
+pub use lives::MOST_IN_FLIGHT;
+pub use mirror::{Mirrored, Sight, Stamp};
+pub use news::TickReport;
+pub use shape_definition::Shape;
 
 use crate::id::{Arena, new_world_tag};
 use crate::math::Cells;
@@ -25,6 +37,13 @@ pub struct Model {
     pub geometries: geometries::Geometries,
     pub mirror: mirror::Mirror,
     pub playback: playback::Playback,
+    pub filters: filters::Filters,
+    pub fields: fields::Fields,
+    pub news: news::News,
+    pub lives: lives::Lives,
+    pub tick_seconds: f64,
+    is_mirrored: bool,
+    index: index::IndexCell,
     /// The tick that edits made now belong to.
     pub next_tick: u64,
     changes: changes::Changes,
@@ -41,6 +60,13 @@ impl Model {
             geometries: geometries::Geometries::new(world),
             mirror: mirror::Mirror::default(),
             playback: playback::Playback::default(),
+            filters: filters::Filters::new(world),
+            fields: fields::Fields::new(world),
+            news: news::News::default(),
+            lives: lives::Lives::default(),
+            tick_seconds: 1.0,
+            is_mirrored: true,
+            index: index::IndexCell::default(),
             next_tick: 1,
             changes: changes::Changes::default(),
             tally: changes::Tally::default(),

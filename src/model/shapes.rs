@@ -33,10 +33,11 @@ impl Model {
         let old = std::mem::replace(&mut self.shapes[slot].shape, shape);
         self.count_shape(&old, -1);
         self.count_shape(&shape, 1);
-        // A pair's shapes are in the order of their kinds.
-        let is_same_kind = self.form_of(&old).kind == self.form_of(&shape).kind;
-        self.resend_shape(slot, if is_same_kind { 0 } else { PROXY_FRESH });
-        let weight = |shape: &Shape| (shape.geometry, shape.position, shape.rotation, shape.material.density);
+        // What a pair is made by: it has to be made again if any of this changes.
+        let pairing = |s: &Shape| (self.form_of(s).kind, s.category, s.mask, s.is_sensor, s.has_contact_events);
+        self.resend_shape(slot, if pairing(&old) == pairing(&shape) { 0 } else { PROXY_FRESH });
+        let weight =
+            |shape: &Shape| (shape.geometry, shape.position, shape.rotation, shape.material.density, shape.is_sensor);
         if weight(&old) != weight(&shape) {
             self.mark_mass_stale(self.shapes[slot].body);
         }
@@ -55,6 +56,7 @@ impl Model {
 
     /// Removes a shape, but not from its body's list.
     pub(super) fn forget_shape(&mut self, slot: u32) {
+        self.bury_shape(slot);
         let record = self.shapes.remove(slot);
         self.count_shape(&record.shape, -1);
         self.resend_shape(slot, PROXY_FRESH);
@@ -68,22 +70,42 @@ impl Model {
 
     fn resend_shape(&mut self, slot: u32, flags: u32) {
         *self.changes.shapes.entry(slot).or_default() |= flags | PROXY_EDITED;
+        self.touch_shape(slot);
     }
 
     fn count_shape(&mut self, shape: &Shape, by: i32) {
         let geometry = &mut self.geometries.arena[shape.geometry.index()];
         geometry.users = geometry.users.wrapping_add_signed(by);
-        self.tally.count_shape(&geometry.form, &shape.material, by);
+        self.tally.count_shape(&geometry.form, shape, by);
     }
 
     pub(super) fn mass_of_shape(&self, slot: u32) -> Mass {
         let shape = &self.shapes[slot].shape;
-        self.form_of(shape).mass.scaled(shape.material.density.into()).placed(shape.position, shape.rotation)
+        let density = if shape.is_sensor { 0.0 } else { shape.material.density };
+        self.form_of(shape).mass.scaled(density.into()).placed(shape.position, shape.rotation)
     }
 
-    /// All zero for an empty slot.
+    /// From a point of its body to its furthest. A sensor counts for nothing.
+    pub(super) fn reach_of_shape(&self, slot: u32, from: glam::Vec3) -> f32 {
+        let shape = &self.shapes[slot].shape;
+        let form = self.form_of(shape);
+        f32::from(!shape.is_sensor)
+            * (from.distance(shape.position + shape.rotation * form.center) + form.outer_radius())
+    }
+
+    pub fn set_streaming(&mut self, body: u32, streams: bool) {
+        let streamed = std::mem::replace(&mut self.bodies[body].streams_contacts, streams);
+        if streamed != streams {
+            self.tally.streaming_bodies = self.tally.streaming_bodies + u32::from(streams) - u32::from(streamed);
+            self.resend_shapes_of(body, 0);
+        }
+    }
+
+    /// All zero for an empty slot, or a shape of a disabled body.
     pub(super) fn gpu_shape(&self, slot: u32) -> layout::Shape {
-        let Some(ShapeRecord { body, shape }) = self.shapes.get(slot) else {
+        let Some(ShapeRecord { body, shape }) =
+            self.shapes.get(slot).filter(|record| self.bodies[record.body].is_enabled)
+        else {
             return layout::Shape::default();
         };
         let geometry = &self.geometries.arena[shape.geometry.index()];
@@ -101,7 +123,15 @@ impl Model {
             friction: shape.material.friction,
             restitution: shape.material.restitution,
             rolling_resistance: shape.material.rolling_resistance,
-            ..layout::Shape::default()
+            flags: u32::from(shape.is_sensor) * layout::SHAPE_SENSOR
+                + u32::from(shape.has_contact_events) * layout::SHAPE_EVENTS
+                + u32::from(self.bodies[*body].streams_contacts) * layout::SHAPE_WATCHED,
+            surface_velocity: shape.surface_velocity,
+            hit_speed: shape.hit_speed.unwrap_or(f32::MAX),
+            category: shape.category,
+            mask: shape.mask,
+            group: self.filters.key_of(self.bodies[*body].group),
+            ignored: self.filters.list_of(*body),
         }
     }
 }

@@ -38,7 +38,7 @@ impl Pipeline {
     }
 
     /// Before a tick is recorded: room for what the host has made, and early growth for what the GPU makes.
-    pub(super) fn make_room(&mut self, census: &Census) -> Result<()> {
+    pub(super) fn make_room(&mut self, census: &Census, params: &layout::Tick) -> Result<()> {
         let made = [
             (Table::Bodies, census.body_slots),
             (Table::Shapes, census.shape_slots),
@@ -47,11 +47,26 @@ impl Pipeline {
         for (table, needed) in made {
             self.require(table, needed, (self.capacity(table) / 2 * 3).max(64))?;
         }
-        if self.is_minimal {
-            return Ok(());
+        if !self.is_minimal {
+            self.grow_early(census);
         }
+        self.follow(census, params)
+    }
+
+    /// Keeps the lists of a tick's events as long as what they come from.
+    pub(super) fn follow(&mut self, census: &Census, params: &layout::Tick) -> Result<()> {
+        let lists = [
+            (census.has_touches, Table::Touches, Table::Pairs),
+            (census.has_hits, Table::Hits, Table::Manifolds),
+            (census.has_hits && params.strongest_hits > 0, Table::RankedHits, Table::Manifolds),
+            (census.has_streams, Table::ContactReports, Table::Manifolds),
+        ];
+        lists.into_iter().filter(|list| list.0).try_for_each(|(_, list, source)| self.grow(list, self.capacity(source)))
+    }
+
+    fn grow_early(&mut self, census: &Census) {
         let last = self.counters;
-        let pairs = last[layout::KEPT_PAIRS] + last[layout::NEW_PAIRS];
+        let pairs = last[layout::KEPT_PAIRS] + last[layout::DORMANT_PAIRS] + last[layout::NEW_PAIRS];
         let found = [
             (Table::Pairs, pairs, PAIRS_PER_BODY),
             (Table::Manifolds, last[layout::MANIFOLD_SLOTS], MANIFOLDS_PER_BODY),
@@ -63,13 +78,19 @@ impl Pipeline {
                 let _ = self.grow(table, expected.max(self.capacity(table) / 3 * 4).min(self.limit(table)));
             }
         }
-        Ok(())
     }
 
     /// After a stall: room for what the tick counted.
     pub(super) fn relieve(&mut self, stalled: &Counters) -> Result<()> {
+        if stalled[layout::DUE_PHASE] == layout::PHASE_REPORT {
+            self.note_lengths(stalled);
+            return Ok(());
+        }
         let (table, needed) = if stalled[layout::DUE_PHASE] == layout::PHASE_SEARCH {
-            (Table::Pairs, stalled[layout::PAIRS].saturating_add(stalled[layout::NEW_PAIRS]))
+            (
+                Table::Pairs,
+                (stalled[layout::PAIRS] + stalled[layout::DORMANT_PAIRS]).saturating_add(stalled[layout::NEW_PAIRS]),
+            )
         } else {
             let unmet = stalled[layout::WANTED_MANIFOLDS] - stalled[layout::FREE_MANIFOLDS];
             (Table::Manifolds, stalled[layout::MANIFOLD_SLOTS] + unmet)

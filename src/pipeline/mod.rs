@@ -1,6 +1,7 @@
 //! Ticks in flight: recording them, taking in their reports, and recording again those that did not run.
 
 mod growth;
+mod planning;
 mod step;
 #[cfg(test)]
 mod tests;
@@ -14,15 +15,14 @@ pub use warm_up::warm_up;
 
 use crate::gpu::{BindGroups, Columns, Gpu, Outgrown, Recorder};
 use crate::layout::{self, Counters, Tick};
-use crate::model::Model;
-use crate::parallel::Sort;
-use crate::readback::{Arrival, Receipt, Report, Ring, Slot};
+use crate::model::{MOST_IN_FLIGHT, Model, TickReport};
+use crate::readback::{self, Arrival, Lengths, Receipt, Report, Ring, Slot};
 use crate::stages::{self, Forecast, Plan, edits, tree};
 use crate::state::{self, Table};
-use crate::{Error, Result, StepStats};
+use crate::{Error, RayBatch, Result, StepStats};
 
-/// Four frames of eight steps.
-pub const MOST_IN_FLIGHT: u32 = 32;
+/// How many ticks the guess at a report's length goes back.
+const RECENT_TICKS: usize = 16;
 
 struct Flight {
     plan: Plan,
@@ -39,6 +39,11 @@ pub struct Pipeline {
     pub is_minimal: bool,
     /// Of the last finished tick.
     pub stats: StepStats,
+    /// For the next tick.
+    pub ray_batches: Vec<RayBatch>,
+    /// The fields as they were last uploaded.
+    fields: Option<wgpu::Buffer>,
+    recent_lengths: VecDeque<Lengths>,
     counters: Counters,
     flights: VecDeque<Flight>,
     /// The counters of the first flight, if it is waiting for room.
@@ -59,6 +64,9 @@ impl Pipeline {
             gpu,
             is_minimal,
             stats: StepStats::default(),
+            ray_batches: Vec::new(),
+            fields: None,
+            recent_lengths: VecDeque::new(),
             counters: Counters::zeroed(),
             flights: VecDeque::new(),
             stall: None,
@@ -105,31 +113,23 @@ impl Pipeline {
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         model: &mut Model,
-        mut params: Tick,
+        params: Tick,
         substeps: u32,
     ) -> Result<u64> {
         if self.in_flight() >= MOST_IN_FLIGHT {
             return Err(Error::TooManyTicksInFlight { ticks: self.in_flight() });
         }
-        let (tick, census) = (model.next_tick, model.census());
-        self.make_room(&census)?;
-        let uploads = model.uploads();
-        let mut sorter = self.sorter;
-        sorter.plan(tick, &mut params, census.shape_slots, self.capacity(Table::Shapes), uploads.placed_shapes);
-        let sorted = params.leaf_count - params.first_sorted;
-        let plan = Plan {
-            params: Tick { number: (tick - 1) as u32, cell_size: model.cells.size(), grain: census.grain, ..params },
-            census,
-            substeps,
-            uploads: edits::Uploaded::new(&self.gpu, &uploads)?,
-            sort: (sorted > 0).then(|| Sort::new(&self.gpu, sorted)).transpose()?,
-            listed_bodies: census.moving_bodies + uploads.still_bodies,
-        };
-        let slot = self.ring.take(&self.gpu, plan.listed_bodies, self.capacity(Table::Bodies))?;
+        let tick = model.next_tick;
+        let (plan, sorter) = self.plan(model, params, substeps)?;
+        let edited =
+            self.flights.iter().map(|flight| &flight.plan).chain([&plan]).map(|plan| plan.uploads.reported_bodies);
+        let room = self.report_room(&plan, edited.fold(0, u32::saturating_add));
+        let slot = self.ring.take(&self.gpu, room, &plan.ray_batches)?;
 
         model.close_tick();
+        self.ray_batches.clear();
         self.sorter = sorter;
-        let stats = StepStats { tick, upload_bytes: plan.uploads.bytes(), ..StepStats::default() };
+        let stats = StepStats { tick, upload_bytes: plan.upload_bytes, ..StepStats::default() };
         self.flights.push_back(Flight {
             plan,
             outgrown: std::mem::take(&mut self.columns.outgrown),
@@ -141,11 +141,17 @@ impl Pipeline {
     }
 
     fn encode(&mut self, encoder: &mut wgpu::CommandEncoder, index: usize, slot: Slot) -> Result<()> {
-        let new_shapes =
-            self.flights.iter().take(index + 1).map(|flight| flight.plan.uploads.shapes).fold(0, u32::saturating_add);
-        let forecast = Forecast { counters: self.counters, new_shapes };
+        let total = |of: fn(&edits::Uploaded) -> u32| {
+            self.flights.iter().take(index + 1).map(|flight| of(&flight.plan.uploads)).fold(0, u32::saturating_add)
+        };
+        let forecast = Forecast {
+            counters: self.counters,
+            new_shapes: total(|up| up.shapes),
+            edited_bodies: total(|up| up.edited_bodies),
+        };
         let params = Tick {
             epoch: self.epoch,
+            report_room: slot.room,
             pair_capacity: self.capacity(Table::Pairs),
             pair_limit: self.limit(Table::Pairs),
             manifold_capacity: self.capacity(Table::Manifolds),
@@ -158,7 +164,8 @@ impl Pipeline {
         let recorded = step::record(recorder, plan, &forecast, outgrown, slot.stopwatch.as_ref());
         stats.dispatches += recorded.inspect_err(|error| self.failure = Some(error.clone()))?;
         let passes = step::stages_from(params.phase).count();
-        stats.readback_bytes += receipt.insert(slot.request(encoder, &self.columns, passes, plan.listed_bodies)).bytes;
+        stats.readback_bytes +=
+            receipt.insert(slot.request(encoder, &self.columns, passes, &plan.ray_batches)).slot.bytes;
         stats.upload_bytes += size_of::<Tick>() as u64;
         Ok(())
     }
@@ -188,13 +195,13 @@ impl Pipeline {
         let mut flight = self.flights.pop_front().expect("the report is a flight's");
         let receipt = flight.receipt.take().expect("the report came by its receipt");
         let (counters, params) = (report.counters(), flight.plan.params);
-        if receipt.is_timed() {
+        if receipt.slot.stopwatch.is_some() {
             let times = step::stages_from(params.phase).zip(report.pass_times(&self.gpu));
             times.for_each(|(stage, time)| flight.stats.add_time(stage.name, time));
         }
         let has_finished = counters[layout::DUE_TICK] == params.number.wrapping_add(1);
         if has_finished {
-            model.take_in(flight.stats.tick, report.bodies());
+            deliver(&report, &flight, model);
         }
         drop(report);
         self.ring.give_back(receipt);
@@ -202,6 +209,7 @@ impl Pipeline {
         if has_finished {
             self.sorter.observe(flight.stats.tick, &params, &counters);
             self.counters = counters;
+            self.note_lengths(&counters);
             self.stats = self.completed(flight.stats);
             return;
         }
@@ -214,12 +222,20 @@ impl Pipeline {
         self.flights.push_front(flight);
     }
 
+    fn note_lengths(&mut self, counters: &Counters) {
+        if self.recent_lengths.len() == RECENT_TICKS {
+            self.recent_lengths.pop_front();
+        }
+        self.recent_lengths.push_back(readback::lengths_in(counters));
+    }
+
     fn completed(&self, stats: StepStats) -> StepStats {
-        let in_flight =
-            |flight: &Flight| flight.plan.uploads.bytes() + flight.receipt.as_ref().map_or(0, Receipt::held_bytes);
+        let in_flight = |flight: &Flight| {
+            flight.plan.uploads.bytes() + flight.receipt.as_ref().map_or(0, |receipt| receipt.slot.held_bytes())
+        };
         StepStats {
             awake_bodies: self.counters[layout::KEPT_BODIES],
-            pairs: self.counters[layout::KEPT_PAIRS],
+            pairs: self.counters[layout::KEPT_PAIRS] - self.counters[layout::DEAD_PAIRS],
             manifolds: self.counters[layout::CONSTRAINTS],
             contacts: self.counters[layout::TOUCHING],
             uncolored: self.counters[layout::COLOR_SIZES + layout::UNCOLORED],
@@ -234,9 +250,15 @@ impl Pipeline {
             self.relieve(&stalled)?;
             self.stall = None;
         }
-        let capacity = self.capacity(Table::Bodies);
-        let slots = self.flights.iter().map(|flight| self.ring.take(&self.gpu, flight.plan.listed_bodies, capacity));
-        let slots = slots.collect::<Result<Vec<_>>>()?;
+        for index in 0..self.flights.len() {
+            let Plan { census, params, .. } = self.flights[index].plan;
+            self.follow(&census, &params)?;
+        }
+        let (mut slots, mut edited) = (Vec::new(), 0_u32);
+        for Flight { plan, .. } in &self.flights {
+            edited = edited.saturating_add(plan.uploads.reported_bodies);
+            slots.push(self.ring.take(&self.gpu, self.report_room(plan, edited), &plan.ray_batches)?);
+        }
 
         // All are recorded against the buffers as they are now, so the first carries everything over.
         let mut outgrown = Outgrown::default();
@@ -262,4 +284,20 @@ impl Pipeline {
     pub fn is_next_submitted(&self) -> bool {
         self.submitted_tick > self.stats.tick
     }
+}
+
+/// Hands a finished tick's report to the model.
+fn deliver(report: &Report, Flight { plan, stats, .. }: &Flight, model: &mut Model) {
+    let counters = report.counters();
+    model.take_in(&TickReport {
+        tick: stats.tick,
+        bodies: report.section(layout::REPORTED_BODIES),
+        touches: report.section(layout::TOUCHES),
+        hits: report.section(layout::HITS),
+        omitted_hits: counters[layout::ALL_HITS].saturating_sub(counters[layout::HITS]),
+        contacts: report.section(layout::CONTACT_REPORTS),
+        has_sleep_events: plan.params.announced & layout::BODY_SLEPT != 0,
+    });
+    report.rays(&plan.ray_batches).for_each(|(batch, results)| batch.deliver(model, results));
+    model.forget_through(stats.tick);
 }

@@ -2,8 +2,11 @@
 
 use crate::Result;
 use crate::gpu::{Outgrown, Recorder, Stopwatch};
-use crate::layout::{PHASE_CONTACTS, PHASE_SEARCH, PHASE_START};
-use crate::stages::{Forecast, Plan, bounds, color, control, edits, finish, narrow, pairs, solve, tree};
+use crate::layout::{PHASE_CONTACTS, PHASE_REPORT, PHASE_SEARCH, PHASE_START};
+use crate::stages::{
+    Forecast, Plan, bounds, color, control, edits, events, fields, finish, islands, narrow, pairs, rays, solve, tree,
+    wake,
+};
 
 pub struct Stage {
     pub name: &'static str,
@@ -12,16 +15,24 @@ pub struct Stage {
     record: fn(&mut Recorder<'_>, &Plan, &Forecast),
 }
 
-const STEP: [Stage; 9] = [
+const STEP: [Stage; 17] = [
     Stage { name: "edits", phase: PHASE_START, record: edits::record },
+    Stage { name: "fields", phase: PHASE_START, record: fields::record_alarms },
+    Stage { name: "wake", phase: PHASE_START, record: wake::record_for_edits },
+    Stage { name: "fields", phase: PHASE_START, record: fields::record },
     Stage { name: "bounds", phase: PHASE_START, record: bounds::record },
     Stage { name: "tree", phase: PHASE_START, record: tree::record },
+    Stage { name: "rays", phase: PHASE_START, record: rays::record },
     Stage { name: "pairs", phase: PHASE_SEARCH, record: pairs::record },
     Stage { name: "axes", phase: PHASE_SEARCH, record: narrow::record_axes },
     Stage { name: "manifolds", phase: PHASE_CONTACTS, record: narrow::record_manifolds },
+    Stage { name: "wake", phase: PHASE_CONTACTS, record: wake::record_for_contacts },
     Stage { name: "color", phase: PHASE_CONTACTS, record: color::record },
     Stage { name: "solve", phase: PHASE_CONTACTS, record: solve::record },
+    Stage { name: "islands", phase: PHASE_CONTACTS, record: islands::record },
+    Stage { name: "events", phase: PHASE_CONTACTS, record: events::record },
     Stage { name: "finish", phase: PHASE_CONTACTS, record: finish::record },
+    Stage { name: "finish", phase: PHASE_REPORT, record: control::end },
 ];
 
 pub fn stages_from(phase: u32) -> impl Iterator<Item = &'static Stage> {
@@ -44,6 +55,5 @@ pub fn record(
         }
         (stage.record)(&mut recorder, plan, forecast);
     }
-    control::end(&mut recorder);
     recorder.finish()
 }

@@ -37,8 +37,9 @@ pub async fn picture(gpu: &Gpu, columns: &Columns, model: &Model, view: &View, p
         columns.contents("bodies"),
         columns.contents("shapes"),
     ];
-    let meshes =
-        mesh::Meshes::new(gpu, model, |slot| model.has_been_sent(slot) && !view.cuts_away(&camera, model, slot))?;
+    let meshes = mesh::Meshes::new(gpu, model, |slot| {
+        model.has_been_sent(slot) && !model.shapes[slot].shape.is_sensor && !view.cuts_away(&camera, model, slot)
+    })?;
     let image = gpu.checked(|| passes::draw(&gpu.device, &mut encoder, buffers, &meshes, (width, height)))?;
     let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None };
     encoder.copy_texture_to_buffer(

@@ -4,7 +4,7 @@ use glam::camera::rh::{proj::directx as projection, view::look_at_mat4};
 use glam::{DVec3, IVec3, Vec3};
 
 use crate::layout::shared_structs;
-use crate::model::Model;
+use crate::model::{Model, Sight};
 use crate::{BodyType, Result, check};
 
 const FIELD_OF_VIEW: f32 = 0.6;
@@ -113,7 +113,8 @@ impl View {
 
 /// An eye and a target that show the dynamic shapes, or all if there are none, but for a few strays.
 fn framing(model: &Model, aspect: f32) -> (DVec3, DVec3) {
-    let is_dynamic = |body: u32| model.bodies[body].body_type == BodyType::Dynamic;
+    let is_dynamic =
+        |body: u32| model.bodies[body].body_type == BodyType::Dynamic && model.sight_of(body) == Sight::Current;
     let has_dynamic = model.shapes.iter().any(|(_, record)| is_dynamic(record.body));
     let (mut lowers, mut uppers) = (Vec::new(), Vec::new());
     for (_, record) in model.shapes.iter().filter(|(_, record)| is_dynamic(record.body) == has_dynamic) {

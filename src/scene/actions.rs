@@ -1,25 +1,27 @@
 //! The entries of a script.
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 
-use super::bodies::{BodySpec, Property};
+use super::bodies::BodySpec;
+use super::edits::{EDITS, Edit};
 use super::node::{Map, Node, Place};
-use super::settings;
-use super::shapes::{Geometries, MATERIAL_KEYS, MaterialSpec, ShapeSpec};
-use crate::{BodyId, GeometryId, Pose, Result, World, WorldConfig};
+use super::queries::{QUERIES, Query};
+use super::shapes::Geometries;
+use super::{fields, settings};
+use crate::{Field, Result, WorldConfig};
 
-const ACTIONS: [&str; 11] = [
+const OTHERS: [&str; 11] = [
     "add",
     "remove",
-    "set",
-    "impulse",
-    "force",
-    "translate",
-    "target",
-    "add_shape",
-    "remove_shape",
     "gravity",
     "world",
+    "ignore",
+    "unignore",
+    "group",
+    "remove_group",
+    "field",
+    "remove_field",
+    "explosion",
 ];
 
 #[derive(Clone, Debug)]
@@ -35,39 +37,43 @@ pub enum Action {
     Remove(String),
     Edit(String, Edit),
     Configure(WorldConfig),
-}
-
-/// Something done to a body.
-#[derive(Clone, Debug)]
-pub enum Edit {
-    Set(Vec<Property>, MaterialSpec),
-    Impulse(Push),
-    Force(Push),
-    Translate(Vec3),
-    Target(Pose),
-    AddShape(ShapeSpec),
-    RemoveShape(u64),
+    Ask(Query),
+    Ignore([String; 2], bool),
+    Group(String, GroupChange),
+    /// Adds a field, or replaces the one of that name.
+    Field(Option<String>, Field),
+    RemoveField(String),
+    Explode(DVec3, f32, f32),
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Push {
-    linear: Vec3,
-    angular: Vec3,
-    point: Option<DVec3>,
+pub enum GroupChange {
+    Define { collides: bool },
+    Set { collides: Option<bool>, is_enabled: Option<bool> },
+    Remove,
 }
 
-impl Push {
-    fn read(map: &Map<'_>) -> Result<Self> {
-        let (linear, angular) = (map.read("linear", Node::vector)?, map.read("angular", Node::vector)?);
-        if linear.or(angular).is_none() {
-            return Err(map.place.fault("needs `linear` or `angular`"));
-        }
-        Ok(Self {
-            linear: linear.unwrap_or_default(),
-            angular: angular.unwrap_or_default(),
-            point: map.read("point", Node::point)?,
-        })
+/// What a scene starts with, as the entries of step 0.
+pub fn read_start(root: &Map<'_>, geometries: &mut Geometries<'_>) -> Result<Vec<Entry>> {
+    let mut entries = Vec::new();
+    for key in ["groups", "bodies", "ignore", "fields"] {
+        entries.extend(root.list(key, |node| {
+            let action = match key {
+                "groups" => {
+                    let map = node.map(&["name", "collide"])?;
+                    Action::Group(
+                        map.require("name")?.text()?,
+                        GroupChange::Define { collides: map.read("collide", Node::flag)?.unwrap_or(true) },
+                    )
+                }
+                "bodies" => Action::read("add", node, geometries)?,
+                "ignore" => Action::read("ignore", node, geometries)?,
+                _ => Action::read("field", node, geometries)?,
+            };
+            Ok(Entry { step: 0, action, place: node.place.clone() })
+        })?);
     }
+    Ok(entries)
 }
 
 /// The entries in the order of their steps, and within a step as written.
@@ -76,8 +82,9 @@ pub fn read_script(
     mut config: WorldConfig,
     geometries: &mut Geometries<'_>,
 ) -> Result<Vec<Entry>> {
+    let actions = [&OTHERS[..], &EDITS, &QUERIES].concat();
     let dated = |node: &Node<'_>| {
-        let step = node.map(&[&["step"][..], &ACTIONS].concat())?.require("step")?;
+        let step = node.map(&[&["step"][..], &actions].concat())?.require("step")?;
         step.integer().and_then(|number| if number > 0 { Ok(number) } else { Err(step.fault("steps count from 1")) })
     };
     let mut nodes = script.map_or(Ok(Vec::new()), |script| script.list(|node| Ok((dated(node)?, node.clone()))))?;
@@ -85,84 +92,51 @@ pub fn read_script(
 
     let mut entries = Vec::new();
     for (step, entry) in nodes {
-        let (key, node) = entry.any_map()?.one_of(&ACTIONS)?;
+        let (key, node) = entry.any_map()?.one_of(&actions)?;
         let action = match key {
-            "add" => Action::Add(BodySpec::read(&node, geometries)?),
-            "remove" => Action::Remove(node.text()?),
             "gravity" | "world" => {
                 config =
                     if key == "world" { settings::config(&node, config)? } else { config.with_gravity(node.vector()?) };
                 node.place.blame(config.validate())?;
                 Action::Configure(config)
             }
-            _ => {
-                let edit = Edit::read(key, &node, geometries)?;
-                Action::Edit(node.any_map()?.require("body")?.text()?, edit)
-            }
+            _ => Action::read(key, &node, geometries)?,
         };
         entries.push(Entry { step, action, place: node.place });
     }
     Ok(entries)
 }
 
-impl Edit {
+impl Action {
     fn read(key: &str, node: &Node<'_>, geometries: &mut Geometries<'_>) -> Result<Self> {
-        let push = || Push::read(&node.map(&["body", "linear", "angular", "point"])?);
         Ok(match key {
-            "set" => {
-                let map = node.map(&Property::keys_with(&[&["body"][..], &MATERIAL_KEYS].concat()))?;
-                Self::Set(Property::read_all(&map)?, MaterialSpec::read(&map)?)
+            "add" => Self::Add(BodySpec::read(node, geometries)?),
+            "remove" => Self::Remove(node.text()?),
+            "ignore" | "unignore" => Self::Ignore(node.array(Node::text)?, key == "ignore"),
+            "group" => {
+                let map = node.map(&["name", "collide", "enabled"])?;
+                let change = GroupChange::Set {
+                    collides: map.read("collide", Node::flag)?,
+                    is_enabled: map.read("enabled", Node::flag)?,
+                };
+                Self::Group(map.require("name")?.text()?, change)
             }
-            "impulse" => Self::Impulse(push()?),
-            "force" => Self::Force(push()?),
-            "translate" => Self::Translate(node.map(&["body", "by"])?.require("by")?.vector()?),
-            "target" => {
-                let map = node.map(&["body", "position", "rotation"])?;
-                Self::Target(Pose::new(
+            "remove_group" => Self::Group(node.text()?, GroupChange::Remove),
+            "field" => fields::read(node).map(|(name, field)| Self::Field(name, field))?,
+            "remove_field" => Self::RemoveField(node.text()?),
+            "explosion" => {
+                let map = node.map(&["position", "radius", "impulse"])?;
+                Self::Explode(
                     map.require("position")?.point()?,
-                    map.read("rotation", Node::rotation)?.unwrap_or_default(),
-                ))
-            }
-            "add_shape" => {
-                Self::AddShape(ShapeSpec::read(&node.map(&["body", "shape"])?.require("shape")?, geometries)?)
-            }
-            _ => Self::RemoveShape(node.map(&["body", "index"])?.require("index")?.integer()?),
-        })
-    }
-
-    pub fn apply(&self, world: &mut World, id: BodyId, geometries: &[GeometryId], place: &Place) -> Result<()> {
-        let mut body = world.body_mut(id)?;
-        match self {
-            Self::Set(properties, material) => {
-                properties.iter().try_for_each(|property| property.set(&mut body))?;
-                let shapes: Vec<_> = body.get().shapes().filter(|_| *material != MaterialSpec::default()).collect();
-                shapes.into_iter().try_for_each(|shape| {
-                    let mut shape = world.shape_mut(shape)?;
-                    shape.set_definition(material.applied_to(shape.get().definition()))
-                })
-            }
-            Self::Impulse(Push { linear, angular, point }) => {
-                body.apply_angular_impulse(*angular)?;
-                if let Some(point) = point {
-                    body.apply_impulse_at(*linear, *point)
-                } else {
-                    body.apply_impulse(*linear)
-                }
-            }
-            Self::Force(Push { linear, angular, point }) => {
-                body.apply_torque(*angular)?;
-                if let Some(point) = point { body.apply_force_at(*linear, *point) } else { body.apply_force(*linear) }
-            }
-            Self::Translate(offset) => body.translate(*offset),
-            Self::Target(pose) => body.set_target_pose(*pose),
-            Self::AddShape(shape) => world.add_shape(id, shape.shape(geometries)).map(drop),
-            Self::RemoveShape(index) => {
-                let count = body.get().shapes().len();
-                let shape = body.get().shapes().nth(*index as usize);
-                world.remove_shape(
-                    shape.ok_or_else(|| place.fault(format!("index is {index}, but the body has {count} shapes")))?,
+                    map.require("radius")?.float()?,
+                    map.require("impulse")?.float()?,
                 )
             }
-        }
+            _ if QUERIES.contains(&key) => Self::Ask(Query::read(key, node, geometries)?),
+            _ => {
+                let edit = Edit::read(key, node, geometries)?;
+                Self::Edit(node.any_map()?.require("body")?.text()?, edit)
+            }
+        })
     }
 }

@@ -4,7 +4,7 @@ use glam::{DVec3, Mat3, Quat, Vec3};
 
 use super::node::{Map, Node, Place};
 use super::shapes::{Geometries, ShapeSpec};
-use crate::{Axes, Body, BodyId, BodyMut, BodyType, GeometryId, MassOverride, Result, World};
+use crate::{Axes, Body, BodyId, BodyMut, BodyType, GeometryId, GroupId, MassOverride, Result, World};
 
 /// One key of a body, with its value.
 #[derive(Clone, Copy, Debug)]
@@ -27,12 +27,19 @@ pub enum Property {
     Force(Vec3),
     Torque(Vec3),
     UserData(u64),
+    MaySleep(bool),
+    SleepThreshold(f32),
+    Enabled(bool),
+    Mirrored(bool),
+    StreamContacts(bool),
+    Lifetime(f32),
+    Asleep(bool),
 }
 
 type Reader = fn(&Node<'_>) -> Result<Property>;
 
 /// In the order in which `set` applies them.
-const PROPERTIES: [(&str, Reader); 18] = [
+const PROPERTIES: [(&str, Reader); 25] = [
     ("type", |node| node.word(&TYPES).map(Property::Type)),
     ("position", |node| node.point().map(Property::Position)),
     ("rotation", |node| node.rotation().map(Property::Rotation)),
@@ -51,6 +58,13 @@ const PROPERTIES: [(&str, Reader); 18] = [
     ("force", |node| node.vector().map(Property::Force)),
     ("torque", |node| node.vector().map(Property::Torque)),
     ("user_data", |node| node.integer().map(Property::UserData)),
+    ("may_sleep", |node| node.flag().map(Property::MaySleep)),
+    ("sleep_threshold", |node| node.float().map(Property::SleepThreshold)),
+    ("enabled", |node| node.flag().map(Property::Enabled)),
+    ("mirrored", |node| node.flag().map(Property::Mirrored)),
+    ("stream_contacts", |node| node.flag().map(Property::StreamContacts)),
+    ("lifetime", |node| node.float().map(Property::Lifetime)),
+    ("asleep", |node| node.flag().map(Property::Asleep)),
 ];
 
 const TYPES: [(&str, BodyType); 3] =
@@ -109,6 +123,13 @@ impl Property {
             Self::Force(force) => body.constant_force(force),
             Self::Torque(torque) => body.constant_torque(torque),
             Self::UserData(data) => body.user_data(data),
+            Self::MaySleep(is_on) => body.may_sleep(is_on),
+            Self::SleepThreshold(value) => body.sleep_threshold(value),
+            Self::Enabled(is_on) => body.enabled(is_on),
+            Self::Mirrored(is_on) => body.mirrored(is_on),
+            Self::StreamContacts(is_on) => body.stream_contacts(is_on),
+            Self::Lifetime(value) => body.lifetime(value),
+            Self::Asleep(is_on) => body.asleep(is_on),
         }
     }
 
@@ -135,6 +156,14 @@ impl Property {
             Self::Force(force) => body.set_constant_force(force)?,
             Self::Torque(torque) => body.set_constant_torque(torque)?,
             Self::UserData(data) => body.set_user_data(data),
+            Self::MaySleep(is_on) => body.set_may_sleep(is_on),
+            Self::SleepThreshold(value) => body.set_sleep_threshold(Some(value))?,
+            Self::Enabled(is_on) => body.set_enabled(is_on),
+            Self::Mirrored(is_on) => body.set_mirrored(is_on),
+            Self::StreamContacts(is_on) => body.set_stream_contacts(is_on),
+            Self::Lifetime(value) => body.set_lifetime(Some(value))?,
+            Self::Asleep(true) => body.sleep(),
+            Self::Asleep(false) => body.wake(),
         }
         Ok(())
     }
@@ -174,18 +203,20 @@ pub struct BodySpec {
     properties: Vec<Property>,
     shapes: Vec<ShapeSpec>,
     grid: Option<Grid>,
+    group: Option<String>,
     pub place: Place,
 }
 
 impl BodySpec {
     pub fn read(node: &Node<'_>, geometries: &mut Geometries<'_>) -> Result<Self> {
-        let map = node.map(&Property::keys_with(&["name", "shapes", "grid"]))?;
+        let map = node.map(&Property::keys_with(&["name", "shapes", "grid", "group"]))?;
         let shapes = map.require("shapes")?;
         let spec = Self {
             name: map.read("name", Node::text)?,
             properties: Property::read_all(&map)?,
             shapes: shapes.list(|node| ShapeSpec::read(node, geometries))?,
             grid: map.read("grid", Grid::read)?,
+            group: map.read("group", Node::text)?,
             place: map.place,
         };
         if spec.shapes.is_empty() { Err(shapes.fault("a body needs at least one shape")) } else { Ok(spec) }
@@ -215,10 +246,17 @@ impl BodySpec {
         let mass = self.properties.iter().fold(MassOverride::default(), |mass, property| property.overriding(mass));
         let body = self.properties.iter().fold(Body::dynamic(), |body, property| property.define(body, mass));
         let body = self.shapes.iter().fold(body, |body, shape| body.with(shape.shape(geometries)));
+        let body =
+            self.group.iter().try_fold(body, |body, name| group_named(world, name).map(|group| body.group(group)))?;
         let position =
             self.properties.iter().find_map(|p| if let Property::Position(at) = p { Some(*at) } else { None });
         let place_of =
             |index| position.unwrap_or_default() + self.grid.as_ref().map_or(DVec3::ZERO, |grid| grid.offset(index));
         self.place.blame(world.add_bodies((0..self.count()).map(|index| body.clone().at(place_of(index)))))
     }
+}
+
+/// A group comes to be when it is first named.
+pub fn group_named(world: &mut World, name: &str) -> Result<GroupId> {
+    world.group_named(name).map_or_else(|| world.add_group(name), Ok)
 }

@@ -12,14 +12,17 @@
 //!     script.play(&mut world, step)?;
 //!     world.step()?;
 //! }
-//! assert!(world.body(script.body("ball").unwrap())?.position().y < 9.0);
+//! assert!(world.body(script.body("ball").unwrap())?.position()?.y < 9.0);
 //! # Ok::<(), talus_physics::Error>(())
 //! ```
 
 mod actions;
 mod bodies;
+mod edits;
+mod fields;
 mod names;
 mod node;
+mod queries;
 mod script;
 mod settings;
 mod shapes;
@@ -28,11 +31,12 @@ mod yaml;
 use std::path::Path;
 
 use node::Node;
+pub use queries::Answer;
 pub use script::Script;
 
 use crate::{Error, Result, View, World, WorldConfig};
 
-/// The version of the format that this release writes about, and the newest that it reads.
+/// The version of the format that this release reads.
 const VERSION: u64 = 1;
 
 /// A scene that has been read, and checked as far as it can be without a world.
@@ -41,7 +45,6 @@ pub struct Scene {
     config: WorldConfig,
     view: View,
     geometries: Vec<shapes::GeometrySpec>,
-    bodies: Vec<bodies::BodySpec>,
     entries: Vec<actions::Entry>,
 }
 
@@ -65,13 +68,13 @@ impl Scene {
         if version.integer()? != VERSION {
             return Err(version.fault(format!("this release reads version {VERSION}, and no other")));
         }
-        let root = root.map(&["version", "world", "camera", "bodies", "script"])?;
+        let root = root.map(&["version", "world", "camera", "groups", "bodies", "ignore", "fields", "script"])?;
         let config = root.read("world", |node| settings::config(node, WorldConfig::default()))?.unwrap_or_default();
         let mut geometries = shapes::Geometries::new(folder.as_ref());
-        let bodies = root.list("bodies", |node| bodies::BodySpec::read(node, &mut geometries))?;
-        let entries = actions::read_script(root.get("script"), config, &mut geometries)?;
+        let mut entries = actions::read_start(&root, &mut geometries)?;
+        entries.extend(actions::read_script(root.get("script"), config, &mut geometries)?);
         let view = root.read("camera", settings::view)?.unwrap_or_default();
-        Ok(Self { config, view, geometries: geometries.specs, bodies, entries })
+        Ok(Self { config, view, geometries: geometries.specs, entries })
     }
 
     /// The settings of the scene's world.
@@ -84,11 +87,11 @@ impl Scene {
         self.view
     }
 
-    /// Adds the scene's bodies to a world, and returns its script.
+    /// Adds the scene's bodies, groups and fields to a world, and returns its script.
     ///
     /// # Errors
     /// For a value out of range, a name that is taken or unknown, or a scene past the device's limits.
-    /// The world is then left with the bodies and geometries that it had.
+    /// The world is then left with what it had.
     pub fn build(&self, world: &mut World) -> Result<Script> {
         Script::start(self, world)
     }

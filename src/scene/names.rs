@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::node::Place;
-use crate::Result;
+use crate::{BodyId, Result, World};
 
 #[derive(Debug)]
 pub struct Names<T>(pub BTreeMap<String, T>);
@@ -30,7 +30,17 @@ impl<T: Copy> Names<T> {
         if found.is_empty() { Err(place.fault(format!("no body is named `{name}` at that step"))) } else { Ok(found) }
     }
 
-    pub fn remove(&mut self, name: &str, place: &Place) -> Result<Vec<T>> {
-        Ok(self.find(name, place)?.into_iter().filter_map(|(name, _)| self.0.remove(&name)).collect())
+    pub fn remove(&mut self, name: &str, place: &Place) -> Result<()> {
+        for (name, _) in self.find(name, place)? {
+            self.0.remove(&name);
+        }
+        Ok(())
+    }
+}
+
+impl Names<BodyId> {
+    /// As `find`, without the bodies that have left the world by other means than their names.
+    pub fn living(&self, name: &str, world: &mut World, place: &Place) -> Result<Vec<BodyId>> {
+        Ok(self.find(name, place)?.into_iter().map(|(_, id)| id).filter(|&id| world.body_mut(id).is_ok()).collect())
     }
 }

@@ -139,6 +139,10 @@ impl<'a> Node<'a> {
         whole.ok_or_else(|| self.expected("a whole number that is not negative"))
     }
 
+    pub fn bits(&self) -> Result<u32> {
+        self.integer()?.try_into().map_err(|_| self.expected("a whole number of at most 32 bits"))
+    }
+
     pub fn flag(&self) -> Result<bool> {
         match self.value {
             Value::Bool(value) => Ok(*value),

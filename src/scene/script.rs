@@ -1,73 +1,131 @@
 //! A scene under way in a world.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 
-use super::Scene;
-use super::actions::{Action, Entry};
-use super::bodies::BodySpec;
+use super::actions::{Action, Entry, GroupChange};
+use super::bodies::{BodySpec, group_named};
 use super::names::Names;
-use crate::{BodyId, GeometryId, Result, World};
+use super::node::Place;
+use super::{Answer, Scene};
+use crate::{BodyId, FieldId, GeometryId, GroupId, Result, World};
 
 /// The part of a scene that is still to come, and the names of its bodies. From [`Scene::build`].
 #[derive(Debug)]
 pub struct Script {
     geometries: Vec<GeometryId>,
     names: Names<BodyId>,
+    /// Of every body that has had one, since an event may name a body that is gone.
+    names_by_id: HashMap<BodyId, String>,
+    fields: HashMap<String, FieldId>,
     entries: VecDeque<Entry>,
+}
+
+/// What a scene has added to a world so far.
+#[derive(Default)]
+struct Added {
+    bodies: Vec<BodyId>,
+    fields: Vec<FieldId>,
 }
 
 impl Script {
     pub(super) fn start(scene: &Scene, world: &mut World) -> Result<Self> {
         rehearse(scene, world)?;
-        let mut script =
-            Self { geometries: Vec::new(), names: Names(BTreeMap::new()), entries: scene.entries.clone().into() };
-        let mut bodies = Vec::new();
-        if let Err(error) = script.populate(scene, world, &mut bodies) {
-            world.remove_bodies(&bodies)?;
+        let entries = scene.entries.clone().into();
+        let mut script = Self {
+            geometries: Vec::new(),
+            names: Names(BTreeMap::new()),
+            names_by_id: HashMap::new(),
+            fields: HashMap::new(),
+            entries,
+        };
+        let groups = |world: &World| world.groups().map(|(id, _)| id).collect::<BTreeSet<GroupId>>();
+        let (mut added, old_groups) = (Added::default(), groups(world));
+        if let Err(error) = script.populate(scene, world, &mut added) {
+            world.remove_bodies(&added.bodies)?;
+            added.fields.into_iter().try_for_each(|id| world.remove_field(id))?;
+            groups(world).difference(&old_groups).try_for_each(|&id| world.remove_group(id))?;
             script.geometries.into_iter().try_for_each(|id| world.remove_geometry(id))?;
             return Err(error);
         }
         Ok(script)
     }
 
-    fn populate(&mut self, scene: &Scene, world: &mut World, bodies: &mut Vec<BodyId>) -> Result<()> {
+    fn populate(&mut self, scene: &Scene, world: &mut World, added: &mut Added) -> Result<()> {
         for spec in &scene.geometries {
             self.geometries.push(spec.place.blame(world.add_geometry(spec.geometry.clone()))?);
         }
-        scene.bodies.iter().try_for_each(|spec| self.add(spec, world).map(|ids| bodies.extend(ids)))
+        // What the scene starts with is its script's step 0.
+        while let Some(entry) = self.entries.pop_front_if(|entry| entry.step == 0) {
+            entry.place.blame(self.carry_out(&entry, world, added))?;
+        }
+        Ok(())
+    }
+
+    /// Carries out the entries up to and including those of `step`, and returns the answers to its
+    /// queries. Call it before that step is recorded. It waits for the GPU only to answer a query on the host.
+    pub fn play(&mut self, world: &mut World, step: u64) -> Result<Vec<Answer>> {
+        let mut answers = Vec::new();
+        while let Some(entry) = self.entries.pop_front_if(|entry| entry.step <= step) {
+            answers.extend(entry.place.blame(self.carry_out(&entry, world, &mut Added::default()))?);
+        }
+        Ok(answers)
+    }
+
+    fn carry_out(
+        &mut self,
+        Entry { action, place, .. }: &Entry,
+        world: &mut World,
+        added: &mut Added,
+    ) -> Result<Option<Answer>> {
+        match action {
+            Action::Ask(query) => return query.ask(world, &self.names, &self.geometries, place).map(Some),
+            Action::Add(spec) => added.bodies.extend(self.add(spec, world)?),
+            Action::Remove(name) => {
+                let bodies = self.names.living(name, world, place)?;
+                self.names.remove(name, place)?;
+                world.remove_bodies(&bodies)?;
+            }
+            Action::Edit(name, edit) => {
+                for id in self.names.living(name, world, place)? {
+                    edit.apply(world, id, &self.geometries, place)?;
+                }
+            }
+            Action::Ignore([a, b], is_ignored) => {
+                let (firsts, seconds) = (self.names.living(a, world, place)?, self.names.living(b, world, place)?);
+                let mut pairs = firsts.iter().flat_map(|&a| seconds.iter().map(move |&b| (a, b)));
+                pairs.try_for_each(|(a, b)| world.set_pair_ignored(a, b, *is_ignored))?;
+            }
+            Action::Group(name, change) => change_group(world, name, *change, place)?,
+            Action::Field(name, field) => match name.as_ref().and_then(|name| self.fields.get(name)) {
+                Some(&id) => world.set_field(id, *field)?,
+                None => {
+                    let id = world.add_field(*field)?;
+                    added.fields.push(id);
+                    self.fields.extend(name.clone().map(|name| (name, id)));
+                }
+            },
+            Action::RemoveField(name) => {
+                world.remove_field(
+                    self.fields.remove(name).ok_or_else(|| place.fault(format!("no field is named `{name}`")))?,
+                )?;
+            }
+            Action::Explode(center, radius, impulse) => world.explode(*center, *radius, *impulse)?,
+            Action::Configure(config) => {
+                let mut config = *config;
+                // These two are the player's to choose, and no scene's.
+                (config.minimal_capacity, config.sleep_events) =
+                    (world.config().minimal_capacity, world.config().sleep_events);
+                world.set_config(config)?;
+            }
+        }
+        Ok(None)
     }
 
     fn add(&mut self, spec: &BodySpec, world: &mut World) -> Result<Vec<BodyId>> {
         let ids = spec.add_to(world, &self.geometries)?;
         self.names.insert(spec.names().zip(ids.iter().copied()), &spec.place)?;
+        self.names_by_id.extend(ids.iter().copied().zip(spec.names()));
         Ok(ids)
-    }
-
-    /// Carries out the entries up to and including those of `step`. Call it before that step is recorded.
-    pub fn play(&mut self, world: &mut World, step: u64) -> Result<()> {
-        while self.entries.front().is_some_and(|entry| entry.step <= step)
-            && let Some(entry) = self.entries.pop_front()
-        {
-            entry.place.blame(self.carry_out(&entry, world))?;
-        }
-        Ok(())
-    }
-
-    fn carry_out(&mut self, Entry { action, place, .. }: &Entry, world: &mut World) -> Result<()> {
-        match action {
-            Action::Add(spec) => self.add(spec, world).map(drop),
-            Action::Remove(name) => world.remove_bodies(&self.names.remove(name, place)?),
-            Action::Edit(name, edit) => self
-                .names
-                .find(name, place)?
-                .into_iter()
-                .try_for_each(|(_, id)| edit.apply(world, id, &self.geometries, place)),
-            Action::Configure(config) => {
-                let mut config = *config;
-                config.minimal_capacity = world.config().minimal_capacity;
-                world.set_config(config)
-            }
-        }
     }
 
     /// The body that has this name now. The copies of a grid are `name[0]`, `name[1]` and so on.
@@ -75,27 +133,56 @@ impl Script {
         self.names.0.get(name).copied()
     }
 
-    /// Every named body, in the order of the names.
+    /// The name that a body has, or had.
+    pub fn name_of(&self, id: BodyId) -> Option<&str> {
+        self.names_by_id.get(&id).map(String::as_str)
+    }
+
+    /// Every body that has a name, in the order of the names. One that went with its group, or that the
+    /// GPU removed, keeps its name.
     pub fn named_bodies(&self) -> impl Iterator<Item = (&str, BodyId)> {
         self.names.0.iter().map(|(name, &id)| (name.as_str(), id))
+    }
+}
+
+fn change_group(world: &mut World, name: &str, change: GroupChange, place: &Place) -> Result<()> {
+    let group = match change {
+        GroupChange::Define { .. } => group_named(world, name)?,
+        _ => world.group_named(name).ok_or_else(|| place.fault(format!("no group is named `{name}`")))?,
+    };
+    match change {
+        GroupChange::Define { collides } => world.set_group_collides(group, collides),
+        GroupChange::Set { collides, is_enabled } => {
+            collides.into_iter().try_for_each(|collides| world.set_group_collides(group, collides))?;
+            is_enabled.into_iter().try_for_each(|is_enabled| world.set_group_enabled(group, is_enabled))
+        }
+        GroupChange::Remove => world.remove_group(group),
     }
 }
 
 /// Finds what is too large or wrongly named, before any memory is taken or any step is run.
 fn rehearse(scene: &Scene, world: &World) -> Result<()> {
     let mut planned = [0; 2];
-    scene.bodies.iter().try_for_each(|spec| spec.check_room(world, &mut planned))?;
-    let mut names = Names(BTreeMap::new());
-    let insert =
-        |names: &mut Names<()>, spec: &BodySpec| names.insert(spec.names().map(|name| (name, ())), &spec.place);
-    scene.bodies.iter().try_for_each(|spec| insert(&mut names, spec))?;
-    for Entry { action, place, .. } in &scene.entries {
-        match action {
-            Action::Add(spec) => spec.check_room(world, &mut [0; 2]).and_then(|()| insert(&mut names, spec))?,
-            Action::Remove(name) => drop(names.remove(name, place)?),
-            Action::Edit(name, _) => drop(names.find(name, place)?),
-            Action::Configure(_) => {}
+    for entry in &scene.entries {
+        if let Action::Add(spec) = &entry.action {
+            // Bodies that a script adds may follow others that it removes, so each lot counts alone.
+            if entry.step > 0 {
+                planned = [0; 2];
+            }
+            spec.check_room(world, &mut planned)?;
         }
+    }
+    let mut names = Names(BTreeMap::new());
+    for Entry { action, place, .. } in &scene.entries {
+        let mentioned = match action {
+            Action::Add(spec) => names.insert(spec.names().map(|name| (name, ())), &spec.place).map(|()| &[][..])?,
+            Action::Remove(name) => names.remove(name, place).map(|()| &[][..])?,
+            Action::Edit(name, _) => std::slice::from_ref(name),
+            Action::Ignore(pair, _) => pair,
+            Action::Ask(query) => query.excluded.as_slice(),
+            _ => &[],
+        };
+        mentioned.iter().try_for_each(|name| names.find(name, place).map(drop))?;
     }
     Ok(())
 }

@@ -5,7 +5,19 @@ use crate::{Result, TickRate, View, WorldConfig};
 
 /// The config, with the changes that the node makes to it.
 pub fn config(node: &Node<'_>, mut config: WorldConfig) -> Result<WorldConfig> {
-    let keys = ["gravity", "hz", "substeps", "sleep", "length_unit", "time_scale", "max_speed", "max_angular_speed"];
+    let keys = [
+        "gravity",
+        "hz",
+        "substeps",
+        "sleep",
+        "length_unit",
+        "time_scale",
+        "max_speed",
+        "max_angular_speed",
+        "mirror",
+        "strongest_hits",
+        "max_event_backlog",
+    ];
     let map = node.map(&keys)?;
     config.gravity = map.read("gravity", Node::vector)?.unwrap_or(config.gravity);
     config.rate = map.read("hz", Node::double)?.map_or(config.rate, TickRate::hz);
@@ -15,8 +27,11 @@ pub fn config(node: &Node<'_>, mut config: WorldConfig) -> Result<WorldConfig> {
     config.time_scale = map.read("time_scale", Node::double)?.unwrap_or(config.time_scale);
     config.max_speed = map.read("max_speed", Node::float)?.or(config.max_speed);
     config.max_angular_speed = map.read("max_angular_speed", Node::float)?.or(config.max_angular_speed);
-    // It allows sleep and does not demand it, so a world that keeps every body awake honours both values.
-    map.read("sleep", Node::flag)?;
+    config.sleep = map.read("sleep", Node::flag)?.unwrap_or(config.sleep);
+    config.mirror = map.read("mirror", Node::flag)?.unwrap_or(config.mirror);
+    config.strongest_hits = map.read("strongest_hits", Node::bits)?.or(config.strongest_hits);
+    config.max_event_backlog =
+        map.read("max_event_backlog", Node::bits)?.map_or(config.max_event_backlog, |most| most as usize);
     node.place.blame(config.validate())?;
     Ok(config)
 }

@@ -3,13 +3,12 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use glam::{Quat, Vec3};
+use glam::{DVec3, Quat, Vec3};
 
 use super::node::{Map, Node, Place};
-use crate::{Geometry, GeometryId, Result, Shape};
+use crate::{Geometry, GeometryId, Pose, Result, Shape};
 
 const GEOMETRY_KEYS: [&str; 4] = ["sphere", "capsule", "box", "hull"];
-pub const MATERIAL_KEYS: [&str; 4] = ["density", "friction", "restitution", "rolling_resistance"];
 
 #[derive(Clone, Debug)]
 pub struct GeometrySpec {
@@ -77,22 +76,49 @@ impl<'a> Geometries<'a> {
     }
 }
 
-/// Changes to a shape's material.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct MaterialSpec([Option<f32>; 4]);
+/// One key of a shape that `set` in a script shares, with its value.
+#[derive(Clone, Copy, Debug)]
+pub enum Quality {
+    Number(fn(Shape, f32) -> Shape, f32),
+    Bits(fn(Shape, u32) -> Shape, u32),
+    Flag(fn(Shape, bool) -> Shape, bool),
+    SurfaceVelocity(Vec3),
+}
 
-impl MaterialSpec {
-    pub fn read(map: &Map<'_>) -> Result<Self> {
-        let [density, friction, restitution, rolling] = MATERIAL_KEYS.map(|key| map.read(key, Node::float));
-        Ok(Self([density?, friction?, restitution?, rolling?]))
+type Reader = fn(&Node<'_>) -> Result<Quality>;
+
+/// In the order in which they are applied.
+const QUALITIES: [(&str, Reader); 12] = [
+    ("density", |node| Ok(Quality::Number(Shape::density, node.float()?))),
+    ("friction", |node| Ok(Quality::Number(Shape::friction, node.float()?))),
+    ("restitution", |node| Ok(Quality::Number(Shape::restitution, node.float()?))),
+    ("rolling_resistance", |node| Ok(Quality::Number(Shape::rolling_resistance, node.float()?))),
+    ("surface_velocity", |node| node.vector().map(Quality::SurfaceVelocity)),
+    ("material_tag", |node| Ok(Quality::Bits(Shape::material_tag, node.bits()?))),
+    ("category", |node| Ok(Quality::Bits(Shape::category, node.bits()?))),
+    ("mask", |node| Ok(Quality::Bits(Shape::mask, node.bits()?))),
+    ("sensor", |node| Ok(Quality::Flag(Shape::sensor, node.flag()?))),
+    ("events", |node| Ok(Quality::Flag(Shape::events, node.flag()?))),
+    ("contact_events", |node| Ok(Quality::Flag(Shape::contact_events, node.flag()?))),
+    ("hit_threshold", |node| Ok(Quality::Number(|shape, speed| shape.hit_events(Some(speed)), node.float()?))),
+];
+
+impl Quality {
+    pub fn keys() -> [&'static str; 12] {
+        QUALITIES.map(|(key, _)| key)
     }
 
-    pub fn applied_to(self, shape: Shape) -> Shape {
-        let setters = [Shape::density, Shape::friction, Shape::restitution, Shape::rolling_resistance];
-        setters
-            .into_iter()
-            .zip(self.0)
-            .fold(shape, |shape, (set, value)| value.map_or(shape, |value| set(shape, value)))
+    pub fn read_all(map: &Map<'_>) -> Result<Vec<Self>> {
+        QUALITIES.iter().filter_map(|(key, read)| map.read(key, read).transpose()).collect()
+    }
+
+    pub fn apply_all(qualities: &[Self], shape: Shape) -> Shape {
+        qualities.iter().fold(shape, |shape, quality| match *quality {
+            Self::Number(set, value) => set(shape, value),
+            Self::Bits(set, value) => set(shape, value),
+            Self::Flag(set, value) => set(shape, value),
+            Self::SurfaceVelocity(velocity) => shape.surface_velocity(velocity),
+        })
     }
 }
 
@@ -101,19 +127,19 @@ pub struct ShapeSpec {
     geometry: usize,
     position: Vec3,
     rotation: Quat,
-    material: MaterialSpec,
+    qualities: Vec<Quality>,
     user_data: u64,
 }
 
 impl ShapeSpec {
     pub fn read(node: &Node<'_>, geometries: &mut Geometries<'_>) -> Result<Self> {
-        let map = node.map(&[&GEOMETRY_KEYS[..], &["position", "rotation", "user_data"], &MATERIAL_KEYS].concat())?;
+        let map = node.map(&[&GEOMETRY_KEYS[..], &["position", "rotation", "user_data"], &Quality::keys()].concat())?;
         let (kind, geometry) = map.one_of(&GEOMETRY_KEYS)?;
         Ok(Self {
             geometry: geometries.read(kind, &geometry)?,
             position: map.read("position", Node::vector)?.unwrap_or_default(),
             rotation: map.read("rotation", Node::rotation)?.unwrap_or_default(),
-            material: MaterialSpec::read(&map)?,
+            qualities: Quality::read_all(&map)?,
             user_data: map.read("user_data", Node::integer)?.unwrap_or_default(),
         })
     }
@@ -121,6 +147,11 @@ impl ShapeSpec {
     pub fn shape(&self, geometries: &[GeometryId]) -> Shape {
         let shape =
             Shape::new(geometries[self.geometry]).at(self.position).rotation(self.rotation).user_data(self.user_data);
-        self.material.applied_to(shape)
+        Quality::apply_all(&self.qualities, shape)
+    }
+
+    /// For a query that puts it at `origin`.
+    pub fn placed(&self, geometries: &[GeometryId], origin: DVec3) -> (GeometryId, Pose) {
+        (geometries[self.geometry], Pose::new(origin + self.position.as_dvec3(), self.rotation))
     }
 }

@@ -1,5 +1,6 @@
 //! Geometry and mass, on the host.
 
+mod convex;
 mod geometry;
 mod hull;
 mod mass;
@@ -9,6 +10,7 @@ mod obj;
 mod polytope;
 pub mod records;
 
+pub use convex::{Convex, Impact};
 pub use geometry::{Form, Geometry};
 pub use mass::{Mass, MassOverride, MassProperties};
 pub use polytope::Polytope;

@@ -22,6 +22,6 @@ pub fn begin(recorder: &mut Recorder<'_>, outgrown: &Outgrown) {
     }
 }
 
-pub fn end(recorder: &mut Recorder<'_>) {
+pub fn end(recorder: &mut Recorder<'_>, _: &super::Plan, _: &super::Forecast) {
     recorder.run(END, Size::Groups(1));
 }

@@ -7,8 +7,9 @@ use crate::model::{EditBatch, Uploads};
 
 const HULLS: Kernel = Kernel::new("edits/hulls");
 const SHAPES: Kernel = Kernel::new("edits/shapes");
+const ALARMS: Kernel = Kernel::new("edits/alarms");
 const BODIES: Kernel = Kernel::new("edits/bodies");
-pub const KERNELS: &[Kernel] = &[HULLS, SHAPES, BODIES];
+pub const KERNELS: &[Kernel] = &[HULLS, SHAPES, ALARMS, BODIES];
 
 struct Scatter {
     kernel: Kernel,
@@ -21,11 +22,18 @@ struct Scatter {
 pub struct Uploaded {
     scatters: Vec<Scatter>,
     pub shapes: u32,
+    pub edited_bodies: u32,
+    pub reported_bodies: u32,
 }
 
 impl Uploaded {
     pub fn new(gpu: &Gpu, uploads: &Uploads) -> Result<Self> {
-        let mut uploaded = Self { scatters: Vec::new(), shapes: uploads.shapes.len() as u32 };
+        let mut uploaded = Self {
+            scatters: Vec::new(),
+            shapes: uploads.shapes.len() as u32,
+            edited_bodies: uploads.edited_bodies,
+            reported_bodies: uploads.reported_bodies,
+        };
         uploaded.add(gpu, HULLS, "hull_writes", &uploads.hulls)?;
         uploaded.add(gpu, SHAPES, "shape_writes", &uploads.shapes)?;
         for EditBatch { edits, dynamics } in &uploads.batches {
@@ -42,6 +50,10 @@ impl Uploaded {
         Ok(())
     }
 
+    pub fn has_edits(&self) -> bool {
+        !self.scatters.is_empty()
+    }
+
     pub fn bytes(&self) -> u64 {
         self.scatters.iter().flat_map(|scatter| &scatter.buffers).map(|(_, buffer)| buffer.size()).sum()
     }
@@ -54,6 +66,9 @@ fn storage<T: bytemuck::Pod>(gpu: &Gpu, name: &'static str, data: &[T]) -> Resul
 pub fn record(recorder: &mut Recorder<'_>, plan: &super::Plan, _: &super::Forecast) {
     for Scatter { kernel, items, buffers } in &plan.uploads.scatters {
         let buffers: Vec<_> = buffers.iter().map(|(name, buffer)| (*name, buffer)).collect();
+        if *kernel == BODIES && plan.has_sleepers() {
+            recorder.run_with(ALARMS, Size::Items(*items), Launch::default(), &buffers);
+        }
         recorder.run_with(*kernel, Size::Items(*items), Launch::default(), &buffers);
     }
 }

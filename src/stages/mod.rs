@@ -4,11 +4,16 @@ pub mod bounds;
 pub mod color;
 pub mod control;
 pub mod edits;
+pub mod events;
+pub mod fields;
 pub mod finish;
+pub mod islands;
 pub mod narrow;
 pub mod pairs;
+pub mod rays;
 pub mod solve;
 pub mod tree;
+pub mod wake;
 
 use crate::gpu::{Column, Kernel, Recorder, Size};
 use crate::layout::{self, Counters, Tick};
@@ -16,12 +21,22 @@ use crate::model::Census;
 use crate::state::Table;
 
 pub const COLUMNS: &[&[(Table, Column)]] =
-    &[control::COLUMNS, tree::COLUMNS, pairs::COLUMNS, narrow::COLUMNS, color::COLUMNS, solve::COLUMNS];
+    &[control::COLUMNS, tree::COLUMNS, pairs::COLUMNS, events::COLUMNS, color::COLUMNS, solve::COLUMNS];
 
 /// Every kernel that a tick can dispatch.
 pub fn kernels() -> Vec<Kernel> {
     let plain = [control::KERNELS, edits::KERNELS, bounds::KERNELS, tree::KERNELS, pairs::KERNELS, narrow::KERNELS];
-    [&plain.concat(), color::KERNELS, &solve::kernels(), finish::KERNELS, &[LAUNCH], &crate::parallel::KERNELS].concat()
+    let gameplay = [wake::KERNELS, islands::KERNELS, fields::KERNELS, rays::KERNELS, events::KERNELS];
+    [
+        &plain.concat(),
+        &gameplay.concat(),
+        color::KERNELS,
+        &solve::kernels(),
+        finish::KERNELS,
+        &[LAUNCH],
+        &crate::parallel::KERNELS,
+    ]
+    .concat()
 }
 
 /// All that is needed to record a tick, kept until it has finished in case it has to be recorded again.
@@ -31,8 +46,17 @@ pub struct Plan {
     pub substeps: u32,
     pub uploads: edits::Uploaded,
     pub sort: Option<crate::parallel::Sort>,
-    /// At least as many as the bodies that the tick works on.
-    pub listed_bodies: u32,
+    pub fields: Option<wgpu::Buffer>,
+    pub has_changed_fields: bool,
+    pub ray_batches: Vec<crate::RayBatch>,
+    pub upload_bytes: u64,
+}
+
+impl Plan {
+    /// Whether any body can be asleep as the tick starts.
+    pub fn has_sleepers(&self) -> bool {
+        self.params.may_sleep == 1 || self.params.wake_all == 1
+    }
 }
 
 /// Guesses at the lengths of the GPU's lists, for sizing direct dispatches. A wrong guess costs time alone.
@@ -40,8 +64,9 @@ pub struct Plan {
 pub struct Forecast {
     /// Of the last finished tick.
     pub counters: Counters,
-    /// Shapes uploaded since that one.
+    /// Shapes uploaded and bodies edited since that one.
     pub new_shapes: u32,
+    pub edited_bodies: u32,
 }
 
 impl Forecast {
@@ -49,11 +74,19 @@ impl Forecast {
     fn size(&self, recorder: &Recorder<'_>, counter: u32, table: Table, per_shape: f32) -> Size {
         // However wrong the guess, an invocation takes no more items than this. Spare invocations
         // are nearly free on a GPU, and cost a software driver half as much as busy ones.
-        let longest_stride = if recorder.gpu.is_software { 256 } else { 8 };
+        let longest_stride = if recorder.gpu.is_software { 1024 } else { 8 };
         let capacity = recorder.columns.capacity(table as usize);
         let last = self.counters[counter];
         let guess = (last + last / 32).saturating_add((self.new_shapes as f32 * per_shape) as u32);
         Size::Items(guess.clamp(capacity / longest_stride, capacity))
+    }
+
+    fn bodies(&self, recorder: &Recorder<'_>) -> Size {
+        Self { new_shapes: self.edited_bodies, ..*self }.size(recorder, layout::KEPT_BODIES, Table::Bodies, 1.0)
+    }
+
+    fn rows(&self, recorder: &Recorder<'_>) -> Size {
+        self.size(recorder, layout::CONSTRAINTS, Table::Manifolds, 1.0)
     }
 
     fn pairs(&self, recorder: &Recorder<'_>) -> Size {

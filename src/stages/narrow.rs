@@ -2,12 +2,11 @@
 //! Between them the need for manifolds is known exactly, and nothing has yet been written to one.
 
 use super::{Forecast, Plan, count_launches};
-use crate::gpu::{Column, Kernel, Recorder, Size};
+use crate::gpu::{Kernel, Recorder, Size};
 use crate::layout::{
     QUEUE_BOXES, QUEUE_CLIP, QUEUE_CORES, QUEUE_LARGE_HULLS, QUEUE_ROUND, QUEUE_SIMPLE, QUEUE_SMALL_HULLS, SHAPE_BOX,
     SHAPE_CAPSULE, SHAPE_HULL, SHAPE_ROUNDED_BOX, SHAPE_SPHERE,
 };
-use crate::state::Table;
 
 const BOXES: Kernel = Kernel::new("narrow/boxes");
 const SIMPLE: Kernel = Kernel::new("narrow/simple");
@@ -19,8 +18,6 @@ const ALLOCATE: Kernel = Kernel::new("narrow/allocate");
 const CLIP: Kernel = Kernel::new("narrow/clip");
 const ROUND: Kernel = Kernel::new("narrow/round");
 pub const KERNELS: &[Kernel] = &[BOXES, SIMPLE, CORES, SMALL_HULLS, LARGE_HULLS, CHECK, ALLOCATE, CLIP, ROUND];
-
-pub const COLUMNS: &[(Table, Column)] = &[(Table::Pairs, Column::lasting::<[f32; 4]>("axes"))];
 
 fn has_any(plan: &Plan, kinds: &[u32]) -> bool {
     kinds.iter().any(|kind| plan.census.kinds >> kind & 1 == 1)

@@ -1,10 +1,8 @@
 //! The soft-step solver: Gauss-Seidel across the colours, and Jacobi for what has none.
 
 use super::{Forecast, Plan};
-use crate::gpu::{Column, Kernel, Recorder, Size};
-use crate::layout::{
-    self, COLOR_COUNT, COLOR_SIZES, CONSTRAINTS, CROWDED_BODIES, Launch, PASS_PUSH, PASS_RELAX, UNCOLORED,
-};
+use crate::gpu::{Column, Kernel, Recorder};
+use crate::layout::{self, COLOR_COUNT, COLOR_SIZES, CROWDED_BODIES, Launch, PASS_PUSH, PASS_RELAX, UNCOLORED};
 use crate::state::Table;
 
 const START: Kernel = Kernel::new("solve/start");
@@ -21,13 +19,13 @@ pub const COLUMNS: &[(Table, Column)] = &[
     (Table::Bodies, Column::scratch::<layout::VelocitySum>("velocity_sums")),
     (Table::Manifolds, Column::scratch::<layout::Row>("rows")),
     (Table::Manifolds, Column::scratch::<layout::Impulses>("impulses")),
-    (Table::Manifolds, Column::scratch::<[f32; 2]>("rolling_impulses")),
+    (Table::Manifolds, Column::scratch::<layout::Extras>("extras")),
 ];
 
-/// The kernels that come with and without rolling resistance.
-fn row_kernels(rolling: bool) -> [Kernel; 4] {
+/// The kernels that come with and without the rows' extras.
+fn row_kernels(has_extras: bool) -> [Kernel; 4] {
     ["solve/prepare", "solve/warm_start", "solve/iterate", "solve/store"]
-        .map(|file| Kernel::new(file).switched("ROLLING", rolling))
+        .map(|file| Kernel::new(file).switched("EXTRAS", has_extras))
 }
 
 pub fn kernels() -> Vec<Kernel> {
@@ -41,9 +39,9 @@ pub fn kernels() -> Vec<Kernel> {
 }
 
 pub fn record(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast) {
-    let [prepare, warm_start, iterate, store] = row_kernels(plan.census.has_rolling_resistance);
-    let bodies = Size::Items(plan.listed_bodies);
-    let rows = forecast.size(recorder, CONSTRAINTS, Table::Manifolds, 1.0);
+    let [prepare, warm_start, iterate, store] = row_kernels(plan.census.has_extras);
+    let bodies = forecast.bodies(recorder);
+    let rows = forecast.rows(recorder);
 
     recorder.run(START, bodies);
     recorder.run(prepare, rows);

@@ -36,7 +36,7 @@ pub fn record(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast) {
 
     let changed = leaf_count.saturating_sub(forecast.counters[LOWEST_LEAF].min(first_refitted));
     for level in (0..tree_height).step_by(2) {
-        recorder.run_at(REFIT, Size::Items((changed.max(leaf_count / 16) >> (2 * level + 4)) + 2), level);
+        recorder.run_at(REFIT, Size::Items((changed.max(leaf_count / 1024) >> (2 * level + 4)) + 2), level);
     }
 }
 

@@ -1,6 +1,7 @@
 //! Adding, finding and removing geometries, bodies and shapes.
 
 use super::{BodyMut, BodyRef, ShapeMut, ShapeRef, World};
+use crate::model::Sight;
 use crate::state::Table;
 use crate::{Body, BodyId, Error, Geometry, GeometryId, Result, Shape, ShapeId};
 
@@ -91,7 +92,11 @@ impl World {
 
     /// A body, to read.
     pub fn body(&self, id: BodyId) -> Result<BodyRef<'_>> {
-        Ok(BodyRef { model: &self.model, slot: self.model.bodies.slot_of(id)? })
+        let slot = self.model.bodies.slot_of(id)?;
+        if self.model.sight_of(slot) == Sight::Gone {
+            return Err(Error::StaleId { id: id.to_string() });
+        }
+        Ok(BodyRef { model: &self.model, slot })
     }
 
     /// A body, to edit. An edit only joins a queue, so a loop over many bodies is the way to edit in bulk.
@@ -101,12 +106,14 @@ impl World {
 
     /// Every body, in the order of [`BodyId::index`].
     pub fn bodies(&self) -> impl Iterator<Item = BodyRef<'_>> {
-        self.model.bodies.iter().map(|(slot, _)| BodyRef { model: &self.model, slot })
+        let slots =
+            self.model.bodies.iter().map(|(slot, _)| slot).filter(|&slot| self.model.sight_of(slot) != Sight::Gone);
+        slots.map(|slot| BodyRef { model: &self.model, slot })
     }
 
     /// How many bodies there are.
     pub fn body_count(&self) -> usize {
-        self.model.bodies.len()
+        self.model.bodies.len() - self.model.lives.dead_bodies
     }
 
     /// A shape, to read.
@@ -119,7 +126,7 @@ impl World {
         Ok(ShapeMut { slot: self.model.shapes.slot_of(id)?, model: &mut self.model })
     }
 
-    /// How many shapes there are.
+    /// How many shapes there are. Those of a body that the GPU has removed count until its slot is free.
     pub fn shape_count(&self) -> usize {
         self.model.shapes.len()
     }

@@ -35,12 +35,13 @@ impl World {
         Ok(frame)
     }
 
-    /// The pose to draw each body at in this frame.
+    /// The pose to draw each mirrored body at in this frame.
     ///
     /// These run behind the clock by as much as the latest of the recent readbacks, and so move smoothly
     /// while that delay varies. With [`step`](Self::step) they are one tick behind. A teleport is shown as
     /// a jump. Before the first frame they are the plain poses.
     pub fn interpolated_poses(&self) -> impl Iterator<Item = (BodyId, Pose)> {
-        self.bodies().map(|body| (body.id(), body.interpolated_pose()))
+        self.bodies()
+            .filter_map(|body| body.is_mirrored().then(|| Some((body.id(), body.interpolated_pose().ok()?)))?)
     }
 }

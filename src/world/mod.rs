@@ -3,7 +3,10 @@
 mod body;
 mod capacity;
 mod content;
+mod fields;
 mod frames;
+mod gameplay;
+mod groups;
 mod shape;
 mod stepping;
 
@@ -13,6 +16,7 @@ use glam::Vec3;
 pub use shape::{ShapeMut, ShapeRef};
 
 use crate::gpu::{Gpu, Patience};
+use crate::layout::Tick;
 use crate::math::Cells;
 use crate::model::Model;
 use crate::pipeline::Pipeline;
@@ -27,8 +31,8 @@ pub struct World {
     clock: Clock,
     pub(crate) model: Model,
     pub(crate) pipeline: Pipeline,
-    /// The margin of the last recorded tick.
-    margin: f32,
+    /// The physics of the last recorded tick.
+    recorded: Tick,
 }
 
 impl World {
@@ -39,7 +43,10 @@ impl World {
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, config: WorldConfig) -> Result<Self> {
         let clock = checked_clock(Clock::new(config.rate)?, &config)?;
         let pipeline = Pipeline::new(Gpu::of(device, queue)?, config.minimal_capacity)?;
-        Ok(Self { config, clock, model: Model::new(Cells::new(config.length_unit)), pipeline, margin: 0.0 })
+        let model = Model::new(Cells::new(config.length_unit));
+        let mut world = Self { config, clock, model, pipeline, recorded: Tick::default() };
+        world.set_config(config)?;
+        Ok(world)
     }
 
     /// A world on a device of its own, on the fastest adapter.
@@ -68,12 +75,18 @@ impl World {
         self.config
     }
 
-    /// Changes the settings, from the next tick on.
+    /// Changes the settings, from the next tick on. A new gravity or length unit wakes every body.
     pub fn set_config(&mut self, config: WorldConfig) -> Result<()> {
         self.clock = checked_clock(self.clock.clone(), &config)?;
         self.pipeline.is_minimal = config.minimal_capacity;
+        self.model.tick_seconds = self.clock.tick_seconds();
+        self.model.set_mirrored(config.mirror);
         self.config = config;
         Ok(())
+    }
+
+    fn physics(&self) -> Tick {
+        self.config.physics(self.clock.tick_seconds() as f32)
     }
 
     /// Changes [`WorldConfig::gravity`].
@@ -82,7 +95,7 @@ impl World {
     }
 
     /// Waits for every recorded tick, and draws the last from the GPU's own buffers, lit and with
-    /// shadows. Shapes that have yet to be part of a tick are left out.
+    /// shadows. Sensors, and shapes that have yet to be part of a tick, are left out.
     pub fn picture(&mut self, view: &View) -> Result<Picture> {
         pollster::block_on(self.picture_with(view, Patience::Block))
     }

@@ -63,6 +63,41 @@ impl ShapeRef<'_> {
         self.definition().material.rolling_resistance
     }
 
+    /// The velocity of its surface.
+    pub fn surface_velocity(self) -> Vec3 {
+        self.definition().surface_velocity
+    }
+
+    /// Your number for its material.
+    pub fn material_tag(self) -> u32 {
+        self.definition().material_tag
+    }
+
+    /// Its category.
+    pub fn category(self) -> u32 {
+        self.definition().category
+    }
+
+    /// Its mask.
+    pub fn mask(self) -> u32 {
+        self.definition().mask
+    }
+
+    /// Whether it is a sensor.
+    pub fn is_sensor(self) -> bool {
+        self.definition().is_sensor
+    }
+
+    /// Whether it raises contact events.
+    pub fn has_contact_events(self) -> bool {
+        self.definition().has_contact_events
+    }
+
+    /// The speed over which it raises hits.
+    pub fn hit_threshold(self) -> Option<f32> {
+        self.definition().hit_speed
+    }
+
     /// Your number.
     pub fn user_data(self) -> u64 {
         self.definition().user_data
@@ -121,6 +156,41 @@ impl ShapeMut<'_> {
     /// Sets its rolling resistance.
     pub fn set_rolling_resistance(&mut self, resistance: f32) -> Result<()> {
         self.set_definition(self.get().definition().rolling_resistance(resistance))
+    }
+
+    /// Sets the velocity of its surface.
+    pub fn set_surface_velocity(&mut self, velocity: impl Into<Vec3>) -> Result<()> {
+        self.set_definition(self.get().definition().surface_velocity(velocity))
+    }
+
+    /// Sets its category.
+    pub fn set_category(&mut self, category: u32) -> Result<()> {
+        self.set_definition(self.get().definition().category(category))
+    }
+
+    /// Sets its mask.
+    pub fn set_mask(&mut self, mask: u32) -> Result<()> {
+        self.set_definition(self.get().definition().mask(mask))
+    }
+
+    /// Sets whether it is a sensor.
+    pub fn set_sensor(&mut self, is_sensor: bool) -> Result<()> {
+        self.set_definition(self.get().definition().sensor(is_sensor))
+    }
+
+    /// Sets whether it raises contact events. Switching them off ends its contacts.
+    pub fn set_contact_events(&mut self, is_on: bool) -> Result<()> {
+        self.set_definition(self.get().definition().contact_events(is_on))
+    }
+
+    /// Sets the speed over which it raises hits.
+    pub fn set_hit_events(&mut self, threshold: Option<f32>) -> Result<()> {
+        self.set_definition(self.get().definition().hit_events(threshold))
+    }
+
+    /// Sets your number for its material.
+    pub fn set_material_tag(&mut self, tag: u32) {
+        self.model.shapes[self.slot].shape.material_tag = tag;
     }
 
     /// Sets your number.

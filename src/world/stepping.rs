@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use super::World;
 use crate::gpu::Patience;
-use crate::pipeline::MOST_IN_FLIGHT;
-use crate::{BodyId, Error, Result, StepStats};
+use crate::model::MOST_IN_FLIGHT;
+use crate::{Error, Result, StepStats};
 
 /// How often a wait looks for its tick while the device is busy with later ones.
 const GLANCE: Duration = Duration::from_micros(250);
@@ -43,13 +43,21 @@ impl World {
     /// once a frame. A tick whose encoder is dropped, or submitted out of order, is recorded again by `poll`.
     ///
     /// # Errors
-    /// With [`MAX_TICKS_IN_FLIGHT`](Self::MAX_TICKS_IN_FLIGHT) in flight, or if the device has no room.
+    /// With [`MAX_TICKS_IN_FLIGHT`](Self::MAX_TICKS_IN_FLIGHT) in flight, too many undrained events, or no room on the device.
     /// The edits then stay queued.
     pub fn record_step(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<u64> {
-        let mut params = self.config.physics(self.clock.tick_seconds() as f32);
-        params.reexamine = u32::from(params.margin != self.margin);
+        let (events, most) = (self.model.news.events.len(), self.config.max_event_backlog);
+        if events > most {
+            return Err(Error::EventBacklog { events, most });
+        }
+        let (mut params, last) = (self.physics(), self.recorded);
+        let has_new_tolerances = (params.margin, params.slop) != (last.margin, last.slop);
+        params.reexamine = has_new_tolerances.into();
+        params.wake_all = u32::from(
+            last.may_sleep == 1 && (has_new_tolerances || params.gravity != last.gravity || params.may_sleep == 0),
+        );
         let tick = self.pipeline.record(encoder, &mut self.model, params, self.config.substeps)?;
-        self.margin = params.margin;
+        self.recorded = params;
         Ok(tick)
     }
 
@@ -113,15 +121,5 @@ impl World {
     /// The counts and times of the last tick that was taken in.
     pub fn stats(&self) -> &StepStats {
         &self.pipeline.stats
-    }
-
-    /// The bodies that have frozen since the last call.
-    ///
-    /// A body freezes when its velocity or acceleration overflows, or it leaves the range of positions.
-    /// It then stands still as an obstacle, until [`BodyMut::set_position`](crate::BodyMut::set_position) thaws it.
-    pub fn drain_frozen(&mut self) -> impl Iterator<Item = BodyId> + use<> {
-        let mut frozen = std::mem::take(&mut self.model.mirror.newly_frozen);
-        frozen.sort_unstable();
-        frozen.into_iter()
     }
 }

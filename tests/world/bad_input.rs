@@ -192,7 +192,7 @@ fn a_body_that_turns_non_finite_is_frozen_and_reported_and_infects_nothing() {
         world.run(10);
         overflow(&mut world.edit(stack[1])).unwrap();
         world.run(30);
-        assert_eq!(world.drain_frozen().collect::<Vec<_>>(), [stack[1]]);
+        assert!(matches!(world.events()[..], [EventKind::Frozen(body)] if body.id == stack[1]));
         assert_eq!(stack.iter().map(|&id| world.get(id).is_frozen()).collect::<Vec<_>>(), [false, true, false]);
         stack
             .iter()
@@ -203,7 +203,7 @@ fn a_body_that_turns_non_finite_is_frozen_and_reported_and_infects_nothing() {
         world.edit(stack[1]).set_position([5.0, 5.0, 0.0]).unwrap();
         world.run(6);
         assert_near(world.get(stack[1]).velocity().y, -1.0, 1e-4);
-        assert_eq!((world.get(stack[1]).is_frozen(), world.drain_frozen().count()), (false, 0));
+        assert_eq!((world.get(stack[1]).is_frozen(), world.events().len()), (false, 0));
     }
 }
 

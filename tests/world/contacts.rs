@@ -113,7 +113,10 @@ fn a_crowded_body_conserves_momentum_with_those_that_strike_it() {
     let striker = |i: i32| Body::dynamic().at([-1.0, f64::from(i % 10) * 1.1 - 4.95, f64::from(i / 10) * 1.1 - 4.95]);
     world.add_bodies((0..100).map(|i| striker(i).velocity([2.0, 0.0, 0.0]).with(ball))).unwrap();
     let momentum = |world: &World| {
-        world.bodies().map(|body| body.velocity().as_dvec3() * f64::from(body.mass_properties().mass)).sum::<DVec3>()
+        world
+            .bodies()
+            .map(|body| Seen(body).velocity().as_dvec3() * f64::from(body.mass_properties().mass))
+            .sum::<DVec3>()
     };
     let before = momentum(&world);
     let uncolored = (0..30).map(|_| world.step().map(|_| world.stats().uncolored).unwrap()).max();

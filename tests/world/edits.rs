@@ -204,7 +204,7 @@ fn a_property_that_is_set_acts_as_one_given_at_the_start() {
 
     defined.run(40);
     edited.run(40);
-    assert_close(edited.get(id).position(), defined.bodies().last().unwrap().position().into(), 1e-3);
+    assert_close(edited.get(id).position(), defined.bodies().last().map(Seen).unwrap().position().into(), 1e-3);
 }
 
 #[test]

@@ -85,7 +85,7 @@ fn a_needle_at_the_spin_cap_gains_no_energy_even_in_one_substep() {
     let mut world = world_with(config().with_gravity(Vec3::ZERO).with_substeps(1));
     let needle = world.shape_of(Geometry::cuboid([4.0, 0.02, 0.05]));
     let id = world.add(Body::dynamic().angular_velocity([25.0, 25.0, 25.0]).with(needle));
-    let energy = |body: BodyRef<'_>| {
+    let energy = |body: Seen<'_>| {
         let spin = body.rotation().inverse() * body.angular_velocity();
         spin.dot(body.mass_properties().inertia * spin)
     };

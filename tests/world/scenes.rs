@@ -56,6 +56,7 @@ bodies:
     let mut config = WorldConfig::default()
         .with_gravity([1.0, 2.0, 3.0])
         .with_rate(TickRate::hz(100.0))
+        .with_sleep(false)
         .with_substeps(2)
         .with_length_unit(0.5);
     (config.time_scale, config.max_speed, config.max_angular_speed) = (2.0, Some(9.0), Some(8.0));

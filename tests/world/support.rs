@@ -26,8 +26,15 @@ pub fn own_device(change: impl FnOnce(&mut wgpu::Limits)) -> (wgpu::Device, wgpu
     pollster::block_on(adapter.request_device(&descriptor)).unwrap()
 }
 
+/// Without sleep, which would hide a body that fails to rest.
 pub fn config() -> WorldConfig {
-    WorldConfig::default().with_gravity([0.0, -G, 0.0])
+    WorldConfig::default().with_gravity([0.0, -G, 0.0]).with_sleep(false)
+}
+
+pub fn sleepy() -> WorldConfig {
+    let mut config = config().with_sleep(true);
+    config.sleep_events = true;
+    config
 }
 
 pub fn minimal() -> WorldConfig {
@@ -56,15 +63,41 @@ pub fn prism(radius: f32, height: f32, sides: u32) -> Geometry {
     Geometry::convex_hull((0..2 * sides).map(|i| turn(i) * corner(i))).unwrap()
 }
 
+/// A body that is known to be mirrored.
+#[derive(Clone, Copy, Debug)]
+pub struct Seen<'a>(pub BodyRef<'a>);
+
+impl<'a> std::ops::Deref for Seen<'a> {
+    type Target = BodyRef<'a>;
+
+    fn deref(&self) -> &BodyRef<'a> {
+        &self.0
+    }
+}
+
+macro_rules! unwrapped {
+    ($($name:ident: $type:ty),*) => {
+        impl Seen<'_> {
+            $(pub fn $name(self) -> $type {
+                self.0.$name().unwrap()
+            })*
+        }
+    };
+}
+
+unwrapped!(position: DVec3, rotation: Quat, interpolated_pose: Pose, velocity: Vec3, angular_velocity: Vec3);
+unwrapped!(is_asleep: bool, is_frozen: bool);
+
 pub trait Shorthand {
     fn shape_of(&mut self, geometry: Geometry) -> Shape;
     fn add(&mut self, body: Body) -> BodyId;
-    fn get(&self, id: BodyId) -> BodyRef<'_>;
+    fn get(&self, id: BodyId) -> Seen<'_>;
     fn edit(&mut self, id: BodyId) -> BodyMut<'_>;
     fn run(&mut self, ticks: u32);
     /// Records a tick into an encoder of its own.
     fn record(&mut self) -> wgpu::CommandBuffer;
     fn top_speed(&self) -> f32;
+    fn events(&mut self) -> Vec<EventKind>;
     /// Of every body's pose and velocities.
     fn bits(&self) -> Vec<u64>;
 
@@ -93,8 +126,8 @@ impl Shorthand for World {
         self.add_body(body).unwrap()
     }
 
-    fn get(&self, id: BodyId) -> BodyRef<'_> {
-        self.body(id).unwrap()
+    fn get(&self, id: BodyId) -> Seen<'_> {
+        Seen(self.body(id).unwrap())
     }
 
     fn edit(&mut self, id: BodyId) -> BodyMut<'_> {
@@ -113,12 +146,16 @@ impl Shorthand for World {
         encoder.finish()
     }
 
+    fn events(&mut self) -> Vec<EventKind> {
+        self.drain_events().map(|event| event.kind).collect()
+    }
+
     fn top_speed(&self) -> f32 {
-        self.bodies().map(|body| body.velocity().length()).fold(0.0, f32::max)
+        self.bodies().map(Seen).map(|body| body.velocity().length()).fold(0.0, f32::max)
     }
 
     fn bits(&self) -> Vec<u64> {
-        let singles = |b: BodyRef<'_>| {
+        let singles = |b: Seen<'_>| {
             [&b.rotation().to_array()[..], &b.velocity().to_array(), &b.angular_velocity().to_array()].concat()
         };
         let numbers = self

@@ -1,5 +1,6 @@
 //! The `talus` command.
 
+mod happenings;
 mod run;
 mod summary;
 mod trace;

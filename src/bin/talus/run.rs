@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use talus_physics::scene::{Scene, Script};
-use talus_physics::{AdapterChoice, Picture, World};
+use talus_physics::{AdapterChoice, Event, EventKind, Picture, World};
 
 use crate::summary::Summary;
 use crate::{Capacity, Failure, RunArgs, trace};
@@ -19,6 +19,7 @@ pub fn run(args: &RunArgs) -> Result<(), Failure> {
     let scene = Scene::load(&args.scene)?;
     let mut config = scene.config();
     config.minimal_capacity = args.capacity == Capacity::Minimal;
+    config.sleep_events = args.trace.is_some();
     let mut world = World::headless_on(&adapter_choice(args), config)?;
     let mut script = scene.build(&mut world)?;
     // Opened now, so that a bad path is found before the work is done.
@@ -27,21 +28,22 @@ pub fn run(args: &RunArgs) -> Result<(), Failure> {
 
     let progress = progress_bar(args.steps);
     let mut summary = Summary::default();
-    let (mut time, mut steps) = (Duration::ZERO, 0);
+    let mut stretch = trace::Stretch::default();
     for step in 1..=args.steps {
         let is_traced = trace.is_some() && step % args.every == 0 || step == args.steps;
         let start = Instant::now();
-        script.play(&mut world, step)?;
+        let answers = script.play(&mut world, step)?;
         advance(&mut world, args.pipelined, is_traced)?;
         let elapsed = start.elapsed();
-        (time, steps) = (time + elapsed, steps + 1);
         summary.add(elapsed, world.stats());
         progress.inc(1);
-        report_frozen(&mut world, &script, &progress);
+        let events: Vec<_> = world.drain_events().inspect(|event| warn_of_frozen(event, &script, &progress)).collect();
 
-        if let Some(trace) = trace.as_mut().filter(|_| is_traced) {
-            trace.write(|out| trace::write_line(out, &world, &script, time.div_f64(f64::from(steps))))?;
-            (time, steps) = (Duration::ZERO, 0);
+        if let Some(trace) = &mut trace {
+            stretch.add(elapsed, events, answers);
+            if is_traced {
+                trace.write(|out| trace::write_line(out, &world, &script, &std::mem::take(&mut stretch)))?;
+            }
         }
     }
     progress.finish_and_clear();
@@ -84,12 +86,11 @@ fn progress_bar(steps: u64) -> ProgressBar {
     bar
 }
 
-fn report_frozen(world: &mut World, script: &Script, progress: &ProgressBar) {
-    for id in world.drain_frozen() {
-        let name =
-            script.named_bodies().find(|&(_, named)| named == id).map_or(id.to_string(), |(name, _)| name.to_owned());
+fn warn_of_frozen(event: &Event, script: &Script, progress: &ProgressBar) {
+    if let EventKind::Frozen(body) = event.kind {
+        let name = script.name_of(body.id).map_or(body.id.to_string(), str::to_owned);
         progress.suspend(|| {
-            eprintln!("warning: {name} overflowed or left the world by step {}, and is frozen", world.finished_tick())
+            eprintln!("warning: {name} overflowed or left the world in step {}, and is frozen", event.tick)
         });
     }
 }

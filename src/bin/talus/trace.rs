@@ -4,8 +4,29 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use serde::{Serialize, Serializer};
-use talus_physics::scene::Script;
-use talus_physics::{BodyRef, World};
+use serde_json::Value;
+use talus_physics::scene::{Answer, Script};
+use talus_physics::{BodyRef, Event, World};
+
+use crate::happenings;
+
+/// What has happened since the line before.
+#[derive(Default)]
+pub struct Stretch {
+    time: Duration,
+    steps: u32,
+    events: Vec<Event>,
+    answers: Vec<Answer>,
+}
+
+impl Stretch {
+    pub fn add(&mut self, time: Duration, events: Vec<Event>, answers: Vec<Answer>) {
+        self.time += time;
+        self.steps += 1;
+        self.events.extend(events);
+        self.answers.extend(answers);
+    }
+}
 
 /// The format has fields for what a scene of rigid bodies has none of.
 #[derive(Serialize)]
@@ -19,8 +40,9 @@ struct Line<'a> {
     bodies: Bodies<'a>,
     joints: Nothing,
     particles: Nothing,
-    events: [Nothing; 0],
-    queries: [Nothing; 0],
+    events: Vec<Value>,
+    queries: Vec<Value>,
+    contacts: Vec<Value>,
     counts: Counts,
 }
 
@@ -47,14 +69,15 @@ struct State {
 }
 
 impl State {
-    fn of(body: BodyRef<'_>) -> Self {
-        Self {
-            position: body.position().into(),
-            rotation: body.rotation().into(),
-            velocity: body.velocity().into(),
-            angular_velocity: body.angular_velocity().into(),
-            asleep: false,
-        }
+    /// None for a body that is not mirrored.
+    fn of(body: BodyRef<'_>) -> Option<Self> {
+        Some(Self {
+            position: body.position().ok()?.into(),
+            rotation: body.rotation().ok()?.into(),
+            velocity: body.velocity().ok()?.into(),
+            angular_velocity: body.angular_velocity().ok()?.into(),
+            asleep: body.is_asleep().ok()?,
+        })
     }
 
     fn bits(self) -> impl Iterator<Item = u64> {
@@ -68,27 +91,28 @@ struct Bodies<'a>(&'a World, &'a Script);
 impl Serialize for Bodies<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer
-            .collect_map(self.1.named_bodies().filter_map(|(name, id)| Some((name, State::of(self.0.body(id).ok()?)))))
+            .collect_map(self.1.named_bodies().filter_map(|(name, id)| Some((name, State::of(self.0.body(id).ok()?)?))))
     }
 }
 
 /// FNV-1a over every body's state.
 fn digest(world: &World) -> u64 {
-    let bytes = world.bodies().flat_map(|body| State::of(body).bits()).flat_map(u64::to_le_bytes);
+    let bytes = world.bodies().filter_map(State::of).flat_map(State::bits).flat_map(u64::to_le_bytes);
     bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
 }
 
-pub fn write_line(out: &mut dyn Write, world: &World, script: &Script, per_step: Duration) -> io::Result<()> {
+pub fn write_line(out: &mut dyn Write, world: &World, script: &Script, stretch: &Stretch) -> io::Result<()> {
     let stats = world.stats();
     let line = Line {
         step: stats.tick,
-        ms: 1e3 * per_step.as_secs_f64(),
+        ms: 1e3 * stretch.time.as_secs_f64() / f64::from(stretch.steps),
         hash: format!("{:016x}", digest(world)),
         bodies: Bodies(world, script),
         joints: Nothing {},
         particles: Nothing {},
-        events: [],
-        queries: [],
+        events: stretch.events.iter().map(|event| happenings::event(script, event)).collect(),
+        queries: stretch.answers.iter().map(|answer| happenings::answer(script, answer)).collect(),
+        contacts: world.contacts().map(|contact| happenings::contact(script, contact)).collect(),
         counts: Counts {
             awake: stats.awake_bodies,
             contacts: stats.contacts,

@@ -8,7 +8,7 @@ use crate::{Body, BodyType, Geometry, Shape, WorldConfig};
 #[test]
 fn no_two_constraints_of_one_color_share_a_dynamic_body() {
     let mut rng = fastrand::Rng::with_seed(13);
-    let mut world = testing::world(WorldConfig::default());
+    let mut world = testing::world(WorldConfig::default().with_sleep(false));
     let sizes = [[60.0, 1.0, 60.0], [9.0, 0.4, 9.0], [0.8; 3]];
     let [floor, tray, cube] = sizes.map(|size| world.add_geometry(Geometry::cuboid(size)).unwrap());
     world.add_body(Body::fixed().at([0.0, -0.5, 0.0]).with(Shape::new(floor))).unwrap();

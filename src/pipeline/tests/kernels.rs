@@ -41,10 +41,18 @@ fn every_shader_file_is_part_of_a_kernel() {
 
 #[test]
 fn every_shared_struct_has_the_layout_of_its_twin() {
-    use layout::{BODY_LAYOUTS, CONTACT_LAYOUTS, SCRATCH_LAYOUTS, SHAPE_LAYOUTS, TICK_LAYOUTS};
+    use layout::{BODY_LAYOUTS, CONTACT_LAYOUTS, GAMEPLAY_LAYOUTS, SCRATCH_LAYOUTS, SHAPE_LAYOUTS, TICK_LAYOUTS};
     let modules: Vec<_> = sources().iter().map(|source| shader::parse(source).0).collect();
     let types = || modules.iter().flat_map(|module| module.types.iter().map(|(_, ty)| ty));
-    let all = [BODY_LAYOUTS, CONTACT_LAYOUTS, SCRATCH_LAYOUTS, SHAPE_LAYOUTS, TICK_LAYOUTS, render::CAMERA_LAYOUTS];
+    let all = [
+        BODY_LAYOUTS,
+        CONTACT_LAYOUTS,
+        GAMEPLAY_LAYOUTS,
+        SCRATCH_LAYOUTS,
+        SHAPE_LAYOUTS,
+        TICK_LAYOUTS,
+        render::CAMERA_LAYOUTS,
+    ];
     for layout in all.into_iter().flatten() {
         let twin = types().find(|ty| ty.name.as_deref() == Some(layout.name)).map(|ty| &ty.inner);
         let Some(naga::TypeInner::Struct { members, span }) = twin else { panic!("{} has no twin", layout.name) };
@@ -57,13 +65,25 @@ fn every_shared_struct_has_the_layout_of_its_twin() {
 
 #[test]
 fn worlds_share_kernels_on_one_device_and_compile_only_what_they_use() {
-    let mut world = World::headless(WorldConfig::default()).unwrap();
+    let mut world = World::headless(WorldConfig::default().with_sleep(false)).unwrap();
     let cube = world.add_geometry(Geometry::cuboid([1.0; 3])).unwrap();
     world.add_body(Body::dynamic().with(Shape::new(cube))).unwrap();
     world.step().unwrap();
     let compiled =
         |world: &World| world.pipeline.gpu.compiled_kernels().iter().map(|k| format!("{k:?}")).collect::<BTreeSet<_>>();
-    for unused in ["narrow/simple", "narrow/cores", "_hulls", "narrow/round", "solve/bounce", "true"] {
+    for unused in [
+        "narrow/simple",
+        "narrow/cores",
+        "_hulls",
+        "narrow/round",
+        "solve/bounce",
+        "true",
+        "events/",
+        "fields/",
+        "rays/",
+        "wake/",
+        "islands/",
+    ] {
         assert!(!compiled(&world).iter().any(|kernel| kernel.contains(unused)), "{unused} was compiled");
     }
 

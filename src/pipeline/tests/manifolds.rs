@@ -177,7 +177,7 @@ fn two_hulls_at_the_vertex_limit_agree_with_the_oracle() {
 
 #[test]
 fn a_resting_stack_reuses_its_manifolds_and_keeps_its_impulses() {
-    let mut world = testing::world(WorldConfig::default().with_gravity([0.0, -10.0, 0.0]));
+    let mut world = testing::world(WorldConfig::default().with_gravity([0.0, -10.0, 0.0]).with_sleep(false));
     let cube = world.add_geometry(Geometry::cuboid([1.0; 3])).unwrap();
     world.add_body(Body::fixed().with(Shape::new(cube))).unwrap();
     let top = world
@@ -196,5 +196,5 @@ fn a_resting_stack_reuses_its_manifolds_and_keeps_its_impulses() {
     world.body_mut(top).unwrap().translate(Vec3::ZERO).unwrap();
     world.step().unwrap();
     assert_eq!(world.pipeline.counters[layout::QUEUE_BOXES], 1);
-    assert!(world.body(top).unwrap().velocity().length() < 1e-4);
+    assert!(world.body(top).unwrap().velocity().unwrap().length() < 1e-4);
 }

@@ -14,10 +14,11 @@ fn column<T: bytemuck::Pod>(world: &World, name: &str) -> Vec<T> {
     read(world.pipeline.columns.get(name, world.finished_tick() % 2 == 1))
 }
 
+/// Active and dormant.
 fn pairs(world: &World) -> Vec<Pair> {
-    let mut pairs = column(world, "pairs");
-    pairs.truncate(world.stats().pairs as usize);
-    pairs
+    let list = |name, counter| column::<Pair>(world, name).into_iter().take(world.pipeline.counters[counter] as usize);
+    let all = list("pairs", layout::PAIRS).chain(list("dormant_pairs", layout::DORMANT_PAIRS));
+    all.filter(|pair| pair.link & layout::PAIR_DEAD == 0).collect()
 }
 
 fn manifolds(world: &World) -> Vec<Manifold> {

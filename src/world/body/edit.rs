@@ -5,7 +5,7 @@ use crate::layout::{
     EDIT_ANGULAR_IMPULSE, EDIT_AT_POINT, EDIT_CLEAR_LOAD, EDIT_FORCE, EDIT_IMPULSE, EDIT_POSITION, EDIT_ROTATION,
     EDIT_SPIN, EDIT_TARGET, EDIT_TORQUE, EDIT_TRANSLATE, EDIT_VELOCITY,
 };
-use crate::model::{Field, Mirrored, Model, Traits};
+use crate::model::{Mirrored, Model, Stamp, Traits};
 use crate::{Axes, BodyType, Error, MassOverride, Pose, Result, check};
 
 /// A body to edit, from [`World::body_mut`](crate::World::body_mut).
@@ -25,7 +25,7 @@ impl BodyMut<'_> {
     }
 
     /// The mirror, for a setter to give this field a value that older reports will leave alone.
-    fn stamped(&mut self, field: Field) -> &mut Mirrored {
+    fn stamped(&mut self, field: Stamp) -> &mut Mirrored {
         let mirrored = &mut self.model.mirror.bodies[self.slot as usize];
         mirrored.stamp(field, self.model.next_tick);
         mirrored
@@ -38,8 +38,7 @@ impl BodyMut<'_> {
     /// Teleports its origin, keeping its velocity. This also thaws a frozen body.
     pub fn set_position(&mut self, position: impl Into<DVec3>) -> Result<()> {
         let position = self.model.cells.check("position", position.into())?;
-        let mirrored = self.stamped(Field::Position);
-        (mirrored.pose.position, mirrored.is_frozen) = (position, false);
+        self.model.mirror.place(self.slot, position, self.model.next_tick);
         self.teleport(EDIT_POSITION, Vec4::ZERO, position);
         Ok(())
     }
@@ -47,7 +46,7 @@ impl BodyMut<'_> {
     /// Turns it about its origin at once, keeping its velocity.
     pub fn set_rotation(&mut self, rotation: Quat) -> Result<()> {
         let rotation = check::rotation(rotation)?;
-        self.stamped(Field::Rotation).pose.rotation = rotation;
+        self.stamped(Stamp::Rotation).pose.rotation = rotation;
         self.teleport(EDIT_ROTATION, rotation.into(), DVec3::ZERO);
         Ok(())
     }
@@ -63,6 +62,7 @@ impl BodyMut<'_> {
     pub fn translate(&mut self, offset: impl Into<Vec3>) -> Result<()> {
         let offset = offset.into();
         self.model.cells.check("offset", offset.as_dvec3())?;
+        self.model.mirror.translate(self.slot, offset.as_dvec3(), self.model.next_tick);
         self.teleport(EDIT_TRANSLATE, offset.extend(0.0), DVec3::ZERO);
         Ok(())
     }
@@ -92,7 +92,7 @@ impl BodyMut<'_> {
     /// Sets some components of the velocity, and leaves the others as the GPU has them.
     pub fn set_velocity_along(&mut self, axes: Axes, velocity: impl Into<Vec3>) -> Result<()> {
         let velocity = self.set_rates(EDIT_VELOCITY, "velocity", axes, velocity.into())?;
-        axes.indices().for_each(|axis| self.stamped(Field::Velocity(axis)).velocity[axis] = velocity[axis]);
+        axes.indices().for_each(|axis| self.stamped(Stamp::Velocity(axis)).velocity[axis] = velocity[axis]);
         Ok(())
     }
 
@@ -104,7 +104,7 @@ impl BodyMut<'_> {
     /// Sets some components of the spin, and leaves the others as the GPU has them.
     pub fn set_angular_velocity_about(&mut self, axes: Axes, spin: impl Into<Vec3>) -> Result<()> {
         let spin = self.set_rates(EDIT_SPIN, "angular_velocity", axes, spin.into())?;
-        axes.indices().for_each(|axis| self.stamped(Field::AngularVelocity(axis)).angular_velocity[axis] = spin[axis]);
+        axes.indices().for_each(|axis| self.stamped(Stamp::AngularVelocity(axis)).angular_velocity[axis] = spin[axis]);
         Ok(())
     }
 
@@ -175,8 +175,8 @@ impl BodyMut<'_> {
     pub fn set_body_type(&mut self, body_type: BodyType) {
         self.model.set_body_type(self.slot, body_type);
         for axis in (0..3).filter(|_| body_type == BodyType::Static) {
-            self.stamped(Field::Velocity(axis)).velocity[axis] = 0.0;
-            self.stamped(Field::AngularVelocity(axis)).angular_velocity[axis] = 0.0;
+            self.stamped(Stamp::Velocity(axis)).velocity[axis] = 0.0;
+            self.stamped(Stamp::AngularVelocity(axis)).angular_velocity[axis] = 0.0;
         }
     }
 
@@ -232,7 +232,7 @@ impl BodyMut<'_> {
         self.model.bodies[self.slot].user_data = user_data;
     }
 
-    fn set_traits(&mut self, change: impl FnOnce(&mut Traits)) -> Result<()> {
+    pub(super) fn set_traits(&mut self, change: impl FnOnce(&mut Traits)) -> Result<()> {
         let mut changed = self.model.bodies[self.slot].traits;
         change(&mut changed);
         changed.check()?;

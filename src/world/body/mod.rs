@@ -1,6 +1,7 @@
 //! Reading and editing one body.
 
 mod edit;
+mod presence;
 mod read;
 
 pub use edit::BodyMut;

@@ -1,12 +1,12 @@
 use glam::{DVec3, Quat, Vec3};
 
-use crate::model::{BodyRecord, Model};
-use crate::{Axes, BodyId, BodyType, MassOverride, MassProperties, Pose, ShapeId};
+use crate::model::{BodyRecord, Mirrored, Model, Sight};
+use crate::{Axes, BodyId, BodyType, Error, GroupId, MassOverride, MassProperties, Pose, Result, ShapeId};
 
 /// A body, from [`World::body`](crate::World::body).
 ///
 /// Its pose and velocities are those of the last finished tick, or what a setter has made them since.
-/// An impulse, a force or a translation shows once its tick has finished. [`Body`](crate::Body) describes the properties.
+/// An impulse or a force shows once its tick has finished. [`Body`](crate::Body) describes the properties.
 #[derive(Clone, Copy)]
 pub struct BodyRef<'a> {
     pub(in crate::world) model: &'a Model,
@@ -28,39 +28,84 @@ impl<'a> BodyRef<'a> {
         self.record().body_type
     }
 
+    fn mirrored(self) -> Result<&'a Mirrored> {
+        let mirrored = &self.model.mirror.bodies[self.slot as usize];
+        if self.is_mirrored() { Ok(mirrored) } else { Err(Error::NotMirrored { id: self.id().to_string() }) }
+    }
+
+    /// Whether its state can be read now. If not, the getters that return a `Result` give [`Error::NotMirrored`].
+    pub fn is_mirrored(self) -> bool {
+        self.model.sight_of(self.slot) == Sight::Current
+    }
+
     /// The pose of its origin.
-    pub fn pose(self) -> Pose {
-        self.model.mirror.bodies[self.slot as usize].pose
+    pub fn pose(self) -> Result<Pose> {
+        Ok(self.mirrored()?.pose)
     }
 
     /// Where its origin is.
-    pub fn position(self) -> DVec3 {
-        self.pose().position
+    pub fn position(self) -> Result<DVec3> {
+        Ok(self.pose()?.position)
     }
 
     /// How it is turned.
-    pub fn rotation(self) -> Quat {
-        self.pose().rotation
+    pub fn rotation(self) -> Result<Quat> {
+        Ok(self.pose()?.rotation)
     }
 
     /// The pose to draw it at in this frame: see [`World::interpolated_poses`](crate::World::interpolated_poses).
-    pub fn interpolated_pose(self) -> Pose {
-        self.model.playback.pose(self.slot).unwrap_or_else(|| self.pose())
+    pub fn interpolated_pose(self) -> Result<Pose> {
+        self.pose().map(|pose| self.model.playback.pose(self.slot).unwrap_or(pose))
     }
 
     /// The velocity of its centre of mass.
-    pub fn velocity(self) -> Vec3 {
-        self.model.mirror.bodies[self.slot as usize].velocity
+    pub fn velocity(self) -> Result<Vec3> {
+        Ok(self.mirrored()?.velocity)
     }
 
     /// Its spin about world axes.
-    pub fn angular_velocity(self) -> Vec3 {
-        self.model.mirror.bodies[self.slot as usize].angular_velocity
+    pub fn angular_velocity(self) -> Result<Vec3> {
+        Ok(self.mirrored()?.angular_velocity)
     }
 
-    /// Whether it is frozen: see [`World::drain_frozen`](crate::World::drain_frozen).
-    pub fn is_frozen(self) -> bool {
-        self.model.mirror.bodies[self.slot as usize].is_frozen
+    /// Whether it was asleep at the end of the last finished tick.
+    pub fn is_asleep(self) -> Result<bool> {
+        Ok(self.mirrored()?.is_asleep)
+    }
+
+    /// Whether it is [frozen](crate::EventKind::Frozen).
+    pub fn is_frozen(self) -> Result<bool> {
+        Ok(self.mirrored()?.is_frozen)
+    }
+
+    /// Whether it is enabled.
+    pub fn is_enabled(self) -> bool {
+        self.record().is_enabled
+    }
+
+    /// Whether it may sleep.
+    pub fn may_sleep(self) -> bool {
+        self.record().traits.may_sleep
+    }
+
+    /// Its own sleep threshold.
+    pub fn sleep_threshold(self) -> Option<f32> {
+        self.record().traits.sleep_threshold
+    }
+
+    /// Whether it streams its contacts.
+    pub fn streams_contacts(self) -> bool {
+        self.record().streams_contacts
+    }
+
+    /// Its group.
+    pub fn group(self) -> Option<GroupId> {
+        self.record().group
+    }
+
+    /// The tick in which its lifetime ends, if that is still to be recorded.
+    pub fn expiry(self) -> Option<u64> {
+        self.record().expiry
     }
 
     /// The mass that it has, or would have if it were dynamic.
@@ -136,6 +181,6 @@ impl<'a> BodyRef<'a> {
 
 impl std::fmt::Debug for BodyRef<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("BodyRef").field("id", &self.id()).field("pose", &self.pose()).finish_non_exhaustive()
+        f.debug_struct("BodyRef").field("id", &self.id()).field("pose", &self.pose().ok()).finish_non_exhaustive()
     }
 }

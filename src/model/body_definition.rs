@@ -1,9 +1,9 @@
-//! The definitions that bodies and shapes are made from.
+//! The definition that a body is made from.
 
 use glam::{DVec3, Quat, Vec3};
 
 use crate::layout::{BODY_DYNAMIC, BODY_KINEMATIC};
-use crate::{Axes, GeometryId, MassOverride, Pose, Result, check};
+use crate::{Axes, GroupId, MassOverride, Pose, Result, Shape, check};
 
 /// What moves a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,6 +39,9 @@ pub struct Traits {
     pub max_angular_speed: Option<f32>,
     pub force: Vec3,
     pub torque: Vec3,
+    pub may_sleep: bool,
+    pub sleep_threshold: Option<f32>,
+    pub is_mirrored: bool,
 }
 
 impl Traits {
@@ -48,6 +51,7 @@ impl Traits {
         check::coefficient("gravity_scale", self.gravity_scale)?;
         check::not_negative("max_speed", self.max_speed.unwrap_or(0.0))?;
         check::not_negative("max_angular_speed", self.max_angular_speed.unwrap_or(0.0))?;
+        check::not_negative("sleep_threshold", self.sleep_threshold.unwrap_or(0.0))?;
         check::finite("force", self.force)?;
         check::finite("torque", self.torque)?;
         Ok(self)
@@ -67,6 +71,11 @@ pub struct Body {
     pub(crate) mass: MassOverride,
     pub(crate) user_data: u64,
     pub(crate) shapes: Vec<Shape>,
+    pub(crate) is_asleep: bool,
+    pub(crate) is_enabled: bool,
+    pub(crate) streams_contacts: bool,
+    pub(crate) group: Option<GroupId>,
+    pub(crate) lifetime: Option<f32>,
 }
 
 impl Body {
@@ -83,6 +92,9 @@ impl Body {
             max_angular_speed: None,
             force: Vec3::ZERO,
             torque: Vec3::ZERO,
+            may_sleep: true,
+            sleep_threshold: None,
+            is_mirrored: true,
         };
         Self {
             body_type,
@@ -93,6 +105,11 @@ impl Body {
             mass: MassOverride::default(),
             user_data: 0,
             shapes: Vec::new(),
+            is_asleep: false,
+            is_enabled: true,
+            streams_contacts: false,
+            group: None,
+            lifetime: None,
         }
     }
 
@@ -200,6 +217,56 @@ impl Body {
         self
     }
 
+    /// Whether it may sleep, as it may by default. One that may not keeps its island awake.
+    pub fn may_sleep(mut self, may_sleep: bool) -> Self {
+        self.traits.may_sleep = may_sleep;
+        self
+    }
+
+    /// Whether it starts asleep, with no velocity. It wakes at once if it touches something that is awake.
+    pub fn asleep(mut self, is_asleep: bool) -> Self {
+        self.is_asleep = is_asleep;
+        self
+    }
+
+    /// It counts as resting while no point of it is this fast. The default is 0.05 length units a second.
+    pub fn sleep_threshold(mut self, speed: f32) -> Self {
+        self.traits.sleep_threshold = Some(speed);
+        self
+    }
+
+    /// Whether it takes part in the simulation and in queries, as it does by default.
+    pub fn enabled(mut self, is_enabled: bool) -> Self {
+        self.is_enabled = is_enabled;
+        self
+    }
+
+    /// Whether its state is read back, as it is by default. If not, it costs no readback and still raises
+    /// events, but its getters give [`Error::NotMirrored`](crate::Error::NotMirrored) and host queries do
+    /// not see it. A static body is always mirrored.
+    pub fn mirrored(mut self, is_mirrored: bool) -> Self {
+        self.traits.is_mirrored = is_mirrored;
+        self
+    }
+
+    /// Whether its contacts, with their forces, are in [`World::contacts`](crate::World::contacts).
+    pub fn stream_contacts(mut self, streams: bool) -> Self {
+        self.streams_contacts = streams;
+        self
+    }
+
+    /// The group that it is in.
+    pub fn group(mut self, group: GroupId) -> Self {
+        self.group = Some(group);
+        self
+    }
+
+    /// The seconds after which it is removed, with [`EventKind::Removed`](crate::EventKind::Removed).
+    pub fn lifetime(mut self, seconds: f32) -> Self {
+        self.lifetime = Some(seconds);
+        self
+    }
+
     /// Replaces parts of the mass that its shapes give. Where they give none, that is a ball of 1 kg and 1 m.
     pub fn mass_override(self, mass: MassOverride) -> Self {
         Self { mass, ..self }
@@ -208,84 +275,5 @@ impl Body {
     /// A number of your own.
     pub fn user_data(self, user_data: u64) -> Self {
         Self { user_data, ..self }
-    }
-}
-
-/// What a shape is made of.
-#[derive(Clone, Copy, Debug)]
-pub struct Material {
-    pub density: f32,
-    pub friction: f32,
-    pub restitution: f32,
-    pub rolling_resistance: f32,
-}
-
-/// The definition of a shape: a geometry, placed in a body, with a material.
-/// [`ShapeMut`](crate::ShapeMut) changes any of it later.
-#[derive(Clone, Copy, Debug)]
-#[must_use]
-pub struct Shape {
-    pub(crate) geometry: GeometryId,
-    pub(crate) position: Vec3,
-    pub(crate) rotation: Quat,
-    pub(crate) material: Material,
-    pub(crate) user_data: u64,
-}
-
-impl Shape {
-    /// A shape at its body's origin.
-    pub fn new(geometry: GeometryId) -> Self {
-        let material = Material { density: 1000.0, friction: 0.6, restitution: 0.0, rolling_resistance: 0.0 };
-        Self { geometry, position: Vec3::ZERO, rotation: Quat::IDENTITY, material, user_data: 0 }
-    }
-
-    /// Where it is in its body.
-    pub fn at(self, position: impl Into<Vec3>) -> Self {
-        Self { position: position.into(), ..self }
-    }
-
-    /// How it is turned in its body. The quaternion is normalised.
-    pub fn rotation(self, rotation: Quat) -> Self {
-        Self { rotation, ..self }
-    }
-
-    /// In kg/m³. The default is 1,000, and 0 adds no mass.
-    pub fn density(mut self, density: f32) -> Self {
-        self.material.density = density;
-        self
-    }
-
-    /// The Coulomb coefficient; a pair takes the geometric mean. The default is 0.6.
-    pub fn friction(mut self, friction: f32) -> Self {
-        self.material.friction = friction;
-        self
-    }
-
-    /// The speed of a rebound over that of the impact, from 0, the default, to 1. A pair takes the larger.
-    pub fn restitution(mut self, restitution: f32) -> Self {
-        self.material.restitution = restitution;
-        self
-    }
-
-    /// The torque against rolling, over the normal force times the rolling radius. A pair takes the
-    /// larger. The default is 0.
-    pub fn rolling_resistance(mut self, resistance: f32) -> Self {
-        self.material.rolling_resistance = resistance;
-        self
-    }
-
-    /// A number of your own.
-    pub fn user_data(self, user_data: u64) -> Self {
-        Self { user_data, ..self }
-    }
-
-    /// Checks all but the geometry's id.
-    pub(crate) fn check(self) -> Result<Self> {
-        check::local("position", self.position)?;
-        check::not_negative("density", self.material.density)?;
-        check::not_negative("friction", self.material.friction)?;
-        check::within("restitution", self.material.restitution, 0.0..=1.0)?;
-        check::not_negative("rolling_resistance", self.material.rolling_resistance)?;
-        Ok(self.rotation(check::rotation(self.rotation)?))
     }
 }

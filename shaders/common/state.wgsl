@@ -1,0 +1,14 @@
+// What a body's flags say about it.
+#import common/math
+
+fn is_awake(flags: u32) -> bool {
+    return has(flags, BODY_DYNAMIC | BODY_KINEMATIC) && !has(flags, BODY_ASLEEP);
+}
+
+fn is_dynamic_sleeper(flags: u32) -> bool {
+    return (flags & (BODY_DYNAMIC | BODY_ASLEEP)) == (BODY_DYNAMIC | BODY_ASLEEP);
+}
+
+fn is_pushable(flags: u32) -> bool {
+    return (flags & (BODY_DYNAMIC | BODY_FROZEN | BODY_DROWSY)) == BODY_DYNAMIC;
+}

@@ -1,0 +1,32 @@
+// One invocation per pair. Reports the points and forces of one that is streamed. A force is the impulse
+// of all the substeps over the length of the tick.
+#import events/outcome
+
+var<storage> extras: array<Extras>;
+var<storage> bodies: array<Body>;
+var<storage, read_write> contact_reports: array<ContactReport>;
+
+fn run(item: u32) {
+    let pair = kept_pairs[item];
+    if !has(pair.link, PAIR_STREAMED) {
+        return;
+    }
+    let m = manifolds[manifold_of(pair.link)];
+    let row = rows[row_index(m)];
+    let held = impulses[row_index(m)];
+    let frame = frame_around(row.normal);
+    // The points share the force as they did in the last substep, or evenly if that had none.
+    let shares = select(vec4f(used_points(row.flags)), held.normal, sum4(held.normal) > 0.0);
+    let body = bodies[row.body_a];
+    let shapes = shapes_of(pair, m);
+    contact_reports[take_place(CONTACT_REPORTS)] = ContactReport(
+        body.cell, shapes.x,
+        body.offset + body.arm + row.arm_a, shapes.y,
+        row.normal, row.flags & MANIFOLD_POINTS,
+        frame * vec3(extras[row_index(m)].friction_total, 0.0) / tick.dt,
+        row.us * frame[0].x + row.vs * frame[1].x,
+        row.us * frame[0].y + row.vs * frame[1].y,
+        row.us * frame[0].z + row.vs * frame[1].z,
+        shares * (held.total / (sum4(shares) * tick.dt)),
+    );
+}

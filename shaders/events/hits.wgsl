@@ -1,0 +1,34 @@
+// One invocation per pair. Reports a hit, in the list that the counter `launch.index` measures, if the
+// shapes pushed on each other after closing faster than their threshold.
+#import events/outcome
+#import types/scratch
+
+var<storage> integrations: array<Integration>;
+var<storage> bodies: array<Body>;
+var<storage, read_write> found_hits: array<Hit>;
+
+fn run(item: u32) {
+    let pair = kept_pairs[item];
+    let slot = manifold_of(pair.link);
+    if slot == NO_MANIFOLD {
+        return;
+    }
+    let m = manifolds[slot];
+    let row = rows[row_index(m)];
+    let impulse = impulses[row_index(m)].total;
+    let c = patch_of(row);
+    let a = integrations[row.body_a];
+    let b = integrations[row.body_b];
+    let speeds = parting(c, a.start_linear, a.start_angular, b.start_linear, b.start_angular);
+    let arriving = select(vec4(0.0), speeds, row.separations + speeds * tick.dt < vec4(tick.slop));
+    let speed = -least4(arriving);
+    if impulse <= 0.0 || speed <= m.hit_speed {
+        return;
+    }
+    // The points that arrive together share the blow.
+    let weights = vec4f(arriving <= vec4(-0.9 * speed));
+    let aside = c.frame * vec3(dot(weights, row.us), dot(weights, row.vs), 0.0) / sum4(weights);
+    let body = bodies[row.body_a];
+    let shapes = shapes_of(pair, m);
+    found_hits[take_place(launch.index)] = Hit(body.cell, shapes.x, body.offset + body.arm + row.arm_a + aside, shapes.y, row.normal, speed, impulse);
+}

@@ -1,0 +1,17 @@
+// One invocation per hit. Keeps it if it is no weaker than the chosen key.
+#import common/for_each
+#import events/strongest
+
+var<storage, read_write> hits: array<Hit>;
+
+fn item_count() -> u32 {
+    return count(ALL_HITS);
+}
+
+fn run(item: u32) {
+    let key = key_of(all_hits[item]);
+    let bar = selection.weakest;
+    if key.x > bar.x || (key.x == bar.x && (key.y > bar.y || (key.y == bar.y && key.z >= bar.z))) {
+        hits[take_place(HITS)] = all_hits[item];
+    }
+}

@@ -1,0 +1,38 @@
+// One invocation per pair. Reports the begins and ends of those that have events or a sensor. A pair
+// holds one bit for that, and is dropped only after it has passed through here, so each begin has one end.
+#import events/outcome
+
+var<storage> motions: array<Motion>;
+var<storage, read_write> touches: array<Touch>;
+
+// It takes a push or a closed gap to begin and a clear gap to end, so a resting contact does not flicker.
+fn is_touching(slot: u32, was_touching: bool) -> bool {
+    let index = row_index(manifolds[slot]);
+    let row = rows[index];
+    let a = motions[row.body_a];
+    let b = motions[row.body_b];
+    let gap = least4(row.separations + parting(patch_of(row), a.shift, a.turn, b.shift, b.turn));
+    return impulses[index].total > 0.0 || gap <= select(tick.touch, tick.slop, was_touching);
+}
+
+fn run(item: u32) {
+    let pair = kept_pairs[item];
+    let slot = manifold_of(pair.link);
+    let was_touching = has(pair.link, PAIR_TOUCHING);
+    var touching = has(pair.link, PAIR_INSIDE) && !has(pair.link, PAIR_DEAD);
+    var is_streamed = false;
+    if slot != NO_MANIFOLD {
+        let is_close = is_touching(slot, was_touching || has(pair.link, PAIR_STREAMED));
+        touching = is_close && has(pair.link, PAIR_EVENTS);
+        is_streamed = is_close && has(manifolds[slot].flags, MANIFOLD_WATCHED);
+    }
+
+    var news = select(0u, select(TOUCH_END, TOUCH_BEGIN, touching), touching != was_touching);
+    news |= select(0u, TOUCH_UNSTREAMED, has(pair.link, PAIR_STREAMED) && !is_streamed);
+    if news != 0u {
+        let sensor = select(0u, TOUCH_SENSOR, has(pair.link, PAIR_SENSOR)) | select(0u, TOUCH_SECOND, has(pair.link, PAIR_SENSOR_SECOND));
+        touches[take_place(TOUCHES)] = Touch(pair.a, pair.b, news | sensor);
+    }
+    let state = select(0u, PAIR_TOUCHING, touching) | select(0u, PAIR_STREAMED, is_streamed);
+    kept_pairs[item].link = (pair.link & ~(PAIR_TOUCHING | PAIR_STREAMED)) | state;
+}

@@ -1,0 +1,23 @@
+// One invocation per body slot, in a tick in which a field has changed. Wakes the sleepers within that one.
+#import common/alarm
+#import common/for_each
+#import fields/region
+
+var<storage> bodies: array<Body>;
+
+fn item_count() -> u32 {
+    return tick.body_slots;
+}
+
+fn run(slot: u32) {
+    let body = bodies[slot];
+    if !is_dynamic_sleeper(body.flags) {
+        return;
+    }
+    for (var index = 0u; index < arrayLength(&fields); index++) {
+        let field = fields[index];
+        if has(field.flags, FIELD_CHANGED) && is_within(field, place_in(field, body)) {
+            sound_alarm(body);
+        }
+    }
+}

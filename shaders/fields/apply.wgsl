@@ -1,0 +1,69 @@
+// One invocation per listed body. Applies each field that it is in, and kills it if one does or its time is up.
+#import common/counts
+#import common/for_each
+#import common/inertia
+#import fields/region
+
+var<storage> listed_bodies: array<u32>;
+var<storage> dynamics: array<Dynamics>;
+var<storage, read_write> bodies: array<Body>;
+var<storage, read_write> motions: array<Motion>;
+var<storage, read_write> loads: array<Load>;
+
+fn item_count() -> u32 {
+    return count(LISTED_BODIES);
+}
+
+struct Effect {
+    kick: vec3f,
+    acceleration: vec3f,
+    kills: bool,
+}
+
+fn add_effect(effect: ptr<function, Effect>, field: Field, place: vec3f, velocity: vec3f, inverse_mass: f32) {
+    let outward = direction_or(place, vec3(0.0, 1.0, 0.0));
+    let strength = field.strength * select(1.0, 1.0 - length(place) / max(field.radius, TINY), has(field.flags, FIELD_FADES));
+    switch field.kind {
+        case FIELD_EXPLOSION: {
+            (*effect).kick += outward * (strength * inverse_mass);
+        }
+        case FIELD_ATTRACTOR: {
+            (*effect).acceleration -= outward * strength;
+        }
+        case FIELD_WIND: {
+            // Implicit, so that no drag can carry a light body past the wind's own speed.
+            let rate = strength * inverse_mass;
+            (*effect).acceleration += (field.velocity - velocity) * (rate / (1.0 + rate * tick.dt));
+        }
+        case FIELD_KILL: {
+            (*effect).kills = true;
+        }
+        default: {}
+    }
+}
+
+fn run(item: u32) {
+    let slot = listed_bodies[item];
+    let body = bodies[slot];
+    let d = dynamics[slot];
+    let velocity = motions[slot].linear;
+    var effect = Effect(vec3(0.0), vec3(0.0), has(body.flags, BODY_DOOMED));
+    if has(body.flags, BODY_DYNAMIC) && is_awake(body.flags) {
+        for (var index = 0u; index < arrayLength(&fields); index++) {
+            let field = fields[index];
+            let place = place_in(field, body);
+            if is_within(field, place) {
+                add_effect(&effect, field, place, velocity, d.inverse_mass);
+            }
+        }
+    }
+
+    if effect.kills {
+        bodies[slot].flags = BODY_LISTED | BODY_DEAD | BODY_KILLED;
+        motions[slot] = Motion();
+    } else if is_pushable(body.flags) && is_awake(body.flags) {
+        let kicked = velocity + clamp(effect.kick, vec3(-FAR), vec3(FAR)) * free_to_move(d.locks);
+        motions[slot].linear = clamp_length(kicked, min(d.max_speed, tick.max_speed));
+        loads[slot].force += effect.acceleration / d.inverse_mass;
+    }
+}

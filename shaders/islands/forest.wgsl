@@ -1,0 +1,45 @@
+// Union-find over the bodies, with no invocation waiting for another.
+//
+// A root is only ever hung under one with a lower hash. So an island's root is its body with the lowest
+// hash whatever the order of the joins, and the trees stay shallow even for a row of bodies in slot order.
+#import common/counts
+#import types/scratch
+
+var<storage, read_write> claims: array<Claims>;
+
+// What a body says about its island's sleep, and what the island's root gathers.
+const VOTE_RESTLESS: u32 = 1u;
+const VOTE_NEVER: u32 = 2u;
+const VOTE_ORDERED: u32 = 4u;
+
+// A parent is stored XOR-ed with its child, so that zero means a root.
+fn parent_of(body: u32) -> u32 {
+    return atomicLoad(&claims[body].parent) ^ body;
+}
+
+fn root_of(start: u32) -> u32 {
+    var body = start;
+    loop {
+        let parent = parent_of(body);
+        let grandparent = parent_of(parent);
+        if parent == grandparent {
+            return parent;
+        }
+        // This body is no root, and never will be again, so any of its ancestors will do as its parent.
+        atomicStore(&claims[body].parent, grandparent ^ body);
+        body = grandparent;
+    }
+    return body;
+}
+
+// An exchange fails only because another succeeded, so the loop always ends.
+fn join(a: u32, b: u32) {
+    var roots = vec2(a, b);
+    loop {
+        roots = vec2(root_of(roots.x), root_of(roots.y));
+        roots = select(roots, roots.yx, hash(roots.x) < hash(roots.y));
+        if roots.x == roots.y || atomicCompareExchangeWeak(&claims[roots.x].parent, 0u, roots.x ^ roots.y).exchanged {
+            break;
+        }
+    }
+}

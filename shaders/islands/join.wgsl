@@ -1,0 +1,21 @@
+// One invocation per row. Joins its bodies' islands, or notes that something drives its one dynamic body.
+#import common/for_each
+#import islands/forest
+#import types/contact
+
+var<storage> rows: array<Row>;
+
+fn item_count() -> u32 {
+    return count(CONSTRAINTS);
+}
+
+fn run(item: u32) {
+    let row = rows[item];
+    let a_is_dynamic = has(row.flags, MANIFOLD_A_DYNAMIC);
+    if a_is_dynamic && has(row.flags, MANIFOLD_B_DYNAMIC) {
+        join(row.body_a, row.body_b);
+    }
+    if has(row.flags, MANIFOLD_DRIVEN) {
+        atomicOr(&claims[select(row.body_b, row.body_a, a_is_dynamic)].votes, VOTE_NEVER);
+    }
+}

@@ -1,0 +1,24 @@
+// One invocation per listed body. Puts it to sleep, under its island's label, if that is how the vote went.
+#import common/for_each
+#import common/state
+#import islands/forest
+#import types/body
+
+var<storage> listed_bodies: array<u32>;
+var<storage, read_write> bodies: array<Body>;
+
+fn item_count() -> u32 {
+    return count(LISTED_BODIES);
+}
+
+fn run(item: u32) {
+    let slot = listed_bodies[item];
+    let flags = bodies[slot].flags;
+    let root = root_of(slot);
+    let votes = atomicLoad(&claims[root].votes);
+    let sleeps = !has(votes, VOTE_NEVER) && (has(votes, VOTE_ORDERED) || !has(votes, VOTE_RESTLESS));
+    if sleeps && has(flags, BODY_DYNAMIC) && is_awake(flags) {
+        bodies[slot].flags = flags | BODY_ASLEEP | BODY_SLEPT;
+        bodies[slot].island = root;
+    }
+}

@@ -1,0 +1,7 @@
+// One invocation. Makes way for the next batch.
+#import common/counters
+
+@compute @workgroup_size(1)
+fn main() {
+    set_count(LONG_RAYS, 0u);
+}

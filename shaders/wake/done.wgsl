@@ -1,0 +1,12 @@
+// One invocation. Every alarm has been answered.
+#import common/counters
+
+@compute @workgroup_size(1)
+fn main() {
+    if count(RUNNING) == 1u && count(ALARMED) + count(STIRRED) > 0u {
+        set_count(DORMANT_PAIRS, count(UNDISTURBED_PAIRS));
+        set_count(UNDISTURBED_PAIRS, 0u);
+        set_count(ALARMED, 0u);
+        set_count(STIRRED, 0u);
+    }
+}

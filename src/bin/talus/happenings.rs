@@ -1,0 +1,57 @@
+//! Events, answers and contacts as a trace gives them.
+
+use serde_json::{Value, json};
+use talus_physics::scene::{Answer, Script};
+use talus_physics::{CastHit, Contact, Event, EventKind, ShapeInfo};
+
+fn name<'a>(script: &'a Script, shape: &ShapeInfo) -> Option<&'a str> {
+    script.name_of(shape.body.id)
+}
+
+pub fn event(script: &Script, &Event { tick: step, kind, .. }: &Event) -> Value {
+    let of_shapes = |kind, a, b| json!({"step": step, "type": kind, "a": name(script, &a), "b": name(script, &b)});
+    let of_body = |kind, id| json!({"step": step, "type": kind, "body": script.name_of(id)});
+    match kind {
+        EventKind::ContactBegin(a, b) => of_shapes("contact_begin", a, b),
+        EventKind::ContactEnd(a, b) => of_shapes("contact_end", a, b),
+        EventKind::SensorBegin(a, b) => of_shapes("sensor_begin", a, b),
+        EventKind::SensorEnd(a, b) => of_shapes("sensor_end", a, b),
+        EventKind::Hit(hit) => json!({
+            "step": step, "type": "hit", "a": name(script, &hit.a), "b": name(script, &hit.b),
+            "speed": hit.speed, "impulse": hit.impulse, "point": hit.point.to_array(), "normal": hit.normal.to_array(),
+            "material_tags": [hit.a.material_tag, hit.b.material_tag],
+        }),
+        EventKind::HitsOmitted(count) => json!({"step": step, "type": "hits_omitted", "count": count}),
+        EventKind::Sleep(body) => of_body("sleep", body.id),
+        EventKind::Wake(body) => of_body("wake", body.id),
+        EventKind::Removed(body) => of_body("removed", body.id),
+        EventKind::Frozen(body) => of_body("frozen", body.id),
+        _ => json!({"step": step, "type": format!("{kind:?}")}),
+    }
+}
+
+pub fn answer(script: &Script, answer: &Answer) -> Value {
+    let hit = |hit: &CastHit| json!({"body": name(script, &hit.shape), "distance": hit.distance, "point": hit.point.to_array(), "normal": hit.normal.to_array()});
+    match answer {
+        Answer::Hit(found) => found.as_ref().map(hit).into(),
+        Answer::Hits(hits) => hits.iter().map(hit).collect(),
+        Answer::Any(is_hit) => (*is_hit).into(),
+        Answer::Overlaps(shapes) => {
+            let mut bodies: Vec<_> = shapes.iter().map(|shape| (name(script, shape), shape.body.id)).collect();
+            bodies.sort_unstable();
+            bodies.dedup();
+            bodies.into_iter().map(|(name, _)| name).collect()
+        }
+        Answer::Closest(found) => found
+            .map(|at| json!({"body": name(script, &at.shape), "distance": at.distance, "point": at.point.to_array()}))
+            .into(),
+        Answer::Rays(batch) => batch.hits().into_iter().flatten().map(|found| found.as_ref().map(hit)).collect(),
+        _ => format!("{answer:?}").into(),
+    }
+}
+
+pub fn contact(script: &Script, contact: &Contact) -> Value {
+    let points: Vec<_> = contact.points().iter().map(|point| point.position.to_array()).collect();
+    let (a, b) = (name(script, &contact.a), name(script, &contact.b));
+    json!({"a": a, "b": b, "normal": contact.normal.to_array(), "force": contact.force().to_array(), "points": points})
+}

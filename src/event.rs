@@ -1,0 +1,129 @@
+//! What happened in a tick.
+
+use glam::{DVec3, Vec3};
+
+use crate::{BodyId, ShapeId};
+
+/// Something that happened, from [`World::drain_events`](crate::World::drain_events).
+///
+/// Each arrives once, in the order of the ticks. Within a tick come wakes, ends, begins, hits, then
+/// the other events of bodies, each kind in the order of the slots.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Event {
+    /// The tick in which it happened.
+    pub tick: u64,
+    /// What it was.
+    pub kind: EventKind,
+}
+
+/// What an [`Event`] is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// Two shapes have come to touch, and one has [contact events](crate::Shape::contact_events).
+    ContactBegin(ShapeInfo, ShapeInfo),
+    /// They no longer do, for whatever reason: each begin gets exactly one end. Sleep is not an end.
+    ContactEnd(ShapeInfo, ShapeInfo),
+    /// The second shape has entered the first, which is a [sensor](crate::Shape::sensor).
+    SensorBegin(ShapeInfo, ShapeInfo),
+    /// It is no longer in it, for whatever reason.
+    SensorEnd(ShapeInfo, ShapeInfo),
+    /// Two shapes have struck, faster than the [threshold](crate::Shape::hit_events) of one.
+    Hit(Hit),
+    /// So many of the tick's hits were weaker than those that
+    /// [`WorldConfig::strongest_hits`](crate::WorldConfig::strongest_hits) kept.
+    HitsOmitted(u32),
+    /// A body has fallen asleep, in a world with [`sleep_events`](crate::WorldConfig::sleep_events).
+    Sleep(BodyInfo),
+    /// A body has woken, likewise.
+    Wake(BodyInfo),
+    /// A kill box or its lifetime has removed a body. For [`MAX_TICKS_IN_FLIGHT`](crate::World::MAX_TICKS_IN_FLIGHT)
+    /// more ticks an edit to it is accepted and does nothing. Its id is then stale, and its slot is free.
+    Removed(BodyInfo),
+    /// A body's velocity or acceleration has overflowed, or it has left the range of positions. It stands
+    /// still as an obstacle until [`BodyMut::set_position`](crate::BodyMut::set_position) thaws it.
+    Frozen(BodyInfo),
+}
+
+/// A body in an event. It holds good even if the body has since been removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BodyInfo {
+    /// Its id.
+    pub id: BodyId,
+    /// Your number for it.
+    pub user_data: u64,
+}
+
+/// A shape in an event or in the answer to a query. It holds good even if the shape has since been removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ShapeInfo {
+    /// Its id.
+    pub id: ShapeId,
+    /// Your number for it.
+    pub user_data: u64,
+    /// Your number for its material.
+    pub material_tag: u32,
+    /// The body that it belongs to.
+    pub body: BodyInfo,
+}
+
+/// An impact.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// The shape with the lower index.
+    pub a: ShapeInfo,
+    /// The other.
+    pub b: ShapeInfo,
+    /// Where they met.
+    pub point: DVec3,
+    /// From `a` to `b`.
+    pub normal: Vec3,
+    /// How fast they were closing along the normal, in m/s.
+    pub speed: f32,
+    /// What passed between them along the normal in the tick, rebound included, in N·s.
+    pub impulse: f32,
+}
+
+/// Two shapes that touch now, from [`World::contacts`](crate::World::contacts).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contact {
+    /// The shape with the lower index.
+    pub a: ShapeInfo,
+    /// The other.
+    pub b: ShapeInfo,
+    /// The tick that it was measured in, which for sleepers is their last.
+    pub tick: u64,
+    /// From `a` to `b`.
+    pub normal: Vec3,
+    /// The force of friction on `b`, in newtons.
+    pub friction: Vec3,
+    pub(crate) points: [ContactPoint; 4],
+    pub(crate) point_count: usize,
+}
+
+/// One of a [`Contact`]'s points.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ContactPoint {
+    /// Where it was as the tick began.
+    pub position: DVec3,
+    /// The force on `b` along the normal, in newtons, as a mean over the tick.
+    pub force: f32,
+}
+
+impl Contact {
+    /// From one to four points.
+    pub fn points(&self) -> &[ContactPoint] {
+        &self.points[..self.point_count]
+    }
+
+    /// The whole force on `b`, in newtons.
+    pub fn force(&self) -> Vec3 {
+        self.friction + self.normal * self.points().iter().map(|point| point.force).sum::<f32>()
+    }
+}

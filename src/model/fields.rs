@@ -1,0 +1,167 @@
+//! Force fields and kill boxes.
+
+use glam::{DVec3, Quat, Vec3};
+
+use crate::id::Arena;
+use crate::math::Cells;
+use crate::{FieldId, Pose, Result, check, layout};
+
+/// Every awake body is tested against every field.
+pub const MOST_FIELDS: usize = 256;
+
+/// A part of space. A body is in it when its centre of mass is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Region {
+    pose: Pose,
+    size: Option<Vec3>,
+    radius: Option<f32>,
+    is_outside: bool,
+}
+
+impl Region {
+    /// All of space.
+    pub const EVERYWHERE: Self = Self {
+        pose: Pose { position: DVec3::ZERO, rotation: Quat::IDENTITY },
+        size: None,
+        radius: None,
+        is_outside: false,
+    };
+
+    /// A ball.
+    pub fn sphere(center: impl Into<DVec3>, radius: f32) -> Self {
+        Self { pose: Pose::new(center, Quat::IDENTITY), radius: Some(radius), ..Self::EVERYWHERE }
+    }
+
+    /// A box with these full edge lengths.
+    pub fn cuboid(pose: Pose, size: impl Into<Vec3>) -> Self {
+        Self { pose, size: Some(size.into()), ..Self::EVERYWHERE }
+    }
+
+    /// All that is not in this one.
+    pub fn outside(self) -> Self {
+        Self { is_outside: !self.is_outside, ..self }
+    }
+}
+
+/// Something that the GPU does in every tick to the dynamic bodies in a region, for
+/// [`World::add_field`](crate::World::add_field). As under gravity, a body that it holds still can sleep.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Field {
+    kind: u32,
+    region: Region,
+    strength: f32,
+    velocity: Vec3,
+}
+
+impl Field {
+    /// Accelerates the bodies within `radius` toward a point, by so many m/s². Negative repels.
+    pub fn attractor(center: impl Into<DVec3>, radius: f32, acceleration: f32) -> Self {
+        Self {
+            kind: layout::FIELD_ATTRACTOR,
+            region: Region::sphere(center, radius),
+            strength: acceleration,
+            velocity: Vec3::ZERO,
+        }
+    }
+
+    /// Pushes a body with `drag` newtons for each m/s by which its velocity differs from the wind's.
+    pub fn wind(region: Region, velocity: impl Into<Vec3>, drag: f32) -> Self {
+        Self { kind: layout::FIELD_WIND, region, strength: drag, velocity: velocity.into() }
+    }
+
+    /// Removes bodies, each with [`EventKind::Removed`](crate::EventKind::Removed).
+    pub fn kill(region: Region) -> Self {
+        Self { kind: layout::FIELD_KILL, region, strength: 0.0, velocity: Vec3::ZERO }
+    }
+
+    pub(crate) fn explosion(center: DVec3, radius: f32, impulse: f32) -> Self {
+        Self { kind: layout::FIELD_EXPLOSION, ..Self::attractor(center, radius, impulse) }
+    }
+
+    pub(crate) fn checked(self, cells: Cells) -> Result<layout::Field> {
+        let Region { pose, size, radius, is_outside } = self.region;
+        let (cell, offset) = cells.split(cells.check("center", pose.position)?);
+        let length = |name, value| check::within(name, value, f32::MIN_POSITIVE..=1e12);
+        size.iter().flat_map(Vec3::to_array).try_for_each(|edge| length("size", edge).map(drop))?;
+        let strength = match self.kind {
+            layout::FIELD_WIND => check::not_negative("drag", self.strength)?,
+            layout::FIELD_EXPLOSION => check::coefficient("impulse", self.strength)?,
+            _ => check::coefficient("acceleration", self.strength)?,
+        };
+        Ok(layout::Field {
+            cell,
+            kind: self.kind,
+            offset,
+            flags: u32::from(is_outside) * layout::FIELD_OUTSIDE
+                + u32::from(self.kind == layout::FIELD_EXPLOSION) * layout::FIELD_FADES,
+            rotation: check::rotation(pose.rotation)?.to_array(),
+            extent: 0.5 * size.unwrap_or_default(),
+            radius: radius
+                .map_or(Ok(if size.is_some() { 0.0 } else { f32::MAX }), |radius| length("radius", radius))?,
+            velocity: check::local("wind velocity", self.velocity)?,
+            strength,
+        })
+    }
+}
+
+pub struct Fields {
+    /// Each with `FIELD_CHANGED` until a tick has had it.
+    pub lasting: Arena<FieldId, layout::Field>,
+    /// For the next tick alone: explosions, and the regions that fields have left.
+    passing: Vec<layout::Field>,
+    /// Whether the last upload is out of date.
+    pub is_stale: bool,
+}
+
+fn changed(field: layout::Field) -> layout::Field {
+    layout::Field { flags: field.flags | layout::FIELD_CHANGED, ..field }
+}
+
+impl Fields {
+    pub fn new(world: u16) -> Self {
+        Self { lasting: Arena::new(world), passing: Vec::new(), is_stale: false }
+    }
+
+    fn check_room(&self) -> Result<()> {
+        let explosions = self.passing.iter().filter(|field| field.kind != layout::FIELD_NONE).count();
+        check::within("the number of fields and explosions", self.lasting.len() + explosions + 1, 1..=MOST_FIELDS)
+            .map(drop)
+    }
+
+    pub fn add(&mut self, field: layout::Field) -> Result<FieldId> {
+        self.check_room()?;
+        self.is_stale = true;
+        Ok(self.lasting.insert(changed(field)))
+    }
+
+    pub fn add_passing(&mut self, field: layout::Field) -> Result<()> {
+        self.check_room()?;
+        self.is_stale = true;
+        self.passing.push(changed(field));
+        Ok(())
+    }
+
+    /// Replaces or removes a field. What the old one held has to wake, if a tick ever had it.
+    pub fn replace(&mut self, slot: u32, field: Option<layout::Field>) {
+        let old = match field {
+            Some(field) => std::mem::replace(&mut self.lasting[slot], changed(field)),
+            None => self.lasting.remove(slot),
+        };
+        if old.flags & layout::FIELD_CHANGED == 0 {
+            self.passing.push(changed(layout::Field { kind: layout::FIELD_NONE, ..old }));
+        }
+        self.is_stale = true;
+    }
+
+    pub fn list(&self) -> Vec<layout::Field> {
+        self.lasting.iter().map(|(_, &field)| field).chain(self.passing.iter().copied()).collect()
+    }
+
+    pub fn mark_sent(&mut self) {
+        let slots: Vec<_> = self.lasting.iter().map(|(slot, _)| slot).collect();
+        slots.into_iter().for_each(|slot| self.lasting[slot].flags &= !layout::FIELD_CHANGED);
+        self.is_stale = !std::mem::take(&mut self.passing).is_empty();
+    }
+}

@@ -1,0 +1,118 @@
+//! Groups of bodies, and pairs of bodies that ignore each other.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use super::Model;
+use crate::GroupId;
+use crate::id::Arena;
+use crate::layout::{HullRecord, HullWrite, PROXY_FRESH};
+
+pub struct Group {
+    pub name: String,
+    pub members: BTreeSet<u32>,
+    pub members_collide: bool,
+}
+
+#[derive(Default)]
+struct IgnoreList {
+    bodies: BTreeSet<u32>,
+    /// Its first record and their number, once it has been given room.
+    room: Option<(u32, u32)>,
+}
+
+pub struct Filters {
+    pub groups: Arena<GroupId, Group>,
+    pub groups_by_name: HashMap<String, GroupId>,
+    /// By body. Each pair is in both of its bodies' lists.
+    ignored: BTreeMap<u32, IgnoreList>,
+}
+
+impl Filters {
+    pub fn new(world: u16) -> Self {
+        Self { groups: Arena::new(world), groups_by_name: HashMap::new(), ignored: BTreeMap::new() }
+    }
+
+    pub fn is_ignored(&self, a: u32, b: u32) -> bool {
+        self.ignored.get(&a).is_some_and(|list| list.bodies.contains(&b))
+    }
+
+    /// As in `layout::Shape::ignored`.
+    pub fn list_of(&self, body: u32) -> u32 {
+        self.ignored.get(&body).and_then(|list| list.room).map_or(0, |(first, _)| first)
+    }
+
+    /// As in `layout::Shape::group`.
+    pub fn key_of(&self, group: Option<GroupId>) -> u32 {
+        group.filter(|group| !self.groups[group.index()].members_collide).map_or(0, |group| group.index() + 1)
+    }
+}
+
+impl Model {
+    pub fn set_group(&mut self, slot: u32, group: Option<GroupId>) {
+        let old = std::mem::replace(&mut self.bodies[slot].group, group);
+        if let Some(old) = old {
+            self.filters.groups[old.index()].members.remove(&slot);
+        }
+        if let Some(group) = group {
+            self.filters.groups[group.index()].members.insert(slot);
+        }
+        if self.filters.key_of(old) != self.filters.key_of(group) {
+            self.resend_shapes_of(slot, PROXY_FRESH);
+        }
+    }
+
+    pub fn members_of(&self, group: u32) -> Vec<u32> {
+        self.filters.groups[group].members.iter().copied().collect()
+    }
+
+    pub fn set_ignored(&mut self, a: u32, b: u32, is_ignored: bool) {
+        if self.filters.is_ignored(a, b) == is_ignored {
+            return;
+        }
+        // One fresh proxy is enough to have the pair made again.
+        for (body, other, flags) in [(a, b, 0), (b, a, PROXY_FRESH)] {
+            let list = &mut self.filters.ignored.entry(body).or_default().bodies;
+            if is_ignored {
+                list.insert(other)
+            } else {
+                list.remove(&other)
+            };
+            *self.changes.ignore_lists.entry(body).or_default() |= flags;
+        }
+    }
+
+    pub(super) fn forget_ignored(&mut self, slot: u32) {
+        let others: Vec<_> = self.filters.ignored.get(&slot).into_iter().flat_map(|list| list.bodies.clone()).collect();
+        others.into_iter().for_each(|other| self.set_ignored(other, slot, false));
+    }
+
+    /// Gives each list that has changed its room among the hull records.
+    pub(super) fn place_ignore_lists(&mut self) {
+        for (body, flags) in self.changes.ignore_lists.clone() {
+            let Some(list) = self.filters.ignored.get_mut(&body) else { continue };
+            if let Some((first, count)) = list.room.take() {
+                self.geometries.room.give_back(first, count);
+            }
+            match list.bodies.len() as u32 {
+                0 => drop(self.filters.ignored.remove(&body)),
+                count => list.room = Some((self.geometries.room.take(count + 1), count + 1)),
+            }
+            if self.bodies.get(body).is_some() {
+                self.resend_shapes_of(body, flags);
+            }
+        }
+    }
+
+    pub(super) fn ignore_list_writes(&self) -> impl Iterator<Item = HullWrite> {
+        let lists = self.changes.ignore_lists.keys().filter_map(|body| self.filters.ignored.get(body));
+        lists.flat_map(|list| {
+            let entries = [list.bodies.len() as u32].into_iter().chain(list.bodies.iter().copied());
+            let write = |(slot, data)| HullWrite {
+                record: HullRecord { data, ..HullRecord::default() },
+                slot,
+                ..HullWrite::default()
+            };
+            (list.room.map_or(0, |(first, _)| first)..).zip(entries).map(write)
+        })
+    }
+}

@@ -1,0 +1,200 @@
+//! Turns a tick's report into events and lists.
+//!
+//! The GPU names things by slot, and by the time that its report arrives a slot may have changed hands.
+//! So what is removed is remembered until every tick that could name it has been taken in.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
+
+use glam::Vec3;
+
+use super::Model;
+use crate::layout::{self, BodyReport, ContactReport, Touch};
+use crate::{BodyInfo, Contact, ContactPoint, Event, EventKind, Hit, ShapeId, ShapeInfo};
+
+/// The sections of a finished tick's report, in no particular order.
+pub struct TickReport<'a> {
+    pub tick: u64,
+    pub bodies: &'a [BodyReport],
+    pub touches: &'a [Touch],
+    pub hits: &'a [layout::Hit],
+    pub omitted_hits: u32,
+    pub contacts: &'a [ContactReport],
+    pub has_sleep_events: bool,
+}
+
+/// By slot, and by the first tick that it was not part of.
+struct Graveyard<T>(BTreeMap<(u32, u64), T>);
+
+impl<T> Default for Graveyard<T> {
+    fn default() -> Self {
+        Self(BTreeMap::new())
+    }
+}
+
+impl<T: Copy> Graveyard<T> {
+    fn bury(&mut self, slot: u32, tick: u64, value: T) {
+        self.0.entry((slot, tick)).or_insert(value);
+    }
+
+    /// What held the slot in a tick, if it has been removed since.
+    fn find(&self, slot: u32, tick: u64) -> Option<T> {
+        self.0.range((slot, tick + 1)..=(slot, u64::MAX)).next().map(|(_, &value)| value)
+    }
+
+    fn forget_through(&mut self, tick: u64) {
+        self.0.retain(|&(_, gone), _| gone > tick);
+    }
+}
+
+#[derive(Default)]
+pub struct News {
+    pub events: VecDeque<Event>,
+    /// By sensor, what is in it.
+    pub visitors: HashMap<ShapeId, BTreeMap<ShapeId, ShapeInfo>>,
+    /// By the slots of their shapes, in order.
+    pub contacts: BTreeMap<(u32, u32), Contact>,
+    bodies: Graveyard<BodyInfo>,
+    shapes: Graveyard<ShapeInfo>,
+}
+
+impl Model {
+    pub fn body_info(&self, slot: u32) -> BodyInfo {
+        BodyInfo { id: self.bodies.id_at(slot), user_data: self.bodies[slot].user_data }
+    }
+
+    pub fn shape_info(&self, slot: u32) -> ShapeInfo {
+        let record = &self.shapes[slot];
+        let (user_data, material_tag) = (record.shape.user_data, record.shape.material_tag);
+        ShapeInfo { id: self.shapes.id_at(slot), user_data, material_tag, body: self.body_info(record.body) }
+    }
+
+    pub(super) fn bury_body(&mut self, slot: u32) {
+        self.news.bodies.bury(slot, self.next_tick, self.body_info(slot));
+    }
+
+    pub(super) fn bury_shape(&mut self, slot: u32) {
+        self.news.shapes.bury(slot, self.next_tick, self.shape_info(slot));
+    }
+
+    pub fn shape_in(&self, slot: u32, tick: u64) -> ShapeInfo {
+        self.news.shapes.find(slot, tick).unwrap_or_else(|| self.shape_info(slot))
+    }
+
+    pub fn take_in(&mut self, report: &TickReport<'_>) {
+        let tick = report.tick;
+        self.mirror_in(tick, report.bodies);
+        let mut newsworthy: Vec<_> = report.bodies.iter().filter(|body| body.flags & layout::BODY_NEWS != 0).collect();
+        newsworthy.sort_unstable_by_key(|body| body.body);
+        let sleep_flag = |flag| if report.has_sleep_events { flag } else { 0 };
+
+        self.announce(tick, &newsworthy, sleep_flag(layout::BODY_WOKE), EventKind::Wake);
+        self.take_in_touches(tick, report.touches);
+        self.take_in_hits(report);
+        self.announce(tick, &newsworthy, sleep_flag(layout::BODY_SLEPT), EventKind::Sleep);
+        self.announce(tick, &newsworthy, layout::BODY_FROZE, EventKind::Frozen);
+        self.announce(tick, &newsworthy, layout::BODY_KILLED, EventKind::Removed);
+        for killed in newsworthy.iter().filter(|body| body.flags & layout::BODY_KILLED != 0) {
+            if self.news.bodies.find(killed.body, tick).is_none() {
+                self.note_killed(killed.body, tick);
+            }
+        }
+        report.contacts.iter().for_each(|contact| self.take_in_contact(tick, contact));
+    }
+
+    /// Called once nothing more will be asked about a tick.
+    pub fn forget_through(&mut self, tick: u64) {
+        self.news.bodies.forget_through(tick);
+        self.news.shapes.forget_through(tick);
+    }
+
+    fn announce(&mut self, tick: u64, bodies: &[&BodyReport], flag: u32, kind: fn(BodyInfo) -> EventKind) {
+        for body in bodies.iter().filter(|body| body.flags & flag != 0) {
+            let info = self.news.bodies.find(body.body, tick).unwrap_or_else(|| self.body_info(body.body));
+            self.news.events.push_back(Event { tick, kind: kind(info) });
+        }
+    }
+
+    fn take_in_touches(&mut self, tick: u64, touches: &[Touch]) {
+        for touch in touches.iter().filter(|touch| touch.news & layout::TOUCH_UNSTREAMED != 0) {
+            self.news.contacts.remove(&(touch.a.min(touch.b), touch.a.max(touch.b)));
+        }
+        // What ends was there in the tick before, and may be gone from this one.
+        let [ends, begins] = [(layout::TOUCH_END, tick - 1), (layout::TOUCH_BEGIN, tick)].map(|(flag, tick)| {
+            let of = |touch: &Touch| {
+                let is_sensor = touch.news & layout::TOUCH_SENSOR != 0;
+                let is_in_order = if is_sensor { touch.news & layout::TOUCH_SECOND == 0 } else { touch.a < touch.b };
+                let (a, b) = if is_in_order { (touch.a, touch.b) } else { (touch.b, touch.a) };
+                (is_sensor, self.shape_in(a, tick), self.shape_in(b, tick))
+            };
+            let mut touches: Vec<_> = touches.iter().filter(|touch| touch.news & flag != 0).map(of).collect();
+            touches.sort_unstable_by_key(key_of);
+            touches
+        });
+
+        // An edit can replace a pair with its like, and then the shapes never parted.
+        let ended: BTreeSet<_> = ends.iter().map(key_of).collect();
+        let unbroken: BTreeSet<_> = begins.iter().map(key_of).filter(|key| ended.contains(key)).collect();
+        let changes = ends.into_iter().map(|end| (false, end)).chain(begins.into_iter().map(|begin| (true, begin)));
+        for (begins, (is_sensor, a, b)) in changes.filter(|(_, touch)| !unbroken.contains(&key_of(touch))) {
+            let kind = match (is_sensor, begins) {
+                (false, true) => EventKind::ContactBegin(a, b),
+                (false, false) => EventKind::ContactEnd(a, b),
+                (true, true) => {
+                    self.news.visitors.entry(a.id).or_default().insert(b.id, b);
+                    EventKind::SensorBegin(a, b)
+                }
+                (true, false) => {
+                    let visitors = self.news.visitors.entry(a.id).or_default();
+                    visitors.remove(&b.id);
+                    if visitors.is_empty() {
+                        self.news.visitors.remove(&a.id);
+                    }
+                    EventKind::SensorEnd(a, b)
+                }
+            };
+            self.news.events.push_back(Event { tick, kind });
+        }
+    }
+
+    /// The shapes in the order of their slots, and the sign that a vector from one to the other then takes.
+    fn in_order(&self, a: u32, b: u32, tick: u64) -> (ShapeInfo, ShapeInfo, f32) {
+        (self.shape_in(a.min(b), tick), self.shape_in(a.max(b), tick), if a < b { 1.0 } else { -1.0 })
+    }
+
+    fn take_in_hits(&mut self, &TickReport { tick, hits, omitted_hits, .. }: &TickReport<'_>) {
+        let mut hits: Vec<_> = hits.iter().collect();
+        hits.sort_unstable_by_key(|hit| (hit.a.min(hit.b), hit.a.max(hit.b)));
+        for hit in hits {
+            let (a, b, sign) = self.in_order(hit.a, hit.b, tick);
+            let (point, normal) = (self.cells.join(hit.cell, hit.offset), sign * hit.normal);
+            let kind = EventKind::Hit(Hit { a, b, point, normal, speed: hit.speed, impulse: hit.impulse });
+            self.news.events.push_back(Event { tick, kind });
+        }
+        self.news
+            .events
+            .extend((omitted_hits > 0).then_some(Event { tick, kind: EventKind::HitsOmitted(omitted_hits) }));
+    }
+
+    fn take_in_contact(&mut self, tick: u64, report: &ContactReport) {
+        let (a, b, sign) = self.in_order(report.a, report.b, tick);
+        let point = |i: usize| ContactPoint {
+            position: self.cells.join(report.cell, report.offset + Vec3::new(report.xs[i], report.ys[i], report.zs[i])),
+            force: report.forces[i],
+        };
+        let (normal, friction) = (sign * report.normal, sign * report.friction);
+        let contact = Contact {
+            a,
+            b,
+            tick,
+            normal,
+            friction,
+            points: [0, 1, 2, 3].map(point),
+            point_count: report.points as usize,
+        };
+        self.news.contacts.insert((a.id.index(), b.id.index()), contact);
+    }
+}
+
+fn key_of((is_sensor, a, b): &(bool, ShapeInfo, ShapeInfo)) -> (ShapeId, ShapeId, bool) {
+    (a.id, b.id, *is_sensor)
+}

@@ -1,0 +1,85 @@
+//! Turning the model's pending changes into the plan of a tick.
+
+use super::Pipeline;
+use crate::Result;
+use crate::layout::{self, Tick};
+use crate::model::Model;
+use crate::parallel::Sort;
+use crate::readback::Lengths;
+use crate::stages::{Plan, edits, tree};
+use crate::state::Table;
+
+/// A report's sections always have room for this many entries, in a world that uses them.
+const LEAST_ROOM: Lengths = [32, 128, 32, 16];
+
+impl Pipeline {
+    /// The plan, and the sorter as it stands once that has been taken up.
+    pub(super) fn plan(&mut self, model: &mut Model, mut params: Tick, substeps: u32) -> Result<(Plan, tree::Sorter)> {
+        model.prepare_tick();
+        let (tick, census) = (model.next_tick, model.census());
+        self.make_room(&census, &params)?;
+        let uploads = model.uploads();
+        let mut sorter = self.sorter;
+        sorter.plan(tick, &mut params, census.shape_slots, self.capacity(Table::Shapes), uploads.placed_shapes);
+        let sorted = params.leaf_count - params.first_sorted;
+
+        // A lifetime is ended by the kernel that applies fields, which needs a buffer even if there are none.
+        let fields = model.fields.list();
+        let needs_fields = !fields.is_empty() || census.has_doomed;
+        let mut field_bytes = 0;
+        if needs_fields && (model.fields.is_stale || fields.is_empty() || self.fields.is_none()) {
+            field_bytes = self.fields.insert(self.gpu.upload("fields", &fields, wgpu::BufferUsages::STORAGE)?).size();
+        }
+        let uploaded = edits::Uploaded::new(&self.gpu, &uploads)?;
+        let number = (tick - 1) as u32;
+        let plan = Plan {
+            params: Tick {
+                number,
+                cell_size: model.cells.size(),
+                grain: census.grain,
+                body_slots: census.body_slots,
+                ..params
+            },
+            census,
+            substeps,
+            upload_bytes: uploaded.bytes()
+                + field_bytes
+                + self.ray_batches.iter().map(|batch| batch.rays.size()).sum::<u64>(),
+            uploads: uploaded,
+            sort: (sorted > 0).then(|| Sort::new(&self.gpu, sorted)).transpose()?,
+            fields: self.fields.clone().filter(|_| needs_fields),
+            has_changed_fields: fields.iter().any(|field| field.flags & layout::FIELD_CHANGED != 0),
+            ray_batches: self.ray_batches.clone(),
+        };
+        Ok((plan, sorter))
+    }
+
+    /// A guess at the lengths of a tick's report. `edited` is the number of mirrored bodies that have been
+    /// edited since the last finished tick, any of which may be awake now.
+    pub(super) fn report_room(&self, plan: &Plan, edited: u32) -> Lengths {
+        let census = &plan.census;
+        let awake = self.counters[layout::KEPT_BODIES];
+        let [bodies, touches, hits, contacts] =
+            self.recent_lengths.iter().fold([0; 4], |most, lengths| [0, 1, 2, 3].map(|i| lengths[i].max(most[i])));
+        let guesses = [
+            bodies.saturating_add(if plan.has_sleepers() { bodies / 8 } else { 0 }).saturating_add(edited),
+            2 * touches + awake / 4 + plan.uploads.shapes,
+            2 * hits + awake / 32,
+            contacts + contacts / 2,
+        ];
+        let tables = [
+            (Table::Bodies, true),
+            (Table::Touches, census.has_touches),
+            (Table::Hits, census.has_hits),
+            (Table::ContactReports, census.has_streams),
+        ];
+        [0, 1, 2, 3].map(|i| {
+            let spare = if self.is_minimal { self.last_lengths()[i] } else { guesses[i].saturating_add(LEAST_ROOM[i]) };
+            spare.min(self.capacity(tables[i].0)) * u32::from(tables[i].1)
+        })
+    }
+
+    fn last_lengths(&self) -> Lengths {
+        self.recent_lengths.back().copied().unwrap_or_default()
+    }
+}

@@ -1,0 +1,65 @@
+use crate::model::{Entry, Model};
+use crate::{BodyId, Result, ShapeId, ShapeInfo};
+
+/// Which shapes a query sees. The default is all but sensors.
+#[derive(Clone, Copy)]
+#[must_use]
+pub struct QueryFilter<'a> {
+    mask: u32,
+    sees_sensors: bool,
+    bodies: &'a [BodyId],
+    shapes: &'a [ShapeId],
+    predicate: Option<&'a (dyn Fn(ShapeInfo) -> bool + Sync)>,
+}
+
+impl Default for QueryFilter<'_> {
+    fn default() -> Self {
+        Self { mask: u32::MAX, sees_sensors: false, bodies: &[], shapes: &[], predicate: None }
+    }
+}
+
+impl<'a> QueryFilter<'a> {
+    /// Only shapes whose [category](crate::Shape::category) shares a bit with the mask.
+    pub fn mask(self, mask: u32) -> Self {
+        Self { mask, ..self }
+    }
+
+    /// Whether sensors are seen too.
+    pub fn sensors(self, sees_sensors: bool) -> Self {
+        Self { sees_sensors, ..self }
+    }
+
+    /// Leaves out these bodies.
+    pub fn excluding(self, bodies: &'a [BodyId]) -> Self {
+        Self { bodies, ..self }
+    }
+
+    /// Leaves out these shapes.
+    pub fn excluding_shapes(self, shapes: &'a [ShapeId]) -> Self {
+        Self { shapes, ..self }
+    }
+
+    /// Only shapes for which this is true.
+    pub fn matching(self, predicate: &'a (dyn Fn(ShapeInfo) -> bool + Sync)) -> Self {
+        Self { predicate: Some(predicate), ..self }
+    }
+
+    pub(super) fn check(&self, model: &Model) -> Result<()> {
+        self.bodies.iter().try_for_each(|&id| model.bodies.slot_of(id).map(drop))?;
+        self.shapes.iter().try_for_each(|&id| model.shapes.slot_of(id).map(drop))
+    }
+
+    pub(super) fn allows(&self, model: &Model, slot: u32, entry: &Entry) -> bool {
+        entry.category & self.mask != 0
+            && (self.sees_sensors || !entry.is_sensor)
+            && self.bodies.iter().all(|body| body.index() != entry.body)
+            && self.shapes.iter().all(|shape| shape.index() != slot)
+            && self.predicate.is_none_or(|predicate| predicate(model.shape_info(slot)))
+    }
+}
+
+impl std::fmt::Debug for QueryFilter<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("QueryFilter").field("mask", &self.mask).field("excluding", &self.bodies).finish_non_exhaustive()
+    }
+}

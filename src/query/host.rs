@@ -1,0 +1,217 @@
+use glam::{DVec3, Quat, Vec3};
+use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use parry3d::partitioning::BvhNode;
+use parry3d::query::RayCast;
+
+use super::{CastHit, QueryFilter, Ray};
+use crate::model::{Index, Model, bounds_of};
+use crate::shape::{Convex, Impact};
+use crate::{GeometryId, Pose, Result, ShapeInfo, check};
+
+/// Queries on the mirror, from [`World::queries`](crate::World::queries). They never wait for the GPU,
+/// and any number of threads can make them at once.
+///
+/// They see the world as of [`tick`](Self::tick), with every edit made since. They do not see bodies that are
+/// disabled or not mirrored. Lists come in the order of the shapes' indices, unless they are by distance.
+///
+/// ```
+/// # use talus_physics::*;
+/// # let mut world = World::headless(WorldConfig::default())?;
+/// let ball = world.add_geometry(Geometry::sphere(1.0))?;
+/// let id = world.add_body(Body::dynamic().at([5.0, 0.0, 0.0]).with(Shape::new(ball)))?;
+/// let hit = world.queries().cast_ray(Ray::new([0.0; 3], [1.0, 0.0, 0.0], 100.0), QueryFilter::default())?;
+/// assert_eq!(hit.map(|hit| (hit.shape.body.id, hit.distance)), Some((id, 4.0)));
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct Queries<'a> {
+    model: &'a Model,
+    index: &'a Index,
+    tick: u64,
+    /// Shapes this close overlap, as they would be in contact.
+    touch: f32,
+}
+
+/// The answer of [`Queries::closest_point`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ClosestPoint {
+    /// The nearest shape.
+    pub shape: ShapeInfo,
+    /// Its nearest point, which is the one asked about if that is inside it.
+    pub point: DVec3,
+    /// How far that is.
+    pub distance: f32,
+}
+
+fn tree_ray(origin: DVec3, direction: Vec3) -> parry3d::query::Ray {
+    parry3d::query::Ray::new(origin.as_vec3().to_array().into(), direction.to_array().into())
+}
+
+fn unit(ray: Ray) -> DVec3 {
+    ray.direction.as_dvec3().normalize()
+}
+
+impl<'a> Queries<'a> {
+    pub(crate) fn new(model: &'a Model, tick: u64, touch: f32) -> Self {
+        Self { model, index: model.index(), tick, touch }
+    }
+
+    /// The finished tick that every answer describes.
+    pub fn tick(&self) -> u64 {
+        self.tick
+    }
+
+    fn solid(&self, slot: u32, filter: &QueryFilter<'_>) -> Option<&'a Convex> {
+        let entry = self.index.entries[slot as usize].as_ref()?;
+        filter.allows(self.model, slot, entry).then_some(&entry.convex)
+    }
+
+    fn placed(&self, geometry: GeometryId, pose: Pose) -> Result<Convex> {
+        let form = &self.model.geometries.arena[self.model.geometries.arena.slot_of(geometry)?].form;
+        Ok(Convex::new(form, self.checked(pose)?))
+    }
+
+    fn checked(&self, pose: Pose) -> Result<Pose> {
+        Ok(Pose::new(self.model.cells.check("position", pose.position)?, check::rotation(pose.rotation)?))
+    }
+
+    fn hit(&self, slot: u32, Impact { distance, point, normal }: Impact) -> CastHit {
+        CastHit { shape: self.model.shape_info(slot), distance: distance as f32, point, normal: normal.as_vec3() }
+    }
+
+    /// The shape of least cost within `reach`, and of equals the lowest, so that the tree's history decides nothing.
+    fn nearest<T>(
+        &self,
+        reach: f32,
+        filter: &QueryFilter<'_>,
+        bound: impl Fn(&BvhNode, f32) -> f32,
+        measure: impl Fn(&Convex) -> Option<(f64, T)>,
+    ) -> Result<Option<(u32, T)>> {
+        filter.check(self.model)?;
+        let best = std::cell::RefCell::new(None::<(f64, u32, T)>);
+        // The tree is told of a little more than each cost, so that it goes on to look at equals.
+        let loosely = |cost: f32| (cost * 1.000_01).next_up();
+        self.index.tree.find_best(loosely(reach), bound, |slot, _| {
+            let (cost, found) = measure(self.solid(slot, filter)?)?;
+            let mut best = best.borrow_mut();
+            if best.as_ref().is_none_or(|&(least, lowest, _)| (cost, slot) < (least, lowest)) {
+                *best = Some((cost, slot, found));
+            }
+            Some(loosely(cost as f32))
+        });
+        Ok(best.into_inner().map(|(_, slot, found)| (slot, found)))
+    }
+
+    /// The nearest hit of a ray.
+    pub fn cast_ray(&self, ray: Ray, filter: QueryFilter<'_>) -> Result<Option<CastHit>> {
+        let ray = ray.checked(self.model.cells)?;
+        let (direction, line) = (unit(ray), tree_ray(ray.origin, ray.direction));
+        let measure = |solid: &Convex| {
+            solid.cast_ray(ray.origin, direction, ray.reach.into()).map(|impact| (impact.distance, impact))
+        };
+        let found = self.nearest(ray.reach, &filter, |node, reach| node.cast_ray(&line, reach), measure)?;
+        Ok(found.map(|(slot, impact)| self.hit(slot, impact)))
+    }
+
+    fn ray_hits(&self, ray: Ray, filter: QueryFilter<'_>) -> Result<impl Iterator<Item = CastHit>> {
+        let ray = ray.checked(self.model.cells)?;
+        filter.check(self.model)?;
+        let line = tree_ray(ray.origin, ray.direction);
+        let slots = self.index.tree.leaves(move |node| node.cast_ray(&line, ray.reach) < f32::MAX);
+        Ok(slots.filter_map(move |slot| {
+            Some(self.hit(slot, self.solid(slot, &filter)?.cast_ray(ray.origin, unit(ray), ray.reach.into())?))
+        }))
+    }
+
+    /// A hit for each shape that a ray meets, nearest first.
+    pub fn cast_ray_all(&self, ray: Ray, filter: QueryFilter<'_>) -> Result<Vec<CastHit>> {
+        let mut hits: Vec<_> = self.ray_hits(ray, filter)?.collect();
+        hits.sort_by(|a, b| a.distance.total_cmp(&b.distance).then(a.shape.id.cmp(&b.shape.id)));
+        Ok(hits)
+    }
+
+    /// Whether a ray meets anything, which is quicker to find than what it meets first.
+    pub fn ray_hits_any(&self, ray: Ray, filter: QueryFilter<'_>) -> Result<bool> {
+        Ok(self.ray_hits(ray, filter)?.next().is_some())
+    }
+
+    /// The nearest hit of a geometry, turned by `rotation`, whose origin moves along a ray.
+    pub fn cast_shape(
+        &self,
+        geometry: GeometryId,
+        rotation: Quat,
+        ray: Ray,
+        filter: QueryFilter<'_>,
+    ) -> Result<Option<CastHit>> {
+        let ray = ray.checked(self.model.cells)?;
+        let moving = self.placed(geometry, Pose::new(ray.origin, rotation))?;
+        let (half, line) = (bounds_of(&moving, 0.0).half_extents(), tree_ray(moving.pose.position, ray.direction));
+        let bound = |node: &BvhNode, reach| {
+            Aabb::new(node.mins() - half, node.maxs() + half).cast_local_ray(&line, reach, true).unwrap_or(f32::MAX)
+        };
+        let measure =
+            |solid: &Convex| solid.cast(&moving, unit(ray), ray.reach.into()).map(|impact| (impact.distance, impact));
+        Ok(self.nearest(ray.reach, &filter, bound, measure)?.map(|(slot, impact)| self.hit(slot, impact)))
+    }
+
+    fn overlap(&self, probe: &Convex, tolerance: f32, filter: QueryFilter<'_>) -> Result<Vec<ShapeInfo>> {
+        filter.check(self.model)?;
+        let bounds = bounds_of(probe, tolerance);
+        let touches = |solid: &Convex| matches!(solid.gap_to(probe, DVec3::ZERO), gap if gap.normal.is_none() || gap.distance <= tolerance.into());
+        let near = self.index.tree.leaves(|node| node.aabb().intersects(&bounds));
+        let mut slots: Vec<_> = near.filter(|&slot| self.solid(slot, &filter).is_some_and(touches)).collect();
+        slots.sort_unstable();
+        Ok(slots.into_iter().map(|slot| self.model.shape_info(slot)).collect())
+    }
+
+    /// The shapes that a geometry at this pose would be in contact with, or inside, or around.
+    pub fn overlap_shape(&self, geometry: GeometryId, pose: Pose, filter: QueryFilter<'_>) -> Result<Vec<ShapeInfo>> {
+        self.overlap(&self.placed(geometry, pose)?, self.touch, filter)
+    }
+
+    /// The same for a box with these full edge lengths.
+    pub fn overlap_box(&self, pose: Pose, size: impl Into<Vec3>, filter: QueryFilter<'_>) -> Result<Vec<ShapeInfo>> {
+        let size = size.into();
+        size.to_array().into_iter().try_for_each(|edge| check::size("size", edge).map(drop))?;
+        self.overlap(&Convex::cuboid(self.checked(pose)?, 0.5 * size), self.touch, filter)
+    }
+
+    /// The shapes that hold a point.
+    pub fn overlap_point(&self, point: impl Into<DVec3>, filter: QueryFilter<'_>) -> Result<Vec<ShapeInfo>> {
+        self.overlap(&Convex::point(self.model.cells.check("point", point.into())?), 0.0, filter)
+    }
+
+    /// The nearest point of any shape within `reach`, which may be infinite.
+    pub fn closest_point(
+        &self,
+        point: impl Into<DVec3>,
+        reach: f32,
+        filter: QueryFilter<'_>,
+    ) -> Result<Option<ClosestPoint>> {
+        let Ray { origin, reach, .. } = Ray::new(point, Vec3::X, reach).checked(self.model.cells)?;
+        let probe = Convex::point(origin);
+        let around = bounds_of(&probe, 0.0);
+        let bound = |node: &BvhNode, _| {
+            (node.mins() - around.maxs).max(around.mins - node.maxs()).max(Default::default()).length()
+        };
+        let measure = |solid: &Convex| {
+            let gap = solid.gap_to(&probe, DVec3::ZERO);
+            let nearest =
+                if gap.normal.is_some() && gap.distance > 0.0 { (gap.distance, gap.point) } else { (0.0, origin) };
+            (nearest.0 <= reach.into()).then_some((nearest.0, nearest))
+        };
+        let found = self.nearest(reach, &filter, bound, measure)?;
+        Ok(found.map(|(slot, (distance, point))| ClosestPoint {
+            shape: self.model.shape_info(slot),
+            point,
+            distance: distance as f32,
+        }))
+    }
+}
+
+impl std::fmt::Debug for Queries<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Queries").field("tick", &self.tick).finish_non_exhaustive()
+    }
+}

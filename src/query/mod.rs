@@ -1,0 +1,11 @@
+//! Questions about where things are: answered at once on the host, or in batches on the GPU.
+
+mod batch;
+mod filter;
+mod host;
+mod ray;
+
+pub use batch::{RayBatch, RayBatchOptions};
+pub use filter::QueryFilter;
+pub use host::{ClosestPoint, Queries};
+pub use ray::{CastHit, Ray};

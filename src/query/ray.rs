@@ -1,0 +1,43 @@
+use glam::{DVec3, Vec3};
+
+use crate::math::Cells;
+use crate::{Result, ShapeInfo, check};
+
+/// A line to cast a ray or a shape along. The query that takes it checks it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ray {
+    pub(crate) origin: DVec3,
+    pub(crate) direction: Vec3,
+    pub(crate) reach: f32,
+}
+
+impl Ray {
+    /// The direction can have any length but zero. The reach is in metres, and may be infinite.
+    pub fn new(origin: impl Into<DVec3>, direction: impl Into<Vec3>, reach: f32) -> Self {
+        Self { origin: origin.into(), direction: direction.into(), reach }
+    }
+
+    /// With a direction of length 1, and a finite reach.
+    pub(crate) fn checked(self, cells: Cells) -> Result<Self> {
+        let Some(direction) = self.direction.as_dvec3().try_normalize() else {
+            return Err(check::invalid("direction", self.direction.to_array(), "finite and not zero"));
+        };
+        let reach = check::within("reach", self.reach, 0.0..=f32::INFINITY)?.min(1e15);
+        Ok(Self { origin: cells.check("origin", self.origin)?, direction: direction.as_vec3(), reach })
+    }
+}
+
+/// Where a ray or a cast shape first meets a shape. One that starts inside the shape hits it at
+/// distance 0, with the normal against its direction.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CastHit {
+    /// What it hit.
+    pub shape: ShapeInfo,
+    /// How far it went.
+    pub distance: f32,
+    /// Where they touch.
+    pub point: DVec3,
+    /// Out of the shape that was hit.
+    pub normal: Vec3,
+}

@@ -1,0 +1,110 @@
+//! The entries of a script that do something to a body.
+
+use glam::{DVec3, Vec3};
+
+use super::bodies::{Property, group_named};
+use super::node::{Map, Node, Place};
+use super::shapes::{Geometries, Quality, ShapeSpec};
+use crate::{BodyId, GeometryId, Pose, Result, World};
+
+pub const EDITS: [&str; 7] = ["set", "impulse", "force", "translate", "target", "add_shape", "remove_shape"];
+
+/// Something done to a body.
+#[derive(Clone, Debug)]
+pub enum Edit {
+    /// With the name of a group to join.
+    Set(Vec<Property>, Vec<Quality>, Option<String>),
+    Impulse(Push),
+    Force(Push),
+    Translate(Vec3),
+    Target(Pose),
+    AddShape(ShapeSpec),
+    RemoveShape(u64),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Push {
+    linear: Vec3,
+    angular: Vec3,
+    point: Option<DVec3>,
+}
+
+impl Push {
+    fn read(map: &Map<'_>) -> Result<Self> {
+        let (linear, angular) = (map.read("linear", Node::vector)?, map.read("angular", Node::vector)?);
+        if linear.or(angular).is_none() {
+            return Err(map.place.fault("needs `linear` or `angular`"));
+        }
+        Ok(Self {
+            linear: linear.unwrap_or_default(),
+            angular: angular.unwrap_or_default(),
+            point: map.read("point", Node::point)?,
+        })
+    }
+}
+
+impl Edit {
+    pub fn read(key: &str, node: &Node<'_>, geometries: &mut Geometries<'_>) -> Result<Self> {
+        let push = || Push::read(&node.map(&["body", "linear", "angular", "point"])?);
+        Ok(match key {
+            "set" => {
+                let map = node.map(&Property::keys_with(&[&["body", "group"][..], &Quality::keys()].concat()))?;
+                Self::Set(Property::read_all(&map)?, Quality::read_all(&map)?, map.read("group", Node::text)?)
+            }
+            "impulse" => Self::Impulse(push()?),
+            "force" => Self::Force(push()?),
+            "translate" => Self::Translate(node.map(&["body", "by"])?.require("by")?.vector()?),
+            "target" => {
+                let map = node.map(&["body", "position", "rotation"])?;
+                Self::Target(Pose::new(
+                    map.require("position")?.point()?,
+                    map.read("rotation", Node::rotation)?.unwrap_or_default(),
+                ))
+            }
+            "add_shape" => {
+                Self::AddShape(ShapeSpec::read(&node.map(&["body", "shape"])?.require("shape")?, geometries)?)
+            }
+            _ => Self::RemoveShape(node.map(&["body", "index"])?.require("index")?.integer()?),
+        })
+    }
+
+    pub fn apply(&self, world: &mut World, id: BodyId, geometries: &[GeometryId], place: &Place) -> Result<()> {
+        let mut body = world.body_mut(id)?;
+        match self {
+            Self::Set(properties, qualities, group) => {
+                properties.iter().try_for_each(|property| property.set(&mut body))?;
+                let shapes: Vec<_> = body.get().shapes().filter(|_| !qualities.is_empty()).collect();
+                if let Some(name) = group {
+                    let group = group_named(world, name)?;
+                    world.body_mut(id)?.set_group(Some(group))?;
+                }
+                shapes.into_iter().try_for_each(|shape| {
+                    let mut shape = world.shape_mut(shape)?;
+                    shape.set_definition(Quality::apply_all(qualities, shape.get().definition()))
+                })
+            }
+            Self::Impulse(Push { linear, angular, point }) => {
+                body.apply_angular_impulse(*angular)?;
+                if let Some(point) = point {
+                    body.apply_impulse_at(*linear, *point)
+                } else {
+                    body.apply_impulse(*linear)
+                }
+            }
+            Self::Force(Push { linear, angular, point }) => {
+                body.apply_torque(*angular)?;
+                if let Some(point) = point { body.apply_force_at(*linear, *point) } else { body.apply_force(*linear) }
+            }
+            Self::Translate(offset) => body.translate(*offset),
+            Self::Target(pose) => body.set_target_pose(*pose),
+            Self::AddShape(shape) => world.add_shape(id, shape.shape(geometries)).map(drop),
+            Self::RemoveShape(index) => {
+                let count = body.get().shapes().len();
+                let shape = body.get().shapes().nth(*index as usize);
+                world.remove_shape(
+                    shape.ok_or_else(|| place.fault(format!("index is {index}, but the body has {count} shapes")))?,
+                )
+            }
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! The keys of a field.
+
+use super::node::{Map, Node};
+use crate::{Field, Pose, Region, Result};
+
+const KINDS: [&str; 3] = ["attractor", "wind", "kill"];
+const REGION_KEYS: [&str; 5] = ["position", "rotation", "size", "radius", "outside"];
+
+/// A field, and its name if it has one.
+pub fn read(node: &Node<'_>) -> Result<(Option<String>, Field)> {
+    let named = node.map(&[&["name"][..], &KINDS].concat())?;
+    let (kind, node) = named.one_of(&KINDS)?;
+    let field = match kind {
+        "attractor" => {
+            let map = node.map(&["position", "radius", "acceleration"])?;
+            Field::attractor(
+                map.require("position")?.point()?,
+                map.require("radius")?.float()?,
+                map.require("acceleration")?.float()?,
+            )
+        }
+        "wind" => {
+            let map = node.map(&[&["velocity", "drag"][..], &REGION_KEYS].concat())?;
+            Field::wind(region(&map)?, map.require("velocity")?.vector()?, map.require("drag")?.float()?)
+        }
+        _ => Field::kill(region(&node.map(&REGION_KEYS)?)?),
+    };
+    Ok((named.read("name", Node::text)?, field))
+}
+
+/// Everywhere, if none of the keys is given.
+fn region(map: &Map<'_>) -> Result<Region> {
+    if REGION_KEYS.iter().all(|key| map.get(key).is_none()) {
+        return Ok(Region::EVERYWHERE);
+    }
+    let pose = Pose::new(
+        map.read("position", Node::point)?.unwrap_or_default(),
+        map.read("rotation", Node::rotation)?.unwrap_or_default(),
+    );
+    let region = match map.one_of(&["size", "radius"])? {
+        ("size", size) => Region::cuboid(pose, size.vector()?),
+        (_, radius) => Region::sphere(pose.position, radius.float()?),
+    };
+    Ok(if map.read("outside", Node::flag)? == Some(true) { region.outside() } else { region })
+}

@@ -1,0 +1,210 @@
+//! Distances and casts between placed solids, for queries. They work in double precision, and so are as
+//! good far from the origin as near it.
+
+use std::sync::Arc;
+
+use glam::{DQuat, DVec3, Vec3};
+
+use super::{Form, Polytope};
+use crate::Pose;
+use crate::layout::{SHAPE_BOX, SHAPE_SPHERE};
+
+const GJK_ROUNDS: usize = 64;
+const CAST_ROUNDS: usize = 64;
+
+/// A core at a pose, grown by a radius. Without a hull the core is a box, which may be a segment or a point.
+#[derive(Clone)]
+pub struct Convex {
+    pub pose: Pose,
+    pub extent: Vec3,
+    pub radius: f32,
+    kind: u32,
+    hull: Option<Arc<Polytope>>,
+}
+
+/// From one solid to another.
+pub struct Gap {
+    /// Between the surfaces. If the cores overlap it is minus the radii, and there is no normal.
+    pub distance: f64,
+    pub normal: Option<DVec3>,
+    /// The nearest point of the first one's surface.
+    pub point: DVec3,
+}
+
+/// Where a cast first meets a solid. One that starts within it does so at 0, with the normal against its direction.
+pub struct Impact {
+    pub distance: f64,
+    pub point: DVec3,
+    pub normal: DVec3,
+}
+
+/// A point of b - a, with the point of a that it came from.
+#[derive(Clone, Copy)]
+struct Corner {
+    difference: DVec3,
+    on_a: DVec3,
+}
+
+impl Convex {
+    /// `pose` is that of the geometry's frame.
+    pub fn new(form: &Form, pose: Pose) -> Self {
+        let pose = Pose::new(pose.transform_point(form.center), pose.rotation * form.rotation);
+        Self { pose, extent: form.extent, radius: form.radius, kind: form.kind, hull: form.hull.clone() }
+    }
+
+    pub fn cuboid(pose: Pose, extent: Vec3) -> Self {
+        Self { pose, extent, radius: 0.0, kind: SHAPE_BOX, hull: None }
+    }
+
+    pub fn point(position: DVec3) -> Self {
+        Self::cuboid(Pose::new(position, glam::Quat::IDENTITY), Vec3::ZERO)
+    }
+
+    fn rotation(&self) -> DQuat {
+        self.pose.rotation.as_dquat()
+    }
+
+    /// From the pose's position.
+    fn support(&self, direction: DVec3) -> DVec3 {
+        let local = self.rotation().inverse() * direction;
+        let furthest =
+            |hull: &Polytope| hull.vertices.iter().copied().max_by(|a, b| a.dot(local).total_cmp(&b.dot(local)));
+        self.rotation() * self.hull.as_deref().and_then(furthest).unwrap_or(self.extent.as_dvec3().copysign(local))
+    }
+
+    fn size(&self) -> f64 {
+        f64::from(self.extent.max_element() + self.radius)
+    }
+
+    /// To `other`, moved by `shift`.
+    pub fn gap_to(&self, other: &Self, shift: DVec3) -> Gap {
+        let offset = other.pose.position - self.pose.position + shift;
+        let corner = |direction: DVec3| {
+            let on_a = self.support(direction);
+            Corner { difference: offset + other.support(-direction) - on_a, on_a }
+        };
+        let tiny = 1e-9 * (self.size() + other.size());
+        let mut simplex = vec![corner(offset)];
+        let mut nearest = simplex[0];
+        for _ in 0..GJK_ROUNDS {
+            let length = nearest.difference.length();
+            let next = corner(nearest.difference);
+            if length <= tiny || length - next.difference.dot(nearest.difference) / length <= tiny {
+                break;
+            }
+            nearest = extend(&mut simplex, next);
+        }
+        let (direction, length) = nearest.difference.normalize_and_length();
+        let normal = (length > tiny).then_some(direction);
+        let point = self.pose.position + nearest.on_a + normal.unwrap_or_default() * f64::from(self.radius);
+        Gap { distance: length - f64::from(self.radius) - f64::from(other.radius), normal, point }
+    }
+
+    /// Moves `other` along a unit direction, each time as far as the gap is sure to allow.
+    pub fn cast(&self, other: &Self, direction: DVec3, reach: f64) -> Option<Impact> {
+        let tolerance = 1e-7 * (self.size() + other.size());
+        let (mut distance, mut normal) = (0.0, -direction);
+        for round in 1..=CAST_ROUNDS {
+            let gap = self.gap_to(other, direction * distance);
+            if distance > 0.0 || gap.distance > 0.0 {
+                normal = gap.normal.unwrap_or(normal);
+            }
+            if gap.distance <= tolerance || round == CAST_ROUNDS {
+                return Some(Impact { distance, point: gap.point, normal });
+            }
+            let closing = -normal.dot(direction);
+            distance += (gap.distance - 0.5 * tolerance) / closing;
+            if closing <= 0.0 || distance > reach {
+                break;
+            }
+        }
+        None
+    }
+
+    pub fn cast_ray(&self, origin: DVec3, direction: DVec3, reach: f64) -> Option<Impact> {
+        let (distance, normal) = if self.kind == SHAPE_SPHERE {
+            ray_to_ball(origin - self.pose.position, direction, self.radius.into())?
+        } else if self.radius > 0.0 {
+            self.cast(&Self::point(origin), direction, reach).map(|impact| (impact.distance, impact.normal))?
+        } else {
+            let inverse = self.rotation().inverse();
+            let (from, along) = (inverse * (origin - self.pose.position), inverse * direction);
+            let (distance, normal) = match &self.hull {
+                Some(hull) => clip(
+                    from,
+                    along,
+                    hull.faces.iter().map(|face| (face.normal, face.normal.dot(hull.vertices[face.corners[0]]))),
+                ),
+                None => clip(
+                    from,
+                    along,
+                    (0..6).map(|side| (DVec3::AXES[side / 2] * [1.0, -1.0][side % 2], self.extent[side / 2].into())),
+                ),
+            }?;
+            (distance, self.rotation() * normal)
+        };
+        (distance <= reach).then(|| Impact { distance, point: origin + direction * distance, normal })
+    }
+}
+
+fn ray_to_ball(from: DVec3, along: DVec3, radius: f64) -> Option<(f64, DVec3)> {
+    if from.length_squared() <= radius * radius {
+        return Some((0.0, -along));
+    }
+    let abreast = -from.dot(along);
+    let distance = abreast - (radius * radius - (from + along * abreast).length_squared()).sqrt();
+    // A ray that passes wide gives NaN.
+    (distance >= 0.0).then(|| (distance, (from + along * distance) / radius))
+}
+
+/// Where a ray enters the space behind all the planes, each a normal and a height.
+fn clip(from: DVec3, along: DVec3, planes: impl Iterator<Item = (DVec3, f64)>) -> Option<(f64, DVec3)> {
+    let (mut entry, mut exit) = ((0.0, -along), f64::INFINITY);
+    for (normal, height) in planes {
+        let (depth, slope) = (height - normal.dot(from), normal.dot(along));
+        if slope > 0.0 {
+            exit = exit.min(depth / slope);
+        } else if depth < entry.0 * slope {
+            entry = (depth / -slope.abs(), normal);
+        }
+    }
+    (entry.0 <= exit && entry.0.is_finite()).then_some(entry)
+}
+
+/// Adds a corner to a simplex, cuts that down to its part nearest the origin, and returns the nearest point.
+fn extend(simplex: &mut Vec<Corner>, new: Corner) -> Corner {
+    let mut best = (new, 0_u32);
+    for subset in 1..1_u32 << simplex.len() {
+        let others = || simplex.iter().enumerate().filter(move |(i, _)| subset >> i & 1 == 1).map(|(_, corner)| corner);
+        let mut sides = [DVec3::ZERO; 3];
+        others().zip(&mut sides).for_each(|(corner, side)| *side = corner.difference - new.difference);
+        // Filling the basis up with perpendiculars makes one solve project the origin onto any simplex.
+        let count = subset.count_ones() as usize;
+        if count == 1 {
+            sides[1] = sides[0].any_orthogonal_vector();
+        }
+        if count < 3 {
+            sides[2] = sides[0].cross(sides[1]);
+        }
+        let [x, y, z] = sides;
+        let weights =
+            DVec3::new(y.cross(z).dot(new.difference), z.cross(x).dot(new.difference), x.cross(y).dot(new.difference))
+                / -x.dot(y.cross(z));
+        let weights = &weights.to_array()[..count];
+        if !(weights.iter().all(|&weight| weight >= 0.0) && weights.iter().sum::<f64>() <= 1.0) {
+            continue;
+        }
+        let point = others().zip(weights).fold(new, |sum, (corner, &weight)| Corner {
+            difference: sum.difference + (corner.difference - new.difference) * weight,
+            on_a: sum.on_a + (corner.on_a - new.on_a) * weight,
+        });
+        if point.difference.length_squared() < best.0.difference.length_squared() {
+            best = (point, subset);
+        }
+    }
+    let mut bits = (0..).map(|i| best.1 >> i & 1 == 1);
+    simplex.retain(|_| bits.next() == Some(true));
+    simplex.push(new);
+    // A whole tetrahedron holds the origin.
+    if simplex.len() == 4 { Corner { difference: DVec3::ZERO, ..best.0 } } else { best.0 }
+}

@@ -1,0 +1,49 @@
+//! Begins and ends, hits, and streamed contacts. Each list has a place for every pair or manifold, so none can overflow.
+
+use super::{Forecast, Plan, count_launches};
+use crate::gpu::{Column, Kernel, Recorder, Size};
+use crate::layout::{self, ALL_HITS, HITS, Launch};
+use crate::state::Table;
+
+const TOUCHES: Kernel = Kernel::new("events/touches");
+const FIND_HITS: Kernel = Kernel::new("events/hits");
+const CONTACTS: Kernel = Kernel::new("events/contacts");
+const TALLY: Kernel = Kernel::new("events/strongest_tally");
+const CHOOSE: Kernel = Kernel::new("events/strongest_choose");
+const KEEP: Kernel = Kernel::new("events/strongest_keep");
+pub const KERNELS: &[Kernel] = &[TOUCHES, FIND_HITS, CONTACTS, TALLY, CHOOSE, KEEP];
+
+/// The bytes in the key that hits are ranked by.
+const KEY_BYTES: u32 = 12;
+
+pub const COLUMNS: &[(Table, Column)] = &[
+    (Table::Control, Column::scratch::<layout::Selection>("selection")),
+    (Table::Touches, Column::lasting::<layout::Touch>("touches")),
+    (Table::Hits, Column::lasting::<layout::Hit>("hits")),
+    (Table::RankedHits, Column::scratch::<layout::Hit>("all_hits")),
+    (Table::ContactReports, Column::lasting::<layout::ContactReport>("contact_reports")),
+];
+
+pub fn record(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast) {
+    let pairs = forecast.pairs(recorder);
+    if plan.census.has_touches {
+        recorder.run(TOUCHES, pairs);
+    }
+    if plan.census.has_streams {
+        recorder.run(CONTACTS, pairs);
+    }
+    if !plan.census.has_hits {
+        return;
+    }
+    let is_ranked = plan.params.strongest_hits > 0;
+    let (list, index) = if is_ranked { ("all_hits", ALL_HITS) } else { ("hits", HITS) };
+    recorder.run_with(FIND_HITS, pairs, Launch { index, mode: 0 }, &[("found_hits", recorder.column(list))]);
+    if is_ranked {
+        count_launches(recorder);
+        for byte in 0..KEY_BYTES {
+            recorder.run_at(TALLY, Size::Counted(ALL_HITS), byte);
+            recorder.run_at(CHOOSE, Size::Groups(1), byte);
+        }
+        recorder.run(KEEP, Size::Counted(ALL_HITS));
+    }
+}

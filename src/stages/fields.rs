@@ -1,0 +1,28 @@
+//! Force fields, kill boxes and lifetimes.
+
+use super::{Forecast, Plan};
+use crate::gpu::{Kernel, Recorder, Size};
+use crate::layout::Launch;
+
+const ALARMS: Kernel = Kernel::new("fields/alarms");
+const APPLY: Kernel = Kernel::new("fields/apply");
+pub const KERNELS: &[Kernel] = &[ALARMS, APPLY];
+
+/// An invocation loops over every field, so neither kernel leaves it many bodies to stride over.
+pub fn record_alarms(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecast) {
+    if let Some(fields) = plan.fields.as_ref().filter(|_| plan.has_changed_fields && plan.has_sleepers()) {
+        recorder.run_with(ALARMS, Size::Items(plan.params.body_slots), Launch::default(), &[("fields", fields)]);
+    }
+}
+
+pub fn record(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecast) {
+    if let Some(fields) = &plan.fields {
+        super::count_launches(recorder);
+        recorder.run_with(
+            APPLY,
+            Size::Counted(crate::layout::ALL_LISTED_BODIES),
+            Launch::default(),
+            &[("fields", fields)],
+        );
+    }
+}

@@ -1,0 +1,20 @@
+//! Finds the islands, and puts to sleep those that have all been slow for long enough.
+
+use super::{Forecast, Plan};
+use crate::gpu::{Kernel, Recorder};
+
+const JOIN: Kernel = Kernel::new("islands/join");
+const VOTE: Kernel = Kernel::new("islands/vote");
+const SLEEP: Kernel = Kernel::new("islands/sleep");
+pub const KERNELS: &[Kernel] = &[JOIN, VOTE, SLEEP];
+
+/// Sleep is in no hurry, so islands are found in one tick of this many, and whenever a body is told to sleep.
+const PERIOD: u32 = 8;
+
+pub fn record(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast) {
+    if plan.params.may_sleep == 1 && (plan.params.number % PERIOD == PERIOD - 1 || plan.census.has_drowsy) {
+        recorder.run(JOIN, forecast.rows(recorder));
+        recorder.run(VOTE, forecast.bodies(recorder));
+        recorder.run(SLEEP, forecast.bodies(recorder));
+    }
+}

@@ -1,0 +1,62 @@
+//! The edits that decide how far a body takes part: sleep, enabling, the mirror, groups and lifetimes.
+
+use super::BodyMut;
+use crate::layout::{BODY_DROWSY, BODY_ORDERED, EDIT_WAKE};
+use crate::{GroupId, Result, check};
+
+impl BodyMut<'_> {
+    /// Wakes its island. So does every edit that could matter to it.
+    pub fn wake(&mut self) {
+        self.model.signal(self.slot, EDIT_WAKE, 0);
+    }
+
+    /// Stops it, and puts its whole island to sleep at the end of the next tick: unless that holds a body
+    /// that may not sleep or lies on something that moves, or a later edit wakes it.
+    pub fn sleep(&mut self) {
+        self.model.order_sleep(self.slot, BODY_DROWSY | BODY_ORDERED);
+    }
+
+    /// Sets whether it may sleep. One that may not keeps its island awake.
+    pub fn set_may_sleep(&mut self, may_sleep: bool) {
+        self.model.bodies[self.slot].traits.may_sleep = may_sleep;
+        self.model.send_options(self.slot);
+        if !may_sleep {
+            self.wake();
+        }
+    }
+
+    /// Sets the speed under which it counts as resting, or with `None` goes back to the world's.
+    pub fn set_sleep_threshold(&mut self, speed: Option<f32>) -> Result<()> {
+        self.set_traits(|traits| traits.sleep_threshold = speed)
+    }
+
+    /// Takes it out of the simulation and of queries, or puts it back. It keeps its pose and velocity meanwhile.
+    pub fn set_enabled(&mut self, is_enabled: bool) {
+        self.model.set_enabled(self.slot, is_enabled);
+    }
+
+    /// Sets whether its state is read back. Switched on, it can be read once the next tick has been taken in.
+    pub fn set_mirrored(&mut self, is_mirrored: bool) {
+        self.model.bodies[self.slot].traits.is_mirrored = is_mirrored;
+        self.model.send_options(self.slot);
+    }
+
+    /// Sets whether its contacts are in [`World::contacts`](crate::World::contacts).
+    pub fn set_stream_contacts(&mut self, streams: bool) {
+        self.model.set_streaming(self.slot, streams);
+    }
+
+    /// Moves it to a group, or out of any.
+    pub fn set_group(&mut self, group: Option<GroupId>) -> Result<()> {
+        group.map(|group| self.model.filters.groups.slot_of(group)).transpose()?;
+        self.model.set_group(self.slot, group);
+        Ok(())
+    }
+
+    /// Sets the seconds from now until it is removed, or with `None` lets it stay.
+    pub fn set_lifetime(&mut self, seconds: Option<f32>) -> Result<()> {
+        check::not_negative("lifetime", seconds.unwrap_or(0.0))?;
+        self.model.set_lifetime(self.slot, seconds);
+        Ok(())
+    }
+}

@@ -1,0 +1,34 @@
+//! Force fields, kill boxes and explosions.
+
+use glam::DVec3;
+
+use super::World;
+use crate::{Field, FieldId, Result};
+
+impl World {
+    /// The most fields that a world can have, counting the explosions of the next tick.
+    pub const MAX_FIELDS: usize = crate::model::MOST_FIELDS;
+
+    /// Adds a field, which wakes the bodies in it.
+    pub fn add_field(&mut self, field: Field) -> Result<FieldId> {
+        self.model.fields.add(field.checked(self.model.cells)?)
+    }
+
+    /// Moves or changes a field, which wakes the bodies in it before and after.
+    pub fn set_field(&mut self, id: FieldId, field: Field) -> Result<()> {
+        self.model.fields.replace(self.model.fields.lasting.slot_of(id)?, Some(field.checked(self.model.cells)?));
+        Ok(())
+    }
+
+    /// Removes a field, which wakes the bodies that were in it.
+    pub fn remove_field(&mut self, id: FieldId) -> Result<()> {
+        self.model.fields.replace(self.model.fields.lasting.slot_of(id)?, None);
+        Ok(())
+    }
+
+    /// After the next tick's edits, wakes each dynamic body whose centre of mass is within `radius`, and
+    /// pushes it outward. The impulse, in N·s, falls from `impulse` at the centre to nothing at the radius.
+    pub fn explode(&mut self, center: impl Into<DVec3>, radius: f32, impulse: f32) -> Result<()> {
+        self.model.fields.add_passing(Field::explosion(center.into(), radius, impulse).checked(self.model.cells)?)
+    }
+}

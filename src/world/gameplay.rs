@@ -1,0 +1,61 @@
+//! What a game reads back, and the questions that it asks.
+
+use super::World;
+use crate::model::Sight;
+use crate::{BodyId, Contact, Event, Queries, Ray, RayBatch, RayBatchOptions, Result, ShapeId, ShapeInfo};
+
+impl World {
+    /// The events of every tick that has been taken in, oldest first. The iterator does not borrow the
+    /// world, so you can edit that as you go. Past [`WorldConfig::max_event_backlog`](crate::WorldConfig::max_event_backlog)
+    /// undrained events, stepping is refused.
+    ///
+    /// ```
+    /// # use talus_physics::*;
+    /// # let mut world = World::headless(WorldConfig::default())?;
+    /// # let cube = world.add_geometry(Geometry::cuboid([1.0; 3]))?;
+    /// world.add_body(Body::fixed().with(Shape::new(cube).sensor(true)))?;
+    /// world.add_body(Body::dynamic().with(Shape::new(cube)))?;
+    /// world.step()?;
+    /// for event in world.drain_events() {
+    ///     if let EventKind::SensorBegin(_, visitor) = event.kind {
+    ///         world.remove_body(visitor.body.id)?;
+    ///     }
+    /// }
+    /// assert_eq!(world.body_count(), 1);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn drain_events(&mut self) -> impl ExactSizeIterator<Item = Event> + use<> {
+        std::mem::take(&mut self.model.news.events).into_iter()
+    }
+
+    /// The mirrored bodies whose pose has changed since the last call, each once: what an ECS has to sync.
+    pub fn drain_moved(&mut self) -> impl Iterator<Item = BodyId> + use<> {
+        let (moved, model) = (self.model.mirror.take_moved(), &self.model);
+        let is_readable = |&slot: &u32| model.bodies.get(slot).is_some() && model.sight_of(slot) == Sight::Current;
+        moved.into_iter().filter(is_readable).map(|slot| model.bodies.id_at(slot)).collect::<Vec<_>>().into_iter()
+    }
+
+    /// What was in a sensor in the last tick that was taken in.
+    pub fn sensor_contents(&self, sensor: ShapeId) -> Result<impl Iterator<Item = ShapeInfo>> {
+        self.model.shapes.slot_of(sensor)?;
+        Ok(self.model.news.visitors.get(&sensor).into_iter().flat_map(|visitors| visitors.values().copied()))
+    }
+
+    /// The contacts of the bodies that [stream them](crate::Body::stream_contacts), as of the last tick
+    /// that was taken in. Those of sleepers stay listed.
+    pub fn contacts(&self) -> impl Iterator<Item = &Contact> {
+        self.model.news.contacts.values()
+    }
+
+    /// Queries on the mirror. The first call builds a tree, and later ones update it for what has moved.
+    pub fn queries(&self) -> Queries<'_> {
+        Queries::new(&self.model, self.finished_tick(), self.physics().touch)
+    }
+
+    /// Casts rays on the GPU in the next tick that is recorded, against every enabled body, mirrored or not.
+    pub fn cast_rays(&mut self, rays: &[Ray], options: RayBatchOptions) -> Result<RayBatch> {
+        let batch = RayBatch::new(&self.pipeline.gpu, &self.model, rays, options)?;
+        self.pipeline.ray_batches.push(batch.clone());
+        Ok(batch)
+    }
+}
