@@ -101,3 +101,52 @@ fn a_fault_in_the_scene_exits_with_2_and_any_other_with_1() {
         );
     }
 }
+
+#[test]
+fn a_trace_carries_events_answers_and_contacts() {
+    let text = "
+version: 1
+world: {gravity: [0, -10, 0], strongest_hits: 1, max_event_backlog: 100}
+groups: [{name: ghosts, collide: false}]
+ignore: [[floor, lost]]
+fields: [{name: pit, kill: {position: [0, -3, 0], size: [99, 2, 99]}}, {wind: {velocity: [1, 0, 0], drag: 0}}]
+bodies:
+  - {name: floor, type: static, position: [0, -0.5, 0], shapes: [{box: {size: [50, 1, 50]}, material_tag: 3, category: 3}]}
+  - {name: zone, type: static, position: [4, 0.5, 0], shapes: [{sphere: {radius: 1}, sensor: true}]}
+  - {name: a, position: [0, 1, 0], stream_contacts: true, shapes: [{box: {size: [1, 1, 1]}, events: true}]}
+  - {name: b, position: [4, 1, 0], may_sleep: false, shapes: [{sphere: {radius: 0.5}, hit_threshold: 2}]}
+  - {name: lost, position: [8, 0.5, 0], shapes: &ball [{sphere: {radius: 0.5}}]}
+  - {name: unseen, position: [12, 0.5, 0], mirrored: false, may_sleep: false, shapes: *ball}
+  - {name: ghost, position: [0, 9, 9], group: ghosts, asleep: true, grid: {count: [2, 1, 1], step: [0.1, 0, 0]}, shapes: *ball}
+script:
+  - {step: 80, impulse: {body: lost, linear: [1, 0, 0]}}
+  - {step: 80, remove_field: pit}
+  - {step: 80, group: {name: ghosts, enabled: false}}
+  - {step: 80, raycast: {origin: [0, 20, 9], direction: [0, -1, 0], mask: 2}}
+  - {step: 80, raycast: {origin: [-9, 0.5, 0], direction: [1, 0, 0], hits: all}}
+  - {step: 80, raycast: {origin: [-9, 0.5, 0], direction: [1, 0, 0], max_distance: 10, exclude: a, hits: any}}
+  - {step: 80, shape_cast: {shape: {sphere: {radius: 0.2}}, origin: [4, 9, 0], direction: [0, -1, 0]}}
+  - {step: 80, overlap: {origin: [0, 0.5, 0]}}
+  - {step: 80, closest_point: {origin: [0, 3, 0]}}
+  - {step: 80, rays: {origin: [9, 0.5, 0], directions: [[1, 0, 0], [0, 1, 0]]}}
+  - {step: 80, remove_group: ghosts}
+";
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("scene.yaml"), text).unwrap();
+    let line =
+        trace(&talus(&folder.path().join("scene.yaml"), "--steps 80 --every 80 --trace - --pipelined", &[])).remove(0);
+    let kinds: Vec<_> =
+        line["events"].as_array().unwrap().iter().map(|event| event["type"].as_str().unwrap()).collect();
+    assert_eq!(kinds.join(" "), "sensor_begin sleep sleep contact_begin hit hits_omitted removed sleep");
+    assert_eq!(line["events"][4]["material_tags"], serde_json::json!([3, 0]));
+    assert_eq!(line["bodies"].as_object().unwrap().keys().collect::<Vec<_>>(), ["a", "b", "floor", "zone"]);
+    assert!(
+        line["bodies"]["a"]["asleep"] == true && (line["contacts"][0]["force"][1].as_f64().unwrap() - 1e4).abs() < 10.0
+    );
+
+    let answers = &line["queries"];
+    let bodies = [&answers[0], &answers[1][0], &answers[1][1], &answers[3], &answers[5], &answers[6][0]]
+        .map(|hit| hit["body"].as_str().unwrap());
+    assert_eq!(bodies, ["floor", "a", "b", "b", "a", "unseen"]);
+    assert!(answers[2] == false && answers[4][0] == "a" && answers[6][1].is_null());
+}

@@ -68,6 +68,5 @@ fn run(item: u32) {
     proxies[slot].category = shape.category;
     proxies[slot].mask = shape.mask;
     proxies[slot].group = shape.group;
-    proxies[slot].ignored = shape.ignored;
     moved_shapes[take_place(MOVED_SHAPES)] = slot;
 }

@@ -16,6 +16,8 @@ fn run(item: u32) {
     let slot = shape_writes[item].slot;
     shapes[slot] = shape_writes[item].shape;
 
+    // A list of ignored bodies can move with nothing else changing.
+    proxies[slot].ignored = shape_writes[item].shape.ignored;
     let flags = proxies[slot].flags;
     if !has(flags, PROXY_PLANTED) {
         // The leaves are a permutation of the slots in use, and a new slot extends both alike.

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::Model;
+use super::{BodyType, Model};
 use crate::GroupId;
 use crate::id::Arena;
-use crate::layout::{HullRecord, HullWrite, PROXY_FRESH};
+use crate::layout::{HullRecord, HullWrite, PROXY_EDITED, PROXY_FRESH};
 
 pub struct Group {
     pub name: String,
@@ -69,8 +69,13 @@ impl Model {
         if self.filters.is_ignored(a, b) == is_ignored {
             return;
         }
-        // One fresh proxy is enough to have the pair made again.
-        for (body, other, flags) in [(a, b, 0), (b, a, PROXY_FRESH)] {
+        // One fresh proxy is enough to have the pair made again. A floor's would wake all that lies on it.
+        let (a, b) = if self.bodies[b].body_type == BodyType::Dynamic { (a, b) } else { (b, a) };
+        self.change_ignored(a, b, is_ignored);
+    }
+
+    fn change_ignored(&mut self, a: u32, b: u32, is_ignored: bool) {
+        for (body, other, flags) in [(a, b, 0), (b, a, PROXY_FRESH | PROXY_EDITED)] {
             let list = &mut self.filters.ignored.entry(body).or_default().bodies;
             if is_ignored {
                 list.insert(other)
@@ -83,7 +88,7 @@ impl Model {
 
     pub(super) fn forget_ignored(&mut self, slot: u32) {
         let others: Vec<_> = self.filters.ignored.get(&slot).into_iter().flat_map(|list| list.bodies.clone()).collect();
-        others.into_iter().for_each(|other| self.set_ignored(other, slot, false));
+        others.into_iter().for_each(|other| self.change_ignored(other, slot, false));
     }
 
     /// Gives each list that has changed its room among the hull records.
@@ -97,8 +102,8 @@ impl Model {
                 0 => drop(self.filters.ignored.remove(&body)),
                 count => list.room = Some((self.geometries.room.take(count + 1), count + 1)),
             }
-            if self.bodies.get(body).is_some() {
-                self.resend_shapes_of(body, flags);
+            for &shape in self.bodies.get(body).into_iter().flat_map(|record| &record.shapes) {
+                *self.changes.shapes.entry(shape).or_default() |= flags;
             }
         }
     }

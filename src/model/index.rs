@@ -73,7 +73,7 @@ impl Index {
             self.is_changed[slot as usize] = false;
             let entry = model.index_entry(slot);
             if !rebuilds {
-                self.tree.remove(slot);
+                self.entries[slot as usize].iter().for_each(|_| self.tree.remove(slot));
                 entry.iter().for_each(|entry| self.tree.insert(bounds_of(&entry.convex, 0.0), slot));
             }
             self.entries[slot as usize] = entry;

@@ -83,7 +83,7 @@ impl Pipeline {
     /// After a stall: room for what the tick counted.
     pub(super) fn relieve(&mut self, stalled: &Counters) -> Result<()> {
         if stalled[layout::DUE_PHASE] == layout::PHASE_REPORT {
-            self.note_lengths(stalled);
+            self.note_lengths(crate::readback::lengths_in(stalled));
             return Ok(());
         }
         let (table, needed) = if stalled[layout::DUE_PHASE] == layout::PHASE_SEARCH {

@@ -209,7 +209,10 @@ impl Pipeline {
         if has_finished {
             self.sorter.observe(flight.stats.tick, &params, &counters);
             self.counters = counters;
-            self.note_lengths(&counters);
+            // A body that was reported for an edit alone says nothing of the ticks to come.
+            let mut lengths = readback::lengths_in(&counters);
+            lengths[0] = lengths[0].min(counters[layout::KEPT_BODIES]);
+            self.note_lengths(lengths);
             self.stats = self.completed(flight.stats);
             return;
         }
@@ -222,11 +225,11 @@ impl Pipeline {
         self.flights.push_front(flight);
     }
 
-    fn note_lengths(&mut self, counters: &Counters) {
+    fn note_lengths(&mut self, lengths: Lengths) {
         if self.recent_lengths.len() == RECENT_TICKS {
             self.recent_lengths.pop_front();
         }
-        self.recent_lengths.push_back(readback::lengths_in(counters));
+        self.recent_lengths.push_back(lengths);
     }
 
     fn completed(&self, stats: StepStats) -> StepStats {

@@ -4,6 +4,8 @@ mod batch;
 mod filter;
 mod host;
 mod ray;
+#[cfg(test)]
+mod tests;
 
 pub use batch::{RayBatch, RayBatchOptions};
 pub use filter::QueryFilter;

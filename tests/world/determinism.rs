@@ -82,7 +82,7 @@ fn buffers_that_grow_from_nothing_change_no_bit() {
 
 #[test]
 fn reserved_room_prevents_stalls_and_changes_no_bit() {
-    let mut game = Game::new(minimal());
+    let mut game = Game::new(config());
     game.world.reserve(Capacity::for_heap(2000)).unwrap();
     assert_eq!(game.world.capacity(), Capacity::for_heap(2000));
     game.assert_same(|game| {

@@ -160,6 +160,7 @@ impl Shorthand for World {
         };
         let numbers = self
             .bodies()
+            .map(Seen)
             .flat_map(|b| b.position().to_array().into_iter().chain(singles(b).into_iter().map(f64::from)));
         numbers.map(f64::to_bits).collect()
     }
