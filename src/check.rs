@@ -64,3 +64,9 @@ pub fn rotation(value: Quat) -> Result<Quat> {
     }
     Ok(wide.normalize().as_quat())
 }
+
+/// Normalises the vector.
+pub fn direction(name: &'static str, value: Vec3) -> Result<Vec3> {
+    let unit = value.as_dvec3().try_normalize();
+    unit.map(|unit| unit.as_vec3()).ok_or_else(|| invalid(name, value.to_array(), "finite and not zero"))
+}

@@ -27,6 +27,20 @@ pub enum Error {
         /// How the points lie.
         cause: &'static str,
     },
+    /// A mesh or a height field that cannot be built, or an edit that does not fit one.
+    #[error("the mesh or height field is refused: {cause}")]
+    #[non_exhaustive]
+    InvalidLevel {
+        /// What is wrong, and where.
+        cause: String,
+    },
+    /// A mesh or a height field where only a convex solid will do.
+    #[error("a mesh or height field cannot be {role}: use a convex hull or a convex decomposition of it")]
+    #[non_exhaustive]
+    NotConvex {
+        /// What it was to be.
+        role: &'static str,
+    },
     /// The id of something that has been removed.
     #[error("{id} is stale: what it named has been removed")]
     #[non_exhaustive]

@@ -86,9 +86,13 @@ pub struct Hit {
     pub speed: f32,
     /// What passed between them along the normal in the tick, rebound included, in N·s.
     pub impulse: f32,
+    /// If one shape is a mesh or a height field, the triangle that was struck. The shape's
+    /// [`material_tag`](ShapeInfo::material_tag) is then that triangle's, if it has its own.
+    pub triangle: Option<u32>,
 }
 
-/// Two shapes that touch now, from [`World::contacts`](crate::World::contacts).
+/// Two shapes that touch now, from [`World::contacts`](crate::World::contacts). A shape may touch a mesh or a
+/// height field in several places that face different ways, and then has one of these for each.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Contact {
@@ -102,6 +106,8 @@ pub struct Contact {
     pub normal: Vec3,
     /// The force of friction on `b`, in newtons.
     pub friction: Vec3,
+    /// As in [`Hit::triangle`]: the deepest of those that bear it.
+    pub triangle: Option<u32>,
     pub(crate) points: [ContactPoint; 4],
     pub(crate) point_count: usize,
 }

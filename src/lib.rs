@@ -65,6 +65,8 @@
 //! | --- | --- |
 //! | A heavy body sinks into a light one, or a tall stack sways. | Raise [`WorldConfig::substeps`]. |
 //! | Small bodies jitter or hover. | Set [`WorldConfig::length_unit`] to their size, and raise the substeps. |
+//! | Bodies fall through a mesh. | Its triangles face the other way: reverse them, or make it [`Mesh::two_sided`]. |
+//! | A projectile passes through a dynamic body. | Make it a [`Body::bullet`]. |
 //! | A ball rolls for ever. | Give it [`Shape::rolling_resistance`]. |
 //! | The first step is slow, or one that brings in a new kind of shape. | Call [`Kernels::compile`] on another thread. |
 //! | Results pause when a heap lands. | [`World::reserve`] room for its pairs and manifolds. |
@@ -77,7 +79,7 @@
 //!
 //! | feature | adds |
 //! | --- | --- |
-//! | `obj` | hulls from OBJ files |
+//! | `files` | meshes and hulls from OBJ and glTF files, and height fields from PNG files |
 //! | `scene` | the module `scene`, which reads scene files |
 //! | `cli` | the `talus` command |
 
@@ -106,7 +108,7 @@ mod state;
 mod stats;
 #[cfg(test)]
 mod testing;
-#[cfg(feature = "obj")]
+#[cfg(feature = "files")]
 mod text;
 mod world;
 
@@ -120,7 +122,7 @@ pub use math::{Axes, Pose};
 pub use model::{Body, BodyType, Field, Region, Shape};
 pub use query::{CastHit, ClosestPoint, Queries, QueryFilter, Ray, RayBatch, RayBatchOptions};
 pub use render::{Picture, View};
-pub use shape::{Geometry, MassOverride, MassProperties};
+pub use shape::{Geometry, HeightField, MassOverride, MassProperties, Mesh, TriangleMaterial};
 pub use stats::StepStats;
 pub use world::{BodyMut, BodyRef, Capacity, Kernels, ShapeMut, ShapeRef, World};
 pub use {glam, wgpu};

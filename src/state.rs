@@ -16,6 +16,9 @@ pub enum Table {
     HullRecords,
     Pairs,
     Manifolds,
+    /// These two hold the work of one tick's pairs with levels.
+    Parts,
+    Facets,
     /// These four are as long as the pairs or the manifolds in a world that uses them, and empty in any other.
     Touches,
     Hits,
@@ -71,9 +74,11 @@ pub fn columns(gpu: &Gpu, of_stages: &[&[(Table, Column)]]) -> Result<Columns> {
         spec(Table::Control, "worlds", 1),
         spec(Table::Bodies, "bodies", MAX_SLOTS),
         spec(Table::Shapes, "shapes", MAX_SLOTS),
-        spec(Table::HullRecords, "hull records", 1 << 28),
+        spec(Table::HullRecords, "records of hulls and levels", 1 << 28),
         spec(Table::Pairs, "pairs of nearby shapes", 1 << 28),
         spec(Table::Manifolds, "contact manifolds", layout::NO_MANIFOLD),
+        spec(Table::Parts, "parts of levels near moving shapes", 1 << 28),
+        spec(Table::Facets, "triangles near moving shapes", 1 << 28),
         spec(Table::Touches, "pairs with events", 1 << 28),
         spec(Table::Hits, "manifolds with hits", layout::NO_MANIFOLD),
         spec(Table::RankedHits, "manifolds with hits", layout::NO_MANIFOLD),

@@ -2,6 +2,7 @@
 // through this tick, and keeps the shape listed if its body is awake.
 #import common/counters
 #import common/for_each
+#import common/speed
 #import common/state
 #import geometry/bounds
 #import types/body
@@ -24,11 +25,15 @@ fn item_count() -> u32 {
     return count(LISTED_SHAPES);
 }
 
-fn swept_bounds(shape: Shape, body: Body, travel: vec3f) -> Bounds {
+// A fast shape's box reaches back over the last tick too, if a sensor may have to see where it has been.
+fn swept_bounds(shape: Shape, body: Body, travel: vec3f, last_shift: vec3f, swing: f32) -> Bounds {
     let r = rotation_matrix(compose(body.rotation, shape.rotation));
-    let reach = mat3x3(abs(r[0]), abs(r[1]), abs(r[2])) * shape.extent + shape.radius + 0.5 * tick.margin;
+    let at_any_angle = length(shape.extent) + 2.0 * distance(rotate(body.rotation, shape.position), body.arm);
+    let core = min(mat3x3(abs(r[0]), abs(r[1]), abs(r[2])) * shape.extent + swing, vec3(at_any_angle));
+    let reach = core + shape.radius + 0.5 * tick.margin;
+    let back = select(vec3(0.0), -last_shift, is_far(length(last_shift), shape.inner_radius));
     let center = vec3f(body.cell) * tick.cell_size + (body.offset + rotate(body.rotation, shape.position));
-    let path = Bounds(center + min(travel, vec3(0.0)), center + max(travel, vec3(0.0)));
+    let path = Bounds(center + min(min(travel, back), vec3(0.0)), center + max(max(travel, back), vec3(0.0)));
     return widen(path, reach + ROUNDING * (abs(center) + reach));
 }
 
@@ -46,10 +51,18 @@ fn run(item: u32) {
         proxies[slot].flags = flags;
     }
 
-    let needed = swept_bounds(shape, body, motions[shape.body].linear * tick.dt);
+    var last = Motion();
+    if tick.has_sensors == 1u {
+        last = motions[shape.body];
+    }
+    let lever = rotate(body.rotation, shape.position) - body.arm;
+    let swing = max(swing_of(shape, lever, motions[shape.body].angular * tick.dt), swing_of(shape, lever, last.turn));
+    let spins = is_far(swing, shape.inner_radius);
+    let needed = swept_bounds(shape, body, motions[shape.body].linear * tick.dt, last.shift, f32(spins) * swing);
     let fat = vec3(f32(can_move) * min(tick.fat_margin, 0.25 * (largest(shape.extent) + shape.radius)));
     let old = Bounds(proxies[slot].lower, proxies[slot].upper);
-    if exists && !has(flags, PROXY_EDITED) && contains(old, needed) && contains(widen(needed, LOOSEST * fat), old) {
+    let fits = contains(old, needed) && contains(widen(needed, LOOSEST * fat), old);
+    if exists && fits && !spins && !has(flags, PROXY_EDITED | PROXY_RESHAPED) {
         return;
     }
 
@@ -59,7 +72,7 @@ fn run(item: u32) {
     }
     flags &= ~(PROXY_DYNAMIC | PROXY_KINEMATIC | SHAPE_SENSOR | SHAPE_EVENTS);
     flags |= select(0u, PROXY_DYNAMIC, has(body.flags, BODY_DYNAMIC)) | select(0u, PROXY_KINEMATIC, has(body.flags, BODY_KINEMATIC));
-    flags |= PROXY_MOVED | (shape.flags & (SHAPE_SENSOR | SHAPE_EVENTS));
+    flags |= PROXY_MOVED | select(0u, PROXY_SPINS, spins) | (shape.flags & (SHAPE_SENSOR | SHAPE_EVENTS));
     proxies[slot].lower = bounds.lower;
     proxies[slot].body = shape.body;
     proxies[slot].upper = bounds.upper;

@@ -1,4 +1,4 @@
-// One invocation per pair. Frees the manifold of a pair that has parted, and lists any other as a
+// One invocation per pair. Frees the manifolds that it has parted with, and lists any other as a
 // constraint: in its colour if it has one, and as a claimant if not.
 #import common/counters
 #import common/for_each
@@ -16,24 +16,13 @@ fn item_count() -> u32 {
     return count(KEPT_PAIRS);
 }
 
-fn run(item: u32) {
-    let pair = kept_pairs[item];
-    let slot = manifold_of(pair.link);
-    if has(pair.link, PAIR_PARTED) {
-        kept_pairs[item].link = (pair.link | NO_MANIFOLD) & ~PAIR_PARTED;
-        if slot != NO_MANIFOLD {
-            free_manifolds[take_place(FREE_MANIFOLDS)] = slot;
-        }
-        return;
-    }
-    if slot == NO_MANIFOLD {
-        return;
-    }
-
+fn list(slot: u32, m: Manifold, seed: u32) {
     constraints[take_place(CONSTRAINTS)] = slot;
-    let m = manifolds[slot];
+    if has(m.flags, MANIFOLD_PERILOUS) {
+        atomicOr(&claims[select(m.body_b, m.body_a, has(m.flags, MANIFOLD_A_DYNAMIC))].votes, VOTE_IN_PERIL);
+    }
     if m.color == UNCOLORED {
-        claimants[take_place(CLAIMANTS)] = Claimant(slot, hash(hash(hash(tick.number) + pair.a) + pair.b), 0u);
+        claimants[take_place(CLAIMANTS)] = Claimant(slot, seed, 0u);
         return;
     }
     manifolds[slot].rank = take_place(COLOR_SIZES + m.color);
@@ -42,5 +31,37 @@ fn run(item: u32) {
     }
     if has(m.flags, MANIFOLD_B_DYNAMIC) {
         atomicOr(&claims[m.body_b].used, 1u << m.color);
+    }
+}
+
+fn run(item: u32) {
+    let pair = kept_pairs[item];
+    var slot = manifold_of(pair.link);
+    var first = NO_MANIFOLD;
+    var last = NO_MANIFOLD;
+    var seed = hash(hash(tick.number) + pair.a) + pair.b;
+    if slot != NO_MANIFOLD {
+        loop {
+            let m = manifolds[slot];
+            if has(pair.link, PAIR_PARTED) || !has(m.flags, MANIFOLD_POINTS) {
+                free_manifolds[take_place(FREE_MANIFOLDS)] = slot;
+                if last != NO_MANIFOLD {
+                    manifolds[last].next = m.next;
+                }
+            } else {
+                seed = hash(seed);
+                list(slot, m, seed);
+                first = select(first, slot, first == NO_MANIFOLD);
+                last = slot;
+            }
+            slot = m.next;
+            if slot == NO_MANIFOLD {
+                break;
+            }
+        }
+    }
+    let link = (pair.link & ~(NO_MANIFOLD | PAIR_PARTED)) | first;
+    if link != pair.link {
+        kept_pairs[item].link = link;
     }
 }

@@ -17,6 +17,10 @@ fn main() {
         set_count(LOWEST_LEAF, NONE);
         set_count(ALARMED, tick.wake_all);
     }
+    if tick.phase == PHASE_LEVELS {
+        set_count(FURTHER_PARTS, 0u);
+        set_count(FACETS, 0u);
+    }
     if tick.phase == PHASE_SEARCH {
         set_count(NEW_PAIRS, 0u);
         set_count(WIDE_QUERIES, 0u);

@@ -16,6 +16,8 @@ fn write_launches() {
     set_count(ALL_DORMANT_PAIRS, max(count(ALARMED), count(STIRRED)) * count(DORMANT_PAIRS));
     set_count(ALL_LISTED_BODIES, count(LISTED_BODIES));
     set_count(ALL_KEPT_PAIRS, count(BESIDE_SLEEPERS) * count(KEPT_PAIRS));
+    set_count(ALL_FAST_PAIRS, count(HAS_FAST_IMPACTS) * count(KEPT_PAIRS));
+    set_count(ALL_PARTS, count(QUEUE_LEVELS) + count(FURTHER_PARTS));
     for (var counter = 0u; counter < LAUNCHED_COUNTERS; counter++) {
         let items = count(counter) * count(RUNNING);
         var groups = vec3(folded((items + GROUP_SIZE - 1u) / GROUP_SIZE), 1u);

@@ -126,7 +126,7 @@ fn apply(s: ptr<function, Subject>, edit: Edit) {
             (*s).body.flags |= argument * tick.may_sleep;
         }
         case EDIT_OPTIONS: {
-            (*s).body.flags = ((*s).body.flags & ~(BODY_HIDDEN | BODY_NEVER_SLEEPS)) | argument;
+            (*s).body.flags = ((*s).body.flags & ~(BODY_HIDDEN | BODY_NEVER_SLEEPS | BODY_BULLET)) | argument;
         }
         case EDIT_WAKE, default: {}
     }

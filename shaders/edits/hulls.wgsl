@@ -7,9 +7,13 @@ var<storage> hull_writes: array<HullWrite>;
 var<storage, read_write> hulls: array<HullRecord>;
 
 fn item_count() -> u32 {
-    return arrayLength(&hull_writes);
+    return arrayLength(&hull_writes) * RECORDS_PER_WRITE;
 }
 
 fn run(item: u32) {
-    hulls[hull_writes[item].slot] = hull_writes[item].record;
+    let write = item / RECORDS_PER_WRITE;
+    let place = item % RECORDS_PER_WRITE;
+    if place < hull_writes[write].count {
+        hulls[hull_writes[write].first + place] = hull_writes[write].records[place];
+    }
 }

@@ -6,12 +6,7 @@ var<storage> extras: array<Extras>;
 var<storage> bodies: array<Body>;
 var<storage, read_write> contact_reports: array<ContactReport>;
 
-fn run(item: u32) {
-    let pair = kept_pairs[item];
-    if !has(pair.link, PAIR_STREAMED) {
-        return;
-    }
-    let m = manifolds[manifold_of(pair.link)];
+fn report(pair: Pair, m: Manifold) {
     let row = rows[row_index(m)];
     let held = impulses[row_index(m)];
     let frame = frame_around(row.normal);
@@ -23,10 +18,19 @@ fn run(item: u32) {
         body.cell, shapes.x,
         body.offset + body.arm + row.arm_a, shapes.y,
         row.normal, row.flags & MANIFOLD_POINTS,
-        frame * vec3(extras[row_index(m)].friction_total, 0.0) / tick.dt,
+        frame * vec3(extras[row_index(m)].friction_total, 0.0) / tick.dt, m.triangle,
         row.us * frame[0].x + row.vs * frame[1].x,
         row.us * frame[0].y + row.vs * frame[1].y,
         row.us * frame[0].z + row.vs * frame[1].z,
         shares * (held.total / (sum4(shares) * tick.dt)),
     );
+}
+
+fn run(item: u32) {
+    let pair = kept_pairs[item];
+    if has(pair.link, PAIR_STREAMED) {
+        for (var slot = manifold_of(pair.link); slot != NO_MANIFOLD; slot = manifolds[slot].next) {
+            report(pair, manifolds[slot]);
+        }
+    }
 }

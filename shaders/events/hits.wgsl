@@ -7,13 +7,8 @@ var<storage> integrations: array<Integration>;
 var<storage> bodies: array<Body>;
 var<storage, read_write> found_hits: array<Hit>;
 
-fn run(item: u32) {
-    let pair = kept_pairs[item];
-    let slot = manifold_of(pair.link);
-    if slot == NO_MANIFOLD {
-        return;
-    }
-    let m = manifolds[slot];
+// One with no speed, if there was none.
+fn hit_of(pair: Pair, m: Manifold) -> Hit {
     let row = rows[row_index(m)];
     let impulse = impulses[row_index(m)].total;
     let c = patch_of(row);
@@ -23,12 +18,38 @@ fn run(item: u32) {
     let arriving = select(vec4(0.0), speeds, row.separations + speeds * tick.dt < vec4(tick.slop));
     let speed = -least4(arriving);
     if impulse <= 0.0 || speed <= m.hit_speed {
-        return;
+        return Hit();
     }
     // The points that arrive together share the blow.
     let weights = vec4f(arriving <= vec4(-0.9 * speed));
     let aside = c.frame * vec3(dot(weights, row.us), dot(weights, row.vs), 0.0) / sum4(weights);
     let body = bodies[row.body_a];
     let shapes = shapes_of(pair, m);
-    found_hits[take_place(launch.index)] = Hit(body.cell, shapes.x, body.offset + body.arm + row.arm_a + aside, shapes.y, row.normal, speed, impulse);
+    let point = body.offset + body.arm + row.arm_a + aside + a.start_linear * (m.time * tick.dt);
+    return Hit(body.cell, shapes.x, point, shapes.y, row.normal, speed, impulse, m.triangle);
+}
+
+// Of several manifolds, the fastest stands for them all, with the sum of their impulses.
+fn run(item: u32) {
+    let pair = kept_pairs[item];
+    var slot = manifold_of(pair.link);
+    if slot == NO_MANIFOLD {
+        return;
+    }
+    var fastest = Hit();
+    loop {
+        let hit = hit_of(pair, manifolds[slot]);
+        let impulse = fastest.impulse + hit.impulse;
+        if hit.speed > fastest.speed {
+            fastest = hit;
+        }
+        fastest.impulse = impulse;
+        slot = manifolds[slot].next;
+        if slot == NO_MANIFOLD {
+            break;
+        }
+    }
+    if fastest.speed > 0.0 {
+        found_hits[take_place(launch.index)] = fastest;
+    }
 }

@@ -22,7 +22,15 @@ fn run(item: u32) {
     var touching = has(pair.link, PAIR_INSIDE) && !has(pair.link, PAIR_DEAD);
     var is_streamed = false;
     if slot != NO_MANIFOLD {
-        let is_close = is_touching(slot, was_touching || has(pair.link, PAIR_STREAMED));
+        var is_close = false;
+        var next = slot;
+        loop {
+            is_close |= is_touching(next, was_touching || has(pair.link, PAIR_STREAMED));
+            next = manifolds[next].next;
+            if next == NO_MANIFOLD {
+                break;
+            }
+        }
         touching = is_close && has(pair.link, PAIR_EVENTS);
         is_streamed = is_close && has(manifolds[slot].flags, MANIFOLD_WATCHED);
     }

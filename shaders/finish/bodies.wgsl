@@ -33,6 +33,7 @@ fn clear_claims(slot: u32) {
     atomicStore(&claims[slot].load, 0u);
     atomicStore(&claims[slot].parent, 0u);
     atomicStore(&claims[slot].votes, 0u);
+    atomicStore(&claims[slot].first_impact, 0u);
     for (var round = 0u; round < COLOR_ROUNDS; round++) {
         atomicStore(&claims[slot].rounds[round], 0u);
     }

@@ -1,5 +1,8 @@
 // Every shape is a convex core grown by a radius. The core is a point, a segment or a polytope, stored in
 // `hulls` as src/shape/records.rs lays it out; spheres, capsules and boxes scale a shared unit core.
+//
+// A cylinder or a cone is stored as a prism or pyramid inside it, whose first two vertices are the ends of
+// a side edge. Turned about its axis until that edge faces a direction, it is exact in that direction.
 #import common/math
 #import types/shape
 
@@ -38,7 +41,7 @@ fn convex(shape: Shape, body_position: vec3f, body_rotation: vec4f) -> Convex {
         rotation_matrix(compose(body_rotation, shape.rotation)),
         body_position + rotate(body_rotation, shape.position),
         shape.radius,
-        select(shape.extent, vec3(1.0), shape.kind == SHAPE_HULL),
+        select(shape.extent, vec3(1.0), shape.kind >= SHAPE_HULL),
         shape.kind,
         shape.hull,
         faces,
@@ -66,7 +69,23 @@ fn corners_of(c: Convex, face_data: u32) -> vec2u {
     return vec2(first, first + (face_data >> 16u));
 }
 
-// The record of the vertex that lies furthest along a direction.
+// The origin, as a core.
+fn dot_core() -> Convex {
+    return Convex(mat3x3f(), vec3(0.0), 0.0, vec3(0.0), SHAPE_SPHERE, 0u, 1u, 1u, 1u);
+}
+
+// One that stands on its end is left as it is, or rounding would spin it about.
+fn facing(c: Convex, direction: vec3f) -> Convex {
+    var turned = c;
+    let across = cross(direction, c.axes[1]);
+    if c.kind == SHAPE_REVOLVED && dot(across, across) > 1e-7 {
+        turned.axes[2] = normalize(across);
+        turned.axes[0] = cross(c.axes[1], turned.axes[2]);
+    }
+    return turned;
+}
+
+// The record of the vertex that lies furthest along a direction, which the convex has to be facing.
 fn support_record(c: Convex, direction: vec3f) -> u32 {
     let local = (direction * c.axes) * c.scale;
     var best = c.vertices;
@@ -77,7 +96,7 @@ fn support_record(c: Convex, direction: vec3f) -> u32 {
         best = select(best, record, candidate > height);
         height = max(height, candidate);
         record++;
-        if record >= c.faces {
+        if record >= select(c.faces, c.vertices + 2u, c.kind == SHAPE_REVOLVED) {
             break;
         }
     }
@@ -85,5 +104,6 @@ fn support_record(c: Convex, direction: vec3f) -> u32 {
 }
 
 fn support(c: Convex, direction: vec3f) -> vec3f {
-    return point_of(c, support_record(c, direction));
+    let turned = facing(c, direction);
+    return point_of(turned, support_record(turned, direction));
 }

@@ -10,9 +10,24 @@ struct Feature {
     corners: vec2u,
 }
 
+// A cap, or the side edge as a face with two corners and no normal. The caps are the first two faces.
+fn revolved_feature(c: Convex, direction: vec3f, top: u32) -> Feature {
+    let edge = Segment(point_of(c, top), point_of(c, 2u * c.vertices + 1u - top));
+    let cap = hulls[c.faces + top - c.vertices];
+    let normal = c.axes * cap.vector;
+    let side = normalize(cross(point_of(c, c.vertices + 1u) - point_of(c, c.vertices), c.axes[2]));
+    if local_point(c, top).x > 0.0 && dot(normal, direction) > dot(side, direction) {
+        return Feature(edge, normal, corners_of(c, cap.data));
+    }
+    return Feature(edge, vec3(0.0), vec2(c.vertices, c.vertices + 2u));
+}
+
 // A capsule's feature is its whole segment, as a face with two corners and no normal.
 fn feature(c: Convex, direction: vec3f) -> Feature {
     let top = support_record(c, direction);
+    if CURVED && c.kind == SHAPE_REVOLVED {
+        return revolved_feature(c, direction, top);
+    }
     let local = direction * c.axes;
     var flattest: Edge;
     var least_fall = FAR;

@@ -82,3 +82,30 @@ fn core_axis(a: Convex, b: Convex, far: f32) -> Axis {
     }
     return best;
 }
+
+// The separation of cores that `apart_axis` cannot part.
+const CORES_OVERLAP: f32 = -FAR;
+
+// A cylinder with a tenth of its thickness taken off all round, or a cone a tenth smaller.
+fn peeled(c: Convex) -> Convex {
+    var inner = c;
+    if c.kind == SHAPE_REVOLVED {
+        let rim = abs(hulls[c.vertices].vector.xyx);
+        inner.scale = 1.0 - 0.1 * select(vec3(1.0), min(rim.x, rim.y) / rim, hulls[c.vertices + 1u].vector.x > 0.0);
+    }
+    return inner;
+}
+
+// The axis between cores that are more than `tolerance` apart. A curved one that just touches has no
+// faces to take an axis from, so it gets that of a smaller copy.
+fn apart_axis(a: Convex, b: Convex, far: f32, tolerance: f32) -> Axis {
+    var axis = core_axis(a, b, far);
+    let is_curved = a.kind == SHAPE_REVOLVED || b.kind == SHAPE_REVOLVED;
+    if CURVED && is_curved && axis.separation <= 4.0 * tolerance {
+        let inner = core_axis(peeled(a), peeled(b), FAR);
+        if inner.separation > tolerance {
+            return Axis(inner.normal, dot(support(b, -inner.normal) - support(a, inner.normal), inner.normal));
+        }
+    }
+    return Axis(axis.normal, select(CORES_OVERLAP, axis.separation, axis.separation > tolerance));
+}

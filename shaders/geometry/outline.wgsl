@@ -21,8 +21,27 @@ struct Reduced {
     count: u32,
 }
 
+// Where two cores meet.
+struct Patch {
+    // Whether the plane belongs to the second.
+    flipped: bool,
+    // The plane, on its owner's core, facing the other.
+    normal: vec3f,
+    height: f32,
+    // In the frame around the normal, with z counted from the plane to the other core. The deepest is first.
+    reduced: Reduced,
+}
+
 // Among points that are level to within this slope, position decides which is deepest, and not rounding.
 const DEPTH = vec3(8e-4, 5e-4, 1.0);
+
+fn transformed(points: Points, m: mat3x3f, offset: vec3f) -> Points {
+    return Points(
+        m[0].x * points.xs + m[1].x * points.ys + m[2].x * points.zs + offset.x,
+        m[0].y * points.xs + m[1].y * points.ys + m[2].y * points.zs + offset.y,
+        m[0].z * points.xs + m[1].z * points.ys + m[2].z * points.zs + offset.z,
+    );
+}
 
 fn empty_outline() -> Outline {
     return Outline(Points(), Points(), vec3(0.0, 0.0, FAR), true);

@@ -27,18 +27,19 @@ fn ray_to_polytope(c: Convex, direction: vec3f) -> Axis {
 
 // Newton's method on the distance to the surface, which is convex and so is never overshot.
 fn ray_to_rounded(c: Convex, direction: vec3f) -> Axis {
-    let tip = Convex(c.axes, vec3(0.0), 0.0, vec3(0.0), SHAPE_SPHERE, 0u, 1u, 1u, 1u);
+    // A sharp core has no normal on its surface, so the ray stops just short of that.
+    let standoff = select(0.0, 1e-4 * length(local_point(c, c.vertices)), c.radius == 0.0);
     var shifted = c;
     var travelled = 0.0;
     var result = MISS;
     var round = 0u;
     loop {
         shifted.position = c.position - travelled * direction;
-        let axis = core_axis(shifted, tip, FAR);
-        let gap = axis.separation - c.radius;
+        let axis = core_axis(shifted, dot_core(), FAR);
+        let gap = axis.separation - c.radius - standoff;
         let closing = -dot(axis.normal, direction);
         round++;
-        let has_arrived = gap <= 1e-4 * c.radius + 2e-7 * travelled || (round == RAY_ROUNDS && closing > 0.0);
+        let has_arrived = gap <= 1e-4 * c.radius + standoff + 2e-7 * travelled || (round == RAY_ROUNDS && closing > 0.0);
         if has_arrived {
             result = Axis(select(axis.normal, -direction, round == 1u && gap < 0.0), travelled);
         }

@@ -20,3 +20,9 @@ fn bridge(a: Segment, b: Segment) -> Segment {
     let on_a = nearest_on(a, on_b);
     return Segment(on_a, nearest_on(b, on_a));
 }
+
+// The link between two segments where `end` of the second comes over the first.
+fn link_near(end: vec3f, a: Segment, b: Segment) -> Segment {
+    let on_a = nearest_on(a, end);
+    return Segment(on_a, nearest_on(b, on_a));
+}

@@ -4,10 +4,20 @@
 #import geometry/bounds
 #import types/shape
 
-fn node_slot(level: u32, index: u32) -> u32 {
+fn slot_in_tree(leaves: u32, level: u32, index: u32) -> u32 {
     // All the levels above one hold a third as many nodes as it does, plus one each for rounding up.
-    let start = tick.leaf_capacity + (tick.leaf_capacity >> (2u * level)) / 3u + (MAX_TREE_HEIGHT - level);
+    let start = leaves + (leaves >> (2u * level)) / 3u + (MAX_TREE_HEIGHT - level);
     return select(start, 0u, level == 0u) + index;
+}
+
+// In the world's tree.
+fn node_slot(level: u32, index: u32) -> u32 {
+    return slot_in_tree(tick.leaf_capacity, level, index);
+}
+
+fn leaf_of(proxy: Proxy, slot: u32) -> Node {
+    let moving = proxy.flags & (PROXY_DYNAMIC | PROXY_KINEMATIC);
+    return Node(proxy.lower, slot, proxy.upper, select(moving, PROXY_STATIC, moving == 0u));
 }
 
 // The level of the largest subtree that starts at a leaf.

@@ -7,11 +7,6 @@
 
 var<storage, read_write> claims: array<Claims>;
 
-// What a body says about its island's sleep, and what the island's root gathers.
-const VOTE_RESTLESS: u32 = 1u;
-const VOTE_NEVER: u32 = 2u;
-const VOTE_ORDERED: u32 = 4u;
-
 // A parent is stored XOR-ed with its child, so that zero means a root.
 fn parent_of(body: u32) -> u32 {
     return atomicLoad(&claims[body].parent) ^ body;

@@ -2,10 +2,9 @@
 #import common/counters
 #import common/for_each
 #import common/queues
-#import types/contact
+#import narrow/pool
 
 var<storage> queues: array<u32>;
-var<storage> free_manifolds: array<u32>;
 var<storage, read_write> kept_pairs: array<Pair>;
 var<storage, read_write> manifolds: array<Manifold>;
 
@@ -19,11 +18,7 @@ fn run(item: u32) {
     if manifold_of(link) != NO_MANIFOLD {
         return;
     }
-    let place = take_place(ALLOCATED_MANIFOLDS);
-    var slot = count(MANIFOLD_SLOTS) - count(WANTED_MANIFOLDS) + place;
-    if place < count(RECYCLED_MANIFOLDS) {
-        slot = free_manifolds[count(FREE_MANIFOLDS) + place];
-    }
+    let slot = take_manifold();
     kept_pairs[index].link = (link & ~NO_MANIFOLD) | slot;
     manifolds[slot].color = UNCOLORED;
     manifolds[slot].flags = 0u;

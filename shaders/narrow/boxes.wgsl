@@ -1,5 +1,5 @@
 // The axis between two sharp boxes: the widest of their 15 separating axes, three at a time.
-#import narrow/sweep
+#import narrow/decide
 
 // The widest of three axes, given as columns, turned toward `offset`.
 fn widest_of(directions: mat3x3f, separations: vec3f, offset: vec3f) -> Axis {

@@ -1,6 +1,7 @@
 // A pair's two shapes in world axes, about the origin of the smaller one's body, where floats are finest.
 #import common/position
 #import common/queues
+#import common/speed
 #import geometry/convex
 #import types/contact
 
@@ -14,6 +15,10 @@ struct Party {
     convex: Convex,
     origin: vec3f,
     rotation: vec4f,
+    // Its centre of mass, and how it will turn about that in this tick: not at all, unless that is fast.
+    pivot: vec3f,
+    turn: vec3f,
+    swing: f32,
     is_dynamic: bool,
 }
 
@@ -25,27 +30,73 @@ struct Couple {
 }
 
 fn party(shape: Shape, body: Body, origin: vec3f) -> Party {
-    return Party(shape, convex(shape, origin, body.rotation), origin, body.rotation, has(body.flags, BODY_DYNAMIC));
+    return Party(shape, convex(shape, origin, body.rotation), origin, body.rotation, origin + body.arm, vec3(0.0), 0.0, has(body.flags, BODY_DYNAMIC));
 }
 
-// With b moved by `time` of its travel.
-fn couple_at(pair: Pair, time: f32) -> Couple {
+fn couple_at_rest(pair: Pair) -> Couple {
     let a = shapes[pair.a];
     let b = shapes[pair.b];
     let body_a = bodies[a.body];
     let body_b = bodies[b.body];
-    let travel = (motions[b.body].linear - motions[a.body].linear) * tick.dt;
-    let apart = between(body_a, body_b) + time * travel;
+    let apart = between(body_a, body_b);
     let origin = select(vec3(0.0), -apart, largest(a.extent) > largest(b.extent));
-    return Couple(party(a, body_a, origin), party(b, body_b, origin + apart), travel);
+    return Couple(party(a, body_a, origin), party(b, body_b, origin + apart), vec3(0.0));
+}
+
+fn turning(p: Party, turn: vec3f) -> Party {
+    let swing = swing_of(p.shape, p.convex.position - p.pivot, turn);
+    let spins = f32(is_far(swing, p.shape.inner_radius));
+    return Party(p.shape, p.convex, p.origin, p.rotation, p.pivot, spins * turn, spins * swing, p.is_dynamic);
+}
+
+// A sensor has to see where a shape really went and not where it was heading, so its pairs look back
+// over the last tick.
+fn couple_of(pair: Pair) -> Couple {
+    let c = couple_at_rest(pair);
+    let a = c.a.shape.body;
+    let b = c.b.shape.body;
+    var course = mat3x3(motions[b].linear - motions[a].linear, motions[a].angular, motions[b].angular) * tick.dt;
+    if has(pair.link, PAIR_SENSOR) {
+        course = mat3x3(motions[b].shift - motions[a].shift, motions[a].turn, motions[b].turn) * -f32(pair.slack > STALE);
+    }
+    return Couple(turning(c.a, course[1]), turning(c.b, course[2]), course[0]);
+}
+
+fn carried(c: Convex, pivot: vec3f, shift: vec3f, turn: vec3f) -> Convex {
+    var moved = c;
+    if any(turn != vec3(0.0)) {
+        let r = rotation_matrix(rotation_by(turn));
+        moved.axes = r * c.axes;
+        moved.position = pivot + r * (c.position - pivot);
+    }
+    moved.position += shift;
+    return moved;
+}
+
+// These two are the shapes `time` of the way through the tick.
+fn a_at(c: Couple, time: f32) -> Convex {
+    return carried(c.a.convex, c.a.pivot, vec3(0.0), time * c.a.turn);
+}
+
+fn b_at(c: Couple, time: f32) -> Convex {
+    return carried(c.b.convex, c.b.pivot, time * c.travel, time * c.b.turn);
+}
+
+// Of the thinner shape. A level has none of its own.
+fn inner_radius_of(c: Couple) -> f32 {
+    return min(select(c.a.shape.inner_radius, FAR, c.a.shape.kind == SHAPE_LEVEL), c.b.shape.inner_radius);
+}
+
+fn is_fast(c: Couple) -> bool {
+    return is_far(length(c.travel) + c.a.swing + c.b.swing, inner_radius_of(c));
 }
 
 // A length too small to matter to either shape.
-fn negligible(couple: Couple) -> f32 {
-    return min(0.1 * tick.slop, 0.01 * min(couple.a.shape.inner_radius, couple.b.shape.inner_radius));
+fn negligible(c: Couple) -> f32 {
+    return min(0.1 * tick.slop, 0.01 * inner_radius_of(c));
 }
 
-// Gives up the pair's manifold, and leaves the pair alone until it has moved by `slack`.
+// Gives up the pair's manifolds, and leaves the pair alone until it has moved by `slack`.
 fn part(index: u32, pair: Pair, slack: f32) {
     kept_pairs[index].link = pair.link | PAIR_PARTED;
     kept_pairs[index].slack = slack;

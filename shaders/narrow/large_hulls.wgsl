@@ -16,7 +16,7 @@ fn main(
     // A spare workgroup repeats the last pair and says nothing: the barrier allows no early return.
     let index = queues[queue_slot(QUEUE_LARGE_HULLS, min(item, items - 1u))];
     let pair = kept_pairs[index];
-    let couple = couple_at(pair, 0.0);
+    let couple = couple_of(pair);
     shares[lane] = sat_axis(couple.a.convex, couple.b.convex, lane, GROUP_SIZE, negligible(couple));
     workgroupBarrier();
 

@@ -13,13 +13,7 @@ fn patch_point(link: Segment, frame: mat3x3f) -> vec3f {
     return vec3((link.head * frame).xy, dot(link.head - link.tail, frame[2]));
 }
 
-// The link between two spines where `end` of the second comes over the first.
-fn link_near(end: vec3f, a: Segment, b: Segment) -> Segment {
-    let on_a = nearest_on(a, end);
-    return Segment(on_a, nearest_on(b, on_a));
-}
-
-fn find_patch(a: Convex, b: Convex, normal: vec3f, tolerance: f32) -> Patch {
+fn find_patch(a: Convex, b: Convex, normal: vec3f, margin: f32, tolerance: f32) -> Patch {
     let frame = frame_around(normal);
     let top = support(a, normal);
     var p = patch_point(Segment(top, b.position), frame);

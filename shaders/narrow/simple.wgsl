@@ -1,6 +1,6 @@
 // The axes that have a closed form: between spheres and capsules, and from a box to a sphere.
 #import geometry/segment
-#import narrow/sweep
+#import narrow/decide
 
 fn spine(c: Convex) -> Segment {
     let half = c.axes[1] * c.scale.y;

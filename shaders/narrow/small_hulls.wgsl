@@ -10,6 +10,6 @@ fn item_count() -> u32 {
 fn run(item: u32) {
     let index = queues[queue_slot(QUEUE_SMALL_HULLS, item)];
     let pair = kept_pairs[index];
-    let couple = couple_at(pair, 0.0);
+    let couple = couple_of(pair);
     meet(index, pair, couple, sat_axis(couple.a.convex, couple.b.convex, 0u, 1u, negligible(couple)).normal, 0.0);
 }

@@ -12,6 +12,9 @@ fn enqueue(queue: u32, index: u32) {
 // Orders a manifold along `normal`, for the poses `time` of the way through the tick.
 fn meet(index: u32, pair: Pair, couple: Couple, normal: vec3f, time: f32) {
     axes[index] = vec4(normal, time);
+    if time > 0.0 && is_fast(couple) {
+        set_count(HAS_FAST_IMPACTS, 1u);
+    }
     let has_no_face = couple.b.shape.kind == SHAPE_SPHERE || couple.a.shape.kind == SHAPE_CAPSULE;
     enqueue(select(QUEUE_CLIP, QUEUE_ROUND, has_no_face), index);
     if manifold_of(pair.link) == NO_MANIFOLD {

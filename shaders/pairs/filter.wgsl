@@ -1,9 +1,7 @@
 // Which shapes may pair. Whatever this depends on makes a proxy fresh when it changes, so a pair is
 // filtered once, when it is made.
 #import common/math
-#import types/shape
-
-var<storage> hulls: array<HullRecord>;
+#import geometry/convex
 
 // A binary search of a list of body slots.
 fn is_ignored(list: u32, body: u32) -> bool {
@@ -17,12 +15,21 @@ fn is_ignored(list: u32, body: u32) -> bool {
     return hulls[first].data == body;
 }
 
+// Each is a body, a category, a mask and a group. `ignored` has the two bodies' lists.
+fn pass_filters(a: vec4u, b: vec4u, ignored: vec2u) -> bool {
+    let are_apart = a.x != b.x && (a.w == 0u || a.w != b.w);
+    return are_apart && has(a.y, b.z) && has(b.y, a.z) && !(all(ignored != vec2(0u)) && is_ignored(ignored.x, b.x));
+}
+
+fn can_collide(a: Shape, b: Shape) -> bool {
+    let are_solid = !has(a.flags | b.flags, SHAPE_SENSOR);
+    return are_solid && pass_filters(vec4(a.body, a.category, a.mask, a.group), vec4(b.body, b.category, b.mask, b.group), vec2(a.ignored, b.ignored));
+}
+
 // A sensor sees what can move, other sensors aside. Solid shapes meet if one can be pushed.
 fn can_meet(a: Proxy, b: Proxy) -> bool {
     let visitor = select(a.flags, b.flags, has(a.flags, SHAPE_SENSOR));
     let is_seen = has(visitor, PROXY_DYNAMIC | PROXY_KINEMATIC) && !has(visitor, SHAPE_SENSOR);
     let is_of_use = select(has(a.flags | b.flags, PROXY_DYNAMIC), is_seen, has(a.flags | b.flags, SHAPE_SENSOR));
-    let are_apart = a.body != b.body && (a.group == 0u || a.group != b.group);
-    let pass_masks = has(a.category, b.mask) && has(b.category, a.mask);
-    return is_of_use && are_apart && pass_masks && !(a.ignored != 0u && b.ignored != 0u && is_ignored(a.ignored, b.body));
+    return is_of_use && pass_filters(vec4(a.body, a.category, a.mask, a.group), vec4(b.body, b.category, b.mask, b.group), vec2(a.ignored, b.ignored));
 }

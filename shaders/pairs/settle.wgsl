@@ -14,5 +14,5 @@ fn run(item: u32) {
     let slot = moved_shapes[item];
     proxies[slot].old_lower = proxies[slot].lower;
     proxies[slot].old_upper = proxies[slot].upper;
-    proxies[slot].flags &= ~(PROXY_MOVED | PROXY_EDITED | PROXY_FRESH);
+    proxies[slot].flags &= ~(PROXY_MOVED | PROXY_EDITED | PROXY_FRESH | PROXY_SPINS | PROXY_RESHAPED);
 }

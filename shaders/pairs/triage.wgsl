@@ -30,10 +30,13 @@ fn carried(body: Body, motion: Motion, point: vec3f) -> vec4f {
 
 // The queue of the cheapest kernel that can part these kinds of shape, where `a >= b`.
 fn queue_for(a: u32, b: u32) -> u32 {
+    if a == SHAPE_LEVEL {
+        return QUEUE_LEVELS;
+    }
     if a == SHAPE_BOX && b == SHAPE_BOX {
         return QUEUE_BOXES;
     }
-    return select(QUEUE_CORES, QUEUE_SIMPLE, a <= SHAPE_CAPSULE || (b == SHAPE_SPHERE && a != SHAPE_HULL));
+    return select(QUEUE_CORES, QUEUE_SIMPLE, a <= SHAPE_CAPSULE || (b == SHAPE_SPHERE && a < SHAPE_HULL));
 }
 
 fn run(item: u32) {
@@ -48,7 +51,7 @@ fn run(item: u32) {
     let is_old = item < count(PAIRS);
     let dies = (is_old && has(a.flags | b.flags, PROXY_FRESH)) || !overlaps(Bounds(a.lower, a.upper), Bounds(b.lower, b.upper));
     let disturbed = has(a.flags | b.flags, PROXY_EDITED) || has(body_a.flags | body_b.flags, BODY_TELEPORTED);
-    if is_old && !dies && !disturbed && !is_awake(body_a.flags) && !is_awake(body_b.flags) {
+    if is_old && !dies && !disturbed && pair.slack > STALE && !is_awake(body_a.flags) && !is_awake(body_b.flags) {
         dormant_pairs[take_place(DORMANT_PAIRS)] = pair;
         return;
     }
@@ -70,10 +73,13 @@ fn run(item: u32) {
     let by_b = carried(body_b, motion_b, center);
     pair.slack -= distance(by_a.xyz, by_b.xyz) + by_a.w + by_b.w + distance(motion_a.turn, motion_b.turn) * reach;
 
-    let coming = select(distance(motion_a.linear, motion_b.linear) * tick.dt, 0.0, manifold_of(pair.link) != NO_MANIFOLD);
+    // A convex pair's manifold already stands in the way of what is coming. A level has other triangles.
+    let is_covered = manifold_of(pair.link) != NO_MANIFOLD && a.kind != SHAPE_LEVEL;
+    let coming = select(distance(motion_a.linear, motion_b.linear) * tick.dt, 0.0, is_covered);
+    pair.slack = select(pair.slack, STALE, disturbed);
     let place = take_place(KEPT_PAIRS);
     kept_pairs[place] = pair;
-    if !dies && (pair.slack <= coming || disturbed || tick.reexamine == 1u) {
+    if !dies && (pair.slack <= coming || has(a.flags | b.flags, PROXY_SPINS | PROXY_RESHAPED) || tick.reexamine == 1u) {
         let queue = queue_for(a.kind, b.kind);
         queues[queue_slot(queue, take_place(queue))] = place;
     }

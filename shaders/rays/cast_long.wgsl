@@ -13,7 +13,7 @@ fn main(
     let is_spare = item >= count(LONG_RAYS);
     let query = long_rays[select(item, 0u, is_spare)];
     let ray = rays[query.shape];
-    var best = RayResult(vec3(0.0), ray.reach, NONE, NONE);
+    var best = RayResult(vec3(0.0), ray.reach, NONE, NONE, NONE);
     let height = level_at(WIDE_LEAVES, tick.tree_height);
     for (var start = (query.first_leaf / WIDE_LEAVES + lane) * WIDE_LEAVES; start < tick.leaf_count; start += GROUP_SIZE * WIDE_LEAVES) {
         walk(&best, ray, max(start, query.first_leaf), min(start + WIDE_LEAVES, tick.leaf_count), height, NONE);

@@ -54,10 +54,12 @@ fn surface_of(vertex: Vertex, projection: mat4x4f) -> Surface {
     let body = bodies[shape.body];
     let rotation = compose(body.rotation, shape.rotation);
     let origin = vec3f(body.cell - camera.cell) * camera.cell_size + (body.offset - camera.offset);
-    let position = origin + rotate(body.rotation, shape.position) + rotate(rotation, vertex.position);
-    // A body that the GPU has killed collapses to a point.
-    let clip = select(projection * vec4(position, 1.0), vec4(0.0, 0.0, 0.0, 1.0), has(body.flags, BODY_DEAD));
-    return Surface(clip,  position, rotate(rotation, vertex.normal), color_of(shape.body, body.flags));
+    let position = origin + rotate(body.rotation, shape.position) + rotate(rotation, vertex.position * shape.scale);
+    // A body that the GPU has killed collapses to a point, and so does a level's triangle seen from behind.
+    let normal = rotate(rotation, normalize(vertex.normal / shape.scale));
+    let is_unseen = has(body.flags, BODY_DEAD) || (shape.kind == SHAPE_LEVEL && dot(normal, camera.eye - position) < 0.0);
+    let clip = select(projection * vec4(position, 1.0), vec4(0.0, 0.0, -1.0, 1.0), is_unseen);
+    return Surface(clip, position, normal, color_of(shape.body, body.flags));
 }
 
 @vertex

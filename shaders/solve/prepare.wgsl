@@ -7,6 +7,7 @@
 var<storage> constraints: array<u32>;
 var<storage> manifolds: array<Manifold>;
 var<storage> bodies: array<Body>;
+var<storage> motions: array<Motion>;
 var<storage, read_write> rows: array<Row>;
 var<storage, read_write> impulses: array<Impulses>;
 var<storage, read_write> extras: array<Extras>;
@@ -61,7 +62,11 @@ fn run(item: u32) {
     let middle = vec3(dot(weights, us), dot(weights, vs), dot(weights, heights)) / sum4(weights);
     // A sphere that is still on its way has to be gripped at its own surface, and not at the other's.
     let center = frame * middle;
-    let arm_a = center + apart - a.arm - normal * max(least, 0.0);
+    var approach = -normal * max(least, 0.0);
+    if m.time > 0.0 {
+        approach = (motions[m.body_b].linear - motions[m.body_a].linear) * (m.time * tick.dt);
+    }
+    let arm_a = center + apart + approach - a.arm;
     let arm_b = center - b.arm;
 
     let surface_velocity = (rotate(a.rotation, m.surface_velocity) * frame).xy;

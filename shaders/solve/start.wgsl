@@ -48,5 +48,5 @@ fn run(item: u32) {
     loads[slot] = Load();
     inertias[slot] = inertia;
     motions[slot] = motion;
-    integrations[slot] = Integration(linear, angular, motion.linear, motion.angular, motion.linear, motion.angular);
+    integrations[slot] = Integration(linear, angular, motion.linear, motion.angular, motion.linear, motion.angular, body.rotation);
 }

@@ -1,7 +1,7 @@
 // One invocation per moved proxy. Copies its box to its leaf, and notes where the refit has to start.
 #import common/counters
 #import common/for_each
-#import types/shape
+#import geometry/tree
 
 var<storage> moved_shapes: array<u32>;
 var<storage> proxies: array<Proxy>;
@@ -14,6 +14,6 @@ fn item_count() -> u32 {
 fn run(item: u32) {
     let slot = moved_shapes[item];
     let proxy = proxies[slot];
-    nodes[proxy.leaf] = Node(proxy.lower, slot, proxy.upper);
+    nodes[proxy.leaf] = leaf_of(proxy, slot);
     atomicMin(&counters[LOWEST_LEAF], proxy.leaf);
 }

@@ -14,8 +14,10 @@ fn item_count() -> u32 {
     return width - min(first_changed(), width);
 }
 
-fn store(level: u32, index: u32, bounds: Bounds) {
-    nodes[node_slot(level, index)] = Node(bounds.lower, NONE, bounds.upper);
+const NO_NODE = Node(EMPTY.lower, NONE, EMPTY.upper, 0u);
+
+fn joined(a: Node, b: Node) -> Node {
+    return Node(min(a.lower, b.lower), NONE, max(a.upper, b.upper), a.body_types | b.body_types);
 }
 
 fn run(item: u32) {
@@ -23,15 +25,14 @@ fn run(item: u32) {
     let top = first_changed() + item;
     let row = node_slot(level, 0u);
     let last = level_width(level) - 1u;
-    var whole = EMPTY;
+    var whole = NO_NODE;
     for (var parent = 4u * top; parent < min(4u * top + 4u, level_width(level + 1u)); parent++) {
-        var part = EMPTY;
+        var part = NO_NODE;
         for (var child = 4u * parent; child < 4u * parent + 4u; child++) {
-            let node = nodes[row + min(child, last)];
-            part = enclose(part, Bounds(node.lower, node.upper));
+            part = joined(part, nodes[row + min(child, last)]);
         }
-        store(level + 1u, parent, part);
-        whole = enclose(whole, part);
+        nodes[node_slot(level + 1u, parent)] = part;
+        whole = joined(whole, part);
     }
-    store(level + 2u, top, whole);
+    nodes[node_slot(level + 2u, top)] = whole;
 }

@@ -1,7 +1,7 @@
 // One invocation per sorted leaf. Writes the leaf in its new place, and tells its proxy.
 #import common/counts
 #import common/for_each
-#import types/shape
+#import geometry/tree
 
 var<storage> sort_values: array<u32>;
 var<storage, read_write> proxies: array<Proxy>;
@@ -14,6 +14,6 @@ fn item_count() -> u32 {
 fn run(item: u32) {
     let slot = sort_values[item];
     let leaf = tick.first_sorted + item;
-    nodes[leaf] = Node(proxies[slot].lower, slot, proxies[slot].upper);
+    nodes[leaf] = leaf_of(proxies[slot], slot);
     proxies[slot].leaf = leaf;
 }

@@ -28,6 +28,9 @@ struct Manifold {
     rolling_resistance: f32,
     surface_velocity: vec3f,
     hit_speed: f32,
+    time: f32,
+    next: u32,
+    triangle: u32,
 }
 
 struct Row {
@@ -67,3 +70,6 @@ fn manifold_of(link: u32) -> u32 {
 fn used_points(flags: u32) -> vec4<bool> {
     return vec4(0u, 1u, 2u, 3u) < vec4(flags & MANIFOLD_POINTS);
 }
+
+// The slack of a pair that an edit has disturbed.
+const STALE: f32 = -1e18;

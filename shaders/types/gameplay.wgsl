@@ -14,6 +14,7 @@ struct Hit {
     normal: vec3f,
     speed: f32,
     impulse: f32,
+    triangle: u32,
 }
 
 struct Selection {
@@ -30,6 +31,7 @@ struct ContactReport {
     normal: vec3f,
     points: u32,
     friction: vec3f,
+    triangle: u32,
     xs: vec4f,
     ys: vec4f,
     zs: vec4f,
@@ -62,4 +64,5 @@ struct RayResult {
     distance: f32,
     shape: u32,
     body: u32,
+    triangle: u32,
 }

@@ -7,6 +7,7 @@ struct Integration {
     free_angular: vec3f,
     start_linear: vec3f,
     start_angular: vec3f,
+    start_rotation: vec4f,
 }
 
 struct Claims {
@@ -15,6 +16,8 @@ struct Claims {
     parent: atomic<u32>,
     votes: atomic<u32>,
     alarm: atomic<u32>,
+    first_impact: atomic<u32>,
+    stop: atomic<u32>,
     rounds: array<atomic<u32>, COLOR_ROUNDS>,
 }
 

@@ -20,6 +20,9 @@ struct Shape {
     mask: u32,
     group: u32,
     ignored: u32,
+    heart: vec3f,
+    one_way: u32,
+    scale: vec3f,
 }
 
 struct ShapeWrite {
@@ -34,8 +37,9 @@ struct HullRecord {
 }
 
 struct HullWrite {
-    record: HullRecord,
-    slot: u32,
+    records: array<HullRecord, RECORDS_PER_WRITE>,
+    first: u32,
+    count: u32,
 }
 
 struct Proxy {
@@ -57,4 +61,11 @@ struct Node {
     lower: vec3f,
     shape: u32,
     upper: vec3f,
+    body_types: u32,
+}
+
+// Whether a one-way shape ignores a contact that has this normal, out of it and in its body's frame. It
+// holds what lies within 60 degrees of its direction.
+fn is_wrong_way(shape: Shape, normal: vec3f) -> bool {
+    return shape.one_way != 0u && dot(unpack4x8snorm(shape.one_way).xyz, normal) < 0.5;
 }

@@ -41,6 +41,9 @@ struct Tick {
     announced: u32,
     strongest_hits: u32,
     body_slots: u32,
+    part_capacity: u32,
+    facet_capacity: u32,
+    has_sensors: u32,
 }
 
 struct Launch {

@@ -3,6 +3,7 @@
 #import common/counters
 #import common/for_each
 #import common/state
+#import geometry/level
 #import types/body
 #import types/contact
 #import types/shape
@@ -10,6 +11,7 @@
 var<storage> dormant_pairs: array<Pair>;
 var<storage> proxies: array<Proxy>;
 var<storage> bodies: array<Body>;
+var<storage> shapes: array<Shape>;
 var<storage, read_write> woken_pairs: array<Pair>;
 var<storage, read_write> undisturbed_pairs: array<Pair>;
 
@@ -22,9 +24,33 @@ fn stirs(shape: u32) -> bool {
     return has(proxies[shape].flags, PROXY_EDITED) || is_awake(flags) || has(flags, BODY_WOKE);
 }
 
+// Whether the second shape lies over or under a part of the first, a height field, that this tick has
+// changed. Such nodes bear the tick's number.
+fn is_on_new_ground(pair: Pair) -> bool {
+    let body = bodies[shapes[pair.a].body];
+    let l = level_of(shapes[pair.a], vec3f(body.cell) * tick.cell_size + body.offset, body.rotation);
+    let proxy = proxies[pair.b];
+    let half = 0.5 * (proxy.upper - proxy.lower);
+    let half_axes = mat3x3(half.x, 0.0, 0.0, 0.0, half.y, 0.0, 0.0, 0.0, half.z);
+    let column = widen(unplaced_bounds(l, proxy.lower + half, half_axes, 0.0), vec3(0.0, FAR, 0.0));
+    var leaf = 0u;
+    var tier = l.height;
+    while leaf < l.leaves {
+        let hit = hulls[node_record(l, tier, leaf) + 1u].data == tick.number + 1u && overlaps(column, node_bounds(l, tier, leaf));
+        if hit && tier == 0u {
+            return true;
+        }
+        step_on(&leaf, &tier, hit, l.height);
+    }
+    return false;
+}
+
 fn run(item: u32) {
-    let pair = dormant_pairs[item];
-    if stirs(pair.a) || stirs(pair.b) {
+    var pair = dormant_pairs[item];
+    if LEVELS && has(proxies[pair.a].flags, PROXY_RESHAPED) && is_on_new_ground(pair) {
+        pair.slack = STALE;
+    }
+    if stirs(pair.a) || stirs(pair.b) || pair.slack == STALE {
         woken_pairs[take_place(launch.index)] = pair;
     } else {
         undisturbed_pairs[take_place(UNDISTURBED_PAIRS)] = pair;

@@ -13,9 +13,21 @@ pub struct Kernel {
     file: &'static str,
     /// A second file, which supplies functions that the first calls.
     partner: Option<&'static str>,
-    /// A boolean constant, which compiles a feature in or out.
-    switch: Option<(&'static str, bool)>,
+    /// By `Switch`, whether that feature is compiled in.
+    switches: [bool; SWITCHES.len()],
 }
+
+/// A feature that shaders test a boolean constant for.
+#[derive(Clone, Copy)]
+pub enum Switch {
+    /// Rolling resistance, conveyors and streamed contacts.
+    Extras,
+    /// Cylinders and cones.
+    Curved,
+    Levels,
+}
+
+const SWITCHES: [&str; 3] = ["EXTRAS", "CURVED", "LEVELS"];
 
 pub struct Binding {
     pub name: String,
@@ -31,20 +43,27 @@ pub struct Compiled {
 
 impl Kernel {
     pub const fn new(file: &'static str) -> Self {
-        Self { file, partner: None, switch: None }
+        Self { file, partner: None, switches: [false; SWITCHES.len()] }
     }
 
     pub const fn joined(self, partner: &'static str) -> Self {
         Self { partner: Some(partner), ..self }
     }
 
-    pub const fn switched(self, name: &'static str, is_on: bool) -> Self {
-        Self { switch: Some((name, is_on)), ..self }
+    pub const fn switched(mut self, switch: Switch, is_on: bool) -> Self {
+        self.switches[switch as usize] = is_on;
+        self
+    }
+
+    /// With a feature and without it.
+    pub const fn variants(self, switch: Switch) -> [Self; 2] {
+        [self.switched(switch, false), self.switched(switch, true)]
     }
 
     pub fn source(&self) -> String {
         let mut prelude = layout::constants_wgsl();
-        prelude.extend(self.switch.map(|(name, is_on)| format!("const {name}: bool = {is_on};\n")));
+        prelude
+            .extend(SWITCHES.iter().zip(self.switches).map(|(name, is_on)| format!("const {name}: bool = {is_on};\n")));
         shader::assemble(prelude, &[self.file].into_iter().chain(self.partner).collect::<Vec<_>>())
     }
 

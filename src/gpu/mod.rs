@@ -11,6 +11,6 @@ mod timing;
 pub use adapter::{AdapterChoice, optional_features, request_device, required_limits};
 pub use columns::{Column, Columns, Outgrown, TableSpec};
 pub use device::{Gpu, Patience};
-pub use kernel::Kernel;
+pub use kernel::{Kernel, Switch};
 pub use recorder::{BindGroups, Recorder, Size};
 pub use timing::Stopwatch;

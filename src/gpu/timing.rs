@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::Gpu;
 use crate::Result;
 
-const MOST_PASSES: u32 = 20;
+const MOST_PASSES: u32 = 32;
 
 pub struct Stopwatch {
     queries: wgpu::QuerySet,

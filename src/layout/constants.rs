@@ -19,8 +19,9 @@ shared_constants! { constants_wgsl:
     // The points at which a recording can take up a tick.
     PHASE_START = 0;
     PHASE_SEARCH = 1;
-    PHASE_CONTACTS = 2;
-    PHASE_REPORT = 3;
+    PHASE_LEVELS = 2;
+    PHASE_CONTACTS = 3;
+    PHASE_REPORT = 4;
 
     // A body that is neither dynamic nor kinematic is static, or its slot is empty.
     BODY_DYNAMIC = 1;
@@ -53,6 +54,7 @@ shared_constants! { constants_wgsl:
     BODY_SLEPT = 1 << 16;
     BODY_KILLED = 1 << 17;
     BODY_FROZE = 1 << 18;
+    BODY_BULLET = 1 << 19;
     BODY_NEWS = BODY_WOKE | BODY_SLEPT | BODY_KILLED | BODY_FROZE;
     BODY_OF_ONE_TICK = BODY_NEWS | BODY_TELEPORTED | BODY_AIMED | BODY_DROWSY | BODY_ORDERED;
 
@@ -91,6 +93,20 @@ shared_constants! { constants_wgsl:
     SHAPE_BOX = 3;
     SHAPE_ROUNDED_BOX = 4;
     SHAPE_HULL = 5;
+    /// A cylinder or a cone.
+    SHAPE_REVOLVED = 6;
+    /// A mesh or a height field, or one of its triangles.
+    SHAPE_LEVEL = 7;
+
+    RECORDS_PER_WRITE = 7;
+    /// The first record of the core that every triangle is a copy of.
+    UNIT_TRIANGLE = 66;
+    // A level's flags.
+    LEVEL_GRID = 1;
+    LEVEL_TWO_SIDED = 2;
+    LEAF_TRIANGLES = 4;
+    /// The tier of the subtrees of a level that one invocation searches: 1,024 triangles.
+    PART_TIER = 4;
 
     PROXY_DYNAMIC = 1;
     /// In the list of shapes that the tick works on.
@@ -109,6 +125,12 @@ shared_constants! { constants_wgsl:
     SHAPE_EVENTS = 1 << 8;
     /// Its contacts are streamed.
     SHAPE_WATCHED = 1 << 9;
+    /// In a node: there is a static shape under it.
+    PROXY_STATIC = 1 << 10;
+    /// It turns fast in this tick, so no pair's slack holds.
+    PROXY_SPINS = 1 << 11;
+    /// A part of its height field has changed in this tick.
+    PROXY_RESHAPED = 1 << 12;
 
     MAX_TREE_HEIGHT = 16;
     /// The most nodes that one invocation visits.
@@ -162,6 +184,15 @@ shared_constants! { constants_wgsl:
     MANIFOLD_WATCHED = 64;
     /// In a row: a kinematic body or a conveyor keeps it from sleeping.
     MANIFOLD_DRIVEN = 128;
+    /// Its dynamic body may be pushed through the other.
+    MANIFOLD_PERILOUS = 256;
+
+    // What a body says about its island's sleep, and what the island's root gathers.
+    VOTE_RESTLESS = 1;
+    VOTE_NEVER = 2;
+    VOTE_ORDERED = 4;
+    /// It has a perilous manifold.
+    VOTE_IN_PERIL = 8;
 
     COLOR_COUNT = 12;
     UNCOLORED = COLOR_COUNT;
@@ -173,6 +204,7 @@ shared_constants! { constants_wgsl:
     QUEUE_BOXES = 0;
     QUEUE_SIMPLE = 1;
     QUEUE_CORES = 2;
+    QUEUE_LEVELS = 3;
     QUEUE_SMALL_HULLS = 4;
     QUEUE_LARGE_HULLS = 5;
     QUEUE_CLIP = 6;
@@ -183,41 +215,49 @@ shared_constants! { constants_wgsl:
     LONG_RAYS = 10;
     /// Before the strongest are picked.
     ALL_HITS = 11;
-    /// These four are the sizes of passes that may not be needed, or zero.
-    ALL_BODIES = 12;
-    ALL_SHAPES = 13;
-    ALL_DORMANT_PAIRS = 14;
-    ALL_KEPT_PAIRS = 15;
-    ALL_LISTED_BODIES = 16;
+    FACETS = 12;
+    SWEPT_SHAPES = 13;
+    ALL_PARTS = 14;
+    /// These are the sizes of passes that may not be needed, or zero.
+    ALL_BODIES = 15;
+    ALL_SHAPES = 16;
+    ALL_DORMANT_PAIRS = 17;
+    ALL_KEPT_PAIRS = 18;
+    ALL_FAST_PAIRS = 19;
+    ALL_LISTED_BODIES = 20;
     /// The counters before this one size indirect dispatches.
-    LAUNCHED_COUNTERS = 17;
-    KEPT_BODIES = 17;
-    KEPT_SHAPES = 18;
-    KEPT_PAIRS = 19;
-    NEW_PAIRS = 20;
-    DEAD_PAIRS = 21;
-    UNDISTURBED_PAIRS = 22;
-    LOWEST_LEAF = 23;
-    VISITS = 24;
-    WANTED_MANIFOLDS = 25;
-    RECYCLED_MANIFOLDS = 26;
-    ALLOCATED_MANIFOLDS = 27;
-    CONSTRAINTS = 28;
-    CLAIMANTS = 29;
-    CROWDED_BODIES = 30;
-    TOUCHING = 31;
+    LAUNCHED_COUNTERS = 21;
+    KEPT_BODIES = 21;
+    KEPT_SHAPES = 22;
+    KEPT_PAIRS = 23;
+    NEW_PAIRS = 24;
+    DEAD_PAIRS = 25;
+    UNDISTURBED_PAIRS = 26;
+    LOWEST_LEAF = 27;
+    VISITS = 28;
+    WANTED_MANIFOLDS = 29;
+    RECYCLED_MANIFOLDS = 30;
+    ALLOCATED_MANIFOLDS = 31;
+    CONSTRAINTS = 32;
+    CLAIMANTS = 33;
+    CROWDED_BODIES = 34;
+    TOUCHING = 35;
+    /// The parts beyond each queued pair's first.
+    FURTHER_PARTS = 36;
+    /// One if something fast is to strike something later in the tick.
+    HAS_FAST_IMPACTS = 37;
     /// One if an island has to wake.
-    ALARMED = 32;
+    ALARMED = 38;
     /// One if a shape that was at rest has been edited.
-    STIRRED = 33;
+    STIRRED = 39;
     /// One if an active pair has a dynamic sleeper.
-    BESIDE_SLEEPERS = 34;
+    BESIDE_SLEEPERS = 40;
     /// These four are the sections of a report.
-    REPORTED_BODIES = 35;
-    TOUCHES = 36;
-    HITS = 37;
-    CONTACT_REPORTS = 38;
-    COLOR_SIZES = 39;
+    REPORTED_BODIES = 41;
+    TOUCHES = 42;
+    HITS = 43;
+    CONTACT_REPORTS = 44;
+    COLOR_SIZES = 45;
     COLOR_STARTS = COLOR_SIZES + COLOR_COUNT + 1;
     /// The counters before this one start each tick at zero. Those after it last.
     TICK_COUNTERS = COLOR_STARTS + COLOR_COUNT + 1;
@@ -246,4 +286,8 @@ impl std::ops::Index<u32> for Counters {
     fn index(&self, counter: u32) -> &u32 {
         &self.0[counter as usize]
     }
+}
+
+pub fn some(index: u32) -> Option<u32> {
+    (index != NONE).then_some(index)
 }

@@ -39,6 +39,13 @@ shared_structs! { CONTACT_LAYOUTS:
         /// Of b's surface past a's, in a's frame.
         surface_velocity: Vec3,
         hit_speed: f32,
+        /// The part of the tick that goes by before the shapes meet.
+        time: f32,
+        /// The pair's next manifold. Only a pair with a level has several.
+        next: u32,
+        /// The number of the level's deepest triangle, or `NONE`.
+        triangle: u32,
+        _end: u32,
     }
 
     /// What the solver reads of a manifold, fixed through a tick.

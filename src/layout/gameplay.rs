@@ -19,7 +19,8 @@ shared_structs! { GAMEPLAY_LAYOUTS:
         normal: Vec3,
         speed: f32,
         impulse: f32,
-        _end: [u32; 3],
+        triangle: u32,
+        _end: [u32; 2],
     }
 
     /// The choice of the strongest hits, as far as it has got.
@@ -39,7 +40,7 @@ shared_structs! { GAMEPLAY_LAYOUTS:
         normal: Vec3,
         points: u32,
         friction: Vec3,
-        _friction: u32,
+        triangle: u32,
         xs: [f32; 4],
         ys: [f32; 4],
         zs: [f32; 4],
@@ -75,6 +76,7 @@ shared_structs! { GAMEPLAY_LAYOUTS:
         distance: f32,
         shape: u32,
         body: u32,
-        _end: [u32; 2],
+        triangle: u32,
+        _end: u32,
     }
 }

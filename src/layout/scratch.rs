@@ -19,6 +19,7 @@ shared_structs! { SCRATCH_LAYOUTS:
         _start_linear: u32,
         start_angular: Vec3,
         _start_angular: u32,
+        start_rotation: [f32; 4],
     }
 
     /// What other invocations tell a body, by atomics. Between ticks all is zero, or a lapsed alarm.
@@ -31,6 +32,9 @@ shared_structs! { SCRATCH_LAYOUTS:
         votes: u32,
         /// The last tick in which the island with this label had to wake.
         alarm: u32,
+        /// See shaders/continuous.
+        first_impact: u32,
+        stop: u32,
         rounds: [u32; COLOR_ROUNDS as usize],
     }
 

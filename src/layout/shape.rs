@@ -1,6 +1,6 @@
 use glam::Vec3;
 
-use super::shared_structs;
+use super::{RECORDS_PER_WRITE, shared_structs};
 
 shared_structs! { SHAPE_LAYOUTS:
     /// A core, posed in its body and grown by a radius.
@@ -32,6 +32,13 @@ shared_structs! { SHAPE_LAYOUTS:
         group: u32,
         /// The record that counts the bodies that its own ignores, whose slots follow in order; or 0.
         ignored: u32,
+        /// In the body's frame: the centre of the ball that fits inside, or a level's origin.
+        heart: Vec3,
+        /// The direction in which it is solid, in the body's frame, as signed bytes; or 0.
+        one_way: u32,
+        /// Of a level.
+        scale: Vec3,
+        _end: u32,
     }
 
     struct ShapeWrite {
@@ -49,9 +56,10 @@ shared_structs! { SHAPE_LAYOUTS:
     }
 
     struct HullWrite {
-        record: HullRecord,
-        slot: u32,
-        _end: [u32; 3],
+        records: [HullRecord; RECORDS_PER_WRITE as usize],
+        first: u32,
+        count: u32,
+        _end: [u32; 2],
     }
 
     /// A shape in the broad phase: its fat box in this tick and in the one before.
@@ -76,6 +84,19 @@ shared_structs! { SHAPE_LAYOUTS:
         /// `NONE` above the leaves.
         shape: u32,
         upper: Vec3,
-        _end: u32,
+        /// The proxy flags for the types of the bodies under it.
+        body_types: u32,
+    }
+}
+
+impl HullWrite {
+    /// The writes that put records in the slots from `first` on.
+    pub fn all(first: u32, records: &[HullRecord]) -> impl Iterator<Item = Self> {
+        let chunks = records.chunks(RECORDS_PER_WRITE as usize);
+        chunks.zip((first..).step_by(RECORDS_PER_WRITE as usize)).map(|(chunk, first)| {
+            let mut write = Self { first, count: chunk.len() as u32, ..Self::default() };
+            write.records[..chunk.len()].copy_from_slice(chunk);
+            write
+        })
     }
 }

@@ -61,7 +61,9 @@ shared_structs! { TICK_LAYOUTS:
         /// How many hits to keep, or 0 for all.
         strongest_hits: u32,
         body_slots: u32,
-        _end: [u32; 3],
+        part_capacity: u32,
+        facet_capacity: u32,
+        has_sensors: u32,
     }
 
     /// What tells one dispatch of a kernel from another.

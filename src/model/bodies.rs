@@ -40,7 +40,7 @@ impl Model {
         check::not_negative("lifetime", body.lifetime.unwrap_or(0.0))?;
         body.group.map(|group| self.filters.groups.slot_of(group)).transpose()?;
         for shape in &mut body.shapes {
-            *shape = self.check_shape(*shape)?;
+            *shape = self.check_shape(*shape, body.body_type)?;
         }
         Ok(body)
     }
@@ -61,8 +61,7 @@ impl Model {
             is_stale: false,
         });
         let slot = id.index();
-        self.tally.moving_bodies += u32::from(body.body_type != BodyType::Static);
-        self.tally.streaming_bodies += u32::from(body.streams_contacts);
+        self.tally.count_body(&self.bodies[slot], 1);
         self.mirror.spawn(slot, &body, self.next_tick);
         self.playback.spawn(slot, body.pose, self.next_tick);
         self.set_group(slot, body.group);
@@ -92,8 +91,7 @@ impl Model {
         self.bury_body(slot);
         self.lives.dead_bodies -= usize::from(self.sight_of(slot) == Sight::Gone);
         let record = self.bodies.remove(slot);
-        self.tally.streaming_bodies -= u32::from(record.streams_contacts);
-        self.tally.moving_bodies -= u32::from(record.body_type != BodyType::Static);
+        self.tally.count_body(&record, -1);
         self.queue(slot, layout::EDIT_RESET, 0, Vec4::W, DVec3::ZERO);
     }
 

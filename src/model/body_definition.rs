@@ -42,6 +42,7 @@ pub struct Traits {
     pub may_sleep: bool,
     pub sleep_threshold: Option<f32>,
     pub is_mirrored: bool,
+    pub is_bullet: bool,
 }
 
 impl Traits {
@@ -95,6 +96,7 @@ impl Body {
             may_sleep: true,
             sleep_threshold: None,
             is_mirrored: true,
+            is_bullet: false,
         };
         Self {
             body_type,
@@ -190,6 +192,14 @@ impl Body {
     /// A body with a rotation lock never does.
     pub fn gyroscopic(mut self, gyroscopic: bool) -> Self {
         self.traits.gyroscopic = gyroscopic;
+        self
+    }
+
+    /// Whether it is kept from passing through dynamic bodies, as every body is from passing through static and
+    /// kinematic ones. Any body meets a dynamic one that lies on its course as a tick starts. A bullet also does
+    /// after a ricochet or a blow within the tick, at the cost of a search whenever it is fast.
+    pub fn bullet(mut self, is_bullet: bool) -> Self {
+        self.traits.is_bullet = is_bullet;
         self
     }
 

@@ -29,9 +29,12 @@ pub struct Changes {
 /// Running totals over what the world holds.
 #[derive(Default)]
 pub struct Tally {
-    pub moving_bodies: u32,
-    by_kind: [i32; layout::SHAPE_HULL as usize + 1],
-    pub streaming_bodies: u32,
+    moving_bodies: u32,
+    kinematic_bodies: u32,
+    bullets: u32,
+    by_kind: [i32; layout::SHAPE_LEVEL as usize + 1],
+    sensors: i32,
+    streaming_bodies: u32,
     bouncy: i32,
     /// Those with rolling resistance or a surface velocity.
     with_extras: i32,
@@ -48,12 +51,23 @@ impl Tally {
     pub fn count_shape(&mut self, form: &Form, shape: &Shape, by: i32) {
         let material = &shape.material;
         self.by_kind[form.kind as usize] += by;
-        self.bouncy += by * i32::from(material.restitution > 0.0);
+        self.sensors += by * i32::from(shape.is_sensor);
+        let own = form.level.as_ref().map_or(glam::Vec3::ZERO, |level| level.greatest_material());
+        self.bouncy += by * i32::from(material.restitution.max(own.y) > 0.0);
         self.with_extras +=
-            by * i32::from(material.rolling_resistance > 0.0 || shape.surface_velocity != glam::Vec3::ZERO);
+            by * i32::from(material.rolling_resistance.max(own.z) > 0.0 || shape.surface_velocity != glam::Vec3::ZERO);
         self.with_touches += by * i32::from(shape.is_sensor || shape.has_contact_events);
         self.with_hits += by * i32::from(shape.hit_speed.is_some());
-        self.size_sum += i64::from(by) * form.outer_radius().log2().floor() as i64;
+        // A level's size says nothing of the bodies on it, and may change.
+        self.size_sum += i64::from(by) * form.level.as_ref().map_or(form.outer_radius().log2().floor() as i64, |_| 0);
+    }
+
+    pub fn count_body(&mut self, body: &super::BodyRecord, by: i32) {
+        let add = |total: &mut u32, counts: bool| *total = total.wrapping_add_signed(by * i32::from(counts));
+        add(&mut self.moving_bodies, body.body_type != super::BodyType::Static);
+        add(&mut self.kinematic_bodies, body.body_type == super::BodyType::Kinematic);
+        add(&mut self.bullets, body.traits.is_bullet);
+        add(&mut self.streaming_bodies, body.streams_contacts);
     }
 
     fn has_touches(&self) -> bool {
@@ -80,6 +94,23 @@ pub struct Census {
     pub has_doomed: bool,
     /// A power of two near the typical shape's radius.
     pub grain: f32,
+    pub has_sensors: bool,
+    pub has_kinematics: bool,
+    pub has_bullets: bool,
+}
+
+impl Census {
+    pub fn has_any(&self, kinds: &[u32]) -> bool {
+        kinds.iter().any(|kind| self.kinds >> kind & 1 == 1)
+    }
+
+    pub fn has_levels(&self) -> bool {
+        self.has_any(&[layout::SHAPE_LEVEL])
+    }
+
+    pub fn has_curves(&self) -> bool {
+        self.has_any(&[layout::SHAPE_REVOLVED])
+    }
 }
 
 /// Edits sorted by body, each body's in the order given.
@@ -102,6 +133,13 @@ pub struct Uploads {
 }
 
 impl Model {
+    /// For a change to what the tally counts.
+    pub fn recount_body(&mut self, slot: u32, change: impl FnOnce(&mut super::BodyRecord)) {
+        self.tally.count_body(&self.bodies[slot], -1);
+        change(&mut self.bodies[slot]);
+        self.tally.count_body(&self.bodies[slot], 1);
+    }
+
     pub fn note_teleport(&mut self, body: u32) {
         self.note_moved(body);
         if self.bodies[body].body_type == super::BodyType::Static {
@@ -132,6 +170,9 @@ impl Model {
             has_touches: tally.has_touches() || tally.had_touches,
             has_hits: tally.with_hits > 0,
             has_streams: tally.streaming_bodies > 0,
+            has_sensors: tally.sensors > 0,
+            has_kinematics: tally.kinematic_bodies > 0,
+            has_bullets: tally.bullets > 0,
             has_drowsy: self.changes.has_drowsy,
             has_doomed: self.changes.has_doomed,
             grain: (tally.size_sum as f32 / self.shapes.len().max(1) as f32).round().exp2(),

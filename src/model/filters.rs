@@ -112,12 +112,8 @@ impl Model {
         let lists = self.changes.ignore_lists.keys().filter_map(|body| self.filters.ignored.get(body));
         lists.flat_map(|list| {
             let entries = [list.bodies.len() as u32].into_iter().chain(list.bodies.iter().copied());
-            let write = |(slot, data)| HullWrite {
-                record: HullRecord { data, ..HullRecord::default() },
-                slot,
-                ..HullWrite::default()
-            };
-            (list.room.map_or(0, |(first, _)| first)..).zip(entries).map(write)
+            let records: Vec<_> = entries.map(|data| HullRecord { data, ..HullRecord::default() }).collect();
+            HullWrite::all(list.room.map_or(0, |(first, _)| first), &records).collect::<Vec<_>>()
         })
     }
 }

@@ -9,10 +9,12 @@ use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 
 use super::{Model, Sight};
 use crate::Pose;
-use crate::shape::Convex;
+use crate::shape::{Convex, PlacedLevel};
 
 pub struct Entry {
+    /// For a level, its box.
     pub convex: Convex,
+    pub is_level: bool,
     pub body: u32,
     pub category: u32,
     pub is_sensor: bool,
@@ -115,14 +117,31 @@ impl Model {
         }
     }
 
+    /// That of its geometry's frame, by the mirror.
+    fn pose_of_shape(&self, slot: u32) -> Pose {
+        let (body, shape) = (self.mirror.bodies[self.shapes[slot].body as usize].pose, &self.shapes[slot].shape);
+        Pose::new(body.transform_point(shape.position), body.rotation * shape.rotation)
+    }
+
+    pub fn placed_level(&self, slot: u32) -> Option<PlacedLevel<'_>> {
+        let shape = &self.shapes[slot].shape;
+        Some(PlacedLevel {
+            level: self.form_of(shape).level.as_ref()?,
+            pose: self.pose_of_shape(slot),
+            scale: shape.scale,
+        })
+    }
+
     /// None for a shape that queries do not see.
     fn index_entry(&self, slot: u32) -> Option<Entry> {
         let record = self.shapes.get(slot).filter(|record| self.bodies[record.body].is_enabled)?;
         let (body, shape) = (&self.mirror.bodies[record.body as usize], &record.shape);
-        let pose = Pose::new(body.pose.transform_point(shape.position), body.pose.rotation * shape.rotation);
-        let convex = Convex::new(self.form_of(shape), pose);
-        (body.sight == Sight::Current).then_some(Entry {
-            convex,
+        let (form, pose) = (self.form_of(shape), self.pose_of_shape(slot));
+        let (center, extent) = self.box_of(shape);
+        let around = || Convex::cuboid(Pose::new(body.pose.transform_point(center), pose.rotation), extent * 1.000_01);
+        (body.sight == Sight::Current).then(|| Entry {
+            convex: if form.level.is_some() { around() } else { Convex::new(form, pose) },
+            is_level: form.level.is_some(),
             body: record.body,
             category: shape.category,
             is_sensor: shape.is_sensor,

@@ -9,7 +9,7 @@ use std::collections::{BTreeSet, VecDeque};
 use glam::{DVec3, Vec4};
 
 use super::{BodyType, Model, Sight};
-use crate::{BodyId, layout};
+use crate::{BodyId, Result, layout};
 
 /// The most ticks in flight: four frames of eight steps.
 pub const MOST_IN_FLIGHT: u32 = 32;
@@ -35,15 +35,17 @@ impl Model {
         }
     }
 
-    pub fn set_body_type(&mut self, slot: u32, body_type: BodyType) {
-        let before = std::mem::replace(&mut self.bodies[slot].body_type, body_type);
-        if before != body_type {
-            self.tally.moving_bodies += u32::from(before == BodyType::Static);
-            self.tally.moving_bodies -= u32::from(body_type == BodyType::Static);
+    pub fn set_body_type(&mut self, slot: u32, body_type: BodyType) -> Result<()> {
+        for &shape in &self.bodies[slot].shapes {
+            self.check_shape(self.shapes[shape].shape, body_type).map(drop)?;
+        }
+        if self.bodies[slot].body_type != body_type {
+            self.recount_body(slot, |body| body.body_type = body_type);
             self.mark_stale(slot);
             self.send_type(slot);
             self.send_options(slot);
         }
+        Ok(())
     }
 
     pub fn set_enabled(&mut self, slot: u32, is_enabled: bool) {
@@ -75,8 +77,10 @@ impl Model {
         };
         self.mirror.bodies[slot as usize].sight = sight;
         self.touch_shapes_of(slot);
-        let never_sleeps = !self.bodies[slot].traits.may_sleep;
-        u32::from(is_hidden) * layout::BODY_HIDDEN + u32::from(never_sleeps) * layout::BODY_NEVER_SLEEPS
+        let traits = &self.bodies[slot].traits;
+        u32::from(is_hidden) * layout::BODY_HIDDEN
+            + u32::from(!traits.may_sleep) * layout::BODY_NEVER_SLEEPS
+            + u32::from(traits.is_bullet) * layout::BODY_BULLET
     }
 
     pub fn send_options(&mut self, slot: u32) {

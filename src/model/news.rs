@@ -23,7 +23,7 @@ pub struct TickReport<'a> {
 }
 
 /// By slot, and by the first tick that it was not part of.
-struct Graveyard<T>(BTreeMap<(u32, u64), T>);
+pub(super) struct Graveyard<T>(BTreeMap<(u32, u64), T>);
 
 impl<T> Default for Graveyard<T> {
     fn default() -> Self {
@@ -31,14 +31,14 @@ impl<T> Default for Graveyard<T> {
     }
 }
 
-impl<T: Copy> Graveyard<T> {
-    fn bury(&mut self, slot: u32, tick: u64, value: T) {
+impl<T: Clone> Graveyard<T> {
+    pub(super) fn bury(&mut self, slot: u32, tick: u64, value: T) {
         self.0.entry((slot, tick)).or_insert(value);
     }
 
     /// What held the slot in a tick, if it has been removed since.
     fn find(&self, slot: u32, tick: u64) -> Option<T> {
-        self.0.range((slot, tick + 1)..=(slot, u64::MAX)).next().map(|(_, &value)| value)
+        self.0.range((slot, tick + 1)..=(slot, u64::MAX)).next().map(|(_, value)| value.clone())
     }
 
     fn forget_through(&mut self, tick: u64) {
@@ -52,7 +52,8 @@ pub struct News {
     /// By sensor, what is in it.
     pub visitors: HashMap<ShapeId, BTreeMap<ShapeId, ShapeInfo>>,
     /// By the slots of their shapes, in order.
-    pub contacts: BTreeMap<(u32, u32), Contact>,
+    pub contacts: BTreeMap<(u32, u32), Vec<Contact>>,
+    pub(super) levels: Graveyard<std::sync::Arc<crate::shape::Level>>,
     bodies: Graveyard<BodyInfo>,
     shapes: Graveyard<ShapeInfo>,
 }
@@ -80,6 +81,16 @@ impl Model {
         self.news.shapes.find(slot, tick).unwrap_or_else(|| self.shape_info(slot))
     }
 
+    /// With the tag of a triangle's material, if the shape was a level that gave it one.
+    pub fn triangle_in(&self, slot: u32, tick: u64, triangle: Option<u32>) -> ShapeInfo {
+        let info = self.shape_in(slot, tick);
+        let tag = triangle.and_then(|triangle| match self.news.levels.find(slot, tick) {
+            Some(level) => level.tag_of(triangle),
+            None => self.form_of(&self.shapes.get(slot)?.shape).level.as_ref()?.tag_of(triangle),
+        });
+        ShapeInfo { material_tag: tag.unwrap_or(info.material_tag), ..info }
+    }
+
     pub fn take_in(&mut self, report: &TickReport<'_>) {
         let tick = report.tick;
         self.mirror_in(tick, report.bodies);
@@ -105,6 +116,7 @@ impl Model {
     pub fn forget_through(&mut self, tick: u64) {
         self.news.bodies.forget_through(tick);
         self.news.shapes.forget_through(tick);
+        self.news.levels.forget_through(tick);
     }
 
     fn announce(&mut self, tick: u64, bodies: &[&BodyReport], flag: u32, kind: fn(BodyInfo) -> EventKind) {
@@ -157,17 +169,20 @@ impl Model {
     }
 
     /// The shapes in the order of their slots, and the sign that a vector from one to the other then takes.
-    fn in_order(&self, a: u32, b: u32, tick: u64) -> (ShapeInfo, ShapeInfo, f32) {
-        (self.shape_in(a.min(b), tick), self.shape_in(a.max(b), tick), if a < b { 1.0 } else { -1.0 })
+    /// A triangle is the first shape's.
+    fn in_order(&self, a: u32, b: u32, triangle: Option<u32>, tick: u64) -> (ShapeInfo, ShapeInfo, f32) {
+        let (first, second) = (self.triangle_in(a, tick, triangle), self.shape_in(b, tick));
+        if a < b { (first, second, 1.0) } else { (second, first, -1.0) }
     }
 
     fn take_in_hits(&mut self, &TickReport { tick, hits, omitted_hits, .. }: &TickReport<'_>) {
         let mut hits: Vec<_> = hits.iter().collect();
         hits.sort_unstable_by_key(|hit| (hit.a.min(hit.b), hit.a.max(hit.b)));
         for hit in hits {
-            let (a, b, sign) = self.in_order(hit.a, hit.b, tick);
+            let triangle = layout::some(hit.triangle);
+            let (a, b, sign) = self.in_order(hit.a, hit.b, triangle, tick);
             let (point, normal) = (self.cells.join(hit.cell, hit.offset), sign * hit.normal);
-            let kind = EventKind::Hit(Hit { a, b, point, normal, speed: hit.speed, impulse: hit.impulse });
+            let kind = EventKind::Hit(Hit { a, b, point, normal, speed: hit.speed, impulse: hit.impulse, triangle });
             self.news.events.push_back(Event { tick, kind });
         }
         self.news
@@ -176,7 +191,8 @@ impl Model {
     }
 
     fn take_in_contact(&mut self, tick: u64, report: &ContactReport) {
-        let (a, b, sign) = self.in_order(report.a, report.b, tick);
+        let triangle = layout::some(report.triangle);
+        let (a, b, sign) = self.in_order(report.a, report.b, triangle, tick);
         let point = |i: usize| ContactPoint {
             position: self.cells.join(report.cell, report.offset + Vec3::new(report.xs[i], report.ys[i], report.zs[i])),
             force: report.forces[i],
@@ -188,10 +204,14 @@ impl Model {
             tick,
             normal,
             friction,
+            triangle,
             points: [0, 1, 2, 3].map(point),
             point_count: report.points as usize,
         };
-        self.news.contacts.insert((a.id.index(), b.id.index()), contact);
+        // One invocation reports all of a pair's manifolds, so they come in a fixed order.
+        let contacts = self.news.contacts.entry((a.id.index(), b.id.index())).or_default();
+        contacts.retain(|earlier| earlier.tick == tick);
+        contacts.push(contact);
     }
 }
 

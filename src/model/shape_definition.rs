@@ -33,6 +33,8 @@ pub struct Shape {
     pub(crate) is_sensor: bool,
     pub(crate) has_contact_events: bool,
     pub(crate) hit_speed: Option<f32>,
+    pub(crate) scale: Vec3,
+    pub(crate) one_way: Option<Vec3>,
 }
 
 impl Shape {
@@ -52,6 +54,8 @@ impl Shape {
             is_sensor: false,
             has_contact_events: false,
             hit_speed: None,
+            scale: Vec3::ONE,
+            one_way: None,
         }
     }
 
@@ -63,6 +67,18 @@ impl Shape {
     /// How it is turned in its body. The quaternion is normalised.
     pub fn rotation(self, rotation: Quat) -> Self {
         Self { rotation, ..self }
+    }
+
+    /// Stretches a mesh or a height field along its own axes. A negative factor mirrors it, and its triangles
+    /// stay solid from the same side. A convex geometry cannot be scaled.
+    pub fn scale(self, scale: impl Into<Vec3>) -> Self {
+        Self { scale: scale.into(), ..self }
+    }
+
+    /// Makes it a platform that holds only what meets it from within 60 degrees of a direction in its body's
+    /// frame, and lets all else through. Queries see it from every side.
+    pub fn one_way(self, direction: Option<Vec3>) -> Self {
+        Self { one_way: direction, ..self }
     }
 
     /// In kg/m³. The default is 1,000, and 0 adds no mass.
@@ -149,6 +165,8 @@ impl Shape {
         check::local("surface_velocity", self.surface_velocity)?;
         check::not_negative("hit threshold", self.hit_speed.unwrap_or(0.0))?;
         check::local("position", self.position)?;
+        self.scale.to_array().into_iter().try_for_each(|factor| check::size("scale", factor.abs()).map(drop))?;
+        self.one_way.map(|direction| check::direction("one_way", direction)).transpose()?;
         check::not_negative("density", self.material.density)?;
         check::not_negative("friction", self.material.friction)?;
         check::within("restitution", self.material.restitution, 0.0..=1.0)?;

@@ -1,9 +1,11 @@
 //! Adding, changing and removing shapes. Input is checked first, so that a change cannot fail halfway.
 
-use super::{Model, Shape};
+use glam::Vec3;
+
+use super::{BodyType, Model, Shape};
 use crate::layout::{self, PROXY_EDITED, PROXY_FRESH};
 use crate::shape::{Form, Mass};
-use crate::{Result, ShapeId};
+use crate::{Error, Result, ShapeId, check};
 
 pub struct ShapeRecord {
     pub body: u32,
@@ -11,9 +13,27 @@ pub struct ShapeRecord {
 }
 
 impl Model {
-    pub fn check_shape(&self, shape: Shape) -> Result<Shape> {
+    pub fn check_shape(&self, shape: Shape, body_type: BodyType) -> Result<Shape> {
         self.geometries.arena.slot_of(shape.geometry)?;
-        shape.check()
+        let (shape, form) = (shape.check()?, self.form_of(&shape));
+        match form.level {
+            Some(_) if body_type == BodyType::Dynamic => Err(Error::NotConvex { role: "on a dynamic body" }),
+            Some(_) if shape.is_sensor => Err(Error::NotConvex { role: "a sensor" }),
+            Some(_) => check::local("the scaled level's corner", (form.center.abs() + form.extent) * shape.scale)
+                .map(|_| shape),
+            None if shape.scale == Vec3::ONE => Ok(shape),
+            None => Err(check::invalid(
+                "scale",
+                shape.scale.to_array(),
+                "1 for a convex geometry: make another of that size",
+            )),
+        }
+    }
+
+    /// The centre, in its body, and half the size of the box around a shape's core.
+    pub fn box_of(&self, shape: &Shape) -> (Vec3, Vec3) {
+        let form = self.form_of(shape);
+        (shape.position + shape.rotation * (form.center * shape.scale), form.extent * shape.scale.abs())
     }
 
     pub fn form_of(&self, shape: &Shape) -> &Form {
@@ -23,7 +43,7 @@ impl Model {
     pub fn add_shape(&mut self, body: u32, shape: Shape) -> ShapeId {
         let id = self.shapes.insert(ShapeRecord { body, shape });
         self.bodies[body].shapes.push(id.index());
-        self.count_shape(&shape, 1);
+        self.count_shape(id.index(), &shape, 1);
         self.resend_shape(id.index(), PROXY_FRESH);
         self.mark_mass_stale(body);
         id
@@ -31,8 +51,8 @@ impl Model {
 
     pub fn replace_shape(&mut self, slot: u32, shape: Shape) {
         let old = std::mem::replace(&mut self.shapes[slot].shape, shape);
-        self.count_shape(&old, -1);
-        self.count_shape(&shape, 1);
+        self.count_shape(slot, &old, -1);
+        self.count_shape(slot, &shape, 1);
         // What a pair is made by: it has to be made again if any of this changes.
         let pairing = |s: &Shape| (self.form_of(s).kind, s.category, s.mask, s.is_sensor, s.has_contact_events);
         self.resend_shape(slot, if pairing(&old) == pairing(&shape) { 0 } else { PROXY_FRESH });
@@ -58,7 +78,7 @@ impl Model {
     pub(super) fn forget_shape(&mut self, slot: u32) {
         self.bury_shape(slot);
         let record = self.shapes.remove(slot);
-        self.count_shape(&record.shape, -1);
+        self.count_shape(slot, &record.shape, -1);
         self.resend_shape(slot, PROXY_FRESH);
     }
 
@@ -73,8 +93,16 @@ impl Model {
         self.touch_shape(slot);
     }
 
-    fn count_shape(&mut self, shape: &Shape, by: i32) {
+    fn count_shape(&mut self, slot: u32, shape: &Shape, by: i32) {
         let geometry = &mut self.geometries.arena[shape.geometry.index()];
+        match &geometry.form.level {
+            Some(_) if by > 0 => drop(geometry.placements.insert(slot)),
+            Some(level) => {
+                geometry.placements.remove(&slot);
+                self.news.levels.bury(slot, self.next_tick, level.clone());
+            }
+            None => {}
+        }
         geometry.users = geometry.users.wrapping_add_signed(by);
         self.tally.count_shape(&geometry.form, shape, by);
     }
@@ -88,15 +116,13 @@ impl Model {
     /// From a point of its body to its furthest. A sensor counts for nothing.
     pub(super) fn reach_of_shape(&self, slot: u32, from: glam::Vec3) -> f32 {
         let shape = &self.shapes[slot].shape;
-        let form = self.form_of(shape);
-        f32::from(!shape.is_sensor)
-            * (from.distance(shape.position + shape.rotation * form.center) + form.outer_radius())
+        let (center, extent) = self.box_of(shape);
+        f32::from(!shape.is_sensor) * (from.distance(center) + extent.length() + self.form_of(shape).radius)
     }
 
     pub fn set_streaming(&mut self, body: u32, streams: bool) {
-        let streamed = std::mem::replace(&mut self.bodies[body].streams_contacts, streams);
-        if streamed != streams {
-            self.tally.streaming_bodies = self.tally.streaming_bodies + u32::from(streams) - u32::from(streamed);
+        if self.bodies[body].streams_contacts != streams {
+            self.recount_body(body, |body| body.streams_contacts = streams);
             self.resend_shapes_of(body, 0);
         }
     }
@@ -110,11 +136,14 @@ impl Model {
         };
         let geometry = &self.geometries.arena[shape.geometry.index()];
         let form = &geometry.form;
+        let (position, extent) = self.box_of(shape);
+        let packed =
+            |unit: Vec3| u32::from_le_bytes(unit.extend(0.0).to_array().map(|part| (127.0 * part).round() as i8 as u8));
         layout::Shape {
-            position: shape.position + shape.rotation * form.center,
+            position,
             body: *body,
             rotation: (shape.rotation * form.rotation).to_array(),
-            extent: form.extent,
+            extent,
             radius: form.radius,
             kind: form.kind,
             hull: geometry.core.first,
@@ -132,6 +161,10 @@ impl Model {
             mask: shape.mask,
             group: self.filters.key_of(self.bodies[*body].group),
             ignored: self.filters.list_of(*body),
+            heart: shape.position + shape.rotation * form.mass.center.as_vec3(),
+            one_way: shape.one_way.map_or(0, |direction| packed(direction.as_dvec3().normalize().as_vec3())),
+            scale: shape.scale,
+            ..layout::Shape::default()
         }
     }
 }

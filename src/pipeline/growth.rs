@@ -67,12 +67,15 @@ impl Pipeline {
     fn grow_early(&mut self, census: &Census) {
         let last = self.counters;
         let pairs = last[layout::KEPT_PAIRS] + last[layout::DORMANT_PAIRS] + last[layout::NEW_PAIRS];
+        let on_levels = u32::from(census.has_levels());
         let found = [
+            (Table::Parts, last[layout::ALL_PARTS], 2 * on_levels),
+            (Table::Facets, last[layout::FACETS], 4 * on_levels),
             (Table::Pairs, pairs, PAIRS_PER_BODY),
             (Table::Manifolds, last[layout::MANIFOLD_SLOTS], MANIFOLDS_PER_BODY),
         ];
         for (table, used, per_body) in found {
-            let expected = (used + used / 8).max(census.moving_bodies * per_body).max(256).min(self.limit(table));
+            let expected = (used + used / 8).max(census.moving_bodies.max(128) * per_body).min(self.limit(table));
             if expected > self.capacity(table) {
                 // A failure is no fault yet: the room may never be needed.
                 let _ = self.grow(table, expected.max(self.capacity(table) / 3 * 4).min(self.limit(table)));
@@ -82,19 +85,19 @@ impl Pipeline {
 
     /// After a stall: room for what the tick counted.
     pub(super) fn relieve(&mut self, stalled: &Counters) -> Result<()> {
-        if stalled[layout::DUE_PHASE] == layout::PHASE_REPORT {
-            self.note_lengths(crate::readback::lengths_in(stalled));
-            return Ok(());
-        }
-        let (table, needed) = if stalled[layout::DUE_PHASE] == layout::PHASE_SEARCH {
-            (
-                Table::Pairs,
-                (stalled[layout::PAIRS] + stalled[layout::DORMANT_PAIRS]).saturating_add(stalled[layout::NEW_PAIRS]),
-            )
-        } else {
-            let unmet = stalled[layout::WANTED_MANIFOLDS] - stalled[layout::FREE_MANIFOLDS];
-            (Table::Manifolds, stalled[layout::MANIFOLD_SLOTS] + unmet)
+        let pairs = stalled[layout::PAIRS] + stalled[layout::DORMANT_PAIRS];
+        let slots = stalled[layout::MANIFOLD_SLOTS] - stalled[layout::FREE_MANIFOLDS];
+        let needs = match stalled[layout::DUE_PHASE] {
+            layout::PHASE_SEARCH => vec![(Table::Pairs, pairs.saturating_add(stalled[layout::NEW_PAIRS]))],
+            layout::PHASE_LEVELS => {
+                vec![(Table::Parts, stalled[layout::ALL_PARTS]), (Table::Facets, stalled[layout::FACETS])]
+            }
+            layout::PHASE_CONTACTS => vec![(Table::Manifolds, slots + stalled[layout::WANTED_MANIFOLDS])],
+            _ => {
+                self.note_lengths(crate::readback::lengths_in(stalled));
+                Vec::new()
+            }
         };
-        self.require(table, needed, needed.saturating_add(needed / 3))
+        needs.into_iter().try_for_each(|(table, needed)| self.require(table, needed, needed.saturating_add(needed / 3)))
     }
 }

@@ -155,6 +155,8 @@ impl Pipeline {
             pair_capacity: self.capacity(Table::Pairs),
             pair_limit: self.limit(Table::Pairs),
             manifold_capacity: self.capacity(Table::Manifolds),
+            part_capacity: self.capacity(Table::Parts),
+            facet_capacity: self.capacity(Table::Facets),
             ..self.flights[index].plan.params
         };
         let Flight { plan, outgrown, receipt, stats } = &mut self.flights[index];

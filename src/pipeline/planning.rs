@@ -38,6 +38,7 @@ impl Pipeline {
                 cell_size: model.cells.size(),
                 grain: census.grain,
                 body_slots: census.body_slots,
+                has_sensors: census.has_sensors.into(),
                 ..params
             },
             census,

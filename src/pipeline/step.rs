@@ -2,10 +2,10 @@
 
 use crate::Result;
 use crate::gpu::{Outgrown, Recorder, Stopwatch};
-use crate::layout::{PHASE_CONTACTS, PHASE_REPORT, PHASE_SEARCH, PHASE_START};
+use crate::layout::{PHASE_CONTACTS, PHASE_LEVELS, PHASE_REPORT, PHASE_SEARCH, PHASE_START};
 use crate::stages::{
-    Forecast, Plan, bounds, color, control, edits, events, fields, finish, islands, narrow, pairs, rays, solve, tree,
-    wake,
+    Forecast, Plan, bounds, color, continuous, control, edits, events, fields, finish, islands, levels, narrow, pairs,
+    rays, solve, tree, wake,
 };
 
 pub struct Stage {
@@ -15,7 +15,7 @@ pub struct Stage {
     record: fn(&mut Recorder<'_>, &Plan, &Forecast),
 }
 
-const STEP: [Stage; 17] = [
+const STEP: &[Stage] = &[
     Stage { name: "edits", phase: PHASE_START, record: edits::record },
     Stage { name: "fields", phase: PHASE_START, record: fields::record_alarms },
     Stage { name: "wake", phase: PHASE_START, record: wake::record_for_edits },
@@ -25,10 +25,14 @@ const STEP: [Stage; 17] = [
     Stage { name: "rays", phase: PHASE_START, record: rays::record },
     Stage { name: "pairs", phase: PHASE_SEARCH, record: pairs::record },
     Stage { name: "axes", phase: PHASE_SEARCH, record: narrow::record_axes },
+    Stage { name: "levels", phase: PHASE_LEVELS, record: levels::record_facets },
     Stage { name: "manifolds", phase: PHASE_CONTACTS, record: narrow::record_manifolds },
+    Stage { name: "levels", phase: PHASE_CONTACTS, record: levels::record_manifolds },
+    Stage { name: "continuous", phase: PHASE_CONTACTS, record: continuous::record_order },
     Stage { name: "wake", phase: PHASE_CONTACTS, record: wake::record_for_contacts },
     Stage { name: "color", phase: PHASE_CONTACTS, record: color::record },
     Stage { name: "solve", phase: PHASE_CONTACTS, record: solve::record },
+    Stage { name: "continuous", phase: PHASE_CONTACTS, record: continuous::record },
     Stage { name: "islands", phase: PHASE_CONTACTS, record: islands::record },
     Stage { name: "events", phase: PHASE_CONTACTS, record: events::record },
     Stage { name: "finish", phase: PHASE_CONTACTS, record: finish::record },

@@ -100,6 +100,7 @@ impl RayBatch {
     ///     distance: f32, // its reach for a miss
     ///     shape: u32,    // `ShapeId::index`, or 0xffffffff for a miss
     ///     body: u32,     // `BodyId::index`, likewise
+    ///     triangle: u32, // of a mesh or height field, or 0xffffffff
     /// }
     /// ```
     ///
@@ -116,8 +117,9 @@ impl RayBatch {
     pub(crate) fn deliver(&self, model: &Model, results: &[RayResult]) {
         let hit = |(ray, result): (&Ray, &RayResult)| {
             let point = ray.origin + ray.direction.as_dvec3() * f64::from(result.distance);
-            let shape = (result.shape != NONE).then(|| model.shape_in(result.shape, self.tick))?;
-            Some(CastHit { shape, distance: result.distance, point, normal: result.normal })
+            let triangle = layout::some(result.triangle);
+            let shape = model.triangle_in(layout::some(result.shape)?, self.tick, triangle);
+            Some(CastHit { shape, distance: result.distance, point, normal: result.normal, triangle })
         };
         if let Some(rays) = &self.awaited {
             self.hits.get_or_init(|| rays.iter().zip(results).map(hit).collect());

@@ -3,16 +3,18 @@ use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::partitioning::BvhNode;
 use parry3d::query::RayCast;
 
+use super::solid::Solid;
 use super::{CastHit, QueryFilter, Ray};
 use crate::model::{Index, Model, bounds_of};
 use crate::shape::{Convex, Impact};
-use crate::{GeometryId, Pose, Result, ShapeInfo, check};
+use crate::{Error, GeometryId, Pose, Result, ShapeInfo, check};
 
 /// Queries on the mirror, from [`World::queries`](crate::World::queries). They never wait for the GPU,
 /// and any number of threads can make them at once.
 ///
 /// They see the world as of [`tick`](Self::tick), with every edit made since. They do not see bodies that are
-/// disabled or not mirrored. Lists come in the order of the shapes' indices, unless they are by distance.
+/// disabled or not mirrored. A mesh or height field has no inside, and casts pass through the back of a one-sided one.
+/// Lists come in the order of the shapes' indices, unless they are by distance.
 ///
 /// ```
 /// # use talus_physics::*;
@@ -62,13 +64,20 @@ impl<'a> Queries<'a> {
         self.tick
     }
 
-    fn solid(&self, slot: u32, filter: &QueryFilter<'_>) -> Option<&'a Convex> {
+    fn solid(&self, slot: u32, filter: &QueryFilter<'_>) -> Option<Solid<'a>> {
         let entry = self.index.entries[slot as usize].as_ref()?;
-        filter.allows(self.model, slot, entry).then_some(&entry.convex)
+        match filter.allows(self.model, slot, entry) {
+            true if entry.is_level => self.model.placed_level(slot).map(Solid::Level),
+            true => Some(Solid::Convex(&entry.convex)),
+            false => None,
+        }
     }
 
     fn placed(&self, geometry: GeometryId, pose: Pose) -> Result<Convex> {
         let form = &self.model.geometries.arena[self.model.geometries.arena.slot_of(geometry)?].form;
+        if form.level.is_some() {
+            return Err(Error::NotConvex { role: "the shape of a query" });
+        }
         Ok(Convex::new(form, self.checked(pose)?))
     }
 
@@ -76,8 +85,9 @@ impl<'a> Queries<'a> {
         Ok(Pose::new(self.model.cells.check("position", pose.position)?, check::rotation(pose.rotation)?))
     }
 
-    fn hit(&self, slot: u32, Impact { distance, point, normal }: Impact) -> CastHit {
-        CastHit { shape: self.model.shape_info(slot), distance: distance as f32, point, normal: normal.as_vec3() }
+    fn hit(&self, slot: u32, Impact { distance, point, normal, triangle }: Impact) -> CastHit {
+        let shape = self.model.triangle_in(slot, self.model.next_tick, triangle);
+        CastHit { shape, distance: distance as f32, point, normal: normal.as_vec3(), triangle }
     }
 
     /// The shape of least cost within `reach`, and of equals the lowest, so that the tree's history decides nothing.
@@ -86,7 +96,7 @@ impl<'a> Queries<'a> {
         reach: f32,
         filter: &QueryFilter<'_>,
         bound: impl Fn(&BvhNode, f32) -> f32,
-        measure: impl Fn(&Convex) -> Option<(f64, T)>,
+        measure: impl Fn(Solid<'_>) -> Option<(f64, T)>,
     ) -> Result<Option<(u32, T)>> {
         filter.check(self.model)?;
         let best = std::cell::RefCell::new(None::<(f64, u32, T)>);
@@ -107,7 +117,7 @@ impl<'a> Queries<'a> {
     pub fn cast_ray(&self, ray: Ray, filter: QueryFilter<'_>) -> Result<Option<CastHit>> {
         let ray = ray.checked(self.model.cells)?;
         let (direction, line) = (unit(ray), tree_ray(ray.origin, ray.direction));
-        let measure = |solid: &Convex| {
+        let measure = |solid: Solid<'_>| {
             solid.cast_ray(ray.origin, direction, ray.reach.into()).map(|impact| (impact.distance, impact))
         };
         let found = self.nearest(ray.reach, &filter, |node, reach| node.cast_ray(&line, reach), measure)?;
@@ -151,14 +161,14 @@ impl<'a> Queries<'a> {
             Aabb::new(node.mins() - half, node.maxs() + half).cast_local_ray(&line, reach, true).unwrap_or(f32::MAX)
         };
         let measure =
-            |solid: &Convex| solid.cast(&moving, unit(ray), ray.reach.into()).map(|impact| (impact.distance, impact));
+            |solid: Solid<'_>| solid.cast(&moving, unit(ray), ray.reach.into()).map(|impact| (impact.distance, impact));
         Ok(self.nearest(ray.reach, &filter, bound, measure)?.map(|(slot, impact)| self.hit(slot, impact)))
     }
 
     fn overlap(&self, probe: &Convex, tolerance: f32, filter: QueryFilter<'_>) -> Result<Vec<ShapeInfo>> {
         filter.check(self.model)?;
         let bounds = bounds_of(probe, tolerance);
-        let touches = |solid: &Convex| matches!(solid.gap_to(probe, DVec3::ZERO), gap if gap.normal.is_none() || gap.distance <= tolerance.into());
+        let touches = |solid: Solid<'_>| solid.gap_to(probe, tolerance.into()).is_some();
         let near = self.index.tree.leaves(|node| node.aabb().intersects(&bounds));
         let mut slots: Vec<_> = near.filter(|&slot| self.solid(slot, &filter).is_some_and(touches)).collect();
         slots.sort_unstable();
@@ -195,11 +205,11 @@ impl<'a> Queries<'a> {
         let bound = |node: &BvhNode, _| {
             (node.mins() - around.maxs).max(around.mins - node.maxs()).max(Default::default()).length()
         };
-        let measure = |solid: &Convex| {
-            let gap = solid.gap_to(&probe, DVec3::ZERO);
+        let measure = |solid: Solid<'_>| {
+            let gap = solid.gap_to(&probe, reach.into())?;
             let nearest =
                 if gap.normal.is_some() && gap.distance > 0.0 { (gap.distance, gap.point) } else { (0.0, origin) };
-            (nearest.0 <= reach.into()).then_some((nearest.0, nearest))
+            Some((nearest.0, nearest))
         };
         let found = self.nearest(reach, &filter, bound, measure)?;
         Ok(found.map(|(slot, (distance, point))| ClosestPoint {

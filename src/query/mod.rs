@@ -4,6 +4,7 @@ mod batch;
 mod filter;
 mod host;
 mod ray;
+mod solid;
 #[cfg(test)]
 mod tests;
 

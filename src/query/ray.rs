@@ -19,11 +19,9 @@ impl Ray {
 
     /// With a direction of length 1, and a finite reach.
     pub(crate) fn checked(self, cells: Cells) -> Result<Self> {
-        let Some(direction) = self.direction.as_dvec3().try_normalize() else {
-            return Err(check::invalid("direction", self.direction.to_array(), "finite and not zero"));
-        };
+        let direction = check::direction("direction", self.direction)?;
         let reach = check::within("reach", self.reach, 0.0..=f32::INFINITY)?.min(1e15);
-        Ok(Self { origin: cells.check("origin", self.origin)?, direction: direction.as_vec3(), reach })
+        Ok(Self { origin: cells.check("origin", self.origin)?, direction, reach })
     }
 }
 
@@ -40,4 +38,7 @@ pub struct CastHit {
     pub point: DVec3,
     /// Out of the shape that was hit.
     pub normal: Vec3,
+    /// The triangle, if that is a mesh or a height field. The shape's
+    /// [`material_tag`](ShapeInfo::material_tag) is then that triangle's, if it has its own.
+    pub triangle: Option<u32>,
 }

@@ -49,6 +49,12 @@ impl Meshes {
 }
 
 fn triangles(form: &Form) -> Vec<Vertex> {
+    if let Some(level) = &form.level {
+        let face = |[a, b, c]: [Vec3; 3]| [a, b, c].map(|corner| [corner - form.center, (b - a).cross(c - a)]);
+        let sides =
+            |[a, b, c]: [Vec3; 3]| [[a, b, c], [a, c, b]].into_iter().take(1 + usize::from(level.is_two_sided()));
+        return level.triangles().flat_map(|(_, corners)| sides(corners)).flat_map(face).collect();
+    }
     if form.kind <= SHAPE_CAPSULE {
         return rounded(&[-form.extent, form.extent], form.radius);
     }

@@ -116,7 +116,8 @@ fn pipeline(device: &wgpu::Device, module: &wgpu::ShaderModule, is_eye: bool) ->
             compilation_options: Default::default(),
             targets: &targets,
         }),
-        primitive: wgpu::PrimitiveState { cull_mode: Some(wgpu::Face::Back), ..Default::default() },
+        // A mirrored level has its winding reversed, so the shader culls by the normal instead.
+        primitive: Default::default(),
         depth_stencil: Some(wgpu::DepthStencilState {
             format: DEPTH,
             depth_write_enabled: Some(true),

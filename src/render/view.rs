@@ -66,7 +66,7 @@ impl View {
         let record = &model.shapes[slot];
         let (shape, form) = (&record.shape, model.form_of(&record.shape));
         let pose = model.mirror.bodies[record.body as usize].pose;
-        let center = pose.transform_point(shape.position + shape.rotation * form.center);
+        let center = pose.transform_point(model.box_of(shape).0);
         let center = (center - model.cells.join(camera.cell, camera.offset)).as_vec3();
         let rotation = pose.rotation * shape.rotation * form.rotation;
         let half = form.extent + form.radius;
@@ -76,7 +76,7 @@ impl View {
         let is_between = center.dot(normal) * (center - camera.eye).dot(normal) < 0.0;
         let is_tall = center.y + (glam::Mat3::from_quat(rotation).abs() * half).y > 0.0;
         let is_static = model.bodies[record.body].body_type == BodyType::Static;
-        self.eye_and_target.is_none() && is_static && is_wall && is_between && is_tall
+        self.eye_and_target.is_none() && is_static && form.level.is_none() && is_wall && is_between && is_tall
     }
 
     pub(super) fn camera(&self, model: &Model) -> Result<Camera> {
@@ -119,11 +119,10 @@ fn framing(model: &Model, aspect: f32) -> (DVec3, DVec3) {
     let (mut lowers, mut uppers) = (Vec::new(), Vec::new());
     for (_, record) in model.shapes.iter().filter(|(_, record)| is_dynamic(record.body) == has_dynamic) {
         let (shape, form) = (&record.shape, model.form_of(&record.shape));
-        let center = model.mirror.bodies[record.body as usize]
-            .pose
-            .transform_point(shape.position + shape.rotation * form.center);
-        lowers.push(center - f64::from(form.outer_radius()));
-        uppers.push(center + f64::from(form.outer_radius()));
+        let (center, extent) = model.box_of(shape);
+        let center = model.mirror.bodies[record.body as usize].pose.transform_point(center);
+        lowers.push(center - f64::from(extent.length() + form.radius));
+        uppers.push(center + f64::from(extent.length() + form.radius));
     }
     let (lower, upper) =
         (quantile(&mut lowers, 0.01).unwrap_or(-DVec3::ONE), quantile(&mut uppers, 0.99).unwrap_or(DVec3::ONE));

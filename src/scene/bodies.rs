@@ -34,12 +34,13 @@ pub enum Property {
     StreamContacts(bool),
     Lifetime(f32),
     Asleep(bool),
+    Bullet(bool),
 }
 
 type Reader = fn(&Node<'_>) -> Result<Property>;
 
 /// In the order in which `set` applies them.
-const PROPERTIES: [(&str, Reader); 25] = [
+const PROPERTIES: [(&str, Reader); 26] = [
     ("type", |node| node.word(&TYPES).map(Property::Type)),
     ("position", |node| node.point().map(Property::Position)),
     ("rotation", |node| node.rotation().map(Property::Rotation)),
@@ -58,6 +59,7 @@ const PROPERTIES: [(&str, Reader); 25] = [
     ("force", |node| node.vector().map(Property::Force)),
     ("torque", |node| node.vector().map(Property::Torque)),
     ("user_data", |node| node.integer().map(Property::UserData)),
+    ("bullet", |node| node.flag().map(Property::Bullet)),
     ("may_sleep", |node| node.flag().map(Property::MaySleep)),
     ("sleep_threshold", |node| node.float().map(Property::SleepThreshold)),
     ("enabled", |node| node.flag().map(Property::Enabled)),
@@ -130,12 +132,13 @@ impl Property {
             Self::StreamContacts(is_on) => body.stream_contacts(is_on),
             Self::Lifetime(value) => body.lifetime(value),
             Self::Asleep(is_on) => body.asleep(is_on),
+            Self::Bullet(is_on) => body.bullet(is_on),
         }
     }
 
     pub fn set(self, body: &mut BodyMut<'_>) -> Result<()> {
         match self {
-            Self::Type(body_type) => body.set_body_type(body_type),
+            Self::Type(body_type) => body.set_body_type(body_type)?,
             Self::Position(position) => body.set_position(position)?,
             Self::Rotation(rotation) => body.set_rotation(rotation)?,
             Self::Mass(_) | Self::CenterOfMass(_) | Self::Inertia(_) => {
@@ -162,6 +165,7 @@ impl Property {
             Self::Mirrored(is_on) => body.set_mirrored(is_on),
             Self::StreamContacts(is_on) => body.set_stream_contacts(is_on),
             Self::Lifetime(value) => body.set_lifetime(Some(value))?,
+            Self::Bullet(is_on) => body.set_bullet(is_on),
             Self::Asleep(true) => body.sleep(),
             Self::Asleep(false) => body.wake(),
         }
@@ -230,7 +234,7 @@ impl BodySpec {
     pub fn check_room(&self, world: &World, planned: &mut [usize; 2]) -> Result<()> {
         *planned = [
             planned[0].saturating_add(self.count()),
-            planned[1].saturating_add(self.count().saturating_mul(self.shapes.len())),
+            planned[1].saturating_add(self.count().saturating_mul(self.shapes.iter().map(ShapeSpec::count).sum())),
         ];
         self.grid.as_ref().map_or(&self.place, |grid| &grid.place).blame(world.check_room(planned[0], planned[1]))
     }
@@ -245,7 +249,7 @@ impl BodySpec {
     pub fn add_to(&self, world: &mut World, geometries: &[GeometryId]) -> Result<Vec<BodyId>> {
         let mass = self.properties.iter().fold(MassOverride::default(), |mass, property| property.overriding(mass));
         let body = self.properties.iter().fold(Body::dynamic(), |body, property| property.define(body, mass));
-        let body = self.shapes.iter().fold(body, |body, shape| body.with(shape.shape(geometries)));
+        let body = self.shapes.iter().flat_map(|spec| spec.shapes(geometries)).fold(body, Body::with);
         let body =
             self.group.iter().try_fold(body, |body, name| group_named(world, name).map(|group| body.group(group)))?;
         let position =

@@ -3,11 +3,12 @@
 use glam::{DVec3, Vec3};
 
 use super::bodies::{Property, group_named};
+use super::levels::Reshaping;
 use super::node::{Map, Node, Place};
 use super::shapes::{Geometries, Quality, ShapeSpec};
 use crate::{BodyId, GeometryId, Pose, Result, World};
 
-pub const EDITS: [&str; 7] = ["set", "impulse", "force", "translate", "target", "add_shape", "remove_shape"];
+pub const EDITS: [&str; 8] = ["reshape", "set", "impulse", "force", "translate", "target", "add_shape", "remove_shape"];
 
 /// Something done to a body.
 #[derive(Clone, Debug)]
@@ -20,6 +21,7 @@ pub enum Edit {
     Target(Pose),
     AddShape(ShapeSpec),
     RemoveShape(u64),
+    Reshape(Reshaping),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -51,6 +53,7 @@ impl Edit {
                 let map = node.map(&Property::keys_with(&[&["body", "group"][..], &Quality::keys()].concat()))?;
                 Self::Set(Property::read_all(&map)?, Quality::read_all(&map)?, map.read("group", Node::text)?)
             }
+            "reshape" => Self::Reshape(Reshaping::read(node)?),
             "impulse" => Self::Impulse(push()?),
             "force" => Self::Force(push()?),
             "translate" => Self::Translate(node.map(&["body", "by"])?.require("by")?.vector()?),
@@ -97,7 +100,11 @@ impl Edit {
             }
             Self::Translate(offset) => body.translate(*offset),
             Self::Target(pose) => body.set_target_pose(*pose),
-            Self::AddShape(shape) => world.add_shape(id, shape.shape(geometries)).map(drop),
+            Self::AddShape(shape) => world.add_shapes(shape.shapes(geometries).map(|shape| (id, shape))).map(drop),
+            Self::Reshape(reshaping) => {
+                let shape = body.get().shapes().next().ok_or_else(|| place.fault("the body has no shapes"))?;
+                reshaping.apply(world, world.shape(shape)?.geometry())
+            }
             Self::RemoveShape(index) => {
                 let count = body.get().shapes().len();
                 let shape = body.get().shapes().nth(*index as usize);

@@ -20,6 +20,7 @@ mod actions;
 mod bodies;
 mod edits;
 mod fields;
+mod levels;
 mod names;
 mod node;
 mod queries;

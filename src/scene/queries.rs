@@ -76,9 +76,9 @@ impl Query {
                 Question::Ray(Ray::new(origin, direction()?, reach), hits.unwrap_or(Hits::Nearest))
             }
             "shape_cast" => {
-                Question::Cast(ShapeSpec::read(&map.require("shape")?, geometries)?, origin, direction()?, reach)
+                Question::Cast(ShapeSpec::read_single(&map.require("shape")?, geometries)?, origin, direction()?, reach)
             }
-            "overlap" => Question::Overlap(map.read("shape", |node| ShapeSpec::read(node, geometries))?, origin),
+            "overlap" => Question::Overlap(map.read("shape", |node| ShapeSpec::read_single(node, geometries))?, origin),
             "closest_point" => Question::Closest(origin, reach),
             _ => Question::Batch(map.require("directions")?.list(|node| Ok(Ray::new(origin, node.vector()?, reach)))?),
         };

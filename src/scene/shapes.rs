@@ -1,14 +1,17 @@
 //! The keys of a shape. Shapes that describe the same geometry share one.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::path::Path;
 
 use glam::{DVec3, Quat, Vec3};
 
+use super::levels;
 use super::node::{Map, Node, Place};
 use crate::{Geometry, GeometryId, Pose, Result, Shape};
 
-const GEOMETRY_KEYS: [&str; 4] = ["sphere", "capsule", "box", "hull"];
+const GEOMETRY_KEYS: [&str; 9] =
+    ["sphere", "capsule", "box", "hull", "cylinder", "cone", "mesh", "height_field", "decomposition"];
 
 #[derive(Clone, Debug)]
 pub struct GeometrySpec {
@@ -19,7 +22,7 @@ pub struct GeometrySpec {
 pub struct Geometries<'a> {
     folder: &'a Path,
     pub specs: Vec<GeometrySpec>,
-    by_description: HashMap<String, usize>,
+    by_description: HashMap<String, Range<usize>>,
 }
 
 impl<'a> Geometries<'a> {
@@ -27,16 +30,21 @@ impl<'a> Geometries<'a> {
         Self { folder, specs: Vec::new(), by_description: HashMap::new() }
     }
 
-    /// The index of the geometry among the specs.
-    fn read(&mut self, kind: &str, node: &Node<'_>) -> Result<usize> {
+    /// Its places among the specs: one, unless it is a decomposition.
+    fn read(&mut self, kind: &str, node: &Node<'_>) -> Result<Range<usize>> {
         let description = format!("{kind} {}", node.contents());
-        if let Some(&index) = self.by_description.get(&description) {
-            return Ok(index);
+        if let Some(known) = self.by_description.get(&description) {
+            return Ok(known.clone());
         }
-        let geometry = self.geometry(kind, node)?;
-        self.specs.push(GeometrySpec { geometry, place: node.place.clone() });
-        self.by_description.insert(description, self.specs.len() - 1);
-        Ok(self.specs.len() - 1)
+        let parts = if kind == "decomposition" {
+            levels::decomposition(node, self.folder)?
+        } else {
+            vec![self.geometry(kind, node)?]
+        };
+        let places = self.specs.len()..self.specs.len() + parts.len();
+        self.specs.extend(parts.into_iter().map(|geometry| GeometrySpec { geometry, place: node.place.clone() }));
+        self.by_description.insert(description, places.clone());
+        Ok(places)
     }
 
     fn geometry(&self, kind: &str, node: &Node<'_>) -> Result<Geometry> {
@@ -52,6 +60,13 @@ impl<'a> Geometries<'a> {
                     map.require("radius")?.float()?,
                 ))
             }
+            "cylinder" | "cone" => {
+                let map = node.map(&["radius", "height"])?;
+                let make = if kind == "cone" { Geometry::cone } else { Geometry::cylinder };
+                Ok(make(map.require("radius")?.float()?, map.require("height")?.float()?))
+            }
+            "mesh" => levels::mesh(node, self.folder),
+            "height_field" => levels::height_field(node, self.folder),
             "box" => {
                 let map = node.map(&["size", "rounding"])?;
                 rounded(Geometry::cuboid(map.require("size")?.vector()?), &map)
@@ -64,14 +79,11 @@ impl<'a> Geometries<'a> {
     }
 
     fn hull(&self, map: &Map<'_>) -> Result<Geometry> {
-        let positive = |node: &Node<'_>| {
-            node.float().and_then(|scale| if scale > 0.0 { Ok(scale) } else { Err(node.fault("must be positive")) })
-        };
-        let scale = map.read("scale", positive)?.unwrap_or(1.0);
+        let scale = levels::scale(map)?;
         let (source, node) = map.one_of(&["points", "file"])?;
         node.place.blame(match source {
             "points" => Geometry::convex_hull(node.list(|point| Ok(point.vector()? * scale))?),
-            _ => Geometry::convex_hull_from_obj(self.folder.join(node.text()?.replace('\\', "/")), scale),
+            _ => Geometry::convex_hull_from_file(levels::file(self.folder, &node)?, scale),
         })
     }
 }
@@ -82,18 +94,23 @@ pub enum Quality {
     Number(fn(Shape, f32) -> Shape, f32),
     Bits(fn(Shape, u32) -> Shape, u32),
     Flag(fn(Shape, bool) -> Shape, bool),
-    SurfaceVelocity(Vec3),
+    Vector(fn(Shape, Vec3) -> Shape, Vec3),
 }
 
 type Reader = fn(&Node<'_>) -> Result<Quality>;
 
 /// In the order in which they are applied.
-const QUALITIES: [(&str, Reader); 12] = [
+const QUALITIES: [(&str, Reader); 14] = [
     ("density", |node| Ok(Quality::Number(Shape::density, node.float()?))),
     ("friction", |node| Ok(Quality::Number(Shape::friction, node.float()?))),
     ("restitution", |node| Ok(Quality::Number(Shape::restitution, node.float()?))),
     ("rolling_resistance", |node| Ok(Quality::Number(Shape::rolling_resistance, node.float()?))),
-    ("surface_velocity", |node| node.vector().map(Quality::SurfaceVelocity)),
+    ("surface_velocity", |node| Ok(Quality::Vector(Shape::surface_velocity, node.vector()?))),
+    ("scale", |node| Ok(Quality::Vector(Shape::scale, node.float().map(Vec3::splat).or_else(|_| node.vector())?))),
+    ("one_way", |node| match node.flag() {
+        Ok(is_on) => Ok(Quality::Flag(|shape, is_on| shape.one_way(is_on.then_some(Vec3::Y)), is_on)),
+        Err(_) => Ok(Quality::Vector(|shape, direction| shape.one_way(Some(direction)), node.vector()?)),
+    }),
     ("material_tag", |node| Ok(Quality::Bits(Shape::material_tag, node.bits()?))),
     ("category", |node| Ok(Quality::Bits(Shape::category, node.bits()?))),
     ("mask", |node| Ok(Quality::Bits(Shape::mask, node.bits()?))),
@@ -104,7 +121,7 @@ const QUALITIES: [(&str, Reader); 12] = [
 ];
 
 impl Quality {
-    pub fn keys() -> [&'static str; 12] {
+    pub fn keys() -> [&'static str; QUALITIES.len()] {
         QUALITIES.map(|(key, _)| key)
     }
 
@@ -117,14 +134,14 @@ impl Quality {
             Self::Number(set, value) => set(shape, value),
             Self::Bits(set, value) => set(shape, value),
             Self::Flag(set, value) => set(shape, value),
-            Self::SurfaceVelocity(velocity) => shape.surface_velocity(velocity),
+            Self::Vector(set, value) => set(shape, value),
         })
     }
 }
 
 #[derive(Clone, Debug)]
 pub struct ShapeSpec {
-    geometry: usize,
+    geometry: Range<usize>,
     position: Vec3,
     rotation: Quat,
     qualities: Vec<Quality>,
@@ -144,14 +161,25 @@ impl ShapeSpec {
         })
     }
 
-    pub fn shape(&self, geometries: &[GeometryId]) -> Shape {
-        let shape =
-            Shape::new(geometries[self.geometry]).at(self.position).rotation(self.rotation).user_data(self.user_data);
-        Quality::apply_all(&self.qualities, shape)
+    /// For a query, which takes one convex solid.
+    pub fn read_single(node: &Node<'_>, geometries: &mut Geometries<'_>) -> Result<Self> {
+        let spec = Self::read(node, geometries)?;
+        if spec.count() == 1 { Ok(spec) } else { Err(node.fault("a query cannot take a decomposition: use a hull")) }
+    }
+
+    pub fn count(&self) -> usize {
+        self.geometry.len()
+    }
+
+    pub fn shapes(&self, geometries: &[GeometryId]) -> impl Iterator<Item = Shape> {
+        geometries[self.geometry.clone()].iter().map(|&geometry| {
+            let shape = Shape::new(geometry).at(self.position).rotation(self.rotation).user_data(self.user_data);
+            Quality::apply_all(&self.qualities, shape)
+        })
     }
 
     /// For a query that puts it at `origin`.
     pub fn placed(&self, geometries: &[GeometryId], origin: DVec3) -> (GeometryId, Pose) {
-        (geometries[self.geometry], Pose::new(origin + self.position.as_dvec3(), self.rotation))
+        (geometries[self.geometry.start], Pose::new(origin + self.position.as_dvec3(), self.rotation))
     }
 }

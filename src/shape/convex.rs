@@ -7,7 +7,7 @@ use glam::{DQuat, DVec3, Vec3};
 
 use super::{Form, Polytope};
 use crate::Pose;
-use crate::layout::{SHAPE_BOX, SHAPE_SPHERE};
+use crate::layout::{SHAPE_BOX, SHAPE_LEVEL, SHAPE_REVOLVED, SHAPE_SPHERE};
 
 const GJK_ROUNDS: usize = 64;
 const CAST_ROUNDS: usize = 64;
@@ -20,6 +20,8 @@ pub struct Convex {
     pub radius: f32,
     kind: u32,
     hull: Option<Arc<Polytope>>,
+    /// Its number, if it is a level's triangle.
+    triangle: Option<u32>,
 }
 
 /// From one solid to another.
@@ -36,6 +38,7 @@ pub struct Impact {
     pub distance: f64,
     pub point: DVec3,
     pub normal: DVec3,
+    pub triangle: Option<u32>,
 }
 
 /// A point of b - a, with the point of a that it came from.
@@ -49,11 +52,31 @@ impl Convex {
     /// `pose` is that of the geometry's frame.
     pub fn new(form: &Form, pose: Pose) -> Self {
         let pose = Pose::new(pose.transform_point(form.center), pose.rotation * form.rotation);
-        Self { pose, extent: form.extent, radius: form.radius, kind: form.kind, hull: form.hull.clone() }
+        Self {
+            pose,
+            extent: form.extent,
+            radius: form.radius,
+            kind: form.kind,
+            hull: form.hull.clone(),
+            triangle: None,
+        }
     }
 
     pub fn cuboid(pose: Pose, extent: Vec3) -> Self {
-        Self { pose, extent, radius: 0.0, kind: SHAPE_BOX, hull: None }
+        Self { pose, extent, radius: 0.0, kind: SHAPE_BOX, hull: None, triangle: None }
+    }
+
+    /// The corners are given from `origin`.
+    pub fn triangle(origin: DVec3, corners: [DVec3; 3], number: u32) -> Self {
+        let vertices = Vec::from(corners.map(|corner| corner - corners[0]));
+        Self {
+            pose: Pose::new(origin + corners[0], glam::Quat::IDENTITY),
+            extent: vertices[1].abs().max(vertices[2].abs()).as_vec3(),
+            radius: 0.0,
+            kind: SHAPE_LEVEL,
+            hull: Some(Arc::new(Polytope { vertices, faces: Vec::new(), edges: Vec::new() })),
+            triangle: Some(number),
+        }
     }
 
     pub fn point(position: DVec3) -> Self {
@@ -67,9 +90,15 @@ impl Convex {
     /// From the pose's position.
     fn support(&self, direction: DVec3) -> DVec3 {
         let local = self.rotation().inverse() * direction;
-        let furthest =
-            |hull: &Polytope| hull.vertices.iter().copied().max_by(|a, b| a.dot(local).total_cmp(&b.dot(local)));
-        self.rotation() * self.hull.as_deref().and_then(furthest).unwrap_or(self.extent.as_dvec3().copysign(local))
+        let furthest = |points: &[DVec3]| points.iter().copied().max_by(|a, b| a.dot(local).total_cmp(&b.dot(local)));
+        let point = self.hull.as_deref().and_then(|hull| {
+            if self.kind != SHAPE_REVOLVED {
+                return furthest(&hull.vertices);
+            }
+            let outward = local.with_y(0.0).normalize_or(DVec3::X);
+            furthest(&[0, 1].map(|end| (outward * hull.vertices[end].x).with_y(hull.vertices[end].y)))
+        });
+        self.rotation() * point.unwrap_or(self.extent.as_dvec3().copysign(local))
     }
 
     fn size(&self) -> f64 {
@@ -110,7 +139,7 @@ impl Convex {
                 normal = gap.normal.unwrap_or(normal);
             }
             if gap.distance <= tolerance || round == CAST_ROUNDS {
-                return Some(Impact { distance, point: gap.point, normal });
+                return Some(Impact { distance, point: gap.point, normal, triangle: self.triangle });
             }
             let closing = -normal.dot(direction);
             distance += (gap.distance - 0.5 * tolerance) / closing;
@@ -124,7 +153,7 @@ impl Convex {
     pub fn cast_ray(&self, origin: DVec3, direction: DVec3, reach: f64) -> Option<Impact> {
         let (distance, normal) = if self.kind == SHAPE_SPHERE {
             ray_to_ball(origin - self.pose.position, direction, self.radius.into())?
-        } else if self.radius > 0.0 {
+        } else if self.radius > 0.0 || self.kind == SHAPE_REVOLVED {
             self.cast(&Self::point(origin), direction, reach).map(|impact| (impact.distance, impact.normal))?
         } else {
             let inverse = self.rotation().inverse();
@@ -143,7 +172,7 @@ impl Convex {
             }?;
             (distance, self.rotation() * normal)
         };
-        (distance <= reach).then(|| Impact { distance, point: origin + direction * distance, normal })
+        (distance <= reach).then(|| Impact { distance, point: origin + direction * distance, normal, triangle: None })
     }
 }
 

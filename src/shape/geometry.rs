@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
-use super::{Mass, Polytope, hull, moments};
-use crate::layout::{SHAPE_BOX, SHAPE_CAPSULE, SHAPE_HULL, SHAPE_ROUNDED_BOX, SHAPE_SPHERE};
+use super::{HeightField, Level, Mass, Mesh, Polytope, hull, moments};
+use crate::layout::{
+    SHAPE_BOX, SHAPE_CAPSULE, SHAPE_HULL, SHAPE_LEVEL, SHAPE_REVOLVED, SHAPE_ROUNDED_BOX, SHAPE_SPHERE,
+};
 use crate::{Result, check};
 
-/// A convex solid, which any number of shapes can share. It is cheap to clone and can be built on any
+/// A convex solid or a level, which any number of shapes can share. It is cheap to clone and can be built on any
 /// thread. Sizes are checked by [`World::add_geometry`](crate::World::add_geometry).
 #[derive(Clone, Debug)]
 pub struct Geometry {
@@ -22,6 +24,8 @@ enum Solid {
     Capsule { a: Vec3, b: Vec3, radius: f32 },
     Cuboid { size: Vec3 },
     Hull { center: Vec3, polytope: Arc<Polytope> },
+    Revolved { radius: f32, height: f32, is_cone: bool },
+    Level(Arc<Level>),
 }
 
 impl Geometry {
@@ -47,6 +51,30 @@ impl Geometry {
         Self::new(Solid::Cuboid { size: size.into() })
     }
 
+    /// A cylinder about the origin, along the y axis.
+    pub fn cylinder(radius: f32, height: f32) -> Self {
+        Self::new(Solid::Revolved { radius, height, is_cone: false })
+    }
+
+    /// A cone with its apex half its height above the origin, and its base as far below.
+    pub fn cone(radius: f32, height: f32) -> Self {
+        Self::new(Solid::Revolved { radius, height, is_cone: true })
+    }
+
+    /// A triangle mesh, for static and kinematic bodies. This builds its tree, so a game that streams calls it
+    /// on another thread.
+    ///
+    /// # Errors
+    /// If an index or a vertex is out of range, or there are no triangles or too many.
+    pub fn mesh(mesh: &Mesh) -> Result<Self> {
+        Ok(Self::new(Solid::Level(Arc::new(mesh.build()?))))
+    }
+
+    /// A height field, likewise. [`World::set_heights`](crate::World::set_heights) edits it.
+    pub fn height_field(field: &HeightField) -> Result<Self> {
+        Ok(Self::new(Solid::Level(Arc::new(field.build()?))))
+    }
+
     /// The convex hull of some points. Past [`MAX_HULL_VERTICES`](Self::MAX_HULL_VERTICES) it keeps those
     /// that stand out furthest, and so lies slightly inside the true hull.
     ///
@@ -58,17 +86,7 @@ impl Geometry {
         Ok(Self::new(Solid::Hull { center, polytope: Arc::new(polytope) }))
     }
 
-    /// The convex hull of every object in a Wavefront OBJ file, multiplied by `scale`.
-    #[cfg(feature = "obj")]
-    pub fn convex_hull_from_obj(path: impl AsRef<std::path::Path>, scale: f32) -> Result<Self> {
-        check::within("scale", scale, 1e-9..=1e9)?;
-        let path = path.as_ref();
-        let in_file = |cause: String| crate::Error::File { path: path.to_owned(), cause };
-        let points = super::obj::read_points(path).map_err(in_file)?;
-        Self::convex_hull(points.into_iter().map(|point| point * scale)).map_err(|error| in_file(error.to_string()))
-    }
-
-    /// Grows the solid by `radius` in every direction, which rounds its edges and corners.
+    /// Grows a sphere, capsule, box or hull by `radius` in every direction, which rounds its edges and corners.
     #[must_use]
     pub fn rounded(self, radius: f32) -> Self {
         Self { rounding: radius, ..self }
@@ -88,6 +106,16 @@ impl Geometry {
                 let kind = if rounding > 0.0 { SHAPE_ROUNDED_BOX } else { SHAPE_BOX };
                 Form::faceted(kind, Vec3::ZERO, &Polytope::cuboid(0.5 * *size), rounding)
             }
+            Solid::Revolved { .. } | Solid::Level(_) if rounding > 0.0 => {
+                return Err(check::invalid("rounding radius", rounding, "0 for a cylinder, a cone or a level"));
+            }
+            Solid::Revolved { radius, height, is_cone } => {
+                let (radius, half) = (check::size("radius", *radius)?, 0.5 * check::size("height", *height)?);
+                let core = Arc::new(Polytope::revolved(radius, half, *is_cone));
+                let mass = moments::of_revolved(half.into(), radius.into(), *is_cone);
+                Form { mass, hull: Some(core.clone()), ..Form::faceted(SHAPE_REVOLVED, Vec3::ZERO, &core, 0.0) }
+            }
+            Solid::Level(level) => Form::of_level(level.clone()),
             Solid::Hull { center, polytope } => {
                 Form { hull: Some(polytope.clone()), ..Form::faceted(SHAPE_HULL, *center, polytope, rounding) }
             }
@@ -107,6 +135,7 @@ pub struct Form {
     /// At a density of 1, in the geometry's frame.
     pub mass: Mass,
     pub hull: Option<Arc<Polytope>>,
+    pub level: Option<Arc<Level>>,
 }
 
 impl Form {
@@ -120,7 +149,30 @@ impl Form {
         };
         let center = a.midpoint(b);
         let mass = moments::of_capsule(half.into(), radius.into()).placed(center, rotation);
-        Self { kind, center, rotation, extent: Vec3::Y * half, radius, inner_radius: radius, mass, hull: None }
+        Self {
+            kind,
+            center,
+            rotation,
+            extent: Vec3::Y * half,
+            radius,
+            inner_radius: radius,
+            mass,
+            hull: None,
+            level: None,
+        }
+    }
+
+    /// It has a box, and no inside.
+    pub fn of_level(level: Arc<Level>) -> Self {
+        let (lower, upper) = level.bounds();
+        let ball = Self::round(Vec3::ZERO, Vec3::ZERO, 0.0);
+        Self {
+            kind: SHAPE_LEVEL,
+            center: lower.midpoint(upper),
+            extent: 0.5 * (upper - lower),
+            level: Some(level),
+            ..ball
+        }
     }
 
     fn faceted(kind: u32, center: Vec3, core: &Polytope, radius: f32) -> Self {
@@ -134,6 +186,7 @@ impl Form {
             inner_radius: core.depth_of(mass.center) as f32 + radius,
             mass: mass.placed(center, Quat::IDENTITY),
             hull: None,
+            level: None,
         }
     }
 

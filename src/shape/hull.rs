@@ -92,7 +92,7 @@ fn hull_of(mut points: Vec<Vec3>, tolerance: f64) -> Option<Polytope> {
 }
 
 /// The hull's vertices, and its triangles counter-clockwise from outside.
-fn triangles_of(points: &[Vec3]) -> Option<(Vec<Vec3>, Vec<[u32; 3]>)> {
+pub fn triangles_of(points: &[Vec3]) -> Option<(Vec<Vec3>, Vec<[u32; 3]>)> {
     // By way of arrays, since parry's glam need not be ours.
     let points: Vec<_> = points.iter().map(|point| point.to_array().into()).collect();
     let (vertices, triangles) = parry3d::transformation::try_convex_hull(&points).ok()?;

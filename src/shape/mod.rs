@@ -1,16 +1,19 @@
 //! Geometry and mass, on the host.
 
 mod convex;
+mod decomposition;
+#[cfg(feature = "files")]
+mod files;
 mod geometry;
 mod hull;
+mod level;
 mod mass;
 mod moments;
-#[cfg(feature = "obj")]
-mod obj;
 mod polytope;
 pub mod records;
 
-pub use convex::{Convex, Impact};
+pub use convex::{Convex, Gap, Impact};
 pub use geometry::{Form, Geometry};
+pub use level::{HeightField, Level, Mesh, PlacedLevel, TriangleMaterial};
 pub use mass::{Mass, MassOverride, MassProperties};
 pub use polytope::Polytope;

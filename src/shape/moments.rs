@@ -50,6 +50,15 @@ pub fn of_capsule(half: f64, radius: f64) -> Mass {
     Mass { mass: tube + ball, center: DVec3::ZERO, inertia: DMat3::from_diagonal(DVec3::new(across, along, across)) }
 }
 
+/// A cylinder, or a cone with its apex on top, along the y axis and reaching `half` each way from the origin.
+pub fn of_revolved(half: f64, radius: f64, is_cone: bool) -> Mass {
+    let (volume, center, axial, lengthwise) =
+        if is_cone { (1.0 / 3.0, -0.5 * half, 0.3, 0.15) } else { (1.0, 0.0, 0.5, 1.0 / 3.0) };
+    let (mass, along) = (volume * TAU * radius * radius * half, axial * radius * radius);
+    let across = 0.5 * along + lengthwise * half * half;
+    Mass { mass, center: DVec3::Y * center, inertia: DMat3::from_diagonal(DVec3::new(across, along, across) * mass) }
+}
+
 /// A polytope grown by `radius` is the core, a slab on each face, a wedge of a cylinder along each edge,
 /// and a sector of a ball at each vertex (Steiner).
 pub fn of_polytope(core: &Polytope, radius: f64) -> Mass {

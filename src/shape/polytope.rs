@@ -46,6 +46,27 @@ impl Polytope {
         Self::from_loops(&points, loops.map(Vec::from).into()).expect("a box is closed")
     }
 
+    /// The prism in a cylinder, or the pyramid in a cone, about the y axis. The caps are its first faces, and its
+    /// first two vertices are the bottom and top of the side edge on the x axis.
+    pub fn revolved(radius: f32, half_height: f32, is_cone: bool) -> Self {
+        const SIDES: usize = 16;
+        let corner = |index: usize| {
+            let (z, x) = (std::f64::consts::TAU * (index / 2) as f64 / SIDES as f64).sin_cos();
+            let (radius, y) =
+                if index % 2 == 0 { (radius, -half_height) } else { (radius * f32::from(!is_cone), half_height) };
+            (DVec3::new(x, 0.0, z) * f64::from(radius)).with_y(y.into())
+        };
+        let (bottom, top) = (|side: usize| 2 * (side % SIDES), |side: usize| 2 * (side % SIDES) + 1);
+        let mut loops = vec![(0..SIDES).map(bottom).collect()];
+        if is_cone {
+            loops.extend((0..SIDES).map(|side| vec![bottom(side), top(0), bottom(side + 1)]));
+        } else {
+            loops.push((0..SIDES).rev().map(top).collect());
+            loops.extend((0..SIDES).map(|side| vec![bottom(side), top(side), top(side + 1), bottom(side + 1)]));
+        }
+        Self::from_loops(&(0..2 * SIDES).map(corner).collect::<Vec<_>>(), loops).expect("it is closed")
+    }
+
     /// Joins triangles that lie within `tolerance` of one plane into a face. None unless they form a
     /// closed, convex surface.
     pub fn from_triangles(points: &[DVec3], triangles: &[[usize; 3]], tolerance: f64) -> Option<Self> {

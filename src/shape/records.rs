@@ -10,8 +10,8 @@
 
 use glam::{DVec3, Vec3};
 
-use super::Polytope;
-use crate::layout::{HullRecord, SHAPE_CAPSULE, SHAPE_SPHERE};
+use super::polytope::{Edge, Face, Polytope};
+use crate::layout::{HullRecord, SHAPE_CAPSULE, SHAPE_SPHERE, UNIT_TRIANGLE};
 
 /// Where a core's records are.
 #[derive(Clone, Copy, Debug)]
@@ -44,10 +44,21 @@ impl Core {
     }
 }
 
-/// The start of every world's records: a unit segment, whose edge has the whole circle for its arc, and a cube.
+/// The start of every world's records: a unit segment, whose edge has the whole circle for its arc, a cube,
+/// and a triangle, whose faces' normals are all that is asked of its edges.
 pub fn shared() -> Vec<HullRecord> {
     let edge = [record(DVec3::Y, u32::from_le_bytes([0, 1, 0, 0])), record(DVec3::ZERO, (-1.0_f32).to_bits())];
-    [&[record(DVec3::NEG_Y, 0), record(DVec3::Y, 0)], &edge[..], &encode(&Polytope::cuboid(Vec3::ONE))].concat()
+    let corners = [DVec3::ZERO, DVec3::X, DVec3::Y];
+    let face = |normal, corners: [usize; 3]| Face { normal, corners: corners.into() };
+    let triangle = Polytope {
+        vertices: corners.into(),
+        faces: vec![face(DVec3::Z, [0, 1, 2]), face(DVec3::NEG_Z, [0, 2, 1])],
+        edges: (0..3).map(|tail| Edge { tail, head: (tail + 1) % 3, left: 0, right: 1 }).collect(),
+    };
+    let first =
+        [&[record(DVec3::NEG_Y, 0), record(DVec3::Y, 0)], &edge[..], &encode(&Polytope::cuboid(Vec3::ONE))].concat();
+    assert_eq!(first.len(), UNIT_TRIANGLE as usize);
+    [first, encode(&triangle)].concat()
 }
 
 pub fn count(polytope: &Polytope) -> u32 {

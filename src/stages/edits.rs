@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::gpu::{Gpu, Kernel, Recorder, Size};
-use crate::layout::Launch;
+use crate::layout::{Launch, RECORDS_PER_WRITE};
 use crate::model::{EditBatch, Uploads};
 
 const HULLS: Kernel = Kernel::new("edits/hulls");
@@ -34,8 +34,8 @@ impl Uploaded {
             edited_bodies: uploads.edited_bodies,
             reported_bodies: uploads.reported_bodies,
         };
-        uploaded.add(gpu, HULLS, "hull_writes", &uploads.hulls)?;
-        uploaded.add(gpu, SHAPES, "shape_writes", &uploads.shapes)?;
+        uploaded.add(gpu, HULLS, "hull_writes", &uploads.hulls, RECORDS_PER_WRITE)?;
+        uploaded.add(gpu, SHAPES, "shape_writes", &uploads.shapes, 1)?;
         for EditBatch { edits, dynamics } in &uploads.batches {
             let buffers = vec![storage(gpu, "edits", edits)?, storage(gpu, "new_dynamics", dynamics)?];
             uploaded.scatters.push(Scatter { kernel: BODIES, items: edits.len() as u32, buffers });
@@ -43,9 +43,20 @@ impl Uploaded {
         Ok(uploaded)
     }
 
-    fn add<T: bytemuck::Pod>(&mut self, gpu: &Gpu, kernel: Kernel, name: &'static str, writes: &[T]) -> Result<()> {
+    fn add<T: bytemuck::Pod>(
+        &mut self,
+        gpu: &Gpu,
+        kernel: Kernel,
+        name: &'static str,
+        writes: &[T],
+        items_each: u32,
+    ) -> Result<()> {
         for part in writes.chunks(gpu.binding_limit().0 as usize / size_of::<T>()) {
-            self.scatters.push(Scatter { kernel, items: part.len() as u32, buffers: vec![storage(gpu, name, part)?] });
+            self.scatters.push(Scatter {
+                kernel,
+                items: items_each * part.len() as u32,
+                buffers: vec![storage(gpu, name, part)?],
+            });
         }
         Ok(())
     }

@@ -2,12 +2,14 @@
 
 pub mod bounds;
 pub mod color;
+pub mod continuous;
 pub mod control;
 pub mod edits;
 pub mod events;
 pub mod fields;
 pub mod finish;
 pub mod islands;
+pub mod levels;
 pub mod narrow;
 pub mod pairs;
 pub mod rays;
@@ -20,18 +22,27 @@ use crate::layout::{self, Counters, Tick};
 use crate::model::Census;
 use crate::state::Table;
 
-pub const COLUMNS: &[&[(Table, Column)]] =
-    &[control::COLUMNS, tree::COLUMNS, pairs::COLUMNS, events::COLUMNS, color::COLUMNS, solve::COLUMNS];
+pub const COLUMNS: &[&[(Table, Column)]] = &[
+    control::COLUMNS,
+    tree::COLUMNS,
+    pairs::COLUMNS,
+    events::COLUMNS,
+    levels::COLUMNS,
+    color::COLUMNS,
+    solve::COLUMNS,
+    continuous::COLUMNS,
+];
 
 /// Every kernel that a tick can dispatch.
 pub fn kernels() -> Vec<Kernel> {
-    let plain = [control::KERNELS, edits::KERNELS, bounds::KERNELS, tree::KERNELS, pairs::KERNELS, narrow::KERNELS];
-    let gameplay = [wake::KERNELS, islands::KERNELS, fields::KERNELS, rays::KERNELS, events::KERNELS];
+    let plain = [control::KERNELS, edits::KERNELS, bounds::KERNELS, tree::KERNELS, pairs::KERNELS, color::KERNELS];
+    let gameplay = [islands::KERNELS, fields::KERNELS, events::KERNELS];
+    let switched =
+        [narrow::kernels, levels::kernels, solve::kernels, continuous::kernels, wake::kernels, rays::kernels];
     [
         &plain.concat(),
         &gameplay.concat(),
-        color::KERNELS,
-        &solve::kernels(),
+        &switched.map(|kernels| kernels()).concat(),
         finish::KERNELS,
         &[LAUNCH],
         &crate::parallel::KERNELS,

@@ -2,10 +2,10 @@
 //! Between them the need for manifolds is known exactly, and nothing has yet been written to one.
 
 use super::{Forecast, Plan, count_launches};
-use crate::gpu::{Kernel, Recorder, Size};
+use crate::gpu::{Kernel, Recorder, Size, Switch};
 use crate::layout::{
     QUEUE_BOXES, QUEUE_CLIP, QUEUE_CORES, QUEUE_LARGE_HULLS, QUEUE_ROUND, QUEUE_SIMPLE, QUEUE_SMALL_HULLS, SHAPE_BOX,
-    SHAPE_CAPSULE, SHAPE_HULL, SHAPE_ROUNDED_BOX, SHAPE_SPHERE,
+    SHAPE_CAPSULE, SHAPE_HULL, SHAPE_REVOLVED, SHAPE_ROUNDED_BOX, SHAPE_SPHERE,
 };
 
 const BOXES: Kernel = Kernel::new("narrow/boxes");
@@ -17,38 +17,38 @@ const CHECK: Kernel = Kernel::new("control/check_manifolds");
 const ALLOCATE: Kernel = Kernel::new("narrow/allocate");
 const CLIP: Kernel = Kernel::new("narrow/clip");
 const ROUND: Kernel = Kernel::new("narrow/round");
-pub const KERNELS: &[Kernel] = &[BOXES, SIMPLE, CORES, SMALL_HULLS, LARGE_HULLS, CHECK, ALLOCATE, CLIP, ROUND];
-
-fn has_any(plan: &Plan, kinds: &[u32]) -> bool {
-    kinds.iter().any(|kind| plan.census.kinds >> kind & 1 == 1)
+pub fn kernels() -> Vec<Kernel> {
+    let plain = [BOXES, SIMPLE, SMALL_HULLS, LARGE_HULLS, CHECK, ALLOCATE, ROUND];
+    [&plain[..], &CORES.variants(Switch::Curved), &CLIP.variants(Switch::Curved)].concat()
 }
 
 /// Runs a kernel over its queue, in a world with one of the kinds of shape that can fill that.
 fn drain(recorder: &mut Recorder<'_>, plan: &Plan, kernel: Kernel, queue: u32, kinds: &[u32]) {
-    if has_any(plan, kinds) {
+    if plan.census.has_any(kinds) {
         recorder.run_at(kernel, Size::Counted(queue), queue);
     }
 }
 
 const ROUNDS: &[u32] = &[SHAPE_SPHERE, SHAPE_CAPSULE];
-const POLYTOPES: &[u32] = &[SHAPE_BOX, SHAPE_ROUNDED_BOX, SHAPE_HULL];
-const GENERAL: &[u32] = &[SHAPE_CAPSULE, SHAPE_ROUNDED_BOX, SHAPE_HULL];
+const POLYTOPES: &[u32] = &[SHAPE_BOX, SHAPE_ROUNDED_BOX, SHAPE_HULL, SHAPE_REVOLVED];
+const GENERAL: &[u32] = &[SHAPE_CAPSULE, SHAPE_ROUNDED_BOX, SHAPE_HULL, SHAPE_REVOLVED];
 
 pub fn record_axes(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecast) {
     count_launches(recorder);
     drain(recorder, plan, BOXES, QUEUE_BOXES, &[SHAPE_BOX]);
     drain(recorder, plan, SIMPLE, QUEUE_SIMPLE, ROUNDS);
-    if has_any(plan, GENERAL) {
-        drain(recorder, plan, CORES, QUEUE_CORES, GENERAL);
+    if plan.census.has_any(GENERAL) {
+        drain(recorder, plan, CORES.switched(Switch::Curved, plan.census.has_curves()), QUEUE_CORES, GENERAL);
         count_launches(recorder);
         drain(recorder, plan, SMALL_HULLS, QUEUE_SMALL_HULLS, GENERAL);
-        drain(recorder, plan, LARGE_HULLS, QUEUE_LARGE_HULLS, &[SHAPE_HULL]);
+        drain(recorder, plan, LARGE_HULLS, QUEUE_LARGE_HULLS, &[SHAPE_HULL, SHAPE_REVOLVED]);
     }
 }
 
 pub fn record_manifolds(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecast) {
     recorder.run(CHECK, Size::Groups(1));
-    for (kernel, queue, kinds) in [(CLIP, QUEUE_CLIP, POLYTOPES), (ROUND, QUEUE_ROUND, ROUNDS)] {
+    let clip = CLIP.switched(Switch::Curved, plan.census.has_curves());
+    for (kernel, queue, kinds) in [(clip, QUEUE_CLIP, POLYTOPES), (ROUND, QUEUE_ROUND, ROUNDS)] {
         drain(recorder, plan, ALLOCATE, queue, kinds);
         drain(recorder, plan, kernel, queue, kinds);
     }

@@ -1,20 +1,23 @@
 //! Batches of rays, cast through the tree once it holds the tick's edits.
 
 use super::{Forecast, Plan, count_launches};
-use crate::gpu::{Kernel, Recorder, Size};
+use crate::gpu::{Kernel, Recorder, Size, Switch};
 use crate::layout::{LONG_RAYS, Launch};
 
 const CAST: Kernel = Kernel::new("rays/cast");
 const CAST_LONG: Kernel = Kernel::new("rays/cast_long");
 const DONE: Kernel = Kernel::new("rays/done");
-pub const KERNELS: &[Kernel] = &[CAST, CAST_LONG, DONE];
+pub fn kernels() -> Vec<Kernel> {
+    [&CAST.variants(Switch::Levels)[..], &CAST_LONG.variants(Switch::Levels), &[DONE]].concat()
+}
 
 pub fn record(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecast) {
+    let [cast, cast_long] = [CAST, CAST_LONG].map(|kernel| kernel.switched(Switch::Levels, plan.census.has_levels()));
     for batch in plan.ray_batches.iter().filter(|batch| batch.count > 0) {
         let buffers = [("rays", &batch.rays), ("ray_results", &batch.results), ("long_rays", &batch.long_rays)];
-        recorder.run_with(CAST, Size::Items(batch.count), Launch::default(), &buffers);
+        recorder.run_with(cast, Size::Items(batch.count), Launch::default(), &buffers);
         count_launches(recorder);
-        recorder.run_with(CAST_LONG, Size::Counted(LONG_RAYS), Launch::default(), &buffers);
+        recorder.run_with(cast_long, Size::Counted(LONG_RAYS), Launch::default(), &buffers);
         recorder.run(DONE, Size::Groups(1));
     }
 }

@@ -1,7 +1,7 @@
 //! The soft-step solver: Gauss-Seidel across the colours, and Jacobi for what has none.
 
 use super::{Forecast, Plan};
-use crate::gpu::{Column, Kernel, Recorder};
+use crate::gpu::{Column, Kernel, Recorder, Switch};
 use crate::layout::{self, COLOR_COUNT, COLOR_SIZES, CROWDED_BODIES, Launch, PASS_PUSH, PASS_RELAX, UNCOLORED};
 use crate::state::Table;
 
@@ -25,7 +25,7 @@ pub const COLUMNS: &[(Table, Column)] = &[
 /// The kernels that come with and without the rows' extras.
 fn row_kernels(has_extras: bool) -> [Kernel; 4] {
     ["solve/prepare", "solve/warm_start", "solve/iterate", "solve/store"]
-        .map(|file| Kernel::new(file).switched("EXTRAS", has_extras))
+        .map(|file| Kernel::new(file).switched(Switch::Extras, has_extras))
 }
 
 pub fn kernels() -> Vec<Kernel> {

@@ -2,7 +2,7 @@
 //! the new contacts do. These are the only passes over a whole world, and run only if something has to wake.
 
 use super::{Forecast, Plan, count_launches};
-use crate::gpu::{Kernel, Recorder, Size};
+use crate::gpu::{Kernel, Recorder, Size, Switch};
 use crate::layout::{self, ALL_BODIES, ALL_DORMANT_PAIRS, ALL_KEPT_PAIRS, ALL_SHAPES, Launch};
 
 const TOUCH: Kernel = Kernel::new("wake/touch");
@@ -11,14 +11,17 @@ const SHAPES: Kernel = Kernel::new("wake/shapes");
 const PAIRS: Kernel = Kernel::new("wake/pairs");
 const PUT_BACK: Kernel = Kernel::new("wake/put_back");
 const DONE: Kernel = Kernel::new("wake/done");
-pub const KERNELS: &[Kernel] = &[TOUCH, BODIES, SHAPES, PAIRS, PUT_BACK, DONE];
+pub fn kernels() -> Vec<Kernel> {
+    [&[TOUCH, BODIES, SHAPES, PUT_BACK, DONE][..], &PAIRS.variants(Switch::Levels)].concat()
+}
 
 /// A column, and the counter that measures it.
 type List = (&'static str, u32);
 
 pub fn record_for_edits(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecast) {
     if plan.has_sleepers() && (plan.uploads.has_edits() || plan.has_changed_fields || plan.params.wake_all == 1) {
-        wake(recorder, ("listed_shapes", layout::LISTED_SHAPES), ("pairs", layout::PAIRS));
+        let stir = PAIRS.switched(Switch::Levels, plan.census.has_levels());
+        wake(recorder, stir, ("listed_shapes", layout::LISTED_SHAPES), ("pairs", layout::PAIRS));
     }
 }
 
@@ -26,11 +29,11 @@ pub fn record_for_contacts(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecas
     if plan.params.may_sleep == 1 {
         count_launches(recorder);
         recorder.run(TOUCH, Size::Counted(ALL_KEPT_PAIRS));
-        wake(recorder, ("kept_shapes", layout::KEPT_SHAPES), ("kept_pairs", layout::KEPT_PAIRS));
+        wake(recorder, PAIRS, ("kept_shapes", layout::KEPT_SHAPES), ("kept_pairs", layout::KEPT_PAIRS));
     }
 }
 
-fn wake(recorder: &mut Recorder<'_>, shapes: List, pairs: List) {
+fn wake(recorder: &mut Recorder<'_>, stir: Kernel, shapes: List, pairs: List) {
     // The narrow phase's axes are not in use at either point, and are as large as pairs.
     let spare = ("undisturbed_pairs", recorder.column("axes"));
     let [woken_shapes, woken_pairs] = [shapes.0, pairs.0].map(|name| recorder.column(name));
@@ -38,7 +41,7 @@ fn wake(recorder: &mut Recorder<'_>, shapes: List, pairs: List) {
     count_launches(recorder);
     recorder.run(BODIES, Size::Counted(ALL_BODIES));
     recorder.run_with(SHAPES, Size::Counted(ALL_SHAPES), into(shapes.1), &[("woken_shapes", woken_shapes)]);
-    recorder.run_with(PAIRS, Size::Counted(ALL_DORMANT_PAIRS), into(pairs.1), &[("woken_pairs", woken_pairs), spare]);
+    recorder.run_with(stir, Size::Counted(ALL_DORMANT_PAIRS), into(pairs.1), &[("woken_pairs", woken_pairs), spare]);
     recorder.run_with(PUT_BACK, Size::Counted(ALL_DORMANT_PAIRS), Launch::default(), &[spare]);
     recorder.run(DONE, Size::Groups(1));
 }

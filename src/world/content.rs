@@ -23,6 +23,17 @@ impl World {
         Ok(())
     }
 
+    /// Changes the heights of a height field from sample `first` on, in every shape that uses it. Only those go
+    /// to the GPU, and only what lies on them wakes. Ground that rises past a body's middle leaves it underneath.
+    pub fn set_heights(&mut self, id: GeometryId, first: [u32; 2], rows: &[impl AsRef<[f32]>]) -> Result<()> {
+        self.model.edit_level(id, |level, tick| level.set_heights(first.into(), rows, tick))
+    }
+
+    /// The same for its [cells](crate::HeightField::cells): digs or fills holes, and changes materials.
+    pub fn set_cells(&mut self, id: GeometryId, first: [u32; 2], rows: &[impl AsRef<[Option<u32>]>]) -> Result<()> {
+        self.model.edit_level(id, |level, tick| level.set_cells(first.into(), rows, tick))
+    }
+
     /// Adds a body with its shapes.
     pub fn add_body(&mut self, body: Body) -> Result<BodyId> {
         self.check_room(1, body.shapes.len())?;
@@ -66,7 +77,8 @@ impl World {
         let mut checked = Vec::new();
         for (body, shape) in shapes {
             self.check_room(0, checked.len() + 1)?;
-            checked.push((self.model.bodies.slot_of(body)?, self.model.check_shape(shape)?));
+            let body = self.model.bodies.slot_of(body)?;
+            checked.push((body, self.model.check_shape(shape, self.model.bodies[body].body_type)?));
         }
         Ok(checked.into_iter().map(|(body, shape)| self.model.add_shape(body, shape)).collect())
     }

@@ -44,7 +44,7 @@ impl World {
     /// The contacts of the bodies that [stream them](crate::Body::stream_contacts), as of the last tick
     /// that was taken in. Those of sleepers stay listed.
     pub fn contacts(&self) -> impl Iterator<Item = &Contact> {
-        self.model.news.contacts.values()
+        self.model.news.contacts.values().flatten()
     }
 
     /// Queries on the mirror. The first call builds a tree, and later ones update it for what has moved.

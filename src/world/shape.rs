@@ -43,6 +43,16 @@ impl ShapeRef<'_> {
         self.definition().rotation
     }
 
+    /// How it is stretched.
+    pub fn scale(self) -> Vec3 {
+        self.definition().scale
+    }
+
+    /// The direction from which it is solid, if only from one.
+    pub fn one_way(self) -> Option<Vec3> {
+        self.definition().one_way
+    }
+
     /// Its density.
     pub fn density(self) -> f32 {
         self.definition().material.density
@@ -118,7 +128,7 @@ impl ShapeMut<'_> {
 
     /// Changes all of it at once, keeping its id and its body.
     pub fn set_definition(&mut self, shape: Shape) -> Result<()> {
-        let shape = self.model.check_shape(shape)?;
+        let shape = self.model.check_shape(shape, self.model.bodies[self.model.shapes[self.slot].body].body_type)?;
         self.model.replace_shape(self.slot, shape);
         Ok(())
     }
@@ -136,6 +146,16 @@ impl ShapeMut<'_> {
     /// Turns it within its body.
     pub fn set_rotation(&mut self, rotation: Quat) -> Result<()> {
         self.set_definition(self.get().definition().rotation(rotation))
+    }
+
+    /// Stretches it, if it is a mesh or a height field.
+    pub fn set_scale(&mut self, scale: impl Into<Vec3>) -> Result<()> {
+        self.set_definition(self.get().definition().scale(scale))
+    }
+
+    /// Sets the direction from which it is solid, or with `None` makes it so from all.
+    pub fn set_one_way(&mut self, direction: Option<Vec3>) -> Result<()> {
+        self.set_definition(self.get().definition().one_way(direction))
     }
 
     /// Sets its density.

@@ -113,10 +113,14 @@ fn drop_after(edit: impl FnOnce(&mut World, BodyId, ShapeId)) -> f64 {
 fn a_load_follows_every_change_to_its_support() {
     let free_fall = 1.26;
     assert_near(drop_after(|_, _, _| ()), 0.0, 1e-3);
-    assert_near(drop_after(|world, body, _| world.edit(body).set_body_type(BodyType::Kinematic)), 0.0, 1e-3);
+    assert_near(drop_after(|world, body, _| world.edit(body).set_body_type(BodyType::Kinematic).unwrap()), 0.0, 1e-3);
     assert_near(drop_after(|world, body, _| world.remove_body(body).unwrap()), free_fall, 0.01);
     assert_near(drop_after(|world, _, shape| world.remove_shape(shape).unwrap()), free_fall, 0.01);
-    assert_near(drop_after(|world, body, _| world.edit(body).set_body_type(BodyType::Dynamic)), free_fall, 0.01);
+    assert_near(
+        drop_after(|world, body, _| world.edit(body).set_body_type(BodyType::Dynamic).unwrap()),
+        free_fall,
+        0.01,
+    );
     assert_near(drop_after(|world, body, _| world.edit(body).set_position([5.0, 0.0, 0.0]).unwrap()), free_fall, 0.01);
     assert_near(drop_after(|world, body, _| world.edit(body).translate([0.0, -0.03, 0.0]).unwrap()), 0.03, 1e-3);
     assert_near(

@@ -60,9 +60,9 @@ fn every_way_of_parting_gives_one_end_and_nothing_else_does() {
     assert_eq!(after(|world, _, shape| world.shape_mut(shape).unwrap().set_mask(2).unwrap()), "Ee");
     assert_eq!(after(|world, id, _| world.edit(id).set_enabled(false)), "Ee");
     assert_eq!(after(|world, id, _| world.edit(id).translate([0.0, 9.0, 0.0]).unwrap()), "Ee");
-    assert_eq!(after(|world, id, _| world.edit(id).set_body_type(BodyType::Static)), "Ee");
+    assert_eq!(after(|world, id, _| world.edit(id).set_body_type(BodyType::Static).unwrap()), "Ee");
     assert_eq!(after(|world, id, _| world.edit(id).set_lifetime(Some(0.0)).unwrap()), "Ee");
-    assert_eq!(after(|world, id, _| world.edit(id).set_body_type(BodyType::Kinematic)), "E");
+    assert_eq!(after(|world, id, _| world.edit(id).set_body_type(BodyType::Kinematic).unwrap()), "E");
     assert_eq!(after(|world, _, shape| world.shape_mut(shape).unwrap().set_contact_events(false).unwrap()), "E");
     assert_eq!(after(|world, id, _| world.edit(id).wake()), "");
     assert_eq!(after(|world, _, shape| world.shape_mut(shape).unwrap().set_mask(3).unwrap()), "");

@@ -78,7 +78,7 @@ fn a_kill_box_removes_a_body_and_an_edit_that_arrives_for_it_does_nothing() {
     let bystander = world.add(Body::dynamic().gravity_scale(0.0).with(ball));
     let mut commands = vec![world.record(), world.record()];
     world.edit(doomed).set_position([0.0, 0.5, 0.0]).unwrap();
-    world.edit(doomed).set_body_type(BodyType::Kinematic);
+    world.edit(doomed).set_body_type(BodyType::Kinematic).unwrap();
     commands.push(world.record());
     world.queue().submit(commands);
     world.wait(3).unwrap();

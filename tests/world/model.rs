@@ -61,7 +61,7 @@ impl Player {
             (1, _) => world.body_mut(id)?.set_position(place)?,
             (2, _) => world.body_mut(id)?.apply_impulse([900.0, 600.0, 0.0])?,
             (3, _) => world.body_mut(id)?.set_enabled(flag),
-            (4, _) => world.body_mut(id)?.set_body_type(if flag { BodyType::Dynamic } else { BodyType::Kinematic }),
+            (4, _) => world.body_mut(id)?.set_body_type(if flag { BodyType::Dynamic } else { BodyType::Kinematic })?,
             (5, _) => world.body_mut(id)?.sleep(),
             (6, _) => world.body_mut(id)?.set_mirrored(flag),
             (7, _) => world.body_mut(id)?.set_stream_contacts(flag),

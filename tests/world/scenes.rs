@@ -197,7 +197,7 @@ fn an_obj_file_as_tools_save_it_gives_the_same_hull() {
     let folder = tempfile::tempdir().unwrap();
     let hull = |text: &str| {
         std::fs::write(folder.path().join("model.obj"), text).unwrap();
-        Geometry::convex_hull_from_obj(folder.path().join("model.obj"), 2.0)
+        Geometry::convex_hull_from_file(folder.path().join("model.obj"), 2.0)
     };
     let mut world = weightless();
     for form in &forms {

@@ -19,7 +19,7 @@ pub fn event(script: &Script, &Event { tick: step, kind, .. }: &Event) -> Value 
         EventKind::Hit(hit) => json!({
             "step": step, "type": "hit", "a": name(script, &hit.a), "b": name(script, &hit.b),
             "speed": hit.speed, "impulse": hit.impulse, "point": hit.point.to_array(), "normal": hit.normal.to_array(),
-            "material_tags": [hit.a.material_tag, hit.b.material_tag],
+            "material_tags": [hit.a.material_tag, hit.b.material_tag], "triangle": hit.triangle,
         }),
         EventKind::HitsOmitted(count) => json!({"step": step, "type": "hits_omitted", "count": count}),
         EventKind::Sleep(body) => of_body("sleep", body.id),
@@ -31,7 +31,7 @@ pub fn event(script: &Script, &Event { tick: step, kind, .. }: &Event) -> Value 
 }
 
 pub fn answer(script: &Script, answer: &Answer) -> Value {
-    let hit = |hit: &CastHit| json!({"body": name(script, &hit.shape), "distance": hit.distance, "point": hit.point.to_array(), "normal": hit.normal.to_array()});
+    let hit = |hit: &CastHit| json!({"body": name(script, &hit.shape), "distance": hit.distance, "point": hit.point.to_array(), "normal": hit.normal.to_array(), "triangle": hit.triangle});
     match answer {
         Answer::Hit(found) => found.as_ref().map(hit).into(),
         Answer::Hits(hits) => hits.iter().map(hit).collect(),

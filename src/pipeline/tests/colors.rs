@@ -26,7 +26,7 @@ fn no_two_constraints_of_one_color_share_a_dynamic_body() {
     for tick in 0..120 {
         // A body that was static has had any number of constraints of one colour.
         let body_type = if tick % 40 < 30 { BodyType::Dynamic } else { BodyType::Static };
-        ids.iter().step_by(9).for_each(|&id| world.body_mut(id).unwrap().set_body_type(body_type));
+        ids.iter().step_by(9).for_each(|&id| world.body_mut(id).unwrap().set_body_type(body_type).unwrap());
         world.step().unwrap();
 
         let (manifolds, mut taken) = (manifolds(&world), HashSet::new());

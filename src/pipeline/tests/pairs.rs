@@ -60,7 +60,7 @@ fn churn(config: WorldConfig, origin: DVec3, seed: u64) {
             match (rng.u32(..6), first_shape) {
                 (0, _) => world.remove_body(ids.swap_remove(index)).unwrap(),
                 (1, _) => world.body_mut(ids[index]).unwrap().set_position(place).unwrap(),
-                (2, _) => world.body_mut(ids[index]).unwrap().set_body_type(body_type),
+                (2, _) => world.body_mut(ids[index]).unwrap().set_body_type(body_type).unwrap(),
                 (3, Some(old)) => world.remove_shape(old).unwrap(),
                 (4, Some(old)) => world.shape_mut(old).unwrap().set_definition(shape).unwrap(),
                 _ => drop(world.add_shape(ids[index], shape).unwrap()),

@@ -171,13 +171,20 @@ impl BodyMut<'_> {
         self.model.edit(self.slot, EDIT_CLEAR_LOAD, 0, Vec4::ZERO, DVec3::ZERO);
     }
 
-    /// Changes its type. It keeps its velocity, unless it becomes static.
-    pub fn set_body_type(&mut self, body_type: BodyType) {
-        self.model.set_body_type(self.slot, body_type);
+    /// Changes its type. It keeps its velocity, unless it becomes static. One with a mesh cannot be dynamic.
+    pub fn set_body_type(&mut self, body_type: BodyType) -> Result<()> {
+        self.model.set_body_type(self.slot, body_type)?;
         for axis in (0..3).filter(|_| body_type == BodyType::Static) {
             self.stamped(Stamp::Velocity(axis)).velocity[axis] = 0.0;
             self.stamped(Stamp::AngularVelocity(axis)).angular_velocity[axis] = 0.0;
         }
+        Ok(())
+    }
+
+    /// Sets whether it is a bullet.
+    pub fn set_bullet(&mut self, is_bullet: bool) {
+        self.model.recount_body(self.slot, |body| body.traits.is_bullet = is_bullet);
+        self.model.send_options(self.slot);
     }
 
     /// Changes what overrides the mass of its shapes.

@@ -83,6 +83,11 @@ impl<'a> BodyRef<'a> {
         self.record().is_enabled
     }
 
+    /// Whether it is a bullet.
+    pub fn is_bullet(self) -> bool {
+        self.record().traits.is_bullet
+    }
+
     /// Whether it may sleep.
     pub fn may_sleep(self) -> bool {
         self.record().traits.may_sleep

@@ -1,0 +1,13 @@
+// What counts as fast. A shape that moves by less in a tick cannot get half way through anything.
+#import common/math
+#import types/body
+#import types/shape
+
+fn is_far(distance: f32, inner_radius: f32) -> bool {
+    return distance > 0.5 * inner_radius;
+}
+
+// The most that a turn of its body can carry any part of a shape's core. `lever` leads from the centre of mass to the shape.
+fn swing_of(shape: Shape, lever: vec3f, turn: vec3f) -> f32 {
+    return min(length(turn), 2.0) * (length(lever) + length(shape.extent));
+}

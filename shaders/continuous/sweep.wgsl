@@ -1,0 +1,124 @@
+// One invocation per suspect shape. Follows its heart along the way that the solver really took it, in the
+// frame of each obstacle, and tells its body to stop before the heart gets to one.
+//
+// Manifolds deal with what can be foreseen. This is for the rest: a ricochet, a blow, a squeeze. While
+// its heart is on the right side of a surface, contacts will push a shape out on that side.
+#import continuous/course
+#import geometry/gjk
+#import geometry/level
+#import pairs/filter
+
+var<storage> nodes: array<Node>;
+
+// How near a heart may come to a surface, in inner radii.
+const STANDOFF: f32 = 0.25;
+// In radians: a curved way is followed in straight pieces of this much.
+const PIECE: f32 = 0.1;
+const MOST_PIECES: f32 = 32.0;
+const APPROACH_ROUNDS: u32 = 8u;
+
+// For a heart that goes from the origin by `travel`: the part of that after which its shape would about
+// touch, which may be negative; or FAR if the heart keeps its distance.
+fn approach(obstacle: Shape, c: Convex, travel: vec3f, inner_radius: f32) -> f32 {
+    let standoff = STANDOFF * inner_radius;
+    var shifted = c;
+    var time = 0.0;
+    var stop = FAR;
+    var round = 0u;
+    loop {
+        shifted.position = c.position - time * travel;
+        let axis = core_axis(shifted, dot_core(), c.radius + inner_radius);
+        let gap = axis.separation - c.radius;
+        let closing = -dot(axis.normal, travel);
+        round++;
+        let is_inside = round == 1u && gap <= 0.0 && c.kind != SHAPE_LEVEL;
+        let has_arrived = gap <= standoff || round == APPROACH_ROUNDS;
+        if has_arrived && closing > 0.0 && !is_inside && !is_wrong_way(obstacle, axis.normal) {
+            stop = time - max(inner_radius - gap, 0.0) / closing;
+        }
+        time += (gap - 0.5 * standoff) / max(closing, 1e-6 * standoff);
+        if has_arrived || time > 1.0 {
+            break;
+        }
+    }
+    return stop;
+}
+
+fn approach_level(obstacle: Shape, start: vec3f, travel: vec3f, inner_radius: f32) -> f32 {
+    let l = level_of(obstacle, -start, vec4(0.0, 0.0, 0.0, 1.0));
+    var trail = trail_of(l, travel, STANDOFF * inner_radius);
+    var stop = FAR;
+    for (var first = follow(l, &trail, 1.0); first != NONE; first = follow(l, &trail, 1.0)) {
+        for (var place = first; place < first + LEAF_TRIANGLES; place++) {
+            let corners = triangle_corners(l, place);
+            let t = triangle_core(l, corners.points);
+            if corners.exist.x && side_toward(l, t, vec3(0.0)) * dot(t.axes[2], travel) < 0.0 {
+                stop = min(stop, approach(obstacle, t, travel, inner_radius));
+            }
+        }
+    }
+    return stop;
+}
+
+fn time_to_stop(shape: Shape, own: Course, obstacle: Shape, theirs: Course) -> f32 {
+    let is_offset = distance(shape.heart, own.center) > STANDOFF * shape.inner_radius;
+    let pieces = clamp(ceil((f32(is_offset) * length(own.turn) + length(theirs.turn)) / PIECE), 1.0, MOST_PIECES);
+    var start = seen_from(theirs, point_at(own, shape.heart, 0.0), 0.0);
+    var stop = FAR;
+    var piece = 0.0;
+    loop {
+        let time = (piece + 1.0) / pieces;
+        let end = seen_from(theirs, point_at(own, shape.heart, time), time);
+        if LEVELS && obstacle.kind == SHAPE_LEVEL {
+            stop = approach_level(obstacle, start, end - start, shape.inner_radius);
+        } else {
+            stop = approach(obstacle, convex(obstacle, -start, vec4(0.0, 0.0, 0.0, 1.0)), end - start, shape.inner_radius);
+        }
+        stop = (piece + stop) / pieces;
+        start = end;
+        piece += 1.0;
+        if stop <= 1.0 || piece >= pieces {
+            break;
+        }
+    }
+    return stop;
+}
+
+fn run(item: u32) {
+    let shape = shapes[swept_shapes[item]];
+    let body = bodies[shape.body];
+    let kind = OBSTACLES[launch.index];
+    if kind == PROXY_DYNAMIC && !has(body.flags, BODY_BULLET) {
+        return;
+    }
+    let own = course_of(shape.body, body);
+    let start = point_at(own, shape.heart, 0.0);
+    let inverse = reciprocal(point_at(own, shape.heart, 1.0) - start);
+    let origin = vec3f(body.cell) * tick.cell_size + (body.offset + start);
+    let padding = shape.inner_radius + length(own.turn) * distance(shape.heart, own.center) + 2e-7 * abs(origin);
+
+    var leaf = 0u;
+    var level = tick.tree_height;
+    loop {
+        var found = NONE;
+        loop {
+            let node = nodes[node_slot(level, leaf >> (2u * level))];
+            let hit = has(node.body_types, kind) && crosses(widen(Bounds(node.lower, node.upper), padding), origin, inverse, 1.0);
+            found = select(NONE, node.shape, hit);
+            step_on(&leaf, &level, hit, tick.tree_height);
+            if found != NONE || leaf >= tick.leaf_count {
+                break;
+            }
+        }
+        if found != NONE && can_collide(shape, shapes[found]) {
+            let obstacle = shapes[found];
+            let time = time_to_stop(shape, own, obstacle, course_of(obstacle.body, body));
+            if time <= 1.0 {
+                atomicMax(&claims[shape.body].stop, stop_at(time, obstacle.body));
+            }
+        }
+        if leaf >= tick.leaf_count {
+            break;
+        }
+    }
+}

@@ -1,0 +1,126 @@
+// Merges a chain of facets into a few, by their normals. Every facet goes into one of them.
+//
+// Seeds are taken deepest first, each unlike all before it. The later ones have to be more unlike, so
+// that the many tilts of a floor cannot crowd out a wall.
+#import common/tick
+#import geometry/outline
+#import types/level
+
+var<storage, read_write> facets: array<Facet>;
+
+const MOST_CLUSTERS: u32 = 6u;
+// For each seed, the cosine to the others that it has to be under.
+const UNLIKE = array(2.0, 0.999, 0.999, 0.99, 0.9, 0.7, -FAR);
+// What another material takes off that cosine.
+const OTHER_MATERIAL: f32 = 0.002;
+
+struct Chain {
+    first: u32,
+    last: u32,
+    length: u32,
+}
+
+const NO_CHAIN = Chain(NONE, NONE, 0u);
+
+fn joined(a: Chain, b: Chain) -> Chain {
+    if a.last != NONE && b.first != NONE {
+        facets[a.last].next = b.first;
+    }
+    return Chain(select(a.first, b.first, a.first == NONE), select(b.last, a.last, b.last == NONE), a.length + b.length);
+}
+
+fn ended(chain: Chain) -> Chain {
+    if chain.last != NONE {
+        facets[chain.last].next = NONE;
+    }
+    return chain;
+}
+
+// Gives `seed` the facets that are most like it, and returns the deepest whose likeness is still under `bar`.
+fn next_seed(first: u32, seed: u32, bar: f32) -> u32 {
+    let normal = facets[select(seed, first, seed == NONE)].imprint.normal;
+    let material = facets[select(seed, first, seed == NONE)].imprint.material;
+    var best = NONE;
+    var least = FAR;
+    var facet = first;
+    loop {
+        let own = dot(facets[facet].imprint.normal, normal) - OTHER_MATERIAL * f32(any(facets[facet].imprint.material != material));
+        let likeness = select(select(own, 2.0, facet == seed), -2.0, seed == NONE);
+        var greatest = facets[facet].likeness;
+        if seed == NONE || likeness > greatest {
+            greatest = likeness;
+            facets[facet].likeness = likeness;
+            facets[facet].seed = seed;
+        }
+        let gap = facets[facet].imprint.gaps.x;
+        if greatest < bar && (gap < least || best == NONE) {
+            best = facet;
+            least = gap;
+        }
+        facet = facets[facet].next;
+        if facet == NONE {
+            break;
+        }
+    }
+    return best;
+}
+
+// Replaces a seed's points with four that span those of all its facets.
+fn absorb(first: u32, seed: u32) {
+    let own = facets[seed].imprint;
+    let frame = frame_around(own.normal);
+    var outline = empty_outline();
+    var facet = first;
+    loop {
+        if facets[facet].seed == seed {
+            let imprint = facets[facet].imprint;
+            let points = transformed(Points(imprint.xs, imprint.ys, imprint.zs), transpose(frame), vec3(0.0));
+            let gaps = select(imprint.gaps.xxxx, imprint.gaps, vec4(0u, 1u, 2u, 3u) < vec4(imprint.count));
+            let xs = select(points.xs.xxxx, points.xs, vec4(0u, 1u, 2u, 3u) < vec4(imprint.count));
+            let ys = select(points.ys.xxxx, points.ys, vec4(0u, 1u, 2u, 3u) < vec4(imprint.count));
+            outline = add_point(add_point(outline, vec3(xs.x, ys.x, gaps.x)), vec3(xs.y, ys.y, gaps.y));
+            outline = add_point(add_point(outline, vec3(xs.z, ys.z, gaps.z)), vec3(xs.w, ys.w, gaps.w));
+        }
+        facet = facets[facet].next;
+        if facet == NONE {
+            break;
+        }
+    }
+    let reduced = reduce(outline, 0.4 * tick.slop);
+    let plane = dot(vec3(own.xs.x, own.ys.x, own.zs.x), own.normal) - own.gaps.x;
+    let points = transformed(reduced.points, frame, own.normal * plane);
+    facets[seed].imprint = Imprint(own.normal, own.time, points.xs, points.ys, points.zs, reduced.points.zs, own.material, reduced.count);
+}
+
+fn clustered(chain: Chain) -> Chain {
+    if chain.length <= 1u {
+        return chain;
+    }
+    var seeds: array<u32, MOST_CLUSTERS>;
+    var bars = UNLIKE;
+    var found = 0u;
+    var seed = NONE;
+    loop {
+        seed = next_seed(chain.first, seed, bars[found]);
+        if seed != NONE {
+            seeds[found] = seed;
+            found++;
+        }
+        if seed == NONE {
+            break;
+        }
+    }
+    var index = 0u;
+    loop {
+        absorb(chain.first, seeds[index]);
+        index++;
+        if index >= found {
+            break;
+        }
+    }
+    var clusters = NO_CHAIN;
+    for (index = 0u; index < found; index++) {
+        clusters = joined(clusters, Chain(seeds[index], seeds[index], 1u));
+    }
+    return ended(clusters);
+}

@@ -1,0 +1,25 @@
+// One invocation per part. Drops the facets that have no points, and merges the rest.
+#import common/counts
+#import common/for_each
+#import levels/cluster
+
+var<storage, read_write> parts: array<Part>;
+
+fn item_count() -> u32 {
+    return count(ALL_PARTS);
+}
+
+fn run(item: u32) {
+    var chain = NO_CHAIN;
+    var facet = parts[item].first_facet;
+    while facet != NONE {
+        let next = facets[facet].next;
+        if facets[facet].imprint.count > 0u {
+            chain = joined(chain, Chain(facet, facet, 1u));
+        }
+        facet = next;
+    }
+    chain = clustered(ended(chain));
+    parts[item].first_facet = chain.first;
+    parts[item].last_facet = chain.last;
+}

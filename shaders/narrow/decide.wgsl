@@ -1,0 +1,29 @@
+// One invocation per pair of the queue `launch.index`. Sweeps it, and sends it on its way.
+#import common/for_each
+#import geometry/sat
+#import narrow/sweep
+#import narrow/verdict
+
+// The most iterations of the separating axis test that one invocation takes on alone.
+const SMALL_SAT: u32 = 2048u;
+
+fn item_count() -> u32 {
+    return count(launch.index);
+}
+
+fn run(item: u32) {
+    let index = queues[queue_slot(launch.index, item)];
+    let pair = kept_pairs[index];
+    let couple = couple_of(pair);
+    let m = sweep_pair(couple, pair);
+    if has(pair.link, PAIR_SENSOR) {
+        kept_pairs[index].link = (pair.link & ~PAIR_INSIDE) | select(0u, PAIR_INSIDE, is_inside(m, pair));
+        kept_pairs[index].slack = select(abs(m.gap), 0.0, m.gap == CORES_OVERLAP || m.time > 0.0);
+    } else if m.misses {
+        part(index, pair, m.gap - tick.margin);
+    } else if m.gap == CORES_OVERLAP {
+        enqueue(select(QUEUE_LARGE_HULLS, QUEUE_SMALL_HULLS, sat_work(couple.a.convex, couple.b.convex) <= SMALL_SAT), index);
+    } else {
+        meet(index, pair, couple, m.axis.normal, m.time);
+    }
+}

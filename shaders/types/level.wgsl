@@ -1,0 +1,29 @@
+// Twins of the structs in src/layout, where each field is described.
+
+struct Part {
+    pair: u32,
+    first_leaf: u32,
+    next: u32,
+    first_facet: u32,
+    last_facet: u32,
+}
+
+struct Imprint {
+    normal: vec3f,
+    time: f32,
+    xs: vec4f,
+    ys: vec4f,
+    zs: vec4f,
+    gaps: vec4f,
+    material: vec3f,
+    count: u32,
+}
+
+struct Facet {
+    imprint: Imprint,
+    pair: u32,
+    triangle: u32,
+    next: u32,
+    seed: u32,
+    likeness: f32,
+}

@@ -1,0 +1,37 @@
+//! What a query can meet.
+
+use glam::DVec3;
+
+use crate::shape::{Convex, Gap, Impact, PlacedLevel};
+
+#[derive(Clone, Copy)]
+pub enum Solid<'a> {
+    Convex(&'a Convex),
+    Level(PlacedLevel<'a>),
+}
+
+impl Solid<'_> {
+    pub fn cast_ray(self, origin: DVec3, direction: DVec3, reach: f64) -> Option<Impact> {
+        match self {
+            Self::Convex(convex) => convex.cast_ray(origin, direction, reach),
+            Self::Level(level) => level.cast_ray(origin, direction, reach),
+        }
+    }
+
+    pub fn cast(self, moving: &Convex, direction: DVec3, reach: f64) -> Option<Impact> {
+        match self {
+            Self::Convex(convex) => convex.cast(moving, direction, reach),
+            Self::Level(level) => level.cast(moving, direction, reach),
+        }
+    }
+
+    /// None beyond `reach`.
+    pub fn gap_to(self, probe: &Convex, reach: f64) -> Option<Gap> {
+        match self {
+            Self::Convex(convex) => {
+                Some(convex.gap_to(probe, DVec3::ZERO)).filter(|gap| gap.normal.is_none() || gap.distance <= reach)
+            }
+            Self::Level(level) => level.gap_to(probe, reach),
+        }
+    }
+}

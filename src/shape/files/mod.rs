@@ -1,0 +1,70 @@
+//! Meshes, hulls and height fields from the files that modelling tools save.
+
+mod gltf;
+mod heights;
+mod obj;
+
+use std::path::Path;
+
+use super::{Geometry, HeightField, Mesh};
+use crate::{Error, Result, check};
+
+fn in_file(path: &Path, cause: impl ToString) -> Error {
+    Error::File { path: path.to_owned(), cause: cause.to_string() }
+}
+
+fn contents(path: &Path) -> Result<Vec<u8>> {
+    let bytes = std::fs::read(path).map_err(|error| in_file(path, error))?;
+    if bytes.is_empty() { Err(in_file(path, "the file is empty: export it again")) } else { Ok(bytes) }
+}
+
+/// The format goes by the contents. A file of points alone gives a mesh with no triangles.
+fn read(path: &Path) -> Result<Mesh> {
+    let bytes = contents(path)?;
+    let mesh = if bytes.starts_with(b"glTF") {
+        gltf::read(&bytes, path)
+    } else {
+        let text = crate::text::decode(&bytes).unwrap_or_else(|| String::from_utf8_lossy(&bytes).into_owned());
+        if text.trim_start().starts_with('{') { gltf::read(text.as_bytes(), path) } else { obj::read(&text) }
+    };
+    mesh.map_err(|cause| in_file(path, cause))
+}
+
+impl Mesh {
+    /// Every object of a Wavefront OBJ file, or the default scene of a `.gltf` or `.glb` file with its nodes'
+    /// transforms. Polygons may be concave. No material or texture file is opened.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let mesh = read(path.as_ref())?;
+        mesh.check().map_err(|error| in_file(path.as_ref(), error))?;
+        Ok(mesh)
+    }
+
+    /// Adds triangles over the vertices from `first` on, all of one material.
+    fn append(&mut self, first: usize, triangles: impl IntoIterator<Item = [u32; 3]>, material: &str) {
+        self.triangles.extend(triangles.into_iter().map(|corners| corners.map(|index| index + first as u32)));
+        if self.triangles.len() > self.material_indices.len() {
+            let index = self.material_names.iter().position(|name| name == material).unwrap_or_else(|| {
+                self.material_names.push(material.into());
+                self.material_names.len() - 1
+            });
+            self.material_indices.resize(self.triangles.len(), index as u32);
+        }
+    }
+}
+
+impl Geometry {
+    /// The convex hull of a file that [`Mesh::load`] reads, or of an OBJ file of points alone, multiplied by `scale`.
+    pub fn convex_hull_from_file(path: impl AsRef<Path>, scale: f32) -> Result<Self> {
+        check::within("scale", scale, 1e-9..=1e9)?;
+        Self::convex_hull(read(path.as_ref())?.scaled(scale).vertices).map_err(|error| in_file(path.as_ref(), error))
+    }
+}
+
+impl HeightField {
+    /// A grey PNG of 8 or 16 bits, in which black is 0 and white is `height`. Its top row lies at z = 0, and
+    /// the cells at a wholly transparent pixel are holes. Of a colour image the red is taken.
+    pub fn load_png(path: impl AsRef<Path>, spacing: [f32; 2], height: f32) -> Result<Self> {
+        check::coefficient("height", height)?;
+        heights::read(&contents(path.as_ref())?, spacing, height).map_err(|cause| in_file(path.as_ref(), cause))
+    }
+}

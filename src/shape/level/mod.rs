@@ -1,0 +1,82 @@
+//! Triangle meshes and height fields, which are both called levels.
+
+mod height_field;
+mod mesh;
+mod query;
+mod records;
+mod tree;
+
+pub use height_field::HeightField;
+pub use mesh::Mesh;
+pub use query::PlacedLevel;
+pub use records::Level;
+
+use crate::{Result, check};
+
+/// The most triangles in one level. Their indices then fit an `f32` exactly.
+pub const MAX_TRIANGLES: usize = 1 << 23;
+
+/// What some of a level's triangles are made of, in place of the shape's own values.
+/// [`Shape`](crate::Shape) describes the properties, and has the same defaults.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct TriangleMaterial {
+    friction: f32,
+    restitution: f32,
+    rolling_resistance: f32,
+    tag: u32,
+}
+
+impl Default for TriangleMaterial {
+    fn default() -> Self {
+        Self { friction: 0.6, restitution: 0.0, rolling_resistance: 0.0, tag: 0 }
+    }
+}
+
+impl TriangleMaterial {
+    /// Sets its friction.
+    pub fn friction(self, friction: f32) -> Self {
+        Self { friction, ..self }
+    }
+
+    /// Sets its restitution.
+    pub fn restitution(self, restitution: f32) -> Self {
+        Self { restitution, ..self }
+    }
+
+    /// Sets its rolling resistance.
+    pub fn rolling_resistance(self, rolling_resistance: f32) -> Self {
+        Self { rolling_resistance, ..self }
+    }
+
+    /// Sets your number for it, which hits carry.
+    pub fn material_tag(self, tag: u32) -> Self {
+        Self { tag, ..self }
+    }
+
+    fn check(&self) -> Result<()> {
+        check::not_negative("friction", self.friction)?;
+        check::within("restitution", self.restitution, 0.0..=1.0)?;
+        check::not_negative("rolling_resistance", self.rolling_resistance).map(drop)
+    }
+}
+
+fn fault(cause: impl Into<String>) -> crate::Error {
+    crate::Error::InvalidLevel { cause: cause.into() }
+}
+
+pub fn check_triangle_count(count: usize) -> Result<()> {
+    match count {
+        0 => Err(fault("it has no triangles")),
+        1..=MAX_TRIANGLES => Ok(()),
+        _ => Err(fault(format!("its {count} triangles are past the limit of {MAX_TRIANGLES}: split it into tiles"))),
+    }
+}
+
+/// With no materials every index is let pass, and means the shape's own.
+fn check_material(index: u32, materials: usize, owner: impl Fn() -> String) -> Result<u32> {
+    if materials == 0 || (index as usize) < materials {
+        return Ok(if materials == 0 { 0 } else { index });
+    }
+    Err(fault(format!("{} has material {index}, but only {materials} are given: they count from 0", owner())))
+}

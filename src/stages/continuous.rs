@@ -1,0 +1,35 @@
+//! What fast bodies need beyond speculative manifolds: an order among their impacts before the solver, and
+//! a check of where it took them after. In a slow scene all but one small kernel launch no workgroups.
+
+use super::{Forecast, Plan, count_launches};
+use crate::gpu::{Column, Kernel, Recorder, Size, Switch};
+use crate::layout::{ALL_FAST_PAIRS, KEPT_SHAPES, Launch, SWEPT_SHAPES};
+use crate::state::Table;
+
+const EARLIEST: Kernel = Kernel::new("continuous/earliest");
+const SELECT: Kernel = Kernel::new("continuous/select");
+const SWEEP: Kernel = Kernel::new("continuous/sweep");
+const HALT: Kernel = Kernel::new("continuous/halt");
+
+pub const COLUMNS: &[(Table, Column)] = &[(Table::Shapes, Column::scratch::<u32>("swept_shapes"))];
+
+pub fn kernels() -> Vec<Kernel> {
+    [&[EARLIEST, SELECT, HALT][..], &SWEEP.variants(Switch::Levels)].concat()
+}
+
+pub fn record_order(recorder: &mut Recorder<'_>, _: &Plan, _: &Forecast) {
+    for mode in 0..2 {
+        recorder.run_with(EARLIEST, Size::Counted(ALL_FAST_PAIRS), Launch { index: 0, mode }, &[]);
+    }
+}
+
+pub fn record(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast) {
+    recorder.run(SELECT, forecast.size(recorder, KEPT_SHAPES, Table::Shapes, 1.0));
+    count_launches(recorder);
+    // Against dynamic, kinematic and static obstacles.
+    let rounds = [plan.census.has_bullets, plan.census.has_kinematics, true];
+    for (round, _) in (0..).zip(rounds).filter(|&(_, is_needed)| is_needed) {
+        recorder.run_at(SWEEP.switched(Switch::Levels, plan.census.has_levels()), Size::Counted(SWEPT_SHAPES), round);
+        recorder.run_at(HALT, Size::Counted(SWEPT_SHAPES), round);
+    }
+}

@@ -1,0 +1,42 @@
+//! The narrow phase against meshes and height fields. The work is spread as it widens: an invocation for
+//! each pair, then for each part of the level that it reaches, then for each triangle. Then it is merged back.
+
+use super::{Forecast, Plan, count_launches};
+use crate::gpu::{Column, Kernel, Recorder, Size, Switch};
+use crate::layout::{ALL_PARTS, FACETS, Facet, Part, QUEUE_LEVELS};
+use crate::state::Table;
+
+const PARTS: Kernel = Kernel::new("levels/parts");
+const TRIANGLES: Kernel = Kernel::new("levels/triangles");
+const CHECK: Kernel = Kernel::new("control/check_levels");
+const IMPRINT: Kernel = Kernel::new("levels/facets");
+const CONDENSE: Kernel = Kernel::new("levels/condense");
+const COMBINE: Kernel = Kernel::new("levels/combine");
+const MANIFOLDS: Kernel = Kernel::new("levels/manifolds");
+
+pub const COLUMNS: &[(Table, Column)] =
+    &[(Table::Parts, Column::lasting::<Part>("parts")), (Table::Facets, Column::lasting::<Facet>("facets"))];
+
+pub fn kernels() -> Vec<Kernel> {
+    [&[PARTS, TRIANGLES, CHECK, CONDENSE, COMBINE, MANIFOLDS][..], &IMPRINT.variants(Switch::Curved)].concat()
+}
+
+pub fn record_facets(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecast) {
+    if !plan.census.has_levels() {
+        return;
+    }
+    count_launches(recorder);
+    recorder.run(PARTS, Size::Counted(QUEUE_LEVELS));
+    recorder.run(CHECK, Size::Groups(1));
+    recorder.run(TRIANGLES, Size::Counted(ALL_PARTS));
+    recorder.run(CHECK, Size::Groups(1));
+    recorder.run(IMPRINT.switched(Switch::Curved, plan.census.has_curves()), Size::Counted(FACETS));
+    recorder.run(CONDENSE, Size::Counted(ALL_PARTS));
+    recorder.run(COMBINE, Size::Counted(QUEUE_LEVELS));
+}
+
+pub fn record_manifolds(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecast) {
+    if plan.census.has_levels() {
+        recorder.run(MANIFOLDS, Size::Counted(QUEUE_LEVELS));
+    }
+}
