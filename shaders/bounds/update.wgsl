@@ -9,7 +9,7 @@
 #import types/shape
 
 var<storage> listed_shapes: array<u32>;
-var<storage> shapes: array<Shape>;
+#sheet shapes: Shape
 var<storage> bodies: array<Body>;
 var<storage> motions: array<Motion>;
 var<storage, read_write> proxies: array<Proxy>;
@@ -39,7 +39,7 @@ fn swept_bounds(shape: Shape, body: Body, travel: vec3f, last_shift: vec3f, swin
 
 fn run(item: u32) {
     let slot = listed_shapes[item];
-    let shape = shapes[slot];
+    let shape = shapes_at(slot);
     let body = bodies[shape.body];
     let exists = shape.kind != SHAPE_NONE && !has(body.flags, BODY_DEAD);
     let can_move = has(body.flags, BODY_DYNAMIC | BODY_KINEMATIC);
@@ -52,11 +52,12 @@ fn run(item: u32) {
     }
 
     var last = Motion();
-    if tick.has_sensors == 1u {
+    if can_move & (tick.has_sensors == 1u) {
         last = motions[shape.body];
     }
     let lever = rotate(body.rotation, shape.position) - body.arm;
-    let swing = max(swing_of(shape, lever, motions[shape.body].angular * tick.dt), swing_of(shape, lever, last.turn));
+    let axis = rotate(compose(body.rotation, shape.rotation), vec3(0.0, 1.0, 0.0));
+    let swing = max(swing_of(shape, lever, axis, motions[shape.body].angular * tick.dt), swing_of(shape, lever, axis, last.turn));
     let spins = is_far(swing, shape.inner_radius);
     let needed = swept_bounds(shape, body, motions[shape.body].linear * tick.dt, last.shift, f32(spins) * swing);
     let fat = vec3(f32(can_move) * min(tick.fat_margin, 0.25 * (largest(shape.extent) + shape.radius)));

@@ -9,7 +9,7 @@
 #import types/contact
 #import types/scratch
 
-var<storage> dynamics: array<Dynamics>;
+#sheet dynamics: Dynamics
 var<storage, read_write> claimants: array<Claimant>;
 var<storage, read_write> manifolds: array<Manifold>;
 var<storage, read_write> claims: array<Claims>;
@@ -69,7 +69,7 @@ fn inverse_mass_of(body: u32) -> f32 {
     if body == NONE {
         return 0.0;
     }
-    return dynamics[body].inverse_mass;
+    return dynamics_at(body).inverse_mass;
 }
 
 fn crowd(body: u32, load: u32) {

@@ -7,7 +7,10 @@ fn is_far(distance: f32, inner_radius: f32) -> bool {
     return distance > 0.5 * inner_radius;
 }
 
-// The most that a turn of its body can carry any part of a shape's core. `lever` leads from the centre of mass to the shape.
-fn swing_of(shape: Shape, lever: vec3f, turn: vec3f) -> f32 {
-    return min(length(turn), 2.0) * (length(lever) + length(shape.extent));
+// The most that a turn of its body can carry any part of a shape's core. `lever` leads from the centre of
+// mass to the shape. A wheel that spins about its own `axis` goes nowhere.
+fn swing_of(shape: Shape, lever: vec3f, axis: vec3f, turn: vec3f) -> f32 {
+    let is_round = shape.kind == SHAPE_REVOLVED || shape.kind == SHAPE_CAPSULE;
+    let own = select(length(turn), length(cross(turn, axis)), is_round);
+    return min(length(turn), 2.0) * length(lever) + min(own, 2.0) * length(shape.extent);
 }

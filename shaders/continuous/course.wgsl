@@ -7,14 +7,14 @@
 #import types/shape
 
 var<storage> swept_shapes: array<u32>;
-var<storage> shapes: array<Shape>;
-var<storage> integrations: array<Integration>;
+#sheet shapes: Shape
+#sheet integrations: Integration
 var<storage, read_write> bodies: array<Body>;
 var<storage, read_write> motions: array<Motion>;
 var<storage, read_write> claims: array<Claims>;
 
-// The kinds of obstacle, which `launch.index` picks. Each has a round, and the floor has the last word.
-const OBSTACLES = vec3(PROXY_DYNAMIC, PROXY_KINEMATIC, PROXY_STATIC);
+// Dynamic, kinematic and static obstacles each have a round, `launch.index`, so the floor has the last word.
+const KINEMATIC_ROUND: u32 = 1u;
 const STATIC_ROUND: u32 = 2u;
 // A stop is a time and then, unless it is static, the obstacle's body. It is inverted, so that zero means
 // none and the greatest is the first.
@@ -38,7 +38,7 @@ fn course_of(slot: u32, subject: Body) -> Course {
     var rotation = body.rotation;
     var turn = motions[slot].turn;
     if is_awake(body.flags) {
-        rotation = integrations[slot].start_rotation;
+        rotation = integrations_at(slot).start_rotation;
     }
     if has(body.flags, BODY_DYNAMIC) {
         turn = turn_of(compose(body.rotation, conjugate(rotation)));

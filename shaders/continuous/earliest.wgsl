@@ -10,7 +10,7 @@
 var<storage> kept_pairs: array<Pair>;
 var<storage> bodies: array<Body>;
 var<storage> motions: array<Motion>;
-var<storage> dynamics: array<Dynamics>;
+#sheet dynamics: Dynamics
 var<storage, read_write> manifolds: array<Manifold>;
 var<storage, read_write> claims: array<Claims>;
 
@@ -24,9 +24,9 @@ fn item_count() -> u32 {
 // `normal` points at the body. Times are inverted, so that zero means never and the greatest is the first.
 fn note(body: u32, other: u32, other_yields: bool, normal: vec3f, time: f32) {
     let velocity = motions[body].linear;
-    let size = dynamics[body].reach / max(length(velocity) * tick.dt, TINY);
+    let size = dynamics_at(body).reach / max(length(velocity) * tick.dt, TINY);
     let is_square = dot(motions[other].linear - velocity, normal) > SQUARE_ENOUGH * length(velocity);
-    if size < 1.0 && is_square && (!other_yields || dynamics[other].inverse_mass <= dynamics[body].inverse_mass) {
+    if size < 1.0 && is_square && (!other_yields || dynamics_at(other).inverse_mass <= dynamics_at(body).inverse_mass) {
         atomicMax(&claims[body].first_impact, ~bitcast<u32>(time + size));
     }
 }
@@ -43,17 +43,15 @@ fn run(item: u32) {
     for (var slot = manifold_of(link); slot != NO_MANIFOLD; slot = manifolds[slot].next) {
         let m = manifolds[slot];
         let yields = vec2(has(m.flags, MANIFOLD_A_DYNAMIC), has(m.flags, MANIFOLD_B_DYNAMIC));
-        if launch.mode == 1u {
-            if is_late(m.body_a, m.time) || is_late(m.body_b, m.time) {
-                manifolds[slot].flags = 0u;
-            }
-            continue;
+        let is_second = launch.mode == 1u;
+        if is_second & (is_late(m.body_a, m.time) || is_late(m.body_b, m.time)) {
+            manifolds[slot].flags = 0u;
         }
         let normal = rotate(bodies[m.body_a].rotation, m.normal);
-        if yields.x {
+        if yields.x & !is_second {
             note(m.body_a, m.body_b, yields.y, -normal, m.time);
         }
-        if yields.y {
+        if yields.y & !is_second {
             note(m.body_b, m.body_a, yields.x, normal, m.time);
         }
     }

@@ -4,7 +4,7 @@
 #import continuous/course
 
 fn run(item: u32) {
-    let slot = shapes[swept_shapes[item]].body;
+    let slot = shapes_at(swept_shapes[item]).body;
     let stop = ~atomicExchange(&claims[slot].stop, 0u);
     if stop == NONE {
         return;
@@ -17,7 +17,7 @@ fn run(item: u32) {
     var rotation = rotation_at(own, time);
 
     // Another bullet may be halted in this very dispatch, so none is followed.
-    let is_carried = launch.index == 1u || (launch.index == 0u && !has(bodies[obstacle].flags, BODY_BULLET));
+    let is_carried = (launch.index == KINEMATIC_ROUND) | ((launch.index == 0u) & !has(bodies[obstacle].flags, BODY_BULLET));
     if is_carried {
         let theirs = course_of(obstacle, body);
         shift = point_at(theirs, seen_from(theirs, own.pivot + shift, time), 1.0) - own.pivot;

@@ -6,7 +6,7 @@
 #import types/scratch
 
 var<storage> kept_shapes: array<u32>;
-var<storage> shapes: array<Shape>;
+#sheet shapes: Shape
 var<storage> bodies: array<Body>;
 var<storage> motions: array<Motion>;
 var<storage, read_write> claims: array<Claims>;
@@ -18,7 +18,7 @@ fn item_count() -> u32 {
 
 fn run(item: u32) {
     let slot = kept_shapes[item];
-    let shape = shapes[slot];
+    let shape = shapes_at(slot);
     let body = bodies[shape.body];
     let motion = motions[shape.body];
     let travel = length(motion.shift) + length(motion.turn) * (length(shape.heart) + length(body.arm));

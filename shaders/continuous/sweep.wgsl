@@ -85,10 +85,10 @@ fn time_to_stop(shape: Shape, own: Course, obstacle: Shape, theirs: Course) -> f
 }
 
 fn run(item: u32) {
-    let shape = shapes[swept_shapes[item]];
+    let shape = shapes_at(swept_shapes[item]);
     let body = bodies[shape.body];
-    let kind = OBSTACLES[launch.index];
-    if kind == PROXY_DYNAMIC && !has(body.flags, BODY_BULLET) {
+    let kind = select(select(PROXY_DYNAMIC, PROXY_KINEMATIC, launch.index == KINEMATIC_ROUND), PROXY_STATIC, launch.index == STATIC_ROUND);
+    if !has(kind, select(~PROXY_DYNAMIC, NONE, has(body.flags, BODY_BULLET))) {
         return;
     }
     let own = course_of(shape.body, body);
@@ -110,8 +110,8 @@ fn run(item: u32) {
                 break;
             }
         }
-        if found != NONE && can_collide(shape, shapes[found]) {
-            let obstacle = shapes[found];
+        if found != NONE && can_collide(shape, shapes_at(found)) {
+            let obstacle = shapes_at(found);
             let time = time_to_stop(shape, own, obstacle, course_of(obstacle.body, body));
             if time <= 1.0 {
                 atomicMax(&claims[shape.body].stop, stop_at(time, obstacle.body));

@@ -8,7 +8,7 @@ var<storage> edits: array<Edit>;
 var<storage> new_dynamics: array<Dynamics>;
 var<storage, read_write> bodies: array<Body>;
 var<storage, read_write> motions: array<Motion>;
-var<storage, read_write> dynamics: array<Dynamics>;
+#sheet dynamics: Dynamics
 var<storage, read_write> loads: array<Load>;
 var<storage, read_write> listed_bodies: array<u32>;
 
@@ -30,7 +30,7 @@ fn place(s: ptr<function, Subject>, edit: Edit) {
 }
 
 // The body keeps its rigid motion, so a centre of mass that moves takes the velocity of its new place.
-fn set_dynamics(s: ptr<function, Subject>, to: Dynamics) {
+fn reweigh(s: ptr<function, Subject>, to: Dynamics) {
     let arm = rotate((*s).body.rotation, to.center);
     (*s).motion.linear += cross((*s).motion.angular, arm - (*s).body.arm);
     (*s).dynamics = to;
@@ -77,7 +77,7 @@ fn apply(s: ptr<function, Subject>, edit: Edit) {
             (*s).body.flags = ((*s).body.flags & ~(BODY_DYNAMIC | BODY_KINEMATIC | BODY_DISABLED | BODY_AIMED)) | argument;
         }
         case EDIT_DYNAMICS: {
-            set_dynamics(s, new_dynamics[argument]);
+            reweigh(s, new_dynamics[argument]);
         }
         case EDIT_POSITION: {
             place(s, edit);
@@ -145,7 +145,7 @@ fn run(first: u32) {
     if first > 0u && edits[first - 1u].body == slot {
         return;
     }
-    var s = Subject(bodies[slot], motions[slot], dynamics[slot], loads[slot]);
+    var s = Subject(bodies[slot], motions[slot], dynamics_at(slot), loads[slot]);
     if !has(s.body.flags, BODY_LISTED) {
         listed_bodies[take_place(LISTED_BODIES)] = slot;
     }
@@ -166,6 +166,5 @@ fn run(first: u32) {
     s.body.flags |= BODY_LISTED;
     bodies[slot] = s.body;
     motions[slot] = s.motion;
-    dynamics[slot] = s.dynamics;
     loads[slot] = s.load;
 }

@@ -4,7 +4,7 @@
 #import types/shape
 
 var<storage> hull_writes: array<HullWrite>;
-var<storage, read_write> hulls: array<HullRecord>;
+#sheet hulls: HullRecord
 
 fn item_count() -> u32 {
     return arrayLength(&hull_writes) * RECORDS_PER_WRITE;
@@ -14,6 +14,6 @@ fn run(item: u32) {
     let write = item / RECORDS_PER_WRITE;
     let place = item % RECORDS_PER_WRITE;
     if place < hull_writes[write].count {
-        hulls[hull_writes[write].first + place] = hull_writes[write].records[place];
+        set_hulls(hull_writes[write].first + place, hull_writes[write].records[place]);
     }
 }

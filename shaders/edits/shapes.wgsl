@@ -4,7 +4,7 @@
 #import types/shape
 
 var<storage> shape_writes: array<ShapeWrite>;
-var<storage, read_write> shapes: array<Shape>;
+#sheet shapes: Shape
 var<storage, read_write> proxies: array<Proxy>;
 var<storage, read_write> listed_shapes: array<u32>;
 
@@ -14,7 +14,7 @@ fn item_count() -> u32 {
 
 fn run(item: u32) {
     let slot = shape_writes[item].slot;
-    shapes[slot] = shape_writes[item].shape;
+    set_shapes(slot, shape_writes[item].shape);
 
     // A list of ignored bodies can move with nothing else changing.
     proxies[slot].ignored = shape_writes[item].shape.ignored;

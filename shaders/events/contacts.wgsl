@@ -7,7 +7,7 @@ var<storage> bodies: array<Body>;
 var<storage, read_write> contact_reports: array<ContactReport>;
 
 fn report(pair: Pair, m: Manifold) {
-    let row = rows[row_index(m)];
+    let row = rows_at(row_index(m));
     let held = impulses[row_index(m)];
     let frame = frame_around(row.normal);
     // The points share the force as they did in the last substep, or evenly if that had none.

@@ -3,17 +3,17 @@
 #import events/outcome
 #import types/scratch
 
-var<storage> integrations: array<Integration>;
+#sheet integrations: Integration
 var<storage> bodies: array<Body>;
 var<storage, read_write> found_hits: array<Hit>;
 
 // One with no speed, if there was none.
 fn hit_of(pair: Pair, m: Manifold) -> Hit {
-    let row = rows[row_index(m)];
+    let row = rows_at(row_index(m));
     let impulse = impulses[row_index(m)].total;
     let c = patch_of(row);
-    let a = integrations[row.body_a];
-    let b = integrations[row.body_b];
+    let a = integrations_at(row.body_a);
+    let b = integrations_at(row.body_b);
     let speeds = parting(c, a.start_linear, a.start_angular, b.start_linear, b.start_angular);
     let arriving = select(vec4(0.0), speeds, row.separations + speeds * tick.dt < vec4(tick.slop));
     let speed = -least4(arriving);

@@ -8,7 +8,7 @@
 
 var<storage, read_write> kept_pairs: array<Pair>;
 var<storage> manifolds: array<Manifold>;
-var<storage> rows: array<Row>;
+#sheet rows: Row
 var<storage> impulses: array<Impulses>;
 
 fn item_count() -> u32 {

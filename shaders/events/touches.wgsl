@@ -8,7 +8,7 @@ var<storage, read_write> touches: array<Touch>;
 // It takes a push or a closed gap to begin and a clear gap to end, so a resting contact does not flicker.
 fn is_touching(slot: u32, was_touching: bool) -> bool {
     let index = row_index(manifolds[slot]);
-    let row = rows[index];
+    let row = rows_at(index);
     let a = motions[row.body_a];
     let b = motions[row.body_b];
     let gap = least4(row.separations + parting(patch_of(row), a.shift, a.turn, b.shift, b.turn));

@@ -5,7 +5,7 @@
 #import fields/region
 
 var<storage> listed_bodies: array<u32>;
-var<storage> dynamics: array<Dynamics>;
+#sheet dynamics: Dynamics
 var<storage, read_write> bodies: array<Body>;
 var<storage, read_write> motions: array<Motion>;
 var<storage, read_write> loads: array<Load>;
@@ -45,7 +45,7 @@ fn add_effect(effect: ptr<function, Effect>, field: Field, place: vec3f, velocit
 fn run(item: u32) {
     let slot = listed_bodies[item];
     let body = bodies[slot];
-    let d = dynamics[slot];
+    let d = dynamics_at(slot);
     let velocity = motions[slot].linear;
     var effect = Effect(vec3(0.0), vec3(0.0), has(body.flags, BODY_DOOMED));
     if has(body.flags, BODY_DYNAMIC) && is_awake(body.flags) {

@@ -7,12 +7,16 @@
 #import types/scratch
 
 var<storage> listed_bodies: array<u32>;
-var<storage> dynamics: array<Dynamics>;
+#sheet dynamics: Dynamics
+#sheet integrations: Integration
 var<storage, read_write> bodies: array<Body>;
 var<storage, read_write> motions: array<Motion>;
 var<storage, read_write> claims: array<Claims>;
 var<storage, read_write> kept_bodies: array<u32>;
 var<storage, read_write> body_reports: array<BodyReport>;
+
+// In radians a tick.
+const FAR_TURN: f32 = 0.1;
 
 fn item_count() -> u32 {
     return count(LISTED_BODIES);
@@ -46,11 +50,24 @@ fn is_parked(body: Body, motion: Motion) -> bool {
     return is_free && is_still && (body.rest > 0.0 || has(body.flags, BODY_DROWSY));
 }
 
+// In proportion to it.
+fn energy_of(spin: vec3f, rotation: vec4f, d: Dynamics) -> f32 {
+    let own = rotate(conjugate(compose(rotation, d.principal_axes)), spin);
+    return dot(own * own, largest(d.inverse_moments) / max(d.inverse_moments, vec3(TINY)));
+}
+
+// The solver weighs a body as it lay when the tick began. A thin one that has turned far since then must
+// not keep a spin that was cheap about its old long axis, and is dear now.
+fn affordable(spin: vec3f, rotation: vec4f, start: Integration, d: Dynamics) -> vec3f {
+    let paid = max(energy_of(start.start_angular, start.start_rotation, d), energy_of(spin, start.start_rotation, d));
+    return spin * sqrt(min(1.0001 * paid / max(energy_of(spin, rotation, d), TINY), 1.0));
+}
+
 fn run(item: u32) {
     let slot = listed_bodies[item];
     var body = bodies[slot];
     var motion = motions[slot];
-    let d = dynamics[slot];
+    let d = dynamics_at(slot);
 
     // The solver moved the centre of mass, and the origin swings round that.
     let arm = rotate(body.rotation, d.center);
@@ -63,6 +80,9 @@ fn run(item: u32) {
     if has(body.flags, BODY_DYNAMIC) {
         motion.linear = clamp_length(motion.linear, min(d.max_speed, tick.max_speed));
         motion.angular = clamp_length(motion.angular, min(d.max_spin, tick.max_spin));
+        if length(motion.turn) > FAR_TURN {
+            motion.angular = affordable(motion.angular, body.rotation, integrations_at(slot), d);
+        }
     }
     if has(body.flags, BODY_AIMED) {
         motion.linear = vec3(0.0);

@@ -6,7 +6,7 @@
 #import common/math
 #import types/shape
 
-var<storage> hulls: array<HullRecord>;
+#sheet hulls: HullRecord
 
 struct Convex {
     axes: mat3x3f,
@@ -51,7 +51,7 @@ fn convex(shape: Shape, body_position: vec3f, body_rotation: vec4f) -> Convex {
 }
 
 fn local_point(c: Convex, record: u32) -> vec3f {
-    return hulls[record].vector * c.scale;
+    return hulls_at(record).vector * c.scale;
 }
 
 fn point_of(c: Convex, record: u32) -> vec3f {
@@ -92,7 +92,7 @@ fn support_record(c: Convex, direction: vec3f) -> u32 {
     var height = -FAR;
     var record = c.vertices;
     loop {
-        let candidate = dot(hulls[record].vector, local);
+        let candidate = dot(hulls_at(record).vector, local);
         best = select(best, record, candidate > height);
         height = max(height, candidate);
         record++;

@@ -90,8 +90,8 @@ const CORES_OVERLAP: f32 = -FAR;
 fn peeled(c: Convex) -> Convex {
     var inner = c;
     if c.kind == SHAPE_REVOLVED {
-        let rim = abs(hulls[c.vertices].vector.xyx);
-        inner.scale = 1.0 - 0.1 * select(vec3(1.0), min(rim.x, rim.y) / rim, hulls[c.vertices + 1u].vector.x > 0.0);
+        let rim = abs(hulls_at(c.vertices).vector.xyx);
+        inner.scale = 1.0 - 0.1 * select(vec3(1.0), min(rim.x, rim.y) / rim, hulls_at(c.vertices + 1u).vector.x > 0.0);
     }
     return inner;
 }

@@ -21,8 +21,8 @@ struct Level {
 }
 
 fn level_of(shape: Shape, body_position: vec3f, body_rotation: vec4f) -> Level {
-    let tree = hulls[shape.hull];
-    let grid = hulls[shape.hull + 1u];
+    let tree = hulls_at(shape.hull);
+    let grid = hulls_at(shape.hull + 1u);
     let sizes = vec3u(tree.vector);
     let materials = shape.hull + 2u;
     let nodes = materials + sizes.z;
@@ -57,12 +57,12 @@ fn node_record(l: Level, tier: u32, leaf: u32) -> u32 {
 
 fn node_bounds(l: Level, tier: u32, leaf: u32) -> Bounds {
     let record = node_record(l, tier, leaf);
-    return Bounds(hulls[record].vector, hulls[record + 1u].vector);
+    return Bounds(hulls_at(record).vector, hulls_at(record + 1u).vector);
 }
 
 // The place of a leaf's first triangle. The others follow it.
 fn first_triangle(l: Level, leaf: u32) -> u32 {
-    return hulls[l.nodes + 2u * leaf].data;
+    return hulls_at(l.nodes + 2u * leaf).data;
 }
 
 // Of a height field: the cell of a triangle, and +1 if it has the cell's lower corner or else -1.
@@ -78,12 +78,12 @@ fn sample_record(l: Level, sample: vec2i) -> u32 {
 
 fn sample_point(l: Level, sample: vec2i) -> vec3f {
     let ground = vec2f(sample) * l.spacing;
-    return vec3(ground.x, hulls[sample_record(l, sample)].vector.x, ground.y);
+    return vec3(ground.x, hulls_at(sample_record(l, sample)).vector.x, ground.y);
 }
 
 // The last samples of a row or column have no cell, and count as holes.
 fn has_cell(l: Level, cell: vec2i) -> bool {
-    return all(cell >= vec2(0)) && hulls[sample_record(l, cell)].data != NONE;
+    return all(cell >= vec2(0)) && hulls_at(sample_record(l, cell)).data != NONE;
 }
 
 struct Corners {
@@ -98,9 +98,9 @@ fn grid_corners(l: Level, cell: vec3i, steps: array<vec2i, 3>) -> mat3x3f {
 }
 
 fn mesh_corners(l: Level, record: u32) -> Corners {
-    let indices = hulls[record].vector;
+    let indices = hulls_at(record).vector;
     let at = l.vertices + vec3u(max(indices, vec3(0.0)));
-    return Corners(mat3x3(hulls[at.x].vector, hulls[at.y].vector, hulls[at.z].vector), indices >= vec3(0.0));
+    return Corners(mat3x3(hulls_at(at.x).vector, hulls_at(at.y).vector, hulls_at(at.z).vector), indices >= vec3(0.0));
 }
 
 // None exists at a hole, or past the last triangle.
@@ -126,9 +126,9 @@ fn triangle_wings(l: Level, place: u32) -> Corners {
 fn triangle_numbers(l: Level, place: u32) -> vec2u {
     if has(l.flags, LEVEL_GRID) {
         let cell = cell_of(l, place);
-        return vec2(2u * u32(cell.y * (l.samples.x - 1) + cell.x) + (place & 1u), hulls[sample_record(l, cell.xy)].data);
+        return vec2(2u * u32(cell.y * (l.samples.x - 1) + cell.x) + (place & 1u), hulls_at(sample_record(l, cell.xy)).data);
     }
-    return vec2(hulls[l.triangles + 2u * place].data, hulls[l.triangles + 2u * place + 1u].data);
+    return vec2(hulls_at(l.triangles + 2u * place).data, hulls_at(l.triangles + 2u * place + 1u).data);
 }
 
 // The shared unit triangle, stretched onto three corners. Its third axis is its normal.

@@ -9,8 +9,8 @@ fn ray_to_polytope(c: Convex, direction: vec3f) -> Axis {
     var entry = Axis(-direction, 0.0);
     var exit = FAR;
     for (var record = c.faces; record < c.edges; record++) {
-        let normal = c.axes * hulls[record].vector;
-        let depth = dot(normal, point_of(c, corners_of(c, hulls[record].data).x));
+        let normal = c.axes * hulls_at(record).vector;
+        let depth = dot(normal, point_of(c, corners_of(c, hulls_at(record).data).x));
         let slope = dot(normal, direction);
         let crossing = depth / select(slope, 1e-12, abs(slope) < 1e-12);
         if slope > -1e-12 {

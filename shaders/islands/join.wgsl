@@ -3,14 +3,14 @@
 #import islands/forest
 #import types/contact
 
-var<storage> rows: array<Row>;
+#sheet rows: Row
 
 fn item_count() -> u32 {
     return count(CONSTRAINTS);
 }
 
 fn run(item: u32) {
-    let row = rows[item];
+    let row = rows_at(item);
     let a_is_dynamic = has(row.flags, MANIFOLD_A_DYNAMIC);
     if a_is_dynamic && has(row.flags, MANIFOLD_B_DYNAMIC) {
         join(row.body_a, row.body_b);

@@ -7,7 +7,7 @@
 var<storage> listed_bodies: array<u32>;
 var<storage> bodies: array<Body>;
 var<storage> motions: array<Motion>;
-var<storage> dynamics: array<Dynamics>;
+#sheet dynamics: Dynamics
 
 // In seconds: how long a body has to be slow.
 const TIME_TO_SLEEP: f32 = 0.5;
@@ -19,7 +19,7 @@ fn item_count() -> u32 {
 fn run(item: u32) {
     let slot = listed_bodies[item];
     let body = bodies[slot];
-    let is_ready = has(body.flags, BODY_DROWSY) || (body.rest >= TIME_TO_SLEEP && is_slow(motions[slot], dynamics[slot]));
+    let is_ready = has(body.flags, BODY_DROWSY) || (body.rest >= TIME_TO_SLEEP && is_slow(motions[slot], dynamics_at(slot)));
     // A root's own word may already hold others' votes. They are bound for the same place.
     var votes = atomicLoad(&claims[slot].votes) | select(VOTE_RESTLESS, 0u, is_ready);
     votes |= select(0u, VOTE_NEVER, has(body.flags, BODY_NEVER_SLEEPS)) | select(0u, VOTE_ORDERED, has(body.flags, BODY_ORDERED));

@@ -27,13 +27,13 @@ fn triangle_axis(t: Convex, b: Convex, preference: f32) -> Axis {
     let normal = t.axes[2] * b.axes;
     var best = Axis(normal, -FAR);
     for (var record = b.faces; record < b.edges; record++) {
-        let face = hulls[record];
+        let face = hulls_at(record);
         let height = dot(face.vector, local_point(b, corners_of(b, face.data).x));
         best = wider(best, Axis(-face.vector, -largest(-face.vector * corners) - height));
     }
     for (var record = b.edges; record < b.corners; record += 2u) {
-        let along = hulls[record];
-        let arc = hulls[record + 1u];
+        let along = hulls_at(record);
+        let arc = hulls_at(record + 1u);
         let tail = local_point(b, unpack_edge(b, along.data).tail);
         best = wider(best, across_edges(corners[0], edges[0], normal, tail, along.vector, arc));
         best = wider(best, across_edges(corners[1], edges[1], normal, tail, along.vector, arc));

@@ -75,7 +75,7 @@ fn run(item: u32) {
     let numbers = triangle_numbers(l, place);
     var material = material_of(c.a.shape);
     if l.materials + numbers.y < l.nodes {
-        material = hulls[l.materials + numbers.y].vector;
+        material = hulls_at(l.materials + numbers.y).vector;
     }
     imprint.material = mixed_material(material, material_of(c.b.shape));
     imprint.count *= u32(!is_let_through(c, imprint, manifold_of(pair.link) != NO_MANIFOLD));

@@ -1,14 +1,12 @@
 // Tells a real contact with a triangle's edge or corner from a ghost, which only exists because the
 // triangle is looked at without its neighbours.
 #import levels/axis
+#import narrow/sweep
 
 // In radians: how far a normal may lean past the next triangle's.
 const LEAN: f32 = 1e-3;
 // A normal lies across an edge while the sine of its tilt along that is under this.
 const ACROSS: f32 = 0.02;
-// A cosine. A normal that leans this far is a blow from the side.
-const SIDEWAYS: f32 = 0.87;
-
 // `wings` are the far corners of the triangles across the edges, from each edge's first corner, in the
 // frame of the triangle. `travel` is that of b.
 fn is_ghost(t: Convex, front: vec3f, wings: mat3x3f, has_wing: vec3<bool>, b: Convex, normal: vec3f, travel: vec3f) -> bool {
@@ -33,6 +31,5 @@ fn is_ghost(t: Convex, front: vec3f, wings: mat3x3f, has_wing: vec3<bool>, b: Co
     // A border may have a flush tile beyond it. So it ignores what comes at it without dipping under its plane.
     let leading = support(b, -normalize(front + 0.5 * normal));
     let grazes = dot(leading - t.position, front) - b.radius > -tick.slop;
-    let is_coming = (travel * outward < vec3(-1e-3 * tick.slop)) | vec3(upright < SIDEWAYS);
-    return any(is_involved & select(is_coming & vec3(grazes), is_past, has_wing));
+    return any(is_involved & select(vec3(grazes && comes_at_edge(normal, front, travel)), is_past, has_wing));
 }

@@ -5,7 +5,7 @@
 #import geometry/convex
 #import types/contact
 
-var<storage> shapes: array<Shape>;
+#sheet shapes: Shape
 var<storage> bodies: array<Body>;
 var<storage> motions: array<Motion>;
 var<storage, read_write> kept_pairs: array<Pair>;
@@ -34,8 +34,8 @@ fn party(shape: Shape, body: Body, origin: vec3f) -> Party {
 }
 
 fn couple_at_rest(pair: Pair) -> Couple {
-    let a = shapes[pair.a];
-    let b = shapes[pair.b];
+    let a = shapes_at(pair.a);
+    let b = shapes_at(pair.b);
     let body_a = bodies[a.body];
     let body_b = bodies[b.body];
     let apart = between(body_a, body_b);
@@ -44,7 +44,7 @@ fn couple_at_rest(pair: Pair) -> Couple {
 }
 
 fn turning(p: Party, turn: vec3f) -> Party {
-    let swing = swing_of(p.shape, p.convex.position - p.pivot, turn);
+    let swing = swing_of(p.shape, p.convex.position - p.pivot, p.convex.axes[1], turn);
     let spins = f32(is_far(swing, p.shape.inner_radius));
     return Party(p.shape, p.convex, p.origin, p.rotation, p.pivot, spins * turn, spins * swing, p.is_dynamic);
 }

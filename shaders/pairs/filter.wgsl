@@ -6,13 +6,13 @@
 // A binary search of a list of body slots.
 fn is_ignored(list: u32, body: u32) -> bool {
     var first = list + 1u;
-    var length = hulls[list].data;
+    var length = hulls_at(list).data;
     while length > 1u {
         let half = length / 2u;
-        first += select(0u, half, hulls[first + half].data <= body);
+        first += select(0u, half, hulls_at(first + half).data <= body);
         length -= half;
     }
-    return hulls[first].data == body;
+    return hulls_at(first).data == body;
 }
 
 // Each is a body, a category, a mask and a group. `ignored` has the two bodies' lists.

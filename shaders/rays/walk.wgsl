@@ -10,7 +10,7 @@
 
 var<storage> rays: array<Ray>;
 var<storage> nodes: array<Node>;
-var<storage> shapes: array<Shape>;
+#sheet shapes: Shape
 var<storage> bodies: array<Body>;
 var<storage, read_write> ray_results: array<RayResult>;
 var<storage, read_write> long_rays: array<WideQuery>;
@@ -20,7 +20,7 @@ fn is_nearer(distance: f32, shape: u32, than: RayResult) -> bool {
 }
 
 fn try_shape(best: RayResult, ray: Ray, slot: u32, spent: ptr<function, u32>) -> RayResult {
-    let shape = shapes[slot];
+    let shape = shapes_at(slot);
     if !has(shape.category, ray.mask) || has(shape.flags, SHAPE_SENSOR) || shape.body == ray.excluded {
         return best;
     }

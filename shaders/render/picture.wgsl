@@ -20,7 +20,7 @@ struct Camera {
 
 var<uniform> camera: Camera;
 var<storage> bodies: array<Body>;
-var<storage> shapes: array<Shape>;
+#sheet shapes: Shape
 @group(1) @binding(0) var shadows: texture_depth_2d;
 @group(1) @binding(1) var shadow_sampler: sampler_comparison;
 
@@ -50,7 +50,7 @@ fn color_of(slot: u32, flags: u32) -> vec4f {
 }
 
 fn surface_of(vertex: Vertex, projection: mat4x4f) -> Surface {
-    let shape = shapes[vertex.shape];
+    let shape = shapes_at(vertex.shape);
     let body = bodies[shape.body];
     let rotation = compose(body.rotation, shape.rotation);
     let origin = vec3f(body.cell - camera.cell) * camera.cell_size + (body.offset - camera.offset);

@@ -10,9 +10,11 @@
 
 var<storage> listed_bodies: array<u32>;
 var<storage> bodies: array<Body>;
-var<storage> dynamics: array<Dynamics>;
+#sheet dynamics: Dynamics
 var<storage, read_write> motions: array<Motion>;
-var<storage, read_write> integrations: array<Integration>;
+// What each velocity would be without this substep's constraints.
+var<storage, read_write> free_velocities: array<Twist>;
+#sheet integrations: Integration
 
 fn item_count() -> u32 {
     return count(LISTED_BODIES);
@@ -38,9 +40,9 @@ fn run(item: u32) {
     if !is_pushable(flags) || !is_awake(flags) {
         return;
     }
-    let d = dynamics[slot];
+    let d = dynamics_at(slot);
     let motion = motions[slot];
-    let integration = integrations[slot];
+    let integration = integrations_at(slot);
 
     let kept = exp(-tick.substep * vec2(d.linear_damping, d.angular_damping));
     let linear = clamp_length(motion.linear * kept.x + tick.substep * integration.acceleration, min(d.max_speed, tick.max_speed));
@@ -49,8 +51,8 @@ fn run(item: u32) {
         angular = tumble(angular, compose(bodies[slot].rotation, d.principal_axes), d.inverse_moments);
     }
 
-    integrations[slot].free_linear = linear;
-    integrations[slot].free_angular = angular;
-    motions[slot].linear = linear + (motion.linear - integration.free_linear);
-    motions[slot].angular = angular + (motion.angular - integration.free_angular);
+    let free = free_velocities[slot];
+    free_velocities[slot] = Twist(linear, angular);
+    motions[slot].linear = linear + (motion.linear - free.linear);
+    motions[slot].angular = angular + (motion.angular - free.angular);
 }

@@ -3,13 +3,13 @@
 #import solve/rows
 #import types/scratch
 
-var<storage> integrations: array<Integration>;
+#sheet integrations: Integration
 
 const BOUNCE_SWEEPS: u32 = 4u;
 
 fn apply(c: ptr<function, Contact>, index: u32, row: Row, stiffness: f32) {
-    let a = integrations[row.body_a];
-    let b = integrations[row.body_b];
+    let a = integrations_at(row.body_a);
+    let b = integrations_at(row.body_b);
     let held = impulses[index];
     let speeds = parting(*c, a.start_linear, a.start_angular, b.start_linear, b.start_angular);
     let separations = separations_now(row, *c);

@@ -8,7 +8,7 @@ var<storage> constraints: array<u32>;
 var<storage> manifolds: array<Manifold>;
 var<storage> bodies: array<Body>;
 var<storage> motions: array<Motion>;
-var<storage, read_write> rows: array<Row>;
+#sheet rows: Row
 var<storage, read_write> impulses: array<Impulses>;
 var<storage, read_write> extras: array<Extras>;
 
@@ -72,7 +72,7 @@ fn run(item: u32) {
     let surface_velocity = (rotate(a.rotation, m.surface_velocity) * frame).xy;
     let is_driven = is_driver(a.flags) || is_driver(b.flags) || length(surface_velocity) > 1e-3 * tick.sleep_speed;
     let place = count(COLOR_STARTS + m.color) + m.rank;
-    rows[place] = Row(
+    set_rows(place, Row(
         m.body_a, m.body_b, slot, m.flags | select(0u, MANIFOLD_DRIVEN, is_driven),
         normal, m.friction,
         arm_a, m.restitution,
@@ -80,7 +80,7 @@ fn run(item: u32) {
         select(vec4(0.0), us - middle.x, used),
         select(vec4(0.0), vs - middle.y, used),
         separations,
-    );
+    ));
     impulses[place] = Impulses(m.normal_impulses, (m.friction_impulse * frame).xy, m.twist_impulse, 0.0);
     if EXTRAS {
         extras[place] = Extras((m.rolling_impulse * frame).xy, surface_velocity, vec2(0.0));

@@ -5,9 +5,11 @@
 #import common/inertia
 #import solve/contact
 #import types/contact
+#import types/scratch
 
-var<storage> rows: array<Row>;
-var<storage> inertias: array<Inertia>;
+#sheet rows: Row
+#sheet inertias: Inertia
+#sheet displacements: Twist
 var<storage, read_write> motions: array<Motion>;
 var<storage, read_write> impulses: array<Impulses>;
 var<storage, read_write> extras: array<Extras>;
@@ -22,16 +24,16 @@ fn side_of(body: u32, inertia: Inertia, arm: vec3f, split: f32) -> Side {
 
 // Each point's separation now, to first order in the motion since the tick began.
 fn separations_now(row: Row, c: Contact) -> vec4f {
-    let a = row.body_a;
-    let b = row.body_b;
-    return row.separations + parting(c, motions[a].shift, motions[a].turn, motions[b].shift, motions[b].turn);
+    let a = displacements_at(row.body_a);
+    let b = displacements_at(row.body_b);
+    return row.separations + parting(c, a.linear, a.angular, b.linear, b.angular);
 }
 
 fn run(item: u32) {
     let index = count(COLOR_STARTS + launch.index) + item;
-    let row = rows[index];
-    let a = inertias[row.body_a];
-    let b = inertias[row.body_b];
+    let row = rows_at(index);
+    let a = inertias_at(row.body_a);
+    let b = inertias_at(row.body_b);
     let inverse_masses = vec2(a.inverse_mass, b.inverse_mass);
     let split = splits(row, inverse_masses);
     let before = Contact(side_of(row.body_a, a, row.arm_a, split.x), side_of(row.body_b, b, row.arm_b, split.y), frame_around(row.normal), row.us, row.vs);

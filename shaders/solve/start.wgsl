@@ -5,12 +5,14 @@
 #import types/scratch
 
 var<storage> listed_bodies: array<u32>;
-var<storage> dynamics: array<Dynamics>;
+#sheet dynamics: Dynamics
 var<storage, read_write> bodies: array<Body>;
 var<storage, read_write> motions: array<Motion>;
 var<storage, read_write> loads: array<Load>;
-var<storage, read_write> inertias: array<Inertia>;
-var<storage, read_write> integrations: array<Integration>;
+#sheet inertias: Inertia
+#sheet integrations: Integration
+#sheet displacements: Twist
+var<storage, read_write> free_velocities: array<Twist>;
 
 fn item_count() -> u32 {
     return count(LISTED_BODIES);
@@ -19,12 +21,13 @@ fn item_count() -> u32 {
 fn run(item: u32) {
     let slot = listed_bodies[item];
     let body = bodies[slot];
-    let d = dynamics[slot];
+    let d = dynamics_at(slot);
     let load = loads[slot];
+    set_displacements(slot, Twist());
     if !is_awake(body.flags) {
         loads[slot] = Load();
-        inertias[slot] = Inertia();
-        integrations[slot] = Integration();
+        set_inertias(slot, Inertia());
+        set_integrations(slot, Integration());
         motions[slot].shift = vec3(0.0);
         motions[slot].turn = vec3(0.0);
         return;
@@ -46,7 +49,8 @@ fn run(item: u32) {
         angular = vec3(0.0);
     }
     loads[slot] = Load();
-    inertias[slot] = inertia;
+    set_inertias(slot, inertia);
     motions[slot] = motion;
-    integrations[slot] = Integration(linear, angular, motion.linear, motion.angular, motion.linear, motion.angular, body.rotation);
+    free_velocities[slot] = Twist(motion.linear, motion.angular);
+    set_integrations(slot, Integration(linear, angular, motion.linear, motion.angular, body.rotation));
 }

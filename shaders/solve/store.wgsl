@@ -3,7 +3,7 @@
 #import common/for_each
 #import types/contact
 
-var<storage> rows: array<Row>;
+#sheet rows: Row
 var<storage> impulses: array<Impulses>;
 var<storage> extras: array<Extras>;
 var<storage, read_write> manifolds: array<Manifold>;
@@ -13,8 +13,8 @@ fn item_count() -> u32 {
 }
 
 fn run(item: u32) {
-    let slot = rows[item].manifold;
-    let frame = frame_around(rows[item].normal);
+    let slot = rows_at(item).manifold;
+    let frame = frame_around(rows_at(item).normal);
     let held = impulses[item];
     manifolds[slot].normal_impulses = held.normal;
     manifolds[slot].friction_impulse = frame * vec3(held.friction, 0.0);

@@ -3,11 +3,14 @@
 struct Integration {
     acceleration: vec3f,
     angular_acceleration: vec3f,
-    free_linear: vec3f,
-    free_angular: vec3f,
     start_linear: vec3f,
     start_angular: vec3f,
     start_rotation: vec4f,
+}
+
+struct Twist {
+    linear: vec3f,
+    angular: vec3f,
 }
 
 struct Claims {

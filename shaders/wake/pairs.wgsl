@@ -11,7 +11,7 @@
 var<storage> dormant_pairs: array<Pair>;
 var<storage> proxies: array<Proxy>;
 var<storage> bodies: array<Body>;
-var<storage> shapes: array<Shape>;
+#sheet shapes: Shape
 var<storage, read_write> woken_pairs: array<Pair>;
 var<storage, read_write> undisturbed_pairs: array<Pair>;
 
@@ -27,8 +27,8 @@ fn stirs(shape: u32) -> bool {
 // Whether the second shape lies over or under a part of the first, a height field, that this tick has
 // changed. Such nodes bear the tick's number.
 fn is_on_new_ground(pair: Pair) -> bool {
-    let body = bodies[shapes[pair.a].body];
-    let l = level_of(shapes[pair.a], vec3f(body.cell) * tick.cell_size + body.offset, body.rotation);
+    let body = bodies[shapes_at(pair.a).body];
+    let l = level_of(shapes_at(pair.a), vec3f(body.cell) * tick.cell_size + body.offset, body.rotation);
     let proxy = proxies[pair.b];
     let half = 0.5 * (proxy.upper - proxy.lower);
     let half_axes = mat3x3(half.x, 0.0, 0.0, 0.0, half.y, 0.0, 0.0, 0.0, half.z);
@@ -36,7 +36,7 @@ fn is_on_new_ground(pair: Pair) -> bool {
     var leaf = 0u;
     var tier = l.height;
     while leaf < l.leaves {
-        let hit = hulls[node_record(l, tier, leaf) + 1u].data == tick.number + 1u && overlaps(column, node_bounds(l, tier, leaf));
+        let hit = hulls_at(node_record(l, tier, leaf) + 1u).data == tick.number + 1u && overlaps(column, node_bounds(l, tier, leaf));
         if hit && tier == 0u {
             return true;
         }

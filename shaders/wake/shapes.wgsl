@@ -5,7 +5,7 @@
 #import types/body
 #import types/shape
 
-var<storage> shapes: array<Shape>;
+#sheet shapes: Shape
 var<storage> bodies: array<Body>;
 var<storage, read_write> proxies: array<Proxy>;
 var<storage, read_write> woken_shapes: array<u32>;
@@ -16,7 +16,7 @@ fn item_count() -> u32 {
 
 fn run(slot: u32) {
     let flags = proxies[slot].flags;
-    if shapes[slot].kind != SHAPE_NONE && !has(flags, PROXY_LISTED) && has(bodies[shapes[slot].body].flags, BODY_WOKE) {
+    if shapes_at(slot).kind != SHAPE_NONE && !has(flags, PROXY_LISTED) && has(bodies[shapes_at(slot).body].flags, BODY_WOKE) {
         woken_shapes[take_place(launch.index)] = slot;
         proxies[slot].flags = flags | PROXY_LISTED;
     }

@@ -1,4 +1,4 @@
-//! Buffers that grow. A table is a set of columns with one capacity, each named as the shaders name it.
+//! Buffers and sheets that grow. A table is a set of columns with one capacity, each named as the shaders name it.
 
 use std::collections::HashMap;
 
@@ -18,6 +18,32 @@ pub struct Column {
     /// The column that it trades places with in every other tick.
     twin: Option<&'static str>,
     usage: Usages,
+    is_sheet: bool,
+}
+
+/// What holds a column.
+#[derive(Clone)]
+pub enum Store {
+    Buffer(wgpu::Buffer),
+    Sheet(wgpu::TextureView),
+}
+
+impl Store {
+    pub fn binding(&self) -> wgpu::BindingResource<'_> {
+        match self {
+            Self::Buffer(buffer) => buffer.as_entire_binding(),
+            Self::Sheet(view) => wgpu::BindingResource::TextureView(view),
+        }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        match self {
+            Self::Buffer(buffer) => buffer.size(),
+            Self::Sheet(view) => {
+                u64::from(view.texture().width() * view.texture().height()) * super::sheet::TEXEL_BYTES
+            }
+        }
+    }
 }
 
 impl Column {
@@ -30,7 +56,15 @@ impl Column {
     /// all zero at those points, as a new buffer is.
     pub const fn scratch<T>(name: &'static str) -> Self {
         let usage = Usages::STORAGE.union(Usages::COPY_SRC);
-        Self { name, stride: size_of::<T>() as u64, length: |capacity| capacity, is_lasting: false, twin: None, usage }
+        Self {
+            name,
+            stride: size_of::<T>() as u64,
+            length: |capacity| capacity,
+            is_lasting: false,
+            twin: None,
+            usage,
+            is_sheet: false,
+        }
     }
 
     /// A list that each tick filters into a second, which is the next tick's first.
@@ -47,6 +81,26 @@ impl Column {
 
     pub const fn with_usage(self, usage: Usages) -> Self {
         Self { usage: self.usage.union(usage), ..self }
+    }
+
+    pub const fn as_sheet(self) -> Self {
+        Self { is_sheet: true, ..self }
+    }
+
+    /// The largest capacity that a device allows, and the limit that says so.
+    fn limit(&self, gpu: &Gpu) -> (u32, &'static str) {
+        let (bytes, name) = if self.is_sheet { gpu.sheet_limit() } else { gpu.binding_limit() };
+        let with_bit =
+            |limit: u32, bit: u32| if self.bytes(limit | 1 << bit) <= bytes { limit | 1 << bit } else { limit };
+        ((0..31).rev().fold(0, with_bit), name)
+    }
+
+    fn create(&self, gpu: &Gpu, capacity: u32) -> Result<Store> {
+        if self.is_sheet {
+            gpu.sheet(self.name, self.bytes(capacity)).map(Store::Sheet)
+        } else {
+            gpu.buffer(self.name, self.bytes(capacity), self.usage).map(Store::Buffer)
+        }
     }
 
     /// Whole 16-byte words, which is how contents are carried over.
@@ -67,11 +121,12 @@ struct Table {
     spec: TableSpec,
     capacity: u32,
     limit: u32,
+    limited_by: &'static str,
 }
 
 /// By name, the buffers that hold the contents of columns that have grown, until a tick carries those over.
 #[derive(Default)]
-pub struct Outgrown(pub Vec<(&'static str, wgpu::Buffer)>);
+pub struct Outgrown(pub Vec<(&'static str, Store)>);
 
 impl Outgrown {
     /// Where a column grew twice with nothing carried over between, the contents are still in the first.
@@ -87,7 +142,7 @@ impl Outgrown {
 #[derive(Default)]
 pub struct Columns {
     tables: Vec<Table>,
-    buffers: HashMap<&'static str, (Column, wgpu::Buffer)>,
+    buffers: HashMap<&'static str, (Column, Store)>,
     pub outgrown: Outgrown,
     /// Rises whenever a buffer is replaced.
     pub version: u64,
@@ -98,10 +153,8 @@ impl Columns {
     pub fn new(gpu: &Gpu, specs: impl IntoIterator<Item = TableSpec>) -> Result<Self> {
         let mut columns = Self::default();
         for spec in specs {
-            let fits = |capacity| spec.columns.iter().all(|column| column.bytes(capacity) <= gpu.binding_limit().0);
-            let with_bit = |limit: u32, bit: u32| if fits(limit | 1 << bit) { limit | 1 << bit } else { limit };
-            let limit = (0..31).rev().fold(0, with_bit).min(spec.ceiling);
-            columns.tables.push(Table { spec, capacity: 0, limit });
+            let (limit, limited_by) = spec.columns.iter().map(|column| column.limit(gpu)).min().unwrap_or_default();
+            columns.tables.push(Table { limit: limit.min(spec.ceiling), limited_by, spec, capacity: 0 });
             columns.grow(gpu, columns.tables.len() - 1, 1)?;
         }
         Ok(columns)
@@ -115,21 +168,21 @@ impl Columns {
         self.tables[table].limit
     }
 
-    pub fn check(&self, gpu: &Gpu, table: usize, needed: u64) -> Result<u32> {
-        let Table { spec, limit, .. } = &self.tables[table];
+    pub fn check(&self, table: usize, needed: u64) -> Result<u32> {
+        let Table { spec, limit, limited_by, .. } = &self.tables[table];
         if needed > u64::from(*limit) {
-            return Err(Error::Limit { what: spec.noun, needed, most: (*limit).into(), limit: gpu.binding_limit().1 });
+            return Err(Error::Limit { what: spec.noun, needed, most: (*limit).into(), limit: limited_by });
         }
         Ok(needed as u32)
     }
 
     /// Gives a table room for `capacity`, or leaves it as it was.
     pub fn grow(&mut self, gpu: &Gpu, table: usize, capacity: u32) -> Result<()> {
-        if self.check(gpu, table, capacity.into())? <= self.capacity(table) {
+        if self.check(table, capacity.into())? <= self.capacity(table) {
             return Ok(());
         }
         let columns = &self.tables[table].spec.columns;
-        let buffers = columns.iter().map(|column| gpu.buffer(column.name, column.bytes(capacity), column.usage));
+        let buffers = columns.iter().map(|column| column.create(gpu, capacity));
         for (&column, buffer) in columns.iter().zip(buffers.collect::<Result<Vec<_>>>()?) {
             let old = self.buffers.insert(column.name, (column, buffer)).filter(|_| column.is_lasting);
             self.outgrown.append(Outgrown(old.map(|(_, buffer)| (column.name, buffer)).into_iter().collect()));
@@ -139,18 +192,24 @@ impl Columns {
         Ok(())
     }
 
-    /// The buffer that goes by a name in an odd or an even tick.
+    /// As `store`, for a column that is known to be a buffer.
     pub fn get(&self, name: &str, is_odd: bool) -> &wgpu::Buffer {
+        let Store::Buffer(buffer) = self.store(name, is_odd) else { panic!("{name} is a sheet") };
+        buffer
+    }
+
+    /// What goes by a name in an odd or an even tick.
+    pub fn store(&self, name: &str, is_odd: bool) -> &Store {
         let (column, buffer) = self.buffers.get(name).unwrap_or_else(|| panic!("no column is named {name}"));
         column.twin.filter(|_| is_odd).map_or(buffer, |twin| &self.buffers[twin].1)
     }
 
     /// The buffer that holds a column's contents between ticks, which after growth is still the old one.
-    pub fn contents(&self, name: &str) -> &wgpu::Buffer {
-        self.outgrown.0.iter().find(|(known, _)| *known == name).map_or_else(|| self.get(name, false), |(_, old)| old)
+    pub fn contents(&self, name: &str) -> &Store {
+        self.outgrown.0.iter().find(|(known, _)| *known == name).map_or_else(|| self.store(name, false), |(_, old)| old)
     }
 
     pub fn bytes(&self) -> u64 {
-        self.buffers.values().map(|(_, buffer)| buffer.size()).sum()
+        self.buffers.values().map(|(_, buffer)| buffer.bytes()).sum()
     }
 }

@@ -95,6 +95,29 @@ impl Gpu {
         create_buffer(&self.device, name, bytes, usage)
     }
 
+    pub fn sheet(&self, name: &'static str, bytes: u64) -> Result<wgpu::TextureView> {
+        let descriptor = wgpu::TextureDescriptor {
+            label: Some(name),
+            size: super::sheet::extent(bytes),
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format: super::sheet::FORMAT,
+            usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::STORAGE_BINDING,
+            view_formats: &[],
+        };
+        match caught(&self.device, || self.device.create_texture(&descriptor).create_view(&Default::default())) {
+            (view, None) => Ok(view),
+            (_, Some(_)) => Err(Error::OutOfMemory { what: name, bytes }),
+        }
+    }
+
+    /// As `binding_limit`, for a sheet.
+    pub fn sheet_limit(&self) -> (u64, &'static str) {
+        let row = u64::from(crate::layout::SHEET_WIDTH) * super::sheet::TEXEL_BYTES;
+        (row * u64::from(self.device.limits().max_texture_dimension_2d), "max_texture_dimension_2d")
+    }
+
     /// A new buffer that will hold `data` by the time anything submitted later runs.
     pub fn upload<T: bytemuck::Pod>(&self, name: &'static str, data: &[T], usage: Usages) -> Result<wgpu::Buffer> {
         let bytes = size_of_val(data).max(size_of::<T>()) as u64;

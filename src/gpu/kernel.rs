@@ -72,20 +72,31 @@ impl Kernel {
         let used = module.global_variables.iter().filter(|&(handle, _)| !info.get_entry_point(0)[handle].is_empty());
         let binding = |global: &naga::GlobalVariable| {
             let name = global.name.clone()?;
-            let ty = match global.space {
-                naga::AddressSpace::Storage { access } => {
-                    wgpu::BufferBindingType::Storage { read_only: !access.contains(naga::StorageAccess::STORE) }
+            let inner = &module.types[global.ty].inner;
+            let buffer = |ty| wgpu::BindingType::Buffer {
+                ty,
+                has_dynamic_offset: name == LAUNCH,
+                min_binding_size: wgpu::BufferSize::new(inner.size(module.to_ctx()).into()),
+            };
+            let view_dimension = wgpu::TextureViewDimension::D2;
+            let ty = match (global.space, inner) {
+                (_, naga::TypeInner::Image { class: naga::ImageClass::Storage { .. }, .. }) => {
+                    let access = wgpu::StorageTextureAccess::WriteOnly;
+                    wgpu::BindingType::StorageTexture { access, format: super::sheet::FORMAT, view_dimension }
                 }
-                _ => wgpu::BufferBindingType::Uniform,
+                (_, naga::TypeInner::Image { .. }) => {
+                    let sample_type = wgpu::TextureSampleType::Uint;
+                    wgpu::BindingType::Texture { sample_type, view_dimension, multisampled: false }
+                }
+                (naga::AddressSpace::Storage { access }, _) => {
+                    buffer(wgpu::BufferBindingType::Storage { read_only: !access.contains(naga::StorageAccess::STORE) })
+                }
+                _ => buffer(wgpu::BufferBindingType::Uniform),
             };
             let entry = wgpu::BindGroupLayoutEntry {
                 binding: global.binding.as_ref()?.binding,
                 visibility: wgpu::ShaderStages::COMPUTE,
-                ty: wgpu::BindingType::Buffer {
-                    ty,
-                    has_dynamic_offset: name == LAUNCH,
-                    min_binding_size: wgpu::BufferSize::new(module.types[global.ty].inner.size(module.to_ctx()).into()),
-                },
+                ty,
                 count: None,
             };
             Some(Binding { name, entry })

@@ -6,10 +6,11 @@ mod device;
 mod kernel;
 mod recorder;
 pub mod shader;
+mod sheet;
 mod timing;
 
 pub use adapter::{AdapterChoice, optional_features, request_device, required_limits};
-pub use columns::{Column, Columns, Outgrown, TableSpec};
+pub use columns::{Column, Columns, Outgrown, Store, TableSpec};
 pub use device::{Gpu, Patience};
 pub use kernel::{Kernel, Switch};
 pub use recorder::{BindGroups, Recorder, Size};

@@ -71,6 +71,17 @@ impl<'a> Recorder<'a> {
 
     /// `extras` are bound in preference to columns.
     pub fn run_with(&mut self, kernel: Kernel, size: Size, launch: Launch, extras: &[(&str, &wgpu::Buffer)]) {
+        let extras: Vec<_> = extras.iter().map(|&(name, buffer)| (name, buffer.as_entire_binding())).collect();
+        self.run_bound(kernel, size, launch, &extras);
+    }
+
+    pub fn run_bound(
+        &mut self,
+        kernel: Kernel,
+        size: Size,
+        launch: Launch,
+        extras: &[(&str, wgpu::BindingResource<'_>)],
+    ) {
         let Some((compiled, group)) = self.bind(kernel, extras) else { return };
         let pass =
             self.pass.get_or_insert_with(|| self.encoder.begin_compute_pass(&Default::default()).forget_lifetime());
@@ -91,7 +102,11 @@ impl<'a> Recorder<'a> {
         result.map_err(|error| self.failure = Some(error)).ok()
     }
 
-    fn bind(&mut self, kernel: Kernel, extras: &[(&str, &wgpu::Buffer)]) -> Option<(Arc<Compiled>, wgpu::BindGroup)> {
+    fn bind(
+        &mut self,
+        kernel: Kernel,
+        extras: &[(&str, wgpu::BindingResource<'_>)],
+    ) -> Option<(Arc<Compiled>, wgpu::BindGroup)> {
         if self.failure.is_some() {
             return None;
         }
@@ -100,11 +115,11 @@ impl<'a> Recorder<'a> {
         }
         let compiled = self.ok(self.gpu.compiled(&kernel))?;
         let resource = |name: &str| match extras.iter().find(|(extra, _)| *extra == name) {
-            Some((_, buffer)) => buffer.as_entire_binding(),
+            Some((_, resource)) => resource.clone(),
             None if name == LAUNCH => self.gpu.launches.slice(..16).try_into().expect("the slice is not empty"),
             // Shaders have a second name for the counters, for reading them as a uniform.
             None if name == "counts" => self.columns.get("counters", false).as_entire_binding(),
-            None => self.columns.get(name, self.is_odd).as_entire_binding(),
+            None => self.columns.store(super::sheet::column_of(name).unwrap_or(name), self.is_odd).binding(),
         };
         let entries = compiled
             .bindings

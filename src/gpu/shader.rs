@@ -1,7 +1,8 @@
 //! Joins WGSL files into one module.
 //!
 //! A line `#import common/math` brings in `shaders/common/math.wgsl`, once. Buffers are declared without
-//! a group or binding, and are numbered here, since the host binds them by name.
+//! a group or binding, and are numbered here, since the host binds them by name. A line
+//! `#sheet rows: Row` declares a column that is kept in a texture: see `sheet`.
 
 use std::fmt::Write;
 
@@ -18,10 +19,11 @@ pub const FILES: &[(&str, &str)] = files! {
     "bounds": ["update"],
     "color": ["claim", "gather", "lay_out"],
     "common": ["alarm", "counters", "counts", "for_each", "inertia", "load", "math", "position", "queues", "rest"],
-    "common": ["speed", "state", "tick"],
+    "common": ["sheet", "speed", "state", "tick"],
     "continuous": ["course", "earliest", "halt", "select", "sweep"],
     "control": ["begin", "check_levels", "check_manifolds", "check_pairs", "end", "launch", "launches", "migrate"],
-    "edits": ["alarms", "bodies", "hulls", "shapes"],
+    "control": ["migrate_sheet"],
+    "edits": ["alarms", "bodies", "dynamics", "hulls", "shapes"],
     "events": ["contacts", "hits", "outcome", "strongest", "strongest_choose", "strongest_keep"],
     "events": ["strongest_tally", "touches"],
     "fields": ["alarms", "apply", "region"],
@@ -44,25 +46,42 @@ pub const FILES: &[(&str, &str)] = files! {
 };
 
 #[derive(Default)]
-struct Assembly<'a> {
+struct Assembly {
     text: String,
-    included: Vec<&'a str>,
+    /// The directives that have been followed.
+    seen: Vec<String>,
     bindings: u32,
 }
 
-impl<'a> Assembly<'a> {
-    fn include(&mut self, name: &'a str) {
-        if self.included.contains(&name) {
+/// Every struct that is shared with Rust.
+fn types() -> &'static naga::Module {
+    static TYPES: std::sync::OnceLock<naga::Module> = std::sync::OnceLock::new();
+    TYPES.get_or_init(|| {
+        let files: Vec<_> = FILES.iter().map(|&(name, _)| name).filter(|name| name.starts_with("types/")).collect();
+        parse(&assemble(crate::layout::constants_wgsl(), &files)).0
+    })
+}
+
+impl Assembly {
+    fn follow(&mut self, directive: &str) {
+        if self.seen.iter().any(|seen| seen == directive) {
             return;
         }
-        self.included.push(name);
-        let (_, source) = FILES.iter().find(|(file, _)| *file == name).unwrap_or_else(|| panic!("no shader {name}"));
+        self.seen.push(directive.into());
+        if let Some((name, element)) = directive.strip_prefix("sheet ").and_then(|rest| rest.split_once(": ")) {
+            return self.add(&super::sheet::accessors(name, element, types()));
+        }
+        let file = FILES.iter().find(|(file, _)| directive.strip_prefix("import ") == Some(file));
+        self.add(file.unwrap_or_else(|| panic!("cannot {directive}")).1);
+    }
+
+    fn add(&mut self, source: &str) {
         for line in source.lines() {
-            if let Some(import) = line.strip_prefix("#import ") {
-                self.include(import.trim());
+            if let Some(directive) = line.strip_prefix('#') {
+                self.follow(directive.trim());
                 continue;
             }
-            if line.starts_with("var<storage") || line.starts_with("var<uniform") {
+            if ["var<storage", "var<uniform", "var "].iter().any(|start| line.starts_with(start)) {
                 let _ = write!(self.text, "@group(0) @binding({}) ", self.bindings);
                 self.bindings += 1;
             }
@@ -74,7 +93,7 @@ impl<'a> Assembly<'a> {
 
 pub fn assemble(prelude: String, files: &[&str]) -> String {
     let mut assembly = Assembly { text: prelude, ..Assembly::default() };
-    files.iter().for_each(|file| assembly.include(file));
+    files.iter().for_each(|file| assembly.follow(&format!("import {file}")));
     assembly.text
 }
 

@@ -41,11 +41,13 @@ impl Stopwatch {
         encoder.copy_buffer_to_buffer(&self.resolved, 0, to, offset, Self::BYTES);
     }
 
-    /// The length of each pass, from what `copy_out` wrote.
+    /// The length of each pass, from what `copy_out` wrote. A pass counts from the end of the one before, since a
+    /// driver may take the stamp at its start late.
     pub fn durations(gpu: &Gpu, bytes: &[u8]) -> impl Iterator<Item = Duration> {
-        let period = f64::from(gpu.queue.get_timestamp_period());
+        let (period, mut last) = (f64::from(gpu.queue.get_timestamp_period()), None);
         bytes.chunks_exact(16).map(move |pair| {
             let [start, end]: [u64; 2] = bytemuck::pod_read_unaligned(pair);
+            let start = last.replace(end).unwrap_or(start);
             Duration::from_nanos((end.saturating_sub(start) as f64 * period) as u64)
         })
     }

@@ -9,6 +9,9 @@ shared_constants! { constants_wgsl:
     /// How far from the origin a body can be, in cells.
     MAX_CELL = 1 << 24;
 
+    /// The texels in a row of a sheet.
+    SHEET_WIDTH = 4096;
+
     SCAN_LANES = 256;
     /// The values that one workgroup scans.
     SCAN_TILE = 8 * SCAN_LANES;

@@ -3,23 +3,26 @@ use glam::Vec3;
 use super::{COLOR_ROUNDS, shared_structs};
 
 shared_structs! { SCRATCH_LAYOUTS:
-    /// A body on its way through the substeps.
+    /// What stays fixed for a body through the substeps.
     struct Integration {
         acceleration: Vec3,
         _acceleration: u32,
         angular_acceleration: Vec3,
         _angular_acceleration: u32,
-        /// What the velocity would be without this substep's constraints.
-        free_linear: Vec3,
-        _free_linear: u32,
-        free_angular: Vec3,
-        _free_angular: u32,
         /// The velocity as the tick began.
         start_linear: Vec3,
         _start_linear: u32,
         start_angular: Vec3,
         _start_angular: u32,
         start_rotation: [f32; 4],
+    }
+
+    /// A velocity or a displacement.
+    struct Twist {
+        linear: Vec3,
+        _linear: u32,
+        angular: Vec3,
+        _angular: u32,
     }
 
     /// What other invocations tell a body, by atomics. Between ticks all is zero, or a lapsed alarm.

@@ -165,7 +165,12 @@ fn dynamics(BodyRecord { traits, reach, .. }: &BodyRecord, mass: Mass) -> Dynami
         force: traits.force,
         gravity_scale: traits.gravity_scale,
         torque: traits.torque,
-        gyroscopic: u32::from(traits.gyroscopic && traits.locked_rotation == Axes::NONE),
+        // A ball or a cube has no gyroscopic torque to work out.
+        gyroscopic: u32::from(
+            inverse_moments.min_element() < inverse_moments.max_element()
+                && traits.gyroscopic
+                && traits.locked_rotation == Axes::NONE,
+        ),
         linear_damping: traits.linear_damping,
         angular_damping: traits.angular_damping,
         max_speed: traits.max_speed.unwrap_or(f32::MAX),

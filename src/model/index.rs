@@ -81,12 +81,12 @@ impl Index {
             self.entries[slot as usize] = entry;
         }
         if rebuilds {
-            let leaves = self
-                .entries
-                .iter()
-                .enumerate()
-                .filter_map(|(slot, entry)| Some((slot, bounds_of(&entry.as_ref()?.convex, 0.0))));
+            let leaf = |(slot, entry): (usize, &Option<Entry>)| Some((slot, bounds_of(&entry.as_ref()?.convex, 0.0)));
+            let mut leaves: Vec<_> = self.entries.iter().enumerate().filter_map(leaf).collect();
+            // parry 0.31 takes the ids of only one or two leaves to be 0 and 1.
+            let few = if leaves.len() <= 2 { std::mem::take(&mut leaves) } else { Vec::new() };
             (self.tree, self.wear) = (Bvh::from_iter(BvhBuildStrategy::Binned, leaves), 0);
+            few.into_iter().for_each(|(slot, bounds)| self.tree.insert(bounds, slot as u32));
         }
     }
 }

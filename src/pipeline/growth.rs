@@ -21,7 +21,7 @@ impl Pipeline {
 
     /// Refuses more of something than the device could ever hold.
     pub fn check_limit(&self, table: Table, needed: u64) -> Result<u32> {
-        self.columns.check(&self.gpu, table as usize, needed)
+        self.columns.check(table as usize, needed)
     }
 
     pub fn grow(&mut self, table: Table, capacity: u32) -> Result<()> {

@@ -1,7 +1,7 @@
 //! Compiling ahead of time.
 
 use crate::Result;
-use crate::gpu::{BindGroups, Gpu, Patience, Recorder, Size};
+use crate::gpu::{BindGroups, Gpu, Patience, Recorder, Size, Store};
 use crate::layout::Launch;
 use crate::stages;
 
@@ -11,14 +11,18 @@ pub fn warm_up(gpu: &Gpu) -> Result<()> {
         let compiled = gpu.compiled(&kernel)?;
         let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::UNIFORM;
         let zeros = compiled.bindings.iter().filter(|binding| binding.name != "launch");
-        let zeros = zeros.map(|binding| Ok((binding.name.as_str(), gpu.buffer("zeros", 4096, usage)?)));
+        let store_for = |ty| match ty {
+            wgpu::BindingType::Buffer { .. } => gpu.buffer("zeros", 4096, usage).map(Store::Buffer),
+            _ => gpu.sheet("zeros", 16).map(Store::Sheet),
+        };
+        let zeros = zeros.map(|binding| Ok((binding.name.as_str(), store_for(binding.entry.ty)?)));
         let zeros = zeros.collect::<Result<Vec<_>>>()?;
 
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let (columns, mut groups) = (Default::default(), BindGroups::default());
         let mut recorder = Recorder::new(gpu, &columns, &mut groups, &mut encoder);
-        let buffers: Vec<_> = zeros.iter().map(|(name, buffer)| (*name, buffer)).collect();
-        recorder.run_with(kernel, Size::Groups(1), Launch::default(), &buffers);
+        let resources: Vec<_> = zeros.iter().map(|(name, store)| (*name, store.binding())).collect();
+        recorder.run_bound(kernel, Size::Groups(1), Launch::default(), &resources);
         recorder.finish()?;
         // One at a time, so that a frame submitted meanwhile waits behind one kernel at most.
         gpu.submit(encoder)?;

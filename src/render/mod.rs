@@ -32,15 +32,13 @@ pub async fn picture(gpu: &Gpu, columns: &Columns, model: &Model, view: &View, p
     let pixels = gpu.buffer("picture", u64::from(stride) * u64::from(height), usage)?;
 
     let mut encoder = gpu.device.create_command_encoder(&Default::default());
-    let buffers = [
-        &gpu.upload("camera", &[camera], wgpu::BufferUsages::UNIFORM)?,
-        columns.contents("bodies"),
-        columns.contents("shapes"),
-    ];
+    let uniform = gpu.upload("camera", &[camera], wgpu::BufferUsages::UNIFORM)?;
+    let buffers =
+        [uniform.as_entire_binding(), columns.contents("bodies").binding(), columns.contents("shapes").binding()];
     let meshes = mesh::Meshes::new(gpu, model, |slot| {
         model.has_been_sent(slot) && !model.shapes[slot].shape.is_sensor && !view.cuts_away(&camera, model, slot)
     })?;
-    let image = gpu.checked(|| passes::draw(&gpu.device, &mut encoder, buffers, &meshes, (width, height)))?;
+    let image = gpu.checked(|| passes::draw(&gpu.device, &mut encoder, &buffers, &meshes, (width, height)))?;
     let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None };
     encoder.copy_texture_to_buffer(
         image.as_image_copy(),

@@ -14,11 +14,11 @@ pub fn source() -> String {
     shader::assemble(crate::layout::constants_wgsl(), &["render/picture"])
 }
 
-/// `buffers` are the camera, the bodies and the shapes. Returns the image.
+/// `resources` are the camera, the bodies and the shapes. Returns the image.
 pub fn draw(
     device: &wgpu::Device,
     encoder: &mut wgpu::CommandEncoder,
-    buffers: [&wgpu::Buffer; 3],
+    resources: &[wgpu::BindingResource<'_>; 3],
     meshes: &Meshes,
     size: (u32, u32),
 ) -> wgpu::Texture {
@@ -26,11 +26,10 @@ pub fn draw(
         label: Some("picture"),
         source: wgpu::ShaderSource::Wgsl(source().into()),
     });
-    let resources = buffers.map(wgpu::Buffer::as_entire_binding);
     let shadows =
         texture(device, (SHADOW_SIZE, SHADOW_SIZE), DEPTH, 1, Usages::TEXTURE_BINDING).create_view(&Default::default());
     let from_sun = pipeline(device, &module, false);
-    run(encoder, &from_sun, &[bind(device, &from_sun, 0, &resources)], meshes, None, (&shadows, 1.0));
+    run(encoder, &from_sun, &[bind(device, &from_sun, 0, resources)], meshes, None, (&shadows, 1.0));
 
     let image = texture(device, size, COLOR, 1, Usages::COPY_SRC);
     let [color, depth] = [COLOR, DEPTH]
@@ -50,7 +49,7 @@ pub fn draw(
     };
     let from_eye = pipeline(device, &module, true);
     let shadow_resources = [wgpu::BindingResource::TextureView(&shadows), wgpu::BindingResource::Sampler(&sampler)];
-    let groups = [bind(device, &from_eye, 0, &resources), bind(device, &from_eye, 1, &shadow_resources)];
+    let groups = [bind(device, &from_eye, 0, resources), bind(device, &from_eye, 1, &shadow_resources)];
     run(encoder, &from_eye, &groups, meshes, Some(attachment), (&depth, 0.0));
     image
 }

@@ -1,13 +1,14 @@
 //! The gate that lets a tick run only when it is due, and the carrying over of columns that have grown.
 
-use crate::gpu::{Column, Kernel, Outgrown, Recorder, Size};
+use crate::gpu::{Column, Kernel, Outgrown, Recorder, Size, Store};
 use crate::layout::{LAUNCHED_COUNTERS, Launch};
 use crate::state::Table;
 
 const BEGIN: Kernel = Kernel::new("control/begin");
 const MIGRATE: Kernel = Kernel::new("control/migrate");
 const END: Kernel = Kernel::new("control/end");
-pub const KERNELS: &[Kernel] = &[BEGIN, MIGRATE, END];
+const MIGRATE_SHEET: Kernel = Kernel::new("control/migrate_sheet");
+pub const KERNELS: &[Kernel] = &[BEGIN, MIGRATE, MIGRATE_SHEET, END];
 
 pub const COLUMNS: &[(Table, Column)] = &[(
     Table::Control,
@@ -17,8 +18,9 @@ pub const COLUMNS: &[(Table, Column)] = &[(
 pub fn begin(recorder: &mut Recorder<'_>, outgrown: &Outgrown) {
     recorder.run(BEGIN, Size::Groups(1));
     for (name, old) in &outgrown.0 {
-        let buffers = [("outgrown", old), ("grown", recorder.columns.get(name, false))];
-        recorder.run_with(MIGRATE, Size::Items((old.size() / 16) as u32), Launch::default(), &buffers);
+        let kernel = if matches!(old, Store::Sheet(_)) { MIGRATE_SHEET } else { MIGRATE };
+        let resources = [("outgrown", old.binding()), ("grown", recorder.columns.store(name, false).binding())];
+        recorder.run_bound(kernel, Size::Items((old.bytes() / 16) as u32), Launch::default(), &resources);
     }
 }
 

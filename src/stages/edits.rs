@@ -9,7 +9,8 @@ const HULLS: Kernel = Kernel::new("edits/hulls");
 const SHAPES: Kernel = Kernel::new("edits/shapes");
 const ALARMS: Kernel = Kernel::new("edits/alarms");
 const BODIES: Kernel = Kernel::new("edits/bodies");
-pub const KERNELS: &[Kernel] = &[HULLS, SHAPES, ALARMS, BODIES];
+const DYNAMICS: Kernel = Kernel::new("edits/dynamics");
+pub const KERNELS: &[Kernel] = &[HULLS, SHAPES, ALARMS, BODIES, DYNAMICS];
 
 struct Scatter {
     kernel: Kernel,
@@ -81,5 +82,8 @@ pub fn record(recorder: &mut Recorder<'_>, plan: &super::Plan, _: &super::Foreca
             recorder.run_with(ALARMS, Size::Items(*items), Launch::default(), &buffers);
         }
         recorder.run_with(*kernel, Size::Items(*items), Launch::default(), &buffers);
+        if *kernel == BODIES {
+            recorder.run_with(DYNAMICS, Size::Items(*items), Launch::default(), &buffers);
+        }
     }
 }

@@ -14,10 +14,12 @@ const SCHEDULES: [&str; 2] = ["solve/jacobi", "solve/gauss_seidel"];
 
 pub const COLUMNS: &[(Table, Column)] = &[
     // What a static body has here is zero.
-    (Table::Bodies, Column::scratch::<layout::Inertia>("inertias")),
-    (Table::Bodies, Column::scratch::<layout::Integration>("integrations")),
+    (Table::Bodies, Column::scratch::<layout::Inertia>("inertias").as_sheet()),
+    (Table::Bodies, Column::scratch::<layout::Integration>("integrations").as_sheet()),
+    (Table::Bodies, Column::scratch::<layout::Twist>("displacements").as_sheet()),
+    (Table::Bodies, Column::scratch::<layout::Twist>("free_velocities")),
     (Table::Bodies, Column::scratch::<layout::VelocitySum>("velocity_sums")),
-    (Table::Manifolds, Column::scratch::<layout::Row>("rows")),
+    (Table::Manifolds, Column::scratch::<layout::Row>("rows").as_sheet()),
     (Table::Manifolds, Column::scratch::<layout::Impulses>("impulses")),
     (Table::Manifolds, Column::scratch::<layout::Extras>("extras")),
 ];

@@ -240,7 +240,7 @@ fn traffic_is_in_proportion_to_the_edits() {
         assert!(ids[..edits].iter().all(|&id| world.get(id).position().y == 1.0));
         world.stats().upload_bytes + world.stats().readback_bytes
     };
-    assert!(traffic(5000, 0) < 1024);
+    assert!(traffic(5000, 0) < 4096);
     assert_eq!(traffic(100, 10), traffic(5000, 10));
     assert_eq!(traffic(5000, 1010) - traffic(5000, 10), 100 * (traffic(5000, 20) - traffic(5000, 10)));
 }

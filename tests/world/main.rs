@@ -2,12 +2,16 @@
 
 mod bad_input;
 mod contacts;
+mod continuous;
+mod curved;
 mod determinism;
 mod edits;
 mod events;
 mod fields;
+mod files;
 mod filters;
 mod frames;
+mod levels;
 mod mass;
 mod mirror;
 mod model;
@@ -19,3 +23,4 @@ mod sleep;
 mod stacks;
 mod stepping;
 mod support;
+mod terrain;

@@ -206,9 +206,9 @@ fn an_obj_file_as_tools_save_it_gives_the_same_hull() {
         assert_near(world.get(id).mass_properties().mass, 8000.0 / 6.0, 0.01);
     }
     for (text, word) in [
-        ("", "no vertices"),
+        ("# nothing", "no vertices"),
         ("v 0 0 0\nv 1 nan 0", "line 2"),
-        ("v 0 0 0\nf 1 2 3", "out of bounds"),
+        ("v 0 0 0\nf 1 2 3", "line 2: the index 3"),
         ("v 0 0 0", "degenerate"),
     ] {
         let message = hull(text).unwrap_err().to_string();

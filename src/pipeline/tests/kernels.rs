@@ -18,6 +18,10 @@ fn every_kernel_is_valid_within_webgpus_default_limits() {
         let storage = Kernel::bindings(&module, &info).iter().filter(|binding| is_storage(binding.entry.ty)).count();
         assert!(storage as u32 <= limits.max_storage_buffers_per_shader_stage, "{kernel:?} binds {storage}");
 
+        let is_sheet = |ty| matches!(ty, wgpu::BindingType::StorageTexture { .. });
+        let written = Kernel::bindings(&module, &info).iter().filter(|binding| is_sheet(binding.entry.ty)).count();
+        assert!(written as u32 <= limits.max_storage_textures_per_shader_stage, "{kernel:?} writes {written}");
+
         let shared = module.global_variables.iter().filter(|(_, global)| global.space == naga::AddressSpace::WorkGroup);
         let shared: u32 = shared.map(|(_, global)| module.types[global.ty].inner.size(module.to_ctx())).sum();
         assert!(shared <= limits.max_compute_workgroup_storage_size, "{kernel:?} shares {shared} bytes");

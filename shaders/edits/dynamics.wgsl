@@ -1,0 +1,33 @@
+// One invocation per edit, after they have been applied. The last that gave a body new dynamics stores them.
+#import common/counts
+#import common/for_each
+#import types/body
+
+var<storage> edits: array<Edit>;
+var<storage> new_dynamics: array<Dynamics>;
+#sheet dynamics: Dynamics
+
+fn item_count() -> u32 {
+    return arrayLength(&edits);
+}
+
+fn sets_dynamics(item: u32) -> bool {
+    return edit_kind(edits[item]) == EDIT_DYNAMICS || edit_kind(edits[item]) == EDIT_RESET;
+}
+
+fn run(item: u32) {
+    if !sets_dynamics(item) {
+        return;
+    }
+    let edit = edits[item];
+    for (var later = item + 1u; later < item_count() && edits[later].body == edit.body; later++) {
+        if sets_dynamics(later) {
+            return;
+        }
+    }
+    if edit_kind(edit) == EDIT_RESET {
+        set_dynamics(edit.body, Dynamics());
+    } else {
+        set_dynamics(edit.body, new_dynamics[edit.kind >> EDIT_KIND_BITS]);
+    }
+}
