@@ -2,11 +2,11 @@
 
 use glam::{DVec3, Vec3};
 
-use crate::{BodyId, ShapeId};
+use crate::{BodyId, JointId, ShapeId};
 
 /// Something that happened, from [`World::drain_events`](crate::World::drain_events).
 ///
-/// Each arrives once, in the order of the ticks. Within a tick come wakes, ends, begins, hits, then
+/// Each arrives once, in the order of the ticks. Within a tick come wakes, ends, begins, hits, breaks, then
 /// the other events of bodies, each kind in the order of the slots.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -34,6 +34,9 @@ pub enum EventKind {
     /// So many of the tick's hits were weaker than those that
     /// [`WorldConfig::strongest_hits`](crate::WorldConfig::strongest_hits) kept.
     HitsOmitted(u32),
+    /// A joint has borne more than its [break force](crate::Joint::break_force) or torque. As for a body that is
+    /// [`Removed`](Self::Removed), edits to it are accepted for some ticks more, and do nothing.
+    JointBreak(JointInfo),
     /// A body has fallen asleep, in a world with [`sleep_events`](crate::WorldConfig::sleep_events).
     Sleep(BodyInfo),
     /// A body has woken, likewise.
@@ -52,6 +55,16 @@ pub enum EventKind {
 pub struct BodyInfo {
     /// Its id.
     pub id: BodyId,
+    /// Your number for it.
+    pub user_data: u64,
+}
+
+/// A joint in an event. It holds good even if the joint has since been removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct JointInfo {
+    /// Its id.
+    pub id: JointId,
     /// Your number for it.
     pub user_data: u64,
 }

@@ -72,6 +72,7 @@ id!(ShapeId, "shape");
 id!(GeometryId, "geometry");
 id!(GroupId, "group");
 id!(FieldId, "field");
+id!(JointId, "joint");
 
 struct Slot<T> {
     generation: u32,

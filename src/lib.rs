@@ -115,16 +115,16 @@ mod world;
 pub use clock::{Clock, Frame, TickRate};
 pub use config::WorldConfig;
 pub use error::{Error, Result};
-pub use event::{BodyInfo, Contact, ContactPoint, Event, EventKind, Hit, ShapeInfo};
+pub use event::{BodyInfo, Contact, ContactPoint, Event, EventKind, Hit, JointInfo, ShapeInfo};
 pub use gpu::{AdapterChoice, optional_features, request_device, required_limits};
-pub use id::{BodyId, FieldId, GeometryId, GroupId, ShapeId};
+pub use id::{BodyId, FieldId, GeometryId, GroupId, JointId, ShapeId};
 pub use math::{Axes, Pose};
-pub use model::{Body, BodyType, Field, Region, Shape};
+pub use model::{Body, BodyType, Field, Joint, JointKind, Region, Servo, Shape};
 pub use query::{CastHit, ClosestPoint, Queries, QueryFilter, Ray, RayBatch, RayBatchOptions};
 pub use render::{Picture, View};
 pub use shape::{Geometry, HeightField, MassOverride, MassProperties, Mesh, TriangleMaterial};
 pub use stats::StepStats;
-pub use world::{BodyMut, BodyRef, Capacity, Kernels, ShapeMut, ShapeRef, World};
+pub use world::{BodyMut, BodyRef, Capacity, JointMut, JointRef, JointState, Kernels, ShapeMut, ShapeRef, World};
 pub use {glam, wgpu};
 
 /// What this crate's own benchmarks reach. Not part of the API: it may change in any release.

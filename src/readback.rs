@@ -17,23 +17,24 @@ const TIMES_AT: u64 = size_of::<Counters>() as u64;
 const SECTIONS_AT: u64 = TIMES_AT + Stopwatch::BYTES;
 
 /// The lists in a report: each one's column, counter and stride.
-const SECTIONS: [(&str, u32, usize); 4] = [
+const SECTIONS: [(&str, u32, usize); 5] = [
     ("body_reports", layout::REPORTED_BODIES, size_of::<layout::BodyReport>()),
     ("touches", layout::TOUCHES, size_of::<layout::Touch>()),
     ("hits", layout::HITS, size_of::<layout::Hit>()),
     ("contact_reports", layout::CONTACT_REPORTS, size_of::<layout::ContactReport>()),
+    ("joint_reports", layout::JOINT_REPORTS, size_of::<layout::JointReport>()),
 ];
 
 /// A number of entries for each section.
-pub type Lengths = [u32; 4];
+pub type Lengths = [u32; SECTIONS.len()];
 
 pub fn lengths_in(counters: &Counters) -> Lengths {
     SECTIONS.map(|(_, counter, _)| counters[counter])
 }
 
 /// Where each section starts, and then where the rays' results do.
-fn starts(room: Lengths) -> [u64; 5] {
-    let mut starts = [SECTIONS_AT; 5];
+fn starts(room: Lengths) -> [u64; SECTIONS.len() + 1] {
+    let mut starts = [SECTIONS_AT; SECTIONS.len() + 1];
     for (index, (_, _, stride)) in SECTIONS.into_iter().enumerate() {
         starts[index + 1] = starts[index] + u64::from(room[index]) * stride as u64;
     }
@@ -65,7 +66,7 @@ pub enum Arrival {
 
 pub struct Report {
     view: wgpu::BufferView,
-    starts: [u64; 5],
+    starts: [u64; SECTIONS.len() + 1],
 }
 
 /// The slots that no tick holds.
@@ -76,7 +77,7 @@ pub struct Ring {
 
 impl Ring {
     pub fn take(&mut self, gpu: &Gpu, room: Lengths, rays: &[RayBatch]) -> Result<Slot> {
-        let bytes = starts(room)[4] + rays.iter().map(RayBatch::readback_bytes).sum::<u64>();
+        let bytes = starts(room)[SECTIONS.len()] + rays.iter().map(RayBatch::readback_bytes).sum::<u64>();
         while let Some(slot) = self.idle.pop() {
             if (bytes..=4 * bytes + (16 << 10)).contains(&slot.report.size()) {
                 return Ok(Slot { room, bytes, ..slot });
@@ -180,7 +181,7 @@ impl Report {
         &'a self,
         batches: &'a [RayBatch],
     ) -> impl Iterator<Item = (&'a RayBatch, &'a [layout::RayResult])> {
-        batches.iter().scan(self.starts[4], |at, batch| {
+        batches.iter().scan(self.starts[SECTIONS.len()], |at, batch| {
             let start = std::mem::replace(at, *at + batch.readback_bytes());
             Some((batch, self.slice(start..*at)))
         })

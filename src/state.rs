@@ -14,6 +14,7 @@ pub enum Table {
     Bodies,
     Shapes,
     HullRecords,
+    Joints,
     Pairs,
     Manifolds,
     /// These two hold the work of one tick's pairs with levels.
@@ -29,6 +30,8 @@ pub enum Table {
 const BODY_LISTS: [Column; 2] = Column::twins::<u32>("listed_bodies", "kept_bodies");
 const SHAPE_LISTS: [Column; 2] = Column::twins::<u32>("listed_shapes", "kept_shapes");
 const PAIR_LISTS: [Column; 2] = Column::twins::<layout::Pair>("pairs", "kept_pairs");
+
+const JOINT_LISTS: [Column; 2] = Column::twins::<u32>("listed_joints", "kept_joints");
 
 const SHARED: &[(Table, Column)] = &[
     (Table::Control, Column::lasting::<layout::Counters>("counters").with_usage(Usages::UNIFORM)),
@@ -49,6 +52,15 @@ const SHARED: &[(Table, Column)] = &[
     (Table::Shapes, SHAPE_LISTS[0]),
     (Table::Shapes, SHAPE_LISTS[1]),
     (Table::HullRecords, Column::lasting::<layout::HullRecord>("hulls").as_sheet()),
+    (Table::Joints, Column::lasting::<layout::Joint>("joints").as_sheet()),
+    (Table::Joints, Column::lasting::<[layout::Freedom; 3]>("freedoms").as_sheet()),
+    (Table::Joints, Column::lasting::<[layout::Anchor; 2]>("anchors").as_sheet()),
+    (Table::Joints, Column::scratch::<layout::JointRow>("joint_rows").as_sheet()),
+    (Table::Joints, Column::lasting::<layout::JointState>("joint_states")),
+    (Table::Joints, Column::lasting::<layout::JointReport>("joint_reports")),
+    (Table::Joints, Column::scratch::<u32>("joint_lanes")),
+    (Table::Joints, JOINT_LISTS[0]),
+    (Table::Joints, JOINT_LISTS[1]),
     (Table::Pairs, Column::lasting::<[u32; layout::QUEUE_LANES as usize]>("queues")),
     (Table::Pairs, Column::lasting::<[f32; 4]>("axes")),
     (Table::Pairs, Column::lasting::<layout::Pair>("dormant_pairs")),
@@ -75,6 +87,7 @@ pub fn columns(gpu: &Gpu, of_stages: &[&[(Table, Column)]]) -> Result<Columns> {
         spec(Table::Bodies, "bodies", MAX_SLOTS),
         spec(Table::Shapes, "shapes", MAX_SLOTS),
         spec(Table::HullRecords, "records of hulls and levels", 1 << 28),
+        spec(Table::Joints, "joints", 1 << 24),
         spec(Table::Pairs, "pairs of nearby shapes", 1 << 28),
         spec(Table::Manifolds, "contact manifolds", layout::NO_MANIFOLD),
         spec(Table::Parts, "parts of levels near moving shapes", 1 << 28),

@@ -12,10 +12,13 @@ pub struct StepStats {
     pub awake_bodies: u32,
     /// Pairs of shapes whose fat boxes overlap.
     pub pairs: u32,
-    /// Pairs that the solver worked on, because they touch or are about to.
+    /// The patches of contact that the solver worked on, because they touch or are about to. A pair has one,
+    /// or a few against a mesh or a height field.
     pub manifolds: u32,
-    /// Pairs that touched as the tick began.
+    /// Those that touched as the tick began.
     pub contacts: u32,
+    /// Joints that were solved.
+    pub joints: u32,
     /// Manifolds that found no colour, and were solved by Jacobi iteration.
     pub uncolored: u32,
     /// Compute dispatches, in all of the tick's recordings.

@@ -43,7 +43,7 @@ fn run(item: u32) {
     let body = bodies[shape.body];
     let exists = shape.kind != SHAPE_NONE && !has(body.flags, BODY_DEAD);
     let can_move = has(body.flags, BODY_DYNAMIC | BODY_KINEMATIC);
-    var flags = proxies[slot].flags;
+    var flags = proxies[slot].flags | select(0u, PROXY_FRESH | PROXY_EDITED, has(body.flags, BODY_RELEASED));
     if exists && is_awake(body.flags) {
         kept_shapes[take_place(KEPT_SHAPES)] = slot;
     } else {

@@ -5,6 +5,8 @@ const FAR: f32 = 1e18;
 // Keeps a divisor off zero.
 const TINY: f32 = 1e-30;
 
+const IDENTITY = vec4f(0.0, 0.0, 0.0, 1.0);
+
 fn has(flags: u32, any_of: u32) -> bool {
     return (flags & any_of) != 0u;
 }

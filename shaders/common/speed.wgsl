@@ -1,7 +1,11 @@
 // What counts as fast. A shape that moves by less in a tick cannot get half way through anything.
-#import common/math
+#import common/tick
 #import types/body
 #import types/shape
+
+fn spin_cap(d: Dynamics) -> f32 {
+    return min(d.max_spin, tick.max_spin * select(1.0, tick.dt / tick.substep, d.spins_fast == 1u));
+}
 
 fn is_far(distance: f32, inner_radius: f32) -> bool {
     return distance > 0.5 * inner_radius;

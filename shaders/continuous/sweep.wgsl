@@ -45,7 +45,7 @@ fn approach(obstacle: Shape, c: Convex, travel: vec3f, inner_radius: f32) -> f32
 }
 
 fn approach_level(obstacle: Shape, start: vec3f, travel: vec3f, inner_radius: f32) -> f32 {
-    let l = level_of(obstacle, -start, vec4(0.0, 0.0, 0.0, 1.0));
+    let l = level_of(obstacle, -start, IDENTITY);
     var trail = trail_of(l, travel, STANDOFF * inner_radius);
     var stop = FAR;
     for (var first = follow(l, &trail, 1.0); first != NONE; first = follow(l, &trail, 1.0)) {
@@ -72,7 +72,7 @@ fn time_to_stop(shape: Shape, own: Course, obstacle: Shape, theirs: Course) -> f
         if LEVELS && obstacle.kind == SHAPE_LEVEL {
             stop = approach_level(obstacle, start, end - start, shape.inner_radius);
         } else {
-            stop = approach(obstacle, convex(obstacle, -start, vec4(0.0, 0.0, 0.0, 1.0)), end - start, shape.inner_radius);
+            stop = approach(obstacle, convex(obstacle, -start, IDENTITY), end - start, shape.inner_radius);
         }
         stop = (piece + stop) / pieces;
         start = end;

@@ -7,12 +7,14 @@ fn main() {
     if count(RUNNING) == 0u {
         return;
     }
-    if any(vec4(count(REPORTED_BODIES), count(TOUCHES), count(HITS), count(CONTACT_REPORTS)) > tick.report_room) {
+    let lengths = vec4(count(REPORTED_BODIES), count(TOUCHES), count(HITS), count(CONTACT_REPORTS));
+    if any(lengths > tick.report_room) || count(JOINT_REPORTS) > tick.joint_report_room {
         stall(PHASE_REPORT);
         return;
     }
     set_count(LISTED_BODIES, count(KEPT_BODIES));
     set_count(LISTED_SHAPES, count(KEPT_SHAPES));
+    set_count(LISTED_JOINTS, count(KEPT_JOINTS));
     set_count(PAIRS, count(KEPT_PAIRS));
     set_count(DUE_TICK, tick.number + 1u);
     set_count(DUE_PHASE, PHASE_START);

@@ -14,6 +14,7 @@ fn write_launches() {
     set_count(ALL_BODIES, count(ALARMED) * tick.body_slots);
     set_count(ALL_SHAPES, count(ALARMED) * tick.leaf_count);
     set_count(ALL_DORMANT_PAIRS, max(count(ALARMED), count(STIRRED)) * count(DORMANT_PAIRS));
+    set_count(ALL_JOINTS, count(ALARMED) * tick.joint_slots);
     set_count(ALL_LISTED_BODIES, count(LISTED_BODIES));
     set_count(ALL_KEPT_PAIRS, count(BESIDE_SLEEPERS) * count(KEPT_PAIRS));
     set_count(ALL_FAST_PAIRS, count(HAS_FAST_IMPACTS) * count(KEPT_PAIRS));

@@ -3,12 +3,14 @@
 #import common/for_each
 #import common/inertia
 #import common/position
+#import types/joint
 
 var<storage> edits: array<Edit>;
 var<storage> new_dynamics: array<Dynamics>;
 var<storage, read_write> bodies: array<Body>;
 var<storage, read_write> motions: array<Motion>;
 #sheet dynamics: Dynamics
+#sheet anchors: Anchor
 var<storage, read_write> loads: array<Load>;
 var<storage, read_write> listed_bodies: array<u32>;
 
@@ -127,6 +129,10 @@ fn apply(s: ptr<function, Subject>, edit: Edit) {
         }
         case EDIT_OPTIONS: {
             (*s).body.flags = ((*s).body.flags & ~(BODY_HIDDEN | BODY_NEVER_SLEEPS | BODY_BULLET)) | argument;
+        }
+        case EDIT_ANCHOR: {
+            let inverse = conjugate((*s).body.rotation);
+            set_anchors(argument, Anchor(rotate(inverse, lever + (*s).body.arm), vec3(0), compose(inverse, edit.vector)));
         }
         case EDIT_WAKE, default: {}
     }

@@ -1,6 +1,7 @@
 // One invocation per listed body. Moves it to where the solver took it, reports it, and keeps it listed if it is awake.
 #import common/counters
 #import common/for_each
+#import common/speed
 #import common/position
 #import common/rest
 #import common/state
@@ -79,7 +80,7 @@ fn run(item: u32) {
     body.arm = arm;
     if has(body.flags, BODY_DYNAMIC) {
         motion.linear = clamp_length(motion.linear, min(d.max_speed, tick.max_speed));
-        motion.angular = clamp_length(motion.angular, min(d.max_spin, tick.max_spin));
+        motion.angular = clamp_length(motion.angular, spin_cap(d));
         if length(motion.turn) > FAR_TURN {
             motion.angular = affordable(motion.angular, body.rotation, integrations_at(slot), d);
         }
@@ -103,7 +104,7 @@ fn run(item: u32) {
         body_reports[take_place(REPORTED_BODIES)] = report(slot, body, motion);
     }
 
-    body.flags &= ~BODY_OF_ONE_TICK;
+    body.flags = (body.flags & ~BODY_OF_ONE_TICK) | select(0u, BODY_RELEASED, has(atomicLoad(&claims[slot].votes), VOTE_RELEASED));
     if is_awake(body.flags) {
         kept_bodies[take_place(KEPT_BODIES)] = slot;
     } else {

@@ -21,7 +21,7 @@ fn run(item: u32) {
     let body = bodies[slot];
     let is_ready = has(body.flags, BODY_DROWSY) || (body.rest >= TIME_TO_SLEEP && is_slow(motions[slot], dynamics_at(slot)));
     // A root's own word may already hold others' votes. They are bound for the same place.
-    var votes = atomicLoad(&claims[slot].votes) | select(VOTE_RESTLESS, 0u, is_ready);
+    var votes = (atomicLoad(&claims[slot].votes) & (VOTE_RESTLESS | VOTE_NEVER | VOTE_ORDERED)) | select(VOTE_RESTLESS, 0u, is_ready);
     votes |= select(0u, VOTE_NEVER, has(body.flags, BODY_NEVER_SLEEPS)) | select(0u, VOTE_ORDERED, has(body.flags, BODY_ORDERED));
     atomicOr(&claims[root_of(slot)].votes, votes);
 }

@@ -3,16 +3,28 @@
 #import common/math
 #import geometry/convex
 
-// A binary search of a list of body slots.
+#import types/joint
+
+var<storage> joint_states: array<JointState>;
+
+// A binary search of a list of body slots. A body is in it once for each reason: the user's word, or a
+// joint, which counts until it breaks.
 fn is_ignored(list: u32, body: u32) -> bool {
-    var first = list + 1u;
-    var length = hulls_at(list).data;
+    let end = list + 1u + hulls_at(list).data;
+    var before = list;
+    var length = hulls_at(list).data + 1u;
     while length > 1u {
         let half = length / 2u;
-        first += select(0u, half, hulls_at(first + half).data <= body);
+        before += select(0u, half, hulls_at(before + half).data < body);
         length -= half;
     }
-    return hulls_at(first).data == body;
+    for (var entry = before + 1u; entry < end && hulls_at(entry).data == body; entry++) {
+        let joint = hulls_at(entry).vector.x;
+        if joint < 0.0 || !has(joint_states[u32(joint)].flags, JOINT_BROKEN) {
+            return true;
+        }
+    }
+    return false;
 }
 
 // Each is a body, a category, a mask and a group. `ignored` has the two bodies' lists.

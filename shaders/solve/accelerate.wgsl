@@ -5,6 +5,7 @@
 // difference replaces a pass over all the colours.
 #import common/counts
 #import common/for_each
+#import common/speed
 #import common/inertia
 #import types/scratch
 
@@ -46,7 +47,7 @@ fn run(item: u32) {
 
     let kept = exp(-tick.substep * vec2(d.linear_damping, d.angular_damping));
     let linear = clamp_length(motion.linear * kept.x + tick.substep * integration.acceleration, min(d.max_speed, tick.max_speed));
-    var angular = clamp_length(motion.angular * kept.y + tick.substep * integration.angular_acceleration, min(d.max_spin, tick.max_spin));
+    var angular = clamp_length(motion.angular * kept.y + tick.substep * integration.angular_acceleration, spin_cap(d));
     if d.gyroscopic == 1u {
         angular = tumble(angular, compose(bodies[slot].rotation, d.principal_axes), d.inverse_moments);
     }

@@ -8,8 +8,8 @@
 var<storage> listed_bodies: array<u32>;
 var<storage, read_write> bodies: array<Body>;
 var<storage, read_write> motions: array<Motion>;
-// A copy of each motion's shift and turn, for the rows to read.
-#sheet displacements: Twist
+#sheet integrations: Integration
+#sheet displacements: Displacement
 
 fn item_count() -> u32 {
     return count(LISTED_BODIES);
@@ -21,13 +21,15 @@ fn run(item: u32) {
         return;
     }
     let motion = motions[slot];
-    let turn = tick.substep * motion.angular;
-    let moved = Twist(motion.shift + tick.substep * motion.linear, motion.turn + turn);
-    motions[slot].shift = moved.linear;
-    motions[slot].turn = moved.angular;
-    set_displacements(slot, moved);
-    let rotation = normalize(compose(rotation_by(turn), bodies[slot].rotation));
-    if any(turn != vec3(0.0)) && is_finite(rotation.xyz) {
+    let step = tick.substep * motion.angular;
+    let shift = motion.shift + tick.substep * motion.linear;
+    let rotation = normalize(compose(rotation_by(step), bodies[slot].rotation));
+    var change = vec4(0.0);
+    if any(motion.turn + step != vec3(0.0)) && is_finite(rotation.xyz) {
         bodies[slot].rotation = rotation;
+        change = compose(rotation, conjugate(integrations_at(slot).start_rotation)) - IDENTITY;
     }
+    motions[slot].shift = shift;
+    motions[slot].turn = motion.turn + step;
+    set_displacements(slot, Displacement(shift, motion.turn + step, change));
 }

@@ -1,11 +1,11 @@
-// The schedule for a colour: no two of its rows share a dynamic body, so each has its bodies to itself.
-#import solve/rows
+// The schedule for a colour: no two of its constraints share a dynamic body, so each has its bodies to itself.
+#import solve/bodies
 
-fn splits(row: Row, inverse_masses: vec2f) -> vec2f {
-    return vec2(1.0);
+fn split_of(body: u32, inverse_mass: f32, other_inverse_mass: f32) -> f32 {
+    return 1.0;
 }
 
-fn commit(body: u32, before: Side, after: Side, split: f32) {
+fn commit(body: u32, before: Twist, after: Twist, split: f32) {
     motions[body].linear = after.linear;
     motions[body].angular = after.angular;
 }

@@ -1,16 +1,9 @@
-// One invocation per row of the colour `launch.index`. A kernel joins a pass, which gives `apply`, to a
-// schedule, which gives `splits` and `commit`.
-#import common/counts
-#import common/for_each
-#import common/inertia
+// One invocation per row of the colour `launch.index`, for a pass that gives `apply`.
+#import solve/bodies
 #import solve/contact
 #import types/contact
-#import types/scratch
 
 #sheet rows: Row
-#sheet inertias: Inertia
-#sheet displacements: Twist
-var<storage, read_write> motions: array<Motion>;
 var<storage, read_write> impulses: array<Impulses>;
 var<storage, read_write> extras: array<Extras>;
 
@@ -26,7 +19,7 @@ fn side_of(body: u32, inertia: Inertia, arm: vec3f, split: f32) -> Side {
 fn separations_now(row: Row, c: Contact) -> vec4f {
     let a = displacements_at(row.body_a);
     let b = displacements_at(row.body_b);
-    return row.separations + parting(c, a.linear, a.angular, b.linear, b.angular);
+    return row.separations + parting(c, a.shift, a.turn, b.shift, b.turn);
 }
 
 fn run(item: u32) {
@@ -35,20 +28,19 @@ fn run(item: u32) {
     let a = inertias_at(row.body_a);
     let b = inertias_at(row.body_b);
     let inverse_masses = vec2(a.inverse_mass, b.inverse_mass);
-    let split = splits(row, inverse_masses);
+    let split = vec2(split_of(row.body_a, a.inverse_mass, b.inverse_mass), split_of(row.body_b, b.inverse_mass, a.inverse_mass));
     let before = Contact(side_of(row.body_a, a, row.arm_a, split.x), side_of(row.body_b, b, row.arm_b, split.y), frame_around(row.normal), row.us, row.vs);
 
     var c = before;
-    // A spring is as stiff as the whole bodies make it, however small a share of them this row may move.
-    apply(&c, index, row, (a.inverse_mass + b.inverse_mass) / max(dot(inverse_masses, split), TINY));
+    apply(&c, index, row, stiffness_of(inverse_masses, split));
     if !is_finite(c.a.linear + c.a.angular + c.b.linear + c.b.angular) {
         impulses[index] = Impulses();
         return;
     }
     if has(row.flags, MANIFOLD_A_DYNAMIC) {
-        commit(row.body_a, before.a, c.a, split.x);
+        commit(row.body_a, Twist(before.a.linear, before.a.angular), Twist(c.a.linear, c.a.angular), split.x);
     }
     if has(row.flags, MANIFOLD_B_DYNAMIC) {
-        commit(row.body_b, before.b, c.b, split.y);
+        commit(row.body_b, Twist(before.b.linear, before.b.angular), Twist(c.b.linear, c.b.angular), split.y);
     }
 }

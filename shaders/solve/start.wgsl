@@ -1,6 +1,7 @@
 // One invocation per listed body. Works out what stays fixed through the substeps, and spends the tick's load.
 #import common/counts
 #import common/for_each
+#import common/speed
 #import common/inertia
 #import types/scratch
 
@@ -11,7 +12,7 @@ var<storage, read_write> motions: array<Motion>;
 var<storage, read_write> loads: array<Load>;
 #sheet inertias: Inertia
 #sheet integrations: Integration
-#sheet displacements: Twist
+#sheet displacements: Displacement
 var<storage, read_write> free_velocities: array<Twist>;
 
 fn item_count() -> u32 {
@@ -23,7 +24,7 @@ fn run(item: u32) {
     let body = bodies[slot];
     let d = dynamics_at(slot);
     let load = loads[slot];
-    set_displacements(slot, Twist());
+    set_displacements(slot, Displacement());
     if !is_awake(body.flags) {
         loads[slot] = Load();
         set_inertias(slot, Inertia());
@@ -39,7 +40,7 @@ fn run(item: u32) {
     if is_pushable(body.flags) {
         linear = linear_response(inertia) * (d.force + load.force) + free_to_move(d.locks) * d.gravity_scale * tick.gravity;
         angular = angular_response(inertia) * (d.torque + load.torque);
-        motion.angular = clamp_length(motion.angular, min(d.max_spin, tick.max_spin));
+        motion.angular = clamp_length(motion.angular, spin_cap(d));
     }
     if !is_finite(linear * tick.dt) || !is_finite(angular * tick.dt) {
         bodies[slot].flags = body.flags | BODY_FROZEN;

@@ -33,6 +33,7 @@ struct Dynamics {
     max_spin: f32,
     reach: f32,
     sleep_speed: f32,
+    spins_fast: u32,
 }
 
 struct Load {

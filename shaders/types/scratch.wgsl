@@ -8,6 +8,12 @@ struct Integration {
     start_rotation: vec4f,
 }
 
+struct Displacement {
+    shift: vec3f,
+    turn: vec3f,
+    change: vec4f,
+}
+
 struct Twist {
     linear: vec3f,
     angular: vec3f,

@@ -44,6 +44,9 @@ struct Tick {
     part_capacity: u32,
     facet_capacity: u32,
     has_sensors: u32,
+    joint_starts: array<vec4u, (JOINT_LANES + 3u) / 4u>,
+    joint_slots: u32,
+    joint_report_room: u32,
 }
 
 struct Launch {

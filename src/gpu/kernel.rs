@@ -20,14 +20,16 @@ pub struct Kernel {
 /// A feature that shaders test a boolean constant for.
 #[derive(Clone, Copy)]
 pub enum Switch {
-    /// Rolling resistance, conveyors and streamed contacts.
+    /// For contacts: rolling resistance, conveyors and streaming. For joints: all but a plain ball and socket.
     Extras,
     /// Cylinders and cones.
     Curved,
     Levels,
+    /// The warm start, for a kernel that is the other passes too.
+    WarmStart,
 }
 
-const SWITCHES: [&str; 3] = ["EXTRAS", "CURVED", "LEVELS"];
+const SWITCHES: [&str; 4] = ["EXTRAS", "CURVED", "LEVELS", "WARM_START"];
 
 pub struct Binding {
     pub name: String,

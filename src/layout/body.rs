@@ -51,7 +51,9 @@ shared_structs! { BODY_LAYOUTS:
         reach: f32,
         /// Negative for the world's.
         sleep_speed: f32,
-        _end: [u32; 2],
+        /// One if the world's cap on spin is for a substep, and not a tick.
+        spins_fast: u32,
+        _end: u32,
     }
 
     /// What acts on a body for one tick.

@@ -58,8 +58,10 @@ shared_constants! { constants_wgsl:
     BODY_KILLED = 1 << 17;
     BODY_FROZE = 1 << 18;
     BODY_BULLET = 1 << 19;
+    /// One of its joints broke in the last tick, so its shapes have to be paired afresh.
+    BODY_RELEASED = 1 << 20;
     BODY_NEWS = BODY_WOKE | BODY_SLEPT | BODY_KILLED | BODY_FROZE;
-    BODY_OF_ONE_TICK = BODY_NEWS | BODY_TELEPORTED | BODY_AIMED | BODY_DROWSY | BODY_ORDERED;
+    BODY_OF_ONE_TICK = BODY_NEWS | BODY_TELEPORTED | BODY_AIMED | BODY_DROWSY | BODY_ORDERED | BODY_RELEASED;
 
     /// An edit's kind takes this many low bits, and its argument the rest.
     EDIT_KIND_BITS = 5;
@@ -86,6 +88,8 @@ shared_constants! { constants_wgsl:
     EDIT_FIRST_QUIET = 16;
     EDIT_SLEEP = 16;
     EDIT_OPTIONS = 17;
+    /// Turns a frame in the world into the anchor that the argument counts: two to a joint.
+    EDIT_ANCHOR = 18;
     /// The argument of an impulse or force that acts at the edit's position.
     EDIT_AT_POINT = 1;
 
@@ -196,10 +200,43 @@ shared_constants! { constants_wgsl:
     VOTE_ORDERED = 4;
     /// It has a perilous manifold.
     VOTE_IN_PERIL = 8;
+    /// One of its joints has broken.
+    VOTE_RELEASED = 16;
+
+    // A joint's kind.
+    JOINT_NONE = 0;
+    JOINT_SPHERICAL = 1;
+    JOINT_MOUSE = 2;
+    JOINT_REVOLUTE = 3;
+    JOINT_WELD = 4;
+    JOINT_PRISMATIC = 5;
+    JOINT_WHEEL = 6;
+    JOINT_DISTANCE = 7;
+    JOINT_PULLEY = 8;
+    JOINT_GEAR = 9;
+
+    JOINT_IN_USE = 1;
+    JOINT_BROKEN = 2;
+    /// In a write: the slot has a new joint.
+    JOINT_FRESH = 4;
+    /// In a write: anchor a is given. The next bit is for b.
+    JOINT_ANCHORED = 8;
+
+    /// A spherical joint has the most: twist, swing, and three that share the third `Freedom` and turn it to its target.
+    FREEDOMS = 5;
+    FREEDOM_LIMITED = 1;
+    FREEDOM_SPRUNG = 2;
+    FREEDOM_MOTOR = 4;
+    FREEDOM_SERVO = 8;
+    /// Its drive can only shorten it, as a winch does a rope.
+    FREEDOM_PULLS = 16;
 
     COLOR_COUNT = 12;
     UNCOLORED = COLOR_COUNT;
     COLOR_ROUNDS = 3;
+    /// Joints are listed by colour, and gears likewise after them.
+    GEAR_LANES = UNCOLORED + 1;
+    JOINT_LANES = 2 * GEAR_LANES;
     PASS_PUSH = 0;
     PASS_RELAX = 1;
 
@@ -226,44 +263,48 @@ shared_constants! { constants_wgsl:
     ALL_SHAPES = 16;
     ALL_DORMANT_PAIRS = 17;
     ALL_KEPT_PAIRS = 18;
-    ALL_FAST_PAIRS = 19;
-    ALL_LISTED_BODIES = 20;
+    ALL_JOINTS = 19;
+    ALL_FAST_PAIRS = 20;
+    ALL_LISTED_BODIES = 21;
     /// The counters before this one size indirect dispatches.
-    LAUNCHED_COUNTERS = 21;
-    KEPT_BODIES = 21;
-    KEPT_SHAPES = 22;
-    KEPT_PAIRS = 23;
-    NEW_PAIRS = 24;
-    DEAD_PAIRS = 25;
-    UNDISTURBED_PAIRS = 26;
-    LOWEST_LEAF = 27;
-    VISITS = 28;
-    WANTED_MANIFOLDS = 29;
-    RECYCLED_MANIFOLDS = 30;
-    ALLOCATED_MANIFOLDS = 31;
-    CONSTRAINTS = 32;
-    CLAIMANTS = 33;
-    CROWDED_BODIES = 34;
-    TOUCHING = 35;
+    LAUNCHED_COUNTERS = 22;
+    KEPT_BODIES = 22;
+    KEPT_SHAPES = 23;
+    KEPT_PAIRS = 24;
+    NEW_PAIRS = 25;
+    DEAD_PAIRS = 26;
+    UNDISTURBED_PAIRS = 27;
+    LOWEST_LEAF = 28;
+    VISITS = 29;
+    WANTED_MANIFOLDS = 30;
+    RECYCLED_MANIFOLDS = 31;
+    ALLOCATED_MANIFOLDS = 32;
+    CONSTRAINTS = 33;
+    CLAIMANTS = 34;
+    CROWDED_BODIES = 35;
+    TOUCHING = 36;
     /// The parts beyond each queued pair's first.
-    FURTHER_PARTS = 36;
+    FURTHER_PARTS = 37;
     /// One if something fast is to strike something later in the tick.
-    HAS_FAST_IMPACTS = 37;
+    HAS_FAST_IMPACTS = 38;
     /// One if an island has to wake.
-    ALARMED = 38;
+    ALARMED = 39;
     /// One if a shape that was at rest has been edited.
-    STIRRED = 39;
+    STIRRED = 40;
     /// One if an active pair has a dynamic sleeper.
-    BESIDE_SLEEPERS = 40;
-    /// These four are the sections of a report.
-    REPORTED_BODIES = 41;
-    TOUCHES = 42;
-    HITS = 43;
-    CONTACT_REPORTS = 44;
-    COLOR_SIZES = 45;
+    BESIDE_SLEEPERS = 41;
+    KEPT_JOINTS = 42;
+    /// These five are the sections of a report.
+    REPORTED_BODIES = 43;
+    TOUCHES = 44;
+    HITS = 45;
+    CONTACT_REPORTS = 46;
+    JOINT_REPORTS = 47;
+    COLOR_SIZES = 48;
     COLOR_STARTS = COLOR_SIZES + COLOR_COUNT + 1;
+    JOINT_SIZES = COLOR_STARTS + COLOR_COUNT + 1;
     /// The counters before this one start each tick at zero. Those after it last.
-    TICK_COUNTERS = COLOR_STARTS + COLOR_COUNT + 1;
+    TICK_COUNTERS = JOINT_SIZES + JOINT_LANES;
     /// One while kernels may run, and otherwise zero.
     RUNNING = TICK_COUNTERS;
     DUE_TICK = RUNNING + 1;
@@ -275,7 +316,8 @@ shared_constants! { constants_wgsl:
     MANIFOLD_SLOTS = RUNNING + 7;
     FREE_MANIFOLDS = RUNNING + 8;
     DORMANT_PAIRS = RUNNING + 9;
-    COUNTER_COUNT = (DORMANT_PAIRS + 1).next_multiple_of(4);
+    LISTED_JOINTS = RUNNING + 10;
+    COUNTER_COUNT = (LISTED_JOINTS + 1).next_multiple_of(4);
 }
 
 /// The counters as a tick left them.

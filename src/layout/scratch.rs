@@ -17,7 +17,17 @@ shared_structs! { SCRATCH_LAYOUTS:
         start_rotation: [f32; 4],
     }
 
-    /// A velocity or a displacement.
+    /// How far a body has moved since the tick began. All zero means not at all.
+    struct Displacement {
+        shift: Vec3,
+        _shift: u32,
+        turn: Vec3,
+        _turn: u32,
+        /// The rotation, less the identity.
+        change: [f32; 4],
+    }
+
+    /// A linear and an angular velocity.
     struct Twist {
         linear: Vec3,
         _linear: u32,

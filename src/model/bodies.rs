@@ -87,6 +87,7 @@ impl Model {
         self.set_group(slot, None);
         self.set_lifetime(slot, None);
         self.forget_ignored(slot);
+        self.remove_joints_of(slot);
         std::mem::take(&mut self.bodies[slot].shapes).into_iter().for_each(|shape| self.forget_shape(shape));
         self.bury_body(slot);
         self.lives.dead_bodies -= usize::from(self.sight_of(slot) == Sight::Gone);
@@ -103,11 +104,14 @@ impl Model {
 
     /// Queues an edit, after the dynamics that it has to see.
     pub fn edit(&mut self, slot: u32, kind: u32, argument: u32, vector: Vec4, position: DVec3) {
+        if kind < layout::EDIT_FIRST_QUIET && self.bodies[slot].body_type != BodyType::Dynamic {
+            self.joints.stir(slot);
+        }
         self.send_dynamics(slot);
         self.queue(slot, kind, argument, vector, position);
     }
 
-    fn queue(&mut self, body: u32, kind: u32, argument: u32, vector: Vec4, position: DVec3) {
+    pub(super) fn queue(&mut self, body: u32, kind: u32, argument: u32, vector: Vec4, position: DVec3) {
         let (cell, offset) = self.cells.split(position);
         let kind = kind | argument << layout::EDIT_KIND_BITS;
         self.changes.edits.push(Edit { vector: vector.to_array(), cell, body, offset, kind });
@@ -178,6 +182,7 @@ fn dynamics(BodyRecord { traits, reach, .. }: &BodyRecord, mass: Mass) -> Dynami
         // A body with no shapes has to stop turning too.
         reach: if *reach > 0.0 { *reach } else { 1.0 },
         sleep_speed: traits.sleep_threshold.unwrap_or(-1.0),
+        spins_fast: traits.spins_fast.into(),
         ..Dynamics::default()
     }
 }

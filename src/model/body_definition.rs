@@ -43,6 +43,7 @@ pub struct Traits {
     pub sleep_threshold: Option<f32>,
     pub is_mirrored: bool,
     pub is_bullet: bool,
+    pub spins_fast: bool,
 }
 
 impl Traits {
@@ -97,6 +98,7 @@ impl Body {
             sleep_threshold: None,
             is_mirrored: true,
             is_bullet: false,
+            spins_fast: false,
         };
         Self {
             body_type,
@@ -212,6 +214,13 @@ impl Body {
     /// A cap on its spin in rad/s, where that is below the world's.
     pub fn max_angular_speed(mut self, speed: f32) -> Self {
         self.traits.max_angular_speed = Some(speed);
+        self
+    }
+
+    /// Whether the world's cap on spin holds for each substep instead of each tick. This is for wheels, which
+    /// are round about the axis that they spin on.
+    pub fn fast_spin(mut self, spins_fast: bool) -> Self {
+        self.traits.spins_fast = spins_fast;
         self
     }
 

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::{Model, Shape, Sight};
+use crate::BodyId;
 use crate::layout::{self, Dynamics, EDIT_KIND_BITS, Edit, HullWrite, ShapeWrite};
 use crate::shape::Form;
 
 /// One invocation applies all of a body's edits in a batch, so this bounds its loop.
 const LONGEST_RUN: usize = 512;
-/// Keeps each of a batch's buffers well within any device's limits.
+/// In edits, where the device allows.
 const LARGEST_BATCH: usize = 1 << 18;
 
 #[derive(Default)]
@@ -24,6 +25,8 @@ pub struct Changes {
     pub ignore_lists: BTreeMap<u32, u32>,
     pub has_drowsy: bool,
     pub has_doomed: bool,
+    /// By kinematic body, the body that its target is a point of, and that point.
+    pub riders: BTreeMap<BodyId, (BodyId, glam::Vec3)>,
 }
 
 /// Running totals over what the world holds.
@@ -97,9 +100,23 @@ pub struct Census {
     pub has_sensors: bool,
     pub has_kinematics: bool,
     pub has_bullets: bool,
+    pub joint_slots: u32,
+    /// How many joints each lane has, asleep or not.
+    pub joint_lanes: [u32; layout::JOINT_LANES as usize],
+    pub has_joint_extras: bool,
+    pub reported_joints: u32,
 }
 
 impl Census {
+    pub fn has_joints(&self) -> bool {
+        self.joint_lanes.iter().any(|&joints| joints > 0)
+    }
+
+    /// As in `layout::Tick`.
+    pub fn joint_starts<const N: usize>(&self) -> [[u32; 4]; N] {
+        std::array::from_fn(|row| std::array::from_fn(|lane| self.joint_lanes.iter().take(4 * row + lane).sum()))
+    }
+
     pub fn has_any(&self, kinds: &[u32]) -> bool {
         kinds.iter().any(|kind| self.kinds >> kind & 1 == 1)
     }
@@ -124,6 +141,9 @@ pub struct EditBatch {
 pub struct Uploads {
     pub hulls: Vec<HullWrite>,
     pub shapes: Vec<ShapeWrite>,
+    pub joints: Vec<layout::JointWrite>,
+    pub targets: Vec<layout::TargetWrite>,
+    pub riders: Vec<layout::Rider>,
     pub batches: Vec<EditBatch>,
     /// How many bodies have edits, and how many of those are reported.
     pub edited_bodies: u32,
@@ -173,6 +193,10 @@ impl Model {
             has_sensors: tally.sensors > 0,
             has_kinematics: tally.kinematic_bodies > 0,
             has_bullets: tally.bullets > 0,
+            joint_slots: self.joints.arena.slot_count(),
+            joint_lanes: self.joints.lanes,
+            has_joint_extras: self.joints.with_extras > 0,
+            reported_joints: self.joints.mirrored * u32::from(self.is_mirrored),
             has_drowsy: self.changes.has_drowsy,
             has_doomed: self.changes.has_doomed,
             grain: (tally.size_sum as f32 / self.shapes.len().max(1) as f32).round().exp2(),
@@ -182,6 +206,7 @@ impl Model {
     /// Queues the changes that were left until the tick was due.
     pub fn prepare_tick(&mut self) {
         self.end_lives();
+        self.bury_broken_joints();
         self.place_ignore_lists();
         for slot in std::mem::take(&mut self.changes.stale_bodies) {
             self.send_dynamics(slot);
@@ -190,22 +215,43 @@ impl Model {
     }
 
     /// The changes stay pending until `close_tick`, so that a tick that cannot be recorded loses none.
-    pub fn uploads(&self) -> Uploads {
+    pub fn uploads(&self, binding_limit: u64) -> Uploads {
+        let largest =
+            (binding_limit as usize / size_of::<Dynamics>()).saturating_sub(LONGEST_RUN).clamp(1, LARGEST_BATCH);
         let runs = || self.changes.edits.chunk_by(|a, b| a.body == b.body);
         let is_reported = |slot| self.bodies.get(slot).is_none() || self.sight_of(slot) != Sight::Hidden;
         let write = |(&slot, &flags)| ShapeWrite { shape: self.gpu_shape(slot), slot, flags, ..ShapeWrite::default() };
         let placed = self.changes.shapes.keys().filter(|&&slot| self.shapes.get(slot).is_some()).count() as u32;
+        let (joints, targets) = self.joint_writes();
         Uploads {
+            joints,
+            targets,
+            riders: self.riders(),
             hulls: self.geometries.unsent_records().into_iter().chain(self.ignore_list_writes()).collect(),
             shapes: self.changes.shapes.iter().map(write).collect(),
-            batches: batches(runs(), &self.changes.dynamics),
+            batches: batches(runs(), &self.changes.dynamics, largest),
             edited_bodies: runs().count() as u32,
             reported_bodies: runs().filter(|run| is_reported(run[0].body)).count() as u32,
             placed_shapes: placed.saturating_add(self.changes.teleported_shapes),
         }
     }
 
+    /// Aims a kinematic body, which has been given a target, at a point of another instead.
+    pub fn ride(&mut self, body: BodyId, carrier: BodyId, point: glam::Vec3) {
+        self.changes.riders.insert(body, (carrier, point));
+    }
+
+    fn riders(&self) -> Vec<layout::Rider> {
+        let rider = |(&body, &(carrier, point))| {
+            let (body, slot) = (self.bodies.slot_of(body).ok()?, self.bodies.slot_of(carrier).ok()?);
+            let rider = layout::Rider { point, body, carrier: slot, ..layout::Rider::default() };
+            (!self.changes.riders.contains_key(&carrier)).then_some(rider)
+        };
+        self.changes.riders.iter().filter_map(rider).collect()
+    }
+
     pub fn close_tick(&mut self) {
+        self.joints.mark_sent();
         self.changes = Changes::default();
         self.geometries.mark_sent();
         self.fields.mark_sent();
@@ -215,13 +261,13 @@ impl Model {
 }
 
 /// Batches run one after another, so a long run can go on in the next.
-fn batches<'a>(runs: impl Iterator<Item = &'a [Edit]>, dynamics: &[Dynamics]) -> Vec<EditBatch> {
+fn batches<'a>(runs: impl Iterator<Item = &'a [Edit]>, dynamics: &[Dynamics], largest: usize) -> Vec<EditBatch> {
     let mut batches: Vec<EditBatch> = Vec::new();
     let mut first_open = 0;
     for run in runs {
         let mut index = first_open;
         for piece in run.chunks(LONGEST_RUN) {
-            while batches.get(index).is_some_and(|batch| batch.edits.len() >= LARGEST_BATCH) {
+            while batches.get(index).is_some_and(|batch| batch.edits.len() >= largest) {
                 first_open += usize::from(index == first_open);
                 index += 1;
             }
@@ -258,7 +304,7 @@ mod tests {
         let numbered =
             |(body, length)| (0..length).map(move |n| Edit { body, vector: [n as f32; 4], ..Edit::default() });
         let edits: Vec<_> = (0..).zip(lengths).flat_map(numbered).collect();
-        let batches = batches(edits.chunk_by(|a, b| a.body == b.body), &[]);
+        let batches = batches(edits.chunk_by(|a, b| a.body == b.body), &[], LARGEST_BATCH);
 
         for batch in &batches {
             assert!(batch.edits.len() < LARGEST_BATCH + LONGEST_RUN && batch.edits.is_sorted_by_key(|edit| edit.body));

@@ -5,17 +5,20 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use super::{BodyType, Model};
 use crate::GroupId;
 use crate::id::Arena;
-use crate::layout::{HullRecord, HullWrite, PROXY_EDITED, PROXY_FRESH};
+use crate::layout::{HullRecord, HullWrite, NONE, PROXY_EDITED, PROXY_FRESH};
 
 pub struct Group {
     pub name: String,
     pub members: BTreeSet<u32>,
     pub members_collide: bool,
+    /// Those that were made for it, and go with it.
+    pub geometries: Vec<crate::GeometryId>,
 }
 
 #[derive(Default)]
 struct IgnoreList {
-    bodies: BTreeSet<u32>,
+    /// Each with the joint that it is there for, or `NONE` for the user's word.
+    bodies: BTreeSet<(u32, u32)>,
     /// Its first record and their number, once it has been given room.
     room: Option<(u32, u32)>,
 }
@@ -33,7 +36,11 @@ impl Filters {
     }
 
     pub fn is_ignored(&self, a: u32, b: u32) -> bool {
-        self.ignored.get(&a).is_some_and(|list| list.bodies.contains(&b))
+        self.has_entry(a, (b, NONE))
+    }
+
+    fn has_entry(&self, body: u32, entry: (u32, u32)) -> bool {
+        self.ignored.get(&body).is_some_and(|list| list.bodies.contains(&entry))
     }
 
     /// As in `layout::Shape::ignored`.
@@ -66,29 +73,30 @@ impl Model {
     }
 
     pub fn set_ignored(&mut self, a: u32, b: u32, is_ignored: bool) {
-        if self.filters.is_ignored(a, b) == is_ignored {
+        self.set_ignored_for(NONE, [a, b], is_ignored, true);
+    }
+
+    pub(super) fn set_ignored_for(&mut self, reason: u32, [a, b]: [u32; 2], is_ignored: bool, pairs_afresh: bool) {
+        if self.filters.has_entry(a, (b, reason)) == is_ignored {
             return;
         }
         // One fresh proxy is enough to have the pair made again. A floor's would wake all that lies on it.
         let (a, b) = if self.bodies[b].body_type == BodyType::Dynamic { (a, b) } else { (b, a) };
-        self.change_ignored(a, b, is_ignored);
-    }
-
-    fn change_ignored(&mut self, a: u32, b: u32, is_ignored: bool) {
-        for (body, other, flags) in [(a, b, 0), (b, a, PROXY_FRESH | PROXY_EDITED)] {
+        for (body, other, flags) in [(a, b, 0), (b, a, u32::from(pairs_afresh) * (PROXY_FRESH | PROXY_EDITED))] {
             let list = &mut self.filters.ignored.entry(body).or_default().bodies;
             if is_ignored {
-                list.insert(other)
+                list.insert((other, reason))
             } else {
-                list.remove(&other)
+                list.remove(&(other, reason))
             };
             *self.changes.ignore_lists.entry(body).or_default() |= flags;
         }
     }
 
     pub(super) fn forget_ignored(&mut self, slot: u32) {
-        let others: Vec<_> = self.filters.ignored.get(&slot).into_iter().flat_map(|list| list.bodies.clone()).collect();
-        others.into_iter().for_each(|other| self.change_ignored(other, slot, false));
+        let entries: Vec<_> =
+            self.filters.ignored.get(&slot).into_iter().flat_map(|list| list.bodies.clone()).collect();
+        entries.into_iter().for_each(|(other, reason)| self.set_ignored_for(reason, [other, slot], false, false));
     }
 
     /// Gives each list that has changed its room among the hull records.
@@ -111,8 +119,9 @@ impl Model {
     pub(super) fn ignore_list_writes(&self) -> impl Iterator<Item = HullWrite> {
         let lists = self.changes.ignore_lists.keys().filter_map(|body| self.filters.ignored.get(body));
         lists.flat_map(|list| {
-            let entries = [list.bodies.len() as u32].into_iter().chain(list.bodies.iter().copied());
-            let records: Vec<_> = entries.map(|data| HullRecord { data, ..HullRecord::default() }).collect();
+            let entries = [(list.bodies.len() as u32, NONE)].into_iter().chain(list.bodies.iter().copied());
+            let record = |(data, reason)| HullRecord { vector: glam::Vec3::X * reason as i32 as f32, data };
+            let records: Vec<_> = entries.map(record).collect();
             HullWrite::all(list.room.map_or(0, |(first, _)| first), &records).collect::<Vec<_>>()
         })
     }

@@ -56,6 +56,7 @@ impl Model {
 
     fn send_type(&mut self, slot: u32) {
         self.signal(slot, layout::EDIT_TYPE, self.type_flags(slot));
+        self.recolor_joints_of(slot);
         // Who may pair with whom, and which bodies a colour binds, both go by the type.
         self.resend_shapes_of(slot, layout::PROXY_FRESH);
     }
@@ -92,6 +93,7 @@ impl Model {
         if std::mem::replace(&mut self.is_mirrored, is_mirrored) != is_mirrored {
             let moving = self.bodies.iter().filter(|(_, body)| body.body_type != BodyType::Static);
             moving.map(|(slot, _)| slot).collect::<Vec<_>>().into_iter().for_each(|slot| self.send_options(slot));
+            self.resend_joints();
         }
     }
 

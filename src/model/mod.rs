@@ -8,6 +8,9 @@ mod fields;
 mod filters;
 mod geometries;
 mod index;
+mod joint_definition;
+mod joint_layout;
+mod joints;
 mod lives;
 mod mirror;
 mod news;
@@ -21,6 +24,7 @@ pub use changes::{Census, EditBatch, Uploads};
 pub use fields::{Field, MOST_FIELDS, Region};
 pub use filters::Group;
 pub use index::{Entry, Index, bounds_of};
+pub use joint_definition::{Joint, JointKind, Servo};
 pub use lives::MOST_IN_FLIGHT;
 pub use mirror::{Mirrored, Sight, Stamp};
 pub use news::TickReport;
@@ -35,6 +39,7 @@ pub struct Model {
     pub bodies: Arena<BodyId, BodyRecord>,
     pub shapes: Arena<ShapeId, shapes::ShapeRecord>,
     pub geometries: geometries::Geometries,
+    pub joints: joints::Joints,
     pub mirror: mirror::Mirror,
     pub playback: playback::Playback,
     pub filters: filters::Filters,
@@ -58,6 +63,7 @@ impl Model {
             bodies: Arena::new(world),
             shapes: Arena::new(world),
             geometries: geometries::Geometries::new(world),
+            joints: joints::Joints::new(world),
             mirror: mirror::Mirror::default(),
             playback: playback::Playback::default(),
             filters: filters::Filters::new(world),

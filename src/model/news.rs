@@ -19,6 +19,7 @@ pub struct TickReport<'a> {
     pub hits: &'a [layout::Hit],
     pub omitted_hits: u32,
     pub contacts: &'a [ContactReport],
+    pub joints: &'a [layout::JointReport],
     pub has_sleep_events: bool,
 }
 
@@ -37,7 +38,7 @@ impl<T: Clone> Graveyard<T> {
     }
 
     /// What held the slot in a tick, if it has been removed since.
-    fn find(&self, slot: u32, tick: u64) -> Option<T> {
+    pub(super) fn find(&self, slot: u32, tick: u64) -> Option<T> {
         self.0.range((slot, tick + 1)..=(slot, u64::MAX)).next().map(|(_, value)| value.clone())
     }
 
@@ -54,6 +55,7 @@ pub struct News {
     /// By the slots of their shapes, in order.
     pub contacts: BTreeMap<(u32, u32), Vec<Contact>>,
     pub(super) levels: Graveyard<std::sync::Arc<crate::shape::Level>>,
+    pub(super) joints: Graveyard<crate::JointInfo>,
     bodies: Graveyard<BodyInfo>,
     shapes: Graveyard<ShapeInfo>,
 }
@@ -101,6 +103,8 @@ impl Model {
         self.announce(tick, &newsworthy, sleep_flag(layout::BODY_WOKE), EventKind::Wake);
         self.take_in_touches(tick, report.touches);
         self.take_in_hits(report);
+        let broken = self.take_in_joints(tick, report.joints);
+        self.news.events.extend(broken.into_iter().map(|joint| Event { tick, kind: EventKind::JointBreak(joint) }));
         self.announce(tick, &newsworthy, sleep_flag(layout::BODY_SLEPT), EventKind::Sleep);
         self.announce(tick, &newsworthy, layout::BODY_FROZE, EventKind::Frozen);
         self.announce(tick, &newsworthy, layout::BODY_KILLED, EventKind::Removed);
@@ -117,6 +121,7 @@ impl Model {
         self.news.bodies.forget_through(tick);
         self.news.shapes.forget_through(tick);
         self.news.levels.forget_through(tick);
+        self.news.joints.forget_through(tick);
     }
 
     fn announce(&mut self, tick: u64, bodies: &[&BodyReport], flag: u32, kind: fn(BodyInfo) -> EventKind) {

@@ -43,6 +43,7 @@ impl Pipeline {
             (Table::Bodies, census.body_slots),
             (Table::Shapes, census.shape_slots),
             (Table::HullRecords, census.hull_records),
+            (Table::Joints, census.joint_slots),
         ];
         for (table, needed) in made {
             self.require(table, needed, (self.capacity(table) / 2 * 3).max(64))?;

@@ -148,10 +148,13 @@ impl Pipeline {
             counters: self.counters,
             new_shapes: total(|up| up.shapes),
             edited_bodies: total(|up| up.edited_bodies),
+            edited_joints: total(|up| up.joints),
         };
+        let [report_room @ .., joint_report_room] = slot.room;
         let params = Tick {
             epoch: self.epoch,
-            report_room: slot.room,
+            report_room,
+            joint_report_room,
             pair_capacity: self.capacity(Table::Pairs),
             pair_limit: self.limit(Table::Pairs),
             manifold_capacity: self.capacity(Table::Manifolds),
@@ -243,6 +246,7 @@ impl Pipeline {
             pairs: self.counters[layout::KEPT_PAIRS] - self.counters[layout::DEAD_PAIRS],
             manifolds: self.counters[layout::CONSTRAINTS],
             contacts: self.counters[layout::TOUCHING],
+            joints: self.counters[layout::KEPT_JOINTS],
             uncolored: self.counters[layout::COLOR_SIZES + layout::UNCOLORED],
             gpu_bytes: self.columns.bytes() + self.ring.bytes() + self.flights.iter().map(in_flight).sum::<u64>(),
             ..stats
@@ -301,6 +305,7 @@ fn deliver(report: &Report, Flight { plan, stats, .. }: &Flight, model: &mut Mod
         hits: report.section(layout::HITS),
         omitted_hits: counters[layout::ALL_HITS].saturating_sub(counters[layout::HITS]),
         contacts: report.section(layout::CONTACT_REPORTS),
+        joints: report.section(layout::JOINT_REPORTS),
         has_sleep_events: plan.params.announced & layout::BODY_SLEPT != 0,
     });
     report.rays(&plan.ray_batches).for_each(|(batch, results)| batch.deliver(model, results));

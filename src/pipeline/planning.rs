@@ -10,7 +10,7 @@ use crate::stages::{Plan, edits, tree};
 use crate::state::Table;
 
 /// A report's sections always have room for this many entries, in a world that uses them.
-const LEAST_ROOM: Lengths = [32, 128, 32, 16];
+const LEAST_ROOM: Lengths = [32, 128, 32, 16, 16];
 
 impl Pipeline {
     /// The plan, and the sorter as it stands once that has been taken up.
@@ -18,7 +18,7 @@ impl Pipeline {
         model.prepare_tick();
         let (tick, census) = (model.next_tick, model.census());
         self.make_room(&census, &params)?;
-        let uploads = model.uploads();
+        let uploads = model.uploads(self.gpu.binding_limit().0);
         let mut sorter = self.sorter;
         sorter.plan(tick, &mut params, census.shape_slots, self.capacity(Table::Shapes), uploads.placed_shapes);
         let sorted = params.leaf_count - params.first_sorted;
@@ -39,6 +39,8 @@ impl Pipeline {
                 grain: census.grain,
                 body_slots: census.body_slots,
                 has_sensors: census.has_sensors.into(),
+                joint_starts: census.joint_starts(),
+                joint_slots: census.joint_slots,
                 ..params
             },
             census,
@@ -60,21 +62,25 @@ impl Pipeline {
     pub(super) fn report_room(&self, plan: &Plan, edited: u32) -> Lengths {
         let census = &plan.census;
         let awake = self.counters[layout::KEPT_BODIES];
-        let [bodies, touches, hits, contacts] =
-            self.recent_lengths.iter().fold([0; 4], |most, lengths| [0, 1, 2, 3].map(|i| lengths[i].max(most[i])));
+        let most = |section: usize| self.recent_lengths.iter().map(|lengths| lengths[section]).max().unwrap_or(0);
+        let [bodies, touches, hits, contacts, joints] = std::array::from_fn(most);
+        let edited_joints =
+            self.flights.iter().map(|flight| &flight.plan).chain([plan]).map(|plan| plan.uploads.joints);
         let guesses = [
             bodies.saturating_add(if plan.has_sleepers() { bodies / 8 } else { 0 }).saturating_add(edited),
             2 * touches + awake / 4 + plan.uploads.shapes,
             2 * hits + awake / 32,
             contacts + contacts / 2,
+            edited_joints.fold(joints + joints / 8, u32::saturating_add).min(census.reported_joints),
         ];
         let tables = [
             (Table::Bodies, true),
             (Table::Touches, census.has_touches),
             (Table::Hits, census.has_hits),
             (Table::ContactReports, census.has_streams),
+            (Table::Joints, census.has_joints()),
         ];
-        [0, 1, 2, 3].map(|i| {
+        std::array::from_fn(|i| {
             let spare = if self.is_minimal { self.last_lengths()[i] } else { guesses[i].saturating_add(LEAST_ROOM[i]) };
             spare.min(self.capacity(tables[i].0)) * u32::from(tables[i].1)
         })

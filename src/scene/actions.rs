@@ -4,13 +4,17 @@ use glam::DVec3;
 
 use super::bodies::BodySpec;
 use super::edits::{EDITS, Edit};
+use super::joints::{JointSpec, Setting};
 use super::node::{Map, Node, Place};
 use super::queries::{QUERIES, Query};
 use super::shapes::Geometries;
 use super::{fields, settings};
 use crate::{Field, Result, WorldConfig};
 
-const OTHERS: [&str; 11] = [
+const OTHERS: &[&str] = &[
+    "joint",
+    "set_joint",
+    "remove_joint",
     "add",
     "remove",
     "gravity",
@@ -44,6 +48,9 @@ pub enum Action {
     Field(Option<String>, Field),
     RemoveField(String),
     Explode(DVec3, f32, f32),
+    Join(Box<JointSpec>),
+    SetJoint(String, Vec<Setting>),
+    RemoveJoint(String),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -56,7 +63,7 @@ pub enum GroupChange {
 /// What a scene starts with, as the entries of step 0.
 pub fn read_start(root: &Map<'_>, geometries: &mut Geometries<'_>) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
-    for key in ["groups", "bodies", "ignore", "fields"] {
+    for key in ["groups", "bodies", "joints", "ignore", "fields"] {
         entries.extend(root.list(key, |node| {
             let action = match key {
                 "groups" => {
@@ -67,6 +74,7 @@ pub fn read_start(root: &Map<'_>, geometries: &mut Geometries<'_>) -> Result<Vec
                     )
                 }
                 "bodies" => Action::read("add", node, geometries)?,
+                "joints" => Action::read("joint", node, geometries)?,
                 "ignore" => Action::read("ignore", node, geometries)?,
                 _ => Action::read("field", node, geometries)?,
             };
@@ -82,7 +90,7 @@ pub fn read_script(
     mut config: WorldConfig,
     geometries: &mut Geometries<'_>,
 ) -> Result<Vec<Entry>> {
-    let actions = [&OTHERS[..], &EDITS, &QUERIES].concat();
+    let actions = [OTHERS, &EDITS, &QUERIES].concat();
     let dated = |node: &Node<'_>| {
         let step = node.map(&[&["step"][..], &actions].concat())?.require("step")?;
         step.integer().and_then(|number| if number > 0 { Ok(number) } else { Err(step.fault("steps count from 1")) })
@@ -112,6 +120,12 @@ impl Action {
         Ok(match key {
             "add" => Self::Add(BodySpec::read(node, geometries)?),
             "remove" => Self::Remove(node.text()?),
+            "joint" => Self::Join(Box::new(JointSpec::read(node)?)),
+            "set_joint" => {
+                let (settings, map) = Setting::read_all(node, &["name"])?;
+                Self::SetJoint(map.require("name")?.text()?, settings)
+            }
+            "remove_joint" => Self::RemoveJoint(node.text()?),
             "ignore" | "unignore" => Self::Ignore(node.array(Node::text)?, key == "ignore"),
             "group" => {
                 let map = node.map(&["name", "collide", "enabled"])?;

@@ -35,12 +35,13 @@ pub enum Property {
     Lifetime(f32),
     Asleep(bool),
     Bullet(bool),
+    FastSpin(bool),
 }
 
 type Reader = fn(&Node<'_>) -> Result<Property>;
 
 /// In the order in which `set` applies them.
-const PROPERTIES: [(&str, Reader); 26] = [
+const PROPERTIES: [(&str, Reader); 27] = [
     ("type", |node| node.word(&TYPES).map(Property::Type)),
     ("position", |node| node.point().map(Property::Position)),
     ("rotation", |node| node.rotation().map(Property::Rotation)),
@@ -60,6 +61,7 @@ const PROPERTIES: [(&str, Reader); 26] = [
     ("torque", |node| node.vector().map(Property::Torque)),
     ("user_data", |node| node.integer().map(Property::UserData)),
     ("bullet", |node| node.flag().map(Property::Bullet)),
+    ("fast_spin", |node| node.flag().map(Property::FastSpin)),
     ("may_sleep", |node| node.flag().map(Property::MaySleep)),
     ("sleep_threshold", |node| node.float().map(Property::SleepThreshold)),
     ("enabled", |node| node.flag().map(Property::Enabled)),
@@ -133,6 +135,7 @@ impl Property {
             Self::Lifetime(value) => body.lifetime(value),
             Self::Asleep(is_on) => body.asleep(is_on),
             Self::Bullet(is_on) => body.bullet(is_on),
+            Self::FastSpin(is_on) => body.fast_spin(is_on),
         }
     }
 
@@ -166,6 +169,7 @@ impl Property {
             Self::StreamContacts(is_on) => body.set_stream_contacts(is_on),
             Self::Lifetime(value) => body.set_lifetime(Some(value))?,
             Self::Bullet(is_on) => body.set_bullet(is_on),
+            Self::FastSpin(is_on) => body.set_fast_spin(is_on),
             Self::Asleep(true) => body.sleep(),
             Self::Asleep(false) => body.wake(),
         }

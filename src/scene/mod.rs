@@ -20,6 +20,7 @@ mod actions;
 mod bodies;
 mod edits;
 mod fields;
+mod joints;
 mod levels;
 mod names;
 mod node;
@@ -69,7 +70,8 @@ impl Scene {
         if version.integer()? != VERSION {
             return Err(version.fault(format!("this release reads version {VERSION}, and no other")));
         }
-        let root = root.map(&["version", "world", "camera", "groups", "bodies", "ignore", "fields", "script"])?;
+        let root =
+            root.map(&["version", "world", "camera", "groups", "bodies", "joints", "ignore", "fields", "script"])?;
         let config = root.read("world", |node| settings::config(node, WorldConfig::default()))?.unwrap_or_default();
         let mut geometries = shapes::Geometries::new(folder.as_ref());
         let mut entries = actions::read_start(&root, &mut geometries)?;

@@ -1,40 +1,57 @@
-//! The names of bodies.
+//! The names of bodies, and of joints.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::hash::Hash;
 
 use super::node::Place;
 use crate::{BodyId, Result, World};
 
 #[derive(Debug)]
-pub struct Names<T>(pub BTreeMap<String, T>);
+pub struct Names<T> {
+    noun: &'static str,
+    pub by_name: BTreeMap<String, T>,
+    /// Of all that have had one, since an event may name something that is gone.
+    pub by_id: HashMap<T, String>,
+}
 
-impl<T: Copy> Names<T> {
-    pub fn insert(&mut self, named: impl Iterator<Item = (String, T)>, place: &Place) -> Result<()> {
+impl<T: Copy + Eq + Hash> Names<T> {
+    pub fn of(noun: &'static str) -> Self {
+        Self { noun, by_name: BTreeMap::new(), by_id: HashMap::new() }
+    }
+
+    pub fn insert(&mut self, named: impl IntoIterator<Item = (String, T)>, place: &Place) -> Result<()> {
         for (name, value) in named {
-            if self.0.contains_key(&name) {
+            if self.by_name.contains_key(&name) {
                 return Err(place.fault(format!("the name `{name}` is taken")));
             }
-            self.0.insert(name, value);
+            self.by_id.insert(value, name.clone());
+            self.by_name.insert(name, value);
         }
         Ok(())
     }
 
-    /// The body of this name, or else all that is left of the grid.
+    /// The one of this name.
+    pub fn get(&self, name: &str, place: &Place) -> Result<T> {
+        self.by_name
+            .get(name)
+            .copied()
+            .ok_or_else(|| place.fault(format!("no {} is named `{name}` at that step", self.noun)))
+    }
+
+    /// The one of this name, or else all that is left of the grid.
     pub fn find(&self, name: &str, place: &Place) -> Result<Vec<(String, T)>> {
-        if let Some(&value) = self.0.get(name) {
-            return Ok(vec![(name.to_owned(), value)]);
-        }
         let prefix = format!("{name}[");
-        let copies = self.0.range(prefix.clone()..).take_while(|(name, _)| name.starts_with(&prefix));
-        let found: Vec<_> = copies.map(|(name, &value)| (name.clone(), value)).collect();
-        if found.is_empty() { Err(place.fault(format!("no body is named `{name}` at that step"))) } else { Ok(found) }
+        let copies = self.by_name.range(prefix.clone()..).take_while(|(name, _)| name.starts_with(&prefix));
+        let copies: Vec<_> = copies.map(|(name, &value)| (name.clone(), value)).collect();
+        match self.get(name, place) {
+            Err(_) if !copies.is_empty() => Ok(copies),
+            one => Ok(vec![(name.to_owned(), one?)]),
+        }
     }
 
-    pub fn remove(&mut self, name: &str, place: &Place) -> Result<()> {
-        for (name, _) in self.find(name, place)? {
-            self.0.remove(&name);
-        }
-        Ok(())
+    /// Returns what had the names.
+    pub fn remove(&mut self, name: &str, place: &Place) -> Result<Vec<T>> {
+        Ok(self.find(name, place)?.into_iter().filter_map(|(name, _)| self.by_name.remove(&name)).collect())
     }
 }
 

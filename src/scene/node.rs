@@ -173,6 +173,15 @@ impl<'a> Node<'a> {
         choice.map(|&(_, value)| value).ok_or_else(|| self.expected(&format!("one of {}", words())))
     }
 
+    /// The values of exactly these keys.
+    pub fn numbers<const N: usize>(&self, keys: [&str; N]) -> Result<[f32; N]> {
+        let (map, mut values) = (self.map(&keys)?, [0.0; N]);
+        for (value, key) in values.iter_mut().zip(keys) {
+            *value = map.require(key)?.float()?;
+        }
+        Ok(values)
+    }
+
     pub fn vector(&self) -> Result<Vec3> {
         self.array(Self::float).map(Vec3::from_array)
     }

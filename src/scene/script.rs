@@ -1,21 +1,21 @@
 //! A scene under way in a world.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
+use std::collections::{BTreeSet, HashMap, VecDeque};
 
 use super::actions::{Action, Entry, GroupChange};
 use super::bodies::{BodySpec, group_named};
+use super::joints::Setting;
 use super::names::Names;
 use super::node::Place;
 use super::{Answer, Scene};
-use crate::{BodyId, FieldId, GeometryId, GroupId, Result, World};
+use crate::{BodyId, FieldId, GeometryId, GroupId, JointId, Result, World};
 
 /// The part of a scene that is still to come, and the names of its bodies. From [`Scene::build`].
 #[derive(Debug)]
 pub struct Script {
     geometries: Vec<GeometryId>,
     names: Names<BodyId>,
-    /// Of every body that has had one, since an event may name a body that is gone.
-    names_by_id: HashMap<BodyId, String>,
+    joints: Names<JointId>,
     fields: HashMap<String, FieldId>,
     entries: VecDeque<Entry>,
 }
@@ -33,8 +33,8 @@ impl Script {
         let entries = scene.entries.clone().into();
         let mut script = Self {
             geometries: Vec::new(),
-            names: Names(BTreeMap::new()),
-            names_by_id: HashMap::new(),
+            names: Names::of("body"),
+            joints: Names::of("joint"),
             fields: HashMap::new(),
             entries,
         };
@@ -95,6 +95,22 @@ impl Script {
                 let mut pairs = firsts.iter().flat_map(|&a| seconds.iter().map(move |&b| (a, b)));
                 pairs.try_for_each(|(a, b)| world.set_pair_ignored(a, b, *is_ignored))?;
             }
+            Action::Join(spec) => {
+                let joint = spec.joint(|name| self.names.get(name, place), |name| self.joints.get(name, place))?;
+                let id = world.add_joint(joint)?;
+                self.joints.insert(spec.name.clone().map(|name| (name, id)), place)?;
+            }
+            // One that has broken, or gone with its body, keeps its name and takes no notice.
+            Action::SetJoint(name, settings) => {
+                for (_, id) in self.joints.find(name, place)? {
+                    if let Ok(mut joint) = world.joint_mut(id) {
+                        joint.set_definition(Setting::apply_all(settings, joint.get().definition()))?;
+                    }
+                }
+            }
+            Action::RemoveJoint(name) => {
+                self.joints.remove(name, place)?.into_iter().for_each(|id| _ = world.remove_joint(id))
+            }
             Action::Group(name, change) => change_group(world, name, *change, place)?,
             Action::Field(name, field) => match name.as_ref().and_then(|name| self.fields.get(name)) {
                 Some(&id) => world.set_field(id, *field)?,
@@ -124,24 +140,38 @@ impl Script {
     fn add(&mut self, spec: &BodySpec, world: &mut World) -> Result<Vec<BodyId>> {
         let ids = spec.add_to(world, &self.geometries)?;
         self.names.insert(spec.names().zip(ids.iter().copied()), &spec.place)?;
-        self.names_by_id.extend(ids.iter().copied().zip(spec.names()));
         Ok(ids)
     }
 
     /// The body that has this name now. The copies of a grid are `name[0]`, `name[1]` and so on.
     pub fn body(&self, name: &str) -> Option<BodyId> {
-        self.names.0.get(name).copied()
+        self.names.by_name.get(name).copied()
     }
 
     /// The name that a body has, or had.
     pub fn name_of(&self, id: BodyId) -> Option<&str> {
-        self.names_by_id.get(&id).map(String::as_str)
+        self.names.by_id.get(&id).map(String::as_str)
     }
 
     /// Every body that has a name, in the order of the names. One that went with its group, or that the
     /// GPU removed, keeps its name.
     pub fn named_bodies(&self) -> impl Iterator<Item = (&str, BodyId)> {
-        self.names.0.iter().map(|(name, &id)| (name.as_str(), id))
+        self.names.by_name.iter().map(|(name, &id)| (name.as_str(), id))
+    }
+
+    /// The joint that has this name now.
+    pub fn joint(&self, name: &str) -> Option<JointId> {
+        self.joints.by_name.get(name).copied()
+    }
+
+    /// The name that a joint has, or had.
+    pub fn name_of_joint(&self, id: JointId) -> Option<&str> {
+        self.joints.by_id.get(&id).map(String::as_str)
+    }
+
+    /// As [`named_bodies`](Self::named_bodies), for joints.
+    pub fn named_joints(&self) -> impl Iterator<Item = (&str, JointId)> {
+        self.joints.by_name.iter().map(|(name, &id)| (name.as_str(), id))
     }
 }
 
@@ -172,11 +202,18 @@ fn rehearse(scene: &Scene, world: &World) -> Result<()> {
             spec.check_room(world, &mut planned)?;
         }
     }
-    let mut names = Names(BTreeMap::new());
+    let (mut names, mut joints) = (Names::of("body"), Names::of("joint"));
     for Entry { action, place, .. } in &scene.entries {
         let mentioned = match action {
             Action::Add(spec) => names.insert(spec.names().map(|name| (name, ())), &spec.place).map(|()| &[][..])?,
-            Action::Remove(name) => names.remove(name, place).map(|()| &[][..])?,
+            Action::Remove(name) => names.remove(name, place).map(|_| &[][..])?,
+            Action::Join(spec) => {
+                let known = if spec.kind == crate::JointKind::Gear { &joints } else { &names };
+                spec.ends.0.iter().chain([&spec.ends.1]).try_for_each(|name| known.get(name, place))?;
+                joints.insert(spec.name.clone().map(|name| (name, ())), place).map(|()| &[][..])?
+            }
+            Action::SetJoint(name, _) => joints.find(name, place).map(|_| &[][..])?,
+            Action::RemoveJoint(name) => joints.remove(name, place).map(|_| &[][..])?,
             Action::Edit(name, _) => std::slice::from_ref(name),
             Action::Ignore(pair, _) => pair,
             Action::Ask(query) => query.excluded.as_slice(),

@@ -10,7 +10,10 @@ const SHAPES: Kernel = Kernel::new("edits/shapes");
 const ALARMS: Kernel = Kernel::new("edits/alarms");
 const BODIES: Kernel = Kernel::new("edits/bodies");
 const DYNAMICS: Kernel = Kernel::new("edits/dynamics");
-pub const KERNELS: &[Kernel] = &[HULLS, SHAPES, ALARMS, BODIES, DYNAMICS];
+const JOINTS: Kernel = Kernel::new("edits/joints");
+const TARGETS: Kernel = Kernel::new("edits/targets");
+const RIDERS: Kernel = Kernel::new("edits/riders");
+pub const KERNELS: &[Kernel] = &[JOINTS, TARGETS, RIDERS, HULLS, SHAPES, ALARMS, BODIES, DYNAMICS];
 
 struct Scatter {
     kernel: Kernel,
@@ -25,6 +28,7 @@ pub struct Uploaded {
     pub shapes: u32,
     pub edited_bodies: u32,
     pub reported_bodies: u32,
+    pub joints: u32,
 }
 
 impl Uploaded {
@@ -34,13 +38,17 @@ impl Uploaded {
             shapes: uploads.shapes.len() as u32,
             edited_bodies: uploads.edited_bodies,
             reported_bodies: uploads.reported_bodies,
+            joints: (uploads.joints.len() + uploads.targets.len()) as u32,
         };
         uploaded.add(gpu, HULLS, "hull_writes", &uploads.hulls, RECORDS_PER_WRITE)?;
         uploaded.add(gpu, SHAPES, "shape_writes", &uploads.shapes, 1)?;
+        uploaded.add(gpu, JOINTS, "joint_writes", &uploads.joints, 1)?;
+        uploaded.add(gpu, TARGETS, "target_writes", &uploads.targets, 1)?;
         for EditBatch { edits, dynamics } in &uploads.batches {
             let buffers = vec![storage(gpu, "edits", edits)?, storage(gpu, "new_dynamics", dynamics)?];
             uploaded.scatters.push(Scatter { kernel: BODIES, items: edits.len() as u32, buffers });
         }
+        uploaded.add(gpu, RIDERS, "riders", &uploads.riders, 1)?;
         Ok(uploaded)
     }
 

@@ -6,7 +6,8 @@ use crate::gpu::{Kernel, Recorder};
 const JOIN: Kernel = Kernel::new("islands/join");
 const VOTE: Kernel = Kernel::new("islands/vote");
 const SLEEP: Kernel = Kernel::new("islands/sleep");
-pub const KERNELS: &[Kernel] = &[JOIN, VOTE, SLEEP];
+const JOINTS: Kernel = Kernel::new("islands/joints");
+pub const KERNELS: &[Kernel] = &[JOIN, JOINTS, VOTE, SLEEP];
 
 /// Sleep is in no hurry, so islands are found in one tick of this many, and whenever a body is told to sleep.
 const PERIOD: u32 = 8;
@@ -14,6 +15,9 @@ const PERIOD: u32 = 8;
 pub fn record(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast) {
     if plan.params.may_sleep == 1 && (plan.params.number % PERIOD == PERIOD - 1 || plan.census.has_drowsy) {
         recorder.run(JOIN, forecast.rows(recorder));
+        if plan.census.has_joints() {
+            recorder.run(JOINTS, forecast.joints(recorder));
+        }
         recorder.run(VOTE, forecast.bodies(recorder));
         recorder.run(SLEEP, forecast.bodies(recorder));
     }

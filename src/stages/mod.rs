@@ -78,6 +78,7 @@ pub struct Forecast {
     /// Shapes uploaded and bodies edited since that one.
     pub new_shapes: u32,
     pub edited_bodies: u32,
+    pub edited_joints: u32,
 }
 
 impl Forecast {
@@ -94,6 +95,10 @@ impl Forecast {
 
     fn bodies(&self, recorder: &Recorder<'_>) -> Size {
         Self { new_shapes: self.edited_bodies, ..*self }.size(recorder, layout::KEPT_BODIES, Table::Bodies, 1.0)
+    }
+
+    fn joints(&self, recorder: &Recorder<'_>) -> Size {
+        Self { new_shapes: self.edited_joints, ..*self }.size(recorder, layout::KEPT_JOINTS, Table::Joints, 1.0)
     }
 
     fn rows(&self, recorder: &Recorder<'_>) -> Size {

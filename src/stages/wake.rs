@@ -9,10 +9,11 @@ const TOUCH: Kernel = Kernel::new("wake/touch");
 const BODIES: Kernel = Kernel::new("wake/bodies");
 const SHAPES: Kernel = Kernel::new("wake/shapes");
 const PAIRS: Kernel = Kernel::new("wake/pairs");
+const JOINTS: Kernel = Kernel::new("wake/joints");
 const PUT_BACK: Kernel = Kernel::new("wake/put_back");
 const DONE: Kernel = Kernel::new("wake/done");
 pub fn kernels() -> Vec<Kernel> {
-    [&[TOUCH, BODIES, SHAPES, PUT_BACK, DONE][..], &PAIRS.variants(Switch::Levels)].concat()
+    [&[TOUCH, BODIES, SHAPES, JOINTS, PUT_BACK, DONE][..], &PAIRS.variants(Switch::Levels)].concat()
 }
 
 /// A column, and the counter that measures it.
@@ -21,7 +22,7 @@ type List = (&'static str, u32);
 pub fn record_for_edits(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecast) {
     if plan.has_sleepers() && (plan.uploads.has_edits() || plan.has_changed_fields || plan.params.wake_all == 1) {
         let stir = PAIRS.switched(Switch::Levels, plan.census.has_levels());
-        wake(recorder, stir, ("listed_shapes", layout::LISTED_SHAPES), ("pairs", layout::PAIRS));
+        wake(recorder, plan, stir, ("listed_shapes", layout::LISTED_SHAPES), ("pairs", layout::PAIRS));
     }
 }
 
@@ -29,11 +30,11 @@ pub fn record_for_contacts(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecas
     if plan.params.may_sleep == 1 {
         count_launches(recorder);
         recorder.run(TOUCH, Size::Counted(ALL_KEPT_PAIRS));
-        wake(recorder, PAIRS, ("kept_shapes", layout::KEPT_SHAPES), ("kept_pairs", layout::KEPT_PAIRS));
+        wake(recorder, plan, PAIRS, ("kept_shapes", layout::KEPT_SHAPES), ("kept_pairs", layout::KEPT_PAIRS));
     }
 }
 
-fn wake(recorder: &mut Recorder<'_>, stir: Kernel, shapes: List, pairs: List) {
+fn wake(recorder: &mut Recorder<'_>, plan: &Plan, stir: Kernel, shapes: List, pairs: List) {
     // The narrow phase's axes are not in use at either point, and are as large as pairs.
     let spare = ("undisturbed_pairs", recorder.column("axes"));
     let [woken_shapes, woken_pairs] = [shapes.0, pairs.0].map(|name| recorder.column(name));
@@ -43,5 +44,8 @@ fn wake(recorder: &mut Recorder<'_>, stir: Kernel, shapes: List, pairs: List) {
     recorder.run_with(SHAPES, Size::Counted(ALL_SHAPES), into(shapes.1), &[("woken_shapes", woken_shapes)]);
     recorder.run_with(stir, Size::Counted(ALL_DORMANT_PAIRS), into(pairs.1), &[("woken_pairs", woken_pairs), spare]);
     recorder.run_with(PUT_BACK, Size::Counted(ALL_DORMANT_PAIRS), Launch::default(), &[spare]);
+    if plan.census.has_joints() {
+        recorder.run(JOINTS, Size::Counted(layout::ALL_JOINTS));
+    }
     recorder.run(DONE, Size::Groups(1));
 }

@@ -13,7 +13,12 @@ impl World {
         if filters.groups_by_name.contains_key(name) {
             return Err(check::invalid("the group's name", name, "one that no other group has"));
         }
-        let id = filters.groups.insert(Group { name: name.into(), members: Default::default(), members_collide: true });
+        let id = filters.groups.insert(Group {
+            name: name.into(),
+            members: Default::default(),
+            members_collide: true,
+            geometries: Vec::new(),
+        });
         filters.groups_by_name.insert(name.into(), id);
         Ok(id)
     }
@@ -54,12 +59,13 @@ impl World {
         Ok(())
     }
 
-    /// Removes a group, and its bodies with it.
+    /// Removes a group and its bodies, and the geometries that a builder made for it unless other shapes use them.
     pub fn remove_group(&mut self, group: GroupId) -> Result<()> {
         let slot = self.model.filters.groups.slot_of(group)?;
         self.model.members_of(slot).into_iter().for_each(|body| self.model.remove_body(body));
-        let filters = &mut self.model.filters;
-        filters.groups_by_name.remove(&filters.groups.remove(slot).name);
+        let Group { name, geometries, .. } = self.model.filters.groups.remove(slot);
+        self.model.filters.groups_by_name.remove(&name);
+        geometries.into_iter().for_each(|geometry| _ = self.remove_geometry(geometry));
         Ok(())
     }
 

@@ -7,12 +7,14 @@ mod fields;
 mod frames;
 mod gameplay;
 mod groups;
+mod joints;
 mod shape;
 mod stepping;
 
 pub use body::{BodyMut, BodyRef};
 pub use capacity::{Capacity, Kernels};
 use glam::Vec3;
+pub use joints::{JointMut, JointRef, JointState};
 pub use shape::{ShapeMut, ShapeRef};
 
 use crate::gpu::{Gpu, Patience};

@@ -22,6 +22,9 @@ pub fn event(script: &Script, &Event { tick: step, kind, .. }: &Event) -> Value 
             "material_tags": [hit.a.material_tag, hit.b.material_tag], "triangle": hit.triangle,
         }),
         EventKind::HitsOmitted(count) => json!({"step": step, "type": "hits_omitted", "count": count}),
+        EventKind::JointBreak(joint) => {
+            json!({"step": step, "type": "joint_break", "joint": script.name_of_joint(joint.id)})
+        }
         EventKind::Sleep(body) => of_body("sleep", body.id),
         EventKind::Wake(body) => of_body("wake", body.id),
         EventKind::Removed(body) => of_body("removed", body.id),
@@ -54,4 +57,18 @@ pub fn contact(script: &Script, contact: &Contact) -> Value {
     let points: Vec<_> = contact.points().iter().map(|point| point.position.to_array()).collect();
     let (a, b) = (name(script, &contact.a), name(script, &contact.b));
     json!({"a": a, "b": b, "normal": contact.normal.to_array(), "force": contact.force().to_array(), "points": points})
+}
+
+pub fn joint(state: talus_physics::JointState) -> Value {
+    let mut fields = json!({"force": state.force.to_array(), "torque": state.torque.to_array()});
+    let coordinates = [
+        ("angle", state.angle),
+        ("translation", state.translation),
+        ("swing", state.swing),
+        ("steering_angle", state.steering_angle),
+    ];
+    for (key, value) in coordinates.into_iter().filter(|(_, value)| value.is_some()) {
+        fields[key] = value.into();
+    }
+    fields
 }

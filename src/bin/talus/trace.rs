@@ -28,7 +28,7 @@ impl Stretch {
     }
 }
 
-/// The format has fields for what a scene of rigid bodies has none of.
+/// The format has a field for what a scene of rigid bodies has none of.
 #[derive(Serialize)]
 struct Nothing {}
 
@@ -38,7 +38,7 @@ struct Line<'a> {
     ms: f64,
     hash: String,
     bodies: Bodies<'a>,
-    joints: Nothing,
+    joints: std::collections::BTreeMap<&'a str, Value>,
     particles: Nothing,
     events: Vec<Value>,
     queries: Vec<Value>,
@@ -108,7 +108,10 @@ pub fn write_line(out: &mut dyn Write, world: &World, script: &Script, stretch: 
         ms: 1e3 * stretch.time.as_secs_f64() / f64::from(stretch.steps),
         hash: format!("{:016x}", digest(world)),
         bodies: Bodies(world, script),
-        joints: Nothing {},
+        joints: script
+            .named_joints()
+            .filter_map(|(name, id)| Some((name, happenings::joint(world.joint(id).ok()?.state().ok()?))))
+            .collect(),
         particles: Nothing {},
         events: stretch.events.iter().map(|event| happenings::event(script, event)).collect(),
         queries: stretch.answers.iter().map(|answer| happenings::answer(script, answer)).collect(),

@@ -52,6 +52,7 @@ fn every_shared_struct_has_the_layout_of_its_twin() {
         BODY_LAYOUTS,
         CONTACT_LAYOUTS,
         GAMEPLAY_LAYOUTS,
+        layout::JOINT_LAYOUTS,
         layout::LEVEL_LAYOUTS,
         SCRATCH_LAYOUTS,
         SHAPE_LAYOUTS,
@@ -89,6 +90,7 @@ fn worlds_share_kernels_on_one_device_and_compile_only_what_they_use() {
         "wake/",
         "islands/",
         "levels/",
+        "joints",
     ] {
         assert!(!compiled(&world).iter().any(|kernel| kernel.contains(unused)), "{unused} was compiled");
     }

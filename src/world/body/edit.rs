@@ -229,6 +229,11 @@ impl BodyMut<'_> {
         self.change_traits(|traits| traits.locked_rotation = axes);
     }
 
+    /// Sets whether it may spin as a wheel has to.
+    pub fn set_fast_spin(&mut self, spins_fast: bool) {
+        self.change_traits(|traits| traits.spins_fast = spins_fast);
+    }
+
     /// Sets whether it precesses and tumbles.
     pub fn set_gyroscopic(&mut self, gyroscopic: bool) {
         self.change_traits(|traits| traits.gyroscopic = gyroscopic);

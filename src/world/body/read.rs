@@ -128,6 +128,17 @@ impl<'a> BodyRef<'a> {
         self.record().shapes.iter().map(|&slot| self.model.shapes.id_at(slot))
     }
 
+    /// Its joints, in the order of their indices.
+    pub fn joints(self) -> impl Iterator<Item = crate::JointId> + 'a {
+        let slots = self.model.joints.of_body(self.slot).filter(|&slot| self.model.is_joint_whole(slot));
+        slots.map(|slot| self.model.joints.arena.id_at(slot))
+    }
+
+    /// Whether it may spin as a wheel has to.
+    pub fn has_fast_spin(self) -> bool {
+        self.record().traits.spins_fast
+    }
+
     /// Its linear damping.
     pub fn linear_damping(self) -> f32 {
         self.record().traits.linear_damping

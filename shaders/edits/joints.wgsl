@@ -1,0 +1,44 @@
+// One invocation per uploaded joint. Puts it in its slot, and wakes its bodies and those of what was there.
+#import edits/stir
+
+var<storage> joint_writes: array<JointWrite>;
+#sheet joints: Joint
+#sheet freedoms: Freedom
+#sheet anchors: Anchor
+
+fn item_count() -> u32 {
+    return arrayLength(&joint_writes);
+}
+
+// An impulse that nothing solves for any more would be applied for ever.
+fn still_held(f: Freedom) -> vec4f {
+    let is_limited = has(f.flags, FREEDOM_LIMITED);
+    return vec4f(vec4(has(f.flags, FREEDOM_SPRUNG), has(f.flags, FREEDOM_MOTOR | FREEDOM_SERVO), is_limited, is_limited && f.lower != f.upper));
+}
+
+fn run(item: u32) {
+    let slot = joint_writes[item].slot;
+    let flags = joint_writes[item].flags;
+    let joint = joint_writes[item].joint;
+    set_joints(slot, joint);
+    if has(flags, JOINT_FRESH) {
+        rouse_both(slot);
+        var state: JointState;
+        state.flags = select(JOINT_IN_USE, 0u, joint.kind == JOINT_NONE);
+        state.is_listed = joint_states[slot].is_listed;
+        state.body_a = joint.body_a;
+        state.body_b = joint.body_b;
+        joint_states[slot] = state;
+    }
+    for (var i = 0u; i < FREEDOMS; i++) {
+        let f = joint_writes[item].freedoms[min(i, 2u)];
+        set_freedoms(3u * slot + min(i, 2u), f);
+        joint_states[slot].holds[i] *= still_held(f);
+        joint_states[slot].integrals[i] *= f32(f.gains.y > 0.0);
+        if i < 2u && has(flags, JOINT_ANCHORED << i) {
+            set_anchors(2u * slot + i, joint_writes[item].anchors[i]);
+        }
+    }
+    joint_states[slot].targets = joint_writes[item].targets;
+    stir(slot);
+}

@@ -1,0 +1,29 @@
+// What any change to a joint does: lists it, and wakes its bodies.
+#import common/alarm
+#import common/for_each
+#import types/joint
+
+var<storage> bodies: array<Body>;
+var<storage, read_write> joint_states: array<JointState>;
+var<storage, read_write> listed_joints: array<u32>;
+
+fn rouse(body: u32) {
+    if body != NONE && is_dynamic_sleeper(bodies[body].flags) {
+        sound_alarm(bodies[body]);
+    }
+}
+
+fn stir(slot: u32) {
+    if joint_states[slot].is_listed == 0u {
+        listed_joints[take_place(LISTED_JOINTS)] = slot;
+        joint_states[slot].is_listed = 1u;
+    }
+    rouse_both(slot);
+}
+
+fn rouse_both(slot: u32) {
+    if (joint_states[slot].flags & (JOINT_IN_USE | JOINT_BROKEN)) == JOINT_IN_USE {
+        rouse(joint_states[slot].body_a);
+        rouse(joint_states[slot].body_b);
+    }
+}

@@ -1,0 +1,32 @@
+// One invocation per joint that was solved. Joins its bodies' islands, and keeps them awake if a motor runs
+// or a kinematic body moves.
+#import common/for_each
+#import islands/forest
+#import joints/members
+
+var<storage> kept_joints: array<u32>;
+#sheet freedoms: Freedom
+#sheet joint_rows: JointRow
+
+fn item_count() -> u32 {
+    return count(KEPT_JOINTS);
+}
+
+fn run(item: u32) {
+    let slot = kept_joints[item];
+    let members = members_of(joints_at(slot));
+    let flags = flags_of(members);
+    let yields = have(flags, BODY_DYNAMIC);
+    var first = NONE;
+    for (var i = 0u; i < 4u; i++) {
+        if yields[i] && first != NONE {
+            join(first, members[i]);
+        } else if yields[i] {
+            first = members[i];
+        }
+    }
+    let has_motor = has(freedoms_at(3u * slot).flags, FREEDOM_MOTOR) && joint_rows_at(slot).targets.x != 0.0;
+    if has_motor || any(have(flags, BODY_KINEMATIC) & !have(flags, BODY_ASLEEP | BODY_DROWSY)) {
+        atomicOr(&claims[first].votes, VOTE_NEVER);
+    }
+}

@@ -1,0 +1,31 @@
+// One invocation per joint of the lane `launch.index`, which has no colour. Takes its share of each body.
+#import common/counters
+#import common/for_each
+#import common/load
+#import joints/members
+#import types/scratch
+
+var<storage> joint_lanes: array<u32>;
+#sheet inertias: Inertia
+var<storage, read_write> claims: array<Claims>;
+var<storage, read_write> crowded_bodies: array<u32>;
+
+fn item_count() -> u32 {
+    return count(JOINT_SIZES + launch.index);
+}
+
+fn inverse_mass_of(body: u32) -> f32 {
+    return select(inertias_at(select(body, 0u, body == NONE)).inverse_mass, 0.0, body == NONE);
+}
+
+fn run(item: u32) {
+    let joint = joints_at(joint_lanes[tick.joint_starts[launch.index / 4u][launch.index % 4u] + item]);
+    let members = members_of(joint);
+    let yields = have(flags_of(members), BODY_DYNAMIC);
+    for (var i = 0u; i < 4u; i++) {
+        let load = select(load_on(inverse_mass_of(members[i]), inverse_mass_of(members[i ^ 1u])), load_on(1.0, 1.0), joint.kind == JOINT_GEAR);
+        if yields[i] && atomicAdd(&claims[members[i]].load, load) == 0u {
+            crowded_bodies[take_place(CROWDED_BODIES)] = members[i];
+        }
+    }
+}

@@ -1,0 +1,50 @@
+// All three passes over gears.
+#import joints/gear_train
+#import joints/lanes
+#import joints/springs
+
+fn run(item: u32) {
+    let slot = slot_of(item);
+    let row = joint_rows_at(slot);
+    var t = train_of(joints_at(slot), row);
+    var error = row.coordinates.x;
+    var speed = 0.0;
+    var responses = vec4(0.0);
+    var splits = vec4(1.0);
+    for (var i = 0u; i < 4u; i++) {
+        let inertia = inertia_or_none(t.bodies[i]);
+        let moved = displacement_or_none(t.bodies[i]);
+        let velocity = velocity_or_none(t.bodies[i]);
+        error += dot(t.linear[i], moved.shift) + dot(t.angular[i], moved.turn);
+        speed += dot(t.linear[i], velocity.linear) + dot(t.angular[i], velocity.angular);
+        responses[i] = dot(t.linear[i], linear_response(inertia) * t.linear[i]) + dot(t.angular[i], angular_response(inertia) * t.angular[i]);
+        if inertia.inverse_mass > 0.0 {
+            splits[i] = split_of(t.bodies[i], 1.0, 1.0);
+        }
+    }
+
+    let held = joint_states[slot].holds[0].x;
+    let response = max(dot(responses, splits), TINY);
+    let soft = spring_step(scaled_spring(stiff_spring(), 1.0 / max(sum4(responses), TINY)), held, error, speed, response);
+    let change = select(held, select(-speed / response, soft, launch.mode == PASS_PUSH), !WARM_START);
+    if sum4(responses) <= TINY || !is_finite(vec3(change * response)) {
+        return;
+    }
+    for (var i = 0u; i < 4u; i++) {
+        if responses[i] > 0.0 {
+            let inertia = inertias_at(t.bodies[i]);
+            let before = velocity_of(t.bodies[i]);
+            let share = change * splits[i];
+            let after = Twist(before.linear + linear_response(inertia) * t.linear[i] * share, before.angular + angular_response(inertia) * t.angular[i] * share);
+            commit(t.bodies[i], before, after, splits[i]);
+        }
+    }
+    if !WARM_START {
+        joint_states[slot].holds[0].x = held + change;
+        // What it reports is on the second joint's body b.
+        let total = f32(launch.mode == PASS_RELAX) * (held + change) * joints_at(slot).ratio * row.rope_b;
+        let slides = f32(joints_at(joints_at(slot).partners.y).kind == JOINT_PRISMATIC);
+        joint_states[slot].force += slides * total;
+        joint_states[slot].torque += (1.0 - slides) * total;
+    }
+}

@@ -1,0 +1,94 @@
+// One invocation per listed joint. Keeps it listed if it has an awake body to move, and then writes its
+// row and puts it in its lane.
+#import common/counters
+#import common/for_each
+#import common/load
+#import common/position
+#import joints/members
+#import types/scratch
+
+var<storage> listed_joints: array<u32>;
+#sheet joint_rows: JointRow
+#sheet anchors: Anchor
+var<storage, read_write> joint_states: array<JointState>;
+var<storage, read_write> kept_joints: array<u32>;
+var<storage, read_write> joint_lanes: array<u32>;
+
+// An anchor in the world.
+struct Placed {
+    body: Body,
+    point: vec3f,
+    lever: vec3f,
+    frame: vec4f,
+}
+
+fn item_count() -> u32 {
+    return count(LISTED_JOINTS);
+}
+
+fn placed(slot: u32, anchor: Anchor) -> Placed {
+    var body = Body(anchor.cell, 0u, vec3(0.0), 0u, IDENTITY, anchor.point, 0.0);
+    if slot != NONE {
+        body = bodies[slot];
+    }
+    let point = rotate(body.rotation, anchor.point);
+    return Placed(body, point, point - body.arm, compose(body.rotation, anchor.rotation));
+}
+
+fn row_of(slot: u32, joint: Joint) -> JointRow {
+    let a = placed(joint.body_a, anchors_at(2u * slot));
+    let b = placed(joint.body_b, anchors_at(2u * slot + 1u));
+    let flags = select(0u, MANIFOLD_A_DYNAMIC, has(a.body.flags, BODY_DYNAMIC)) | select(0u, MANIFOLD_B_DYNAMIC, has(b.body.flags, BODY_DYNAMIC));
+    return JointRow(
+        a.lever, b.lever, between(a.body, b.body) + (b.point - a.point), flags, a.frame, b.frame, vec3(0.0), vec4(0.0),
+        a.point - from_origin(a.body, joint.cell_a, joint.offset_a), b.point - from_origin(b.body, joint.cell_b, joint.offset_b),
+    );
+}
+
+// The axis of one of a gear's joints, and the moments of a unit impulse along that about its bodies a and b.
+fn gear_side(slot: u32) -> mat3x3f {
+    let joint = joints_at(slot);
+    let row = row_of(slot, joint);
+    let axis = rotate(row.frame_a, vec3(0.0, 0.0, 1.0));
+    if joint.kind == JOINT_PRISMATIC {
+        return mat3x3(axis, cross(row.lever_a + row.gap, axis), cross(row.lever_b, axis));
+    }
+    return mat3x3(axis, axis, axis);
+}
+
+// See `train_of`.
+fn gear_row(gear: Joint) -> JointRow {
+    let a = gear_side(gear.partners.x);
+    let b = gear_side(gear.partners.y);
+    return JointRow(a[1], b[1], vec3(0.0), 0u, vec4(a[2], 0.0), vec4(b[2], 0.0), vec3(0.0), vec4(0.0), a[0], b[0]);
+}
+
+fn is_broken(slot: u32) -> bool {
+    return has(joint_states[slot].flags, JOINT_BROKEN);
+}
+
+fn run(item: u32) {
+    let slot = listed_joints[item];
+    let joint = joints_at(slot);
+    let flags = flags_of(members_of(joint));
+    let is_gear = EXTRAS & (joint.kind == JOINT_GEAR);
+    let is_whole = joint.kind != JOINT_NONE && !is_broken(slot) && !(is_gear && (is_broken(joint.partners.x) || is_broken(joint.partners.y)));
+    if !is_whole || any(have(flags, BODY_DEAD | BODY_DISABLED)) || !any(have(flags, BODY_DYNAMIC) & !have(flags, BODY_ASLEEP)) {
+        joint_states[slot].is_listed = 0u;
+        return;
+    }
+    kept_joints[take_place(KEPT_JOINTS)] = slot;
+    joint_lanes[tick.joint_starts[joint.lane / 4u][joint.lane % 4u] + take_place(JOINT_SIZES + joint.lane)] = slot;
+
+    var row = row_of(slot, joint);
+    if is_gear {
+        row = gear_row(joint);
+    }
+    if EXTRAS {
+        row.coordinates = joint_states[slot].coordinates;
+        row.targets = joint_states[slot].targets;
+    }
+    set_joint_rows(slot, row);
+    joint_states[slot].force = vec3(0.0);
+    joint_states[slot].torque = vec3(0.0);
+}

@@ -1,0 +1,84 @@
+// One invocation per joint that was solved. Measures it, breaks it if it bore too much, and reports it.
+#import common/counters
+#import common/for_each
+#import joints/gear_train
+#import types/body
+
+var<storage> kept_joints: array<u32>;
+#sheet displacements: Displacement
+#sheet freedoms: Freedom
+var<storage, read_write> claims: array<Claims>;
+var<storage, read_write> joint_states: array<JointState>;
+var<storage, read_write> joint_reports: array<JointReport>;
+
+fn item_count() -> u32 {
+    return count(KEPT_JOINTS);
+}
+
+fn moved(body: u32) -> Displacement {
+    if body == NONE {
+        return Displacement();
+    }
+    return displacements_at(body);
+}
+
+fn gear_error(gear: Joint, row: JointRow) -> f32 {
+    var t = train_of(gear, row);
+    var error = row.coordinates.x;
+    for (var i = 0u; i < 4u; i++) {
+        error += dot(t.linear[i], moved(t.bodies[i]).shift) + dot(t.angular[i], moved(t.bodies[i]).turn);
+    }
+    return error;
+}
+
+// A servo's integral stands still while its torque is at the cap, or it would wind up.
+fn integrate_error(slot: u32, freedom: u32, error: f32) {
+    let f = freedoms_at(3u * slot + min(freedom, 2u));
+    if f.gains.y > 0.0 && abs(joint_states[slot].holds[freedom].y) < 0.999 * f.max_force * tick.substep {
+        joint_states[slot].integrals[freedom] += error * tick.dt;
+    }
+}
+
+fn measure(slot: u32, joint: Joint, row: JointRow) -> vec3f {
+    let stance = stance_of(joint.kind, row, moved(joint.body_a), moved(joint.body_b));
+    if !EXTRAS {
+        return vec3(twist(stance, 0.0).value, swing(stance).value, 0.0);
+    }
+    if joint.kind == JOINT_GEAR {
+        return vec3(gear_error(joint, row), 0.0, 0.0);
+    }
+    var coordinates = vec3(0.0);
+    for (var freedom = 0u; freedom < max(joint.freedoms, select(2u, 3u, joint.kind == JOINT_WHEEL)); freedom++) {
+        let value = coordinate_of(joint, row, stance, freedom).value;
+        coordinates = select(coordinates, vec3(value), vec3(0u, 1u, 2u) == vec3(freedom));
+        integrate_error(slot, freedom, value - target_of(joint.kind, row, freedom));
+    }
+    return coordinates;
+}
+
+fn release(body: u32) {
+    if body != NONE {
+        atomicOr(&claims[body].votes, VOTE_RELEASED | VOTE_NEVER);
+    }
+}
+
+fn run(item: u32) {
+    let slot = kept_joints[item];
+    let joint = joints_at(slot);
+    let row = joint_rows_at(slot);
+    let measured = measure(slot, joint, row);
+    let coordinates = select(vec3(0.0), measured, is_finite(measured));
+    joint_states[slot].coordinates = coordinates;
+
+    let force = joint_states[slot].force / tick.dt;
+    let torque = joint_states[slot].torque / tick.dt;
+    let breaks = length(force) > joint.break_force || length(torque) > joint.break_torque;
+    if breaks {
+        joint_states[slot].flags = JOINT_BROKEN;
+        release(select(NONE, joint.body_a, has(row.flags, MANIFOLD_A_DYNAMIC)));
+        release(select(NONE, joint.body_b, has(row.flags, MANIFOLD_B_DYNAMIC)));
+    }
+    if breaks || joint.is_reported == 1u {
+        joint_reports[take_place(JOINT_REPORTS)] = JointReport(force, slot, torque, select(0u, JOINT_BROKEN, breaks), coordinates);
+    }
+}

@@ -1,0 +1,18 @@
+// The bodies as a pass sees them. A kernel joins a pass to a schedule, which gives `split_of` and `commit`.
+#import common/counts
+#import common/for_each
+#import common/inertia
+#import types/scratch
+
+#sheet inertias: Inertia
+#sheet displacements: Displacement
+var<storage, read_write> motions: array<Motion>;
+
+fn velocity_of(body: u32) -> Twist {
+    return Twist(motions[body].linear, motions[body].angular);
+}
+
+// A spring is as stiff as the whole bodies make it, however small a share of them a constraint may move.
+fn stiffness_of(inverse_masses: vec2f, splits: vec2f) -> f32 {
+    return max(inverse_masses.x + inverse_masses.y, TINY) / max(dot(inverse_masses, splits), TINY);
+}

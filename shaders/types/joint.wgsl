@@ -1,0 +1,95 @@
+// Twins of the structs in src/layout, where each field is described.
+
+struct Joint {
+    body_a: u32,
+    body_b: u32,
+    kind: u32,
+    lane: u32,
+    frequency: f32,
+    damping_ratio: f32,
+    max_force: f32,
+    ratio: f32,
+    break_force: f32,
+    break_torque: f32,
+    partners: vec2u,
+    cell_a: vec3i,
+    freedoms: u32,
+    offset_a: vec3f,
+    is_reported: u32,
+    cell_b: vec3i,
+    offset_b: vec3f,
+}
+
+struct Freedom {
+    lower: f32,
+    upper: f32,
+    flags: u32,
+    max_force: f32,
+    frequency: f32,
+    damping_ratio: f32,
+    rest: f32,
+    gains: vec3f,
+}
+
+struct Anchor {
+    point: vec3f,
+    cell: vec3i,
+    rotation: vec4f,
+}
+
+struct JointState {
+    linear: vec3f,
+    flags: u32,
+    angular: vec3f,
+    body_a: u32,
+    coordinates: vec3f,
+    body_b: u32,
+    targets: vec4f,
+    applied: mat4x3f,
+    force: vec3f,
+    torque: vec3f,
+    holds: array<vec4f, FREEDOMS>,
+    integrals: array<f32, FREEDOMS>,
+    is_listed: u32,
+}
+
+struct JointRow {
+    lever_a: vec3f,
+    lever_b: vec3f,
+    gap: vec3f,
+    flags: u32,
+    frame_a: vec4f,
+    frame_b: vec4f,
+    coordinates: vec3f,
+    targets: vec4f,
+    rope_a: vec3f,
+    rope_b: vec3f,
+}
+
+struct JointWrite {
+    joint: Joint,
+    freedoms: array<Freedom, 3>,
+    anchors: array<Anchor, 2>,
+    targets: vec4f,
+    slot: u32,
+    flags: u32,
+}
+
+struct TargetWrite {
+    targets: vec4f,
+    slot: u32,
+}
+
+struct JointReport {
+    force: vec3f,
+    joint: u32,
+    torque: vec3f,
+    flags: u32,
+    coordinates: vec3f,
+}
+
+struct Rider {
+    point: vec3f,
+    body: u32,
+    carrier: u32,
+}

@@ -1,0 +1,143 @@
+use glam::{IVec3, Vec3};
+
+use super::{FREEDOMS, shared_structs};
+
+shared_structs! { JOINT_LAYOUTS:
+    /// What the host decides about a joint. Body a is `NONE` for the world.
+    struct Joint {
+        body_a: u32,
+        body_b: u32,
+        kind: u32,
+        /// Its colour, plus `GEAR_LANES` for a gear.
+        lane: u32,
+        /// The spring of what it locks, in radians a second; or 0 for a rigid one.
+        frequency: f32,
+        damping_ratio: f32,
+        max_force: f32,
+        ratio: f32,
+        break_force: f32,
+        break_torque: f32,
+        /// The joints that a gear couples.
+        partners: [u32; 2],
+        /// The points that a pulley's rope runs over.
+        cell_a: IVec3,
+        /// How many of its freedoms the solver has to look at.
+        freedoms: u32,
+        offset_a: Vec3,
+        is_reported: u32,
+        cell_b: IVec3,
+        _cell_b: u32,
+        offset_b: Vec3,
+        _offset_b: u32,
+    }
+
+    /// What acts on one coordinate of a joint.
+    struct Freedom {
+        lower: f32,
+        upper: f32,
+        flags: u32,
+        /// Of its motor or servo.
+        max_force: f32,
+        frequency: f32,
+        damping_ratio: f32,
+        rest: f32,
+        _rest: u32,
+        /// Proportional, integral and derivative.
+        gains: Vec3,
+        _gains: u32,
+    }
+
+    /// A joint's frame in one of its bodies. Only one in the world has a cell.
+    struct Anchor {
+        point: Vec3,
+        _point: u32,
+        cell: IVec3,
+        _cell: u32,
+        rotation: [f32; 4],
+    }
+
+    /// What the GPU decides about a joint. Impulses are those of one substep.
+    struct JointState {
+        /// The impulses of its lock.
+        linear: Vec3,
+        flags: u32,
+        angular: Vec3,
+        body_a: u32,
+        /// Its first three coordinates as the last tick ended. A gear has its error here.
+        coordinates: Vec3,
+        body_b: u32,
+        /// For each of the first three freedoms, or as a spherical joint's rotation.
+        targets: [f32; 4],
+        /// All that it has applied in this substep: the impulse and moment on a, then on b.
+        applied: [[f32; 4]; 4],
+        /// The impulse and couple on b, summed over the tick.
+        force: Vec3,
+        _force: u32,
+        torque: Vec3,
+        _torque: u32,
+        /// For each freedom, the impulses of its spring, drive, lower limit and upper limit.
+        holds: [[f32; 4]; FREEDOMS as usize],
+        /// Of the servos' errors.
+        integrals: [f32; FREEDOMS as usize],
+        /// One while it is in the list of joints that the tick works on.
+        is_listed: u32,
+        _end: [u32; 2],
+    }
+
+    /// A joint as its tick starts, in world axes.
+    struct JointRow {
+        /// From each centre of mass to its anchor.
+        lever_a: Vec3,
+        _lever_a: u32,
+        lever_b: Vec3,
+        _lever_b: u32,
+        /// From anchor a to anchor b.
+        gap: Vec3,
+        /// As a manifold's, for which bodies are dynamic.
+        flags: u32,
+        frame_a: [f32; 4],
+        frame_b: [f32; 4],
+        coordinates: Vec3,
+        _coordinates: u32,
+        targets: [f32; 4],
+        /// From each of a pulley's points to its anchor.
+        rope_a: Vec3,
+        _rope_a: u32,
+        rope_b: Vec3,
+        _rope_b: u32,
+    }
+
+    struct JointWrite {
+        joint: Joint,
+        freedoms: [Freedom; 3],
+        anchors: [Anchor; 2],
+        targets: [f32; 4],
+        slot: u32,
+        /// Whether it is fresh, and which anchors are given.
+        flags: u32,
+        _end: [u32; 2],
+    }
+
+    struct TargetWrite {
+        targets: [f32; 4],
+        slot: u32,
+        _end: [u32; 3],
+    }
+
+    struct JointReport {
+        force: Vec3,
+        joint: u32,
+        torque: Vec3,
+        flags: u32,
+        coordinates: Vec3,
+        _end: u32,
+    }
+
+    /// A kinematic body whose target is a point of another body.
+    struct Rider {
+        point: Vec3,
+        body: u32,
+        carrier: u32,
+        _end: [u32; 3],
+    }
+}

@@ -1,0 +1,192 @@
+//! Adding, reading, editing and removing joints.
+
+use glam::{DVec3, Quat, Vec3};
+
+use super::World;
+use crate::model::Model;
+use crate::state::Table;
+use crate::{BodyId, Error, Joint, JointId, JointKind, Result};
+
+impl World {
+    /// Adds a joint, which wakes its bodies. It goes when either of them does.
+    pub fn add_joint(&mut self, joint: Joint) -> Result<JointId> {
+        Ok(self.add_joints([joint])?[0])
+    }
+
+    /// Adds all of the joints or, on an error, none.
+    pub fn add_joints(&mut self, joints: impl IntoIterator<Item = Joint>) -> Result<Vec<JointId>> {
+        let joints = joints.into_iter();
+        let check_room = |more| self.pipeline.check_limit(Table::Joints, self.model.joints.arena.slot_count_with(more));
+        check_room(joints.size_hint().0)?;
+        let mut checked = Vec::new();
+        for joint in joints {
+            check_room(checked.len() + 1)?;
+            checked.push((joint, self.model.check_joint(&joint)?));
+        }
+        Ok(checked.into_iter().map(|(joint, bodies)| self.model.add_joint(joint, bodies)).collect())
+    }
+
+    /// Removes a joint, and any gear that couples it. This wakes its bodies.
+    pub fn remove_joint(&mut self, id: JointId) -> Result<()> {
+        self.model.remove_joint(self.model.joints.arena.slot_of(id)?, false);
+        Ok(())
+    }
+
+    /// A joint, to read. One that has broken is stale.
+    pub fn joint(&self, id: JointId) -> Result<JointRef<'_>> {
+        let slot = self.model.joints.arena.slot_of(id)?;
+        if self.model.is_joint_whole(slot) {
+            Ok(JointRef { model: &self.model, slot })
+        } else {
+            Err(Error::StaleId { id: id.to_string() })
+        }
+    }
+
+    /// A joint, to edit.
+    pub fn joint_mut(&mut self, id: JointId) -> Result<JointMut<'_>> {
+        Ok(JointMut { slot: self.model.joints.arena.slot_of(id)?, model: &mut self.model })
+    }
+
+    /// Every joint, in the order of [`JointId::index`].
+    pub fn joints(&self) -> impl Iterator<Item = JointRef<'_>> {
+        let slots =
+            self.model.joints.arena.iter().map(|(slot, _)| slot).filter(|&slot| self.model.is_joint_whole(slot));
+        slots.map(|slot| JointRef { model: &self.model, slot })
+    }
+
+    /// Sets the [target](Joint::target) of all of the joints or, on an error, none. Each that changes costs 32 bytes.
+    pub fn set_motor_targets(&mut self, targets: impl IntoIterator<Item = (JointId, f32)>) -> Result<()> {
+        let checked = |(id, target)| {
+            let slot = self.model.joints.arena.slot_of(id)?;
+            let joint = self.model.joints.arena[slot].joint.target(target);
+            self.model.check_joint(&joint).map(|_| (slot, joint))
+        };
+        let changes = targets.into_iter().map(checked).collect::<Result<Vec<_>>>()?;
+        changes.into_iter().try_for_each(|(slot, joint)| self.model.replace_joint(slot, joint))
+    }
+}
+
+/// What a joint bore in a tick, and where it stood at the end.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct JointState {
+    /// The last finished tick in which it was awake, or 0 before the first.
+    pub tick: u64,
+    /// On body b, in newtons, as a mean over the tick. Its springs and motors count.
+    pub force: Vec3,
+    /// On body b about its anchor, likewise.
+    pub torque: Vec3,
+    /// A revolute joint's angle or a wheel's spin, counting whole turns; or a spherical joint's twist.
+    pub angle: Option<f32>,
+    /// Along a prismatic joint's axis or a wheel's suspension; or the length of a distance joint or a pulley.
+    pub translation: Option<f32>,
+    /// How far a spherical joint's axis has swung.
+    pub swing: Option<f32>,
+    /// How far a wheel is steered.
+    pub steering_angle: Option<f32>,
+}
+
+/// A joint, from [`World::joint`].
+#[derive(Clone, Copy)]
+pub struct JointRef<'a> {
+    model: &'a Model,
+    slot: u32,
+}
+
+impl JointRef<'_> {
+    /// Its id.
+    pub fn id(self) -> JointId {
+        self.model.joints.arena.id_at(self.slot)
+    }
+
+    /// Its kind.
+    pub fn kind(self) -> JointKind {
+        self.definition().kind
+    }
+
+    /// Its bodies a and b. The first is `None` for the world.
+    pub fn bodies(self) -> (Option<BodyId>, BodyId) {
+        let (a, b) = self.model.joints.arena[self.slot].bodies;
+        (a.map(|a| self.model.bodies.id_at(a)), self.model.bodies.id_at(b))
+    }
+
+    /// Its definition, to change for [`JointMut::set_definition`].
+    pub fn definition(self) -> Joint {
+        self.model.joints.arena[self.slot].joint
+    }
+
+    /// Your number.
+    pub fn user_data(self) -> u64 {
+        self.definition().user_data
+    }
+
+    /// Its force, torque and coordinates as of the last finished tick. This never waits.
+    pub fn state(self) -> Result<JointState> {
+        use JointKind::{Distance, Prismatic, Pulley, Revolute, Spherical, Wheel};
+        if !self.model.is_joint_mirrored(self.slot) {
+            return Err(Error::NotMirrored { id: self.id().to_string() });
+        }
+        let (tick, report) = self.model.joints.arena[self.slot].report;
+        let of =
+            |kinds: &[JointKind], freedom: usize| kinds.contains(&self.kind()).then_some(report.coordinates[freedom]);
+        Ok(JointState {
+            tick,
+            force: report.force,
+            torque: report.torque,
+            angle: of(&[Revolute, Wheel, Spherical], 0),
+            translation: of(&[Prismatic, Distance, Pulley], 0).or(of(&[Wheel], 1)),
+            swing: of(&[Spherical], 1),
+            steering_angle: of(&[Wheel], 2),
+        })
+    }
+}
+
+/// A joint to edit, from [`World::joint_mut`]. Any change wakes its bodies.
+pub struct JointMut<'a> {
+    model: &'a mut Model,
+    slot: u32,
+}
+
+impl JointMut<'_> {
+    /// The joint, to read.
+    pub fn get(&self) -> JointRef<'_> {
+        JointRef { model: self.model, slot: self.slot }
+    }
+
+    /// Changes all but its kind and its bodies. Anchors and axes that are as before stay where they are in the bodies.
+    pub fn set_definition(&mut self, joint: Joint) -> Result<()> {
+        self.model.replace_joint(self.slot, joint)
+    }
+
+    /// Sets its motor's speed, or its servo's coordinate.
+    pub fn set_target(&mut self, target: f32) -> Result<()> {
+        self.set_definition(self.get().definition().target(target))
+    }
+
+    /// Sets the rotation that a spherical joint is drawn to.
+    pub fn set_target_rotation(&mut self, rotation: Quat) -> Result<()> {
+        self.set_definition(self.get().definition().target_rotation(rotation))
+    }
+
+    /// Sets where a mouse joint drags to.
+    pub fn set_target_point(&mut self, point: impl Into<DVec3>) -> Result<()> {
+        self.set_definition(self.get().definition().target_point(point))
+    }
+
+    /// Sets the angle that a wheel steers to.
+    pub fn set_steering_angle(&mut self, angle: f32) -> Result<()> {
+        self.set_definition(self.get().definition().steering_angle(angle))
+    }
+}
+
+impl std::fmt::Debug for JointRef<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("JointRef").field("id", &self.id()).field("state", &self.state().ok()).finish_non_exhaustive()
+    }
+}
+
+impl std::fmt::Debug for JointMut<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("JointMut").field(&self.get()).finish()
+    }
+}
