@@ -59,6 +59,16 @@
 //! | push or remove many bodies | [`World::explode`], [`Field`], [`Body::lifetime`] |
 //! | stop reading bodies back | [`Body::mirrored`], [`WorldConfig::mirror`] |
 //!
+//! # Levels, joints and characters
+//!
+//! | to | use |
+//! | --- | --- |
+//! | build a level | [`Mesh`], [`HeightField`], [`Shape::scale`], [`Shape::one_way`] |
+//! | make a concave body | [`Geometry::convex_decomposition`] |
+//! | join bodies | [`Joint`], [`World::set_motor_targets`] |
+//! | make a rope, a bridge, a car or a ragdoll | [`World::add_rope`], [`World::add_bridge`], [`World::add_car`], [`World::add_ragdoll`] |
+//! | walk about | [`Character`] |
+//!
 //! # Help by symptom
 //!
 //! | symptom | remedy |
@@ -67,6 +77,8 @@
 //! | Small bodies jitter or hover. | Set [`WorldConfig::length_unit`] to their size, and raise the substeps. |
 //! | Bodies fall through a mesh. | Its triangles face the other way: reverse them, or make it [`Mesh::two_sided`]. |
 //! | A projectile passes through a dynamic body. | Make it a [`Body::bullet`]. |
+//! | A chain stretches under a heavy load. | Make its links heavier, raise the substeps, or add a [rope joint](Joint::distance) from end to end. |
+//! | A wheel will not pass 47 rad/s. | Give it [`Body::fast_spin`]. |
 //! | A ball rolls for ever. | Give it [`Shape::rolling_resistance`]. |
 //! | The first step is slow, or one that brings in a new kind of shape. | Call [`Kernels::compile`] on another thread. |
 //! | Results pause when a heap lands. | [`World::reserve`] room for its pairs and manifolds. |
@@ -83,6 +95,8 @@
 //! | `scene` | the module `scene`, which reads scene files |
 //! | `cli` | the `talus` command |
 
+mod assembly;
+mod character;
 mod check;
 mod clock;
 mod config;
@@ -112,6 +126,8 @@ mod testing;
 mod text;
 mod world;
 
+pub use assembly::{Assembly, Bone, BoneState, Bridge, Car, CarDesign, End, Ragdoll, Rope, Skeleton};
+pub use character::{Character, CharacterConfig, Ground};
 pub use clock::{Clock, Frame, TickRate};
 pub use config::WorldConfig;
 pub use error::{Error, Result};

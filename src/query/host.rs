@@ -27,8 +27,8 @@ use crate::{Error, GeometryId, Pose, Result, ShapeInfo, check};
 /// ```
 #[derive(Clone, Copy)]
 pub struct Queries<'a> {
-    model: &'a Model,
-    index: &'a Index,
+    pub(super) model: &'a Model,
+    pub(super) index: &'a Index,
     tick: u64,
     /// Shapes this close overlap, as they would be in contact.
     touch: f32,
@@ -64,7 +64,7 @@ impl<'a> Queries<'a> {
         self.tick
     }
 
-    fn solid(&self, slot: u32, filter: &QueryFilter<'_>) -> Option<Solid<'a>> {
+    pub(super) fn solid(&self, slot: u32, filter: &QueryFilter<'_>) -> Option<Solid<'a>> {
         let entry = self.index.entries[slot as usize].as_ref()?;
         match filter.allows(self.model, slot, entry) {
             true if entry.is_level => self.model.placed_level(slot).map(Solid::Level),
@@ -73,7 +73,7 @@ impl<'a> Queries<'a> {
         }
     }
 
-    fn placed(&self, geometry: GeometryId, pose: Pose) -> Result<Convex> {
+    pub(crate) fn placed(&self, geometry: GeometryId, pose: Pose) -> Result<Convex> {
         let form = &self.model.geometries.arena[self.model.geometries.arena.slot_of(geometry)?].form;
         if form.level.is_some() {
             return Err(Error::NotConvex { role: "the shape of a query" });

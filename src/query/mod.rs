@@ -4,6 +4,7 @@ mod batch;
 mod filter;
 mod host;
 mod ray;
+mod sliding;
 mod solid;
 #[cfg(test)]
 mod tests;

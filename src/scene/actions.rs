@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use super::assemblies::{AssemblySpec, CONTROLS, Control};
 use super::bodies::BodySpec;
 use super::edits::{EDITS, Edit};
 use super::joints::{JointSpec, Setting};
@@ -15,6 +16,7 @@ const OTHERS: &[&str] = &[
     "joint",
     "set_joint",
     "remove_joint",
+    "assemble",
     "add",
     "remove",
     "gravity",
@@ -51,6 +53,8 @@ pub enum Action {
     Join(Box<JointSpec>),
     SetJoint(String, Vec<Setting>),
     RemoveJoint(String),
+    Assemble(Box<AssemblySpec>),
+    Control(String, Control),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -63,7 +67,7 @@ pub enum GroupChange {
 /// What a scene starts with, as the entries of step 0.
 pub fn read_start(root: &Map<'_>, geometries: &mut Geometries<'_>) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
-    for key in ["groups", "bodies", "joints", "ignore", "fields"] {
+    for key in ["groups", "bodies", "assemblies", "joints", "ignore", "fields"] {
         entries.extend(root.list(key, |node| {
             let action = match key {
                 "groups" => {
@@ -74,6 +78,7 @@ pub fn read_start(root: &Map<'_>, geometries: &mut Geometries<'_>) -> Result<Vec
                     )
                 }
                 "bodies" => Action::read("add", node, geometries)?,
+                "assemblies" => Action::read("assemble", node, geometries)?,
                 "joints" => Action::read("joint", node, geometries)?,
                 "ignore" => Action::read("ignore", node, geometries)?,
                 _ => Action::read("field", node, geometries)?,
@@ -90,7 +95,7 @@ pub fn read_script(
     mut config: WorldConfig,
     geometries: &mut Geometries<'_>,
 ) -> Result<Vec<Entry>> {
-    let actions = [OTHERS, &EDITS, &QUERIES].concat();
+    let actions = [OTHERS, &EDITS, &CONTROLS, &QUERIES].concat();
     let dated = |node: &Node<'_>| {
         let step = node.map(&[&["step"][..], &actions].concat())?.require("step")?;
         step.integer().and_then(|number| if number > 0 { Ok(number) } else { Err(step.fault("steps count from 1")) })
@@ -145,6 +150,10 @@ impl Action {
                     map.require("radius")?.float()?,
                     map.require("impulse")?.float()?,
                 )
+            }
+            "assemble" => Self::Assemble(Box::new(AssemblySpec::read(node)?)),
+            _ if CONTROLS.contains(&key) => {
+                Control::read(key, node).map(|(name, control)| Self::Control(name, control))?
             }
             _ if QUERIES.contains(&key) => Self::Ask(Query::read(key, node, geometries)?),
             _ => {

@@ -17,6 +17,7 @@
 //! ```
 
 mod actions;
+mod assemblies;
 mod bodies;
 mod edits;
 mod fields;
@@ -70,8 +71,18 @@ impl Scene {
         if version.integer()? != VERSION {
             return Err(version.fault(format!("this release reads version {VERSION}, and no other")));
         }
-        let root =
-            root.map(&["version", "world", "camera", "groups", "bodies", "joints", "ignore", "fields", "script"])?;
+        let root = root.map(&[
+            "version",
+            "world",
+            "camera",
+            "groups",
+            "bodies",
+            "assemblies",
+            "joints",
+            "ignore",
+            "fields",
+            "script",
+        ])?;
         let config = root.read("world", |node| settings::config(node, WorldConfig::default()))?.unwrap_or_default();
         let mut geometries = shapes::Geometries::new(folder.as_ref());
         let mut entries = actions::read_start(&root, &mut geometries)?;

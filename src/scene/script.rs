@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap, VecDeque};
 
 use super::actions::{Action, Entry, GroupChange};
+use super::assemblies::{Actors, AssemblySpec};
 use super::bodies::{BodySpec, group_named};
 use super::joints::Setting;
 use super::names::Names;
@@ -16,6 +17,7 @@ pub struct Script {
     geometries: Vec<GeometryId>,
     names: Names<BodyId>,
     joints: Names<JointId>,
+    actors: Actors,
     fields: HashMap<String, FieldId>,
     entries: VecDeque<Entry>,
 }
@@ -35,6 +37,7 @@ impl Script {
             geometries: Vec::new(),
             names: Names::of("body"),
             joints: Names::of("joint"),
+            actors: Actors::default(),
             fields: HashMap::new(),
             entries,
         };
@@ -42,6 +45,7 @@ impl Script {
         let (mut added, old_groups) = (Added::default(), groups(world));
         if let Err(error) = script.populate(scene, world, &mut added) {
             world.remove_bodies(&added.bodies)?;
+            script.actors.dismiss(world)?;
             added.fields.into_iter().try_for_each(|id| world.remove_field(id))?;
             groups(world).difference(&old_groups).try_for_each(|&id| world.remove_group(id))?;
             script.geometries.into_iter().try_for_each(|id| world.remove_geometry(id))?;
@@ -62,12 +66,13 @@ impl Script {
     }
 
     /// Carries out the entries up to and including those of `step`, and returns the answers to its
-    /// queries. Call it before that step is recorded. It waits for the GPU only to answer a query on the host.
+    /// queries. Call it before that step is recorded. It waits for the GPU only to answer a query on the host, or to move a character.
     pub fn play(&mut self, world: &mut World, step: u64) -> Result<Vec<Answer>> {
         let mut answers = Vec::new();
         while let Some(entry) = self.entries.pop_front_if(|entry| entry.step <= step) {
             answers.extend(entry.place.blame(self.carry_out(&entry, world, &mut Added::default()))?);
         }
+        self.actors.step_characters(world)?;
         Ok(answers)
     }
 
@@ -111,6 +116,8 @@ impl Script {
             Action::RemoveJoint(name) => {
                 self.joints.remove(name, place)?.into_iter().for_each(|id| _ = world.remove_joint(id))
             }
+            Action::Assemble(spec) => self.actors.build(spec, world, (&mut self.names, &mut self.joints), place)?,
+            Action::Control(name, control) => self.actors.control(name, control, world, place)?,
             Action::Group(name, change) => change_group(world, name, *change, place)?,
             Action::Field(name, field) => match name.as_ref().and_then(|name| self.fields.get(name)) {
                 Some(&id) => world.set_field(id, *field)?,
@@ -203,23 +210,32 @@ fn rehearse(scene: &Scene, world: &World) -> Result<()> {
         }
     }
     let (mut names, mut joints) = (Names::of("body"), Names::of("joint"));
+    let mut assemblies = Vec::new();
     for Entry { action, place, .. } in &scene.entries {
-        let mentioned = match action {
-            Action::Add(spec) => names.insert(spec.names().map(|name| (name, ())), &spec.place).map(|()| &[][..])?,
-            Action::Remove(name) => names.remove(name, place).map(|_| &[][..])?,
+        let (known, mentioned): (_, Vec<&String>) = match action {
+            Action::Remove(name) | Action::Edit(name, _) | Action::Control(name, _) => (&names, vec![name]),
+            Action::Ignore(pair, _) => (&names, pair.iter().collect()),
+            Action::Ask(query) => (&names, query.excluded.iter().collect()),
             Action::Join(spec) => {
                 let known = if spec.kind == crate::JointKind::Gear { &joints } else { &names };
-                spec.ends.0.iter().chain([&spec.ends.1]).try_for_each(|name| known.get(name, place))?;
-                joints.insert(spec.name.clone().map(|name| (name, ())), place).map(|()| &[][..])?
+                (known, spec.ends.0.iter().chain([&spec.ends.1]).collect())
             }
-            Action::SetJoint(name, _) => joints.find(name, place).map(|_| &[][..])?,
-            Action::RemoveJoint(name) => joints.remove(name, place).map(|_| &[][..])?,
-            Action::Edit(name, _) => std::slice::from_ref(name),
-            Action::Ignore(pair, _) => pair,
-            Action::Ask(query) => query.excluded.as_slice(),
-            _ => &[],
+            Action::SetJoint(name, _) | Action::RemoveJoint(name) => (&joints, vec![name]),
+            _ => (&names, Vec::new()),
         };
-        mentioned.iter().try_for_each(|name| names.find(name, place).map(drop))?;
+        let is_assembled = |name: &str| assemblies.iter().any(|spec: &&AssemblySpec| spec.may_name(name));
+        mentioned
+            .into_iter()
+            .filter(|name| !is_assembled(name))
+            .try_for_each(|name| known.find(name, place).map(drop))?;
+        match action {
+            Action::Add(spec) => names.insert(spec.names().map(|name| (name, ())), &spec.place)?,
+            Action::Join(spec) => joints.insert(spec.name.clone().map(|name| (name, ())), place)?,
+            Action::Remove(name) => _ = names.remove(name, place),
+            Action::RemoveJoint(name) => _ = joints.remove(name, place),
+            Action::Assemble(spec) => assemblies.push(spec),
+            _ => {}
+        }
     }
     Ok(())
 }

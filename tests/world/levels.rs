@@ -268,11 +268,7 @@ fn a_level_gives_the_same_bits_at_any_capacity_and_the_same_scene_1000_km_away()
         let shapes = every_shape(&mut world, 1.0);
         let place = |i: usize| origin + DVec3::new(1.5 * (i % 6) as f64 - 4.0, 1.2, 1.5 * (i / 6) as f64 - 4.0);
         world.add_bodies((0..36).map(|i| Body::dynamic().at(place(i)).with(shapes[i % 7]))).unwrap();
-        for tick in 1..=60_u64 {
-            let commands = world.record();
-            world.queue().submit([commands]);
-            world.wait(tick.saturating_sub(in_flight)).unwrap();
-        }
+        (0..60).for_each(|_| world.step_ahead(in_flight));
         world.wait(60).unwrap();
         let view = View::default().size(96, 64).looking(origin + DVec3::new(6.0, 8.0, 9.0), origin);
         let places: Vec<_> = world.bodies().map(|body| body.position().unwrap() - origin).collect();

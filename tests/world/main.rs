@@ -1,6 +1,8 @@
 //! The library through its public API. With no adapter these tests fail.
 
+mod assemblies;
 mod bad_input;
+mod character;
 mod contacts;
 mod continuous;
 mod curved;
@@ -11,6 +13,8 @@ mod fields;
 mod files;
 mod filters;
 mod frames;
+mod joint_edits;
+mod joints;
 mod levels;
 mod mass;
 mod mirror;

@@ -97,6 +97,10 @@ pub trait Shorthand {
     /// Records a tick into an encoder of its own.
     fn record(&mut self) -> wgpu::CommandBuffer;
     fn top_speed(&self) -> f32;
+    fn join(&mut self, joint: Joint) -> JointId;
+    fn state(&self, id: JointId) -> JointState;
+    /// Submits a tick, and waits until only so many are in flight.
+    fn step_ahead(&mut self, in_flight: u64);
     fn events(&mut self) -> Vec<EventKind>;
     /// Of every body's pose and velocities.
     fn bits(&self) -> Vec<u64>;
@@ -110,6 +114,12 @@ pub trait Shorthand {
     /// A tonne.
     fn cube(&mut self) -> Shape {
         self.shape_of(Geometry::cuboid(Vec3::ONE))
+    }
+
+    /// A dynamic cube of a tonne, whose moments are all 1000 / 6.
+    fn add_cube(&mut self, at: [f64; 3]) -> BodyId {
+        let cube = self.cube();
+        self.add(Body::dynamic().at(at).with(cube))
     }
 
     fn ball(&mut self) -> Shape {
@@ -148,6 +158,20 @@ impl Shorthand for World {
 
     fn events(&mut self) -> Vec<EventKind> {
         self.drain_events().map(|event| event.kind).collect()
+    }
+
+    fn join(&mut self, joint: Joint) -> JointId {
+        self.add_joint(joint).unwrap()
+    }
+
+    fn state(&self, id: JointId) -> JointState {
+        self.joint(id).unwrap().state().unwrap()
+    }
+
+    fn step_ahead(&mut self, in_flight: u64) {
+        let commands = self.record();
+        self.queue().submit([commands]);
+        self.wait(self.recorded_tick().saturating_sub(in_flight)).unwrap();
     }
 
     fn top_speed(&self) -> f32 {

@@ -128,10 +128,20 @@ impl PlacedLevel<'_> {
 
     /// A shape passes a one-sided triangle that its centre is behind, as it would in the step.
     pub fn cast(&self, moving: &Convex, direction: DVec3, reach: f64) -> Option<Impact> {
+        self.cast_with(moving, direction, reach, |triangle| triangle.cast(moving, direction, reach))
+    }
+
+    /// With the caller's own cast against each triangle.
+    pub fn cast_with(
+        &self,
+        moving: &Convex,
+        direction: DVec3,
+        reach: f64,
+        cast: impl Fn(&Convex) -> Option<Impact>,
+    ) -> Option<Impact> {
         let ((center, half), along) = (self.around(moving), self.rotation().inverse() * direction);
         let measure = |triangle: &Triangle| {
-            let impact =
-                self.faces(triangle, moving).then(|| self.solid(triangle).cast(moving, direction, reach))??;
+            let impact = self.faces(triangle, moving).then(|| cast(&self.solid(triangle)))??;
             Some((impact.distance, impact))
         };
         self.nearest(reach, |(lower, upper)| entry((lower - half, upper + half), center, along), measure)
@@ -149,8 +159,17 @@ impl PlacedLevel<'_> {
 
     /// From the nearest triangle within `reach`, on either side.
     pub fn gap_to(&self, probe: &Convex, reach: f64) -> Option<Gap> {
+        self.least_gap(probe, reach, |_| true)
+    }
+
+    /// From the triangle that it is deepest in, of those that would push it out.
+    pub fn gap_to_front(&self, probe: &Convex) -> Option<Gap> {
+        self.least_gap(probe, 0.0, |triangle| self.faces(triangle, probe))
+    }
+
+    fn least_gap(&self, probe: &Convex, reach: f64, counts: impl Fn(&Triangle) -> bool) -> Option<Gap> {
         let measure = |triangle: &Triangle| {
-            let gap = self.solid(triangle).gap_to(probe, DVec3::ZERO);
+            let gap = counts(triangle).then(|| self.solid(triangle).gap_to(probe, DVec3::ZERO))?;
             Some((if gap.normal.is_some() { gap.distance } else { gap.distance.min(0.0) }, gap))
         };
         self.nearest(reach, self.distance_bound(probe), measure)

@@ -1,0 +1,140 @@
+use std::f32::consts::FRAC_PI_2;
+
+use glam::{Quat, Vec3};
+
+use super::{Assembly, Workshop};
+use crate::{Body, BodyId, Geometry, Joint, MassOverride, Pose, Result, Servo, World, check};
+
+/// A four-wheeled car, for [`World::add_car`]. Start from the default, and change fields. In its own frame it
+/// faces along z with y up, and its origin lies level with the hubs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CarDesign {
+    /// Of the chassis, which is a box on top of the origin. The default is 1.7 by 0.6 by 4.
+    pub size: Vec3,
+    /// Of the chassis, in kilograms. The default is 1,000.
+    pub mass: f32,
+    /// Between the front hubs and the rear. The default is 2.6.
+    pub wheelbase: f32,
+    /// Between the left hubs and the right. The default is 1.8.
+    pub track: f32,
+    /// The default is 0.38.
+    pub wheel_radius: f32,
+    /// The default is 0.25.
+    pub wheel_width: f32,
+    /// The default is 40.
+    pub wheel_mass: f32,
+    /// Of the tyres. The default is 1.5.
+    pub friction: f32,
+    /// The frequency at which the chassis bounces. The default is 1.5.
+    pub suspension_hertz: f32,
+    /// The default is 0.7.
+    pub suspension_damping_ratio: f32,
+    /// How far a wheel can move up or down. The default is 0.25.
+    pub suspension_travel: f32,
+    /// The most with which each wheel drives or brakes, in N·m. The default is 500.
+    pub torque: f32,
+    /// In radians each way. The default is 0.6.
+    pub max_steering_angle: f32,
+}
+
+impl Default for CarDesign {
+    fn default() -> Self {
+        Self {
+            size: Vec3::new(1.7, 0.6, 4.0),
+            mass: 1000.0,
+            wheelbase: 2.6,
+            track: 1.8,
+            wheel_radius: 0.38,
+            wheel_width: 0.25,
+            wheel_mass: 40.0,
+            friction: 1.5,
+            suspension_hertz: 1.5,
+            suspension_damping_ratio: 0.7,
+            suspension_travel: 0.25,
+            torque: 500.0,
+            max_steering_angle: 0.6,
+        }
+    }
+}
+
+/// A car in a world, from [`World::add_car`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Car {
+    assembly: Assembly,
+    design: CarDesign,
+}
+
+impl CarDesign {
+    /// Front left, front right, rear left, rear right.
+    fn hubs(&self) -> [Vec3; 4] {
+        [[1.0, 1.0], [-1.0, 1.0], [1.0, -1.0], [-1.0, -1.0]]
+            .map(|[x, z]| 0.5 * Vec3::new(x * self.track, 0.0, z * self.wheelbase))
+    }
+
+    fn wheel_joint(&self, chassis: BodyId, wheel: BodyId, pose: Pose, hub: Vec3) -> Joint {
+        // A joint's spring is tuned to the wheel, which is all that it moves in the air, and has to bear a quarter of the car.
+        let weight = (1.0 + 0.25 * self.mass / self.wheel_mass).sqrt();
+        let joint =
+            Joint::wheel(chassis, wheel, pose.transform_point(hub), pose.rotation * Vec3::Y, pose.rotation * Vec3::X)
+                .spring(weight * self.suspension_hertz, weight * self.suspension_damping_ratio)
+                .limits(-self.suspension_travel, self.suspension_travel)
+                .motor(0.0, self.torque);
+        let servo = Servo::new(200.0 * self.mass, 10.0 * self.mass, 10.0 * self.mass);
+        if hub.z > 0.0 { joint.steering(servo, self.max_steering_angle) } else { joint }
+    }
+}
+
+impl World {
+    /// Adds a car as a group, with its brakes on. Its bodies are the chassis, then the wheels: front left, front
+    /// right, rear left, rear right. Its joints are those of the wheels.
+    pub fn add_car(&mut self, name: &str, design: &CarDesign, pose: Pose) -> Result<Car> {
+        let pose = Pose::new(pose.position, check::rotation(pose.rotation)?);
+        check::size("wheelbase", design.wheelbase).and(check::size("track", design.track))?;
+        let weighing = |mass| MassOverride::default().with_mass(mass);
+        let assembly = Workshop::build(self, name, |shop| {
+            let hull = shop.shape(Geometry::cuboid(design.size))?.at(0.5 * design.size.y * Vec3::Y);
+            let placed = |point| Body::dynamic().at(pose.transform_point(point)).rotation(pose.rotation);
+            let chassis =
+                shop.add(placed(Vec3::ZERO).mass_override(weighing(design.mass).with_center(Vec3::ZERO)).with(hull))?;
+            let tyre = shop.shape(Geometry::cylinder(design.wheel_radius, design.wheel_width))?;
+            let tyre = tyre.rotation(Quat::from_rotation_z(FRAC_PI_2)).friction(design.friction);
+            design.hubs().into_iter().try_for_each(|hub| {
+                let wheel = placed(hub).mass_override(weighing(design.wheel_mass)).fast_spin(true).gyroscopic(false);
+                let wheel = shop.add(wheel.with(tyre))?;
+                shop.join(design.wheel_joint(chassis, wheel, pose, hub))
+            })
+        })?;
+        Ok(Car { assembly, design: *design })
+    }
+}
+
+impl Car {
+    /// Its group, bodies and joints.
+    pub fn assembly(&self) -> &Assembly {
+        &self.assembly
+    }
+
+    /// The body that carries the wheels.
+    pub fn chassis(&self) -> BodyId {
+        self.assembly.bodies[0]
+    }
+
+    /// Drives all four wheels toward a speed in m/s, which at 0 brakes. A positive angle steers to the left.
+    /// Each wheel gets the angle and the speed of its own circle, so that none scrubs.
+    pub fn drive(&self, world: &mut World, speed: f32, steering_angle: f32) -> Result<()> {
+        let CarDesign { wheelbase, wheel_radius, max_steering_angle: most, .. } = self.design;
+        check::within("speed", speed, -1e6..=1e6)?;
+        let curvature = check::coefficient("steering_angle", steering_angle)?.clamp(-most, most).tan() / wheelbase;
+        for (&id, hub) in self.assembly.joints.iter().zip(self.design.hubs()) {
+            let heading = glam::Vec2::new(1.0 - curvature * hub.x, curvature * (hub.z + 0.5 * wheelbase));
+            // A wheel that has broken off is past driving.
+            if let Ok(mut joint) = world.joint_mut(id) {
+                let angle = if hub.z > 0.0 { heading.to_angle().clamp(-most, most) } else { 0.0 };
+                let driven = joint.get().definition().target(speed * heading.length() / wheel_radius);
+                joint.set_definition(driven.steering_angle(angle))?;
+            }
+        }
+        world.body_mut(self.chassis()).map(drop)
+    }
+}

@@ -1,0 +1,207 @@
+use std::f32::consts::TAU;
+
+use glam::{Quat, Vec3};
+
+use super::skeleton::Articulation;
+use super::{Assembly, Bone, Skeleton, Workshop};
+use crate::{Body, BodyId, BodyRef, Geometry, Joint, MassOverride, Pose, Result, Servo, World, check};
+
+/// In rad/s² of a limb: the friction of a limp joint, without which a hand would swing for minutes.
+const FRICTION: f32 = 2.0;
+/// How fast a ragdoll follows a pose.
+const FOLLOWING_HERTZ: f32 = 8.0;
+
+/// Where a bone starts, and how it is moving.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct BoneState {
+    /// Of its frame, in the world.
+    pub pose: Pose,
+    /// Of its head.
+    pub velocity: Vec3,
+    /// About world axes.
+    pub angular_velocity: Vec3,
+}
+
+impl BoneState {
+    /// One that is moving.
+    pub fn new(pose: Pose, velocity: impl Into<Vec3>, angular_velocity: impl Into<Vec3>) -> Self {
+        Self { pose, velocity: velocity.into(), angular_velocity: angular_velocity.into() }
+    }
+}
+
+/// One at rest.
+impl From<Pose> for BoneState {
+    fn from(pose: Pose) -> Self {
+        Self { pose, ..Self::default() }
+    }
+}
+
+/// A joint of a ragdoll.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Link {
+    bones: [usize; 2],
+    /// The joint's frame in each.
+    frames: [Pose; 2],
+    is_hinge: bool,
+    /// The most inertia that all that hangs from it can have about it.
+    inertia: f32,
+}
+
+/// A ragdoll in a world, from [`World::add_ragdoll`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ragdoll {
+    assembly: Assembly,
+    links: Vec<Link>,
+}
+
+impl Link {
+    fn new(skeleton: &Skeleton, parent: usize, child: usize, masses: &[f32]) -> Self {
+        let bones = &skeleton.bones;
+        let bone = &bones[child];
+        let (axis, is_hinge) = match bone.articulation {
+            Articulation::Hinge { axis } => (axis, true),
+            Articulation::Ball { .. } => (bone.tail - bone.head, false),
+        };
+        let rotation = Quat::from_rotation_arc(Vec3::Z, axis.normalize());
+        let frame_in = |owner: &Bone| {
+            let inverse = owner.bind_pose().rotation.inverse();
+            Pose::new(inverse * (bone.head - owner.head), inverse * rotation)
+        };
+        let hangs = |&index: &usize| std::iter::successors(Some(index), |&at| bones[at].parent).any(|at| at == child);
+        let inertia_of = |index: usize| masses[index] * bones[index].tail.distance_squared(bone.head) / 2.0;
+        let inertia = (child..bones.len()).filter(hangs).map(inertia_of).sum();
+        Self { bones: [parent, child], frames: [frame_in(&bones[parent]), frame_in(bone)], is_hinge, inertia }
+    }
+
+    fn joint(&self, bone: &Bone, bodies: &[BodyId]) -> Joint {
+        let [a, b] = self.bones.map(|index| bodies[index]);
+        let joint = match bone.articulation {
+            Articulation::Hinge { .. } => Joint::revolute(a, b, Vec3::ZERO, Vec3::Z),
+            Articulation::Ball { cone } => Joint::spherical(a, b, Vec3::ZERO).cone(cone),
+        };
+        self.limp(joint.local_frames(self.frames[0], self.frames[1]).limits(bone.limits[0], bone.limits[1]))
+    }
+
+    /// A servo with nothing but a derivative term, and a low cap, is friction.
+    fn limp(&self, joint: Joint) -> Joint {
+        joint.servo(Servo::new(0.0, 1000.0 * self.inertia, FRICTION * self.inertia))
+    }
+
+    fn following(&self, joint: Joint, poses: &[Pose], max_torque: f32) -> Joint {
+        let [a, b] = [0, 1].map(|side| poses[self.bones[side]].rotation.normalize() * self.frames[side].rotation);
+        let turn = a.inverse() * b;
+        let rate = TAU * FOLLOWING_HERTZ;
+        let joint = joint.servo(Servo::new(self.inertia * rate * rate, 2.0 * self.inertia * rate, max_torque));
+        if self.is_hinge {
+            joint.target(2.0 * (turn.z * turn.w.signum()).atan2(turn.w.abs()))
+        } else {
+            joint.target_rotation(turn)
+        }
+    }
+}
+
+impl World {
+    /// Adds a ragdoll as a group, limp, with a state for each bone. Its bodies are the bones, whose frames they
+    /// have, and its joints are those of the bones that have parents.
+    ///
+    /// ```
+    /// # use talus_physics::*;
+    /// # let mut world = World::headless(WorldConfig::default())?;
+    /// let skeleton = Skeleton::humanoid(1.8);
+    /// let ragdoll = world.add_ragdoll("guard", &skeleton, skeleton.bind_poses(Pose::default()))?;
+    /// world.step()?;
+    /// assert_eq!(ragdoll.poses(&world)?.len(), skeleton.bones().len());
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn add_ragdoll(
+        &mut self,
+        name: &str,
+        skeleton: &Skeleton,
+        states: impl IntoIterator<Item = impl Into<BoneState>>,
+    ) -> Result<Ragdoll> {
+        skeleton.check()?;
+        let states: Vec<_> = states.into_iter().take(skeleton.bones.len() + 1).map(Into::into).collect();
+        check::within("the number of bone states", states.len(), skeleton.bones.len()..=skeleton.bones.len())?;
+        let mut links = Vec::new();
+        let assembly = Workshop::build(self, name, |shop| {
+            let masses = skeleton
+                .bones
+                .iter()
+                .zip(states)
+                .map(|(bone, state)| shop.add_bone(bone, state))
+                .collect::<Result<Vec<_>>>()?;
+            for (child, bone) in skeleton.bones.iter().enumerate() {
+                if let Some(link) = bone.parent.map(|parent| Link::new(skeleton, parent, child, &masses)) {
+                    shop.join(link.joint(bone, &shop.made.bodies))?;
+                    links.push(link);
+                }
+            }
+            Ok(())
+        })?;
+        Ok(Ragdoll { assembly, links })
+    }
+}
+
+impl Workshop<'_> {
+    /// Returns its mass.
+    fn add_bone(&mut self, bone: &Bone, BoneState { pose, velocity, angular_velocity }: BoneState) -> Result<f32> {
+        let tail = bone.bind_pose().rotation.inverse() * (bone.tail - bone.head);
+        let inset = tail.clamp_length_max(2.0 * bone.radius.max(0.0)) / 2.0;
+        let geometry = Geometry::capsule(inset, tail - inset, bone.radius);
+        let mass = geometry.form()?.mass.scaled(1000.0).properties();
+        let shape = self.shape(geometry)?.rolling_resistance(0.05);
+        // A limb twists so lightly that the solver could not hold it against the rest, so it is made stouter.
+        let stout = 0.15 * (mass.inertia.x_axis.x + mass.inertia.y_axis.y + mass.inertia.z_axis.z);
+        let inertia = MassOverride::default().with_inertia(mass.inertia + glam::Mat3::IDENTITY * stout);
+        let velocity = velocity + angular_velocity.cross(check::rotation(pose.rotation)? * mass.center);
+        let body = Body::dynamic().at(pose.position).rotation(pose.rotation).mass_override(inertia).gyroscopic(false);
+        self.add(body.velocity(velocity).angular_velocity(angular_velocity).with(shape)).map(|_| mass.mass)
+    }
+}
+
+impl Ragdoll {
+    /// Its group, bodies and joints.
+    pub fn assembly(&self) -> &Assembly {
+        &self.assembly
+    }
+
+    fn read(&self, world: &World, pose_of: impl Fn(BodyRef<'_>) -> Result<Pose>) -> Result<Vec<Pose>> {
+        self.assembly.bodies.iter().map(|&id| pose_of(world.body(id)?)).collect()
+    }
+
+    /// Each bone's frame in the world, by the mirror.
+    pub fn poses(&self, world: &World) -> Result<Vec<Pose>> {
+        self.read(world, |body| body.pose())
+    }
+
+    /// The same, to draw in this frame.
+    pub fn interpolated_poses(&self, world: &World) -> Result<Vec<Pose>> {
+        self.read(world, |body| body.interpolated_pose())
+    }
+
+    /// Turns each joint, with at most `max_torque`, to how its two bones lie in a pose. The frames may be in any
+    /// space, since only their rotations from each other count.
+    pub fn follow(&self, world: &mut World, poses: &[Pose], max_torque: f32) -> Result<()> {
+        check::within("the number of poses", poses.len(), self.assembly.bodies.len()..=self.assembly.bodies.len())?;
+        check::not_negative("max_torque", max_torque)?;
+        poses.iter().try_for_each(|pose| check::rotation(pose.rotation).map(drop))?;
+        self.change(world, |link, joint| link.following(joint, poses, max_torque))
+    }
+
+    /// Stops following a pose.
+    pub fn relax(&self, world: &mut World) -> Result<()> {
+        self.change(world, Link::limp)
+    }
+
+    /// A limb that has come off is left alone.
+    fn change(&self, world: &mut World, change: impl Fn(&Link, Joint) -> Joint) -> Result<()> {
+        world.group_members(self.assembly.group).map(drop)?;
+        for (link, &id) in self.links.iter().zip(&self.assembly.joints) {
+            if let Ok(mut joint) = world.joint_mut(id) {
+                joint.set_definition(change(link, joint.get().definition()))?;
+            }
+        }
+        Ok(())
+    }
+}

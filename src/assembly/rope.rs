@@ -1,0 +1,97 @@
+use glam::{DVec3, Quat, Vec3};
+
+use super::{Assembly, End, MOST_PIECES, Workshop};
+use crate::{Body, Geometry, Joint, Result, World, check};
+
+/// A rope or a chain of capsules along a polyline, for [`World::add_rope`].
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct Rope {
+    points: Vec<DVec3>,
+    radius: f32,
+    link_length: f32,
+    density: f32,
+    ends: [End; 2],
+    max_twist: Option<f32>,
+    break_force: Option<f32>,
+}
+
+impl Rope {
+    /// One of 5 cm radius with links of about 40 cm and a density of 1,000, pinned at its start alone.
+    pub fn new(points: impl IntoIterator<Item = impl Into<DVec3>>) -> Self {
+        let points = points.into_iter().map(Into::into).collect();
+        let ends = [End::Pinned, End::Free];
+        Self { points, radius: 0.05, link_length: 0.4, density: 1000.0, ends, max_twist: None, break_force: None }
+    }
+
+    /// Sets its radius.
+    pub fn radius(self, radius: f32) -> Self {
+        Self { radius, ..self }
+    }
+
+    /// Each stretch of the polyline is cut into equal links of about this length.
+    pub fn link_length(self, link_length: f32) -> Self {
+        Self { link_length, ..self }
+    }
+
+    /// Sets its density. It stretches under a load that is many times a link's weight.
+    pub fn density(self, density: f32) -> Self {
+        Self { density, ..self }
+    }
+
+    /// What holds its start and its end.
+    pub fn ends(self, start: End, end: End) -> Self {
+        Self { ends: [start, end], ..self }
+    }
+
+    /// Makes it a chain, whose links can twist past each other by only so much.
+    pub fn max_twist(self, angle: f32) -> Self {
+        Self { max_twist: Some(angle), ..self }
+    }
+
+    /// The force at which any of its joints breaks.
+    pub fn break_force(self, newtons: f32) -> Self {
+        Self { break_force: Some(newtons), ..self }
+    }
+
+    /// Each stretch that has a length, with its number of links.
+    fn stretches(&self) -> Result<Vec<([DVec3; 2], u32)>> {
+        let link = f64::from(check::size("link_length", self.link_length)?);
+        let stretches = self.points.windows(2).filter(|pair| pair[0] != pair[1]);
+        let counted = |pair: &[DVec3]| ([pair[0], pair[1]], ((pair[0].distance(pair[1]) / link).round() as u32).max(1));
+        let stretches: Vec<_> = stretches.map(counted).collect();
+        if stretches.is_empty() {
+            return Err(check::invalid("the rope's points", &self.points, "at least two that differ"));
+        }
+        let links = stretches.iter().fold(0_u32, |sum, &(_, links)| sum.saturating_add(links));
+        check::within("the number of links", links, 1..=MOST_PIECES).map(|_| stretches)
+    }
+}
+
+impl World {
+    /// Adds a rope as a group. Its bodies and joints run from its start to its end.
+    pub fn add_rope(&mut self, name: &str, rope: &Rope) -> Result<Assembly> {
+        rope.points.iter().try_for_each(|&point| self.model.cells.check("a rope's point", point).map(drop))?;
+        let stretches = rope.stretches()?;
+        Workshop::build(self, name, |shop| {
+            let mut gaps = vec![(rope.points[0], (stretches[0].0[1] - rope.points[0]).as_vec3())];
+            for ([from, to], links) in stretches {
+                let along = ((to - from) / f64::from(links)).as_vec3();
+                let end = Vec3::Y * (0.5 * along.length() - rope.radius).max(0.0);
+                let link = shop.shape(Geometry::capsule(-end, end, rope.radius))?.density(rope.density);
+                let at = |place: f64| from.lerp(to, place / f64::from(links));
+                for index in (0..links).map(f64::from) {
+                    // Nothing else would stop a link from spinning about its own axis.
+                    let body = Body::dynamic().angular_damping(0.5).gyroscopic(false).with(link);
+                    shop.add(body.at(at(index + 0.5)).rotation(Quat::from_rotation_arc(Vec3::Y, along.normalize())))?;
+                    gaps.push((at(index + 1.0), along));
+                }
+            }
+            shop.string(rope.ends, |a, b, gap| {
+                let joint = Joint::spherical(a, b, gaps[gap].0).axis(gaps[gap].1);
+                let joint = rope.max_twist.map_or(joint, |most| joint.limits(-most, most));
+                rope.break_force.map_or(joint, |force| joint.break_force(force))
+            })
+        })
+    }
+}

@@ -1,0 +1,316 @@
+//! A character mover on the host.
+//!
+//! It lives in the mirror's time: it stands on a platform where the mirror has that, and goes with it as the
+//! mirror catches up. Its capsule on the GPU is aimed at the same place on the platform as it really is.
+
+mod mover;
+
+use glam::{DVec3, Quat, Vec3};
+
+use self::mover::Mover;
+use crate::{Body, BodyId, BodyType, Geometry, GeometryId, Pose, Result, Shape, ShapeInfo, World, check};
+
+/// The settings of a [`Character`]. Start from the default, and change fields.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CharacterConfig {
+    /// The default is 0.3.
+    pub radius: f32,
+    /// From its feet to the top of its head. The default is 1.8.
+    pub height: f32,
+    /// The default is 1.1.
+    pub crouching_height: f32,
+    /// The highest step that it walks up. The default is 0.35.
+    pub step_height: f32,
+    /// In radians: the steepest slope that it can stand on. The default is 50 degrees.
+    pub max_slope: f32,
+    /// How far the ground may fall away in one tick, and still be followed. The default is 0.35.
+    pub snap_distance: f32,
+    /// It falls against this, as fast as the world's gravity has it. The default is the y axis.
+    pub up: Vec3,
+    /// It shoves dynamic bodies of up to so many kilograms aside, and heavier ones block it. The default is 100.
+    pub max_shoved_mass: f32,
+    /// Of its capsule. The default is 1.
+    pub category: u32,
+    /// The categories that it meets. The default is all.
+    pub mask: u32,
+}
+
+impl Default for CharacterConfig {
+    fn default() -> Self {
+        Self {
+            radius: 0.3,
+            height: 1.8,
+            crouching_height: 1.1,
+            step_height: 0.35,
+            max_slope: 50_f32.to_radians(),
+            snap_distance: 0.35,
+            up: Vec3::Y,
+            max_shoved_mass: 100.0,
+            category: 1,
+            mask: u32::MAX,
+        }
+    }
+}
+
+impl CharacterConfig {
+    fn checked(self) -> Result<Self> {
+        check::size("radius", self.radius)?;
+        check::size("height", self.height)?;
+        check::within("crouching_height", self.crouching_height, 2.0 * self.radius..=self.height)?;
+        check::within("step_height", self.step_height, 0.0..=self.height)?;
+        check::within("max_slope", self.max_slope, 0.0..=1.5)?;
+        check::not_negative("snap_distance", self.snap_distance)?;
+        check::not_negative("max_shoved_mass", self.max_shoved_mass)?;
+        Ok(Self { up: check::direction("up", self.up)?, ..self })
+    }
+
+    /// From its feet.
+    fn capsule(&self, height: f32) -> Geometry {
+        Geometry::capsule(self.up * self.radius, self.up * (height - self.radius), self.radius)
+    }
+}
+
+/// What a [`Character`] stands on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Ground {
+    /// The shape, with the material's tag of the triangle if it has its own.
+    pub shape: ShapeInfo,
+    /// Where they touch.
+    pub point: DVec3,
+    /// Of the surface there.
+    pub normal: Vec3,
+}
+
+/// The body that a character stands on, as the mirror last had it.
+#[derive(Clone, Copy, Debug)]
+struct Platform {
+    body: BodyId,
+    pose: Pose,
+    tick: u64,
+}
+
+/// A capsule that walks, and answers at once from the mirror. Call [`step`](Self::step) once before each tick.
+///
+/// A kinematic [`body`](Self::body) follows it on the GPU, which shoves, is hit, and trips sensors. The mover
+/// reads a mirror whose age varies, so in a pipelined world its path past moving things does not repeat bit for bit.
+///
+/// ```
+/// # use talus_physics::*;
+/// # let mut world = World::headless(WorldConfig::default())?;
+/// # let slab = world.add_geometry(Geometry::cuboid([20.0, 1.0, 20.0]))?;
+/// # world.add_body(Body::fixed().at([0.0, -0.5, 0.0]).with(Shape::new(slab)))?;
+/// let mut hero = Character::new(&mut world, CharacterConfig::default(), [0.0; 3])?;
+/// for _ in 0..60 {
+///     hero.step(&mut world, [2.0, 0.0, 0.0])?;
+///     world.step()?;
+/// }
+/// assert!(hero.ground().is_some() && (hero.position().x - 2.0).abs() < 0.01);
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Character {
+    config: CharacterConfig,
+    body: BodyId,
+    /// Standing, and crouching.
+    capsules: [GeometryId; 2],
+    is_crouching: bool,
+    position: DVec3,
+    velocity: Vec3,
+    /// Its speed along `up` in the air.
+    rise: f32,
+    ground: Option<Ground>,
+    platform: Option<Platform>,
+    /// The velocity that its platform gives it, which it keeps in the air.
+    carried: Vec3,
+    turn: Quat,
+    /// How far its capsule is ahead of it, since the platform that it left was.
+    lead: Vec3,
+    /// The last target of its capsule, if that stood on nothing that can move.
+    resting_at: Option<DVec3>,
+}
+
+impl Character {
+    /// Adds its capsule to a world, with its feet at `position`.
+    pub fn new(world: &mut World, config: CharacterConfig, position: impl Into<DVec3>) -> Result<Self> {
+        let (config, position) = (config.checked()?, world.model.cells.check("position", position.into())?);
+        world.check_room(1, 1)?;
+        let capsules = [
+            world.add_geometry(config.capsule(config.height))?,
+            world.add_geometry(config.capsule(config.crouching_height))?,
+        ];
+        let shape = Shape::new(capsules[0]).category(config.category).mask(config.mask);
+        Ok(Self {
+            config,
+            body: world.add_body(Body::kinematic().at(position).with(shape))?,
+            capsules,
+            is_crouching: false,
+            position,
+            velocity: Vec3::ZERO,
+            rise: 0.0,
+            ground: None,
+            platform: None,
+            carried: Vec3::ZERO,
+            turn: Quat::IDENTITY,
+            lead: Vec3::ZERO,
+            resting_at: None,
+        })
+    }
+
+    /// Removes its capsule from the world.
+    pub fn remove(self, world: &mut World) -> Result<()> {
+        world.remove_body(self.body)?;
+        self.capsules.into_iter().try_for_each(|capsule| world.remove_geometry(capsule))
+    }
+
+    /// Its kinematic body, whose origin is at its feet. Switch events on through that body's shape, and draw
+    /// the character at its [`interpolated_pose`](crate::BodyRef::interpolated_pose), which keeps its place on a platform.
+    pub fn body(&self) -> BodyId {
+        self.body
+    }
+
+    /// Where its feet are, among the bodies as the mirror has them.
+    pub fn position(&self) -> DVec3 {
+        self.position
+    }
+
+    /// How it really moved in the last step, leaving out what carried it.
+    pub fn velocity(&self) -> Vec3 {
+        self.velocity
+    }
+
+    /// What it stands on. None in the air, or on a slope that is too steep.
+    pub fn ground(&self) -> Option<Ground> {
+        self.ground
+    }
+
+    /// How its platform turned in the last step. Turn its heading or its camera by the same.
+    pub fn platform_turn(&self) -> Quat {
+        self.turn
+    }
+
+    /// Whether it is crouching.
+    pub fn is_crouching(&self) -> bool {
+        self.is_crouching
+    }
+
+    /// Leaves the ground at a speed, if it is on the ground. Returns whether it was.
+    pub fn jump(&mut self, speed: f32) -> Result<bool> {
+        check::within("speed", speed, 0.0..=1e6)?;
+        let was_standing = self.ground.take().is_some();
+        if was_standing {
+            self.rise = speed;
+        }
+        Ok(was_standing)
+    }
+
+    /// Crouches, or stands up if there is room. Returns whether it is now as asked.
+    pub fn set_crouching(&mut self, world: &mut World, is_crouching: bool) -> Result<bool> {
+        let shape = world.body_mut(self.body)?.get().shapes().next();
+        if is_crouching != self.is_crouching && (is_crouching || self.mover(world, false)?.has_room(self.position)) {
+            let capsule = self.capsules[usize::from(is_crouching)];
+            shape.into_iter().try_for_each(|shape| world.shape_mut(shape)?.set_geometry(capsule))?;
+            self.is_crouching = is_crouching;
+        }
+        Ok(is_crouching == self.is_crouching)
+    }
+
+    /// Puts its feet somewhere, at rest.
+    pub fn teleport(&mut self, world: &mut World, position: impl Into<DVec3>) -> Result<()> {
+        let position = position.into();
+        world.body_mut(self.body)?.set_position(position)?;
+        (self.position, self.ground, self.platform, self.resting_at) = (position, None, None, None);
+        (self.rise, self.carried, self.lead) = (0.0, Vec3::ZERO, Vec3::ZERO);
+        Ok(())
+    }
+
+    fn mover<'a>(&'a self, world: &'a World, is_crouching: bool) -> Result<Mover<'a>> {
+        Mover::new(world, &self.config, self.body, self.capsules[usize::from(is_crouching)])
+    }
+
+    /// Moves it through one tick at a velocity over the ground, whose part along `up` is left out.
+    pub fn step(&mut self, world: &mut World, velocity: impl Into<Vec3>) -> Result<()> {
+        let (up, dt) = (self.config.up, world.clock().tick_seconds() as f32);
+        let walk = check::local("velocity", velocity.into())?.reject_from_normalized(up);
+        world.body_mut(self.body)?;
+        self.ride(world, dt);
+
+        let mover = self.mover(world, self.is_crouching)?;
+        let start = mover.freed(self.position);
+        let gravity = world.config().gravity.dot(up);
+        let (position, ground, rise) = match self.ground {
+            Some(ground) => {
+                let (position, ground) = mover.walk(start, ground, (walk * dt).as_dvec3());
+                (position, ground, 0.0)
+            }
+            None => {
+                let rise = self.rise + self.carried.dot(up) + gravity * dt;
+                let sideways = walk + self.carried.reject_from_normalized(up);
+                let (position, ground, climb) =
+                    mover.fly(start, (sideways * dt).as_dvec3(), f64::from((rise - 0.5 * gravity * dt) * dt));
+                // A ceiling ends a jump, and a steep slope slows a fall.
+                let rise = climb.map_or(rise, |climb| climb as f32 / dt);
+                (position, ground, if ground.is_some() { 0.0 } else { rise - self.carried.dot(up) })
+            }
+        };
+        let position = world.model.cells.check("the character's position", position)?;
+        (self.velocity, self.position, self.ground, self.rise) =
+            ((position - start).as_vec3() / dt, position, ground, rise);
+        self.board(world, dt);
+        self.aim_capsule(world)
+    }
+
+    /// Goes with its platform, as far as the mirror has moved that.
+    fn ride(&mut self, world: &World, dt: f32) {
+        self.turn = Quat::IDENTITY;
+        let Some(Platform { body, pose: then, tick }) = self.platform else { return };
+        let Ok(now) = world.body(body).and_then(|body| body.pose()) else { return };
+        if now != then {
+            self.turn = now.rotation * then.rotation.inverse();
+        }
+        let moved = |point: DVec3| now.position + self.turn.as_dquat().normalize() * (point - then.position);
+        let before = self.position;
+        if now != then {
+            self.position = moved(before);
+            self.ground = self.ground.map(|ground| Ground { point: moved(ground.point), ..ground });
+        }
+        if world.finished_tick() > tick {
+            self.carried = (self.position - before).as_vec3() / (dt * (world.finished_tick() - tick) as f32);
+        }
+    }
+
+    fn board(&mut self, world: &World, dt: f32) {
+        let platform = self.ground.and_then(|ground| {
+            let body = world.body(ground.shape.body.id).ok().filter(|body| body.body_type() != BodyType::Static)?;
+            Some(Platform { body: body.id(), pose: body.pose().ok()?, tick: world.finished_tick() })
+        });
+        let bodies = [self.platform, platform].map(|platform| platform.map(|platform| platform.body));
+        if self.ground.is_some() && (bodies[0] != bodies[1] || platform.is_none()) {
+            self.carried = Vec3::ZERO;
+        }
+        self.lead = match self.ground {
+            Some(_) => Vec3::ZERO,
+            None if bodies[0].is_some() => self.carried * dt * (world.recorded_tick() - world.finished_tick()) as f32,
+            None => self.lead,
+        };
+        self.platform = platform;
+    }
+
+    /// A capsule with nowhere to go is left to fall asleep.
+    fn aim_capsule(&mut self, world: &mut World) -> Result<()> {
+        let target = self.position + self.lead.as_dvec3();
+        let is_asleep =
+            |platform: Platform| world.body(platform.body).and_then(|body| body.is_asleep()).unwrap_or(false);
+        let resting_at = Some(target).filter(|_| self.platform.is_none_or(is_asleep));
+        if resting_at.is_some_and(|at| self.resting_at.is_some_and(|before| before.distance(at) < 1e-6)) {
+            return Ok(());
+        }
+        world.body_mut(self.body)?.set_target_pose(Pose::new(target, Quat::IDENTITY))?;
+        if let Some(Platform { body, pose, .. }) = self.platform {
+            world.model.ride(self.body, body, pose.rotation.inverse() * (self.position - pose.position).as_vec3());
+        }
+        self.resting_at = resting_at;
+        Ok(())
+    }
+}
