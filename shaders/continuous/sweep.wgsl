@@ -8,7 +8,7 @@
 #import geometry/level
 #import pairs/filter
 
-var<storage> nodes: array<Node>;
+#sheet nodes: Node
 
 // How near a heart may come to a surface, in inner radii.
 const STANDOFF: f32 = 0.25;
@@ -102,7 +102,7 @@ fn run(item: u32) {
     loop {
         var found = NONE;
         loop {
-            let node = nodes[node_slot(level, leaf >> (2u * level))];
+            let node = nodes_at(node_slot(level, leaf >> (2u * level)));
             let hit = has(node.body_types, kind) && crosses(widen(Bounds(node.lower, node.upper), padding), origin, inverse, 1.0);
             found = select(NONE, node.shape, hit);
             step_on(&leaf, &level, hit, tick.tree_height);

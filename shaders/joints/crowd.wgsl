@@ -22,8 +22,10 @@ fn run(item: u32) {
     let joint = joints_at(joint_lanes[tick.joint_starts[launch.index / 4u][launch.index % 4u] + item]);
     let members = members_of(joint);
     let yields = have(flags_of(members), BODY_DYNAMIC);
+    let own = vec4(inverse_mass_of(members.x), inverse_mass_of(members.y), inverse_mass_of(members.z), inverse_mass_of(members.w));
+    let others = own.yxwz + (own.zzxx + own.wwyy);
     for (var i = 0u; i < 4u; i++) {
-        let load = select(load_on(inverse_mass_of(members[i]), inverse_mass_of(members[i ^ 1u])), load_on(1.0, 1.0), joint.kind == JOINT_GEAR);
+        let load = load_on(own[i], others[i]);
         if yields[i] && atomicAdd(&claims[members[i]].load, load) == 0u {
             crowded_bodies[take_place(CROWDED_BODIES)] = members[i];
         }

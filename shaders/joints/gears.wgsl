@@ -10,7 +10,7 @@ fn run(item: u32) {
     var error = row.coordinates.x;
     var speed = 0.0;
     var responses = vec4(0.0);
-    var splits = vec4(1.0);
+    var own = vec4(0.0);
     for (var i = 0u; i < 4u; i++) {
         let inertia = inertia_or_none(t.bodies[i]);
         let moved = displacement_or_none(t.bodies[i]);
@@ -18,14 +18,19 @@ fn run(item: u32) {
         error += dot(t.linear[i], moved.shift) + dot(t.angular[i], moved.turn);
         speed += dot(t.linear[i], velocity.linear) + dot(t.angular[i], velocity.angular);
         responses[i] = dot(t.linear[i], linear_response(inertia) * t.linear[i]) + dot(t.angular[i], angular_response(inertia) * t.angular[i]);
-        if inertia.inverse_mass > 0.0 {
-            splits[i] = split_of(t.bodies[i], 1.0, 1.0);
+        own[i] = inertia.inverse_mass;
+    }
+    let others = own.yxwz + (own.zzxx + own.wwyy);
+    var splits = vec4(1.0);
+    for (var i = 0u; i < 4u; i++) {
+        if own[i] > 0.0 {
+            splits[i] = split_of(t.bodies[i], own[i], others[i]);
         }
     }
 
     let held = joint_states[slot].holds[0].x;
     let response = max(dot(responses, splits), TINY);
-    let soft = spring_step(scaled_spring(stiff_spring(), 1.0 / max(sum4(responses), TINY)), held, error, speed, response);
+    let soft = spring_step(scaled_spring(holding_spring(max(sum4(responses), TINY) / response), 1.0 / response), held, error, speed, response);
     let change = select(held, select(-speed / response, soft, launch.mode == PASS_PUSH), !WARM_START);
     if sum4(responses) <= TINY || !is_finite(vec3(change * response)) {
         return;

@@ -10,11 +10,10 @@ fn is_pushing() -> bool {
 // What is rigid relaxes in the second pass. A real spring keeps its impulse.
 fn solve_lock(s: Subject, factors: Factors, p: Progress) -> Progress {
     let is_soft = EXTRAS & (s.joint.frequency > 0.0);
-    var spring = stiff_spring();
+    var spring = holding_spring(s.stiffness);
     if is_soft {
-        spring = tuned_spring(s.joint.frequency, s.joint.damping_ratio);
+        spring = scaled_spring(tuned_spring(s.joint.frequency, s.joint.damping_ratio), 1.0 / s.stiffness);
     }
-    spring = scaled_spring(spring, 1.0 / s.stiffness);
     let softness = 1.0 / (1.0 + spring.damping);
     let weights = select(vec3(0.0, f32(!is_soft), 0.0), vec3(spring.stiffness, spring.damping, 1.0) * softness, is_pushing());
     var change = (impulses_for(factors, s.lock.errors * weights.x + lock_rates(s.lock, p.velocities) * weights.y) + p.held * weights.z) * -1.0;
@@ -28,7 +27,7 @@ fn solve_lock(s: Subject, factors: Factors, p: Progress) -> Progress {
 fn limit_step(held: f32, gap: f32, speed: f32, response: f32, stiffness: f32, is_fixed: bool) -> f32 {
     let is_ahead = gap > 0.0 && !is_fixed;
     let rigid = -(speed + select(0.0, gap / tick.substep, is_ahead)) / response;
-    let soft = spring_step(scaled_spring(stiff_spring(), 1.0 / (response * stiffness)), held, gap, speed, response);
+    let soft = spring_step(scaled_spring(holding_spring(stiffness), 1.0 / response), held, gap, speed, response);
     return max(select(rigid, soft, is_pushing() & !is_ahead), select(-held, -FAR, is_fixed));
 }
 
@@ -101,7 +100,7 @@ fn apply(s: Subject, start: Progress) -> Progress {
             }
         }
     }
-    if !is_pushing() & is_finite(p.applied[2] + p.applied[3]) {
+    if !is_pushing() & (EXTRAS | (s.joint.is_reported == 1u)) & is_finite(p.applied[2] + p.applied[3]) {
         joint_states[s.slot].force += p.applied[2];
         if EXTRAS {
             joint_states[s.slot].torque += p.applied[3] - cross(s.stance.lever_b, p.applied[2]);

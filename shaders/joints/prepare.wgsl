@@ -87,8 +87,8 @@ fn run(item: u32) {
     if EXTRAS {
         row.coordinates = joint_states[slot].coordinates;
         row.targets = joint_states[slot].targets;
+        joint_states[slot].torque = vec3(0.0);
     }
     set_joint_rows(slot, row);
     joint_states[slot].force = vec3(0.0);
-    joint_states[slot].torque = vec3(0.0);
 }

@@ -76,7 +76,9 @@ fn run(item: u32) {
     let v = p.velocities;
     if !is_finite(v[0] + v[1] + v[2] + v[3]) {
         p = Progress();
-        joint_states[slot].holds = array<vec4f, FREEDOMS>();
+        if EXTRAS {
+            joint_states[slot].holds = array<vec4f, FREEDOMS>();
+        }
     } else {
         if has(row.flags, MANIFOLD_A_DYNAMIC) {
             commit(joint.body_a, before_a, Twist(v[0], v[1]), split.x);
@@ -86,8 +88,11 @@ fn run(item: u32) {
         }
     }
     joint_states[slot].linear = p.held[0];
-    joint_states[slot].applied = p.applied;
+    joint_states[slot].applied[1] = p.applied[1];
+    joint_states[slot].applied[3] = p.applied[3];
     if EXTRAS {
+        joint_states[slot].applied[0] = p.applied[0];
+        joint_states[slot].applied[2] = p.applied[2];
         joint_states[slot].angular = p.held[1];
     }
 }

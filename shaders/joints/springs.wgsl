@@ -28,6 +28,13 @@ fn scaled_spring(spring: Spring, factor: f32) -> Spring {
     return Spring(spring.stiffness * factor, spring.damping * factor);
 }
 
+// The stiff spring for a joint that moves only a `share` of its bodies, per unit of the mass that it moves.
+// It sags no more than any other. Its impulse builds up slowly, so it takes errors out as slowly, or it would ring.
+fn holding_spring(share: f32) -> Spring {
+    let spring = scaled_spring(stiff_spring(), 1.0 / share);
+    return Spring(spring.stiffness, spring.damping / share);
+}
+
 // The change of impulse that a spring calls for, where `response` is the speed that a unit impulse gives.
 fn spring_step(spring: Spring, held: f32, error: f32, speed: f32, response: f32) -> f32 {
     return -(held + spring.stiffness * error + spring.damping * speed) / (1.0 + spring.damping * response);

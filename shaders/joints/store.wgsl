@@ -71,7 +71,7 @@ fn run(item: u32) {
     joint_states[slot].coordinates = coordinates;
 
     let force = joint_states[slot].force / tick.dt;
-    let torque = joint_states[slot].torque / tick.dt;
+    let torque = select(vec3(0.0), joint_states[slot].torque / tick.dt, EXTRAS);
     let breaks = length(force) > joint.break_force || length(torque) > joint.break_torque;
     if breaks {
         joint_states[slot].flags = JOINT_BROKEN;

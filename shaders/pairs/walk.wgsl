@@ -7,7 +7,7 @@
 #import pairs/filter
 #import types/contact
 
-var<storage> nodes: array<Node>;
+#sheet nodes: Node
 var<storage> proxies: array<Proxy>;
 var<storage, read_write> pairs: array<Pair>;
 
@@ -52,9 +52,9 @@ fn walk(slot: u32, first: u32, end: u32, height: u32) -> u32 {
         // Lanes find their leaves at different times. Each waits here with its own, and they offer together.
         var found = NONE;
         loop {
-            let node = nodes[node_slot(level, leaf >> (2u * level))];
+            let node = nodes_at(node_slot(level, leaf >> (2u * level)));
             let hit = overlaps(bounds, Bounds(node.lower, node.upper));
-            found = select(NONE, node.shape, hit);
+            found = select(NONE, node.shape, hit & (node.shape != slot));
             step_on(&leaf, &level, hit, height);
             visits++;
             going = leaf < end && visits < WALK_BUDGET;

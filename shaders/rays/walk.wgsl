@@ -9,7 +9,7 @@
 #import types/scratch
 
 var<storage> rays: array<Ray>;
-var<storage> nodes: array<Node>;
+#sheet nodes: Node
 #sheet shapes: Shape
 var<storage> bodies: array<Body>;
 var<storage, read_write> ray_results: array<RayResult>;
@@ -55,7 +55,7 @@ fn walk(best: ptr<function, RayResult>, ray: Ray, first: u32, end: u32, height: 
     loop {
         var found = NONE;
         loop {
-            let node = nodes[node_slot(level, leaf >> (2u * level))];
+            let node = nodes_at(node_slot(level, leaf >> (2u * level)));
             let hit = crosses(Bounds(node.lower, node.upper), origin, inverse, (*best).distance);
             found = select(NONE, node.shape, hit);
             step_on(&leaf, &level, hit, height);

@@ -7,7 +7,7 @@
 #import common/for_each
 #import types/shape
 
-var<storage> nodes: array<Node>;
+#sheet nodes: Node
 var<storage> proxies: array<Proxy>;
 var<storage, read_write> sort_keys: array<u32>;
 var<storage, read_write> sort_values: array<u32>;
@@ -56,7 +56,7 @@ fn interleave(p: vec3u) -> u32 {
 
 fn run(item: u32) {
     if launch.mode == 0u {
-        sort_values[item] = nodes[tick.first_sorted + item].shape;
+        sort_values[item] = nodes_at(tick.first_sorted + item).shape;
     }
     let proxy = proxies[sort_values[item]];
     // The grid wraps round. Its origin lies a third of the way along, far from the curve's largest seams.

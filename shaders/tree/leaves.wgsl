@@ -1,11 +1,10 @@
 // One invocation per moved proxy. Copies its box to its leaf, and notes where the refit has to start.
 #import common/counters
 #import common/for_each
-#import geometry/tree
+#import tree/nodes
 
 var<storage> moved_shapes: array<u32>;
 var<storage> proxies: array<Proxy>;
-var<storage, read_write> nodes: array<Node>;
 
 fn item_count() -> u32 {
     return count(MOVED_SHAPES);
@@ -14,6 +13,6 @@ fn item_count() -> u32 {
 fn run(item: u32) {
     let slot = moved_shapes[item];
     let proxy = proxies[slot];
-    nodes[proxy.leaf] = leaf_of(proxy, slot);
+    put_node(proxy.leaf, leaf_of(proxy, slot));
     atomicMin(&counters[LOWEST_LEAF], proxy.leaf);
 }

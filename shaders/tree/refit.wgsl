@@ -1,9 +1,7 @@
 // One invocation per 16 nodes of level `launch.index`, from the first that changed. Fits the two levels above them.
 #import common/counts
 #import common/for_each
-#import geometry/tree
-
-var<storage, read_write> nodes: array<Node>;
+#import tree/nodes
 
 fn first_changed() -> u32 {
     return min(count(LOWEST_LEAF), tick.first_refitted) >> (2u * (launch.index + 2u));
@@ -29,10 +27,10 @@ fn run(item: u32) {
     for (var parent = 4u * top; parent < min(4u * top + 4u, level_width(level + 1u)); parent++) {
         var part = NO_NODE;
         for (var child = 4u * parent; child < 4u * parent + 4u; child++) {
-            part = joined(part, nodes[row + min(child, last)]);
+            part = joined(part, fitted_nodes[row + min(child, last)]);
         }
-        nodes[node_slot(level + 1u, parent)] = part;
+        put_node(node_slot(level + 1u, parent), part);
         whole = joined(whole, part);
     }
-    nodes[node_slot(level + 2u, top)] = whole;
+    put_node(node_slot(level + 2u, top), whole);
 }

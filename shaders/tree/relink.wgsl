@@ -1,11 +1,10 @@
 // One invocation per sorted leaf. Writes the leaf in its new place, and tells its proxy.
 #import common/counts
 #import common/for_each
-#import geometry/tree
+#import tree/nodes
 
 var<storage> sort_values: array<u32>;
 var<storage, read_write> proxies: array<Proxy>;
-var<storage, read_write> nodes: array<Node>;
 
 fn item_count() -> u32 {
     return tick.leaf_count - tick.first_sorted;
@@ -14,6 +13,6 @@ fn item_count() -> u32 {
 fn run(item: u32) {
     let slot = sort_values[item];
     let leaf = tick.first_sorted + item;
-    nodes[leaf] = leaf_of(proxies[slot], slot);
+    put_node(leaf, leaf_of(proxies[slot], slot));
     proxies[slot].leaf = leaf;
 }

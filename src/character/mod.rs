@@ -239,7 +239,8 @@ impl Character {
         let mover = self.mover(world, self.is_crouching)?;
         let start = mover.freed(self.position);
         let gravity = world.config().gravity.dot(up);
-        let (position, ground, rise) = match self.ground {
+        let footing = self.ground.or_else(|| (self.rise == 0.0).then(|| mover.footing(start)).flatten());
+        let (position, ground, rise) = match footing {
             Some(ground) => {
                 let (position, ground) = mover.walk(start, ground, (walk * dt).as_dvec3());
                 (position, ground, 0.0)

@@ -64,7 +64,18 @@ impl<'a> Mover<'a> {
             .obstruction(&self.at(feet), shift, self.filter(), |shape, normal, gap| self.blocks(shape, normal, gap))
     }
 
-    /// The way out of what it is deepest in.
+    /// What a move meets. It goes only halfway to the side of a dynamic body: the kinematic capsule has no mass
+    /// to lose, and would hand over all of its speed on arriving.
+    fn approach(&self, feet: DVec3, shift: DVec3) -> Option<Impact> {
+        let (shape, mut hit) = self.cast(feet, 2.0 * shift)?;
+        let is_dynamic = self.world.body(shape.body.id).is_ok_and(|body| body.body_type() == BodyType::Dynamic);
+        if is_dynamic && !self.is_walkable(hit.normal) {
+            hit.distance *= 0.5;
+        }
+        Some(hit).filter(|hit| hit.distance <= shift.length())
+    }
+
+/// The way out of what it is deepest in.
     fn way_out(&self, feet: DVec3) -> Option<DVec3> {
         let capsule = self.at(feet);
         let gaps = self
@@ -93,7 +104,7 @@ impl<'a> Mover<'a> {
         let (mut left, mut wanted, mut walls) = (shift, shift, Vec::<DVec3>::new());
         let mut floor = self.up;
         for _ in 0..SLIDES {
-            let Some((_, hit)) = self.cast(feet, left) else { return feet + left };
+            let Some(hit) = self.approach(feet, left) else { return feet + left };
             let part = hit.distance / left.length();
             feet += left * part;
             wanted *= 1.0 - part;
@@ -126,7 +137,12 @@ impl<'a> Mover<'a> {
         ))
     }
 
-    /// On the edge of a step the capsule's own normal is steep. This is that of the tread, if it can be stood on.
+    /// What it stands on where it has just been put.
+    pub fn footing(&self, feet: DVec3) -> Option<Ground> {
+        self.lowered(feet, self.overlap())?.1
+    }
+
+/// On the edge of a step the capsule's own normal is steep. This is that of the tread, if it can be stood on.
     fn surface_beyond(&self, hit: &Impact) -> Option<DVec3> {
         let reach = 10.0 * self.overlap();
         let from = hit.point + (self.up - 0.2 * hit.normal.reject_from_normalized(self.up).normalize_or_zero()) * reach;

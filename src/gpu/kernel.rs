@@ -20,7 +20,7 @@ pub struct Kernel {
 /// A feature that shaders test a boolean constant for.
 #[derive(Clone, Copy)]
 pub enum Switch {
-    /// For contacts: rolling resistance, conveyors and streaming. For joints: all but a plain ball and socket.
+    /// For contacts: rolling resistance, conveyors and streaming. For joints: all but a plain, unbreakable ball and socket.
     Extras,
     /// Cylinders and cones.
     Curved,

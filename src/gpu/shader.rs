@@ -42,7 +42,7 @@ pub const FILES: &[(&str, &str)] = files! {
     "render": ["picture"],
     "solve": ["accelerate", "advance", "bodies", "bounce", "contact", "gauss_seidel", "iterate", "jacobi", "merge"],
     "solve": ["prepare", "rows", "start", "store", "sums", "warm_start"],
-    "tree": ["keys", "leaves", "refit", "relink"],
+    "tree": ["keys", "leaves", "nodes", "refit", "relink"],
     "types": ["body", "contact", "gameplay", "joint", "level", "scratch", "shape", "tick"],
     "wake": ["bodies", "done", "joints", "pairs", "put_back", "shapes", "touch"],
 };

@@ -113,7 +113,7 @@ impl Joint {
 
     /// Whether the kernels without extras can solve it.
     pub(super) fn is_plain(&self) -> bool {
-        self.kind == Spherical && self.freedoms().iter().all(|freedom| freedom.flags == 0)
+        self.kind == Spherical && self.break_force.is_none() && self.freedoms().iter().all(|freedom| freedom.flags == 0)
     }
 
     /// The coordinate that it starts with, as far as the host can tell.

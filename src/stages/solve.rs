@@ -98,7 +98,7 @@ pub fn record(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast) {
         sweep(recorder, plan, forecast, Pass::BOUNCE, 0);
     }
     recorder.run(STORE.switched(Switch::Extras, census.has_extras), rows);
-    if census.has_joints() {
+    if census.has_joint_extras || census.reported_joints > 0 {
         recorder.run(STORE_JOINTS.switched(Switch::Extras, census.has_joint_extras), joints);
     }
 }

@@ -89,7 +89,8 @@ fn it_climbs_and_keeps_to_a_slope_under_its_limit_and_slides_off_one_over_it() {
     let (up, stays_up) = path_over(&ramp(45.0), [-1.0, 0.0, 0.0], [3.0, 0.0, 0.0], 80);
     let (down, stays_down) = path_over(&ramp(45.0), up[79].into(), [-6.0, 0.0, 0.0], 60);
     let (still, _) = path_over(&ramp(45.0), up[79].into(), [0.0; 3], 30);
-    assert!(stays_up && stays_down && still[29].distance(up[79]) < 1e-4);
+    assert_eq!((stays_up, stays_down), (true, true));
+    assert_close(still[29], up[79].into(), 1e-4);
     assert_close([up[79].x, up[79].y, down[59].y], [3.0, 3.0 + 0.3 * (2f64.sqrt() - 1.0), 0.0], 0.005);
 
     assert!(path_over(&ramp(55.0), [-1.0, 0.0, 0.0], [3.0, 0.0, 0.0], 80).0.iter().all(|place| place.y < 0.005));

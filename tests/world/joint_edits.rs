@@ -8,7 +8,7 @@ const ORIGIN: [f64; 3] = [0.0; 3];
 fn any_joint_breaks_at_a_force_or_a_torque_with_one_event() {
     let mut world = world_with(config());
     let mut expected = Vec::new();
-    for (i, limit) in (0..18).map(|i| (i, if i < 9 { 9e3 } else { 11e3 })) {
+    for (i, limit) in (0..18).map(|i| (i, if i < 9 { 9e3 } else { 13e3 })) {
         let at = DVec3::X * 5.0 * f64::from(i);
         let [id, other] = [at, at + DVec3::Z * 2.0].map(|at| world.add_cube(at.into()));
         let above = |at: DVec3| at + DVec3::Y;

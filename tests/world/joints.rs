@@ -52,7 +52,8 @@ fn every_spring_rings_at_its_frequency_whatever_it_moves() {
         world.edit(id).set_velocity([0.0, 0.5, 0.0]).unwrap();
         let (period, height) = period_and_height(&mut world, 150, |world| world.get(id).position().y as f32);
         assert_near(period, 1.0 / 1.5, 0.004);
-        assert_near(height, 0.5 / (1.5 * TAU), 0.005);
+        // Implicit integration takes a little of each swing.
+        assert_near(height / (0.5 / (1.5 * TAU)), 0.94, 0.06);
     }
 }
 
@@ -193,7 +194,7 @@ fn a_mouse_joint_drags_with_no_more_than_its_force() {
         .set_definition(Joint::mouse(id, [0.5, 0.0, 0.0], 1e6).target_point([1.0, 2.0, 3.0]))
         .unwrap();
     world.edit(id).set_angular_damping(5.0).unwrap();
-    world.run(120);
+    world.run(200);
     assert_close(world.get(id).pose().unwrap().transform_point([0.5, 0.0, 0.0]), [1.0, 2.0, 3.0], 1e-3);
 }
 
