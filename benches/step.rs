@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 use talus_physics::glam::{Quat, Vec3};
-use talus_physics::{Body, Geometry, Result, Shape, World, WorldConfig};
+use talus_physics::{Body, BoneState, Geometry, Pose, Result, Shape, Skeleton, World, WorldConfig};
 
 /// Ticks for a heap to land.
 const SETTLING: u32 = 180;
@@ -95,6 +95,33 @@ fn steps(criterion: &mut Criterion) {
     }
 }
 
+/// Four layers of ragdolls, dropped on each other.
+fn heap_of_ragdolls() -> Result<World> {
+    let mut world = World::headless(WorldConfig::default().with_sleep(false))?;
+    let slab = Shape::new(world.add_geometry(Geometry::cuboid([200.0, 1.0, 200.0]))?);
+    world.add_body(Body::fixed().at([0.0, -0.5, 0.0]).with(slab))?;
+    let (skeleton, mut rng) = (Skeleton::humanoid(1.8), fastrand::Rng::with_seed(1));
+    for i in 0..1000 {
+        let place = [2.5 * f64::from(i % 25), 0.5 + 2.5 * f64::from(i / 250), 2.5 * f64::from(i / 25 % 10)];
+        let tilt = Quat::from_scaled_axis(Vec3::from([(); 3].map(|()| 0.4 * rng.f32() - 0.2)));
+        let poses = skeleton.bind_poses(Pose::new(place, tilt));
+        let states = poses.into_iter().map(|pose| BoneState::new(pose, Vec3::ZERO, Vec3::ZERO));
+        world.add_ragdoll(&format!("doll {i}"), &skeleton, states)?;
+    }
+    (0..SETTLING).try_for_each(|_| world.step().map(drop)).map(|()| world)
+}
+
+fn ragdolls(criterion: &mut Criterion) {
+    let mut world = None;
+    criterion.benchmark_group("ragdolls").sample_size(10).bench_function("1000", |bencher| {
+        let world = world.get_or_insert_with(|| heap_of_ragdolls().expect("the scene runs"));
+        bencher.iter(|| world.step().expect("the step runs"));
+    });
+    let is_in_heap = |height: f64| (-0.05..2.0).contains(&height);
+    let mut bones = world.iter().flat_map(|world| world.bodies().skip(1));
+    assert!(bones.all(|bone| bone.position().is_ok_and(|at| is_in_heap(at.y))), "a ragdoll has sunk or flown off");
+}
+
 /// Each world has a new device. Set `MESA_SHADER_CACHE_DISABLE=true`, or the driver's like, to keep its cache cold too.
 fn first_step(criterion: &mut Criterion) {
     let once = || -> Result<Duration> {
@@ -109,5 +136,5 @@ fn first_step(criterion: &mut Criterion) {
     });
 }
 
-criterion_group!(benches, steps, first_step);
+criterion_group!(benches, steps, ragdolls, first_step);
 criterion_main!(benches);

@@ -75,7 +75,7 @@ impl<'a> Mover<'a> {
         Some(hit).filter(|hit| hit.distance <= shift.length())
     }
 
-/// The way out of what it is deepest in.
+    /// The way out of what it is deepest in.
     fn way_out(&self, feet: DVec3) -> Option<DVec3> {
         let capsule = self.at(feet);
         let gaps = self
@@ -142,7 +142,7 @@ impl<'a> Mover<'a> {
         self.lowered(feet, self.overlap())?.1
     }
 
-/// On the edge of a step the capsule's own normal is steep. This is that of the tread, if it can be stood on.
+    /// On the edge of a step the capsule's own normal is steep. This is that of the tread, if it can be stood on.
     fn surface_beyond(&self, hit: &Impact) -> Option<DVec3> {
         let reach = 10.0 * self.overlap();
         let from = hit.point + (self.up - 0.2 * hit.normal.reject_from_normalized(self.up).normalize_or_zero()) * reach;

@@ -22,6 +22,7 @@ mod model;
 mod motion;
 mod picture;
 mod queries;
+mod scene_features;
 mod scenes;
 mod sleep;
 mod stacks;

@@ -5,7 +5,7 @@ use talus_physics::scene::{Scene, Script};
 
 use crate::support::*;
 
-fn play(scene: &Scene, steps: u64) -> Result<(World, Script)> {
+pub fn play(scene: &Scene, steps: u64) -> Result<(World, Script)> {
     let mut world = world_with(scene.config());
     let mut script = scene.build(&mut world)?;
     for step in 1..=steps {
@@ -15,7 +15,7 @@ fn play(scene: &Scene, steps: u64) -> Result<(World, Script)> {
     Ok((world, script))
 }
 
-fn run(text: &str, steps: u64) -> Result<(World, Script)> {
+pub fn run(text: &str, steps: u64) -> Result<(World, Script)> {
     play(&Scene::parse(text, ".")?, steps)
 }
 
