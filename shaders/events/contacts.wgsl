@@ -8,7 +8,7 @@ var<storage, read_write> contact_reports: array<ContactReport>;
 
 fn report(pair: Pair, m: Manifold) {
     let row = rows_at(row_index(m));
-    let held = impulses[row_index(m)];
+    let held = impulses_at(row_index(m));
     let frame = frame_around(row.normal);
     // The points share the force as they did in the last substep, or evenly if that had none.
     let shares = select(vec4f(used_points(row.flags)), held.normal, sum4(held.normal) > 0.0);

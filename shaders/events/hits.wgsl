@@ -10,7 +10,7 @@ var<storage, read_write> found_hits: array<Hit>;
 // One with no speed, if there was none.
 fn hit_of(pair: Pair, m: Manifold) -> Hit {
     let row = rows_at(row_index(m));
-    let impulse = impulses[row_index(m)].total;
+    let impulse = impulses_at(row_index(m)).total;
     let c = patch_of(row);
     let a = integrations_at(row.body_a);
     let b = integrations_at(row.body_b);

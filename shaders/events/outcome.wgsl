@@ -9,7 +9,7 @@
 var<storage, read_write> kept_pairs: array<Pair>;
 var<storage> manifolds: array<Manifold>;
 #sheet rows: Row
-var<storage> impulses: array<Impulses>;
+#sheet impulses: Impulses
 
 fn item_count() -> u32 {
     return count(KEPT_PAIRS);

@@ -12,7 +12,7 @@ fn is_touching(slot: u32, was_touching: bool) -> bool {
     let a = motions[row.body_a];
     let b = motions[row.body_b];
     let gap = least4(row.separations + parting(patch_of(row), a.shift, a.turn, b.shift, b.turn));
-    return impulses[index].total > 0.0 || gap <= select(tick.touch, tick.slop, was_touching);
+    return impulses_at(index).total > 0.0 || gap <= select(tick.touch, tick.slop, was_touching);
 }
 
 fn run(item: u32) {

@@ -10,6 +10,7 @@
 var<storage> listed_joints: array<u32>;
 #sheet joint_rows: JointRow
 #sheet anchors: Anchor
+#sheet pulls: Pull
 var<storage, read_write> joint_states: array<JointState>;
 var<storage, read_write> kept_joints: array<u32>;
 var<storage, read_write> joint_lanes: array<u32>;
@@ -90,5 +91,6 @@ fn run(item: u32) {
         joint_states[slot].torque = vec3(0.0);
     }
     set_joint_rows(slot, row);
+    set_pulls(slot, Pull(joint_states[slot].linear, vec3(0.0), vec3(0.0)));
     joint_states[slot].force = vec3(0.0);
 }

@@ -8,6 +8,7 @@
 
 #sheet joint_rows: JointRow
 #sheet freedoms: Freedom
+#sheet pulls: Pull
 
 struct Subject {
     slot: u32,
@@ -60,15 +61,15 @@ fn run(item: u32) {
 
     let before_a = velocity_or_none(joint.body_a);
     let before_b = velocity_of(joint.body_b);
-    let linear = joint_states[slot].linear;
+    let pull = pulls_at(slot);
     var p = Progress(
         Sides(before_a.linear, before_a.angular, before_b.linear, before_b.angular),
-        Sides(-linear, joint_states[slot].applied[1], linear, joint_states[slot].applied[3]),
-        Rows(linear, vec3(0.0)),
+        Sides(-pull.linear, pull.moment_a, pull.linear, pull.moment_b),
+        Rows(pull.linear, vec3(0.0)),
     );
     if EXTRAS {
         p.applied[0] = joint_states[slot].applied[0];
-        p.applied[2] = joint_states[slot].applied[2];
+        p.applied[2] = joint_states[slot].applied[1];
         p.held[1] = joint_states[slot].angular;
     }
     p = apply(s, p);
@@ -87,12 +88,9 @@ fn run(item: u32) {
             commit(joint.body_b, before_b, Twist(v[2], v[3]), split.y);
         }
     }
-    joint_states[slot].linear = p.held[0];
-    joint_states[slot].applied[1] = p.applied[1];
-    joint_states[slot].applied[3] = p.applied[3];
+    set_pulls(slot, Pull(p.held[0], p.applied[1], p.applied[3]));
     if EXTRAS {
-        joint_states[slot].applied[0] = p.applied[0];
-        joint_states[slot].applied[2] = p.applied[2];
+        joint_states[slot].applied = mat2x3(p.applied[0], p.applied[2]);
         joint_states[slot].angular = p.held[1];
     }
 }

@@ -14,7 +14,8 @@ var<storage> bodies: array<Body>;
 #sheet dynamics: Dynamics
 var<storage, read_write> motions: array<Motion>;
 // What each velocity would be without this substep's constraints.
-var<storage, read_write> free_velocities: array<Twist>;
+#sheet free_velocities: Twist
+#sheet displacements: Displacement
 #sheet integrations: Integration
 
 fn item_count() -> u32 {
@@ -49,11 +50,12 @@ fn run(item: u32) {
     let linear = clamp_length(motion.linear * kept.x + tick.substep * integration.acceleration, min(d.max_speed, tick.max_speed));
     var angular = clamp_length(motion.angular * kept.y + tick.substep * integration.angular_acceleration, spin_cap(d));
     if d.gyroscopic == 1u {
-        angular = tumble(angular, compose(bodies[slot].rotation, d.principal_axes), d.inverse_moments);
+        let rotation = compose(displacements_at(slot).change + IDENTITY, integration.start_rotation);
+        angular = tumble(angular, compose(rotation, d.principal_axes), d.inverse_moments);
     }
 
-    let free = free_velocities[slot];
-    free_velocities[slot] = Twist(linear, angular);
+    let free = free_velocities_at(slot);
+    set_free_velocities(slot, Twist(linear, angular));
     motions[slot].linear = linear + (motion.linear - free.linear);
     motions[slot].angular = angular + (motion.angular - free.angular);
 }

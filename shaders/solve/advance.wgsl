@@ -1,4 +1,4 @@
-// One invocation per listed body. Moves it through a substep. The position waits for the end of the tick.
+// One invocation per listed body. Adds a substep to its displacement.
 #import common/counts
 #import common/for_each
 #import common/state
@@ -6,30 +6,22 @@
 #import types/scratch
 
 var<storage> listed_bodies: array<u32>;
-var<storage, read_write> bodies: array<Body>;
-var<storage, read_write> motions: array<Motion>;
-#sheet integrations: Integration
+var<storage> bodies: array<Body>;
+var<storage> motions: array<Motion>;
 #sheet displacements: Displacement
 
 fn item_count() -> u32 {
     return count(LISTED_BODIES);
 }
 
+// A body that has stopped is written too, so that it is zero in both of the relay's sheets.
 fn run(item: u32) {
     let slot = listed_bodies[item];
-    if !is_awake(bodies[slot].flags) {
-        return;
-    }
-    let motion = motions[slot];
-    let step = tick.substep * motion.angular;
-    let shift = motion.shift + tick.substep * motion.linear;
-    let rotation = normalize(compose(rotation_by(step), bodies[slot].rotation));
-    var change = vec4(0.0);
-    if any(motion.turn + step != vec3(0.0)) && is_finite(rotation.xyz) {
-        bodies[slot].rotation = rotation;
-        change = compose(rotation, conjugate(integrations_at(slot).start_rotation)) - IDENTITY;
-    }
-    motions[slot].shift = shift;
-    motions[slot].turn = motion.turn + step;
-    set_displacements(slot, Displacement(shift, motion.turn + step, change));
+    let moves = is_awake(bodies[slot].flags);
+    let shift = select(vec3(0.0), tick.substep * motions[slot].linear, moves);
+    let turn = select(vec3(0.0), tick.substep * motions[slot].angular, moves);
+    let before = displacements_at(slot);
+    let change = normalize(compose(rotation_by(turn), before.change + IDENTITY)) - IDENTITY;
+    let turns = any(turn != vec3(0.0)) && is_finite(change.xyz);
+    set_displacements(slot, Displacement(before.shift + shift, before.turn + turn, select(before.change, change, turns)));
 }

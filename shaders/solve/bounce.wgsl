@@ -7,19 +7,20 @@
 
 const BOUNCE_SWEEPS: u32 = 4u;
 
-fn apply(c: ptr<function, Contact>, index: u32, row: Row, stiffness: f32) {
+fn apply(c: ptr<function, Contact>, index: u32, row: Row, stiffness: f32) -> Impulses {
     let a = integrations_at(row.body_a);
     let b = integrations_at(row.body_b);
-    let held = impulses[index];
+    var held = impulses_at(index);
     let speeds = parting(*c, a.start_linear, a.start_angular, b.start_linear, b.start_angular);
     let separations = separations_now(row, *c);
     let was_hit = (speeds < vec4(-tick.bounce_speed)) & (separations < vec4(tick.slop));
     if row.restitution == 0.0 || held.total == 0.0 || !any(was_hit) {
-        return;
+        return held;
     }
     // The speed at the start of the tick leaves out the fall across the gap, and each bounce would lose that energy.
     let gained = 2.0 * dot(b.acceleration - a.acceleration, row.normal) * (separations - row.separations);
     let rebounds = row.restitution * sqrt(max(speeds * speeds + gained, vec4(0.0)));
     let bias = select(max(separations, vec4(0.0)) / tick.substep, -rebounds, was_hit);
-    impulses[index].total += sum4(solve_points(c, Goal(bias, vec4(0.0), FAR), held.normal, BOUNCE_SWEEPS) - held.normal);
+    held.total += sum4(solve_points(c, Goal(bias, vec4(0.0), FAR), held.normal, BOUNCE_SWEEPS) - held.normal);
+    return held;
 }

@@ -15,8 +15,8 @@ fn goal_for(row: Row, separations: vec4f, stiffness: f32) -> Goal {
     );
 }
 
-fn apply(c: ptr<function, Contact>, index: u32, row: Row, stiffness: f32) {
-    var held = impulses[index];
+fn apply(c: ptr<function, Contact>, index: u32, row: Row, stiffness: f32) -> Impulses {
+    var held = impulses_at(index);
     held.normal = solve_points(c, goal_for(row, separations_now(row, *c), stiffness), held.normal, 1u);
     let load = sum4(held.normal);
 
@@ -36,5 +36,5 @@ fn apply(c: ptr<function, Contact>, index: u32, row: Row, stiffness: f32) {
     if EXTRAS {
         extras[index].friction_total += is_last * held.friction;
     }
-    impulses[index] = held;
+    return held;
 }

@@ -9,7 +9,7 @@ var<storage> manifolds: array<Manifold>;
 var<storage> bodies: array<Body>;
 var<storage> motions: array<Motion>;
 #sheet rows: Row
-var<storage, read_write> impulses: array<Impulses>;
+#sheet impulses: Impulses
 var<storage, read_write> extras: array<Extras>;
 
 // The separation of a lane that holds no point: never reached, and safe to divide by a substep.
@@ -81,7 +81,7 @@ fn run(item: u32) {
         select(vec4(0.0), vs - middle.y, used),
         separations,
     ));
-    impulses[place] = Impulses(m.normal_impulses, (m.friction_impulse * frame).xy, m.twist_impulse, 0.0);
+    set_impulses(place, Impulses(m.normal_impulses, (m.friction_impulse * frame).xy, m.twist_impulse, 0.0));
     if EXTRAS {
         extras[place] = Extras((m.rolling_impulse * frame).xy, surface_velocity, vec2(0.0));
     }

@@ -1,10 +1,10 @@
-// One invocation per row of the colour `launch.index`, for a pass that gives `apply`.
+// One invocation per row of the colour `launch.index`, for a pass that gives `apply`, which returns the row's impulses.
 #import solve/bodies
 #import solve/contact
 #import types/contact
 
 #sheet rows: Row
-var<storage, read_write> impulses: array<Impulses>;
+#sheet impulses: Impulses
 var<storage, read_write> extras: array<Extras>;
 
 fn item_count() -> u32 {
@@ -32,9 +32,11 @@ fn run(item: u32) {
     let before = Contact(side_of(row.body_a, a, row.arm_a, split.x), side_of(row.body_b, b, row.arm_b, split.y), frame_around(row.normal), row.us, row.vs);
 
     var c = before;
-    apply(&c, index, row, stiffness_of(inverse_masses, split));
-    if !is_finite(c.a.linear + c.a.angular + c.b.linear + c.b.angular) {
-        impulses[index] = Impulses();
+    let held = apply(&c, index, row, stiffness_of(inverse_masses, split));
+    let is_sound = is_finite(c.a.linear + c.a.angular + c.b.linear + c.b.angular);
+    let tangential = select(vec4(0.0), vec4(held.friction, held.twist, held.total), is_sound);
+    set_impulses(index, Impulses(select(vec4(0.0), held.normal, is_sound), tangential.xy, tangential.z, tangential.w));
+    if !is_sound {
         return;
     }
     if has(row.flags, MANIFOLD_A_DYNAMIC) {

@@ -13,7 +13,7 @@ var<storage, read_write> loads: array<Load>;
 #sheet inertias: Inertia
 #sheet integrations: Integration
 #sheet displacements: Displacement
-var<storage, read_write> free_velocities: array<Twist>;
+#sheet free_velocities: Twist
 
 fn item_count() -> u32 {
     return count(LISTED_BODIES);
@@ -29,12 +29,10 @@ fn run(item: u32) {
         loads[slot] = Load();
         set_inertias(slot, Inertia());
         set_integrations(slot, Integration());
-        motions[slot].shift = vec3(0.0);
-        motions[slot].turn = vec3(0.0);
         return;
     }
     var inertia = world_inertia(body, d);
-    var motion = Motion(motions[slot].linear, motions[slot].angular, vec3(0.0), vec3(0.0));
+    var motion = Twist(motions[slot].linear, motions[slot].angular);
     var linear = vec3(0.0);
     var angular = vec3(0.0);
     if is_pushable(body.flags) {
@@ -45,13 +43,14 @@ fn run(item: u32) {
     if !is_finite(linear * tick.dt) || !is_finite(angular * tick.dt) {
         bodies[slot].flags = body.flags | BODY_FROZEN;
         inertia = Inertia();
-        motion = Motion();
+        motion = Twist();
         linear = vec3(0.0);
         angular = vec3(0.0);
     }
     loads[slot] = Load();
     set_inertias(slot, inertia);
-    motions[slot] = motion;
-    free_velocities[slot] = Twist(motion.linear, motion.angular);
+    motions[slot].linear = motion.linear;
+    motions[slot].angular = motion.angular;
+    set_free_velocities(slot, motion);
     set_integrations(slot, Integration(linear, angular, motion.linear, motion.angular, body.rotation));
 }

@@ -4,7 +4,7 @@
 #import types/contact
 
 #sheet rows: Row
-var<storage> impulses: array<Impulses>;
+#sheet impulses: Impulses
 var<storage> extras: array<Extras>;
 var<storage, read_write> manifolds: array<Manifold>;
 
@@ -15,7 +15,7 @@ fn item_count() -> u32 {
 fn run(item: u32) {
     let slot = rows_at(item).manifold;
     let frame = frame_around(rows_at(item).normal);
-    let held = impulses[item];
+    let held = impulses_at(item);
     manifolds[slot].normal_impulses = held.normal;
     manifolds[slot].friction_impulse = frame * vec3(held.friction, 0.0);
     manifolds[slot].twist_impulse = held.twist;

@@ -45,12 +45,18 @@ struct JointState {
     coordinates: vec3f,
     body_b: u32,
     targets: vec4f,
-    applied: mat4x3f,
+    applied: mat2x3f,
     force: vec3f,
     torque: vec3f,
     holds: array<vec4f, FREEDOMS>,
     integrals: array<f32, FREEDOMS>,
     is_listed: u32,
+}
+
+struct Pull {
+    linear: vec3f,
+    moment_a: vec3f,
+    moment_b: vec3f,
 }
 
 struct JointRow {

@@ -17,6 +17,8 @@ pub struct Column {
     is_lasting: bool,
     /// The column that it trades places with in every other tick.
     twin: Option<&'static str>,
+    /// For a relay, the sheet that is written while this one is read.
+    spare: Option<&'static str>,
     usage: Usages,
     is_sheet: bool,
 }
@@ -62,6 +64,7 @@ impl Column {
             length: |capacity| capacity,
             is_lasting: false,
             twin: None,
+            spare: None,
             usage,
             is_sheet: false,
         }
@@ -73,6 +76,12 @@ impl Column {
             Self { twin: Some(written), ..Self::lasting::<T>(read) },
             Self { twin: Some(read), ..Self::lasting::<T>(written) },
         ]
+    }
+
+    /// Two scratch sheets that go by one name, for what a pass reads and writes anew. A kernel reads the one and
+    /// writes the other, until [`Recorder::hand_over`](super::Recorder::hand_over) has them trade places.
+    pub const fn relay<T>(name: &'static str, spare: &'static str) -> [Self; 2] {
+        [Self { spare: Some(spare), ..Self::scratch::<T>(name).as_sheet() }, Self::scratch::<T>(spare).as_sheet()]
     }
 
     pub const fn with_length(self, length: fn(u64) -> u64) -> Self {
@@ -202,6 +211,10 @@ impl Columns {
     pub fn store(&self, name: &str, is_odd: bool) -> &Store {
         let (column, buffer) = self.buffers.get(name).unwrap_or_else(|| panic!("no column is named {name}"));
         column.twin.filter(|_| is_odd).map_or(buffer, |twin| &self.buffers[twin].1)
+    }
+
+    pub fn spare_of(&self, name: &str) -> Option<&'static str> {
+        self.buffers.get(name)?.0.spare
     }
 
     /// The buffer that holds a column's contents between ticks, which after growth is still the old one.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::kernel::{Compiled, LAUNCH};
-use super::{Columns, Gpu, Kernel};
+use super::{Columns, Gpu, Kernel, Store, sheet};
 use crate::layout::{GROUP_SIZE, Launch, MAX_GROUPS};
 use crate::{Error, Result};
 
@@ -18,17 +18,23 @@ pub enum Size {
     Counted(u32),
 }
 
-/// The bind groups of kernels that bind nothing but columns, for even and odd ticks.
+/// Which way round the columns that trade places are: in an odd tick, and a bit for each relay.
+type Arrangement = (bool, u32);
+
+/// The bind groups of kernels that bind nothing but columns.
 #[derive(Default)]
 pub struct BindGroups {
     version: u64,
-    groups: HashMap<(Kernel, bool), (Arc<Compiled>, wgpu::BindGroup)>,
+    groups: HashMap<(Kernel, Arrangement), (Arc<Compiled>, wgpu::BindGroup)>,
+    /// In the order of their bits.
+    relays: Vec<&'static str>,
 }
 
 pub struct Recorder<'a> {
     pub gpu: &'a Gpu,
     pub columns: &'a Columns,
     pub is_odd: bool,
+    traded_relays: u32,
     cache: &'a mut BindGroups,
     encoder: &'a mut wgpu::CommandEncoder,
     pass: Option<wgpu::ComputePass<'static>>,
@@ -44,9 +50,9 @@ impl<'a> Recorder<'a> {
         encoder: &'a mut wgpu::CommandEncoder,
     ) -> Self {
         if cache.version != columns.version {
-            *cache = BindGroups { version: columns.version, groups: HashMap::new() };
+            *cache = BindGroups { version: columns.version, ..BindGroups::default() };
         }
-        Self { gpu, columns, is_odd: false, cache, encoder, pass: None, dispatches: 0, failure: None }
+        Self { gpu, columns, is_odd: false, traded_relays: 0, cache, encoder, pass: None, dispatches: 0, failure: None }
     }
 
     /// Starts a new compute pass, which profilers show under its label.
@@ -59,6 +65,25 @@ impl<'a> Recorder<'a> {
     /// The buffer that goes by a name in this tick.
     pub fn column(&self, name: &str) -> &'a wgpu::Buffer {
         self.columns.get(name, self.is_odd)
+    }
+
+    /// What has been written to a [relay](super::Column::relay) is read from now on.
+    pub fn hand_over(&mut self, relay: &'static str) {
+        if !self.cache.relays.contains(&relay) {
+            self.cache.relays.push(relay);
+        }
+        self.traded_relays ^= self.bit_of(relay);
+    }
+
+    fn bit_of(&self, relay: &str) -> u32 {
+        self.cache.relays.iter().position(|&known| known == relay).map_or(0, |place| 1 << place)
+    }
+
+    fn store(&self, binding: &str) -> &'a Store {
+        let name = sheet::column_of(binding).unwrap_or(binding);
+        let is_traded = self.traded_relays & self.bit_of(name) != 0;
+        let spare = self.columns.spare_of(name).filter(|_| is_traded != binding.ends_with(sheet::WRITTEN));
+        self.columns.store(spare.unwrap_or(name), self.is_odd)
     }
 
     pub fn run(&mut self, kernel: Kernel, size: Size) {
@@ -110,7 +135,8 @@ impl<'a> Recorder<'a> {
         if self.failure.is_some() {
             return None;
         }
-        if let Some(bound) = self.cache.groups.get(&(kernel, self.is_odd)).filter(|_| extras.is_empty()) {
+        let key = (kernel, (self.is_odd, self.traded_relays));
+        if let Some(bound) = self.cache.groups.get(&key).filter(|_| extras.is_empty()) {
             return Some(bound.clone());
         }
         let compiled = self.ok(self.gpu.compiled(&kernel))?;
@@ -119,7 +145,7 @@ impl<'a> Recorder<'a> {
             None if name == LAUNCH => self.gpu.launches.slice(..16).try_into().expect("the slice is not empty"),
             // Shaders have a second name for the counters, for reading them as a uniform.
             None if name == "counts" => self.columns.get("counters", false).as_entire_binding(),
-            None => self.columns.store(super::sheet::column_of(name).unwrap_or(name), self.is_odd).binding(),
+            None => self.store(name).binding(),
         };
         let entries = compiled
             .bindings
@@ -129,7 +155,7 @@ impl<'a> Recorder<'a> {
             wgpu::BindGroupDescriptor { label: None, layout: &compiled.layout, entries: &entries.collect::<Vec<_>>() };
         let bound = (compiled.clone(), self.gpu.device.create_bind_group(&descriptor));
         if extras.is_empty() {
-            self.cache.groups.insert((kernel, self.is_odd), bound.clone());
+            self.cache.groups.insert(key, bound.clone());
         }
         Some(bound)
     }

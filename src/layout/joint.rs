@@ -68,8 +68,8 @@ shared_structs! { JOINT_LAYOUTS:
         body_b: u32,
         /// For each of the first three freedoms, or as a spherical joint's rotation.
         targets: [f32; 4],
-        /// All that it has applied in this substep: the impulse and moment on a, then on b.
-        applied: [[f32; 4]; 4],
+        /// All the linear impulse that it has applied in this substep: on a, then on b.
+        applied: [[f32; 4]; 2],
         /// The impulse and couple on b, summed over the tick.
         force: Vec3,
         _force: u32,
@@ -84,7 +84,19 @@ shared_structs! { JOINT_LAYOUTS:
         _end: [u32; 2],
     }
 
-    /// A joint as its tick starts, in world axes.
+    /// What every kind of joint hands from pass to pass.
+    struct Pull {
+        /// As in [`JointState`].
+        linear: Vec3,
+        _linear: u32,
+        /// All the moment that it has applied to each body in this substep.
+        moment_a: Vec3,
+        _moment_a: u32,
+        moment_b: Vec3,
+        _moment_b: u32,
+    }
+
+/// A joint as its tick starts, in world axes.
     struct JointRow {
         /// From each centre of mass to its anchor.
         lever_a: Vec3,

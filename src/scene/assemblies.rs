@@ -205,7 +205,7 @@ enum Actor {
     Car(Car),
     Ragdoll(Ragdoll, Vec<Pose>),
     /// With the velocity that it keeps walking at.
-    Character(Character, Vec3),
+    Character(Box<Character>, Vec3),
 }
 
 /// What a scene has built that can be steered.
@@ -254,7 +254,7 @@ impl Actors {
                 if let Err(error) = bodies.insert([(name.clone(), character.body())], place) {
                     return character.remove(world).and(Err(error));
                 }
-                self.0.insert(name.clone(), Actor::Character(character, Vec3::ZERO));
+                self.0.insert(name.clone(), Actor::Character(Box::new(character), Vec3::ZERO));
                 return Ok(());
             }
         };

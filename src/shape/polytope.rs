@@ -52,8 +52,11 @@ impl Polytope {
         const SIDES: usize = 16;
         let corner = |index: usize| {
             let (z, x) = (std::f64::consts::TAU * (index / 2) as f64 / SIDES as f64).sin_cos();
-            let (radius, y) =
-                if index % 2 == 0 { (radius, -half_height) } else { (radius * f32::from(!is_cone), half_height) };
+            let (radius, y) = if index.is_multiple_of(2) {
+                (radius, -half_height)
+            } else {
+                (radius * f32::from(!is_cone), half_height)
+            };
             (DVec3::new(x, 0.0, z) * f64::from(radius)).with_y(y.into())
         };
         let (bottom, top) = (|side: usize| 2 * (side % SIDES), |side: usize| 2 * (side % SIDES) + 1);

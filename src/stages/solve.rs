@@ -12,25 +12,37 @@ const START: Kernel = Kernel::new("solve/start");
 const PREPARE: Kernel = Kernel::new("solve/prepare");
 const ACCELERATE: Kernel = Kernel::new("solve/accelerate");
 const ADVANCE: Kernel = Kernel::new("solve/advance");
+const ARRIVE: Kernel = Kernel::new("solve/arrive");
 const MERGE: Kernel = Kernel::new("solve/merge");
 const BOUNCE: Kernel = Kernel::new("solve/bounce");
 const STORE: Kernel = Kernel::new("solve/store");
 const PREPARE_JOINTS: Kernel = Kernel::new("joints/prepare");
 const CROWD: Kernel = Kernel::new("joints/crowd");
 const GEARS: Kernel = Kernel::new("joints/gears");
+const KEEP_JOINTS: Kernel = Kernel::new("joints/keep");
 const STORE_JOINTS: Kernel = Kernel::new("joints/store");
 const SCHEDULES: [&str; 2] = ["solve/jacobi", "solve/gauss_seidel"];
+
+const DISPLACEMENTS: [Column; 2] = Column::relay::<layout::Displacement>("displacements", "spare_displacements");
+const FREE_VELOCITIES: [Column; 2] = Column::relay::<layout::Twist>("free_velocities", "spare_free_velocities");
+const IMPULSES: [Column; 2] = Column::relay::<layout::Impulses>("impulses", "spare_impulses");
+const PULLS: [Column; 2] = Column::relay::<layout::Pull>("pulls", "spare_pulls");
 
 pub const COLUMNS: &[(Table, Column)] = &[
     // What a static body has here is zero.
     (Table::Bodies, Column::scratch::<layout::Inertia>("inertias").as_sheet()),
     (Table::Bodies, Column::scratch::<layout::Integration>("integrations").as_sheet()),
-    (Table::Bodies, Column::scratch::<layout::Displacement>("displacements").as_sheet()),
-    (Table::Bodies, Column::scratch::<layout::Twist>("free_velocities")),
+    (Table::Bodies, DISPLACEMENTS[0]),
+    (Table::Bodies, DISPLACEMENTS[1]),
+    (Table::Bodies, FREE_VELOCITIES[0]),
+    (Table::Bodies, FREE_VELOCITIES[1]),
     (Table::Bodies, Column::scratch::<layout::VelocitySum>("velocity_sums")),
     (Table::Manifolds, Column::scratch::<layout::Row>("rows").as_sheet()),
-    (Table::Manifolds, Column::scratch::<layout::Impulses>("impulses")),
+    (Table::Manifolds, IMPULSES[0]),
+    (Table::Manifolds, IMPULSES[1]),
     (Table::Manifolds, Column::scratch::<layout::Extras>("extras")),
+    (Table::Joints, PULLS[0]),
+    (Table::Joints, PULLS[1]),
 ];
 
 /// What one pass runs for each kind of constraint.
@@ -58,7 +70,7 @@ impl Pass {
 }
 
 pub fn kernels() -> Vec<Kernel> {
-    let mut kernels = vec![START, ACCELERATE, ADVANCE, MERGE, CROWD];
+    let mut kernels = vec![START, ACCELERATE, ADVANCE, ARRIVE, MERGE, CROWD, KEEP_JOINTS];
     kernels.extend(
         [PREPARE, STORE, PREPARE_JOINTS, STORE_JOINTS].iter().flat_map(|kernel| kernel.variants(Switch::Extras)),
     );
@@ -82,22 +94,29 @@ pub fn record(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast) {
     if census.joint_slots > 0 {
         recorder.run(PREPARE_JOINTS.switched(Switch::Extras, census.has_joint_extras), joints);
     }
+    [DISPLACEMENTS, FREE_VELOCITIES, IMPULSES, PULLS].iter().for_each(|[relay, _]| recorder.hand_over(relay.name));
     for lane in [UNCOLORED, GEAR_LANES + UNCOLORED] {
         lane_size(recorder, plan, forecast, lane).into_iter().for_each(|size| recorder.run_at(CROWD, size, lane));
     }
     for substep in 0..plan.substeps {
         recorder.run(ACCELERATE, bodies);
+        recorder.hand_over(FREE_VELOCITIES[0].name);
         if substep == 0 {
             sweep(recorder, plan, forecast, warm_start, 0);
         }
         sweep(recorder, plan, forecast, iterate, PASS_PUSH);
         recorder.run(ADVANCE, bodies);
+        recorder.hand_over(DISPLACEMENTS[0].name);
         sweep(recorder, plan, forecast, iterate, PASS_RELAX);
     }
+    recorder.run(ARRIVE, bodies);
     if census.has_restitution {
         sweep(recorder, plan, forecast, Pass::BOUNCE, 0);
     }
     recorder.run(STORE.switched(Switch::Extras, census.has_extras), rows);
+    if census.has_joints() {
+        recorder.run(KEEP_JOINTS, joints);
+    }
     if census.has_joint_extras || census.reported_joints > 0 {
         recorder.run(STORE_JOINTS.switched(Switch::Extras, census.has_joint_extras), joints);
     }
@@ -125,4 +144,8 @@ fn sweep(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast, pass: Pa
     run(recorder, jacobi, UNCOLORED);
     recorder.run(MERGE, forecast.size(recorder, CROWDED_BODIES, Table::Bodies, 0.25));
     (0..COLOR_COUNT).for_each(|color| run(recorder, gauss_seidel, color));
+    recorder.hand_over(IMPULSES[0].name);
+    if pass.joints.is_some() {
+        recorder.hand_over(PULLS[0].name);
+    }
 }
