@@ -73,6 +73,8 @@ id!(GeometryId, "geometry");
 id!(GroupId, "group");
 id!(FieldId, "field");
 id!(JointId, "joint");
+id!(ParticlesId, "particle set");
+id!(EmitterId, "particle emitter");
 
 struct Slot<T> {
     generation: u32,
@@ -91,6 +93,10 @@ pub struct Arena<I, T> {
 impl<I: Id, T> Arena<I, T> {
     pub fn new(world: u16) -> Self {
         Self { world, slots: Vec::new(), free: Vec::new(), len: 0, id: PhantomData }
+    }
+
+    pub fn world(&self) -> u16 {
+        self.world
     }
 
     pub fn len(&self) -> usize {

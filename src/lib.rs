@@ -1,4 +1,4 @@
-//! Rigid-body physics whose whole step runs in WGSL compute shaders, on your own [`wgpu`] device.
+//! Rigid-body and particle physics whose whole step runs in WGSL compute shaders, on your own [`wgpu`] device.
 //!
 //! # A first world
 //!
@@ -59,7 +59,7 @@
 //! | push or remove many bodies | [`World::explode`], [`Field`], [`Body::lifetime`] |
 //! | stop reading bodies back | [`Body::mirrored`], [`WorldConfig::mirror`] |
 //!
-//! # Levels, joints and characters
+//! # Levels, joints, characters and particles
 //!
 //! | to | use |
 //! | --- | --- |
@@ -68,6 +68,9 @@
 //! | join bodies | [`Joint`], [`World::set_motor_targets`] |
 //! | make a rope, a bridge, a car or a ragdoll | [`World::add_rope`], [`World::add_bridge`], [`World::add_car`], [`World::add_ragdoll`] |
 //! | walk about | [`Character`] |
+//! | pour water or sand, or throw sparks | [`Matter`], [`ParticlesMut`], [`Emitter`] |
+//! | hang cloth, or drop a soft body | [`Fabric`] |
+//! | draw particles | [`ParticleBuffers`] |
 //!
 //! # Help by symptom
 //!
@@ -110,6 +113,7 @@ mod math;
 mod model;
 #[allow(missing_docs, reason = "public only to the benchmarks")]
 mod parallel;
+mod particles;
 mod pipeline;
 mod query;
 mod readback;
@@ -133,14 +137,18 @@ pub use config::WorldConfig;
 pub use error::{Error, Result};
 pub use event::{BodyInfo, Contact, ContactPoint, Event, EventKind, Hit, JointInfo, ShapeInfo};
 pub use gpu::{AdapterChoice, optional_features, request_device, required_limits};
-pub use id::{BodyId, FieldId, GeometryId, GroupId, JointId, ShapeId};
+pub use id::{BodyId, EmitterId, FieldId, GeometryId, GroupId, JointId, ParticlesId, ShapeId};
 pub use math::{Axes, Pose};
 pub use model::{Body, BodyType, Field, Joint, JointKind, Region, Servo, Shape};
+pub use particles::{Emitter, Fabric, Matter, Particle, ParticleRead, ParticleState};
 pub use query::{CastHit, ClosestPoint, Queries, QueryFilter, Ray, RayBatch, RayBatchOptions};
 pub use render::{Picture, View};
 pub use shape::{Geometry, HeightField, MassOverride, MassProperties, Mesh, TriangleMaterial};
 pub use stats::StepStats;
-pub use world::{BodyMut, BodyRef, Capacity, JointMut, JointRef, JointState, Kernels, ShapeMut, ShapeRef, World};
+pub use world::{
+    BodyMut, BodyRef, Capacity, JointMut, JointRef, JointState, Kernels, ParticleBuffers, ParticlesMut, ParticlesRef,
+    ShapeMut, ShapeRef, World,
+};
 pub use {glam, wgpu};
 
 /// What this crate's own benchmarks reach. Not part of the API: it may change in any release.

@@ -11,7 +11,7 @@ use wgpu::BufferUsages as Usages;
 
 use crate::gpu::{Columns, Gpu, Stopwatch};
 use crate::layout::{self, Counters, Tick};
-use crate::{Error, RayBatch, Result};
+use crate::{Error, Result};
 
 const TIMES_AT: u64 = size_of::<Counters>() as u64;
 const SECTIONS_AT: u64 = TIMES_AT + Stopwatch::BYTES;
@@ -28,11 +28,14 @@ const SECTIONS: [(&str, u32, usize); 5] = [
 /// A number of entries for each section.
 pub type Lengths = [u32; SECTIONS.len()];
 
+/// Further buffers to copy into a report, and how many bytes of each.
+type Attachments<'a> = [(&'a wgpu::Buffer, u64)];
+
 pub fn lengths_in(counters: &Counters) -> Lengths {
     SECTIONS.map(|(_, counter, _)| counters[counter])
 }
 
-/// Where each section starts, and then where the rays' results do.
+/// Where each section starts, and then where the attachments do.
 fn starts(room: Lengths) -> [u64; SECTIONS.len() + 1] {
     let mut starts = [SECTIONS_AT; SECTIONS.len() + 1];
     for (index, (_, _, stride)) in SECTIONS.into_iter().enumerate() {
@@ -76,8 +79,8 @@ pub struct Ring {
 }
 
 impl Ring {
-    pub fn take(&mut self, gpu: &Gpu, room: Lengths, rays: &[RayBatch]) -> Result<Slot> {
-        let bytes = starts(room)[SECTIONS.len()] + rays.iter().map(RayBatch::readback_bytes).sum::<u64>();
+    pub fn take(&mut self, gpu: &Gpu, room: Lengths, attachments: &Attachments<'_>) -> Result<Slot> {
+        let bytes = starts(room)[SECTIONS.len()] + attachments.iter().map(|(_, bytes)| bytes).sum::<u64>();
         while let Some(slot) = self.idle.pop() {
             if (bytes..=4 * bytes + (16 << 10)).contains(&slot.report.size()) {
                 return Ok(Slot { room, bytes, ..slot });
@@ -116,7 +119,7 @@ impl Slot {
         encoder: &mut wgpu::CommandEncoder,
         columns: &Columns,
         passes: usize,
-        rays: &[RayBatch],
+        attachments: &Attachments<'_>,
     ) -> Receipt {
         if let Some(stopwatch) = &self.stopwatch {
             stopwatch.copy_out(encoder, passes, &self.report, TIMES_AT);
@@ -127,7 +130,7 @@ impl Slot {
             .zip(self.room)
             .map(|(&(name, _, stride), room)| (columns.get(name, false), u64::from(room) * stride as u64));
         let mut at = SECTIONS_AT;
-        for (source, bytes) in sections.chain(rays.iter().map(|batch| (&batch.results, batch.readback_bytes()))) {
+        for (source, bytes) in sections.chain(attachments.iter().copied()) {
             if bytes > 0 {
                 encoder.copy_buffer_to_buffer(source, 0, &self.report, at, bytes);
             }
@@ -171,19 +174,14 @@ impl Report {
         Stopwatch::durations(gpu, self.slice(TIMES_AT..SECTIONS_AT))
     }
 
-    /// The list that a counter measures. This and `rays` are only for a tick that finished.
+    /// The list that a counter measures. This and `attachments` are only for a tick that finished.
     pub fn section<T: bytemuck::Pod>(&self, counter: u32) -> &[T] {
         let start = self.starts[(counter - layout::REPORTED_BODIES) as usize];
         self.slice(start..start + u64::from(self.counters()[counter]) * size_of::<T>() as u64)
     }
 
-    pub fn rays<'a>(
-        &'a self,
-        batches: &'a [RayBatch],
-    ) -> impl Iterator<Item = (&'a RayBatch, &'a [layout::RayResult])> {
-        batches.iter().scan(self.starts[SECTIONS.len()], |at, batch| {
-            let start = std::mem::replace(at, *at + batch.readback_bytes());
-            Some((batch, self.slice(start..*at)))
-        })
+    /// The words of each, given their sizes in bytes.
+    pub fn attachments(&self, sizes: impl Iterator<Item = u64>) -> impl Iterator<Item = &[u32]> {
+        sizes.scan(self.starts[SECTIONS.len()], |at, bytes| Some(self.slice(std::mem::replace(at, *at + bytes)..*at)))
     }
 }

@@ -25,6 +25,8 @@ pub enum Table {
     Hits,
     RankedHits,
     ContactReports,
+    /// As long as the bodies in a world with particles.
+    Splashes,
 }
 
 const BODY_LISTS: [Column; 2] = Column::twins::<u32>("listed_bodies", "kept_bodies");
@@ -97,6 +99,7 @@ pub fn columns(gpu: &Gpu, of_stages: &[&[(Table, Column)]]) -> Result<Columns> {
         spec(Table::Hits, "manifolds with hits", layout::NO_MANIFOLD),
         spec(Table::RankedHits, "manifolds with hits", layout::NO_MANIFOLD),
         spec(Table::ContactReports, "streamed manifolds", layout::NO_MANIFOLD),
+        spec(Table::Splashes, "bodies", MAX_SLOTS),
     ];
     Columns::new(gpu, specs)
 }

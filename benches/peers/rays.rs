@@ -18,11 +18,15 @@ fn rays(criterion: &mut Criterion) {
     // Boxes and balls by turns, in random poses.
     let mut ours = World::headless(WorldConfig::default()).expect("there is an adapter");
     let mut theirs = rapier::PhysicsWorld::new();
-    let shapes = [Geometry::cuboid(Vec3::ONE), Geometry::sphere(0.5)].map(|geometry| Shape::new(ours.add_geometry(geometry).expect("it is valid")));
+    let shapes = [Geometry::cuboid(Vec3::ONE), Geometry::sphere(0.5)]
+        .map(|geometry| Shape::new(ours.add_geometry(geometry).expect("it is valid")));
     let colliders = [rapier::ColliderBuilder::cuboid(0.5, 0.5, 0.5), rapier::ColliderBuilder::ball(0.5)];
     for (index, &(position, turn)) in poses.iter().enumerate() {
-        ours.add_body(Body::kinematic().at(position).rotation(Quat::from_scaled_axis(turn)).with(shapes[index % 2])).expect("it is valid");
-        let body = rapier::RigidBodyBuilder::kinematic_velocity_based().translation(position.to_array().into()).rotation(turn.to_array().into());
+        ours.add_body(Body::kinematic().at(position).rotation(Quat::from_scaled_axis(turn)).with(shapes[index % 2]))
+            .expect("it is valid");
+        let body = rapier::RigidBodyBuilder::kinematic_velocity_based()
+            .translation(position.to_array().into())
+            .rotation(turn.to_array().into());
         let body = theirs.insert_body(body);
         theirs.insert_collider(colliders[index % 2].clone(), Some(body));
     }
@@ -31,14 +35,18 @@ fn rays(criterion: &mut Criterion) {
 
     let (queries, pipeline) = (ours.queries(), theirs.query_pipeline());
     let our_cast = |&(origin, direction): &(Vec3, Vec3)| {
-        queries.cast_ray(Ray::new(origin, direction, REACH), QueryFilter::default()).expect("it is valid").map(|hit| hit.distance)
+        queries
+            .cast_ray(Ray::new(origin, direction, REACH), QueryFilter::default())
+            .expect("it is valid")
+            .map(|hit| hit.distance)
     };
     let their_cast = |(origin, direction): &(Vec3, Vec3)| {
         let ray = rapier::Ray::new(origin.to_array().into(), direction.to_array().into());
         pipeline.cast_ray_and_get_normal(&ray, REACH, true).map(|(_, hit)| hit.time_of_impact)
     };
     // A ray that only grazes something may differ.
-    let agree = |line: &&(Vec3, Vec3)| (our_cast(line).unwrap_or(REACH) - their_cast(line).unwrap_or(REACH)).abs() < 0.02;
+    let agree =
+        |line: &&(Vec3, Vec3)| (our_cast(line).unwrap_or(REACH) - their_cast(line).unwrap_or(REACH)).abs() < 0.02;
     assert!(lines.iter().filter(agree).count() > 9_950, "the two engines disagree");
 
     let mut group = criterion.benchmark_group("ray among 100000");

@@ -15,7 +15,8 @@ fn main() {
             set_count(counter, 0u);
         }
         set_count(LOWEST_LEAF, NONE);
-        set_count(ALARMED, tick.wake_all);
+        set_count(ALARMED, max(tick.wake_all, count(ALARMED_AHEAD)));
+        set_count(ALARMED_AHEAD, 0u);
     }
     if tick.phase == PHASE_LEVELS {
         set_count(FURTHER_PARTS, 0u);

@@ -22,7 +22,7 @@ struct Effect {
 
 fn add_effect(effect: ptr<function, Effect>, field: Field, place: vec3f, velocity: vec3f, inverse_mass: f32) {
     let outward = direction_or(place, vec3(0.0, 1.0, 0.0));
-    let strength = field.strength * select(1.0, 1.0 - length(place) / max(field.radius, TINY), has(field.flags, FIELD_FADES));
+    let strength = strength_at(field, place);
     switch field.kind {
         case FIELD_EXPLOSION: {
             (*effect).kick += outward * (strength * inverse_mass);

@@ -72,6 +72,28 @@ fn from_eye(vertex: Vertex) -> Surface {
     return surface_of(vertex, camera.to_screen);
 }
 
+// A point of a ball at a set's origin, and the particle that it is to be moved to.
+struct Droplet {
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) center_and_mass: vec4f,
+    @location(3) velocity: vec3f,
+}
+
+@vertex
+fn particle_from_sun(droplet: Droplet) -> @builtin(position) vec4f {
+    return camera.to_sun * vec4(droplet.position + droplet.center_and_mass.xyz, 1.0);
+}
+
+// Its mass picks its colour, which pales with its speed.
+@vertex
+fn particle_from_eye(droplet: Droplet) -> Surface {
+    let position = droplet.position + droplet.center_and_mass.xyz;
+    let color = color_of(bitcast<u32>(droplet.center_and_mass.w), BODY_DYNAMIC);
+    let foam = 0.6 * saturate(length(droplet.velocity) / 5.0);
+    return Surface(camera.to_screen * vec4(position, 1.0), position, droplet.normal, mix(color, vec4(vec3(0.9), 0.0), foam));
+}
+
 // The share of the sun that reaches a point. It is lifted off its surface, so as not to shade itself.
 fn sunlight(position: vec3f, normal: vec3f) -> f32 {
     let seen = (camera.to_sun * vec4(position + normal * (2.5 * camera.shadow_texel), 1.0)).xyz;

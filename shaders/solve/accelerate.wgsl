@@ -7,6 +7,7 @@
 #import common/for_each
 #import common/speed
 #import common/inertia
+#import types/particle
 #import types/scratch
 
 var<storage> listed_bodies: array<u32>;
@@ -17,6 +18,8 @@ var<storage, read_write> motions: array<Motion>;
 #sheet free_velocities: Twist
 #sheet displacements: Displacement
 #sheet integrations: Integration
+// With EXTRAS: what particles have pushed each body by since the last substep, which is not to be repeated.
+var<storage, read_write> splashes: array<Splash>;
 
 fn item_count() -> u32 {
     return count(LISTED_BODIES);
@@ -54,7 +57,13 @@ fn run(item: u32) {
         angular = tumble(angular, compose(rotation, d.principal_axes), d.inverse_moments);
     }
 
-    let free = free_velocities_at(slot);
+    var free = free_velocities_at(slot);
+    if EXTRAS {
+        free = Twist(free.linear + splashes[slot].linear, free.angular + splashes[slot].angular);
+        splashes[slot].linear = vec3(0.0);
+        splashes[slot].angular = vec3(0.0);
+        atomicStore(&splashes[slot].load, 0u);
+    }
     set_free_velocities(slot, Twist(linear, angular));
     motions[slot].linear = linear + (motion.linear - free.linear);
     motions[slot].angular = angular + (motion.angular - free.angular);

@@ -13,6 +13,7 @@ fn item_count() -> u32 {
 
 fn run(item: u32) {
     let body = crowded_bodies[item];
-    motions[body].linear += vec3(take_sum(body, 0u), take_sum(body, 1u), take_sum(body, 2u));
-    motions[body].angular += vec3(take_sum(body, 3u), take_sum(body, 4u), take_sum(body, 5u));
+    let change = take_twist(body);
+    motions[body].linear += change.linear;
+    motions[body].angular += change.angular;
 }

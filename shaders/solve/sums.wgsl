@@ -17,6 +17,10 @@ fn add_to_sum(body: u32, lane: u32, value: f32) {
     atomicAdd(&velocity_sums[body].high[lane], words.y + u32(low + words.x < low));
 }
 
+fn take_twist(body: u32) -> Twist {
+    return Twist(vec3(take_sum(body, 0u), take_sum(body, 1u), take_sum(body, 2u)), vec3(take_sum(body, 3u), take_sum(body, 4u), take_sum(body, 5u)));
+}
+
 fn take_sum(body: u32, lane: u32) -> f32 {
     let words = vec2(atomicExchange(&velocity_sums[body].low[lane], 0u), atomicExchange(&velocity_sums[body].high[lane], 0u));
     let is_negative = bitcast<i32>(words.y) < 0;

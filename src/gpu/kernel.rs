@@ -21,6 +21,7 @@ pub struct Kernel {
 #[derive(Clone, Copy)]
 pub enum Switch {
     /// For contacts: rolling resistance, conveyors and streaming. For joints: all but a plain, unbreakable ball and socket.
+    /// For bodies: the pushes of particles. For particles: a fabric.
     Extras,
     /// Cylinders and cones.
     Curved,

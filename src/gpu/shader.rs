@@ -38,12 +38,16 @@ pub const FILES: &[(&str, &str)] = files! {
     "narrow": ["pool", "renew", "round", "simple", "small_hulls", "sweep", "verdict"],
     "pairs": ["filter", "search", "search_wide", "settle", "triage", "walk"],
     "parallel": ["scan_reduce", "scan_spread", "scan_tile", "sort_count", "sort_scatter", "sort_tile"],
-    "rays": ["cast", "cast_long", "done", "level", "walk"],
+    "particles": ["around", "carrier", "contact", "cull", "debris", "distance", "edit", "fabric", "fluid", "gather"],
+    "particles": ["grains", "grid", "keys", "mark", "medium", "order", "pins", "pressure", "put_back", "scatter"],
+    "particles": ["search", "shove", "smoothing", "spawn", "splash", "starts", "state", "status", "step", "surface"],
+    "particles": ["tally", "tie", "touch", "walls"],
+"rays": ["cast", "cast_long", "done", "level", "walk"],
     "render": ["picture"],
     "solve": ["accelerate", "advance", "bodies", "bounce", "contact", "gauss_seidel", "iterate", "jacobi", "merge"],
     "solve": ["arrive", "prepare", "rows", "start", "store", "sums", "warm_start"],
     "tree": ["keys", "leaves", "nodes", "refit", "relink"],
-    "types": ["body", "contact", "gameplay", "joint", "level", "scratch", "shape", "tick"],
+    "types": ["body", "contact", "gameplay", "joint", "level", "particle", "scratch", "shape", "tick"],
     "wake": ["bodies", "done", "joints", "pairs", "put_back", "shapes", "touch"],
 };
 

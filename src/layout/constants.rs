@@ -203,6 +203,40 @@ shared_constants! { constants_wgsl:
     /// One of its joints has broken.
     VOTE_RELEASED = 16;
 
+    /// Particles lean on it.
+    VOTE_SPLASHED = 32;
+
+    // A set of particles' flags.
+    MEDIUM_SEARCHED = 1;
+    /// It is worked on in the order of its grid.
+    MEDIUM_SORTED = 2;
+    /// It pushes bodies.
+    MEDIUM_PUSHES = 4;
+    MEDIUM_IN_AIR = 8;
+    MEDIUM_STARTS_TICK = 16;
+    // An iteration is the first of its step; is followed by another step in this substep.
+    STEP_BEGINS = 1;
+    STEP_GOES_ON = 2;
+    PARTICLE_MOVED = 1;
+    PARTICLE_THROWN = 2;
+    PARTICLE_REMOVED = 4;
+    /// The words of a set's status, whose first four are the arguments of an indirect draw.
+    STATUS_COUNT = 1;
+    STATUS_VOLUME = 4;
+    STATUS_SLOPE = 5;
+    STATUS_SENSORS = 8;
+    STATUS_WORDS = STATUS_SENSORS + 32;
+    TALLY_BIRTHS = 0;
+    TALLY_SURVIVORS = 1;
+    TALLY_NOTHING = 2;
+    /// A particle lists four neighbours to a texel.
+    NEIGHBOR_TEXELS = 8;
+    /// The most planes that a particle meets in a substep.
+    WALLS = 3;
+    // One, in fixed point.
+    LOAD_UNIT = 1 << 10;
+    VOLUME_UNIT = 1 << 26;
+
     // A joint's kind.
     JOINT_NONE = 0;
     JOINT_SPHERICAL = 1;
@@ -294,13 +328,14 @@ shared_constants! { constants_wgsl:
     /// One if an active pair has a dynamic sleeper.
     BESIDE_SLEEPERS = 41;
     KEPT_JOINTS = 42;
+    SPLASHED_BODIES = 43;
     /// These five are the sections of a report.
-    REPORTED_BODIES = 43;
-    TOUCHES = 44;
-    HITS = 45;
-    CONTACT_REPORTS = 46;
-    JOINT_REPORTS = 47;
-    COLOR_SIZES = 48;
+    REPORTED_BODIES = 44;
+    TOUCHES = 45;
+    HITS = 46;
+    CONTACT_REPORTS = 47;
+    JOINT_REPORTS = 48;
+    COLOR_SIZES = 49;
     COLOR_STARTS = COLOR_SIZES + COLOR_COUNT + 1;
     JOINT_SIZES = COLOR_STARTS + COLOR_COUNT + 1;
     /// The counters before this one start each tick at zero. Those after it last.
@@ -317,7 +352,9 @@ shared_constants! { constants_wgsl:
     FREE_MANIFOLDS = RUNNING + 8;
     DORMANT_PAIRS = RUNNING + 9;
     LISTED_JOINTS = RUNNING + 10;
-    COUNTER_COUNT = (LISTED_JOINTS + 1).next_multiple_of(4);
+    /// One if particles have sounded an alarm for the next tick.
+    ALARMED_AHEAD = RUNNING + 11;
+    COUNTER_COUNT = (ALARMED_AHEAD + 1).next_multiple_of(4);
 }
 
 /// The counters as a tick left them.

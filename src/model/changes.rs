@@ -100,6 +100,7 @@ pub struct Census {
     pub has_sensors: bool,
     pub has_kinematics: bool,
     pub has_bullets: bool,
+    pub has_particles: bool,
     pub joint_slots: u32,
     /// How many joints each lane has, asleep or not.
     pub joint_lanes: [u32; layout::JOINT_LANES as usize],
@@ -193,6 +194,7 @@ impl Model {
             has_sensors: tally.sensors > 0,
             has_kinematics: tally.kinematic_bodies > 0,
             has_bullets: tally.bullets > 0,
+            has_particles: self.particles.len() > 0,
             joint_slots: self.joints.arena.slot_count(),
             joint_lanes: self.joints.lanes,
             has_joint_extras: self.joints.with_extras > 0,

@@ -36,6 +36,8 @@ use crate::{BodyId, ShapeId};
 
 pub struct Model {
     pub cells: Cells,
+    pub length_unit: f32,
+    pub particles: Arena<crate::ParticlesId, crate::particles::Set>,
     pub bodies: Arena<BodyId, BodyRecord>,
     pub shapes: Arena<ShapeId, shapes::ShapeRecord>,
     pub geometries: geometries::Geometries,
@@ -64,6 +66,8 @@ impl Model {
             shapes: Arena::new(world),
             geometries: geometries::Geometries::new(world),
             joints: joints::Joints::new(world),
+            particles: Arena::new(world),
+            length_unit: 1.0,
             mirror: mirror::Mirror::default(),
             playback: playback::Playback::default(),
             filters: filters::Filters::new(world),

@@ -30,13 +30,19 @@ impl Sort {
     }
 
     /// Sorts keys and values in place, by way of two spare buffers.
-    pub fn record<'b>(
+    pub fn record(&self, recorder: &mut Recorder<'_>, data: [&wgpu::Buffer; 2], spare: [&wgpu::Buffer; 2]) {
+        self.record_bytes(recorder, 4, data, spare);
+    }
+
+    /// Sorts by so many of the keys' low bytes. If that is odd, the result is in the spares.
+    pub fn record_bytes<'b>(
         &self,
         recorder: &mut Recorder<'_>,
+        bytes: u32,
         mut data: [&'b wgpu::Buffer; 2],
         mut spare: [&'b wgpu::Buffer; 2],
     ) {
-        for index in 0..4 {
+        for index in 0..bytes {
             let buffers = [
                 ("sort_params", &self.params),
                 ("histogram", &self.histogram),

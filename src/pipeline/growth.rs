@@ -54,13 +54,14 @@ impl Pipeline {
         self.follow(census, params)
     }
 
-    /// Keeps the lists of a tick's events as long as what they come from.
+    /// Keeps the tables of the features in use as long as what they follow.
     pub(super) fn follow(&mut self, census: &Census, params: &layout::Tick) -> Result<()> {
         let lists = [
             (census.has_touches, Table::Touches, Table::Pairs),
             (census.has_hits, Table::Hits, Table::Manifolds),
             (census.has_hits && params.strongest_hits > 0, Table::RankedHits, Table::Manifolds),
             (census.has_streams, Table::ContactReports, Table::Manifolds),
+            (census.has_particles, Table::Splashes, Table::Bodies),
         ];
         lists.into_iter().filter(|list| list.0).try_for_each(|(_, list, source)| self.grow(list, self.capacity(source)))
     }

@@ -7,7 +7,7 @@ mod step;
 mod tests;
 mod warm_up;
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
 use bytemuck::Zeroable;
@@ -17,9 +17,9 @@ use crate::gpu::{BindGroups, Columns, Gpu, Outgrown, Recorder};
 use crate::layout::{self, Counters, Tick};
 use crate::model::{MOST_IN_FLIGHT, Model, TickReport};
 use crate::readback::{self, Arrival, Lengths, Receipt, Report, Ring, Slot};
-use crate::stages::{self, Forecast, Plan, edits, tree};
+use crate::stages::{self, Forecast, Plan, edits, particles, tree};
 use crate::state::{self, Table};
-use crate::{Error, RayBatch, Result, StepStats};
+use crate::{Error, ParticlesId, RayBatch, Result, StepStats};
 
 /// How many ticks the guess at a report's length goes back.
 const RECENT_TICKS: usize = 16;
@@ -41,6 +41,8 @@ pub struct Pipeline {
     pub stats: StepStats,
     /// For the next tick.
     pub ray_batches: Vec<RayBatch>,
+    /// As the last recorded tick has them.
+    pub particle_arrays: HashMap<ParticlesId, particles::Arrays>,
     /// The fields as they were last uploaded.
     fields: Option<wgpu::Buffer>,
     recent_lengths: VecDeque<Lengths>,
@@ -65,6 +67,7 @@ impl Pipeline {
             is_minimal,
             stats: StepStats::default(),
             ray_batches: Vec::new(),
+            particle_arrays: HashMap::new(),
             fields: None,
             recent_lengths: VecDeque::new(),
             counters: Counters::zeroed(),
@@ -124,9 +127,13 @@ impl Pipeline {
         let edited =
             self.flights.iter().map(|flight| &flight.plan).chain([&plan]).map(|plan| plan.uploads.reported_bodies);
         let room = self.report_room(&plan, edited.fold(0, u32::saturating_add));
-        let slot = self.ring.take(&self.gpu, room, &plan.ray_batches)?;
+        let slot = self.ring.take(&self.gpu, room, &plan.attachments())?;
 
         model.close_tick();
+        for set in &plan.particles {
+            model.particles[set.id.index()].close_tick(params.dt);
+            self.particle_arrays.insert(set.id, set.arrays.clone());
+        }
         self.ray_batches.clear();
         self.sorter = sorter;
         let stats = StepStats { tick, upload_bytes: plan.upload_bytes, ..StepStats::default() };
@@ -170,7 +177,7 @@ impl Pipeline {
         stats.dispatches += recorded.inspect_err(|error| self.failure = Some(error.clone()))?;
         let passes = step::stages_from(params.phase).count();
         stats.readback_bytes +=
-            receipt.insert(slot.request(encoder, &self.columns, passes, &plan.ray_batches)).slot.bytes;
+            receipt.insert(slot.request(encoder, &self.columns, passes, &plan.attachments())).slot.bytes;
         stats.upload_bytes += size_of::<Tick>() as u64;
         Ok(())
     }
@@ -248,7 +255,10 @@ impl Pipeline {
             contacts: self.counters[layout::TOUCHING],
             joints: self.counters[layout::KEPT_JOINTS],
             uncolored: self.counters[layout::COLOR_SIZES + layout::UNCOLORED],
-            gpu_bytes: self.columns.bytes() + self.ring.bytes() + self.flights.iter().map(in_flight).sum::<u64>(),
+            gpu_bytes: self.columns.bytes()
+                + self.particle_arrays.values().map(|arrays| arrays.bytes).sum::<u64>()
+                + self.ring.bytes()
+                + self.flights.iter().map(in_flight).sum::<u64>(),
             ..stats
         }
     }
@@ -266,7 +276,7 @@ impl Pipeline {
         let (mut slots, mut edited) = (Vec::new(), 0_u32);
         for Flight { plan, .. } in &self.flights {
             edited = edited.saturating_add(plan.uploads.reported_bodies);
-            slots.push(self.ring.take(&self.gpu, self.report_room(plan, edited), &plan.ray_batches)?);
+            slots.push(self.ring.take(&self.gpu, self.report_room(plan, edited), &plan.attachments())?);
         }
 
         // All are recorded against the buffers as they are now, so the first carries everything over.
@@ -308,6 +318,9 @@ fn deliver(report: &Report, Flight { plan, stats, .. }: &Flight, model: &mut Mod
         joints: report.section(layout::JOINT_REPORTS),
         has_sleep_events: plan.params.announced & layout::BODY_SLEPT != 0,
     });
-    report.rays(&plan.ray_batches).for_each(|(batch, results)| batch.deliver(model, results));
+    let mut attached = report.attachments(plan.attachments().into_iter().map(|(_, bytes)| bytes));
+    let mut next = || attached.next().unwrap_or_default();
+    plan.ray_batches.iter().for_each(|batch| batch.deliver(model, bytemuck::cast_slice(next())));
+    plan.particles.iter().for_each(|set| set.deliver(model, next(), bytemuck::cast_slice(next())));
     model.forget_through(stats.tick);
 }

@@ -6,6 +6,7 @@ use crate::layout::{self, Tick};
 use crate::model::Model;
 use crate::parallel::Sort;
 use crate::readback::Lengths;
+use crate::stages::particles::SetPlan;
 use crate::stages::{Plan, edits, tree};
 use crate::state::Table;
 
@@ -31,6 +32,11 @@ impl Pipeline {
             field_bytes = self.fields.insert(self.gpu.upload("fields", &fields, wgpu::BufferUsages::STORAGE)?).size();
         }
         let uploaded = edits::Uploaded::new(&self.gpu, &uploads)?;
+        let sets = model.particles.iter().map(|(slot, _)| {
+            let arrays = self.particle_arrays.get(&model.particles.id_at(slot));
+            SetPlan::new(&self.gpu, model, slot, arrays, &params, substeps)
+        });
+        let particles = sets.collect::<Result<Vec<_>>>()?;
         let number = (tick - 1) as u32;
         let plan = Plan {
             params: Tick {
@@ -47,8 +53,10 @@ impl Pipeline {
             substeps,
             upload_bytes: uploaded.bytes()
                 + field_bytes
+                + particles.iter().map(SetPlan::upload_bytes).sum::<u64>()
                 + self.ray_batches.iter().map(|batch| batch.rays.size()).sum::<u64>(),
             uploads: uploaded,
+            particles,
             sort: (sorted > 0).then(|| Sort::new(&self.gpu, sorted)).transpose()?,
             fields: self.fields.clone().filter(|_| needs_fields),
             has_changed_fields: fields.iter().any(|field| field.flags & layout::FIELD_CHANGED != 0),

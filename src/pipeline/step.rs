@@ -5,7 +5,7 @@ use crate::gpu::{Outgrown, Recorder, Stopwatch};
 use crate::layout::{PHASE_CONTACTS, PHASE_LEVELS, PHASE_REPORT, PHASE_SEARCH, PHASE_START};
 use crate::stages::{
     Forecast, Plan, bounds, color, continuous, control, edits, events, fields, finish, islands, levels, narrow, pairs,
-    rays, solve, tree, wake,
+    particles, rays, solve, tree, wake,
 };
 
 pub struct Stage {
@@ -31,13 +31,19 @@ const STEP: &[Stage] = &[
     Stage { name: "continuous", phase: PHASE_CONTACTS, record: continuous::record_order },
     Stage { name: "wake", phase: PHASE_CONTACTS, record: wake::record_for_contacts },
     Stage { name: "color", phase: PHASE_CONTACTS, record: color::record },
-    Stage { name: "solve", phase: PHASE_CONTACTS, record: solve::record },
+    Stage { name: "particles", phase: PHASE_CONTACTS, record: particles::record_births },
+    Stage { name: "solve", phase: PHASE_CONTACTS, record: solve_with_particles },
+    Stage { name: "particles", phase: PHASE_CONTACTS, record: particles::record_deaths },
     Stage { name: "continuous", phase: PHASE_CONTACTS, record: continuous::record },
     Stage { name: "islands", phase: PHASE_CONTACTS, record: islands::record },
     Stage { name: "events", phase: PHASE_CONTACTS, record: events::record },
     Stage { name: "finish", phase: PHASE_CONTACTS, record: finish::record },
     Stage { name: "finish", phase: PHASE_REPORT, record: control::end },
 ];
+
+fn solve_with_particles(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast) {
+    solve::record(recorder, plan, forecast, particles::record_substep);
+}
 
 pub fn stages_from(phase: u32) -> impl Iterator<Item = &'static Stage> {
     STEP.iter().filter(move |stage| stage.phase >= phase)

@@ -16,7 +16,7 @@ const RINGS: u32 = 10;
 const SEGMENTS: u32 = 20;
 
 /// A position in the core's frame, and a normal.
-type Vertex = [Vec3; 2];
+pub type Vertex = [Vec3; 2];
 
 pub struct Meshes {
     pub vertices: wgpu::Buffer,
@@ -24,6 +24,8 @@ pub struct Meshes {
     pub instances: wgpu::Buffer,
     /// A range of each.
     pub draws: Vec<(Range<u32>, Range<u32>)>,
+    /// For each set of particles: a ball at its origin, its particles, and their count.
+    pub clouds: Vec<([wgpu::Buffer; 2], u32)>,
 }
 
 impl Meshes {
@@ -44,7 +46,20 @@ impl Meshes {
             vertices: gpu.upload("vertices", &vertices, usage)?,
             instances: gpu.upload("instances", &instances, usage)?,
             draws,
+            clouds: Vec::new(),
         })
+    }
+
+    pub fn add_cloud(&mut self, gpu: &Gpu, cloud: &super::Cloud<'_>, target: glam::DVec3) -> Result<()> {
+        let corner = |octant: usize, axis: usize| Vec3::AXES[axis] * if octant >> axis & 1 == 0 { 1.0 } else { -1.0 };
+        let quarters = |[a, b, c]: [Vec3; 3]| [a, a + b, a + c, b, b + c, b + a, c, c + a, c + b, a + b, b + c, c + a];
+        let normals =
+            (0..8).flat_map(|octant| quarters([0, 1, 2].map(|axis| corner(octant, axis)))).map(Vec3::normalize);
+        let ball: Vec<_> =
+            normals.map(|normal| [(cloud.origin - target).as_vec3() + normal * cloud.radius, normal]).collect();
+        self.clouds
+            .push(([gpu.upload("ball", &ball, wgpu::BufferUsages::VERTEX)?, cloud.particles.clone()], cloud.count));
+        Ok(())
     }
 }
 

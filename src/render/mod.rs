@@ -24,7 +24,22 @@ pub struct Picture {
     pub rgba: Vec<u8>,
 }
 
-pub async fn picture(gpu: &Gpu, columns: &Columns, model: &Model, view: &View, patience: Patience) -> Result<Picture> {
+/// A set of particles, to be drawn as balls.
+pub struct Cloud<'a> {
+    pub particles: &'a wgpu::Buffer,
+    pub origin: glam::DVec3,
+    pub count: u32,
+    pub radius: f32,
+}
+
+pub async fn picture(
+    gpu: &Gpu,
+    columns: &Columns,
+    model: &Model,
+    clouds: Vec<Cloud<'_>>,
+    view: &View,
+    patience: Patience,
+) -> Result<Picture> {
     let (width, height) = view.checked_size(gpu.device.limits().max_texture_dimension_2d)?;
     let camera = view.camera(model)?;
     let stride = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
@@ -35,9 +50,11 @@ pub async fn picture(gpu: &Gpu, columns: &Columns, model: &Model, view: &View, p
     let uniform = gpu.upload("camera", &[camera], wgpu::BufferUsages::UNIFORM)?;
     let buffers =
         [uniform.as_entire_binding(), columns.contents("bodies").binding(), columns.contents("shapes").binding()];
-    let meshes = mesh::Meshes::new(gpu, model, |slot| {
+    let mut meshes = mesh::Meshes::new(gpu, model, |slot| {
         model.has_been_sent(slot) && !model.shapes[slot].shape.is_sensor && !view.cuts_away(&camera, model, slot)
     })?;
+    let target = model.cells.join(camera.cell, camera.offset);
+    clouds.iter().try_for_each(|cloud| meshes.add_cloud(gpu, cloud, target))?;
     let image = gpu.checked(|| passes::draw(&gpu.device, &mut encoder, &buffers, &meshes, (width, height)))?;
     let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None };
     encoder.copy_texture_to_buffer(

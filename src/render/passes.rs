@@ -2,13 +2,25 @@
 
 use wgpu::{TextureFormat as Format, TextureUsages as Usages};
 
-use super::mesh::Meshes;
+use super::mesh::{Meshes, Vertex};
 use super::view::{SHADOW_SIZE, SKY};
 use crate::gpu::shader;
 
 const SAMPLES: u32 = 4;
 const COLOR: Format = Format::Rgba8UnormSrgb;
 const DEPTH: Format = Format::Depth32Float;
+
+struct Painter {
+    pipeline: wgpu::RenderPipeline,
+    groups: Vec<wgpu::BindGroup>,
+}
+
+impl Painter {
+    fn begin(&self, pass: &mut wgpu::RenderPass<'_>) {
+        pass.set_pipeline(&self.pipeline);
+        (0..).zip(&self.groups).for_each(|(index, group)| pass.set_bind_group(index, group, &[]));
+    }
+}
 
 pub fn source() -> String {
     shader::assemble(crate::layout::constants_wgsl(), &["render/picture"])
@@ -28,8 +40,16 @@ pub fn draw(
     });
     let shadows =
         texture(device, (SHADOW_SIZE, SHADOW_SIZE), DEPTH, 1, Usages::TEXTURE_BINDING).create_view(&Default::default());
-    let from_sun = pipeline(device, &module, false);
-    run(encoder, &from_sun, &[bind(device, &from_sun, 0, resources)], meshes, None, (&shadows, 1.0));
+    let painter = |is_eye, are_particles, further: &[wgpu::BindingResource<'_>]| {
+        let pipeline = pipeline(device, &module, is_eye, are_particles);
+        let mut groups = vec![bind(device, &pipeline, 0, &resources[..if are_particles { 1 } else { 3 }])];
+        groups.extend(is_eye.then(|| bind(device, &pipeline, 1, further)));
+        Painter { pipeline, groups }
+    };
+    let painters = |is_eye, further: &[wgpu::BindingResource<'_>]| {
+        (painter(is_eye, false, further), (!meshes.clouds.is_empty()).then(|| painter(is_eye, true, further)))
+    };
+    run(encoder, painters(false, &[]), meshes, None, (&shadows, 1.0));
 
     let image = texture(device, size, COLOR, 1, Usages::COPY_SRC);
     let [color, depth] = [COLOR, DEPTH]
@@ -47,10 +67,9 @@ pub fn draw(
         resolve_target: Some(&image.create_view(&Default::default())),
         ops: wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }), store: wgpu::StoreOp::Discard },
     };
-    let from_eye = pipeline(device, &module, true);
+
     let shadow_resources = [wgpu::BindingResource::TextureView(&shadows), wgpu::BindingResource::Sampler(&sampler)];
-    let groups = [bind(device, &from_eye, 0, resources), bind(device, &from_eye, 1, &shadow_resources)];
-    run(encoder, &from_eye, &groups, meshes, Some(attachment), (&depth, 0.0));
+    run(encoder, painters(true, &shadow_resources), meshes, Some(attachment), (&depth, 0.0));
     image
 }
 
@@ -91,22 +110,34 @@ fn bind(
 }
 
 /// The eye's depth is reversed, which keeps its precision out to the horizon.
-fn pipeline(device: &wgpu::Device, module: &wgpu::ShaderModule, is_eye: bool) -> wgpu::RenderPipeline {
+fn pipeline(
+    device: &wgpu::Device,
+    module: &wgpu::ShaderModule,
+    is_eye: bool,
+    are_particles: bool,
+) -> wgpu::RenderPipeline {
     let layout =
         |array_stride, step_mode, attributes| Some(wgpu::VertexBufferLayout { array_stride, step_mode, attributes });
     let (of_vertex, of_instance) =
         (wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3], wgpu::vertex_attr_array![2 => Uint32]);
+    let of_particle = wgpu::vertex_attr_array![2 => Float32x4, 3 => Float32x3];
+    let (entry_points, stride, of_instance) = match are_particles {
+        false => (["from_sun", "from_eye"], 4, &of_instance[..]),
+        true => {
+            (["particle_from_sun", "particle_from_eye"], size_of::<crate::layout::Particle>() as u64, &of_particle[..])
+        }
+    };
     let targets = [Some(COLOR.into())];
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some("picture"),
         layout: None,
         vertex: wgpu::VertexState {
             module,
-            entry_point: Some(if is_eye { "from_eye" } else { "from_sun" }),
+            entry_point: Some(entry_points[usize::from(is_eye)]),
             compilation_options: Default::default(),
             buffers: &[
                 layout(24, wgpu::VertexStepMode::Vertex, &of_vertex[..]),
-                layout(4, wgpu::VertexStepMode::Instance, &of_instance[..]),
+                layout(stride, wgpu::VertexStepMode::Instance, of_instance),
             ],
         },
         fragment: is_eye.then(|| wgpu::FragmentState {
@@ -132,8 +163,7 @@ fn pipeline(device: &wgpu::Device, module: &wgpu::ShaderModule, is_eye: bool) ->
 
 fn run(
     encoder: &mut wgpu::CommandEncoder,
-    pipeline: &wgpu::RenderPipeline,
-    groups: &[wgpu::BindGroup],
+    (of_shapes, of_particles): (Painter, Option<Painter>),
     meshes: &Meshes,
     color: Option<wgpu::RenderPassColorAttachment<'_>>,
     (depth, furthest): (&wgpu::TextureView, f32),
@@ -148,9 +178,13 @@ fn run(
         }),
         ..Default::default()
     });
-    pass.set_pipeline(pipeline);
-    (0..).zip(groups).for_each(|(index, group)| pass.set_bind_group(index, group, &[]));
+    of_shapes.begin(&mut pass);
     pass.set_vertex_buffer(0, meshes.vertices.slice(..));
     pass.set_vertex_buffer(1, meshes.instances.slice(..));
     meshes.draws.iter().cloned().for_each(|(vertices, instances)| pass.draw(vertices, instances));
+    of_particles.iter().for_each(|painter| painter.begin(&mut pass));
+    for (buffers, count) in &meshes.clouds {
+        (0..).zip(buffers).for_each(|(slot, buffer)| pass.set_vertex_buffer(slot, buffer.slice(..)));
+        pass.draw(0..(buffers[0].size() / size_of::<Vertex>() as u64) as u32, 0..*count);
+    }
 }

@@ -7,6 +7,7 @@ use super::bodies::BodySpec;
 use super::edits::{EDITS, Edit};
 use super::joints::{JointSpec, Setting};
 use super::node::{Map, Node, Place};
+use super::particles::{ParticleSpec, Steering};
 use super::queries::{QUERIES, Query};
 use super::shapes::Geometries;
 use super::{fields, settings};
@@ -17,6 +18,8 @@ const OTHERS: &[&str] = &[
     "set_joint",
     "remove_joint",
     "assemble",
+    "particles",
+    "set_particles",
     "add",
     "remove",
     "gravity",
@@ -55,6 +58,8 @@ pub enum Action {
     RemoveJoint(String),
     Assemble(Box<AssemblySpec>),
     Control(String, Control),
+    Pour(Box<ParticleSpec>),
+    Steer(String, Steering),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -67,7 +72,7 @@ pub enum GroupChange {
 /// What a scene starts with, as the entries of step 0.
 pub fn read_start(root: &Map<'_>, geometries: &mut Geometries<'_>) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
-    for key in ["groups", "bodies", "assemblies", "joints", "ignore", "fields"] {
+    for key in ["groups", "bodies", "assemblies", "joints", "particles", "ignore", "fields"] {
         entries.extend(root.list(key, |node| {
             let action = match key {
                 "groups" => {
@@ -80,7 +85,7 @@ pub fn read_start(root: &Map<'_>, geometries: &mut Geometries<'_>) -> Result<Vec
                 "bodies" => Action::read("add", node, geometries)?,
                 "assemblies" => Action::read("assemble", node, geometries)?,
                 "joints" => Action::read("joint", node, geometries)?,
-                "ignore" => Action::read("ignore", node, geometries)?,
+                "ignore" | "particles" => Action::read(key, node, geometries)?,
                 _ => Action::read("field", node, geometries)?,
             };
             Ok(Entry { step: 0, action, place: node.place.clone() })
@@ -151,6 +156,8 @@ impl Action {
                     map.require("impulse")?.float()?,
                 )
             }
+            "particles" => Self::Pour(Box::new(ParticleSpec::read(node, geometries.folder)?)),
+            "set_particles" => Steering::read(node).map(|(name, steering)| Self::Steer(name, steering))?,
             "assemble" => Self::Assemble(Box::new(AssemblySpec::read(node)?)),
             _ if CONTROLS.contains(&key) => {
                 Control::read(key, node).map(|(name, control)| Self::Control(name, control))?

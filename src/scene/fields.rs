@@ -23,9 +23,13 @@ pub fn read(node: &Node<'_>) -> Result<(Option<String>, Field)> {
             let map = node.map(&[&["velocity", "drag"][..], &REGION_KEYS].concat())?;
             Field::wind(region(&map)?, map.require("velocity")?.vector()?, map.require("drag")?.float()?)
         }
-        _ => Field::kill(region(&node.map(&REGION_KEYS)?)?),
+        _ => Field::kill(plain_region(&node)?),
     };
     Ok((named.read("name", Node::text)?, field))
+}
+
+pub fn plain_region(node: &Node<'_>) -> Result<Region> {
+    region(&node.map(&REGION_KEYS)?)
 }
 
 /// Everywhere, if none of the keys is given.

@@ -28,6 +28,10 @@ fn source(map: &Map<'_>, folder: &Path) -> Result<Mesh> {
     Ok(mesh.scaled(scale(map)?))
 }
 
+pub fn plain_mesh(node: &Node<'_>, folder: &Path) -> Result<Mesh> {
+    source(&node.map(&SOURCE_KEYS)?, folder)
+}
+
 /// Each with its name, if it has one.
 fn materials(map: &Map<'_>) -> Result<Vec<(Option<String>, TriangleMaterial)>> {
     map.list("materials", |node| {

@@ -25,6 +25,7 @@ mod joints;
 mod levels;
 mod names;
 mod node;
+mod particles;
 mod queries;
 mod script;
 mod settings;
@@ -34,6 +35,7 @@ mod yaml;
 use std::path::Path;
 
 use node::Node;
+pub use particles::ParticleGroup;
 pub use queries::Answer;
 pub use script::Script;
 
@@ -79,6 +81,7 @@ impl Scene {
             "bodies",
             "assemblies",
             "joints",
+            "particles",
             "ignore",
             "fields",
             "script",

@@ -8,6 +8,7 @@ use super::bodies::{BodySpec, group_named};
 use super::joints::Setting;
 use super::names::Names;
 use super::node::Place;
+use super::particles::{ParticleGroup, Sets};
 use super::{Answer, Scene};
 use crate::{BodyId, FieldId, GeometryId, GroupId, JointId, Result, World};
 
@@ -18,6 +19,7 @@ pub struct Script {
     names: Names<BodyId>,
     joints: Names<JointId>,
     actors: Actors,
+    sets: Sets,
     fields: HashMap<String, FieldId>,
     entries: VecDeque<Entry>,
 }
@@ -38,6 +40,7 @@ impl Script {
             names: Names::of("body"),
             joints: Names::of("joint"),
             actors: Actors::default(),
+            sets: Sets::default(),
             fields: HashMap::new(),
             entries,
         };
@@ -46,6 +49,7 @@ impl Script {
         if let Err(error) = script.populate(scene, world, &mut added) {
             world.remove_bodies(&added.bodies)?;
             script.actors.dismiss(world)?;
+            script.sets.dismiss(world)?;
             added.fields.into_iter().try_for_each(|id| world.remove_field(id))?;
             groups(world).difference(&old_groups).try_for_each(|&id| world.remove_group(id))?;
             script.geometries.into_iter().try_for_each(|id| world.remove_geometry(id))?;
@@ -118,6 +122,8 @@ impl Script {
             }
             Action::Assemble(spec) => self.actors.build(spec, world, (&mut self.names, &mut self.joints), place)?,
             Action::Control(name, control) => self.actors.control(name, control, world, place)?,
+            Action::Pour(spec) => self.sets.add(spec, world, &self.names, place)?,
+            Action::Steer(name, steering) => self.sets.steer(name, steering, world, place)?,
             Action::Group(name, change) => change_group(world, name, *change, place)?,
             Action::Field(name, field) => match name.as_ref().and_then(|name| self.fields.get(name)) {
                 Some(&id) => world.set_field(id, *field)?,
@@ -174,6 +180,11 @@ impl Script {
     /// The name that a joint has, or had.
     pub fn name_of_joint(&self, id: JointId) -> Option<&str> {
         self.joints.by_id.get(&id).map(String::as_str)
+    }
+
+    /// Every entry of particles that has a name, in the order of the names.
+    pub fn named_particles(&self) -> impl Iterator<Item = (&str, &ParticleGroup)> {
+        self.sets.named.iter().map(|(name, group)| (name.as_str(), group))
     }
 
     /// As [`named_bodies`](Self::named_bodies), for joints.

@@ -20,7 +20,7 @@ pub struct GeometrySpec {
 }
 
 pub struct Geometries<'a> {
-    folder: &'a Path,
+    pub folder: &'a Path,
     pub specs: Vec<GeometrySpec>,
     by_description: HashMap<String, Range<usize>>,
 }

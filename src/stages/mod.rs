@@ -12,6 +12,7 @@ pub mod islands;
 pub mod levels;
 pub mod narrow;
 pub mod pairs;
+pub mod particles;
 pub mod rays;
 pub mod solve;
 pub mod tree;
@@ -31,14 +32,22 @@ pub const COLUMNS: &[&[(Table, Column)]] = &[
     color::COLUMNS,
     solve::COLUMNS,
     continuous::COLUMNS,
+    particles::COLUMNS,
 ];
 
 /// Every kernel that a tick can dispatch.
 pub fn kernels() -> Vec<Kernel> {
     let plain = [control::KERNELS, edits::KERNELS, bounds::KERNELS, tree::KERNELS, pairs::KERNELS, color::KERNELS];
     let gameplay = [islands::KERNELS, fields::KERNELS, events::KERNELS];
-    let switched =
-        [narrow::kernels, levels::kernels, solve::kernels, continuous::kernels, wake::kernels, rays::kernels];
+    let switched = [
+        narrow::kernels,
+        levels::kernels,
+        solve::kernels,
+        continuous::kernels,
+        wake::kernels,
+        rays::kernels,
+        particles::kernels,
+    ];
     [
         &plain.concat(),
         &gameplay.concat(),
@@ -60,10 +69,16 @@ pub struct Plan {
     pub fields: Option<wgpu::Buffer>,
     pub has_changed_fields: bool,
     pub ray_batches: Vec<crate::RayBatch>,
+    pub particles: Vec<particles::SetPlan>,
     pub upload_bytes: u64,
 }
 
 impl Plan {
+    /// The buffers that go back with its report, and how many bytes of each.
+    pub fn attachments(&self) -> Vec<(&wgpu::Buffer, u64)> {
+        let rays = self.ray_batches.iter().map(|batch| (&batch.results, batch.readback_bytes()));
+        rays.chain(self.particles.iter().flat_map(particles::SetPlan::attachments)).collect()
+    }
     /// Whether any body can be asleep as the tick starts.
     pub fn has_sleepers(&self) -> bool {
         self.params.may_sleep == 1 || self.params.wake_all == 1

@@ -70,9 +70,11 @@ impl Pass {
 }
 
 pub fn kernels() -> Vec<Kernel> {
-    let mut kernels = vec![START, ACCELERATE, ADVANCE, ARRIVE, MERGE, CROWD, KEEP_JOINTS];
+    let mut kernels = vec![START, ADVANCE, ARRIVE, MERGE, CROWD, KEEP_JOINTS];
     kernels.extend(
-        [PREPARE, STORE, PREPARE_JOINTS, STORE_JOINTS].iter().flat_map(|kernel| kernel.variants(Switch::Extras)),
+        [PREPARE, ACCELERATE, STORE, PREPARE_JOINTS, STORE_JOINTS]
+            .iter()
+            .flat_map(|kernel| kernel.variants(Switch::Extras)),
     );
     let passes = [&Pass::both(false, false)[..], &Pass::both(true, true), &[Pass::BOUNCE]].concat();
     for kernel in passes.into_iter().flat_map(|pass| pass.joints.into_iter().flatten().chain([pass.contacts])) {
@@ -84,7 +86,13 @@ pub fn kernels() -> Vec<Kernel> {
     kernels
 }
 
-pub fn record(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast) {
+/// `before_substep` is given each substep's index, and may push the bodies.
+pub fn record(
+    recorder: &mut Recorder<'_>,
+    plan: &Plan,
+    forecast: &Forecast,
+    before_substep: fn(&mut Recorder<'_>, &Plan, &Forecast, u32),
+) {
     let census = &plan.census;
     let [warm_start, iterate] = Pass::both(census.has_extras, census.has_joint_extras);
     let (bodies, rows, joints) = (forecast.bodies(recorder), forecast.rows(recorder), forecast.joints(recorder));
@@ -99,7 +107,8 @@ pub fn record(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast) {
         lane_size(recorder, plan, forecast, lane).into_iter().for_each(|size| recorder.run_at(CROWD, size, lane));
     }
     for substep in 0..plan.substeps {
-        recorder.run(ACCELERATE, bodies);
+        before_substep(recorder, plan, forecast, substep);
+        recorder.run(ACCELERATE.switched(Switch::Extras, census.has_particles), bodies);
         recorder.hand_over(FREE_VELOCITIES[0].name);
         if substep == 0 {
             sweep(recorder, plan, forecast, warm_start, 0);

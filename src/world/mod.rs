@@ -8,6 +8,7 @@ mod frames;
 mod gameplay;
 mod groups;
 mod joints;
+mod particles;
 mod shape;
 mod stepping;
 
@@ -15,6 +16,7 @@ pub use body::{BodyMut, BodyRef};
 pub use capacity::{Capacity, Kernels};
 use glam::Vec3;
 pub use joints::{JointMut, JointRef, JointState};
+pub use particles::{ParticleBuffers, ParticlesMut, ParticlesRef};
 pub use shape::{ShapeMut, ShapeRef};
 
 use crate::gpu::{Gpu, Patience};
@@ -82,6 +84,7 @@ impl World {
         self.clock = checked_clock(self.clock.clone(), &config)?;
         self.pipeline.is_minimal = config.minimal_capacity;
         self.model.tick_seconds = self.clock.tick_seconds();
+        self.model.length_unit = config.length_unit;
         self.model.set_mirrored(config.mirror);
         self.config = config;
         Ok(())
@@ -109,7 +112,15 @@ impl World {
 
     async fn picture_with(&mut self, view: &View, patience: Patience) -> Result<Picture> {
         self.wait_with(self.recorded_tick(), patience).await?;
-        render::picture(&self.pipeline.gpu, &self.pipeline.columns, &self.model, view, patience).await
+        let sets = self.particle_sets().filter_map(|id| self.particles(id).ok());
+        let clouds: Vec<_> = sets.filter_map(|set| Some((set.buffers()?, set.count(), set.radius()))).collect();
+        let clouds = clouds.iter().map(|&(buffers, count, radius)| render::Cloud {
+            particles: buffers.particles,
+            origin: buffers.origin,
+            count,
+            radius,
+        });
+        render::picture(&self.pipeline.gpu, &self.pipeline.columns, &self.model, clouds.collect(), view, patience).await
     }
 }
 

@@ -82,3 +82,25 @@ fn the_fairground_drives_swings_turns_and_walks() {
     assert_close(at("hero"), [199.0 * 2.5 / 60.0, -1.6, 5.0], 0.1);
     assert!(angle("drive") > 5.0 && (angle("drive") + 2.0 * angle("driven")).abs() < 0.01);
 }
+
+#[test]
+fn lattices_of_one_matter_share_a_set_and_the_keys_of_particles_take_effect() {
+    let text = "
+version: 1
+world: {gravity: [0, 0, 0]}
+particles:
+  - {name: a, kind: fluid, radius: 0.05, position: [0, 0, 0], count: [2, 1, 1]}
+  - {name: b, kind: Fluid, radius: 0.05, position: [5, 0, 0], count: [1, 3, 1], density: 500, lifetime: 0.1}
+  - {name: c, kind: rope, radius: 0.05, points: [[0, 9, 0], [1, 9, 0]], mass: 1, pin: [0, 1]}
+script:
+  - {step: 2, set_particles: {name: c, move: [{particle: 0, to: [0, 9.1, 0]}], release: [1]}}
+  - {step: 11, particles: {name: d, kind: debris, radius: 0.1, position: [0, 0, 0], emitter: {radius: 0, rate: 60}}}
+";
+    let (mut world, script) = run(text, 20).unwrap();
+    let groups: Vec<_> = script.named_particles().map(|(_, group)| group).collect();
+    assert!(groups[0].set() == groups[1].set() && groups[1].contains(2) && !groups[0].contains(2));
+    assert_eq!(Vec::from_iter(groups.iter().map(|group| world.particles(group.set()).unwrap().count())), [2, 2, 2, 10]);
+    assert_close(crate::particle_support::after(&mut world, groups[2].set(), 1)[0].position, [0.0, 9.1, 0.0], 1e-4);
+    let message = run(&text.replace("[1, 3, 1]", "[1, 0, 1]"), 0).unwrap_err().to_string();
+    assert!(message.contains("particles[1].count") && message.contains("positive"), "{message}");
+}

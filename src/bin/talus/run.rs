@@ -33,6 +33,9 @@ pub fn run(args: &RunArgs) -> Result<(), Failure> {
         let is_traced = trace.is_some() && step % args.every == 0 || step == args.steps;
         let start = Instant::now();
         let answers = script.play(&mut world, step)?;
+        if is_traced && trace.is_some() {
+            stretch.read_particles(&mut world);
+        }
         advance(&mut world, args.pipelined, is_traced)?;
         let elapsed = start.elapsed();
         summary.add(elapsed, world.stats());

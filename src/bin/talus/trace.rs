@@ -1,12 +1,13 @@
 //! The lines of a trace. `docs/scenes.md` describes their fields.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 use talus_physics::scene::{Answer, Script};
-use talus_physics::{BodyRef, Event, World};
+use talus_physics::{BodyRef, Event, ParticleRead, ParticleState, ParticlesId, World};
 
 use crate::happenings;
 
@@ -17,9 +18,19 @@ pub struct Stretch {
     steps: u32,
     events: Vec<Event>,
     answers: Vec<Answer>,
+    reads: BTreeMap<ParticlesId, ParticleRead>,
 }
 
 impl Stretch {
+    /// Call it before the step that is to be traced.
+    pub fn read_particles(&mut self, world: &mut World) {
+        let sets: Vec<_> = world.particle_sets().collect();
+        self.reads = sets.into_iter().filter_map(|id| Some((id, world.particles_mut(id).ok()?.read()))).collect();
+    }
+
+    fn particles(&self, set: ParticlesId) -> &[ParticleState] {
+        self.reads.get(&set).and_then(ParticleRead::particles).unwrap_or_default()
+    }
     pub fn add(&mut self, time: Duration, events: Vec<Event>, answers: Vec<Answer>) {
         self.time += time;
         self.steps += 1;
@@ -28,9 +39,11 @@ impl Stretch {
     }
 }
 
-/// The format has a field for what a scene of rigid bodies has none of.
 #[derive(Serialize)]
-struct Nothing {}
+struct Particles {
+    positions: Vec<[f64; 3]>,
+    velocities: Vec<[f32; 3]>,
+}
 
 #[derive(Serialize)]
 struct Line<'a> {
@@ -38,8 +51,8 @@ struct Line<'a> {
     ms: f64,
     hash: String,
     bodies: Bodies<'a>,
-    joints: std::collections::BTreeMap<&'a str, Value>,
-    particles: Nothing,
+    joints: BTreeMap<&'a str, Value>,
+    particles: BTreeMap<&'a str, Particles>,
     events: Vec<Value>,
     queries: Vec<Value>,
     contacts: Vec<Value>,
@@ -95,24 +108,34 @@ impl Serialize for Bodies<'_> {
     }
 }
 
-/// FNV-1a over every body's state.
-fn digest(world: &World) -> u64 {
-    let bytes = world.bodies().filter_map(State::of).flat_map(State::bits).flat_map(u64::to_le_bytes);
+/// FNV-1a over the state of every body and particle.
+fn digest(world: &World, stretch: &Stretch) -> u64 {
+    let particles = world.particle_sets().flat_map(|set| stretch.particles(set));
+    let numbers =
+        particles.flat_map(|particle| [particle.position, particle.velocity.as_dvec3()]).flat_map(|v| v.to_array());
+    let of_bodies = world.bodies().filter_map(State::of).flat_map(State::bits);
+    let bytes = of_bodies.chain(numbers.map(f64::to_bits)).flat_map(u64::to_le_bytes);
     bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
 }
 
 pub fn write_line(out: &mut dyn Write, world: &World, script: &Script, stretch: &Stretch) -> io::Result<()> {
     let stats = world.stats();
+    let particles = |group: &talus_physics::scene::ParticleGroup| {
+        let own = stretch.particles(group.set()).iter().filter(|particle| group.contains(particle.id));
+        let (positions, velocities) =
+            own.map(|particle| (particle.position.to_array(), particle.velocity.to_array())).unzip();
+        Particles { positions, velocities }
+    };
     let line = Line {
         step: stats.tick,
         ms: 1e3 * stretch.time.as_secs_f64() / f64::from(stretch.steps),
-        hash: format!("{:016x}", digest(world)),
+        hash: format!("{:016x}", digest(world, stretch)),
         bodies: Bodies(world, script),
         joints: script
             .named_joints()
             .filter_map(|(name, id)| Some((name, happenings::joint(world.joint(id).ok()?.state().ok()?))))
             .collect(),
-        particles: Nothing {},
+        particles: script.named_particles().map(|(name, group)| (name, particles(group))).collect(),
         events: stretch.events.iter().map(|event| happenings::event(script, event)).collect(),
         queries: stretch.answers.iter().map(|answer| happenings::answer(script, answer)).collect(),
         contacts: world.contacts().map(|contact| happenings::contact(script, contact)).collect(),

@@ -54,6 +54,7 @@ fn every_shared_struct_has_the_layout_of_its_twin() {
         GAMEPLAY_LAYOUTS,
         layout::JOINT_LAYOUTS,
         layout::LEVEL_LAYOUTS,
+        layout::PARTICLE_LAYOUTS,
         SCRATCH_LAYOUTS,
         SHAPE_LAYOUTS,
         TICK_LAYOUTS,

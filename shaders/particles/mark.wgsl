@@ -1,0 +1,15 @@
+// One invocation per place, and one more. Marks the particles that live, for a scan to rank them.
+#import common/counts
+#import common/for_each
+#import particles/status
+
+var<storage> particles: array<Particle>;
+var<storage, read_write> ranks: array<u32>;
+
+fn item_count() -> u32 {
+    return medium.bound + 1u;
+}
+
+fn run(item: u32) {
+    ranks[item] = u32(item < population() && particles[item].life > 0.0);
+}

@@ -1,0 +1,88 @@
+// Lists the particles within range of each, in the order of the grid. The rest of a list is the particle itself.
+//
+// A crowd is sampled: only so many of each row of cells are looked at, and only so many are listed.
+#import common/counts
+#import particles/grid
+#import particles/medium
+#import particles/order
+
+var<storage> particles: array<Particle>;
+var<storage> starts: array<u32>;
+#sheet places: Place
+#sheet neighbors: Neighbors
+
+// A bit for each.
+const CHUNK: u32 = 32u;
+const MOST_IN_A_ROW: u32 = 3u * CHUNK;
+
+// A list that is being written, and its last four entries.
+struct List {
+    length: u32,
+    latest: vec4u,
+}
+
+// Ranks run round the end of the grid.
+fn candidate(rank: u32) -> u32 {
+    return slot_at(select(rank, rank - population(), rank >= population()));
+}
+
+fn appended(list: List, slot: u32, other: u32) -> List {
+    let longer = List(list.length + 1u, vec4(list.latest.yzw, other));
+    if longer.length % 4u == 0u {
+        set_neighbors(NEIGHBOR_TEXELS * slot + list.length / 4u, Neighbors(longer.latest));
+    }
+    return longer;
+}
+
+// Few candidates are near, so all are tested before any is listed.
+fn with_chunk(before: List, slot: u32, first: u32, end: u32) -> List {
+    let position = places_at(slot).position;
+    var near = 0u;
+    var rank = first;
+    loop {
+        let other = candidate(rank);
+        let is_near = (length_squared(places_at(other).position - position) < medium.range * medium.range) & (other != slot);
+        near |= u32(is_near) << (rank - first);
+        rank++;
+        if rank >= end {
+            break;
+        }
+    }
+    var list = before;
+    for (; near != 0u && list.length < 4u * NEIGHBOR_TEXELS; near &= near - 1u) {
+        list = appended(list, slot, candidate(first + countTrailingZeros(near)));
+    }
+    return list;
+}
+
+fn first_bucket(home: vec3i, row: i32) -> u32 {
+    return bucket_of(home + vec3(-1, row % 3 - 1, row / 3 - 1));
+}
+
+fn run(slot: u32) {
+    let here = particles[particle_in(slot)].position;
+    let home = cell_at(here);
+    var list = List();
+    for (var row = 0; row < 9; row++) {
+        let first = first_bucket(home, row);
+        // Rows may share buckets. What an earlier row has covered is left out.
+        var span = vec2(0u, 3u);
+        for (var earlier = 0; earlier < row; earlier++) {
+            let apart = (first_bucket(home, earlier) - first + 2u) & (bucket_count() - 1u);
+            span.x = select(span.x, max(span.x, apart + 1u), apart <= 2u);
+            span.y = select(span.y, min(span.y, apart - 2u), apart == 3u || apart == 4u);
+        }
+        let buckets = (first + vec2(min(span.x, span.y), span.y)) & vec2(bucket_count() - 1u);
+        let start = starts[buckets.x];
+        let end = starts[buckets.y] + select(0u, population(), buckets.y < buckets.x);
+        var chunk = start;
+        while chunk < min(end, start + MOST_IN_A_ROW) {
+            list = with_chunk(list, slot, chunk, min(end, chunk + CHUNK));
+            chunk += CHUNK;
+        }
+    }
+    let padded = min(list.length / 4u + 1u, NEIGHBOR_TEXELS) * 4u;
+    while list.length < padded {
+        list = appended(list, slot, slot);
+    }
+}

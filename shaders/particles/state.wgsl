@@ -1,0 +1,18 @@
+// The state that a set's steps hand on. A place is where the particle would be after this step, left to itself.
+// A particle that was put down in a crowd has a negative mass and pressure until it is out.
+#import particles/status
+
+#sheet places: Place
+#sheet paces: Pace
+
+// How far gravity and its velocity take a particle in a step. `steps` is 1, or 0 to leave it as it is.
+fn hand_on(slot: u32, position: vec3f, pace: Pace, steps: f32) {
+    let velocity = clamp_length(pace.velocity + steps * medium.step * tick.gravity, tick.max_speed);
+    set_places(slot, Place(position + steps * medium.step * velocity, sign(pace.mass)));
+    set_paces(slot, Pace(velocity, pace.mass));
+}
+
+// Where a particle began the first step of a substep.
+fn start_of(slot: u32) -> vec3f {
+    return places_at(slot).position - medium.step * paces_at(slot).velocity;
+}

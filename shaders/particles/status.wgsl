@@ -1,0 +1,23 @@
+// A set's settings for this step, and its status, which as a uniform takes no storage binding.
+#import common/tick
+#import types/particle
+
+var<uniform> medium: Medium;
+var<uniform> census: array<vec4u, STATUS_WORDS / 4u>;
+
+fn status_word(word: u32) -> u32 {
+    return census[word / 4u][word % 4u];
+}
+
+fn population() -> u32 {
+    return status_word(STATUS_COUNT);
+}
+
+fn radius() -> f32 {
+    return 0.5 * medium.spacing;
+}
+
+// How far a particle's search for shapes reaches. It is never let go further than it has looked.
+fn reach_of(velocity: vec3f) -> f32 {
+    return 1.3 * medium.spacing + length(velocity) * tick.substep;
+}

@@ -1,0 +1,25 @@
+// One invocation. Brings a set's status up to date, in the way that `launch.index` names.
+#import common/counts
+#import common/for_each
+#import particles/status
+
+var<storage> ranks: array<u32>;
+var<storage, read_write> status: array<u32, STATUS_WORDS>;
+
+fn item_count() -> u32 {
+    return 1u;
+}
+
+fn run(item: u32) {
+    if launch.index == TALLY_BIRTHS {
+        status[0] = 6u;
+        status[STATUS_COUNT] += medium.spawned;
+        for (var word = STATUS_SENSORS; word < STATUS_WORDS; word++) {
+            status[word] = 0u;
+        }
+    } else if launch.index == TALLY_SURVIVORS {
+        status[STATUS_COUNT] = ranks[medium.bound];
+    }
+    status[STATUS_VOLUME] = 0u;
+    status[STATUS_SLOPE] = 0u;
+}

@@ -1,0 +1,12 @@
+//! Sets of particles, as the host knows them.
+
+mod fabric;
+mod matter;
+mod particle;
+mod set;
+mod weave;
+
+pub use fabric::Fabric;
+pub use matter::{Kind, Matter};
+pub use particle::{Emitter, Particle, ParticleRead, ParticleState};
+pub use set::{Births, MOST_WATCHED, Set};

@@ -1,0 +1,187 @@
+use std::collections::BTreeMap;
+
+use glam::{DVec3, IVec3, Vec3};
+
+use super::particle::near;
+use super::weave::Weave;
+use super::{Emitter, Matter, Particle, ParticleRead};
+use crate::id::Arena;
+use crate::math::Cells;
+use crate::{BodyId, EmitterId, Result, ShapeId, check, layout};
+
+pub const MOST_WATCHED: usize = (layout::STATUS_WORDS - layout::STATUS_SENSORS) as usize;
+
+pub struct Pin {
+    pub particle: u32,
+    pub body: Option<BodyId>,
+    /// As the last tick ended, and as the next is to.
+    pub points: [Vec3; 2],
+    pub holds: bool,
+}
+
+pub struct Source {
+    nozzle: layout::Nozzle,
+    rate: f64,
+    /// The part of a particle that it has yet to give.
+    owed: f64,
+}
+
+/// How many particles a set had had in all, and how many of them lived, at the end of some tick.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Births {
+    pub born: u64,
+    pub living: u32,
+}
+
+pub struct Set {
+    pub matter: Matter,
+    cells: Cells,
+    /// Positions count from this cell's corner. The first particle chooses it.
+    pub cell: Option<IVec3>,
+    pub weave: Weave,
+    pub pins: Vec<Pin>,
+    pub lightest: f32,
+    /// Whether any particle has been given a lifetime.
+    pub is_mortal: bool,
+    pub emitters: Arena<EmitterId, Source>,
+    pub sinks: Vec<layout::Field>,
+    /// Each with how many particles it last held.
+    pub watched: Vec<(ShapeId, Option<u32>)>,
+    /// Through the last recorded tick.
+    pub born: u64,
+    /// As of the last report.
+    pub known: Births,
+    /// For the next tick.
+    pub given: Vec<layout::Particle>,
+    pub edits: BTreeMap<u32, layout::ParticleEdit>,
+    pub read: Option<ParticleRead>,
+}
+
+impl Set {
+    pub fn new(matter: Matter, cells: Cells, world: u16) -> Result<Self> {
+        matter.check()?;
+        let mut set = Self {
+            matter,
+            cells,
+            cell: None,
+            weave: Weave::default(),
+            pins: Vec::new(),
+            lightest: f32::MAX,
+            is_mortal: false,
+            emitters: Arena::new(world),
+            sinks: Vec::new(),
+            watched: Vec::new(),
+            born: 0,
+            known: Births::default(),
+            given: Vec::new(),
+            edits: BTreeMap::new(),
+            read: None,
+        };
+        let Some(fabric) = set.matter.fabric.clone() else { return Ok(set) };
+        let pattern = fabric.pattern()?;
+        set.cell = Some(set.cell_for(pattern.points[0])?);
+        let points = pattern.points.iter().map(|&point| near(set.origin(), point)).collect::<Result<Vec<_>>>()?;
+        set.weave = Weave::new(&fabric, &points, pattern.triangles, set.matter.spacing())?;
+        for &(particle, held) in &fabric.pins {
+            let point = held.map_or(Ok(points[particle as usize]), |(_, point)| check::local("point", point))?;
+            set.pins.push(Pin { particle, body: held.map(|(body, _)| body), points: [point; 2], holds: true });
+        }
+        let (mass, velocity) = (fabric.mass / points.len() as f32, fabric.velocity);
+        let particle = |position| layout::Particle { position, mass, velocity, life: f32::MAX, ..Default::default() };
+        set.admit(points.into_iter().map(particle).collect());
+        Ok(set)
+    }
+
+    pub fn origin(&self) -> DVec3 {
+        self.cells.join(self.cell.unwrap_or_default(), Vec3::ZERO)
+    }
+
+    fn cell_for(&self, position: DVec3) -> Result<IVec3> {
+        Ok(self.cell.unwrap_or(self.cells.split(self.cells.check("position", position)?).0))
+    }
+
+    /// It has no more particles than this, counting those given for the next tick.
+    pub fn bound(&self) -> u64 {
+        u64::from(self.known.living) + (self.born - self.known.born) + self.given.len() as u64
+    }
+
+    pub fn next_id(&self) -> u32 {
+        (self.born + self.given.len() as u64) as u32
+    }
+
+    fn note(&mut self, particle: &layout::Particle) {
+        self.lightest = self.lightest.min(particle.mass);
+        self.is_mortal |= particle.life < f32::MAX;
+    }
+
+    fn admit(&mut self, particles: Vec<layout::Particle>) {
+        for particle in particles {
+            self.note(&particle);
+            self.given.push(layout::Particle { id: self.next_id(), ..particle });
+        }
+    }
+
+    pub fn spawn(&mut self, particles: &[Particle]) -> Result<()> {
+        let Some(first) = particles.first() else { return Ok(()) };
+        let cell = self.cell_for(first.position)?;
+        let checked = |particle: &Particle| particle.checked(self.cells.join(cell, Vec3::ZERO), self.matter.spacing());
+        self.admit(particles.iter().map(checked).collect::<Result<_>>()?);
+        self.cell = Some(cell);
+        Ok(())
+    }
+
+    pub fn source(&mut self, emitter: Emitter) -> Result<Source> {
+        let cell = self.cell_for(emitter.particle.position)?;
+        let (nozzle, rate) = emitter.checked(self.cells.join(cell, Vec3::ZERO), self.matter.spacing())?;
+        self.cell = Some(cell);
+        self.note(&nozzle.template_particle);
+        Ok(Source { nozzle, rate, owed: 0.0 })
+    }
+
+    /// Keeps its place in the stream.
+    pub fn replace_emitter(&mut self, slot: u32, emitter: Emitter) -> Result<()> {
+        let mut source = self.source(emitter)?;
+        (source.owed, source.nozzle.emitted) = (self.emitters[slot].owed, self.emitters[slot].nozzle.emitted);
+        self.emitters[slot] = source;
+        Ok(())
+    }
+
+    pub fn near(&self, position: DVec3) -> Result<Vec3> {
+        near(self.origin(), position)
+    }
+
+    /// The next tick's edit of a particle, which now does `flag` too.
+    pub fn edit(&mut self, id: u32, flag: u32) -> Result<&mut layout::ParticleEdit> {
+        if u64::from(id) >= self.born + self.given.len() as u64 {
+            return Err(check::invalid("particle", id, format!("below {}, as all are so far", self.next_id())));
+        }
+        let edit = self.edits.entry(id).or_insert(layout::ParticleEdit { id, ..Default::default() });
+        edit.flags |= flag;
+        Ok(edit)
+    }
+
+    /// What each emitter gives in the next tick.
+    pub fn nozzles(&self, dt: f32) -> Vec<layout::Nozzle> {
+        let with_ids = |id: &mut u32, (_, source): (u32, &Source)| {
+            let count = (source.owed + source.rate * f64::from(dt)) as u32;
+            let id = std::mem::replace(id, id.wrapping_add(count));
+            let template_particle = layout::Particle { id, ..source.nozzle.template_particle };
+            Some(layout::Nozzle { template_particle, count, ..source.nozzle })
+        };
+        self.emitters.iter().scan(self.next_id(), with_ids).collect()
+    }
+
+    /// The next tick has been recorded.
+    pub fn close_tick(&mut self, dt: f32) {
+        let slots: Vec<_> = self.emitters.iter().map(|(slot, _)| slot).collect();
+        for (slot, nozzle) in slots.into_iter().zip(self.nozzles(dt)) {
+            let source = &mut self.emitters[slot];
+            source.owed = (source.owed + source.rate * f64::from(dt)).fract();
+            source.nozzle.emitted = source.nozzle.emitted.wrapping_add(nozzle.count);
+            self.born += u64::from(nozzle.count);
+        }
+        self.born += std::mem::take(&mut self.given).len() as u64;
+        self.pins.iter_mut().for_each(|pin| pin.points[0] = pin.points[1]);
+        (self.edits, self.read) = (BTreeMap::new(), None);
+    }
+}

@@ -1,0 +1,88 @@
+//! What a set of particles holds on the GPU.
+
+use wgpu::BufferUsages as Usages;
+
+use crate::gpu::Gpu;
+use crate::layout::{self, NEIGHBOR_TEXELS, WALLS};
+use crate::particles::Set;
+use crate::{Error, Result};
+
+const NEIGHBOR_BYTES: u64 = 16 * NEIGHBOR_TEXELS as u64;
+
+#[derive(Clone)]
+pub struct Arrays {
+    pub capacity: u32,
+    pub particles: wgpu::Buffer,
+    pub status: wgpu::Buffer,
+    pub normals: wgpu::Buffer,
+    pub(super) knots: wgpu::Buffer,
+    pub(super) strands: wgpu::Buffer,
+    /// The sort's keys and values, then its spares. The first ranks survivors too.
+    pub(super) lists: [wgpu::Buffer; 4],
+    pub(super) places: [wgpu::TextureView; 2],
+    pub(super) paces: [wgpu::TextureView; 2],
+    /// Between substeps it holds the survivors, which are as large.
+    pub(super) walls: wgpu::TextureView,
+    pub(super) neighbors: wgpu::TextureView,
+    pub bytes: u64,
+}
+
+/// The most particles that a set can have, and the limit that says so.
+fn limit(gpu: &Gpu) -> (u64, &'static str) {
+    let ((buffer, of_buffer), (sheet, of_sheet)) = (gpu.binding_limit(), gpu.sheet_limit());
+    (buffer / size_of::<layout::Particle>() as u64, of_buffer).min((sheet / NEIGHBOR_BYTES, of_sheet))
+}
+
+pub fn check_count(gpu: &Gpu, needed: u64) -> Result<u32> {
+    let (most, limit) = limit(gpu);
+    if needed > most {
+        Err(Error::Limit { what: "particles in a set", needed, most, limit })
+    } else {
+        Ok(needed as u32)
+    }
+}
+
+pub fn check_weave(gpu: &Gpu, set: &Set) -> Result<()> {
+    let (bytes, limit) = gpu.binding_limit();
+    let (needed, most) = (set.weave.strands.len() as u64, bytes / size_of::<layout::Strand>() as u64);
+    if needed > most {
+        Err(Error::Limit { what: "links and corners of a fabric", needed, most, limit })
+    } else {
+        Ok(())
+    }
+}
+
+impl Arrays {
+    /// With room for `needed`, and if they replace others, for half as many again as those.
+    pub fn new(gpu: &Gpu, set: &Set, needed: u32, old: Option<&Self>) -> Result<Self> {
+        let wanted = old.map_or(0, |old| u64::from(old.capacity) * 3 / 2).min(limit(gpu).0);
+        let count = wanted.max(needed.into()).max(16);
+        let bytes = std::cell::Cell::new(0);
+        let counted = |size: u64| {
+            bytes.set(bytes.get() + size);
+            size
+        };
+        let shown = Usages::STORAGE | Usages::COPY_SRC | Usages::VERTEX;
+        let searched = if set.matter.is_searched() { count } else { 0 };
+        let sheet = |name, size: u64| gpu.sheet(name, counted(size.max(16)));
+        let list = |length: u64| gpu.buffer("particle list", counted(4 * length + 4), Usages::STORAGE);
+        let status =
+            || gpu.buffer("status", 4 * u64::from(layout::STATUS_WORDS), shown | Usages::UNIFORM | Usages::INDIRECT);
+        let weave = &set.weave;
+        counted((size_of_val(&weave.knots[..]) + size_of_val(&weave.strands[..])) as u64);
+        Ok(Self {
+            capacity: count as u32,
+            particles: gpu.buffer("particles", counted(count * size_of::<layout::Particle>() as u64), shown)?,
+            status: old.map_or_else(status, |old| Ok(old.status.clone()))?,
+            normals: gpu.buffer("normals", counted(16 * weave.knots.len().max(1) as u64), shown)?,
+            knots: gpu.upload("knots", &weave.knots, Usages::STORAGE)?,
+            strands: gpu.upload("strands", &weave.strands, Usages::STORAGE)?,
+            lists: [list(count)?, list(searched)?, list(searched)?, list(searched)?],
+            places: [sheet("places", 16 * count)?, sheet("places", 16 * count)?],
+            paces: [sheet("paces", 16 * count)?, sheet("paces", 16 * count)?],
+            walls: sheet("walls", 16 * u64::from(WALLS) * count)?,
+            neighbors: sheet("neighbors", NEIGHBOR_BYTES * searched)?,
+            bytes: bytes.get(),
+        })
+    }
+}

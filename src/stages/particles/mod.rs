@@ -1,0 +1,204 @@
+//! Particles. Each set takes its steps just before each of the solver's substeps, against the bodies as they then move.
+
+mod arrays;
+mod plan;
+
+pub use arrays::{Arrays, check_count, check_weave};
+use plan::MEDIUM_STRIDE;
+pub use plan::SetPlan;
+use wgpu::BindingResource;
+
+use super::{Forecast, Plan};
+use crate::gpu::{Column, Kernel, Recorder, Size, Switch};
+use crate::layout::{self, Launch};
+use crate::particles::Kind;
+use crate::state::Table;
+
+const MIGRATE: Kernel = Kernel::new("control/migrate");
+const SPAWN: Kernel = Kernel::new("particles/spawn");
+const TALLY: Kernel = Kernel::new("particles/tally");
+const EDIT: Kernel = Kernel::new("particles/edit");
+const MARK: Kernel = Kernel::new("particles/mark");
+const CULL: Kernel = Kernel::new("particles/cull");
+const PUT_BACK: Kernel = Kernel::new("particles/put_back");
+const KEYS: Kernel = Kernel::new("particles/keys");
+const STARTS: Kernel = Kernel::new("particles/starts");
+const GATHER: Kernel = Kernel::new("particles/gather");
+const SEARCH: Kernel = Kernel::new("particles/search");
+const TOUCH: Kernel = Kernel::new("particles/touch");
+const TIE: Kernel = Kernel::new("particles/tie");
+const PRESSURE: Kernel = Kernel::new("particles/pressure");
+const SURFACE: Kernel = Kernel::new("particles/surface");
+const SHOVE: Kernel = Kernel::new("particles/shove");
+const SCATTER: Kernel = Kernel::new("particles/scatter");
+
+pub const COLUMNS: &[(Table, Column)] = &[
+    (Table::Splashes, Column::scratch::<layout::Splash>("splashes")),
+    (Table::Splashes, Column::scratch::<u32>("splashed_bodies")),
+];
+
+fn step_of(kind: Kind) -> Kernel {
+    Kernel::new("particles/step").joined(match kind {
+        Kind::Fluid => "particles/fluid",
+        Kind::Grains => "particles/grains",
+        Kind::Debris => "particles/debris",
+        Kind::Fabric => "particles/fabric",
+    })
+}
+
+pub fn kernels() -> Vec<Kernel> {
+    let plain = [SPAWN, TALLY, EDIT, MARK, CULL, PUT_BACK, KEYS, STARTS, TIE, PRESSURE, SURFACE, SHOVE, SCATTER];
+    let switched = [GATHER.variants(Switch::Extras), SEARCH.variants(Switch::Extras), TOUCH.variants(Switch::Levels)];
+    [&plain[..], switched.as_flattened(), &[Kind::Fluid, Kind::Grains, Kind::Debris, Kind::Fabric].map(step_of)]
+        .concat()
+}
+
+/// Records one set's kernels, with its arrays bound.
+struct Work<'a, 'r> {
+    recorder: &'a mut Recorder<'r>,
+    set: &'a SetPlan,
+    /// Which of the tick's steps this is.
+    step: u32,
+    /// Which of the two sheets of places, and of paces, is read.
+    current: [usize; 2],
+    /// Which of the lists has the sorted keys.
+    sorted: usize,
+}
+
+impl<'a, 'r> Work<'a, 'r> {
+    fn new(recorder: &'a mut Recorder<'r>, set: &'a SetPlan, step: u32) -> Self {
+        Self { recorder, set, step, current: [0; 2], sorted: 0 }
+    }
+
+    fn run(&mut self, kernel: Kernel) {
+        self.run_over(kernel, self.set.medium.bound + 1, 0);
+    }
+
+    fn run_over(&mut self, kernel: Kernel, items: u32, index: u32) {
+        let (arrays, [place, pace]) = (&self.set.arrays, self.current);
+        let buffers = [
+            ("particles", &arrays.particles),
+            ("status", &arrays.status),
+            ("census", &arrays.status),
+            ("normals", &arrays.normals),
+            ("knots", &arrays.knots),
+            ("strands", &arrays.strands),
+            ("ranks", &arrays.lists[0]),
+            ("buckets", &arrays.lists[self.sorted]),
+            ("order", &arrays.lists[self.sorted + 1]),
+            ("starts", &arrays.lists[2 - self.sorted]),
+        ];
+        let sheets = [
+            ("places_in", &arrays.places[place]),
+            ("places_out", &arrays.places[1 - place]),
+            ("paces_in", &arrays.paces[pace]),
+            ("paces_out", &arrays.paces[1 - pace]),
+            ("walls_in", &arrays.walls),
+            ("walls_out", &arrays.walls),
+            ("survivors_in", &arrays.walls),
+            ("survivors_out", &arrays.walls),
+            ("neighbors_in", &arrays.neighbors),
+            ("neighbors_out", &arrays.neighbors),
+        ];
+        let medium = self.set.mediums.slice(u64::from(self.step) * MEDIUM_STRIDE..).slice(..MEDIUM_STRIDE);
+        let resources: Vec<_> = (self.set.uploads.iter().map(|(name, buffer)| (*name, buffer)).chain(buffers))
+            .map(|(name, buffer)| (name, buffer.as_entire_binding()))
+            .chain(sheets.map(|(name, view)| (name, BindingResource::TextureView(view))))
+            .chain([("medium", medium.try_into().expect("the slice is not empty"))])
+            .collect();
+        self.recorder.run_bound(kernel, Size::Items(items), Launch { index, mode: 0 }, &resources);
+    }
+
+    /// Runs a kernel that writes both places and paces.
+    fn hand_on(&mut self, kernel: Kernel, index: u32) {
+        self.run_over(kernel, self.set.medium.bound, index);
+        self.current = self.current.map(|sheet| 1 - sheet);
+    }
+
+    /// Closes the gaps that the dead leave.
+    fn cull(&mut self) {
+        let Some(scan) = &self.set.scan else { return };
+        self.run(MARK);
+        scan.record(self.recorder, &self.set.arrays.lists[0]);
+        self.run(CULL);
+        self.run_over(TALLY, 1, layout::TALLY_SURVIVORS);
+        self.run(PUT_BACK);
+    }
+
+    /// Finds what each particle may meet in this substep.
+    fn look_around(&mut self, has_levels: bool) {
+        let is_fabric = self.set.kind == Kind::Fabric;
+        if let Some(sort) = &self.set.sort {
+            let [keys, values, spare_keys, spare_values] = &self.set.arrays.lists;
+            let bytes = self.set.medium.bound.max(16).ilog2() / 8 + 1;
+            self.run(KEYS);
+            sort.record_bytes(self.recorder, bytes, [keys, values], [spare_keys, spare_values]);
+            self.sorted = 2 * (bytes as usize % 2);
+            self.run(STARTS);
+        }
+        self.hand_on(GATHER.switched(Switch::Extras, is_fabric), 0);
+        if self.set.sort.is_some() {
+            self.run(SEARCH.switched(Switch::Extras, is_fabric));
+        }
+        self.run(TOUCH.switched(Switch::Levels, has_levels));
+        if self.set.has_pinned_bodies {
+            self.run(TIE);
+        }
+    }
+
+    /// `ends_substep` is for the last iteration of a substep.
+    fn measure(&mut self, ends_substep: bool) {
+        if self.set.kind == Kind::Fluid {
+            self.run(PRESSURE);
+            self.current[0] = 1 - self.current[0];
+        } else if self.set.medium.volume > 0.0 {
+            self.run_over(TALLY, 1, layout::TALLY_NOTHING);
+            self.run(SURFACE);
+        } else if self.set.kind == Kind::Fabric && ends_substep {
+            self.run(SURFACE);
+        }
+    }
+}
+
+pub fn record_births(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecast) {
+    for set in &plan.particles {
+        if let Some(old) = &set.outgrown {
+            let buffers = [("outgrown", old), ("grown", &set.arrays.particles)];
+            recorder.run_with(MIGRATE, Size::Items((old.size() / 16) as u32), Launch::default(), &buffers);
+        }
+        let mut work = Work::new(recorder, set, 0);
+        if set.medium.spawned > 0 {
+            work.run_over(SPAWN, set.medium.spawned, 0);
+        }
+        work.run_over(TALLY, 1, layout::TALLY_BIRTHS);
+        if set.medium.edits > 0 {
+            work.run_over(EDIT, set.medium.edits, 0);
+        }
+        if set.has_removals {
+            work.cull();
+        }
+    }
+}
+
+pub fn record_substep(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast, substep: u32) {
+    let splashed = forecast.size(recorder, layout::SPLASHED_BODIES, Table::Splashes, 1.0);
+    for set in plan.particles.iter().filter(|set| set.medium.bound > 0) {
+        let mut work = Work::new(recorder, set, substep * set.steps);
+        work.look_around(plan.census.has_levels());
+        for (step, iteration) in (0..set.steps).flat_map(|step| (0..set.iterations).map(move |pass| (step, pass))) {
+            let (ends_step, is_last) = (iteration + 1 == set.iterations, step + 1 == set.steps);
+            work.step = substep * set.steps + step;
+            work.measure(ends_step && is_last);
+            let begins = u32::from(iteration == 0) * layout::STEP_BEGINS;
+            work.hand_on(step_of(set.kind), begins | (u32::from(ends_step && !is_last) * layout::STEP_GOES_ON));
+            if set.medium.flags & layout::MEDIUM_PUSHES != 0 && plan.census.moving_bodies > 0 {
+                work.recorder.run(SHOVE, splashed);
+            }
+        }
+        work.run(SCATTER);
+    }
+}
+
+pub fn record_deaths(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecast) {
+    plan.particles.iter().for_each(|set| Work::new(recorder, set, 0).cull());
+}

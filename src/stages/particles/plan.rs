@@ -1,0 +1,160 @@
+//! A set's part of a tick's plan, and of its report.
+
+use glam::DVec3;
+use wgpu::BufferUsages as Usages;
+
+use super::arrays::{Arrays, check_count};
+use crate::gpu::Gpu;
+use crate::layout::{self, Medium, NONE, Tick};
+use crate::model::Model;
+use crate::parallel::{Scan, Sort};
+use crate::particles::{Births, Kind, MOST_WATCHED, Set};
+use crate::{ParticleRead, ParticlesId, Result, ShapeId};
+
+/// The alignment of a uniform that every device allows.
+pub const MEDIUM_STRIDE: u64 = 256;
+
+pub struct SetPlan {
+    pub id: ParticlesId,
+    pub arrays: Arrays,
+    /// Where the particles still are, if the arrays have grown.
+    pub(super) outgrown: Option<wgpu::Buffer>,
+    pub(super) kind: Kind,
+    /// What is the same in every step.
+    pub(super) medium: Medium,
+    pub(super) steps: u32,
+    pub(super) iterations: u32,
+    /// For each step of the tick.
+    pub(super) mediums: wgpu::Buffer,
+    /// By the names that shaders know them by.
+    pub(super) uploads: [(&'static str, wgpu::Buffer); 6],
+    pub(super) sort: Option<Sort>,
+    /// If any particle can die in this tick.
+    pub(super) scan: Option<Scan>,
+    pub(super) has_removals: bool,
+    pub(super) has_pinned_bodies: bool,
+    born: u64,
+    origin: DVec3,
+    watched: Vec<ShapeId>,
+    read: Option<ParticleRead>,
+}
+
+fn pins(model: &Model, set: &Set, dt: f32) -> Vec<layout::Pin> {
+    let pins = set.pins.iter().map(|pin| {
+        let body = pin.body.map_or(Some(NONE), |id| model.bodies.slot_of(id).ok());
+        let velocity = (pin.points[1] - pin.points[0]) / dt;
+        layout::Pin {
+            point: pin.points[1],
+            body: body.unwrap_or(NONE),
+            velocity,
+            holds: u32::from(pin.holds && body.is_some()),
+        }
+    });
+    pins.collect()
+}
+
+/// Sensors count only in the last substep.
+fn mediums(medium: Medium, tick: &Tick, substeps: u32, steps: u32) -> Vec<[u8; MEDIUM_STRIDE as usize]> {
+    let padded = |index: u32| {
+        let timed = Medium {
+            flags: medium.flags | if index == 0 { layout::MEDIUM_STARTS_TICK } else { 0 },
+            elapsed: (index % steps + 1) as f32 * medium.step,
+            time_left: tick.dt - (index + 1) as f32 * medium.step,
+            sensors: if index / steps + 1 == substeps { medium.sensors } else { 0 },
+            ..medium
+        };
+        let mut bytes = [0; MEDIUM_STRIDE as usize];
+        bytes[..size_of::<Medium>()].copy_from_slice(bytemuck::bytes_of(&timed));
+        bytes
+    };
+    (0..substeps * steps).map(padded).collect()
+}
+
+impl SetPlan {
+    pub fn new(gpu: &Gpu, model: &Model, slot: u32, old: Option<&Arrays>, tick: &Tick, substeps: u32) -> Result<Self> {
+        let set = &model.particles[slot];
+        let nozzles = set.nozzles(tick.dt);
+        let emitted: u64 = nozzles.iter().map(|nozzle| u64::from(nozzle.count)).sum();
+        let bound = check_count(gpu, set.bound() + emitted)?;
+        let fits = old.filter(|old| old.capacity >= bound);
+        let arrays = fits.map_or_else(|| Arrays::new(gpu, set, bound, old), |old| Ok(old.clone()))?;
+
+        let fields = [model.fields.list(), set.sinks.clone()].concat();
+        let edits: Vec<_> = set.edits.values().copied().collect();
+        let has_removals = edits.iter().any(|edit| edit.flags & layout::PARTICLE_REMOVED != 0);
+        let can_die = set.is_mortal || has_removals || fields.iter().any(|field| field.kind == layout::FIELD_KILL);
+        let watched: Vec<_> = set.watched.iter().map(|&(id, _)| id).collect();
+        let slot_of = |place| watched.get(place).and_then(|&id| model.shapes.slot_of(id).ok()).unwrap_or(NONE);
+        let medium = Medium {
+            cell: set.cell.unwrap_or_default(),
+            lightest: set.lightest,
+            exposure: model.length_unit.powi(-2),
+            volume: set.weave.volume,
+            bound,
+            fields: fields.len() as u32,
+            sensors: watched.len() as u32,
+            given: set.given.len() as u32,
+            spawned: set.given.len() as u32 + emitted as u32,
+            edits: edits.len() as u32,
+            ..set.matter.medium(tick)
+        };
+        let steps = set.matter.steps(tick);
+        Ok(Self {
+            id: model.particles.id_at(slot),
+            arrays,
+            outgrown: old.filter(|_| fits.is_none()).map(|old| old.particles.clone()),
+            kind: set.matter.kind,
+            medium,
+            steps,
+            iterations: set.matter.iterations,
+            mediums: gpu.upload("medium", &mediums(medium, tick, substeps, steps), Usages::UNIFORM)?,
+            uploads: [
+                ("given", gpu.upload("given", &set.given, Usages::STORAGE)?),
+                ("nozzles", gpu.upload("nozzles", &nozzles, Usages::STORAGE)?),
+                ("particle_edits", gpu.upload("particle edits", &edits, Usages::STORAGE)?),
+                ("fields", gpu.upload("fields", &fields, Usages::STORAGE)?),
+                ("pins", gpu.upload("pins", &pins(model, set, tick.dt), Usages::STORAGE)?),
+                (
+                    "watched",
+                    gpu.upload("watched", &std::array::from_fn::<_, MOST_WATCHED, _>(slot_of), Usages::UNIFORM)?,
+                ),
+            ],
+            sort: set.matter.is_searched().then(|| Sort::new(gpu, bound)).transpose()?,
+            scan: (can_die && set.matter.kind != Kind::Fabric).then(|| Scan::new(gpu, bound + 1)).transpose()?,
+            has_removals,
+            has_pinned_bodies: set.pins.iter().any(|pin| pin.body.is_some()),
+            born: set.born + u64::from(medium.spawned),
+            origin: set.origin(),
+            watched,
+            read: set.read.clone(),
+        })
+    }
+
+    pub fn upload_bytes(&self) -> u64 {
+        self.mediums.size() + self.uploads.iter().map(|(_, buffer)| buffer.size()).sum::<u64>()
+    }
+
+    /// What goes back with the report: the status if the host cannot foretell it, and the particles if asked for.
+    pub fn attachments(&self) -> [(&wgpu::Buffer, u64); 2] {
+        let has_news = self.scan.is_some() || !self.watched.is_empty() || self.read.is_some();
+        let particles = u64::from(self.medium.bound) * size_of::<layout::Particle>() as u64;
+        [
+            (&self.arrays.status, u64::from(has_news) * self.arrays.status.size()),
+            (&self.arrays.particles, u64::from(self.read.is_some()) * particles),
+        ]
+    }
+
+    pub fn deliver(&self, model: &mut Model, status: &[u32], particles: &[layout::Particle]) {
+        let living = status.get(layout::STATUS_COUNT as usize).copied();
+        if let Some((read, living)) = self.read.as_ref().zip(living) {
+            read.deliver(self.origin, &particles[..living as usize]);
+        }
+        let Ok(slot) = model.particles.slot_of(self.id) else { return };
+        let set = &mut model.particles[slot];
+        set.known = Births { born: self.born, living: living.unwrap_or(set.known.living + self.medium.spawned) };
+        for (id, count) in &mut set.watched {
+            let place = self.watched.iter().position(|watched| watched == id);
+            *count = place.map(|place| status[layout::STATUS_SENSORS as usize + place]);
+        }
+    }
+}

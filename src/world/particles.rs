@@ -1,0 +1,262 @@
+//! Sets of particles.
+
+use glam::{DVec3, Quat, Vec3};
+
+use super::World;
+use crate::particles::{Kind, MOST_WATCHED, Set};
+use crate::shape::Convex;
+use crate::stages::particles::{check_count, check_weave};
+use crate::{
+    Emitter, EmitterId, Error, Field, GeometryId, Matter, Particle, ParticleRead, ParticlesId, Pose, Region, Result,
+    ShapeId, check, layout,
+};
+
+impl World {
+    /// Adds a set of particles. It is empty unless it is a fabric, and grows by itself.
+    pub fn add_particles(&mut self, matter: Matter) -> Result<ParticlesId> {
+        if let Some(fabric) = &matter.fabric {
+            check_count(&self.pipeline.gpu, fabric.size())?;
+            let mut bodies = fabric.pins.iter().filter_map(|&(_, held)| held);
+            bodies.try_for_each(|(body, _)| self.model.bodies.slot_of(body).map(drop))?;
+        }
+        let set = Set::new(matter, self.model.cells, self.model.particles.world())?;
+        check_weave(&self.pipeline.gpu, &set)?;
+        Ok(self.model.particles.insert(set))
+    }
+
+    /// Removes a set with all its particles.
+    pub fn remove_particles(&mut self, id: ParticlesId) -> Result<()> {
+        self.model.particles.remove(self.model.particles.slot_of(id)?);
+        self.pipeline.particle_arrays.remove(&id);
+        Ok(())
+    }
+
+    /// Reads a set.
+    pub fn particles(&self, id: ParticlesId) -> Result<ParticlesRef<'_>> {
+        Ok(ParticlesRef { world: self, id, set: &self.model.particles[self.model.particles.slot_of(id)?] })
+    }
+
+    /// Edits a set.
+    pub fn particles_mut(&mut self, id: ParticlesId) -> Result<ParticlesMut<'_>> {
+        Ok(ParticlesMut { slot: self.model.particles.slot_of(id)?, world: self })
+    }
+
+    /// Every set.
+    pub fn particle_sets(&self) -> impl Iterator<Item = ParticlesId> + '_ {
+        self.model.particles.iter().map(|(slot, _)| self.model.particles.id_at(slot))
+    }
+}
+
+/// What a renderer draws a set from. A set that grows gets a new buffer of particles, so ask in each frame.
+///
+/// They hold a tick's results for the commands that follow it, unless that tick or an earlier one has
+/// [stalled](crate::StepStats::stalls). All can be storage, vertices or the source of a copy.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ParticleBuffers<'a> {
+    /// 48 bytes each, with no gaps, in the order of their making:
+    ///
+    /// ```wgsl
+    /// struct Particle {
+    ///     position: vec3f, // from `origin`
+    ///     mass: f32,
+    ///     velocity: vec3f,
+    ///     life: f32,       // the seconds that it has left
+    ///     id: u32,
+    ///     reserved: u32,
+    ///     user_data: vec2u,
+    /// }
+    /// ```
+    pub particles: &'a wgpu::Buffer,
+    /// Starts with the arguments of an indirect draw of six vertices for each particle. So its second word is their count.
+    pub draw: &'a wgpu::Buffer,
+    /// For a fabric, 16 bytes a particle that start with its unit normal. A rope's are zero.
+    pub normals: Option<&'a wgpu::Buffer>,
+    /// In world space. It lies near the set's first particle, and never moves after that.
+    pub origin: DVec3,
+}
+
+/// A set of particles, for reading.
+#[derive(Clone, Copy)]
+pub struct ParticlesRef<'a> {
+    world: &'a World,
+    id: ParticlesId,
+    set: &'a Set,
+}
+
+impl<'a> ParticlesRef<'a> {
+    /// Of each particle.
+    pub fn radius(self) -> f32 {
+        self.set.matter.radius
+    }
+
+    /// How many particles the last finished tick left.
+    pub fn count(self) -> u32 {
+        self.set.known.living
+    }
+
+    /// Those of a cloth or a soft body, by its particles.
+    pub fn triangles(self) -> &'a [[u32; 3]] {
+        &self.set.weave.triangles
+    }
+
+    /// None until a tick has been recorded with the set.
+    pub fn buffers(self) -> Option<ParticleBuffers<'a>> {
+        let arrays = self.world.pipeline.particle_arrays.get(&self.id)?;
+        let normals = Some(&arrays.normals).filter(|_| self.set.matter.kind == Kind::Fabric);
+        Some(ParticleBuffers { particles: &arrays.particles, draw: &arrays.status, normals, origin: self.set.origin() })
+    }
+
+    /// How many of its particles' centres were in a sensor in the last finished tick, if that [watched](ParticlesMut::watch) it.
+    pub fn count_in(self, sensor: ShapeId) -> Option<u32> {
+        self.set.watched.iter().find(|&&(id, _)| id == sensor)?.1
+    }
+}
+
+/// A set of particles, for editing. An edit of a particle that has died does nothing.
+pub struct ParticlesMut<'a> {
+    world: &'a mut World,
+    slot: u32,
+}
+
+impl ParticlesMut<'_> {
+    fn set(&mut self) -> &mut Set {
+        &mut self.world.model.particles[self.slot]
+    }
+
+    /// The set, if it can take `more` particles, or lose some.
+    fn loose(&mut self, more: u64) -> Result<&mut Set> {
+        if self.set().matter.kind == Kind::Fabric {
+            return Err(check::invalid("the set", "a fabric", "fluid, grains or debris, to gain or lose particles"));
+        }
+        let needed = self.set().bound().saturating_add(more);
+        check_count(&self.world.pipeline.gpu, needed).map(|_| self.set())
+    }
+
+    /// Adds all of the particles or, on an error, none. Returns the first one's id, which the others follow.
+    pub fn spawn(&mut self, particles: impl IntoIterator<Item = Particle>) -> Result<u32> {
+        let (particles, mut all) = (particles.into_iter(), Vec::new());
+        let first = self.loose(particles.size_hint().0 as u64)?.next_id();
+        for particle in particles {
+            all.push(particle);
+            if all.len().is_power_of_two() {
+                self.loose(all.len() as u64)?;
+            }
+        }
+        self.loose(all.len() as u64)?.spawn(&all).map(|()| first)
+    }
+
+    /// Fills a convex geometry, placed where `particle` is, with a lattice of its copies. Returns the first id and the count.
+    pub fn fill(&mut self, geometry: GeometryId, rotation: Quat, particle: Particle) -> Result<(u32, u32)> {
+        let spacing = f64::from(self.set().matter.spacing());
+        let geometries = &self.world.model.geometries.arena;
+        let (form, rotation) = (&geometries[geometries.slot_of(geometry)?].form, check::rotation(rotation)?);
+        if form.level.is_some() {
+            return Err(Error::NotConvex { role: "filled with particles" });
+        }
+        let solid = Convex::new(form, Pose::default());
+        let half = (glam::Mat3::from_quat(form.rotation).abs() * form.extent + form.radius).as_dvec3();
+        let (center, counts) = (form.center.as_dvec3(), (2.0 * half / spacing + 1e-4).floor().max(DVec3::ONE));
+        self.loose((counts.element_product() / 6.0) as u64)?;
+
+        let [across, high, deep] = counts.as_u64vec3().to_array();
+        let lattice =
+            (0..across * high * deep).map(|i| glam::u64vec3(i % across, i / across / deep, i / across % deep));
+        let points = lattice.map(|index| center + (index.as_dvec3() - 0.5 * (counts - 1.0)) * spacing);
+        let inside = points.filter(|&point| solid.gap_to(&Convex::point(point), DVec3::ZERO).distance <= 0.0);
+        let first = self.spawn(inside.map(|point| particle.offset(rotation.as_dquat() * point)))?;
+        Ok((first, self.set().next_id().wrapping_sub(first)))
+    }
+
+    /// Puts a particle somewhere.
+    pub fn set_position(&mut self, particle: u32, position: impl Into<DVec3>) -> Result<()> {
+        let position = self.set().near(position.into())?;
+        self.set().edit(particle, layout::PARTICLE_MOVED).map(|edit| edit.position = position)
+    }
+
+    /// Gives a particle a velocity.
+    pub fn set_velocity(&mut self, particle: u32, velocity: impl Into<Vec3>) -> Result<()> {
+        let velocity = check::local("velocity", velocity.into())?;
+        self.set().edit(particle, layout::PARTICLE_THROWN).map(|edit| edit.velocity = velocity)
+    }
+
+    /// Removes a particle.
+    pub fn remove(&mut self, particle: u32) -> Result<()> {
+        self.loose(0)?.edit(particle, layout::PARTICLE_REMOVED).map(drop)
+    }
+
+    /// Adds an emitter, whose id is of use in this set alone.
+    pub fn add_emitter(&mut self, emitter: Emitter) -> Result<EmitterId> {
+        let source = self.loose(0)?.source(emitter)?;
+        Ok(self.set().emitters.insert(source))
+    }
+
+    /// Moves or changes an emitter.
+    pub fn set_emitter(&mut self, id: EmitterId, emitter: Emitter) -> Result<()> {
+        let slot = self.set().emitters.slot_of(id)?;
+        self.set().replace_emitter(slot, emitter)
+    }
+
+    /// Removes an emitter.
+    pub fn remove_emitter(&mut self, id: EmitterId) -> Result<()> {
+        let slot = self.set().emitters.slot_of(id)?;
+        self.set().emitters.remove(slot);
+        Ok(())
+    }
+
+    /// Replaces the regions that remove this set's particles. A [kill field](Field::kill) removes those of every set.
+    pub fn set_sinks(&mut self, regions: &[Region]) -> Result<()> {
+        check::within("the number of sinks", regions.len(), 0..=World::MAX_FIELDS)?;
+        let cells = self.world.model.cells;
+        self.loose(0)?.sinks =
+            regions.iter().map(|&region| Field::kill(region).checked(cells)).collect::<Result<_>>()?;
+        Ok(())
+    }
+
+    /// Changes its [wind](Matter::wind), or with `None` takes the air away.
+    pub fn set_wind(&mut self, velocity: Option<Vec3>) -> Result<()> {
+        self.set().matter.wind = velocity.map(|velocity| check::local("wind", velocity)).transpose()?;
+        Ok(())
+    }
+
+    fn pin_of(&mut self, particle: u32, may_be_on_body: bool) -> Result<usize> {
+        let pin =
+            self.set().pins.iter().rposition(|pin| pin.particle == particle && (may_be_on_body || pin.body.is_none()));
+        let needs = if may_be_on_body { "one that has a pin" } else { "one that is pinned to the world" };
+        pin.ok_or_else(|| check::invalid("particle", particle, needs))
+    }
+
+    /// Takes a particle's [pin](crate::Fabric::pin) to a target over the next tick.
+    pub fn move_pin(&mut self, particle: u32, target: impl Into<DVec3>) -> Result<()> {
+        let (pin, target) = (self.pin_of(particle, false)?, self.set().near(target.into())?);
+        self.set().pins[pin].points[1] = target;
+        Ok(())
+    }
+
+    /// Lets go of a pinned or attached particle, and of the tethers that lead to it.
+    pub fn release_pin(&mut self, particle: u32) -> Result<()> {
+        let pin = self.pin_of(particle, true)?;
+        self.set().pins[pin].holds = false;
+        Ok(())
+    }
+
+    /// Starts or stops [counting](ParticlesRef::count_in) its particles in a sensor. A set can watch 32.
+    pub fn watch(&mut self, sensor: ShapeId, is_watched: bool) -> Result<()> {
+        let model = &mut self.world.model;
+        if !model.shapes[model.shapes.slot_of(sensor)?].shape.is_sensor && is_watched {
+            return Err(check::invalid("sensor", sensor, "a shape that is a sensor"));
+        }
+        let mut watched = model.particles[self.slot].watched.clone();
+        watched.retain(|&(id, _)| id != sensor && model.shapes.slot_of(id).is_ok());
+        watched.extend(is_watched.then_some((sensor, None)));
+        check::within("the number of watched sensors", watched.len(), 0..=MOST_WATCHED)?;
+        self.set().watched = watched;
+        Ok(())
+    }
+
+    /// Has the next tick bring the particles back with its report. Nothing waits for it.
+    pub fn read(&mut self) -> ParticleRead {
+        let tick = self.world.model.next_tick;
+        self.set().read.get_or_insert_with(|| ParticleRead::new(tick)).clone()
+    }
+}
