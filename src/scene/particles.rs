@@ -190,11 +190,14 @@ impl ParticleGroup {
     }
 }
 
+/// The matter and the sinks, which entries have to agree in to share a set.
+type Likeness = (Matter, Vec<Region>);
+
 /// The sets that a scene has made.
 #[derive(Debug, Default)]
 pub struct Sets {
-    /// Each with its matter and sinks, if later entries may share it.
-    made: Vec<(ParticlesId, Option<(Matter, Vec<Region>)>)>,
+    /// Each with its likeness, if later entries may share it.
+    made: Vec<(ParticlesId, Option<Likeness>)>,
     pub named: std::collections::BTreeMap<String, ParticleGroup>,
 }
 
