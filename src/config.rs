@@ -5,7 +5,7 @@ use std::f32::consts::{FRAC_PI_4, TAU};
 use glam::Vec3;
 
 use crate::layout::{BODY_FROZE, BODY_KILLED, BODY_NEWS, Softness, Tick};
-use crate::{Clock, Result, TickRate, check};
+use crate::{Clock, Profile, Result, TickRate, check};
 
 /// The settings of a [`World`](crate::World). Start from the default, and change fields or chain the
 /// `with_` methods. [`World::set_config`](crate::World::set_config) changes them at run time.
@@ -39,6 +39,8 @@ pub struct WorldConfig {
     /// Starts every GPU buffer as small as it can be, and grows one only when a tick has run out of
     /// room. This changes no result: it is for testing that.
     pub minimal_capacity: bool,
+    /// What is measured of each tick.
+    pub profile: Profile,
 }
 
 impl Default for WorldConfig {
@@ -57,6 +59,7 @@ impl Default for WorldConfig {
             strongest_hits: None,
             max_event_backlog: 1 << 21,
             minimal_capacity: false,
+            profile: Profile::Stages,
         }
     }
 }

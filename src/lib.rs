@@ -136,7 +136,7 @@ pub use clock::{Clock, Frame, TickRate};
 pub use config::WorldConfig;
 pub use error::{Error, Result};
 pub use event::{BodyInfo, Contact, ContactPoint, Event, EventKind, Hit, JointInfo, ShapeInfo};
-pub use gpu::{AdapterChoice, optional_features, request_device, required_limits};
+pub use gpu::{AdapterChoice, Profile, optional_features, request_device, required_limits};
 pub use id::{BodyId, EmitterId, FieldId, GeometryId, GroupId, JointId, ParticlesId, ShapeId};
 pub use math::{Axes, Pose};
 pub use model::{Body, BodyType, Field, Joint, JointKind, Region, Servo, Shape};
@@ -144,7 +144,7 @@ pub use particles::{Emitter, Fabric, Matter, Particle, ParticleRead, ParticleSta
 pub use query::{CastHit, ClosestPoint, Queries, QueryFilter, Ray, RayBatch, RayBatchOptions};
 pub use render::{Picture, View};
 pub use shape::{Geometry, HeightField, MassOverride, MassProperties, Mesh, TriangleMaterial};
-pub use stats::StepStats;
+pub use stats::{StepStats, Work};
 pub use world::{
     BodyMut, BodyRef, Capacity, JointMut, JointRef, JointState, Kernels, ParticleBuffers, ParticlesMut, ParticlesRef,
     ShapeMut, ShapeRef, World,

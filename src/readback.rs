@@ -4,17 +4,16 @@
 //! has more to say stalls at its very end until it is recorded again with enough room.
 
 use std::ops::Range;
-use std::time::Duration;
 
 use futures::channel::oneshot;
 use wgpu::BufferUsages as Usages;
 
-use crate::gpu::{Columns, Gpu, Stopwatch};
+use crate::gpu::{Columns, Gauge, Gpu, Pass, Profile};
 use crate::layout::{self, Counters, Tick};
 use crate::{Error, Result};
 
-const TIMES_AT: u64 = size_of::<Counters>() as u64;
-const SECTIONS_AT: u64 = TIMES_AT + Stopwatch::BYTES;
+/// A report has the counters, the sections, the attachments and the gauge's readings, in that order.
+const SECTIONS_AT: u64 = size_of::<Counters>() as u64;
 
 /// The lists in a report: each one's column, counter and stride.
 const SECTIONS: [(&str, u32, usize); 5] = [
@@ -48,7 +47,8 @@ pub struct Slot {
     /// A write to the queue lands before a whole submission, so each tick in one needs its own.
     params: wgpu::Buffer,
     report: wgpu::Buffer,
-    pub stopwatch: Option<Stopwatch>,
+    pub gauge: Option<Gauge>,
+    profile: Profile,
     pub room: Lengths,
     /// How much of the buffer this tick uses.
     pub bytes: u64,
@@ -57,6 +57,7 @@ pub struct Slot {
 /// A slot that a recording will report to.
 pub struct Receipt {
     pub slot: Slot,
+    pub passes: Vec<Pass>,
     mapped: oneshot::Receiver<Result<(), wgpu::BufferAsyncError>>,
 }
 
@@ -79,10 +80,11 @@ pub struct Ring {
 }
 
 impl Ring {
-    pub fn take(&mut self, gpu: &Gpu, room: Lengths, attachments: &Attachments<'_>) -> Result<Slot> {
-        let bytes = starts(room)[SECTIONS.len()] + attachments.iter().map(|(_, bytes)| bytes).sum::<u64>();
+    pub fn take(&mut self, gpu: &Gpu, room: Lengths, attachments: &Attachments<'_>, profile: Profile) -> Result<Slot> {
+        let attached: u64 = attachments.iter().map(|(_, bytes)| bytes).sum();
+        let bytes = starts(room)[SECTIONS.len()] + attached + Gauge::bytes(profile);
         while let Some(slot) = self.idle.pop() {
-            if (bytes..=4 * bytes + (16 << 10)).contains(&slot.report.size()) {
+            if slot.profile == profile && (bytes..=4 * bytes + (16 << 10)).contains(&slot.report.size()) {
                 return Ok(Slot { room, bytes, ..slot });
             }
         }
@@ -90,7 +92,8 @@ impl Ring {
         Ok(Slot {
             params: gpu.buffer("tick", size_of::<Tick>() as u64, Usages::COPY_SRC | Usages::COPY_DST)?,
             report: gpu.buffer("report", size, Usages::MAP_READ | Usages::COPY_DST)?,
-            stopwatch: Stopwatch::new(gpu)?,
+            gauge: Gauge::new(gpu, profile)?,
+            profile,
             room,
             bytes,
         })
@@ -118,13 +121,13 @@ impl Slot {
         self,
         encoder: &mut wgpu::CommandEncoder,
         columns: &Columns,
-        passes: usize,
+        passes: Vec<Pass>,
         attachments: &Attachments<'_>,
     ) -> Receipt {
-        if let Some(stopwatch) = &self.stopwatch {
-            stopwatch.copy_out(encoder, passes, &self.report, TIMES_AT);
+        if let Some(gauge) = &self.gauge {
+            gauge.copy_out(encoder, passes.len(), &self.report, self.bytes - Gauge::bytes(self.profile));
         }
-        encoder.copy_buffer_to_buffer(columns.get("counters", false), 0, &self.report, 0, TIMES_AT);
+        encoder.copy_buffer_to_buffer(columns.get("counters", false), 0, &self.report, 0, SECTIONS_AT);
         let sections = SECTIONS
             .iter()
             .zip(self.room)
@@ -139,7 +142,7 @@ impl Slot {
         let (sender, mapped) = oneshot::channel();
         encoder
             .map_buffer_on_submit(&self.report, wgpu::MapMode::Read, ..self.bytes, |result| drop(sender.send(result)));
-        Receipt { slot: self, mapped }
+        Receipt { slot: self, passes, mapped }
     }
 
     pub fn held_bytes(&self) -> u64 {
@@ -167,11 +170,11 @@ impl Report {
     }
 
     pub fn counters(&self) -> Counters {
-        self.slice(0..TIMES_AT)[0]
+        self.slice(0..SECTIONS_AT)[0]
     }
 
-    pub fn pass_times(&self, gpu: &Gpu) -> impl Iterator<Item = Duration> {
-        Stopwatch::durations(gpu, self.slice(TIMES_AT..SECTIONS_AT))
+    pub fn readings(&self, gauge: &Gauge) -> &[u8] {
+        &self.view[self.view.len() - Gauge::bytes(gauge.profile) as usize..]
     }
 
     /// The list that a counter measures. This and `attachments` are only for a tick that finished.

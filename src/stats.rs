@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::gpu::{Gauge, Gpu, Pass, Profile};
+
 /// The counts of one tick, from [`World::stats`](crate::World::stats).
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -34,13 +36,44 @@ pub struct StepStats {
     /// GPU time by stage, in order. Empty unless the device has [`wgpu::Features::TIMESTAMP_QUERY`].
     /// The names are for people, and may change.
     pub stage_times: Vec<(&'static str, Duration)>,
+    /// By stage, in order, the costs that are the same on any hardware.
+    pub stage_work: Vec<(&'static str, Work)>,
+}
+
+/// What a stage asked of the GPU in a tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Work {
+    /// Compute dispatches.
+    pub dispatches: u32,
+    /// The bytes that its kernels loaded and stored, as they are written. Zero without [`Profile::Work`].
+    pub bytes: u64,
+    /// The most rounds of all its loops that one invocation ran. Likewise.
+    pub longest_loop: u32,
+}
+
+fn entry<'a, T: Default>(list: &'a mut Vec<(&'static str, T)>, name: &'static str) -> &'a mut T {
+    let place = list.iter().position(|(known, _)| *known == name).unwrap_or(list.len());
+    list.resize_with(list.len().max(place + 1), || (name, T::default()));
+    &mut list[place].1
 }
 
 impl StepStats {
-    pub(crate) fn add_time(&mut self, stage: &'static str, time: Duration) {
-        match self.stage_times.iter_mut().find(|(known, _)| *known == stage) {
-            Some((_, total)) => *total += time,
-            None => self.stage_times.push((stage, time)),
+    pub(crate) fn add_passes(&mut self, passes: &[Pass]) {
+        for pass in passes {
+            self.dispatches += pass.dispatches;
+            entry(&mut self.stage_work, pass.name).dispatches += pass.dispatches;
+        }
+    }
+
+    pub(crate) fn add_readings(&mut self, gpu: &Gpu, passes: &[Pass], profile: Profile, readings: &[u8]) {
+        if profile != Profile::Work {
+            let times = passes.iter().zip(Gauge::durations(gpu, readings));
+            return times.for_each(|(pass, time)| *entry(&mut self.stage_times, pass.name) += time);
+        }
+        for (pass, (bytes, laps)) in passes.iter().zip(Gauge::counts(readings)) {
+            let work = entry(&mut self.stage_work, pass.name);
+            (work.bytes, work.longest_loop) = (work.bytes + bytes, work.longest_loop.max(laps));
         }
     }
 }

@@ -23,6 +23,9 @@ pub fn required_limits(adapter: &wgpu::Adapter) -> wgpu::Limits {
     wgpu::Limits {
         max_buffer_size: best.max_buffer_size,
         max_storage_buffer_binding_size: best.max_storage_buffer_binding_size,
+        max_texture_dimension_2d: best.max_texture_dimension_2d,
+        // The ninth is for `Profile::Work` alone.
+        max_storage_buffers_per_shader_stage: 9,
         ..wgpu::Limits::default()
     }
     .or_worse_values_from(&best)

@@ -15,6 +15,7 @@ pub struct Kernel {
     partner: Option<&'static str>,
     /// By `Switch`, whether that feature is compiled in.
     switches: [bool; SWITCHES.len()],
+    is_metered: bool,
 }
 
 /// A feature that shaders test a boolean constant for.
@@ -46,7 +47,16 @@ pub struct Compiled {
 
 impl Kernel {
     pub const fn new(file: &'static str) -> Self {
-        Self { file, partner: None, switches: [false; SWITCHES.len()] }
+        Self { file, partner: None, switches: [false; SWITCHES.len()], is_metered: false }
+    }
+
+    pub fn name(&self) -> &'static str {
+        self.file
+    }
+
+    /// A variant that counts its work: see `meter`.
+    pub fn metered(self) -> Self {
+        Self { is_metered: true, ..self }
     }
 
     pub const fn joined(self, partner: &'static str) -> Self {
@@ -67,7 +77,8 @@ impl Kernel {
         let mut prelude = layout::constants_wgsl();
         prelude
             .extend(SWITCHES.iter().zip(self.switches).map(|(name, is_on)| format!("const {name}: bool = {is_on};\n")));
-        shader::assemble(prelude, &[self.file].into_iter().chain(self.partner).collect::<Vec<_>>())
+        let files = self.is_metered.then_some("common/meter").into_iter().chain([self.file]).chain(self.partner);
+        shader::assemble(prelude, &files.collect::<Vec<_>>())
     }
 
     /// The buffers that the entry point reaches.
@@ -109,7 +120,11 @@ impl Kernel {
 
     pub(super) fn compile(&self, device: &wgpu::Device) -> Compiled {
         let label = Some(self.file);
-        let (module, info) = shader::parse(&self.source());
+        let (mut module, mut info) = shader::parse(&self.source());
+        if self.is_metered {
+            module = super::meter::metered(&module, &info);
+            info = shader::validate(&module).expect("the meter adds only calls");
+        }
         let bindings = Self::bindings(&module, &info);
         let entries: Vec<_> = bindings.iter().map(|binding| binding.entry).collect();
         let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });

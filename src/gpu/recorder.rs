@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::kernel::{Compiled, LAUNCH};
-use super::{Columns, Gpu, Kernel, Store, sheet};
+use super::{Columns, Gauge, Gpu, Kernel, Pass, Profile, Store, sheet};
 use crate::layout::{GROUP_SIZE, Launch, MAX_GROUPS};
 use crate::{Error, Result};
 
@@ -38,7 +38,10 @@ pub struct Recorder<'a> {
     cache: &'a mut BindGroups,
     encoder: &'a mut wgpu::CommandEncoder,
     pass: Option<wgpu::ComputePass<'static>>,
-    dispatches: u32,
+    /// The name of the open pass, or of the next.
+    stage: &'static str,
+    passes: Vec<Pass>,
+    pub gauge: Option<&'a Gauge>,
     failure: Option<Error>,
 }
 
@@ -52,14 +55,42 @@ impl<'a> Recorder<'a> {
         if cache.version != columns.version {
             *cache = BindGroups { version: columns.version, ..BindGroups::default() };
         }
-        Self { gpu, columns, is_odd: false, traded_relays: 0, cache, encoder, pass: None, dispatches: 0, failure: None }
+        let (stage, passes) = ("", Vec::new());
+        Self {
+            gpu,
+            columns,
+            is_odd: false,
+            traded_relays: 0,
+            cache,
+            encoder,
+            pass: None,
+            stage,
+            passes,
+            gauge: None,
+            failure: None,
+        }
     }
 
-    /// Starts a new compute pass, which profilers show under its label.
-    pub fn begin_pass(&mut self, label: &str, timestamp_writes: Option<wgpu::ComputePassTimestampWrites<'_>>) {
+    /// What follows goes in a new compute pass, which profilers show under this name.
+    pub fn begin_stage(&mut self, name: &'static str) {
+        (self.pass, self.stage) = (None, name);
+    }
+
+    /// For commands that cannot go in a pass.
+    pub fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
         self.pass = None;
-        let descriptor = wgpu::ComputePassDescriptor { label: Some(label), timestamp_writes };
-        self.pass = Some(self.encoder.begin_compute_pass(&descriptor).forget_lifetime());
+        self.encoder
+    }
+
+    fn open_pass(&mut self, kernel: Kernel) {
+        let is_alone = self.gauge.is_some_and(|gauge| gauge.profile == Profile::Kernels);
+        if self.pass.is_none() || is_alone {
+            let name = if is_alone { kernel.name() } else { self.stage };
+            let timestamp_writes = self.gauge.and_then(|gauge| gauge.around(self.passes.len()));
+            let descriptor = wgpu::ComputePassDescriptor { label: Some(name), timestamp_writes };
+            self.pass = Some(self.encoder().begin_compute_pass(&descriptor).forget_lifetime());
+            self.passes.push(Pass { name, dispatches: 0 });
+        }
     }
 
     /// The buffer that goes by a name in this tick.
@@ -107,9 +138,13 @@ impl<'a> Recorder<'a> {
         launch: Launch,
         extras: &[(&str, wgpu::BindingResource<'_>)],
     ) {
-        let Some((compiled, group)) = self.bind(kernel, extras) else { return };
-        let pass =
-            self.pass.get_or_insert_with(|| self.encoder.begin_compute_pass(&Default::default()).forget_lifetime());
+        self.open_pass(kernel);
+        let last = self.passes.len() - 1;
+        let bound = match self.gauge.and_then(|gauge| gauge.meter(last)) {
+            Some(meter) => self.bind(kernel.metered(), &[extras, &[("meter", meter)]].concat()),
+            None => self.bind(kernel, extras),
+        };
+        let (Some((compiled, group)), Some(pass)) = (bound, &mut self.pass) else { return };
         pass.set_pipeline(&compiled.pipeline);
         pass.set_bind_group(0, &group, compiled.has_launch.then(|| Gpu::launch_offset(launch)).as_slice());
         match size {
@@ -119,7 +154,7 @@ impl<'a> Recorder<'a> {
                 pass.dispatch_workgroups_indirect(self.columns.get("launches", false), 16 * u64::from(entry))
             }
         }
-        self.dispatches += 1;
+        self.passes[last].dispatches += 1;
     }
 
     /// The value, or else nothing and an error from `finish`.
@@ -160,8 +195,7 @@ impl<'a> Recorder<'a> {
         Some(bound)
     }
 
-    /// How many dispatches were recorded.
-    pub fn finish(self) -> Result<u32> {
-        self.failure.map_or(Ok(self.dispatches), Err)
+    pub fn finish(self) -> Result<Vec<Pass>> {
+        self.failure.map_or(Ok(self.passes), Err)
     }
 }

@@ -19,7 +19,7 @@ pub const FILES: &[(&str, &str)] = files! {
     "bounds": ["update"],
     "color": ["claim", "gather", "lay_out"],
     "common": ["alarm", "counters", "counts", "for_each", "inertia", "load", "math", "position", "queues", "rest"],
-    "common": ["sheet", "speed", "state", "tick"],
+    "common": ["meter", "sheet", "speed", "state", "tick"],
     "continuous": ["course", "earliest", "halt", "select", "sweep"],
     "control": ["begin", "check_levels", "check_manifolds", "check_pairs", "end", "launch", "launches", "migrate"],
     "control": ["migrate_sheet"],
@@ -107,8 +107,14 @@ pub fn assemble(prelude: String, files: &[&str]) -> String {
 pub fn parse(source: &str) -> (naga::Module, naga::valid::ModuleInfo) {
     let module =
         naga::front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+    let info = validate(&module).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+    (module, info)
+}
+
+pub fn validate(
+    module: &naga::Module,
+) -> Result<naga::valid::ModuleInfo, Box<naga::WithSpan<naga::valid::ValidationError>>> {
     let mut validator =
         naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::empty());
-    let info = validator.validate(&module).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
-    (module, info)
+    validator.validate(module).map_err(Into::into)
 }

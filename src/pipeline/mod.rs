@@ -13,7 +13,7 @@ use std::sync::Arc;
 use bytemuck::Zeroable;
 pub use warm_up::warm_up;
 
-use crate::gpu::{BindGroups, Columns, Gpu, Outgrown, Recorder};
+use crate::gpu::{BindGroups, Columns, Gpu, Outgrown, Profile, Recorder};
 use crate::layout::{self, Counters, Tick};
 use crate::model::{MOST_IN_FLIGHT, Model, TickReport};
 use crate::readback::{self, Arrival, Lengths, Receipt, Report, Ring, Slot};
@@ -37,6 +37,7 @@ pub struct Pipeline {
     pub gpu: Arc<Gpu>,
     pub columns: Columns,
     pub is_minimal: bool,
+    pub profile: Profile,
     /// Of the last finished tick.
     pub stats: StepStats,
     /// For the next tick.
@@ -65,6 +66,7 @@ impl Pipeline {
             columns: state::columns(&gpu, stages::COLUMNS)?,
             gpu,
             is_minimal,
+            profile: Profile::default(),
             stats: StepStats::default(),
             ray_batches: Vec::new(),
             particle_arrays: HashMap::new(),
@@ -127,7 +129,7 @@ impl Pipeline {
         let edited =
             self.flights.iter().map(|flight| &flight.plan).chain([&plan]).map(|plan| plan.uploads.reported_bodies);
         let room = self.report_room(&plan, edited.fold(0, u32::saturating_add));
-        let slot = self.ring.take(&self.gpu, room, &plan.attachments())?;
+        let slot = self.ring.take(&self.gpu, room, &plan.attachments(), self.profile)?;
 
         model.close_tick();
         for set in &plan.particles {
@@ -171,11 +173,12 @@ impl Pipeline {
         };
         let Flight { plan, outgrown, receipt, stats } = &mut self.flights[index];
         slot.send_params(&self.gpu, encoder, &self.columns, &params);
-        let recorder = Recorder::new(&self.gpu, &self.columns, &mut self.bind_groups, encoder);
+        let mut recorder = Recorder::new(&self.gpu, &self.columns, &mut self.bind_groups, encoder);
+        recorder.gauge = slot.gauge.as_ref();
         // Half a tick may be in the encoder by now, so there is no way back from a fault.
-        let recorded = step::record(recorder, plan, &forecast, outgrown, slot.stopwatch.as_ref());
-        stats.dispatches += recorded.inspect_err(|error| self.failure = Some(error.clone()))?;
-        let passes = step::stages_from(params.phase).count();
+        let passes = step::record(recorder, plan, &forecast, outgrown)
+            .inspect_err(|error| self.failure = Some(error.clone()))?;
+        stats.add_passes(&passes);
         stats.readback_bytes +=
             receipt.insert(slot.request(encoder, &self.columns, passes, &plan.attachments())).slot.bytes;
         stats.upload_bytes += size_of::<Tick>() as u64;
@@ -207,9 +210,8 @@ impl Pipeline {
         let mut flight = self.flights.pop_front().expect("the report is a flight's");
         let receipt = flight.receipt.take().expect("the report came by its receipt");
         let (counters, params) = (report.counters(), flight.plan.params);
-        if receipt.slot.stopwatch.is_some() {
-            let times = step::stages_from(params.phase).zip(report.pass_times(&self.gpu));
-            times.for_each(|(stage, time)| flight.stats.add_time(stage.name, time));
+        if let Some(gauge) = &receipt.slot.gauge {
+            flight.stats.add_readings(&self.gpu, &receipt.passes, gauge.profile, report.readings(gauge));
         }
         let has_finished = counters[layout::DUE_TICK] == params.number.wrapping_add(1);
         if has_finished {
@@ -276,7 +278,7 @@ impl Pipeline {
         let (mut slots, mut edited) = (Vec::new(), 0_u32);
         for Flight { plan, .. } in &self.flights {
             edited = edited.saturating_add(plan.uploads.reported_bodies);
-            slots.push(self.ring.take(&self.gpu, self.report_room(plan, edited), &plan.attachments())?);
+            slots.push(self.ring.take(&self.gpu, self.report_room(plan, edited), &plan.attachments(), self.profile)?);
         }
 
         // All are recorded against the buffers as they are now, so the first carries everything over.

@@ -1,7 +1,7 @@
 //! The step: the stages of a tick, in order.
 
 use crate::Result;
-use crate::gpu::{Outgrown, Recorder, Stopwatch};
+use crate::gpu::{Outgrown, Pass, Recorder};
 use crate::layout::{PHASE_CONTACTS, PHASE_LEVELS, PHASE_REPORT, PHASE_SEARCH, PHASE_START};
 use crate::stages::{
     Forecast, Plan, bounds, color, continuous, control, edits, events, fields, finish, islands, levels, narrow, pairs,
@@ -45,22 +45,12 @@ fn solve_with_particles(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &For
     solve::record(recorder, plan, forecast, particles::record_substep);
 }
 
-pub fn stages_from(phase: u32) -> impl Iterator<Item = &'static Stage> {
-    STEP.iter().filter(move |stage| stage.phase >= phase)
-}
-
-/// Records a tick from its phase on, a compute pass to a stage. Returns the number of dispatches.
-pub fn record(
-    mut recorder: Recorder<'_>,
-    plan: &Plan,
-    forecast: &Forecast,
-    outgrown: &Outgrown,
-    stopwatch: Option<&Stopwatch>,
-) -> Result<u32> {
+/// Records a tick from its phase on, a compute pass to a stage.
+pub fn record(mut recorder: Recorder<'_>, plan: &Plan, forecast: &Forecast, outgrown: &Outgrown) -> Result<Vec<Pass>> {
     recorder.is_odd = plan.params.number % 2 == 1;
-    for (pass, stage) in stages_from(plan.params.phase).enumerate() {
-        recorder.begin_pass(stage.name, stopwatch.map(|stopwatch| stopwatch.around(pass)));
-        if pass == 0 {
+    for (index, stage) in STEP.iter().filter(|stage| stage.phase >= plan.params.phase).enumerate() {
+        recorder.begin_stage(stage.name);
+        if index == 0 {
             control::begin(&mut recorder, outgrown);
         }
         (stage.record)(&mut recorder, plan, forecast);

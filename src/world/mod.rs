@@ -82,7 +82,7 @@ impl World {
     /// Changes the settings, from the next tick on. A new gravity or length unit wakes every body.
     pub fn set_config(&mut self, config: WorldConfig) -> Result<()> {
         self.clock = checked_clock(self.clock.clone(), &config)?;
-        self.pipeline.is_minimal = config.minimal_capacity;
+        (self.pipeline.is_minimal, self.pipeline.profile) = (config.minimal_capacity, config.profile);
         self.model.tick_seconds = self.clock.tick_seconds();
         self.model.length_unit = config.length_unit;
         self.model.set_mirrored(config.mirror);

@@ -1,6 +1,8 @@
 //! The `talus` command.
 
+mod bench;
 mod happenings;
+mod output;
 mod run;
 mod summary;
 mod trace;
@@ -9,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, Parser, ValueEnum};
-use talus_physics::{World, WorldConfig};
+use talus_physics::{AdapterChoice, World, WorldConfig};
 
 /// Rigid-body physics on the GPU.
 #[derive(Parser)]
@@ -17,6 +19,8 @@ use talus_physics::{World, WorldConfig};
 enum Command {
     /// Simulates a scene file.
     Run(RunArgs),
+    /// Times ever larger scenes, and finds the largest that holds 60 Hz.
+    Bench(bench::BenchArgs),
     /// Names the adapter that a run would use, or exits with 1 if there is none.
     Adapter,
 }
@@ -43,9 +47,25 @@ struct RunArgs {
     /// Draws the last step to this file.
     #[arg(long, value_name = "FILE")]
     png: Option<PathBuf>,
+    #[command(flatten)]
+    adapter: AdapterArgs,
+}
+
+#[derive(Args)]
+struct AdapterArgs {
     /// `software`, or a part of an adapter's name. The default is the fastest.
     #[arg(long, value_name = "NAME")]
     adapter: Option<String>,
+}
+
+impl AdapterArgs {
+    fn choice(&self) -> AdapterChoice {
+        match &self.adapter {
+            None => AdapterChoice::Fastest,
+            Some(name) if name.eq_ignore_ascii_case("software") => AdapterChoice::Software,
+            Some(name) => AdapterChoice::Named(name.clone()),
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -67,6 +87,7 @@ enum Failure {
 fn main() -> ExitCode {
     match Command::parse() {
         Command::Run(args) => exit_code(run::run(&args), &args.scene),
+        Command::Bench(args) => exit_code(bench::run(&args), Path::new("the benchmark")),
         Command::Adapter => {
             let world = World::headless(WorldConfig::default());
             exit_code(world.map(|world| println!("{}", summary::adapter(&world))).map_err(Failure::from), Path::new(""))

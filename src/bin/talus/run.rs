@@ -1,13 +1,12 @@
 //! `talus run`.
 
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use talus_physics::scene::{Scene, Script};
-use talus_physics::{AdapterChoice, Event, EventKind, Picture, World};
+use talus_physics::{Event, EventKind, World};
+
+use crate::output::{Output, write_png};
 
 use crate::summary::Summary;
 use crate::{Capacity, Failure, RunArgs, trace};
@@ -20,7 +19,7 @@ pub fn run(args: &RunArgs) -> Result<(), Failure> {
     let mut config = scene.config();
     config.minimal_capacity = args.capacity == Capacity::Minimal;
     config.sleep_events = args.trace.is_some();
-    let mut world = World::headless_on(&adapter_choice(args), config)?;
+    let mut world = World::headless_on(&args.adapter.choice(), config)?;
     let mut script = scene.build(&mut world)?;
     // Opened now, so that a bad path is found before the work is done.
     let mut trace = args.trace.as_deref().map(Output::create).transpose()?;
@@ -60,15 +59,7 @@ pub fn run(args: &RunArgs) -> Result<(), Failure> {
     Ok(())
 }
 
-fn adapter_choice(args: &RunArgs) -> AdapterChoice {
-    match &args.adapter {
-        None => AdapterChoice::Fastest,
-        Some(name) if name.eq_ignore_ascii_case("software") => AdapterChoice::Software,
-        Some(name) => AdapterChoice::Named(name.clone()),
-    }
-}
-
-fn advance(world: &mut World, is_pipelined: bool, must_finish: bool) -> talus_physics::Result<()> {
+pub fn advance(world: &mut World, is_pipelined: bool, must_finish: bool) -> talus_physics::Result<()> {
     if !is_pipelined {
         return world.step().map(drop);
     }
@@ -95,36 +86,5 @@ fn warn_of_frozen(event: &Event, script: &Script, progress: &ProgressBar) {
         progress.suspend(|| {
             eprintln!("warning: {name} overflowed or left the world in step {}, and is frozen", event.tick)
         });
-    }
-}
-
-fn write_png(out: &mut dyn Write, picture: &Picture) -> io::Result<()> {
-    let mut encoder = png::Encoder::new(out, picture.width, picture.height);
-    encoder.set_color(png::ColorType::Rgba);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(&picture.rgba)?;
-    Ok(writer.finish()?)
-}
-
-/// A file, or standard output for `-`.
-struct Output<'a> {
-    path: &'a Path,
-    out: BufWriter<Box<dyn Write>>,
-}
-
-impl<'a> Output<'a> {
-    fn create(path: &'a Path) -> Result<Self, Failure> {
-        let out: Box<dyn Write> = if path == "-" {
-            Box::new(io::stdout())
-        } else {
-            Box::new(File::create(path).map_err(|cause| Failure::Output { path: path.to_owned(), cause })?)
-        };
-        Ok(Self { path, out: BufWriter::with_capacity(1 << 16, out) })
-    }
-
-    fn write(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
-        write(&mut self.out)
-            .and_then(|()| self.out.flush())
-            .map_err(|cause| Failure::Output { path: self.path.to_owned(), cause })
     }
 }

@@ -16,8 +16,18 @@ pub struct Summary {
     last_seen: u64,
 }
 
-fn milliseconds(total: Duration, count: u32) -> f64 {
+pub fn milliseconds(total: Duration, count: u32) -> f64 {
     1e3 * total.as_secs_f64() / f64::from(count)
+}
+
+/// A stage that has nothing to do is missing from a tick's times.
+pub fn add_times(sums: &mut Vec<(&'static str, Duration)>, stats: &StepStats) {
+    for &(name, time) in &stats.stage_times {
+        match sums.iter_mut().find(|(known, _)| *known == name) {
+            Some((_, sum)) => *sum += time,
+            None => sums.push((name, time)),
+        }
+    }
 }
 
 pub fn adapter(world: &World) -> String {
@@ -36,10 +46,7 @@ impl Summary {
         }
         if stats.tick > std::mem::replace(&mut self.last_seen, stats.tick).max(1) {
             self.ticks_seen += 1;
-            self.stages.resize(stats.stage_times.len(), Default::default());
-            for (sum, &(name, time)) in self.stages.iter_mut().zip(&stats.stage_times) {
-                *sum = (name, sum.1 + time);
-            }
+            add_times(&mut self.stages, stats);
         }
     }
 

@@ -35,7 +35,7 @@ fn every_shader_file_is_part_of_a_kernel() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/shaders");
     let folders = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     assert_eq!(folders.map(|folder| std::fs::read_dir(folder).unwrap().count()).sum::<usize>(), shader::FILES.len());
-    let kernels = format!("{:?} \"render/picture\"", stages::kernels());
+    let kernels = format!("{:?} \"render/picture\" \"common/meter\"", stages::kernels());
     for (name, _) in shader::FILES {
         let is_imported =
             shader::FILES.iter().any(|(_, text)| text.lines().any(|line| line == format!("#import {name}")));

@@ -1,0 +1,221 @@
+//! `talus bench`.
+
+mod plot;
+mod scenes;
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use clap::Args;
+use scenes::Kind;
+use serde::Serialize;
+use talus_physics::{Error, Profile, World, WorldConfig};
+
+use crate::output::Output;
+use crate::summary::{self, milliseconds};
+use crate::{AdapterArgs, Failure};
+
+const FRAME_MS: f64 = 1e3 / 60.0;
+/// The part of a run that is not timed. It has the compiling, and the fall.
+const WARM_UP: u32 = 5;
+/// How often the gap between the largest scene that holds 60 Hz and the smallest that does not is halved.
+const BISECTIONS: u32 = 3;
+
+#[derive(Args)]
+pub struct BenchArgs {
+    /// What to simulate.
+    #[arg(long, value_enum, default_value_t = Kind::Pile, ignore_case = true)]
+    scene: Kind,
+    /// Times these numbers of bodies or particles, in place of a sweep.
+    #[arg(long, value_name = "N,N", value_delimiter = ',', value_parser = clap::value_parser!(u32).range(1..1 << 26))]
+    sizes: Vec<u32>,
+    /// Steps at each size. The first fifth are not timed.
+    #[arg(long, default_value_t = 300, value_parser = clap::value_parser!(u32).range(5..))]
+    steps: u32,
+    /// Ends the sweep short of the device's limit, once the median step takes this long.
+    #[arg(long, value_name = "MS", default_value_t = 500.0)]
+    slowest: f64,
+    /// Leaves contact and hit events off.
+    #[arg(long)]
+    no_events: bool,
+    /// Reads every body back in every step.
+    #[arg(long)]
+    mirror: bool,
+    /// Gives the time of each kernel, and not of each stage.
+    #[arg(long)]
+    kernels: bool,
+    /// Also counts each stage's dispatches, bytes and longest loop, in one more step.
+    #[arg(long)]
+    work: bool,
+    /// Writes the results to this file, or with `-` to standard output.
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// Draws them to this SVG file.
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+    #[command(flatten)]
+    adapter: AdapterArgs,
+}
+
+#[derive(Serialize)]
+struct Results {
+    adapter: String,
+    scene: Kind,
+    runs: Vec<Run>,
+    largest_at_60_hz: Option<u32>,
+}
+
+#[derive(Default, Serialize)]
+struct Run {
+    size: u32,
+    median_ms: f64,
+    worst_ms: f64,
+    stage_ms: Vec<(&'static str, f64)>,
+    gpu_bytes: u64,
+    pairs: u32,
+    manifolds: u32,
+    uncolored: u32,
+    dispatches: u32,
+    events_a_step: usize,
+    is_sound: bool,
+    work: Vec<StageWork>,
+}
+
+#[derive(Serialize)]
+struct StageWork {
+    stage: &'static str,
+    dispatches: u32,
+    bytes_per_body: u64,
+    bytes_per_manifold: u64,
+    longest_loop: u32,
+}
+
+pub fn run(args: &BenchArgs) -> Result<(), Failure> {
+    let [json, plot] = [&args.json, &args.plot].map(|path| path.as_deref().map(Output::create).transpose());
+    let (json, plot) = (json?, plot?);
+    // It holds the device and its kernels for all the runs.
+    let host = World::headless_on(&args.adapter.choice(), WorldConfig::default())?;
+    let mut results =
+        Results { adapter: summary::adapter(&host), scene: args.scene, runs: Vec::new(), largest_at_60_hz: None };
+    eprintln!(
+        "{}\n{:>10}{:>11}{:>10}{:>9}{:>11}{:>12}{:>9}",
+        results.adapter, "size", "median ms", "worst ms", "MB", "manifolds", "dispatches", "events"
+    );
+    if args.sizes.is_empty() {
+        sweep(args, &host, &mut results)?;
+    }
+    args.sizes.iter().try_for_each(|&size| results.add(args, &host, size).map(drop))?;
+    results.runs.sort_by_key(|run| run.size);
+    match results.largest_at_60_hz {
+        Some(size) => eprintln!("largest at 60 Hz: {size}"),
+        None => eprintln!("no size holds 60 Hz"),
+    }
+    json.map(|mut json| json.write(|out| Ok(serde_json::to_writer_pretty(out, &results)?))).transpose()?;
+    plot.map(|mut plot| plot.write(|out| plot::write(out, &results))).transpose().map(drop)
+}
+
+fn sweep(args: &BenchArgs, host: &World, results: &mut Results) -> talus_physics::Result<()> {
+    for size in (6..16).map(|half_digits| 10_f64.powf(f64::from(half_digits) / 2.0) as u32) {
+        match results.add(args, host, size) {
+            Ok(median) if median < args.slowest => {}
+            Ok(_) => break,
+            Err(error @ (Error::Limit { .. } | Error::OutOfMemory { .. })) => {
+                eprintln!("{size:>10} is too many: {error}");
+                break;
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    for _ in 0..BISECTIONS {
+        let Some(holds) = results.largest_at_60_hz else { break };
+        let Some(fails) = results.runs.iter().map(|run| run.size).filter(|&size| size > holds).min() else { break };
+        results.add(args, host, (f64::from(holds) * f64::from(fails)).sqrt() as u32)?;
+    }
+    Ok(())
+}
+
+impl Results {
+    /// Returns the median.
+    fn add(&mut self, args: &BenchArgs, host: &World, size: u32) -> talus_physics::Result<f64> {
+        let run = measure(args, host, Kind::rounded(size))?;
+        run.print();
+        if run.is_sound && run.median_ms <= FRAME_MS {
+            self.largest_at_60_hz = self.largest_at_60_hz.max(Some(run.size));
+        }
+        Ok(self.runs.push_mut(run).median_ms)
+    }
+}
+
+/// A step's time runs from one to the next with several in flight, as in a game, and includes taking in its events.
+fn measure(args: &BenchArgs, host: &World, size: u32) -> talus_physics::Result<Run> {
+    let mut config = WorldConfig::default().with_sleep(false);
+    (config.mirror, config.max_event_backlog) = (args.mirror, usize::MAX);
+    config.profile = if args.kernels { Profile::Kernels } else { Profile::Stages };
+    let mut world = World::new(host.device(), host.queue(), config)?;
+    args.scene.build(&mut world, size, !args.no_events)?;
+    let (mut times, mut stages, mut events, mut seen) = (Vec::new(), Vec::new(), 0, Vec::new());
+    for step in 0..args.steps {
+        let start = Instant::now();
+        crate::run::advance(&mut world, true, step < args.steps / WARM_UP - 1 && step < 2)?;
+        let happened = world.drain_events().len();
+        if step >= args.steps / WARM_UP {
+            times.push(start.elapsed());
+            events += happened;
+            if seen.last() != Some(&world.finished_tick()) {
+                seen.push(world.finished_tick());
+                summary::add_times(&mut stages, world.stats());
+            }
+        }
+    }
+    world.wait(world.recorded_tick())?;
+    times.sort_unstable();
+    let (stats, ms) = (world.stats().clone(), |time: Duration| milliseconds(time, 1));
+    Ok(Run {
+        size,
+        median_ms: ms(times[times.len() / 2]),
+        worst_ms: ms(times[times.len() - 1]),
+        stage_ms: stages.into_iter().map(|(name, total)| (name, milliseconds(total, seen.len() as u32))).collect(),
+        gpu_bytes: stats.gpu_bytes,
+        pairs: stats.pairs,
+        manifolds: stats.manifolds,
+        uncolored: stats.uncolored,
+        dispatches: stats.dispatches,
+        events_a_step: events / times.len(),
+        work: if args.work { count_work(&mut world, size)? } else { Vec::new() },
+        is_sound: args.scene.is_sound(&mut world, size)?,
+    })
+}
+
+fn count_work(world: &mut World, size: u32) -> talus_physics::Result<Vec<StageWork>> {
+    let (before, mut config) = (world.config(), world.config());
+    config.profile = Profile::Work;
+    world.set_config(config)?;
+    world.step()?;
+    world.set_config(before)?;
+    let stats = world.stats();
+    let row = |&(stage, work): &(_, talus_physics::Work)| StageWork {
+        stage,
+        dispatches: work.dispatches,
+        bytes_per_body: work.bytes / u64::from(size),
+        bytes_per_manifold: work.bytes.checked_div(stats.manifolds.into()).unwrap_or(0),
+        longest_loop: work.longest_loop,
+    };
+    Ok(stats.stage_work.iter().map(row).collect())
+}
+
+impl Run {
+    fn print(&self) {
+        let Self { size, median_ms, worst_ms, manifolds, dispatches, events_a_step, .. } = self;
+        let (megabytes, verdict) = (self.gpu_bytes as f64 / 1e6, if self.is_sound { "" } else { "  UNSOUND" });
+        eprintln!(
+            "{size:>10}{median_ms:>11.2}{worst_ms:>10.2}{megabytes:>9.1}{manifolds:>11}{dispatches:>12}{events_a_step:>9}{verdict}"
+        );
+        let shown = self.stage_ms.iter().filter(|(_, ms)| *ms >= 0.005 * median_ms);
+        eprintln!("{:>12}{}", "", shown.map(|(name, ms)| format!("{name} {ms:.2}")).collect::<Vec<_>>().join(", "));
+        for StageWork { stage, dispatches, bytes_per_body, bytes_per_manifold, longest_loop } in &self.work {
+            eprintln!(
+                "{stage:>22}{dispatches:>5} dispatches{bytes_per_body:>8} B a body{bytes_per_manifold:>7} B a manifold{longest_loop:>7} rounds"
+            );
+        }
+    }
+}

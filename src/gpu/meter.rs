@@ -1,0 +1,105 @@
+//! Rewrites a kernel to count the bytes that it loads and stores, and the rounds of its loops.
+//!
+//! A load from a buffer counts for the members that its function goes on to use, and one from a sheet for the
+//! whole element. A driver drops more, and caches hide more still, so the count is an upper bound.
+
+use naga::{Block, Expression, Function, Handle, Literal, Module, Span, Statement};
+
+use super::sheet::TEXEL_BYTES;
+
+struct Rewriter<'a> {
+    module: &'a Module,
+    function: &'a Function,
+    info: &'a naga::valid::FunctionInfo,
+    /// The function's expressions, with the new ones.
+    expressions: naga::Arena<Expression>,
+    /// `meter_bytes` and `meter_lap`.
+    callees: [Handle<Function>; 2],
+}
+
+/// The module has to have been assembled with `common/meter` first.
+pub fn metered(module: &Module, info: &naga::valid::ModuleInfo) -> Module {
+    let named = |name| module.functions.iter().find(|(_, function)| function.name.as_deref() == Some(name));
+    let callees = ["meter_bytes", "meter_lap"].map(|name| named(name).expect("the meter is imported").0);
+    let rewritten = |function: &Function, info| {
+        let mut rewriter = Rewriter { module, function, info, expressions: function.expressions.clone(), callees };
+        let body = rewriter.block(&function.body);
+        Function { body, expressions: rewriter.expressions, ..function.clone() }
+    };
+    let mut metered = module.clone();
+    for (handle, function) in module.functions.iter().filter(|(handle, _)| !callees.contains(handle)) {
+        metered.functions[handle] = rewritten(function, &info[handle]);
+    }
+    metered.entry_points[0].function = rewritten(&module.entry_points[0].function, info.get_entry_point(0));
+    metered
+}
+
+impl Rewriter<'_> {
+    fn block(&mut self, old: &Block) -> Block {
+        let mut new = Block::new();
+        for statement in old {
+            let mut statement = statement.clone();
+            let bytes = self.descend(&mut statement);
+            new.push(statement, Span::UNDEFINED);
+            if bytes > 0 {
+                let bytes = self.expressions.append(Expression::Literal(Literal::U32(bytes)), Span::UNDEFINED);
+                new.push(call(self.callees[0], vec![bytes]), Span::UNDEFINED);
+            }
+        }
+        new
+    }
+
+    /// Rewrites the blocks in a statement, and returns the bytes that it moves by itself.
+    fn descend(&mut self, statement: &mut Statement) -> u32 {
+        match statement {
+            Statement::Emit(range) => return range.clone().map(|value| self.loaded(value)).sum(),
+            Statement::Store { pointer, value } if self.is_stored(*pointer) => return self.size_of(*value),
+            Statement::Atomic { pointer, .. } if self.is_stored(*pointer) => return 8,
+            Statement::ImageStore { .. } => return TEXEL_BYTES as u32,
+            Statement::Block(block) => *block = self.block(block),
+            Statement::If { accept, reject, .. } => (*accept, *reject) = (self.block(accept), self.block(reject)),
+            Statement::Switch { cases, .. } => cases.iter_mut().for_each(|case| case.body = self.block(&case.body)),
+            Statement::Loop { body, continuing, .. } => {
+                let mut counted = Block::from_vec(vec![call(self.callees[1], Vec::new())]);
+                counted.extend_block(self.block(body));
+                (*body, *continuing) = (counted, self.block(continuing));
+            }
+            _ => {}
+        }
+        0
+    }
+
+    fn loaded(&self, value: Handle<Expression>) -> u32 {
+        match self.function.expressions[value] {
+            Expression::ImageLoad { .. } => TEXEL_BYTES as u32,
+            Expression::Load { pointer } if self.is_stored(pointer) => {
+                let mut members: Vec<_> = (self.function.expressions.iter())
+                    .filter_map(|(member, expression)| match *expression {
+                        Expression::AccessIndex { base, index } if base == value => Some((index, self.size_of(member))),
+                        _ => None,
+                    })
+                    .collect();
+                if members.len() < self.info[value].ref_count {
+                    return self.size_of(value);
+                }
+                members.sort_unstable();
+                members.dedup();
+                members.iter().map(|(_, bytes)| bytes).sum()
+            }
+            _ => 0,
+        }
+    }
+
+    fn is_stored(&self, pointer: Handle<Expression>) -> bool {
+        let space = self.info[pointer].ty.inner_with(&self.module.types).pointer_space();
+        matches!(space, Some(naga::AddressSpace::Storage { .. }))
+    }
+
+    fn size_of(&self, value: Handle<Expression>) -> u32 {
+        self.info[value].ty.inner_with(&self.module.types).size(self.module.to_ctx())
+    }
+}
+
+fn call(function: Handle<Function>, arguments: Vec<Handle<Expression>>) -> Statement {
+    Statement::Call { function, arguments, result: None }
+}
