@@ -65,7 +65,7 @@ const SHARED: &[(Table, Column)] = &[
     (Table::Joints, JOINT_LISTS[0]),
     (Table::Joints, JOINT_LISTS[1]),
     (Table::Pairs, Column::lasting::<[u32; layout::QUEUE_LANES as usize]>("queues")),
-    (Table::Pairs, Column::lasting::<[f32; 4]>("axes")),
+    (Table::Pairs, Column::lasting::<layout::Approach>("axes")),
     (Table::Pairs, Column::lasting::<layout::Pair>("dormant_pairs")),
     (Table::Pairs, PAIR_LISTS[0]),
     (Table::Pairs, PAIR_LISTS[1]),

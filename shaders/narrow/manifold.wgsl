@@ -4,7 +4,7 @@
 #import narrow/renew
 
 var<storage> queues: array<u32>;
-var<storage> axes: array<vec4f>;
+var<storage> axes: array<Approach>;
 var<storage, read_write> manifolds: array<Manifold>;
 
 fn item_count() -> u32 {
@@ -14,8 +14,8 @@ fn item_count() -> u32 {
 fn run(item: u32) {
     let index = queues[queue_slot(launch.index, item)];
     let pair = kept_pairs[index];
-    let axis = axes[index].xyz;
-    let time = axes[index].w;
+    let axis = axes[index].normal;
+    let time = axes[index].time;
     var c = couple_of(pair);
     var found = find_patch(a_at(c, time), b_at(c, time), axis, tick.margin + lookahead(c, axis), negligible(c));
     if found.flipped {

@@ -3,7 +3,7 @@
 #import narrow/couple
 
 var<storage, read_write> queues: array<u32>;
-var<storage, read_write> axes: array<vec4f>;
+var<storage, read_write> axes: array<Approach>;
 
 fn enqueue(queue: u32, index: u32) {
     queues[queue_slot(queue, take_place(queue))] = index;
@@ -11,7 +11,7 @@ fn enqueue(queue: u32, index: u32) {
 
 // Orders a manifold along `normal`, for the poses `time` of the way through the tick.
 fn meet(index: u32, pair: Pair, couple: Couple, normal: vec3f, time: f32) {
-    axes[index] = vec4(normal, time);
+    axes[index] = Approach(normal, time);
     if time > 0.0 && is_fast(couple) {
         set_count(HAS_FAST_IMPACTS, 1u);
     }

@@ -7,6 +7,11 @@ struct Pair {
     slack: f32,
 }
 
+struct Approach {
+    normal: vec3f,
+    time: f32,
+}
+
 struct Manifold {
     body_a: u32,
     body_b: u32,

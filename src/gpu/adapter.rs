@@ -24,6 +24,7 @@ pub fn required_limits(adapter: &wgpu::Adapter) -> wgpu::Limits {
         max_buffer_size: best.max_buffer_size,
         max_storage_buffer_binding_size: best.max_storage_buffer_binding_size,
         max_texture_dimension_2d: best.max_texture_dimension_2d,
+        max_storage_textures_per_shader_stage: super::lowering::STORAGE_TEXTURES,
         // The ninth is for `Profile::Work` alone.
         max_storage_buffers_per_shader_stage: 9,
         ..wgpu::Limits::default()
@@ -32,9 +33,17 @@ pub fn required_limits(adapter: &wgpu::Adapter) -> wgpu::Limits {
 }
 
 /// The features of this adapter that Talus can use. None is required: timestamp queries give
-/// [`StepStats::stage_times`](crate::StepStats::stage_times).
+/// [`StepStats::stage_times`](crate::StepStats::stage_times), and a software driver is several times as fast if it
+/// may use textures as its adapter allows.
 pub fn optional_features(adapter: &wgpu::Adapter) -> wgpu::Features {
-    adapter.features() & wgpu::Features::TIMESTAMP_QUERY
+    let flags = adapter.get_texture_format_features(super::sheet::FORMAT).flags;
+    let mut wanted = wgpu::Features::TIMESTAMP_QUERY;
+    wanted.set(
+        wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES,
+        adapter.get_info().device_type == wgpu::DeviceType::Cpu
+            && flags.contains(wgpu::TextureFormatFeatureFlags::STORAGE_READ_WRITE),
+    );
+    adapter.features() & wanted
 }
 
 /// Opens a device with no window, for one or more worlds.

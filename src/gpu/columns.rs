@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use wgpu::BufferUsages as Usages;
 
-use super::Gpu;
+use super::{Gpu, Store};
 use crate::{Error, Result};
 
 #[derive(Clone, Copy)]
@@ -23,31 +23,6 @@ pub struct Column {
     is_sheet: bool,
 }
 
-/// What holds a column.
-#[derive(Clone)]
-pub enum Store {
-    Buffer(wgpu::Buffer),
-    Sheet(wgpu::TextureView),
-}
-
-impl Store {
-    pub fn binding(&self) -> wgpu::BindingResource<'_> {
-        match self {
-            Self::Buffer(buffer) => buffer.as_entire_binding(),
-            Self::Sheet(view) => wgpu::BindingResource::TextureView(view),
-        }
-    }
-
-    pub fn bytes(&self) -> u64 {
-        match self {
-            Self::Buffer(buffer) => buffer.size(),
-            Self::Sheet(view) => {
-                u64::from(view.texture().width() * view.texture().height()) * super::sheet::TEXEL_BYTES
-            }
-        }
-    }
-}
-
 impl Column {
     /// Its contents matter across ticks, or to a tick that is taken up again after a stall.
     pub const fn lasting<T>(name: &'static str) -> Self {
@@ -57,7 +32,7 @@ impl Column {
     /// It is written before it is read, after the last point at which a tick can stall; or else it is
     /// all zero at those points, as a new buffer is.
     pub const fn scratch<T>(name: &'static str) -> Self {
-        let usage = Usages::STORAGE.union(Usages::COPY_SRC);
+        let usage = Usages::STORAGE.union(Usages::COPY_SRC).union(Usages::COPY_DST);
         Self {
             name,
             stride: size_of::<T>() as u64,
@@ -96,16 +71,20 @@ impl Column {
         Self { is_sheet: true, ..self }
     }
 
+    fn is_sheet_on(&self, gpu: &Gpu) -> bool {
+        self.is_sheet || (gpu.is_lowered && crate::layout::WIDE_COLUMNS.contains(&self.name))
+    }
+
     /// The largest capacity that a device allows, and the limit that says so.
     fn limit(&self, gpu: &Gpu) -> (u32, &'static str) {
-        let (bytes, name) = if self.is_sheet { gpu.sheet_limit() } else { gpu.binding_limit() };
+        let (bytes, name) = if self.is_sheet_on(gpu) { gpu.sheet_limit() } else { gpu.binding_limit() };
         let with_bit =
             |limit: u32, bit: u32| if self.bytes(limit | 1 << bit) <= bytes { limit | 1 << bit } else { limit };
         ((0..31).rev().fold(0, with_bit), name)
     }
 
     fn create(&self, gpu: &Gpu, capacity: u32) -> Result<Store> {
-        if self.is_sheet {
+        if self.is_sheet_on(gpu) {
             gpu.sheet(self.name, self.bytes(capacity)).map(Store::Sheet)
         } else {
             gpu.buffer(self.name, self.bytes(capacity), self.usage).map(Store::Buffer)

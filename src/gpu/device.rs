@@ -32,6 +32,8 @@ pub struct Gpu {
     pub queue: wgpu::Queue,
     /// Whether invocations run on a few CPU cores, where an idle one is not free.
     pub is_software: bool,
+    /// Whether wide columns are kept in sheets: see `lowering`.
+    pub is_lowered: bool,
     /// Every [`Launch`] that there can be, to be picked by a dynamic offset.
     pub(super) launches: wgpu::Buffer,
     kernels: Mutex<HashMap<Kernel, KernelCell>>,
@@ -52,6 +54,7 @@ impl Gpu {
             device: device.clone(),
             queue: queue.clone(),
             is_software: device.adapter_info().device_type == wgpu::DeviceType::Cpu,
+            is_lowered: can_lower(device),
             launches: create_buffer(device, "launch", size, Usages::UNIFORM | Usages::COPY_DST)?,
             kernels: Mutex::default(),
         });
@@ -69,7 +72,7 @@ impl Gpu {
     /// Compiles a kernel at its first use. A thread that wants one that another is compiling waits for that one alone.
     pub fn compiled(&self, kernel: &Kernel) -> Result<Arc<Compiled>> {
         let cell = self.kernels.lock().unwrap_or_else(PoisonError::into_inner).entry(*kernel).or_default().clone();
-        cell.get_or_init(|| self.checked(|| Arc::new(kernel.compile(&self.device)))).clone()
+        cell.get_or_init(|| self.checked(|| Arc::new(kernel.compile(&self.device, self.is_lowered)))).clone()
     }
 
     #[cfg(test)]
@@ -103,7 +106,10 @@ impl Gpu {
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
             format: super::sheet::FORMAT,
-            usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::STORAGE_BINDING,
+            usage: {
+                use wgpu::TextureUsages as Usages;
+                Usages::TEXTURE_BINDING | Usages::STORAGE_BINDING | Usages::COPY_SRC | Usages::COPY_DST
+            },
             view_formats: &[],
         };
         match caught(&self.device, || self.device.create_texture(&descriptor).create_view(&Default::default())) {
@@ -184,6 +190,12 @@ impl Patience {
 fn poll(device: &wgpu::Device, how: wgpu::PollType) -> Result<bool> {
     catch_unwind(AssertUnwindSafe(|| device.poll(how).is_ok_and(|status| status.is_queue_empty())))
         .map_err(|_| Error::DeviceLost)
+}
+
+fn can_lower(device: &wgpu::Device) -> bool {
+    device.adapter_info().device_type == wgpu::DeviceType::Cpu
+        && device.features().contains(wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
+        && device.limits().max_storage_textures_per_shader_stage >= super::lowering::STORAGE_TEXTURES
 }
 
 fn create_buffer(device: &wgpu::Device, name: &'static str, bytes: u64, usage: Usages) -> Result<wgpu::Buffer> {

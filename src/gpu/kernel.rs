@@ -73,12 +73,12 @@ impl Kernel {
         [self.switched(switch, false), self.switched(switch, true)]
     }
 
-    pub fn source(&self) -> String {
+    pub fn source(&self, is_lowered: bool) -> String {
         let mut prelude = layout::constants_wgsl();
         prelude
             .extend(SWITCHES.iter().zip(self.switches).map(|(name, is_on)| format!("const {name}: bool = {is_on};\n")));
         let files = self.is_metered.then_some("common/meter").into_iter().chain([self.file]).chain(self.partner);
-        shader::assemble(prelude, &files.collect::<Vec<_>>())
+        shader::assemble_for(is_lowered, prelude, &files.collect::<Vec<_>>())
     }
 
     /// The buffers that the entry point reaches.
@@ -94,8 +94,12 @@ impl Kernel {
             };
             let view_dimension = wgpu::TextureViewDimension::D2;
             let ty = match (global.space, inner) {
-                (_, naga::TypeInner::Image { class: naga::ImageClass::Storage { .. }, .. }) => {
-                    let access = wgpu::StorageTextureAccess::WriteOnly;
+                (_, naga::TypeInner::Image { class: naga::ImageClass::Storage { access, .. }, .. }) => {
+                    let access = match *access {
+                        naga::StorageAccess::LOAD => wgpu::StorageTextureAccess::ReadOnly,
+                        naga::StorageAccess::STORE => wgpu::StorageTextureAccess::WriteOnly,
+                        _ => wgpu::StorageTextureAccess::ReadWrite,
+                    };
                     wgpu::BindingType::StorageTexture { access, format: super::sheet::FORMAT, view_dimension }
                 }
                 (_, naga::TypeInner::Image { .. }) => {
@@ -118,9 +122,9 @@ impl Kernel {
         used.filter_map(|(_, global)| binding(global)).collect()
     }
 
-    pub(super) fn compile(&self, device: &wgpu::Device) -> Compiled {
+    pub(super) fn compile(&self, device: &wgpu::Device, is_lowered: bool) -> Compiled {
         let label = Some(self.file);
-        let (mut module, mut info) = shader::parse(&self.source());
+        let (mut module, mut info) = shader::parse(&self.source(is_lowered));
         if self.is_metered {
             module = super::meter::metered(&module, &info);
             info = shader::validate(&module).expect("the meter adds only calls");

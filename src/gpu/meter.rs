@@ -1,7 +1,7 @@
 //! Rewrites a kernel to count the bytes that it loads and stores, and the rounds of its loops.
 //!
-//! A load from a buffer counts for the members that its function goes on to use, and one from a sheet for the
-//! whole element. A driver drops more, and caches hide more still, so the count is an upper bound.
+//! A load counts for the members that its function goes on to use, or for all if it hands the element on. A
+//! driver drops more, and caches hide more still, so the count is an upper bound.
 
 use naga::{Block, Expression, Function, Handle, Literal, Module, Span, Statement};
 
@@ -27,7 +27,9 @@ pub fn metered(module: &Module, info: &naga::valid::ModuleInfo) -> Module {
         Function { body, expressions: rewriter.expressions, ..function.clone() }
     };
     let mut metered = module.clone();
-    for (handle, function) in module.functions.iter().filter(|(handle, _)| !callees.contains(handle)) {
+    for (handle, function) in
+        module.functions.iter().filter(|(handle, function)| !callees.contains(handle) && !is_getter(function))
+    {
         metered.functions[handle] = rewritten(function, &info[handle]);
     }
     metered.entry_points[0].function = rewritten(&module.entry_points[0].function, info.get_entry_point(0));
@@ -56,6 +58,9 @@ impl Rewriter<'_> {
             Statement::Store { pointer, value } if self.is_stored(*pointer) => return self.size_of(*value),
             Statement::Atomic { pointer, .. } if self.is_stored(*pointer) => return 8,
             Statement::ImageStore { .. } => return TEXEL_BYTES as u32,
+            Statement::Call { function, result: Some(value), .. } if is_getter(&self.module.functions[*function]) => {
+                return self.used_of(*value);
+            }
             Statement::Block(block) => *block = self.block(block),
             Statement::If { accept, reject, .. } => (*accept, *reject) = (self.block(accept), self.block(reject)),
             Statement::Switch { cases, .. } => cases.iter_mut().for_each(|case| case.body = self.block(&case.body)),
@@ -72,22 +77,23 @@ impl Rewriter<'_> {
     fn loaded(&self, value: Handle<Expression>) -> u32 {
         match self.function.expressions[value] {
             Expression::ImageLoad { .. } => TEXEL_BYTES as u32,
-            Expression::Load { pointer } if self.is_stored(pointer) => {
-                let mut members: Vec<_> = (self.function.expressions.iter())
-                    .filter_map(|(member, expression)| match *expression {
-                        Expression::AccessIndex { base, index } if base == value => Some((index, self.size_of(member))),
-                        _ => None,
-                    })
-                    .collect();
-                if members.len() < self.info[value].ref_count {
-                    return self.size_of(value);
-                }
-                members.sort_unstable();
-                members.dedup();
-                members.iter().map(|(_, bytes)| bytes).sum()
-            }
+            Expression::Load { pointer } if self.is_stored(pointer) => self.used_of(value),
             _ => 0,
         }
+    }
+
+    fn used_of(&self, value: Handle<Expression>) -> u32 {
+        let member_of = |(member, expression): (_, &Expression)| match *expression {
+            Expression::AccessIndex { base, index } if base == value => Some((index, self.size_of(member))),
+            _ => None,
+        };
+        let mut members: Vec<_> = self.function.expressions.iter().filter_map(member_of).collect();
+        if members.len() < self.info[value].ref_count {
+            return self.size_of(value);
+        }
+        members.sort_unstable();
+        members.dedup();
+        members.iter().map(|(_, bytes)| bytes).sum()
     }
 
     fn is_stored(&self, pointer: Handle<Expression>) -> bool {
@@ -98,6 +104,11 @@ impl Rewriter<'_> {
     fn size_of(&self, value: Handle<Expression>) -> u32 {
         self.info[value].ty.inner_with(&self.module.types).size(self.module.to_ctx())
     }
+}
+
+/// Whether it loads an element of a sheet.
+fn is_getter(function: &Function) -> bool {
+    function.expressions.iter().any(|(_, expression)| matches!(expression, Expression::ImageLoad { .. }))
 }
 
 fn call(function: Handle<Function>, arguments: Vec<Handle<Expression>>) -> Statement {

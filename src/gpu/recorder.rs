@@ -93,9 +93,9 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    /// The buffer that goes by a name in this tick.
-    pub fn column(&self, name: &str) -> &'a wgpu::Buffer {
-        self.columns.get(name, self.is_odd)
+    /// What goes by a name in this tick.
+    pub fn column(&self, name: &str) -> wgpu::BindingResource<'a> {
+        self.columns.store(name, self.is_odd).binding()
     }
 
     /// What has been written to a [relay](super::Column::relay) is read from now on.

@@ -103,6 +103,14 @@ pub fn assemble(prelude: String, files: &[&str]) -> String {
     assembly.text
 }
 
+/// As `assemble`, for a device that may keep its wide columns in sheets.
+pub fn assemble_for(is_lowered: bool, prelude: String, files: &[&str]) -> String {
+    if !is_lowered {
+        return assemble(prelude, files);
+    }
+    super::lowering::lowered(&assemble(prelude, &[files, &["common/sheet"]].concat()), types())
+}
+
 /// Shaders are part of the crate, and a test parses every one, so a fault in one is a bug.
 pub fn parse(source: &str) -> (naga::Module, naga::valid::ModuleInfo) {
     let module =

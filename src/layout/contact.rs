@@ -13,6 +13,12 @@ shared_structs! { CONTACT_LAYOUTS:
         slack: f32,
     }
 
+    /// The axis along which a pair meets, and the part of the tick that goes by first.
+    struct Approach {
+        normal: Vec3,
+        time: f32,
+    }
+
     /// A plane in the frame of body a, and up to four points in that of body b.
     struct Manifold {
         body_a: u32,

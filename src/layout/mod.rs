@@ -62,3 +62,22 @@ pub struct Layout {
     pub size: usize,
     pub offsets: &'static [(&'static str, usize)],
 }
+
+/// The buffers that a software driver keeps in sheets instead, by every name that they are bound under. No two
+/// invocations of a dispatch may write to one element of these.
+pub const WIDE_COLUMNS: &[&str] = &[
+    "bodies",
+    "motions",
+    "loads",
+    "proxies",
+    "fitted_nodes",
+    "manifolds",
+    "facets",
+    "joint_states",
+    "pairs",
+    "kept_pairs",
+    "dormant_pairs",
+    "woken_pairs",
+    "undisturbed_pairs",
+    "axes",
+];

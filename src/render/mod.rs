@@ -55,7 +55,7 @@ pub async fn picture(
     })?;
     let target = model.cells.join(camera.cell, camera.offset);
     clouds.iter().try_for_each(|cloud| meshes.add_cloud(gpu, cloud, target))?;
-    let image = gpu.checked(|| passes::draw(&gpu.device, &mut encoder, &buffers, &meshes, (width, height)))?;
+    let image = gpu.checked(|| passes::draw(gpu, &mut encoder, &buffers, &meshes, (width, height)))?;
     let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None };
     encoder.copy_texture_to_buffer(
         image.as_image_copy(),

@@ -22,21 +22,22 @@ impl Painter {
     }
 }
 
-pub fn source() -> String {
-    shader::assemble(crate::layout::constants_wgsl(), &["render/picture"])
+pub fn source(is_lowered: bool) -> String {
+    shader::assemble_for(is_lowered, crate::layout::constants_wgsl(), &["render/picture"])
 }
 
 /// `resources` are the camera, the bodies and the shapes. Returns the image.
 pub fn draw(
-    device: &wgpu::Device,
+    gpu: &crate::gpu::Gpu,
     encoder: &mut wgpu::CommandEncoder,
     resources: &[wgpu::BindingResource<'_>; 3],
     meshes: &Meshes,
     size: (u32, u32),
 ) -> wgpu::Texture {
+    let device = &gpu.device;
     let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
         label: Some("picture"),
-        source: wgpu::ShaderSource::Wgsl(source().into()),
+        source: wgpu::ShaderSource::Wgsl(source(gpu.is_lowered).into()),
     });
     let shadows =
         texture(device, (SHADOW_SIZE, SHADOW_SIZE), DEPTH, 1, Usages::TEXTURE_BINDING).create_view(&Default::default());

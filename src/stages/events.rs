@@ -37,7 +37,7 @@ pub fn record(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast) {
     }
     let is_ranked = plan.params.strongest_hits > 0;
     let (list, index) = if is_ranked { ("all_hits", ALL_HITS) } else { ("hits", HITS) };
-    recorder.run_with(FIND_HITS, pairs, Launch { index, mode: 0 }, &[("found_hits", recorder.column(list))]);
+    recorder.run_bound(FIND_HITS, pairs, Launch { index, mode: 0 }, &[("found_hits", recorder.column(list))]);
     if is_ranked {
         count_launches(recorder);
         for byte in 0..KEY_BYTES {

@@ -41,9 +41,14 @@ fn wake(recorder: &mut Recorder<'_>, plan: &Plan, stir: Kernel, shapes: List, pa
     let into = |index| Launch { index, mode: 0 };
     count_launches(recorder);
     recorder.run(BODIES, Size::Counted(ALL_BODIES));
-    recorder.run_with(SHAPES, Size::Counted(ALL_SHAPES), into(shapes.1), &[("woken_shapes", woken_shapes)]);
-    recorder.run_with(stir, Size::Counted(ALL_DORMANT_PAIRS), into(pairs.1), &[("woken_pairs", woken_pairs), spare]);
-    recorder.run_with(PUT_BACK, Size::Counted(ALL_DORMANT_PAIRS), Launch::default(), &[spare]);
+    recorder.run_bound(SHAPES, Size::Counted(ALL_SHAPES), into(shapes.1), &[("woken_shapes", woken_shapes)]);
+    recorder.run_bound(
+        stir,
+        Size::Counted(ALL_DORMANT_PAIRS),
+        into(pairs.1),
+        &[("woken_pairs", woken_pairs), spare.clone()],
+    );
+    recorder.run_bound(PUT_BACK, Size::Counted(ALL_DORMANT_PAIRS), Launch::default(), &[spare]);
     if plan.census.has_joints() {
         recorder.run(JOINTS, Size::Counted(layout::ALL_JOINTS));
     }

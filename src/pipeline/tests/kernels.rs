@@ -5,14 +5,14 @@ use crate::gpu::{Kernel, shader};
 use crate::{Body, Geometry, Kernels, Shape, World, WorldConfig, layout, render, stages};
 
 fn sources() -> Vec<String> {
-    stages::kernels().iter().map(Kernel::source).chain([render::source()]).collect()
+    stages::kernels().iter().map(|kernel| kernel.source(false)).chain([render::source(false)]).collect()
 }
 
 #[test]
 fn every_kernel_is_valid_within_webgpus_default_limits() {
     let limits = wgpu::Limits::default();
     for kernel in stages::kernels() {
-        let (module, info) = shader::parse(&kernel.source());
+        let (module, info) = shader::parse(&kernel.source(false));
         let is_storage =
             |ty| matches!(ty, wgpu::BindingType::Buffer { ty: wgpu::BufferBindingType::Storage { .. }, .. });
         let storage = Kernel::bindings(&module, &info).iter().filter(|binding| is_storage(binding.entry.ty)).count();

@@ -5,13 +5,16 @@ mod kernels;
 mod manifolds;
 mod pairs;
 
+use super::Pipeline;
 use crate::World;
+use crate::gpu::Patience;
 use crate::layout::{self, Manifold, Pair};
-use crate::testing::read;
 
 /// A column as the next tick will find it.
 fn column<T: bytemuck::Pod>(world: &World, name: &str) -> Vec<T> {
-    read(world.pipeline.columns.get(name, world.finished_tick() % 2 == 1))
+    let Pipeline { gpu, columns, .. } = &world.pipeline;
+    let store = columns.store(name, world.finished_tick() % 2 == 1);
+    pollster::block_on(store.read(gpu, usize::MAX, Patience::Block)).unwrap()
 }
 
 /// Active and dormant.
