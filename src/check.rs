@@ -62,7 +62,8 @@ pub fn rotation(value: Quat) -> Result<Quat> {
     if !value.is_finite() || wide.length() < 1e-12 {
         return Err(invalid("rotation", value.to_array(), "a finite quaternion that is not zero"));
     }
-    Ok(wide.normalize().as_quat())
+    // What has been checked once has to pass unchanged, or a recording of it would not repeat.
+    Ok(if (wide.length() - 1.0).abs() < 1.2e-7 { value } else { wide.normalize().as_quat() })
 }
 
 /// Normalises the vector.

@@ -11,10 +11,10 @@ const MOST_STEPS: u32 = 8;
 const SCALE_UNIT: u128 = 1_000_000;
 
 /// How often a world ticks. The default is 60 Hz.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct TickRate(Rate);
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 enum Rate {
     Hz(f64),
     Period(Duration),

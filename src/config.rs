@@ -9,7 +9,7 @@ use crate::{Clock, Profile, Result, TickRate, check};
 
 /// The settings of a [`World`](crate::World). Start from the default, and change fields or chain the
 /// `with_` methods. [`World::set_config`](crate::World::set_config) changes them at run time.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct WorldConfig {
     /// In m/s². The default is 9.81 down the y axis.
@@ -36,10 +36,16 @@ pub struct WorldConfig {
     pub strongest_hits: Option<u32>,
     /// With more undrained events than this, stepping is refused. None is ever dropped. The default is 2,097,152.
     pub max_event_backlog: usize,
+    /// Whether each tick's [hash](crate::World::hash) is taken. The default is false.
+    pub hashes: bool,
+    /// How many ticks a [rollback](crate::World::rollback) can undo, up to 256. The default is 0.
+    pub rollback_ticks: u32,
     /// Starts every GPU buffer as small as it can be, and grows one only when a tick has run out of
     /// room. This changes no result: it is for testing that.
+    #[serde(skip)]
     pub minimal_capacity: bool,
     /// What is measured of each tick.
+    #[serde(skip)]
     pub profile: Profile,
 }
 
@@ -58,6 +64,8 @@ impl Default for WorldConfig {
             mirror: true,
             strongest_hits: None,
             max_event_backlog: 1 << 21,
+            hashes: false,
+            rollback_ticks: 0,
             minimal_capacity: false,
             profile: Profile::Stages,
         }
@@ -121,11 +129,17 @@ impl WorldConfig {
         Clock::new(self.rate)?.set_time_scale(self.time_scale)?;
         check::within("strongest_hits", self.strongest_hits.unwrap_or(1), 1..=u32::MAX)?;
         check::local("gravity", self.gravity)?;
+        check::within("rollback_ticks", self.rollback_ticks, 0..=256)?;
         check::within("substeps", self.substeps, 1..=64)?;
         check::within("length_unit", self.length_unit, 1e-4..=1e4)?;
         check::not_negative("max_speed", self.max_speed.unwrap_or(0.0))?;
         check::not_negative("max_angular_speed", self.max_angular_speed.unwrap_or(0.0))?;
         Ok(())
+    }
+
+    /// With those settings of another's that are about the machine and not the simulation.
+    pub(crate) fn hosted_as(self, host: Self) -> Self {
+        Self { minimal_capacity: host.minimal_capacity, profile: host.profile, ..self }
     }
 
     /// The physical half of a tick's parameters.
@@ -154,6 +168,41 @@ impl WorldConfig {
             max_speed: self.max_speed.unwrap_or(MAX_SPEED * unit.max(1.0)),
             max_spin: self.max_angular_speed.unwrap_or(f32::MAX).min(FRAC_PI_4 / dt),
             ..Tick::default()
+        }
+    }
+}
+
+/// What of a tick's parameters the next has to know, since a change to it disturbs every body or pair.
+#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
+pub struct Precedent {
+    gravity: Vec3,
+    margin: f32,
+    slop: f32,
+    may_sleep: bool,
+    /// A restored world takes its hash afresh.
+    #[serde(skip)]
+    pub is_hashed: bool,
+}
+
+impl Precedent {
+    pub fn of(tick: &Tick) -> Self {
+        Self {
+            gravity: tick.gravity,
+            margin: tick.margin,
+            slop: tick.slop,
+            may_sleep: tick.may_sleep == 1,
+            is_hashed: tick.is_hashed == 1,
+        }
+    }
+
+    pub fn followed_by(self, tick: Tick) -> Tick {
+        let has_new_tolerances = (tick.margin, tick.slop) != (self.margin, self.slop);
+        let disturbs = has_new_tolerances || tick.gravity != self.gravity || tick.may_sleep == 0;
+        Tick {
+            reexamine: has_new_tolerances.into(),
+            wake_all: u32::from(self.may_sleep && disturbs),
+            rehash: u32::from(tick.is_hashed == 1 && !self.is_hashed),
+            ..tick
         }
     }
 }

@@ -161,6 +161,24 @@ pub enum Error {
         /// What is wrong with it.
         cause: String,
     },
+    /// Bytes that are not a whole snapshot or recording of a version that this release reads.
+    #[error("the {what} is refused: {cause}")]
+    #[non_exhaustive]
+    Format {
+        /// What they were to be.
+        what: &'static str,
+        /// What is wrong with them.
+        cause: String,
+    },
+    /// A rollback to a tick that is not kept.
+    #[error("cannot roll back to tick {tick}: {cause}")]
+    #[non_exhaustive]
+    NotKept {
+        /// The tick.
+        tick: u64,
+        /// Which are kept, or why none is.
+        cause: String,
+    },
     /// A fault in a scene.
     #[error("{place}: {cause}")]
     #[non_exhaustive]
@@ -170,4 +188,10 @@ pub enum Error {
         /// What is wrong there.
         cause: String,
     },
+}
+
+impl Error {
+    pub(crate) fn in_file(path: &std::path::Path, cause: impl ToString) -> Self {
+        Self::File { path: path.to_owned(), cause: cause.to_string() }
+    }
 }

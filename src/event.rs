@@ -47,10 +47,13 @@ pub enum EventKind {
     /// A body's velocity or acceleration has overflowed, or it has left the range of positions. It stands
     /// still as an obstacle until [`BodyMut::set_position`](crate::BodyMut::set_position) thaws it.
     Frozen(BodyInfo),
+    /// The world was [rolled back](crate::World::rollback) or [restored](crate::World::restore). Every event
+    /// before this one whose tick is this one's or later is void.
+    Rewind,
 }
 
 /// A body in an event. It holds good even if the body has since been removed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct BodyInfo {
     /// Its id.
@@ -60,7 +63,7 @@ pub struct BodyInfo {
 }
 
 /// A joint in an event. It holds good even if the joint has since been removed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct JointInfo {
     /// Its id.
@@ -70,7 +73,7 @@ pub struct JointInfo {
 }
 
 /// A shape in an event or in the answer to a query. It holds good even if the shape has since been removed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct ShapeInfo {
     /// Its id.
@@ -106,7 +109,7 @@ pub struct Hit {
 
 /// Two shapes that touch now, from [`World::contacts`](crate::World::contacts). A shape may touch a mesh or a
 /// height field in several places that face different ways, and then has one of these for each.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Contact {
     /// The shape with the lower index.
@@ -126,7 +129,7 @@ pub struct Contact {
 }
 
 /// One of a [`Contact`]'s points.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct ContactPoint {
     /// Where it was as the tick began.

@@ -72,6 +72,16 @@
 //! | hang cloth, or drop a soft body | [`Fabric`] |
 //! | draw particles | [`ParticleBuffers`] |
 //!
+//! # Saving and networking
+//!
+//! | to | use |
+//! | --- | --- |
+//! | save a game, or outlive a lost device | [`World::snapshot`], [`World::from_snapshot`] |
+//! | correct a prediction | [`World::rollback`], [`World::set_body_states`] |
+//! | find where two peers part | [`World::hash`] |
+//! | report a bug | [`World::start_recording`], [`Replay`] |
+//! | take a run to Blender | `Bake`, with the feature `files` |
+//!
 //! # Help by symptom
 //!
 //! | symptom | remedy |
@@ -94,11 +104,14 @@
 //!
 //! | feature | adds |
 //! | --- | --- |
-//! | `files` | meshes and hulls from OBJ and glTF files, and height fields from PNG files |
+//! | `files` | meshes and hulls from OBJ and glTF files, height fields from PNG files, and `Bake` |
 //! | `scene` | the module `scene`, which reads scene files |
 //! | `cli` | the `talus` command |
 
+mod arena;
 mod assembly;
+#[cfg(feature = "files")]
+mod bake;
 mod character;
 mod check;
 mod clock;
@@ -117,13 +130,18 @@ mod particles;
 mod pipeline;
 mod query;
 mod readback;
+mod recording;
 mod render;
+mod replay;
 #[cfg(feature = "scene")]
 pub mod scene;
 mod shape;
+mod shared;
+mod snapshot;
 mod stages;
 mod state;
 mod stats;
+mod stored;
 #[cfg(test)]
 mod testing;
 #[cfg(feature = "files")]
@@ -131,6 +149,8 @@ mod text;
 mod world;
 
 pub use assembly::{Assembly, Bone, BoneState, Bridge, Car, CarDesign, End, Ragdoll, Rope, Skeleton};
+#[cfg(feature = "files")]
+pub use bake::Bake;
 pub use character::{Character, CharacterConfig, Ground};
 pub use clock::{Clock, Frame, TickRate};
 pub use config::WorldConfig;
@@ -142,12 +162,15 @@ pub use math::{Axes, Pose};
 pub use model::{Body, BodyType, Field, Joint, JointKind, Region, Servo, Shape};
 pub use particles::{Emitter, Fabric, Matter, Particle, ParticleRead, ParticleState};
 pub use query::{CastHit, ClosestPoint, Queries, QueryFilter, Ray, RayBatch, RayBatchOptions};
+pub use recording::{Recording, RecordingFile};
 pub use render::{Picture, View};
+pub use replay::Replay;
 pub use shape::{Geometry, HeightField, MassOverride, MassProperties, Mesh, TriangleMaterial};
+pub use snapshot::{Origin, Snapshot};
 pub use stats::{StepStats, Work};
 pub use world::{
-    BodyMut, BodyRef, Capacity, JointMut, JointRef, JointState, Kernels, ParticleBuffers, ParticlesMut, ParticlesRef,
-    ShapeMut, ShapeRef, World,
+    BodyMut, BodyRef, BodyState, Capacity, JointMut, JointRef, JointState, Kernels, ParticleBuffers, ParticlesMut,
+    ParticlesRef, ShapeMut, ShapeRef, World,
 };
 pub use {glam, wgpu};
 

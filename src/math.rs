@@ -8,7 +8,7 @@ use crate::layout::MAX_CELL;
 use crate::{Result, check};
 
 /// A place and an orientation in the world.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Pose {
     /// In metres.
     pub position: DVec3,
@@ -33,7 +33,7 @@ impl Pose {
 }
 
 /// A set of world axes, joined with `|`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Axes(pub(crate) u32);
 
 impl Axes {
@@ -76,6 +76,11 @@ impl Cells {
     /// About 16 length units a cell. A power of two, so that moving between cells rounds nothing.
     pub fn new(length_unit: f32) -> Self {
         Self { size: (16.0 * f64::from(length_unit)).log2().round().exp2() }
+    }
+
+    pub fn of_size(size: f32) -> Result<Self> {
+        let cells = Self::new(check::within("cell_size", size, 1e-3..=3e5)? / 16.0);
+        if cells.size() == size { Ok(cells) } else { Err(check::invalid("cell_size", size, "a power of two")) }
     }
 
     pub fn size(self) -> f32 {

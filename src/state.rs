@@ -27,6 +27,8 @@ pub enum Table {
     ContactReports,
     /// As long as the bodies in a world with particles.
     Splashes,
+    /// Likewise in one that takes hashes.
+    Digests,
 }
 
 const BODY_LISTS: [Column; 2] = Column::twins::<u32>("listed_bodies", "kept_bodies");
@@ -41,31 +43,31 @@ const SHARED: &[(Table, Column)] = &[
     (Table::Bodies, Column::lasting::<layout::Body>("bodies")),
     (Table::Bodies, Column::lasting::<layout::Motion>("motions")),
     (Table::Bodies, Column::lasting::<layout::Dynamics>("dynamics").as_sheet()),
-    (Table::Bodies, Column::lasting::<layout::Load>("loads")),
-    (Table::Bodies, Column::scratch::<layout::Claims>("claims")),
+    (Table::Bodies, Column::carried::<layout::Load>("loads").cleared()),
+    (Table::Bodies, Column::lasting::<layout::Claims>("claims")),
     (Table::Bodies, Column::scratch::<u32>("crowded_bodies")),
-    (Table::Bodies, Column::lasting::<layout::BodyReport>("body_reports")),
+    (Table::Bodies, Column::carried::<layout::BodyReport>("body_reports")),
     (Table::Bodies, BODY_LISTS[0]),
     (Table::Bodies, BODY_LISTS[1]),
     (Table::Shapes, Column::lasting::<layout::Shape>("shapes").as_sheet()),
     (Table::Shapes, Column::lasting::<layout::Proxy>("proxies")),
     (Table::Shapes, Column::lasting::<layout::Node>("nodes").with_length(node_count).as_sheet()),
     (Table::Shapes, Column::lasting::<layout::Node>("fitted_nodes").with_length(node_count)),
-    (Table::Shapes, Column::lasting::<u32>("moved_shapes")),
+    (Table::Shapes, Column::carried::<u32>("moved_shapes")),
     (Table::Shapes, SHAPE_LISTS[0]),
     (Table::Shapes, SHAPE_LISTS[1]),
-    (Table::HullRecords, Column::lasting::<layout::HullRecord>("hulls").as_sheet()),
+    (Table::HullRecords, Column::carried::<layout::HullRecord>("hulls").as_sheet()),
     (Table::Joints, Column::lasting::<layout::Joint>("joints").as_sheet()),
     (Table::Joints, Column::lasting::<[layout::Freedom; 3]>("freedoms").as_sheet()),
     (Table::Joints, Column::lasting::<[layout::Anchor; 2]>("anchors").as_sheet()),
     (Table::Joints, Column::scratch::<layout::JointRow>("joint_rows").as_sheet()),
     (Table::Joints, Column::lasting::<layout::JointState>("joint_states")),
-    (Table::Joints, Column::lasting::<layout::JointReport>("joint_reports")),
+    (Table::Joints, Column::carried::<layout::JointReport>("joint_reports")),
     (Table::Joints, Column::scratch::<u32>("joint_lanes")),
     (Table::Joints, JOINT_LISTS[0]),
     (Table::Joints, JOINT_LISTS[1]),
-    (Table::Pairs, Column::lasting::<[u32; layout::QUEUE_LANES as usize]>("queues")),
-    (Table::Pairs, Column::lasting::<layout::Approach>("axes")),
+    (Table::Pairs, Column::carried::<[u32; layout::QUEUE_LANES as usize]>("queues")),
+    (Table::Pairs, Column::carried::<layout::Approach>("axes")),
     (Table::Pairs, Column::lasting::<layout::Pair>("dormant_pairs")),
     (Table::Pairs, PAIR_LISTS[0]),
     (Table::Pairs, PAIR_LISTS[1]),
@@ -100,6 +102,7 @@ pub fn columns(gpu: &Gpu, of_stages: &[&[(Table, Column)]]) -> Result<Columns> {
         spec(Table::RankedHits, "manifolds with hits", layout::NO_MANIFOLD),
         spec(Table::ContactReports, "streamed manifolds", layout::NO_MANIFOLD),
         spec(Table::Splashes, "bodies", MAX_SLOTS),
+        spec(Table::Digests, "bodies", MAX_SLOTS),
     ];
     Columns::new(gpu, specs)
 }

@@ -1,5 +1,8 @@
 //! The `talus` command.
 
+#[path = "world/tampering.rs"]
+mod tampering;
+
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
@@ -149,4 +152,62 @@ script:
         .map(|hit| hit["body"].as_str().unwrap());
     assert_eq!(bodies, ["floor", "a", "b", "b", "a", "unseen"]);
     assert!(answers[2] == false && answers[4][0] == "a" && answers[6][1].is_null());
+}
+
+fn talus_in(folder: &Path, line: &str) -> (Option<i32>, String) {
+    let line = line.replace("SCENES", &scenes().display().to_string());
+    let output = Command::new(env!("CARGO_BIN_EXE_talus")).args(line.split(' ')).current_dir(folder).output().unwrap();
+    (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+}
+
+#[track_caller]
+fn assert_says(folder: &Path, line: &str, code: i32, words: &str) {
+    let (exit, said) = talus_in(folder, line);
+    assert!(exit == Some(code) && said.contains(words), "{exit:?}: {said}");
+}
+
+#[test]
+fn a_replay_exits_with_1_on_a_difference_and_2_on_a_bad_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    assert_says(folder, "run SCENES/playground.yaml --steps 9 --pipelined --record good", 0, "ms per step");
+    assert_says(folder, "run SCENES/playground.yaml --record absent/good", 1, "absent/good");
+    assert_says(folder, "replay good", 0, "9 ticks played, and every hash is the same");
+    let good = std::fs::read(folder.join("good")).unwrap();
+    let flip_last = |plain: &mut Vec<u8>| *plain.last_mut().unwrap() ^= 1;
+    let cases = [
+        (tampering::rewritten(&good, 2 + 4, flip_last), 1, "tick 5 is the first that differs"),
+        (tampering::rewritten(&good, 0, flip_last), 0, "hashes cannot be compared"),
+        (good[..good.len() - 30].to_vec(), 0, "cut short after tick 8"),
+        (good[..200].to_vec(), 2, "changed: the recording is refused: it is truncated"),
+    ];
+    for (bytes, code, words) in cases {
+        std::fs::write(folder.join("changed"), bytes).unwrap();
+        assert_says(folder, "replay changed", code, words);
+    }
+}
+
+#[test]
+fn a_bake_names_its_bodies() {
+    let folder = tempfile::tempdir().unwrap();
+    assert_says(folder.path(), "bake SCENES/flag.yaml --fps 24 --steps 10 --out film", 0, "5 frames");
+    assert_says(folder.path(), "bake SCENES/flag.yaml --fps 0 --out film", 2, "fps is 0");
+    let document = gltf::Gltf::open(folder.path().join("film/bodies.gltf")).unwrap();
+    assert_eq!(document.nodes().filter_map(|node| node.name()).collect::<Vec<_>>(), ["floor", "pole", "lamp"]);
+    assert!(folder.path().join("film/particles_00004.ply").exists());
+}
+
+#[test]
+fn the_benchmark_needs_no_files_and_gives_a_table_json_and_a_plot() {
+    let folder = tempfile::tempdir().unwrap();
+    assert_says(
+        folder.path(),
+        "bench --scene columns --sizes 64,144 --steps 5 --json out.json --plot out.svg",
+        0,
+        "median ms",
+    );
+    let results: Value = serde_json::from_slice(&std::fs::read(folder.path().join("out.json")).unwrap()).unwrap();
+    let run = &results["runs"][1];
+    assert!(run["size"] == 144 && run["is_sound"] == true && run["worst_ms"].as_f64() >= run["median_ms"].as_f64());
+    assert!(std::fs::read_to_string(folder.path().join("out.svg")).unwrap().contains("60 Hz"));
 }

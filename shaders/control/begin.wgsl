@@ -4,7 +4,7 @@
 
 @compute @workgroup_size(1)
 fn main() {
-    let due = tick.epoch >= count(EPOCH) && tick.number == count(DUE_TICK) && tick.phase == count(DUE_PHASE);
+    let due = tick.epoch >= count(EPOCH) && tick.serial == count(DUE_TICK) && tick.phase == count(DUE_PHASE);
     set_count(RUNNING, u32(due));
     if !due {
         return;
@@ -17,6 +17,8 @@ fn main() {
         set_count(LOWEST_LEAF, NONE);
         set_count(ALARMED, max(tick.wake_all, count(ALARMED_AHEAD)));
         set_count(ALARMED_AHEAD, 0u);
+        set_count(BODY_DIGEST, count(BODY_DIGEST) * (1u - tick.rehash));
+        set_count(BODY_DIGEST + 1u, count(BODY_DIGEST + 1u) * (1u - tick.rehash));
     }
     if tick.phase == PHASE_LEVELS {
         set_count(FURTHER_PARTS, 0u);

@@ -16,7 +16,7 @@ fn main() {
     set_count(LISTED_SHAPES, count(KEPT_SHAPES));
     set_count(LISTED_JOINTS, count(KEPT_JOINTS));
     set_count(PAIRS, count(KEPT_PAIRS));
-    set_count(DUE_TICK, tick.number + 1u);
+    set_count(DUE_TICK, tick.serial + 1u);
     set_count(DUE_PHASE, PHASE_START);
     set_count(RUNNING, 0u);
 }

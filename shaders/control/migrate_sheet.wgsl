@@ -6,10 +6,16 @@
 var outgrown: texture_2d<u32>;
 var grown: texture_storage_2d<rgba32uint, write>;
 
+fn area(size: vec2u) -> u32 {
+    return size.x * size.y;
+}
+
 fn item_count() -> u32 {
-    return textureDimensions(outgrown).x * textureDimensions(outgrown).y;
+    return area(select(textureDimensions(outgrown), textureDimensions(grown), launch.mode == 1u));
 }
 
 fn run(item: u32) {
-    textureStore(grown, texel_place(item), textureLoad(outgrown, texel_place(item), 0));
+    let texels = area(textureDimensions(outgrown));
+    let old = textureLoad(outgrown, texel_place(min(item, texels - 1u)), 0);
+    textureStore(grown, texel_place(item), select(vec4(0u), old, item < texels));
 }

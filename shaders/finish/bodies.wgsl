@@ -104,6 +104,7 @@ fn run(item: u32) {
         body_reports[take_place(REPORTED_BODIES)] = report(slot, body, motion);
     }
 
+    body.flags = (body.flags & ~BODY_JUMPED) | select(0u, BODY_JUMPED, has(body.flags, BODY_TELEPORTED));
     body.flags = (body.flags & ~BODY_OF_ONE_TICK) | select(0u, BODY_RELEASED, has(atomicLoad(&claims[slot].votes), VOTE_RELEASED));
     if is_awake(body.flags) {
         kept_bodies[take_place(KEPT_BODIES)] = slot;

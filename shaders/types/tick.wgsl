@@ -47,6 +47,10 @@ struct Tick {
     joint_starts: array<vec4u, (JOINT_LANES + 3u) / 4u>,
     joint_slots: u32,
     joint_report_room: u32,
+    serial: u32,
+    rewinds_to: u32,
+    is_hashed: u32,
+    rehash: u32,
 }
 
 struct Launch {

@@ -70,7 +70,7 @@ impl Workshop<'_> {
     /// Of a geometry that goes with the group.
     fn shape(&mut self, geometry: Geometry) -> Result<Shape> {
         let id = self.world.add_geometry(geometry)?;
-        self.world.model.filters.groups[self.made.group.index()].geometries.push(id);
+        self.world.give_geometry(self.made.group, id)?;
         Ok(Shape::new(id))
     }
 

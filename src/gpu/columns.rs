@@ -15,6 +15,8 @@ pub struct Column {
     length: fn(u64) -> u64,
     /// Whether its contents have to survive growth.
     is_lasting: bool,
+    /// What a rollback does to it.
+    rewind: Rewind,
     /// The column that it trades places with in every other tick.
     twin: Option<&'static str>,
     /// For a relay, the sheet that is written while this one is read.
@@ -23,10 +25,28 @@ pub struct Column {
     is_sheet: bool,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Rewind {
+    Leave,
+    Restore,
+    Clear,
+}
+
 impl Column {
-    /// Its contents matter across ticks, or to a tick that is taken up again after a stall.
+    /// Its contents matter across ticks.
     pub const fn lasting<T>(name: &'static str) -> Self {
+        Self { rewind: Rewind::Restore, ..Self::carried::<T>(name) }
+    }
+
+    /// It survives growth, but a rollback does not save it: it matters only to a tick that is taken up again
+    /// after a stall, or else the host can write it anew.
+    pub const fn carried<T>(name: &'static str) -> Self {
         Self { is_lasting: true, ..Self::scratch::<T>(name) }
+    }
+
+    /// Kernels count on its being zero where they have not written, so a rollback clears it.
+    pub const fn cleared(self) -> Self {
+        Self { rewind: Rewind::Clear, ..self }
     }
 
     /// It is written before it is read, after the last point at which a tick can stall; or else it is
@@ -38,6 +58,7 @@ impl Column {
             stride: size_of::<T>() as u64,
             length: |capacity| capacity,
             is_lasting: false,
+            rewind: Rewind::Leave,
             twin: None,
             spare: None,
             usage,
@@ -49,7 +70,7 @@ impl Column {
     pub const fn twins<T>(read: &'static str, written: &'static str) -> [Self; 2] {
         [
             Self { twin: Some(written), ..Self::lasting::<T>(read) },
-            Self { twin: Some(read), ..Self::lasting::<T>(written) },
+            Self { twin: Some(read), ..Self::carried::<T>(written) },
         ]
     }
 
@@ -190,6 +211,20 @@ impl Columns {
     pub fn store(&self, name: &str, is_odd: bool) -> &Store {
         let (column, buffer) = self.buffers.get(name).unwrap_or_else(|| panic!("no column is named {name}"));
         column.twin.filter(|_| is_odd).map_or(buffer, |twin| &self.buffers[twin].1)
+    }
+
+    fn names_with(&self, rewind: Rewind) -> impl Iterator<Item = &'static str> {
+        let columns = self.tables.iter().flat_map(|table| &table.spec.columns);
+        columns.filter(move |column| column.rewind == rewind).map(|column| column.name)
+    }
+
+    /// Those that hold the state between two ticks.
+    pub fn lasting(&self) -> impl Iterator<Item = &'static str> {
+        self.names_with(Rewind::Restore)
+    }
+
+    pub fn cleared(&self) -> impl Iterator<Item = &'static str> {
+        self.names_with(Rewind::Clear)
     }
 
     pub fn spare_of(&self, name: &str) -> Option<&'static str> {

@@ -46,14 +46,14 @@ impl Store {
         }
     }
 
-    /// The two have to be alike.
+    /// The other has to be of its kind, and at least as large.
     pub fn copy_to(&self, encoder: &mut wgpu::CommandEncoder, other: &Self) {
         match (self, other) {
-            (Self::Buffer(from), Self::Buffer(to)) => encoder.copy_buffer_to_buffer(from, 0, to, 0, None),
+            (Self::Buffer(from), Self::Buffer(to)) => encoder.copy_buffer_to_buffer(from, 0, to, 0, from.size()),
             (Self::Sheet(from), Self::Sheet(to)) => encoder.copy_texture_to_texture(
                 from.texture().as_image_copy(),
                 to.texture().as_image_copy(),
-                to.texture().size(),
+                from.texture().size(),
             ),
             _ => unreachable!("a column keeps its kind"),
         }

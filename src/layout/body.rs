@@ -1,6 +1,12 @@
 use glam::{IVec3, Vec3};
 
-use super::shared_structs;
+use super::{EDIT_KIND_BITS, shared_structs};
+
+impl Edit {
+    pub fn kind_and_argument(&self) -> (u32, u32) {
+        (self.kind % (1 << EDIT_KIND_BITS), self.kind >> EDIT_KIND_BITS)
+    }
+}
 
 shared_structs! { BODY_LAYOUTS:
     /// Where a body's origin is.

@@ -60,6 +60,10 @@ shared_constants! { constants_wgsl:
     BODY_BULLET = 1 << 19;
     /// One of its joints broke in the last tick, so its shapes have to be paired afresh.
     BODY_RELEASED = 1 << 20;
+    /// Its slot is not empty.
+    BODY_EXISTS = 1 << 21;
+    /// It was teleported in the last tick that listed it.
+    BODY_JUMPED = 1 << 22;
     BODY_NEWS = BODY_WOKE | BODY_SLEPT | BODY_KILLED | BODY_FROZE;
     BODY_OF_ONE_TICK = BODY_NEWS | BODY_TELEPORTED | BODY_AIMED | BODY_DROWSY | BODY_ORDERED | BODY_RELEASED;
 
@@ -329,19 +333,23 @@ shared_constants! { constants_wgsl:
     BESIDE_SLEEPERS = 41;
     KEPT_JOINTS = 42;
     SPLASHED_BODIES = 43;
+    /// The two words of the sum of the particles' digests.
+    PARTICLE_DIGEST = 44;
+    PARTICLE_DIGEST_HIGH = 45;
     /// These five are the sections of a report.
-    REPORTED_BODIES = 44;
-    TOUCHES = 45;
-    HITS = 46;
-    CONTACT_REPORTS = 47;
-    JOINT_REPORTS = 48;
-    COLOR_SIZES = 49;
+    REPORTED_BODIES = 46;
+    TOUCHES = 47;
+    HITS = 48;
+    CONTACT_REPORTS = 49;
+    JOINT_REPORTS = 50;
+    COLOR_SIZES = 51;
     COLOR_STARTS = COLOR_SIZES + COLOR_COUNT + 1;
     JOINT_SIZES = COLOR_STARTS + COLOR_COUNT + 1;
     /// The counters before this one start each tick at zero. Those after it last.
     TICK_COUNTERS = JOINT_SIZES + JOINT_LANES;
     /// One while kernels may run, and otherwise zero.
     RUNNING = TICK_COUNTERS;
+    /// A serial.
     DUE_TICK = RUNNING + 1;
     DUE_PHASE = RUNNING + 2;
     EPOCH = RUNNING + 3;
@@ -354,13 +362,23 @@ shared_constants! { constants_wgsl:
     LISTED_JOINTS = RUNNING + 10;
     /// One if particles have sounded an alarm for the next tick.
     ALARMED_AHEAD = RUNNING + 11;
-    COUNTER_COUNT = (ALARMED_AHEAD + 1).next_multiple_of(4);
+    /// The two words of the sum of the bodies' digests.
+    BODY_DIGEST = RUNNING + 12;
+    COUNTER_COUNT = (BODY_DIGEST + 2).next_multiple_of(4);
 }
 
 /// The counters as a tick left them.
 #[repr(transparent)]
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
-pub struct Counters([u32; COUNTER_COUNT as usize]);
+pub struct Counters(pub [u32; COUNTER_COUNT as usize]);
+
+impl Counters {
+    /// The hash of a tick that took one.
+    pub fn hash(&self) -> u64 {
+        let word = |part| u64::from(self[BODY_DIGEST + part].wrapping_add(self[PARTICLE_DIGEST + part]));
+        word(1) << 32 | word(0)
+    }
+}
 
 impl std::ops::Index<u32> for Counters {
     type Output = u32;

@@ -90,6 +90,12 @@ shared_structs! { SHAPE_LAYOUTS:
 }
 
 impl HullWrite {
+    /// The runs of slots that some writes fill.
+    pub fn spans(writes: &[Self]) -> Vec<std::ops::Range<u32>> {
+        let runs = writes.chunk_by(|a, b| a.first + a.count == b.first);
+        runs.map(|run| run[0].first..run[0].first + run.iter().map(|write| write.count).sum::<u32>()).collect()
+    }
+
     /// The writes that put records in the slots from `first` on.
     pub fn all(first: u32, records: &[HullRecord]) -> impl Iterator<Item = Self> {
         let chunks = records.chunks(RECORDS_PER_WRITE as usize);

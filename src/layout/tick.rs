@@ -68,6 +68,13 @@ shared_structs! { TICK_LAYOUTS:
         joint_starts: [[u32; 4]; super::JOINT_LANES.div_ceil(4) as usize],
         joint_slots: u32,
         joint_report_room: u32,
+        /// What the gate knows the tick by. Unlike its number, this never comes round again after a rollback.
+        serial: u32,
+        /// The serial of the tick whose state it starts from, if it follows a rollback.
+        rewinds_to: u32,
+        is_hashed: u32,
+        /// One if the tick before was not.
+        rehash: u32,
         _end: [u32; 2],
     }
 

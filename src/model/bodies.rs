@@ -7,6 +7,7 @@ use crate::layout::{self, Dynamics, Edit};
 use crate::shape::Mass;
 use crate::{Axes, BodyId, GroupId, MassOverride, Result, check};
 
+#[derive(Clone)]
 pub struct BodyRecord {
     pub body_type: BodyType,
     pub traits: Traits,
@@ -19,11 +20,11 @@ pub struct BodyRecord {
     /// The tick in which its lifetime ends.
     pub expiry: Option<u64>,
     /// None when its shapes have changed since it was last worked out.
-    mass: Option<Mass>,
+    pub(super) mass: Option<Mass>,
     /// From its centre of mass to its furthest point, as of then.
-    reach: f32,
+    pub(super) reach: f32,
     /// Whether the GPU's dynamics are out of date, with no edit queued to mend that.
-    is_stale: bool,
+    pub(super) is_stale: bool,
 }
 
 impl Model {
@@ -66,7 +67,7 @@ impl Model {
         self.playback.spawn(slot, body.pose, self.next_tick);
         self.set_group(slot, body.group);
         self.set_lifetime(slot, body.lifetime);
-        let flags = self.type_flags(slot) | self.review_options(slot);
+        let flags = layout::BODY_EXISTS | self.type_flags(slot) | self.review_options(slot);
         self.queue(slot, layout::EDIT_RESET, flags, body.pose.rotation.into(), body.pose.position);
         self.mark_stale(slot);
         for shape in body.shapes {
@@ -133,6 +134,12 @@ impl Model {
         let record = &self.bodies[slot];
         let of_shapes = || Mass::total(record.shapes.iter().map(|&shape| self.mass_of_shape(shape)));
         record.mass.unwrap_or_else(|| of_shapes().overridden(record.mass_override))
+    }
+
+    /// What the GPU has of a body that has not changed since it was last sent, and was not static then.
+    pub fn gpu_dynamics(&self, slot: u32) -> Dynamics {
+        let record = self.bodies.get(slot).filter(|record| record.body_type != BodyType::Static);
+        record.map_or_else(Dynamics::default, |record| dynamics(record, self.mass_of(slot)))
     }
 
     pub(super) fn send_dynamics(&mut self, slot: u32) {

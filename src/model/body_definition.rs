@@ -6,7 +6,7 @@ use crate::layout::{BODY_DYNAMIC, BODY_KINEMATIC};
 use crate::{Axes, GroupId, MassOverride, Pose, Result, Shape, check};
 
 /// What moves a body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum BodyType {
     /// Nothing but a teleport.
     Static,
@@ -27,7 +27,7 @@ impl BodyType {
 }
 
 /// The properties of a body that only edits change.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Traits {
     pub linear_damping: f32,
     pub angular_damping: f32,
@@ -62,7 +62,7 @@ impl Traits {
 
 /// The definition of a body, for [`World::add_body`](crate::World::add_body), which checks it.
 /// [`BodyMut`](crate::BodyMut) changes any of it later.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 #[must_use]
 pub struct Body {
     pub(crate) body_type: BodyType,

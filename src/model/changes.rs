@@ -12,7 +12,7 @@ const LONGEST_RUN: usize = 512;
 /// In edits, where the device allows.
 const LARGEST_BATCH: usize = 1 << 18;
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct Changes {
     pub edits: Vec<Edit>,
     pub dynamics: Vec<Dynamics>,
@@ -30,7 +30,7 @@ pub struct Changes {
 }
 
 /// Running totals over what the world holds.
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct Tally {
     moving_bodies: u32,
     kinematic_bodies: u32,
@@ -45,7 +45,7 @@ pub struct Tally {
     with_touches: i32,
     with_hits: i32,
     /// Whether the last tick could leave a begin without its end.
-    had_touches: bool,
+    pub(super) had_touches: bool,
     /// Of the binary logarithms of the shapes' sizes.
     size_sum: i64,
 }
@@ -178,6 +178,12 @@ impl Model {
         is_enabled && self.changes.shapes.get(&shape).is_none_or(|flags| flags & layout::PROXY_FRESH == 0)
     }
 
+    /// The slots that the next tick fills or empties.
+    pub fn unsent_bodies(&self) -> std::collections::HashSet<u32> {
+        let resets = self.changes.edits.iter().filter(|edit| edit.kind_and_argument().0 == layout::EDIT_RESET);
+        resets.map(|edit| edit.body).collect()
+    }
+
     pub fn census(&self) -> Census {
         let tally = &self.tally;
         Census {
@@ -198,7 +204,7 @@ impl Model {
             joint_slots: self.joints.arena.slot_count(),
             joint_lanes: self.joints.lanes,
             has_joint_extras: self.joints.with_extras > 0,
-            reported_joints: self.joints.mirrored * u32::from(self.is_mirrored),
+            reported_joints: self.joints.mirrored * u32::from(self.config.mirror),
             has_drowsy: self.changes.has_drowsy,
             has_doomed: self.changes.has_doomed,
             grain: (tally.size_sum as f32 / self.shapes.len().max(1) as f32).round().exp2(),
@@ -241,6 +247,7 @@ impl Model {
     /// Aims a kinematic body, which has been given a target, at a point of another instead.
     pub fn ride(&mut self, body: BodyId, carrier: BodyId, point: glam::Vec3) {
         self.changes.riders.insert(body, (carrier, point));
+        self.note(|| super::Command::Ride { body, carrier, point });
     }
 
     fn riders(&self) -> Vec<layout::Rider> {
@@ -252,13 +259,16 @@ impl Model {
         self.changes.riders.iter().filter_map(rider).collect()
     }
 
-    pub fn close_tick(&mut self) {
+    /// Returns the tick's edits, if they are being recorded.
+    pub fn close_tick(&mut self, params: &layout::Tick) -> Vec<super::Command> {
+        self.precedent = crate::config::Precedent::of(params);
         self.joints.mark_sent();
         self.changes = Changes::default();
         self.geometries.mark_sent();
         self.fields.mark_sent();
         self.tally.had_touches = self.tally.has_touches();
         self.next_tick += 1;
+        self.journal.as_mut().map(std::mem::take).unwrap_or_default()
     }
 }
 

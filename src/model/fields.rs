@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Quat, Vec3};
 
-use crate::id::Arena;
+use crate::arena::Arena;
 use crate::math::Cells;
 use crate::{FieldId, Pose, Result, check, layout};
 
@@ -10,7 +10,7 @@ use crate::{FieldId, Pose, Result, check, layout};
 pub const MOST_FIELDS: usize = 256;
 
 /// A part of space. A body is in it when its centre of mass is.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[must_use]
 pub struct Region {
     pose: Pose,
@@ -46,9 +46,10 @@ impl Region {
 
 /// Something that the GPU does in every tick to the dynamic bodies in a region, for
 /// [`World::add_field`](crate::World::add_field). As under gravity, a body that it holds still can sleep.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[must_use]
 pub struct Field {
+    #[serde(with = "crate::stored::field_kind")]
     kind: u32,
     region: Region,
     strength: f32,
@@ -106,11 +107,12 @@ impl Field {
     }
 }
 
+#[derive(Clone)]
 pub struct Fields {
     /// Each with `FIELD_CHANGED` until a tick has had it.
     pub lasting: Arena<FieldId, layout::Field>,
     /// For the next tick alone: explosions, and the regions that fields have left.
-    passing: Vec<layout::Field>,
+    pub(super) passing: Vec<layout::Field>,
     /// Whether the last upload is out of date.
     pub is_stale: bool,
 }
@@ -120,8 +122,8 @@ fn changed(field: layout::Field) -> layout::Field {
 }
 
 impl Fields {
-    pub fn new(world: u16) -> Self {
-        Self { lasting: Arena::new(world), passing: Vec::new(), is_stale: false }
+    pub fn new(tag: u16) -> Self {
+        Self { lasting: Arena::new(tag), passing: Vec::new(), is_stale: false }
     }
 
     fn check_room(&self) -> Result<()> {
@@ -160,8 +162,7 @@ impl Fields {
     }
 
     pub fn mark_sent(&mut self) {
-        let slots: Vec<_> = self.lasting.iter().map(|(slot, _)| slot).collect();
-        slots.into_iter().for_each(|slot| self.lasting[slot].flags &= !layout::FIELD_CHANGED);
+        self.lasting.slots().into_iter().for_each(|slot| self.lasting[slot].flags &= !layout::FIELD_CHANGED);
         self.is_stale = !std::mem::take(&mut self.passing).is_empty();
     }
 }

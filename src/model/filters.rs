@@ -4,9 +4,11 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::{BodyType, Model};
 use crate::GroupId;
-use crate::id::Arena;
+use crate::arena::Arena;
 use crate::layout::{HullRecord, HullWrite, NONE, PROXY_EDITED, PROXY_FRESH};
+use crate::shared::Shared;
 
+#[derive(Clone)]
 pub struct Group {
     pub name: String,
     pub members: BTreeSet<u32>,
@@ -15,7 +17,7 @@ pub struct Group {
     pub geometries: Vec<crate::GeometryId>,
 }
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 struct IgnoreList {
     /// Each with the joint that it is there for, or `NONE` for the user's word.
     bodies: BTreeSet<(u32, u32)>,
@@ -23,16 +25,41 @@ struct IgnoreList {
     room: Option<(u32, u32)>,
 }
 
+#[derive(Clone)]
 pub struct Filters {
     pub groups: Arena<GroupId, Group>,
-    pub groups_by_name: HashMap<String, GroupId>,
+    pub groups_by_name: Shared<HashMap<String, GroupId>>,
     /// By body. Each pair is in both of its bodies' lists.
-    ignored: BTreeMap<u32, IgnoreList>,
+    ignored: Shared<BTreeMap<u32, IgnoreList>>,
+}
+
+impl IgnoreList {
+    fn records(&self) -> Vec<HullRecord> {
+        let entries = [(self.bodies.len() as u32, NONE)].into_iter().chain(self.bodies.iter().copied());
+        entries.map(|(data, reason)| HullRecord { vector: glam::Vec3::X * reason as i32 as f32, data }).collect()
+    }
 }
 
 impl Filters {
-    pub fn new(world: u16) -> Self {
-        Self { groups: Arena::new(world), groups_by_name: HashMap::new(), ignored: BTreeMap::new() }
+    pub fn new(tag: u16) -> Self {
+        Self { groups: Arena::new(tag), groups_by_name: Shared::default(), ignored: Shared::default() }
+    }
+
+    /// The pairs that the user has told to ignore each other.
+    pub(super) fn ignored_pairs(&self) -> Vec<[u32; 2]> {
+        let entries =
+            self.ignored.iter().flat_map(|(&a, list)| list.bodies.iter().map(move |&(b, reason)| (a, b, reason)));
+        entries.filter(|&(a, b, reason)| a < b && reason == NONE).map(|(a, b, _)| [a, b]).collect()
+    }
+
+    /// A list that is pending has to exist, even if it is empty.
+    pub(super) fn open_list(&mut self, body: u32) {
+        self.ignored.entry(body).or_default();
+    }
+
+    /// Each list that has room, with its first record.
+    pub(super) fn placed_lists(&self) -> impl Iterator<Item = (u32, Vec<HullRecord>)> {
+        self.ignored.values().filter_map(|list| Some((list.room?.0, list.records())))
     }
 
     pub fn is_ignored(&self, a: u32, b: u32) -> bool {
@@ -119,10 +146,7 @@ impl Model {
     pub(super) fn ignore_list_writes(&self) -> impl Iterator<Item = HullWrite> {
         let lists = self.changes.ignore_lists.keys().filter_map(|body| self.filters.ignored.get(body));
         lists.flat_map(|list| {
-            let entries = [(list.bodies.len() as u32, NONE)].into_iter().chain(list.bodies.iter().copied());
-            let record = |(data, reason)| HullRecord { vector: glam::Vec3::X * reason as i32 as f32, data };
-            let records: Vec<_> = entries.map(record).collect();
-            HullWrite::all(list.room.map_or(0, |(first, _)| first), &records).collect::<Vec<_>>()
+            HullWrite::all(list.room.map_or(0, |(first, _)| first), &list.records()).collect::<Vec<_>>()
         })
     }
 }

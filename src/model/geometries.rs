@@ -4,20 +4,25 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::Model;
-use crate::id::Arena;
+use crate::arena::{Arena, StoredArena};
 use crate::layout::{HullWrite, PROXY_RESHAPED};
 use crate::shape::records::{self, Core};
 use crate::shape::{Form, Level};
-use crate::{Error, GeometryId, Result};
+use crate::{Error, Geometry, GeometryId, Result};
+use std::ops::Range;
 
+#[derive(Clone)]
 pub struct GeometryRecord {
     pub form: Form,
     pub core: Core,
+    /// What it was made from, unless it is a level, which can tell that itself.
+    convex: Option<Geometry>,
     pub users: u32,
     /// The shapes that use it, if it is a level.
     pub placements: BTreeSet<u32>,
 }
 
+#[derive(Clone)]
 pub struct Geometries {
     pub arena: Arena<GeometryId, GeometryRecord>,
     pub room: Room,
@@ -27,21 +32,38 @@ pub struct Geometries {
     has_sent_shared: bool,
 }
 
+impl GeometryRecord {
+    fn new(geometry: &Geometry, form: Form, room: &mut Room) -> Self {
+        let count = own_records(&form);
+        let first = (count > 0).then(|| room.take(count));
+        let own = first.map(|first| form.hull.as_deref().map_or(Core { first, size: 0 }, |hull| Core::of(hull, first)));
+        let convex = form.level.is_none().then(|| geometry.clone());
+        Self { core: own.unwrap_or(Core::shared(form.kind)), convex, form, users: 0, placements: BTreeSet::new() }
+    }
+
+    pub fn definition(&self) -> Geometry {
+        let level = || Geometry::of_level(self.form.level.clone().expect("it is convex or a level"));
+        self.convex.clone().unwrap_or_else(level)
+    }
+}
+
+/// A geometry as a snapshot has it.
+#[derive(serde::Serialize, serde::Deserialize)]
+pub struct StoredGeometry {
+    geometry: Geometry,
+    /// The cells of a height field that the next tick changes.
+    reshaped: Vec<[u32; 2]>,
+}
+
 /// How many records it has of its own.
 fn own_records(form: &Form) -> u32 {
     form.level.as_ref().map_or(0, |level| level.records.len() as u32) + form.hull.as_deref().map_or(0, records::count)
 }
 
 impl Geometries {
-    pub fn new(world: u16) -> Self {
+    pub fn new(tag: u16) -> Self {
         let room = Room { end: records::shared().len() as u32, gaps: BTreeMap::new() };
-        Self {
-            arena: Arena::new(world),
-            room,
-            unsent: BTreeSet::new(),
-            edited: BTreeMap::new(),
-            has_sent_shared: false,
-        }
+        Self { arena: Arena::new(tag), room, unsent: BTreeSet::new(), edited: BTreeMap::new(), has_sent_shared: false }
     }
 
     /// How many records the GPU has to have room for.
@@ -55,14 +77,30 @@ impl Geometries {
         self.room.end + if self.room.gap_for(count).is_some() { 0 } else { count }
     }
 
-    pub fn add(&mut self, form: Form) -> GeometryId {
-        let count = own_records(&form);
-        let first = (count > 0).then(|| self.room.take(count));
-        let own = first.map(|first| form.hull.as_deref().map_or(Core { first, size: 0 }, |hull| Core::of(hull, first)));
-        let core = own.unwrap_or(Core::shared(form.kind));
-        let id = self.arena.insert(GeometryRecord { core, form, users: 0, placements: BTreeSet::new() });
-        self.unsent.extend(own.map(|_| id.index()));
+    pub fn add(&mut self, geometry: &Geometry, form: Form) -> GeometryId {
+        let has_records = own_records(&form) > 0;
+        let id = self.arena.insert(GeometryRecord::new(geometry, form, &mut self.room));
+        self.unsent.extend(has_records.then_some(id.index()));
         id
+    }
+
+    pub(super) fn stored(&self, next_tick: u64) -> StoredArena<StoredGeometry> {
+        self.arena.stored(|slot, record| {
+            let edited = record.form.level.as_ref().filter(|_| self.edited.contains_key(&slot));
+            let reshaped = edited.map_or(Vec::new(), |level| level.cells_changed_in(next_tick as u32));
+            StoredGeometry { geometry: record.definition(), reshaped }
+        })
+    }
+
+    pub(super) fn restore(&mut self, stored: &StoredArena<StoredGeometry>, next_tick: u64) -> Result<()> {
+        self.has_sent_shared = true;
+        self.arena.restore(stored, |StoredGeometry { geometry, reshaped }| {
+            let mut form = geometry.form()?;
+            if let Some(level) = form.level.as_mut().filter(|_| !reshaped.is_empty()) {
+                Arc::make_mut(level).mark_changed(reshaped, next_tick as u32)?;
+            }
+            Ok(GeometryRecord::new(geometry, form, &mut self.room))
+        })
     }
 
     pub fn remove(&mut self, slot: u32) {
@@ -103,6 +141,33 @@ impl Geometries {
 }
 
 impl Model {
+    /// The writes that give some spans of the GPU's records what this model has there.
+    pub fn hull_writes_over(&self, spans: &[Range<u32>]) -> Vec<HullWrite> {
+        if spans.is_empty() {
+            return Vec::new();
+        }
+        let mut sorted = spans.to_vec();
+        sorted.sort_unstable_by_key(|span| span.start);
+        sorted.dedup_by(|next, last| (next.start <= last.end).then(|| last.end = last.end.max(next.end)).is_some());
+        let mut writes = Vec::new();
+        let mut add = |first: u32, records: &[crate::layout::HullRecord]| {
+            let end = first + records.len() as u32;
+            for span in
+                sorted[sorted.partition_point(|span| span.end <= first)..].iter().take_while(|span| span.start < end)
+            {
+                let (from, to) = (span.start.max(first), span.end.min(end));
+                writes.extend(HullWrite::all(from, &records[(from - first) as usize..(to - first) as usize]));
+            }
+        };
+        add(0, &records::shared());
+        for (_, GeometryRecord { form, core, .. }) in self.geometries.arena.iter() {
+            form.hull.iter().for_each(|hull| add(core.first, &records::encode(hull)));
+            form.level.iter().for_each(|level| add(core.first, &level.records));
+        }
+        self.filters.placed_lists().for_each(|(first, records)| add(first, &records));
+        writes
+    }
+
     /// `edit` is given the next tick's number, and returns the records that it changed.
     pub fn edit_level(
         &mut self,
@@ -125,6 +190,7 @@ impl Model {
 }
 
 /// A first-fit allocator of ranges.
+#[derive(Clone)]
 pub struct Room {
     end: u32,
     /// By start, the length of each free range below the end. No two touch.

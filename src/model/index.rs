@@ -67,7 +67,7 @@ impl Index {
     }
 
     fn catch_up(&mut self, model: &Model) {
-        self.entries.resize_with(model.shapes.slot_count() as usize, || None);
+        self.entries.resize_with(self.is_changed.len().max(model.shapes.slot_count() as usize), || None);
         self.wear += self.changed.len();
         // Building anew is cheaper than moving most of the leaves, and gives a better tree.
         let rebuilds = 4 * self.changed.len() > model.shapes.len() || self.wear > 16 * model.shapes.len();

@@ -5,7 +5,7 @@ use glam::{DVec3, Mat3, Quat, Vec3};
 use crate::{BodyId, JointId, Pose, layout};
 
 /// What a joint allows. [`Joint`] has a constructor for each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum JointKind {
     /// Any rotation about a point.
@@ -45,7 +45,7 @@ impl JointKind {
 }
 
 /// A PID controller of a joint's position. It is solved implicitly, so no gain makes it unstable.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[must_use]
 pub struct Servo {
     pub(crate) gains: Vec3,
@@ -64,14 +64,14 @@ impl Servo {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Drive {
     Motor { max_force: f32 },
     Servo(Servo),
 }
 
 /// Where a joint is.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Frames {
     /// As the bodies stand when it is given. Only a wheel has a second axis.
     World {
@@ -131,7 +131,7 @@ impl Frames {
 /// assert!((world.joint(hinge)?.state()?.angle.unwrap() - 1.5).abs() < 0.01);
 /// # Ok::<(), Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[must_use]
 pub struct Joint {
     pub(crate) kind: JointKind,

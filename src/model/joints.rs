@@ -6,10 +6,12 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 
 use super::joint_definition::Frames;
 use super::{BodyType, MOST_IN_FLIGHT, Model};
-use crate::id::Arena;
+use crate::arena::{Arena, StoredArena};
 use crate::layout::{self, Anchor, GEAR_LANES, JOINT_LANES, JointReport, JointWrite, NONE, TargetWrite};
+use crate::shared::Shared;
 use crate::{Joint, JointId, JointInfo, JointKind, Pose, Result, check};
 
+#[derive(Clone)]
 pub struct JointRecord {
     pub joint: Joint,
     /// The slots of a, unless that is the world, and b.
@@ -17,38 +19,72 @@ pub struct JointRecord {
     /// All that it acts on, which for a gear is up to four.
     pub members: Vec<u32>,
     /// Those that were dynamic when it took its colour.
-    claimed: Vec<u32>,
-    lane: u32,
+    pub(super) claimed: Vec<u32>,
+    pub(super) lane: u32,
     /// The first tick whose report is of this joint and was asked for.
-    reported_from: u64,
+    pub(super) reported_from: u64,
     /// The last report, with its tick.
     pub report: (u64, JointReport),
     /// Whether the host has heard that it broke.
     pub is_broken: bool,
 }
 
+#[derive(Clone)]
 pub struct Joints {
     pub arena: Arena<JointId, JointRecord>,
     /// By body, its joints.
-    attached: BTreeSet<(u32, u32)>,
+    attached: Shared<BTreeSet<(u32, u32)>>,
     /// By body, a bit for each colour that its joints have.
-    colors: HashMap<u32, u32>,
+    colors: Shared<HashMap<u32, u32>>,
     pub lanes: [u32; JOINT_LANES as usize],
     pub with_extras: u32,
     pub mirrored: u32,
     /// The tick in which each broken joint gives up its slot.
-    burials: VecDeque<(u64, JointId)>,
+    pub(super) burials: VecDeque<(u64, JointId)>,
     /// For the next tick: by slot, the flags of a whole write; and the slots whose targets alone go up.
-    written: BTreeMap<u32, u32>,
-    stirred: BTreeSet<u32>,
+    pub(super) written: BTreeMap<u32, u32>,
+    pub(super) stirred: BTreeSet<u32>,
+}
+
+/// A joint as a snapshot has it, but for its state on the GPU.
+#[derive(serde::Serialize, serde::Deserialize)]
+pub struct StoredJoint {
+    joint: Joint,
+    color: Option<u32>,
+    reported_from: u64,
+    report: (u64, JointReport),
+    is_broken: bool,
+}
+
+impl JointRecord {
+    fn new(joint: Joint, bodies: (Option<u32>, u32), reported_from: u64) -> Self {
+        let report =
+            (0, JointReport { coordinates: glam::Vec3::X * joint.first_coordinate(), ..JointReport::default() });
+        Self {
+            joint,
+            bodies,
+            members: Vec::new(),
+            claimed: Vec::new(),
+            lane: 0,
+            reported_from,
+            report,
+            is_broken: false,
+        }
+    }
+
+    pub(super) fn stored(&self) -> StoredJoint {
+        let Self { joint, reported_from, report, is_broken, .. } = *self;
+        let color = Some(self.lane % GEAR_LANES).filter(|&color| color < layout::UNCOLORED);
+        StoredJoint { joint, color, reported_from, report, is_broken }
+    }
 }
 
 impl Joints {
-    pub fn new(world: u16) -> Self {
+    pub fn new(tag: u16) -> Self {
         Self {
-            arena: Arena::new(world),
-            attached: BTreeSet::new(),
-            colors: HashMap::new(),
+            arena: Arena::new(tag),
+            attached: Shared::default(),
+            colors: Shared::default(),
             lanes: [0; JOINT_LANES as usize],
             with_extras: 0,
             mirrored: 0,
@@ -98,9 +134,13 @@ impl Model {
             }
         };
         let (a, b) = match (joint.bodies, joint.partners) {
-            (Some((a, b)), _) => (a.map(|a| self.bodies.slot_of(a)).transpose()?, self.bodies.slot_of(b)?),
-            (_, Some([first, second])) => (Some(partner(first)?), partner(second)?),
-            _ => unreachable!("a joint has bodies or partners"),
+            (Some((a, b)), None) if joint.kind != JointKind::Gear => {
+                (a.map(|a| self.bodies.slot_of(a)).transpose()?, self.bodies.slot_of(b)?)
+            }
+            (None, Some([first, second])) if joint.kind == JointKind::Gear => (Some(partner(first)?), partner(second)?),
+            _ => {
+                return Err(check::invalid("kind", joint.kind, "a gear of two joints, or another kind between bodies"));
+            }
         };
         if a == Some(b) {
             return Err(check::invalid(
@@ -112,24 +152,36 @@ impl Model {
         Ok((a, b))
     }
 
-    pub fn add_joint(&mut self, joint: Joint, bodies: (Option<u32>, u32)) -> JointId {
+    /// Finds all that a joint acts on, once its record has its bodies.
+    fn attach_joint(&mut self, slot: u32) {
+        let JointRecord { joint, bodies, .. } = self.joints.arena[slot];
         let of_partners =
             joint.partners.into_iter().flatten().flat_map(|id| self.joints.arena[id.index()].members.clone());
-        let members = Vec::from_iter(BTreeSet::from_iter(of_partners.chain(bodies.0).chain([bodies.1])));
-        let coordinates = glam::Vec3::X * joint.first_coordinate();
-        let id = self.joints.arena.insert(JointRecord {
-            joint,
-            bodies,
-            members: members.clone(),
-            claimed: Vec::new(),
-            lane: 0,
-            reported_from: self.next_tick,
-            report: (0, JointReport { coordinates, ..JointReport::default() }),
-            is_broken: false,
-        });
-        let slot = id.index();
-        self.joints.attached.extend(members.into_iter().map(|body| (body, slot)));
+        let members = BTreeSet::from_iter(of_partners.chain(bodies.0).chain([bodies.1]));
+        self.joints.attached.extend(members.iter().map(|&body| (body, slot)));
+        self.joints.arena[slot].members = members.into_iter().collect();
         self.joints.count(&joint, 1);
+    }
+
+    pub(super) fn restore_joints(&mut self, stored: &StoredArena<StoredJoint>) -> Result<()> {
+        self.joints.arena.restore(stored, |&StoredJoint { joint, reported_from, report, is_broken, .. }| {
+            Ok(JointRecord { reported_from, report, is_broken, ..JointRecord::new(joint, (None, 0), 0) })
+        })?;
+        let (gears, others): (Vec<_>, Vec<_>) =
+            stored.iter().partition(|(_, stored)| stored.joint.kind == JointKind::Gear);
+        for (slot, StoredJoint { joint, color, .. }) in others.into_iter().chain(gears) {
+            self.joints.arena[slot].bodies = self.check_joint(joint)?;
+            self.attach_joint(slot);
+            self.claim_color(slot, color.unwrap_or(NONE).min(layout::UNCOLORED));
+            self.keep_apart(slot, !joint.collides, false);
+        }
+        Ok(())
+    }
+
+    pub fn add_joint(&mut self, joint: Joint, bodies: (Option<u32>, u32)) -> JointId {
+        let id = self.joints.arena.insert(JointRecord::new(joint, bodies, self.next_tick));
+        let slot = id.index();
+        self.attach_joint(slot);
         self.joints.written.insert(slot, layout::JOINT_FRESH);
         self.take_color(slot);
         self.send_anchors(slot);
@@ -139,10 +191,15 @@ impl Model {
 
     /// The lowest that is free on all its dynamic bodies.
     fn take_color(&mut self, slot: u32) {
+        let members = self.joints.arena[slot].members.iter();
+        let taken = members.filter_map(|body| self.joints.colors.get(body)).fold(0, |all, own| all | own);
+        self.claim_color(slot, taken.trailing_ones());
+    }
+
+    fn claim_color(&mut self, slot: u32, color: u32) {
         let Joints { arena, colors, lanes, written, .. } = &mut self.joints;
         let record = &mut arena[slot];
         let dynamic = record.members.iter().copied().filter(|&body| self.bodies[body].body_type == BodyType::Dynamic);
-        let color = dynamic.clone().filter_map(|body| colors.get(&body)).fold(0, |all, own| all | own).trailing_ones();
         record.claimed = dynamic.filter(|_| color < layout::COLOR_COUNT).collect();
         record.claimed.iter().for_each(|&body| *colors.entry(body).or_default() |= 1 << color);
         record.lane = color + u32::from(record.joint.kind == JointKind::Gear) * GEAR_LANES;
@@ -197,6 +254,11 @@ impl Model {
             ));
         }
         self.joints.arena[slot].joint = joint;
+        let id = self.joints.arena.id_at(slot);
+        self.note(|| match joint == old.target(joint.target) {
+            true => super::Command::SetTarget(id, joint.target),
+            false => super::Command::SetJoint(id, Box::new(joint)),
+        });
         let Joint { target, target_rotation, steering_angle, .. } = joint;
         if joint == (Joint { target, target_rotation, steering_angle, ..old }) {
             self.joints.stirred.extend((joint != old).then_some(slot));
@@ -238,11 +300,13 @@ impl Model {
         while let Some(slot) = { self.joints.of_body(body).next() } {
             self.remove_joint(slot, false);
         }
-        self.joints.colors.remove(&body);
+        if self.joints.colors.contains_key(&body) {
+            self.joints.colors.remove(&body);
+        }
     }
 
     pub(super) fn resend_joints(&mut self) {
-        for slot in self.joints.arena.iter().map(|(slot, _)| slot).collect::<Vec<_>>() {
+        for slot in self.joints.arena.slots() {
             self.joints.arena[slot].reported_from = self.next_tick;
             self.joints.written.entry(slot).or_default();
         }
@@ -263,7 +327,7 @@ impl Model {
     /// Whether its report is neither missing nor left over from before its mirror was switched off.
     pub fn is_joint_mirrored(&self, slot: u32) -> bool {
         let record = &self.joints.arena[slot];
-        self.is_mirrored
+        self.config.mirror
             && record.joint.is_mirrored
             && (record.report.0 == 0 || record.report.0 >= record.reported_from)
     }
@@ -305,7 +369,7 @@ impl Model {
         (written.iter().map(write).collect(), targets.map(target_write).collect())
     }
 
-    fn joint_write(&self, JointRecord { joint, bodies: (a, b), lane, .. }: &JointRecord) -> JointWrite {
+    pub fn joint_write(&self, JointRecord { joint, bodies: (a, b), lane, .. }: &JointRecord) -> JointWrite {
         let [in_a, in_b] = joint.frames.poses();
         let anchor = |pose: Pose, is_world: bool| {
             let (cell, point) =
@@ -319,7 +383,7 @@ impl Model {
                 body_b: *b,
                 lane: *lane,
                 partners: joint.partners.map_or([0; 2], |partners| partners.map(JointId::index)),
-                is_reported: u32::from(joint.is_mirrored && self.is_mirrored),
+                is_reported: u32::from(joint.is_mirrored && self.config.mirror),
                 ..joint.on_gpu(self.cells)
             },
             freedoms: joint.freedoms(),

@@ -14,12 +14,12 @@ use crate::{BodyId, Result, layout};
 /// The most ticks in flight: four frames of eight steps.
 pub const MOST_IN_FLIGHT: u32 = 32;
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct Lives {
     /// The tick in which each body with a lifetime is removed.
-    expiries: BTreeSet<(u64, u32)>,
+    pub(super) expiries: crate::shared::Shared<BTreeSet<(u64, u32)>>,
     /// The tick in which each dead body gives up its slot.
-    burials: VecDeque<(u64, BodyId)>,
+    pub(super) burials: VecDeque<(u64, BodyId)>,
     /// How many bodies are known to be dead, and still have their slots.
     pub dead_bodies: usize,
 }
@@ -64,7 +64,7 @@ impl Model {
     /// A static body is always mirrored, since that costs nothing.
     fn is_hidden(&self, slot: u32) -> bool {
         let body = &self.bodies[slot];
-        body.body_type != BodyType::Static && !(body.traits.is_mirrored && self.is_mirrored)
+        body.body_type != BodyType::Static && !(body.traits.is_mirrored && self.config.mirror)
     }
 
     /// Brings the body's sight up to date, and returns the flags of its options.
@@ -89,12 +89,11 @@ impl Model {
         self.signal(slot, layout::EDIT_OPTIONS, flags);
     }
 
-    pub fn set_mirrored(&mut self, is_mirrored: bool) {
-        if std::mem::replace(&mut self.is_mirrored, is_mirrored) != is_mirrored {
-            let moving = self.bodies.iter().filter(|(_, body)| body.body_type != BodyType::Static);
-            moving.map(|(slot, _)| slot).collect::<Vec<_>>().into_iter().for_each(|slot| self.send_options(slot));
-            self.resend_joints();
-        }
+    /// For a change to the world's own setting.
+    pub(super) fn review_mirror(&mut self) {
+        let moving = self.bodies.iter().filter(|(_, body)| body.body_type != BodyType::Static);
+        moving.map(|(slot, _)| slot).collect::<Vec<_>>().into_iter().for_each(|slot| self.send_options(slot));
+        self.resend_joints();
     }
 
     /// An edit with no vector or position.
@@ -108,7 +107,9 @@ impl Model {
         if let Some(old) = std::mem::replace(&mut self.bodies[slot].expiry, expiry) {
             self.lives.expiries.remove(&(old, slot));
         }
-        self.lives.expiries.extend(expiry.map(|tick| (tick, slot)));
+        if let Some(tick) = expiry {
+            self.lives.expiries.insert((tick, slot));
+        }
     }
 
     pub(super) fn note_killed(&mut self, slot: u32, tick: u64) {

@@ -7,6 +7,7 @@ use glam::{DVec3, Quat, Vec3};
 use super::Model;
 use crate::Pose;
 use crate::layout::{BODY_ASLEEP, BODY_FROZEN, BODY_TELEPORTED, BodyReport};
+use crate::shared::Pages;
 
 /// A stamp that is ahead of a report by more than this is really an old one that has wrapped round.
 const FURTHEST_AHEAD: u32 = 1 << 16;
@@ -32,7 +33,7 @@ impl Stamp {
 }
 
 /// Whether a body's entry can be trusted.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Sight {
     #[default]
     Current,
@@ -43,7 +44,7 @@ pub enum Sight {
     Gone,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
 pub struct Mirrored {
     pub pose: Pose,
     pub velocity: Vec3,
@@ -51,12 +52,17 @@ pub struct Mirrored {
     pub is_frozen: bool,
     pub is_asleep: bool,
     pub sight: Sight,
-    is_among_moved: bool,
     /// By field, the low bits of the first tick whose report knows of its last setter.
+    #[serde(skip)]
     stamps: [u32; 8],
 }
 
 impl Mirrored {
+    /// As it is with no tick in flight before `tick`.
+    pub fn settled(self, tick: u64) -> Self {
+        Self { stamps: [tick as u32; 8], ..self }
+    }
+
     /// Keeps reports from before `tick` off the field.
     pub fn stamp(&mut self, field: Stamp, tick: u64) {
         self.stamps[field.index()] = tick as u32;
@@ -86,24 +92,21 @@ impl Mirrored {
     }
 }
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct Mirror {
-    pub bodies: Vec<Mirrored>,
-    /// Slots, each once.
-    moved: Vec<u32>,
+    pub bodies: Pages<Mirrored>,
     /// By slot, the translations that no report has yet included, with their ticks.
     translations: HashMap<u32, Vec<(u64, DVec3)>>,
 }
 
 impl Mirror {
     pub fn spawn(&mut self, slot: u32, body: &super::Body, tick: u64) {
-        self.bodies.resize(self.bodies.len().max(slot as usize + 1), Mirrored::default());
+        self.bodies.grow_to(slot as usize + 1, Mirrored::default());
         self.bodies[slot as usize] = Mirrored {
             pose: body.pose,
             velocity: body.velocity,
             angular_velocity: body.angular_velocity,
             stamps: [tick as u32; 8],
-            is_among_moved: self.bodies[slot as usize].is_among_moved,
             ..Mirrored::default()
         };
         self.translations.remove(&slot);
@@ -120,18 +123,29 @@ impl Mirror {
         self.bodies[slot as usize].pose.position += by;
         self.translations.entry(slot).or_default().push((tick, by));
     }
+}
 
-    pub fn note_moved(&mut self, slot: u32) {
-        if !std::mem::replace(&mut self.bodies[slot as usize].is_among_moved, true) {
-            self.moved.push(slot);
+/// The bodies whose pose has changed since the user last asked.
+#[derive(Default)]
+pub struct Moved {
+    /// Each once.
+    slots: Vec<u32>,
+    is_listed: Vec<bool>,
+}
+
+impl Moved {
+    pub fn note(&mut self, slot: u32) {
+        self.is_listed.resize(self.is_listed.len().max(slot as usize + 1), false);
+        if !std::mem::replace(&mut self.is_listed[slot as usize], true) {
+            self.slots.push(slot);
         }
     }
 
     /// In order.
-    pub fn take_moved(&mut self) -> Vec<u32> {
-        self.moved.iter().for_each(|&slot| self.bodies[slot as usize].is_among_moved = false);
-        self.moved.sort_unstable();
-        std::mem::take(&mut self.moved)
+    pub fn take(&mut self) -> Vec<u32> {
+        self.slots.iter().for_each(|&slot| self.is_listed[slot as usize] = false);
+        self.slots.sort_unstable();
+        std::mem::take(&mut self.slots)
     }
 }
 
@@ -167,7 +181,7 @@ impl Model {
     }
 
     pub fn note_moved(&mut self, slot: u32) {
-        self.mirror.note_moved(slot);
+        self.moved.note(slot);
         self.touch_shapes_of(slot);
     }
 

@@ -11,12 +11,15 @@ mod index;
 mod joint_definition;
 mod joint_layout;
 mod joints;
+mod journal;
 mod lives;
 mod mirror;
 mod news;
 mod playback;
+mod rewinding;
 mod shape_definition;
 mod shapes;
+mod stored;
 
 pub use bodies::BodyRecord;
 pub use body_definition::{Body, BodyType, Traits};
@@ -25,18 +28,27 @@ pub use fields::{Field, MOST_FIELDS, Region};
 pub use filters::Group;
 pub use index::{Entry, Index, bounds_of};
 pub use joint_definition::{Joint, JointKind, Servo};
+pub use journal::{BodyCommand, Command, ParticleCommand, Push};
 pub use lives::MOST_IN_FLIGHT;
 pub use mirror::{Mirrored, Sight, Stamp};
 pub use news::TickReport;
 pub use shape_definition::Shape;
+pub use stored::{StoredModel, check_slot};
 
-use crate::id::{Arena, new_world_tag};
+use crate::arena::Arena;
+use crate::config::Precedent;
+use crate::layout::Tick;
 use crate::math::Cells;
-use crate::{BodyId, ShapeId};
+use crate::{BodyId, Clock, Result, ShapeId, WorldConfig};
 
 pub struct Model {
     pub cells: Cells,
-    pub length_unit: f32,
+    pub config: WorldConfig,
+    /// Of the last recorded tick.
+    precedent: Precedent,
+    /// The edits of the next tick, while a recording is being made.
+    pub journal: Option<Vec<Command>>,
+    pub moved: mirror::Moved,
     pub particles: Arena<crate::ParticlesId, crate::particles::Set>,
     pub bodies: Arena<BodyId, BodyRecord>,
     pub shapes: Arena<ShapeId, shapes::ShapeRecord>,
@@ -49,7 +61,6 @@ pub struct Model {
     pub news: news::News,
     pub lives: lives::Lives,
     pub tick_seconds: f64,
-    is_mirrored: bool,
     index: index::IndexCell,
     /// The tick that edits made now belong to.
     pub next_tick: u64,
@@ -58,28 +69,45 @@ pub struct Model {
 }
 
 impl Model {
-    pub fn new(cells: Cells) -> Self {
-        let world = new_world_tag();
-        Self {
+    pub fn new(config: WorldConfig, cells: Cells, tag: u16) -> Result<Self> {
+        config.validate()?;
+        Ok(Self {
             cells,
-            bodies: Arena::new(world),
-            shapes: Arena::new(world),
-            geometries: geometries::Geometries::new(world),
-            joints: joints::Joints::new(world),
-            particles: Arena::new(world),
-            length_unit: 1.0,
+            config,
+            precedent: Precedent::default(),
+            journal: None,
+            moved: mirror::Moved::default(),
+            bodies: Arena::new(tag),
+            shapes: Arena::new(tag),
+            geometries: geometries::Geometries::new(tag),
+            joints: joints::Joints::new(tag),
+            particles: Arena::new(tag),
             mirror: mirror::Mirror::default(),
             playback: playback::Playback::default(),
-            filters: filters::Filters::new(world),
-            fields: fields::Fields::new(world),
+            filters: filters::Filters::new(tag),
+            fields: fields::Fields::new(tag),
             news: news::News::default(),
             lives: lives::Lives::default(),
-            tick_seconds: 1.0,
-            is_mirrored: true,
+            tick_seconds: Clock::new(config.rate)?.tick_seconds(),
             index: index::IndexCell::default(),
             next_tick: 1,
             changes: changes::Changes::default(),
             tally: changes::Tally::default(),
+        })
+    }
+
+    pub fn set_config(&mut self, config: WorldConfig) -> Result<()> {
+        config.validate()?;
+        self.tick_seconds = Clock::new(config.rate)?.tick_seconds();
+        if std::mem::replace(&mut self.config, config).mirror != config.mirror {
+            self.review_mirror();
         }
+        Ok(())
+    }
+
+    /// The physical half of the next tick's parameters.
+    pub fn next_params(&self) -> Tick {
+        let is_hashed = u32::from(self.config.hashes || self.journal.is_some());
+        self.precedent.followed_by(Tick { is_hashed, ..self.config.physics(self.tick_seconds as f32) })
     }
 }

@@ -3,27 +3,52 @@
 //! The GPU names things by slot, and by the time that its report arrives a slot may have changed hands.
 //! So what is removed is remembered until every tick that could name it has been taken in.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use glam::Vec3;
 
 use super::Model;
 use crate::layout::{self, BodyReport, ContactReport, Touch};
+use crate::shared::Shared;
 use crate::{BodyInfo, Contact, ContactPoint, Event, EventKind, Hit, ShapeId, ShapeInfo};
 
 /// The sections of a finished tick's report, in no particular order.
 pub struct TickReport<'a> {
     pub tick: u64,
-    pub bodies: &'a [BodyReport],
-    pub touches: &'a [Touch],
-    pub hits: &'a [layout::Hit],
+    pub bodies: Cow<'a, [BodyReport]>,
+    pub touches: Cow<'a, [Touch]>,
+    pub hits: Cow<'a, [layout::Hit]>,
     pub omitted_hits: u32,
-    pub contacts: &'a [ContactReport],
-    pub joints: &'a [layout::JointReport],
+    pub contacts: Cow<'a, [ContactReport]>,
+    pub joints: Cow<'a, [layout::JointReport]>,
+    pub sets: Vec<crate::particles::SetReport>,
+    pub hash: Option<u64>,
     pub has_sleep_events: bool,
 }
 
+impl TickReport<'_> {
+    pub fn into_owned(self) -> TickReport<'static> {
+        TickReport {
+            tick: self.tick,
+            bodies: self.bodies.into_owned().into(),
+            touches: self.touches.into_owned().into(),
+            hits: self.hits.into_owned().into(),
+            omitted_hits: self.omitted_hits,
+            contacts: self.contacts.into_owned().into(),
+            joints: self.joints.into_owned().into(),
+            sets: self.sets,
+            hash: self.hash,
+            has_sleep_events: self.has_sleep_events,
+        }
+    }
+}
+
+/// How many ticks' hashes are kept.
+const KEPT_HASHES: usize = 256;
+
 /// By slot, and by the first tick that it was not part of.
+#[derive(Clone)]
 pub(super) struct Graveyard<T>(BTreeMap<(u32, u64), T>);
 
 impl<T> Default for Graveyard<T> {
@@ -42,6 +67,11 @@ impl<T: Clone> Graveyard<T> {
         self.0.range((slot, tick + 1)..=(slot, u64::MAX)).next().map(|(_, value)| value.clone())
     }
 
+    /// Those that are still remembered.
+    pub(super) fn graves(&self) -> Vec<T> {
+        self.0.values().cloned().collect()
+    }
+
     fn forget_through(&mut self, tick: u64) {
         self.0.retain(|&(_, gone), _| gone > tick);
     }
@@ -51,13 +81,31 @@ impl<T: Clone> Graveyard<T> {
 pub struct News {
     pub events: VecDeque<Event>,
     /// By sensor, what is in it.
-    pub visitors: HashMap<ShapeId, BTreeMap<ShapeId, ShapeInfo>>,
+    pub visitors: Shared<BTreeMap<ShapeId, BTreeMap<ShapeId, ShapeInfo>>>,
     /// By the slots of their shapes, in order.
-    pub contacts: BTreeMap<(u32, u32), Vec<Contact>>,
+    pub contacts: Shared<BTreeMap<(u32, u32), Vec<Contact>>>,
+    /// With their ticks, oldest first.
+    pub hashes: VecDeque<(u64, u64)>,
     pub(super) levels: Graveyard<std::sync::Arc<crate::shape::Level>>,
     pub(super) joints: Graveyard<crate::JointInfo>,
-    bodies: Graveyard<BodyInfo>,
-    shapes: Graveyard<ShapeInfo>,
+    pub(super) bodies: Graveyard<BodyInfo>,
+    pub(super) shapes: Graveyard<ShapeInfo>,
+}
+
+impl News {
+    /// Without the events.
+    pub(super) fn checkpoint(&self) -> Self {
+        Self {
+            events: VecDeque::new(),
+            visitors: self.visitors.clone(),
+            contacts: self.contacts.clone(),
+            hashes: self.hashes.clone(),
+            levels: self.levels.clone(),
+            joints: self.joints.clone(),
+            bodies: self.bodies.clone(),
+            shapes: self.shapes.clone(),
+        }
+    }
 }
 
 impl Model {
@@ -95,15 +143,15 @@ impl Model {
 
     pub fn take_in(&mut self, report: &TickReport<'_>) {
         let tick = report.tick;
-        self.mirror_in(tick, report.bodies);
+        self.mirror_in(tick, &report.bodies);
         let mut newsworthy: Vec<_> = report.bodies.iter().filter(|body| body.flags & layout::BODY_NEWS != 0).collect();
         newsworthy.sort_unstable_by_key(|body| body.body);
         let sleep_flag = |flag| if report.has_sleep_events { flag } else { 0 };
 
         self.announce(tick, &newsworthy, sleep_flag(layout::BODY_WOKE), EventKind::Wake);
-        self.take_in_touches(tick, report.touches);
+        self.take_in_touches(tick, &report.touches);
         self.take_in_hits(report);
-        let broken = self.take_in_joints(tick, report.joints);
+        let broken = self.take_in_joints(tick, &report.joints);
         self.news.events.extend(broken.into_iter().map(|joint| Event { tick, kind: EventKind::JointBreak(joint) }));
         self.announce(tick, &newsworthy, sleep_flag(layout::BODY_SLEPT), EventKind::Sleep);
         self.announce(tick, &newsworthy, layout::BODY_FROZE, EventKind::Frozen);
@@ -114,6 +162,11 @@ impl Model {
             }
         }
         report.contacts.iter().for_each(|contact| self.take_in_contact(tick, contact));
+        for set in &report.sets {
+            self.particles.slot_of(set.id).into_iter().for_each(|slot| self.particles[slot].take_in(set));
+        }
+        self.news.hashes.extend(report.hash.map(|hash| (tick, hash)));
+        self.news.hashes.drain(..self.news.hashes.len().saturating_sub(KEPT_HASHES));
     }
 
     /// Called once nothing more will be asked about a tick.
@@ -180,7 +233,7 @@ impl Model {
         if a < b { (first, second, 1.0) } else { (second, first, -1.0) }
     }
 
-    fn take_in_hits(&mut self, &TickReport { tick, hits, omitted_hits, .. }: &TickReport<'_>) {
+    fn take_in_hits(&mut self, &TickReport { tick, ref hits, omitted_hits, .. }: &TickReport<'_>) {
         let mut hits: Vec<_> = hits.iter().collect();
         hits.sort_unstable_by_key(|hit| (hit.a.min(hit.b), hit.a.max(hit.b)));
         for hit in hits {

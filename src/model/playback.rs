@@ -40,6 +40,9 @@ pub struct Playback {
     /// The ticks after `shown`.
     queue: VecDeque<Vec<Move>>,
     shown: u64,
+    /// After a rollback to before `shown`: the last tick that has come again, and the moves up to it. They are
+    /// held back until it is `shown`, so that the past is not seen twice.
+    redone: Option<(u64, Vec<Move>)>,
     /// In ticks, as are the rest: where the clock is, and where the playhead would be if reports allowed.
     clock: f64,
     playhead: f64,
@@ -67,11 +70,45 @@ impl Playback {
     }
 
     pub fn take_in(&mut self, tick: u64, moves: impl Iterator<Item = Move>) {
-        if self.is_on {
+        if let Some((_, mut held)) = self.redone.take() {
+            held.extend(moves);
+            self.redo(tick, held);
+        } else if self.is_on {
             self.is_prompt = false;
             self.queue.push_back(moves.collect());
             self.playhead = self.playhead.max(tick as f64 - MOST_QUEUED as f64);
             self.catch_up();
+        }
+    }
+
+    /// The ticks after `finished` are void. `corrections` has the poses that the void ones had changed.
+    pub fn rewind(&mut self, finished: u64, corrections: Vec<Move>) {
+        if !self.is_on {
+            return;
+        }
+        self.queue.truncate(finished.saturating_sub(self.shown) as usize);
+        match self.queue.back_mut() {
+            Some(last) => last.extend(corrections),
+            None => {
+                let held = self.redone.take().map_or(Vec::new(), |(_, held)| held);
+                self.redo(finished, [held, corrections].concat());
+            }
+        }
+    }
+
+    fn redo(&mut self, tick: u64, moves: Vec<Move>) {
+        if tick < self.shown {
+            // Only the last move of each body counts, and rollbacks may follow each other without end.
+            let last: std::collections::HashMap<_, _> = moves.into_iter().map(|moved| (moved.0, moved)).collect();
+            self.redone = Some((tick, last.into_values().collect()));
+            return;
+        }
+        for (slot, pose, is_teleport) in moves {
+            let span = &mut self.spans[slot as usize];
+            let is_moving = span.tick == tick && !is_teleport;
+            // It keeps its pace, and is moved bodily by the correction.
+            let from = Pose::new(pose.position + span.from.position - span.to.position, span.from.rotation);
+            *span = Span { from: if is_moving { from } else { pose }, to: pose, tick };
         }
     }
 

@@ -8,7 +8,7 @@ use crate::{GeometryId, Result, check};
 const HIT_SPEED: f32 = 1.0;
 
 /// What a shape is made of.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Material {
     pub density: f32,
     pub friction: f32,
@@ -18,7 +18,7 @@ pub struct Material {
 
 /// The definition of a shape: a geometry, placed in a body, with a material.
 /// [`ShapeMut`](crate::ShapeMut) changes any of it later.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 #[must_use]
 pub struct Shape {
     pub(crate) geometry: GeometryId,

@@ -7,6 +7,7 @@ use crate::layout::{self, PROXY_EDITED, PROXY_FRESH};
 use crate::shape::{Form, Mass};
 use crate::{Error, Result, ShapeId, check};
 
+#[derive(Clone)]
 pub struct ShapeRecord {
     pub body: u32,
     pub shape: Shape,
@@ -93,7 +94,7 @@ impl Model {
         self.touch_shape(slot);
     }
 
-    fn count_shape(&mut self, slot: u32, shape: &Shape, by: i32) {
+    pub(super) fn count_shape(&mut self, slot: u32, shape: &Shape, by: i32) {
         let geometry = &mut self.geometries.arena[shape.geometry.index()];
         match &geometry.form.level {
             Some(_) if by > 0 => drop(geometry.placements.insert(slot)),
@@ -128,7 +129,7 @@ impl Model {
     }
 
     /// All zero for an empty slot, or a shape of a disabled body.
-    pub(super) fn gpu_shape(&self, slot: u32) -> layout::Shape {
+    pub fn gpu_shape(&self, slot: u32) -> layout::Shape {
         let Some(ShapeRecord { body, shape }) =
             self.shapes.get(slot).filter(|record| self.bodies[record.body].is_enabled)
         else {

@@ -2,7 +2,7 @@ use glam::{DVec3, Vec3};
 
 use crate::{BodyId, Mesh, Pose, Result, check};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 enum Cut {
     Grid { corner: DVec3, edges: [Vec3; 2], count: [u32; 2] },
     Mesh { mesh: Mesh, pose: Pose },
@@ -10,7 +10,7 @@ enum Cut {
 }
 
 /// Particles that are linked, for [`Matter::fabric`](crate::Matter::fabric). They are numbered from 0, and last as long as their set.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[must_use]
 pub struct Fabric {
     cut: Cut,

@@ -3,7 +3,7 @@ use glam::Vec3;
 use super::Fabric;
 use crate::{Result, check, layout};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Kind {
     Fluid,
     Grains,
@@ -32,11 +32,11 @@ pub enum Kind {
 /// assert!(read.particles().unwrap().iter().all(|particle| particle.position.y < 0.2));
 /// # Ok::<(), Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[must_use]
 pub struct Matter {
     pub(crate) kind: Kind,
-    pub(crate) fabric: Option<Fabric>,
+    pub(crate) fabric: Option<std::sync::Arc<Fabric>>,
     pub(crate) radius: f32,
     friction: f32,
     restitution: f32,
@@ -92,7 +92,7 @@ impl Matter {
 
     /// Cloth, a rope or a soft body. Shapes meet its particles, so a radius under half their spacing leaves gaps.
     pub fn fabric(radius: f32, fabric: Fabric) -> Self {
-        Self { fabric: Some(fabric), ..Self::of(Kind::Fabric, radius) }
+        Self { fabric: Some(fabric.into()), ..Self::of(Kind::Fabric, radius) }
     }
 
     /// Between particles; with a shape they take the geometric mean. The default is 0.6, and for a fluid 0.
@@ -154,6 +154,9 @@ impl Matter {
 
     pub(crate) fn check(&self) -> Result<()> {
         check::size("radius", self.radius)?;
+        if (self.kind == Kind::Fabric) != self.fabric.is_some() {
+            return Err(check::invalid("kind", self.kind, "`Fabric` exactly if there is a fabric"));
+        }
         check::not_negative("friction", self.friction)?;
         check::within("restitution", self.restitution, 0.0..=1.0)?;
         check::not_negative("viscosity", self.viscosity.unwrap_or(0.0))?;

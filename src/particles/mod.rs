@@ -9,4 +9,6 @@ mod weave;
 pub use fabric::Fabric;
 pub use matter::{Kind, Matter};
 pub use particle::{Emitter, Particle, ParticleRead, ParticleState};
-pub use set::{Births, MOST_WATCHED, Set};
+pub use set::{MOST_WATCHED, Set, SetReport, StoredSet};
+#[cfg(feature = "files")]
+pub use weave::Weave;

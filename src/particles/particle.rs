@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3};
 use crate::{Result, check, layout};
 
 /// The definition of a particle of fluid, grains or debris.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[must_use]
 pub struct Particle {
     pub(crate) position: DVec3,
@@ -66,7 +66,7 @@ pub fn near(origin: DVec3, position: DVec3) -> Result<Vec3> {
 }
 
 /// A round nozzle that gives particles on the GPU, facing the way that they go.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[must_use]
 pub struct Emitter {
     pub(crate) particle: Particle,

@@ -5,12 +5,13 @@ use glam::{DVec3, IVec3, Vec3};
 use super::particle::near;
 use super::weave::Weave;
 use super::{Emitter, Matter, Particle, ParticleRead};
-use crate::id::Arena;
+use crate::arena::{Arena, StoredArena};
 use crate::math::Cells;
 use crate::{BodyId, EmitterId, Result, ShapeId, check, layout};
 
 pub const MOST_WATCHED: usize = (layout::STATUS_WORDS - layout::STATUS_SENSORS) as usize;
 
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct Pin {
     pub particle: u32,
     pub body: Option<BodyId>,
@@ -19,6 +20,7 @@ pub struct Pin {
     pub holds: bool,
 }
 
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct Source {
     nozzle: layout::Nozzle,
     rate: f64,
@@ -27,18 +29,19 @@ pub struct Source {
 }
 
 /// How many particles a set had had in all, and how many of them lived, at the end of some tick.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Births {
     pub born: u64,
     pub living: u32,
 }
 
+#[derive(Clone)]
 pub struct Set {
     pub matter: Matter,
     cells: Cells,
     /// Positions count from this cell's corner. The first particle chooses it.
     pub cell: Option<IVec3>,
-    pub weave: Weave,
+    pub weave: std::sync::Arc<Weave>,
     pub pins: Vec<Pin>,
     pub lightest: f32,
     /// Whether any particle has been given a lifetime.
@@ -57,18 +60,85 @@ pub struct Set {
     pub read: Option<ParticleRead>,
 }
 
+/// What a tick says of a set.
+#[derive(Clone)]
+pub struct SetReport {
+    pub id: crate::ParticlesId,
+    pub born: u64,
+    pub spawned: u32,
+    /// None if no particle could die.
+    pub living: Option<u32>,
+    pub sensors: Vec<(ShapeId, u32)>,
+}
+
+/// A set as a snapshot has it, but for the particles on the GPU.
+#[derive(serde::Serialize, serde::Deserialize)]
+pub struct StoredSet {
+    matter: Matter,
+    cell: Option<IVec3>,
+    pins: Vec<Pin>,
+    lightest: f32,
+    is_mortal: bool,
+    emitters: StoredArena<Source>,
+    sinks: Vec<layout::Field>,
+    watched: Vec<(ShapeId, Option<u32>)>,
+    births: Births,
+    given: Vec<layout::Particle>,
+    edits: Vec<layout::ParticleEdit>,
+}
+
 impl Set {
-    pub fn new(matter: Matter, cells: Cells, world: u16) -> Result<Self> {
+    /// No tick may be in flight.
+    pub fn stored(&self) -> StoredSet {
+        let Self { matter, cell, pins, lightest, is_mortal, sinks, watched, known: births, given, .. } = self.clone();
+        let (emitters, edits) =
+            (self.emitters.stored(|_, source| source.clone()), self.edits.values().copied().collect());
+        StoredSet { matter, cell, pins, lightest, is_mortal, emitters, sinks, watched, births, given, edits }
+    }
+
+    pub fn restored(stored: &StoredSet, cells: Cells, tag: u16) -> Result<Self> {
+        let mut set = Self::new(stored.matter.clone(), cells, tag)?;
+        check::within("the number of pins", stored.pins.len(), set.pins.len()..=set.pins.len())?;
+        check::within("the number of watched sensors", stored.watched.len(), 0..=MOST_WATCHED)?;
+        check::within("the particles born", stored.births.born, stored.births.living.into()..=u64::MAX / 2)?;
+        set.emitters.restore(&stored.emitters, |source| {
+            check::within("rate", source.rate, 0.0..=1e9)
+                .and(check::within("owed", source.owed, 0.0..=1.0))
+                .map(|_| source.clone())
+        })?;
+        Ok(Self {
+            cell: stored.cell,
+            pins: stored.pins.clone(),
+            lightest: stored.lightest,
+            is_mortal: stored.is_mortal,
+            sinks: stored.sinks.clone(),
+            watched: stored.watched.clone(),
+            born: stored.births.born,
+            known: stored.births,
+            given: stored.given.clone(),
+            edits: stored.edits.iter().map(|&edit| (edit.id, edit)).collect(),
+            ..set
+        })
+    }
+
+    pub fn take_in(&mut self, report: &SetReport) {
+        self.known = Births { born: report.born, living: report.living.unwrap_or(self.known.living + report.spawned) };
+        for (id, count) in &mut self.watched {
+            *count = report.sensors.iter().find(|(sensor, _)| sensor == id).map(|&(_, count)| count);
+        }
+    }
+
+    pub fn new(matter: Matter, cells: Cells, tag: u16) -> Result<Self> {
         matter.check()?;
         let mut set = Self {
             matter,
             cells,
             cell: None,
-            weave: Weave::default(),
+            weave: Default::default(),
             pins: Vec::new(),
             lightest: f32::MAX,
             is_mortal: false,
-            emitters: Arena::new(world),
+            emitters: Arena::new(tag),
             sinks: Vec::new(),
             watched: Vec::new(),
             born: 0,
@@ -81,7 +151,7 @@ impl Set {
         let pattern = fabric.pattern()?;
         set.cell = Some(set.cell_for(pattern.points[0])?);
         let points = pattern.points.iter().map(|&point| near(set.origin(), point)).collect::<Result<Vec<_>>>()?;
-        set.weave = Weave::new(&fabric, &points, pattern.triangles, set.matter.spacing())?;
+        set.weave = Weave::new(&fabric, &points, pattern.triangles, set.matter.spacing())?.into();
         for &(particle, held) in &fabric.pins {
             let point = held.map_or(Ok(points[particle as usize]), |(_, point)| check::local("point", point))?;
             set.pins.push(Pin { particle, body: held.map(|(body, _)| body), points: [point; 2], holds: true });
@@ -173,8 +243,7 @@ impl Set {
 
     /// The next tick has been recorded.
     pub fn close_tick(&mut self, dt: f32) {
-        let slots: Vec<_> = self.emitters.iter().map(|(slot, _)| slot).collect();
-        for (slot, nozzle) in slots.into_iter().zip(self.nozzles(dt)) {
+        for (slot, nozzle) in self.emitters.slots().into_iter().zip(self.nozzles(dt)) {
             let source = &mut self.emitters[slot];
             source.owed = (source.owed + source.rate * f64::from(dt)).fract();
             source.nozzle.emitted = source.nozzle.emitted.wrapping_add(nozzle.count);

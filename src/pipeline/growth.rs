@@ -62,6 +62,7 @@ impl Pipeline {
             (census.has_hits && params.strongest_hits > 0, Table::RankedHits, Table::Manifolds),
             (census.has_streams, Table::ContactReports, Table::Manifolds),
             (census.has_particles, Table::Splashes, Table::Bodies),
+            (params.is_hashed == 1, Table::Digests, Table::Bodies),
         ];
         lists.into_iter().filter(|list| list.0).try_for_each(|(_, list, source)| self.grow(list, self.capacity(source)))
     }

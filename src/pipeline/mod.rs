@@ -2,15 +2,20 @@
 
 mod growth;
 mod planning;
+mod rollback;
+mod saving;
 mod step;
 #[cfg(test)]
 mod tests;
+mod vault;
 mod warm_up;
 
+use std::borrow::Cow;
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
 use bytemuck::Zeroable;
+pub use saving::check_state;
 pub use warm_up::warm_up;
 
 use crate::gpu::{BindGroups, Columns, Gpu, Outgrown, Profile, Recorder};
@@ -19,7 +24,8 @@ use crate::model::{MOST_IN_FLIGHT, Model, TickReport};
 use crate::readback::{self, Arrival, Lengths, Receipt, Report, Ring, Slot};
 use crate::stages::{self, Forecast, Plan, edits, particles, tree};
 use crate::state::{self, Table};
-use crate::{Error, ParticlesId, RayBatch, Result, StepStats};
+use crate::{Error, ParticlesId, RayBatch, Recording, Result, StepStats};
+use vault::{Rewind, Vault};
 
 /// How many ticks the guess at a report's length goes back.
 const RECENT_TICKS: usize = 16;
@@ -28,6 +34,7 @@ struct Flight {
     plan: Plan,
     /// What this tick carries over into grown columns before it starts.
     outgrown: Outgrown,
+    rewind: Option<Rewind>,
     /// None while the tick is waiting to be recorded again.
     receipt: Option<Receipt>,
     stats: StepStats,
@@ -44,6 +51,9 @@ pub struct Pipeline {
     pub ray_batches: Vec<RayBatch>,
     /// As the last recorded tick has them.
     pub particle_arrays: HashMap<ParticlesId, particles::Arrays>,
+    pub recording: Option<Recording>,
+    history: rollback::History,
+    next_serial: u32,
     /// The fields as they were last uploaded.
     fields: Option<wgpu::Buffer>,
     recent_lengths: VecDeque<Lengths>,
@@ -70,6 +80,9 @@ impl Pipeline {
             stats: StepStats::default(),
             ray_batches: Vec::new(),
             particle_arrays: HashMap::new(),
+            recording: None,
+            history: rollback::History::default(),
+            next_serial: 0,
             fields: None,
             recent_lengths: VecDeque::new(),
             counters: Counters::zeroed(),
@@ -94,14 +107,8 @@ impl Pipeline {
     }
 
     /// Records the model's next tick, with its pending changes. On an error they stay pending.
-    pub fn record(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        model: &mut Model,
-        params: Tick,
-        substeps: u32,
-    ) -> Result<u64> {
-        self.unless_failed(|pipeline| pipeline.launch(encoder, model, params, substeps))
+    pub fn record(&mut self, encoder: &mut wgpu::CommandEncoder, model: &mut Model) -> Result<u64> {
+        self.unless_failed(|pipeline| pipeline.launch(encoder, model))
     }
 
     /// Once the device is lost, every call says so.
@@ -114,24 +121,22 @@ impl Pipeline {
         result
     }
 
-    fn launch(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        model: &mut Model,
-        params: Tick,
-        substeps: u32,
-    ) -> Result<u64> {
+    fn launch(&mut self, encoder: &mut wgpu::CommandEncoder, model: &mut Model) -> Result<u64> {
         if self.in_flight() >= MOST_IN_FLIGHT {
             return Err(Error::TooManyTicksInFlight { ticks: self.in_flight() });
         }
         let tick = model.next_tick;
-        let (plan, sorter) = self.plan(model, params, substeps)?;
+        let (plan, sorter) = self.plan(model)?;
         let edited =
             self.flights.iter().map(|flight| &flight.plan).chain([&plan]).map(|plan| plan.uploads.reported_bodies);
         let room = self.report_room(&plan, edited.fold(0, u32::saturating_add));
         let slot = self.ring.take(&self.gpu, room, &plan.attachments(), self.profile)?;
-
-        model.close_tick();
+        let vault =
+            plan.is_saved.then(|| Vault::new(&self.gpu, &self.columns, &plan, &mut self.history.spares)).transpose()?;
+        let (params, written_hulls) = (plan.params, plan.written_hulls.clone());
+        let commands = model.close_tick(&params);
+        self.recording.iter_mut().zip([commands]).for_each(|(recording, commands)| recording.add_tick(commands));
+        self.next_serial = self.next_serial.wrapping_add(1);
         for set in &plan.particles {
             model.particles[set.id.index()].close_tick(params.dt);
             self.particle_arrays.insert(set.id, set.arrays.clone());
@@ -142,14 +147,22 @@ impl Pipeline {
         self.flights.push_back(Flight {
             plan,
             outgrown: std::mem::take(&mut self.columns.outgrown),
+            rewind: self.history.rewind.take(),
             receipt: None,
             stats,
         });
-        self.encode(encoder, self.flights.len() - 1, slot)?;
+        self.encode(encoder, self.flights.len() - 1, slot, vault)?;
+        self.keep_checkpoint(model, params.serial, &written_hulls);
         Ok(tick)
     }
 
-    fn encode(&mut self, encoder: &mut wgpu::CommandEncoder, index: usize, slot: Slot) -> Result<()> {
+    fn encode(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        index: usize,
+        slot: Slot,
+        vault: Option<Vault>,
+    ) -> Result<()> {
         let total = |of: fn(&edits::Uploaded) -> u32| {
             self.flights.iter().take(index + 1).map(|flight| of(&flight.plan.uploads)).fold(0, u32::saturating_add)
         };
@@ -171,14 +184,27 @@ impl Pipeline {
             facet_capacity: self.capacity(Table::Facets),
             ..self.flights[index].plan.params
         };
-        let Flight { plan, outgrown, receipt, stats } = &mut self.flights[index];
+        let Flight { plan, outgrown, rewind, receipt, stats } = &mut self.flights[index];
         slot.send_params(&self.gpu, encoder, &self.columns, &params);
         let mut recorder = Recorder::new(&self.gpu, &self.columns, &mut self.bind_groups, encoder);
         recorder.gauge = slot.gauge.as_ref();
+        recorder.is_odd = params.number % 2 == 1;
+        let (mut outgrown, nothing) = (&*outgrown, Outgrown::default());
+        if let Some(rewind) = rewind {
+            self.history.vaults[&rewind.serial].restore(
+                &mut recorder,
+                rewind,
+                std::mem::replace(&mut outgrown, &nothing),
+            );
+        }
         // Half a tick may be in the encoder by now, so there is no way back from a fault.
         let passes = step::record(recorder, plan, &forecast, outgrown)
             .inspect_err(|error| self.failure = Some(error.clone()))?;
         stats.add_passes(&passes);
+        if let Some(vault) = vault {
+            vault.save(encoder, &self.columns, params.number % 2 == 0);
+            self.history.vaults.insert(params.serial, vault);
+        }
         stats.readback_bytes +=
             receipt.insert(slot.request(encoder, &self.columns, passes, &plan.attachments())).slot.bytes;
         stats.upload_bytes += size_of::<Tick>() as u64;
@@ -194,6 +220,7 @@ impl Pipeline {
     }
 
     fn take_in(&mut self, model: &mut Model) -> Result<()> {
+        self.recycle();
         while let Some(flight) = self.flights.front_mut() {
             let Some(receipt) = &mut flight.receipt else { return self.record_again() };
             match receipt.arrival()? {
@@ -213,26 +240,27 @@ impl Pipeline {
         if let Some(gauge) = &receipt.slot.gauge {
             flight.stats.add_readings(&self.gpu, &receipt.passes, gauge.profile, report.readings(gauge));
         }
-        let has_finished = counters[layout::DUE_TICK] == params.number.wrapping_add(1);
+        let has_finished = counters[layout::DUE_TICK] == params.serial.wrapping_add(1);
         if has_finished {
-            deliver(&report, &flight, model);
+            self.counters = counters;
+            self.stats = self.completed(std::mem::take(&mut flight.stats));
+            self.stats.gpu_bytes += receipt.slot.held_bytes();
+            self.deliver(&report, &flight.plan, model);
         }
         drop(report);
         self.ring.give_back(receipt);
 
         if has_finished {
-            self.sorter.observe(flight.stats.tick, &params, &counters);
-            self.counters = counters;
+            self.sorter.observe(self.stats.tick, &params, &counters);
             // A body that was reported for an edit alone says nothing of the ticks to come.
             let mut lengths = readback::lengths_in(&counters);
             lengths[0] = lengths[0].min(counters[layout::KEPT_BODIES]);
             self.note_lengths(lengths);
-            self.stats = self.completed(flight.stats);
             return;
         }
-        if counters[layout::DUE_TICK] == params.number && counters[layout::DUE_PHASE] != layout::PHASE_START {
+        if counters[layout::DUE_TICK] == params.serial && counters[layout::DUE_PHASE] != layout::PHASE_START {
             flight.plan.params.phase = counters[layout::DUE_PHASE];
-            flight.outgrown = Outgrown::default();
+            (flight.outgrown, flight.rewind) = (Outgrown::default(), None);
             flight.stats.stalls += 1;
             self.stall = Some(counters);
         }
@@ -260,6 +288,7 @@ impl Pipeline {
             gpu_bytes: self.columns.bytes()
                 + self.particle_arrays.values().map(|arrays| arrays.bytes).sum::<u64>()
                 + self.ring.bytes()
+                + self.history.bytes()
                 + self.flights.iter().map(in_flight).sum::<u64>(),
             ..stats
         }
@@ -278,7 +307,14 @@ impl Pipeline {
         let (mut slots, mut edited) = (Vec::new(), 0_u32);
         for Flight { plan, .. } in &self.flights {
             edited = edited.saturating_add(plan.uploads.reported_bodies);
-            slots.push(self.ring.take(&self.gpu, self.report_room(plan, edited), &plan.attachments(), self.profile)?);
+            let vault = plan
+                .is_saved
+                .then(|| Vault::new(&self.gpu, &self.columns, plan, &mut self.history.spares))
+                .transpose()?;
+            slots.push((
+                self.ring.take(&self.gpu, self.report_room(plan, edited), &plan.attachments(), self.profile)?,
+                vault,
+            ));
         }
 
         // All are recorded against the buffers as they are now, so the first carries everything over.
@@ -289,8 +325,8 @@ impl Pipeline {
 
         self.epoch += 1;
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        for (index, slot) in slots.into_iter().enumerate() {
-            self.encode(&mut encoder, index, slot)?;
+        for (index, (slot, vault)) in slots.into_iter().enumerate() {
+            self.encode(&mut encoder, index, slot, vault)?;
         }
         self.submit(encoder)
     }
@@ -305,24 +341,29 @@ impl Pipeline {
     pub fn is_next_submitted(&self) -> bool {
         self.submitted_tick > self.stats.tick
     }
-}
 
-/// Hands a finished tick's report to the model.
-fn deliver(report: &Report, Flight { plan, stats, .. }: &Flight, model: &mut Model) {
-    let counters = report.counters();
-    model.take_in(&TickReport {
-        tick: stats.tick,
-        bodies: report.section(layout::REPORTED_BODIES),
-        touches: report.section(layout::TOUCHES),
-        hits: report.section(layout::HITS),
-        omitted_hits: counters[layout::ALL_HITS].saturating_sub(counters[layout::HITS]),
-        contacts: report.section(layout::CONTACT_REPORTS),
-        joints: report.section(layout::JOINT_REPORTS),
-        has_sleep_events: plan.params.announced & layout::BODY_SLEPT != 0,
-    });
-    let mut attached = report.attachments(plan.attachments().into_iter().map(|(_, bytes)| bytes));
-    let mut next = || attached.next().unwrap_or_default();
-    plan.ray_batches.iter().for_each(|batch| batch.deliver(model, bytemuck::cast_slice(next())));
-    plan.particles.iter().for_each(|set| set.deliver(model, next(), bytemuck::cast_slice(next())));
-    model.forget_through(stats.tick);
+    /// Hands the report of the tick that has just finished to the model.
+    fn deliver(&mut self, report: &Report, plan: &Plan, model: &mut Model) {
+        let (tick, counters) = (self.stats.tick, report.counters());
+        let mut attached = report.attachments(plan.attachments().into_iter().map(|(_, bytes)| bytes));
+        let mut next = || attached.next().unwrap_or_default();
+        plan.ray_batches.iter().for_each(|batch| batch.deliver(model, bytemuck::cast_slice(next())));
+        let report = TickReport {
+            tick,
+            bodies: Cow::Borrowed(report.section(layout::REPORTED_BODIES)),
+            touches: Cow::Borrowed(report.section(layout::TOUCHES)),
+            hits: Cow::Borrowed(report.section(layout::HITS)),
+            omitted_hits: counters[layout::ALL_HITS].saturating_sub(counters[layout::HITS]),
+            contacts: Cow::Borrowed(report.section(layout::CONTACT_REPORTS)),
+            joints: Cow::Borrowed(report.section(layout::JOINT_REPORTS)),
+            sets: plan.particles.iter().map(|set| set.deliver(next(), bytemuck::cast_slice(next()))).collect(),
+            hash: (plan.params.is_hashed == 1).then(|| counters.hash()),
+            has_sleep_events: plan.params.announced & layout::BODY_SLEPT != 0,
+        };
+        model.take_in(&report);
+        model.forget_through(tick);
+        let settled = self.kept_ticks().map_or(tick, |kept| tick.min(*kept.start()));
+        self.recording.iter_mut().for_each(|recording| recording.finish_tick(tick, counters.hash(), settled));
+        self.history.keep_report(report, &self.stats);
+    }
 }

@@ -15,7 +15,8 @@ const LEAST_ROOM: Lengths = [32, 128, 32, 16, 16];
 
 impl Pipeline {
     /// The plan, and the sorter as it stands once that has been taken up.
-    pub(super) fn plan(&mut self, model: &mut Model, mut params: Tick, substeps: u32) -> Result<(Plan, tree::Sorter)> {
+    pub(super) fn plan(&mut self, model: &mut Model) -> Result<(Plan, tree::Sorter)> {
+        let (mut params, substeps) = (model.next_params(), model.config.substeps);
         model.prepare_tick();
         let (tick, census) = (model.next_tick, model.census());
         self.make_room(&census, &params)?;
@@ -41,6 +42,8 @@ impl Pipeline {
         let plan = Plan {
             params: Tick {
                 number,
+                serial: self.next_serial,
+                rewinds_to: self.history.rewind.as_ref().map_or(0, |rewind| rewind.serial),
                 cell_size: model.cells.size(),
                 grain: census.grain,
                 body_slots: census.body_slots,
@@ -56,6 +59,8 @@ impl Pipeline {
                 + particles.iter().map(SetPlan::upload_bytes).sum::<u64>()
                 + self.ray_batches.iter().map(|batch| batch.rays.size()).sum::<u64>(),
             uploads: uploaded,
+            written_hulls: layout::HullWrite::spans(&uploads.hulls),
+            is_saved: model.config.rollback_ticks > 0,
             particles,
             sort: (sorted > 0).then(|| Sort::new(&self.gpu, sorted)).transpose()?,
             fields: self.fields.clone().filter(|_| needs_fields),

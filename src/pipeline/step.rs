@@ -47,11 +47,11 @@ fn solve_with_particles(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &For
 
 /// Records a tick from its phase on, a compute pass to a stage.
 pub fn record(mut recorder: Recorder<'_>, plan: &Plan, forecast: &Forecast, outgrown: &Outgrown) -> Result<Vec<Pass>> {
-    recorder.is_odd = plan.params.number % 2 == 1;
     for (index, stage) in STEP.iter().filter(|stage| stage.phase >= plan.params.phase).enumerate() {
         recorder.begin_stage(stage.name);
         if index == 0 {
-            control::begin(&mut recorder, outgrown);
+            control::begin(&mut recorder);
+            control::carry_over(&mut recorder, outgrown);
         }
         (stage.record)(&mut recorder, plan, forecast);
     }

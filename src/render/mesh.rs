@@ -63,7 +63,7 @@ impl Meshes {
     }
 }
 
-fn triangles(form: &Form) -> Vec<Vertex> {
+pub fn triangles(form: &Form) -> Vec<Vertex> {
     if let Some(level) = &form.level {
         let face = |[a, b, c]: [Vec3; 3]| [a, b, c].map(|corner| [corner - form.center, (b - a).cross(c - a)]);
         let sides =

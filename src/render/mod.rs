@@ -4,6 +4,8 @@ mod mesh;
 mod passes;
 mod view;
 
+#[cfg(feature = "files")]
+pub use mesh::triangles;
 pub use view::View;
 #[cfg(test)]
 pub use {passes::source, view::CAMERA_LAYOUTS};

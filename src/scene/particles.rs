@@ -1,5 +1,7 @@
 //! The keys of particles, and the entries that steer them.
 
+use std::sync::Arc;
+
 use std::path::Path;
 
 use glam::{DVec3, Vec3};
@@ -209,7 +211,8 @@ impl Sets {
         let mut matter = spec.matter.clone();
         for (particle, name, point) in &spec.attachments {
             let body = bodies.get(name, place)?;
-            matter.fabric = matter.fabric.map(|fabric| fabric.attach(*particle, body, *point));
+            matter.fabric =
+                matter.fabric.map(|fabric| Arc::unwrap_or_clone(fabric).attach(*particle, body, *point).into());
         }
         let shared = (spec.block.is_some() && spec.emitter.is_none()).then(|| (matter.clone(), spec.sinks.clone()));
         let spacing = f64::from(matter.spacing());

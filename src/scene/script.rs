@@ -140,11 +140,9 @@ impl Script {
             }
             Action::Explode(center, radius, impulse) => world.explode(*center, *radius, *impulse)?,
             Action::Configure(config) => {
-                let mut config = *config;
-                // These two are the player's to choose, and no scene's.
-                (config.minimal_capacity, config.sleep_events) =
-                    (world.config().minimal_capacity, world.config().sleep_events);
-                world.set_config(config)?;
+                // These are the player's to choose, and no scene's.
+                let host = world.config();
+                world.set_config(crate::WorldConfig { sleep_events: host.sleep_events, ..config.hosted_as(host) })?;
             }
         }
         Ok(None)

@@ -17,6 +17,8 @@ pub fn config(node: &Node<'_>, mut config: WorldConfig) -> Result<WorldConfig> {
         "mirror",
         "strongest_hits",
         "max_event_backlog",
+        "hashes",
+        "rollback_ticks",
     ];
     let map = node.map(&keys)?;
     config.gravity = map.read("gravity", Node::vector)?.unwrap_or(config.gravity);
@@ -32,6 +34,8 @@ pub fn config(node: &Node<'_>, mut config: WorldConfig) -> Result<WorldConfig> {
     config.strongest_hits = map.read("strongest_hits", Node::bits)?.or(config.strongest_hits);
     config.max_event_backlog =
         map.read("max_event_backlog", Node::bits)?.map_or(config.max_event_backlog, |most| most as usize);
+    config.hashes = map.read("hashes", Node::flag)?.unwrap_or(config.hashes);
+    config.rollback_ticks = map.read("rollback_ticks", Node::bits)?.unwrap_or(config.rollback_ticks);
     node.place.blame(config.validate())?;
     Ok(config)
 }

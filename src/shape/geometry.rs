@@ -12,13 +12,13 @@ use crate::{Result, check};
 
 /// A convex solid or a level, which any number of shapes can share. It is cheap to clone and can be built on any
 /// thread. Sizes are checked by [`World::add_geometry`](crate::World::add_geometry).
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Geometry {
     solid: Solid,
     rounding: f32,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 enum Solid {
     Sphere { radius: f32 },
     Capsule { a: Vec3, b: Vec3, radius: f32 },
@@ -34,6 +34,10 @@ impl Geometry {
 
     fn new(solid: Solid) -> Self {
         Self { solid, rounding: 0.0 }
+    }
+
+    pub(crate) fn of_level(level: Arc<Level>) -> Self {
+        Self::new(Solid::Level(level))
     }
 
     /// A sphere about the origin.
@@ -117,6 +121,7 @@ impl Geometry {
             }
             Solid::Level(level) => Form::of_level(level.clone()),
             Solid::Hull { center, polytope } => {
+                check::local("the hull's centre", *center)?;
                 Form { hull: Some(polytope.clone()), ..Form::faceted(SHAPE_HULL, *center, polytope, rounding) }
             }
         })

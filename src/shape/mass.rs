@@ -20,7 +20,7 @@ pub struct MassProperties {
 }
 
 /// Replaces parts of what a body's shapes and their densities give. The default replaces nothing.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct MassOverride {
     /// In kilograms. The inertia scales with it, unless that is given too.

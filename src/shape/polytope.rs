@@ -4,14 +4,38 @@ use std::collections::{BTreeMap, HashMap};
 
 use glam::{DVec3, Vec3};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+#[serde(try_from = "StoredPolytope")]
 pub struct Polytope {
     pub vertices: Vec<DVec3>,
     pub faces: Vec<Face>,
+    #[serde(skip)]
     pub edges: Vec<Edge>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(serde::Deserialize)]
+struct StoredPolytope {
+    vertices: Vec<DVec3>,
+    faces: Vec<Face>,
+}
+
+impl TryFrom<StoredPolytope> for Polytope {
+    type Error = &'static str;
+
+    fn try_from(StoredPolytope { vertices, faces }: StoredPolytope) -> Result<Self, Self::Error> {
+        let is_sound = |face: &Face| {
+            face.normal.is_normalized()
+                && face.corners.len() >= 3
+                && face.corners.iter().all(|&corner| corner < vertices.len())
+        };
+        let is_sound = (4..=super::hull::MAX_VERTICES).contains(&vertices.len())
+            && vertices.iter().all(|vertex| vertex.length() < 1e7)
+            && faces.iter().all(is_sound);
+        is_sound.then(|| Self::from_faces(vertices, faces)).flatten().ok_or("a hull's faces do not close it")
+    }
+}
+
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Face {
     pub normal: DVec3,
     /// Counter-clockwise from outside, starting with the one that lies furthest along the normal.
@@ -91,6 +115,10 @@ impl Polytope {
         }
 
         let faces = loops.into_iter().map(|corners| Face::new(&vertices, corners)).collect::<Option<Vec<_>>>()?;
+        Self::from_faces(vertices, faces)
+    }
+
+    fn from_faces(vertices: Vec<DVec3>, faces: Vec<Face>) -> Option<Self> {
         let owners: BTreeMap<_, _> =
             faces.iter().enumerate().flat_map(|(i, face)| sides(&face.corners).map(move |side| (side, i))).collect();
         let mut edges = Vec::new();

@@ -1,29 +1,55 @@
-//! The gate that lets a tick run only when it is due, and the carrying over of columns that have grown.
+//! The gate that lets a tick run only when it is due, and the gated copies that growth and rollback make.
 
 use crate::gpu::{Column, Kernel, Outgrown, Recorder, Size, Store};
 use crate::layout::{LAUNCHED_COUNTERS, Launch};
 use crate::state::Table;
 
 const BEGIN: Kernel = Kernel::new("control/begin");
-const MIGRATE: Kernel = Kernel::new("control/migrate");
 const END: Kernel = Kernel::new("control/end");
+const OPEN: Kernel = Kernel::new("control/open");
+const CLOSE: Kernel = Kernel::new("control/close");
+const MIGRATE: Kernel = Kernel::new("control/migrate");
 const MIGRATE_SHEET: Kernel = Kernel::new("control/migrate_sheet");
-pub const KERNELS: &[Kernel] = &[BEGIN, MIGRATE, MIGRATE_SHEET, END];
+pub const KERNELS: &[Kernel] = &[BEGIN, END, OPEN, CLOSE, MIGRATE, MIGRATE_SHEET];
 
-pub const COLUMNS: &[(Table, Column)] = &[(
-    Table::Control,
-    Column::scratch::<[[u32; 4]; LAUNCHED_COUNTERS as usize]>("launches").with_usage(wgpu::BufferUsages::INDIRECT),
-)];
+pub const COLUMNS: &[(Table, Column)] = &[
+    (
+        Table::Control,
+        Column::scratch::<[[u32; 4]; LAUNCHED_COUNTERS as usize]>("launches").with_usage(wgpu::BufferUsages::INDIRECT),
+    ),
+    (Table::Control, Column::scratch::<[u32; 4]>("zero_buffer")),
+    (Table::Control, Column::scratch::<[u32; 4]>("zero_sheet").as_sheet()),
+];
 
-pub fn begin(recorder: &mut Recorder<'_>, outgrown: &Outgrown) {
+pub fn begin(recorder: &mut Recorder<'_>) {
     recorder.run(BEGIN, Size::Groups(1));
-    for (name, old) in &outgrown.0 {
-        let kernel = if matches!(old, Store::Sheet(_)) { MIGRATE_SHEET } else { MIGRATE };
-        let resources = [("outgrown", old.binding()), ("grown", recorder.columns.store(name, false).binding())];
-        recorder.run_bound(kernel, Size::Items((old.bytes() / 16) as u32), Launch::default(), &resources);
-    }
 }
 
 pub fn end(recorder: &mut Recorder<'_>, _: &super::Plan, _: &super::Forecast) {
     recorder.run(END, Size::Groups(1));
+}
+
+/// With `clears`, what the source does not cover becomes zero.
+pub fn copy(recorder: &mut Recorder<'_>, from: &Store, to: &Store, clears: bool) {
+    let kernel = if matches!(from, Store::Sheet(_)) { MIGRATE_SHEET } else { MIGRATE };
+    let size = Size::Items((if clears { to } else { from }.bytes() / 16) as u32);
+    let resources = [("outgrown", from.binding()), ("grown", to.binding())];
+    recorder.run_bound(kernel, size, Launch { index: 0, mode: clears.into() }, &resources);
+}
+
+pub fn carry_over(recorder: &mut Recorder<'_>, outgrown: &Outgrown) {
+    outgrown.0.iter().for_each(|(name, old)| copy(recorder, old, recorder.columns.store(name, false), false));
+}
+
+pub fn clear(recorder: &mut Recorder<'_>, store: &Store) {
+    let zeros = if matches!(store, Store::Sheet(_)) { "zero_sheet" } else { "zero_buffer" };
+    copy(recorder, recorder.columns.store(zeros, false), store, true);
+}
+
+/// Records work that comes between two ticks, and then takes up some saved counters.
+pub fn between_ticks(recorder: &mut Recorder<'_>, counters: &Store, work: impl FnOnce(&mut Recorder<'_>)) {
+    let (launch, saved) = (Launch::default(), [("saved_counters", counters.binding())]);
+    recorder.run_bound(OPEN, Size::Groups(1), launch, &saved);
+    work(recorder);
+    recorder.run_bound(CLOSE, Size::Groups(1), launch, &saved);
 }

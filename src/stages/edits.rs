@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::gpu::{Gpu, Kernel, Recorder, Size};
-use crate::layout::{Launch, RECORDS_PER_WRITE};
+use crate::layout::{HullWrite, Launch, RECORDS_PER_WRITE};
 use crate::model::{EditBatch, Uploads};
 
 const HULLS: Kernel = Kernel::new("edits/hulls");
@@ -52,6 +52,11 @@ impl Uploaded {
         Ok(uploaded)
     }
 
+    pub fn of_hulls(gpu: &Gpu, writes: &[HullWrite]) -> Result<Self> {
+        let mut uploaded = Self::default();
+        uploaded.add(gpu, HULLS, "hull_writes", writes, RECORDS_PER_WRITE).map(|()| uploaded)
+    }
+
     fn add<T: bytemuck::Pod>(
         &mut self,
         gpu: &Gpu,
@@ -84,9 +89,13 @@ fn storage<T: bytemuck::Pod>(gpu: &Gpu, name: &'static str, data: &[T]) -> Resul
 }
 
 pub fn record(recorder: &mut Recorder<'_>, plan: &super::Plan, _: &super::Forecast) {
-    for Scatter { kernel, items, buffers } in &plan.uploads.scatters {
+    scatter(recorder, &plan.uploads, plan.has_sleepers());
+}
+
+pub fn scatter(recorder: &mut Recorder<'_>, uploaded: &Uploaded, has_sleepers: bool) {
+    for Scatter { kernel, items, buffers } in &uploaded.scatters {
         let buffers: Vec<_> = buffers.iter().map(|(name, buffer)| (*name, buffer)).collect();
-        if *kernel == BODIES && plan.has_sleepers() {
+        if *kernel == BODIES && has_sleepers {
             recorder.run_with(ALARMS, Size::Items(*items), Launch::default(), &buffers);
         }
         recorder.run_with(*kernel, Size::Items(*items), Launch::default(), &buffers);

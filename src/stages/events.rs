@@ -18,10 +18,10 @@ const KEY_BYTES: u32 = 12;
 
 pub const COLUMNS: &[(Table, Column)] = &[
     (Table::Control, Column::scratch::<layout::Selection>("selection")),
-    (Table::Touches, Column::lasting::<layout::Touch>("touches")),
-    (Table::Hits, Column::lasting::<layout::Hit>("hits")),
+    (Table::Touches, Column::carried::<layout::Touch>("touches")),
+    (Table::Hits, Column::carried::<layout::Hit>("hits")),
     (Table::RankedHits, Column::scratch::<layout::Hit>("all_hits")),
-    (Table::ContactReports, Column::lasting::<layout::ContactReport>("contact_reports")),
+    (Table::ContactReports, Column::carried::<layout::ContactReport>("contact_reports")),
 ];
 
 pub fn record(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast) {

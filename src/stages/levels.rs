@@ -15,7 +15,7 @@ const COMBINE: Kernel = Kernel::new("levels/combine");
 const MANIFOLDS: Kernel = Kernel::new("levels/manifolds");
 
 pub const COLUMNS: &[(Table, Column)] =
-    &[(Table::Parts, Column::lasting::<Part>("parts")), (Table::Facets, Column::lasting::<Facet>("facets"))];
+    &[(Table::Parts, Column::carried::<Part>("parts")), (Table::Facets, Column::carried::<Facet>("facets"))];
 
 pub fn kernels() -> Vec<Kernel> {
     [&[PARTS, TRIANGLES, CHECK, CONDENSE, COMBINE, MANIFOLDS][..], &IMPRINT.variants(Switch::Curved)].concat()

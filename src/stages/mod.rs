@@ -33,6 +33,7 @@ pub const COLUMNS: &[&[(Table, Column)]] = &[
     solve::COLUMNS,
     continuous::COLUMNS,
     particles::COLUMNS,
+    finish::COLUMNS,
 ];
 
 /// Every kernel that a tick can dispatch.
@@ -65,6 +66,9 @@ pub struct Plan {
     pub census: Census,
     pub substeps: u32,
     pub uploads: edits::Uploaded,
+    pub written_hulls: Vec<std::ops::Range<u32>>,
+    /// Whether its state is kept for rollback.
+    pub is_saved: bool,
     pub sort: Option<crate::parallel::Sort>,
     pub fields: Option<wgpu::Buffer>,
     pub has_changed_fields: bool,

@@ -30,10 +30,10 @@ const PULLS: [Column; 2] = Column::relay::<layout::Pull>("pulls", "spare_pulls")
 
 pub const COLUMNS: &[(Table, Column)] = &[
     // What a static body has here is zero.
-    (Table::Bodies, Column::scratch::<layout::Inertia>("inertias").as_sheet()),
-    (Table::Bodies, Column::scratch::<layout::Integration>("integrations").as_sheet()),
-    (Table::Bodies, DISPLACEMENTS[0]),
-    (Table::Bodies, DISPLACEMENTS[1]),
+    (Table::Bodies, Column::scratch::<layout::Inertia>("inertias").as_sheet().cleared()),
+    (Table::Bodies, Column::scratch::<layout::Integration>("integrations").as_sheet().cleared()),
+    (Table::Bodies, DISPLACEMENTS[0].cleared()),
+    (Table::Bodies, DISPLACEMENTS[1].cleared()),
     (Table::Bodies, FREE_VELOCITIES[0]),
     (Table::Bodies, FREE_VELOCITIES[1]),
     (Table::Bodies, Column::scratch::<layout::VelocitySum>("velocity_sums")),

@@ -82,6 +82,11 @@ pub struct Sorter {
 }
 
 impl Sorter {
+    /// For leaves that name their shapes and nothing else, which a sort mends.
+    pub fn due() -> Self {
+        Self { since_full: Waste { total: f64::MAX, ..Waste::default() }, ..Self::default() }
+    }
+
     pub fn observe(&mut self, tick: u64, params: &Tick, counters: &Counters) {
         let searches = f64::from(counters[MOVED_SHAPES]);
         self.last_searches = searches;

@@ -1,7 +1,7 @@
 //! Adding, finding and removing geometries, bodies and shapes.
 
 use super::{BodyMut, BodyRef, ShapeMut, ShapeRef, World};
-use crate::model::Sight;
+use crate::model::{Command, Sight};
 use crate::state::Table;
 use crate::{Body, BodyId, Error, Geometry, GeometryId, Result, Shape, ShapeId};
 
@@ -10,11 +10,16 @@ impl World {
     pub fn add_geometry(&mut self, geometry: Geometry) -> Result<GeometryId> {
         let form = geometry.form()?;
         self.pipeline.check_limit(Table::HullRecords, self.model.geometries.record_count_with(&form).into())?;
-        Ok(self.model.geometries.add(form))
+        self.model.note(|| Command::AddGeometry(geometry.clone()));
+        Ok(self.model.geometries.add(&geometry, form))
     }
 
     /// Removes a geometry that no shape uses.
     pub fn remove_geometry(&mut self, id: GeometryId) -> Result<()> {
+        self.drop_geometry(id).map(|()| self.model.note(|| Command::RemoveGeometry(id)))
+    }
+
+    pub(super) fn drop_geometry(&mut self, id: GeometryId) -> Result<()> {
         let slot = self.model.geometries.arena.slot_of(id)?;
         match self.model.geometries.arena[slot].users {
             0 => self.model.geometries.remove(slot),
@@ -26,18 +31,31 @@ impl World {
     /// Changes the heights of a height field from sample `first` on, in every shape that uses it. Only those go
     /// to the GPU, and only what lies on them wakes. Ground that rises past a body's middle leaves it underneath.
     pub fn set_heights(&mut self, id: GeometryId, first: [u32; 2], rows: &[impl AsRef<[f32]>]) -> Result<()> {
-        self.model.edit_level(id, |level, tick| level.set_heights(first.into(), rows, tick))
+        self.model.edit_level(id, |level, tick| level.set_heights(first.into(), rows, tick))?;
+        self.model.note(|| Command::SetHeights {
+            geometry: id,
+            first,
+            rows: rows.iter().map(|row| row.as_ref().into()).collect(),
+        });
+        Ok(())
     }
 
     /// The same for its [cells](crate::HeightField::cells): digs or fills holes, and changes materials.
     pub fn set_cells(&mut self, id: GeometryId, first: [u32; 2], rows: &[impl AsRef<[Option<u32>]>]) -> Result<()> {
-        self.model.edit_level(id, |level, tick| level.set_cells(first.into(), rows, tick))
+        self.model.edit_level(id, |level, tick| level.set_cells(first.into(), rows, tick))?;
+        self.model.note(|| Command::SetCells {
+            geometry: id,
+            first,
+            rows: rows.iter().map(|row| row.as_ref().into()).collect(),
+        });
+        Ok(())
     }
 
     /// Adds a body with its shapes.
     pub fn add_body(&mut self, body: Body) -> Result<BodyId> {
         self.check_room(1, body.shapes.len())?;
         let body = self.model.check_body(body)?;
+        self.model.note(|| Command::AddBodies(vec![body.clone()]));
         Ok(self.model.add_body(body))
     }
 
@@ -51,6 +69,7 @@ impl World {
             self.check_room(checked.len() + 1, shapes)?;
             checked.push(self.model.check_body(body)?);
         }
+        self.model.note(|| Command::AddBodies(checked.clone()));
         Ok(checked.into_iter().map(|body| self.model.add_body(body)).collect())
     }
 
@@ -62,6 +81,7 @@ impl World {
     /// Removes all of the bodies or, on an error, none. An id may be given more than once.
     pub fn remove_bodies(&mut self, ids: &[BodyId]) -> Result<()> {
         self.model.bodies.slots_of(ids)?.into_iter().for_each(|slot| self.model.remove_body(slot));
+        self.model.note(|| Command::RemoveBodies(ids.into()));
         Ok(())
     }
 
@@ -77,10 +97,11 @@ impl World {
         let mut checked = Vec::new();
         for (body, shape) in shapes {
             self.check_room(0, checked.len() + 1)?;
-            let body = self.model.bodies.slot_of(body)?;
-            checked.push((body, self.model.check_shape(shape, self.model.bodies[body].body_type)?));
+            let body_type = self.model.bodies[self.model.bodies.slot_of(body)?].body_type;
+            checked.push((body, self.model.check_shape(shape, body_type)?));
         }
-        Ok(checked.into_iter().map(|(body, shape)| self.model.add_shape(body, shape)).collect())
+        self.model.note(|| Command::AddShapes(checked.clone()));
+        Ok(checked.into_iter().map(|(body, shape)| self.model.add_shape(body.index(), shape)).collect())
     }
 
     /// Removes a shape from its body, whose mass follows.
@@ -92,13 +113,14 @@ impl World {
     pub fn remove_shapes(&mut self, ids: &[ShapeId]) -> Result<()> {
         let slots = self.model.shapes.slots_of(ids)?;
         self.model.remove_shapes(&slots);
+        self.model.note(|| Command::RemoveShapes(ids.into()));
         Ok(())
     }
 
     /// Whether so many more bodies and shapes are within the device's limits. It takes no memory to ask.
     pub fn check_room(&self, bodies: usize, shapes: usize) -> Result<()> {
-        self.pipeline.check_limit(Table::Bodies, self.model.bodies.slot_count_with(bodies))?;
-        self.pipeline.check_limit(Table::Shapes, self.model.shapes.slot_count_with(shapes))?;
+        self.pipeline.check_limit(Table::Bodies, self.model.bodies.slot_count_with(0, bodies))?;
+        self.pipeline.check_limit(Table::Shapes, self.model.shapes.slot_count_with(0, shapes))?;
         Ok(())
     }
 

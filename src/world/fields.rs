@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::World;
+use crate::model::Command;
 use crate::{Field, FieldId, Result};
 
 impl World {
@@ -11,24 +12,32 @@ impl World {
 
     /// Adds a field, which wakes the bodies in it.
     pub fn add_field(&mut self, field: Field) -> Result<FieldId> {
-        self.model.fields.add(field.checked(self.model.cells)?)
+        self.model
+            .fields
+            .add(field.checked(self.model.cells)?)
+            .inspect(|_| self.model.note(|| Command::AddField(field)))
     }
 
     /// Moves or changes a field, which wakes the bodies in it before and after.
     pub fn set_field(&mut self, id: FieldId, field: Field) -> Result<()> {
         self.model.fields.replace(self.model.fields.lasting.slot_of(id)?, Some(field.checked(self.model.cells)?));
+        self.model.note(|| Command::SetField(id, field));
         Ok(())
     }
 
     /// Removes a field, which wakes the bodies that were in it.
     pub fn remove_field(&mut self, id: FieldId) -> Result<()> {
         self.model.fields.replace(self.model.fields.lasting.slot_of(id)?, None);
+        self.model.note(|| Command::RemoveField(id));
         Ok(())
     }
 
     /// After the next tick's edits, wakes each dynamic body whose centre of mass is within `radius`, and
     /// pushes it outward. The impulse, in N·s, falls from `impulse` at the centre to nothing at the radius.
     pub fn explode(&mut self, center: impl Into<DVec3>, radius: f32, impulse: f32) -> Result<()> {
-        self.model.fields.add_passing(Field::explosion(center.into(), radius, impulse).checked(self.model.cells)?)
+        let center = center.into();
+        self.model.fields.add_passing(Field::explosion(center, radius, impulse).checked(self.model.cells)?)?;
+        self.model.note(|| Command::Explode { center, radius, impulse });
+        Ok(())
     }
 }

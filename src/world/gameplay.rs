@@ -30,7 +30,7 @@ impl World {
 
     /// The mirrored bodies whose pose has changed since the last call, each once: what an ECS has to sync.
     pub fn drain_moved(&mut self) -> impl Iterator<Item = BodyId> + use<> {
-        let (moved, model) = (self.model.mirror.take_moved(), &self.model);
+        let (moved, model) = (self.model.moved.take(), &self.model);
         let is_readable = |&slot: &u32| model.bodies.get(slot).is_some() && model.sight_of(slot) == Sight::Current;
         moved.into_iter().filter(is_readable).map(|slot| model.bodies.id_at(slot)).collect::<Vec<_>>().into_iter()
     }
@@ -49,7 +49,7 @@ impl World {
 
     /// Queries on the mirror. The first call builds a tree, and later ones update it for what has moved.
     pub fn queries(&self) -> Queries<'_> {
-        Queries::new(&self.model, self.finished_tick(), self.physics().touch)
+        Queries::new(&self.model, self.finished_tick(), self.model.next_params().touch)
     }
 
     /// Casts rays on the GPU in the next tick that is recorded, against every enabled body, mirrored or not.

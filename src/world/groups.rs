@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::layout::PROXY_FRESH;
-use crate::model::{Group, Sight};
+use crate::model::{Command, Group, Sight};
 use crate::{BodyId, GroupId, Result, check};
 
 impl World {
@@ -20,7 +20,16 @@ impl World {
             geometries: Vec::new(),
         });
         filters.groups_by_name.insert(name.into(), id);
+        self.model.note(|| Command::AddGroup(name.into()));
         Ok(id)
+    }
+
+    /// Has a geometry go when the group does.
+    pub(crate) fn give_geometry(&mut self, group: GroupId, geometry: crate::GeometryId) -> Result<()> {
+        let slot = self.model.filters.groups.slot_of(group)?;
+        self.model.filters.groups[slot].geometries.push(geometry);
+        self.model.note(|| Command::GiveGeometry(group, geometry));
+        Ok(())
     }
 
     /// The group of this name.
@@ -47,12 +56,14 @@ impl World {
     pub fn set_group_enabled(&mut self, group: GroupId, is_enabled: bool) -> Result<()> {
         let members = self.model.members_of(self.model.filters.groups.slot_of(group)?);
         members.into_iter().for_each(|slot| self.model.set_enabled(slot, is_enabled));
+        self.model.note(|| Command::SetGroupEnabled(group, is_enabled));
         Ok(())
     }
 
     /// Whether a group's bodies meet each other, as they do at first.
     pub fn set_group_collides(&mut self, group: GroupId, collides: bool) -> Result<()> {
         let slot = self.model.filters.groups.slot_of(group)?;
+        self.model.note(|| Command::SetGroupCollides(group, collides));
         if std::mem::replace(&mut self.model.filters.groups[slot].members_collide, collides) != collides {
             self.model.members_of(slot).into_iter().for_each(|body| self.model.resend_shapes_of(body, PROXY_FRESH));
         }
@@ -65,7 +76,8 @@ impl World {
         self.model.members_of(slot).into_iter().for_each(|body| self.model.remove_body(body));
         let Group { name, geometries, .. } = self.model.filters.groups.remove(slot);
         self.model.filters.groups_by_name.remove(&name);
-        geometries.into_iter().for_each(|geometry| _ = self.remove_geometry(geometry));
+        geometries.into_iter().for_each(|geometry| _ = self.drop_geometry(geometry));
+        self.model.note(|| Command::RemoveGroup(group));
         Ok(())
     }
 
@@ -76,6 +88,7 @@ impl World {
             return Err(check::invalid("the second body", b, "another than the first"));
         }
         self.model.set_ignored(slots.0, slots.1, is_ignored);
+        self.model.note(|| Command::SetPairIgnored(a, b, is_ignored));
         Ok(())
     }
 

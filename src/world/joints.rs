@@ -3,7 +3,7 @@
 use glam::{DVec3, Quat, Vec3};
 
 use super::World;
-use crate::model::Model;
+use crate::model::{Command, Model};
 use crate::state::Table;
 use crate::{BodyId, Error, Joint, JointId, JointKind, Result};
 
@@ -16,19 +16,22 @@ impl World {
     /// Adds all of the joints or, on an error, none.
     pub fn add_joints(&mut self, joints: impl IntoIterator<Item = Joint>) -> Result<Vec<JointId>> {
         let joints = joints.into_iter();
-        let check_room = |more| self.pipeline.check_limit(Table::Joints, self.model.joints.arena.slot_count_with(more));
+        let check_room =
+            |more| self.pipeline.check_limit(Table::Joints, self.model.joints.arena.slot_count_with(0, more));
         check_room(joints.size_hint().0)?;
         let mut checked = Vec::new();
         for joint in joints {
             check_room(checked.len() + 1)?;
             checked.push((joint, self.model.check_joint(&joint)?));
         }
+        self.model.note(|| Command::AddJoints(checked.iter().map(|&(joint, _)| joint).collect()));
         Ok(checked.into_iter().map(|(joint, bodies)| self.model.add_joint(joint, bodies)).collect())
     }
 
     /// Removes a joint, and any gear that couples it. This wakes its bodies.
     pub fn remove_joint(&mut self, id: JointId) -> Result<()> {
         self.model.remove_joint(self.model.joints.arena.slot_of(id)?, false);
+        self.model.note(|| Command::RemoveJoint(id));
         Ok(())
     }
 

@@ -8,7 +8,10 @@ mod frames;
 mod gameplay;
 mod groups;
 mod joints;
+mod network;
 mod particles;
+mod replaying;
+mod saving;
 mod shape;
 mod stepping;
 
@@ -16,13 +19,13 @@ pub use body::{BodyMut, BodyRef};
 pub use capacity::{Capacity, Kernels};
 use glam::Vec3;
 pub use joints::{JointMut, JointRef, JointState};
+pub use network::BodyState;
 pub use particles::{ParticleBuffers, ParticlesMut, ParticlesRef};
 pub use shape::{ShapeMut, ShapeRef};
 
 use crate::gpu::{Gpu, Patience};
-use crate::layout::Tick;
 use crate::math::Cells;
-use crate::model::Model;
+use crate::model::{Command, Model};
 use crate::pipeline::Pipeline;
 use crate::{AdapterChoice, Clock, Picture, Result, View, WorldConfig, render, request_device};
 
@@ -31,12 +34,9 @@ use crate::{AdapterChoice, Clock, Picture, Result, View, WorldConfig, render, re
 /// Edits are queued on the host, and take effect in order at the start of the next tick that is
 /// recorded. The same edits before the same ticks give the same bits, on one adapter and driver.
 pub struct World {
-    config: WorldConfig,
     clock: Clock,
     pub(crate) model: Model,
     pub(crate) pipeline: Pipeline,
-    /// The physics of the last recorded tick.
-    recorded: Tick,
 }
 
 impl World {
@@ -45,12 +45,25 @@ impl World {
     /// # Errors
     /// If the config is out of range, or the device's limits are below WebGPU's defaults.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, config: WorldConfig) -> Result<Self> {
-        let clock = checked_clock(Clock::new(config.rate)?, &config)?;
-        let pipeline = Pipeline::new(Gpu::of(device, queue)?, config.minimal_capacity)?;
-        let model = Model::new(Cells::new(config.length_unit));
-        let mut world = Self { config, clock, model, pipeline, recorded: Tick::default() };
-        world.set_config(config)?;
-        Ok(world)
+        let model = Model::new(config, Cells::new(config.length_unit), crate::id::new_tag())?;
+        Self::of(model, Pipeline::new(Gpu::of(device, queue)?, config.minimal_capacity)?)
+    }
+
+    fn of(model: Model, pipeline: Pipeline) -> Result<Self> {
+        let mut world = Self { clock: Clock::new(model.config.rate)?, model, pipeline };
+        world.follow_config().map(|()| world)
+    }
+
+    fn follow_config(&mut self) -> Result<()> {
+        let config = self.model.config;
+        (self.pipeline.is_minimal, self.pipeline.profile) = (config.minimal_capacity, config.profile);
+        self.clock.set_rate(config.rate).and(self.clock.set_time_scale(config.time_scale))
+    }
+
+    /// Waits for every recorded tick, and has the columns hold what the last one left.
+    pub(crate) async fn settle(&mut self, patience: Patience) -> Result<()> {
+        self.wait_with(self.recorded_tick(), patience).await?;
+        self.pipeline.settle()
     }
 
     /// A world on a device of its own, on the fastest adapter.
@@ -76,27 +89,19 @@ impl World {
 
     /// The settings of the next tick.
     pub fn config(&self) -> WorldConfig {
-        self.config
+        self.model.config
     }
 
     /// Changes the settings, from the next tick on. A new gravity or length unit wakes every body.
     pub fn set_config(&mut self, config: WorldConfig) -> Result<()> {
-        self.clock = checked_clock(self.clock.clone(), &config)?;
-        (self.pipeline.is_minimal, self.pipeline.profile) = (config.minimal_capacity, config.profile);
-        self.model.tick_seconds = self.clock.tick_seconds();
-        self.model.length_unit = config.length_unit;
-        self.model.set_mirrored(config.mirror);
-        self.config = config;
-        Ok(())
-    }
-
-    fn physics(&self) -> Tick {
-        self.config.physics(self.clock.tick_seconds() as f32)
+        self.model.set_config(config)?;
+        self.model.note(|| Command::Configure(Box::new(config)));
+        self.follow_config()
     }
 
     /// Changes [`WorldConfig::gravity`].
     pub fn set_gravity(&mut self, gravity: impl Into<Vec3>) -> Result<()> {
-        self.set_config(self.config.with_gravity(gravity))
+        self.set_config(self.config().with_gravity(gravity))
     }
 
     /// Waits for every recorded tick, and draws the last from the GPU's own buffers, lit and with
@@ -111,7 +116,7 @@ impl World {
     }
 
     async fn picture_with(&mut self, view: &View, patience: Patience) -> Result<Picture> {
-        self.wait_with(self.recorded_tick(), patience).await?;
+        self.settle(patience).await?;
         let sets = self.particle_sets().filter_map(|id| self.particles(id).ok());
         let clouds: Vec<_> = sets.filter_map(|set| Some((set.buffers()?, set.count(), set.radius()))).collect();
         let clouds = clouds.iter().map(|&(buffers, count, radius)| render::Cloud {
@@ -122,13 +127,6 @@ impl World {
         });
         render::picture(&self.pipeline.gpu, &self.pipeline.columns, &self.model, clouds.collect(), view, patience).await
     }
-}
-
-fn checked_clock(mut clock: Clock, config: &WorldConfig) -> Result<Clock> {
-    config.validate()?;
-    clock.set_rate(config.rate)?;
-    clock.set_time_scale(config.time_scale)?;
-    Ok(clock)
 }
 
 impl std::fmt::Debug for World {

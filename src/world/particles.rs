@@ -3,6 +3,7 @@
 use glam::{DVec3, Quat, Vec3};
 
 use super::World;
+use crate::model::{Command, ParticleCommand};
 use crate::particles::{Kind, MOST_WATCHED, Set};
 use crate::shape::Convex;
 use crate::stages::particles::{check_count, check_weave};
@@ -19,8 +20,9 @@ impl World {
             let mut bodies = fabric.pins.iter().filter_map(|&(_, held)| held);
             bodies.try_for_each(|(body, _)| self.model.bodies.slot_of(body).map(drop))?;
         }
-        let set = Set::new(matter, self.model.cells, self.model.particles.world())?;
+        let set = Set::new(matter, self.model.cells, self.model.particles.tag())?;
         check_weave(&self.pipeline.gpu, &set)?;
+        self.model.note(|| Command::AddParticles(set.matter.clone()));
         Ok(self.model.particles.insert(set))
     }
 
@@ -28,6 +30,7 @@ impl World {
     pub fn remove_particles(&mut self, id: ParticlesId) -> Result<()> {
         self.model.particles.remove(self.model.particles.slot_of(id)?);
         self.pipeline.particle_arrays.remove(&id);
+        self.model.note(|| Command::RemoveParticles(id));
         Ok(())
     }
 
@@ -124,6 +127,13 @@ impl ParticlesMut<'_> {
         &mut self.world.model.particles[self.slot]
     }
 
+    /// Ends an edit that has been accepted.
+    fn noted(&mut self, command: impl FnOnce() -> ParticleCommand) -> Result<()> {
+        let id = self.world.model.particles.id_at(self.slot);
+        self.world.model.note(|| Command::Particles(id, command()));
+        Ok(())
+    }
+
     /// The set, if it can take `more` particles, or lose some.
     fn loose(&mut self, more: u64) -> Result<&mut Set> {
         if self.set().matter.kind == Kind::Fabric {
@@ -143,7 +153,8 @@ impl ParticlesMut<'_> {
                 self.loose(all.len() as u64)?;
             }
         }
-        self.loose(all.len() as u64)?.spawn(&all).map(|()| first)
+        self.loose(all.len() as u64)?.spawn(&all)?;
+        self.noted(|| ParticleCommand::Spawn(all)).map(|()| first)
     }
 
     /// Fills a convex geometry, placed where `particle` is, with a lattice of its copies. Returns the first id and the count.
@@ -170,38 +181,42 @@ impl ParticlesMut<'_> {
 
     /// Puts a particle somewhere.
     pub fn set_position(&mut self, particle: u32, position: impl Into<DVec3>) -> Result<()> {
-        let position = self.set().near(position.into())?;
-        self.set().edit(particle, layout::PARTICLE_MOVED).map(|edit| edit.position = position)
+        let position = position.into();
+        self.set().edit(particle, layout::PARTICLE_MOVED)?.position = self.set().near(position)?;
+        self.noted(|| ParticleCommand::Position(particle, position))
     }
 
     /// Gives a particle a velocity.
     pub fn set_velocity(&mut self, particle: u32, velocity: impl Into<Vec3>) -> Result<()> {
         let velocity = check::local("velocity", velocity.into())?;
-        self.set().edit(particle, layout::PARTICLE_THROWN).map(|edit| edit.velocity = velocity)
+        self.set().edit(particle, layout::PARTICLE_THROWN)?.velocity = velocity;
+        self.noted(|| ParticleCommand::Velocity(particle, velocity))
     }
 
     /// Removes a particle.
     pub fn remove(&mut self, particle: u32) -> Result<()> {
-        self.loose(0)?.edit(particle, layout::PARTICLE_REMOVED).map(drop)
+        self.loose(0)?.edit(particle, layout::PARTICLE_REMOVED)?;
+        self.noted(|| ParticleCommand::Remove(particle))
     }
 
     /// Adds an emitter, whose id is of use in this set alone.
     pub fn add_emitter(&mut self, emitter: Emitter) -> Result<EmitterId> {
         let source = self.loose(0)?.source(emitter)?;
-        Ok(self.set().emitters.insert(source))
+        self.noted(|| ParticleCommand::AddEmitter(emitter)).map(|()| self.set().emitters.insert(source))
     }
 
     /// Moves or changes an emitter.
     pub fn set_emitter(&mut self, id: EmitterId, emitter: Emitter) -> Result<()> {
         let slot = self.set().emitters.slot_of(id)?;
-        self.set().replace_emitter(slot, emitter)
+        self.set().replace_emitter(slot, emitter)?;
+        self.noted(|| ParticleCommand::SetEmitter(id, emitter))
     }
 
     /// Removes an emitter.
     pub fn remove_emitter(&mut self, id: EmitterId) -> Result<()> {
         let slot = self.set().emitters.slot_of(id)?;
         self.set().emitters.remove(slot);
-        Ok(())
+        self.noted(|| ParticleCommand::RemoveEmitter(id))
     }
 
     /// Replaces the regions that remove this set's particles. A [kill field](Field::kill) removes those of every set.
@@ -210,13 +225,13 @@ impl ParticlesMut<'_> {
         let cells = self.world.model.cells;
         self.loose(0)?.sinks =
             regions.iter().map(|&region| Field::kill(region).checked(cells)).collect::<Result<_>>()?;
-        Ok(())
+        self.noted(|| ParticleCommand::Sinks(regions.into()))
     }
 
     /// Changes its [wind](Matter::wind), or with `None` takes the air away.
     pub fn set_wind(&mut self, velocity: Option<Vec3>) -> Result<()> {
         self.set().matter.wind = velocity.map(|velocity| check::local("wind", velocity)).transpose()?;
-        Ok(())
+        self.noted(|| ParticleCommand::Wind(velocity))
     }
 
     fn pin_of(&mut self, particle: u32, may_be_on_body: bool) -> Result<usize> {
@@ -228,16 +243,16 @@ impl ParticlesMut<'_> {
 
     /// Takes a particle's [pin](crate::Fabric::pin) to a target over the next tick.
     pub fn move_pin(&mut self, particle: u32, target: impl Into<DVec3>) -> Result<()> {
-        let (pin, target) = (self.pin_of(particle, false)?, self.set().near(target.into())?);
-        self.set().pins[pin].points[1] = target;
-        Ok(())
+        let (pin, target) = (self.pin_of(particle, false)?, target.into());
+        self.set().pins[pin].points[1] = self.set().near(target)?;
+        self.noted(|| ParticleCommand::MovePin(particle, target))
     }
 
     /// Lets go of a pinned or attached particle, and of the tethers that lead to it.
     pub fn release_pin(&mut self, particle: u32) -> Result<()> {
         let pin = self.pin_of(particle, true)?;
         self.set().pins[pin].holds = false;
-        Ok(())
+        self.noted(|| ParticleCommand::ReleasePin(particle))
     }
 
     /// Starts or stops [counting](ParticlesRef::count_in) its particles in a sensor. A set can watch 32.
@@ -251,7 +266,7 @@ impl ParticlesMut<'_> {
         watched.extend(is_watched.then_some((sensor, None)));
         check::within("the number of watched sensors", watched.len(), 0..=MOST_WATCHED)?;
         self.set().watched = watched;
-        Ok(())
+        self.noted(|| ParticleCommand::Watch(sensor, is_watched))
     }
 
     /// Has the next tick bring the particles back with its report. Nothing waits for it.

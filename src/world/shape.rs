@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use crate::model::Model;
+use crate::model::{Command, Model};
 use crate::{BodyId, GeometryId, Result, Shape, ShapeId};
 
 /// A shape, from [`World::shape`](crate::World::shape). [`Shape`] describes the properties.
@@ -130,6 +130,8 @@ impl ShapeMut<'_> {
     pub fn set_definition(&mut self, shape: Shape) -> Result<()> {
         let shape = self.model.check_shape(shape, self.model.bodies[self.model.shapes[self.slot].body].body_type)?;
         self.model.replace_shape(self.slot, shape);
+        let id = self.get().id();
+        self.model.note(|| Command::SetShape(id, Box::new(shape)));
         Ok(())
     }
 
@@ -210,12 +212,18 @@ impl ShapeMut<'_> {
 
     /// Sets your number for its material.
     pub fn set_material_tag(&mut self, tag: u32) {
-        self.model.shapes[self.slot].shape.material_tag = tag;
+        self.set_labels(tag, self.get().user_data());
     }
 
     /// Sets your number.
     pub fn set_user_data(&mut self, user_data: u64) {
-        self.model.shapes[self.slot].shape.user_data = user_data;
+        self.set_labels(self.get().material_tag(), user_data);
+    }
+
+    pub(super) fn set_labels(&mut self, material_tag: u32, user_data: u64) {
+        let (id, shape) = (self.get().id(), &mut self.model.shapes[self.slot].shape);
+        (shape.material_tag, shape.user_data) = (material_tag, user_data);
+        self.model.note(|| Command::SetShapeLabels { shape: id, material_tag, user_data });
     }
 }
 

@@ -27,7 +27,7 @@ impl World {
         self.step_with(Patience::Yield).await
     }
 
-    async fn step_with(&mut self, patience: Patience) -> Result<u64> {
+    pub(crate) async fn step_with(&mut self, patience: Patience) -> Result<u64> {
         self.wait_with(self.recorded_tick(), patience).await?;
         let mut encoder = self.device().create_command_encoder(&Default::default());
         let tick = self.record_step(&mut encoder)?;
@@ -46,19 +46,11 @@ impl World {
     /// With [`MAX_TICKS_IN_FLIGHT`](Self::MAX_TICKS_IN_FLIGHT) in flight, too many undrained events, or no room on the device.
     /// The edits then stay queued.
     pub fn record_step(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<u64> {
-        let (events, most) = (self.model.news.events.len(), self.config.max_event_backlog);
+        let (events, most) = (self.model.news.events.len(), self.model.config.max_event_backlog);
         if events > most {
             return Err(Error::EventBacklog { events, most });
         }
-        let (mut params, last) = (self.physics(), self.recorded);
-        let has_new_tolerances = (params.margin, params.slop) != (last.margin, last.slop);
-        params.reexamine = has_new_tolerances.into();
-        params.wake_all = u32::from(
-            last.may_sleep == 1 && (has_new_tolerances || params.gravity != last.gravity || params.may_sleep == 0),
-        );
-        let tick = self.pipeline.record(encoder, &mut self.model, params, self.config.substeps)?;
-        self.recorded = params;
-        Ok(tick)
+        self.pipeline.record(encoder, &mut self.model)
     }
 
     /// Takes in the ticks that have finished, without waiting, and returns the last one's number.

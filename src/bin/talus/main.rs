@@ -1,8 +1,10 @@
 //! The `talus` command.
 
+mod bake;
 mod bench;
 mod happenings;
 mod output;
+mod replay;
 mod run;
 mod summary;
 mod trace;
@@ -19,6 +21,10 @@ use talus_physics::{AdapterChoice, World, WorldConfig};
 enum Command {
     /// Simulates a scene file.
     Run(RunArgs),
+    /// Plays a recording and checks each tick's hash. Exits with 1 on a difference, and with 2 on a bad file.
+    Replay(replay::ReplayArgs),
+    /// Writes a scene's run as a glTF animation, and its particles as a PLY file a frame.
+    Bake(bake::BakeArgs),
     /// Times ever larger scenes, and finds the largest that holds 60 Hz.
     Bench(bench::BenchArgs),
     /// Names the adapter that a run would use, or exits with 1 if there is none.
@@ -47,6 +53,9 @@ struct RunArgs {
     /// Draws the last step to this file.
     #[arg(long, value_name = "FILE")]
     png: Option<PathBuf>,
+    /// Records the run to this file, for `talus replay`.
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
     #[command(flatten)]
     adapter: AdapterArgs,
 }
@@ -82,11 +91,24 @@ enum Failure {
     Talus(#[from] talus_physics::Error),
     #[error("cannot write {}: {cause}", path.display())]
     Output { path: PathBuf, cause: std::io::Error },
+    /// A file of the library's that cannot be written, which is no fault of the input.
+    #[error("cannot write {0}")]
+    Unwritten(talus_physics::Error),
+    #[error("tick {0} is the first that differs from the recording")]
+    Differs(u64),
+}
+
+impl Failure {
+    fn in_writing(error: talus_physics::Error) -> Self {
+        if matches!(error, talus_physics::Error::File { .. }) { Self::Unwritten(error) } else { error.into() }
+    }
 }
 
 fn main() -> ExitCode {
     match Command::parse() {
         Command::Run(args) => exit_code(run::run(&args), &args.scene),
+        Command::Replay(args) => exit_code(replay::run(&args), &args.recording),
+        Command::Bake(args) => exit_code(bake::run(&args), &args.scene),
         Command::Bench(args) => exit_code(bench::run(&args), Path::new("the benchmark")),
         Command::Adapter => {
             let world = World::headless(WorldConfig::default());
@@ -95,20 +117,20 @@ fn main() -> ExitCode {
     }
 }
 
-/// 2 for a fault in the scene, and 1 for any other.
+/// 2 for a fault in the input, and 1 for any other.
 fn exit_code(result: Result<(), Failure>, scene: &Path) -> ExitCode {
-    use talus_physics::Error::{File, Limit, Scene};
+    use talus_physics::Error::{File, Format, InvalidValue, Limit, Scene};
     match result {
         Ok(()) => ExitCode::SUCCESS,
         // Whoever was reading the trace has seen enough.
         Err(Failure::Output { cause, .. }) if cause.kind() == std::io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
-        Err(Failure::Talus(error @ (Scene { .. } | Limit { .. }))) => {
+        Err(Failure::Talus(error @ (Scene { .. } | Limit { .. } | Format { .. }))) => {
             eprintln!("error: {}: {error}", scene.display());
             ExitCode::from(2)
         }
         Err(failure) => {
             eprintln!("error: {failure}");
-            ExitCode::from(if matches!(failure, Failure::Talus(File { .. })) { 2 } else { 1 })
+            ExitCode::from(if matches!(failure, Failure::Talus(File { .. } | InvalidValue { .. })) { 2 } else { 1 })
         }
     }
 }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use talus_physics::scene::{Scene, Script};
-use talus_physics::{Event, EventKind, World};
+use talus_physics::{Event, EventKind, RecordingFile, World};
 
 use crate::output::{Output, write_png};
 
@@ -25,6 +25,8 @@ pub fn run(args: &RunArgs) -> Result<(), Failure> {
     let mut trace = args.trace.as_deref().map(Output::create).transpose()?;
     let png = args.png.as_deref().map(Output::create).transpose()?;
 
+    let start_file = |path| RecordingFile::create(path, world.start_recording()?);
+    let mut record = args.record.as_ref().map(start_file).transpose().map_err(Failure::in_writing)?;
     let progress = progress_bar(args.steps);
     let mut summary = Summary::default();
     let mut stretch = trace::Stretch::default();
@@ -39,6 +41,9 @@ pub fn run(args: &RunArgs) -> Result<(), Failure> {
         let elapsed = start.elapsed();
         summary.add(elapsed, world.stats());
         progress.inc(1);
+        if let Some((file, recording)) = record.as_mut().zip(world.recording()) {
+            file.update(recording).map_err(Failure::in_writing)?;
+        }
         let events: Vec<_> = world.drain_events().inspect(|event| warn_of_frozen(event, &script, &progress)).collect();
 
         if let Some(trace) = &mut trace {
@@ -50,6 +55,9 @@ pub fn run(args: &RunArgs) -> Result<(), Failure> {
     }
     progress.finish_and_clear();
 
+    if let Some((mut file, recording)) = record.zip(world.stop_recording()?) {
+        file.update(&recording).map_err(Failure::in_writing)?;
+    }
     summary.print(&world);
     if let Some(mut png) = png {
         let picture = world.picture(&scene.view())?;
@@ -70,7 +78,7 @@ pub fn advance(world: &mut World, is_pipelined: bool, must_finish: bool) -> talu
 }
 
 /// Hidden unless standard error is a terminal.
-fn progress_bar(steps: u64) -> ProgressBar {
+pub fn progress_bar(steps: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{spinner} {bar:40} step {pos} of {len}, {eta} left")
         .expect("the template is valid");
     let bar = ProgressBar::new(steps).with_style(style);

@@ -12,7 +12,7 @@ use crate::{Result, check};
 /// It is solid from above. Cell `[i, k]` lies between samples `i` and `i + 1` of rows `k` and `k + 1`, and is
 /// split from `[i + 1, k]` to `[i, k + 1]`. With `n` cells to a row, its triangles are numbered `2 (k n + i)`
 /// and the next.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[must_use]
 pub struct HeightField {
     heights: Vec<Vec<f32>>,

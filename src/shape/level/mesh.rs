@@ -12,7 +12,7 @@ use crate::{Result, check};
 ///
 /// A triangle is solid from the side on which its corners run counter-clockwise. Vertices may be repeated,
 /// and triangles may have no area. A triangle's number, which hits give, is its index here.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 #[must_use]
 pub struct Mesh {
     pub(crate) vertices: Vec<Vec3>,

@@ -4,6 +4,7 @@ mod height_field;
 mod mesh;
 mod query;
 mod records;
+mod source;
 mod tree;
 
 pub use height_field::HeightField;
@@ -18,7 +19,7 @@ pub const MAX_TRIANGLES: usize = 1 << 23;
 
 /// What some of a level's triangles are made of, in place of the shape's own values.
 /// [`Shape`](crate::Shape) describes the properties, and has the same defaults.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[must_use]
 pub struct TriangleMaterial {
     friction: f32,

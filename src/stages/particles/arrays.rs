@@ -2,7 +2,7 @@
 
 use wgpu::BufferUsages as Usages;
 
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, Store};
 use crate::layout::{self, NEIGHBOR_TEXELS, WALLS};
 use crate::particles::Set;
 use crate::{Error, Result};
@@ -53,6 +53,11 @@ pub fn check_weave(gpu: &Gpu, set: &Set) -> Result<()> {
 }
 
 impl Arrays {
+    /// Those that last from tick to tick.
+    pub fn lasting(&self) -> [Store; 3] {
+        [&self.particles, &self.status, &self.normals].map(|buffer| Store::Buffer(buffer.clone()))
+    }
+
     /// With room for `needed`, and if they replace others, for half as many again as those.
     pub fn new(gpu: &Gpu, set: &Set, needed: u32, old: Option<&Self>) -> Result<Self> {
         let wanted = old.map_or(0, |old| u64::from(old.capacity) * 3 / 2).min(limit(gpu).0);
@@ -62,7 +67,7 @@ impl Arrays {
             bytes.set(bytes.get() + size);
             size
         };
-        let shown = Usages::STORAGE | Usages::COPY_SRC | Usages::VERTEX;
+        let shown = Usages::STORAGE | Usages::COPY_SRC | Usages::COPY_DST | Usages::VERTEX;
         let searched = if set.matter.is_searched() { count } else { 0 };
         let sheet = |name, size: u64| gpu.sheet(name, counted(size.max(16)));
         let list = |length: u64| gpu.buffer("particle list", counted(4 * length + 4), Usages::STORAGE);

@@ -30,6 +30,7 @@ const TIE: Kernel = Kernel::new("particles/tie");
 const PRESSURE: Kernel = Kernel::new("particles/pressure");
 const SURFACE: Kernel = Kernel::new("particles/surface");
 const SHOVE: Kernel = Kernel::new("particles/shove");
+const DIGEST: Kernel = Kernel::new("particles/digest");
 const SCATTER: Kernel = Kernel::new("particles/scatter");
 
 pub const COLUMNS: &[(Table, Column)] = &[
@@ -47,7 +48,8 @@ fn step_of(kind: Kind) -> Kernel {
 }
 
 pub fn kernels() -> Vec<Kernel> {
-    let plain = [SPAWN, TALLY, EDIT, MARK, CULL, PUT_BACK, KEYS, STARTS, TIE, PRESSURE, SURFACE, SHOVE, SCATTER];
+    let plain =
+        [SPAWN, TALLY, EDIT, MARK, CULL, PUT_BACK, KEYS, STARTS, TIE, PRESSURE, SURFACE, SHOVE, SCATTER, DIGEST];
     let switched = [GATHER.variants(Switch::Extras), SEARCH.variants(Switch::Extras), TOUCH.variants(Switch::Levels)];
     [&plain[..], switched.as_flattened(), &[Kind::Fluid, Kind::Grains, Kind::Debris, Kind::Fabric].map(step_of)]
         .concat()
@@ -200,5 +202,11 @@ pub fn record_substep(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forec
 }
 
 pub fn record_deaths(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecast) {
-    plan.particles.iter().for_each(|set| Work::new(recorder, set, 0).cull());
+    for set in &plan.particles {
+        let mut work = Work::new(recorder, set, 0);
+        work.cull();
+        if plan.params.is_hashed == 1 {
+            work.run(DIGEST);
+        }
+    }
 }

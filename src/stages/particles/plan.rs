@@ -8,7 +8,7 @@ use crate::gpu::Gpu;
 use crate::layout::{self, Medium, NONE, Tick};
 use crate::model::Model;
 use crate::parallel::{Scan, Sort};
-use crate::particles::{Births, Kind, MOST_WATCHED, Set};
+use crate::particles::{Kind, MOST_WATCHED, Set, SetReport};
 use crate::{ParticleRead, ParticlesId, Result, ShapeId};
 
 /// The alignment of a uniform that every device allows.
@@ -88,7 +88,7 @@ impl SetPlan {
         let medium = Medium {
             cell: set.cell.unwrap_or_default(),
             lightest: set.lightest,
-            exposure: model.length_unit.powi(-2),
+            exposure: model.config.length_unit.powi(-2),
             volume: set.weave.volume,
             bound,
             fields: fields.len() as u32,
@@ -144,17 +144,14 @@ impl SetPlan {
         ]
     }
 
-    pub fn deliver(&self, model: &mut Model, status: &[u32], particles: &[layout::Particle]) {
+    /// Hands the particles to whoever asked for them, and returns the rest of the news.
+    pub fn deliver(&self, status: &[u32], particles: &[layout::Particle]) -> SetReport {
         let living = status.get(layout::STATUS_COUNT as usize).copied();
         if let Some((read, living)) = self.read.as_ref().zip(living) {
             read.deliver(self.origin, &particles[..living as usize]);
         }
-        let Ok(slot) = model.particles.slot_of(self.id) else { return };
-        let set = &mut model.particles[slot];
-        set.known = Births { born: self.born, living: living.unwrap_or(set.known.living + self.medium.spawned) };
-        for (id, count) in &mut set.watched {
-            let place = self.watched.iter().position(|watched| watched == id);
-            *count = place.map(|place| status[layout::STATUS_SENSORS as usize + place]);
-        }
+        let counts = status.iter().copied().skip(layout::STATUS_SENSORS as usize);
+        let sensors = self.watched.iter().copied().zip(counts).collect();
+        SetReport { id: self.id, born: self.born, spawned: self.medium.spawned, living, sensors }
     }
 }

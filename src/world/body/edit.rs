@@ -5,7 +5,7 @@ use crate::layout::{
     EDIT_ANGULAR_IMPULSE, EDIT_AT_POINT, EDIT_CLEAR_LOAD, EDIT_FORCE, EDIT_IMPULSE, EDIT_POSITION, EDIT_ROTATION,
     EDIT_SPIN, EDIT_TARGET, EDIT_TORQUE, EDIT_TRANSLATE, EDIT_VELOCITY,
 };
-use crate::model::{Mirrored, Model, Stamp, Traits};
+use crate::model::{BodyCommand, Command, Mirrored, Model, Push, Stamp, Traits};
 use crate::{Axes, BodyType, Error, MassOverride, Pose, Result, check};
 
 /// A body to edit, from [`World::body_mut`](crate::World::body_mut).
@@ -31,6 +31,11 @@ impl BodyMut<'_> {
         mirrored
     }
 
+    pub(super) fn note(&mut self, command: BodyCommand) {
+        let id = self.get().id();
+        self.model.note(|| Command::Body(id, command));
+    }
+
     fn wrong_type(&self, edit: &'static str, needs: &'static str) -> Error {
         Error::WrongBodyType { edit, needs, id: self.get().id().to_string() }
     }
@@ -40,6 +45,7 @@ impl BodyMut<'_> {
         let position = self.model.cells.check("position", position.into())?;
         self.model.mirror.place(self.slot, position, self.model.next_tick);
         self.teleport(EDIT_POSITION, Vec4::ZERO, position);
+        self.note(BodyCommand::Position(position));
         Ok(())
     }
 
@@ -48,6 +54,7 @@ impl BodyMut<'_> {
         let rotation = check::rotation(rotation)?;
         self.stamped(Stamp::Rotation).pose.rotation = rotation;
         self.teleport(EDIT_ROTATION, rotation.into(), DVec3::ZERO);
+        self.note(BodyCommand::Rotation(rotation));
         Ok(())
     }
 
@@ -64,6 +71,7 @@ impl BodyMut<'_> {
         self.model.cells.check("offset", offset.as_dvec3())?;
         self.model.mirror.translate(self.slot, offset.as_dvec3(), self.model.next_tick);
         self.teleport(EDIT_TRANSLATE, offset.extend(0.0), DVec3::ZERO);
+        self.note(BodyCommand::Translate(offset));
         Ok(())
     }
 
@@ -81,6 +89,7 @@ impl BodyMut<'_> {
             return Err(self.wrong_type("a target pose", "kinematic"));
         }
         self.model.edit(self.slot, EDIT_TARGET, 0, rotation.into(), position);
+        self.note(BodyCommand::Target(target));
         Ok(())
     }
 
@@ -93,6 +102,7 @@ impl BodyMut<'_> {
     pub fn set_velocity_along(&mut self, axes: Axes, velocity: impl Into<Vec3>) -> Result<()> {
         let velocity = self.set_rates(EDIT_VELOCITY, "velocity", axes, velocity.into())?;
         axes.indices().for_each(|axis| self.stamped(Stamp::Velocity(axis)).velocity[axis] = velocity[axis]);
+        self.note(BodyCommand::Velocity(axes, velocity));
         Ok(())
     }
 
@@ -105,52 +115,65 @@ impl BodyMut<'_> {
     pub fn set_angular_velocity_about(&mut self, axes: Axes, spin: impl Into<Vec3>) -> Result<()> {
         let spin = self.set_rates(EDIT_SPIN, "angular_velocity", axes, spin.into())?;
         axes.indices().for_each(|axis| self.stamped(Stamp::AngularVelocity(axis)).angular_velocity[axis] = spin[axis]);
+        self.note(BodyCommand::AngularVelocity(axes, spin));
+        Ok(())
+    }
+
+    pub(in crate::world) fn check_rates(&self, name: &'static str, rates: Vec3) -> Result<()> {
+        if check::finite(name, rates)? != Vec3::ZERO && self.get().body_type() == BodyType::Static {
+            return Err(self.wrong_type(name, "dynamic or kinematic"));
+        }
         Ok(())
     }
 
     fn set_rates(&mut self, kind: u32, name: &'static str, axes: Axes, rates: Vec3) -> Result<Vec3> {
-        if check::finite(name, rates)? != Vec3::ZERO && self.get().body_type() == BodyType::Static {
-            return Err(self.wrong_type(name, "dynamic or kinematic"));
-        }
+        self.check_rates(name, rates)?;
         self.model.edit(self.slot, kind, axes.0, rates.extend(0.0), DVec3::ZERO);
         Ok(rates)
     }
 
     /// An impulse in N·s at the centre of mass.
     pub fn apply_impulse(&mut self, impulse: impl Into<Vec3>) -> Result<()> {
-        self.push(EDIT_IMPULSE, "impulse", impulse.into(), None)
+        self.push(Push::Impulse, impulse.into(), None)
     }
 
     /// An impulse at a point. The lever is taken from where the GPU has the body.
     pub fn apply_impulse_at(&mut self, impulse: impl Into<Vec3>, point: impl Into<DVec3>) -> Result<()> {
-        self.push(EDIT_IMPULSE, "impulse", impulse.into(), Some(point.into()))
+        self.push(Push::Impulse, impulse.into(), Some(point.into()))
     }
 
     /// An angular impulse in N·m·s.
     pub fn apply_angular_impulse(&mut self, impulse: impl Into<Vec3>) -> Result<()> {
-        self.push(EDIT_ANGULAR_IMPULSE, "angular impulse", impulse.into(), None)
+        self.push(Push::AngularImpulse, impulse.into(), None)
     }
 
     /// Adds a force in newtons at the centre of mass, for the next tick.
     pub fn apply_force(&mut self, force: impl Into<Vec3>) -> Result<()> {
-        self.push(EDIT_FORCE, "force", force.into(), None)
+        self.push(Push::Force, force.into(), None)
     }
 
     /// Adds a force at a point, for the next tick.
     pub fn apply_force_at(&mut self, force: impl Into<Vec3>, point: impl Into<DVec3>) -> Result<()> {
-        self.push(EDIT_FORCE, "force", force.into(), Some(point.into()))
+        self.push(Push::Force, force.into(), Some(point.into()))
     }
 
     /// Adds a torque in N·m, for the next tick.
     pub fn apply_torque(&mut self, torque: impl Into<Vec3>) -> Result<()> {
-        self.push(EDIT_TORQUE, "torque", torque.into(), None)
+        self.push(Push::Torque, torque.into(), None)
     }
 
-    fn push(&mut self, kind: u32, name: &'static str, vector: Vec3, point: Option<DVec3>) -> Result<()> {
+    pub(in crate::world) fn push(&mut self, push: Push, vector: Vec3, point: Option<DVec3>) -> Result<()> {
+        let (kind, name) = match push {
+            Push::Impulse => (EDIT_IMPULSE, "impulse"),
+            Push::AngularImpulse => (EDIT_ANGULAR_IMPULSE, "angular impulse"),
+            Push::Force => (EDIT_FORCE, "force"),
+            Push::Torque => (EDIT_TORQUE, "torque"),
+        };
         check::finite(name, vector)?;
         let position = self.model.cells.check("point", point.unwrap_or_default())?;
         if self.get().body_type() == BodyType::Dynamic {
             self.model.edit(self.slot, kind, point.map_or(0, |_| EDIT_AT_POINT), vector.extend(0.0), position);
+            self.note(BodyCommand::Push { kind: push, vector, point });
         }
         Ok(())
     }
@@ -169,11 +192,13 @@ impl BodyMut<'_> {
     pub fn clear_forces(&mut self) {
         self.change_traits(|traits| (traits.force, traits.torque) = (Vec3::ZERO, Vec3::ZERO));
         self.model.edit(self.slot, EDIT_CLEAR_LOAD, 0, Vec4::ZERO, DVec3::ZERO);
+        self.note(BodyCommand::ClearForces);
     }
 
     /// Changes its type. It keeps its velocity, unless it becomes static. One with a mesh cannot be dynamic.
     pub fn set_body_type(&mut self, body_type: BodyType) -> Result<()> {
         self.model.set_body_type(self.slot, body_type)?;
+        self.note(BodyCommand::Type(body_type));
         for axis in (0..3).filter(|_| body_type == BodyType::Static) {
             self.stamped(Stamp::Velocity(axis)).velocity[axis] = 0.0;
             self.stamped(Stamp::AngularVelocity(axis)).angular_velocity[axis] = 0.0;
@@ -185,12 +210,14 @@ impl BodyMut<'_> {
     pub fn set_bullet(&mut self, is_bullet: bool) {
         self.model.recount_body(self.slot, |body| body.traits.is_bullet = is_bullet);
         self.model.send_options(self.slot);
+        self.note(BodyCommand::Bullet(is_bullet));
     }
 
     /// Changes what overrides the mass of its shapes.
     pub fn set_mass_override(&mut self, mass: MassOverride) -> Result<()> {
         self.model.bodies[self.slot].mass_override = mass.check()?;
         self.model.mark_mass_stale(self.slot);
+        self.note(BodyCommand::Mass(mass));
         Ok(())
     }
 
@@ -242,9 +269,10 @@ impl BodyMut<'_> {
     /// Sets your number.
     pub fn set_user_data(&mut self, user_data: u64) {
         self.model.bodies[self.slot].user_data = user_data;
+        self.note(BodyCommand::UserData(user_data));
     }
 
-    pub(super) fn set_traits(&mut self, change: impl FnOnce(&mut Traits)) -> Result<()> {
+    pub(in crate::world) fn set_traits(&mut self, change: impl FnOnce(&mut Traits)) -> Result<()> {
         let mut changed = self.model.bodies[self.slot].traits;
         change(&mut changed);
         changed.check()?;
@@ -255,6 +283,7 @@ impl BodyMut<'_> {
     fn change_traits(&mut self, change: impl FnOnce(&mut Traits)) {
         change(&mut self.model.bodies[self.slot].traits);
         self.model.mark_stale(self.slot);
+        self.note(BodyCommand::Traits(self.model.bodies[self.slot].traits));
     }
 }
 

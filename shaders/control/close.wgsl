@@ -1,0 +1,17 @@
+// One invocation. Ends a rewind: takes up the saved counters that last from tick to tick, and makes the next tick due.
+#import common/counters
+
+var<storage> saved_counters: array<u32, COUNTER_COUNT>;
+
+@compute @workgroup_size(1)
+fn main() {
+    if count(RUNNING) == 0u {
+        return;
+    }
+    for (var counter = LISTED_BODIES; counter < COUNTER_COUNT; counter++) {
+        set_count(counter, saved_counters[counter]);
+    }
+    set_count(DUE_TICK, tick.serial);
+    set_count(DUE_PHASE, PHASE_START);
+    set_count(RUNNING, 0u);
+}

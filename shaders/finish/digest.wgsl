@@ -1,0 +1,25 @@
+// One invocation per listed body, or per slot in the first tick that is hashed. Replaces its term of the sum.
+#import common/digest
+#import common/for_each
+#import types/body
+
+var<storage> listed_bodies: array<u32>;
+var<storage> bodies: array<Body>;
+var<storage> motions: array<Motion>;
+var<storage, read_write> digests: array<vec2u>;
+
+fn item_count() -> u32 {
+    return select(count(LISTED_BODIES), tick.body_slots, tick.rehash == 1u);
+}
+
+fn run(item: u32) {
+    let slot = select(listed_bodies[item], item, tick.rehash == 1u);
+    let body = bodies[slot];
+    var digest = mixed3(vec2(1u, 2u), vec3(slot, body.flags & (BODY_ASLEEP | BODY_FROZEN), bitcast<u32>(body.rotation.w)));
+    digest = mixed3(mixed3(digest, bitcast<vec3u>(body.cell)), bitcast<vec3u>(body.offset));
+    digest = mixed3(digest, bitcast<vec3u>(body.rotation.xyz));
+    digest = mixed3(mixed3(digest, bitcast<vec3u>(motions[slot].linear)), bitcast<vec3u>(motions[slot].angular));
+    digest *= u32(has(body.flags, BODY_EXISTS));
+    add_digest(BODY_DIGEST, digest - digests[slot] * (1u - tick.rehash));
+    digests[slot] = digest;
+}

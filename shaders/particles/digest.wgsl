@@ -1,0 +1,11 @@
+// One invocation per particle. Adds it to the tick's hash.
+#import common/digest
+#import particles/medium
+
+var<storage> particles: array<Particle>;
+
+fn run(index: u32) {
+    let particle = particles[index];
+    let digest = mixed3(vec2(particle.id, 3u), bitcast<vec3u>(particle.position));
+    add_digest(PARTICLE_DIGEST, mixed3(digest, bitcast<vec3u>(particle.velocity)));
+}

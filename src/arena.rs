@@ -1,0 +1,222 @@
+//! Values in stable slots, and the ids that name them.
+//!
+//! An arena can have several lanes, one for each world of a batch. Lane `n` of `k` has the slots `n`, `n + k` and so
+//! on. So a slot tells its lane, and the order of a lane's slots depends on nothing that happens in another.
+
+use std::marker::PhantomData;
+use std::ops::{Index, IndexMut};
+
+use serde::{Deserialize, Serialize};
+
+use crate::id::{ANY_TAG, Id, Key, MAX_SLOTS};
+use crate::shared::{Pages, Shared};
+use crate::{Error, Result, check};
+
+const MAX_GENERATION: u32 = (1 << 22) - 1;
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Slot<T> {
+    generation: u32,
+    value: Option<T>,
+}
+
+#[derive(Clone, Default)]
+struct Lane {
+    /// How many of its slots have ever been used.
+    used: u32,
+    free: Vec<u32>,
+}
+
+/// Indexing by a bare slot is for slots known to be full.
+#[derive(Clone)]
+pub struct Arena<I, T> {
+    tag: u16,
+    slots: Pages<Slot<T>>,
+    lanes: Shared<Vec<Lane>>,
+    len: usize,
+    id: PhantomData<I>,
+}
+
+/// An arena as a file has it.
+#[derive(Serialize, Deserialize)]
+pub struct StoredArena<T> {
+    slots: Vec<Slot<T>>,
+    /// The last is used again first.
+    free: Vec<u32>,
+}
+
+impl<I: Id, T: Clone> Arena<I, T> {
+    pub fn new(tag: u16) -> Self {
+        Self::with_lanes(tag, 1)
+    }
+
+    pub fn with_lanes(tag: u16, lanes: u32) -> Self {
+        Self {
+            tag,
+            slots: Pages::default(),
+            lanes: vec![Lane::default(); lanes as usize].into(),
+            len: 0,
+            id: PhantomData,
+        }
+    }
+
+    pub fn tag(&self) -> u16 {
+        self.tag
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// No slot beyond so many has ever been used.
+    pub fn slot_count(&self) -> u32 {
+        self.slots.len() as u32
+    }
+
+    /// What `slot_count` would be after `more` insertions in a lane.
+    pub fn slot_count_with(&self, lane: u32, more: usize) -> u64 {
+        let Lane { used, free } = &self.lanes[lane as usize];
+        let rows = u64::from(*used).saturating_add(more.saturating_sub(free.len()) as u64);
+        rows.saturating_mul(self.lanes.len() as u64).max(self.slots.len() as u64)
+    }
+
+    pub fn insert(&mut self, value: T) -> I {
+        self.insert_in(0, value)
+    }
+
+    pub fn insert_in(&mut self, lane: u32, value: T) -> I {
+        let lanes = self.lanes.len() as u32;
+        let Lane { used, free } = &mut self.lanes[lane as usize];
+        let index = free.pop().unwrap_or_else(|| {
+            *used += 1;
+            self.slots.grow_to((*used * lanes) as usize, Slot { generation: 0, value: None });
+            (*used - 1) * lanes + lane
+        });
+        self.slots[index as usize].value = Some(value);
+        self.len += 1;
+        self.id_at(index)
+    }
+
+    pub fn remove(&mut self, index: u32) -> T {
+        let (lane, slot) = (index as usize % self.lanes.len(), &mut self.slots[index as usize]);
+        slot.generation += 1;
+        // A slot that has run out of generations retires, so that no id ever comes round again.
+        if slot.generation <= MAX_GENERATION {
+            self.lanes[lane].free.push(index);
+        }
+        self.len -= 1;
+        slot.value.take().expect("the slot is full")
+    }
+
+    pub fn slot_of(&self, id: I) -> Result<u32> {
+        let Key { index, generation, tag } = id.key();
+        if tag != self.tag && tag != ANY_TAG && self.tag != ANY_TAG {
+            return Err(Error::ForeignId { id: id.to_string() });
+        }
+        match self.slots.get(index as usize) {
+            Some(slot) if slot.generation == generation && slot.value.is_some() => Ok(index),
+            _ => Err(Error::StaleId { id: id.to_string() }),
+        }
+    }
+
+    /// The slots of a list of ids, each once, in the order of their first mention.
+    pub fn slots_of(&self, ids: &[I]) -> Result<Vec<u32>> {
+        let mut seen = std::collections::HashSet::with_capacity(ids.len());
+        let mut slots = ids.iter().map(|&id| self.slot_of(id)).collect::<Result<Vec<_>>>()?;
+        slots.retain(|&slot| seen.insert(slot));
+        Ok(slots)
+    }
+
+    pub fn id_at(&self, index: u32) -> I {
+        I::from_key(Key { index, generation: self.slots[index as usize].generation, tag: self.tag })
+    }
+
+    pub fn get(&self, index: u32) -> Option<&T> {
+        self.slots.get(index as usize)?.value.as_ref()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (u32, &T)> {
+        (0..).zip(self.slots.iter()).filter_map(|(index, slot)| Some((index, slot.value.as_ref()?)))
+    }
+
+    /// The slots that are full.
+    pub fn slots(&self) -> Vec<u32> {
+        self.iter().map(|(slot, _)| slot).collect()
+    }
+
+    /// The slots in which a clone may differ.
+    pub fn unshared_with(&self, other: &Self) -> impl Iterator<Item = u32> {
+        self.slots.unshared_with(&other.slots)
+    }
+
+    pub fn stored<S>(&self, mut store: impl FnMut(u32, &T) -> S) -> StoredArena<S> {
+        let slot = |(index, slot): (u32, &Slot<T>)| Slot {
+            generation: slot.generation,
+            value: slot.value.as_ref().map(|value| store(index, value)),
+        };
+        StoredArena {
+            slots: (0..).zip(self.slots.iter()).map(slot).collect(),
+            free: self.lanes.iter().flat_map(|lane| lane.free.iter().copied()).collect(),
+        }
+    }
+
+    /// Fills an arena that is still empty.
+    pub fn restore<S>(&mut self, stored: &StoredArena<S>, mut restore: impl FnMut(&S) -> Result<T>) -> Result<()> {
+        let (count, lanes) =
+            (check::within("the number of slots", stored.slots.len(), 0..=MAX_SLOTS as usize)?, self.lanes.len());
+        check::within("the slots left over from the last row", count % lanes, 0..=0)?;
+        for (index, Slot { generation, value }) in stored.slots.iter().enumerate() {
+            let generation =
+                check::within("a generation", *generation, 0..=MAX_GENERATION + u32::from(value.is_none()))?;
+            if generation > 0 || value.is_some() {
+                self.lanes[index % lanes].used = (index / lanes + 1) as u32;
+            }
+            self.len += usize::from(value.is_some());
+            self.slots.push(Slot { generation, value: value.as_ref().map(&mut restore).transpose()? });
+        }
+        let mut is_free: Vec<_> = stored.slots.iter().map(|slot| slot.value.is_none() && slot.generation > 0).collect();
+        for &index in &stored.free {
+            if !is_free.get_mut(index as usize).is_some_and(std::mem::take) {
+                return Err(check::invalid("a free slot", index, "one that has been emptied, named once"));
+            }
+            self.lanes[index as usize % lanes].free.push(index);
+        }
+        Ok(())
+    }
+}
+
+impl<T> StoredArena<T> {
+    pub fn iter(&self) -> impl Iterator<Item = (u32, &T)> {
+        (0..).zip(&self.slots).filter_map(|(index, slot)| Some((index, slot.value.as_ref()?)))
+    }
+}
+
+impl<I: Id, T: Clone> Index<u32> for Arena<I, T> {
+    type Output = T;
+
+    fn index(&self, index: u32) -> &T {
+        self.get(index).expect("the slot is full")
+    }
+}
+
+impl<I: Id, T: Clone> IndexMut<u32> for Arena<I, T> {
+    fn index_mut(&mut self, index: u32) -> &mut T {
+        self.slots[index as usize].value.as_mut().expect("the slot is full")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::BodyId;
+
+    #[test]
+    fn a_slot_retires_before_an_id_could_repeat() {
+        let mut arena = Arena::<BodyId, ()>::new(0);
+        for _ in 0..=MAX_GENERATION {
+            assert_eq!(arena.insert(()).index(), 0);
+            arena.remove(0);
+        }
+        assert_eq!(arena.insert(()).index(), 1);
+    }
+}

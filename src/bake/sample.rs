@@ -1,0 +1,91 @@
+//! What can be seen of a world at the end of a tick, whether or not it is mirrored.
+
+use std::sync::Arc;
+
+use glam::{DVec3, Quat, Vec3};
+
+use crate::gpu::Patience;
+use crate::model::Sight;
+use crate::particles::Weave;
+use crate::shape::Form;
+use crate::{BodyId, GeometryId, ParticlesId, Pose, Result, ShapeId, World, layout};
+
+pub struct Sample {
+    pub tick: u64,
+    /// By slot, and with whether it was teleported there.
+    bodies: Vec<Option<(BodyId, Pose, bool)>>,
+    pub parts: Vec<Part>,
+    pub sets: Vec<Cloud>,
+}
+
+/// A solid shape.
+pub struct Part {
+    pub id: ShapeId,
+    pub body: BodyId,
+    pub geometry: GeometryId,
+    pub form: Arc<Form>,
+    /// The translation, rotation and scale of its core in its body.
+    pub placement: (Vec3, Quat, Vec3),
+}
+
+pub struct Cloud {
+    pub id: ParticlesId,
+    pub origin: DVec3,
+    pub radius: f32,
+    pub weave: Arc<Weave>,
+    pub particles: Vec<layout::Particle>,
+}
+
+impl Sample {
+    /// What has been added since the tick is there too, as it was given.
+    pub async fn of(world: &mut World, patience: Patience) -> Result<Self> {
+        world.settle(patience).await?;
+        let (model, pipeline) = (&world.model, &world.pipeline);
+        let on_gpu: Vec<layout::Body> = pipeline.read_column("bodies", model.bodies.slot_count(), patience).await?;
+        let mut bodies = vec![None; on_gpu.len()];
+        let unsent = model.unsent_bodies();
+        for (slot, _) in model.bodies.iter().filter(|&(slot, _)| model.sight_of(slot) != Sight::Gone) {
+            let layout::Body { cell, offset, rotation, flags, .. } = on_gpu[slot as usize];
+            let pose = Pose::new(model.cells.join(cell, offset), Quat::from_array(rotation));
+            let pose = if unsent.contains(&slot) { model.mirror.bodies[slot as usize].pose } else { pose };
+            bodies[slot as usize] = Some((model.bodies.id_at(slot), pose, flags & layout::BODY_JUMPED != 0));
+        }
+
+        let forms: std::collections::HashMap<_, _> =
+            model.geometries.arena.iter().map(|(slot, record)| (slot, Arc::new(record.form.clone()))).collect();
+        let solids =
+            model.shapes.iter().filter(|(_, record)| !record.shape.is_sensor && model.bodies[record.body].is_enabled);
+        let parts = solids.filter_map(|(slot, record)| {
+            let (layout::Shape { position, rotation, scale, .. }, geometry) =
+                (model.gpu_shape(slot), record.shape.geometry);
+            let (body, ..) = bodies[record.body as usize]?;
+            let placement = (position, Quat::from_array(rotation), scale);
+            Some(Part {
+                id: model.shapes.id_at(slot),
+                body,
+                geometry,
+                form: forms[&geometry.index()].clone(),
+                placement,
+            })
+        });
+
+        let mut read = pipeline.read_sets(model, patience).await?;
+        let sets = model.particles.iter().map(|(slot, set)| {
+            let id = model.particles.id_at(slot);
+            let mut particles = read
+                .iter_mut()
+                .find(|read| read.set == id)
+                .map_or(Vec::new(), |read| std::mem::take(&mut read.particles));
+            particles.extend(&set.given);
+            Cloud { id, origin: set.origin(), radius: set.matter.radius, weave: set.weave.clone(), particles }
+        });
+        Ok(Self { tick: world.recorded_tick(), parts: parts.collect(), sets: sets.collect(), bodies })
+    }
+
+    pub fn bodies_toward(&self, next: &Self, alpha: f64) -> impl Iterator<Item = (BodyId, Pose)> {
+        self.bodies.iter().flatten().map(move |&(id, pose, _)| match next.bodies.get(id.index() as usize) {
+            Some(&Some((same, to, false))) if same == id => (id, pose.lerp(to, alpha)),
+            _ => (id, pose),
+        })
+    }
+}

@@ -1,0 +1,67 @@
+//! The host's half of a rollback.
+
+use super::{Model, Sight};
+use crate::{Event, EventKind};
+
+impl Model {
+    /// A copy that shares its pages, and leaves out what belongs to the present: the queue of events, the
+    /// interpolation, the tree for queries and the journal.
+    pub fn checkpoint(&self) -> Self {
+        Self {
+            particles: self.particles.clone(),
+            bodies: self.bodies.clone(),
+            shapes: self.shapes.clone(),
+            geometries: self.geometries.clone(),
+            joints: self.joints.clone(),
+            mirror: self.mirror.clone(),
+            filters: self.filters.clone(),
+            fields: self.fields.clone(),
+            news: self.news.checkpoint(),
+            lives: self.lives.clone(),
+            changes: self.changes.clone(),
+            tally: self.tally.clone(),
+            journal: None,
+            moved: Default::default(),
+            playback: Default::default(),
+            index: Default::default(),
+            ..*self
+        }
+    }
+
+    /// Becomes an earlier model, which has taken in the ticks through `finished`.
+    pub fn rewind_to(&mut self, past: Self, finished: u64) {
+        let void = std::mem::replace(self, past);
+        let bodies =
+            self.mirror.bodies.unshared_with(&void.mirror.bodies).chain(self.bodies.unshared_with(&void.bodies));
+        let bodies: Vec<_> = bodies.filter(|&slot| self.bodies.get(slot).is_some()).collect();
+        let shapes: Vec<_> = self.shapes.unshared_with(&void.shapes).collect();
+        let has_same_geometries = self.geometries.arena.unshared_with(&void.geometries.arena).next().is_none();
+        (self.playback, self.moved, self.index) = (void.playback, void.moved, void.index);
+        (self.journal, self.news.events) = (void.journal.map(|_| Vec::new()), void.news.events);
+        self.news.events.push_back(Event { tick: self.next_tick, kind: EventKind::Rewind });
+        self.fields.is_stale = true;
+
+        let mut corrections = Vec::new();
+        for slot in bodies {
+            self.touch_shapes_of(slot);
+            let (is, was) = (&self.mirror.bodies[slot as usize], void.mirror.bodies.get(slot as usize));
+            let is_same = void.bodies.slot_of(self.bodies.id_at(slot)).is_ok();
+            if !is_same || was.is_none_or(|was| (was.pose, was.sight) != (is.pose, is.sight)) {
+                corrections.extend((is.sight == Sight::Current).then_some((slot, is.pose, !is_same)));
+                self.moved.note(slot);
+            }
+        }
+        shapes.into_iter().for_each(|slot| self.touch_shape(slot));
+        if !has_same_geometries {
+            let levels = self.geometries.arena.iter().flat_map(|(_, geometry)| geometry.placements.iter().copied());
+            levels.collect::<Vec<_>>().into_iter().for_each(|slot| self.touch_shape(slot));
+        }
+        self.playback.rewind(finished, corrections);
+    }
+
+    /// Takes the place of another model, as after a restore.
+    pub fn succeed(&mut self, void: Self) {
+        self.news.events = void.news.events;
+        self.news.events.push_back(Event { tick: self.next_tick, kind: EventKind::Rewind });
+    }
+}

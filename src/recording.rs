@@ -1,0 +1,168 @@
+//! A run as a snapshot and its edits.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::Command;
+use crate::stored::{Format, read_file, write_atomically};
+use crate::{Error, Result, Snapshot};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct RecordedTick {
+    pub edits: Vec<Command>,
+    pub hash: u64,
+}
+
+/// A run, from [`World::start_recording`](crate::World::start_recording) on, for a [`Replay`](crate::Replay).
+#[derive(Clone)]
+pub struct Recording {
+    start: Snapshot,
+    ticks: Vec<RecordedTick>,
+    /// How many of them have finished, and are past the reach of a rollback.
+    settled: usize,
+    is_complete: bool,
+}
+
+impl Recording {
+    pub(crate) fn new(start: Snapshot) -> Self {
+        Self { start, ticks: Vec::new(), settled: 0, is_complete: false }
+    }
+
+    /// The world before its first tick.
+    pub fn start(&self) -> &Snapshot {
+        &self.start
+    }
+
+    /// The last tick that it can play, or that of its start if there is none.
+    pub fn last_tick(&self) -> u64 {
+        self.start.tick() + self.settled as u64
+    }
+
+    /// False while it is being made, and if its file was cut short.
+    pub fn is_complete(&self) -> bool {
+        self.is_complete
+    }
+
+    /// The hash that one of its ticks had.
+    pub fn hash(&self, tick: u64) -> Option<u64> {
+        self.tick(tick).map(|tick| tick.hash)
+    }
+
+    /// What [`save`](Self::save) writes.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = self.start.encoded(Format::RECORDING);
+        self.push_ticks(&mut bytes, 0);
+        bytes
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) gave, in this release or an earlier one. If they end among the
+    /// ticks, it has those that are whole.
+    ///
+    /// # Errors
+    /// [`Error::Format`], if they are corrupt or newer, or end within the snapshot.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let mut reader = Format::RECORDING.open(bytes)?;
+        let mut recording = Self::new(Snapshot::decoded(&mut reader, Format::RECORDING)?);
+        while let Some(chunk) = reader.next::<Option<RecordedTick>>()? {
+            let Some(tick) = chunk else { return reader.finish().map(|()| recording.completed()) };
+            recording.ticks.push(tick);
+            recording.settled += 1;
+        }
+        Ok(recording)
+    }
+
+    /// Writes a file, atomically.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        write_atomically(path.as_ref(), &self.to_bytes())
+    }
+
+    /// Reads a file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        read_file(path.as_ref(), Self::from_bytes)
+    }
+
+    fn push_ticks(&self, bytes: &mut Vec<u8>, first: usize) {
+        let ticks = self.ticks[..self.settled].iter().skip(first).map(Some);
+        ticks.chain(self.is_complete.then_some(None)).for_each(|chunk| Format::push_chunk(bytes, &chunk));
+    }
+
+    pub(crate) fn first_tick(&self) -> u64 {
+        self.start.tick() + 1
+    }
+
+    pub(crate) fn tick(&self, tick: u64) -> Option<&RecordedTick> {
+        self.ticks[..self.settled].get(usize::try_from(tick.checked_sub(self.first_tick())?).ok()?)
+    }
+
+    pub(crate) fn add_tick(&mut self, edits: Vec<Command>) {
+        self.ticks.push(RecordedTick { edits, hash: 0 });
+    }
+
+    pub(crate) fn finish_tick(&mut self, tick: u64, hash: u64, settled: u64) {
+        let place = (tick - self.first_tick()) as usize;
+        self.ticks[place].hash = hash;
+        self.settled = (settled - self.start.tick()) as usize;
+    }
+
+    pub(crate) fn void_after(&mut self, tick: u64) {
+        self.ticks.truncate((tick - self.start.tick()) as usize);
+    }
+
+    /// Every tick has to have finished.
+    pub(crate) fn completed(self) -> Self {
+        Self { settled: self.ticks.len(), is_complete: true, ..self }
+    }
+}
+
+/// A file that follows a recording as it is made, so that a crash leaves one that plays up to there.
+#[derive(Debug)]
+pub struct RecordingFile {
+    path: PathBuf,
+    file: File,
+    start: Snapshot,
+    written: usize,
+    is_complete: bool,
+}
+
+impl RecordingFile {
+    /// [Saves](Recording::save) the recording so far.
+    pub fn create(path: impl AsRef<Path>, recording: &Recording) -> Result<Self> {
+        let path = path.as_ref();
+        recording.save(path)?;
+        let file = File::options().append(true).open(path).map_err(|error| Error::in_file(path, error))?;
+        let Recording { start, settled: written, is_complete, .. } = recording;
+        Ok(Self { path: path.into(), file, start: start.clone(), written: *written, is_complete: *is_complete })
+    }
+
+    /// Appends the ticks that are new, and the end of a recording that has been stopped.
+    pub fn update(&mut self, recording: &Recording) -> Result<()> {
+        if !std::sync::Arc::ptr_eq(&self.start.contents, &recording.start.contents) {
+            return Err(Error::in_file(&self.path, "it holds another recording"));
+        }
+        if self.is_complete {
+            return Ok(());
+        }
+        let mut bytes = Vec::new();
+        recording.push_ticks(&mut bytes, self.written);
+        let length = self.file.metadata().map_err(|error| Error::in_file(&self.path, error))?.len();
+        if let Err(error) = self.file.write_all(&bytes) {
+            // Half a chunk would spoil whatever a later call added.
+            let _ = self.file.set_len(length);
+            return Err(Error::in_file(&self.path, error));
+        }
+        (self.written, self.is_complete) = (self.written.max(recording.settled), recording.is_complete);
+        Ok(())
+    }
+}
+
+impl std::fmt::Debug for Recording {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Recording")
+            .field("start", &self.start)
+            .field("last_tick", &self.last_tick())
+            .finish_non_exhaustive()
+    }
+}

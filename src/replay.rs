@@ -1,0 +1,130 @@
+//! Playing a recording.
+
+use crate::gpu::Patience;
+use crate::stored::Format;
+use crate::{Origin, Recording, Result, Snapshot, World, check};
+
+/// With more than these, every other one is dropped.
+const MOST_KEYFRAMES: usize = 32;
+
+/// A recording under way in a world of its own, whose hashes it checks.
+///
+/// ```
+/// # use talus_physics::*;
+/// # let mut world = World::headless(WorldConfig::default())?;
+/// # let ball = Shape::new(world.add_geometry(Geometry::sphere(0.5))?);
+/// world.start_recording()?;
+/// world.add_body(Body::dynamic().with(ball))?;
+/// world.step()?;
+/// let recording = world.stop_recording()?.unwrap();
+///
+/// let mut replay = Replay::new(world.device(), world.queue(), recording)?;
+/// while replay.step()?.is_some() {}
+/// assert!(replay.is_comparable() && replay.first_difference().is_none());
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Replay {
+    recording: Recording,
+    world: World,
+    first_difference: Option<u64>,
+    /// What `seek` goes back to, in order, and the ticks between them.
+    keyframes: Vec<Snapshot>,
+    spacing: u64,
+}
+
+impl Replay {
+    /// At the recording's start.
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, recording: Recording) -> Result<Self> {
+        let mut world = World::from_snapshot(device, queue, recording.start())?;
+        world.configure_for_replay()?;
+        Ok(Self { keyframes: vec![recording.start().clone()], recording, world, first_difference: None, spacing: 30 })
+    }
+
+    /// What it plays.
+    pub fn recording(&self) -> &Recording {
+        &self.recording
+    }
+
+    /// The world, as the last tick that was played left it.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The same, to drain its events or draw it. After an edit it no longer follows the recording.
+    pub fn world_mut(&mut self) -> &mut World {
+        &mut self.world
+    }
+
+    /// Whether this is the recording's own [origin](Snapshot::origin). If not, it plays, but hashes are not compared.
+    pub fn is_comparable(&self) -> bool {
+        *self.recording.start().origin() == Origin::of(self.world.device())
+    }
+
+    /// The first tick whose hash has differed from the recording's.
+    pub fn first_difference(&self) -> Option<u64> {
+        self.first_difference
+    }
+
+    /// Plays the next tick and returns its number, or `None` at the end. Undrained events of the tick before are dropped.
+    ///
+    /// # Errors
+    /// As [`World::step`], and if an edit is refused although the run has been the same so far. In one that is not
+    /// the same a body may be gone that was not, and edits to such are left out.
+    pub fn step(&mut self) -> Result<Option<u64>> {
+        pollster::block_on(self.step_with(Patience::Block))
+    }
+
+    /// [`step`](Self::step) without blocking.
+    pub async fn step_async(&mut self) -> Result<Option<u64>> {
+        self.step_with(Patience::Yield).await
+    }
+
+    async fn step_with(&mut self, patience: Patience) -> Result<Option<u64>> {
+        let (tick, is_comparable) = (self.world.recorded_tick() + 1, self.is_comparable());
+        let Some(recorded) = self.recording.tick(tick) else { return Ok(None) };
+        drop(self.world.drain_events());
+        for edit in &recorded.edits {
+            match self.world.carry_out(edit) {
+                Err(error) if is_comparable && self.first_difference.is_none() => {
+                    return Err(Format::RECORDING.fault(format!("an edit of tick {tick} fails: {error}")));
+                }
+                _ => {}
+            }
+        }
+        self.world.configure_for_replay()?;
+        self.world.step_with(patience).await?;
+        if is_comparable && self.world.hash(tick) != Some(recorded.hash) {
+            self.first_difference = Some(self.first_difference.map_or(tick, |first| first.min(tick)));
+        }
+        Ok(Some(tick))
+    }
+
+    /// Goes to the end of a tick, forward or back. It keeps a few snapshots on its way, to go back by.
+    pub fn seek(&mut self, tick: u64) -> Result<()> {
+        pollster::block_on(self.seek_with(tick, Patience::Block))
+    }
+
+    /// [`seek`](Self::seek) without blocking.
+    pub async fn seek_async(&mut self, tick: u64) -> Result<()> {
+        self.seek_with(tick, Patience::Yield).await
+    }
+
+    async fn seek_with(&mut self, tick: u64, patience: Patience) -> Result<()> {
+        check::within("tick", tick, self.recording.start().tick()..=self.recording.last_tick())?;
+        let nearest = &self.keyframes[self.keyframes.partition_point(|keyframe| keyframe.tick() <= tick) - 1];
+        if !(nearest.tick()..=tick).contains(&self.world.recorded_tick()) {
+            self.world.restore(nearest)?;
+        }
+        while self.world.recorded_tick() < tick {
+            self.step_with(patience).await?;
+            if self.keyframes.last().is_some_and(|last| self.world.recorded_tick() >= last.tick() + self.spacing) {
+                self.keyframes.push(self.world.snapshot_with(patience).await?);
+            }
+            if self.keyframes.len() > MOST_KEYFRAMES {
+                (self.keyframes, self.spacing) = (self.keyframes.drain(..).step_by(2).collect(), 2 * self.spacing);
+            }
+        }
+        Ok(())
+    }
+}

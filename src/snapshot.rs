@@ -1,0 +1,134 @@
+//! All of a world at the end of a tick.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::id::ANY_TAG;
+use crate::model::{Model, StoredModel};
+use crate::pipeline::check_state;
+use crate::stored::{Format, Reader, State, read_file, write_atomically};
+use crate::{Result, WorldConfig};
+
+/// Where a run was simulated. Bits, and so hashes, can be compared only between equal origins.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Origin {
+    /// Of Talus.
+    pub release: String,
+    /// Its name and its back end.
+    pub adapter: String,
+    /// Its name and its version.
+    pub driver: String,
+}
+
+impl Origin {
+    /// This release, on a device.
+    pub fn of(device: &wgpu::Device) -> Self {
+        let info = device.adapter_info();
+        Self {
+            release: env!("CARGO_PKG_VERSION").into(),
+            adapter: format!("{} on {:?}", info.name, info.backend),
+            driver: format!("{} {}", info.driver, info.driver_info),
+        }
+    }
+}
+
+impl std::fmt::Display for Origin {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Talus {}, {}, {}", self.release, self.adapter, self.driver)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Contents {
+    pub definitions: StoredModel,
+    pub state: State,
+}
+
+/// A world as [`World::snapshot`](crate::World::snapshot) found it, with the edits that were queued then. It needs
+/// no device, and is cheap to clone.
+///
+/// ```
+/// # use talus_physics::*;
+/// # let mut world = World::headless(WorldConfig::default())?;
+/// # let ball = Shape::new(world.add_geometry(Geometry::sphere(0.5))?);
+/// let id = world.add_body(Body::dynamic().with(ball))?;
+/// let bytes = world.snapshot()?.to_bytes();
+/// world.step()?;
+///
+/// let mut twin = World::from_snapshot(world.device(), world.queue(), &Snapshot::from_bytes(&bytes)?)?;
+/// twin.step()?;
+/// assert_eq!(twin.body(id)?.pose()?, world.body(id)?.pose()?);
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Snapshot {
+    pub(crate) origin: Origin,
+    pub(crate) contents: Arc<Contents>,
+    /// Of the world that it came from.
+    pub(crate) tag: u16,
+}
+
+impl Snapshot {
+    /// The last tick before it.
+    pub fn tick(&self) -> u64 {
+        self.contents.definitions.tick
+    }
+
+    /// Where it was taken. Anywhere else it goes on just as soundly, but not to the same bits.
+    pub fn origin(&self) -> &Origin {
+        &self.origin
+    }
+
+    /// The settings of its world.
+    pub fn config(&self) -> WorldConfig {
+        self.contents.definitions.config
+    }
+
+    /// What [`save`](Self::save) writes.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.encoded(Format::SNAPSHOT)
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) gave, in this release or an earlier one.
+    ///
+    /// # Errors
+    /// [`Error::Format`](crate::Error::Format), if they are truncated, corrupt or newer.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let mut reader = Format::SNAPSHOT.open(bytes)?;
+        let snapshot = Self::decoded(&mut reader, Format::SNAPSHOT)?;
+        reader.finish().map(|()| snapshot)
+    }
+
+    /// Writes a file, atomically.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        write_atomically(path.as_ref(), &self.to_bytes())
+    }
+
+    /// Reads a file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        read_file(path.as_ref(), Self::from_bytes)
+    }
+
+    pub(crate) fn encoded(&self, format: Format) -> Vec<u8> {
+        let mut bytes = format.header();
+        Format::push_chunk(&mut bytes, &self.origin);
+        Format::push_chunk(&mut bytes, &self.contents);
+        bytes
+    }
+
+    pub(crate) fn decoded(reader: &mut Reader<'_>, format: Format) -> Result<Self> {
+        let snapshot = Self { origin: reader.require()?, contents: reader.require()?, tag: ANY_TAG };
+        let Contents { definitions, state } = &*snapshot.contents;
+        let checked = Model::restored(definitions, ANY_TAG).and_then(|model| check_state(&model, state));
+        checked.map_err(|error| format.fault(format!("it is corrupt: {error}"))).map(|()| snapshot)
+    }
+}
+
+impl std::fmt::Debug for Snapshot {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Snapshot").field("tick", &self.tick()).field("origin", &self.origin).finish_non_exhaustive()
+    }
+}

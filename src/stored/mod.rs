@@ -1,0 +1,108 @@
+//! How snapshots and recordings are kept in files. docs/saving.md describes the formats.
+//!
+//! No file holds a struct or a bit of `layout` as such. Each has a twin here with names of its own, so the layouts
+//! can be tuned freely, as long as the conversions follow.
+
+mod container;
+mod state;
+mod twins;
+
+pub use container::{Format, Reader, read_file, write_atomically};
+pub use state::{BodyState, JointState, ManifoldState, PairState, SetState, ShapeState, State};
+pub use twins::{JointChange, ShapeChange, field_kind};
+
+/// Bits as named booleans, of which a file has only those that are set.
+macro_rules! marks {
+    ($(#[$doc:meta])* $name:ident { $($field:ident: $bit:expr,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
+        #[serde(default)]
+        pub struct $name {
+            $(#[serde(skip_serializing_if = "std::ops::Not::not")] pub $field: bool,)*
+        }
+
+        impl From<u32> for $name {
+            fn from(flags: u32) -> Self {
+                Self { $($field: flags & $bit != 0,)* }
+            }
+        }
+
+        impl From<$name> for u32 {
+            fn from(marks: $name) -> Self {
+                [$(Self::from(marks.$field) * $bit),*].into_iter().sum()
+            }
+        }
+    };
+}
+
+/// Constants as names.
+macro_rules! kinds {
+    ($name:ident { $($variant:ident: $value:path,)* }) => {
+        #[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
+        pub enum $name {
+            $($variant,)*
+        }
+
+        impl From<u32> for $name {
+            fn from(kind: u32) -> Self {
+                match kind {
+                    $($value => Self::$variant,)*
+                    _ => unreachable!("every kind has a name"),
+                }
+            }
+        }
+
+        impl From<$name> for u32 {
+            fn from(kind: $name) -> Self {
+                match kind {
+                    $($name::$variant => $value,)*
+                }
+            }
+        }
+    };
+}
+
+/// Has a struct of `layout` stored as its twin.
+macro_rules! stored_as {
+    ($layout:ty, $twin:ty) => {
+        impl serde::Serialize for $layout {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                <$twin>::from(*self).serialize(serializer)
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $layout {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                <$twin>::deserialize(deserializer).map(Self::from)
+            }
+        }
+    };
+}
+
+/// A twin whose fields have the layout's names, and convert with `into`.
+macro_rules! twin {
+    ($name:ident of $layout:ty { $($field:ident: $type:ty,)* }) => {
+        #[derive(serde::Serialize, serde::Deserialize)]
+        struct $name {
+            $($field: $type,)*
+        }
+
+        impl From<$layout> for $name {
+            fn from(value: $layout) -> Self {
+                Self { $($field: value.$field.into(),)* }
+            }
+        }
+
+        impl From<$name> for $layout {
+            fn from(twin: $name) -> Self {
+                let mut value = Self::default();
+                $(value.$field = twin.$field.into();)*
+                value
+            }
+        }
+
+        $crate::stored::stored_as!($layout, $name);
+    };
+}
+
+use {kinds, marks, stored_as, twin};

@@ -1,0 +1,264 @@
+//! The GPU's half of a snapshot: what the ticks so far have made of the definitions.
+
+use glam::{IVec3, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::marks;
+use super::twins::BodyMarks;
+use crate::layout::{self, *};
+
+/// The first three lists go by slot.
+#[derive(Serialize, Deserialize)]
+pub struct State {
+    pub bodies: Vec<BodyState>,
+    pub shapes: Vec<ShapeState>,
+    pub joints: Vec<JointState>,
+    pub pairs: Vec<PairState>,
+    pub particles: Vec<SetState>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct BodyState {
+    pub marks: BodyMarks,
+    cell: IVec3,
+    offset: Vec3,
+    rotation: [f32; 4],
+    /// From the origin to the centre of mass.
+    arm: Vec3,
+    velocity: Vec3,
+    angular_velocity: Vec3,
+    last_shift: Vec3,
+    last_turn: Vec3,
+    seconds_at_rest: f32,
+    pub island: u32,
+    /// Whether the island that is known by this slot wakes in the next tick.
+    pub is_roused: bool,
+    /// None if it is what its definition gives.
+    pub dynamics: Option<Dynamics>,
+}
+
+impl BodyState {
+    pub fn new(body: &Body, motion: &Motion, is_roused: bool, dynamics: Option<Dynamics>) -> Self {
+        let Body { cell, offset, rotation, arm, rest: seconds_at_rest, .. } = *body;
+        let Motion { linear: velocity, angular: angular_velocity, shift: last_shift, turn: last_turn, .. } = *motion;
+        let (marks, island) = (body.flags.into(), body.island * u32::from(body.flags & BODY_ASLEEP != 0));
+        Self {
+            marks,
+            cell,
+            offset,
+            rotation,
+            arm,
+            velocity,
+            angular_velocity,
+            last_shift,
+            last_turn,
+            seconds_at_rest,
+            island,
+            is_roused,
+            dynamics,
+        }
+    }
+
+    pub fn is_awake(&self) -> bool {
+        (self.marks.dynamic || self.marks.kinematic) && !self.marks.asleep
+    }
+
+    pub fn body(&self) -> Body {
+        let Self { cell, offset, rotation, arm, seconds_at_rest: rest, island, .. } = *self;
+        Body {
+            cell,
+            flags: u32::from(self.marks) | (u32::from(self.is_awake()) * BODY_LISTED),
+            offset,
+            island,
+            rotation,
+            arm,
+            rest,
+        }
+    }
+
+    pub fn motion(&self) -> Motion {
+        Motion {
+            linear: self.velocity,
+            angular: self.angular_velocity,
+            shift: self.last_shift,
+            turn: self.last_turn,
+            ..Motion::default()
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ShapeState {
+    /// The corners of its fat box.
+    pub bounds: Option<[Vec3; 2]>,
+    /// Whether the next tick looks at it.
+    pub is_active: bool,
+}
+
+marks! { JointMarks { in_use: JOINT_IN_USE, broken: JOINT_BROKEN, } }
+
+#[derive(Serialize, Deserialize)]
+pub struct JointState {
+    marks: JointMarks,
+    pub is_active: bool,
+    pub bodies: [Option<u32>; 2],
+    pub anchors: [Anchor; 2],
+    coordinates: Vec3,
+    targets: [f32; 4],
+    linear_impulse: Vec3,
+    angular_impulse: Vec3,
+    /// For each freedom: of its spring, its drive and its two limits.
+    freedom_impulses: [[f32; 4]; 5],
+    servo_integrals: [f32; 5],
+}
+
+impl JointState {
+    pub fn new(state: &layout::JointState, anchors: [Anchor; 2]) -> Self {
+        Self {
+            marks: state.flags.into(),
+            is_active: state.is_listed == 1,
+            bodies: [state.body_a, state.body_b].map(|body| some(body).filter(|_| state.flags != 0)),
+            anchors,
+            coordinates: state.coordinates,
+            targets: state.targets,
+            linear_impulse: state.linear,
+            angular_impulse: state.angular,
+            freedom_impulses: state.holds,
+            servo_integrals: state.integrals,
+        }
+    }
+
+    pub fn on_gpu(&self) -> layout::JointState {
+        let [body_a, body_b] = self.bodies.map(|body| body.unwrap_or(NONE));
+        layout::JointState {
+            flags: self.marks.into(),
+            is_listed: self.is_active.into(),
+            body_a,
+            body_b,
+            coordinates: self.coordinates,
+            targets: self.targets,
+            linear: self.linear_impulse,
+            angular: self.angular_impulse,
+            holds: self.freedom_impulses,
+            integrals: self.servo_integrals,
+            ..Default::default()
+        }
+    }
+}
+
+marks! {
+    PairMarks {
+        events: PAIR_EVENTS,
+        sensor: PAIR_SENSOR,
+        sensor_is_second: PAIR_SENSOR_SECOND,
+        inside: PAIR_INSIDE,
+        touching: PAIR_TOUCHING,
+        streamed: PAIR_STREAMED,
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct PairState {
+    pub shapes: [u32; 2],
+    pub marks: PairMarks,
+    pub is_dormant: bool,
+    pub slack: f32,
+    pub manifolds: Vec<ManifoldState>,
+}
+
+marks! {
+    ManifoldMarks {
+        a_is_dynamic: MANIFOLD_A_DYNAMIC,
+        b_is_dynamic: MANIFOLD_B_DYNAMIC,
+        flipped: MANIFOLD_FLIPPED,
+        streamed: MANIFOLD_WATCHED,
+        perilous: MANIFOLD_PERILOUS,
+    }
+}
+
+/// A plane in body a and points in body b, with the impulses of one substep.
+#[derive(Serialize, Deserialize)]
+pub struct ManifoldState {
+    pub bodies: [u32; 2],
+    marks: ManifoldMarks,
+    color: Option<u32>,
+    normal: Vec3,
+    height: f32,
+    pub point_count: u32,
+    points: [Vec3; 4],
+    radius: f32,
+    normal_impulses: [f32; 4],
+    friction_impulse: Vec3,
+    twist_impulse: f32,
+    rolling_impulse: Vec3,
+    friction: f32,
+    restitution: f32,
+    rolling_resistance: f32,
+    surface_velocity: Vec3,
+    hit_speed: f32,
+    time: f32,
+    triangle: Option<u32>,
+}
+
+impl ManifoldState {
+    pub fn new(m: &Manifold) -> Self {
+        Self {
+            bodies: [m.body_a, m.body_b],
+            marks: m.flags.into(),
+            color: Some(m.color).filter(|&color| color < UNCOLORED),
+            normal: m.normal,
+            height: m.height,
+            point_count: m.flags & MANIFOLD_POINTS,
+            points: std::array::from_fn(|i| Vec3::new(m.xs[i], m.ys[i], m.zs[i])),
+            radius: m.radius,
+            normal_impulses: m.normal_impulses,
+            friction_impulse: m.friction_impulse,
+            twist_impulse: m.twist_impulse,
+            rolling_impulse: m.rolling_impulse,
+            friction: m.friction,
+            restitution: m.restitution,
+            rolling_resistance: m.rolling_resistance,
+            surface_velocity: m.surface_velocity,
+            hit_speed: m.hit_speed,
+            time: m.time,
+            triangle: some(m.triangle),
+        }
+    }
+
+    pub fn on_gpu(&self, next: u32) -> Manifold {
+        let [xs, ys, zs] = [0, 1, 2].map(|axis| self.points.map(|point| point[axis]));
+        Manifold {
+            body_a: self.bodies[0],
+            body_b: self.bodies[1],
+            flags: u32::from(self.marks) | self.point_count,
+            color: self.color.unwrap_or(NONE).min(UNCOLORED),
+            normal: self.normal,
+            height: self.height,
+            xs,
+            ys,
+            zs,
+            radius: self.radius,
+            normal_impulses: self.normal_impulses,
+            friction_impulse: self.friction_impulse,
+            twist_impulse: self.twist_impulse,
+            rolling_impulse: self.rolling_impulse,
+            friction: self.friction,
+            restitution: self.restitution,
+            rolling_resistance: self.rolling_resistance,
+            surface_velocity: self.surface_velocity,
+            hit_speed: self.hit_speed,
+            time: self.time,
+            triangle: self.triangle.unwrap_or(NONE),
+            next,
+            ..Manifold::default()
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SetState {
+    pub set: crate::ParticlesId,
+    pub particles: Vec<Particle>,
+    /// Of a fabric: each particle's normal, and how fast its volume changes with it.
+    pub normals: Vec<[f32; 4]>,
+}

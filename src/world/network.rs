@@ -1,0 +1,107 @@
+//! What a networked game needs: rollback, hashes, and the states of many bodies at once.
+
+use std::ops::RangeInclusive;
+
+use glam::Vec3;
+
+use super::World;
+use crate::{BodyId, BodyType, Pose, Result, WorldConfig, check};
+
+/// How a body lies and moves: what a server sends to correct its clients.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
+pub struct BodyState {
+    /// The body.
+    pub id: BodyId,
+    /// Of its origin.
+    pub pose: Pose,
+    /// Of its centre of mass.
+    pub velocity: Vec3,
+    /// About world axes.
+    pub angular_velocity: Vec3,
+    /// Whether it sleeps.
+    pub is_asleep: bool,
+}
+
+impl BodyState {
+    /// That of a body that is awake.
+    pub fn new(id: BodyId, pose: Pose, velocity: impl Into<Vec3>, angular_velocity: impl Into<Vec3>) -> Self {
+        Self { id, pose, velocity: velocity.into(), angular_velocity: angular_velocity.into(), is_asleep: false }
+    }
+}
+
+impl World {
+    /// Goes back to the end of one of the [kept ticks](Self::kept_ticks), finished or not, and raises an
+    /// [`EventKind::Rewind`](crate::EventKind::Rewind). It neither submits nor waits.
+    ///
+    /// Every later tick and edit is undone: make the edits again as they should have been, and record the ticks again.
+    /// Ids that were given out since will be given out again. Rays and particles that void ticks were to read never come.
+    ///
+    /// ```
+    /// # use talus_physics::*;
+    /// let mut config = WorldConfig::default();
+    /// config.rollback_ticks = 8;
+    /// let mut world = World::headless(config)?;
+    /// # let ball = Shape::new(world.add_geometry(Geometry::sphere(0.5))?);
+    /// let id = world.add_body(Body::dynamic().with(ball))?;
+    /// let agreed = world.step()?;
+    /// world.remove_body(id)?;
+    /// world.step()?;
+    ///
+    /// world.rollback(agreed)?;
+    /// assert!(world.body(id).is_ok() && world.recorded_tick() == agreed);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn rollback(&mut self, tick: u64) -> Result<()> {
+        let now = self.config();
+        self.pipeline.roll_back(&mut self.model, tick)?;
+        // These are no inputs to the simulation, so they stay.
+        let WorldConfig { rollback_ticks, hashes, time_scale, max_event_backlog, .. } = now;
+        self.model.config =
+            WorldConfig { rollback_ticks, hashes, time_scale, max_event_backlog, ..self.config() }.hosted_as(now);
+        self.follow_config()
+    }
+
+    /// The ticks that [`rollback`](Self::rollback) can go back to: the last that was recorded, and up to
+    /// [`rollback_ticks`](WorldConfig::rollback_ticks) before it, but none from before a recording started.
+    pub fn kept_ticks(&self) -> Option<RangeInclusive<u64>> {
+        self.pipeline.kept_ticks()
+    }
+
+    /// A digest of every body's and particle's pose and velocity as a tick left them, mirrored or not. It comes with
+    /// the tick's report, in a world with [`hashes`](WorldConfig::hashes) or a recording. The last 256 are kept.
+    pub fn hash(&self, tick: u64) -> Option<u64> {
+        self.model.news.hashes.iter().rfind(|&&(known, _)| known == tick).map(|&(_, hash)| hash)
+    }
+
+    /// The state of each mirrored body that is not static, as its getters give it.
+    pub fn body_states(&self) -> impl Iterator<Item = BodyState> {
+        self.bodies().filter(|body| body.body_type() != BodyType::Static).filter_map(|body| {
+            let state =
+                BodyState::new(body.id(), body.pose().ok()?, body.velocity().ok()?, body.angular_velocity().ok()?);
+            Some(BodyState { is_asleep: body.is_asleep().ok()?, ..state })
+        })
+    }
+
+    /// Teleports all of the bodies and sets their velocities or, on an error, none. Those that are to be asleep
+    /// are [put to sleep](crate::BodyMut::sleep). Contacts are found afresh, so this is not bit for bit as a
+    /// [`Snapshot`](crate::Snapshot) is.
+    pub fn set_body_states(&mut self, states: &[BodyState]) -> Result<()> {
+        for state in states {
+            let body = self.body_mut(state.id)?;
+            body.check_rates("velocity", state.velocity)
+                .and(body.check_rates("angular_velocity", state.angular_velocity))?;
+            self.model.cells.check("position", state.pose.position).and(check::rotation(state.pose.rotation))?;
+        }
+        states.iter().try_for_each(|state| {
+            let mut body = self.body_mut(state.id)?;
+            body.set_pose(state.pose)
+                .and(body.set_velocity(state.velocity))
+                .and(body.set_angular_velocity(state.angular_velocity))?;
+            if state.is_asleep {
+                body.sleep();
+            }
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,101 @@
+//! Snapshots and recordings.
+
+use std::sync::Arc;
+
+use super::World;
+use crate::gpu::{Gpu, Patience};
+use crate::id::ANY_TAG;
+use crate::model::Model;
+use crate::pipeline::Pipeline;
+use crate::snapshot::Contents;
+use crate::{Origin, Recording, Result, Snapshot, WorldConfig, check};
+
+impl World {
+    /// Waits for every recorded tick, and copies the whole world to the host, with the edits that are queued.
+    /// Undrained events, and rays or particles that have been asked for, are no part of it.
+    pub fn snapshot(&mut self) -> Result<Snapshot> {
+        pollster::block_on(self.snapshot_with(Patience::Block))
+    }
+
+    /// [`snapshot`](Self::snapshot) without blocking.
+    pub async fn snapshot_async(&mut self) -> Result<Snapshot> {
+        self.snapshot_with(Patience::Yield).await
+    }
+
+    pub(crate) async fn snapshot_with(&mut self, patience: Patience) -> Result<Snapshot> {
+        self.settle(patience).await?;
+        let contents = Contents {
+            state: self.pipeline.read_state(&self.model, patience).await?,
+            definitions: self.model.stored(),
+        };
+        Ok(Snapshot { origin: Origin::of(self.device()), contents: Arc::new(contents), tag: self.model.bodies.tag() })
+    }
+
+    /// A world that goes on from a snapshot, with the same ids and tick numbers. This is also the way back from a
+    /// lost device.
+    pub fn from_snapshot(device: &wgpu::Device, queue: &wgpu::Queue, snapshot: &Snapshot) -> Result<Self> {
+        Self::restored(Gpu::of(device, queue)?, snapshot, snapshot.tag, WorldConfig::default())
+    }
+
+    /// Becomes what a snapshot holds, at once and with an [`EventKind::Rewind`](crate::EventKind::Rewind). Ticks in
+    /// flight are void, and no earlier tick can be rolled back to. Of its own settings it keeps
+    /// [`minimal_capacity`](WorldConfig::minimal_capacity) and [`profile`](WorldConfig::profile).
+    ///
+    /// # Errors
+    /// If the device has no room for it, or a recording is being made.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
+        if self.recording().is_some() {
+            return Err(check::invalid("the recording", format_args!("running"), "stopped before a restore"));
+        }
+        let tag = if snapshot.tag == self.model.bodies.tag() { snapshot.tag } else { ANY_TAG };
+        let void = std::mem::replace(self, Self::restored(self.pipeline.gpu.clone(), snapshot, tag, self.config())?);
+        self.model.succeed(void.model);
+        Ok(())
+    }
+
+    fn restored(gpu: Arc<Gpu>, snapshot: &Snapshot, tag: u16, host: WorldConfig) -> Result<Self> {
+        let mut model = Model::restored(&snapshot.contents.definitions, tag)?;
+        model.config = model.config.hosted_as(host);
+        let mut pipeline = Pipeline::new(gpu, host.minimal_capacity)?;
+        pipeline.write_state(&model, &snapshot.contents.state)?;
+        Self::of(model, pipeline)
+    }
+
+    /// Takes a snapshot, and from then on keeps each tick's edits and hash. Any earlier recording is dropped.
+    /// Ticks that are rolled back leave no trace in it.
+    pub fn start_recording(&mut self) -> Result<&Recording> {
+        pollster::block_on(self.start_recording_with(Patience::Block))
+    }
+
+    /// [`start_recording`](Self::start_recording) without blocking.
+    pub async fn start_recording_async(&mut self) -> Result<&Recording> {
+        self.start_recording_with(Patience::Yield).await
+    }
+
+    async fn start_recording_with(&mut self, patience: Patience) -> Result<&Recording> {
+        let start = self.snapshot_with(patience).await?;
+        self.model.journal = Some(Vec::new());
+        Ok(self.pipeline.recording.insert(Recording::new(start)))
+    }
+
+    /// The recording that is being made, up to the last tick that has finished and can no longer be rolled back.
+    pub fn recording(&self) -> Option<&Recording> {
+        self.pipeline.recording.as_ref()
+    }
+
+    /// Waits for every recorded tick, and gives up the recording if there is one.
+    pub fn stop_recording(&mut self) -> Result<Option<Recording>> {
+        pollster::block_on(self.stop_recording_with(Patience::Block))
+    }
+
+    /// [`stop_recording`](Self::stop_recording) without blocking.
+    pub async fn stop_recording_async(&mut self) -> Result<Option<Recording>> {
+        self.stop_recording_with(Patience::Yield).await
+    }
+
+    async fn stop_recording_with(&mut self, patience: Patience) -> Result<Option<Recording>> {
+        self.wait_with(self.recorded_tick(), patience).await?;
+        self.model.journal = None;
+        Ok(self.pipeline.recording.take().map(Recording::completed))
+    }
+}
