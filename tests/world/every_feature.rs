@@ -53,7 +53,8 @@ impl Player {
     pub fn edit(&mut self, world: &mut World, input: u64) {
         let mut rng = fastrand::Rng::with_seed(input);
         let place = DVec3::new(12.0 * rng.f64() - 2.0, 1.5 + rng.f64(), 3.0 * rng.f64());
-        let pick = rng.usize(..self.own.len().max(1));
+        self.own.retain(|&(body, _)| world.body_mut(body).is_ok());
+let pick = rng.usize(..self.own.len().max(1));
         match (rng.u32(..14), self.own.get(pick).copied()) {
             (0..3, Some((body, geometry))) if self.own.len() > 6 => {
                 world.remove_body(body).and(world.remove_geometry(geometry)).unwrap();
@@ -61,7 +62,7 @@ impl Player {
             }
             (3, Some((body, _))) => world.edit(body).apply_impulse([0.0, 500.0, 90.0]).unwrap(),
             (4, Some((body, _))) => world.edit(body).set_position(place).unwrap(),
-            (5, Some((body, _))) => drop(world.join(Joint::spherical(None, body, place).break_force(4e3))),
+            (5, Some((body, _))) => _ = world.join(Joint::spherical(None, body, place).break_force(4e3)),
             (6, Some((body, _))) => world.set_pair_ignored(body, self.sleeper, rng.bool()).unwrap(),
             (7, _) => world.set_heights(self.ground, [1, 1], &[[0.2 * rng.f32()]]).unwrap(),
             (8, _) => {

@@ -137,7 +137,7 @@ fn write_fixtures() {
     let (mut world, mut script) = start(|_| ());
     world.start_recording().unwrap();
     (1..=41).for_each(|step| drop((script.play(&mut world, step).unwrap(), world.step().unwrap())));
-    let mut player = Player::new(&mut world, &script);
-    (42..80).for_each(|input| drop((player.edit(&mut world, input), world.step().unwrap())));
+    let player = Player::new(&mut world, &script);
+    go_on(&mut world, player, 38);
     world.stop_recording().unwrap().unwrap().save(format!("{FIXTURES}/everything.v1.rec")).unwrap();
 }
