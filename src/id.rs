@@ -50,6 +50,12 @@ pub fn new_tag() -> u16 {
     NEXT.fetch_add(1, atomic::Ordering::Relaxed) % u16::MAX + 1
 }
 
+/// A number that nothing else in the process has, by which a cache knows a version of something.
+pub fn new_stamp() -> u64 {
+    static NEXT: atomic::AtomicU64 = atomic::AtomicU64::new(1);
+    NEXT.fetch_add(1, atomic::Ordering::Relaxed)
+}
+
 pub trait Id: Copy + fmt::Display {
     fn from_key(key: Key) -> Self;
     fn key(self) -> Key;

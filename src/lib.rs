@@ -45,6 +45,32 @@
 //! So do not read a velocity, add to it and set it: [`BodyMut`] has impulses, forces, translations and
 //! per-axis setters, which the GPU applies in order to the values that it has.
 //!
+//! # On screen
+//!
+//! Transforms are blended on the GPU, into a buffer with an element for each [`BodyId::index`]. Put [`WGSL`] before
+//! your vertex shader, and place each vertex with `talus_place`. `examples/window.rs` is a whole program.
+//!
+//! ```
+//! # use talus_physics::*;
+//! # let mut world = World::headless(WorldConfig::default())?;
+//! # let mut encoder = world.device().create_command_encoder(&Default::default());
+//! # let (elapsed, camera) = (std::time::Duration::from_millis(17), glam::DVec3::ZERO);
+//! let mut transforms = Transforms::default();
+//!
+//! // In each frame:
+//! world.advance(&mut encoder, elapsed)?;
+//! if world.update_transforms(&mut encoder, &mut transforms, camera)? {
+//!     // Bind the new `transforms.buffer()`.
+//! }
+//! # Ok::<(), Error>(())
+//! ```
+//!
+//! | to | use |
+//! | --- | --- |
+//! | fill an instance buffer of your own | [`World::write_transforms`] |
+//! | see why a scene misbehaves | [`Renderer`], [`Layers`], [`Tint`] |
+//! | push bodies from a compute shader | [`World::before_tick`] |
+//!
 //! # Gameplay
 //!
 //! All of this works with ticks in flight, and none of it waits for the GPU.
@@ -98,6 +124,9 @@
 //! | A body stopped dead. | It fell asleep, or see [`EventKind::Frozen`]. |
 //! | A body that creeps on purpose stops. | Lower its [`Body::sleep_threshold`]. |
 //! | No events arrive. | They are opt-in: see [`Shape::events`] and [`WorldConfig::sleep_events`]. |
+//! | Bodies are drawn a few ticks ahead of their events. | The GPU's transforms do not wait for the readback. Draw [`World::interpolated_poses`] instead. |
+//! | The host's time grows with the bodies. | Switch [`WorldConfig::mirror`] off, and draw from [`Transforms`]. |
+//! | Two runs part ways. | Compare [`World::hash`] tick by tick. Bits repeat only on one adapter and driver. |
 //! | A ray misses a body that is drawn in its way. | Host queries see the mirror. [`World::cast_rays`] sees the GPU's own state. |
 //!
 //! # Cargo features
@@ -106,6 +135,7 @@
 //! | --- | --- |
 //! | `files` | meshes and hulls from OBJ and glTF files, height fields from PNG files, and `Bake` |
 //! | `scene` | the module `scene`, which reads scene files |
+//! | `viewer` | the module `viewer`: a window, with winit and egui |
 //! | `cli` | the `talus` command |
 
 mod arena;
@@ -146,6 +176,8 @@ mod stored;
 mod testing;
 #[cfg(feature = "files")]
 mod text;
+#[cfg(feature = "viewer")]
+pub mod viewer;
 mod world;
 
 pub use assembly::{Assembly, Bone, BoneState, Bridge, Car, CarDesign, End, Ragdoll, Rope, Skeleton};
@@ -163,10 +195,11 @@ pub use model::{Body, BodyType, Field, Joint, JointKind, Region, Servo, Shape};
 pub use particles::{Emitter, Fabric, Matter, Particle, ParticleRead, ParticleState};
 pub use query::{CastHit, ClosestPoint, Queries, QueryFilter, Ray, RayBatch, RayBatchOptions};
 pub use recording::{Recording, RecordingFile};
-pub use render::{Picture, View};
+pub use render::{Instances, Layers, Picture, Renderer, Target, Tint, Transforms, View, WGSL};
 pub use replay::Replay;
 pub use shape::{Geometry, HeightField, MassOverride, MassProperties, Mesh, TriangleMaterial};
 pub use snapshot::{Origin, Snapshot};
+pub use stages::exchange::TickBuffers;
 pub use stats::{StepStats, Work};
 pub use world::{
     BodyMut, BodyRef, BodyState, Capacity, JointMut, JointRef, JointState, Kernels, ParticleBuffers, ParticlesMut,

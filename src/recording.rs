@@ -7,12 +7,16 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::model::Command;
+use crate::stages::exchange::Given;
 use crate::stored::{Format, read_file, write_atomically};
 use crate::{Error, Result, Snapshot};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct RecordedTick {
     pub edits: Vec<Command>,
+    /// By the user's passes.
+    #[serde(default, skip_serializing_if = "Given::is_empty")]
+    pub given: Given,
     pub hash: u64,
 }
 
@@ -98,12 +102,12 @@ impl Recording {
     }
 
     pub(crate) fn add_tick(&mut self, edits: Vec<Command>) {
-        self.ticks.push(RecordedTick { edits, hash: 0 });
+        self.ticks.push(RecordedTick { edits, given: Given::default(), hash: 0 });
     }
 
-    pub(crate) fn finish_tick(&mut self, tick: u64, hash: u64, settled: u64) {
+    pub(crate) fn finish_tick(&mut self, tick: u64, hash: u64, given: Given, settled: u64) {
         let place = (tick - self.first_tick()) as usize;
-        self.ticks[place].hash = hash;
+        (self.ticks[place].hash, self.ticks[place].given) = (hash, given);
         self.settled = (settled - self.start.tick()) as usize;
     }
 

@@ -93,6 +93,7 @@ impl Replay {
             }
         }
         self.world.configure_for_replay()?;
+        self.world.pipeline.requests.given = recorded.given.clone();
         self.world.step_with(patience).await?;
         if is_comparable && self.world.hash(tick) != Some(recorded.hash) {
             self.first_difference = Some(self.first_difference.map_or(tick, |first| first.min(tick)));

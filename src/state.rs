@@ -29,6 +29,10 @@ pub enum Table {
     Splashes,
     /// Likewise in one that takes hashes.
     Digests,
+    /// In one whose transforms are drawn.
+    Trails,
+    /// In one with passes of the user's own.
+    Exchange,
 }
 
 const BODY_LISTS: [Column; 2] = Column::twins::<u32>("listed_bodies", "kept_bodies");
@@ -103,6 +107,8 @@ pub fn columns(gpu: &Gpu, of_stages: &[&[(Table, Column)]]) -> Result<Columns> {
         spec(Table::ContactReports, "streamed manifolds", layout::NO_MANIFOLD),
         spec(Table::Splashes, "bodies", MAX_SLOTS),
         spec(Table::Digests, "bodies", MAX_SLOTS),
+        spec(Table::Trails, "bodies", MAX_SLOTS),
+        spec(Table::Exchange, "bodies", MAX_SLOTS),
     ];
     Columns::new(gpu, specs)
 }

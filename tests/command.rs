@@ -211,3 +211,13 @@ fn the_benchmark_needs_no_files_and_gives_a_table_json_and_a_plot() {
     assert!(run["size"] == 144 && run["is_sound"] == true && run["worst_ms"].as_f64() >= run["median_ms"].as_f64());
     assert!(std::fs::read_to_string(folder.path().join("out.svg")).unwrap().contains("60 Hz"));
 }
+
+#[test]
+fn a_gif_has_a_frame_for_every_third_step() {
+    let folder = tempfile::tempdir().unwrap();
+    assert_says(folder.path(), "run SCENES/flag.yaml --steps 9 --gif out.gif", 0, "ms per step");
+    let reader = gif::Decoder::new(std::fs::File::open(folder.path().join("out.gif")).unwrap()).unwrap();
+    let frames: Vec<_> = reader.into_iter().map(Result::unwrap).collect();
+    assert_eq!(frames.iter().map(|frame| (frame.width, frame.delay)).collect::<Vec<_>>(), [(640, 5); 3]);
+    assert!(frames[0].buffer != frames[2].buffer);
+}

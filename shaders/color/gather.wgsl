@@ -45,6 +45,7 @@ fn run(item: u32) {
             let m = manifolds[slot];
             if has(pair.link, PAIR_PARTED) || !has(m.flags, MANIFOLD_POINTS) {
                 free_manifolds[take_place(FREE_MANIFOLDS)] = slot;
+                manifolds[slot].flags = 0u;
                 if last != NO_MANIFOLD {
                     manifolds[last].next = m.next;
                 }

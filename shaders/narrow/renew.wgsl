@@ -74,6 +74,7 @@ fn renewed(old: Manifold, c: Couple, imprint: Imprint) -> Manifold {
     m.time = imprint.time;
     m.next = NO_MANIFOLD;
     m.triangle = NONE;
+    m.born = select(tick.number + 1u, old.born, has(old.flags, MANIFOLD_POINTS));
     inherit(&m, old, a, b, imprint);
     return m;
 }

@@ -36,6 +36,7 @@ struct Manifold {
     time: f32,
     next: u32,
     triangle: u32,
+    born: u32,
 }
 
 struct Row {

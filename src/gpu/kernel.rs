@@ -74,16 +74,19 @@ impl Kernel {
     }
 
     pub fn source(&self, is_lowered: bool) -> String {
-        let mut prelude = layout::constants_wgsl();
+        let mut prelude = layout::prelude();
         prelude
             .extend(SWITCHES.iter().zip(self.switches).map(|(name, is_on)| format!("const {name}: bool = {is_on};\n")));
         let files = self.is_metered.then_some("common/meter").into_iter().chain([self.file]).chain(self.partner);
         shader::assemble_for(is_lowered, prelude, &files.collect::<Vec<_>>())
     }
 
-    /// The buffers that the entry point reaches.
+    /// What the entry points reach of the first group.
     pub fn bindings(module: &naga::Module, info: &naga::valid::ModuleInfo) -> Vec<Binding> {
-        let used = module.global_variables.iter().filter(|&(handle, _)| !info.get_entry_point(0)[handle].is_empty());
+        let is_reached = |handle: naga::Handle<naga::GlobalVariable>| {
+            (0..module.entry_points.len()).any(|entry| !info.get_entry_point(entry)[handle].is_empty())
+        };
+        let used = module.global_variables.iter().filter(|&(handle, _)| is_reached(handle));
         let binding = |global: &naga::GlobalVariable| {
             let name = global.name.clone()?;
             let inner = &module.types[global.ty].inner;
@@ -112,7 +115,7 @@ impl Kernel {
                 _ => buffer(wgpu::BufferBindingType::Uniform),
             };
             let entry = wgpu::BindGroupLayoutEntry {
-                binding: global.binding.as_ref()?.binding,
+                binding: global.binding.as_ref().filter(|place| place.group == 0)?.binding,
                 visibility: wgpu::ShaderStages::COMPUTE,
                 ty,
                 count: None,

@@ -15,7 +15,7 @@ mod timing;
 pub use adapter::{AdapterChoice, optional_features, request_device, required_limits};
 pub use columns::{Column, Columns, Outgrown, TableSpec};
 pub use device::{Gpu, Patience};
-pub use kernel::{Kernel, Switch};
+pub use kernel::{Binding, Kernel, Switch};
 pub use recorder::{BindGroups, Recorder, Size};
 pub use store::Store;
 pub use timing::{Gauge, Pass, Profile};

@@ -19,13 +19,14 @@ pub const FILES: &[(&str, &str)] = files! {
     "bounds": ["update"],
     "color": ["claim", "gather", "lay_out"],
     "common": ["alarm", "counters", "counts", "for_each", "inertia", "load", "math", "position", "queues", "rest"],
-    "common": ["digest", "meter", "sheet", "speed", "state", "tick"],
+    "common": ["digest", "for_all", "meter", "public", "sheet", "speed", "state", "tick"],
     "continuous": ["course", "earliest", "halt", "select", "sweep"],
     "control": ["begin", "check_levels", "check_manifolds", "check_pairs", "end", "launch", "launches", "migrate"],
     "control": ["close", "migrate_sheet", "open"],
     "edits": ["alarms", "bodies", "dynamics", "hulls", "joints", "riders", "shapes", "stir", "targets"],
     "events": ["contacts", "hits", "outcome", "strongest", "strongest_choose", "strongest_keep"],
     "events": ["strongest_tally", "touches"],
+    "exchange": ["bodies", "forces", "open"],
     "fields": ["alarms", "apply", "region"],
     "finish": ["bodies", "digest"],
     "geometry": ["bounds", "clip", "convex", "feature", "gjk", "level", "outline", "ray", "sat", "segment", "tree"],
@@ -43,11 +44,14 @@ pub const FILES: &[(&str, &str)] = files! {
     "particles": ["search", "shove", "smoothing", "spawn", "splash", "starts", "state", "status", "step", "surface"],
     "particles": ["digest", "tally", "tie", "touch", "walls"],
 "rays": ["cast", "cast_long", "done", "level", "walk"],
-    "render": ["picture"],
+    "render": ["boxes", "camera", "centers", "cloth", "cloud", "contacts", "droplets", "islands", "joints", "light"],
+    "render": ["line", "shape", "solids", "tints", "wires"],
     "solve": ["accelerate", "advance", "bodies", "bounce", "contact", "gauss_seidel", "iterate", "jacobi", "merge"],
     "solve": ["arrive", "prepare", "rows", "start", "store", "sums", "warm_start"],
+    "transforms": ["trails", "write"],
     "tree": ["keys", "leaves", "nodes", "refit", "relink"],
     "types": ["body", "contact", "gameplay", "joint", "level", "particle", "scratch", "shape", "tick"],
+    "types": ["drawing", "public"],
     "wake": ["bodies", "done", "joints", "pairs", "put_back", "shapes", "touch"],
 };
 
@@ -64,7 +68,7 @@ fn types() -> &'static naga::Module {
     static TYPES: std::sync::OnceLock<naga::Module> = std::sync::OnceLock::new();
     TYPES.get_or_init(|| {
         let files: Vec<_> = FILES.iter().map(|&(name, _)| name).filter(|name| name.starts_with("types/")).collect();
-        parse(&assemble(crate::layout::constants_wgsl(), &files)).0
+        parse(&assemble(crate::layout::prelude(), &files)).0
     })
 }
 

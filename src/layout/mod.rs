@@ -4,6 +4,7 @@
 mod body;
 mod constants;
 mod contact;
+mod drawing;
 mod gameplay;
 mod joint;
 mod level;
@@ -15,6 +16,7 @@ mod tick;
 pub use body::*;
 pub use constants::*;
 pub use contact::*;
+pub use drawing::*;
 pub use gameplay::*;
 pub use joint::*;
 pub use level::*;
@@ -22,6 +24,11 @@ pub use particle::*;
 pub use scratch::*;
 pub use shape::*;
 pub use tick::*;
+
+/// What every shader starts with.
+pub fn prelude() -> String {
+    constants_wgsl() + &drawing_wgsl()
+}
 
 /// Defines constants, and a function that gives their WGSL.
 macro_rules! shared_constants {

@@ -101,6 +101,9 @@ pub struct Census {
     pub has_kinematics: bool,
     pub has_bullets: bool,
     pub has_particles: bool,
+    /// These two are for the pipeline to say.
+    pub is_drawn: bool,
+    pub has_passes: bool,
     pub joint_slots: u32,
     /// How many joints each lane has, asleep or not.
     pub joint_lanes: [u32; layout::JOINT_LANES as usize],
@@ -201,6 +204,8 @@ impl Model {
             has_kinematics: tally.kinematic_bodies > 0,
             has_bullets: tally.bullets > 0,
             has_particles: self.particles.len() > 0,
+            is_drawn: false,
+            has_passes: false,
             joint_slots: self.joints.arena.slot_count(),
             joint_lanes: self.joints.lanes,
             has_joint_extras: self.joints.with_extras > 0,
@@ -263,7 +268,9 @@ impl Model {
     pub fn close_tick(&mut self, params: &layout::Tick) -> Vec<super::Command> {
         self.precedent = crate::config::Precedent::of(params);
         self.joints.mark_sent();
-        self.changes = Changes::default();
+        if !std::mem::take(&mut self.changes).shapes.is_empty() {
+            self.shapes_stamp = crate::id::new_stamp();
+        }
         self.geometries.mark_sent();
         self.fields.mark_sent();
         self.tally.had_touches = self.tally.has_touches();

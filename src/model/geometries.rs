@@ -18,6 +18,8 @@ pub struct GeometryRecord {
     /// What it was made from, unless it is a level, which can tell that itself.
     convex: Option<Geometry>,
     pub users: u32,
+    /// New whenever its form is.
+    pub stamp: u64,
     /// The shapes that use it, if it is a level.
     pub placements: BTreeSet<u32>,
 }
@@ -38,7 +40,14 @@ impl GeometryRecord {
         let first = (count > 0).then(|| room.take(count));
         let own = first.map(|first| form.hull.as_deref().map_or(Core { first, size: 0 }, |hull| Core::of(hull, first)));
         let convex = form.level.is_none().then(|| geometry.clone());
-        Self { core: own.unwrap_or(Core::shared(form.kind)), convex, form, users: 0, placements: BTreeSet::new() }
+        Self {
+            core: own.unwrap_or(Core::shared(form.kind)),
+            convex,
+            form,
+            users: 0,
+            stamp: crate::id::new_stamp(),
+            placements: BTreeSet::new(),
+        }
     }
 
     pub fn definition(&self) -> Geometry {
@@ -180,7 +189,7 @@ impl Model {
             || Error::InvalidLevel { cause: format!("{id} is convex, and only a height field can be edited") };
         let level = record.form.level.as_mut().ok_or_else(not_a_level)?;
         self.geometries.edited.entry(slot).or_default().extend(edit(Arc::make_mut(level), self.next_tick as u32)?);
-        record.form = Form::of_level(level.clone());
+        (record.form, record.stamp) = (Form::of_level(level.clone()), crate::id::new_stamp());
         for shape in record.placements.clone() {
             *self.changes.shapes.entry(shape).or_default() |= PROXY_RESHAPED;
             self.touch_shape(shape);

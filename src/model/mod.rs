@@ -61,6 +61,8 @@ pub struct Model {
     pub news: news::News,
     pub lives: lives::Lives,
     pub tick_seconds: f64,
+    /// New whenever a tick changes a shape.
+    pub shapes_stamp: u64,
     index: index::IndexCell,
     /// The tick that edits made now belong to.
     pub next_tick: u64,
@@ -91,6 +93,7 @@ impl Model {
             tick_seconds: Clock::new(config.rate)?.tick_seconds(),
             index: index::IndexCell::default(),
             next_tick: 1,
+            shapes_stamp: crate::id::new_stamp(),
             changes: changes::Changes::default(),
             tally: changes::Tally::default(),
         })

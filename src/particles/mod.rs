@@ -10,5 +10,4 @@ pub use fabric::Fabric;
 pub use matter::{Kind, Matter};
 pub use particle::{Emitter, Particle, ParticleRead, ParticleState};
 pub use set::{MOST_WATCHED, Set, SetReport, StoredSet};
-#[cfg(feature = "files")]
 pub use weave::Weave;

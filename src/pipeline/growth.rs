@@ -63,6 +63,8 @@ impl Pipeline {
             (census.has_streams, Table::ContactReports, Table::Manifolds),
             (census.has_particles, Table::Splashes, Table::Bodies),
             (params.is_hashed == 1, Table::Digests, Table::Bodies),
+            (census.is_drawn, Table::Trails, Table::Bodies),
+            (census.has_passes, Table::Exchange, Table::Bodies),
         ];
         lists.into_iter().filter(|list| list.0).try_for_each(|(_, list, source)| self.grow(list, self.capacity(source)))
     }

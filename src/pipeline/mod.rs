@@ -1,5 +1,6 @@
 //! Ticks in flight: recording them, taking in their reports, and recording again those that did not run.
 
+mod drawing;
 mod growth;
 mod planning;
 mod rollback;
@@ -22,7 +23,7 @@ use crate::gpu::{BindGroups, Columns, Gpu, Outgrown, Profile, Recorder};
 use crate::layout::{self, Counters, Tick};
 use crate::model::{MOST_IN_FLIGHT, Model, TickReport};
 use crate::readback::{self, Arrival, Lengths, Receipt, Report, Ring, Slot};
-use crate::stages::{self, Forecast, Plan, edits, particles, tree};
+use crate::stages::{self, Forecast, Plan, edits, exchange, particles, tree};
 use crate::state::{self, Table};
 use crate::{Error, ParticlesId, RayBatch, Recording, Result, StepStats};
 use vault::{Rewind, Vault};
@@ -49,6 +50,9 @@ pub struct Pipeline {
     pub stats: StepStats,
     /// For the next tick.
     pub ray_batches: Vec<RayBatch>,
+    pub requests: exchange::Requests,
+    /// Whether transforms have been asked for between ticks.
+    pub is_drawn: bool,
     /// As the last recorded tick has them.
     pub particle_arrays: HashMap<ParticlesId, particles::Arrays>,
     pub recording: Option<Recording>,
@@ -79,6 +83,8 @@ impl Pipeline {
             profile: Profile::default(),
             stats: StepStats::default(),
             ray_batches: Vec::new(),
+            requests: Default::default(),
+            is_drawn: false,
             particle_arrays: HashMap::new(),
             recording: None,
             history: rollback::History::default(),
@@ -142,7 +148,7 @@ impl Pipeline {
             self.particle_arrays.insert(set.id, set.arrays.clone());
         }
         self.ray_batches.clear();
-        self.sorter = sorter;
+        (self.sorter, self.requests) = (sorter, Default::default());
         let stats = StepStats { tick, upload_bytes: plan.upload_bytes, ..StepStats::default() };
         self.flights.push_back(Flight {
             plan,
@@ -202,7 +208,7 @@ impl Pipeline {
             .inspect_err(|error| self.failure = Some(error.clone()))?;
         stats.add_passes(&passes);
         if let Some(vault) = vault {
-            vault.save(encoder, &self.columns, params.number % 2 == 0);
+            vault.save(encoder, &self.columns, params.number.is_multiple_of(2));
             self.history.vaults.insert(params.serial, vault);
         }
         stats.readback_bytes +=
@@ -363,7 +369,11 @@ impl Pipeline {
         model.take_in(&report);
         model.forget_through(tick);
         let settled = self.kept_ticks().map_or(tick, |kept| tick.min(*kept.start()));
-        self.recording.iter_mut().for_each(|recording| recording.finish_tick(tick, counters.hash(), settled));
+        let given = exchange::Given::of(bytemuck::cast_slice(next()));
+        self.recording
+            .iter_mut()
+            .zip([given])
+            .for_each(|(recording, given)| recording.finish_tick(tick, counters.hash(), given, settled));
         self.history.keep_report(report, &self.stats);
     }
 }

@@ -6,6 +6,7 @@ use crate::layout::{self, Tick};
 use crate::model::Model;
 use crate::parallel::Sort;
 use crate::readback::Lengths;
+use crate::stages::exchange::Exchange;
 use crate::stages::particles::SetPlan;
 use crate::stages::{Plan, edits, tree};
 use crate::state::Table;
@@ -18,7 +19,8 @@ impl Pipeline {
     pub(super) fn plan(&mut self, model: &mut Model) -> Result<(Plan, tree::Sorter)> {
         let (mut params, substeps) = (model.next_params(), model.config.substeps);
         model.prepare_tick();
-        let (tick, census) = (model.next_tick, model.census());
+        let (tick, has_passes) = (model.next_tick, !self.requests.passes.is_empty());
+        let census = crate::model::Census { is_drawn: self.is_drawn, has_passes, ..model.census() };
         self.make_room(&census, &params)?;
         let uploads = model.uploads(self.gpu.binding_limit().0);
         let mut sorter = self.sorter;
@@ -66,6 +68,7 @@ impl Pipeline {
             fields: self.fields.clone().filter(|_| needs_fields),
             has_changed_fields: fields.iter().any(|field| field.flags & layout::FIELD_CHANGED != 0),
             ray_batches: self.ray_batches.clone(),
+            exchange: Exchange::new(&self.gpu, &self.requests, census.body_slots, self.recording.is_some())?,
         };
         Ok((plan, sorter))
     }

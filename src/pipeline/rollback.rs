@@ -156,7 +156,7 @@ impl Pipeline {
         self.columns.outgrown = outgrown;
         self.stall = self.stall.filter(|_| !self.flights.is_empty());
         self.submitted_tick = self.submitted_tick.min(tick);
-        self.ray_batches.clear();
+        (self.ray_batches, self.requests) = Default::default();
         self.recording.iter_mut().for_each(|recording| recording.void_after(tick));
         // The gap keeps the next tick from being due before its rewind has run.
         self.next_serial = self.next_serial.wrapping_add(1);

@@ -4,8 +4,8 @@ use crate::Result;
 use crate::gpu::{Outgrown, Pass, Recorder};
 use crate::layout::{PHASE_CONTACTS, PHASE_LEVELS, PHASE_REPORT, PHASE_SEARCH, PHASE_START};
 use crate::stages::{
-    Forecast, Plan, bounds, color, continuous, control, edits, events, fields, finish, islands, levels, narrow, pairs,
-    particles, rays, solve, tree, wake,
+    Forecast, Plan, bounds, color, continuous, control, edits, events, exchange, fields, finish, islands, levels,
+    narrow, pairs, particles, rays, solve, transforms, tree, wake,
 };
 
 pub struct Stage {
@@ -17,6 +17,7 @@ pub struct Stage {
 
 const STEP: &[Stage] = &[
     Stage { name: "edits", phase: PHASE_START, record: edits::record },
+    Stage { name: "exchange", phase: PHASE_START, record: exchange::record },
     Stage { name: "fields", phase: PHASE_START, record: fields::record_alarms },
     Stage { name: "wake", phase: PHASE_START, record: wake::record_for_edits },
     Stage { name: "fields", phase: PHASE_START, record: fields::record },
@@ -30,6 +31,7 @@ const STEP: &[Stage] = &[
     Stage { name: "levels", phase: PHASE_CONTACTS, record: levels::record_manifolds },
     Stage { name: "continuous", phase: PHASE_CONTACTS, record: continuous::record_order },
     Stage { name: "wake", phase: PHASE_CONTACTS, record: wake::record_for_contacts },
+    Stage { name: "transforms", phase: PHASE_CONTACTS, record: transforms::record_trails },
     Stage { name: "color", phase: PHASE_CONTACTS, record: color::record },
     Stage { name: "particles", phase: PHASE_CONTACTS, record: particles::record_births },
     Stage { name: "solve", phase: PHASE_CONTACTS, record: solve_with_particles },

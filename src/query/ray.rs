@@ -17,6 +17,16 @@ impl Ray {
         Self { origin: origin.into(), direction: direction.into(), reach }
     }
 
+    /// Where it starts.
+    pub fn origin(self) -> DVec3 {
+        self.origin
+    }
+
+    /// As it was given.
+    pub fn direction(self) -> Vec3 {
+        self.direction
+    }
+
     /// With a direction of length 1, and a finite reach.
     pub(crate) fn checked(self, cells: Cells) -> Result<Self> {
         let direction = check::direction("direction", self.direction)?;

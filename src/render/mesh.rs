@@ -1,15 +1,11 @@
-//! Triangles for each geometry, and the shapes that are instances of it.
+//! The triangles and the edges that a geometry is drawn with.
 
 use std::collections::BTreeMap;
 use std::f32::consts::{PI, TAU};
-use std::ops::Range;
 
 use glam::Vec3;
 
-use crate::Result;
-use crate::gpu::Gpu;
 use crate::layout::SHAPE_CAPSULE;
-use crate::model::Model;
 use crate::shape::{Form, Polytope};
 
 const RINGS: u32 = 10;
@@ -18,49 +14,23 @@ const SEGMENTS: u32 = 20;
 /// A position in the core's frame, and a normal.
 pub type Vertex = [Vec3; 2];
 
-pub struct Meshes {
-    pub vertices: wgpu::Buffer,
-    /// The slots of shapes, geometry by geometry.
-    pub instances: wgpu::Buffer,
-    /// A range of each.
-    pub draws: Vec<(Range<u32>, Range<u32>)>,
-    /// For each set of particles: a ball at its origin, its particles, and their count.
-    pub clouds: Vec<([wgpu::Buffer; 2], u32)>,
-}
-
-impl Meshes {
-    pub fn new(gpu: &Gpu, model: &Model, is_drawn: impl Fn(u32) -> bool) -> Result<Self> {
-        let mut by_geometry = BTreeMap::<_, Vec<u32>>::new();
-        for (slot, record) in model.shapes.iter().filter(|&(slot, _)| is_drawn(slot)) {
-            by_geometry.entry(record.shape.geometry.index()).or_default().push(slot);
+/// Two vertices each, for the edges that are not within a flat face.
+pub fn edges(triangles: &[Vertex]) -> Vec<Vertex> {
+    let mut edges = BTreeMap::new();
+    for &[[a, _], [b, _], [c, _]] in triangles.as_chunks().0 {
+        let Some(normal) = (b - a).cross(c - a).try_normalize() else { continue };
+        for ends in [[a, b], [b, c], [c, a]] {
+            let mut key = ends.map(|end| (end + 0.0).to_array().map(f32::to_bits));
+            key.sort_unstable();
+            let (_, first, is_crease) = edges.entry(key).or_insert((ends, None::<Vec3>, true));
+            *is_crease = first.replace(normal).is_none_or(|first| first.dot(normal) < 0.9999);
         }
-        let (mut vertices, mut instances, mut draws) = (Vec::new(), Vec::new(), Vec::new());
-        for (geometry, shapes) in by_geometry {
-            let starts = (vertices.len() as u32, instances.len() as u32);
-            vertices.extend(triangles(&model.geometries.arena[geometry].form));
-            instances.extend(shapes);
-            draws.push((starts.0..vertices.len() as u32, starts.1..instances.len() as u32));
-        }
-        let usage = wgpu::BufferUsages::VERTEX;
-        Ok(Self {
-            vertices: gpu.upload("vertices", &vertices, usage)?,
-            instances: gpu.upload("instances", &instances, usage)?,
-            draws,
-            clouds: Vec::new(),
-        })
     }
-
-    pub fn add_cloud(&mut self, gpu: &Gpu, cloud: &super::Cloud<'_>, target: glam::DVec3) -> Result<()> {
-        let corner = |octant: usize, axis: usize| Vec3::AXES[axis] * if octant >> axis & 1 == 0 { 1.0 } else { -1.0 };
-        let quarters = |[a, b, c]: [Vec3; 3]| [a, a + b, a + c, b, b + c, b + a, c, c + a, c + b, a + b, b + c, c + a];
-        let normals =
-            (0..8).flat_map(|octant| quarters([0, 1, 2].map(|axis| corner(octant, axis)))).map(Vec3::normalize);
-        let ball: Vec<_> =
-            normals.map(|normal| [(cloud.origin - target).as_vec3() + normal * cloud.radius, normal]).collect();
-        self.clouds
-            .push(([gpu.upload("ball", &ball, wgpu::BufferUsages::VERTEX)?, cloud.particles.clone()], cloud.count));
-        Ok(())
-    }
+    edges
+        .into_values()
+        .filter(|&(_, _, is_crease)| is_crease)
+        .flat_map(|(ends, ..)| ends.map(|end| [end, Vec3::Y]))
+        .collect()
 }
 
 pub fn triangles(form: &Form) -> Vec<Vertex> {

@@ -1,48 +1,47 @@
-//! Where a picture is taken from.
+//! Where a world is seen from, and what of it.
 
 use glam::camera::rh::{proj::directx as projection, view::look_at_mat4};
-use glam::{DVec3, IVec3, Vec3};
+use glam::{DMat4, DVec3, Mat4, Vec2, Vec3};
 
-use crate::layout::shared_structs;
+use super::shadows::SHADOW_SIZE;
+use super::{Layers, Tint};
+use crate::layout::{Camera, Viewpoint};
 use crate::model::{Model, Sight};
-use crate::{BodyType, Result, check};
+use crate::{BodyType, Ray, Result, World, check};
 
 const FIELD_OF_VIEW: f32 = 0.6;
-pub const SHADOW_SIZE: u32 = 2048;
 pub const SKY: [f32; 4] = [0.62, 0.72, 0.84, 1.0];
 
-/// The camera and size of a [`Picture`](crate::Picture). The y axis is up. The default is 1280 by 720,
-/// from above and to one side, with the dynamic bodies in view and any static wall in front of them cut away.
+/// A camera, and what it shows. The y axis is up. The default is 1280 by 720, from above and to one side, with the
+/// dynamic bodies in view and any static wall in front of them cut away.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct View {
-    size: (u32, u32),
-    eye_and_target: Option<(DVec3, DVec3)>,
+    pub(crate) size: (u32, u32),
+    pub(crate) eye_and_target: Option<(DVec3, DVec3)>,
+    cuts_walls: bool,
+    projection: Option<DMat4>,
+    pub(crate) layers: Layers,
+    pub(crate) tint: Tint,
+    pub(crate) force_scale: f32,
 }
 
 impl Default for View {
     fn default() -> Self {
-        Self { size: (1280, 720), eye_and_target: None }
+        Self {
+            size: (1280, 720),
+            eye_and_target: None,
+            cuts_walls: true,
+            projection: None,
+            layers: Layers::default(),
+            tint: Tint::default(),
+            force_scale: 1e-4,
+        }
     }
 }
 
-shared_structs! { CAMERA_LAYOUTS:
-    /// Positions are relative to the target, which is at `cell` and `offset`.
-    struct Camera {
-        to_screen: [f32; 16],
-        to_sun: [f32; 16],
-        cell: IVec3,
-        cell_size: f32,
-        offset: Vec3,
-        /// The width of a shadow texel in metres.
-        shadow_texel: f32,
-        sun: Vec3,
-        /// The width of the tiles on static shapes.
-        tile: f32,
-        eye: Vec3,
-        haze_distance: f32,
-        sky: [f32; 4],
-    }
+fn turned(eye: Vec3) -> Mat4 {
+    look_at_mat4(eye, Vec3::ZERO, if eye.normalize().y.abs() > 0.999 { Vec3::NEG_Z } else { Vec3::Y })
 }
 
 impl View {
@@ -51,62 +50,98 @@ impl View {
         Self { size: (width, height), ..self }
     }
 
-    /// Looks from `eye` at `target`.
+    /// Its width and height.
+    pub fn pixels(&self) -> (u32, u32) {
+        self.size
+    }
+
+    /// Looks from `eye` at `target`, and cuts nothing away. Shadows fall within about that distance of the target.
     pub fn looking(self, eye: impl Into<DVec3>, target: impl Into<DVec3>) -> Self {
-        Self { eye_and_target: Some((eye.into(), target.into())), ..self }
+        Self { eye_and_target: Some((eye.into(), target.into())), cuts_walls: false, ..self }
+    }
+
+    /// Fixes the default camera where the bodies now are. Otherwise it follows them, which costs the host a pass over them.
+    pub fn framing(self, world: &World) -> Self {
+        Self {
+            eye_and_target: Some(self.eye_and_target.unwrap_or_else(|| framing(&world.model, self.aspect()))),
+            ..self
+        }
+    }
+
+    /// Your own matrix from world space to clip space, for a camera that is [`looking`](Self::looking) as given.
+    pub fn projection(self, world_to_clip: DMat4) -> Self {
+        Self { projection: Some(world_to_clip), ..self }
+    }
+
+    /// Sets what is drawn.
+    pub fn layers(self, layers: Layers) -> Self {
+        Self { layers, ..self }
+    }
+
+    /// Sets what the colours of bodies tell.
+    pub fn tint(self, tint: Tint) -> Self {
+        Self { tint, ..self }
+    }
+
+    /// The length that a newton is drawn with. The default of 0.0001 gives the weight of a tonne a metre.
+    pub fn force_scale(self, metres: f32) -> Self {
+        Self { force_scale: metres, ..self }
+    }
+
+    /// The ray through a pixel of its own projection, counted from the top left. None until it has an eye.
+    pub fn ray(&self, pixel: impl Into<Vec2>) -> Option<Ray> {
+        let ((eye, target), size) = (self.eye_and_target?, glam::uvec2(self.size.0, self.size.1).as_vec2());
+        let slope = (2.0 * pixel.into() - size) / size.y * (0.5 * FIELD_OF_VIEW).tan();
+        let direction =
+            turned((eye - target).as_vec3()).transpose().transform_vector3(Vec3::new(slope.x, -slope.y, -1.0));
+        Some(Ray::new(eye, direction.normalize(), f32::INFINITY))
+    }
+
+    fn aspect(&self) -> f32 {
+        self.size.0.max(1) as f32 / self.size.1.max(1) as f32
     }
 
     pub(super) fn checked_size(&self, most: u32) -> Result<(u32, u32)> {
         Ok((check::within("width", self.size.0, 1..=most)?, check::within("height", self.size.1, 1..=most)?))
     }
 
-    /// Whether the default view leaves a shape out: a static slab that rises above the target, with the
-    /// eye on one side of its plane and the target on the other.
-    pub(super) fn cuts_away(&self, camera: &Camera, model: &Model, slot: u32) -> bool {
-        let record = &model.shapes[slot];
-        let (shape, form) = (&record.shape, model.form_of(&record.shape));
-        let pose = model.mirror.bodies[record.body as usize].pose;
-        let center = pose.transform_point(model.box_of(shape).0);
-        let center = (center - model.cells.join(camera.cell, camera.offset)).as_vec3();
-        let rotation = pose.rotation * shape.rotation * form.rotation;
-        let half = form.extent + form.radius;
-        let thinnest = half.min_position();
-        let is_wall = 3.0 * half[thinnest] < half[(thinnest + 1) % 3].min(half[(thinnest + 2) % 3]);
-        let normal = rotation * Vec3::AXES[thinnest];
-        let is_between = center.dot(normal) * (center - camera.eye).dot(normal) < 0.0;
-        let is_tall = center.y + (glam::Mat3::from_quat(rotation).abs() * half).y > 0.0;
-        let is_static = model.bodies[record.body].body_type == BodyType::Static;
-        self.eye_and_target.is_none() && is_static && form.level.is_none() && is_wall && is_between && is_tall
-    }
-
-    pub(super) fn camera(&self, model: &Model) -> Result<Camera> {
-        let aspect = self.size.0 as f32 / self.size.1 as f32;
+    pub(super) fn camera(&self, model: &Model, alpha: f32) -> Result<Camera> {
         let (eye, target) = match self.eye_and_target {
             Some((eye, target)) => (model.cells.check("eye", eye)?, model.cells.check("target", target)?),
-            None => framing(model, aspect),
+            None => framing(model, self.aspect()),
         };
         let eye = (eye - target).as_vec3();
         let distance = eye.length();
         if distance < 1e-6 {
             return Err(check::invalid("eye", target.to_array(), "away from the target"));
         }
-        let up = if eye.normalize().y.abs() > 0.999 { Vec3::NEG_Z } else { Vec3::Y };
-        let lens = projection::perspective_infinite_reverse(FIELD_OF_VIEW, aspect, 0.01 * distance);
-        let (sun, reach) = (Vec3::new(-0.45, 0.8, 0.4).normalize(), 0.8 * distance);
+        let own = projection::perspective_infinite_reverse(FIELD_OF_VIEW, self.aspect(), 0.01 * distance) * turned(eye);
+        let to_screen = self.projection.map_or(own, |given| (given * DMat4::from_translation(target)).as_mat4());
+        if !to_screen.is_finite() {
+            return Err(check::invalid("projection", self.projection, "finite"));
+        }
+        let (sun, reach, tick) = (Vec3::new(-0.45, 0.8, 0.4).normalize(), 0.8 * distance, model.next_params());
         let sun_lens = projection::orthographic(-reach, reach, -reach, reach, 0.0, 6.0 * reach);
-        let (cell, offset) = model.cells.split(target);
         Ok(Camera {
-            to_screen: (lens * look_at_mat4(eye, Vec3::ZERO, up)).to_cols_array(),
-            to_sun: (sun_lens * look_at_mat4(sun * 3.0 * reach, Vec3::ZERO, Vec3::Y)).to_cols_array(),
-            cell,
-            cell_size: model.cells.size(),
-            offset,
-            shadow_texel: 2.0 * reach / SHADOW_SIZE as f32,
+            to_screen: to_screen.to_cols_array(),
+            to_sun: (sun_lens * turned(sun * 3.0 * reach)).to_cols_array(),
+            origin: Viewpoint::at(model.cells, target)?,
             sun,
-            tile: (distance / 16.0).log2().round().exp2(),
+            tile: (distance / 16.0).log2().round().exp2().min(0.5 * model.cells.size()),
             eye,
             haze_distance: 6.0 * distance,
             sky: SKY,
+            shadow_texel: 2.0 * reach / SHADOW_SIZE as f32,
+            layers: self.layers.0,
+            tint: self.tint as u32,
+            cuts_walls: self.cuts_walls.into(),
+            force_scale: check::not_negative("force_scale", self.force_scale)?,
+            dt: tick.dt,
+            substep: tick.substep,
+            slop: tick.slop,
+            lag: (1.0 - alpha) * tick.dt,
+            tick: (model.next_tick - 1) as u32,
+            ..Camera::default()
         })
     }
 }

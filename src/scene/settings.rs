@@ -1,7 +1,7 @@
 //! The keys `world` and `camera`.
 
 use super::node::Node;
-use crate::{Result, TickRate, View, WorldConfig};
+use crate::{Layers, Result, TickRate, Tint, View, WorldConfig, check};
 
 /// The config, with the changes that the node makes to it.
 pub fn config(node: &Node<'_>, mut config: WorldConfig) -> Result<WorldConfig> {
@@ -41,7 +41,7 @@ pub fn config(node: &Node<'_>, mut config: WorldConfig) -> Result<WorldConfig> {
 }
 
 pub fn view(node: &Node<'_>) -> Result<View> {
-    let map = node.map(&["eye", "target", "size"])?;
+    let map = node.map(&["eye", "target", "size", "layers", "tint", "force_scale"])?;
     let mut view = View::default();
     if map.get("eye").or(map.get("target")).is_some() {
         let (eye, target) = (map.require("eye")?.point()?, map.require("target")?.point()?);
@@ -50,6 +50,14 @@ pub fn view(node: &Node<'_>) -> Result<View> {
         }
         view = view.looking(eye, target);
     }
+    if let Some(list) = map.get("layers") {
+        let layers = list.list(|node| node.word(&Layers::named().collect::<Vec<_>>()))?;
+        view = view.layers(layers.into_iter().fold(Layers::NONE, |all, layer| all | layer));
+    }
+    view.tint = map.read("tint", |node| node.word(&Tint::named().collect::<Vec<_>>()))?.unwrap_or_default();
+    view.force_scale = map
+        .read("force_scale", |node| node.place.blame(check::not_negative("force_scale", node.float()?)))?
+        .unwrap_or(view.force_scale);
     let pixels = |node: &Node<'_>| match node.integer()? {
         count @ 1..=8192 => Ok(count as u32),
         _ => Err(node.fault("a side must be from 1 to 8192 pixels")),

@@ -6,6 +6,7 @@ pub mod continuous;
 pub mod control;
 pub mod edits;
 pub mod events;
+pub mod exchange;
 pub mod fields;
 pub mod finish;
 pub mod islands;
@@ -15,6 +16,7 @@ pub mod pairs;
 pub mod particles;
 pub mod rays;
 pub mod solve;
+pub mod transforms;
 pub mod tree;
 pub mod wake;
 
@@ -34,12 +36,14 @@ pub const COLUMNS: &[&[(Table, Column)]] = &[
     continuous::COLUMNS,
     particles::COLUMNS,
     finish::COLUMNS,
+    exchange::COLUMNS,
+    transforms::COLUMNS,
 ];
 
 /// Every kernel that a tick can dispatch.
 pub fn kernels() -> Vec<Kernel> {
     let plain = [control::KERNELS, edits::KERNELS, bounds::KERNELS, tree::KERNELS, pairs::KERNELS, color::KERNELS];
-    let gameplay = [islands::KERNELS, fields::KERNELS, events::KERNELS];
+    let gameplay = [islands::KERNELS, fields::KERNELS, events::KERNELS, exchange::KERNELS, transforms::KERNELS];
     let switched = [
         narrow::kernels,
         levels::kernels,
@@ -74,6 +78,7 @@ pub struct Plan {
     pub has_changed_fields: bool,
     pub ray_batches: Vec<crate::RayBatch>,
     pub particles: Vec<particles::SetPlan>,
+    pub exchange: Option<exchange::Exchange>,
     pub upload_bytes: u64,
 }
 
@@ -81,7 +86,8 @@ impl Plan {
     /// The buffers that go back with its report, and how many bytes of each.
     pub fn attachments(&self) -> Vec<(&wgpu::Buffer, u64)> {
         let rays = self.ray_batches.iter().map(|batch| (&batch.results, batch.readback_bytes()));
-        rays.chain(self.particles.iter().flat_map(particles::SetPlan::attachments)).collect()
+        let particles = self.particles.iter().flat_map(particles::SetPlan::attachments);
+        rays.chain(particles).chain(self.exchange.iter().flat_map(exchange::Exchange::attachment)).collect()
     }
     /// Whether any body can be asleep as the tick starts.
     pub fn has_sleepers(&self) -> bool {

@@ -3,6 +3,7 @@
 mod body;
 mod capacity;
 mod content;
+mod drawing;
 mod fields;
 mod frames;
 mod gameplay;
@@ -27,7 +28,7 @@ use crate::gpu::{Gpu, Patience};
 use crate::math::Cells;
 use crate::model::{Command, Model};
 use crate::pipeline::Pipeline;
-use crate::{AdapterChoice, Clock, Picture, Result, View, WorldConfig, render, request_device};
+use crate::{AdapterChoice, Clock, Result, WorldConfig, request_device};
 
 /// A simulation that lives on the GPU.
 ///
@@ -37,6 +38,8 @@ pub struct World {
     clock: Clock,
     pub(crate) model: Model,
     pub(crate) pipeline: Pipeline,
+    /// Kept from the first picture on.
+    photographer: Option<Box<crate::Renderer>>,
 }
 
 impl World {
@@ -50,7 +53,7 @@ impl World {
     }
 
     fn of(model: Model, pipeline: Pipeline) -> Result<Self> {
-        let mut world = Self { clock: Clock::new(model.config.rate)?, model, pipeline };
+        let mut world = Self { clock: Clock::new(model.config.rate)?, model, pipeline, photographer: None };
         world.follow_config().map(|()| world)
     }
 
@@ -102,30 +105,6 @@ impl World {
     /// Changes [`WorldConfig::gravity`].
     pub fn set_gravity(&mut self, gravity: impl Into<Vec3>) -> Result<()> {
         self.set_config(self.config().with_gravity(gravity))
-    }
-
-    /// Waits for every recorded tick, and draws the last from the GPU's own buffers, lit and with
-    /// shadows. Sensors, and shapes that have yet to be part of a tick, are left out.
-    pub fn picture(&mut self, view: &View) -> Result<Picture> {
-        pollster::block_on(self.picture_with(view, Patience::Block))
-    }
-
-    /// [`picture`](Self::picture) without blocking.
-    pub async fn picture_async(&mut self, view: &View) -> Result<Picture> {
-        self.picture_with(view, Patience::Yield).await
-    }
-
-    async fn picture_with(&mut self, view: &View, patience: Patience) -> Result<Picture> {
-        self.settle(patience).await?;
-        let sets = self.particle_sets().filter_map(|id| self.particles(id).ok());
-        let clouds: Vec<_> = sets.filter_map(|set| Some((set.buffers()?, set.count(), set.radius()))).collect();
-        let clouds = clouds.iter().map(|&(buffers, count, radius)| render::Cloud {
-            particles: buffers.particles,
-            origin: buffers.origin,
-            count,
-            radius,
-        });
-        render::picture(&self.pipeline.gpu, &self.pipeline.columns, &self.model, clouds.collect(), view, patience).await
     }
 }
 

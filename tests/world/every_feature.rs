@@ -54,7 +54,7 @@ impl Player {
         let mut rng = fastrand::Rng::with_seed(input);
         let place = DVec3::new(12.0 * rng.f64() - 2.0, 1.5 + rng.f64(), 3.0 * rng.f64());
         self.own.retain(|&(body, _)| world.body_mut(body).is_ok());
-let pick = rng.usize(..self.own.len().max(1));
+        let pick = rng.usize(..self.own.len().max(1));
         match (rng.u32(..14), self.own.get(pick).copied()) {
             (0..3, Some((body, geometry))) if self.own.len() > 6 => {
                 world.remove_body(body).and(world.remove_geometry(geometry)).unwrap();
@@ -63,12 +63,12 @@ let pick = rng.usize(..self.own.len().max(1));
             (3, Some((body, _))) => world.edit(body).apply_impulse([0.0, 500.0, 90.0]).unwrap(),
             (4, Some((body, _))) => world.edit(body).set_position(place).unwrap(),
             (5, Some((body, _))) => _ = world.join(Joint::spherical(None, body, place).break_force(4e3)),
-            (6, Some((body, _))) => world.set_pair_ignored(body, self.sleeper, rng.bool()).unwrap(),
+            (6, Some((body, _))) => _ = world.set_pair_ignored(body, self.sleeper, rng.bool()),
             (7, _) => world.set_heights(self.ground, [1, 1], &[[0.2 * rng.f32()]]).unwrap(),
-            (8, _) => {
-                drop(world.particles_mut(self.water).unwrap().spawn([Particle::at(place).lifetime(0.5)]).unwrap())
+            (8, _) => _ = world.particles_mut(self.water).unwrap().spawn([Particle::at(place).lifetime(0.5)]).unwrap(),
+            (9, _) if rng.u32(..6) == 0 => {
+                _ = world.body_mut(self.sleeper).and_then(|mut body| body.apply_force([9e3, 0.0, 0.0]))
             }
-            (9, _) if rng.u32(..6) == 0 => world.edit(self.sleeper).apply_force([9e3, 0.0, 0.0]).unwrap(),
             (10..13, _) => {
                 let geometry = world.add_geometry(prism(0.4, 0.5, rng.u32(3..8))).unwrap();
                 self.own.push((world.add(Body::dynamic().at(place).with(Shape::new(geometry).events(true))), geometry));

@@ -218,3 +218,52 @@ pub fn assortment(world: &mut World, size: f32) -> [Shape; 5] {
     ];
     geometries.map(|geometry| world.shape_of(geometry))
 }
+
+pub fn buffer_of<T: bytemuck::Pod>(contents: &[T], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    let descriptor = wgpu::util::BufferInitDescriptor {
+        label: None,
+        contents: bytemuck::cast_slice(contents),
+        usage: usage | wgpu::BufferUsages::COPY_SRC,
+    };
+    wgpu::util::DeviceExt::create_buffer_init(&device().0, &descriptor)
+}
+
+pub fn read_back<T: bytemuck::Pod + Send>(buffer: &wgpu::Buffer) -> Vec<T> {
+    let ((device, queue, _), (sender, receiver)) = (device(), std::sync::mpsc::channel());
+    wgpu::util::DownloadBuffer::read_buffer(device, queue, &buffer.slice(..), move |bytes| {
+        sender.send(bytemuck::pod_collect_to_vec(&bytes.unwrap())).unwrap()
+    });
+    device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+    receiver.recv().unwrap()
+}
+
+/// A user's kernel.
+pub fn pipeline_of(kernel: &str) -> wgpu::ComputePipeline {
+    let source = wgpu::ShaderSource::Wgsl([WGSL, kernel].concat().into());
+    let module = &device().0.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
+    device().0.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: None,
+        layout: None,
+        module,
+        entry_point: None,
+        compilation_options: Default::default(),
+        cache: None,
+    })
+}
+
+/// One workgroup.
+pub fn dispatch(encoder: &mut wgpu::CommandEncoder, pipeline: &wgpu::ComputePipeline, buffers: &[&wgpu::Buffer]) {
+    let entries: Vec<_> = (0..)
+        .zip(buffers)
+        .map(|(binding, buffer)| wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() })
+        .collect();
+    let group = device().0.create_bind_group(&wgpu::BindGroupDescriptor {
+        label: None,
+        layout: &pipeline.get_bind_group_layout(0),
+        entries: &entries,
+    });
+    let mut pass = encoder.begin_compute_pass(&Default::default());
+    pass.set_pipeline(pipeline);
+    pass.set_bind_group(0, &group, &[]);
+    pass.dispatch_workgroups(1, 1, 1);
+}

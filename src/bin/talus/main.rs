@@ -2,6 +2,7 @@
 
 mod bake;
 mod bench;
+mod film;
 mod happenings;
 mod output;
 mod replay;
@@ -21,6 +22,11 @@ use talus_physics::{AdapterChoice, World, WorldConfig};
 enum Command {
     /// Simulates a scene file.
     Run(RunArgs),
+    /// Shows a scene or a recording in a window. It needs the feature `viewer`.
+    View {
+        /// It is read again whenever it changes.
+        scene: PathBuf,
+    },
     /// Plays a recording and checks each tick's hash. Exits with 1 on a difference, and with 2 on a bad file.
     Replay(replay::ReplayArgs),
     /// Writes a scene's run as a glTF animation, and its particles as a PLY file a frame.
@@ -53,6 +59,9 @@ struct RunArgs {
     /// Draws the last step to this file.
     #[arg(long, value_name = "FILE")]
     png: Option<PathBuf>,
+    /// Draws the run to this file as an animation, at 20 frames a simulated second and up to 640 pixels wide.
+    #[arg(long, value_name = "FILE")]
+    gif: Option<PathBuf>,
     /// Records the run to this file, for `talus replay`.
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
@@ -96,6 +105,9 @@ enum Failure {
     Unwritten(talus_physics::Error),
     #[error("tick {0} is the first that differs from the recording")]
     Differs(u64),
+    #[cfg(not(feature = "viewer"))]
+    #[error("this build has no viewer: install it with `--features cli,viewer`")]
+    NoViewer,
 }
 
 impl Failure {
@@ -107,6 +119,7 @@ impl Failure {
 fn main() -> ExitCode {
     match Command::parse() {
         Command::Run(args) => exit_code(run::run(&args), &args.scene),
+        Command::View { scene } => exit_code(view(&scene), &scene),
         Command::Replay(args) => exit_code(replay::run(&args), &args.recording),
         Command::Bake(args) => exit_code(bake::run(&args), &args.scene),
         Command::Bench(args) => exit_code(bench::run(&args), Path::new("the benchmark")),
@@ -115,6 +128,17 @@ fn main() -> ExitCode {
             exit_code(world.map(|world| println!("{}", summary::adapter(&world))).map_err(Failure::from), Path::new(""))
         }
     }
+}
+
+#[cfg(feature = "viewer")]
+fn view(scene: &Path) -> Result<(), Failure> {
+    use talus_physics::viewer::{self, Viewer};
+    Ok(viewer::run("Talus", |device, queue| Viewer::open(device, queue, scene))?)
+}
+
+#[cfg(not(feature = "viewer"))]
+fn view(_: &Path) -> Result<(), Failure> {
+    Err(Failure::NoViewer)
 }
 
 /// 2 for a fault in the input, and 1 for any other.

@@ -24,6 +24,10 @@ impl<'a> Output<'a> {
         Ok(Self { path, out: BufWriter::with_capacity(1 << 16, out) })
     }
 
+    pub fn into_writer(self) -> BufWriter<Box<dyn Write>> {
+        self.out
+    }
+
     pub fn write(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
         write(&mut self.out)
             .and_then(|()| self.out.flush())

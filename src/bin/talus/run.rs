@@ -25,6 +25,7 @@ pub fn run(args: &RunArgs) -> Result<(), Failure> {
     let mut trace = args.trace.as_deref().map(Output::create).transpose()?;
     let png = args.png.as_deref().map(Output::create).transpose()?;
 
+    let mut film = args.gif.as_deref().map(|path| crate::film::Film::create(path, &world, scene.view())).transpose()?;
     let start_file = |path| RecordingFile::create(path, world.start_recording()?);
     let mut record = args.record.as_ref().map(start_file).transpose().map_err(Failure::in_writing)?;
     let progress = progress_bar(args.steps);
@@ -44,6 +45,7 @@ pub fn run(args: &RunArgs) -> Result<(), Failure> {
         if let Some((file, recording)) = record.as_mut().zip(world.recording()) {
             file.update(recording).map_err(Failure::in_writing)?;
         }
+        film.as_mut().map(|film| film.add(&mut world)).transpose()?;
         let events: Vec<_> = world.drain_events().inspect(|event| warn_of_frozen(event, &script, &progress)).collect();
 
         if let Some(trace) = &mut trace {
@@ -58,6 +60,7 @@ pub fn run(args: &RunArgs) -> Result<(), Failure> {
     if let Some((mut file, recording)) = record.zip(world.stop_recording()?) {
         file.update(&recording).map_err(Failure::in_writing)?;
     }
+    film.map(crate::film::Film::finish).transpose()?;
     summary.print(&world);
     if let Some(mut png) = png {
         let picture = world.picture(&scene.view())?;

@@ -5,7 +5,11 @@ use crate::gpu::{Kernel, shader};
 use crate::{Body, Geometry, Kernels, Shape, World, WorldConfig, layout, render, stages};
 
 fn sources() -> Vec<String> {
-    stages::kernels().iter().map(|kernel| kernel.source(false)).chain([render::source(false)]).collect()
+    stages::kernels()
+        .iter()
+        .map(|kernel| kernel.source(false))
+        .chain(render::sources().into_iter().map(|(_, source)| source))
+        .collect()
 }
 
 #[test]
@@ -35,7 +39,8 @@ fn every_shader_file_is_part_of_a_kernel() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/shaders");
     let folders = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     assert_eq!(folders.map(|folder| std::fs::read_dir(folder).unwrap().count()).sum::<usize>(), shader::FILES.len());
-    let kernels = format!("{:?} \"render/picture\" \"common/meter\"", stages::kernels());
+    let drawn: Vec<_> = render::sources().into_iter().map(|(name, _)| name).collect();
+    let kernels = format!("{:?} {drawn:?} \"common/meter\"", stages::kernels());
     for (name, _) in shader::FILES {
         let is_imported =
             shader::FILES.iter().any(|(_, text)| text.lines().any(|line| line == format!("#import {name}")));
@@ -58,7 +63,7 @@ fn every_shared_struct_has_the_layout_of_its_twin() {
         SCRATCH_LAYOUTS,
         SHAPE_LAYOUTS,
         TICK_LAYOUTS,
-        render::CAMERA_LAYOUTS,
+        layout::DRAWING_LAYOUTS,
     ];
     for layout in all.into_iter().flatten() {
         let twin = types().find(|ty| ty.name.as_deref() == Some(layout.name)).map(|ty| &ty.inner);
@@ -92,6 +97,9 @@ fn worlds_share_kernels_on_one_device_and_compile_only_what_they_use() {
         "islands/",
         "levels/",
         "joints",
+        "exchange/",
+        "transforms/",
+        "digest",
     ] {
         assert!(!compiled(&world).iter().any(|kernel| kernel.contains(unused)), "{unused} was compiled");
     }

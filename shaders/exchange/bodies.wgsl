@@ -1,0 +1,28 @@
+// One invocation per body slot. Shows it to the user's passes, and clears the force that they add to.
+
+#import common/counts
+#import common/for_each
+#import common/public
+
+var<uniform> origin: Viewpoint;
+var<storage> bodies: array<Body>;
+var<storage> motions: array<Motion>;
+#sheet dynamics: Dynamics
+var<storage, read_write> public_bodies: array<TalusBody>;
+var<storage, read_write> public_forces: array<TalusForce>;
+
+fn item_count() -> u32 {
+    return tick.body_slots;
+}
+
+fn run(slot: u32) {
+    let body = bodies[slot];
+    let motion = motions[slot];
+    let t = transform_of(body, origin);
+    let inverse_mass = select(0.0, dynamics_at(slot).inverse_mass, has(body.flags, BODY_DYNAMIC));
+    public_bodies[slot] = TalusBody();
+    if t.flags != 0u {
+        public_bodies[slot] = TalusBody(t.position, t.flags, t.rotation, motion.linear, inverse_mass, motion.angular, body.arm);
+    }
+    public_forces[slot] = TalusForce();
+}

@@ -1,0 +1,52 @@
+// One invocation per body slot. Writes its pose in this frame, unless the GPU is held up in an earlier tick.
+
+#import common/counts
+#import common/for_all
+#import common/public
+
+var<uniform> blend: Blend;
+var<storage> bodies: array<Body>;
+#sheet trails: Trail
+var<storage, read_write> words: array<u32>;
+
+fn item_count() -> u32 {
+    let is_current = count(DUE_TICK) == blend.next_serial && count(DUE_PHASE) == PHASE_START && count(EPOCH) <= blend.epoch;
+    return select(0u, blend.slots, is_current);
+}
+
+fn blended(slot: u32) -> TalusTransform {
+    var body = bodies[slot];
+    body.flags *= u32(slot < blend.known_slots);
+    var transform = transform_of(body, blend.origin);
+    let trail = trails_at(slot);
+    let has_moved = trail.next_serial == blend.next_serial && any(trail.rotation != vec4(0.0)) && !has(body.flags, BODY_JUMPED);
+    if has_moved && transform.flags != 0u && blend.alpha < 1.0 {
+        transform.position = mix(seen_from(blend.origin, trail.cell, trail.offset), transform.position, blend.alpha);
+        let turn = turn_of(compose(body.rotation, conjugate(trail.rotation)));
+        transform.rotation = compose(rotation_by(blend.alpha * turn), trail.rotation);
+    }
+    return transform;
+}
+
+fn put(first: u32, four: vec4u) {
+    words[first] = four.x;
+    words[first + 1u] = four.y;
+    words[first + 2u] = four.z;
+    words[first + 3u] = four.w;
+}
+
+fn run(slot: u32) {
+    let transform = blended(slot);
+    let first = blend.first_word + slot * blend.stride;
+    if blend.is_matrix == 0u {
+        put(first, vec4(bitcast<vec3u>(transform.position), transform.flags));
+        put(first + 4u, bitcast<vec4u>(transform.rotation));
+        return;
+    }
+    let size = f32(transform.flags & TALUS_PRESENT);
+    let axes = rotation_matrix(transform.rotation) * size;
+    put(first, bitcast<vec4u>(vec4(axes[0], 0.0)));
+    put(first + 4u, bitcast<vec4u>(vec4(axes[1], 0.0)));
+    put(first + 8u, bitcast<vec4u>(vec4(axes[2], 0.0)));
+    put(first + 12u, bitcast<vec4u>(vec4(transform.position, 1.0)));
+}

@@ -1,0 +1,42 @@
+//! Transforms, between ticks.
+
+use glam::DVec3;
+
+use super::Pipeline;
+use crate::Result;
+use crate::gpu::Recorder;
+use crate::layout::{self, Blend, Viewpoint};
+use crate::model::Model;
+use crate::render::Instances;
+use crate::stages::transforms;
+
+impl Pipeline {
+    /// `alpha` of the way through the last recorded tick.
+    pub fn write_transforms(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        model: &Model,
+        to: Instances<'_>,
+        origin: DVec3,
+        alpha: f32,
+    ) -> Result<()> {
+        self.failure.clone().map_or(Ok(()), Err)?;
+        let slots = model.bodies.slot_count();
+        let words = to.checked(slots, self.gpu.binding_limit().0)?;
+        let blend = Blend {
+            origin: Viewpoint::at(model.cells, origin)?,
+            alpha,
+            next_serial: self.next_serial,
+            epoch: self.epoch,
+            slots,
+            known_slots: (self.columns.contents("bodies").bytes() / size_of::<layout::Body>() as u64) as u32,
+            first_word: (to.offset / 4) as u32,
+            stride: (to.stride / 4) as u32,
+            is_matrix: to.is_matrix.into(),
+        };
+        let blend = self.gpu.upload("blend", &[blend], wgpu::BufferUsages::UNIFORM)?;
+        let mut recorder = Recorder::new(&self.gpu, &self.columns, &mut self.bind_groups, encoder);
+        words.into_iter().for_each(|words| transforms::write(&mut recorder, &blend, slots, words));
+        recorder.finish().map(drop)
+    }
+}

@@ -1,0 +1,26 @@
+//! Poses to draw, which are blended on the GPU between the two ends of the last tick.
+
+use super::{Forecast, Plan};
+use crate::gpu::{Column, Kernel, Recorder, Size};
+use crate::layout::{Launch, Trail};
+use crate::state::Table;
+
+const TRAILS: Kernel = Kernel::new("transforms/trails");
+const WRITE: Kernel = Kernel::new("transforms/write");
+pub const KERNELS: &[Kernel] = &[TRAILS, WRITE];
+
+pub const COLUMNS: &[(Table, Column)] = &[(Table::Trails, Column::carried::<Trail>("trails").as_sheet())];
+
+pub fn record_trails(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast) {
+    if plan.census.is_drawn {
+        recorder.run(TRAILS, forecast.bodies(recorder));
+    }
+}
+
+/// Between ticks.
+pub fn write(recorder: &mut Recorder<'_>, blend: &wgpu::Buffer, slots: u32, words: wgpu::BindingResource<'_>) {
+    let [bodies, trails] = ["bodies", "trails"].map(|name| recorder.columns.contents(name).binding());
+    let resources = [("blend", blend.as_entire_binding()), ("bodies", bodies), ("trails_in", trails), ("words", words)];
+    recorder.begin_stage("transforms");
+    recorder.run_bound(WRITE, Size::Items(slots), Launch::default(), &resources);
+}

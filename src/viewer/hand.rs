@@ -1,0 +1,120 @@
+//! What the pointer does to the camera and to bodies.
+
+use glam::{DQuat, DVec3, Vec2};
+
+use super::Button;
+use crate::{Body, BodyType, Geometry, Joint, JointId, QueryFilter, Ray, Result, Shape, View, World};
+
+/// In radians a pixel.
+const TURN: f64 = 0.006;
+
+#[derive(Clone, Copy, Debug, Default)]
+enum Hold {
+    #[default]
+    Nothing,
+    Orbit,
+    Pan,
+    /// At a distance from the eye.
+    Drag(JointId, f32),
+}
+
+#[derive(Debug, Default)]
+pub struct Hand {
+    pointer: Vec2,
+    hold: Hold,
+    bullet: Option<Shape>,
+}
+
+fn ends(view: &mut View) -> &mut (DVec3, DVec3) {
+    view.eye_and_target.as_mut().expect("a viewer's camera has been framed")
+}
+
+pub fn zoom(view: &mut View, lines: f32) {
+    let (eye, target) = ends(view);
+    let distance = eye.distance(*target) * 0.9_f64.powf(lines.into());
+    if (1e-3..1e6).contains(&distance) {
+        *eye = *target + (*eye - *target).normalize() * distance;
+    }
+}
+
+pub fn follow(view: &mut View, focus: DVec3) {
+    let (eye, target) = ends(view);
+    (*eye, *target) = (*eye + focus - *target, focus);
+}
+
+impl Hand {
+    pub fn ray(&self, view: &View) -> Ray {
+        view.ray(self.pointer).expect("a viewer's camera has been framed")
+    }
+
+    pub fn for_another_world(&mut self) {
+        *self = Self { pointer: self.pointer, ..Self::default() };
+    }
+
+    /// Without a world it only moves the camera.
+    pub fn press(&mut self, button: Button, world: Option<&mut World>, view: &View) -> Result<()> {
+        self.hold = if button == Button::Middle { Hold::Pan } else { Hold::Orbit };
+        let Some(world) = world.filter(|_| button == Button::Left) else { return Ok(()) };
+        // A tank's walls are not in the way of its contents.
+        let is_dynamic =
+            |shape: crate::ShapeInfo| world.body(shape.body.id).is_ok_and(|body| body.body_type() == BodyType::Dynamic);
+        if let Some(hit) = world.queries().cast_ray(self.ray(view), QueryFilter::default().matching(&is_dynamic))? {
+            let strength = 300.0 * world.body(hit.shape.body.id)?.mass_properties().mass;
+            self.hold =
+                Hold::Drag(world.add_joint(Joint::mouse(hit.shape.body.id, hit.point, strength))?, hit.distance);
+        }
+        Ok(())
+    }
+
+    /// The joint has gone if its body has.
+    pub fn release(&mut self, world: &mut World) {
+        if let Hold::Drag(joint, _) = std::mem::take(&mut self.hold) {
+            _ = world.remove_joint(joint);
+        }
+    }
+
+    pub fn move_to(&mut self, pointer: Vec2, world: &mut World, view: &mut View) -> Result<()> {
+        let shift = (pointer - std::mem::replace(&mut self.pointer, pointer)).as_dvec2();
+        let (ray, height) = (self.ray(view), f64::from(view.size.1));
+        let (eye, target) = ends(view);
+        let back = *eye - *target;
+        let right = DVec3::Y.cross(back).normalize_or(DVec3::X);
+        match self.hold {
+            Hold::Nothing => {}
+            Hold::Orbit => {
+                let pitch = back.normalize().y.asin();
+                let rise = (pitch + TURN * shift.y).clamp(-1.5, 1.5) - pitch;
+                *eye = *target + DQuat::from_rotation_y(-TURN * shift.x) * DQuat::from_axis_angle(right, -rise) * back;
+            }
+            Hold::Pan => {
+                let step = (back.cross(right) * shift.y - right * back.length() * shift.x) * 0.6 / height;
+                (*eye, *target) = (*eye + step, *target + step);
+            }
+            Hold::Drag(joint, distance) => {
+                if let Ok(mut joint) = world.joint_mut(joint) {
+                    joint.set_target_point(ray.origin() + (ray.direction() * distance).as_dvec3())?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn shoot(&mut self, world: &mut World, view: &mut View) -> Result<()> {
+        let (ray, (eye, target)) = (self.ray(view), *ends(view));
+        let bullet = match self.bullet {
+            Some(bullet) => bullet,
+            None => Shape::new(world.add_geometry(Geometry::sphere(0.3 * world.config().length_unit))?).density(5000.0),
+        };
+        let velocity = ray.direction() * 3.0 * eye.distance(target) as f32;
+        world
+            .add_body(
+                Body::dynamic()
+                    .at(eye)
+                    .velocity(velocity)
+                    .bullet(true)
+                    .lifetime(20.0)
+                    .with(*self.bullet.insert(bullet)),
+            )
+            .map(drop)
+    }
+}
