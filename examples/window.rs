@@ -55,9 +55,7 @@ impl Game {
             surface.get_default_config(&adapter, SIZE.0, SIZE.1).ok_or("the adapter cannot draw to the window")?;
         surface.configure(&device, &config);
 
-        let mut config_of_world = WorldConfig::default();
-        config_of_world.mirror = false;
-        let mut world = World::new(&device, &queue, config_of_world)?;
+        let mut world = World::new(&device, &queue, WorldConfig::default().with_mirror(false))?;
         let floor = Shape::new(world.add_geometry(Geometry::cuboid([99.0, 1.0, 99.0]))?);
         world.add_body(Body::fixed().at([0.0, -0.5, 0.0]).with(floor))?;
         let cube = Shape::new(world.add_geometry(Geometry::cuboid([1.0; 3]))?).hit_events(Some(5.0));

@@ -4,6 +4,9 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 # Mesa complains on every start without it.
 export XDG_RUNTIME_DIR="${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}"
 
+# All but the second wgpu, which `scripts/package` tries.
+FEATURES=cli,viewer,unstable-internals
+
 install_packages() {
     if ! command -v apt-get >/dev/null; then
         echo "This is not Debian: install your system's equivalent of $*, and try again." >&2
@@ -15,13 +18,12 @@ install_packages() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
 }
 
-# Takes the flags of the cargo build whose `talus` is to look for an adapter.
+# Takes the path of a `talus` command.
 ensure_adapter() {
-    cargo build "$@" --bin talus
-    if ! cargo run --quiet "$@" --bin talus -- adapter 2>/dev/null; then
+    if ! "$1" adapter 2>/dev/null; then
         echo "No GPU adapter found: installing Mesa's software Vulkan driver, which runs the shaders on the CPU."
         install_packages mesa-vulkan-drivers libvulkan1
-        cargo run --quiet "$@" --bin talus -- adapter
+        "$1" adapter
     fi
 }
 

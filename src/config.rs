@@ -40,6 +40,13 @@ pub struct WorldConfig {
     pub hashes: bool,
     /// How many ticks a [rollback](crate::World::rollback) can undo, up to 256. The default is 0.
     pub rollback_ticks: u32,
+    /// Whether all stays in the plane z = 0: see [`planar`](crate::planar). It is fixed for a world's life. The default is false.
+    #[serde(default)]
+    pub planar: bool,
+    /// How many independent worlds are stepped together, up to 16,384: see [`World::within`](crate::World::within).
+    /// It is fixed likewise. The default is 1.
+    #[serde(default = "one")]
+    pub worlds: u32,
     /// Starts every GPU buffer as small as it can be, and grows one only when a tick has run out of
     /// room. This changes no result: it is for testing that.
     #[serde(skip)]
@@ -47,6 +54,10 @@ pub struct WorldConfig {
     /// What is measured of each tick.
     #[serde(skip)]
     pub profile: Profile,
+}
+
+fn one() -> u32 {
+    1
 }
 
 impl Default for WorldConfig {
@@ -66,6 +77,8 @@ impl Default for WorldConfig {
             max_event_backlog: 1 << 21,
             hashes: false,
             rollback_ticks: 0,
+            planar: false,
+            worlds: 1,
             minimal_capacity: false,
             profile: Profile::Stages,
         }
@@ -124,11 +137,24 @@ impl WorldConfig {
         Self { sleep, ..self }
     }
 
+    /// Sets [`worlds`](Self::worlds).
+    #[must_use]
+    pub fn with_worlds(self, worlds: u32) -> Self {
+        Self { worlds, ..self }
+    }
+
+    /// Sets [`mirror`](Self::mirror).
+    #[must_use]
+    pub fn with_mirror(self, mirror: bool) -> Self {
+        Self { mirror, ..self }
+    }
+
     /// Checks every value, as a world does before it takes them.
     pub fn validate(&self) -> Result<()> {
         Clock::new(self.rate)?.set_time_scale(self.time_scale)?;
         check::within("strongest_hits", self.strongest_hits.unwrap_or(1), 1..=u32::MAX)?;
-        check::local("gravity", self.gravity)?;
+        crate::plane::Plane { is_on: self.planar }.vector("gravity", check::local("gravity", self.gravity)?)?;
+        check::within("worlds", self.worlds, 1..=crate::layout::MAX_WORLDS)?;
         check::within("rollback_ticks", self.rollback_ticks, 0..=256)?;
         check::within("substeps", self.substeps, 1..=64)?;
         check::within("length_unit", self.length_unit, 1e-4..=1e4)?;
@@ -159,6 +185,7 @@ impl WorldConfig {
             touch: TOUCH * unit,
             sleep_speed: SLEEP_SPEED * unit,
             may_sleep: self.sleep.into(),
+            worlds: self.worlds,
             announced: if self.sleep_events { BODY_NEWS } else { BODY_KILLED | BODY_FROZE },
             strongest_hits: self.strongest_hits.unwrap_or(0),
             margin: (MARGIN * unit).max(fall * dt),

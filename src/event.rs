@@ -17,6 +17,21 @@ pub struct Event {
     pub kind: EventKind,
 }
 
+impl Event {
+    /// The world of a batch that it happened in. None if it is about all of them.
+    pub fn world(&self) -> Option<u32> {
+        use EventKind::*;
+        match self.kind {
+            ContactBegin(a, _) | ContactEnd(a, _) | SensorBegin(a, _) | SensorEnd(a, _) | Hit(self::Hit { a, .. }) => {
+                Some(a.body.world)
+            }
+            Sleep(body) | Wake(body) | Removed(body) | Frozen(body) => Some(body.world),
+            JointBreak(joint) => Some(joint.world),
+            HitsOmitted(_) | Rewind => None,
+        }
+    }
+}
+
 /// What an [`Event`] is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -60,6 +75,9 @@ pub struct BodyInfo {
     pub id: BodyId,
     /// Your number for it.
     pub user_data: u64,
+    /// Which world of a batch it is in.
+    #[serde(default)]
+    pub world: u32,
 }
 
 /// A joint in an event. It holds good even if the joint has since been removed.
@@ -70,6 +88,9 @@ pub struct JointInfo {
     pub id: JointId,
     /// Your number for it.
     pub user_data: u64,
+    /// Which world of a batch it is in.
+    #[serde(default)]
+    pub world: u32,
 }
 
 /// A shape in an event or in the answer to a query. It holds good even if the shape has since been removed.
@@ -139,6 +160,21 @@ pub struct ContactPoint {
 }
 
 impl Contact {
+    /// In a planar world shapes are prisms, which touch at both ends of an edge.
+    pub(crate) fn flatten(&mut self, tolerance: f64) {
+        let solid = self.points;
+        for point in &solid[..std::mem::take(&mut self.point_count)] {
+            let position = point.position.with_z(0.0);
+            match self.points[..self.point_count].iter_mut().find(|known| known.position.distance(position) < tolerance)
+            {
+                Some(known) => known.force += point.force,
+                None => {
+                    self.points[self.point_count] = ContactPoint { position, ..*point };
+                    self.point_count += 1;
+                }
+            }
+        }
+    }
     /// From one to four points.
     pub fn points(&self) -> &[ContactPoint] {
         &self.points[..self.point_count]

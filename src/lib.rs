@@ -108,6 +108,11 @@
 //! | report a bug | [`World::start_recording`], [`Replay`] |
 //! | take a run to Blender | `Bake`, with the feature `files` |
 //!
+//! # Two dimensions, and many worlds
+//!
+//! The module [`planar`] is 2D. For learning and for sweeps, [`World::within`] builds thousands of worlds that step
+//! together, and an [`Interface`] gives their actions and observations as dense arrays.
+//!
 //! # Help by symptom
 //!
 //! | symptom | remedy |
@@ -133,10 +138,24 @@
 //!
 //! | feature | adds |
 //! | --- | --- |
+//! | `wgpu-30` | wgpu 30, which is the default |
+//! | `wgpu-31` | wgpu 31 in its place, except with `viewer`, whose egui needs 30 |
 //! | `files` | meshes and hulls from OBJ and glTF files, height fields from PNG files, and `Bake` |
 //! | `scene` | the module `scene`, which reads scene files |
 //! | `viewer` | the module `viewer`: a window, with winit and egui |
 //! | `cli` | the `talus` command |
+
+#[cfg(not(any(feature = "wgpu-30", feature = "wgpu-31")))]
+compile_error!("talus-physics needs one of its features `wgpu-30` and `wgpu-31`");
+
+#[cfg(any(not(feature = "wgpu-31"), feature = "viewer"))]
+extern crate naga30 as naga;
+#[cfg(all(feature = "wgpu-31", not(feature = "viewer")))]
+extern crate naga31 as naga;
+#[cfg(any(not(feature = "wgpu-31"), feature = "viewer"))]
+pub extern crate wgpu30 as wgpu;
+#[cfg(all(feature = "wgpu-31", not(feature = "viewer")))]
+pub extern crate wgpu31 as wgpu;
 
 mod arena;
 mod assembly;
@@ -158,6 +177,8 @@ mod model;
 mod parallel;
 mod particles;
 mod pipeline;
+pub mod planar;
+mod plane;
 mod query;
 mod readback;
 mod recording;
@@ -188,10 +209,11 @@ pub use clock::{Clock, Frame, TickRate};
 pub use config::WorldConfig;
 pub use error::{Error, Result};
 pub use event::{BodyInfo, Contact, ContactPoint, Event, EventKind, Hit, JointInfo, ShapeInfo};
+pub use glam;
 pub use gpu::{AdapterChoice, Profile, optional_features, request_device, required_limits};
 pub use id::{BodyId, EmitterId, FieldId, GeometryId, GroupId, JointId, ParticlesId, ShapeId};
 pub use math::{Axes, Pose};
-pub use model::{Body, BodyType, Field, Joint, JointKind, Region, Servo, Shape};
+pub use model::{Body, BodyType, Field, Interface, Joint, JointKind, Region, Servo, Shape};
 pub use particles::{Emitter, Fabric, Matter, Particle, ParticleRead, ParticleState};
 pub use query::{CastHit, ClosestPoint, Queries, QueryFilter, Ray, RayBatch, RayBatchOptions};
 pub use recording::{Recording, RecordingFile};
@@ -205,7 +227,6 @@ pub use world::{
     BodyMut, BodyRef, BodyState, Capacity, JointMut, JointRef, JointState, Kernels, ParticleBuffers, ParticlesMut,
     ParticlesRef, ShapeMut, ShapeRef, World,
 };
-pub use {glam, wgpu};
 
 /// What this crate's own benchmarks reach. Not part of the API: it may change in any release.
 #[cfg(feature = "unstable-internals")]

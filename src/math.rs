@@ -5,6 +5,7 @@ use std::ops::BitOr;
 use glam::{DVec3, IVec3, Quat, Vec3};
 
 use crate::layout::MAX_CELL;
+use crate::plane::Plane;
 use crate::{Result, check};
 
 /// A place and an orientation in the world.
@@ -70,12 +71,13 @@ impl BitOr for Axes {
 #[derive(Clone, Copy, Debug)]
 pub struct Cells {
     size: f64,
+    pub plane: Plane,
 }
 
 impl Cells {
     /// About 16 length units a cell. A power of two, so that moving between cells rounds nothing.
     pub fn new(length_unit: f32) -> Self {
-        Self { size: (16.0 * f64::from(length_unit)).log2().round().exp2() }
+        Self { size: (16.0 * f64::from(length_unit)).log2().round().exp2(), plane: Plane::default() }
     }
 
     pub fn of_size(size: f32) -> Result<Self> {
@@ -93,6 +95,11 @@ impl Cells {
             return Ok(position);
         }
         Err(check::invalid(name, position.to_array(), format!("finite, and within {reach} of the origin")))
+    }
+
+    /// As `check`, for what has to lie in a planar world's plane.
+    pub fn place(self, name: &'static str, position: DVec3) -> Result<DVec3> {
+        self.plane.point(name, self.check(name, position)?)
     }
 
     pub fn split(self, position: DVec3) -> (IVec3, Vec3) {

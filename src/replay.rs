@@ -72,7 +72,7 @@ impl Replay {
     /// As [`World::step`], and if an edit is refused although the run has been the same so far. In one that is not
     /// the same a body may be gone that was not, and edits to such are left out.
     pub fn step(&mut self) -> Result<Option<u64>> {
-        pollster::block_on(self.step_with(Patience::Block))
+        crate::gpu::block_on(self.step_with(Patience::Block))
     }
 
     /// [`step`](Self::step) without blocking.
@@ -103,7 +103,7 @@ impl Replay {
 
     /// Goes to the end of a tick, forward or back. It keeps a few snapshots on its way, to go back by.
     pub fn seek(&mut self, tick: u64) -> Result<()> {
-        pollster::block_on(self.seek_with(tick, Patience::Block))
+        crate::gpu::block_on(self.seek_with(tick, Patience::Block))
     }
 
     /// [`seek`](Self::seek) without blocking.

@@ -33,6 +33,10 @@ pub enum Table {
     Trails,
     /// In one with passes of the user's own.
     Exchange,
+    /// In one that can be reset.
+    Starts,
+    /// In one with observations.
+    Observed,
 }
 
 const BODY_LISTS: [Column; 2] = Column::twins::<u32>("listed_bodies", "kept_bodies");
@@ -109,6 +113,8 @@ pub fn columns(gpu: &Gpu, of_stages: &[&[(Table, Column)]]) -> Result<Columns> {
         spec(Table::Digests, "bodies", MAX_SLOTS),
         spec(Table::Trails, "bodies", MAX_SLOTS),
         spec(Table::Exchange, "bodies", MAX_SLOTS),
+        spec(Table::Starts, "bodies", MAX_SLOTS),
+        spec(Table::Observed, "bodies", MAX_SLOTS),
     ];
     Columns::new(gpu, specs)
 }

@@ -39,7 +39,7 @@ fn run(item: u32) {
     var slot = manifold_of(pair.link);
     var first = NO_MANIFOLD;
     var last = NO_MANIFOLD;
-    var seed = hash(hash(tick.number) + pair.a) + pair.b;
+    var seed = hash(hash(tick.number) + pair.a / tick.worlds) + pair.b / tick.worlds;
     if slot != NO_MANIFOLD {
         loop {
             let m = manifolds[slot];

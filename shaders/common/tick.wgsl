@@ -4,3 +4,8 @@
 
 var<uniform> tick: Tick;
 var<uniform> launch: Launch;
+
+// Of a body, a shape or a joint. Worlds take turns at the slots.
+fn world_of(slot: u32) -> u32 {
+    return slot % tick.worlds;
+}

@@ -87,8 +87,8 @@ fn time_to_stop(shape: Shape, own: Course, obstacle: Shape, theirs: Course) -> f
 fn run(item: u32) {
     let shape = shapes_at(swept_shapes[item]);
     let body = bodies[shape.body];
-    let kind = select(select(PROXY_DYNAMIC, PROXY_KINEMATIC, launch.index == KINEMATIC_ROUND), PROXY_STATIC, launch.index == STATIC_ROUND);
-    if !has(kind, select(~PROXY_DYNAMIC, NONE, has(body.flags, BODY_BULLET))) {
+    let kind = NODE_DYNAMIC << launch.index;
+    if !has(kind, select(~NODE_DYNAMIC, NONE, has(body.flags, BODY_BULLET))) {
         return;
     }
     let own = course_of(shape.body, body);
@@ -97,13 +97,14 @@ fn run(item: u32) {
     let origin = vec3f(body.cell) * tick.cell_size + (body.offset + start);
     let padding = shape.inner_radius + length(own.turn) * distance(shape.heart, own.center) + 2e-7 * abs(origin);
 
-    var leaf = 0u;
+    let mark = mark_of(world_of(shape.body));
+var leaf = 0u;
     var level = tick.tree_height;
     loop {
         var found = NONE;
         loop {
             let node = nodes_at(node_slot(level, leaf >> (2u * level)));
-            let hit = has(node.body_types, kind) && crosses(widen(Bounds(node.lower, node.upper), padding), origin, inverse, 1.0);
+            let hit = (has(node.contents, kind) & may_hold(node, mark)) && crosses(widen(Bounds(node.lower, node.upper), padding), origin, inverse, 1.0);
             found = select(NONE, node.shape, hit);
             step_on(&leaf, &level, hit, tick.tree_height);
             if found != NONE || leaf >= tick.leaf_count {

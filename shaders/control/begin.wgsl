@@ -17,6 +17,8 @@ fn main() {
         set_count(LOWEST_LEAF, NONE);
         set_count(ALARMED, max(tick.wake_all, count(ALARMED_AHEAD)));
         set_count(ALARMED_AHEAD, 0u);
+        // What one world of a batch needs must not decide what is done to another.
+        set_count(HAS_FAST_IMPACTS, u32(tick.worlds > 1u));
         set_count(BODY_DIGEST, count(BODY_DIGEST) * (1u - tick.rehash));
         set_count(BODY_DIGEST + 1u, count(BODY_DIGEST + 1u) * (1u - tick.rehash));
     }

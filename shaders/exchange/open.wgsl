@@ -7,5 +7,5 @@ var<storage, read_write> public_tick: TalusTick;
 
 @compute @workgroup_size(1)
 fn main() {
-    public_tick = TalusTick(tick.body_slots * count(RUNNING), tick.number + 1u, tick.dt, 1u);
+    public_tick = TalusTick(tick.body_slots * count(RUNNING), tick.number + 1u, tick.dt, tick.worlds * count(RUNNING));
 }

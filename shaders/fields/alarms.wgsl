@@ -14,7 +14,7 @@ fn run(slot: u32) {
     if !is_dynamic_sleeper(body.flags) {
         return;
     }
-    for (var index = 0u; index < arrayLength(&fields); index++) {
+    for (var index = world_of(slot); index < arrayLength(&fields); index += tick.worlds) {
         let field = fields[index];
         if has(field.flags, FIELD_CHANGED) && is_within(field, place_in(field, body)) {
             sound_alarm(body);

@@ -49,7 +49,7 @@ fn run(item: u32) {
     let velocity = motions[slot].linear;
     var effect = Effect(vec3(0.0), vec3(0.0), has(body.flags, BODY_DOOMED));
     if has(body.flags, BODY_DYNAMIC) && is_awake(body.flags) {
-        for (var index = 0u; index < arrayLength(&fields); index++) {
+        for (var index = world_of(slot); index < arrayLength(&fields); index += tick.worlds) {
             let field = fields[index];
             let place = place_in(field, body);
             if is_within(field, place) {
@@ -61,7 +61,7 @@ fn run(item: u32) {
     if effect.kills {
         bodies[slot].flags = BODY_LISTED | BODY_DEAD | BODY_KILLED;
         motions[slot] = Motion();
-    } else if is_pushable(body.flags) && is_awake(body.flags) {
+    } else if is_pushable(body.flags) && any(abs(effect.kick) + abs(effect.acceleration) != vec3(0.0)) {
         let kicked = velocity + clamp(effect.kick, vec3(-FAR), vec3(FAR)) * free_to_move(d.locks);
         motions[slot].linear = clamp_length(kicked, min(d.max_speed, tick.max_speed));
         loads[slot].force += effect.acceleration / d.inverse_mass;

@@ -15,9 +15,25 @@ fn node_slot(level: u32, index: u32) -> u32 {
     return slot_in_tree(tick.leaf_capacity, level, index);
 }
 
+// The worlds of a batch share their coordinates, so a node also knows the range of the worlds under it.
+const WORLD_RANGE = vec2(MAX_WORLDS - 1u, (MAX_WORLDS - 1u) << WORLD_BITS);
+
+fn mark_of(world: u32) -> u32 {
+    return world | ((~world << WORLD_BITS) & WORLD_RANGE.y);
+}
+
+fn may_hold(node: Node, mark: u32) -> bool {
+    return all((vec2(node.contents) & WORLD_RANGE) >= (vec2(mark) & WORLD_RANGE));
+}
+
+fn joined_contents(a: u32, b: u32) -> u32 {
+    let range = max(vec2(a) & WORLD_RANGE, vec2(b) & WORLD_RANGE);
+    return range.x | range.y | ((a | b) & ~(NODE_DYNAMIC - 1u));
+}
+
 fn leaf_of(proxy: Proxy, slot: u32) -> Node {
-    let moving = proxy.flags & (PROXY_DYNAMIC | PROXY_KINEMATIC);
-    return Node(proxy.lower, slot, proxy.upper, select(moving, PROXY_STATIC, moving == 0u));
+    let kind = select(select(NODE_STATIC, NODE_KINEMATIC, has(proxy.flags, PROXY_KINEMATIC)), NODE_DYNAMIC, has(proxy.flags, PROXY_DYNAMIC));
+    return Node(proxy.lower, slot, proxy.upper, mark_of(world_of(slot)) | kind);
 }
 
 // The level of the largest subtree that starts at a leaf.

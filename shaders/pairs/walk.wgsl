@@ -44,7 +44,8 @@ fn walk(slot: u32, first: u32, end: u32, height: u32) -> u32 {
     }
     let proxy = proxies[slot];
     let bounds = Bounds(proxy.lower, proxy.upper);
-    var leaf = first;
+    let mark = mark_of(world_of(slot));
+var leaf = first;
     var level = level_at(first, height);
     var visits = 0u;
     var going = true;
@@ -53,7 +54,7 @@ fn walk(slot: u32, first: u32, end: u32, height: u32) -> u32 {
         var found = NONE;
         loop {
             let node = nodes_at(node_slot(level, leaf >> (2u * level)));
-            let hit = overlaps(bounds, Bounds(node.lower, node.upper));
+            let hit = overlaps(bounds, Bounds(node.lower, node.upper)) & may_hold(node, mark);
             found = select(NONE, node.shape, hit & (node.shape != slot));
             step_on(&leaf, &level, hit, height);
             visits++;

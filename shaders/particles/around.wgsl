@@ -15,7 +15,7 @@ struct Meeting {
 fn meeting(slot: u32, position: vec3f, other: u32) -> Meeting {
     let apart = position - places_at(other).position;
     // Two in one place part along a line that both agree on.
-    let dice = vec3f((vec3(slot ^ other) * vec3(0x9e3779b1u, 0x85ebca77u, 0xc2b2ae3du)) >> vec3(24u)) - 127.5;
+    let dice = flattened(vec3f((vec3(slot ^ other) * vec3(0x9e3779b1u, 0x85ebca77u, 0xc2b2ae3du)) >> vec3(24u)) - 127.5);
     let line = select(apart, select(dice, -dice, slot < other), length_squared(apart) < 1e-8 * medium.spacing * medium.spacing);
     return Meeting(slot, other, normalize(line), select(length(apart) / medium.spacing, 9.0, other == slot));
 }

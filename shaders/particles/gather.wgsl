@@ -24,7 +24,7 @@ fn dragged(slip: vec3f, rate: f32, normal: vec3f) -> vec3f {
 fn run(slot: u32) {
     let index = particle_in(slot);
     let particle = particles[index];
-    var area = medium.spacing * medium.spacing;
+    var area = medium.spacing * select(medium.spacing, 1.0, has(medium.flags, MEDIUM_PLANAR));
     var normal = vec3(0.0);
     if EXTRAS {
         area = knots[index].area;

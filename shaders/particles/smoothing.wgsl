@@ -1,7 +1,7 @@
-// A fluid's kernel, in spacings, scaled so that a cubic lattice has a density of one.
+// A fluid's kernel, in spacings, scaled so that a lattice has a density of one.
 
 const SUPPORT: f32 = 1.8;
-const LATTICE: f32 = 1.645;
+
 
 fn closeness(distance: f32) -> f32 {
     return max(1.0 - distance / SUPPORT, 0.0);
@@ -10,7 +10,7 @@ fn closeness(distance: f32) -> f32 {
 // What a particle adds to the density, and how steeply that falls with distance.
 fn crowding(distance: f32) -> vec2f {
     let c = closeness(distance);
-    return c * c * vec2(c, 3.0 / SUPPORT) / LATTICE;
+    return c * c * vec2(c, 3.0 / SUPPORT) / medium.lattice;
 }
 
 // The same for a wall, fitted to the lattice that would lie behind it.

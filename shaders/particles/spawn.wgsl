@@ -22,8 +22,9 @@ fn emitted(nozzle: Nozzle, index: u32) -> Particle {
     let across = nozzle.radius * sqrt(disc.x) * vec3(cos(6.2831853 * disc.y), sin(6.2831853 * disc.y), 0.0);
     let dice = 2.0 * unit_of(vec3(hash(3u * serial), hash(3u * serial + 1u), hash(3u * serial + 2u))) - 1.0;
     var particle = nozzle.template_particle;
-    particle.velocity += nozzle.spread * dice;
-    particle.position += frame_around(nozzle.axis) * across - particle.velocity * (tick.dt * f32(index) / f32(nozzle.count));
+    let along_slit = vec3(-nozzle.axis.y, nozzle.axis.x, 0.0) * (nozzle.radius * (2.0 * unit_of(vec3(serial * 0x9e3779b9u)).x - 1.0));
+    particle.velocity += nozzle.spread * flattened(dice);
+    particle.position += select(frame_around(nozzle.axis) * across, along_slit, has(medium.flags, MEDIUM_PLANAR)) - particle.velocity * (tick.dt * f32(index) / f32(nozzle.count));
     particle.id += index;
     return particle;
 }

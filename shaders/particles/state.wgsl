@@ -7,8 +7,8 @@
 
 // How far gravity and its velocity take a particle in a step. `steps` is 1, or 0 to leave it as it is.
 fn hand_on(slot: u32, position: vec3f, pace: Pace, steps: f32) {
-    let velocity = clamp_length(pace.velocity + steps * medium.step * tick.gravity, tick.max_speed);
-    set_places(slot, Place(position + steps * medium.step * velocity, sign(pace.mass)));
+    let velocity = clamp_length(flattened(pace.velocity) + steps * medium.step * medium.gravity, tick.max_speed);
+    set_places(slot, Place(flattened(position) + steps * medium.step * velocity, sign(pace.mass)));
     set_paces(slot, Pace(velocity, pace.mass));
 }
 

@@ -21,3 +21,8 @@ fn radius() -> f32 {
 fn reach_of(velocity: vec3f) -> f32 {
     return 1.3 * medium.spacing + length(velocity) * tick.substep;
 }
+
+// Without its z, in a planar world.
+fn flattened(v: vec3f) -> vec3f {
+    return vec3(v.xy, select(v.z, 0.0, has(medium.flags, MEDIUM_PLANAR)));
+}

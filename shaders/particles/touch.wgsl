@@ -126,7 +126,7 @@ fn run(slot: u32) {
         var level = tick.tree_height;
         while leaf < tick.leaf_count {
             let node = nodes_at(node_slot(level, leaf >> (2u * level)));
-            let hit = overlaps(bounds, Bounds(node.lower, node.upper));
+            let hit = overlaps(bounds, Bounds(node.lower, node.upper)) & may_hold(node, mark_of(medium.world));
             let shape = select(NONE, node.shape, hit && node.shape >= next);
             found = min(found, max(vec4(shape), vec4(0u, found.xyz)));
             step_on(&leaf, &level, hit, tick.tree_height);

@@ -56,7 +56,7 @@ fn walk(best: ptr<function, RayResult>, ray: Ray, first: u32, end: u32, height: 
         var found = NONE;
         loop {
             let node = nodes_at(node_slot(level, leaf >> (2u * level)));
-            let hit = crosses(Bounds(node.lower, node.upper), origin, inverse, (*best).distance);
+            let hit = crosses(Bounds(node.lower, node.upper), origin, inverse, (*best).distance) & may_hold(node, mark_of(ray.world));
             found = select(NONE, node.shape, hit);
             step_on(&leaf, &level, hit, height);
             spent++;

@@ -8,6 +8,11 @@ var<storage> transforms: array<TalusTransform>;
 // Outside every view.
 const NOWHERE = vec4(0.0, 0.0, -1.0, 1.0);
 
+// Of a batch, one world is.
+fn is_shown(slot: u32) -> bool {
+    return slot % camera.worlds == camera.world;
+}
+
 fn hue_of(turns: f32) -> vec3f {
     let hue = saturate(abs(fract(turns + vec3(0.0, 2.0, 1.0) / 3.0) * 6.0 - 3.0) - 1.0);
     return 0.06 + 0.74 * hue * hue;

@@ -19,7 +19,7 @@ fn from_eye(@builtin(instance_index) slot: u32, @builtin(vertex_index) index: u3
     let a = transforms[m.body_a];
     let normal = rotate(a.rotation, m.normal);
     let position = talus_place(transforms[m.body_b], vec3(m.xs[point], m.ys[point], m.zs[point])) - normal * m.radius;
-    let is_there = slot < counts[MANIFOLD_SLOTS / 4u][MANIFOLD_SLOTS % 4u] && point < (m.flags & MANIFOLD_POINTS);
+    let is_there = is_shown(m.body_a) && slot < counts[MANIFOLD_SLOTS / 4u][MANIFOLD_SLOTS % 4u] && point < (m.flags & MANIFOLD_POINTS);
     let is_far_end = f32(vertex % 2u);
     if vertex >= 8u {
         let force = normal * m.normal_impulses[point] + m.friction_impulse / f32(max(m.flags & MANIFOLD_POINTS, 1u));

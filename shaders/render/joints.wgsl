@@ -21,7 +21,7 @@ fn frame_of(body: u32, anchor: Anchor) -> TalusTransform {
 fn from_eye(@builtin(instance_index) slot: u32, @builtin(vertex_index) vertex: u32) -> End {
     let state = joint_states[slot];
     let joint = joints_at(slot);
-    let is_there = (state.flags & (JOINT_IN_USE | JOINT_BROKEN)) == JOINT_IN_USE;
+    let is_there = is_shown(slot) && (state.flags & (JOINT_IN_USE | JOINT_BROKEN)) == JOINT_IN_USE;
     var a = frame_of(state.body_a, anchors_at(2u * slot));
     let b = frame_of(state.body_b, anchors_at(2u * slot + 1u));
     if vertex >= 20u {

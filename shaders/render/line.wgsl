@@ -7,9 +7,11 @@ struct End {
     @location(0) color: vec3f,
 }
 
-// A little nearer than it is, so as to show on a solid.
+// A little nearer in depth than it is, so as to show on a solid.
 fn end_at(position: vec3f, color: vec3f, is_seen: bool) -> End {
-    return End(select(NOWHERE, camera.to_screen * vec4(mix(position, camera.eye, 0.002), 1.0), is_seen), color);
+    let clip = camera.to_screen * vec4(position, 1.0);
+    let nearer = camera.to_screen * vec4(mix(position, camera.eye, 0.002), 1.0);
+    return End(select(NOWHERE, vec4(clip.xy, nearer.z * clip.w / nearer.w, clip.w), is_seen), color);
 }
 
 // A length that looks the same at any distance.

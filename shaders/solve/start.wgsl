@@ -10,6 +10,8 @@ var<storage> listed_bodies: array<u32>;
 var<storage, read_write> bodies: array<Body>;
 var<storage, read_write> motions: array<Motion>;
 var<storage, read_write> loads: array<Load>;
+// With EXTRAS, by world: its own gravity, if `w` is one.
+var<storage> gravities: array<vec4f>;
 #sheet inertias: Inertia
 #sheet integrations: Integration
 #sheet displacements: Displacement
@@ -17,6 +19,13 @@ var<storage, read_write> loads: array<Load>;
 
 fn item_count() -> u32 {
     return count(LISTED_BODIES);
+}
+
+fn gravity_on(slot: u32) -> vec3f {
+    if EXTRAS {
+        return select(tick.gravity, gravities[world_of(slot)].xyz, gravities[world_of(slot)].w == 1.0);
+    }
+    return tick.gravity;
 }
 
 fn run(item: u32) {
@@ -36,7 +45,7 @@ fn run(item: u32) {
     var linear = vec3(0.0);
     var angular = vec3(0.0);
     if is_pushable(body.flags) {
-        linear = linear_response(inertia) * (d.force + load.force) + free_to_move(d.locks) * d.gravity_scale * tick.gravity;
+        linear = linear_response(inertia) * (d.force + load.force) + free_to_move(d.locks) * d.gravity_scale * gravity_on(slot);
         angular = angular_response(inertia) * (d.torque + load.torque);
         motion.angular = clamp_length(motion.angular, spin_cap(d));
     }

@@ -16,7 +16,7 @@ fn item_count() -> u32 {
 
 fn blended(slot: u32) -> TalusTransform {
     var body = bodies[slot];
-    body.flags *= u32(slot < blend.known_slots);
+    body.flags *= u32(slot < blend.known_slots && slot % blend.worlds == blend.world);
     var transform = transform_of(body, blend.origin);
     let trail = trails_at(slot);
     let has_moved = trail.next_serial == blend.next_serial && any(trail.rotation != vec4(0.0)) && !has(body.flags, BODY_JUMPED);

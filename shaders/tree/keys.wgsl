@@ -1,5 +1,5 @@
-// One invocation per leaf being sorted. Writes one word of its 61-bit key: the low one in mode 0, and the
-// high one in mode 1, once the leaves are in the order of the low.
+// One invocation per leaf being sorted. Writes word `launch.index` of its key, once the leaves are in the order
+// of the words before. Two words are its place, and in a batch a third is its world.
 //
 // The key is the box's place on a Hilbert curve through a fixed grid. Unlike a Morton curve it never
 // jumps, so any run of leaves is compact, which is all that a tree with fixed splits has to go on.
@@ -55,7 +55,7 @@ fn interleave(p: vec3u) -> u32 {
 }
 
 fn run(item: u32) {
-    if launch.mode == 0u {
+    if launch.index == 0u {
         sort_values[item] = nodes_at(tick.first_sorted + item).shape;
     }
     let proxy = proxies[sort_values[item]];
@@ -64,5 +64,6 @@ fn run(item: u32) {
     let grains = floor(0.5 * (proxy.lower + proxy.upper) / tick.grain) + floor(side / 3.0);
     let place = hilbert(vec3u(grains - side * floor(grains / side)));
     let high = interleave(place >> vec3(WORD_BITS)) | select(0u, MOVING_KEY, has(proxy.flags, PROXY_LISTED));
-    sort_keys[item] = select(high, interleave(place), launch.mode == 0u);
+    let world = world_of(sort_values[item]) | select(0u, MAX_WORLDS, has(proxy.flags, PROXY_LISTED));
+    sort_keys[item] = vec3(interleave(place), high, world)[launch.index];
 }

@@ -15,7 +15,7 @@ fn item_count() -> u32 {
 const NO_NODE = Node(EMPTY.lower, NONE, EMPTY.upper, 0u);
 
 fn joined(a: Node, b: Node) -> Node {
-    return Node(min(a.lower, b.lower), NONE, max(a.upper, b.upper), a.body_types | b.body_types);
+    return Node(min(a.lower, b.lower), NONE, max(a.upper, b.upper), joined_contents(a.contents, b.contents));
 }
 
 fn run(item: u32) {

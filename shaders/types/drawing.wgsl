@@ -23,6 +23,8 @@ struct Blend {
     first_word: u32,
     stride: u32,
     is_matrix: u32,
+    world: u32,
+    worlds: u32,
 }
 
 struct Camera {
@@ -44,4 +46,6 @@ struct Camera {
     slop: f32,
     lag: f32,
     tick: u32,
+    world: u32,
+    worlds: u32,
 }

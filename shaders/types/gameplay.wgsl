@@ -57,6 +57,7 @@ struct Ray {
     excluded: u32,
     direction: vec3f,
     reach: f32,
+    world: u32,
 }
 
 struct RayResult {

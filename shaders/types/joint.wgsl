@@ -51,6 +51,7 @@ struct JointState {
     holds: array<vec4f, FREEDOMS>,
     integrals: array<f32, FREEDOMS>,
     is_listed: u32,
+    start: f32,
 }
 
 struct Pull {

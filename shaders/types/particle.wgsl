@@ -15,7 +15,9 @@ struct Medium {
     flags: u32,
     wind: vec3f,
     spacing: f32,
-    step: f32,
+    gravity: vec3f,
+    lattice: f32,
+step: f32,
     elapsed: f32,
     time_left: f32,
     range: f32,
@@ -34,6 +36,7 @@ struct Medium {
     given: u32,
     spawned: u32,
     edits: u32,
+    world: u32,
 }
 
 struct Place {

@@ -20,7 +20,8 @@ struct TalusTick {
     // The low bits of the tick's number.
     number: u32,
     seconds: f32,
-    worlds: u32,
+    // How many there are in the batch, and zero likewise.
+worlds: u32,
 }
 
 // 80 bytes. Vectors are in world axes.

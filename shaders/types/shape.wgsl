@@ -61,7 +61,7 @@ struct Node {
     lower: vec3f,
     shape: u32,
     upper: vec3f,
-    body_types: u32,
+    contents: u32,
 }
 
 // Whether a one-way shape ignores a contact that has this normal, out of it and in its body's frame. It

@@ -51,6 +51,7 @@ struct Tick {
     rewinds_to: u32,
     is_hashed: u32,
     rehash: u32,
+    worlds: u32,
 }
 
 struct Launch {

@@ -62,7 +62,7 @@ impl Bake {
     pub fn capture(&mut self, world: &mut World) -> Result<()> {
         let last_tick = self.last.as_ref().map_or(world.recorded_tick(), |(_, last)| last.tick);
         let ticks = check::within("the world's tick", world.recorded_tick(), last_tick..=u64::MAX)? - last_tick;
-        let now = pollster::block_on(Sample::of(world, Patience::Block))?;
+        let now = crate::gpu::block_on(Sample::of(world, Patience::Block))?;
         let (start, last) = self.last.as_ref().map_or((0.0, &now), |(time, last)| (*time, last));
         let end = start + ticks as f64 * world.clock().tick_seconds();
         while let time = f64::from(self.frames) / self.fps

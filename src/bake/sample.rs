@@ -43,8 +43,10 @@ impl Sample {
         let (model, pipeline) = (&world.model, &world.pipeline);
         let on_gpu: Vec<layout::Body> = pipeline.read_column("bodies", model.bodies.slot_count(), patience).await?;
         let mut bodies = vec![None; on_gpu.len()];
+        let is_shown = |slot| model.world_of(slot) == model.selected;
         let unsent = model.unsent_bodies();
-        for (slot, _) in model.bodies.iter().filter(|&(slot, _)| model.sight_of(slot) != Sight::Gone) {
+        for (slot, _) in model.bodies.iter().filter(|&(slot, _)| model.sight_of(slot) != Sight::Gone && is_shown(slot))
+        {
             let layout::Body { cell, offset, rotation, flags, .. } = on_gpu[slot as usize];
             let pose = Pose::new(model.cells.join(cell, offset), Quat::from_array(rotation));
             let pose = if unsent.contains(&slot) { model.mirror.bodies[slot as usize].pose } else { pose };
@@ -70,7 +72,7 @@ impl Sample {
         });
 
         let mut read = pipeline.read_sets(model, patience).await?;
-        let sets = model.particles.iter().map(|(slot, set)| {
+        let sets = model.particles.iter().filter(|&(slot, _)| is_shown(slot)).map(|(slot, set)| {
             let id = model.particles.id_at(slot);
             let mut particles = read
                 .iter_mut()

@@ -35,7 +35,10 @@ impl<'a> Mover<'a> {
     }
 
     fn filter(&self) -> QueryFilter<'_> {
-        QueryFilter::default().mask(self.config.mask).excluding(&self.body)
+        QueryFilter::default()
+            .mask(self.config.mask)
+            .excluding(&self.body)
+            .in_world(self.world.model.world_of(self.body[0].index()))
     }
 
     fn overlap(&self) -> f64 {

@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 use wgpu::BufferUsages as Usages;
 
 use super::kernel::{Compiled, Kernel};
+use super::patience::{IN_BROWSER, Patience};
 use crate::layout::Launch;
 use crate::{Error, Result};
 
@@ -15,15 +16,6 @@ use crate::{Error, Result};
 const LAUNCH_STRIDE: u32 = 256;
 const LAUNCH_INDICES: u32 = crate::layout::COUNTER_COUNT;
 const LAUNCH_MODES: u32 = 2;
-
-/// How to wait for the device.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Patience {
-    /// On this thread.
-    Block,
-    /// On a helper thread, leaving this one to its executor.
-    Yield,
-}
 
 type KernelCell = Arc<OnceLock<Result<Arc<Compiled>>>>;
 
@@ -151,13 +143,6 @@ impl Gpu {
         poll(&self.device, wgpu::PollType::Poll)
     }
 
-    /// Waits until all the work that has been submitted is done. There is no timeout, since in wgpu 30
-    /// one that runs out while another thread polls can trip an assertion.
-    pub async fn idle(&self, patience: Patience) -> Result<()> {
-        let device = self.device.clone();
-        patience.run(move || poll(&device, wgpu::PollType::wait_indefinitely()).map(drop)).await?
-    }
-
     /// Submits the encoder, and reads a mappable buffer once that has run.
     pub async fn finish_and_read(
         &self,
@@ -174,20 +159,8 @@ impl Gpu {
     }
 }
 
-impl Patience {
-    /// Runs something that blocks.
-    pub async fn run<T: Send + 'static>(self, work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
-        if self == Self::Block {
-            return Ok(work());
-        }
-        let (sender, receiver) = oneshot::channel();
-        std::thread::spawn(move || drop(sender.send(work())));
-        receiver.await.map_err(|_| Error::DeviceLost)
-    }
-}
-
 /// wgpu has no way to report a loss that it finds while polling but to panic.
-fn poll(device: &wgpu::Device, how: wgpu::PollType) -> Result<bool> {
+pub(super) fn poll(device: &wgpu::Device, how: wgpu::PollType) -> Result<bool> {
     catch_unwind(AssertUnwindSafe(|| device.poll(how).is_ok_and(|status| status.is_queue_empty())))
         .map_err(|_| Error::DeviceLost)
 }
@@ -206,9 +179,12 @@ fn create_buffer(device: &wgpu::Device, name: &'static str, bytes: u64, usage: U
     }
 }
 
-/// Native error scopes resolve at once.
+/// Native error scopes resolve at once. In a browser errors are left to the application's handler.
 fn caught<T>(device: &wgpu::Device, work: impl FnOnce() -> T) -> (T, Option<wgpu::Error>) {
     use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+    if IN_BROWSER {
+        return (work(), None);
+    }
     let scopes = [Validation, Internal, OutOfMemory].map(|filter| device.push_error_scope(filter));
     let value = work();
     let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| scope.pop().now_or_never().flatten()).collect();
@@ -217,7 +193,7 @@ fn caught<T>(device: &wgpu::Device, work: impl FnOnce() -> T) -> (T, Option<wgpu
 
 /// Devices of different instances can compare equal. Only a device's own error scope catches its errors.
 fn is_same(known: &wgpu::Device, device: &wgpu::Device) -> bool {
-    known == device && caught(device, || caught(known, || provoke(device)).1.is_some()).0
+    known == device && (IN_BROWSER || caught(device, || caught(known, || provoke(device)).1.is_some()).0)
 }
 
 /// Raises a harmless validation error.

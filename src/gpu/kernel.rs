@@ -127,7 +127,8 @@ impl Kernel {
 
     pub(super) fn compile(&self, device: &wgpu::Device, is_lowered: bool) -> Compiled {
         let label = Some(self.file);
-        let (mut module, mut info) = shader::parse(&self.source(is_lowered));
+        let text = self.source(is_lowered);
+        let (mut module, mut info) = shader::parse(&text);
         if self.is_metered {
             module = super::meter::metered(&module, &info);
             info = shader::validate(&module).expect("the meter adds only calls");
@@ -135,7 +136,11 @@ impl Kernel {
         let bindings = Self::bindings(&module, &info);
         let entries: Vec<_> = bindings.iter().map(|binding| binding.entry).collect();
         let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
-        let source = wgpu::ShaderSource::Naga(Cow::Owned(module));
+        let source = if self.is_metered {
+            wgpu::ShaderSource::Naga(Cow::Owned(module))
+        } else {
+            shader::source_for_device(text, module)
+        };
         let layouts = wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &[Some(&layout)], immediate_size: 0 };
         let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label,

@@ -6,6 +6,7 @@ mod device;
 mod kernel;
 mod lowering;
 mod meter;
+mod patience;
 mod recorder;
 pub mod shader;
 mod sheet;
@@ -14,8 +15,9 @@ mod timing;
 
 pub use adapter::{AdapterChoice, optional_features, request_device, required_limits};
 pub use columns::{Column, Columns, Outgrown, TableSpec};
-pub use device::{Gpu, Patience};
+pub use device::Gpu;
 pub use kernel::{Binding, Kernel, Switch};
+pub use patience::{IN_BROWSER, Patience, block_on};
 pub use recorder::{BindGroups, Recorder, Size};
 pub use store::Store;
 pub use timing::{Gauge, Pass, Profile};

@@ -26,7 +26,7 @@ pub const FILES: &[(&str, &str)] = files! {
     "edits": ["alarms", "bodies", "dynamics", "hulls", "joints", "riders", "shapes", "stir", "targets"],
     "events": ["contacts", "hits", "outcome", "strongest", "strongest_choose", "strongest_keep"],
     "events": ["strongest_tally", "touches"],
-    "exchange": ["bodies", "forces", "open"],
+    "exchange": ["act", "bodies", "channels", "forces", "observe", "open", "press", "pressed", "rays", "reset", "save"],
     "fields": ["alarms", "apply", "region"],
     "finish": ["bodies", "digest"],
     "geometry": ["bounds", "clip", "convex", "feature", "gjk", "level", "outline", "ray", "sat", "segment", "tree"],
@@ -51,7 +51,7 @@ pub const FILES: &[(&str, &str)] = files! {
     "transforms": ["trails", "write"],
     "tree": ["keys", "leaves", "nodes", "refit", "relink"],
     "types": ["body", "contact", "gameplay", "joint", "level", "particle", "scratch", "shape", "tick"],
-    "types": ["drawing", "public"],
+    "types": ["batch", "drawing", "public"],
     "wake": ["bodies", "done", "joints", "pairs", "put_back", "shapes", "touch"],
 };
 
@@ -121,6 +121,15 @@ pub fn parse(source: &str) -> (naga::Module, naga::valid::ModuleInfo) {
         naga::front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
     let info = validate(&module).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
     (module, info)
+}
+
+/// A browser gets the text. Elsewhere the module saves parsing that again.
+pub fn source_for_device(text: String, module: naga::Module) -> wgpu::ShaderSource<'static> {
+    if super::IN_BROWSER {
+        wgpu::ShaderSource::Wgsl(text.into())
+    } else {
+        wgpu::ShaderSource::Naga(std::borrow::Cow::Owned(module))
+    }
 }
 
 pub fn validate(

@@ -9,7 +9,9 @@ shared_constants! { constants_wgsl:
     /// How far from the origin a body can be, in cells.
     MAX_CELL = 1 << 24;
 
-    /// The texels in a row of a sheet.
+    WORLD_BITS = 14;
+    MAX_WORLDS = 1 << WORLD_BITS;
+/// The texels in a row of a sheet.
     SHEET_WIDTH = 4096;
 
     SCAN_LANES = 256;
@@ -64,7 +66,9 @@ shared_constants! { constants_wgsl:
     BODY_EXISTS = 1 << 21;
     /// It was teleported in the last tick that listed it.
     BODY_JUMPED = 1 << 22;
-    BODY_NEWS = BODY_WOKE | BODY_SLEPT | BODY_KILLED | BODY_FROZE;
+    /// It has a start to be reset to.
+    BODY_HAS_START = 1 << 23;
+BODY_NEWS = BODY_WOKE | BODY_SLEPT | BODY_KILLED | BODY_FROZE;
     BODY_OF_ONE_TICK = BODY_NEWS | BODY_TELEPORTED | BODY_AIMED | BODY_DROWSY | BODY_ORDERED | BODY_RELEASED;
 
     /// An edit's kind takes this many low bits, and its argument the rest.
@@ -136,14 +140,17 @@ shared_constants! { constants_wgsl:
     SHAPE_EVENTS = 1 << 8;
     /// Its contacts are streamed.
     SHAPE_WATCHED = 1 << 9;
-    /// In a node: there is a static shape under it.
-    PROXY_STATIC = 1 << 10;
+
     /// It turns fast in this tick, so no pair's slack holds.
     PROXY_SPINS = 1 << 11;
     /// A part of its height field has changed in this tick.
     PROXY_RESHAPED = 1 << 12;
 
-    MAX_TREE_HEIGHT = 16;
+    // The types of body under a node.
+    NODE_DYNAMIC = 1 << (2 * WORLD_BITS);
+    NODE_KINEMATIC = 2 * NODE_DYNAMIC;
+    NODE_STATIC = 4 * NODE_DYNAMIC;
+MAX_TREE_HEIGHT = 16;
     /// The most nodes that one invocation visits.
     WALK_BUDGET = 1024;
     /// The leaves that one invocation of a wide search covers: a power of 4.
@@ -218,6 +225,7 @@ shared_constants! { constants_wgsl:
     MEDIUM_PUSHES = 4;
     MEDIUM_IN_AIR = 8;
     MEDIUM_STARTS_TICK = 16;
+    MEDIUM_PLANAR = 32;
     // An iteration is the first of its step; is followed by another step in this substep.
     STEP_BEGINS = 1;
     STEP_GOES_ON = 2;

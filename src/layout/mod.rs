@@ -1,6 +1,7 @@
 //! What Rust and WGSL share: constants, which are defined here alone, and structs, each of which has a
 //! twin in `shaders/types` that a test holds it to.
 
+mod batch;
 mod body;
 mod constants;
 mod contact;
@@ -13,6 +14,7 @@ mod scratch;
 mod shape;
 mod tick;
 
+pub use batch::*;
 pub use body::*;
 pub use constants::*;
 pub use contact::*;
@@ -27,7 +29,7 @@ pub use tick::*;
 
 /// What every shader starts with.
 pub fn prelude() -> String {
-    constants_wgsl() + &drawing_wgsl()
+    constants_wgsl() + &drawing_wgsl() + &batch_wgsl()
 }
 
 /// Defines constants, and a function that gives their WGSL.

@@ -23,7 +23,10 @@ shared_structs! { PARTICLE_LAYOUTS:
         wind: Vec3,
         /// Twice the radius.
         spacing: f32,
-        /// In seconds: the step's length, and its end from the substep's start and before the tick's end.
+        gravity: Vec3,
+        /// What a fluid's kernel sums to at rest.
+        lattice: f32,
+/// In seconds: the step's length, and its end from the substep's start and before the tick's end.
         step: f32,
         elapsed: f32,
         time_left: f32,
@@ -51,7 +54,7 @@ shared_structs! { PARTICLE_LAYOUTS:
         given: u32,
         spawned: u32,
         edits: u32,
-        _end: u32,
+        world: u32,
     }
 
     struct Place {

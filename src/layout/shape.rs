@@ -84,8 +84,8 @@ shared_structs! { SHAPE_LAYOUTS:
         /// `NONE` above the leaves.
         shape: u32,
         upper: Vec3,
-        /// The proxy flags for the types of the bodies under it.
-        body_types: u32,
+        /// Of what is under it: the highest world, the lowest inverted, and the types of body.
+contents: u32,
     }
 }
 

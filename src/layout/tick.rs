@@ -75,7 +75,9 @@ shared_structs! { TICK_LAYOUTS:
         is_hashed: u32,
         /// One if the tick before was not.
         rehash: u32,
-        _end: [u32; 2],
+        /// Slot `n` of any table is in world `n % worlds`.
+worlds: u32,
+_end: u32,
     }
 
     /// What tells one dispatch of a kernel from another.

@@ -29,15 +29,18 @@ pub struct BodyRecord {
 
 impl Model {
     pub fn check_body(&self, mut body: Body) -> Result<Body> {
-        self.cells.check("position", body.pose.position)?;
-        body.pose.rotation = check::rotation(body.pose.rotation)?;
+        let plane = self.cells.plane;
+        body.pose =
+            crate::Pose::new(self.cells.place("position", body.pose.position)?, plane.rotation(body.pose.rotation)?);
         for (name, value) in [("velocity", body.velocity), ("angular_velocity", body.angular_velocity)] {
             if check::finite(name, value)? != Vec3::ZERO && body.body_type == BodyType::Static {
                 return Err(check::invalid(name, value.to_array(), "zero for a static body: make it kinematic"));
             }
         }
-        body.traits.check()?;
-        body.mass.check()?;
+        (body.velocity, body.angular_velocity) =
+            (plane.vector("velocity", body.velocity)?, plane.spin("angular_velocity", body.angular_velocity)?);
+        self.check_traits(body.traits)?;
+        body.mass = self.check_mass(body.mass)?;
         check::not_negative("lifetime", body.lifetime.unwrap_or(0.0))?;
         body.group.map(|group| self.filters.groups.slot_of(group)).transpose()?;
         for shape in &mut body.shapes {
@@ -46,21 +49,38 @@ impl Model {
         Ok(body)
     }
 
+    pub fn check_traits(&self, traits: Traits) -> Result<Traits> {
+        traits
+            .check()
+            .and(self.cells.plane.vector("force", traits.force))
+            .and(self.cells.plane.spin("torque", traits.torque))
+            .map(|_| traits)
+    }
+
+    pub fn check_mass(&self, mass: MassOverride) -> Result<MassOverride> {
+        let center =
+            mass.check()?.center.map(|center| self.cells.plane.vector("center_of_mass", center)).transpose()?;
+        Ok(MassOverride { center, ..mass })
+    }
+
     pub fn add_body(&mut self, body: Body) -> BodyId {
-        let id = self.bodies.insert(BodyRecord {
-            body_type: body.body_type,
-            traits: body.traits,
-            mass_override: body.mass,
-            user_data: body.user_data,
-            shapes: Vec::with_capacity(body.shapes.len()),
-            is_enabled: body.is_enabled,
-            streams_contacts: body.streams_contacts,
-            group: None,
-            expiry: None,
-            mass: None,
-            reach: 0.0,
-            is_stale: false,
-        });
+        let id = self.bodies.insert_in(
+            self.selected,
+            BodyRecord {
+                body_type: body.body_type,
+                traits: body.traits,
+                mass_override: body.mass,
+                user_data: body.user_data,
+                shapes: Vec::with_capacity(body.shapes.len()),
+                is_enabled: body.is_enabled,
+                streams_contacts: body.streams_contacts,
+                group: None,
+                expiry: None,
+                mass: None,
+                reach: 0.0,
+                is_stale: false,
+            },
+        );
         let slot = id.index();
         self.tally.count_body(&self.bodies[slot], 1);
         self.mirror.spawn(slot, &body, self.next_tick);
@@ -139,7 +159,7 @@ impl Model {
     /// What the GPU has of a body that has not changed since it was last sent, and was not static then.
     pub fn gpu_dynamics(&self, slot: u32) -> Dynamics {
         let record = self.bodies.get(slot).filter(|record| record.body_type != BodyType::Static);
-        record.map_or_else(Dynamics::default, |record| dynamics(record, self.mass_of(slot)))
+        record.map_or_else(Dynamics::default, |record| dynamics(record, self.mass_of(slot), self.config.planar))
     }
 
     pub(super) fn send_dynamics(&mut self, slot: u32) {
@@ -156,7 +176,7 @@ impl Model {
                 self.bodies[slot].shapes.iter().map(|&shape| self.reach_of_shape(shape, mass.center.as_vec3()));
             self.bodies[slot].reach = reaches.fold(0.0, f32::max);
         }
-        let dynamics = dynamics(&self.bodies[slot], mass);
+        let dynamics = dynamics(&self.bodies[slot], mass, self.config.planar);
         // Bodies added in bulk are mostly alike.
         if self.changes.dynamics.last() != Some(&dynamics) {
             self.changes.dynamics.push(dynamics);
@@ -165,14 +185,16 @@ impl Model {
     }
 }
 
-fn dynamics(BodyRecord { traits, reach, .. }: &BodyRecord, mass: Mass) -> Dynamics {
+fn dynamics(BodyRecord { traits, reach, .. }: &BodyRecord, mass: Mass, is_planar: bool) -> Dynamics {
+    let (no_moving, no_turning) = if is_planar { (Axes::Z, Axes::X | Axes::Y) } else { (Axes::NONE, Axes::NONE) };
+    let (no_moving, no_turning) = (no_moving | traits.locked_translation, no_turning | traits.locked_rotation);
     let (inverse_mass, principal_axes, inverse_moments) = mass.inverse();
     Dynamics {
         center: mass.center.as_vec3(),
         inverse_mass,
         principal_axes: principal_axes.to_array(),
         inverse_moments,
-        locks: traits.locked_translation.0 | traits.locked_rotation.0 << 3,
+        locks: no_moving.0 | no_turning.0 << 3,
         force: traits.force,
         gravity_scale: traits.gravity_scale,
         torque: traits.torque,
@@ -180,7 +202,7 @@ fn dynamics(BodyRecord { traits, reach, .. }: &BodyRecord, mass: Mass) -> Dynami
         gyroscopic: u32::from(
             inverse_moments.min_element() < inverse_moments.max_element()
                 && traits.gyroscopic
-                && traits.locked_rotation == Axes::NONE,
+                && no_turning == Axes::NONE,
         ),
         linear_damping: traits.linear_damping,
         angular_damping: traits.angular_damping,

@@ -104,6 +104,11 @@ pub struct Census {
     /// These two are for the pipeline to say.
     pub is_drawn: bool,
     pub has_passes: bool,
+    /// Kernels with a feature compiled out may round differently. So in a batch all are compiled in, and no
+    /// world's bits depend on what another holds.
+    pub is_batch: bool,
+    pub has_starts: bool,
+    pub is_observed: bool,
     pub joint_slots: u32,
     /// How many joints each lane has, asleep or not.
     pub joint_lanes: [u32; layout::JOINT_LANES as usize],
@@ -129,8 +134,12 @@ impl Census {
         self.has_any(&[layout::SHAPE_LEVEL])
     }
 
+    pub fn may_have_levels(&self) -> bool {
+        self.is_batch || self.has_levels()
+    }
+
     pub fn has_curves(&self) -> bool {
-        self.has_any(&[layout::SHAPE_REVOLVED])
+        self.is_batch || self.has_any(&[layout::SHAPE_REVOLVED])
     }
 }
 
@@ -188,27 +197,31 @@ impl Model {
     }
 
     pub fn census(&self) -> Census {
-        let tally = &self.tally;
+        let (tally, is_batch, is_observed) =
+            (&self.tally, self.config.worlds > 1, self.batch.interface.observation_len() > 0);
         Census {
+            is_batch,
+            is_observed,
+            has_starts: self.batch.has_starts,
             body_slots: self.bodies.slot_count(),
             shape_slots: self.shapes.slot_count(),
             hull_records: self.geometries.record_count(),
             moving_bodies: tally.moving_bodies,
             kinds: (0..).zip(tally.by_kind).map(|(kind, count)| u32::from(count > 0) << kind).sum(),
-            has_restitution: tally.bouncy > 0,
-            has_extras: tally.with_extras > 0 || tally.streaming_bodies > 0,
+            has_restitution: is_batch || tally.bouncy > 0,
+            has_extras: is_batch || tally.with_extras > 0 || tally.streaming_bodies > 0,
             has_touches: tally.has_touches() || tally.had_touches,
             has_hits: tally.with_hits > 0,
             has_streams: tally.streaming_bodies > 0,
-            has_sensors: tally.sensors > 0,
+            has_sensors: is_batch || tally.sensors > 0,
             has_kinematics: tally.kinematic_bodies > 0,
             has_bullets: tally.bullets > 0,
-            has_particles: self.particles.len() > 0,
+            has_particles: is_batch || self.particles.len() > 0,
             is_drawn: false,
             has_passes: false,
             joint_slots: self.joints.arena.slot_count(),
             joint_lanes: self.joints.lanes,
-            has_joint_extras: self.joints.with_extras > 0,
+            has_joint_extras: is_batch || is_observed || self.joints.with_extras > 0,
             reported_joints: self.joints.mirrored * u32::from(self.config.mirror),
             has_drowsy: self.changes.has_drowsy,
             has_doomed: self.changes.has_doomed,
@@ -274,6 +287,7 @@ impl Model {
         self.geometries.mark_sent();
         self.fields.mark_sent();
         self.tally.had_touches = self.tally.has_touches();
+        (self.batch.orders, self.journal_world) = Default::default();
         self.next_tick += 1;
         self.journal.as_mut().map(std::mem::take).unwrap_or_default()
     }

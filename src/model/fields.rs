@@ -112,7 +112,9 @@ pub struct Fields {
     /// Each with `FIELD_CHANGED` until a tick has had it.
     pub lasting: Arena<FieldId, layout::Field>,
     /// For the next tick alone: explosions, and the regions that fields have left.
-    pub(super) passing: Vec<layout::Field>,
+    /// Each with its world.
+    pub(super) passing: Vec<(u32, layout::Field)>,
+    worlds: u32,
     /// Whether the last upload is out of date.
     pub is_stale: bool,
 }
@@ -122,26 +124,25 @@ fn changed(field: layout::Field) -> layout::Field {
 }
 
 impl Fields {
-    pub fn new(tag: u16) -> Self {
-        Self { lasting: Arena::new(tag), passing: Vec::new(), is_stale: false }
+    pub fn new(tag: u16, worlds: u32) -> Self {
+        Self { lasting: Arena::with_lanes(tag, worlds), passing: Vec::new(), worlds, is_stale: false }
     }
 
-    fn check_room(&self) -> Result<()> {
-        let explosions = self.passing.iter().filter(|field| field.kind != layout::FIELD_NONE).count();
-        check::within("the number of fields and explosions", self.lasting.len() + explosions + 1, 1..=MOST_FIELDS)
-            .map(drop)
+    fn check_room(&self, world: u32) -> Result<()> {
+        let fields = self.list_of(world).into_iter().filter(|field| field.kind != layout::FIELD_NONE).count();
+        check::within("the number of fields and explosions", fields + 1, 1..=MOST_FIELDS).map(drop)
     }
 
-    pub fn add(&mut self, field: layout::Field) -> Result<FieldId> {
-        self.check_room()?;
+    pub fn add(&mut self, world: u32, field: layout::Field) -> Result<FieldId> {
+        self.check_room(world)?;
         self.is_stale = true;
-        Ok(self.lasting.insert(changed(field)))
+        Ok(self.lasting.insert_in(world, changed(field)))
     }
 
-    pub fn add_passing(&mut self, field: layout::Field) -> Result<()> {
-        self.check_room()?;
+    pub fn add_passing(&mut self, world: u32, field: layout::Field) -> Result<()> {
+        self.check_room(world)?;
         self.is_stale = true;
-        self.passing.push(changed(field));
+        self.passing.push((world, changed(field)));
         Ok(())
     }
 
@@ -152,13 +153,28 @@ impl Fields {
             None => self.lasting.remove(slot),
         };
         if old.flags & layout::FIELD_CHANGED == 0 {
-            self.passing.push(changed(layout::Field { kind: layout::FIELD_NONE, ..old }));
+            self.passing.push((slot % self.worlds, changed(layout::Field { kind: layout::FIELD_NONE, ..old })));
         }
         self.is_stale = true;
     }
 
+    pub fn list_of(&self, world: u32) -> Vec<layout::Field> {
+        let lasting =
+            (world..self.lasting.slot_count()).step_by(self.worlds as usize).filter_map(|slot| self.lasting.get(slot));
+        lasting.chain(self.passing.iter().filter(|(own, _)| *own == world).map(|(_, field)| field)).copied().collect()
+    }
+
+    /// Those of all the worlds, which take turns. One that has run out has blanks.
     pub fn list(&self) -> Vec<layout::Field> {
-        self.lasting.iter().map(|(_, &field)| field).chain(self.passing.iter().copied()).collect()
+        let (mut list, mut lengths) = (Vec::new(), std::collections::HashMap::<_, u32>::new());
+        for (world, field) in
+            self.lasting.iter().map(|(slot, &field)| (slot % self.worlds, field)).chain(self.passing.iter().copied())
+        {
+            let length = *lengths.entry(world).and_modify(|length| *length += 1).or_insert(1);
+            list.resize(list.len().max((length * self.worlds) as usize), layout::Field::default());
+            list[((length - 1) * self.worlds + world) as usize] = field;
+        }
+        list
     }
 
     pub fn mark_sent(&mut self) {

@@ -10,7 +10,9 @@ use crate::shared::Shared;
 
 #[derive(Clone)]
 pub struct Group {
+    /// Unique in its world.
     pub name: String,
+    pub world: u32,
     pub members: BTreeSet<u32>,
     pub members_collide: bool,
     /// Those that were made for it, and go with it.
@@ -28,7 +30,7 @@ struct IgnoreList {
 #[derive(Clone)]
 pub struct Filters {
     pub groups: Arena<GroupId, Group>,
-    pub groups_by_name: Shared<HashMap<String, GroupId>>,
+    pub groups_by_name: Shared<HashMap<(u32, String), GroupId>>,
     /// By body. Each pair is in both of its bodies' lists.
     ignored: Shared<BTreeMap<u32, IgnoreList>>,
 }

@@ -101,10 +101,15 @@ impl Geometries {
         })
     }
 
-    pub(super) fn restore(&mut self, stored: &StoredArena<StoredGeometry>, next_tick: u64) -> Result<()> {
+    pub(super) fn restore(
+        &mut self,
+        stored: &StoredArena<StoredGeometry>,
+        next_tick: u64,
+        plane: crate::plane::Plane,
+    ) -> Result<()> {
         self.has_sent_shared = true;
         self.arena.restore(stored, |StoredGeometry { geometry, reshaped }| {
-            let mut form = geometry.form()?;
+            let mut form = geometry.form_in(plane)?;
             if let Some(level) = form.level.as_mut().filter(|_| !reshaped.is_empty()) {
                 Arc::make_mut(level).mark_changed(reshaped, next_tick as u32)?;
             }

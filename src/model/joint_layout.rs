@@ -43,7 +43,7 @@ impl Joint {
         check::coefficient("target", self.target)?;
         check::coefficient("steering_angle", self.steering_angle)?;
         check::rotation(self.target_rotation.unwrap_or_default())?;
-        cells.check("target_point", self.target_point.unwrap_or_default())?;
+        cells.place("target_point", self.target_point.unwrap_or_default())?;
         check::not_negative("max_force", self.max_force)?;
         check::not_negative("break_force", self.break_force.unwrap_or(0.0))?;
         check::not_negative("break_torque", self.break_torque.unwrap_or(0.0))?;
@@ -81,11 +81,18 @@ impl Joint {
     }
 
     fn check_frames(&self, cells: Cells) -> Result<()> {
-        self.grounds.into_iter().try_for_each(|point| cells.check("a pulley's point", point).map(drop))?;
+        self.grounds.into_iter().try_for_each(|point| cells.place("a pulley's point", point).map(drop))?;
         match self.frames {
             Frames::World { points, axis, axle } => {
-                points.into_iter().try_for_each(|point| cells.check("anchor", point).map(drop))?;
+                points.into_iter().try_for_each(|point| cells.place("anchor", point).map(drop))?;
                 let axis = check::direction("axis", axis)?;
+                match self.kind {
+                    Revolute => cells.plane.spin("axis", axis)?,
+                    Prismatic | Wheel => {
+                        cells.plane.spin("axle", axle.unwrap_or_default()).and(cells.plane.vector("axis", axis))?
+                    }
+                    _ => axis,
+                };
                 match axle.map(|axle| check::direction("axle", axle)).transpose()? {
                     Some(axle) if axle.dot(axis).abs() > 0.9 => {
                         Err(check::invalid("axle", axle.to_array(), "across the axis"))

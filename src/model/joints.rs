@@ -80,9 +80,9 @@ impl JointRecord {
 }
 
 impl Joints {
-    pub fn new(tag: u16) -> Self {
+    pub fn new(tag: u16, worlds: u32) -> Self {
         Self {
-            arena: Arena::new(tag),
+            arena: Arena::with_lanes(tag, worlds),
             attached: Shared::default(),
             colors: Shared::default(),
             lanes: [0; JOINT_LANES as usize],
@@ -142,6 +142,13 @@ impl Model {
                 return Err(check::invalid("kind", joint.kind, "a gear of two joints, or another kind between bodies"));
             }
         };
+        if let Some(world) = a.map(|a| self.world_of(a)).filter(|&world| world != self.world_of(b)) {
+            return Err(check::invalid(
+                "the world of body b",
+                self.world_of(b),
+                format!("that of body a, {world}: no joint crosses worlds"),
+            ));
+        }
         if a == Some(b) {
             return Err(check::invalid(
                 "body b",
@@ -179,7 +186,7 @@ impl Model {
     }
 
     pub fn add_joint(&mut self, joint: Joint, bodies: (Option<u32>, u32)) -> JointId {
-        let id = self.joints.arena.insert(JointRecord::new(joint, bodies, self.next_tick));
+        let id = self.joints.arena.insert_in(self.world_of(bodies.1), JointRecord::new(joint, bodies, self.next_tick));
         let slot = id.index();
         self.attach_joint(slot);
         self.joints.written.insert(slot, layout::JOINT_FRESH);
@@ -313,7 +320,11 @@ impl Model {
     }
 
     pub fn joint_info(&self, slot: u32) -> JointInfo {
-        JointInfo { id: self.joints.arena.id_at(slot), user_data: self.joints.arena[slot].joint.user_data }
+        JointInfo {
+            id: self.joints.arena.id_at(slot),
+            world: self.world_of(slot),
+            user_data: self.joints.arena[slot].joint.user_data,
+        }
     }
 
     /// False once the host has heard that it broke, or that the GPU removed something that it needs.

@@ -15,16 +15,32 @@ pub enum Command {
     Configure(Box<WorldConfig>),
     AddGeometry(Geometry),
     RemoveGeometry(GeometryId),
-    SetHeights { geometry: GeometryId, first: [u32; 2], rows: Vec<Vec<f32>> },
-    SetCells { geometry: GeometryId, first: [u32; 2], rows: Vec<Vec<Option<u32>>> },
+    SetHeights {
+        geometry: GeometryId,
+        first: [u32; 2],
+        rows: Vec<Vec<f32>>,
+    },
+    SetCells {
+        geometry: GeometryId,
+        first: [u32; 2],
+        rows: Vec<Vec<Option<u32>>>,
+    },
     AddBodies(Vec<Body>),
     RemoveBodies(Vec<BodyId>),
     Body(BodyId, BodyCommand),
-    Ride { body: BodyId, carrier: BodyId, point: Vec3 },
+    Ride {
+        body: BodyId,
+        carrier: BodyId,
+        point: Vec3,
+    },
     AddShapes(Vec<(BodyId, Shape)>),
     RemoveShapes(Vec<ShapeId>),
     SetShape(ShapeId, Box<Shape>),
-    SetShapeLabels { shape: ShapeId, material_tag: u32, user_data: u64 },
+    SetShapeLabels {
+        shape: ShapeId,
+        material_tag: u32,
+        user_data: u64,
+    },
     AddJoints(Vec<Joint>),
     RemoveJoint(JointId),
     SetJoint(JointId, Box<Joint>),
@@ -32,7 +48,11 @@ pub enum Command {
     AddField(Field),
     SetField(FieldId, Field),
     RemoveField(FieldId),
-    Explode { center: DVec3, radius: f32, impulse: f32 },
+    Explode {
+        center: DVec3,
+        radius: f32,
+        impulse: f32,
+    },
     AddGroup(String),
     SetGroupEnabled(GroupId, bool),
     SetGroupCollides(GroupId, bool),
@@ -42,6 +62,13 @@ pub enum Command {
     AddParticles(Matter),
     RemoveParticles(ParticlesId),
     Particles(ParticlesId, ParticleCommand),
+    /// The edits that follow are made in this world. A tick's begin in the first.
+    Within(u32),
+    WorldGravity(u32, Option<Vec3>),
+    Interface(std::sync::Arc<crate::Interface>),
+    Actions(Vec<f32>),
+    SaveStarts,
+    Reset(Vec<u32>),
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -97,7 +124,8 @@ impl Model {
     /// Call it once an edit is sure to be accepted.
     pub fn note(&mut self, command: impl FnOnce() -> Command) {
         if let Some(journal) = &mut self.journal {
-            journal.push(command());
+            let is_elsewhere = std::mem::replace(&mut self.journal_world, self.selected) != self.selected;
+            journal.extend(is_elsewhere.then_some(Command::Within(self.selected)).into_iter().chain([command()]));
         }
     }
 }

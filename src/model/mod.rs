@@ -1,6 +1,7 @@
 //! The host's record of a world: what the user made, what has changed since the last tick was recorded,
 //! and what the GPU last reported. Nothing here touches the GPU.
 
+mod batch;
 mod bodies;
 mod body_definition;
 mod changes;
@@ -8,6 +9,7 @@ mod fields;
 mod filters;
 mod geometries;
 mod index;
+mod interface;
 mod joint_definition;
 mod joint_layout;
 mod joints;
@@ -27,6 +29,7 @@ pub use changes::{Census, EditBatch, Uploads};
 pub use fields::{Field, MOST_FIELDS, Region};
 pub use filters::Group;
 pub use index::{Entry, Index, bounds_of};
+pub use interface::{Interface, LONGEST_LOOP};
 pub use joint_definition::{Joint, JointKind, Servo};
 pub use journal::{BodyCommand, Command, ParticleCommand, Push};
 pub use lives::MOST_IN_FLIGHT;
@@ -48,6 +51,10 @@ pub struct Model {
     precedent: Precedent,
     /// The edits of the next tick, while a recording is being made.
     pub journal: Option<Vec<Command>>,
+    /// The world that things are added to, and the one that the journal last named.
+    pub selected: u32,
+    pub journal_world: u32,
+    pub batch: batch::Batch,
     pub moved: mirror::Moved,
     pub particles: Arena<crate::ParticlesId, crate::particles::Set>,
     pub bodies: Arena<BodyId, BodyRecord>,
@@ -71,23 +78,27 @@ pub struct Model {
 }
 
 impl Model {
-    pub fn new(config: WorldConfig, cells: Cells, tag: u16) -> Result<Self> {
+    pub fn new(config: WorldConfig, mut cells: Cells, tag: u16) -> Result<Self> {
         config.validate()?;
+        cells.plane.is_on = config.planar;
         Ok(Self {
             cells,
             config,
             precedent: Precedent::default(),
             journal: None,
+            selected: 0,
+            journal_world: 0,
+            batch: Default::default(),
             moved: mirror::Moved::default(),
-            bodies: Arena::new(tag),
-            shapes: Arena::new(tag),
+            bodies: Arena::with_lanes(tag, config.worlds),
+            shapes: Arena::with_lanes(tag, config.worlds),
             geometries: geometries::Geometries::new(tag),
-            joints: joints::Joints::new(tag),
-            particles: Arena::new(tag),
+            joints: joints::Joints::new(tag, config.worlds),
+            particles: Arena::with_lanes(tag, config.worlds),
             mirror: mirror::Mirror::default(),
             playback: playback::Playback::default(),
             filters: filters::Filters::new(tag),
-            fields: fields::Fields::new(tag),
+            fields: fields::Fields::new(tag, config.worlds),
             news: news::News::default(),
             lives: lives::Lives::default(),
             tick_seconds: Clock::new(config.rate)?.tick_seconds(),
@@ -101,6 +112,13 @@ impl Model {
 
     pub fn set_config(&mut self, config: WorldConfig) -> Result<()> {
         config.validate()?;
+        for (name, new, old) in
+            [("worlds", config.worlds, self.config.worlds), ("planar", config.planar.into(), self.config.planar.into())]
+        {
+            if new != old {
+                return Err(crate::check::invalid(name, format_args!("changed"), "as the world was made with"));
+            }
+        }
         self.tick_seconds = Clock::new(config.rate)?.tick_seconds();
         if std::mem::replace(&mut self.config, config).mirror != config.mirror {
             self.review_mirror();

@@ -23,6 +23,7 @@ pub struct TickReport<'a> {
     pub contacts: Cow<'a, [ContactReport]>,
     pub joints: Cow<'a, [layout::JointReport]>,
     pub sets: Vec<crate::particles::SetReport>,
+    pub observations: Cow<'a, [f32]>,
     pub hash: Option<u64>,
     pub has_sleep_events: bool,
 }
@@ -38,6 +39,7 @@ impl TickReport<'_> {
             contacts: self.contacts.into_owned().into(),
             joints: self.joints.into_owned().into(),
             sets: self.sets,
+            observations: self.observations.into_owned().into(),
             hash: self.hash,
             has_sleep_events: self.has_sleep_events,
         }
@@ -86,6 +88,7 @@ pub struct News {
     pub contacts: Shared<BTreeMap<(u32, u32), Vec<Contact>>>,
     /// With their ticks, oldest first.
     pub hashes: VecDeque<(u64, u64)>,
+    pub observations: std::sync::Arc<[f32]>,
     pub(super) levels: Graveyard<std::sync::Arc<crate::shape::Level>>,
     pub(super) joints: Graveyard<crate::JointInfo>,
     pub(super) bodies: Graveyard<BodyInfo>,
@@ -100,6 +103,7 @@ impl News {
             visitors: self.visitors.clone(),
             contacts: self.contacts.clone(),
             hashes: self.hashes.clone(),
+            observations: self.observations.clone(),
             levels: self.levels.clone(),
             joints: self.joints.clone(),
             bodies: self.bodies.clone(),
@@ -110,7 +114,7 @@ impl News {
 
 impl Model {
     pub fn body_info(&self, slot: u32) -> BodyInfo {
-        BodyInfo { id: self.bodies.id_at(slot), user_data: self.bodies[slot].user_data }
+        BodyInfo { id: self.bodies.id_at(slot), world: self.world_of(slot), user_data: self.bodies[slot].user_data }
     }
 
     pub fn shape_info(&self, slot: u32) -> ShapeInfo {
@@ -165,6 +169,7 @@ impl Model {
         for set in &report.sets {
             self.particles.slot_of(set.id).into_iter().for_each(|slot| self.particles[slot].take_in(set));
         }
+        self.news.observations = report.observations[..].into();
         self.news.hashes.extend(report.hash.map(|hash| (tick, hash)));
         self.news.hashes.drain(..self.news.hashes.len().saturating_sub(KEPT_HASHES));
     }
@@ -240,6 +245,7 @@ impl Model {
             let triangle = layout::some(hit.triangle);
             let (a, b, sign) = self.in_order(hit.a, hit.b, triangle, tick);
             let (point, normal) = (self.cells.join(hit.cell, hit.offset), sign * hit.normal);
+            let point = if self.config.planar { point.with_z(0.0) } else { point };
             let kind = EventKind::Hit(Hit { a, b, point, normal, speed: hit.speed, impulse: hit.impulse, triangle });
             self.news.events.push_back(Event { tick, kind });
         }
@@ -256,7 +262,7 @@ impl Model {
             force: report.forces[i],
         };
         let (normal, friction) = (sign * report.normal, sign * report.friction);
-        let contact = Contact {
+        let mut contact = Contact {
             a,
             b,
             tick,
@@ -266,6 +272,9 @@ impl Model {
             points: [0, 1, 2, 3].map(point),
             point_count: report.points as usize,
         };
+        if self.config.planar {
+            contact.flatten(0.25 * f64::from(self.next_params().slop));
+        }
         // One invocation reports all of a pair's manifolds, so they come in a fixed order.
         let contacts = self.news.contacts.entry((a.id.index(), b.id.index())).or_default();
         contacts.retain(|earlier| earlier.tick == tick);

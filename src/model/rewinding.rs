@@ -16,6 +16,7 @@ impl Model {
             mirror: self.mirror.clone(),
             filters: self.filters.clone(),
             fields: self.fields.clone(),
+            batch: self.batch.clone(),
             news: self.news.checkpoint(),
             lives: self.lives.clone(),
             changes: self.changes.clone(),
@@ -39,7 +40,7 @@ impl Model {
         (self.playback, self.moved, self.index) = (void.playback, void.moved, void.index);
         (self.journal, self.news.events) = (void.journal.map(|_| Vec::new()), void.news.events);
         self.news.events.push_back(Event { tick: self.next_tick, kind: EventKind::Rewind });
-        self.fields.is_stale = true;
+        (self.fields.is_stale, self.selected) = (true, void.selected);
 
         let mut corrections = Vec::new();
         for slot in bodies {

@@ -16,7 +16,9 @@ pub struct ShapeRecord {
 impl Model {
     pub fn check_shape(&self, shape: Shape, body_type: BodyType) -> Result<Shape> {
         self.geometries.arena.slot_of(shape.geometry)?;
-        let (shape, form) = (shape.check()?, self.form_of(&shape));
+        let (shape, form, plane) = (shape.check()?, self.form_of(&shape), self.cells.plane);
+        plane.vector("surface_velocity", shape.surface_velocity)?;
+        let shape = shape.at(plane.vector("position", shape.position)?).rotation(plane.rotation(shape.rotation)?);
         match form.level {
             Some(_) if body_type == BodyType::Dynamic => Err(Error::NotConvex { role: "on a dynamic body" }),
             Some(_) if shape.is_sensor => Err(Error::NotConvex { role: "a sensor" }),
@@ -42,7 +44,10 @@ impl Model {
     }
 
     pub fn add_shape(&mut self, body: u32, shape: Shape) -> ShapeId {
-        let id = self.shapes.insert(ShapeRecord { body, shape });
+        let old_slots = self.shapes.slot_count();
+        let id = self.shapes.insert_in(self.world_of(body), ShapeRecord { body, shape });
+        // The tree has a leaf for every slot, and a batch gains a slot for every world at once.
+        (old_slots..self.shapes.slot_count()).for_each(|slot| self.resend_shape(slot, PROXY_FRESH));
         self.bodies[body].shapes.push(id.index());
         self.count_shape(id.index(), &shape, 1);
         self.resend_shape(id.index(), PROXY_FRESH);

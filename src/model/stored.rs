@@ -39,12 +39,16 @@ pub struct StoredModel {
     visitors: Vec<(ShapeId, ShapeInfo)>,
     contacts: Vec<Contact>,
     had_events: bool,
+    #[serde(default)]
+    batch: super::batch::Batch,
     queued: Queued,
 }
 
 #[derive(Serialize, Deserialize)]
 struct StoredGroup {
     name: String,
+    #[serde(default)]
+    world: u32,
     members_collide: bool,
     geometries: Vec<GeometryId>,
 }
@@ -78,6 +82,9 @@ struct Queued {
     targets: Vec<u32>,
     riders: Vec<(BodyId, BodyId, Vec3)>,
     fields: Vec<layout::Field>,
+    /// Of each of those, in a batch.
+    #[serde(default)]
+    field_worlds: Vec<u32>,
     has_drowsy: bool,
     has_doomed: bool,
     removed_bodies: Vec<BodyInfo>,
@@ -106,7 +113,8 @@ impl Model {
             is_changed: body.is_stale,
             mirror: self.mirror.bodies[slot as usize],
         };
-        let group = |_, Group { name, members_collide, geometries, .. }: &Group| StoredGroup {
+        let group = |_, Group { name, world, members_collide, geometries, .. }: &Group| StoredGroup {
+            world: *world,
             name: name.clone(),
             members_collide: *members_collide,
             geometries: geometries.clone(),
@@ -131,6 +139,7 @@ impl Model {
             visitors: visitors.collect(),
             contacts: self.news.contacts.values().flatten().copied().collect(),
             had_events: self.tally.had_touches,
+            batch: self.batch.clone(),
             queued: self.queued(),
         }
     }
@@ -145,7 +154,8 @@ impl Model {
             joints: self.joints.written.iter().map(|(&slot, &flags)| (slot, flags.into())).collect(),
             targets: self.joints.stirred.iter().copied().collect(),
             riders: changes.riders.iter().map(|(&body, &(carrier, point))| (body, carrier, point)).collect(),
-            fields: self.fields.passing.clone(),
+            fields: self.fields.passing.iter().map(|&(_, field)| field).collect(),
+            field_worlds: self.fields.passing.iter().map(|&(world, _)| world).collect(),
             has_drowsy: changes.has_drowsy,
             has_doomed: changes.has_doomed,
             removed_bodies: self.news.bodies.graves(),
@@ -159,9 +169,11 @@ impl Model {
         let mut model = Self::new(stored.config, Cells::of_size(stored.cell_size)?, tag)?;
         model.next_tick = check::within("tick", stored.tick, 0..=u64::MAX / 2)? + 1;
         (model.precedent, model.precedent.is_hashed) = (stored.last_tick, false);
-        model.geometries.restore(&stored.geometries, model.next_tick)?;
-        model.filters.groups.restore(&stored.groups, |StoredGroup { name, members_collide, geometries }| {
+        model.geometries.restore(&stored.geometries, model.next_tick, model.cells.plane)?;
+        model.restore_batch(&stored.batch)?;
+        model.filters.groups.restore(&stored.groups, |StoredGroup { name, world, members_collide, geometries }| {
             Ok(Group {
+                world: *world,
                 name: name.clone(),
                 members: Default::default(),
                 members_collide: *members_collide,
@@ -169,7 +181,7 @@ impl Model {
             })
         })?;
         for (slot, group) in stored.groups.iter() {
-            model.filters.groups_by_name.insert(group.name.clone(), model.filters.groups.id_at(slot));
+            model.filters.groups_by_name.insert((group.world, group.name.clone()), model.filters.groups.id_at(slot));
         }
         model.restore_bodies(stored)?;
         model.restore_joints(&stored.joints)?;
@@ -272,7 +284,10 @@ impl Model {
         self.joints.written = written.collect::<Result<_>>()?;
         self.joints.stirred =
             queued.targets.iter().copied().filter(|&slot| self.joints.arena.get(slot).is_some()).collect();
-        (self.fields.passing, self.fields.is_stale) = (queued.fields.clone(), true);
+        let worlds = queued.field_worlds.iter().map(|&world| self.check_world(world)).collect::<Result<Vec<_>>>()?;
+        self.fields.passing =
+            worlds.into_iter().chain(std::iter::repeat(0)).zip(queued.fields.iter().copied()).collect();
+        self.fields.is_stale = true;
         queued.removed_bodies.iter().for_each(|&info| self.news.bodies.bury(info.id.index(), self.next_tick, info));
         queued.removed_shapes.iter().for_each(|&info| self.news.shapes.bury(info.id.index(), self.next_tick, info));
         queued.removed_joints.iter().for_each(|&info| self.news.joints.bury(info.id.index(), self.next_tick, info));

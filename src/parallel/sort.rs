@@ -30,6 +30,7 @@ impl Sort {
     }
 
     /// Sorts keys and values in place, by way of two spare buffers.
+    #[cfg(any(test, feature = "unstable-internals"))]
     pub fn record(&self, recorder: &mut Recorder<'_>, data: [&wgpu::Buffer; 2], spare: [&wgpu::Buffer; 2]) {
         self.record_bytes(recorder, 4, data, spare);
     }

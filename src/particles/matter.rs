@@ -191,8 +191,8 @@ impl Matter {
         self.substeps.unwrap_or(((tick.substep / longest).ceil() as u32).clamp(1, MOST_SUBSTEPS))
     }
 
-    /// The part of its settings that it alone decides. The factors come from sums over a cubic lattice.
-    pub(crate) fn medium(&self, tick: &layout::Tick) -> layout::Medium {
+    /// The part of its settings that it alone decides. The factors come from sums over a cubic lattice, or a square one.
+    pub(crate) fn medium(&self, tick: &layout::Tick, is_planar: bool) -> layout::Medium {
         let (spacing, step, is_fluid) =
             (self.spacing(), tick.substep / self.steps(tick) as f32, self.kind == Kind::Fluid);
         let viscosity = self.viscosity.unwrap_or(0.02 * spacing * spacing / self.fall_time(tick));
@@ -200,6 +200,7 @@ impl Matter {
             (self.is_searched(), layout::MEDIUM_SEARCHED),
             (matches!(self.kind, Kind::Fluid | Kind::Grains), layout::MEDIUM_SORTED),
             (self.pushes_bodies, layout::MEDIUM_PUSHES),
+            (is_planar, layout::MEDIUM_PLANAR),
             (self.wind.is_some(), layout::MEDIUM_IN_AIR),
         ];
         layout::Medium {
@@ -211,7 +212,9 @@ impl Matter {
             friction: self.friction,
             restitution: self.restitution,
             viscosity: (2.6 * viscosity * step / (spacing * spacing)).min(0.45),
-            attraction: spacing * if is_fluid { 1.26 * self.surface_tension } else { spacing * self.cohesion },
+            lattice: if is_planar { 1.390 } else { 1.645 },
+            attraction: if is_planar { 1.0 } else { spacing }
+                * if is_fluid { 1.26 * self.surface_tension } else { spacing * self.cohesion },
             category: self.category,
             mask: self.mask,
             ..Default::default()

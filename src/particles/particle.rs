@@ -2,6 +2,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{DVec3, Vec3};
 
+use crate::plane::Plane;
 use crate::{Result, check, layout};
 
 /// The definition of a particle of fluid, grains or debris.
@@ -47,12 +48,12 @@ impl Particle {
     }
 
     /// With no id yet.
-    pub(crate) fn checked(self, origin: DVec3, spacing: f32) -> Result<layout::Particle> {
+    pub(crate) fn checked(self, origin: DVec3, spacing: f32, plane: Plane) -> Result<layout::Particle> {
         let positive = |name, value| check::within(name, value, 1e-6..=1e9);
         Ok(layout::Particle {
-            position: near(origin, self.position)?,
-            mass: positive("density", self.density)? * spacing.powi(3),
-            velocity: check::local("velocity", self.velocity)?,
+            position: near(origin, self.position, plane)?,
+            mass: positive("density", self.density)? * plane.volume(spacing),
+            velocity: plane.vector("velocity", check::local("velocity", self.velocity)?)?,
             life: self.lifetime.map_or(Ok(f32::MAX), |seconds| positive("lifetime", seconds))?,
             user_data: bytemuck::cast(self.user_data),
             ..Default::default()
@@ -61,8 +62,11 @@ impl Particle {
 }
 
 /// A position as a set keeps it.
-pub fn near(origin: DVec3, position: DVec3) -> Result<Vec3> {
-    check::local("a particle's position in its set", (position - origin).as_vec3())
+pub fn near(origin: DVec3, position: DVec3, plane: Plane) -> Result<Vec3> {
+    plane.vector(
+        "a particle's position",
+        check::local("a particle's position in its set", (position - origin).as_vec3())?,
+    )
 }
 
 /// A round nozzle that gives particles on the GPU, facing the way that they go.
@@ -92,10 +96,11 @@ impl Emitter {
     }
 
     /// With its rate.
-    pub(crate) fn checked(self, origin: DVec3, spacing: f32) -> Result<(layout::Nozzle, f64)> {
-        let particle = self.particle.checked(origin, spacing)?;
+    pub(crate) fn checked(self, origin: DVec3, spacing: f32, plane: Plane) -> Result<(layout::Nozzle, f64)> {
+        let particle = self.particle.checked(origin, spacing, plane)?;
         let radius = check::within("the emitter's radius", self.radius, 0.0..=1e6)?;
-        let full = std::f32::consts::PI * radius * radius * particle.velocity.length() / spacing.powi(3);
+        let mouth = radius * if plane.is_on { 2.0 } else { std::f32::consts::PI * radius };
+        let full = mouth * particle.velocity.length() / plane.volume(spacing);
         let nozzle = layout::Nozzle {
             template_particle: particle,
             axis: particle.velocity.normalize_or(Vec3::Y),

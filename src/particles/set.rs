@@ -150,7 +150,7 @@ impl Set {
         let Some(fabric) = set.matter.fabric.clone() else { return Ok(set) };
         let pattern = fabric.pattern()?;
         set.cell = Some(set.cell_for(pattern.points[0])?);
-        let points = pattern.points.iter().map(|&point| near(set.origin(), point)).collect::<Result<Vec<_>>>()?;
+        let points = pattern.points.iter().map(|&point| set.near(point)).collect::<Result<Vec<_>>>()?;
         set.weave = Weave::new(&fabric, &points, pattern.triangles, set.matter.spacing())?.into();
         for &(particle, held) in &fabric.pins {
             let point = held.map_or(Ok(points[particle as usize]), |(_, point)| check::local("point", point))?;
@@ -194,7 +194,9 @@ impl Set {
     pub fn spawn(&mut self, particles: &[Particle]) -> Result<()> {
         let Some(first) = particles.first() else { return Ok(()) };
         let cell = self.cell_for(first.position)?;
-        let checked = |particle: &Particle| particle.checked(self.cells.join(cell, Vec3::ZERO), self.matter.spacing());
+        let checked = |particle: &Particle| {
+            particle.checked(self.cells.join(cell, Vec3::ZERO), self.matter.spacing(), self.cells.plane)
+        };
         self.admit(particles.iter().map(checked).collect::<Result<_>>()?);
         self.cell = Some(cell);
         Ok(())
@@ -202,7 +204,8 @@ impl Set {
 
     pub fn source(&mut self, emitter: Emitter) -> Result<Source> {
         let cell = self.cell_for(emitter.particle.position)?;
-        let (nozzle, rate) = emitter.checked(self.cells.join(cell, Vec3::ZERO), self.matter.spacing())?;
+        let (nozzle, rate) =
+            emitter.checked(self.cells.join(cell, Vec3::ZERO), self.matter.spacing(), self.cells.plane)?;
         self.cell = Some(cell);
         self.note(&nozzle.template_particle);
         Ok(Source { nozzle, rate, owed: 0.0 })
@@ -217,7 +220,7 @@ impl Set {
     }
 
     pub fn near(&self, position: DVec3) -> Result<Vec3> {
-        near(self.origin(), position)
+        near(self.origin(), position, self.cells.plane)
     }
 
     /// The next tick's edit of a particle, which now does `flag` too.

@@ -33,6 +33,9 @@ impl Pipeline {
             first_word: (to.offset / 4) as u32,
             stride: (to.stride / 4) as u32,
             is_matrix: to.is_matrix.into(),
+            world: to.world.unwrap_or(0),
+            worlds: to.world.map_or(1, |_| model.config.worlds),
+            _end: [0; 2],
         };
         let blend = self.gpu.upload("blend", &[blend], wgpu::BufferUsages::UNIFORM)?;
         let mut recorder = Recorder::new(&self.gpu, &self.columns, &mut self.bind_groups, encoder);

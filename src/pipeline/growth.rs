@@ -65,6 +65,8 @@ impl Pipeline {
             (params.is_hashed == 1, Table::Digests, Table::Bodies),
             (census.is_drawn, Table::Trails, Table::Bodies),
             (census.has_passes, Table::Exchange, Table::Bodies),
+            (census.has_starts, Table::Starts, Table::Bodies),
+            (census.is_observed, Table::Observed, Table::Bodies),
         ];
         lists.into_iter().filter(|list| list.0).try_for_each(|(_, list, source)| self.grow(list, self.capacity(source)))
     }

@@ -53,6 +53,9 @@ pub struct Pipeline {
     pub requests: exchange::Requests,
     /// Whether transforms have been asked for between ticks.
     pub is_drawn: bool,
+    pub rig: Option<Arc<exchange::Rig>>,
+    /// As they were last uploaded.
+    gravities: Option<(Arc<std::collections::BTreeMap<u32, glam::Vec3>>, wgpu::Buffer)>,
     /// As the last recorded tick has them.
     pub particle_arrays: HashMap<ParticlesId, particles::Arrays>,
     pub recording: Option<Recording>,
@@ -85,6 +88,8 @@ impl Pipeline {
             ray_batches: Vec::new(),
             requests: Default::default(),
             is_drawn: false,
+            rig: None,
+            gravities: None,
             particle_arrays: HashMap::new(),
             recording: None,
             history: rollback::History::default(),
@@ -363,13 +368,14 @@ impl Pipeline {
             contacts: Cow::Borrowed(report.section(layout::CONTACT_REPORTS)),
             joints: Cow::Borrowed(report.section(layout::JOINT_REPORTS)),
             sets: plan.particles.iter().map(|set| set.deliver(next(), bytemuck::cast_slice(next()))).collect(),
+            observations: Cow::Borrowed(bytemuck::cast_slice(next())),
             hash: (plan.params.is_hashed == 1).then(|| counters.hash()),
             has_sleep_events: plan.params.announced & layout::BODY_SLEPT != 0,
         };
         model.take_in(&report);
         model.forget_through(tick);
         let settled = self.kept_ticks().map_or(tick, |kept| tick.min(*kept.start()));
-        let given = exchange::Given::of(bytemuck::cast_slice(next()));
+        let given = exchange::Given::of([(); 3].map(|()| next()));
         self.recording
             .iter_mut()
             .zip([given])

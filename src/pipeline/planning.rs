@@ -34,6 +34,10 @@ impl Pipeline {
         if needs_fields && (model.fields.is_stale || fields.is_empty() || self.fields.is_none()) {
             field_bytes = self.fields.insert(self.gpu.upload("fields", &fields, wgpu::BufferUsages::STORAGE)?).size();
         }
+        let exchange = Exchange::new(&self.gpu, model, &self.requests, self.rig.as_ref())?;
+        self.rig = exchange.as_ref().map(|exchange| exchange.rig.clone()).or(self.rig.take());
+        let gravities =
+            (census.is_batch || !model.batch.gravities.is_empty()).then(|| self.gravities_of(model)).transpose()?;
         let uploaded = edits::Uploaded::new(&self.gpu, &uploads)?;
         let sets = model.particles.iter().map(|(slot, _)| {
             let arrays = self.particle_arrays.get(&model.particles.id_at(slot));
@@ -58,6 +62,7 @@ impl Pipeline {
             substeps,
             upload_bytes: uploaded.bytes()
                 + field_bytes
+                + exchange.as_ref().map_or(0, Exchange::upload_bytes)
                 + particles.iter().map(SetPlan::upload_bytes).sum::<u64>()
                 + self.ray_batches.iter().map(|batch| batch.rays.size()).sum::<u64>(),
             uploads: uploaded,
@@ -68,9 +73,23 @@ impl Pipeline {
             fields: self.fields.clone().filter(|_| needs_fields),
             has_changed_fields: fields.iter().any(|field| field.flags & layout::FIELD_CHANGED != 0),
             ray_batches: self.ray_batches.clone(),
-            exchange: Exchange::new(&self.gpu, &self.requests, census.body_slots, self.recording.is_some())?,
+            exchange,
+            gravities,
         };
         Ok((plan, sorter))
+    }
+
+    /// As shaders/solve/start.wgsl reads them.
+    fn gravities_of(&mut self, model: &Model) -> Result<wgpu::Buffer> {
+        let own = &model.batch.gravities;
+        if let Some((_, table)) = self.gravities.as_ref().filter(|(sent, _)| std::sync::Arc::ptr_eq(sent, own)) {
+            return Ok(table.clone());
+        }
+        let table: Vec<_> = (0..model.config.worlds)
+            .map(|world| own.get(&world).map_or(glam::Vec4::ZERO, |gravity| gravity.extend(1.0)))
+            .collect();
+        let table = self.gpu.upload("gravities", &table, wgpu::BufferUsages::STORAGE)?;
+        Ok(self.gravities.insert((own.clone(), table)).1.clone())
     }
 
     /// A guess at the lengths of a tick's report. `edited` is the number of mirrored bodies that have been

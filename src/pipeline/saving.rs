@@ -76,11 +76,12 @@ impl Pipeline {
         let motions = self.read_column("motions", census.body_slots, patience).await?;
         let dynamics: Vec<layout::Dynamics> = self.read_column("dynamics", census.body_slots, patience).await?;
         let claims: Vec<layout::Claims> = self.read_column("claims", census.body_slots, patience).await?;
+        let starts = self.read_column("starts", census.body_slots, patience).await?;
         let body = |slot: usize| {
             let is_roused = counters[layout::ALARMED_AHEAD] == 1 && claims[slot].alarm == model.next_tick as u32;
             let own = Some(dynamics[slot])
                 .filter(|own| bytemuck::bytes_of(own) != bytemuck::bytes_of(&model.gpu_dynamics(slot as u32)));
-            BodyState::new(&bodies[slot], &motions[slot], is_roused, own)
+            BodyState::new(&bodies[slot], &motions[slot], is_roused, own, starts[slot])
         };
         let proxies: Vec<layout::Proxy> = self.read_column("proxies", census.shape_slots, patience).await?;
         let shape = |&layout::Proxy { lower, upper, flags, .. }| ShapeState {
@@ -132,6 +133,7 @@ impl Pipeline {
         let needs = [
             (Table::Bodies, census.body_slots.into()),
             (Table::Shapes, census.shape_slots.into()),
+            (Table::Starts, u64::from(census.has_starts) * u64::from(census.body_slots)),
             (Table::HullRecords, census.hull_records.into()),
             (Table::Joints, census.joint_slots.into()),
             (Table::Pairs, state.pairs.len() as u64),
@@ -188,6 +190,10 @@ impl Pipeline {
         self.write(
             "dynamics",
             (0..).zip(bodies).map(|(slot, body)| body.dynamics.unwrap_or_else(|| model.gpu_dynamics(slot))),
+        )?;
+        self.write(
+            "starts",
+            bodies.iter().filter(|_| model.batch.has_starts).map(|body| body.start.unwrap_or_default()),
         )?;
         let alarm = |body: &BodyState| layout::Claims {
             alarm: u32::from(body.is_roused) * model.next_tick as u32,

@@ -40,6 +40,7 @@ const STEP: &[Stage] = &[
     Stage { name: "islands", phase: PHASE_CONTACTS, record: islands::record },
     Stage { name: "events", phase: PHASE_CONTACTS, record: events::record },
     Stage { name: "finish", phase: PHASE_CONTACTS, record: finish::record },
+    Stage { name: "exchange", phase: PHASE_CONTACTS, record: exchange::record_observations },
     Stage { name: "finish", phase: PHASE_REPORT, record: control::end },
 ];
 

@@ -1,7 +1,7 @@
 //! Compiling ahead of time.
 
 use crate::Result;
-use crate::gpu::{BindGroups, Gpu, Patience, Recorder, Size, Store};
+use crate::gpu::{BindGroups, Gpu, IN_BROWSER, Patience, Recorder, Size, Store};
 use crate::layout::Launch;
 use crate::stages;
 
@@ -9,6 +9,10 @@ use crate::stages;
 pub fn warm_up(gpu: &Gpu) -> Result<()> {
     for kernel in stages::kernels() {
         let compiled = gpu.compiled(&kernel)?;
+        // A browser compiles in the background, and to the end.
+        if IN_BROWSER {
+            continue;
+        }
         let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::UNIFORM;
         let zeros = compiled.bindings.iter().filter(|binding| binding.name != "launch");
         let store_for = |ty| match ty {

@@ -64,7 +64,16 @@ impl RayBatch {
         let rays = rays.iter().map(|ray| ray.checked(model.cells)).collect::<Result<Arc<[_]>>>()?;
         let packed = |&Ray { origin, direction, reach }: &Ray| {
             let (cell, offset) = model.cells.split(origin);
-            layout::Ray { cell, mask: options.mask, offset, excluded, direction, reach }
+            layout::Ray {
+                cell,
+                mask: options.mask,
+                offset,
+                excluded,
+                direction,
+                reach,
+                world: model.selected,
+                _end: [0; 3],
+            }
         };
         let room = |stride: usize| (rays.len().max(1) * stride) as u64;
         Ok(Self {

@@ -7,6 +7,7 @@ use crate::{BodyId, Result, ShapeId, ShapeInfo};
 pub struct QueryFilter<'a> {
     mask: u32,
     sees_sensors: bool,
+    world: Option<u32>,
     bodies: &'a [BodyId],
     shapes: &'a [ShapeId],
     predicate: Option<&'a (dyn Fn(ShapeInfo) -> bool + Sync)>,
@@ -14,7 +15,7 @@ pub struct QueryFilter<'a> {
 
 impl Default for QueryFilter<'_> {
     fn default() -> Self {
-        Self { mask: u32::MAX, sees_sensors: false, bodies: &[], shapes: &[], predicate: None }
+        Self { mask: u32::MAX, sees_sensors: false, world: None, bodies: &[], shapes: &[], predicate: None }
     }
 }
 
@@ -27,6 +28,11 @@ impl<'a> QueryFilter<'a> {
     /// Whether sensors are seen too.
     pub fn sensors(self, sees_sensors: bool) -> Self {
         Self { sees_sensors, ..self }
+    }
+
+    /// Which world of a batch it sees. The default is the one that the call is [within](crate::World::within).
+    pub fn in_world(self, world: u32) -> Self {
+        Self { world: Some(world), ..self }
     }
 
     /// Leaves out these bodies.
@@ -45,12 +51,14 @@ impl<'a> QueryFilter<'a> {
     }
 
     pub(super) fn check(&self, model: &Model) -> Result<()> {
+        self.world.map(|world| model.check_world(world)).transpose()?;
         self.bodies.iter().try_for_each(|&id| model.bodies.slot_of(id).map(drop))?;
         self.shapes.iter().try_for_each(|&id| model.shapes.slot_of(id).map(drop))
     }
 
     pub(super) fn allows(&self, model: &Model, slot: u32, entry: &Entry) -> bool {
         entry.category & self.mask != 0
+            && model.world_of(slot) == self.world.unwrap_or(model.selected)
             && (self.sees_sensors || !entry.is_sensor)
             && self.bodies.iter().all(|body| body.index() != entry.body)
             && self.shapes.iter().all(|shape| shape.index() != slot)

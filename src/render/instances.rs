@@ -17,17 +17,19 @@ pub struct Instances<'a> {
     pub(crate) stride: u64,
     pub(crate) offset: u64,
     pub(crate) is_matrix: bool,
+    /// The only one of a batch that is shown.
+    pub(crate) world: Option<u32>,
 }
 
 impl<'a> Instances<'a> {
     /// Each as a `TalusTransform` of [`WGSL`](crate::WGSL): 32 bytes. The buffer needs the usage `STORAGE`.
     pub fn transforms(buffer: &'a wgpu::Buffer) -> Self {
-        Self { buffer, stride: TRANSFORM_BYTES, offset: 0, is_matrix: false }
+        Self { buffer, stride: TRANSFORM_BYTES, offset: 0, is_matrix: false, world: None }
     }
 
     /// Each as a `mat4x4f`: 64 bytes. That of a body that is not present scales by zero.
     pub fn matrices(buffer: &'a wgpu::Buffer) -> Self {
-        Self { buffer, stride: 64, offset: 0, is_matrix: true }
+        Self { stride: 64, is_matrix: true, ..Self::transforms(buffer) }
     }
 
     /// In bytes, a multiple of 4. The default leaves no gaps.

@@ -123,7 +123,9 @@ impl Kit {
         let camera = view.camera(model, alpha)?;
         let origin = model.cells.join(camera.origin.cell, camera.origin.offset);
         let (transforms, _) = self.transforms.make_room(gpu, encoder, model.bodies.slot_count())?;
-        pipeline.write_transforms(encoder, model, Instances::transforms(transforms), origin, alpha)?;
+        let mut instances = Instances::transforms(transforms);
+        instances.world = Some(camera.world);
+        pipeline.write_transforms(encoder, model, instances, origin, alpha)?;
 
         let tinted = if camera.tint >= layout::TINT_ISLAND { u64::from(model.bodies.slot_count().max(1)) } else { 1 };
         let (uniform, tints) =
@@ -167,7 +169,11 @@ impl Kit {
             draws.push(painter.draw(gpu, resource, feeds, extent));
         };
         self.indices.retain(|(weave, _)| Arc::strong_count(weave) > 1);
-        for (slot, set) in model.particles.iter().filter(|_| layers.contains(Layers::PARTICLES)) {
+        for (slot, set) in model
+            .particles
+            .iter()
+            .filter(|&(slot, _)| layers.contains(Layers::PARTICLES) && model.world_of(slot) == camera.world)
+        {
             let Some(arrays) = pipeline.particle_arrays.get(&model.particles.id_at(slot)) else { continue };
             let cloud =
                 gpu.upload("cloud", &[(set.origin() - origin).as_vec3().extend(set.matter.radius)], Usages::UNIFORM)?;

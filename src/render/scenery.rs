@@ -52,7 +52,12 @@ impl Scenery {
                 center: model.box_of(shape).0,
                 body: record.body,
                 rotation: (shape.rotation * form.rotation).to_array(),
-                scale: shape.scale,
+                // A planar world's prisms are drawn as thin plates.
+                scale: if model.config.planar {
+                    shape.scale.with_z(0.01 * model.config.length_unit / (form.extent.z + form.radius))
+                } else {
+                    shape.scale
+                },
                 half_size: if form.level.is_some() { Vec3::ZERO } else { form.extent + form.radius },
                 is_sensor: shape.is_sensor.into(),
             });

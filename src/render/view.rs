@@ -13,7 +13,8 @@ const FIELD_OF_VIEW: f32 = 0.6;
 pub const SKY: [f32; 4] = [0.62, 0.72, 0.84, 1.0];
 
 /// A camera, and what it shows. The y axis is up. The default is 1280 by 720, from above and to one side, with the
-/// dynamic bodies in view and any static wall in front of them cut away.
+/// dynamic bodies in view and any static wall in front of them cut away. A planar world is seen from the front, in
+/// parallel projection and with outlines.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct View {
@@ -24,6 +25,9 @@ pub struct View {
     pub(crate) layers: Layers,
     pub(crate) tint: Tint,
     pub(crate) force_scale: f32,
+    pub(crate) world: u32,
+    /// Whether it was framed in a planar world.
+    pub(crate) is_flat: bool,
 }
 
 impl Default for View {
@@ -36,6 +40,8 @@ impl Default for View {
             layers: Layers::default(),
             tint: Tint::default(),
             force_scale: 1e-4,
+            world: 0,
+            is_flat: false,
         }
     }
 }
@@ -64,6 +70,7 @@ impl View {
     pub fn framing(self, world: &World) -> Self {
         Self {
             eye_and_target: Some(self.eye_and_target.unwrap_or_else(|| framing(&world.model, self.aspect()))),
+            is_flat: world.config().planar,
             ..self
         }
     }
@@ -83,6 +90,11 @@ impl View {
         Self { tint, ..self }
     }
 
+    /// Which world of a batch it shows. The default is the first.
+    pub fn in_world(self, world: u32) -> Self {
+        Self { world, ..self }
+    }
+
     /// The length that a newton is drawn with. The default of 0.0001 gives the weight of a tonne a metre.
     pub fn force_scale(self, metres: f32) -> Self {
         Self { force_scale: metres, ..self }
@@ -92,6 +104,14 @@ impl View {
     pub fn ray(&self, pixel: impl Into<Vec2>) -> Option<Ray> {
         let ((eye, target), size) = (self.eye_and_target?, glam::uvec2(self.size.0, self.size.1).as_vec2());
         let slope = (2.0 * pixel.into() - size) / size.y * (0.5 * FIELD_OF_VIEW).tan();
+        if self.is_flat {
+            let across = (slope * Vec2::new(1.0, -1.0)).as_dvec2() * eye.distance(target);
+            return Some(Ray::new(
+                (target.truncate() + across).extend(eye.distance(target)),
+                Vec3::NEG_Z,
+                f32::INFINITY,
+            ));
+        }
         let direction =
             turned((eye - target).as_vec3()).transpose().transform_vector3(Vec3::new(slope.x, -slope.y, -1.0));
         Some(Ray::new(eye, direction.normalize(), f32::INFINITY))
@@ -115,12 +135,30 @@ impl View {
         if distance < 1e-6 {
             return Err(check::invalid("eye", target.to_array(), "away from the target"));
         }
-        let own = projection::perspective_infinite_reverse(FIELD_OF_VIEW, self.aspect(), 0.01 * distance) * turned(eye);
+        let half = distance * (0.5 * FIELD_OF_VIEW).tan() * Vec2::new(self.aspect(), 1.0);
+        let (eye, lens, layers) = match model.config.planar {
+            // Chains are seen only as lines.
+            true => (
+                Vec3::Z * distance,
+                projection::orthographic(-half.x, half.x, -half.y, half.y, 1e3 * distance, -1e3 * distance),
+                self.layers | Layers::SHAPES,
+            ),
+            false => (
+                eye,
+                projection::perspective_infinite_reverse(FIELD_OF_VIEW, self.aspect(), 0.01 * distance),
+                self.layers,
+            ),
+        };
+        let own = lens * turned(eye);
         let to_screen = self.projection.map_or(own, |given| (given * DMat4::from_translation(target)).as_mat4());
         if !to_screen.is_finite() {
             return Err(check::invalid("projection", self.projection, "finite"));
         }
-        let (sun, reach, tick) = (Vec3::new(-0.45, 0.8, 0.4).normalize(), 0.8 * distance, model.next_params());
+        let (sun, reach, tick) = (
+            if model.config.planar { Vec3::new(-0.2, 0.5, 0.8) } else { Vec3::new(-0.45, 0.8, 0.4) }.normalize(),
+            0.8 * distance,
+            model.next_params(),
+        );
         let sun_lens = projection::orthographic(-reach, reach, -reach, reach, 0.0, 6.0 * reach);
         Ok(Camera {
             to_screen: to_screen.to_cols_array(),
@@ -132,16 +170,17 @@ impl View {
             haze_distance: 6.0 * distance,
             sky: SKY,
             shadow_texel: 2.0 * reach / SHADOW_SIZE as f32,
-            layers: self.layers.0,
+            layers: layers.0,
+            world: model.check_world(self.world)?,
+            worlds: model.config.worlds,
             tint: self.tint as u32,
-            cuts_walls: self.cuts_walls.into(),
+            cuts_walls: u32::from(self.cuts_walls && !model.config.planar),
             force_scale: check::not_negative("force_scale", self.force_scale)?,
             dt: tick.dt,
             substep: tick.substep,
             slop: tick.slop,
             lag: (1.0 - alpha) * tick.dt,
             tick: (model.next_tick - 1) as u32,
-            ..Camera::default()
         })
     }
 }
@@ -161,6 +200,7 @@ fn framing(model: &Model, aspect: f32) -> (DVec3, DVec3) {
     }
     let (lower, upper) =
         (quantile(&mut lowers, 0.01).unwrap_or(-DVec3::ONE), quantile(&mut uppers, 0.99).unwrap_or(DVec3::ONE));
+    let (lower, upper) = if model.config.planar { (lower.with_z(0.0), upper.with_z(0.0)) } else { (lower, upper) };
     let distance = 0.45 * lower.distance(upper) / f64::from((0.5 * FIELD_OF_VIEW).tan() * aspect.min(1.0));
     let target = lower.midpoint(upper);
     (target + DVec3::new(0.5, 0.55, 0.8).normalize() * distance, target)

@@ -31,11 +31,15 @@ const OTHERS: &[&str] = &[
     "field",
     "remove_field",
     "explosion",
+    "save_starts",
+    "reset",
 ];
 
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub step: u64,
+    /// The one world of a batch that it is for.
+    pub only: Option<u32>,
     pub action: Action,
     pub place: Place,
 }
@@ -60,6 +64,10 @@ pub enum Action {
     Control(String, Control),
     Pour(Box<ParticleSpec>),
     Steer(String, Steering),
+    /// Of one world.
+    Gravity(glam::Vec3),
+    SaveStarts,
+    Reset,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -88,7 +96,7 @@ pub fn read_start(root: &Map<'_>, geometries: &mut Geometries<'_>) -> Result<Vec
                 "ignore" | "particles" => Action::read(key, node, geometries)?,
                 _ => Action::read("field", node, geometries)?,
             };
-            Ok(Entry { step: 0, action, place: node.place.clone() })
+            Ok(Entry { step: 0, only: None, action, place: node.place.clone() })
         })?);
     }
     Ok(entries)
@@ -102,7 +110,7 @@ pub fn read_script(
 ) -> Result<Vec<Entry>> {
     let actions = [OTHERS, &EDITS, &CONTROLS, &QUERIES].concat();
     let dated = |node: &Node<'_>| {
-        let step = node.map(&[&["step"][..], &actions].concat())?.require("step")?;
+        let step = node.map(&[&["step", "only"][..], &actions].concat())?.require("step")?;
         step.integer().and_then(|number| if number > 0 { Ok(number) } else { Err(step.fault("steps count from 1")) })
     };
     let mut nodes = script.map_or(Ok(Vec::new()), |script| script.list(|node| Ok((dated(node)?, node.clone()))))?;
@@ -111,7 +119,17 @@ pub fn read_script(
     let mut entries = Vec::new();
     for (step, entry) in nodes {
         let (key, node) = entry.any_map()?.one_of(&actions)?;
+        let only = entry.any_map()?.read("only", |only| {
+            only.place.blame(crate::check::within("the world index", only.bits()?, 0..=config.worlds - 1))
+        })?;
         let action = match key {
+            "world" | "save_starts" if only.is_some() => {
+                return Err(node.fault("this is for all the worlds, and cannot go with `only`"));
+            }
+            "gravity" if only.is_some() => Action::Gravity(node.vector()?),
+            "save_starts" | "reset" if !node.flag()? => continue,
+            "save_starts" => Action::SaveStarts,
+            "reset" => Action::Reset,
             "gravity" | "world" => {
                 config =
                     if key == "world" { settings::config(&node, config)? } else { config.with_gravity(node.vector()?) };
@@ -120,7 +138,7 @@ pub fn read_script(
             }
             _ => Action::read(key, &node, geometries)?,
         };
-        entries.push(Entry { step, action, place: node.place });
+        entries.push(Entry { step, only, action, place: node.place });
     }
     Ok(entries)
 }

@@ -50,7 +50,7 @@ const PROPERTIES: [(&str, Reader); 27] = [
     ("inertia", inertia),
     ("lock", lock),
     ("velocity", |node| node.vector().map(Property::Velocity)),
-    ("angular_velocity", |node| node.vector().map(Property::AngularVelocity)),
+    ("angular_velocity", |node| node.spin().map(Property::AngularVelocity)),
     ("linear_damping", |node| node.float().map(Property::LinearDamping)),
     ("angular_damping", |node| node.float().map(Property::AngularDamping)),
     ("gravity_scale", |node| node.float().map(Property::GravityScale)),
@@ -58,7 +58,7 @@ const PROPERTIES: [(&str, Reader); 27] = [
     ("max_speed", |node| node.float().map(Property::MaxSpeed)),
     ("max_angular_speed", |node| node.float().map(Property::MaxAngularSpeed)),
     ("force", |node| node.vector().map(Property::Force)),
-    ("torque", |node| node.vector().map(Property::Torque)),
+    ("torque", |node| node.spin().map(Property::Torque)),
     ("user_data", |node| node.integer().map(Property::UserData)),
     ("bullet", |node| node.flag().map(Property::Bullet)),
     ("fast_spin", |node| node.flag().map(Property::FastSpin)),
@@ -77,7 +77,8 @@ const TYPES: [(&str, BodyType); 3] =
 /// Three moments, or three rows.
 fn inertia(node: &Node<'_>) -> Result<Property> {
     let from_rows = |_| node.array(Node::vector).map(|[x, y, z]| Mat3::from_cols(x, y, z));
-    node.vector().map(Mat3::from_diagonal).or_else(from_rows).map(Property::Inertia)
+    let moments = if node.place.is_planar { node.float().map(Vec3::splat) } else { node.vector() };
+    moments.map(Mat3::from_diagonal).or_else(from_rows).map(Property::Inertia)
 }
 
 fn lock(node: &Node<'_>) -> Result<Property> {
@@ -192,7 +193,7 @@ impl Grid {
             count => Ok(count.try_into().unwrap_or(usize::MAX)),
         };
         Ok(Self {
-            count: map.require("count")?.array(positive)?,
+            count: map.require("count")?.triple(positive, 1)?,
             step: map.require("step")?.point()?,
             place: map.place,
         })

@@ -33,7 +33,7 @@ pub struct Push {
 
 impl Push {
     fn read(map: &Map<'_>) -> Result<Self> {
-        let (linear, angular) = (map.read("linear", Node::vector)?, map.read("angular", Node::vector)?);
+        let (linear, angular) = (map.read("linear", Node::vector)?, map.read("angular", Node::spin)?);
         if linear.or(angular).is_none() {
             return Err(map.place.fault("needs `linear` or `angular`"));
         }

@@ -42,7 +42,7 @@ fn region(map: &Map<'_>) -> Result<Region> {
         map.read("rotation", Node::rotation)?.unwrap_or_default(),
     );
     let region = match map.one_of(&["size", "radius"])? {
-        ("size", size) => Region::cuboid(pose, size.vector()?),
+        ("size", size) => Region::cuboid(pose, size.size()?),
         (_, radius) => Region::sphere(pose.position, radius.float()?),
     };
     Ok(if map.read("outside", Node::flag)? == Some(true) { region.outside() } else { region })

@@ -106,6 +106,8 @@ impl JointSpec {
         let (required, optional): (&[_], &[_]) = match kind {
             JointKind::Spherical => (&["anchor"], &["a", "axis"]),
             JointKind::Weld => (&["anchor"], &["a"]),
+            JointKind::Revolute if node.place.is_planar => (&["anchor"], &["a"]),
+            JointKind::Wheel if node.place.is_planar => (&["anchor", "axis"], &["a"]),
             JointKind::Revolute | JointKind::Prismatic => (&["anchor", "axis"], &["a"]),
             JointKind::Distance => (&["anchor", "anchor_b"], &["a"]),
             JointKind::Wheel => (&["anchor", "axis", "axle"], &["a"]),
@@ -116,7 +118,9 @@ impl JointSpec {
         let (settings, map) = Setting::read_all(node, &[&["name", "type", "b"], required, optional].concat())?;
         required.iter().try_for_each(|key| map.require(key).map(drop))?;
         let point = |key| map.read(key, Node::point).map(Option::unwrap_or_default);
-        let axis = |key| map.read(key, Node::vector).map(|axis| axis.unwrap_or(Vec3::Y));
+        let axis = |key| {
+            map.read(key, Node::vector).map(|axis| axis.unwrap_or(if node.place.is_planar { Vec3::Z } else { Vec3::Y }))
+        };
         Ok(Self {
             name: map.read("name", Node::text)?,
             kind,

@@ -67,7 +67,9 @@ impl Scene {
     /// Reads a scene's text. The files that it names are relative to `folder`.
     pub fn parse(text: &str, folder: impl AsRef<Path>) -> Result<Self> {
         let document = yaml::parse(text)?;
-        let root = Node::root(&document);
+        let world = Node::root(&document, false).any_map()?.get("world");
+        let is_planar = world.and_then(|world| world.any_map().ok()?.get("planar")?.flag().ok());
+        let root = Node::root(&document, is_planar == Some(true));
         // A newer scene is refused for its version, and not for the first key that is new.
         let version = root.any_map()?.require("version")?;
         if version.integer()? != VERSION {

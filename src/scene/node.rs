@@ -10,6 +10,8 @@ use crate::{Error, Result};
 pub struct Place {
     line: u64,
     path: String,
+    /// In a planar scene a vector needs no z, and a rotation no axis.
+    pub is_planar: bool,
 }
 
 impl Place {
@@ -40,12 +42,12 @@ pub struct Map<'a> {
 }
 
 impl<'a> Node<'a> {
-    pub fn root(item: &'a Item) -> Self {
-        Self::at(item, String::new())
+    pub fn root(item: &'a Item, is_planar: bool) -> Self {
+        Self::at(item, String::new(), is_planar)
     }
 
-    fn at(item: &'a Item, path: String) -> Self {
-        Self { value: &item.value, place: Place { line: item.line, path } }
+    fn at(item: &'a Item, path: String, is_planar: bool) -> Self {
+        Self { value: &item.value, place: Place { line: item.line, path, is_planar } }
     }
 
     pub fn fault(&self, cause: impl ToString) -> Error {
@@ -101,7 +103,7 @@ impl<'a> Node<'a> {
         items
             .iter()
             .enumerate()
-            .map(|(index, item)| read(&Self::at(item, format!("{}[{index}]", self.place.path))))
+            .map(|(index, item)| read(&Self::at(item, format!("{}[{index}]", self.place.path), self.place.is_planar)))
             .collect()
     }
 
@@ -182,18 +184,46 @@ impl<'a> Node<'a> {
         Ok(values)
     }
 
+    /// One for each axis. `depth` stands in for a z that a planar scene leaves out.
+    pub fn triple<T: Copy>(&self, read: impl FnMut(&Node<'a>) -> Result<T>, depth: T) -> Result<[T; 3]> {
+        if self.place.is_planar && !matches!(self.value, Value::List(items) if items.len() == 3) {
+            return self.array(read).map(|[x, y]| [x, y, depth]);
+        }
+        self.array(read)
+    }
+
     pub fn vector(&self) -> Result<Vec3> {
-        self.array(Self::float).map(Vec3::from_array)
+        self.triple(Self::float, 0.0).map(Vec3::from_array)
+    }
+
+    /// Lengths or factors.
+    pub fn size(&self) -> Result<Vec3> {
+        self.triple(Self::float, 1.0).map(Vec3::from_array)
     }
 
     pub fn point(&self) -> Result<DVec3> {
-        self.array(Self::double).map(DVec3::from_array)
+        self.triple(Self::double, 0.0).map(DVec3::from_array)
+    }
+
+    fn about_z(&self) -> Option<f32> {
+        self.float().ok().filter(|_| self.place.is_planar)
+    }
+
+    /// An angular velocity, impulse or torque.
+    pub fn spin(&self) -> Result<Vec3> {
+        self.about_z().map_or_else(|| self.array(Self::float).map(Vec3::from_array), |z| Ok(Vec3::ZERO.with_z(z)))
     }
 
     /// A quaternion, or an axis and an angle.
     pub fn rotation(&self) -> Result<Quat> {
+        if let Some(angle) = self.about_z() {
+            return Ok(Quat::from_rotation_z(angle));
+        }
         if self.is_map() {
             let map = self.map(&["axis", "degrees"])?;
+            if self.place.is_planar && map.get("axis").is_none() {
+                return Ok(Quat::from_rotation_z(map.require("degrees")?.float()?.to_radians()));
+            }
             let axis = map.require("axis")?;
             let axis = axis.point()?.try_normalize().ok_or_else(|| axis.fault("the axis must not be zero"))?;
             return Ok(glam::DQuat::from_axis_angle(axis, map.require("degrees")?.double()?.to_radians()).as_quat());
@@ -208,7 +238,8 @@ impl<'a> Map<'a> {
     pub fn get(&self, key: &str) -> Option<Node<'a>> {
         let (_, item) = self.entries.iter().find(|(name, _)| name.eq_ignore_ascii_case(key))?;
         let dot = if self.place.path.is_empty() { "" } else { "." };
-        (!matches!(item.value, Value::Null)).then(|| Node::at(item, format!("{}{dot}{key}", self.place.path)))
+        (!matches!(item.value, Value::Null))
+            .then(|| Node::at(item, format!("{}{dot}{key}", self.place.path), self.place.is_planar))
     }
 
     pub fn require(&self, key: &str) -> Result<Node<'a>> {

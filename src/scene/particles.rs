@@ -164,7 +164,7 @@ impl ParticleSpec {
         Ok(Self {
             name: map.read("name", Node::text)?,
             matter: matter(sort, &map, folder)?,
-            block: has_block.then(|| Ok((particle(&map)?, map.require("count")?.array(count)?))).transpose()?,
+            block: has_block.then(|| Ok((particle(&map)?, map.require("count")?.triple(count, 1)?))).transpose()?,
             emitter,
             sinks: map.list("sinks", fields::plain_region)?,
             attachments: map.list("attach", attachment)?,

@@ -22,6 +22,9 @@ pub struct Script {
     sets: Sets,
     fields: HashMap<String, FieldId>,
     entries: VecDeque<Entry>,
+    /// In a batch: its world, and for the first the scripts of the others.
+    world: u32,
+    copies: Vec<Script>,
 }
 
 /// What a scene has added to a world so far.
@@ -34,50 +37,73 @@ struct Added {
 impl Script {
     pub(super) fn start(scene: &Scene, world: &mut World) -> Result<Self> {
         rehearse(scene, world)?;
-        let entries = scene.entries.clone().into();
-        let mut script = Self {
-            geometries: Vec::new(),
+        let mut script = Self::in_world(0, scene, Vec::new());
+        let groups = |world: &World| world.groups().map(|(id, _)| id).collect::<BTreeSet<GroupId>>();
+        let (mut added, old_groups) = (Added::default(), groups(world));
+        if let Err(error) = script.populate(scene, world, &mut added) {
+            world.remove_bodies(&added.bodies)?;
+            let (geometries, copies) = (std::mem::take(&mut script.geometries), std::mem::take(&mut script.copies));
+            for Self { actors, sets, .. } in copies.into_iter().chain([script]) {
+                actors.dismiss(world).and(sets.dismiss(world))?;
+            }
+            added.fields.into_iter().try_for_each(|id| world.remove_field(id))?;
+            groups(world).difference(&old_groups).try_for_each(|&id| world.remove_group(id))?;
+            geometries.into_iter().try_for_each(|id| world.remove_geometry(id))?;
+            return Err(error);
+        }
+        Ok(script)
+    }
+
+    fn in_world(world: u32, scene: &Scene, geometries: Vec<GeometryId>) -> Self {
+        let is_shared =
+            |entry: &Entry| matches!(entry.action, Action::Configure(_) | Action::SaveStarts | Action::Ask(_));
+        let is_own = |entry: &&Entry| entry.only.map_or(world == 0 || !is_shared(entry), |only| only == world);
+        Self {
+            geometries,
             names: Names::of("body"),
             joints: Names::of("joint"),
             actors: Actors::default(),
             sets: Sets::default(),
             fields: HashMap::new(),
-            entries,
-        };
-        let groups = |world: &World| world.groups().map(|(id, _)| id).collect::<BTreeSet<GroupId>>();
-        let (mut added, old_groups) = (Added::default(), groups(world));
-        if let Err(error) = script.populate(scene, world, &mut added) {
-            world.remove_bodies(&added.bodies)?;
-            script.actors.dismiss(world)?;
-            script.sets.dismiss(world)?;
-            added.fields.into_iter().try_for_each(|id| world.remove_field(id))?;
-            groups(world).difference(&old_groups).try_for_each(|&id| world.remove_group(id))?;
-            script.geometries.into_iter().try_for_each(|id| world.remove_geometry(id))?;
-            return Err(error);
+            entries: scene.entries.iter().filter(is_own).cloned().collect(),
+            world,
+            copies: Vec::new(),
         }
-        Ok(script)
     }
 
     fn populate(&mut self, scene: &Scene, world: &mut World, added: &mut Added) -> Result<()> {
         for spec in &scene.geometries {
             self.geometries.push(spec.place.blame(world.add_geometry(spec.geometry.clone()))?);
         }
+        self.copies =
+            (1..scene.config.worlds).map(|index| Self::in_world(index, scene, self.geometries.clone())).collect();
         // What the scene starts with is its script's step 0.
-        while let Some(entry) = self.entries.pop_front_if(|entry| entry.step == 0) {
-            entry.place.blame(self.carry_out(&entry, world, added))?;
-        }
-        Ok(())
+        self.play_all(world, 0, added).map(drop)
     }
 
     /// Carries out the entries up to and including those of `step`, and returns the answers to its
     /// queries. Call it before that step is recorded. It waits for the GPU only to answer a query on the host, or to move a character.
     pub fn play(&mut self, world: &mut World, step: u64) -> Result<Vec<Answer>> {
+        self.play_all(world, step, &mut Added::default())
+    }
+
+    fn play_all(&mut self, world: &mut World, step: u64, added: &mut Added) -> Result<Vec<Answer>> {
         let mut answers = Vec::new();
-        while let Some(entry) = self.entries.pop_front_if(|entry| entry.step <= step) {
-            answers.extend(entry.place.blame(self.carry_out(&entry, world, &mut Added::default()))?);
+        world.within(self.world, |world| {
+            while let Some(entry) = self.entries.pop_front_if(|entry| entry.step <= step) {
+                answers.extend(entry.place.blame(self.carry_out(&entry, world, added))?);
+            }
+            if step > 0 { self.actors.step_characters(world) } else { Ok(()) }
+        })?;
+        for copy in &mut self.copies {
+            answers.extend(copy.play_all(world, step, added)?);
         }
-        self.actors.step_characters(world)?;
         Ok(answers)
+    }
+
+    /// The script of the world that a slot is in.
+    fn of_slot(&self, slot: u32) -> &Self {
+        (slot as usize % (self.copies.len() + 1)).checked_sub(1).map_or(self, |copy| &self.copies[copy])
     }
 
     fn carry_out(
@@ -138,6 +164,9 @@ impl Script {
                     self.fields.remove(name).ok_or_else(|| place.fault(format!("no field is named `{name}`")))?,
                 )?;
             }
+            Action::Gravity(gravity) => world.set_gravity_in(self.world, Some(*gravity))?,
+            Action::SaveStarts => world.save_starts(),
+            Action::Reset => world.reset(&[self.world])?,
             Action::Explode(center, radius, impulse) => world.explode(*center, *radius, *impulse)?,
             Action::Configure(config) => {
                 // These are the player's to choose, and no scene's.
@@ -154,14 +183,14 @@ impl Script {
         Ok(ids)
     }
 
-    /// The body that has this name now. The copies of a grid are `name[0]`, `name[1]` and so on.
+    /// The body that has this name now, in the first world of a batch. The copies of a grid are `name[0]`, `name[1]` and so on.
     pub fn body(&self, name: &str) -> Option<BodyId> {
         self.names.by_name.get(name).copied()
     }
 
     /// The name that a body has, or had.
     pub fn name_of(&self, id: BodyId) -> Option<&str> {
-        self.names.by_id.get(&id).map(String::as_str)
+        self.of_slot(id.index()).names.by_id.get(&id).map(String::as_str)
     }
 
     /// Every body that has a name, in the order of the names. One that went with its group, or that the
@@ -177,7 +206,7 @@ impl Script {
 
     /// The name that a joint has, or had.
     pub fn name_of_joint(&self, id: JointId) -> Option<&str> {
-        self.joints.by_id.get(&id).map(String::as_str)
+        self.of_slot(id.index()).joints.by_id.get(&id).map(String::as_str)
     }
 
     /// Every entry of particles that has a name, in the order of the names.

@@ -19,6 +19,8 @@ pub fn config(node: &Node<'_>, mut config: WorldConfig) -> Result<WorldConfig> {
         "max_event_backlog",
         "hashes",
         "rollback_ticks",
+        "planar",
+        "worlds",
     ];
     let map = node.map(&keys)?;
     config.gravity = map.read("gravity", Node::vector)?.unwrap_or(config.gravity);
@@ -34,6 +36,8 @@ pub fn config(node: &Node<'_>, mut config: WorldConfig) -> Result<WorldConfig> {
     config.strongest_hits = map.read("strongest_hits", Node::bits)?.or(config.strongest_hits);
     config.max_event_backlog =
         map.read("max_event_backlog", Node::bits)?.map_or(config.max_event_backlog, |most| most as usize);
+    config.planar = map.read("planar", Node::flag)?.unwrap_or(config.planar);
+    config.worlds = map.read("worlds", Node::bits)?.unwrap_or(config.worlds);
     config.hashes = map.read("hashes", Node::flag)?.unwrap_or(config.hashes);
     config.rollback_ticks = map.read("rollback_ticks", Node::bits)?.unwrap_or(config.rollback_ticks);
     node.place.blame(config.validate())?;
@@ -41,7 +45,7 @@ pub fn config(node: &Node<'_>, mut config: WorldConfig) -> Result<WorldConfig> {
 }
 
 pub fn view(node: &Node<'_>) -> Result<View> {
-    let map = node.map(&["eye", "target", "size", "layers", "tint", "force_scale"])?;
+    let map = node.map(&["eye", "target", "size", "layers", "tint", "force_scale", "world"])?;
     let mut view = View::default();
     if map.get("eye").or(map.get("target")).is_some() {
         let (eye, target) = (map.require("eye")?.point()?, map.require("target")?.point()?);
@@ -58,6 +62,7 @@ pub fn view(node: &Node<'_>) -> Result<View> {
     view.force_scale = map
         .read("force_scale", |node| node.place.blame(check::not_negative("force_scale", node.float()?)))?
         .unwrap_or(view.force_scale);
+    view.world = map.read("world", Node::bits)?.unwrap_or(0);
     let pixels = |node: &Node<'_>| match node.integer()? {
         count @ 1..=8192 => Ok(count as u32),
         _ => Err(node.fault("a side must be from 1 to 8192 pixels")),

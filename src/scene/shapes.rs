@@ -8,10 +8,23 @@ use glam::{DVec3, Quat, Vec3};
 
 use super::levels;
 use super::node::{Map, Node, Place};
-use crate::{Geometry, GeometryId, Pose, Result, Shape};
+use crate::{Geometry, GeometryId, Pose, Result, Shape, planar};
 
-const GEOMETRY_KEYS: [&str; 9] =
-    ["sphere", "capsule", "box", "hull", "cylinder", "cone", "mesh", "height_field", "decomposition"];
+const GEOMETRY_KEYS: [&str; 13] = [
+    "circle",
+    "polygon",
+    "segment",
+    "chain",
+    "sphere",
+    "capsule",
+    "box",
+    "hull",
+    "cylinder",
+    "cone",
+    "mesh",
+    "height_field",
+    "decomposition",
+];
 
 #[derive(Clone, Debug)]
 pub struct GeometrySpec {
@@ -51,7 +64,28 @@ impl<'a> Geometries<'a> {
         let rounded =
             |geometry: Geometry, map: &Map<'_>| Ok(geometry.rounded(map.read("rounding", Node::float)?.unwrap_or(0.0)));
         match kind {
-            "sphere" => Ok(Geometry::sphere(node.map(&["radius"])?.require("radius")?.float()?)),
+            "circle" | "polygon" | "segment" | "chain" if !node.place.is_planar => {
+                Err(node.fault("this shape needs `world: {planar: true}`"))
+            }
+            "polygon" => {
+                let map = node.map(&["points", "rounding"])?;
+                rounded(node.place.blame(planar::Geometry::polygon(map.require("points")?.list(flat)?))?.into(), &map)
+            }
+            "segment" => {
+                let map = node.map(&["a", "b"])?;
+                node.place
+                    .blame(planar::Geometry::segment(flat(&map.require("a")?)?, flat(&map.require("b")?)?))
+                    .map(Into::into)
+            }
+            "chain" => {
+                let map = node.map(&["points", "loop"])?;
+                let (points, is_loop) =
+                    (map.require("points")?.list(flat)?, map.read("loop", Node::flag)? == Some(true));
+                node.place
+                    .blame(if is_loop { planar::Geometry::chain_loop(points) } else { planar::Geometry::chain(points) })
+                    .map(Into::into)
+            }
+            "sphere" | "circle" => Ok(Geometry::sphere(node.map(&["radius"])?.require("radius")?.float()?)),
             "capsule" => {
                 let map = node.map(&["radius", "a", "b"])?;
                 Ok(Geometry::capsule(
@@ -88,6 +122,10 @@ impl<'a> Geometries<'a> {
     }
 }
 
+fn flat(node: &Node<'_>) -> Result<[f32; 2]> {
+    node.array(Node::float)
+}
+
 /// One key of a shape that `set` in a script shares, with its value.
 #[derive(Clone, Copy, Debug)]
 pub enum Quality {
@@ -106,7 +144,7 @@ const QUALITIES: [(&str, Reader); 14] = [
     ("restitution", |node| Ok(Quality::Number(Shape::restitution, node.float()?))),
     ("rolling_resistance", |node| Ok(Quality::Number(Shape::rolling_resistance, node.float()?))),
     ("surface_velocity", |node| Ok(Quality::Vector(Shape::surface_velocity, node.vector()?))),
-    ("scale", |node| Ok(Quality::Vector(Shape::scale, node.float().map(Vec3::splat).or_else(|_| node.vector())?))),
+    ("scale", |node| Ok(Quality::Vector(Shape::scale, node.float().map(Vec3::splat).or_else(|_| node.size())?))),
     ("one_way", |node| match node.flag() {
         Ok(is_on) => Ok(Quality::Flag(|shape, is_on| shape.one_way(is_on.then_some(Vec3::Y)), is_on)),
         Err(_) => Ok(Quality::Vector(|shape, direction| shape.one_way(Some(direction)), node.vector()?)),

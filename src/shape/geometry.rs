@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
-use super::{HeightField, Level, Mass, Mesh, Polytope, hull, moments};
+use super::{HeightField, Level, Mass, Mesh, Polytope, flat, hull, moments};
 use crate::layout::{
     SHAPE_BOX, SHAPE_CAPSULE, SHAPE_HULL, SHAPE_LEVEL, SHAPE_REVOLVED, SHAPE_ROUNDED_BOX, SHAPE_SPHERE,
 };
@@ -26,6 +26,7 @@ enum Solid {
     Hull { center: Vec3, polytope: Arc<Polytope> },
     Revolved { radius: f32, height: f32, is_cone: bool },
     Level(Arc<Level>),
+    Polygon { corners: Arc<[glam::Vec2]> },
 }
 
 impl Geometry {
@@ -96,6 +97,41 @@ impl Geometry {
         Self { rounding: radius, ..self }
     }
 
+    pub(crate) fn polygon(corners: &[glam::Vec2]) -> Result<Self> {
+        Ok(Self::new(Solid::Polygon { corners: flat::convex_outline(corners)?.into() }))
+    }
+
+    /// In a planar world a sphere is a circle, and a box a rectangle.
+    pub(crate) fn form_in(&self, plane: crate::plane::Plane) -> Result<Form> {
+        if !plane.is_on {
+            return self.form();
+        }
+        let rounding = check::within("rounding radius", self.rounding, 0.0..=*check::SIZES.end())?;
+        Ok(match &self.solid {
+            Solid::Sphere { .. } => flat::capsule(glam::Vec2::ZERO, glam::Vec2::ZERO, self.form()?.radius),
+            Solid::Capsule { a, b, .. } => {
+                let radius = self.form()?.radius;
+                flat::capsule(
+                    plane.vector("capsule end a", *a)?.truncate(),
+                    plane.vector("capsule end b", *b)?.truncate(),
+                    radius,
+                )
+            }
+            Solid::Cuboid { size } => {
+                flat::rectangle(0.5 * glam::vec2(check::size("size", size.x)?, check::size("size", size.y)?), rounding)
+            }
+            Solid::Polygon { corners } => flat::polygon(corners, rounding)?,
+            Solid::Level(level) if flat::is_strip(level) => self.form()?,
+            _ => {
+                return Err(check::invalid(
+                    "the geometry",
+                    format_args!("a solid"),
+                    "a circle, capsule, rectangle, polygon or chain, in a planar world",
+                ));
+            }
+        })
+    }
+
     pub(crate) fn form(&self) -> Result<Form> {
         let rounding = check::within("rounding radius", self.rounding, 0.0..=*check::SIZES.end())?;
         Ok(match &self.solid {
@@ -120,6 +156,13 @@ impl Geometry {
                 Form { mass, hull: Some(core.clone()), ..Form::faceted(SHAPE_REVOLVED, Vec3::ZERO, &core, 0.0) }
             }
             Solid::Level(level) => Form::of_level(level.clone()),
+            Solid::Polygon { .. } => {
+                return Err(check::invalid(
+                    "the geometry",
+                    format_args!("a polygon"),
+                    "a solid, in a world that is not planar",
+                ));
+            }
             Solid::Hull { center, polytope } => {
                 check::local("the hull's centre", *center)?;
                 Form { hull: Some(polytope.clone()), ..Form::faceted(SHAPE_HULL, *center, polytope, rounding) }
@@ -144,7 +187,7 @@ pub struct Form {
 }
 
 impl Form {
-    fn round(a: Vec3, b: Vec3, radius: f32) -> Self {
+    pub(super) fn round(a: Vec3, b: Vec3, radius: f32) -> Self {
         let half = 0.5 * a.distance(b);
         let (kind, rotation, half) = match (b - a).as_dvec3().try_normalize() {
             Some(axis) if half > 1e-5 * radius => {
@@ -180,7 +223,7 @@ impl Form {
         }
     }
 
-    fn faceted(kind: u32, center: Vec3, core: &Polytope, radius: f32) -> Self {
+    pub(super) fn faceted(kind: u32, center: Vec3, core: &Polytope, radius: f32) -> Self {
         let mass = moments::of_polytope(core, radius.into());
         Self {
             kind,

@@ -4,6 +4,7 @@ mod convex;
 mod decomposition;
 #[cfg(feature = "files")]
 mod files;
+pub mod flat;
 mod geometry;
 mod hull;
 mod level;

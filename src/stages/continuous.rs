@@ -29,7 +29,11 @@ pub fn record(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast) {
     // Against dynamic, kinematic and static obstacles.
     let rounds = [plan.census.has_bullets, plan.census.has_kinematics, true];
     for (round, _) in (0..).zip(rounds).filter(|&(_, is_needed)| is_needed) {
-        recorder.run_at(SWEEP.switched(Switch::Levels, plan.census.has_levels()), Size::Counted(SWEPT_SHAPES), round);
+        recorder.run_at(
+            SWEEP.switched(Switch::Levels, plan.census.may_have_levels()),
+            Size::Counted(SWEPT_SHAPES),
+            round,
+        );
         recorder.run_at(HALT, Size::Counted(SWEPT_SHAPES), round);
     }
 }

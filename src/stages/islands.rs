@@ -13,7 +13,8 @@ pub const KERNELS: &[Kernel] = &[JOIN, JOINTS, VOTE, SLEEP];
 const PERIOD: u32 = 8;
 
 pub fn record(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast) {
-    if plan.params.may_sleep == 1 && (plan.params.number % PERIOD == PERIOD - 1 || plan.census.has_drowsy) {
+    let is_due = plan.params.number % PERIOD == PERIOD - 1 || plan.census.has_drowsy || plan.census.is_batch;
+    if plan.params.may_sleep == 1 && is_due {
         recorder.run(JOIN, forecast.rows(recorder));
         if plan.census.has_joints() {
             recorder.run(JOINTS, forecast.joints(recorder));

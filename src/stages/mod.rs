@@ -79,6 +79,8 @@ pub struct Plan {
     pub ray_batches: Vec<crate::RayBatch>,
     pub particles: Vec<particles::SetPlan>,
     pub exchange: Option<exchange::Exchange>,
+    /// By world, if any may have its own.
+    pub gravities: Option<wgpu::Buffer>,
     pub upload_bytes: u64,
 }
 
@@ -87,7 +89,7 @@ impl Plan {
     pub fn attachments(&self) -> Vec<(&wgpu::Buffer, u64)> {
         let rays = self.ray_batches.iter().map(|batch| (&batch.results, batch.readback_bytes()));
         let particles = self.particles.iter().flat_map(particles::SetPlan::attachments);
-        rays.chain(particles).chain(self.exchange.iter().flat_map(exchange::Exchange::attachment)).collect()
+        rays.chain(particles).chain(self.exchange.iter().flat_map(exchange::Exchange::attachments)).collect()
     }
     /// Whether any body can be asleep as the tick starts.
     pub fn has_sleepers(&self) -> bool {

@@ -12,7 +12,8 @@ pub fn kernels() -> Vec<Kernel> {
 }
 
 pub fn record(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecast) {
-    let [cast, cast_long] = [CAST, CAST_LONG].map(|kernel| kernel.switched(Switch::Levels, plan.census.has_levels()));
+    let [cast, cast_long] =
+        [CAST, CAST_LONG].map(|kernel| kernel.switched(Switch::Levels, plan.census.may_have_levels()));
     for batch in plan.ray_batches.iter().filter(|batch| batch.count > 0) {
         let buffers = [("rays", &batch.rays), ("ray_results", &batch.results), ("long_rays", &batch.long_rays)];
         recorder.run_with(cast, Size::Items(batch.count), Launch::default(), &buffers);

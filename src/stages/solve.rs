@@ -41,6 +41,7 @@ pub const COLUMNS: &[(Table, Column)] = &[
     (Table::Manifolds, IMPULSES[0]),
     (Table::Manifolds, IMPULSES[1]),
     (Table::Manifolds, Column::scratch::<layout::Extras>("extras")),
+    (Table::Control, Column::scratch::<[f32; 4]>("gravities")),
     (Table::Joints, PULLS[0]),
     (Table::Joints, PULLS[1]),
 ];
@@ -70,9 +71,9 @@ impl Pass {
 }
 
 pub fn kernels() -> Vec<Kernel> {
-    let mut kernels = vec![START, ADVANCE, ARRIVE, MERGE, CROWD, KEEP_JOINTS];
+    let mut kernels = vec![ADVANCE, ARRIVE, MERGE, CROWD, KEEP_JOINTS];
     kernels.extend(
-        [PREPARE, ACCELERATE, STORE, PREPARE_JOINTS, STORE_JOINTS]
+        [START, PREPARE, ACCELERATE, STORE, PREPARE_JOINTS, STORE_JOINTS]
             .iter()
             .flat_map(|kernel| kernel.variants(Switch::Extras)),
     );
@@ -97,7 +98,8 @@ pub fn record(
     let [warm_start, iterate] = Pass::both(census.has_extras, census.has_joint_extras);
     let (bodies, rows, joints) = (forecast.bodies(recorder), forecast.rows(recorder), forecast.joints(recorder));
 
-    recorder.run(START, bodies);
+    let gravities = Vec::from_iter(plan.gravities.iter().map(|table| ("gravities", table)));
+    recorder.run_with(START.switched(Switch::Extras, plan.gravities.is_some()), bodies, Launch::default(), &gravities);
     recorder.run(PREPARE.switched(Switch::Extras, census.has_extras), rows);
     if census.joint_slots > 0 {
         recorder.run(PREPARE_JOINTS.switched(Switch::Extras, census.has_joint_extras), joints);

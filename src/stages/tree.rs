@@ -3,7 +3,7 @@
 
 use super::{Forecast, Plan};
 use crate::gpu::{Column, Kernel, Recorder, Size};
-use crate::layout::{Counters, KEPT_SHAPES, LOWEST_LEAF, Launch, MOVED_SHAPES, Tick, VISIT_UNIT, VISITS};
+use crate::layout::{Counters, KEPT_SHAPES, LOWEST_LEAF, MOVED_SHAPES, Tick, VISIT_UNIT, VISITS};
 use crate::state::Table;
 
 const LEAVES: Kernel = Kernel::new("tree/leaves");
@@ -27,9 +27,14 @@ pub fn record(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast) {
         let size = Size::Items(leaf_count - first_sorted);
         let columns = recorder.columns;
         let pair = |names: [&str; 2]| names.map(|name| columns.get(name, false));
-        for mode in 0..2 {
-            recorder.run_with(KEYS, size, Launch { index: 0, mode }, &[]);
-            sort.record(recorder, pair(["sort_keys", "sort_values"]), pair(["spare_keys", "spare_values"]));
+        for (word, bytes) in (0..).zip([4, 4, 2]).take(2 + usize::from(plan.census.is_batch)) {
+            recorder.run_at(KEYS, size, word);
+            sort.record_bytes(
+                recorder,
+                bytes,
+                pair(["sort_keys", "sort_values"]),
+                pair(["spare_keys", "spare_values"]),
+            );
         }
         recorder.run(RELINK, size);
     }

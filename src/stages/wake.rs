@@ -20,7 +20,9 @@ pub fn kernels() -> Vec<Kernel> {
 type List = (&'static str, u32);
 
 pub fn record_for_edits(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecast) {
-    let is_disturbed = plan.uploads.has_edits() || plan.has_changed_fields || plan.exchange.is_some();
+    let is_disturbed = plan.uploads.has_edits()
+        || plan.has_changed_fields
+        || plan.exchange.as_ref().is_some_and(|exchange| exchange.may_wake());
     if plan.has_sleepers() && (is_disturbed || plan.params.wake_all == 1) {
         let stir = PAIRS.switched(Switch::Levels, plan.census.has_levels());
         wake(recorder, plan, stir, ("listed_shapes", layout::LISTED_SHAPES), ("pairs", layout::PAIRS));

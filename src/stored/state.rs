@@ -35,10 +35,14 @@ pub struct BodyState {
     pub is_roused: bool,
     /// None if it is what its definition gives.
     pub dynamics: Option<Dynamics>,
+    /// What it is reset to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start: Option<Start>,
 }
 
 impl BodyState {
-    pub fn new(body: &Body, motion: &Motion, is_roused: bool, dynamics: Option<Dynamics>) -> Self {
+    pub fn new(body: &Body, motion: &Motion, is_roused: bool, dynamics: Option<Dynamics>, start: Start) -> Self {
+        let start = Some(start).filter(|_| body.flags & BODY_HAS_START != 0);
         let Body { cell, offset, rotation, arm, rest: seconds_at_rest, .. } = *body;
         let Motion { linear: velocity, angular: angular_velocity, shift: last_shift, turn: last_turn, .. } = *motion;
         let (marks, island) = (body.flags.into(), body.island * u32::from(body.flags & BODY_ASLEEP != 0));
@@ -56,6 +60,7 @@ impl BodyState {
             island,
             is_roused,
             dynamics,
+            start,
         }
     }
 
@@ -110,6 +115,9 @@ pub struct JointState {
     /// For each freedom: of its spring, its drive and its two limits.
     freedom_impulses: [[f32; 4]; 5],
     servo_integrals: [f32; 5],
+    /// What its first coordinate is reset to.
+    #[serde(default)]
+    start: f32,
 }
 
 impl JointState {
@@ -125,6 +133,7 @@ impl JointState {
             angular_impulse: state.angular,
             freedom_impulses: state.holds,
             servo_integrals: state.integrals,
+            start: state.start,
         }
     }
 
@@ -141,6 +150,7 @@ impl JointState {
             angular: self.angular_impulse,
             holds: self.freedom_impulses,
             integrals: self.servo_integrals,
+            start: self.start,
             ..Default::default()
         }
     }

@@ -23,6 +23,7 @@ marks! {
         dead: BODY_DEAD,
         released: BODY_RELEASED,
         jumped: BODY_JUMPED,
+        has_start: BODY_HAS_START,
     }
 }
 
@@ -156,5 +157,15 @@ twin! {
         life: f32,
         is_settled: u32,
         user_data: [u32; 2],
+    }
+}
+
+twin! {
+    StoredStart of Start {
+        cell: IVec3,
+        offset: Vec3,
+        rotation: [f32; 4],
+        linear: Vec3,
+        angular: Vec3,
     }
 }

@@ -29,6 +29,10 @@ fn ends(view: &mut View) -> &mut (DVec3, DVec3) {
     view.eye_and_target.as_mut().expect("a viewer's camera has been framed")
 }
 
+fn flattened(view: &View, point: DVec3) -> DVec3 {
+    if view.is_flat { point.with_z(0.0) } else { point }
+}
+
 pub fn zoom(view: &mut View, lines: f32) {
     let (eye, target) = ends(view);
     let distance = eye.distance(*target) * 0.9_f64.powf(lines.into());
@@ -53,15 +57,20 @@ impl Hand {
 
     /// Without a world it only moves the camera.
     pub fn press(&mut self, button: Button, world: Option<&mut World>, view: &View) -> Result<()> {
-        self.hold = if button == Button::Middle { Hold::Pan } else { Hold::Orbit };
+        self.hold = if button == Button::Middle || view.is_flat { Hold::Pan } else { Hold::Orbit };
         let Some(world) = world.filter(|_| button == Button::Left) else { return Ok(()) };
         // A tank's walls are not in the way of its contents.
         let is_dynamic =
             |shape: crate::ShapeInfo| world.body(shape.body.id).is_ok_and(|body| body.body_type() == BodyType::Dynamic);
-        if let Some(hit) = world.queries().cast_ray(self.ray(view), QueryFilter::default().matching(&is_dynamic))? {
+        if let Some(hit) = world
+            .queries()
+            .cast_ray(self.ray(view), QueryFilter::default().in_world(view.world).matching(&is_dynamic))?
+        {
             let strength = 300.0 * world.body(hit.shape.body.id)?.mass_properties().mass;
-            self.hold =
-                Hold::Drag(world.add_joint(Joint::mouse(hit.shape.body.id, hit.point, strength))?, hit.distance);
+            self.hold = Hold::Drag(
+                world.add_joint(Joint::mouse(hit.shape.body.id, flattened(view, hit.point), strength))?,
+                hit.distance,
+            );
         }
         Ok(())
     }
@@ -76,8 +85,9 @@ impl Hand {
     pub fn move_to(&mut self, pointer: Vec2, world: &mut World, view: &mut View) -> Result<()> {
         let shift = (pointer - std::mem::replace(&mut self.pointer, pointer)).as_dvec2();
         let (ray, height) = (self.ray(view), f64::from(view.size.1));
+        let seen = *view;
         let (eye, target) = ends(view);
-        let back = *eye - *target;
+        let back = if seen.is_flat { DVec3::Z * eye.distance(*target) } else { *eye - *target };
         let right = DVec3::Y.cross(back).normalize_or(DVec3::X);
         match self.hold {
             Hold::Nothing => {}
@@ -92,7 +102,7 @@ impl Hand {
             }
             Hold::Drag(joint, distance) => {
                 if let Ok(mut joint) = world.joint_mut(joint) {
-                    joint.set_target_point(ray.origin() + (ray.direction() * distance).as_dvec3())?;
+                    joint.set_target_point(flattened(&seen, ray.origin() + (ray.direction() * distance).as_dvec3()))?;
                 }
             }
         }
@@ -105,16 +115,16 @@ impl Hand {
             Some(bullet) => bullet,
             None => Shape::new(world.add_geometry(Geometry::sphere(0.3 * world.config().length_unit))?).density(5000.0),
         };
-        let velocity = ray.direction() * 3.0 * eye.distance(target) as f32;
-        world
-            .add_body(
-                Body::dynamic()
-                    .at(eye)
-                    .velocity(velocity)
-                    .bullet(true)
-                    .lifetime(20.0)
-                    .with(*self.bullet.insert(bullet)),
-            )
-            .map(drop)
+        // In the plane it flies from the pointer to the middle of the view.
+        let (start, direction) = match view.is_flat {
+            true => (ray.origin().with_z(0.0), (target - ray.origin()).as_vec3().with_z(0.0).normalize_or_zero() / 3.0),
+            false => (eye, ray.direction()),
+        };
+        let shot = Body::dynamic()
+            .at(start)
+            .velocity(direction * 3.0 * eye.distance(target) as f32)
+            .bullet(true)
+            .lifetime(20.0);
+        world.within(view.world, |world| world.add_body(shot.with(*self.bullet.insert(bullet)))).map(drop)
     }
 }

@@ -28,7 +28,7 @@ impl Panel {
     pub fn show(&mut self, context: &egui::Context, viewer: &Viewer<impl Game>) -> Vec<Input> {
         let mut inputs = Vec::new();
         let height = context.content_rect().height() - 70.0;
-        egui::Window::new("Talus").default_pos([8.0, 8.0]).resizable(false).show(context, |ui| {
+        egui::Window::new("Talus").default_pos([8.0, 8.0]).default_width(WIDTH).resizable(false).show(context, |ui| {
             ui.set_width(WIDTH);
             egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height).show(ui, |ui| {
                 Some(viewer.game.status()).filter(|status| !status.is_empty()).map(|status| ui.strong(status));

@@ -8,7 +8,7 @@ use crate::{Body, BodyId, Error, Geometry, GeometryId, Result, Shape, ShapeId};
 impl World {
     /// Adds a geometry for any number of shapes to share.
     pub fn add_geometry(&mut self, geometry: Geometry) -> Result<GeometryId> {
-        let form = geometry.form()?;
+        let form = geometry.form_in(self.model.cells.plane)?;
         self.pipeline.check_limit(Table::HullRecords, self.model.geometries.record_count_with(&form).into())?;
         self.model.note(|| Command::AddGeometry(geometry.clone()));
         Ok(self.model.geometries.add(&geometry, form))
@@ -119,8 +119,8 @@ impl World {
 
     /// Whether so many more bodies and shapes are within the device's limits. It takes no memory to ask.
     pub fn check_room(&self, bodies: usize, shapes: usize) -> Result<()> {
-        self.pipeline.check_limit(Table::Bodies, self.model.bodies.slot_count_with(0, bodies))?;
-        self.pipeline.check_limit(Table::Shapes, self.model.shapes.slot_count_with(0, shapes))?;
+        self.pipeline.check_limit(Table::Bodies, self.model.bodies.slot_count_with(self.model.selected, bodies))?;
+        self.pipeline.check_limit(Table::Shapes, self.model.shapes.slot_count_with(self.model.selected, shapes))?;
         Ok(())
     }
 

@@ -113,7 +113,7 @@ impl World {
 
     /// Waits for every recorded tick, and draws the last with a [`Renderer`](crate::Renderer).
     pub fn picture(&mut self, view: &View) -> Result<Picture> {
-        pollster::block_on(self.picture_with(view, Patience::Block))
+        crate::gpu::block_on(self.picture_with(view, Patience::Block))
     }
 
     /// [`picture`](Self::picture) without blocking.

@@ -14,7 +14,7 @@ impl World {
     pub fn add_field(&mut self, field: Field) -> Result<FieldId> {
         self.model
             .fields
-            .add(field.checked(self.model.cells)?)
+            .add(self.model.selected, field.checked(self.model.cells)?)
             .inspect(|_| self.model.note(|| Command::AddField(field)))
     }
 
@@ -36,7 +36,9 @@ impl World {
     /// pushes it outward. The impulse, in N·s, falls from `impulse` at the centre to nothing at the radius.
     pub fn explode(&mut self, center: impl Into<DVec3>, radius: f32, impulse: f32) -> Result<()> {
         let center = center.into();
-        self.model.fields.add_passing(Field::explosion(center, radius, impulse).checked(self.model.cells)?)?;
+        self.model
+            .fields
+            .add_passing(self.model.selected, Field::explosion(center, radius, impulse).checked(self.model.cells)?)?;
         self.model.note(|| Command::Explode { center, radius, impulse });
         Ok(())
     }

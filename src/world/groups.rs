@@ -9,17 +9,18 @@ impl World {
     /// Adds an empty group. A body joins one by [`Body::group`](crate::Body::group) or
     /// [`BodyMut::set_group`](crate::BodyMut::set_group).
     pub fn add_group(&mut self, name: &str) -> Result<GroupId> {
-        let filters = &mut self.model.filters;
-        if filters.groups_by_name.contains_key(name) {
+        let (filters, world) = (&mut self.model.filters, self.model.selected);
+        if filters.groups_by_name.contains_key(&(world, name.into())) {
             return Err(check::invalid("the group's name", name, "one that no other group has"));
         }
         let id = filters.groups.insert(Group {
             name: name.into(),
             members: Default::default(),
             members_collide: true,
+            world,
             geometries: Vec::new(),
         });
-        filters.groups_by_name.insert(name.into(), id);
+        filters.groups_by_name.insert((world, name.into()), id);
         self.model.note(|| Command::AddGroup(name.into()));
         Ok(id)
     }
@@ -34,7 +35,7 @@ impl World {
 
     /// The group of this name.
     pub fn group_named(&self, name: &str) -> Option<GroupId> {
-        self.model.filters.groups_by_name.get(name).copied()
+        self.model.filters.groups_by_name.get(&(self.model.selected, name.into())).copied()
     }
 
     /// Every group, with its name.
@@ -74,8 +75,8 @@ impl World {
     pub fn remove_group(&mut self, group: GroupId) -> Result<()> {
         let slot = self.model.filters.groups.slot_of(group)?;
         self.model.members_of(slot).into_iter().for_each(|body| self.model.remove_body(body));
-        let Group { name, geometries, .. } = self.model.filters.groups.remove(slot);
-        self.model.filters.groups_by_name.remove(&name);
+        let Group { name, world, geometries, .. } = self.model.filters.groups.remove(slot);
+        self.model.filters.groups_by_name.remove(&(world, name));
         geometries.into_iter().for_each(|geometry| _ = self.drop_geometry(geometry));
         self.model.note(|| Command::RemoveGroup(group));
         Ok(())

@@ -16,8 +16,9 @@ impl World {
     /// Adds all of the joints or, on an error, none.
     pub fn add_joints(&mut self, joints: impl IntoIterator<Item = Joint>) -> Result<Vec<JointId>> {
         let joints = joints.into_iter();
-        let check_room =
-            |more| self.pipeline.check_limit(Table::Joints, self.model.joints.arena.slot_count_with(0, more));
+        let check_room = |more| {
+            self.pipeline.check_limit(Table::Joints, self.model.joints.arena.slot_count_with(self.model.selected, more))
+        };
         check_room(joints.size_hint().0)?;
         let mut checked = Vec::new();
         for joint in joints {

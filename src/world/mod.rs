@@ -1,5 +1,6 @@
 //! The public face of the library, split by topic.
 
+mod batch;
 mod body;
 mod capacity;
 mod content;
@@ -76,7 +77,7 @@ impl World {
 
     /// A world on a device of its own. To do this without blocking, use [`request_device`] and [`new`](Self::new).
     pub fn headless_on(adapter: &AdapterChoice, config: WorldConfig) -> Result<Self> {
-        let (device, queue) = pollster::block_on(request_device(adapter))?;
+        let (device, queue) = crate::gpu::block_on(request_device(adapter))?;
         Self::new(&device, &queue, config)
     }
 

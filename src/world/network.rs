@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use glam::Vec3;
 
 use super::World;
-use crate::{BodyId, BodyType, Pose, Result, WorldConfig, check};
+use crate::{BodyId, BodyType, Pose, Result, WorldConfig};
 
 /// How a body lies and moves: what a server sends to correct its clients.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -91,7 +91,10 @@ impl World {
             let body = self.body_mut(state.id)?;
             body.check_rates("velocity", state.velocity)
                 .and(body.check_rates("angular_velocity", state.angular_velocity))?;
-            self.model.cells.check("position", state.pose.position).and(check::rotation(state.pose.rotation))?;
+            self.model
+                .cells
+                .place("position", state.pose.position)
+                .and(self.model.cells.plane.rotation(state.pose.rotation))?;
         }
         states.iter().try_for_each(|state| {
             let mut body = self.body_mut(state.id)?;

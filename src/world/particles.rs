@@ -18,12 +18,20 @@ impl World {
         if let Some(fabric) = &matter.fabric {
             check_count(&self.pipeline.gpu, fabric.size())?;
             let mut bodies = fabric.pins.iter().filter_map(|&(_, held)| held);
-            bodies.try_for_each(|(body, _)| self.model.bodies.slot_of(body).map(drop))?;
+            let here = self.model.selected..=self.model.selected;
+            bodies.try_for_each(|(body, _)| {
+                check::within(
+                    "the world of an attached body",
+                    self.model.world_of(self.model.bodies.slot_of(body)?),
+                    here.clone(),
+                )
+                .map(drop)
+            })?;
         }
         let set = Set::new(matter, self.model.cells, self.model.particles.tag())?;
         check_weave(&self.pipeline.gpu, &set)?;
         self.model.note(|| Command::AddParticles(set.matter.clone()));
-        Ok(self.model.particles.insert(set))
+        Ok(self.model.particles.insert_in(self.model.selected, set))
     }
 
     /// Removes a set with all its particles.
@@ -168,6 +176,7 @@ impl ParticlesMut<'_> {
         let solid = Convex::new(form, Pose::default());
         let half = (glam::Mat3::from_quat(form.rotation).abs() * form.extent + form.radius).as_dvec3();
         let (center, counts) = (form.center.as_dvec3(), (2.0 * half / spacing + 1e-4).floor().max(DVec3::ONE));
+        let counts = if self.world.model.config.planar { counts.with_z(1.0) } else { counts };
         self.loose((counts.element_product() / 6.0) as u64)?;
 
         let [across, high, deep] = counts.as_u64vec3().to_array();
@@ -188,7 +197,7 @@ impl ParticlesMut<'_> {
 
     /// Gives a particle a velocity.
     pub fn set_velocity(&mut self, particle: u32, velocity: impl Into<Vec3>) -> Result<()> {
-        let velocity = check::local("velocity", velocity.into())?;
+        let velocity = self.world.model.cells.plane.vector("velocity", check::local("velocity", velocity.into())?)?;
         self.set().edit(particle, layout::PARTICLE_THROWN)?.velocity = velocity;
         self.noted(|| ParticleCommand::Velocity(particle, velocity))
     }

@@ -7,6 +7,7 @@ use crate::model::{BodyCommand, Command, ParticleCommand, Traits};
 impl World {
     /// A recording has no rollbacks left in it.
     pub(crate) fn configure_for_replay(&mut self) -> Result<()> {
+        self.model.selected = 0;
         self.set_config(crate::WorldConfig {
             hashes: true,
             rollback_ticks: 0,
@@ -18,6 +19,15 @@ impl World {
     pub(crate) fn carry_out(&mut self, command: &Command) -> Result<()> {
         match command.clone() {
             Command::Configure(config) => self.set_config(config.hosted_as(self.config())),
+            Command::Within(world) => self.model.check_world(world).map(|world| self.model.selected = world),
+            Command::WorldGravity(world, gravity) => self.set_gravity_in(world, gravity),
+            Command::Interface(interface) => self.adopt(interface),
+            Command::Actions(actions) => self.set_actions(&actions),
+            Command::SaveStarts => {
+                self.save_starts();
+                Ok(())
+            }
+            Command::Reset(worlds) => self.reset(&worlds),
             Command::AddGeometry(geometry) => self.add_geometry(geometry).map(drop),
             Command::RemoveGeometry(id) => self.remove_geometry(id),
             Command::SetHeights { geometry, first, rows } => self.set_heights(geometry, first, &rows),

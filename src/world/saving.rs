@@ -14,7 +14,7 @@ impl World {
     /// Waits for every recorded tick, and copies the whole world to the host, with the edits that are queued.
     /// Undrained events, and rays or particles that have been asked for, are no part of it.
     pub fn snapshot(&mut self) -> Result<Snapshot> {
-        pollster::block_on(self.snapshot_with(Patience::Block))
+        crate::gpu::block_on(self.snapshot_with(Patience::Block))
     }
 
     /// [`snapshot`](Self::snapshot) without blocking.
@@ -64,7 +64,7 @@ impl World {
     /// Takes a snapshot, and from then on keeps each tick's edits and hash. Any earlier recording is dropped.
     /// Ticks that are rolled back leave no trace in it.
     pub fn start_recording(&mut self) -> Result<&Recording> {
-        pollster::block_on(self.start_recording_with(Patience::Block))
+        crate::gpu::block_on(self.start_recording_with(Patience::Block))
     }
 
     /// [`start_recording`](Self::start_recording) without blocking.
@@ -74,7 +74,7 @@ impl World {
 
     async fn start_recording_with(&mut self, patience: Patience) -> Result<&Recording> {
         let start = self.snapshot_with(patience).await?;
-        self.model.journal = Some(Vec::new());
+        (self.model.journal, self.model.journal_world) = (Some(Vec::new()), 0);
         Ok(self.pipeline.recording.insert(Recording::new(start)))
     }
 
@@ -85,7 +85,7 @@ impl World {
 
     /// Waits for every recorded tick, and gives up the recording if there is one.
     pub fn stop_recording(&mut self) -> Result<Option<Recording>> {
-        pollster::block_on(self.stop_recording_with(Patience::Block))
+        crate::gpu::block_on(self.stop_recording_with(Patience::Block))
     }
 
     /// [`stop_recording`](Self::stop_recording) without blocking.

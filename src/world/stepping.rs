@@ -19,7 +19,7 @@ impl World {
 
     /// Runs one tick and waits for it: for a tool, a test or a server. Returns the tick's number.
     pub fn step(&mut self) -> Result<u64> {
-        pollster::block_on(self.step_with(Patience::Block))
+        crate::gpu::block_on(self.step_with(Patience::Block))
     }
 
     /// [`step`](Self::step) without blocking, on any executor. If the future is dropped, its tick may still be in flight.
@@ -68,7 +68,7 @@ impl World {
     /// # Errors
     /// As [`poll`](Self::poll), and if the tick has not been recorded and submitted.
     pub fn wait(&mut self, tick: u64) -> Result<()> {
-        pollster::block_on(self.wait_with(tick, Patience::Block))
+        crate::gpu::block_on(self.wait_with(tick, Patience::Block))
     }
 
     /// [`wait`](Self::wait) without blocking, on any executor.
@@ -95,7 +95,7 @@ impl World {
             if idle_glances == IDLE_GLANCES {
                 return Err(Error::TickNotSubmitted { tick: self.finished_tick() + 1 });
             }
-            patience.run(|| std::thread::sleep(GLANCE)).await?;
+            self.pipeline.gpu.pause(patience, GLANCE).await?;
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 mod assemblies;
 mod bad_input;
 mod bake;
+mod batches;
 mod character;
 mod contacts;
 mod continuous;
@@ -29,6 +30,7 @@ mod particle_support;
 mod particles;
 mod passes;
 mod picture;
+mod planar;
 mod queries;
 mod recordings;
 mod rollback;

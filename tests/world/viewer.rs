@@ -100,3 +100,21 @@ fn a_broken_scene_shows_its_message_and_the_viewer_carries_on() {
     viewer.world().recording().unwrap().save(&recording).unwrap();
     assert_eq!((play(&mut viewer, [Input::Open(recording)], 9), viewer.timeline()), (2, Some(0..=2)));
 }
+
+#[test]
+fn a_planar_scene_is_seen_from_the_front_and_dragged_in_its_plane() {
+    let (mut viewer, path, _folder) = open();
+    let flat = SCENE.replace("version: 1", "version: 1\nworld: {planar: true}").replace("[1, 1, 1]", "[1, 1]");
+    std::fs::write(&path, flat).unwrap();
+    play(&mut viewer, [Input::Open(path)], 2);
+    play(&mut viewer, drag(Button::Left, [640.0, 360.0], [872.8, 127.2]), 90);
+    assert_close(cube(&viewer), [2.0, 2.5, 0.0], 0.05);
+    play(&mut viewer, [drag(Button::Right, [9.0; 2], [129.0, 9.0]).as_slice(), &key('f')].concat(), 1);
+    assert!(
+        viewer
+            .view()
+            .ray([640.0, 360.0])
+            .is_some_and(|ray| ray.direction() == Vec3::NEG_Z && (ray.origin().x + 1.0).abs() < 0.01)
+    );
+    assert_eq!((viewer.world().body_count(), viewer.message()), (3, None));
+}

@@ -8,7 +8,15 @@ fn name<'a>(script: &'a Script, shape: &ShapeInfo) -> Option<&'a str> {
     script.name_of(shape.body.id)
 }
 
-pub fn event(script: &Script, &Event { tick: step, kind, .. }: &Event) -> Value {
+pub fn event(script: &Script, event: &Event, is_batch: bool) -> Value {
+    let mut fields = fields_of(script, event);
+    if let Some(world) = event.world().filter(|_| is_batch) {
+        fields["world"] = world.into();
+    }
+    fields
+}
+
+fn fields_of(script: &Script, &Event { tick: step, kind, .. }: &Event) -> Value {
     let of_shapes = |kind, a, b| json!({"step": step, "type": kind, "a": name(script, &a), "b": name(script, &b)});
     let of_body = |kind, id| json!({"step": step, "type": kind, "body": script.name_of(id)});
     match kind {

@@ -136,7 +136,11 @@ pub fn write_line(out: &mut dyn Write, world: &World, script: &Script, stretch: 
             .filter_map(|(name, id)| Some((name, happenings::joint(world.joint(id).ok()?.state().ok()?))))
             .collect(),
         particles: script.named_particles().map(|(name, group)| (name, particles(group))).collect(),
-        events: stretch.events.iter().map(|event| happenings::event(script, event)).collect(),
+        events: stretch
+            .events
+            .iter()
+            .map(|event| happenings::event(script, event, world.config().worlds > 1))
+            .collect(),
         queries: stretch.answers.iter().map(|answer| happenings::answer(script, answer)).collect(),
         contacts: world.contacts().map(|contact| happenings::contact(script, contact)).collect(),
         counts: Counts {

@@ -35,6 +35,25 @@ fn every_kernel_is_valid_within_webgpus_default_limits() {
 }
 
 #[test]
+fn every_shader_translates_to_spir_v_msl_and_hlsl() {
+    use naga30::back::{hlsl, msl, spv};
+    use naga30::valid::{Capabilities, ValidationFlags, Validator};
+    for source in sources() {
+        let module = naga30::front::wgsl::parse_str(&source).unwrap();
+        let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).unwrap();
+        assert!(spv::write_vec(&module, &info, &Default::default(), None).unwrap().len() > 5);
+        let options = msl::Options { lang_version: (2, 4), ..Default::default() };
+        let (_, metal) = msl::write_string(&module, &info, &options, &Default::default()).unwrap();
+        let direct = hlsl::Writer::new(String::new(), &Default::default(), &Default::default())
+            .write(&module, &info, None)
+            .unwrap();
+        assert!(
+            metal.entry_point_names.iter().all(Result::is_ok) && direct.entry_point_names.iter().all(Result::is_ok)
+        );
+    }
+}
+
+#[test]
 fn every_shader_file_is_part_of_a_kernel() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/shaders");
     let folders = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
@@ -64,6 +83,7 @@ fn every_shared_struct_has_the_layout_of_its_twin() {
         SHAPE_LAYOUTS,
         TICK_LAYOUTS,
         layout::DRAWING_LAYOUTS,
+        layout::BATCH_LAYOUTS,
     ];
     for layout in all.into_iter().flatten() {
         let twin = types().find(|ty| ty.name.as_deref() == Some(layout.name)).map(|ty| &ty.inner);

@@ -186,7 +186,7 @@ pub fn record_substep(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forec
     let splashed = forecast.size(recorder, layout::SPLASHED_BODIES, Table::Splashes, 1.0);
     for set in plan.particles.iter().filter(|set| set.medium.bound > 0) {
         let mut work = Work::new(recorder, set, substep * set.steps);
-        work.look_around(plan.census.has_levels());
+        work.look_around(plan.census.may_have_levels());
         for (step, iteration) in (0..set.steps).flat_map(|step| (0..set.iterations).map(move |pass| (step, pass))) {
             let (ends_step, is_last) = (iteration + 1 == set.iterations, step + 1 == set.steps);
             work.step = substep * set.steps + step;

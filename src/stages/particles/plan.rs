@@ -79,7 +79,7 @@ impl SetPlan {
         let fits = old.filter(|old| old.capacity >= bound);
         let arrays = fits.map_or_else(|| Arrays::new(gpu, set, bound, old), |old| Ok(old.clone()))?;
 
-        let fields = [model.fields.list(), set.sinks.clone()].concat();
+        let fields = [model.fields.list_of(model.world_of(slot)), set.sinks.clone()].concat();
         let edits: Vec<_> = set.edits.values().copied().collect();
         let has_removals = edits.iter().any(|edit| edit.flags & layout::PARTICLE_REMOVED != 0);
         let can_die = set.is_mortal || has_removals || fields.iter().any(|field| field.kind == layout::FIELD_KILL);
@@ -96,7 +96,9 @@ impl SetPlan {
             given: set.given.len() as u32,
             spawned: set.given.len() as u32 + emitted as u32,
             edits: edits.len() as u32,
-            ..set.matter.medium(tick)
+            world: model.world_of(slot),
+            gravity: model.gravity_in(model.world_of(slot)),
+            ..set.matter.medium(tick, model.config.planar)
         };
         let steps = set.matter.steps(tick);
         Ok(Self {

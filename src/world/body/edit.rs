@@ -42,7 +42,7 @@ impl BodyMut<'_> {
 
     /// Teleports its origin, keeping its velocity. This also thaws a frozen body.
     pub fn set_position(&mut self, position: impl Into<DVec3>) -> Result<()> {
-        let position = self.model.cells.check("position", position.into())?;
+        let position = self.model.cells.place("position", position.into())?;
         self.model.mirror.place(self.slot, position, self.model.next_tick);
         self.teleport(EDIT_POSITION, Vec4::ZERO, position);
         self.note(BodyCommand::Position(position));
@@ -51,7 +51,7 @@ impl BodyMut<'_> {
 
     /// Turns it about its origin at once, keeping its velocity.
     pub fn set_rotation(&mut self, rotation: Quat) -> Result<()> {
-        let rotation = check::rotation(rotation)?;
+        let rotation = self.model.cells.plane.rotation(rotation)?;
         self.stamped(Stamp::Rotation).pose.rotation = rotation;
         self.teleport(EDIT_ROTATION, rotation.into(), DVec3::ZERO);
         self.note(BodyCommand::Rotation(rotation));
@@ -60,15 +60,14 @@ impl BodyMut<'_> {
 
     /// Sets the position and the rotation.
     pub fn set_pose(&mut self, pose: Pose) -> Result<()> {
-        check::rotation(pose.rotation)?;
+        self.model.cells.plane.rotation(pose.rotation)?;
         self.set_position(pose.position)?;
         self.set_rotation(pose.rotation)
     }
 
     /// Teleports it by an offset from wherever the GPU has it.
     pub fn translate(&mut self, offset: impl Into<Vec3>) -> Result<()> {
-        let offset = offset.into();
-        self.model.cells.check("offset", offset.as_dvec3())?;
+        let offset = self.model.cells.place("offset", offset.into().as_dvec3())?.as_vec3();
         self.model.mirror.translate(self.slot, offset.as_dvec3(), self.model.next_tick);
         self.teleport(EDIT_TRANSLATE, offset.extend(0.0), DVec3::ZERO);
         self.note(BodyCommand::Translate(offset));
@@ -83,8 +82,8 @@ impl BodyMut<'_> {
     /// Moves a kinematic body to a pose over the next tick, pushing and carrying what it touches.
     /// It then stands still, until it gets another target or a velocity.
     pub fn set_target_pose(&mut self, target: Pose) -> Result<()> {
-        let position = self.model.cells.check("target position", target.position)?;
-        let rotation = check::rotation(target.rotation)?;
+        let position = self.model.cells.place("target position", target.position)?;
+        let rotation = self.model.cells.plane.rotation(target.rotation)?;
         if self.get().body_type() != BodyType::Kinematic {
             return Err(self.wrong_type("a target pose", "kinematic"));
         }
@@ -119,15 +118,19 @@ impl BodyMut<'_> {
         Ok(())
     }
 
-    pub(in crate::world) fn check_rates(&self, name: &'static str, rates: Vec3) -> Result<()> {
+    pub(in crate::world) fn check_rates(&self, name: &'static str, rates: Vec3) -> Result<Vec3> {
         if check::finite(name, rates)? != Vec3::ZERO && self.get().body_type() == BodyType::Static {
             return Err(self.wrong_type(name, "dynamic or kinematic"));
         }
-        Ok(())
+        if name == "velocity" {
+            self.model.cells.plane.vector(name, rates)
+        } else {
+            self.model.cells.plane.spin(name, rates)
+        }
     }
 
     fn set_rates(&mut self, kind: u32, name: &'static str, axes: Axes, rates: Vec3) -> Result<Vec3> {
-        self.check_rates(name, rates)?;
+        let rates = self.check_rates(name, rates)?;
         self.model.edit(self.slot, kind, axes.0, rates.extend(0.0), DVec3::ZERO);
         Ok(rates)
     }
@@ -169,8 +172,13 @@ impl BodyMut<'_> {
             Push::Force => (EDIT_FORCE, "force"),
             Push::Torque => (EDIT_TORQUE, "torque"),
         };
-        check::finite(name, vector)?;
-        let position = self.model.cells.check("point", point.unwrap_or_default())?;
+        let (plane, is_linear) = (self.model.cells.plane, matches!(push, Push::Impulse | Push::Force));
+        check::finite(name, vector).and(if is_linear {
+            plane.vector(name, vector)
+        } else {
+            plane.spin(name, vector)
+        })?;
+        let position = self.model.cells.place("point", point.unwrap_or_default())?;
         if self.get().body_type() == BodyType::Dynamic {
             self.model.edit(self.slot, kind, point.map_or(0, |_| EDIT_AT_POINT), vector.extend(0.0), position);
             self.note(BodyCommand::Push { kind: push, vector, point });
@@ -215,7 +223,7 @@ impl BodyMut<'_> {
 
     /// Changes what overrides the mass of its shapes.
     pub fn set_mass_override(&mut self, mass: MassOverride) -> Result<()> {
-        self.model.bodies[self.slot].mass_override = mass.check()?;
+        self.model.bodies[self.slot].mass_override = self.model.check_mass(mass)?;
         self.model.mark_mass_stale(self.slot);
         self.note(BodyCommand::Mass(mass));
         Ok(())
@@ -275,7 +283,7 @@ impl BodyMut<'_> {
     pub(in crate::world) fn set_traits(&mut self, change: impl FnOnce(&mut Traits)) -> Result<()> {
         let mut changed = self.model.bodies[self.slot].traits;
         change(&mut changed);
-        changed.check()?;
+        self.model.check_traits(changed)?;
         self.change_traits(|traits| *traits = changed);
         Ok(())
     }

@@ -1,0 +1,16 @@
+// One invocation per world and observation, for a kernel that gives `observe`.
+
+#import common/for_each
+#import types/batch
+
+var<storage> channels: array<Channel>;
+var<storage, read_write> observations: array<f32>;
+
+fn item_count() -> u32 {
+    return tick.worlds * arrayLength(&channels);
+}
+
+fn run(item: u32) {
+    let channel = channels[item / tick.worlds];
+    observe(channel, channel.slot + world_of(item), world_of(item) * channel.stride + channel.first);
+}

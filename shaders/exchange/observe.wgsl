@@ -1,0 +1,38 @@
+// Writes every observation but rays.
+
+#import exchange/channels
+#import exchange/pressed
+#import types/body
+#import types/joint
+
+var<storage> bodies: array<Body>;
+var<storage> motions: array<Motion>;
+var<storage> joint_states: array<JointState>;
+
+fn put(first: u32, three: vec3f) {
+    observations[first] = three.x;
+    observations[first + 1u] = three.y;
+    observations[first + 2u] = three.z;
+}
+
+fn observe(channel: Channel, slot: u32, first: u32) {
+    switch channel.kind {
+        case CHANNEL_POSE: {
+            let body = bodies[slot];
+            put(first, vec3f(body.cell) * tick.cell_size + body.offset);
+            put(first + 3u, body.rotation.xyz);
+            observations[first + 6u] = body.rotation.w;
+        }
+        case CHANNEL_VELOCITY: {
+            put(first, motions[slot].linear);
+            put(first + 3u, motions[slot].angular);
+        }
+        case CHANNEL_COORDINATE: {
+            observations[first] = joint_states[slot].coordinates.x;
+        }
+        case CHANNEL_CONTACT: {
+            observations[first] = f32(atomicLoad(&pressed[slot]) == this_look());
+        }
+        default: {}
+    }
+}

@@ -1,0 +1,52 @@
+// One invocation per body and joint slot. If its world is to be reset, puts it back to its start, with no impulses.
+
+#import common/alarm
+#import common/for_each
+#import types/batch
+#import types/joint
+
+var<storage> resets: array<u32>;
+#sheet starts: Start
+#sheet dynamics: Dynamics
+var<storage, read_write> bodies: array<Body>;
+var<storage, read_write> motions: array<Motion>;
+var<storage, read_write> joint_states: array<JointState>;
+
+fn item_count() -> u32 {
+    return max(tick.body_slots, tick.joint_slots);
+}
+
+fn reset_joint(slot: u32) {
+    var state = joint_states[slot];
+    state.linear = vec3(0.0);
+    state.angular = vec3(0.0);
+    state.coordinates = vec3(state.start, 0.0, 0.0);
+    state.holds = array<vec4f, FREEDOMS>();
+    state.integrals = array<f32, FREEDOMS>();
+    joint_states[slot] = state;
+}
+
+// A body that is released is paired afresh, which drops its manifolds.
+fn reset_body(slot: u32) {
+    var body = bodies[slot];
+    if !has(body.flags, BODY_HAS_START) || !has(body.flags, BODY_DYNAMIC | BODY_KINEMATIC) {
+        return;
+    }
+    if has(body.flags, BODY_ASLEEP) {
+        sound_alarm(body);
+    }
+    let start = starts_at(slot);
+    let flags = (body.flags | BODY_TELEPORTED | BODY_RELEASED) & ~(BODY_FROZEN | BODY_KNOWN_FROZEN | BODY_AIMED | BODY_DROWSY | BODY_ORDERED);
+    bodies[slot] = Body(start.cell, flags, start.offset, body.island, start.rotation, rotate(start.rotation, dynamics_at(slot).center), 0.0);
+    motions[slot] = Motion(start.linear, start.angular, vec3(0.0), vec3(0.0));
+}
+
+fn run(slot: u32) {
+    let is_reset = resets[world_of(slot)] != 0u;
+    if is_reset && slot < tick.joint_slots {
+        reset_joint(slot);
+    }
+    if is_reset && slot < tick.body_slots {
+        reset_body(slot);
+    }
+}

@@ -1,0 +1,124 @@
+//! Reading and editing a body in the plane.
+
+use std::ops::{Deref, DerefMut};
+
+use glam::{DVec2, Quat, Vec2};
+
+use super::{Pose, point, spin, vector};
+use crate::Result;
+
+/// A body, from [`World::body`](super::World::body). What has no direction is as in [`crate::BodyRef`].
+#[derive(Clone, Copy, Debug)]
+pub struct BodyRef<'a>(pub(super) crate::BodyRef<'a>);
+
+/// A body to edit, from [`World::body_mut`](super::World::body_mut). What has no direction is as in [`crate::BodyMut`].
+#[derive(Debug)]
+pub struct BodyMut<'a>(pub(super) crate::BodyMut<'a>);
+
+impl<'a> Deref for BodyRef<'a> {
+    type Target = crate::BodyRef<'a>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl<'a> Deref for BodyMut<'a> {
+    type Target = crate::BodyMut<'a>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl DerefMut for BodyMut<'_> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
+    }
+}
+
+impl BodyRef<'_> {
+    /// Of its origin.
+    pub fn pose(self) -> Result<Pose> {
+        self.0.pose().map(Pose::from)
+    }
+
+    /// As [`crate::BodyRef::interpolated_pose`].
+    pub fn interpolated_pose(self) -> Result<Pose> {
+        self.0.interpolated_pose().map(Pose::from)
+    }
+
+    /// Of its origin.
+    pub fn position(self) -> Result<DVec2> {
+        Ok(self.pose()?.position)
+    }
+
+    /// From -π to π.
+    pub fn angle(self) -> Result<f32> {
+        Ok(self.pose()?.angle)
+    }
+
+    /// Of its centre of mass.
+    pub fn velocity(self) -> Result<Vec2> {
+        Ok(self.0.velocity()?.truncate())
+    }
+
+    /// In rad/s.
+    pub fn angular_velocity(self) -> Result<f32> {
+        Ok(self.0.angular_velocity()?.z)
+    }
+
+    /// In kilograms.
+    pub fn mass(self) -> f32 {
+        self.0.mass_properties().mass
+    }
+
+    /// In its own frame.
+    pub fn center_of_mass(self) -> Vec2 {
+        self.0.mass_properties().center.truncate()
+    }
+
+    /// About its centre of mass, in kg·m².
+    pub fn inertia(self) -> f32 {
+        self.0.mass_properties().inertia.z_axis.z
+    }
+}
+
+/// Edits, each with what lifts its arguments out of the plane.
+macro_rules! edits {
+    ($($method:ident($($argument:ident: $type:ty => $lift:path),*);)*) => {
+        $(#[doc = concat!("As [`crate::BodyMut::", stringify!($method), "`].")]
+        pub fn $method(&mut self, $($argument: $type),*) -> Result<()> {
+            self.0.$method($($lift($argument)),*)
+        })*
+    };
+}
+
+impl BodyMut<'_> {
+    /// The body, to read.
+    pub fn get(&self) -> BodyRef<'_> {
+        BodyRef(self.0.get())
+    }
+
+    /// Turns it about its origin at once, keeping its velocity.
+    pub fn set_angle(&mut self, angle: f32) -> Result<()> {
+        self.0.set_rotation(Quat::from_rotation_z(angle))
+    }
+
+    edits! {
+        set_position(position: impl Into<DVec2> => point);
+        set_pose(pose: Pose => Into::into);
+        translate(offset: impl Into<Vec2> => vector);
+        set_target_pose(target: Pose => Into::into);
+        set_velocity(velocity: impl Into<Vec2> => vector);
+        set_angular_velocity(angular_velocity: f32 => spin);
+        apply_impulse(impulse: impl Into<Vec2> => vector);
+        apply_impulse_at(impulse: impl Into<Vec2> => vector, at: impl Into<DVec2> => point);
+        apply_angular_impulse(impulse: f32 => spin);
+        apply_force(force: impl Into<Vec2> => vector);
+        apply_force_at(force: impl Into<Vec2> => vector, at: impl Into<DVec2> => point);
+        apply_torque(torque: f32 => spin);
+        set_constant_force(force: impl Into<Vec2> => vector);
+        set_constant_torque(torque: f32 => spin);
+    }
+}

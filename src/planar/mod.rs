@@ -1,0 +1,73 @@
+//! Physics in two dimensions, on the same pipeline.
+//!
+//! The types here take [`Vec2`](glam::Vec2) and angles, which are in radians and counter-clockwise. Mass is by area,
+//! and a density is in kg/m². A [`World`] is also the crate's own [`World`](crate::World), with
+//! [`planar`](crate::WorldConfig::planar) set, so stepping, events, groups, fields, particles, snapshots and drawing are
+//! as they are there. Their vectors have a z of zero, and anything that would leave the plane is refused.
+//!
+//! ```
+//! use talus_physics::WorldConfig;
+//! use talus_physics::planar::{Body, Geometry, Shape, World};
+//!
+//! let mut world = World::headless(WorldConfig::default())?;
+//! let ground = world.add_geometry(Geometry::chain([[9.0, 0.0], [0.0, 0.0], [-9.0, 2.0]])?)?;
+//! let wheel = world.add_geometry(Geometry::circle(0.5))?;
+//! world.add_body(Body::fixed().with(Shape::new(ground)))?;
+//! let id = world.add_body(Body::dynamic().at([-4.0, 2.0]).with(Shape::new(wheel)))?;
+//! for _ in 0..60 {
+//!     world.step()?;
+//! }
+//! assert!(world.body(id)?.velocity()?.x > 0.5 && world.body(id)?.angle()? < 0.0);
+//! # Ok::<(), talus_physics::Error>(())
+//! ```
+
+mod body;
+mod definitions;
+mod queries;
+mod world;
+
+pub use body::{BodyMut, BodyRef};
+pub use definitions::{Body, Geometry, Joint, Shape, particle};
+use glam::{DVec2, DVec3, Quat, Vec2, Vec3};
+pub use queries::{CastHit, Queries, ray};
+pub use world::World;
+
+/// A place and an angle.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Pose {
+    /// In metres.
+    pub position: DVec2,
+    /// In radians. One that is read is from -π to π.
+    pub angle: f32,
+}
+
+impl Pose {
+    /// A pose from its parts.
+    pub fn new(position: impl Into<DVec2>, angle: f32) -> Self {
+        Self { position: position.into(), angle }
+    }
+}
+
+impl From<Pose> for crate::Pose {
+    fn from(pose: Pose) -> Self {
+        Self::new(point(pose.position), Quat::from_rotation_z(pose.angle))
+    }
+}
+
+impl From<crate::Pose> for Pose {
+    fn from(pose: crate::Pose) -> Self {
+        Self::new(pose.position.truncate(), (pose.rotation * Vec3::X).truncate().to_angle())
+    }
+}
+
+fn point(point: impl Into<DVec2>) -> DVec3 {
+    point.into().extend(0.0)
+}
+
+fn vector(vector: impl Into<Vec2>) -> Vec3 {
+    vector.into().extend(0.0)
+}
+
+fn spin(about_z: f32) -> Vec3 {
+    Vec3::ZERO.with_z(about_z)
+}

@@ -1,0 +1,97 @@
+//! Queries in the plane.
+
+use glam::{DVec2, Quat, Vec2};
+
+use super::{Pose, point, vector};
+use crate::{GeometryId, QueryFilter, Ray, Result, ShapeInfo};
+
+/// A [`Ray`] in the plane, for a query or for [`cast_rays`](crate::World::cast_rays).
+pub fn ray(origin: impl Into<DVec2>, direction: impl Into<Vec2>, reach: f32) -> Ray {
+    Ray::new(point(origin), vector(direction), reach)
+}
+
+/// As [`crate::CastHit`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CastHit {
+    /// What it hit.
+    pub shape: ShapeInfo,
+    /// How far it went.
+    pub distance: f32,
+    /// Where they touch.
+    pub point: DVec2,
+    /// Out of the shape that was hit.
+    pub normal: Vec2,
+    /// If that is a chain, which of its segments.
+    pub segment: Option<u32>,
+}
+
+impl From<crate::CastHit> for CastHit {
+    fn from(crate::CastHit { shape, distance, point, normal, triangle }: crate::CastHit) -> Self {
+        Self {
+            shape,
+            distance,
+            point: point.truncate(),
+            normal: normal.truncate(),
+            segment: triangle.map(|triangle| triangle / 2),
+        }
+    }
+}
+
+/// As [`crate::Queries`], from [`World::queries`](super::World::queries).
+#[derive(Clone, Copy, Debug)]
+pub struct Queries<'a>(pub(super) crate::Queries<'a>);
+
+impl Queries<'_> {
+    /// The nearest hit of a ray.
+    pub fn cast_ray(&self, ray: Ray, filter: QueryFilter<'_>) -> Result<Option<CastHit>> {
+        Ok(self.0.cast_ray(ray, filter)?.map(Into::into))
+    }
+
+    /// A hit for each shape that a ray meets, nearest first.
+    pub fn cast_ray_all(&self, ray: Ray, filter: QueryFilter<'_>) -> Result<Vec<CastHit>> {
+        Ok(self.0.cast_ray_all(ray, filter)?.into_iter().map(Into::into).collect())
+    }
+
+    /// Whether a ray meets anything.
+    pub fn ray_hits_any(&self, ray: Ray, filter: QueryFilter<'_>) -> Result<bool> {
+        self.0.ray_hits_any(ray, filter)
+    }
+
+    /// The nearest hit of a geometry, turned by `angle`, whose origin moves along a ray.
+    pub fn cast_shape(
+        &self,
+        geometry: GeometryId,
+        angle: f32,
+        ray: Ray,
+        filter: QueryFilter<'_>,
+    ) -> Result<Option<CastHit>> {
+        Ok(self.0.cast_shape(geometry, Quat::from_rotation_z(angle), ray, filter)?.map(Into::into))
+    }
+
+    /// The shapes that a geometry at this pose would touch.
+    pub fn overlap_shape(&self, geometry: GeometryId, pose: Pose, filter: QueryFilter<'_>) -> Result<Vec<ShapeInfo>> {
+        self.0.overlap_shape(geometry, pose.into(), filter)
+    }
+
+    /// The same for a box with these full edge lengths.
+    pub fn overlap_box(&self, pose: Pose, size: impl Into<Vec2>, filter: QueryFilter<'_>) -> Result<Vec<ShapeInfo>> {
+        let size = size.into();
+        self.0.overlap_box(pose.into(), size.extend(size.max_element()), filter)
+    }
+
+    /// The shapes that hold a point.
+    pub fn overlap_point(&self, at: impl Into<DVec2>, filter: QueryFilter<'_>) -> Result<Vec<ShapeInfo>> {
+        self.0.overlap_point(point(at), filter)
+    }
+
+    /// The nearest shape within `reach`, and its nearest point.
+    pub fn closest_point(
+        &self,
+        to: impl Into<DVec2>,
+        reach: f32,
+        filter: QueryFilter<'_>,
+    ) -> Result<Option<(ShapeInfo, DVec2)>> {
+        Ok(self.0.closest_point(point(to), reach, filter)?.map(|found| (found.shape, found.point.truncate())))
+    }
+}

@@ -1,0 +1,125 @@
+//! A world in the plane.
+
+use std::ops::{Deref, DerefMut};
+
+use glam::{DVec2, Vec2};
+
+use super::{Body, BodyMut, BodyRef, Geometry, Joint, Pose, Queries, Shape, point, vector};
+use crate::{BodyId, Error, GeometryId, JointId, Result, ShapeId, WorldConfig, check};
+
+/// A planar [`World`](crate::World), whose other methods it has too. One from a snapshot or a scene converts with `try_into`.
+#[derive(Debug)]
+pub struct World(crate::World);
+
+impl Deref for World {
+    type Target = crate::World;
+
+    fn deref(&self) -> &crate::World {
+        &self.0
+    }
+}
+
+impl DerefMut for World {
+    fn deref_mut(&mut self) -> &mut crate::World {
+        &mut self.0
+    }
+}
+
+impl From<World> for crate::World {
+    fn from(world: World) -> Self {
+        world.0
+    }
+}
+
+impl TryFrom<crate::World> for World {
+    type Error = Error;
+
+    fn try_from(world: crate::World) -> Result<Self> {
+        check::within("planar", world.config().planar, true..=true).map(|_| Self(world))
+    }
+}
+
+impl World {
+    /// As [`crate::World::new`], whatever the config's `planar` is.
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, config: WorldConfig) -> Result<Self> {
+        crate::World::new(device, queue, WorldConfig { planar: true, ..config }).map(Self)
+    }
+
+    /// As [`crate::World::headless`], likewise.
+    pub fn headless(config: WorldConfig) -> Result<Self> {
+        crate::World::headless(WorldConfig { planar: true, ..config }).map(Self)
+    }
+
+    /// As [`crate::World::within`].
+    pub fn within<T>(&mut self, world: u32, edit: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let outer = self.0.select(world)?;
+        let result = edit(self);
+        _ = self.0.select(outer);
+        result
+    }
+
+    /// Changes [`WorldConfig::gravity`].
+    pub fn set_gravity(&mut self, gravity: impl Into<Vec2>) -> Result<()> {
+        self.0.set_gravity(vector(gravity))
+    }
+
+    /// Adds a geometry for any number of shapes to share.
+    pub fn add_geometry(&mut self, geometry: Geometry) -> Result<GeometryId> {
+        self.0.add_geometry(geometry.0)
+    }
+
+    /// Adds a body with its shapes.
+    pub fn add_body(&mut self, body: Body) -> Result<BodyId> {
+        self.0.add_body(body.0)
+    }
+
+    /// Adds all of the bodies or, on an error, none.
+    pub fn add_bodies(&mut self, bodies: impl IntoIterator<Item = Body>) -> Result<Vec<BodyId>> {
+        self.0.add_bodies(bodies.into_iter().map(Into::into))
+    }
+
+    /// Adds a shape to a body, whose mass follows.
+    pub fn add_shape(&mut self, body: BodyId, shape: Shape) -> Result<ShapeId> {
+        self.0.add_shape(body, shape.0)
+    }
+
+    /// Adds a joint.
+    pub fn add_joint(&mut self, joint: Joint) -> Result<JointId> {
+        self.0.add_joint(joint.0)
+    }
+
+    /// Adds all of the joints or, on an error, none.
+    pub fn add_joints(&mut self, joints: impl IntoIterator<Item = Joint>) -> Result<Vec<JointId>> {
+        self.0.add_joints(joints.into_iter().map(Into::into))
+    }
+
+    /// A body, to read.
+    pub fn body(&self, id: BodyId) -> Result<BodyRef<'_>> {
+        self.0.body(id).map(BodyRef)
+    }
+
+    /// A body, to edit.
+    pub fn body_mut(&mut self, id: BodyId) -> Result<BodyMut<'_>> {
+        self.0.body_mut(id).map(BodyMut)
+    }
+
+    /// Every body, in the order of [`BodyId::index`].
+    pub fn bodies(&self) -> impl Iterator<Item = BodyRef<'_>> {
+        self.0.bodies().map(BodyRef)
+    }
+
+    /// As [`crate::World::interpolated_poses`].
+    pub fn interpolated_poses(&self) -> impl Iterator<Item = (BodyId, Pose)> {
+        self.0.interpolated_poses().map(|(id, pose)| (id, pose.into()))
+    }
+
+    /// Queries on the mirror.
+    pub fn queries(&self) -> Queries<'_> {
+        Queries(self.0.queries())
+    }
+
+    /// As [`crate::World::explode`].
+    pub fn explode(&mut self, center: impl Into<DVec2>, radius: f32, impulse: f32) -> Result<()> {
+        self.0.explode(point(center), radius, impulse)
+    }
+}

@@ -1,0 +1,49 @@
+//! What keeps a planar world in its plane: z is zero, and all turning is about z.
+
+use glam::{DVec3, Quat, Vec3};
+
+use crate::{Result, check};
+
+/// Less than this part of a value is rounding, and is dropped.
+const ROUNDING: f64 = 1e-6;
+
+/// In a world that is not planar, every value passes unchanged.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Plane {
+    pub is_on: bool,
+}
+
+impl Plane {
+    fn keep(self, name: &'static str, value: DVec3, axes: DVec3, requirement: &str) -> Result<DVec3> {
+        match self.is_on {
+            false => Ok(value),
+            true if (value - value * axes).length() <= ROUNDING * (1.0 + (value * axes).length()) => {
+                Ok(value * axes + 0.0)
+            }
+            true => Err(check::invalid(name, value.to_array(), format!("{requirement}, in a planar world"))),
+        }
+    }
+
+    pub fn point(self, name: &'static str, value: DVec3) -> Result<DVec3> {
+        self.keep(name, value, DVec3::new(1.0, 1.0, 0.0), "zero in z")
+    }
+
+    pub fn vector(self, name: &'static str, value: Vec3) -> Result<Vec3> {
+        self.point(name, value.as_dvec3()).map(|flat| flat.as_vec3())
+    }
+
+    pub fn spin(self, name: &'static str, value: Vec3) -> Result<Vec3> {
+        self.keep(name, value.as_dvec3(), DVec3::Z, "about the z axis").map(|flat| flat.as_vec3())
+    }
+
+    /// Normalises it too.
+    pub fn rotation(self, value: Quat) -> Result<Quat> {
+        let unit = check::rotation(value)?;
+        Ok(Quat::from_vec4(self.spin("rotation", unit.xyz())?.extend(unit.w)))
+    }
+
+    /// Of a cube with this edge, or of a square that is a metre deep.
+    pub fn volume(self, edge: f32) -> f32 {
+        edge.powi(if self.is_on { 2 } else { 3 })
+    }
+}

@@ -1,0 +1,134 @@
+//! What goes into a tick and comes out of it in bulk: the user's own compute passes, actions, resets and observations.
+//!
+//! Passes are part of a tick's plan, and are encoded again whenever that is. Gated kernels stand on either side of
+//! them, so what they give takes effect exactly once.
+
+mod plan;
+
+pub use plan::{Exchange, Given, Requests, Rig};
+use wgpu::BufferUsages as Usages;
+
+use super::{Forecast, Plan};
+use crate::gpu::{Column, Kernel, Recorder, Size, Switch};
+use crate::layout::{Launch, Start, TalusBody, TalusForce, TalusTick};
+use crate::state::Table;
+
+const OPEN: Kernel = Kernel::new("exchange/open");
+const BODIES: Kernel = Kernel::new("exchange/bodies");
+const FORCES: Kernel = Kernel::new("exchange/forces");
+const SAVE: Kernel = Kernel::new("exchange/save");
+const RESET: Kernel = Kernel::new("exchange/reset");
+const ACT: Kernel = Kernel::new("exchange/act");
+const PRESS: Kernel = Kernel::new("exchange/press");
+const OBSERVE: Kernel = Kernel::new("exchange/observe");
+const RAYS: Kernel = Kernel::new("exchange/rays").switched(Switch::Levels, true);
+const COPY: Kernel = Kernel::new("control/migrate");
+pub const KERNELS: &[Kernel] = &[OPEN, BODIES, FORCES, SAVE, RESET, ACT, PRESS, OBSERVE, RAYS];
+
+pub const COLUMNS: &[(Table, Column)] = &[
+    (Table::Control, Column::scratch::<TalusTick>("public_tick").with_usage(Usages::UNIFORM)),
+    (Table::Exchange, Column::scratch::<TalusBody>("public_bodies")),
+    (Table::Exchange, Column::scratch::<TalusForce>("public_forces")),
+    (Table::Starts, Column::lasting::<Start>("starts").as_sheet()),
+    (Table::Observed, Column::scratch::<u32>("pressed")),
+];
+
+/// What a pass from [`World::before_tick`](crate::World::before_tick) binds. [`WGSL`](crate::WGSL) has the types.
+/// Growth replaces the arrays, so make the bind group in the pass.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct TickBuffers<'a> {
+    /// The world's.
+    pub device: &'a wgpu::Device,
+    /// How many elements of the arrays by body are in use, to size a dispatch by.
+    pub body_slots: u32,
+    /// A uniform `TalusTick`. Keep below its `body_slots`, or its `worlds`.
+    pub tick: &'a wgpu::Buffer,
+    /// Storage: a `TalusBody` for each [`BodyId::index`](crate::BodyId::index), after the tick's edits.
+    pub bodies: &'a wgpu::Buffer,
+    /// Storage: a `TalusForce` for each, to add to. One that is not zero wakes its body.
+    pub forces: &'a wgpu::Buffer,
+    /// Storage: the `f32` observations of the [`Interface`](crate::Interface), likewise after the edits.
+    pub observations: &'a wgpu::Buffer,
+    /// Storage: its `f32` actions, to write. They start as the host's, or else as NaN, which is no action.
+    pub actions: &'a wgpu::Buffer,
+    /// Storage: a `u32` for each world. Write one to [reset](crate::World::reset) it.
+    pub resets: &'a wgpu::Buffer,
+}
+
+pub trait UserPass: Fn(&mut wgpu::CommandEncoder, TickBuffers<'_>) + wgpu::WasmNotSendSync {}
+
+impl<F: Fn(&mut wgpu::CommandEncoder, TickBuffers<'_>) + wgpu::WasmNotSendSync> UserPass for F {}
+
+fn copy(recorder: &mut Recorder<'_>, from: &wgpu::Buffer, to: &wgpu::Buffer) {
+    recorder.run_with(
+        COPY,
+        Size::Items((to.size() / 16) as u32),
+        Launch { index: 0, mode: 1 },
+        &[("outgrown", from), ("grown", to)],
+    );
+}
+
+pub fn record(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast) {
+    let Some(exchange @ Exchange { rig, actions, resets, .. }) = &plan.exchange else { return };
+    let (slots, launch) = (Size::Items(plan.params.body_slots.max(plan.params.joint_slots)), Launch::default());
+    if exchange.saves_starts {
+        recorder.run(SAVE, slots);
+    }
+    if !exchange.passes.is_empty() {
+        record_passes(recorder, plan, forecast, exchange);
+    }
+    if let Some(resets) = resets.as_ref().filter(|_| plan.census.has_starts) {
+        recorder.run_with(RESET, slots, launch, &[("resets", resets)]);
+    }
+    if let Some(actions) = actions.as_ref().filter(|_| rig.interface.action_len() > 0) {
+        recorder.run_with(
+            ACT,
+            Size::Items(plan.params.worlds),
+            launch,
+            &[("channels", &rig.channels[0]), ("actions", actions)],
+        );
+    }
+    if exchange.forces.is_some() || !exchange.passes.is_empty() {
+        let forces = exchange.forces.as_ref().unwrap_or(recorder.columns.get("public_forces", false));
+        recorder.run_with(FORCES, slots, launch, &[("public_forces", forces)]);
+    }
+}
+
+fn record_passes(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast, exchange: &Exchange) {
+    let (columns, body_slots, Rig { observations, actions, resets, .. }) =
+        (recorder.columns, plan.params.body_slots, &*exchange.rig);
+    let [tick, bodies, forces] = ["public_tick", "public_bodies", "public_forces"].map(|name| columns.get(name, false));
+    let lent = [(&exchange.actions, actions), (&exchange.resets, resets), (&exchange.forces, forces)];
+    let lent = lent.map(|(own, shared)| own.as_ref().zip(Some(shared)));
+    lent[..2].iter().flatten().for_each(|(own, shared)| copy(recorder, own, shared));
+    observe(recorder, plan, forecast, 0);
+    recorder.run(OPEN, Size::Groups(1));
+    recorder.run_with(BODIES, Size::Items(body_slots), Launch::default(), &[("origin", &exchange.origin)]);
+    let buffers =
+        TickBuffers { device: &recorder.gpu.device, body_slots, tick, bodies, forces, observations, actions, resets };
+    exchange.passes.iter().for_each(|pass| pass(recorder.encoder(), buffers));
+    lent.iter().flatten().for_each(|(own, shared)| copy(recorder, shared, own));
+}
+
+pub fn record_observations(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast) {
+    observe(recorder, plan, forecast, 1);
+}
+
+fn observe(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast, mode: u32) {
+    let Some(Exchange { rig, .. }) = plan.exchange.as_ref().filter(|_| plan.census.is_observed) else { return };
+    let (launch, buffers) =
+        (Launch { index: 0, mode }, [("channels", &rig.channels[1]), ("observations", &rig.observations)]);
+    let size =
+        Size::Items(plan.params.worlds * (rig.channels[1].size() / size_of::<crate::layout::Channel>() as u64) as u32);
+    recorder.run_with(
+        PRESS,
+        forecast.size(recorder, crate::layout::MANIFOLD_SLOTS, Table::Manifolds, 1.0),
+        launch,
+        &[],
+    );
+    recorder.run_with(OBSERVE, size, launch, &buffers);
+    if rig.interface.has_rays() {
+        recorder.run_with(RAYS, size, launch, &buffers);
+    }
+}

@@ -1,0 +1,235 @@
+//! Many worlds at once.
+
+use talus_physics::scene::Scene;
+
+use crate::every_feature::{FIXTURES, Player};
+use crate::support::*;
+
+fn batch_of(worlds: u32, config: WorldConfig, mut build: impl FnMut(&mut World)) -> World {
+    let mut batch = world_with(config.with_worlds(worlds));
+    for index in 0..worlds {
+        batch
+            .within(index, |world| {
+                build(world);
+                Ok(())
+            })
+            .unwrap();
+    }
+    batch
+}
+
+/// Without the ids.
+fn states_in(batch: &World, world: u32) -> Vec<String> {
+    let own = batch.body_states().filter(|state| state.id.index() % batch.config().worlds == world);
+    own.map(|state| format!("{:?}", (state.pose, state.velocity, state.angular_velocity, state.is_asleep))).collect()
+}
+
+fn heap(world: &mut World) {
+    world.add_floor();
+    let (cube, mut rng) = (world.cube(), fastrand::Rng::with_seed(5));
+    (0..12).for_each(|i| {
+        _ = world.add(
+            Body::dynamic()
+                .at([rng.f64(), 1.0 + 0.8 * f64::from(i), rng.f64()])
+                .rotation(random_rotation(&mut rng))
+                .with(cube),
+        )
+    });
+}
+
+#[test]
+fn what_happens_in_one_world_never_changes_anothers_bits() {
+    let [mut quiet, mut busy] = [(); 2].map(|()| batch_of(3, sleepy(), heap));
+    let text = std::fs::read_to_string(format!("{FIXTURES}/everything.yaml")).unwrap();
+    let mut script = Scene::parse(&text, FIXTURES).unwrap().build(&mut busy).unwrap();
+    let mut player = Player::new(&mut busy, &script);
+    for step in 1..=150 {
+        script.play(&mut busy, step).unwrap();
+        player.edit(&mut busy, step);
+        if step == 70 {
+            busy.set_gravity_in(0, Some(Vec3::Y)).unwrap();
+        }
+        [&mut quiet, &mut busy].into_iter().for_each(|batch| batch.run(1));
+        assert!(states_in(&busy, 1) == states_in(&quiet, 1), "step {step}");
+    }
+    assert!(states_in(&quiet, 0) == states_in(&busy, 2) && states_in(&busy, 0)[..12] != states_in(&quiet, 0));
+}
+
+#[test]
+fn worlds_share_dispatches_and_have_their_own_gravity_events_and_queries() {
+    let ball_over_floor = |world: &mut World| {
+        let (_, ball) = (world.add_floor(), world.ball());
+        world.add(Body::dynamic().at([0.0, 1.5, 0.0]).with(ball.hit_events(Some(1.0))));
+    };
+    let [mut few, mut many] = [2, 300].map(|worlds| batch_of(worlds, config(), ball_over_floor));
+    (0..300)
+        .for_each(|world| many.set_gravity_in(world, Some(Vec3::NEG_Y * if world == 123 { G } else { 0.0 })).unwrap());
+    many.within(7, |world| world.explode([-1.0, 1.5, 0.0], 5.0, 2000.0)).unwrap();
+    [&mut few, &mut many].into_iter().for_each(|batch| batch.run(40));
+    assert!(many.stats().dispatches <= few.stats().dispatches + 5 && many.stats().pairs == 1);
+    assert_eq!(many.drain_events().map(|event| event.world()).collect::<Vec<_>>(), [Some(123)]);
+
+    let down = Ray::new([0.0, 9.0, 0.0], [0.0, -1.0, 0.0], 20.0);
+    for (world, distance) in [(0, 7.0), (123, 8.0), (7, 9.0)] {
+        let batch = many.within(world, |world| world.cast_rays(&[down], Default::default())).unwrap();
+        many.run(1);
+        for hit in
+            [many.queries().cast_ray(down, QueryFilter::default().in_world(world)).unwrap(), batch.hits().unwrap()[0]]
+                .map(Option::unwrap)
+        {
+            assert!(hit.shape.body.world == world && (hit.distance - distance).abs() < 0.01, "{hit:?}");
+        }
+    }
+}
+
+/// A puck on a floor, and a wheel on a motor above it.
+fn rig(config: WorldConfig) -> (World, BodyId) {
+    let mut parts = Vec::new();
+    let mut batch = batch_of(4, config, |world| {
+        let (_, cube) = (world.add_floor(), world.cube());
+        let [puck, wheel] = [0.5, 3.0].map(|y| world.add(Body::dynamic().at([0.0, y, 0.0]).with(cube.friction(0.0))));
+        parts.push((puck, wheel, world.join(Joint::revolute(None, wheel, [0.0, 3.0, 0.0], Vec3::Y).motor(0.0, 1e6))));
+    });
+    let (puck, wheel, axle) = parts[2];
+    let actions = Interface::default().motor(axle).force(puck).torque(puck);
+    batch
+        .set_interface(actions.pose(puck).velocity(puck).coordinate(axle).contact(puck).contact(wheel).ray(
+            wheel,
+            Vec3::ZERO,
+            Vec3::NEG_Y,
+            9.0,
+        ))
+        .unwrap();
+    batch.save_starts();
+    (batch, puck)
+}
+
+#[test]
+fn actions_go_in_observations_come_out_and_any_subset_resets() {
+    let (mut batch, puck) = rig(sleepy());
+    batch.run(45);
+    assert_eq!(batch.stats().awake_bodies, 0);
+    for _ in 0..60 {
+        batch
+            .set_actions(
+                &[0.0, 1.0, 8.0, 3.0].map(|size| [size, 1000.0 * size, 0.0, 0.0, 0.0, 100.0 * size, 0.0]).concat(),
+            )
+            .unwrap();
+        batch.run(1);
+    }
+    for (seen, size) in batch.observations().chunks(17).zip([0.0_f32, 1.0, 8.0, 3.0]) {
+        let expected = [
+            (0, 0.5 * size),
+            (1, 0.5),
+            (4, (0.15 * size).sin()),
+            (7, size),
+            (11, 0.6 * size),
+            (13, size),
+            (14, 1.0),
+            (15, 0.0),
+            (16, if size > 1.0 { 3.0 } else { seen[16].clamp(2.0, 2.01) }),
+        ];
+        expected.into_iter().for_each(|(place, value)| assert_near(seen[place], value, 0.03));
+    }
+    assert_eq!(read_back::<f32>(batch.observation_buffer().unwrap()), batch.observations());
+
+    let mut copy = World::from_snapshot(
+        &device().0,
+        &device().1,
+        &Snapshot::from_bytes(&batch.snapshot().unwrap().to_bytes()).unwrap(),
+    )
+    .unwrap();
+    for batch in [&mut batch, &mut copy] {
+        batch.reset(&[0, 2]).and(batch.set_actions(&[0.0; 28])).unwrap();
+        batch.run(2);
+    }
+    let seen: Vec<_> =
+        batch.observations().chunks(17).map(|seen| [seen[0], seen[7], seen[13]].map(f32::round)).collect();
+    assert_eq!(seen, [[0.0; 3], [1.0; 3], [0.0; 3], [2.0, 3.0, 3.0]]);
+    assert!(copy.observations() == batch.observations() && batch.get(puck).position().x.abs() < 1e-3);
+}
+
+/// Pushes each puck by its world's index, and resets it when it has gone too far.
+const POLICY: &str = "
+    @group(0) @binding(0) var<uniform> tick: TalusTick;
+    @group(0) @binding(1) var<storage> observations: array<f32>;
+    @group(0) @binding(2) var<storage, read_write> actions: array<f32>;
+    @group(0) @binding(3) var<storage, read_write> resets: array<u32>;
+    @compute @workgroup_size(64) fn main(@builtin(global_invocation_id) id: vec3u) {
+        if id.x < tick.worlds {
+            actions[7u * id.x + 1u] = 6000.0 * f32(id.x);
+            resets[id.x] = u32(observations[17u * id.x] > 1.0);
+        }
+    }";
+
+#[test]
+fn actions_written_on_the_gpu_act_once_while_buffers_grow_and_are_recorded() {
+    let pipeline = pipeline_of(POLICY);
+    let [(roomy, _), (mut tight, stalls)] = [(config(), 0), (minimal(), 4)].map(|(config, in_flight)| {
+        let (mut batch, mut stalls) = (rig(config).0, 0);
+        batch.start_recording().unwrap();
+        for tick in 0..30 {
+            batch.within(tick % 4, |world| Ok(world.add_cube([2.0 * f64::from(tick), 0.5, 9.0]))).unwrap();
+            let pipeline = pipeline.clone();
+            batch
+                .before_tick(DVec3::ZERO, move |encoder, b| {
+                    dispatch(encoder, &pipeline, &[b.tick, b.observations, b.actions, b.resets])
+                })
+                .unwrap();
+            batch.step_ahead(in_flight);
+            stalls += batch.stats().stalls;
+        }
+        batch.wait(30).unwrap();
+        (batch, stalls)
+    });
+    assert!(stalls > 3 && tight.bits() == roomy.bits());
+    assert_near(tight.observations()[17 + 7], 3.0, 1e-3);
+    assert_near(tight.observations()[3 * 17 + 7], 0.3 * 10.0, 0.31);
+    let mut replay = Replay::new(
+        &device().0,
+        &device().1,
+        Recording::from_bytes(&tight.stop_recording().unwrap().unwrap().to_bytes()).unwrap(),
+    )
+    .unwrap();
+    replay.seek(30).unwrap();
+    assert!(replay.first_difference().is_none() && replay.world().observations() == roomy.observations());
+}
+
+#[test]
+fn a_scene_is_copied_to_each_world() {
+    let text = "
+        version: 1
+        world: {worlds: 3, gravity: [0, -6, 0]}
+        bodies: [{name: ball, group: balls, shapes: [{sphere: {radius: 1}}]}]
+        script: [{step: 1, save_starts: true}, {step: 1, only: 1, gravity: [0, -3, 0]}, {step: 6, only: 2, reset: true}]";
+    let scene = Scene::parse(text, ".").unwrap();
+    let mut batch = world_with(scene.config());
+    let mut script = scene.build(&mut batch).unwrap();
+    (1..=10).for_each(|step| _ = (script.play(&mut batch, step).unwrap(), batch.run(1)));
+    for (world, speed) in [(0, -1.0), (1, -0.5), (2, -0.5)] {
+        let ball = batch.body_in(world, script.body("ball").unwrap()).unwrap();
+        assert!(script.name_of(ball) == Some("ball") && (batch.get(ball).velocity().y - speed).abs() < 1e-4);
+    }
+}
+
+#[test]
+fn bad_indices_lengths_and_joints_across_worlds_are_named() {
+    let (mut batch, puck) = rig(config());
+    let (other, lone) = (batch.body_in(3, puck).unwrap(), batch.add_cube([9.0; 3]));
+    let cases = [
+        (batch.within(4, |_| Ok(())).err(), "world index is 4, but must be from 0 to 3"),
+        (batch.reset(&[0, 9]).err(), "world index is 9"),
+        (batch.set_gravity_in(5, None).err(), "world index is 5"),
+        (batch.queries().overlap_point([0.0; 3], QueryFilter::default().in_world(6)).err(), "world index is 6"),
+        (batch.add_joint(Joint::weld(puck, other, [0.0; 3])).err(), "no joint crosses worlds"),
+        (batch.set_actions(&[0.0; 27]).err(), "length of the actions is 27, but must be 28"),
+        (batch.set_actions(&[f32::NAN; 28]).err(), "an action is NaN"),
+        (batch.set_interface(Interface::default().pose(lone)).err(), "counterpart"),
+        (batch.set_config(config()).err(), "worlds"),
+        (weightless().reset(&[0]).err(), "save_starts"),
+        (config().with_worlds(16_385).validate().err(), "16384"),
+    ];
+    for (error, words) in cases {
+        assert!(error.as_ref().is_some_and(|error| error.to_string().contains(words)), "{error:?} lacks {words}");
+    }
+}

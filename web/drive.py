@@ -1,0 +1,98 @@
+"""Opens the page in headless Chromium: `drive.py FOLDER PNG`. Fails on any console error, or if nothing was hit."""
+
+import base64
+import functools
+import http.server
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from pathlib import Path
+from typing import Any
+
+TICKS = 120
+PATIENCE_SECONDS = 400
+FLAGS = [
+    "--headless",
+    "--no-sandbox",
+    "--remote-debugging-pipe",
+    "--disable-background-networking",
+    "--disable-gpu-watchdog",
+    "--enable-unsafe-webgpu",
+    "--enable-features=Vulkan",
+    "--use-webgpu-adapter=swiftshader",
+    "--use-vulkan=swiftshader",
+    "--use-angle=swiftshader",
+]
+
+
+class QuietHandler(http.server.SimpleHTTPRequestHandler):
+    def log_message(self, format: str, *args: Any) -> None:
+        pass
+
+
+class Browser:
+    """The DevTools protocol, over a pipe."""
+
+    def __init__(self, profile: str) -> None:
+        command = ["sh", "-c", 'exec chromium "$@" 3<&0 4>&1 >/dev/null', "sh", f"--user-data-dir={profile}", *FLAGS]
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        self.unread = b""
+        self.errors: list[str] = []
+        self.session: dict[str, str] = {}
+        target = self.call("Target.createTarget", url="about:blank")
+        self.session = self.call("Target.attachToTarget", flatten=True, **target)
+
+    def call(self, method: str, **params: Any) -> dict[str, Any]:
+        assert self.process.stdin and self.process.stdout
+        self.process.stdin.write(json.dumps({"id": 1, "method": method, "params": params, **self.session}).encode() + b"\0")
+        self.process.stdin.flush()
+        while True:
+            while b"\0" not in self.unread:
+                self.unread += os.read(self.process.stdout.fileno(), 1 << 20) or sys.exit("Chromium has closed")
+            text, self.unread = self.unread.split(b"\0", 1)
+            message = json.loads(text)
+            if "id" in message:
+                return message["result"]
+            self.note(message["method"], message["params"])
+
+    def note(self, event: str, params: dict[str, Any]) -> None:
+        # WebGPU's own errors reach the console as warnings.
+        entry = params.get("entry", {})
+        is_logged = entry.get("level") == "error" or (entry.get("level"), entry.get("source")) == ("warning", "rendering")
+        if is_logged or event == "Runtime.exceptionThrown" or params.get("type") == "error":
+            self.errors.append(entry.get("text") or json.dumps(params))
+
+    def value(self, expression: str) -> Any:
+        return self.call("Runtime.evaluate", expression=expression)["result"].get("value")
+
+
+def main(folder: str, png: str) -> None:
+    server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(QuietHandler, directory=folder))
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
+        browser, deadline = Browser(profile), time.monotonic() + PATIENCE_SECONDS
+        try:
+            browser.call("Log.enable")
+            browser.call("Runtime.enable")
+            browser.call("Emulation.setDeviceMetricsOverride", width=800, height=460, deviceScaleFactor=1, mobile=False)
+            browser.call("Page.navigate", url=f"http://127.0.0.1:{server.server_port}/?check")
+            while not browser.errors and int(browser.value("document.body?.dataset.tick") or 0) < TICKS:
+                if time.monotonic() > deadline:
+                    sys.exit(f"the page did not reach tick {TICKS}")
+                time.sleep(0.5)
+            Path(png).write_bytes(base64.b64decode(browser.call("Page.captureScreenshot")["data"]))
+            shown = browser.value("document.querySelector('p').textContent")
+        finally:
+            browser.process.terminate()
+    if browser.errors:
+        sys.exit("\n".join(error[:1500] for error in browser.errors[:8]))
+    print(f"The page shows {shown} after {TICKS} ticks: {png}")
+    sys.exit(int(shown.split()[0]) < 100)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
