@@ -20,11 +20,13 @@ pub enum Table {
     /// These two hold the work of one tick's pairs with levels.
     Parts,
     Facets,
-    /// These four are as long as the pairs or the manifolds in a world that uses them, and empty in any other.
+    /// These six are as long as the pairs or the manifolds in a world that uses them, and empty in any other.
     Touches,
     Hits,
     RankedHits,
     ContactReports,
+    Extras,
+    DormantPairs,
     /// As long as the bodies in a world with particles.
     Splashes,
     /// Likewise in one that takes hashes.
@@ -76,7 +78,7 @@ const SHARED: &[(Table, Column)] = &[
     (Table::Joints, JOINT_LISTS[1]),
     (Table::Pairs, Column::carried::<[u32; layout::QUEUE_LANES as usize]>("queues")),
     (Table::Pairs, Column::carried::<layout::Approach>("axes")),
-    (Table::Pairs, Column::lasting::<layout::Pair>("dormant_pairs")),
+    (Table::DormantPairs, Column::lasting::<layout::Pair>("dormant_pairs")),
     (Table::Pairs, PAIR_LISTS[0]),
     (Table::Pairs, PAIR_LISTS[1]),
     (Table::Manifolds, Column::lasting::<layout::Manifold>("manifolds")),
@@ -109,7 +111,9 @@ pub fn columns(gpu: &Gpu, of_stages: &[&[(Table, Column)]]) -> Result<Columns> {
         spec(Table::Hits, "manifolds with hits", layout::NO_MANIFOLD),
         spec(Table::RankedHits, "manifolds with hits", layout::NO_MANIFOLD),
         spec(Table::ContactReports, "streamed manifolds", layout::NO_MANIFOLD),
-        spec(Table::Splashes, "bodies", MAX_SLOTS),
+        spec(Table::Extras, "contact manifolds", layout::NO_MANIFOLD),
+spec(Table::DormantPairs, "pairs of nearby shapes", 1 << 28),
+spec(Table::Splashes, "bodies", MAX_SLOTS),
         spec(Table::Digests, "bodies", MAX_SLOTS),
         spec(Table::Trails, "bodies", MAX_SLOTS),
         spec(Table::Exchange, "bodies", MAX_SLOTS),

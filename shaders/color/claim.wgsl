@@ -2,6 +2,7 @@
 // before if nobody else on either body did, and otherwise wishes again. The last round gives up on the rest.
 //
 // Wishes are only ever OR-ed into a round's word and read in later rounds, so their order decides nothing.
+#import color/shelves
 #import common/counters
 #import common/for_each
 #import common/load
@@ -14,6 +15,7 @@ var<storage, read_write> claimants: array<Claimant>;
 var<storage, read_write> manifolds: array<Manifold>;
 var<storage, read_write> claims: array<Claims>;
 var<storage, read_write> crowded_bodies: array<u32>;
+var<storage, read_write> shelf_sizes: array<atomic<u32>>;
 
 const ALL_COLORS: u32 = (1u << COLOR_COUNT) - 1u;
 // A round's word has the colours wished for in its low half, and those wished for twice in its high half.
@@ -104,5 +106,5 @@ fn run(item: u32) {
         crowd(b, load_on(inverse_masses.y, inverse_masses.x));
     }
     manifolds[claimant.manifold].color = color;
-    manifolds[claimant.manifold].rank = take_place(COLOR_SIZES + color);
+    manifolds[claimant.manifold].rank = atomicAdd(&shelf_sizes[shelf_of(m, color)], 1u);
 }

@@ -1,5 +1,6 @@
 // One invocation per pair. Frees the manifolds that it has parted with, and lists any other as a
 // constraint: in its colour if it has one, and as a claimant if not.
+#import color/shelves
 #import common/counters
 #import common/for_each
 #import types/contact
@@ -11,6 +12,7 @@ var<storage, read_write> free_manifolds: array<u32>;
 var<storage, read_write> constraints: array<u32>;
 var<storage, read_write> claims: array<Claims>;
 var<storage, read_write> claimants: array<Claimant>;
+var<storage, read_write> shelf_sizes: array<atomic<u32>>;
 
 fn item_count() -> u32 {
     return count(KEPT_PAIRS);
@@ -25,7 +27,7 @@ fn list(slot: u32, m: Manifold, seed: u32) {
         claimants[take_place(CLAIMANTS)] = Claimant(slot, seed, 0u);
         return;
     }
-    manifolds[slot].rank = take_place(COLOR_SIZES + m.color);
+    manifolds[slot].rank = atomicAdd(&shelf_sizes[shelf_of(m, m.color)], 1u);
     if has(m.flags, MANIFOLD_A_DYNAMIC) {
         atomicOr(&claims[m.body_a].used, 1u << m.color);
     }

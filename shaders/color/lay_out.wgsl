@@ -1,11 +1,44 @@
-// One invocation. Gives each colour its stretch of the solver's rows.
+// One workgroup. Gives each shelf its stretch of the solver's rows, and so each colour too.
+
+#import color/shelves
 #import common/counters
 
-@compute @workgroup_size(1)
-fn main() {
+var<storage, read_write> shelf_sizes: array<u32>;
+var<storage, read_write> shelf_starts: array<u32>;
+
+const LANES: u32 = 256u;
+var<workgroup> shares: array<u32, LANES>;
+var<workgroup> color_starts: array<u32, UNCOLORED + 1u>;
+
+@compute @workgroup_size(LANES)
+fn main(@builtin(local_invocation_index) lane: u32) {
+    let shelves = (UNCOLORED + 1u) * shelves_per_color() * count(RUNNING);
+    // A few lanes will do for a small world.
+    let each = max((shelves + LANES - 1u) / LANES, 16u);
+    let end = min((lane + 1u) * each, shelves);
+    var share = 0u;
+    for (var shelf = lane * each; shelf < end; shelf++) {
+        share += shelf_sizes[shelf];
+    }
+    shares[lane] = share;
+    workgroupBarrier();
+
     var start = 0u;
-    for (var color = 0u; color <= UNCOLORED; color++) {
-        set_count(COLOR_STARTS + color, start);
-        start += count(COLOR_SIZES + color);
+    for (var earlier = 0u; earlier < select(0u, lane, lane * each < end); earlier++) {
+        start += shares[earlier];
+    }
+    for (var shelf = lane * each; shelf < end; shelf++) {
+        if shelf % shelves_per_color() == 0u {
+            color_starts[shelf / shelves_per_color()] = start;
+        }
+        shelf_starts[shelf] = start;
+        start += shelf_sizes[shelf];
+        shelf_sizes[shelf] = 0u;
+    }
+    workgroupBarrier();
+
+    if lane <= UNCOLORED && shelves > 0u {
+        set_count(COLOR_STARTS + lane, color_starts[lane]);
+        set_count(COLOR_SIZES + lane, select(color_starts[min(lane + 1u, UNCOLORED)], count(CONSTRAINTS), lane == UNCOLORED) - color_starts[lane]);
     }
 }

@@ -8,11 +8,14 @@ var<storage, read_write> touches: array<Touch>;
 // It takes a push or a closed gap to begin and a clear gap to end, so a resting contact does not flicker.
 fn is_touching(slot: u32, was_touching: bool) -> bool {
     let index = row_index(manifolds[slot]);
-    let row = rows_at(index);
+    if impulses_at(index).total > 0.0 {
+        return true;
+    }
+let row = rows_at(index);
     let a = motions[row.body_a];
     let b = motions[row.body_b];
     let gap = least4(row.separations + parting(patch_of(row), a.shift, a.turn, b.shift, b.turn));
-    return impulses_at(index).total > 0.0 || gap <= select(tick.touch, tick.slop, was_touching);
+    return gap <= select(tick.touch, tick.slop, was_touching);
 }
 
 fn run(item: u32) {
@@ -42,5 +45,7 @@ fn run(item: u32) {
         touches[take_place(TOUCHES)] = Touch(pair.a, pair.b, news | sensor);
     }
     let state = select(0u, PAIR_TOUCHING, touching) | select(0u, PAIR_STREAMED, is_streamed);
-    kept_pairs[item].link = (pair.link & ~(PAIR_TOUCHING | PAIR_STREAMED)) | state;
+    if state != (pair.link & (PAIR_TOUCHING | PAIR_STREAMED)) {
+        kept_pairs[item].link = (pair.link & ~(PAIR_TOUCHING | PAIR_STREAMED)) | state;
+    }
 }

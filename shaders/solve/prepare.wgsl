@@ -1,10 +1,12 @@
 // One invocation per constraint. Writes its row and impulses in world axes, packed by colour.
+#import color/shelves
 #import common/counters
 #import common/for_each
 #import common/position
 #import types/contact
 
 var<storage> constraints: array<u32>;
+var<storage> shelf_starts: array<u32>;
 var<storage> manifolds: array<Manifold>;
 var<storage> bodies: array<Body>;
 var<storage> motions: array<Motion>;
@@ -71,7 +73,7 @@ fn run(item: u32) {
 
     let surface_velocity = (rotate(a.rotation, m.surface_velocity) * frame).xy;
     let is_driven = is_driver(a.flags) || is_driver(b.flags) || length(surface_velocity) > 1e-3 * tick.sleep_speed;
-    let place = count(COLOR_STARTS + m.color) + m.rank;
+    let place = shelf_starts[shelf_of(m, m.color)] + m.rank;
     set_rows(place, Row(
         m.body_a, m.body_b, slot, m.flags | select(0u, MANIFOLD_DRIVEN, is_driven),
         normal, m.friction,

@@ -52,6 +52,7 @@ struct Tick {
     is_hashed: u32,
     rehash: u32,
     worlds: u32,
+    shelf_bits: u32,
 }
 
 struct Launch {

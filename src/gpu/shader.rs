@@ -17,7 +17,7 @@ macro_rules! files {
 
 pub const FILES: &[(&str, &str)] = files! {
     "bounds": ["update"],
-    "color": ["claim", "gather", "lay_out"],
+    "color": ["claim", "gather", "lay_out", "shelves"],
     "common": ["alarm", "counters", "counts", "for_each", "inertia", "load", "math", "position", "queues", "rest"],
     "common": ["digest", "for_all", "meter", "public", "sheet", "speed", "state", "tick"],
     "continuous": ["course", "earliest", "halt", "select", "sweep"],

@@ -24,7 +24,7 @@ shared_structs! { CONTACT_LAYOUTS:
         body_a: u32,
         body_b: u32,
         color: u32,
-        /// Its place among the rows of its colour in this tick.
+        /// Its place among the rows of its shelf in this tick.
         rank: u32,
         normal: Vec3,
         height: f32,

@@ -77,7 +77,8 @@ shared_structs! { TICK_LAYOUTS:
         rehash: u32,
         /// Slot `n` of any table is in world `n % worlds`.
 worlds: u32,
-_end: u32,
+/// A shelf of rows covers two to this power of body slots.
+shelf_bits: u32,
     }
 
     /// What tells one dispatch of a kernel from another.

@@ -4,7 +4,7 @@
 //! So what is removed is remembered until every tick that could name it has been taken in.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 
 use glam::Vec3;
 
@@ -193,24 +193,21 @@ impl Model {
         for touch in touches.iter().filter(|touch| touch.news & layout::TOUCH_UNSTREAMED != 0) {
             self.news.contacts.remove(&(touch.a.min(touch.b), touch.a.max(touch.b)));
         }
-        // What ends was there in the tick before, and may be gone from this one.
-        let [ends, begins] = [(layout::TOUCH_END, tick - 1), (layout::TOUCH_BEGIN, tick)].map(|(flag, tick)| {
-            let of = |touch: &Touch| {
-                let is_sensor = touch.news & layout::TOUCH_SENSOR != 0;
-                let is_in_order = if is_sensor { touch.news & layout::TOUCH_SECOND == 0 } else { touch.a < touch.b };
-                let (a, b) = if is_in_order { (touch.a, touch.b) } else { (touch.b, touch.a) };
-                (is_sensor, self.shape_in(a, tick), self.shape_in(b, tick))
-            };
-            let mut touches: Vec<_> = touches.iter().filter(|touch| touch.news & flag != 0).map(of).collect();
-            touches.sort_unstable_by_key(key_of);
-            touches
+        // In the order of their slots, which also has the records looked up in order.
+        let [ends, begins] = [layout::TOUCH_END, layout::TOUCH_BEGIN].map(|flag| {
+            let mut keys: Vec<_> = touches.iter().filter(|touch| touch.news & flag != 0).map(key_of).collect();
+            keys.sort_unstable();
+            keys
         });
-
         // An edit can replace a pair with its like, and then the shapes never parted.
-        let ended: BTreeSet<_> = ends.iter().map(key_of).collect();
-        let unbroken: BTreeSet<_> = begins.iter().map(key_of).filter(|key| ended.contains(key)).collect();
+        let is_same = |slot| self.shape_in(slot, tick - 1).id == self.shape_in(slot, tick).id;
+        let is_unbroken = |key: &&(u32, u32, bool)| ends.binary_search(key).is_ok() && is_same(key.0) && is_same(key.1);
+        let unbroken: Vec<_> = begins.iter().filter(is_unbroken).copied().collect();
         let changes = ends.into_iter().map(|end| (false, end)).chain(begins.into_iter().map(|begin| (true, begin)));
-        for (begins, (is_sensor, a, b)) in changes.filter(|(_, touch)| !unbroken.contains(&key_of(touch))) {
+        self.news.events.reserve(touches.len());
+        for (begins, (a, b, is_sensor)) in changes.filter(|(_, key)| unbroken.binary_search(key).is_err()) {
+            // What ends was there in the tick before, and may be gone from this one.
+            let [a, b] = [a, b].map(|slot| self.shape_in(slot, tick - u64::from(!begins)));
             let kind = match (is_sensor, begins) {
                 (false, true) => EventKind::ContactBegin(a, b),
                 (false, false) => EventKind::ContactEnd(a, b),
@@ -239,9 +236,10 @@ impl Model {
     }
 
     fn take_in_hits(&mut self, &TickReport { tick, ref hits, omitted_hits, .. }: &TickReport<'_>) {
-        let mut hits: Vec<_> = hits.iter().collect();
-        hits.sort_unstable_by_key(|hit| (hit.a.min(hit.b), hit.a.max(hit.b)));
-        for hit in hits {
+        let mut hits: Vec<_> = hits.iter().map(|hit| (u64::from(hit.a.min(hit.b)) << 32 | u64::from(hit.a.max(hit.b)), hit)).collect();
+hits.sort_unstable_by_key(|&(shapes, _)| shapes);
+self.news.events.reserve(hits.len());
+for (_, hit) in hits {
             let triangle = layout::some(hit.triangle);
             let (a, b, sign) = self.in_order(hit.a, hit.b, triangle, tick);
             let (point, normal) = (self.cells.join(hit.cell, hit.offset), sign * hit.normal);
@@ -282,6 +280,9 @@ impl Model {
     }
 }
 
-fn key_of((is_sensor, a, b): &(bool, ShapeInfo, ShapeInfo)) -> (ShapeId, ShapeId, bool) {
-    (a.id, b.id, *is_sensor)
+/// Its shapes in the order of their event, and whether the first is a sensor.
+fn key_of(&Touch { a, b, news }: &Touch) -> (u32, u32, bool) {
+    let is_sensor = news & layout::TOUCH_SENSOR != 0;
+    let is_in_order = if is_sensor { news & layout::TOUCH_SECOND == 0 } else { a < b };
+    if is_in_order { (a, b, is_sensor) } else { (b, a, is_sensor) }
 }

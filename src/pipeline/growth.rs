@@ -61,7 +61,9 @@ impl Pipeline {
             (census.has_hits, Table::Hits, Table::Manifolds),
             (census.has_hits && params.strongest_hits > 0, Table::RankedHits, Table::Manifolds),
             (census.has_streams, Table::ContactReports, Table::Manifolds),
-            (census.has_particles, Table::Splashes, Table::Bodies),
+            (census.has_extras, Table::Extras, Table::Manifolds),
+(params.may_sleep == 1 || params.wake_all == 1, Table::DormantPairs, Table::Pairs),
+(census.has_particles, Table::Splashes, Table::Bodies),
             (params.is_hashed == 1, Table::Digests, Table::Bodies),
             (census.is_drawn, Table::Trails, Table::Bodies),
             (census.has_passes, Table::Exchange, Table::Bodies),
@@ -82,10 +84,10 @@ impl Pipeline {
             (Table::Manifolds, last[layout::MANIFOLD_SLOTS], MANIFOLDS_PER_BODY),
         ];
         for (table, used, per_body) in found {
-            let expected = (used + used / 8).max(census.moving_bodies.max(128) * per_body).min(self.limit(table));
+            let expected = (used + used / 16).max(census.moving_bodies.max(128) * per_body).min(self.limit(table));
             if expected > self.capacity(table) {
                 // A failure is no fault yet: the room may never be needed.
-                let _ = self.grow(table, expected.max(self.capacity(table) / 3 * 4).min(self.limit(table)));
+                let _ = self.grow(table, expected.max(self.capacity(table) / 7 * 8).min(self.limit(table)));
             }
         }
     }
@@ -105,6 +107,6 @@ impl Pipeline {
                 Vec::new()
             }
         };
-        needs.into_iter().try_for_each(|(table, needed)| self.require(table, needed, needed.saturating_add(needed / 3)))
+        needs.into_iter().try_for_each(|(table, needed)| self.require(table, needed, needed.saturating_add(needed / 5)))
     }
 }

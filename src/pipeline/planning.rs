@@ -51,7 +51,7 @@ impl Pipeline {
                 serial: self.next_serial,
                 rewinds_to: self.history.rewind.as_ref().map_or(0, |rewind| rewind.serial),
                 cell_size: model.cells.size(),
-                grain: census.grain,
+                grain: census.grain, shelf_bits: crate::stages::color::shelf_bits(census.body_slots),
                 body_slots: census.body_slots,
                 has_sensors: census.has_sensors.into(),
                 joint_starts: census.joint_starts(),

@@ -40,7 +40,7 @@ pub const COLUMNS: &[(Table, Column)] = &[
     (Table::Manifolds, Column::scratch::<layout::Row>("rows").as_sheet()),
     (Table::Manifolds, IMPULSES[0]),
     (Table::Manifolds, IMPULSES[1]),
-    (Table::Manifolds, Column::scratch::<layout::Extras>("extras")),
+    (Table::Extras, Column::scratch::<layout::Extras>("extras")),
     (Table::Control, Column::scratch::<[f32; 4]>("gravities")),
     (Table::Joints, PULLS[0]),
     (Table::Joints, PULLS[1]),
