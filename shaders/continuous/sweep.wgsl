@@ -98,7 +98,7 @@ fn run(item: u32) {
     let padding = shape.inner_radius + length(own.turn) * distance(shape.heart, own.center) + 2e-7 * abs(origin);
 
     let mark = mark_of(world_of(shape.body));
-var leaf = 0u;
+    var leaf = 0u;
     var level = tick.tree_height;
     loop {
         var found = NONE;

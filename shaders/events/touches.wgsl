@@ -11,7 +11,7 @@ fn is_touching(slot: u32, was_touching: bool) -> bool {
     if impulses_at(index).total > 0.0 {
         return true;
     }
-let row = rows_at(index);
+    let row = rows_at(index);
     let a = motions[row.body_a];
     let b = motions[row.body_b];
     let gap = least4(row.separations + parting(patch_of(row), a.shift, a.turn, b.shift, b.turn));

@@ -45,7 +45,7 @@ fn walk(slot: u32, first: u32, end: u32, height: u32) -> u32 {
     let proxy = proxies[slot];
     let bounds = Bounds(proxy.lower, proxy.upper);
     let mark = mark_of(world_of(slot));
-var leaf = first;
+    var leaf = first;
     var level = level_at(first, height);
     var visits = 0u;
     var going = true;

@@ -12,7 +12,7 @@ var<storage, read_write> splashes: array<Splash>;
 struct Urge {
     shift: vec3f,
     // In a crowd that began with particles put down on each other, or next to one. It then gains little speed.
-is_crowded: bool,
+    is_crowded: bool,
     is_beside_crowd: bool,
 }
 

@@ -17,7 +17,7 @@ struct Medium {
     spacing: f32,
     gravity: vec3f,
     lattice: f32,
-step: f32,
+    step: f32,
     elapsed: f32,
     time_left: f32,
     range: f32,

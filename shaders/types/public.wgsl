@@ -21,7 +21,7 @@ struct TalusTick {
     number: u32,
     seconds: f32,
     // How many there are in the batch, and zero likewise.
-worlds: u32,
+    worlds: u32,
 }
 
 // 80 bytes. Vectors are in world axes.

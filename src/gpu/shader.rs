@@ -43,7 +43,7 @@ pub const FILES: &[(&str, &str)] = files! {
     "particles": ["grains", "grid", "keys", "mark", "medium", "order", "pins", "pressure", "put_back", "scatter"],
     "particles": ["search", "shove", "smoothing", "spawn", "splash", "starts", "state", "status", "step", "surface"],
     "particles": ["digest", "tally", "tie", "touch", "walls"],
-"rays": ["cast", "cast_long", "done", "level", "walk"],
+    "rays": ["cast", "cast_long", "done", "level", "walk"],
     "render": ["boxes", "camera", "centers", "cloth", "cloud", "contacts", "droplets", "islands", "joints", "light"],
     "render": ["line", "shape", "solids", "tints", "wires"],
     "solve": ["accelerate", "advance", "bodies", "bounce", "contact", "gauss_seidel", "iterate", "jacobi", "merge"],
