@@ -20,7 +20,9 @@ fn run(device: &World) -> Result<[(&'static str, f64); 4]> {
         [1.1 * f64::from(i % 50) + shift, 0.5 + layer, 1.1 * f64::from(i / 50 % 50) + shift]
     };
     let mut ids = Vec::new();
-    let spawn = timed(&mut world, |world| world.add_bodies((0..10_000).map(|i| Body::dynamic().at(place(i)).with(cube))).map(|added| ids = added))?;
+    let spawn = timed(&mut world, |world| {
+        world.add_bodies((0..10_000).map(|i| Body::dynamic().at(place(i)).with(cube))).map(|added| ids = added)
+    })?;
     while world.stats().awake_bodies > 0 {
         assert!(world.step()? < 600, "the bricks do not fall asleep");
     }

@@ -27,7 +27,8 @@ impl Pile {
         let surface = instance.create_surface(wgpu::SurfaceTarget::Canvas(canvas))?;
         let adapter = instance.request_adapter(&Default::default()).await?;
         let (device, queue) = adapter.request_device(&Default::default()).await?;
-        let mut config = surface.get_default_config(&adapter, width, height).ok_or(JsError::new("the canvas has no format"))?;
+        let mut config =
+            surface.get_default_config(&adapter, width, height).ok_or(JsError::new("the canvas has no format"))?;
         config.view_formats.push(config.format.add_srgb_suffix());
         surface.configure(&device, &config);
         let depth = device.create_texture(&wgpu::TextureDescriptor {
@@ -46,7 +47,12 @@ impl Pile {
         let cube = Shape::new(world.add_geometry(Geometry::cuboid([1.0; 3]))?).hit_events(Some(1.0));
         world.add_body(Body::fixed().at([0.0, -0.5, 0.0]).with(floor))?;
         let place = |i: u32| [i % 6, i / 36, i / 6 % 6].map(|row| 1.6 * f64::from(row) + 0.9);
-        world.add_bodies((0..288).map(|i| Body::dynamic().at(place(i)).rotation(Quat::from_rotation_x(i as f32) * Quat::from_rotation_z(0.5)).with(cube)))?;
+        world.add_bodies((0..288).map(|i| {
+            Body::dynamic()
+                .at(place(i))
+                .rotation(Quat::from_rotation_x(i as f32) * Quat::from_rotation_z(0.5))
+                .with(cube)
+        }))?;
 
         let renderer = Renderer::new(Target::new(config.view_formats[0]).depth(DEPTH, wgpu::CompareFunction::Greater));
         let view = View::default().size(width, height).looking([22.0, 16.0, 30.0], [5.0, 3.0, 5.0]);
@@ -60,17 +66,31 @@ impl Pile {
         if self.world.recorded_tick() > finished + 6 {
             return Ok(finished as u32);
         }
-        let wgpu::CurrentSurfaceTexture::Success(frame) = self.surface.get_current_texture() else { return Ok(finished as u32) };
+        let wgpu::CurrentSurfaceTexture::Success(frame) = self.surface.get_current_texture() else {
+            return Ok(finished as u32);
+        };
         let mut encoder = self.world.device().create_command_encoder(&Default::default());
         self.world.advance(&mut encoder, Duration::from_secs_f64(milliseconds.max(0.0) / 1e3))?;
         self.renderer.prepare(&mut self.world, &mut encoder, &self.view)?;
 
         let format = Some(frame.texture.format().add_srgb_suffix());
         let view = &frame.texture.create_view(&wgpu::TextureViewDescriptor { format, ..Default::default() });
-        let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r: 0.62, g: 0.72, b: 0.84, a: 1.0 }), store: wgpu::StoreOp::Store };
+        let ops = wgpu::Operations {
+            load: wgpu::LoadOp::Clear(wgpu::Color { r: 0.62, g: 0.72, b: 0.84, a: 1.0 }),
+            store: wgpu::StoreOp::Store,
+        };
         self.renderer.draw(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })],
-            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment { view: &self.depth, depth_ops: Some(Default::default()), stencil_ops: None }),
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view,
+                depth_slice: None,
+                resolve_target: None,
+                ops,
+            })],
+            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                view: &self.depth,
+                depth_ops: Some(Default::default()),
+                stencil_ops: None,
+            }),
             ..Default::default()
         }));
         self.world.queue().submit([encoder.finish()]);
@@ -86,7 +106,8 @@ impl Pile {
         let ball = Shape::new(world.add_geometry(Geometry::sphere(0.5))?);
         let id = world.add_body(Body::dynamic().with(ball))?;
         world.add_particles(Matter::debris(0.1))?;
-        world.add_particles(Matter::fabric(0.1, Fabric::sheet([2.0; 3], [glam::Vec3::X, glam::Vec3::Z], [2, 2], 1.0)))?;
+        world
+            .add_particles(Matter::fabric(0.1, Fabric::sheet([2.0; 3], [glam::Vec3::X, glam::Vec3::Z], [2, 2], 1.0)))?;
         world.step_async().await?;
         let layers = Layers::named().fold(Layers::NONE, |all, (_, layer)| all | layer);
         world.picture_async(&View::default().size(8, 8).layers(layers).tint(Tint::Island)).await?;

@@ -19,8 +19,12 @@ pub trait Engine {
 
 /// The place and the turn of the floor, and of each wall.
 fn slabs(scene: &Scene) -> impl Iterator<Item = (Vec3, Vec3)> {
-    let wall = |half: f32, outward: Vec3| ((half + 0.5) * outward, Quat::from_rotation_arc(Vec3::Y, outward).to_scaled_axis());
-    let walls = scene.pen.into_iter().flat_map(move |half| [Vec3::X, Vec3::Z, -Vec3::X, -Vec3::Z].map(|outward| wall(half, outward)));
+    let wall =
+        |half: f32, outward: Vec3| ((half + 0.5) * outward, Quat::from_rotation_arc(Vec3::Y, outward).to_scaled_axis());
+    let walls = scene
+        .pen
+        .into_iter()
+        .flat_map(move |half| [Vec3::X, Vec3::Z, -Vec3::X, -Vec3::Z].map(|outward| wall(half, outward)));
     walls.chain([(-0.5 * Vec3::Y, Vec3::ZERO)])
 }
 
@@ -32,7 +36,9 @@ pub struct Talus {
 
 impl Talus {
     fn add(&mut self, Part { solid, at, turn }: Part) -> BodyId {
-        self.world.add_body(Body::dynamic().at(at).rotation(Quat::from_scaled_axis(turn)).with(self.shapes[solid as usize])).unwrap()
+        self.world
+            .add_body(Body::dynamic().at(at).rotation(Quat::from_scaled_axis(turn)).with(self.shapes[solid as usize]))
+            .unwrap()
     }
 }
 
@@ -43,14 +49,22 @@ impl Engine for Talus {
         let mut world = World::headless(WorldConfig::default().with_sleep(scene.sleeps)).unwrap();
         let mut shape = |geometry| Shape::new(world.add_geometry(geometry).unwrap());
         let capsule = Geometry::capsule(-0.35 * Vec3::X, 0.35 * Vec3::X, 0.3);
-        let shapes = [Geometry::cuboid(Vec3::ONE), Geometry::sphere(0.5), capsule, Geometry::convex_hull(prism()).unwrap()].map(&mut shape);
+        let shapes =
+            [Geometry::cuboid(Vec3::ONE), Geometry::sphere(0.5), capsule, Geometry::convex_hull(prism()).unwrap()]
+                .map(&mut shape);
         let slab = shape(Geometry::cuboid(SLAB));
-        let hills = scene.hills.clone().map(|(vertices, triangles)| shape(Geometry::mesh(&Mesh::new(vertices, triangles)).unwrap()));
-        let fixed = slabs(scene).map(|(at, turn)| Body::fixed().at(at).rotation(Quat::from_scaled_axis(turn)).with(slab));
+        let hills = scene
+            .hills
+            .clone()
+            .map(|(vertices, triangles)| shape(Geometry::mesh(&Mesh::new(vertices, triangles)).unwrap()));
+        let fixed =
+            slabs(scene).map(|(at, turn)| Body::fixed().at(at).rotation(Quat::from_scaled_axis(turn)).with(slab));
         world.add_bodies(fixed.chain(hills.map(|hills| Body::fixed().with(hills)))).unwrap();
         let mut engine = Self { world, shapes, ids: Vec::new() };
         engine.ids = scene.parts.iter().map(|&part| engine.add(part)).collect();
-        let joint = |&(part, at, is_link): &(usize, Vec3, bool)| Joint::spherical(is_link.then(|| engine.ids[part - 1]), engine.ids[part], at).mirrored(false);
+        let joint = |&(part, at, is_link): &(usize, Vec3, bool)| {
+            Joint::spherical(is_link.then(|| engine.ids[part - 1]), engine.ids[part], at).mirrored(false)
+        };
         engine.world.add_joints(scene.joints.iter().map(joint)).unwrap();
         engine
     }
@@ -81,7 +95,12 @@ fn theirs(vector: Vec3) -> rapier::Vector {
 }
 
 impl Rapier {
-    fn insert(&mut self, body: rapier::RigidBodyBuilder, (at, turn): (Vec3, Vec3), shape: rapier::ColliderBuilder) -> rapier::RigidBodyHandle {
+    fn insert(
+        &mut self,
+        body: rapier::RigidBodyBuilder,
+        (at, turn): (Vec3, Vec3),
+        shape: rapier::ColliderBuilder,
+    ) -> rapier::RigidBodyHandle {
         let handle = self.world.insert_body(body.translation(theirs(at)).rotation(theirs(turn)).can_sleep(self.sleeps));
         self.world.insert_collider(shape.friction(0.6).density(1000.0), Some(handle));
         handle
@@ -101,16 +120,25 @@ impl Engine for Rapier {
         let shapes = [Collider::cuboid(0.5, 0.5, 0.5), Collider::ball(0.5), Collider::capsule_x(0.35, 0.3), hull];
         let mut engine = Self { world: rapier::PhysicsWorld::new(), shapes, handles: Vec::new(), sleeps: scene.sleeps };
         engine.world.integration_parameters.num_solver_iterations = WorldConfig::default().substeps as usize;
-        slabs(scene).for_each(|pose| _ = engine.insert(Builder::fixed(), pose, Collider::cuboid(0.5 * SLAB.x, 0.5, 0.5 * SLAB.z)));
+        slabs(scene).for_each(|pose| {
+            _ = engine.insert(Builder::fixed(), pose, Collider::cuboid(0.5 * SLAB.x, 0.5, 0.5 * SLAB.z))
+        });
         if let Some((vertices, triangles)) = scene.hills.clone() {
-            let hills = Collider::trimesh_with_flags(vertices.into_iter().map(theirs).collect(), triangles, rapier::TriMeshFlags::FIX_INTERNAL_EDGES);
+            let hills = Collider::trimesh_with_flags(
+                vertices.into_iter().map(theirs).collect(),
+                triangles,
+                rapier::TriMeshFlags::FIX_INTERNAL_EDGES,
+            );
             engine.insert(Builder::fixed(), Default::default(), hills.unwrap());
         }
         engine.handles = scene.parts.iter().map(|&part| engine.add(part)).collect();
         let ground = engine.world.insert_body(Builder::fixed());
         for &(part, at, is_link) in &scene.joints {
-            let (other, origin) = if is_link { (engine.handles[part - 1], scene.parts[part - 1].at) } else { (ground, Vec3::ZERO) };
-            let joint = rapier::SphericalJointBuilder::new().local_anchor1(theirs(at - origin)).local_anchor2(theirs(at - scene.parts[part].at));
+            let (other, origin) =
+                if is_link { (engine.handles[part - 1], scene.parts[part - 1].at) } else { (ground, Vec3::ZERO) };
+            let joint = rapier::SphericalJointBuilder::new()
+                .local_anchor1(theirs(at - origin))
+                .local_anchor2(theirs(at - scene.parts[part].at));
             engine.world.insert_impulse_joint(other, engine.handles[part], joint.contacts_enabled(false));
         }
         engine

@@ -33,7 +33,10 @@ pub struct Scene {
 }
 
 pub fn prism() -> impl Iterator<Item = Vec3> {
-    (0..16_u8).map(|i| (f32::from(i / 2) * std::f32::consts::FRAC_PI_4).sin_cos()).zip([-0.4, 0.4].into_iter().cycle()).map(|((z, x), y)| Vec3::new(0.42 * x, y, 0.42 * z))
+    (0..16_u8)
+        .map(|i| (f32::from(i / 2) * std::f32::consts::FRAC_PI_4).sin_cos())
+        .zip([-0.4, 0.4].into_iter().cycle())
+        .map(|((z, x), y)| Vec3::new(0.42 * x, y, 0.42 * z))
 }
 
 fn cube(at: Vec3) -> Part {
@@ -42,7 +45,8 @@ fn cube(at: Vec3) -> Part {
 
 fn lattice(side: u16, layers: u16) -> impl Iterator<Item = Vec3> {
     let row = move |i: u16| 1.5 * (f32::from(i) - 0.5 * f32::from(side - 1));
-    (0..layers).flat_map(move |y| (0..side).flat_map(move |z| (0..side).map(move |x| Vec3::new(row(x), y.into(), row(z)))))
+    (0..layers)
+        .flat_map(move |y| (0..side).flat_map(move |z| (0..side).map(move |x| Vec3::new(row(x), y.into(), row(z)))))
 }
 
 fn poured(side: u16, layers: u16, base: f32, solids: &[Solid]) -> Scene {
@@ -50,13 +54,23 @@ fn poured(side: u16, layers: u16, base: f32, solids: &[Solid]) -> Scene {
     let part = |at: Vec3| {
         let shift = 0.75 * (at.y % 2.0) - 0.375;
         let turn = Vec3::from([(); 3].map(|()| 0.4 * rng.f32() - 0.2));
-        Part { solid: solids[rng.usize(..solids.len())], at: Vec3::new(at.x + shift, base + 1.5 * at.y, at.z + shift), turn }
+        Part {
+            solid: solids[rng.usize(..solids.len())],
+            at: Vec3::new(at.x + shift, base + 1.5 * at.y, at.z + shift),
+            turn,
+        }
     };
-    Scene { parts: lattice(side, layers).map(part).collect(), pen: Some(0.75 * f32::from(side + 1)), ..Scene::default() }
+    Scene {
+        parts: lattice(side, layers).map(part).collect(),
+        pen: Some(0.75 * f32::from(side + 1)),
+        ..Scene::default()
+    }
 }
 
 fn pyramids(count: u16, base: u16) -> Scene {
-    let row = move |z, y: u16| (0..base - y).map(move |x| cube(Vec3::new(f32::from(x) + 0.5 * f32::from(y), 0.5 + f32::from(y), z)));
+    let row = move |z, y: u16| {
+        (0..base - y).map(move |x| cube(Vec3::new(f32::from(x) + 0.5 * f32::from(y), 0.5 + f32::from(y), z)))
+    };
     let pyramid = |i: u16| (0..base).flat_map(move |y| row(2.0 * f32::from(i) - f32::from(count), y));
     Scene { parts: (0..count).flat_map(pyramid).collect(), ..Scene::default() }
 }

@@ -13,7 +13,8 @@ const SETTLING: usize = 180;
 const CHURNED: usize = 400;
 
 fn step(engine: &mut impl Engine, scene: &Scene, number: usize) {
-    (scene.churn * number..scene.churn * (number + 1)).for_each(|turn| engine.replace(turn % CHURNED, scene.parts[turn % CHURNED]));
+    (scene.churn * number..scene.churn * (number + 1))
+        .for_each(|turn| engine.replace(turn % CHURNED, scene.parts[turn % CHURNED]));
     engine.step();
 }
 
@@ -25,9 +26,17 @@ fn time<E: Engine>(criterion: &mut Criterion, name: &str, scene: &Scene) -> Opti
             let mut engine = E::new(scene);
             (0..SETTLING).for_each(|number| step(&mut engine, scene, number));
             let places = engine.positions();
-            let is_inside = |at: &talus_physics::glam::Vec3| at.y > 0.2 && at.x.abs().max(at.z.abs()) < scene.pen.unwrap_or(300.0);
+            let is_inside =
+                |at: &talus_physics::glam::Vec3| at.y > 0.2 && at.x.abs().max(at.z.abs()) < scene.pen.unwrap_or(300.0);
             assert!(places.iter().all(is_inside), "{} has lost a body", E::NAME);
-            assert!(scene.joints.iter().all(|&(part, _, is_link)| !is_link || places[part].distance(places[part - 1]) < 1.55), "a chain of {}'s has parted", E::NAME);
+            assert!(
+                scene
+                    .joints
+                    .iter()
+                    .all(|&(part, _, is_link)| !is_link || places[part].distance(places[part - 1]) < 1.55),
+                "a chain of {}'s has parted",
+                E::NAME
+            );
             (engine, places.iter().map(|at| at.y).sum::<f32>() / places.len() as f32)
         });
         bencher.iter(|| {
@@ -41,7 +50,9 @@ fn time<E: Engine>(criterion: &mut Criterion, name: &str, scene: &Scene) -> Opti
 fn steps(criterion: &mut Criterion) {
     for (name, build) in scenes::ALL {
         let scene = build();
-        if let Some((ours, theirs)) = time::<Talus>(criterion, name, &scene).zip(time::<Rapier>(criterion, name, &scene)) {
+        if let Some((ours, theirs)) =
+            time::<Talus>(criterion, name, &scene).zip(time::<Rapier>(criterion, name, &scene))
+        {
             assert!((ours / theirs - 1.0).abs() < 0.1, "the mean heights in {name} are {ours} and {theirs}");
         }
     }

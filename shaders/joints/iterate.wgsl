@@ -47,7 +47,7 @@ fn solve_freedom(s: Subject, factors: Factors, p: Progress, freedom: u32, spent:
     let reaction = impulses_for(factors, lock_rates(s.lock, alone)) * -1.0;
     let unit = c.jacobian + lock_impulses(s.lock, reaction);
     let response = work(c.jacobian, respond(s.masses, unit));
-    if f.flags == 0u || response <= max(1e-6 * work(c.jacobian, alone), TINY) {
+    if f.flags == 0u || response <= max(1e-6 * work(c.jacobian, alone) + leak_of(s.masses, c.jacobian), TINY) {
         return p;
     }
 

@@ -78,11 +78,24 @@ fn reciprocal_over(pivot: f32, least: f32) -> f32 {
     return select(0.0, 1.0 / max(pivot, TINY), pivot > max(least, TINY));
 }
 
+fn diagonal_of(m: mat3x3f) -> vec3f {
+    return vec3(m[0].x, m[1].y, m[2].z);
+}
+
+// A row along a locked axis of the bodies leaks into their free ones by rounding, and would hold those too.
+// A response under this share of their freest is such a leak.
+const LEAK: f32 = 1e-10;
+
+fn leak_of(m: Masses, impulses: Sides) -> f32 {
+    let freest = vec4(largest(m.linear_a), largest(diagonal_of(m.angular_a)), largest(m.linear_b), largest(diagonal_of(m.angular_b)));
+    return LEAK * dot(freest, vec4(length_squared(impulses[0]), length_squared(impulses[1]), length_squared(impulses[2]), length_squared(impulses[3])));
+}
+
 // Of a symmetric matrix. A row whose pivot is lost in the rounding of `scale` is left out, as is one that
 // the bodies' own axis locks already hold.
-fn pseudo_inverse(k: mat3x3f, scale: mat3x3f) -> mat3x3f {
-    let own = vec3(scale[0].x, scale[1].y, scale[2].z);
-    let least = 1e-6 * own + 1e-10 * largest(own);
+fn pseudo_inverse(k: mat3x3f, scale: mat3x3f, freest: vec3f) -> mat3x3f {
+    let own = diagonal_of(scale);
+    let least = 1e-6 * own + LEAK * largest(max(own, freest));
     let first = reciprocal_over(k[0].x, least.x);
     let l = k[0].yz * first;
     let second = reciprocal_over(k[1].y - l.x * k[0].y, least.y);
@@ -104,12 +117,12 @@ fn factors_of(lock: Lock, m: Masses) -> Factors {
     let turned_b = transpose(m.angular_b * b);
     let moved = m.linear_a + m.linear_b;
     let linear = transpose(d) * mat3x3(moved * d[0], moved * d[1], moved * d[2]) + turned_a * a + turned_b * b;
-    var factors = Factors(pseudo_inverse(linear, linear), mat3x3f(), mat3x3f());
+    var factors = Factors(pseudo_inverse(linear, linear, moved), mat3x3f(), mat3x3f());
     if EXTRAS {
         let mixed = (turned_a + turned_b) * lock.axes;
         let angular = transpose(lock.axes) * ((m.angular_a + m.angular_b) * lock.axes);
         factors.coupling = factors.linear * mixed;
-        factors.angular = pseudo_inverse(angular - transpose(mixed) * factors.coupling, angular);
+        factors.angular = pseudo_inverse(angular - transpose(mixed) * factors.coupling, angular, diagonal_of(m.angular_a + m.angular_b));
     }
     return factors;
 }

@@ -236,10 +236,11 @@ impl Model {
     }
 
     fn take_in_hits(&mut self, &TickReport { tick, ref hits, omitted_hits, .. }: &TickReport<'_>) {
-        let mut hits: Vec<_> = hits.iter().map(|hit| (u64::from(hit.a.min(hit.b)) << 32 | u64::from(hit.a.max(hit.b)), hit)).collect();
-hits.sort_unstable_by_key(|&(shapes, _)| shapes);
-self.news.events.reserve(hits.len());
-for (_, hit) in hits {
+        let mut hits: Vec<_> =
+            hits.iter().map(|hit| (u64::from(hit.a.min(hit.b)) << 32 | u64::from(hit.a.max(hit.b)), hit)).collect();
+        hits.sort_unstable_by_key(|&(shapes, _)| shapes);
+        self.news.events.reserve(hits.len());
+        for (_, hit) in hits {
             let triangle = layout::some(hit.triangle);
             let (a, b, sign) = self.in_order(hit.a, hit.b, triangle, tick);
             let (point, normal) = (self.cells.join(hit.cell, hit.offset), sign * hit.normal);

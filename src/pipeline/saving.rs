@@ -138,7 +138,7 @@ impl Pipeline {
             (Table::Joints, census.joint_slots.into()),
             (Table::Pairs, state.pairs.len() as u64),
             (Table::Manifolds, manifolds as u64),
-(Table::DormantPairs, state.pairs.iter().filter(|pair| pair.is_dormant).count() as u64),
+            (Table::DormantPairs, state.pairs.iter().filter(|pair| pair.is_dormant).count() as u64),
         ];
         needs.into_iter().try_for_each(|(table, needed)| self.grow(table, self.check_limit(table, needed)?))?;
         (self.columns.outgrown, self.sorter, self.stats.tick) =

@@ -124,7 +124,7 @@ impl Convex {
             nearest = extend(&mut simplex, next);
         }
         let (direction, length) = nearest.difference.normalize_and_length();
-        let normal = (length > tiny).then_some(direction);
+        let (normal, length) = if length > tiny { (Some(direction), length) } else { (None, 0.0) };
         let point = self.pose.position + nearest.on_a + normal.unwrap_or_default() * f64::from(self.radius);
         Gap { distance: length - f64::from(self.radius) - f64::from(other.radius), normal, point }
     }

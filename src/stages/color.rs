@@ -11,9 +11,9 @@ const LAY_OUT: Kernel = Kernel::new("color/lay_out");
 pub const KERNELS: &[Kernel] = &[GATHER, CLAIM, LAY_OUT];
 
 pub const COLUMNS: &[(Table, Column)] = &[
-(Table::Manifolds, Column::scratch::<Claimant>("claimants")),
-(Table::Bodies, Column::scratch::<u32>("shelf_sizes").with_length(shelves)),
-(Table::Bodies, Column::scratch::<u32>("shelf_starts").with_length(shelves)),
+    (Table::Manifolds, Column::scratch::<Claimant>("claimants")),
+    (Table::Bodies, Column::scratch::<u32>("shelf_sizes").with_length(shelves)),
+    (Table::Bodies, Column::scratch::<u32>("shelf_starts").with_length(shelves)),
 ];
 
 /// A colour has up to so many shelves, of at least so many bodies: see shaders/color/shelves.wgsl.
@@ -21,11 +21,11 @@ const MOST_SHELVES: u32 = 4096;
 const SHELF_BITS: u32 = 6;
 
 fn shelves(bodies: u64) -> u64 {
-u64::from(crate::layout::UNCOLORED + 1) * ((bodies >> SHELF_BITS).min(MOST_SHELVES.into()) + 1)
+    u64::from(crate::layout::UNCOLORED + 1) * ((bodies >> SHELF_BITS).min(MOST_SHELVES.into()) + 1)
 }
 
 pub fn shelf_bits(bodies: u32) -> u32 {
-bodies.div_ceil(MOST_SHELVES).next_power_of_two().ilog2().max(SHELF_BITS)
+    bodies.div_ceil(MOST_SHELVES).next_power_of_two().ilog2().max(SHELF_BITS)
 }
 
 pub fn record(recorder: &mut Recorder<'_>, _: &Plan, forecast: &Forecast) {

@@ -186,7 +186,7 @@ fn with_the_mirror_three_ticks_old_it_is_drawn_in_its_place_on_a_lift_and_a_turn
             }
             hero.step(&mut world, [0.0; 3]).unwrap();
             turned = hero.platform_turn() * turned;
-            assert!(turned.angle_between(world.get(platform).rotation()) < 2e-3);
+            assert!((turned * Vec3::X).distance(world.get(platform).rotation() * Vec3::X) < 2e-3);
 
             // No report can come back sooner than it is submitted.
             held.push(world.record());

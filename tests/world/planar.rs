@@ -71,7 +71,8 @@ fn heavy_boxes_rest_on_light_ones_and_slivers_stack() {
     for (ratio, tolerance) in [(10.0, 0.01), (100.0, 0.05)] {
         assert_stands([([0.0, 0.5], [1.0; 2], 1.0), ([0.0, 1.5], [1.0; 2], ratio)].into_iter(), tolerance);
     }
-    assert_stands((0..10).map(|i| ([0.0, 0.01 + 0.02 * f64::from(i)], [1.0, 0.02], 1.0)), 0.01);
+    // The springs under the top one give way by 45 times 2 g / (2π 48 Hz)², which is 10 mm.
+    assert_stands((0..10).map(|i| ([0.0, 0.01 + 0.02 * f64::from(i)], [1.0, 0.02], 1.0)), 0.012);
 }
 
 #[test]
