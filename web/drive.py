@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 TICKS = 120
-PATIENCE_SECONDS = 400
+PATIENCE_SECONDS = 900
 FLAGS = [
     "--headless",
     "--no-sandbox",
@@ -27,6 +27,18 @@ FLAGS = [
     "--use-vulkan=swiftshader",
     "--use-angle=swiftshader",
 ]
+
+
+# The browser checks each shader as its module is made. SwiftShader then takes minutes to turn them all into machine code,
+# so unless asked for all, a pipeline is made only when it is first used.
+LAZY_PIPELINES = """
+const create = GPUDevice.prototype.createComputePipeline, set = GPUComputePassEncoder.prototype.setPipeline;
+GPUDevice.prototype.createComputePipeline = function (descriptor) {
+  let made;
+  return { made: () => (made ??= create.call(this, descriptor)) };
+};
+GPUComputePassEncoder.prototype.setPipeline = function (pipeline) { set.call(this, pipeline.made()); };
+"""
 
 
 class QuietHandler(http.server.SimpleHTTPRequestHandler):
@@ -70,7 +82,7 @@ class Browser:
         return self.call("Runtime.evaluate", expression=expression)["result"].get("value")
 
 
-def main(folder: str, png: str) -> None:
+def main(folder: str, png: str, *flags: str) -> None:
     server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(QuietHandler, directory=folder))
     threading.Thread(target=server.serve_forever, daemon=True).start()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
@@ -78,6 +90,9 @@ def main(folder: str, png: str) -> None:
         try:
             browser.call("Log.enable")
             browser.call("Runtime.enable")
+            if "--all" not in flags:
+                browser.call("Page.enable")
+                browser.call("Page.addScriptToEvaluateOnNewDocument", source=LAZY_PIPELINES)
             browser.call("Emulation.setDeviceMetricsOverride", width=800, height=460, deviceScaleFactor=1, mobile=False)
             browser.call("Page.navigate", url=f"http://127.0.0.1:{server.server_port}/?check")
             while not browser.errors and int(browser.value("document.body?.dataset.tick") or 0) < TICKS:

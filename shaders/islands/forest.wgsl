@@ -18,7 +18,8 @@ fn root_of(start: u32) -> u32 {
         let parent = parent_of(body);
         let grandparent = parent_of(parent);
         if parent == grandparent {
-            return parent;
+            body = parent;
+            break;
         }
         // This body is no root, and never will be again, so any of its ancestors will do as its parent.
         atomicStore(&claims[body].parent, grandparent ^ body);

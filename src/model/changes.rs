@@ -191,6 +191,7 @@ impl Model {
     }
 
     /// The slots that the next tick fills or empties.
+    #[cfg(feature = "files")]
     pub fn unsent_bodies(&self) -> std::collections::HashSet<u32> {
         let resets = self.changes.edits.iter().filter(|edit| edit.kind_and_argument().0 == layout::EDIT_RESET);
         resets.map(|edit| edit.body).collect()
