@@ -114,7 +114,8 @@ impl Replay {
     async fn seek_with(&mut self, tick: u64, patience: Patience) -> Result<()> {
         check::within("tick", tick, self.recording.start().tick()..=self.recording.last_tick())?;
         // One that is earlier, so that the tick itself is played and has its stats.
-        let nearest = &self.keyframes[self.keyframes.partition_point(|keyframe| keyframe.tick() < tick).saturating_sub(1)];
+        let nearest =
+            &self.keyframes[self.keyframes.partition_point(|keyframe| keyframe.tick() < tick).saturating_sub(1)];
         if !(nearest.tick()..=tick).contains(&self.world.recorded_tick()) {
             self.world.restore(nearest)?;
         }

@@ -108,7 +108,7 @@ pub fn columns(gpu: &Gpu, of_stages: &[&[(Table, Column)]]) -> Result<Columns> {
         spec(Table::Parts, "parts of levels near moving shapes", 1 << 28),
         spec(Table::Facets, "triangles near moving shapes", 1 << 28),
         spec(Table::Touches, "pairs with events", 1 << 28),
-        spec(Table::Hits, "manifolds with hits", layout::NO_MANIFOLD),
+        spec(Table::Hits, "hits in a tick", layout::NO_MANIFOLD),
         spec(Table::RankedHits, "manifolds with hits", layout::NO_MANIFOLD),
         spec(Table::ContactReports, "streamed manifolds", layout::NO_MANIFOLD),
         spec(Table::Extras, "contact manifolds", layout::NO_MANIFOLD),

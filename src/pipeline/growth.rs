@@ -70,7 +70,11 @@ impl Pipeline {
             (census.has_starts, Table::Starts, Table::Bodies),
             (census.is_observed, Table::Observed, Table::Bodies),
         ];
-        lists.into_iter().filter(|list| list.0).try_for_each(|(_, list, source)| self.grow(list, self.capacity(source)))
+        lists.into_iter().filter(|list| list.0).try_for_each(|(_, list, source)| {
+            // Few manifolds are hit at once. More hits than fit would stall the report, and be refused there.
+            let most = if matches!(list, Table::Hits) { self.limit(list) } else { u32::MAX };
+            self.grow(list, self.capacity(source).min(most))
+        })
     }
 
     fn grow_early(&mut self, census: &Census) {
@@ -103,6 +107,7 @@ impl Pipeline {
             }
             layout::PHASE_CONTACTS => vec![(Table::Manifolds, slots + stalled[layout::WANTED_MANIFOLDS])],
             _ => {
+                self.check_limit(Table::Hits, stalled[layout::HITS].into())?;
                 self.note_lengths(crate::readback::lengths_in(stalled));
                 Vec::new()
             }

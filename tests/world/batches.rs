@@ -216,6 +216,7 @@ fn a_scene_is_copied_to_each_world() {
 fn bad_indices_lengths_and_joints_across_worlds_are_named() {
     let (mut batch, puck) = rig(config());
     let (other, lone) = (batch.body_in(3, puck).unwrap(), batch.add_cube([9.0; 3]));
+    assert_eq!([other, lone].map(|id| batch.get(id).world()), [3, 0]);
     let cases = [
         (batch.within(4, |_| Ok(())).err(), "world index is 4, but must be from 0 to 3"),
         (batch.reset(&[0, 9]).err(), "world index is 9"),

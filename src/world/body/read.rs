@@ -23,6 +23,11 @@ impl<'a> BodyRef<'a> {
         self.model.bodies.id_at(self.slot)
     }
 
+    /// Which of a batch's [worlds](crate::WorldConfig::worlds) it is in.
+    pub fn world(self) -> u32 {
+        self.model.world_of(self.slot)
+    }
+
     /// Its type.
     pub fn body_type(self) -> BodyType {
         self.record().body_type

@@ -41,7 +41,9 @@ impl Kind {
             return world.particles_mut(water)?.spawn(drops).map(drop);
         }
         add_pen(world, pitch * (side + 1) as f32)?;
-        world.reserve(Capacity::for_heap(count))?;
+        let (mut room, most) = (Capacity::for_heap(count), world.max_capacity());
+        (room.pairs, room.manifolds) = (room.pairs.min(most.pairs), room.manifolds.min(most.manifolds));
+        world.reserve(room)?;
         let shapes = self
             .geometries()?
             .into_iter()
