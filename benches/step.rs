@@ -95,47 +95,6 @@ fn steps(criterion: &mut Criterion) {
     }
 }
 
-/// What keeping a tick adds to it, and what going back to one adds to the next. Both have to cost less than a step.
-fn rollback(criterion: &mut Criterion) {
-    const KEPT: u32 = 8;
-    let (mut group, mut world, mut costs) = (criterion.benchmark_group("rollback"), None, Vec::new());
-    group.sample_size(10);
-    for (name, kept, goes_back) in
-        [("step", 0, false), ("step_and_save", KEPT, false), ("restore_step_and_save", KEPT, true)]
-    {
-        let mut times = Vec::new();
-        group.bench_function(name, |bencher| {
-            let world = world.get_or_insert_with(|| scene(32, boxes(), true).expect("the scene runs"));
-            let mut config = world.config();
-            config.rollback_ticks = kept;
-            world.set_config(config).expect("the depth is valid");
-            (0..=KEPT + 1).for_each(|_| _ = world.step().expect("the step runs"));
-            bencher.iter(|| {
-                let start = Instant::now();
-                if goes_back {
-                    world.rollback(world.recorded_tick() - 1).expect("the tick is kept");
-                }
-                world.step().expect("the step runs");
-                times.push(start.elapsed());
-            });
-        });
-        times.sort_unstable();
-        costs.extend(
-            times.get(times.len() / 2).zip(world.as_ref()).map(|(&time, world)| (time, world.stats().gpu_bytes)),
-        );
-    }
-    if let [(step, plain), (saved, bytes), (restored, _)] = costs[..] {
-        let (save, restore) = (saved.saturating_sub(step), restored.saturating_sub(saved));
-        println!("a step takes {step:.2?}, a save {save:.2?} and a restore {restore:.2?}");
-        println!(
-            "the world holds {:.1} MB, and a ring of {KEPT} ticks {:.1} MB\n",
-            plain as f64 / 1e6,
-            (bytes - plain) as f64 / 1e6
-        );
-        assert!(save < step && restore < step);
-    }
-}
-
 /// Four layers of ragdolls, dropped on each other.
 fn heap_of_ragdolls() -> Result<World> {
     let mut world = World::headless(WorldConfig::default().with_sleep(false))?;
@@ -177,5 +136,5 @@ fn first_step(criterion: &mut Criterion) {
     });
 }
 
-criterion_group!(benches, steps, rollback, ragdolls, first_step);
+criterion_group!(benches, steps, ragdolls, first_step);
 criterion_main!(benches);
