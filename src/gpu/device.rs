@@ -103,6 +103,8 @@ impl Gpu {
                 Usages::TEXTURE_BINDING | Usages::STORAGE_BINDING | Usages::COPY_SRC | Usages::COPY_DST
             },
             view_formats: &[],
+            #[cfg(all(feature = "wgpu-31", not(feature = "viewer")))]
+            texture_binding_view_dimension: None,
         };
         match caught(&self.device, || self.device.create_texture(&descriptor).create_view(&Default::default())) {
             (view, None) => Ok(view),

@@ -86,6 +86,8 @@ pub fn texture(
         format,
         usage: usage | Usages::RENDER_ATTACHMENT,
         view_formats: &[],
+        #[cfg(all(feature = "wgpu-31", not(feature = "viewer")))]
+        texture_binding_view_dimension: None,
     });
     texture.create_view(&Default::default())
 }
