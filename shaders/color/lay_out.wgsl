@@ -38,7 +38,9 @@ fn main(@builtin(local_invocation_index) lane: u32) {
     workgroupBarrier();
 
     if lane <= UNCOLORED && shelves > 0u {
+        let size = select(color_starts[min(lane + 1u, UNCOLORED)], count(CONSTRAINTS), lane == UNCOLORED) - color_starts[lane];
         set_count(COLOR_STARTS + lane, color_starts[lane]);
-        set_count(COLOR_SIZES + lane, select(color_starts[min(lane + 1u, UNCOLORED)], count(CONSTRAINTS), lane == UNCOLORED) - color_starts[lane]);
+        set_count(COLOR_SIZES + lane, size);
+        atomicOr(&counters[USED_COLORS], u32(size > 0u) << lane);
     }
 }

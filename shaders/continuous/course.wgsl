@@ -1,5 +1,5 @@
 // The way that a body has gone in this tick, and the word in which it learns where to stop.
-#import common/counts
+#import common/counters
 #import common/for_each
 #import common/position
 #import common/state
@@ -8,7 +8,7 @@
 
 var<storage> swept_shapes: array<u32>;
 #sheet shapes: Shape
-#sheet integrations: Integration
+#sheet outsets: Outset
 var<storage, read_write> bodies: array<Body>;
 var<storage, read_write> motions: array<Motion>;
 var<storage, read_write> claims: array<Claims>;
@@ -29,16 +29,12 @@ struct Course {
     turn: vec3f,
 }
 
-fn item_count() -> u32 {
-    return count(SWEPT_SHAPES);
-}
-
 fn course_of(slot: u32, subject: Body) -> Course {
     let body = bodies[slot];
     var rotation = body.rotation;
     var turn = motions[slot].turn;
     if is_awake(body.flags) {
-        rotation = integrations_at(slot).start_rotation;
+        rotation = outsets_at(slot).rotation;
     }
     if has(body.flags, BODY_DYNAMIC) {
         turn = turn_of(compose(body.rotation, conjugate(rotation)));

@@ -3,6 +3,10 @@
 // manifold deals the blow.
 #import continuous/course
 
+fn item_count() -> u32 {
+    return count(HALTING);
+}
+
 fn run(item: u32) {
     let slot = shapes_at(swept_shapes[item]).body;
     let stop = ~atomicExchange(&claims[slot].stop, 0u);

@@ -17,6 +17,10 @@ const PIECE: f32 = 0.1;
 const MOST_PIECES: f32 = 32.0;
 const APPROACH_ROUNDS: u32 = 8u;
 
+fn item_count() -> u32 {
+    return count(SWEPT_SHAPES);
+}
+
 // For a heart that goes from the origin by `travel`: the part of that after which its shape would about
 // touch, which may be negative; or FAR if the heart keeps its distance.
 fn approach(obstacle: Shape, c: Convex, travel: vec3f, inner_radius: f32) -> f32 {
@@ -116,6 +120,7 @@ fn run(item: u32) {
             let time = time_to_stop(shape, own, obstacle, course_of(obstacle.body, body));
             if time <= 1.0 {
                 atomicMax(&claims[shape.body].stop, stop_at(time, obstacle.body));
+                set_count(HALTING, count(SWEPT_SHAPES));
             }
         }
         if leaf >= tick.leaf_count {

@@ -8,16 +8,16 @@ var<storage, read_write> contact_reports: array<ContactReport>;
 
 fn report(pair: Pair, m: Manifold) {
     let row = rows_at(row_index(m));
-    let held = impulses_at(row_index(m));
+    let held = impulses[row_index(m)];
     let frame = frame_around(row.normal);
     // The points share the force as they did in the last substep, or evenly if that had none.
-    let shares = select(vec4f(used_points(row.flags)), held.normal, sum4(held.normal) > 0.0);
-    let body = bodies[row.body_a];
+    let shares = select(vec4f(used_points(m.flags)), held.normal, sum4(held.normal) > 0.0);
+    let body = bodies[body_a_of(row)];
     let shapes = shapes_of(pair, m);
     contact_reports[take_place(CONTACT_REPORTS)] = ContactReport(
         body.cell, shapes.x,
         body.offset + body.arm + row.arm_a, shapes.y,
-        row.normal, row.flags & MANIFOLD_POINTS,
+        row.normal, m.flags & MANIFOLD_POINTS,
         frame * vec3(extras[row_index(m)].friction_total, 0.0) / tick.dt, m.triangle,
         row.us * frame[0].x + row.vs * frame[1].x,
         row.us * frame[0].y + row.vs * frame[1].y,

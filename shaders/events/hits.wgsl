@@ -3,18 +3,18 @@
 #import events/outcome
 #import types/scratch
 
-#sheet integrations: Integration
+#sheet outsets: Outset
 var<storage> bodies: array<Body>;
 var<storage, read_write> found_hits: array<Hit>;
 
 // One with no speed, if there was none.
 fn hit_of(pair: Pair, m: Manifold) -> Hit {
     let row = rows_at(row_index(m));
-    let impulse = impulses_at(row_index(m)).total;
+    let impulse = impulses[row_index(m)].total;
     let c = patch_of(row);
-    let a = integrations_at(row.body_a);
-    let b = integrations_at(row.body_b);
-    let speeds = parting(c, a.start_linear, a.start_angular, b.start_linear, b.start_angular);
+    let a = outsets_at(body_a_of(row));
+    let b = outsets_at(row.body_b);
+    let speeds = parting(c, a.linear, a.angular, b.linear, b.angular);
     let arriving = select(vec4(0.0), speeds, row.separations + speeds * tick.dt < vec4(tick.slop));
     let speed = -least4(arriving);
     if impulse <= 0.0 || speed <= m.hit_speed {
@@ -23,9 +23,9 @@ fn hit_of(pair: Pair, m: Manifold) -> Hit {
     // The points that arrive together share the blow.
     let weights = vec4f(arriving <= vec4(-0.9 * speed));
     let aside = c.frame * vec3(dot(weights, row.us), dot(weights, row.vs), 0.0) / sum4(weights);
-    let body = bodies[row.body_a];
+    let body = bodies[body_a_of(row)];
     let shapes = shapes_of(pair, m);
-    let point = body.offset + body.arm + row.arm_a + aside + a.start_linear * (m.time * tick.dt);
+    let point = body.offset + body.arm + row.arm_a + aside + a.linear * (m.time * tick.dt);
     return Hit(body.cell, shapes.x, point, shapes.y, row.normal, speed, impulse, m.triangle);
 }
 

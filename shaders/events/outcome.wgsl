@@ -11,7 +11,7 @@ var<storage, read_write> kept_pairs: array<Pair>;
 var<storage> manifolds: array<Manifold>;
 var<storage> shelf_starts: array<u32>;
 #sheet rows: Row
-#sheet impulses: Impulses
+var<storage> impulses: array<Impulses>;
 
 fn item_count() -> u32 {
     return count(KEPT_PAIRS);

@@ -8,11 +8,11 @@ var<storage, read_write> touches: array<Touch>;
 // It takes a push or a closed gap to begin and a clear gap to end, so a resting contact does not flicker.
 fn is_touching(slot: u32, was_touching: bool) -> bool {
     let index = row_index(manifolds[slot]);
-    if impulses_at(index).total > 0.0 {
+    if impulses[index].total > 0.0 {
         return true;
     }
     let row = rows_at(index);
-    let a = motions[row.body_a];
+    let a = motions[body_a_of(row)];
     let b = motions[row.body_b];
     let gap = least4(row.separations + parting(patch_of(row), a.shift, a.turn, b.shift, b.turn));
     return gap <= select(tick.touch, tick.slop, was_touching);

@@ -9,7 +9,7 @@
 
 var<storage> listed_bodies: array<u32>;
 #sheet dynamics: Dynamics
-#sheet integrations: Integration
+#sheet outsets: Outset
 var<storage, read_write> bodies: array<Body>;
 var<storage, read_write> motions: array<Motion>;
 var<storage, read_write> claims: array<Claims>;
@@ -59,20 +59,25 @@ fn energy_of(spin: vec3f, rotation: vec4f, d: Dynamics) -> f32 {
 
 // The solver weighs a body as it lay when the tick began. A thin one that has turned far since then must
 // not keep a spin that was cheap about its old long axis, and is dear now.
-fn affordable(spin: vec3f, rotation: vec4f, start: Integration, d: Dynamics) -> vec3f {
-    let paid = max(energy_of(start.start_angular, start.start_rotation, d), energy_of(spin, start.start_rotation, d));
+fn affordable(spin: vec3f, rotation: vec4f, start: Outset, d: Dynamics) -> vec3f {
+    let paid = max(energy_of(start.angular, start.rotation, d), energy_of(spin, start.rotation, d));
     return spin * sqrt(min(1.0001 * paid / max(energy_of(spin, rotation, d), TINY), 1.0));
+}
+
+fn differ(a: Motion, b: Motion) -> bool {
+    return !all((a.linear == b.linear) & (a.angular == b.angular) & (a.shift == b.shift) & (a.turn == b.turn));
 }
 
 fn run(item: u32) {
     let slot = listed_bodies[item];
     var body = bodies[slot];
-    var motion = motions[slot];
+    let solved = motions[slot];
+    var motion = solved;
     let d = dynamics_at(slot);
 
     // The solver moved the centre of mass, and the origin swings round that.
     let arm = rotate(body.rotation, d.center);
-    let is_sound = is_finite(motion.linear) && is_finite(motion.angular) && is_finite(motion.turn);
+    let is_sound = is_finite(motion.linear) && is_finite(motion.angular) && is_finite(motion.shift) && is_finite(motion.turn);
     if !is_sound || !displace(&body, motion.shift + (body.arm - arm)) {
         body.flags |= BODY_FROZEN;
         motion = Motion();
@@ -82,7 +87,7 @@ fn run(item: u32) {
         motion.linear = clamp_length(motion.linear, min(d.max_speed, tick.max_speed));
         motion.angular = clamp_length(motion.angular, spin_cap(d));
         if length(motion.turn) > FAR_TURN {
-            motion.angular = affordable(motion.angular, body.rotation, integrations_at(slot), d);
+            motion.angular = affordable(motion.angular, body.rotation, outsets_at(slot), d);
         }
     }
     if has(body.flags, BODY_AIMED) {
@@ -112,6 +117,8 @@ fn run(item: u32) {
         body.flags &= ~BODY_LISTED;
     }
     bodies[slot] = body;
-    motions[slot] = motion;
+    if !is_sound || differ(motion, solved) {
+        motions[slot] = motion;
+    }
     clear_claims(slot);
 }

@@ -11,11 +11,11 @@ fn item_count() -> u32 {
 
 fn run(item: u32) {
     let row = rows_at(item);
-    let a_is_dynamic = has(row.flags, MANIFOLD_A_DYNAMIC);
-    if a_is_dynamic && has(row.flags, MANIFOLD_B_DYNAMIC) {
-        join(row.body_a, row.body_b);
+    let a_is_dynamic = has(row.tag, ROW_A_DYNAMIC);
+    if a_is_dynamic && has(row.tag, ROW_B_DYNAMIC) {
+        join(body_a_of(row), row.body_b);
     }
-    if has(row.flags, MANIFOLD_DRIVEN) {
-        atomicOr(&claims[select(row.body_b, row.body_a, a_is_dynamic)].votes, VOTE_NEVER);
+    if has(row.tag, ROW_DRIVEN) {
+        atomicOr(&claims[select(row.body_b, body_a_of(row), a_is_dynamic)].votes, VOTE_NEVER);
     }
 }

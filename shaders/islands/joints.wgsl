@@ -6,7 +6,7 @@
 
 var<storage> kept_joints: array<u32>;
 #sheet freedoms: Freedom
-#sheet joint_rows: JointRow
+#sheet joint_frames: JointFrames
 
 fn item_count() -> u32 {
     return count(KEPT_JOINTS);
@@ -25,7 +25,7 @@ fn run(item: u32) {
             first = members[i];
         }
     }
-    let has_motor = has(freedoms_at(3u * slot).flags, FREEDOM_MOTOR) && joint_rows_at(slot).targets.x != 0.0;
+    let has_motor = has(freedoms_at(3u * slot).flags, FREEDOM_MOTOR) && joint_frames_at(slot).targets.x != 0.0;
     if has_motor || any(have(flags, BODY_KINEMATIC) & !have(flags, BODY_ASLEEP | BODY_DROWSY)) {
         atomicOr(&claims[first].votes, VOTE_NEVER);
     }

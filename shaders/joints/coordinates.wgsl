@@ -31,16 +31,16 @@ struct Coordinate {
     jacobian: Sides,
 }
 
-fn stance_of(kind: u32, row: JointRow, a: Displacement, b: Displacement) -> Stance {
+fn stance_of(kind: u32, row: JointRow, frames: JointFrames, a: Displacement, b: Displacement) -> Stance {
     let lever_a = rotate(a.change + IDENTITY, row.lever_a);
     let lever_b = rotate(b.change + IDENTITY, row.lever_b);
     let moved_a = a.shift + (lever_a - row.lever_a);
     let moved_b = b.shift + (lever_b - row.lever_b);
-    let frame_a = compose(a.change + IDENTITY, row.frame_a);
-    let frame_b = compose(b.change + IDENTITY, row.frame_b);
+    let frame_a = compose(a.change + IDENTITY, frames.frame_a);
+    let frame_b = compose(b.change + IDENTITY, frames.frame_b);
     return Stance(
         kind, lever_a, lever_b, row.gap + moved_b - moved_a, frame_a, frame_b,
-        rotation_matrix(frame_a), rotation_matrix(frame_b), b.turn - a.turn, row.rope_a + moved_a, row.rope_b + moved_b,
+        rotation_matrix(frame_a), rotation_matrix(frame_b), b.turn - a.turn, frames.rope_a + moved_a, frames.rope_b + moved_b,
     );
 }
 
@@ -104,7 +104,7 @@ fn rope_length(s: Stance, ratio: f32) -> Coordinate {
 // | prismatic | translation |             |                  |
 // | wheel     | spin        | translation | steering         |
 // | ropes     | length      |             |                  |
-fn coordinate_of(joint: Joint, row: JointRow, s: Stance, freedom: u32) -> Coordinate {
+fn coordinate_of(joint: Joint, frames: JointFrames, s: Stance, freedom: u32) -> Coordinate {
     if s.kind >= JOINT_DISTANCE {
         return rope_length(s, joint.ratio);
     }
@@ -112,18 +112,18 @@ fn coordinate_of(joint: Joint, row: JointRow, s: Stance, freedom: u32) -> Coordi
         return translation(s);
     }
     if s.kind == JOINT_WHEEL {
-        return wheel_angle(s, select(row.coordinates.x, 0.0, freedom == 2u), freedom == 2u);
+        return wheel_angle(s, select(frames.coordinates.x, 0.0, freedom == 2u), freedom == 2u);
     }
     if freedom == 0u {
-        return twist(s, row.coordinates.x);
+        return twist(s, frames.coordinates.x);
     }
     if freedom == 1u {
         return swing(s);
     }
-    return deviation(s, row.targets, freedom - 2u);
+    return deviation(s, frames.targets, freedom - 2u);
 }
 
 // What a freedom's drive is after. The three that turn a spherical joint are after no deviation.
-fn target_of(kind: u32, row: JointRow, freedom: u32) -> f32 {
-    return select(row.targets[min(freedom, 3u)], 0.0, kind == JOINT_SPHERICAL);
+fn target_of(kind: u32, frames: JointFrames, freedom: u32) -> f32 {
+    return select(frames.targets[min(freedom, 3u)], 0.0, kind == JOINT_SPHERICAL);
 }

@@ -5,7 +5,7 @@
 #import joints/members
 #import types/scratch
 
-var<storage> joint_lanes: array<u32>;
+#sheet joint_rows: JointRow
 #sheet inertias: Inertia
 var<storage, read_write> claims: array<Claims>;
 var<storage, read_write> crowded_bodies: array<u32>;
@@ -19,7 +19,7 @@ fn inverse_mass_of(body: u32) -> f32 {
 }
 
 fn run(item: u32) {
-    let joint = joints_at(joint_lanes[tick.joint_starts[launch.index / 4u][launch.index % 4u] + item]);
+    let joint = joints_at(joint_rows_at(tick.joint_starts[launch.index / 4u][launch.index % 4u] + item).tag & ROW_SLOT);
     let members = members_of(joint);
     let yields = have(flags_of(members), BODY_DYNAMIC);
     let own = vec4(inverse_mass_of(members.x), inverse_mass_of(members.y), inverse_mass_of(members.z), inverse_mass_of(members.w));

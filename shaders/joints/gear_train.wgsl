@@ -3,7 +3,6 @@
 #import joints/coordinates
 
 #sheet joints: Joint
-#sheet joint_rows: JointRow
 
 struct Train {
     bodies: vec4u,
@@ -12,17 +11,17 @@ struct Train {
     angular: mat4x3f,
 }
 
-// A gear's row has the axes of its joints in `rope_a` and `rope_b`, and their moments about each a in the levers.
-fn train_of(gear: Joint, row: JointRow) -> Train {
+// A gear has the axes of its joints in place of ropes, and their moments in place of levers (about a) and frames (about b).
+fn train_of(gear: Joint, row: JointRow, frames: JointFrames) -> Train {
     let first = joints_at(gear.partners.x);
     let second = joints_at(gear.partners.y);
     let slides = vec2(f32(first.kind == JOINT_PRISMATIC), f32(second.kind == JOINT_PRISMATIC));
-    let u = row.rope_a;
-    let v = row.rope_b * gear.ratio;
+    let u = frames.rope_a;
+    let v = frames.rope_b * gear.ratio;
     var t = Train(
         vec4(first.body_a, first.body_b, second.body_a, second.body_b),
         mat4x3(-u * slides.x, u * slides.x, -v * slides.y, v * slides.y),
-        mat4x3(-row.lever_a, row.frame_a.xyz, -row.lever_b * gear.ratio, row.frame_b.xyz * gear.ratio),
+        mat4x3(-row.lever_a, frames.frame_a.xyz, -row.lever_b * gear.ratio, frames.frame_b.xyz * gear.ratio),
     );
     for (var i = 0u; i < 4u; i++) {
         let earlier = i / 2u;

@@ -4,10 +4,11 @@
 #import joints/springs
 
 fn run(item: u32) {
-    let slot = slot_of(item);
-    let row = joint_rows_at(slot);
-    var t = train_of(joints_at(slot), row);
-    var error = row.coordinates.x;
+    let row = joint_rows_at(place_of(item));
+    let slot = row.tag & ROW_SLOT;
+    let frames = joint_frames_at(slot);
+    var t = train_of(joints_at(slot), row, frames);
+    var error = frames.coordinates.x;
     var speed = 0.0;
     var responses = vec4(0.0);
     var own = vec4(0.0);
@@ -47,7 +48,7 @@ fn run(item: u32) {
     if !WARM_START {
         joint_states[slot].holds[0].x = held + change;
         // What it reports is on the second joint's body b.
-        let total = f32(launch.mode == PASS_RELAX) * (held + change) * joints_at(slot).ratio * row.rope_b;
+        let total = f32(launch.mode == PASS_RELAX) * (held + change) * joints_at(slot).ratio * frames.rope_b;
         let slides = f32(joints_at(joints_at(slot).partners.y).kind == JOINT_PRISMATIC);
         joint_states[slot].force += slides * total;
         joint_states[slot].torque += (1.0 - slides) * total;

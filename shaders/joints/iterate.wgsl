@@ -42,7 +42,7 @@ fn drive_step(f: Freedom, held: f32, error: f32, integral: f32, wanted: f32, spe
 
 fn solve_freedom(s: Subject, factors: Factors, p: Progress, freedom: u32, spent: ptr<function, f32>) -> Progress {
     let f = freedoms_at(3u * s.slot + min(freedom, 2u));
-    let c = coordinate_of(s.joint, s.row, s.stance, freedom);
+    let c = coordinate_of(s.joint, s.frames, s.stance, freedom);
     let alone = respond(s.masses, c.jacobian);
     let reaction = impulses_for(factors, lock_rates(s.lock, alone)) * -1.0;
     let unit = c.jacobian + lock_impulses(s.lock, reaction);
@@ -52,7 +52,7 @@ fn solve_freedom(s: Subject, factors: Factors, p: Progress, freedom: u32, spent:
     }
 
     let held = joint_states[s.slot].holds[freedom];
-    let wanted = target_of(s.joint.kind, s.row, freedom);
+    let wanted = target_of(s.joint.kind, s.frames, freedom);
     var speed = work(c.jacobian, p.velocities);
     var change = vec4(0.0);
     if has(f.flags, FREEDOM_SPRUNG) & is_pushing() {
@@ -80,7 +80,7 @@ fn solve_freedom(s: Subject, factors: Factors, p: Progress, freedom: u32, spent:
 
 fn apply(s: Subject, start: Progress) -> Progress {
     var p = start;
-    if is_pushing() & (s.joint.kind != JOINT_NONE) {
+    if is_pushing() & (s.slot != ROW_SLOT) {
         p = caught_up(s, p);
     }
     let factors = factors_of(s.lock, s.masses);
@@ -100,7 +100,7 @@ fn apply(s: Subject, start: Progress) -> Progress {
             }
         }
     }
-    if !is_pushing() & (EXTRAS | (s.joint.is_reported == 1u)) & is_finite(p.applied[2] + p.applied[3]) {
+    if MEASURED & !is_pushing() & is_finite(p.applied[2] + p.applied[3]) {
         joint_states[s.slot].force += p.applied[2];
         if EXTRAS {
             joint_states[s.slot].torque += p.applied[3] - cross(s.stance.lever_b, p.applied[2]);

@@ -3,9 +3,9 @@
 #import common/for_each
 #import types/joint
 
-var<storage> kept_joints: array<u32>;
-#sheet joints: Joint
-#sheet pulls: Pull
+var<storage> joint_places: array<u32>;
+#sheet joint_rows: JointRow
+var<storage> pulls: array<Pull>;
 var<storage, read_write> joint_states: array<JointState>;
 
 fn item_count() -> u32 {
@@ -13,8 +13,6 @@ fn item_count() -> u32 {
 }
 
 fn run(item: u32) {
-    let slot = kept_joints[item];
-    if joints_at(slot).kind != JOINT_GEAR {
-        joint_states[slot].linear = pulls_at(slot).linear;
-    }
+    let place = joint_places[item];
+    joint_states[joint_rows_at(place).tag & ROW_SLOT].linear = pulls[place].linear;
 }

@@ -1,17 +1,20 @@
 // One invocation per joint of the lane `launch.index`.
+#import common/for_each
 #import solve/bodies
 #import types/joint
 
-var<storage> joint_lanes: array<u32>;
 #sheet joints: Joint
+#sheet joint_rows: JointRow
+#sheet joint_frames: JointFrames
+#sheet swivels: Swivel
 var<storage, read_write> joint_states: array<JointState>;
 
 fn item_count() -> u32 {
     return count(JOINT_SIZES + launch.index);
 }
 
-fn slot_of(item: u32) -> u32 {
-    return joint_lanes[tick.joint_starts[launch.index / 4u][launch.index % 4u] + item];
+fn place_of(item: u32) -> u32 {
+    return tick.joint_starts[launch.index / 4u][launch.index % 4u] + item;
 }
 
 // These three take NONE for the world.
@@ -26,7 +29,7 @@ fn displacement_or_none(body: u32) -> Displacement {
     if body == NONE {
         return Displacement();
     }
-    return displacements_at(body);
+    return displacement_of(body);
 }
 
 fn velocity_or_none(body: u32) -> Twist {
@@ -34,4 +37,8 @@ fn velocity_or_none(body: u32) -> Twist {
         return Twist();
     }
     return velocity_of(body);
+}
+
+fn displacement_of(body: u32) -> Displacement {
+    return Displacement(motions[body].shift, motions[body].turn, swivels_at(body).change);
 }

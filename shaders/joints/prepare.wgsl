@@ -1,5 +1,5 @@
 // One invocation per listed joint. Keeps it listed if it has an awake body to move, and then writes its
-// row and puts it in its lane.
+// row in its lane.
 #import common/counters
 #import common/for_each
 #import common/load
@@ -9,11 +9,13 @@
 
 var<storage> listed_joints: array<u32>;
 #sheet joint_rows: JointRow
+#sheet joint_frames: JointFrames
 #sheet anchors: Anchor
-#sheet pulls: Pull
+var<storage, read_write> pulls: array<Pull>;
 var<storage, read_write> joint_states: array<JointState>;
 var<storage, read_write> kept_joints: array<u32>;
-var<storage, read_write> joint_lanes: array<u32>;
+// Where each of those has its row.
+var<storage, read_write> joint_places: array<u32>;
 
 // An anchor in the world.
 struct Placed {
@@ -21,6 +23,11 @@ struct Placed {
     point: vec3f,
     lever: vec3f,
     frame: vec4f,
+}
+
+struct Setting {
+    row: JointRow,
+    frames: JointFrames,
 }
 
 fn item_count() -> u32 {
@@ -36,21 +43,23 @@ fn placed(slot: u32, anchor: Anchor) -> Placed {
     return Placed(body, point, point - body.arm, compose(body.rotation, anchor.rotation));
 }
 
-fn row_of(slot: u32, joint: Joint) -> JointRow {
+fn setting_of(slot: u32, joint: Joint) -> Setting {
     let a = placed(joint.body_a, anchors_at(2u * slot));
     let b = placed(joint.body_b, anchors_at(2u * slot + 1u));
-    let flags = select(0u, MANIFOLD_A_DYNAMIC, has(a.body.flags, BODY_DYNAMIC)) | select(0u, MANIFOLD_B_DYNAMIC, has(b.body.flags, BODY_DYNAMIC));
-    return JointRow(
-        a.lever, b.lever, between(a.body, b.body) + (b.point - a.point), flags, a.frame, b.frame, vec3(0.0), vec4(0.0),
-        a.point - from_origin(a.body, joint.cell_a, joint.offset_a), b.point - from_origin(b.body, joint.cell_b, joint.offset_b),
+    let yields = select(0u, ROW_A_DYNAMIC, has(a.body.flags, BODY_DYNAMIC)) | select(0u, ROW_B_DYNAMIC, has(b.body.flags, BODY_DYNAMIC));
+    let ropes = mat2x3(a.point - from_origin(a.body, joint.cell_a, joint.offset_a), b.point - from_origin(b.body, joint.cell_b, joint.offset_b));
+    return Setting(
+        JointRow(a.lever, joint.body_a, b.lever, joint.body_b, between(a.body, b.body) + (b.point - a.point), slot | yields),
+        JointFrames(a.frame, b.frame, vec3(0.0), vec4(0.0), ropes[0], ropes[1]),
     );
 }
 
 // The axis of one of a gear's joints, and the moments of a unit impulse along that about its bodies a and b.
 fn gear_side(slot: u32) -> mat3x3f {
     let joint = joints_at(slot);
-    let row = row_of(slot, joint);
-    let axis = rotate(row.frame_a, vec3(0.0, 0.0, 1.0));
+    let setting = setting_of(slot, joint);
+    let row = setting.row;
+    let axis = rotate(setting.frames.frame_a, vec3(0.0, 0.0, 1.0));
     if joint.kind == JOINT_PRISMATIC {
         return mat3x3(axis, cross(row.lever_a + row.gap, axis), cross(row.lever_b, axis));
     }
@@ -58,10 +67,13 @@ fn gear_side(slot: u32) -> mat3x3f {
 }
 
 // See `train_of`.
-fn gear_row(gear: Joint) -> JointRow {
+fn gear_setting(slot: u32, gear: Joint) -> Setting {
     let a = gear_side(gear.partners.x);
     let b = gear_side(gear.partners.y);
-    return JointRow(a[1], b[1], vec3(0.0), 0u, vec4(a[2], 0.0), vec4(b[2], 0.0), vec3(0.0), vec4(0.0), a[0], b[0]);
+    return Setting(
+        JointRow(a[1], gear.body_a, b[1], gear.body_b, vec3(0.0), slot),
+        JointFrames(vec4(a[2], 0.0), vec4(b[2], 0.0), vec3(0.0), vec4(0.0), a[0], b[0]),
+    );
 }
 
 fn is_broken(slot: u32) -> bool {
@@ -78,19 +90,24 @@ fn run(item: u32) {
         joint_states[slot].is_listed = 0u;
         return;
     }
-    kept_joints[take_place(KEPT_JOINTS)] = slot;
-    joint_lanes[tick.joint_starts[joint.lane / 4u][joint.lane % 4u] + take_place(JOINT_SIZES + joint.lane)] = slot;
+    let kept = take_place(KEPT_JOINTS);
+    let place = tick.joint_starts[joint.lane / 4u][joint.lane % 4u] + take_place(JOINT_SIZES + joint.lane);
+    kept_joints[kept] = slot;
+    joint_places[kept] = place;
 
-    var row = row_of(slot, joint);
+    var setting = setting_of(slot, joint);
     if is_gear {
-        row = gear_row(joint);
+        setting = gear_setting(slot, joint);
     }
     if EXTRAS {
-        row.coordinates = joint_states[slot].coordinates;
-        row.targets = joint_states[slot].targets;
+        setting.frames.coordinates = joint_states[slot].coordinates;
+        setting.frames.targets = joint_states[slot].targets;
         joint_states[slot].torque = vec3(0.0);
     }
-    set_joint_rows(slot, row);
-    set_pulls(slot, Pull(joint_states[slot].linear, vec3(0.0), vec3(0.0)));
-    joint_states[slot].force = vec3(0.0);
+    set_joint_rows(place, setting.row);
+    pulls[place] = Pull(joint_states[slot].linear, vec3(0.0), vec3(0.0));
+    if MEASURED {
+        set_joint_frames(slot, setting.frames);
+        joint_states[slot].force = vec3(0.0);
+    }
 }

@@ -6,14 +6,13 @@
 #import joints/lanes
 #import joints/lock
 
-#sheet joint_rows: JointRow
 #sheet freedoms: Freedom
-#sheet pulls: Pull
+var<storage, read_write> pulls: array<Pull>;
 
 struct Subject {
     slot: u32,
     joint: Joint,
-    row: JointRow,
+    frames: JointFrames,
     stance: Stance,
     lock: Lock,
     masses: Masses,
@@ -37,7 +36,7 @@ fn caught_up(s: Subject, p: Progress) -> Progress {
     if EXTRAS {
         var freedom = 0u;
         loop {
-            wanted += coordinate_of(s.joint, s.row, s.stance, freedom).jacobian * sum4(joint_states[s.slot].holds[freedom]);
+            wanted += coordinate_of(s.joint, s.frames, s.stance, freedom).jacobian * sum4(joint_states[s.slot].holds[freedom]);
             freedom++;
             if freedom >= s.joint.freedoms {
                 break;
@@ -48,20 +47,23 @@ fn caught_up(s: Subject, p: Progress) -> Progress {
 }
 
 fn run(item: u32) {
-    let slot = slot_of(item);
+    let place = place_of(item);
+    let row = joint_rows_at(place);
+    let slot = row.tag & ROW_SLOT;
+    // A plain ball and socket reads neither of these.
     let joint = joints_at(slot);
-    let row = joint_rows_at(slot);
-    let a = inertia_or_none(joint.body_a);
-    let b = inertias_at(joint.body_b);
-    let known_a = select(joint.body_a, joint.body_b, joint.body_a == NONE);
-    let split = vec2(split_of(known_a, a.inverse_mass, b.inverse_mass), split_of(joint.body_b, b.inverse_mass, a.inverse_mass));
+    let frames = joint_frames_at(slot);
+    let a = inertia_or_none(row.body_a);
+    let b = inertias_at(row.body_b);
+    let known_a = select(row.body_a, row.body_b, row.body_a == NONE);
+    let split = vec2(split_of(known_a, a.inverse_mass, b.inverse_mass), split_of(row.body_b, b.inverse_mass, a.inverse_mass));
     let masses = Masses(linear_response(a) * split.x, angular_response(a) * split.x, linear_response(b) * split.y, angular_response(b) * split.y);
-    let stance = stance_of(joint.kind, row, displacement_or_none(joint.body_a), displacements_at(joint.body_b));
-    let s = Subject(slot, joint, row, stance, lock_of(stance), masses, stiffness_of(vec2(a.inverse_mass, b.inverse_mass), split));
+    let stance = stance_of(joint.kind, row, frames, displacement_or_none(row.body_a), displacement_of(row.body_b));
+    let s = Subject(slot, joint, frames, stance, lock_of(stance), masses, stiffness_of(vec2(a.inverse_mass, b.inverse_mass), split));
 
-    let before_a = velocity_or_none(joint.body_a);
-    let before_b = velocity_of(joint.body_b);
-    let pull = pulls_at(slot);
+    let before_a = velocity_or_none(row.body_a);
+    let before_b = velocity_of(row.body_b);
+    let pull = pulls[place];
     var p = Progress(
         Sides(before_a.linear, before_a.angular, before_b.linear, before_b.angular),
         Sides(-pull.linear, pull.moment_a, pull.linear, pull.moment_b),
@@ -81,14 +83,14 @@ fn run(item: u32) {
             joint_states[slot].holds = array<vec4f, FREEDOMS>();
         }
     } else {
-        if has(row.flags, MANIFOLD_A_DYNAMIC) {
-            commit(joint.body_a, before_a, Twist(v[0], v[1]), split.x);
+        if has(row.tag, ROW_A_DYNAMIC) {
+            commit(row.body_a, before_a, Twist(v[0], v[1]), split.x);
         }
-        if has(row.flags, MANIFOLD_B_DYNAMIC) {
-            commit(joint.body_b, before_b, Twist(v[2], v[3]), split.y);
+        if has(row.tag, ROW_B_DYNAMIC) {
+            commit(row.body_b, before_b, Twist(v[2], v[3]), split.y);
         }
     }
-    set_pulls(slot, Pull(p.held[0], p.applied[1], p.applied[3]));
+    pulls[place] = Pull(p.held[0], p.applied[1], p.applied[3]);
     if EXTRAS {
         joint_states[slot].applied = mat2x3(p.applied[0], p.applied[2]);
         joint_states[slot].angular = p.held[1];

@@ -4,8 +4,11 @@
 #import joints/gear_train
 #import types/body
 
-var<storage> kept_joints: array<u32>;
-#sheet displacements: Displacement
+var<storage> joint_places: array<u32>;
+var<storage> motions: array<Motion>;
+#sheet joint_rows: JointRow
+#sheet joint_frames: JointFrames
+#sheet swivels: Swivel
 #sheet freedoms: Freedom
 var<storage, read_write> claims: array<Claims>;
 var<storage, read_write> joint_states: array<JointState>;
@@ -19,12 +22,12 @@ fn moved(body: u32) -> Displacement {
     if body == NONE {
         return Displacement();
     }
-    return displacements_at(body);
+    return Displacement(motions[body].shift, motions[body].turn, swivels_at(body).change);
 }
 
-fn gear_error(gear: Joint, row: JointRow) -> f32 {
-    var t = train_of(gear, row);
-    var error = row.coordinates.x;
+fn gear_error(gear: Joint, row: JointRow, frames: JointFrames) -> f32 {
+    var t = train_of(gear, row, frames);
+    var error = frames.coordinates.x;
     for (var i = 0u; i < 4u; i++) {
         error += dot(t.linear[i], moved(t.bodies[i]).shift) + dot(t.angular[i], moved(t.bodies[i]).turn);
     }
@@ -39,19 +42,19 @@ fn integrate_error(slot: u32, freedom: u32, error: f32) {
     }
 }
 
-fn measure(slot: u32, joint: Joint, row: JointRow) -> vec3f {
-    let stance = stance_of(joint.kind, row, moved(joint.body_a), moved(joint.body_b));
+fn measure(slot: u32, joint: Joint, row: JointRow, frames: JointFrames) -> vec3f {
+    let stance = stance_of(joint.kind, row, frames, moved(joint.body_a), moved(joint.body_b));
     if !EXTRAS {
         return vec3(twist(stance, 0.0).value, swing(stance).value, 0.0);
     }
     if joint.kind == JOINT_GEAR {
-        return vec3(gear_error(joint, row), 0.0, 0.0);
+        return vec3(gear_error(joint, row, frames), 0.0, 0.0);
     }
     var coordinates = vec3(0.0);
     for (var freedom = 0u; freedom < max(joint.freedoms, select(2u, 3u, joint.kind == JOINT_WHEEL)); freedom++) {
-        let value = coordinate_of(joint, row, stance, freedom).value;
+        let value = coordinate_of(joint, frames, stance, freedom).value;
         coordinates = select(coordinates, vec3(value), vec3(0u, 1u, 2u) == vec3(freedom));
-        integrate_error(slot, freedom, value - target_of(joint.kind, row, freedom));
+        integrate_error(slot, freedom, value - target_of(joint.kind, frames, freedom));
     }
     return coordinates;
 }
@@ -63,10 +66,10 @@ fn release(body: u32) {
 }
 
 fn run(item: u32) {
-    let slot = kept_joints[item];
+    let row = joint_rows_at(joint_places[item]);
+    let slot = row.tag & ROW_SLOT;
     let joint = joints_at(slot);
-    let row = joint_rows_at(slot);
-    let measured = measure(slot, joint, row);
+    let measured = measure(slot, joint, row, joint_frames_at(slot));
     let coordinates = select(vec3(0.0), measured, is_finite(measured));
     joint_states[slot].coordinates = coordinates;
 
@@ -75,8 +78,8 @@ fn run(item: u32) {
     let breaks = length(force) > joint.break_force || length(torque) > joint.break_torque;
     if breaks {
         joint_states[slot].flags = JOINT_BROKEN;
-        release(select(NONE, joint.body_a, has(row.flags, MANIFOLD_A_DYNAMIC)));
-        release(select(NONE, joint.body_b, has(row.flags, MANIFOLD_B_DYNAMIC)));
+        release(select(NONE, joint.body_a, has(row.tag, ROW_A_DYNAMIC)));
+        release(select(NONE, joint.body_b, has(row.tag, ROW_B_DYNAMIC)));
     }
     if breaks || joint.is_reported == 1u {
         joint_reports[take_place(JOINT_REPORTS)] = JointReport(force, slot, torque, select(0u, JOINT_BROKEN, breaks), coordinates);

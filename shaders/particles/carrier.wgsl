@@ -5,7 +5,7 @@
 
 var<storage> bodies: array<Body>;
 var<storage> motions: array<Motion>;
-#sheet displacements: Displacement
+#sheet swivels: Swivel
 #sheet inertias: Inertia
 
 struct Carrier {
@@ -13,19 +13,13 @@ struct Carrier {
     rotation: vec4f,
 }
 
-// A sleeper's entry is left over from its last tick.
-fn displacement_of(slot: u32) -> Displacement {
-    let moved = displacements_at(slot);
-    let is_current = is_awake(bodies[slot].flags);
-    return Displacement(select(vec3(0.0), moved.shift, is_current), vec3(0.0), select(vec4(0.0), moved.change, is_current));
-}
-
 fn center_of(slot: u32) -> vec3f {
-    return vec3f(bodies[slot].cell - medium.cell) * tick.cell_size + bodies[slot].offset + bodies[slot].arm + displacement_of(slot).shift;
+    return vec3f(bodies[slot].cell - medium.cell) * tick.cell_size + bodies[slot].offset + bodies[slot].arm + motions[slot].shift;
 }
 
 fn carrier_of(slot: u32) -> Carrier {
-    let change = displacement_of(slot).change + IDENTITY;
+    // A sleeper's swivel is left over from its last tick.
+    let change = select(vec4(0.0), swivels_at(slot).change, is_awake(bodies[slot].flags)) + IDENTITY;
     return Carrier(center_of(slot) - rotate(change, bodies[slot].arm), compose(change, bodies[slot].rotation));
 }
 

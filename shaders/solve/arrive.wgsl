@@ -1,13 +1,12 @@
 // One invocation per listed body, after the substeps. Turns it. The position waits for the end of the tick.
 #import common/counts
 #import common/for_each
-#import common/math
+#import common/state
 #import types/body
 #import types/scratch
 
 var<storage> listed_bodies: array<u32>;
-#sheet integrations: Integration
-#sheet displacements: Displacement
+#sheet swivels: Swivel
 var<storage, read_write> bodies: array<Body>;
 var<storage, read_write> motions: array<Motion>;
 
@@ -17,10 +16,12 @@ fn item_count() -> u32 {
 
 fn run(item: u32) {
     let slot = listed_bodies[item];
-    let moved = displacements_at(slot);
-    motions[slot].shift = moved.shift;
-    motions[slot].turn = moved.turn;
-    if any(moved.change != vec4(0.0)) {
-        bodies[slot].rotation = normalize(compose(moved.change + IDENTITY, integrations_at(slot).start_rotation));
+    let change = swivels_at(slot).change;
+    if !is_awake(bodies[slot].flags) {
+        // One that has just been disabled keeps its velocity, and goes nowhere.
+        motions[slot].shift = vec3(0.0);
+        motions[slot].turn = vec3(0.0);
+    } else if any(change != vec4(0.0)) {
+        bodies[slot].rotation = normalize(compose(change + IDENTITY, bodies[slot].rotation));
     }
 }

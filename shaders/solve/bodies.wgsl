@@ -1,11 +1,9 @@
 // The bodies as a pass sees them. A kernel joins a pass to a schedule, which gives `split_of` and `commit`.
 #import common/counts
-#import common/for_each
 #import common/inertia
 #import types/scratch
 
 #sheet inertias: Inertia
-#sheet displacements: Displacement
 var<storage, read_write> motions: array<Motion>;
 
 fn velocity_of(body: u32) -> Twist {

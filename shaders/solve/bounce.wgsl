@@ -3,23 +3,25 @@
 #import solve/rows
 #import types/scratch
 
-#sheet integrations: Integration
+#sheet outsets: Outset
+var<storage> drifts: array<Drift>;
 
 const BOUNCE_SWEEPS: u32 = 4u;
 
 fn apply(c: ptr<function, Contact>, index: u32, row: Row, stiffness: f32) -> Impulses {
-    let a = integrations_at(row.body_a);
-    let b = integrations_at(row.body_b);
-    var held = impulses_at(index);
-    let speeds = parting(*c, a.start_linear, a.start_angular, b.start_linear, b.start_angular);
+    let a = outsets_at(body_a_of(row));
+    let b = outsets_at(row.body_b);
+    let restitution = extras[index].restitution;
+    var held = impulses[index];
+    let speeds = parting(*c, a.linear, a.angular, b.linear, b.angular);
     let separations = separations_now(row, *c);
     let was_hit = (speeds < vec4(-tick.bounce_speed)) & (separations < vec4(tick.slop));
-    if row.restitution == 0.0 || held.total == 0.0 || !any(was_hit) {
+    if restitution == 0.0 || held.total == 0.0 || !any(was_hit) {
         return held;
     }
     // The speed at the start of the tick leaves out the fall across the gap, and each bounce would lose that energy.
-    let gained = 2.0 * dot(b.acceleration - a.acceleration, row.normal) * (separations - row.separations);
-    let rebounds = row.restitution * sqrt(max(speeds * speeds + gained, vec4(0.0)));
+    let gained = 2.0 * dot(drifts[row.body_b].acceleration - drifts[body_a_of(row)].acceleration, row.normal) * (separations - row.separations);
+    let rebounds = restitution * sqrt(max(speeds * speeds + gained, vec4(0.0)));
     let bias = select(max(separations, vec4(0.0)) / tick.substep, -rebounds, was_hit);
     held.total += sum4(solve_points(c, Goal(bias, vec4(0.0), FAR), held.normal, BOUNCE_SWEEPS) - held.normal);
     return held;

@@ -3,9 +3,9 @@
 #import solve/rows
 
 fn goal_for(row: Row, separations: vec4f, stiffness: f32) -> Goal {
-    let both = MANIFOLD_A_DYNAMIC | MANIFOLD_B_DYNAMIC;
+    let both = ROW_A_DYNAMIC | ROW_B_DYNAMIC;
     let soft = tick.softness;
-    var spring = select(vec2(soft.static_bias_rate, soft.static_compliance), vec2(soft.bias_rate, soft.compliance), (row.flags & both) == both);
+    var spring = select(vec2(soft.static_bias_rate, soft.static_compliance), vec2(soft.bias_rate, soft.compliance), (row.tag & both) == both);
     spring *= f32(launch.mode == PASS_PUSH);
     let is_apart = separations > vec4(0.0);
     return Goal(
@@ -16,25 +16,26 @@ fn goal_for(row: Row, separations: vec4f, stiffness: f32) -> Goal {
 }
 
 fn apply(c: ptr<function, Contact>, index: u32, row: Row, stiffness: f32) -> Impulses {
-    var held = impulses_at(index);
+    var held = impulses[index];
     held.normal = solve_points(c, goal_for(row, separations_now(row, *c), stiffness), held.normal, 1u);
     let load = sum4(held.normal);
 
     var twist_limit = row.friction * dot(held.normal, sqrt(row.us * row.us + row.vs * row.vs));
-    var surface_velocity = vec2(0.0);
+    var more = Extras();
     if EXTRAS {
-        surface_velocity = extras[index].surface_velocity;
-        twist_limit += row.rolling_lever * load;
-        extras[index].rolling = solve_rolling(c, extras[index].rolling, row.rolling_lever * load);
+        more = extras[index];
+        twist_limit += more.rolling_lever * load;
+        more.rolling = solve_rolling(c, more.rolling, more.rolling_lever * load);
     }
     held.twist = solve_twist(c, held.twist, twist_limit);
-    held.friction = solve_friction(c, held.friction, surface_velocity, row.friction * load);
+    held.friction = solve_friction(c, held.friction, more.surface_velocity, row.friction * load);
 
     // What a row holds at the end of a substep is what it has applied in that substep.
     let is_last = f32(launch.mode == PASS_RELAX);
     held.total += is_last * load;
     if EXTRAS {
-        extras[index].friction_total += is_last * held.friction;
+        extras[index].rolling = more.rolling;
+        extras[index].friction_total = more.friction_total + is_last * held.friction;
     }
     return held;
 }

@@ -11,11 +11,8 @@ var<storage> manifolds: array<Manifold>;
 var<storage> bodies: array<Body>;
 var<storage> motions: array<Motion>;
 #sheet rows: Row
-#sheet impulses: Impulses
+var<storage, read_write> impulses: array<Impulses>;
 var<storage, read_write> extras: array<Extras>;
-
-// The separation of a lane that holds no point: never reached, and safe to divide by a substep.
-const NO_POINT: f32 = 1e12;
 
 fn item_count() -> u32 {
     return count(CONSTRAINTS);
@@ -39,8 +36,7 @@ fn is_driver(flags: u32) -> bool {
 }
 
 fn run(item: u32) {
-    let slot = constraints[item];
-    let m = manifolds[slot];
+    let m = manifolds[constraints[item]];
     let a = bodies[m.body_a];
     let b = bodies[m.body_b];
     let normal = rotate(a.rotation, m.normal);
@@ -73,18 +69,19 @@ fn run(item: u32) {
 
     let surface_velocity = (rotate(a.rotation, m.surface_velocity) * frame).xy;
     let is_driven = is_driver(a.flags) || is_driver(b.flags) || length(surface_velocity) > 1e-3 * tick.sleep_speed;
+    let yields = select(0u, ROW_A_DYNAMIC, has(m.flags, MANIFOLD_A_DYNAMIC)) | select(0u, ROW_B_DYNAMIC, has(m.flags, MANIFOLD_B_DYNAMIC));
     let place = shelf_starts[shelf_of(m, m.color)] + m.rank;
     set_rows(place, Row(
-        m.body_a, m.body_b, slot, m.flags | select(0u, MANIFOLD_DRIVEN, is_driven),
         normal, m.friction,
-        arm_a, m.restitution,
-        arm_b, m.rolling_resistance * rolling_radius(m.flags, normal, arm_a, arm_b),
+        arm_a, m.body_a | yields | select(0u, ROW_DRIVEN, is_driven),
+        arm_b, m.body_b,
         select(vec4(0.0), us - middle.x, used),
         select(vec4(0.0), vs - middle.y, used),
         separations,
     ));
-    set_impulses(place, Impulses(m.normal_impulses, (m.friction_impulse * frame).xy, m.twist_impulse, 0.0));
+    impulses[place] = Impulses(m.normal_impulses, (m.friction_impulse * frame).xy, m.twist_impulse, 0.0);
     if EXTRAS {
-        extras[place] = Extras((m.rolling_impulse * frame).xy, surface_velocity, vec2(0.0));
+        let rolling_lever = m.rolling_resistance * rolling_radius(m.flags, normal, arm_a, arm_b);
+        extras[place] = Extras((m.rolling_impulse * frame).xy, vec2(0.0), surface_velocity, rolling_lever, m.restitution);
     }
 }

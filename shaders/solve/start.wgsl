@@ -1,21 +1,24 @@
 // One invocation per listed body. Works out what stays fixed through the substeps, and spends the tick's load.
+// Without EXTRAS no particles come first, so it starts the first substep too.
 #import common/counts
 #import common/for_each
-#import common/speed
 #import common/inertia
-#import types/scratch
+#import common/speed
+#import solve/drift
 
 var<storage> listed_bodies: array<u32>;
-#sheet dynamics: Dynamics
 var<storage, read_write> bodies: array<Body>;
 var<storage, read_write> motions: array<Motion>;
 var<storage, read_write> loads: array<Load>;
 // With EXTRAS, by world: its own gravity, if `w` is one.
 var<storage> gravities: array<vec4f>;
 #sheet inertias: Inertia
-#sheet integrations: Integration
-#sheet displacements: Displacement
-#sheet free_velocities: Twist
+#sheet outsets: Outset
+#sheet swivels: Swivel
+
+// What cannot be pushed keeps its velocity.
+const UNCAPPED: f32 = 3e38;
+const COASTING = Drift(vec3(0.0), UNCAPPED, vec3(0.0), UNCAPPED, vec3(0.0), 1.0, vec3(0.0), 1.0);
 
 fn item_count() -> u32 {
     return count(LISTED_BODIES);
@@ -28,38 +31,50 @@ fn gravity_on(slot: u32) -> vec3f {
     return tick.gravity;
 }
 
+fn drift_of(slot: u32, d: Dynamics, inertia: Inertia, load: Load) -> Drift {
+    let kept = exp(-tick.substep * vec2(d.linear_damping, d.angular_damping));
+    return Drift(
+        vec3(0.0), min(d.max_speed, tick.max_speed),
+        vec3(0.0), select(1.0, -1.0, d.gyroscopic == 1u) * spin_cap(d),
+        linear_response(inertia) * (d.force + load.force) + free_to_move(d.locks) * d.gravity_scale * gravity_on(slot), kept.x,
+        angular_response(inertia) * (d.torque + load.torque), kept.y,
+    );
+}
+
 fn run(item: u32) {
     let slot = listed_bodies[item];
     let body = bodies[slot];
     let d = dynamics_at(slot);
     let load = loads[slot];
-    set_displacements(slot, Displacement());
-    if !is_awake(body.flags) {
-        loads[slot] = Load();
-        set_inertias(slot, Inertia());
-        set_integrations(slot, Integration());
-        return;
+    var velocity = Twist(motions[slot].linear, motions[slot].angular);
+    var inertia = Inertia();
+    var drift = COASTING;
+    if is_pushable(body.flags) && is_awake(body.flags) {
+        inertia = world_inertia(body, d);
+        drift = drift_of(slot, d, inertia, load);
+        velocity.angular = clamp_length(velocity.angular, spin_cap(d));
     }
-    var inertia = world_inertia(body, d);
-    var motion = Twist(motions[slot].linear, motions[slot].angular);
-    var linear = vec3(0.0);
-    var angular = vec3(0.0);
-    if is_pushable(body.flags) {
-        linear = linear_response(inertia) * (d.force + load.force) + free_to_move(d.locks) * d.gravity_scale * gravity_on(slot);
-        angular = angular_response(inertia) * (d.torque + load.torque);
-        motion.angular = clamp_length(motion.angular, spin_cap(d));
-    }
-    if !is_finite(linear * tick.dt) || !is_finite(angular * tick.dt) {
+    if !is_finite(drift.acceleration * tick.dt) || !is_finite(drift.angular_acceleration * tick.dt) {
         bodies[slot].flags = body.flags | BODY_FROZEN;
         inertia = Inertia();
-        motion = Twist();
-        linear = vec3(0.0);
-        angular = vec3(0.0);
+        velocity = Twist();
+        drift = COASTING;
     }
-    loads[slot] = Load();
+    if any((bitcast<vec3u>(load.force) | bitcast<vec3u>(load.torque)) != vec3(0u)) {
+        loads[slot] = Load();
+    }
     set_inertias(slot, inertia);
-    motions[slot].linear = motion.linear;
-    motions[slot].angular = motion.angular;
-    set_free_velocities(slot, motion);
-    set_integrations(slot, Integration(linear, angular, motion.linear, motion.angular, body.rotation));
+    set_outsets(slot, Outset(velocity.linear, velocity.angular, body.rotation));
+    set_swivels(slot, Swivel());
+
+    if !EXTRAS {
+        velocity = drifted(drift, velocity);
+        if tumbles(drift) {
+            velocity.angular = tumble(velocity.angular, body.rotation, d);
+        }
+    }
+    drift.linear = velocity.linear;
+    drift.angular = velocity.angular;
+    drifts[slot] = drift;
+    motions[slot] = Motion(velocity.linear, velocity.angular, vec3(0.0), vec3(0.0));
 }

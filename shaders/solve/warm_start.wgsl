@@ -2,7 +2,7 @@
 #import solve/rows
 
 fn apply(c: ptr<function, Contact>, index: u32, row: Row, stiffness: f32) -> Impulses {
-    let held = impulses_at(index);
+    let held = impulses[index];
     var couple = vec3(0.0, 0.0, held.twist);
     if EXTRAS {
         couple = vec3(extras[index].rolling, held.twist);

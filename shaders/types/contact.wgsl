@@ -40,16 +40,12 @@ struct Manifold {
 }
 
 struct Row {
-    body_a: u32,
-    body_b: u32,
-    manifold: u32,
-    flags: u32,
     normal: vec3f,
     friction: f32,
     arm_a: vec3f,
-    restitution: f32,
+    tag: u32,
     arm_b: vec3f,
-    rolling_lever: f32,
+    body_b: u32,
     us: vec4f,
     vs: vec4f,
     separations: vec4f,
@@ -64,15 +60,24 @@ struct Impulses {
 
 struct Extras {
     rolling: vec2f,
-    surface_velocity: vec2f,
     friction_total: vec2f,
+    surface_velocity: vec2f,
+    rolling_lever: f32,
+    restitution: f32,
+}
+
+// The separation of a lane that holds no point: never reached, and safe to divide by a substep.
+const NO_POINT: f32 = 1e12;
+
+fn body_a_of(row: Row) -> u32 {
+    return row.tag & ROW_SLOT;
 }
 
 fn manifold_of(link: u32) -> u32 {
     return link & NO_MANIFOLD;
 }
 
-// Which of the four lanes of a manifold or row hold a point.
+// Which of the four lanes of a manifold hold a point.
 fn used_points(flags: u32) -> vec4<bool> {
     return vec4(0u, 1u, 2u, 3u) < vec4(flags & MANIFOLD_POINTS);
 }

@@ -62,9 +62,14 @@ struct Pull {
 
 struct JointRow {
     lever_a: vec3f,
+    body_a: u32,
     lever_b: vec3f,
+    body_b: u32,
     gap: vec3f,
-    flags: u32,
+    tag: u32,
+}
+
+struct JointFrames {
     frame_a: vec4f,
     frame_b: vec4f,
     coordinates: vec3f,

@@ -1,13 +1,27 @@
 // Twins of the structs in src/layout, where each field is described.
 
-struct Integration {
-    acceleration: vec3f,
-    angular_acceleration: vec3f,
-    start_linear: vec3f,
-    start_angular: vec3f,
-    start_rotation: vec4f,
+struct Outset {
+    linear: vec3f,
+    angular: vec3f,
+    rotation: vec4f,
 }
 
+struct Drift {
+    linear: vec3f,
+    max_speed: f32,
+    angular: vec3f,
+    max_spin: f32,
+    acceleration: vec3f,
+    linear_kept: f32,
+    angular_acceleration: vec3f,
+    angular_kept: f32,
+}
+
+struct Swivel {
+    change: vec4f,
+}
+
+// These two are never stored.
 struct Displacement {
     shift: vec3f,
     turn: vec3f,

@@ -14,7 +14,7 @@ use crate::{Error, Result};
 
 /// The alignment of a dynamic offset, at its worst.
 const LAUNCH_STRIDE: u32 = 256;
-const LAUNCH_INDICES: u32 = crate::layout::COUNTER_COUNT;
+const LAUNCH_INDICES: u32 = 256;
 const LAUNCH_MODES: u32 = 2;
 
 type KernelCell = Arc<OnceLock<Result<Arc<Compiled>>>>;
@@ -41,18 +41,20 @@ impl Gpu {
         if let Some(gpu) = open.iter().filter_map(Weak::upgrade).find(|gpu| is_same(&gpu.device, device)) {
             return Ok(gpu);
         }
-        let size = u64::from(LAUNCH_STRIDE * LAUNCH_INDICES * LAUNCH_MODES);
+        let mut launches = vec![0; (LAUNCH_STRIDE * LAUNCH_INDICES * LAUNCH_MODES) as usize];
+        for launch in (0..LAUNCH_MODES).flat_map(|mode| (0..LAUNCH_INDICES).map(move |index| Launch { index, mode })) {
+            launches[Self::launch_offset(launch) as usize..][..size_of::<Launch>()]
+                .copy_from_slice(bytemuck::bytes_of(&launch));
+        }
         let gpu = Arc::new(Self {
             device: device.clone(),
             queue: queue.clone(),
             is_software: device.adapter_info().device_type == wgpu::DeviceType::Cpu,
             is_lowered: can_lower(device),
-            launches: create_buffer(device, "launch", size, Usages::UNIFORM | Usages::COPY_DST)?,
+            launches: create_buffer(device, "launch", launches.len() as u64, Usages::UNIFORM | Usages::COPY_DST)?,
             kernels: Mutex::default(),
         });
-        for launch in (0..LAUNCH_MODES).flat_map(|mode| (0..LAUNCH_INDICES).map(move |index| Launch { index, mode })) {
-            queue.write_buffer(&gpu.launches, Self::launch_offset(launch).into(), bytemuck::bytes_of(&launch));
-        }
+        queue.write_buffer(&gpu.launches, 0, &launches);
         open.push(Arc::downgrade(&gpu));
         Ok(gpu)
     }

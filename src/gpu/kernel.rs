@@ -22,16 +22,18 @@ pub struct Kernel {
 #[derive(Clone, Copy)]
 pub enum Switch {
     /// For contacts: rolling resistance, conveyors and streaming. For joints: all but a plain, unbreakable ball and socket.
-    /// For bodies: the pushes of particles. For particles: a fabric.
+    /// For bodies: the pushes of particles, and a gravity for each world. For particles: a fabric.
     Extras,
     /// Cylinders and cones.
     Curved,
     Levels,
     /// The warm start, for a kernel that is the other passes too.
     WarmStart,
+    /// The measuring of joints, for their reports or for anything beyond a plain ball and socket.
+    Measured,
 }
 
-const SWITCHES: [&str; 4] = ["EXTRAS", "CURVED", "LEVELS", "WARM_START"];
+const SWITCHES: [&str; 5] = ["EXTRAS", "CURVED", "LEVELS", "WARM_START", "MEASURED"];
 
 pub struct Binding {
     pub name: String,

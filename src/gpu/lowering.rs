@@ -13,6 +13,7 @@ pub const STORAGE_TEXTURES: u32 = 16;
 pub fn lowered(source: &str, types: &naga::Module) -> String {
     let source =
         WIDE_COLUMNS.iter().fold(source.to_owned(), |source, name| lower(&source, name, types).unwrap_or(source));
+    let source = source.replace("storageBarrier();", "storageBarrier(); textureBarrier();");
     // The driver's loads from a storage texture skip the arithmetic of mip levels.
     source.replace("_in: texture_2d<u32>", "_in: texture_storage_2d<rgba32uint, read>").replace("u), 0); ", "u)); ")
 }

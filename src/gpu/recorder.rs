@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::kernel::{Compiled, LAUNCH};
 use super::{Columns, Gauge, Gpu, Kernel, Pass, Profile, Store, sheet};
-use crate::layout::{GROUP_SIZE, Launch, MAX_GROUPS};
+use crate::layout::{ALIASES, GROUP_SIZE, Launch, MAX_GROUPS};
 use crate::{Error, Result};
 
 /// The size of a dispatch.
@@ -112,6 +112,7 @@ impl<'a> Recorder<'a> {
 
     fn store(&self, binding: &str) -> &'a Store {
         let name = sheet::column_of(binding).unwrap_or(binding);
+        let name = ALIASES.iter().find(|(alias, _)| *alias == name).map_or(name, |(_, column)| column);
         let is_traded = self.traded_relays & self.bit_of(name) != 0;
         let spare = self.columns.spare_of(name).filter(|_| is_traded != binding.ends_with(sheet::WRITTEN));
         self.columns.store(spare.unwrap_or(name), self.is_odd)
@@ -178,8 +179,6 @@ impl<'a> Recorder<'a> {
         let resource = |name: &str| match extras.iter().find(|(extra, _)| *extra == name) {
             Some((_, resource)) => resource.clone(),
             None if name == LAUNCH => self.gpu.launches.slice(..16).try_into().expect("the slice is not empty"),
-            // Shaders have a second name for the counters, for reading them as a uniform.
-            None if name == "counts" => self.columns.get("counters", false).as_entire_binding(),
             None => self.store(name).binding(),
         };
         let entries = compiled

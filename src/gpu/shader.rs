@@ -47,7 +47,7 @@ pub const FILES: &[(&str, &str)] = files! {
     "render": ["boxes", "camera", "centers", "cloth", "cloud", "contacts", "droplets", "islands", "joints", "light"],
     "render": ["line", "shape", "solids", "tints", "wires"],
     "solve": ["accelerate", "advance", "bodies", "bounce", "contact", "gauss_seidel", "iterate", "jacobi", "merge"],
-    "solve": ["arrive", "prepare", "rows", "start", "store", "sums", "warm_start"],
+    "solve": ["arrive", "colors", "drift", "prepare", "rows", "start", "store", "sums", "warm_start"],
     "transforms": ["trails", "write"],
     "tree": ["keys", "leaves", "nodes", "refit", "relink"],
     "types": ["body", "contact", "gameplay", "joint", "level", "particle", "scratch", "shape", "tick"],

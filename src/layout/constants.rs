@@ -200,10 +200,16 @@ MAX_TREE_HEIGHT = 16;
     /// Its body a has the pair's second shape.
     MANIFOLD_FLIPPED = 32;
     MANIFOLD_WATCHED = 64;
-    /// In a row: a kinematic body or a conveyor keeps it from sleeping.
-    MANIFOLD_DRIVEN = 128;
+
     /// Its dynamic body may be pushed through the other.
     MANIFOLD_PERILOUS = 256;
+
+    // The flags over a slot in a row.
+    ROW_SLOT = (1 << 26) - 1;
+    ROW_A_DYNAMIC = 1 << 26;
+    ROW_B_DYNAMIC = 1 << 27;
+    /// A kinematic body or a conveyor keeps it from sleeping.
+    ROW_DRIVEN = 1 << 28;
 
     // What a body says about its island's sleep, and what the island's root gathers.
     VOTE_RESTLESS = 1;
@@ -283,6 +289,8 @@ MAX_TREE_HEIGHT = 16;
     /// Joints are listed by colour, and gears likewise after them.
     GEAR_LANES = UNCOLORED + 1;
     JOINT_LANES = 2 * GEAR_LANES;
+    /// A dispatch over contacts has the index of its first colour, plus this times its last.
+    LAST_COLOR = 16;
     PASS_PUSH = 0;
     PASS_RELAX = 1;
 
@@ -344,13 +352,17 @@ MAX_TREE_HEIGHT = 16;
     /// The two words of the sum of the particles' digests.
     PARTICLE_DIGEST = 44;
     PARTICLE_DIGEST_HIGH = 45;
+    /// A bit for each colour that has rows.
+    USED_COLORS = 46;
+    /// The swept shapes if any body has been told to stop short, and otherwise zero.
+    HALTING = 47;
     /// These five are the sections of a report.
-    REPORTED_BODIES = 46;
-    TOUCHES = 47;
-    HITS = 48;
-    CONTACT_REPORTS = 49;
-    JOINT_REPORTS = 50;
-    COLOR_SIZES = 51;
+    REPORTED_BODIES = 48;
+    TOUCHES = 49;
+    HITS = 50;
+    CONTACT_REPORTS = 51;
+    JOINT_REPORTS = 52;
+    COLOR_SIZES = 53;
     COLOR_STARTS = COLOR_SIZES + COLOR_COUNT + 1;
     JOINT_SIZES = COLOR_STARTS + COLOR_COUNT + 1;
     /// The counters before this one start each tick at zero. Those after it last.

@@ -57,18 +57,14 @@ born: u32,
 
     /// What the solver reads of a manifold, fixed through a tick.
     struct Row {
-        body_a: u32,
-        body_b: u32,
-        manifold: u32,
-        flags: u32,
         normal: Vec3,
         friction: f32,
         /// From the centre of mass to the middle of the patch.
         arm_a: Vec3,
-        restitution: f32,
+        /// The slot of body a, under the row's flags.
+        tag: u32,
         arm_b: Vec3,
-        /// The most rolling torque per normal force.
-        rolling_lever: f32,
+        body_b: u32,
         /// The points, from the middle and along the tangents.
         us: [f32; 4],
         vs: [f32; 4],
@@ -84,10 +80,13 @@ born: u32,
         total: f32,
     }
 
-    /// More of a row, in a world with rolling resistance, conveyors or streamed contacts.
+    /// More of a row, in a world with restitution, rolling resistance, conveyors or streamed contacts.
     struct Extras {
         rolling: [f32; 2],
-        surface_velocity: [f32; 2],
         friction_total: [f32; 2],
+        surface_velocity: [f32; 2],
+        /// The most rolling torque per normal force.
+        rolling_lever: f32,
+        restitution: f32,
     }
 }

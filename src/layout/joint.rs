@@ -98,17 +98,21 @@ _end: u32,
         _moment_b: u32,
     }
 
-/// A joint as its tick starts, in world axes.
+/// A joint as its tick starts, in world axes. Rows are packed by lane.
     struct JointRow {
         /// From each centre of mass to its anchor.
         lever_a: Vec3,
-        _lever_a: u32,
+        body_a: u32,
         lever_b: Vec3,
-        _lever_b: u32,
+        body_b: u32,
         /// From anchor a to anchor b.
         gap: Vec3,
-        /// As a manifold's, for which bodies are dynamic.
-        flags: u32,
+        /// The joint's slot, under the row's flags.
+        tag: u32,
+    }
+
+    /// The rest of that, by slot, in a world that measures its joints.
+    struct JointFrames {
         frame_a: [f32; 4],
         frame_b: [f32; 4],
         coordinates: Vec3,

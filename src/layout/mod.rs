@@ -89,4 +89,16 @@ pub const WIDE_COLUMNS: &[&str] = &[
     "woken_pairs",
     "undisturbed_pairs",
     "axes",
+    "drifts",
+    "impulses",
+    "extras",
+    "pulls",
+];
+
+/// Further names that columns are bound under.
+pub const ALIASES: &[(&str, &str)] = &[
+    // For reading them as a uniform.
+    ("counts", "counters"),
+    // Once a tick has filtered its pairs into their twin, the narrow phase has the use of their room.
+    ("axes", "pairs"),
 ];

@@ -3,36 +3,34 @@ use glam::Vec3;
 use super::{COLOR_ROUNDS, shared_structs};
 
 shared_structs! { SCRATCH_LAYOUTS:
-    /// What stays fixed for a body through the substeps.
-    struct Integration {
-        acceleration: Vec3,
-        _acceleration: u32,
-        angular_acceleration: Vec3,
-        _angular_acceleration: u32,
-        /// The velocity as the tick began.
-        start_linear: Vec3,
-        _start_linear: u32,
-        start_angular: Vec3,
-        _start_angular: u32,
-        start_rotation: [f32; 4],
-    }
-
-    /// How far a body has moved since the tick began. All zero means not at all.
-    struct Displacement {
-        shift: Vec3,
-        _shift: u32,
-        turn: Vec3,
-        _turn: u32,
-        /// The rotation, less the identity.
-        change: [f32; 4],
-    }
-
-    /// A linear and an angular velocity.
-    struct Twist {
+    /// A body as the tick began.
+    struct Outset {
         linear: Vec3,
         _linear: u32,
         angular: Vec3,
         _angular: u32,
+        rotation: [f32; 4],
+    }
+
+    /// How a body would move, left to itself.
+    struct Drift {
+        /// Its velocity without this substep's constraints.
+        linear: Vec3,
+        max_speed: f32,
+        angular: Vec3,
+        /// Negative if it has a gyroscopic torque.
+        max_spin: f32,
+        acceleration: Vec3,
+        /// What a substep's damping leaves.
+        linear_kept: f32,
+        angular_acceleration: Vec3,
+        angular_kept: f32,
+    }
+
+    /// How a body has turned since the tick began.
+    struct Swivel {
+        /// The rotation less the identity, so that zero means not at all.
+        change: [f32; 4],
     }
 
     /// What other invocations tell a body, by atomics. Between ticks all is zero, or a lapsed alarm.

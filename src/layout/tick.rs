@@ -64,7 +64,7 @@ shared_structs! { TICK_LAYOUTS:
         part_capacity: u32,
         facet_capacity: u32,
         has_sensors: u32,
-        /// Where each lane's stretch of `joint_lanes` starts.
+        /// Where each lane's stretch of the joints' rows starts.
         joint_starts: [[u32; 4]; super::JOINT_LANES.div_ceil(4) as usize],
         joint_slots: u32,
         joint_report_room: u32,

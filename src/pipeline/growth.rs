@@ -61,7 +61,7 @@ impl Pipeline {
             (census.has_hits, Table::Hits, Table::Manifolds),
             (census.has_hits && params.strongest_hits > 0, Table::RankedHits, Table::Manifolds),
             (census.has_streams, Table::ContactReports, Table::Manifolds),
-            (census.has_extras, Table::Extras, Table::Manifolds),
+            (census.has_extras || census.has_restitution, Table::Extras, Table::Manifolds),
             (params.may_sleep == 1 || params.wake_all == 1, Table::DormantPairs, Table::Pairs),
             (census.has_particles, Table::Splashes, Table::Bodies),
             (params.is_hashed == 1, Table::Digests, Table::Bodies),

@@ -3,7 +3,7 @@
 
 use super::{Forecast, Plan, count_launches};
 use crate::gpu::{Column, Kernel, Recorder, Size, Switch};
-use crate::layout::{ALL_FAST_PAIRS, KEPT_SHAPES, Launch, SWEPT_SHAPES};
+use crate::layout::{ALL_FAST_PAIRS, HALTING, KEPT_SHAPES, Launch, SWEPT_SHAPES};
 use crate::state::Table;
 
 const EARLIEST: Kernel = Kernel::new("continuous/earliest");
@@ -34,6 +34,6 @@ pub fn record(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast) {
             Size::Counted(SWEPT_SHAPES),
             round,
         );
-        recorder.run_at(HALT, Size::Counted(SWEPT_SHAPES), round);
+        recorder.run_at(HALT, forecast.size(recorder, HALTING, Table::Shapes, 0.0), round);
     }
 }

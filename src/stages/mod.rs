@@ -111,13 +111,13 @@ pub struct Forecast {
 impl Forecast {
     /// For a list of one table's items, to which each new shape may add about `per_shape`.
     fn size(&self, recorder: &Recorder<'_>, counter: u32, table: Table, per_shape: f32) -> Size {
-        // However wrong the guess, an invocation takes no more items than this. Spare invocations
-        // are nearly free on a GPU, and cost a software driver half as much as busy ones.
-        let longest_stride = if recorder.gpu.is_software { 1024 } else { 8 };
         let capacity = recorder.columns.capacity(table as usize);
+        Size::Items(self.guess(counter, per_shape).clamp(capacity / longest_stride(recorder), capacity))
+    }
+
+    fn guess(&self, counter: u32, per_shape: f32) -> u32 {
         let last = self.counters[counter];
-        let guess = (last + last / 32).saturating_add((self.new_shapes as f32 * per_shape) as u32);
-        Size::Items(guess.clamp(capacity / longest_stride, capacity))
+        (last + last / 32).saturating_add((self.new_shapes as f32 * per_shape) as u32)
     }
 
     fn bodies(&self, recorder: &Recorder<'_>) -> Size {
@@ -135,6 +135,12 @@ impl Forecast {
     fn pairs(&self, recorder: &Recorder<'_>) -> Size {
         self.size(recorder, layout::KEPT_PAIRS, Table::Pairs, 2.0)
     }
+}
+
+/// However wrong a guess, an invocation takes no more items than this. Spare invocations are nearly free on a GPU,
+/// and cost a software driver half as much as busy ones.
+fn longest_stride(recorder: &Recorder<'_>) -> u32 {
+    if recorder.gpu.is_software { 1024 } else { 8 }
 }
 
 const LAUNCH: Kernel = Kernel::new("control/launch");

@@ -1,11 +1,13 @@
 //! The soft-step solver: Gauss-Seidel across the colours, and Jacobi for what has none. Each colour's joints
 //! go just before its contacts.
 
-use super::{Forecast, Plan};
+use super::{Forecast, Plan, longest_stride};
 use crate::gpu::{Column, Kernel, Recorder, Size, Switch};
 use crate::layout::{
-    self, COLOR_COUNT, COLOR_SIZES, CROWDED_BODIES, GEAR_LANES, JOINT_SIZES, Launch, PASS_PUSH, PASS_RELAX, UNCOLORED,
+    self, COLOR_COUNT, COLOR_SIZES, CROWDED_BODIES, GEAR_LANES, GROUP_SIZE, JOINT_SIZES, LAST_COLOR, Launch, PASS_PUSH,
+    PASS_RELAX, UNCOLORED,
 };
+use crate::model::Census;
 use crate::state::Table;
 
 const START: Kernel = Kernel::new("solve/start");
@@ -14,37 +16,64 @@ const ACCELERATE: Kernel = Kernel::new("solve/accelerate");
 const ADVANCE: Kernel = Kernel::new("solve/advance");
 const ARRIVE: Kernel = Kernel::new("solve/arrive");
 const MERGE: Kernel = Kernel::new("solve/merge");
+const WARM_START: Kernel = Kernel::new("solve/warm_start").switched(Switch::WarmStart, true);
+const ITERATE: Kernel = Kernel::new("solve/iterate");
 const BOUNCE: Kernel = Kernel::new("solve/bounce");
 const STORE: Kernel = Kernel::new("solve/store");
 const PREPARE_JOINTS: Kernel = Kernel::new("joints/prepare");
 const CROWD: Kernel = Kernel::new("joints/crowd");
+const WARM_START_JOINTS: Kernel = Kernel::new("joints/warm_start");
+const ITERATE_JOINTS: Kernel = Kernel::new("joints/iterate");
 const GEARS: Kernel = Kernel::new("joints/gears");
 const KEEP_JOINTS: Kernel = Kernel::new("joints/keep");
 const STORE_JOINTS: Kernel = Kernel::new("joints/store");
 const SCHEDULES: [&str; 2] = ["solve/jacobi", "solve/gauss_seidel"];
 
-const DISPLACEMENTS: [Column; 2] = Column::relay::<layout::Displacement>("displacements", "spare_displacements");
-const FREE_VELOCITIES: [Column; 2] = Column::relay::<layout::Twist>("free_velocities", "spare_free_velocities");
-const IMPULSES: [Column; 2] = Column::relay::<layout::Impulses>("impulses", "spare_impulses");
-const PULLS: [Column; 2] = Column::relay::<layout::Pull>("pulls", "spare_pulls");
+/// What a new shape is expected to add to each colour.
+const ROWS_PER_SHAPE: f32 = 0.25;
+
+const SWIVELS: [Column; 2] = Column::relay::<layout::Swivel>("swivels", "spare_swivels");
 
 pub const COLUMNS: &[(Table, Column)] = &[
     // What a static body has here is zero.
     (Table::Bodies, Column::scratch::<layout::Inertia>("inertias").as_sheet().cleared()),
-    (Table::Bodies, Column::scratch::<layout::Integration>("integrations").as_sheet().cleared()),
-    (Table::Bodies, DISPLACEMENTS[0].cleared()),
-    (Table::Bodies, DISPLACEMENTS[1].cleared()),
-    (Table::Bodies, FREE_VELOCITIES[0]),
-    (Table::Bodies, FREE_VELOCITIES[1]),
+    (Table::Bodies, Column::scratch::<layout::Outset>("outsets").as_sheet().cleared()),
+    (Table::Bodies, Column::scratch::<layout::Drift>("drifts").cleared()),
+    (Table::Bodies, SWIVELS[0].cleared()),
+    (Table::Bodies, SWIVELS[1].cleared()),
     (Table::Bodies, Column::scratch::<layout::VelocitySum>("velocity_sums")),
     (Table::Manifolds, Column::scratch::<layout::Row>("rows").as_sheet()),
-    (Table::Manifolds, IMPULSES[0]),
-    (Table::Manifolds, IMPULSES[1]),
+    (Table::Manifolds, Column::scratch::<layout::Impulses>("impulses")),
     (Table::Extras, Column::scratch::<layout::Extras>("extras")),
     (Table::Control, Column::scratch::<[f32; 4]>("gravities")),
-    (Table::Joints, PULLS[0]),
-    (Table::Joints, PULLS[1]),
+    (Table::Joints, Column::scratch::<layout::Pull>("pulls")),
+    (Table::Joints, Column::scratch::<u32>("joint_places")),
 ];
+
+/// How much of a world's joints is compiled in.
+#[derive(Clone, Copy, PartialEq)]
+enum Joints {
+    Plain,
+    /// Plain balls and sockets that are reported.
+    Measured,
+    Any,
+}
+
+impl Joints {
+    const ALL: [Self; 3] = [Self::Plain, Self::Measured, Self::Any];
+
+    fn of(census: &Census) -> Self {
+        match (census.has_joint_extras, census.reported_joints) {
+            (true, _) => Self::Any,
+            (false, 0) => Self::Plain,
+            (false, _) => Self::Measured,
+        }
+    }
+
+    fn variant(self, kernel: Kernel) -> Kernel {
+        kernel.switched(Switch::Extras, self == Self::Any).switched(Switch::Measured, self != Self::Plain)
+    }
+}
 
 /// What one pass runs for each kind of constraint.
 #[derive(Clone, Copy)]
@@ -58,27 +87,28 @@ impl Pass {
     const BOUNCE: Self = Self { contacts: BOUNCE, joints: None };
 
     /// The warm start, and the pass that pushes or relaxes.
-    fn both(contact_extras: bool, joint_extras: bool) -> [Self; 2] {
-        let files = [("solve/warm_start", "joints/warm_start", true), ("solve/iterate", "joints/iterate", false)];
-        files.map(|(contacts, joints, is_warm_start)| Self {
-            contacts: Kernel::new(contacts).switched(Switch::Extras, contact_extras),
+    fn both(contact_extras: bool, joints: Joints) -> [Self; 2] {
+        let warm_start = Self {
+            contacts: WARM_START.switched(Switch::Extras, contact_extras),
             joints: Some([
-                Kernel::new(joints).switched(Switch::Extras, joint_extras),
-                GEARS.switched(Switch::WarmStart, is_warm_start),
+                WARM_START_JOINTS.switched(Switch::Extras, joints == Joints::Any),
+                GEARS.switched(Switch::WarmStart, true),
             ]),
-        })
+        };
+        let contacts = ITERATE.switched(Switch::Extras, contact_extras);
+        [warm_start, Self { contacts, joints: Some([joints.variant(ITERATE_JOINTS), GEARS]) }]
     }
 }
 
 pub fn kernels() -> Vec<Kernel> {
     let mut kernels = vec![ADVANCE, ARRIVE, MERGE, CROWD, KEEP_JOINTS];
     kernels.extend(
-        [START, PREPARE, ACCELERATE, STORE, PREPARE_JOINTS, STORE_JOINTS]
-            .iter()
-            .flat_map(|kernel| kernel.variants(Switch::Extras)),
+        [START, PREPARE, ACCELERATE, STORE, STORE_JOINTS].iter().flat_map(|kernel| kernel.variants(Switch::Extras)),
     );
-    let passes = [&Pass::both(false, false)[..], &Pass::both(true, true), &[Pass::BOUNCE]].concat();
-    for kernel in passes.into_iter().flat_map(|pass| pass.joints.into_iter().flatten().chain([pass.contacts])) {
+    kernels.extend(Joints::ALL.map(|joints| joints.variant(PREPARE_JOINTS)));
+    let passes =
+        Joints::ALL.into_iter().flat_map(|joints| Pass::both(joints == Joints::Any, joints)).chain([Pass::BOUNCE]);
+    for kernel in passes.flat_map(|pass| pass.joints.into_iter().flatten().chain([pass.contacts])) {
         let scheduled = SCHEDULES.map(|schedule| kernel.joined(schedule));
         if !kernels.contains(&scheduled[0]) {
             kernels.extend(scheduled);
@@ -95,29 +125,31 @@ pub fn record(
     before_substep: fn(&mut Recorder<'_>, &Plan, &Forecast, u32),
 ) {
     let census = &plan.census;
-    let [warm_start, iterate] = Pass::both(census.has_extras, census.has_joint_extras);
+    let [warm_start, iterate] = Pass::both(census.has_extras, Joints::of(census));
     let (bodies, rows, joints) = (forecast.bodies(recorder), forecast.rows(recorder), forecast.joints(recorder));
 
     let gravities = Vec::from_iter(plan.gravities.iter().map(|table| ("gravities", table)));
-    recorder.run_with(START.switched(Switch::Extras, plan.gravities.is_some()), bodies, Launch::default(), &gravities);
-    recorder.run(PREPARE.switched(Switch::Extras, census.has_extras), rows);
+    let starts_apart = census.has_particles || plan.gravities.is_some();
+    recorder.run(PREPARE.switched(Switch::Extras, census.has_extras || census.has_restitution), rows);
+    recorder.run_with(START.switched(Switch::Extras, starts_apart), bodies, Launch::default(), &gravities);
+    recorder.hand_over(SWIVELS[0].name);
     if census.joint_slots > 0 {
-        recorder.run(PREPARE_JOINTS.switched(Switch::Extras, census.has_joint_extras), joints);
+        recorder.run(Joints::of(census).variant(PREPARE_JOINTS), joints);
     }
-    [DISPLACEMENTS, FREE_VELOCITIES, IMPULSES, PULLS].iter().for_each(|[relay, _]| recorder.hand_over(relay.name));
     for lane in [UNCOLORED, GEAR_LANES + UNCOLORED] {
         lane_size(recorder, plan, forecast, lane).into_iter().for_each(|size| recorder.run_at(CROWD, size, lane));
     }
     for substep in 0..plan.substeps {
         before_substep(recorder, plan, forecast, substep);
-        recorder.run(ACCELERATE.switched(Switch::Extras, census.has_particles), bodies);
-        recorder.hand_over(FREE_VELOCITIES[0].name);
+        if substep > 0 || starts_apart {
+            recorder.run(ACCELERATE.switched(Switch::Extras, census.has_particles), bodies);
+        }
         if substep == 0 {
             sweep(recorder, plan, forecast, warm_start, 0);
         }
         sweep(recorder, plan, forecast, iterate, PASS_PUSH);
         recorder.run(ADVANCE, bodies);
-        recorder.hand_over(DISPLACEMENTS[0].name);
+        recorder.hand_over(SWIVELS[0].name);
         sweep(recorder, plan, forecast, iterate, PASS_RELAX);
     }
     recorder.run(ARRIVE, bodies);
@@ -128,7 +160,7 @@ pub fn record(
     if census.has_joints() {
         recorder.run(KEEP_JOINTS, joints);
     }
-    if census.has_joint_extras || census.reported_joints > 0 {
+    if Joints::of(census) != Joints::Plain {
         recorder.run(STORE_JOINTS.switched(Switch::Extras, census.has_joint_extras), joints);
     }
 }
@@ -140,23 +172,43 @@ fn lane_size(recorder: &Recorder<'_>, plan: &Plan, forecast: &Forecast, lane: u3
         .then(|| forecast.size(recorder, JOINT_SIZES + lane, Table::Joints, 1.0))
 }
 
+/// Whether one workgroup will do for a colour's contacts. It can then go on to the next colour by itself, which saves
+/// a small world most of its dispatches. Should the guess be wrong, it takes four of the longest strides in all.
+fn is_small(recorder: &Recorder<'_>, forecast: &Forecast, color: u32) -> bool {
+    let capacity = recorder.columns.capacity(Table::Manifolds as usize);
+    forecast.guess(COLOR_SIZES + color, ROWS_PER_SHAPE) <= GROUP_SIZE
+        && capacity <= 4 * GROUP_SIZE * longest_stride(recorder)
+}
+
 /// One pass over every constraint. Those without a colour go first, so that the more exact have the last word.
 fn sweep(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast, pass: Pass, mode: u32) {
-    let run = |recorder: &mut Recorder<'_>, schedule, color| {
-        for (kernel, index) in pass.joints.into_iter().flatten().zip([color, GEAR_LANES + color]) {
+    let lanes = |color| pass.joints.into_iter().flatten().zip([color, GEAR_LANES + color]);
+    let run = |recorder: &mut Recorder<'_>, schedule, first, last| {
+        for (kernel, index) in lanes(first) {
             if let Some(size) = lane_size(recorder, plan, forecast, index) {
                 recorder.run_with(kernel.joined(schedule), size, Launch { index, mode }, &[]);
             }
         }
-        let size = forecast.size(recorder, COLOR_SIZES + color, Table::Manifolds, 0.25);
-        recorder.run_with(pass.contacts.joined(schedule), size, Launch { index: color, mode }, &[]);
+        let size = if first < last {
+            Size::Groups(1)
+        } else {
+            forecast.size(recorder, COLOR_SIZES + first, Table::Manifolds, ROWS_PER_SHAPE)
+        };
+        recorder.run_with(pass.contacts.joined(schedule), size, Launch { index: first + LAST_COLOR * last, mode }, &[]);
     };
     let [jacobi, gauss_seidel] = SCHEDULES;
-    run(recorder, jacobi, UNCOLORED);
+    run(recorder, jacobi, UNCOLORED, UNCOLORED);
     recorder.run(MERGE, forecast.size(recorder, CROWDED_BODIES, Table::Bodies, 0.25));
-    (0..COLOR_COUNT).for_each(|color| run(recorder, gauss_seidel, color));
-    recorder.hand_over(IMPULSES[0].name);
-    if pass.joints.is_some() {
-        recorder.hand_over(PULLS[0].name);
+    let mut first = 0;
+    for (color, next) in (0..COLOR_COUNT).zip(1..) {
+        let has_no_joints = lanes(next).all(|(_, lane)| plan.census.joint_lanes[lane as usize] == 0);
+        if !(next < COLOR_COUNT
+            && has_no_joints
+            && is_small(recorder, forecast, color)
+            && is_small(recorder, forecast, next))
+        {
+            run(recorder, gauss_seidel, first, color);
+            first = next;
+        }
     }
 }

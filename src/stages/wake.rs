@@ -38,8 +38,8 @@ pub fn record_for_contacts(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecas
 }
 
 fn wake(recorder: &mut Recorder<'_>, plan: &Plan, stir: Kernel, shapes: List, pairs: List) {
-    // The narrow phase's axes are not in use at either point, and are as large as pairs.
-    let spare = ("undisturbed_pairs", recorder.column("axes"));
+    // Of the two lists of pairs, one is idle.
+    let spare = ("undisturbed_pairs", recorder.column(if pairs.0 == "pairs" { "kept_pairs" } else { "pairs" }));
     let [woken_shapes, woken_pairs] = [shapes.0, pairs.0].map(|name| recorder.column(name));
     let into = |index| Launch { index, mode: 0 };
     count_launches(recorder);
