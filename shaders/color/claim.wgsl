@@ -1,10 +1,10 @@
-// One invocation per claimant, in round `launch.index`. Takes the colour that it wished for in the round
+// One invocation per claimant, in the rounds that `launch.index` names. Takes the colour that it wished for in the round
 // before if nobody else on either body did, and otherwise wishes again. The last round gives up on the rest.
 //
-// Wishes are only ever OR-ed into a round's word and read in later rounds, so their order decides nothing.
+// Wishes are only ever OR-ed into a round's word and read in the next round, so their order decides nothing.
 #import color/shelves
 #import common/counters
-#import common/for_each
+#import common/in_turn
 #import common/load
 #import types/body
 #import types/contact
@@ -20,51 +20,60 @@ var<storage, read_write> shelf_sizes: array<atomic<u32>>;
 const ALL_COLORS: u32 = (1u << COLOR_COUNT) - 1u;
 // A round's word has the colours wished for in its low half, and those wished for twice in its high half.
 const CONTESTED: u32 = 16u;
+// In place of a wish.
+const SETTLED: u32 = NONE;
 
-fn item_count() -> u32 {
-    return count(CLAIMANTS);
+fn due_turns() -> u32 {
+    return NONE;
 }
 
-// `body` is NONE for one that is not dynamic, which any number of constraints can share.
-fn round_word(body: u32, round: u32) -> u32 {
-    if body == NONE {
-        return 0u;
-    }
-    return atomicLoad(&claims[body].rounds[round]);
+fn span_of(round: u32) -> vec2u {
+    return vec2(0u, count(CLAIMANTS));
 }
 
-fn taken_colors(body: u32, round: u32) -> u32 {
+// Three words take turns: a round reads the last, writes its own, and clears the next.
+fn word_of(round: u32) -> u32 {
+    return round % 3u;
+}
+
+// A body's `used`, and its word of the round before. `body` is NONE for one that is not dynamic, which any number of
+// constraints can share.
+fn standing_of(body: u32, round: u32) -> vec2u {
     if body == NONE {
-        return 0u;
+        return vec2(0u);
     }
-    var taken = atomicLoad(&claims[body].used);
-    for (var earlier = 0u; earlier < round; earlier++) {
-        taken |= atomicLoad(&claims[body].rounds[earlier]);
-    }
-    return taken;
+    return vec2(atomicLoad(&claims[body].used), atomicLoad(&claims[body].wishes[word_of(round + 2u)]));
+}
+
+// A wish with no rival here may be winning in this very round, so it counts whether or not `used` has it yet.
+fn taken_colors(standing: vec2u) -> u32 {
+    return standing.x | (standing.y & ~(standing.y >> CONTESTED));
 }
 
 fn wish_on(body: u32, round: u32, wish: u32) {
-    if body != NONE && has(atomicOr(&claims[body].rounds[round], wish), wish) {
-        atomicOr(&claims[body].rounds[round], wish << CONTESTED);
+    if body != NONE {
+        atomicStore(&claims[body].wishes[word_of(round + 1u)], 0u);
+        if has(atomicOr(&claims[body].wishes[word_of(round)], wish), wish) {
+            atomicOr(&claims[body].wishes[word_of(round)], wish << CONTESTED);
+        }
     }
 }
 
-// First the lowest free colour, which packs best; or the highest against what cannot yield, so that the
-// floor has the last word. In a burst those wishes collide, and later rounds pick at random.
-fn choose(free: u32, round: u32, seed: u32, both_yield: bool) -> u32 {
-    if free == 0u {
-        return 0u;
-    }
-    var skipped = select(countOneBits(free) - 1u, 0u, both_yield);
-    if round > 0u {
-        skipped = hash(seed + round) % countOneBits(free);
-    }
-    var rest = free;
-    for (var i = 0u; i < skipped; i++) {
-        rest &= rest - 1u;
-    }
-    return 1u << firstTrailingBit(rest);
+// The set bit of 16 that has `rank` of them below it.
+fn bit_at(bits: u32, rank: u32) -> u32 {
+    var place = 8u * u32(countOneBits(bits & 0xffu) <= rank);
+    place += 4u * u32(countOneBits(bits & ((16u << place) - 1u)) <= rank);
+    place += 2u * u32(countOneBits(bits & ((4u << place) - 1u)) <= rank);
+    place += u32(countOneBits(bits & ((2u << place) - 1u)) <= rank);
+    return bits & (1u << place);
+}
+
+// One of the lowest free colours, which packs best; or of the highest against what cannot yield, so that the
+// floor has the last word. It is drawn from as many as there are claimants on its bodies.
+fn choose(free: u32, claimants: u32, seed: u32, both_yield: bool) -> u32 {
+    let choices = max(countOneBits(free), 1u);
+    let rank = hash(seed) % clamp(claimants, 1u, choices);
+    return bit_at(free, select(choices - 1u - rank, rank, both_yield));
 }
 
 fn inverse_mass_of(body: u32) -> f32 {
@@ -74,37 +83,46 @@ fn inverse_mass_of(body: u32) -> f32 {
     return dynamics_at(body).inverse_mass;
 }
 
-fn crowd(body: u32, load: u32) {
-    if body != NONE && atomicAdd(&claims[body].load, load) == 0u {
+// Gives a body a colour or, if there is none, a load.
+fn burden(body: u32, won: u32, load: u32) {
+    if body == NONE {
+        return;
+    }
+    if won != 0u {
+        atomicOr(&claims[body].used, won);
+    } else if atomicAdd(&claims[body].load, load) == 0u {
         crowded_bodies[take_place(CROWDED_BODIES)] = body;
     }
 }
 
-fn run(item: u32) {
-    let claimant = claimants[item];
-    let m = manifolds[claimant.manifold];
-    if m.color != UNCOLORED {
+fn run(item: u32, round: u32) {
+    var wish = claimants[item].wish;
+    if wish == SETTLED {
         return;
     }
+    let slot = claimants[item].manifold;
+    let m = manifolds[slot];
     let a = select(NONE, m.body_a, has(m.flags, MANIFOLD_A_DYNAMIC));
     let b = select(NONE, m.body_b, has(m.flags, MANIFOLD_B_DYNAMIC));
-    let round = launch.index;
+    let of_a = standing_of(a, round);
+    let of_b = standing_of(b, round);
+    let won = wish & ~((of_a.y | of_b.y) >> CONTESTED);
 
-    var color = UNCOLORED;
-    if claimant.wish != 0u && !has(round_word(a, round - 1u) | round_word(b, round - 1u), claimant.wish << CONTESTED) {
-        color = firstTrailingBit(claimant.wish);
-    } else if round < COLOR_ROUNDS {
-        let free = ALL_COLORS & ~(taken_colors(a, round) | taken_colors(b, round));
-        let wish = choose(free, round, claimant.seed, a != NONE && b != NONE);
+    if won == 0u && round < COLOR_ROUNDS {
+        let both_yield = a != NONE && b != NONE;
+        let crowd = of_a.x / ONE_CLAIMANT + of_b.x / ONE_CLAIMANT - u32(both_yield);
+        wish = choose(ALL_COLORS & ~(taken_colors(of_a) | taken_colors(of_b)), crowd, claimants[item].seed + round, both_yield);
         wish_on(a, round, wish);
         wish_on(b, round, wish);
-        claimants[item].wish = wish;
-        return;
     } else {
         let inverse_masses = vec2(inverse_mass_of(a), inverse_mass_of(b));
-        crowd(a, load_on(inverse_masses.x, inverse_masses.y));
-        crowd(b, load_on(inverse_masses.y, inverse_masses.x));
+        burden(a, won, load_on(inverse_masses.x, inverse_masses.y));
+        burden(b, won, load_on(inverse_masses.y, inverse_masses.x));
+        let color = min(countTrailingZeros(won), UNCOLORED);
+        let rank = atomicAdd(&shelf_sizes[shelf_of(m, color)], 1u);
+        manifolds[slot].color = color;
+        manifolds[slot].rank = rank;
+        wish = SETTLED;
     }
-    manifolds[claimant.manifold].color = color;
-    manifolds[claimant.manifold].rank = atomicAdd(&shelf_sizes[shelf_of(m, color)], 1u);
+    claimants[item].wish = wish;
 }

@@ -18,6 +18,14 @@ fn item_count() -> u32 {
     return count(KEPT_PAIRS);
 }
 
+fn mark(body: u32, is_dynamic: bool, color: u32) {
+    if is_dynamic && color == UNCOLORED {
+        atomicAdd(&claims[body].used, ONE_CLAIMANT);
+    } else if is_dynamic {
+        atomicOr(&claims[body].used, 1u << color);
+    }
+}
+
 fn list(slot: u32, m: Manifold, seed: u32) {
     constraints[take_place(CONSTRAINTS)] = slot;
     if has(m.flags, MANIFOLD_PERILOUS) {
@@ -25,15 +33,11 @@ fn list(slot: u32, m: Manifold, seed: u32) {
     }
     if m.color == UNCOLORED {
         claimants[take_place(CLAIMANTS)] = Claimant(slot, seed, 0u);
-        return;
+    } else {
+        manifolds[slot].rank = atomicAdd(&shelf_sizes[shelf_of(m, m.color)], 1u);
     }
-    manifolds[slot].rank = atomicAdd(&shelf_sizes[shelf_of(m, m.color)], 1u);
-    if has(m.flags, MANIFOLD_A_DYNAMIC) {
-        atomicOr(&claims[m.body_a].used, 1u << m.color);
-    }
-    if has(m.flags, MANIFOLD_B_DYNAMIC) {
-        atomicOr(&claims[m.body_b].used, 1u << m.color);
-    }
+    mark(m.body_a, has(m.flags, MANIFOLD_A_DYNAMIC), m.color);
+    mark(m.body_b, has(m.flags, MANIFOLD_B_DYNAMIC), m.color);
 }
 
 fn run(item: u32) {

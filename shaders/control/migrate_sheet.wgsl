@@ -6,8 +6,9 @@
 var outgrown: texture_2d<u32>;
 var grown: texture_storage_2d<rgba32uint, write>;
 
+// As `usable` in src/gpu/sheet.rs.
 fn area(size: vec2u) -> u32 {
-    return size.x * size.y;
+    return select(size.x, SHEET_WIDTH * size.y, size.x > SHEET_WIDTH);
 }
 
 fn item_count() -> u32 {

@@ -39,9 +39,9 @@ fn clear_claims(slot: u32) {
     atomicStore(&claims[slot].parent, 0u);
     atomicStore(&claims[slot].votes, 0u);
     atomicStore(&claims[slot].first_impact, 0u);
-    for (var round = 0u; round < COLOR_ROUNDS; round++) {
-        atomicStore(&claims[slot].rounds[round], 0u);
-    }
+    atomicStore(&claims[slot].wishes[0], 0u);
+    atomicStore(&claims[slot].wishes[1], 0u);
+    atomicStore(&claims[slot].wishes[2], 0u);
 }
 
 // A kinematic body is an island of its own. It sleeps after a whole tick with no edit and no motion.

@@ -34,23 +34,40 @@ fn appended(list: List, slot: u32, other: u32) -> List {
     return longer;
 }
 
-// Few candidates are near, so all are tested before any is listed.
-fn with_chunk(before: List, slot: u32, first: u32, end: u32) -> List {
-    let position = places_at(slot).position;
+// A bit for each of the ranks from `first` that is near. Few are, so all are tested before any is listed.
+fn near_ones(slot: u32, position: vec3f, first: u32, end: u32) -> u32 {
     var near = 0u;
     var rank = first;
     loop {
         let other = candidate(rank);
         let is_near = (length_squared(places_at(other).position - position) < medium.range * medium.range) & (other != slot);
-        near |= u32(is_near) << (rank - first);
+        near |= u32(is_near & (rank < end)) << (rank - first);
         rank++;
         if rank >= end {
             break;
         }
     }
+    return near;
+}
+
+fn with_ranks(before: List, slot: u32, position: vec3f, start: u32, end: u32) -> List {
     var list = before;
-    for (; near != 0u && list.length < 4u * NEIGHBOR_TEXELS; near &= near - 1u) {
-        list = appended(list, slot, candidate(first + countTrailingZeros(near)));
+    var first = start;
+    loop {
+        var near = near_ones(slot, position, first, min(end, first + CHUNK));
+        loop {
+            if near != 0u && list.length < 4u * NEIGHBOR_TEXELS {
+                list = appended(list, slot, candidate(first + countTrailingZeros(near)));
+            }
+            near &= near - 1u;
+            if near == 0u {
+                break;
+            }
+        }
+        first += CHUNK;
+        if first >= end {
+            break;
+        }
     }
     return list;
 }
@@ -60,10 +77,11 @@ fn first_bucket(home: vec3i, row: i32) -> u32 {
 }
 
 fn run(slot: u32) {
-    let here = particles[particle_in(slot)].position;
-    let home = cell_at(here);
+    let home = cell_at(particles[particle_in(slot)].position);
+    let position = places_at(slot).position;
     var list = List();
-    for (var row = 0; row < 9; row++) {
+    var row = 0;
+    loop {
         let first = first_bucket(home, row);
         // Rows may share buckets. What an earlier row has covered is left out.
         var span = vec2(0u, 3u);
@@ -75,14 +93,15 @@ fn run(slot: u32) {
         let buckets = (first + vec2(min(span.x, span.y), span.y)) & vec2(bucket_count() - 1u);
         let start = starts[buckets.x];
         let end = starts[buckets.y] + select(0u, population(), buckets.y < buckets.x);
-        var chunk = start;
-        while chunk < min(end, start + MOST_IN_A_ROW) {
-            list = with_chunk(list, slot, chunk, min(end, chunk + CHUNK));
-            chunk += CHUNK;
+        list = with_ranks(list, slot, position, start, min(end, start + MOST_IN_A_ROW));
+        row++;
+        if row == 9 {
+            break;
         }
     }
-    let padded = min(list.length / 4u + 1u, NEIGHBOR_TEXELS) * 4u;
-    while list.length < padded {
-        list = appended(list, slot, slot);
+    if list.length < 4u * NEIGHBOR_TEXELS {
+        let unwritten = list.length % 4u;
+        let latest = select(select(list.latest.wwww, list.latest.zwww, unwritten == 2u), list.latest.yzww, unwritten == 3u);
+        set_neighbors(NEIGHBOR_TEXELS * slot + list.length / 4u, Neighbors(select(vec4(slot), latest, vec4(0u, 1u, 2u, 3u) < vec4(unwritten))));
     }
 }

@@ -132,9 +132,14 @@ fn run(slot: u32) {
             step_on(&leaf, &level, hit, tick.tree_height);
         }
         next = found.w + 1u;
-        while found.x != NONE {
-            nearest = with_shape(nearest, s, found.x);
+        loop {
+            if found.x != NONE {
+                nearest = with_shape(nearest, s, found.x);
+            }
             found = vec4(found.yzw, NONE);
+            if found.x == NONE {
+                break;
+            }
         }
         if next == 0u {
             break;

@@ -1,12 +1,20 @@
-// One invocation per row, for a pass that gives `apply`, which returns the row's impulses.
+// One invocation per row of a colour, for a pass that gives `apply`, which returns the row's impulses.
+#import common/in_turn
 #import solve/bodies
-#import solve/colors
 #import solve/contact
 #import types/contact
 
 #sheet rows: Row
 var<storage, read_write> impulses: array<Impulses>;
 var<storage, read_write> extras: array<Extras>;
+
+fn due_turns() -> u32 {
+    return count(USED_COLORS);
+}
+
+fn span_of(color: u32) -> vec2u {
+    return count(COLOR_STARTS + color) + vec2(0u, count(COLOR_SIZES + color));
+}
 
 fn side_of(body: u32, inertia: Inertia, arm: vec3f, split: f32) -> Side {
     return Side(motions[body].linear, motions[body].angular, linear_response(inertia) * split, angular_response(inertia) * split, arm);
@@ -18,7 +26,7 @@ fn separations_now(row: Row, c: Contact) -> vec4f {
     return row.separations + parting(c, motions[a].shift, motions[a].turn, motions[row.body_b].shift, motions[row.body_b].turn);
 }
 
-fn run(index: u32) {
+fn run(index: u32, color: u32) {
     let row = rows_at(index);
     let body_a = body_a_of(row);
     let a = inertias_at(body_a);

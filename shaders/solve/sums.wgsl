@@ -14,7 +14,11 @@ fn add_to_sum(body: u32, lane: u32, value: f32) {
     let magnitude = vec2(u32(fract(size) * WORD), u32(size));
     let words = select(magnitude, negated(magnitude), value < 0.0);
     let low = atomicAdd(&velocity_sums[body].low[lane], words.x);
-    atomicAdd(&velocity_sums[body].high[lane], words.y + u32(low + words.x < low));
+    // Under a metre a second, that is nothing unless the sum changes its sign.
+    let high = words.y + u32(low + words.x < low);
+    if high != 0u {
+        atomicAdd(&velocity_sums[body].high[lane], high);
+    }
 }
 
 fn take_twist(body: u32) -> Twist {
@@ -22,7 +26,9 @@ fn take_twist(body: u32) -> Twist {
 }
 
 fn take_sum(body: u32, lane: u32) -> f32 {
-    let words = vec2(atomicExchange(&velocity_sums[body].low[lane], 0u), atomicExchange(&velocity_sums[body].high[lane], 0u));
+    let words = vec2(atomicLoad(&velocity_sums[body].low[lane]), atomicLoad(&velocity_sums[body].high[lane]));
+    atomicStore(&velocity_sums[body].low[lane], 0u);
+    atomicStore(&velocity_sums[body].high[lane], 0u);
     let is_negative = bitcast<i32>(words.y) < 0;
     let magnitude = vec2f(select(words, negated(words), is_negative));
     return select(1.0, -1.0, is_negative) * (magnitude.y + magnitude.x / WORD);

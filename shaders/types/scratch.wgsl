@@ -41,7 +41,7 @@ struct Claims {
     alarm: atomic<u32>,
     first_impact: atomic<u32>,
     stop: atomic<u32>,
-    rounds: array<atomic<u32>, COLOR_ROUNDS>,
+    wishes: array<atomic<u32>, 3>,
 }
 
 struct Claimant {

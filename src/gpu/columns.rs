@@ -237,6 +237,6 @@ impl Columns {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.buffers.values().map(|(_, buffer)| buffer.bytes()).sum()
+        self.buffers.values().map(|(_, buffer)| buffer.held_bytes()).sum()
     }
 }

@@ -117,7 +117,8 @@ impl Gpu {
     /// As `binding_limit`, for a sheet.
     pub fn sheet_limit(&self) -> (u64, &'static str) {
         let row = u64::from(crate::layout::SHEET_WIDTH) * super::sheet::TEXEL_BYTES;
-        (row * u64::from(self.device.limits().max_texture_dimension_2d), "max_texture_dimension_2d")
+        // The last row may be needed as padding.
+        (row * u64::from(self.device.limits().max_texture_dimension_2d - 1), "max_texture_dimension_2d")
     }
 
     /// A new buffer that will hold `data` by the time anything submitted later runs.

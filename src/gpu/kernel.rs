@@ -31,9 +31,11 @@ pub enum Switch {
     WarmStart,
     /// The measuring of joints, for their reports or for anything beyond a plain ball and socket.
     Measured,
+    /// Several colours or rounds in one dispatch: see shaders/common/in_turn.wgsl.
+    InTurn,
 }
 
-const SWITCHES: [&str; 5] = ["EXTRAS", "CURVED", "LEVELS", "WARM_START", "MEASURED"];
+const SWITCHES: [&str; 6] = ["EXTRAS", "CURVED", "LEVELS", "WARM_START", "MEASURED", "IN_TURN"];
 
 pub struct Binding {
     pub name: String,

@@ -14,10 +14,26 @@ pub const TEXEL_BYTES: u64 = 16;
 /// What a sheet's name ends in where it is bound for writing.
 pub const WRITTEN: &str = "_out";
 
-/// Texels run row by row.
+/// Texels run row by row. No side is a power of two: Mesa's software driver would compile a kernel anew for each
+/// combination of those among its sheets, and so stop for a second whenever one grew.
 pub fn extent(bytes: u64) -> wgpu::Extent3d {
     let texels = bytes.div_ceil(TEXEL_BYTES).min(u32::MAX.into()) as u32;
-    wgpu::Extent3d { width: texels.min(SHEET_WIDTH), height: texels.div_ceil(SHEET_WIDTH), depth_or_array_layers: 1 }
+    let odd = |side: u32| side.max(3) + u32::from(side > 2 && side.is_power_of_two());
+    wgpu::Extent3d {
+        width: odd(texels.min(SHEET_WIDTH)),
+        height: odd(texels.div_ceil(SHEET_WIDTH)),
+        depth_or_array_layers: 1,
+    }
+}
+
+/// The part of a sheet that holds texels.
+pub fn usable(sheet: &wgpu::Texture) -> wgpu::Extent3d {
+    let size = sheet.size();
+    if size.width > SHEET_WIDTH {
+        wgpu::Extent3d { width: SHEET_WIDTH, ..size }
+    } else {
+        wgpu::Extent3d { height: 1, ..size }
+    }
 }
 
 /// How a struct is packed into texels.

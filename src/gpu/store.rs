@@ -2,7 +2,7 @@
 
 use wgpu::BufferUsages as Usages;
 
-use super::sheet::TEXEL_BYTES;
+use super::sheet::{TEXEL_BYTES, usable};
 use super::{Gpu, Patience};
 use crate::Result;
 
@@ -13,7 +13,7 @@ pub enum Store {
 }
 
 fn rows_of(texture: &wgpu::Texture, row: u32) -> (wgpu::TexelCopyBufferLayout, u64) {
-    let stride = (texture.width() * TEXEL_BYTES as u32).next_multiple_of(row);
+    let stride = (usable(texture).width * TEXEL_BYTES as u32).next_multiple_of(row);
     (wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None }, stride.into())
 }
 
@@ -25,7 +25,16 @@ impl Store {
         }
     }
 
+    /// What it has room for.
     pub fn bytes(&self) -> u64 {
+        match self {
+            Self::Buffer(buffer) => buffer.size(),
+            Self::Sheet(view) => u64::from(usable(view.texture()).width * usable(view.texture()).height) * TEXEL_BYTES,
+        }
+    }
+
+    /// With its padding.
+    pub fn held_bytes(&self) -> u64 {
         match self {
             Self::Buffer(buffer) => buffer.size(),
             Self::Sheet(view) => u64::from(view.texture().width() * view.texture().height()) * TEXEL_BYTES,
@@ -53,7 +62,7 @@ impl Store {
             (Self::Sheet(from), Self::Sheet(to)) => encoder.copy_texture_to_texture(
                 from.texture().as_image_copy(),
                 to.texture().as_image_copy(),
-                from.texture().size(),
+                usable(from.texture()),
             ),
             _ => unreachable!("a column keeps its kind"),
         }
@@ -69,7 +78,7 @@ impl Store {
                 let (layout, stride) = rows_of(view.texture(), 1);
                 let mut rows = bytes.to_vec();
                 rows.resize(bytes.len().next_multiple_of(stride as usize), 0);
-                let size = wgpu::Extent3d { height: (rows.len() as u64 / stride) as u32, ..view.texture().size() };
+                let size = wgpu::Extent3d { height: (rows.len() as u64 / stride) as u32, ..usable(view.texture()) };
                 gpu.queue.write_texture(view.texture().as_image_copy(), &rows, layout, size);
             }
         })
@@ -96,7 +105,7 @@ impl Store {
                 let (layout, stride) = rows_of(view.texture(), wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
                 let rows = bytes.div_ceil(stride) as u32;
                 for first in (0..rows).step_by(1024) {
-                    let size = wgpu::Extent3d { height: (rows - first).min(1024), ..view.texture().size() };
+                    let size = wgpu::Extent3d { height: (rows - first).min(1024), ..usable(view.texture()) };
                     let staging = staging(stride * u64::from(size.height))?;
                     let from = wgpu::TexelCopyTextureInfo {
                         origin: wgpu::Origin3d { x: 0, y: first, z: 0 },

@@ -285,12 +285,14 @@ MAX_TREE_HEIGHT = 16;
 
     COLOR_COUNT = 12;
     UNCOLORED = COLOR_COUNT;
-    COLOR_ROUNDS = 3;
+    COLOR_ROUNDS = 8;
+    /// In a body's used colours.
+    ONE_CLAIMANT = 1 << 16;
     /// Joints are listed by colour, and gears likewise after them.
     GEAR_LANES = UNCOLORED + 1;
     JOINT_LANES = 2 * GEAR_LANES;
-    /// A dispatch over contacts has the index of its first colour, plus this times its last.
-    LAST_COLOR = 16;
+    /// A dispatch that takes colours or rounds in turn has for its index the first, plus this times the last.
+    LAST_TURN = 16;
     PASS_PUSH = 0;
     PASS_RELAX = 1;
 

@@ -1,6 +1,6 @@
 use glam::Vec3;
 
-use super::{COLOR_ROUNDS, shared_structs};
+use super::shared_structs;
 
 shared_structs! { SCRATCH_LAYOUTS:
     /// A body as the tick began.
@@ -35,7 +35,7 @@ shared_structs! { SCRATCH_LAYOUTS:
 
     /// What other invocations tell a body, by atomics. Between ticks all is zero, or a lapsed alarm.
     struct Claims {
-        /// The colours of its constraints.
+        /// The colours of its constraints, and over those the number that began the tick with none.
         used: u32,
         /// The sum of the loads of its constraints without a colour.
         load: u32,
@@ -46,7 +46,8 @@ shared_structs! { SCRATCH_LAYOUTS:
         /// See shaders/continuous.
         first_impact: u32,
         stop: u32,
-        rounds: [u32; COLOR_ROUNDS as usize],
+        /// See shaders/color/claim.wgsl.
+        wishes: [u32; 3],
     }
 
     /// A constraint that is after a colour.

@@ -42,7 +42,7 @@ pub struct History {
 impl History {
     pub fn bytes(&self) -> u64 {
         let vaults = self.vaults.values().chain(self.voided.iter().flat_map(|(_, vault)| vault));
-        vaults.map(Vault::bytes).chain(self.spares.iter().map(Store::bytes)).sum()
+        vaults.map(Vault::bytes).chain(self.spares.iter().map(Store::held_bytes)).sum()
     }
 
     pub fn keep_report(&mut self, report: TickReport<'_>, stats: &StepStats) {

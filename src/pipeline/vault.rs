@@ -47,7 +47,7 @@ impl Vault {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.copies.iter().map(|(_, copy)| copy.bytes()).sum()
+        self.copies.iter().map(|(_, copy)| copy.held_bytes()).sum()
     }
 
     /// `is_odd` is of the tick that follows.

@@ -1,14 +1,15 @@
 //! Incremental graph colouring: a manifold keeps its colour for life, and new ones claim theirs in rounds.
 
 use super::{Forecast, Plan};
-use crate::gpu::{Column, Kernel, Recorder, Size};
-use crate::layout::{CLAIMANTS, COLOR_ROUNDS, Claimant};
+use crate::gpu::{Column, Kernel, Recorder, Size, Switch};
+use crate::layout::{CLAIMANTS, COLOR_ROUNDS, Claimant, LAST_TURN};
 use crate::state::Table;
 
 const GATHER: Kernel = Kernel::new("color/gather");
 const CLAIM: Kernel = Kernel::new("color/claim");
+const CLAIM_IN_TURN: Kernel = CLAIM.switched(Switch::InTurn, true);
 const LAY_OUT: Kernel = Kernel::new("color/lay_out");
-pub const KERNELS: &[Kernel] = &[GATHER, CLAIM, LAY_OUT];
+pub const KERNELS: &[Kernel] = &[GATHER, CLAIM, CLAIM_IN_TURN, LAY_OUT];
 
 pub const COLUMNS: &[(Table, Column)] = &[
     (Table::Manifolds, Column::scratch::<Claimant>("claimants")),
@@ -30,8 +31,11 @@ pub fn shelf_bits(bodies: u32) -> u32 {
 
 pub fn record(recorder: &mut Recorder<'_>, _: &Plan, forecast: &Forecast) {
     recorder.run(GATHER, forecast.pairs(recorder));
-    for round in 0..=COLOR_ROUNDS {
-        recorder.run_at(CLAIM, forecast.size(recorder, CLAIMANTS, Table::Manifolds, 1.0), round);
+    if forecast.is_short(recorder, CLAIMANTS, 1.0) {
+        recorder.run_at(CLAIM_IN_TURN, Size::Groups(1), LAST_TURN * COLOR_ROUNDS);
+    } else {
+        let size = forecast.size(recorder, CLAIMANTS, Table::Manifolds, 1.0);
+        (0..=COLOR_ROUNDS).for_each(|round| recorder.run_at(CLAIM, size, round + LAST_TURN * round));
     }
     recorder.run(LAY_OUT, Size::Groups(1));
 }

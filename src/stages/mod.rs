@@ -112,7 +112,17 @@ impl Forecast {
     /// For a list of one table's items, to which each new shape may add about `per_shape`.
     fn size(&self, recorder: &Recorder<'_>, counter: u32, table: Table, per_shape: f32) -> Size {
         let capacity = recorder.columns.capacity(table as usize);
+        // New shapes make the guess wild and a stall likely, and a software driver pays for every idle invocation.
+        let per_shape = if recorder.gpu.is_software { per_shape / 16.0 } else { per_shape };
         Size::Items(self.guess(counter, per_shape).clamp(capacity / longest_stride(recorder), capacity))
+    }
+
+    /// Whether one workgroup will do for a list of manifolds. That can then go on by itself to work that has to follow,
+    /// which saves a small world most of its dispatches. Should the guess be wrong, it takes four of the longest strides.
+    fn is_short(&self, recorder: &Recorder<'_>, counter: u32, per_shape: f32) -> bool {
+        let capacity = recorder.columns.capacity(Table::Manifolds as usize);
+        self.guess(counter, per_shape) <= layout::GROUP_SIZE
+            && capacity <= 4 * layout::GROUP_SIZE * longest_stride(recorder)
     }
 
     fn guess(&self, counter: u32, per_shape: f32) -> u32 {

@@ -1,11 +1,11 @@
 //! The soft-step solver: Gauss-Seidel across the colours, and Jacobi for what has none. Each colour's joints
 //! go just before its contacts.
 
-use super::{Forecast, Plan, longest_stride};
+use super::{Forecast, Plan};
 use crate::gpu::{Column, Kernel, Recorder, Size, Switch};
 use crate::layout::{
-    self, COLOR_COUNT, COLOR_SIZES, CROWDED_BODIES, GEAR_LANES, GROUP_SIZE, JOINT_SIZES, LAST_COLOR, Launch, PASS_PUSH,
-    PASS_RELAX, UNCOLORED,
+    self, COLOR_COUNT, COLOR_SIZES, CROWDED_BODIES, GEAR_LANES, JOINT_SIZES, LAST_TURN, Launch, PASS_PUSH, PASS_RELAX,
+    UNCOLORED,
 };
 use crate::model::Census;
 use crate::state::Table;
@@ -108,10 +108,16 @@ pub fn kernels() -> Vec<Kernel> {
     kernels.extend(Joints::ALL.map(|joints| joints.variant(PREPARE_JOINTS)));
     let passes =
         Joints::ALL.into_iter().flat_map(|joints| Pass::both(joints == Joints::Any, joints)).chain([Pass::BOUNCE]);
-    for kernel in passes.flat_map(|pass| pass.joints.into_iter().flatten().chain([pass.contacts])) {
-        let scheduled = SCHEDULES.map(|schedule| kernel.joined(schedule));
-        if !kernels.contains(&scheduled[0]) {
-            kernels.extend(scheduled);
+    for Pass { contacts, joints } in passes {
+        let scheduled = joints
+            .into_iter()
+            .flatten()
+            .chain([contacts])
+            .flat_map(|kernel| SCHEDULES.map(|schedule| kernel.joined(schedule)));
+        for kernel in scheduled.chain([contacts.joined(SCHEDULES[1]).switched(Switch::InTurn, true)]) {
+            if !kernels.contains(&kernel) {
+                kernels.push(kernel);
+            }
         }
     }
     kernels
@@ -172,14 +178,6 @@ fn lane_size(recorder: &Recorder<'_>, plan: &Plan, forecast: &Forecast, lane: u3
         .then(|| forecast.size(recorder, JOINT_SIZES + lane, Table::Joints, 1.0))
 }
 
-/// Whether one workgroup will do for a colour's contacts. It can then go on to the next colour by itself, which saves
-/// a small world most of its dispatches. Should the guess be wrong, it takes four of the longest strides in all.
-fn is_small(recorder: &Recorder<'_>, forecast: &Forecast, color: u32) -> bool {
-    let capacity = recorder.columns.capacity(Table::Manifolds as usize);
-    forecast.guess(COLOR_SIZES + color, ROWS_PER_SHAPE) <= GROUP_SIZE
-        && capacity <= 4 * GROUP_SIZE * longest_stride(recorder)
-}
-
 /// One pass over every constraint. Those without a colour go first, so that the more exact have the last word.
 fn sweep(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast, pass: Pass, mode: u32) {
     let lanes = |color| pass.joints.into_iter().flatten().zip([color, GEAR_LANES + color]);
@@ -194,19 +192,17 @@ fn sweep(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast, pass: Pa
         } else {
             forecast.size(recorder, COLOR_SIZES + first, Table::Manifolds, ROWS_PER_SHAPE)
         };
-        recorder.run_with(pass.contacts.joined(schedule), size, Launch { index: first + LAST_COLOR * last, mode }, &[]);
+        let kernel = pass.contacts.joined(schedule).switched(Switch::InTurn, first < last);
+        recorder.run_with(kernel, size, Launch { index: first + LAST_TURN * last, mode }, &[]);
     };
     let [jacobi, gauss_seidel] = SCHEDULES;
     run(recorder, jacobi, UNCOLORED, UNCOLORED);
     recorder.run(MERGE, forecast.size(recorder, CROWDED_BODIES, Table::Bodies, 0.25));
     let mut first = 0;
     for (color, next) in (0..COLOR_COUNT).zip(1..) {
+        let is_short = |color| forecast.is_short(recorder, COLOR_SIZES + color, ROWS_PER_SHAPE);
         let has_no_joints = lanes(next).all(|(_, lane)| plan.census.joint_lanes[lane as usize] == 0);
-        if !(next < COLOR_COUNT
-            && has_no_joints
-            && is_small(recorder, forecast, color)
-            && is_small(recorder, forecast, next))
-        {
+        if !(next < COLOR_COUNT && has_no_joints && [color, next].into_iter().all(is_short)) {
             run(recorder, gauss_seidel, first, color);
             first = next;
         }
