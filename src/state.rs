@@ -17,6 +17,8 @@ pub enum Table {
     Joints,
     Pairs,
     Manifolds,
+    /// A lane as long as the pairs for each two queues in use.
+    Queues,
     /// These two hold the work of one tick's pairs with levels.
     Parts,
     Facets,
@@ -76,7 +78,7 @@ const SHARED: &[(Table, Column)] = &[
     (Table::Joints, Column::carried::<layout::JointReport>("joint_reports")),
     (Table::Joints, JOINT_LISTS[0]),
     (Table::Joints, JOINT_LISTS[1]),
-    (Table::Pairs, Column::carried::<[u32; layout::QUEUE_LANES as usize]>("queues")),
+    (Table::Queues, Column::carried::<u32>("queues")),
     (Table::DormantPairs, Column::lasting::<layout::Pair>("dormant_pairs")),
     (Table::Pairs, PAIR_LISTS[0]),
     (Table::Pairs, PAIR_LISTS[1]),
@@ -104,6 +106,7 @@ pub fn columns(gpu: &Gpu, of_stages: &[&[(Table, Column)]]) -> Result<Columns> {
         spec(Table::Joints, "joints", 1 << 24),
         spec(Table::Pairs, "pairs of nearby shapes", 1 << 28),
         spec(Table::Manifolds, "contact manifolds", layout::NO_MANIFOLD),
+        spec(Table::Queues, "queued pairs", 1 << 30),
         spec(Table::Parts, "parts of levels near moving shapes", 1 << 28),
         spec(Table::Facets, "triangles near moving shapes", 1 << 28),
         spec(Table::Touches, "pairs with events", 1 << 28),
@@ -119,5 +122,7 @@ pub fn columns(gpu: &Gpu, of_stages: &[&[(Table, Column)]]) -> Result<Columns> {
         spec(Table::Starts, "bodies", MAX_SLOTS),
         spec(Table::Observed, "bodies", MAX_SLOTS),
     ];
-    Columns::new(gpu, specs)
+    let mut columns = Columns::new(gpu, specs)?;
+    columns.bound_by(Table::Pairs as usize, Table::Queues as usize, layout::QUEUE_LANES);
+    Ok(columns)
 }

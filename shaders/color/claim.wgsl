@@ -20,7 +20,7 @@ var<storage, read_write> shelf_sizes: array<atomic<u32>>;
 const ALL_COLORS: u32 = (1u << COLOR_COUNT) - 1u;
 // A round's word has the colours wished for in its low half, and those wished for twice in its high half.
 const CONTESTED: u32 = 16u;
-// In place of a wish.
+// In place of a claimant's state.
 const SETTLED: u32 = NONE;
 
 fn due_turns() -> u32 {
@@ -96,33 +96,33 @@ fn burden(body: u32, won: u32, load: u32) {
 }
 
 fn run(item: u32, round: u32) {
-    var wish = claimants[item].wish;
-    if wish == SETTLED {
+    let claimant = claimants[item];
+    if claimant.state == SETTLED {
         return;
     }
-    let slot = claimants[item].manifold;
-    let m = manifolds[slot];
-    let a = select(NONE, m.body_a, has(m.flags, MANIFOLD_A_DYNAMIC));
-    let b = select(NONE, m.body_b, has(m.flags, MANIFOLD_B_DYNAMIC));
+    let a = claimant.bodies.x;
+    let b = claimant.bodies.y;
+    let seed = claimant.state & ~ALL_COLORS;
     let of_a = standing_of(a, round);
     let of_b = standing_of(b, round);
-    let won = wish & ~((of_a.y | of_b.y) >> CONTESTED);
+    let won = claimant.state & ALL_COLORS & ~((of_a.y | of_b.y) >> CONTESTED);
+    var state = SETTLED;
 
     if won == 0u && round < COLOR_ROUNDS {
         let both_yield = a != NONE && b != NONE;
         let crowd = of_a.x / ONE_CLAIMANT + of_b.x / ONE_CLAIMANT - u32(both_yield);
-        wish = choose(ALL_COLORS & ~(taken_colors(of_a) | taken_colors(of_b)), crowd, claimants[item].seed + round, both_yield);
+        let wish = choose(ALL_COLORS & ~(taken_colors(of_a) | taken_colors(of_b)), crowd, seed + round, both_yield);
         wish_on(a, round, wish);
         wish_on(b, round, wish);
+        state = seed | wish;
     } else {
         let inverse_masses = vec2(inverse_mass_of(a), inverse_mass_of(b));
         burden(a, won, load_on(inverse_masses.x, inverse_masses.y));
         burden(b, won, load_on(inverse_masses.y, inverse_masses.x));
         let color = min(countTrailingZeros(won), UNCOLORED);
-        let rank = atomicAdd(&shelf_sizes[shelf_of(m, color)], 1u);
-        manifolds[slot].color = color;
-        manifolds[slot].rank = rank;
-        wish = SETTLED;
+        let rank = atomicAdd(&shelf_sizes[shelf_by(select(a, b, b != NONE), color)], 1u);
+        manifolds[claimant.manifold].color = color;
+        manifolds[claimant.manifold].rank = rank;
     }
-    claimants[item].wish = wish;
+    claimants[item].state = state;
 }

@@ -18,26 +18,27 @@ fn item_count() -> u32 {
     return count(KEPT_PAIRS);
 }
 
-fn mark(body: u32, is_dynamic: bool, color: u32) {
-    if is_dynamic && color == UNCOLORED {
+fn mark(body: u32, color: u32) {
+    if body != NONE && color == UNCOLORED {
         atomicAdd(&claims[body].used, ONE_CLAIMANT);
-    } else if is_dynamic {
+    } else if body != NONE {
         atomicOr(&claims[body].used, 1u << color);
     }
 }
 
 fn list(slot: u32, m: Manifold, seed: u32) {
+    let dynamic = select(vec2(NONE), vec2(m.body_a, m.body_b), vec2(has(m.flags, MANIFOLD_A_DYNAMIC), has(m.flags, MANIFOLD_B_DYNAMIC)));
     constraints[take_place(CONSTRAINTS)] = slot;
     if has(m.flags, MANIFOLD_PERILOUS) {
-        atomicOr(&claims[select(m.body_b, m.body_a, has(m.flags, MANIFOLD_A_DYNAMIC))].votes, VOTE_IN_PERIL);
+        atomicOr(&claims[min(dynamic.x, dynamic.y)].votes, VOTE_IN_PERIL);
     }
     if m.color == UNCOLORED {
-        claimants[take_place(CLAIMANTS)] = Claimant(slot, seed, 0u);
+        claimants[take_place(CLAIMANTS)] = Claimant(dynamic, slot, seed << 16u);
     } else {
         manifolds[slot].rank = atomicAdd(&shelf_sizes[shelf_of(m, m.color)], 1u);
     }
-    mark(m.body_a, has(m.flags, MANIFOLD_A_DYNAMIC), m.color);
-    mark(m.body_b, has(m.flags, MANIFOLD_B_DYNAMIC), m.color);
+    mark(dynamic.x, m.color);
+    mark(dynamic.y, m.color);
 }
 
 fn run(item: u32) {

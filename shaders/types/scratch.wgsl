@@ -45,9 +45,9 @@ struct Claims {
 }
 
 struct Claimant {
+    bodies: vec2u,
     manifold: u32,
-    seed: u32,
-    wish: u32,
+    state: u32,
 }
 
 struct VelocitySum {

@@ -177,6 +177,13 @@ impl Columns {
         self.tables[table].limit
     }
 
+    /// Lowers a table's limit to what another allows, which may need `each` elements for one of its own.
+    pub fn bound_by(&mut self, table: usize, other: usize, each: u32) {
+        let bound = (self.tables[other].limit / each, self.tables[other].limited_by);
+        let table = &mut self.tables[table];
+        (table.limit, table.limited_by) = bound.min((table.limit, table.limited_by));
+    }
+
     pub fn check(&self, table: usize, needed: u64) -> Result<u32> {
         let Table { spec, limit, limited_by, .. } = &self.tables[table];
         if needed > u64::from(*limit) {

@@ -93,6 +93,7 @@ pub const WIDE_COLUMNS: &[&str] = &[
     "impulses",
     "extras",
     "pulls",
+    "claimants",
 ];
 
 /// Further names that columns are bound under.
@@ -101,4 +102,6 @@ pub const ALIASES: &[(&str, &str)] = &[
     ("counts", "counters"),
     // Once a tick has filtered its pairs into their twin, the narrow phase has the use of their room.
     ("axes", "pairs"),
+    // Likewise the colouring, before the solver starts.
+    ("claimants", "impulses"),
 ];

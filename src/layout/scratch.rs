@@ -52,11 +52,11 @@ shared_structs! { SCRATCH_LAYOUTS:
 
     /// A constraint that is after a colour.
     struct Claimant {
+        /// Each is `NONE` unless it is dynamic.
+        bodies: [u32; 2],
         manifold: u32,
-        /// A hash of its shapes and the tick.
-        seed: u32,
-        /// The bit of the colour that it asked for last.
-        wish: u32,
+        /// A hash of its shapes and the tick in the high half, and in the low the bit of the colour that it asked for last.
+        state: u32,
     }
 
     /// A linear and an angular velocity in fixed point. All zero between passes.

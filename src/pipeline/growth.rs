@@ -6,8 +6,9 @@ use crate::layout::{self, Counters};
 use crate::model::Census;
 use crate::state::Table;
 
-/// What a moving body is given room for before anything is known, which is a loose heap's need.
-const PAIRS_PER_BODY: u32 = 4;
+/// What a moving body is given room for before anything is known. Pairs are small, and a stall for them repeats the
+/// search, so they get a dense heap's need. Manifolds get a loose one's.
+const PAIRS_PER_BODY: u32 = 8;
 const MANIFOLDS_PER_BODY: u32 = 2;
 
 impl Pipeline {
@@ -56,6 +57,7 @@ impl Pipeline {
 
     /// Keeps the tables of the features in use as long as what they follow.
     pub(super) fn follow(&mut self, census: &Census, params: &layout::Tick) -> Result<()> {
+        self.grow(Table::Queues, crate::stages::narrow::lanes(census) * self.capacity(Table::Pairs))?;
         let lists = [
             (census.has_touches, Table::Touches, Table::Pairs),
             (census.has_hits, Table::Hits, Table::Manifolds),

@@ -2,7 +2,7 @@
 
 use super::{Forecast, Plan};
 use crate::gpu::{Column, Kernel, Recorder, Size, Switch};
-use crate::layout::{CLAIMANTS, COLOR_ROUNDS, Claimant, LAST_TURN};
+use crate::layout::{CLAIMANTS, COLOR_ROUNDS, LAST_TURN};
 use crate::state::Table;
 
 const GATHER: Kernel = Kernel::new("color/gather");
@@ -12,7 +12,6 @@ const LAY_OUT: Kernel = Kernel::new("color/lay_out");
 pub const KERNELS: &[Kernel] = &[GATHER, CLAIM, CLAIM_IN_TURN, LAY_OUT];
 
 pub const COLUMNS: &[(Table, Column)] = &[
-    (Table::Manifolds, Column::scratch::<Claimant>("claimants")),
     (Table::Bodies, Column::scratch::<u32>("shelf_sizes").with_length(shelves)),
     (Table::Bodies, Column::scratch::<u32>("shelf_starts").with_length(shelves)),
 ];

@@ -4,9 +4,11 @@
 use super::{Forecast, Plan, count_launches};
 use crate::gpu::{Kernel, Recorder, Size, Switch};
 use crate::layout::{
-    QUEUE_BOXES, QUEUE_CLIP, QUEUE_CORES, QUEUE_LARGE_HULLS, QUEUE_ROUND, QUEUE_SIMPLE, QUEUE_SMALL_HULLS, SHAPE_BOX,
-    SHAPE_CAPSULE, SHAPE_HULL, SHAPE_REVOLVED, SHAPE_ROUNDED_BOX, SHAPE_SPHERE,
+    QUEUE_BOXES, QUEUE_CLIP, QUEUE_CORES, QUEUE_LANES, QUEUE_LARGE_HULLS, QUEUE_ROUND, QUEUE_SIMPLE, QUEUE_SMALL_HULLS,
+    SHAPE_BOX, SHAPE_CAPSULE, SHAPE_HULL, SHAPE_REVOLVED, SHAPE_ROUNDED_BOX, SHAPE_SPHERE,
 };
+
+use crate::model::Census;
 
 const BOXES: Kernel = Kernel::new("narrow/boxes");
 const SIMPLE: Kernel = Kernel::new("narrow/simple");
@@ -32,6 +34,11 @@ fn drain(recorder: &mut Recorder<'_>, plan: &Plan, kernel: Kernel, queue: u32, k
 const ROUNDS: &[u32] = &[SHAPE_SPHERE, SHAPE_CAPSULE];
 const POLYTOPES: &[u32] = &[SHAPE_BOX, SHAPE_ROUNDED_BOX, SHAPE_HULL, SHAPE_REVOLVED];
 const GENERAL: &[u32] = &[SHAPE_CAPSULE, SHAPE_ROUNDED_BOX, SHAPE_HULL, SHAPE_REVOLVED];
+
+/// How many of the queues' lanes a world's shapes can fill.
+pub fn lanes(census: &Census) -> u32 {
+    if census.has_any(GENERAL) || census.has_levels() { QUEUE_LANES } else { 2 }
+}
 
 pub fn record_axes(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecast) {
     count_launches(recorder);

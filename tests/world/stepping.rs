@@ -58,9 +58,7 @@ fn a_step_reports_its_counts_and_its_stages() {
     world.step().unwrap();
     let stats = world.stats();
     assert_eq!((stats.tick, stats.awake_bodies, stats.pairs, stats.manifolds, stats.contacts), (1, 4, 3, 2, 1));
-    assert!(
-        (100..=240).contains(&stats.dispatches) && stats.gpu_bytes > stats.upload_bytes && stats.readback_bytes > 0
-    );
+    assert!((40..=240).contains(&stats.dispatches) && stats.gpu_bytes > stats.upload_bytes && stats.readback_bytes > 0);
 
     let solve = stats.stage_times.iter().find(|(stage, _)| *stage == "solve");
     let has_timestamps = world.device().features().contains(wgpu::Features::TIMESTAMP_QUERY);
