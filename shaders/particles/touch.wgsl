@@ -124,12 +124,15 @@ fn run(slot: u32) {
         var found = vec4(NONE);
         var leaf = 0u;
         var level = tick.tree_height;
-        while leaf < tick.leaf_count {
+        loop {
             let node = nodes_at(node_slot(level, leaf >> (2u * level)));
-            let hit = overlaps(bounds, Bounds(node.lower, node.upper)) & may_hold(node, mark_of(medium.world));
+            let hit = overlaps(bounds, Bounds(node.lower, node.upper)) & may_hold(node, mark_of(medium.world)) & (leaf < tick.leaf_count);
             let shape = select(NONE, node.shape, hit && node.shape >= next);
             found = min(found, max(vec4(shape), vec4(0u, found.xyz)));
             step_on(&leaf, &level, hit, tick.tree_height);
+            if leaf >= tick.leaf_count {
+                break;
+            }
         }
         next = found.w + 1u;
         loop {
@@ -147,25 +150,21 @@ fn run(slot: u32) {
     }
 
     // Those that cannot give way come last, so that nothing is pushed into one.
-    var written = 0u;
-    for (var turn = 0u; turn < 2u * WALLS; turn++) {
-        let i = turn % WALLS;
-        let body = shapes_at(nearest.shapes[i]).body;
-        let moves = is_awake(bodies[body].flags);
-        if nearest.gaps[i] < FAR && moves == (turn < WALLS) {
-            var wall = Wall(packed(nearest.planes[i].xyz), 0.0, select(NONE, body, moves), nearest.frictions[i]);
+    let owners = vec3(shapes_at(nearest.shapes.x).body, shapes_at(nearest.shapes.y).body, shapes_at(nearest.shapes.z).body);
+    let moves = vec3(is_awake(bodies[owners.x].flags), is_awake(bodies[owners.y].flags), is_awake(bodies[owners.z].flags));
+    let turns = vec3(0u, 1u, 2u) + WALLS * select(vec3(2u), vec3u(!moves), nearest.gaps < vec3(FAR));
+    for (var i = 0u; i < WALLS; i++) {
+        var wall = Wall(0u, -FAR, NONE, 0.0);
+        if nearest.gaps[i] < FAR {
+            wall = Wall(packed(nearest.planes[i].xyz), 0.0, select(NONE, owners[i], moves[i]), nearest.frictions[i]);
             // One that starts inside a shape leaves at a walk.
             wall.offset = dot(normal_of(wall), s.position) - max(nearest.planes[i].w, radius() - tick.push_speed * medium.step);
-            set_walls(WALLS * slot + written, wall);
-            written++;
         }
-    }
-    for (; written < WALLS; written++) {
-        set_walls(WALLS * slot + written, Wall(0u, -FAR, NONE, 0.0));
+        set_walls(WALLS * slot + dot(vec3u(turns < vec3(turns[i])), vec3(1u)), wall);
     }
     for (var i = 0u; i < WALLS && any(nearest.gaps < vec3(FAR)); i++) {
         if nearest.gaps[i] < medium.spacing {
-            lean_on(shapes_at(nearest.shapes[i]).body, s.position, abs(pace.mass));
+            lean_on(owners[i], s.position, abs(pace.mass));
         }
     }
 }

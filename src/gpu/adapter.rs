@@ -33,11 +33,11 @@ pub fn required_limits(adapter: &wgpu::Adapter) -> wgpu::Limits {
 }
 
 /// The features of this adapter that Talus can use. None is required: timestamp queries give
-/// [`StepStats::stage_times`](crate::StepStats::stage_times), and a software driver is several times as fast if it
-/// may use textures as its adapter allows.
+/// [`StepStats::stage_times`](crate::StepStats::stage_times), subgroups speed up sorting, and a software driver is
+/// several times as fast if it may use textures as its adapter allows. None changes a result.
 pub fn optional_features(adapter: &wgpu::Adapter) -> wgpu::Features {
     let flags = adapter.get_texture_format_features(super::sheet::FORMAT).flags;
-    let mut wanted = wgpu::Features::TIMESTAMP_QUERY;
+    let mut wanted = wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::SUBGROUP;
     wanted.set(
         wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES,
         adapter.get_info().device_type == wgpu::DeviceType::Cpu

@@ -66,6 +66,8 @@ impl Gpu {
     /// Compiles a kernel at its first use. A thread that wants one that another is compiling waits for that one alone.
     pub fn compiled(&self, kernel: &Kernel) -> Result<Arc<Compiled>> {
         let cell = self.kernels.lock().unwrap_or_else(PoisonError::into_inner).entry(*kernel).or_default().clone();
+        let has_subgroups = self.device.features().contains(wgpu::Features::SUBGROUP);
+        let kernel = if has_subgroups { kernel.for_subgroups() } else { *kernel };
         cell.get_or_init(|| self.checked(|| Arc::new(kernel.compile(&self.device, self.is_lowered)))).clone()
     }
 

@@ -13,6 +13,8 @@ pub struct Kernel {
     file: &'static str,
     /// A second file, which supplies functions that the first calls.
     partner: Option<&'static str>,
+    /// What takes the partner's place on a device with subgroups, and gives the same bits.
+    subgroup_partner: Option<&'static str>,
     /// By `Switch`, whether that feature is compiled in.
     switches: [bool; SWITCHES.len()],
     is_metered: bool,
@@ -51,7 +53,7 @@ pub struct Compiled {
 
 impl Kernel {
     pub const fn new(file: &'static str) -> Self {
-        Self { file, partner: None, switches: [false; SWITCHES.len()], is_metered: false }
+        Self { file, partner: None, subgroup_partner: None, switches: [false; SWITCHES.len()], is_metered: false }
     }
 
     pub fn name(&self) -> &'static str {
@@ -65,6 +67,15 @@ impl Kernel {
 
     pub const fn joined(self, partner: &'static str) -> Self {
         Self { partner: Some(partner), ..self }
+    }
+
+    pub const fn or_with_subgroups(self, partner: &'static str) -> Self {
+        Self { subgroup_partner: Some(partner), ..self }
+    }
+
+    /// What a device with subgroups runs for it.
+    pub fn for_subgroups(self) -> Self {
+        Self { partner: self.subgroup_partner.or(self.partner), ..self }
     }
 
     pub const fn switched(mut self, switch: Switch, is_on: bool) -> Self {

@@ -38,6 +38,7 @@ pub const FILES: &[(&str, &str)] = files! {
     "narrow": ["allocate", "boxes", "clip", "cores", "couple", "decide", "imprint", "large_hulls", "manifold"],
     "narrow": ["pool", "renew", "round", "simple", "small_hulls", "sweep", "verdict"],
     "pairs": ["filter", "search", "search_wide", "settle", "triage", "walk"],
+    "parallel": ["scan_lanes", "scan_subgroups"],
     "parallel": ["scan_reduce", "scan_spread", "scan_tile", "sort_count", "sort_scatter", "sort_tile"],
     "particles": ["around", "carrier", "contact", "cull", "debris", "distance", "edit", "fabric", "fluid", "gather"],
     "particles": ["grains", "grid", "keys", "mark", "medium", "order", "pins", "pressure", "put_back", "scatter"],
@@ -135,7 +136,6 @@ pub fn source_for_device(text: String, module: naga::Module) -> wgpu::ShaderSour
 pub fn validate(
     module: &naga::Module,
 ) -> Result<naga::valid::ModuleInfo, Box<naga::WithSpan<naga::valid::ValidationError>>> {
-    let mut validator =
-        naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::empty());
-    validator.validate(module).map_err(Into::into)
+    use naga::valid::{Capabilities, ValidationFlags, Validator};
+    Validator::new(ValidationFlags::all(), Capabilities::SUBGROUP).validate(module).map_err(Into::into)
 }

@@ -6,8 +6,12 @@ use crate::Result;
 use crate::gpu::{Gpu, Kernel, Recorder, Size};
 use crate::layout::{Launch, SCAN_TILE};
 
-pub const REDUCE: Kernel = Kernel::new("parallel/scan_reduce");
-pub const SPREAD: Kernel = Kernel::new("parallel/scan_spread");
+pub const REDUCE: Kernel = over_tiles("parallel/scan_reduce");
+pub const SPREAD: Kernel = over_tiles("parallel/scan_spread");
+
+const fn over_tiles(file: &'static str) -> Kernel {
+    Kernel::new(file).joined("parallel/scan_lanes").or_with_subgroups("parallel/scan_subgroups")
+}
 
 /// The scratch for scanning a given number of values.
 pub struct Scan {
@@ -42,22 +46,26 @@ impl Scan {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{gpu, read, run, storage};
+    use crate::testing::{gpu, plain_gpu, read, run, storage};
 
     #[test]
-    fn agrees_with_the_standard_library_at_awkward_sizes() {
+    fn agrees_with_the_standard_library_at_awkward_sizes_with_subgroups_and_without() {
+        [gpu(), plain_gpu()].iter().for_each(|gpu| check(gpu));
+    }
+
+    fn check(gpu: &Gpu) {
         let mut rng = fastrand::Rng::with_seed(8);
         let tile = SCAN_TILE;
         for count in [0, 1, 2, 15, 17, 255, 257, tile - 1, tile, tile + 1, 3 * tile + 7, tile * tile + 1] {
             // One value past the end shows that nothing is written there.
             let values: Vec<u32> = (0..=count).map(|_| rng.u32(..)).collect();
-            let buffer = storage(&values);
-            let scan = Scan::new(&gpu(), count).unwrap();
-            run(|recorder| scan.record(recorder, &buffer));
+            let buffer = storage(gpu, &values);
+            let scan = Scan::new(gpu, count).unwrap();
+            run(gpu, |recorder| scan.record(recorder, &buffer));
 
             let sums = values.iter().scan(0_u32, |sum, &value| Some(std::mem::replace(sum, sum.wrapping_add(value))));
             let expected: Vec<_> = sums.take(count as usize).chain(values.last().copied()).collect();
-            assert!(read::<u32>(&buffer) == expected, "{count} values");
+            assert!(read::<u32>(gpu, &buffer) == expected, "{count} values");
         }
     }
 }

@@ -67,19 +67,22 @@ mod tests {
 
     #[test]
     fn agrees_with_the_standard_library_at_awkward_sizes() {
-        let mut rng = fastrand::Rng::with_seed(9);
+        let (gpu, mut rng) = (&gpu(), fastrand::Rng::with_seed(9));
         for count in [1, 2, 31, 33, 255, 257, SORT_TILE - 1, SORT_TILE, SORT_TILE + 1, 100_003] {
             // Keys with few distinct values put stability to the test.
             for mask in [u32::MAX, 0x8001_0003, 0] {
                 let mut pairs: Vec<_> = (0..count).map(|value| (rng.u32(..) & mask, value)).collect();
                 let (keys, values): (Vec<_>, Vec<_>) = pairs.iter().copied().unzip();
                 let [keys, values, spare_keys, spare_values] =
-                    [&keys, &values, &keys, &values].map(|data| storage(data));
-                let sort = Sort::new(&gpu(), count).unwrap();
-                run(|recorder| sort.record(recorder, [&keys, &values], [&spare_keys, &spare_values]));
+                    [&keys, &values, &keys, &values].map(|data| storage(gpu, data));
+                let sort = Sort::new(gpu, count).unwrap();
+                run(gpu, |recorder| sort.record(recorder, [&keys, &values], [&spare_keys, &spare_values]));
 
                 pairs.sort_by_key(|&(key, _)| key);
-                assert!(read::<u32>(&keys).into_iter().zip(read(&values)).eq(pairs), "{count} keys within {mask:x}");
+                assert!(
+                    read::<u32>(gpu, &keys).into_iter().zip(read(gpu, &values)).eq(pairs),
+                    "{count} keys within {mask:x}"
+                );
             }
         }
     }

@@ -19,25 +19,32 @@ pub fn gpu() -> Arc<Gpu> {
     GPU.get_or_init(open).clone()
 }
 
+/// One with no optional feature.
+pub fn plain_gpu() -> Arc<Gpu> {
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
+    let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
+    let (device, queue) = pollster::block_on(adapter.request_device(&Default::default())).unwrap();
+    Gpu::of(&device, &queue).unwrap()
+}
+
 pub fn world(config: WorldConfig) -> World {
     World::new(&gpu().device, &gpu().queue, config).unwrap()
 }
 
-pub fn storage(data: &[u32]) -> wgpu::Buffer {
-    gpu().upload("test", data, Usages::STORAGE | Usages::COPY_SRC).unwrap()
+pub fn storage(gpu: &Gpu, data: &[u32]) -> wgpu::Buffer {
+    gpu.upload("test", data, Usages::STORAGE | Usages::COPY_SRC).unwrap()
 }
 
-pub fn run(record: impl FnOnce(&mut Recorder<'_>)) {
-    let (gpu, columns, mut groups) = (gpu(), Columns::default(), BindGroups::default());
+pub fn run(gpu: &Gpu, record: impl FnOnce(&mut Recorder<'_>)) {
+    let (columns, mut groups) = (Columns::default(), BindGroups::default());
     let mut encoder = gpu.device.create_command_encoder(&Default::default());
-    let mut recorder = Recorder::new(&gpu, &columns, &mut groups, &mut encoder);
+    let mut recorder = Recorder::new(gpu, &columns, &mut groups, &mut encoder);
     record(&mut recorder);
     recorder.finish().unwrap();
     gpu.submit(encoder).unwrap();
 }
 
-pub fn read<T: bytemuck::Pod>(buffer: &wgpu::Buffer) -> Vec<T> {
-    let gpu = gpu();
+pub fn read<T: bytemuck::Pod>(gpu: &Gpu, buffer: &wgpu::Buffer) -> Vec<T> {
     let copy = gpu.buffer("test", buffer.size(), Usages::MAP_READ | Usages::COPY_DST).unwrap();
     let mut encoder = gpu.device.create_command_encoder(&Default::default());
     encoder.copy_buffer_to_buffer(buffer, 0, &copy, 0, None);

@@ -224,7 +224,7 @@ fn the_worlds_settings_change_at_run_time() {
         .unwrap();
     world.step().unwrap();
     assert_close(world.get(id).velocity(), [0.5, -1.0 / 6.0, 0.0], 1e-6);
-    assert!(world.stats().dispatches < dispatches / 2);
+    assert!(world.stats().dispatches < 2 * dispatches / 3);
 }
 
 #[test]

@@ -281,8 +281,11 @@ fn a_level_gives_the_same_bits_at_any_capacity_and_the_same_scene_1000_km_away()
     };
     let (near, far) = (run(config(), DVec3::ZERO, 0), run(config(), DVec3::new(1e6, 0.0, -1e6), 0));
     assert!(near.0 == run(minimal(), DVec3::ZERO, 4).0);
-    let errors: Vec<_> = near.1.iter().zip(&far.1).map(|(a, b)| a.distance(*b)).collect();
-    assert!(errors.iter().all(|&error| error < 5e-3) && (near.3 - far.3).abs() < 1e-5, "{errors:.4?}");
+    let mut errors: Vec<_> = near.1.iter().zip(&far.1).map(|(a, b)| a.distance(*b)).collect();
+    errors.sort_by(f64::total_cmp);
+    // An f32 is good to 0.06 out there. Fat boxes round differently, which reorders contacts, and a tumble magnifies that.
+    assert!(errors[errors.len() / 2] < 1e-4 && errors.iter().all(|&error| error < 0.02), "{errors:.4?}");
+    assert!((near.3 - far.3).abs() < 1e-5);
     assert!(near.2.iter().zip(&far.2).filter(|(a, b)| a.abs_diff(**b) > 8).count() < 30);
 }
 

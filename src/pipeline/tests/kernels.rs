@@ -38,9 +38,13 @@ fn every_kernel_is_valid_within_webgpus_default_limits() {
 fn every_shader_translates_to_spir_v_msl_and_hlsl() {
     use naga30::back::{hlsl, msl, spv};
     use naga30::valid::{Capabilities, ValidationFlags, Validator};
-    for source in sources() {
+    let portable = sources().into_iter().map(|source| (source, Capabilities::empty()));
+    let with_subgroups = stages::kernels().into_iter().filter(|kernel| kernel.for_subgroups() != *kernel);
+    for (source, needs) in
+        portable.chain(with_subgroups.map(|kernel| (kernel.for_subgroups().source(false), Capabilities::SUBGROUP)))
+    {
         let module = naga30::front::wgsl::parse_str(&source).unwrap();
-        let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).unwrap();
+        let info = Validator::new(ValidationFlags::all(), needs).validate(&module).unwrap();
         assert!(spv::write_vec(&module, &info, &Default::default(), None).unwrap().len() > 5);
         let options = msl::Options { lang_version: (2, 4), ..Default::default() };
         let (_, metal) = msl::write_string(&module, &info, &options, &Default::default()).unwrap();
