@@ -18,6 +18,8 @@ var<storage, read_write> moved_shapes: array<u32>;
 
 // A box this many fat margins too large, left over from a fast sweep, is replaced.
 const LOOSEST: f32 = 4.0;
+// A new box also reaches this many ticks further along its shape's way, up to the shape's own width.
+const LEAD: f32 = 2.0;
 // Two units in the last place of an f32, relative to its value.
 const ROUNDING: f32 = 2.4e-7;
 
@@ -59,17 +61,20 @@ fn run(item: u32) {
     let axis = rotate(compose(body.rotation, shape.rotation), vec3(0.0, 1.0, 0.0));
     let swing = max(swing_of(shape, lever, axis, motions[shape.body].angular * tick.dt), swing_of(shape, lever, axis, last.turn));
     let spins = is_far(swing, shape.inner_radius);
-    let needed = swept_bounds(shape, body, motions[shape.body].linear * tick.dt, last.shift, f32(spins) * swing);
-    let fat = vec3(f32(can_move) * min(tick.fat_margin, 0.25 * (largest(shape.extent) + shape.radius)));
+    let travel = motions[shape.body].linear * tick.dt;
+    let needed = swept_bounds(shape, body, travel, last.shift, f32(spins) * swing);
+    let size = largest(shape.extent) + shape.radius;
+    let fat = vec3(f32(can_move) * min(tick.fat_margin, 0.25 * size));
+    let lead = clamp_length(LEAD * f32(can_move) * travel, 2.0 * size);
     let old = Bounds(proxies[slot].lower, proxies[slot].upper);
-    let fits = contains(old, needed) && contains(widen(needed, LOOSEST * fat), old);
+    let fits = contains(old, needed) && contains(widen(needed, LOOSEST * fat + abs(lead)), old);
     if exists && fits && !spins && !has(flags, PROXY_EDITED | PROXY_RESHAPED) {
         return;
     }
 
     var bounds = EMPTY;
     if exists {
-        bounds = widen(needed, fat);
+        bounds = widen(Bounds(needed.lower + min(lead, vec3(0.0)), needed.upper + max(lead, vec3(0.0))), fat);
     }
     flags &= ~(PROXY_DYNAMIC | PROXY_KINEMATIC | SHAPE_SENSOR | SHAPE_EVENTS);
     flags |= select(0u, PROXY_DYNAMIC, has(body.flags, BODY_DYNAMIC)) | select(0u, PROXY_KINEMATIC, has(body.flags, BODY_KINEMATIC));

@@ -20,7 +20,7 @@ pub const FILES: &[(&str, &str)] = files! {
     "color": ["claim", "gather", "lay_out", "shelves"],
     "common": ["alarm", "counters", "counts", "for_each", "inertia", "load", "math", "position", "queues", "rest"],
     "common": ["digest", "for_all", "in_turn", "meter", "public", "sheet", "speed", "state", "tick"],
-    "continuous": ["course", "earliest", "halt", "select", "sweep"],
+    "continuous": ["course", "earliest", "forgo", "halt", "impacts", "select", "sweep"],
     "control": ["begin", "check_levels", "check_manifolds", "check_pairs", "end", "launch", "launches", "migrate"],
     "control": ["close", "migrate_sheet", "open"],
     "edits": ["alarms", "bodies", "dynamics", "hulls", "joints", "riders", "shapes", "stir", "targets"],

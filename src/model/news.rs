@@ -5,6 +5,7 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, VecDeque};
+use std::hint::black_box;
 
 use glam::Vec3;
 
@@ -189,6 +190,25 @@ impl Model {
         }
     }
 
+    /// Now and then reads the records that the next events will need. In a large world each is a cache miss, and in
+    /// loops this short the misses overlap.
+    fn look_ahead<T>(&self, list: &[T], place: usize, shapes_of: fn(&T) -> [u32; 2]) {
+        const AHEAD: usize = 64;
+        if !place.is_multiple_of(AHEAD) {
+            return;
+        }
+        let mut bodies = [layout::NONE; 2 * AHEAD];
+        for (body, slot) in bodies.iter_mut().zip(list[place..].iter().flat_map(shapes_of)) {
+            if let Some(record) = self.shapes.get(slot) {
+                black_box((self.shapes.id_at(slot), record.shape.user_data, record.shape.material_tag));
+                *body = record.body;
+            }
+        }
+        for slot in bodies {
+            black_box(self.bodies.get(slot).map(|record| (self.bodies.id_at(slot), record.user_data)));
+        }
+    }
+
     fn take_in_touches(&mut self, tick: u64, touches: &[Touch]) {
         for touch in touches.iter().filter(|touch| touch.news & layout::TOUCH_UNSTREAMED != 0) {
             self.news.contacts.remove(&(touch.a.min(touch.b), touch.a.max(touch.b)));
@@ -204,8 +224,10 @@ impl Model {
         let is_unbroken = |key: &&(u32, u32, bool)| ends.binary_search(key).is_ok() && is_same(key.0) && is_same(key.1);
         let unbroken: Vec<_> = begins.iter().filter(is_unbroken).copied().collect();
         let changes = ends.into_iter().map(|end| (false, end)).chain(begins.into_iter().map(|begin| (true, begin)));
+        let changes: Vec<_> = changes.filter(|(_, key)| unbroken.binary_search(key).is_err()).collect();
         self.news.events.reserve(touches.len());
-        for (begins, (a, b, is_sensor)) in changes.filter(|(_, key)| unbroken.binary_search(key).is_err()) {
+        for (place, &(begins, (a, b, is_sensor))) in changes.iter().enumerate() {
+            self.look_ahead(&changes, place, |&(_, (a, b, _))| [a, b]);
             // What ends was there in the tick before, and may be gone from this one.
             let [a, b] = [a, b].map(|slot| self.shape_in(slot, tick - u64::from(!begins)));
             let kind = match (is_sensor, begins) {
@@ -240,7 +262,8 @@ impl Model {
             hits.iter().map(|hit| (u64::from(hit.a.min(hit.b)) << 32 | u64::from(hit.a.max(hit.b)), hit)).collect();
         hits.sort_unstable_by_key(|&(shapes, _)| shapes);
         self.news.events.reserve(hits.len());
-        for (_, hit) in hits {
+        for (place, &(_, hit)) in hits.iter().enumerate() {
+            self.look_ahead(&hits, place, |(_, hit)| [hit.a, hit.b]);
             let triangle = layout::some(hit.triangle);
             let (a, b, sign) = self.in_order(hit.a, hit.b, triangle, tick);
             let (point, normal) = (self.cells.join(hit.cell, hit.offset), sign * hit.normal);

@@ -93,7 +93,7 @@ impl Pipeline {
             let expected = (used + used / 16).max(census.moving_bodies.max(128) * per_body).min(self.limit(table));
             if expected > self.capacity(table) {
                 // A failure is no fault yet: the room may never be needed.
-                let _ = self.grow(table, expected.max(self.capacity(table) / 7 * 8).min(self.limit(table)));
+                let _ = self.grow(table, expected.max(self.capacity(table) / 10 * 11).min(self.limit(table)));
             }
         }
     }

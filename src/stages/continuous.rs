@@ -3,10 +3,11 @@
 
 use super::{Forecast, Plan, count_launches};
 use crate::gpu::{Column, Kernel, Recorder, Size, Switch};
-use crate::layout::{ALL_FAST_PAIRS, HALTING, KEPT_SHAPES, Launch, SWEPT_SHAPES};
+use crate::layout::{ALL_FAST_PAIRS, HALTING, KEPT_SHAPES, SWEPT_SHAPES};
 use crate::state::Table;
 
 const EARLIEST: Kernel = Kernel::new("continuous/earliest");
+const FORGO: Kernel = Kernel::new("continuous/forgo");
 const SELECT: Kernel = Kernel::new("continuous/select");
 const SWEEP: Kernel = Kernel::new("continuous/sweep");
 const HALT: Kernel = Kernel::new("continuous/halt");
@@ -14,13 +15,12 @@ const HALT: Kernel = Kernel::new("continuous/halt");
 pub const COLUMNS: &[(Table, Column)] = &[(Table::Shapes, Column::scratch::<u32>("swept_shapes"))];
 
 pub fn kernels() -> Vec<Kernel> {
-    [&[EARLIEST, SELECT, HALT][..], &SWEEP.variants(Switch::Levels)].concat()
+    [&[EARLIEST, FORGO, SELECT, HALT][..], &SWEEP.variants(Switch::Levels)].concat()
 }
 
 pub fn record_order(recorder: &mut Recorder<'_>, _: &Plan, _: &Forecast) {
-    for mode in 0..2 {
-        recorder.run_with(EARLIEST, Size::Counted(ALL_FAST_PAIRS), Launch { index: 0, mode }, &[]);
-    }
+    recorder.run(EARLIEST, Size::Counted(ALL_FAST_PAIRS));
+    recorder.run(FORGO, Size::Counted(ALL_FAST_PAIRS));
 }
 
 pub fn record(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast) {
