@@ -25,6 +25,9 @@ fn main() {
     if tick.phase == PHASE_LEVELS {
         set_count(FURTHER_PARTS, 0u);
         set_count(FACETS, 0u);
+        for (var group = 0u; group < FACET_CLASSES; group++) {
+            set_count(CLASS_SIZES + group, 0u);
+        }
     }
     if tick.phase == PHASE_SEARCH {
         set_count(NEW_PAIRS, 0u);

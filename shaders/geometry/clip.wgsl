@@ -65,7 +65,8 @@ fn overlap(reference: Face, incident: Face, reach: f32, tolerance: f32) -> Outli
     }
     let on_reference = point_of(reference.convex, reference.corners.x);
     var tail = point_of(incident.convex, incident.corners.y - 1u);
-    for (var record = incident.corners.x; record < incident.corners.y; record++) {
+    var record = incident.corners.x;
+    loop {
         let head = point_of(incident.convex, record);
         let stretch = stretch_within(reference, tail.xy, head.xy, tolerance);
         if stretch.x <= stretch.y {
@@ -75,14 +76,23 @@ fn overlap(reference: Face, incident: Face, reach: f32, tolerance: f32) -> Outli
             outline = add_if_within(outline, q.xy, height_over(reference.normal, on_reference, q), reach);
         }
         tail = head;
+        record++;
+        if record >= incident.corners.y {
+            break;
+        }
     }
     if incident.normal.z > -EDGE_ON {
         return outline;
     }
-    for (var record = reference.corners.x; record < reference.corners.y; record++) {
+    record = reference.corners.x;
+    loop {
         let p = point_of(reference.convex, record);
         if stretch_within(incident, p.xy, p.xy, 0.0).x == 0.0 {
             outline = add_if_within(outline, p.xy, -height_over(incident.normal, tail, p), reach);
+        }
+        record++;
+        if record >= reference.corners.y {
+            break;
         }
     }
     return outline;

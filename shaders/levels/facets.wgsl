@@ -2,6 +2,7 @@
 #import common/counts
 #import common/for_each
 #import geometry/clip
+#import levels/classes
 #import levels/ghosts
 #import levels/reach
 #import narrow/imprint
@@ -58,7 +59,8 @@ fn find_imprint(c: Couple, l: Level, place: u32, corners: mat3x3f, m: Meeting) -
     return imprint_of(c, found, m.time);
 }
 
-fn run(item: u32) {
+fn run(rank: u32) {
+    let item = facet_at(rank);
     let pair = kept_pairs[facets[item].pair];
     let place = facets[item].triangle;
     var c = couple_of(pair);

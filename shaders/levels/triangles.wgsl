@@ -1,6 +1,7 @@
 // One invocation per part. Chains a facet for each triangle that its pair can reach, in the order of the tree.
 #import common/counters
 #import common/for_each
+#import levels/classes
 #import levels/reach
 
 var<storage, read_write> parts: array<Part>;
@@ -24,11 +25,12 @@ fn is_within_reach(l: Level, reach: Reach, heart: vec3f, place: u32) -> bool {
         && is_within_edge(reach, t, t.position, u) && is_within_edge(reach, t, t.position + u, v - u) && is_within_edge(reach, t, t.position, -v);
 }
 
-fn append(part: ptr<function, Part>, triangle: u32) {
+fn append(part: ptr<function, Part>, triangle: u32, group: u32) {
     let place = take_place(FACETS);
     if place >= tick.facet_capacity {
         return;
     }
+    classed_facets[classed_slot(group, take_place(CLASS_SIZES + group))] = place;
     facets[place].pair = (*part).pair;
     facets[place].triangle = triangle;
     facets[place].next = NONE;
@@ -69,7 +71,7 @@ fn run(item: u32) {
             var place = first_triangle(l, found);
             loop {
                 if is_within_reach(l, reach, heart_of(couple.b), place) {
-                    append(&part, place);
+                    append(&part, place, class_of(couple.b.shape.kind));
                 }
                 place++;
                 if place % LEAF_TRIANGLES == 0u {

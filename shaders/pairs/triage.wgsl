@@ -36,7 +36,8 @@ fn queue_for(a: u32, b: u32) -> u32 {
     if a == SHAPE_BOX && b == SHAPE_BOX {
         return QUEUE_BOXES;
     }
-    return select(QUEUE_CORES, QUEUE_SIMPLE, a <= SHAPE_CAPSULE || (b == SHAPE_SPHERE && a < SHAPE_HULL));
+    let of_cores = select(QUEUE_CORES, QUEUE_ROUND_CORES, b <= SHAPE_CAPSULE);
+    return select(of_cores, QUEUE_SIMPLE, a <= SHAPE_CAPSULE || (b == SHAPE_SPHERE && a < SHAPE_HULL));
 }
 
 fn run(item: u32) {

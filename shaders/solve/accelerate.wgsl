@@ -24,7 +24,7 @@ fn run(item: u32) {
     let drift = drifts[slot];
     let velocity = Twist(motions[slot].linear, motions[slot].angular);
     var free = drifted(drift, velocity);
-    if tumbles(drift) {
+    if TUMBLES && tumbles(drift) {
         free.angular = tumble(free.angular, compose(swivels_at(slot).change + IDENTITY, outsets_at(slot).rotation), dynamics_at(slot));
     }
 

@@ -69,7 +69,7 @@ fn run(item: u32) {
 
     if !EXTRAS {
         velocity = drifted(drift, velocity);
-        if tumbles(drift) {
+        if TUMBLES && tumbles(drift) {
             velocity.angular = tumble(velocity.angular, body.rotation, d);
         }
     }

@@ -35,9 +35,11 @@ pub enum Switch {
     Measured,
     /// Several colours or rounds in one dispatch: see shaders/common/in_turn.wgsl.
     InTurn,
+    /// Gyroscopic torque.
+    Tumbles,
 }
 
-const SWITCHES: [&str; 6] = ["EXTRAS", "CURVED", "LEVELS", "WARM_START", "MEASURED", "IN_TURN"];
+const SWITCHES: [&str; 7] = ["EXTRAS", "CURVED", "LEVELS", "WARM_START", "MEASURED", "IN_TURN", "TUMBLES"];
 
 pub struct Binding {
     pub name: String,

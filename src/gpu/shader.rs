@@ -34,7 +34,7 @@ pub const FILES: &[(&str, &str)] = files! {
     "joints": ["coordinates", "crowd", "gear_train", "gears", "iterate", "lanes", "lock", "members", "prepare"],
     "joints": ["keep", "rows", "springs", "store", "warm_start"],
     "levels": ["axis", "cluster", "combine", "condense", "facets", "ghosts", "manifolds", "parts", "reach"],
-    "levels": ["triangles"],
+    "levels": ["classes", "triangles"],
     "narrow": ["allocate", "boxes", "clip", "cores", "couple", "decide", "imprint", "large_hulls", "manifold"],
     "narrow": ["pool", "renew", "round", "simple", "small_hulls", "sweep", "verdict"],
     "pairs": ["filter", "search", "search_wide", "settle", "triage", "walk"],

@@ -120,6 +120,8 @@ BODY_NEWS = BODY_WOKE | BODY_SLEPT | BODY_KILLED | BODY_FROZE;
     LEVEL_GRID = 1;
     LEVEL_TWO_SIDED = 2;
     LEAF_TRIANGLES = 4;
+    /// Facets are listed by their convex shapes: spheres, capsules, boxes, and the rest.
+    FACET_CLASSES = 4;
     /// The tier of the subtrees of a level that one invocation searches: 1,024 triangles.
     PART_TIER = 4;
 
@@ -302,69 +304,74 @@ MAX_TREE_HEIGHT = 16;
     QUEUE_CLIP = 2;
     QUEUE_ROUND = 3;
     QUEUE_CORES = 4;
-    QUEUE_LEVELS = 5;
-    QUEUE_SMALL_HULLS = 6;
-    QUEUE_LARGE_HULLS = 7;
+    /// As that, where one is a sphere or a capsule. Those take less work, and would wait for the others.
+    QUEUE_ROUND_CORES = 5;
+    QUEUE_LEVELS = 6;
     QUEUE_LANES = 4;
-    MOVED_SHAPES = 8;
-    WIDE_QUERIES = 9;
-    LONG_RAYS = 10;
+    /// These two have the first lane, which has been drained by then.
+    QUEUE_SMALL_HULLS = 8;
+    QUEUE_LARGE_HULLS = 9;
+    MOVED_SHAPES = 10;
+    WIDE_QUERIES = 11;
+    LONG_RAYS = 12;
     /// Before the strongest are picked.
-    ALL_HITS = 11;
-    FACETS = 12;
-    SWEPT_SHAPES = 13;
-    ALL_PARTS = 14;
+    ALL_HITS = 13;
+    FACETS = 14;
+    SWEPT_SHAPES = 15;
+    ALL_PARTS = 16;
     /// These are the sizes of passes that may not be needed, or zero.
-    ALL_BODIES = 15;
-    ALL_SHAPES = 16;
-    ALL_DORMANT_PAIRS = 17;
-    ALL_KEPT_PAIRS = 18;
-    ALL_JOINTS = 19;
-    ALL_FAST_PAIRS = 20;
-    ALL_LISTED_BODIES = 21;
+    ALL_BODIES = 17;
+    ALL_SHAPES = 18;
+    ALL_DORMANT_PAIRS = 19;
+    ALL_KEPT_PAIRS = 20;
+    ALL_JOINTS = 21;
+    ALL_FAST_PAIRS = 22;
+    ALL_LISTED_BODIES = 23;
     /// The counters before this one size indirect dispatches.
-    LAUNCHED_COUNTERS = 22;
-    KEPT_BODIES = 22;
-    KEPT_SHAPES = 23;
-    KEPT_PAIRS = 24;
-    NEW_PAIRS = 25;
-    DEAD_PAIRS = 26;
-    UNDISTURBED_PAIRS = 27;
-    LOWEST_LEAF = 28;
-    VISITS = 29;
-    WANTED_MANIFOLDS = 30;
-    RECYCLED_MANIFOLDS = 31;
-    ALLOCATED_MANIFOLDS = 32;
-    CONSTRAINTS = 33;
-    CLAIMANTS = 34;
-    CROWDED_BODIES = 35;
-    TOUCHING = 36;
+    LAUNCHED_COUNTERS = 24;
+    KEPT_BODIES = 24;
+    KEPT_SHAPES = 25;
+    KEPT_PAIRS = 26;
+    NEW_PAIRS = 27;
+    DEAD_PAIRS = 28;
+    UNDISTURBED_PAIRS = 29;
+    LOWEST_LEAF = 30;
+    VISITS = 31;
+    WANTED_MANIFOLDS = 32;
+    RECYCLED_MANIFOLDS = 33;
+    ALLOCATED_MANIFOLDS = 34;
+    CONSTRAINTS = 35;
+    CLAIMANTS = 36;
+    CROWDED_BODIES = 37;
+    TOUCHING = 38;
     /// The parts beyond each queued pair's first.
-    FURTHER_PARTS = 37;
+    FURTHER_PARTS = 39;
     /// One if something fast is to strike something later in the tick.
-    HAS_FAST_IMPACTS = 38;
+    HAS_FAST_IMPACTS = 40;
     /// One if an island has to wake.
-    ALARMED = 39;
+    ALARMED = 41;
     /// One if a shape that was at rest has been edited.
-    STIRRED = 40;
+    STIRRED = 42;
     /// One if an active pair has a dynamic sleeper.
-    BESIDE_SLEEPERS = 41;
-    KEPT_JOINTS = 42;
-    SPLASHED_BODIES = 43;
+    BESIDE_SLEEPERS = 43;
+    KEPT_JOINTS = 44;
+    SPLASHED_BODIES = 45;
     /// The two words of the sum of the particles' digests.
-    PARTICLE_DIGEST = 44;
-    PARTICLE_DIGEST_HIGH = 45;
+    PARTICLE_DIGEST = 46;
+    PARTICLE_DIGEST_HIGH = 47;
     /// A bit for each colour that has rows.
-    USED_COLORS = 46;
+    USED_COLORS = 48;
     /// The swept shapes if any body has been told to stop short, and otherwise zero.
-    HALTING = 47;
+    HALTING = 49;
+    /// For each class of convex shape, how many facets it has.
+    CLASS_SIZES = 50;
     /// These five are the sections of a report.
-    REPORTED_BODIES = 48;
-    TOUCHES = 49;
-    HITS = 50;
-    CONTACT_REPORTS = 51;
-    JOINT_REPORTS = 52;
-    COLOR_SIZES = 53;
+    REPORTED_BODIES = 54;
+    TOUCHES = 55;
+    HITS = 56;
+    CONTACT_REPORTS = 57;
+    JOINT_REPORTS = 58;
+    COLOR_SIZES = 59;
     COLOR_STARTS = COLOR_SIZES + COLOR_COUNT + 1;
     JOINT_SIZES = COLOR_STARTS + COLOR_COUNT + 1;
     /// The counters before this one start each tick at zero. Those after it last.

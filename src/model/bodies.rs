@@ -25,6 +25,8 @@ pub struct BodyRecord {
     pub(super) reach: f32,
     /// Whether the GPU's dynamics are out of date, with no edit queued to mend that.
     pub(super) is_stale: bool,
+    /// Whether those that were last sent have a gyroscopic torque.
+    pub(super) tumbles: bool,
 }
 
 impl Model {
@@ -79,6 +81,7 @@ impl Model {
                 mass: None,
                 reach: 0.0,
                 is_stale: false,
+                tumbles: false,
             },
         );
         let slot = id.index();
@@ -177,6 +180,7 @@ impl Model {
             self.bodies[slot].reach = reaches.fold(0.0, f32::max);
         }
         let dynamics = dynamics(&self.bodies[slot], mass, self.config.planar);
+        self.recount_body(slot, |body| body.tumbles = dynamics.gyroscopic == 1);
         // Bodies added in bulk are mostly alike.
         if self.changes.dynamics.last() != Some(&dynamics) {
             self.changes.dynamics.push(dynamics);

@@ -35,6 +35,7 @@ pub struct Tally {
     moving_bodies: u32,
     kinematic_bodies: u32,
     bullets: u32,
+    tumblers: u32,
     by_kind: [i32; layout::SHAPE_LEVEL as usize + 1],
     sensors: i32,
     streaming_bodies: u32,
@@ -70,6 +71,7 @@ impl Tally {
         add(&mut self.moving_bodies, body.body_type != super::BodyType::Static);
         add(&mut self.kinematic_bodies, body.body_type == super::BodyType::Kinematic);
         add(&mut self.bullets, body.traits.is_bullet);
+        add(&mut self.tumblers, body.tumbles && body.body_type == super::BodyType::Dynamic);
         add(&mut self.streaming_bodies, body.streams_contacts);
     }
 
@@ -100,6 +102,7 @@ pub struct Census {
     pub has_sensors: bool,
     pub has_kinematics: bool,
     pub has_bullets: bool,
+    pub has_tumblers: bool,
     pub has_particles: bool,
     /// These two are for the pipeline to say.
     pub is_drawn: bool,
@@ -217,6 +220,7 @@ impl Model {
             has_sensors: is_batch || tally.sensors > 0,
             has_kinematics: tally.kinematic_bodies > 0,
             has_bullets: tally.bullets > 0,
+            has_tumblers: is_batch || tally.tumblers > 0,
             has_particles: is_batch || self.particles.len() > 0,
             is_drawn: false,
             has_passes: false,

@@ -224,6 +224,7 @@ impl Model {
                 mass: None,
                 reach: body.reach.unwrap_or(0.0),
                 is_stale: body.is_changed,
+                tumbles: false,
             })
         })?;
         self.shapes.restore(&stored.shapes, |&shape| Ok(ShapeRecord { body: layout::NONE, shape }))?;
@@ -239,6 +240,7 @@ impl Model {
             body.group.map(|group| self.filters.groups.slot_of(group)).transpose()?;
             self.set_group(slot, body.group);
             self.bodies[slot].mass = body.reach.map(|_| self.mass_of(slot));
+            self.bodies[slot].tumbles = self.gpu_dynamics(slot).gyroscopic == 1;
             self.tally.count_body(&self.bodies[slot], 1);
             self.mirror.bodies[slot as usize] = body.mirror.settled(self.next_tick);
             self.moved.note(slot);

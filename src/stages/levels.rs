@@ -3,7 +3,7 @@
 
 use super::{Forecast, Plan, count_launches};
 use crate::gpu::{Column, Kernel, Recorder, Size, Switch};
-use crate::layout::{ALL_PARTS, FACETS, Facet, Part, QUEUE_LEVELS};
+use crate::layout::{ALL_PARTS, FACET_CLASSES, FACETS, Facet, Part, QUEUE_LEVELS};
 use crate::state::Table;
 
 const PARTS: Kernel = Kernel::new("levels/parts");
@@ -14,8 +14,11 @@ const CONDENSE: Kernel = Kernel::new("levels/condense");
 const COMBINE: Kernel = Kernel::new("levels/combine");
 const MANIFOLDS: Kernel = Kernel::new("levels/manifolds");
 
-pub const COLUMNS: &[(Table, Column)] =
-    &[(Table::Parts, Column::carried::<Part>("parts")), (Table::Facets, Column::carried::<Facet>("facets"))];
+pub const COLUMNS: &[(Table, Column)] = &[
+    (Table::Parts, Column::carried::<Part>("parts")),
+    (Table::Facets, Column::carried::<Facet>("facets")),
+    (Table::Facets, Column::scratch::<[u32; FACET_CLASSES as usize / 2]>("classed_facets")),
+];
 
 pub fn kernels() -> Vec<Kernel> {
     [&[PARTS, TRIANGLES, CHECK, CONDENSE, COMBINE, MANIFOLDS][..], &IMPRINT.variants(Switch::Curved)].concat()

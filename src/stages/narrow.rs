@@ -4,8 +4,8 @@
 use super::{Forecast, Plan, count_launches};
 use crate::gpu::{Kernel, Recorder, Size, Switch};
 use crate::layout::{
-    QUEUE_BOXES, QUEUE_CLIP, QUEUE_CORES, QUEUE_LANES, QUEUE_LARGE_HULLS, QUEUE_ROUND, QUEUE_SIMPLE, QUEUE_SMALL_HULLS,
-    SHAPE_BOX, SHAPE_CAPSULE, SHAPE_HULL, SHAPE_REVOLVED, SHAPE_ROUNDED_BOX, SHAPE_SPHERE,
+    QUEUE_BOXES, QUEUE_CLIP, QUEUE_CORES, QUEUE_LANES, QUEUE_LARGE_HULLS, QUEUE_ROUND, QUEUE_ROUND_CORES, QUEUE_SIMPLE,
+    QUEUE_SMALL_HULLS, SHAPE_BOX, SHAPE_CAPSULE, SHAPE_HULL, SHAPE_REVOLVED, SHAPE_ROUNDED_BOX, SHAPE_SPHERE,
 };
 
 use crate::model::Census;
@@ -45,7 +45,9 @@ pub fn record_axes(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecast) {
     drain(recorder, plan, BOXES, QUEUE_BOXES, &[SHAPE_BOX]);
     drain(recorder, plan, SIMPLE, QUEUE_SIMPLE, ROUNDS);
     if plan.census.has_any(GENERAL) {
-        drain(recorder, plan, CORES.switched(Switch::Curved, plan.census.has_curves()), QUEUE_CORES, GENERAL);
+        let cores = CORES.switched(Switch::Curved, plan.census.has_curves());
+        drain(recorder, plan, cores, QUEUE_CORES, GENERAL);
+        drain(recorder, plan, cores, QUEUE_ROUND_CORES, ROUNDS);
         count_launches(recorder);
         drain(recorder, plan, SMALL_HULLS, QUEUE_SMALL_HULLS, GENERAL);
         drain(recorder, plan, LARGE_HULLS, QUEUE_LARGE_HULLS, &[SHAPE_HULL, SHAPE_REVOLVED]);

@@ -103,7 +103,11 @@ impl Pass {
 pub fn kernels() -> Vec<Kernel> {
     let mut kernels = vec![ADVANCE, ARRIVE, MERGE, CROWD, KEEP_JOINTS];
     kernels.extend(
-        [START, PREPARE, ACCELERATE, STORE, STORE_JOINTS].iter().flat_map(|kernel| kernel.variants(Switch::Extras)),
+        [START.variants(Switch::Tumbles), ACCELERATE.variants(Switch::Tumbles)]
+            .as_flattened()
+            .iter()
+            .chain(&[PREPARE, STORE, STORE_JOINTS])
+            .flat_map(|kernel| kernel.variants(Switch::Extras)),
     );
     kernels.extend(Joints::ALL.map(|joints| joints.variant(PREPARE_JOINTS)));
     let passes =
@@ -135,9 +139,10 @@ pub fn record(
     let (bodies, rows, joints) = (forecast.bodies(recorder), forecast.rows(recorder), forecast.joints(recorder));
 
     let gravities = Vec::from_iter(plan.gravities.iter().map(|table| ("gravities", table)));
+    let [start, accelerate] = [START, ACCELERATE].map(|kernel| kernel.switched(Switch::Tumbles, census.has_tumblers));
     let starts_apart = census.has_particles || plan.gravities.is_some();
     recorder.run(PREPARE.switched(Switch::Extras, census.has_extras || census.has_restitution), rows);
-    recorder.run_with(START.switched(Switch::Extras, starts_apart), bodies, Launch::default(), &gravities);
+    recorder.run_with(start.switched(Switch::Extras, starts_apart), bodies, Launch::default(), &gravities);
     recorder.hand_over(SWIVELS[0].name);
     if census.joint_slots > 0 {
         recorder.run(Joints::of(census).variant(PREPARE_JOINTS), joints);
@@ -148,7 +153,7 @@ pub fn record(
     for substep in 0..plan.substeps {
         before_substep(recorder, plan, forecast, substep);
         if substep > 0 || starts_apart {
-            recorder.run(ACCELERATE.switched(Switch::Extras, census.has_particles), bodies);
+            recorder.run(accelerate.switched(Switch::Extras, census.has_particles), bodies);
         }
         if substep == 0 {
             sweep(recorder, plan, forecast, warm_start, 0);
@@ -192,7 +197,10 @@ fn sweep(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast, pass: Pa
         } else {
             forecast.size(recorder, COLOR_SIZES + first, Table::Manifolds, ROWS_PER_SHAPE)
         };
-        let kernel = pass.contacts.joined(schedule).switched(Switch::InTurn, first < last);
+        // A GPU's compiler might round two variants differently, so there no guess may choose between them. A software
+        // driver does not, and is a fifth faster without the barrier.
+        let in_turn = if recorder.gpu.is_software { first < last } else { first < UNCOLORED };
+        let kernel = pass.contacts.joined(schedule).switched(Switch::InTurn, in_turn);
         recorder.run_with(kernel, size, Launch { index: first + LAST_TURN * last, mode }, &[]);
     };
     let [jacobi, gauss_seidel] = SCHEDULES;

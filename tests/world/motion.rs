@@ -81,6 +81,28 @@ fn a_symmetric_top_precesses_at_eulers_rate_unless_told_not_to() {
 }
 
 #[test]
+fn the_only_top_in_a_world_precesses_from_the_tick_that_it_is_told_to() {
+    let top = MassOverride::default().with_inertia(Mat3::from_diagonal(Vec3::new(2.0, 2.0, 3.0)));
+    let body = Body::dynamic().angular_velocity([1.0, 0.0, 4.0]).mass_override(top);
+    let mut from_the_start = weightless();
+    let expected = from_the_start.add(body.clone());
+    from_the_start.run(30);
+
+    let mut world = weightless();
+    let id = world.add(body.gyroscopic(false));
+    world.run(5);
+    world.edit(id).set_rotation(Quat::IDENTITY).unwrap();
+    world.edit(id).set_gyroscopic(true);
+    world.run(30);
+    assert_close(
+        world.get(id).angular_velocity(),
+        from_the_start.get(expected).angular_velocity().as_dvec3().into(),
+        1e-4,
+    );
+    assert!(world.get(id).angular_velocity().distance(Vec3::new(1.0, 0.0, 4.0)) > 0.1);
+}
+
+#[test]
 fn a_needle_at_the_spin_cap_gains_no_energy_even_in_one_substep() {
     let mut world = world_with(config().with_gravity(Vec3::ZERO).with_substeps(1));
     let needle = world.shape_of(Geometry::cuboid([4.0, 0.02, 0.05]));
