@@ -149,3 +149,18 @@ pub fn accessors(name: &str, element: &str, types: &naga::Module) -> String {
 pub fn column_of(binding: &str) -> Option<&str> {
     binding.strip_suffix("_in").or(binding.strip_suffix(WRITTEN))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_extent_holds_its_bytes_and_has_no_side_that_is_a_power_of_two() {
+        for texels in (0..26).flat_map(|bits| [(1 << bits) - 1, 1 << bits, (1 << bits) + 1]) {
+            let wgpu::Extent3d { width, height, .. } = extent(texels * TEXEL_BYTES);
+            assert!(!width.is_power_of_two() && !height.is_power_of_two(), "{texels}: {width} by {height}");
+            let rows = if width > SHEET_WIDTH { height } else { 1 };
+            assert!(u64::from(width.min(SHEET_WIDTH)) * u64::from(rows) >= texels, "{texels}: {width} by {height}");
+        }
+    }
+}

@@ -83,6 +83,7 @@ shelf_bits: u32,
 
     /// What tells one dispatch of a kernel from another.
     struct Launch {
+        /// A colour, a lane or the like. For work in turns: the first, plus `LAST_TURN` times the last.
         index: u32,
         mode: u32,
     }

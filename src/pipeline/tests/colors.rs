@@ -45,3 +45,16 @@ fn no_two_constraints_of_one_color_share_a_dynamic_body() {
     assert!(most_uncolored > 30, "the tray was never crowded");
     assert!(world.stats().uncolored < world.stats().manifolds / 20);
 }
+
+#[test]
+fn a_burst_of_contacts_is_colored_in_its_first_tick() {
+    let mut world = testing::world(WorldConfig::default());
+    let cube = Shape::new(world.add_geometry(Geometry::cuboid([1.0; 3])).unwrap());
+    // Courses of bricks, each half a brick along from the last.
+    let place =
+        |i: u32| [f64::from(i % 20) + 0.5 * f64::from(i / 20 % 2), f64::from(i / 20 % 10), 2.0 * f64::from(i / 200)];
+    world.add_bodies((0..600).map(|i| Body::dynamic().at(place(i)).with(cube))).unwrap();
+    world.step().unwrap();
+    let stats = world.stats();
+    assert!(stats.manifolds > 1500 && stats.uncolored < stats.manifolds / 20, "{stats:?}");
+}
