@@ -17,7 +17,8 @@ TICKS = 120
 PATIENCE_SECONDS = 900
 FLAGS = [
     "--headless",
-    "--no-sandbox",
+    # Chromium does not start as root with its sandbox.
+    *(["--no-sandbox"] if os.geteuid() == 0 else []),
     "--remote-debugging-pipe",
     "--disable-background-networking",
     "--disable-gpu-watchdog",
