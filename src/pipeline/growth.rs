@@ -10,6 +10,8 @@ use crate::state::Table;
 /// search, so they get a dense heap's need. Manifolds get a loose one's.
 const PAIRS_PER_BODY: u32 = 8;
 const MANIFOLDS_PER_BODY: u32 = 2;
+/// How old the last counts are, with the usual number of ticks in flight.
+const TICKS_AHEAD: u32 = 4;
 
 impl Pipeline {
     pub fn limit(&self, table: Table) -> u32 {
@@ -84,13 +86,15 @@ impl Pipeline {
         let pairs = last[layout::KEPT_PAIRS] + last[layout::DORMANT_PAIRS] + last[layout::NEW_PAIRS];
         let on_levels = u32::from(census.has_levels());
         let found = [
-            (Table::Parts, last[layout::ALL_PARTS], 2 * on_levels),
-            (Table::Facets, last[layout::FACETS], 4 * on_levels),
-            (Table::Pairs, pairs, PAIRS_PER_BODY),
-            (Table::Manifolds, last[layout::MANIFOLD_SLOTS], MANIFOLDS_PER_BODY),
+            (Table::Parts, last[layout::ALL_PARTS], last[layout::ALL_PARTS], 2 * on_levels),
+            (Table::Facets, last[layout::FACETS], last[layout::FACETS], 4 * on_levels),
+            (Table::Pairs, pairs, last[layout::NEW_PAIRS], PAIRS_PER_BODY),
+            (Table::Manifolds, last[layout::MANIFOLD_SLOTS], last[layout::WANTED_MANIFOLDS], MANIFOLDS_PER_BODY),
         ];
-        for (table, used, per_body) in found {
-            let expected = (used + used / 16).max(census.moving_bodies.max(128) * per_body).min(self.limit(table));
+        for (table, used, fresh, per_body) in found {
+            // A table that has stopped filling needs less room ahead.
+            let ahead = (TICKS_AHEAD * fresh).clamp(used / 64, used / 16);
+            let expected = (used + ahead).max(census.moving_bodies.max(128) * per_body).min(self.limit(table));
             if expected > self.capacity(table) {
                 // A failure is no fault yet: the room may never be needed.
                 let _ = self.grow(table, expected.max(self.capacity(table) / 10 * 11).min(self.limit(table)));

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::gpu::{Kernel, shader};
+use crate::gpu::{Kernel, Switch, shader};
 use crate::{Body, Geometry, Kernels, Shape, World, WorldConfig, layout, render, stages};
 
 fn sources() -> Vec<String> {
@@ -113,7 +113,6 @@ fn worlds_share_kernels_on_one_device_and_compile_only_what_they_use() {
         "_hulls",
         "narrow/round",
         "solve/bounce",
-        "true",
         "events/",
         "fields/",
         "rays/",
@@ -126,6 +125,10 @@ fn worlds_share_kernels_on_one_device_and_compile_only_what_they_use() {
         "digest",
     ] {
         assert!(!compiled(&world).iter().any(|kernel| kernel.contains(unused)), "{unused} was compiled");
+    }
+    for kernel in world.pipeline.gpu.compiled_kernels() {
+        let features = [Switch::Extras, Switch::Curved, Switch::Levels, Switch::Measured, Switch::Tumbles];
+        assert_eq!(kernel, features.into_iter().fold(kernel, |kernel, feature| kernel.switched(feature, false)));
     }
 
     let sibling = World::new(world.device(), world.queue(), WorldConfig::default()).unwrap();
