@@ -51,8 +51,8 @@ shared_structs! { CONTACT_LAYOUTS:
         next: u32,
         /// The number of the level's deepest triangle, or `NONE`.
         triangle: u32,
-/// The low bits of its first tick, for drawing.
-born: u32,
+        /// The low bits of its first tick, for drawing.
+        born: u32,
     }
 
     /// What the solver reads of a manifold, fixed through a tick.

@@ -63,10 +63,10 @@ shared_structs! {
         /// In words.
         stride: u32,
         is_matrix: u32,
-/// A body is left out unless its slot leaves `world` when divided by `worlds`.
-world: u32,
-worlds: u32,
-_end: [u32; 2],
+        /// A body is left out unless its slot leaves `world` when divided by `worlds`.
+        world: u32,
+        worlds: u32,
+        _end: [u32; 2],
     }
 
     /// Positions count from the point that it looks at.
@@ -92,8 +92,8 @@ _end: [u32; 2],
         /// In seconds: how far the frame is behind the last tick's end.
         lag: f32,
         tick: u32,
-world: u32,
-worlds: u32,
+        world: u32,
+        worlds: u32,
     }
 
     /// These four are offered to users, in shaders/types/public.wgsl.

@@ -67,9 +67,9 @@ shared_structs! { GAMEPLAY_LAYOUTS:
         /// A body that it passes through, or `NONE`.
         excluded: u32,
         direction: Vec3,
-reach: f32,
-world: u32,
-_end: [u32; 3],
+        reach: f32,
+        world: u32,
+        _end: [u32; 3],
     }
 
     /// Users read this from a buffer, so it cannot change: see `RayBatch::buffer`.

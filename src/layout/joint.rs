@@ -81,9 +81,9 @@ shared_structs! { JOINT_LAYOUTS:
         integrals: [f32; FREEDOMS as usize],
         /// One while it is in the list of joints that the tick works on.
         is_listed: u32,
-/// What its first coordinate is reset to.
-start: f32,
-_end: u32,
+        /// What its first coordinate is reset to.
+        start: f32,
+        _end: u32,
     }
 
     /// What every kind of joint hands from pass to pass.

@@ -85,7 +85,7 @@ shared_structs! { SHAPE_LAYOUTS:
         shape: u32,
         upper: Vec3,
         /// Of what is under it: the highest world, the lowest inverted, and the types of body.
-contents: u32,
+        contents: u32,
     }
 }
 

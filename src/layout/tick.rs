@@ -76,9 +76,9 @@ shared_structs! { TICK_LAYOUTS:
         /// One if the tick before was not.
         rehash: u32,
         /// Slot `n` of any table is in world `n % worlds`.
-worlds: u32,
-/// A shelf of rows covers two to this power of body slots.
-shelf_bits: u32,
+        worlds: u32,
+        /// A shelf of rows covers two to this power of body slots.
+        shelf_bits: u32,
     }
 
     /// What tells one dispatch of a kernel from another.
