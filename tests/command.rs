@@ -213,6 +213,16 @@ fn the_benchmark_needs_no_files_and_gives_a_table_json_and_a_plot() {
 }
 
 #[test]
+fn the_benchmark_sweeps_from_a_thousand_bodies_until_a_step_is_too_slow() {
+    let folder = tempfile::tempdir().unwrap();
+    assert_says(folder.path(), "bench --steps 5 --slowest 0 --json out.json", 0, "60 Hz");
+    let results: Value = serde_json::from_slice(&std::fs::read(folder.path().join("out.json")).unwrap()).unwrap();
+    let [run] = &results["runs"].as_array().unwrap()[..] else { panic!("{results}") };
+    assert!(run["size"] == 1024 && run["is_sound"] == true && run["gpu_bytes"].as_u64() > Some(0), "{run}");
+    assert_eq!(results["largest_at_60_hz"] == 1024, run["median_ms"].as_f64() <= Some(1e3 / 60.0));
+}
+
+#[test]
 fn a_gif_has_a_frame_for_every_third_step() {
     let folder = tempfile::tempdir().unwrap();
     assert_says(folder.path(), "run SCENES/flag.yaml --steps 9 --gif out.gif", 0, "ms per step");

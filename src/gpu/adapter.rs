@@ -25,8 +25,7 @@ pub fn required_limits(adapter: &wgpu::Adapter) -> wgpu::Limits {
         max_storage_buffer_binding_size: best.max_storage_buffer_binding_size,
         max_texture_dimension_2d: best.max_texture_dimension_2d,
         max_storage_textures_per_shader_stage: super::lowering::STORAGE_TEXTURES,
-        // The ninth is for `Profile::Work` alone.
-        max_storage_buffers_per_shader_stage: 9,
+        max_storage_buffers_per_shader_stage: super::timing::METERED_BUFFERS,
         ..wgpu::Limits::default()
     }
     .or_worse_values_from(&best)

@@ -9,6 +9,8 @@ use crate::layout::WIDE_COLUMNS;
 
 /// The most storage textures that a kernel has once it is lowered.
 pub const STORAGE_TEXTURES: u32 = 16;
+/// Ends the name of a getter that only fetches what lies around a member that is to be stored. A buffer needs no such load.
+pub const AROUND: &str = "_around";
 
 pub fn lowered(source: &str, types: &naga::Module) -> String {
     let source =
@@ -29,6 +31,9 @@ fn lower(source: &str, name: &str, types: &naga::Module) -> Option<String> {
     let access = if is_written { "read_write" } else { "read" };
     let mut sheet =
         format!("{attributes}var {name}: texture_storage_2d<rgba32uint, {access}>;\n{}", packing.getter(name, name));
+    if uses.contains(&format!("{name}{AROUND}_at(")) {
+        sheet += &packing.getter(&format!("{name}{AROUND}"), name);
+    }
     let members = packing.members.iter().map(|(member, texels)| (format!("{name}_{member}"), texels.clone()));
     for (setter, texels) in members.chain([(name.to_owned(), packing.texels())]) {
         if uses.contains(&format!("set_{setter}(")) {
@@ -79,8 +84,9 @@ fn rewritten(mut text: &str, name: &str) -> String {
         }
         let (assignment, rest) = after.split_once(';').expect("a statement ends");
         let member = path.split(['.', '[']).nth(1).map_or(String::new(), |member| format!("_{member}"));
+        let purpose = if assignment.trim_start().starts_with('=') { AROUND } else { "" };
         done += &format!(
-            "{{ let lowered_index = {index}; var lowered = {name}_at(lowered_index); lowered{path}{}; \
+            "{{ let lowered_index = {index}; var lowered = {name}{purpose}_at(lowered_index); lowered{path}{}; \
              set_{name}{member}(lowered_index, lowered); }}",
             rewritten(assignment, name)
         );
@@ -103,5 +109,6 @@ mod tests {
             rewritten("a[i].v[2] += a[j].w; x", "a"),
             "{ let lowered_index = i; var lowered = a_at(lowered_index); lowered.v[2] += a_at(j).w; set_a_v(lowered_index, lowered); } x"
         );
+        assert!(rewritten("a[i].v = 1;", "a").contains("var lowered = a_around_at(lowered_index); lowered.v = 1;"));
     }
 }

@@ -5,6 +5,7 @@
 
 use naga::{Block, Expression, Function, Handle, Literal, Module, Span, Statement};
 
+use super::lowering::AROUND;
 use super::sheet::TEXEL_BYTES;
 
 struct Rewriter<'a> {
@@ -59,7 +60,8 @@ impl Rewriter<'_> {
             Statement::Atomic { pointer, .. } if self.is_stored(*pointer) => return 8,
             Statement::ImageStore { .. } => return TEXEL_BYTES as u32,
             Statement::Call { function, result: Some(value), .. } if is_getter(&self.module.functions[*function]) => {
-                return self.used_of(*value);
+                let name = self.module.functions[*function].name.as_deref().unwrap_or_default();
+                return if name.trim_end_matches("_at").ends_with(AROUND) { 0 } else { self.used_of(*value) };
             }
             Statement::Block(block) => *block = self.block(block),
             Statement::If { accept, reject, .. } => (*accept, *reject) = (self.block(accept), self.block(reject)),

@@ -21,6 +21,23 @@ pub enum Profile {
     Work,
 }
 
+/// The storage buffers of a kernel that counts its work: WebGPU's eight, and the meter.
+pub(super) const METERED_BUFFERS: u32 = 9;
+
+impl Profile {
+    pub(crate) fn check(self, gpu: &Gpu) -> Result<()> {
+        let limit = gpu.device.limits().max_storage_buffers_per_shader_stage;
+        if self != Self::Work || limit >= METERED_BUFFERS {
+            return Ok(());
+        }
+        let cause = format!(
+            "`Profile::Work` needs a max_storage_buffers_per_shader_stage of {METERED_BUFFERS}, and it is {limit}: \
+             request the device with `required_limits`"
+        );
+        Err(crate::Error::Unsupported { cause })
+    }
+}
+
 /// One compute pass of a recording.
 #[derive(Clone, Copy)]
 pub struct Pass {

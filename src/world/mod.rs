@@ -54,6 +54,7 @@ impl World {
     }
 
     fn of(model: Model, pipeline: Pipeline) -> Result<Self> {
+        model.config.profile.check(&pipeline.gpu)?;
         let mut world = Self { clock: Clock::new(model.config.rate)?, model, pipeline, photographer: None };
         world.follow_config().map(|()| world)
     }
@@ -98,6 +99,7 @@ impl World {
 
     /// Changes the settings, from the next tick on. A new gravity or length unit wakes every body.
     pub fn set_config(&mut self, config: WorldConfig) -> Result<()> {
+        config.profile.check(&self.pipeline.gpu)?;
         self.model.set_config(config)?;
         self.model.note(|| Command::Configure(Box::new(config)));
         self.follow_config()

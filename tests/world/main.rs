@@ -31,6 +31,7 @@ mod particles;
 mod passes;
 mod picture;
 mod planar;
+mod profiles;
 mod queries;
 mod recordings;
 mod rollback;

@@ -1,0 +1,63 @@
+//! What a world measures of its own ticks.
+
+use crate::support::*;
+
+fn profiled(profile: Profile) -> WorldConfig {
+    let mut config = config();
+    config.profile = profile;
+    config
+}
+
+/// Cubes that rest apart on a floor, and so have one manifold each.
+fn resting((device, queue): (&wgpu::Device, &wgpu::Queue), profile: Profile, count: u32) -> World {
+    let mut world = World::new(device, queue, profiled(profile)).unwrap();
+    world.add_floor();
+    let cube = world.cube();
+    let place = |i: u32| [2.0 * f64::from(i % 32), 0.5, 2.0 * f64::from(i / 32)];
+    world.add_bodies((0..count).map(|i| Body::dynamic().at(place(i)).with(cube))).unwrap();
+    world.run(4);
+    world
+}
+
+fn solver_work(world: &World) -> Work {
+    world.stats().stage_work.iter().find(|(stage, _)| *stage == "solve").unwrap().1
+}
+
+#[test]
+fn work_grows_with_the_scene_and_is_about_the_same_in_sheets_as_in_buffers() {
+    let (shared, plain) = ((&device().0, &device().1), own_device(|_| ()));
+    let [small, medium, large] = [256, 512, 768].map(|count| resting(shared, Profile::Work, count));
+    let [bytes, more, most] = [&small, &medium, &large].map(|world| solver_work(world).bytes as f64);
+    assert_near((most - more) / (more - bytes), 1.0, 0.02);
+    // Each of 8 passes reads a row of 96 bytes, and reads and writes 32 of impulses and 24 of velocity.
+    let (each, least) = ((more - bytes) / 256.0, 8.0 * (96.0 + 2.0 * (32.0 + 24.0)));
+    assert!((least..4.0 * least).contains(&each), "{each} bytes a cube");
+
+    let stages = &small.stats().stage_work;
+    assert_eq!(stages.iter().map(|(_, work)| work.dispatches).sum::<u32>(), small.stats().dispatches);
+    assert!(solver_work(&small).longest_loop > 0);
+    assert_near(solver_work(&resting((&plain.0, &plain.1), Profile::Work, 256)).bytes as f64 / bytes, 1.0, 0.15);
+}
+
+#[test]
+fn a_profile_changes_what_is_reported_and_no_bit() {
+    let profiles = [Profile::Stages, Profile::Kernels, Profile::Work];
+    let [stages, kernels, work] = profiles.map(|profile| resting((&device().0, &device().1), profile, 64));
+    assert!(stages.bits() == kernels.bits() && stages.bits() == work.bits());
+    assert_eq!(solver_work(&stages).bytes, 0);
+    assert!(work.stats().stage_times.is_empty());
+    let times_a_kernel = kernels.stats().stage_times.iter().any(|(name, _)| name.starts_with("solve/"));
+    assert_eq!(times_a_kernel, device().0.features().contains(wgpu::Features::TIMESTAMP_QUERY));
+}
+
+#[test]
+fn counting_work_is_refused_on_a_device_with_no_binding_to_spare() {
+    let (device, queue) = own_device(|limits| limits.max_storage_buffers_per_shader_stage = 8);
+    let mut world = World::new(&device, &queue, config()).unwrap();
+    let refusals =
+        [World::new(&device, &queue, profiled(Profile::Work)).map(drop), world.set_config(profiled(Profile::Work))];
+    for message in refusals.map(|refusal| refusal.unwrap_err().to_string()) {
+        assert!(message.contains("Profile::Work") && message.contains("required_limits"), "{message}");
+    }
+    assert_eq!(world.config().profile, Profile::Stages);
+}
