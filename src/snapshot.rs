@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::gpu::{Tuning, runs_as_gpu, shader};
 use crate::id::ANY_TAG;
 use crate::model::{Model, StoredModel};
 use crate::pipeline::check_state;
@@ -17,27 +18,39 @@ use crate::{Result, WorldConfig};
 pub struct Origin {
     /// Of Talus.
     pub release: String,
-    /// Its name and its back end.
+    /// Its name and its back end, followed by "as a GPU" for a software driver that takes a GPU's path.
     pub adapter: String,
     /// Its name and its version.
     pub driver: String,
+    /// A checksum of the build's shaders, and the form in which the device ran them. It is empty in a file from a
+    /// build that did not store it, so such a file is comparable with no later build.
+    #[serde(default)]
+    pub shaders: String,
 }
 
 impl Origin {
-    /// This release, on a device.
+    /// This build, on a device.
     pub fn of(device: &wgpu::Device) -> Self {
         let info = device.adapter_info();
+        let path = if runs_as_gpu(&info) { ", as a GPU" } else { "" };
+        let form = match Tuning::of(device) {
+            Tuning { is_lowered: true, .. } => " on textures",
+            Tuning { is_software: true, .. } => " on buffers",
+            _ => "",
+        };
         Self {
             release: env!("CARGO_PKG_VERSION").into(),
-            adapter: format!("{} on {:?}", info.name, info.backend),
+            adapter: format!("{} on {:?}{path}", info.name, info.backend),
             driver: format!("{} {}", info.driver, info.driver_info),
+            shaders: format!("{:08x}{form}", shader::checksum()),
         }
     }
 }
 
 impl std::fmt::Display for Origin {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Talus {}, {}, {}", self.release, self.adapter, self.driver)
+        let shaders = if self.shaders.is_empty() { "unknown" } else { &self.shaders };
+        write!(f, "Talus {} (shaders {shaders}), {}, {}", self.release, self.adapter, self.driver)
     }
 }
 

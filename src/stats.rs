@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::gpu::{Gauge, Gpu, Pass, Profile};
+use crate::gpu::{Allocations, Gauge, Gpu, Pass, Profile};
 
 /// The counts of one tick, from [`World::stats`](crate::World::stats).
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -33,6 +33,10 @@ pub struct StepStats {
     pub readback_bytes: u64,
     /// Bytes that the world's buffers hold, spare room included.
     pub gpu_bytes: u64,
+    /// GPU buffers and textures that were made for the tick: its uploads, and whatever had to grow.
+    pub allocations: u32,
+    /// The bytes of those.
+    pub allocated_bytes: u64,
     /// GPU time by stage, in order. Empty unless the device has [`wgpu::Features::TIMESTAMP_QUERY`].
     /// The names are for people, and may change.
     pub stage_times: Vec<(&'static str, Duration)>,
@@ -59,6 +63,11 @@ fn entry<'a, T: Default>(list: &'a mut Vec<(&'static str, T)>, name: &'static st
 }
 
 impl StepStats {
+    pub(crate) fn add_allocations(&mut self, made: Allocations) {
+        self.allocations += made.count as u32;
+        self.allocated_bytes += made.bytes;
+    }
+
     pub(crate) fn add_passes(&mut self, passes: &[Pass]) {
         for pass in passes {
             self.dispatches += pass.dispatches;

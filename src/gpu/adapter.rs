@@ -39,7 +39,7 @@ pub fn optional_features(adapter: &wgpu::Adapter) -> wgpu::Features {
     let mut wanted = wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::SUBGROUP;
     wanted.set(
         wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES,
-        adapter.get_info().device_type == wgpu::DeviceType::Cpu
+        super::tuning::is_tuned_for_software(&adapter.get_info())
             && flags.contains(wgpu::TextureFormatFeatureFlags::STORAGE_READ_WRITE),
     );
     adapter.features() & wanted

@@ -93,7 +93,7 @@ impl Column {
     }
 
     fn is_sheet_on(&self, gpu: &Gpu) -> bool {
-        self.is_sheet || (gpu.is_lowered && crate::layout::WIDE_COLUMNS.contains(&self.name))
+        self.is_sheet || (gpu.tuning.is_lowered && crate::layout::WIDE_COLUMNS.contains(&self.name))
     }
 
     /// The largest capacity that a device allows, and the limit that says so.

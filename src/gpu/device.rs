@@ -9,6 +9,7 @@ use wgpu::BufferUsages as Usages;
 
 use super::kernel::{Compiled, Kernel};
 use super::patience::{IN_BROWSER, Patience};
+use super::{Allocations, Tuning};
 use crate::layout::Launch;
 use crate::{Error, Result};
 
@@ -22,10 +23,7 @@ type KernelCell = Arc<OnceLock<Result<Arc<Compiled>>>>;
 pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
-    /// Whether invocations run on a few CPU cores, where an idle one is not free.
-    pub is_software: bool,
-    /// Whether wide columns are kept in sheets: see `lowering`.
-    pub is_lowered: bool,
+    pub tuning: Tuning,
     /// Every [`Launch`] that there can be, to be picked by a dynamic offset.
     pub(super) launches: wgpu::Buffer,
     kernels: Mutex<HashMap<Kernel, KernelCell>>,
@@ -49,8 +47,7 @@ impl Gpu {
         let gpu = Arc::new(Self {
             device: device.clone(),
             queue: queue.clone(),
-            is_software: device.adapter_info().device_type == wgpu::DeviceType::Cpu,
-            is_lowered: can_lower(device),
+            tuning: Tuning::of(device),
             launches: create_buffer(device, "launch", launches.len() as u64, Usages::UNIFORM | Usages::COPY_DST)?,
             kernels: Mutex::default(),
         });
@@ -68,7 +65,7 @@ impl Gpu {
         let cell = self.kernels.lock().unwrap_or_else(PoisonError::into_inner).entry(*kernel).or_default().clone();
         let has_subgroups = self.device.features().contains(wgpu::Features::SUBGROUP);
         let kernel = if has_subgroups { kernel.for_subgroups() } else { *kernel };
-        cell.get_or_init(|| self.checked(|| Arc::new(kernel.compile(&self.device, self.is_lowered)))).clone()
+        cell.get_or_init(|| self.checked(|| Arc::new(kernel.compile(&self.device, self.tuning.is_lowered)))).clone()
     }
 
     #[cfg(test)]
@@ -111,7 +108,10 @@ impl Gpu {
             texture_binding_view_dimension: None,
         };
         match caught(&self.device, || self.device.create_texture(&descriptor).create_view(&Default::default())) {
-            (view, None) => Ok(view),
+            (view, None) => {
+                Allocations::note(bytes);
+                Ok(view)
+            }
             (_, Some(_)) => Err(Error::OutOfMemory { what: name, bytes }),
         }
     }
@@ -172,16 +172,13 @@ pub(super) fn poll(device: &wgpu::Device, how: wgpu::PollType) -> Result<bool> {
         .map_err(|_| Error::DeviceLost)
 }
 
-fn can_lower(device: &wgpu::Device) -> bool {
-    device.adapter_info().device_type == wgpu::DeviceType::Cpu
-        && device.features().contains(wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
-        && device.limits().max_storage_textures_per_shader_stage >= super::lowering::STORAGE_TEXTURES
-}
-
 fn create_buffer(device: &wgpu::Device, name: &'static str, bytes: u64, usage: Usages) -> Result<wgpu::Buffer> {
     let descriptor = wgpu::BufferDescriptor { label: Some(name), size: bytes, usage, mapped_at_creation: false };
     match caught(device, || device.create_buffer(&descriptor)) {
-        (buffer, None) => Ok(buffer),
+        (buffer, None) => {
+            Allocations::note(bytes);
+            Ok(buffer)
+        }
         (_, Some(_)) => Err(Error::OutOfMemory { what: name, bytes }),
     }
 }

@@ -4,7 +4,10 @@
 //! a group or binding, and are numbered here, since the host binds them by name. A line
 //! `#sheet rows: Row` declares a column that is kept in a texture: see `sheet`.
 
+use std::borrow::Cow;
 use std::fmt::Write;
+use std::path::Path;
+use std::sync::OnceLock;
 
 macro_rules! files {
     ($($folder:literal: [$($file:literal),*],)*) => {
@@ -56,6 +59,34 @@ pub const FILES: &[(&str, &str)] = files! {
     "wake": ["bodies", "done", "joints", "pairs", "put_back", "shapes", "touch"],
 };
 
+/// A file's text. In a build for work on Talus itself, a file of the same name in the folder that the variable
+/// `TALUS_SHADERS` names takes its place, so that a kernel can be changed without a rebuild.
+fn text_of(name: &str, built_in: &'static str) -> Cow<'static, str> {
+    let folder = std::env::var_os("TALUS_SHADERS").filter(|_| cfg!(feature = "unstable-internals"));
+    let path = folder.map(|folder| Path::new(&folder).join(name).with_extension("wgsl"));
+    match path.filter(|path| path.exists()) {
+        Some(path) => std::fs::read_to_string(&path).unwrap_or_else(|error| panic!("{path:?}: {error}")).into(),
+        None => built_in.into(),
+    }
+}
+
+/// A checksum of every shader that takes part in a tick, and of the constants that they are compiled with.
+pub fn checksum() -> u32 {
+    static CHECKSUM: OnceLock<u32> = OnceLock::new();
+    *CHECKSUM.get_or_init(|| {
+        let mut hasher = crc32fast::Hasher::new();
+        hasher.update(crate::layout::prelude().as_bytes());
+        for (name, text) in FILES.iter().filter(|(name, _)| !name.starts_with("render/")) {
+            // Line by line, so that a checkout with Windows line ends has the same checksum.
+            for line in text_of(name, text).lines() {
+                hasher.update(line.as_bytes());
+                hasher.update(b"\n");
+            }
+        }
+        hasher.finalize()
+    })
+}
+
 #[derive(Default)]
 struct Assembly {
     text: String,
@@ -66,7 +97,7 @@ struct Assembly {
 
 /// Every struct that is shared with Rust.
 fn types() -> &'static naga::Module {
-    static TYPES: std::sync::OnceLock<naga::Module> = std::sync::OnceLock::new();
+    static TYPES: OnceLock<naga::Module> = OnceLock::new();
     TYPES.get_or_init(|| {
         let files: Vec<_> = FILES.iter().map(|&(name, _)| name).filter(|name| name.starts_with("types/")).collect();
         parse(&assemble(crate::layout::prelude(), &files)).0
@@ -83,7 +114,8 @@ impl Assembly {
             return self.add(&super::sheet::accessors(name, element, types()));
         }
         let file = FILES.iter().find(|(file, _)| directive.strip_prefix("import ") == Some(file));
-        self.add(file.unwrap_or_else(|| panic!("cannot {directive}")).1);
+        let (name, text) = file.unwrap_or_else(|| panic!("cannot {directive}"));
+        self.add(&text_of(name, text));
     }
 
     fn add(&mut self, source: &str) {
@@ -126,11 +158,7 @@ pub fn parse(source: &str) -> (naga::Module, naga::valid::ModuleInfo) {
 
 /// A browser gets the text. Elsewhere the module saves parsing that again.
 pub fn source_for_device(text: String, module: naga::Module) -> wgpu::ShaderSource<'static> {
-    if super::IN_BROWSER {
-        wgpu::ShaderSource::Wgsl(text.into())
-    } else {
-        wgpu::ShaderSource::Naga(std::borrow::Cow::Owned(module))
-    }
+    if super::IN_BROWSER { wgpu::ShaderSource::Wgsl(text.into()) } else { wgpu::ShaderSource::Naga(Cow::Owned(module)) }
 }
 
 pub fn validate(

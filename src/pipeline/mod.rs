@@ -19,7 +19,7 @@ use bytemuck::Zeroable;
 pub use saving::check_state;
 pub use warm_up::warm_up;
 
-use crate::gpu::{BindGroups, Columns, Gpu, Outgrown, Profile, Recorder};
+use crate::gpu::{Allocations, BindGroups, Columns, Gpu, Outgrown, Profile, Recorder};
 use crate::layout::{self, Counters, Tick};
 use crate::model::{MOST_IN_FLIGHT, Model, TickReport};
 use crate::readback::{self, Arrival, Lengths, Receipt, Report, Ring, Slot};
@@ -48,6 +48,8 @@ pub struct Pipeline {
     pub profile: Profile,
     /// Of the last finished tick.
     pub stats: StepStats,
+    /// Of the finished ticks before that one, oldest first.
+    earlier_stats: VecDeque<StepStats>,
     /// For the next tick.
     pub ray_batches: Vec<RayBatch>,
     pub requests: exchange::Requests,
@@ -85,6 +87,7 @@ impl Pipeline {
             is_minimal,
             profile: Profile::default(),
             stats: StepStats::default(),
+            earlier_stats: VecDeque::new(),
             ray_batches: Vec::new(),
             requests: Default::default(),
             is_drawn: false,
@@ -112,6 +115,12 @@ impl Pipeline {
         self.flights.len() as u32
     }
 
+    /// The stats of as many finished ticks as one poll can take in, oldest first.
+    pub fn recent_stats(&self) -> impl Iterator<Item = &StepStats> {
+        // Those of a world that has not stepped yet are of no tick, and have no dispatches.
+        self.earlier_stats.iter().chain([&self.stats]).filter(|stats| stats.dispatches > 0)
+    }
+
     /// Changes whenever a tick finishes or is recorded again.
     pub fn progress(&self) -> (u64, u32) {
         (self.stats.tick, self.epoch)
@@ -137,6 +146,7 @@ impl Pipeline {
             return Err(Error::TooManyTicksInFlight { ticks: self.in_flight() });
         }
         let tick = model.next_tick;
+        let allocations = Allocations::now();
         let (plan, sorter) = self.plan(model)?;
         let edited =
             self.flights.iter().map(|flight| &flight.plan).chain([&plan]).map(|plan| plan.uploads.reported_bodies);
@@ -162,7 +172,9 @@ impl Pipeline {
             receipt: None,
             stats,
         });
-        self.encode(encoder, self.flights.len() - 1, slot, vault)?;
+        let last = self.flights.len() - 1;
+        self.encode(encoder, last, slot, vault)?;
+        self.flights[last].stats.add_allocations(allocations.elapsed());
         self.keep_checkpoint(model, params.serial, &written_hulls);
         Ok(tick)
     }
@@ -254,7 +266,11 @@ impl Pipeline {
         let has_finished = counters[layout::DUE_TICK] == params.serial.wrapping_add(1);
         if has_finished {
             self.counters = counters;
-            self.stats = self.completed(std::mem::take(&mut flight.stats));
+            let stats = self.completed(std::mem::take(&mut flight.stats));
+            if self.earlier_stats.len() + 1 == MOST_IN_FLIGHT as usize {
+                self.earlier_stats.pop_front();
+            }
+            self.earlier_stats.push_back(std::mem::replace(&mut self.stats, stats));
             self.stats.gpu_bytes += receipt.slot.held_bytes();
             self.deliver(&report, &flight.plan, model);
         }
@@ -307,6 +323,7 @@ impl Pipeline {
 
     /// Records and submits every flight afresh. No earlier recording of one can run after this.
     fn record_again(&mut self) -> Result<()> {
+        let allocations = Allocations::now();
         if let Some(stalled) = self.stall {
             self.relieve(&stalled)?;
             self.stall = None;
@@ -339,6 +356,7 @@ impl Pipeline {
         for (index, (slot, vault)) in slots.into_iter().enumerate() {
             self.encode(&mut encoder, index, slot, vault)?;
         }
+        self.flights[0].stats.add_allocations(allocations.elapsed());
         self.submit(encoder)
     }
 

@@ -138,6 +138,7 @@ impl Pipeline {
             past.forget_through(report.tick);
             self.stats = stats.clone();
         }
+        self.earlier_stats.retain(|stats| stats.tick < self.stats.tick);
         model.rewind_to(past, self.stats.tick);
         self.history.checkpoints.truncate(place + 1);
         self.void_after(tick);

@@ -59,7 +59,7 @@ impl Brush {
 impl Painter {
     pub fn new(gpu: &Gpu, brush: Brush, target: Target, shadows: &wgpu::BindGroupLayout) -> Self {
         let (device, label, is_lit) = (&gpu.device, Some(brush.file), brush.style == Style::Lit);
-        let text = brush.source(gpu.is_lowered);
+        let text = brush.source(gpu.tuning.is_lowered);
         let (module, info) = shader::parse(&text);
         let bindings = Kernel::bindings(&module, &info);
         let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {

@@ -113,7 +113,7 @@ impl Forecast {
     fn size(&self, recorder: &Recorder<'_>, counter: u32, table: Table, per_shape: f32) -> Size {
         let capacity = recorder.columns.capacity(table as usize);
         // New shapes make the guess wild and a stall likely, and a software driver pays for every idle invocation.
-        let per_shape = if recorder.gpu.is_software { per_shape / 16.0 } else { per_shape };
+        let per_shape = if recorder.gpu.tuning.is_software { per_shape / 16.0 } else { per_shape };
         Size::Items(self.guess(counter, per_shape).clamp(capacity / longest_stride(recorder), capacity))
     }
 
@@ -150,7 +150,7 @@ impl Forecast {
 /// However wrong a guess, an invocation takes no more items than this. Spare invocations are nearly free on a GPU,
 /// and cost a software driver half as much as busy ones.
 fn longest_stride(recorder: &Recorder<'_>) -> u32 {
-    if recorder.gpu.is_software { 1024 } else { 8 }
+    if recorder.gpu.tuning.is_software { 1024 } else { 8 }
 }
 
 const LAUNCH: Kernel = Kernel::new("control/launch");

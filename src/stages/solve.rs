@@ -199,7 +199,7 @@ fn sweep(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast, pass: Pa
         };
         // A GPU's compiler might round two variants differently, so there no guess may choose between them. A software
         // driver does not, and is a fifth faster without the barrier.
-        let in_turn = if recorder.gpu.is_software { first < last } else { first < UNCOLORED };
+        let in_turn = if recorder.gpu.tuning.is_software { first < last } else { first < UNCOLORED };
         let kernel = pass.contacts.joined(schedule).switched(Switch::InTurn, in_turn);
         recorder.run_with(kernel, size, Launch { index: first + LAST_TURN * last, mode }, &[]);
     };

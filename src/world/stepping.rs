@@ -114,4 +114,10 @@ impl World {
     pub fn stats(&self) -> &StepStats {
         &self.pipeline.stats
     }
+
+    /// The stats of the last [`MAX_TICKS_IN_FLIGHT`](Self::MAX_TICKS_IN_FLIGHT) ticks that were taken in, oldest
+    /// first. One [`poll`](Self::poll) can take in several ticks, and a profiler that reads these misses none.
+    pub fn recent_stats(&self) -> impl Iterator<Item = &StepStats> {
+        self.pipeline.recent_stats()
+    }
 }

@@ -1,0 +1,35 @@
+//! What differs between a GPU and a software driver.
+
+/// With this variable set to 1, a software driver gets a GPU's shader text, storage and dispatch plans.
+const AS_GPU: &str = "TALUS_AS_GPU";
+
+/// Everything that the kind of adapter decides. No other code asks whether an adapter is a software driver.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tuning {
+    /// Whether dispatches are planned for a few CPU cores, where an idle invocation is not free.
+    pub is_software: bool,
+    /// Whether wide columns are kept in sheets: see `lowering`.
+    pub is_lowered: bool,
+}
+
+impl Tuning {
+    pub const GPU: Self = Self { is_software: false, is_lowered: false };
+
+    pub fn of(device: &wgpu::Device) -> Self {
+        if !is_tuned_for_software(&device.adapter_info()) {
+            return Self::GPU;
+        }
+        let can_lower = device.features().contains(wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
+            && device.limits().max_storage_textures_per_shader_stage >= super::lowering::STORAGE_TEXTURES;
+        Self { is_software: true, is_lowered: can_lower }
+    }
+}
+
+pub fn is_tuned_for_software(info: &wgpu::AdapterInfo) -> bool {
+    info.device_type == wgpu::DeviceType::Cpu && !runs_as_gpu(info)
+}
+
+/// Whether this is a software driver that has been told to take a GPU's path.
+pub fn runs_as_gpu(info: &wgpu::AdapterInfo) -> bool {
+    info.device_type == wgpu::DeviceType::Cpu && std::env::var_os(AS_GPU).is_some_and(|value| value == "1")
+}
