@@ -118,7 +118,7 @@ impl<G: Game> Open<G> {
 
         let mut viewer = start(&device, &queue)?;
         viewer.input(Input::Resize(window.inner_size().width, window.inner_size().height));
-        let target = Canvas::target(config.format, if viewer.live.pipeline.gpu.is_software { 1 } else { 4 });
+        let target = Canvas::target(config.format, if viewer.live.pipeline.gpu.tuning.is_software { 1 } else { 4 });
         window.request_redraw();
         Ok(Self {
             ui: egui_winit::State::new(Default::default(), egui::ViewportId::ROOT, &window, None, None, None),
