@@ -23,12 +23,17 @@ const CONTESTED: u32 = 16u;
 // In place of a claimant's state.
 const SETTLED: u32 = NONE;
 
+fn item_count() -> u32 {
+    return count(CLAIMANTS);
+}
+
 fn due_turns() -> u32 {
     return NONE;
 }
 
+// Every round is over all the claimants.
 fn span_of(round: u32) -> vec2u {
-    return vec2(0u, count(CLAIMANTS));
+    return vec2(0u, NONE);
 }
 
 // Three words take turns: a round reads the last, writes its own, and clears the next.

@@ -3,6 +3,10 @@
 
 var<storage, read_write> counters: array<atomic<u32>, COUNTER_COUNT>;
 
+const COUNTERS_ARE_ATOMIC = true;
+
+// This is for `item_count` and for kernels of one workgroup: see `common/due_items`. What each item needs to know of
+// the counters is in `common/sizes`.
 fn count(counter: u32) -> u32 {
     return atomicLoad(&counters[counter]);
 }

@@ -3,6 +3,8 @@
 
 var<uniform> counts: array<vec4u, COUNTER_COUNT / 4u>;
 
+const COUNTERS_ARE_ATOMIC = false;
+
 fn count(counter: u32) -> u32 {
     return counts[counter / 4u][counter % 4u];
 }

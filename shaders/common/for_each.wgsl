@@ -1,18 +1,22 @@
 // The entry point of most kernels: calls the kernel's `run` for each of its `item_count` items, if the
 // tick is running. It strides, so the size of the dispatch changes the speed and never the result.
+#import common/due_items
 
 @compute @workgroup_size(GROUP_SIZE)
-fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let items = item_count() * count(RUNNING);
-    let row = groups.x * GROUP_SIZE;
-    var item = id.y * row + id.x;
+fn main(
+    @builtin(global_invocation_id) id: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+    @builtin(local_invocation_index) lane: u32,
+) {
+    let items = due_items(lane);
+    var item = id.x;
     if item >= items {
         return;
     }
     // Tested at the foot: a software driver runs the rest of a loop's body, masked, after a break.
     loop {
         run(item);
-        item += groups.y * row;
+        item += groups.x * GROUP_SIZE;
         if item >= items {
             break;
         }

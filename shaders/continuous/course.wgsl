@@ -1,6 +1,5 @@
 // The way that a body has gone in this tick, and the word in which it learns where to stop.
 #import common/counters
-#import common/for_each
 #import common/position
 #import common/state
 #import types/scratch

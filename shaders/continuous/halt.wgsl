@@ -1,6 +1,7 @@
 // One invocation per suspect shape, of which the first to come acts for its body. Takes that back to where
 // it was told to stop, and from there along with the obstacle. It keeps its velocity, so the next tick's
 // manifold deals the blow.
+#import common/for_each
 #import continuous/course
 
 fn item_count() -> u32 {

@@ -1,6 +1,6 @@
 // One invocation per pair, in a tick with fast impacts. Calls the kernel's `visit` for each of its manifolds.
 #import common/counts
-#import common/for_each
+#import common/for_counted
 #import types/contact
 #import types/scratch
 

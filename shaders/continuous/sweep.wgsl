@@ -3,6 +3,7 @@
 //
 // Manifolds deal with what can be foreseen. This is for the rest: a ricochet, a blow, a squeeze. While
 // its heart is on the right side of a surface, contacts will push a shape out on that side.
+#import common/for_counted
 #import continuous/course
 #import geometry/gjk
 #import geometry/level

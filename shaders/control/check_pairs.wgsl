@@ -6,4 +6,5 @@ fn main() {
     if count(RUNNING) == 1u && count(PAIRS) + count(DORMANT_PAIRS) + count(NEW_PAIRS) > tick.pair_capacity {
         stall(PHASE_SEARCH);
     }
+    write_sizes();
 }

@@ -2,14 +2,28 @@
 #import common/counters
 
 var<storage, read_write> launches: array<vec4u, LAUNCHED_COUNTERS>;
+var<storage, read_write> sizes: Sizes;
 
-// Folds a number of workgroups into two dimensions.
+// Folds a number of workgroups into two dimensions. Every row is as long, so a kernel can number its workgroups
+// without asking how many there are.
 fn folded(groups: u32) -> vec2u {
-    let rows = (groups + MAX_GROUPS - 1u) / MAX_GROUPS;
-    return vec2((groups + rows - 1u) / max(rows, 1u), rows);
+    return vec2(min(groups, ROW_GROUPS), max((groups + ROW_GROUPS - 1u) / ROW_GROUPS, 1u));
+}
+
+fn write_sizes() {
+    sizes.old_pairs = count(PAIRS);
+    sizes.all_pairs = count(PAIRS) + count(NEW_PAIRS);
+    sizes.level_pairs = count(QUEUE_LEVELS);
+    sizes.large_hulls = count(QUEUE_LARGE_HULLS);
+    sizes.wide_queries = count(WIDE_QUERIES);
+    sizes.long_rays = count(LONG_RAYS);
+    sizes.recycled_manifolds = count(RECYCLED_MANIFOLDS);
+    sizes.first_recycled = count(FREE_MANIFOLDS);
+    sizes.first_new_manifold = count(MANIFOLD_SLOTS) - count(WANTED_MANIFOLDS);
 }
 
 fn write_launches() {
+    write_sizes();
     // The passes over a whole world run only in the ticks that need them.
     set_count(ALL_BODIES, count(ALARMED) * tick.body_slots);
     set_count(ALL_SHAPES, count(ALARMED) * tick.leaf_count);
@@ -19,8 +33,9 @@ fn write_launches() {
     set_count(ALL_KEPT_PAIRS, count(BESIDE_SLEEPERS) * count(KEPT_PAIRS));
     set_count(ALL_FAST_PAIRS, count(HAS_FAST_IMPACTS) * count(KEPT_PAIRS));
     set_count(ALL_PARTS, count(QUEUE_LEVELS) + count(FURTHER_PARTS));
+    let is_running = count(RUNNING);
     for (var counter = 0u; counter < LAUNCHED_COUNTERS; counter++) {
-        let items = count(counter) * count(RUNNING);
+        let items = count(counter) * is_running;
         var groups = vec3(folded((items + GROUP_SIZE - 1u) / GROUP_SIZE), 1u);
         if counter == QUEUE_LARGE_HULLS || counter == LONG_RAYS {
             groups = vec3(folded(items), 1u);

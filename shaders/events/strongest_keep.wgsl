@@ -1,5 +1,5 @@
 // One invocation per hit. Keeps it if it is no weaker than the chosen key.
-#import common/for_each
+#import common/for_counted
 #import events/strongest
 
 var<storage, read_write> hits: array<Hit>;

@@ -1,5 +1,5 @@
 // One invocation per hit. Counts byte `launch.index` of the keys that match the bytes chosen so far.
-#import common/for_each
+#import common/for_counted
 #import events/strongest
 
 fn item_count() -> u32 {

@@ -1,6 +1,6 @@
 // One invocation per listed body. Applies each field that it is in, and kills it if one does or its time is up.
 #import common/counts
-#import common/for_each
+#import common/for_counted
 #import common/inertia
 #import fields/region
 

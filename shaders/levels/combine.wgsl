@@ -1,7 +1,7 @@
 // One invocation per queued pair with a level. Merges the facets of all its parts into its first part's,
 // and asks for a manifold for each.
 #import common/counters
-#import common/for_each
+#import common/for_counted
 #import levels/cluster
 #import types/contact
 

@@ -1,6 +1,6 @@
 // One invocation per part. Drops the facets that have no points, and merges the rest.
 #import common/counts
-#import common/for_each
+#import common/for_counted
 #import levels/cluster
 
 var<storage, read_write> parts: array<Part>;

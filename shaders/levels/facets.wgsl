@@ -1,6 +1,6 @@
 // One invocation per facet. Sweeps its pair's convex shape against its triangle, and gives it the imprint.
 #import common/counts
-#import common/for_each
+#import common/for_counted
 #import geometry/clip
 #import levels/classes
 #import levels/ghosts

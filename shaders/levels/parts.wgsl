@@ -1,7 +1,7 @@
 // One invocation per queued pair with a level. Lists the parts of the level that the pair can reach. The
 // first takes the pair's own place in the queue, and the others are chained to it.
 #import common/counters
-#import common/for_each
+#import common/for_counted
 #import levels/reach
 
 var<storage> queues: array<u32>;
@@ -33,7 +33,7 @@ fn run(item: u32) {
         let hit = reaches(probe, node_bounds(l, tier, leaf));
         if hit && tier == lowest {
             if part.first_leaf != NONE {
-                part.next = item_count() + take_place(FURTHER_PARTS);
+                part.next = sizes.level_pairs + take_place(FURTHER_PARTS);
                 store(place, part);
                 place = part.next;
             }

@@ -1,6 +1,6 @@
 // One invocation per part. Chains a facet for each triangle that its pair can reach, in the order of the tree.
 #import common/counters
-#import common/for_each
+#import common/for_counted
 #import levels/classes
 #import levels/reach
 

@@ -1,6 +1,6 @@
 // One invocation per pair of the queue `launch.index`. Gives it an empty manifold if it has none.
 #import common/counters
-#import common/for_each
+#import common/for_counted
 #import common/queues
 #import narrow/pool
 

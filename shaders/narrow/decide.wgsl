@@ -1,5 +1,5 @@
 // One invocation per pair of the queue `launch.index`. Sweeps it, and sends it on its way.
-#import common/for_each
+#import common/for_counted
 #import geometry/sat
 #import narrow/sweep
 #import narrow/verdict

@@ -6,21 +6,18 @@
 var<workgroup> shares: array<Axis, GROUP_SIZE>;
 
 @compute @workgroup_size(GROUP_SIZE)
-fn main(
-    @builtin(workgroup_id) group: vec3u,
-    @builtin(num_workgroups) groups: vec3u,
-    @builtin(local_invocation_index) lane: u32,
-) {
-    let item = group.y * groups.x + group.x;
-    let items = count(QUEUE_LARGE_HULLS);
-    // A spare workgroup repeats the last pair and says nothing: the barrier allows no early return.
-    let index = queues[queue_slot(QUEUE_LARGE_HULLS, min(item, items - 1u))];
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let item = group.y * ROW_GROUPS + group.x;
+    if item >= sizes.large_hulls {
+        return;
+    }
+    let index = queues[queue_slot(QUEUE_LARGE_HULLS, item)];
     let pair = kept_pairs[index];
     let couple = couple_of(pair);
     shares[lane] = sat_axis(couple.a.convex, couple.b.convex, lane, GROUP_SIZE, negligible(couple));
     workgroupBarrier();
 
-    if lane == 0u && item < items {
+    if lane == 0u {
         var best = shares[0];
         for (var share = 1u; share < GROUP_SIZE; share++) {
             best = wider(best, shares[share]);

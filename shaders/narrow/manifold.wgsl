@@ -1,6 +1,6 @@
 // One invocation per pair of the queue `launch.index`. Stores the patch that the kernel's `find_patch` gives.
 #import common/counts
-#import common/for_each
+#import common/for_counted
 #import narrow/renew
 
 var<storage> queues: array<u32>;

@@ -1,5 +1,5 @@
 // One invocation per pair of small, overlapping cores. Finds the axis of least overlap.
-#import common/for_each
+#import common/for_counted
 #import geometry/sat
 #import narrow/verdict
 

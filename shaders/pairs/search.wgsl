@@ -1,5 +1,5 @@
 // One invocation per moved proxy. Appends its new pairs, and passes on a search that runs out of budget.
-#import common/for_each
+#import common/for_counted
 #import pairs/walk
 #import types/scratch
 

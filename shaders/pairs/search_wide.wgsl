@@ -6,9 +6,9 @@
 var<storage> wide_queries: array<WideQuery>;
 
 @compute @workgroup_size(GROUP_SIZE)
-fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let item = id.z * groups.y + id.y;
-    if item >= count(WIDE_QUERIES) {
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let item = id.z * ROW_GROUPS + id.y;
+    if item >= sizes.wide_queries {
         return;
     }
     let query = wide_queries[item];

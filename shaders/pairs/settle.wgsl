@@ -1,6 +1,6 @@
 // One invocation per moved proxy. Its pairs are up to date, so its box becomes the old one.
 #import common/counts
-#import common/for_each
+#import common/for_counted
 #import types/shape
 
 var<storage> moved_shapes: array<u32>;

@@ -49,7 +49,7 @@ fn run(item: u32) {
     let b = proxies[pair.b];
     let body_a = bodies[a.body];
     let body_b = bodies[b.body];
-    let is_old = item < count(PAIRS);
+    let is_old = item < sizes.old_pairs;
     let dies = (is_old && has(a.flags | b.flags, PROXY_FRESH)) || !overlaps(Bounds(a.lower, a.upper), Bounds(b.lower, b.upper));
     let disturbed = has(a.flags | b.flags, PROXY_EDITED) || has(body_a.flags | body_b.flags, BODY_TELEPORTED);
     if is_old && !dies && !disturbed && pair.slack > STALE && !is_awake(body_a.flags) && !is_awake(body_b.flags) {

@@ -3,6 +3,7 @@
 // A pair exists exactly while its two fat boxes overlap. So an overlap is new exactly when the boxes of
 // the tick before did not overlap, and no table of pairs has to be consulted.
 #import common/counters
+#import common/sizes
 #import geometry/tree
 #import pairs/filter
 #import types/contact
@@ -18,30 +19,30 @@ fn is_new_pair(slot: u32, proxy: Proxy, other_slot: u32, other: Proxy) -> bool {
     return is_ours && (has(either, PROXY_FRESH) || !overlapped) && can_meet(proxy, other);
 }
 
-fn offer(slot: u32, proxy: Proxy, other_slot: u32) {
+// Returns whether the search is to go on. Beyond what the device can ever hold the true need is of no use, and
+// counting on could take hours.
+fn offer(slot: u32, proxy: Proxy, other_slot: u32) -> bool {
     let other = proxies[other_slot];
     if !is_new_pair(slot, proxy, other_slot, other) {
-        return;
+        return true;
     }
     let in_order = proxy.kind > other.kind || (proxy.kind == other.kind && slot < other_slot);
     let shapes = select(vec2(other_slot, slot), vec2(slot, other_slot), in_order);
     // The counter runs past the capacity, so that the host learns the true need.
-    let place = count(PAIRS) + take_place(NEW_PAIRS);
+    let found = take_place(NEW_PAIRS);
+    let place = sizes.old_pairs + found;
     if place < tick.pair_capacity {
         let either = proxy.flags | other.flags;
         let kind = select(0u, PAIR_SENSOR, has(either, SHAPE_SENSOR)) | select(0u, PAIR_EVENTS, has(either, SHAPE_EVENTS));
         let second = select(0u, PAIR_SENSOR_SECOND, has(select(proxy.flags, other.flags, in_order), SHAPE_SENSOR));
         pairs[place] = Pair(shapes.x, shapes.y, NO_MANIFOLD | kind | second, -1.0);
     }
+    return found <= tick.pair_limit;
 }
 
 // Searches the leaves from `first` up to `end` without a stack, visiting at most `WALK_BUDGET` nodes.
 // Returns the first leaf that it did not reach.
 fn walk(slot: u32, first: u32, end: u32, height: u32) -> u32 {
-    // Beyond what the device can ever hold the true need is of no use, and counting on could take hours.
-    if count(NEW_PAIRS) > tick.pair_limit {
-        return end;
-    }
     let proxy = proxies[slot];
     let bounds = Bounds(proxy.lower, proxy.upper);
     let mark = mark_of(world_of(slot));
@@ -63,8 +64,9 @@ fn walk(slot: u32, first: u32, end: u32, height: u32) -> u32 {
                 break;
             }
         }
-        if found != NONE {
-            offer(slot, proxy, found);
+        if found != NONE && !offer(slot, proxy, found) {
+            leaf = end;
+            going = false;
         }
         if !going {
             break;

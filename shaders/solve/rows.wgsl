@@ -8,6 +8,10 @@
 var<storage, read_write> impulses: array<Impulses>;
 var<storage, read_write> extras: array<Extras>;
 
+fn item_count() -> u32 {
+    return count(CONSTRAINTS);
+}
+
 fn due_turns() -> u32 {
     return count(USED_COLORS);
 }

@@ -1,6 +1,6 @@
 // One invocation per moved proxy. Copies its box to its leaf, and notes where the refit has to start.
 #import common/counters
-#import common/for_each
+#import common/for_counted
 #import tree/nodes
 
 var<storage> moved_shapes: array<u32>;

@@ -59,3 +59,15 @@ struct Launch {
     index: u32,
     mode: u32,
 }
+
+struct Sizes {
+    old_pairs: u32,
+    all_pairs: u32,
+    level_pairs: u32,
+    large_hulls: u32,
+    wide_queries: u32,
+    long_rays: u32,
+    recycled_manifolds: u32,
+    first_recycled: u32,
+    first_new_manifold: u32,
+}

@@ -1,6 +1,6 @@
 // One invocation per body slot, if any alarm has sounded. Wakes and lists the sleepers that it is for.
 #import common/alarm
-#import common/for_each
+#import common/for_counted
 
 var<storage, read_write> bodies: array<Body>;
 var<storage, read_write> listed_bodies: array<u32>;

@@ -1,6 +1,6 @@
 // One invocation per joint slot, if any alarm has sounded. Lists the joints of the bodies that woke.
 #import common/counters
-#import common/for_each
+#import common/for_counted
 #import joints/members
 
 var<storage, read_write> joint_states: array<JointState>;

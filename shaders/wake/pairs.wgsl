@@ -1,7 +1,7 @@
 // One invocation per dormant pair, if anything that was at rest has stirred. Returns the pair to the list
 // that the counter `launch.index` measures if it is affected, and otherwise sets it aside.
 #import common/counters
-#import common/for_each
+#import common/for_counted
 #import common/state
 #import geometry/level
 #import types/body

@@ -1,6 +1,6 @@
 // One invocation per pair that stays dormant. Puts it back, which closes the gaps in the list.
 #import common/counts
-#import common/for_each
+#import common/for_counted
 #import types/contact
 
 var<storage> undisturbed_pairs: array<Pair>;

@@ -1,7 +1,7 @@
 // One invocation per shape slot, if any alarm has sounded. Lists the shapes of the bodies that woke, in
 // the list that the counter `launch.index` measures.
 #import common/counters
-#import common/for_each
+#import common/for_counted
 #import types/body
 #import types/shape
 

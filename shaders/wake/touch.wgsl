@@ -1,7 +1,7 @@
 // One invocation per pair, if any has a sleeper. An active pair is one that something awake or edited is
 // in, so if it has a manifold, or has just lost one, its sleeper has to wake.
 #import common/alarm
-#import common/for_each
+#import common/for_counted
 #import types/contact
 #import types/shape
 

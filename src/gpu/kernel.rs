@@ -51,6 +51,8 @@ pub struct Compiled {
     pub layout: wgpu::BindGroupLayout,
     pub bindings: Vec<Binding>,
     pub has_launch: bool,
+    /// Whether it reads `num_workgroups`, which rules out an indirect dispatch.
+    pub reads_group_count: bool,
 }
 
 impl Kernel {
@@ -151,6 +153,9 @@ impl Kernel {
             info = shader::validate(&module).expect("the meter adds only calls");
         }
         let bindings = Self::bindings(&module, &info);
+        let group_count = Some(naga::Binding::BuiltIn(naga::BuiltIn::NumWorkGroups));
+        let arguments = &module.entry_points[0].function.arguments;
+        let reads_group_count = arguments.iter().any(|argument| argument.binding == group_count);
         let entries: Vec<_> = bindings.iter().map(|binding| binding.entry).collect();
         let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
         let source = if self.is_metered {
@@ -170,6 +175,7 @@ impl Kernel {
             },
             cache: None,
         });
-        Compiled { pipeline, layout, has_launch: bindings.iter().any(|binding| binding.name == LAUNCH), bindings }
+        let has_launch = bindings.iter().any(|binding| binding.name == LAUNCH);
+        Compiled { pipeline, layout, bindings, has_launch, reads_group_count }
     }
 }

@@ -148,6 +148,13 @@ impl<'a> Recorder<'a> {
         let (Some((compiled, group)), Some(pass)) = (bound, &mut self.pass) else { return };
         pass.set_pipeline(&compiled.pipeline);
         pass.set_bind_group(0, &group, compiled.has_launch.then(|| Gpu::launch_offset(launch)).as_slice());
+        // Without wgpu's validation of indirect calls, Direct3D 12 gives such a kernel zero for `num_workgroups`.
+        // Any other has to read it, since it may get fewer invocations than it has items.
+        match size {
+            Size::Counted(_) => assert!(!compiled.reads_group_count, "{kernel:?} cannot be dispatched indirectly"),
+            Size::Items(_) => assert!(compiled.reads_group_count, "{kernel:?} does not stride"),
+            Size::Groups(_) => {}
+        }
         match size {
             Size::Groups(groups) => pass.dispatch_workgroups(groups, 1, 1),
             Size::Items(items) => pass.dispatch_workgroups(items.div_ceil(GROUP_SIZE).clamp(1, MAX_GROUPS), 1, 1),

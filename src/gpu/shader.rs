@@ -23,6 +23,7 @@ pub const FILES: &[(&str, &str)] = files! {
     "color": ["claim", "gather", "lay_out", "shelves"],
     "common": ["alarm", "counters", "counts", "for_each", "inertia", "load", "math", "position", "queues", "rest"],
     "common": ["digest", "for_all", "in_turn", "meter", "public", "sheet", "speed", "state", "tick"],
+    "common": ["due_items", "for_counted", "sizes"],
     "continuous": ["course", "earliest", "forgo", "halt", "impacts", "select", "sweep"],
     "control": ["begin", "check_levels", "check_manifolds", "check_pairs", "end", "launch", "launches", "migrate"],
     "control": ["close", "migrate_sheet", "open"],
@@ -141,7 +142,8 @@ pub fn assemble(prelude: String, files: &[&str]) -> String {
 }
 
 /// As `assemble`, for a device that may keep its wide columns in sheets.
-pub fn assemble_for(is_lowered: bool, prelude: String, files: &[&str]) -> String {
+pub fn assemble_for(is_lowered: bool, mut prelude: String, files: &[&str]) -> String {
+    let _ = writeln!(prelude, "const LOWERED: bool = {is_lowered};");
     if !is_lowered {
         return assemble(prelude, files);
     }

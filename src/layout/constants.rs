@@ -6,6 +6,8 @@ shared_constants! { constants_wgsl:
     GROUP_SIZE = 64;
     /// WebGPU's default limit on workgroups in one dimension.
     MAX_GROUPS = 65_535;
+    /// An indirect dispatch of more workgroups than this is folded into rows of this many.
+    ROW_GROUPS = 4096;
     /// How far from the origin a body can be, in cells.
     MAX_CELL = 1 << 24;
 

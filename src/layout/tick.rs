@@ -81,6 +81,23 @@ shared_structs! { TICK_LAYOUTS:
         shelf_bits: u32,
     }
 
+    /// Counts that stay as they are while the kernels that read them run.
+    struct Sizes {
+        /// The pairs that the tick began with, and those together with the ones that its search found.
+        old_pairs: u32,
+        all_pairs: u32,
+        /// The lengths of four queues.
+        level_pairs: u32,
+        large_hulls: u32,
+        wide_queries: u32,
+        long_rays: u32,
+        /// How many of the tick's new manifolds take a freed slot, and where in the free list those slots start.
+        recycled_manifolds: u32,
+        first_recycled: u32,
+        /// What to add to the number of any other new manifold to get its slot.
+        first_new_manifold: u32,
+    }
+
     /// What tells one dispatch of a kernel from another.
     struct Launch {
         /// A colour, a lane or the like. For work in turns: the first, plus `LAST_TURN` times the last.

@@ -1,7 +1,7 @@
 //! The gate that lets a tick run only when it is due, and the gated copies that growth and rollback make.
 
 use crate::gpu::{Column, Kernel, Outgrown, Recorder, Size, Store};
-use crate::layout::{LAUNCHED_COUNTERS, Launch};
+use crate::layout::{LAUNCHED_COUNTERS, Launch, Sizes};
 use crate::state::Table;
 
 const BEGIN: Kernel = Kernel::new("control/begin");
@@ -17,6 +17,7 @@ pub const COLUMNS: &[(Table, Column)] = &[
         Table::Control,
         Column::scratch::<[[u32; 4]; LAUNCHED_COUNTERS as usize]>("launches").with_usage(wgpu::BufferUsages::INDIRECT),
     ),
+    (Table::Control, Column::scratch::<Sizes>("sizes").with_usage(wgpu::BufferUsages::UNIFORM)),
     (Table::Control, Column::scratch::<[u32; 4]>("zero_buffer")),
     (Table::Control, Column::scratch::<[u32; 4]>("zero_sheet").as_sheet()),
 ];
