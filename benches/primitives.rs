@@ -1,11 +1,11 @@
 //! The time of each parallel primitive, from recording to the end of its work on the device.
 
 use criterion::{BatchSize, BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
-use talus_physics::internals::{BindGroups, Columns, Gpu, Recorder, Scan, Sort};
+use talus_physics::internals::{BindGroups, Buffer, Columns, Gpu, Recorder, Scan, Sort};
 use talus_physics::{AdapterChoice, request_device, wgpu};
 
 /// A buffer of random values that is already on the device.
-fn random(gpu: &Gpu, count: u32) -> wgpu::Buffer {
+fn random(gpu: &Gpu, count: u32) -> Buffer {
     let mut rng = fastrand::Rng::with_seed(count.into());
     let values: Vec<_> = (0..count).map(|_| rng.u32(..)).collect();
     let buffer = gpu.upload("values", &values, wgpu::BufferUsages::STORAGE).expect("there is room");

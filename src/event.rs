@@ -27,7 +27,7 @@ impl Event {
             }
             Sleep(body) | Wake(body) | Removed(body) | Frozen(body) => Some(body.world),
             JointBreak(joint) => Some(joint.world),
-            HitsOmitted(_) | Rewind => None,
+            HitsOmitted(_) | Rewind | TickSkipped => None,
         }
     }
 }
@@ -47,7 +47,8 @@ pub enum EventKind {
     /// Two shapes have struck, faster than the [threshold](crate::Shape::hit_events) of one.
     Hit(Hit),
     /// So many of the tick's hits were weaker than those that
-    /// [`WorldConfig::strongest_hits`](crate::WorldConfig::strongest_hits) kept.
+    /// [`WorldConfig::strongest_hits`](crate::WorldConfig::strongest_hits) kept. If a tick has more hits than the
+    /// device can list, all of them are omitted, with an [`Error::Limit`](crate::Error::Limit).
     HitsOmitted(u32),
     /// A joint has borne more than its [break force](crate::Joint::break_force) or torque. As for a body that is
     /// [`Removed`](Self::Removed), edits to it are accepted for some ticks more, and do nothing.
@@ -65,6 +66,9 @@ pub enum EventKind {
     /// The world was [rolled back](crate::World::rollback) or [restored](crate::World::restore). Every event
     /// before this one whose tick is this one's or later is void.
     Rewind,
+    /// The tick needed more pairs, triangles or manifolds than the device can hold. Its edits took effect, but nothing
+    /// moved. This comes before the tick's other events: see [`World::poll`](crate::World::poll).
+    TickSkipped,
 }
 
 /// A body in an event. It holds good even if the body has since been removed.

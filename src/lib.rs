@@ -145,6 +145,8 @@
 //! | `viewer` | the module `viewer`: a window, with winit and egui |
 //! | `cli` | the `talus` command |
 
+#![forbid(unsafe_code)]
+
 #[cfg(not(any(feature = "wgpu-30", feature = "wgpu-31")))]
 compile_error!("talus-physics needs one of its features `wgpu-30` and `wgpu-31`");
 
@@ -232,6 +234,6 @@ pub use world::{
 #[cfg(feature = "unstable-internals")]
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::gpu::{BindGroups, Columns, Gpu, Recorder};
+    pub use crate::gpu::{BindGroups, Buffer, Columns, Gpu, Recorder};
     pub use crate::parallel::{Scan, Sort};
 }

@@ -8,12 +8,15 @@ use std::ops::Range;
 use futures::channel::oneshot;
 use wgpu::BufferUsages as Usages;
 
-use crate::gpu::{Columns, Gauge, Gpu, Pass, Profile};
+use crate::gpu::{Buffer, Columns, Gauge, Gpu, IN_BROWSER, Pass, Profile};
 use crate::layout::{self, Counters, Tick};
 use crate::{Error, Result};
 
-/// A report has the counters, the sections, the attachments and the gauge's readings, in that order.
-const SECTIONS_AT: u64 = size_of::<Counters>() as u64;
+/// A report's pieces are the counters, the gauge's readings, the sections and the attachments, in that order.
+const COUNTERS: usize = 0;
+const READINGS: usize = 1;
+const FIRST_SECTION: usize = 2;
+const FIRST_ATTACHMENT: usize = FIRST_SECTION + SECTIONS.len();
 
 /// The lists in a report: each one's column, counter and stride.
 const SECTIONS: [(&str, u32, usize); 5] = [
@@ -28,37 +31,57 @@ const SECTIONS: [(&str, u32, usize); 5] = [
 pub type Lengths = [u32; SECTIONS.len()];
 
 /// Further buffers to copy into a report, and how many bytes of each.
-type Attachments<'a> = [(&'a wgpu::Buffer, u64)];
+type Attachments<'a> = [(&'a Buffer, u64)];
 
 pub fn lengths_in(counters: &Counters) -> Lengths {
     SECTIONS.map(|(_, counter, _)| counters[counter])
 }
 
-/// Where each section starts, and then where the attachments do.
-fn starts(room: Lengths) -> [u64; SECTIONS.len() + 1] {
-    let mut starts = [SECTIONS_AT; SECTIONS.len() + 1];
-    for (index, (_, _, stride)) in SECTIONS.into_iter().enumerate() {
-        starts[index + 1] = starts[index] + u64::from(room[index]) * stride as u64;
+/// Where the pieces of a report lie. A report that is larger than any buffer can be is spread over several pages.
+#[derive(Clone)]
+struct Layout {
+    /// Each piece's page, and its bytes there.
+    pieces: Vec<(usize, Range<u64>)>,
+    page_sizes: Vec<u64>,
+}
+
+impl Layout {
+    /// Every piece is a copy of a buffer, and so fits a page.
+    fn new(room: Lengths, attachments: &Attachments<'_>, profile: Profile, largest_page: u64) -> Self {
+        let mut sizes = vec![size_of::<Counters>() as u64, Gauge::bytes(profile)];
+        sizes.extend(SECTIONS.iter().zip(room).map(|(&(_, _, stride), room)| u64::from(room) * stride as u64));
+        sizes.extend(attachments.iter().map(|&(_, bytes)| bytes));
+        let (mut pieces, mut page_sizes, mut end) = (Vec::new(), Vec::new(), 0);
+        for size in sizes {
+            if end + size > largest_page {
+                page_sizes.push(std::mem::take(&mut end));
+            }
+            pieces.push((page_sizes.len(), end..end + size));
+            end += size;
+        }
+        page_sizes.push(end);
+        Self { pieces, page_sizes }
     }
-    starts
 }
 
 pub struct Slot {
     /// A write to the queue lands before a whole submission, so each tick in one needs its own.
-    params: wgpu::Buffer,
-    report: wgpu::Buffer,
-    pub gauge: Option<Gauge>,
+    params: Buffer,
+    pages: Vec<Buffer>,
+    /// What a gauge writes to.
+    readings: Option<Buffer>,
     profile: Profile,
     pub room: Lengths,
-    /// How much of the buffer this tick uses.
-    pub bytes: u64,
+    layout: Layout,
 }
 
 /// A slot that a recording will report to.
 pub struct Receipt {
     pub slot: Slot,
     pub passes: Vec<Pass>,
-    mapped: oneshot::Receiver<Result<(), wgpu::BufferAsyncError>>,
+    pub gauge: Option<Gauge>,
+    /// For each page that is not yet known to be mapped, from the first page on.
+    mappings: Vec<oneshot::Receiver<Result<(), wgpu::BufferAsyncError>>>,
 }
 
 pub enum Arrival {
@@ -69,8 +92,8 @@ pub enum Arrival {
 }
 
 pub struct Report {
-    view: wgpu::BufferView,
-    starts: [u64; SECTIONS.len() + 1],
+    pages: Vec<wgpu::BufferView>,
+    layout: Layout,
 }
 
 /// The slots that no tick holds.
@@ -81,27 +104,33 @@ pub struct Ring {
 
 impl Ring {
     pub fn take(&mut self, gpu: &Gpu, room: Lengths, attachments: &Attachments<'_>, profile: Profile) -> Result<Slot> {
-        let attached: u64 = attachments.iter().map(|(_, bytes)| bytes).sum();
-        let bytes = starts(room)[SECTIONS.len()] + attached + Gauge::bytes(profile);
+        let largest_page = gpu.device.limits().max_buffer_size;
+        let layout = Layout::new(room, attachments, profile, largest_page);
         while let Some(slot) = self.idle.pop() {
-            if slot.profile == profile && (bytes..=4 * bytes + (16 << 10)).contains(&slot.report.size()) {
-                return Ok(Slot { room, bytes, ..slot });
+            if slot.profile == profile && slot.suits(&layout) {
+                return Ok(Slot { room, layout, ..slot });
             }
         }
-        let size = (bytes + bytes / 8).next_multiple_of(16).min(gpu.device.limits().max_buffer_size).max(bytes);
+        let mut pages = Vec::new();
+        for &bytes in &layout.page_sizes {
+            let size = (bytes + bytes / 8).next_multiple_of(16).min(largest_page / 16 * 16).max(bytes);
+            pages.push(gpu.buffer("report", size, Usages::MAP_READ | Usages::COPY_DST)?);
+        }
         Ok(Slot {
             params: gpu.buffer("tick", size_of::<Tick>() as u64, Usages::COPY_SRC | Usages::COPY_DST)?,
-            report: gpu.buffer("report", size, Usages::MAP_READ | Usages::COPY_DST)?,
-            gauge: Gauge::new(gpu, profile)?,
+            pages,
+            readings: Gauge::readings(gpu, profile)?,
             profile,
             room,
-            bytes,
+            layout,
         })
     }
 
     /// Takes back a slot whose report has been read. One that a stale encoder may still name is dropped instead.
     pub fn give_back(&mut self, receipt: Receipt) {
-        receipt.slot.report.unmap();
+        for page in &receipt.slot.pages {
+            page.unmap();
+        }
         self.idle.push(receipt.slot);
     }
 
@@ -111,9 +140,20 @@ impl Ring {
 }
 
 impl Slot {
+    /// Whether its pages are large enough for a layout, and not much too large.
+    fn suits(&self, layout: &Layout) -> bool {
+        let fits = |(page, &bytes): (&Buffer, &u64)| (bytes..=4 * bytes + (16 << 10)).contains(&page.size());
+        self.pages.len() == layout.page_sizes.len() && self.pages.iter().zip(&layout.page_sizes).all(fits)
+    }
+
     pub fn send_params(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, columns: &Columns, params: &Tick) {
         gpu.queue.write_buffer(&self.params, 0, bytemuck::bytes_of(params));
         encoder.copy_buffer_to_buffer(&self.params, 0, columns.get("tick", false), 0, None);
+    }
+
+    /// A gauge for one recording. None if the device cannot measure what the profile asks for.
+    pub fn gauge(&self, gpu: &Gpu) -> Option<Gauge> {
+        self.readings.clone().map(|readings| Gauge::new(gpu, self.profile, readings))
     }
 
     /// Copies out the report, and maps it when the encoder is submitted.
@@ -122,69 +162,84 @@ impl Slot {
         encoder: &mut wgpu::CommandEncoder,
         columns: &Columns,
         passes: Vec<Pass>,
+        gauge: Option<Gauge>,
         attachments: &Attachments<'_>,
     ) -> Receipt {
-        if let Some(gauge) = &self.gauge {
-            gauge.copy_out(encoder, passes.len(), &self.report, self.bytes - Gauge::bytes(self.profile));
+        if let Some(gauge) = &gauge {
+            let (page, bytes) = &self.layout.pieces[READINGS];
+            gauge.copy_out(encoder, &self.pages[*page], bytes.start);
         }
-        encoder.copy_buffer_to_buffer(columns.get("counters", false), 0, &self.report, 0, SECTIONS_AT);
-        let sections = SECTIONS
-            .iter()
-            .zip(self.room)
-            .map(|(&(name, _, stride), room)| (columns.get(name, false), u64::from(room) * stride as u64));
-        let mut at = SECTIONS_AT;
-        for (source, bytes) in sections.chain(attachments.iter().copied()) {
-            if bytes > 0 {
-                encoder.copy_buffer_to_buffer(source, 0, &self.report, at, bytes);
+        let sections = SECTIONS.iter().map(|&(name, ..)| columns.get(name, false));
+        let lists = (FIRST_SECTION..).zip(sections.chain(attachments.iter().map(|&(buffer, _)| buffer)));
+        for (piece, source) in lists.chain([(COUNTERS, columns.get("counters", false))]) {
+            let (page, bytes) = &self.layout.pieces[piece];
+            if !bytes.is_empty() {
+                encoder.copy_buffer_to_buffer(source, 0, &self.pages[*page], bytes.start, bytes.end - bytes.start);
             }
-            at += bytes;
         }
-        let (sender, mapped) = oneshot::channel();
-        encoder
-            .map_buffer_on_submit(&self.report, wgpu::MapMode::Read, ..self.bytes, |result| drop(sender.send(result)));
-        Receipt { slot: self, passes, mapped }
+        let mut mappings = Vec::new();
+        for (page, &bytes) in self.pages.iter().zip(&self.layout.page_sizes) {
+            let (sender, receiver) = oneshot::channel();
+            encoder.map_buffer_on_submit(page, wgpu::MapMode::Read, ..bytes, |result| drop(sender.send(result)));
+            mappings.push(receiver);
+        }
+        Receipt { slot: self, passes, gauge, mappings }
+    }
+
+    /// How much its tick reads back.
+    pub fn used_bytes(&self) -> u64 {
+        self.layout.page_sizes.iter().sum()
     }
 
     pub fn held_bytes(&self) -> u64 {
-        self.report.size()
+        self.pages.iter().map(|page| page.size()).sum()
+    }
+
+    fn view(&self, page: usize) -> Option<wgpu::BufferView> {
+        self.pages[page].get_mapped_range(..self.layout.page_sizes[page]).ok()
     }
 }
 
 impl Receipt {
     /// To be called until it gives something other than `Pending`, and no more.
     pub fn arrival(&mut self) -> Result<Arrival> {
-        match self.mapped.try_recv() {
-            Ok(None) => Ok(Arrival::Pending),
-            Err(oneshot::Canceled) => Ok(Arrival::Never),
-            Ok(Some(mapped)) => {
-                let view = mapped.ok().and_then(|()| self.slot.report.get_mapped_range(..self.slot.bytes).ok());
-                Ok(Arrival::Arrived(Report { view: view.ok_or(Error::DeviceLost)?, starts: starts(self.slot.room) }))
+        while let Some(mapping) = self.mappings.last_mut() {
+            match mapping.try_recv() {
+                Ok(None) => return Ok(Arrival::Pending),
+                Ok(Some(mapped)) => mapped.map_err(|_| Error::DeviceLost)?,
+                // When one of the application's callbacks panics, wgpu drops the others, although it has mapped their buffers.
+                Err(oneshot::Canceled) if !IN_BROWSER && self.slot.view(self.mappings.len() - 1).is_some() => {}
+                Err(oneshot::Canceled) => return Ok(Arrival::Never),
             }
+            self.mappings.pop();
         }
+        let pages = (0..self.slot.pages.len()).map(|page| self.slot.view(page).ok_or(Error::DeviceLost));
+        Ok(Arrival::Arrived(Report { pages: pages.collect::<Result<_>>()?, layout: self.slot.layout.clone() }))
     }
 }
 
 impl Report {
-    fn slice<T: bytemuck::Pod>(&self, bytes: Range<u64>) -> &[T] {
-        bytemuck::cast_slice(&self.view[bytes.start as usize..bytes.end as usize])
+    fn piece(&self, piece: usize) -> &[u8] {
+        let (page, bytes) = &self.layout.pieces[piece];
+        &self.pages[*page][bytes.start as usize..bytes.end as usize]
     }
 
     pub fn counters(&self) -> Counters {
-        self.slice(0..SECTIONS_AT)[0]
+        *bytemuck::from_bytes(self.piece(COUNTERS))
     }
 
-    pub fn readings(&self, gauge: &Gauge) -> &[u8] {
-        &self.view[self.view.len() - Gauge::bytes(gauge.profile) as usize..]
+    pub fn readings(&self) -> &[u8] {
+        self.piece(READINGS)
     }
 
     /// The list that a counter measures. This and `attachments` are only for a tick that finished.
     pub fn section<T: bytemuck::Pod>(&self, counter: u32) -> &[T] {
-        let start = self.starts[(counter - layout::REPORTED_BODIES) as usize];
-        self.slice(start..start + u64::from(self.counters()[counter]) * size_of::<T>() as u64)
+        let room = self.piece(FIRST_SECTION + (counter - layout::REPORTED_BODIES) as usize);
+        bytemuck::cast_slice(&room[..self.counters()[counter] as usize * size_of::<T>()])
     }
 
-    /// The words of each, given their sizes in bytes.
-    pub fn attachments(&self, sizes: impl Iterator<Item = u64>) -> impl Iterator<Item = &[u32]> {
-        sizes.scan(self.starts[SECTIONS.len()], |at, bytes| Some(self.slice(std::mem::replace(at, *at + bytes)..*at)))
+    /// The words of each.
+    pub fn attachments(&self) -> impl Iterator<Item = &[u32]> {
+        (FIRST_ATTACHMENT..self.layout.pieces.len()).map(|piece| bytemuck::cast_slice(self.piece(piece)))
     }
 }

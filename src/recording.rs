@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::Command;
 use crate::stages::exchange::Given;
+use crate::stages::overflow::SkipPoint;
 use crate::stored::{Format, read_file, write_atomically};
 use crate::{Error, Result, Snapshot};
 
@@ -17,6 +18,9 @@ pub(crate) struct RecordedTick {
     /// By the user's passes.
     #[serde(default, skip_serializing_if = "Given::is_empty")]
     pub given: Given,
+    /// A replay skips the tick too, however much room its own device has.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub skipped_at: Option<SkipPoint>,
     pub hash: u64,
 }
 
@@ -102,12 +106,22 @@ impl Recording {
     }
 
     pub(crate) fn add_tick(&mut self, edits: Vec<Command>) {
-        self.ticks.push(RecordedTick { edits, given: Given::default(), hash: 0 });
+        self.ticks.push(RecordedTick { edits, given: Given::default(), skipped_at: None, hash: 0 });
     }
 
-    pub(crate) fn finish_tick(&mut self, tick: u64, hash: u64, given: Given, settled: u64) {
+    pub(crate) fn finish_tick(
+        &mut self,
+        tick: u64,
+        hash: u64,
+        given: Given,
+        skipped_at: Option<SkipPoint>,
+        settled: u64,
+    ) {
         let place = (tick - self.first_tick()) as usize;
-        (self.ticks[place].hash, self.ticks[place].given) = (hash, given);
+        let recorded = &mut self.ticks[place];
+        recorded.hash = hash;
+        recorded.given = given;
+        recorded.skipped_at = skipped_at;
         self.settled = (settled - self.start.tick()) as usize;
     }
 

@@ -81,6 +81,7 @@ impl Replay {
     }
 
     async fn step_with(&mut self, patience: Patience) -> Result<Option<u64>> {
+        patience.check()?;
         let (tick, is_comparable) = (self.world.recorded_tick() + 1, self.is_comparable());
         let Some(recorded) = self.recording.tick(tick) else { return Ok(None) };
         drop(self.world.drain_events());
@@ -94,8 +95,14 @@ impl Replay {
         }
         self.world.configure_for_replay()?;
         self.world.pipeline.requests.given = recorded.given.clone();
-        self.world.step_with(patience).await?;
-        if is_comparable && self.world.hash(tick) != Some(recorded.hash) {
+        self.world.pipeline.replayed_skip = recorded.skipped_at;
+        let stepped = self.world.step_with(patience).await;
+        let is_same = self.world.hash(tick) == Some(recorded.hash);
+        // A tick that had too many hits to list has run as it was recorded.
+        if !is_same {
+            stepped?;
+        }
+        if is_comparable && !is_same {
             self.first_difference = Some(self.first_difference.map_or(tick, |first| first.min(tick)));
         }
         Ok(Some(tick))
@@ -113,6 +120,9 @@ impl Replay {
 
     async fn seek_with(&mut self, tick: u64, patience: Patience) -> Result<()> {
         check::within("tick", tick, self.recording.start().tick()..=self.recording.last_tick())?;
+        if tick != self.world.recorded_tick() {
+            patience.check()?;
+        }
         // One that is earlier, so that the tick itself is played and has its stats.
         let nearest =
             &self.keyframes[self.keyframes.partition_point(|keyframe| keyframe.tick() < tick).saturating_sub(1)];

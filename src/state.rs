@@ -124,5 +124,6 @@ pub fn columns(gpu: &Gpu, of_stages: &[&[(Table, Column)]]) -> Result<Columns> {
     ];
     let mut columns = Columns::new(gpu, specs)?;
     columns.bound_by(Table::Pairs as usize, Table::Queues as usize, layout::QUEUE_LANES);
+    columns.bound_by(Table::Manifolds as usize, Table::Extras as usize, 1);
     Ok(columns)
 }

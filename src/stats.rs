@@ -37,8 +37,8 @@ pub struct StepStats {
     pub allocations: u32,
     /// The bytes of those.
     pub allocated_bytes: u64,
-    /// GPU time by stage, in order. Empty unless the device has [`wgpu::Features::TIMESTAMP_QUERY`].
-    /// The names are for people, and may change.
+    /// GPU time by stage, in order. Empty unless the device has [`wgpu::Features::TIMESTAMP_QUERY`], and for a tick
+    /// that found [no room to be timed](Profile::Stages). The names are for people, and may change.
     pub stage_times: Vec<(&'static str, Duration)>,
     /// By stage, in order, the costs that are the same on any hardware.
     pub stage_work: Vec<(&'static str, Work)>,
@@ -75,14 +75,17 @@ impl StepStats {
         }
     }
 
-    pub(crate) fn add_readings(&mut self, gpu: &Gpu, passes: &[Pass], profile: Profile, readings: &[u8]) {
-        if profile != Profile::Work {
-            let times = passes.iter().zip(Gauge::durations(gpu, readings));
-            return times.for_each(|(pass, time)| *entry(&mut self.stage_times, pass.name) += time);
-        }
-        for (pass, (bytes, laps)) in passes.iter().zip(Gauge::counts(readings)) {
-            let work = entry(&mut self.stage_work, pass.name);
-            (work.bytes, work.longest_loop) = (work.bytes + bytes, work.longest_loop.max(laps));
+    pub(crate) fn add_readings(&mut self, gpu: &Gpu, passes: &[Pass], gauge: &Gauge, readings: &[u8]) {
+        if gauge.profile == Profile::Work {
+            for (pass, (bytes, laps)) in passes.iter().zip(Gauge::counts(readings)) {
+                let work = entry(&mut self.stage_work, pass.name);
+                work.bytes += bytes;
+                work.longest_loop = work.longest_loop.max(laps);
+            }
+        } else if gauge.is_timing() {
+            for (pass, time) in passes.iter().zip(Gauge::durations(gpu, readings)) {
+                *entry(&mut self.stage_times, pass.name) += time;
+            }
         }
     }
 }

@@ -4,6 +4,10 @@
 
 @compute @workgroup_size(1)
 fn main() {
+    // Every recording shuts the gate behind it. If one has not, the driver cut it short, and the state is beyond repair.
+    if count(RUNNING) == 1u {
+        set_count(DUE_PHASE, PHASE_ABORTED);
+    }
     let due = tick.epoch >= count(EPOCH) && tick.serial == count(DUE_TICK) && tick.phase == count(DUE_PHASE);
     set_count(RUNNING, u32(due));
     if !due {

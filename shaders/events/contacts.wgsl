@@ -7,6 +7,11 @@ var<storage> bodies: array<Body>;
 var<storage, read_write> contact_reports: array<ContactReport>;
 
 fn report(pair: Pair, m: Manifold) {
+    // The counter runs past the end of a list that the device cannot make longer: see `control/end`.
+    let place = take_place(CONTACT_REPORTS);
+    if place >= arrayLength(&contact_reports) {
+        return;
+    }
     let row = rows_at(row_index(m));
     let held = impulses[row_index(m)];
     let frame = frame_around(row.normal);
@@ -14,7 +19,7 @@ fn report(pair: Pair, m: Manifold) {
     let shares = select(vec4f(used_points(m.flags)), held.normal, sum4(held.normal) > 0.0);
     let body = bodies[body_a_of(row)];
     let shapes = shapes_of(pair, m);
-    contact_reports[take_place(CONTACT_REPORTS)] = ContactReport(
+    contact_reports[place] = ContactReport(
         body.cell, shapes.x,
         body.offset + body.arm + row.arm_a, shapes.y,
         row.normal, m.flags & MANIFOLD_POINTS,

@@ -6,6 +6,12 @@
 var<storage> all_hits: array<Hit>;
 var<storage, read_write> selection: Selection;
 
+// None if they did not all fit their list, since which of them did is a matter of chance.
+fn rankable_hits() -> u32 {
+    let hits = count(ALL_HITS);
+    return select(0u, hits, hits <= arrayLength(&all_hits));
+}
+
 fn key_of(hit: Hit) -> vec3u {
     return vec3(bitcast<u32>(hit.impulse), ~hit.a, ~hit.b);
 }

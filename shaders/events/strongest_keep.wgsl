@@ -5,7 +5,7 @@
 var<storage, read_write> hits: array<Hit>;
 
 fn item_count() -> u32 {
-    return count(ALL_HITS);
+    return rankable_hits();
 }
 
 fn run(item: u32) {

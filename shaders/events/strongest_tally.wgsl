@@ -3,7 +3,7 @@
 #import events/strongest
 
 fn item_count() -> u32 {
-    return count(ALL_HITS);
+    return rankable_hits();
 }
 
 fn run(item: u32) {

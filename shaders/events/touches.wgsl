@@ -1,9 +1,9 @@
 // One invocation per pair. Reports the begins and ends of those that have events or a sensor. A pair
 // holds one bit for that, and is dropped only after it has passed through here, so each begin has one end.
+#import common/touches
 #import events/outcome
 
 var<storage> motions: array<Motion>;
-var<storage, read_write> touches: array<Touch>;
 
 // It takes a push or a closed gap to begin and a clear gap to end, so a resting contact does not flicker.
 fn is_touching(slot: u32, was_touching: bool) -> bool {
@@ -40,10 +40,7 @@ fn run(item: u32) {
 
     var news = select(0u, select(TOUCH_END, TOUCH_BEGIN, touching), touching != was_touching);
     news |= select(0u, TOUCH_UNSTREAMED, has(pair.link, PAIR_STREAMED) && !is_streamed);
-    if news != 0u {
-        let sensor = select(0u, TOUCH_SENSOR, has(pair.link, PAIR_SENSOR)) | select(0u, TOUCH_SECOND, has(pair.link, PAIR_SENSOR_SECOND));
-        touches[take_place(TOUCHES)] = Touch(pair.a, pair.b, news | sensor);
-    }
+    report_touch(pair, news);
     let state = select(0u, PAIR_TOUCHING, touching) | select(0u, PAIR_STREAMED, is_streamed);
     if state != (pair.link & (PAIR_TOUCHING | PAIR_STREAMED)) {
         kept_pairs[item].link = (pair.link & ~(PAIR_TOUCHING | PAIR_STREAMED)) | state;

@@ -1,4 +1,5 @@
 // One invocation per listed body. Applies each field that it is in, and kills it if one does or its time is up.
+// With a `launch.mode` of one it takes the fields' forces back, for a tick that is skipped and gives them no time to act.
 #import common/counts
 #import common/for_counted
 #import common/inertia
@@ -58,7 +59,11 @@ fn run(item: u32) {
         }
     }
 
-    if effect.kills {
+    if launch.mode == 1u {
+        if is_pushable(body.flags) && any(effect.acceleration != vec3(0.0)) {
+            loads[slot].force -= effect.acceleration / d.inverse_mass;
+        }
+    } else if effect.kills {
         bodies[slot].flags = BODY_LISTED | BODY_DEAD | BODY_KILLED;
         motions[slot] = Motion();
     } else if is_pushable(body.flags) && any(abs(effect.kick) + abs(effect.acceleration) != vec3(0.0)) {

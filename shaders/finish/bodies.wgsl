@@ -1,48 +1,16 @@
 // One invocation per listed body. Moves it to where the solver took it, reports it, and keeps it listed if it is awake.
-#import common/counters
+#import common/end_of_tick
 #import common/for_each
 #import common/speed
 #import common/position
 #import common/rest
-#import common/state
-#import types/scratch
 
-var<storage> listed_bodies: array<u32>;
 #sheet dynamics: Dynamics
 #sheet outsets: Outset
-var<storage, read_write> bodies: array<Body>;
 var<storage, read_write> motions: array<Motion>;
-var<storage, read_write> claims: array<Claims>;
-var<storage, read_write> kept_bodies: array<u32>;
-var<storage, read_write> body_reports: array<BodyReport>;
 
 // In radians a tick.
 const FAR_TURN: f32 = 0.1;
-
-fn item_count() -> u32 {
-    return count(LISTED_BODIES);
-}
-
-fn unpadded(v: vec3f) -> array<f32, 3> {
-    return array(v.x, v.y, v.z);
-}
-
-fn report(slot: u32, body: Body, motion: Motion) -> BodyReport {
-    let q = body.rotation;
-    let cell = array(body.cell.x, body.cell.y, body.cell.z);
-    return BodyReport(slot, body.flags, cell, unpadded(body.offset), array(q.x, q.y, q.z, q.w), unpadded(motion.linear), unpadded(motion.angular));
-}
-
-fn clear_claims(slot: u32) {
-    atomicStore(&claims[slot].used, 0u);
-    atomicStore(&claims[slot].load, 0u);
-    atomicStore(&claims[slot].parent, 0u);
-    atomicStore(&claims[slot].votes, 0u);
-    atomicStore(&claims[slot].first_impact, 0u);
-    atomicStore(&claims[slot].wishes[0], 0u);
-    atomicStore(&claims[slot].wishes[1], 0u);
-    atomicStore(&claims[slot].wishes[2], 0u);
-}
 
 // A kinematic body is an island of its own. It sleeps after a whole tick with no edit and no motion.
 fn is_parked(body: Body, motion: Motion) -> bool {
@@ -102,23 +70,8 @@ fn run(item: u32) {
     if has(body.flags, BODY_ASLEEP) {
         motion = Motion();
     }
-    if (body.flags & (BODY_FROZEN | BODY_KNOWN_FROZEN)) == BODY_FROZEN {
-        body.flags |= BODY_KNOWN_FROZEN | BODY_FROZE;
-    }
-    if !has(body.flags, BODY_HIDDEN | BODY_DEAD) || has(body.flags, tick.announced) {
-        body_reports[take_place(REPORTED_BODIES)] = report(slot, body, motion);
-    }
-
-    body.flags = (body.flags & ~BODY_JUMPED) | select(0u, BODY_JUMPED, has(body.flags, BODY_TELEPORTED));
-    body.flags = (body.flags & ~BODY_OF_ONE_TICK) | select(0u, BODY_RELEASED, has(atomicLoad(&claims[slot].votes), VOTE_RELEASED));
-    if is_awake(body.flags) {
-        kept_bodies[take_place(KEPT_BODIES)] = slot;
-    } else {
-        body.flags &= ~BODY_LISTED;
-    }
-    bodies[slot] = body;
     if !is_sound || differ(motion, solved) {
         motions[slot] = motion;
     }
-    clear_claims(slot);
+    end_tick(slot, body, motion, BODY_OF_ONE_TICK);
 }

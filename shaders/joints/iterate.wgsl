@@ -100,11 +100,9 @@ fn apply(s: Subject, start: Progress) -> Progress {
             }
         }
     }
-    if MEASURED & !is_pushing() & is_finite(p.applied[2] + p.applied[3]) {
+    if EXTRAS & !is_pushing() & is_finite(p.applied[2] + p.applied[3]) {
         joint_states[s.slot].force += p.applied[2];
-        if EXTRAS {
-            joint_states[s.slot].torque += p.applied[3] - cross(s.stance.lever_b, p.applied[2]);
-        }
+        joint_states[s.slot].torque += p.applied[3] - cross(s.stance.lever_b, p.applied[2]);
     }
     return p;
 }

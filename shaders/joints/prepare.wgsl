@@ -102,12 +102,10 @@ fn run(item: u32) {
     if EXTRAS {
         setting.frames.coordinates = joint_states[slot].coordinates;
         setting.frames.targets = joint_states[slot].targets;
+        set_joint_frames(slot, setting.frames);
+        joint_states[slot].force = vec3(0.0);
         joint_states[slot].torque = vec3(0.0);
     }
     set_joint_rows(place, setting.row);
     pulls[place] = Pull(joint_states[slot].linear, vec3(0.0), vec3(0.0));
-    if MEASURED {
-        set_joint_frames(slot, setting.frames);
-        joint_states[slot].force = vec3(0.0);
-    }
 }

@@ -6,6 +6,8 @@
 
 var<storage> joint_places: array<u32>;
 var<storage> motions: array<Motion>;
+var<storage> bodies: array<Body>;
+#sheet anchors: Anchor
 #sheet joint_rows: JointRow
 #sheet joint_frames: JointFrames
 #sheet swivels: Swivel
@@ -42,11 +44,29 @@ fn integrate_error(slot: u32, freedom: u32, error: f32) {
     }
 }
 
-fn measure(slot: u32, joint: Joint, row: JointRow, frames: JointFrames) -> vec3f {
-    let stance = stance_of(joint.kind, row, frames, moved(joint.body_a), moved(joint.body_b));
-    if !EXTRAS {
-        return vec3(twist(stance, 0.0).value, swing(stance).value, 0.0);
+// The frame of an anchor, once the solver has turned its body.
+fn final_frame(body: u32, anchor: Anchor) -> vec4f {
+    if body == NONE {
+        return anchor.rotation;
     }
+    return compose(bodies[body].rotation, anchor.rotation);
+}
+
+// Without EXTRAS the solver has no use for a joint's frames, and has not stored them.
+fn measure_plain(slot: u32, row: JointRow) -> vec3f {
+    var frames: JointFrames;
+    frames.frame_a = final_frame(row.body_a, anchors_at(2u * slot));
+    frames.frame_b = final_frame(row.body_b, anchors_at(2u * slot + 1u));
+    let stance = stance_of(JOINT_SPHERICAL, row, frames, Displacement(), Displacement());
+    return vec3(twist(stance, 0.0).value, swing(stance).value, 0.0);
+}
+
+fn measure(slot: u32, joint: Joint, row: JointRow) -> vec3f {
+    if !EXTRAS {
+        return measure_plain(slot, row);
+    }
+    let frames = joint_frames_at(slot);
+    let stance = stance_of(joint.kind, row, frames, moved(joint.body_a), moved(joint.body_b));
     if joint.kind == JOINT_GEAR {
         return vec3(gear_error(joint, row, frames), 0.0, 0.0);
     }
@@ -69,7 +89,7 @@ fn run(item: u32) {
     let row = joint_rows_at(joint_places[item]);
     let slot = row.tag & ROW_SLOT;
     let joint = joints_at(slot);
-    let measured = measure(slot, joint, row, joint_frames_at(slot));
+    let measured = measure(slot, joint, row);
     let coordinates = select(vec3(0.0), measured, is_finite(measured));
     joint_states[slot].coordinates = coordinates;
 

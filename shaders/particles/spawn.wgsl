@@ -8,7 +8,7 @@ var<storage> nozzles: array<Nozzle>;
 var<storage, read_write> particles: array<Particle>;
 
 fn item_count() -> u32 {
-    return medium.spawned;
+    return births();
 }
 
 fn unit_of(bits: vec3u) -> vec3f {

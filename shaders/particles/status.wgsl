@@ -13,6 +13,11 @@ fn population() -> u32 {
     return status_word(STATUS_COUNT);
 }
 
+// How many particles the tick adds. With a `launch.mode` of one the tick is skipped, and the emitters give none.
+fn births() -> u32 {
+    return select(medium.spawned, medium.given, launch.mode == 1u);
+}
+
 fn radius() -> f32 {
     return 0.5 * medium.spacing;
 }

@@ -13,8 +13,9 @@ fn item_count() -> u32 {
 fn run(item: u32) {
     if launch.index == TALLY_BIRTHS {
         status[0] = 6u;
-        status[STATUS_COUNT] += medium.spawned;
-        for (var word = STATUS_SENSORS; word < STATUS_WORDS; word++) {
+        status[STATUS_COUNT] += births();
+        // A tick that is skipped counts nothing, and keeps the sensors' counts.
+        for (var word = STATUS_SENSORS; word < STATUS_WORDS && launch.mode == 0u; word++) {
             status[word] = 0u;
         }
     } else if launch.index == TALLY_SURVIVORS {

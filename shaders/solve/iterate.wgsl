@@ -31,11 +31,9 @@ fn apply(c: ptr<function, Contact>, index: u32, row: Row, stiffness: f32) -> Imp
     held.friction = solve_friction(c, held.friction, more.surface_velocity, row.friction * load);
 
     // What a row holds at the end of a substep is what it has applied in that substep.
-    let is_last = f32(launch.mode == PASS_RELAX);
-    held.total += is_last * load;
+    held.total += f32(launch.mode == PASS_RELAX) * load;
     if EXTRAS {
         extras[index].rolling = more.rolling;
-        extras[index].friction_total = more.friction_total + is_last * held.friction;
     }
     return held;
 }

@@ -32,11 +32,12 @@ pub fn required_limits(adapter: &wgpu::Adapter) -> wgpu::Limits {
 }
 
 /// The features of this adapter that Talus can use. None is required: timestamp queries give
-/// [`StepStats::stage_times`](crate::StepStats::stage_times), subgroups speed up sorting, and a software driver is
-/// several times as fast if it may use textures as its adapter allows. None changes a result.
+/// [`StepStats::stage_times`](crate::StepStats::stage_times), subgroups speed up sorting, a pipeline cache is for
+/// [`Kernels::with_cache`](crate::Kernels::with_cache), and a software driver is several times as fast if it may use
+/// textures as its adapter allows.
 pub fn optional_features(adapter: &wgpu::Adapter) -> wgpu::Features {
     let flags = adapter.get_texture_format_features(super::sheet::FORMAT).flags;
-    let mut wanted = wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::SUBGROUP;
+    let mut wanted = wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::SUBGROUP | wgpu::Features::PIPELINE_CACHE;
     wanted.set(
         wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES,
         super::tuning::is_tuned_for_software(&adapter.get_info())
@@ -53,7 +54,16 @@ pub async fn request_device(choice: &AdapterChoice) -> Result<(wgpu::Device, wgp
         flags: wgpu::InstanceFlags::empty().with_env(),
         ..wgpu::InstanceDescriptor::new_without_display_handle()
     };
-    let adapters = wgpu::Instance::new(descriptor).enumerate_adapters(backends).await;
+    let instance = wgpu::Instance::new(descriptor);
+    let mut adapters = Vec::new();
+    if super::IN_BROWSER {
+        // A browser lists no adapters. It answers each request with one.
+        for options in choice.requests() {
+            adapters.extend(instance.request_adapter(&options).await);
+        }
+    } else {
+        adapters = instance.enumerate_adapters(backends).await;
+    }
     let Some(adapter) = adapters.iter().filter(|a| choice.allows(&a.get_info())).min_by_key(|a| rank(&a.get_info()))
     else {
         let names: Vec<_> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
@@ -70,6 +80,18 @@ pub async fn request_device(choice: &AdapterChoice) -> Result<(wgpu::Device, wgp
 }
 
 impl AdapterChoice {
+    /// What to ask a browser for, best first.
+    fn requests(&self) -> Vec<wgpu::RequestAdapterOptions<'static, 'static>> {
+        let preferring = |power_preference| wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
+        let fastest = preferring(wgpu::PowerPreference::HighPerformance);
+        let software = wgpu::RequestAdapterOptions { force_fallback_adapter: true, ..Default::default() };
+        match self {
+            Self::Fastest => vec![fastest],
+            Self::Software => vec![software],
+            Self::Named(_) => vec![fastest, preferring(wgpu::PowerPreference::LowPower), software],
+        }
+    }
+
     fn allows(&self, info: &wgpu::AdapterInfo) -> bool {
         match self {
             Self::Fastest => true,
@@ -85,26 +107,5 @@ fn rank(info: &wgpu::AdapterInfo) -> u32 {
         wgpu::DeviceType::IntegratedGpu => 1,
         wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => 2,
         wgpu::DeviceType::Cpu => 3,
-    }
-}
-
-/// Refuses a device whose limits are below what the kernels are written for.
-pub fn check_limits(limits: &wgpu::Limits) -> Result<()> {
-    let needed = wgpu::Limits::default();
-    macro_rules! at_least_default {
-        ($($name:ident),*) => { [$((stringify!($name), limits.$name, needed.$name)),*] };
-    }
-    let checked = at_least_default!(
-        max_storage_buffers_per_shader_stage,
-        max_compute_invocations_per_workgroup,
-        max_compute_workgroup_size_x,
-        max_compute_workgroup_storage_size,
-        max_compute_workgroups_per_dimension
-    );
-    match checked.into_iter().find(|(_, has, needs)| has < needs) {
-        Some((name, has, needs)) => Err(Error::Unsupported {
-            cause: format!("its {name} is {has} and must be {needs}; request it with `required_limits`"),
-        }),
-        None => Ok(()),
     }
 }

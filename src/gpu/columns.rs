@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use wgpu::BufferUsages as Usages;
 
-use super::{Gpu, Store};
+use super::{Buffer, Gpu, Store};
 use crate::{Error, Result};
 
 #[derive(Clone, Copy)]
@@ -23,6 +23,8 @@ pub struct Column {
     spare: Option<&'static str>,
     usage: Usages,
     is_sheet: bool,
+    /// Whether the application may bind it.
+    is_lent: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -63,6 +65,7 @@ impl Column {
             spare: None,
             usage,
             is_sheet: false,
+            is_lent: false,
         }
     }
 
@@ -92,6 +95,10 @@ impl Column {
         Self { is_sheet: true, ..self }
     }
 
+    pub const fn lent(self) -> Self {
+        Self { is_lent: true, ..self }
+    }
+
     fn is_sheet_on(&self, gpu: &Gpu) -> bool {
         self.is_sheet || (gpu.tuning.is_lowered && crate::layout::WIDE_COLUMNS.contains(&self.name))
     }
@@ -107,6 +114,8 @@ impl Column {
     fn create(&self, gpu: &Gpu, capacity: u32) -> Result<Store> {
         if self.is_sheet_on(gpu) {
             gpu.sheet(self.name, self.bytes(capacity)).map(Store::Sheet)
+        } else if self.is_lent {
+            gpu.lent_buffer(self.name, self.bytes(capacity), self.usage).map(Store::Buffer)
         } else {
             gpu.buffer(self.name, self.bytes(capacity), self.usage).map(Store::Buffer)
         }
@@ -209,7 +218,7 @@ impl Columns {
     }
 
     /// As `store`, for a column that is known to be a buffer.
-    pub fn get(&self, name: &str, is_odd: bool) -> &wgpu::Buffer {
+    pub fn get(&self, name: &str, is_odd: bool) -> &Buffer {
         let Store::Buffer(buffer) = self.store(name, is_odd) else { panic!("{name} is a sheet") };
         buffer
     }

@@ -3,13 +3,15 @@
 use futures::FutureExt;
 use futures::channel::oneshot;
 use std::collections::HashMap;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 use wgpu::BufferUsages as Usages;
 
 use super::kernel::{Compiled, Kernel};
 use super::patience::{IN_BROWSER, Patience};
-use super::{Allocations, Tuning};
+use super::queries::QueryPool;
+use super::resource::Disposal;
+use super::{Allocations, Buffer, Texture, Tuning};
 use crate::layout::Launch;
 use crate::{Error, Result};
 
@@ -25,15 +27,18 @@ pub struct Gpu {
     pub queue: wgpu::Queue,
     pub tuning: Tuning,
     /// Every [`Launch`] that there can be, to be picked by a dynamic offset.
-    pub(super) launches: wgpu::Buffer,
+    pub(super) launches: Buffer,
+    pub disposal: Disposal,
     kernels: Mutex<HashMap<Kernel, KernelCell>>,
+    pipeline_cache: Mutex<Option<wgpu::PipelineCache>>,
+    query_pool: OnceLock<Option<Arc<QueryPool>>>,
 }
 
 impl Gpu {
     /// The one `Gpu` of this device, for as long as anything holds it.
     pub fn of(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Arc<Self>> {
         static OPEN: Mutex<Vec<Weak<Gpu>>> = Mutex::new(Vec::new());
-        super::adapter::check_limits(&device.limits())?;
+        super::limits::check_limits(&device.limits())?;
         let mut open = OPEN.lock().unwrap_or_else(PoisonError::into_inner);
         open.retain(|gpu| gpu.strong_count() > 0);
         if let Some(gpu) = open.iter().filter_map(Weak::upgrade).find(|gpu| is_same(&gpu.device, device)) {
@@ -44,12 +49,17 @@ impl Gpu {
             launches[Self::launch_offset(launch) as usize..][..size_of::<Launch>()]
                 .copy_from_slice(bytemuck::bytes_of(&launch));
         }
+        let buffer = create_buffer(device, "launch", launches.len() as u64, Usages::UNIFORM | Usages::COPY_DST)?;
+        let disposal = Disposal::default();
         let gpu = Arc::new(Self {
             device: device.clone(),
             queue: queue.clone(),
             tuning: Tuning::of(device),
-            launches: create_buffer(device, "launch", launches.len() as u64, Usages::UNIFORM | Usages::COPY_DST)?,
+            launches: disposal.own_buffer(buffer),
+            disposal,
             kernels: Mutex::default(),
+            pipeline_cache: Mutex::default(),
+            query_pool: OnceLock::new(),
         });
         queue.write_buffer(&gpu.launches, 0, &launches);
         open.push(Arc::downgrade(&gpu));
@@ -65,7 +75,33 @@ impl Gpu {
         let cell = self.kernels.lock().unwrap_or_else(PoisonError::into_inner).entry(*kernel).or_default().clone();
         let has_subgroups = self.device.features().contains(wgpu::Features::SUBGROUP);
         let kernel = if has_subgroups { kernel.for_subgroups() } else { *kernel };
-        cell.get_or_init(|| self.checked(|| Arc::new(kernel.compile(&self.device, self.tuning.is_lowered)))).clone()
+        cell.get_or_init(|| self.checked(|| Arc::new(kernel.compile(self)))).clone()
+    }
+
+    /// Has pipelines made with a cache from now on. An empty kernel is tried first, since a cache that the device
+    /// refuses would otherwise fail every kernel for good.
+    pub fn set_pipeline_cache(&self, cache: &wgpu::PipelineCache) -> Result<()> {
+        let source = wgpu::ShaderSource::Wgsl("@compute @workgroup_size(1) fn main() {}".into());
+        let descriptor = wgpu::ComputePipelineDescriptor {
+            label: Some("a trial of the pipeline cache"),
+            layout: None,
+            module: &self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
+            entry_point: None,
+            compilation_options: Default::default(),
+            cache: Some(cache),
+        };
+        self.checked(|| self.device.create_compute_pipeline(&descriptor))?;
+        *self.pipeline_cache.lock().unwrap_or_else(PoisonError::into_inner) = Some(cache.clone());
+        Ok(())
+    }
+
+    pub fn pipeline_cache(&self) -> Option<wgpu::PipelineCache> {
+        self.pipeline_cache.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// It is made at its first use. None if ticks on this device cannot be timed.
+    pub(super) fn query_pool(&self) -> Option<&Arc<QueryPool>> {
+        self.query_pool.get_or_init(|| QueryPool::new(self)).as_ref()
     }
 
     #[cfg(test)]
@@ -81,20 +117,24 @@ impl Gpu {
         }
     }
 
-    /// The loss of the device, if that is what lies behind an error. A lost device reports nothing,
-    /// even a call that is plainly wrong.
+    /// The loss of the device, if that is what lies behind an error.
     fn loss_or(&self, error: Error) -> Error {
-        if caught(&self.device, || provoke(&self.device)).1.is_none() { Error::DeviceLost } else { error }
+        if is_lost(&self.device) { Error::DeviceLost } else { error }
     }
 
-    pub fn buffer(&self, name: &'static str, bytes: u64, usage: Usages) -> Result<wgpu::Buffer> {
-        create_buffer(&self.device, name, bytes, usage)
+    pub fn buffer(&self, name: &'static str, bytes: u64, usage: Usages) -> Result<Buffer> {
+        create_buffer(&self.device, name, bytes, usage).map(|buffer| self.disposal.own_buffer(buffer))
     }
 
-    pub fn sheet(&self, name: &'static str, bytes: u64) -> Result<wgpu::TextureView> {
+    /// A buffer that the application may bind.
+    pub fn lent_buffer(&self, name: &'static str, bytes: u64, usage: Usages) -> Result<Buffer> {
+        create_buffer(&self.device, name, bytes, usage).map(Buffer::lent)
+    }
+
+    pub fn sheet(&self, name: &'static str, bytes: u64) -> Result<Texture> {
         let descriptor = wgpu::TextureDescriptor {
             label: Some(name),
-            size: super::sheet::extent(bytes),
+            size: super::sheet::extent(bytes, self.device.limits().max_texture_dimension_2d),
             mip_level_count: 1,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
@@ -110,7 +150,7 @@ impl Gpu {
         match caught(&self.device, || self.device.create_texture(&descriptor).create_view(&Default::default())) {
             (view, None) => {
                 Allocations::note(bytes);
-                Ok(view)
+                Ok(self.disposal.own_texture(view))
             }
             (_, Some(_)) => Err(Error::OutOfMemory { what: name, bytes }),
         }
@@ -124,7 +164,7 @@ impl Gpu {
     }
 
     /// A new buffer that will hold `data` by the time anything submitted later runs.
-    pub fn upload<T: bytemuck::Pod>(&self, name: &'static str, data: &[T], usage: Usages) -> Result<wgpu::Buffer> {
+    pub fn upload<T: bytemuck::Pod>(&self, name: &'static str, data: &[T], usage: Usages) -> Result<Buffer> {
         let bytes = size_of_val(data).max(size_of::<T>()) as u64;
         let buffer = self.buffer(name, bytes, usage | Usages::COPY_DST)?;
         match caught(&self.device, || self.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(data))) {
@@ -166,10 +206,19 @@ impl Gpu {
     }
 }
 
-/// wgpu has no way to report a loss that it finds while polling but to panic.
+/// wgpu has no way to report a loss that it finds while polling but to panic. Polling also runs the application's own
+/// callbacks, and a panic from one of those goes on to the caller.
 pub(super) fn poll(device: &wgpu::Device, how: wgpu::PollType) -> Result<bool> {
-    catch_unwind(AssertUnwindSafe(|| device.poll(how).is_ok_and(|status| status.is_queue_empty())))
-        .map_err(|_| Error::DeviceLost)
+    match catch_unwind(AssertUnwindSafe(|| device.poll(how).is_ok_and(|status| status.is_queue_empty()))) {
+        Ok(is_idle) => Ok(is_idle),
+        Err(_) if is_lost(device) => Err(Error::DeviceLost),
+        Err(panic) => resume_unwind(panic),
+    }
+}
+
+/// A lost device reports nothing, even a call that is plainly wrong.
+fn is_lost(device: &wgpu::Device) -> bool {
+    !IN_BROWSER && caught(device, || provoke(device)).1.is_none()
 }
 
 fn create_buffer(device: &wgpu::Device, name: &'static str, bytes: u64, usage: Usages) -> Result<wgpu::Buffer> {

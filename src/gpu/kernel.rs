@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::shader;
+use super::{Gpu, shader};
 use crate::layout;
 
 /// The name of the one binding with a dynamic offset.
@@ -20,10 +20,11 @@ pub struct Kernel {
     is_metered: bool,
 }
 
-/// A feature that shaders test a boolean constant for.
+/// A feature that shaders test a boolean constant for. Variants may round differently, so only what a world holds may
+/// choose between them, and never what the host observes of it.
 #[derive(Clone, Copy)]
 pub enum Switch {
-    /// For contacts: rolling resistance, conveyors and streaming. For joints: all but a plain, unbreakable ball and socket.
+    /// For contacts: rolling resistance and conveyors. For joints: all but a plain, unbreakable ball and socket.
     /// For bodies: the pushes of particles, and a gravity for each world. For particles: a fabric.
     Extras,
     /// Cylinders and cones.
@@ -31,19 +32,27 @@ pub enum Switch {
     Levels,
     /// The warm start, for a kernel that is the other passes too.
     WarmStart,
-    /// The measuring of joints, for their reports or for anything beyond a plain ball and socket.
-    Measured,
     /// Several colours or rounds in one dispatch: see shaders/common/in_turn.wgsl.
     InTurn,
     /// Gyroscopic torque.
     Tumbles,
 }
 
-const SWITCHES: [&str; 7] = ["EXTRAS", "CURVED", "LEVELS", "WARM_START", "MEASURED", "IN_TURN", "TUMBLES"];
+const SWITCHES: [&str; 6] = ["EXTRAS", "CURVED", "LEVELS", "WARM_START", "IN_TURN", "TUMBLES"];
 
 pub struct Binding {
     pub name: String,
     pub entry: wgpu::BindGroupLayoutEntry,
+}
+
+impl Binding {
+    pub fn is_written(&self) -> bool {
+        match self.entry.ty {
+            wgpu::BindingType::Buffer { ty, .. } => ty == wgpu::BufferBindingType::Storage { read_only: false },
+            wgpu::BindingType::StorageTexture { access, .. } => access != wgpu::StorageTextureAccess::ReadOnly,
+            _ => false,
+        }
+    }
 }
 
 pub struct Compiled {
@@ -144,9 +153,10 @@ impl Kernel {
         used.filter_map(|(_, global)| binding(global)).collect()
     }
 
-    pub(super) fn compile(&self, device: &wgpu::Device, is_lowered: bool) -> Compiled {
+    pub(super) fn compile(&self, gpu: &Gpu) -> Compiled {
+        let device = &gpu.device;
         let label = Some(self.file);
-        let text = self.source(is_lowered);
+        let text = self.source(gpu.tuning.is_lowered);
         let (mut module, mut info) = shader::parse(&text);
         if self.is_metered {
             module = super::meter::metered(&module, &info);
@@ -173,7 +183,7 @@ impl Kernel {
                 zero_initialize_workgroup_memory: false,
                 ..Default::default()
             },
-            cache: None,
+            cache: gpu.pipeline_cache().as_ref(),
         });
         let has_launch = bindings.iter().any(|binding| binding.name == LAUNCH);
         Compiled { pipeline, layout, bindings, has_launch, reads_group_count }

@@ -16,7 +16,7 @@ pub const IN_BROWSER: bool = cfg!(target_arch = "wasm32");
 pub enum Patience {
     /// On this thread.
     Block,
-    /// On a helper thread, leaving this one to its executor.
+    /// On a thread from a pool, leaving this one to its executor.
     Yield,
 }
 
@@ -32,14 +32,18 @@ pub fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
 }
 
 impl Patience {
+    /// Refuses to block in a browser. A call that changes a world before it waits asks this first.
+    pub fn check(self) -> Result<()> {
+        if IN_BROWSER && self == Self::Block { Err(would_block()) } else { Ok(()) }
+    }
+
     /// Runs something that blocks.
-    pub async fn run<T: Send + 'static>(self, work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
-        if self == Self::Block || IN_BROWSER {
-            return Ok(work());
+    pub async fn run<T: Send + 'static>(self, work: impl FnOnce() -> T + Send + 'static) -> T {
+        #[cfg(not(target_arch = "wasm32"))]
+        if self == Self::Yield {
+            return blocking::unblock(work).await;
         }
-        let (sender, receiver) = oneshot::channel();
-        std::thread::spawn(move || drop(sender.send(work())));
-        receiver.await.map_err(|_| Error::DeviceLost)
+        work()
     }
 }
 
@@ -53,11 +57,29 @@ impl Gpu {
             return receiver.await.map_err(|_| Error::DeviceLost);
         }
         let device = self.device.clone();
-        patience.run(move || super::device::poll(&device, wgpu::PollType::wait_indefinitely()).map(drop)).await?
+        patience.run(move || super::device::poll(&device, wgpu::PollType::wait_indefinitely()).map(drop)).await
     }
 
     /// Lets a moment pass.
     pub async fn pause(&self, patience: Patience, time: Duration) -> Result<()> {
-        if IN_BROWSER { self.idle(patience).await } else { patience.run(move || std::thread::sleep(time)).await }
+        if IN_BROWSER {
+            return self.idle(patience).await;
+        }
+        patience.run(move || std::thread::sleep(time)).await;
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::Patience;
+
+    #[test]
+    fn waits_that_yield_use_their_threads_again() {
+        let wait = |_| pollster::block_on(Patience::Yield.run(|| std::thread::current().id()));
+        let threads: HashSet<_> = (0..1000).map(wait).collect();
+        assert!(threads.len() < 50 && !threads.contains(&std::thread::current().id()), "{} threads", threads.len());
     }
 }

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::kernel::{Compiled, LAUNCH};
-use super::{Columns, Gauge, Gpu, Kernel, Pass, Profile, Store, sheet};
+use super::replicas::Replicas;
+use super::{Buffer, Columns, Gauge, Gpu, Kernel, Pass, Profile, Store, sheet};
 use crate::layout::{ALIASES, GROUP_SIZE, Launch, MAX_GROUPS};
 use crate::{Error, Result};
 
@@ -20,6 +21,9 @@ pub enum Size {
 
 /// Which way round the columns that trade places are: in an odd tick, and a bit for each relay.
 type Arrangement = (bool, u32);
+
+/// Resources by the names that a kernel binds them under.
+type Resources<'a> = [(&'a str, wgpu::BindingResource<'a>)];
 
 /// The bind groups of kernels that bind nothing but columns.
 #[derive(Default)]
@@ -37,11 +41,14 @@ pub struct Recorder<'a> {
     traded_relays: u32,
     cache: &'a mut BindGroups,
     encoder: &'a mut wgpu::CommandEncoder,
-    pass: Option<wgpu::ComputePass<'static>>,
-    /// The name of the open pass, or of the next.
+    /// Stages that are not timed share one of these, since each costs command buffers.
+    compute_pass: Option<wgpu::ComputePass<'static>>,
     stage: &'static str,
+    /// Whether the next dispatch belongs to the last of `passes`.
+    is_in_pass: bool,
     passes: Vec<Pass>,
-    pub gauge: Option<&'a Gauge>,
+    pub gauge: Option<&'a mut Gauge>,
+    replicas: Replicas,
     failure: Option<Error>,
 }
 
@@ -55,7 +62,7 @@ impl<'a> Recorder<'a> {
         if cache.version != columns.version {
             *cache = BindGroups { version: columns.version, ..BindGroups::default() };
         }
-        let (stage, passes) = ("", Vec::new());
+        gpu.disposal.lease_for(encoder);
         Self {
             gpu,
             columns,
@@ -63,33 +70,48 @@ impl<'a> Recorder<'a> {
             traded_relays: 0,
             cache,
             encoder,
-            pass: None,
-            stage,
-            passes,
+            compute_pass: None,
+            stage: "",
+            is_in_pass: false,
+            passes: Vec::new(),
             gauge: None,
+            replicas: Replicas::default(),
             failure: None,
         }
     }
 
-    /// What follows goes in a new compute pass, which profilers show under this name.
+    /// What follows is measured, and shown by graphics debuggers, under this name.
     pub fn begin_stage(&mut self, name: &'static str) {
-        (self.pass, self.stage) = (None, name);
+        self.stage = name;
+        self.is_in_pass = false;
     }
 
     /// For commands that cannot go in a pass.
     pub fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
-        self.pass = None;
+        self.compute_pass = None;
+        self.is_in_pass = false;
         self.encoder
     }
 
     fn open_pass(&mut self, kernel: Kernel) {
-        let is_alone = self.gauge.is_some_and(|gauge| gauge.profile == Profile::Kernels);
-        if self.pass.is_none() || is_alone {
-            let name = if is_alone { kernel.name() } else { self.stage };
-            let timestamp_writes = self.gauge.and_then(|gauge| gauge.around(self.passes.len()));
-            let descriptor = wgpu::ComputePassDescriptor { label: Some(name), timestamp_writes };
-            self.pass = Some(self.encoder().begin_compute_pass(&descriptor).forget_lifetime());
-            self.passes.push(Pass { name, dispatches: 0 });
+        let is_alone = self.gauge.as_ref().is_some_and(|gauge| gauge.profile == Profile::Kernels);
+        if self.is_in_pass && !is_alone {
+            return;
+        }
+        let name = if is_alone { kernel.name() } else { self.stage };
+        self.passes.push(Pass { name, dispatches: 0 });
+        self.is_in_pass = true;
+        let timestamp_writes = self.gauge.as_mut().and_then(|gauge| gauge.time_next_pass());
+        match &mut self.compute_pass {
+            Some(open) if timestamp_writes.is_none() => open.insert_debug_marker(name),
+            open => {
+                // The last pass has to end before the next can begin.
+                *open = None;
+                let descriptor = wgpu::ComputePassDescriptor { label: Some(name), timestamp_writes };
+                *open = Some(self.encoder.begin_compute_pass(&descriptor).forget_lifetime());
+                #[cfg(test)]
+                crate::testing::COMPUTE_PASSES.set(crate::testing::COMPUTE_PASSES.get() + 1);
+            }
         }
     }
 
@@ -127,78 +149,101 @@ impl<'a> Recorder<'a> {
     }
 
     /// `extras` are bound in preference to columns.
-    pub fn run_with(&mut self, kernel: Kernel, size: Size, launch: Launch, extras: &[(&str, &wgpu::Buffer)]) {
+    pub fn run_with(&mut self, kernel: Kernel, size: Size, launch: Launch, extras: &[(&str, &Buffer)]) {
         let extras: Vec<_> = extras.iter().map(|&(name, buffer)| (name, buffer.as_entire_binding())).collect();
         self.run_bound(kernel, size, launch, &extras);
     }
 
-    pub fn run_bound(
+    pub fn run_bound(&mut self, kernel: Kernel, size: Size, launch: Launch, extras: &Resources<'_>) {
+        if self.failure.is_some() {
+            return;
+        }
+        self.open_pass(kernel);
+        let last = self.passes.len() - 1;
+        self.passes[last].dispatches += 1;
+        let metered = match self.gauge.as_ref().and_then(|gauge| gauge.meter(last)) {
+            Some((meter, offset)) => {
+                self.dispatch_metered(kernel, size, launch, extras, meter.slice(offset..offset + 16))
+            }
+            None => Ok(()),
+        };
+        self.failure = metered.and_then(|()| self.dispatch(kernel, size, launch, extras)).err();
+    }
+
+    /// Counts a kernel's work. The metered variant is other code, which may round differently, so it writes only to
+    /// replicas of what the kernel itself is about to write.
+    fn dispatch_metered(
         &mut self,
         kernel: Kernel,
         size: Size,
         launch: Launch,
-        extras: &[(&str, wgpu::BindingResource<'_>)],
-    ) {
-        self.open_pass(kernel);
-        let last = self.passes.len() - 1;
-        let bound = match self.gauge.and_then(|gauge| gauge.meter(last)) {
-            Some(meter) => self.bind(kernel.metered(), &[extras, &[("meter", meter)]].concat()),
-            None => self.bind(kernel, extras),
-        };
-        let (Some((compiled, group)), Some(pass)) = (bound, &mut self.pass) else { return };
+        extras: &Resources<'_>,
+        meter: wgpu::BufferSlice<'_>,
+    ) -> Result<()> {
+        let compiled = self.gpu.compiled(&kernel)?;
+        let mut replicas = Vec::new();
+        for binding in compiled.bindings.iter().filter(|binding| binding.is_written()) {
+            let original = self.resource(&binding.name, extras);
+            let (replica, copier) = self.replicas.of(self.gpu, &binding.name, &original)?;
+            let items = Size::Items((replica.bytes() / 16) as u32);
+            self.dispatch(copier, items, launch, &[("original", original), ("replica", replica.binding())])?;
+            replicas.push((binding.name.as_str(), replica));
+        }
+        let mut resources = vec![("meter", meter.try_into().expect("the slice is not empty"))];
+        resources.extend(replicas.iter().map(|(name, replica)| (*name, replica.binding())));
+        resources.extend_from_slice(extras);
+        self.dispatch(kernel.metered(), size, launch, &resources)
+    }
+
+    fn dispatch(&mut self, kernel: Kernel, size: Size, launch: Launch, extras: &Resources<'_>) -> Result<()> {
+        let (compiled, group) = self.bind(kernel, extras)?;
+        let pass = self.compute_pass.as_mut().expect("a pass has been opened");
         pass.set_pipeline(&compiled.pipeline);
         pass.set_bind_group(0, &group, compiled.has_launch.then(|| Gpu::launch_offset(launch)).as_slice());
-        // Without wgpu's validation of indirect calls, Direct3D 12 gives such a kernel zero for `num_workgroups`.
-        // Any other has to read it, since it may get fewer invocations than it has items.
-        match size {
-            Size::Counted(_) => assert!(!compiled.reads_group_count, "{kernel:?} cannot be dispatched indirectly"),
-            Size::Items(_) => assert!(compiled.reads_group_count, "{kernel:?} does not stride"),
-            Size::Groups(_) => {}
-        }
         match size {
             Size::Groups(groups) => pass.dispatch_workgroups(groups, 1, 1),
-            Size::Items(items) => pass.dispatch_workgroups(items.div_ceil(GROUP_SIZE).clamp(1, MAX_GROUPS), 1, 1),
+            Size::Items(items) => {
+                assert!(compiled.reads_group_count, "{kernel:?} does not stride");
+                pass.dispatch_workgroups(items.div_ceil(GROUP_SIZE).clamp(1, MAX_GROUPS), 1, 1);
+            }
             Size::Counted(entry) => {
-                pass.dispatch_workgroups_indirect(self.columns.get("launches", false), 16 * u64::from(entry))
+                // Without wgpu's validation of indirect calls, Direct3D 12 would give it zero for `num_workgroups`.
+                assert!(!compiled.reads_group_count, "{kernel:?} cannot be dispatched indirectly");
+                pass.dispatch_workgroups_indirect(self.columns.get("launches", false), 16 * u64::from(entry));
             }
         }
-        self.passes[last].dispatches += 1;
+        Ok(())
     }
 
-    /// The value, or else nothing and an error from `finish`.
-    fn ok<T>(&mut self, result: Result<T>) -> Option<T> {
-        result.map_err(|error| self.failure = Some(error)).ok()
-    }
-
-    fn bind(
-        &mut self,
-        kernel: Kernel,
-        extras: &[(&str, wgpu::BindingResource<'_>)],
-    ) -> Option<(Arc<Compiled>, wgpu::BindGroup)> {
-        if self.failure.is_some() {
-            return None;
-        }
-        let key = (kernel, (self.is_odd, self.traded_relays));
-        if let Some(bound) = self.cache.groups.get(&key).filter(|_| extras.is_empty()) {
-            return Some(bound.clone());
-        }
-        let compiled = self.ok(self.gpu.compiled(&kernel))?;
-        let resource = |name: &str| match extras.iter().find(|(extra, _)| *extra == name) {
+    /// What a kernel binds under a name: the first of the extras that has it, or else a column.
+    fn resource<'r>(&self, name: &str, extras: &Resources<'r>) -> wgpu::BindingResource<'r>
+    where
+        'a: 'r,
+    {
+        match extras.iter().find(|(extra, _)| *extra == name) {
             Some((_, resource)) => resource.clone(),
             None if name == LAUNCH => self.gpu.launches.slice(..16).try_into().expect("the slice is not empty"),
             None => self.store(name).binding(),
-        };
-        let entries = compiled
-            .bindings
-            .iter()
-            .map(|b| wgpu::BindGroupEntry { binding: b.entry.binding, resource: resource(&b.name) });
-        let descriptor =
-            wgpu::BindGroupDescriptor { label: None, layout: &compiled.layout, entries: &entries.collect::<Vec<_>>() };
+        }
+    }
+
+    fn bind(&mut self, kernel: Kernel, extras: &Resources<'_>) -> Result<(Arc<Compiled>, wgpu::BindGroup)> {
+        let key = (kernel, (self.is_odd, self.traded_relays));
+        if let Some(bound) = self.cache.groups.get(&key).filter(|_| extras.is_empty()) {
+            return Ok(bound.clone());
+        }
+        let compiled = self.gpu.compiled(&kernel)?;
+        let mut entries = Vec::new();
+        for binding in &compiled.bindings {
+            let resource = self.resource(&binding.name, extras);
+            entries.push(wgpu::BindGroupEntry { binding: binding.entry.binding, resource });
+        }
+        let descriptor = wgpu::BindGroupDescriptor { label: None, layout: &compiled.layout, entries: &entries };
         let bound = (compiled.clone(), self.gpu.device.create_bind_group(&descriptor));
         if extras.is_empty() {
             self.cache.groups.insert(key, bound.clone());
         }
-        Some(bound)
+        Ok(bound)
     }
 
     pub fn finish(self) -> Result<Vec<Pass>> {

@@ -2,14 +2,14 @@
 
 use wgpu::BufferUsages as Usages;
 
-use super::sheet::{TEXEL_BYTES, usable};
-use super::{Gpu, Patience};
+use super::sheet::{TEXEL_BYTES, usable, usable_bytes};
+use super::{Buffer, Gpu, Patience, Texture};
 use crate::Result;
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub enum Store {
-    Buffer(wgpu::Buffer),
-    Sheet(wgpu::TextureView),
+    Buffer(Buffer),
+    Sheet(Texture),
 }
 
 fn rows_of(texture: &wgpu::Texture, row: u32) -> (wgpu::TexelCopyBufferLayout, u64) {
@@ -29,7 +29,7 @@ impl Store {
     pub fn bytes(&self) -> u64 {
         match self {
             Self::Buffer(buffer) => buffer.size(),
-            Self::Sheet(view) => u64::from(usable(view.texture()).width * usable(view.texture()).height) * TEXEL_BYTES,
+            Self::Sheet(view) => usable_bytes(view.texture()),
         }
     }
 

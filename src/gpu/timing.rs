@@ -1,23 +1,27 @@
 //! What a recording costs, pass by pass: its time, or the work that its kernels count as they run.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use wgpu::BufferUsages as Usages;
 
-use super::Gpu;
+use super::queries::{PASSES_PER_BLOCK, QueryBlock, QueryPool, TIMED_PASSES};
+use super::{Buffer, Gpu};
 use crate::Result;
 
 /// What [`StepStats`](crate::StepStats) measures. None of it changes what is simulated.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Profile {
-    /// The time of each stage, on a device with timestamp queries.
+    /// The time of each stage, on a device with timestamp queries. All the worlds on a device share room for 1,024
+    /// timed stages or kernels in flight, and a tick that finds none goes untimed.
     #[default]
     Stages,
     /// The time of each kernel instead, which slows a tick a little.
     Kernels,
-    /// The bytes and loops of each stage, counted by kernels that run many times as slowly. It needs a device
-    /// that was requested with [`required_limits`](crate::required_limits).
+    /// The bytes and loops of each stage, counted by a second run of each kernel on copies of its buffers. A tick
+    /// takes many times as long, and twice the memory. It needs a device that was requested with
+    /// [`required_limits`](crate::required_limits).
     Work,
 }
 
@@ -38,7 +42,7 @@ impl Profile {
     }
 }
 
-/// One compute pass of a recording.
+/// A stretch of a recording that is measured by itself: a stage, or with `Profile::Kernels` a dispatch.
 #[derive(Clone, Copy)]
 pub struct Pass {
     pub name: &'static str,
@@ -48,16 +52,20 @@ pub struct Pass {
 /// The alignment of a binding, at its worst.
 const METER_STRIDE: u64 = 256;
 
+/// The measuring of one recording.
 pub struct Gauge {
     pub profile: Profile,
-    queries: Option<wgpu::QuerySet>,
-    readings: wgpu::Buffer,
+    readings: Buffer,
+    /// None if it counts work, and once the pool has run out.
+    pool: Option<Arc<QueryPool>>,
+    blocks: Vec<QueryBlock>,
+    timed_passes: u32,
 }
 
 impl Gauge {
     /// Passes beyond these go unmeasured.
     fn passes(profile: Profile) -> u32 {
-        if profile == Profile::Kernels { 2048 } else { 32 }
+        if profile == Profile::Kernels { TIMED_PASSES } else { 32 }
     }
 
     /// The room that the readings take when read back.
@@ -65,39 +73,53 @@ impl Gauge {
         u64::from(Self::passes(profile)) * if profile == Profile::Work { METER_STRIDE } else { 16 }
     }
 
-    /// None if the device cannot tell the time.
-    pub fn new(gpu: &Gpu, profile: Profile) -> Result<Option<Self>> {
-        let is_timed = profile != Profile::Work;
-        if is_timed && !gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY) {
+    /// A buffer for the readings of one recording at a time. None if the device cannot tell the time.
+    pub fn readings(gpu: &Gpu, profile: Profile) -> Result<Option<Buffer>> {
+        if profile != Profile::Work && gpu.query_pool().is_none() {
             return Ok(None);
         }
-        let count = 2 * Self::passes(profile);
-        let descriptor = wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count };
-        let queries = is_timed.then(|| gpu.checked(|| gpu.device.create_query_set(&descriptor))).transpose()?;
         let usage = Usages::QUERY_RESOLVE | Usages::STORAGE | Usages::COPY_SRC | Usages::COPY_DST;
-        Ok(Some(Self { profile, queries, readings: gpu.buffer("gauge", Self::bytes(profile), usage)? }))
+        gpu.buffer("gauge", Self::bytes(profile), usage).map(Some)
     }
 
-    pub fn around(&self, pass: usize) -> Option<wgpu::ComputePassTimestampWrites<'_>> {
-        Some(wgpu::ComputePassTimestampWrites {
-            query_set: self.queries.as_ref().filter(|_| pass < Self::passes(self.profile) as usize)?,
-            beginning_of_pass_write_index: Some(2 * pass as u32),
-            end_of_pass_write_index: Some(2 * pass as u32 + 1),
-        })
+    pub fn new(gpu: &Gpu, profile: Profile, readings: Buffer) -> Self {
+        let pool = if profile == Profile::Work { None } else { gpu.query_pool().cloned() };
+        Self { profile, readings, pool, blocks: Vec::new(), timed_passes: 0 }
+    }
+
+    /// Whether every pass so far has been timed.
+    pub fn is_timing(&self) -> bool {
+        self.pool.is_some()
+    }
+
+    /// Where the next pass writes its times. None if there is no room, and then the whole recording counts as untimed.
+    pub fn time_next_pass(&mut self) -> Option<wgpu::ComputePassTimestampWrites<'_>> {
+        let place = self.timed_passes % PASSES_PER_BLOCK;
+        if place == 0 {
+            let has_room = self.timed_passes < Self::passes(self.profile);
+            let Some(block) = self.pool.as_ref().filter(|_| has_room).and_then(QueryPool::take_block) else {
+                self.pool = None;
+                return None;
+            };
+            self.blocks.push(block);
+        }
+        self.timed_passes += 1;
+        self.blocks.last().map(|block| block.around(place))
     }
 
     /// Where the kernels of a pass count their work, if they are to.
-    pub fn meter(&self, pass: usize) -> Option<wgpu::BindingResource<'_>> {
+    pub fn meter(&self, pass: usize) -> Option<(Buffer, u64)> {
         let offset = METER_STRIDE * (pass as u64).min(u64::from(Self::passes(self.profile)) - 1);
-        self.queries.is_none().then(|| self.readings.slice(offset..offset + 16).try_into().ok())?
+        (self.profile == Profile::Work).then(|| (self.readings.clone(), offset))
     }
 
-    pub fn copy_out(&self, encoder: &mut wgpu::CommandEncoder, passes: usize, to: &wgpu::Buffer, offset: u64) {
-        if let Some(queries) = &self.queries {
-            encoder.resolve_query_set(queries, 0..2 * Self::passes(self.profile).min(passes as u32), &self.readings, 0);
+    pub fn copy_out(&self, encoder: &mut wgpu::CommandEncoder, to: &wgpu::Buffer, offset: u64) {
+        for (first_pass, block) in (0..).step_by(PASSES_PER_BLOCK as usize).zip(&self.blocks) {
+            let passes = (self.timed_passes - first_pass).min(PASSES_PER_BLOCK);
+            block.resolve(encoder, passes, &self.readings, 16 * u64::from(first_pass));
         }
         encoder.copy_buffer_to_buffer(&self.readings, 0, to, offset, None);
-        if self.queries.is_none() {
+        if self.profile == Profile::Work {
             encoder.clear_buffer(&self.readings, 0, None);
         }
     }

@@ -14,6 +14,7 @@ pub struct Tuning {
 
 impl Tuning {
     pub const GPU: Self = Self { is_software: false, is_lowered: false };
+    pub const SOFTWARE: Self = Self { is_software: true, is_lowered: true };
 
     pub fn of(device: &wgpu::Device) -> Self {
         if !is_tuned_for_software(&device.adapter_info()) {

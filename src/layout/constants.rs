@@ -29,6 +29,8 @@ shared_constants! { constants_wgsl:
     PHASE_LEVELS = 2;
     PHASE_CONTACTS = 3;
     PHASE_REPORT = 4;
+    /// No recording can take up a tick that the driver has cut short.
+    PHASE_ABORTED = 5;
 
     // A body that is neither dynamic nor kinematic is static, or its slot is empty.
     BODY_DYNAMIC = 1;
@@ -70,8 +72,10 @@ shared_constants! { constants_wgsl:
     BODY_JUMPED = 1 << 22;
     /// It has a start to be reset to.
     BODY_HAS_START = 1 << 23;
-BODY_NEWS = BODY_WOKE | BODY_SLEPT | BODY_KILLED | BODY_FROZE;
-    BODY_OF_ONE_TICK = BODY_NEWS | BODY_TELEPORTED | BODY_AIMED | BODY_DROWSY | BODY_ORDERED | BODY_RELEASED;
+    BODY_NEWS = BODY_WOKE | BODY_SLEPT | BODY_KILLED | BODY_FROZE;
+    /// What has been asked of the next tick that is simulated. A tick that is skipped leaves these set.
+    BODY_ORDERS = BODY_AIMED | BODY_DROWSY | BODY_ORDERED;
+    BODY_OF_ONE_TICK = BODY_NEWS | BODY_ORDERS | BODY_TELEPORTED | BODY_RELEASED;
 
     /// An edit's kind takes this many low bits, and its argument the rest.
     EDIT_KIND_BITS = 5;
@@ -367,13 +371,15 @@ MAX_TREE_HEIGHT = 16;
     HALTING = 49;
     /// For each class of convex shape, how many facets it has.
     CLASS_SIZES = 50;
+    /// The streamed manifolds, if there were more than the device can list.
+    OMITTED_CONTACTS = 54;
     /// These five are the sections of a report.
-    REPORTED_BODIES = 54;
-    TOUCHES = 55;
-    HITS = 56;
-    CONTACT_REPORTS = 57;
-    JOINT_REPORTS = 58;
-    COLOR_SIZES = 59;
+    REPORTED_BODIES = 55;
+    TOUCHES = 56;
+    HITS = 57;
+    CONTACT_REPORTS = 58;
+    JOINT_REPORTS = 59;
+    COLOR_SIZES = 60;
     COLOR_STARTS = COLOR_SIZES + COLOR_COUNT + 1;
     JOINT_SIZES = COLOR_STARTS + COLOR_COUNT + 1;
     /// The counters before this one start each tick at zero. Those after it last.

@@ -97,6 +97,8 @@ pub struct Census {
     /// Whether a body is to sleep, or its lifetime to end, in this tick.
     pub has_drowsy: bool,
     pub has_doomed: bool,
+    /// Whether a height field is edited in this tick.
+    pub has_reshaped_levels: bool,
     /// A power of two near the typical shape's radius.
     pub grain: f32,
     pub has_sensors: bool,
@@ -104,6 +106,8 @@ pub struct Census {
     pub has_bullets: bool,
     pub has_tumblers: bool,
     pub has_particles: bool,
+    /// Whether any world may have a gravity of its own.
+    pub has_gravities: bool,
     /// These two are for the pipeline to say.
     pub is_drawn: bool,
     pub has_passes: bool,
@@ -213,7 +217,7 @@ impl Model {
             moving_bodies: tally.moving_bodies,
             kinds: (0..).zip(tally.by_kind).map(|(kind, count)| u32::from(count > 0) << kind).sum(),
             has_restitution: is_batch || tally.bouncy > 0,
-            has_extras: is_batch || tally.with_extras > 0 || tally.streaming_bodies > 0,
+            has_extras: is_batch || tally.with_extras > 0,
             has_touches: tally.has_touches() || tally.had_touches,
             has_hits: tally.with_hits > 0,
             has_streams: tally.streaming_bodies > 0,
@@ -222,14 +226,17 @@ impl Model {
             has_bullets: tally.bullets > 0,
             has_tumblers: is_batch || tally.tumblers > 0,
             has_particles: is_batch || self.particles.len() > 0,
+            has_gravities: is_batch || !self.batch.gravities.is_empty(),
             is_drawn: false,
             has_passes: false,
             joint_slots: self.joints.arena.slot_count(),
             joint_lanes: self.joints.lanes,
-            has_joint_extras: is_batch || is_observed || self.joints.with_extras > 0,
+            has_joint_extras: is_batch || self.joints.with_extras > 0,
             reported_joints: self.joints.mirrored * u32::from(self.config.mirror),
             has_drowsy: self.changes.has_drowsy,
             has_doomed: self.changes.has_doomed,
+            has_reshaped_levels: tally.by_kind[layout::SHAPE_LEVEL as usize] > 0
+                && self.changes.shapes.values().any(|flags| flags & layout::PROXY_RESHAPED != 0),
             grain: (tally.size_sum as f32 / self.shapes.len().max(1) as f32).round().exp2(),
         }
     }

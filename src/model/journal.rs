@@ -114,6 +114,8 @@ pub enum ParticleCommand {
     SetEmitter(EmitterId, Emitter),
     RemoveEmitter(EmitterId),
     Sinks(Vec<Region>),
+    /// For one tick, which the device had no room to emit in.
+    PauseEmitters,
     Wind(Option<Vec3>),
     MovePin(u32, DVec3),
     ReleasePin(u32),

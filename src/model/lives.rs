@@ -24,6 +24,12 @@ pub struct Lives {
     pub dead_bodies: usize,
 }
 
+impl Lives {
+    pub fn has_expiries(&self) -> bool {
+        !self.expiries.is_empty()
+    }
+}
+
 impl Model {
     /// The flags that say how the GPU moves the body.
     pub(super) fn type_flags(&self, slot: u32) -> u32 {

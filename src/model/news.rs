@@ -27,6 +27,9 @@ pub struct TickReport<'a> {
     pub observations: Cow<'a, [f32]>,
     pub hash: Option<u64>,
     pub has_sleep_events: bool,
+    pub is_skipped: bool,
+    /// Whether it was skipped with bodies that were told to sleep in it.
+    pub defers_sleep_orders: bool,
 }
 
 impl TickReport<'_> {
@@ -43,6 +46,8 @@ impl TickReport<'_> {
             observations: self.observations.into_owned().into(),
             hash: self.hash,
             has_sleep_events: self.has_sleep_events,
+            is_skipped: self.is_skipped,
+            defers_sleep_orders: self.defers_sleep_orders,
         }
     }
 }
@@ -153,6 +158,11 @@ impl Model {
         newsworthy.sort_unstable_by_key(|body| body.body);
         let sleep_flag = |flag| if report.has_sleep_events { flag } else { 0 };
 
+        if report.is_skipped {
+            self.news.events.push_back(Event { tick, kind: EventKind::TickSkipped });
+        }
+        // If the next tick has been recorded already, the pipeline has told it.
+        self.changes.has_drowsy |= report.defers_sleep_orders && self.next_tick == tick + 1;
         self.announce(tick, &newsworthy, sleep_flag(layout::BODY_WOKE), EventKind::Wake);
         self.take_in_touches(tick, &report.touches);
         self.take_in_hits(report);

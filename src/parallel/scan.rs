@@ -3,7 +3,7 @@
 use wgpu::BufferUsages as Usages;
 
 use crate::Result;
-use crate::gpu::{Gpu, Kernel, Recorder, Size};
+use crate::gpu::{Buffer, Gpu, Kernel, Recorder, Size};
 use crate::layout::{Launch, SCAN_TILE};
 
 pub const REDUCE: Kernel = over_tiles("parallel/scan_reduce");
@@ -16,8 +16,8 @@ const fn over_tiles(file: &'static str) -> Kernel {
 /// The scratch for scanning a given number of values.
 pub struct Scan {
     tiles: u32,
-    params: wgpu::Buffer,
-    tile_sums: wgpu::Buffer,
+    params: Buffer,
+    tile_sums: Buffer,
     /// The scan of the sums, if there is more than one.
     above: Option<Box<Scan>>,
 }
@@ -33,7 +33,7 @@ impl Scan {
         })
     }
 
-    pub fn record(&self, recorder: &mut Recorder<'_>, values: &wgpu::Buffer) {
+    pub fn record(&self, recorder: &mut Recorder<'_>, values: &Buffer) {
         let buffers = [("scan_params", &self.params), ("scanned", values), ("tile_sums", &self.tile_sums)];
         if let Some(above) = &self.above {
             recorder.run_with(REDUCE, Size::Groups(self.tiles), Launch::default(), &buffers);

@@ -4,7 +4,7 @@ use wgpu::BufferUsages as Usages;
 
 use super::Scan;
 use crate::Result;
-use crate::gpu::{Gpu, Kernel, Recorder, Size};
+use crate::gpu::{Buffer, Gpu, Kernel, Recorder, Size};
 use crate::layout::{Launch, SORT_DIGITS, SORT_TILE};
 
 pub const COUNT: Kernel = Kernel::new("parallel/sort_count");
@@ -13,8 +13,8 @@ pub const SCATTER: Kernel = Kernel::new("parallel/sort_scatter");
 /// The scratch for sorting a given number of keys.
 pub struct Sort {
     tiles: u32,
-    params: wgpu::Buffer,
-    histogram: wgpu::Buffer,
+    params: Buffer,
+    histogram: Buffer,
     scan: Scan,
 }
 
@@ -31,7 +31,7 @@ impl Sort {
 
     /// Sorts keys and values in place, by way of two spare buffers.
     #[cfg(any(test, feature = "unstable-internals"))]
-    pub fn record(&self, recorder: &mut Recorder<'_>, data: [&wgpu::Buffer; 2], spare: [&wgpu::Buffer; 2]) {
+    pub fn record(&self, recorder: &mut Recorder<'_>, data: [&Buffer; 2], spare: [&Buffer; 2]) {
         self.record_bytes(recorder, 4, data, spare);
     }
 
@@ -40,8 +40,8 @@ impl Sort {
         &self,
         recorder: &mut Recorder<'_>,
         bytes: u32,
-        mut data: [&'b wgpu::Buffer; 2],
-        mut spare: [&'b wgpu::Buffer; 2],
+        mut data: [&'b Buffer; 2],
+        mut spare: [&'b Buffer; 2],
     ) {
         for index in 0..bytes {
             let buffers = [

@@ -58,6 +58,12 @@ pub struct Set {
     pub given: Vec<layout::Particle>,
     pub edits: BTreeMap<u32, layout::ParticleEdit>,
     pub read: Option<ParticleRead>,
+    pub has_new_sinks: bool,
+    /// Whether its emitters give nothing in the next tick: see `Pipeline::pause_full_emitters`.
+    pub is_paused: bool,
+    /// The last tick that could not be recorded because the set was full, and the last that was to drain it. Zero for none.
+    pub refused_tick: u64,
+    pub draining_tick: u64,
 }
 
 /// What a tick says of a set.
@@ -146,6 +152,10 @@ impl Set {
             given: Vec::new(),
             edits: BTreeMap::new(),
             read: None,
+            has_new_sinks: false,
+            is_paused: false,
+            refused_tick: 0,
+            draining_tick: 0,
         };
         let Some(fabric) = set.matter.fabric.clone() else { return Ok(set) };
         let pattern = fabric.pattern()?;
@@ -233,8 +243,20 @@ impl Set {
         Ok(edit)
     }
 
+    pub fn has_removals(&self) -> bool {
+        self.edits.values().any(|edit| edit.flags & layout::PARTICLE_REMOVED != 0)
+    }
+
+    /// The most particles that it can have once the emitters have given those of the next tick.
+    pub fn next_bound(&self, dt: f32) -> u64 {
+        self.bound() + self.nozzles(dt).iter().map(|nozzle| u64::from(nozzle.count)).sum::<u64>()
+    }
+
     /// What each emitter gives in the next tick.
     pub fn nozzles(&self, dt: f32) -> Vec<layout::Nozzle> {
+        if self.is_paused {
+            return Vec::new();
+        }
         let with_ids = |id: &mut u32, (_, source): (u32, &Source)| {
             let count = (source.owed + source.rate * f64::from(dt)) as u32;
             let id = std::mem::replace(id, id.wrapping_add(count));
@@ -254,6 +276,9 @@ impl Set {
         }
         self.born += std::mem::take(&mut self.given).len() as u64;
         self.pins.iter_mut().for_each(|pin| pin.points[0] = pin.points[1]);
-        (self.edits, self.read) = (BTreeMap::new(), None);
+        self.edits.clear();
+        self.read = None;
+        self.has_new_sinks = false;
+        self.is_paused = false;
     }
 }

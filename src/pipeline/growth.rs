@@ -13,6 +13,36 @@ const MANIFOLDS_PER_BODY: u32 = 2;
 /// How old the last counts are, with the usual number of ticks in flight.
 const TICKS_AHEAD: u32 = 4;
 
+/// A table that holds `each` elements for each one of `source`.
+#[derive(Clone, Copy)]
+pub struct Follower {
+    table: Table,
+    source: Table,
+    each: u32,
+}
+
+/// The followers of the features that a tick uses.
+fn followers(census: &Census, params: &layout::Tick) -> Vec<Follower> {
+    let has_extras = census.has_extras || census.has_restitution || census.has_streams;
+    let lists = [
+        (census.has_touches, Table::Touches, Table::Pairs),
+        (census.has_hits, Table::Hits, Table::Manifolds),
+        (census.has_hits && params.strongest_hits > 0, Table::RankedHits, Table::Manifolds),
+        (census.has_streams, Table::ContactReports, Table::Manifolds),
+        (has_extras, Table::Extras, Table::Manifolds),
+        (params.may_sleep == 1 || params.wake_all == 1, Table::DormantPairs, Table::Pairs),
+        (census.has_particles, Table::Splashes, Table::Bodies),
+        (params.is_hashed == 1, Table::Digests, Table::Bodies),
+        (census.is_drawn, Table::Trails, Table::Bodies),
+        (census.has_passes, Table::Exchange, Table::Bodies),
+        (census.has_starts, Table::Starts, Table::Bodies),
+        (census.is_observed, Table::Observed, Table::Bodies),
+    ];
+    let queues = Follower { table: Table::Queues, source: Table::Pairs, each: crate::stages::narrow::lanes(census) };
+    let in_use = lists.into_iter().filter(|&(is_used, ..)| is_used);
+    in_use.map(|(_, table, source)| Follower { table, source, each: 1 }).chain([queues]).collect()
+}
+
 impl Pipeline {
     pub fn limit(&self, table: Table) -> u32 {
         self.columns.limit(table as usize)
@@ -27,7 +57,20 @@ impl Pipeline {
         self.columns.check(table as usize, needed)
     }
 
+    /// Its followers grow first, so that a device that runs out of memory never leaves one too short for it.
     pub fn grow(&mut self, table: Table, capacity: u32) -> Result<()> {
+        self.check_limit(table, capacity.into())?;
+        for follower in self.followers.clone().into_iter().filter(|follower| follower.source == table) {
+            self.grow_follower(follower, capacity)?;
+        }
+        self.columns.grow(&self.gpu, table as usize, capacity)
+    }
+
+    /// A follower stops at its own limit. One of the bodies then still has to hold every slot, which `make_room` checks.
+    /// The lists of hits and of streamed contacts are left out of a report that they cannot hold. All others are narrower
+    /// than what they follow.
+    fn grow_follower(&mut self, Follower { table, each, .. }: Follower, source_capacity: u32) -> Result<()> {
+        let capacity = (each * source_capacity).min(self.limit(table));
         self.columns.grow(&self.gpu, table as usize, capacity)
     }
 
@@ -42,6 +85,10 @@ impl Pipeline {
 
     /// Before a tick is recorded: room for what the host has made, and early growth for what the GPU makes.
     pub(super) fn make_room(&mut self, census: &Census, params: &layout::Tick) -> Result<()> {
+        self.followers = followers(census, params);
+        for follower in self.followers.iter().filter(|follower| follower.source == Table::Bodies) {
+            self.check_limit(follower.table, census.body_slots.into())?;
+        }
         let made = [
             (Table::Bodies, census.body_slots),
             (Table::Shapes, census.shape_slots),
@@ -59,26 +106,10 @@ impl Pipeline {
 
     /// Keeps the tables of the features in use as long as what they follow.
     pub(super) fn follow(&mut self, census: &Census, params: &layout::Tick) -> Result<()> {
-        self.grow(Table::Queues, crate::stages::narrow::lanes(census) * self.capacity(Table::Pairs))?;
-        let lists = [
-            (census.has_touches, Table::Touches, Table::Pairs),
-            (census.has_hits, Table::Hits, Table::Manifolds),
-            (census.has_hits && params.strongest_hits > 0, Table::RankedHits, Table::Manifolds),
-            (census.has_streams, Table::ContactReports, Table::Manifolds),
-            (census.has_extras || census.has_restitution, Table::Extras, Table::Manifolds),
-            (params.may_sleep == 1 || params.wake_all == 1, Table::DormantPairs, Table::Pairs),
-            (census.has_particles, Table::Splashes, Table::Bodies),
-            (params.is_hashed == 1, Table::Digests, Table::Bodies),
-            (census.is_drawn, Table::Trails, Table::Bodies),
-            (census.has_passes, Table::Exchange, Table::Bodies),
-            (census.has_starts, Table::Starts, Table::Bodies),
-            (census.is_observed, Table::Observed, Table::Bodies),
-        ];
-        lists.into_iter().filter(|list| list.0).try_for_each(|(_, list, source)| {
-            // Few manifolds are hit at once. More hits than fit would stall the report, and be refused there.
-            let most = if matches!(list, Table::Hits) { self.limit(list) } else { u32::MAX };
-            self.grow(list, self.capacity(source).min(most))
-        })
+        for follower in followers(census, params) {
+            self.grow_follower(follower, self.capacity(follower.source))?;
+        }
+        Ok(())
     }
 
     fn grow_early(&mut self, census: &Census) {
@@ -107,13 +138,16 @@ impl Pipeline {
         let pairs = stalled[layout::PAIRS] + stalled[layout::DORMANT_PAIRS];
         let slots = stalled[layout::MANIFOLD_SLOTS] - stalled[layout::FREE_MANIFOLDS];
         let needs = match stalled[layout::DUE_PHASE] {
-            layout::PHASE_SEARCH => vec![(Table::Pairs, pairs.saturating_add(stalled[layout::NEW_PAIRS]))],
+            layout::PHASE_SEARCH => {
+                // As shaders/control/check_pairs.wgsl counts them.
+                let (pairs, ends) = (pairs.saturating_add(stalled[layout::NEW_PAIRS]), stalled[layout::TOUCHES]);
+                vec![(Table::Pairs, pairs), (Table::Touches, if ends == 0 { 0 } else { pairs.saturating_add(ends) })]
+            }
             layout::PHASE_LEVELS => {
                 vec![(Table::Parts, stalled[layout::ALL_PARTS]), (Table::Facets, stalled[layout::FACETS])]
             }
             layout::PHASE_CONTACTS => vec![(Table::Manifolds, slots + stalled[layout::WANTED_MANIFOLDS])],
             _ => {
-                self.check_limit(Table::Hits, stalled[layout::HITS].into())?;
                 self.note_lengths(crate::readback::lengths_in(stalled));
                 Vec::new()
             }

@@ -2,6 +2,7 @@
 
 mod drawing;
 mod growth;
+mod overflow;
 mod planning;
 mod rollback;
 mod saving;
@@ -19,10 +20,11 @@ use bytemuck::Zeroable;
 pub use saving::check_state;
 pub use warm_up::warm_up;
 
-use crate::gpu::{Allocations, BindGroups, Columns, Gpu, Outgrown, Profile, Recorder};
+use crate::gpu::{Allocations, BindGroups, Buffer, Columns, Gpu, Outgrown, Profile, Recorder};
 use crate::layout::{self, Counters, Tick};
 use crate::model::{MOST_IN_FLIGHT, Model, TickReport};
 use crate::readback::{self, Arrival, Lengths, Receipt, Report, Ring, Slot};
+use crate::stages::overflow::SkipPoint;
 use crate::stages::{self, Forecast, Plan, edits, exchange, particles, tree};
 use crate::state::{self, Table};
 use crate::{Error, ParticlesId, RayBatch, Recording, Result, StepStats};
@@ -30,6 +32,10 @@ use vault::{Rewind, Vault};
 
 /// How many ticks the guess at a report's length goes back.
 const RECENT_TICKS: usize = 16;
+/// A driver can fail a submission and say nothing. The device counts as lost once so many recordings of a tick in a row
+/// have not run, or the tick has stalled more often than all its phases can call for.
+const MOST_IDLE_RECORDINGS: u32 = 4;
+const MOST_STALLS: u32 = 32;
 
 struct Flight {
     plan: Plan,
@@ -39,6 +45,10 @@ struct Flight {
     /// None while the tick is waiting to be recorded again.
     receipt: Option<Receipt>,
     stats: StepStats,
+    /// How many of its recordings in a row have come back without having run.
+    idle_recordings: u32,
+    /// Why it is skipped.
+    refusal: Option<Error>,
 }
 
 pub struct Pipeline {
@@ -53,19 +63,23 @@ pub struct Pipeline {
     /// For the next tick.
     pub ray_batches: Vec<RayBatch>,
     pub requests: exchange::Requests,
+    /// Where a recording has the next tick skipped.
+    pub replayed_skip: Option<SkipPoint>,
+    pub overflows: overflow::Overflows,
     /// Whether transforms have been asked for between ticks.
     pub is_drawn: bool,
     pub rig: Option<Arc<exchange::Rig>>,
     /// As they were last uploaded.
-    gravities: Option<(Arc<std::collections::BTreeMap<u32, glam::Vec3>>, wgpu::Buffer)>,
+    gravities: Option<(Arc<std::collections::BTreeMap<u32, glam::Vec3>>, Buffer)>,
     /// As the last recorded tick has them.
     pub particle_arrays: HashMap<ParticlesId, particles::Arrays>,
     pub recording: Option<Recording>,
     history: rollback::History,
     next_serial: u32,
     /// The fields as they were last uploaded.
-    fields: Option<wgpu::Buffer>,
+    fields: Option<Buffer>,
     recent_lengths: VecDeque<Lengths>,
+    followers: Vec<growth::Follower>,
     counters: Counters,
     flights: VecDeque<Flight>,
     /// The counters of the first flight, if it is waiting for room.
@@ -90,6 +104,8 @@ impl Pipeline {
             earlier_stats: VecDeque::new(),
             ray_batches: Vec::new(),
             requests: Default::default(),
+            replayed_skip: None,
+            overflows: Default::default(),
             is_drawn: false,
             rig: None,
             gravities: None,
@@ -99,6 +115,7 @@ impl Pipeline {
             next_serial: 0,
             fields: None,
             recent_lengths: VecDeque::new(),
+            followers: Vec::new(),
             counters: Counters::zeroed(),
             flights: VecDeque::new(),
             stall: None,
@@ -156,14 +173,18 @@ impl Pipeline {
             plan.is_saved.then(|| Vault::new(&self.gpu, &self.columns, &plan, &mut self.history.spares)).transpose()?;
         let (params, written_hulls) = (plan.params, plan.written_hulls.clone());
         let commands = model.close_tick(&params);
-        self.recording.iter_mut().zip([commands]).for_each(|(recording, commands)| recording.add_tick(commands));
+        if let Some(recording) = &mut self.recording {
+            recording.add_tick(commands);
+        }
         self.next_serial = self.next_serial.wrapping_add(1);
         for set in &plan.particles {
             model.particles[set.id.index()].close_tick(params.dt);
             self.particle_arrays.insert(set.id, set.arrays.clone());
         }
         self.ray_batches.clear();
-        (self.sorter, self.requests) = (sorter, Default::default());
+        self.sorter = sorter;
+        self.requests = Default::default();
+        self.replayed_skip = None;
         let stats = StepStats { tick, upload_bytes: plan.upload_bytes, ..StepStats::default() };
         self.flights.push_back(Flight {
             plan,
@@ -171,6 +192,8 @@ impl Pipeline {
             rewind: self.history.rewind.take(),
             receipt: None,
             stats,
+            idle_recordings: 0,
+            refusal: None,
         });
         let last = self.flights.len() - 1;
         self.encode(encoder, last, slot, vault)?;
@@ -207,10 +230,15 @@ impl Pipeline {
             facet_capacity: self.capacity(Table::Facets),
             ..self.flights[index].plan.params
         };
-        let Flight { plan, outgrown, rewind, receipt, stats } = &mut self.flights[index];
+        let inherits_sleep_orders = index > 0 && self.flights[index - 1].plan.defers_sleep_orders();
+        let Flight { plan, outgrown, rewind, receipt, stats, .. } = &mut self.flights[index];
+        plan.census.has_drowsy |= inherits_sleep_orders;
+        // The last recording gives up its timestamp queries before this one asks for any.
+        *receipt = None;
+        let mut gauge = slot.gauge(&self.gpu);
         slot.send_params(&self.gpu, encoder, &self.columns, &params);
         let mut recorder = Recorder::new(&self.gpu, &self.columns, &mut self.bind_groups, encoder);
-        recorder.gauge = slot.gauge.as_ref();
+        recorder.gauge = gauge.as_mut();
         recorder.is_odd = params.number % 2 == 1;
         let (mut outgrown, nothing) = (&*outgrown, Outgrown::default());
         if let Some(rewind) = rewind {
@@ -228,8 +256,8 @@ impl Pipeline {
             vault.save(encoder, &self.columns, params.number.is_multiple_of(2));
             self.history.vaults.insert(params.serial, vault);
         }
-        stats.readback_bytes +=
-            receipt.insert(slot.request(encoder, &self.columns, passes, &plan.attachments())).slot.bytes;
+        stats.readback_bytes += slot.used_bytes();
+        *receipt = Some(slot.request(encoder, &self.columns, passes, gauge, &plan.attachments()));
         stats.upload_bytes += size_of::<Tick>() as u64;
         Ok(())
     }
@@ -249,19 +277,19 @@ impl Pipeline {
             match receipt.arrival()? {
                 Arrival::Pending => break,
                 Arrival::Never => flight.receipt = None,
-                Arrival::Arrived(report) => self.read(report, model),
+                Arrival::Arrived(report) => self.read(report, model)?,
             }
         }
         Ok(())
     }
 
     /// Acts on the report of the first flight.
-    fn read(&mut self, report: Report, model: &mut Model) {
+    fn read(&mut self, report: Report, model: &mut Model) -> Result<()> {
         let mut flight = self.flights.pop_front().expect("the report is a flight's");
         let receipt = flight.receipt.take().expect("the report came by its receipt");
         let (counters, params) = (report.counters(), flight.plan.params);
-        if let Some(gauge) = &receipt.slot.gauge {
-            flight.stats.add_readings(&self.gpu, &receipt.passes, gauge.profile, report.readings(gauge));
+        if let Some(gauge) = &receipt.gauge {
+            flight.stats.add_readings(&self.gpu, &receipt.passes, gauge, report.readings());
         }
         let has_finished = counters[layout::DUE_TICK] == params.serial.wrapping_add(1);
         if has_finished {
@@ -273,6 +301,9 @@ impl Pipeline {
             self.earlier_stats.push_back(std::mem::replace(&mut self.stats, stats));
             self.stats.gpu_bytes += receipt.slot.held_bytes();
             self.deliver(&report, &flight.plan, model);
+            if let Some(error) = flight.refusal.take().or_else(|| self.check_lists(&flight.plan, &counters).err()) {
+                self.overflows.note(self.stats.tick, error);
+            }
         }
         drop(report);
         self.ring.give_back(receipt);
@@ -283,15 +314,25 @@ impl Pipeline {
             let mut lengths = readback::lengths_in(&counters);
             lengths[0] = lengths[0].min(counters[layout::KEPT_BODIES]);
             self.note_lengths(lengths);
-            return;
+            return Ok(());
         }
-        if counters[layout::DUE_TICK] == params.serial && counters[layout::DUE_PHASE] != layout::PHASE_START {
-            flight.plan.params.phase = counters[layout::DUE_PHASE];
-            (flight.outgrown, flight.rewind) = (Outgrown::default(), None);
+        let phase = counters[layout::DUE_PHASE];
+        let has_run = counters[layout::DUE_TICK] == params.serial && counters[layout::EPOCH] == self.epoch;
+        if has_run && phase != layout::PHASE_START {
+            flight.plan.params.phase = phase;
+            flight.outgrown = Outgrown::default();
+            flight.rewind = None;
             flight.stats.stalls += 1;
+            flight.idle_recordings = 0;
             self.stall = Some(counters);
+        } else {
+            flight.idle_recordings += 1;
         }
+        let is_hopeless = phase == layout::PHASE_ABORTED
+            || flight.idle_recordings == MOST_IDLE_RECORDINGS
+            || flight.stats.stalls > MOST_STALLS;
         self.flights.push_front(flight);
+        if is_hopeless { Err(Error::DeviceLost) } else { Ok(()) }
     }
 
     fn note_lengths(&mut self, lengths: Lengths) {
@@ -325,7 +366,7 @@ impl Pipeline {
     fn record_again(&mut self) -> Result<()> {
         let allocations = Allocations::now();
         if let Some(stalled) = self.stall {
-            self.relieve(&stalled)?;
+            self.relieve(&stalled).or_else(|refusal| self.do_without_room(refusal))?;
             self.stall = None;
         }
         for index in 0..self.flights.len() {
@@ -373,8 +414,8 @@ impl Pipeline {
 
     /// Hands the report of the tick that has just finished to the model.
     fn deliver(&mut self, report: &Report, plan: &Plan, model: &mut Model) {
-        let (tick, counters) = (self.stats.tick, report.counters());
-        let mut attached = report.attachments(plan.attachments().into_iter().map(|(_, bytes)| bytes));
+        let (tick, counters, is_skipped) = (self.stats.tick, report.counters(), plan.skipped_at.is_some());
+        let mut attached = report.attachments();
         let mut next = || attached.next().unwrap_or_default();
         plan.ray_batches.iter().for_each(|batch| batch.deliver(model, bytemuck::cast_slice(next())));
         let report = TickReport {
@@ -385,19 +426,24 @@ impl Pipeline {
             omitted_hits: counters[layout::ALL_HITS].saturating_sub(counters[layout::HITS]),
             contacts: Cow::Borrowed(report.section(layout::CONTACT_REPORTS)),
             joints: Cow::Borrowed(report.section(layout::JOINT_REPORTS)),
-            sets: plan.particles.iter().map(|set| set.deliver(next(), bytemuck::cast_slice(next()))).collect(),
+            sets: plan
+                .particles
+                .iter()
+                .map(|set| set.deliver(next(), bytemuck::cast_slice(next()), is_skipped))
+                .collect(),
             observations: Cow::Borrowed(bytemuck::cast_slice(next())),
             hash: (plan.params.is_hashed == 1).then(|| counters.hash()),
             has_sleep_events: plan.params.announced & layout::BODY_SLEPT != 0,
+            is_skipped,
+            defers_sleep_orders: plan.defers_sleep_orders(),
         };
         model.take_in(&report);
         model.forget_through(tick);
         let settled = self.kept_ticks().map_or(tick, |kept| tick.min(*kept.start()));
         let given = exchange::Given::of([(); 3].map(|()| next()));
-        self.recording
-            .iter_mut()
-            .zip([given])
-            .for_each(|(recording, given)| recording.finish_tick(tick, counters.hash(), given, settled));
+        if let Some(recording) = &mut self.recording {
+            recording.finish_tick(tick, counters.hash(), given, plan.skipped_at, settled);
+        }
         self.history.keep_report(report, &self.stats);
     }
 }

@@ -2,8 +2,9 @@
 
 use super::Pipeline;
 use crate::Result;
+use crate::gpu::Buffer;
 use crate::layout::{self, Tick};
-use crate::model::Model;
+use crate::model::{Census, Model};
 use crate::parallel::Sort;
 use crate::readback::Lengths;
 use crate::stages::exchange::Exchange;
@@ -15,13 +16,18 @@ use crate::state::Table;
 const LEAST_ROOM: Lengths = [32, 128, 32, 16, 16];
 
 impl Pipeline {
+    /// The model's census, with what only the pipeline knows.
+    pub(super) fn census(&self, model: &Model) -> Census {
+        Census { is_drawn: self.is_drawn, has_passes: !self.requests.passes.is_empty(), ..model.census() }
+    }
+
     /// The plan, and the sorter as it stands once that has been taken up.
     pub(super) fn plan(&mut self, model: &mut Model) -> Result<(Plan, tree::Sorter)> {
         let (mut params, substeps) = (model.next_params(), model.config.substeps);
         model.prepare_tick();
-        let (tick, has_passes) = (model.next_tick, !self.requests.passes.is_empty());
-        let census = crate::model::Census { is_drawn: self.is_drawn, has_passes, ..model.census() };
+        let (tick, census) = (model.next_tick, self.census(model));
         self.make_room(&census, &params)?;
+        self.pause_full_emitters(model, params.dt);
         let uploads = model.uploads(self.gpu.binding_limit().0);
         let mut sorter = self.sorter;
         sorter.plan(tick, &mut params, census.shape_slots, self.capacity(Table::Shapes), uploads.placed_shapes);
@@ -36,8 +42,7 @@ impl Pipeline {
         }
         let exchange = Exchange::new(&self.gpu, model, &self.requests, self.rig.as_ref())?;
         self.rig = exchange.as_ref().map(|exchange| exchange.rig.clone()).or(self.rig.take());
-        let gravities =
-            (census.is_batch || !model.batch.gravities.is_empty()).then(|| self.gravities_of(model)).transpose()?;
+        let gravities = census.has_gravities.then(|| self.gravities_of(model)).transpose()?;
         let uploaded = edits::Uploaded::new(&self.gpu, &uploads)?;
         let sets = model.particles.iter().map(|(slot, _)| {
             let arrays = self.particle_arrays.get(&model.particles.id_at(slot));
@@ -76,12 +81,14 @@ impl Pipeline {
             ray_batches: self.ray_batches.clone(),
             exchange,
             gravities,
+            reclaims_in: None,
+            skipped_at: self.replayed_skip,
         };
         Ok((plan, sorter))
     }
 
     /// As shaders/solve/start.wgsl reads them.
-    fn gravities_of(&mut self, model: &Model) -> Result<wgpu::Buffer> {
+    fn gravities_of(&mut self, model: &Model) -> Result<Buffer> {
         let own = &model.batch.gravities;
         if let Some((_, table)) = self.gravities.as_ref().filter(|(sent, _)| std::sync::Arc::ptr_eq(sent, own)) {
             return Ok(table.clone());

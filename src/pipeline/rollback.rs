@@ -156,6 +156,7 @@ impl Pipeline {
         outgrown.append(std::mem::take(&mut self.columns.outgrown));
         self.columns.outgrown = outgrown;
         self.stall = self.stall.filter(|_| !self.flights.is_empty());
+        self.overflows.void_after(tick);
         self.submitted_tick = self.submitted_tick.min(tick);
         (self.ray_batches, self.requests) = Default::default();
         self.recording.iter_mut().for_each(|recording| recording.void_after(tick));

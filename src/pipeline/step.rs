@@ -5,7 +5,7 @@ use crate::gpu::{Outgrown, Pass, Recorder};
 use crate::layout::{PHASE_CONTACTS, PHASE_LEVELS, PHASE_REPORT, PHASE_SEARCH, PHASE_START};
 use crate::stages::{
     Forecast, Plan, bounds, color, continuous, control, edits, events, exchange, fields, finish, islands, levels,
-    narrow, pairs, particles, rays, solve, transforms, tree, wake,
+    narrow, overflow, pairs, particles, rays, solve, transforms, tree, wake,
 };
 
 pub struct Stage {
@@ -41,16 +41,50 @@ const STEP: &[Stage] = &[
     Stage { name: "events", phase: PHASE_CONTACTS, record: events::record },
     Stage { name: "finish", phase: PHASE_CONTACTS, record: finish::record },
     Stage { name: "exchange", phase: PHASE_CONTACTS, record: exchange::record_observations },
-    Stage { name: "finish", phase: PHASE_REPORT, record: control::end },
 ];
+
+/// What a tick that is skipped runs in place of the rest of the step. It runs a stage only if it has left out that
+/// stage's phase.
+const SKIP: &[Stage] = &[
+    Stage { name: "overflow", phase: PHASE_SEARCH, record: overflow::record_shrink },
+    Stage { name: "pairs", phase: PHASE_SEARCH, record: pairs::record_update },
+    Stage { name: "fields", phase: PHASE_CONTACTS, record: fields::record_undo },
+    Stage { name: "overflow", phase: PHASE_CONTACTS, record: overflow::record_pairs },
+    Stage { name: "wake", phase: PHASE_CONTACTS, record: wake::record_for_contacts },
+    Stage { name: "transforms", phase: PHASE_CONTACTS, record: transforms::record_trails },
+    Stage { name: "particles", phase: PHASE_CONTACTS, record: particles::record_births },
+    Stage { name: "particles", phase: PHASE_CONTACTS, record: particles::record_deaths },
+    Stage { name: "overflow", phase: PHASE_CONTACTS, record: overflow::record_bodies },
+    Stage { name: "finish", phase: PHASE_CONTACTS, record: finish::record_hash },
+    Stage { name: "exchange", phase: PHASE_CONTACTS, record: exchange::record_observations },
+];
+
+const RECLAIM: Stage = Stage { name: "overflow", phase: PHASE_SEARCH, record: overflow::record_reclaim };
+const END: Stage = Stage { name: "finish", phase: PHASE_REPORT, record: control::end };
+
+/// The stages of one recording of a tick, from its phase on.
+fn stages_of(plan: &Plan) -> Vec<&'static Stage> {
+    let first = plan.params.phase;
+    let left_out = plan.skipped_at.map_or(PHASE_REPORT, overflow::SkipPoint::phase);
+    let mut stages = Vec::new();
+    if plan.reclaims_in == Some(first) && first < left_out {
+        stages.push(&RECLAIM);
+    }
+    stages.extend(STEP.iter().filter(|stage| (first..left_out).contains(&stage.phase)));
+    if first <= left_out {
+        stages.extend(SKIP.iter().filter(|stage| stage.phase >= left_out));
+    }
+    stages.push(&END);
+    stages
+}
 
 fn solve_with_particles(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast) {
     solve::record(recorder, plan, forecast, particles::record_substep);
 }
 
-/// Records a tick from its phase on, a compute pass to a stage.
+/// Records a tick from its phase on.
 pub fn record(mut recorder: Recorder<'_>, plan: &Plan, forecast: &Forecast, outgrown: &Outgrown) -> Result<Vec<Pass>> {
-    for (index, stage) in STEP.iter().filter(|stage| stage.phase >= plan.params.phase).enumerate() {
+    for (index, stage) in stages_of(plan).into_iter().enumerate() {
         recorder.begin_stage(stage.name);
         if index == 0 {
             control::begin(&mut recorder);

@@ -1,13 +1,36 @@
 //! Compiling ahead of time.
 
+use super::Pipeline;
 use crate::Result;
-use crate::gpu::{BindGroups, Gpu, IN_BROWSER, Patience, Recorder, Size, Store};
+use crate::gpu::{BindGroups, Gpu, IN_BROWSER, Kernel, Patience, Recorder, Size, Store};
 use crate::layout::Launch;
-use crate::stages;
+use crate::model::Model;
+use crate::stages::{self, Needs};
 
-/// Compiles every kernel, and dispatches it over nothing, since some drivers leave most of the work until then.
-pub fn warm_up(gpu: &Gpu) -> Result<()> {
-    for kernel in stages::kernels() {
+impl Pipeline {
+    /// The kernels that the model's ticks can dispatch, with the features that it uses now.
+    pub fn needed_kernels(&self, model: &Model) -> Vec<Kernel> {
+        let (params, interface) = (model.next_params(), &model.batch.interface);
+        let sets = model.particles.iter().map(|(_, set)| (set.matter.kind, set.matter.is_searched()));
+        stages::needed(&Needs {
+            census: self.census(model),
+            tuning: self.gpu.tuning,
+            has_sleepers: params.may_sleep == 1 || params.wake_all == 1,
+            is_hashed: params.is_hashed == 1,
+            ranks_hits: params.strongest_hits > 0,
+            keeps_ticks: model.config.rollback_ticks > 0,
+            has_fields: !model.fields.list().is_empty() || model.lives.has_expiries(),
+            casts_rays: !self.ray_batches.is_empty(),
+            has_actions: interface.action_len() > 0,
+            observes_rays: interface.has_rays(),
+            particle_sets: sets.collect(),
+        })
+    }
+}
+
+/// Compiles kernels, and dispatches each over nothing, since some drivers leave most of the work until then.
+pub fn warm_up(gpu: &Gpu, kernels: &[Kernel]) -> Result<()> {
+    for &kernel in kernels {
         let compiled = gpu.compiled(&kernel)?;
         // A browser compiles in the background, and to the end.
         if IN_BROWSER {

@@ -26,28 +26,31 @@ impl DerefMut for World {
 }
 
 impl From<World> for crate::World {
-    fn from(world: World) -> Self {
-        world.0
+    fn from(World(mut world): World) -> Self {
+        world.is_held_planar = false;
+        world
     }
 }
 
 impl TryFrom<crate::World> for World {
     type Error = Error;
 
-    fn try_from(world: crate::World) -> Result<Self> {
-        check::within("planar", world.config().planar, true..=true).map(|_| Self(world))
+    fn try_from(mut world: crate::World) -> Result<Self> {
+        check::within("planar", world.config().planar, true..=true)?;
+        world.is_held_planar = true;
+        Ok(Self(world))
     }
 }
 
 impl World {
     /// As [`crate::World::new`], whatever the config's `planar` is.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, config: WorldConfig) -> Result<Self> {
-        crate::World::new(device, queue, WorldConfig { planar: true, ..config }).map(Self)
+        crate::World::new(device, queue, WorldConfig { planar: true, ..config })?.try_into()
     }
 
     /// As [`crate::World::headless`], likewise.
     pub fn headless(config: WorldConfig) -> Result<Self> {
-        crate::World::headless(WorldConfig { planar: true, ..config }).map(Self)
+        crate::World::headless(WorldConfig { planar: true, ..config })?.try_into()
     }
 
     /// As [`crate::World::within`].

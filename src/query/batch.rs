@@ -3,7 +3,7 @@ use std::sync::{Arc, OnceLock};
 use wgpu::BufferUsages as Usages;
 
 use super::{CastHit, Ray};
-use crate::gpu::Gpu;
+use crate::gpu::{Buffer, Gpu};
 use crate::layout::{self, NONE, RayResult, WideQuery};
 use crate::model::Model;
 use crate::{BodyId, Error, Result};
@@ -44,9 +44,9 @@ impl RayBatchOptions {
 #[derive(Clone, Debug)]
 pub struct RayBatch {
     tick: u64,
-    pub(crate) rays: wgpu::Buffer,
-    pub(crate) results: wgpu::Buffer,
-    pub(crate) long_rays: wgpu::Buffer,
+    pub(crate) rays: Buffer,
+    pub(crate) results: Buffer,
+    pub(crate) long_rays: Buffer,
     pub(crate) count: u32,
     /// The rays, if their results are to be read back.
     awaited: Option<Arc<[Ray]>>,
@@ -79,7 +79,7 @@ impl RayBatch {
         Ok(Self {
             tick: model.next_tick,
             rays: gpu.upload("rays", &rays.iter().map(packed).collect::<Vec<_>>(), Usages::STORAGE)?,
-            results: gpu.buffer(
+            results: gpu.lent_buffer(
                 "ray results",
                 room(size_of::<RayResult>()),
                 Usages::STORAGE | Usages::COPY_SRC | Usages::VERTEX,

@@ -2,7 +2,7 @@
 
 use wgpu::BufferUsages as Usages;
 
-use crate::gpu::Gpu;
+use crate::gpu::{Buffer, Gpu};
 use crate::layout::TalusTransform;
 use crate::{Result, check};
 
@@ -74,7 +74,7 @@ impl<'a> Instances<'a> {
 /// A buffer of transforms that grows with its world. [`World::update_transforms`](crate::World::update_transforms) fills it.
 #[derive(Debug, Default)]
 pub struct Transforms {
-    buffer: Option<wgpu::Buffer>,
+    buffer: Option<Buffer>,
     slots: u32,
 }
 
@@ -82,7 +82,7 @@ impl Transforms {
     /// A `TalusTransform` of [`WGSL`](crate::WGSL) for each [`BodyId::index`](crate::BodyId::index). It can be
     /// storage, vertices or the source of a copy. None before the first update.
     pub fn buffer(&self) -> Option<&wgpu::Buffer> {
-        self.buffer.as_ref()
+        self.buffer.as_deref()
     }
 
     /// How many are in use: the instances to draw.
@@ -101,8 +101,11 @@ impl Transforms {
         let is_new = self.buffer.as_ref().is_none_or(|buffer| buffer.size() < needed);
         if is_new {
             let usage = Usages::STORAGE | Usages::VERTEX | Usages::COPY_SRC | Usages::COPY_DST;
-            let new =
-                gpu.buffer("transforms", needed.next_power_of_two().min(gpu.binding_limit().0).max(needed), usage)?;
+            let new = gpu.lent_buffer(
+                "transforms",
+                needed.next_power_of_two().min(gpu.binding_limit().0).max(needed),
+                usage,
+            )?;
             // These are what is drawn if the tick stalls.
             self.buffer.iter().for_each(|old| encoder.copy_buffer_to_buffer(old, 0, &new, 0, old.size()));
             self.buffer = Some(new);

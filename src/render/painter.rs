@@ -134,7 +134,7 @@ impl Painter {
                     ..Default::default()
                 },
                 multiview_mask: None,
-                cache: None,
+                cache: gpu.pipeline_cache().as_ref(),
             })
         };
         let from_sun = is_lit.then(|| pipeline(false, Some((SHADOW_FORMAT, wgpu::CompareFunction::Less))));

@@ -36,10 +36,13 @@ pub async fn picture(renderer: &mut Renderer, world: &mut World, view: &View, pa
             texture(&gpu.device, size, target.color, 1, wgpu::TextureUsages::COPY_SRC),
         )
     })?;
+    let _textures: Vec<_> =
+        canvas.textures().chain([&image]).map(|view| gpu.disposal.own_texture(view.clone())).collect();
 
     let mut encoder = gpu.device.create_command_encoder(&Default::default());
     renderer.prepare_at(world, &mut encoder, view, 1.0)?;
     renderer.draw(&mut canvas.begin(&mut encoder, &image));
+    renderer.clear();
     let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None };
     encoder.copy_texture_to_buffer(
         image.texture().as_image_copy(),

@@ -10,7 +10,7 @@ use super::painter::{Brush, Draw, Extent, Painter};
 use super::scenery::{Meshes, Scenery};
 use super::shadows::{SHADOW_SIZE, Shadows};
 use super::{Instances, Layers, Target, Transforms, View};
-use crate::gpu::{BindGroups, Gpu, Kernel, Recorder, Size};
+use crate::gpu::{BindGroups, Buffer, Gpu, Kernel, Lease, Recorder, Size};
 use crate::layout::{self, Launch};
 use crate::particles::Weave;
 use crate::{Result, World};
@@ -38,6 +38,8 @@ pub struct Renderer {
     /// Of the device that it last drew on.
     kit: Option<Kit>,
     draws: Vec<Draw>,
+    /// Keeps what the draws bind from being destroyed.
+    lease: Option<Arc<Lease>>,
 }
 
 struct Kit {
@@ -48,13 +50,13 @@ struct Kit {
     scenery: Option<Scenery>,
     /// Triangles, and edges.
     meshes: [Option<Meshes>; 2],
-    indices: Vec<(Arc<Weave>, wgpu::Buffer)>,
+    indices: Vec<(Arc<Weave>, Buffer)>,
 }
 
 impl Renderer {
     /// It compiles each layer when it first draws it.
     pub fn new(target: Target) -> Self {
-        Self { target, kit: None, draws: Vec::new() }
+        Self { target, kit: None, draws: Vec::new(), lease: None }
     }
 
     /// Records what has to come before your render pass. Bodies are posed as by [`World::write_transforms`], and a
@@ -66,7 +68,19 @@ impl Renderer {
 
     /// Draws what was last prepared. It leaves the pass's pipeline, bind groups and buffers changed.
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
-        self.kit.iter().for_each(|kit| self.draws.iter().for_each(|draw| draw.record(pass, Some(&kit.shadows.group))));
+        let Some(kit) = &self.kit else { return };
+        if let Some(lease) = self.lease.clone() {
+            pass.on_submitted_work_done(move || drop(lease));
+        }
+        for draw in &self.draws {
+            draw.record(pass, Some(&kit.shadows.group));
+        }
+    }
+
+    /// Lets go of what was last prepared.
+    pub(super) fn clear(&mut self) {
+        self.draws.clear();
+        self.lease = None;
     }
 
     pub(crate) fn prepare_at(
@@ -76,8 +90,9 @@ impl Renderer {
         view: &View,
         alpha: f32,
     ) -> Result<()> {
-        self.draws.clear();
+        self.clear();
         let gpu = world.pipeline.gpu.clone();
+        self.lease = gpu.disposal.lease().map(Arc::new);
         let kit = match self.kit.take().filter(|kit| Arc::ptr_eq(&kit.gpu, &gpu)) {
             Some(kit) => kit,
             None => gpu.checked(|| Kit::new(&gpu))?,
@@ -178,7 +193,12 @@ impl Kit {
             let cloud =
                 gpu.upload("cloud", &[(set.origin() - origin).as_vec3().extend(set.matter.radius)], Usages::UNIFORM)?;
             if set.weave.triangles.is_empty() {
-                add(DROPLETS, Some(&cloud), &[&arrays.particles], Extent::Indirect(arrays.status.clone()));
+                add(
+                    DROPLETS,
+                    Some(&cloud),
+                    &[&arrays.particles],
+                    Extent::Indirect(wgpu::Buffer::clone(&arrays.status)),
+                );
                 continue;
             }
             let known =
@@ -190,7 +210,7 @@ impl Kit {
                 CLOTH,
                 Some(&cloud),
                 &[&arrays.particles, &arrays.normals],
-                Extent::Indices(self.indices[known].1.clone()),
+                Extent::Indices(wgpu::Buffer::clone(&self.indices[known].1)),
             );
         }
         for ((layer, brush), meshes) in

@@ -8,7 +8,7 @@ use wgpu::BufferUsages as Usages;
 
 use super::mesh::{self, Vertex};
 use crate::Result;
-use crate::gpu::Gpu;
+use crate::gpu::{Buffer, Gpu};
 use crate::model::Model;
 
 /// As the second half of `Vertex` in shaders/render/shape.wgsl.
@@ -29,13 +29,13 @@ type Batches = Vec<(u32, u64, Range<u32>)>;
 
 pub struct Scenery {
     stamp: u64,
-    pub instances: wgpu::Buffer,
+    pub instances: Buffer,
     batches: Batches,
 }
 
 /// The triangles or the edges of those geometries.
 pub struct Meshes {
-    pub vertices: wgpu::Buffer,
+    pub vertices: Buffer,
     /// By stamp.
     ranges: HashMap<u64, Range<u32>>,
 }

@@ -47,6 +47,10 @@ impl Canvas {
         Self { multisampled: (samples > 1).then(|| attachment(color)), depth: attachment(Format::Depth32Float) }
     }
 
+    pub fn textures(&self) -> impl Iterator<Item = &wgpu::TextureView> {
+        self.multisampled.iter().chain([&self.depth])
+    }
+
     /// Clears it to the sky.
     pub fn begin<'a>(&self, encoder: &'a mut wgpu::CommandEncoder, image: &wgpu::TextureView) -> wgpu::RenderPass<'a> {
         let [r, g, b, a] = SKY.map(f64::from);

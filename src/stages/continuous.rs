@@ -1,7 +1,7 @@
 //! What fast bodies need beyond speculative manifolds: an order among their impacts before the solver, and
 //! a check of where it took them after. In a slow scene all but one small kernel launch no workgroups.
 
-use super::{Forecast, Plan, count_launches};
+use super::{Forecast, Needs, Plan, count_launches};
 use crate::gpu::{Column, Kernel, Recorder, Size, Switch};
 use crate::layout::{ALL_FAST_PAIRS, HALTING, KEPT_SHAPES, SWEPT_SHAPES};
 use crate::state::Table;
@@ -16,6 +16,10 @@ pub const COLUMNS: &[(Table, Column)] = &[(Table::Shapes, Column::scratch::<u32>
 
 pub fn kernels() -> Vec<Kernel> {
     [&[EARLIEST, FORGO, SELECT, HALT][..], &SWEEP.variants(Switch::Levels)].concat()
+}
+
+pub fn needed(needs: &Needs) -> Vec<Kernel> {
+    vec![EARLIEST, FORGO, SELECT, HALT, SWEEP.switched(Switch::Levels, needs.census.may_have_levels())]
 }
 
 pub fn record_order(recorder: &mut Recorder<'_>, _: &Plan, _: &Forecast) {

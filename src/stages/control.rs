@@ -22,6 +22,14 @@ pub const COLUMNS: &[(Table, Column)] = &[
     (Table::Control, Column::scratch::<[u32; 4]>("zero_sheet").as_sheet()),
 ];
 
+pub fn needed(needs: &super::Needs) -> Vec<Kernel> {
+    let mut kernels = vec![BEGIN, END, MIGRATE, MIGRATE_SHEET];
+    if needs.keeps_ticks {
+        kernels.extend([OPEN, CLOSE]);
+    }
+    kernels
+}
+
 pub fn begin(recorder: &mut Recorder<'_>) {
     recorder.run(BEGIN, Size::Groups(1));
 }

@@ -1,7 +1,7 @@
 //! Scatters a tick's uploads into their slots.
 
 use crate::Result;
-use crate::gpu::{Gpu, Kernel, Recorder, Size};
+use crate::gpu::{Buffer, Gpu, Kernel, Recorder, Size};
 use crate::layout::{HullWrite, Launch, RECORDS_PER_WRITE};
 use crate::model::{EditBatch, Uploads};
 
@@ -18,7 +18,7 @@ pub const KERNELS: &[Kernel] = &[JOINTS, TARGETS, RIDERS, HULLS, SHAPES, ALARMS,
 struct Scatter {
     kernel: Kernel,
     items: u32,
-    buffers: Vec<(&'static str, wgpu::Buffer)>,
+    buffers: Vec<(&'static str, Buffer)>,
 }
 
 /// Uploads in buffers of their own, which no later tick writes over.
@@ -84,8 +84,18 @@ impl Uploaded {
     }
 }
 
-fn storage<T: bytemuck::Pod>(gpu: &Gpu, name: &'static str, data: &[T]) -> Result<(&'static str, wgpu::Buffer)> {
+fn storage<T: bytemuck::Pod>(gpu: &Gpu, name: &'static str, data: &[T]) -> Result<(&'static str, Buffer)> {
     Ok((name, gpu.upload(name, data, wgpu::BufferUsages::STORAGE)?))
+}
+
+pub fn needed(needs: &super::Needs) -> Vec<Kernel> {
+    let mut kernels = vec![HULLS, SHAPES, BODIES, DYNAMICS];
+    kernels.extend(needs.has_sleepers.then_some(ALARMS));
+    kernels.extend(needs.census.has_kinematics.then_some(RIDERS));
+    if needs.census.joint_slots > 0 {
+        kernels.extend([JOINTS, TARGETS]);
+    }
+    kernels
 }
 
 pub fn record(recorder: &mut Recorder<'_>, plan: &super::Plan, _: &super::Forecast) {

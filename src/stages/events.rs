@@ -1,6 +1,6 @@
 //! Begins and ends, hits, and streamed contacts. Each list has a place for every pair or manifold, so none can overflow.
 
-use super::{Forecast, Plan, count_launches};
+use super::{Forecast, Needs, Plan, count_launches};
 use crate::gpu::{Column, Kernel, Recorder, Size};
 use crate::layout::{self, ALL_HITS, HITS, Launch};
 use crate::state::Table;
@@ -23,6 +23,17 @@ pub const COLUMNS: &[(Table, Column)] = &[
     (Table::RankedHits, Column::scratch::<layout::Hit>("all_hits")),
     (Table::ContactReports, Column::carried::<layout::ContactReport>("contact_reports")),
 ];
+
+pub fn needed(Needs { census, ranks_hits, .. }: &Needs) -> Vec<Kernel> {
+    let mut kernels = Vec::new();
+    kernels.extend(census.has_touches.then_some(TOUCHES));
+    kernels.extend(census.has_streams.then_some(CONTACTS));
+    kernels.extend(census.has_hits.then_some(FIND_HITS));
+    if census.has_hits && *ranks_hits {
+        kernels.extend([TALLY, CHOOSE, KEEP]);
+    }
+    kernels
+}
 
 pub fn record(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast) {
     let pairs = forecast.pairs(recorder);

@@ -1,6 +1,6 @@
 //! Finds the islands, and puts to sleep those that have all been slow for long enough.
 
-use super::{Forecast, Plan};
+use super::{Forecast, Needs, Plan};
 use crate::gpu::{Kernel, Recorder};
 
 const JOIN: Kernel = Kernel::new("islands/join");
@@ -11,6 +11,15 @@ pub const KERNELS: &[Kernel] = &[JOIN, JOINTS, VOTE, SLEEP];
 
 /// Sleep is in no hurry, so islands are found in one tick of this many, and whenever a body is told to sleep.
 const PERIOD: u32 = 8;
+
+pub fn needed(needs: &Needs) -> Vec<Kernel> {
+    let mut kernels = Vec::new();
+    if needs.has_sleepers {
+        kernels.extend([JOIN, VOTE, SLEEP]);
+        kernels.extend(needs.census.has_joints().then_some(JOINTS));
+    }
+    kernels
+}
 
 pub fn record(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast) {
     let is_due = plan.params.number % PERIOD == PERIOD - 1 || plan.census.has_drowsy || plan.census.is_batch;

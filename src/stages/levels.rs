@@ -1,7 +1,7 @@
 //! The narrow phase against meshes and height fields. The work is spread as it widens: an invocation for
 //! each pair, then for each part of the level that it reaches, then for each triangle. Then it is merged back.
 
-use super::{Forecast, Plan, count_launches};
+use super::{Forecast, Needs, Plan, count_launches};
 use crate::gpu::{Column, Kernel, Recorder, Size, Switch};
 use crate::layout::{ALL_PARTS, FACET_CLASSES, FACETS, Facet, Part, QUEUE_LEVELS};
 use crate::state::Table;
@@ -22,6 +22,13 @@ pub const COLUMNS: &[(Table, Column)] = &[
 
 pub fn kernels() -> Vec<Kernel> {
     [&[PARTS, TRIANGLES, CHECK, CONDENSE, COMBINE, MANIFOLDS][..], &IMPRINT.variants(Switch::Curved)].concat()
+}
+
+pub fn needed(Needs { census, .. }: &Needs) -> Vec<Kernel> {
+    if !census.has_levels() {
+        return Vec::new();
+    }
+    vec![PARTS, TRIANGLES, CHECK, IMPRINT.switched(Switch::Curved, census.has_curves()), CONDENSE, COMBINE, MANIFOLDS]
 }
 
 pub fn record_facets(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecast) {

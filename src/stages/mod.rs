@@ -12,6 +12,7 @@ pub mod finish;
 pub mod islands;
 pub mod levels;
 pub mod narrow;
+pub mod overflow;
 pub mod pairs;
 pub mod particles;
 pub mod rays;
@@ -20,7 +21,7 @@ pub mod transforms;
 pub mod tree;
 pub mod wake;
 
-use crate::gpu::{Column, Kernel, Recorder, Size};
+use crate::gpu::{Buffer, Column, Kernel, Recorder, Size, Tuning};
 use crate::layout::{self, Counters, Tick};
 use crate::model::Census;
 use crate::state::Table;
@@ -58,10 +59,57 @@ pub fn kernels() -> Vec<Kernel> {
         &gameplay.concat(),
         &switched.map(|kernels| kernels()).concat(),
         finish::KERNELS,
+        overflow::KERNELS,
         &[LAUNCH],
         &crate::parallel::KERNELS,
     ]
     .concat()
+}
+
+/// What decides which kernels the ticks of a world can dispatch.
+pub struct Needs {
+    pub census: Census,
+    pub tuning: Tuning,
+    pub has_sleepers: bool,
+    pub is_hashed: bool,
+    pub ranks_hits: bool,
+    pub keeps_ticks: bool,
+    /// Fields, or bodies with a lifetime.
+    pub has_fields: bool,
+    pub casts_rays: bool,
+    pub has_actions: bool,
+    pub observes_rays: bool,
+    /// Each one's kind, and whether its particles search for neighbours.
+    pub particle_sets: Vec<(crate::particles::Kind, bool)>,
+}
+
+/// The kernels that a world's ticks can dispatch while it uses the features that it does now, and fits its device.
+pub fn needed(needs: &Needs) -> Vec<Kernel> {
+    let mut kernels =
+        [bounds::KERNELS, tree::KERNELS, pairs::KERNELS, color::KERNELS, &[LAUNCH], &crate::parallel::KERNELS].concat();
+    let by_stage = [
+        control::needed,
+        edits::needed,
+        exchange::needed,
+        fields::needed,
+        wake::needed,
+        rays::needed,
+        narrow::needed,
+        levels::needed,
+        transforms::needed,
+        particles::needed,
+        solve::needed,
+        continuous::needed,
+        islands::needed,
+        events::needed,
+        finish::needed,
+    ];
+    for kernel in by_stage.into_iter().flat_map(|needed| needed(needs)) {
+        if !kernels.contains(&kernel) {
+            kernels.push(kernel);
+        }
+    }
+    kernels
 }
 
 /// All that is needed to record a tick, kept until it has finished in case it has to be recorded again.
@@ -74,23 +122,33 @@ pub struct Plan {
     /// Whether its state is kept for rollback.
     pub is_saved: bool,
     pub sort: Option<crate::parallel::Sort>,
-    pub fields: Option<wgpu::Buffer>,
+    pub fields: Option<Buffer>,
     pub has_changed_fields: bool,
     pub ray_batches: Vec<crate::RayBatch>,
     pub particles: Vec<particles::SetPlan>,
     pub exchange: Option<exchange::Exchange>,
     /// By world, if any may have its own.
-    pub gravities: Option<wgpu::Buffer>,
+    pub gravities: Option<Buffer>,
     pub upload_bytes: u64,
+    /// The phase that starts by taking back the room of pairs that have ended, because the device has no more to give.
+    pub reclaims_in: Option<u32>,
+    /// What did not fit, if the rest of the tick is skipped from there on.
+    pub skipped_at: Option<overflow::SkipPoint>,
 }
 
 impl Plan {
     /// The buffers that go back with its report, and how many bytes of each.
-    pub fn attachments(&self) -> Vec<(&wgpu::Buffer, u64)> {
+    pub fn attachments(&self) -> Vec<(&Buffer, u64)> {
         let rays = self.ray_batches.iter().map(|batch| (&batch.results, batch.readback_bytes()));
         let particles = self.particles.iter().flat_map(particles::SetPlan::attachments);
         rays.chain(particles).chain(self.exchange.iter().flat_map(exchange::Exchange::attachments)).collect()
     }
+
+    /// Whether it is skipped with bodies that were told to sleep in it, which the next tick then has to see to.
+    pub fn defers_sleep_orders(&self) -> bool {
+        self.skipped_at.is_some() && self.census.has_drowsy
+    }
+
     /// Whether any body can be asleep as the tick starts.
     pub fn has_sleepers(&self) -> bool {
         self.params.may_sleep == 1 || self.params.wake_all == 1

@@ -1,7 +1,7 @@
 //! The narrow phase, in two halves: an axis for each queued pair, then a manifold for those that meet.
 //! Between them the need for manifolds is known exactly, and nothing has yet been written to one.
 
-use super::{Forecast, Plan, count_launches};
+use super::{Forecast, Needs, Plan, count_launches};
 use crate::gpu::{Kernel, Recorder, Size, Switch};
 use crate::layout::{
     QUEUE_BOXES, QUEUE_CLIP, QUEUE_CORES, QUEUE_LANES, QUEUE_LARGE_HULLS, QUEUE_ROUND, QUEUE_ROUND_CORES, QUEUE_SIMPLE,
@@ -34,10 +34,27 @@ fn drain(recorder: &mut Recorder<'_>, plan: &Plan, kernel: Kernel, queue: u32, k
 const ROUNDS: &[u32] = &[SHAPE_SPHERE, SHAPE_CAPSULE];
 const POLYTOPES: &[u32] = &[SHAPE_BOX, SHAPE_ROUNDED_BOX, SHAPE_HULL, SHAPE_REVOLVED];
 const GENERAL: &[u32] = &[SHAPE_CAPSULE, SHAPE_ROUNDED_BOX, SHAPE_HULL, SHAPE_REVOLVED];
+const LARGE: &[u32] = &[SHAPE_HULL, SHAPE_REVOLVED];
 
 /// How many of the queues' lanes a world's shapes can fill.
 pub fn lanes(census: &Census) -> u32 {
     if census.has_any(GENERAL) || census.has_levels() { QUEUE_LANES } else { 2 }
+}
+
+pub fn needed(Needs { census, .. }: &Needs) -> Vec<Kernel> {
+    let [cores, clip] = [CORES, CLIP].map(|kernel| kernel.switched(Switch::Curved, census.has_curves()));
+    let by_kinds = [
+        (BOXES, &[SHAPE_BOX][..]),
+        (SIMPLE, ROUNDS),
+        (cores, GENERAL),
+        (SMALL_HULLS, GENERAL),
+        (LARGE_HULLS, LARGE),
+        (clip, POLYTOPES),
+        (ROUND, ROUNDS),
+    ];
+    let mut kernels = vec![CHECK, ALLOCATE];
+    kernels.extend(by_kinds.into_iter().filter(|(_, kinds)| census.has_any(kinds)).map(|(kernel, _)| kernel));
+    kernels
 }
 
 pub fn record_axes(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecast) {
@@ -50,7 +67,7 @@ pub fn record_axes(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecast) {
         drain(recorder, plan, cores, QUEUE_ROUND_CORES, ROUNDS);
         count_launches(recorder);
         drain(recorder, plan, SMALL_HULLS, QUEUE_SMALL_HULLS, GENERAL);
-        drain(recorder, plan, LARGE_HULLS, QUEUE_LARGE_HULLS, &[SHAPE_HULL, SHAPE_REVOLVED]);
+        drain(recorder, plan, LARGE_HULLS, QUEUE_LARGE_HULLS, LARGE);
     }
 }
 

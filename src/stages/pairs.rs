@@ -15,12 +15,17 @@ pub const KERNELS: &[Kernel] = &[SEARCH, SEARCH_WIDE, CHECK, TRIAGE, SETTLE];
 /// A tick that stalls here searches again from the start.
 pub const COLUMNS: &[(Table, Column)] = &[(Table::Shapes, Column::scratch::<WideQuery>("wide_queries"))];
 
-pub fn record(recorder: &mut Recorder<'_>, _: &Plan, forecast: &Forecast) {
+pub fn record(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast) {
     count_launches(recorder);
     recorder.run(SEARCH, Size::Counted(MOVED_SHAPES));
     count_launches(recorder);
     recorder.run(SEARCH_WIDE, Size::Counted(WIDE_QUERIES));
     recorder.run(CHECK, Size::Groups(1));
+    record_update(recorder, plan, forecast);
+}
+
+/// Keeps, drops or queues each pair, once the new ones have been found.
+pub fn record_update(recorder: &mut Recorder<'_>, _: &Plan, forecast: &Forecast) {
     recorder.run(TRIAGE, forecast.pairs(recorder));
     recorder.run(SETTLE, Size::Counted(MOVED_SHAPES));
 }

@@ -1,6 +1,6 @@
 //! Batches of rays, cast through the tree once it holds the tick's edits.
 
-use super::{Forecast, Plan, count_launches};
+use super::{Forecast, Needs, Plan, count_launches};
 use crate::gpu::{Kernel, Recorder, Size, Switch};
 use crate::layout::{LONG_RAYS, Launch};
 
@@ -9,6 +9,14 @@ const CAST_LONG: Kernel = Kernel::new("rays/cast_long");
 const DONE: Kernel = Kernel::new("rays/done");
 pub fn kernels() -> Vec<Kernel> {
     [&CAST.variants(Switch::Levels)[..], &CAST_LONG.variants(Switch::Levels), &[DONE]].concat()
+}
+
+pub fn needed(needs: &Needs) -> Vec<Kernel> {
+    if !needs.casts_rays {
+        return Vec::new();
+    }
+    let has_levels = needs.census.may_have_levels();
+    vec![CAST.switched(Switch::Levels, has_levels), CAST_LONG.switched(Switch::Levels, has_levels), DONE]
 }
 
 pub fn record(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecast) {

@@ -1,11 +1,11 @@
 //! The soft-step solver: Gauss-Seidel across the colours, and Jacobi for what has none. Each colour's joints
 //! go just before its contacts.
 
-use super::{Forecast, Plan};
-use crate::gpu::{Column, Kernel, Recorder, Size, Switch};
+use super::{Forecast, Needs, Plan};
+use crate::gpu::{Column, Kernel, Recorder, Size, Switch, Tuning};
 use crate::layout::{
-    self, COLOR_COUNT, COLOR_SIZES, CROWDED_BODIES, GEAR_LANES, JOINT_SIZES, LAST_TURN, Launch, PASS_PUSH, PASS_RELAX,
-    UNCOLORED,
+    self, COLOR_COUNT, COLOR_SIZES, CROWDED_BODIES, GEAR_LANES, JOINT_LANES, JOINT_SIZES, LAST_TURN, Launch, PASS_PUSH,
+    PASS_RELAX, UNCOLORED,
 };
 use crate::model::Census;
 use crate::state::Table;
@@ -20,6 +20,8 @@ const WARM_START: Kernel = Kernel::new("solve/warm_start").switched(Switch::Warm
 const ITERATE: Kernel = Kernel::new("solve/iterate");
 const BOUNCE: Kernel = Kernel::new("solve/bounce");
 const STORE: Kernel = Kernel::new("solve/store");
+const SUM_FRICTION: Kernel = Kernel::new("solve/sum_friction");
+const SUM_JOINT_FORCES: Kernel = Kernel::new("joints/sum_force");
 const PREPARE_JOINTS: Kernel = Kernel::new("joints/prepare");
 const CROWD: Kernel = Kernel::new("joints/crowd");
 const WARM_START_JOINTS: Kernel = Kernel::new("joints/warm_start");
@@ -50,31 +52,6 @@ pub const COLUMNS: &[(Table, Column)] = &[
     (Table::Joints, Column::scratch::<u32>("joint_places")),
 ];
 
-/// How much of a world's joints is compiled in.
-#[derive(Clone, Copy, PartialEq)]
-enum Joints {
-    Plain,
-    /// Plain balls and sockets that are reported.
-    Measured,
-    Any,
-}
-
-impl Joints {
-    const ALL: [Self; 3] = [Self::Plain, Self::Measured, Self::Any];
-
-    fn of(census: &Census) -> Self {
-        match (census.has_joint_extras, census.reported_joints) {
-            (true, _) => Self::Any,
-            (false, 0) => Self::Plain,
-            (false, _) => Self::Measured,
-        }
-    }
-
-    fn variant(self, kernel: Kernel) -> Kernel {
-        kernel.switched(Switch::Extras, self == Self::Any).switched(Switch::Measured, self != Self::Plain)
-    }
-}
-
 /// What one pass runs for each kind of constraint.
 #[derive(Clone, Copy)]
 struct Pass {
@@ -87,40 +64,102 @@ impl Pass {
     const BOUNCE: Self = Self { contacts: BOUNCE, joints: None };
 
     /// The warm start, and the pass that pushes or relaxes.
-    fn both(contact_extras: bool, joints: Joints) -> [Self; 2] {
+    fn both(contact_extras: bool, joint_extras: bool) -> [Self; 2] {
         let warm_start = Self {
             contacts: WARM_START.switched(Switch::Extras, contact_extras),
             joints: Some([
-                WARM_START_JOINTS.switched(Switch::Extras, joints == Joints::Any),
+                WARM_START_JOINTS.switched(Switch::Extras, joint_extras),
                 GEARS.switched(Switch::WarmStart, true),
             ]),
         };
-        let contacts = ITERATE.switched(Switch::Extras, contact_extras);
-        [warm_start, Self { contacts, joints: Some([joints.variant(ITERATE_JOINTS), GEARS]) }]
+        let iterate = Self {
+            contacts: ITERATE.switched(Switch::Extras, contact_extras),
+            joints: Some([ITERATE_JOINTS.switched(Switch::Extras, joint_extras), GEARS]),
+        };
+        [warm_start, iterate]
+    }
+
+    /// The variants of its kernel for contacts that `sweep` can choose.
+    fn contact_kernels(self, tuning: Tuning) -> Vec<Kernel> {
+        let [jacobi, gauss_seidel] = SCHEDULES.map(|schedule| self.contacts.joined(schedule));
+        let mut kernels = vec![jacobi, gauss_seidel.switched(Switch::InTurn, true)];
+        kernels.extend(tuning.is_software.then_some(gauss_seidel));
+        kernels
     }
 }
 
+/// The kernels that act on one body or one row at a time, as a world's contents choose them.
+struct Variants {
+    start: Kernel,
+    accelerate: Kernel,
+    prepare: Kernel,
+    store: Kernel,
+    prepare_joints: Kernel,
+    store_joints: Kernel,
+    /// Whether something has to come between `start` and the first substep, which it otherwise begins.
+    starts_apart: bool,
+}
+
+impl Variants {
+    fn of(census: &Census) -> Self {
+        let starts_apart = census.has_particles || census.has_gravities;
+        Self {
+            start: START.switched(Switch::Tumbles, census.has_tumblers).switched(Switch::Extras, starts_apart),
+            accelerate: ACCELERATE
+                .switched(Switch::Tumbles, census.has_tumblers)
+                .switched(Switch::Extras, census.has_particles),
+            prepare: PREPARE.switched(Switch::Extras, census.has_extras || census.has_restitution),
+            store: STORE.switched(Switch::Extras, census.has_extras),
+            prepare_joints: PREPARE_JOINTS.switched(Switch::Extras, census.has_joint_extras),
+            store_joints: STORE_JOINTS.switched(Switch::Extras, census.has_joint_extras),
+            starts_apart,
+        }
+    }
+}
+
+/// Whether plain balls and sockets are measured, which they are only for the host. Other joints always are.
+fn measures_plain_joints(census: &Census) -> bool {
+    census.has_joints() && !census.has_joint_extras && (census.reported_joints > 0 || census.is_observed)
+}
+
 pub fn kernels() -> Vec<Kernel> {
-    let mut kernels = vec![ADVANCE, ARRIVE, MERGE, CROWD, KEEP_JOINTS];
-    kernels.extend(
-        [START.variants(Switch::Tumbles), ACCELERATE.variants(Switch::Tumbles)]
-            .as_flattened()
-            .iter()
-            .chain(&[PREPARE, STORE, STORE_JOINTS])
-            .flat_map(|kernel| kernel.variants(Switch::Extras)),
-    );
-    kernels.extend(Joints::ALL.map(|joints| joints.variant(PREPARE_JOINTS)));
-    let passes =
-        Joints::ALL.into_iter().flat_map(|joints| Pass::both(joints == Joints::Any, joints)).chain([Pass::BOUNCE]);
-    for Pass { contacts, joints } in passes {
-        let scheduled = joints
-            .into_iter()
-            .flatten()
-            .chain([contacts])
-            .flat_map(|kernel| SCHEDULES.map(|schedule| kernel.joined(schedule)));
-        for kernel in scheduled.chain([contacts.joined(SCHEDULES[1]).switched(Switch::InTurn, true)]) {
+    let mut kernels = vec![ADVANCE, ARRIVE, MERGE, CROWD, KEEP_JOINTS, SUM_FRICTION, SUM_JOINT_FORCES];
+    let tumbling = [START.variants(Switch::Tumbles), ACCELERATE.variants(Switch::Tumbles)];
+    for kernel in tumbling.into_iter().flatten().chain([PREPARE, STORE, PREPARE_JOINTS, STORE_JOINTS]) {
+        kernels.extend(kernel.variants(Switch::Extras));
+    }
+    for pass in [Pass::both(false, false), Pass::both(true, true)].into_iter().flatten().chain([Pass::BOUNCE]) {
+        let for_joints = pass.joints.into_iter().flatten();
+        let scheduled = for_joints.flat_map(|kernel| SCHEDULES.map(|schedule| kernel.joined(schedule)));
+        for kernel in scheduled.chain(pass.contact_kernels(Tuning::SOFTWARE)) {
             if !kernels.contains(&kernel) {
                 kernels.push(kernel);
+            }
+        }
+    }
+    kernels
+}
+
+pub fn needed(Needs { census, tuning, .. }: &Needs) -> Vec<Kernel> {
+    let variants = Variants::of(census);
+    let mut kernels = vec![variants.start, variants.accelerate, variants.prepare, variants.store];
+    kernels.extend([ADVANCE, ARRIVE, MERGE]);
+    kernels.extend(census.has_streams.then_some(SUM_FRICTION));
+    if census.joint_slots > 0 {
+        kernels.extend([variants.prepare_joints, variants.store_joints, KEEP_JOINTS]);
+        kernels.extend(measures_plain_joints(census).then_some(SUM_JOINT_FORCES));
+    }
+    let passes = Pass::both(census.has_extras, census.has_joint_extras);
+    for pass in passes.into_iter().chain(census.has_restitution.then_some(Pass::BOUNCE)) {
+        kernels.extend(pass.contact_kernels(*tuning));
+        let Some([joints, gears]) = pass.joints else { continue };
+        for lane in (0..JOINT_LANES).filter(|&lane| census.joint_lanes[lane as usize] > 0) {
+            let kernel = if lane < GEAR_LANES { joints } else { gears };
+            let [jacobi, gauss_seidel] = SCHEDULES;
+            if lane % GEAR_LANES == UNCOLORED {
+                kernels.extend([kernel.joined(jacobi), CROWD]);
+            } else {
+                kernels.push(kernel.joined(gauss_seidel));
             }
         }
     }
@@ -135,25 +174,24 @@ pub fn record(
     before_substep: fn(&mut Recorder<'_>, &Plan, &Forecast, u32),
 ) {
     let census = &plan.census;
-    let [warm_start, iterate] = Pass::both(census.has_extras, Joints::of(census));
+    let variants = Variants::of(census);
+    let [warm_start, iterate] = Pass::both(census.has_extras, census.has_joint_extras);
     let (bodies, rows, joints) = (forecast.bodies(recorder), forecast.rows(recorder), forecast.joints(recorder));
 
     let gravities = Vec::from_iter(plan.gravities.iter().map(|table| ("gravities", table)));
-    let [start, accelerate] = [START, ACCELERATE].map(|kernel| kernel.switched(Switch::Tumbles, census.has_tumblers));
-    let starts_apart = census.has_particles || plan.gravities.is_some();
-    recorder.run(PREPARE.switched(Switch::Extras, census.has_extras || census.has_restitution), rows);
-    recorder.run_with(start.switched(Switch::Extras, starts_apart), bodies, Launch::default(), &gravities);
+    recorder.run(variants.prepare, rows);
+    recorder.run_with(variants.start, bodies, Launch::default(), &gravities);
     recorder.hand_over(SWIVELS[0].name);
     if census.joint_slots > 0 {
-        recorder.run(Joints::of(census).variant(PREPARE_JOINTS), joints);
+        recorder.run(variants.prepare_joints, joints);
     }
     for lane in [UNCOLORED, GEAR_LANES + UNCOLORED] {
         lane_size(recorder, plan, forecast, lane).into_iter().for_each(|size| recorder.run_at(CROWD, size, lane));
     }
     for substep in 0..plan.substeps {
         before_substep(recorder, plan, forecast, substep);
-        if substep > 0 || starts_apart {
-            recorder.run(accelerate.switched(Switch::Extras, census.has_particles), bodies);
+        if substep > 0 || variants.starts_apart {
+            recorder.run(variants.accelerate, bodies);
         }
         if substep == 0 {
             sweep(recorder, plan, forecast, warm_start, 0);
@@ -162,17 +200,23 @@ pub fn record(
         recorder.run(ADVANCE, bodies);
         recorder.hand_over(SWIVELS[0].name);
         sweep(recorder, plan, forecast, iterate, PASS_RELAX);
+        if census.has_streams {
+            recorder.run_at(SUM_FRICTION, rows, substep);
+        }
+        if measures_plain_joints(census) {
+            recorder.run_at(SUM_JOINT_FORCES, joints, substep);
+        }
     }
     recorder.run(ARRIVE, bodies);
     if census.has_restitution {
         sweep(recorder, plan, forecast, Pass::BOUNCE, 0);
     }
-    recorder.run(STORE.switched(Switch::Extras, census.has_extras), rows);
+    recorder.run(variants.store, rows);
     if census.has_joints() {
         recorder.run(KEEP_JOINTS, joints);
     }
-    if Joints::of(census) != Joints::Plain {
-        recorder.run(STORE_JOINTS.switched(Switch::Extras, census.has_joint_extras), joints);
+    if census.has_joint_extras || measures_plain_joints(census) {
+        recorder.run(variants.store_joints, joints);
     }
 }
 

@@ -1,7 +1,7 @@
 //! Poses to draw, which are blended on the GPU between the two ends of the last tick.
 
-use super::{Forecast, Plan};
-use crate::gpu::{Column, Kernel, Recorder, Size};
+use super::{Forecast, Needs, Plan};
+use crate::gpu::{Buffer, Column, Kernel, Recorder, Size};
 use crate::layout::{Launch, Trail};
 use crate::state::Table;
 
@@ -11,6 +11,10 @@ pub const KERNELS: &[Kernel] = &[TRAILS, WRITE];
 
 pub const COLUMNS: &[(Table, Column)] = &[(Table::Trails, Column::carried::<Trail>("trails").as_sheet())];
 
+pub fn needed(needs: &Needs) -> Vec<Kernel> {
+    if needs.census.is_drawn { KERNELS.to_vec() } else { Vec::new() }
+}
+
 pub fn record_trails(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast) {
     if plan.census.is_drawn {
         recorder.run(TRAILS, forecast.bodies(recorder));
@@ -18,7 +22,7 @@ pub fn record_trails(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Foreca
 }
 
 /// Between ticks.
-pub fn write(recorder: &mut Recorder<'_>, blend: &wgpu::Buffer, slots: u32, words: wgpu::BindingResource<'_>) {
+pub fn write(recorder: &mut Recorder<'_>, blend: &Buffer, slots: u32, words: wgpu::BindingResource<'_>) {
     let [bodies, trails] = ["bodies", "trails"].map(|name| recorder.columns.contents(name).binding());
     let resources = [("blend", blend.as_entire_binding()), ("bodies", bodies), ("trails_in", trails), ("words", words)];
     recorder.begin_stage("transforms");

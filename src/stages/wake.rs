@@ -1,7 +1,7 @@
 //! Wakes whole islands within the tick: once for what the edits and fields disturb, and once for what
 //! the new contacts do. These are the only passes over a whole world, and run only if something has to wake.
 
-use super::{Forecast, Plan, count_launches};
+use super::{Forecast, Needs, Plan, count_launches};
 use crate::gpu::{Kernel, Recorder, Size, Switch};
 use crate::layout::{self, ALL_BODIES, ALL_DORMANT_PAIRS, ALL_KEPT_PAIRS, ALL_SHAPES, Launch};
 
@@ -14,6 +14,16 @@ const PUT_BACK: Kernel = Kernel::new("wake/put_back");
 const DONE: Kernel = Kernel::new("wake/done");
 pub fn kernels() -> Vec<Kernel> {
     [&[TOUCH, BODIES, SHAPES, JOINTS, PUT_BACK, DONE][..], &PAIRS.variants(Switch::Levels)].concat()
+}
+
+pub fn needed(Needs { census, has_sleepers, .. }: &Needs) -> Vec<Kernel> {
+    let mut kernels = Vec::new();
+    if *has_sleepers {
+        kernels.extend([TOUCH, BODIES, SHAPES, PAIRS, PUT_BACK, DONE]);
+        kernels.extend(census.has_levels().then_some(PAIRS.switched(Switch::Levels, true)));
+        kernels.extend(census.has_joints().then_some(JOINTS));
+    }
+    kernels
 }
 
 /// A column, and the counter that measures it.

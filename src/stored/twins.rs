@@ -13,6 +13,7 @@ marks! {
         kinematic: BODY_KINEMATIC,
         disabled: BODY_DISABLED,
         asleep: BODY_ASLEEP,
+        aimed: BODY_AIMED,
         drowsy: BODY_DROWSY,
         ordered_to_sleep: BODY_ORDERED,
         never_sleeps: BODY_NEVER_SLEEPS,

@@ -7,8 +7,13 @@ use std::sync::{Arc, OnceLock};
 use glam::{Quat, Vec3};
 use wgpu::BufferUsages as Usages;
 
-use crate::gpu::{BindGroups, Columns, Gpu, Patience, Recorder};
+use crate::gpu::{BindGroups, Buffer, Columns, Gpu, Patience, Recorder};
 use crate::{AdapterChoice, World, WorldConfig, request_device};
+
+thread_local! {
+    /// How many compute passes this thread has begun.
+    pub static COMPUTE_PASSES: std::cell::Cell<u32> = const { std::cell::Cell::new(0) };
+}
 
 pub fn gpu() -> Arc<Gpu> {
     static GPU: OnceLock<Arc<Gpu>> = OnceLock::new();
@@ -31,7 +36,7 @@ pub fn world(config: WorldConfig) -> World {
     World::new(&gpu().device, &gpu().queue, config).unwrap()
 }
 
-pub fn storage(gpu: &Gpu, data: &[u32]) -> wgpu::Buffer {
+pub fn storage(gpu: &Gpu, data: &[u32]) -> Buffer {
     gpu.upload("test", data, Usages::STORAGE | Usages::COPY_SRC).unwrap()
 }
 

@@ -138,6 +138,6 @@ impl World {
             .rig
             .as_ref()
             .filter(|rig| Arc::ptr_eq(&rig.interface, &self.model.batch.interface))
-            .map(|rig| &rig.observations)
+            .map(|rig| &*rig.observations)
     }
 }

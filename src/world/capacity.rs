@@ -1,10 +1,7 @@
-//! Avoiding hitches: room and kernels ahead of need. Neither changes a result.
-
-use std::sync::Arc;
+//! Avoiding hitches: room ahead of need, which changes no result.
 
 use super::World;
 use crate::Result;
-use crate::gpu::{Gpu, Patience};
 use crate::state::Table;
 
 /// Amounts of what a world's buffers hold. A settled heap has about 7 pairs and 3 manifolds a body.
@@ -52,37 +49,5 @@ impl World {
     /// The most that they can hold on this device.
     pub fn max_capacity(&self) -> Capacity {
         Capacity::by_table(|table| self.pipeline.limit(table))
-    }
-}
-
-/// Every kernel, compiled for a device.
-///
-/// A world compiles each kernel when it first needs it. To avoid that pause, call
-/// [`compile`](Self::compile) on another thread. All worlds on the device get the kernels, whether made
-/// before or after, for as long as this value or any of those worlds lives.
-#[derive(Clone)]
-#[must_use = "the kernels are freed once neither this nor a world holds them"]
-pub struct Kernels {
-    _gpu: Arc<Gpu>,
-}
-
-impl Kernels {
-    /// Compiles them all, which takes seconds.
-    pub fn compile(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self> {
-        let gpu = Gpu::of(device, queue)?;
-        crate::pipeline::warm_up(&gpu)?;
-        Ok(Self { _gpu: gpu })
-    }
-
-    /// [`compile`](Self::compile) without blocking, on any executor.
-    pub async fn compile_async(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self> {
-        let (device, queue) = (device.clone(), queue.clone());
-        Patience::Yield.run(move || Self::compile(&device, &queue)).await?
-    }
-}
-
-impl std::fmt::Debug for Kernels {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Kernels").finish_non_exhaustive()
     }
 }

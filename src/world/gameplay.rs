@@ -13,15 +13,18 @@ impl World {
     /// # use talus_physics::*;
     /// # let mut world = World::headless(WorldConfig::default())?;
     /// # let cube = world.add_geometry(Geometry::cuboid([1.0; 3]))?;
-    /// world.add_body(Body::fixed().with(Shape::new(cube).sensor(true)))?;
+    /// let pit = Body::fixed().with(Shape::new(cube).sensor(true));
+    /// world.add_bodies([pit.clone(), pit])?;
     /// world.add_body(Body::dynamic().with(Shape::new(cube)))?;
     /// world.step()?;
     /// for event in world.drain_events() {
-    ///     if let EventKind::SensorBegin(_, visitor) = event.kind {
+    ///     let EventKind::SensorBegin(_, visitor) = event.kind else { continue };
+    ///     // An earlier event may have removed the body already: here it is in two sensors at once.
+    ///     if world.body(visitor.body.id).is_ok() {
     ///         world.remove_body(visitor.body.id)?;
     ///     }
     /// }
-    /// assert_eq!(world.body_count(), 1);
+    /// assert_eq!(world.body_count(), 2);
     /// # Ok::<(), Error>(())
     /// ```
     pub fn drain_events(&mut self) -> impl ExactSizeIterator<Item = Event> + use<> {

@@ -10,6 +10,7 @@ mod frames;
 mod gameplay;
 mod groups;
 mod joints;
+mod kernels;
 mod network;
 mod particles;
 mod replaying;
@@ -18,9 +19,10 @@ mod shape;
 mod stepping;
 
 pub use body::{BodyMut, BodyRef};
-pub use capacity::{Capacity, Kernels};
+pub use capacity::Capacity;
 use glam::Vec3;
 pub use joints::{JointMut, JointRef, JointState};
+pub use kernels::Kernels;
 pub use network::BodyState;
 pub use particles::{ParticleBuffers, ParticlesMut, ParticlesRef};
 pub use shape::{ShapeMut, ShapeRef};
@@ -41,13 +43,15 @@ pub struct World {
     pub(crate) pipeline: Pipeline,
     /// Kept from the first picture on.
     photographer: Option<Box<crate::Renderer>>,
+    /// Whether a [`planar::World`](crate::planar::World) holds it, which lends it out but must stay in the plane.
+    pub(crate) is_held_planar: bool,
 }
 
 impl World {
     /// A world on your device. Worlds on one device share their compiled kernels.
     ///
     /// # Errors
-    /// If the config is out of range, or the device's limits are below WebGPU's defaults.
+    /// If the config is out of range, or one of the device's limits is too low for the kernels. WebGPU's defaults will do.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, config: WorldConfig) -> Result<Self> {
         let model = Model::new(config, Cells::new(config.length_unit), crate::id::new_tag())?;
         Self::of(model, Pipeline::new(Gpu::of(device, queue)?, config.minimal_capacity)?)
@@ -55,7 +59,8 @@ impl World {
 
     fn of(model: Model, pipeline: Pipeline) -> Result<Self> {
         model.config.profile.check(&pipeline.gpu)?;
-        let mut world = Self { clock: Clock::new(model.config.rate)?, model, pipeline, photographer: None };
+        let clock = Clock::new(model.config.rate)?;
+        let mut world = Self { clock, model, pipeline, photographer: None, is_held_planar: false };
         world.follow_config().map(|()| world)
     }
 

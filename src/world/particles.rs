@@ -114,7 +114,7 @@ impl<'a> ParticlesRef<'a> {
     /// None until a tick has been recorded with the set.
     pub fn buffers(self) -> Option<ParticleBuffers<'a>> {
         let arrays = self.world.pipeline.particle_arrays.get(&self.id)?;
-        let normals = Some(&arrays.normals).filter(|_| self.set.matter.kind == Kind::Fabric);
+        let normals = Some(&*arrays.normals).filter(|_| self.set.matter.kind == Kind::Fabric);
         Some(ParticleBuffers { particles: &arrays.particles, draw: &arrays.status, normals, origin: self.set.origin() })
     }
 
@@ -234,7 +234,14 @@ impl ParticlesMut<'_> {
         let cells = self.world.model.cells;
         self.loose(0)?.sinks =
             regions.iter().map(|&region| Field::kill(region).checked(cells)).collect::<Result<_>>()?;
+        self.set().has_new_sinks = !regions.is_empty();
         self.noted(|| ParticleCommand::Sinks(regions.into()))
+    }
+
+    /// Repeats a pause that a recording holds.
+    pub(crate) fn pause_emitters(&mut self) -> Result<()> {
+        self.set().is_paused = true;
+        self.noted(|| ParticleCommand::PauseEmitters)
     }
 
     /// Changes its [wind](Matter::wind), or with `None` takes the air away.

@@ -110,6 +110,7 @@ fn edit_particles(set: &mut ParticlesMut<'_>, command: ParticleCommand) -> Resul
         ParticleCommand::SetEmitter(id, emitter) => set.set_emitter(id, emitter),
         ParticleCommand::RemoveEmitter(id) => set.remove_emitter(id),
         ParticleCommand::Sinks(regions) => set.set_sinks(&regions),
+        ParticleCommand::PauseEmitters => set.pause_emitters(),
         ParticleCommand::Wind(velocity) => set.set_wind(velocity),
         ParticleCommand::MovePin(particle, target) => set.move_pin(particle, target),
         ParticleCommand::ReleasePin(particle) => set.release_pin(particle),

@@ -42,14 +42,19 @@ impl World {
     /// [`minimal_capacity`](WorldConfig::minimal_capacity) and [`profile`](WorldConfig::profile).
     ///
     /// # Errors
-    /// If the device has no room for it, or a recording is being made.
+    /// If the device has no room for it, or a recording is being made. A [`planar::World`](crate::planar::World) also
+    /// refuses the snapshot of a world that is not planar.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
         if self.recording().is_some() {
             return Err(check::invalid("the recording", format_args!("running"), "stopped before a restore"));
         }
+        if self.is_held_planar && !snapshot.config().planar {
+            return Err(check::invalid("the snapshot", format_args!("of a 3D world"), "of a planar one"));
+        }
         let tag = if snapshot.tag == self.model.bodies.tag() { snapshot.tag } else { ANY_TAG };
         let void = std::mem::replace(self, Self::restored(self.pipeline.gpu.clone(), snapshot, tag, self.config())?);
         self.model.succeed(void.model);
+        self.is_held_planar = void.is_held_planar;
         Ok(())
     }
 

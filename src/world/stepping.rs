@@ -18,6 +18,9 @@ impl World {
     pub const MAX_TICKS_IN_FLIGHT: u32 = MOST_IN_FLIGHT;
 
     /// Runs one tick and waits for it: for a tool, a test or a server. Returns the tick's number.
+    ///
+    /// # Errors
+    /// As [`record_step`](Self::record_step) and [`poll`](Self::poll). In a browser it is refused, and does nothing.
     pub fn step(&mut self) -> Result<u64> {
         crate::gpu::block_on(self.step_with(Patience::Block))
     }
@@ -28,13 +31,20 @@ impl World {
     }
 
     pub(crate) async fn step_with(&mut self, patience: Patience) -> Result<u64> {
+        patience.check()?;
         self.wait_with(self.recorded_tick(), patience).await?;
+        self.raise_overflow()?;
         let mut encoder = self.device().create_command_encoder(&Default::default());
         let tick = self.record_step(&mut encoder)?;
         self.pipeline.submit(encoder)?;
         self.wait_with(tick, patience).await?;
         self.model.playback.keep_up();
+        self.raise_overflow()?;
         Ok(tick)
+    }
+
+    fn raise_overflow(&mut self) -> Result<()> {
+        self.pipeline.overflows.raise(self.recorded_tick())
     }
 
     /// Records the next tick, with the edits made so far, into your encoder. Returns the tick's number.
@@ -57,9 +67,19 @@ impl World {
     /// If one ran out of room, this grows the buffer and submits the rest of it and the ticks behind it.
     ///
     /// # Errors
-    /// If the device is lost or cannot give the room. The world can then still be read.
+    /// [`Error::Limit`] or [`Error::OutOfMemory`], if a tick needed more room than the device can give. That tick has
+    /// been [skipped](crate::EventKind::TickSkipped): its edits took effect, but nothing moved. The world can be read,
+    /// edited and saved as ever, and goes on once enough bodies have been removed or filtered. The error comes once for
+    /// all the ticks that had been recorded by then.
+    ///
+    /// [`Error::DeviceLost`], from then on, if the device is lost or does not run what it is given. The world can still
+    /// be read. wgpu panics when it finds a loss and Talus catches that, which it cannot with `panic = "abort"`.
+    ///
+    /// # Panics
+    /// It polls the device, so a panic in one of your own wgpu callbacks passes through it. The world is unharmed.
     pub fn poll(&mut self) -> Result<u64> {
         self.pipeline.poll(&mut self.model)?;
+        self.raise_overflow()?;
         Ok(self.finished_tick())
     }
 
@@ -68,14 +88,17 @@ impl World {
     /// # Errors
     /// As [`poll`](Self::poll), and if the tick has not been recorded and submitted.
     pub fn wait(&mut self, tick: u64) -> Result<()> {
-        crate::gpu::block_on(self.wait_with(tick, Patience::Block))
+        crate::gpu::block_on(self.wait_with(tick, Patience::Block))?;
+        self.raise_overflow()
     }
 
     /// [`wait`](Self::wait) without blocking, on any executor.
     pub async fn wait_async(&mut self, tick: u64) -> Result<()> {
-        self.wait_with(tick, Patience::Yield).await
+        self.wait_with(tick, Patience::Yield).await?;
+        self.raise_overflow()
     }
 
+    /// A tick that overflows finishes like any other, and its error is left for the caller to raise.
     pub(super) async fn wait_with(&mut self, tick: u64, patience: Patience) -> Result<()> {
         if tick > self.recorded_tick() {
             return Err(Error::TickNotSubmitted { tick: self.recorded_tick() + 1 });

@@ -8,8 +8,8 @@ mod plan;
 pub use plan::{Exchange, Given, Requests, Rig};
 use wgpu::BufferUsages as Usages;
 
-use super::{Forecast, Plan};
-use crate::gpu::{Column, Kernel, Recorder, Size, Switch};
+use super::{Forecast, Needs, Plan};
+use crate::gpu::{Buffer, Column, Kernel, Recorder, Size, Switch};
 use crate::layout::{Launch, Start, TalusBody, TalusForce, TalusTick};
 use crate::state::Table;
 
@@ -26,9 +26,9 @@ const COPY: Kernel = Kernel::new("control/migrate");
 pub const KERNELS: &[Kernel] = &[OPEN, BODIES, FORCES, SAVE, RESET, ACT, PRESS, OBSERVE, RAYS];
 
 pub const COLUMNS: &[(Table, Column)] = &[
-    (Table::Control, Column::scratch::<TalusTick>("public_tick").with_usage(Usages::UNIFORM)),
-    (Table::Exchange, Column::scratch::<TalusBody>("public_bodies")),
-    (Table::Exchange, Column::scratch::<TalusForce>("public_forces")),
+    (Table::Control, Column::scratch::<TalusTick>("public_tick").with_usage(Usages::UNIFORM).lent()),
+    (Table::Exchange, Column::scratch::<TalusBody>("public_bodies").lent()),
+    (Table::Exchange, Column::scratch::<TalusForce>("public_forces").lent()),
     (Table::Starts, Column::lasting::<Start>("starts").as_sheet()),
     (Table::Observed, Column::scratch::<u32>("pressed")),
 ];
@@ -60,13 +60,29 @@ pub trait UserPass: Fn(&mut wgpu::CommandEncoder, TickBuffers<'_>) + wgpu::WasmN
 
 impl<F: Fn(&mut wgpu::CommandEncoder, TickBuffers<'_>) + wgpu::WasmNotSendSync> UserPass for F {}
 
-fn copy(recorder: &mut Recorder<'_>, from: &wgpu::Buffer, to: &wgpu::Buffer) {
+fn copy(recorder: &mut Recorder<'_>, from: &Buffer, to: &Buffer) {
     recorder.run_with(
         COPY,
         Size::Items((to.size() / 16) as u32),
         Launch { index: 0, mode: 1 },
         &[("outgrown", from), ("grown", to)],
     );
+}
+
+pub fn needed(Needs { census, has_actions, observes_rays, .. }: &Needs) -> Vec<Kernel> {
+    let mut kernels = Vec::new();
+    if census.has_passes {
+        kernels.extend([OPEN, BODIES, FORCES]);
+    }
+    if census.has_starts {
+        kernels.extend([SAVE, RESET]);
+    }
+    if census.is_observed {
+        kernels.extend([PRESS, OBSERVE]);
+    }
+    kernels.extend(has_actions.then_some(ACT));
+    kernels.extend(observes_rays.then_some(RAYS));
+    kernels
 }
 
 pub fn record(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast) {

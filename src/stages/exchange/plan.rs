@@ -6,7 +6,7 @@ use glam::Vec3;
 use wgpu::BufferUsages as Usages;
 
 use super::UserPass;
-use crate::gpu::Gpu;
+use crate::gpu::{Buffer, Gpu};
 use crate::layout::{NONE, TalusForce, Viewpoint};
 use crate::model::{LONGEST_LOOP, Model, check_slot};
 use crate::{Interface, Result, check};
@@ -54,11 +54,11 @@ pub struct Requests {
 pub struct Rig {
     pub interface: Arc<Interface>,
     /// Its actions, and its observations.
-    pub(super) channels: [wgpu::Buffer; 2],
-    pub observations: wgpu::Buffer,
+    pub(super) channels: [Buffer; 2],
+    pub observations: Buffer,
     /// What passes write to.
-    pub(super) actions: wgpu::Buffer,
-    pub(super) resets: wgpu::Buffer,
+    pub(super) actions: Buffer,
+    pub(super) resets: Buffer,
 }
 
 /// In whole 16 bytes, which is how they are copied.
@@ -70,7 +70,7 @@ impl Rig {
     fn new(gpu: &Gpu, interface: &Arc<Interface>, worlds: u32) -> Result<Self> {
         let [actions, observations] =
             interface.on_gpu(worlds).map(|channels| gpu.upload("channels", &channels, Usages::STORAGE));
-        let array = |name, each: usize| gpu.buffer(name, 4 * padded(each * worlds as usize) as u64, SHARED);
+        let array = |name, each: usize| gpu.lent_buffer(name, 4 * padded(each * worlds as usize) as u64, SHARED);
         Ok(Self {
             interface: interface.clone(),
             channels: [actions?, observations?],
@@ -83,13 +83,13 @@ impl Rig {
 
 pub struct Exchange {
     pub rig: Arc<Rig>,
-    pub(super) origin: wgpu::Buffer,
+    pub(super) origin: Buffer,
     pub(super) passes: Vec<Arc<dyn UserPass>>,
     pub(super) saves_starts: bool,
     /// The tick's own copies. It has one of the forces only from a recording, or for one.
-    pub(super) forces: Option<wgpu::Buffer>,
-    pub(super) actions: Option<wgpu::Buffer>,
-    pub(super) resets: Option<wgpu::Buffer>,
+    pub(super) forces: Option<Buffer>,
+    pub(super) actions: Option<Buffer>,
+    pub(super) resets: Option<Buffer>,
     worlds: u64,
     is_recorded: bool,
 }
@@ -155,11 +155,11 @@ impl Exchange {
     }
 
     pub fn upload_bytes(&self) -> u64 {
-        [&self.forces, &self.actions, &self.resets].into_iter().flatten().map(wgpu::Buffer::size).sum()
+        [&self.forces, &self.actions, &self.resets].into_iter().flatten().map(|buffer| buffer.size()).sum()
     }
 
     /// The observations, and for a recording what the passes gave.
-    pub fn attachments(&self) -> [(&wgpu::Buffer, u64); 4] {
+    pub fn attachments(&self) -> [(&Buffer, u64); 4] {
         let Rig { interface, observations, .. } = &*self.rig;
         let observed = 4 * self.worlds * interface.observation_len() as u64 * u64::from(!interface.stays_on_gpu);
         let given = [&self.forces, &self.actions, &self.resets].map(|own| own.as_ref().filter(|_| self.is_recorded));

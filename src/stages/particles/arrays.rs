@@ -2,7 +2,7 @@
 
 use wgpu::BufferUsages as Usages;
 
-use crate::gpu::{Gpu, Store};
+use crate::gpu::{Buffer, Gpu, Store, Texture};
 use crate::layout::{self, NEIGHBOR_TEXELS, WALLS};
 use crate::particles::Set;
 use crate::{Error, Result};
@@ -12,18 +12,18 @@ const NEIGHBOR_BYTES: u64 = 16 * NEIGHBOR_TEXELS as u64;
 #[derive(Clone)]
 pub struct Arrays {
     pub capacity: u32,
-    pub particles: wgpu::Buffer,
-    pub status: wgpu::Buffer,
-    pub normals: wgpu::Buffer,
-    pub(super) knots: wgpu::Buffer,
-    pub(super) strands: wgpu::Buffer,
+    pub particles: Buffer,
+    pub status: Buffer,
+    pub normals: Buffer,
+    pub(super) knots: Buffer,
+    pub(super) strands: Buffer,
     /// The sort's keys and values, then its spares. The first ranks survivors too.
-    pub(super) lists: [wgpu::Buffer; 4],
-    pub(super) places: [wgpu::TextureView; 2],
-    pub(super) paces: [wgpu::TextureView; 2],
+    pub(super) lists: [Buffer; 4],
+    pub(super) places: [Texture; 2],
+    pub(super) paces: [Texture; 2],
     /// Between substeps it holds the survivors, which are as large.
-    pub(super) walls: wgpu::TextureView,
-    pub(super) neighbors: wgpu::TextureView,
+    pub(super) walls: Texture,
+    pub(super) neighbors: Texture,
     pub bytes: u64,
 }
 
@@ -71,15 +71,16 @@ impl Arrays {
         let searched = if set.matter.is_searched() { count } else { 0 };
         let sheet = |name, size: u64| gpu.sheet(name, counted(size.max(16)));
         let list = |length: u64| gpu.buffer("particle list", counted(4 * length + 4), Usages::STORAGE);
-        let status =
-            || gpu.buffer("status", 4 * u64::from(layout::STATUS_WORDS), shown | Usages::UNIFORM | Usages::INDIRECT);
+        let status = || {
+            gpu.lent_buffer("status", 4 * u64::from(layout::STATUS_WORDS), shown | Usages::UNIFORM | Usages::INDIRECT)
+        };
         let weave = &set.weave;
         counted((size_of_val(&weave.knots[..]) + size_of_val(&weave.strands[..])) as u64);
         Ok(Self {
             capacity: count as u32,
-            particles: gpu.buffer("particles", counted(count * size_of::<layout::Particle>() as u64), shown)?,
+            particles: gpu.lent_buffer("particles", counted(count * size_of::<layout::Particle>() as u64), shown)?,
             status: old.map_or_else(status, |old| Ok(old.status.clone()))?,
-            normals: gpu.buffer("normals", counted(16 * weave.knots.len().max(1) as u64), shown)?,
+            normals: gpu.lent_buffer("normals", counted(16 * weave.knots.len().max(1) as u64), shown)?,
             knots: gpu.upload("knots", &weave.knots, Usages::STORAGE)?,
             strands: gpu.upload("strands", &weave.strands, Usages::STORAGE)?,
             lists: [list(count)?, list(searched)?, list(searched)?, list(searched)?],

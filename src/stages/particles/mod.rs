@@ -8,7 +8,7 @@ use plan::MEDIUM_STRIDE;
 pub use plan::SetPlan;
 use wgpu::BindingResource;
 
-use super::{Forecast, Plan};
+use super::{Forecast, Needs, Plan};
 use crate::gpu::{Column, Kernel, Recorder, Size, Switch};
 use crate::layout::{self, Launch};
 use crate::particles::Kind;
@@ -55,6 +55,27 @@ pub fn kernels() -> Vec<Kernel> {
         .concat()
 }
 
+pub fn needed(needs: &Needs) -> Vec<Kernel> {
+    let mut kernels = Vec::new();
+    for &(kind, is_searched) in &needs.particle_sets {
+        let is_fabric = kind == Kind::Fabric;
+        let touch = TOUCH.switched(Switch::Levels, needs.census.may_have_levels());
+        kernels.extend([SPAWN, TALLY, EDIT, GATHER.switched(Switch::Extras, is_fabric), touch, step_of(kind)]);
+        kernels.extend([SHOVE, SCATTER]);
+        if is_searched {
+            kernels.extend([KEYS, STARTS, SEARCH.switched(Switch::Extras, is_fabric)]);
+        }
+        if is_fabric {
+            kernels.extend([TIE, SURFACE]);
+        } else {
+            kernels.extend([MARK, CULL, PUT_BACK]);
+        }
+        kernels.extend((kind == Kind::Fluid).then_some(PRESSURE));
+        kernels.extend(needs.is_hashed.then_some(DIGEST));
+    }
+    kernels
+}
+
 /// Records one set's kernels, with its arrays bound.
 struct Work<'a, 'r> {
     recorder: &'a mut Recorder<'r>,
@@ -65,11 +86,13 @@ struct Work<'a, 'r> {
     current: [usize; 2],
     /// Which of the lists has the sorted keys.
     sorted: usize,
+    /// Whether the tick is skipped.
+    is_skipped: bool,
 }
 
 impl<'a, 'r> Work<'a, 'r> {
     fn new(recorder: &'a mut Recorder<'r>, set: &'a SetPlan, step: u32) -> Self {
-        Self { recorder, set, step, current: [0; 2], sorted: 0 }
+        Self { recorder, set, step, current: [0; 2], sorted: 0, is_skipped: false }
     }
 
     fn run(&mut self, kernel: Kernel) {
@@ -108,7 +131,7 @@ impl<'a, 'r> Work<'a, 'r> {
             .chain(sheets.map(|(name, view)| (name, BindingResource::TextureView(view))))
             .chain([("medium", medium.try_into().expect("the slice is not empty"))])
             .collect();
-        self.recorder.run_bound(kernel, Size::Items(items), Launch { index, mode: 0 }, &resources);
+        self.recorder.run_bound(kernel, Size::Items(items), Launch { index, mode: self.is_skipped.into() }, &resources);
     }
 
     /// Runs a kernel that writes both places and paces.
@@ -168,7 +191,7 @@ pub fn record_births(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecast) {
             let buffers = [("outgrown", old), ("grown", &set.arrays.particles)];
             recorder.run_with(MIGRATE, Size::Items((old.size() / 16) as u32), Launch::default(), &buffers);
         }
-        let mut work = Work::new(recorder, set, 0);
+        let mut work = Work { is_skipped: plan.skipped_at.is_some(), ..Work::new(recorder, set, 0) };
         if set.medium.spawned > 0 {
             work.run_over(SPAWN, set.medium.spawned, 0);
         }

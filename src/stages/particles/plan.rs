@@ -4,7 +4,7 @@ use glam::DVec3;
 use wgpu::BufferUsages as Usages;
 
 use super::arrays::{Arrays, check_count};
-use crate::gpu::Gpu;
+use crate::gpu::{Buffer, Gpu};
 use crate::layout::{self, Medium, NONE, Tick};
 use crate::model::Model;
 use crate::parallel::{Scan, Sort};
@@ -18,16 +18,16 @@ pub struct SetPlan {
     pub id: ParticlesId,
     pub arrays: Arrays,
     /// Where the particles still are, if the arrays have grown.
-    pub(super) outgrown: Option<wgpu::Buffer>,
+    pub(super) outgrown: Option<Buffer>,
     pub(super) kind: Kind,
     /// What is the same in every step.
     pub(super) medium: Medium,
     pub(super) steps: u32,
     pub(super) iterations: u32,
     /// For each step of the tick.
-    pub(super) mediums: wgpu::Buffer,
+    pub(super) mediums: Buffer,
     /// By the names that shaders know them by.
-    pub(super) uploads: [(&'static str, wgpu::Buffer); 6],
+    pub(super) uploads: [(&'static str, Buffer); 6],
     pub(super) sort: Option<Sort>,
     /// If any particle can die in this tick.
     pub(super) scan: Option<Scan>,
@@ -81,7 +81,7 @@ impl SetPlan {
 
         let fields = [model.fields.list_of(model.world_of(slot)), set.sinks.clone()].concat();
         let edits: Vec<_> = set.edits.values().copied().collect();
-        let has_removals = edits.iter().any(|edit| edit.flags & layout::PARTICLE_REMOVED != 0);
+        let has_removals = set.has_removals();
         let can_die = set.is_mortal || has_removals || fields.iter().any(|field| field.kind == layout::FIELD_KILL);
         let watched: Vec<_> = set.watched.iter().map(|&(id, _)| id).collect();
         let slot_of = |place| watched.get(place).and_then(|&id| model.shapes.slot_of(id).ok()).unwrap_or(NONE);
@@ -137,7 +137,7 @@ impl SetPlan {
     }
 
     /// What goes back with the report: the status if the host cannot foretell it, and the particles if asked for.
-    pub fn attachments(&self) -> [(&wgpu::Buffer, u64); 2] {
+    pub fn attachments(&self) -> [(&Buffer, u64); 2] {
         let has_news = self.scan.is_some() || !self.watched.is_empty() || self.read.is_some();
         let particles = u64::from(self.medium.bound) * size_of::<layout::Particle>() as u64;
         [
@@ -147,13 +147,14 @@ impl SetPlan {
     }
 
     /// Hands the particles to whoever asked for them, and returns the rest of the news.
-    pub fn deliver(&self, status: &[u32], particles: &[layout::Particle]) -> SetReport {
+    pub fn deliver(&self, status: &[u32], particles: &[layout::Particle], is_skipped: bool) -> SetReport {
         let living = status.get(layout::STATUS_COUNT as usize).copied();
         if let Some((read, living)) = self.read.as_ref().zip(living) {
             read.deliver(self.origin, &particles[..living as usize]);
         }
         let counts = status.iter().copied().skip(layout::STATUS_SENSORS as usize);
         let sensors = self.watched.iter().copied().zip(counts).collect();
-        SetReport { id: self.id, born: self.born, spawned: self.medium.spawned, living, sensors }
+        let spawned = if is_skipped { self.medium.given } else { self.medium.spawned };
+        SetReport { id: self.id, born: self.born, spawned, living, sensors }
     }
 }

@@ -1,0 +1,58 @@
+// What the end of any tick does for each listed body: reports it, clears what was for this tick alone, and keeps it
+// listed if it is awake.
+#import common/counters
+#import common/state
+#import types/body
+#import types/scratch
+
+var<storage> listed_bodies: array<u32>;
+var<storage, read_write> bodies: array<Body>;
+var<storage, read_write> claims: array<Claims>;
+var<storage, read_write> kept_bodies: array<u32>;
+var<storage, read_write> body_reports: array<BodyReport>;
+
+fn item_count() -> u32 {
+    return count(LISTED_BODIES);
+}
+
+fn unpadded(v: vec3f) -> array<f32, 3> {
+    return array(v.x, v.y, v.z);
+}
+
+fn report(slot: u32, body: Body, motion: Motion) -> BodyReport {
+    let q = body.rotation;
+    let cell = array(body.cell.x, body.cell.y, body.cell.z);
+    return BodyReport(slot, body.flags, cell, unpadded(body.offset), array(q.x, q.y, q.z, q.w), unpadded(motion.linear), unpadded(motion.angular));
+}
+
+fn clear_claims(slot: u32) {
+    atomicStore(&claims[slot].used, 0u);
+    atomicStore(&claims[slot].load, 0u);
+    atomicStore(&claims[slot].parent, 0u);
+    atomicStore(&claims[slot].votes, 0u);
+    atomicStore(&claims[slot].first_impact, 0u);
+    atomicStore(&claims[slot].wishes[0], 0u);
+    atomicStore(&claims[slot].wishes[1], 0u);
+    atomicStore(&claims[slot].wishes[2], 0u);
+}
+
+// Stores the body without the flags in `spent`.
+fn end_tick(slot: u32, state: Body, motion: Motion, spent: u32) {
+    var body = state;
+    if (body.flags & (BODY_FROZEN | BODY_KNOWN_FROZEN)) == BODY_FROZEN {
+        body.flags |= BODY_KNOWN_FROZEN | BODY_FROZE;
+    }
+    if !has(body.flags, BODY_HIDDEN | BODY_DEAD) || has(body.flags, tick.announced) {
+        body_reports[take_place(REPORTED_BODIES)] = report(slot, body, motion);
+    }
+
+    body.flags = (body.flags & ~BODY_JUMPED) | select(0u, BODY_JUMPED, has(body.flags, BODY_TELEPORTED));
+    body.flags = (body.flags & ~spent) | select(0u, BODY_RELEASED, has(atomicLoad(&claims[slot].votes), VOTE_RELEASED));
+    if is_awake(body.flags) {
+        kept_bodies[take_place(KEPT_BODIES)] = slot;
+    } else {
+        body.flags &= ~BODY_LISTED;
+    }
+    bodies[slot] = body;
+    clear_claims(slot);
+}

@@ -1,0 +1,32 @@
+// One invocation per listed body, in a tick that is skipped. Leaves the body where it is, and reports it. The forces that
+// were applied for this tick give it the impulse that they would have, so that no edit is lost.
+#import common/end_of_tick
+#import common/for_each
+#import common/inertia
+#import common/speed
+
+#sheet dynamics: Dynamics
+var<storage, read_write> motions: array<Motion>;
+var<storage, read_write> loads: array<Load>;
+
+fn run(item: u32) {
+    let slot = listed_bodies[item];
+    var body = bodies[slot];
+    var motion = motions[slot];
+    if is_pushable(body.flags) && is_awake(body.flags) {
+        let d = dynamics_at(slot);
+        let inertia = world_inertia(body, d);
+        let load = loads[slot];
+        motion.linear += linear_response(inertia) * load.force * tick.dt;
+        motion.angular += angular_response(inertia) * load.torque * tick.dt;
+        if !is_finite(motion.linear) || !is_finite(motion.angular) {
+            body.flags |= BODY_FROZEN;
+            motion = Motion();
+        }
+        motion.linear = clamp_length(motion.linear, min(d.max_speed, tick.max_speed));
+        motion.angular = clamp_length(motion.angular, spin_cap(d));
+        motions[slot] = motion;
+    }
+    loads[slot] = Load();
+    end_tick(slot, body, motion, BODY_OF_ONE_TICK & ~BODY_ORDERS);
+}

@@ -1,0 +1,14 @@
+// One invocation per listed joint, in a tick that is skipped. Keeps it listed.
+#import common/counters
+#import common/for_each
+
+var<storage> listed_joints: array<u32>;
+var<storage, read_write> kept_joints: array<u32>;
+
+fn item_count() -> u32 {
+    return count(LISTED_JOINTS);
+}
+
+fn run(item: u32) {
+    kept_joints[take_place(KEPT_JOINTS)] = listed_joints[item];
+}

@@ -1,0 +1,35 @@
+// One invocation per moved proxy, in a tick that has no room for its new pairs. Cuts the proxy's box down to the part
+// that its old box covered too.
+//
+// A pair has to exist exactly while its two fat boxes overlap. Boxes that have only shrunk make no new overlap, so that
+// holds with no search. The next tick finds these boxes too small for their shapes, and searches with new ones.
+#import common/counters
+#import common/for_counted
+#import geometry/bounds
+#import types/shape
+
+var<storage> moved_shapes: array<u32>;
+var<storage, read_write> proxies: array<Proxy>;
+var<storage, read_write> kept_shapes: array<u32>;
+
+fn item_count() -> u32 {
+    return count(MOVED_SHAPES);
+}
+
+fn run(item: u32) {
+    let slot = moved_shapes[item];
+    var proxy = proxies[slot];
+    let exists = proxy.lower.x <= proxy.upper.x;
+    // A shape that is at rest would not be looked at again.
+    if exists && !has(proxy.flags, PROXY_LISTED) {
+        kept_shapes[take_place(KEPT_SHAPES)] = slot;
+        proxy.flags |= PROXY_LISTED;
+    }
+    var both = Bounds(max(proxy.lower, proxy.old_lower), min(proxy.upper, proxy.old_upper));
+    if has(proxy.flags, PROXY_FRESH) || any(both.lower > both.upper) {
+        both = EMPTY;
+    }
+    proxy.lower = both.lower;
+    proxy.upper = both.upper;
+    proxies[slot] = proxy;
+}

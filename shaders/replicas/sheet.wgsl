@@ -1,0 +1,14 @@
+// One invocation per texel. Copies a sheet that a metered kernel is to write to: see src/gpu/replicas.rs.
+#import common/for_all
+#import common/sheet
+
+var original: texture_2d<u32>;
+var replica: texture_storage_2d<rgba32uint, write>;
+
+fn item_count() -> u32 {
+    return usable_texels(textureDimensions(original));
+}
+
+fn run(item: u32) {
+    textureStore(replica, texel_place(item), textureLoad(original, texel_place(item), 0));
+}

@@ -1,0 +1,17 @@
+// One invocation per row, after substep `launch.index`. Adds up the friction that the row has applied, for streamed
+// contacts. It is a kernel of its own so that the solver runs the same code whether or not anything is streamed.
+#import common/counts
+#import common/for_each
+#import types/contact
+
+var<storage> impulses: array<Impulses>;
+var<storage, read_write> extras: array<Extras>;
+
+fn item_count() -> u32 {
+    return count(CONSTRAINTS);
+}
+
+fn run(row: u32) {
+    let earlier = select(extras[row].friction_total, vec2(0.0), launch.index == 0u);
+    extras[row].friction_total = earlier + impulses[row].friction;
+}

@@ -1,0 +1,82 @@
+//! Avoiding hitches: kernels compiled ahead of need, which changes no result.
+
+use std::sync::Arc;
+
+use super::World;
+use crate::gpu::{Gpu, Kernel, Patience};
+use crate::{Result, stages};
+
+/// The kernels that have been compiled for a device.
+///
+/// A world compiles each kernel when it first needs it. To avoid that pause, compile them on another thread while the
+/// game loads. All worlds on the device get the kernels, whether made before or after, for as long as this value or any
+/// of those worlds lives.
+///
+/// ```
+/// # use talus_physics::*;
+/// # let mut world = World::headless(WorldConfig::default())?;
+/// let cube = world.add_geometry(Geometry::cuboid([1.0; 3]))?;
+/// world.add_body(Body::dynamic().with(Shape::new(cube)))?;
+/// let compiling = Kernels::compile_for_async(&world);
+/// let loader = std::thread::spawn(move || pollster::block_on(compiling));
+/// // Show the loading screen.
+/// let _kernels = loader.join().unwrap()?;
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone)]
+#[must_use = "the kernels are freed once neither this nor a world holds them"]
+pub struct Kernels {
+    _gpu: Arc<Gpu>,
+}
+
+impl Kernels {
+    /// Compiles them all, which takes seconds.
+    pub fn compile(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self> {
+        Self::warmed_up(Gpu::of(device, queue)?, &stages::kernels())
+    }
+
+    /// [`compile`](Self::compile) without blocking, on any executor.
+    pub async fn compile_async(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self> {
+        let (device, queue) = (device.clone(), queue.clone());
+        Patience::Yield.run(move || Self::compile(&device, &queue)).await
+    }
+
+    /// Compiles only those that a world needs for its settings, for the kinds of thing that it holds, and for what has
+    /// been asked of its next tick. Bodies of the same kinds can then come and go with no pause.
+    ///
+    /// A feature that is first used later still compiles then. To cover it too, compile for a small world on the same
+    /// device that has one of everything that the game will have at once.
+    pub fn compile_for(world: &World) -> Result<Self> {
+        Self::warmed_up(world.pipeline.gpu.clone(), &world.pipeline.needed_kernels(&world.model))
+    }
+
+    /// [`compile_for`](Self::compile_for) without blocking, on any executor. The future does not borrow the world.
+    pub fn compile_for_async(world: &World) -> impl Future<Output = Result<Self>> + use<> {
+        let (gpu, kernels) = (world.pipeline.gpu.clone(), world.pipeline.needed_kernels(&world.model));
+        Patience::Yield.run(move || Self::warmed_up(gpu, &kernels))
+    }
+
+    /// Has every pipeline that Talus makes on this device from now on go through a cache, those that draw too. It
+    /// compiles nothing. Call it before the first tick, and store [`wgpu::PipelineCache::get_data`] for the next start.
+    ///
+    /// Most desktop drivers keep a cache of their own. Those of Android leave that to the application.
+    ///
+    /// # Errors
+    /// If the cache is not a valid one of this device.
+    pub fn with_cache(device: &wgpu::Device, queue: &wgpu::Queue, cache: &wgpu::PipelineCache) -> Result<Self> {
+        let gpu = Gpu::of(device, queue)?;
+        gpu.set_pipeline_cache(cache)?;
+        Ok(Self { _gpu: gpu })
+    }
+
+    fn warmed_up(gpu: Arc<Gpu>, kernels: &[Kernel]) -> Result<Self> {
+        crate::pipeline::warm_up(&gpu, kernels)?;
+        Ok(Self { _gpu: gpu })
+    }
+}
+
+impl std::fmt::Debug for Kernels {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Kernels").finish_non_exhaustive()
+    }
+}
