@@ -17,6 +17,11 @@ fn is_finite(v: vec3f) -> bool {
     return all((bitcast<vec3u>(v) & exponent) != exponent);
 }
 
+// Metal cannot bitcast a packed member of a struct. Passing the member to this function unpacks it.
+fn bits_of(v: vec3f) -> vec3u {
+    return bitcast<vec3u>(v);
+}
+
 fn length_squared(v: vec3f) -> f32 {
     return dot(v, v);
 }

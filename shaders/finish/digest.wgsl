@@ -16,7 +16,8 @@ fn run(item: u32) {
     let slot = select(listed_bodies[item], item, tick.rehash == 1u);
     let body = bodies[slot];
     var digest = mixed3(vec2(1u, 2u), vec3(slot, body.flags & (BODY_ASLEEP | BODY_FROZEN), bitcast<u32>(body.rotation.w)));
-    digest = mixed3(mixed3(digest, bitcast<vec3u>(body.cell)), bitcast<vec3u>(body.offset));
+    let cell = body.cell;
+    digest = mixed3(mixed3(digest, bitcast<vec3u>(cell)), bits_of(body.offset));
     digest = mixed3(digest, bitcast<vec3u>(body.rotation.xyz));
     digest = mixed3(mixed3(digest, bitcast<vec3u>(motions[slot].linear)), bitcast<vec3u>(motions[slot].angular));
     digest *= u32(has(body.flags, BODY_EXISTS));

@@ -38,7 +38,8 @@ fn level_of(shape: Shape, body_position: vec3f, body_rotation: vec4f) -> Level {
 
 // These three go between the frame that the level is placed in and its own, unscaled one.
 fn placed(l: Level, point: vec3f) -> vec3f {
-    return l.origin + l.axes * (point * l.scale);
+    let scaled = point * l.scale;
+    return l.origin + l.axes * scaled;
 }
 
 fn unplaced(l: Level, point: vec3f) -> vec3f {
@@ -133,8 +134,9 @@ fn triangle_numbers(l: Level, place: u32) -> vec2u {
 
 // The shared unit triangle, stretched onto three corners. Its third axis is its normal.
 fn triangle_core(l: Level, corners: mat3x3f) -> Convex {
-    let u = l.axes * ((corners[1] - corners[0]) * l.scale);
-    let v = l.axes * ((corners[2] - corners[0]) * l.scale);
+    let scale = l.scale;
+    let u = l.axes * ((corners[1] - corners[0]) * scale);
+    let v = l.axes * ((corners[2] - corners[0]) * scale);
     let axes = mat3x3(u, v, direction_or(cross(u, v), l.axes[1]));
     let first = UNIT_TRIANGLE;
     return Convex(axes, placed(l, corners[0]), 0.0, vec3(1.0), SHAPE_LEVEL, first, first + 3u, first + 5u, first + 11u);

@@ -29,7 +29,8 @@ fn face_axis(a: Convex, b: Convex, lane: u32, lanes: u32) -> Axis {
 // axis where the arc of one crosses the opposite of the other's.
 fn edge_axis(a: Convex, b: Convex, lane: u32, lanes: u32) -> Axis {
     let into_b = transpose(b.axes) * a.axes;
-    let origin = (a.position - b.position) * b.axes;
+    let offset = a.position - b.position;
+    let origin = offset * b.axes;
     var best = Axis(vec3(0.0, 1.0, 0.0), -FAR);
     for (var record = a.edges + 2u * lane; record < a.corners; record += 2u * lanes) {
         let edge = unpack_edge(a, hulls_at(record).data);

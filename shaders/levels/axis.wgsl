@@ -29,7 +29,8 @@ fn triangle_axis(t: Convex, b: Convex, preference: f32) -> Axis {
     for (var record = b.faces; record < b.edges; record++) {
         let face = hulls_at(record);
         let height = dot(face.vector, local_point(b, corners_of(b, face.data).x));
-        best = wider(best, Axis(-face.vector, -largest(-face.vector * corners) - height));
+        let inward = -face.vector;
+        best = wider(best, Axis(inward, -largest(inward * corners) - height));
     }
     for (var record = b.edges; record < b.corners; record += 2u) {
         let along = hulls_at(record);

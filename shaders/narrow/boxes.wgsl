@@ -14,7 +14,8 @@ fn half_widths(extent: vec3f, directions: mat3x3f) -> vec3f {
 
 fn separations_along(directions: mat3x3f, a: Convex, b: Convex) -> vec3f {
     let widths = half_widths(a.scale, transpose(a.axes) * directions) + half_widths(b.scale, transpose(b.axes) * directions);
-    return abs((b.position - a.position) * directions) - widths;
+    let offset = b.position - a.position;
+    return abs(offset * directions) - widths;
 }
 
 // Parallel edges give no axis of their own. Any direction will do in its place, as none can overstate the gap.

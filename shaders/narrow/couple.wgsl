@@ -67,7 +67,8 @@ fn carried(c: Convex, pivot: vec3f, shift: vec3f, turn: vec3f) -> Convex {
     if any(turn != vec3(0.0)) {
         let r = rotation_matrix(rotation_by(turn));
         moved.axes = r * c.axes;
-        moved.position = pivot + r * (c.position - pivot);
+        let lever = c.position - pivot;
+        moved.position = pivot + r * lever;
     }
     moved.position += shift;
     return moved;

@@ -15,7 +15,8 @@ fn item_count() -> u32 {
 // tiles: it is sunk no further under one of the box's other faces than it would be at rest. `normal` and
 // `travel` are the shape's, from the box.
 fn skims(tile: Party, other: Party, normal: vec3f, travel: vec3f) -> bool {
-    let offset = (other.convex.position - tile.convex.position) * tile.convex.axes;
+    let apart = other.convex.position - tile.convex.position;
+    let offset = apart * tile.convex.axes;
     let turn = transpose(tile.convex.axes) * other.convex.axes;
     let drops = min(travel * tile.convex.axes * sign(offset), vec3(0.0));
     let clearances = abs(offset) + drops - tile.shape.extent - mat3x3(abs(turn[0]), abs(turn[1]), abs(turn[2])) * other.shape.extent;

@@ -17,7 +17,8 @@ fn spines_axis(a: Convex, b: Convex, tolerance: f32) -> Axis {
 }
 
 fn box_to_point_axis(box: Convex, point: vec3f) -> Axis {
-    let local = (point - box.position) * box.axes;
+    let offset = point - box.position;
+    let local = offset * box.axes;
     let beyond = abs(local) - box.scale;
     let outside = max(beyond, vec3(0.0));
     let normal = direction_or(outside, pick_least(vec4(-beyond, FAR)).xyz);

@@ -6,6 +6,6 @@ var<storage> particles: array<Particle>;
 
 fn run(index: u32) {
     let particle = particles[index];
-    let digest = mixed3(vec2(particle.id, 3u), bitcast<vec3u>(particle.position));
-    add_digest(PARTICLE_DIGEST, mixed3(digest, bitcast<vec3u>(particle.velocity)));
+    let digest = mixed3(vec2(particle.id, 3u), bits_of(particle.position));
+    add_digest(PARTICLE_DIGEST, mixed3(digest, bits_of(particle.velocity)));
 }

@@ -3,7 +3,8 @@
 #import geometry/segment
 
 fn box_axis(c: Convex) -> Axis {
-    let local = -c.position * c.axes;
+    let to_origin = -c.position;
+    let local = to_origin * c.axes;
     let beyond = abs(local) - c.scale;
     let outside = max(beyond, vec3(0.0));
     let direction = direction_or(outside, pick_least(vec4(-beyond, FAR)).xyz) * select(vec3(-1.0), vec3(1.0), local >= vec3(0.0));

@@ -11,9 +11,10 @@ struct LevelHit {
 // Seen along the ray, the origin has to be within each edge. An edge is a few roundings wide, so that no
 // ray slips between two triangles.
 fn pierces(t: Convex, frame: mat3x3f) -> bool {
-    let a = (t.position * frame).xy;
-    let b = ((t.position + t.axes[0]) * frame).xy;
-    let c = ((t.position + t.axes[1]) * frame).xy;
+    let corner = t.position;
+    let a = (corner * frame).xy;
+    let b = ((corner + t.axes[0]) * frame).xy;
+    let c = ((corner + t.axes[1]) * frame).xy;
     let areas = vec3(a.x, b.x, c.x) * vec3(b.y, c.y, a.y) - vec3(a.y, b.y, c.y) * vec3(b.x, c.x, a.x);
     let widths = 5e-7 * (length(t.position) + length(t.axes[0]) + length(t.axes[1])) * vec3(distance(a, b), distance(b, c), distance(c, a));
     return all(areas <= widths) || all(areas >= -widths);

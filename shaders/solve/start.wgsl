@@ -33,11 +33,12 @@ fn gravity_on(slot: u32) -> vec3f {
 
 fn drift_of(slot: u32, d: Dynamics, inertia: Inertia, load: Load) -> Drift {
     let kept = exp(-tick.substep * vec2(d.linear_damping, d.angular_damping));
+    let torque = d.torque + load.torque;
     return Drift(
         vec3(0.0), min(d.max_speed, tick.max_speed),
         vec3(0.0), select(1.0, -1.0, d.gyroscopic == 1u) * spin_cap(d),
         linear_response(inertia) * (d.force + load.force) + free_to_move(d.locks) * d.gravity_scale * gravity_on(slot), kept.x,
-        angular_response(inertia) * (d.torque + load.torque), kept.y,
+        angular_response(inertia) * torque, kept.y,
     );
 }
 

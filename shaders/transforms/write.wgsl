@@ -39,7 +39,7 @@ fn run(slot: u32) {
     let transform = blended(slot);
     let first = blend.first_word + slot * blend.stride;
     if blend.is_matrix == 0u {
-        put(first, vec4(bitcast<vec3u>(transform.position), transform.flags));
+        put(first, vec4(bits_of(transform.position), transform.flags));
         put(first + 4u, bitcast<vec4u>(transform.rotation));
         return;
     }
