@@ -5,6 +5,7 @@ const FAR: f32 = 1e18;
 // Keeps a divisor off zero.
 const TINY: f32 = 1e-30;
 
+const PI: f32 = 3.14159265359;
 const IDENTITY = vec4f(0.0, 0.0, 0.0, 1.0);
 
 fn has(flags: u32, any_of: u32) -> bool {
@@ -103,10 +104,21 @@ fn rotation_by(turn: vec3f) -> vec4f {
     return vec4(turn * (0.5 * sine), cosine);
 }
 
+// The angle of the point (x, y), from -pi to pi, and zero at the origin. WGSL promises nothing of `atan2` where an
+// argument is zero, and Metal gets that wrong, so the axes are handled here.
+fn arctangent(y: f32, x: f32) -> f32 {
+    let is_on_x_axis = abs(y) < TINY;
+    let is_on_y_axis = abs(x) < TINY;
+    let off_axes = atan2(select(y, 1.0, is_on_x_axis), select(x, 1.0, is_on_y_axis));
+    let along_x = select(0.0, PI, x <= -TINY);
+    let along_y = select(-0.5 * PI, 0.5 * PI, y > 0.0);
+    return select(select(off_axes, along_y, is_on_y_axis), along_x, is_on_x_axis);
+}
+
 // The inverse of `rotation_by`, the short way round.
 fn turn_of(q: vec4f) -> vec3f {
     let sine = length(q.xyz);
-    let stretch = select(1.0 + sine * sine / 6.0, atan2(sine, abs(q.w)) / max(sine, TINY), sine > 0.05);
+    let stretch = select(1.0 + sine * sine / 6.0, arctangent(sine, abs(q.w)) / max(sine, TINY), sine > 0.05);
     return q.xyz * (select(2.0, -2.0, q.w < 0.0) * stretch);
 }
 

@@ -67,12 +67,12 @@ fn twist(s: Stance, start: f32) -> Coordinate {
     let q = compose(conjugate(s.frame_a), s.frame_b);
     let axis = (s.axes_a[2] + s.axes_b[2]) / max(1.0 + dot(s.axes_a[2], s.axes_b[2]), 0.1);
     let turned = select(0.0, start + dot(s.turn, axis), s.kind == JOINT_REVOLUTE);
-    return Coordinate(unwrapped(2.0 * atan2(q.z, q.w + TINY), turned), couple_about(axis));
+    return Coordinate(unwrapped(2.0 * arctangent(q.z, q.w), turned), couple_about(axis));
 }
 
 fn swing(s: Stance) -> Coordinate {
     let across = cross(s.axes_a[2], s.axes_b[2]);
-    return Coordinate(atan2(length(across), dot(s.axes_a[2], s.axes_b[2])), couple_about(direction_or(across, s.axes_a[0])));
+    return Coordinate(arctangent(length(across), dot(s.axes_a[2], s.axes_b[2])), couple_about(direction_or(across, s.axes_a[0])));
 }
 
 // One component of the turn from the target to where b is.
@@ -87,7 +87,7 @@ fn wheel_angle(s: Stance, start: f32, is_steering: bool) -> Coordinate {
     let up = s.axes_a[2] * s.axes_b;
     let sides = select(up.yz, axle.yx, is_steering);
     let axis = select(s.axes_b[0], s.axes_a[2], is_steering);
-    return Coordinate(unwrapped(atan2(sides.x, sides.y + TINY), start + dot(s.turn, axis)), couple_about(axis));
+    return Coordinate(unwrapped(arctangent(sides.x, sides.y), start + dot(s.turn, axis)), couple_about(axis));
 }
 
 // A rope of no length has no direction, and holds nothing.

@@ -7,6 +7,10 @@
 const LEAN: f32 = 1e-3;
 // A normal lies across an edge while the sine of its tilt along that is under this.
 const ACROSS: f32 = 0.02;
+fn arctangents(y: vec3f, x: vec3f) -> vec3f {
+    return vec3(arctangent(y.x, x.x), arctangent(y.y, x.y), arctangent(y.z, x.z));
+}
+
 // `wings` are the far corners of the triangles across the edges, from each edge's first corner, in the
 // frame of the triangle. `travel` is that of b.
 fn is_ghost(t: Convex, front: vec3f, wings: mat3x3f, has_wing: vec3<bool>, b: Convex, normal: vec3f, travel: vec3f) -> bool {
@@ -24,9 +28,9 @@ fn is_ghost(t: Convex, front: vec3f, wings: mat3x3f, has_wing: vec3<bool>, b: Co
 
     // An inner edge gives the normals from its triangle's to the next one's, and none if it is flat or hollow.
     let spans = vec3(dot(wings[0], outward[0]), dot(wings[1], outward[1]), dot(wings[2], outward[2]));
-    let limits = max(atan2(-front * wings, select(vec3(1.0), spans, has_wing)), vec3(0.0)) + LEAN;
+    let limits = max(arctangents(-front * wings, select(vec3(1.0), spans, has_wing)), vec3(0.0)) + LEAN;
     let upright = dot(normal, front);
-    let is_past = atan2(leans, vec3(upright + TINY)) > limits;
+    let is_past = arctangents(leans, vec3(upright)) > limits;
 
     // A border may have a flush tile beyond it. So it ignores what comes at it without dipping under its plane.
     let leading = support(b, -normalize(front + 0.5 * normal));
