@@ -39,6 +39,11 @@ fn sum4(v: vec4f) -> f32 {
     return dot(v, vec4(1.0));
 }
 
+// True in one lane alone. FXC cannot store to a lane by a run-time index, so shaders `select` with this mask.
+fn lane_mask(lane: u32) -> vec4<bool> {
+    return vec4(0u, 1u, 2u, 3u) == vec4(lane);
+}
+
 // One in the first lane that holds the least value, zero in the others.
 fn pick_least(v: vec4f) -> vec4f {
     let is = v == vec4(least4(v));

@@ -13,7 +13,7 @@ fn main() {
             wanted -= select(hits, 0u, hits >= wanted);
         }
     }
-    weakest[launch.index / 4u] |= chosen << byte_shift();
+    weakest |= select(vec3(0u), vec3(chosen << byte_shift()), lane_mask(launch.index / 4u).xyz);
     selection.weakest = weakest;
     selection.wanted = wanted;
 }

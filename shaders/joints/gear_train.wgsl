@@ -11,6 +11,12 @@ struct Train {
     angular: mat4x3f,
 }
 
+// Adds the column `later`, which is 2 or 3, to the column `earlier`, which is 0 or 1.
+fn with_column_added(m: mat4x3f, earlier: u32, later: u32) -> mat4x3f {
+    let added = select(m[2], m[3], later == 3u);
+    return mat4x3(select(m[0], m[0] + added, earlier == 0u), select(m[1], m[1] + added, earlier == 1u), m[2], m[3]);
+}
+
 // A gear has the axes of its joints in place of ropes, and their moments in place of levers (about a) and frames (about b).
 fn train_of(gear: Joint, row: JointRow, frames: JointFrames) -> Train {
     let first = joints_at(gear.partners.x);
@@ -27,9 +33,9 @@ fn train_of(gear: Joint, row: JointRow, frames: JointFrames) -> Train {
         let earlier = i / 2u;
         let later = 2u + i % 2u;
         if t.bodies[earlier] == t.bodies[later] {
-            t.linear[earlier] += t.linear[later];
-            t.angular[earlier] += t.angular[later];
-            t.bodies[later] = NONE;
+            t.linear = with_column_added(t.linear, earlier, later);
+            t.angular = with_column_added(t.angular, earlier, later);
+            t.bodies = select(t.bodies, vec4(NONE), lane_mask(later));
         }
     }
     return t;

@@ -18,14 +18,15 @@ fn run(item: u32) {
         let velocity = velocity_or_none(t.bodies[i]);
         error += dot(t.linear[i], moved.shift) + dot(t.angular[i], moved.turn);
         speed += dot(t.linear[i], velocity.linear) + dot(t.angular[i], velocity.angular);
-        responses[i] = dot(t.linear[i], linear_response(inertia) * t.linear[i]) + dot(t.angular[i], angular_response(inertia) * t.angular[i]);
-        own[i] = inertia.inverse_mass;
+        let response = dot(t.linear[i], linear_response(inertia) * t.linear[i]) + dot(t.angular[i], angular_response(inertia) * t.angular[i]);
+        responses = select(responses, vec4(response), lane_mask(i));
+        own = select(own, vec4(inertia.inverse_mass), lane_mask(i));
     }
     let others = own.yxwz + (own.zzxx + own.wwyy);
     var splits = vec4(1.0);
     for (var i = 0u; i < 4u; i++) {
         if own[i] > 0.0 {
-            splits[i] = split_of(t.bodies[i], own[i], others[i]);
+            splits = select(splits, vec4(split_of(t.bodies[i], own[i], others[i])), lane_mask(i));
         }
     }
 

@@ -52,16 +52,19 @@ fn offered(before: Nearest, s: Seeker, slot: u32, axis: Axis, friction: f32) -> 
         if are_one && hides(n.planes[i], plane) {
             is_wanted = false;
         } else if are_one && is_wanted && hides(plane, n.planes[i]) {
-            n.gaps[i] = FAR;
+            n.gaps = select(n.gaps, vec3(FAR), lane_mask(i).xyz);
         }
     }
     let gap = plane.w + min(dot(s.velocity - theirs, axis.normal), 0.0) * tick.substep;
     let worst = u32(dot(pick_least(vec4(-n.gaps, FAR)).xyz, vec3(0.0, 1.0, 2.0)));
     if is_wanted && gap < n.gaps[worst] {
-        n.planes[worst] = plane;
-        n.gaps[worst] = gap;
-        n.shapes[worst] = slot;
-        n.frictions[worst] = sqrt(friction * medium.friction);
+        let is_worst = lane_mask(worst).xyz;
+        n.planes[0] = select(n.planes[0], plane, is_worst.x);
+        n.planes[1] = select(n.planes[1], plane, is_worst.y);
+        n.planes[2] = select(n.planes[2], plane, is_worst.z);
+        n.gaps = select(n.gaps, vec3(gap), is_worst);
+        n.shapes = select(n.shapes, vec3(slot), is_worst);
+        n.frictions = select(n.frictions, vec3(sqrt(friction * medium.friction)), is_worst);
     }
     return n;
 }

@@ -76,7 +76,7 @@ fn relax_point(s: ptr<function, PointSolver>, goal: Goal, softened: vec4f, lane:
     let impulse = (*s).impulses[lane];
     let soft = -(mass * (speed + goal.bias[lane]) + goal.compliance[lane] * impulse) * softened[lane];
     let change = max(min(soft, mass * (goal.push_speed - speed)), -impulse);
-    (*s).impulses[lane] = impulse + change;
+    (*s).impulses = select((*s).impulses, vec4(impulse + change), lane_mask(lane));
     (*s).speeds += (*s).response[lane] * change;
 }
 
