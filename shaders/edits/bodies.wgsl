@@ -68,73 +68,53 @@ fn apply(s: ptr<function, Subject>, edit: Edit) {
     let moment = select(vec3(0.0), cross(lever, vector), argument == EDIT_AT_POINT);
     let axes = free_axes(argument) == vec3(0.0);
 
-    switch kind {
-        case EDIT_RESET: {
-            *s = Subject();
-            place(s, edit);
-            (*s).body.rotation = edit.vector;
-            (*s).body.flags = argument;
-        }
-        case EDIT_TYPE: {
-            (*s).body.flags = ((*s).body.flags & ~(BODY_DYNAMIC | BODY_KINEMATIC | BODY_DISABLED | BODY_AIMED)) | argument;
-        }
-        case EDIT_DYNAMICS: {
-            reweigh(s, new_dynamics[argument]);
-        }
-        case EDIT_POSITION: {
-            place(s, edit);
-        }
-        case EDIT_ROTATION: {
-            (*s).body.rotation = edit.vector;
-            (*s).body.flags |= BODY_TELEPORTED;
-        }
-        case EDIT_TRANSLATE: {
-            var body = (*s).body;
-            body.flags |= select(BODY_FROZEN, BODY_TELEPORTED, displace(&body, vector));
-            (*s).body = body;
-        }
-        case EDIT_VELOCITY: {
-            (*s).motion.linear = select((*s).motion.linear, vector, axes);
-            (*s).body.flags &= ~BODY_AIMED;
-        }
-        case EDIT_SPIN: {
-            (*s).motion.angular = select((*s).motion.angular, vector, axes);
-            (*s).body.flags &= ~BODY_AIMED;
-        }
-        case EDIT_TARGET: {
-            aim_at(s, edit);
-        }
-        case EDIT_IMPULSE: {
-            (*s).motion.linear += linear_response(inertia) * vector;
-            (*s).motion.angular += angular_response(inertia) * moment;
-        }
-        case EDIT_ANGULAR_IMPULSE: {
-            (*s).motion.angular += angular_response(inertia) * vector;
-        }
-        case EDIT_FORCE: {
-            (*s).load.force += vector;
-            (*s).load.torque += moment;
-        }
-        case EDIT_TORQUE: {
-            (*s).load.torque += vector;
-        }
-        case EDIT_CLEAR_LOAD: {
-            (*s).load = Load();
-        }
-        case EDIT_DOOM: {
-            (*s).body.flags |= BODY_DOOMED;
-        }
-        case EDIT_SLEEP: {
-            (*s).body.flags |= argument * tick.may_sleep;
-        }
-        case EDIT_OPTIONS: {
-            (*s).body.flags = ((*s).body.flags & ~(BODY_HIDDEN | BODY_NEVER_SLEEPS | BODY_BULLET)) | argument;
-        }
-        case EDIT_ANCHOR: {
-            let inverse = conjugate((*s).body.rotation);
-            set_anchors(argument, Anchor(rotate(inverse, lever + (*s).body.arm), vec3(0), compose(inverse, edit.vector)));
-        }
-        case EDIT_WAKE, default: {}
+    if kind == EDIT_RESET {
+        *s = Subject();
+        place(s, edit);
+        (*s).body.rotation = edit.vector;
+        (*s).body.flags = argument;
+    } else if kind == EDIT_TYPE {
+        (*s).body.flags = ((*s).body.flags & ~(BODY_DYNAMIC | BODY_KINEMATIC | BODY_DISABLED | BODY_AIMED)) | argument;
+    } else if kind == EDIT_DYNAMICS {
+        reweigh(s, new_dynamics[argument]);
+    } else if kind == EDIT_POSITION {
+        place(s, edit);
+    } else if kind == EDIT_ROTATION {
+        (*s).body.rotation = edit.vector;
+        (*s).body.flags |= BODY_TELEPORTED;
+    } else if kind == EDIT_TRANSLATE {
+        var body = (*s).body;
+        body.flags |= select(BODY_FROZEN, BODY_TELEPORTED, displace(&body, vector));
+        (*s).body = body;
+    } else if kind == EDIT_VELOCITY {
+        (*s).motion.linear = select((*s).motion.linear, vector, axes);
+        (*s).body.flags &= ~BODY_AIMED;
+    } else if kind == EDIT_SPIN {
+        (*s).motion.angular = select((*s).motion.angular, vector, axes);
+        (*s).body.flags &= ~BODY_AIMED;
+    } else if kind == EDIT_TARGET {
+        aim_at(s, edit);
+    } else if kind == EDIT_IMPULSE {
+        (*s).motion.linear += linear_response(inertia) * vector;
+        (*s).motion.angular += angular_response(inertia) * moment;
+    } else if kind == EDIT_ANGULAR_IMPULSE {
+        (*s).motion.angular += angular_response(inertia) * vector;
+    } else if kind == EDIT_FORCE {
+        (*s).load.force += vector;
+        (*s).load.torque += moment;
+    } else if kind == EDIT_TORQUE {
+        (*s).load.torque += vector;
+    } else if kind == EDIT_CLEAR_LOAD {
+        (*s).load = Load();
+    } else if kind == EDIT_DOOM {
+        (*s).body.flags |= BODY_DOOMED;
+    } else if kind == EDIT_SLEEP {
+        (*s).body.flags |= argument * tick.may_sleep;
+    } else if kind == EDIT_OPTIONS {
+        (*s).body.flags = ((*s).body.flags & ~(BODY_HIDDEN | BODY_NEVER_SLEEPS | BODY_BULLET)) | argument;
+    } else if kind == EDIT_ANCHOR {
+        let inverse = conjugate((*s).body.rotation);
+        set_anchors(argument, Anchor(rotate(inverse, lever + (*s).body.arm), vec3(0), compose(inverse, edit.vector)));
     }
     (*s).body.arm = rotate((*s).body.rotation, (*s).dynamics.center);
     if is_runaway((*s).body, (*s).motion) {

@@ -16,23 +16,17 @@ fn put(first: u32, three: vec3f) {
 }
 
 fn observe(channel: Channel, slot: u32, first: u32) {
-    switch channel.kind {
-        case CHANNEL_POSE: {
-            let body = bodies[slot];
-            put(first, vec3f(body.cell) * tick.cell_size + body.offset);
-            put(first + 3u, body.rotation.xyz);
-            observations[first + 6u] = body.rotation.w;
-        }
-        case CHANNEL_VELOCITY: {
-            put(first, motions[slot].linear);
-            put(first + 3u, motions[slot].angular);
-        }
-        case CHANNEL_COORDINATE: {
-            observations[first] = joint_states[slot].coordinates.x;
-        }
-        case CHANNEL_CONTACT: {
-            observations[first] = f32(atomicLoad(&pressed[slot]) == this_look());
-        }
-        default: {}
+    if channel.kind == CHANNEL_POSE {
+        let body = bodies[slot];
+        put(first, vec3f(body.cell) * tick.cell_size + body.offset);
+        put(first + 3u, body.rotation.xyz);
+        observations[first + 6u] = body.rotation.w;
+    } else if channel.kind == CHANNEL_VELOCITY {
+        put(first, motions[slot].linear);
+        put(first + 3u, motions[slot].angular);
+    } else if channel.kind == CHANNEL_COORDINATE {
+        observations[first] = joint_states[slot].coordinates.x;
+    } else if channel.kind == CHANNEL_CONTACT {
+        observations[first] = f32(atomicLoad(&pressed[slot]) == this_look());
     }
 }
