@@ -12,6 +12,10 @@ fn run(item: u32) {
     let key = key_of(all_hits[item]);
     let bar = selection.weakest;
     if key.x > bar.x || (key.x == bar.x && (key.y > bar.y || (key.y == bar.y && key.z >= bar.z))) {
-        hits[take_place(HITS)] = all_hits[item];
+        // The counter runs past a list that the device's limits have cut short, so that the host learns the true need.
+        let place = take_place(HITS);
+        if place < arrayLength(&hits) {
+            hits[place] = all_hits[item];
+        }
     }
 }

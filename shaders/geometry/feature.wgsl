@@ -29,7 +29,8 @@ fn feature(c: Convex, direction: vec3f) -> Feature {
         return revolved_feature(c, direction, top);
     }
     let local = direction * c.axes;
-    var flattest: Edge;
+    // A direction that is not finite picks no edge, and the records that are read below still have to exist.
+    var flattest = Edge(top, top, c.faces, c.faces);
     var least_fall = FAR;
     for (var record = c.edges; record < c.corners; record += 2u) {
         let along = hulls_at(record);

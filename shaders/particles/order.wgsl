@@ -5,7 +5,11 @@ var<storage> order: array<u32>;
 
 // The particle that is worked on in a slot.
 fn particle_in(slot: u32) -> u32 {
-    return select(slot, order[slot], has(medium.flags, MEDIUM_SORTED));
+    // A set that is not sorted has only a stub for `order`.
+    if has(medium.flags, MEDIUM_SORTED) {
+        return order[slot];
+    }
+    return slot;
 }
 
 // The slot of the particle that has a rank in the grid. EXTRAS is on for a fabric.

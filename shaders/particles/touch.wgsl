@@ -78,7 +78,10 @@ fn with_level(before: Nearest, s: Seeker, slot: u32, l: Level) -> Nearest {
             let t = triangle_core(l, corners.points);
             let side = side_toward(l, t, vec3(0.0));
             let material = l.materials + triangle_numbers(l, place).y;
-            let friction = select(shapes_at(slot).friction, hulls_at(material).vector.x, material < l.nodes);
+            var friction = shapes_at(slot).friction;
+            if material < l.nodes {
+                friction = hulls_at(material).vector.x;
+            }
             if corners.exist.x && side != 0.0 {
                 nearest = offered(nearest, s, slot, triangle_axis(t, side * t.axes[2]), friction);
             }

@@ -17,18 +17,29 @@ fn frame_of(body: u32, anchor: Anchor) -> TalusTransform {
     return TalusTransform(talus_place(transforms[body], anchor.point), TALUS_PRESENT, compose(transforms[body].rotation, anchor.rotation));
 }
 
+// Where the line to an anchor starts. The world has no origin to draw, so its line has no length.
+fn origin_of(body: u32, anchor: vec3f) -> vec3f {
+    if body == NONE {
+        return anchor;
+    }
+    return transforms[body].position;
+}
+
 @vertex
 fn from_eye(@builtin(instance_index) slot: u32, @builtin(vertex_index) vertex: u32) -> End {
     let state = joint_states[slot];
     let joint = joints_at(slot);
-    let is_there = is_shown(slot) && (state.flags & (JOINT_IN_USE | JOINT_BROKEN)) == JOINT_IN_USE;
+    // A slot that is not in use may name bodies that have no transform.
+    if !is_shown(slot) || (state.flags & (JOINT_IN_USE | JOINT_BROKEN)) != JOINT_IN_USE {
+        return End(NOWHERE, LINK);
+    }
     var a = frame_of(state.body_a, anchors_at(2u * slot));
     let b = frame_of(state.body_b, anchors_at(2u * slot + 1u));
     if vertex >= 20u {
         let end = b.position + state.force * (f32(vertex % 2u) * camera.force_scale / camera.dt);
-        return end_at(end, FORCE, is_there && has(camera.layers, LAYER_JOINT_FORCES));
+        return end_at(end, FORCE, has(camera.layers, LAYER_JOINT_FORCES));
     }
-    var path = array(select(transforms[state.body_a].position, a.position, state.body_a == NONE), a.position, b.position, transforms[state.body_b].position, b.position);
+    var path = array(origin_of(state.body_a, a.position), a.position, b.position, origin_of(state.body_b, b.position), b.position);
     if joint.kind == JOINT_PULLEY {
         path = array(a.position, seen_from(camera.origin, joint.cell_a, joint.offset_a), seen_from(camera.origin, joint.cell_b, joint.offset_b), b.position, b.position);
     }
@@ -36,5 +47,5 @@ fn from_eye(@builtin(instance_index) slot: u32, @builtin(vertex_index) vertex: u
         a = b;
     }
     let end = select(path[min((vertex + 1u) / 2u, 3u)], cross_at(a.position, a.rotation, (vertex + 4u) % 6u), vertex >= 8u);
-    return end_at(end, LINK, is_there && has(camera.layers, LAYER_JOINTS));
+    return end_at(end, LINK, has(camera.layers, LAYER_JOINTS));
 }

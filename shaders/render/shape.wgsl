@@ -27,7 +27,10 @@ fn color_of(body: u32) -> vec4f {
     if !has(flags, TALUS_DYNAMIC) {
         return select(vec4(0.46, 0.45, 0.43, 0.08), vec4(0.20, 0.22, 0.26, 0.0), has(flags, TALUS_KINEMATIC));
     }
+    // With any other tint, `tints` is only a stub.
+    if camera.tint >= TINT_ISLAND {
+        return vec4(unpack4x8unorm(tints[body]).rgb, 0.0);
+    }
     let by_sleep = select(vec3(0.85, 0.35, 0.08), vec3(0.16, 0.24, 0.42), has(flags, TALUS_ASLEEP));
-    let own = select(paint_of(body), by_sleep, camera.tint == TINT_SLEEP);
-    return vec4(select(own, unpack4x8unorm(tints[body]).rgb, camera.tint >= TINT_ISLAND), 0.0);
+    return vec4(select(paint_of(body), by_sleep, camera.tint == TINT_SLEEP), 0.0);
 }

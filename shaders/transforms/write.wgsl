@@ -9,16 +9,30 @@ var<storage> bodies: array<Body>;
 #sheet trails: Trail
 var<storage, read_write> words: array<u32>;
 
+// The size of a `Trail` in its sheet.
+const TRAIL_TEXELS: u32 = 3u;
+
 fn item_count() -> u32 {
     let is_current = count(DUE_TICK) == blend.next_serial && count(DUE_PHASE) == PHASE_START && count(EPOCH) <= blend.epoch;
     return select(0u, blend.slots, is_current);
 }
 
+// The sheet of trails grows only in the first tick after a world has been drawn. Until then a body has no trail.
+fn trail_or_none(slot: u32) -> Trail {
+    if slot >= texel_count(textureDimensions(trails_in)) / TRAIL_TEXELS {
+        return Trail();
+    }
+    return trails_at(slot);
+}
+
 fn blended(slot: u32) -> TalusTransform {
-    var body = bodies[slot];
-    body.flags *= u32(slot < blend.known_slots && slot % blend.worlds == blend.world);
+    // A body that was added since the last tick may lie beyond the end of `bodies`.
+    if slot >= blend.known_slots || slot % blend.worlds != blend.world {
+        return TalusTransform();
+    }
+    let body = bodies[slot];
     var transform = transform_of(body, blend.origin);
-    let trail = trails_at(slot);
+    let trail = trail_or_none(slot);
     let has_moved = trail.next_serial == blend.next_serial && any(trail.rotation != vec4(0.0)) && !has(body.flags, BODY_JUMPED);
     if has_moved && transform.flags != 0u && blend.alpha < 1.0 {
         transform.position = mix(seen_from(blend.origin, trail.cell, trail.offset), transform.position, blend.alpha);
