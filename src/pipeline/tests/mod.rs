@@ -4,6 +4,7 @@ mod colors;
 mod kernels;
 mod manifolds;
 mod pairs;
+mod portability;
 
 use super::Pipeline;
 use crate::World;
