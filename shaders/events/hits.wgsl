@@ -50,6 +50,10 @@ fn run(item: u32) {
         }
     }
     if fastest.speed > 0.0 {
-        found_hits[take_place(launch.index)] = fastest;
+        // The counter runs past a list that the device's limits have cut short, so that the host learns the true need.
+        let place = take_place(launch.index);
+        if place < arrayLength(&found_hits) {
+            found_hits[place] = fastest;
+        }
     }
 }

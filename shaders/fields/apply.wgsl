@@ -23,22 +23,16 @@ struct Effect {
 fn add_effect(effect: ptr<function, Effect>, field: Field, place: vec3f, velocity: vec3f, inverse_mass: f32) {
     let outward = direction_or(place, vec3(0.0, 1.0, 0.0));
     let strength = strength_at(field, place);
-    switch field.kind {
-        case FIELD_EXPLOSION: {
-            (*effect).kick += outward * (strength * inverse_mass);
-        }
-        case FIELD_ATTRACTOR: {
-            (*effect).acceleration -= outward * strength;
-        }
-        case FIELD_WIND: {
-            // Implicit, so that no drag can carry a light body past the wind's own speed.
-            let rate = strength * inverse_mass;
-            (*effect).acceleration += (field.velocity - velocity) * (rate / (1.0 + rate * tick.dt));
-        }
-        case FIELD_KILL: {
-            (*effect).kills = true;
-        }
-        default: {}
+    if field.kind == FIELD_EXPLOSION {
+        (*effect).kick += outward * (strength * inverse_mass);
+    } else if field.kind == FIELD_ATTRACTOR {
+        (*effect).acceleration -= outward * strength;
+    } else if field.kind == FIELD_WIND {
+        // Implicit, so that no drag can carry a light body past the wind's own speed.
+        let rate = strength * inverse_mass;
+        (*effect).acceleration += (field.velocity - velocity) * (rate / (1.0 + rate * tick.dt));
+    } else if field.kind == FIELD_KILL {
+        (*effect).kills = true;
     }
 }
 
