@@ -14,11 +14,22 @@ fn item_count() -> u32 {
     return select(0u, blend.slots, is_current);
 }
 
+// The sheet of trails grows only in the first tick after a world has been drawn. Until then a body has no trail.
+fn trail_or_none(slot: u32) -> Trail {
+    if slot >= blend.known_trails {
+        return Trail();
+    }
+    return trails_at(slot);
+}
+
 fn blended(slot: u32) -> TalusTransform {
-    var body = bodies[slot];
-    body.flags *= u32(slot < blend.known_slots && slot % blend.worlds == blend.world);
+    // A body that was added since the last tick may lie beyond the end of `bodies`.
+    if slot >= blend.known_slots || slot % blend.worlds != blend.world {
+        return TalusTransform();
+    }
+    let body = bodies[slot];
     var transform = transform_of(body, blend.origin);
-    let trail = trails_at(slot);
+    let trail = trail_or_none(slot);
     let has_moved = trail.next_serial == blend.next_serial && any(trail.rotation != vec4(0.0)) && !has(body.flags, BODY_JUMPED);
     if has_moved && transform.flags != 0u && blend.alpha < 1.0 {
         transform.position = mix(seen_from(blend.origin, trail.cell, trail.offset), transform.position, blend.alpha);
@@ -39,7 +50,7 @@ fn run(slot: u32) {
     let transform = blended(slot);
     let first = blend.first_word + slot * blend.stride;
     if blend.is_matrix == 0u {
-        put(first, vec4(bitcast<vec3u>(transform.position), transform.flags));
+        put(first, vec4(bits_of(transform.position), transform.flags));
         put(first + 4u, bitcast<vec4u>(transform.rotation));
         return;
     }

@@ -20,6 +20,7 @@ struct Blend {
     epoch: u32,
     slots: u32,
     known_slots: u32,
+    known_trails: u32,
     first_word: u32,
     stride: u32,
     is_matrix: u32,

@@ -57,8 +57,9 @@ shared_structs! {
         next_serial: u32,
         epoch: u32,
         slots: u32,
-        /// Those that the GPU has room for.
+        /// The bodies, and the trails, that the GPU has room for.
         known_slots: u32,
+        known_trails: u32,
         first_word: u32,
         /// In words.
         stride: u32,
@@ -66,7 +67,7 @@ shared_structs! {
         /// A body is left out unless its slot leaves `world` when divided by `worlds`.
         world: u32,
         worlds: u32,
-        _end: [u32; 2],
+        _end: u32,
     }
 
     /// Positions count from the point that it looks at.

@@ -30,12 +30,13 @@ impl Pipeline {
             epoch: self.epoch,
             slots,
             known_slots: (self.columns.contents("bodies").bytes() / size_of::<layout::Body>() as u64) as u32,
+            known_trails: (self.columns.contents("trails").bytes() / size_of::<layout::Trail>() as u64) as u32,
             first_word: (to.offset / 4) as u32,
             stride: (to.stride / 4) as u32,
             is_matrix: to.is_matrix.into(),
             world: to.world.unwrap_or(0),
             worlds: to.world.map_or(1, |_| model.config.worlds),
-            _end: [0; 2],
+            _end: 0,
         };
         let blend = self.gpu.upload("blend", &[blend], wgpu::BufferUsages::UNIFORM)?;
         let mut recorder = Recorder::new(&self.gpu, &self.columns, &mut self.bind_groups, encoder);

@@ -40,7 +40,7 @@ pub fn warm_up(gpu: &Gpu, kernels: &[Kernel]) -> Result<()> {
         let zeros = compiled.bindings.iter().filter(|binding| binding.name != "launch");
         let store_for = |ty| match ty {
             wgpu::BindingType::Buffer { .. } => gpu.buffer("zeros", 4096, usage).map(Store::Buffer),
-            _ => gpu.sheet("zeros", 16).map(Store::Sheet),
+            _ => gpu.sheet("zeros", 4096).map(Store::Sheet),
         };
         let zeros = zeros.map(|binding| Ok((binding.name.as_str(), store_for(binding.entry.ty)?)));
         let zeros = zeros.collect::<Result<Vec<_>>>()?;
