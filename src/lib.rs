@@ -228,10 +228,21 @@ pub use world::{
     ParticlesRef, ShapeMut, ShapeRef, World,
 };
 
-/// What this crate's own benchmarks reach. Not part of the API: it may change in any release.
+/// What this crate's own tests and benchmarks reach. Not part of the API: it may change in any release.
 #[cfg(feature = "unstable-internals")]
 #[doc(hidden)]
 pub mod internals {
     pub use crate::gpu::{BindGroups, Columns, Gpu, Recorder};
     pub use crate::parallel::{Scan, Sort};
+
+    /// The bodies, mirrored or not, that an undrained event reports as frozen. The events stay queued.
+    pub fn frozen_bodies(world: &crate::World) -> Vec<crate::BodyId> {
+        let mut bodies = Vec::new();
+        for event in &world.model.news.events {
+            if let crate::EventKind::Frozen(body) = &event.kind {
+                bodies.push(body.id);
+            }
+        }
+        bodies
+    }
 }

@@ -113,7 +113,7 @@ fn ragdolls_thrown_down_stairs_keep_their_limits_and_fall_asleep() {
     let limits = [&[(0.5, -0.5, 0.5), (0.7, -1.0, 1.0)][..], &limbs, &limbs].concat();
     let mut worst = 0.0_f32;
     let mut excess = 0.0;
-    while world.step().unwrap() < 900 && world.stats().awake_bodies > 0 {
+    while world.tick() < 900 && world.stats().awake_bodies > 0 {
         let states =
             dolls.iter().flat_map(|doll| doll.assembly().joints.iter().map(|&id| world.state(id)).zip(&limits));
         let past = |(state, &(cone, lower, upper)): (JointState, &(f32, f32, f32))| {

@@ -123,8 +123,13 @@ fn stale_and_foreign_ids_are_refused() {
 }
 
 fn world_on_a_small_device() -> World {
-    let (device, queue) = own_device(|limits| limits.max_storage_buffer_binding_size = 1 << 16);
-    World::new(&device, &queue, config()).unwrap()
+    // The idle world keeps the device and its compiled kernels from one test to the next.
+    static IDLE_WORLD: std::sync::OnceLock<World> = std::sync::OnceLock::new();
+    let idle_world = IDLE_WORLD.get_or_init(|| {
+        let (device, queue) = own_device(|limits| limits.max_storage_buffer_binding_size = 1 << 16);
+        World::new(&device, &queue, config()).unwrap()
+    });
+    World::new(idle_world.device(), idle_world.queue(), config()).unwrap()
 }
 
 #[test]
@@ -139,7 +144,7 @@ fn more_than_the_device_can_bind_is_refused_before_memory_is_taken() {
 
     world.add_bodies((0..most).map(|_| Body::dynamic())).unwrap();
     assert_names(world.add_body(Body::dynamic()), &words);
-    world.step().unwrap();
+    world.tick();
     assert_eq!(world.stats().awake_bodies, most);
 }
 
@@ -164,13 +169,17 @@ fn a_device_below_the_default_limits_is_refused() {
 
 #[test]
 fn a_lost_device_is_an_error_and_the_world_can_still_be_read() {
+    let (device, queue) = own_device(|_| ());
+    let mut cases = Vec::new();
     for has_edits in [false, true] {
-        let (device, queue) = own_device(|_| ());
         let mut world = World::new(&device, &queue, config()).unwrap();
         let id = world.add(Body::dynamic());
         world.run(6);
-        device.destroy();
-        device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+        cases.push((world, id, has_edits));
+    }
+    device.destroy();
+    device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+    for (mut world, id, has_edits) in cases {
         world.add_bodies((0..if has_edits { 500 } else { 0 }).map(|_| Body::dynamic())).unwrap();
         assert_eq!(world.step(), Err(Error::DeviceLost));
         assert_names(world.poll(), &["lost", "request a new one"]);
@@ -191,7 +200,7 @@ fn a_body_that_turns_non_finite_is_frozen_and_reported_and_infects_nothing() {
         let stack = world.add_bodies([0.5, 1.5, 2.5].map(|y| Body::dynamic().at([0.0, y, 0.0]).with(cube))).unwrap();
         world.run(10);
         overflow(&mut world.edit(stack[1])).unwrap();
-        world.run(30);
+        world.run_allowing_frozen(30, &[stack[1]]);
         assert!(matches!(world.events()[..], [EventKind::Frozen(body)] if body.id == stack[1]));
         assert_eq!(stack.iter().map(|&id| world.get(id).is_frozen()).collect::<Vec<_>>(), [false, true, false]);
         stack
@@ -213,7 +222,7 @@ fn a_kinematic_body_that_leaves_the_world_is_frozen_and_what_it_held_stays_finit
     let cube = world.cube();
     let runaway = world.add(Body::kinematic().velocity([0.0, 1e30, 0.0]).with(cube));
     let rider = world.add(Body::dynamic().at([0.0, 1.0, 0.0]).with(cube));
-    world.run(3);
+    world.run_allowing_frozen(3, &[runaway]);
     assert!(world.get(runaway).is_frozen() && world.get(runaway).position() == DVec3::ZERO);
     assert!(world.bits().into_iter().all(|bits| f64::from_bits(bits).is_finite()));
     assert!(!world.get(rider).is_frozen() && world.get(rider).position().y < 30.0, "{:?}", world.get(rider));

@@ -179,7 +179,7 @@ fn actions_written_on_the_gpu_act_once_while_buffers_grow_and_are_recorded() {
             batch.step_ahead(in_flight);
             stalls += batch.stats().stalls;
         }
-        batch.wait(30).unwrap();
+        batch.wait_for(30);
         (batch, stalls)
     });
     assert!(stalls > 3 && tight.bits() == roomy.bits());

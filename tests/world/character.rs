@@ -32,7 +32,7 @@ fn path_over(level: &Mesh, start: [f64; 3], velocity: [f32; 3], ticks: usize) ->
             place
         };
         let path: Vec<_> = (0..ticks).map(&mut step).collect();
-        world.wait(ticks as u64).unwrap();
+        world.wait_for(ticks as u64);
         assert_close(world.get(hero.body()).position(), hero.position().into(), 1e-4);
         (path, stays_down)
     });
@@ -191,7 +191,7 @@ fn with_the_mirror_three_ticks_old_it_is_drawn_in_its_place_on_a_lift_and_a_turn
             // No report can come back sooner than it is submitted.
             held.push(world.record());
             world.queue().submit(held.drain(..held.len().saturating_sub(3)));
-            world.wait(world.recorded_tick().saturating_sub(3)).unwrap();
+            world.wait_for(world.recorded_tick().saturating_sub(3));
             let place = world.get(platform).interpolated_pose().transform_point([3.0, 0.2, 0.0]);
             assert_close(world.get(hero.body()).interpolated_pose().position, place.into(), 0.01);
         }

@@ -62,7 +62,7 @@ fn a_ball_and_a_flat_box_rebound_by_their_restitution() {
         let shape = if is_ball { world.ball() } else { world.cube() };
         let id = world.add(Body::dynamic().at([0.0, 3.5, 0.0]).with(shape.restitution(0.7)));
         world.run(50);
-        let peak = (0..60).map(|_| world.step().map(|_| world.get(id).position().y).unwrap()).fold(0.0, f64::max);
+        let peak = world.sample(60, |world| world.get(id).position().y).into_iter().fold(0.0, f64::max);
         assert_near(peak - 0.5, 3.0 * 0.49, 0.04);
         assert!(world.get(id).angular_velocity().length() < 0.02);
     }
@@ -87,7 +87,7 @@ fn a_speculative_contact_stops_a_fast_body_at_the_surface() {
         |i: i32, shape| Body::dynamic().at([f64::from(3 * i), 4.3, 0.0]).velocity([0.0, -60.0, 0.0]).with(shape);
     let ids = world.add_bodies((0..).zip(shapes).map(|(i, shape)| falling(i, shape))).unwrap();
     for _ in 0..10 {
-        world.step().unwrap();
+        world.tick();
         for (&id, height) in ids.iter().zip([0.5, 0.4, 0.25, 0.3, 0.4]) {
             assert!(world.get(id).position().y > height - 0.02, "{:?}", world.get(id));
         }
@@ -119,7 +119,7 @@ fn a_crowded_body_conserves_momentum_with_those_that_strike_it() {
             .sum::<DVec3>()
     };
     let before = momentum(&world);
-    let uncolored = (0..30).map(|_| world.step().map(|_| world.stats().uncolored).unwrap()).max();
+    let uncolored = world.sample(30, |world| world.stats().uncolored).into_iter().max();
     assert!(uncolored > Some(80));
     assert_close(momentum(&world), before.into(), 1e-4 * before.x);
     assert_near(world.get(plate).velocity().x, before.x / (72_000.0 + 0.5 * before.x), 0.03);

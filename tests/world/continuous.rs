@@ -38,7 +38,7 @@ fn of_10000_bodies_fired_in_a_closed_thin_mesh_none_escapes_or_gains_energy() {
     let ids = world.add_bodies(bodies).unwrap();
     let before: Vec<_> = ids.iter().map(|&id| energy(world.get(id))).collect();
     for tick in 1..=20 {
-        world.step().unwrap();
+        world.tick();
         for (&id, before) in ids.iter().zip(&before) {
             let body = world.get(id);
             let center = body.pose().unwrap().transform_point(body.mass_properties().center).as_vec3();
@@ -127,7 +127,7 @@ fn a_body_that_is_struck_within_a_tick_is_stopped_by_a_wall_and_a_bullet_by_a_dy
         let struck = world.add(Body::dynamic().at([0.0, 0.0, 0.39]).bullet(is_bullet).with(pellet));
         world.add(Body::dynamic().at([-1.0, 0.0, 0.0]).velocity([300.0, 0.0, 0.0]).with(ball));
         for _ in 0..3 {
-            world.step().unwrap();
+            world.tick();
             assert!(world.get(struck).position().z < world.get(wall).position().z + 0.01, "{wall_type:?}");
         }
         assert!(world.get(struck).position().x > 0.1);
@@ -225,7 +225,7 @@ fn a_squeezed_body_never_leaves_through_the_floor() {
             .unwrap();
         world.add(Body::new(press_type).at([0.0, 1.3, 0.0]).velocity([0.0, -1.0, 0.0]).with(press.density(20_000.0)));
         for _ in 0..60 {
-            world.step().unwrap();
+            world.tick();
             for body in ids.iter().map(|&id| world.get(id)) {
                 assert!(
                     body.pose().unwrap().transform_point(body.mass_properties().center).y > 0.0,

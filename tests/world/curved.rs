@@ -34,7 +34,7 @@ fn a_cylinder_rolls_down_even_a_slight_slope_at_two_thirds_of_its_pull() {
         let id = world.add(Body::dynamic().at([0.0, 0.5, 0.0]).rotation(Quat::from_rotation_x(FRAC_PI_2)).with(wheel));
         world.run(20);
         for _ in 20..180 {
-            world.step().unwrap();
+            world.tick();
             assert_near(world.get(id).velocity().y, 0.0, 0.005);
         }
         assert_close(world.get(id).velocity() / pull, [2.0, 0.0, 0.0], 0.02);
@@ -56,7 +56,7 @@ fn a_cone_rolls_round_its_apex() {
         .velocity(spin.cross(center));
     let id = world.add(body.with(cone));
     for _ in 0..240 {
-        world.step().unwrap();
+        world.tick();
         assert_close(world.get(id).pose().unwrap().transform_point(Vec3::Y), [0.0; 3], 0.06);
         assert_near(world.get(id).velocity().y, 0.0, 0.03);
     }
@@ -95,7 +95,7 @@ fn rays_meet_the_true_curve_on_the_host_and_the_gpu() {
     let rays: Vec<_> =
         (0..60).map(|i| Ray::new(3.0 * outward(i) + Vec3::Z * 9.0 * (i % 2) as f32, -outward(i), 9.0)).collect();
     let batch = world.cast_rays(&rays, RayBatchOptions::default()).unwrap();
-    world.step().unwrap();
+    world.tick();
     for (i, on_gpu) in batch.hits().unwrap().iter().enumerate() {
         for hit in [*on_gpu, world.queries().cast_ray(rays[i], QueryFilter::default()).unwrap()] {
             assert_near(hit.unwrap().distance, 2.0, 2e-3);

@@ -59,14 +59,14 @@ impl Game {
         while self.world.recorded_tick() < TICKS {
             drive(&mut self);
         }
-        self.world.wait(TICKS).unwrap();
+        self.world.wait_for(TICKS);
         assert_eq!(self.world.finished_tick(), TICKS);
         assert!(self.world.bits() == *blocking);
     }
 
     fn step(&mut self) {
         self.edit();
-        self.world.step().unwrap();
+        self.world.tick();
     }
 }
 
@@ -110,6 +110,7 @@ fn async_steps_change_no_bit() {
     Game::new(minimal()).assert_same(|game| {
         game.edit();
         pollster::block_on(game.world.step_async()).unwrap();
+        assert_none_frozen(&game.world);
     });
 }
 
@@ -131,7 +132,7 @@ fn many_ticks_in_flight_change_no_bit() {
             let ticks = rng.u64(1..8).min(TICKS - game.world.recorded_tick());
             let commands: Vec<_> = (0..ticks).map(|_| game.record()).collect();
             game.world.queue().submit(commands);
-            game.world.wait(game.world.recorded_tick().saturating_sub(rng.u64(0..20))).unwrap();
+            game.world.wait_for(game.world.recorded_tick().saturating_sub(rng.u64(0..20)));
         });
     }
 }
@@ -155,7 +156,7 @@ fn encoders_that_are_dropped_late_or_out_of_order_change_no_bit() {
                 queue.submit(std::mem::replace(&mut held, vec![third, second]));
             }
         }
-        game.world.wait(game.world.recorded_tick() - rng.u64(..2)).unwrap();
+        game.world.wait_for(game.world.recorded_tick() - rng.u64(..2));
     });
 }
 
@@ -171,7 +172,7 @@ fn the_frame_rate_changes_no_bit() {
             }
             game.world.queue().submit([encoder.finish()]);
             game.world.poll().unwrap();
-            game.world.wait(game.world.recorded_tick().saturating_sub(6)).unwrap();
+            game.world.wait_for(game.world.recorded_tick().saturating_sub(6));
         });
     }
 }

@@ -61,7 +61,7 @@ fn transforms_cross_no_bus_and_wait_out_a_stall() {
         let tick = world.record_step(&mut encoder).unwrap();
         world.update_transforms(&mut encoder, &mut transforms, DVec3::ZERO).unwrap();
         world.queue().submit([encoder.finish()]);
-        world.wait(tick).unwrap();
+        world.wait_for(tick);
         (read_back::<[f32; 8]>(transforms.buffer().unwrap()), world.stats().clone())
     };
     frame(&mut world);

@@ -36,7 +36,7 @@ fn relative_edits_act_on_the_gpus_values_and_not_on_the_mirror() {
     body.apply_impulse_at([0.0, 1.0, 0.0], [1.5, 40.0, 7.0]).unwrap();
     commands.push(world.record());
     world.queue().submit(commands);
-    world.wait(31).unwrap();
+    world.wait_for(31);
     assert_close(world.get(id).velocity(), [0.0, 1.0 - 31.0 / 6.0, 1.0], 1e-4);
     assert_close(world.get(id).angular_velocity(), [0.0, 2.0, 0.0], 1e-4);
     assert_near(world.get(id).position().z, 7.0 + DT, 1e-5);
@@ -54,7 +54,7 @@ fn an_older_report_never_snaps_a_getter_back() {
     let heir = world.add(Body::fixed().at([9.0, 9.0, 9.0]));
     assert_eq!(heir.index(), doomed.index());
     world.queue().submit([older]);
-    world.wait(1).unwrap();
+    world.wait_for(1);
     assert_eq!(world.get(id).position(), pose.position);
     assert!(world.get(id).rotation().abs_diff_eq(pose.rotation, 1e-6));
     assert_close(world.get(id).velocity(), [2.0, -1.0 / 6.0, 0.0], 1e-6);
@@ -71,7 +71,7 @@ fn thousands_of_edits_to_one_body_all_land_in_order() {
             world.edit(id).set_velocity(Vec3::ZERO).unwrap();
         }
     }
-    world.step().unwrap();
+    world.tick();
     assert_eq!(world.get(id).velocity(), Vec3::new(2.0, 0.0, 0.0));
 }
 
@@ -87,7 +87,7 @@ fn a_kinematic_body_reaches_each_target_and_carries_its_load() {
     };
     for tick in 1..=120 {
         world.edit(lift).set_target_pose(target(tick)).unwrap();
-        world.step().unwrap();
+        world.tick();
         assert_close(world.get(lift).position(), target(tick).position.into(), 1e-5);
         assert!(world.get(lift).rotation().abs_diff_eq(target(tick).rotation, 1e-5));
     }
@@ -215,14 +215,14 @@ fn a_property_that_is_set_acts_as_one_given_at_the_start() {
 fn the_worlds_settings_change_at_run_time() {
     let mut world = world_with(config());
     let id = world.add(Body::dynamic());
-    world.step().unwrap();
+    world.tick();
     let dispatches = world.stats().dispatches;
     world
         .set_config(
             config().with_gravity([5.0, 0.0, 0.0]).with_rate(TickRate::hz(10.0)).with_substeps(1).with_length_unit(0.1),
         )
         .unwrap();
-    world.step().unwrap();
+    world.tick();
     assert_close(world.get(id).velocity(), [0.5, -1.0 / 6.0, 0.0], 1e-6);
     assert!(world.stats().dispatches < 2 * dispatches / 3);
 }
@@ -234,9 +234,9 @@ fn traffic_is_in_proportion_to_the_edits() {
         let cube = world.cube();
         let ids =
             world.add_bodies((0..bodies).map(|i| Body::fixed().at([f64::from(2 * i), 0.0, 0.0]).with(cube))).unwrap();
-        world.step().unwrap();
+        world.tick();
         ids[..edits].iter().for_each(|&id| world.edit(id).translate([0.0, 1.0, 0.0]).unwrap());
-        world.step().unwrap();
+        world.tick();
         assert!(ids[..edits].iter().all(|&id| world.get(id).position().y == 1.0));
         world.stats().upload_bytes + world.stats().readback_bytes
     };

@@ -81,7 +81,7 @@ fn an_event_names_what_its_slots_held_in_its_tick() {
         commands.push(world.record());
     }
     world.queue().submit(commands);
-    world.wait(3).unwrap();
+    world.wait_for(3);
     let describe = |event: Event| match event.kind {
         EventKind::ContactBegin(_, b) => (event.tick, true, b.body.id, b.body.user_data, b.user_data),
         EventKind::ContactEnd(_, b) => (event.tick, false, b.body.id, b.body.user_data, b.user_data),
@@ -130,7 +130,7 @@ fn the_strongest_hits_are_kept_and_the_rest_counted() {
             ])
         };
         world.add_bodies((0..400).map(|i| body(i).with(ball))).unwrap();
-        world.step().unwrap();
+        world.tick();
         world
     };
     let mut all = hits(&mut run(None));
@@ -167,10 +167,10 @@ fn streamed_contacts_have_true_forces_at_any_substeps_and_outlast_sleep() {
 
         world.edit(other).set_stream_contacts(true);
         world.edit(chosen).translate([0.0, 5.0, 0.0]).unwrap();
-        world.step().unwrap();
+        world.tick();
         assert_eq!(world.contacts().map(|contact| contact.b.body.id).collect::<Vec<_>>(), [other]);
         world.edit(other).set_stream_contacts(false);
-        world.step().unwrap();
+        world.tick();
         assert_eq!(world.contacts().count(), 0);
     }
 }
@@ -216,7 +216,7 @@ fn a_tick_with_a_million_events_loses_none_and_a_backlog_stops_the_world() {
     world
         .add_bodies((0..1000).flat_map(|_| [Body::fixed().with(ball.sensor(true)), Body::kinematic().with(ball)]))
         .unwrap();
-    world.step().unwrap();
+    world.tick();
     assert!(matches!(world.step(), Err(Error::EventBacklog { events: 1_000_000, most: 999_999, .. })));
 
     let pair = |event: Event| {

@@ -21,7 +21,7 @@ pub fn under_way(change: impl FnOnce(&mut WorldConfig)) -> (World, Player) {
     let (mut world, mut script) = start(change);
     for step in 1..=40 {
         script.play(&mut world, step).unwrap();
-        world.step().unwrap();
+        world.tick();
     }
     script.play(&mut world, 41).unwrap();
     drop(world.drain_events());

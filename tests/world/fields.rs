@@ -81,7 +81,7 @@ fn a_kill_box_removes_a_body_and_an_edit_that_arrives_for_it_does_nothing() {
     world.edit(doomed).set_body_type(BodyType::Kinematic).unwrap();
     commands.push(world.record());
     world.queue().submit(commands);
-    world.wait(3).unwrap();
+    world.wait_for(3);
     let events: Vec<_> = world.drain_events().collect();
     assert!(
         matches!(events[..], [Event { tick: 2, kind: EventKind::Removed(body), .. }] if body.id == doomed && body.user_data == 5)

@@ -111,8 +111,15 @@ fn a_push_conserves_momentum_or_goes_one_way_however_light_the_body() {
             pour(&mut world, matter.pushes_bodies(pushes), Particle::at([0.0; 3]).velocity([2.0, 0.0, 0.0]), [4; 3]);
         let theirs = 64.0 * mean(&after(&mut world, set, 30), |particle| particle.velocity.x.into());
         let speed = world.get(id).velocity().x;
-        assert!(if pushes { speed > 0.5 && speed < 4.0 } else { speed == 0.0 && theirs < 40.0 }, "{speed} {theirs}");
-        assert_near(f64::from(density * speed) + theirs, if pushes { 128.0 } else { theirs }, 0.5);
+        if pushes {
+            assert!(speed > 0.5 && speed < 4.0, "{speed}");
+            assert_near(f64::from(density * speed) + theirs, 128.0, 0.5);
+        } else {
+            // The plate stays as it was, and stops the water as a wall would.
+            assert_eq!(speed, 0.0);
+            assert_close(world.get(id).position(), [1.1, 0.2, 0.2], 1e-6);
+            assert!(theirs.abs() < 40.0, "{theirs}");
+        }
     }
 }
 

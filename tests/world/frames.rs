@@ -34,7 +34,7 @@ fn poses_move_smoothly_while_the_readback_delay_varies() {
         world.queue().submit([encoder.finish()]);
         // Results come back in bursts, up to four ticks late.
         if world.recorded_tick() - world.finished_tick() > rng.u64(0..4) {
-            world.wait(world.recorded_tick()).unwrap();
+            world.wait_for(world.recorded_tick());
         }
     }
     shown[20..].windows(2).for_each(|pair| assert_near(pair[1] - pair[0], 0.01, 0.0006));

@@ -30,7 +30,7 @@ fn any_joint_breaks_at_a_force_or_a_torque_with_one_event() {
         expected.push((world.join(joint.user_data(i as u64)), id, i < 9));
     }
     (0..60).for_each(|_| world.step_ahead(3));
-    world.wait(60).unwrap();
+    world.wait_for(60);
     let broken = world
         .events()
         .into_iter()
@@ -89,7 +89,7 @@ fn joints_link_islands_and_whatever_could_matter_wakes_them() {
         assert!(world.get(lower).is_asleep() && world.stats().joints == 0);
         assert_near(world.state(hook).force.y, 2e4, 20.0);
         edit(&mut world, [crane, upper, lower], [hook, link]);
-        world.step().unwrap();
+        world.tick();
         (!world.get(lower).is_asleep(), world.stats().joints, world.get(lower).velocity().y.round())
     };
     assert_eq!(wakes(|world, [_, upper, _], _| world.edit(upper).wake()), (true, 2, 0.0));
@@ -121,9 +121,9 @@ fn thousands_of_motor_targets_go_up_in_one_call_and_a_joint_need_not_report() {
     let ids = world.add_bodies((0..3000).map(|_| Body::dynamic().mirrored(false))).unwrap();
     let motor = |(i, &id)| Joint::revolute(None, id, ORIGIN, Vec3::Y).motor(0.0, 1e4).mirrored(i % 100 == 0);
     let joints = world.add_joints(ids.iter().enumerate().map(motor)).unwrap();
-    world.step().unwrap();
+    world.tick();
     world.set_motor_targets(joints.iter().map(|&id| (id, 0.01 * id.index() as f32))).unwrap();
-    world.step().unwrap();
+    world.tick();
     assert!(world.stats().upload_bytes < 33 * 3000 && world.stats().readback_bytes < 8000, "{:?}", world.stats());
     joints
         .iter()
@@ -162,7 +162,7 @@ fn random_joints_give_the_same_bits_and_events_under_any_delay_and_capacity() {
             log.push(format!("{added:?} {edited:?}"));
             world.step_ahead(in_flight);
         }
-        world.wait(160).unwrap();
+        world.wait_for(160);
         let events = format!("{:?}", world.drain_events().collect::<Vec<_>>());
         assert!(events.matches("JointBreak").count() > 10 && world.top_speed() < 100.0);
         (log, events, world.bits(), format!("{:?}", world.joints().collect::<Vec<_>>()))

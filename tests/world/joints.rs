@@ -7,12 +7,12 @@ use crate::support::*;
 const MOMENT: f32 = 1000.0 / 6.0;
 const ORIGIN: [f64; 3] = [0.0; 3];
 
-/// Of what `read` gives in each tick, from its upward crossings of zero; and its largest value in the last third.
-fn period_and_height(world: &mut World, ticks: usize, read: impl Fn(&World) -> f32) -> (f32, f32) {
-    let values: Vec<_> = (0..ticks).map(|_| world.step().map(|_| read(world)).unwrap()).collect();
+/// The period of a value that was read in each tick, from its upward crossings of zero, and its largest value in the
+/// last third.
+fn period_and_height(values: &[f32]) -> (f32, f32) {
     let crossings = values.windows(2).zip(0_u16..).filter(|(pair, _)| pair[0] < 0.0 && pair[1] >= 0.0);
     let times: Vec<_> = crossings.map(|(pair, tick)| DT * (f32::from(tick) + pair[0] / (pair[0] - pair[1]))).collect();
-    let height = values[2 * ticks / 3..].iter().copied().fold(0.0, f32::max);
+    let height = values[2 * values.len() / 3..].iter().copied().fold(0.0, f32::max);
     ((times[times.len() - 1] - times[0]) / (times.len() - 1) as f32, height)
 }
 
@@ -29,7 +29,8 @@ fn pendulums_keep_their_time_and_their_swing_1000_km_out() {
             Joint::distance(None, bob, pivot, start),
         ];
         world.join(joints[kind]);
-        let (period, swing) = period_and_height(&mut world, 540, |world| (world.get(bob).position() - pivot).x as f32);
+        let (period, swing) =
+            period_and_height(&world.sample(540, |world| (world.get(bob).position() - pivot).x as f32));
         assert_near(period, TAU * (moment / (2.0 * G)).sqrt(), 0.005);
         assert_near(swing, 0.199, 0.004);
     }
@@ -37,20 +38,26 @@ fn pendulums_keep_their_time_and_their_swing_1000_km_out() {
 
 #[test]
 fn every_spring_rings_at_its_frequency_whatever_it_moves() {
-    let anchor = [-1.5, 0.0, 0.0];
-    for kind in 0..5 {
-        let mut world = weightless();
-        let id = world.add_cube(ORIGIN);
+    let mut world = weightless();
+    let ids = [0, 1, 2, 3, 4].map(|kind| {
+        let z = 3.0 * f64::from(kind);
+        let anchor = [-1.5, 0.0, z];
+        let id = world.add_cube([0.0, 0.0, z]);
         let joint = match kind {
             0 => Joint::prismatic(None, id, anchor, Vec3::Y),
             1 => Joint::revolute(None, id, anchor, Vec3::Z),
             2 => Joint::spherical(None, id, anchor),
-            3 => Joint::distance(None, id, [0.0, 3.0, 0.0], ORIGIN),
+            3 => Joint::distance(None, id, [0.0, 3.0, z], [0.0, 0.0, z]),
             _ => Joint::weld(None, id, anchor),
         };
         world.join(joint.spring(1.5, 0.0));
         world.edit(id).set_velocity([0.0, 0.5, 0.0]).unwrap();
-        let (period, height) = period_and_height(&mut world, 150, |world| world.get(id).position().y as f32);
+        id
+    });
+    let samples = world.sample(150, |world| ids.map(|id| world.get(id).position().y as f32));
+    for kind in 0..ids.len() {
+        let heights: Vec<_> = samples.iter().map(|sample| sample[kind]).collect();
+        let (period, height) = period_and_height(&heights);
         assert_near(period, 1.0 / 1.5, 0.004);
         // Implicit integration takes a little of each swing.
         assert_near(height / (0.5 / (1.5 * TAU)), 0.94, 0.06);

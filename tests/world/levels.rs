@@ -15,7 +15,7 @@ fn worst_bump(lay: impl FnOnce(&mut World)) -> f32 {
     riders.iter().for_each(|&id| world.edit(id).set_velocity([8.0, 0.0, 1.5]).unwrap());
     let mut worst = 0.0_f32;
     for _ in 0..85 {
-        world.step().unwrap();
+        world.tick();
         worst = riders.iter().map(|&id| world.get(id).velocity().y.abs()).fold(worst, f32::max);
     }
     let speeds: Vec<_> = riders.iter().map(|&id| world.get(id).velocity()).collect();
@@ -169,7 +169,7 @@ fn editing_a_height_field_sends_and_wakes_only_that_part() {
     world.set_heights(field, [30, 10], &[[-1.0; 3]; 3]).unwrap();
     world.set_cells(field, [50, 10], &[[None; 2]; 2]).unwrap();
     assert_eq!((down_at(&world, 10.2, 10.1).unwrap().point.y as f32, down_at(&world, 50.2, 10.1)), (0.2, None));
-    world.step().unwrap();
+    world.tick();
     assert!(world.stats().upload_bytes < 8000, "{:?}", world.stats());
     let woken = world.events().into_iter().map(|kind| if let EventKind::Wake(body) = kind { body.id } else { far });
     assert_eq!(woken.collect::<Vec<_>>(), [raised, sunk, holed]);
@@ -211,16 +211,16 @@ fn a_thousand_tiles_stream_under_moving_bodies_in_flat_memory() {
 fn a_mesh_is_stored_once_and_replacing_one_placement_wakes_only_what_lies_on_it() {
     let mut world = world_with(sleepy());
     let (tile, cube) = (mesh_shape(&mut world, &flat(40, 0.1)), world.cube());
-    world.step().unwrap();
+    world.tick();
     let tiles = world.add_bodies((0..20).map(|i| Body::fixed().at([f64::from(4 * i), 0.0, 0.0]).with(tile))).unwrap();
     let ids = [0.0, 4.0].map(|x| world.add(Body::dynamic().at([x, 0.5, 0.0]).with(cube)));
-    world.step().unwrap();
+    world.tick();
     assert!(world.stats().upload_bytes < 10_000);
     world.run(50);
     let lower = world.add_geometry(Geometry::mesh(&sheet(2, 2.0, |_, _| -1.0)).unwrap()).unwrap();
     let shape = world.get(tiles[1]).shapes().next().unwrap();
     world.shape_mut(shape).unwrap().set_geometry(lower).unwrap();
-    world.step().unwrap();
+    world.tick();
     assert_eq!(ids.map(|id| world.get(id).is_asleep()), [true, false]);
     world.run(50);
     assert_near(world.get(ids[1]).position().y, -0.5, 0.002);
@@ -269,7 +269,7 @@ fn a_level_gives_the_same_bits_at_any_capacity_and_the_same_scene_1000_km_away()
         let place = |i: usize| origin + DVec3::new(1.5 * (i % 6) as f64 - 4.0, 1.2, 1.5 * (i / 6) as f64 - 4.0);
         world.add_bodies((0..36).map(|i| Body::dynamic().at(place(i)).with(shapes[i % 7]))).unwrap();
         (0..60).for_each(|_| world.step_ahead(in_flight));
-        world.wait(60).unwrap();
+        world.wait_for(60);
         let view = View::default().size(96, 64).looking(origin + DVec3::new(6.0, 8.0, 9.0), origin);
         let places: Vec<_> = world.bodies().map(|body| body.position().unwrap() - origin).collect();
         (
@@ -317,7 +317,7 @@ fn every_query_and_gpu_ray_agrees_with_brute_force_over_the_triangles() {
             (0..150).map(|_| (random(8.0) + DVec3::Y * 4.0, (random(2.0) - DVec3::Y).normalize())).collect();
         let rays: Vec<_> = lines.iter().map(|&(from, along)| Ray::new(from, along.as_vec3(), 50.0)).collect();
         let batch = world.cast_rays(&rays, RayBatchOptions::default()).unwrap();
-        world.step().unwrap();
+        world.tick();
 
         let (queries, all) = (world.queries(), QueryFilter::default());
         assert!(batch.hits().unwrap().iter().flatten().count() > 40);
@@ -356,7 +356,7 @@ fn no_gpu_ray_slips_between_two_triangles() {
     let target = |i: i32| DVec3::new(0.35 * f64::from(i % 30 - 15), 0.0, 0.35 * f64::from(i / 30 - 15));
     let rays: Vec<_> = (0..900).map(|i| Ray::new(target(i) + DVec3::Y * 30.0, Vec3::NEG_Y, 99.0)).collect();
     let batch = world.cast_rays(&rays, RayBatchOptions::default()).unwrap();
-    world.step().unwrap();
+    world.tick();
     assert_eq!(batch.hits().unwrap().iter().flatten().count(), 900);
 }
 

@@ -35,6 +35,7 @@ mod profiles;
 mod queries;
 mod recordings;
 mod rollback;
+mod runner;
 mod scene_features;
 mod scenes;
 mod sleep;

@@ -20,7 +20,7 @@ fn two_halves_weigh_what_the_whole_does() {
     let impulse = Vec3::new(30.0, 20.0, 10.0);
     world.edit(halves).set_gyroscopic(false);
     world.edit(halves).apply_angular_impulse(impulse).unwrap();
-    world.step().unwrap();
+    world.tick();
     assert_close(world.get(halves).angular_velocity(), (inertia.inverse() * impulse).as_dvec3().into(), 1e-5);
 }
 
@@ -33,7 +33,7 @@ fn an_overridden_mass_scales_the_inertia_and_an_overridden_centre_takes_the_push
     );
     assert!(world.get(id).mass_properties().inertia.abs_diff_eq(Mat3::IDENTITY, 1e-6));
     world.edit(id).apply_impulse_at([6.0, 0.0, 0.0], [0.0, 0.0, 0.0]).unwrap();
-    world.step().unwrap();
+    world.tick();
     assert_close(world.get(id).velocity(), [1.0, 0.0, 0.0], 1e-6);
     assert_close(world.get(id).angular_velocity(), [0.0, 0.0, -6.0], 1e-4);
 
@@ -48,7 +48,7 @@ fn a_body_with_no_mass_of_its_own_is_one_kilogram() {
     for body in [Body::dynamic(), Body::dynamic().with(ghost)] {
         let id = world.add(body);
         world.edit(id).apply_impulse([2.0, 0.0, 0.0]).unwrap();
-        world.step().unwrap();
+        world.tick();
         assert_close(world.get(id).velocity(), [2.0, 0.0, 0.0], 1e-6);
     }
 }
@@ -63,6 +63,6 @@ fn an_impulse_meets_the_mass_that_the_body_had_when_it_was_given() {
     world.edit(id).apply_impulse([0.0, 1000.0, 0.0]).unwrap();
     world.shape_mut(second).unwrap().set_density(3000.0).unwrap();
     world.edit(id).apply_impulse([0.0, 0.0, 1000.0]).unwrap();
-    world.step().unwrap();
+    world.tick();
     assert_close(world.get(id).velocity(), [1.0, 0.5, 0.25], 1e-6);
 }

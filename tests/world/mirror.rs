@@ -26,7 +26,7 @@ fn a_body_that_is_not_mirrored_costs_no_readback_raises_events_and_gives_no_stal
         world.set_config(config).unwrap();
         world.edit(ids[0]).set_mirrored(true);
         assert!(world.body(ids[0]).unwrap().position().is_err());
-        world.step().unwrap();
+        world.tick();
         assert_close(world.get(ids[0]).position(), [0.0, 0.5, 0.0], 1e-3);
         assert!(world.get(ids[0]).is_asleep());
         bytes

@@ -126,7 +126,7 @@ fn run(seed: u64, mut delays: Option<fastrand::Rng>) -> Outcome {
         let delay = delays.as_mut().map_or(0, |rng| rng.u64(..25));
         if tick - world.finished_tick() > delay || tick == TICKS {
             world.queue().submit(unsubmitted.drain(..));
-            world.wait(if tick == TICKS { tick } else { tick - delay }).unwrap();
+            world.wait_for(if tick == TICKS { tick } else { tick - delay });
         }
     }
     world
@@ -135,10 +135,10 @@ fn run(seed: u64, mut delays: Option<fastrand::Rng>) -> Outcome {
         .collect::<Vec<_>>()
         .into_iter()
         .for_each(|id| world.edit(id).set_mirrored(true));
-    world.step().unwrap();
+    world.tick();
     let bits = world.bits();
     world.remove_bodies(&world.bodies().map(|body| body.id()).collect::<Vec<_>>()).unwrap();
-    world.step().unwrap();
+    world.tick();
 
     let events: Vec<_> = world.drain_events().collect();
     assert_balanced(&events);

@@ -36,7 +36,7 @@ fn locked_axes_take_no_motion() {
     let id = world.add(body.lock_translation(Axes::Y | Axes::Z).lock_rotation(Axes::X | Axes::Z));
     world.edit(id).apply_impulse([1000.0; 3]).unwrap();
     world.edit(id).apply_angular_impulse([500.0; 3]).unwrap();
-    world.step().unwrap();
+    world.tick();
 
     // On a bearing, what resists is the moment of inertia about the bearing's own axis.
     let axis = tilt.inverse() * Vec3::Y;
@@ -51,7 +51,7 @@ fn speeds_are_capped_by_the_body_and_by_the_world() {
     let mut world = weightless();
     let fast = Body::dynamic().velocity([0.0, 3e30, 4e30]).angular_velocity([1e4, 0.0, 0.0]);
     let (plain, slow) = (world.add(fast.clone()), world.add(fast.max_speed(5.0).max_angular_speed(2.0)));
-    world.step().unwrap();
+    world.tick();
     assert_close(world.get(plain).velocity(), [0.0, 240.0, 320.0], 1e-3);
     assert_near(world.get(plain).angular_velocity().x, FRAC_PI_4 / DT, 1e-3);
     assert_close(world.get(slow).position(), [0.0, 0.05, 4.0 / 60.0], 1e-6);
@@ -60,7 +60,7 @@ fn speeds_are_capped_by_the_body_and_by_the_world() {
     let mut config = world.config();
     (config.max_speed, config.max_angular_speed) = (Some(1.0), Some(0.5));
     world.set_config(config).unwrap();
-    world.step().unwrap();
+    world.tick();
     assert_near(world.top_speed(), 1.0, 1e-5);
     assert_near(world.get(plain).angular_velocity().x, 0.5, 1e-5);
 }
@@ -113,7 +113,7 @@ fn a_needle_at_the_spin_cap_gains_no_energy_even_in_one_substep() {
     };
     let start = energy(world.get(id));
     for _ in 0..300 {
-        world.step().unwrap();
+        world.tick();
         assert!(energy(world.get(id)) <= 1.001 * start);
     }
 }

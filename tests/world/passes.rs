@@ -37,7 +37,7 @@ fn pull_together(world: &mut World, in_flight: u64) -> (Vec<u32>, u32) {
         world.step_ahead(in_flight);
         stalls += world.stats().stalls;
     }
-    world.wait(40).unwrap();
+    world.wait_for(40);
     (read_back(&runs)[1..].to_vec(), stalls)
 }
 

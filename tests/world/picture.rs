@@ -18,7 +18,7 @@ fn a_ball_is_drawn_where_the_gpu_has_it_lit_and_casting_a_shadow() {
     let (slab, ball) = (world.shape_of(Geometry::cuboid([30.0, 1.0, 30.0])), world.shape_of(Geometry::sphere(1.0)));
     world.add(Body::fixed().at(far - DVec3::Y * 0.5).with(slab));
     let view = View::default().size(101, 101).looking(far + DVec3::Y * 16.0, far);
-    world.step().unwrap();
+    world.tick();
     let empty = world.picture(&view).unwrap();
 
     // It is drawn after its flight, and not where the host put it.
@@ -43,10 +43,10 @@ fn the_default_view_sees_through_the_near_wall_of_a_tank() {
     let sky = world.picture(&view).unwrap();
     let (wall, cube) = (world.shape_of(Geometry::cuboid([40.0, 40.0, 0.2])), world.cube());
     world.add(Body::dynamic().with(cube));
-    world.step().unwrap();
+    world.tick();
     let open = world.picture(&view).unwrap();
     world.add(Body::fixed().at([0.0, 0.0, 1.0]).with(wall));
-    world.step().unwrap();
+    world.tick();
     assert_ne!(pixel(&open, 32, 32), pixel(&sky, 32, 32));
     assert!(world.picture(&view).unwrap() == open);
 }

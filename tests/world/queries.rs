@@ -67,9 +67,9 @@ fn queries_see_the_last_finished_tick_with_pending_edits_and_from_many_threads()
     world.edit(id).translate([20.0, 0.0, 0.0]).unwrap();
     assert_eq!(seen(&world), (0, Some(30.0)));
     world.queue().submit([first]);
-    world.wait(1).unwrap();
+    world.wait_for(1);
     assert_eq!(seen(&world), (1, Some(31.0)));
-    world.step().unwrap();
+    world.tick();
     assert_eq!(seen(&world), (2, Some(32.0)));
     world.add_shape(id, cube.at([-5.0, 0.0, 0.0])).unwrap();
     assert_eq!(seen(&world), (2, Some(27.0)));

@@ -11,7 +11,7 @@ fn recorded(ticks: u64) -> (Recording, Vec<String>) {
     let tick = |step| {
         script.play(&mut world, step).unwrap();
         player.edit(&mut world, step);
-        world.step().unwrap();
+        world.tick();
         outcome(&world)
     };
     let outcomes = (1..=ticks).map(tick).collect();

@@ -28,7 +28,7 @@ fn roll_back_every_frame(is_minimal: bool, frames: u64) {
     };
     for tick in 42..42 + frames {
         same.edit(&mut straight, tick);
-        straight.step().unwrap();
+        straight.tick();
 
         world.rollback(tick - 1).unwrap();
         agreed.edit(&mut world, tick);
@@ -38,12 +38,12 @@ fn roll_back_every_frame(is_minimal: bool, frames: u64) {
             commands.push(world.record());
         }
         world.queue().submit(commands);
-        world.wait(tick - 2 + rng.u64(..DEPTH + 2)).unwrap();
+        world.wait_for(tick - 2 + rng.u64(..DEPTH + 2));
         assert!(world.hash(tick - 2).is_some() && world.hash(tick - 2) == straight.hash(tick - 2), "tick {}", tick - 2);
         take_events(&mut world);
     }
     world.rollback(41 + frames).unwrap();
-    world.wait(41 + frames).unwrap();
+    world.wait_for(41 + frames);
     take_events(&mut world);
     assert!(outcome(&world) == outcome(&straight));
     assert_eq!(events, straight.drain_events().collect::<Vec<_>>());
@@ -118,7 +118,7 @@ fn a_hash_sees_unmirrored_bodies_and_comes_with_the_report() {
         let commands = world.record();
         assert_eq!(world.hash(1), None);
         world.queue().submit([commands]);
-        world.wait(1).unwrap();
+        world.wait_for(1);
         world.hash(1).unwrap()
     };
     assert!(hash_at(2.0) == hash_at(2.0) && hash_at(2.0) != hash_at(2.000001));

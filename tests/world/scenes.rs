@@ -11,6 +11,7 @@ pub fn play(scene: &Scene, steps: u64) -> Result<(World, Script)> {
     for step in 1..=steps {
         script.play(&mut world, step)?;
         world.step()?;
+        assert_none_frozen(&world);
     }
     Ok((world, script))
 }

@@ -29,7 +29,7 @@ fn stacks() -> Stacks {
 fn woken_by(edit: impl FnOnce(&mut Stacks)) -> usize {
     let mut stacks = stacks();
     edit(&mut stacks);
-    stacks.world.step().unwrap();
+    stacks.world.tick();
     stacks.world.events().iter().filter(|kind| matches!(kind, EventKind::Wake(_))).count()
 }
 
@@ -68,7 +68,7 @@ fn a_sleeper_that_is_struck_takes_the_blow_in_that_tick() {
     world.run(3);
     assert!(row.iter().all(|&id| world.get(id).is_asleep()));
     let cue = world.add(Body::dynamic().at([-1.01, 0.0, 0.0]).velocity([8.0, 0.0, 0.0]).with(ball));
-    world.step().unwrap();
+    world.tick();
     assert_near(row.iter().chain([&cue]).map(|&id| world.get(id).velocity().x).sum::<f32>(), 8.0, 1e-4);
     assert!(world.get(row[2]).velocity().x > 1.0);
 }
@@ -110,7 +110,7 @@ fn each_body_has_its_own_say_in_sleep() {
     [neighbor, fast, spinning].into_iter().for_each(|id| world.edit(id).sleep());
     world.edit(spinning).wake();
     world.edit(lenient).wake();
-    world.step().unwrap();
+    world.tick();
     assert_eq!((asleep(&world), world.get(fast).velocity()), ([0, 0, 1, 0, 0, 0], Vec3::ZERO));
     world.edit(restless).set_may_sleep(true);
     world.edit(strict).set_sleep_threshold(None).unwrap();
@@ -157,6 +157,6 @@ fn a_row_of_thousands_is_one_island() {
     world.run(2);
     assert_eq!(world.stats().awake_bodies, 0);
     world.edit(row[4321]).wake();
-    world.step().unwrap();
+    world.tick();
     assert_eq!(world.stats().awake_bodies, 5000);
 }

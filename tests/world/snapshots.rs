@@ -7,7 +7,7 @@ use crate::support::*;
 fn go_on(world: &mut World, mut player: Player, ticks: u32) -> Vec<(String, Vec<Event>)> {
     let tick = |_| {
         player.edit(world, world.recorded_tick());
-        world.step().unwrap();
+        world.tick();
         (outcome(world), world.drain_events().collect())
     };
     (0..ticks).map(tick).collect()
@@ -57,7 +57,7 @@ fn a_world_restored_before_every_tick_is_the_straight_one() {
         player.edit(&mut world, input);
         let snapshot = Snapshot::from_bytes(&world.snapshot().unwrap().to_bytes()).unwrap();
         world.restore(&snapshot).unwrap();
-        world.step().unwrap();
+        world.tick();
         (outcome(&world), world.drain_events().skip(1).collect())
     };
     assert_same(&(0..100).map(tick).collect::<Vec<_>>(), &go_on(&mut twin, same, 100));
@@ -65,7 +65,8 @@ fn a_world_restored_before_every_tick_is_the_straight_one() {
 
 #[test]
 fn a_world_is_rebuilt_after_its_device_is_lost() {
-    let (lost, queue) = own_device(|_| ());
+    // With its default flags wgpu validates indirect dispatches, as it does in most applications.
+    let (lost, queue) = own_device_with_flags(wgpu::InstanceFlags::default(), |_| ());
     let mut world = World::new(&lost, &queue, config()).unwrap();
     world.add_floor();
     let cube = world.add_cube([0.0, 1.0, 0.0]);

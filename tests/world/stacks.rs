@@ -4,16 +4,20 @@ use crate::support::*;
 
 #[test]
 fn a_column_of_20_boxes_stands_here_and_1000_km_away() {
+    let mut world = world_with(config());
+    let (cube, slab) = (world.cube(), world.shape_of(Geometry::cuboid([20.0, 1.0, 20.0])));
+    let mut tops = Vec::new();
     for far in [0.0, 1e6] {
-        let mut world = world_with(config());
-        let (cube, slab) = (world.cube(), world.shape_of(Geometry::cuboid([20.0, 1.0, 20.0])));
         world.add(Body::fixed().at([far, -0.5, far]).with(slab));
         let place = |i: i32| [far + 0.01 * f64::from(i % 2), 0.5 + f64::from(i), far];
         let column = world.add_bodies((0..20).map(|i| Body::dynamic().at(place(i)).with(cube))).unwrap();
-        world.run(1200);
-        assert_close(world.get(column[19]).position(), place(19), 0.08);
-        assert!(world.top_speed() < 0.02);
+        tops.push((column[19], place(19)));
     }
+    world.run(1200);
+    for (top, start) in tops {
+        assert_close(world.get(top).position(), start, 0.08);
+    }
+    assert!(world.top_speed() < 0.02);
 }
 
 #[test]
@@ -34,7 +38,7 @@ fn sink(ratio: f32, substeps: u32, drop: f64) -> (f64, f64) {
     let cube = world.cube();
     let light = world.add(Body::dynamic().at([0.0, 0.5, 0.0]).with(cube.density(10.0)));
     let heavy = world.add(Body::dynamic().at([0.0, 1.5 + drop, 0.0]).with(cube.density(10.0 * ratio)));
-    let sinks: Vec<_> = (0..300).map(|_| world.step().map(|_| 1.5 - world.get(heavy).position().y).unwrap()).collect();
+    let sinks = world.sample(300, |world| 1.5 - world.get(heavy).position().y);
     assert_close(world.get(light).position(), [0.0, 0.5, 0.0], 0.2);
     (sinks.iter().copied().fold(0.0, f64::max), sinks[299])
 }

@@ -31,7 +31,7 @@ fn recording_submits_nothing_and_says_when_too_many_ticks_are_in_flight() {
 
     world.queue().submit([encoder.finish()]);
     pollster::block_on(world.wait_async(32)).unwrap();
-    world.step().unwrap();
+    world.tick();
     assert_close(world.get(id).velocity(), [1.0, -5.5, 0.0], 1e-4);
 }
 
@@ -55,7 +55,7 @@ fn a_step_reports_its_counts_and_its_stages() {
     world
         .add_bodies([0.0, 0.015, 0.06, 1.0].map(|gap| Body::dynamic().at([100.0 * gap, 0.5 + gap, 0.0]).with(cube)))
         .unwrap();
-    world.step().unwrap();
+    world.tick();
     let stats = world.stats();
     assert_eq!((stats.tick, stats.awake_bodies, stats.pairs, stats.manifolds, stats.contacts), (1, 4, 3, 2, 1));
     assert!((40..=240).contains(&stats.dispatches) && stats.gpu_bytes > stats.upload_bytes && stats.readback_bytes > 0);

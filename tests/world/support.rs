@@ -8,18 +8,32 @@ pub use talus_physics::*;
 pub const G: f32 = 10.0;
 pub const DT: f32 = 1.0 / 60.0;
 
-pub fn device() -> &'static (wgpu::Device, wgpu::Queue, Kernels) {
-    static DEVICE: OnceLock<(wgpu::Device, wgpu::Queue, Kernels)> = OnceLock::new();
+/// The device that the tests share. Each kernel is compiled when a test first needs it, and the idle world in the
+/// third place keeps the kernels alive from one test to the next.
+pub fn device() -> &'static (wgpu::Device, wgpu::Queue, World) {
+    static DEVICE: OnceLock<(wgpu::Device, wgpu::Queue, World)> = OnceLock::new();
     DEVICE.get_or_init(|| {
         let (device, queue) = pollster::block_on(request_device(&AdapterChoice::Fastest)).unwrap();
-        let kernels = Kernels::compile(&device, &queue).unwrap();
-        (device, queue, kernels)
+        let idle_world = World::new(&device, &queue, config()).unwrap();
+        (device, queue, idle_world)
     })
 }
 
-/// A device as an application would request it, with changes to the limits.
+/// A device as an application would request it, with changes to the limits. It compiles its kernels anew, which
+/// takes seconds on a software driver.
 pub fn own_device(change: impl FnOnce(&mut wgpu::Limits)) -> (wgpu::Device, wgpu::Queue) {
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
+    own_device_with_flags(wgpu::InstanceFlags::empty(), change)
+}
+
+/// As `own_device`, from an instance with these flags.
+pub fn own_device_with_flags(
+    flags: wgpu::InstanceFlags,
+    change: impl FnOnce(&mut wgpu::Limits),
+) -> (wgpu::Device, wgpu::Queue) {
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
+        flags,
+        ..wgpu::InstanceDescriptor::new_without_display_handle()
+    });
     let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
     let mut descriptor = wgpu::DeviceDescriptor { required_limits: required_limits(&adapter), ..Default::default() };
     change(&mut descriptor.required_limits);
@@ -88,12 +102,41 @@ macro_rules! unwrapped {
 unwrapped!(position: DVec3, rotation: Quat, interpolated_pose: Pose, velocity: Vec3, angular_velocity: Vec3);
 unwrapped!(is_asleep: bool, is_frozen: bool);
 
+/// Fails if a body is frozen. The library stops a body whose numbers overflow, so a blow-up would otherwise pass for rest.
+#[track_caller]
+pub fn assert_none_frozen(world: &World) {
+    assert_none_frozen_except(world, &[]);
+}
+
+#[track_caller]
+fn assert_none_frozen_except(world: &World, allowed: &[BodyId]) {
+    // Only an event tells of an unmirrored body, and only the mirror tells of one whose event has been drained.
+    let mut frozen = internals::frozen_bodies(world);
+    for body in world.bodies() {
+        if body.is_mirrored() && body.is_frozen().unwrap() {
+            frozen.push(body.id());
+        }
+    }
+    for id in frozen {
+        assert!(allowed.contains(&id), "{id} is frozen as of tick {}", world.finished_tick());
+    }
+}
+
+/// Every method that runs ticks or waits for them fails on a frozen body, and leaves the events undrained.
 pub trait Shorthand {
     fn shape_of(&mut self, geometry: Geometry) -> Shape;
     fn add(&mut self, body: Body) -> BodyId;
     fn get(&self, id: BodyId) -> Seen<'_>;
     fn edit(&mut self, id: BodyId) -> BodyMut<'_>;
+    /// Runs one tick, and returns its number.
+    fn tick(&mut self) -> u64;
     fn run(&mut self, ticks: u32);
+    /// Runs ticks in which these bodies, and no others, may be frozen.
+    fn run_allowing_frozen(&mut self, ticks: u32, allowed: &[BodyId]);
+    /// Runs ticks, and reads a value after each.
+    fn sample<T>(&mut self, ticks: u32, read: impl FnMut(&World) -> T) -> Vec<T>;
+    /// Waits until a tick that was submitted has been taken in.
+    fn wait_for(&mut self, tick: u64);
     /// Records a tick into an encoder of its own.
     fn record(&mut self) -> wgpu::CommandBuffer;
     fn top_speed(&self) -> f32;
@@ -144,10 +187,39 @@ impl Shorthand for World {
         self.body_mut(id).unwrap()
     }
 
+    #[track_caller]
+    fn tick(&mut self) -> u64 {
+        self.run(1);
+        self.finished_tick()
+    }
+
+    #[track_caller]
     fn run(&mut self, ticks: u32) {
+        self.run_allowing_frozen(ticks, &[]);
+    }
+
+    #[track_caller]
+    fn run_allowing_frozen(&mut self, ticks: u32, allowed: &[BodyId]) {
         for _ in 0..ticks {
             self.step().unwrap();
+            assert_none_frozen_except(self, allowed);
         }
+    }
+
+    #[track_caller]
+    fn sample<T>(&mut self, ticks: u32, mut read: impl FnMut(&World) -> T) -> Vec<T> {
+        let mut values = Vec::new();
+        for _ in 0..ticks {
+            self.tick();
+            values.push(read(self));
+        }
+        values
+    }
+
+    #[track_caller]
+    fn wait_for(&mut self, tick: u64) {
+        self.wait(tick).unwrap();
+        assert_none_frozen(self);
     }
 
     fn record(&mut self) -> wgpu::CommandBuffer {
@@ -168,10 +240,11 @@ impl Shorthand for World {
         self.joint(id).unwrap().state().unwrap()
     }
 
+    #[track_caller]
     fn step_ahead(&mut self, in_flight: u64) {
         let commands = self.record();
         self.queue().submit([commands]);
-        self.wait(self.recorded_tick().saturating_sub(in_flight)).unwrap();
+        self.wait_for(self.recorded_tick().saturating_sub(in_flight));
     }
 
     fn top_speed(&self) -> f32 {

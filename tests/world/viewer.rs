@@ -28,7 +28,7 @@ fn play(viewer: &mut Viewer, inputs: impl IntoIterator<Item = Input>, frames: u3
     for frame in 0..=frames {
         viewer.frame(Duration::from_nanos(16_666_667) * frame.min(1));
         let world = viewer.world_mut();
-        world.wait(world.recorded_tick()).unwrap();
+        world.wait_for(world.recorded_tick());
     }
     viewer.world().finished_tick()
 }
