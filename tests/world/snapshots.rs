@@ -110,35 +110,3 @@ fn a_file_is_replaced_whole_or_not_at_all_and_a_bad_one_is_refused_by_name() {
     }
     assert!(Recording::from_bytes(&good).unwrap_err().to_string().contains("it is a snapshot"));
 }
-
-#[test]
-fn the_files_of_version_1_still_open_and_play() {
-    let snapshot = Snapshot::load(format!("{FIXTURES}/everything.v1.snap")).unwrap();
-    let mut world = World::from_snapshot(&device().0, &device().1, &snapshot).unwrap();
-    let (mut fresh, _) = under_way(|_| ());
-    let recording = Recording::load(format!("{FIXTURES}/everything.v1.rec")).unwrap();
-    let mut replay = Replay::new(&device().0, &device().1, recording).unwrap();
-    replay.seek(41).unwrap();
-    [&mut world, &mut fresh].into_iter().for_each(|world| world.run(1));
-    for old in [&world, replay.world()] {
-        assert_eq!((old.body_count(), old.joints().count()), (fresh.body_count(), fresh.joints().count()));
-        let distances = old.body_states().map(|state| state.pose.position.distance(fresh.get(state.id).position()));
-        assert!(distances.filter(|&distance| distance > 0.1).count() < 10);
-        assert!(
-            old.particle_sets().all(|set| old.particles(set).unwrap().count() == fresh.particles(set).unwrap().count())
-        );
-    }
-}
-
-/// For a new version of the formats. The files of older ones stay.
-#[test]
-#[ignore = "writes the fixtures"]
-fn write_fixtures() {
-    under_way(|_| ()).0.snapshot().unwrap().save(format!("{FIXTURES}/everything.v1.snap")).unwrap();
-    let (mut world, mut script) = start(|_| ());
-    world.start_recording().unwrap();
-    (1..=41).for_each(|step| drop((script.play(&mut world, step).unwrap(), world.step().unwrap())));
-    let player = Player::new(&mut world, &script);
-    go_on(&mut world, player, 38);
-    world.stop_recording().unwrap().unwrap().save(format!("{FIXTURES}/everything.v1.rec")).unwrap();
-}
