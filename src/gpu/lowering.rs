@@ -13,18 +13,24 @@ pub const STORAGE_TEXTURES: u32 = 16;
 pub const AROUND: &str = "_around";
 
 pub fn lowered(source: &str, types: &naga::Module) -> String {
-    let source =
-        WIDE_COLUMNS.iter().fold(source.to_owned(), |source, name| lower(&source, name, types).unwrap_or(source));
-    let source = source.replace("storageBarrier();", "storageBarrier(); textureBarrier();");
+    let mut lowered = source.to_owned();
+    for declaration in source.lines().filter(|line| line.starts_with("@group(0)")) {
+        if let Some(changed) = lower(&lowered, declaration, types) {
+            lowered = changed;
+        }
+    }
+    let source = lowered.replace("storageBarrier();", "storageBarrier(); textureBarrier();");
     // The driver's loads from a storage texture skip the arithmetic of mip levels.
     source.replace("_in: texture_2d<u32>", "_in: texture_storage_2d<rgba32uint, read>").replace("u), 0); ", "u)); ")
 }
 
-/// None if the shader does not declare the column.
-fn lower(source: &str, name: &str, types: &naga::Module) -> Option<String> {
-    let marker = format!("> {name}: array<");
-    let declaration = source.lines().find(|line| line.contains(&marker))?;
-    let (attributes, element) = (declaration.split_once("var<")?.0, declaration.split_once(&marker)?.1);
+/// None unless the declaration is of a wide column.
+fn lower(source: &str, declaration: &str, types: &naga::Module) -> Option<String> {
+    let (attributes, rest) = declaration.split_once("var<")?;
+    let (name, element) = rest.split_once("> ")?.1.split_once(": array<")?;
+    if !WIDE_COLUMNS.contains(&name) {
+        return None;
+    }
     let packing = Packing::of(element.trim_end_matches(['>', ';']), types);
     let uses = rewritten(source, name);
     let is_written = uses.contains(&format!("set_{name}"));

@@ -197,6 +197,8 @@ impl<'a> Recorder<'a> {
 
     fn dispatch(&mut self, kernel: Kernel, size: Size, launch: Launch, extras: &Resources<'_>) -> Result<()> {
         let (compiled, group) = self.bind(kernel, extras)?;
+        #[cfg(test)]
+        crate::testing::DISPATCHED.with_borrow_mut(|kernels| kernels.insert(kernel));
         let pass = self.compute_pass.as_mut().expect("a pass has been opened");
         pass.set_pipeline(&compiled.pipeline);
         pass.set_bind_group(0, &group, compiled.has_launch.then(|| Gpu::launch_offset(launch)).as_slice());

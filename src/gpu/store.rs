@@ -104,8 +104,9 @@ impl Store {
             Self::Sheet(view) => {
                 let (layout, stride) = rows_of(view.texture(), wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
                 let rows = bytes.div_ceil(stride) as u32;
-                for first in (0..rows).step_by(1024) {
-                    let size = wgpu::Extent3d { height: (rows - first).min(1024), ..usable(view.texture()) };
+                let at_once = (gpu.device.limits().max_buffer_size / stride).min(1024) as u32;
+                for first in (0..rows).step_by(at_once as usize) {
+                    let size = wgpu::Extent3d { height: (rows - first).min(at_once), ..usable(view.texture()) };
                     let staging = staging(stride * u64::from(size.height))?;
                     let from = wgpu::TexelCopyTextureInfo {
                         origin: wgpu::Origin3d { x: 0, y: first, z: 0 },

@@ -114,7 +114,12 @@ impl Geometries {
                 Arc::make_mut(level).mark_changed(reshaped, next_tick as u32)?;
             }
             Ok(GeometryRecord::new(geometry, form, &mut self.room))
-        })
+        })?;
+        // A snapshot that is taken before the next tick has to find the reshaped cells again.
+        for (slot, _) in stored.iter().filter(|(_, geometry)| !geometry.reshaped.is_empty()) {
+            self.edited.entry(slot).or_default();
+        }
+        Ok(())
     }
 
     pub fn remove(&mut self, slot: u32) {

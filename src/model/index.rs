@@ -159,11 +159,11 @@ mod tests {
         let ball = Shape::new(world.add_geometry(Geometry::sphere(0.5)).unwrap());
         world.add_bodies((0..100).map(|i| Body::fixed().at([f64::from(2 * i), 0.0, 0.0]).with(ball))).unwrap();
         world.add_body(Body::dynamic().at([0.0, 9.0, 0.0]).with(ball)).unwrap();
-        world.step().unwrap();
+        crate::testing::step(&mut world);
         assert!(world.model.index.for_change().is_none());
 
         let _ = world.queries();
-        world.step().unwrap();
+        crate::testing::step(&mut world);
         assert_eq!(world.model.index.for_change().unwrap().changed, [100]);
         assert_eq!(world.model.index().wear, 1);
     }

@@ -152,7 +152,7 @@ fn check_queries(origin: DVec3, seed: u64) {
         }
 
         let batch = world.cast_rays(&rays, RayBatchOptions::default()).unwrap();
-        world.step().unwrap();
+        testing::step(&mut world);
         for (ray, &found) in rays.iter().zip(batch.hits().unwrap()) {
             found.iter().for_each(|hit| assert_on_surface(hit, &solids));
             assert_nearest(found, marched(ray));
@@ -183,7 +183,7 @@ fn a_ray_that_grazes_thousands_of_boxes_is_finished_by_a_workgroup() {
     let rays =
         [(-1.0, 1.0), (19_998.0, -1.0), (9000.0, 1.0)].map(|(x, way)| Ray::new([x, 0.5, -0.5], [way, 0.0, 0.0], 1e5));
     let batch = world.cast_rays(&rays, RayBatchOptions::default()).unwrap();
-    world.step().unwrap();
+    testing::step(&mut world);
     let planks: Vec<_> = batch.hits().unwrap().iter().map(|hit| hit.unwrap().shape.id.index()).collect();
     assert_eq!(planks, [3999, 15_999, 11_999]);
 }

@@ -8,11 +8,13 @@ use glam::{Quat, Vec3};
 use wgpu::BufferUsages as Usages;
 
 use crate::gpu::{BindGroups, Buffer, Columns, Gpu, Patience, Recorder};
-use crate::{AdapterChoice, World, WorldConfig, request_device};
+use crate::{AdapterChoice, EventKind, World, WorldConfig, request_device};
 
 thread_local! {
     /// How many compute passes this thread has begun.
     pub static COMPUTE_PASSES: std::cell::Cell<u32> = const { std::cell::Cell::new(0) };
+    /// The kernels that it has dispatched.
+    pub static DISPATCHED: std::cell::RefCell<std::collections::HashSet<crate::gpu::Kernel>> = Default::default();
 }
 
 pub fn gpu() -> Arc<Gpu> {
@@ -34,6 +36,15 @@ pub fn plain_gpu() -> Arc<Gpu> {
 
 pub fn world(config: WorldConfig) -> World {
     World::new(&gpu().device, &gpu().queue, config).unwrap()
+}
+
+/// Runs a tick and returns its number. It fails on a frozen body, since a blow-up would otherwise pass for rest.
+#[track_caller]
+pub fn step(world: &mut World) -> u64 {
+    let tick = world.step().unwrap();
+    let frozen = world.model.news.events.iter().find(|event| matches!(event.kind, EventKind::Frozen(_)));
+    assert!(frozen.is_none(), "{frozen:?}");
+    tick
 }
 
 pub fn storage(gpu: &Gpu, data: &[u32]) -> Buffer {

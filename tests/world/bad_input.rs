@@ -122,19 +122,9 @@ fn stale_and_foreign_ids_are_refused() {
     });
 }
 
-fn world_on_a_small_device() -> World {
-    // The idle world keeps the device and its compiled kernels from one test to the next.
-    static IDLE_WORLD: std::sync::OnceLock<World> = std::sync::OnceLock::new();
-    let idle_world = IDLE_WORLD.get_or_init(|| {
-        let (device, queue) = own_device(|limits| limits.max_storage_buffer_binding_size = 1 << 16);
-        World::new(&device, &queue, config()).unwrap()
-    });
-    World::new(idle_world.device(), idle_world.queue(), config()).unwrap()
-}
-
 #[test]
 fn more_than_the_device_can_bind_is_refused_before_memory_is_taken() {
-    let mut world = world_on_a_small_device();
+    let mut world = world_on_a_small_device(config());
     let (capacity, most) = (world.capacity(), world.max_capacity().bodies);
     let words = ["bodies", &most.to_string(), "max_storage_buffer_binding_size"];
     assert_names(world.add_bodies((0..usize::MAX).map(|_| unreachable!())), &words);
@@ -151,7 +141,7 @@ fn more_than_the_device_can_bind_is_refused_before_memory_is_taken() {
 #[test]
 fn growth_that_the_device_cannot_give_is_an_error_that_says_what_to_do() {
     for (count, what) in [(300, "pairs"), (60, "manifolds")] {
-        let mut world = world_on_a_small_device();
+        let mut world = world_on_a_small_device(config());
         let ball = world.ball();
         let ids = world.add_bodies((0..count).map(|_| Body::dynamic().at([1.0; 3]).with(ball))).unwrap();
         for _ in 0..2 {

@@ -66,6 +66,23 @@ fn a_step_reports_its_counts_and_its_stages() {
 }
 
 #[test]
+fn the_stats_of_every_tick_that_one_poll_takes_in_can_be_read() {
+    let mut world = grounded(config());
+    assert_eq!(world.recent_stats().count(), 0);
+    world.run(40);
+    let commands = [(); 3].map(|()| world.record());
+    world.queue().submit(commands);
+    world.wait_for(43);
+    world.tick();
+    assert_eq!(world.stats().allocations, 0);
+    world.reserve(Capacity::for_heap(1000)).unwrap();
+    world.add_cube([0.0, 0.5, 0.0]);
+    world.tick();
+    assert!(world.recent_stats().map(|stats| stats.tick).eq(14..=45));
+    assert!(world.stats().allocations > 0 && world.stats().allocated_bytes >= world.stats().upload_bytes / 2);
+}
+
+#[test]
 fn an_adapter_can_be_chosen_by_name() {
     let name = device().0.adapter_info().name;
     let world = World::headless_on(&AdapterChoice::Named(name.to_uppercase()), config()).unwrap();

@@ -30,14 +30,43 @@ pub fn own_device_with_flags(
     flags: wgpu::InstanceFlags,
     change: impl FnOnce(&mut wgpu::Limits),
 ) -> (wgpu::Device, wgpu::Queue) {
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
-        flags,
-        ..wgpu::InstanceDescriptor::new_without_display_handle()
-    });
-    let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
+    let adapter = adapter(flags);
     let mut descriptor = wgpu::DeviceDescriptor { required_limits: required_limits(&adapter), ..Default::default() };
     change(&mut descriptor.required_limits);
     pollster::block_on(adapter.request_device(&descriptor)).unwrap()
+}
+
+/// A world whose bindings hold 64 KiB, and whose buffers hold 128 KiB: about 900 bodies, 4,000 pairs or 370 manifolds.
+pub fn world_on_a_small_device(config: WorldConfig) -> World {
+    // The idle world keeps the device and its compiled kernels from one test to the next.
+    static IDLE_WORLD: OnceLock<World> = OnceLock::new();
+    let idle_world = IDLE_WORLD.get_or_init(|| {
+        let (device, queue) = own_device(make_small);
+        World::new(&device, &queue, config).unwrap()
+    });
+    World::new(idle_world.device(), idle_world.queue(), config).unwrap()
+}
+
+pub fn make_small(limits: &mut wgpu::Limits) {
+    limits.max_storage_buffer_binding_size = 1 << 16;
+    limits.max_buffer_size = 1 << 17;
+}
+
+/// A device with the features that Talus can use, and with changes to the limits.
+pub fn featured_device(change: impl FnOnce(&mut wgpu::Limits)) -> (wgpu::Device, wgpu::Queue) {
+    let adapter = adapter(wgpu::InstanceFlags::empty());
+    let mut descriptor = wgpu::DeviceDescriptor {
+        required_features: optional_features(&adapter),
+        required_limits: required_limits(&adapter),
+        ..Default::default()
+    };
+    change(&mut descriptor.required_limits);
+    pollster::block_on(adapter.request_device(&descriptor)).unwrap()
+}
+
+fn adapter(flags: wgpu::InstanceFlags) -> wgpu::Adapter {
+    let descriptor = wgpu::InstanceDescriptor { flags, ..wgpu::InstanceDescriptor::new_without_display_handle() };
+    pollster::block_on(wgpu::Instance::new(descriptor).request_adapter(&Default::default())).unwrap()
 }
 
 /// Without sleep, which would hide a body that fails to rest.

@@ -27,7 +27,7 @@ fn no_two_constraints_of_one_color_share_a_dynamic_body() {
         // A body that was static has had any number of constraints of one colour.
         let body_type = if tick % 40 < 30 { BodyType::Dynamic } else { BodyType::Static };
         ids.iter().step_by(9).for_each(|&id| world.body_mut(id).unwrap().set_body_type(body_type).unwrap());
-        world.step().unwrap();
+        testing::step(&mut world);
 
         let (manifolds, mut taken) = (manifolds(&world), HashSet::new());
         assert_eq!(manifolds.len() as u32, world.stats().manifolds);
@@ -54,7 +54,7 @@ fn a_burst_of_contacts_is_colored_in_its_first_tick() {
     let place =
         |i: u32| [f64::from(i % 20) + 0.5 * f64::from(i / 20 % 2), f64::from(i / 20 % 10), 2.0 * f64::from(i / 200)];
     world.add_bodies((0..600).map(|i| Body::dynamic().at(place(i)).with(cube))).unwrap();
-    world.step().unwrap();
+    testing::step(&mut world);
     let stats = world.stats();
     assert!(stats.manifolds > 1500 && stats.uncolored < stats.manifolds / 20, "{stats:?}");
 }

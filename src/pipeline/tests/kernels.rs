@@ -7,29 +7,41 @@ use crate::{Body, Geometry, Kernels, Shape, World, WorldConfig, layout, render, 
 fn sources() -> Vec<String> {
     stages::kernels()
         .iter()
+        .chain(&crate::gpu::replicas::KERNELS)
         .map(|kernel| kernel.source(false))
         .chain(render::sources().into_iter().map(|(_, source)| source))
         .collect()
 }
 
 #[test]
-fn every_kernel_is_valid_within_webgpus_default_limits() {
-    let limits = wgpu::Limits::default();
+fn every_kernel_is_valid_within_the_limits_that_a_device_is_checked_for() {
+    use wgpu::{BindingType, BufferBindingType};
+    let limits = crate::gpu::least_limits(&wgpu::Limits::default());
+    assert!(limits.check_limits(&wgpu::Limits::default()));
     for kernel in stages::kernels() {
         let (module, info) = shader::parse(&kernel.source(false));
-        let is_storage =
-            |ty| matches!(ty, wgpu::BindingType::Buffer { ty: wgpu::BufferBindingType::Storage { .. }, .. });
-        let storage = Kernel::bindings(&module, &info).iter().filter(|binding| is_storage(binding.entry.ty)).count();
-        assert!(storage as u32 <= limits.max_storage_buffers_per_shader_stage, "{kernel:?} binds {storage}");
-
-        let is_sheet = |ty| matches!(ty, wgpu::BindingType::StorageTexture { .. });
-        let written = Kernel::bindings(&module, &info).iter().filter(|binding| is_sheet(binding.entry.ty)).count();
-        assert!(written as u32 <= limits.max_storage_textures_per_shader_stage, "{kernel:?} writes {written}");
+        let (mut storage, mut uniform, mut sampled, mut written) = (0, 0, 0, 0);
+        for binding in Kernel::bindings(&module, &info) {
+            assert!(binding.entry.binding < limits.max_bindings_per_bind_group, "{kernel:?}");
+            match binding.entry.ty {
+                BindingType::Buffer { ty: BufferBindingType::Uniform, min_binding_size, .. } => {
+                    assert!(min_binding_size.unwrap().get() <= limits.max_uniform_buffer_binding_size, "{kernel:?}");
+                    uniform += 1;
+                }
+                BindingType::Buffer { .. } => storage += 1,
+                BindingType::StorageTexture { .. } => written += 1,
+                _ => sampled += 1,
+            }
+        }
+        assert!(storage <= limits.max_storage_buffers_per_shader_stage, "{kernel:?} binds {storage}");
+        assert!(uniform <= limits.max_uniform_buffers_per_shader_stage, "{kernel:?} has {uniform} uniforms");
+        assert!(sampled <= limits.max_sampled_textures_per_shader_stage, "{kernel:?} reads {sampled}");
+        assert!(written <= limits.max_storage_textures_per_shader_stage, "{kernel:?} writes {written}");
 
         let shared = module.global_variables.iter().filter(|(_, global)| global.space == naga::AddressSpace::WorkGroup);
         let shared: u32 = shared.map(|(_, global)| module.types[global.ty].inner.size(module.to_ctx())).sum();
         assert!(shared <= limits.max_compute_workgroup_storage_size, "{kernel:?} shares {shared} bytes");
-        let invocations: u32 = module.entry_points[0].workgroup_size.iter().product();
+        let [invocations, 1, 1] = module.entry_points[0].workgroup_size else { panic!("{kernel:?} is not one row") };
         assert!(invocations <= limits.max_compute_invocations_per_workgroup, "{kernel:?}");
     }
 }
@@ -63,7 +75,7 @@ fn every_shader_file_is_part_of_a_kernel() {
     let folders = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     assert_eq!(folders.map(|folder| std::fs::read_dir(folder).unwrap().count()).sum::<usize>(), shader::FILES.len());
     let drawn: Vec<_> = render::sources().into_iter().map(|(name, _)| name).collect();
-    let kernels = format!("{:?} {drawn:?} \"common/meter\"", stages::kernels());
+    let kernels = format!("{:?} {drawn:?} {:?} \"common/meter\"", stages::kernels(), crate::gpu::replicas::KERNELS);
     for (name, _) in shader::FILES {
         let is_imported =
             shader::FILES.iter().any(|(_, text)| text.lines().any(|line| line == format!("#import {name}")));
@@ -104,7 +116,7 @@ fn worlds_share_kernels_on_one_device_and_compile_only_what_they_use() {
     let mut world = World::headless(WorldConfig::default().with_sleep(false)).unwrap();
     let cube = world.add_geometry(Geometry::cuboid([1.0; 3])).unwrap();
     world.add_body(Body::dynamic().with(Shape::new(cube))).unwrap();
-    world.step().unwrap();
+    crate::testing::step(&mut world);
     let compiled =
         |world: &World| world.pipeline.gpu.compiled_kernels().iter().map(|k| format!("{k:?}")).collect::<BTreeSet<_>>();
     for unused in [

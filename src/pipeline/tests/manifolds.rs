@@ -85,7 +85,7 @@ fn check_all(cases: &[Case]) -> World {
                 .unwrap();
         }
     }
-    world.step().unwrap();
+    testing::step(&mut world);
     let by_case: HashMap<_, _> = manifolds(&world).into_iter().map(|m| (m.body_a as usize / 2, m)).collect();
     cases.iter().enumerate().for_each(|(index, case)| case.check(by_case.get(&index)));
     assert!(by_case.len() > cases.len() / 2);
@@ -189,12 +189,12 @@ fn a_resting_stack_reuses_its_manifolds_and_keeps_its_impulses() {
         loads.sort_by(f32::total_cmp);
         loads
     };
-    while world.step().unwrap() < 60 {}
+    while testing::step(&mut world) < 60 {}
     assert_eq!((world.pipeline.counters[layout::QUEUE_BOXES], loads(&world)), (0, vec![100.0, 200.0, 300.0]));
 
     // A manifold that is built anew starts from the old impulses, so the stack does not so much as twitch.
     world.body_mut(top).unwrap().translate(Vec3::ZERO).unwrap();
-    world.step().unwrap();
+    testing::step(&mut world);
     assert_eq!(world.pipeline.counters[layout::QUEUE_BOXES], 1);
     assert!(world.body(top).unwrap().velocity().unwrap().length() < 1e-4);
 }

@@ -1,8 +1,10 @@
 //! Tests that look inside the GPU's columns.
 
 mod colors;
+mod device;
 mod kernels;
 mod manifolds;
+mod needs;
 mod pairs;
 mod portability;
 

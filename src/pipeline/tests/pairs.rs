@@ -2,6 +2,7 @@ use glam::{DVec3, Vec3};
 
 use super::{column, pairs};
 use crate::layout::{self, Proxy};
+use crate::stages::overflow::SkipPoint;
 use crate::testing::{self, random_direction, random_rotation};
 use crate::{Body, BodyId, BodyType, Geometry, Shape, World, WorldConfig};
 
@@ -36,7 +37,23 @@ fn centers(world: &World) -> Vec<(u32, DVec3)> {
     world.model.shapes.iter().map(|(slot, record)| (slot, center(record.body, &record.shape))).collect()
 }
 
-fn churn(config: WorldConfig, origin: DVec3, seed: u64) {
+/// Every manifold's slot has to be either in a pair's chain or free.
+fn assert_no_manifold_is_lost(world: &World) {
+    let (pool, counters) = (column::<layout::Manifold>(world, "manifolds"), world.pipeline.counters);
+    let mut slots = column::<u32>(world, "free_manifolds")[..counters[layout::FREE_MANIFOLDS] as usize].to_vec();
+    for pair in pairs(world) {
+        let mut slot = pair.link & layout::NO_MANIFOLD;
+        while slot != layout::NO_MANIFOLD {
+            slots.push(slot);
+            slot = pool[slot as usize].next;
+        }
+    }
+    slots.sort_unstable();
+    assert!(slots.into_iter().eq(0..counters[layout::MANIFOLD_SLOTS]), "tick {}", world.finished_tick());
+}
+
+/// With `skips`, half of the ticks are skipped at one point or another.
+fn churn(config: WorldConfig, origin: DVec3, seed: u64, skips: bool) {
     let mut rng = fastrand::Rng::with_seed(seed);
     let mut world = testing::world(config.with_gravity(Vec3::ZERO));
     let geometries = [Geometry::sphere(0.4), Geometry::cuboid([0.5, 1.0, 0.3]), Geometry::cuboid([9.0, 0.2, 7.0])];
@@ -67,8 +84,16 @@ fn churn(config: WorldConfig, origin: DVec3, seed: u64) {
             }
         }
         let centers = centers(&world);
-        world.step().unwrap();
+        let skip = [SkipPoint::Pairs, SkipPoint::Triangles, SkipPoint::Manifolds];
+        let skip = if skips { skip.get(rng.usize(..6)).copied() } else { None };
+        world.pipeline.replayed_skip = skip;
+        testing::step(&mut world);
         assert_pairs_are_the_overlaps(&world);
+        assert_no_manifold_is_lost(&world);
+        if skip == Some(SkipPoint::Pairs) {
+            // Such a tick leaves boxes that are too small, for the next to replace.
+            continue;
+        }
         let proxies = column::<Proxy>(&world, "proxies");
         for (slot, center) in centers {
             let Proxy { lower, upper, .. } = proxies[slot as usize];
@@ -81,8 +106,13 @@ fn churn(config: WorldConfig, origin: DVec3, seed: u64) {
 
 #[test]
 fn the_pairs_are_those_of_brute_force_under_churn() {
-    churn(WorldConfig::default(), DVec3::ZERO, 10);
-    churn(WorldConfig { minimal_capacity: true, ..WorldConfig::default() }, DVec3::new(1e6, -3e5, -1e6), 11);
+    churn(WorldConfig::default(), DVec3::ZERO, 10, false);
+    churn(WorldConfig { minimal_capacity: true, ..WorldConfig::default() }, DVec3::new(1e6, -3e5, -1e6), 11, false);
+}
+
+#[test]
+fn the_pairs_stay_those_of_brute_force_through_skipped_ticks() {
+    churn(WorldConfig::default(), DVec3::ZERO, 13, true);
 }
 
 #[test]
@@ -93,7 +123,7 @@ fn a_floor_under_thousands_of_bodies_finds_each_once() {
     world.add_body(Body::fixed().with(Shape::new(floor))).unwrap();
     let place = |i: i32| [f64::from(i % 70) * 1.5 - 50.0, 1.0, f64::from(i / 70) * 1.5 - 50.0];
     world.add_bodies((0..4900).map(|i| Body::dynamic().at(place(i)).with(Shape::new(ball)))).unwrap();
-    world.step().unwrap();
+    testing::step(&mut world);
     assert_eq!((world.pipeline.counters[layout::WIDE_QUERIES], world.stats().pairs), (1, 4900));
     assert_pairs_are_the_overlaps(&world);
 }
@@ -110,7 +140,7 @@ fn sorting_keeps_searches_short_even_with_two_clusters_1000_km_apart() {
     };
     world.add_bodies((0..8000).map(&mut body)).unwrap();
     for _ in 0..90 {
-        world.step().unwrap();
+        testing::step(&mut world);
         let counters = world.pipeline.counters;
         let visits = counters[layout::VISITS] * layout::VISIT_UNIT / counters[layout::MOVED_SHAPES];
         assert!(visits < 120, "{visits} visits a search in tick {}", world.finished_tick());

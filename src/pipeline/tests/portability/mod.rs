@@ -5,6 +5,7 @@
 //! which works around fewer of the patterns than naga 31 does.
 
 mod arctangent;
+mod counters;
 mod indexed_stores;
 mod loops;
 mod packed_vectors;
@@ -17,7 +18,8 @@ use crate::{WGSL, render, stages};
 use shader::{Rule, Shader};
 
 /// Each rule, with the advice for a shader that breaks it.
-const RULES: [(Rule, &str); 8] = [
+const RULES: [(Rule, &str); 9] = [
+    (counters::loads_by_every_lane, "Direct3D 12 loads an atomic by changing it: read the count from `sizes`"),
     (packed_vectors::bitcasts, "Metal cannot bitcast a packed vec3 member: name the value with `let` first"),
     (packed_vectors::matrix_products, "Metal cannot multiply a packed vec3 by a matrix: name it with `let` first"),
     (arctangent::raw_calls, "Metal's `atan2` is wrong on the axes: call `arctangent`"),
@@ -32,7 +34,7 @@ const RULES: [(Rule, &str); 8] = [
 fn sources() -> Vec<(&'static str, String)> {
     let mut sources = render::sources();
     sources.push(("the public WGSL", WGSL.to_owned()));
-    for kernel in stages::kernels() {
+    for kernel in stages::kernels().into_iter().chain(crate::gpu::replicas::KERNELS) {
         sources.push((kernel.name(), kernel.source(false)));
         if kernel.for_subgroups() != kernel {
             sources.push((kernel.name(), kernel.for_subgroups().source(false)));
