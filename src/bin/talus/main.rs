@@ -2,7 +2,10 @@
 
 mod bake;
 mod bench;
+mod check;
+mod compute;
 mod film;
+mod guard;
 mod happenings;
 mod output;
 mod replay;
@@ -33,8 +36,10 @@ enum Command {
     Bake(bake::BakeArgs),
     /// Times ever larger scenes, and finds the largest that holds 60 Hz.
     Bench(bench::BenchArgs),
+    /// Checks each feature against known physics on this GPU, and prints a table. Exits with 1 on a failure.
+    Check(check::CheckArgs),
     /// Names the adapter that a run would use, or exits with 1 if there is none.
-    Adapter,
+    Adapter(AdapterArgs),
 }
 
 #[derive(Args)]
@@ -105,6 +110,9 @@ enum Failure {
     Unwritten(talus_physics::Error),
     #[error("tick {0} is the first that differs from the recording")]
     Differs(u64),
+    /// The names of the checks, or of the runs of the suite, that failed.
+    #[error("these failed: {0}")]
+    Failed(String),
     #[cfg(not(feature = "viewer"))]
     #[error("this build has no viewer: install it with `--features cli,viewer`")]
     NoViewer,
@@ -123,11 +131,22 @@ fn main() -> ExitCode {
         Command::Replay(args) => exit_code(replay::run(&args), &args.recording),
         Command::Bake(args) => exit_code(bake::run(&args), &args.scene),
         Command::Bench(args) => exit_code(bench::run(&args), Path::new("the benchmark")),
-        Command::Adapter => {
-            let world = World::headless(WorldConfig::default());
-            exit_code(world.map(|world| println!("{}", summary::adapter(&world))).map_err(Failure::from), Path::new(""))
-        }
+        Command::Check(args) => match check::run(&args) {
+            Ok(()) => ExitCode::SUCCESS,
+            // A check that was cut short, even by a closed pipe, has not passed.
+            Err(failure) => {
+                eprintln!("error: {failure}");
+                ExitCode::FAILURE
+            }
+        },
+        Command::Adapter(args) => exit_code(name_adapter(&args), Path::new("")),
     }
+}
+
+fn name_adapter(args: &AdapterArgs) -> Result<(), Failure> {
+    let world = World::headless_on(&args.choice(), WorldConfig::default())?;
+    println!("{}", summary::adapter(world.device()));
+    Ok(())
 }
 
 #[cfg(feature = "viewer")]

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use talus_physics::{StepStats, World, wgpu};
+use talus_physics::{Origin, StepStats, World, wgpu};
 
 /// The first step is kept apart, since it compiles the kernels.
 #[derive(Default)]
@@ -30,10 +30,41 @@ pub fn add_times(sums: &mut Vec<(&'static str, Duration)>, stats: &StepStats) {
     }
 }
 
-pub fn adapter(world: &World) -> String {
-    let info = world.device().adapter_info();
-    let kind = if info.device_type == wgpu::DeviceType::Cpu { ", a software driver" } else { "" };
-    format!("{} on {:?}{kind}", info.name, info.backend)
+/// Names the adapter. A software driver that takes a GPU's code path is named "as a GPU", as its origin is.
+pub fn adapter(device: &wgpu::Device) -> String {
+    const AS_GPU: &str = ", as a GPU";
+    let name = Origin::of(device).adapter;
+    if device.adapter_info().device_type != wgpu::DeviceType::Cpu {
+        return name;
+    }
+    match name.strip_suffix(AS_GPU) {
+        Some(name) => format!("{name}, a software driver{AS_GPU}"),
+        None => format!("{name}, a software driver"),
+    }
+}
+
+/// What a bug report or a benchmark has to say about the machine, as names and values.
+pub fn platform(device: &wgpu::Device) -> Vec<(&'static str, String)> {
+    let info = device.adapter_info();
+    let limits = device.limits();
+    let features: Vec<&str> = device.features().iter_names().map(|(name, _)| name).collect();
+    let build = if cfg!(debug_assertions) { "debug" } else { "release" };
+    let relevant_limits = [
+        format!("max_buffer_size {}", limits.max_buffer_size),
+        format!("max_storage_buffer_binding_size {}", limits.max_storage_buffer_binding_size),
+        format!("max_texture_dimension_2d {}", limits.max_texture_dimension_2d),
+        format!("max_storage_buffers_per_shader_stage {}", limits.max_storage_buffers_per_shader_stage),
+        format!("max_storage_textures_per_shader_stage {}", limits.max_storage_textures_per_shader_stage),
+        format!("max_compute_workgroup_storage_size {}", limits.max_compute_workgroup_storage_size),
+        format!("subgroups of {} to {}", info.subgroup_min_size, info.subgroup_max_size),
+    ];
+    vec![
+        ("origin", Origin::of(device).to_string()),
+        ("os", format!("{} on {}, {build} build", std::env::consts::OS, std::env::consts::ARCH)),
+        ("backend", format!("{:?}, {:?}, device {:04x}:{:04x}", info.backend, info.device_type, info.vendor, info.device)),
+        ("features", if features.is_empty() { "none".to_owned() } else { features.join(", ") }),
+        ("limits", relevant_limits.join(", ")),
+    ]
 }
 
 impl Summary {
@@ -52,7 +83,7 @@ impl Summary {
 
     pub fn print(&self, world: &World) {
         let stats = world.stats();
-        eprintln!("adapter   {}", adapter(world));
+        eprintln!("adapter   {}", adapter(world.device()));
         let megabytes = stats.gpu_bytes as f64 / 1e6;
         eprintln!("scene     {} bodies, {} contacts, {megabytes:.1} MB on the GPU", world.body_count(), stats.contacts);
         let first = format!("{:.2} s for the first step, which compiles", self.first.unwrap_or_default().as_secs_f64());

@@ -2,12 +2,13 @@
 
 mod plot;
 mod scenes;
+mod suite;
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use scenes::Kind;
+use scenes::{Kind, Options};
 use serde::Serialize;
 use talus_physics::{Error, Profile, World, WorldConfig};
 
@@ -18,6 +19,7 @@ use crate::{AdapterArgs, Failure};
 const FRAME_MS: f64 = 1e3 / 60.0;
 /// The part of a run that is not timed. It has the compiling, and the fall.
 const WARM_UP: u32 = 5;
+const DEFAULT_STEPS: u32 = 300;
 /// How often the gap between the largest scene that holds 60 Hz and the smallest that does not is halved.
 const BISECTIONS: u32 = 3;
 
@@ -29,9 +31,9 @@ pub struct BenchArgs {
     /// Times these numbers of bodies or particles, in place of a sweep.
     #[arg(long, value_name = "N,N", value_delimiter = ',', value_parser = clap::value_parser!(u32).range(1..1 << 26))]
     sizes: Vec<u32>,
-    /// Steps at each size. The first fifth are not timed.
-    #[arg(long, default_value_t = 300, value_parser = clap::value_parser!(u32).range(5..))]
-    steps: u32,
+    /// Steps at each size, 300 by default. The first fifth are not timed. In the suite, the most steps of any run.
+    #[arg(long, value_parser = clap::value_parser!(u32).range(5..))]
+    steps: Option<u32>,
     /// Ends the sweep short of the device's limit, once the median step takes this long.
     #[arg(long, value_name = "MS", default_value_t = 500.0)]
     slowest: f64,
@@ -47,12 +49,14 @@ pub struct BenchArgs {
     /// Also counts each stage's dispatches, bytes and longest loop, in one more step.
     #[arg(long)]
     work: bool,
-    /// Writes the results to this file, or with `-` to standard output.
+    /// Writes the results to this file, or with `-` to standard output. The suite's default is talus-suite.json.
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
     /// Draws them to this SVG file.
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
+    #[command(flatten)]
+    suite: suite::SuiteArgs,
     #[command(flatten)]
     adapter: AdapterArgs,
 }
@@ -91,12 +95,15 @@ struct StageWork {
 }
 
 pub fn run(args: &BenchArgs) -> Result<(), Failure> {
+    if args.suite.is_chosen() {
+        return suite::run(args);
+    }
     let [json, plot] = [&args.json, &args.plot].map(|path| path.as_deref().map(Output::create).transpose());
     let (json, plot) = (json?, plot?);
     // It holds the device and its kernels for all the runs.
     let host = World::headless_on(&args.adapter.choice(), WorldConfig::default())?;
     let mut results =
-        Results { adapter: summary::adapter(&host), scene: args.scene, runs: Vec::new(), largest_at_60_hz: None };
+        Results { adapter: summary::adapter(host.device()), scene: args.scene, runs: Vec::new(), largest_at_60_hz: None };
     eprintln!(
         "{}\n{:>10}{:>11}{:>10}{:>9}{:>11}{:>12}{:>9}",
         results.adapter, "size", "median ms", "worst ms", "MB", "manifolds", "dispatches", "events"
@@ -152,13 +159,14 @@ fn measure(args: &BenchArgs, host: &World, size: u32) -> talus_physics::Result<R
     (config.mirror, config.max_event_backlog) = (args.mirror, usize::MAX);
     config.profile = if args.kernels { Profile::Kernels } else { Profile::Stages };
     let mut world = World::new(host.device(), host.queue(), config)?;
-    args.scene.build(&mut world, size, !args.no_events)?;
+    args.scene.build(&mut world, size, Options { has_events: !args.no_events, reserves: true })?;
+    let steps = args.steps.unwrap_or(DEFAULT_STEPS);
     let (mut times, mut stages, mut events, mut seen) = (Vec::new(), Vec::new(), 0, Vec::new());
-    for step in 0..args.steps {
+    for step in 0..steps {
         let start = Instant::now();
-        crate::run::advance(&mut world, true, step < args.steps / WARM_UP - 1 && step < 2)?;
+        crate::run::advance(&mut world, true, step < steps / WARM_UP - 1 && step < 2)?;
         let happened = world.drain_events().len();
-        if step >= args.steps / WARM_UP {
+        if step >= steps / WARM_UP {
             times.push(start.elapsed());
             events += happened;
             if seen.last() != Some(&world.finished_tick()) {
@@ -182,7 +190,7 @@ fn measure(args: &BenchArgs, host: &World, size: u32) -> talus_physics::Result<R
         dispatches: stats.dispatches,
         events_a_step: events / times.len(),
         work: if args.work { count_work(&mut world, size)? } else { Vec::new() },
-        is_sound: args.scene.is_sound(&mut world, size)?,
+        is_sound: args.scene.fault(&mut world, size)?.is_none(),
     })
 }
 

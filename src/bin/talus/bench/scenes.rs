@@ -1,12 +1,16 @@
 //! The scenes that `talus bench` times, each with a check that it was simulated soundly.
 
+use std::f32::consts::TAU;
+
 use clap::ValueEnum;
-use talus_physics::glam::{DVec3, Quat, Vec3};
+use talus_physics::glam::{DVec3, Quat, Vec2, Vec3};
 use talus_physics::{Body, BodyType, Capacity, Geometry, Matter, Particle, Result, Shape, World};
 
 /// A scene grows by widening, and so stays as deep.
 const LAYERS: u32 = 16;
 const PITCH: f32 = 1.5;
+/// The diagonal of a unit cube is 1.73, so cubes this far apart are clear of each other however they are turned.
+const TUMBLED_PITCH: f32 = 1.75;
 const DROP_RADIUS: f32 = 0.05;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum, serde::Serialize)]
@@ -16,10 +20,20 @@ pub enum Kind {
     Pile,
     /// The same, of boxes, spheres, capsules and hulls.
     Mixed,
+    /// Boxes in every orientation, spawned in an order that has nothing to do with their places.
+    Shuffled,
     /// Boxes that rest on each other, which is the solver alone.
     Columns,
     /// A pool of particles.
     Fluid,
+}
+
+#[derive(Clone, Copy)]
+pub struct Options {
+    /// Whether the bodies raise contact and hit events.
+    pub has_events: bool,
+    /// Whether the buffers get room for the settled heap at the start.
+    pub reserves: bool,
 }
 
 impl Kind {
@@ -28,8 +42,22 @@ impl Kind {
         side(count).pow(2) * LAYERS
     }
 
-    pub fn build(self, world: &mut World, count: u32, has_events: bool) -> Result<()> {
-        let (side, pitch) = (side(count), if self == Self::Fluid { 2.0 * DROP_RADIUS } else { PITCH });
+    /// The largest count up to this one that makes whole layers.
+    pub fn rounded_down(count: u32) -> u32 {
+        (count / LAYERS).isqrt().pow(2) * LAYERS
+    }
+
+    /// The distance between neighbours as they are spawned.
+    fn pitch(self) -> f32 {
+        match self {
+            Self::Fluid => 2.0 * DROP_RADIUS,
+            Self::Shuffled => TUMBLED_PITCH,
+            Self::Pile | Self::Mixed | Self::Columns => PITCH,
+        }
+    }
+
+    pub fn build(self, world: &mut World, count: u32, options: Options) -> Result<()> {
+        let (side, pitch) = (side(count), self.pitch());
         let place = move |i: u32| {
             let [x, z] = [i % side, i / side % side].map(|row| pitch * (row as f32 + 0.5 - 0.5 * side as f32));
             (Vec3::new(x, 0.0, z), (i / side / side) as f32)
@@ -41,26 +69,38 @@ impl Kind {
             return world.particles_mut(water)?.spawn(drops).map(drop);
         }
         add_pen(world, pitch * (side + 1) as f32)?;
-        let (mut room, most) = (Capacity::for_heap(count), world.max_capacity());
-        (room.pairs, room.manifolds) = (room.pairs.min(most.pairs), room.manifolds.min(most.manifolds));
-        world.reserve(room)?;
+        if options.reserves {
+            let most = world.max_capacity();
+            let mut room = Capacity::for_heap(count);
+            room.pairs = room.pairs.min(most.pairs);
+            room.manifolds = room.manifolds.min(most.manifolds);
+            world.reserve(room)?;
+        }
         let shapes = self
             .geometries()?
             .into_iter()
-            .map(|geometry| Ok(Shape::new(world.add_geometry(geometry)?).events(has_events)));
+            .map(|geometry| Ok(Shape::new(world.add_geometry(geometry)?).events(options.has_events)));
         let shapes = shapes.collect::<Result<Vec<_>>>()?;
         let body = |i: u32| {
             let ((at, layer), body) = (place(i), Body::dynamic().with(shapes[(i / side) as usize % shapes.len()]));
             if self == Self::Columns {
                 return body.at(at.with_y(0.5 + layer));
             }
-            // Every other layer is shifted, and each row is tilted its own way.
-            let shift = PITCH * (0.5 * (layer % 2.0) - 0.25);
+            // Every other layer is shifted.
+            let shift = pitch * (0.5 * (layer % 2.0) - 0.25);
+            let body = body.at(at + Vec3::new(shift, 1.0 + pitch * layer, shift));
+            if self == Self::Shuffled {
+                return body.rotation(random_rotation(i));
+            }
+            // Each row is tilted its own way.
             let dice = [0.8192, 0.6710, 0.5497].map(|step| (f64::from(i / side) * step).fract() as f32 - 0.5);
-            body.at(at + Vec3::new(shift, 1.0 + PITCH * layer, shift))
-                .rotation(Quat::from_scaled_axis(0.4 * Vec3::from(dice)))
+            body.rotation(Quat::from_scaled_axis(0.4 * Vec3::from(dice)))
         };
-        world.add_bodies((0..count).map(body)).map(drop)
+        let mut order: Vec<u32> = (0..count).collect();
+        if self == Self::Shuffled {
+            order.sort_by_cached_key(|&i| scramble(i.into()));
+        }
+        world.add_bodies(order.into_iter().map(body)).map(drop)
     }
 
     fn geometries(self) -> Result<Vec<Geometry>> {
@@ -77,8 +117,8 @@ impl Kind {
     }
 
     /// Takes one more step, to read everything back. Nothing may have left the pen, and the heap may be neither
-    /// higher than it began nor lower than its solids can pack.
-    pub fn is_sound(self, world: &mut World, count: u32) -> Result<bool> {
+    /// higher than it began nor lower than its solids can pack. Returns what is wrong, if anything is.
+    pub fn fault(self, world: &mut World, count: u32) -> Result<Option<String>> {
         let mut config = world.config();
         config.mirror = true;
         world.set_config(config)?;
@@ -88,18 +128,42 @@ impl Kind {
         let drops = read.iter().flat_map(|read| read.particles().unwrap_or_default()).map(|drop| Ok(drop.position));
         let bodies = world.bodies().filter(|body| body.body_type() == BodyType::Dynamic).map(|body| body.position());
         let places = bodies.chain(drops).collect::<Result<Vec<DVec3>>>()?;
-        let (pitch, packed) = match self {
-            Self::Fluid => (2.0 * DROP_RADIUS, 1.9 * DROP_RADIUS),
-            Self::Mixed => (PITCH, 0.45 / PITCH.powi(2)),
-            _ => (PITCH, 0.9 / PITCH.powi(2)),
+        let pitch = self.pitch();
+        let packed = match self {
+            Self::Fluid => 1.9 * DROP_RADIUS,
+            Self::Mixed => 0.45 / pitch.powi(2),
+            Self::Pile | Self::Shuffled | Self::Columns => 0.9 / pitch.powi(2),
         };
         let (half, layers) = (0.5 * f64::from(pitch) * f64::from(side(count) + 1), f64::from(LAYERS));
         let height = 2.0 * places.iter().map(|at| at.y).sum::<f64>() / f64::from(count) / layers;
         let is_inside = |at: &DVec3| at.y > 0.0 && at.x.abs().max(at.z.abs()) < half;
-        Ok(places.len() == count as usize
-            && places.iter().all(is_inside)
-            && (packed..1.1 * pitch).contains(&(height as f32)))
+        let inside = places.iter().filter(|at| is_inside(at)).count();
+        if places.len() != count as usize || inside != places.len() {
+            return Ok(Some(format!("of {count} spawned, {} are left and {inside} are in the pen", places.len())));
+        }
+        let heights = packed..1.1 * pitch;
+        if !heights.contains(&(height as f32)) {
+            return Ok(Some(format!("a layer is {height:.4} m high, which is outside {heights:.4?}")));
+        }
+        Ok(None)
     }
+}
+
+/// SplitMix64's output for a seed: well-mixed bits that are the same in every run.
+fn scramble(seed: u64) -> u64 {
+    let mut bits = seed.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^ (bits >> 31)
+}
+
+/// A uniformly distributed rotation, by Shoemake's method.
+fn random_rotation(seed: u32) -> Quat {
+    let bits = scramble(scramble(seed.into()));
+    let [share, first, second] = [0, 16, 32].map(|shift| f32::from((bits >> shift) as u16) / 65536.0);
+    let xy = (1.0 - share).sqrt() * Vec2::from_angle(TAU * first);
+    let zw = share.sqrt() * Vec2::from_angle(TAU * second);
+    Quat::from_xyzw(xy.x, xy.y, zw.x, zw.y)
 }
 
 fn side(count: u32) -> u32 {
