@@ -61,7 +61,10 @@ pub fn platform(device: &wgpu::Device) -> Vec<(&'static str, String)> {
     vec![
         ("origin", Origin::of(device).to_string()),
         ("os", format!("{} on {}, {build} build", std::env::consts::OS, std::env::consts::ARCH)),
-        ("backend", format!("{:?}, {:?}, device {:04x}:{:04x}", info.backend, info.device_type, info.vendor, info.device)),
+        (
+            "backend",
+            format!("{:?}, {:?}, device {:04x}:{:04x}", info.backend, info.device_type, info.vendor, info.device),
+        ),
         ("features", if features.is_empty() { "none".to_owned() } else { features.join(", ") }),
         ("limits", relevant_limits.join(", ")),
     ]

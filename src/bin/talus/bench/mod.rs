@@ -102,8 +102,12 @@ pub fn run(args: &BenchArgs) -> Result<(), Failure> {
     let (json, plot) = (json?, plot?);
     // It holds the device and its kernels for all the runs.
     let host = World::headless_on(&args.adapter.choice(), WorldConfig::default())?;
-    let mut results =
-        Results { adapter: summary::adapter(host.device()), scene: args.scene, runs: Vec::new(), largest_at_60_hz: None };
+    let mut results = Results {
+        adapter: summary::adapter(host.device()),
+        scene: args.scene,
+        runs: Vec::new(),
+        largest_at_60_hz: None,
+    };
     eprintln!(
         "{}\n{:>10}{:>11}{:>10}{:>9}{:>11}{:>12}{:>9}",
         results.adapter, "size", "median ms", "worst ms", "MB", "manifolds", "dispatches", "events"

@@ -47,7 +47,9 @@ fn events(probe: &mut Probe) -> Result<()> {
     for event in world.drain_events() {
         count += 1;
         match event.kind {
-            EventKind::ContactBegin(..) => probe.near("begin tick", event.tick as f64, HZ * (2.0 / GRAVITY).sqrt(), 2.0),
+            EventKind::ContactBegin(..) => {
+                probe.near("begin tick", event.tick as f64, HZ * (2.0 / GRAVITY).sqrt(), 2.0)
+            }
             EventKind::Hit(hit) => probe.near("hit speed", hit.speed, (2.0 * GRAVITY).sqrt(), 2.0 * GRAVITY / HZ),
             EventKind::ContactEnd(..) => probe.near("end tick", event.tick as f64, 41.0, 2.0),
             _ => {}

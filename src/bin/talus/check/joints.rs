@@ -148,7 +148,13 @@ fn pulley(probe: &mut Probe) -> Result<()> {
     let cube = cuboid(&mut world, [1.0; 3])?;
     let light = world.add_body(Body::dynamic().with(cube))?;
     let heavy = world.add_body(Body::dynamic().at([3.0, 0.0, 0.0]).with(cube.density(3000.0)))?;
-    world.add_joint(Joint::pulley(light, heavy, [[0.0; 3], [3.0, 0.0, 0.0]], [[0.0, 5.0, 0.0], [3.0, 5.0, 0.0]], 1.0))?;
+    world.add_joint(Joint::pulley(
+        light,
+        heavy,
+        [[0.0; 3], [3.0, 0.0, 0.0]],
+        [[0.0, 5.0, 0.0], [3.0, 5.0, 0.0]],
+        1.0,
+    ))?;
     step(&mut world, 30)?;
     probe.near_percent("velocity of the light", velocity(&world, light)?.y, GRAVITY / 4.0, 2.0);
     probe.near_percent("of the heavy", velocity(&world, heavy)?.y, -GRAVITY / 4.0, 2.0);

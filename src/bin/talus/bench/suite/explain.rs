@@ -35,7 +35,8 @@ pub fn explain(steps: &[Step], index: usize) -> String {
     let bytes: u64 = in_flight.iter().map(|step| step.report.allocated_bytes).sum();
     if stalls > 0 || allocations > 0 {
         let megabytes = bytes as f64 / 1e6;
-        words += &format!("; the ticks in flight had {stalls} stalls and {allocations} allocations of {megabytes:.1} MB");
+        words +=
+            &format!("; the ticks in flight had {stalls} stalls and {allocations} allocations of {megabytes:.1} MB");
     }
     words
 }

@@ -11,6 +11,8 @@ use crate::bench::{Kind, Options};
 const LAG: u64 = 3;
 /// A tick that times each kernel takes many of the device's timestamp queries, so one tick fewer is in flight.
 const LAG_BY_KERNEL: u64 = 2;
+/// A smaller heap is mostly wall, and the bounds on its height do not hold for it.
+const SMALLEST: u32 = 256;
 
 pub struct Heap {
     kind: Kind,
@@ -27,7 +29,7 @@ impl Heap {
 
     /// Adds a series to the run.
     pub fn measure(&self, context: &Context, run: &mut Run, label: &'static str) -> Result<()> {
-        let size = Kind::rounded(context.size);
+        let size = Kind::rounded(context.size.max(SMALLEST));
         let mut world = context.world(self.config)?;
         let mut stepper = Stepper::new(&mut world, run.add_series(label, size), context.deadline);
         stepper.spawn(|world| self.kind.build(world, size, self.options))?;
@@ -41,7 +43,7 @@ impl Heap {
 /// Times a world of columns once all of them have gone to sleep.
 pub fn idle(context: &Context, run: &mut Run) -> Result<()> {
     let heap = Heap::of(Kind::Columns);
-    let size = Kind::rounded(context.size);
+    let size = Kind::rounded(context.size.max(SMALLEST));
     let mut world = context.world(heap.config.with_sleep(true))?;
     let mut stepper = Stepper::new(&mut world, run.add_series("", size), context.deadline);
     stepper.spawn(|world| heap.kind.build(world, size, heap.options))?;
@@ -71,7 +73,9 @@ pub fn hashes(kind: Kind, context: &Context, run: &mut Run) -> Result<()> {
     let first = &run.series[0];
     for other in &run.series[1..] {
         match first_difference(first, other) {
-            Some(tick) => run.faults.push(format!("the hash of `{}` is the first to differ in tick {tick}", other.label)),
+            Some(tick) => {
+                run.faults.push(format!("the hash of `{}` is the first to differ in tick {tick}", other.label))
+            }
             None => {
                 let ticks = first.steps.len().min(other.steps.len());
                 run.notes.push(format!("`{}` has the same hashes as `first` for {ticks} ticks", other.label));

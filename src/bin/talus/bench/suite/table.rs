@@ -32,12 +32,15 @@ pub fn print_run(run: &Run) {
 }
 
 fn print_series(name: &str, series: &Series) {
-    let start = format!("{:<24}{:>10}{:>7}", format!("{name} {}", series.label), series.size, series.timed_steps().len());
+    let start =
+        format!("{:<24}{:>10}{:>7}", format!("{name} {}", series.label), series.size, series.timed_steps().len());
     if let Some(summary) = &series.summary {
         let Summary { median_ms, worst_ms, median_host_ms, stalls, worst_tick, worst_cause, .. } = summary;
         let gpu_ms = summary.median_gpu_ms.map_or("-".to_owned(), |ms| format!("{ms:.2}"));
         let megabytes = summary.peak_gpu_bytes as f64 / 1e6;
-        eprintln!("{start}{median_ms:>11.2}{worst_ms:>10.2}{gpu_ms:>9}{median_host_ms:>9.2}{megabytes:>9.1}{stalls:>8}");
+        eprintln!(
+            "{start}{median_ms:>11.2}{worst_ms:>10.2}{gpu_ms:>9}{median_host_ms:>9.2}{megabytes:>9.1}{stalls:>8}"
+        );
         eprintln!("    worst, step {worst_tick}: {worst_cause}");
         print_stages(summary);
     } else {

@@ -1,0 +1,28 @@
+//! `talus bench`.
+
+use crate::support::{assert_says, read_json};
+
+#[test]
+fn the_benchmark_needs_no_files_and_gives_a_table_json_and_a_plot() {
+    let folder = tempfile::tempdir().unwrap();
+    assert_says(
+        folder.path(),
+        "bench --scene columns --sizes 64,144 --steps 5 --json out.json --plot out.svg",
+        0,
+        "median ms",
+    );
+    let results = read_json(folder.path().join("out.json"));
+    let run = &results["runs"][1];
+    assert!(run["size"] == 144 && run["is_sound"] == true && run["worst_ms"].as_f64() >= run["median_ms"].as_f64());
+    assert!(std::fs::read_to_string(folder.path().join("out.svg")).unwrap().contains("60 Hz"));
+}
+
+#[test]
+fn the_benchmark_sweeps_from_a_thousand_bodies_until_a_step_is_too_slow() {
+    let folder = tempfile::tempdir().unwrap();
+    assert_says(folder.path(), "bench --steps 5 --slowest 0 --json out.json", 0, "60 Hz");
+    let results = read_json(folder.path().join("out.json"));
+    let [run] = &results["runs"].as_array().unwrap()[..] else { panic!("{results}") };
+    assert!(run["size"] == 1024 && run["is_sound"] == true && run["gpu_bytes"].as_u64() > Some(0), "{run}");
+    assert_eq!(results["largest_at_60_hz"] == 1024, run["median_ms"].as_f64() <= Some(1e3 / 60.0));
+}

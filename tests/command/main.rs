@@ -1,0 +1,10 @@
+//! The `talus` command.
+
+mod bench;
+mod check;
+mod files;
+mod run;
+mod suite;
+mod support;
+#[path = "../world/tampering.rs"]
+mod tampering;
