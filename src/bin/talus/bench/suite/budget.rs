@@ -76,31 +76,3 @@ impl Budget {
         }
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::super::results::{Phases, Step};
-    use super::super::runs::RUNS;
-    use super::*;
-
-    fn spec(name: &str) -> &'static Spec {
-        RUNS.iter().find(|spec| spec.name == name).unwrap()
-    }
-
-    #[test]
-    fn a_slow_run_skips_the_larger_ones_of_its_family_and_leaves_their_time_to_others() {
-        let specs = ["pile_1k", "pile_10k", "pile_100k", "fluid_1m"].map(spec);
-        let mut budget = Budget::new(1e6, &specs);
-        let first_share = budget.take_share(specs[0], 1000).unwrap();
-        assert!(first_share < Duration::from_secs(1_000_000 / 4));
-
-        let mut run = Run::new("pile_1k");
-        let host_ms = Phases { wait: 1e7, ..Phases::default() };
-        run.add_series("", 1000).steps.push(Step { tick: 1, ms: host_ms.total(), host_ms, ..Step::default() });
-        run.conclude(Ok(()), Duration::ZERO);
-        budget.learn(specs[0], &run);
-        assert!(budget.take_share(specs[1], 10_000).is_err());
-        assert!(budget.take_share(specs[2], 100_000).is_err());
-        assert!(budget.take_share(specs[3], 1_000_000).unwrap() > Duration::from_secs(990_000));
-    }
-}

@@ -11,6 +11,8 @@ mod results;
 mod runs;
 mod stepper;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 use std::time::Instant;

@@ -156,7 +156,7 @@ impl<'a> Stepper<'a> {
             if step.tick > self.world.finished_tick() {
                 break;
             }
-            if let Some(stats) = self.world.recent_stats().filter(|stats| stats.tick == step.tick).last() {
+            if let Some(stats) = self.world.recent_stats().find(|stats| stats.tick == step.tick) {
                 step.report = TickReport::new(stats, self.world.hash(step.tick));
             }
             self.reported += 1;
