@@ -9,6 +9,9 @@ use std::time::{Duration, Instant};
 use super::results::Run;
 use super::runs::{Family, Spec};
 
+/// A run may take so many times its proportional share. Most runs end early on a fast GPU, so one whose weight is
+/// too low would otherwise be cut short while the suite has time to spare.
+const OVERDRAFT: f64 = 1.5;
 /// A run is not worth its spawning for fewer steps than this.
 const FEWEST_STEPS: f64 = 10.0;
 /// A small run's time is mostly fixed cost, so it foretells nothing of a run that is more than so many times as large.
@@ -41,7 +44,7 @@ impl Budget {
     /// Returns a run's share of the time that is left, or the reason to skip it.
     pub fn take_share(&mut self, spec: &Spec, size: u32) -> Result<Duration, String> {
         let left = self.end.saturating_duration_since(Instant::now());
-        let share = left.mul_f64(spec.weight / self.weight_left);
+        let share = left.mul_f64((OVERDRAFT * spec.weight / self.weight_left).min(1.0));
         self.weight_left -= spec.weight;
         if share.is_zero() {
             return Err("the budget is spent".to_owned());

@@ -4,6 +4,8 @@ use super::results::Step;
 
 /// A phase is worth naming if it took this much of the step.
 const NOTABLE_SHARE: f64 = 0.1;
+/// Most ticks allocate a little for their uploads, which explains nothing.
+const NOTABLE_BYTES: u64 = 1_000_000;
 
 pub fn explain(steps: &[Step], index: usize) -> String {
     let step = &steps[index];
@@ -33,7 +35,7 @@ pub fn explain(steps: &[Step], index: usize) -> String {
     let stalls: u32 = in_flight.iter().map(|step| step.report.stalls).sum();
     let allocations: u32 = in_flight.iter().map(|step| step.report.allocations).sum();
     let bytes: u64 = in_flight.iter().map(|step| step.report.allocated_bytes).sum();
-    if stalls > 0 || allocations > 0 {
+    if stalls > 0 || bytes >= NOTABLE_BYTES {
         let megabytes = bytes as f64 / 1e6;
         words +=
             &format!("; the ticks in flight had {stalls} stalls and {allocations} allocations of {megabytes:.1} MB");
