@@ -7,6 +7,17 @@ export XDG_RUNTIME_DIR="${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}"
 # All but the second wgpu, which `scripts/package` tries.
 FEATURES=cli,viewer,unstable-internals
 
+# The examples that hold tests. Clippy compiles the others.
+TESTED_EXAMPLES=(--example cart_pole --example rollback --example skittles --example slingshot)
+
+run_tests() {
+    cargo test --locked --features "$FEATURES" "$@"
+}
+
+build_tests() {
+    run_tests --no-run --tests
+}
+
 install_packages() {
     if ! command -v apt-get >/dev/null; then
         echo "This is not Debian: install your system's equivalent of $*, and try again." >&2

@@ -42,6 +42,21 @@ GPUComputePassEncoder.prototype.setPipeline = function (pipeline) { set.call(thi
 """
 
 
+# Notes what is asked of the browser's adapters, and counts the buffers and textures that are made and destroyed.
+WATCH_REQUESTS = """
+window.watched = { requests: [], made: 0, destroyed: 0 };
+const watch = (type, method, note) => {
+  const original = type.prototype[method];
+  type.prototype[method] = function (...all) { note(...all); return original.apply(this, all); };
+};
+watch(GPU, "requestAdapter", (options) => watched.requests.push(options));
+for (const method of ["createBuffer", "createTexture"]) watch(GPUDevice, method, () => watched.made++);
+for (const type of [GPUBuffer, GPUTexture]) watch(type, "destroy", () => watched.destroyed++);
+"""
+# What the page's one world and its renderer may hold at the end. They make several in each frame.
+MOST_LIVE_RESOURCES = 250
+
+
 class QuietHandler(http.server.SimpleHTTPRequestHandler):
     def log_message(self, format: str, *args: Any) -> None:
         pass
@@ -83,6 +98,17 @@ class Browser:
         return self.call("Runtime.evaluate", expression=expression)["result"].get("value")
 
 
+def check_requests(watched: dict[str, Any]) -> None:
+    requests, live = watched["requests"], watched["made"] - watched["destroyed"]
+    if not any(options.get("powerPreference") == "high-performance" for options in requests):
+        sys.exit(f"`AdapterChoice::Fastest` did not ask for high performance: {requests}")
+    if not any(options.get("forceFallbackAdapter") for options in requests):
+        sys.exit(f"`AdapterChoice::Software` did not ask for the fallback adapter: {requests}")
+    print(f"Of {watched['made']} buffers and textures, {live} have not been destroyed.")
+    if live > MOST_LIVE_RESOURCES:
+        sys.exit("Too many are left to JavaScript's collector.")
+
+
 def main(folder: str, png: str, *flags: str) -> None:
     server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(QuietHandler, directory=folder))
     threading.Thread(target=server.serve_forever, daemon=True).start()
@@ -91,8 +117,9 @@ def main(folder: str, png: str, *flags: str) -> None:
         try:
             browser.call("Log.enable")
             browser.call("Runtime.enable")
+            browser.call("Page.enable")
+            browser.call("Page.addScriptToEvaluateOnNewDocument", source=WATCH_REQUESTS)
             if "--all" not in flags:
-                browser.call("Page.enable")
                 browser.call("Page.addScriptToEvaluateOnNewDocument", source=LAZY_PIPELINES)
             browser.call("Emulation.setDeviceMetricsOverride", width=800, height=460, deviceScaleFactor=1, mobile=False)
             browser.call("Page.navigate", url=f"http://127.0.0.1:{server.server_port}/?check")
@@ -102,10 +129,12 @@ def main(folder: str, png: str, *flags: str) -> None:
                 time.sleep(0.5)
             Path(png).write_bytes(base64.b64decode(browser.call("Page.captureScreenshot")["data"]))
             shown = browser.value("document.querySelector('p').textContent")
+            watched = json.loads(browser.value("JSON.stringify(watched)"))
         finally:
             browser.process.terminate()
     if browser.errors:
         sys.exit("\n".join(error[:1500] for error in browser.errors[:8]))
+    check_requests(watched)
     print(f"The page shows {shown} after {TICKS} ticks: {png}")
     sys.exit(int(shown.split()[0]) < 100)
 

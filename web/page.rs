@@ -112,7 +112,17 @@ impl Pile {
         let layers = Layers::named().fold(Layers::NONE, |all, (_, layer)| all | layer);
         world.picture_async(&View::default().size(8, 8).layers(layers).tint(Tint::Island)).await?;
         let copy = World::from_snapshot(device, queue, &world.snapshot_async().await?)?;
-        let is_sound = copy.body(id)?.velocity()?.y < 0.0 && matches!(world.step(), Err(Error::Unsupported { .. }));
-        if is_sound { Ok(()) } else { Err(JsError::new("the ball has not fallen, or a blocking call was not refused")) }
+        require(copy.body(id)?.velocity()?.y < 0.0, "the ball has not fallen")?;
+
+        require(matches!(world.step(), Err(Error::Unsupported { .. })), "a blocking step was not refused")?;
+        require(world.recorded_tick() == 1, "a step that was refused has recorded a tick")?;
+        for choice in [AdapterChoice::Fastest, AdapterChoice::Software] {
+            request_device(&choice).await?.0.destroy();
+        }
+        Ok(())
     }
+}
+
+fn require(holds: bool, fault: &str) -> Result<(), JsError> {
+    if holds { Ok(()) } else { Err(JsError::new(fault)) }
 }

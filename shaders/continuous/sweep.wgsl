@@ -4,6 +4,7 @@
 // Manifolds deal with what can be foreseen. This is for the rest: a ricochet, a blow, a squeeze. While
 // its heart is on the right side of a surface, contacts will push a shape out on that side.
 #import common/for_counted
+#import common/sizes
 #import continuous/course
 #import geometry/gjk
 #import geometry/level
@@ -121,7 +122,7 @@ fn run(item: u32) {
             let time = time_to_stop(shape, own, obstacle, course_of(obstacle.body, body));
             if time <= 1.0 {
                 atomicMax(&claims[shape.body].stop, stop_at(time, obstacle.body));
-                set_count(HALTING, count(SWEPT_SHAPES));
+                set_count(HALTING, sizes.swept_shapes);
             }
         }
         if leaf >= tick.leaf_count {

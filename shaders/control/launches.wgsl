@@ -17,6 +17,7 @@ fn write_sizes() {
     sizes.large_hulls = count(QUEUE_LARGE_HULLS);
     sizes.wide_queries = count(WIDE_QUERIES);
     sizes.long_rays = count(LONG_RAYS);
+    sizes.swept_shapes = count(SWEPT_SHAPES);
     sizes.recycled_manifolds = count(RECYCLED_MANIFOLDS);
     sizes.first_recycled = count(FREE_MANIFOLDS);
     sizes.first_new_manifold = count(MANIFOLD_SLOTS) - count(WANTED_MANIFOLDS);

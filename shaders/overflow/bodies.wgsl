@@ -7,7 +7,7 @@
 
 #sheet dynamics: Dynamics
 var<storage, read_write> motions: array<Motion>;
-var<storage, read_write> loads: array<Load>;
+var<storage> loads: array<Load>;
 
 fn run(item: u32) {
     let slot = listed_bodies[item];
@@ -25,8 +25,12 @@ fn run(item: u32) {
         }
         motion.linear = clamp_length(motion.linear, min(d.max_speed, tick.max_speed));
         motion.angular = clamp_length(motion.angular, spin_cap(d));
-        motions[slot] = motion;
     }
-    loads[slot] = Load();
+    // The next tick's sensors look back along the last motion, which does not lead to where these bodies are.
+    if !is_awake(body.flags) || has(body.flags, BODY_TELEPORTED) {
+        motion.shift = vec3(0.0);
+        motion.turn = vec3(0.0);
+    }
+    motions[slot] = motion;
     end_tick(slot, body, motion, BODY_OF_ONE_TICK & ~BODY_ORDERS);
 }

@@ -67,6 +67,7 @@ struct Sizes {
     large_hulls: u32,
     wide_queries: u32,
     long_rays: u32,
+    swept_shapes: u32,
     recycled_manifolds: u32,
     first_recycled: u32,
     first_new_manifold: u32,

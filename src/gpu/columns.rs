@@ -46,7 +46,7 @@ impl Column {
         Self { is_lasting: true, ..Self::scratch::<T>(name) }
     }
 
-    /// Kernels count on its being zero where they have not written, so a rollback clears it.
+    /// Kernels count on its being zero where they have not written, so a rollback and a skipped tick clear it.
     pub const fn cleared(self) -> Self {
         Self { rewind: Rewind::Clear, ..self }
     }

@@ -10,9 +10,9 @@ const COPY_SHEET: Kernel = Kernel::new("replicas/sheet");
 #[cfg(test)]
 pub const KERNELS: [Kernel; 2] = [COPY_BUFFER, COPY_SHEET];
 
-/// The replicas of one recording, by the name of their binding and their size.
+/// The replicas of one recording, by the name of their binding, their size and the kernel that fills them.
 #[derive(Default)]
-pub struct Replicas(HashMap<(String, u64), Store>);
+pub struct Replicas(HashMap<(String, u64, Kernel), Store>);
 
 impl Replicas {
     /// A store with the shape of `original`, and the kernel that fills it.
@@ -22,7 +22,7 @@ impl Replicas {
             wgpu::BindingResource::TextureView(view) => (super::sheet::usable_bytes(view.texture()), COPY_SHEET),
             _ => unreachable!("kernels bind only buffers and sheets"),
         };
-        let key = (name.to_owned(), bytes);
+        let key = (name.to_owned(), bytes, copier);
         if !self.0.contains_key(&key) {
             let replica = match copier {
                 COPY_BUFFER => Store::Buffer(gpu.buffer("replica", bytes, wgpu::BufferUsages::STORAGE)?),

@@ -86,11 +86,12 @@ shared_structs! { TICK_LAYOUTS:
         /// The pairs that the tick began with, and those together with the ones that its search found.
         old_pairs: u32,
         all_pairs: u32,
-        /// The lengths of four queues.
+        /// The lengths of five queues.
         level_pairs: u32,
         large_hulls: u32,
         wide_queries: u32,
         long_rays: u32,
+        swept_shapes: u32,
         /// How many of the tick's new manifolds take a freed slot, and where in the free list those slots start.
         recycled_manifolds: u32,
         first_recycled: u32,

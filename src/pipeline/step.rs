@@ -55,6 +55,8 @@ const SKIP: &[Stage] = &[
     Stage { name: "particles", phase: PHASE_CONTACTS, record: particles::record_births },
     Stage { name: "particles", phase: PHASE_CONTACTS, record: particles::record_deaths },
     Stage { name: "overflow", phase: PHASE_CONTACTS, record: overflow::record_bodies },
+    // The solver would have zeroed the loads, and the inertia of each body that has become static.
+    Stage { name: "overflow", phase: PHASE_CONTACTS, record: |recorder, _, _| control::clear_columns(recorder) },
     Stage { name: "finish", phase: PHASE_CONTACTS, record: finish::record_hash },
     Stage { name: "exchange", phase: PHASE_CONTACTS, record: exchange::record_observations },
 ];

@@ -66,7 +66,7 @@ impl Vault {
             for (home, copy) in self.copies.iter().filter(|copy| !is_counters(copy)) {
                 control::copy(recorder, copy, home.store(columns, is_odd), true);
             }
-            columns.cleared().for_each(|name| control::clear(recorder, columns.store(name, false)));
+            control::clear_columns(recorder);
             edits::scatter(recorder, &rewind.hulls, false);
         });
     }

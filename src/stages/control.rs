@@ -50,9 +50,14 @@ pub fn carry_over(recorder: &mut Recorder<'_>, outgrown: &Outgrown) {
     outgrown.0.iter().for_each(|(name, old)| copy(recorder, old, recorder.columns.store(name, false), false));
 }
 
-pub fn clear(recorder: &mut Recorder<'_>, store: &Store) {
-    let zeros = if matches!(store, Store::Sheet(_)) { "zero_sheet" } else { "zero_buffer" };
-    copy(recorder, recorder.columns.store(zeros, false), store, true);
+/// Zeroes the columns that kernels count on being zero where they have not written.
+pub fn clear_columns(recorder: &mut Recorder<'_>) {
+    let columns = recorder.columns;
+    for name in columns.cleared() {
+        let store = columns.store(name, false);
+        let zeros = if matches!(store, Store::Sheet(_)) { "zero_sheet" } else { "zero_buffer" };
+        copy(recorder, columns.store(zeros, false), store, true);
+    }
 }
 
 /// Records work that comes between two ticks, and then takes up some saved counters.

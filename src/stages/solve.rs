@@ -142,8 +142,10 @@ pub fn kernels() -> Vec<Kernel> {
 
 pub fn needed(Needs { census, tuning, .. }: &Needs) -> Vec<Kernel> {
     let variants = Variants::of(census);
-    let mut kernels = vec![variants.start, variants.accelerate, variants.prepare, variants.store];
-    kernels.extend([ADVANCE, ARRIVE, MERGE]);
+    let mut kernels = vec![variants.prepare, variants.store, ADVANCE, ARRIVE, MERGE];
+    // Whether a body tumbles depends on its proportions, and is not known until it has been weighed.
+    kernels.extend(variants.start.variants(Switch::Tumbles));
+    kernels.extend(variants.accelerate.variants(Switch::Tumbles));
     kernels.extend(census.has_streams.then_some(SUM_FRICTION));
     if census.joint_slots > 0 {
         kernels.extend([variants.prepare_joints, variants.store_joints, KEEP_JOINTS]);

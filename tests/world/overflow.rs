@@ -45,6 +45,7 @@ struct Bystanders {
     sleeper: BodyId,
     doomed: BodyId,
     falling: BodyId,
+    pushed: BodyId,
     blown: BodyId,
     bob: BodyId,
     door: BodyId,
@@ -61,6 +62,7 @@ impl Bystanders {
         let sleeper = world.add(resting(0.0));
         let doomed = world.add(resting(3.0).may_sleep(false));
         let falling = world.add(Body::dynamic().at([6.0, 30.0, 0.0]).with(ball));
+        let pushed = world.add(Body::dynamic().at([6.0, 30.0, 9.0]).with(ball));
         let blown = world.add(Body::dynamic().at([9.0, 30.0, 20.0]).gravity_scale(0.0).with(ball));
         world.add_field(Field::wind(Region::sphere([9.0, 30.0, 20.0], 8.0), [5.0, 0.0, 0.0], 200.0)).unwrap();
         let bob = world.add(Body::dynamic().at([14.0, 9.0, 0.0]).with(ball));
@@ -72,14 +74,14 @@ impl Bystanders {
         world.particles_mut(sparks).unwrap().add_emitter(emitter).unwrap();
         world.run(42);
         assert!(world.get(sleeper).is_asleep());
-        Self { sleeper, doomed, falling, blown, bob, door, drowsy, sparks }
+        Self { sleeper, doomed, falling, pushed, blown, bob, door, drowsy, sparks }
     }
 
     /// Returns a new body, which lies on a new static one.
     fn edit(&self, world: &mut World) -> BodyId {
         world.remove_body(self.doomed).unwrap();
         world.edit(self.falling).apply_impulse([500.0, 0.0, 0.0]).unwrap();
-        world.edit(self.falling).apply_force([0.0, 0.0, 3e4]).unwrap();
+        world.edit(self.pushed).apply_force([0.0, 0.0, 3e4]).unwrap();
         world.edit(self.door).set_target_pose(Pose::new([18.0, 5.0, 0.1], Quat::IDENTITY)).unwrap();
         world.edit(self.drowsy).sleep();
         world.particles_mut(self.sparks).unwrap().spawn([Particle::at([35.0, 30.0, 0.0])]).unwrap();
@@ -163,6 +165,10 @@ fn overflow_and_recover(excess: Excess, is_pipelined: bool, filters: bool) -> u6
         assert_close(is.velocity(), expected.velocity().as_dvec3().into(), 1e-4);
         assert_eq!(is.is_asleep(), expected.is_asleep(), "{body}");
     }
+    // A force gives its impulse at once, and not over a tick, which leaves the body up to half a tick ahead.
+    let (is, expected) = (world.get(own.pushed), twin.get(twins.pushed));
+    assert_close(is.velocity(), expected.velocity().as_dvec3().into(), 1e-4);
+    assert_close(is.position(), expected.position().into(), f64::from(0.5 * DT * expected.velocity().z));
     assert!(world.get(own.drowsy).is_asleep() && world.get(own.door).position().z > 0.099);
     assert_eq!(world.particles(own.sparks).unwrap().count(), twin.particles(twins.sparks).unwrap().count());
 
