@@ -71,6 +71,9 @@ impl World {
         let across =
             check::direction("the bridge's span over the ground", (bridge.to - bridge.from).as_vec3().with_y(0.0))?
                 .cross(Vec3::Y);
+        for end in bridge.ends {
+            end.check(self)?;
+        }
         Workshop::build(self, name, |shop| {
             for [from, to] in (0..bridge.planks as usize).map(|plank| [bridge.hinge(plank), bridge.hinge(plank + 1)]) {
                 let (along, length) = (to - from).as_vec3().normalize_and_length();

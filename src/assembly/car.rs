@@ -126,15 +126,17 @@ impl Car {
         let CarDesign { wheelbase, wheel_radius, max_steering_angle: most, .. } = self.design;
         check::within("speed", speed, -1e6..=1e6)?;
         let curvature = check::coefficient("steering_angle", steering_angle)?.clamp(-most, most).tan() / wheelbase;
+        world.body_mut(self.chassis())?;
+        let mut definitions = Vec::new();
         for (&id, hub) in self.assembly.joints.iter().zip(self.design.hubs()) {
             let heading = glam::Vec2::new(1.0 - curvature * hub.x, curvature * (hub.z + 0.5 * wheelbase));
             // A wheel that has broken off is past driving.
-            if let Ok(mut joint) = world.joint_mut(id) {
+            if let Ok(joint) = world.joint_mut(id) {
                 let angle = if hub.z > 0.0 { heading.to_angle().clamp(-most, most) } else { 0.0 };
                 let driven = joint.get().definition().target(speed * heading.length() / wheel_radius);
-                joint.set_definition(driven.steering_angle(angle))?;
+                definitions.push((id, driven.steering_angle(angle)));
             }
         }
-        world.body_mut(self.chassis()).map(drop)
+        world.set_joint_definitions(&definitions)
     }
 }

@@ -1,4 +1,4 @@
-//! Builders of jointed things. Each makes a group, and on an error leaves nothing behind.
+//! Builders of jointed things. Each makes a group, and on an error leaves the world as it was.
 
 mod bridge;
 mod car;
@@ -12,7 +12,7 @@ pub use ragdoll::{BoneState, Ragdoll};
 pub use rope::Rope;
 pub use skeleton::{Bone, Skeleton};
 
-use crate::{Body, BodyId, Geometry, GroupId, Joint, JointId, Result, Shape, World};
+use crate::{Body, BodyId, Geometry, GroupId, Joint, JointId, Result, Shape, World, check};
 
 /// What a builder has made. [`World::remove_group`] removes all of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,6 +39,15 @@ pub enum End {
 }
 
 impl End {
+    fn check(self, world: &World) -> Result<()> {
+        if let Self::Attached(body) = self {
+            let model = &world.model;
+            let slot = model.bodies.slot_of(body)?;
+            check::within("the world of an attached body", model.world_of(slot), model.selected..=model.selected)?;
+        }
+        Ok(())
+    }
+
     /// Body a of its joint, if it has one.
     fn holder(self) -> Option<Option<BodyId>> {
         match self {
@@ -55,16 +64,21 @@ const MOST_PIECES: u32 = 100_000;
 struct Workshop<'a> {
     world: &'a mut World,
     made: Assembly,
+    /// Whether `world` is the empty one of a rehearsal.
+    is_rehearsal: bool,
 }
 
 impl Workshop<'_> {
-    fn build(world: &mut World, name: &str, work: impl FnOnce(&mut Workshop<'_>) -> Result<()>) -> Result<Assembly> {
-        let group = world.add_group(name)?;
-        let mut shop = Workshop { world, made: Assembly { group, bodies: Vec::new(), joints: Vec::new() } };
-        match work(&mut shop) {
-            Ok(()) => Ok(shop.made),
-            Err(error) => shop.world.remove_group(group).and(Err(error)),
-        }
+    /// Calls `work` twice: in a rehearsal, which finds any fault, and then in the world itself.
+    fn build(world: &mut World, name: &str, mut work: impl FnMut(&mut Workshop<'_>) -> Result<()>) -> Result<Assembly> {
+        let mut run = |world: &mut World, is_rehearsal| {
+            let made = Assembly { group: world.add_group(name)?, bodies: Vec::new(), joints: Vec::new() };
+            let mut shop = Workshop { world, made, is_rehearsal };
+            work(&mut shop)?;
+            Ok(shop.made)
+        };
+        world.rehearse(|empty| run(empty, true))?;
+        run(world, false)
     }
 
     /// Of a geometry that goes with the group.
@@ -86,8 +100,10 @@ impl Workshop<'_> {
     }
 
     /// Joins the bodies in a row, and its ends to what holds them. `joint` is given the index of a gap, from 0
-    /// before the first body.
+    /// before the first body. The caller has checked the ends.
     fn string(&mut self, ends: [End; 2], joint: impl Fn(Option<BodyId>, BodyId, usize) -> Joint) -> Result<()> {
+        // A rehearsal has no body to attach an end to, so the world stands in for it.
+        let ends = ends.map(|end| if self.is_rehearsal && end != End::Free { End::Pinned } else { end });
         let bodies = self.made.bodies.clone();
         let last = bodies.len() - 1;
         let first = ends[0].holder().map(|holder| joint(holder, bodies[0], 0));

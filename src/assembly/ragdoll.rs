@@ -121,16 +121,17 @@ impl World {
         states: impl IntoIterator<Item = impl Into<BoneState>>,
     ) -> Result<Ragdoll> {
         skeleton.check()?;
-        let states: Vec<_> = states.into_iter().take(skeleton.bones.len() + 1).map(Into::into).collect();
+        let states: Vec<BoneState> = states.into_iter().take(skeleton.bones.len() + 1).map(Into::into).collect();
         check::within("the number of bone states", states.len(), skeleton.bones.len()..=skeleton.bones.len())?;
         let mut links = Vec::new();
         let assembly = Workshop::build(self, name, |shop| {
             let masses = skeleton
                 .bones
                 .iter()
-                .zip(states)
-                .map(|(bone, state)| shop.add_bone(bone, state))
+                .zip(&states)
+                .map(|(bone, &state)| shop.add_bone(bone, state))
                 .collect::<Result<Vec<_>>>()?;
+            links.clear();
             for (child, bone) in skeleton.bones.iter().enumerate() {
                 if let Some(link) = bone.parent.map(|parent| Link::new(skeleton, parent, child, &masses)) {
                     shop.join(link.joint(bone, &shop.made.bodies))?;
@@ -197,11 +198,12 @@ impl Ragdoll {
     /// A limb that has come off is left alone.
     fn change(&self, world: &mut World, change: impl Fn(&Link, Joint) -> Joint) -> Result<()> {
         world.group_members(self.assembly.group).map(drop)?;
+        let mut definitions = Vec::new();
         for (link, &id) in self.links.iter().zip(&self.assembly.joints) {
-            if let Ok(mut joint) = world.joint_mut(id) {
-                joint.set_definition(change(link, joint.get().definition()))?;
+            if let Ok(joint) = world.joint_mut(id) {
+                definitions.push((id, change(link, joint.get().definition())));
             }
         }
-        Ok(())
+        world.set_joint_definitions(&definitions)
     }
 }

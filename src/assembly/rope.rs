@@ -73,9 +73,12 @@ impl World {
     pub fn add_rope(&mut self, name: &str, rope: &Rope) -> Result<Assembly> {
         rope.points.iter().try_for_each(|&point| self.model.cells.check("a rope's point", point).map(drop))?;
         let stretches = rope.stretches()?;
+        for end in rope.ends {
+            end.check(self)?;
+        }
         Workshop::build(self, name, |shop| {
             let mut gaps = vec![(rope.points[0], (stretches[0].0[1] - rope.points[0]).as_vec3())];
-            for ([from, to], links) in stretches {
+            for &([from, to], links) in &stretches {
                 let along = ((to - from) / f64::from(links)).as_vec3();
                 let end = Vec3::Y * (0.5 * along.length() - rope.radius).max(0.0);
                 let link = shop.shape(Geometry::capsule(-end, end, rope.radius))?.density(rope.density);

@@ -135,7 +135,11 @@ impl Character {
     /// Adds its capsule to a world, with its feet at `position`.
     pub fn new(world: &mut World, config: CharacterConfig, position: impl Into<DVec3>) -> Result<Self> {
         let (config, position) = (config.checked()?, world.model.cells.check("position", position.into())?);
-        world.check_room(1, 1)?;
+        world.rehearse(|empty| Self::add_to(empty, config, position))?;
+        Self::add_to(world, config, position)
+    }
+
+    fn add_to(world: &mut World, config: CharacterConfig, position: DVec3) -> Result<Self> {
         let capsules = [
             world.add_geometry(config.capsule(config.height))?,
             world.add_geometry(config.capsule(config.crouching_height))?,
@@ -158,10 +162,13 @@ impl Character {
         })
     }
 
-    /// Removes its capsule from the world.
+    /// Removes its capsule from the world, and its geometries unless other shapes use them.
     pub fn remove(self, world: &mut World) -> Result<()> {
         world.remove_body(self.body)?;
-        self.capsules.into_iter().try_for_each(|capsule| world.remove_geometry(capsule))
+        for capsule in self.capsules {
+            _ = world.remove_geometry(capsule);
+        }
+        Ok(())
     }
 
     /// Its kinematic body, whose origin is at its feet. Switch events on through that body's shape, and draw
@@ -231,8 +238,16 @@ impl Character {
 
     /// Moves it through one tick at a velocity over the ground, whose part along `up` is left out.
     pub fn step(&mut self, world: &mut World, velocity: impl Into<Vec3>) -> Result<()> {
+        // Where the move ends may be refused, so it is made on a copy.
+        let mut moved = Self { ..*self };
+        moved.advance(world, velocity.into())?;
+        *self = moved;
+        Ok(())
+    }
+
+    fn advance(&mut self, world: &mut World, velocity: Vec3) -> Result<()> {
         let (up, dt) = (self.config.up, world.clock().tick_seconds() as f32);
-        let walk = check::local("velocity", velocity.into())?.reject_from_normalized(up);
+        let walk = check::local("velocity", velocity)?.reject_from_normalized(up);
         world.body_mut(self.body)?;
         self.ride(world, dt);
 

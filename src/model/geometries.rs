@@ -69,6 +69,10 @@ fn own_records(form: &Form) -> u32 {
     form.level.as_ref().map_or(0, |level| level.records.len() as u32) + form.hull.as_deref().map_or(0, records::count)
 }
 
+fn not_a_level(id: GeometryId) -> Error {
+    Error::InvalidLevel { cause: format!("{id} is convex, and only a height field can be edited") }
+}
+
 impl Geometries {
     pub fn new(tag: u16) -> Self {
         let room = Room { end: records::shared().len() as u32, gaps: BTreeMap::new() };
@@ -187,6 +191,12 @@ impl Model {
         writes
     }
 
+    #[cfg(feature = "scene")]
+    pub fn level(&self, id: GeometryId) -> Result<&Level> {
+        let slot = self.geometries.arena.slot_of(id)?;
+        self.geometries.arena[slot].form.level.as_deref().ok_or_else(|| not_a_level(id))
+    }
+
     /// `edit` is given the next tick's number, and returns the records that it changed.
     pub fn edit_level(
         &mut self,
@@ -195,10 +205,9 @@ impl Model {
     ) -> Result<()> {
         let slot = self.geometries.arena.slot_of(id)?;
         let record = &mut self.geometries.arena[slot];
-        let not_a_level =
-            || Error::InvalidLevel { cause: format!("{id} is convex, and only a height field can be edited") };
-        let level = record.form.level.as_mut().ok_or_else(not_a_level)?;
-        self.geometries.edited.entry(slot).or_default().extend(edit(Arc::make_mut(level), self.next_tick as u32)?);
+        let level = record.form.level.as_mut().ok_or_else(|| not_a_level(id))?;
+        let changed = edit(Arc::make_mut(level), self.next_tick as u32)?;
+        self.geometries.edited.entry(slot).or_default().extend(changed);
         (record.form, record.stamp) = (Form::of_level(level.clone()), crate::id::new_stamp());
         for shape in record.placements.clone() {
             *self.changes.shapes.entry(shape).or_default() |= PROXY_RESHAPED;

@@ -122,7 +122,28 @@ pub enum ParticleCommand {
     Watch(ShapeId, bool),
 }
 
+/// A place in the journal, and the world that the journal had last named there.
+#[cfg(feature = "scene")]
+pub struct JournalMark {
+    length: usize,
+    world: u32,
+}
+
 impl Model {
+    #[cfg(feature = "scene")]
+    pub fn journal_mark(&self) -> JournalMark {
+        JournalMark { length: self.journal.as_ref().map_or(0, Vec::len), world: self.journal_world }
+    }
+
+    /// Forgets the edits that were noted after a mark.
+    #[cfg(feature = "scene")]
+    pub fn truncate_journal(&mut self, mark: JournalMark) {
+        self.journal_world = mark.world;
+        if let Some(journal) = &mut self.journal {
+            journal.truncate(mark.length);
+        }
+    }
+
     /// Call it once an edit is sure to be accepted.
     pub fn note(&mut self, command: impl FnOnce() -> Command) {
         if let Some(journal) = &mut self.journal {

@@ -29,6 +29,17 @@ impl Model {
         }
     }
 
+    /// Undoes the additions that were made since a checkpoint. No tick may have been recorded or taken in since.
+    #[cfg(feature = "scene")]
+    pub fn revert_to(&mut self, checkpoint: Self) {
+        let void = std::mem::replace(self, checkpoint);
+        self.playback = void.playback;
+        self.moved = void.moved;
+        self.index = void.index;
+        self.journal = void.journal;
+        self.news.events = void.news.events;
+    }
+
     /// Becomes an earlier model, which has taken in the ticks through `finished`.
     pub fn rewind_to(&mut self, past: Self, finished: u64) {
         let void = std::mem::replace(self, past);

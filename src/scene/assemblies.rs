@@ -7,8 +7,8 @@ use glam::{DVec3, Vec3};
 use super::names::Names;
 use super::node::{Map, Node, Place};
 use crate::{
-    BodyId, Bone, BoneState, Bridge, Car, CarDesign, Character, CharacterConfig, End, JointId, Pose, Ragdoll, Result,
-    Rope, Skeleton, World,
+    Assembly, BodyId, Bone, BoneState, Bridge, Car, CarDesign, Character, CharacterConfig, End, JointId, Pose, Ragdoll,
+    Result, Rope, Skeleton, World,
 };
 
 pub const CONTROLS: [&str; 3] = ["drive", "walk", "pose"];
@@ -216,6 +216,30 @@ fn numbered<T: Copy>(name: &str, ids: &[T]) -> impl Iterator<Item = (String, T)>
     ids.iter().enumerate().map(move |(index, &id)| (format!("{name}[{index}]"), id))
 }
 
+impl Design {
+    /// Builds anything but a character. Returns its parts, and the actor if it can be steered.
+    fn assemble(&self, world: &mut World, name: &str, ends: Option<(End, End)>) -> Result<(Assembly, Option<Actor>)> {
+        Ok(match self {
+            Self::Rope(rope) => {
+                let rope = ends.into_iter().fold(rope.clone(), |rope, (a, b)| rope.ends(a, b));
+                (world.add_rope(name, &rope)?, None)
+            }
+            Self::Bridge(bridge) => (world.add_bridge(name, &ends.map_or(*bridge, |(a, b)| bridge.ends(a, b)))?, None),
+            Self::Car(design, pose) => {
+                let car = world.add_car(name, design, *pose)?;
+                (car.assembly().clone(), Some(Actor::Car(car)))
+            }
+            Self::Ragdoll(skeleton, pose, velocity) => {
+                let poses = skeleton.bind_poses(*pose);
+                let states = poses.iter().map(|&pose| BoneState::new(pose, *velocity, Vec3::ZERO));
+                let ragdoll = world.add_ragdoll(name, skeleton, states)?;
+                (ragdoll.assembly().clone(), Some(Actor::Ragdoll(ragdoll, poses)))
+            }
+            Self::Character(..) => unreachable!("a character is no assembly"),
+        })
+    }
+}
+
 impl Actors {
     pub fn build(
         &mut self,
@@ -231,33 +255,25 @@ impl Actors {
         };
         let ends =
             ends.as_ref().map(|[start, finish]| end(start).and_then(|start| Ok((start, end(finish)?)))).transpose()?;
-        let made = match design.clone() {
-            Design::Rope(rope) => world.add_rope(name, &ends.into_iter().fold(rope, |rope, (a, b)| rope.ends(a, b)))?,
-            Design::Bridge(bridge) => world.add_bridge(name, &ends.map_or(bridge, |(a, b)| bridge.ends(a, b)))?,
-            Design::Car(design, pose) => {
-                let car = world.add_car(name, &design, pose)?;
-                self.0.insert(name.clone(), Actor::Car(car.clone()));
-                car.assembly().clone()
-            }
-            Design::Ragdoll(skeleton, pose, velocity) => {
-                let poses = skeleton.bind_poses(pose);
-                let ragdoll = world.add_ragdoll(
-                    name,
-                    &skeleton,
-                    poses.iter().map(|&pose| BoneState::new(pose, velocity, Vec3::ZERO)),
-                )?;
-                self.0.insert(name.clone(), Actor::Ragdoll(ragdoll.clone(), poses));
-                ragdoll.assembly().clone()
-            }
-            Design::Character(config, position) => {
-                let character = Character::new(world, config, position)?;
-                if let Err(error) = bodies.insert([(name.clone(), character.body())], place) {
-                    return character.remove(world).and(Err(error));
-                }
-                self.0.insert(name.clone(), Actor::Character(Box::new(character), Vec3::ZERO));
-                return Ok(());
-            }
+        if let Design::Character(config, position) = *design {
+            bodies.check_free([name.clone()], place)?;
+            let character = Character::new(world, config, position)?;
+            bodies.insert([(name.clone(), character.body())], place)?;
+            self.0.insert(name.clone(), Actor::Character(Box::new(character), Vec3::ZERO));
+            return Ok(());
+        }
+        let assemble = |world: &mut World| {
+            let (made, actor) = design.assemble(world, name, ends)?;
+            bodies.check_free(numbered(name, &made.bodies).map(|(name, _)| name), place)?;
+            joints.check_free(numbered(name, &made.joints).map(|(name, _)| name), place)?;
+            Ok((made, actor))
         };
+        // How many names it needs is known only once it is built.
+        let may_clash = bodies.has_copies_of(name) || joints.has_copies_of(name);
+        let (made, actor) = if may_clash { world.all_or_nothing(assemble)? } else { assemble(world)? };
+        if let Some(actor) = actor {
+            self.0.insert(name.clone(), actor);
+        }
         bodies.insert(numbered(name, &made.bodies), place)?;
         joints.insert(numbered(name, &made.joints), place)
     }
@@ -271,8 +287,14 @@ impl Actors {
             (Some(Actor::Ragdoll(ragdoll, poses)), &Control::Pose(torque)) => ragdoll.follow(world, poses, torque),
             (Some(Actor::Character(character, walking)), &Control::Walk { velocity, jump, crouch }) => {
                 world.wait(world.recorded_tick())?;
-                *walking = velocity.unwrap_or(*walking);
+                if let Some(velocity) = velocity {
+                    crate::check::local("velocity", velocity)?;
+                }
+                if crouch.is_some() {
+                    world.body_mut(character.body())?;
+                }
                 jump.map(|speed| character.jump(speed)).transpose()?;
+                *walking = velocity.unwrap_or(*walking);
                 crouch.map(|crouch| character.set_crouching(world, crouch)).transpose().map(drop)
             }
             _ => Err(place.fault(format!(
@@ -292,12 +314,5 @@ impl Actors {
             }
         }
         Ok(())
-    }
-
-    /// Takes the characters out again. All else goes with its group.
-    pub fn dismiss(self, world: &mut World) -> Result<()> {
-        self.0.into_values().try_for_each(|actor| {
-            if let Actor::Character(character, _) = actor { character.remove(world) } else { Ok(()) }
-        })
     }
 }

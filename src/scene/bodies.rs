@@ -100,6 +100,12 @@ impl Property {
         PROPERTIES.iter().filter_map(|(key, read)| map.read(key, read).transpose()).collect()
     }
 
+    /// A body with these properties. It has `body_type` and `mass` where they say nothing else.
+    pub fn define_all(properties: &[Self], body_type: BodyType, mass: MassOverride) -> Body {
+        let mass = properties.iter().fold(mass, |mass, property| property.overriding(mass));
+        properties.iter().fold(Body::new(body_type), |body, property| property.define(body, mass))
+    }
+
     fn overriding(self, mass: MassOverride) -> MassOverride {
         match self {
             Self::Mass(value) => mass.with_mass(value),
@@ -252,16 +258,24 @@ impl BodySpec {
     }
 
     pub fn add_to(&self, world: &mut World, geometries: &[GeometryId]) -> Result<Vec<BodyId>> {
-        let mass = self.properties.iter().fold(MassOverride::default(), |mass, property| property.overriding(mass));
-        let body = self.properties.iter().fold(Body::dynamic(), |body, property| property.define(body, mass));
-        let body = self.shapes.iter().flat_map(|spec| spec.shapes(geometries)).fold(body, Body::with);
-        let body =
-            self.group.iter().try_fold(body, |body, name| group_named(world, name).map(|group| body.group(group)))?;
-        let position =
-            self.properties.iter().find_map(|p| if let Property::Position(at) = p { Some(*at) } else { None });
-        let place_of =
-            |index| position.unwrap_or_default() + self.grid.as_ref().map_or(DVec3::ZERO, |grid| grid.offset(index));
-        self.place.blame(world.add_bodies((0..self.count()).map(|index| body.clone().at(place_of(index)))))
+        let body = Property::define_all(&self.properties, BodyType::Dynamic, MassOverride::default());
+        let mut body = self.shapes.iter().flat_map(|spec| spec.shapes(geometries)).fold(body, Body::with);
+        if let Some(name) = &self.group {
+            // Bodies that are refused must leave no new group behind.
+            if world.group_named(name).is_none() {
+                self.place.blame(world.check_bodies(self.copies_of(&body)))?;
+            }
+            body = body.group(group_named(world, name)?);
+        }
+        self.place.blame(world.add_bodies(self.copies_of(&body)))
+    }
+
+    /// The body at each place of the grid.
+    fn copies_of(&self, body: &Body) -> impl Iterator<Item = Body> {
+        (0..self.count()).map(move |index| {
+            let offset = self.grid.as_ref().map_or(DVec3::ZERO, |grid| grid.offset(index));
+            body.clone().at(body.pose.position + offset)
+        })
     }
 }
 

@@ -6,7 +6,8 @@ use super::bodies::{Property, group_named};
 use super::levels::Reshaping;
 use super::node::{Map, Node, Place};
 use super::shapes::{Geometries, Quality, ShapeSpec};
-use crate::{BodyId, GeometryId, Pose, Result, World};
+use crate::model::Push as PushKind;
+use crate::{BodyId, BodyRef, GeometryId, Pose, Result, ShapeId, World};
 
 pub const EDITS: [&str; 8] = ["reshape", "set", "impulse", "force", "translate", "target", "add_shape", "remove_shape"];
 
@@ -71,7 +72,67 @@ impl Edit {
         })
     }
 
-    pub fn apply(&self, world: &mut World, id: BodyId, geometries: &[GeometryId], place: &Place) -> Result<()> {
+    /// Edits all of the bodies or, on an error, none.
+    pub fn apply_to_all(
+        &self,
+        world: &mut World,
+        ids: &[BodyId],
+        geometries: &[GeometryId],
+        place: &Place,
+    ) -> Result<()> {
+        if let Self::AddShape(shape) = self {
+            world.check_room(0, ids.len().saturating_mul(shape.count()))?;
+        }
+        for &id in ids {
+            self.check(world, id, geometries, place)?;
+        }
+        for &id in ids {
+            self.apply(world, id, geometries, place)?;
+        }
+        Ok(())
+    }
+
+    /// Finds whatever `apply` would refuse, and changes nothing.
+    fn check(&self, world: &mut World, id: BodyId, geometries: &[GeometryId], place: &Place) -> Result<()> {
+        let body = world.body_mut(id)?;
+        let body_type = body.get().body_type();
+        match self {
+            Self::Set(properties, qualities, _) => {
+                // The values are sound if a new body could be made with them.
+                let mut changed = Property::define_all(properties, body_type, body.get().mass_override());
+                if !qualities.is_empty() || changed.body_type != body_type {
+                    for shape in body.get().shapes().collect::<Vec<_>>() {
+                        changed = changed.with(Quality::apply_all(qualities, world.shape(shape)?.definition()));
+                    }
+                }
+                _ = world.model.check_body(changed)?;
+            }
+            Self::Impulse(push) => {
+                body.check_push(PushKind::AngularImpulse, push.angular, None)?;
+                body.check_push(PushKind::Impulse, push.linear, push.point)?;
+            }
+            Self::Force(push) => {
+                body.check_push(PushKind::Torque, push.angular, None)?;
+                body.check_push(PushKind::Force, push.linear, push.point)?;
+            }
+            // An offset that is refused is refused for the first body.
+            Self::Translate(_) => {}
+            Self::Target(pose) => _ = body.check_target(*pose)?,
+            Self::AddShape(spec) => {
+                for shape in spec.shapes(geometries) {
+                    _ = world.model.check_shape(shape, body_type)?;
+                }
+            }
+            Self::Reshape(reshaping) => {
+                let shape = first_shape(body.get(), place)?;
+                reshaping.check(world, world.shape(shape)?.geometry())?;
+            }
+            Self::RemoveShape(index) => _ = shape_at(body.get(), *index, place)?,
+        }
+        Ok(())
+    }
+
+    fn apply(&self, world: &mut World, id: BodyId, geometries: &[GeometryId], place: &Place) -> Result<()> {
         let mut body = world.body_mut(id)?;
         match self {
             Self::Set(properties, qualities, group) => {
@@ -102,16 +163,23 @@ impl Edit {
             Self::Target(pose) => body.set_target_pose(*pose),
             Self::AddShape(shape) => world.add_shapes(shape.shapes(geometries).map(|shape| (id, shape))).map(drop),
             Self::Reshape(reshaping) => {
-                let shape = body.get().shapes().next().ok_or_else(|| place.fault("the body has no shapes"))?;
+                let shape = first_shape(body.get(), place)?;
                 reshaping.apply(world, world.shape(shape)?.geometry())
             }
             Self::RemoveShape(index) => {
-                let count = body.get().shapes().len();
-                let shape = body.get().shapes().nth(*index as usize);
-                world.remove_shape(
-                    shape.ok_or_else(|| place.fault(format!("index is {index}, but the body has {count} shapes")))?,
-                )
+                let shape = shape_at(body.get(), *index, place)?;
+                world.remove_shape(shape)
             }
         }
     }
+}
+
+fn first_shape(body: BodyRef<'_>, place: &Place) -> Result<ShapeId> {
+    body.shapes().next().ok_or_else(|| place.fault("the body has no shapes"))
+}
+
+fn shape_at(body: BodyRef<'_>, index: u64, place: &Place) -> Result<ShapeId> {
+    let count = body.shapes().len();
+    let shape = body.shapes().nth(index as usize);
+    shape.ok_or_else(|| place.fault(format!("index is {index}, but the body has {count} shapes")))
 }

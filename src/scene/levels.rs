@@ -113,6 +113,16 @@ impl Reshaping {
         Ok(Self { first, heights: map.read("heights", heights)?, cells: map.read("cells", cells)? })
     }
 
+    pub fn check(&self, world: &World, geometry: GeometryId) -> Result<()> {
+        if let Some(rows) = &self.heights {
+            world.model.level(geometry)?.check_heights(self.first.into(), rows)?;
+        }
+        if let Some(rows) = &self.cells {
+            world.model.level(geometry)?.check_cells(self.first.into(), rows)?;
+        }
+        Ok(())
+    }
+
     pub fn apply(&self, world: &mut World, geometry: GeometryId) -> Result<()> {
         self.heights.iter().try_for_each(|rows| world.set_heights(geometry, self.first, rows))?;
         self.cells.iter().try_for_each(|rows| world.set_cells(geometry, self.first, rows))

@@ -110,7 +110,7 @@ impl Scene {
     ///
     /// # Errors
     /// For a value out of range, a name that is taken or unknown, or a scene past the device's limits.
-    /// The world is then left with what it had.
+    /// The world is then as it was.
     pub fn build(&self, world: &mut World) -> Result<Script> {
         Script::start(self, world)
     }

@@ -19,6 +19,22 @@ impl<T: Copy + Eq + Hash> Names<T> {
         Self { noun, by_name: BTreeMap::new(), by_id: HashMap::new() }
     }
 
+    /// Refuses a name that is taken.
+    pub fn check_free(&self, names: impl IntoIterator<Item = String>, place: &Place) -> Result<()> {
+        for name in names {
+            if self.by_name.contains_key(&name) {
+                return Err(place.fault(format!("the name `{name}` is taken")));
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether there is a name such as `name[3]`.
+    pub fn has_copies_of(&self, name: &str) -> bool {
+        let prefix = format!("{name}[");
+        self.by_name.range(prefix.clone()..).next().is_some_and(|(next, _)| next.starts_with(&prefix))
+    }
+
     pub fn insert(&mut self, named: impl IntoIterator<Item = (String, T)>, place: &Place) -> Result<()> {
         for (name, value) in named {
             if self.by_name.contains_key(&name) {

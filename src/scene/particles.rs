@@ -170,6 +170,24 @@ impl ParticleSpec {
             attachments: map.list("attach", attachment)?,
         })
     }
+
+    /// Returns the first id and the count of its lattice. A set that is shared has accepted the same sinks before and
+    /// gets no emitter, so only the first step can fail for it.
+    fn pour_into(&self, world: &mut World, set: ParticlesId) -> Result<Option<(u32, u32)>> {
+        let spacing = f64::from(self.matter.spacing());
+        let (mut particles, mut ids) = (world.particles_mut(set)?, None);
+        if let Some((first, count)) = self.block {
+            let [across, high, deep] = count.map(|count| count as usize);
+            let offset = |i: usize| DVec3::from([i % across, i / across / deep, i / across % deep].map(|i| i as f64));
+            let total = across.saturating_mul(high).saturating_mul(deep);
+            ids = Some((particles.spawn((0..total).map(|i| first.offset(offset(i) * spacing)))?, total as u32));
+        }
+        self.emitter.map(|emitter| particles.add_emitter(emitter)).transpose()?;
+        if !self.sinks.is_empty() {
+            particles.set_sinks(&self.sinks)?;
+        }
+        Ok(ids)
+    }
 }
 
 /// The particles that one entry of a scene made. From [`Script::named_particles`](super::Script::named_particles).
@@ -215,23 +233,17 @@ impl Sets {
                 matter.fabric.map(|fabric| Arc::unwrap_or_clone(fabric).attach(*particle, body, *point).into());
         }
         let shared = (spec.block.is_some() && spec.emitter.is_none()).then(|| (matter.clone(), spec.sinks.clone()));
-        let spacing = f64::from(matter.spacing());
-        let set = match self.made.iter().find(|(_, known)| shared.is_some() && *known == shared) {
-            Some(&(set, _)) => set,
-            None => world.add_particles(matter).inspect(|&set| self.made.push((set, shared.clone())))?,
+        let (set, ids) = match self.made.iter().find(|(_, known)| shared.is_some() && *known == shared) {
+            Some(&(set, _)) => (set, spec.pour_into(world, set)?),
+            None => {
+                let (set, ids) = world.all_or_nothing(|world| {
+                    let set = world.add_particles(matter)?;
+                    Ok((set, spec.pour_into(world, set)?))
+                })?;
+                self.made.push((set, shared.clone()));
+                (set, ids)
+            }
         };
-
-        let (mut particles, mut ids) = (world.particles_mut(set)?, None);
-        if let Some((first, count)) = spec.block {
-            let [across, high, deep] = count.map(|count| count as usize);
-            let offset = |i: usize| DVec3::from([i % across, i / across / deep, i / across % deep].map(|i| i as f64));
-            let total = across.saturating_mul(high).saturating_mul(deep);
-            ids = Some((particles.spawn((0..total).map(|i| first.offset(offset(i) * spacing)))?, total as u32));
-        }
-        spec.emitter.map(|emitter| particles.add_emitter(emitter)).transpose()?;
-        if !spec.sinks.is_empty() {
-            particles.set_sinks(&spec.sinks)?;
-        }
         self.named
             .extend(spec.name.clone().map(|name| (name, ParticleGroup { set, ids: ids.filter(|_| shared.is_some()) })));
         Ok(())
@@ -239,14 +251,11 @@ impl Sets {
 
     pub fn steer(&self, name: &str, steering: &Steering, world: &mut World, place: &Place) -> Result<()> {
         let group = self.named.get(name).ok_or_else(|| place.fault(format!("no particles are named `{name}`")))?;
-        let mut particles = world.particles_mut(group.set)?;
-        steering.wind.map(|wind| particles.set_wind(Some(wind))).transpose()?;
-        steering.targets.iter().try_for_each(|&(particle, target)| particles.move_pin(particle, target))?;
-        steering.released.iter().try_for_each(|&particle| particles.release_pin(particle))
-    }
-
-    pub fn dismiss(self, world: &mut World) -> Result<()> {
-        self.made.into_iter().try_for_each(|(set, _)| world.remove_particles(set))
+        world.particles_mut(group.set)?.all_or_nothing(|particles| {
+            steering.wind.map(|wind| particles.set_wind(Some(wind))).transpose()?;
+            steering.targets.iter().try_for_each(|&(particle, target)| particles.move_pin(particle, target))?;
+            steering.released.iter().try_for_each(|&particle| particles.release_pin(particle))
+        })
     }
 }
 

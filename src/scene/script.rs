@@ -1,6 +1,6 @@
 //! A scene under way in a world.
 
-use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::collections::{HashMap, VecDeque};
 
 use super::actions::{Action, Entry, GroupChange};
 use super::assemblies::{Actors, AssemblySpec};
@@ -10,7 +10,7 @@ use super::names::Names;
 use super::node::Place;
 use super::particles::{ParticleGroup, Sets};
 use super::{Answer, Scene};
-use crate::{BodyId, FieldId, GeometryId, GroupId, JointId, Result, World};
+use crate::{BodyId, FieldId, GeometryId, JointId, Result, World};
 
 /// The part of a scene that is still to come, and the names of its bodies. From [`Scene::build`].
 #[derive(Debug)]
@@ -27,30 +27,11 @@ pub struct Script {
     copies: Vec<Script>,
 }
 
-/// What a scene has added to a world so far.
-#[derive(Default)]
-struct Added {
-    bodies: Vec<BodyId>,
-    fields: Vec<FieldId>,
-}
-
 impl Script {
     pub(super) fn start(scene: &Scene, world: &mut World) -> Result<Self> {
         rehearse(scene, world)?;
         let mut script = Self::in_world(0, scene, Vec::new());
-        let groups = |world: &World| world.groups().map(|(id, _)| id).collect::<BTreeSet<GroupId>>();
-        let (mut added, old_groups) = (Added::default(), groups(world));
-        if let Err(error) = script.populate(scene, world, &mut added) {
-            world.remove_bodies(&added.bodies)?;
-            let (geometries, copies) = (std::mem::take(&mut script.geometries), std::mem::take(&mut script.copies));
-            for Self { actors, sets, .. } in copies.into_iter().chain([script]) {
-                actors.dismiss(world).and(sets.dismiss(world))?;
-            }
-            added.fields.into_iter().try_for_each(|id| world.remove_field(id))?;
-            groups(world).difference(&old_groups).try_for_each(|&id| world.remove_group(id))?;
-            geometries.into_iter().try_for_each(|id| world.remove_geometry(id))?;
-            return Err(error);
-        }
+        world.all_or_nothing(|world| script.populate(scene, world))?;
         Ok(script)
     }
 
@@ -71,32 +52,31 @@ impl Script {
         }
     }
 
-    fn populate(&mut self, scene: &Scene, world: &mut World, added: &mut Added) -> Result<()> {
+    fn populate(&mut self, scene: &Scene, world: &mut World) -> Result<()> {
         for spec in &scene.geometries {
             self.geometries.push(spec.place.blame(world.add_geometry(spec.geometry.clone()))?);
         }
         self.copies =
             (1..scene.config.worlds).map(|index| Self::in_world(index, scene, self.geometries.clone())).collect();
         // What the scene starts with is its script's step 0.
-        self.play_all(world, 0, added).map(drop)
+        self.play(world, 0).map(drop)
     }
 
     /// Carries out the entries up to and including those of `step`, and returns the answers to its
     /// queries. Call it before that step is recorded. It waits for the GPU only to answer a query on the host, or to move a character.
+    ///
+    /// # Errors
+    /// If the world refuses an entry. That entry has changed nothing, and the next call goes on after it.
     pub fn play(&mut self, world: &mut World, step: u64) -> Result<Vec<Answer>> {
-        self.play_all(world, step, &mut Added::default())
-    }
-
-    fn play_all(&mut self, world: &mut World, step: u64, added: &mut Added) -> Result<Vec<Answer>> {
         let mut answers = Vec::new();
         world.within(self.world, |world| {
             while let Some(entry) = self.entries.pop_front_if(|entry| entry.step <= step) {
-                answers.extend(entry.place.blame(self.carry_out(&entry, world, added))?);
+                answers.extend(entry.place.blame(self.carry_out(&entry, world))?);
             }
             if step > 0 { self.actors.step_characters(world) } else { Ok(()) }
         })?;
         for copy in &mut self.copies {
-            answers.extend(copy.play_all(world, step, added)?);
+            answers.extend(copy.play(world, step)?);
         }
         Ok(answers)
     }
@@ -106,42 +86,42 @@ impl Script {
         (slot as usize % (self.copies.len() + 1)).checked_sub(1).map_or(self, |copy| &self.copies[copy])
     }
 
-    fn carry_out(
-        &mut self,
-        Entry { action, place, .. }: &Entry,
-        world: &mut World,
-        added: &mut Added,
-    ) -> Result<Option<Answer>> {
+    fn carry_out(&mut self, Entry { action, place, .. }: &Entry, world: &mut World) -> Result<Option<Answer>> {
         match action {
             Action::Ask(query) => return query.ask(world, &self.names, &self.geometries, place).map(Some),
-            Action::Add(spec) => added.bodies.extend(self.add(spec, world)?),
+            Action::Add(spec) => self.add(spec, world)?,
             Action::Remove(name) => {
                 let bodies = self.names.living(name, world, place)?;
                 self.names.remove(name, place)?;
                 world.remove_bodies(&bodies)?;
             }
             Action::Edit(name, edit) => {
-                for id in self.names.living(name, world, place)? {
-                    edit.apply(world, id, &self.geometries, place)?;
-                }
+                let bodies = self.names.living(name, world, place)?;
+                edit.apply_to_all(world, &bodies, &self.geometries, place)?;
             }
             Action::Ignore([a, b], is_ignored) => {
                 let (firsts, seconds) = (self.names.living(a, world, place)?, self.names.living(b, world, place)?);
+                if let Some(&body) = firsts.iter().find(|body| seconds.contains(body)) {
+                    return Err(crate::check::invalid("the second body", body, "another than the first"));
+                }
                 let mut pairs = firsts.iter().flat_map(|&a| seconds.iter().map(move |&b| (a, b)));
                 pairs.try_for_each(|(a, b)| world.set_pair_ignored(a, b, *is_ignored))?;
             }
             Action::Join(spec) => {
                 let joint = spec.joint(|name| self.names.get(name, place), |name| self.joints.get(name, place))?;
+                self.joints.check_free(spec.name.clone(), place)?;
                 let id = world.add_joint(joint)?;
                 self.joints.insert(spec.name.clone().map(|name| (name, id)), place)?;
             }
             // One that has broken, or gone with its body, keeps its name and takes no notice.
             Action::SetJoint(name, settings) => {
+                let mut definitions = Vec::new();
                 for (_, id) in self.joints.find(name, place)? {
-                    if let Ok(mut joint) = world.joint_mut(id) {
-                        joint.set_definition(Setting::apply_all(settings, joint.get().definition()))?;
+                    if let Ok(joint) = world.joint_mut(id) {
+                        definitions.push((id, Setting::apply_all(settings, joint.get().definition())));
                     }
                 }
+                world.set_joint_definitions(&definitions)?;
             }
             Action::RemoveJoint(name) => {
                 self.joints.remove(name, place)?.into_iter().for_each(|id| _ = world.remove_joint(id))
@@ -155,7 +135,6 @@ impl Script {
                 Some(&id) => world.set_field(id, *field)?,
                 None => {
                     let id = world.add_field(*field)?;
-                    added.fields.push(id);
                     self.fields.extend(name.clone().map(|name| (name, id)));
                 }
             },
@@ -177,10 +156,10 @@ impl Script {
         Ok(None)
     }
 
-    fn add(&mut self, spec: &BodySpec, world: &mut World) -> Result<Vec<BodyId>> {
+    fn add(&mut self, spec: &BodySpec, world: &mut World) -> Result<()> {
+        self.names.check_free(spec.names(), &spec.place)?;
         let ids = spec.add_to(world, &self.geometries)?;
-        self.names.insert(spec.names().zip(ids.iter().copied()), &spec.place)?;
-        Ok(ids)
+        self.names.insert(spec.names().zip(ids), &spec.place)
     }
 
     /// The body that has this name now, in the first world of a batch. The copies of a grid are `name[0]`, `name[1]` and so on.

@@ -61,6 +61,12 @@ impl World {
 
     /// Adds all of the bodies or, on an error, none.
     pub fn add_bodies(&mut self, bodies: impl IntoIterator<Item = Body>) -> Result<Vec<BodyId>> {
+        let checked = self.check_bodies(bodies)?;
+        self.model.note(|| Command::AddBodies(checked.clone()));
+        Ok(checked.into_iter().map(|body| self.model.add_body(body)).collect())
+    }
+
+    pub(crate) fn check_bodies(&self, bodies: impl IntoIterator<Item = Body>) -> Result<Vec<Body>> {
         let bodies = bodies.into_iter();
         self.check_room(bodies.size_hint().0, 0)?;
         let (mut checked, mut shapes) = (Vec::with_capacity(bodies.size_hint().0), 0);
@@ -69,8 +75,7 @@ impl World {
             self.check_room(checked.len() + 1, shapes)?;
             checked.push(self.model.check_body(body)?);
         }
-        self.model.note(|| Command::AddBodies(checked.clone()));
-        Ok(checked.into_iter().map(|body| self.model.add_body(body)).collect())
+        Ok(checked)
     }
 
     /// Removes a body with its shapes.

@@ -58,6 +58,18 @@ impl World {
         slots.map(|slot| JointRef { model: &self.model, slot })
     }
 
+    /// Changes all of the joints or, on an error, none. Each definition has its joint's own kind and bodies.
+    pub(crate) fn set_joint_definitions(&mut self, definitions: &[(JointId, Joint)]) -> Result<()> {
+        for (id, joint) in definitions {
+            self.model.joints.arena.slot_of(*id)?;
+            self.model.check_joint(joint)?;
+        }
+        for &(id, joint) in definitions {
+            self.model.replace_joint(id.index(), joint)?;
+        }
+        Ok(())
+    }
+
     /// Sets the [target](Joint::target) of all of the joints or, on an error, none. Each that changes costs 32 bytes.
     pub fn set_motor_targets(&mut self, targets: impl IntoIterator<Item = (JointId, f32)>) -> Result<()> {
         let checked = |(id, target)| {

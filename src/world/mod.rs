@@ -1,5 +1,6 @@
 //! The public face of the library, split by topic.
 
+mod atomic;
 mod batch;
 mod body;
 mod capacity;

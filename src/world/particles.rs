@@ -142,6 +142,19 @@ impl ParticlesMut<'_> {
         Ok(())
     }
 
+    /// Makes `edit`'s calls, and on an error puts the set back as it was.
+    #[cfg(feature = "scene")]
+    pub(crate) fn all_or_nothing(&mut self, edit: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let before = self.set().clone();
+        let journal_mark = self.world.model.journal_mark();
+        let result = edit(self);
+        if result.is_err() {
+            *self.set() = before;
+            self.world.model.truncate_journal(journal_mark);
+        }
+        result
+    }
+
     /// The set, if it can take `more` particles, or lose some.
     fn loose(&mut self, more: u64) -> Result<&mut Set> {
         if self.set().matter.kind == Kind::Fabric {

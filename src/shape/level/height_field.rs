@@ -116,14 +116,32 @@ impl Level {
         Ok(size)
     }
 
-    fn write_heights(&mut self, first: UVec2, rows: &[impl AsRef<[f32]>]) -> Result<UVec2> {
+    /// These two return the size of the rows.
+    pub fn check_heights(&self, first: UVec2, rows: &[impl AsRef<[f32]>]) -> Result<UVec2> {
         let size = self.size_within("heights", first, rows, 0)?;
-        let heights = || area(first, first + size).zip(rows.iter().flat_map(AsRef::as_ref));
-        for (sample, &height) in heights() {
+        for (sample, &height) in area(first, first + size).zip(rows.iter().flat_map(AsRef::as_ref)) {
             check::within("its height", height, -1e6..=1e6)
                 .map_err(|error| fault(format!("sample {sample}: {error}")))?;
         }
-        for (sample, &height) in heights() {
+        Ok(size)
+    }
+
+    pub fn check_cells(&self, first: UVec2, rows: &[impl AsRef<[Option<u32>]>]) -> Result<UVec2> {
+        let size = self.size_within("cells", first, rows, 1)?;
+        for (cell, &material) in area(first, first + size).zip(rows.iter().flat_map(AsRef::as_ref)) {
+            self.cell_data(cell, material)?;
+        }
+        Ok(size)
+    }
+
+    /// What a cell's record holds for a material, or for a hole.
+    fn cell_data(&self, cell: UVec2, material: Option<u32>) -> Result<u32> {
+        material.map_or(Ok(NONE), |index| check_material(index, self.materials, || format!("cell {cell}")))
+    }
+
+    fn write_heights(&mut self, first: UVec2, rows: &[impl AsRef<[f32]>]) -> Result<UVec2> {
+        let size = self.check_heights(first, rows)?;
+        for (sample, &height) in area(first, first + size).zip(rows.iter().flat_map(AsRef::as_ref)) {
             let at = self.sample_record(sample);
             self.records[at].vector.x = height;
         }
@@ -131,15 +149,10 @@ impl Level {
     }
 
     fn write_cells(&mut self, first: UVec2, rows: &[impl AsRef<[Option<u32>]>]) -> Result<UVec2> {
-        let size = self.size_within("cells", first, rows, 1)?;
-        let checked = |(cell, material): (UVec2, &Option<u32>)| {
-            let data =
-                material.map_or(Ok(NONE), |index| check_material(index, self.materials, || format!("cell {cell}")));
-            data.map(|data| (self.sample_record(cell), data))
-        };
-        let cells = area(first, first + size).zip(rows.iter().flat_map(AsRef::as_ref));
-        for (at, data) in cells.map(checked).collect::<Result<Vec<_>>>()? {
-            self.records[at].data = data;
+        let size = self.check_cells(first, rows)?;
+        for (cell, &material) in area(first, first + size).zip(rows.iter().flat_map(AsRef::as_ref)) {
+            let at = self.sample_record(cell);
+            self.records[at].data = self.cell_data(cell, material)?;
         }
         Ok(size)
     }

@@ -82,14 +82,19 @@ impl BodyMut<'_> {
     /// Moves a kinematic body to a pose over the next tick, pushing and carrying what it touches.
     /// It then stands still, until it gets another target or a velocity.
     pub fn set_target_pose(&mut self, target: Pose) -> Result<()> {
+        let Pose { position, rotation } = self.check_target(target)?;
+        self.model.edit(self.slot, EDIT_TARGET, 0, rotation.into(), position);
+        self.note(BodyCommand::Target(target));
+        Ok(())
+    }
+
+    pub(crate) fn check_target(&self, target: Pose) -> Result<Pose> {
         let position = self.model.cells.place("target position", target.position)?;
         let rotation = self.model.cells.plane.rotation(target.rotation)?;
         if self.get().body_type() != BodyType::Kinematic {
             return Err(self.wrong_type("a target pose", "kinematic"));
         }
-        self.model.edit(self.slot, EDIT_TARGET, 0, rotation.into(), position);
-        self.note(BodyCommand::Target(target));
-        Ok(())
+        Ok(Pose::new(position, rotation))
     }
 
     /// Sets the velocity of its centre of mass.
@@ -165,20 +170,26 @@ impl BodyMut<'_> {
         self.push(Push::Torque, torque.into(), None)
     }
 
+    /// Returns the point, or zero if there is none.
+    pub(crate) fn check_push(&self, push: Push, vector: Vec3, point: Option<DVec3>) -> Result<DVec3> {
+        let plane = self.model.cells.plane;
+        match push {
+            Push::Impulse => plane.vector("impulse", check::finite("impulse", vector)?),
+            Push::AngularImpulse => plane.spin("angular impulse", check::finite("angular impulse", vector)?),
+            Push::Force => plane.vector("force", check::finite("force", vector)?),
+            Push::Torque => plane.spin("torque", check::finite("torque", vector)?),
+        }?;
+        self.model.cells.place("point", point.unwrap_or_default())
+    }
+
     pub(in crate::world) fn push(&mut self, push: Push, vector: Vec3, point: Option<DVec3>) -> Result<()> {
-        let (kind, name) = match push {
-            Push::Impulse => (EDIT_IMPULSE, "impulse"),
-            Push::AngularImpulse => (EDIT_ANGULAR_IMPULSE, "angular impulse"),
-            Push::Force => (EDIT_FORCE, "force"),
-            Push::Torque => (EDIT_TORQUE, "torque"),
+        let position = self.check_push(push, vector, point)?;
+        let kind = match push {
+            Push::Impulse => EDIT_IMPULSE,
+            Push::AngularImpulse => EDIT_ANGULAR_IMPULSE,
+            Push::Force => EDIT_FORCE,
+            Push::Torque => EDIT_TORQUE,
         };
-        let (plane, is_linear) = (self.model.cells.plane, matches!(push, Push::Impulse | Push::Force));
-        check::finite(name, vector).and(if is_linear {
-            plane.vector(name, vector)
-        } else {
-            plane.spin(name, vector)
-        })?;
-        let position = self.model.cells.place("point", point.unwrap_or_default())?;
         if self.get().body_type() == BodyType::Dynamic {
             self.model.edit(self.slot, kind, point.map_or(0, |_| EDIT_AT_POINT), vector.extend(0.0), position);
             self.note(BodyCommand::Push { kind: push, vector, point });
