@@ -40,12 +40,21 @@ fn offer(slot: u32, proxy: Proxy, other_slot: u32) -> bool {
     return found <= tick.pair_limit;
 }
 
+// The types of body whose shapes `can_meet` may allow a proxy to pair with.
+fn partner_types(proxy: Proxy) -> u32 {
+    if has(proxy.flags, PROXY_DYNAMIC | PROXY_KINEMATIC) {
+        return NODE_DYNAMIC | NODE_KINEMATIC | NODE_STATIC;
+    }
+    return select(NODE_DYNAMIC, NODE_DYNAMIC | NODE_KINEMATIC, has(proxy.flags, SHAPE_SENSOR));
+}
+
 // Searches the leaves from `first` up to `end` without a stack, visiting at most `WALK_BUDGET` nodes.
 // Returns the first leaf that it did not reach.
 fn walk(slot: u32, first: u32, end: u32, height: u32) -> u32 {
     let proxy = proxies[slot];
     let bounds = Bounds(proxy.lower, proxy.upper);
     let mark = mark_of(world_of(slot));
+    let types = partner_types(proxy);
     var leaf = first;
     var level = level_at(first, height);
     var visits = 0u;
@@ -53,16 +62,25 @@ fn walk(slot: u32, first: u32, end: u32, height: u32) -> u32 {
     loop {
         // Lanes find their leaves at different times. Each waits here with its own, and they offer together.
         var found = NONE;
+        // How many leaves the node has that was just entered, if they are all of one body.
+        var compound_leaves = 0u;
         loop {
             let node = nodes_at(node_slot(level, leaf >> (2u * level)));
-            let hit = overlaps(bounds, Bounds(node.lower, node.upper)) & may_hold(node, mark);
+            let hit = overlaps(bounds, Bounds(node.lower, node.upper)) & may_hold(node, mark) & has(node.contents, types);
             found = select(NONE, node.shape, hit & (node.shape != slot));
+            compound_leaves = select(0u, 1u << (2u * level), hit & (level > 0u) & !has(node.contents, NODE_MIXED));
             step_on(&leaf, &level, hit, height);
             visits++;
             going = leaf < end && visits < WALK_BUDGET;
-            if found != NONE || !going {
+            if found != NONE || compound_leaves > 0u || !going {
                 break;
             }
+        }
+        // Shapes of one body never pair, and to visit them all would take quadratic time where they overlap.
+        if compound_leaves > 0u && proxies[nodes_at(leaf).shape].body == proxy.body {
+            leaf += compound_leaves;
+            level = level_at(leaf, height);
+            going = leaf < end && visits < WALK_BUDGET;
         }
         if found != NONE && !offer(slot, proxy, found) {
             leaf = end;

@@ -3,6 +3,8 @@
 #import common/for_each
 #import tree/nodes
 
+var<storage> proxies: array<Proxy>;
+
 fn first_changed() -> u32 {
     return min(count(LOWEST_LEAF), tick.first_refitted) >> (2u * (launch.index + 2u));
 }
@@ -18,6 +20,20 @@ fn joined(a: Node, b: Node) -> Node {
     return Node(min(a.lower, b.lower), NONE, max(a.upper, b.upper), joined_contents(a.contents, b.contents));
 }
 
+// Whether the first leaves of the 16 nodes under `top` are all of one body. In a pile the second tells that they are not.
+fn start_with_one_body(level: u32, top: u32) -> bool {
+    let end = min(16u * top + 16u, level_width(level));
+    var child = 16u * top;
+    let body = proxies[fitted_nodes[child << (2u * level)].shape].body;
+    loop {
+        child++;
+        if child >= end || proxies[fitted_nodes[min(child, end - 1u) << (2u * level)].shape].body != body {
+            break;
+        }
+    }
+    return child >= end;
+}
+
 fn run(item: u32) {
     let level = launch.index;
     let top = first_changed() + item;
@@ -29,8 +45,13 @@ fn run(item: u32) {
         for (var child = 4u * parent; child < 4u * parent + 4u; child++) {
             part = joined(part, fitted_nodes[row + min(child, last)]);
         }
-        put_node(node_slot(level + 1u, parent), part);
         whole = joined(whole, part);
+        // Only every second level is examined for its bodies.
+        part.contents |= NODE_MIXED;
+        put_node(node_slot(level + 1u, parent), part);
+    }
+    if !has(whole.contents, NODE_MIXED) && !start_with_one_body(level, top) {
+        whole.contents |= NODE_MIXED;
     }
     put_node(node_slot(level + 2u, top), whole);
 }

@@ -158,6 +158,8 @@ shared_constants! { constants_wgsl:
     NODE_DYNAMIC = 1 << (2 * WORLD_BITS);
     NODE_KINEMATIC = 2 * NODE_DYNAMIC;
     NODE_STATIC = 4 * NODE_DYNAMIC;
+    /// Its leaves may be of several bodies. A node without this flag has the shapes of one body alone.
+    NODE_MIXED = 8 * NODE_DYNAMIC;
 MAX_TREE_HEIGHT = 16;
     /// The most nodes that one invocation visits.
     WALK_BUDGET = 1024;

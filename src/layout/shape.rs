@@ -84,7 +84,7 @@ shared_structs! { SHAPE_LAYOUTS:
         /// `NONE` above the leaves.
         shape: u32,
         upper: Vec3,
-        /// Of what is under it: the highest world, the lowest inverted, and the types of body.
+        /// Of what is under it: the highest world, the lowest inverted, and the `NODE_` flags.
         contents: u32,
     }
 }

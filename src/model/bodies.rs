@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Vec3, Vec4};
 
+use super::shape_list::ShapeList;
 use super::{Body, BodyType, Model, Sight, Traits};
 use crate::layout::{self, Dynamics, Edit};
 use crate::shape::Mass;
@@ -13,7 +14,7 @@ pub struct BodyRecord {
     pub traits: Traits,
     pub mass_override: MassOverride,
     pub user_data: u64,
-    pub shapes: Vec<u32>,
+    pub shapes: ShapeList,
     pub is_enabled: bool,
     pub streams_contacts: bool,
     pub group: Option<GroupId>,
@@ -73,7 +74,7 @@ impl Model {
                 traits: body.traits,
                 mass_override: body.mass,
                 user_data: body.user_data,
-                shapes: Vec::with_capacity(body.shapes.len()),
+                shapes: ShapeList::EMPTY,
                 is_enabled: body.is_enabled,
                 streams_contacts: body.streams_contacts,
                 group: None,
@@ -112,7 +113,10 @@ impl Model {
         self.set_lifetime(slot, None);
         self.forget_ignored(slot);
         self.remove_joints_of(slot);
-        std::mem::take(&mut self.bodies[slot].shapes).into_iter().for_each(|shape| self.forget_shape(shape));
+        let mut shapes = std::mem::replace(&mut self.bodies[slot].shapes, ShapeList::EMPTY);
+        while let Some(shape) = shapes.pop_front(&self.shapes) {
+            self.forget_shape(shape);
+        }
         self.bury_body(slot);
         self.lives.dead_bodies -= usize::from(self.sight_of(slot) == Sight::Gone);
         let record = self.bodies.remove(slot);
@@ -155,7 +159,7 @@ impl Model {
 
     pub fn mass_of(&self, slot: u32) -> Mass {
         let record = &self.bodies[slot];
-        let of_shapes = || Mass::total(record.shapes.iter().map(|&shape| self.mass_of_shape(shape)));
+        let of_shapes = || Mass::total(self.shapes_of(slot).map(|shape| self.mass_of_shape(shape)));
         record.mass.unwrap_or_else(|| of_shapes().overridden(record.mass_override))
     }
 
@@ -175,8 +179,7 @@ impl Model {
         }
         let mass = self.mass_of(slot);
         if self.bodies[slot].mass.replace(mass).is_none() {
-            let reaches =
-                self.bodies[slot].shapes.iter().map(|&shape| self.reach_of_shape(shape, mass.center.as_vec3()));
+            let reaches = self.shapes_of(slot).map(|shape| self.reach_of_shape(shape, mass.center.as_vec3()));
             self.bodies[slot].reach = reaches.fold(0.0, f32::max);
         }
         let dynamics = dynamics(&self.bodies[slot], mass, self.config.planar);

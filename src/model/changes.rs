@@ -15,6 +15,9 @@ const LARGEST_BATCH: usize = 1 << 18;
 #[derive(Default, Clone)]
 pub struct Changes {
     pub edits: Vec<Edit>,
+    /// By joint, how many edits there were when it last took its anchors back. Its anchors among those are void, and
+    /// are all dropped in one pass when the tick is due.
+    pub withdrawn_anchors: BTreeMap<u32, usize>,
     pub dynamics: Vec<Dynamics>,
     pub stale_bodies: Vec<u32>,
     /// By slot, the flags that its proxy is to get.
@@ -27,6 +30,22 @@ pub struct Changes {
     pub has_doomed: bool,
     /// By kinematic body, the body that its target is a point of, and that point.
     pub riders: BTreeMap<BodyId, (BodyId, glam::Vec3)>,
+}
+
+impl Changes {
+    /// The edits without the anchors that have been taken back.
+    pub fn standing_edits(&self) -> Vec<Edit> {
+        let mut standing = Vec::with_capacity(self.edits.len());
+        for (place, edit) in self.edits.iter().enumerate() {
+            let (kind, anchor) = edit.kind_and_argument();
+            let is_void = kind == layout::EDIT_ANCHOR
+                && self.withdrawn_anchors.get(&(anchor / 2)).is_some_and(|&void_before| place < void_before);
+            if !is_void {
+                standing.push(*edit);
+            }
+        }
+        standing
+    }
 }
 
 /// Running totals over what the world holds.
@@ -249,6 +268,10 @@ impl Model {
         for slot in std::mem::take(&mut self.changes.stale_bodies) {
             self.send_dynamics(slot);
         }
+        if !self.changes.withdrawn_anchors.is_empty() {
+            self.changes.edits = self.changes.standing_edits();
+            self.changes.withdrawn_anchors.clear();
+        }
         self.changes.edits.sort_by_key(|edit| edit.body);
     }
 
@@ -342,6 +365,31 @@ impl EditBatch {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::{Body, Joint, WorldConfig, testing};
+
+    #[test]
+    fn the_anchors_of_removed_joints_are_dropped_together_and_those_of_their_successors_stay() {
+        let mut world = testing::world(WorldConfig::default());
+        let bodies = world.add_bodies((0..10).map(|_| Body::dynamic())).unwrap();
+        let joints = world.add_joints(bodies.iter().map(|&body| Joint::spherical(None, body, [0.0; 3]))).unwrap();
+        let queued = world.model.changes.edits.clone();
+        for joint in joints {
+            world.remove_joint(joint).unwrap();
+        }
+        assert!(world.model.changes.edits == queued, "no removal goes through the queue");
+
+        world.add_joint(Joint::spherical(None, bodies[3], [0.0; 3])).unwrap();
+        let anchored = |edits: &[Edit]| -> Vec<u32> {
+            edits
+                .iter()
+                .filter(|edit| edit.kind_and_argument().0 == layout::EDIT_ANCHOR)
+                .map(|edit| edit.body)
+                .collect()
+        };
+        assert_eq!(anchored(&world.model.changes.standing_edits()), [3]);
+        world.model.prepare_tick();
+        assert_eq!(anchored(&world.model.changes.edits), [3]);
+    }
 
     #[test]
     fn batches_are_bounded_and_keep_each_bodys_order() {

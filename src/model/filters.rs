@@ -139,7 +139,7 @@ impl Model {
                 0 => drop(self.filters.ignored.remove(&body)),
                 count => list.room = Some((self.geometries.room.take(count + 1), count + 1)),
             }
-            for &shape in self.bodies.get(body).into_iter().flat_map(|record| &record.shapes) {
+            for shape in self.bodies.get(body).into_iter().flat_map(|record| record.shapes.iter(&self.shapes)) {
                 *self.changes.shapes.entry(shape).or_default() |= flags;
             }
         }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::Model;
+use super::room::Room;
 use crate::arena::{Arena, StoredArena};
 use crate::layout::{HullWrite, PROXY_RESHAPED};
 use crate::shape::records::{self, Core};
@@ -75,19 +76,19 @@ fn not_a_level(id: GeometryId) -> Error {
 
 impl Geometries {
     pub fn new(tag: u16) -> Self {
-        let room = Room { end: records::shared().len() as u32, gaps: BTreeMap::new() };
+        let room = Room::starting_at(records::shared().len() as u32);
         Self { arena: Arena::new(tag), room, unsent: BTreeSet::new(), edited: BTreeMap::new(), has_sent_shared: false }
     }
 
     /// How many records the GPU has to have room for.
     pub fn record_count(&self) -> u32 {
-        self.room.end
+        self.room.end()
     }
 
     /// What `record_count` would be with this form added.
     pub fn record_count_with(&self, form: &Form) -> u32 {
         let count = own_records(form);
-        self.room.end + if self.room.gap_for(count).is_some() { 0 } else { count }
+        self.room.end() + if self.room.gap_for(count).is_some() { 0 } else { count }
     }
 
     pub fn add(&mut self, geometry: &Geometry, form: Form) -> GeometryId {
@@ -214,66 +215,5 @@ impl Model {
             self.touch_shape(shape);
         }
         Ok(())
-    }
-}
-
-/// A first-fit allocator of ranges.
-#[derive(Clone)]
-pub struct Room {
-    end: u32,
-    /// By start, the length of each free range below the end. No two touch.
-    gaps: BTreeMap<u32, u32>,
-}
-
-impl Room {
-    fn gap_for(&self, count: u32) -> Option<(u32, u32)> {
-        self.gaps.iter().map(|(&start, &length)| (start, length)).find(|&(_, length)| length >= count)
-    }
-
-    pub fn take(&mut self, count: u32) -> u32 {
-        let Some((start, length)) = self.gap_for(count) else {
-            self.end += count;
-            return self.end - count;
-        };
-        self.gaps.remove(&start);
-        self.gaps.extend((length > count).then_some((start + count, length - count)));
-        start
-    }
-
-    pub fn give_back(&mut self, start: u32, count: u32) {
-        let end = start + count + self.gaps.remove(&(start + count)).unwrap_or(0);
-        let before = self.gaps.range(..start).next_back().filter(|&(&at, &length)| at + length == start);
-        let start = before.map_or(start, |(&at, _)| at);
-        if end == self.end {
-            self.gaps.remove(&start);
-            self.end = start;
-        } else {
-            self.gaps.insert(start, end - start);
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn ranges_never_overlap_and_all_come_back() {
-        let mut rng = fastrand::Rng::with_seed(6);
-        let mut room = Room { end: 0, gaps: BTreeMap::new() };
-        let mut taken: Vec<(u32, u32)> = Vec::new();
-        for _ in 0..2000 {
-            if taken.is_empty() || rng.f32() < 0.55 {
-                let count = rng.u32(1..40);
-                let start = room.take(count);
-                assert!(taken.iter().all(|&(at, length)| at + length <= start || start + count <= at));
-                taken.push((start, count));
-            } else {
-                let (start, count) = taken.swap_remove(rng.usize(..taken.len()));
-                room.give_back(start, count);
-            }
-        }
-        taken.into_iter().for_each(|(start, count)| room.give_back(start, count));
-        assert_eq!((room.end, room.gaps.len()), (0, 0));
     }
 }

@@ -112,8 +112,10 @@ impl Model {
     }
 
     pub(super) fn touch_shapes_of(&mut self, body: u32) {
-        if let Some(index) = self.index.for_change() {
-            self.bodies.get(body).into_iter().flat_map(|body| &body.shapes).for_each(|&slot| index.touch(slot));
+        if let Some(index) = self.index.for_change()
+            && let Some(record) = self.bodies.get(body)
+        {
+            record.shapes.iter(&self.shapes).for_each(|slot| index.touch(slot));
         }
     }
 

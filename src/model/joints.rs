@@ -34,6 +34,8 @@ pub struct Joints {
     pub arena: Arena<JointId, JointRecord>,
     /// By body, its joints.
     attached: Shared<BTreeSet<(u32, u32)>>,
+    /// Those of them that are gears.
+    gears: Shared<BTreeSet<(u32, u32)>>,
     /// By body, a bit for each colour that its joints have.
     colors: Shared<HashMap<u32, u32>>,
     pub lanes: [u32; JOINT_LANES as usize],
@@ -84,6 +86,7 @@ impl Joints {
         Self {
             arena: Arena::with_lanes(tag, worlds),
             attached: Shared::default(),
+            gears: Shared::default(),
             colors: Shared::default(),
             lanes: [0; JOINT_LANES as usize],
             with_extras: 0,
@@ -96,6 +99,13 @@ impl Joints {
 
     pub fn of_body(&self, body: u32) -> impl Iterator<Item = u32> + '_ {
         self.attached.range((body, 0)..=(body, NONE)).map(|&(_, joint)| joint)
+    }
+
+    /// The gears that couple a joint.
+    fn gears_of(&self, slot: u32) -> Vec<u32> {
+        let (id, body) = (self.arena.id_at(slot), self.arena[slot].bodies.1);
+        let gears = self.gears.range((body, 0)..=(body, NONE)).map(|&(_, gear)| gear);
+        gears.filter(|&gear| self.arena[gear].joint.partners.is_some_and(|partners| partners.contains(&id))).collect()
     }
 
     fn count(&mut self, joint: &Joint, by: i32) {
@@ -166,6 +176,9 @@ impl Model {
             joint.partners.into_iter().flatten().flat_map(|id| self.joints.arena[id.index()].members.clone());
         let members = BTreeSet::from_iter(of_partners.chain(bodies.0).chain([bodies.1]));
         self.joints.attached.extend(members.iter().map(|&body| (body, slot)));
+        if joint.kind == JointKind::Gear {
+            self.joints.gears.extend(members.iter().map(|&body| (body, slot)));
+        }
         self.joints.arena[slot].members = members.into_iter().collect();
         self.joints.count(&joint, 1);
     }
@@ -239,8 +252,7 @@ impl Model {
     /// Takes back the anchors that a joint has asked for in this tick.
     fn withdraw_anchors(&mut self, slot: u32) {
         if self.joints.written.contains_key(&slot) {
-            let kinds = [0, 1].map(|side| layout::EDIT_ANCHOR | (2 * slot + side) << layout::EDIT_KIND_BITS);
-            self.changes.edits.retain(|edit| !kinds.contains(&edit.kind));
+            self.changes.withdrawn_anchors.insert(slot, self.changes.edits.len());
         }
     }
 
@@ -287,10 +299,7 @@ impl Model {
 
     /// With the gears that couple it. If it is known to have broken, its bodies already collide.
     pub fn remove_joint(&mut self, slot: u32, is_known_broken: bool) {
-        let (id, body) = (self.joints.arena.id_at(slot), self.joints.arena[slot].bodies.1);
-        let is_coupling =
-            |&other: &u32| self.joints.arena[other].joint.partners.is_some_and(|partners| partners.contains(&id));
-        for gear in self.joints.of_body(body).filter(is_coupling).collect::<Vec<_>>() {
+        for gear in self.joints.gears_of(slot) {
             self.remove_joint(gear, false);
         }
         self.news.joints.bury(slot, self.next_tick, self.joint_info(slot));
@@ -299,6 +308,11 @@ impl Model {
         self.joints.give_up_color(slot);
         let record = self.joints.arena.remove(slot);
         record.members.iter().for_each(|&body| _ = self.joints.attached.remove(&(body, slot)));
+        if record.joint.kind == JointKind::Gear {
+            for &body in &record.members {
+                self.joints.gears.remove(&(body, slot));
+            }
+        }
         self.joints.count(&record.joint, -1);
         self.joints.written.insert(slot, layout::JOINT_FRESH);
     }

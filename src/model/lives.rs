@@ -42,7 +42,7 @@ impl Model {
     }
 
     pub fn set_body_type(&mut self, slot: u32, body_type: BodyType) -> Result<()> {
-        for &shape in &self.bodies[slot].shapes {
+        for shape in self.shapes_of(slot) {
             self.check_shape(self.shapes[shape].shape, body_type).map(drop)?;
         }
         if self.bodies[slot].body_type != body_type {

@@ -19,7 +19,9 @@ mod mirror;
 mod news;
 mod playback;
 mod rewinding;
+mod room;
 mod shape_definition;
+mod shape_list;
 mod shapes;
 mod stored;
 

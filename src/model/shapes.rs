@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::shape_list::Links;
 use super::{BodyType, Model, Shape};
 use crate::layout::{self, PROXY_EDITED, PROXY_FRESH};
 use crate::shape::{Form, Mass};
@@ -11,6 +12,7 @@ use crate::{Error, Result, ShapeId, check};
 pub struct ShapeRecord {
     pub body: u32,
     pub shape: Shape,
+    pub(super) links: Links,
 }
 
 impl Model {
@@ -45,10 +47,10 @@ impl Model {
 
     pub fn add_shape(&mut self, body: u32, shape: Shape) -> ShapeId {
         let old_slots = self.shapes.slot_count();
-        let id = self.shapes.insert_in(self.world_of(body), ShapeRecord { body, shape });
+        let id = self.shapes.insert_in(self.world_of(body), ShapeRecord { body, shape, links: Links::UNLINKED });
         // The tree has a leaf for every slot, and a batch gains a slot for every world at once.
         (old_slots..self.shapes.slot_count()).for_each(|slot| self.resend_shape(slot, PROXY_FRESH));
-        self.bodies[body].shapes.push(id.index());
+        self.link_shape(id.index());
         self.count_shape(id.index(), &shape, 1);
         self.resend_shape(id.index(), PROXY_FRESH);
         self.mark_mass_stale(body);
@@ -70,13 +72,10 @@ impl Model {
     }
 
     pub fn remove_shapes(&mut self, slots: &[u32]) {
-        let mut bodies: Vec<_> = slots.iter().map(|&slot| self.shapes[slot].body).collect();
-        bodies.sort_unstable();
-        bodies.dedup();
-        slots.iter().for_each(|&slot| self.forget_shape(slot));
-        for body in bodies {
-            self.bodies[body].shapes.retain(|&slot| self.shapes.get(slot).is_some());
-            self.mark_mass_stale(body);
+        for &slot in slots {
+            self.mark_mass_stale(self.shapes[slot].body);
+            self.unlink_shape(slot);
+            self.forget_shape(slot);
         }
     }
 
@@ -89,8 +88,9 @@ impl Model {
     }
 
     pub fn resend_shapes_of(&mut self, body: u32, flags: u32) {
-        for index in 0..self.bodies[body].shapes.len() {
-            self.resend_shape(self.bodies[body].shapes[index], flags);
+        let mut shapes = self.bodies[body].shapes;
+        while let Some(slot) = shapes.pop_front(&self.shapes) {
+            self.resend_shape(slot, flags);
         }
     }
 
@@ -135,7 +135,7 @@ impl Model {
 
     /// All zero for an empty slot, or a shape of a disabled body.
     pub fn gpu_shape(&self, slot: u32) -> layout::Shape {
-        let Some(ShapeRecord { body, shape }) =
+        let Some(ShapeRecord { body, shape, .. }) =
             self.shapes.get(slot).filter(|record| self.bodies[record.body].is_enabled)
         else {
             return layout::Shape::default();

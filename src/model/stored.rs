@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::changes::Changes;
 use super::geometries::StoredGeometry;
 use super::joints::StoredJoint;
+use super::shape_list::{Links, ShapeList};
 use super::shapes::ShapeRecord;
 use super::{BodyRecord, BodyType, Group, Mirrored, Model, Shape, Sight, Traits};
 use crate::arena::StoredArena;
@@ -104,7 +105,7 @@ impl Model {
             traits: body.traits,
             mass: body.mass_override,
             user_data: body.user_data,
-            shapes: body.shapes.clone(),
+            shapes: self.shapes_of(slot).collect(),
             is_enabled: body.is_enabled,
             streams_contacts: body.streams_contacts,
             group: body.group,
@@ -147,7 +148,7 @@ impl Model {
     fn queued(&self) -> Queued {
         let changes = &self.changes;
         Queued {
-            edits: changes.edits.clone(),
+            edits: changes.standing_edits(),
             dynamics: changes.dynamics.clone(),
             shapes: changes.shapes.iter().map(|(&slot, &flags)| (slot, flags.into())).collect(),
             ignore_lists: changes.ignore_lists.iter().map(|(&slot, &flags)| (slot, flags.into())).collect(),
@@ -216,7 +217,7 @@ impl Model {
                 traits: body.traits.check()?,
                 mass_override: body.mass.check()?,
                 user_data: body.user_data,
-                shapes: body.shapes.clone(),
+                shapes: ShapeList::EMPTY,
                 is_enabled: body.is_enabled,
                 streams_contacts: body.streams_contacts,
                 group: None,
@@ -227,7 +228,8 @@ impl Model {
                 tumbles: false,
             })
         })?;
-        self.shapes.restore(&stored.shapes, |&shape| Ok(ShapeRecord { body: layout::NONE, shape }))?;
+        self.shapes
+            .restore(&stored.shapes, |&shape| Ok(ShapeRecord { body: layout::NONE, shape, links: Links::UNLINKED }))?;
         self.mirror.bodies.grow_to(self.bodies.slot_count() as usize, Mirrored::default());
         for (slot, body) in stored.bodies.iter() {
             for &shape in &body.shapes {
@@ -235,6 +237,7 @@ impl Model {
                 let record = unowned.ok_or_else(|| check::invalid("a body's shape", shape, "one that no other has"))?;
                 let definition = self.check_shape(record.shape, body.body_type)?;
                 self.shapes[shape].body = slot;
+                self.link_shape(shape);
                 self.count_shape(shape, &definition, 1);
             }
             body.group.map(|group| self.filters.groups.slot_of(group)).transpose()?;
@@ -269,6 +272,7 @@ impl Model {
         };
         self.changes = Changes {
             edits: queued.edits.clone(),
+            withdrawn_anchors: Default::default(),
             dynamics: queued.dynamics.clone(),
             stale_bodies: self.bodies.iter().filter(|(_, body)| body.is_stale).map(|(slot, _)| slot).collect(),
             shapes: queued.shapes.iter().map(flagged(shapes)).collect::<Result<_>>()?,

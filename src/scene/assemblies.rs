@@ -154,11 +154,6 @@ impl AssemblySpec {
             ends: map.read("ends", |node| node.array(Node::text))?,
         })
     }
-
-    /// Whether a name may be one of those that it gives, whose number is known only once it is built.
-    pub fn may_name(&self, name: &str) -> bool {
-        name.strip_prefix(&self.name).is_some_and(|rest| rest.is_empty() || rest.starts_with('['))
-    }
 }
 
 /// Something done to a car, a character or a ragdoll.

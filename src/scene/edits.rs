@@ -137,7 +137,7 @@ impl Edit {
         match self {
             Self::Set(properties, qualities, group) => {
                 properties.iter().try_for_each(|property| property.set(&mut body))?;
-                let shapes: Vec<_> = body.get().shapes().filter(|_| !qualities.is_empty()).collect();
+                let shapes = if qualities.is_empty() { Vec::new() } else { body.get().shapes().collect() };
                 if let Some(name) = group {
                     let group = group_named(world, name)?;
                     world.body_mut(id)?.set_group(Some(group))?;

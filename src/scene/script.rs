@@ -1,9 +1,9 @@
 //! A scene under way in a world.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::actions::{Action, Entry, GroupChange};
-use super::assemblies::{Actors, AssemblySpec};
+use super::assemblies::Actors;
 use super::bodies::{BodySpec, group_named};
 use super::joints::Setting;
 use super::names::Names;
@@ -227,7 +227,7 @@ fn rehearse(scene: &Scene, world: &World) -> Result<()> {
         }
     }
     let (mut names, mut joints) = (Names::of("body"), Names::of("joint"));
-    let mut assemblies = Vec::new();
+    let mut assemblies = HashSet::<&str>::new();
     for Entry { action, place, .. } in &scene.entries {
         let (known, mentioned): (_, Vec<&String>) = match action {
             Action::Remove(name) | Action::Edit(name, _) | Action::Control(name, _) => (&names, vec![name]),
@@ -240,7 +240,10 @@ fn rehearse(scene: &Scene, world: &World) -> Result<()> {
             Action::SetJoint(name, _) | Action::RemoveJoint(name) => (&joints, vec![name]),
             _ => (&names, Vec::new()),
         };
-        let is_assembled = |name: &str| assemblies.iter().any(|spec: &&AssemblySpec| spec.may_name(name));
+        // An assembly gives its own name, or names such as `rope[3]`, whose number is known only once it is built.
+        let is_assembled = |name: &str| {
+            assemblies.contains(name) || name.match_indices('[').any(|(end, _)| assemblies.contains(&name[..end]))
+        };
         mentioned
             .into_iter()
             .filter(|name| !is_assembled(name))
@@ -250,7 +253,7 @@ fn rehearse(scene: &Scene, world: &World) -> Result<()> {
             Action::Join(spec) => joints.insert(spec.name.clone().map(|name| (name, ())), place)?,
             Action::Remove(name) => _ = names.remove(name, place),
             Action::RemoveJoint(name) => _ = joints.remove(name, place),
-            Action::Assemble(spec) => assemblies.push(spec),
+            Action::Assemble(spec) => _ = assemblies.insert(spec.name.as_str()),
             _ => {}
         }
     }

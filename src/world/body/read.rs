@@ -130,7 +130,7 @@ impl<'a> BodyRef<'a> {
 
     /// Its shapes, in the order in which they were added.
     pub fn shapes(self) -> impl ExactSizeIterator<Item = ShapeId> + 'a {
-        self.record().shapes.iter().map(|&slot| self.model.shapes.id_at(slot))
+        self.model.shapes_of(self.slot).map(|slot| self.model.shapes.id_at(slot))
     }
 
     /// Its joints, in the order of their indices.
