@@ -64,7 +64,9 @@ pub enum EventKind {
     /// still as an obstacle until [`BodyMut::set_position`](crate::BodyMut::set_position) thaws it.
     Frozen(BodyInfo),
     /// The world was [rolled back](crate::World::rollback) or [restored](crate::World::restore). Every event
-    /// before this one whose tick is this one's or later is void.
+    /// before this one whose tick is this one's or later is void. After a restore, ends and begins may follow
+    /// that make up the difference to the snapshot. The tick is 0 if the snapshot is from another run, and lies too
+    /// far back for that difference to be known.
     Rewind,
     /// The tick needed more pairs, triangles or manifolds than the device can hold. Its edits took effect, but nothing
     /// moved. This comes before the tick's other events: see [`World::poll`](crate::World::poll).

@@ -24,6 +24,7 @@ mod shape_definition;
 mod shape_list;
 mod shapes;
 mod stored;
+mod touch_log;
 
 pub use bodies::BodyRecord;
 pub use body_definition::{Body, BodyType, Traits};

@@ -10,6 +10,7 @@ use std::hint::black_box;
 use glam::Vec3;
 
 use super::Model;
+use super::touch_log::{TouchChange, TouchKey, TouchLog};
 use crate::layout::{self, BodyReport, ContactReport, Touch};
 use crate::shared::Shared;
 use crate::{BodyInfo, Contact, ContactPoint, Event, EventKind, Hit, ShapeId, ShapeInfo};
@@ -88,6 +89,7 @@ impl<T: Clone> Graveyard<T> {
 #[derive(Default)]
 pub struct News {
     pub events: VecDeque<Event>,
+    pub(super) touches: TouchLog,
     /// By sensor, what is in it.
     pub visitors: Shared<BTreeMap<ShapeId, BTreeMap<ShapeId, ShapeInfo>>>,
     /// By the slots of their shapes, in order.
@@ -102,10 +104,11 @@ pub struct News {
 }
 
 impl News {
-    /// Without the events.
+    /// Without the events, and their log.
     pub(super) fn checkpoint(&self) -> Self {
         Self {
             events: VecDeque::new(),
+            touches: TouchLog::default(),
             visitors: self.visitors.clone(),
             contacts: self.contacts.clone(),
             hashes: self.hashes.clone(),
@@ -231,7 +234,7 @@ impl Model {
         });
         // An edit can replace a pair with its like, and then the shapes never parted.
         let is_same = |slot| self.shape_in(slot, tick - 1).id == self.shape_in(slot, tick).id;
-        let is_unbroken = |key: &&(u32, u32, bool)| ends.binary_search(key).is_ok() && is_same(key.0) && is_same(key.1);
+        let is_unbroken = |key: &&TouchKey| ends.binary_search(key).is_ok() && is_same(key.0) && is_same(key.1);
         let unbroken: Vec<_> = begins.iter().filter(is_unbroken).copied().collect();
         let changes = ends.into_iter().map(|end| (false, end)).chain(begins.into_iter().map(|begin| (true, begin)));
         let changes: Vec<_> = changes.filter(|(_, key)| unbroken.binary_search(key).is_err()).collect();
@@ -240,23 +243,18 @@ impl Model {
             self.look_ahead(&changes, place, |&(_, (a, b, _))| [a, b]);
             // What ends was there in the tick before, and may be gone from this one.
             let [a, b] = [a, b].map(|slot| self.shape_in(slot, tick - u64::from(!begins)));
-            let kind = match (is_sensor, begins) {
-                (false, true) => EventKind::ContactBegin(a, b),
-                (false, false) => EventKind::ContactEnd(a, b),
-                (true, true) => {
-                    self.news.visitors.entry(a.id).or_default().insert(b.id, b);
-                    EventKind::SensorBegin(a, b)
-                }
-                (true, false) => {
-                    let visitors = self.news.visitors.entry(a.id).or_default();
+            if is_sensor {
+                let visitors = self.news.visitors.entry(a.id).or_default();
+                if begins {
+                    visitors.insert(b.id, b);
+                } else {
                     visitors.remove(&b.id);
-                    if visitors.is_empty() {
-                        self.news.visitors.remove(&a.id);
-                    }
-                    EventKind::SensorEnd(a, b)
                 }
-            };
-            self.news.events.push_back(Event { tick, kind });
+                if visitors.is_empty() {
+                    self.news.visitors.remove(&a.id);
+                }
+            }
+            self.announce_touch(TouchChange { tick, begins, is_sensor, shapes: [a, b] });
         }
     }
 
@@ -314,8 +312,7 @@ impl Model {
     }
 }
 
-/// Its shapes in the order of their event, and whether the first is a sensor.
-fn key_of(&Touch { a, b, news }: &Touch) -> (u32, u32, bool) {
+pub(super) fn key_of(&Touch { a, b, news }: &Touch) -> TouchKey {
     let is_sensor = news & layout::TOUCH_SENSOR != 0;
     let is_in_order = if is_sensor { news & layout::TOUCH_SECOND == 0 } else { a < b };
     if is_in_order { (a, b, is_sensor) } else { (b, a, is_sensor) }

@@ -4,7 +4,7 @@ use super::{Model, Sight};
 use crate::{Event, EventKind};
 
 impl Model {
-    /// A copy that shares its pages, and leaves out what belongs to the present: the queue of events, the
+    /// A copy that shares its pages, and leaves out what belongs to the present: the events and their log, the
     /// interpolation, the tree for queries and the journal.
     pub fn checkpoint(&self) -> Self {
         Self {
@@ -38,6 +38,7 @@ impl Model {
         self.index = void.index;
         self.journal = void.journal;
         self.news.events = void.news.events;
+        self.news.touches = void.news.touches;
     }
 
     /// Becomes an earlier model, which has taken in the ticks through `finished`.
@@ -51,6 +52,8 @@ impl Model {
         (self.playback, self.moved, self.index) = (void.playback, void.moved, void.index);
         (self.journal, self.news.events) = (void.journal.map(|_| Vec::new()), void.news.events);
         self.news.events.push_back(Event { tick: self.next_tick, kind: EventKind::Rewind });
+        self.news.touches = void.news.touches;
+        self.news.touches.void_after(self.next_tick - 1);
         (self.fields.is_stale, self.selected) = (true, void.selected);
 
         let mut corrections = Vec::new();
@@ -69,11 +72,5 @@ impl Model {
             levels.collect::<Vec<_>>().into_iter().for_each(|slot| self.touch_shape(slot));
         }
         self.playback.rewind(finished, corrections);
-    }
-
-    /// Takes the place of another model, as after a restore.
-    pub fn succeed(&mut self, void: Self) {
-        self.news.events = void.news.events;
-        self.news.events.push_back(Event { tick: self.next_tick, kind: EventKind::Rewind });
     }
 }

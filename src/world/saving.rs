@@ -28,6 +28,7 @@ impl World {
             state: self.pipeline.read_state(&self.model, patience).await?,
             definitions: self.model.stored(),
         };
+        self.model.note_snapshot(&contents.state.pairs);
         Ok(Snapshot { origin: Origin::of(self.device()), contents: Arc::new(contents), tag: self.model.bodies.tag() })
     }
 
@@ -41,6 +42,9 @@ impl World {
     /// flight are void, and no earlier tick can be rolled back to. Of its own settings it keeps
     /// [`minimal_capacity`](WorldConfig::minimal_capacity) and [`profile`](WorldConfig::profile).
     ///
+    /// A snapshot that is later than the present, or from another run, may have other shapes touching than the events
+    /// so far have told of. Ends and begins for those follow the `Rewind`, with the snapshot's tick.
+    ///
     /// # Errors
     /// If the device has no room for it, or a recording is being made. A [`planar::World`](crate::planar::World) also
     /// refuses the snapshot of a world that is not planar.
@@ -53,7 +57,8 @@ impl World {
         }
         let tag = if snapshot.tag == self.model.bodies.tag() { snapshot.tag } else { ANY_TAG };
         let void = std::mem::replace(self, Self::restored(self.pipeline.gpu.clone(), snapshot, tag, self.config())?);
-        self.model.succeed(void.model);
+        let finished = void.finished_tick();
+        self.model.succeed(void.model, finished, &snapshot.contents.state.pairs);
         self.is_held_planar = void.is_held_planar;
         Ok(())
     }
@@ -61,6 +66,7 @@ impl World {
     fn restored(gpu: Arc<Gpu>, snapshot: &Snapshot, tag: u16, host: WorldConfig) -> Result<Self> {
         let mut model = Model::restored(&snapshot.contents.definitions, tag)?;
         model.config = model.config.hosted_as(host);
+        model.start_touch_log(&snapshot.contents.state.pairs);
         let mut pipeline = Pipeline::new(gpu, host.minimal_capacity)?;
         pipeline.write_state(&model, &snapshot.contents.state)?;
         Self::of(model, pipeline)
