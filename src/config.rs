@@ -30,7 +30,9 @@ pub struct WorldConfig {
     pub sleep: bool,
     /// Whether bodies raise events as they sleep and wake. The default is false.
     pub sleep_events: bool,
-    /// Whether bodies are read back, as far as [`Body::mirrored`](crate::Body::mirrored) allows. The default is true.
+    /// Whether bodies and joints are read back, as far as [`Body::mirrored`](crate::Body::mirrored) allows. The default
+    /// is true. With it off, getters, host queries and characters see only the bodies that are static or
+    /// [always mirrored](crate::Body::always_mirrored).
     pub mirror: bool,
     /// Keeps only so many of each tick's hits, those with the largest impulses, and counts the rest.
     pub strongest_hits: Option<u32>,

@@ -55,12 +55,14 @@ pub enum Error {
         /// The id, as it prints.
         id: String,
     },
-    /// The host has no current state for a body, and will not give an old one.
-    #[error("{id} is not mirrored: switch its mirror on, and let a tick finish")]
+    /// The host has no current state for a body or a joint, and will not give an old one.
+    #[error("{id} is not mirrored: {advice}")]
     #[non_exhaustive]
     NotMirrored {
         /// The id, as it prints.
         id: String,
+        /// What would let it be read.
+        advice: &'static str,
     },
     /// Events have piled up.
     #[error("{events} events are waiting, which is past the limit of {most}: call `drain_events`")]

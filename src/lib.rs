@@ -84,6 +84,7 @@
 //! | choose what collides | [`Shape::mask`], [`World::set_pair_ignored`], [`World::add_group`] |
 //! | push or remove many bodies | [`World::explode`], [`Field`], [`Body::lifetime`] |
 //! | stop reading bodies back | [`Body::mirrored`], [`WorldConfig::mirror`] |
+//! | read back only a few bodies | [`Body::always_mirrored`] |
 //!
 //! # Levels, joints, characters and particles
 //!
@@ -132,6 +133,7 @@
 //! | Bodies are drawn a few ticks ahead of their events. | The GPU's transforms do not wait for the readback. Draw [`World::interpolated_poses`] instead. |
 //! | The host's time grows with the bodies. | Switch [`WorldConfig::mirror`] off, and draw from [`Transforms`]. |
 //! | Two runs part ways. | Compare [`World::hash`] tick by tick. Bits repeat only on one adapter and driver. |
+//! | A character walks through a door. | It sees only the mirror. With [`WorldConfig::mirror`] off, give the door [`Body::always_mirrored`]. |
 //! | A ray misses a body that is drawn in its way. | Host queries see the mirror. [`World::cast_rays`] sees the GPU's own state. |
 //!
 //! # Cargo features

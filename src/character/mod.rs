@@ -96,6 +96,9 @@ struct Platform {
 /// A kinematic [`body`](Self::body) follows it on the GPU, which shoves, is hit, and trips sensors. The mover
 /// reads a mirror whose age varies, so in a pipelined world its path past moving things does not repeat bit for bit.
 ///
+/// It walks through a body that is not mirrored. So with [`WorldConfig::mirror`](crate::WorldConfig::mirror) off, make
+/// its doors and platforms with [`Body::always_mirrored`]. Its own body is made so.
+///
 /// ```
 /// # use talus_physics::*;
 /// # let mut world = World::headless(WorldConfig::default())?;
@@ -147,7 +150,7 @@ impl Character {
         let shape = Shape::new(capsules[0]).category(config.category).mask(config.mask);
         Ok(Self {
             config,
-            body: world.add_body(Body::kinematic().at(position).with(shape))?,
+            body: world.add_body(Body::kinematic().always_mirrored(true).at(position).with(shape))?,
             capsules,
             is_crouching: false,
             position,

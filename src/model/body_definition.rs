@@ -42,6 +42,9 @@ pub struct Traits {
     pub may_sleep: bool,
     pub sleep_threshold: Option<f32>,
     pub is_mirrored: bool,
+    /// Whether it is mirrored even if the world's mirror is off.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_always_mirrored: bool,
     pub is_bullet: bool,
     pub spins_fast: bool,
 }
@@ -97,6 +100,7 @@ impl Body {
             may_sleep: true,
             sleep_threshold: None,
             is_mirrored: true,
+            is_always_mirrored: false,
             is_bullet: false,
             spins_fast: false,
         };
@@ -260,11 +264,20 @@ impl Body {
         self
     }
 
-    /// Whether its state is read back, as it is by default. If not, it costs no readback and still raises
-    /// events, but its getters give [`Error::NotMirrored`](crate::Error::NotMirrored) and host queries do
-    /// not see it. A static body is always mirrored.
+    /// Whether its state is read back while [`WorldConfig::mirror`](crate::WorldConfig::mirror) is on, as it is by
+    /// default. If not, it costs no readback and still raises events, but its getters give
+    /// [`Error::NotMirrored`](crate::Error::NotMirrored), and host queries and characters do not see it. A static body
+    /// is always mirrored.
     pub fn mirrored(mut self, is_mirrored: bool) -> Self {
         self.traits.is_mirrored = is_mirrored;
+        self
+    }
+
+    /// Whether its state is read back whatever [`WorldConfig::mirror`](crate::WorldConfig::mirror) and
+    /// [`mirrored`](Self::mirrored) say. In a world without a mirror, use it for the few bodies that the host has to
+    /// see, such as the doors and platforms that a [`Character`](crate::Character) meets.
+    pub fn always_mirrored(mut self, is_always_mirrored: bool) -> Self {
+        self.traits.is_always_mirrored = is_always_mirrored;
         self
     }
 

@@ -70,7 +70,8 @@ impl Model {
     /// A static body is always mirrored, since that costs nothing.
     fn is_hidden(&self, slot: u32) -> bool {
         let body = &self.bodies[slot];
-        body.body_type != BodyType::Static && !(body.traits.is_mirrored && self.config.mirror)
+        let is_wanted = body.traits.is_always_mirrored || (body.traits.is_mirrored && self.config.mirror);
+        body.body_type != BodyType::Static && !is_wanted
     }
 
     /// Brings the body's sight up to date, and returns the flags of its options.

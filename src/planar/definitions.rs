@@ -68,6 +68,7 @@ definition!(Body {
     sleep_threshold(speed: f32);
     enabled(is_enabled: bool);
     mirrored(is_mirrored: bool);
+    always_mirrored(is_always_mirrored: bool);
     stream_contacts(streams: bool);
     group(group: GroupId);
     lifetime(seconds: f32);

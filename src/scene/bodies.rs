@@ -137,7 +137,7 @@ impl Property {
             Self::MaySleep(is_on) => body.may_sleep(is_on),
             Self::SleepThreshold(value) => body.sleep_threshold(value),
             Self::Enabled(is_on) => body.enabled(is_on),
-            Self::Mirrored(is_on) => body.mirrored(is_on),
+            Self::Mirrored(is_on) => body.mirrored(is_on).always_mirrored(is_on),
             Self::StreamContacts(is_on) => body.stream_contacts(is_on),
             Self::Lifetime(value) => body.lifetime(value),
             Self::Asleep(is_on) => body.asleep(is_on),

@@ -140,7 +140,13 @@ impl JointRef<'_> {
     pub fn state(self) -> Result<JointState> {
         use JointKind::{Distance, Prismatic, Pulley, Revolute, Spherical, Wheel};
         if !self.model.is_joint_mirrored(self.slot) {
-            return Err(Error::NotMirrored { id: self.id().to_string() });
+            let advice = match (self.model.config.mirror, self.definition().is_mirrored) {
+                (true, true) => "its mirror has just been switched on, so let a tick finish",
+                (true, false) => "give it a definition with `Joint::mirrored(true)`, and let a tick finish",
+                (false, true) => "switch `WorldConfig::mirror` on, and let a tick finish",
+                (false, false) => "switch both `WorldConfig::mirror` and `Joint::mirrored` on, and let a tick finish",
+            };
+            return Err(Error::NotMirrored { id: self.id().to_string(), advice });
         }
         let (tick, report) = self.model.joints.arena[self.slot].report;
         let of =

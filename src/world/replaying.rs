@@ -75,11 +75,12 @@ fn edit_body(body: &mut BodyMut<'_>, command: BodyCommand) -> Result<()> {
         BodyCommand::AngularVelocity(axes, spin) => body.set_angular_velocity_about(axes, spin)?,
         BodyCommand::Push { kind, vector, point } => body.push(kind, vector, point)?,
         BodyCommand::ClearForces => body.clear_forces(),
-        // These three have commands of their own.
+        // These have commands of their own.
         BodyCommand::Traits(new) => body.set_traits(|traits| {
             *traits = Traits {
                 may_sleep: traits.may_sleep,
                 is_mirrored: traits.is_mirrored,
+                is_always_mirrored: traits.is_always_mirrored,
                 is_bullet: traits.is_bullet,
                 ..new
             }

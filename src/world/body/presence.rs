@@ -41,8 +41,14 @@ impl BodyMut<'_> {
     }
 
     /// Sets whether its state is read back. Switched on, it can be read once the next tick has been taken in.
+    ///
+    /// This also works while [`WorldConfig::mirror`](crate::WorldConfig::mirror) is off. The body is then
+    /// [always mirrored](crate::Body::always_mirrored), until this switches it off again.
     pub fn set_mirrored(&mut self, is_mirrored: bool) {
-        self.model.bodies[self.slot].traits.is_mirrored = is_mirrored;
+        let is_world_mirrored = self.model.config.mirror;
+        let traits = &mut self.model.bodies[self.slot].traits;
+        traits.is_mirrored = is_mirrored;
+        traits.is_always_mirrored = is_mirrored && (traits.is_always_mirrored || !is_world_mirrored);
         self.note(BodyCommand::Mirrored(is_mirrored));
         self.model.send_options(self.slot);
     }

@@ -35,7 +35,17 @@ impl<'a> BodyRef<'a> {
 
     fn mirrored(self) -> Result<&'a Mirrored> {
         let mirrored = &self.model.mirror.bodies[self.slot as usize];
-        if self.is_mirrored() { Ok(mirrored) } else { Err(Error::NotMirrored { id: self.id().to_string() }) }
+        let advice = match mirrored.sight {
+            Sight::Current => return Ok(mirrored),
+            Sight::Awaited(_) => "its mirror has just been switched on, so let a tick finish",
+            Sight::Gone => "a kill region or its lifetime has removed it",
+            Sight::Hidden if self.model.config.mirror => "call `BodyMut::set_mirrored(true)`, and let a tick finish",
+            Sight::Hidden => {
+                "`WorldConfig::mirror` is off. To mirror this body alone, make it with `Body::always_mirrored(true)`, \
+                 or call `BodyMut::set_mirrored(true)` and let a tick finish"
+            }
+        };
+        Err(Error::NotMirrored { id: self.id().to_string(), advice })
     }
 
     /// Whether its state can be read now. If not, the getters that return a `Result` give [`Error::NotMirrored`].
