@@ -1,4 +1,5 @@
 // One invocation per body slot. Writes its pose in this frame, unless the GPU is held up in an earlier tick.
+// A slot that changes hands is written as empty until the GPU has its new body, so that none is drawn at another's pose.
 
 #import common/counts
 #import common/for_all
@@ -7,11 +8,30 @@
 var<uniform> blend: Blend;
 var<storage> bodies: array<Body>;
 #sheet trails: Trail
+// The slots that gain or lose a body, in order and each once. An entry is twice the slot, plus one if the change is in
+// a tick that has been recorded already.
+var<storage> handovers: array<u32>;
 var<storage, read_write> words: array<u32>;
 
+fn is_current() -> bool {
+    return count(DUE_TICK) == blend.next_serial && count(DUE_PHASE) == PHASE_START && count(EPOCH) <= blend.epoch;
+}
+
 fn item_count() -> u32 {
-    let is_current = count(DUE_TICK) == blend.next_serial && count(DUE_PHASE) == PHASE_START && count(EPOCH) <= blend.epoch;
-    return select(0u, blend.slots, is_current);
+    return blend.slots;
+}
+
+// A slot's entry, by a binary search, or NONE.
+fn handover_of(slot: u32) -> u32 {
+    var first = 0u;
+    var length = blend.handovers;
+    while length > 1u {
+        let half = length / 2u;
+        first += select(0u, half, handovers[first + half] / 2u <= slot);
+        length -= half;
+    }
+    let entry = handovers[first];
+    return select(NONE, entry, length > 0u && entry / 2u == slot);
 }
 
 // The sheet of trails grows only in the first tick after a world has been drawn. Until then a body has no trail.
@@ -47,7 +67,14 @@ fn put(first: u32, four: vec4u) {
 }
 
 fn run(slot: u32) {
-    let transform = blended(slot);
+    let handover = handover_of(slot);
+    if !is_current() && handover == NONE {
+        return;
+    }
+    var transform = TalusTransform();
+    if is_current() && handover != 2u * slot {
+        transform = blended(slot);
+    }
     let first = blend.first_word + slot * blend.stride;
     if blend.is_matrix == 0u {
         put(first, vec4(bits_of(transform.position), transform.flags));

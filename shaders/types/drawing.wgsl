@@ -26,6 +26,7 @@ struct Blend {
     is_matrix: u32,
     world: u32,
     worlds: u32,
+    handovers: u32,
 }
 
 struct Camera {

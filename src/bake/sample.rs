@@ -44,7 +44,7 @@ impl Sample {
         let on_gpu: Vec<layout::Body> = pipeline.read_column("bodies", model.bodies.slot_count(), patience).await?;
         let mut bodies = vec![None; on_gpu.len()];
         let is_shown = |slot| model.world_of(slot) == model.selected;
-        let unsent = model.unsent_bodies();
+        let unsent: std::collections::HashSet<_> = model.reset_slots().collect();
         for (slot, _) in model.bodies.iter().filter(|&(slot, _)| model.sight_of(slot) != Sight::Gone && is_shown(slot))
         {
             let layout::Body { cell, offset, rotation, flags, .. } = on_gpu[slot as usize];

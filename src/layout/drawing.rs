@@ -67,7 +67,8 @@ shared_structs! {
         /// A body is left out unless its slot leaves `world` when divided by `worlds`.
         world: u32,
         worlds: u32,
-        _end: u32,
+        /// The length of the list of slots that change hands: see shaders/transforms/write.wgsl.
+        handovers: u32,
     }
 
     /// Positions count from the point that it looks at.

@@ -184,6 +184,8 @@ pub struct Uploads {
     pub targets: Vec<layout::TargetWrite>,
     pub riders: Vec<layout::Rider>,
     pub batches: Vec<EditBatch>,
+    /// The slots that gain or lose a body.
+    pub reset_slots: Vec<u32>,
     /// How many bodies have edits, and how many of those are reported.
     pub edited_bodies: u32,
     pub reported_bodies: u32,
@@ -217,10 +219,9 @@ impl Model {
     }
 
     /// The slots that the next tick fills or empties.
-    #[cfg(feature = "files")]
-    pub fn unsent_bodies(&self) -> std::collections::HashSet<u32> {
+    pub fn reset_slots(&self) -> impl Iterator<Item = u32> {
         let resets = self.changes.edits.iter().filter(|edit| edit.kind_and_argument().0 == layout::EDIT_RESET);
-        resets.map(|edit| edit.body).collect()
+        resets.map(|edit| edit.body)
     }
 
     pub fn census(&self) -> Census {
@@ -291,6 +292,7 @@ impl Model {
             hulls: self.geometries.unsent_records().into_iter().chain(self.ignore_list_writes()).collect(),
             shapes: self.changes.shapes.iter().map(write).collect(),
             batches: batches(runs(), &self.changes.dynamics, largest),
+            reset_slots: self.reset_slots().collect(),
             edited_bodies: runs().count() as u32,
             reported_bodies: runs().filter(|run| is_reported(run[0].body)).count() as u32,
             placed_shapes: placed.saturating_add(self.changes.teleported_shapes),

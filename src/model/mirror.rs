@@ -164,7 +164,7 @@ impl Model {
             let is_back = matches!(body.sight, Sight::Awaited(from) if from <= tick);
             if is_back {
                 body.sight = Sight::Current;
-                self.playback.spawn(slot, pose, tick + 1);
+                self.playback.resume(slot, pose, tick + 1);
             }
             if !self.mirror.translations.is_empty() {
                 pose.position +=

@@ -37,12 +37,14 @@ pub struct Playback {
     /// Whether the last tick finished within its own frame.
     is_prompt: bool,
     spans: Vec<Span>,
+    /// By slot, the first tick of the body that has it. Moves of earlier ticks are another body's.
+    first_ticks: Vec<u64>,
     /// The ticks after `shown`.
     queue: VecDeque<Vec<Move>>,
     shown: u64,
-    /// After a rollback to before `shown`: the last tick that has come again, and the moves up to it. They are
+    /// After a rollback to before `shown`: the last tick that has come again, and the moves up to it with their ticks. They are
     /// held back until it is `shown`, so that the past is not seen twice.
-    redone: Option<(u64, Vec<Move>)>,
+    redone: Option<(u64, Vec<(u64, Move)>)>,
     /// In ticks, as are the rest: where the clock is, and where the playhead would be if reports allowed.
     clock: f64,
     playhead: f64,
@@ -62,7 +64,17 @@ impl Playback {
             Self { is_on: true, spans, shown: finished, clock, playhead: clock - FIRST_LAG, peaks, ..Self::default() };
     }
 
+    /// For a body that takes a slot.
     pub fn spawn(&mut self, slot: u32, pose: Pose, first_tick: u64) {
+        if self.is_on {
+            self.first_ticks.resize(self.first_ticks.len().max(slot as usize + 1), 0);
+            self.first_ticks[slot as usize] = first_tick;
+        }
+        self.resume(slot, pose, first_tick);
+    }
+
+    /// For a body whose moves are known again from `first_tick` on.
+    pub fn resume(&mut self, slot: u32, pose: Pose, first_tick: u64) {
         if self.is_on {
             self.spans.resize(self.spans.len().max(slot as usize + 1), Span::default());
             self.spans[slot as usize] = Span { from: pose, to: pose, tick: first_tick - 1 };
@@ -71,7 +83,7 @@ impl Playback {
 
     pub fn take_in(&mut self, tick: u64, moves: impl Iterator<Item = Move>) {
         if let Some((_, mut held)) = self.redone.take() {
-            held.extend(moves);
+            held.extend(moves.map(|moved| (tick, moved)));
             self.redo(tick, held);
         } else if self.is_on {
             self.is_prompt = false;
@@ -81,29 +93,40 @@ impl Playback {
         }
     }
 
-    /// The ticks after `finished` are void. `corrections` has the poses that the void ones had changed.
+    /// The ticks after `finished` are void. `corrections` has the poses that the void ones had changed, as
+    /// teleports where a slot goes back to another body.
     pub fn rewind(&mut self, finished: u64, corrections: Vec<Move>) {
         if !self.is_on {
             return;
+        }
+        for &(slot, pose, is_other_body) in &corrections {
+            if is_other_body {
+                self.spawn(slot, pose, finished + 1);
+            }
         }
         self.queue.truncate(finished.saturating_sub(self.shown) as usize);
         match self.queue.back_mut() {
             Some(last) => last.extend(corrections),
             None => {
-                let held = self.redone.take().map_or(Vec::new(), |(_, held)| held);
-                self.redo(finished, [held, corrections].concat());
+                let mut held = self.redone.take().map_or(Vec::new(), |(_, held)| held);
+                held.extend(corrections.into_iter().map(|moved| (finished, moved)));
+                self.redo(finished, held);
             }
         }
     }
 
-    fn redo(&mut self, tick: u64, moves: Vec<Move>) {
+    fn redo(&mut self, tick: u64, moves: Vec<(u64, Move)>) {
         if tick < self.shown {
             // Only the last move of each body counts, and rollbacks may follow each other without end.
-            let last: std::collections::HashMap<_, _> = moves.into_iter().map(|moved| (moved.0, moved)).collect();
+            let last: std::collections::HashMap<_, _> =
+                moves.into_iter().map(|(of_tick, moved)| (moved.0, (of_tick, moved))).collect();
             self.redone = Some((tick, last.into_values().collect()));
             return;
         }
-        for (slot, pose, is_teleport) in moves {
+        for (of_tick, (slot, pose, is_teleport)) in moves {
+            if self.first_ticks.get(slot as usize).is_some_and(|&first_tick| of_tick < first_tick) {
+                continue;
+            }
             let span = &mut self.spans[slot as usize];
             let is_moving = span.tick == tick && !is_teleport;
             // It keeps its pace, and is moved bodily by the correction.

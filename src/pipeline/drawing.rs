@@ -11,6 +11,17 @@ use crate::render::Instances;
 use crate::stages::transforms;
 
 impl Pipeline {
+    /// As shaders/transforms/write.wgsl reads them. Those of the ticks in flight count if one of them stalls.
+    fn handovers(&self, model: &Model) -> Vec<u32> {
+        let mut entries: Vec<_> = model.reset_slots().map(|slot| 2 * slot).collect();
+        for flight in &self.flights {
+            entries.extend(flight.plan.uploads.reset_slots.iter().map(|slot| 2 * slot + 1));
+        }
+        entries.sort_unstable();
+        entries.dedup_by_key(|entry| *entry / 2);
+        entries
+    }
+
     /// `alpha` of the way through the last recorded tick.
     pub fn write_transforms(
         &mut self,
@@ -23,6 +34,7 @@ impl Pipeline {
         self.failure.clone().map_or(Ok(()), Err)?;
         let slots = model.bodies.slot_count();
         let words = to.checked(slots, self.gpu.binding_limit().0)?;
+        let handovers = self.handovers(model);
         let blend = Blend {
             origin: Viewpoint::at(model.cells, origin)?,
             alpha,
@@ -36,11 +48,12 @@ impl Pipeline {
             is_matrix: to.is_matrix.into(),
             world: to.world.unwrap_or(0),
             worlds: to.world.map_or(1, |_| model.config.worlds),
-            _end: 0,
+            handovers: handovers.len() as u32,
         };
         let blend = self.gpu.upload("blend", &[blend], wgpu::BufferUsages::UNIFORM)?;
+        let handovers = self.gpu.upload("handovers", &handovers, wgpu::BufferUsages::STORAGE)?;
         let mut recorder = Recorder::new(&self.gpu, &self.columns, &mut self.bind_groups, encoder);
-        words.into_iter().for_each(|words| transforms::write(&mut recorder, &blend, slots, words));
+        words.into_iter().for_each(|words| transforms::write(&mut recorder, &blend, &handovers, slots, words));
         recorder.finish().map(drop)
     }
 }

@@ -29,6 +29,7 @@ pub struct Uploaded {
     pub edited_bodies: u32,
     pub reported_bodies: u32,
     pub joints: u32,
+    pub reset_slots: Vec<u32>,
 }
 
 impl Uploaded {
@@ -39,6 +40,7 @@ impl Uploaded {
             edited_bodies: uploads.edited_bodies,
             reported_bodies: uploads.reported_bodies,
             joints: (uploads.joints.len() + uploads.targets.len()) as u32,
+            reset_slots: uploads.reset_slots.clone(),
         };
         uploaded.add(gpu, HULLS, "hull_writes", &uploads.hulls, RECORDS_PER_WRITE)?;
         uploaded.add(gpu, SHAPES, "shape_writes", &uploads.shapes, 1)?;

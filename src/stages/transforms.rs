@@ -22,9 +22,21 @@ pub fn record_trails(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Foreca
 }
 
 /// Between ticks.
-pub fn write(recorder: &mut Recorder<'_>, blend: &Buffer, slots: u32, words: wgpu::BindingResource<'_>) {
+pub fn write(
+    recorder: &mut Recorder<'_>,
+    blend: &Buffer,
+    handovers: &Buffer,
+    slots: u32,
+    words: wgpu::BindingResource<'_>,
+) {
     let [bodies, trails] = ["bodies", "trails"].map(|name| recorder.columns.contents(name).binding());
-    let resources = [("blend", blend.as_entire_binding()), ("bodies", bodies), ("trails_in", trails), ("words", words)];
+    let resources = [
+        ("blend", blend.as_entire_binding()),
+        ("bodies", bodies),
+        ("trails_in", trails),
+        ("handovers", handovers.as_entire_binding()),
+        ("words", words),
+    ];
     recorder.begin_stage("transforms");
     recorder.run_bound(WRITE, Size::Items(slots), Launch::default(), &resources);
 }

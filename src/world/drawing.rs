@@ -20,7 +20,9 @@ impl World {
     ///
     /// Poses are [`Clock::alpha`](crate::Clock::alpha) of the way through the last recorded tick, or at its end before
     /// the first [frame](Self::begin_frame). So they are the [`interpolated_poses`](Self::interpolated_poses) without
-    /// the delay of the readback. A teleport is a jump. While a tick is [stalled](crate::StepStats::stalls), nothing is written.
+    /// the delay of the readback. A teleport is a jump. A body is present from when its first tick is recorded until it
+    /// is removed. While a tick is [stalled](crate::StepStats::stalls), slots that change hands are cleared and nothing
+    /// else is written.
     ///
     /// # Errors
     /// If the buffer is too small for [`body_slots`](Self::body_slots), or is not storage.
