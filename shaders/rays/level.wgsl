@@ -1,5 +1,7 @@
-// A ray from the origin against a level.
+// A ray from the origin against a level. Each triangle has the skin that `geometry/ray` describes, so no ray slips
+// between two.
 #import geometry/level
+#import geometry/ray
 
 struct LevelHit {
     axis: Axis,
@@ -8,31 +10,53 @@ struct LevelHit {
     visits: u32,
 }
 
-// Seen along the ray, the origin has to be within each edge. An edge is a few roundings wide, so that no
-// ray slips between two triangles.
-fn pierces(t: Convex, frame: mat3x3f) -> bool {
-    let corner = t.position;
-    let a = (corner * frame).xy;
-    let b = ((corner + t.axes[0]) * frame).xy;
-    let c = ((corner + t.axes[1]) * frame).xy;
-    let areas = vec3(a.x, b.x, c.x) * vec3(b.y, c.y, a.y) - vec3(a.y, b.y, c.y) * vec3(b.x, c.x, a.x);
-    let widths = 5e-7 * (length(t.position) + length(t.axes[0]) + length(t.axes[1])) * vec3(distance(a, b), distance(b, c), distance(c, a));
-    return all(areas <= widths) || all(areas >= -widths);
+fn clipped_by_edge(span: Span, corner: vec3f, outward: vec3f, direction: vec3f, skin: vec3f) -> Span {
+    let normal = direction_or(outward, vec3(0.0));
+    return clipped(span, normal, dot(normal, corner), direction, skin);
 }
 
-fn ray_to_level(l: Level, direction: vec3f, reach: f32) -> LevelHit {
-    let frame = frame_around(direction);
-    var trail = trail_of(l, direction, 0.0);
+// `normal` is that of the solid side.
+fn ray_to_triangle(t: Convex, normal: vec3f, direction: vec3f, skin: vec3f) -> Axis {
+    let u = t.axes[0];
+    let v = t.axes[1];
+    let closing = -dot(normal, direction);
+    // The box cuts off the long tip that the skins of its edges give a sliver.
+    let bounds = Bounds(t.position + min(min(u, v), vec3(0.0)), t.position + max(max(u, v), vec3(0.0)));
+    if closing < -RAY_GRAZING || !crosses(widen(bounds, skin), vec3(0.0), reciprocal(direction), FAR) {
+        return MISS;
+    }
+    let depth = dot(normal, t.position);
+    var span = clipped(whole_ray(direction), normal, depth, direction, skin);
+    span = clipped(span, -normal, -depth, direction, skin);
+    span = clipped_by_edge(span, t.position, cross(u, t.axes[2]), direction, skin);
+    span = clipped_by_edge(span, t.position + u, cross(v - u, t.axes[2]), direction, skin);
+    span = clipped_by_edge(span, t.position, cross(t.axes[2], v), direction, skin);
+    if span.start > span.end {
+        return MISS;
+    }
+    if closing > RAY_GRAZING {
+        return Axis(normal, max(-depth / closing, span.start));
+    }
+    // A ray in the triangle's plane meets its edge, where a neighbour that faces the ray is to come first.
+    let hit = hit_of(span);
+    return Axis(hit.normal, hit.separation + select(0.0, skin_along(skin, direction), hit.separation > 0.0));
+}
+
+fn ray_to_level(l: Level, direction: vec3f, reach: f32, skin: vec3f) -> LevelHit {
+    var trail = trail_of(l, direction, length(skin));
     var best = LevelHit(Axis(vec3(0.0), reach), NONE, 0u);
     for (var first = follow(l, &trail, reach); first != NONE; first = follow(l, &trail, best.axis.separation)) {
         for (var place = first; place < first + LEAF_TRIANGLES; place++) {
             let corners = triangle_corners(l, place);
             let t = triangle_core(l, corners.points);
-            let normal = side_toward(l, t, vec3(0.0)) * t.axes[2];
-            let closing = -dot(normal, direction);
-            let distance = -dot(normal, t.position) / max(closing, 1e-6);
-            if corners.exist.x && closing > 1e-6 && distance <= best.axis.separation && pierces(t, frame) {
-                best = LevelHit(Axis(normal, distance), triangle_numbers(l, place).x, 0u);
+            let front = sign(l.scale.x * l.scale.y * l.scale.z) * t.axes[2];
+            let is_flipped = has(l.flags, LEVEL_TWO_SIDED) && dot(front, direction) > 0.0;
+            let hit = ray_to_triangle(t, select(front, -front, is_flipped), direction, skin);
+            if corners.exist.x && hit.separation <= best.axis.separation {
+                let number = triangle_numbers(l, place).x;
+                if hit.separation < best.axis.separation || number < best.triangle {
+                    best = LevelHit(hit, number, 0u);
+                }
             }
         }
     }

@@ -168,6 +168,15 @@ MAX_TREE_HEIGHT = 16;
     /// Visits are counted in this unit, so that the counter cannot wrap.
     VISIT_UNIT = 16;
 
+    /// The skin that a ray may touch is one part in so many of the lengths that place a shape: about 4 ulps.
+    RAY_SKIN_PARTS = 2_000_000;
+    /// A ray whose slope to a plane is under one in so many runs along it.
+    RAY_GRAZING_PARTS = 100_000;
+    /// A ray whose slope to a curved surface is under one in so many is a tangent.
+    RAY_TANGENT_PARTS = 100;
+    /// The most steps of Newton's method along a ray. Toward a tangent point each only halves the way.
+    RAY_ROUNDS = 32;
+
     /// The bits of a pair's link that hold its manifold's slot; all ones for none.
     NO_MANIFOLD = (1 << 24) - 1;
     /// Its sensor is the second shape.

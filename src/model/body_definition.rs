@@ -276,6 +276,16 @@ impl Body {
     /// Whether its state is read back whatever [`WorldConfig::mirror`](crate::WorldConfig::mirror) and
     /// [`mirrored`](Self::mirrored) say. In a world without a mirror, use it for the few bodies that the host has to
     /// see, such as the doors and platforms that a [`Character`](crate::Character) meets.
+    ///
+    /// ```
+    /// # use talus_physics::*;
+    /// let mut world = World::headless(WorldConfig::default().with_mirror(false))?;
+    /// let panel = Shape::new(world.add_geometry(Geometry::cuboid([0.1, 2.0, 1.0]))?);
+    /// let door = world.add_body(Body::kinematic().always_mirrored(true).with(panel))?;
+    /// world.step()?;
+    /// assert!(world.body(door)?.pose().is_ok());
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn always_mirrored(mut self, is_always_mirrored: bool) -> Self {
         self.traits.is_always_mirrored = is_always_mirrored;
         self

@@ -1,13 +1,16 @@
-use glam::{DVec3, Quat, Vec3};
+use glam::{DVec3, Quat, Vec3, Vec3Swizzles};
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::partitioning::BvhNode;
 use parry3d::query::RayCast;
 
 use super::solid::Solid;
 use super::{CastHit, QueryFilter, Ray};
+use crate::layout::RAY_SKIN_PARTS;
 use crate::model::{Index, Model, bounds_of};
-use crate::shape::{Convex, Impact};
+use crate::shape::{Convex, Impact, SkinnedRay};
 use crate::{Error, GeometryId, Pose, Result, ShapeInfo, check};
+
+const RAY_SKIN: f32 = 1.0 / RAY_SKIN_PARTS as f32;
 
 /// Queries on the mirror, from [`World::queries`](crate::World::queries). They never wait for the GPU,
 /// and any number of threads can make them at once.
@@ -96,14 +99,14 @@ impl<'a> Queries<'a> {
         reach: f32,
         filter: &QueryFilter<'_>,
         bound: impl Fn(&BvhNode, f32) -> f32,
-        measure: impl Fn(Solid<'_>) -> Option<(f64, T)>,
+        measure: impl Fn(u32, Solid<'_>) -> Option<(f64, T)>,
     ) -> Result<Option<(u32, T)>> {
         filter.check(self.model)?;
         let best = std::cell::RefCell::new(None::<(f64, u32, T)>);
         // The tree is told of a little more than each cost, so that it goes on to look at equals.
         let loosely = |cost: f32| (cost * 1.000_01).next_up();
         self.index.tree.find_best(loosely(reach), bound, |slot, _| {
-            let (cost, found) = measure(self.solid(slot, filter)?)?;
+            let (cost, found) = measure(slot, self.solid(slot, filter)?)?;
             let mut best = best.borrow_mut();
             if best.as_ref().is_none_or(|&(least, lowest, _)| (cost, slot) < (least, lowest)) {
                 *best = Some((cost, slot, found));
@@ -113,25 +116,55 @@ impl<'a> Queries<'a> {
         Ok(best.into_inner().map(|(_, slot, found)| (slot, found)))
     }
 
+    /// How far the GPU's rounding can move a shape's surface along each axis, as `skin_of` in shaders/rays/walk.wgsl has
+    /// it. A rotation spreads the errors of the axes that it turns over all of them.
+    fn skin(&self, slot: u32, origin: DVec3) -> Vec3 {
+        let record = &self.model.shapes[slot];
+        let (shape, body) = (&record.shape, self.model.mirror.bodies[record.body as usize].pose);
+        let (form, (center, extent)) = (self.model.form_of(shape), self.model.box_of(shape));
+        let level_origin = if form.level.is_some() { shape.position.abs() } else { Vec3::ZERO };
+        let lever = (body.position - origin).as_vec3().abs() + center.abs().max(level_origin) + extent + form.radius;
+        let turn = body.rotation.xyz().abs() + (shape.rotation * form.rotation).xyz().abs();
+        let is_turned = (turn.yzx() + turn.zxy()).cmpgt(Vec3::ZERO);
+        let spread = Vec3::select(is_turned, lever, Vec3::ZERO).length();
+        RAY_SKIN * (Vec3::select(is_turned, Vec3::splat(spread), lever) + 0.25 * self.model.cells.size())
+    }
+
+    fn cast_at(&self, ray: Ray, slot: u32, solid: Solid<'_>) -> Option<Impact> {
+        let skin = self.skin(slot, ray.origin).as_dvec3();
+        solid.cast_ray(SkinnedRay { origin: ray.origin, direction: unit(ray), reach: ray.reach.into(), skin })
+    }
+
+    /// How far a ray goes before it can meet the skin of anything under a node, or `f32::MAX` if it never does.
+    fn ray_bound(&self, ray: Ray) -> impl Fn(&BvhNode) -> f32 + use<> {
+        let origin = ray.origin.as_vec3();
+        let inverse = ray.direction.map(|part| if part.abs() < 1e-12 { 1e12 } else { part.recip() });
+        let least_padding = RAY_SKIN * self.model.cells.size() + f32::EPSILON * origin.abs();
+        move |node| {
+            let lower = Vec3::from(node.mins().to_array()) - origin;
+            let upper = Vec3::from(node.maxs().to_array()) - origin;
+            let padding = least_padding + 2.0 * RAY_SKIN * lower.abs().max(upper.abs()).element_sum();
+            let (near, far) = ((lower - padding) * inverse, (upper + padding) * inverse);
+            let enters = near.min(far).max_element().max(0.0);
+            if enters <= near.max(far).min_element() { enters } else { f32::MAX }
+        }
+    }
+
     /// The nearest hit of a ray.
     pub fn cast_ray(&self, ray: Ray, filter: QueryFilter<'_>) -> Result<Option<CastHit>> {
         let ray = ray.checked(self.model.cells)?;
-        let (direction, line) = (unit(ray), tree_ray(ray.origin, ray.direction));
-        let measure = |solid: Solid<'_>| {
-            solid.cast_ray(ray.origin, direction, ray.reach.into()).map(|impact| (impact.distance, impact))
-        };
-        let found = self.nearest(ray.reach, &filter, |node, reach| node.cast_ray(&line, reach), measure)?;
+        let bound = self.ray_bound(ray);
+        let measure = |slot, solid: Solid<'_>| self.cast_at(ray, slot, solid).map(|impact| (impact.distance, impact));
+        let found = self.nearest(ray.reach, &filter, |node, _| bound(node), measure)?;
         Ok(found.map(|(slot, impact)| self.hit(slot, impact)))
     }
 
     fn ray_hits(&self, ray: Ray, filter: QueryFilter<'_>) -> Result<impl Iterator<Item = CastHit>> {
         let ray = ray.checked(self.model.cells)?;
         filter.check(self.model)?;
-        let line = tree_ray(ray.origin, ray.direction);
-        let slots = self.index.tree.leaves(move |node| node.cast_ray(&line, ray.reach) < f32::MAX);
-        Ok(slots.filter_map(move |slot| {
-            Some(self.hit(slot, self.solid(slot, &filter)?.cast_ray(ray.origin, unit(ray), ray.reach.into())?))
-        }))
+        let bound = self.ray_bound(ray);
+        let slots = self.index.tree.leaves(move |node| bound(node) <= ray.reach);
+        Ok(slots.filter_map(move |slot| Some(self.hit(slot, self.cast_at(ray, slot, self.solid(slot, &filter)?)?))))
     }
 
     /// A hit for each shape that a ray meets, nearest first.
@@ -160,8 +193,9 @@ impl<'a> Queries<'a> {
         let bound = |node: &BvhNode, reach| {
             Aabb::new(node.mins() - half, node.maxs() + half).cast_local_ray(&line, reach, true).unwrap_or(f32::MAX)
         };
-        let measure =
-            |solid: Solid<'_>| solid.cast(&moving, unit(ray), ray.reach.into()).map(|impact| (impact.distance, impact));
+        let measure = |_, solid: Solid<'_>| {
+            solid.cast(&moving, unit(ray), ray.reach.into()).map(|impact| (impact.distance, impact))
+        };
         Ok(self.nearest(ray.reach, &filter, bound, measure)?.map(|(slot, impact)| self.hit(slot, impact)))
     }
 
@@ -205,7 +239,7 @@ impl<'a> Queries<'a> {
         let bound = |node: &BvhNode, _| {
             (node.mins() - around.maxs).max(around.mins - node.maxs()).max(Default::default()).length()
         };
-        let measure = |solid: Solid<'_>| {
+        let measure = |_, solid: Solid<'_>| {
             let gap = solid.gap_to(&probe, reach.into())?;
             let nearest =
                 if gap.normal.is_some() && gap.distance > 0.0 { (gap.distance, gap.point) } else { (0.0, origin) };

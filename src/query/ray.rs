@@ -37,6 +37,8 @@ impl Ray {
 
 /// Where a ray or a cast shape first meets a shape. One that starts inside the shape hits it at
 /// distance 0, with the normal against its direction.
+///
+/// A ray that only touches a shape hits it: along a face, over an edge, down a seam, or in the plane of a triangle.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct CastHit {

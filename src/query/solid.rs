@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::shape::{Convex, Gap, Impact, PlacedLevel};
+use crate::shape::{Convex, Gap, Impact, PlacedLevel, SkinnedRay};
 
 #[derive(Clone, Copy)]
 pub enum Solid<'a> {
@@ -11,10 +11,10 @@ pub enum Solid<'a> {
 }
 
 impl Solid<'_> {
-    pub fn cast_ray(self, origin: DVec3, direction: DVec3, reach: f64) -> Option<Impact> {
+    pub fn cast_ray(self, ray: SkinnedRay) -> Option<Impact> {
         match self {
-            Self::Convex(convex) => convex.cast_ray(origin, direction, reach),
-            Self::Level(level) => level.cast_ray(origin, direction, reach),
+            Self::Convex(convex) => ray.cast_at(convex),
+            Self::Level(level) => level.cast_ray(ray),
         }
     }
 

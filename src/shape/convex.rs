@@ -7,7 +7,7 @@ use glam::{DQuat, DVec3, Vec3};
 
 use super::{Form, Polytope};
 use crate::Pose;
-use crate::layout::{SHAPE_BOX, SHAPE_LEVEL, SHAPE_REVOLVED, SHAPE_SPHERE};
+use crate::layout::{SHAPE_BOX, SHAPE_LEVEL, SHAPE_REVOLVED};
 
 const GJK_ROUNDS: usize = 64;
 const CAST_ROUNDS: usize = 64;
@@ -18,8 +18,8 @@ pub struct Convex {
     pub pose: Pose,
     pub extent: Vec3,
     pub radius: f32,
-    kind: u32,
-    hull: Option<Arc<Polytope>>,
+    pub(super) kind: u32,
+    pub(super) hull: Option<Arc<Polytope>>,
     /// Its number, if it is a level's triangle.
     triangle: Option<u32>,
 }
@@ -149,55 +149,6 @@ impl Convex {
         }
         None
     }
-
-    pub fn cast_ray(&self, origin: DVec3, direction: DVec3, reach: f64) -> Option<Impact> {
-        let (distance, normal) = if self.kind == SHAPE_SPHERE {
-            ray_to_ball(origin - self.pose.position, direction, self.radius.into())?
-        } else if self.radius > 0.0 || self.kind == SHAPE_REVOLVED {
-            self.cast(&Self::point(origin), direction, reach).map(|impact| (impact.distance, impact.normal))?
-        } else {
-            let inverse = self.rotation().inverse();
-            let (from, along) = (inverse * (origin - self.pose.position), inverse * direction);
-            let (distance, normal) = match &self.hull {
-                Some(hull) => clip(
-                    from,
-                    along,
-                    hull.faces.iter().map(|face| (face.normal, face.normal.dot(hull.vertices[face.corners[0]]))),
-                ),
-                None => clip(
-                    from,
-                    along,
-                    (0..6).map(|side| (DVec3::AXES[side / 2] * [1.0, -1.0][side % 2], self.extent[side / 2].into())),
-                ),
-            }?;
-            (distance, self.rotation() * normal)
-        };
-        (distance <= reach).then(|| Impact { distance, point: origin + direction * distance, normal, triangle: None })
-    }
-}
-
-fn ray_to_ball(from: DVec3, along: DVec3, radius: f64) -> Option<(f64, DVec3)> {
-    if from.length_squared() <= radius * radius {
-        return Some((0.0, -along));
-    }
-    let abreast = -from.dot(along);
-    let distance = abreast - (radius * radius - (from + along * abreast).length_squared()).sqrt();
-    // A ray that passes wide gives NaN.
-    (distance >= 0.0).then(|| (distance, (from + along * distance) / radius))
-}
-
-/// Where a ray enters the space behind all the planes, each a normal and a height.
-fn clip(from: DVec3, along: DVec3, planes: impl Iterator<Item = (DVec3, f64)>) -> Option<(f64, DVec3)> {
-    let (mut entry, mut exit) = ((0.0, -along), f64::INFINITY);
-    for (normal, height) in planes {
-        let (depth, slope) = (height - normal.dot(from), normal.dot(along));
-        if slope > 0.0 {
-            exit = exit.min(depth / slope);
-        } else if depth < entry.0 * slope {
-            entry = (depth / -slope.abs(), normal);
-        }
-    }
-    (entry.0 <= exit && entry.0.is_finite()).then_some(entry)
 }
 
 /// Adds a corner to a simplex, cuts that down to its part nearest the origin, and returns the nearest point.

@@ -11,6 +11,7 @@ mod level;
 mod mass;
 mod moments;
 mod polytope;
+mod ray;
 pub mod records;
 
 pub use convex::{Convex, Gap, Impact};
@@ -18,3 +19,4 @@ pub use geometry::{Form, Geometry};
 pub use level::{HeightField, Level, Mesh, PlacedLevel, TriangleMaterial};
 pub use mass::{Mass, MassOverride, MassProperties};
 pub use polytope::Polytope;
+pub use ray::SkinnedRay;

@@ -4,7 +4,7 @@ use glam::{DQuat, DVec3, Vec3};
 
 use super::Level;
 use crate::Pose;
-use crate::shape::{Convex, Gap, Impact};
+use crate::shape::{Convex, Gap, Impact, SkinnedRay};
 
 #[derive(Clone, Copy)]
 pub struct PlacedLevel<'a> {
@@ -31,10 +31,7 @@ impl Triangle {
 
 /// Where a ray enters a box.
 fn entry((lower, upper): Bounds, from: DVec3, along: DVec3) -> f64 {
-    let inverse = along.map(|part| if part.abs() < 1e-30 { 1e30 } else { part.recip() });
-    let (near, far) = ((lower - from) * inverse, (upper - from) * inverse);
-    let enters = near.min(far).max_element().max(0.0);
-    if enters <= near.max(far).min_element() { enters } else { f64::INFINITY }
+    SkinnedRay::entry_into(along, lower - from, upper - from)
 }
 
 impl PlacedLevel<'_> {
@@ -107,23 +104,15 @@ impl PlacedLevel<'_> {
         Convex::triangle(self.pose.position, triangle.corners, triangle.number)
     }
 
-    pub fn cast_ray(&self, origin: DVec3, direction: DVec3, reach: f64) -> Option<Impact> {
-        let (from, inverse) = (origin - self.pose.position, self.rotation().inverse());
-        let (own_from, own_direction) = (inverse * from, inverse * direction);
+    pub fn cast_ray(&self, ray: SkinnedRay) -> Option<Impact> {
+        let (from, inverse) = (ray.origin - self.pose.position, self.rotation().inverse());
+        let (own_from, own_direction, skin) = (inverse * from, inverse * ray.direction, ray.skin.length());
         let measure = |triangle: &Triangle| {
-            let [a, b, c] = triangle.corners.map(|corner| corner - from);
-            let is_behind = triangle.normal().dot(direction) > 0.0;
-            let normal = triangle.normal() * if is_behind && self.level.is_two_sided() { -1.0 } else { 1.0 };
-            let distance = normal.dot(a) / normal.dot(direction);
-            // Two triangles get exactly opposite volumes at the edge between them, so no ray slips through.
-            let volumes = DVec3::from([a.cross(b), b.cross(c), c.cross(a)].map(|side| side.dot(direction)));
-            let rounding = 1e-13 * a.length_squared();
-            let is_within = volumes.max_element() <= rounding || volumes.min_element() >= -rounding;
-            let impact =
-                Impact { distance, point: origin + direction * distance, normal, triangle: Some(triangle.number) };
-            (is_within && distance >= 0.0 && normal.dot(direction) < 0.0).then_some((distance, impact))
+            let corners = triangle.corners.map(|corner| corner - from);
+            let impact = ray.cast_at_triangle(corners, self.level.is_two_sided(), triangle.number)?;
+            Some((impact.distance, impact))
         };
-        self.nearest(reach, |bounds| entry(bounds, own_from, own_direction), measure)
+        self.nearest(ray.reach, |(lower, upper)| entry((lower - skin, upper + skin), own_from, own_direction), measure)
     }
 
     /// A shape passes a one-sided triangle that its centre is behind, as it would in the step.
