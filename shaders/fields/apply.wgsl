@@ -18,6 +18,8 @@ fn item_count() -> u32 {
 struct Effect {
     kick: vec3f,
     acceleration: vec3f,
+    // How much the acceleration falls for each unit of the body's velocity.
+    drag: f32,
     kills: bool,
 }
 
@@ -31,7 +33,9 @@ fn add_effect(effect: ptr<function, Effect>, field: Field, place: vec3f, velocit
     } else if field.kind == FIELD_WIND {
         // Implicit, so that no drag can carry a light body past the wind's own speed.
         let rate = strength * inverse_mass;
-        (*effect).acceleration += (field.velocity - velocity) * (rate / (1.0 + rate * tick.dt));
+        let drag = rate / (1.0 + rate * tick.dt);
+        (*effect).acceleration += (field.velocity - velocity) * drag;
+        (*effect).drag += drag;
     } else if field.kind == FIELD_KILL {
         (*effect).kills = true;
     }
@@ -42,7 +46,7 @@ fn run(item: u32) {
     let body = bodies[slot];
     let d = dynamics_at(slot);
     let velocity = motions[slot].linear;
-    var effect = Effect(vec3(0.0), vec3(0.0), has(body.flags, BODY_DOOMED));
+    var effect = Effect(vec3(0.0), vec3(0.0), 0.0, has(body.flags, BODY_DOOMED));
     if has(body.flags, BODY_DYNAMIC) && is_awake(body.flags) {
         for (var index = world_of(slot); index < arrayLength(&fields); index += tick.worlds) {
             let field = fields[index];
@@ -54,8 +58,11 @@ fn run(item: u32) {
     }
 
     if launch.mode == 1u {
-        if is_pushable(body.flags) && any(effect.acceleration != vec3(0.0)) {
-            loads[slot].force -= effect.acceleration / d.inverse_mass;
+        // The wind saw the velocity as it was before the kick.
+        let kick = clamp_length(effect.kick * free_to_move(d.locks), 2.0 * min(d.max_speed, tick.max_speed));
+        let acceleration = effect.acceleration + effect.drag * kick;
+        if is_pushable(body.flags) && any(acceleration != vec3(0.0)) {
+            loads[slot].force -= acceleration / d.inverse_mass;
         }
     } else if effect.kills {
         bodies[slot].flags = BODY_LISTED | BODY_DEAD | BODY_KILLED;

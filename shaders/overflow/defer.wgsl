@@ -1,12 +1,14 @@
 // One invocation per pair, in a tick that is skipped. If the narrow phase was due to look at the pair, spends its slack,
-// so that the next tick does. With a `launch.mode` of one that holds for every pair.
-#import common/counts
+// so that the next tick does. With a `launch.mode` of one that holds for every pair. A pair that is no longer streamed is
+// reported here, since the next tick may not look at events at all.
 #import common/for_each
 #import common/state
+#import common/touches
 #import types/body
 #import types/contact
 #import types/shape
 
+#sheet shapes: Shape
 var<storage> proxies: array<Proxy>;
 var<storage> bodies: array<Body>;
 var<storage, read_write> kept_pairs: array<Pair>;
@@ -17,6 +19,12 @@ fn item_count() -> u32 {
 
 fn run(item: u32) {
     var pair = kept_pairs[item];
+    if has(pair.link, PAIR_STREAMED) && !has(shapes_at(pair.a).flags | shapes_at(pair.b).flags, SHAPE_WATCHED) {
+        report_touch(pair, TOUCH_UNSTREAMED);
+        pair.link &= ~PAIR_STREAMED;
+        kept_pairs[item].link = pair.link;
+    }
+
     // The first half of the narrow phase may have run. It gives a new slack to sensors, and to shapes that have parted.
     if pair.slack > 0.0 && !has(pair.link, PAIR_PARTED | PAIR_SENSOR) && launch.mode == 0u {
         return;

@@ -173,7 +173,7 @@ impl Columns {
         for spec in specs {
             let (limit, limited_by) = spec.columns.iter().map(|column| column.limit(gpu)).min().unwrap_or_default();
             columns.tables.push(Table { limit: limit.min(spec.ceiling), limited_by, spec, capacity: 0 });
-            columns.grow(gpu, columns.tables.len() - 1, 1)?;
+            columns.grow(gpu, &[(columns.tables.len() - 1, 1)])?;
         }
         Ok(columns)
     }
@@ -201,19 +201,26 @@ impl Columns {
         Ok(needed as u32)
     }
 
-    /// Gives a table room for `capacity`, or leaves it as it was.
-    pub fn grow(&mut self, gpu: &Gpu, table: usize, capacity: u32) -> Result<()> {
-        if self.check(table, capacity.into())? <= self.capacity(table) {
-            return Ok(());
+    /// Gives each of these tables room for its capacity, or leaves them all as they were.
+    pub fn grow(&mut self, gpu: &Gpu, capacities: &[(usize, u32)]) -> Result<()> {
+        let mut made = Vec::new();
+        for &(table, capacity) in capacities {
+            if self.check(table, capacity.into())? > self.capacity(table) {
+                for &column in &self.tables[table].spec.columns {
+                    made.push((column, column.create(gpu, capacity)?));
+                }
+            }
         }
-        let columns = &self.tables[table].spec.columns;
-        let buffers = columns.iter().map(|column| column.create(gpu, capacity));
-        for (&column, buffer) in columns.iter().zip(buffers.collect::<Result<Vec<_>>>()?) {
+        for &(table, capacity) in capacities {
+            if capacity > self.capacity(table) {
+                self.tables[table].capacity = capacity;
+                self.version += 1;
+            }
+        }
+        for (column, buffer) in made {
             let old = self.buffers.insert(column.name, (column, buffer)).filter(|_| column.is_lasting);
             self.outgrown.append(Outgrown(old.map(|(_, buffer)| (column.name, buffer)).into_iter().collect()));
         }
-        self.tables[table].capacity = capacity;
-        self.version += 1;
         Ok(())
     }
 

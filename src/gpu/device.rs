@@ -132,6 +132,8 @@ impl Gpu {
     }
 
     pub fn sheet(&self, name: &'static str, bytes: u64) -> Result<Texture> {
+        #[cfg(test)]
+        crate::testing::check_memory(name, bytes)?;
         let descriptor = wgpu::TextureDescriptor {
             label: Some(name),
             size: super::sheet::extent(bytes, self.device.limits().max_texture_dimension_2d),
@@ -222,6 +224,8 @@ fn is_lost(device: &wgpu::Device) -> bool {
 }
 
 fn create_buffer(device: &wgpu::Device, name: &'static str, bytes: u64, usage: Usages) -> Result<wgpu::Buffer> {
+    #[cfg(test)]
+    crate::testing::check_memory(name, bytes)?;
     let descriptor = wgpu::BufferDescriptor { label: Some(name), size: bytes, usage, mapped_at_creation: false };
     match caught(device, || device.create_buffer(&descriptor)) {
         (buffer, None) => {

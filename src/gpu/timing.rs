@@ -63,7 +63,7 @@ pub struct Gauge {
 }
 
 impl Gauge {
-    /// Passes beyond these go unmeasured.
+    /// The most passes that are measured apart. Any more count as part of the last.
     fn passes(profile: Profile) -> u32 {
         if profile == Profile::Kernels { TIMED_PASSES } else { 32 }
     }
@@ -92,12 +92,15 @@ impl Gauge {
         self.pool.is_some()
     }
 
-    /// Where the next pass writes its times. None if there is no room, and then the whole recording counts as untimed.
+    /// Where the next pass writes its times. None if it is past the most that are measured. None too if the pool has no
+    /// room, and then the whole recording counts as untimed.
     pub fn time_next_pass(&mut self) -> Option<wgpu::ComputePassTimestampWrites<'_>> {
+        if self.timed_passes == Self::passes(self.profile) {
+            return None;
+        }
         let place = self.timed_passes % PASSES_PER_BLOCK;
         if place == 0 {
-            let has_room = self.timed_passes < Self::passes(self.profile);
-            let Some(block) = self.pool.as_ref().filter(|_| has_room).and_then(QueryPool::take_block) else {
+            let Some(block) = self.pool.as_ref().and_then(QueryPool::take_block) else {
                 self.pool = None;
                 return None;
             };

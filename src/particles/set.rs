@@ -64,6 +64,8 @@ pub struct Set {
     /// The last tick that could not be recorded because the set was full, and the last that was to drain it. Zero for none.
     pub refused_tick: u64,
     pub draining_tick: u64,
+    /// Whether it is full, and has been given a sink or a kill field since.
+    pub awaits_drain: bool,
 }
 
 /// What a tick says of a set.
@@ -156,6 +158,7 @@ impl Set {
             is_paused: false,
             refused_tick: 0,
             draining_tick: 0,
+            awaits_drain: false,
         };
         let Some(fabric) = set.matter.fabric.clone() else { return Ok(set) };
         let pattern = fabric.pattern()?;

@@ -57,21 +57,20 @@ impl Pipeline {
         self.columns.check(table as usize, needed)
     }
 
-    /// Its followers grow first, so that a device that runs out of memory never leaves one too short for it.
+    /// A table and its followers grow together or not at all, so a failure holds on to no memory.
     pub fn grow(&mut self, table: Table, capacity: u32) -> Result<()> {
-        self.check_limit(table, capacity.into())?;
-        for follower in self.followers.clone().into_iter().filter(|follower| follower.source == table) {
-            self.grow_follower(follower, capacity)?;
+        let mut capacities = vec![(table as usize, self.check_limit(table, capacity.into())?)];
+        for follower in self.followers.iter().filter(|follower| follower.source == table) {
+            capacities.push(self.capacity_for(follower, capacity));
         }
-        self.columns.grow(&self.gpu, table as usize, capacity)
+        self.columns.grow(&self.gpu, &capacities)
     }
 
     /// A follower stops at its own limit. One of the bodies then still has to hold every slot, which `make_room` checks.
     /// The lists of hits and of streamed contacts are left out of a report that they cannot hold. All others are narrower
     /// than what they follow.
-    fn grow_follower(&mut self, Follower { table, each, .. }: Follower, source_capacity: u32) -> Result<()> {
-        let capacity = (each * source_capacity).min(self.limit(table));
-        self.columns.grow(&self.gpu, table as usize, capacity)
+    fn capacity_for(&self, follower: &Follower, source_capacity: u32) -> (usize, u32) {
+        (follower.table as usize, (follower.each * source_capacity).min(self.limit(follower.table)))
     }
 
     /// Makes room for `needed`, and for `wanted` if the device has it.
@@ -107,7 +106,7 @@ impl Pipeline {
     /// Keeps the tables of the features in use as long as what they follow.
     pub(super) fn follow(&mut self, census: &Census, params: &layout::Tick) -> Result<()> {
         for follower in followers(census, params) {
-            self.grow_follower(follower, self.capacity(follower.source))?;
+            self.columns.grow(&self.gpu, &[self.capacity_for(&follower, self.capacity(follower.source))])?;
         }
         Ok(())
     }

@@ -70,26 +70,33 @@ impl Pipeline {
     ///
     /// A tick whose emitters would overfill a set is refused before it is recorded. But particles leave a set only in
     /// a tick, and after its births. So if the user answers the refusal by removing some, the set's emitters pause
-    /// until the host knows how many are left.
+    /// until the host knows how many are left. If the answer is a sink or a kill field, which particles may take long to
+    /// reach, they pause until there is room.
     pub(super) fn pause_full_emitters(&self, model: &mut Model, dt: f32) {
         let tick = model.next_tick;
         for slot in model.particles.slots() {
-            if particles::check_count(&self.gpu, model.particles[slot].next_bound(dt)).is_ok() {
-                continue;
-            }
-            let is_new_kill_field =
-                |field: &layout::Field| field.kind == layout::FIELD_KILL && field.flags & layout::FIELD_CHANGED != 0;
-            let has_new_kill_field = model.fields.list_of(model.world_of(slot)).iter().any(is_new_kill_field);
+            let id = model.particles.id_at(slot);
+            let mut kill_fields = model.fields.list_of(model.world_of(slot));
+            kill_fields.retain(|field| field.kind == layout::FIELD_KILL);
             let set = &mut model.particles[slot];
-            if set.refused_tick == tick && (set.has_removals() || set.has_new_sinks || has_new_kill_field) {
+
+            // A set that the device has had no memory to enlarge is full at its present capacity.
+            let needed = set.next_bound(dt);
+            let capacity = self.particle_arrays.get(&id).map_or(0, |arrays| u64::from(arrays.capacity));
+            let was_refused = set.refused_tick == tick;
+            let is_stuck = was_refused || set.awaits_drain || set.draining_tick > self.stats.tick;
+            let is_full = particles::check_count(&self.gpu, needed).is_err() || (is_stuck && needed > capacity);
+
+            let has_new_drain =
+                set.has_new_sinks || kill_fields.iter().any(|field| field.flags & layout::FIELD_CHANGED != 0);
+            let has_drain = !set.sinks.is_empty() || !kill_fields.is_empty();
+            set.awaits_drain = is_full && has_drain && (set.awaits_drain || (was_refused && has_new_drain));
+            if was_refused && set.has_removals() {
                 set.draining_tick = tick;
             }
-            if set.draining_tick > self.stats.tick {
+            if is_full && (set.awaits_drain || set.draining_tick > self.stats.tick) {
                 set.is_paused = true;
-                let id = model.particles.id_at(slot);
                 model.note(|| Command::Particles(id, ParticleCommand::PauseEmitters));
-            } else {
-                set.refused_tick = tick;
             }
         }
     }

@@ -44,11 +44,12 @@ impl Pipeline {
         self.rig = exchange.as_ref().map(|exchange| exchange.rig.clone()).or(self.rig.take());
         let gravities = census.has_gravities.then(|| self.gravities_of(model)).transpose()?;
         let uploaded = edits::Uploaded::new(&self.gpu, &uploads)?;
-        let sets = model.particles.iter().map(|(slot, _)| {
+        let mut particles = Vec::new();
+        for slot in model.particles.slots() {
             let arrays = self.particle_arrays.get(&model.particles.id_at(slot));
-            SetPlan::new(&self.gpu, model, slot, arrays, &params, substeps)
-        });
-        let particles = sets.collect::<Result<Vec<_>>>()?;
+            let set = SetPlan::new(&self.gpu, model, slot, arrays, &params, substeps);
+            particles.push(set.inspect_err(|_| model.particles[slot].refused_tick = tick)?);
+        }
         let number = (tick - 1) as u32;
         let plan = Plan {
             params: Tick {
@@ -114,7 +115,8 @@ impl Pipeline {
             2 * touches + awake / 4 + plan.uploads.shapes,
             2 * hits + awake / 32,
             contacts + contacts / 2,
-            edited_joints.fold(joints + joints / 8, u32::saturating_add).min(census.reported_joints),
+            // A joint that breaks is reported even if it is not mirrored, so the mirrored ones are no bound on a known length.
+            edited_joints.fold(joints + joints / 8, u32::saturating_add).min(census.reported_joints.max(joints)),
         ];
         let tables = [
             (Table::Bodies, true),

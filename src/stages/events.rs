@@ -1,4 +1,5 @@
-//! Begins and ends, hits, and streamed contacts. Each list has a place for every pair or manifold, so none can overflow.
+//! Begins and ends, hits, and streamed contacts. Each list has a place for every pair or manifold. Hits and streamed
+//! contacts are left out of a tick's report only if the device cannot give their lists that much room.
 
 use super::{Forecast, Needs, Plan, count_launches};
 use crate::gpu::{Column, Kernel, Recorder, Size};

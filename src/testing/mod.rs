@@ -15,6 +15,12 @@ thread_local! {
     pub static COMPUTE_PASSES: std::cell::Cell<u32> = const { std::cell::Cell::new(0) };
     /// The kernels that it has dispatched.
     pub static DISPATCHED: std::cell::RefCell<std::collections::HashSet<crate::gpu::Kernel>> = Default::default();
+    /// The largest buffer or texture that it can make before the device seems to be out of memory.
+    pub static LARGEST_ALLOCATION: std::cell::Cell<u64> = const { std::cell::Cell::new(u64::MAX) };
+}
+
+pub fn check_memory(what: &'static str, bytes: u64) -> crate::Result<()> {
+    if bytes > LARGEST_ALLOCATION.get() { Err(crate::Error::OutOfMemory { what, bytes }) } else { Ok(()) }
 }
 
 pub fn gpu() -> Arc<Gpu> {

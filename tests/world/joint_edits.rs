@@ -44,6 +44,18 @@ fn any_joint_breaks_at_a_force_or_a_torque_with_one_event() {
 }
 
 #[test]
+fn any_number_of_joints_that_are_not_mirrored_may_break_in_one_tick() {
+    let mut world = world_with(config());
+    for i in 0..100 {
+        let at = [2.0 * f64::from(i), 0.0, 0.0];
+        let cube = world.add_cube(at);
+        world.join(Joint::weld(None, cube, at).break_force(10.0).mirrored(false));
+    }
+    world.run(2);
+    assert_eq!(world.events().iter().filter(|kind| matches!(kind, EventKind::JointBreak(_))).count(), 100);
+}
+
+#[test]
 fn joined_bodies_do_not_collide_unless_asked_or_until_the_joint_is_gone() {
     let height_after = |joint: fn(Joint) -> Joint, edit: fn(&mut World, JointId)| {
         let mut world = world_with(config());

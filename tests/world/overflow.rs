@@ -274,7 +274,7 @@ fn a_world_goes_on_after_more_hits_or_streamed_contacts_than_the_device_can_list
     let (device, queue) = featured_device(make_small);
     let _idle = World::new(&device, &queue, config()).unwrap();
     for (strongest_hits, streams, in_flight) in
-        [(None, false, 1), (None, false, 3), (Some(9), false, 3), (None, true, 1)]
+        [(None, false, 1), (None, false, 3), (Some(9), false, 3), (None, true, 1), (None, true, 3)]
     {
         let mut config = config();
         config.strongest_hits = strongest_hits;
@@ -344,6 +344,57 @@ fn a_set_of_particles_that_is_full_goes_on_once_it_is_drained_or_its_emitter_is_
             assert_eq!(replay.world().particles(set).unwrap().count(), left);
         }
     }
+}
+
+#[test]
+fn a_full_set_of_particles_waits_for_a_sink_that_takes_many_ticks_to_reach() {
+    let mut world = world_on_a_small_device(config());
+    let set = world.add_particles(Matter::debris(0.05)).unwrap();
+    let hundred_a_tick = Emitter::new(Particle::at([0.0; 3]), 0.1).rate(6000.5);
+    world.particles_mut(set).unwrap().add_emitter(hundred_a_tick).unwrap();
+    world.run(13);
+    assert_limit(world.step(), "particles");
+
+    // The first particles have fallen for 13 ticks, and need 27 to fall a metre.
+    world.particles_mut(set).unwrap().set_sinks(&[Region::sphere([0.0, -101.0, 0.0], 100.0)]).unwrap();
+    let counts = world.sample(20, |world| world.particles(set).unwrap().count());
+    assert!(counts[..10].iter().all(|&count| count == 1300) && counts[19] < 1300, "{counts:?}");
+}
+
+#[test]
+fn a_stream_that_is_switched_off_in_a_skipped_tick_ends() {
+    let mut world = world_on_a_small_device(config());
+    world.add_floor();
+    let (cube, ball) = (world.cube(), world.ball());
+    let streamed = world.add(Body::dynamic().at([0.0, 0.5, 0.0]).stream_contacts(true).with(cube));
+    world.run(2);
+    assert_eq!(world.contacts().count(), 1);
+    let crowd = world.add_bodies((0..40).map(|_| Body::dynamic().at([0.0, 50.0, 0.0]).with(ball))).unwrap();
+    world.edit(streamed).set_stream_contacts(false);
+    assert_limit(world.step(), "manifolds");
+    assert_eq!(world.contacts().count(), 0);
+
+    world.remove_body(streamed).unwrap();
+    assert_limit(world.step(), "manifolds");
+    world.remove_bodies(&crowd).unwrap();
+    assert_eq!(world.tick(), 5);
+}
+
+#[test]
+fn an_explosion_in_a_wind_gives_its_own_kick_alone_in_a_skipped_tick() {
+    let kick = |has_wind: bool| {
+        let mut world = world_on_a_small_device(config());
+        let cube = world.add_cube([1.0, 0.0, 0.0]);
+        if has_wind {
+            world.add_field(Field::wind(Region::sphere([0.0; 3], 8.0), [0.0, 0.0, 5.0], 1e5)).unwrap();
+        }
+        world.explode([0.0; 3], 5.0, 4000.0).unwrap();
+        Excess::Manifolds.add_to(&mut world);
+        assert_limit(world.step(), "manifolds");
+        world.get(cube).velocity().as_dvec3()
+    };
+    assert!(kick(false).x > 1.0);
+    assert_close(kick(true), kick(false).into(), 1e-4);
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod colors;
 mod device;
 mod kernels;
 mod manifolds;
+mod memory;
 mod needs;
 mod pairs;
 mod portability;

@@ -58,10 +58,14 @@ impl Arrays {
         [&self.particles, &self.status, &self.normals].map(|buffer| Store::Buffer(buffer.clone()))
     }
 
-    /// With room for `needed`, and if they replace others, for half as many again as those.
+    /// With room for `needed`, and if they replace others, for half as many again as those if the device has the memory.
     pub fn new(gpu: &Gpu, set: &Set, needed: u32, old: Option<&Self>) -> Result<Self> {
         let wanted = old.map_or(0, |old| u64::from(old.capacity) * 3 / 2).min(limit(gpu).0);
-        let count = wanted.max(needed.into()).max(16);
+        let needed = u64::from(needed).max(16);
+        Self::with_room(gpu, set, wanted.max(needed), old).or_else(|_| Self::with_room(gpu, set, needed, old))
+    }
+
+    fn with_room(gpu: &Gpu, set: &Set, count: u64, old: Option<&Self>) -> Result<Self> {
         let bytes = std::cell::Cell::new(0);
         let counted = |size: u64| {
             bytes.set(bytes.get() + size);
