@@ -124,7 +124,10 @@
 //! | A chain stretches under a heavy load. | Make its links heavier, raise the substeps, or add a [rope joint](Joint::distance) from end to end. |
 //! | A wheel will not pass 47 rad/s. | Give it [`Body::fast_spin`]. |
 //! | A ball rolls for ever. | Give it [`Shape::rolling_resistance`]. |
-//! | The first step is slow, or one that brings in a new kind of shape. | Call [`Kernels::compile`] on another thread. |
+//! | The first step is slow, or one that brings in a new kind of shape. | Call [`Kernels::compile_for`] or [`Kernels::compile`] on another thread, and keep a [pipeline cache](Kernels::with_cache). |
+//! | A step returns [`Error::Limit`], and nothing moves. | The tick did not fit the device: see [`EventKind::TickSkipped`]. Remove or filter the bodies that caused it. |
+//! | Results are wrong on one GPU alone. | Run `talus check` there, and report its table. |
+//! | "Expected `wgpu::Device`, found a different `wgpu::Device`." | Some crate has turned on `wgpu-31` or `viewer`: see below. |
 //! | Results pause when a heap lands. | [`World::reserve`] room for its pairs and manifolds. |
 //! | A body stopped dead. | It fell asleep, or see [`EventKind::Frozen`]. |
 //! | A body that creeps on purpose stops. | Lower its [`Body::sleep_threshold`]. |
@@ -144,6 +147,9 @@
 //! | `scene` | the module `scene`, which reads scene files |
 //! | `viewer` | the module `viewer`: a window, with winit and egui |
 //! | `cli` | the `talus` command |
+//!
+//! The choice of wgpu is not additive: if any crate in a build turns on `wgpu-31` or `viewer`, that decides it for all.
+//! A library should set `default-features = false`, and name wgpu's types through [`wgpu`].
 
 #![forbid(unsafe_code)]
 

@@ -1,18 +1,14 @@
 // One invocation. Hands the lists that this tick kept to the next, and makes that one due. If the host
 // left too little room for the report, the tick stalls here, with the report safe, until it has made more.
 #import control/launches
-#import types/gameplay
-
-var<storage> hits: array<Hit>;
-var<storage> contact_reports: array<ContactReport>;
 
 // A list that has outgrown what the device can bind holds whichever entries came first, so none of them is reported.
 fn omit_what_overflowed() {
-    if count(HITS) > arrayLength(&hits) {
+    if count(HITS) > tick.hit_capacity {
         set_count(ALL_HITS, max(count(ALL_HITS), count(HITS)));
         set_count(HITS, 0u);
     }
-    if count(CONTACT_REPORTS) > arrayLength(&contact_reports) {
+    if count(CONTACT_REPORTS) > tick.contact_report_capacity {
         set_count(OMITTED_CONTACTS, count(CONTACT_REPORTS));
         set_count(CONTACT_REPORTS, 0u);
     }

@@ -53,6 +53,9 @@ struct Tick {
     rehash: u32,
     worlds: u32,
     shelf_bits: u32,
+    touch_capacity: u32,
+    hit_capacity: u32,
+    contact_report_capacity: u32,
 }
 
 struct Launch {

@@ -79,6 +79,10 @@ shared_structs! { TICK_LAYOUTS:
         worlds: u32,
         /// A shelf of rows covers two to this power of body slots.
         shelf_bits: u32,
+        touch_capacity: u32,
+        hit_capacity: u32,
+        contact_report_capacity: u32,
+        _padding: u32,
     }
 
     /// Counts that stay as they are while the kernels that read them run.

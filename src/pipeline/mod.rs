@@ -228,6 +228,9 @@ impl Pipeline {
             manifold_capacity: self.capacity(Table::Manifolds),
             part_capacity: self.capacity(Table::Parts),
             facet_capacity: self.capacity(Table::Facets),
+            touch_capacity: self.capacity(Table::Touches),
+            hit_capacity: self.capacity(Table::Hits),
+            contact_report_capacity: self.capacity(Table::ContactReports),
             ..self.flights[index].plan.params
         };
         let inherits_sleep_orders = index > 0 && self.flights[index - 1].plan.defers_sleep_orders();
