@@ -2,6 +2,9 @@
 
 use std::path::PathBuf;
 
+const INSTALL_A_DRIVER: &str = "install a Vulkan, Metal or DirectX 12 driver, and check that WGPU_BACKEND does not rule it \
+                                out; on Debian, the package mesa-vulkan-drivers has a software one";
+
 /// The result of a call that can be refused.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -93,7 +96,7 @@ pub enum Error {
     },
     /// More of something than the device can bind.
     #[error(
-        "{needed} {what} are past this device's limit of {most}, set by {limit}: \
+        "{needed} or more {what} are past this device's limit of {most}, set by {limit}: \
          use fewer, or request the device with `required_limits`"
     )]
     #[non_exhaustive]
@@ -118,8 +121,8 @@ pub enum Error {
     },
     /// No adapter matches the choice.
     #[error(
-        "no adapter for {wanted} (found: {found}): install a Vulkan, Metal or DirectX 12 driver; \
-         on Debian, the package mesa-vulkan-drivers has a software one"
+        "no adapter for {wanted} (found: {found}): {}",
+        if found == "none" { INSTALL_A_DRIVER } else { "choose one of those" }
     )]
     #[non_exhaustive]
     NoAdapter {

@@ -68,7 +68,12 @@ pub async fn request_device(choice: &AdapterChoice) -> Result<(wgpu::Device, wgp
     else {
         let names: Vec<_> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
         let found = if names.is_empty() { "none".into() } else { names.join(", ") };
-        return Err(Error::NoAdapter { wanted: format!("{choice:?}"), found });
+        let wanted = match choice {
+            AdapterChoice::Fastest => "Talus to run on".into(),
+            AdapterChoice::Software => "a software driver".into(),
+            AdapterChoice::Named(part) => format!("the name {part:?}"),
+        };
+        return Err(Error::NoAdapter { wanted, found });
     };
     let descriptor = wgpu::DeviceDescriptor {
         label: Some("talus"),

@@ -81,6 +81,11 @@ impl Gpu {
     /// Has pipelines made with a cache from now on. An empty kernel is tried first, since a cache that the device
     /// refuses would otherwise fail every kernel for good.
     pub fn set_pipeline_cache(&self, cache: &wgpu::PipelineCache) -> Result<()> {
+        if !self.device.features().contains(wgpu::Features::PIPELINE_CACHE) {
+            let cause =
+                "a pipeline cache needs the feature PIPELINE_CACHE: request `optional_features`, or use no cache";
+            return Err(Error::Unsupported { cause: cause.into() });
+        }
         let source = wgpu::ShaderSource::Wgsl("@compute @workgroup_size(1) fn main() {}".into());
         let descriptor = wgpu::ComputePipelineDescriptor {
             label: Some("a trial of the pipeline cache"),

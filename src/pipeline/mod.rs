@@ -304,6 +304,7 @@ impl Pipeline {
             self.earlier_stats.push_back(std::mem::replace(&mut self.stats, stats));
             self.stats.gpu_bytes += receipt.slot.held_bytes();
             self.deliver(&report, &flight.plan, model);
+            self.overflows.was_last_skipped = flight.refusal.is_some();
             if let Some(error) = flight.refusal.take().or_else(|| self.check_lists(&flight.plan, &counters).err()) {
                 self.overflows.note(self.stats.tick, error);
             }

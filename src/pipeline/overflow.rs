@@ -5,7 +5,7 @@
 
 use super::Pipeline;
 use crate::layout::{self, Counters};
-use crate::model::{Command, Model, ParticleCommand};
+use crate::model::{Command, MOST_IN_FLIGHT, Model, ParticleCommand};
 use crate::stages::overflow::SkipPoint;
 use crate::stages::{Plan, particles};
 use crate::state::Table;
@@ -19,6 +19,8 @@ pub struct Overflows {
     /// The last tick that had been recorded when an error was last given. The user could not have helped the ticks
     /// up to this one, so they raise none of their own.
     excused_through: u64,
+    /// Whether the last finished tick was skipped.
+    pub was_last_skipped: bool,
 }
 
 impl Overflows {
@@ -38,10 +40,21 @@ impl Overflows {
     pub fn void_after(&mut self, last: u64) {
         self.pending.take_if(|(tick, _)| *tick > last);
         self.excused_through = self.excused_through.min(last);
+        self.was_last_skipped = false;
     }
 }
 
 impl Pipeline {
+    /// How many more ticks a frame should record.
+    ///
+    /// A skipped tick takes several polls to finish. If frames went on adding ticks meanwhile, the user's remedy would
+    /// wait behind dozens that do not fit either. So they are recorded one at a time until one fits.
+    pub fn room_for_ticks(&self) -> u32 {
+        let is_skipping = self.flights.iter().any(|flight| flight.refusal.is_some());
+        let most = if is_skipping || self.overflows.was_last_skipped { 1 } else { MOST_IN_FLIGHT };
+        most.saturating_sub(self.in_flight())
+    }
+
     /// Changes the plan of the first flight, which has stalled for room that the device cannot give.
     pub(super) fn do_without_room(&mut self, refusal: Error) -> Result<()> {
         let flight = &mut self.flights[0];

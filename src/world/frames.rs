@@ -14,14 +14,15 @@ impl World {
     /// Starts a frame: banks its time and moves the interpolated poses on. Run [`Frame::steps`] ticks
     /// next, in any way, with each one's edits before it.
     ///
-    /// Steps that would pass [`MAX_TICKS_IN_FLIGHT`](Self::MAX_TICKS_IN_FLIGHT) count as time dropped.
+    /// Steps that would pass [`MAX_TICKS_IN_FLIGHT`](Self::MAX_TICKS_IN_FLIGHT) count as time dropped. While ticks
+    /// are being [skipped](crate::EventKind::TickSkipped), so do those that would put more than one in flight.
     pub fn begin_frame(&mut self, elapsed: Duration) -> Frame {
         let recorded = self.recorded_tick() as f64;
         if !self.model.playback.is_on() {
             let (finished, now) = (self.finished_tick(), recorded + f64::from(self.clock.alpha()));
             self.model.playback.start(self.model.mirror.bodies.iter().map(|body| body.pose), finished, now);
         }
-        let frame = self.clock.advance_at_most(elapsed, Self::MAX_TICKS_IN_FLIGHT - self.pipeline.in_flight());
+        let frame = self.clock.advance_at_most(elapsed, self.pipeline.room_for_ticks());
         self.model.playback.advance(recorded + f64::from(frame.steps) + f64::from(frame.alpha));
         frame
     }

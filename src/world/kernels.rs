@@ -57,12 +57,21 @@ impl Kernels {
     }
 
     /// Has every pipeline that Talus makes on this device from now on go through a cache, those that draw too. It
-    /// compiles nothing. Call it before the first tick, and store [`wgpu::PipelineCache::get_data`] for the next start.
+    /// compiles nothing. Call it before anything else that compiles, and keep what it returns until the world exists.
     ///
-    /// Most desktop drivers keep a cache of their own. Those of Android leave that to the application.
+    /// Most desktop drivers keep a cache of their own. Those of Android leave that to the application:
+    ///
+    /// 1. Request the device with [`optional_features`](crate::optional_features), which has `PIPELINE_CACHE` on Vulkan.
+    /// 2. Read the file that [`wgpu::util::pipeline_cache_key`] names, if it exists, and give its bytes to
+    ///    [`wgpu::Device::create_pipeline_cache`].
+    /// 3. Call this, and then [`compile_for`](Self::compile_for).
+    /// 4. Write [`wgpu::PipelineCache::get_data`] to that file.
     ///
     /// # Errors
-    /// If the cache is not a valid one of this device.
+    /// If the device lacks that feature, or the cache is not a valid one of this device.
+    ///
+    /// # Panics
+    /// wgpu may panic if the cache comes from another [`wgpu::Instance`].
     pub fn with_cache(device: &wgpu::Device, queue: &wgpu::Queue, cache: &wgpu::PipelineCache) -> Result<Self> {
         let gpu = Gpu::of(device, queue)?;
         gpu.set_pipeline_cache(cache)?;

@@ -20,7 +20,8 @@ impl World {
     /// Runs one tick and waits for it: for a tool, a test or a server. Returns the tick's number.
     ///
     /// # Errors
-    /// As [`record_step`](Self::record_step) and [`poll`](Self::poll). In a browser it is refused, and does nothing.
+    /// As [`record_step`](Self::record_step) and [`poll`](Self::poll). If the error is left over from an earlier
+    /// tick, no new one is run: [`recorded_tick`](Self::recorded_tick) tells. In a browser it is refused, and does nothing.
     pub fn step(&mut self) -> Result<u64> {
         crate::gpu::block_on(self.step_with(Patience::Block))
     }

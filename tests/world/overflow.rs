@@ -193,6 +193,29 @@ fn a_world_goes_on_once_the_bodies_that_overflowed_it_are_filtered() {
 }
 
 #[test]
+fn frames_queue_no_ticks_behind_one_that_is_skipped() {
+    let mut world = world_on_a_small_device(config());
+    let crowd = Excess::Pairs.add_to(&mut world);
+    let frame = |world: &mut World| {
+        let mut encoder = world.device().create_command_encoder(&Default::default());
+        world.advance(&mut encoder, std::time::Duration::from_micros(16_667)).unwrap();
+        world.queue().submit([encoder.finish()]);
+        world.device().poll(wgpu::PollType::wait_indefinitely()).unwrap();
+        world.poll()
+    };
+    let errors = (0..30).filter(|_| frame(&mut world).is_err()).count();
+    assert!(errors > 1 && world.recorded_tick() <= world.finished_tick() + 1);
+
+    // The tick in flight takes three polls to be skipped. Each of the frames after those runs a tick.
+    world.remove_bodies(&crowd).unwrap();
+    for _ in 0..3 {
+        _ = frame(&mut world);
+    }
+    let first = frame(&mut world).unwrap();
+    assert_eq!(frame(&mut world), Ok(first + 1));
+}
+
+#[test]
 fn a_snapshot_that_waits_for_an_overflow_succeeds_and_leaves_the_error_for_the_next_poll() {
     let mut world = world_on_a_small_device(config());
     Excess::Pairs.add_to(&mut world);

@@ -22,6 +22,7 @@ use talus_physics::{AdapterChoice, World, WorldConfig};
 /// Rigid-body physics on the GPU.
 #[derive(Parser)]
 #[command(name = "talus", version)]
+#[command(after_help = "WGPU_BACKEND chooses the back end. TALUS_AS_GPU=1 gives a software driver a GPU's shaders.")]
 enum Command {
     /// Simulates a scene file.
     Run(RunArgs),

@@ -41,13 +41,13 @@ pub struct SuiteArgs {
     /// Runs only these.
     #[arg(long, value_name = "NAME,NAME", value_delimiter = ',', value_parser = runs::names())]
     only: Vec<String>,
-    /// Multiplies every size.
+    /// Multiplies every size, by at most 4. No run has fewer than 256 bodies.
     #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = |text: &str| number_up_to(text, 4.0))]
     scale: f64,
     /// The time that the runs share. One that has used its share is cut short.
     #[arg(long, value_name = "SECONDS", default_value_t = 440.0, value_parser = |text: &str| number_up_to(text, 1e6))]
     budget: f64,
-    /// Does not compile every kernel first. A step that needs a new one then includes its compiling.
+    /// Does not compile every kernel first. Each is then compiled in the first step that needs it.
     #[arg(long)]
     no_compile: bool,
 }
@@ -78,6 +78,7 @@ pub fn run(args: &BenchArgs) -> Result<(), Failure> {
     // A bad path is found here, before the work is done.
     file::save_progress(path, &results)?;
     eprintln!("{}", summary::adapter(host.device()));
+    eprintln!("each run is added to {} as it ends", path.display());
 
     let mut failed = Vec::new();
     if !suite.no_compile {
