@@ -42,7 +42,7 @@ fn find_imprint(c: Couple, l: Level, place: u32, corners: mat3x3f, m: Meeting) -
 
     // A ghost is pushed out along the triangle's normal instead, where it is over the triangle.
     let is_square = dot(m.axis.normal, front) > SQUARE;
-    let is_real = is_square || !is_ghost(t, front, spans, wings.exist, b, m.axis.normal, c.travel);
+    let is_real = is_square || !is_ghost(t, front, spans, wings.exist, b, m.axis, c.travel, c.b.shape.inner_radius);
     let normal = select(front, m.axis.normal, is_real && !is_square);
     var found = ball_patch(t, b.position, normal, is_real);
     if b.kind != SHAPE_SPHERE {

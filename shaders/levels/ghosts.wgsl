@@ -1,7 +1,7 @@
 // Tells a real contact with a triangle's edge or corner from a ghost, which only exists because the
 // triangle is looked at without its neighbours.
+#import geometry/graze
 #import levels/axis
-#import narrow/sweep
 
 // In radians: how far a normal may lean past the next triangle's.
 const LEAN: f32 = 1e-3;
@@ -11,9 +11,27 @@ fn arctangents(y: vec3f, x: vec3f) -> vec3f {
     return vec3(arctangent(y.x, x.x), arctangent(y.y, x.y), arctangent(y.z, x.z));
 }
 
+// Whether b only grazes a border, which may have a flush tile beyond it. `edge` is the direction of that border.
+fn grazes_border(t: Convex, front: vec3f, edge: vec3f, b: Convex, axis: Axis, travel: vec3f, inner_radius: f32) -> bool {
+    // What rolls off a real border touches it, and is on its way out.
+    let outward = direction_or(axis.normal - front * dot(axis.normal, front), vec3(0.0));
+    let is_leaving = !is_closing(axis.normal, travel) && axis.separation <= max(dot(travel, outward), 0.0);
+    if is_leaving && dot(axis.normal, front) >= SIDEWAYS {
+        return false;
+    }
+    let leading = support(b, -normalize(front + 0.5 * axis.normal));
+    let stays_above = dot(leading - t.position, front) - b.radius > -tick.slop;
+
+    // What comes up a ramp is under the plane of the landing, and still clears its edge.
+    let across = across_path(edge, travel, axis.normal);
+    let is_passing = is_closing(axis.normal, travel) && gap_along(t, b, across) > -path_allowance(inner_radius);
+    return stays_above || is_passing;
+}
+
 // `wings` are the far corners of the triangles across the edges, from each edge's first corner, in the
 // frame of the triangle. `travel` is that of b.
-fn is_ghost(t: Convex, front: vec3f, wings: mat3x3f, has_wing: vec3<bool>, b: Convex, normal: vec3f, travel: vec3f) -> bool {
+fn is_ghost(t: Convex, front: vec3f, wings: mat3x3f, has_wing: vec3<bool>, b: Convex, axis: Axis, travel: vec3f, inner_radius: f32) -> bool {
+    let normal = axis.normal;
     let corners = corners_of_triangle(t);
     let e = edges_of_triangle(corners);
     let along = mat3x3(normalize(e[0]), normalize(e[1]), normalize(e[2]));
@@ -32,8 +50,15 @@ fn is_ghost(t: Convex, front: vec3f, wings: mat3x3f, has_wing: vec3<bool>, b: Co
     let upright = dot(normal, front);
     let is_past = arctangents(leans, vec3(upright)) > limits;
 
-    // A border may have a flush tile beyond it. So it ignores what comes at it without dipping under its plane.
-    let leading = support(b, -normalize(front + 0.5 * normal));
-    let grazes = dot(leading - t.position, front) - b.radius > -tick.slop;
-    return any(is_involved & select(vec3(grazes && comes_at_edge(normal, front, travel)), is_past, has_wing));
+    if any(is_involved & has_wing & is_past) {
+        return true;
+    }
+
+    let is_border = is_involved & !has_wing;
+    if !any(is_border) {
+        return false;
+    }
+    // Of two borders that meet at a corner, the one that the normal leans over more counts.
+    let edge = along * pick_least(vec4(select(vec3(FAR), -leans, is_border), FAR)).xyz;
+    return grazes_border(t, front, edge, b, axis, travel, inner_radius);
 }

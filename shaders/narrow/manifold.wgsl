@@ -2,6 +2,7 @@
 #import common/counts
 #import common/for_counted
 #import narrow/renew
+#import narrow/seams
 
 var<storage> queues: array<u32>;
 var<storage> axes: array<Approach>;
@@ -11,12 +12,36 @@ fn item_count() -> u32 {
     return count(launch.index);
 }
 
+// Whether the old manifold bore a load along about this normal. Such a contact is no ghost.
+fn bore_load(slot: u32, c: Couple, normal: vec3f) -> bool {
+    let is_swapped = manifolds[slot].body_a != c.a.shape.body;
+    let old_normal = rotate(select(c.a.rotation, c.b.rotation, is_swapped), manifolds[slot].normal);
+    let is_alike = dot(old_normal, select(normal, -normal, is_swapped)) > SAME_CONTACT;
+    return has(manifolds[slot].flags, MANIFOLD_POINTS) && is_alike && sum4(manifolds[slot].normal_impulses) > 0.0;
+}
+
+fn give_up(index: u32, pair: Pair) {
+    manifolds[manifold_of(pair.link)].next = NO_MANIFOLD;
+    part(index, pair, 0.0);
+}
+
 fn run(item: u32) {
     let index = queues[queue_slot(launch.index, item)];
     let pair = kept_pairs[index];
-    let axis = axes[index].normal;
-    let time = axes[index].time;
+    let slot = manifold_of(pair.link);
     var c = couple_of(pair);
+    let approach = axes[index];
+    var ruling = Ruling(approach, false, false);
+    if c.a.is_dynamic != c.b.is_dynamic && !bore_load(slot, c, approach.normal) {
+        ruling = across_seam(c, a_at(c, approach.time), b_at(c, approach.time), approach);
+    }
+    if ruling.is_ghost {
+        give_up(index, pair);
+        return;
+    }
+
+    let axis = ruling.approach.normal;
+    let time = ruling.approach.time;
     var found = find_patch(a_at(c, time), b_at(c, time), axis, tick.margin + lookahead(c, axis), negligible(c));
     if found.flipped {
         // Now it is the first shape that travels, so all is seen from where the second has got to.
@@ -29,15 +54,13 @@ fn run(item: u32) {
     var imprint = imprint_of(c, found, time);
     imprint.material = mixed_material(material_of(c.a.shape), material_of(c.b.shape));
 
-    let slot = manifold_of(pair.link);
     let old = manifolds[slot];
     if imprint.count == 0u || is_let_through(c, imprint, has(old.flags, MANIFOLD_POINTS)) {
-        manifolds[slot].next = NO_MANIFOLD;
-        part(index, pair, 0.0);
+        give_up(index, pair);
         return;
     }
     var m = renewed(old, c, imprint);
     m.flags |= select(0u, MANIFOLD_FLIPPED, found.flipped);
     manifolds[slot] = m;
-    kept_pairs[index].slack = slack_of(c, imprint);
+    kept_pairs[index].slack = select(slack_of(c, imprint), 0.0, ruling.is_doubtful);
 }

@@ -8,9 +8,6 @@
 const SWEEP_ROUNDS: u32 = 6u;
 const SPINNING_ROUNDS: u32 = 32u;
 
-// A cosine. A normal that leans this far from a face's is a blow from the side.
-const SIDEWAYS: f32 = 0.87;
-
 struct Meeting {
     // The separation as the tick starts.
     gap: f32,
@@ -58,12 +55,6 @@ fn sweep(c: Couple, near: f32, close: f32) -> Meeting {
         }
     }
     return m;
-}
-
-// Whether a contact with the edge of a face could stop a shape that travels along that face.
-fn comes_at_edge(normal: vec3f, face: vec3f, travel: vec3f) -> bool {
-    let aside = normal - face * dot(normal, face);
-    return dot(travel, aside) < -1e-3 * tick.slop * length(aside) || dot(normal, face) < SIDEWAYS;
 }
 
 // Only a fast shape that is outside can have been through a sensor unseen.

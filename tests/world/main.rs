@@ -44,6 +44,7 @@ mod rollback;
 mod runner;
 mod scene_features;
 mod scenes;
+mod seams;
 mod sleep;
 mod snapshots;
 mod stacks;
