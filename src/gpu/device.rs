@@ -81,6 +81,11 @@ impl Gpu {
     /// Has pipelines made with a cache from now on. An empty kernel is tried first, since a cache that the device
     /// refuses would otherwise fail every kernel for good.
     pub fn set_pipeline_cache(&self, cache: &wgpu::PipelineCache) -> Result<()> {
+        if !self.device.features().contains(wgpu::Features::PIPELINE_CACHE) {
+            let cause =
+                "a pipeline cache needs the feature PIPELINE_CACHE: request `optional_features`, or use no cache";
+            return Err(Error::Unsupported { cause: cause.into() });
+        }
         let source = wgpu::ShaderSource::Wgsl("@compute @workgroup_size(1) fn main() {}".into());
         let descriptor = wgpu::ComputePipelineDescriptor {
             label: Some("a trial of the pipeline cache"),
@@ -132,6 +137,8 @@ impl Gpu {
     }
 
     pub fn sheet(&self, name: &'static str, bytes: u64) -> Result<Texture> {
+        #[cfg(test)]
+        crate::testing::check_memory(name, bytes)?;
         let descriptor = wgpu::TextureDescriptor {
             label: Some(name),
             size: super::sheet::extent(bytes, self.device.limits().max_texture_dimension_2d),
@@ -222,6 +229,8 @@ fn is_lost(device: &wgpu::Device) -> bool {
 }
 
 fn create_buffer(device: &wgpu::Device, name: &'static str, bytes: u64, usage: Usages) -> Result<wgpu::Buffer> {
+    #[cfg(test)]
+    crate::testing::check_memory(name, bytes)?;
     let descriptor = wgpu::BufferDescriptor { label: Some(name), size: bytes, usage, mapped_at_creation: false };
     match caught(device, || device.create_buffer(&descriptor)) {
         (buffer, None) => {
