@@ -1,14 +1,33 @@
-//! A slab of boulders lets go on a mountainside. Nothing is read back, so the host has no more to do for a million.
+//! A slab of boulders lets go on a mountainside. Only one is read back, so the host has no more to do for a million.
 //!
 //!     cargo run --release --features viewer --example avalanche -- --bodies 100000
 
 use talus_physics::glam::Vec3;
-use talus_physics::viewer::{self, Viewer};
+use talus_physics::viewer::{self, Game, Viewer};
 use talus_physics::*;
 
 const LAYERS: u32 = 8;
 /// The height field's cells along a side.
 const CELLS: u8 = 48;
+
+/// Shows the speed of the one boulder that is mirrored.
+struct Speedometer {
+    boulder: Option<BodyId>,
+    speed: f32,
+}
+
+impl Game for Speedometer {
+    fn tick(&mut self, world: &mut World) -> Result<()> {
+        if let Some(boulder) = self.boulder {
+            self.speed = world.body(boulder)?.velocity()?.length();
+        }
+        Ok(())
+    }
+
+    fn status(&self) -> String {
+        format!("The first boulder moves at {:.1} m/s.", self.speed)
+    }
+}
 
 fn main() -> std::result::Result<(), Box<dyn std::error::Error>> {
     let bodies: u32 = match &std::env::args().skip(1).collect::<Vec<_>>()[..] {
@@ -41,17 +60,18 @@ fn main() -> std::result::Result<(), Box<dyn std::error::Error>> {
             shape(Geometry::cuboid([1.0, 0.6, 0.8]))?,
         ];
         world.add_body(Body::fixed().with(mountain))?;
-        world.add_bodies((0..bodies).map(|i| {
+        let boulders = world.add_bodies((0..bodies).map(|i| {
             let [x, z] = [i / LAYERS % side as u32, i / LAYERS / side as u32].map(|row| 0.25 * row as f32 / side);
             let (x, z) = (x + 0.375, z + 0.03);
             Body::dynamic()
                 .at(Vec3::new(x * width, ground(x, z) + 1.5 + 1.1 * (i % LAYERS) as f32, z * width))
+                .always_mirrored(i == 0)
                 .with(rocks[i as usize % 3])
         }))?;
         Viewer::new(
             world,
             View::default().looking(Vec3::new(0.9, 0.6, 1.3) * width, Vec3::new(0.47, 0.12, 0.42) * width),
-            (),
+            Speedometer { boulder: boulders.first().copied(), speed: 0.0 },
         )
     })?)
 }
