@@ -80,7 +80,8 @@ fn ray_to_sphere(c: Convex, direction: vec3f, skin: vec3f) -> Axis {
 fn side_axis(c: Convex, point: vec3f) -> Axis {
     let bottom = local_point(c, c.vertices).xy;
     let slant = normalize(local_point(c, c.vertices + 1u).xy - bottom);
-    let local = (point - c.position) * c.axes;
+    let offset = point - c.position;
+    let local = offset * c.axes;
     let outward = direction_or(vec3(local.x, 0.0, local.z), vec3(1.0, 0.0, 0.0));
     let normal = vec3(slant.y * outward.x, -slant.x, slant.y * outward.z);
     return Axis(c.axes * normal, dot(vec2(length(local.xz), local.y) - bottom, vec2(slant.y, -slant.x)));
