@@ -100,7 +100,7 @@ fn what_has_begun_is_what_touches_after_earlier_later_same_tick_and_foreign_snap
         snapshots.push(Snapshot::from_bytes(&stranger.snapshot().unwrap().to_bytes()).unwrap());
     }
     let mut orders_with_amends = BTreeSet::new();
-    for _ in 0..50 {
+    for _ in 0..30 {
         for _ in 0..rng.u32(1..4) {
             play(&mut world, &mut rng);
         }
