@@ -1,5 +1,4 @@
 //! Meshes and height fields from files.
-#![cfg(feature = "files")]
 
 use serde_json::json;
 
@@ -53,6 +52,57 @@ fn an_obj_file_keeps_its_concave_faces_objects_and_materials_however_it_is_saved
     let tags =
         [[0.5, 1.5], [1.2, 1.2], [2.5, 0.5]].map(|[x, z]| down_at(&world, x, z).map(|hit| hit.shape.material_tag));
     assert_eq!(tags, [Some(7), None, Some(8)]);
+}
+
+#[test]
+fn an_obj_materials_name_may_hold_a_hash() {
+    let names = [
+        ("Material_#25", "Material_#25"),
+        ("Material_#26 # of the walls", "Material_#26"),
+        ("Material #27", "Material #27"),
+        ("#ff8800", "#ff8800"),
+        ("C#", "C#"),
+        ("stone #rough", "stone"),
+        ("# none", ""),
+    ];
+    let faces: String = names.iter().map(|(written, _)| format!("usemtl {written}\nf 1 2 \\\n 3#a face\n")).collect();
+    let mesh = load("level.obj", format!("v 0 0 0#origin\nv 0 0 1 # z\nv 1 0 0\n{faces}")).unwrap();
+    assert_eq!(mesh.material_names(), names.map(|(_, name)| name));
+    assert_eq!(mesh.triangles().len(), names.len());
+}
+
+#[test]
+fn only_a_file_that_is_cut_short_is_told_so() {
+    let obj = |last: &str| load("a.obj", format!("v 0 0 0\nv 1 0 0\nv 0 0 1\n{last}")).err();
+    let image = png(png::ColorType::Grayscale, png::BitDepth::Eight, &[0; 6]);
+    let (mut damaged_image, mut old_glb) = (image.clone(), glb());
+    damaged_image[18] ^= 1;
+    old_glb[4] = 1;
+    let text = gltf(Some("my data.bin")).to_string();
+    let whole = [
+        (obj("v 0,5 0 1"), "decimal points"),
+        (obj("f 0 1 2"), "no index 0"),
+        (obj("f 1 2 x"), "whole number"),
+        (obj("f 1 2 -4"), "the index -4"),
+        (obj("v 1 nan 0"), "finite"),
+        (obj("v 1 0\nf 1 2 3"), "line 4"),
+        (obj("f 1 2\n"), "three corners"),
+        (load("a.gltf", text.replacen(',', ";", 1)).err(), "not valid JSON"),
+        (load("a.gltf", text.replace("\"2.0\"", "\"1.0\"")).err(), "glTF 1.0"),
+        (load("a.gltf", text.replace("\"count\":3", "\"count\":\"3\"")).err(), "accessors[0] is not valid"),
+        (load("a.gltf", gltf(None).to_string()).err(), "no `uri`"),
+        (load("a.gltf", format!("// A comment\n{text}")).err(), "not valid JSON"),
+        (load("a.glb", old_glb).err(), "version"),
+        (load_png(b"\xff\xd8\xff\xe0 a JPEG").err(), "not a PNG"),
+        (load_png(&damaged_image).err(), "damaged"),
+    ];
+    for (error, words) in whole {
+        let message = error.expect(words).to_string();
+        assert!(message.contains(words) && !message.contains("cut") && !message.contains("a whole P"), "{message}");
+    }
+    for error in [obj("v 1 0"), obj("f 1 2"), load("a.gltf", &text[..99]).err(), load_png(&image[..45]).err()] {
+        assert!(error.as_ref().is_some_and(|error| error.to_string().contains("cut short")), "{error:?}");
+    }
 }
 
 fn triangle_bytes() -> Vec<u8> {

@@ -22,6 +22,7 @@ mod filters;
 mod fixtures;
 mod fluids;
 mod frames;
+mod gltf_files;
 mod joint_edits;
 mod joints;
 mod levels;

@@ -2,8 +2,18 @@
 
 use crate::{HeightField, Mesh};
 
+fn broken(error: png::DecodingError) -> String {
+    match error {
+        // Reading from memory fails only at the end.
+        png::DecodingError::IoError(_) => "it is not a whole PNG file, but is cut short: export it again".into(),
+        _ => format!("it is a damaged PNG file ({error}): export it again"),
+    }
+}
+
 pub fn read(bytes: &[u8], spacing: [f32; 2], height: f32) -> Result<HeightField, String> {
-    let broken = |error: png::DecodingError| format!("it is not a whole PNG file ({error}): export it again");
+    if !bytes.starts_with(b"\x89PNG") {
+        return Err("it is not a PNG file: save the image as one".into());
+    }
     let mut decoder = png::Decoder::new(std::io::Cursor::new(bytes));
     decoder.set_transformations(png::Transformations::EXPAND);
     let mut reader = decoder.read_info().map_err(broken)?;

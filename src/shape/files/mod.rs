@@ -18,21 +18,27 @@ fn contents(path: &Path) -> Result<Vec<u8>> {
     if bytes.is_empty() { Err(in_file(path, "the file is empty: export it again")) } else { Ok(bytes) }
 }
 
-/// The format goes by the contents. A file of points alone gives a mesh with no triangles.
+/// The format goes by the contents, but a `.gltf` file is never taken for OBJ. A file of points alone gives a mesh with no triangles.
 fn read(path: &Path) -> Result<Mesh> {
     let bytes = contents(path)?;
     let mesh = if bytes.starts_with(b"glTF") {
         gltf::read(&bytes, path)
     } else {
         let text = crate::text::decode(&bytes).unwrap_or_else(|| String::from_utf8_lossy(&bytes).into_owned());
-        if text.trim_start().starts_with('{') { gltf::read(text.as_bytes(), path) } else { obj::read(&text) }
+        let is_named_gltf = path.extension().is_some_and(|kind| kind.eq_ignore_ascii_case("gltf"));
+        if is_named_gltf || text.trim_start().starts_with('{') {
+            gltf::read(text.as_bytes(), path)
+        } else {
+            obj::read(&text)
+        }
     };
     mesh.map_err(|cause| in_file(path, cause))
 }
 
 impl Mesh {
-    /// Every object of a Wavefront OBJ file, or the default scene of a `.gltf` or `.glb` file with its nodes'
-    /// transforms. Polygons may be concave. No material or texture file is opened.
+    /// Every object of a Wavefront OBJ file, or the default scene of a `.gltf` or `.glb` file as it is drawn with no
+    /// animation playing: with its nodes' transforms, instances, skins and default morph weights. Polygons may be concave.
+    /// No material or texture file is opened. A glTF file that needs Draco or meshopt compression is refused.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let mesh = read(path.as_ref())?;
         mesh.check().map_err(|error| in_file(path.as_ref(), error))?;
