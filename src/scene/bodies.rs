@@ -1,5 +1,7 @@
 //! The keys of a body, which `set` in a script shares.
 
+use std::sync::Arc;
+
 use glam::{DVec3, Mat3, Quat, Vec3};
 
 use super::node::{Map, Node, Place};
@@ -210,7 +212,7 @@ impl Grid {
 pub struct BodySpec {
     name: Option<String>,
     properties: Vec<Property>,
-    shapes: Vec<ShapeSpec>,
+    shapes: Arc<[ShapeSpec]>,
     grid: Option<Grid>,
     group: Option<String>,
     pub place: Place,
@@ -223,7 +225,7 @@ impl BodySpec {
         let spec = Self {
             name: map.read("name", Node::text)?,
             properties: Property::read_all(&map)?,
-            shapes: shapes.list(|node| ShapeSpec::read(node, geometries))?,
+            shapes: geometries.shape_list(&shapes)?,
             grid: map.read("grid", Grid::read)?,
             group: map.read("group", Node::text)?,
             place: map.place,

@@ -19,25 +19,28 @@
 mod actions;
 mod assemblies;
 mod bodies;
+mod contents;
 mod edits;
 mod fields;
 mod joints;
 mod levels;
 mod names;
-mod node;
+pub(crate) mod node;
 mod particles;
 mod queries;
 mod script;
 mod settings;
 mod shapes;
-mod yaml;
+mod warning;
+pub(crate) mod yaml;
 
 use std::path::Path;
 
-use node::Node;
+use node::{Budget, Node};
 pub use particles::ParticleGroup;
 pub use queries::Answer;
 pub use script::Script;
+pub use warning::Warning;
 
 use crate::{Error, Result, View, World, WorldConfig};
 
@@ -51,6 +54,7 @@ pub struct Scene {
     view: View,
     geometries: Vec<shapes::GeometrySpec>,
     entries: Vec<actions::Entry>,
+    warnings: Vec<Warning>,
 }
 
 impl Scene {
@@ -66,10 +70,11 @@ impl Scene {
 
     /// Reads a scene's text. The files that it names are relative to `folder`.
     pub fn parse(text: &str, folder: impl AsRef<Path>) -> Result<Self> {
-        let document = yaml::parse(text)?;
-        let world = Node::root(&document, false).any_map()?.get("world");
+        let (document, warnings) = yaml::parse(text)?;
+        let budget = Budget::for_text(text);
+        let world = Node::root(&document, &budget, false).any_map()?.get("world");
         let is_planar = world.and_then(|world| world.any_map().ok()?.get("planar")?.flag().ok());
-        let root = Node::root(&document, is_planar == Some(true));
+        let root = Node::root(&document, &budget, is_planar == Some(true));
         // A newer scene is refused for its version, and not for the first key that is new.
         let version = root.any_map()?.require("version")?;
         if version.integer()? != VERSION {
@@ -93,7 +98,18 @@ impl Scene {
         let mut entries = actions::read_start(&root, &mut geometries)?;
         entries.extend(actions::read_script(root.get("script"), config, &mut geometries)?);
         let view = root.read("camera", settings::view)?.unwrap_or_default();
-        Ok(Self { config, view, geometries: geometries.specs, entries })
+        Ok(Self { config, view, geometries: geometries.specs, entries, warnings })
+    }
+
+    /// What was read but is probably a slip: each key that has no value, and so keeps its default.
+    ///
+    /// ```
+    /// let scene = talus_physics::scene::Scene::parse("version: 1\nworld:\n  gravity:\n", ".")?;
+    /// assert_eq!(scene.warnings()[0].to_string(), "line 3: `gravity` has no value, so it keeps its default");
+    /// # Ok::<(), talus_physics::Error>(())
+    /// ```
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
     }
 
     /// The settings of the scene's world.

@@ -1,14 +1,40 @@
 //! Typed reading of the YAML tree, with errors that say where.
 
+use std::cell::Cell;
+
 use glam::{DVec3, Quat, Vec3};
 
-use super::yaml::{Item, Value};
+use super::yaml::{self, Entry, Item, MAX_TEXT, Value};
 use crate::{Error, Result};
+
+/// The bytes that the lists and names read from any scene may take, and how many more for each byte of its text.
+pub const BUDGET_BYTES: usize = 128 << 20;
+pub const BUDGET_PER_BYTE: usize = 64;
+/// An item of a list costs at least so many bytes, so that the budget bounds time as well as memory.
+const LEAST_ITEM_BYTES: usize = 16;
+
+/// The bytes that are left for lists and names. Shapes and geometries are shared among their aliases, but anything else
+/// is read anew for each, such as the rows of a height field or the bones of a skeleton.
+pub struct Budget(Cell<usize>);
+
+impl Budget {
+    pub fn for_text(text: &str) -> Self {
+        Self(Cell::new(text.len().saturating_mul(BUDGET_PER_BYTE).saturating_add(BUDGET_BYTES)))
+    }
+
+    fn spend(&self, bytes: usize, place: &Place) -> Result<()> {
+        let left = self.0.get().checked_sub(bytes).ok_or_else(|| {
+            place.fault(format!("aliases repeat more than {} MiB of lists and names: use fewer", BUDGET_BYTES >> 20))
+        })?;
+        self.0.set(left);
+        Ok(())
+    }
+}
 
 /// A line and a path of keys.
 #[derive(Clone, Debug)]
 pub struct Place {
-    line: u64,
+    line: usize,
     path: String,
     /// In a planar scene a vector needs no z, and a rotation no axis.
     pub is_planar: bool,
@@ -31,23 +57,25 @@ impl Place {
 
 #[derive(Clone)]
 pub struct Node<'a> {
-    value: &'a Value,
+    pub value: &'a Value,
+    budget: &'a Budget,
     pub place: Place,
 }
 
 /// A node whose keys are all known.
 pub struct Map<'a> {
-    entries: &'a [(String, Item)],
+    entries: &'a [Entry],
+    budget: &'a Budget,
     pub place: Place,
 }
 
 impl<'a> Node<'a> {
-    pub fn root(item: &'a Item, is_planar: bool) -> Self {
-        Self::at(item, String::new(), is_planar)
+    pub fn root(item: &'a Item, budget: &'a Budget, is_planar: bool) -> Self {
+        Self::at(item, budget, String::new(), is_planar)
     }
 
-    fn at(item: &'a Item, path: String, is_planar: bool) -> Self {
-        Self { value: &item.value, place: Place { line: item.line, path, is_planar } }
+    fn at(item: &'a Item, budget: &'a Budget, path: String, is_planar: bool) -> Self {
+        Self { value: &item.value, budget, place: Place { line: item.line, path, is_planar } }
     }
 
     pub fn fault(&self, cause: impl ToString) -> Error {
@@ -60,6 +88,7 @@ impl<'a> Node<'a> {
             Value::Bool(value) => value.to_string(),
             Value::Integer(value) => value.to_string(),
             Value::Number(value) => format!("{value:?}"),
+            Value::Text(text) if text.len() > MAX_TEXT => format!("a text of {} bytes", text.len()),
             Value::Text(text) => format!("`{text}`"),
             Value::List(items) => format!("a list of {}", items.len()),
             Value::Map(_) => "keys and values".into(),
@@ -69,7 +98,7 @@ impl<'a> Node<'a> {
 
     pub fn any_map(&self) -> Result<Map<'a>> {
         match self.value {
-            Value::Map(entries) => Ok(Map { entries, place: self.place.clone() }),
+            Value::Map(entries) => Ok(Map { entries, budget: self.budget, place: self.place.clone() }),
             _ => Err(self.expected("keys and values")),
         }
     }
@@ -77,21 +106,13 @@ impl<'a> Node<'a> {
     /// Keys match in any letter case.
     pub fn map(&self, known: &[&str]) -> Result<Map<'a>> {
         let map = self.any_map()?;
-        for (index, (key, item)) in map.entries.iter().enumerate() {
-            let place = || Place { line: item.line, ..self.place.clone() };
+        for (key, item) in map.entries {
             if !known.iter().any(|known| known.eq_ignore_ascii_case(key)) {
-                return Err(place().fault(format!("unknown key `{key}`; the keys here are {}", known.join(", "))));
-            }
-            if map.entries[..index].iter().any(|(earlier, _)| earlier.eq_ignore_ascii_case(key)) {
-                return Err(place().fault(format!("the key `{key}` is given twice")));
+                let place = Place { line: item.line, ..self.place.clone() };
+                return Err(place.fault(format!("unknown key `{key}`; the keys here are {}", known.join(", "))));
             }
         }
         Ok(map)
-    }
-
-    /// The same text for the same contents, wherever they stand.
-    pub fn contents(&self) -> String {
-        format!("{:?}", self.value)
     }
 
     pub fn is_map(&self) -> bool {
@@ -100,11 +121,13 @@ impl<'a> Node<'a> {
 
     pub fn list<T>(&self, mut read: impl FnMut(&Node<'a>) -> Result<T>) -> Result<Vec<T>> {
         let Value::List(items) = self.value else { return Err(self.expected("a list")) };
-        items
-            .iter()
-            .enumerate()
-            .map(|(index, item)| read(&Self::at(item, format!("{}[{index}]", self.place.path), self.place.is_planar)))
-            .collect()
+        self.budget.spend(items.len().saturating_mul(size_of::<T>().max(LEAST_ITEM_BYTES)), &self.place)?;
+        let mut values = Vec::new();
+        for (index, item) in items.iter().enumerate() {
+            let path = format!("{}[{index}]", self.place.path);
+            values.push(read(&Self::at(item, self.budget, path, self.place.is_planar))?);
+        }
+        Ok(values)
     }
 
     pub fn array<T, const N: usize>(&self, read: impl FnMut(&Node<'a>) -> Result<T>) -> Result<[T; N]> {
@@ -119,7 +142,9 @@ impl<'a> Node<'a> {
         let number = match self.value {
             Value::Integer(value) => Some(*value as f64),
             Value::Number(value) => Some(*value),
-            Value::Text(text) => text.trim().parse().ok(),
+            Value::Text(text) if text.len() <= MAX_TEXT => {
+                yaml::whole_number(text).map(|whole| whole as f64).or_else(|| text.trim().parse().ok())
+            }
             _ => None,
         };
         number.filter(|&number| (number as f32).is_finite()).ok_or_else(|| self.expected("a finite number"))
@@ -130,9 +155,14 @@ impl<'a> Node<'a> {
     }
 
     pub fn integer(&self) -> Result<u64> {
-        let whole = match self.value {
-            Value::Integer(value) => u64::try_from(*value).ok(),
-            _ => self
+        let exact = match self.value {
+            Value::Integer(value) => Some(i128::from(*value)),
+            Value::Text(text) if text.len() <= MAX_TEXT => yaml::whole_number(text),
+            _ => None,
+        };
+        let whole = match exact {
+            Some(value) => u64::try_from(value).ok(),
+            None => self
                 .double()
                 .ok()
                 .filter(|value| value.fract() == 0.0 && (0.0..9e15).contains(value))
@@ -161,7 +191,8 @@ impl<'a> Node<'a> {
 
     pub fn text(&self) -> Result<String> {
         match self.value {
-            Value::Text(text) => Ok(text.clone()),
+            Value::Text(text) if text.len() > MAX_TEXT => Err(self.expected(&format!("at most {MAX_TEXT} bytes"))),
+            Value::Text(text) => self.budget.spend(text.len(), &self.place).map(|()| text.to_string()),
             Value::Integer(value) => Ok(value.to_string()),
             _ => Err(self.expected("text, which may need quotes")),
         }
@@ -169,7 +200,7 @@ impl<'a> Node<'a> {
 
     /// One of some words, in any letter case.
     pub fn word<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T> {
-        let text = self.text().unwrap_or_default();
+        let text = if let Value::Text(text) = self.value { text } else { "" };
         let words = || choices.iter().map(|(word, _)| *word).collect::<Vec<_>>().join(", ");
         let choice = choices.iter().find(|(word, _)| word.eq_ignore_ascii_case(text.trim()));
         choice.map(|&(_, value)| value).ok_or_else(|| self.expected(&format!("one of {}", words())))
@@ -234,16 +265,27 @@ impl<'a> Node<'a> {
 }
 
 impl<'a> Map<'a> {
+    fn item(&self, key: &str) -> Option<&'a Item> {
+        self.entries.iter().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, item)| item)
+    }
+
+    /// The error for one of these keys that is there, when none of them has a value.
+    fn empty_value(&self, keys: &[&str]) -> Option<Error> {
+        let (key, item) = keys.iter().find_map(|key| Some((key, self.item(key)?)))?;
+        Some(Place { line: item.line, ..self.place.clone() }.fault(format!("the key `{key}` needs a value")))
+    }
+
     /// A key with no value counts as absent.
     pub fn get(&self, key: &str) -> Option<Node<'a>> {
-        let (_, item) = self.entries.iter().find(|(name, _)| name.eq_ignore_ascii_case(key))?;
+        let item = self.item(key)?;
         let dot = if self.place.path.is_empty() { "" } else { "." };
         (!matches!(item.value, Value::Null))
-            .then(|| Node::at(item, format!("{}{dot}{key}", self.place.path), self.place.is_planar))
+            .then(|| Node::at(item, self.budget, format!("{}{dot}{key}", self.place.path), self.place.is_planar))
     }
 
     pub fn require(&self, key: &str) -> Result<Node<'a>> {
-        self.get(key).ok_or_else(|| self.place.fault(format!("the key `{key}` is missing")))
+        let missing = || self.place.fault(format!("the key `{key}` is missing"));
+        self.get(key).ok_or_else(|| self.empty_value(&[key]).unwrap_or_else(missing))
     }
 
     pub fn read<T>(&self, key: &str, read: impl FnOnce(&Node<'a>) -> Result<T>) -> Result<Option<T>> {
@@ -263,7 +305,10 @@ impl<'a> Map<'a> {
             (Some((first, _)), Some((second, _))) => {
                 Err(self.place.fault(format!("`{first}` and `{second}` cannot go together")))
             }
-            (None, _) => Err(self.place.fault(format!("needs one of the keys {}", keys.join(", ")))),
+            (None, _) => {
+                let missing = || self.place.fault(format!("needs one of the keys {}", keys.join(", ")));
+                Err(self.empty_value(keys).unwrap_or_else(missing))
+            }
         }
     }
 }

@@ -3,9 +3,11 @@
 use std::collections::HashMap;
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 
 use glam::{DVec3, Quat, Vec3};
 
+use super::contents::Contents;
 use super::levels;
 use super::node::{Map, Node, Place};
 use crate::{Geometry, GeometryId, Pose, Result, Shape, planar};
@@ -35,17 +37,38 @@ pub struct GeometrySpec {
 pub struct Geometries<'a> {
     pub folder: &'a Path,
     pub specs: Vec<GeometrySpec>,
+    contents: Contents,
     by_description: HashMap<String, Range<usize>>,
+    /// The lists of shapes that have been read, by address, so that all the aliases of one share it.
+    shape_lists: HashMap<usize, Arc<[ShapeSpec]>>,
 }
 
 impl<'a> Geometries<'a> {
     pub fn new(folder: &'a Path) -> Self {
-        Self { folder, specs: Vec::new(), by_description: HashMap::new() }
+        Self {
+            folder,
+            specs: Vec::new(),
+            contents: Contents::default(),
+            by_description: HashMap::new(),
+            shape_lists: HashMap::new(),
+        }
+    }
+
+    pub fn shape_list(&mut self, node: &Node<'_>) -> Result<Arc<[ShapeSpec]>> {
+        let address = node.value.address();
+        if let Some(known) = address.and_then(|address| self.shape_lists.get(&address)) {
+            return Ok(known.clone());
+        }
+        let shapes: Arc<[ShapeSpec]> = node.list(|shape| ShapeSpec::read(shape, self))?.into();
+        if let Some(address) = address {
+            self.shape_lists.insert(address, shapes.clone());
+        }
+        Ok(shapes)
     }
 
     /// Its places among the specs: one, unless it is a decomposition.
     fn read(&mut self, kind: &str, node: &Node<'_>) -> Result<Range<usize>> {
-        let description = format!("{kind} {}", node.contents());
+        let description = format!("{kind} {}", self.contents.describe(node.value));
         if let Some(known) = self.by_description.get(&description) {
             return Ok(known.clone());
         }

@@ -1,107 +1,301 @@
-//! YAML as a tree that remembers its lines.
+//! YAML as a tree that remembers its lines, put together from a parser's events.
+//!
+//! An alias shares the value of its anchor and does not copy it, so the tree's memory follows the length of the file.
+//! A short file can still stand for a vast tree, which is why each value knows its size with its aliases written out.
 
-use std::fmt;
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
-use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess};
-use serde_saphyr::{NonFiniteFloatPolicy, Spanned};
+use serde_saphyr::granit_parser::{self, ErrorKind, Event, Parser, ScalarStyle, ScanError, StrInput, Tag};
 
+use super::Warning;
 use crate::{Error, Result};
 
+/// The most values and bytes of text that all the aliases of a scene may stand for.
+pub const MAX_ALIASED: u64 = 1 << 30;
+/// The deepest nesting of lists and maps, through aliases too.
+pub const MAX_DEPTH: usize = 64;
+/// The most keys in one map. It bounds what a merge key copies, and no map of a scene has as many to choose from.
+pub const MAX_KEYS: usize = 64;
+/// The most bytes in a key, a name or a path.
+pub const MAX_TEXT: usize = 1024;
+
+#[derive(Clone, Debug)]
 pub struct Item {
-    pub line: u64,
+    /// For the value of a key, the line of that key.
+    pub line: usize,
     pub value: Value,
 }
 
-/// Leaves out the line.
-impl fmt::Debug for Item {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.value.fmt(f)
-    }
-}
-
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Value {
     Null,
     Bool(bool),
-    Integer(i128),
+    /// Only one in its plain decimal spelling. Any other, such as `0x10` or `007`, may be a name and stays text.
+    Integer(i64),
     Number(f64),
-    Text(String),
-    List(Vec<Item>),
-    Map(Vec<(String, Item)>),
+    Text(Rc<str>),
+    List(Rc<[Item]>),
+    Map(Rc<[Entry]>),
 }
 
-pub fn parse(text: &str) -> Result<Item> {
-    let mut options = serde_saphyr::Options::default();
-    // As in YAML 1.2, where `y` is an axis and not a yes.
-    options.strict_booleans = true;
-    options.non_finite_float_policy = NonFiniteFloatPolicy::PassThrough;
-    if let Some(budget) = &mut options.budget {
-        // A scene may be as large as it likes, and use one anchor for all its bodies. Depth and the
-        // expansion of aliases stay bounded.
-        (budget.max_events, budget.max_nodes, budget.max_total_scalar_bytes) = (usize::MAX, usize::MAX, usize::MAX);
-        (budget.max_aliases, budget.max_anchors, budget.max_merge_keys) = (usize::MAX, usize::MAX, usize::MAX);
-        budget.enforce_alias_anchor_ratio = false;
-    }
-    options.alias_limits.max_total_replayed_events = 1_000_000 + 8 * text.len();
-    serde_saphyr::from_str_with_options(text.trim_start_matches('\u{feff}'), options)
-        .map_err(|error| Error::Scene { place: "the scene is not valid YAML".into(), cause: error.to_string() })
-}
+pub type Entry = (Rc<str>, Item);
 
-impl<'de> Deserialize<'de> for Item {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let spanned = Spanned::<Value>::deserialize(deserializer)?;
-        Ok(Self { line: spanned.referenced.line(), value: spanned.value })
+impl Value {
+    /// The same for an anchor and its aliases, and for no other value of the document.
+    pub fn address(&self) -> Option<usize> {
+        match self {
+            Self::Text(text) => Some(text.as_ptr().addr()),
+            Self::List(items) => Some(items.as_ptr().addr()),
+            Self::Map(entries) => Some(entries.as_ptr().addr()),
+            _ => None,
+        }
     }
 }
 
-impl<'de> Deserialize<'de> for Value {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Visitor)
+/// An item, and its measures with every alias written out.
+#[derive(Clone)]
+struct Measured {
+    item: Item,
+    /// Its values and its bytes of text.
+    size: u64,
+    /// How deep its lists and maps are nested.
+    depth: usize,
+}
+
+impl Measured {
+    fn new(line: usize, value: Value) -> Self {
+        let text_bytes = if let Value::Text(text) = &value { text.len() } else { 0 };
+        Self { item: Item { line, value }, size: 1 + text_bytes as u64, depth: 0 }
+    }
+
+    fn include(&mut self, child: &Self) {
+        self.size += child.size;
+        self.depth = self.depth.max(child.depth + 1);
     }
 }
 
-struct Visitor;
+struct Composer<'a> {
+    text: &'a str,
+    parser: Parser<'a, StrInput<'a>>,
+    anchors: HashMap<usize, Measured>,
+    /// The total size of the aliases so far.
+    aliased: u64,
+    warnings: Vec<Warning>,
+}
 
-impl<'de> de::Visitor<'de> for Visitor {
-    type Value = Value;
+/// The one document of a text, and a warning for each key that has no value.
+pub fn parse(text: &str) -> Result<(Item, Vec<Warning>)> {
+    let text = text.trim_start_matches('\u{feff}');
+    let parser = Parser::new_from_str_with_options(text, granit_parser::options! { emit_comments: false });
+    let mut composer = Composer { text, parser, anchors: HashMap::new(), aliased: 0, warnings: Vec::new() };
+    let mut root = Item { line: 1, value: Value::Null };
+    while let Some(next) = composer.parser.next_event() {
+        let (event, span) = next.map_err(|error| syntax_error(text, &error))?;
+        if !event.is_node() {
+            continue;
+        }
+        let item = composer.node(event, span.start.line(), 0)?.item;
+        match (&root.value, &item.value) {
+            (_, Value::Null) => {}
+            (Value::Null, _) => root = item,
+            _ => return Err(fault(item.line, "a second document starts here, but a file holds one scene")),
+        }
+    }
+    Ok((root, composer.warnings))
+}
 
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a YAML value")
+impl<'a> Composer<'a> {
+    /// The next member of a list or a map, or nothing at its end.
+    fn member(&mut self, depth: usize) -> Result<Option<Measured>> {
+        let Some(next) = self.parser.next_event() else { return Ok(None) };
+        let (event, span) = next.map_err(|error| syntax_error(self.text, &error))?;
+        if event.is_node() { self.node(event, span.start.line(), depth).map(Some) } else { Ok(None) }
     }
 
-    fn visit_unit<E>(self) -> Result<Value, E> {
-        Ok(Value::Null)
+    /// The value that starts with this event, within `depth` lists and maps.
+    fn node(&mut self, event: Event<'a>, line: usize, depth: usize) -> Result<Measured> {
+        if depth > MAX_DEPTH {
+            return Err(fault(line, too_deep()));
+        }
+        let node = match &event {
+            Event::Alias { anchor_id, .. } => return self.alias(*anchor_id, line, depth),
+            Event::Scalar { value, style, tag, .. } => Measured::new(line, scalar(value, *style, tag.as_deref())),
+            Event::SequenceStart { .. } => self.list(line, depth)?,
+            _ => self.map(line, depth)?,
+        };
+        if let Some(id) = event.anchor_id() {
+            self.anchors.insert(id, node.clone());
+        }
+        Ok(node)
     }
 
-    fn visit_none<E>(self) -> Result<Value, E> {
-        Ok(Value::Null)
+    fn alias(&mut self, anchor_id: usize, line: usize, depth: usize) -> Result<Measured> {
+        // The parser has seen the anchor, so a value that is not yet known is one that has not yet ended.
+        let Some(mut node) = self.anchors.get(&anchor_id).cloned() else {
+            return Err(fault(line, "this alias is inside the value that it stands for"));
+        };
+        self.aliased += node.size;
+        if self.aliased > MAX_ALIASED {
+            let cause = format!("the aliases so far stand for more than {MAX_ALIASED} values and bytes of text");
+            return Err(fault(line, cause + ": use fewer, or a `grid` for many bodies"));
+        }
+        if depth + node.depth > MAX_DEPTH {
+            return Err(fault(line, format!("with this alias, {}", too_deep())));
+        }
+        node.item.line = line;
+        Ok(node)
     }
 
-    fn visit_bool<E>(self, value: bool) -> Result<Value, E> {
-        Ok(Value::Bool(value))
+    fn list(&mut self, line: usize, depth: usize) -> Result<Measured> {
+        let (mut list, mut items) = (Measured::new(line, Value::Null), Vec::new());
+        while let Some(member) = self.member(depth + 1)? {
+            list.include(&member);
+            items.push(member.item);
+        }
+        list.item.value = Value::List(items.into());
+        Ok(list)
     }
 
-    fn visit_i64<E>(self, value: i64) -> Result<Value, E> {
-        Ok(Value::Integer(value.into()))
+    fn map(&mut self, line: usize, depth: usize) -> Result<Measured> {
+        let (mut map, mut entries, mut merges) = (Measured::new(line, Value::Null), Vec::new(), Vec::new());
+        while let Some(key) = self.member(depth + 1)? {
+            let Some(member) = self.member(depth + 1)? else { break };
+            map.include(&key);
+            map.include(&member);
+            let (name, item) = (key_text(&key.item)?, Item { line: key.item.line, value: member.item.value });
+            if entries.iter().any(|(earlier, _): &Entry| earlier.eq_ignore_ascii_case(&name)) {
+                return Err(fault(item.line, format!("the key `{name}` is given twice")));
+            }
+            if matches!(item.value, Value::Null) {
+                self.warnings.push(Warning::empty_value(item.line, &name));
+            }
+            match (&*name, &item.value) {
+                ("<<", Value::Null) => {}
+                ("<<", _) => merges.push(item),
+                _ => add_entry(&mut entries, (name, item))?,
+            }
+        }
+        if !merges.is_empty() {
+            merge(&mut entries, &merges)?;
+        }
+        map.item.value = Value::Map(entries.into());
+        Ok(map)
     }
+}
 
-    fn visit_u64<E>(self, value: u64) -> Result<Value, E> {
-        Ok(Value::Integer(value.into()))
+fn add_entry(entries: &mut Vec<Entry>, entry: Entry) -> Result<()> {
+    if entries.len() == MAX_KEYS {
+        return Err(fault(entry.1.line, format!("there are more than {MAX_KEYS} keys in one map")));
     }
+    entries.push(entry);
+    Ok(())
+}
 
-    fn visit_f64<E>(self, value: f64) -> Result<Value, E> {
-        Ok(Value::Number(value))
+/// Adds the entries whose keys are not there yet, in any letter case. Each source is a map or a list of maps.
+fn merge(entries: &mut Vec<Entry>, sources: &[Item]) -> Result<()> {
+    let mut keys: HashSet<String> = entries.iter().map(|(key, _)| key.to_ascii_lowercase()).collect();
+    for source in sources {
+        let maps = if let Value::List(maps) = &source.value { maps } else { std::slice::from_ref(source) };
+        for map in maps {
+            let Value::Map(merged) = &map.value else {
+                return Err(fault(map.line, "`<<` takes keys and values, or a list of those"));
+            };
+            for entry in merged.iter() {
+                if keys.insert(entry.0.to_ascii_lowercase()) {
+                    add_entry(entries, entry.clone())?;
+                }
+            }
+        }
     }
+    Ok(())
+}
 
-    fn visit_str<E>(self, value: &str) -> Result<Value, E> {
-        Ok(Value::Text(value.to_owned()))
+fn key_text(key: &Item) -> Result<Rc<str>> {
+    match &key.value {
+        Value::Text(text) if text.len() <= MAX_TEXT => Ok(text.clone()),
+        Value::Bool(value) => Ok(value.to_string().into()),
+        Value::Integer(value) => Ok(value.to_string().into()),
+        Value::Number(value) => Ok(value.to_string().into()),
+        _ => Err(fault(key.line, format!("a key must be a word of at most {MAX_TEXT} bytes"))),
     }
+}
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Value, A::Error> {
-        std::iter::from_fn(|| items.next_element().transpose()).collect::<Result<_, _>>().map(Value::List)
+/// By the core schema of YAML 1.2, in which `y` is an axis and not a yes.
+fn scalar(text: &str, style: ScalarStyle, tag: Option<&Tag>) -> Value {
+    let is_text = match tag.and_then(Tag::core_suffix) {
+        Some(kind) => kind == "str",
+        None => !matches!(style, ScalarStyle::Plain { .. }),
+    };
+    if is_text {
+        return Value::Text(text.into());
     }
+    match text {
+        "" | "~" | "null" | "Null" | "NULL" => Value::Null,
+        "true" | "True" | "TRUE" => Value::Bool(true),
+        "false" | "False" | "FALSE" => Value::Bool(false),
+        ".nan" | ".NaN" | ".NAN" => Value::Number(f64::NAN),
+        _ => number(text).unwrap_or_else(|| Value::Text(text.into())),
+    }
+}
 
-    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Value, A::Error> {
-        std::iter::from_fn(|| entries.next_entry().transpose()).collect::<Result<_, _>>().map(Value::Map)
+fn number(text: &str) -> Option<Value> {
+    // Rust would read the words `inf` and `nan` as numbers too.
+    if text.contains(['.', 'e', 'E']) {
+        return text.parse().ok().map(Value::Number);
+    }
+    text.parse().ok().filter(|value: &i64| value.to_string() == text).map(Value::Integer)
+}
+
+/// A whole number in any spelling: with a sign, a prefix for its base, or underscores among its digits.
+pub fn whole_number(text: &str) -> Option<i128> {
+    let text = text.trim().replace('_', "").to_ascii_lowercase();
+    for (prefix, radix) in [("0x", 16), ("0o", 8), ("0b", 2)] {
+        if text.trim_start_matches(['+', '-']).starts_with(prefix) {
+            return i128::from_str_radix(&text.replacen(prefix, "", 1), radix).ok();
+        }
+    }
+    text.parse().ok()
+}
+
+fn fault(line: usize, cause: impl Into<String>) -> Error {
+    Error::Scene { place: format!("line {line}"), cause: cause.into() }
+}
+
+fn too_deep() -> String {
+    format!("lists and maps are nested more than {MAX_DEPTH} deep")
+}
+
+fn syntax_error(text: &str, error: &ScanError) -> Error {
+    let cause = match error.kind() {
+        ErrorKind::RecursionLimitExceeded => too_deep(),
+        ErrorKind::UnknownAnchor => "this alias has no anchor of its name before it".into(),
+        ErrorKind::SimpleKeyExpected | ErrorKind::InvalidSimpleKey => "a key needs a `:` after it".into(),
+        ErrorKind::MappingValueNotAllowed | ErrorKind::InvalidColonPlacement => {
+            "a `:` cannot stand here: check the indentation and the `:` of the key before, or put text in quotes".into()
+        }
+        ErrorKind::DirectiveByteLimitExceeded { .. } | ErrorKind::TooManyReservedDirectiveParams { .. } => {
+            "the directive is too long".into()
+        }
+        _ => error.info(),
+    };
+    // A JSON file may be one long line, so only the text around the fault is quoted.
+    const CONTEXT: usize = 40;
+    let (line, column) = (error.marker().line(), error.marker().col());
+    let source = text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
+    let excerpt: String = source.chars().skip(column.saturating_sub(CONTEXT)).take(2 * CONTEXT).collect();
+    let near = if excerpt.trim().is_empty() { String::new() } else { format!(", in `{}`", excerpt.trim()) };
+    // These two slips can show as a fault on the line after them.
+    let mut nearby = text.lines().take(line).skip(line.saturating_sub(2));
+    let hint = if nearby.clone().any(|line| line.contains('\u{a0}')) {
+        "; a no-break space here or on the line before does not count as a space"
+    } else if nearby.any(|line| line.trim_start().starts_with("//")) {
+        "; a comment starts with `#`, not `//`"
+    } else {
+        ""
+    };
+    Error::Scene {
+        place: format!("line {line}, column {}", column + 1),
+        cause: format!("the scene is not valid YAML: {cause}{near}{hint}"),
     }
 }

@@ -30,7 +30,7 @@ use crate::scene::Script;
 use crate::{Replay, Result, View, World, WorldConfig, check};
 
 /// A world with more bodies than this has no timeline, since going back would take too long.
-const MOST_RECORDED: usize = 200_000;
+pub(crate) const MOST_RECORDED: usize = 200_000;
 /// With more ticks in flight than this, time stands still until the GPU has caught up.
 const MOST_AHEAD: u64 = 6;
 const SLOW_MOTION: f64 = 0.1;
@@ -102,7 +102,7 @@ impl<G: Game> Viewer<G> {
         self.is_paused
     }
 
-    /// What last went wrong, until a file loads.
+    /// What last went wrong, until a file loads, or a warning about the scene that it shows.
     pub fn message(&self) -> Option<&str> {
         self.message.as_deref()
     }
@@ -171,24 +171,24 @@ impl<G: Game> Viewer<G> {
     /// After a failure it goes on with the world that it had, and watches the file for a repair.
     fn load(&mut self, source: Source, is_another: bool) -> Result<()> {
         let (device, queue) = (self.live.device().clone(), self.live.queue().clone());
-        let view = match self.source.insert(source).read(&device, &queue)? {
-            Content::Scene(mut world, script, view) => {
+        let (view, message) = match self.source.insert(source).read(&device, &queue)? {
+            Content::Scene(mut world, script, view, warnings) => {
                 start_timeline(&mut world)?;
                 (self.live, self.script, self.past) = (*world, Some(*script), None);
-                *view
+                (*view, summary_of(&warnings))
             }
             Content::Recording(mut replay) => {
                 replay.step()?;
                 (self.live, self.script, self.past) =
                     (World::new(&device, &queue, WorldConfig::default())?, None, Some(*replay));
-                View::default()
+                (View::default(), None)
             }
         };
         if is_another {
             self.view = view.size(self.view.size.0, self.view.size.1).framing(self.world());
         }
         self.hand.for_another_world();
-        self.message = None;
+        self.message = message;
         Ok(())
     }
 
@@ -240,4 +240,13 @@ impl<G: Game> Viewer<G> {
 
 fn start_timeline(world: &mut World) -> Result<()> {
     if world.body_count() <= MOST_RECORDED { world.start_recording().map(drop) } else { Ok(()) }
+}
+
+/// The first warning of a scene, and how many follow it.
+fn summary_of(warnings: &[crate::scene::Warning]) -> Option<String> {
+    match warnings {
+        [] => None,
+        [only] => Some(format!("warning: {only}")),
+        [first, rest @ ..] => Some(format!("warning: {first} (and {} more)", rest.len())),
+    }
 }

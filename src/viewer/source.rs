@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use crate::scene::{Scene, Script};
+use crate::scene::{Scene, Script, Warning};
 use crate::{Error, Recording, Replay, Result, View, World};
 
 #[derive(Debug)]
@@ -14,7 +14,7 @@ pub struct Source {
 }
 
 pub enum Content {
-    Scene(Box<World>, Box<Script>, Box<View>),
+    Scene(Box<World>, Box<Script>, Box<View>, Vec<Warning>),
     Recording(Box<Replay>),
 }
 
@@ -40,7 +40,7 @@ impl Source {
             let scene = Scene::load(&self.path)?;
             let mut world = World::new(device, queue, scene.config())?;
             let script = scene.build(&mut world)?;
-            Ok(Content::Scene(world.into(), script.into(), scene.view().into()))
+            Ok(Content::Scene(world.into(), script.into(), scene.view().into(), scene.warnings().to_vec()))
         };
         build().map_err(
             |error| if matches!(error, Error::File { .. }) { error } else { Error::in_file(&self.path, error) },

@@ -1,4 +1,4 @@
-//! `talus replay` and `talus bake`.
+//! `talus replay` and `talus bake`, and a scene file's warnings.
 
 use crate::support::assert_says;
 use crate::tampering;
@@ -21,6 +21,16 @@ fn a_replay_exits_with_1_on_a_difference_and_2_on_a_bad_file() {
     for (bytes, code, words) in cases {
         std::fs::write(folder.join("changed"), bytes).unwrap();
         assert_says(folder, "replay changed", code, words);
+    }
+}
+
+#[test]
+fn an_empty_value_is_warned_of_by_its_line_and_the_scene_runs() {
+    let folder = tempfile::tempdir().unwrap();
+    let scene = "version: 1\nbodies:\n  - type:\n    shapes: [{sphere: {radius: 1}}]\n";
+    std::fs::write(folder.path().join("slip.yaml"), scene).unwrap();
+    for line in ["run slip.yaml --steps 1", "bake slip.yaml --steps 1 --out film"] {
+        assert_says(folder.path(), line, 0, "warning: slip.yaml: line 3: `type` has no value");
     }
 }
 

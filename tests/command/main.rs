@@ -1,5 +1,6 @@
 //! The `talus` command.
 
+mod aliases;
 mod bench;
 mod check;
 mod files;

@@ -54,3 +54,4 @@ mod tampering;
 mod terrain;
 #[cfg(feature = "viewer")]
 mod viewer;
+mod yaml;

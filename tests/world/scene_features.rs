@@ -1,5 +1,4 @@
 //! The scene keys of levels, joints and assemblies.
-#![cfg(feature = "scene")]
 
 use talus_physics::scene::{Scene, Script};
 

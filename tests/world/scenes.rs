@@ -1,5 +1,4 @@
 //! Scene files and OBJ files.
-#![cfg(feature = "scene")]
 
 use talus_physics::scene::{Scene, Script};
 

@@ -86,6 +86,14 @@ fn time_pauses_steps_and_slows_and_the_camera_orbits_pans_zooms_and_shoots() {
 }
 
 #[test]
+fn a_scenes_warning_is_shown() {
+    let (mut viewer, path, _folder) = open();
+    std::fs::write(&path, SCENE.replace("type: static", "type: ")).unwrap();
+    play(&mut viewer, [], 0);
+    assert_eq!(viewer.message(), Some("warning: line 5: `type` has no value, so it keeps its default"));
+}
+
+#[test]
 fn a_broken_scene_shows_its_message_and_the_viewer_carries_on() {
     let (mut viewer, path, folder) = open();
     play(&mut viewer, [], 3);

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use talus_physics::scene::Scene;
 use talus_physics::{Bake, World};
 
 use crate::{AdapterArgs, Failure};
@@ -25,7 +24,7 @@ pub struct BakeArgs {
 }
 
 pub fn run(args: &BakeArgs) -> Result<(), Failure> {
-    let scene = Scene::load(&args.scene)?;
+    let scene = crate::run::load_scene(&args.scene)?;
     let mut world = World::headless_on(&args.adapter.choice(), scene.config())?;
     let mut script = scene.build(&mut world)?;
     let mut bake = Bake::create(&args.out, args.fps).map_err(Failure::in_writing)?;

@@ -14,8 +14,17 @@ use crate::{Capacity, Failure, RunArgs, trace};
 /// How many steps a pipelined run lets the GPU fall behind.
 const IN_FLIGHT: u64 = 3;
 
+/// Reads a scene, and prints its warnings.
+pub fn load_scene(path: &std::path::Path) -> Result<Scene, Failure> {
+    let scene = Scene::load(path)?;
+    for warning in scene.warnings() {
+        eprintln!("warning: {}: {warning}", path.display());
+    }
+    Ok(scene)
+}
+
 pub fn run(args: &RunArgs) -> Result<(), Failure> {
-    let scene = Scene::load(&args.scene)?;
+    let scene = load_scene(&args.scene)?;
     let mut config = scene.config();
     config.minimal_capacity = args.capacity == Capacity::Minimal;
     config.sleep_events = args.trace.is_some();
