@@ -186,6 +186,11 @@ impl Columns {
         self.tables[table].limit
     }
 
+    #[cfg(test)]
+    pub fn ceiling(&self, table: usize) -> u32 {
+        self.tables[table].spec.ceiling
+    }
+
     /// Lowers a table's limit to what another allows, which may need `each` elements for one of its own.
     pub fn bound_by(&mut self, table: usize, other: usize, each: u32) {
         let bound = (self.tables[other].limit / each, self.tables[other].limited_by);

@@ -27,6 +27,8 @@ pub use kernel::{Binding, Kernel, Switch};
 #[cfg(test)]
 pub use limits::least_limits;
 pub use patience::{IN_BROWSER, Patience, block_on};
+#[cfg(test)]
+pub use queries::TIMED_PASSES;
 pub use recorder::{BindGroups, Recorder, Size};
 pub use resource::{Buffer, Lease, Texture};
 pub use store::Store;

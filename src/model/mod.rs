@@ -34,6 +34,8 @@ pub use joint_definition::{Joint, JointKind, Servo};
 pub use journal::{BodyCommand, Command, ParticleCommand, Push};
 pub use lives::MOST_IN_FLIGHT;
 pub use mirror::{Mirrored, Sight, Stamp};
+#[cfg(test)]
+pub use news::KEPT_HASHES;
 pub use news::TickReport;
 pub use shape_definition::Shape;
 pub use stored::{StoredModel, check_slot};

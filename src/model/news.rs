@@ -53,7 +53,7 @@ impl TickReport<'_> {
 }
 
 /// How many ticks' hashes are kept.
-const KEPT_HASHES: usize = 256;
+pub const KEPT_HASHES: usize = 256;
 
 /// By slot, and by the first tick that it was not part of.
 #[derive(Clone)]

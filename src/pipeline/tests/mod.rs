@@ -3,6 +3,7 @@
 mod colors;
 mod device;
 mod kernels;
+mod limits;
 mod manifolds;
 mod needs;
 mod pairs;
