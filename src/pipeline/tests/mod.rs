@@ -5,6 +5,7 @@ mod device;
 mod kernels;
 mod limits;
 mod manifolds;
+mod memory;
 mod needs;
 mod pairs;
 mod portability;
