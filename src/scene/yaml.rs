@@ -213,6 +213,8 @@ fn merge(entries: &mut Vec<Entry>, sources: &[Item]) -> Result<()> {
 
 fn key_text(key: &Item) -> Result<Rc<str>> {
     match &key.value {
+        // In JSON such a comment runs into the key after it.
+        Value::Text(text) if text.starts_with("//") => Err(fault(key.line, "a comment starts with `#`, not `//`")),
         Value::Text(text) if text.len() <= MAX_TEXT => Ok(text.clone()),
         Value::Bool(value) => Ok(value.to_string().into()),
         Value::Integer(value) => Ok(value.to_string().into()),
