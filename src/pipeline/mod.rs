@@ -228,6 +228,9 @@ impl Pipeline {
             manifold_capacity: self.capacity(Table::Manifolds),
             part_capacity: self.capacity(Table::Parts),
             facet_capacity: self.capacity(Table::Facets),
+            touch_capacity: self.capacity(Table::Touches),
+            hit_capacity: self.capacity(Table::Hits),
+            contact_report_capacity: self.capacity(Table::ContactReports),
             ..self.flights[index].plan.params
         };
         let inherits_sleep_orders = index > 0 && self.flights[index - 1].plan.defers_sleep_orders();
@@ -301,6 +304,7 @@ impl Pipeline {
             self.earlier_stats.push_back(std::mem::replace(&mut self.stats, stats));
             self.stats.gpu_bytes += receipt.slot.held_bytes();
             self.deliver(&report, &flight.plan, model);
+            self.overflows.was_last_skipped = flight.refusal.is_some();
             if let Some(error) = flight.refusal.take().or_else(|| self.check_lists(&flight.plan, &counters).err()) {
                 self.overflows.note(self.stats.tick, error);
             }
