@@ -102,8 +102,6 @@ def check_requests(watched: dict[str, Any]) -> None:
     requests, live = watched["requests"], watched["made"] - watched["destroyed"]
     if not any(options.get("powerPreference") == "high-performance" for options in requests):
         sys.exit(f"`AdapterChoice::Fastest` did not ask for high performance: {requests}")
-    if not any(options.get("forceFallbackAdapter") for options in requests):
-        sys.exit(f"`AdapterChoice::Software` did not ask for the fallback adapter: {requests}")
     print(f"Of {watched['made']} buffers and textures, {live} have not been destroyed.")
     if live > MOST_LIVE_RESOURCES:
         sys.exit("Too many are left to JavaScript's collector.")

@@ -9,7 +9,7 @@ pub enum AdapterChoice {
     /// A discrete GPU, else an integrated one, else a software driver.
     #[default]
     Fastest,
-    /// A software driver.
+    /// A software driver. wgpu cannot ask a browser for one, so there it is found only if it is the browser's default.
     Software,
     /// The fastest whose name contains this text, in any letter case.
     Named(String),

@@ -191,7 +191,6 @@ impl<'a> Node<'a> {
 
     pub fn text(&self) -> Result<String> {
         match self.value {
-            Value::Text(text) if text.len() > MAX_TEXT => Err(self.expected(&format!("at most {MAX_TEXT} bytes"))),
             Value::Text(text) => self.budget.spend(text.len(), &self.place).map(|()| text.to_string()),
             Value::Integer(value) => Ok(value.to_string()),
             _ => Err(self.expected("text, which may need quotes")),

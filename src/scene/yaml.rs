@@ -17,7 +17,7 @@ pub const MAX_ALIASED: u64 = 1 << 30;
 pub const MAX_DEPTH: usize = 64;
 /// The most keys in one map. It bounds what a merge key copies, and no map of a scene has as many to choose from.
 pub const MAX_KEYS: usize = 64;
-/// The most bytes in a key, a name or a path.
+/// The most bytes in a key or a number, and in a text that a message quotes.
 pub const MAX_TEXT: usize = 1024;
 
 #[derive(Clone, Debug)]

@@ -51,7 +51,7 @@ fn an_alias_bomb_of_any_kind_is_refused_within_a_cap_on_memory() {
         (format!("assemblies: {}", repeated("r", &ragdoll, 999)), "aliases repeat more than 128 MiB"),
         (
             format!("bodies: {}", repeated("b", &format!("{{name: {long}, shapes: [{ball}]}}"), 5000)),
-            "at most 1024 bytes",
+            "aliases repeat more than 128 MiB",
         ),
         (format!("bodies: [&m {{{keys}}}{}]", ", {<<: *m}".repeat(20_000)), "more than 64 keys"),
         (format!("bodies: [&k {long}{}]", ", {*k : 1}".repeat(5000)), "a key must be a word"),
