@@ -23,6 +23,7 @@ mod filters;
 mod fixtures;
 mod fluids;
 mod frames;
+mod gltf_files;
 mod grazing_rays;
 mod joint_edits;
 mod joints;
@@ -59,3 +60,4 @@ mod tampering;
 mod terrain;
 #[cfg(feature = "viewer")]
 mod viewer;
+mod yaml;
