@@ -74,15 +74,26 @@ fn dot_core() -> Convex {
     return Convex(mat3x3f(), vec3(0.0), 0.0, vec3(0.0), SHAPE_SPHERE, 0u, 1u, 1u, 1u);
 }
 
-// One that stands on its end is left as it is, or rounding would spin it about.
-fn facing(c: Convex, direction: vec3f) -> Convex {
+fn is_curved(a: Convex, b: Convex) -> bool {
+    return a.kind == SHAPE_REVOLVED || b.kind == SHAPE_REVOLVED;
+}
+
+// Turns a cylinder or a cone about its axis until its first side edge faces a direction, unless the sine between that
+// and the axis is under `least_lean`.
+fn turned_toward(c: Convex, direction: vec3f, least_lean: f32) -> Convex {
     var turned = c;
-    let across = cross(direction, c.axes[1]);
-    if c.kind == SHAPE_REVOLVED && dot(across, across) > 1e-7 {
-        turned.axes[2] = normalize(across);
-        turned.axes[0] = cross(c.axes[1], turned.axes[2]);
+    let across = vec2(dot(direction, c.axes[0]), dot(direction, c.axes[2]));
+    if c.kind == SHAPE_REVOLVED && dot(across, across) > least_lean * least_lean {
+        let unit = normalize(across);
+        turned.axes[0] = unit.x * c.axes[0] + unit.y * c.axes[2];
+        turned.axes[2] = unit.x * c.axes[2] - unit.y * c.axes[0];
     }
     return turned;
+}
+
+// One that stands on its end is left as it is, or rounding would spin it about.
+fn facing(c: Convex, direction: vec3f) -> Convex {
+    return turned_toward(c, direction, 3e-4);
 }
 
 // The record of the vertex that lies furthest along a direction, which the convex has to be facing.
@@ -104,6 +115,11 @@ fn support_record(c: Convex, direction: vec3f) -> u32 {
 }
 
 fn support(c: Convex, direction: vec3f) -> vec3f {
-    let turned = facing(c, direction);
+    let turned = turned_toward(c, direction, 1e-9);
     return point_of(turned, support_record(turned, direction));
+}
+
+// The gap between two cores along a direction from a to b.
+fn separation_along(a: Convex, b: Convex, direction: vec3f) -> f32 {
+    return dot(support(b, -direction) - support(a, direction), direction);
 }

@@ -5,6 +5,11 @@
 #import geometry/convex
 
 const GJK_ROUNDS: u32 = 24u;
+const PEEL: f32 = 0.1;
+const REFINING_ROUNDS: u32 = 8u;
+// In tolerances: the gap that `refined_axis` opens between two cores, and the gain under which it stops.
+const CLEARANCE: f32 = 4.0;
+const SETTLED: f32 = 0.02;
 
 // Points of b - a. A smaller simplex repeats a point, so that every lane runs the same code.
 struct Simplex {
@@ -55,7 +60,11 @@ fn extend(s: Simplex, w: vec3f) -> Simplex {
 
 // The best axis found between the cores, radii left out. Past `far` a rough answer is enough.
 fn core_axis(a: Convex, b: Convex, far: f32) -> Axis {
-    var normal = direction_or(b.position - a.position, vec3(0.0, 1.0, 0.0));
+    return core_axis_from(a, b, direction_or(b.position - a.position, vec3(0.0, 1.0, 0.0)), far);
+}
+
+fn core_axis_from(a: Convex, b: Convex, guess: vec3f, far: f32) -> Axis {
+    var normal = guess;
     var best = Axis(normal, -FAR);
     var simplex: Simplex;
     var round = 0u;
@@ -86,26 +95,48 @@ fn core_axis(a: Convex, b: Convex, far: f32) -> Axis {
 // The separation of cores that `apart_axis` cannot part.
 const CORES_OVERLAP: f32 = -FAR;
 
-// A cylinder with a tenth of its thickness taken off all round, or a cone a tenth smaller.
+// A cylinder or a cone with a tenth of its inner radius taken off all round. An uneven peel would favour one face.
 fn peeled(c: Convex) -> Convex {
     var inner = c;
-    if c.kind == SHAPE_REVOLVED {
-        let rim = abs(hulls_at(c.vertices).vector.xyx);
-        inner.scale = 1.0 - 0.1 * select(vec3(1.0), min(rim.x, rim.y) / rim, hulls_at(c.vertices + 1u).vector.x > 0.0);
+    if CURVED && c.kind == SHAPE_REVOLVED {
+        let rim = abs(hulls_at(c.vertices).vector.xy);
+        if hulls_at(c.vertices + 1u).vector.x > 0.0 {
+            inner.scale = 1.0 - PEEL * min(rim.x, rim.y) / rim.xyx;
+        } else {
+            // A cone shrinks toward the middle of the largest ball in it.
+            let ball_radius = 2.0 * rim.x * rim.y / (rim.x + length(vec2(rim.x, 2.0 * rim.y)));
+            inner.scale = vec3(1.0 - PEEL);
+            inner.position += c.axes[1] * (PEEL * (ball_radius - rim.y));
+        }
     }
     return inner;
 }
 
-// The axis between cores that are more than `tolerance` apart. A curved one that just touches has no
-// faces to take an axis from, so it gets that of a smaller copy.
+// The axis between cores that are more than `tolerance` apart. A curved one that just touches has no faces to take
+// an axis from, so a smaller copy stands in for it, and the result is only a guess for `refined_axis`.
 fn apart_axis(a: Convex, b: Convex, far: f32, tolerance: f32) -> Axis {
-    var axis = core_axis(a, b, far);
-    let is_curved = a.kind == SHAPE_REVOLVED || b.kind == SHAPE_REVOLVED;
-    if CURVED && is_curved && axis.separation <= 4.0 * tolerance {
-        let inner = core_axis(peeled(a), peeled(b), FAR);
-        if inner.separation > tolerance {
-            return Axis(inner.normal, dot(support(b, -inner.normal) - support(a, inner.normal), inner.normal));
+    let axis = core_axis(peeled(a), peeled(b), far);
+    return Axis(axis.normal, select(CORES_OVERLAP, axis.separation, axis.separation > tolerance));
+}
+
+// The best axis near `guess` between two cores of which one is curved, whether they overlap or not.
+//
+// GJK needs a gap. So b is drawn back along the guess until there is one, and the axis across that gap is the next
+// guess. Each round gives a separation at least as wide as the last, and a flat face is found in one.
+fn refined_axis(a: Convex, b: Convex, guess: vec3f, far: f32, tolerance: f32) -> Axis {
+    var best = Axis(guess, separation_along(a, b, guess));
+    for (var round = 0u; round < REFINING_ROUNDS && best.separation <= far; round++) {
+        let retreat = max(CLEARANCE * tolerance - best.separation, 0.0) * best.normal;
+        var withdrawn = b;
+        withdrawn.position += retreat;
+        let found = core_axis_from(a, withdrawn, best.normal, FAR);
+        let gain = found.separation - dot(retreat, found.normal) - best.separation;
+        if gain > 0.0 {
+            best = Axis(found.normal, best.separation + gain);
+        }
+        if gain < SETTLED * tolerance || all(retreat == vec3(0.0)) {
+            break;
         }
     }
-    return Axis(axis.normal, select(CORES_OVERLAP, axis.separation, axis.separation > tolerance));
+    return best;
 }

@@ -23,7 +23,7 @@ fn is_closing(normal: vec3f, travel: vec3f) -> bool {
 
 // The gap between two surfaces along a direction from a to b.
 fn gap_along(a: Convex, b: Convex, normal: vec3f) -> f32 {
-    return dot(support(b, -normal) - support(a, normal), normal) - a.radius - b.radius;
+    return separation_along(a, b, normal) - a.radius - b.radius;
 }
 
 // The normal of the plane that holds an edge and the path, on the side of `normal`. If the path runs along the edge,

@@ -1,5 +1,6 @@
 // Reduces any number of contact points to four, in registers. A point is (x, y) in the contact plane and
 // its separation z. Keeping the furthest in eight directions keeps every corner of 45 degrees or more.
+// A slim polygon has blunter corners that matter, so one of the directions has to lie straight across it.
 #import common/math
 
 // Four points, one a lane.
@@ -14,6 +15,8 @@ struct Outline {
     diagonal: Points,
     deepest: vec3f,
     is_empty: bool,
+    // The first of the eight directions. Its length does not matter.
+    heading: vec2f,
 }
 
 struct Reduced {
@@ -34,6 +37,30 @@ struct Patch {
 
 // Among points that are level to within this slope, position decides which is deepest, and not rounding.
 const DEPTH = vec3(8e-4, 5e-4, 1.0);
+// A polygon is slim if its area is under this much of its squared perimeter. An equilateral triangle has 0.048.
+const SLIM: f32 = 0.04;
+const FIXED_HEADING = vec2(1.0, 0.0);
+
+// What tells whether a polygon is slim, and which way it lies.
+struct Proportions {
+    longest_side: vec2f,
+    perimeter: f32,
+    twice_area: f32,
+}
+
+// The corners have to be counted from one of the polygon's own, or rounding would swamp the area.
+fn with_side(p: Proportions, tail: vec2f, head: vec2f) -> Proportions {
+    let side = head - tail;
+    return Proportions(
+        select(p.longest_side, side, dot(side, side) > dot(p.longest_side, p.longest_side)),
+        p.perimeter + length(side),
+        p.twice_area + tail.x * head.y - tail.y * head.x,
+    );
+}
+
+fn is_slim(p: Proportions) -> bool {
+    return 0.5 * abs(p.twice_area) < SLIM * p.perimeter * p.perimeter;
+}
 
 fn transformed(points: Points, m: mat3x3f, offset: vec3f) -> Points {
     return Points(
@@ -43,8 +70,8 @@ fn transformed(points: Points, m: mat3x3f, offset: vec3f) -> Points {
     );
 }
 
-fn empty_outline() -> Outline {
-    return Outline(Points(), Points(), vec3(0.0, 0.0, FAR), true);
+fn empty_outline(heading: vec2f) -> Outline {
+    return Outline(Points(), Points(), vec3(0.0, 0.0, FAR), true, heading);
 }
 
 fn keep_furthest(kept: Points, p: vec3f, dx: vec4f, dy: vec4f, is_first: bool) -> Points {
@@ -53,11 +80,14 @@ fn keep_furthest(kept: Points, p: vec3f, dx: vec4f, dy: vec4f, is_first: bool) -
 }
 
 fn add_point(o: Outline, p: vec3f) -> Outline {
+    let dx = vec4(o.heading.x, -o.heading.y, -o.heading.x, o.heading.y);
+    let dy = dx.wxyz;
     return Outline(
-        keep_furthest(o.straight, p, vec4(1.0, 0.0, -1.0, 0.0), vec4(0.0, 1.0, 0.0, -1.0), o.is_empty),
-        keep_furthest(o.diagonal, p, vec4(1.0, -1.0, -1.0, 1.0), vec4(1.0, 1.0, -1.0, -1.0), o.is_empty),
+        keep_furthest(o.straight, p, dx, dy, o.is_empty),
+        keep_furthest(o.diagonal, p, dx - dy, dx + dy, o.is_empty),
         select(o.deepest, p, dot(p, DEPTH) < dot(o.deepest, DEPTH)),
         false,
+        o.heading,
     );
 }
 

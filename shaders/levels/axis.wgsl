@@ -48,12 +48,16 @@ fn triangle_axis(t: Convex, b: Convex, preference: f32) -> Axis {
 fn find_axis(t: Convex, b: Convex, tolerance: f32) -> Axis {
     var axis = Axis(t.axes[2], CORES_OVERLAP);
     let is_sharp = b.radius == 0.0 && b.kind != SHAPE_REVOLVED;
+    let far = b.radius + 2.0 * tick.margin;
     if !is_sharp {
-        axis = apart_axis(t, b, b.radius + 2.0 * tick.margin, tolerance);
+        axis = apart_axis(t, b, far, tolerance);
     }
     if axis.separation == CORES_OVERLAP {
         axis = triangle_axis(t, b, tolerance);
         axis.separation = min(axis.separation, select(tolerance, FAR, is_sharp));
+    }
+    if CURVED && b.kind == SHAPE_REVOLVED {
+        axis = refined_axis(t, b, axis.normal, far, tolerance);
     }
     return Axis(axis.normal, axis.separation - b.radius);
 }

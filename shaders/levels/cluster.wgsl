@@ -13,6 +13,10 @@ const MOST_CLUSTERS: u32 = 6u;
 const UNLIKE = array(2.0, 0.999, 0.999, 0.99, 0.9, 0.7, -FAR);
 // What another material takes off that cosine.
 const OTHER_MATERIAL: f32 = 0.002;
+// In slops: the least width of a merged patch that has an area.
+const NARROWEST: f32 = 0.004;
+// A second merge counts if it gives this many times the area. It has ties, which rounding should not get to decide.
+const WIDER: f32 = 1.25;
 
 struct Chain {
     first: u32,
@@ -65,11 +69,16 @@ fn next_seed(first: u32, seed: u32, bar: f32) -> u32 {
     return best;
 }
 
-// Replaces a seed's points with four that span those of all its facets.
-fn absorb(first: u32, seed: u32) {
-    let own = facets[seed].imprint;
-    let frame = frame_around(own.normal);
-    var outline = empty_outline();
+// The points of all of a seed's facets, reduced to four.
+struct Merged {
+    reduced: Reduced,
+    // Whether any of the facets has an area.
+    has_area: bool,
+}
+
+fn merged(first: u32, seed: u32, frame: mat3x3f, heading: vec2f) -> Merged {
+    var outline = empty_outline(heading);
+    var has_area = false;
     var facet = first;
     loop {
         if facets[facet].seed == seed {
@@ -80,13 +89,44 @@ fn absorb(first: u32, seed: u32) {
             let ys = select(points.ys.xxxx, points.ys, vec4(0u, 1u, 2u, 3u) < vec4(imprint.count));
             outline = add_point(add_point(outline, vec3(xs.x, ys.x, gaps.x)), vec3(xs.y, ys.y, gaps.y));
             outline = add_point(add_point(outline, vec3(xs.z, ys.z, gaps.z)), vec3(xs.w, ys.w, gaps.w));
+            has_area |= imprint.count >= 3u;
         }
         facet = facets[facet].next;
         if facet == NONE {
             break;
         }
     }
-    let reduced = reduce(outline, 0.4 * tick.slop);
+    // The patch of a needle is narrower than any fixed length, so only rounding sets the least width that counts.
+    return Merged(reduce(outline, select(0.4, NARROWEST, has_area) * tick.slop), has_area);
+}
+
+// Of the triangle of the first three points, which spans at least half of their area.
+fn proportions_of(points: Points) -> Proportions {
+    let second = vec2(points.xs.y - points.xs.x, points.ys.y - points.ys.x);
+    let third = vec2(points.xs.z - points.xs.x, points.ys.z - points.ys.x);
+    return with_side(with_side(with_side(Proportions(), vec2(0.0), second), second, third), third, vec2(0.0));
+}
+
+// Replaces a seed's points with four that span those of all its facets.
+fn absorb(first: u32, seed: u32) {
+    let own = facets[seed].imprint;
+    let frame = frame_around(own.normal);
+    var reduced: Reduced;
+    var heading = FIXED_HEADING;
+    var area_to_beat = -1.0;
+    // A patch that turns out to be slim may have lost a blunt corner, and is merged again along its length.
+    for (var round = 0u; round < 2u; round++) {
+        let found = merged(first, seed, frame, heading);
+        let proportions = proportions_of(found.reduced.points);
+        if abs(proportions.twice_area) > area_to_beat {
+            reduced = found.reduced;
+        }
+        if !found.has_area || !is_slim(proportions) {
+            break;
+        }
+        heading = proportions.longest_side;
+        area_to_beat = WIDER * abs(proportions.twice_area);
+    }
     let plane = dot(vec3(own.xs.x, own.ys.x, own.zs.x), own.normal) - own.gaps.x;
     let points = transformed(reduced.points, frame, own.normal * plane);
     facets[seed].imprint = Imprint(own.normal, own.time, points.xs, points.ys, points.zs, reduced.points.zs, own.material, reduced.count);

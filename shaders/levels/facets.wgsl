@@ -32,6 +32,50 @@ fn turned_over(found: Patch) -> Patch {
     return Patch(false, -found.normal, height, Reduced(Points(turned.xs, turned.ys, points.zs), found.reduced.count));
 }
 
+// Whether a segment goes through a triangle, from the side that `front` faces.
+fn pierces(t: Convex, front: vec3f, tail: vec3f, head: vec3f) -> bool {
+    let corners = corners_of_triangle(t);
+    let heights = vec2(dot(tail - t.position, front), dot(head - t.position, front));
+    let crossing = mix(tail, head, saturate(heights.x / max(heights.x - heights.y, TINY)));
+    let edges = edges_of_triangle(corners);
+    let sides = mat3x3(cross(edges[0], crossing - corners[0]), cross(edges[1], crossing - corners[1]), cross(edges[2], crossing - corners[2]));
+    return heights.y < 0.0 && all(t.axes[2] * sides >= vec3(0.0));
+}
+
+// The way from `heart` to `tip` as far as the first edge of the triangle past which the surface ends or falls away.
+fn cut_at_brinks(t: Convex, front: vec3f, wings: mat3x3f, has_wing: vec3<bool>, heart: vec3f, tip: vec3f) -> vec3f {
+    let corners = corners_of_triangle(t);
+    let edges = edges_of_triangle(corners);
+    let outward = mat3x3(cross(edges[0], t.axes[2]), cross(edges[1], t.axes[2]), cross(edges[2], t.axes[2]));
+    let room = vec3(dot(corners[0] - heart, outward[0]), dot(corners[1] - heart, outward[1]), dot(corners[2] - heart, outward[2]));
+    let travel = (tip - heart) * outward;
+    let wing_lengths = vec3(length(wings[0]), length(wings[1]), length(wings[2]));
+    let is_brink = !has_wing | (front * wings < -LEAN * wing_lengths);
+    let parts = select(vec3(1.0), room / max(travel, vec3(TINY)), is_brink & (travel > vec3(0.0)));
+    return mix(heart, tip, saturate(-largest(-parts)));
+}
+
+// A rod that is driven through the ground at a slant has its tip under a triangle that it does not touch, and no face
+// over the one that it does. So the triangle that lies between its heart and its tip takes the tip as its deepest point.
+fn with_buried_tip(found: Patch, t: Convex, front: vec3f, wings: mat3x3f, has_wing: vec3<bool>, b: Party) -> Patch {
+    let lowest = support(b.convex, -front);
+    if !pierces(t, front, heart_of(b), lowest - front * b.shape.radius) {
+        return found;
+    }
+    let tip = cut_at_brinks(t, front, wings, has_wing, heart_of(b), lowest);
+    if found.reduced.count == 0u {
+        return ball_patch(t, tip, front, true);
+    }
+    let p = tip * frame_around(found.normal) - vec3(0.0, 0.0, found.height);
+    let old = found.reduced.points;
+    var deeper = found;
+    if p.z < old.zs.x - min(0.1 * tick.slop, 0.5 * b.shape.inner_radius) {
+        let points = Points(vec4(p.x, old.xs.xyz), vec4(p.y, old.ys.xyz), vec4(p.z, old.zs.xyz));
+        deeper.reduced = Reduced(points, min(found.reduced.count + 1u, 4u));
+    }
+    return deeper;
+}
+
 fn find_imprint(c: Couple, l: Level, place: u32, corners: mat3x3f, m: Meeting) -> Imprint {
     let t = a_at(c, m.time);
     let b = b_at(c, m.time);
@@ -42,11 +86,13 @@ fn find_imprint(c: Couple, l: Level, place: u32, corners: mat3x3f, m: Meeting) -
 
     // A ghost is pushed out along the triangle's normal instead, where it is over the triangle.
     let is_square = dot(m.axis.normal, front) > SQUARE;
-    let is_real = is_square || !is_ghost(t, front, spans, wings.exist, b, m.axis, c.travel, c.b.shape.inner_radius);
+    // The shortest way out for a lopsided shape can be through the back, though its heart is in front.
+    let is_backward = dot(m.axis.normal, front) < -SQUARE;
+    let is_real = is_square || (!is_backward && !is_ghost(t, front, spans, wings.exist, b, m.axis, c.travel, c.b.shape.inner_radius));
     let normal = select(front, m.axis.normal, is_real && !is_square);
     var found = ball_patch(t, b.position, normal, is_real);
     if b.kind != SHAPE_SPHERE {
-        found = clipped_patch(t, b, normal, tick.margin + lookahead(c, normal), negligible(c));
+        found = clipped_patch(t, b, normal, is_real, tick.margin + lookahead(c, normal), negligible(c));
     }
     if found.flipped {
         found = turned_over(found);
@@ -55,6 +101,9 @@ fn find_imprint(c: Couple, l: Level, place: u32, corners: mat3x3f, m: Meeting) -
     let is_aside = m.axis.separation > -min(2.0 * tick.slop, 0.5 * c.b.shape.inner_radius);
     if !is_real && is_aside && found.reduced.points.zs.x - b.radius < -tick.margin {
         found.reduced.count = 0u;
+    }
+    if !is_real && m.gap < 0.0 {
+        found = with_buried_tip(found, t, front, spans, wings.exist, c.b);
     }
     return imprint_of(c, found, m.time);
 }

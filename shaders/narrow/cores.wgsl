@@ -4,6 +4,10 @@
 
 fn find_axis(a: Convex, b: Convex, tolerance: f32) -> Axis {
     let radii = a.radius + b.radius;
-    let axis = apart_axis(a, b, radii + 2.0 * tick.margin, tolerance);
+    let far = radii + 2.0 * tick.margin;
+    var axis = apart_axis(a, b, far, tolerance);
+    if CURVED && is_curved(a, b) && axis.separation != CORES_OVERLAP {
+        axis = refined_axis(a, b, axis.normal, far, tolerance);
+    }
     return Axis(axis.normal, axis.separation - radii);
 }

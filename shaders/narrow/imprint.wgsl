@@ -1,6 +1,7 @@
 // From a patch, found anywhere along the tick, to its imprint on body b as the tick starts.
 #import geometry/outline
 #import narrow/couple
+#import narrow/rim
 #import types/level
 
 fn along(points: Points, direction: vec3f) -> vec4f {
@@ -16,7 +17,10 @@ fn lookahead(c: Couple, normal: vec3f) -> f32 {
 // solver, moving them in straight lines, will have closed by then.
 fn imprint_of(c: Couple, found: Patch, time: f32) -> Imprint {
     let n = found.normal;
-    let points = transformed(found.reduced.points, frame_around(n), n * found.height - c.b.origin - time * c.travel);
+    var points = transformed(found.reduced.points, frame_around(n), n * found.height - c.b.origin - time * c.travel);
+    if CURVED && c.b.shape.kind == SHAPE_REVOLVED {
+        points = led_along_rim(c, points, n, time);
+    }
     let levers = mat2x3(cross(n, c.a.turn), cross(n, c.b.turn));
     let of_origin = dot(n, c.travel) + dot(levers[1], c.b.origin - c.b.pivot) - dot(levers[0], c.b.origin + time * c.travel - c.a.pivot);
     let parting = of_origin + along(points, levers[1] - levers[0]);

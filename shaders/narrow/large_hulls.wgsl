@@ -1,6 +1,6 @@
 // One workgroup per pair of large, overlapping cores. Finds the axis of least overlap, which for two hulls
 // at the vertex limit is one of 143,388.
-#import geometry/sat
+#import narrow/overlap
 #import narrow/verdict
 
 var<workgroup> shares: array<Axis, GROUP_SIZE>;
@@ -14,7 +14,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     let index = queues[queue_slot(QUEUE_LARGE_HULLS, item)];
     let pair = kept_pairs[index];
     let couple = couple_of(pair);
-    shares[lane] = sat_axis(couple.a.convex, couple.b.convex, lane, GROUP_SIZE, negligible(couple));
+    shares[lane] = rough_axis(couple, lane, GROUP_SIZE);
     workgroupBarrier();
 
     if lane == 0u {
@@ -22,6 +22,6 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         for (var share = 1u; share < GROUP_SIZE; share++) {
             best = wider(best, shares[share]);
         }
-        meet(index, pair, couple, best.normal, 0.0);
+        meet(index, pair, couple, exact_normal(couple, best), 0.0);
     }
 }

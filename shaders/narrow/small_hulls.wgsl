@@ -1,6 +1,6 @@
 // One invocation per pair of small, overlapping cores. Finds the axis of least overlap.
 #import common/for_counted
-#import geometry/sat
+#import narrow/overlap
 #import narrow/verdict
 
 fn item_count() -> u32 {
@@ -11,5 +11,5 @@ fn run(item: u32) {
     let index = queues[queue_slot(QUEUE_SMALL_HULLS, item)];
     let pair = kept_pairs[index];
     let couple = couple_of(pair);
-    meet(index, pair, couple, sat_axis(couple.a.convex, couple.b.convex, 0u, 1u, negligible(couple)).normal, 0.0);
+    meet(index, pair, couple, exact_normal(couple, rough_axis(couple, 0u, 1u)), 0.0);
 }

@@ -42,6 +42,7 @@ pub const FILES: &[(&str, &str)] = files! {
     "levels": ["classes", "triangles"],
     "narrow": ["allocate", "boxes", "clip", "cores", "couple", "decide", "imprint", "large_hulls", "manifold"],
     "narrow": ["pool", "renew", "round", "seams", "simple", "small_hulls", "sweep", "verdict"],
+    "narrow": ["overlap", "rim"],
     "overflow": ["bodies", "defer", "joints", "put_back", "recount", "release", "release_dead", "release_old"],
     "overflow": ["set_aside", "shrink"],
     "pairs": ["filter", "search", "search_wide", "settle", "triage", "walk"],

@@ -20,8 +20,11 @@ const ALLOCATE: Kernel = Kernel::new("narrow/allocate");
 const CLIP: Kernel = Kernel::new("narrow/clip");
 const ROUND: Kernel = Kernel::new("narrow/round");
 pub fn kernels() -> Vec<Kernel> {
-    let plain = [BOXES, SIMPLE, SMALL_HULLS, LARGE_HULLS, CHECK, ALLOCATE, ROUND];
-    [&plain[..], &CORES.variants(Switch::Curved), &CLIP.variants(Switch::Curved)].concat()
+    let mut kernels = vec![BOXES, SIMPLE, CHECK, ALLOCATE, ROUND];
+    for kernel in [CORES, SMALL_HULLS, LARGE_HULLS, CLIP] {
+        kernels.extend(kernel.variants(Switch::Curved));
+    }
+    kernels
 }
 
 /// Runs a kernel over its queue, in a world with one of the kinds of shape that can fill that.
@@ -42,13 +45,14 @@ pub fn lanes(census: &Census) -> u32 {
 }
 
 pub fn needed(Needs { census, .. }: &Needs) -> Vec<Kernel> {
-    let [cores, clip] = [CORES, CLIP].map(|kernel| kernel.switched(Switch::Curved, census.has_curves()));
+    let [cores, small_hulls, large_hulls, clip] =
+        [CORES, SMALL_HULLS, LARGE_HULLS, CLIP].map(|kernel| kernel.switched(Switch::Curved, census.has_curves()));
     let by_kinds = [
         (BOXES, &[SHAPE_BOX][..]),
         (SIMPLE, ROUNDS),
         (cores, GENERAL),
-        (SMALL_HULLS, GENERAL),
-        (LARGE_HULLS, LARGE),
+        (small_hulls, GENERAL),
+        (large_hulls, LARGE),
         (clip, POLYTOPES),
         (ROUND, ROUNDS),
     ];
@@ -62,12 +66,13 @@ pub fn record_axes(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecast) {
     drain(recorder, plan, BOXES, QUEUE_BOXES, &[SHAPE_BOX]);
     drain(recorder, plan, SIMPLE, QUEUE_SIMPLE, ROUNDS);
     if plan.census.has_any(GENERAL) {
-        let cores = CORES.switched(Switch::Curved, plan.census.has_curves());
+        let [cores, small_hulls, large_hulls] =
+            [CORES, SMALL_HULLS, LARGE_HULLS].map(|kernel| kernel.switched(Switch::Curved, plan.census.has_curves()));
         drain(recorder, plan, cores, QUEUE_CORES, GENERAL);
         drain(recorder, plan, cores, QUEUE_ROUND_CORES, ROUNDS);
         count_launches(recorder);
-        drain(recorder, plan, SMALL_HULLS, QUEUE_SMALL_HULLS, GENERAL);
-        drain(recorder, plan, LARGE_HULLS, QUEUE_LARGE_HULLS, LARGE);
+        drain(recorder, plan, small_hulls, QUEUE_SMALL_HULLS, GENERAL);
+        drain(recorder, plan, large_hulls, QUEUE_LARGE_HULLS, LARGE);
     }
 }
 

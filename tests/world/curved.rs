@@ -130,3 +130,41 @@ fn a_decomposed_ring_is_dynamic_and_falls_over_a_post() {
     assert_close(world.get(id).position(), [0.0, 0.25, 0.0], 0.03);
     assert_near(world.get(id).mass_properties().mass, 1200.0, 200.0);
 }
+
+#[test]
+fn overlapping_cylinders_and_cones_are_pushed_apart() {
+    let mut rng = fastrand::Rng::with_seed(2);
+    let mut world = weightless();
+    let geometries = [Geometry::cylinder(0.5, 1.0), Geometry::cone(0.5, 1.0)].map(|it| world.add_geometry(it).unwrap());
+    let mut pairs = Vec::new();
+    for index in 0..60 {
+        let place = DVec3::X * 10.0 * index as f64;
+        let (fixed, loose) = (geometries[index % 2], geometries[index / 2 % 2]);
+        let fixed = world.add(Body::fixed().at(place).rotation(random_rotation(&mut rng)).with(Shape::new(fixed)));
+        let offset = random_rotation(&mut rng) * Vec3::X * 0.3;
+        let body = Body::dynamic().at(place + offset.as_dvec3()).rotation(random_rotation(&mut rng));
+        pairs.push((fixed, world.add(body.with(Shape::new(loose))), loose));
+    }
+    world.run(60);
+    // A copy that is smaller by the slop all round is clear of the fixed shape.
+    let shrunk =
+        [Geometry::cylinder(0.495, 0.99), Geometry::cone(0.49, 0.98)].map(|it| world.add_geometry(it).unwrap());
+    for (fixed, loose, geometry) in pairs {
+        let (copy, pose) = (shrunk[usize::from(geometry == geometries[1])], world.get(loose).pose().unwrap());
+        let inside = world.queries().overlap_shape(copy, pose, QueryFilter::default()).unwrap();
+        assert!(inside.iter().all(|shape| shape.body.id != fixed), "{:?}", world.get(loose));
+    }
+}
+
+#[test]
+fn a_small_box_rests_just_inside_the_rim_of_a_large_cylinder() {
+    let mut world = world_with(config());
+    let (drum, cube) = (world.shape_of(Geometry::cylinder(20.0, 20.0)), world.shape_of(Geometry::cuboid([0.2; 3])));
+    world.add(Body::fixed().at([0.0, -10.0, 0.0]).with(drum));
+    let places = [0.0, 0.1, 0.2, 1.0, 2.5].map(|angle| Quat::from_rotation_y(angle) * Vec3::new(19.85, 0.1, 0.0));
+    let ids = places.map(|place| world.add(Body::dynamic().at(place).with(cube)));
+    world.run(60);
+    for (id, place) in ids.into_iter().zip(places) {
+        assert_close(world.get(id).position(), place.as_dvec3().into(), 0.001);
+    }
+}
