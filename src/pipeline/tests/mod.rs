@@ -1,6 +1,7 @@
 //! Tests that look inside the GPU's columns.
 
 mod colors;
+mod contact_sweep;
 mod device;
 mod kernels;
 mod limits;
@@ -29,8 +30,16 @@ fn pairs(world: &World) -> Vec<Pair> {
     all.filter(|pair| pair.link & layout::PAIR_DEAD == 0).collect()
 }
 
+/// A pair with a level has a chain of them.
 fn manifolds(world: &World) -> Vec<Manifold> {
     let pool = column::<Manifold>(world, "manifolds");
-    let slots = pairs(world).into_iter().map(|pair| pair.link & layout::NO_MANIFOLD);
-    slots.filter(|&slot| slot != layout::NO_MANIFOLD).map(|slot| pool[slot as usize]).collect()
+    let mut manifolds = Vec::new();
+    for pair in pairs(world) {
+        let mut slot = pair.link & layout::NO_MANIFOLD;
+        while slot != layout::NO_MANIFOLD {
+            manifolds.push(pool[slot as usize]);
+            slot = pool[slot as usize].next;
+        }
+    }
+    manifolds
 }
