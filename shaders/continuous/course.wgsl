@@ -18,6 +18,8 @@ const STATIC_ROUND: u32 = 2u;
 // A stop is a time and then, unless it is static, the obstacle's body. It is inverted, so that zero means
 // none and the greatest is the first.
 const BODY_BITS: u32 = 26u;
+// The shortest time that the bits which are left can tell from zero.
+const LEAST_TIME: f32 = 1.0 / f32(1u << (32u - BODY_BITS));
 
 struct Course {
     // The centre of mass: as the tick began, from the subject's origin; and in the body's own frame.

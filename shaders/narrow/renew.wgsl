@@ -51,7 +51,9 @@ fn renewed(old: Manifold, c: Couple, imprint: Imprint) -> Manifold {
     let rises = (imprint.gaps - imprint.gaps.x) - (heights - heights.x);
     let risen = Points(imprint.xs + rises * n.x, imprint.ys + rises * n.y, imprint.zs + rises * n.z);
     let points = transformed(risen, rotation_matrix(conjugate(b.rotation)), vec3(0.0));
-    let is_sunk = imprint.gaps.x < -PERIL * select(a.shape.inner_radius, b.shape.inner_radius, b.is_dynamic);
+    // The first point is the deepest only to within a slope, which along a needle is more than its thickness.
+    let least_gap = least4(select(vec4(FAR), imprint.gaps, used_points(imprint.count)));
+    let is_sunk = least_gap < -PERIL * select(a.shape.inner_radius, b.shape.inner_radius, b.is_dynamic);
 
     var m: Manifold;
     m.body_a = a.shape.body;

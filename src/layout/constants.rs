@@ -241,6 +241,10 @@ MAX_TREE_HEIGHT = 16;
 
     /// Particles lean on it.
     VOTE_SPLASHED = 32;
+    /// The solver drives one of its hearts into a surface that the heart has reached already.
+    VOTE_STUCK = 64;
+    /// One of its suspect shapes has its heart away from the centre of mass, so a turn moves that heart.
+    VOTE_OFF_CENTER = 128;
 
     // A set of particles' flags.
     MEDIUM_SEARCHED = 1;

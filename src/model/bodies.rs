@@ -192,10 +192,23 @@ impl Model {
     }
 }
 
+/// Raises the moment of inertia about a needle's long axis to a share of its other moments.
+///
+/// With the true moment, one substep of friction spins a needle to many times the cap, and the cap then takes away its
+/// toppling along with that spin. The solver's `f32` tensor in world axes could not hold such a ratio either. Moments that
+/// were overridden to be vast, to keep a body upright, do not count for more than its whole mass would at its reach.
+fn with_bounded_slenderness(inverse_moments: Vec3, inverse_moment_at_reach: f32) -> Vec3 {
+    const GREATEST_RATIO: f32 = 3e4;
+    inverse_moments.min(Vec3::splat(GREATEST_RATIO * inverse_moments.min_element().max(inverse_moment_at_reach)))
+}
+
 fn dynamics(BodyRecord { traits, reach, .. }: &BodyRecord, mass: Mass, is_planar: bool) -> Dynamics {
     let (no_moving, no_turning) = if is_planar { (Axes::Z, Axes::X | Axes::Y) } else { (Axes::NONE, Axes::NONE) };
     let (no_moving, no_turning) = (no_moving | traits.locked_translation, no_turning | traits.locked_rotation);
-    let (inverse_mass, principal_axes, inverse_moments) = mass.inverse();
+    let (inverse_mass, principal_axes, mut inverse_moments) = mass.inverse();
+    if no_turning == Axes::NONE {
+        inverse_moments = with_bounded_slenderness(inverse_moments, inverse_mass / (reach * reach));
+    }
     Dynamics {
         center: mass.center.as_vec3(),
         inverse_mass,

@@ -58,6 +58,7 @@ mod stepping;
 mod support;
 mod tampering;
 mod terrain;
+mod thin;
 #[cfg(feature = "viewer")]
 mod viewer;
 mod yaml;

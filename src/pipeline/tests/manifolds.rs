@@ -62,10 +62,10 @@ impl Case {
                 let on_b = on_core - normal * (solid_b.radius + lift);
                 solid_b.distance_to(on_b).abs().max(solid_a.distance_to(on_b - normal * gap).abs())
             };
-            let off = (0..=200).map(|step| off_both(drop * f64::from(step) / 200.0)).fold(f64::MAX, f64::min);
             // Only the deepest is exact on a rounded solid, since each takes the radii along the one normal.
             let allowed = 2.0 * TOLERANCE + drop.min(solid_a.radius + solid_b.radius);
-            assert!(off < allowed, "{label}: point {point} is {off} off the surfaces");
+            let is_on_both = (0..=200).any(|step| off_both(drop * f64::from(step) / 200.0) < allowed);
+            assert!(is_on_both, "{label}: point {point} is {} off the surfaces", off_both(0.0));
         }
         assert!(
             (deepest - truth).abs() < TOLERANCE || truth > 0.0 && (0.0..truth + MARGIN).contains(&deepest),
@@ -197,4 +197,22 @@ fn a_resting_stack_reuses_its_manifolds_and_keeps_its_impulses() {
     testing::step(&mut world);
     assert_eq!(world.pipeline.counters[layout::QUEUE_BOXES], 1);
     assert!(world.body(top).unwrap().velocity().unwrap().length() < 1e-4);
+}
+
+/// Such a needle can slip through a mesh in one slow tick, so the sweep after the solver has to know of it.
+#[test]
+fn a_nearly_level_needle_with_one_end_sunk_is_in_peril_whichever_way_it_points() {
+    let mut world = testing::world(WorldConfig::default().with_gravity(Vec3::ZERO));
+    let [floor, needle] = [[9.0, 1.0, 9.0], [2.0, 0.001, 0.001]]
+        .map(|size| Shape::new(world.add_geometry(Geometry::cuboid(size)).unwrap()));
+    world.add_body(Body::fixed().at([0.0, -0.5, 0.0]).with(floor)).unwrap();
+    for step in 0..16 {
+        let rotation = Quat::from_rotation_y(0.4 * step as f32) * Quat::from_rotation_z(0.0007);
+        world
+            .add_body(Body::dynamic().at([0.0, 0.0001, 0.0]).rotation(rotation).with(needle.category(2).mask(1)))
+            .unwrap();
+    }
+    testing::step(&mut world);
+    let perilous = manifolds(&world).into_iter().filter(|manifold| manifold.flags & layout::MANIFOLD_PERILOUS != 0);
+    assert_eq!(perilous.count(), 16);
 }
