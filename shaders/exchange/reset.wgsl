@@ -38,7 +38,7 @@ fn reset_body(slot: u32) {
     let start = starts_at(slot);
     let flags = (body.flags | BODY_TELEPORTED | BODY_RELEASED) & ~(BODY_FROZEN | BODY_KNOWN_FROZEN | BODY_AIMED | BODY_DROWSY | BODY_ORDERED);
     bodies[slot] = Body(start.cell, flags, start.offset, body.island, start.rotation, rotate(start.rotation, dynamics_at(slot).center), 0.0);
-    motions[slot] = Motion(start.linear, start.angular, vec3(0.0), vec3(0.0));
+    motions[slot] = Motion(start.linear, start.angular, vec3(0.0), 0u, vec3(0.0), 0.0);
 }
 
 fn run(slot: u32) {

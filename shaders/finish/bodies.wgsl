@@ -54,6 +54,12 @@ fn run(item: u32) {
     if has(body.flags, BODY_DYNAMIC) {
         motion.linear = clamp_length(motion.linear, min(d.max_speed, tick.max_speed));
         motion.angular = clamp_length(motion.angular, spin_cap(d));
+        if motion.speed_limit > 0.0 {
+            // A body that rolls at the limit turns at up to twice the limit over its reach.
+            let spin_limit = max(2.0 * motion.speed_limit / max(d.reach, TINY), length(outsets_at(slot).angular));
+            motion.linear = clamp_length(motion.linear, motion.speed_limit);
+            motion.angular = clamp_length(motion.angular, spin_limit);
+        }
         if length(motion.turn) > FAR_TURN {
             motion.angular = affordable(motion.angular, body.rotation, outsets_at(slot), d);
         }

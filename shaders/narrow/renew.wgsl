@@ -13,6 +13,22 @@ fn nearest_of(now: Points, unused: vec4f, x: f32, y: f32) -> vec4f {
     return pick_least(squared_distances(now, vec2(x, y)) + unused);
 }
 
+// Shifts load between the points, as little as it can, until its moment about their origin is `moment`. A round patch
+// is reduced to other corners each time. Under a great load, the torque of moving it to them would kick the body.
+fn with_moment(impulses: vec4f, points: Points, used: vec4f, moment: vec2f) -> vec4f {
+    let missing = moment - vec2(dot(impulses, points.xs), dot(impulses, points.ys));
+    let xs = used * (points.xs - dot(used, points.xs) / sum4(used));
+    let ys = used * (points.ys - dot(used, points.ys) / sum4(used));
+    // The least-squares equations are damped a little, since the points may lie in a line.
+    let size = max(dot(xs, xs) + dot(ys, ys), TINY);
+    let xx = dot(xs, xs) / size + 1e-3;
+    let yy = dot(ys, ys) / size + 1e-3;
+    let xy = dot(xs, ys) / size;
+    let shift = (xs / size) * (yy * missing.x - xy * missing.y) + (ys / size) * (xx * missing.y - xy * missing.x);
+    let shifted = max(impulses + shift / (xx * yy - xy * xy), vec4(0.0));
+    return shifted * (sum4(impulses) / max(sum4(shifted), TINY));
+}
+
 // Hands each old point's impulse to the nearest new point. Feature ids would flicker where edges
 // coincide, as they do in every tidy stack, and would lose the load of a point that goes.
 fn inherit(m: ptr<function, Manifold>, old: Manifold, a: Party, b: Party, imprint: Imprint) {
@@ -36,7 +52,8 @@ fn inherit(m: ptr<function, Manifold>, old: Manifold, a: Party, b: Party, imprin
         nearest_of(now, unused, then.xs.z, then.ys.z),
         nearest_of(now, unused, then.xs.w, then.ys.w),
     );
-    (*m).normal_impulses = heirs * old.normal_impulses;
+    let moment = vec2(dot(old.normal_impulses, then.xs), dot(old.normal_impulses, then.ys));
+    (*m).normal_impulses = with_moment(heirs * old.normal_impulses, now, vec4f(used_points(imprint.count)), moment);
     (*m).friction_impulse = side * old.friction_impulse;
     (*m).twist_impulse = old.twist_impulse;
     (*m).rolling_impulse = side * old.rolling_impulse;
@@ -65,6 +82,8 @@ fn renewed(old: Manifold, c: Couple, imprint: Imprint) -> Manifold {
     m.flags = imprint.count | select(0u, MANIFOLD_A_DYNAMIC, a.is_dynamic) | select(0u, MANIFOLD_B_DYNAMIC, b.is_dynamic);
     m.flags |= select(0u, MANIFOLD_WATCHED, has(a.shape.flags | b.shape.flags, SHAPE_WATCHED));
     m.flags |= select(0u, MANIFOLD_PERILOUS, a.is_dynamic != b.is_dynamic && (is_sunk || imprint.time > 0.0));
+    let begins_deep = a.is_dynamic && b.is_dynamic && imprint.gaps.x < -EMBEDDED_DEPTH * tick.margin;
+    m.flags |= select(select(0u, MANIFOLD_EMBEDDED, begins_deep), old.flags & MANIFOLD_EMBEDDED, has(old.flags, MANIFOLD_POINTS));
     m.surface_velocity = rotate(compose(conjugate(a.rotation), b.rotation), b.shape.surface_velocity) - a.shape.surface_velocity;
     m.hit_speed = min(a.shape.hit_speed, b.shape.hit_speed);
     m.radius = b.shape.radius;

@@ -1,6 +1,7 @@
-// One invocation per listed body. Adds a substep to its displacement.
+// One invocation per listed body. Adds a substep to its displacement, and lets its pseudo-velocity fade.
 #import common/counts
 #import common/for_each
+#import solve/pseudo_velocity
 #import types/body
 #import types/scratch
 
@@ -12,6 +13,16 @@ fn item_count() -> u32 {
     return count(LISTED_BODIES);
 }
 
+// The velocity that a body moves at through this substep.
+fn travel_velocity(motion: Motion) -> vec3f {
+    var velocity = motion.linear;
+    if has(motion.pseudo_velocity, PSEUDO_SUSTAINED) {
+        // Rounding can leave a pseudo-velocity a little too long.
+        velocity += clamp_length(unpacked_pseudo_velocity(motion.pseudo_velocity), tick.push_speed);
+    }
+    return select(velocity, clamp_length(velocity, motion.speed_limit), motion.speed_limit > 0.0);
+}
+
 // A body that has stopped is written too, so that it is zero in both of the relay's sheets.
 fn run(item: u32) {
     let slot = listed_bodies[item];
@@ -19,7 +30,8 @@ fn run(item: u32) {
     let turn = tick.substep * motion.angular;
     let before = swivels_at(slot).change;
     let change = normalize(compose(rotation_by(turn), before + IDENTITY)) - IDENTITY;
-    motions[slot].shift = motion.shift + tick.substep * motion.linear;
+    motions[slot].shift = motion.shift + tick.substep * travel_velocity(motion);
+    motions[slot].pseudo_velocity = faded_pseudo_velocity(motion.pseudo_velocity);
     motions[slot].turn = motion.turn + turn;
     set_swivels(slot, Swivel(select(before, change, any(turn != vec3(0.0)) && is_finite(change.xyz))));
 }

@@ -1,4 +1,4 @@
-// The bodies as a pass sees them. A kernel joins a pass to a schedule, which gives `split_of` and `commit`.
+// The bodies as a pass sees them. A kernel joins a pass to a schedule, which gives `split_of` and the commits.
 #import common/counts
 #import common/inertia
 #import types/scratch

@@ -1,5 +1,7 @@
 // The schedule for a colour: no two of its constraints share a dynamic body, so each has its bodies to itself.
 #import solve/bodies
+#import solve/pseudo_velocity
+#import solve/squeeze
 
 fn split_of(body: u32, inverse_mass: f32, other_inverse_mass: f32) -> f32 {
     return 1.0;
@@ -8,4 +10,12 @@ fn split_of(body: u32, inverse_mass: f32, other_inverse_mass: f32) -> f32 {
 fn commit(body: u32, before: Twist, after: Twist, split: f32) {
     motions[body].linear = after.linear;
     motions[body].angular = after.angular;
+}
+
+fn commit_pseudo_velocity(body: u32, word: u32, change: vec3f, flags: u32, split: f32) {
+    motions[body].pseudo_velocity = changed_pseudo_velocity(word, change, flags);
+}
+
+fn commit_speed_limit(body: u32, speed: f32, squeezes: bool) {
+    motions[body].speed_limit = raised_speed_limit(motions[body].speed_limit, speed, squeezes);
 }

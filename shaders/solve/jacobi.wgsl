@@ -17,3 +17,11 @@ fn commit(body: u32, before: Twist, after: Twist, split: f32) {
         add_to_sum(body, 3u + axis, angular[axis]);
     }
 }
+
+// A row that pins its body acts on all of it, and so outweighs the rows that push it in.
+fn commit_pseudo_velocity(body: u32, word: u32, change: vec3f, flags: u32, split: f32) {
+    add_to_pseudo_sum(body, change / select(split, 1.0, has(flags, PSEUDO_PINNED)), flags);
+}
+
+// A body has rows without a colour only once its other rows have taken the colours. The limit is left to those.
+fn commit_speed_limit(body: u32, speed: f32, squeezes: bool) {}

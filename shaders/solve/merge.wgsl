@@ -1,6 +1,7 @@
 // One invocation per body that has rows without a colour. Applies the sum of their changes.
 #import common/counts
 #import common/for_each
+#import solve/pseudo_velocity
 #import solve/sums
 #import types/body
 
@@ -16,4 +17,8 @@ fn run(item: u32) {
     let change = take_twist(body);
     motions[body].linear += change.linear;
     motions[body].angular += change.angular;
+    let flags = atomicExchange(&velocity_sums[body].pseudo_flags, 0u);
+    if flags != 0u {
+        motions[body].pseudo_velocity = changed_pseudo_velocity(motions[body].pseudo_velocity, take_pseudo_sum(body), flags);
+    }
 }

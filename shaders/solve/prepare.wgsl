@@ -2,7 +2,9 @@
 #import color/shelves
 #import common/counters
 #import common/for_each
+#import common/inertia
 #import common/position
+#import solve/carrier
 #import types/contact
 
 var<storage> constraints: array<u32>;
@@ -10,9 +12,13 @@ var<storage> shelf_starts: array<u32>;
 var<storage> manifolds: array<Manifold>;
 var<storage> bodies: array<Body>;
 var<storage> motions: array<Motion>;
+#sheet dynamics: Dynamics
 #sheet rows: Row
 var<storage, read_write> impulses: array<Impulses>;
 var<storage, read_write> extras: array<Extras>;
+
+// A load on a corner turns a body as well as moving it, and so presses the spring up to this many times as deep.
+const CORNER_LEVERAGE: f32 = 4.0;
 
 fn item_count() -> u32 {
     return count(CONSTRAINTS);
@@ -33,6 +39,25 @@ fn rolling_radius(flags: u32, normal: vec3f, arm_a: vec3f, arm_b: vec3f) -> f32 
 // A kinematic body is awake only while it moves, however slowly.
 fn is_driver(flags: u32) -> bool {
     return has(flags, BODY_KINEMATIC) && !has(flags, BODY_ASLEEP | BODY_DROWSY);
+}
+
+// Whether the bodies were put or pushed into each other, and are still deeper than their load would press the spring.
+fn is_embedded(m: Manifold, body_flags: u32, normal: vec3f, depth: f32) -> bool {
+    let yields = vec2(has(m.flags, MANIFOLD_A_DYNAMIC), has(m.flags, MANIFOLD_B_DYNAMIC));
+    let was_put = all(yields) && has(body_flags, BODY_TELEPORTED);
+    let was_pushed = (motions[m.body_a].pseudo_velocity | motions[m.body_b].pseudo_velocity) != 0u;
+    let begins = (was_put || was_pushed) && depth > EMBEDDED_DEPTH * tick.margin;
+    let goes_on = has(m.flags, MANIFOLD_EMBEDDED) && depth > RELEASE_DEPTH * tick.margin;
+    if !begins && !goes_on {
+        return false;
+    }
+    let a = dynamics_at(m.body_a);
+    let b = dynamics_at(m.body_b);
+    let inverse_masses = vec2(a.inverse_mass, b.inverse_mass) * vec2f(yields);
+    let response = dot(normal * normal, mat2x3(free_to_move(a.locks), free_to_move(b.locks)) * inverse_masses);
+    let compression = CORNER_LEVERAGE * sum4(m.normal_impulses) * response * tick.softness.compliance / tick.softness.bias_rate;
+    // Bodies that cannot move along the normal have to be turned out of each other, which only the spring does.
+    return response > 0.0 && depth > compression;
 }
 
 fn run(item: u32) {
@@ -70,10 +95,19 @@ fn run(item: u32) {
     let surface_velocity = (rotate(a.rotation, m.surface_velocity) * frame).xy;
     let is_driven = is_driver(a.flags) || is_driver(b.flags) || length(surface_velocity) > 1e-3 * tick.sleep_speed;
     let yields = select(0u, ROW_A_DYNAMIC, has(m.flags, MANIFOLD_A_DYNAMIC)) | select(0u, ROW_B_DYNAMIC, has(m.flags, MANIFOLD_B_DYNAMIC));
+    // This is enough of a contact to measure its speeds with.
+    var c: Contact;
+    c.a = Side(motions[m.body_a].linear, motions[m.body_a].angular, vec3(0.0), mat3x3f(), arm_a);
+    c.b = Side(motions[m.body_b].linear, motions[m.body_b].angular, vec3(0.0), mat3x3f(), arm_b);
+    c.frame = frame;
+    var tag = m.body_a | yields | select(0u, ROW_DRIVEN, is_driven);
+    tag |= find_carrier(c, yields, m.friction, surface_velocity, tick.dt);
+    tag |= select(0u, ROW_EMBEDDED, is_embedded(m, a.flags | b.flags, normal, -least));
+
     let place = shelf_starts[shelf_of(m, m.color)] + m.rank;
     set_rows(place, Row(
         normal, m.friction,
-        arm_a, m.body_a | yields | select(0u, ROW_DRIVEN, is_driven),
+        arm_a, tag,
         arm_b, m.body_b,
         select(vec4(0.0), us - middle.x, used),
         select(vec4(0.0), vs - middle.y, used),

@@ -1,6 +1,7 @@
 // One invocation per row of a colour, for a pass that gives `apply`, which returns the row's impulses.
 #import common/in_turn
 #import solve/bodies
+#import solve/carrier
 #import solve/contact
 #import types/contact
 
@@ -24,10 +25,20 @@ fn side_of(body: u32, inertia: Inertia, arm: vec3f, split: f32) -> Side {
     return Side(motions[body].linear, motions[body].angular, linear_response(inertia) * split, angular_response(inertia) * split, arm);
 }
 
-// Each point's separation now, to first order in the motion since the tick began.
-fn separations_now(row: Row, c: Contact) -> vec4f {
-    let a = body_a_of(row);
-    return row.separations + parting(c, motions[a].shift, motions[a].turn, motions[row.body_b].shift, motions[row.body_b].turn);
+// The part of a body's `Motion` that is not its velocity.
+struct Travel {
+    shift: vec3f,
+    turn: vec3f,
+    pseudo_velocity: u32,
+}
+
+fn travel_of(body: u32) -> Travel {
+    return Travel(motions[body].shift, motions[body].turn, motions[body].pseudo_velocity);
+}
+
+// Each point's separation now, from the motion since the tick began. `c` has to have the row's own arms.
+fn separations_now(row: Row, c: Contact, a: Travel, b: Travel) -> vec4f {
+    return row.separations + parting(c, a.shift, a.turn, b.shift, b.turn) + curvature_gap(row, a.turn, b.turn, b.shift - a.shift);
 }
 
 fn run(index: u32, color: u32) {
@@ -40,7 +51,7 @@ fn run(index: u32, color: u32) {
     let before = Contact(side_of(body_a, a, row.arm_a, split.x), side_of(row.body_b, b, row.arm_b, split.y), frame_around(row.normal), row.us, row.vs);
 
     var c = before;
-    var held = apply(&c, index, row, stiffness_of(inverse_masses, split));
+    var held = apply(&c, index, row, split, stiffness_of(inverse_masses, split));
     let is_sound = is_finite(c.a.linear + c.a.angular + c.b.linear + c.b.angular);
     if !is_sound {
         held = Impulses();

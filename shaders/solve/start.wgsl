@@ -50,10 +50,12 @@ fn run(item: u32) {
     var velocity = Twist(motions[slot].linear, motions[slot].angular);
     var inertia = Inertia();
     var drift = COASTING;
+    var pseudo_velocity = 0u;
     if is_pushable(body.flags) && is_awake(body.flags) {
         inertia = world_inertia(body, d);
         drift = drift_of(slot, d, inertia, load);
         velocity.angular = clamp_length(velocity.angular, spin_cap(d));
+        pseudo_velocity = motions[slot].pseudo_velocity & ~PSEUDO_RECENT;
     }
     if !is_finite(drift.acceleration * tick.dt) || !is_finite(drift.angular_acceleration * tick.dt) {
         bodies[slot].flags = body.flags | BODY_FROZEN;
@@ -77,5 +79,5 @@ fn run(item: u32) {
     drift.linear = velocity.linear;
     drift.angular = velocity.angular;
     drifts[slot] = drift;
-    motions[slot] = Motion(velocity.linear, velocity.angular, vec3(0.0), vec3(0.0));
+    motions[slot] = Motion(velocity.linear, velocity.angular, vec3(0.0), pseudo_velocity, vec3(0.0), 0.0);
 }

@@ -14,7 +14,9 @@ struct Motion {
     linear: vec3f,
     angular: vec3f,
     shift: vec3f,
+    pseudo_velocity: u32,
     turn: vec3f,
+    speed_limit: f32,
 }
 
 struct Dynamics {

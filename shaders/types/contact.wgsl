@@ -69,6 +69,12 @@ struct Extras {
 // The separation of a lane that holds no point: never reached, and safe to divide by a substep.
 const NO_POINT: f32 = 1e12;
 
+// In margins: the overlap from which a contact can become embedded, that at which it is left to its spring again, and
+// that to which it is pushed out. An ordinary pile would boil if its bodies were pushed out of shallow overlaps.
+const EMBEDDED_DEPTH: f32 = 0.5;
+const RELEASE_DEPTH: f32 = 0.2;
+const PUSH_OUT_DEPTH: f32 = 0.1;
+
 fn body_a_of(row: Row) -> u32 {
     return row.tag & ROW_SLOT;
 }

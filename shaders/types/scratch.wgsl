@@ -53,6 +53,8 @@ struct Claimant {
 struct VelocitySum {
     low: array<atomic<u32>, 6>,
     high: array<atomic<u32>, 6>,
+    pseudo: array<atomic<u32>, 3>,
+    pseudo_flags: atomic<u32>,
 }
 
 struct WideQuery {

@@ -56,6 +56,7 @@ pub const FILES: &[(&str, &str)] = files! {
     "replicas": ["buffer", "sheet"],
     "solve": ["accelerate", "advance", "bodies", "bounce", "contact", "gauss_seidel", "iterate", "jacobi", "merge"],
     "solve": ["arrive", "drift", "prepare", "rows", "start", "store", "sum_friction", "sums", "warm_start"],
+    "solve": ["carrier", "energy", "overlap", "pseudo_velocity", "squeeze"],
     "transforms": ["trails", "write"],
     "tree": ["keys", "leaves", "nodes", "refit", "relink"],
     "types": ["body", "contact", "gameplay", "joint", "level", "particle", "scratch", "shape", "tick"],

@@ -31,10 +31,12 @@ shared_structs! { BODY_LAYOUTS:
         _angular: u32,
         /// The displacement since the solver last started.
         shift: Vec3,
-        _shift: u32,
+        /// See shaders/solve/pseudo_velocity.wgsl.
+        pseudo_velocity: u32,
         /// The sum of the substeps' rotation vectors, likewise.
         turn: Vec3,
-        _turn: u32,
+        /// If positive, the fastest that it may go in this tick, being squeezed: see shaders/solve/squeeze.wgsl.
+        speed_limit: f32,
     }
 
     /// What the host decides about how a body moves.

@@ -211,6 +211,8 @@ MAX_TREE_HEIGHT = 16;
 
     /// Its dynamic body may be pushed through the other.
     MANIFOLD_PERILOUS = 256;
+    /// It has an overlap that no load has made: see shaders/solve/overlap.wgsl.
+    MANIFOLD_EMBEDDED = 1 << 12;
 
     // The flags over a slot in a row.
     ROW_SLOT = (1 << 26) - 1;
@@ -218,6 +220,19 @@ MAX_TREE_HEIGHT = 16;
     ROW_B_DYNAMIC = 1 << 27;
     /// A kinematic body or a conveyor keeps it from sleeping.
     ROW_DRIVEN = 1 << 28;
+    /// The contact rides on that body as it turns: see shaders/solve/carrier.wgsl.
+    ROW_A_CARRIES = 1 << 29;
+    ROW_B_CARRIES = 1 << 30;
+    /// Its overlap is pushed out by pseudo-velocities, and not by its spring.
+    ROW_EMBEDDED = 1 << 31;
+
+    // The flags over a pseudo-velocity's three bytes.
+    /// A row has sustained it in this substep.
+    PSEUDO_SUSTAINED = 1 << 24;
+    /// A row has changed or sustained it in this tick.
+    PSEUDO_RECENT = 1 << 25;
+    /// The body has been pushed into one that cannot yield, and no dynamic body may push it further in this substep.
+    PSEUDO_PINNED = 1 << 26;
 
     // What a body says about its island's sleep, and what the island's root gathers.
     VOTE_RESTLESS = 1;

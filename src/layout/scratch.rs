@@ -59,10 +59,14 @@ shared_structs! { SCRATCH_LAYOUTS:
         state: u32,
     }
 
-    /// A linear and an angular velocity in fixed point. All zero between passes.
+    /// The changes to a body's velocities, in fixed point. All zero between passes.
     struct VelocitySum {
         low: [u32; 6],
         high: [u32; 6],
+        /// The change to a pseudo-velocity, which is bounded and so needs only one signed word for each axis.
+        pseudo: [u32; 3],
+        /// The flags that the pseudo-velocity is to get.
+        pseudo_flags: u32,
     }
 
     /// A search that ran out of budget.

@@ -216,7 +216,7 @@ impl Model {
             hull_records: self.geometries.record_count(),
             moving_bodies: tally.moving_bodies,
             kinds: (0..).zip(tally.by_kind).map(|(kind, count)| u32::from(count > 0) << kind).sum(),
-            has_restitution: is_batch || tally.bouncy > 0,
+            has_restitution: tally.bouncy > 0,
             has_extras: is_batch || tally.with_extras > 0,
             has_touches: tally.has_touches() || tally.had_touches,
             has_hits: tally.with_hits > 0,

@@ -34,6 +34,9 @@ const SCHEDULES: [&str; 2] = ["solve/jacobi", "solve/gauss_seidel"];
 /// What a new shape is expected to add to each colour.
 const ROWS_PER_SHAPE: f32 = 0.25;
 
+/// How often the rebounds are swept. A body that lands on several manifolds at once needs more than one pass.
+const BOUNCE_PASSES: u32 = 3;
+
 const SWIVELS: [Column; 2] = Column::relay::<layout::Swivel>("swivels", "spare_swivels");
 
 pub const COLUMNS: &[(Table, Column)] = &[
@@ -210,10 +213,13 @@ pub fn record(
         }
     }
     recorder.run(ARRIVE, bodies);
-    if census.has_restitution {
-        sweep(recorder, plan, forecast, Pass::BOUNCE, 0);
-    }
+    // A bounce is no guide to the next tick, so the warm start is stored first.
     recorder.run(variants.store, rows);
+    if census.has_restitution {
+        for _ in 0..BOUNCE_PASSES {
+            sweep(recorder, plan, forecast, Pass::BOUNCE, 0);
+        }
+    }
     if census.has_joints() {
         recorder.run(KEEP_JOINTS, joints);
     }

@@ -29,6 +29,9 @@ pub struct BodyState {
     angular_velocity: Vec3,
     last_shift: Vec3,
     last_turn: Vec3,
+    /// Zero unless it is being pushed out of an overlap.
+    #[serde(default)]
+    pseudo_velocity: u32,
     seconds_at_rest: f32,
     pub island: u32,
     /// Whether the island that is known by this slot wakes in the next tick.
@@ -56,6 +59,7 @@ impl BodyState {
             angular_velocity,
             last_shift,
             last_turn,
+            pseudo_velocity: motion.pseudo_velocity,
             seconds_at_rest,
             island,
             is_roused,
@@ -86,6 +90,7 @@ impl BodyState {
             linear: self.velocity,
             angular: self.angular_velocity,
             shift: self.last_shift,
+            pseudo_velocity: self.pseudo_velocity,
             turn: self.last_turn,
             ..Motion::default()
         }
@@ -183,6 +188,7 @@ marks! {
         flipped: MANIFOLD_FLIPPED,
         streamed: MANIFOLD_WATCHED,
         perilous: MANIFOLD_PERILOUS,
+        embedded: MANIFOLD_EMBEDDED,
     }
 }
 
