@@ -9,7 +9,7 @@ pub enum AdapterChoice {
     /// A discrete GPU, else an integrated one, else a software driver.
     #[default]
     Fastest,
-    /// A software driver.
+    /// A software driver. wgpu cannot ask a browser for one, so there it is found only if it is the browser's default.
     Software,
     /// The fastest whose name contains this text, in any letter case.
     Named(String),
@@ -68,7 +68,12 @@ pub async fn request_device(choice: &AdapterChoice) -> Result<(wgpu::Device, wgp
     else {
         let names: Vec<_> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
         let found = if names.is_empty() { "none".into() } else { names.join(", ") };
-        return Err(Error::NoAdapter { wanted: format!("{choice:?}"), found });
+        let wanted = match choice {
+            AdapterChoice::Fastest => "Talus to run on".into(),
+            AdapterChoice::Software => "a software driver".into(),
+            AdapterChoice::Named(part) => format!("the name {part:?}"),
+        };
+        return Err(Error::NoAdapter { wanted, found });
     };
     let descriptor = wgpu::DeviceDescriptor {
         label: Some("talus"),

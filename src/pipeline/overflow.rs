@@ -5,7 +5,7 @@
 
 use super::Pipeline;
 use crate::layout::{self, Counters};
-use crate::model::{Command, Model, ParticleCommand};
+use crate::model::{Command, MOST_IN_FLIGHT, Model, ParticleCommand};
 use crate::stages::overflow::SkipPoint;
 use crate::stages::{Plan, particles};
 use crate::state::Table;
@@ -19,6 +19,8 @@ pub struct Overflows {
     /// The last tick that had been recorded when an error was last given. The user could not have helped the ticks
     /// up to this one, so they raise none of their own.
     excused_through: u64,
+    /// Whether the last finished tick was skipped.
+    pub was_last_skipped: bool,
 }
 
 impl Overflows {
@@ -38,10 +40,21 @@ impl Overflows {
     pub fn void_after(&mut self, last: u64) {
         self.pending.take_if(|(tick, _)| *tick > last);
         self.excused_through = self.excused_through.min(last);
+        self.was_last_skipped = false;
     }
 }
 
 impl Pipeline {
+    /// How many more ticks a frame should record.
+    ///
+    /// A skipped tick takes several polls to finish. If frames went on adding ticks meanwhile, the user's remedy would
+    /// wait behind dozens that do not fit either. So they are recorded one at a time until one fits.
+    pub fn room_for_ticks(&self) -> u32 {
+        let is_skipping = self.flights.iter().any(|flight| flight.refusal.is_some());
+        let most = if is_skipping || self.overflows.was_last_skipped { 1 } else { MOST_IN_FLIGHT };
+        most.saturating_sub(self.in_flight())
+    }
+
     /// Changes the plan of the first flight, which has stalled for room that the device cannot give.
     pub(super) fn do_without_room(&mut self, refusal: Error) -> Result<()> {
         let flight = &mut self.flights[0];
@@ -70,26 +83,33 @@ impl Pipeline {
     ///
     /// A tick whose emitters would overfill a set is refused before it is recorded. But particles leave a set only in
     /// a tick, and after its births. So if the user answers the refusal by removing some, the set's emitters pause
-    /// until the host knows how many are left.
+    /// until the host knows how many are left. If the answer is a sink or a kill field, which particles may take long to
+    /// reach, they pause until there is room.
     pub(super) fn pause_full_emitters(&self, model: &mut Model, dt: f32) {
         let tick = model.next_tick;
         for slot in model.particles.slots() {
-            if particles::check_count(&self.gpu, model.particles[slot].next_bound(dt)).is_ok() {
-                continue;
-            }
-            let is_new_kill_field =
-                |field: &layout::Field| field.kind == layout::FIELD_KILL && field.flags & layout::FIELD_CHANGED != 0;
-            let has_new_kill_field = model.fields.list_of(model.world_of(slot)).iter().any(is_new_kill_field);
+            let id = model.particles.id_at(slot);
+            let mut kill_fields = model.fields.list_of(model.world_of(slot));
+            kill_fields.retain(|field| field.kind == layout::FIELD_KILL);
             let set = &mut model.particles[slot];
-            if set.refused_tick == tick && (set.has_removals() || set.has_new_sinks || has_new_kill_field) {
+
+            // A set that the device has had no memory to enlarge is full at its present capacity.
+            let needed = set.next_bound(dt);
+            let capacity = self.particle_arrays.get(&id).map_or(0, |arrays| u64::from(arrays.capacity));
+            let was_refused = set.refused_tick == tick;
+            let is_stuck = was_refused || set.awaits_drain || set.draining_tick > self.stats.tick;
+            let is_full = particles::check_count(&self.gpu, needed).is_err() || (is_stuck && needed > capacity);
+
+            let has_new_drain =
+                set.has_new_sinks || kill_fields.iter().any(|field| field.flags & layout::FIELD_CHANGED != 0);
+            let has_drain = !set.sinks.is_empty() || !kill_fields.is_empty();
+            set.awaits_drain = is_full && has_drain && (set.awaits_drain || (was_refused && has_new_drain));
+            if was_refused && set.has_removals() {
                 set.draining_tick = tick;
             }
-            if set.draining_tick > self.stats.tick {
+            if is_full && (set.awaits_drain || set.draining_tick > self.stats.tick) {
                 set.is_paused = true;
-                let id = model.particles.id_at(slot);
                 model.note(|| Command::Particles(id, ParticleCommand::PauseEmitters));
-            } else {
-                set.refused_tick = tick;
             }
         }
     }

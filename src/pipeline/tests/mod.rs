@@ -3,7 +3,9 @@
 mod colors;
 mod device;
 mod kernels;
+mod limits;
 mod manifolds;
+mod memory;
 mod needs;
 mod pairs;
 mod portability;
