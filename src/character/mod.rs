@@ -96,6 +96,9 @@ struct Platform {
 /// A kinematic [`body`](Self::body) follows it on the GPU, which shoves, is hit, and trips sensors. The mover
 /// reads a mirror whose age varies, so in a pipelined world its path past moving things does not repeat bit for bit.
 ///
+/// It walks through a body that is not mirrored. So with [`WorldConfig::mirror`](crate::WorldConfig::mirror) off, make
+/// its doors and platforms with [`Body::always_mirrored`]. Its own body is made so.
+///
 /// ```
 /// # use talus_physics::*;
 /// # let mut world = World::headless(WorldConfig::default())?;
@@ -135,7 +138,11 @@ impl Character {
     /// Adds its capsule to a world, with its feet at `position`.
     pub fn new(world: &mut World, config: CharacterConfig, position: impl Into<DVec3>) -> Result<Self> {
         let (config, position) = (config.checked()?, world.model.cells.check("position", position.into())?);
-        world.check_room(1, 1)?;
+        world.rehearse(|empty| Self::add_to(empty, config, position))?;
+        Self::add_to(world, config, position)
+    }
+
+    fn add_to(world: &mut World, config: CharacterConfig, position: DVec3) -> Result<Self> {
         let capsules = [
             world.add_geometry(config.capsule(config.height))?,
             world.add_geometry(config.capsule(config.crouching_height))?,
@@ -143,7 +150,7 @@ impl Character {
         let shape = Shape::new(capsules[0]).category(config.category).mask(config.mask);
         Ok(Self {
             config,
-            body: world.add_body(Body::kinematic().at(position).with(shape))?,
+            body: world.add_body(Body::kinematic().always_mirrored(true).at(position).with(shape))?,
             capsules,
             is_crouching: false,
             position,
@@ -158,10 +165,13 @@ impl Character {
         })
     }
 
-    /// Removes its capsule from the world.
+    /// Removes its capsule from the world, and its geometries unless other shapes use them.
     pub fn remove(self, world: &mut World) -> Result<()> {
         world.remove_body(self.body)?;
-        self.capsules.into_iter().try_for_each(|capsule| world.remove_geometry(capsule))
+        for capsule in self.capsules {
+            _ = world.remove_geometry(capsule);
+        }
+        Ok(())
     }
 
     /// Its kinematic body, whose origin is at its feet. Switch events on through that body's shape, and draw
@@ -231,8 +241,16 @@ impl Character {
 
     /// Moves it through one tick at a velocity over the ground, whose part along `up` is left out.
     pub fn step(&mut self, world: &mut World, velocity: impl Into<Vec3>) -> Result<()> {
+        // Where the move ends may be refused, so it is made on a copy.
+        let mut moved = Self { ..*self };
+        moved.advance(world, velocity.into())?;
+        *self = moved;
+        Ok(())
+    }
+
+    fn advance(&mut self, world: &mut World, velocity: Vec3) -> Result<()> {
         let (up, dt) = (self.config.up, world.clock().tick_seconds() as f32);
-        let walk = check::local("velocity", velocity.into())?.reject_from_normalized(up);
+        let walk = check::local("velocity", velocity)?.reject_from_normalized(up);
         world.body_mut(self.body)?;
         self.ride(world, dt);
 

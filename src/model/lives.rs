@@ -42,7 +42,7 @@ impl Model {
     }
 
     pub fn set_body_type(&mut self, slot: u32, body_type: BodyType) -> Result<()> {
-        for &shape in &self.bodies[slot].shapes {
+        for shape in self.shapes_of(slot) {
             self.check_shape(self.shapes[shape].shape, body_type).map(drop)?;
         }
         if self.bodies[slot].body_type != body_type {
@@ -70,7 +70,8 @@ impl Model {
     /// A static body is always mirrored, since that costs nothing.
     fn is_hidden(&self, slot: u32) -> bool {
         let body = &self.bodies[slot];
-        body.body_type != BodyType::Static && !(body.traits.is_mirrored && self.config.mirror)
+        let is_wanted = body.traits.is_always_mirrored || (body.traits.is_mirrored && self.config.mirror);
+        body.body_type != BodyType::Static && !is_wanted
     }
 
     /// Brings the body's sight up to date, and returns the flags of its options.

@@ -19,9 +19,12 @@ mod mirror;
 mod news;
 mod playback;
 mod rewinding;
+mod room;
 mod shape_definition;
+mod shape_list;
 mod shapes;
 mod stored;
+mod touch_log;
 
 pub use bodies::BodyRecord;
 pub use body_definition::{Body, BodyType, Traits};
