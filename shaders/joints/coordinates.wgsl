@@ -65,7 +65,9 @@ fn translation(s: Stance) -> Coordinate {
 // The angle about the axis, apart from any swing. It counts whole turns from `start`.
 fn twist(s: Stance, start: f32) -> Coordinate {
     let q = compose(conjugate(s.frame_a), s.frame_b);
-    let axis = (s.axes_a[2] + s.axes_b[2]) / max(1.0 + dot(s.axes_a[2], s.axes_b[2]), 0.1);
+    // A hinge's lock allows no swing, so it has no use for the axis between the two, which vanishes when it is upside down.
+    let between = (s.axes_a[2] + s.axes_b[2]) / max(1.0 + dot(s.axes_a[2], s.axes_b[2]), 0.1);
+    let axis = select(between, s.axes_a[2], s.kind == JOINT_REVOLUTE);
     let turned = select(0.0, start + dot(s.turn, axis), s.kind == JOINT_REVOLUTE);
     return Coordinate(unwrapped(2.0 * arctangent(q.z, q.w), turned), couple_about(axis));
 }

@@ -1,4 +1,5 @@
 // All three passes over gears.
+#import joints/caps
 #import joints/gear_train
 #import joints/lanes
 #import joints/springs
@@ -12,13 +13,18 @@ fn run(item: u32) {
     var speed = 0.0;
     var responses = vec4(0.0);
     var own = vec4(0.0);
+    // How fast a unit impulse moves each body, as a multiple of the fastest at which it may recover.
+    var ratios = vec4(0.0);
     for (var i = 0u; i < 4u; i++) {
         let inertia = inertia_or_none(t.bodies[i]);
         let moved = displacement_or_none(t.bodies[i]);
         let velocity = velocity_or_none(t.bodies[i]);
         error += dot(t.linear[i], moved.shift) + dot(t.angular[i], moved.turn);
         speed += dot(t.linear[i], velocity.linear) + dot(t.angular[i], velocity.angular);
-        let response = dot(t.linear[i], linear_response(inertia) * t.linear[i]) + dot(t.angular[i], angular_response(inertia) * t.angular[i]);
+        let moves = Twist(linear_response(inertia) * t.linear[i], angular_response(inertia) * t.angular[i]);
+        let response = dot(t.linear[i], moves.linear) + dot(t.angular[i], moves.angular);
+        let ratio = max(length(moves.linear) / recovery_speed(tick.max_speed), length(moves.angular) / recovery_spin());
+        ratios = select(ratios, vec4(ratio), lane_mask(i));
         responses = select(responses, vec4(response), lane_mask(i));
         own = select(own, vec4(inertia.inverse_mass), lane_mask(i));
     }
@@ -33,7 +39,8 @@ fn run(item: u32) {
     let held = joint_states[slot].holds[0].x;
     let response = max(dot(responses, splits), TINY);
     let soft = spring_step(scaled_spring(holding_spring(max(sum4(responses), TINY) / response), 1.0 / response), held, error, speed, response);
-    let change = select(held, select(-speed / response, soft, launch.mode == PASS_PUSH), !WARM_START);
+    let top_speed = response / max(sum4(ratios * splits), TINY);
+    let change = select(held, select(-speed / response, bounded_step(soft, error, speed, top_speed, response), launch.mode == PASS_PUSH), !WARM_START);
     if sum4(responses) <= TINY || !is_finite(vec3(change * response)) {
         return;
     }

@@ -44,16 +44,18 @@ fn lock_of(s: Stance) -> Lock {
     }
     if s.kind >= JOINT_PRISMATIC {
         lock.directions = mat3x3(s.axes_a[0], s.axes_a[1], vec3(0.0)) * f32(s.kind < JOINT_DISTANCE);
-        lock.lever_a += s.gap;
+        lock.lever_a += s.gap * f32(s.kind < JOINT_DISTANCE);
     }
     var bend = turn_of(compose(s.frame_b, conjugate(s.frame_a)));
     if s.kind == JOINT_WELD || s.kind == JOINT_PRISMATIC {
         lock.axes = world;
     } else if s.kind == JOINT_REVOLUTE {
         lock.axes = mat3x3(s.axes_a[0], s.axes_a[1], vec3(0.0));
+        // The sine of the angle fades again past a right angle, and would leave a hinge that is upside down as it is.
         bend = cross(s.axes_a[2], s.axes_b[2]);
+        bend = select(bend, direction_or(bend, s.axes_a[0]), dot(s.axes_a[2], s.axes_b[2]) < 0.0);
     } else if s.kind == JOINT_WHEEL {
-        lock.axes[0] = cross(s.axes_b[0], s.axes_a[2]);
+        lock.axes[0] = direction_or(cross(s.axes_b[0], s.axes_a[2]), s.axes_b[1]);
         bend = lock.axes[0] * dot(s.axes_b[0], s.axes_a[2]);
     }
     lock.errors = Rows(s.gap * lock.directions, bend * lock.axes);
@@ -134,4 +136,9 @@ fn impulses_for(f: Factors, rates: Rows) -> Rows {
     }
     let angular = f.angular * (rates[1] - rates[0] * f.coupling);
     return Rows(f.linear * rates[0] - f.coupling * angular, angular);
+}
+
+// These impulses together with the lock's reaction to them. The sum leaves the lock's rates as they were.
+fn with_reaction(lock: Lock, factors: Factors, m: Masses, impulses: Sides) -> Sides {
+    return impulses - lock_impulses(lock, impulses_for(factors, lock_rates(lock, respond(m, impulses))));
 }

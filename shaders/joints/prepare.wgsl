@@ -4,6 +4,7 @@
 #import common/for_each
 #import common/load
 #import common/position
+#import common/speed
 #import joints/members
 #import types/scratch
 
@@ -11,6 +12,7 @@ var<storage> listed_joints: array<u32>;
 #sheet joint_rows: JointRow
 #sheet joint_frames: JointFrames
 #sheet anchors: Anchor
+#sheet dynamics: Dynamics
 var<storage, read_write> pulls: array<Pull>;
 var<storage, read_write> joint_states: array<JointState>;
 var<storage, read_write> kept_joints: array<u32>;
@@ -50,7 +52,7 @@ fn setting_of(slot: u32, joint: Joint) -> Setting {
     let ropes = mat2x3(a.point - from_origin(a.body, joint.cell_a, joint.offset_a), b.point - from_origin(b.body, joint.cell_b, joint.offset_b));
     return Setting(
         JointRow(a.lever, joint.body_a, b.lever, joint.body_b, between(a.body, b.body) + (b.point - a.point), slot | yields),
-        JointFrames(a.frame, b.frame, vec3(0.0), vec4(0.0), ropes[0], ropes[1]),
+        JointFrames(a.frame, b.frame, vec3(0.0), vec4(0.0), ropes[0], 0.0, ropes[1], 0.0),
     );
 }
 
@@ -72,8 +74,17 @@ fn gear_setting(slot: u32, gear: Joint) -> Setting {
     let b = gear_side(gear.partners.y);
     return Setting(
         JointRow(a[1], gear.body_a, b[1], gear.body_b, vec3(0.0), slot),
-        JointFrames(vec4(a[2], 0.0), vec4(b[2], 0.0), vec3(0.0), vec4(0.0), a[0], b[0]),
+        JointFrames(vec4(a[2], 0.0), vec4(b[2], 0.0), vec3(0.0), vec4(0.0), a[0], 0.0, b[0], 0.0),
     );
+}
+
+// The caps on a body's speed and on its spin. They matter only for a dynamic one.
+fn caps_of(body: u32) -> vec2f {
+    if body == NONE {
+        return vec2(tick.max_speed, tick.max_spin);
+    }
+    let d = dynamics_at(body);
+    return vec2(min(d.max_speed, tick.max_speed), spin_cap(d));
 }
 
 fn is_broken(slot: u32) -> bool {
@@ -99,7 +110,11 @@ fn run(item: u32) {
     if is_gear {
         setting = gear_setting(slot, joint);
     }
+    let caps_a = caps_of(joint.body_a);
+    let caps_b = caps_of(joint.body_b);
     if EXTRAS {
+        setting.frames.max_spin_a = caps_a.y;
+        setting.frames.max_spin_b = caps_b.y;
         setting.frames.coordinates = joint_states[slot].coordinates;
         setting.frames.targets = joint_states[slot].targets;
         set_joint_frames(slot, setting.frames);
@@ -107,5 +122,5 @@ fn run(item: u32) {
         joint_states[slot].torque = vec3(0.0);
     }
     set_joint_rows(place, setting.row);
-    pulls[place] = Pull(joint_states[slot].linear, vec3(0.0), vec3(0.0));
+    pulls[place] = Pull(joint_states[slot].linear, 0u, vec3(0.0), caps_a.x, vec3(0.0), caps_b.x);
 }

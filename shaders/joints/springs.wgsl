@@ -39,3 +39,8 @@ fn holding_spring(share: f32) -> Spring {
 fn spring_step(spring: Spring, held: f32, error: f32, speed: f32, response: f32) -> f32 {
     return -(held + spring.stiffness * error + spring.damping * speed) / (1.0 + spring.damping * response);
 }
+
+// A spring's step, cut short where it would take the error out faster than `top_speed`.
+fn bounded_step(step: f32, error: f32, speed: f32, top_speed: f32, response: f32) -> f32 {
+    return select(max(step, (-top_speed - speed) / response), min(step, (top_speed - speed) / response), error <= 0.0);
+}

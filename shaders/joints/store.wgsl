@@ -36,11 +36,13 @@ fn gear_error(gear: Joint, row: JointRow, frames: JointFrames) -> f32 {
     return error;
 }
 
-// A servo's integral stands still while its torque is at the cap, or it would wind up.
+// A servo's integral stands still while its torque is at the cap, or it would wind up. At a limit the torque is held back
+// and never gets there, so the integral's own term stops at the cap too.
 fn integrate_error(slot: u32, freedom: u32, error: f32) {
     let f = freedoms_at(3u * slot + min(freedom, 2u));
     if f.gains.y > 0.0 && abs(joint_states[slot].holds[freedom].y) < 0.999 * f.max_force * tick.substep {
-        joint_states[slot].integrals[freedom] += error * tick.dt;
+        let most = f.max_force / f.gains.y;
+        joint_states[slot].integrals[freedom] = clamp(joint_states[slot].integrals[freedom] + error * tick.dt, -most, most);
     }
 }
 

@@ -2,5 +2,5 @@
 #import joints/rows
 
 fn apply(s: Subject, p: Progress) -> Progress {
-    return caught_up(s, Progress(p.velocities, Sides(), p.held));
+    return caught_up(s, factors_of(s.lock, s.masses), Progress(p.velocities, Sides(), p.held, false));
 }

@@ -56,8 +56,11 @@ struct JointState {
 
 struct Pull {
     linear: vec3f,
+    is_recovering: u32,
     moment_a: vec3f,
+    max_speed_a: f32,
     moment_b: vec3f,
+    max_speed_b: f32,
 }
 
 struct JointRow {
@@ -75,7 +78,9 @@ struct JointFrames {
     coordinates: vec3f,
     targets: vec4f,
     rope_a: vec3f,
+    max_spin_a: f32,
     rope_b: vec3f,
+    max_spin_b: f32,
 }
 
 struct JointWrite {

@@ -38,6 +38,7 @@ pub const FILES: &[(&str, &str)] = files! {
     "islands": ["forest", "join", "joints", "sleep", "vote"],
     "joints": ["coordinates", "crowd", "gear_train", "gears", "iterate", "lanes", "lock", "members", "prepare"],
     "joints": ["keep", "rows", "springs", "store", "sum_force", "warm_start"],
+    "joints": ["caps", "freedoms", "recovery", "tension"],
     "levels": ["axis", "cluster", "combine", "condense", "facets", "ghosts", "manifolds", "parts", "reach"],
     "levels": ["classes", "triangles"],
     "narrow": ["allocate", "boxes", "clip", "cores", "couple", "decide", "imprint", "large_hulls", "manifold"],

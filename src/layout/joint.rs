@@ -58,7 +58,7 @@ shared_structs! { JOINT_LAYOUTS:
 
     /// What the GPU decides about a joint. Impulses are those of one substep.
     struct JointState {
-        /// The impulses of its lock.
+        /// The impulses of its lock, apart from its reactions to those of the freedoms.
         linear: Vec3,
         flags: u32,
         angular: Vec3,
@@ -90,15 +90,17 @@ shared_structs! { JOINT_LAYOUTS:
     struct Pull {
         /// As in [`JointState`].
         linear: Vec3,
-        _linear: u32,
-        /// All the moment that it has applied to each body in this substep.
+        /// One if it is taking out a large error in this substep.
+        is_recovering: u32,
+        /// All the moment that it has applied to body a in this substep, and that body's speed cap.
         moment_a: Vec3,
-        _moment_a: u32,
+        max_speed_a: f32,
+        /// Likewise for body b.
         moment_b: Vec3,
-        _moment_b: u32,
+        max_speed_b: f32,
     }
 
-/// A joint as its tick starts, in world axes. Rows are packed by lane.
+    /// A joint as its tick starts, in world axes. Rows are packed by lane.
     struct JointRow {
         /// From each centre of mass to its anchor.
         lever_a: Vec3,
@@ -118,11 +120,12 @@ shared_structs! { JOINT_LAYOUTS:
         coordinates: Vec3,
         _coordinates: u32,
         targets: [f32; 4],
-        /// From each of a pulley's points to its anchor.
+        /// From a pulley's point to its anchor on body a, and that body's cap on spin.
         rope_a: Vec3,
-        _rope_a: u32,
+        max_spin_a: f32,
+        /// Likewise for body b.
         rope_b: Vec3,
-        _rope_b: u32,
+        max_spin_b: f32,
     }
 
     struct JointWrite {

@@ -24,6 +24,7 @@ mod fluids;
 mod frames;
 mod gltf_files;
 mod joint_edits;
+mod joint_recovery;
 mod joints;
 mod levels;
 mod listing;
