@@ -41,6 +41,8 @@ pub enum Table {
     Starts,
     /// In one with observations.
     Observed,
+    /// In one whose bodies may sleep.
+    Trends,
 }
 
 const BODY_LISTS: [Column; 2] = Column::twins::<u32>("listed_bodies", "kept_bodies");
@@ -121,6 +123,7 @@ pub fn columns(gpu: &Gpu, of_stages: &[&[(Table, Column)]]) -> Result<Columns> {
         spec(Table::Exchange, "bodies", MAX_SLOTS),
         spec(Table::Starts, "bodies", MAX_SLOTS),
         spec(Table::Observed, "bodies", MAX_SLOTS),
+        spec(Table::Trends, "bodies", MAX_SLOTS),
     ];
     let mut columns = Columns::new(gpu, specs)?;
     columns.bound_by(Table::Pairs as usize, Table::Queues as usize, layout::QUEUE_LANES);

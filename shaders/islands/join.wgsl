@@ -1,6 +1,6 @@
 // One invocation per row. Joins its bodies' islands, or notes that something drives its one dynamic body.
 #import common/for_each
-#import islands/forest
+#import common/forest
 #import types/contact
 
 #sheet rows: Row

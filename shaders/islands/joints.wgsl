@@ -1,7 +1,7 @@
 // One invocation per joint that was solved. Joins its bodies' islands, and keeps them awake if a motor runs
 // or a kinematic body moves.
 #import common/for_each
-#import islands/forest
+#import common/forest
 #import joints/members
 
 var<storage> kept_joints: array<u32>;

@@ -1,11 +1,12 @@
 // One invocation per listed body. Puts it to sleep, under its island's label, if that is how the vote went.
 #import common/for_each
+#import common/forest
 #import common/state
-#import islands/forest
 #import types/body
 
 var<storage> listed_bodies: array<u32>;
 var<storage, read_write> bodies: array<Body>;
+var<storage, read_write> trends: array<Trend>;
 
 fn item_count() -> u32 {
     return count(LISTED_BODIES);
@@ -20,5 +21,6 @@ fn run(item: u32) {
     if sleeps && has(flags, BODY_DYNAMIC) && is_awake(flags) {
         bodies[slot].flags = flags | BODY_ASLEEP | BODY_SLEPT;
         bodies[slot].island = root;
+        trends[slot] = Trend();
     }
 }

@@ -1,12 +1,15 @@
 // One invocation per listed body. Adds its vote to its island's root.
 #import common/for_each
+#import common/forest
 #import common/rest
 #import common/state
-#import islands/forest
+#import islands/balance
 
 var<storage> listed_bodies: array<u32>;
 var<storage> bodies: array<Body>;
 var<storage> motions: array<Motion>;
+var<storage> drifts: array<Drift>;
+var<storage, read_write> trends: array<Trend>;
 #sheet dynamics: Dynamics
 
 // In seconds: how long a body has to be slow.
@@ -19,7 +22,15 @@ fn item_count() -> u32 {
 fn run(item: u32) {
     let slot = listed_bodies[item];
     let body = bodies[slot];
-    let is_ready = has(body.flags, BODY_DROWSY) || (body.rest >= TIME_TO_SLEEP && is_slow(motions[slot], dynamics_at(slot)));
+    var is_ready = has(body.flags, BODY_DROWSY);
+    var trend = Trend();
+    if body.rest > 0.0 && has(body.flags, BODY_DYNAMIC) {
+        let motion = motions[slot];
+        let dynamics = dynamics_at(slot);
+        trend = trend_after(trends[slot], body.rest, motion, dynamics, drifts[slot].acceleration);
+        is_ready |= body.rest >= TIME_TO_SLEEP && is_slow(motion, dynamics) && is_in_balance(trend, body.rest);
+    }
+    trends[slot] = trend;
     // A root's own word may already hold others' votes. They are bound for the same place.
     var votes = (atomicLoad(&claims[slot].votes) & (VOTE_RESTLESS | VOTE_NEVER | VOTE_ORDERED)) | select(VOTE_RESTLESS, 0u, is_ready);
     votes |= select(0u, VOTE_NEVER, has(body.flags, BODY_NEVER_SLEEPS)) | select(0u, VOTE_ORDERED, has(body.flags, BODY_ORDERED));

@@ -1,7 +1,7 @@
 // One invocation per manifold and per joint slot. Finds the islands, and each body's solver colours, in claims of the renderer's own.
 
 #import common/for_all
-#import islands/forest
+#import common/forest
 #import render/camera
 #import types/contact
 #import types/joint

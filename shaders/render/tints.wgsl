@@ -2,7 +2,7 @@
 // white with no contacts, and black with one that has no colour.
 
 #import common/for_all
-#import islands/forest
+#import common/forest
 #import render/camera
 
 var<storage, read_write> tints: array<u32>;

@@ -36,6 +36,13 @@ struct Dynamics {
     spins_fast: u32,
 }
 
+struct Trend {
+    linear: vec3f,
+    largest_change: f32,
+    angular: vec3f,
+    changed_at: f32,
+}
+
 struct Load {
     force: vec3f,
     torque: vec3f,

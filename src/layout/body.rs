@@ -62,6 +62,18 @@ shared_structs! { BODY_LAYOUTS:
         _end: u32,
     }
 
+    /// Whether a slow body's velocity is still moving away from what it was. All zero for a body that is not slow.
+    struct Trend {
+        /// Its velocity soon after it became slow.
+        linear: Vec3,
+        /// The furthest that the velocity of any of its points has been from that.
+        largest_change: f32,
+        /// Its spin at that time.
+        angular: Vec3,
+        /// For how many seconds it had been slow when `largest_change` last grew.
+        changed_at: f32,
+    }
+
     /// What acts on a body for one tick.
     struct Load {
         force: Vec3,

@@ -219,6 +219,8 @@ MAX_TREE_HEIGHT = 16;
     /// A kinematic body or a conveyor keeps it from sleeping.
     ROW_DRIVEN = 1 << 28;
 
+    /// Sleep is in no hurry, so islands are found in one tick of this many, and whenever a body is told to sleep.
+    ISLAND_PERIOD = 8;
     // What a body says about its island's sleep, and what the island's root gathers.
     VOTE_RESTLESS = 1;
     VOTE_NEVER = 2;

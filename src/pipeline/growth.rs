@@ -37,6 +37,7 @@ fn followers(census: &Census, params: &layout::Tick) -> Vec<Follower> {
         (census.has_passes, Table::Exchange, Table::Bodies),
         (census.has_starts, Table::Starts, Table::Bodies),
         (census.is_observed, Table::Observed, Table::Bodies),
+        (params.may_sleep == 1, Table::Trends, Table::Bodies),
     ];
     let queues = Follower { table: Table::Queues, source: Table::Pairs, each: crate::stages::narrow::lanes(census) };
     let in_use = lists.into_iter().filter(|&(is_used, ..)| is_used);

@@ -77,11 +77,12 @@ impl Pipeline {
         let dynamics: Vec<layout::Dynamics> = self.read_column("dynamics", census.body_slots, patience).await?;
         let claims: Vec<layout::Claims> = self.read_column("claims", census.body_slots, patience).await?;
         let starts = self.read_column("starts", census.body_slots, patience).await?;
+        let trends = self.read_column("trends", census.body_slots, patience).await?;
         let body = |slot: usize| {
             let is_roused = counters[layout::ALARMED_AHEAD] == 1 && claims[slot].alarm == model.next_tick as u32;
             let own = Some(dynamics[slot])
                 .filter(|own| bytemuck::bytes_of(own) != bytemuck::bytes_of(&model.gpu_dynamics(slot as u32)));
-            BodyState::new(&bodies[slot], &motions[slot], is_roused, own, starts[slot])
+            BodyState::new(&bodies[slot], &motions[slot], is_roused, own, starts[slot], trends[slot])
         };
         let proxies: Vec<layout::Proxy> = self.read_column("proxies", census.shape_slots, patience).await?;
         let shape = |&layout::Proxy { lower, upper, flags, .. }| ShapeState {
@@ -134,6 +135,7 @@ impl Pipeline {
             (Table::Bodies, census.body_slots.into()),
             (Table::Shapes, census.shape_slots.into()),
             (Table::Starts, u64::from(census.has_starts) * u64::from(census.body_slots)),
+            (Table::Trends, state.slots_with_trends() as u64),
             (Table::HullRecords, census.hull_records.into()),
             (Table::Joints, census.joint_slots.into()),
             (Table::Pairs, state.pairs.len() as u64),
@@ -185,7 +187,8 @@ impl Pipeline {
         self.write(name, (0_u32..).zip(is_listed).filter(|&(_, is_listed)| is_listed).map(|(slot, _)| slot))
     }
 
-    fn write_bodies(&self, model: &Model, State { bodies, .. }: &State, counters: &mut Counters) -> Result<()> {
+    fn write_bodies(&self, model: &Model, state: &State, counters: &mut Counters) -> Result<()> {
+        let bodies = &state.bodies;
         self.write("bodies", bodies.iter().map(BodyState::body))?;
         self.write("motions", bodies.iter().map(BodyState::motion))?;
         self.write(
@@ -196,6 +199,7 @@ impl Pipeline {
             "starts",
             bodies.iter().filter(|_| model.batch.has_starts).map(|body| body.start.unwrap_or_default()),
         )?;
+        self.write("trends", bodies[..state.slots_with_trends()].iter().map(|body| body.trend.unwrap_or_default()))?;
         let alarm = |body: &BodyState| layout::Claims {
             alarm: u32::from(body.is_roused) * model.next_tick as u32,
             ..Default::default()

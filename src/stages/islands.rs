@@ -1,16 +1,16 @@
-//! Finds the islands, and puts to sleep those that have all been slow for long enough.
+//! Finds the islands, and puts to sleep those that have all been slow for long enough and are in balance.
 
 use super::{Forecast, Needs, Plan};
-use crate::gpu::{Kernel, Recorder};
+use crate::gpu::{Column, Kernel, Recorder};
+use crate::layout::{ISLAND_PERIOD, Trend};
+use crate::state::Table;
 
 const JOIN: Kernel = Kernel::new("islands/join");
 const VOTE: Kernel = Kernel::new("islands/vote");
 const SLEEP: Kernel = Kernel::new("islands/sleep");
 const JOINTS: Kernel = Kernel::new("islands/joints");
 pub const KERNELS: &[Kernel] = &[JOIN, JOINTS, VOTE, SLEEP];
-
-/// Sleep is in no hurry, so islands are found in one tick of this many, and whenever a body is told to sleep.
-const PERIOD: u32 = 8;
+pub const COLUMNS: &[(Table, Column)] = &[(Table::Trends, Column::lasting::<Trend>("trends"))];
 
 pub fn needed(needs: &Needs) -> Vec<Kernel> {
     let mut kernels = Vec::new();
@@ -22,7 +22,8 @@ pub fn needed(needs: &Needs) -> Vec<Kernel> {
 }
 
 pub fn record(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast) {
-    let is_due = plan.params.number % PERIOD == PERIOD - 1 || plan.census.has_drowsy || plan.census.is_batch;
+    let is_due =
+        plan.params.number % ISLAND_PERIOD == ISLAND_PERIOD - 1 || plan.census.has_drowsy || plan.census.is_batch;
     if plan.params.may_sleep == 1 && is_due {
         recorder.run(JOIN, forecast.rows(recorder));
         if plan.census.has_joints() {

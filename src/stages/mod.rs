@@ -37,6 +37,7 @@ pub const COLUMNS: &[&[(Table, Column)]] = &[
     continuous::COLUMNS,
     particles::COLUMNS,
     finish::COLUMNS,
+    islands::COLUMNS,
     exchange::COLUMNS,
     transforms::COLUMNS,
 ];

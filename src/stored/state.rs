@@ -17,6 +17,13 @@ pub struct State {
     pub particles: Vec<SetState>,
 }
 
+impl State {
+    /// The number of body slots up to the last that has a trend.
+    pub fn slots_with_trends(&self) -> usize {
+        self.bodies.iter().rposition(|body| body.trend.is_some()).map_or(0, |last| last + 1)
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 pub struct BodyState {
     pub marks: BodyMarks,
@@ -38,10 +45,20 @@ pub struct BodyState {
     /// What it is reset to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub start: Option<Start>,
+    /// None unless it is slow and awake.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trend: Option<Trend>,
 }
 
 impl BodyState {
-    pub fn new(body: &Body, motion: &Motion, is_roused: bool, dynamics: Option<Dynamics>, start: Start) -> Self {
+    pub fn new(
+        body: &Body,
+        motion: &Motion,
+        is_roused: bool,
+        dynamics: Option<Dynamics>,
+        start: Start,
+        trend: Trend,
+    ) -> Self {
         let start = Some(start).filter(|_| body.flags & BODY_HAS_START != 0);
         let Body { cell, offset, rotation, arm, rest: seconds_at_rest, .. } = *body;
         let Motion { linear: velocity, angular: angular_velocity, shift: last_shift, turn: last_turn, .. } = *motion;
@@ -61,6 +78,7 @@ impl BodyState {
             is_roused,
             dynamics,
             start,
+            trend: Some(trend).filter(|trend| *trend != Trend::default()),
         }
     }
 

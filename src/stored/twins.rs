@@ -144,6 +144,7 @@ twin! {
     }
 }
 
+twin! { StoredTrend of Trend { linear: Vec3, angular: Vec3, largest_change: f32, changed_at: f32, } }
 twin! { StoredAnchor of Anchor { point: Vec3, cell: IVec3, rotation: [f32; 4], } }
 twin! { StoredReport of JointReport { force: Vec3, torque: Vec3, coordinates: Vec3, } }
 twin! { StoredNozzle of Nozzle { template_particle: Particle, axis: Vec3, radius: f32, spread: f32, emitted: u32, } }

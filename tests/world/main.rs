@@ -3,6 +3,7 @@
 mod assemblies;
 mod bad_input;
 mod bake;
+mod balance;
 mod batches;
 mod character;
 mod chunks;
