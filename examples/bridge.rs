@@ -1,10 +1,12 @@
-//! A car on a plank bridge. W and S drive, and A and D steer.
+//! A car on a plank bridge. W and S drive, A and D steer, and B puts it back at the start.
 //!
 //!     cargo run --release --features viewer --example bridge
 
 use talus_physics::glam::{DVec3, Quat};
 use talus_physics::viewer::{self, Game, Input, Viewer};
 use talus_physics::*;
+
+const START: Pose = Pose { position: DVec3::new(0.0, 0.8, -13.0), rotation: Quat::IDENTITY };
 
 struct Driver {
     car: Car,
@@ -21,6 +23,7 @@ impl Game for Driver {
             Input::Key(key @ ('a' | 'd'), is_down) => {
                 self.steering = f32::from(is_down) * if key == 'a' { 0.4 } else { -0.4 }
             }
+            Input::Key('b', true) => world.body_mut(self.car.chassis())?.respawn_assembly(START)?,
             _ => return Ok(false),
         }
         self.car.drive(world, self.speed, self.steering).map(|()| true)
@@ -31,7 +34,7 @@ impl Game for Driver {
     }
 
     fn status(&self) -> String {
-        "W and S drive. A and D steer.".into()
+        "W and S drive. A and D steer. B goes back.".into()
     }
 }
 
@@ -47,7 +50,7 @@ fn main() -> Result<()> {
             Body::dynamic().at([0.62 * f64::from(i % 6) - 1.5, 0.3 + 0.6 * f64::from(i / 6), 14.0]).with(cube)
         }))?;
         world.add_bridge("bridge", &Bridge::new([0.0, -0.06, -8.0], [0.0, -0.06, 8.0], 24).width(4.0))?;
-        let car = world.add_car("car", &CarDesign::default(), Pose::new([0.0, 0.8, -13.0], Quat::IDENTITY))?;
+        let car = world.add_car("car", &CarDesign::default(), START)?;
         Viewer::new(
             world,
             View::default().looking([-12.0, 8.0, -14.0], [0.0; 3]),

@@ -26,4 +26,5 @@ script:
   - {step: 200, walk: {name: hero, velocity: [0, 0, 0], jump: 4}}
   - {step: 240, drive: {name: car, speed: 0}}
   - {step: 240, set_joint: {name: drive, motor: {speed: -2, max_force: 5000}}}
+  - {step: 360, respawn_assembly: {body: "car[0]", position: [-10, 0.8, -6], rotation: {axis: [0, 1, 0], degrees: 90}}}
 camera: {eye: [2, 8, 21], target: [0, -1, 0]}

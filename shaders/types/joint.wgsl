@@ -105,6 +105,16 @@ struct JointReport {
     coordinates: vec3f,
 }
 
+struct AssemblyPart {
+    rotation: vec4f,
+    cell: vec3i,
+    leader: u32,
+    offset: vec3f,
+    stops: u32,
+    bodies: vec2u,
+    joint: u32,
+}
+
 struct Rider {
     point: vec3f,
     body: u32,

@@ -28,6 +28,7 @@ pub const FILES: &[(&str, &str)] = files! {
     "control": ["begin", "check_levels", "check_manifolds", "check_pairs", "end", "launch", "launches", "migrate"],
     "control": ["close", "migrate_sheet", "open"],
     "edits": ["alarms", "bodies", "dynamics", "hulls", "joints", "riders", "shapes", "stir", "targets"],
+    "edits": ["assembly", "assembly_follow", "assembly_join", "assembly_lead"],
     "events": ["contacts", "hits", "outcome", "strongest", "strongest_choose", "strongest_keep"],
     "events": ["strongest_tally", "touches"],
     "exchange": ["act", "bodies", "channels", "forces", "observe", "open", "press", "pressed", "rays", "reset", "save"],

@@ -97,6 +97,7 @@ shared_constants! { constants_wgsl:
     EDIT_TORQUE = 12;
     EDIT_CLEAR_LOAD = 13;
     EDIT_DOOM = 14;
+    /// An argument above zero is the round of moves of assemblies that has to come just before it.
     EDIT_WAKE = 15;
     /// The edits from here on wake nothing. Their arguments are flags.
     EDIT_FIRST_QUIET = 16;

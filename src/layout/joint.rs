@@ -154,6 +154,21 @@ shared_structs! { JOINT_LAYOUTS:
         _end: u32,
     }
 
+    /// A body or a joint of an assembly that is moved, with the pose that the assembly's leader is to have.
+    struct AssemblyPart {
+        rotation: [f32; 4],
+        cell: IVec3,
+        leader: u32,
+        offset: Vec3,
+        /// One if the assembly is to come to rest.
+        stops: u32,
+        /// A joint's two bodies, or a body twice.
+        bodies: [u32; 2],
+        /// `NONE` for a body.
+        joint: u32,
+        _end: u32,
+    }
+
     /// A kinematic body whose target is a point of another body.
     struct Rider {
         point: Vec3,

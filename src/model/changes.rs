@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::assembly_moves::AssemblyMoves;
 use super::{Model, Shape, Sight};
 use crate::BodyId;
 use crate::layout::{self, Dynamics, EDIT_KIND_BITS, Edit, HullWrite, ShapeWrite};
@@ -27,6 +28,7 @@ pub struct Changes {
     pub has_doomed: bool,
     /// By kinematic body, the body that its target is a point of, and that point.
     pub riders: BTreeMap<BodyId, (BodyId, glam::Vec3)>,
+    pub assembly_moves: AssemblyMoves,
 }
 
 /// Running totals over what the world holds.
@@ -153,6 +155,8 @@ impl Census {
 /// Edits sorted by body, each body's in the order given.
 #[derive(Default)]
 pub struct EditBatch {
+    /// The assemblies that are moved just before these edits.
+    pub assembly_parts: Vec<layout::AssemblyPart>,
     pub edits: Vec<Edit>,
     pub dynamics: Vec<Dynamics>,
 }
@@ -267,11 +271,28 @@ impl Model {
             riders: self.riders(),
             hulls: self.geometries.unsent_records().into_iter().chain(self.ignore_list_writes()).collect(),
             shapes: self.changes.shapes.iter().map(write).collect(),
-            batches: batches(runs(), &self.changes.dynamics, largest),
+            batches: self.edit_batches(largest),
             edited_bodies: runs().count() as u32,
             reported_bodies: runs().filter(|run| is_reported(run[0].body)).count() as u32,
             placed_shapes: placed.saturating_add(self.changes.teleported_shapes),
         }
+    }
+
+    /// The edits before any move of an assembly, then those after each round of moves.
+    fn edit_batches(&self, largest: usize) -> Vec<EditBatch> {
+        let Changes { edits, dynamics, assembly_moves, .. } = &self.changes;
+        if assembly_moves.is_empty() {
+            return batches(edits.chunk_by(|a, b| a.body == b.body), dynamics, largest);
+        }
+        let mut all = Vec::new();
+        for round in assembly_moves.rounds(edits, self.cells) {
+            let mut of_round = batches(round.runs.into_iter(), dynamics, largest);
+            if let Some(first) = of_round.first_mut() {
+                first.assembly_parts = round.parts;
+            }
+            all.extend(of_round);
+        }
+        all
     }
 
     /// Aims a kinematic body, which has been given a target, at a point of another instead.

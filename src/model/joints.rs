@@ -296,6 +296,9 @@ impl Model {
         self.news.joints.bury(slot, self.next_tick, self.joint_info(slot));
         self.keep_apart(slot, false, !is_known_broken);
         self.withdraw_anchors(slot);
+        if is_known_broken {
+            self.changes.assembly_moves.note_broken(slot);
+        }
         self.joints.give_up_color(slot);
         let record = self.joints.arena.remove(slot);
         record.members.iter().for_each(|&body| _ = self.joints.attached.remove(&(body, slot)));

@@ -102,6 +102,7 @@ pub enum BodyCommand {
     StreamContacts(bool),
     Group(Option<GroupId>),
     Lifetime(Option<f32>),
+    AssemblyPose { pose: Pose, stops: bool },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -3,6 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::assembly_moves::{AssemblyMove, AssemblyMoves};
 use super::changes::Changes;
 use super::geometries::StoredGeometry;
 use super::joints::StoredJoint;
@@ -81,6 +82,8 @@ struct Queued {
     joints: Vec<(u32, JointChange)>,
     targets: Vec<u32>,
     riders: Vec<(BodyId, BodyId, Vec3)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    assembly_moves: Vec<AssemblyMove>,
     fields: Vec<layout::Field>,
     /// Of each of those, in a batch.
     #[serde(default)]
@@ -154,6 +157,7 @@ impl Model {
             joints: self.joints.written.iter().map(|(&slot, &flags)| (slot, flags.into())).collect(),
             targets: self.joints.stirred.iter().copied().collect(),
             riders: changes.riders.iter().map(|(&body, &(carrier, point))| (body, carrier, point)).collect(),
+            assembly_moves: changes.assembly_moves.stored(),
             fields: self.fields.passing.iter().map(|&(_, field)| field).collect(),
             field_worlds: self.fields.passing.iter().map(|&(world, _)| world).collect(),
             has_drowsy: changes.has_drowsy,
@@ -277,6 +281,7 @@ impl Model {
             has_drowsy: queued.has_drowsy,
             has_doomed: queued.has_doomed,
             riders: queued.riders.iter().map(|&(body, carrier, point)| (body, (carrier, point))).collect(),
+            assembly_moves: AssemblyMoves::restored(&queued.assembly_moves, self)?,
         };
         self.changes.ignore_lists.keys().for_each(|&body| self.filters.open_list(body));
         let written = queued

@@ -108,6 +108,8 @@ impl BodyMut<'_> {
     edits! {
         set_position(position: impl Into<DVec2> => point);
         set_pose(pose: Pose => Into::into);
+        set_assembly_pose(pose: Pose => Into::into);
+        respawn_assembly(pose: Pose => Into::into);
         translate(offset: impl Into<Vec2> => vector);
         set_target_pose(target: Pose => Into::into);
         set_velocity(velocity: impl Into<Vec2> => vector);

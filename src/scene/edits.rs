@@ -8,7 +8,18 @@ use super::node::{Map, Node, Place};
 use super::shapes::{Geometries, Quality, ShapeSpec};
 use crate::{BodyId, GeometryId, Pose, Result, World};
 
-pub const EDITS: [&str; 8] = ["reshape", "set", "impulse", "force", "translate", "target", "add_shape", "remove_shape"];
+pub const EDITS: [&str; 10] = [
+    "reshape",
+    "set",
+    "impulse",
+    "force",
+    "translate",
+    "move_assembly",
+    "respawn_assembly",
+    "target",
+    "add_shape",
+    "remove_shape",
+];
 
 /// Something done to a body.
 #[derive(Clone, Debug)]
@@ -18,6 +29,8 @@ pub enum Edit {
     Impulse(Push),
     Force(Push),
     Translate(Vec3),
+    MoveAssembly(Pose),
+    RespawnAssembly(Pose),
     Target(Pose),
     AddShape(ShapeSpec),
     RemoveShape(u64),
@@ -45,6 +58,11 @@ impl Push {
     }
 }
 
+fn read_pose(node: &Node<'_>) -> Result<Pose> {
+    let map = node.map(&["body", "position", "rotation"])?;
+    Ok(Pose::new(map.require("position")?.point()?, map.read("rotation", Node::rotation)?.unwrap_or_default()))
+}
+
 impl Edit {
     pub fn read(key: &str, node: &Node<'_>, geometries: &mut Geometries<'_>) -> Result<Self> {
         let push = || Push::read(&node.map(&["body", "linear", "angular", "point"])?);
@@ -57,13 +75,9 @@ impl Edit {
             "impulse" => Self::Impulse(push()?),
             "force" => Self::Force(push()?),
             "translate" => Self::Translate(node.map(&["body", "by"])?.require("by")?.vector()?),
-            "target" => {
-                let map = node.map(&["body", "position", "rotation"])?;
-                Self::Target(Pose::new(
-                    map.require("position")?.point()?,
-                    map.read("rotation", Node::rotation)?.unwrap_or_default(),
-                ))
-            }
+            "move_assembly" => Self::MoveAssembly(read_pose(node)?),
+            "respawn_assembly" => Self::RespawnAssembly(read_pose(node)?),
+            "target" => Self::Target(read_pose(node)?),
             "add_shape" => {
                 Self::AddShape(ShapeSpec::read(&node.map(&["body", "shape"])?.require("shape")?, geometries)?)
             }
@@ -99,6 +113,8 @@ impl Edit {
                 if let Some(point) = point { body.apply_force_at(*linear, *point) } else { body.apply_force(*linear) }
             }
             Self::Translate(offset) => body.translate(*offset),
+            Self::MoveAssembly(pose) => body.set_assembly_pose(*pose),
+            Self::RespawnAssembly(pose) => body.respawn_assembly(*pose),
             Self::Target(pose) => body.set_target_pose(*pose),
             Self::AddShape(shape) => world.add_shapes(shape.shapes(geometries).map(|shape| (id, shape))).map(drop),
             Self::Reshape(reshaping) => {

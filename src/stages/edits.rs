@@ -13,7 +13,13 @@ const DYNAMICS: Kernel = Kernel::new("edits/dynamics");
 const JOINTS: Kernel = Kernel::new("edits/joints");
 const TARGETS: Kernel = Kernel::new("edits/targets");
 const RIDERS: Kernel = Kernel::new("edits/riders");
-pub const KERNELS: &[Kernel] = &[JOINTS, TARGETS, RIDERS, HULLS, SHAPES, ALARMS, BODIES, DYNAMICS];
+const JOIN_ASSEMBLIES: Kernel = Kernel::new("edits/assembly_join");
+const FOLLOW_LEADERS: Kernel = Kernel::new("edits/assembly_follow");
+const MOVE_LEADERS: Kernel = Kernel::new("edits/assembly_lead");
+pub const KERNELS: &[Kernel] =
+    &[JOINTS, TARGETS, RIDERS, HULLS, SHAPES, ALARMS, BODIES, DYNAMICS, JOIN_ASSEMBLIES, FOLLOW_LEADERS, MOVE_LEADERS];
+/// What moves a round of assemblies, in order.
+const MOVE_ASSEMBLIES: [Kernel; 3] = [JOIN_ASSEMBLIES, FOLLOW_LEADERS, MOVE_LEADERS];
 
 struct Scatter {
     kernel: Kernel,
@@ -44,7 +50,10 @@ impl Uploaded {
         uploaded.add(gpu, SHAPES, "shape_writes", &uploads.shapes, 1)?;
         uploaded.add(gpu, JOINTS, "joint_writes", &uploads.joints, 1)?;
         uploaded.add(gpu, TARGETS, "target_writes", &uploads.targets, 1)?;
-        for EditBatch { edits, dynamics } in &uploads.batches {
+        for EditBatch { assembly_parts, edits, dynamics } in &uploads.batches {
+            for kernel in MOVE_ASSEMBLIES {
+                uploaded.add(gpu, kernel, "assembly_parts", assembly_parts, 1)?;
+            }
             let buffers = vec![storage(gpu, "edits", edits)?, storage(gpu, "new_dynamics", dynamics)?];
             uploaded.scatters.push(Scatter { kernel: BODIES, items: edits.len() as u32, buffers });
         }
@@ -94,6 +103,7 @@ pub fn needed(needs: &super::Needs) -> Vec<Kernel> {
     kernels.extend(needs.census.has_kinematics.then_some(RIDERS));
     if needs.census.joint_slots > 0 {
         kernels.extend([JOINTS, TARGETS]);
+        kernels.extend(MOVE_ASSEMBLIES);
     }
     kernels
 }

@@ -69,6 +69,7 @@ fn edit_body(body: &mut BodyMut<'_>, command: BodyCommand) -> Result<()> {
     match command {
         BodyCommand::Position(position) => body.set_position(position)?,
         BodyCommand::Rotation(rotation) => body.set_rotation(rotation)?,
+        BodyCommand::AssemblyPose { pose, stops } => body.move_assembly(pose, stops)?,
         BodyCommand::Translate(offset) => body.translate(offset)?,
         BodyCommand::Target(pose) => body.set_target_pose(pose)?,
         BodyCommand::Velocity(axes, velocity) => body.set_velocity_along(axes, velocity)?,

@@ -1,6 +1,7 @@
 //! The library through its public API. With no adapter these tests fail.
 
 mod assemblies;
+mod assembly_moves;
 mod bad_input;
 mod bake;
 mod balance;

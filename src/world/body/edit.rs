@@ -58,7 +58,8 @@ impl BodyMut<'_> {
         Ok(())
     }
 
-    /// Sets the position and the rotation.
+    /// Sets the position and the rotation. Its joints then pull it and what it is joined to together again, which
+    /// [`set_assembly_pose`](Self::set_assembly_pose) avoids.
     pub fn set_pose(&mut self, pose: Pose) -> Result<()> {
         self.model.cells.plane.rotation(pose.rotation)?;
         self.set_position(pose.position)?;

@@ -1,5 +1,6 @@
 //! Reading and editing one body.
 
+mod assembly;
 mod edit;
 mod presence;
 mod read;

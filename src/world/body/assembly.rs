@@ -1,0 +1,46 @@
+//! The edits that move a body together with all that is joined to it.
+
+use super::BodyMut;
+use crate::model::BodyCommand;
+use crate::{Pose, Result};
+
+impl BodyMut<'_> {
+    /// Teleports it to a pose, and everything that is joined to it along with it, as one rigid whole. Their velocities
+    /// turn with them, so they go on as they would have. This also thaws those that are frozen.
+    ///
+    /// The assembly is every dynamic body that a chain of unbroken joints leads to, enabled or not. A chain ends at the
+    /// world and at any other static or kinematic body: those stay, and their joints pull the assembly back. To move a
+    /// door with its post, call this on the post. Gears and pulleys link nothing.
+    ///
+    /// The GPU works out where each body goes, after the edits made before this one. So the bodies keep their true
+    /// places relative to each other, however old the mirror is, and without one.
+    pub fn set_assembly_pose(&mut self, pose: Pose) -> Result<()> {
+        self.move_assembly(pose, false)
+    }
+
+    /// As [`set_assembly_pose`](Self::set_assembly_pose), but all of it arrives at rest. Its joints keep their angles,
+    /// and their motors run on.
+    ///
+    /// ```
+    /// # use talus_physics::{glam::Quat, *};
+    /// # let mut world = World::headless(WorldConfig::default())?;
+    /// let car = world.add_car("car", &CarDesign::default(), Pose::default())?;
+    /// world.step()?;
+    /// world.body_mut(car.chassis())?.respawn_assembly(Pose::new([100.0, 1.0, 0.0], Quat::from_rotation_y(2.0)))?;
+    /// world.step()?;
+    /// let wheel = world.body(car.assembly().bodies[1])?;
+    /// assert!(wheel.position()?.x > 98.0 && wheel.velocity()?.length() < 0.2);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn respawn_assembly(&mut self, pose: Pose) -> Result<()> {
+        self.move_assembly(pose, true)
+    }
+
+    pub(in crate::world) fn move_assembly(&mut self, pose: Pose, stops: bool) -> Result<()> {
+        let cells = self.model.cells;
+        let checked = Pose::new(cells.place("position", pose.position)?, cells.plane.rotation(pose.rotation)?);
+        self.model.move_assembly(self.slot, checked, stops);
+        self.note(BodyCommand::AssemblyPose { pose, stops });
+        Ok(())
+    }
+}
