@@ -159,6 +159,8 @@ shared_constants! { constants_wgsl:
     NODE_DYNAMIC = 1 << (2 * WORLD_BITS);
     NODE_KINEMATIC = 2 * NODE_DYNAMIC;
     NODE_STATIC = 4 * NODE_DYNAMIC;
+    /// Its leaves may be of several bodies. A node without this flag has the shapes of one body alone.
+    NODE_MIXED = 8 * NODE_DYNAMIC;
 MAX_TREE_HEIGHT = 16;
     /// The most nodes that one invocation visits.
     WALK_BUDGET = 1024;
@@ -166,6 +168,15 @@ MAX_TREE_HEIGHT = 16;
     WIDE_LEAVES = 256;
     /// Visits are counted in this unit, so that the counter cannot wrap.
     VISIT_UNIT = 16;
+
+    /// The skin that a ray may touch is one part in so many of the lengths that place a shape: about 4 ulps.
+    RAY_SKIN_PARTS = 2_000_000;
+    /// A ray whose slope to a plane is under one in so many runs along it.
+    RAY_GRAZING_PARTS = 100_000;
+    /// A ray whose slope to a curved surface is under one in so many is a tangent.
+    RAY_TANGENT_PARTS = 100;
+    /// The most steps of Newton's method along a ray. Toward a tangent point each only halves the way.
+    RAY_ROUNDS = 32;
 
     /// The bits of a pair's link that hold its manifold's slot; all ones for none.
     NO_MANIFOLD = (1 << 24) - 1;

@@ -16,6 +16,9 @@ const LARGEST_BATCH: usize = 1 << 18;
 #[derive(Default, Clone)]
 pub struct Changes {
     pub edits: Vec<Edit>,
+    /// By joint, how many edits there were when it last took its anchors back. Its anchors among those are void, and
+    /// are all dropped in one pass when the tick is due.
+    pub withdrawn_anchors: BTreeMap<u32, usize>,
     pub dynamics: Vec<Dynamics>,
     pub stale_bodies: Vec<u32>,
     /// By slot, the flags that its proxy is to get.
@@ -29,6 +32,22 @@ pub struct Changes {
     /// By kinematic body, the body that its target is a point of, and that point.
     pub riders: BTreeMap<BodyId, (BodyId, glam::Vec3)>,
     pub assembly_moves: AssemblyMoves,
+}
+
+impl Changes {
+    /// The edits without the anchors that have been taken back.
+    pub fn standing_edits(&self) -> Vec<Edit> {
+        let mut standing = Vec::with_capacity(self.edits.len());
+        for (place, edit) in self.edits.iter().enumerate() {
+            let (kind, anchor) = edit.kind_and_argument();
+            let is_void = kind == layout::EDIT_ANCHOR
+                && self.withdrawn_anchors.get(&(anchor / 2)).is_some_and(|&void_before| place < void_before);
+            if !is_void {
+                standing.push(*edit);
+            }
+        }
+        standing
+    }
 }
 
 /// Running totals over what the world holds.
@@ -169,6 +188,8 @@ pub struct Uploads {
     pub targets: Vec<layout::TargetWrite>,
     pub riders: Vec<layout::Rider>,
     pub batches: Vec<EditBatch>,
+    /// The slots that gain or lose a body.
+    pub reset_slots: Vec<u32>,
     /// How many bodies have edits, and how many of those are reported.
     pub edited_bodies: u32,
     pub reported_bodies: u32,
@@ -202,10 +223,9 @@ impl Model {
     }
 
     /// The slots that the next tick fills or empties.
-    #[cfg(feature = "files")]
-    pub fn unsent_bodies(&self) -> std::collections::HashSet<u32> {
+    pub fn reset_slots(&self) -> impl Iterator<Item = u32> {
         let resets = self.changes.edits.iter().filter(|edit| edit.kind_and_argument().0 == layout::EDIT_RESET);
-        resets.map(|edit| edit.body).collect()
+        resets.map(|edit| edit.body)
     }
 
     pub fn census(&self) -> Census {
@@ -253,6 +273,10 @@ impl Model {
         for slot in std::mem::take(&mut self.changes.stale_bodies) {
             self.send_dynamics(slot);
         }
+        if !self.changes.withdrawn_anchors.is_empty() {
+            self.changes.edits = self.changes.standing_edits();
+            self.changes.withdrawn_anchors.clear();
+        }
         self.changes.edits.sort_by_key(|edit| edit.body);
     }
 
@@ -272,6 +296,7 @@ impl Model {
             hulls: self.geometries.unsent_records().into_iter().chain(self.ignore_list_writes()).collect(),
             shapes: self.changes.shapes.iter().map(write).collect(),
             batches: self.edit_batches(largest),
+            reset_slots: self.reset_slots().collect(),
             edited_bodies: runs().count() as u32,
             reported_bodies: runs().filter(|run| is_reported(run[0].body)).count() as u32,
             placed_shapes: placed.saturating_add(self.changes.teleported_shapes),
@@ -363,6 +388,31 @@ impl EditBatch {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::{Body, Joint, WorldConfig, testing};
+
+    #[test]
+    fn the_anchors_of_removed_joints_are_dropped_together_and_those_of_their_successors_stay() {
+        let mut world = testing::world(WorldConfig::default());
+        let bodies = world.add_bodies((0..10).map(|_| Body::dynamic())).unwrap();
+        let joints = world.add_joints(bodies.iter().map(|&body| Joint::spherical(None, body, [0.0; 3]))).unwrap();
+        let queued = world.model.changes.edits.clone();
+        for joint in joints {
+            world.remove_joint(joint).unwrap();
+        }
+        assert!(world.model.changes.edits == queued, "no removal goes through the queue");
+
+        world.add_joint(Joint::spherical(None, bodies[3], [0.0; 3])).unwrap();
+        let anchored = |edits: &[Edit]| -> Vec<u32> {
+            edits
+                .iter()
+                .filter(|edit| edit.kind_and_argument().0 == layout::EDIT_ANCHOR)
+                .map(|edit| edit.body)
+                .collect()
+        };
+        assert_eq!(anchored(&world.model.changes.standing_edits()), [3]);
+        world.model.prepare_tick();
+        assert_eq!(anchored(&world.model.changes.edits), [3]);
+    }
 
     #[test]
     fn batches_are_bounded_and_keep_each_bodys_order() {

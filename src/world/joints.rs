@@ -58,6 +58,18 @@ impl World {
         slots.map(|slot| JointRef { model: &self.model, slot })
     }
 
+    /// Changes all of the joints or, on an error, none. Each definition has its joint's own kind and bodies.
+    pub(crate) fn set_joint_definitions(&mut self, definitions: &[(JointId, Joint)]) -> Result<()> {
+        for (id, joint) in definitions {
+            self.model.joints.arena.slot_of(*id)?;
+            self.model.check_joint(joint)?;
+        }
+        for &(id, joint) in definitions {
+            self.model.replace_joint(id.index(), joint)?;
+        }
+        Ok(())
+    }
+
     /// Sets the [target](Joint::target) of all of the joints or, on an error, none. Each that changes costs 32 bytes.
     pub fn set_motor_targets(&mut self, targets: impl IntoIterator<Item = (JointId, f32)>) -> Result<()> {
         let checked = |(id, target)| {
@@ -128,7 +140,13 @@ impl JointRef<'_> {
     pub fn state(self) -> Result<JointState> {
         use JointKind::{Distance, Prismatic, Pulley, Revolute, Spherical, Wheel};
         if !self.model.is_joint_mirrored(self.slot) {
-            return Err(Error::NotMirrored { id: self.id().to_string() });
+            let advice = match (self.model.config.mirror, self.definition().is_mirrored) {
+                (true, true) => "its mirror has just been switched on, so let a tick finish",
+                (true, false) => "give it a definition with `Joint::mirrored(true)`, and let a tick finish",
+                (false, true) => "switch `WorldConfig::mirror` on, and let a tick finish",
+                (false, false) => "switch both `WorldConfig::mirror` and `Joint::mirrored` on, and let a tick finish",
+            };
+            return Err(Error::NotMirrored { id: self.id().to_string(), advice });
         }
         let (tick, report) = self.model.joints.arena[self.slot].report;
         let of =
