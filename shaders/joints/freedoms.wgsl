@@ -15,12 +15,14 @@ fn limit_step(held: f32, gap: f32, speed: f32, top_speed: f32, response: f32, st
 }
 
 // The largest impulse that a spring or a drive may give in a `direction` of 1 or -1, so that it does not press on a
-// limit. A limit is a spring too, and would give way to it. `speed` is what the freedom would have without the impulse.
-fn most_within_limits(f: Freedom, value: f32, direction: f32, speed: f32, response: f32) -> f32 {
+// limit. A limit is a spring too, and would give way to it. From beyond the other limit it returns at no more than
+// `top_speed`, as from any error. `speed` is what the freedom would have without the impulse.
+fn most_within_limits(f: Freedom, value: f32, direction: f32, speed: f32, top_speed: f32, response: f32) -> f32 {
     // A rope has no lower limit, but a winch has to stop when there is none of it left.
     let lower = select(f.lower, 0.0, has(f.flags, FREEDOM_PULLS));
     let gap = select(value - lower, f.upper - value, direction > 0.0);
-    let room = select(max(gap, 0.0), gap, is_pushing()) / tick.substep - direction * speed;
+    let to_limit = select(max(gap, 0.0), gap, is_pushing()) / tick.substep;
+    let room = select(to_limit, min(to_limit, top_speed), gap > f.upper - lower) - direction * speed;
     return select(FAR, max(room, 0.0) / response, has(f.flags, FREEDOM_LIMITED));
 }
 
@@ -47,8 +49,9 @@ fn bounded_drive(s: Subject, f: Freedom, c: Coordinate, together: Sides, respons
     // A drive must not lean on a limit's impulse either, or the two would keep each other wound up.
     let free_speed = work(c.jacobian, without) - response * (held.z + held.w);
     let of_caps = most_within_caps(together * direction, without, s.caps);
-    let most_total = min(of_caps, most_within_limits(f, c.value, direction, free_speed, response));
-    let most_effort = most_within_tension(s.lock, c.jacobian, s.least_inertias, recovery_ratio(together, s.caps));
+    let ratio = max(recovery_ratio(together, s.caps), TINY);
+    let most_total = min(of_caps, most_within_limits(f, c.value, direction, free_speed, response / ratio, response));
+    let most_effort = most_within_tension(s.lock, c.jacobian, s.least_inertias, ratio);
     if abs(total) <= most_total && effort <= most_effort {
         return change;
     }
