@@ -52,7 +52,7 @@ fn apply(subject: Subject, start: Progress) -> Progress {
 
     let gap = open_gap(s.lock, p.velocities);
     let needed = inertias_needed(s.lock, p.applied, freedom_torques(s)) + inertias_to_close(s.lock, s.masses, gap);
-    let lent = clamp(needed - s.least_inertias, vec2(0.0), MOST_LENT_INERTIA * s.least_inertias);
+    let lent = clamp(needed - LENDING_THRESHOLD * s.least_inertias, vec2(0.0), MOST_LENT_INERTIA * s.least_inertias);
     // Lent inertia resists any change from these spins. Catching up takes back what it has resisted with so far, so it
     // then counts from the start of the substep again.
     var spin_a = p.velocities[1];

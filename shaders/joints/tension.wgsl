@@ -10,7 +10,10 @@
 
 // With this multiple of the stiffness times the squared substep as its inertia, a body rings at half a radian a substep.
 const INERTIA_OVER_STIFFNESS: f32 = 4.0;
-// As a multiple of a body's least moment of inertia. With more, its own would be lost in rounding.
+// Nothing is lent until a body needs this multiple of its least moment of inertia. It would blow up at 16, where it rings
+// at two radians a substep. Below that, a blow is answered with the body's true inertia.
+const LENDING_THRESHOLD: f32 = 8.0;
+// The most that is lent, as a multiple of the same. With more, its own would be lost in rounding.
 const MOST_LENT_INERTIA: f32 = 1e5;
 // Likewise: the most that one spring or drive may make it need, which leaves room for what other joints make of that.
 const MOST_DRIVEN_INERTIA: f32 = 400.0;
