@@ -37,7 +37,7 @@ fn drive_step(f: Freedom, held: f32, error: f32, integral: f32, wanted: f32, spe
 
 // The changes to the impulses of a freedom's spring and drive, cut down to what its bodies and its limits can take. A unit
 // impulse adds `together` to the velocities, and `response` to the freedom's speed.
-fn bounded_drive(s: Subject, f: Freedom, c: Coordinate, together: Sides, response: f32, velocities: Sides, held: vec4f, change: vec2f) -> vec2f {
+fn bounded_drive(s: Subject, f: Freedom, c: Coordinate, together: Sides, response: f32, p: Progress, held: vec4f, change: vec2f) -> vec2f {
     // The spring keeps its impulse through the second pass.
     let is_solved = vec2(f32(is_pushing()), 1.0);
     let impulses = (held.xy + change) * is_solved;
@@ -45,10 +45,12 @@ fn bounded_drive(s: Subject, f: Freedom, c: Coordinate, together: Sides, respons
     let effort = abs(impulses.x) + abs(impulses.y);
     let direction = select(-1.0, 1.0, total > 0.0);
 
-    let without = velocities - together * dot(held.xy, is_solved);
+    let without = p.velocities - together * dot(held.xy, is_solved);
     // A drive must not lean on a limit's impulse either, or the two would keep each other wound up.
     let free_speed = work(c.jacobian, without) - response * (held.z + held.w);
-    let of_caps = most_within_caps(together * direction, without, s.caps);
+    // While its joint is torn open, a drive keeps to the speeds of recovery, or it would go on tearing it.
+    let recovery_caps = vec4(recovery_speed(s.caps.x), recovery_spin(), recovery_speed(s.caps.z), recovery_spin());
+    let of_caps = most_within_caps(together * direction, without, select(s.caps, min(s.caps, recovery_caps), p.is_recovering));
     let ratio = max(recovery_ratio(together, s.caps), TINY);
     let most_total = min(of_caps, most_within_limits(f, c.value, direction, free_speed, response / ratio, response));
     let most_effort = most_within_tension(s.lock, c.jacobian, s.least_inertias, ratio);
@@ -86,7 +88,7 @@ fn solve_freedom(s: Subject, factors: Factors, start: Progress, freedom: u32, sp
     let most = select(cap, sqrt(max(cap * cap - (*spent - held.y * held.y), 0.0)), s.joint.kind == JOINT_SPHERICAL);
     change.y = drive_step(f, held.y, c.value - wanted, joint_states[s.slot].integrals[freedom], wanted, speed, response, most);
     if has(f.flags, FREEDOM_SPRUNG | FREEDOM_MOTOR | FREEDOM_SERVO) {
-        change = vec4(bounded_drive(s, f, c, together, response, p.velocities, held, change.xy), 0.0, 0.0);
+        change = vec4(bounded_drive(s, f, c, together, response, p, held, change.xy), 0.0, 0.0);
     }
     *spent += change.y * (2.0 * held.y + change.y);
     speed = work(c.jacobian, p.velocities) + response * (change.x + change.y);
