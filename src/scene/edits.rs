@@ -129,8 +129,8 @@ impl Edit {
                 body.check_push(PushKind::Torque, push.angular, None)?;
                 body.check_push(PushKind::Force, push.linear, push.point)?;
             }
-            // An offset that is refused is refused for the first body.
-            Self::Translate(_) => {}
+            // An offset or a pose that is refused is refused for the first body.
+            Self::Translate(_) | Self::MoveAssembly(_) | Self::RespawnAssembly(_) => {}
             Self::Target(pose) => _ = body.check_target(*pose)?,
             Self::AddShape(spec) => {
                 for shape in spec.shapes(geometries) {
