@@ -97,6 +97,7 @@ shared_constants! { constants_wgsl:
     EDIT_TORQUE = 12;
     EDIT_CLEAR_LOAD = 13;
     EDIT_DOOM = 14;
+    /// An argument above zero is the round of moves of assemblies that has to come just before it.
     EDIT_WAKE = 15;
     /// The edits from here on wake nothing. Their arguments are flags.
     EDIT_FIRST_QUIET = 16;
@@ -245,6 +246,8 @@ MAX_TREE_HEIGHT = 16;
     /// The body has been pushed into one that cannot yield, and no dynamic body may push it further in this substep.
     PSEUDO_PINNED = 1 << 26;
 
+    /// Sleep is in no hurry, so islands are found in one tick of this many, and whenever a body is told to sleep.
+    ISLAND_PERIOD = 8;
     // What a body says about its island's sleep, and what the island's root gathers.
     VOTE_RESTLESS = 1;
     VOTE_NEVER = 2;

@@ -9,7 +9,18 @@ use super::shapes::{Geometries, Quality, ShapeSpec};
 use crate::model::Push as PushKind;
 use crate::{BodyId, BodyRef, GeometryId, Pose, Result, ShapeId, World};
 
-pub const EDITS: [&str; 8] = ["reshape", "set", "impulse", "force", "translate", "target", "add_shape", "remove_shape"];
+pub const EDITS: [&str; 10] = [
+    "reshape",
+    "set",
+    "impulse",
+    "force",
+    "translate",
+    "move_assembly",
+    "respawn_assembly",
+    "target",
+    "add_shape",
+    "remove_shape",
+];
 
 /// Something done to a body.
 #[derive(Clone, Debug)]
@@ -19,6 +30,8 @@ pub enum Edit {
     Impulse(Push),
     Force(Push),
     Translate(Vec3),
+    MoveAssembly(Pose),
+    RespawnAssembly(Pose),
     Target(Pose),
     AddShape(ShapeSpec),
     RemoveShape(u64),
@@ -46,6 +59,11 @@ impl Push {
     }
 }
 
+fn read_pose(node: &Node<'_>) -> Result<Pose> {
+    let map = node.map(&["body", "position", "rotation"])?;
+    Ok(Pose::new(map.require("position")?.point()?, map.read("rotation", Node::rotation)?.unwrap_or_default()))
+}
+
 impl Edit {
     pub fn read(key: &str, node: &Node<'_>, geometries: &mut Geometries<'_>) -> Result<Self> {
         let push = || Push::read(&node.map(&["body", "linear", "angular", "point"])?);
@@ -58,13 +76,9 @@ impl Edit {
             "impulse" => Self::Impulse(push()?),
             "force" => Self::Force(push()?),
             "translate" => Self::Translate(node.map(&["body", "by"])?.require("by")?.vector()?),
-            "target" => {
-                let map = node.map(&["body", "position", "rotation"])?;
-                Self::Target(Pose::new(
-                    map.require("position")?.point()?,
-                    map.read("rotation", Node::rotation)?.unwrap_or_default(),
-                ))
-            }
+            "move_assembly" => Self::MoveAssembly(read_pose(node)?),
+            "respawn_assembly" => Self::RespawnAssembly(read_pose(node)?),
+            "target" => Self::Target(read_pose(node)?),
             "add_shape" => {
                 Self::AddShape(ShapeSpec::read(&node.map(&["body", "shape"])?.require("shape")?, geometries)?)
             }
@@ -115,8 +129,8 @@ impl Edit {
                 body.check_push(PushKind::Torque, push.angular, None)?;
                 body.check_push(PushKind::Force, push.linear, push.point)?;
             }
-            // An offset that is refused is refused for the first body.
-            Self::Translate(_) => {}
+            // An offset or a pose that is refused is refused for the first body.
+            Self::Translate(_) | Self::MoveAssembly(_) | Self::RespawnAssembly(_) => {}
             Self::Target(pose) => _ = body.check_target(*pose)?,
             Self::AddShape(spec) => {
                 for shape in spec.shapes(geometries) {
@@ -160,6 +174,8 @@ impl Edit {
                 if let Some(point) = point { body.apply_force_at(*linear, *point) } else { body.apply_force(*linear) }
             }
             Self::Translate(offset) => body.translate(*offset),
+            Self::MoveAssembly(pose) => body.set_assembly_pose(*pose),
+            Self::RespawnAssembly(pose) => body.respawn_assembly(*pose),
             Self::Target(pose) => body.set_target_pose(*pose),
             Self::AddShape(shape) => world.add_shapes(shape.shapes(geometries).map(|shape| (id, shape))).map(drop),
             Self::Reshape(reshaping) => {

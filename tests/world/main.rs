@@ -1,8 +1,10 @@
 //! The library through its public API. With no adapter these tests fail.
 
 mod assemblies;
+mod assembly_moves;
 mod bad_input;
 mod bake;
+mod balance;
 mod batches;
 mod bounces;
 mod character;
@@ -27,6 +29,7 @@ mod frames;
 mod gltf_files;
 mod grazing_rays;
 mod joint_edits;
+mod joint_recovery;
 mod joints;
 mod levels;
 mod listing;
