@@ -201,8 +201,8 @@ fn a_script_moves_and_respawns_an_assembly_in_one_world_of_a_batch() {
 version: 1
 world: {gravity: [0, 0, 0], worlds: 2}
 bodies:
-  - {name: a, velocity: [60, 0, 0]}
-  - {name: b, position: [2, 0, 0], velocity: [60, 0, 0]}
+  - {name: a, velocity: [60, 0, 0], shapes: [{sphere: {radius: 0.5}}]}
+  - {name: b, position: [2, 0, 0], velocity: [60, 0, 0], shapes: [{sphere: {radius: 0.5}}]}
 joints:
   - {type: weld, a: a, b: b, anchor: [1, 0, 0]}
 script:
