@@ -4,7 +4,7 @@
 //
 // A thin body is stuck if its manifolds have had that chance and it still cannot move at all, as when one end of a needle is
 // in the floor and its middle falls on it. Left with the same pose and velocity, it would be stuck in every later tick.
-// So it takes the velocity of the obstacle. It also keeps its turn if that moves no heart, which levers the end out.
+// So it stops closing on the obstacle, and takes its spin. It also keeps its turn if that moves no heart, which levers the end out.
 #import common/for_each
 #import common/inertia
 #import continuous/course
@@ -42,10 +42,12 @@ fn run(item: u32) {
     }
 
     let votes = atomicAnd(&claims[slot].votes, ~VOTE_STUCK);
+    let normal = unpacked_normal(atomicExchange(&claims[slot].stuck_normal, 0u));
     let is_steady = launch.index == STATIC_ROUND || (is_carried && length(carried.angular) * tick.dt < STEADY_TURN);
     if has(votes, VOTE_STUCK) && is_steady {
         let locks = dynamics_at(slot).locks;
-        motions[slot].linear = select(motions[slot].linear, carried.linear, free_to_move(locks) > vec3(0.0));
+        let velocity = motions[slot].linear;
+        motions[slot].linear = velocity - normal * min(dot(velocity - carried.linear, normal), 0.0) * free_to_move(locks);
         motions[slot].angular = select(motions[slot].angular, carried.angular, free_to_turn(locks) > vec3(0.0));
         rotation = select(body.rotation, rotation, has(votes, VOTE_OFF_CENTER));
     }

@@ -25,6 +25,8 @@ const PRESSED_GAP: f32 = 0.75;
 const CENTERED: f32 = 0.01;
 // In place of a time: a heart that the solver drives on into a surface, though it has no room left.
 const STUCK: f32 = -FAR;
+// The normal where `approach` last returned STUCK, in the obstacle's frame.
+var<private> stuck_normal: vec3f;
 // In radians: a curved way is followed in straight pieces of this much.
 const PIECE: f32 = 0.1;
 const MOST_PIECES: f32 = 32.0;
@@ -59,6 +61,7 @@ fn approach(obstacle: Shape, c: Convex, travel: vec3f, inner_radius: f32, is_thi
             // Against what can move, a time has few bits, and so a short way counts as none.
             let is_rounded_away = is_thin && launch.index != STATIC_ROUND && first_gap <= inner_radius + tick.slop;
             stop = select(max(stop, -MOST_PIECES), STUCK, stop < LEAST_TIME && (was_touching || is_rounded_away));
+            stuck_normal = select(stuck_normal, axis.normal, stop == STUCK);
         }
         time += (gap - 0.5 * standoff) / max(closing, 1e-6 * standoff);
         if has_arrived || time > 1.0 {
@@ -149,6 +152,8 @@ fn run(item: u32) {
                 atomicMax(&claims[shape.body].stop, stop_at(time, obstacle.body));
                 if time == STUCK {
                     atomicOr(&claims[shape.body].votes, VOTE_STUCK);
+                    let normal = rotate(bodies[obstacle.body].rotation, stuck_normal);
+                    atomicMax(&claims[shape.body].stuck_normal, packed_normal(normal));
                 }
                 set_count(HALTING, sizes.swept_shapes);
             }

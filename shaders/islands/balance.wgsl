@@ -32,7 +32,9 @@ fn trend_after(trend: Trend, rest: f32, motion: Motion, dynamics: Dynamics, appl
     }
     let change = point_speed(motion.linear - trend.linear, motion.angular - trend.angular, dynamics);
     let speed = point_speed(motion.linear, motion.angular, dynamics);
-    var negligible = max(NEGLIGIBLE_SHARE * length(applied), sleep_threshold(dynamics) / NEGLIGIBLE_TIME);
+    // A force that just bears a body's weight leaves nothing of `applied`.
+    let pull = max(length(applied), abs(dynamics.gravity_scale) * length(tick.gravity));
+    var negligible = max(NEGLIGIBLE_SHARE * pull, sleep_threshold(dynamics) / NEGLIGIBLE_TIME);
     // Damping never quite stops a body, so the slowing that it explains does not count.
     if speed < point_speed(trend.linear, trend.angular, dynamics) {
         let damping = max(dynamics.linear_damping, dynamics.angular_damping);

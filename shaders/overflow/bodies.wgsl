@@ -31,6 +31,10 @@ fn run(item: u32) {
         motion.shift = vec3(0.0);
         motion.turn = vec3(0.0);
     }
+    // The solver would have cleared this.
+    if !is_pushable(body.flags) || !is_awake(body.flags) || has(body.flags, BODY_TELEPORTED) {
+        motion.pseudo_velocity = 0u;
+    }
     motions[slot] = motion;
     end_tick(slot, body, motion, BODY_OF_ONE_TICK & ~BODY_ORDERS);
 }

@@ -23,5 +23,10 @@ fn commit_pseudo_velocity(body: u32, word: u32, change: vec3f, flags: u32, split
     add_to_pseudo_sum(body, change / select(split, 1.0, has(flags, PSEUDO_PINNED)), flags);
 }
 
-// A body has rows without a colour only once its other rows have taken the colours. The limit is left to those.
-fn commit_speed_limit(body: u32, speed: f32, squeezes: bool) {}
+// Speeds are positive, so their bits are in the same order as they are.
+fn commit_speed_limit(body: u32, speed: f32, squeezes: bool) {
+    atomicMax(&velocity_sums[body].speed_limit, bitcast<u32>(speed));
+    if squeezes {
+        atomicOr(&velocity_sums[body].is_squeezed, 1u);
+    }
+}

@@ -2,6 +2,7 @@
 #import common/counts
 #import common/for_each
 #import solve/pseudo_velocity
+#import solve/squeeze
 #import solve/sums
 #import types/body
 
@@ -20,5 +21,10 @@ fn run(item: u32) {
     let flags = atomicExchange(&velocity_sums[body].pseudo_flags, 0u);
     if flags != 0u {
         motions[body].pseudo_velocity = changed_pseudo_velocity(motions[body].pseudo_velocity, take_pseudo_sum(body), flags);
+    }
+    let speed = bitcast<f32>(atomicExchange(&velocity_sums[body].speed_limit, 0u));
+    if speed > 0.0 {
+        let is_squeezed = atomicExchange(&velocity_sums[body].is_squeezed, 0u) == 1u;
+        motions[body].speed_limit = raised_speed_limit(motions[body].speed_limit, speed, is_squeezed);
     }
 }

@@ -18,9 +18,9 @@ fn push_speed_under(c: Contact, normal_impulses: vec4f, split: vec2f) -> f32 {
     return tick.push_speed * (ordinary_kick / max(kick, ordinary_kick));
 }
 
-// A squeezed body may keep its own speed, and gain what a fall would add.
-fn squeezed_speed(own_speed: f32) -> f32 {
-    return max(tick.push_speed, own_speed + length(tick.gravity) * tick.dt);
+// A squeezed body may keep its own speed, and gain what its own forces or a fall would add.
+fn squeezed_speed(own_speed: f32, own_acceleration: f32) -> f32 {
+    return max(tick.push_speed, own_speed + max(own_acceleration, length(tick.gravity)) * tick.dt);
 }
 
 // A body's `speed_limit`, raised to at least `speed`. It stays negative, and so out of force, until a row squeezes it.

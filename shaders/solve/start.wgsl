@@ -55,7 +55,7 @@ fn run(item: u32) {
         inertia = world_inertia(body, d);
         drift = drift_of(slot, d, inertia, load);
         velocity.angular = clamp_length(velocity.angular, spin_cap(d));
-        pseudo_velocity = motions[slot].pseudo_velocity & ~PSEUDO_RECENT;
+        pseudo_velocity = select(motions[slot].pseudo_velocity & ~PSEUDO_RECENT, 0u, has(body.flags, BODY_TELEPORTED));
     }
     if !is_finite(drift.acceleration * tick.dt) || !is_finite(drift.angular_acceleration * tick.dt) {
         bodies[slot].flags = body.flags | BODY_FROZEN;
@@ -67,7 +67,7 @@ fn run(item: u32) {
         loads[slot] = Load();
     }
     set_inertias(slot, inertia);
-    set_outsets(slot, Outset(velocity.linear, velocity.angular, body.rotation));
+    set_outsets(slot, Outset(velocity.linear, length(drift.acceleration), velocity.angular, body.rotation));
     set_swivels(slot, Swivel());
 
     if !EXTRAS {

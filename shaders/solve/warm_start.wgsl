@@ -13,7 +13,7 @@ fn limit_speed(body: u32, own: Outset, other: Outset, arm: vec3f, inverse_masses
     let counts_spin = inverse_masses.x > MUCH_HEAVIER * inverse_masses.y;
     let other_speed = length(other.linear + cross(other.angular, arm) * f32(counts_spin));
     if squeezes || other_speed > tick.push_speed {
-        commit_speed_limit(body, max(squeezed_speed(length(own.linear)), other_speed), squeezes);
+        commit_speed_limit(body, max(squeezed_speed(length(own.linear), own.acceleration), other_speed), squeezes);
     }
 }
 

@@ -2,6 +2,7 @@
 
 struct Outset {
     linear: vec3f,
+    acceleration: f32,
     angular: vec3f,
     rotation: vec4f,
 }
@@ -41,6 +42,7 @@ struct Claims {
     alarm: atomic<u32>,
     first_impact: atomic<u32>,
     stop: atomic<u32>,
+    stuck_normal: atomic<u32>,
     wishes: array<atomic<u32>, 3>,
 }
 
@@ -55,6 +57,8 @@ struct VelocitySum {
     high: array<atomic<u32>, 6>,
     pseudo: array<atomic<u32>, 3>,
     pseudo_flags: atomic<u32>,
+    speed_limit: atomic<u32>,
+    is_squeezed: atomic<u32>,
 }
 
 struct WideQuery {

@@ -6,7 +6,8 @@ shared_structs! { SCRATCH_LAYOUTS:
     /// A body as the tick began.
     struct Outset {
         linear: Vec3,
-        _linear: u32,
+        /// The size of the acceleration that gravity and forces give it.
+        acceleration: f32,
         angular: Vec3,
         _angular: u32,
         rotation: [f32; 4],
@@ -46,6 +47,8 @@ shared_structs! { SCRATCH_LAYOUTS:
         /// See shaders/continuous.
         first_impact: u32,
         stop: u32,
+        /// The packed normal of a surface that it is stuck on.
+        stuck_normal: u32,
         /// See shaders/color/claim.wgsl.
         wishes: [u32; 3],
     }
@@ -67,6 +70,10 @@ shared_structs! { SCRATCH_LAYOUTS:
         pseudo: [u32; 3],
         /// The flags that the pseudo-velocity is to get.
         pseudo_flags: u32,
+        /// The bits of the least that its speed limit is to be.
+        speed_limit: u32,
+        /// One if a row squeezes it.
+        is_squeezed: u32,
     }
 
     /// A search that ran out of budget.

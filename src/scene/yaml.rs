@@ -195,12 +195,20 @@ fn add_entry(entries: &mut Vec<Entry>, entry: Entry) -> Result<()> {
 /// Adds the entries whose keys are not there yet, in any letter case. Each source is a map or a list of maps.
 fn merge(entries: &mut Vec<Entry>, sources: &[Item]) -> Result<()> {
     let mut keys: HashSet<String> = entries.iter().map(|(key, _)| key.to_ascii_lowercase()).collect();
+    // An alias of what has been merged already can add nothing, and many of them would take long.
+    let mut seen = HashSet::new();
     for source in sources {
+        if matches!(source.value, Value::List(_)) && !seen.insert(source.value.address()) {
+            continue;
+        }
         let maps = if let Value::List(maps) = &source.value { maps } else { std::slice::from_ref(source) };
         for map in maps {
             let Value::Map(merged) = &map.value else {
                 return Err(fault(map.line, "`<<` takes keys and values, or a list of those"));
             };
+            if !seen.insert(map.value.address()) {
+                continue;
+            }
             for entry in merged.iter() {
                 if keys.insert(entry.0.to_ascii_lowercase()) {
                     add_entry(entries, entry.clone())?;

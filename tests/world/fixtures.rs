@@ -143,6 +143,8 @@ fn nan_passes_neither_comparison_even_against_itself() {
     assert_only(changes_between(&file, &file), &format!("/{WORLD_CHUNK}{path}"));
 }
 
+const WHEEL: u32 = 26;
+
 /// Whether a body is the shot, or a part of the ragdoll that it has just struck. Their motion is violent and chaotic.
 fn is_in_the_impact(body: BodyId) -> bool {
     matches!(body.index(), 25 | 35..=45)
@@ -244,7 +246,13 @@ fn the_version_1_recording_plays_as_its_scene_does_and_soundly_to_its_end() {
         assert_close(replayed.get(state.id).position(), state.pose.position.into(), 0.001);
         assert_close(replayed.get(state.id).velocity(), state.velocity.as_dvec3().into(), 0.01);
         let distance = saved.get(state.id).position().distance(state.pose.position);
-        assert!(distance < if is_in_the_impact(state.id) { 0.5 } else { 0.02 }, "{}: {distance}", state.id);
+        // The release that wrote the snapshot collided the wheel's rims as polygons, and it has tumbled on them since.
+        let bound = match state.id.index() {
+            WHEEL => 0.05,
+            _ if is_in_the_impact(state.id) => 0.5,
+            _ => 0.02,
+        };
+        assert!(distance < bound, "{}: {distance}", state.id);
         strays += u32::from(distance > 0.1);
     }
     assert!(strays < 10, "{strays}");

@@ -157,3 +157,28 @@ fn a_squeezed_body_keeps_up_with_a_press_that_travels() {
     world.run(20);
     assert_near(world.get(id).velocity().x, 8.0, 0.05);
 }
+
+#[test]
+fn a_sunk_body_keeps_up_with_a_plough_that_has_more_contacts_than_there_are_colours() {
+    let mut world = grounded(config());
+    let cube = world.cube().friction(0.0);
+    let blade = world.shape_of(Geometry::cuboid([1.0, 0.5, 64.0])).density(1e6);
+    world.add(Body::dynamic().at([-1.0, 0.6, 30.0]).velocity([10.0, 0.0, 0.0]).with(blade));
+    let sunk = |i: i32| Body::dynamic().at([0.0, 0.46, 2.0 * f64::from(i)]).lock_rotation(Axes::ALL).with(cube);
+    let ids = world.add_bodies((0..30).map(sunk)).unwrap();
+    world.tick();
+    assert!(world.stats().uncolored > 0);
+    for id in ids {
+        assert!(world.get(id).velocity().x > 9.0, "{}", world.get(id).velocity());
+    }
+}
+
+#[test]
+fn a_sunk_body_takes_all_of_its_own_thrust() {
+    let mut world = grounded(config().with_gravity(Vec3::ZERO));
+    let cube = world.cube().friction(0.0);
+    let id = world.add(Body::dynamic().at([0.0, 0.4, 0.0]).velocity([20.0, 0.0, 0.0]).with(cube));
+    world.edit(id).apply_force([1.2e5, 0.0, 0.0]).unwrap();
+    world.tick();
+    assert_near(world.get(id).velocity().x, 22.0, 0.05);
+}

@@ -163,3 +163,16 @@ fn a_spinning_tilted_disc_does_not_dip_into_the_floor() {
         }
     }
 }
+
+#[test]
+fn a_thin_body_that_lands_on_ice_keeps_its_speed_along_it() {
+    let mut rng = fastrand::Rng::with_seed(5);
+    let mut world = on_floor(config(), false);
+    let sizes = [[0.6, 0.002, 0.4], [1.0, 0.001, 0.001], [0.3, 0.01, 0.2]];
+    let shapes = sizes.map(|size| lone(world.shape_of(Geometry::cuboid(size))).friction(0.0));
+    let ids =
+        world.add_bodies((0..60).map(|i| dropped(&mut rng).velocity([20.0, -3.0, 0.0]).with(shapes[i % 3]))).unwrap();
+    world.run(90);
+    let speeds: Vec<_> = ids.iter().map(|&id| world.get(id).velocity().x).collect();
+    assert!(speeds.iter().all(|speed| (speed - 20.0).abs() < 0.2), "{speeds:.1?}");
+}
