@@ -124,7 +124,7 @@ pub enum Error {
     /// No adapter matches the choice.
     #[error(
         "no adapter for {wanted} (found: {found}): {}",
-        if found == "none" { INSTALL_A_DRIVER } else { "choose one of those" }
+        if found == "none" { INSTALL_A_DRIVER } else { "choose one of those, or install the driver of another" }
     )]
     #[non_exhaustive]
     NoAdapter {
