@@ -31,6 +31,7 @@ fn clear_claims(slot: u32) {
     atomicStore(&claims[slot].parent, 0u);
     atomicStore(&claims[slot].votes, 0u);
     atomicStore(&claims[slot].first_impact, 0u);
+    atomicStore(&claims[slot].landing, 0u);
     atomicStore(&claims[slot].wishes[0], 0u);
     atomicStore(&claims[slot].wishes[1], 0u);
     atomicStore(&claims[slot].wishes[2], 0u);

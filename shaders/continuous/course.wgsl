@@ -1,5 +1,6 @@
 // The way that a body has gone in this tick, and the word in which it learns where to stop.
 #import common/counters
+#import common/packed_normal
 #import common/position
 #import common/state
 #import types/scratch
@@ -59,21 +60,4 @@ fn seen_from(c: Course, point: vec3f, time: f32) -> vec3f {
 fn stop_at(time: f32, obstacle: u32) -> u32 {
     let fine = u32(clamp(time, 0.0, 0.98) * 4294967296.0);
     return ~select(insertBits(fine, obstacle, 0u, BODY_BITS), fine, launch.index == STATIC_ROUND);
-}
-
-// A unit vector in one word, as a point on an unfolded octahedron.
-fn packed_normal(normal: vec3f) -> u32 {
-    return pack2x16snorm(folded_over(normal / dot(abs(normal), vec3(1.0))));
-}
-
-fn unpacked_normal(word: u32) -> vec3f {
-    let point = unpack2x16snorm(word);
-    let height = 1.0 - abs(point.x) - abs(point.y);
-    return normalize(vec3(folded_over(vec3(point, height)), height));
-}
-
-// The octahedron's lower half goes to the corners of the square, and back.
-fn folded_over(point: vec3f) -> vec2f {
-    let signs = select(vec2(-1.0), vec2(1.0), point.xy >= vec2(0.0));
-    return select(point.xy, (1.0 - abs(point.yx)) * signs, point.z < 0.0);
 }

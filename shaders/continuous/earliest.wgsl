@@ -17,7 +17,7 @@ fn note(body: u32, velocity: vec3f, reach: f32, closing: f32, time: f32) {
     }
 }
 
-fn visit(slot: u32, m: Manifold) {
+fn visit(pair: Pair, slot: u32, m: Manifold) {
     let yields = vec2(has(m.flags, MANIFOLD_A_DYNAMIC), has(m.flags, MANIFOLD_B_DYNAMIC));
     let a = dynamics_at(m.body_a);
     let b = dynamics_at(m.body_b);

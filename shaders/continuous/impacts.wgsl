@@ -21,7 +21,7 @@ fn run(item: u32) {
     }
     loop {
         let m = manifolds[slot];
-        visit(slot, m);
+        visit(kept_pairs[item], slot, m);
         slot = m.next;
         if slot == NO_MANIFOLD {
             break;

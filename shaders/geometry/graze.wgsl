@@ -8,12 +8,12 @@ const SIDEWAYS: f32 = 0.87;
 
 // How deep under the plane of a face a shape may be, and still count as sliding over it.
 fn face_allowance(inner_radius: f32) -> f32 {
-    return min(tick.slop, 0.25 * inner_radius);
+    return min(tick.slop, 0.5 * inner_radius);
 }
 
 // The same for a path that passes an edge or a corner. It is tighter, since a real blow looks no different.
 fn path_allowance(inner_radius: f32) -> f32 {
-    return 0.2 * face_allowance(inner_radius);
+    return min(0.2 * tick.slop, 0.05 * inner_radius);
 }
 
 // Whether b, which moves past a by `travel` in this tick, comes at a plane fast enough for a bump to be felt.
@@ -34,4 +34,17 @@ fn across_path(edge: vec3f, travel: vec3f, normal: vec3f) -> vec3f {
         return direction_or(normal - edge * dot(normal, edge), normal);
     }
     return normalize(select(-across, across, dot(across, normal) >= 0.0));
+}
+
+// The normal of the tile's face that is most like `normal`. The side of a capsule or a cylinder counts as a face.
+// A sphere has none, and gives zero.
+fn face_near(tile: Convex, normal: vec3f) -> vec3f {
+    let local = normal * tile.axes;
+    let has_side = tile.kind == SHAPE_CAPSULE || tile.kind == SHAPE_REVOLVED;
+    var best = direction_or(vec3(local.x, 0.0, local.z) * f32(has_side), vec3(0.0));
+    for (var record = tile.faces; record < tile.edges; record++) {
+        let face = hulls_at(record).vector;
+        best = select(best, face, dot(face, local) > dot(best, local));
+    }
+    return tile.axes * best;
 }

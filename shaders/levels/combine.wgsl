@@ -37,7 +37,7 @@ fn run(item: u32) {
         } else {
             slot = manifolds[slot].next;
         }
-        if facets[facet].imprint.time > 0.0 {
+        if facets[facet].imprint.time > 0.0 || has(facets[facet].triangle, FACET_AT_BORDER) {
             set_count(HAS_FAST_IMPACTS, 1u);
         }
     }

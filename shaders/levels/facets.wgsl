@@ -1,14 +1,17 @@
 // One invocation per facet. Sweeps its pair's convex shape against its triangle, and gives it the imprint.
 #import common/counts
 #import common/for_counted
+#import common/landing
 #import geometry/clip
 #import levels/classes
 #import levels/ghosts
 #import levels/reach
 #import narrow/imprint
 #import narrow/sweep
+#import types/scratch
 
 var<storage, read_write> facets: array<Facet>;
+var<storage, read_write> claims: array<Claims>;
 
 // A cosine. A normal this close to its triangle's is that, but for rounding.
 const SQUARE: f32 = 0.9999995;
@@ -131,5 +134,18 @@ fn run(rank: u32) {
     imprint.material = mixed_material(material, material_of(c.b.shape));
     imprint.count *= u32(!is_let_through(c, imprint, manifold_of(pair.link) != NO_MANIFOLD));
     facets[item].imprint = imprint;
-    facets[item].triangle = numbers.x;
+
+    let is_coming = imprint.count > 0u && is_landing(imprint.normal, c.travel);
+    let upright = dot(imprint.normal, c.a.convex.axes[2]);
+    let is_on_face = abs(upright) > NEARLY_OF_THE_FACE;
+    if imprint.count > 0u && is_on_face && is_landing_or_sunk(imprint.normal, c.travel, imprint.gaps.x) {
+        let face = sign(upright) * c.a.convex.axes[2];
+        let height = dot(c.b.origin - c.a.convex.position, face);
+        atomicMax(&claims[c.b.shape.body].landing, landing_plane(face, height, imprint.gaps.x, c.travel));
+    }
+    var is_at_border = false;
+    if is_coming && !is_on_face {
+        is_at_border = !all(triangle_wings(l, place).exist);
+    }
+    facets[item].triangle = numbers.x | select(0u, FACET_AT_BORDER, is_at_border);
 }

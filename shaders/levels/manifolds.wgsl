@@ -3,10 +3,12 @@
 #import common/for_counted
 #import narrow/pool
 #import narrow/renew
+#import types/scratch
 
 var<storage> parts: array<Part>;
 var<storage> facets: array<Facet>;
 var<storage, read_write> manifolds: array<Manifold>;
+var<storage, read_write> claims: array<Claims>;
 
 fn item_count() -> u32 {
     return count(QUEUE_LEVELS);
@@ -52,7 +54,10 @@ fn run(item: u32) {
         }
         var m = renewed(old, c, imprint);
         m.next = first;
-        m.triangle = facets[facet].triangle;
+        m.triangle = facets[facet].triangle & ~FACET_AT_BORDER;
+        if has(facets[facet].triangle, FACET_AT_BORDER) {
+            atomicOr(&claims[c.b.shape.body].votes, VOTE_AT_EDGE);
+        }
         manifolds[slot] = m;
         first = slot;
         slack = min(slack, slack_of(c, imprint));

@@ -1,12 +1,15 @@
 // One invocation per pair of the queue `launch.index`. Stores the patch that the kernel's `find_patch` gives.
 #import common/counts
 #import common/for_counted
+#import common/landing
 #import narrow/renew
 #import narrow/seams
+#import types/scratch
 
 var<storage> queues: array<u32>;
 var<storage> axes: array<Approach>;
 var<storage, read_write> manifolds: array<Manifold>;
+var<storage, read_write> claims: array<Claims>;
 
 fn item_count() -> u32 {
     return count(launch.index);
@@ -18,6 +21,15 @@ fn bore_load(slot: u32, c: Couple, normal: vec3f) -> bool {
     let old_normal = rotate(select(c.a.rotation, c.b.rotation, is_swapped), manifolds[slot].normal);
     let is_alike = dot(old_normal, select(normal, -normal, is_swapped)) > SAME_CONTACT;
     return has(manifolds[slot].flags, MANIFOLD_POINTS) && is_alike && sum4(manifolds[slot].normal_impulses) > 0.0;
+}
+
+// The couple's first shape is the one that cannot yield, and `normal` leads from it.
+fn note_landing(c: Couple, normal: vec3f, gap: f32) {
+    let face = face_near(c.a.convex, normal);
+    if dot(face, normal) > NEARLY_OF_THE_FACE {
+        let height = dot(c.b.origin - support(c.a.convex, face), face) - c.a.shape.radius;
+        atomicMax(&claims[c.b.shape.body].landing, landing_plane(face, height, gap, c.travel));
+    }
 }
 
 fn give_up(index: u32, pair: Pair) {
@@ -58,6 +70,13 @@ fn run(item: u32) {
     if imprint.count == 0u || is_let_through(c, imprint, has(old.flags, MANIFOLD_POINTS)) {
         give_up(index, pair);
         return;
+    }
+    if c.a.is_dynamic != c.b.is_dynamic && is_landing_or_sunk(imprint.normal, c.travel, imprint.gaps.x) {
+        var seen = c;
+        if c.a.is_dynamic {
+            seen = Couple(c.b, c.a, -c.travel);
+        }
+        note_landing(seen, select(imprint.normal, -imprint.normal, c.a.is_dynamic), imprint.gaps.x);
     }
     var m = renewed(old, c, imprint);
     m.flags |= select(0u, MANIFOLD_FLIPPED, found.flipped);

@@ -4,13 +4,12 @@
 // plane parts the two for the whole tick, to within an allowance. The planes that are tried are those of a swept
 // separating axis test: the faces of both shapes, and the planes that hold one of their edges and the rider's path.
 // If the edge is a real one after all, the rider sinks by the allowance at most, and then gets its contact.
+#import common/landing
 #import geometry/graze
 #import narrow/couple
 
 // A cosine. A normal this close to a face's is that face's, but for rounding.
 const OF_THE_FACE: f32 = 0.9999995;
-// A cosine, of about one degree. A normal this close to a face's is replaced by it, and not dropped.
-const NEARLY_OF_THE_FACE: f32 = 0.9998;
 // A face is a ramp if the rider closes on it at less than this part of the speed at which it closes on the contact.
 const RAMP_CLOSING: f32 = 0.8;
 
@@ -42,17 +41,6 @@ fn longer(a: Divider, b: Divider) -> Divider {
         return b;
     }
     return a;
-}
-
-// Whether a normal is that of one of the tile's faces, or of the side of a capsule or a cylinder.
-fn is_face_normal(tile: Convex, normal: vec3f) -> bool {
-    let local = normal * tile.axes;
-    let has_side = tile.kind == SHAPE_CAPSULE || tile.kind == SHAPE_REVOLVED;
-    var is_face = has_side && length(local.xz) > OF_THE_FACE;
-    for (var record = tile.faces; record < tile.edges; record++) {
-        is_face |= dot(hulls_at(record).vector, local) > OF_THE_FACE;
-    }
-    return is_face;
 }
 
 // The plane of `owner` that lasts longest. `side` is 1 if that is the tile and -1 if it is the rider. Only a plane that leans
@@ -122,7 +110,7 @@ fn across_seam(c: Couple, a: Convex, b: Convex, found: Approach) -> Ruling {
     let to_b = select(1.0, -1.0, c.a.is_dynamic);
 
     // The next face of a dome parts the two as well as the one that the rider lands on, and must not displace that.
-    let lean = select(2.0, SIDEWAYS, is_face_normal(tile, e.normal));
+    let lean = select(2.0, SIDEWAYS, dot(face_near(tile, e.normal), e.normal) > OF_THE_FACE);
     let of_tile = longest_of(facing(tile, e.normal), rider, 1.0, e, lean);
     let of_rider = longest_of(facing(rider, -e.normal), tile, -1.0, e, min(lean, NEARLY_OF_THE_FACE));
     let rest_of_tick = 1.0 - found.time;

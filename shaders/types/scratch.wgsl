@@ -43,6 +43,7 @@ struct Claims {
     first_impact: atomic<u32>,
     stop: atomic<u32>,
     stuck_normal: atomic<u32>,
+    landing: atomic<u32>,
     wishes: array<atomic<u32>, 3>,
 }
 

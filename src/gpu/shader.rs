@@ -24,6 +24,7 @@ pub const FILES: &[(&str, &str)] = files! {
     "common": ["alarm", "counters", "counts", "digest", "due_items", "end_of_tick", "for_all", "for_counted"],
     "common": ["for_each", "forest", "in_turn", "inertia", "load", "math", "meter", "position", "public", "queues"],
     "common": ["rest", "sheet", "sizes", "speed", "state", "tick", "touches"],
+    "common": ["landing", "packed_normal"],
     "continuous": ["course", "earliest", "forgo", "halt", "impacts", "select", "sweep"],
     "control": ["begin", "check_levels", "check_manifolds", "check_pairs", "close", "end", "launch", "launches"],
     "control": ["migrate", "migrate_sheet", "open"],

@@ -263,6 +263,10 @@ MAX_TREE_HEIGHT = 16;
     VOTE_STUCK = 64;
     /// One of its suspect shapes has its heart away from the centre of mass, so a turn moves that heart.
     VOTE_OFF_CENTER = 128;
+    /// It is coming at what may be an edge of something that cannot yield.
+    VOTE_AT_EDGE = 256;
+    /// Added to the number of a facet's triangle, if a body is coming at a border of its level.
+    FACET_AT_BORDER = 1 << 31;
 
     // A set of particles' flags.
     MEDIUM_SEARCHED = 1;

@@ -49,6 +49,8 @@ shared_structs! { SCRATCH_LAYOUTS:
         stop: u32,
         /// The packed normal of a surface that it is stuck on.
         stuck_normal: u32,
+        /// See shaders/common/landing.wgsl.
+        landing: u32,
         /// See shaders/color/claim.wgsl.
         wishes: [u32; 3],
     }

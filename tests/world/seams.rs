@@ -111,6 +111,35 @@ fn no_shape_feels_a_seam_between_flush_shapes_of_any_kind() {
 }
 
 #[test]
+fn no_shape_that_lands_near_a_seam_is_thrown_or_slowed() {
+    for floor in ["boxes", "hulls", "meshes", "all kinds in turn"] {
+        let mut world = world_with(config());
+        let shapes = tiles(&mut world, floor);
+        world.add_bodies(shapes.into_iter().map(|shape| Body::fixed().with(shape))).unwrap();
+        let mut rng = fastrand::Rng::with_seed(3);
+        let mut landings = Vec::new();
+        for (lane, (shape, rotation, height)) in riders(&mut world).into_iter().enumerate() {
+            for _ in 0..40 {
+                let at = Vec3::new(rng.f32(), height + 0.1 + 0.1 * rng.f32(), middle_of_lane(lane));
+                let velocity = Vec3::new(1.0 + 9.0 * rng.f32(), -1.0 - 5.0 * rng.f32(), 0.0);
+                let body = Body::dynamic().at(at.as_dvec3()).rotation(rotation).velocity(velocity);
+                landings.push((lane, world.add(body.with(shape.category(2).mask(1))), velocity.x));
+            }
+        }
+        world.run(20);
+        // A frictionless floor takes nothing from the speed along it.
+        let mut faults = Vec::new();
+        for (lane, id, speed) in landings {
+            let velocity = world.get(id).velocity();
+            if (velocity.x - speed).abs() > 0.02 * speed + 0.1 {
+                faults.push((lane, speed, velocity.x));
+            }
+        }
+        assert!(faults.is_empty(), "on {floor}: {faults:.2?}");
+    }
+}
+
+#[test]
 fn no_shape_feels_a_seam_in_rails_of_capsules_or_cylinders() {
     let along_x = Quat::from_rotation_z(std::f32::consts::FRAC_PI_2);
     for rail in ["capsules", "cylinders"] {
