@@ -287,6 +287,12 @@ fn syntax_error(text: &str, error: &ScanError) -> Error {
         ErrorKind::DirectiveByteLimitExceeded { .. } | ErrorKind::TooManyReservedDirectiveParams { .. } => {
             "the directive is too long".into()
         }
+        // The parser gives these for any token that stands where a value should, and not only at the end of the file.
+        ErrorKind::UnexpectedEofBlockMapping
+        | ErrorKind::UnexpectedEofBlockSequence
+        | ErrorKind::UnexpectedEofFlowMapping
+        | ErrorKind::UnexpectedEofFlowSequence
+        | ErrorKind::UnexpectedEofImplicitFlowMapping => "a value is missing here".into(),
         _ => error.info(),
     };
     // A JSON file may be one long line, so only the text around the fault is quoted.

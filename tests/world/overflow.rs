@@ -293,9 +293,10 @@ fn a_replay_skips_the_same_ticks_on_a_larger_device_and_a_rollback_undoes_them()
 
 #[test]
 fn a_world_goes_on_after_more_hits_or_streamed_contacts_than_the_device_can_list() {
-    const BODIES: u32 = 400;
     let (device, queue) = featured_device(make_small);
-    let _idle = World::new(&device, &queue, config()).unwrap();
+    // The idle world keeps the kernels. A GPU has room for fewer shapes than a software driver, and each body has four.
+    let idle_world = World::new(&device, &queue, config()).unwrap();
+    let bodies = 400.min((idle_world.max_capacity().shapes - 1) / 4);
     for (strongest_hits, streams, in_flight) in
         [(None, false, 1), (None, false, 3), (Some(9), false, 3), (None, true, 1), (None, true, 3)]
     {
@@ -310,11 +311,11 @@ fn a_world_goes_on_after_more_hits_or_streamed_contacts_than_the_device_can_list
             let feet = [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z].map(|way| foot.at(0.5 * way));
             feet.into_iter().fold(body.velocity([0.0, -5.0, 0.0]), Body::with)
         };
-        let tables = world.add_bodies((0..BODIES).map(table)).unwrap();
+        let tables = world.add_bodies((0..bodies).map(table)).unwrap();
         submit_ticks(&mut world, in_flight);
 
         // Manifolds are wider than hits. Only a software driver, which keeps them in textures, has room for more.
-        let has_room_to_simulate = world.max_capacity().manifolds >= 4 * BODIES;
+        let has_room_to_simulate = world.max_capacity().manifolds >= 4 * bodies;
         let noun = if has_room_to_simulate && !streams { "hits" } else { "manifolds" };
         assert_limit(world.wait(1), noun);
         world.snapshot().unwrap();
@@ -325,7 +326,7 @@ fn a_world_goes_on_after_more_hits_or_streamed_contacts_than_the_device_can_list
         assert_eq!(open_contacts(&events).len(), 40);
         assert_eq!(world.contacts().count(), if streams { 40 } else { 0 });
         assert_eq!(skipped_ticks(&events).is_empty(), has_room_to_simulate);
-        let is_all_omitted = events.iter().any(|event| event.kind == EventKind::HitsOmitted(4 * BODIES));
+        let is_all_omitted = events.iter().any(|event| event.kind == EventKind::HitsOmitted(4 * bodies));
         assert_eq!(is_all_omitted, noun == "hits");
         assert_near(world.get(tables[0]).position().y, 0.1, 0.01);
     }

@@ -94,7 +94,10 @@ fn tidied(text: &str) -> Result<(String, Vec<String>), String> {
         out.push('\n');
     }
     if vertices == 0 {
-        return Err("it has no vertices, which in an OBJ file are lines such as `v 0 1 0`".into());
+        return Err(
+            "it has no vertices, which in an OBJ file are lines such as `v 0 1 0`. Only OBJ, glTF and GLB can be read"
+                .into(),
+        );
     }
     if let (index, line) = furthest
         && index > vertices
