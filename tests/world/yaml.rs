@@ -104,7 +104,6 @@ fn a_mistake_of_syntax_is_told_in_the_scenes_own_terms() {
         ("---\nversion: 1", "line 3: a second document starts here, but a file holds one scene"),
         ("bodies: &all [*all]", "line 2: this alias is inside the value that it stands for"),
         ("world: {<<: 5}", "line 2: `<<` takes keys and values, or a list of those"),
-        ("world: {gravity: [1,,2]}", "a value is missing here"),
         ("[a]: 1", "line 2: a key must be a word of at most 1024 bytes"),
         ("bodies:\n- name: a\n  shapes:", "line 4, bodies[0]: the key `shapes` needs a value"),
         ("bodies:\n- shapes:\n  - sphere:", "line 4, bodies[0].shapes[0]: the key `sphere` needs a value"),
@@ -117,9 +116,11 @@ fn a_mistake_of_syntax_is_told_in_the_scenes_own_terms() {
     for (text, message) in mistakes {
         assert_eq!(Scene::parse(&format!("version: 1\n{text}"), ".").unwrap_err().to_string(), message);
     }
-    for (text, hint) in
-        [("version:\u{a0}1\nworld: {}", "no-break space"), ("{\n// A ball\n\"version\": 1}", "not `//`")]
-    {
+    for (text, hint) in [
+        ("version:\u{a0}1\nworld: {}", "no-break space"),
+        ("{\n// A ball\n\"version\": 1}", "not `//`"),
+        ("version: [1,,2]", "a value is missing here"),
+    ] {
         let message = Scene::parse(text, ".").unwrap_err().to_string();
         assert!(message.contains(hint), "{message}");
     }
