@@ -22,13 +22,15 @@ fn apply(c: ptr<function, Contact>, index: u32, row: Row, split: vec2f, stiffnes
     let a = travel_of(body_a_of(row));
     let b = travel_of(row.body_b);
     let separations = separations_now(row, *c, a, b);
-    push_out(*c, row, vec2(a.pseudo_velocity, b.pseudo_velocity), least4(separations), split);
+    let is_pushed_out = has(row.tag, ROW_EMBEDDED) || (a.pseudo_velocity | b.pseudo_velocity) != 0u;
+    if is_pushed_out & (launch.mode == PASS_PUSH) {
+        push_out(*c, row, vec2(a.pseudo_velocity, b.pseudo_velocity), least4(separations), split);
+    }
 
     let impulse = (*c).frame * vec3(held.friction, sum4(held.normal));
     let added_velocity = follow_carrier(c, row, b.shift - a.shift, impulse, tick.substep, launch.mode == PASS_RELAX) * (*c).frame;
 
     // A spring would turn an overlap that a pseudo-velocity has made into real speed.
-    let is_pushed_out = has(row.tag, ROW_EMBEDDED) || (a.pseudo_velocity | b.pseudo_velocity) != 0u;
     var goal = goal_for(row, separations, launch.mode == PASS_PUSH && !is_pushed_out, stiffness, push_speed_under(*c, held.normal, split));
     goal.bias += vec4(added_velocity.z);
     held.normal = solve_points(c, goal, held.normal, 1u);

@@ -30,7 +30,7 @@ fn push_out(c: Contact, row: Row, words: vec2u, separation: f32, split: vec2f) {
     let is_close = separation < tick.push_speed * tick.substep;
     let is_sustained = vec2(is_embedded) | (vec2(is_close) & vec2(0.0 > speeds.y, speeds.x > 0.0));
     let flags = select(vec2(0u), vec2(PSEUDO_SUSTAINED), is_sustained) | vec2(PSEUDO_RECENT | select(0u, PSEUDO_PINNED, pins));
-    let is_changed = is_free & (is_sustained | vec2(shortfall > 0.0)) & vec2(launch.mode == PASS_PUSH);
+    let is_changed = is_free & (is_sustained | vec2(shortfall > 0.0));
     if is_changed.x {
         commit_pseudo_velocity(body_a_of(row), words.x, -c.a.inverse_mass * impulse, flags.x, split.x);
     }
