@@ -1,4 +1,5 @@
-// What src/gpu/meter.rs makes a kernel call.
+// What src/gpu/meter.rs makes a kernel call. An invocation counts by itself and reports once, as it returns: an atomic
+// at every load makes kernels that SwiftShader needs tens of gigabytes to compile.
 
 struct Meter {
     low_bytes: atomic<u32>,
@@ -7,15 +8,20 @@ struct Meter {
 }
 
 var<storage, read_write> meter: Meter;
+var<private> metered_bytes: u32;
 var<private> laps: u32;
 
 fn meter_bytes(bytes: u32) {
-    if atomicAdd(&meter.low_bytes, bytes) > ~bytes {
-        atomicAdd(&meter.high_bytes, 1u);
-    }
+    metered_bytes += bytes;
 }
 
 fn meter_lap() {
     laps++;
+}
+
+fn meter_report() {
+    if atomicAdd(&meter.low_bytes, metered_bytes) > ~metered_bytes {
+        atomicAdd(&meter.high_bytes, 1u);
+    }
     atomicMax(&meter.most_laps, laps);
 }

@@ -14,26 +14,32 @@ struct Rewriter<'a> {
     info: &'a naga::valid::FunctionInfo,
     /// The function's expressions, with the new ones.
     expressions: naga::Arena<Expression>,
-    /// `meter_bytes` and `meter_lap`.
-    callees: [Handle<Function>; 2],
+    /// `meter_bytes`, `meter_lap` and `meter_report`.
+    callees: [Handle<Function>; 3],
+    /// Whether the function is the entry point, which reports its counts before it returns.
+    is_entry_point: bool,
 }
 
 /// The module has to have been assembled with `common/meter` first.
 pub fn metered(module: &Module, info: &naga::valid::ModuleInfo) -> Module {
     let named = |name| module.functions.iter().find(|(_, function)| function.name.as_deref() == Some(name));
-    let callees = ["meter_bytes", "meter_lap"].map(|name| named(name).expect("the meter is imported").0);
-    let rewritten = |function: &Function, info| {
-        let mut rewriter = Rewriter { module, function, info, expressions: function.expressions.clone(), callees };
-        let body = rewriter.block(&function.body);
+    let callees = ["meter_bytes", "meter_lap", "meter_report"].map(|name| named(name).expect("the meter is imported").0);
+    let rewritten = |function: &Function, info, is_entry_point| {
+        let expressions = function.expressions.clone();
+        let mut rewriter = Rewriter { module, function, info, expressions, callees, is_entry_point };
+        let mut body = rewriter.block(&function.body);
+        if is_entry_point && !matches!(body.last(), Some(Statement::Return { .. })) {
+            body.push(call(callees[2], Vec::new()), Span::UNDEFINED);
+        }
         Function { body, expressions: rewriter.expressions, ..function.clone() }
     };
     let mut metered = module.clone();
     for (handle, function) in
         module.functions.iter().filter(|(handle, function)| !callees.contains(handle) && !is_getter(function))
     {
-        metered.functions[handle] = rewritten(function, &info[handle]);
+        metered.functions[handle] = rewritten(function, &info[handle], false);
     }
-    metered.entry_points[0].function = rewritten(&module.entry_points[0].function, info.get_entry_point(0));
+    metered.entry_points[0].function = rewritten(&module.entry_points[0].function, info.get_entry_point(0), true);
     metered
 }
 
@@ -43,6 +49,9 @@ impl Rewriter<'_> {
         for statement in old {
             let mut statement = statement.clone();
             let bytes = self.descend(&mut statement);
+            if self.is_entry_point && matches!(statement, Statement::Return { .. }) {
+                new.push(call(self.callees[2], Vec::new()), Span::UNDEFINED);
+            }
             new.push(statement, Span::UNDEFINED);
             if bytes > 0 {
                 let bytes = self.expressions.append(Expression::Literal(Literal::U32(bytes)), Span::UNDEFINED);
