@@ -167,46 +167,29 @@ pub extern crate wgpu30 as wgpu;
 #[cfg(all(feature = "wgpu-31", not(feature = "viewer")))]
 pub extern crate wgpu31 as wgpu;
 
-mod arena;
 mod assembly;
 #[cfg(feature = "files")]
 mod bake;
+mod base;
 mod character;
-mod check;
-mod clock;
-mod config;
-mod error;
-mod event;
 #[allow(missing_docs, reason = "public only to the benchmarks")]
 mod gpu;
-mod id;
-mod layout;
-mod math;
 mod model;
 #[allow(missing_docs, reason = "public only to the benchmarks")]
 mod parallel;
 mod particles;
+mod persist;
 mod pipeline;
 pub mod planar;
-mod plane;
 mod query;
-mod readback;
-mod recording;
 mod render;
-mod replay;
 #[cfg(feature = "scene")]
 pub mod scene;
+mod schema;
 mod shape;
-mod shared;
-mod snapshot;
 mod stages;
-mod state;
-mod stats;
-mod stored;
 #[cfg(test)]
 mod testing;
-#[cfg(feature = "files")]
-mod text;
 #[cfg(feature = "viewer")]
 pub mod viewer;
 mod world;
@@ -214,25 +197,25 @@ mod world;
 pub use assembly::{Assembly, Bone, BoneState, Bridge, Car, CarDesign, End, Ragdoll, Rope, Skeleton};
 #[cfg(feature = "files")]
 pub use bake::Bake;
+pub use base::clock::{Clock, Frame, TickRate};
+pub use base::error::{Error, Result};
+pub use base::id::{BodyId, EmitterId, FieldId, GeometryId, GroupId, JointId, ParticlesId, ShapeId};
+pub use base::math::{Axes, Pose};
 pub use character::{Character, CharacterConfig, Ground};
-pub use clock::{Clock, Frame, TickRate};
-pub use config::WorldConfig;
-pub use error::{Error, Result};
-pub use event::{BodyInfo, Contact, ContactPoint, Event, EventKind, Hit, JointInfo, ShapeInfo};
 pub use glam;
 pub use gpu::{AdapterChoice, Profile, optional_features, request_device, required_limits};
-pub use id::{BodyId, EmitterId, FieldId, GeometryId, GroupId, JointId, ParticlesId, ShapeId};
-pub use math::{Axes, Pose};
+pub use model::config::WorldConfig;
+pub use model::event::{BodyInfo, Contact, ContactPoint, Event, EventKind, Hit, JointInfo, ShapeInfo};
 pub use model::{Body, BodyType, Field, Interface, Joint, JointKind, Region, Servo, Shape};
 pub use particles::{Emitter, Fabric, Matter, Particle, ParticleRead, ParticleState};
+pub use persist::recording::{Recording, RecordingFile};
+pub use persist::replay::Replay;
+pub use persist::snapshot::{Origin, Snapshot};
+pub use pipeline::stats::{StepStats, Work};
 pub use query::{CastHit, ClosestPoint, Queries, QueryFilter, Ray, RayBatch, RayBatchOptions};
-pub use recording::{Recording, RecordingFile};
 pub use render::{Instances, Layers, Picture, Renderer, Target, Tint, Transforms, View, WGSL};
-pub use replay::Replay;
 pub use shape::{Geometry, HeightField, MassOverride, MassProperties, Mesh, TriangleMaterial};
-pub use snapshot::{Origin, Snapshot};
 pub use stages::exchange::TickBuffers;
-pub use stats::{StepStats, Work};
 pub use world::{
     BodyMut, BodyRef, BodyState, Capacity, JointMut, JointRef, JointState, Kernels, ParticleBuffers, ParticlesMut,
     ParticlesRef, ShapeMut, ShapeRef, World,

@@ -1,4 +1,4 @@
-// Twins of the structs in src/layout, where each field is described.
+// Twins of the structs in src/schema, where each field is described.
 
 struct Channel {
     kind: u32,

@@ -1,7 +1,11 @@
 use glam::{DVec3, Mat3, Quat, Vec3};
 
 use super::{Assembly, End, MOST_PIECES, Workshop};
-use crate::{Body, Geometry, Joint, Result, World, check};
+use crate::base::check;
+use crate::base::error::Result;
+use crate::model::{Body, Joint};
+use crate::shape::Geometry;
+use crate::world::World;
 
 /// Hinged planks that hang between two points, for [`World::add_bridge`]. The y axis is up.
 #[derive(Clone, Copy, Debug, PartialEq)]

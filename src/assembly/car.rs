@@ -3,7 +3,13 @@ use std::f32::consts::FRAC_PI_2;
 use glam::{Quat, Vec3};
 
 use super::{Assembly, Workshop};
-use crate::{Body, BodyId, Geometry, Joint, MassOverride, Pose, Result, Servo, World, check};
+use crate::base::check;
+use crate::base::error::Result;
+use crate::base::id::BodyId;
+use crate::base::math::Pose;
+use crate::model::{Body, Joint, Servo};
+use crate::shape::{Geometry, MassOverride};
+use crate::world::World;
 
 /// A four-wheeled car, for [`World::add_car`]. Start from the default, and change fields. In its own frame it
 /// faces along z with y up, and its origin lies level with the hubs.

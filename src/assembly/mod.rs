@@ -12,7 +12,12 @@ pub use ragdoll::{BoneState, Ragdoll};
 pub use rope::Rope;
 pub use skeleton::{Bone, Skeleton};
 
-use crate::{Body, BodyId, Geometry, GroupId, Joint, JointId, Result, Shape, World, check};
+use crate::base::check;
+use crate::base::error::Result;
+use crate::base::id::{BodyId, GroupId, JointId};
+use crate::model::{Body, Joint, Shape};
+use crate::shape::Geometry;
+use crate::world::World;
 
 /// What a builder has made. [`World::remove_group`] removes all of it.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -4,7 +4,13 @@ use glam::{Quat, Vec3};
 
 use super::skeleton::Articulation;
 use super::{Assembly, Bone, Skeleton, Workshop};
-use crate::{Body, BodyId, BodyRef, Geometry, Joint, MassOverride, Pose, Result, Servo, World, check};
+use crate::base::check;
+use crate::base::error::Result;
+use crate::base::id::BodyId;
+use crate::base::math::Pose;
+use crate::model::{Body, Joint, Servo};
+use crate::shape::{Geometry, MassOverride};
+use crate::world::{BodyRef, World};
 
 /// In rad/s² of a limb: the friction of a limp joint, without which a hand would swing for minutes.
 const FRICTION: f32 = 2.0;

@@ -1,7 +1,11 @@
 use glam::{DVec3, Quat, Vec3};
 
 use super::{Assembly, End, MOST_PIECES, Workshop};
-use crate::{Body, Geometry, Joint, Result, World, check};
+use crate::base::check;
+use crate::base::error::Result;
+use crate::model::{Body, Joint};
+use crate::shape::Geometry;
+use crate::world::World;
 
 /// A rope or a chain of capsules along a polyline, for [`World::add_rope`].
 #[derive(Clone, Debug, PartialEq)]

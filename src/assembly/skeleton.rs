@@ -1,6 +1,8 @@
 use glam::{Quat, Vec3};
 
-use crate::{Pose, Result, check};
+use crate::base::check;
+use crate::base::error::Result;
+use crate::base::math::Pose;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Articulation {

@@ -11,8 +11,9 @@ use serde_json::{Value, json};
 
 use super::sample::Part;
 use super::spool::{self, Draft, Key};
+use crate::base::id::{BodyId, GeometryId, ShapeId};
+use crate::base::math::Pose;
 use crate::shape::Level;
-use crate::{BodyId, GeometryId, Pose, ShapeId};
 
 const BINARY: &str = "bodies.bin";
 const FLOAT: u32 = 5126;

@@ -10,9 +10,12 @@ use std::path::{Path, PathBuf};
 use animation::Animation;
 use sample::Sample;
 
+use crate::base::check;
+use crate::base::error::{Error, Result};
+use crate::base::id::BodyId;
 use crate::gpu::Patience;
-use crate::stored::write_atomically;
-use crate::{BodyId, Error, Result, World, check};
+use crate::persist::stored::write_atomically;
+use crate::world::World;
 
 /// In seconds: a frame this soon after a tick's end counts as at it.
 const ROUNDING: f64 = 1e-9;

@@ -4,11 +4,15 @@ use std::sync::Arc;
 
 use glam::{DVec3, Quat, Vec3};
 
+use crate::base::error::Result;
+use crate::base::id::{BodyId, GeometryId, ParticlesId, ShapeId};
+use crate::base::math::Pose;
 use crate::gpu::Patience;
 use crate::model::Sight;
 use crate::particles::Weave;
+use crate::schema;
 use crate::shape::Form;
-use crate::{BodyId, GeometryId, ParticlesId, Pose, Result, ShapeId, World, layout};
+use crate::world::World;
 
 pub struct Sample {
     pub tick: u64,
@@ -33,7 +37,7 @@ pub struct Cloud {
     pub origin: DVec3,
     pub radius: f32,
     pub weave: Arc<Weave>,
-    pub particles: Vec<layout::Particle>,
+    pub particles: Vec<schema::Particle>,
 }
 
 impl Sample {
@@ -41,16 +45,16 @@ impl Sample {
     pub async fn of(world: &mut World, patience: Patience) -> Result<Self> {
         world.settle(patience).await?;
         let (model, pipeline) = (&world.model, &world.pipeline);
-        let on_gpu: Vec<layout::Body> = pipeline.read_column("bodies", model.bodies.slot_count(), patience).await?;
+        let on_gpu: Vec<schema::Body> = pipeline.read_column("bodies", model.bodies.slot_count(), patience).await?;
         let mut bodies = vec![None; on_gpu.len()];
         let is_shown = |slot| model.world_of(slot) == model.selected;
         let unsent: std::collections::HashSet<_> = model.reset_slots().collect();
         for (slot, _) in model.bodies.iter().filter(|&(slot, _)| model.sight_of(slot) != Sight::Gone && is_shown(slot))
         {
-            let layout::Body { cell, offset, rotation, flags, .. } = on_gpu[slot as usize];
+            let schema::Body { cell, offset, rotation, flags, .. } = on_gpu[slot as usize];
             let pose = Pose::new(model.cells.join(cell, offset), Quat::from_array(rotation));
             let pose = if unsent.contains(&slot) { model.mirror.bodies[slot as usize].pose } else { pose };
-            bodies[slot as usize] = Some((model.bodies.id_at(slot), pose, flags & layout::BODY_JUMPED != 0));
+            bodies[slot as usize] = Some((model.bodies.id_at(slot), pose, flags & schema::BODY_JUMPED != 0));
         }
 
         let forms: std::collections::HashMap<_, _> =
@@ -58,7 +62,7 @@ impl Sample {
         let solids =
             model.shapes.iter().filter(|(_, record)| !record.shape.is_sensor && model.bodies[record.body].is_enabled);
         let parts = solids.filter_map(|(slot, record)| {
-            let (layout::Shape { position, rotation, scale, .. }, geometry) =
+            let (schema::Shape { position, rotation, scale, .. }, geometry) =
                 (model.gpu_shape(slot), record.shape.geometry);
             let (body, ..) = bodies[record.body as usize]?;
             let placement = (position, Quat::from_array(rotation), scale);

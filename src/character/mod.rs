@@ -8,7 +8,14 @@ mod mover;
 use glam::{DVec3, Quat, Vec3};
 
 use self::mover::Mover;
-use crate::{Body, BodyId, BodyType, Geometry, GeometryId, Pose, Result, Shape, ShapeInfo, World, check};
+use crate::base::check;
+use crate::base::error::Result;
+use crate::base::id::{BodyId, GeometryId};
+use crate::base::math::Pose;
+use crate::model::event::ShapeInfo;
+use crate::model::{Body, BodyType, Shape};
+use crate::shape::Geometry;
+use crate::world::World;
 
 /// The settings of a [`Character`]. Start from the default, and change fields.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -3,8 +3,14 @@
 use glam::DVec3;
 
 use super::{CharacterConfig, Ground};
+use crate::base::error::Result;
+use crate::base::id::{BodyId, GeometryId};
+use crate::base::math::Pose;
+use crate::model::BodyType;
+use crate::model::event::ShapeInfo;
+use crate::query::{Queries, QueryFilter, Ray};
 use crate::shape::{Convex, Impact};
-use crate::{BodyId, BodyType, GeometryId, Pose, Queries, QueryFilter, Ray, Result, ShapeInfo, World};
+use crate::world::World;
 
 /// The most surfaces that one move turns at.
 const SLIDES: usize = 6;

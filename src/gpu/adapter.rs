@@ -1,6 +1,6 @@
 //! Choosing an adapter, and what to ask of its device.
 
-use crate::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// Which adapter a headless world runs on. The variable `WGPU_BACKEND` narrows the field.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

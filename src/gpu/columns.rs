@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use wgpu::BufferUsages as Usages;
 
 use super::{Buffer, Gpu, Store};
-use crate::{Error, Result};
+use crate::base::error::{Error, Result};
 
 #[derive(Clone, Copy)]
 pub struct Column {
@@ -100,7 +100,7 @@ impl Column {
     }
 
     fn is_sheet_on(&self, gpu: &Gpu) -> bool {
-        self.is_sheet || (gpu.tuning.is_lowered && crate::layout::WIDE_COLUMNS.contains(&self.name))
+        self.is_sheet || (gpu.tuning.is_lowered && crate::schema::WIDE_COLUMNS.contains(&self.name))
     }
 
     /// The largest capacity that a device allows, and the limit that says so.

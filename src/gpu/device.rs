@@ -12,8 +12,8 @@ use super::patience::{IN_BROWSER, Patience};
 use super::queries::QueryPool;
 use super::resource::Disposal;
 use super::{Allocations, Buffer, Texture, Tuning};
-use crate::layout::Launch;
-use crate::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::schema::Launch;
 
 /// The alignment of a dynamic offset, at its worst.
 const LAUNCH_STRIDE: u32 = 256;
@@ -165,7 +165,7 @@ impl Gpu {
 
     /// As `binding_limit`, for a sheet.
     pub fn sheet_limit(&self) -> (u64, &'static str) {
-        let row = u64::from(crate::layout::SHEET_WIDTH) * super::sheet::TEXEL_BYTES;
+        let row = u64::from(crate::schema::SHEET_WIDTH) * super::sheet::TEXEL_BYTES;
         // The last row may be needed as padding.
         (row * u64::from(self.device.limits().max_texture_dimension_2d - 1), "max_texture_dimension_2d")
     }

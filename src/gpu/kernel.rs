@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Gpu, shader};
-use crate::layout;
+use crate::schema;
 
 /// The name of the one binding with a dynamic offset.
 pub const LAUNCH: &str = "launch";
@@ -102,7 +102,7 @@ impl Kernel {
     }
 
     pub fn source(&self, is_lowered: bool) -> String {
-        let mut prelude = layout::prelude();
+        let mut prelude = schema::prelude();
         prelude
             .extend(SWITCHES.iter().zip(self.switches).map(|(name, is_on)| format!("const {name}: bool = {is_on};\n")));
         let files = self.is_metered.then_some("common/meter").into_iter().chain([self.file]).chain(self.partner);

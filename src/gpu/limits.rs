@@ -1,7 +1,7 @@
 //! The limits that a device has to have.
 
-use crate::layout::{MAX_GROUPS, SCAN_LANES, SHEET_WIDTH};
-use crate::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::schema::{MAX_GROUPS, SCAN_LANES, SHEET_WIDTH};
 
 /// The alignment that Talus gives every offset into a buffer.
 const ALIGNMENT: u32 = 256;

@@ -5,7 +5,7 @@
 //! runs them, and this rewrites `bodies[i]` to `bodies_at(i)` and the like.
 
 use super::sheet::Packing;
-use crate::layout::WIDE_COLUMNS;
+use crate::schema::WIDE_COLUMNS;
 
 /// The most storage textures that a kernel has once it is lowered.
 pub const STORAGE_TEXTURES: u32 = 16;

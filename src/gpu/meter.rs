@@ -23,7 +23,8 @@ struct Rewriter<'a> {
 /// The module has to have been assembled with `common/meter` first.
 pub fn metered(module: &Module, info: &naga::valid::ModuleInfo) -> Module {
     let named = |name| module.functions.iter().find(|(_, function)| function.name.as_deref() == Some(name));
-    let callees = ["meter_bytes", "meter_lap", "meter_report"].map(|name| named(name).expect("the meter is imported").0);
+    let callees =
+        ["meter_bytes", "meter_lap", "meter_report"].map(|name| named(name).expect("the meter is imported").0);
     let rewritten = |function: &Function, info, is_entry_point| {
         let expressions = function.expressions.clone();
         let mut rewriter = Rewriter { module, function, info, expressions, callees, is_entry_point };

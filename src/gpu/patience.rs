@@ -6,7 +6,7 @@ use futures::FutureExt;
 use futures::channel::oneshot;
 
 use super::Gpu;
-use crate::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// Where nothing may block, there are no threads, and errors come too late for a scope to catch.
 pub const IN_BROWSER: bool = cfg!(target_arch = "wasm32");

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::kernel::{Compiled, LAUNCH};
 use super::replicas::Replicas;
 use super::{Buffer, Columns, Gauge, Gpu, Kernel, Pass, Profile, Store, sheet};
-use crate::layout::{ALIASES, GROUP_SIZE, Launch, MAX_GROUPS};
-use crate::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::schema::{ALIASES, GROUP_SIZE, Launch, MAX_GROUPS};
 
 /// The size of a dispatch.
 #[derive(Clone, Copy)]

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Gpu, Kernel, Store};
-use crate::Result;
+use crate::base::error::Result;
 
 const COPY_BUFFER: Kernel = Kernel::new("replicas/buffer");
 const COPY_SHEET: Kernel = Kernel::new("replicas/sheet");

@@ -9,72 +9,35 @@ use std::fmt::Write;
 use std::path::Path;
 use std::sync::OnceLock;
 
-macro_rules! files {
-    ($($folder:literal: [$($file:literal),*],)*) => {
-        &[$($((
-            concat!($folder, "/", $file),
-            include_str!(concat!("../../shaders/", $folder, "/", $file, ".wgsl")),
-        ),)*)*]
-    };
-}
+use include_dir::{Dir, include_dir};
 
-pub const FILES: &[(&str, &str)] = files! {
-    "bounds": ["update"],
-    "color": ["claim", "gather", "lay_out", "shelves"],
-    "common": ["alarm", "counters", "counts", "digest", "due_items", "end_of_tick", "for_all", "for_counted"],
-    "common": ["for_each", "forest", "in_turn", "inertia", "landing", "load", "math", "meter", "packed_normal"],
-    "common": ["position", "public", "queues", "rest", "sheet", "sizes", "speed", "state", "tick", "touches"],
-    "continuous": ["course", "earliest", "forgo", "halt", "impacts", "select", "sweep"],
-    "control": ["begin", "check_levels", "check_manifolds", "check_pairs", "close", "end", "launch", "launches"],
-    "control": ["migrate", "migrate_sheet", "open"],
-    "edits": ["alarms", "assembly", "assembly_follow", "assembly_join", "assembly_lead", "bodies", "dynamics", "hulls"],
-    "edits": ["joints", "riders", "shapes", "stir", "targets"],
-    "events": ["contacts", "hits", "outcome", "strongest", "strongest_choose", "strongest_keep", "strongest_tally"],
-    "events": ["touches"],
-    "exchange": ["act", "bodies", "channels", "forces", "observe", "open", "press", "pressed", "rays", "reset", "save"],
-    "fields": ["alarms", "apply", "region"],
-    "finish": ["bodies", "digest"],
-    "geometry": ["bounds", "clip", "convex", "feature", "gjk", "graze", "level", "outline", "ray", "sat", "segment"],
-    "geometry": ["tree"],
-    "islands": ["balance", "join", "joints", "sleep", "vote"],
-    "joints": ["caps", "coordinates", "crowd", "freedoms", "gear_train", "gears", "iterate", "keep", "lanes", "lock"],
-    "joints": ["members", "prepare", "recovery", "rows", "springs", "store", "sum_force", "tension", "warm_start"],
-    "levels": ["axis", "classes", "cluster", "combine", "condense", "facets", "ghosts", "manifolds", "parts", "reach"],
-    "levels": ["triangles"],
-    "narrow": ["allocate", "boxes", "clip", "cores", "couple", "decide", "imprint", "large_hulls", "manifold"],
-    "narrow": ["overlap", "pool", "renew", "rim", "round", "seams", "simple", "small_hulls", "sweep", "verdict"],
-    "overflow": ["bodies", "defer", "joints", "put_back", "recount", "release", "release_dead", "release_old"],
-    "overflow": ["set_aside", "shrink"],
-    "pairs": ["filter", "search", "search_wide", "settle", "triage", "walk"],
-    "parallel": ["scan_lanes", "scan_reduce", "scan_spread", "scan_subgroups", "scan_tile", "sort_count"],
-    "parallel": ["sort_scatter", "sort_tile"],
-    "particles": ["around", "carrier", "contact", "cull", "debris", "digest", "distance", "edit", "fabric", "fluid"],
-    "particles": ["gather", "grains", "grid", "keys", "mark", "medium", "order", "pins", "pressure", "put_back"],
-    "particles": ["scatter", "search", "shove", "smoothing", "spawn", "splash", "starts", "state", "status", "step"],
-    "particles": ["surface", "tally", "tie", "touch", "walls"],
-    "rays": ["cast", "cast_long", "done", "level", "walk"],
-    "render": ["boxes", "camera", "centers", "cloth", "cloud", "contacts", "droplets", "islands", "joints", "light"],
-    "render": ["line", "shape", "solids", "tints", "wires"],
-    "replicas": ["buffer", "sheet"],
-    "solve": ["accelerate", "advance", "arrive", "bodies", "bounce", "carrier", "contact", "drift", "energy"],
-    "solve": ["gauss_seidel", "iterate", "jacobi", "merge", "overlap", "prepare", "pseudo_velocity", "rows", "squeeze"],
-    "solve": ["start", "store", "sum_friction", "sums", "warm_start"],
-    "transforms": ["trails", "write"],
-    "tree": ["keys", "leaves", "nodes", "refit", "relink"],
-    "types": ["batch", "body", "contact", "drawing", "gameplay", "joint", "level", "particle", "public", "scratch"],
-    "types": ["shape", "tick"],
-    "wake": ["bodies", "done", "joints", "pairs", "put_back", "shapes", "touch"],
-};
+static FOLDER: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/shaders");
+
+/// The name and the text of every shader, in the order of their names. A name is a path such as `common/math`.
+pub fn files() -> &'static [(&'static str, &'static str)] {
+    static FILES: OnceLock<Vec<(&str, &str)>> = OnceLock::new();
+    FILES.get_or_init(|| {
+        let mut files = Vec::new();
+        for file in FOLDER.dirs().flat_map(Dir::files) {
+            if let Some(name) = file.path().to_str().and_then(|path| path.strip_suffix(".wgsl")) {
+                files.push((name, file.contents_utf8().expect("a shader is UTF-8")));
+            }
+        }
+        files.sort_unstable();
+        files
+    })
+}
 
 /// A file's text. In a build for work on Talus itself, a file of the same name in the folder that the variable
 /// `TALUS_SHADERS` names takes its place, so that a kernel can be changed without a rebuild.
-fn text_of(name: &str, built_in: &'static str) -> Cow<'static, str> {
+fn text_of(name: &str) -> Cow<'static, str> {
     let folder = std::env::var_os("TALUS_SHADERS").filter(|_| cfg!(feature = "unstable-internals"));
     let path = folder.map(|folder| Path::new(&folder).join(name).with_extension("wgsl"));
-    match path.filter(|path| path.exists()) {
-        Some(path) => std::fs::read_to_string(&path).unwrap_or_else(|error| panic!("{path:?}: {error}")).into(),
-        None => built_in.into(),
+    if let Some(path) = path.filter(|path| path.exists()) {
+        return std::fs::read_to_string(&path).unwrap_or_else(|error| panic!("{path:?}: {error}")).into();
     }
+    let file = files().iter().find(|(file, _)| *file == name);
+    file.unwrap_or_else(|| panic!("there is no shader named {name}")).1.into()
 }
 
 /// A checksum of every shader that takes part in a tick, and of the constants that they are compiled with.
@@ -82,10 +45,10 @@ pub fn checksum() -> u32 {
     static CHECKSUM: OnceLock<u32> = OnceLock::new();
     *CHECKSUM.get_or_init(|| {
         let mut hasher = crc32fast::Hasher::new();
-        hasher.update(crate::layout::prelude().as_bytes());
-        for (name, text) in FILES.iter().filter(|(name, _)| !name.starts_with("render/")) {
+        hasher.update(crate::schema::prelude().as_bytes());
+        for (name, _) in files().iter().filter(|(name, _)| !name.starts_with("render/")) {
             // Line by line, so that a checkout with Windows line ends has the same checksum.
-            for line in text_of(name, text).lines() {
+            for line in text_of(name).lines() {
                 hasher.update(line.as_bytes());
                 hasher.update(b"\n");
             }
@@ -106,8 +69,8 @@ struct Assembly {
 fn types() -> &'static naga::Module {
     static TYPES: OnceLock<naga::Module> = OnceLock::new();
     TYPES.get_or_init(|| {
-        let files: Vec<_> = FILES.iter().map(|&(name, _)| name).filter(|name| name.starts_with("types/")).collect();
-        parse(&assemble(crate::layout::prelude(), &files)).0
+        let files: Vec<_> = files().iter().map(|&(name, _)| name).filter(|name| name.starts_with("types/")).collect();
+        parse(&assemble(crate::schema::prelude(), &files)).0
     })
 }
 
@@ -120,9 +83,8 @@ impl Assembly {
         if let Some((name, element)) = directive.strip_prefix("sheet ").and_then(|rest| rest.split_once(": ")) {
             return self.add(&super::sheet::accessors(name, element, types()));
         }
-        let file = FILES.iter().find(|(file, _)| directive.strip_prefix("import ") == Some(file));
-        let (name, text) = file.unwrap_or_else(|| panic!("cannot {directive}"));
-        self.add(&text_of(name, text));
+        let name = directive.strip_prefix("import ").unwrap_or_else(|| panic!("cannot {directive}"));
+        self.add(&text_of(name));
     }
 
     fn add(&mut self, source: &str) {

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use naga::TypeInner;
 
-use crate::layout::SHEET_WIDTH;
+use crate::schema::SHEET_WIDTH;
 
 pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
 pub const TEXEL_BYTES: u64 = 16;

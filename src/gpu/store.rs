@@ -4,7 +4,7 @@ use wgpu::BufferUsages as Usages;
 
 use super::sheet::{TEXEL_BYTES, usable, usable_bytes};
 use super::{Buffer, Gpu, Patience, Texture};
-use crate::Result;
+use crate::base::error::Result;
 
 #[derive(Clone)]
 pub enum Store {

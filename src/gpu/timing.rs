@@ -7,7 +7,7 @@ use wgpu::BufferUsages as Usages;
 
 use super::queries::{PASSES_PER_BLOCK, QueryBlock, QueryPool, TIMED_PASSES};
 use super::{Buffer, Gpu};
-use crate::Result;
+use crate::base::error::Result;
 
 /// What [`StepStats`](crate::StepStats) measures. None of it changes what is simulated.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,7 +38,7 @@ impl Profile {
             "`Profile::Work` needs a max_storage_buffers_per_shader_stage of {METERED_BUFFERS}, and it is {limit}: \
              request the device with `required_limits`"
         );
-        Err(crate::Error::Unsupported { cause })
+        Err(crate::base::error::Error::Unsupported { cause })
     }
 }
 

@@ -10,9 +10,10 @@ use glam::{DVec3, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
 use super::{BodyType, Model, Sight, Stamp, check_slot};
-use crate::layout::{AssemblyPart, EDIT_WAKE, Edit, NONE};
-use crate::math::Cells;
-use crate::{JointKind, Pose, Result};
+use crate::base::error::Result;
+use crate::base::math::{Cells, Pose};
+use crate::model::JointKind;
+use crate::schema::{AssemblyPart, EDIT_WAKE, Edit, NONE};
 
 /// Bodies and joints are given by slot.
 #[derive(Clone, Serialize, Deserialize)]
@@ -108,9 +109,9 @@ impl AssemblyMoves {
             }
             let mut named = moved.joints.values().flatten().chain([&moved.leader]);
             if let Some(stray) = named.find(|body| !moved.bodies.contains(body)) {
-                return Err(crate::check::invalid("an assembly's body", stray, "one of those that it moves"));
+                return Err(crate::base::check::invalid("an assembly's body", stray, "one of those that it moves"));
             }
-            crate::check::within(
+            crate::base::check::within(
                 "an assembly's round",
                 moved.round,
                 moves.next_round(&moved.bodies)..=stored.len() as u32,

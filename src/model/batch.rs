@@ -7,9 +7,10 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{Interface, Model};
-use crate::arena::Arena;
-use crate::id::Id;
-use crate::{Result, check};
+use crate::base::arena::Arena;
+use crate::base::check;
+use crate::base::error::Result;
+use crate::base::id::Id;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Batch {

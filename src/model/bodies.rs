@@ -4,9 +4,12 @@ use glam::{DVec3, Vec3, Vec4};
 
 use super::shape_list::ShapeList;
 use super::{Body, BodyType, Model, Sight, Traits};
-use crate::layout::{self, Dynamics, Edit};
-use crate::shape::Mass;
-use crate::{Axes, BodyId, GroupId, MassOverride, Result, check};
+use crate::base::check;
+use crate::base::error::Result;
+use crate::base::id::{BodyId, GroupId};
+use crate::base::math::Axes;
+use crate::schema::{self, Dynamics, Edit};
+use crate::shape::{Mass, MassOverride};
 
 #[derive(Clone)]
 pub struct BodyRecord {
@@ -33,8 +36,10 @@ pub struct BodyRecord {
 impl Model {
     pub fn check_body(&self, mut body: Body) -> Result<Body> {
         let plane = self.cells.plane;
-        body.pose =
-            crate::Pose::new(self.cells.place("position", body.pose.position)?, plane.rotation(body.pose.rotation)?);
+        body.pose = crate::base::math::Pose::new(
+            self.cells.place("position", body.pose.position)?,
+            plane.rotation(body.pose.rotation)?,
+        );
         for (name, value) in [("velocity", body.velocity), ("angular_velocity", body.angular_velocity)] {
             if check::finite(name, value)? != Vec3::ZERO && body.body_type == BodyType::Static {
                 return Err(check::invalid(name, value.to_array(), "zero for a static body: make it kinematic"));
@@ -91,19 +96,19 @@ impl Model {
         self.playback.spawn(slot, body.pose, self.next_tick);
         self.set_group(slot, body.group);
         self.set_lifetime(slot, body.lifetime);
-        let flags = layout::BODY_EXISTS | self.type_flags(slot) | self.review_options(slot);
-        self.queue(slot, layout::EDIT_RESET, flags, body.pose.rotation.into(), body.pose.position);
+        let flags = schema::BODY_EXISTS | self.type_flags(slot) | self.review_options(slot);
+        self.queue(slot, schema::EDIT_RESET, flags, body.pose.rotation.into(), body.pose.position);
         self.mark_stale(slot);
         for shape in body.shapes {
             self.add_shape(slot, shape);
         }
-        for (kind, value) in [(layout::EDIT_VELOCITY, body.velocity), (layout::EDIT_SPIN, body.angular_velocity)] {
+        for (kind, value) in [(schema::EDIT_VELOCITY, body.velocity), (schema::EDIT_SPIN, body.angular_velocity)] {
             if value != Vec3::ZERO {
                 self.edit(slot, kind, Axes::ALL.0, value.extend(0.0), DVec3::ZERO);
             }
         }
         if body.is_asleep {
-            self.order_sleep(slot, layout::BODY_DROWSY);
+            self.order_sleep(slot, schema::BODY_DROWSY);
         }
         id
     }
@@ -121,18 +126,18 @@ impl Model {
         self.lives.dead_bodies -= usize::from(self.sight_of(slot) == Sight::Gone);
         let record = self.bodies.remove(slot);
         self.tally.count_body(&record, -1);
-        self.queue(slot, layout::EDIT_RESET, 0, Vec4::W, DVec3::ZERO);
+        self.queue(slot, schema::EDIT_RESET, 0, Vec4::W, DVec3::ZERO);
     }
 
     /// Holds a body still for the next tick, ready to sleep at its end.
     pub fn order_sleep(&mut self, slot: u32, flags: u32) {
-        self.signal(slot, layout::EDIT_SLEEP, flags);
+        self.signal(slot, schema::EDIT_SLEEP, flags);
         self.changes.has_drowsy = true;
     }
 
     /// Queues an edit, after the dynamics that it has to see.
     pub fn edit(&mut self, slot: u32, kind: u32, argument: u32, vector: Vec4, position: DVec3) {
-        if kind < layout::EDIT_FIRST_QUIET && self.bodies[slot].body_type != BodyType::Dynamic {
+        if kind < schema::EDIT_FIRST_QUIET && self.bodies[slot].body_type != BodyType::Dynamic {
             self.joints.stir(slot);
         }
         self.send_dynamics(slot);
@@ -141,7 +146,7 @@ impl Model {
 
     pub(super) fn queue(&mut self, body: u32, kind: u32, argument: u32, vector: Vec4, position: DVec3) {
         let (cell, offset) = self.cells.split(position);
-        let kind = kind | argument << layout::EDIT_KIND_BITS;
+        let kind = kind | argument << schema::EDIT_KIND_BITS;
         self.changes.edits.push(Edit { vector: vector.to_array(), cell, body, offset, kind });
     }
 
@@ -188,7 +193,7 @@ impl Model {
         if self.changes.dynamics.last() != Some(&dynamics) {
             self.changes.dynamics.push(dynamics);
         }
-        self.queue(slot, layout::EDIT_DYNAMICS, self.changes.dynamics.len() as u32 - 1, Vec4::ZERO, DVec3::ZERO);
+        self.queue(slot, schema::EDIT_DYNAMICS, self.changes.dynamics.len() as u32 - 1, Vec4::ZERO, DVec3::ZERO);
     }
 }
 

@@ -2,8 +2,13 @@
 
 use glam::{DVec3, Quat, Vec3};
 
-use crate::layout::{BODY_DYNAMIC, BODY_KINEMATIC};
-use crate::{Axes, GroupId, MassOverride, Pose, Result, Shape, check};
+use crate::base::check;
+use crate::base::error::Result;
+use crate::base::id::GroupId;
+use crate::base::math::{Axes, Pose};
+use crate::model::Shape;
+use crate::schema::{BODY_DYNAMIC, BODY_KINEMATIC};
+use crate::shape::MassOverride;
 
 /// What moves a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::assembly_moves::AssemblyMoves;
 use super::{Model, Shape, Sight};
-use crate::BodyId;
-use crate::layout::{self, Dynamics, EDIT_KIND_BITS, Edit, HullWrite, ShapeWrite};
+use crate::base::id::BodyId;
+use crate::schema::{self, Dynamics, EDIT_KIND_BITS, Edit, HullWrite, ShapeWrite};
 use crate::shape::Form;
 
 /// One invocation applies all of a body's edits in a batch, so this bounds its loop.
@@ -40,7 +40,7 @@ impl Changes {
         let mut standing = Vec::with_capacity(self.edits.len());
         for (place, edit) in self.edits.iter().enumerate() {
             let (kind, anchor) = edit.kind_and_argument();
-            let is_void = kind == layout::EDIT_ANCHOR
+            let is_void = kind == schema::EDIT_ANCHOR
                 && self.withdrawn_anchors.get(&(anchor / 2)).is_some_and(|&void_before| place < void_before);
             if !is_void {
                 standing.push(*edit);
@@ -57,7 +57,7 @@ pub struct Tally {
     kinematic_bodies: u32,
     bullets: u32,
     tumblers: u32,
-    by_kind: [i32; layout::SHAPE_LEVEL as usize + 1],
+    by_kind: [i32; schema::SHAPE_LEVEL as usize + 1],
     sensors: i32,
     streaming_bodies: u32,
     bouncy: i32,
@@ -139,7 +139,7 @@ pub struct Census {
     pub is_observed: bool,
     pub joint_slots: u32,
     /// How many joints each lane has, asleep or not.
-    pub joint_lanes: [u32; layout::JOINT_LANES as usize],
+    pub joint_lanes: [u32; schema::JOINT_LANES as usize],
     pub has_joint_extras: bool,
     pub reported_joints: u32,
 }
@@ -149,7 +149,7 @@ impl Census {
         self.joint_lanes.iter().any(|&joints| joints > 0)
     }
 
-    /// As in `layout::Tick`.
+    /// As in `schema::Tick`.
     pub fn joint_starts<const N: usize>(&self) -> [[u32; 4]; N] {
         std::array::from_fn(|row| std::array::from_fn(|lane| self.joint_lanes.iter().take(4 * row + lane).sum()))
     }
@@ -159,7 +159,7 @@ impl Census {
     }
 
     pub fn has_levels(&self) -> bool {
-        self.has_any(&[layout::SHAPE_LEVEL])
+        self.has_any(&[schema::SHAPE_LEVEL])
     }
 
     pub fn may_have_levels(&self) -> bool {
@@ -167,7 +167,7 @@ impl Census {
     }
 
     pub fn has_curves(&self) -> bool {
-        self.is_batch || self.has_any(&[layout::SHAPE_REVOLVED])
+        self.is_batch || self.has_any(&[schema::SHAPE_REVOLVED])
     }
 }
 
@@ -175,7 +175,7 @@ impl Census {
 #[derive(Default)]
 pub struct EditBatch {
     /// The assemblies that are moved just before these edits.
-    pub assembly_parts: Vec<layout::AssemblyPart>,
+    pub assembly_parts: Vec<schema::AssemblyPart>,
     pub edits: Vec<Edit>,
     pub dynamics: Vec<Dynamics>,
 }
@@ -184,9 +184,9 @@ pub struct EditBatch {
 pub struct Uploads {
     pub hulls: Vec<HullWrite>,
     pub shapes: Vec<ShapeWrite>,
-    pub joints: Vec<layout::JointWrite>,
-    pub targets: Vec<layout::TargetWrite>,
-    pub riders: Vec<layout::Rider>,
+    pub joints: Vec<schema::JointWrite>,
+    pub targets: Vec<schema::TargetWrite>,
+    pub riders: Vec<schema::Rider>,
     pub batches: Vec<EditBatch>,
     /// The slots that gain or lose a body.
     pub reset_slots: Vec<u32>,
@@ -219,12 +219,12 @@ impl Model {
     /// Whether the GPU's slot holds this shape, and not nothing or an earlier one.
     pub fn has_been_sent(&self, shape: u32) -> bool {
         let is_enabled = self.bodies[self.shapes[shape].body].is_enabled;
-        is_enabled && self.changes.shapes.get(&shape).is_none_or(|flags| flags & layout::PROXY_FRESH == 0)
+        is_enabled && self.changes.shapes.get(&shape).is_none_or(|flags| flags & schema::PROXY_FRESH == 0)
     }
 
     /// The slots that the next tick fills or empties.
     pub fn reset_slots(&self) -> impl Iterator<Item = u32> {
-        let resets = self.changes.edits.iter().filter(|edit| edit.kind_and_argument().0 == layout::EDIT_RESET);
+        let resets = self.changes.edits.iter().filter(|edit| edit.kind_and_argument().0 == schema::EDIT_RESET);
         resets.map(|edit| edit.body)
     }
 
@@ -259,8 +259,8 @@ impl Model {
             reported_joints: self.joints.mirrored * u32::from(self.config.mirror),
             has_drowsy: self.changes.has_drowsy,
             has_doomed: self.changes.has_doomed,
-            has_reshaped_levels: tally.by_kind[layout::SHAPE_LEVEL as usize] > 0
-                && self.changes.shapes.values().any(|flags| flags & layout::PROXY_RESHAPED != 0),
+            has_reshaped_levels: tally.by_kind[schema::SHAPE_LEVEL as usize] > 0
+                && self.changes.shapes.values().any(|flags| flags & schema::PROXY_RESHAPED != 0),
             grain: (tally.size_sum as f32 / self.shapes.len().max(1) as f32).round().exp2(),
         }
     }
@@ -326,21 +326,21 @@ impl Model {
         self.note(|| super::Command::Ride { body, carrier, point });
     }
 
-    fn riders(&self) -> Vec<layout::Rider> {
+    fn riders(&self) -> Vec<schema::Rider> {
         let rider = |(&body, &(carrier, point))| {
             let (body, slot) = (self.bodies.slot_of(body).ok()?, self.bodies.slot_of(carrier).ok()?);
-            let rider = layout::Rider { point, body, carrier: slot, ..layout::Rider::default() };
+            let rider = schema::Rider { point, body, carrier: slot, ..schema::Rider::default() };
             (!self.changes.riders.contains_key(&carrier)).then_some(rider)
         };
         self.changes.riders.iter().filter_map(rider).collect()
     }
 
     /// Returns the tick's edits, if they are being recorded.
-    pub fn close_tick(&mut self, params: &layout::Tick) -> Vec<super::Command> {
-        self.precedent = crate::config::Precedent::of(params);
+    pub fn close_tick(&mut self, params: &schema::Tick) -> Vec<super::Command> {
+        self.precedent = crate::model::config::Precedent::of(params);
         self.joints.mark_sent();
         if !std::mem::take(&mut self.changes).shapes.is_empty() {
-            self.shapes_stamp = crate::id::new_stamp();
+            self.shapes_stamp = crate::base::id::new_stamp();
         }
         self.geometries.mark_sent();
         self.fields.mark_sent();
@@ -374,12 +374,12 @@ fn batches<'a>(runs: impl Iterator<Item = &'a [Edit]>, dynamics: &[Dynamics], la
 
 impl EditBatch {
     fn push(&mut self, mut edit: Edit, dynamics: &[Dynamics]) {
-        if edit.kind % (1 << EDIT_KIND_BITS) == layout::EDIT_DYNAMICS {
+        if edit.kind % (1 << EDIT_KIND_BITS) == schema::EDIT_DYNAMICS {
             let record = &dynamics[(edit.kind >> EDIT_KIND_BITS) as usize];
             if self.dynamics.last() != Some(record) {
                 self.dynamics.push(*record);
             }
-            edit.kind = layout::EDIT_DYNAMICS | (self.dynamics.len() as u32 - 1) << EDIT_KIND_BITS;
+            edit.kind = schema::EDIT_DYNAMICS | (self.dynamics.len() as u32 - 1) << EDIT_KIND_BITS;
         }
         self.edits.push(edit);
     }
@@ -388,7 +388,9 @@ impl EditBatch {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Body, Joint, WorldConfig, testing};
+    use crate::model::config::WorldConfig;
+    use crate::model::{Body, Joint};
+    use crate::testing;
 
     #[test]
     fn the_anchors_of_removed_joints_are_dropped_together_and_those_of_their_successors_stay() {
@@ -405,7 +407,7 @@ mod tests {
         let anchored = |edits: &[Edit]| -> Vec<u32> {
             edits
                 .iter()
-                .filter(|edit| edit.kind_and_argument().0 == layout::EDIT_ANCHOR)
+                .filter(|edit| edit.kind_and_argument().0 == schema::EDIT_ANCHOR)
                 .map(|edit| edit.body)
                 .collect()
         };

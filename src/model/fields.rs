@@ -2,9 +2,12 @@
 
 use glam::{DVec3, Quat, Vec3};
 
-use crate::arena::Arena;
-use crate::math::Cells;
-use crate::{FieldId, Pose, Result, check, layout};
+use crate::base::arena::Arena;
+use crate::base::check;
+use crate::base::error::Result;
+use crate::base::id::FieldId;
+use crate::base::math::{Cells, Pose};
+use crate::schema;
 
 /// Every awake body is tested against every field.
 pub const MOST_FIELDS: usize = 256;
@@ -49,7 +52,7 @@ impl Region {
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[must_use]
 pub struct Field {
-    #[serde(with = "crate::stored::field_kind")]
+    #[serde(with = "crate::persist::stored::field_kind")]
     kind: u32,
     region: Region,
     strength: f32,
@@ -60,7 +63,7 @@ impl Field {
     /// Accelerates the bodies within `radius` toward a point, by so many m/s². Negative repels.
     pub fn attractor(center: impl Into<DVec3>, radius: f32, acceleration: f32) -> Self {
         Self {
-            kind: layout::FIELD_ATTRACTOR,
+            kind: schema::FIELD_ATTRACTOR,
             region: Region::sphere(center, radius),
             strength: acceleration,
             velocity: Vec3::ZERO,
@@ -69,34 +72,34 @@ impl Field {
 
     /// Pushes a body with `drag` newtons for each m/s by which its velocity differs from the wind's.
     pub fn wind(region: Region, velocity: impl Into<Vec3>, drag: f32) -> Self {
-        Self { kind: layout::FIELD_WIND, region, strength: drag, velocity: velocity.into() }
+        Self { kind: schema::FIELD_WIND, region, strength: drag, velocity: velocity.into() }
     }
 
     /// Removes bodies, each with [`EventKind::Removed`](crate::EventKind::Removed).
     pub fn kill(region: Region) -> Self {
-        Self { kind: layout::FIELD_KILL, region, strength: 0.0, velocity: Vec3::ZERO }
+        Self { kind: schema::FIELD_KILL, region, strength: 0.0, velocity: Vec3::ZERO }
     }
 
     pub(crate) fn explosion(center: DVec3, radius: f32, impulse: f32) -> Self {
-        Self { kind: layout::FIELD_EXPLOSION, ..Self::attractor(center, radius, impulse) }
+        Self { kind: schema::FIELD_EXPLOSION, ..Self::attractor(center, radius, impulse) }
     }
 
-    pub(crate) fn checked(self, cells: Cells) -> Result<layout::Field> {
+    pub(crate) fn checked(self, cells: Cells) -> Result<schema::Field> {
         let Region { pose, size, radius, is_outside } = self.region;
         let (cell, offset) = cells.split(cells.check("center", pose.position)?);
         let length = |name, value| check::within(name, value, f32::MIN_POSITIVE..=1e12);
         size.iter().flat_map(Vec3::to_array).try_for_each(|edge| length("size", edge).map(drop))?;
         let strength = match self.kind {
-            layout::FIELD_WIND => check::not_negative("drag", self.strength)?,
-            layout::FIELD_EXPLOSION => check::coefficient("impulse", self.strength)?,
+            schema::FIELD_WIND => check::not_negative("drag", self.strength)?,
+            schema::FIELD_EXPLOSION => check::coefficient("impulse", self.strength)?,
             _ => check::coefficient("acceleration", self.strength)?,
         };
-        Ok(layout::Field {
+        Ok(schema::Field {
             cell,
             kind: self.kind,
             offset,
-            flags: u32::from(is_outside) * layout::FIELD_OUTSIDE
-                + u32::from(self.kind == layout::FIELD_EXPLOSION) * layout::FIELD_FADES,
+            flags: u32::from(is_outside) * schema::FIELD_OUTSIDE
+                + u32::from(self.kind == schema::FIELD_EXPLOSION) * schema::FIELD_FADES,
             rotation: check::rotation(pose.rotation)?.to_array(),
             extent: 0.5 * size.unwrap_or_default(),
             radius: radius
@@ -110,17 +113,17 @@ impl Field {
 #[derive(Clone)]
 pub struct Fields {
     /// Each with `FIELD_CHANGED` until a tick has had it.
-    pub lasting: Arena<FieldId, layout::Field>,
+    pub lasting: Arena<FieldId, schema::Field>,
     /// For the next tick alone: explosions, and the regions that fields have left.
     /// Each with its world.
-    pub(super) passing: Vec<(u32, layout::Field)>,
+    pub(super) passing: Vec<(u32, schema::Field)>,
     worlds: u32,
     /// Whether the last upload is out of date.
     pub is_stale: bool,
 }
 
-fn changed(field: layout::Field) -> layout::Field {
-    layout::Field { flags: field.flags | layout::FIELD_CHANGED, ..field }
+fn changed(field: schema::Field) -> schema::Field {
+    schema::Field { flags: field.flags | schema::FIELD_CHANGED, ..field }
 }
 
 impl Fields {
@@ -129,17 +132,17 @@ impl Fields {
     }
 
     fn check_room(&self, world: u32) -> Result<()> {
-        let fields = self.list_of(world).into_iter().filter(|field| field.kind != layout::FIELD_NONE).count();
+        let fields = self.list_of(world).into_iter().filter(|field| field.kind != schema::FIELD_NONE).count();
         check::within("the number of fields and explosions", fields + 1, 1..=MOST_FIELDS).map(drop)
     }
 
-    pub fn add(&mut self, world: u32, field: layout::Field) -> Result<FieldId> {
+    pub fn add(&mut self, world: u32, field: schema::Field) -> Result<FieldId> {
         self.check_room(world)?;
         self.is_stale = true;
         Ok(self.lasting.insert_in(world, changed(field)))
     }
 
-    pub fn add_passing(&mut self, world: u32, field: layout::Field) -> Result<()> {
+    pub fn add_passing(&mut self, world: u32, field: schema::Field) -> Result<()> {
         self.check_room(world)?;
         self.is_stale = true;
         self.passing.push((world, changed(field)));
@@ -147,38 +150,38 @@ impl Fields {
     }
 
     /// Replaces or removes a field. What the old one held has to wake, if a tick ever had it.
-    pub fn replace(&mut self, slot: u32, field: Option<layout::Field>) {
+    pub fn replace(&mut self, slot: u32, field: Option<schema::Field>) {
         let old = match field {
             Some(field) => std::mem::replace(&mut self.lasting[slot], changed(field)),
             None => self.lasting.remove(slot),
         };
-        if old.flags & layout::FIELD_CHANGED == 0 {
-            self.passing.push((slot % self.worlds, changed(layout::Field { kind: layout::FIELD_NONE, ..old })));
+        if old.flags & schema::FIELD_CHANGED == 0 {
+            self.passing.push((slot % self.worlds, changed(schema::Field { kind: schema::FIELD_NONE, ..old })));
         }
         self.is_stale = true;
     }
 
-    pub fn list_of(&self, world: u32) -> Vec<layout::Field> {
+    pub fn list_of(&self, world: u32) -> Vec<schema::Field> {
         let lasting =
             (world..self.lasting.slot_count()).step_by(self.worlds as usize).filter_map(|slot| self.lasting.get(slot));
         lasting.chain(self.passing.iter().filter(|(own, _)| *own == world).map(|(_, field)| field)).copied().collect()
     }
 
     /// Those of all the worlds, which take turns. One that has run out has blanks.
-    pub fn list(&self) -> Vec<layout::Field> {
+    pub fn list(&self) -> Vec<schema::Field> {
         let (mut list, mut lengths) = (Vec::new(), std::collections::HashMap::<_, u32>::new());
         for (world, field) in
             self.lasting.iter().map(|(slot, &field)| (slot % self.worlds, field)).chain(self.passing.iter().copied())
         {
             let length = *lengths.entry(world).and_modify(|length| *length += 1).or_insert(1);
-            list.resize(list.len().max((length * self.worlds) as usize), layout::Field::default());
+            list.resize(list.len().max((length * self.worlds) as usize), schema::Field::default());
             list[((length - 1) * self.worlds + world) as usize] = field;
         }
         list
     }
 
     pub fn mark_sent(&mut self) {
-        self.lasting.slots().into_iter().for_each(|slot| self.lasting[slot].flags &= !layout::FIELD_CHANGED);
+        self.lasting.slots().into_iter().for_each(|slot| self.lasting[slot].flags &= !schema::FIELD_CHANGED);
         self.is_stale = !std::mem::take(&mut self.passing).is_empty();
     }
 }

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::{BodyType, Model};
-use crate::GroupId;
-use crate::arena::Arena;
-use crate::layout::{HullRecord, HullWrite, NONE, PROXY_EDITED, PROXY_FRESH};
-use crate::shared::Shared;
+use crate::base::arena::Arena;
+use crate::base::copy_on_write::Shared;
+use crate::base::id::GroupId;
+use crate::schema::{HullRecord, HullWrite, NONE, PROXY_EDITED, PROXY_FRESH};
 
 #[derive(Clone)]
 pub struct Group {
@@ -16,7 +16,7 @@ pub struct Group {
     pub members: BTreeSet<u32>,
     pub members_collide: bool,
     /// Those that were made for it, and go with it.
-    pub geometries: Vec<crate::GeometryId>,
+    pub geometries: Vec<crate::base::id::GeometryId>,
 }
 
 #[derive(Default, Clone)]
@@ -72,12 +72,12 @@ impl Filters {
         self.ignored.get(&body).is_some_and(|list| list.bodies.contains(&entry))
     }
 
-    /// As in `layout::Shape::ignored`.
+    /// As in `schema::Shape::ignored`.
     pub fn list_of(&self, body: u32) -> u32 {
         self.ignored.get(&body).and_then(|list| list.room).map_or(0, |(first, _)| first)
     }
 
-    /// As in `layout::Shape::group`.
+    /// As in `schema::Shape::group`.
     pub fn key_of(&self, group: Option<GroupId>) -> u32 {
         group.filter(|group| !self.groups[group.index()].members_collide).map_or(0, |group| group.index() + 1)
     }

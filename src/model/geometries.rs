@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use super::Model;
 use super::room::Room;
-use crate::arena::{Arena, StoredArena};
-use crate::layout::{HullWrite, PROXY_RESHAPED};
+use crate::base::arena::{Arena, StoredArena};
+use crate::base::error::{Error, Result};
+use crate::base::id::GeometryId;
+use crate::schema::{HullWrite, PROXY_RESHAPED};
 use crate::shape::records::{self, Core};
-use crate::shape::{Form, Level};
-use crate::{Error, Geometry, GeometryId, Result};
+use crate::shape::{Form, Geometry, Level};
 use std::ops::Range;
 
 #[derive(Clone)]
@@ -46,7 +47,7 @@ impl GeometryRecord {
             convex,
             form,
             users: 0,
-            stamp: crate::id::new_stamp(),
+            stamp: crate::base::id::new_stamp(),
             placements: BTreeSet::new(),
         }
     }
@@ -110,7 +111,7 @@ impl Geometries {
         &mut self,
         stored: &StoredArena<StoredGeometry>,
         next_tick: u64,
-        plane: crate::plane::Plane,
+        plane: crate::base::plane::Plane,
     ) -> Result<()> {
         self.has_sent_shared = true;
         self.arena.restore(stored, |StoredGeometry { geometry, reshaped }| {
@@ -174,7 +175,7 @@ impl Model {
         sorted.sort_unstable_by_key(|span| span.start);
         sorted.dedup_by(|next, last| (next.start <= last.end).then(|| last.end = last.end.max(next.end)).is_some());
         let mut writes = Vec::new();
-        let mut add = |first: u32, records: &[crate::layout::HullRecord]| {
+        let mut add = |first: u32, records: &[crate::schema::HullRecord]| {
             let end = first + records.len() as u32;
             for span in
                 sorted[sorted.partition_point(|span| span.end <= first)..].iter().take_while(|span| span.start < end)
@@ -209,7 +210,7 @@ impl Model {
         let level = record.form.level.as_mut().ok_or_else(|| not_a_level(id))?;
         let changed = edit(Arc::make_mut(level), self.next_tick as u32)?;
         self.geometries.edited.entry(slot).or_default().extend(changed);
-        (record.form, record.stamp) = (Form::of_level(level.clone()), crate::id::new_stamp());
+        (record.form, record.stamp) = (Form::of_level(level.clone()), crate::base::id::new_stamp());
         for shape in record.placements.clone() {
             *self.changes.shapes.entry(shape).or_default() |= PROXY_RESHAPED;
             self.touch_shape(shape);

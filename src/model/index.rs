@@ -8,7 +8,7 @@ use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 
 use super::{Model, Sight};
-use crate::Pose;
+use crate::base::math::Pose;
 use crate::shape::{Convex, PlacedLevel};
 
 pub struct Entry {
@@ -153,7 +153,10 @@ impl Model {
 
 #[cfg(test)]
 mod tests {
-    use crate::{Body, Geometry, Shape, WorldConfig, testing};
+    use crate::model::config::WorldConfig;
+    use crate::model::{Body, Shape};
+    use crate::shape::Geometry;
+    use crate::testing;
 
     #[test]
     fn there_is_no_tree_until_a_query_and_then_only_what_moved_is_touched() {

@@ -3,7 +3,10 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{BodyId, JointId, Result, check, layout};
+use crate::base::check;
+use crate::base::error::Result;
+use crate::base::id::{BodyId, JointId};
+use crate::schema;
 
 /// One invocation applies all of a world's actions, or casts a ray at all of its shapes.
 pub const LONGEST_LOOP: usize = 4096;
@@ -36,14 +39,14 @@ impl Channel {
     /// Its kind, its slot and how many numbers it has.
     fn parts(self) -> (u32, u32, usize) {
         match self {
-            Self::Motor(joint) => (layout::CHANNEL_MOTOR, joint.index(), 1),
-            Self::Force(body) => (layout::CHANNEL_FORCE, body.index(), 3),
-            Self::Torque(body) => (layout::CHANNEL_TORQUE, body.index(), 3),
-            Self::Pose(body) => (layout::CHANNEL_POSE, body.index(), 7),
-            Self::Velocity(body) => (layout::CHANNEL_VELOCITY, body.index(), 6),
-            Self::Coordinate(joint) => (layout::CHANNEL_COORDINATE, joint.index(), 1),
-            Self::Contact(body) => (layout::CHANNEL_CONTACT, body.index(), 1),
-            Self::Ray { body, .. } => (layout::CHANNEL_RAY, body.index(), 1),
+            Self::Motor(joint) => (schema::CHANNEL_MOTOR, joint.index(), 1),
+            Self::Force(body) => (schema::CHANNEL_FORCE, body.index(), 3),
+            Self::Torque(body) => (schema::CHANNEL_TORQUE, body.index(), 3),
+            Self::Pose(body) => (schema::CHANNEL_POSE, body.index(), 7),
+            Self::Velocity(body) => (schema::CHANNEL_VELOCITY, body.index(), 6),
+            Self::Coordinate(joint) => (schema::CHANNEL_COORDINATE, joint.index(), 1),
+            Self::Contact(body) => (schema::CHANNEL_CONTACT, body.index(), 1),
+            Self::Ray { body, .. } => (schema::CHANNEL_RAY, body.index(), 1),
         }
     }
 }
@@ -145,7 +148,7 @@ impl Interface {
             Channel::Motor(joint) | Channel::Coordinate(joint) => {
                 let id = model.counterpart(&model.joints.arena, joint, world)?;
                 let definition = model.joints.arena[id.index()].joint;
-                let is_driven = definition.drive.is_some() && definition.kind != crate::JointKind::Spherical;
+                let is_driven = definition.drive.is_some() && definition.kind != crate::model::JointKind::Spherical;
                 if is_driven || matches!(channel, Channel::Coordinate(_)) {
                     Ok(())
                 } else {
@@ -166,12 +169,12 @@ impl Interface {
     }
 
     /// The actions and the observations.
-    pub(crate) fn on_gpu(&self, worlds: u32) -> [Vec<layout::Channel>; 2] {
+    pub(crate) fn on_gpu(&self, worlds: u32) -> [Vec<schema::Channel>; 2] {
         [&self.actions, &self.observations].map(|channels| {
             let stride = length(channels) as u32;
             let place = |end: &mut u32, channel: &Channel| {
                 let (kind, slot, width) = channel.parts();
-                let plain = layout::Channel {
+                let plain = schema::Channel {
                     kind,
                     slot: slot - slot % worlds,
                     first: std::mem::replace(end, *end + width as u32),
@@ -179,7 +182,7 @@ impl Interface {
                     ..Default::default()
                 };
                 let &Channel::Ray { origin, direction, reach, .. } = channel else { return Some(plain) };
-                Some(layout::Channel { origin, direction: direction.as_dvec3().normalize().as_vec3(), reach, ..plain })
+                Some(schema::Channel { origin, direction: direction.as_dvec3().normalize().as_vec3(), reach, ..plain })
             };
             channels.iter().scan(0, place).collect()
         })

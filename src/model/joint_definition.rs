@@ -2,7 +2,9 @@
 
 use glam::{DVec3, Mat3, Quat, Vec3};
 
-use crate::{BodyId, JointId, Pose, layout};
+use crate::base::id::{BodyId, JointId};
+use crate::base::math::Pose;
+use crate::schema;
 
 /// What a joint allows. [`Joint`] has a constructor for each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
@@ -31,15 +33,15 @@ pub enum JointKind {
 impl JointKind {
     pub(crate) fn code(self) -> u32 {
         match self {
-            Self::Spherical => layout::JOINT_SPHERICAL,
-            Self::Revolute => layout::JOINT_REVOLUTE,
-            Self::Prismatic => layout::JOINT_PRISMATIC,
-            Self::Distance => layout::JOINT_DISTANCE,
-            Self::Weld => layout::JOINT_WELD,
-            Self::Wheel => layout::JOINT_WHEEL,
-            Self::Mouse => layout::JOINT_MOUSE,
-            Self::Pulley => layout::JOINT_PULLEY,
-            Self::Gear => layout::JOINT_GEAR,
+            Self::Spherical => schema::JOINT_SPHERICAL,
+            Self::Revolute => schema::JOINT_REVOLUTE,
+            Self::Prismatic => schema::JOINT_PRISMATIC,
+            Self::Distance => schema::JOINT_DISTANCE,
+            Self::Weld => schema::JOINT_WELD,
+            Self::Wheel => schema::JOINT_WHEEL,
+            Self::Mouse => schema::JOINT_MOUSE,
+            Self::Pulley => schema::JOINT_PULLEY,
+            Self::Gear => schema::JOINT_GEAR,
         }
     }
 }

@@ -5,10 +5,12 @@ use std::f32::consts::{PI, TAU};
 use glam::{DVec3, Quat};
 
 use super::joint_definition::{Drive, Frames};
-use crate::JointKind::{Distance, Gear, Mouse, Prismatic, Pulley, Revolute, Spherical, Weld, Wheel};
-use crate::layout::{self, Freedom};
-use crate::math::Cells;
-use crate::{Joint, Result, Servo, check};
+use crate::base::check;
+use crate::base::error::Result;
+use crate::base::math::Cells;
+use crate::model::JointKind::{Distance, Gear, Mouse, Prismatic, Pulley, Revolute, Spherical, Weld, Wheel};
+use crate::model::{Joint, Servo};
+use crate::schema::{self, Freedom};
 
 /// Stands for no limit.
 const FAR: f32 = 1e15;
@@ -57,7 +59,7 @@ impl Joint {
     }
 
     fn check_options(&self) -> Result<()> {
-        let is = |kinds: &[crate::JointKind]| kinds.contains(&self.kind);
+        let is = |kinds: &[crate::model::JointKind]| kinds.contains(&self.kind);
         let is_driven = is(&[Revolute, Prismatic, Distance, Wheel]);
         let options = [
             ("limits", self.limits.is_some(), is_driven || is(&[Spherical])),
@@ -154,7 +156,7 @@ impl Joint {
                     self.spring,
                     self.drive,
                 );
-                length.flags |= u32::from(is_rope) * layout::FREEDOM_PULLS;
+                length.flags |= u32::from(is_rope) * schema::FREEDOM_PULLS;
                 [length, none, none]
             }
             Wheel => {
@@ -178,14 +180,14 @@ impl Joint {
     }
 
     /// With its bodies, lane and partners left to be filled in.
-    pub(super) fn on_gpu(&self, cells: Cells) -> layout::Joint {
+    pub(super) fn on_gpu(&self, cells: Cells) -> schema::Joint {
         let [hertz, damping_ratio] = self
             .spring
             .filter(|_| matches!(self.kind, Weld | Mouse))
             .map_or([0.0; 2], |[hertz, ratio]| [hertz.max(1e-9), ratio]);
         let used = self.freedoms().iter().rposition(|freedom| freedom.flags != 0).map_or(0, |last| last as u32 + 1);
         let [(cell_a, offset_a), (cell_b, offset_b)] = self.grounds.map(|point: DVec3| cells.split(point));
-        layout::Joint {
+        schema::Joint {
             kind: self.kind.code(),
             frequency: TAU * hertz,
             damping_ratio,
@@ -193,12 +195,12 @@ impl Joint {
             ratio: self.ratio,
             break_force: self.break_force.unwrap_or(f32::MAX),
             break_torque: self.break_torque.unwrap_or(f32::MAX),
-            freedoms: if self.kind == Spherical && used == 3 { layout::FREEDOMS } else { used },
+            freedoms: if self.kind == Spherical && used == 3 { schema::FREEDOMS } else { used },
             cell_a,
             offset_a,
             cell_b,
             offset_b,
-            ..layout::Joint::default()
+            ..schema::Joint::default()
         }
     }
 }
@@ -216,11 +218,11 @@ impl Drive {
 fn freedom(limits: Option<[f32; 2]>, spring: Option<[f32; 2]>, rest: f32, drive: Option<Drive>) -> Freedom {
     let ([lower, upper], [hertz, damping_ratio]) = (limits.unwrap_or_default(), spring.unwrap_or_default());
     let Servo { gains, max_force } = drive.map_or(Servo::new(0.0, 0.0, 0.0), Drive::as_servo);
-    let flags = u32::from(limits.is_some()) * layout::FREEDOM_LIMITED
-        + u32::from(spring.is_some()) * layout::FREEDOM_SPRUNG
+    let flags = u32::from(limits.is_some()) * schema::FREEDOM_LIMITED
+        + u32::from(spring.is_some()) * schema::FREEDOM_SPRUNG
         + drive.map_or(
             0,
-            |drive| if matches!(drive, Drive::Servo(_)) { layout::FREEDOM_SERVO } else { layout::FREEDOM_MOTOR },
+            |drive| if matches!(drive, Drive::Servo(_)) { schema::FREEDOM_SERVO } else { schema::FREEDOM_MOTOR },
         );
     let [lower, upper] = [lower, upper].map(|limit| limit.clamp(-FAR, FAR));
     Freedom { lower, upper, flags, max_force, frequency: TAU * hertz, damping_ratio, rest, gains, ..Freedom::default() }

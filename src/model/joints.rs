@@ -6,10 +6,15 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 
 use super::joint_definition::Frames;
 use super::{BodyType, MOST_IN_FLIGHT, Model};
-use crate::arena::{Arena, StoredArena};
-use crate::layout::{self, Anchor, GEAR_LANES, JOINT_LANES, JointReport, JointWrite, NONE, TargetWrite};
-use crate::shared::Shared;
-use crate::{Joint, JointId, JointInfo, JointKind, Pose, Result, check};
+use crate::base::arena::{Arena, StoredArena};
+use crate::base::check;
+use crate::base::copy_on_write::Shared;
+use crate::base::error::Result;
+use crate::base::id::JointId;
+use crate::base::math::Pose;
+use crate::model::event::JointInfo;
+use crate::model::{Joint, JointKind};
+use crate::schema::{self, Anchor, GEAR_LANES, JOINT_LANES, JointReport, JointWrite, NONE, TargetWrite};
 
 #[derive(Clone)]
 pub struct JointRecord {
@@ -76,7 +81,7 @@ impl JointRecord {
 
     pub(super) fn stored(&self) -> StoredJoint {
         let Self { joint, reported_from, report, is_broken, .. } = *self;
-        let color = Some(self.lane % GEAR_LANES).filter(|&color| color < layout::UNCOLORED);
+        let color = Some(self.lane % GEAR_LANES).filter(|&color| color < schema::UNCOLORED);
         StoredJoint { joint, color, reported_from, report, is_broken }
     }
 }
@@ -192,7 +197,7 @@ impl Model {
         for (slot, StoredJoint { joint, color, .. }) in others.into_iter().chain(gears) {
             self.joints.arena[slot].bodies = self.check_joint(joint)?;
             self.attach_joint(slot);
-            self.claim_color(slot, color.unwrap_or(NONE).min(layout::UNCOLORED));
+            self.claim_color(slot, color.unwrap_or(NONE).min(schema::UNCOLORED));
             self.keep_apart(slot, !joint.collides, false);
         }
         Ok(())
@@ -202,7 +207,7 @@ impl Model {
         let id = self.joints.arena.insert_in(self.world_of(bodies.1), JointRecord::new(joint, bodies, self.next_tick));
         let slot = id.index();
         self.attach_joint(slot);
-        self.joints.written.insert(slot, layout::JOINT_FRESH);
+        self.joints.written.insert(slot, schema::JOINT_FRESH);
         self.take_color(slot);
         self.send_anchors(slot);
         self.keep_apart(slot, !joint.collides, true);
@@ -220,7 +225,7 @@ impl Model {
         let Joints { arena, colors, lanes, written, .. } = &mut self.joints;
         let record = &mut arena[slot];
         let dynamic = record.members.iter().copied().filter(|&body| self.bodies[body].body_type == BodyType::Dynamic);
-        record.claimed = dynamic.filter(|_| color < layout::COLOR_COUNT).collect();
+        record.claimed = dynamic.filter(|_| color < schema::COLOR_COUNT).collect();
         record.claimed.iter().for_each(|&body| *colors.entry(body).or_default() |= 1 << color);
         record.lane = color + u32::from(record.joint.kind == JointKind::Gear) * GEAR_LANES;
         lanes[record.lane as usize] += 1;
@@ -241,9 +246,9 @@ impl Model {
         for (side, (body, pose)) in (0..).zip([a, Some(b)].into_iter().zip(joint.frames.poses())) {
             match body.filter(|_| joint.kind != JointKind::Gear && matches!(joint.frames, Frames::World { .. })) {
                 Some(body) => {
-                    self.queue(body, layout::EDIT_ANCHOR, 2 * slot + side, pose.rotation.into(), pose.position)
+                    self.queue(body, schema::EDIT_ANCHOR, 2 * slot + side, pose.rotation.into(), pose.position)
                 }
-                None => flags |= layout::JOINT_ANCHORED << side,
+                None => flags |= schema::JOINT_ANCHORED << side,
             }
         }
         *self.joints.written.entry(slot).or_default() |= flags;
@@ -292,7 +297,7 @@ impl Model {
         }
         self.joints.count(&old, -1);
         self.joints.count(&joint, 1);
-        *self.joints.written.entry(slot).or_default() |= joint.target_point.map_or(0, |_| layout::JOINT_ANCHORED);
+        *self.joints.written.entry(slot).or_default() |= joint.target_point.map_or(0, |_| schema::JOINT_ANCHORED);
         self.keep_apart(slot, !joint.collides, true);
         Ok(())
     }
@@ -317,7 +322,7 @@ impl Model {
             }
         }
         self.joints.count(&record.joint, -1);
-        self.joints.written.insert(slot, layout::JOINT_FRESH);
+        self.joints.written.insert(slot, schema::JOINT_FRESH);
     }
 
     pub(super) fn remove_joints_of(&mut self, body: u32) {
@@ -364,7 +369,7 @@ impl Model {
     pub(super) fn take_in_joints(&mut self, tick: u64, reports: &[JointReport]) -> Vec<JointInfo> {
         let mut broken = Vec::new();
         for report in reports {
-            let (slot, has_broken) = (report.joint, report.flags & layout::JOINT_BROKEN != 0);
+            let (slot, has_broken) = (report.joint, report.flags & schema::JOINT_BROKEN != 0);
             let gone = self.news.joints.find(slot, tick);
             broken.extend(has_broken.then(|| gone.unwrap_or_else(|| self.joint_info(slot))));
             if gone.is_none() {
@@ -406,7 +411,7 @@ impl Model {
         };
         let in_a = Pose::new(joint.target_point.unwrap_or(in_a.position), in_a.rotation);
         JointWrite {
-            joint: layout::Joint {
+            joint: schema::Joint {
                 body_a: a.unwrap_or(NONE),
                 body_b: *b,
                 lane: *lane,

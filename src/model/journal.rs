@@ -4,10 +4,12 @@ use glam::{DVec3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{Model, Traits};
-use crate::{
-    Axes, Body, BodyId, BodyType, Emitter, EmitterId, Field, FieldId, Geometry, GeometryId, GroupId, Joint, JointId,
-    MassOverride, Matter, Particle, ParticlesId, Pose, Region, Shape, ShapeId, WorldConfig,
-};
+use crate::base::id::{BodyId, EmitterId, FieldId, GeometryId, GroupId, JointId, ParticlesId, ShapeId};
+use crate::base::math::{Axes, Pose};
+use crate::model::config::WorldConfig;
+use crate::model::{Body, BodyType, Field, Joint, Region, Shape};
+use crate::particles::{Emitter, Matter, Particle};
+use crate::shape::{Geometry, MassOverride};
 
 /// A call that the world accepted.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -65,7 +67,7 @@ pub enum Command {
     /// The edits that follow are made in this world. A tick's begin in the first.
     Within(u32),
     WorldGravity(u32, Option<Vec3>),
-    Interface(std::sync::Arc<crate::Interface>),
+    Interface(std::sync::Arc<crate::model::Interface>),
     Actions(Vec<f32>),
     SaveStarts,
     Reset(Vec<u32>),

@@ -9,7 +9,9 @@ use std::collections::{BTreeSet, VecDeque};
 use glam::{DVec3, Vec4};
 
 use super::{BodyType, Model, Sight};
-use crate::{BodyId, Result, layout};
+use crate::base::error::Result;
+use crate::base::id::BodyId;
+use crate::schema;
 
 /// The most ticks in flight: four frames of eight steps.
 pub const MOST_IN_FLIGHT: u32 = 32;
@@ -17,7 +19,7 @@ pub const MOST_IN_FLIGHT: u32 = 32;
 #[derive(Default, Clone)]
 pub struct Lives {
     /// The tick in which each body with a lifetime is removed.
-    pub(super) expiries: crate::shared::Shared<BTreeSet<(u64, u32)>>,
+    pub(super) expiries: crate::base::copy_on_write::Shared<BTreeSet<(u64, u32)>>,
     /// The tick in which each dead body gives up its slot.
     pub(super) burials: VecDeque<(u64, BodyId)>,
     /// How many bodies are known to be dead, and still have their slots.
@@ -37,7 +39,7 @@ impl Model {
         if body.is_enabled || body.body_type == BodyType::Static {
             body.body_type.flag()
         } else {
-            layout::BODY_DISABLED
+            schema::BODY_DISABLED
         }
     }
 
@@ -61,10 +63,10 @@ impl Model {
     }
 
     fn send_type(&mut self, slot: u32) {
-        self.signal(slot, layout::EDIT_TYPE, self.type_flags(slot));
+        self.signal(slot, schema::EDIT_TYPE, self.type_flags(slot));
         self.recolor_joints_of(slot);
         // Who may pair with whom, and which bodies a colour binds, both go by the type.
-        self.resend_shapes_of(slot, layout::PROXY_FRESH);
+        self.resend_shapes_of(slot, schema::PROXY_FRESH);
     }
 
     /// A static body is always mirrored, since that costs nothing.
@@ -86,14 +88,14 @@ impl Model {
         self.mirror.bodies[slot as usize].sight = sight;
         self.touch_shapes_of(slot);
         let traits = &self.bodies[slot].traits;
-        u32::from(is_hidden) * layout::BODY_HIDDEN
-            + u32::from(!traits.may_sleep) * layout::BODY_NEVER_SLEEPS
-            + u32::from(traits.is_bullet) * layout::BODY_BULLET
+        u32::from(is_hidden) * schema::BODY_HIDDEN
+            + u32::from(!traits.may_sleep) * schema::BODY_NEVER_SLEEPS
+            + u32::from(traits.is_bullet) * schema::BODY_BULLET
     }
 
     pub fn send_options(&mut self, slot: u32) {
         let flags = self.review_options(slot);
-        self.signal(slot, layout::EDIT_OPTIONS, flags);
+        self.signal(slot, schema::EDIT_OPTIONS, flags);
     }
 
     /// For a change to the world's own setting.
@@ -140,7 +142,7 @@ impl Model {
             && tick <= self.next_tick
         {
             self.set_lifetime(slot, None);
-            self.signal(slot, layout::EDIT_DOOM, 0);
+            self.signal(slot, schema::EDIT_DOOM, 0);
             self.resend_shapes_of(slot, 0);
             self.changes.has_doomed = true;
         }

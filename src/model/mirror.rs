@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use glam::{DVec3, Quat, Vec3};
 
 use super::Model;
-use crate::Pose;
-use crate::layout::{BODY_ASLEEP, BODY_FROZEN, BODY_TELEPORTED, BodyReport};
-use crate::shared::Pages;
+use crate::base::copy_on_write::Pages;
+use crate::base::math::Pose;
+use crate::schema::{BODY_ASLEEP, BODY_FROZEN, BODY_TELEPORTED, BodyReport};
 
 /// A stamp that is ahead of a report by more than this is really an old one that has wrapped round.
 const FURTHEST_AHEAD: u32 = 1 << 16;

@@ -6,6 +6,8 @@ mod batch;
 mod bodies;
 mod body_definition;
 mod changes;
+pub mod config;
+pub mod event;
 mod fields;
 mod filters;
 mod geometries;
@@ -44,11 +46,13 @@ pub use news::TickReport;
 pub use shape_definition::Shape;
 pub use stored::{StoredModel, check_slot};
 
-use crate::arena::Arena;
-use crate::config::Precedent;
-use crate::layout::Tick;
-use crate::math::Cells;
-use crate::{BodyId, Clock, Result, ShapeId, WorldConfig};
+use crate::base::arena::Arena;
+use crate::base::clock::Clock;
+use crate::base::error::Result;
+use crate::base::id::{BodyId, ShapeId};
+use crate::base::math::Cells;
+use crate::model::config::{Precedent, WorldConfig};
+use crate::schema::Tick;
 
 pub struct Model {
     pub cells: Cells,
@@ -62,7 +66,7 @@ pub struct Model {
     pub journal_world: u32,
     pub batch: batch::Batch,
     pub moved: mirror::Moved,
-    pub particles: Arena<crate::ParticlesId, crate::particles::Set>,
+    pub particles: Arena<crate::base::id::ParticlesId, crate::particles::Set>,
     pub bodies: Arena<BodyId, BodyRecord>,
     pub shapes: Arena<ShapeId, shapes::ShapeRecord>,
     pub geometries: geometries::Geometries,
@@ -110,7 +114,7 @@ impl Model {
             tick_seconds: Clock::new(config.rate)?.tick_seconds(),
             index: index::IndexCell::default(),
             next_tick: 1,
-            shapes_stamp: crate::id::new_stamp(),
+            shapes_stamp: crate::base::id::new_stamp(),
             changes: changes::Changes::default(),
             tally: changes::Tally::default(),
         })
@@ -122,7 +126,7 @@ impl Model {
             [("worlds", config.worlds, self.config.worlds), ("planar", config.planar.into(), self.config.planar.into())]
         {
             if new != old {
-                return Err(crate::check::invalid(name, format_args!("changed"), "as the world was made with"));
+                return Err(crate::base::check::invalid(name, format_args!("changed"), "as the world was made with"));
             }
         }
         self.tick_seconds = Clock::new(config.rate)?.tick_seconds();

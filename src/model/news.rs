@@ -11,19 +11,20 @@ use glam::Vec3;
 
 use super::Model;
 use super::touch_log::{TouchChange, TouchKey, TouchLog};
-use crate::layout::{self, BodyReport, ContactReport, Touch};
-use crate::shared::Shared;
-use crate::{BodyInfo, Contact, ContactPoint, Event, EventKind, Hit, ShapeId, ShapeInfo};
+use crate::base::copy_on_write::Shared;
+use crate::base::id::ShapeId;
+use crate::model::event::{BodyInfo, Contact, ContactPoint, Event, EventKind, Hit, ShapeInfo};
+use crate::schema::{self, BodyReport, ContactReport, Touch};
 
 /// The sections of a finished tick's report, in no particular order.
 pub struct TickReport<'a> {
     pub tick: u64,
     pub bodies: Cow<'a, [BodyReport]>,
     pub touches: Cow<'a, [Touch]>,
-    pub hits: Cow<'a, [layout::Hit]>,
+    pub hits: Cow<'a, [schema::Hit]>,
     pub omitted_hits: u32,
     pub contacts: Cow<'a, [ContactReport]>,
-    pub joints: Cow<'a, [layout::JointReport]>,
+    pub joints: Cow<'a, [schema::JointReport]>,
     pub sets: Vec<crate::particles::SetReport>,
     pub observations: Cow<'a, [f32]>,
     pub hash: Option<u64>,
@@ -98,7 +99,7 @@ pub struct News {
     pub hashes: VecDeque<(u64, u64)>,
     pub observations: std::sync::Arc<[f32]>,
     pub(super) levels: Graveyard<std::sync::Arc<crate::shape::Level>>,
-    pub(super) joints: Graveyard<crate::JointInfo>,
+    pub(super) joints: Graveyard<crate::model::event::JointInfo>,
     pub(super) bodies: Graveyard<BodyInfo>,
     pub(super) shapes: Graveyard<ShapeInfo>,
 }
@@ -157,7 +158,7 @@ impl Model {
     pub fn take_in(&mut self, report: &TickReport<'_>) {
         let tick = report.tick;
         self.mirror_in(tick, &report.bodies);
-        let mut newsworthy: Vec<_> = report.bodies.iter().filter(|body| body.flags & layout::BODY_NEWS != 0).collect();
+        let mut newsworthy: Vec<_> = report.bodies.iter().filter(|body| body.flags & schema::BODY_NEWS != 0).collect();
         newsworthy.sort_unstable_by_key(|body| body.body);
         let sleep_flag = |flag| if report.has_sleep_events { flag } else { 0 };
 
@@ -166,15 +167,15 @@ impl Model {
         }
         // If the next tick has been recorded already, the pipeline has told it.
         self.changes.has_drowsy |= report.defers_sleep_orders && self.next_tick == tick + 1;
-        self.announce(tick, &newsworthy, sleep_flag(layout::BODY_WOKE), EventKind::Wake);
+        self.announce(tick, &newsworthy, sleep_flag(schema::BODY_WOKE), EventKind::Wake);
         self.take_in_touches(tick, &report.touches);
         self.take_in_hits(report);
         let broken = self.take_in_joints(tick, &report.joints);
         self.news.events.extend(broken.into_iter().map(|joint| Event { tick, kind: EventKind::JointBreak(joint) }));
-        self.announce(tick, &newsworthy, sleep_flag(layout::BODY_SLEPT), EventKind::Sleep);
-        self.announce(tick, &newsworthy, layout::BODY_FROZE, EventKind::Frozen);
-        self.announce(tick, &newsworthy, layout::BODY_KILLED, EventKind::Removed);
-        for killed in newsworthy.iter().filter(|body| body.flags & layout::BODY_KILLED != 0) {
+        self.announce(tick, &newsworthy, sleep_flag(schema::BODY_SLEPT), EventKind::Sleep);
+        self.announce(tick, &newsworthy, schema::BODY_FROZE, EventKind::Frozen);
+        self.announce(tick, &newsworthy, schema::BODY_KILLED, EventKind::Removed);
+        for killed in newsworthy.iter().filter(|body| body.flags & schema::BODY_KILLED != 0) {
             if self.news.bodies.find(killed.body, tick).is_none() {
                 self.note_killed(killed.body, tick);
             }
@@ -210,7 +211,7 @@ impl Model {
         if !place.is_multiple_of(AHEAD) {
             return;
         }
-        let mut bodies = [layout::NONE; 2 * AHEAD];
+        let mut bodies = [schema::NONE; 2 * AHEAD];
         for (body, slot) in bodies.iter_mut().zip(list[place..].iter().flat_map(shapes_of)) {
             if let Some(record) = self.shapes.get(slot) {
                 black_box((self.shapes.id_at(slot), record.shape.user_data, record.shape.material_tag));
@@ -223,11 +224,11 @@ impl Model {
     }
 
     fn take_in_touches(&mut self, tick: u64, touches: &[Touch]) {
-        for touch in touches.iter().filter(|touch| touch.news & layout::TOUCH_UNSTREAMED != 0) {
+        for touch in touches.iter().filter(|touch| touch.news & schema::TOUCH_UNSTREAMED != 0) {
             self.news.contacts.remove(&(touch.a.min(touch.b), touch.a.max(touch.b)));
         }
         // In the order of their slots, which also has the records looked up in order.
-        let [ends, begins] = [layout::TOUCH_END, layout::TOUCH_BEGIN].map(|flag| {
+        let [ends, begins] = [schema::TOUCH_END, schema::TOUCH_BEGIN].map(|flag| {
             let mut keys: Vec<_> = touches.iter().filter(|touch| touch.news & flag != 0).map(key_of).collect();
             keys.sort_unstable();
             keys
@@ -272,7 +273,7 @@ impl Model {
         self.news.events.reserve(hits.len());
         for (place, &(_, hit)) in hits.iter().enumerate() {
             self.look_ahead(&hits, place, |(_, hit)| [hit.a, hit.b]);
-            let triangle = layout::some(hit.triangle);
+            let triangle = schema::some(hit.triangle);
             let (a, b, sign) = self.in_order(hit.a, hit.b, triangle, tick);
             let (point, normal) = (self.cells.join(hit.cell, hit.offset), sign * hit.normal);
             let point = if self.config.planar { point.with_z(0.0) } else { point };
@@ -285,7 +286,7 @@ impl Model {
     }
 
     fn take_in_contact(&mut self, tick: u64, report: &ContactReport) {
-        let triangle = layout::some(report.triangle);
+        let triangle = schema::some(report.triangle);
         let (a, b, sign) = self.in_order(report.a, report.b, triangle, tick);
         let point = |i: usize| ContactPoint {
             position: self.cells.join(report.cell, report.offset + Vec3::new(report.xs[i], report.ys[i], report.zs[i])),
@@ -313,7 +314,7 @@ impl Model {
 }
 
 pub(super) fn key_of(&Touch { a, b, news }: &Touch) -> TouchKey {
-    let is_sensor = news & layout::TOUCH_SENSOR != 0;
-    let is_in_order = if is_sensor { news & layout::TOUCH_SECOND == 0 } else { a < b };
+    let is_sensor = news & schema::TOUCH_SENSOR != 0;
+    let is_in_order = if is_sensor { news & schema::TOUCH_SECOND == 0 } else { a < b };
     if is_in_order { (a, b, is_sensor) } else { (b, a, is_sensor) }
 }

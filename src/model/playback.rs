@@ -6,7 +6,7 @@
 
 use std::collections::VecDeque;
 
-use crate::Pose;
+use crate::base::math::Pose;
 
 /// In ticks: how long a late report is remembered.
 const MEMORY: f64 = 240.0;

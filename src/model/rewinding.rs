@@ -1,7 +1,7 @@
 //! The host's half of a rollback.
 
 use super::{Model, Sight};
-use crate::{Event, EventKind};
+use crate::model::event::{Event, EventKind};
 
 impl Model {
     /// A copy that shares its pages, and leaves out what belongs to the present: the events and their log, the

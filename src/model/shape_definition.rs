@@ -2,7 +2,9 @@
 
 use glam::{Quat, Vec3};
 
-use crate::{GeometryId, Result, check};
+use crate::base::check;
+use crate::base::error::Result;
+use crate::base::id::GeometryId;
 
 /// The speed in m/s over which [`Shape::events`] raises hits.
 const HIT_SPEED: f32 = 1.0;

@@ -5,9 +5,9 @@
 
 use super::Model;
 use super::shapes::ShapeRecord;
-use crate::ShapeId;
-use crate::arena::Arena;
-use crate::layout::NONE;
+use crate::base::arena::Arena;
+use crate::base::id::ShapeId;
+use crate::schema::NONE;
 
 /// The slots at its ends, which are `NONE` if it is empty.
 #[derive(Clone, Copy)]
@@ -84,7 +84,10 @@ impl Model {
 
 #[cfg(test)]
 mod tests {
-    use crate::{Body, Geometry, Shape, WorldConfig, testing};
+    use crate::model::config::WorldConfig;
+    use crate::model::{Body, Shape};
+    use crate::shape::Geometry;
+    use crate::testing;
 
     #[test]
     fn a_removal_changes_only_the_shapes_neighbors() {

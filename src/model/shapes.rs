@@ -4,9 +4,11 @@ use glam::Vec3;
 
 use super::shape_list::Links;
 use super::{BodyType, Model, Shape};
-use crate::layout::{self, PROXY_EDITED, PROXY_FRESH};
+use crate::base::check;
+use crate::base::error::{Error, Result};
+use crate::base::id::ShapeId;
+use crate::schema::{self, PROXY_EDITED, PROXY_FRESH};
 use crate::shape::{Form, Mass};
-use crate::{Error, Result, ShapeId, check};
 
 #[derive(Clone)]
 pub struct ShapeRecord {
@@ -134,18 +136,18 @@ impl Model {
     }
 
     /// All zero for an empty slot, or a shape of a disabled body.
-    pub fn gpu_shape(&self, slot: u32) -> layout::Shape {
+    pub fn gpu_shape(&self, slot: u32) -> schema::Shape {
         let Some(ShapeRecord { body, shape, .. }) =
             self.shapes.get(slot).filter(|record| self.bodies[record.body].is_enabled)
         else {
-            return layout::Shape::default();
+            return schema::Shape::default();
         };
         let geometry = &self.geometries.arena[shape.geometry.index()];
         let form = &geometry.form;
         let (position, extent) = self.box_of(shape);
         let packed =
             |unit: Vec3| u32::from_le_bytes(unit.extend(0.0).to_array().map(|part| (127.0 * part).round() as i8 as u8));
-        layout::Shape {
+        schema::Shape {
             position,
             body: *body,
             rotation: (shape.rotation * form.rotation).to_array(),
@@ -158,9 +160,9 @@ impl Model {
             friction: shape.material.friction,
             restitution: shape.material.restitution,
             rolling_resistance: shape.material.rolling_resistance,
-            flags: u32::from(shape.is_sensor) * layout::SHAPE_SENSOR
-                + u32::from(shape.has_contact_events) * layout::SHAPE_EVENTS
-                + u32::from(self.bodies[*body].streams_contacts) * layout::SHAPE_WATCHED,
+            flags: u32::from(shape.is_sensor) * schema::SHAPE_SENSOR
+                + u32::from(shape.has_contact_events) * schema::SHAPE_EVENTS
+                + u32::from(self.bodies[*body].streams_contacts) * schema::SHAPE_WATCHED,
             surface_velocity: shape.surface_velocity,
             hit_speed: shape.hit_speed.unwrap_or(f32::MAX),
             category: shape.category,
@@ -170,7 +172,7 @@ impl Model {
             heart: shape.position + shape.rotation * form.mass.center.as_vec3(),
             one_way: shape.one_way.map_or(0, |direction| packed(direction.as_dvec3().normalize().as_vec3())),
             scale: shape.scale,
-            ..layout::Shape::default()
+            ..schema::Shape::default()
         }
     }
 }

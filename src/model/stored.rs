@@ -10,16 +10,17 @@ use super::joints::StoredJoint;
 use super::shape_list::{Links, ShapeList};
 use super::shapes::ShapeRecord;
 use super::{BodyRecord, BodyType, Group, Mirrored, Model, Shape, Sight, Traits};
-use crate::arena::StoredArena;
-use crate::config::Precedent;
-use crate::layout::{self, Dynamics, Edit};
-use crate::math::Cells;
+use crate::base::arena::StoredArena;
+use crate::base::check;
+use crate::base::error::Result;
+use crate::base::id::{BodyId, GeometryId, GroupId, JointId, ShapeId};
+use crate::base::math::Cells;
+use crate::model::config::{Precedent, WorldConfig};
+use crate::model::event::{BodyInfo, Contact, JointInfo, ShapeInfo};
 use crate::particles::{Set, StoredSet};
-use crate::stored::{JointChange, ShapeChange};
-use crate::{
-    BodyId, BodyInfo, Contact, GeometryId, GroupId, JointId, JointInfo, MassOverride, Result, ShapeId, ShapeInfo,
-    WorldConfig, check,
-};
+use crate::persist::stored::{JointChange, ShapeChange};
+use crate::schema::{self, Dynamics, Edit};
+use crate::shape::MassOverride;
 
 #[derive(Serialize, Deserialize)]
 pub struct StoredModel {
@@ -33,7 +34,7 @@ pub struct StoredModel {
     shapes: StoredArena<Shape>,
     joints: StoredArena<StoredJoint>,
     ignored: Vec<[u32; 2]>,
-    fields: StoredArena<layout::Field>,
+    fields: StoredArena<schema::Field>,
     particles: StoredArena<StoredSet>,
     /// The tick in which each that the GPU has ended gives up its slot.
     dead_bodies: Vec<(u64, BodyId)>,
@@ -85,7 +86,7 @@ struct Queued {
     riders: Vec<(BodyId, BodyId, Vec3)>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     assembly_moves: Vec<AssemblyMove>,
-    fields: Vec<layout::Field>,
+    fields: Vec<schema::Field>,
     /// Of each of those, in a batch.
     #[serde(default)]
     field_worlds: Vec<u32>,
@@ -233,11 +234,11 @@ impl Model {
             })
         })?;
         self.shapes
-            .restore(&stored.shapes, |&shape| Ok(ShapeRecord { body: layout::NONE, shape, links: Links::UNLINKED }))?;
+            .restore(&stored.shapes, |&shape| Ok(ShapeRecord { body: schema::NONE, shape, links: Links::UNLINKED }))?;
         self.mirror.bodies.grow_to(self.bodies.slot_count() as usize, Mirrored::default());
         for (slot, body) in stored.bodies.iter() {
             for &shape in &body.shapes {
-                let unowned = self.shapes.get(shape).filter(|record| record.body == layout::NONE);
+                let unowned = self.shapes.get(shape).filter(|record| record.body == schema::NONE);
                 let record = unowned.ok_or_else(|| check::invalid("a body's shape", shape, "one that no other has"))?;
                 let definition = self.check_shape(record.shape, body.body_type)?;
                 self.shapes[shape].body = slot;
@@ -264,10 +265,10 @@ impl Model {
         for edit in &queued.edits {
             check_slot("an edit's body", edit.body, bodies)?;
             match edit.kind_and_argument() {
-                (layout::EDIT_DYNAMICS, index) => {
+                (schema::EDIT_DYNAMICS, index) => {
                     check_slot("an edit's dynamics", index, queued.dynamics.len() as u32)?
                 }
-                (layout::EDIT_ANCHOR, anchor) => check_slot("an edit's joint", anchor / 2, joints)?,
+                (schema::EDIT_ANCHOR, anchor) => check_slot("an edit's joint", anchor / 2, joints)?,
                 _ => 0,
             };
         }
@@ -307,14 +308,14 @@ impl Model {
 
     /// Whether a report may name a shape's slot in the next tick: it is in use, or that tick empties it.
     pub fn knows_shape(&self, slot: u32) -> bool {
-        let is_replaced = self.changes.shapes.get(&slot).is_some_and(|flags| flags & layout::PROXY_FRESH != 0);
+        let is_replaced = self.changes.shapes.get(&slot).is_some_and(|flags| flags & schema::PROXY_FRESH != 0);
         self.shapes.get(slot).is_some() || (is_replaced && self.news.shapes.find(slot, self.next_tick - 1).is_some())
     }
 
     /// The same for the slots of bodies.
     pub fn known_bodies(&self) -> Vec<bool> {
         let mut is_known: Vec<_> = (0..self.bodies.slot_count()).map(|slot| self.bodies.get(slot).is_some()).collect();
-        let resets = self.changes.edits.iter().filter(|edit| edit.kind_and_argument() == (layout::EDIT_RESET, 0));
+        let resets = self.changes.edits.iter().filter(|edit| edit.kind_and_argument() == (schema::EDIT_RESET, 0));
         resets.for_each(|edit| is_known[edit.body as usize] = true);
         is_known
     }

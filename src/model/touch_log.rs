@@ -9,9 +9,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::Model;
 use super::news::key_of;
-use crate::layout::{self, Touch};
-use crate::stored::PairState;
-use crate::{Event, EventKind, ShapeInfo};
+use crate::model::event::{Event, EventKind, ShapeInfo};
+use crate::persist::stored::PairState;
+use crate::schema::{self, Touch};
 
 /// How many begins and ends can be undone.
 const KEPT_CHANGES: usize = 1 << 14;
@@ -117,8 +117,8 @@ impl Model {
     fn touching_among(&self, pairs: &[PairState]) -> Touching {
         let mut touching = Touching::new();
         for pair in pairs.iter().filter(|pair| pair.marks.touching) {
-            let sensor = u32::from(pair.marks.sensor) * layout::TOUCH_SENSOR;
-            let second = u32::from(pair.marks.sensor_is_second) * layout::TOUCH_SECOND;
+            let sensor = u32::from(pair.marks.sensor) * schema::TOUCH_SENSOR;
+            let second = u32::from(pair.marks.sensor_is_second) * schema::TOUCH_SECOND;
             let key = key_of(&Touch { a: pair.shapes[0], b: pair.shapes[1], news: sensor | second });
             touching.insert(key, self.shapes_in(key, self.next_tick - 1));
         }

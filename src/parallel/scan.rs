@@ -2,9 +2,9 @@
 
 use wgpu::BufferUsages as Usages;
 
-use crate::Result;
+use crate::base::error::Result;
 use crate::gpu::{Buffer, Gpu, Kernel, Recorder, Size};
-use crate::layout::{Launch, SCAN_TILE};
+use crate::schema::{Launch, SCAN_TILE};
 
 pub const REDUCE: Kernel = over_tiles("parallel/scan_reduce");
 pub const SPREAD: Kernel = over_tiles("parallel/scan_spread");

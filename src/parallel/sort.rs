@@ -3,9 +3,9 @@
 use wgpu::BufferUsages as Usages;
 
 use super::Scan;
-use crate::Result;
+use crate::base::error::Result;
 use crate::gpu::{Buffer, Gpu, Kernel, Recorder, Size};
-use crate::layout::{Launch, SORT_DIGITS, SORT_TILE};
+use crate::schema::{Launch, SORT_DIGITS, SORT_TILE};
 
 pub const COUNT: Kernel = Kernel::new("parallel/sort_count");
 pub const SCATTER: Kernel = Kernel::new("parallel/sort_scatter");

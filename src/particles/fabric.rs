@@ -1,6 +1,10 @@
 use glam::{DVec3, Vec3};
 
-use crate::{BodyId, Mesh, Pose, Result, check};
+use crate::base::check;
+use crate::base::error::Result;
+use crate::base::id::BodyId;
+use crate::base::math::Pose;
+use crate::shape::Mesh;
 
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 enum Cut {

@@ -1,7 +1,9 @@
 use glam::Vec3;
 
 use super::Fabric;
-use crate::{Result, check, layout};
+use crate::base::check;
+use crate::base::error::Result;
+use crate::schema;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Kind {
@@ -177,12 +179,12 @@ impl Matter {
     }
 
     /// How long a particle takes to fall about its own width, which sets the pace of all that it does.
-    fn fall_time(&self, tick: &layout::Tick) -> f32 {
+    fn fall_time(&self, tick: &schema::Tick) -> f32 {
         (self.spacing() / tick.gravity.length().max(9.81)).sqrt()
     }
 
     /// In each of the world's substeps.
-    pub(crate) fn steps(&self, tick: &layout::Tick) -> u32 {
+    pub(crate) fn steps(&self, tick: &schema::Tick) -> u32 {
         let longest = match self.kind {
             Kind::Fluid | Kind::Grains => 0.03 * self.fall_time(tick),
             Kind::Debris => tick.substep,
@@ -192,18 +194,18 @@ impl Matter {
     }
 
     /// The part of its settings that it alone decides. The factors come from sums over a cubic lattice, or a square one.
-    pub(crate) fn medium(&self, tick: &layout::Tick, is_planar: bool) -> layout::Medium {
+    pub(crate) fn medium(&self, tick: &schema::Tick, is_planar: bool) -> schema::Medium {
         let (spacing, step, is_fluid) =
             (self.spacing(), tick.substep / self.steps(tick) as f32, self.kind == Kind::Fluid);
         let viscosity = self.viscosity.unwrap_or(0.02 * spacing * spacing / self.fall_time(tick));
         let flags = [
-            (self.is_searched(), layout::MEDIUM_SEARCHED),
-            (matches!(self.kind, Kind::Fluid | Kind::Grains), layout::MEDIUM_SORTED),
-            (self.pushes_bodies, layout::MEDIUM_PUSHES),
-            (is_planar, layout::MEDIUM_PLANAR),
-            (self.wind.is_some(), layout::MEDIUM_IN_AIR),
+            (self.is_searched(), schema::MEDIUM_SEARCHED),
+            (matches!(self.kind, Kind::Fluid | Kind::Grains), schema::MEDIUM_SORTED),
+            (self.pushes_bodies, schema::MEDIUM_PUSHES),
+            (is_planar, schema::MEDIUM_PLANAR),
+            (self.wind.is_some(), schema::MEDIUM_IN_AIR),
         ];
-        layout::Medium {
+        schema::Medium {
             flags: flags.iter().map(|&(is_set, flag)| u32::from(is_set) * flag).sum(),
             wind: self.wind.unwrap_or_default(),
             spacing,

@@ -2,8 +2,10 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{DVec3, Vec3};
 
-use crate::plane::Plane;
-use crate::{Result, check, layout};
+use crate::base::check;
+use crate::base::error::Result;
+use crate::base::plane::Plane;
+use crate::schema;
 
 /// The definition of a particle of fluid, grains or debris.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -48,9 +50,9 @@ impl Particle {
     }
 
     /// With no id yet.
-    pub(crate) fn checked(self, origin: DVec3, spacing: f32, plane: Plane) -> Result<layout::Particle> {
+    pub(crate) fn checked(self, origin: DVec3, spacing: f32, plane: Plane) -> Result<schema::Particle> {
         let positive = |name, value| check::within(name, value, 1e-6..=1e9);
-        Ok(layout::Particle {
+        Ok(schema::Particle {
             position: near(origin, self.position, plane)?,
             mass: positive("density", self.density)? * plane.volume(spacing),
             velocity: plane.vector("velocity", check::local("velocity", self.velocity)?)?,
@@ -96,12 +98,12 @@ impl Emitter {
     }
 
     /// With its rate.
-    pub(crate) fn checked(self, origin: DVec3, spacing: f32, plane: Plane) -> Result<(layout::Nozzle, f64)> {
+    pub(crate) fn checked(self, origin: DVec3, spacing: f32, plane: Plane) -> Result<(schema::Nozzle, f64)> {
         let particle = self.particle.checked(origin, spacing, plane)?;
         let radius = check::within("the emitter's radius", self.radius, 0.0..=1e6)?;
         let mouth = radius * if plane.is_on { 2.0 } else { std::f32::consts::PI * radius };
         let full = mouth * particle.velocity.length() / plane.volume(spacing);
-        let nozzle = layout::Nozzle {
+        let nozzle = schema::Nozzle {
             template_particle: particle,
             axis: particle.velocity.normalize_or(Vec3::Y),
             radius,
@@ -148,8 +150,8 @@ impl ParticleRead {
         self.particles.get().map(Vec::as_slice)
     }
 
-    pub(crate) fn deliver(&self, origin: DVec3, particles: &[layout::Particle]) {
-        let state = |&layout::Particle { id, position, velocity, user_data, .. }| ParticleState {
+    pub(crate) fn deliver(&self, origin: DVec3, particles: &[schema::Particle]) {
+        let state = |&schema::Particle { id, position, velocity, user_data, .. }| ParticleState {
             id,
             position: origin + position.as_dvec3(),
             velocity,

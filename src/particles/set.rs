@@ -5,11 +5,14 @@ use glam::{DVec3, IVec3, Vec3};
 use super::particle::near;
 use super::weave::Weave;
 use super::{Emitter, Matter, Particle, ParticleRead};
-use crate::arena::{Arena, StoredArena};
-use crate::math::Cells;
-use crate::{BodyId, EmitterId, Result, ShapeId, check, layout};
+use crate::base::arena::{Arena, StoredArena};
+use crate::base::check;
+use crate::base::error::Result;
+use crate::base::id::{BodyId, EmitterId, ShapeId};
+use crate::base::math::Cells;
+use crate::schema;
 
-pub const MOST_WATCHED: usize = (layout::STATUS_WORDS - layout::STATUS_SENSORS) as usize;
+pub const MOST_WATCHED: usize = (schema::STATUS_WORDS - schema::STATUS_SENSORS) as usize;
 
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct Pin {
@@ -22,7 +25,7 @@ pub struct Pin {
 
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct Source {
-    nozzle: layout::Nozzle,
+    nozzle: schema::Nozzle,
     rate: f64,
     /// The part of a particle that it has yet to give.
     owed: f64,
@@ -47,7 +50,7 @@ pub struct Set {
     /// Whether any particle has been given a lifetime.
     pub is_mortal: bool,
     pub emitters: Arena<EmitterId, Source>,
-    pub sinks: Vec<layout::Field>,
+    pub sinks: Vec<schema::Field>,
     /// Each with how many particles it last held.
     pub watched: Vec<(ShapeId, Option<u32>)>,
     /// Through the last recorded tick.
@@ -55,8 +58,8 @@ pub struct Set {
     /// As of the last report.
     pub known: Births,
     /// For the next tick.
-    pub given: Vec<layout::Particle>,
-    pub edits: BTreeMap<u32, layout::ParticleEdit>,
+    pub given: Vec<schema::Particle>,
+    pub edits: BTreeMap<u32, schema::ParticleEdit>,
     pub read: Option<ParticleRead>,
     pub has_new_sinks: bool,
     /// Whether its emitters give nothing in the next tick: see `Pipeline::pause_full_emitters`.
@@ -71,7 +74,7 @@ pub struct Set {
 /// What a tick says of a set.
 #[derive(Clone)]
 pub struct SetReport {
-    pub id: crate::ParticlesId,
+    pub id: crate::base::id::ParticlesId,
     pub born: u64,
     pub spawned: u32,
     /// None if no particle could die.
@@ -88,11 +91,11 @@ pub struct StoredSet {
     lightest: f32,
     is_mortal: bool,
     emitters: StoredArena<Source>,
-    sinks: Vec<layout::Field>,
+    sinks: Vec<schema::Field>,
     watched: Vec<(ShapeId, Option<u32>)>,
     births: Births,
-    given: Vec<layout::Particle>,
-    edits: Vec<layout::ParticleEdit>,
+    given: Vec<schema::Particle>,
+    edits: Vec<schema::ParticleEdit>,
 }
 
 impl Set {
@@ -170,7 +173,7 @@ impl Set {
             set.pins.push(Pin { particle, body: held.map(|(body, _)| body), points: [point; 2], holds: true });
         }
         let (mass, velocity) = (fabric.mass / points.len() as f32, fabric.velocity);
-        let particle = |position| layout::Particle { position, mass, velocity, life: f32::MAX, ..Default::default() };
+        let particle = |position| schema::Particle { position, mass, velocity, life: f32::MAX, ..Default::default() };
         set.admit(points.into_iter().map(particle).collect());
         Ok(set)
     }
@@ -192,15 +195,15 @@ impl Set {
         (self.born + self.given.len() as u64) as u32
     }
 
-    fn note(&mut self, particle: &layout::Particle) {
+    fn note(&mut self, particle: &schema::Particle) {
         self.lightest = self.lightest.min(particle.mass);
         self.is_mortal |= particle.life < f32::MAX;
     }
 
-    fn admit(&mut self, particles: Vec<layout::Particle>) {
+    fn admit(&mut self, particles: Vec<schema::Particle>) {
         for particle in particles {
             self.note(&particle);
-            self.given.push(layout::Particle { id: self.next_id(), ..particle });
+            self.given.push(schema::Particle { id: self.next_id(), ..particle });
         }
     }
 
@@ -237,17 +240,17 @@ impl Set {
     }
 
     /// The next tick's edit of a particle, which now does `flag` too.
-    pub fn edit(&mut self, id: u32, flag: u32) -> Result<&mut layout::ParticleEdit> {
+    pub fn edit(&mut self, id: u32, flag: u32) -> Result<&mut schema::ParticleEdit> {
         if u64::from(id) >= self.born + self.given.len() as u64 {
             return Err(check::invalid("particle", id, format!("below {}, as all are so far", self.next_id())));
         }
-        let edit = self.edits.entry(id).or_insert(layout::ParticleEdit { id, ..Default::default() });
+        let edit = self.edits.entry(id).or_insert(schema::ParticleEdit { id, ..Default::default() });
         edit.flags |= flag;
         Ok(edit)
     }
 
     pub fn has_removals(&self) -> bool {
-        self.edits.values().any(|edit| edit.flags & layout::PARTICLE_REMOVED != 0)
+        self.edits.values().any(|edit| edit.flags & schema::PARTICLE_REMOVED != 0)
     }
 
     /// The most particles that it can have once the emitters have given those of the next tick.
@@ -256,15 +259,15 @@ impl Set {
     }
 
     /// What each emitter gives in the next tick.
-    pub fn nozzles(&self, dt: f32) -> Vec<layout::Nozzle> {
+    pub fn nozzles(&self, dt: f32) -> Vec<schema::Nozzle> {
         if self.is_paused {
             return Vec::new();
         }
         let with_ids = |id: &mut u32, (_, source): (u32, &Source)| {
             let count = (source.owed + source.rate * f64::from(dt)) as u32;
             let id = std::mem::replace(id, id.wrapping_add(count));
-            let template_particle = layout::Particle { id, ..source.nozzle.template_particle };
-            Some(layout::Nozzle { template_particle, count, ..source.nozzle })
+            let template_particle = schema::Particle { id, ..source.nozzle.template_particle };
+            Some(schema::Nozzle { template_particle, count, ..source.nozzle })
         };
         self.emitters.iter().scan(self.next_id(), with_ids).collect()
     }

@@ -6,8 +6,9 @@ use std::collections::{BTreeMap, BinaryHeap};
 use glam::Vec3;
 
 use super::Fabric;
-use crate::layout::{Knot, NONE, Strand};
-use crate::{Result, check};
+use crate::base::check;
+use crate::base::error::Result;
+use crate::schema::{Knot, NONE, Strand};
 
 #[derive(Debug, Default)]
 pub struct Weave {

@@ -3,11 +3,11 @@
 use glam::DVec3;
 
 use super::Pipeline;
-use crate::Result;
+use crate::base::error::Result;
 use crate::gpu::Recorder;
-use crate::layout::{self, Blend, Viewpoint};
 use crate::model::Model;
 use crate::render::Instances;
+use crate::schema::{self, Blend, Viewpoint};
 use crate::stages::transforms;
 
 impl Pipeline {
@@ -41,8 +41,8 @@ impl Pipeline {
             next_serial: self.next_serial,
             epoch: self.epoch,
             slots,
-            known_slots: (self.columns.contents("bodies").bytes() / size_of::<layout::Body>() as u64) as u32,
-            known_trails: (self.columns.contents("trails").bytes() / size_of::<layout::Trail>() as u64) as u32,
+            known_slots: (self.columns.contents("bodies").bytes() / size_of::<schema::Body>() as u64) as u32,
+            known_trails: (self.columns.contents("trails").bytes() / size_of::<schema::Trail>() as u64) as u32,
             first_word: (to.offset / 4) as u32,
             stride: (to.stride / 4) as u32,
             is_matrix: to.is_matrix.into(),

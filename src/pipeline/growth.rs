@@ -1,10 +1,10 @@
 //! When tables grow, and by how much. None of it changes a result.
 
 use super::Pipeline;
-use crate::Result;
-use crate::layout::{self, Counters};
+use crate::base::error::Result;
 use crate::model::Census;
-use crate::state::Table;
+use crate::schema::tables::Table;
+use crate::schema::{self, Counters};
 
 /// What a moving body is given room for before anything is known. Pairs are small, and a stall for them repeats the
 /// search, so they get a dense heap's need. Manifolds get a loose one's.
@@ -22,7 +22,7 @@ pub struct Follower {
 }
 
 /// The followers of the features that a tick uses.
-fn followers(census: &Census, params: &layout::Tick) -> Vec<Follower> {
+fn followers(census: &Census, params: &schema::Tick) -> Vec<Follower> {
     let has_extras = census.has_extras || census.has_restitution || census.has_streams;
     let lists = [
         (census.has_touches, Table::Touches, Table::Pairs),
@@ -84,7 +84,7 @@ impl Pipeline {
     }
 
     /// Before a tick is recorded: room for what the host has made, and early growth for what the GPU makes.
-    pub(super) fn make_room(&mut self, census: &Census, params: &layout::Tick) -> Result<()> {
+    pub(super) fn make_room(&mut self, census: &Census, params: &schema::Tick) -> Result<()> {
         self.followers = followers(census, params);
         for follower in self.followers.iter().filter(|follower| follower.source == Table::Bodies) {
             self.check_limit(follower.table, census.body_slots.into())?;
@@ -105,7 +105,7 @@ impl Pipeline {
     }
 
     /// Keeps the tables of the features in use as long as what they follow.
-    pub(super) fn follow(&mut self, census: &Census, params: &layout::Tick) -> Result<()> {
+    pub(super) fn follow(&mut self, census: &Census, params: &schema::Tick) -> Result<()> {
         for follower in followers(census, params) {
             self.columns.grow(&self.gpu, &[self.capacity_for(&follower, self.capacity(follower.source))])?;
         }
@@ -114,13 +114,13 @@ impl Pipeline {
 
     fn grow_early(&mut self, census: &Census) {
         let last = self.counters;
-        let pairs = last[layout::KEPT_PAIRS] + last[layout::DORMANT_PAIRS] + last[layout::NEW_PAIRS];
+        let pairs = last[schema::KEPT_PAIRS] + last[schema::DORMANT_PAIRS] + last[schema::NEW_PAIRS];
         let on_levels = u32::from(census.has_levels());
         let found = [
-            (Table::Parts, last[layout::ALL_PARTS], last[layout::ALL_PARTS], 2 * on_levels),
-            (Table::Facets, last[layout::FACETS], last[layout::FACETS], 4 * on_levels),
-            (Table::Pairs, pairs, last[layout::NEW_PAIRS], PAIRS_PER_BODY),
-            (Table::Manifolds, last[layout::MANIFOLD_SLOTS], last[layout::WANTED_MANIFOLDS], MANIFOLDS_PER_BODY),
+            (Table::Parts, last[schema::ALL_PARTS], last[schema::ALL_PARTS], 2 * on_levels),
+            (Table::Facets, last[schema::FACETS], last[schema::FACETS], 4 * on_levels),
+            (Table::Pairs, pairs, last[schema::NEW_PAIRS], PAIRS_PER_BODY),
+            (Table::Manifolds, last[schema::MANIFOLD_SLOTS], last[schema::WANTED_MANIFOLDS], MANIFOLDS_PER_BODY),
         ];
         for (table, used, fresh, per_body) in found {
             // A table that has stopped filling needs less room ahead.
@@ -135,20 +135,20 @@ impl Pipeline {
 
     /// After a stall: room for what the tick counted.
     pub(super) fn relieve(&mut self, stalled: &Counters) -> Result<()> {
-        let pairs = stalled[layout::PAIRS] + stalled[layout::DORMANT_PAIRS];
-        let slots = stalled[layout::MANIFOLD_SLOTS] - stalled[layout::FREE_MANIFOLDS];
-        let needs = match stalled[layout::DUE_PHASE] {
-            layout::PHASE_SEARCH => {
+        let pairs = stalled[schema::PAIRS] + stalled[schema::DORMANT_PAIRS];
+        let slots = stalled[schema::MANIFOLD_SLOTS] - stalled[schema::FREE_MANIFOLDS];
+        let needs = match stalled[schema::DUE_PHASE] {
+            schema::PHASE_SEARCH => {
                 // As shaders/control/check_pairs.wgsl counts them.
-                let (pairs, ends) = (pairs.saturating_add(stalled[layout::NEW_PAIRS]), stalled[layout::TOUCHES]);
+                let (pairs, ends) = (pairs.saturating_add(stalled[schema::NEW_PAIRS]), stalled[schema::TOUCHES]);
                 vec![(Table::Pairs, pairs), (Table::Touches, if ends == 0 { 0 } else { pairs.saturating_add(ends) })]
             }
-            layout::PHASE_LEVELS => {
-                vec![(Table::Parts, stalled[layout::ALL_PARTS]), (Table::Facets, stalled[layout::FACETS])]
+            schema::PHASE_LEVELS => {
+                vec![(Table::Parts, stalled[schema::ALL_PARTS]), (Table::Facets, stalled[schema::FACETS])]
             }
-            layout::PHASE_CONTACTS => vec![(Table::Manifolds, slots + stalled[layout::WANTED_MANIFOLDS])],
+            schema::PHASE_CONTACTS => vec![(Table::Manifolds, slots + stalled[schema::WANTED_MANIFOLDS])],
             _ => {
-                self.note_lengths(crate::readback::lengths_in(stalled));
+                self.note_lengths(crate::pipeline::readback::lengths_in(stalled));
                 Vec::new()
             }
         };

@@ -4,8 +4,10 @@ mod drawing;
 mod growth;
 mod overflow;
 mod planning;
+pub mod readback;
 mod rollback;
 mod saving;
+pub mod stats;
 mod step;
 #[cfg(test)]
 mod tests;
@@ -20,14 +22,18 @@ use bytemuck::Zeroable;
 pub use saving::check_state;
 pub use warm_up::warm_up;
 
+use crate::base::error::{Error, Result};
+use crate::base::id::ParticlesId;
 use crate::gpu::{Allocations, BindGroups, Buffer, Columns, Gpu, Outgrown, Profile, Recorder};
-use crate::layout::{self, Counters, Tick};
 use crate::model::{MOST_IN_FLIGHT, Model, TickReport};
-use crate::readback::{self, Arrival, Lengths, Receipt, Report, Ring, Slot};
+use crate::persist::recording::Recording;
+use crate::pipeline::readback::{self, Arrival, Lengths, Receipt, Report, Ring, Slot};
+use crate::pipeline::stats::StepStats;
+use crate::query::RayBatch;
+use crate::schema::tables::{self, Table};
+use crate::schema::{self, Counters, Tick};
 use crate::stages::overflow::SkipPoint;
 use crate::stages::{self, Forecast, Plan, edits, exchange, particles, tree};
-use crate::state::{self, Table};
-use crate::{Error, ParticlesId, RayBatch, Recording, Result, StepStats};
 use vault::{Rewind, Vault};
 
 /// How many ticks the guess at a report's length goes back.
@@ -96,7 +102,7 @@ pub struct Pipeline {
 impl Pipeline {
     pub fn new(gpu: Arc<Gpu>, is_minimal: bool) -> Result<Self> {
         Ok(Self {
-            columns: state::columns(&gpu, stages::COLUMNS)?,
+            columns: tables::columns(&gpu, stages::COLUMNS)?,
             gpu,
             is_minimal,
             profile: Profile::default(),
@@ -294,7 +300,7 @@ impl Pipeline {
         if let Some(gauge) = &receipt.gauge {
             flight.stats.add_readings(&self.gpu, &receipt.passes, gauge, report.readings());
         }
-        let has_finished = counters[layout::DUE_TICK] == params.serial.wrapping_add(1);
+        let has_finished = counters[schema::DUE_TICK] == params.serial.wrapping_add(1);
         if has_finished {
             self.counters = counters;
             let stats = self.completed(std::mem::take(&mut flight.stats));
@@ -316,13 +322,13 @@ impl Pipeline {
             self.sorter.observe(self.stats.tick, &params, &counters);
             // A body that was reported for an edit alone says nothing of the ticks to come.
             let mut lengths = readback::lengths_in(&counters);
-            lengths[0] = lengths[0].min(counters[layout::KEPT_BODIES]);
+            lengths[0] = lengths[0].min(counters[schema::KEPT_BODIES]);
             self.note_lengths(lengths);
             return Ok(());
         }
-        let phase = counters[layout::DUE_PHASE];
-        let has_run = counters[layout::DUE_TICK] == params.serial && counters[layout::EPOCH] == self.epoch;
-        if has_run && phase != layout::PHASE_START {
+        let phase = counters[schema::DUE_PHASE];
+        let has_run = counters[schema::DUE_TICK] == params.serial && counters[schema::EPOCH] == self.epoch;
+        if has_run && phase != schema::PHASE_START {
             flight.plan.params.phase = phase;
             flight.outgrown = Outgrown::default();
             flight.rewind = None;
@@ -332,7 +338,7 @@ impl Pipeline {
         } else {
             flight.idle_recordings += 1;
         }
-        let is_hopeless = phase == layout::PHASE_ABORTED
+        let is_hopeless = phase == schema::PHASE_ABORTED
             || flight.idle_recordings == MOST_IDLE_RECORDINGS
             || flight.stats.stalls > MOST_STALLS;
         self.flights.push_front(flight);
@@ -351,12 +357,12 @@ impl Pipeline {
             flight.plan.uploads.bytes() + flight.receipt.as_ref().map_or(0, |receipt| receipt.slot.held_bytes())
         };
         StepStats {
-            awake_bodies: self.counters[layout::KEPT_BODIES],
-            pairs: self.counters[layout::KEPT_PAIRS] - self.counters[layout::DEAD_PAIRS],
-            manifolds: self.counters[layout::CONSTRAINTS],
-            contacts: self.counters[layout::TOUCHING],
-            joints: self.counters[layout::KEPT_JOINTS],
-            uncolored: self.counters[layout::COLOR_SIZES + layout::UNCOLORED],
+            awake_bodies: self.counters[schema::KEPT_BODIES],
+            pairs: self.counters[schema::KEPT_PAIRS] - self.counters[schema::DEAD_PAIRS],
+            manifolds: self.counters[schema::CONSTRAINTS],
+            contacts: self.counters[schema::TOUCHING],
+            joints: self.counters[schema::KEPT_JOINTS],
+            uncolored: self.counters[schema::COLOR_SIZES + schema::UNCOLORED],
             gpu_bytes: self.columns.bytes()
                 + self.particle_arrays.values().map(|arrays| arrays.bytes).sum::<u64>()
                 + self.ring.bytes()
@@ -424,12 +430,12 @@ impl Pipeline {
         plan.ray_batches.iter().for_each(|batch| batch.deliver(model, bytemuck::cast_slice(next())));
         let report = TickReport {
             tick,
-            bodies: Cow::Borrowed(report.section(layout::REPORTED_BODIES)),
-            touches: Cow::Borrowed(report.section(layout::TOUCHES)),
-            hits: Cow::Borrowed(report.section(layout::HITS)),
-            omitted_hits: counters[layout::ALL_HITS].saturating_sub(counters[layout::HITS]),
-            contacts: Cow::Borrowed(report.section(layout::CONTACT_REPORTS)),
-            joints: Cow::Borrowed(report.section(layout::JOINT_REPORTS)),
+            bodies: Cow::Borrowed(report.section(schema::REPORTED_BODIES)),
+            touches: Cow::Borrowed(report.section(schema::TOUCHES)),
+            hits: Cow::Borrowed(report.section(schema::HITS)),
+            omitted_hits: counters[schema::ALL_HITS].saturating_sub(counters[schema::HITS]),
+            contacts: Cow::Borrowed(report.section(schema::CONTACT_REPORTS)),
+            joints: Cow::Borrowed(report.section(schema::JOINT_REPORTS)),
             sets: plan
                 .particles
                 .iter()
@@ -437,7 +443,7 @@ impl Pipeline {
                 .collect(),
             observations: Cow::Borrowed(bytemuck::cast_slice(next())),
             hash: (plan.params.is_hashed == 1).then(|| counters.hash()),
-            has_sleep_events: plan.params.announced & layout::BODY_SLEPT != 0,
+            has_sleep_events: plan.params.announced & schema::BODY_SLEPT != 0,
             is_skipped,
             defers_sleep_orders: plan.defers_sleep_orders(),
         };

@@ -4,12 +4,12 @@
 //! next call that steps, polls or waits.
 
 use super::Pipeline;
-use crate::layout::{self, Counters};
+use crate::base::error::{Error, Result};
 use crate::model::{Command, MOST_IN_FLIGHT, Model, ParticleCommand};
+use crate::schema::tables::Table;
+use crate::schema::{self, Counters};
 use crate::stages::overflow::SkipPoint;
 use crate::stages::{Plan, particles};
-use crate::state::Table;
-use crate::{Error, Result};
 
 /// The error that the user has yet to be given.
 #[derive(Default)]
@@ -74,8 +74,8 @@ impl Pipeline {
     /// Refuses a finished tick that had more hits or streamed contacts than the device can list.
     pub(super) fn check_lists(&self, plan: &Plan, counters: &Counters) -> Result<()> {
         let hits = if plan.params.strongest_hits > 0 { Table::RankedHits } else { Table::Hits };
-        self.check_limit(hits, counters[layout::ALL_HITS].into())?;
-        self.check_limit(Table::ContactReports, counters[layout::OMITTED_CONTACTS].into())?;
+        self.check_limit(hits, counters[schema::ALL_HITS].into())?;
+        self.check_limit(Table::ContactReports, counters[schema::OMITTED_CONTACTS].into())?;
         Ok(())
     }
 
@@ -90,7 +90,7 @@ impl Pipeline {
         for slot in model.particles.slots() {
             let id = model.particles.id_at(slot);
             let mut kill_fields = model.fields.list_of(model.world_of(slot));
-            kill_fields.retain(|field| field.kind == layout::FIELD_KILL);
+            kill_fields.retain(|field| field.kind == schema::FIELD_KILL);
             let set = &mut model.particles[slot];
 
             // A set that the device has had no memory to enlarge is full at its present capacity.
@@ -101,7 +101,7 @@ impl Pipeline {
             let is_full = particles::check_count(&self.gpu, needed).is_err() || (is_stuck && needed > capacity);
 
             let has_new_drain =
-                set.has_new_sinks || kill_fields.iter().any(|field| field.flags & layout::FIELD_CHANGED != 0);
+                set.has_new_sinks || kill_fields.iter().any(|field| field.flags & schema::FIELD_CHANGED != 0);
             let has_drain = !set.sinks.is_empty() || !kill_fields.is_empty();
             set.awaits_drain = is_full && has_drain && (set.awaits_drain || (was_refused && has_new_drain));
             if was_refused && set.has_removals() {

@@ -1,16 +1,16 @@
 //! Turning the model's pending changes into the plan of a tick.
 
 use super::Pipeline;
-use crate::Result;
+use crate::base::error::Result;
 use crate::gpu::Buffer;
-use crate::layout::{self, Tick};
 use crate::model::{Census, Model};
 use crate::parallel::Sort;
-use crate::readback::Lengths;
+use crate::pipeline::readback::Lengths;
+use crate::schema::tables::Table;
+use crate::schema::{self, Tick};
 use crate::stages::exchange::Exchange;
 use crate::stages::particles::SetPlan;
 use crate::stages::{Plan, edits, tree};
-use crate::state::Table;
 
 /// A report's sections always have room for this many entries, in a world that uses them.
 const LEAST_ROOM: Lengths = [32, 128, 32, 16, 16];
@@ -73,12 +73,12 @@ impl Pipeline {
                 + particles.iter().map(SetPlan::upload_bytes).sum::<u64>()
                 + self.ray_batches.iter().map(|batch| batch.rays.size()).sum::<u64>(),
             uploads: uploaded,
-            written_hulls: layout::HullWrite::spans(&uploads.hulls),
+            written_hulls: schema::HullWrite::spans(&uploads.hulls),
             is_saved: model.config.rollback_ticks > 0,
             particles,
             sort: (sorted > 0).then(|| Sort::new(&self.gpu, sorted)).transpose()?,
             fields: self.fields.clone().filter(|_| needs_fields),
-            has_changed_fields: fields.iter().any(|field| field.flags & layout::FIELD_CHANGED != 0),
+            has_changed_fields: fields.iter().any(|field| field.flags & schema::FIELD_CHANGED != 0),
             ray_batches: self.ray_batches.clone(),
             exchange,
             gravities,
@@ -105,7 +105,7 @@ impl Pipeline {
     /// edited since the last finished tick, any of which may be awake now.
     pub(super) fn report_room(&self, plan: &Plan, edited: u32) -> Lengths {
         let census = &plan.census;
-        let awake = self.counters[layout::KEPT_BODIES];
+        let awake = self.counters[schema::KEPT_BODIES];
         let most = |section: usize| self.recent_lengths.iter().map(|lengths| lengths[section]).max().unwrap_or(0);
         let [bodies, touches, hits, contacts, joints] = std::array::from_fn(most);
         let edited_joints =

@@ -9,11 +9,13 @@ use std::ops::{Range, RangeInclusive};
 
 use super::Pipeline;
 use super::vault::{Rewind, Vault};
+use crate::base::error::{Error, Result};
+use crate::base::id::ParticlesId;
 use crate::gpu::{Outgrown, Store};
 use crate::model::{Model, TickReport};
-use crate::readback::{Arrival, Receipt};
+use crate::pipeline::readback::{Arrival, Receipt};
+use crate::pipeline::stats::StepStats;
 use crate::stages::{edits, particles, tree};
-use crate::{Error, ParticlesId, Result, StepStats};
 
 struct Checkpoint {
     serial: u32,

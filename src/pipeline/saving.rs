@@ -4,13 +4,14 @@ use bytemuck::Zeroable;
 use glam::Vec3;
 
 use super::Pipeline;
+use crate::base::check;
+use crate::base::error::Result;
 use crate::gpu::{Outgrown, Patience, Recorder, Store};
-use crate::layout::{self, Counters, NO_MANIFOLD, Pair, Tick};
 use crate::model::{Model, check_slot};
+use crate::persist::stored::{BodyState, JointState, ManifoldState, PairState, SetState, ShapeState, State};
+use crate::schema::tables::Table;
+use crate::schema::{self, Counters, NO_MANIFOLD, Pair, Tick};
 use crate::stages::{particles, tree};
-use crate::state::Table;
-use crate::stored::{BodyState, JointState, ManifoldState, PairState, SetState, ShapeState, State};
-use crate::{Result, check};
 
 /// As `EMPTY` in shaders/geometry/bounds.wgsl.
 const NO_BOUNDS: [Vec3; 2] = [Vec3::splat(1e18), Vec3::splat(-1e18)];
@@ -74,20 +75,20 @@ impl Pipeline {
         let (census, counters) = (model.census(), self.read_column::<Counters>("counters", 1, patience).await?[0]);
         let bodies = self.read_column("bodies", census.body_slots, patience).await?;
         let motions = self.read_column("motions", census.body_slots, patience).await?;
-        let dynamics: Vec<layout::Dynamics> = self.read_column("dynamics", census.body_slots, patience).await?;
-        let claims: Vec<layout::Claims> = self.read_column("claims", census.body_slots, patience).await?;
+        let dynamics: Vec<schema::Dynamics> = self.read_column("dynamics", census.body_slots, patience).await?;
+        let claims: Vec<schema::Claims> = self.read_column("claims", census.body_slots, patience).await?;
         let starts = self.read_column("starts", census.body_slots, patience).await?;
         let trends = self.read_column("trends", census.body_slots, patience).await?;
         let body = |slot: usize| {
-            let is_roused = counters[layout::ALARMED_AHEAD] == 1 && claims[slot].alarm == model.next_tick as u32;
+            let is_roused = counters[schema::ALARMED_AHEAD] == 1 && claims[slot].alarm == model.next_tick as u32;
             let own = Some(dynamics[slot])
                 .filter(|own| bytemuck::bytes_of(own) != bytemuck::bytes_of(&model.gpu_dynamics(slot as u32)));
             BodyState::new(&bodies[slot], &motions[slot], is_roused, own, starts[slot], trends[slot])
         };
-        let proxies: Vec<layout::Proxy> = self.read_column("proxies", census.shape_slots, patience).await?;
-        let shape = |&layout::Proxy { lower, upper, flags, .. }| ShapeState {
-            bounds: (flags & layout::PROXY_PLANTED != 0 && lower.x <= upper.x).then_some([lower, upper]),
-            is_active: flags & layout::PROXY_LISTED != 0,
+        let proxies: Vec<schema::Proxy> = self.read_column("proxies", census.shape_slots, patience).await?;
+        let shape = |&schema::Proxy { lower, upper, flags, .. }| ShapeState {
+            bounds: (flags & schema::PROXY_PLANTED != 0 && lower.x <= upper.x).then_some([lower, upper]),
+            is_active: flags & schema::PROXY_LISTED != 0,
         };
         let joints = self.read_column("joint_states", census.joint_slots, patience).await?;
         let anchors = self.read_column("anchors", census.joint_slots, patience).await?;
@@ -102,14 +103,14 @@ impl Pipeline {
 
     /// In the order of their shapes, so that the same state gives the same file.
     async fn read_pairs(&self, counters: &Counters, patience: Patience) -> Result<Vec<PairState>> {
-        let pool: Vec<layout::Manifold> =
-            self.read_column("manifolds", counters[layout::MANIFOLD_SLOTS], patience).await?;
+        let pool: Vec<schema::Manifold> =
+            self.read_column("manifolds", counters[schema::MANIFOLD_SLOTS], patience).await?;
         let mut pairs = Vec::new();
         for (name, counter, is_dormant) in
-            [("pairs", layout::PAIRS, false), ("dormant_pairs", layout::DORMANT_PAIRS, true)]
+            [("pairs", schema::PAIRS, false), ("dormant_pairs", schema::DORMANT_PAIRS, true)]
         {
             let list: Vec<Pair> = self.read_column(name, counters[counter], patience).await?;
-            pairs.extend(list.into_iter().filter(|pair| pair.link & layout::PAIR_DEAD == 0).map(
+            pairs.extend(list.into_iter().filter(|pair| pair.link & schema::PAIR_DEAD == 0).map(
                 |Pair { a, b, link, slack }| {
                     let chain =
                         std::iter::successors(pool.get((link & NO_MANIFOLD) as usize), |m| pool.get(m.next as usize));
@@ -166,13 +167,13 @@ impl Pipeline {
         }
         // What the first ticks are sized by.
         for (kept, listed) in [
-            (layout::KEPT_BODIES, layout::LISTED_BODIES),
-            (layout::KEPT_SHAPES, layout::LISTED_SHAPES),
-            (layout::KEPT_PAIRS, layout::PAIRS),
+            (schema::KEPT_BODIES, schema::LISTED_BODIES),
+            (schema::KEPT_SHAPES, schema::LISTED_SHAPES),
+            (schema::KEPT_PAIRS, schema::PAIRS),
         ] {
             counters.0[kept as usize] = counters[listed];
         }
-        self.note_lengths([counters[layout::LISTED_BODIES], 0, 0, 0, counters[layout::LISTED_JOINTS]]);
+        self.note_lengths([counters[schema::LISTED_BODIES], 0, 0, 0, counters[schema::LISTED_JOINTS]]);
         self.counters = counters;
         self.settle()
     }
@@ -200,36 +201,36 @@ impl Pipeline {
             bodies.iter().filter(|_| model.batch.has_starts).map(|body| body.start.unwrap_or_default()),
         )?;
         self.write("trends", bodies[..state.slots_with_trends()].iter().map(|body| body.trend.unwrap_or_default()))?;
-        let alarm = |body: &BodyState| layout::Claims {
+        let alarm = |body: &BodyState| schema::Claims {
             alarm: u32::from(body.is_roused) * model.next_tick as u32,
             ..Default::default()
         };
         self.write("claims", bodies.iter().map(alarm))?;
-        counters.0[layout::ALARMED_AHEAD as usize] = bodies.iter().any(|body| body.is_roused).into();
-        counters.0[layout::LISTED_BODIES as usize] =
+        counters.0[schema::ALARMED_AHEAD as usize] = bodies.iter().any(|body| body.is_roused).into();
+        counters.0[schema::LISTED_BODIES as usize] =
             self.write_list("listed_bodies", bodies.iter().map(BodyState::is_awake))?;
         Ok(())
     }
 
     fn write_shapes(&self, model: &Model, state: &State, counters: &mut Counters) -> Result<()> {
-        let mut hulls = vec![layout::HullRecord::default(); model.geometries.record_count() as usize];
+        let mut hulls = vec![schema::HullRecord::default(); model.geometries.record_count() as usize];
         for write in model.hull_writes_over(std::slice::from_ref(&(0..hulls.len() as u32))) {
             hulls[write.first as usize..][..write.count as usize]
                 .copy_from_slice(&write.records[..write.count as usize]);
         }
         self.write("hulls", hulls)?;
         let shapes: Vec<_> = (0..model.shapes.slot_count()).map(|slot| model.gpu_shape(slot)).collect();
-        let proxy = |(leaf, (shape, own)): (u32, (&layout::Shape, &ShapeState))| {
-            let layout::Shape { body, kind, category, mask, group, ignored, .. } = *shape;
+        let proxy = |(leaf, (shape, own)): (u32, (&schema::Shape, &ShapeState))| {
+            let schema::Shape { body, kind, category, mask, group, ignored, .. } = *shape;
             let ([lower, upper], marks) = (own.bounds.unwrap_or(NO_BOUNDS), state.bodies[body as usize].marks);
             let bits = [
-                (own.is_active, layout::PROXY_LISTED),
-                (marks.dynamic, layout::PROXY_DYNAMIC),
-                (marks.kinematic, layout::PROXY_KINEMATIC),
+                (own.is_active, schema::PROXY_LISTED),
+                (marks.dynamic, schema::PROXY_DYNAMIC),
+                (marks.kinematic, schema::PROXY_KINEMATIC),
             ];
-            let flags = layout::PROXY_PLANTED | shape.flags & (layout::SHAPE_SENSOR | layout::SHAPE_EVENTS);
+            let flags = schema::PROXY_PLANTED | shape.flags & (schema::SHAPE_SENSOR | schema::SHAPE_EVENTS);
             let flags = bits.into_iter().fold(flags, |flags, (is_set, bit)| flags | (u32::from(is_set) * bit));
-            layout::Proxy {
+            schema::Proxy {
                 lower,
                 body,
                 upper,
@@ -245,9 +246,9 @@ impl Pipeline {
             }
         };
         self.write("proxies", (0..).zip(shapes.iter().zip(&state.shapes)).map(proxy))?;
-        self.write("nodes", (0..shapes.len() as u32).map(|shape| layout::Node { shape, ..Default::default() }))?;
+        self.write("nodes", (0..shapes.len() as u32).map(|shape| schema::Node { shape, ..Default::default() }))?;
         self.write("shapes", shapes)?;
-        counters.0[layout::LISTED_SHAPES as usize] =
+        counters.0[schema::LISTED_SHAPES as usize] =
             self.write_list("listed_shapes", state.shapes.iter().map(|shape| shape.is_active))?;
         Ok(())
     }
@@ -259,7 +260,7 @@ impl Pipeline {
         self.write("freedoms", writes.iter().map(|write| write.freedoms))?;
         self.write("anchors", joints.iter().map(|joint| joint.anchors))?;
         self.write("joint_states", joints.iter().map(JointState::on_gpu))?;
-        counters.0[layout::LISTED_JOINTS as usize] =
+        counters.0[schema::LISTED_JOINTS as usize] =
             self.write_list("listed_joints", joints.iter().map(|joint| joint.is_active))?;
         Ok(())
     }
@@ -274,9 +275,9 @@ impl Pipeline {
             lists[usize::from(is_dormant)].push(Pair { a, b, link: u32::from(marks) | first, slack });
         }
         let [active, dormant] = lists;
-        counters.0[layout::PAIRS as usize] = self.write("pairs", active)?;
-        counters.0[layout::DORMANT_PAIRS as usize] = self.write("dormant_pairs", dormant)?;
-        counters.0[layout::MANIFOLD_SLOTS as usize] = self.write("manifolds", pool)?;
+        counters.0[schema::PAIRS as usize] = self.write("pairs", active)?;
+        counters.0[schema::DORMANT_PAIRS as usize] = self.write("dormant_pairs", dormant)?;
+        counters.0[schema::MANIFOLD_SLOTS as usize] = self.write("manifolds", pool)?;
         Ok(())
     }
 }

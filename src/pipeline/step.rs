@@ -1,8 +1,8 @@
 //! The step: the stages of a tick, in order.
 
-use crate::Result;
+use crate::base::error::Result;
 use crate::gpu::{Outgrown, Pass, Recorder};
-use crate::layout::{PHASE_CONTACTS, PHASE_LEVELS, PHASE_REPORT, PHASE_SEARCH, PHASE_START};
+use crate::schema::{PHASE_CONTACTS, PHASE_LEVELS, PHASE_REPORT, PHASE_SEARCH, PHASE_START};
 use crate::stages::{
     Forecast, Plan, bounds, color, continuous, control, edits, events, exchange, fields, finish, islands, levels,
     narrow, overflow, pairs, particles, rays, solve, transforms, tree, wake,

@@ -3,7 +3,7 @@
 //! A save is a plain copy command, which no gate can stop. So each recording of a tick saves to a vault of its own,
 //! whose copy of the counters tells whether the tick had really finished.
 
-use crate::Result;
+use crate::base::error::Result;
 use crate::gpu::{Columns, Gpu, Outgrown, Recorder, Store};
 use crate::stages::{Plan, control, edits};
 

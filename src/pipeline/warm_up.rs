@@ -1,10 +1,10 @@
 //! Compiling ahead of time.
 
 use super::Pipeline;
-use crate::Result;
+use crate::base::error::Result;
 use crate::gpu::{BindGroups, Gpu, IN_BROWSER, Kernel, Patience, Recorder, Size, Store};
-use crate::layout::Launch;
 use crate::model::Model;
+use crate::schema::Launch;
 use crate::stages::{self, Needs};
 
 impl Pipeline {

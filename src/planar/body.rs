@@ -5,18 +5,18 @@ use std::ops::{Deref, DerefMut};
 use glam::{DVec2, Quat, Vec2};
 
 use super::{Pose, point, spin, vector};
-use crate::Result;
+use crate::base::error::Result;
 
 /// A body, from [`World::body`](super::World::body). What has no direction is as in [`crate::BodyRef`].
 #[derive(Clone, Copy, Debug)]
-pub struct BodyRef<'a>(pub(super) crate::BodyRef<'a>);
+pub struct BodyRef<'a>(pub(super) crate::world::BodyRef<'a>);
 
 /// A body to edit, from [`World::body_mut`](super::World::body_mut). What has no direction is as in [`crate::BodyMut`].
 #[derive(Debug)]
-pub struct BodyMut<'a>(pub(super) crate::BodyMut<'a>);
+pub struct BodyMut<'a>(pub(super) crate::world::BodyMut<'a>);
 
 impl<'a> Deref for BodyRef<'a> {
-    type Target = crate::BodyRef<'a>;
+    type Target = crate::world::BodyRef<'a>;
 
     fn deref(&self) -> &Self::Target {
         &self.0
@@ -24,7 +24,7 @@ impl<'a> Deref for BodyRef<'a> {
 }
 
 impl<'a> Deref for BodyMut<'a> {
-    type Target = crate::BodyMut<'a>;
+    type Target = crate::world::BodyMut<'a>;
 
     fn deref(&self) -> &Self::Target {
         &self.0
@@ -87,7 +87,7 @@ impl BodyRef<'_> {
 /// Edits, each with what lifts its arguments out of the plane.
 macro_rules! edits {
     ($($method:ident($($argument:ident: $type:ty => $lift:path),*);)*) => {
-        $(#[doc = concat!("As [`crate::BodyMut::", stringify!($method), "`].")]
+        $(#[doc = concat!("As [`crate::world::BodyMut::", stringify!($method), "`].")]
         pub fn $method(&mut self, $($argument: $type),*) -> Result<()> {
             self.0.$method($($lift($argument)),*)
         })*

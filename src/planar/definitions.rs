@@ -3,8 +3,12 @@
 use glam::{DVec2, Mat3, Quat, Vec2, Vec3};
 
 use super::{point, spin, vector};
-use crate::shape::flat;
-use crate::{Axes, BodyId, BodyType, GeometryId, GroupId, JointId, MassOverride, Particle, Result, Servo};
+use crate::base::error::Result;
+use crate::base::id::{BodyId, GeometryId, GroupId, JointId};
+use crate::base::math::Axes;
+use crate::model::{BodyType, Servo};
+use crate::particles::Particle;
+use crate::shape::{MassOverride, flat};
 
 /// A wrapper, with the builders that are the same in two dimensions.
 macro_rules! definition {
@@ -99,17 +103,17 @@ impl Geometry {
 
     /// About the origin.
     pub fn circle(radius: f32) -> Self {
-        Self(crate::Geometry::sphere(radius))
+        Self(crate::shape::Geometry::sphere(radius))
     }
 
     /// With its ends centred on `a` and `b`.
     pub fn capsule(a: impl Into<Vec2>, b: impl Into<Vec2>, radius: f32) -> Self {
-        Self(crate::Geometry::capsule(vector(a), vector(b), radius))
+        Self(crate::shape::Geometry::capsule(vector(a), vector(b), radius))
     }
 
     /// A box about the origin, with these full edge lengths.
     pub fn rectangle(size: impl Into<Vec2>) -> Self {
-        Self(crate::Geometry::cuboid(vector(size)))
+        Self(crate::shape::Geometry::cuboid(vector(size)))
     }
 
     /// Its corners in order, either way round.
@@ -117,12 +121,12 @@ impl Geometry {
     /// # Errors
     /// If it crosses itself, is concave or has no area.
     pub fn polygon(corners: impl IntoIterator<Item = impl Into<Vec2>>) -> Result<Self> {
-        crate::Geometry::polygon(&listed(corners)).map(Self)
+        crate::shape::Geometry::polygon(&listed(corners)).map(Self)
     }
 
     /// A line that is solid from both sides, for a static or a kinematic body.
     pub fn segment(a: impl Into<Vec2>, b: impl Into<Vec2>) -> Result<Self> {
-        crate::Geometry::mesh(&flat::strip(&[a.into(), b.into()], false)?.two_sided(true)).map(Self)
+        crate::shape::Geometry::mesh(&flat::strip(&[a.into(), b.into()], false)?.two_sided(true)).map(Self)
     }
 
     /// Segments for a static or a kinematic body, whose inner corners cause no bumps. It is solid from its right as
@@ -131,19 +135,19 @@ impl Geometry {
     /// # Errors
     /// With fewer than two points.
     pub fn chain(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Result<Self> {
-        crate::Geometry::mesh(&flat::strip(&listed(points), false)?).map(Self)
+        crate::shape::Geometry::mesh(&flat::strip(&listed(points), false)?).map(Self)
     }
 
     /// A chain that goes back to its start. One that runs counter-clockwise is solid from outside.
     pub fn chain_loop(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Result<Self> {
-        crate::Geometry::mesh(&flat::strip(&listed(points), true)?).map(Self)
+        crate::shape::Geometry::mesh(&flat::strip(&listed(points), true)?).map(Self)
     }
 }
 
 impl Shape {
     /// A shape at its body's origin.
     pub fn new(geometry: GeometryId) -> Self {
-        Self(crate::Shape::new(geometry))
+        Self(crate::model::Shape::new(geometry))
     }
 
     /// Where it is in its body.
@@ -170,7 +174,7 @@ impl Shape {
 impl Body {
     /// A body at rest at the origin, with no shapes.
     pub fn new(body_type: BodyType) -> Self {
-        Self(crate::Body::new(body_type))
+        Self(crate::model::Body::new(body_type))
     }
 
     /// A [dynamic](BodyType::Dynamic) body.
@@ -252,22 +256,22 @@ impl Body {
 impl Joint {
     /// A pin.
     pub fn revolute(a: impl Into<Option<BodyId>>, b: BodyId, anchor: impl Into<DVec2>) -> Self {
-        Self(crate::Joint::revolute(a, b, point(anchor), Vec3::Z))
+        Self(crate::model::Joint::revolute(a, b, point(anchor), Vec3::Z))
     }
 
     /// A slider.
     pub fn prismatic(a: impl Into<Option<BodyId>>, b: BodyId, anchor: impl Into<DVec2>, axis: impl Into<Vec2>) -> Self {
-        Self(crate::Joint::prismatic(a, b, point(anchor), vector(axis)))
+        Self(crate::model::Joint::prismatic(a, b, point(anchor), vector(axis)))
     }
 
     /// As [`crate::Joint::weld`].
     pub fn weld(a: impl Into<Option<BodyId>>, b: BodyId, anchor: impl Into<DVec2>) -> Self {
-        Self(crate::Joint::weld(a, b, point(anchor)))
+        Self(crate::model::Joint::weld(a, b, point(anchor)))
     }
 
     /// As [`crate::Joint::distance`].
     pub fn distance(a: impl Into<Option<BodyId>>, b: BodyId, on_a: impl Into<DVec2>, on_b: impl Into<DVec2>) -> Self {
-        Self(crate::Joint::distance(a, b, point(on_a), point(on_b)))
+        Self(crate::model::Joint::distance(a, b, point(on_a), point(on_b)))
     }
 
     /// A wheel that spins, and slides along `up`.
@@ -277,12 +281,12 @@ impl Joint {
         hub: impl Into<DVec2>,
         up: impl Into<Vec2>,
     ) -> Self {
-        Self(crate::Joint::wheel(chassis, wheel, point(hub), vector(up), Vec3::Z))
+        Self(crate::model::Joint::wheel(chassis, wheel, point(hub), vector(up), Vec3::Z))
     }
 
     /// As [`crate::Joint::mouse`].
     pub fn mouse(body: BodyId, at: impl Into<DVec2>, max_force: f32) -> Self {
-        Self(crate::Joint::mouse(body, point(at), max_force))
+        Self(crate::model::Joint::mouse(body, point(at), max_force))
     }
 
     /// As [`crate::Joint::pulley`].
@@ -293,12 +297,12 @@ impl Joint {
         over: [impl Into<DVec2>; 2],
         ratio: f32,
     ) -> Self {
-        Self(crate::Joint::pulley(a, b, anchors.map(point), over.map(point), ratio))
+        Self(crate::model::Joint::pulley(a, b, anchors.map(point), over.map(point), ratio))
     }
 
     /// As [`crate::Joint::gear`].
     pub fn gear(first: JointId, second: JointId, ratio: f32) -> Self {
-        Self(crate::Joint::gear(first, second, ratio))
+        Self(crate::model::Joint::gear(first, second, ratio))
     }
 
     /// Where a mouse joint drags to.

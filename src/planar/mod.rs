@@ -48,14 +48,14 @@ impl Pose {
     }
 }
 
-impl From<Pose> for crate::Pose {
+impl From<Pose> for crate::base::math::Pose {
     fn from(pose: Pose) -> Self {
         Self::new(point(pose.position), Quat::from_rotation_z(pose.angle))
     }
 }
 
-impl From<crate::Pose> for Pose {
-    fn from(pose: crate::Pose) -> Self {
+impl From<crate::base::math::Pose> for Pose {
+    fn from(pose: crate::base::math::Pose) -> Self {
         Self::new(pose.position.truncate(), (pose.rotation * Vec3::X).truncate().to_angle())
     }
 }

@@ -3,7 +3,10 @@
 use glam::{DVec2, Quat, Vec2};
 
 use super::{Pose, point, vector};
-use crate::{GeometryId, QueryFilter, Ray, Result, ShapeInfo};
+use crate::base::error::Result;
+use crate::base::id::GeometryId;
+use crate::model::event::ShapeInfo;
+use crate::query::{QueryFilter, Ray};
 
 /// A [`Ray`] in the plane, for a query or for [`cast_rays`](crate::World::cast_rays).
 pub fn ray(origin: impl Into<DVec2>, direction: impl Into<Vec2>, reach: f32) -> Ray {
@@ -26,8 +29,8 @@ pub struct CastHit {
     pub segment: Option<u32>,
 }
 
-impl From<crate::CastHit> for CastHit {
-    fn from(crate::CastHit { shape, distance, point, normal, triangle }: crate::CastHit) -> Self {
+impl From<crate::query::CastHit> for CastHit {
+    fn from(crate::query::CastHit { shape, distance, point, normal, triangle }: crate::query::CastHit) -> Self {
         Self {
             shape,
             distance,
@@ -40,7 +43,7 @@ impl From<crate::CastHit> for CastHit {
 
 /// As [`crate::Queries`], from [`World::queries`](super::World::queries).
 #[derive(Clone, Copy, Debug)]
-pub struct Queries<'a>(pub(super) crate::Queries<'a>);
+pub struct Queries<'a>(pub(super) crate::query::Queries<'a>);
 
 impl Queries<'_> {
     /// The nearest hit of a ray.

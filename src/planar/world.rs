@@ -5,37 +5,40 @@ use std::ops::{Deref, DerefMut};
 use glam::{DVec2, Vec2};
 
 use super::{Body, BodyMut, BodyRef, Geometry, Joint, Pose, Queries, Shape, point, vector};
-use crate::{BodyId, Error, GeometryId, JointId, Result, ShapeId, WorldConfig, check};
+use crate::base::check;
+use crate::base::error::{Error, Result};
+use crate::base::id::{BodyId, GeometryId, JointId, ShapeId};
+use crate::model::config::WorldConfig;
 
 /// A planar [`World`](crate::World), whose other methods it has too. One from a snapshot or a scene converts with `try_into`.
 #[derive(Debug)]
-pub struct World(crate::World);
+pub struct World(crate::world::World);
 
 impl Deref for World {
-    type Target = crate::World;
+    type Target = crate::world::World;
 
-    fn deref(&self) -> &crate::World {
+    fn deref(&self) -> &crate::world::World {
         &self.0
     }
 }
 
 impl DerefMut for World {
-    fn deref_mut(&mut self) -> &mut crate::World {
+    fn deref_mut(&mut self) -> &mut crate::world::World {
         &mut self.0
     }
 }
 
-impl From<World> for crate::World {
+impl From<World> for crate::world::World {
     fn from(World(mut world): World) -> Self {
         world.is_held_planar = false;
         world
     }
 }
 
-impl TryFrom<crate::World> for World {
+impl TryFrom<crate::world::World> for World {
     type Error = Error;
 
-    fn try_from(mut world: crate::World) -> Result<Self> {
+    fn try_from(mut world: crate::world::World) -> Result<Self> {
         check::within("planar", world.config().planar, true..=true)?;
         world.is_held_planar = true;
         Ok(Self(world))
@@ -45,12 +48,12 @@ impl TryFrom<crate::World> for World {
 impl World {
     /// As [`crate::World::new`], whatever the config's `planar` is.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, config: WorldConfig) -> Result<Self> {
-        crate::World::new(device, queue, WorldConfig { planar: true, ..config })?.try_into()
+        crate::world::World::new(device, queue, WorldConfig { planar: true, ..config })?.try_into()
     }
 
     /// As [`crate::World::headless`], likewise.
     pub fn headless(config: WorldConfig) -> Result<Self> {
-        crate::World::headless(WorldConfig { planar: true, ..config })?.try_into()
+        crate::world::World::headless(WorldConfig { planar: true, ..config })?.try_into()
     }
 
     /// As [`crate::World::within`].

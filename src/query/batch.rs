@@ -3,10 +3,11 @@ use std::sync::{Arc, OnceLock};
 use wgpu::BufferUsages as Usages;
 
 use super::{CastHit, Ray};
+use crate::base::error::{Error, Result};
+use crate::base::id::BodyId;
 use crate::gpu::{Buffer, Gpu};
-use crate::layout::{self, NONE, RayResult, WideQuery};
 use crate::model::Model;
-use crate::{BodyId, Error, Result};
+use crate::schema::{self, NONE, RayResult, WideQuery};
 
 /// How a batch of rays is cast. The default hits all but sensors, and reads the results back.
 #[derive(Clone, Copy, Debug)]
@@ -56,7 +57,7 @@ pub struct RayBatch {
 impl RayBatch {
     pub(crate) fn new(gpu: &Gpu, model: &Model, rays: &[Ray], options: RayBatchOptions) -> Result<Self> {
         let (bytes, limit) = gpu.binding_limit();
-        let most = bytes / size_of::<layout::Ray>() as u64;
+        let most = bytes / size_of::<schema::Ray>() as u64;
         if rays.len() as u64 > most {
             return Err(Error::Limit { what: "rays", needed: rays.len() as u64, most, limit });
         }
@@ -64,7 +65,7 @@ impl RayBatch {
         let rays = rays.iter().map(|ray| ray.checked(model.cells)).collect::<Result<Arc<[_]>>>()?;
         let packed = |&Ray { origin, direction, reach }: &Ray| {
             let (cell, offset) = model.cells.split(origin);
-            layout::Ray {
+            schema::Ray {
                 cell,
                 mask: options.mask,
                 offset,
@@ -126,8 +127,8 @@ impl RayBatch {
     pub(crate) fn deliver(&self, model: &Model, results: &[RayResult]) {
         let hit = |(ray, result): (&Ray, &RayResult)| {
             let point = ray.origin + ray.direction.as_dvec3() * f64::from(result.distance);
-            let triangle = layout::some(result.triangle);
-            let shape = model.triangle_in(layout::some(result.shape)?, self.tick, triangle);
+            let triangle = schema::some(result.triangle);
+            let shape = model.triangle_in(schema::some(result.shape)?, self.tick, triangle);
             Some(CastHit { shape, distance: result.distance, point, normal: result.normal, triangle })
         };
         if let Some(rays) = &self.awaited {

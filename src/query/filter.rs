@@ -1,5 +1,7 @@
+use crate::base::error::Result;
+use crate::base::id::{BodyId, ShapeId};
+use crate::model::event::ShapeInfo;
 use crate::model::{Entry, Model};
-use crate::{BodyId, Result, ShapeId, ShapeInfo};
 
 /// Which shapes a query sees. The default is all but sensors.
 #[derive(Clone, Copy)]

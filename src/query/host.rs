@@ -5,10 +5,14 @@ use parry3d::query::RayCast;
 
 use super::solid::Solid;
 use super::{CastHit, QueryFilter, Ray};
-use crate::layout::RAY_SKIN_PARTS;
+use crate::base::check;
+use crate::base::error::{Error, Result};
+use crate::base::id::GeometryId;
+use crate::base::math::Pose;
+use crate::model::event::ShapeInfo;
 use crate::model::{Index, Model, bounds_of};
+use crate::schema::RAY_SKIN_PARTS;
 use crate::shape::{Convex, Impact, SkinnedRay};
-use crate::{Error, GeometryId, Pose, Result, ShapeInfo, check};
 
 const RAY_SKIN: f32 = 1.0 / RAY_SKIN_PARTS as f32;
 

@@ -1,7 +1,9 @@
 use glam::{DVec3, Vec3};
 
-use crate::math::Cells;
-use crate::{Result, ShapeInfo, check};
+use crate::base::check;
+use crate::base::error::Result;
+use crate::base::math::Cells;
+use crate::model::event::ShapeInfo;
 
 /// A line to cast a ray or a shape along. The query that takes it checks it.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -5,8 +5,8 @@ use parry3d::bounding_volume::BoundingVolume;
 
 use super::solid::Solid;
 use super::{Queries, QueryFilter};
-use crate::ShapeInfo;
 use crate::model::bounds_of;
+use crate::model::event::ShapeInfo;
 use crate::shape::{Convex, Gap, Impact};
 
 /// A surface that a move closes on by less than this sine is being slid along.

@@ -2,9 +2,15 @@
 
 use glam::{DVec3, Quat, Vec3};
 
+use crate::base::id::GeometryId;
+use crate::base::math::Pose;
+use crate::model::config::WorldConfig;
+use crate::model::{Body, Shape};
+use crate::query::{CastHit, QueryFilter, Ray, RayBatchOptions};
+use crate::shape::Geometry;
 use crate::testing::oracle::Solid;
 use crate::testing::{self, random_direction, random_rotation};
-use crate::{Body, CastHit, Geometry, GeometryId, Pose, QueryFilter, Ray, RayBatchOptions, Shape, World, WorldConfig};
+use crate::world::World;
 
 const REACH: f32 = 8.0;
 

@@ -2,9 +2,10 @@
 
 use wgpu::BufferUsages as Usages;
 
+use crate::base::check;
+use crate::base::error::Result;
 use crate::gpu::{Buffer, Gpu};
-use crate::layout::TalusTransform;
-use crate::{Result, check};
+use crate::schema::TalusTransform;
 
 const TRANSFORM_BYTES: u64 = size_of::<TalusTransform>() as u64;
 

@@ -6,7 +6,7 @@ use wgpu::VertexFormat::{Float32x3, Float32x4, Uint32};
 use wgpu::VertexStepMode::{Instance, Vertex};
 
 use super::painter::{Brush, Feed, Style};
-use crate::layout;
+use crate::schema;
 
 /// A set of things to draw, joined with `|`. The default is solids and particles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,23 +16,23 @@ impl Layers {
     /// Nothing.
     pub const NONE: Self = Self(0);
     /// Shapes other than sensors, lit and with shadows.
-    pub const SOLIDS: Self = Self(layout::LAYER_SOLIDS);
+    pub const SOLIDS: Self = Self(schema::LAYER_SOLIDS);
     /// Particles as balls, and cloth and soft bodies as surfaces, likewise.
-    pub const PARTICLES: Self = Self(layout::LAYER_PARTICLES);
+    pub const PARTICLES: Self = Self(schema::LAYER_PARTICLES);
     /// The edges of shapes. Those of sensors are magenta.
-    pub const SHAPES: Self = Self(layout::LAYER_SHAPES);
+    pub const SHAPES: Self = Self(schema::LAYER_SHAPES);
     /// The broad phase's boxes.
-    pub const BOXES: Self = Self(layout::LAYER_BOXES);
+    pub const BOXES: Self = Self(schema::LAYER_BOXES);
     /// Points and normals: green if new in the last tick, blue if they persist, and white if they are speculative.
-    pub const CONTACTS: Self = Self(layout::LAYER_CONTACTS);
+    pub const CONTACTS: Self = Self(schema::LAYER_CONTACTS);
     /// The force at each point, in yellow.
-    pub const CONTACT_FORCES: Self = Self(layout::LAYER_CONTACT_FORCES);
+    pub const CONTACT_FORCES: Self = Self(schema::LAYER_CONTACT_FORCES);
     /// Joints and their frames, in cyan.
-    pub const JOINTS: Self = Self(layout::LAYER_JOINTS);
+    pub const JOINTS: Self = Self(schema::LAYER_JOINTS);
     /// The force of each on its second body, in orange.
-    pub const JOINT_FORCES: Self = Self(layout::LAYER_JOINT_FORCES);
+    pub const JOINT_FORCES: Self = Self(schema::LAYER_JOINT_FORCES);
     /// Each dynamic body's axes in red, green and blue, from its centre of mass.
-    pub const CENTERS: Self = Self(layout::LAYER_CENTERS);
+    pub const CENTERS: Self = Self(schema::LAYER_CENTERS);
 
     /// Each one, with its name in a scene file.
     pub fn named() -> impl Iterator<Item = (&'static str, Self)> {
@@ -82,13 +82,13 @@ impl BitOr for Layers {
 pub enum Tint {
     /// Only which body it is.
     #[default]
-    Body = layout::TINT_BODY as isize,
+    Body = schema::TINT_BODY as isize,
     /// Orange is awake, and blue asleep.
-    Sleep = layout::TINT_SLEEP as isize,
+    Sleep = schema::TINT_SLEEP as isize,
     /// Bodies of one island have one hue.
-    Island = layout::TINT_ISLAND as isize,
+    Island = schema::TINT_ISLAND as isize,
     /// The lowest solver colour of its contacts. It is white with none, and black if one found no colour.
-    SolverColor = layout::TINT_COLOR as isize,
+    SolverColor = schema::TINT_COLOR as isize,
 }
 
 impl Tint {
@@ -103,7 +103,7 @@ const SHAPES: &[Feed] = &[
     (size_of::<super::mesh::Vertex>(), Vertex, &[Float32x3, Float32x3]),
     (size_of::<super::scenery::Instance>(), Instance, &[Float32x3, Uint32, Float32x4, Float32x3, Float32x3, Uint32]),
 ];
-const SPECKS: Feed = (size_of::<layout::Particle>(), Instance, &[Float32x4, Float32x3]);
+const SPECKS: Feed = (size_of::<schema::Particle>(), Instance, &[Float32x4, Float32x3]);
 
 pub const SOLIDS: Brush = Brush { file: "render/solids", style: Style::Lit, feeds: SHAPES };
 pub const WIRES: Brush = Brush { file: "render/wires", style: Style::Lines, feeds: SHAPES };
@@ -128,20 +128,20 @@ const fn overlay<T>(layers: u32, file: &'static str, style: Style, vertices: u32
 }
 
 pub const OVERLAYS: [Overlay; 4] = [
-    overlay::<layout::Proxy>(layout::LAYER_BOXES, "render/boxes", Style::Lines, 24, "proxies"),
-    overlay::<layout::Manifold>(
-        layout::LAYER_CONTACTS | layout::LAYER_CONTACT_FORCES,
+    overlay::<schema::Proxy>(schema::LAYER_BOXES, "render/boxes", Style::Lines, 24, "proxies"),
+    overlay::<schema::Manifold>(
+        schema::LAYER_CONTACTS | schema::LAYER_CONTACT_FORCES,
         "render/contacts",
         Style::Marks,
         40,
         "manifolds",
     ),
-    overlay::<layout::JointState>(
-        layout::LAYER_JOINTS | layout::LAYER_JOINT_FORCES,
+    overlay::<schema::JointState>(
+        schema::LAYER_JOINTS | schema::LAYER_JOINT_FORCES,
         "render/joints",
         Style::Marks,
         22,
         "joint_states",
     ),
-    overlay::<layout::Dynamics>(layout::LAYER_CENTERS, "render/centers", Style::Marks, 6, "dynamics"),
+    overlay::<schema::Dynamics>(schema::LAYER_CENTERS, "render/centers", Style::Marks, 6, "dynamics"),
 ];

@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::Vec3;
 
-use crate::layout::SHAPE_CAPSULE;
+use crate::schema::SHAPE_CAPSULE;
 use crate::shape::{Form, Polytope};
 
 const RINGS: u32 = 10;

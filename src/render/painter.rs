@@ -52,7 +52,7 @@ pub struct Draw {
 
 impl Brush {
     pub fn source(&self, is_lowered: bool) -> String {
-        shader::assemble_for(is_lowered, crate::layout::prelude(), &[self.file])
+        shader::assemble_for(is_lowered, crate::schema::prelude(), &[self.file])
     }
 }
 

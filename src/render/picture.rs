@@ -2,8 +2,9 @@
 
 use super::target::{Canvas, texture};
 use super::{Renderer, View};
+use crate::base::error::Result;
 use crate::gpu::Patience;
-use crate::{Result, World};
+use crate::world::World;
 
 /// An image, from [`World::picture`].
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -10,10 +10,11 @@ use super::painter::{Brush, Draw, Extent, Painter};
 use super::scenery::{Meshes, Scenery};
 use super::shadows::{SHADOW_SIZE, Shadows};
 use super::{Instances, Layers, Target, Transforms, View};
+use crate::base::error::Result;
 use crate::gpu::{BindGroups, Buffer, Gpu, Kernel, Lease, Recorder, Size};
-use crate::layout::{self, Launch};
 use crate::particles::Weave;
-use crate::{Result, World};
+use crate::schema::{self, Launch};
+use crate::world::World;
 
 pub const TINTING: [Kernel; 2] = [Kernel::new("render/islands"), Kernel::new("render/tints")];
 
@@ -142,7 +143,7 @@ impl Kit {
         instances.world = Some(camera.world);
         pipeline.write_transforms(encoder, model, instances, origin, alpha)?;
 
-        let tinted = if camera.tint >= layout::TINT_ISLAND { u64::from(model.bodies.slot_count().max(1)) } else { 1 };
+        let tinted = if camera.tint >= schema::TINT_ISLAND { u64::from(model.bodies.slot_count().max(1)) } else { 1 };
         let (uniform, tints) =
             (gpu.upload("camera", &[camera], Usages::UNIFORM)?, gpu.buffer("tints", 4 * tinted, Usages::STORAGE)?);
         let columns = &pipeline.columns;
@@ -154,11 +155,11 @@ impl Kit {
             _ => columns.contents(name.trim_end_matches("_in")).binding(),
         };
         let room_in = |column, stride: usize| (columns.contents(column).bytes() / stride as u64) as u32;
-        if camera.tint >= layout::TINT_ISLAND {
-            let claims = gpu.buffer("claims", size_of::<layout::Claims>() as u64 * tinted, Usages::STORAGE)?;
+        if camera.tint >= schema::TINT_ISLAND {
+            let claims = gpu.buffer("claims", size_of::<schema::Claims>() as u64 * tinted, Usages::STORAGE)?;
             let joints = gpu.upload(
                 "joint slots",
-                &[room_in("joint_states", size_of::<layout::JointState>())],
+                &[room_in("joint_states", size_of::<schema::JointState>())],
                 Usages::UNIFORM,
             )?;
             let shared =

@@ -7,7 +7,7 @@ use glam::Vec3;
 use wgpu::BufferUsages as Usages;
 
 use super::mesh::{self, Vertex};
-use crate::Result;
+use crate::base::error::Result;
 use crate::gpu::{Buffer, Gpu};
 use crate::model::Model;
 

@@ -5,9 +5,12 @@ use glam::{DMat4, DVec3, Mat4, Vec2, Vec3};
 
 use super::shadows::SHADOW_SIZE;
 use super::{Layers, Tint};
-use crate::layout::{Camera, Viewpoint};
-use crate::model::{Model, Sight};
-use crate::{BodyType, Ray, Result, World, check};
+use crate::base::check;
+use crate::base::error::Result;
+use crate::model::{BodyType, Model, Sight};
+use crate::query::Ray;
+use crate::schema::{Camera, Viewpoint};
+use crate::world::World;
 
 const FIELD_OF_VIEW: f32 = 0.6;
 pub const SKY: [f32; 4] = [0.62, 0.72, 0.84, 1.0];

@@ -11,7 +11,9 @@ use super::particles::{ParticleSpec, Steering};
 use super::queries::{QUERIES, Query};
 use super::shapes::Geometries;
 use super::{fields, settings};
-use crate::{Field, Result, WorldConfig};
+use crate::base::error::Result;
+use crate::model::Field;
+use crate::model::config::WorldConfig;
 
 const OTHERS: &[&str] = &[
     "joint",
@@ -120,7 +122,7 @@ pub fn read_script(
     for (step, entry) in nodes {
         let (key, node) = entry.any_map()?.one_of(&actions)?;
         let only = entry.any_map()?.read("only", |only| {
-            only.place.blame(crate::check::within("the world index", only.bits()?, 0..=config.worlds - 1))
+            only.place.blame(crate::base::check::within("the world index", only.bits()?, 0..=config.worlds - 1))
         })?;
         let action = match key {
             "world" | "save_starts" if only.is_some() => {

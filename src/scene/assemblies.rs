@@ -6,10 +6,12 @@ use glam::{DVec3, Vec3};
 
 use super::names::Names;
 use super::node::{Map, Node, Place};
-use crate::{
-    Assembly, BodyId, Bone, BoneState, Bridge, Car, CarDesign, Character, CharacterConfig, End, JointId, Pose, Ragdoll,
-    Result, Rope, Skeleton, World,
-};
+use crate::assembly::{Assembly, Bone, BoneState, Bridge, Car, CarDesign, End, Ragdoll, Rope, Skeleton};
+use crate::base::error::Result;
+use crate::base::id::{BodyId, JointId};
+use crate::base::math::Pose;
+use crate::character::{Character, CharacterConfig};
+use crate::world::World;
 
 pub const CONTROLS: [&str; 3] = ["drive", "walk", "pose"];
 const KINDS: [&str; 5] = ["rope", "bridge", "car", "ragdoll", "character"];
@@ -283,7 +285,7 @@ impl Actors {
             (Some(Actor::Character(character, walking)), &Control::Walk { velocity, jump, crouch }) => {
                 world.wait(world.recorded_tick())?;
                 if let Some(velocity) = velocity {
-                    crate::check::local("velocity", velocity)?;
+                    crate::base::check::local("velocity", velocity)?;
                 }
                 if crouch.is_some() {
                     world.body_mut(character.body())?;

@@ -6,7 +6,12 @@ use glam::{DVec3, Mat3, Quat, Vec3};
 
 use super::node::{Map, Node, Place};
 use super::shapes::{Geometries, ShapeSpec};
-use crate::{Axes, Body, BodyId, BodyMut, BodyType, GeometryId, GroupId, MassOverride, Result, World};
+use crate::base::error::Result;
+use crate::base::id::{BodyId, GeometryId, GroupId};
+use crate::base::math::Axes;
+use crate::model::{Body, BodyType};
+use crate::shape::MassOverride;
+use crate::world::{BodyMut, World};
 
 /// One key of a body, with its value.
 #[derive(Clone, Copy, Debug)]

@@ -6,8 +6,11 @@ use super::bodies::{Property, group_named};
 use super::levels::Reshaping;
 use super::node::{Map, Node, Place};
 use super::shapes::{Geometries, Quality, ShapeSpec};
+use crate::base::error::Result;
+use crate::base::id::{BodyId, GeometryId, ShapeId};
+use crate::base::math::Pose;
 use crate::model::Push as PushKind;
-use crate::{BodyId, BodyRef, GeometryId, Pose, Result, ShapeId, World};
+use crate::world::{BodyRef, World};
 
 pub const EDITS: [&str; 10] = [
     "reshape",

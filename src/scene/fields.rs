@@ -1,7 +1,9 @@
 //! The keys of a field.
 
 use super::node::{Map, Node};
-use crate::{Field, Pose, Region, Result};
+use crate::base::error::Result;
+use crate::base::math::Pose;
+use crate::model::{Field, Region};
 
 const KINDS: [&str; 3] = ["attractor", "wind", "kill"];
 const REGION_KEYS: [&str; 5] = ["position", "rotation", "size", "radius", "outside"];

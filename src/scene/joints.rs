@@ -3,7 +3,9 @@
 use glam::{DVec3, Quat, Vec3};
 
 use super::node::{Map, Node};
-use crate::{BodyId, Joint, JointId, JointKind, Result, Servo};
+use crate::base::error::Result;
+use crate::base::id::{BodyId, JointId};
+use crate::model::{Joint, JointKind, Servo};
 
 const KINDS: [(&str, JointKind); 9] = [
     ("spherical", JointKind::Spherical),

@@ -3,7 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::node::{Map, Node};
-use crate::{Geometry, GeometryId, HeightField, Mesh, Result, TriangleMaterial, World};
+use crate::base::error::Result;
+use crate::base::id::GeometryId;
+use crate::shape::{Geometry, HeightField, Mesh, TriangleMaterial};
+use crate::world::World;
 
 const SOURCE_KEYS: [&str; 4] = ["vertices", "triangles", "file", "scale"];
 

@@ -42,7 +42,10 @@ pub use queries::Answer;
 pub use script::Script;
 pub use warning::Warning;
 
-use crate::{Error, Result, View, World, WorldConfig};
+use crate::base::error::{Error, Result};
+use crate::model::config::WorldConfig;
+use crate::render::View;
+use crate::world::World;
 
 /// The version of the format that this release reads.
 const VERSION: u64 = 1;
@@ -63,8 +66,8 @@ impl Scene {
         let path = path.as_ref();
         let in_file = |cause: String| Error::File { path: path.to_owned(), cause };
         let bytes = std::fs::read(path).map_err(|error| in_file(error.to_string()))?;
-        let text =
-            crate::text::decode(&bytes).ok_or_else(|| in_file("it is not Unicode text: save it as UTF-8".into()))?;
+        let text = crate::base::text::decode(&bytes)
+            .ok_or_else(|| in_file("it is not Unicode text: save it as UTF-8".into()))?;
         Self::parse(&text, path.parent().unwrap_or(Path::new(".")))
     }
 

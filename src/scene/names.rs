@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
 
 use super::node::Place;
-use crate::{BodyId, Result, World};
+use crate::base::error::Result;
+use crate::base::id::BodyId;
+use crate::world::World;
 
 #[derive(Debug)]
 pub struct Names<T> {

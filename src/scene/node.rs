@@ -5,7 +5,7 @@ use std::cell::Cell;
 use glam::{DVec3, Quat, Vec3};
 
 use super::yaml::{self, Entry, Item, MAX_TEXT, Value};
-use crate::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// The bytes that the lists and names read from any scene may take, and how many more for each byte of its text.
 pub const BUDGET_BYTES: usize = 128 << 20;

@@ -9,8 +9,12 @@ use glam::{DVec3, Vec3};
 use super::names::Names;
 use super::node::{Map, Node, Place};
 use super::{fields, levels};
-use crate::particles::Kind;
-use crate::{BodyId, Emitter, Fabric, Matter, Particle, ParticlesId, Pose, Region, Result, World};
+use crate::base::error::Result;
+use crate::base::id::{BodyId, ParticlesId};
+use crate::base::math::Pose;
+use crate::model::Region;
+use crate::particles::{Emitter, Fabric, Kind, Matter, Particle};
+use crate::world::World;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Sort {

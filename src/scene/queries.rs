@@ -5,9 +5,11 @@ use glam::DVec3;
 use super::names::Names;
 use super::node::{Map, Node, Place};
 use super::shapes::{Geometries, ShapeSpec};
-use crate::{
-    BodyId, CastHit, ClosestPoint, GeometryId, QueryFilter, Ray, RayBatch, RayBatchOptions, Result, ShapeInfo, World,
-};
+use crate::base::error::Result;
+use crate::base::id::{BodyId, GeometryId};
+use crate::model::event::ShapeInfo;
+use crate::query::{CastHit, ClosestPoint, QueryFilter, Ray, RayBatch, RayBatchOptions};
+use crate::world::World;
 
 pub const QUERIES: [&str; 5] = ["raycast", "shape_cast", "overlap", "closest_point", "rays"];
 

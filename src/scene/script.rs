@@ -10,7 +10,9 @@ use super::names::Names;
 use super::node::Place;
 use super::particles::{ParticleGroup, Sets};
 use super::{Answer, Scene};
-use crate::{BodyId, FieldId, GeometryId, JointId, Result, World};
+use crate::base::error::Result;
+use crate::base::id::{BodyId, FieldId, GeometryId, JointId};
+use crate::world::World;
 
 /// The part of a scene that is still to come, and the names of its bodies. From [`Scene::build`].
 #[derive(Debug)]
@@ -102,7 +104,7 @@ impl Script {
             Action::Ignore([a, b], is_ignored) => {
                 let (firsts, seconds) = (self.names.living(a, world, place)?, self.names.living(b, world, place)?);
                 if let Some(&body) = firsts.iter().find(|body| seconds.contains(body)) {
-                    return Err(crate::check::invalid("the second body", body, "another than the first"));
+                    return Err(crate::base::check::invalid("the second body", body, "another than the first"));
                 }
                 let mut pairs = firsts.iter().flat_map(|&a| seconds.iter().map(move |&b| (a, b)));
                 pairs.try_for_each(|(a, b)| world.set_pair_ignored(a, b, *is_ignored))?;
@@ -150,7 +152,10 @@ impl Script {
             Action::Configure(config) => {
                 // These are the player's to choose, and no scene's.
                 let host = world.config();
-                world.set_config(crate::WorldConfig { sleep_events: host.sleep_events, ..config.hosted_as(host) })?;
+                world.set_config(crate::model::config::WorldConfig {
+                    sleep_events: host.sleep_events,
+                    ..config.hosted_as(host)
+                })?;
             }
         }
         Ok(None)
@@ -234,7 +239,7 @@ fn rehearse(scene: &Scene, world: &World) -> Result<()> {
             Action::Ignore(pair, _) => (&names, pair.iter().collect()),
             Action::Ask(query) => (&names, query.excluded.iter().collect()),
             Action::Join(spec) => {
-                let known = if spec.kind == crate::JointKind::Gear { &joints } else { &names };
+                let known = if spec.kind == crate::model::JointKind::Gear { &joints } else { &names };
                 (known, spec.ends.0.iter().chain([&spec.ends.1]).collect())
             }
             Action::SetJoint(name, _) | Action::RemoveJoint(name) => (&joints, vec![name]),

@@ -1,7 +1,11 @@
 //! The keys `world` and `camera`.
 
 use super::node::Node;
-use crate::{Layers, Result, TickRate, Tint, View, WorldConfig, check};
+use crate::base::check;
+use crate::base::clock::TickRate;
+use crate::base::error::Result;
+use crate::model::config::WorldConfig;
+use crate::render::{Layers, Tint, View};
 
 /// The config, with the changes that the node makes to it.
 pub fn config(node: &Node<'_>, mut config: WorldConfig) -> Result<WorldConfig> {

@@ -10,7 +10,12 @@ use glam::{DVec3, Quat, Vec3};
 use super::contents::Contents;
 use super::levels;
 use super::node::{Map, Node, Place};
-use crate::{Geometry, GeometryId, Pose, Result, Shape, planar};
+use crate::base::error::Result;
+use crate::base::id::GeometryId;
+use crate::base::math::Pose;
+use crate::model::Shape;
+use crate::planar;
+use crate::shape::Geometry;
 
 const GEOMETRY_KEYS: [&str; 13] = [
     "circle",

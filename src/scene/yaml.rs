@@ -9,7 +9,7 @@ use std::rc::Rc;
 use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, StrInput, Tag};
 
 use super::Warning;
-use crate::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// The most values and bytes of text that all the aliases of a scene may stand for.
 pub const MAX_ALIASED: u64 = 1 << 30;

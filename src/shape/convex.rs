@@ -6,8 +6,8 @@ use std::sync::Arc;
 use glam::{DQuat, DVec3, Vec3};
 
 use super::{Form, Polytope};
-use crate::Pose;
-use crate::layout::{SHAPE_BOX, SHAPE_LEVEL, SHAPE_REVOLVED};
+use crate::base::math::Pose;
+use crate::schema::{SHAPE_BOX, SHAPE_LEVEL, SHAPE_REVOLVED};
 
 const GJK_ROUNDS: usize = 64;
 const CAST_ROUNDS: usize = 64;

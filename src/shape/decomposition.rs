@@ -6,7 +6,8 @@ use glam::Vec3;
 use parry3d::transformation::vhacd::{VHACD, VHACDParameters};
 
 use super::{Geometry, Mesh, hull};
-use crate::{Error, Result, check};
+use crate::base::check;
+use crate::base::error::{Error, Result};
 
 impl Geometry {
     /// At most `max_parts` convex hulls, from 1 to 64, that together stand for a closed mesh. As the shapes of

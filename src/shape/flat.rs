@@ -9,8 +9,9 @@ use std::sync::Arc;
 use glam::{DMat3, DVec2, DVec3, Quat, Vec2, Vec3};
 
 use super::{Form, Level, Mass, Mesh, Polytope, hull};
-use crate::layout::{SHAPE_BOX, SHAPE_HULL, SHAPE_ROUNDED_BOX};
-use crate::{Result, check};
+use crate::base::check;
+use crate::base::error::Result;
+use crate::schema::{SHAPE_BOX, SHAPE_HULL, SHAPE_ROUNDED_BOX};
 
 pub const MAX_CORNERS: usize = hull::MAX_VERTICES / 2;
 

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 
 use super::{HeightField, Level, Mass, Mesh, Polytope, flat, hull, moments};
-use crate::layout::{
+use crate::base::check;
+use crate::base::error::Result;
+use crate::schema::{
     SHAPE_BOX, SHAPE_CAPSULE, SHAPE_HULL, SHAPE_LEVEL, SHAPE_REVOLVED, SHAPE_ROUNDED_BOX, SHAPE_SPHERE,
 };
-use crate::{Result, check};
 
 /// A convex solid or a level, which any number of shapes can share. It is cheap to clone and can be built on any
 /// thread. Sizes are checked by [`World::add_geometry`](crate::World::add_geometry).
@@ -102,7 +103,7 @@ impl Geometry {
     }
 
     /// In a planar world a sphere is a circle, and a box a rectangle.
-    pub(crate) fn form_in(&self, plane: crate::plane::Plane) -> Result<Form> {
+    pub(crate) fn form_in(&self, plane: crate::base::plane::Plane) -> Result<Form> {
         if !plane.is_on {
             return self.form();
         }

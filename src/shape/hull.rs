@@ -8,7 +8,8 @@ use std::collections::BinaryHeap;
 use glam::{DMat3, DVec3, Vec3};
 
 use super::Polytope;
-use crate::{Error, Result, check};
+use crate::base::check;
+use crate::base::error::{Error, Result};
 
 pub const MAX_VERTICES: usize = 128;
 /// Relative to the size of the hull, what counts as lying in a plane.

@@ -2,7 +2,8 @@
 
 use glam::{DMat3, DQuat, DVec3, Mat3, Quat, Vec3};
 
-use crate::{Result, check};
+use crate::base::check;
+use crate::base::error::Result;
 
 /// The masses and moments of inertia whose inverses the solver can work with.
 const RANGE: std::ops::RangeInclusive<f32> = 1e-24..=1e24;

@@ -124,14 +124,14 @@ mod tests {
     use glam::Vec3;
 
     use super::*;
-    use crate::Geometry;
+    use crate::shape::Geometry;
     use crate::testing::oracle::Solid;
 
     /// Counts the points of a fine lattice that lie inside.
     fn assert_agrees_with_counting(geometry: Geometry) {
         const STEPS: i32 = 64;
         let form = geometry.form().unwrap();
-        let solid = Solid::new(&form, crate::Pose::default());
+        let solid = Solid::new(&form, crate::base::math::Pose::default());
         let step = 2.0 * f64::from(form.outer_radius()) / f64::from(STEPS);
         let skew = glam::DQuat::from_scaled_axis(DVec3::new(0.3, 0.5, 0.7));
         let mut sum = Moments { volume: 0.0, first: DVec3::ZERO, second: DMat3::ZERO };

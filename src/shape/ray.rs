@@ -7,7 +7,7 @@
 use glam::{DMat3, DVec2, DVec3};
 
 use super::{Convex, Impact, Polytope};
-use crate::layout::{RAY_GRAZING_PARTS, RAY_ROUNDS, RAY_TANGENT_PARTS, SHAPE_REVOLVED, SHAPE_SPHERE};
+use crate::schema::{RAY_GRAZING_PARTS, RAY_ROUNDS, RAY_TANGENT_PARTS, SHAPE_REVOLVED, SHAPE_SPHERE};
 
 const GRAZING: f64 = 1.0 / RAY_GRAZING_PARTS as f64;
 const TANGENT: f64 = 1.0 / RAY_TANGENT_PARTS as f64;

@@ -11,13 +11,13 @@
 use glam::{DVec3, Vec3};
 
 use super::polytope::{Edge, Face, Polytope};
-use crate::layout::{HullRecord, SHAPE_CAPSULE, SHAPE_SPHERE, UNIT_TRIANGLE};
+use crate::schema::{HullRecord, SHAPE_CAPSULE, SHAPE_SPHERE, UNIT_TRIANGLE};
 
 /// Where a core's records are.
 #[derive(Clone, Copy, Debug)]
 pub struct Core {
     pub first: u32,
-    /// As in `layout::Shape::hull_size`.
+    /// As in `schema::Shape::hull_size`.
     pub size: u32,
 }
 

@@ -2,8 +2,8 @@
 
 use super::{Forecast, Plan, count_launches};
 use crate::gpu::{Kernel, Recorder};
-use crate::layout::KEPT_SHAPES;
-use crate::state::Table;
+use crate::schema::KEPT_SHAPES;
+use crate::schema::tables::Table;
 
 const UPDATE: Kernel = Kernel::new("bounds/update");
 pub const KERNELS: &[Kernel] = &[UPDATE];

@@ -2,8 +2,8 @@
 
 use super::{Forecast, Plan};
 use crate::gpu::{Column, Kernel, Recorder, Size, Switch};
-use crate::layout::{CLAIMANTS, COLOR_ROUNDS, LAST_TURN};
-use crate::state::Table;
+use crate::schema::tables::Table;
+use crate::schema::{CLAIMANTS, COLOR_ROUNDS, LAST_TURN};
 
 const GATHER: Kernel = Kernel::new("color/gather");
 const CLAIM: Kernel = Kernel::new("color/claim");
@@ -21,7 +21,7 @@ const MOST_SHELVES: u32 = 4096;
 const SHELF_BITS: u32 = 6;
 
 fn shelves(bodies: u64) -> u64 {
-    u64::from(crate::layout::UNCOLORED + 1) * ((bodies >> SHELF_BITS).min(MOST_SHELVES.into()) + 1)
+    u64::from(crate::schema::UNCOLORED + 1) * ((bodies >> SHELF_BITS).min(MOST_SHELVES.into()) + 1)
 }
 
 pub fn shelf_bits(bodies: u32) -> u32 {

@@ -3,8 +3,8 @@
 
 use super::{Forecast, Needs, Plan, count_launches};
 use crate::gpu::{Column, Kernel, Recorder, Size, Switch};
-use crate::layout::{ALL_FAST_PAIRS, HALTING, KEPT_SHAPES, SWEPT_SHAPES};
-use crate::state::Table;
+use crate::schema::tables::Table;
+use crate::schema::{ALL_FAST_PAIRS, HALTING, KEPT_SHAPES, SWEPT_SHAPES};
 
 const EARLIEST: Kernel = Kernel::new("continuous/earliest");
 const FORGO: Kernel = Kernel::new("continuous/forgo");

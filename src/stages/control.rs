@@ -1,8 +1,8 @@
 //! The gate that lets a tick run only when it is due, and the gated copies that growth and rollback make.
 
 use crate::gpu::{Column, Kernel, Outgrown, Recorder, Size, Store};
-use crate::layout::{LAUNCHED_COUNTERS, Launch, Sizes};
-use crate::state::Table;
+use crate::schema::tables::Table;
+use crate::schema::{LAUNCHED_COUNTERS, Launch, Sizes};
 
 const BEGIN: Kernel = Kernel::new("control/begin");
 const END: Kernel = Kernel::new("control/end");

@@ -1,9 +1,9 @@
 //! Scatters a tick's uploads into their slots.
 
-use crate::Result;
+use crate::base::error::Result;
 use crate::gpu::{Buffer, Gpu, Kernel, Recorder, Size};
-use crate::layout::{HullWrite, Launch, RECORDS_PER_WRITE};
 use crate::model::{EditBatch, Uploads};
+use crate::schema::{HullWrite, Launch, RECORDS_PER_WRITE};
 
 const HULLS: Kernel = Kernel::new("edits/hulls");
 const SHAPES: Kernel = Kernel::new("edits/shapes");

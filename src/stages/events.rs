@@ -3,8 +3,8 @@
 
 use super::{Forecast, Needs, Plan, count_launches};
 use crate::gpu::{Column, Kernel, Recorder, Size};
-use crate::layout::{self, ALL_HITS, HITS, Launch};
-use crate::state::Table;
+use crate::schema::tables::Table;
+use crate::schema::{self, ALL_HITS, HITS, Launch};
 
 const TOUCHES: Kernel = Kernel::new("events/touches");
 const FIND_HITS: Kernel = Kernel::new("events/hits");
@@ -18,11 +18,11 @@ pub const KERNELS: &[Kernel] = &[TOUCHES, FIND_HITS, CONTACTS, TALLY, CHOOSE, KE
 const KEY_BYTES: u32 = 12;
 
 pub const COLUMNS: &[(Table, Column)] = &[
-    (Table::Control, Column::scratch::<layout::Selection>("selection")),
-    (Table::Touches, Column::carried::<layout::Touch>("touches")),
-    (Table::Hits, Column::carried::<layout::Hit>("hits")),
-    (Table::RankedHits, Column::scratch::<layout::Hit>("all_hits")),
-    (Table::ContactReports, Column::carried::<layout::ContactReport>("contact_reports")),
+    (Table::Control, Column::scratch::<schema::Selection>("selection")),
+    (Table::Touches, Column::carried::<schema::Touch>("touches")),
+    (Table::Hits, Column::carried::<schema::Hit>("hits")),
+    (Table::RankedHits, Column::scratch::<schema::Hit>("all_hits")),
+    (Table::ContactReports, Column::carried::<schema::ContactReport>("contact_reports")),
 ];
 
 pub fn needed(Needs { census, ranks_hits, .. }: &Needs) -> Vec<Kernel> {

@@ -2,7 +2,7 @@
 
 use super::{Forecast, Needs, Plan};
 use crate::gpu::{Kernel, Recorder, Size};
-use crate::layout::Launch;
+use crate::schema::Launch;
 
 const ALARMS: Kernel = Kernel::new("fields/alarms");
 const APPLY: Kernel = Kernel::new("fields/apply");
@@ -32,6 +32,6 @@ fn apply(recorder: &mut Recorder<'_>, plan: &Plan, undoes: bool) {
     if let Some(fields) = &plan.fields {
         let launch = Launch { index: 0, mode: undoes.into() };
         super::count_launches(recorder);
-        recorder.run_with(APPLY, Size::Counted(crate::layout::ALL_LISTED_BODIES), launch, &[("fields", fields)]);
+        recorder.run_with(APPLY, Size::Counted(crate::schema::ALL_LISTED_BODIES), launch, &[("fields", fields)]);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Forecast, Needs, Plan};
 use crate::gpu::{Column, Kernel, Recorder, Size};
-use crate::state::Table;
+use crate::schema::tables::Table;
 
 const BODIES: Kernel = Kernel::new("finish/bodies");
 const DIGEST: Kernel = Kernel::new("finish/digest");

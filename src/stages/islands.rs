@@ -2,8 +2,8 @@
 
 use super::{Forecast, Needs, Plan};
 use crate::gpu::{Column, Kernel, Recorder};
-use crate::layout::{ISLAND_PERIOD, Trend};
-use crate::state::Table;
+use crate::schema::tables::Table;
+use crate::schema::{ISLAND_PERIOD, Trend};
 
 const JOIN: Kernel = Kernel::new("islands/join");
 const VOTE: Kernel = Kernel::new("islands/vote");

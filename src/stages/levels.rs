@@ -3,8 +3,8 @@
 
 use super::{Forecast, Needs, Plan, count_launches};
 use crate::gpu::{Column, Kernel, Recorder, Size, Switch};
-use crate::layout::{ALL_PARTS, FACET_CLASSES, FACETS, Facet, Part, QUEUE_LEVELS};
-use crate::state::Table;
+use crate::schema::tables::Table;
+use crate::schema::{ALL_PARTS, FACET_CLASSES, FACETS, Facet, Part, QUEUE_LEVELS};
 
 const PARTS: Kernel = Kernel::new("levels/parts");
 const TRIANGLES: Kernel = Kernel::new("levels/triangles");

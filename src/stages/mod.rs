@@ -22,9 +22,9 @@ pub mod tree;
 pub mod wake;
 
 use crate::gpu::{Buffer, Column, Kernel, Recorder, Size, Tuning};
-use crate::layout::{self, Counters, Tick};
 use crate::model::Census;
-use crate::state::Table;
+use crate::schema::tables::Table;
+use crate::schema::{self, Counters, Tick};
 
 pub const COLUMNS: &[&[(Table, Column)]] = &[
     control::COLUMNS,
@@ -125,7 +125,7 @@ pub struct Plan {
     pub sort: Option<crate::parallel::Sort>,
     pub fields: Option<Buffer>,
     pub has_changed_fields: bool,
-    pub ray_batches: Vec<crate::RayBatch>,
+    pub ray_batches: Vec<crate::query::RayBatch>,
     pub particles: Vec<particles::SetPlan>,
     pub exchange: Option<exchange::Exchange>,
     /// By world, if any may have its own.
@@ -180,8 +180,8 @@ impl Forecast {
     /// which saves a small world most of its dispatches. Should the guess be wrong, it takes four of the longest strides.
     fn is_short(&self, recorder: &Recorder<'_>, counter: u32, per_shape: f32) -> bool {
         let capacity = recorder.columns.capacity(Table::Manifolds as usize);
-        self.guess(counter, per_shape) <= layout::GROUP_SIZE
-            && capacity <= 4 * layout::GROUP_SIZE * longest_stride(recorder)
+        self.guess(counter, per_shape) <= schema::GROUP_SIZE
+            && capacity <= 4 * schema::GROUP_SIZE * longest_stride(recorder)
     }
 
     fn guess(&self, counter: u32, per_shape: f32) -> u32 {
@@ -190,19 +190,19 @@ impl Forecast {
     }
 
     fn bodies(&self, recorder: &Recorder<'_>) -> Size {
-        Self { new_shapes: self.edited_bodies, ..*self }.size(recorder, layout::KEPT_BODIES, Table::Bodies, 1.0)
+        Self { new_shapes: self.edited_bodies, ..*self }.size(recorder, schema::KEPT_BODIES, Table::Bodies, 1.0)
     }
 
     fn joints(&self, recorder: &Recorder<'_>) -> Size {
-        Self { new_shapes: self.edited_joints, ..*self }.size(recorder, layout::KEPT_JOINTS, Table::Joints, 1.0)
+        Self { new_shapes: self.edited_joints, ..*self }.size(recorder, schema::KEPT_JOINTS, Table::Joints, 1.0)
     }
 
     fn rows(&self, recorder: &Recorder<'_>) -> Size {
-        self.size(recorder, layout::CONSTRAINTS, Table::Manifolds, 1.0)
+        self.size(recorder, schema::CONSTRAINTS, Table::Manifolds, 1.0)
     }
 
     fn pairs(&self, recorder: &Recorder<'_>) -> Size {
-        self.size(recorder, layout::KEPT_PAIRS, Table::Pairs, 2.0)
+        self.size(recorder, schema::KEPT_PAIRS, Table::Pairs, 2.0)
     }
 }
 

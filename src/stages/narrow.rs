@@ -3,7 +3,7 @@
 
 use super::{Forecast, Needs, Plan, count_launches};
 use crate::gpu::{Kernel, Recorder, Size, Switch};
-use crate::layout::{
+use crate::schema::{
     QUEUE_BOXES, QUEUE_CLIP, QUEUE_CORES, QUEUE_LANES, QUEUE_LARGE_HULLS, QUEUE_ROUND, QUEUE_ROUND_CORES, QUEUE_SIMPLE,
     QUEUE_SMALL_HULLS, SHAPE_BOX, SHAPE_CAPSULE, SHAPE_HULL, SHAPE_REVOLVED, SHAPE_ROUNDED_BOX, SHAPE_SPHERE,
 };

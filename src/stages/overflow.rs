@@ -6,8 +6,8 @@
 
 use super::{Forecast, Plan, count_launches};
 use crate::gpu::{Kernel, Recorder, Size};
-use crate::layout::{Launch, MOVED_SHAPES, PHASE_CONTACTS, PHASE_LEVELS, PHASE_SEARCH};
-use crate::state::Table;
+use crate::schema::tables::Table;
+use crate::schema::{Launch, MOVED_SHAPES, PHASE_CONTACTS, PHASE_LEVELS, PHASE_SEARCH};
 
 const RELEASE_OLD: Kernel = Kernel::new("overflow/release_old");
 const RELEASE_DEAD: Kernel = Kernel::new("overflow/release_dead");

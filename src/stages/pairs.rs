@@ -2,8 +2,8 @@
 
 use super::{Forecast, Plan, count_launches};
 use crate::gpu::{Column, Kernel, Recorder, Size};
-use crate::layout::{MOVED_SHAPES, WIDE_QUERIES, WideQuery};
-use crate::state::Table;
+use crate::schema::tables::Table;
+use crate::schema::{MOVED_SHAPES, WIDE_QUERIES, WideQuery};
 
 const SEARCH: Kernel = Kernel::new("pairs/search");
 const SEARCH_WIDE: Kernel = Kernel::new("pairs/search_wide");

@@ -2,7 +2,7 @@
 
 use super::{Forecast, Needs, Plan, count_launches};
 use crate::gpu::{Kernel, Recorder, Size, Switch};
-use crate::layout::{LONG_RAYS, Launch};
+use crate::schema::{LONG_RAYS, Launch};
 
 const CAST: Kernel = Kernel::new("rays/cast");
 const CAST_LONG: Kernel = Kernel::new("rays/cast_long");

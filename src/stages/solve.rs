@@ -3,12 +3,12 @@
 
 use super::{Forecast, Needs, Plan};
 use crate::gpu::{Column, Kernel, Recorder, Size, Switch, Tuning};
-use crate::layout::{
+use crate::model::Census;
+use crate::schema::tables::Table;
+use crate::schema::{
     self, COLOR_COUNT, COLOR_SIZES, CROWDED_BODIES, GEAR_LANES, JOINT_LANES, JOINT_SIZES, LAST_TURN, Launch, PASS_PUSH,
     PASS_RELAX, UNCOLORED,
 };
-use crate::model::Census;
-use crate::state::Table;
 
 const START: Kernel = Kernel::new("solve/start");
 const PREPARE: Kernel = Kernel::new("solve/prepare");
@@ -37,21 +37,21 @@ const ROWS_PER_SHAPE: f32 = 0.25;
 /// How often the rebounds are swept. A body that lands on several manifolds at once needs more than one pass.
 const BOUNCE_PASSES: u32 = 3;
 
-const SWIVELS: [Column; 2] = Column::relay::<layout::Swivel>("swivels", "spare_swivels");
+const SWIVELS: [Column; 2] = Column::relay::<schema::Swivel>("swivels", "spare_swivels");
 
 pub const COLUMNS: &[(Table, Column)] = &[
     // What a static body has here is zero.
-    (Table::Bodies, Column::scratch::<layout::Inertia>("inertias").as_sheet().cleared()),
-    (Table::Bodies, Column::scratch::<layout::Outset>("outsets").as_sheet().cleared()),
-    (Table::Bodies, Column::scratch::<layout::Drift>("drifts").cleared()),
+    (Table::Bodies, Column::scratch::<schema::Inertia>("inertias").as_sheet().cleared()),
+    (Table::Bodies, Column::scratch::<schema::Outset>("outsets").as_sheet().cleared()),
+    (Table::Bodies, Column::scratch::<schema::Drift>("drifts").cleared()),
     (Table::Bodies, SWIVELS[0].cleared()),
     (Table::Bodies, SWIVELS[1].cleared()),
-    (Table::Bodies, Column::scratch::<layout::VelocitySum>("velocity_sums")),
-    (Table::Manifolds, Column::scratch::<layout::Row>("rows").as_sheet()),
-    (Table::Manifolds, Column::scratch::<layout::Impulses>("impulses")),
-    (Table::Extras, Column::scratch::<layout::Extras>("extras")),
+    (Table::Bodies, Column::scratch::<schema::VelocitySum>("velocity_sums")),
+    (Table::Manifolds, Column::scratch::<schema::Row>("rows").as_sheet()),
+    (Table::Manifolds, Column::scratch::<schema::Impulses>("impulses")),
+    (Table::Extras, Column::scratch::<schema::Extras>("extras")),
     (Table::Control, Column::scratch::<[f32; 4]>("gravities")),
-    (Table::Joints, Column::scratch::<layout::Pull>("pulls")),
+    (Table::Joints, Column::scratch::<schema::Pull>("pulls")),
     (Table::Joints, Column::scratch::<u32>("joint_places")),
 ];
 

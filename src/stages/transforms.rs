@@ -2,8 +2,8 @@
 
 use super::{Forecast, Needs, Plan};
 use crate::gpu::{Buffer, Column, Kernel, Recorder, Size};
-use crate::layout::{Launch, Trail};
-use crate::state::Table;
+use crate::schema::tables::Table;
+use crate::schema::{Launch, Trail};
 
 const TRAILS: Kernel = Kernel::new("transforms/trails");
 const WRITE: Kernel = Kernel::new("transforms/write");

@@ -3,8 +3,8 @@
 
 use super::{Forecast, Plan};
 use crate::gpu::{Column, Kernel, Recorder, Size};
-use crate::layout::{Counters, KEPT_SHAPES, LOWEST_LEAF, MOVED_SHAPES, Tick, VISIT_UNIT, VISITS};
-use crate::state::Table;
+use crate::schema::tables::Table;
+use crate::schema::{Counters, KEPT_SHAPES, LOWEST_LEAF, MOVED_SHAPES, Tick, VISIT_UNIT, VISITS};
 
 const LEAVES: Kernel = Kernel::new("tree/leaves");
 const KEYS: Kernel = Kernel::new("tree/keys");

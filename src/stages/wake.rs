@@ -3,7 +3,7 @@
 
 use super::{Forecast, Needs, Plan, count_launches};
 use crate::gpu::{Kernel, Recorder, Size, Switch};
-use crate::layout::{self, ALL_BODIES, ALL_DORMANT_PAIRS, ALL_KEPT_PAIRS, ALL_SHAPES, Launch};
+use crate::schema::{self, ALL_BODIES, ALL_DORMANT_PAIRS, ALL_KEPT_PAIRS, ALL_SHAPES, Launch};
 
 const TOUCH: Kernel = Kernel::new("wake/touch");
 const BODIES: Kernel = Kernel::new("wake/bodies");
@@ -35,7 +35,7 @@ pub fn record_for_edits(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecast) 
         || plan.exchange.as_ref().is_some_and(|exchange| exchange.may_wake());
     if plan.has_sleepers() && (is_disturbed || plan.params.wake_all == 1) {
         let stir = PAIRS.switched(Switch::Levels, plan.census.has_levels());
-        wake(recorder, plan, stir, ("listed_shapes", layout::LISTED_SHAPES), ("pairs", layout::PAIRS));
+        wake(recorder, plan, stir, ("listed_shapes", schema::LISTED_SHAPES), ("pairs", schema::PAIRS));
     }
 }
 
@@ -43,7 +43,7 @@ pub fn record_for_contacts(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecas
     if plan.params.may_sleep == 1 {
         count_launches(recorder);
         recorder.run(TOUCH, Size::Counted(ALL_KEPT_PAIRS));
-        wake(recorder, plan, PAIRS, ("kept_shapes", layout::KEPT_SHAPES), ("kept_pairs", layout::KEPT_PAIRS));
+        wake(recorder, plan, PAIRS, ("kept_shapes", schema::KEPT_SHAPES), ("kept_pairs", schema::KEPT_PAIRS));
     }
 }
 
@@ -63,7 +63,7 @@ fn wake(recorder: &mut Recorder<'_>, plan: &Plan, stir: Kernel, shapes: List, pa
     );
     recorder.run_bound(PUT_BACK, Size::Counted(ALL_DORMANT_PAIRS), Launch::default(), &[spare]);
     if plan.census.has_joints() {
-        recorder.run(JOINTS, Size::Counted(layout::ALL_JOINTS));
+        recorder.run(JOINTS, Size::Counted(schema::ALL_JOINTS));
     }
     recorder.run(DONE, Size::Groups(1));
 }

@@ -7,8 +7,10 @@ use std::sync::{Arc, OnceLock};
 use glam::{Quat, Vec3};
 use wgpu::BufferUsages as Usages;
 
-use crate::gpu::{BindGroups, Buffer, Columns, Gpu, Patience, Recorder};
-use crate::{AdapterChoice, EventKind, World, WorldConfig, request_device};
+use crate::gpu::{AdapterChoice, BindGroups, Buffer, Columns, Gpu, Patience, Recorder, request_device};
+use crate::model::config::WorldConfig;
+use crate::model::event::EventKind;
+use crate::world::World;
 
 thread_local! {
     /// How many compute passes this thread has begun.
@@ -19,8 +21,8 @@ thread_local! {
     pub static LARGEST_ALLOCATION: std::cell::Cell<u64> = const { std::cell::Cell::new(u64::MAX) };
 }
 
-pub fn check_memory(what: &'static str, bytes: u64) -> crate::Result<()> {
-    if bytes > LARGEST_ALLOCATION.get() { Err(crate::Error::OutOfMemory { what, bytes }) } else { Ok(()) }
+pub fn check_memory(what: &'static str, bytes: u64) -> crate::base::error::Result<()> {
+    if bytes > LARGEST_ALLOCATION.get() { Err(crate::base::error::Error::OutOfMemory { what, bytes }) } else { Ok(()) }
 }
 
 pub fn gpu() -> Arc<Gpu> {

@@ -6,8 +6,8 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{DVec2, DVec3};
 
-use crate::Pose;
-use crate::layout::{SHAPE_CAPSULE, SHAPE_REVOLVED};
+use crate::base::math::Pose;
+use crate::schema::{SHAPE_CAPSULE, SHAPE_REVOLVED};
 use crate::shape::{Form, Polytope};
 
 pub struct Solid {

@@ -3,7 +3,10 @@
 use glam::DVec3;
 
 use super::Input;
-use crate::{Event, Ray, Result, World};
+use crate::base::error::Result;
+use crate::model::event::Event;
+use crate::query::Ray;
+use crate::world::World;
 
 /// What a [`Viewer`](super::Viewer) calls. `()` has no rules. An error pauses the viewer, which shows it.
 #[allow(unused_variables, reason = "the names document the defaults")]

@@ -3,7 +3,13 @@
 use glam::{DQuat, DVec3, Vec2};
 
 use super::Button;
-use crate::{Body, BodyType, Geometry, Joint, JointId, QueryFilter, Ray, Result, Shape, View, World};
+use crate::base::error::Result;
+use crate::base::id::JointId;
+use crate::model::{Body, BodyType, Joint, Shape};
+use crate::query::{QueryFilter, Ray};
+use crate::render::View;
+use crate::shape::Geometry;
+use crate::world::World;
 
 /// In radians a pixel.
 const TURN: f64 = 0.006;
@@ -60,8 +66,9 @@ impl Hand {
         self.hold = if button == Button::Middle || view.is_flat { Hold::Pan } else { Hold::Orbit };
         let Some(world) = world.filter(|_| button == Button::Left) else { return Ok(()) };
         // A tank's walls are not in the way of its contents.
-        let is_dynamic =
-            |shape: crate::ShapeInfo| world.body(shape.body.id).is_ok_and(|body| body.body_type() == BodyType::Dynamic);
+        let is_dynamic = |shape: crate::model::event::ShapeInfo| {
+            world.body(shape.body.id).is_ok_and(|body| body.body_type() == BodyType::Dynamic)
+        };
         if let Some(hit) = world
             .queries()
             .cast_ray(self.ray(view), QueryFilter::default().in_world(view.world).matching(&is_dynamic))?

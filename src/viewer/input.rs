@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use glam::Vec2;
 
-use crate::{Layers, Tint};
+use crate::render::{Layers, Tint};
 
 /// Something that the user does.
 #[derive(Clone, Debug, PartialEq)]

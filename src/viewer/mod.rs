@@ -26,8 +26,13 @@ pub use input::{Button, Input};
 use source::{Content, Source};
 pub use window::run;
 
+use crate::base::check;
+use crate::base::error::Result;
+use crate::model::config::WorldConfig;
+use crate::persist::replay::Replay;
+use crate::render::View;
 use crate::scene::Script;
-use crate::{Replay, Result, View, World, WorldConfig, check};
+use crate::world::World;
 
 /// A world with more bodies than this has no timeline, since going back would take too long.
 pub(crate) const MOST_RECORDED: usize = 200_000;

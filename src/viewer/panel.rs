@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use egui::{Color32, Rect, RichText, Slider, Ui, pos2, vec2};
 
 use super::{Game, Input, Viewer};
-use crate::{Layers, StepStats, Tint};
+use crate::pipeline::stats::StepStats;
+use crate::render::{Layers, Tint};
 
 const PLOTTED_TICKS: usize = 110;
 const WIDTH: f32 = 220.0;

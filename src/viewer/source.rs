@@ -3,8 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use crate::base::error::{Error, Result};
+use crate::persist::recording::Recording;
+use crate::persist::replay::Replay;
+use crate::render::View;
 use crate::scene::{Scene, Script, Warning};
-use crate::{Error, Recording, Replay, Result, View, World};
+use crate::world::World;
 
 #[derive(Debug)]
 pub struct Source {

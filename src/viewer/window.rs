@@ -9,8 +9,9 @@ use winit::window::{Window, WindowId};
 
 use super::panel::Panel;
 use super::{Game, Input, Viewer};
-use crate::render::Canvas;
-use crate::{Error, Renderer, Result, Target, optional_features, required_limits};
+use crate::base::error::{Error, Result};
+use crate::gpu::{optional_features, required_limits};
+use crate::render::{Canvas, Renderer, Target};
 
 /// A slower frame slows time down, and does not ask for ever more ticks.
 const LONGEST_FRAME: Duration = Duration::from_millis(50);

@@ -4,9 +4,10 @@
 //! so later ids would differ, and with them the colours and the bits.
 
 use super::World;
+use crate::base::error::Result;
 use crate::model::Model;
-use crate::state::Table;
-use crate::{Result, WorldConfig};
+use crate::model::config::WorldConfig;
+use crate::schema::tables::Table;
 
 impl World {
     /// Tries `build` in an empty world with the same settings, and checks that what it made there would fit in this

@@ -5,8 +5,11 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::World;
-use crate::model::Command;
-use crate::{BodyId, BodyType, Interface, JointId, Result, ShapeId, check, layout};
+use crate::base::check;
+use crate::base::error::Result;
+use crate::base::id::{BodyId, JointId, ShapeId};
+use crate::model::{BodyType, Command, Interface};
+use crate::schema;
 
 impl World {
     /// Makes `edit`'s calls in one of a batch of [`worlds`](crate::WorldConfig::worlds). What it adds goes there, and
@@ -71,7 +74,7 @@ impl World {
         };
         for slot in (world..model.bodies.slot_count()).step_by(model.config.worlds as usize) {
             if model.bodies.get(slot).is_some_and(|body| body.body_type == BodyType::Dynamic) {
-                model.signal(slot, layout::EDIT_WAKE, 0);
+                model.signal(slot, schema::EDIT_WAKE, 0);
             }
         }
         model.note(|| Command::WorldGravity(world, gravity));

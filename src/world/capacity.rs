@@ -1,8 +1,8 @@
 //! Avoiding hitches: room ahead of need, which changes no result.
 
 use super::World;
-use crate::Result;
-use crate::state::Table;
+use crate::base::error::Result;
+use crate::schema::tables::Table;
 
 /// Amounts of what a world's buffers hold. A settled heap has about 7 pairs and 3 manifolds a body.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

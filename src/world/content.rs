@@ -1,9 +1,11 @@
 //! Adding, finding and removing geometries, bodies and shapes.
 
 use super::{BodyMut, BodyRef, ShapeMut, ShapeRef, World};
-use crate::model::{Command, Sight};
-use crate::state::Table;
-use crate::{Body, BodyId, Error, Geometry, GeometryId, Result, Shape, ShapeId};
+use crate::base::error::{Error, Result};
+use crate::base::id::{BodyId, GeometryId, ShapeId};
+use crate::model::{Body, Command, Shape, Sight};
+use crate::schema::tables::Table;
+use crate::shape::Geometry;
 
 impl World {
     /// Adds a geometry for any number of shapes to share.

@@ -5,9 +5,12 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use super::World;
+use crate::base::check;
+use crate::base::error::Result;
 use crate::gpu::Patience;
-use crate::layout::Viewpoint;
-use crate::{Instances, Picture, Result, TickBuffers, Transforms, View, check, render};
+use crate::render::{self, Instances, Picture, Transforms, View};
+use crate::schema::Viewpoint;
+use crate::stages::exchange::TickBuffers;
 
 impl World {
     /// One more than the highest [`BodyId::index`](crate::BodyId::index) so far: the length of an array by body.

@@ -3,8 +3,9 @@
 use glam::DVec3;
 
 use super::World;
-use crate::model::Command;
-use crate::{Field, FieldId, Result};
+use crate::base::error::Result;
+use crate::base::id::FieldId;
+use crate::model::{Command, Field};
 
 impl World {
     /// The most fields that a world can have, counting the explosions of the next tick.

@@ -3,7 +3,10 @@
 use std::time::Duration;
 
 use super::World;
-use crate::{BodyId, Clock, Frame, Pose, Result};
+use crate::base::clock::{Clock, Frame};
+use crate::base::error::Result;
+use crate::base::id::BodyId;
+use crate::base::math::Pose;
 
 impl World {
     /// The world's clock. [`set_config`](Self::set_config) changes its rate and time scale.

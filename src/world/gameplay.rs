@@ -1,8 +1,11 @@
 //! What a game reads back, and the questions that it asks.
 
 use super::World;
+use crate::base::error::Result;
+use crate::base::id::{BodyId, ShapeId};
 use crate::model::Sight;
-use crate::{BodyId, Contact, Event, Queries, Ray, RayBatch, RayBatchOptions, Result, ShapeId, ShapeInfo};
+use crate::model::event::{Contact, Event, ShapeInfo};
+use crate::query::{Queries, Ray, RayBatch, RayBatchOptions};
 
 impl World {
     /// The events of every tick that has been taken in, oldest first. The iterator does not borrow the

@@ -1,9 +1,11 @@
 //! Groups of bodies, and pairs that never collide.
 
 use super::World;
-use crate::layout::PROXY_FRESH;
+use crate::base::check;
+use crate::base::error::Result;
+use crate::base::id::{BodyId, GroupId};
 use crate::model::{Command, Group, Sight};
-use crate::{BodyId, GroupId, Result, check};
+use crate::schema::PROXY_FRESH;
 
 impl World {
     /// Adds an empty group. A body joins one by [`Body::group`](crate::Body::group) or
@@ -26,7 +28,7 @@ impl World {
     }
 
     /// Has a geometry go when the group does.
-    pub(crate) fn give_geometry(&mut self, group: GroupId, geometry: crate::GeometryId) -> Result<()> {
+    pub(crate) fn give_geometry(&mut self, group: GroupId, geometry: crate::base::id::GeometryId) -> Result<()> {
         let slot = self.model.filters.groups.slot_of(group)?;
         self.model.filters.groups[slot].geometries.push(geometry);
         self.model.note(|| Command::GiveGeometry(group, geometry));

@@ -3,9 +3,10 @@
 use glam::{DVec3, Quat, Vec3};
 
 use super::World;
-use crate::model::{Command, Model};
-use crate::state::Table;
-use crate::{BodyId, Error, Joint, JointId, JointKind, Result};
+use crate::base::error::{Error, Result};
+use crate::base::id::{BodyId, JointId};
+use crate::model::{Command, Joint, JointKind, Model};
+use crate::schema::tables::Table;
 
 impl World {
     /// Adds a joint, which wakes its bodies. It goes when either of them does.

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::World;
+use crate::base::error::Result;
 use crate::gpu::{Gpu, Kernel, Patience};
-use crate::{Result, stages};
+use crate::stages;
 
 /// The kernels that have been compiled for a device.
 ///

@@ -28,11 +28,13 @@ pub use network::BodyState;
 pub use particles::{ParticleBuffers, ParticlesMut, ParticlesRef};
 pub use shape::{ShapeMut, ShapeRef};
 
-use crate::gpu::{Gpu, Patience};
-use crate::math::Cells;
+use crate::base::clock::Clock;
+use crate::base::error::Result;
+use crate::base::math::Cells;
+use crate::gpu::{AdapterChoice, Gpu, Patience, request_device};
+use crate::model::config::WorldConfig;
 use crate::model::{Command, Model};
 use crate::pipeline::Pipeline;
-use crate::{AdapterChoice, Clock, Result, WorldConfig, request_device};
 
 /// A simulation that lives on the GPU.
 ///
@@ -43,7 +45,7 @@ pub struct World {
     pub(crate) model: Model,
     pub(crate) pipeline: Pipeline,
     /// Kept from the first picture on.
-    photographer: Option<Box<crate::Renderer>>,
+    photographer: Option<Box<crate::render::Renderer>>,
     /// Whether a [`planar::World`](crate::planar::World) holds it, which lends it out but must stay in the plane.
     pub(crate) is_held_planar: bool,
 }
@@ -54,7 +56,7 @@ impl World {
     /// # Errors
     /// If the config is out of range, or one of the device's limits is too low for the kernels. WebGPU's defaults will do.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, config: WorldConfig) -> Result<Self> {
-        let model = Model::new(config, Cells::new(config.length_unit), crate::id::new_tag())?;
+        let model = Model::new(config, Cells::new(config.length_unit), crate::base::id::new_tag())?;
         Self::of(model, Pipeline::new(Gpu::of(device, queue)?, config.minimal_capacity)?)
     }
 

@@ -5,7 +5,11 @@ use std::ops::RangeInclusive;
 use glam::Vec3;
 
 use super::World;
-use crate::{BodyId, BodyType, Pose, Result, WorldConfig};
+use crate::base::error::Result;
+use crate::base::id::BodyId;
+use crate::base::math::Pose;
+use crate::model::BodyType;
+use crate::model::config::WorldConfig;
 
 /// How a body lies and moves: what a server sends to correct its clients.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]

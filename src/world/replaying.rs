@@ -1,14 +1,14 @@
 //! Making a recorded edit again, through the call that made it.
 
 use super::{BodyMut, ParticlesMut, World};
-use crate::Result;
+use crate::base::error::Result;
 use crate::model::{BodyCommand, Command, ParticleCommand, Traits};
 
 impl World {
     /// A recording has no rollbacks left in it.
     pub(crate) fn configure_for_replay(&mut self) -> Result<()> {
         self.model.selected = 0;
-        self.set_config(crate::WorldConfig {
+        self.set_config(crate::model::config::WorldConfig {
             hashes: true,
             rollback_ticks: 0,
             max_event_backlog: usize::MAX,
@@ -36,7 +36,7 @@ impl World {
             Command::RemoveBodies(ids) => self.remove_bodies(&ids),
             Command::Body(id, command) => edit_body(&mut self.body_mut(id)?, command),
             Command::Ride { body, carrier, point } => {
-                crate::check::finite("point", point).map(|point| self.model.ride(body, carrier, point))
+                crate::base::check::finite("point", point).map(|point| self.model.ride(body, carrier, point))
             }
             Command::AddShapes(shapes) => self.add_shapes(shapes).map(drop),
             Command::RemoveShapes(ids) => self.remove_shapes(&ids),

@@ -3,12 +3,15 @@
 use std::sync::Arc;
 
 use super::World;
+use crate::base::check;
+use crate::base::error::Result;
+use crate::base::id::ANY_TAG;
 use crate::gpu::{Gpu, Patience};
-use crate::id::ANY_TAG;
 use crate::model::Model;
+use crate::model::config::WorldConfig;
+use crate::persist::recording::Recording;
+use crate::persist::snapshot::{Contents, Origin, Snapshot};
 use crate::pipeline::Pipeline;
-use crate::snapshot::Contents;
-use crate::{Origin, Recording, Result, Snapshot, WorldConfig, check};
 
 impl World {
     /// Waits for every recorded tick, and copies the whole world to the host, with the edits that are queued.

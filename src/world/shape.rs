@@ -2,8 +2,9 @@
 
 use glam::{Quat, Vec3};
 
-use crate::model::{Command, Model};
-use crate::{BodyId, GeometryId, Result, Shape, ShapeId};
+use crate::base::error::Result;
+use crate::base::id::{BodyId, GeometryId, ShapeId};
+use crate::model::{Command, Model, Shape};
 
 /// A shape, from [`World::shape`](crate::World::shape). [`Shape`] describes the properties.
 #[derive(Clone, Copy)]

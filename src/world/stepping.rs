@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use super::World;
+use crate::base::error::{Error, Result};
 use crate::gpu::Patience;
 use crate::model::MOST_IN_FLIGHT;
-use crate::{Error, Result, StepStats};
+use crate::pipeline::stats::StepStats;
 
 /// How often a wait looks for its tick while the device is busy with later ones.
 const GLANCE: Duration = Duration::from_micros(250);

@@ -1,9 +1,11 @@
 use std::collections::HashSet;
 
 use super::manifolds;
-use crate::layout::UNCOLORED;
+use crate::model::config::WorldConfig;
+use crate::model::{Body, BodyType, Shape};
+use crate::schema::UNCOLORED;
+use crate::shape::Geometry;
 use crate::testing::{self, random_rotation};
-use crate::{Body, BodyType, Geometry, Shape, WorldConfig};
 
 #[test]
 fn no_two_constraints_of_one_color_share_a_dynamic_body() {

@@ -6,11 +6,13 @@ use fastrand::Rng;
 use glam::{DVec3, Quat, Vec3};
 
 use super::manifolds;
-use crate::layout::{MANIFOLD_POINTS, Manifold, SHAPE_BOX};
-use crate::shape::Form;
+use crate::base::math::Pose;
+use crate::model::config::WorldConfig;
+use crate::model::{Body, Shape};
+use crate::schema::{MANIFOLD_POINTS, Manifold, SHAPE_BOX};
+use crate::shape::{Form, Geometry, HeightField, Mesh};
 use crate::testing::oracle::Solid;
 use crate::testing::{self, random_direction, random_rotation};
-use crate::{Body, Geometry, HeightField, Mesh, Pose, Shape, WorldConfig};
 
 const MARGIN: f64 = 0.02;
 /// A cosine, as in `geometry/clip.wgsl`.

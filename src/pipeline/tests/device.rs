@@ -3,10 +3,14 @@
 use glam::Vec3;
 
 use super::column;
-use crate::gpu::Tuning;
-use crate::layout::{self, Counters};
+use crate::base::error::Error;
+use crate::gpu::{Profile, Tuning};
+use crate::model::config::WorldConfig;
+use crate::model::{Body, Shape};
+use crate::schema::{self, Counters};
+use crate::shape::Geometry;
 use crate::testing::{self, COMPUTE_PASSES};
-use crate::{Body, Error, Geometry, Profile, Shape, World, WorldConfig};
+use crate::world::World;
 
 fn add_cubes(world: &mut World, count: u32) {
     let cube = Shape::new(world.add_geometry(Geometry::cuboid(Vec3::ONE)).unwrap());
@@ -27,7 +31,7 @@ fn a_software_driver_is_tuned_as_a_gpu_exactly_when_the_variable_says_so() {
     let is_cpu = gpu.device.adapter_info().device_type == wgpu::DeviceType::Cpu;
     let is_asked = std::env::var("TALUS_AS_GPU").is_ok_and(|value| value == "1");
     assert_eq!(gpu.tuning == Tuning::GPU, !is_cpu || is_asked);
-    assert_eq!(crate::Origin::of(&gpu.device).adapter.ends_with("as a GPU"), is_cpu && is_asked);
+    assert_eq!(crate::persist::snapshot::Origin::of(&gpu.device).adapter.ends_with("as a GPU"), is_cpu && is_asked);
 }
 
 #[test]
@@ -36,14 +40,14 @@ fn no_indirect_dispatch_asks_for_more_workgroups_than_a_device_allows() {
     add_cubes(&mut world, 100);
     testing::step(&mut world);
     let launches = column::<[u32; 4]>(&world, "launches");
-    assert!(launches.iter().flatten().all(|&groups| groups <= layout::MAX_GROUPS), "{launches:?}");
+    assert!(launches.iter().flatten().all(|&groups| groups <= schema::MAX_GROUPS), "{launches:?}");
     let sizes: Vec<_> = launches.iter().map(|&[x, y, z, _]| x * y * z).collect();
-    assert!(sizes.contains(&0) && sizes[layout::MOVED_SHAPES as usize] == 100_u32.div_ceil(layout::GROUP_SIZE));
+    assert!(sizes.contains(&0) && sizes[schema::MOVED_SHAPES as usize] == 100_u32.div_ceil(schema::GROUP_SIZE));
 }
 
 #[test]
 fn an_indirect_dispatch_of_more_than_one_row_of_workgroups_reaches_every_item() {
-    const COUNT: u32 = layout::ROW_GROUPS * layout::GROUP_SIZE + 100;
+    const COUNT: u32 = schema::ROW_GROUPS * schema::GROUP_SIZE + 100;
     let mut world = testing::world(WorldConfig::default().with_gravity(Vec3::ZERO).with_substeps(1));
     let ids = world.add_bodies((0..COUNT).map(|_| Body::dynamic())).unwrap();
     world.explode([-1.0, 0.0, 0.0], 5.0, 1.0).unwrap();
@@ -85,7 +89,7 @@ fn many_ticks_in_flight_stay_within_metals_command_buffers_and_go_untimed_when_q
 fn a_device_that_runs_nothing_or_half_a_tick_counts_as_lost() {
     // With another tick due no recording opens the gate, as if each submission had been dropped. A gate that is
     // already open is what a submission leaves when it is cut short.
-    for (counter, value) in [(layout::DUE_TICK, 99), (layout::RUNNING, 1)] {
+    for (counter, value) in [(schema::DUE_TICK, 99), (schema::RUNNING, 1)] {
         let mut world = testing::world(WorldConfig::default());
         testing::step(&mut world);
         let mut counters = column::<Counters>(&world, "counters")[0];

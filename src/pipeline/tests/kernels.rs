@@ -2,7 +2,13 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::gpu::{Kernel, Switch, shader};
-use crate::{Body, Geometry, Kernels, Shape, World, WorldConfig, layout, render, stages};
+use crate::model::config::WorldConfig;
+use crate::model::{Body, Shape};
+use crate::render;
+use crate::schema;
+use crate::shape::Geometry;
+use crate::stages;
+use crate::world::{Kernels, World};
 
 fn sources() -> Vec<String> {
     stages::kernels()
@@ -73,33 +79,33 @@ fn every_shader_translates_to_spir_v_msl_and_hlsl() {
 fn every_shader_file_is_part_of_a_kernel() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/shaders");
     let folders = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    assert_eq!(folders.map(|folder| std::fs::read_dir(folder).unwrap().count()).sum::<usize>(), shader::FILES.len());
+    assert_eq!(folders.map(|folder| std::fs::read_dir(folder).unwrap().count()).sum::<usize>(), shader::files().len());
     let drawn: Vec<_> = render::sources().into_iter().map(|(name, _)| name).collect();
     let kernels = format!("{:?} {drawn:?} {:?} \"common/meter\"", stages::kernels(), crate::gpu::replicas::KERNELS);
-    for (name, _) in shader::FILES {
+    for (name, _) in shader::files() {
         let is_imported =
-            shader::FILES.iter().any(|(_, text)| text.lines().any(|line| line == format!("#import {name}")));
+            shader::files().iter().any(|(_, text)| text.lines().any(|line| line == format!("#import {name}")));
         assert!(is_imported || kernels.contains(&format!("{name:?}")), "{name} is never used");
     }
 }
 
 #[test]
 fn every_shared_struct_has_the_layout_of_its_twin() {
-    use layout::{BODY_LAYOUTS, CONTACT_LAYOUTS, GAMEPLAY_LAYOUTS, SCRATCH_LAYOUTS, SHAPE_LAYOUTS, TICK_LAYOUTS};
+    use schema::{BODY_LAYOUTS, CONTACT_LAYOUTS, GAMEPLAY_LAYOUTS, SCRATCH_LAYOUTS, SHAPE_LAYOUTS, TICK_LAYOUTS};
     let modules: Vec<_> = sources().iter().map(|source| shader::parse(source).0).collect();
     let types = || modules.iter().flat_map(|module| module.types.iter().map(|(_, ty)| ty));
     let all = [
         BODY_LAYOUTS,
         CONTACT_LAYOUTS,
         GAMEPLAY_LAYOUTS,
-        layout::JOINT_LAYOUTS,
-        layout::LEVEL_LAYOUTS,
-        layout::PARTICLE_LAYOUTS,
+        schema::JOINT_LAYOUTS,
+        schema::LEVEL_LAYOUTS,
+        schema::PARTICLE_LAYOUTS,
         SCRATCH_LAYOUTS,
         SHAPE_LAYOUTS,
         TICK_LAYOUTS,
-        layout::DRAWING_LAYOUTS,
-        layout::BATCH_LAYOUTS,
+        schema::DRAWING_LAYOUTS,
+        schema::BATCH_LAYOUTS,
     ];
     for layout in all.into_iter().flatten() {
         let twin = types().find(|ty| ty.name.as_deref() == Some(layout.name)).map(|ty| &ty.inner);

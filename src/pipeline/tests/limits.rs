@@ -4,11 +4,21 @@ use std::time::Duration;
 
 use glam::{DVec3, Vec3};
 
-use crate::state::Table;
-use crate::{
-    Bone, Bridge, Clock, Error, Geometry, Matter, Mesh, Pose, Result, Skeleton, TickRate, World, WorldConfig, check,
-    layout, model, particles, planar, stages, testing,
-};
+use crate::assembly::{Bone, Bridge, Skeleton};
+use crate::base::check;
+use crate::base::clock::{Clock, TickRate};
+use crate::base::error::{Error, Result};
+use crate::base::math::Pose;
+use crate::model;
+use crate::model::config::WorldConfig;
+use crate::particles::{self, Matter};
+use crate::planar;
+use crate::schema;
+use crate::schema::tables::Table;
+use crate::shape::{Geometry, Mesh};
+use crate::stages;
+use crate::testing;
+use crate::world::World;
 
 /// Asserts that the row whose first cell starts with these words has exactly these numbers in its other cells.
 #[track_caller]
@@ -92,7 +102,7 @@ fn the_page_has_the_counts() {
     assert_row("fields in a world", [World::MAX_FIELDS as f64]);
     assert_row("sensors that count", [particles::MOST_WATCHED as f64]);
     assert_row("hashes kept", [model::KEPT_HASHES as f64]);
-    assert_row("worlds in a batch", [layout::MAX_WORLDS.into()]);
+    assert_row("worlds in a batch", [schema::MAX_WORLDS.into()]);
     assert_row("entries of an `Interface`", [model::LONGEST_LOOP as f64]);
     #[cfg(feature = "viewer")]
     assert_row("bodies of a scene", [crate::viewer::MOST_RECORDED as f64]);

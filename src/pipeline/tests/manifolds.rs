@@ -3,10 +3,14 @@ use std::collections::HashMap;
 use glam::{DVec3, Quat, Vec3};
 
 use super::manifolds;
-use crate::layout::{self, MANIFOLD_POINTS, Manifold};
+use crate::base::math::Pose;
+use crate::model::config::WorldConfig;
+use crate::model::{Body, Shape};
+use crate::schema::{self, MANIFOLD_POINTS, Manifold};
+use crate::shape::Geometry;
 use crate::testing::oracle::Solid;
 use crate::testing::{self, random_direction, random_rotation};
-use crate::{Body, Geometry, Pose, Shape, World, WorldConfig};
+use crate::world::World;
 
 const MARGIN: f64 = 0.02;
 const TOLERANCE: f64 = 0.003;
@@ -40,7 +44,7 @@ impl Case {
         let (label, truth) = (&self.label, self.separation());
         let Some(m) = manifold else {
             // Boxes a little apart at their corners may go without: none of their 15 axes is the true one.
-            let is_boxes = self.geometries.iter().all(|geometry| geometry.form().unwrap().kind == layout::SHAPE_BOX);
+            let is_boxes = self.geometries.iter().all(|geometry| geometry.form().unwrap().kind == schema::SHAPE_BOX);
             return assert!(truth > if is_boxes { 0.0 } else { MARGIN - TOLERANCE }, "{label}: no manifold at {truth}");
         };
         assert!(truth < 2.0 * MARGIN, "{label}: a manifold at {truth}");
@@ -140,7 +144,7 @@ fn every_pair_of_shapes_agrees_with_the_oracle_in_random_poses() {
         cases.push(case);
     }
     let counters = check_all(&cases).pipeline.counters;
-    for queue in [layout::QUEUE_BOXES, layout::QUEUE_SIMPLE, layout::QUEUE_CORES, layout::QUEUE_SMALL_HULLS] {
+    for queue in [schema::QUEUE_BOXES, schema::QUEUE_SIMPLE, schema::QUEUE_CORES, schema::QUEUE_SMALL_HULLS] {
         assert!(counters[queue] > 0, "nothing went through queue {queue}");
     }
 }
@@ -170,7 +174,7 @@ fn two_hulls_at_the_vertex_limit_agree_with_the_oracle() {
     cases.push(Case { label: "cap on cap".into(), geometries: [drum.clone(), drum], poses });
 
     let world = check_all(&cases);
-    assert_eq!(world.pipeline.counters[layout::QUEUE_LARGE_HULLS], 6);
+    assert_eq!(world.pipeline.counters[schema::QUEUE_LARGE_HULLS], 6);
     let caps = manifolds(&world).into_iter().find(|manifold| manifold.body_a >= 10).unwrap();
     assert_eq!(caps.flags & MANIFOLD_POINTS, 4);
 }
@@ -190,12 +194,12 @@ fn a_resting_stack_reuses_its_manifolds_and_keeps_its_impulses() {
         loads
     };
     while testing::step(&mut world) < 60 {}
-    assert_eq!((world.pipeline.counters[layout::QUEUE_BOXES], loads(&world)), (0, vec![100.0, 200.0, 300.0]));
+    assert_eq!((world.pipeline.counters[schema::QUEUE_BOXES], loads(&world)), (0, vec![100.0, 200.0, 300.0]));
 
     // A manifold that is built anew starts from the old impulses, so the stack does not so much as twitch.
     world.body_mut(top).unwrap().translate(Vec3::ZERO).unwrap();
     testing::step(&mut world);
-    assert_eq!(world.pipeline.counters[layout::QUEUE_BOXES], 1);
+    assert_eq!(world.pipeline.counters[schema::QUEUE_BOXES], 1);
     assert!(world.body(top).unwrap().velocity().unwrap().length() < 1e-4);
 }
 
@@ -213,6 +217,6 @@ fn a_nearly_level_needle_with_one_end_sunk_is_in_peril_whichever_way_it_points()
             .unwrap();
     }
     testing::step(&mut world);
-    let perilous = manifolds(&world).into_iter().filter(|manifold| manifold.flags & layout::MANIFOLD_PERILOUS != 0);
+    let perilous = manifolds(&world).into_iter().filter(|manifold| manifold.flags & schema::MANIFOLD_PERILOUS != 0);
     assert_eq!(perilous.count(), 16);
 }

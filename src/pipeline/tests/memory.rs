@@ -2,8 +2,13 @@
 
 use glam::Vec3;
 
+use crate::base::error::Error;
+use crate::model::config::WorldConfig;
+use crate::model::event::EventKind;
+use crate::model::{Body, Shape};
+use crate::particles::{Emitter, Matter, Particle};
+use crate::shape::Geometry;
 use crate::testing::{self, LARGEST_ALLOCATION};
-use crate::{Body, Emitter, Error, EventKind, Geometry, Matter, Particle, Shape, WorldConfig};
 
 #[test]
 fn a_tick_that_finds_no_memory_is_skipped_and_the_world_goes_on_once_it_needs_less() {

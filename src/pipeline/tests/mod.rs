@@ -12,9 +12,9 @@ mod pairs;
 mod portability;
 
 use super::Pipeline;
-use crate::World;
 use crate::gpu::Patience;
-use crate::layout::{self, Manifold, Pair};
+use crate::schema::{self, Manifold, Pair};
+use crate::world::World;
 
 /// A column as the next tick will find it.
 fn column<T: bytemuck::Pod>(world: &World, name: &str) -> Vec<T> {
@@ -26,8 +26,8 @@ fn column<T: bytemuck::Pod>(world: &World, name: &str) -> Vec<T> {
 /// Active and dormant.
 fn pairs(world: &World) -> Vec<Pair> {
     let list = |name, counter| column::<Pair>(world, name).into_iter().take(world.pipeline.counters[counter] as usize);
-    let all = list("pairs", layout::PAIRS).chain(list("dormant_pairs", layout::DORMANT_PAIRS));
-    all.filter(|pair| pair.link & layout::PAIR_DEAD == 0).collect()
+    let all = list("pairs", schema::PAIRS).chain(list("dormant_pairs", schema::DORMANT_PAIRS));
+    all.filter(|pair| pair.link & schema::PAIR_DEAD == 0).collect()
 }
 
 /// A pair with a level has a chain of them.
@@ -35,8 +35,8 @@ fn manifolds(world: &World) -> Vec<Manifold> {
     let pool = column::<Manifold>(world, "manifolds");
     let mut manifolds = Vec::new();
     for pair in pairs(world) {
-        let mut slot = pair.link & layout::NO_MANIFOLD;
-        while slot != layout::NO_MANIFOLD {
+        let mut slot = pair.link & schema::NO_MANIFOLD;
+        while slot != schema::NO_MANIFOLD {
             manifolds.push(pool[slot as usize]);
             slot = pool[slot as usize].next;
         }

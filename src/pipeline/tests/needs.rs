@@ -4,9 +4,13 @@ use std::collections::HashSet;
 
 use glam::Vec3;
 
-use crate::gpu::Kernel;
+use crate::gpu::{Kernel, Profile};
+use crate::model::config::WorldConfig;
+use crate::model::{Body, Interface, Joint, Shape};
+use crate::shape::Geometry;
+use crate::stages;
 use crate::testing::{self, DISPATCHED};
-use crate::{Body, Geometry, Interface, Joint, Kernels, Profile, Shape, World, WorldConfig, stages};
+use crate::world::{Kernels, World};
 
 /// The kernels that are dispatched for some work, on the state itself or on its replicas.
 fn dispatched_by(work: impl FnOnce()) -> HashSet<Kernel> {
@@ -16,7 +20,7 @@ fn dispatched_by(work: impl FnOnce()) -> HashSet<Kernel> {
 }
 
 /// Two cubes on a floor, and one that hangs from a plain ball and socket.
-fn small_world(config: WorldConfig, streams: bool) -> (World, crate::JointId) {
+fn small_world(config: WorldConfig, streams: bool) -> (World, crate::base::id::JointId) {
     let mut world = testing::world(config);
     let cube = Shape::new(world.add_geometry(Geometry::cuboid(Vec3::ONE)).unwrap());
     world.add_body(Body::fixed().with(cube)).unwrap();
@@ -28,7 +32,7 @@ fn small_world(config: WorldConfig, streams: bool) -> (World, crate::JointId) {
 
 #[test]
 fn observing_a_world_only_adds_kernels_that_change_no_body() {
-    let kernels_of = |config, streams, observe: fn(&mut World, crate::JointId)| {
+    let kernels_of = |config, streams, observe: fn(&mut World, crate::base::id::JointId)| {
         let (mut world, joint) = small_world(config, streams);
         observe(&mut world, joint);
         dispatched_by(|| _ = testing::step(&mut world))

@@ -1,6 +1,6 @@
 //! A height field from a PNG.
 
-use crate::{HeightField, Mesh};
+use crate::shape::{HeightField, Mesh};
 
 fn broken(error: png::DecodingError) -> String {
     match error {

@@ -7,7 +7,8 @@ mod obj;
 use std::path::Path;
 
 use super::{Geometry, HeightField, Mesh};
-use crate::{Error, Result, check};
+use crate::base::check;
+use crate::base::error::{Error, Result};
 
 fn in_file(path: &Path, cause: impl ToString) -> Error {
     Error::File { path: path.to_owned(), cause: cause.to_string() }
@@ -24,7 +25,7 @@ fn read(path: &Path) -> Result<Mesh> {
     let mesh = if bytes.starts_with(b"glTF") {
         gltf::read(&bytes, path)
     } else {
-        let text = crate::text::decode(&bytes).unwrap_or_else(|| String::from_utf8_lossy(&bytes).into_owned());
+        let text = crate::base::text::decode(&bytes).unwrap_or_else(|| String::from_utf8_lossy(&bytes).into_owned());
         let is_named_gltf = path.extension().is_some_and(|kind| kind.eq_ignore_ascii_case("gltf"));
         if is_named_gltf || text.trim_start().starts_with('{') {
             gltf::read(text.as_bytes(), path)

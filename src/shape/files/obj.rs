@@ -5,7 +5,7 @@ use std::path::Path;
 
 use glam::Vec3;
 
-use crate::Mesh;
+use crate::shape::Mesh;
 
 /// A line up to its comment. A material's name may hold `#`, as in `Material_#25`, `Material #25` and `#ff8800`, so there
 /// a comment starts only with a word: `#` alone, or after the name one in which no digit follows the `#`.

@@ -4,8 +4,9 @@ use glam::{UVec2, Vec3};
 
 use super::records::record;
 use super::{Level, TriangleMaterial, check_material, check_triangle_count, fault, tree};
-use crate::layout::{LEVEL_GRID, LEVEL_TWO_SIDED, NONE};
-use crate::{Result, check};
+use crate::base::check;
+use crate::base::error::Result;
+use crate::schema::{LEVEL_GRID, LEVEL_TWO_SIDED, NONE};
 
 /// A grid of heights for [`Geometry::height_field`](crate::Geometry::height_field), which checks it.
 ///

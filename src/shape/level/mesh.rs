@@ -4,8 +4,9 @@ use glam::Vec3;
 
 use super::records::record;
 use super::{Level, TriangleMaterial, check_material, check_triangle_count, fault, tree};
-use crate::layout::{LEAF_TRIANGLES, LEVEL_TWO_SIDED};
-use crate::{Result, check};
+use crate::base::check;
+use crate::base::error::Result;
+use crate::schema::{LEAF_TRIANGLES, LEVEL_TWO_SIDED};
 
 /// Triangles for [`Geometry::mesh`](crate::Geometry::mesh) or
 /// [`Geometry::convex_decomposition`](crate::Geometry::convex_decomposition), which check them.

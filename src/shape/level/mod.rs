@@ -12,7 +12,8 @@ pub use mesh::Mesh;
 pub use query::PlacedLevel;
 pub use records::Level;
 
-use crate::{Result, check};
+use crate::base::check;
+use crate::base::error::Result;
 
 /// The most triangles in one level. Their indices then fit an `f32` exactly.
 pub const MAX_TRIANGLES: usize = 1 << 23;
@@ -62,8 +63,8 @@ impl TriangleMaterial {
     }
 }
 
-fn fault(cause: impl Into<String>) -> crate::Error {
-    crate::Error::InvalidLevel { cause: cause.into() }
+fn fault(cause: impl Into<String>) -> crate::base::error::Error {
+    crate::base::error::Error::InvalidLevel { cause: cause.into() }
 }
 
 pub fn check_triangle_count(count: usize) -> Result<()> {

@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec3, Vec3};
 
 use super::Level;
-use crate::Pose;
+use crate::base::math::Pose;
 use crate::shape::{Convex, Gap, Impact, SkinnedRay};
 
 #[derive(Clone, Copy)]

@@ -17,8 +17,8 @@
 use glam::{UVec2, Vec3};
 
 use super::TriangleMaterial;
-use crate::Result;
-use crate::layout::{HullRecord, LEAF_TRIANGLES, LEVEL_GRID, LEVEL_TWO_SIDED, MAX_TREE_HEIGHT, NONE};
+use crate::base::error::Result;
+use crate::schema::{HullRecord, LEAF_TRIANGLES, LEVEL_GRID, LEVEL_TWO_SIDED, MAX_TREE_HEIGHT, NONE};
 
 #[derive(Clone)]
 pub struct Level {

@@ -4,8 +4,8 @@ use glam::UVec2;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{HeightField, Level, Mesh, TriangleMaterial, fault};
-use crate::Result;
-use crate::layout::{LEAF_TRIANGLES, some};
+use crate::base::error::Result;
+use crate::schema::{LEAF_TRIANGLES, some};
 
 #[derive(Serialize, Deserialize)]
 enum Source {

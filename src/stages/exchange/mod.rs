@@ -10,8 +10,8 @@ use wgpu::BufferUsages as Usages;
 
 use super::{Forecast, Needs, Plan};
 use crate::gpu::{Buffer, Column, Kernel, Recorder, Size, Switch};
-use crate::layout::{Launch, Start, TalusBody, TalusForce, TalusTick};
-use crate::state::Table;
+use crate::schema::tables::Table;
+use crate::schema::{Launch, Start, TalusBody, TalusForce, TalusTick};
 
 const OPEN: Kernel = Kernel::new("exchange/open");
 const BODIES: Kernel = Kernel::new("exchange/bodies");
@@ -136,10 +136,10 @@ fn observe(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast, mode: 
     let (launch, buffers) =
         (Launch { index: 0, mode }, [("channels", &rig.channels[1]), ("observations", &rig.observations)]);
     let size =
-        Size::Items(plan.params.worlds * (rig.channels[1].size() / size_of::<crate::layout::Channel>() as u64) as u32);
+        Size::Items(plan.params.worlds * (rig.channels[1].size() / size_of::<crate::schema::Channel>() as u64) as u32);
     recorder.run_with(
         PRESS,
-        forecast.size(recorder, crate::layout::MANIFOLD_SLOTS, Table::Manifolds, 1.0),
+        forecast.size(recorder, crate::schema::MANIFOLD_SLOTS, Table::Manifolds, 1.0),
         launch,
         &[],
     );

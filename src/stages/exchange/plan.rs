@@ -6,10 +6,11 @@ use glam::Vec3;
 use wgpu::BufferUsages as Usages;
 
 use super::UserPass;
+use crate::base::check;
+use crate::base::error::Result;
 use crate::gpu::{Buffer, Gpu};
-use crate::layout::{NONE, TalusForce, Viewpoint};
-use crate::model::{LONGEST_LOOP, Model, check_slot};
-use crate::{Interface, Result, check};
+use crate::model::{Interface, LONGEST_LOOP, Model, check_slot};
+use crate::schema::{NONE, TalusForce, Viewpoint};
 
 const SHARED: Usages = Usages::STORAGE.union(Usages::COPY_SRC);
 

@@ -2,10 +2,10 @@
 
 use wgpu::BufferUsages as Usages;
 
+use crate::base::error::{Error, Result};
 use crate::gpu::{Buffer, Gpu, Store, Texture};
-use crate::layout::{self, NEIGHBOR_TEXELS, WALLS};
 use crate::particles::Set;
-use crate::{Error, Result};
+use crate::schema::{self, NEIGHBOR_TEXELS, WALLS};
 
 const NEIGHBOR_BYTES: u64 = 16 * NEIGHBOR_TEXELS as u64;
 
@@ -30,7 +30,7 @@ pub struct Arrays {
 /// The most particles that a set can have, and the limit that says so.
 fn limit(gpu: &Gpu) -> (u64, &'static str) {
     let ((buffer, of_buffer), (sheet, of_sheet)) = (gpu.binding_limit(), gpu.sheet_limit());
-    (buffer / size_of::<layout::Particle>() as u64, of_buffer).min((sheet / NEIGHBOR_BYTES, of_sheet))
+    (buffer / size_of::<schema::Particle>() as u64, of_buffer).min((sheet / NEIGHBOR_BYTES, of_sheet))
 }
 
 pub fn check_count(gpu: &Gpu, needed: u64) -> Result<u32> {
@@ -44,7 +44,7 @@ pub fn check_count(gpu: &Gpu, needed: u64) -> Result<u32> {
 
 pub fn check_weave(gpu: &Gpu, set: &Set) -> Result<()> {
     let (bytes, limit) = gpu.binding_limit();
-    let (needed, most) = (set.weave.strands.len() as u64, bytes / size_of::<layout::Strand>() as u64);
+    let (needed, most) = (set.weave.strands.len() as u64, bytes / size_of::<schema::Strand>() as u64);
     if needed > most {
         Err(Error::Limit { what: "links and corners of a fabric", needed, most, limit })
     } else {
@@ -76,13 +76,13 @@ impl Arrays {
         let sheet = |name, size: u64| gpu.sheet(name, counted(size.max(16)));
         let list = |length: u64| gpu.buffer("particle list", counted(4 * length + 4), Usages::STORAGE);
         let status = || {
-            gpu.lent_buffer("status", 4 * u64::from(layout::STATUS_WORDS), shown | Usages::UNIFORM | Usages::INDIRECT)
+            gpu.lent_buffer("status", 4 * u64::from(schema::STATUS_WORDS), shown | Usages::UNIFORM | Usages::INDIRECT)
         };
         let weave = &set.weave;
         counted((size_of_val(&weave.knots[..]) + size_of_val(&weave.strands[..])) as u64);
         Ok(Self {
             capacity: count as u32,
-            particles: gpu.lent_buffer("particles", counted(count * size_of::<layout::Particle>() as u64), shown)?,
+            particles: gpu.lent_buffer("particles", counted(count * size_of::<schema::Particle>() as u64), shown)?,
             status: old.map_or_else(status, |old| Ok(old.status.clone()))?,
             normals: gpu.lent_buffer("normals", counted(16 * weave.knots.len().max(1) as u64), shown)?,
             knots: gpu.upload("knots", &weave.knots, Usages::STORAGE)?,

@@ -10,9 +10,9 @@ use wgpu::BindingResource;
 
 use super::{Forecast, Needs, Plan};
 use crate::gpu::{Column, Kernel, Recorder, Size, Switch};
-use crate::layout::{self, Launch};
 use crate::particles::Kind;
-use crate::state::Table;
+use crate::schema::tables::Table;
+use crate::schema::{self, Launch};
 
 const MIGRATE: Kernel = Kernel::new("control/migrate");
 const SPAWN: Kernel = Kernel::new("particles/spawn");
@@ -34,7 +34,7 @@ const DIGEST: Kernel = Kernel::new("particles/digest");
 const SCATTER: Kernel = Kernel::new("particles/scatter");
 
 pub const COLUMNS: &[(Table, Column)] = &[
-    (Table::Splashes, Column::scratch::<layout::Splash>("splashes")),
+    (Table::Splashes, Column::scratch::<schema::Splash>("splashes")),
     (Table::Splashes, Column::scratch::<u32>("splashed_bodies")),
 ];
 
@@ -146,7 +146,7 @@ impl<'a, 'r> Work<'a, 'r> {
         self.run(MARK);
         scan.record(self.recorder, &self.set.arrays.lists[0]);
         self.run(CULL);
-        self.run_over(TALLY, 1, layout::TALLY_SURVIVORS);
+        self.run_over(TALLY, 1, schema::TALLY_SURVIVORS);
         self.run(PUT_BACK);
     }
 
@@ -177,7 +177,7 @@ impl<'a, 'r> Work<'a, 'r> {
             self.run(PRESSURE);
             self.current[0] = 1 - self.current[0];
         } else if self.set.medium.volume > 0.0 {
-            self.run_over(TALLY, 1, layout::TALLY_NOTHING);
+            self.run_over(TALLY, 1, schema::TALLY_NOTHING);
             self.run(SURFACE);
         } else if self.set.kind == Kind::Fabric && ends_substep {
             self.run(SURFACE);
@@ -195,7 +195,7 @@ pub fn record_births(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecast) {
         if set.medium.spawned > 0 {
             work.run_over(SPAWN, set.medium.spawned, 0);
         }
-        work.run_over(TALLY, 1, layout::TALLY_BIRTHS);
+        work.run_over(TALLY, 1, schema::TALLY_BIRTHS);
         if set.medium.edits > 0 {
             work.run_over(EDIT, set.medium.edits, 0);
         }
@@ -206,7 +206,7 @@ pub fn record_births(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecast) {
 }
 
 pub fn record_substep(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast, substep: u32) {
-    let splashed = forecast.size(recorder, layout::SPLASHED_BODIES, Table::Splashes, 1.0);
+    let splashed = forecast.size(recorder, schema::SPLASHED_BODIES, Table::Splashes, 1.0);
     for set in plan.particles.iter().filter(|set| set.medium.bound > 0) {
         let mut work = Work::new(recorder, set, substep * set.steps);
         work.look_around(plan.census.may_have_levels());
@@ -214,9 +214,9 @@ pub fn record_substep(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forec
             let (ends_step, is_last) = (iteration + 1 == set.iterations, step + 1 == set.steps);
             work.step = substep * set.steps + step;
             work.measure(ends_step && is_last);
-            let begins = u32::from(iteration == 0) * layout::STEP_BEGINS;
-            work.hand_on(step_of(set.kind), begins | (u32::from(ends_step && !is_last) * layout::STEP_GOES_ON));
-            if set.medium.flags & layout::MEDIUM_PUSHES != 0 && plan.census.moving_bodies > 0 {
+            let begins = u32::from(iteration == 0) * schema::STEP_BEGINS;
+            work.hand_on(step_of(set.kind), begins | (u32::from(ends_step && !is_last) * schema::STEP_GOES_ON));
+            if set.medium.flags & schema::MEDIUM_PUSHES != 0 && plan.census.moving_bodies > 0 {
                 work.recorder.run(SHOVE, splashed);
             }
         }

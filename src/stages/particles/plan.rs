@@ -4,12 +4,13 @@ use glam::DVec3;
 use wgpu::BufferUsages as Usages;
 
 use super::arrays::{Arrays, check_count};
+use crate::base::error::Result;
+use crate::base::id::{ParticlesId, ShapeId};
 use crate::gpu::{Buffer, Gpu};
-use crate::layout::{self, Medium, NONE, Tick};
 use crate::model::Model;
 use crate::parallel::{Scan, Sort};
-use crate::particles::{Kind, MOST_WATCHED, Set, SetReport};
-use crate::{ParticleRead, ParticlesId, Result, ShapeId};
+use crate::particles::{Kind, MOST_WATCHED, ParticleRead, Set, SetReport};
+use crate::schema::{self, Medium, NONE, Tick};
 
 /// The alignment of a uniform that every device allows.
 pub const MEDIUM_STRIDE: u64 = 256;
@@ -39,11 +40,11 @@ pub struct SetPlan {
     read: Option<ParticleRead>,
 }
 
-fn pins(model: &Model, set: &Set, dt: f32) -> Vec<layout::Pin> {
+fn pins(model: &Model, set: &Set, dt: f32) -> Vec<schema::Pin> {
     let pins = set.pins.iter().map(|pin| {
         let body = pin.body.map_or(Some(NONE), |id| model.bodies.slot_of(id).ok());
         let velocity = (pin.points[1] - pin.points[0]) / dt;
-        layout::Pin {
+        schema::Pin {
             point: pin.points[1],
             body: body.unwrap_or(NONE),
             velocity,
@@ -57,7 +58,7 @@ fn pins(model: &Model, set: &Set, dt: f32) -> Vec<layout::Pin> {
 fn mediums(medium: Medium, tick: &Tick, substeps: u32, steps: u32) -> Vec<[u8; MEDIUM_STRIDE as usize]> {
     let padded = |index: u32| {
         let timed = Medium {
-            flags: medium.flags | if index == 0 { layout::MEDIUM_STARTS_TICK } else { 0 },
+            flags: medium.flags | if index == 0 { schema::MEDIUM_STARTS_TICK } else { 0 },
             elapsed: (index % steps + 1) as f32 * medium.step,
             time_left: tick.dt - (index + 1) as f32 * medium.step,
             sensors: if index / steps + 1 == substeps { medium.sensors } else { 0 },
@@ -82,7 +83,7 @@ impl SetPlan {
         let fields = [model.fields.list_of(model.world_of(slot)), set.sinks.clone()].concat();
         let edits: Vec<_> = set.edits.values().copied().collect();
         let has_removals = set.has_removals();
-        let can_die = set.is_mortal || has_removals || fields.iter().any(|field| field.kind == layout::FIELD_KILL);
+        let can_die = set.is_mortal || has_removals || fields.iter().any(|field| field.kind == schema::FIELD_KILL);
         let watched: Vec<_> = set.watched.iter().map(|&(id, _)| id).collect();
         let slot_of = |place| watched.get(place).and_then(|&id| model.shapes.slot_of(id).ok()).unwrap_or(NONE);
         let medium = Medium {
@@ -139,7 +140,7 @@ impl SetPlan {
     /// What goes back with the report: the status if the host cannot foretell it, and the particles if asked for.
     pub fn attachments(&self) -> [(&Buffer, u64); 2] {
         let has_news = self.scan.is_some() || !self.watched.is_empty() || self.read.is_some();
-        let particles = u64::from(self.medium.bound) * size_of::<layout::Particle>() as u64;
+        let particles = u64::from(self.medium.bound) * size_of::<schema::Particle>() as u64;
         [
             (&self.arrays.status, u64::from(has_news) * self.arrays.status.size()),
             (&self.arrays.particles, u64::from(self.read.is_some()) * particles),
@@ -147,12 +148,12 @@ impl SetPlan {
     }
 
     /// Hands the particles to whoever asked for them, and returns the rest of the news.
-    pub fn deliver(&self, status: &[u32], particles: &[layout::Particle], is_skipped: bool) -> SetReport {
-        let living = status.get(layout::STATUS_COUNT as usize).copied();
+    pub fn deliver(&self, status: &[u32], particles: &[schema::Particle], is_skipped: bool) -> SetReport {
+        let living = status.get(schema::STATUS_COUNT as usize).copied();
         if let Some((read, living)) = self.read.as_ref().zip(living) {
             read.deliver(self.origin, &particles[..living as usize]);
         }
-        let counts = status.iter().copied().skip(layout::STATUS_SENSORS as usize);
+        let counts = status.iter().copied().skip(schema::STATUS_SENSORS as usize);
         let sensors = self.watched.iter().copied().zip(counts).collect();
         let spawned = if is_skipped { self.medium.given } else { self.medium.spawned };
         SetReport { id: self.id, born: self.born, spawned, living, sensors }

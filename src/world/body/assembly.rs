@@ -1,8 +1,9 @@
 //! The edits that move a body together with all that is joined to it.
 
 use super::BodyMut;
+use crate::base::error::Result;
+use crate::base::math::Pose;
 use crate::model::BodyCommand;
-use crate::{Pose, Result};
 
 impl BodyMut<'_> {
     /// Teleports it to a pose, and everything that is joined to it along with it, as one rigid whole. Their velocities

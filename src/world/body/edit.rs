@@ -1,12 +1,15 @@
 use glam::{DVec3, Quat, Vec3, Vec4};
 
 use super::BodyRef;
-use crate::layout::{
+use crate::base::check;
+use crate::base::error::{Error, Result};
+use crate::base::math::{Axes, Pose};
+use crate::model::{BodyCommand, BodyType, Command, Mirrored, Model, Push, Stamp, Traits};
+use crate::schema::{
     EDIT_ANGULAR_IMPULSE, EDIT_AT_POINT, EDIT_CLEAR_LOAD, EDIT_FORCE, EDIT_IMPULSE, EDIT_POSITION, EDIT_ROTATION,
     EDIT_SPIN, EDIT_TARGET, EDIT_TORQUE, EDIT_TRANSLATE, EDIT_VELOCITY,
 };
-use crate::model::{BodyCommand, Command, Mirrored, Model, Push, Stamp, Traits};
-use crate::{Axes, BodyType, Error, MassOverride, Pose, Result, check};
+use crate::shape::MassOverride;
 
 /// A body to edit, from [`World::body_mut`](crate::World::body_mut).
 ///

@@ -1,9 +1,11 @@
 //! The edits that decide how far a body takes part: sleep, enabling, the mirror, groups and lifetimes.
 
 use super::BodyMut;
-use crate::layout::{BODY_DROWSY, BODY_ORDERED, EDIT_WAKE};
+use crate::base::check;
+use crate::base::error::Result;
+use crate::base::id::GroupId;
 use crate::model::BodyCommand;
-use crate::{GroupId, Result, check};
+use crate::schema::{BODY_DROWSY, BODY_ORDERED, EDIT_WAKE};
 
 impl BodyMut<'_> {
     /// Wakes its island. So does every edit that could matter to it.

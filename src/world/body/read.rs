@@ -1,7 +1,10 @@
 use glam::{DVec3, Quat, Vec3};
 
-use crate::model::{BodyRecord, Mirrored, Model, Sight};
-use crate::{Axes, BodyId, BodyType, Error, GroupId, MassOverride, MassProperties, Pose, Result, ShapeId};
+use crate::base::error::{Error, Result};
+use crate::base::id::{BodyId, GroupId, ShapeId};
+use crate::base::math::{Axes, Pose};
+use crate::model::{BodyRecord, BodyType, Mirrored, Model, Sight};
+use crate::shape::{MassOverride, MassProperties};
 
 /// A body, from [`World::body`](crate::World::body).
 ///
@@ -144,7 +147,7 @@ impl<'a> BodyRef<'a> {
     }
 
     /// Its joints, in the order of their indices.
-    pub fn joints(self) -> impl Iterator<Item = crate::JointId> + 'a {
+    pub fn joints(self) -> impl Iterator<Item = crate::base::id::JointId> + 'a {
         let slots = self.model.joints.of_body(self.slot).filter(|&slot| self.model.is_joint_whole(slot));
         slots.map(|slot| self.model.joints.arena.id_at(slot))
     }

@@ -14,7 +14,8 @@ mod uniformity;
 
 use std::collections::BTreeMap;
 
-use crate::{WGSL, render, stages};
+use crate::render::{self, WGSL};
+use crate::stages;
 use shader::{Rule, Shader};
 
 /// Each rule, with the advice for a shader that breaks it.

@@ -2,7 +2,7 @@
 
 use super::document::Document;
 use super::schema::{Accessor, Start, View};
-use crate::Mesh;
+use crate::shape::Mesh;
 
 /// The most numbers in an accessor: the positions of the largest mesh, if no two triangles share a vertex. An accessor
 /// with no view takes no room in the file, so the file's length is no bound.

@@ -12,7 +12,7 @@ use document::Document;
 use glam::{Mat4, Vec3};
 use schema::{Accessor, Material, Node, Primitive, Scene};
 
-use crate::Mesh;
+use crate::shape::Mesh;
 use crate::shape::level::check_triangle_count;
 
 /// The modes of a primitive that make a surface. Those before them are points and lines.

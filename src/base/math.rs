@@ -4,9 +4,12 @@ use std::ops::BitOr;
 
 use glam::{DVec3, IVec3, Quat, Vec3};
 
-use crate::layout::MAX_CELL;
-use crate::plane::Plane;
-use crate::{Result, check};
+use crate::base::check;
+use crate::base::error::Result;
+use crate::base::plane::Plane;
+
+/// How far from the origin a body can be, in cells.
+pub const MAX_CELL: u32 = 1 << 24;
 
 /// A place and an orientation in the world.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// A chunk's length, the checksum of its contents, and the checksum of those two.
 const CHUNK_HEADER: usize = 16;
@@ -110,7 +110,7 @@ pub fn read_file<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T>) -> Resu
 /// Whatever happens, the path has either its old contents or all of the new.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     let mut draft = path.as_os_str().to_owned();
-    draft.push(format!(".{}.part", crate::id::new_tag()));
+    draft.push(format!(".{}.part", crate::base::id::new_tag()));
     let write = || {
         let mut file = std::fs::File::create(&draft)?;
         file.write_all(bytes)?;

@@ -12,6 +12,7 @@ mod level;
 mod particle;
 mod scratch;
 mod shape;
+pub mod tables;
 mod tick;
 
 pub use batch::*;
@@ -55,7 +56,7 @@ macro_rules! shared_structs {
         )*
 
         #[cfg(test)]
-        pub const $layouts: &[$crate::layout::Layout] = &[$($crate::layout::Layout {
+        pub const $layouts: &[$crate::schema::Layout] = &[$($crate::schema::Layout {
             name: stringify!($name),
             size: size_of::<$name>(),
             offsets: &[$((stringify!($field), std::mem::offset_of!($name, $field))),*],

@@ -8,9 +8,9 @@ use std::ops::Range;
 use futures::channel::oneshot;
 use wgpu::BufferUsages as Usages;
 
+use crate::base::error::{Error, Result};
 use crate::gpu::{Buffer, Columns, Gauge, Gpu, IN_BROWSER, Pass, Profile};
-use crate::layout::{self, Counters, Tick};
-use crate::{Error, Result};
+use crate::schema::{self, Counters, Tick};
 
 /// A report's pieces are the counters, the gauge's readings, the sections and the attachments, in that order.
 const COUNTERS: usize = 0;
@@ -20,11 +20,11 @@ const FIRST_ATTACHMENT: usize = FIRST_SECTION + SECTIONS.len();
 
 /// The lists in a report: each one's column, counter and stride.
 const SECTIONS: [(&str, u32, usize); 5] = [
-    ("body_reports", layout::REPORTED_BODIES, size_of::<layout::BodyReport>()),
-    ("touches", layout::TOUCHES, size_of::<layout::Touch>()),
-    ("hits", layout::HITS, size_of::<layout::Hit>()),
-    ("contact_reports", layout::CONTACT_REPORTS, size_of::<layout::ContactReport>()),
-    ("joint_reports", layout::JOINT_REPORTS, size_of::<layout::JointReport>()),
+    ("body_reports", schema::REPORTED_BODIES, size_of::<schema::BodyReport>()),
+    ("touches", schema::TOUCHES, size_of::<schema::Touch>()),
+    ("hits", schema::HITS, size_of::<schema::Hit>()),
+    ("contact_reports", schema::CONTACT_REPORTS, size_of::<schema::ContactReport>()),
+    ("joint_reports", schema::JOINT_REPORTS, size_of::<schema::JointReport>()),
 ];
 
 /// A number of entries for each section.
@@ -234,7 +234,7 @@ impl Report {
 
     /// The list that a counter measures. This and `attachments` are only for a tick that finished.
     pub fn section<T: bytemuck::Pod>(&self, counter: u32) -> &[T] {
-        let room = self.piece(FIRST_SECTION + (counter - layout::REPORTED_BODIES) as usize);
+        let room = self.piece(FIRST_SECTION + (counter - schema::REPORTED_BODIES) as usize);
         bytemuck::cast_slice(&room[..self.counters()[counter] as usize * size_of::<T>()])
     }
 

@@ -2,9 +2,10 @@
 
 use wgpu::BufferUsages as Usages;
 
+use crate::base::error::Result;
+use crate::base::id::MAX_SLOTS;
 use crate::gpu::{Column, Columns, Gpu, TableSpec};
-use crate::id::MAX_SLOTS;
-use crate::{Result, layout};
+use crate::schema;
 
 /// What a column has an element for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,51 +48,51 @@ pub enum Table {
 
 const BODY_LISTS: [Column; 2] = Column::twins::<u32>("listed_bodies", "kept_bodies");
 const SHAPE_LISTS: [Column; 2] = Column::twins::<u32>("listed_shapes", "kept_shapes");
-const PAIR_LISTS: [Column; 2] = Column::twins::<layout::Pair>("pairs", "kept_pairs");
+const PAIR_LISTS: [Column; 2] = Column::twins::<schema::Pair>("pairs", "kept_pairs");
 
 const JOINT_LISTS: [Column; 2] = Column::twins::<u32>("listed_joints", "kept_joints");
 
 const SHARED: &[(Table, Column)] = &[
-    (Table::Control, Column::lasting::<layout::Counters>("counters").with_usage(Usages::UNIFORM)),
-    (Table::Control, Column::scratch::<layout::Tick>("tick").with_usage(Usages::UNIFORM.union(Usages::COPY_DST))),
-    (Table::Bodies, Column::lasting::<layout::Body>("bodies")),
-    (Table::Bodies, Column::lasting::<layout::Motion>("motions")),
-    (Table::Bodies, Column::lasting::<layout::Dynamics>("dynamics").as_sheet()),
-    (Table::Bodies, Column::carried::<layout::Load>("loads").cleared()),
-    (Table::Bodies, Column::lasting::<layout::Claims>("claims")),
+    (Table::Control, Column::lasting::<schema::Counters>("counters").with_usage(Usages::UNIFORM)),
+    (Table::Control, Column::scratch::<schema::Tick>("tick").with_usage(Usages::UNIFORM.union(Usages::COPY_DST))),
+    (Table::Bodies, Column::lasting::<schema::Body>("bodies")),
+    (Table::Bodies, Column::lasting::<schema::Motion>("motions")),
+    (Table::Bodies, Column::lasting::<schema::Dynamics>("dynamics").as_sheet()),
+    (Table::Bodies, Column::carried::<schema::Load>("loads").cleared()),
+    (Table::Bodies, Column::lasting::<schema::Claims>("claims")),
     (Table::Bodies, Column::scratch::<u32>("crowded_bodies")),
-    (Table::Bodies, Column::carried::<layout::BodyReport>("body_reports")),
+    (Table::Bodies, Column::carried::<schema::BodyReport>("body_reports")),
     (Table::Bodies, BODY_LISTS[0]),
     (Table::Bodies, BODY_LISTS[1]),
-    (Table::Shapes, Column::lasting::<layout::Shape>("shapes").as_sheet()),
-    (Table::Shapes, Column::lasting::<layout::Proxy>("proxies")),
-    (Table::Shapes, Column::lasting::<layout::Node>("nodes").with_length(node_count).as_sheet()),
-    (Table::Shapes, Column::lasting::<layout::Node>("fitted_nodes").with_length(node_count)),
+    (Table::Shapes, Column::lasting::<schema::Shape>("shapes").as_sheet()),
+    (Table::Shapes, Column::lasting::<schema::Proxy>("proxies")),
+    (Table::Shapes, Column::lasting::<schema::Node>("nodes").with_length(node_count).as_sheet()),
+    (Table::Shapes, Column::lasting::<schema::Node>("fitted_nodes").with_length(node_count)),
     (Table::Shapes, Column::carried::<u32>("moved_shapes")),
     (Table::Shapes, SHAPE_LISTS[0]),
     (Table::Shapes, SHAPE_LISTS[1]),
-    (Table::HullRecords, Column::carried::<layout::HullRecord>("hulls").as_sheet()),
-    (Table::Joints, Column::lasting::<layout::Joint>("joints").as_sheet()),
-    (Table::Joints, Column::lasting::<[layout::Freedom; 3]>("freedoms").as_sheet()),
-    (Table::Joints, Column::lasting::<[layout::Anchor; 2]>("anchors").as_sheet()),
-    (Table::Joints, Column::scratch::<layout::JointRow>("joint_rows").as_sheet()),
-    (Table::Joints, Column::scratch::<layout::JointFrames>("joint_frames").as_sheet()),
-    (Table::Joints, Column::lasting::<layout::JointState>("joint_states")),
-    (Table::Joints, Column::carried::<layout::JointReport>("joint_reports")),
+    (Table::HullRecords, Column::carried::<schema::HullRecord>("hulls").as_sheet()),
+    (Table::Joints, Column::lasting::<schema::Joint>("joints").as_sheet()),
+    (Table::Joints, Column::lasting::<[schema::Freedom; 3]>("freedoms").as_sheet()),
+    (Table::Joints, Column::lasting::<[schema::Anchor; 2]>("anchors").as_sheet()),
+    (Table::Joints, Column::scratch::<schema::JointRow>("joint_rows").as_sheet()),
+    (Table::Joints, Column::scratch::<schema::JointFrames>("joint_frames").as_sheet()),
+    (Table::Joints, Column::lasting::<schema::JointState>("joint_states")),
+    (Table::Joints, Column::carried::<schema::JointReport>("joint_reports")),
     (Table::Joints, JOINT_LISTS[0]),
     (Table::Joints, JOINT_LISTS[1]),
     (Table::Queues, Column::carried::<u32>("queues")),
-    (Table::DormantPairs, Column::lasting::<layout::Pair>("dormant_pairs")),
+    (Table::DormantPairs, Column::lasting::<schema::Pair>("dormant_pairs")),
     (Table::Pairs, PAIR_LISTS[0]),
     (Table::Pairs, PAIR_LISTS[1]),
-    (Table::Manifolds, Column::lasting::<layout::Manifold>("manifolds")),
+    (Table::Manifolds, Column::lasting::<schema::Manifold>("manifolds")),
     (Table::Manifolds, Column::lasting::<u32>("free_manifolds")),
     (Table::Manifolds, Column::scratch::<u32>("constraints")),
 ];
 
 /// See `node_slot` in shaders/geometry/tree.wgsl.
 fn node_count(leaves: u64) -> u64 {
-    leaves + leaves / 3 + u64::from(layout::MAX_TREE_HEIGHT) + 1
+    leaves + leaves / 3 + u64::from(schema::MAX_TREE_HEIGHT) + 1
 }
 
 /// All of a world's columns. A table's index is its `Table`.
@@ -107,15 +108,15 @@ pub fn columns(gpu: &Gpu, of_stages: &[&[(Table, Column)]]) -> Result<Columns> {
         spec(Table::HullRecords, "records of hulls and levels", 1 << 28),
         spec(Table::Joints, "joints", 1 << 24),
         spec(Table::Pairs, "pairs of nearby shapes", 1 << 28),
-        spec(Table::Manifolds, "contact manifolds", layout::NO_MANIFOLD),
+        spec(Table::Manifolds, "contact manifolds", schema::NO_MANIFOLD),
         spec(Table::Queues, "queued pairs", 1 << 30),
         spec(Table::Parts, "parts of levels near moving shapes", 1 << 28),
         spec(Table::Facets, "triangles near moving shapes", 1 << 28),
         spec(Table::Touches, "pairs with events", 1 << 28),
-        spec(Table::Hits, "hits in a tick", layout::NO_MANIFOLD),
-        spec(Table::RankedHits, "manifolds with hits", layout::NO_MANIFOLD),
-        spec(Table::ContactReports, "streamed manifolds", layout::NO_MANIFOLD),
-        spec(Table::Extras, "contact manifolds", layout::NO_MANIFOLD),
+        spec(Table::Hits, "hits in a tick", schema::NO_MANIFOLD),
+        spec(Table::RankedHits, "manifolds with hits", schema::NO_MANIFOLD),
+        spec(Table::ContactReports, "streamed manifolds", schema::NO_MANIFOLD),
+        spec(Table::Extras, "contact manifolds", schema::NO_MANIFOLD),
         spec(Table::DormantPairs, "pairs of nearby shapes", 1 << 28),
         spec(Table::Splashes, "bodies", MAX_SLOTS),
         spec(Table::Digests, "bodies", MAX_SLOTS),
@@ -126,7 +127,7 @@ pub fn columns(gpu: &Gpu, of_stages: &[&[(Table, Column)]]) -> Result<Columns> {
         spec(Table::Trends, "bodies", MAX_SLOTS),
     ];
     let mut columns = Columns::new(gpu, specs)?;
-    columns.bound_by(Table::Pairs as usize, Table::Queues as usize, layout::QUEUE_LANES);
+    columns.bound_by(Table::Pairs as usize, Table::Queues as usize, schema::QUEUE_LANES);
     columns.bound_by(Table::Manifolds as usize, Table::Extras as usize, 1);
     Ok(columns)
 }

@@ -3,7 +3,7 @@
 use glam::{IVec3, Vec3};
 
 use super::{kinds, marks, stored_as, twin};
-use crate::layout::*;
+use crate::schema::*;
 
 marks! {
     /// All of a body's flags that outlast a tick, and those that an edit can carry.

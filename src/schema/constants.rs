@@ -9,7 +9,7 @@ shared_constants! { constants_wgsl:
     /// An indirect dispatch of more workgroups than this is folded into rows of this many.
     ROW_GROUPS = 4096;
     /// How far from the origin a body can be, in cells.
-    MAX_CELL = 1 << 24;
+    MAX_CELL = crate::base::math::MAX_CELL;
 
     WORLD_BITS = 14;
     MAX_WORLDS = 1 << WORLD_BITS;

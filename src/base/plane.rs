@@ -2,7 +2,8 @@
 
 use glam::{DVec3, Quat, Vec3};
 
-use crate::{Result, check};
+use crate::base::check;
+use crate::base::error::Result;
 
 /// Less than this part of a value is rounding, and is dropped.
 const ROUNDING: f64 = 1e-6;

@@ -1,8 +1,12 @@
 //! Playing a recording.
 
+use crate::base::check;
+use crate::base::error::Result;
 use crate::gpu::Patience;
-use crate::stored::Format;
-use crate::{Origin, Recording, Result, Snapshot, World, check};
+use crate::persist::recording::Recording;
+use crate::persist::snapshot::{Origin, Snapshot};
+use crate::persist::stored::Format;
+use crate::world::World;
 
 /// With more than these, every other one is dropped.
 const MOST_KEYFRAMES: usize = 32;

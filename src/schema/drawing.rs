@@ -1,7 +1,7 @@
 use glam::{DVec3, IVec3, Vec3};
 
 use super::{shared_constants, shared_structs};
-use crate::math::Cells;
+use crate::base::math::Cells;
 
 shared_constants! {
     drawing_wgsl:
@@ -22,7 +22,7 @@ shared_constants! {
 }
 
 impl Viewpoint {
-    pub fn at(cells: Cells, position: DVec3) -> crate::Result<Self> {
+    pub fn at(cells: Cells, position: DVec3) -> crate::base::error::Result<Self> {
         let (cell, offset) = cells.split(cells.check("origin", position)?);
         Ok(Self { cell, cell_size: cells.size(), offset, _offset: 0 })
     }

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::error::{Error, Result};
 use crate::model::Command;
+use crate::persist::snapshot::Snapshot;
+use crate::persist::stored::{Format, read_file, write_atomically};
 use crate::stages::exchange::Given;
 use crate::stages::overflow::SkipPoint;
-use crate::stored::{Format, read_file, write_atomically};
-use crate::{Error, Result, Snapshot};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct RecordedTick {

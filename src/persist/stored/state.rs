@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::marks;
 use super::twins::BodyMarks;
-use crate::layout::{self, *};
+use crate::schema::{self, *};
 
 /// The first three lists go by slot.
 #[derive(Serialize, Deserialize)]
@@ -144,7 +144,7 @@ pub struct JointState {
 }
 
 impl JointState {
-    pub fn new(state: &layout::JointState, anchors: [Anchor; 2]) -> Self {
+    pub fn new(state: &schema::JointState, anchors: [Anchor; 2]) -> Self {
         Self {
             marks: state.flags.into(),
             is_active: state.is_listed == 1,
@@ -160,9 +160,9 @@ impl JointState {
         }
     }
 
-    pub fn on_gpu(&self) -> layout::JointState {
+    pub fn on_gpu(&self) -> schema::JointState {
         let [body_a, body_b] = self.bodies.map(|body| body.unwrap_or(NONE));
-        layout::JointState {
+        schema::JointState {
             flags: self.marks.into(),
             is_listed: self.is_active.into(),
             body_a,
@@ -291,7 +291,7 @@ impl ManifoldState {
 
 #[derive(Serialize, Deserialize)]
 pub struct SetState {
-    pub set: crate::ParticlesId,
+    pub set: crate::base::id::ParticlesId,
     pub particles: Vec<Particle>,
     /// Of a fabric: each particle's normal, and how fast its volume changes with it.
     pub normals: Vec<[f32; 4]>,

@@ -8,9 +8,10 @@ use std::ops::{Index, IndexMut};
 
 use serde::{Deserialize, Serialize};
 
-use crate::id::{ANY_TAG, Id, Key, MAX_SLOTS};
-use crate::shared::{Pages, Shared};
-use crate::{Error, Result, check};
+use crate::base::check;
+use crate::base::copy_on_write::{Pages, Shared};
+use crate::base::error::{Error, Result};
+use crate::base::id::{ANY_TAG, Id, Key, MAX_SLOTS};
 
 const MAX_GENERATION: u32 = (1 << 22) - 1;
 
@@ -208,7 +209,7 @@ impl<I: Id, T: Clone> IndexMut<u32> for Arena<I, T> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::BodyId;
+    use crate::base::id::BodyId;
 
     #[test]
     fn a_slot_retires_before_an_id_could_repeat() {

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use crate::{BodyId, JointId, ShapeId};
+use crate::base::id::{BodyId, JointId, ShapeId};
 
 /// Something that happened, from [`World::drain_events`](crate::World::drain_events).
 ///

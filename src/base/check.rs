@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use glam::{Quat, Vec3};
 
-use crate::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// The sizes that a shape can have, in metres. Beyond them its inertia would not fit an `f32`.
 pub const SIZES: RangeInclusive<f32> = 1e-5..=1e6;

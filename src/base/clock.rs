@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use crate::{Result, check};
+use crate::base::check;
+use crate::base::error::Result;
 
 /// A longer frame is a stall, a breakpoint or a suspended laptop, and is not caught up on.
 const LONGEST_FRAME: Duration = Duration::from_millis(250);

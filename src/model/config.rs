@@ -4,8 +4,11 @@ use std::f32::consts::{FRAC_PI_4, TAU};
 
 use glam::Vec3;
 
-use crate::layout::{BODY_FROZE, BODY_KILLED, BODY_NEWS, Softness, Tick};
-use crate::{Clock, Profile, Result, TickRate, check};
+use crate::base::check;
+use crate::base::clock::{Clock, TickRate};
+use crate::base::error::Result;
+use crate::gpu::Profile;
+use crate::schema::{BODY_FROZE, BODY_KILLED, BODY_NEWS, Softness, Tick};
 
 /// The settings of a [`World`](crate::World). Start from the default, and change fields or chain the
 /// `with_` methods. [`World::set_config`](crate::World::set_config) changes them at run time.
@@ -155,8 +158,8 @@ impl WorldConfig {
     pub fn validate(&self) -> Result<()> {
         Clock::new(self.rate)?.set_time_scale(self.time_scale)?;
         check::within("strongest_hits", self.strongest_hits.unwrap_or(1), 1..=u32::MAX)?;
-        crate::plane::Plane { is_on: self.planar }.vector("gravity", check::local("gravity", self.gravity)?)?;
-        check::within("worlds", self.worlds, 1..=crate::layout::MAX_WORLDS)?;
+        crate::base::plane::Plane { is_on: self.planar }.vector("gravity", check::local("gravity", self.gravity)?)?;
+        check::within("worlds", self.worlds, 1..=crate::schema::MAX_WORLDS)?;
         check::within("rollback_ticks", self.rollback_ticks, 0..=256)?;
         check::within("substeps", self.substeps, 1..=64)?;
         check::within("length_unit", self.length_unit, 1e-4..=1e4)?;

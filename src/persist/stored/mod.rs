@@ -101,7 +101,7 @@ macro_rules! twin {
             }
         }
 
-        $crate::stored::stored_as!($layout, $name);
+        $crate::persist::stored::stored_as!($layout, $name);
     };
 }
 
