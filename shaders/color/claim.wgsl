@@ -2,7 +2,7 @@
 // before if nobody else on either body did, and otherwise wishes again. The last round gives up on the rest.
 //
 // Wishes are only ever OR-ed into a round's word and read in the next round, so their order decides nothing.
-#import color/shelves
+#import color/buckets
 #import common/counters
 #import common/in_turn
 #import common/load
@@ -11,11 +11,11 @@
 #import types/scratch
 
 #sheet dynamics: Dynamics
-var<storage, read_write> claimants: array<Claimant>;
+var<storage, read_write> color_candidates: array<ColorCandidate>;
 var<storage, read_write> manifolds: array<Manifold>;
 var<storage, read_write> claims: array<Claims>;
-var<storage, read_write> crowded_bodies: array<u32>;
-var<storage, read_write> shelf_sizes: array<atomic<u32>>;
+var<storage, read_write> jacobi_bodies: array<u32>;
+var<storage, read_write> bucket_sizes: array<atomic<u32>>;
 
 const ALL_COLORS: u32 = (1u << COLOR_COUNT) - 1u;
 // A round's word has the colours wished for in its low half, and those wished for twice in its high half.
@@ -24,7 +24,7 @@ const CONTESTED: u32 = 16u;
 const SETTLED: u32 = NONE;
 
 fn item_count() -> u32 {
-    return count(CLAIMANTS);
+    return count(COLOR_CANDIDATES);
 }
 
 fn due_turns() -> u32 {
@@ -47,7 +47,7 @@ fn standing_of(body: u32, round: u32) -> vec2u {
     if body == NONE {
         return vec2(0u);
     }
-    return vec2(atomicLoad(&claims[body].used), atomicLoad(&claims[body].wishes[word_of(round + 2u)]));
+    return vec2(atomicLoad(&claims[body].used), atomicLoad(&claims[body].bids[word_of(round + 2u)]));
 }
 
 // A wish with no rival here may be winning in this very round, so it counts whether or not `used` has it yet.
@@ -57,9 +57,9 @@ fn taken_colors(standing: vec2u) -> u32 {
 
 fn wish_on(body: u32, round: u32, wish: u32) {
     if body != NONE {
-        atomicStore(&claims[body].wishes[word_of(round + 1u)], 0u);
-        if has(atomicOr(&claims[body].wishes[word_of(round)], wish), wish) {
-            atomicOr(&claims[body].wishes[word_of(round)], wish << CONTESTED);
+        atomicStore(&claims[body].bids[word_of(round + 1u)], 0u);
+        if has(atomicOr(&claims[body].bids[word_of(round)], wish), wish) {
+            atomicOr(&claims[body].bids[word_of(round)], wish << CONTESTED);
         }
     }
 }
@@ -75,9 +75,9 @@ fn bit_at(bits: u32, rank: u32) -> u32 {
 
 // One of the lowest free colours, which packs best; or of the highest against what cannot yield, so that the
 // floor has the last word. It is drawn from as many as there are claimants on its bodies.
-fn choose(free: u32, claimants: u32, seed: u32, both_yield: bool) -> u32 {
+fn choose(free: u32, color_candidates: u32, seed: u32, both_yield: bool) -> u32 {
     let choices = max(countOneBits(free), 1u);
-    let rank = hash(seed) % clamp(claimants, 1u, choices);
+    let rank = hash(seed) % clamp(color_candidates, 1u, choices);
     return bit_at(free, select(choices - 1u - rank, rank, both_yield));
 }
 
@@ -96,12 +96,12 @@ fn burden(body: u32, won: u32, load: u32) {
     if won != 0u {
         atomicOr(&claims[body].used, won);
     } else if atomicAdd(&claims[body].load, load) == 0u {
-        crowded_bodies[take_place(CROWDED_BODIES)] = body;
+        jacobi_bodies[take_place(JACOBI_BODIES)] = body;
     }
 }
 
 fn run(item: u32, round: u32) {
-    let claimant = claimants[item];
+    let claimant = color_candidates[item];
     if claimant.state == SETTLED {
         return;
     }
@@ -115,7 +115,7 @@ fn run(item: u32, round: u32) {
 
     if won == 0u && round < COLOR_ROUNDS {
         let both_yield = a != NONE && b != NONE;
-        let crowd = of_a.x / ONE_CLAIMANT + of_b.x / ONE_CLAIMANT - u32(both_yield);
+        let crowd = of_a.x / ONE_CANDIDATE + of_b.x / ONE_CANDIDATE - u32(both_yield);
         let wish = choose(ALL_COLORS & ~(taken_colors(of_a) | taken_colors(of_b)), crowd, seed + round, both_yield);
         wish_on(a, round, wish);
         wish_on(b, round, wish);
@@ -125,9 +125,9 @@ fn run(item: u32, round: u32) {
         burden(a, won, load_on(inverse_masses.x, inverse_masses.y));
         burden(b, won, load_on(inverse_masses.y, inverse_masses.x));
         let color = min(countTrailingZeros(won), UNCOLORED);
-        let rank = atomicAdd(&shelf_sizes[shelf_by(select(a, b, b != NONE), color)], 1u);
+        let rank = atomicAdd(&bucket_sizes[bucket_by(select(a, b, b != NONE), color)], 1u);
         manifolds[claimant.manifold].color = color;
         manifolds[claimant.manifold].rank = rank;
     }
-    claimants[item].state = state;
+    color_candidates[item].state = state;
 }

@@ -1,6 +1,6 @@
 // One invocation per pair. Frees the manifolds that it has parted with, and lists any other as a
 // constraint: in its colour if it has one, and as a claimant if not.
-#import color/shelves
+#import color/buckets
 #import common/counters
 #import common/for_each
 #import types/contact
@@ -11,8 +11,8 @@ var<storage, read_write> manifolds: array<Manifold>;
 var<storage, read_write> free_manifolds: array<u32>;
 var<storage, read_write> constraints: array<u32>;
 var<storage, read_write> claims: array<Claims>;
-var<storage, read_write> claimants: array<Claimant>;
-var<storage, read_write> shelf_sizes: array<atomic<u32>>;
+var<storage, read_write> color_candidates: array<ColorCandidate>;
+var<storage, read_write> bucket_sizes: array<atomic<u32>>;
 
 fn item_count() -> u32 {
     return count(KEPT_PAIRS);
@@ -20,7 +20,7 @@ fn item_count() -> u32 {
 
 fn mark(body: u32, color: u32) {
     if body != NONE && color == UNCOLORED {
-        atomicAdd(&claims[body].used, ONE_CLAIMANT);
+        atomicAdd(&claims[body].used, ONE_CANDIDATE);
     } else if body != NONE {
         atomicOr(&claims[body].used, 1u << color);
     }
@@ -29,13 +29,13 @@ fn mark(body: u32, color: u32) {
 fn list(slot: u32, m: Manifold, seed: u32) {
     let dynamic = select(vec2(NONE), vec2(m.body_a, m.body_b), vec2(has(m.flags, MANIFOLD_A_DYNAMIC), has(m.flags, MANIFOLD_B_DYNAMIC)));
     constraints[take_place(CONSTRAINTS)] = slot;
-    if has(m.flags, MANIFOLD_PERILOUS) {
-        atomicOr(&claims[min(dynamic.x, dynamic.y)].votes, VOTE_IN_PERIL);
+    if has(m.flags, MANIFOLD_MAY_TUNNEL) {
+        atomicOr(&claims[min(dynamic.x, dynamic.y)].votes, VOTE_MAY_TUNNEL);
     }
     if m.color == UNCOLORED {
-        claimants[take_place(CLAIMANTS)] = Claimant(dynamic, slot, seed << 16u);
+        color_candidates[take_place(COLOR_CANDIDATES)] = ColorCandidate(dynamic, slot, seed << 16u);
     } else {
-        manifolds[slot].rank = atomicAdd(&shelf_sizes[shelf_of(m, m.color)], 1u);
+        manifolds[slot].rank = atomicAdd(&bucket_sizes[bucket_of(m, m.color)], 1u);
     }
     mark(dynamic.x, m.color);
     mark(dynamic.y, m.color);

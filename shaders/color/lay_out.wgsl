@@ -1,10 +1,10 @@
 // One workgroup. Gives each shelf its stretch of the solver's rows, and so each colour too.
 
-#import color/shelves
+#import color/buckets
 #import common/counters
 
-var<storage, read_write> shelf_sizes: array<u32>;
-var<storage, read_write> shelf_starts: array<u32>;
+var<storage, read_write> bucket_sizes: array<u32>;
+var<storage, read_write> bucket_starts: array<u32>;
 
 const LANES: u32 = 256u;
 var<workgroup> shares: array<u32, LANES>;
@@ -12,13 +12,13 @@ var<workgroup> color_starts: array<u32, UNCOLORED + 1u>;
 
 @compute @workgroup_size(LANES)
 fn main(@builtin(local_invocation_index) lane: u32) {
-    let shelves = (UNCOLORED + 1u) * shelves_per_color() * count(RUNNING);
+    let buckets = (UNCOLORED + 1u) * buckets_per_color() * count(RUNNING);
     // A few lanes will do for a small world.
-    let each = max((shelves + LANES - 1u) / LANES, 16u);
-    let end = min((lane + 1u) * each, shelves);
+    let each = max((buckets + LANES - 1u) / LANES, 16u);
+    let end = min((lane + 1u) * each, buckets);
     var share = 0u;
     for (var shelf = lane * each; shelf < end; shelf++) {
-        share += shelf_sizes[shelf];
+        share += bucket_sizes[shelf];
     }
     shares[lane] = share;
     workgroupBarrier();
@@ -28,16 +28,16 @@ fn main(@builtin(local_invocation_index) lane: u32) {
         start += shares[earlier];
     }
     for (var shelf = lane * each; shelf < end; shelf++) {
-        if shelf % shelves_per_color() == 0u {
-            color_starts[shelf / shelves_per_color()] = start;
+        if shelf % buckets_per_color() == 0u {
+            color_starts[shelf / buckets_per_color()] = start;
         }
-        shelf_starts[shelf] = start;
-        start += shelf_sizes[shelf];
-        shelf_sizes[shelf] = 0u;
+        bucket_starts[shelf] = start;
+        start += bucket_sizes[shelf];
+        bucket_sizes[shelf] = 0u;
     }
     workgroupBarrier();
 
-    if lane <= UNCOLORED && shelves > 0u {
+    if lane <= UNCOLORED && buckets > 0u {
         let size = select(color_starts[min(lane + 1u, UNCOLORED)], count(CONSTRAINTS), lane == UNCOLORED) - color_starts[lane];
         set_count(COLOR_STARTS + lane, color_starts[lane]);
         set_count(COLOR_SIZES + lane, size);

@@ -32,9 +32,9 @@ fn clear_claims(slot: u32) {
     atomicStore(&claims[slot].votes, 0u);
     atomicStore(&claims[slot].first_impact, 0u);
     atomicStore(&claims[slot].landing, 0u);
-    atomicStore(&claims[slot].wishes[0], 0u);
-    atomicStore(&claims[slot].wishes[1], 0u);
-    atomicStore(&claims[slot].wishes[2], 0u);
+    atomicStore(&claims[slot].bids[0], 0u);
+    atomicStore(&claims[slot].bids[1], 0u);
+    atomicStore(&claims[slot].bids[2], 0u);
 }
 
 // Stores the body without the flags in `spent`.

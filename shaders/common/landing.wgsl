@@ -2,7 +2,7 @@
 //
 // The narrow phase follows a body's path as if nothing else stood in it. So one that lands near a seam also meets the
 // edge of the next tile, on its way down through the floor. That contact would throw it. Each landing on a face therefore
-// notes its plane with the body, and `continuous/forgo` gives up the body's contacts with edges that lie in that plane.
+// notes its plane with the body, and `continuous/cull` gives up the body's contacts with edges that lie in that plane.
 #import common/packed_normal
 #import common/tick
 

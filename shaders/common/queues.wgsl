@@ -3,5 +3,5 @@
 
 fn queue_slot(queue: u32, place: u32) -> u32 {
     let lane = sizes.all_pairs;
-    return (queue / 2u % QUEUE_LANES) * lane + select(place, lane - 1u - place, queue % 2u == 1u);
+    return (queue / 2u % QUEUE_SEGMENTS) * lane + select(place, lane - 1u - place, queue % 2u == 1u);
 }

@@ -10,5 +10,5 @@ fn is_dynamic_sleeper(flags: u32) -> bool {
 }
 
 fn is_pushable(flags: u32) -> bool {
-    return (flags & (BODY_DYNAMIC | BODY_FROZEN | BODY_DROWSY)) == BODY_DYNAMIC;
+    return (flags & (BODY_DYNAMIC | BODY_FROZEN | BODY_READY_TO_SLEEP)) == BODY_DYNAMIC;
 }

@@ -8,7 +8,7 @@
 
 var<storage> swept_shapes: array<u32>;
 #sheet shapes: Shape
-#sheet outsets: Outset
+#sheet start_states: StartState
 var<storage, read_write> bodies: array<Body>;
 var<storage, read_write> motions: array<Motion>;
 var<storage, read_write> claims: array<Claims>;
@@ -36,7 +36,7 @@ fn course_of(slot: u32, subject: Body) -> Course {
     var rotation = body.rotation;
     var turn = motions[slot].turn;
     if is_awake(body.flags) {
-        rotation = outsets_at(slot).rotation;
+        rotation = start_states_at(slot).rotation;
     }
     if has(body.flags, BODY_DYNAMIC) {
         turn = turn_of(compose(body.rotation, conjugate(rotation)));

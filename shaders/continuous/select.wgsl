@@ -22,7 +22,7 @@ fn run(item: u32) {
     let body = bodies[shape.body];
     let motion = motions[shape.body];
     let travel = length(motion.shift) + length(motion.turn) * (length(shape.heart) + length(body.arm));
-    let is_suspect = is_far(travel, shape.inner_radius) || has(atomicLoad(&claims[shape.body].votes), VOTE_IN_PERIL);
+    let is_suspect = is_far(travel, shape.inner_radius) || has(atomicLoad(&claims[shape.body].votes), VOTE_MAY_TUNNEL);
     if is_suspect && is_pushable(body.flags) && !has(shape.flags, SHAPE_SENSOR) && is_finite(motion.shift + motion.turn) {
         swept_shapes[take_place(SWEPT_SHAPES)] = slot;
     }

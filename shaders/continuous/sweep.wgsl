@@ -7,7 +7,7 @@
 #import common/sizes
 #import continuous/course
 #import geometry/gjk
-#import geometry/level
+#import geometry/concave
 #import pairs/filter
 
 #sheet nodes: Node
@@ -52,7 +52,7 @@ fn approach(obstacle: Shape, c: Convex, travel: vec3f, inner_radius: f32, is_thi
         let gap = axis.separation - c.radius;
         let closing = -dot(axis.normal, travel);
         round++;
-        let is_inside = round == 1u && gap <= 0.0 && c.kind != SHAPE_LEVEL;
+        let is_inside = round == 1u && gap <= 0.0 && c.kind != SHAPE_CONCAVE;
         first_gap = select(first_gap, gap, round == 1u);
         let has_arrived = gap <= standoff || round == APPROACH_ROUNDS;
         if has_arrived && closing > 0.0 && !is_inside && !is_wrong_way(obstacle, axis.normal) {
@@ -72,7 +72,7 @@ fn approach(obstacle: Shape, c: Convex, travel: vec3f, inner_radius: f32, is_thi
 }
 
 fn approach_level(obstacle: Shape, start: vec3f, travel: vec3f, inner_radius: f32, is_thin: bool) -> f32 {
-    let l = level_of(obstacle, -start, IDENTITY);
+    let l = concave_of(obstacle, -start, IDENTITY);
     var trail = trail_of(l, travel, STANDOFF * inner_radius);
     var stop = FAR;
     for (var first = follow(l, &trail, 1.0); first != NONE; first = follow(l, &trail, 1.0)) {
@@ -97,7 +97,7 @@ fn time_to_stop(shape: Shape, own: Course, obstacle: Shape, theirs: Course) -> f
     loop {
         let time = (piece + 1.0) / pieces;
         let end = seen_from(theirs, point_at(own, shape.heart, time), time);
-        if LEVELS && obstacle.kind == SHAPE_LEVEL {
+        if CONCAVE && obstacle.kind == SHAPE_CONCAVE {
             stop = approach_level(obstacle, start, end - start, shape.inner_radius, is_thin);
         } else {
             stop = approach(obstacle, convex(obstacle, -start, IDENTITY), end - start, shape.inner_radius, is_thin);
@@ -155,7 +155,7 @@ fn run(item: u32) {
                     let normal = rotate(bodies[obstacle.body].rotation, stuck_normal);
                     atomicMax(&claims[shape.body].stuck_normal, packed_normal(normal));
                 }
-                set_count(HALTING, sizes.swept_shapes);
+                set_count(CLAMPED_SHAPES, sizes.swept_shapes);
             }
         }
         if leaf >= tick.leaf_count {

@@ -19,17 +19,17 @@ fn main() {
             set_count(counter, 0u);
         }
         set_count(LOWEST_LEAF, NONE);
-        set_count(ALARMED, max(tick.wake_all, count(ALARMED_AHEAD)));
-        set_count(ALARMED_AHEAD, 0u);
+        set_count(WAKE_REQUESTED, max(tick.wake_all, count(WAKE_REQUESTED_AHEAD)));
+        set_count(WAKE_REQUESTED_AHEAD, 0u);
         // What one world of a batch needs must not decide what is done to another.
         set_count(HAS_FAST_IMPACTS, u32(tick.worlds > 1u));
         set_count(BODY_DIGEST, count(BODY_DIGEST) * (1u - tick.rehash));
         set_count(BODY_DIGEST + 1u, count(BODY_DIGEST + 1u) * (1u - tick.rehash));
     }
-    if tick.phase == PHASE_LEVELS {
+    if tick.phase == PHASE_CONCAVE {
         set_count(FURTHER_PARTS, 0u);
-        set_count(FACETS, 0u);
-        for (var group = 0u; group < FACET_CLASSES; group++) {
+        set_count(TRIANGLE_CONTACTS, 0u);
+        for (var group = 0u; group < TRIANGLE_CLASSES; group++) {
             set_count(CLASS_SIZES + group, 0u);
         }
     }

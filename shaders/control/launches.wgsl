@@ -13,7 +13,7 @@ fn folded(groups: u32) -> vec2u {
 fn write_sizes() {
     sizes.old_pairs = count(PAIRS);
     sizes.all_pairs = count(PAIRS) + count(NEW_PAIRS);
-    sizes.level_pairs = count(QUEUE_LEVELS);
+    sizes.concave_pairs = count(QUEUE_CONCAVE);
     sizes.large_hulls = count(QUEUE_LARGE_HULLS);
     sizes.wide_queries = count(WIDE_QUERIES);
     sizes.long_rays = count(LONG_RAYS);
@@ -26,14 +26,14 @@ fn write_sizes() {
 fn write_launches() {
     write_sizes();
     // The passes over a whole world run only in the ticks that need them.
-    set_count(ALL_BODIES, count(ALARMED) * tick.body_slots);
-    set_count(ALL_SHAPES, count(ALARMED) * tick.leaf_count);
-    set_count(ALL_DORMANT_PAIRS, max(count(ALARMED), count(STIRRED)) * count(DORMANT_PAIRS));
-    set_count(ALL_JOINTS, count(ALARMED) * tick.joint_slots);
+    set_count(ALL_BODIES, count(WAKE_REQUESTED) * tick.body_slots);
+    set_count(ALL_SHAPES, count(WAKE_REQUESTED) * tick.leaf_count);
+    set_count(ALL_DORMANT_PAIRS, max(count(WAKE_REQUESTED), count(RESTING_SHAPE_EDITED)) * count(DORMANT_PAIRS));
+    set_count(ALL_JOINTS, count(WAKE_REQUESTED) * tick.joint_slots);
     set_count(ALL_LISTED_BODIES, count(LISTED_BODIES));
     set_count(ALL_KEPT_PAIRS, count(BESIDE_SLEEPERS) * count(KEPT_PAIRS));
     set_count(ALL_FAST_PAIRS, count(HAS_FAST_IMPACTS) * count(KEPT_PAIRS));
-    set_count(ALL_PARTS, count(QUEUE_LEVELS) + count(FURTHER_PARTS));
+    set_count(ALL_PARTS, count(QUEUE_CONCAVE) + count(FURTHER_PARTS));
     let is_running = count(RUNNING);
     for (var counter = 0u; counter < LAUNCHED_COUNTERS; counter++) {
         let items = count(counter) * is_running;

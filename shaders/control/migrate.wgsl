@@ -4,13 +4,13 @@
 #import common/counts
 #import common/for_each
 
-var<storage> outgrown: array<vec4u>;
+var<storage> old_contents: array<vec4u>;
 var<storage, read_write> grown: array<vec4u>;
 
 fn item_count() -> u32 {
-    return select(arrayLength(&outgrown), arrayLength(&grown), launch.mode == 1u);
+    return select(arrayLength(&old_contents), arrayLength(&grown), launch.mode == 1u);
 }
 
 fn run(item: u32) {
-    grown[item] = select(vec4(0u), outgrown[min(item, arrayLength(&outgrown) - 1u)], item < arrayLength(&outgrown));
+    grown[item] = select(vec4(0u), old_contents[min(item, arrayLength(&old_contents) - 1u)], item < arrayLength(&old_contents));
 }

@@ -3,15 +3,15 @@
 #import common/for_each
 #import common/sheet
 
-var outgrown: texture_2d<u32>;
+var old_contents: texture_2d<u32>;
 var grown: texture_storage_2d<rgba32uint, write>;
 
 fn item_count() -> u32 {
-    return usable_texels(select(textureDimensions(outgrown), textureDimensions(grown), launch.mode == 1u));
+    return usable_texels(select(textureDimensions(old_contents), textureDimensions(grown), launch.mode == 1u));
 }
 
 fn run(item: u32) {
-    let texels = usable_texels(textureDimensions(outgrown));
-    let old = textureLoad(outgrown, texel_place(min(item, texels - 1u)), 0);
+    let texels = usable_texels(textureDimensions(old_contents));
+    let old = textureLoad(old_contents, texel_place(min(item, texels - 1u)), 0);
     textureStore(grown, texel_place(item), select(vec4(0u), old, item < texels));
 }

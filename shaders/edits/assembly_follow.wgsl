@@ -18,8 +18,8 @@ fn carry_joint(part: AssemblyPart, turn: vec4f) {
     if part.stops == 1u {
         state.linear = vec3(0.0);
         state.angular = vec3(0.0);
-        state.holds = array<vec4f, FREEDOMS>();
-        state.integrals = array<f32, FREEDOMS>();
+        state.holds = array<vec4f, JOINT_AXES>();
+        state.integrals = array<f32, JOINT_AXES>();
     }
     joint_states[part.joint] = state;
 }

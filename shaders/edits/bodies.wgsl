@@ -58,7 +58,7 @@ fn apply(s: ptr<function, Subject>, edit: Edit) {
         return;
     }
     if kind < EDIT_FIRST_QUIET {
-        (*s).body.flags &= ~(BODY_DROWSY | BODY_ORDERED);
+        (*s).body.flags &= ~(BODY_READY_TO_SLEEP | BODY_SLEEP_REQUESTED);
         (*s).body.rest = 0.0;
     }
     let argument = edit.kind >> EDIT_KIND_BITS;
@@ -106,8 +106,8 @@ fn apply(s: ptr<function, Subject>, edit: Edit) {
         (*s).load.torque += vector;
     } else if kind == EDIT_CLEAR_LOAD {
         (*s).load = Load();
-    } else if kind == EDIT_DOOM {
-        (*s).body.flags |= BODY_DOOMED;
+    } else if kind == EDIT_EXPIRE {
+        (*s).body.flags |= BODY_EXPIRED;
     } else if kind == EDIT_SLEEP {
         (*s).body.flags |= argument * tick.may_sleep;
     } else if kind == EDIT_OPTIONS {
@@ -120,7 +120,7 @@ fn apply(s: ptr<function, Subject>, edit: Edit) {
     if is_runaway((*s).body, (*s).motion) {
         (*s).body.flags |= BODY_FROZEN;
     }
-    if has((*s).body.flags, BODY_FROZEN | BODY_DROWSY) || !has((*s).body.flags, BODY_DYNAMIC | BODY_KINEMATIC | BODY_DISABLED) {
+    if has((*s).body.flags, BODY_FROZEN | BODY_READY_TO_SLEEP) || !has((*s).body.flags, BODY_DYNAMIC | BODY_KINEMATIC | BODY_DISABLED) {
         (*s).motion.linear = vec3(0.0);
         (*s).motion.angular = vec3(0.0);
     }

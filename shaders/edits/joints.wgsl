@@ -3,7 +3,7 @@
 
 var<storage> joint_writes: array<JointWrite>;
 #sheet joints: Joint
-#sheet freedoms: Freedom
+#sheet joint_axes: JointAxis
 #sheet anchors: Anchor
 
 fn item_count() -> u32 {
@@ -11,9 +11,9 @@ fn item_count() -> u32 {
 }
 
 // An impulse that nothing solves for any more would be applied for ever.
-fn still_held(f: Freedom) -> vec4f {
-    let is_limited = has(f.flags, FREEDOM_LIMITED);
-    return vec4f(vec4(has(f.flags, FREEDOM_SPRUNG), has(f.flags, FREEDOM_MOTOR | FREEDOM_SERVO), is_limited, is_limited && f.lower != f.upper));
+fn still_held(f: JointAxis) -> vec4f {
+    let is_limited = has(f.flags, AXIS_LIMITED);
+    return vec4f(vec4(has(f.flags, AXIS_SPRUNG), has(f.flags, AXIS_MOTOR | AXIS_SERVO), is_limited, is_limited && f.lower != f.upper));
 }
 
 fn run(item: u32) {
@@ -30,9 +30,9 @@ fn run(item: u32) {
         state.body_b = joint.body_b;
         joint_states[slot] = state;
     }
-    for (var i = 0u; i < FREEDOMS; i++) {
-        let f = joint_writes[item].freedoms[min(i, 2u)];
-        set_freedoms(3u * slot + min(i, 2u), f);
+    for (var i = 0u; i < JOINT_AXES; i++) {
+        let f = joint_writes[item].joint_axes[min(i, 2u)];
+        set_joint_axes(3u * slot + min(i, 2u), f);
         joint_states[slot].holds[i] *= still_held(f);
         joint_states[slot].integrals[i] *= f32(f.gains.y > 0.0);
         if i < 2u && has(flags, JOINT_ANCHORED << i) {

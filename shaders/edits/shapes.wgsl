@@ -27,7 +27,7 @@ fn run(item: u32) {
         listed_shapes[take_place(LISTED_SHAPES)] = slot;
         // What was in the slot was at rest, so it may have dormant pairs.
         if has(flags, PROXY_PLANTED) && proxies[slot].lower.x <= proxies[slot].upper.x {
-            set_count(STIRRED, 1u);
+            set_count(RESTING_SHAPE_EDITED, 1u);
         }
     }
     proxies[slot].flags = flags | shape_writes[item].flags | PROXY_PLANTED | PROXY_LISTED;

@@ -1,5 +1,5 @@
 // What any change to a joint does: lists it, and wakes its bodies.
-#import common/alarm
+#import common/wake_request
 #import common/for_each
 #import types/joint
 
@@ -9,7 +9,7 @@ var<storage, read_write> listed_joints: array<u32>;
 
 fn rouse(body: u32) {
     if body != NONE && is_dynamic_sleeper(bodies[body].flags) {
-        sound_alarm(bodies[body]);
+        request_wake(bodies[body]);
     }
 }
 

@@ -3,7 +3,7 @@
 #import events/outcome
 #import types/scratch
 
-#sheet outsets: Outset
+#sheet start_states: StartState
 var<storage> bodies: array<Body>;
 var<storage, read_write> found_hits: array<Hit>;
 
@@ -12,8 +12,8 @@ fn hit_of(pair: Pair, m: Manifold) -> Hit {
     let row = rows_at(row_index(m));
     let impulse = impulses[row_index(m)].total;
     let c = patch_of(row);
-    let a = outsets_at(body_a_of(row));
-    let b = outsets_at(row.body_b);
+    let a = start_states_at(body_a_of(row));
+    let b = start_states_at(row.body_b);
     let speeds = parting(c, a.linear, a.angular, b.linear, b.angular);
     let arriving = select(vec4(0.0), speeds, row.separations + speeds * tick.dt < vec4(tick.slop));
     let speed = -least4(arriving);

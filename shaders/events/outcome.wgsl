@@ -1,5 +1,5 @@
 // What the solver did with a pair's manifold in this tick. These kernels run before the bodies move.
-#import color/shelves
+#import color/buckets
 #import common/counters
 #import common/for_each
 #import solve/contact
@@ -9,7 +9,7 @@
 
 var<storage, read_write> kept_pairs: array<Pair>;
 var<storage> manifolds: array<Manifold>;
-var<storage> shelf_starts: array<u32>;
+var<storage> bucket_starts: array<u32>;
 #sheet rows: Row
 var<storage> impulses: array<Impulses>;
 
@@ -18,7 +18,7 @@ fn item_count() -> u32 {
 }
 
 fn row_index(m: Manifold) -> u32 {
-    return shelf_starts[shelf_of(m, m.color)] + m.rank;
+    return bucket_starts[bucket_of(m, m.color)] + m.rank;
 }
 
 // The shapes of the manifold's bodies a and b.

@@ -1,6 +1,6 @@
 // One invocation per body slot. Adds the user's force to its load, and wakes it if there is one.
 
-#import common/alarm
+#import common/wake_request
 #import common/for_each
 #import types/public
 
@@ -23,6 +23,6 @@ fn run(slot: u32) {
     let load = loads[slot];
     loads[slot] = Load(load.force + given.force, load.torque + given.torque);
     if has(body.flags, BODY_ASLEEP) {
-        sound_alarm(body);
+        request_wake(body);
     }
 }

@@ -1,6 +1,6 @@
 // One invocation per body and joint slot. If its world is to be reset, puts it back to its start, with no impulses.
 
-#import common/alarm
+#import common/wake_request
 #import common/for_each
 #import types/batch
 #import types/joint
@@ -21,8 +21,8 @@ fn reset_joint(slot: u32) {
     state.linear = vec3(0.0);
     state.angular = vec3(0.0);
     state.coordinates = vec3(state.start, 0.0, 0.0);
-    state.holds = array<vec4f, FREEDOMS>();
-    state.integrals = array<f32, FREEDOMS>();
+    state.holds = array<vec4f, JOINT_AXES>();
+    state.integrals = array<f32, JOINT_AXES>();
     joint_states[slot] = state;
 }
 
@@ -33,10 +33,10 @@ fn reset_body(slot: u32) {
         return;
     }
     if has(body.flags, BODY_ASLEEP) {
-        sound_alarm(body);
+        request_wake(body);
     }
     let start = starts_at(slot);
-    let flags = (body.flags | BODY_TELEPORTED | BODY_RELEASED) & ~(BODY_FROZEN | BODY_KNOWN_FROZEN | BODY_AIMED | BODY_DROWSY | BODY_ORDERED);
+    let flags = (body.flags | BODY_TELEPORTED | BODY_RELEASED) & ~(BODY_FROZEN | BODY_KNOWN_FROZEN | BODY_AIMED | BODY_READY_TO_SLEEP | BODY_SLEEP_REQUESTED);
     bodies[slot] = Body(start.cell, flags, start.offset, body.island, start.rotation, rotate(start.rotation, dynamics_at(slot).center), 0.0);
     motions[slot] = Motion(start.linear, start.angular, vec3(0.0), 0u, vec3(0.0), 0.0);
 }

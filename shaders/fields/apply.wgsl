@@ -46,7 +46,7 @@ fn run(item: u32) {
     let body = bodies[slot];
     let d = dynamics_at(slot);
     let velocity = motions[slot].linear;
-    var effect = Effect(vec3(0.0), vec3(0.0), 0.0, has(body.flags, BODY_DOOMED));
+    var effect = Effect(vec3(0.0), vec3(0.0), 0.0, has(body.flags, BODY_EXPIRED));
     if has(body.flags, BODY_DYNAMIC) && is_awake(body.flags) {
         for (var index = world_of(slot); index < arrayLength(&fields); index += tick.worlds) {
             let field = fields[index];

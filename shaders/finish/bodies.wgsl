@@ -6,7 +6,7 @@
 #import common/rest
 
 #sheet dynamics: Dynamics
-#sheet outsets: Outset
+#sheet start_states: StartState
 var<storage, read_write> motions: array<Motion>;
 
 // In radians a tick.
@@ -16,7 +16,7 @@ const FAR_TURN: f32 = 0.1;
 fn is_parked(body: Body, motion: Motion) -> bool {
     let is_still = all(motion.linear == vec3(0.0)) && all(motion.angular == vec3(0.0));
     let is_free = is_awake(body.flags) && !has(body.flags, BODY_NEVER_SLEEPS | BODY_DYNAMIC) && tick.may_sleep == 1u;
-    return is_free && is_still && (body.rest > 0.0 || has(body.flags, BODY_DROWSY));
+    return is_free && is_still && (body.rest > 0.0 || has(body.flags, BODY_READY_TO_SLEEP));
 }
 
 // In proportion to it.
@@ -27,7 +27,7 @@ fn energy_of(spin: vec3f, rotation: vec4f, d: Dynamics) -> f32 {
 
 // The solver weighs a body as it lay when the tick began. A thin one that has turned far since then must
 // not keep a spin that was cheap about its old long axis, and is dear now.
-fn affordable(spin: vec3f, rotation: vec4f, start: Outset, d: Dynamics) -> vec3f {
+fn affordable(spin: vec3f, rotation: vec4f, start: StartState, d: Dynamics) -> vec3f {
     let paid = max(energy_of(start.angular, start.rotation, d), energy_of(spin, start.rotation, d));
     return spin * sqrt(min(1.0001 * paid / max(energy_of(spin, rotation, d), TINY), 1.0));
 }
@@ -56,12 +56,12 @@ fn run(item: u32) {
         motion.angular = clamp_length(motion.angular, spin_cap(d));
         if motion.speed_limit > 0.0 {
             // A body that rolls at the limit turns at up to twice the limit over its reach.
-            let spin_limit = max(2.0 * motion.speed_limit / max(d.reach, TINY), length(outsets_at(slot).angular));
+            let spin_limit = max(2.0 * motion.speed_limit / max(d.reach, TINY), length(start_states_at(slot).angular));
             motion.linear = clamp_length(motion.linear, motion.speed_limit);
             motion.angular = clamp_length(motion.angular, spin_limit);
         }
         if length(motion.turn) > FAR_TURN {
-            motion.angular = affordable(motion.angular, body.rotation, outsets_at(slot), d);
+            motion.angular = affordable(motion.angular, body.rotation, start_states_at(slot), d);
         }
     }
     if has(body.flags, BODY_AIMED) {

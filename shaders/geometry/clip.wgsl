@@ -217,7 +217,7 @@ fn clipped_patch(first: Convex, second: Convex, rough_axis: vec3f, is_separating
 
     // Between two flush faces the larger shape gives the plane, which then holds wherever the other slides.
     let leans = vec2(dot(near.normal, axis), -dot(far.normal, axis));
-    let is_larger = largest(b.scale) > largest(a.scale) && a.kind != SHAPE_LEVEL;
+    let is_larger = largest(b.scale) > largest(a.scale) && a.kind != SHAPE_CONCAVE;
     let flipped = select(leans.y > leans.x, is_larger, min(leans.x, leans.y) > FLUSH);
     if flipped {
         reference = b;

@@ -1,12 +1,12 @@
 // Every shape is a convex core grown by a radius. The core is a point, a segment or a polytope, stored in
-// `hulls` as src/shape/records.rs lays it out; spheres, capsules and boxes scale a shared unit core.
+// `geometry_pool` as src/shape/records.rs lays it out; spheres, capsules and boxes scale a shared unit core.
 //
 // A cylinder or a cone is stored as a prism or pyramid inside it, whose first two vertices are the ends of
 // a side edge. Turned about its axis until that edge faces a direction, it is exact in that direction.
 #import common/math
 #import types/shape
 
-#sheet hulls: HullRecord
+#sheet geometry_pool: PoolRecord
 
 struct Convex {
     axes: mat3x3f,
@@ -51,7 +51,7 @@ fn convex(shape: Shape, body_position: vec3f, body_rotation: vec4f) -> Convex {
 }
 
 fn local_point(c: Convex, record: u32) -> vec3f {
-    return hulls_at(record).vector * c.scale;
+    return geometry_pool_at(record).vector * c.scale;
 }
 
 fn point_of(c: Convex, record: u32) -> vec3f {
@@ -103,7 +103,7 @@ fn support_record(c: Convex, direction: vec3f) -> u32 {
     var height = -FAR;
     var record = c.vertices;
     loop {
-        let candidate = dot(hulls_at(record).vector, local);
+        let candidate = dot(geometry_pool_at(record).vector, local);
         best = select(best, record, candidate > height);
         height = max(height, candidate);
         record++;

@@ -13,7 +13,7 @@ struct Feature {
 // A cap, or the side edge as a face with two corners and no normal. The caps are the first two faces.
 fn revolved_feature(c: Convex, direction: vec3f, top: u32) -> Feature {
     let edge = Segment(point_of(c, top), point_of(c, 2u * c.vertices + 1u - top));
-    let cap = hulls_at(c.faces + top - c.vertices);
+    let cap = geometry_pool_at(c.faces + top - c.vertices);
     let normal = c.axes * cap.vector;
     let side = normalize(cross(point_of(c, c.vertices + 1u) - point_of(c, c.vertices), c.axes[2]));
     if local_point(c, top).x > 0.0 && dot(normal, direction) > dot(side, direction) {
@@ -33,7 +33,7 @@ fn feature(c: Convex, direction: vec3f) -> Feature {
     var flattest = Edge(top, top, c.faces, c.faces);
     var least_fall = FAR;
     for (var record = c.edges; record < c.corners; record += 2u) {
-        let along = hulls_at(record);
+        let along = geometry_pool_at(record);
         let edge = unpack_edge(c, along.data);
         let fall = abs(dot(along.vector, local));
         if (edge.tail == top || edge.head == top) && fall < least_fall {
@@ -45,7 +45,7 @@ fn feature(c: Convex, direction: vec3f) -> Feature {
     if c.kind == SHAPE_CAPSULE {
         return Feature(edge, vec3(0.0), vec2(c.vertices, c.faces));
     }
-    let is_left = dot(hulls_at(flattest.left_face).vector, local) >= dot(hulls_at(flattest.right_face).vector, local);
-    let face = hulls_at(select(flattest.right_face, flattest.left_face, is_left));
+    let is_left = dot(geometry_pool_at(flattest.left_face).vector, local) >= dot(geometry_pool_at(flattest.right_face).vector, local);
+    let face = geometry_pool_at(select(flattest.right_face, flattest.left_face, is_left));
     return Feature(edge, c.axes * face.vector, corners_of(c, face.data));
 }

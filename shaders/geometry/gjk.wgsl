@@ -99,8 +99,8 @@ const CORES_OVERLAP: f32 = -FAR;
 fn peeled(c: Convex) -> Convex {
     var inner = c;
     if CURVED && c.kind == SHAPE_REVOLVED {
-        let rim = abs(hulls_at(c.vertices).vector.xy);
-        if hulls_at(c.vertices + 1u).vector.x > 0.0 {
+        let rim = abs(geometry_pool_at(c.vertices).vector.xy);
+        if geometry_pool_at(c.vertices + 1u).vector.x > 0.0 {
             inner.scale = 1.0 - PEEL * min(rim.x, rim.y) / rim.xyx;
         } else {
             // A cone shrinks toward the middle of the largest ball in it.

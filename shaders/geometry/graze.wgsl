@@ -43,7 +43,7 @@ fn face_near(tile: Convex, normal: vec3f) -> vec3f {
     let has_side = tile.kind == SHAPE_CAPSULE || tile.kind == SHAPE_REVOLVED;
     var best = direction_or(vec3(local.x, 0.0, local.z) * f32(has_side), vec3(0.0));
     for (var record = tile.faces; record < tile.edges; record++) {
-        let face = hulls_at(record).vector;
+        let face = geometry_pool_at(record).vector;
         best = select(best, face, dot(face, local) > dot(best, local));
     }
     return tile.axes * best;

@@ -56,8 +56,8 @@ fn hit_of(span: Span) -> Axis {
 fn ray_to_polytope(c: Convex, direction: vec3f, skin: vec3f) -> Axis {
     var span = whole_ray(direction);
     for (var record = c.faces; record < c.edges; record++) {
-        let normal = c.axes * hulls_at(record).vector;
-        let depth = dot(normal, point_of(c, corners_of(c, hulls_at(record).data).x));
+        let normal = c.axes * geometry_pool_at(record).vector;
+        let depth = dot(normal, point_of(c, corners_of(c, geometry_pool_at(record).data).x));
         span = clipped(span, normal, depth, direction, skin);
     }
     return hit_of(span);

@@ -18,7 +18,7 @@ fn wider(a: Axis, b: Axis) -> Axis {
 fn face_axis(a: Convex, b: Convex, lane: u32, lanes: u32) -> Axis {
     var best = Axis(vec3(0.0, 1.0, 0.0), -FAR);
     for (var record = a.faces + lane; record < a.edges; record += lanes) {
-        let face = hulls_at(record);
+        let face = geometry_pool_at(record);
         let normal = a.axes * face.vector;
         best = wider(best, Axis(normal, dot(normal, support(b, -normal) - point_of(a, corners_of(a, face.data).x))));
     }
@@ -33,13 +33,13 @@ fn edge_axis(a: Convex, b: Convex, lane: u32, lanes: u32) -> Axis {
     let origin = offset * b.axes;
     var best = Axis(vec3(0.0, 1.0, 0.0), -FAR);
     for (var record = a.edges + 2u * lane; record < a.corners; record += 2u * lanes) {
-        let edge = unpack_edge(a, hulls_at(record).data);
-        let left = into_b * hulls_at(edge.left_face).vector;
-        let right = into_b * hulls_at(edge.right_face).vector;
+        let edge = unpack_edge(a, geometry_pool_at(record).data);
+        let left = into_b * geometry_pool_at(edge.left_face).vector;
+        let right = into_b * geometry_pool_at(edge.right_face).vector;
         let point = origin + into_b * local_point(a, edge.tail);
         for (var other = b.edges; other < b.corners; other += 2u) {
-            let along = hulls_at(other);
-            let arc = hulls_at(other + 1u);
+            let along = geometry_pool_at(other);
+            let arc = geometry_pool_at(other + 1u);
             let tilts = vec2(dot(left, along.vector), dot(right, along.vector));
             let normal = direction_or(left * abs(tilts.y) + right * abs(tilts.x), left);
             if tilts.x * tilts.y < 0.0 && -dot(normal, arc.vector) >= bitcast<f32>(arc.data) {

@@ -5,7 +5,7 @@
 #import joints/members
 
 var<storage> kept_joints: array<u32>;
-#sheet freedoms: Freedom
+#sheet joint_axes: JointAxis
 #sheet joint_frames: JointFrames
 
 fn item_count() -> u32 {
@@ -25,8 +25,8 @@ fn run(item: u32) {
             first = members[i];
         }
     }
-    let has_motor = has(freedoms_at(3u * slot).flags, FREEDOM_MOTOR) && joint_frames_at(slot).targets.x != 0.0;
-    if has_motor || any(have(flags, BODY_KINEMATIC) & !have(flags, BODY_ASLEEP | BODY_DROWSY)) {
+    let has_motor = has(joint_axes_at(3u * slot).flags, AXIS_MOTOR) && joint_frames_at(slot).targets.x != 0.0;
+    if has_motor || any(have(flags, BODY_KINEMATIC) & !have(flags, BODY_ASLEEP | BODY_READY_TO_SLEEP)) {
         atomicOr(&claims[first].votes, VOTE_NEVER);
     }
 }

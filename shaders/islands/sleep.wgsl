@@ -17,7 +17,7 @@ fn run(item: u32) {
     let flags = bodies[slot].flags;
     let root = root_of(slot);
     let votes = atomicLoad(&claims[root].votes);
-    let sleeps = !has(votes, VOTE_NEVER) && (has(votes, VOTE_ORDERED) || !has(votes, VOTE_RESTLESS));
+    let sleeps = !has(votes, VOTE_NEVER) && (has(votes, VOTE_SLEEP_REQUESTED) || !has(votes, VOTE_RESTLESS));
     if sleeps && has(flags, BODY_DYNAMIC) && is_awake(flags) {
         bodies[slot].flags = flags | BODY_ASLEEP | BODY_SLEPT;
         bodies[slot].island = root;

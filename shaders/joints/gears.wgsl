@@ -1,7 +1,7 @@
 // All three passes over gears.
 #import joints/caps
 #import joints/gear_train
-#import joints/lanes
+#import joints/buckets
 #import joints/springs
 
 fn run(item: u32) {

@@ -1,8 +1,8 @@
 // The two passes of a substep, as for contacts. A joint's lock is solved first, and then its freedoms.
-#import joints/freedoms
+#import joints/axes
 #import joints/recovery
 
-var<storage> drifts: array<Drift>;
+var<storage> free_velocities: array<FreeVelocity>;
 
 // The impulses that a soft lock wants, cut down to its own cap on force and to what its bodies can take.
 fn bounded_spring(s: Subject, p: Progress, wanted: Rows) -> Rows {
@@ -40,7 +40,7 @@ fn solve_lock(s: Subject, factors: Factors, start: Progress, gap: f32) -> Progre
 // The spin that lent inertia tries to keep: the one that the substep began with. While the joint recovers it is none, so
 // the inertia damps the thrashing that a large error sets off.
 fn reference_spin(body: u32, p: Progress) -> vec3f {
-    return drifts[body].angular * f32(!p.is_recovering);
+    return free_velocities[body].angular * f32(!p.is_recovering);
 }
 
 fn apply(subject: Subject, start: Progress) -> Progress {
@@ -76,7 +76,7 @@ fn apply(subject: Subject, start: Progress) -> Progress {
     }
     p = solve_lock(s, factors, p, gap);
     if EXTRAS {
-        p = solve_freedoms(s, factors, p);
+        p = solve_joint_axes(s, factors, p);
     }
     if EXTRAS & !is_pushing() & is_finite(p.applied[2] + p.applied[3]) {
         joint_states[s.slot].force += p.applied[2];

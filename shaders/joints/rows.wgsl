@@ -3,11 +3,11 @@
 // Unlike a contact, a joint is looked at afresh in every substep: a chain under tension would otherwise
 // whip. The warm start of the bodies repeats what it applied in the last substep, so it makes up the
 // difference between that and what its impulses come to as it now stands.
-#import joints/lanes
-#import joints/lock
+#import joints/buckets
+#import joints/equality_rows
 #import joints/tension
 
-#sheet freedoms: Freedom
+#sheet joint_axes: JointAxis
 var<storage, read_write> pulls: array<Pull>;
 
 struct Subject {
@@ -51,7 +51,7 @@ fn caught_up(s: Subject, factors: Factors, p: Progress) -> Progress {
             let jacobian = coordinate_of(s.joint, s.frames, s.stance, freedom).jacobian;
             wanted += with_reaction(s.lock, factors, s.masses, jacobian) * sum4(joint_states[s.slot].holds[freedom]);
             freedom++;
-            if freedom >= s.joint.freedoms {
+            if freedom >= s.joint.joint_axes {
                 break;
             }
         }
@@ -96,7 +96,7 @@ fn run(item: u32) {
     if !is_finite(v[0] + v[1] + v[2] + v[3]) {
         p = Progress();
         if EXTRAS {
-            joint_states[slot].holds = array<vec4f, FREEDOMS>();
+            joint_states[slot].holds = array<vec4f, JOINT_AXES>();
         }
     } else {
         if has(row.tag, ROW_A_DYNAMIC) {

@@ -10,8 +10,8 @@ var<storage> bodies: array<Body>;
 #sheet anchors: Anchor
 #sheet joint_rows: JointRow
 #sheet joint_frames: JointFrames
-#sheet swivels: Swivel
-#sheet freedoms: Freedom
+#sheet delta_rotations: DeltaRotation
+#sheet joint_axes: JointAxis
 var<storage, read_write> claims: array<Claims>;
 var<storage, read_write> joint_states: array<JointState>;
 var<storage, read_write> joint_reports: array<JointReport>;
@@ -24,7 +24,7 @@ fn moved(body: u32) -> Displacement {
     if body == NONE {
         return Displacement();
     }
-    return Displacement(motions[body].shift, motions[body].turn, swivels_at(body).change);
+    return Displacement(motions[body].shift, motions[body].turn, delta_rotations_at(body).change);
 }
 
 fn gear_error(gear: Joint, row: JointRow, frames: JointFrames) -> f32 {
@@ -39,7 +39,7 @@ fn gear_error(gear: Joint, row: JointRow, frames: JointFrames) -> f32 {
 // A servo's integral stands still while its torque is at the cap, or it would wind up. At a limit the torque is held back
 // and never gets there, so the integral's own term stops at the cap too.
 fn integrate_error(slot: u32, freedom: u32, error: f32) {
-    let f = freedoms_at(3u * slot + min(freedom, 2u));
+    let f = joint_axes_at(3u * slot + min(freedom, 2u));
     if f.gains.y > 0.0 && abs(joint_states[slot].holds[freedom].y) < 0.999 * f.max_force * tick.substep {
         let most = f.max_force / f.gains.y;
         joint_states[slot].integrals[freedom] = clamp(joint_states[slot].integrals[freedom] + error * tick.dt, -most, most);
@@ -73,7 +73,7 @@ fn measure(slot: u32, joint: Joint, row: JointRow) -> vec3f {
         return vec3(gear_error(joint, row, frames), 0.0, 0.0);
     }
     var coordinates = vec3(0.0);
-    for (var freedom = 0u; freedom < max(joint.freedoms, select(2u, 3u, joint.kind == JOINT_WHEEL)); freedom++) {
+    for (var freedom = 0u; freedom < max(joint.joint_axes, select(2u, 3u, joint.kind == JOINT_WHEEL)); freedom++) {
         let value = coordinate_of(joint, frames, stance, freedom).value;
         coordinates = select(coordinates, vec3(value), vec3(0u, 1u, 2u) == vec3(freedom));
         integrate_error(slot, freedom, value - target_of(joint.kind, frames, freedom));

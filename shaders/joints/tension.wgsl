@@ -6,7 +6,7 @@
 // its bodies the inertia that slows that ringing enough (Andrews, Teichmann and Kry 2017). In all but extreme cases
 // that is none. Inertia resists only a change of spin, so it alters no pose of rest and brakes no rotor.
 #import common/tick
-#import joints/lock
+#import joints/equality_rows
 
 // With this multiple of the stiffness times the squared substep as its inertia, a body rings at half a radian a substep.
 const INERTIA_OVER_STIFFNESS: f32 = 4.0;

@@ -2,7 +2,7 @@
 #import common/for_counted
 #import geometry/sat
 #import narrow/sweep
-#import narrow/verdict
+#import narrow/result
 
 // The most iterations of the separating axis test that one invocation takes on alone.
 const SMALL_SAT: u32 = 2048u;
@@ -14,7 +14,7 @@ fn item_count() -> u32 {
 fn run(item: u32) {
     let index = queues[queue_slot(launch.index, item)];
     let pair = kept_pairs[index];
-    let couple = couple_of(pair);
+    let couple = local_pair_of(pair);
     let m = sweep_pair(couple, pair);
     if has(pair.link, PAIR_SENSOR) {
         kept_pairs[index].link = (pair.link & ~PAIR_INSIDE) | select(0u, PAIR_INSIDE, is_inside(m, pair));

@@ -1,7 +1,7 @@
 // One workgroup per pair of large, overlapping cores. Finds the axis of least overlap, which for two hulls
 // at the vertex limit is one of 143,388.
 #import narrow/overlap
-#import narrow/verdict
+#import narrow/result
 
 var<workgroup> shares: array<Axis, GROUP_SIZE>;
 
@@ -13,7 +13,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     }
     let index = queues[queue_slot(QUEUE_LARGE_HULLS, item)];
     let pair = kept_pairs[index];
-    let couple = couple_of(pair);
+    let couple = local_pair_of(pair);
     shares[lane] = rough_axis(couple, lane, GROUP_SIZE);
     workgroupBarrier();
 

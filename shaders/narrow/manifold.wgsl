@@ -16,7 +16,7 @@ fn item_count() -> u32 {
 }
 
 // Whether the old manifold bore a load along about this normal. Such a contact is no ghost.
-fn bore_load(slot: u32, c: Couple, normal: vec3f) -> bool {
+fn bore_load(slot: u32, c: LocalPair, normal: vec3f) -> bool {
     let is_swapped = manifolds[slot].body_a != c.a.shape.body;
     let old_normal = rotate(select(c.a.rotation, c.b.rotation, is_swapped), manifolds[slot].normal);
     let is_alike = dot(old_normal, select(normal, -normal, is_swapped)) > SAME_CONTACT;
@@ -24,7 +24,7 @@ fn bore_load(slot: u32, c: Couple, normal: vec3f) -> bool {
 }
 
 // The couple's first shape is the one that cannot yield, and `normal` leads from it.
-fn note_landing(c: Couple, normal: vec3f, gap: f32) {
+fn note_landing(c: LocalPair, normal: vec3f, gap: f32) {
     let face = face_near(c.a.convex, normal);
     if dot(face, normal) > NEARLY_OF_THE_FACE {
         let height = dot(c.b.origin - support(c.a.convex, face), face) - c.a.shape.radius;
@@ -41,7 +41,7 @@ fn run(item: u32) {
     let index = queues[queue_slot(launch.index, item)];
     let pair = kept_pairs[index];
     let slot = manifold_of(pair.link);
-    var c = couple_of(pair);
+    var c = local_pair_of(pair);
     let approach = axes[index];
     var ruling = Ruling(approach, false, false);
     if c.a.is_dynamic != c.b.is_dynamic && !bore_load(slot, c, approach.normal) {
@@ -61,9 +61,9 @@ fn run(item: u32) {
         found.reduced.points.xs -= shift.x;
         found.reduced.points.ys -= shift.y;
         found.height -= shift.z;
-        c = Couple(c.b, c.a, -c.travel);
+        c = LocalPair(c.b, c.a, -c.travel);
     }
-    var imprint = imprint_of(c, found, time);
+    var imprint = contact_patch_of(c, found, time);
     imprint.material = mixed_material(material_of(c.a.shape), material_of(c.b.shape));
 
     let old = manifolds[slot];
@@ -74,7 +74,7 @@ fn run(item: u32) {
     if c.a.is_dynamic != c.b.is_dynamic && is_landing_or_sunk(imprint.normal, c.travel, imprint.gaps.x) {
         var seen = c;
         if c.a.is_dynamic {
-            seen = Couple(c.b, c.a, -c.travel);
+            seen = LocalPair(c.b, c.a, -c.travel);
         }
         note_landing(seen, select(imprint.normal, -imprint.normal, c.a.is_dynamic), imprint.gaps.x);
     }

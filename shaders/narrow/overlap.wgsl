@@ -2,10 +2,10 @@
 // test sees a cylinder or a cone as its prism or pyramid, so its result is then refined on the true curve.
 #import geometry/gjk
 #import geometry/sat
-#import narrow/couple
+#import narrow/local_pair
 
 // The best axis in one of `lanes` shares. A prism is exact only along its edges, so one of them faces the other shape.
-fn rough_axis(c: Couple, lane: u32, lanes: u32) -> Axis {
+fn rough_axis(c: LocalPair, lane: u32, lanes: u32) -> Axis {
     var a = c.a.convex;
     var b = c.b.convex;
     if CURVED {
@@ -16,7 +16,7 @@ fn rough_axis(c: Couple, lane: u32, lanes: u32) -> Axis {
     return sat_axis(a, b, lane, lanes, negligible(c));
 }
 
-fn exact_normal(c: Couple, rough: Axis) -> vec3f {
+fn exact_normal(c: LocalPair, rough: Axis) -> vec3f {
     if CURVED && is_curved(c.a.convex, c.b.convex) {
         return refined_axis(c.a.convex, c.b.convex, rough.normal, FAR, negligible(c)).normal;
     }

@@ -1,6 +1,6 @@
 // Makes a manifold of an imprint: a plane fixed in one body and points fixed in the other. In that form
 // it stays true while the bodies move a little.
-#import narrow/imprint
+#import narrow/contact_patch
 
 // A manifold is reused until its shapes have moved by this much of the thinner one's inner radius.
 const REUSE: f32 = 0.02;
@@ -31,7 +31,7 @@ fn with_moment(impulses: vec4f, points: Points, used: vec4f, moment: vec2f) -> v
 
 // Hands each old point's impulse to the nearest new point. Feature ids would flicker where edges
 // coincide, as they do in every tidy stack, and would lose the load of a point that goes.
-fn inherit(m: ptr<function, Manifold>, old: Manifold, a: Party, b: Party, imprint: Imprint) {
+fn inherit(m: ptr<function, Manifold>, old: Manifold, a: PairShape, b: PairShape, imprint: ContactPatch) {
     let swapped = old.body_a != a.shape.body;
     let side = select(1.0, -1.0, swapped);
     let old_normal = side * rotate(select(a.rotation, b.rotation, swapped), old.normal);
@@ -59,7 +59,7 @@ fn inherit(m: ptr<function, Manifold>, old: Manifold, a: Party, b: Party, imprin
     (*m).rolling_impulse = side * old.rolling_impulse;
 }
 
-fn renewed(old: Manifold, c: Couple, imprint: Imprint) -> Manifold {
+fn renewed(old: Manifold, c: LocalPair, imprint: ContactPatch) -> Manifold {
     let a = c.a;
     let b = c.b;
     let n = imprint.normal;
@@ -83,7 +83,7 @@ fn renewed(old: Manifold, c: Couple, imprint: Imprint) -> Manifold {
     m.zs = points.zs;
     m.flags = imprint.count | select(0u, MANIFOLD_A_DYNAMIC, a.is_dynamic) | select(0u, MANIFOLD_B_DYNAMIC, b.is_dynamic);
     m.flags |= select(0u, MANIFOLD_WATCHED, has(a.shape.flags | b.shape.flags, SHAPE_WATCHED));
-    m.flags |= select(0u, MANIFOLD_PERILOUS, a.is_dynamic != b.is_dynamic && (is_sunk || imprint.time > 0.0));
+    m.flags |= select(0u, MANIFOLD_MAY_TUNNEL, a.is_dynamic != b.is_dynamic && (is_sunk || imprint.time > 0.0));
     let begins_deep = a.is_dynamic && b.is_dynamic && imprint.gaps.x < -EMBEDDED_DEPTH * tick.margin;
     m.flags |= select(select(0u, MANIFOLD_EMBEDDED, begins_deep), old.flags & MANIFOLD_EMBEDDED, has(old.flags, MANIFOLD_POINTS));
     m.surface_velocity = rotate(compose(conjugate(a.rotation), b.rotation), b.shape.surface_velocity) - a.shape.surface_velocity;
@@ -101,7 +101,7 @@ fn renewed(old: Manifold, c: Couple, imprint: Imprint) -> Manifold {
 }
 
 // The points of a curved shape roll away from the contact, and would feel like corners.
-fn slack_of(c: Couple, imprint: Imprint) -> f32 {
+fn slack_of(c: LocalPair, imprint: ContactPatch) -> f32 {
     let is_fleeting = imprint.time > 0.0 || c.a.shape.kind == SHAPE_REVOLVED || c.b.shape.kind == SHAPE_REVOLVED;
     return select(min(0.5 * tick.margin, REUSE * inner_radius_of(c)), 0.0, is_fleeting);
 }

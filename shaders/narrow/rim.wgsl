@@ -5,7 +5,7 @@
 // moves to where the lowest point is half way through the tick. By the midpoint rule, the solver then finds the right
 // gap at the end. More points on the rim would do that too, but would feel like corners to a wheel that rolls.
 #import geometry/outline
-#import narrow/couple
+#import narrow/local_pair
 
 // A cosine. A point is on the lowest side edge if it lies this nearly below the axis.
 const ON_LOWEST_EDGE: f32 = 0.999;
@@ -18,7 +18,7 @@ fn downward_from(axis: vec3f, up: vec3f) -> vec3f {
 }
 
 // `points` are on b, from its origin and as they lie at `time`. `normal` is that of a's plane.
-fn led_along_rim(c: Couple, points: Points, normal: vec3f, time: f32) -> Points {
+fn led_along_rim(c: LocalPair, points: Points, normal: vec3f, time: f32) -> Points {
     let turn = 0.5 * (1.0 - time) * (c.b.turn - c.a.turn);
     if all(turn == vec3(0.0)) {
         return points;

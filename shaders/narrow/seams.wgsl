@@ -6,7 +6,7 @@
 // If the edge is a real one after all, the rider sinks by the allowance at most, and then gets its contact.
 #import common/landing
 #import geometry/graze
-#import narrow/couple
+#import narrow/local_pair
 
 // A cosine. A normal this close to a face's is that face's, but for rounding.
 const OF_THE_FACE: f32 = 0.9999995;
@@ -61,13 +61,13 @@ fn longest_of(owner: Convex, other: Convex, side: f32, e: Encounter, lean: f32) 
         var is_outermost = true;
         var allowance = path_allowance(e.inner_radius);
         if is_face {
-            let face = hulls_at(record);
+            let face = geometry_pool_at(record);
             normal = owner.axes * face.vector;
             on_plane = point_of(owner, corners_of(owner, face.data).x);
             allowance = face_allowance(e.inner_radius);
         } else if record < owner.corners {
-            let along = hulls_at(record);
-            let arc = hulls_at(record + 1u);
+            let along = geometry_pool_at(record);
+            let arc = geometry_pool_at(record + 1u);
             normal = across_path(owner.axes * along.vector, e.travel, toward);
             on_plane = point_of(owner, unpack_edge(owner, along.data).tail);
             is_outermost = dot(normal * owner.axes, arc.vector) >= bitcast<f32>(arc.data);
@@ -98,7 +98,7 @@ struct Ruling {
 }
 
 // Judges a contact whose normal leads from a to b. Exactly one of the two shapes has to be dynamic.
-fn across_seam(c: Couple, a: Convex, b: Convex, found: Approach) -> Ruling {
+fn across_seam(c: LocalPair, a: Convex, b: Convex, found: Approach) -> Ruling {
     var tile = a;
     var rider = b;
     var e = Encounter(found.normal, c.travel, c.a.swing + c.b.swing, c.b.shape.inner_radius);

@@ -3,7 +3,7 @@
 // Widening the margin by the speed would be simpler, and would stop a body on the plane of a corner that
 // it is about to miss. So the shapes are advanced conservatively (Mirtich 1996), and only a real meeting counts.
 #import geometry/gjk
-#import narrow/couple
+#import narrow/local_pair
 
 const SWEEP_ROUNDS: u32 = 6u;
 const SPINNING_ROUNDS: u32 = 32u;
@@ -19,8 +19,8 @@ struct Meeting {
 
 // The part of a tick that it takes at least to close `distance` along `normal`. The plane is thought of
 // as fixed in the larger shape, and the smaller one's centre as moving past it on a curve.
-fn time_to_close(c: Couple, a: Convex, b: Convex, time: f32, normal: vec3f, distance: f32) -> f32 {
-    let is_b = largest(c.a.shape.extent) > largest(c.b.shape.extent) || c.a.shape.kind == SHAPE_LEVEL;
+fn time_to_close(c: LocalPair, a: Convex, b: Convex, time: f32, normal: vec3f, distance: f32) -> f32 {
+    let is_b = largest(c.a.shape.extent) > largest(c.b.shape.extent) || c.a.shape.kind == SHAPE_CONCAVE;
     let center = select(a.position, b.position, is_b);
     let levers = mat2x3(center - c.a.pivot, center - c.b.pivot - time * c.travel);
     let velocity = c.travel + cross(c.b.turn, levers[1]) - cross(c.a.turn, levers[0]);
@@ -33,7 +33,7 @@ fn time_to_close(c: Couple, a: Convex, b: Convex, time: f32, normal: vec3f, dist
 }
 
 // The shapes meet at once if they are within `near`, and otherwise when they come within `close`.
-fn sweep(c: Couple, near: f32, close: f32) -> Meeting {
+fn sweep(c: LocalPair, near: f32, close: f32) -> Meeting {
     let rounds = select(SWEEP_ROUNDS, SPINNING_ROUNDS, c.a.swing + c.b.swing > 0.0);
     var m: Meeting;
     var round = 0u;
@@ -58,7 +58,7 @@ fn sweep(c: Couple, near: f32, close: f32) -> Meeting {
 }
 
 // Only a fast shape that is outside can have been through a sensor unseen.
-fn sweep_pair(c: Couple, pair: Pair) -> Meeting {
+fn sweep_pair(c: LocalPair, pair: Pair) -> Meeting {
     let of_sensor = vec2(select(FAR, 0.0, is_fast(c) && !has(pair.link, PAIR_INSIDE)), tick.touch);
     let tolerances = select(vec2(tick.margin, tick.slop), of_sensor, has(pair.link, PAIR_SENSOR));
     return sweep(c, tolerances.x, tolerances.y);

@@ -36,5 +36,5 @@ fn run(item: u32) {
         motion.pseudo_velocity = 0u;
     }
     motions[slot] = motion;
-    end_tick(slot, body, motion, BODY_OF_ONE_TICK & ~BODY_ORDERS);
+    end_tick(slot, body, motion, BODY_OF_ONE_TICK & ~BODY_REQUESTS);
 }

@@ -1,6 +1,6 @@
 // Does at once what the later stages of a tick do for a pair that has ended: wakes its sleepers, frees its manifolds and
 // reports its end. Those stages then find nothing left to do for it, so no result changes.
-#import common/alarm
+#import common/wake_request
 #import common/touches
 #import types/contact
 #import types/shape
@@ -13,7 +13,7 @@ var<storage, read_write> free_manifolds: array<u32>;
 fn wake_body_of(shape: u32) {
     let body = bodies[proxies[shape].body];
     if is_dynamic_sleeper(body.flags) {
-        sound_alarm(body);
+        request_wake(body);
     }
 }
 

@@ -1,4 +1,4 @@
-// One invocation per pair, after `pairs/triage`. Releases it if that has ended it.
+// One invocation per pair, after `pairs/update`. Releases it if that has ended it.
 #import common/for_each
 #import overflow/release
 

@@ -1,4 +1,4 @@
-// One invocation per pair that the tick began with, before the search. Releases it if `pairs/triage` would end it.
+// One invocation per pair that the tick began with, before the search. Releases it if `pairs/update` would end it.
 #import common/for_each
 #import geometry/bounds
 #import overflow/release

@@ -10,16 +10,16 @@ var<storage> joint_states: array<JointState>;
 // A binary search of a list of body slots. A body is in it once for each reason: the user's word, or a
 // joint, which counts until it breaks.
 fn is_ignored(list: u32, body: u32) -> bool {
-    let end = list + 1u + hulls_at(list).data;
+    let end = list + 1u + geometry_pool_at(list).data;
     var before = list;
-    var length = hulls_at(list).data + 1u;
+    var length = geometry_pool_at(list).data + 1u;
     while length > 1u {
         let half = length / 2u;
-        before += select(0u, half, hulls_at(before + half).data < body);
+        before += select(0u, half, geometry_pool_at(before + half).data < body);
         length -= half;
     }
-    for (var entry = before + 1u; entry < end && hulls_at(entry).data == body; entry++) {
-        let joint = hulls_at(entry).vector.x;
+    for (var entry = before + 1u; entry < end && geometry_pool_at(entry).data == body; entry++) {
+        let joint = geometry_pool_at(entry).vector.x;
         if joint < 0.0 || !has(joint_states[u32(joint)].flags, JOINT_BROKEN) {
             return true;
         }

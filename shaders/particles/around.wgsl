@@ -16,13 +16,13 @@ fn meeting(slot: u32, position: vec3f, other: u32) -> Meeting {
     let apart = position - places_at(other).position;
     // Two in one place part along a line that both agree on.
     let dice = flattened(vec3f((vec3(slot ^ other) * vec3(0x9e3779b1u, 0x85ebca77u, 0xc2b2ae3du)) >> vec3(24u)) - 127.5);
-    let line = select(apart, select(dice, -dice, slot < other), length_squared(apart) < 1e-8 * medium.spacing * medium.spacing);
-    return Meeting(slot, other, normalize(line), select(length(apart) / medium.spacing, 9.0, other == slot));
+    let line = select(apart, select(dice, -dice, slot < other), length_squared(apart) < 1e-8 * set_params.spacing * set_params.spacing);
+    return Meeting(slot, other, normalize(line), select(length(apart) / set_params.spacing, 9.0, other == slot));
 }
 
 fn sum_around(slot: u32) -> mat3x4f {
     let place = places_at(slot);
-    let pace = paces_at(slot);
+    let pace = particle_velocities_at(slot);
     var sums = mat3x4f();
     var texel = 0u;
     loop {
@@ -49,6 +49,6 @@ fn attraction_at(distance: f32, end: f32) -> f32 {
 }
 
 // The part of a change in their relative motion that falls to the first of two particles.
-fn share_of(pace: Pace, other: Pace) -> f32 {
+fn share_of(pace: ParticleVelocity, other: ParticleVelocity) -> f32 {
     return abs(other.mass) / (abs(pace.mass) + abs(other.mass));
 }

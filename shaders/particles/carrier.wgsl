@@ -5,7 +5,7 @@
 
 var<storage> bodies: array<Body>;
 var<storage> motions: array<Motion>;
-#sheet swivels: Swivel
+#sheet delta_rotations: DeltaRotation
 #sheet inertias: Inertia
 
 struct Carrier {
@@ -14,12 +14,12 @@ struct Carrier {
 }
 
 fn center_of(slot: u32) -> vec3f {
-    return vec3f(bodies[slot].cell - medium.cell) * tick.cell_size + bodies[slot].offset + bodies[slot].arm + motions[slot].shift;
+    return vec3f(bodies[slot].cell - set_params.cell) * tick.cell_size + bodies[slot].offset + bodies[slot].arm + motions[slot].shift;
 }
 
 fn carrier_of(slot: u32) -> Carrier {
     // A sleeper's swivel is left over from its last tick.
-    let change = select(vec4(0.0), swivels_at(slot).change, is_awake(bodies[slot].flags)) + IDENTITY;
+    let change = select(vec4(0.0), delta_rotations_at(slot).change, is_awake(bodies[slot].flags)) + IDENTITY;
     return Carrier(center_of(slot) - rotate(change, bodies[slot].arm), compose(change, bodies[slot].rotation));
 }
 

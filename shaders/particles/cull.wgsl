@@ -1,6 +1,6 @@
 // Sets the particles that live aside, in their order and with no gaps.
 #import common/counts
-#import particles/medium
+#import particles/set_params
 
 var<storage> particles: array<Particle>;
 var<storage> ranks: array<u32>;

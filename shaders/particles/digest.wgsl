@@ -1,6 +1,6 @@
 // One invocation per particle. Adds it to the tick's hash.
 #import common/digest
-#import particles/medium
+#import particles/set_params
 
 var<storage> particles: array<Particle>;
 

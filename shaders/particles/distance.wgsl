@@ -20,7 +20,7 @@ fn convex_axis(c: Convex, near: f32) -> Axis {
         let turned = facing(c, -c.position);
         axis.separation = -FAR;
         for (var record = c.faces; record < c.edges; record++) {
-            let normal = turned.axes * hulls_at(record).vector;
+            let normal = turned.axes * geometry_pool_at(record).vector;
             let height = -dot(normal, support(c, normal));
             if height > axis.separation {
                 axis = Axis(normal, height);

@@ -7,7 +7,7 @@ var<storage> particle_edits: array<ParticleEdit>;
 var<storage, read_write> particles: array<Particle>;
 
 fn item_count() -> u32 {
-    return medium.edits * min(population(), 1u);
+    return set_params.edits * min(population(), 1u);
 }
 
 fn run(item: u32) {

@@ -1,12 +1,12 @@
 // Starts a substep: applies the fields and the air, and puts each particle in its slot.
 #import common/counts
 #import fields/region
-#import particles/medium
+#import particles/set_params
 #import particles/order
 #import particles/state
 
 var<storage, read_write> particles: array<Particle>;
-var<storage> knots: array<Knot>;
+var<storage> fabric_vertices: array<FabricVertex>;
 var<storage> normals: array<vec4f>;
 
 // Half the density of air, times a flat plate's drag coefficient.
@@ -24,24 +24,24 @@ fn dragged(slip: vec3f, rate: f32, normal: vec3f) -> vec3f {
 fn run(slot: u32) {
     let index = particle_in(slot);
     let particle = particles[index];
-    var area = medium.spacing * select(medium.spacing, 1.0, has(medium.flags, MEDIUM_PLANAR));
+    var area = set_params.spacing * select(set_params.spacing, 1.0, has(set_params.flags, SET_PLANAR));
     var normal = vec3(0.0);
     if EXTRAS {
-        area = knots[index].area;
+        area = fabric_vertices[index].area;
         normal = normals[index].xyz;
     }
 
     var velocity = particle.velocity;
-    let inverse_mass = area * medium.exposure / particle.mass;
-    for (var i = 0u; i < medium.fields; i++) {
+    let inverse_mass = area * set_params.exposure / particle.mass;
+    for (var i = 0u; i < set_params.fields; i++) {
         let field = fields[i];
-        let place = vec3f(medium.cell - field.cell) * tick.cell_size + (particle.position - field.offset);
+        let place = vec3f(set_params.cell - field.cell) * tick.cell_size + (particle.position - field.offset);
         let outward = direction_or(place, vec3(0.0, 1.0, 0.0));
         if !is_within(field, place) {
             continue;
         } else if field.kind == FIELD_KILL && !EXTRAS {
             particles[index].life = 0.0;
-        } else if field.kind == FIELD_EXPLOSION && has(medium.flags, MEDIUM_STARTS_TICK) {
+        } else if field.kind == FIELD_EXPLOSION && has(set_params.flags, SET_STARTS_TICK) {
             velocity += outward * clamp(strength_at(field, place) * inverse_mass, -tick.max_speed, tick.max_speed);
         } else if field.kind == FIELD_ATTRACTOR {
             velocity -= outward * (field.strength * tick.substep);
@@ -49,9 +49,9 @@ fn run(slot: u32) {
             velocity += dragged(field.velocity - velocity, field.strength * inverse_mass, normal);
         }
     }
-    let slip = medium.wind - velocity;
-    velocity += dragged(slip, f32(has(medium.flags, MEDIUM_IN_AIR)) * AIR * area * length(slip) / particle.mass, normal);
+    let slip = set_params.wind - velocity;
+    velocity += dragged(slip, f32(has(set_params.flags, SET_IN_AIR)) * AIR * area * length(slip) / particle.mass, normal);
     velocity = clamp_length(velocity, tick.max_speed);
     particles[index].velocity = velocity;
-    hand_on(slot, particle.position, Pace(velocity, select(-particle.mass, particle.mass, particle.is_settled == 1u)), 1.0);
+    hand_on(slot, particle.position, ParticleVelocity(velocity, select(-particle.mass, particle.mass, particle.is_settled == 1u)), 1.0);
 }

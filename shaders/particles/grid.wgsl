@@ -7,7 +7,7 @@ fn bucket_count() -> u32 {
 }
 
 fn cell_at(position: vec3f) -> vec3i {
-    return vec3i(floor(clamp(position / medium.range, vec3(-1e9), vec3(1e9))));
+    return vec3i(floor(clamp(position / set_params.range, vec3(-1e9), vec3(1e9))));
 }
 
 fn bucket_of(cell: vec3i) -> u32 {

@@ -8,7 +8,7 @@ var<storage, read_write> buckets: array<u32>;
 var<storage, read_write> order: array<u32>;
 
 fn item_count() -> u32 {
-    return medium.bound;
+    return set_params.bound;
 }
 
 fn run(item: u32) {

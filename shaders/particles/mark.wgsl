@@ -7,7 +7,7 @@ var<storage> particles: array<Particle>;
 var<storage, read_write> ranks: array<u32>;
 
 fn item_count() -> u32 {
-    return medium.bound + 1u;
+    return set_params.bound + 1u;
 }
 
 fn run(item: u32) {

@@ -6,7 +6,7 @@ var<storage> order: array<u32>;
 // The particle that is worked on in a slot.
 fn particle_in(slot: u32) -> u32 {
     // A set that is not sorted has only a stub for `order`.
-    if has(medium.flags, MEDIUM_SORTED) {
+    if has(set_params.flags, SET_SORTED) {
         return order[slot];
     }
     return slot;

@@ -1,7 +1,7 @@
 // Where a fabric is held.
 #import particles/carrier
 
-var<storage> knots: array<Knot>;
+var<storage> fabric_vertices: array<FabricVertex>;
 var<storage> pins: array<Pin>;
 
 fn is_holding(pin: Pin) -> bool {
@@ -11,9 +11,9 @@ fn is_holding(pin: Pin) -> bool {
 // As this step ends.
 fn anchor_of(pin: Pin) -> vec3f {
     if pin.body == NONE {
-        return pin.point - pin.velocity * medium.time_left;
+        return pin.point - pin.velocity * set_params.time_left;
     }
     let carrier = carrier_of(pin.body);
     let point = carrier.origin + rotate(carrier.rotation, pin.point);
-    return point + velocity_at(pin.body, point) * medium.elapsed;
+    return point + velocity_at(pin.body, point) * set_params.elapsed;
 }

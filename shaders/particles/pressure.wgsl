@@ -2,9 +2,9 @@
 // Density counts particles and not mass (Solenthaler and Pajarola 2008), so unlike fluids meet without a gap.
 #import common/counts
 #import particles/around
-#import particles/medium
+#import particles/set_params
 #import particles/smoothing
-#import particles/walls
+#import particles/contact_planes
 
 // The squared gradients of a lattice's density, summed; and the most of a Jacobi step that is stable.
 const LATTICE_SLOPE: f32 = 0.266;
@@ -12,7 +12,7 @@ const RELAXATION: f32 = 0.5;
 // So much over the rest density is a crowd.
 const CROWDED: f32 = 0.03;
 
-fn meet(place: Place, pace: Pace, m: Meeting) -> mat3x4f {
+fn meet(place: Place, pace: ParticleVelocity, m: Meeting) -> mat3x4f {
     let k = crowding(m.distance);
     return mat3x4(vec4(m.normal * k.y, k.x), vec4(k.y * k.y, f32(m.other != m.slot), 0.0, 0.0), vec4(f32(places_at(m.other).pressure < 0.0) * k.x));
 }
@@ -21,9 +21,9 @@ fn run(slot: u32) {
     let position = places_at(slot).position;
     let sums = sum_around(slot);
     var own = sums[0] + vec4(vec3(0.0), crowding(0.0).x);
-    for (var i = 0u; i < WALLS; i++) {
-        let wall = walls_at(WALLS * slot + i);
-        let k = wall_crowding(height_over(wall, position) / medium.spacing);
+    for (var i = 0u; i < CONTACT_PLANES; i++) {
+        let wall = contact_planes_at(CONTACT_PLANES * slot + i);
+        let k = wall_crowding(height_over(wall, position) / set_params.spacing);
         own += vec4(normal_of(wall) * k.y, k.x);
     }
     let excess = saturate(own.w - 1.0);

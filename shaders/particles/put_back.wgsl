@@ -1,6 +1,6 @@
 // Puts the survivors back.
 #import common/counts
-#import particles/medium
+#import particles/set_params
 
 var<storage, read_write> particles: array<Particle>;
 #sheet survivors: Particle

@@ -1,6 +1,6 @@
 // Ends a substep: each particle goes back to its own place, a little older.
 #import common/counts
-#import particles/medium
+#import particles/set_params
 #import particles/order
 #import particles/state
 
@@ -9,7 +9,7 @@ var<storage, read_write> particles: array<Particle>;
 fn run(slot: u32) {
     let index = particle_in(slot);
     let before = particles[index];
-    let pace = paces_at(slot);
+    let pace = particle_velocities_at(slot);
     let position = places_at(slot).position;
     let is_sound = is_finite(position) && is_finite(pace.velocity);
     // Both ends of its way are outside every wall that it found, and so is all between them.

@@ -3,7 +3,7 @@
 // A crowd is sampled: only so many of each row of cells are looked at, and only so many are listed.
 #import common/counts
 #import particles/grid
-#import particles/medium
+#import particles/set_params
 #import particles/order
 
 var<storage> particles: array<Particle>;
@@ -40,7 +40,7 @@ fn near_ones(slot: u32, position: vec3f, first: u32, end: u32) -> u32 {
     var rank = first;
     loop {
         let other = candidate(rank);
-        let is_near = (length_squared(places_at(other).position - position) < medium.range * medium.range) & (other != slot);
+        let is_near = (length_squared(places_at(other).position - position) < set_params.range * set_params.range) & (other != slot);
         near |= u32(is_near & (rank < end)) << (rank - first);
         rank++;
         if rank >= end {

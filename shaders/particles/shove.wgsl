@@ -5,19 +5,19 @@
 #import types/body
 #import types/particle
 
-var<storage> splashed_bodies: array<u32>;
+var<storage> coupled_bodies: array<u32>;
 var<storage, read_write> motions: array<Motion>;
-var<storage, read_write> splashes: array<Splash>;
+var<storage, read_write> coupling_impulses: array<CouplingImpulse>;
 
 fn item_count() -> u32 {
-    return count(SPLASHED_BODIES);
+    return count(COUPLED_BODIES);
 }
 
 fn run(item: u32) {
-    let body = splashed_bodies[item];
+    let body = coupled_bodies[item];
     let change = take_twist(body);
     motions[body].linear += change.linear;
     motions[body].angular += change.angular;
-    splashes[body].linear += change.linear;
-    splashes[body].angular += change.angular;
+    coupling_impulses[body].linear += change.linear;
+    coupling_impulses[body].angular += change.angular;
 }

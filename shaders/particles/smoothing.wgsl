@@ -10,7 +10,7 @@ fn closeness(distance: f32) -> f32 {
 // What a particle adds to the density, and how steeply that falls with distance.
 fn crowding(distance: f32) -> vec2f {
     let c = closeness(distance);
-    return c * c * vec2(c, 3.0 / SUPPORT) / medium.lattice;
+    return c * c * vec2(c, 3.0 / SUPPORT) / set_params.lattice;
 }
 
 // The same for a wall, fitted to the lattice that would lie behind it.

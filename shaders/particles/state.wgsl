@@ -3,16 +3,16 @@
 #import particles/status
 
 #sheet places: Place
-#sheet paces: Pace
+#sheet particle_velocities: ParticleVelocity
 
 // How far gravity and its velocity take a particle in a step. `steps` is 1, or 0 to leave it as it is.
-fn hand_on(slot: u32, position: vec3f, pace: Pace, steps: f32) {
-    let velocity = clamp_length(flattened(pace.velocity) + steps * medium.step * medium.gravity, tick.max_speed);
-    set_places(slot, Place(flattened(position) + steps * medium.step * velocity, sign(pace.mass)));
-    set_paces(slot, Pace(velocity, pace.mass));
+fn hand_on(slot: u32, position: vec3f, pace: ParticleVelocity, steps: f32) {
+    let velocity = clamp_length(flattened(pace.velocity) + steps * set_params.step * set_params.gravity, tick.max_speed);
+    set_places(slot, Place(flattened(position) + steps * set_params.step * velocity, sign(pace.mass)));
+    set_particle_velocities(slot, ParticleVelocity(velocity, pace.mass));
 }
 
 // Where a particle began the first step of a substep.
 fn start_of(slot: u32) -> vec3f {
-    return places_at(slot).position - medium.step * paces_at(slot).velocity;
+    return places_at(slot).position - set_params.step * particle_velocities_at(slot).velocity;
 }

@@ -2,11 +2,11 @@
 #import common/tick
 #import types/particle
 
-var<uniform> medium: Medium;
-var<uniform> census: array<vec4u, STATUS_WORDS / 4u>;
+var<uniform> set_params: SetParams;
+var<uniform> set_status: array<vec4u, STATUS_WORDS / 4u>;
 
 fn status_word(word: u32) -> u32 {
-    return census[word / 4u][word % 4u];
+    return set_status[word / 4u][word % 4u];
 }
 
 fn population() -> u32 {
@@ -15,19 +15,19 @@ fn population() -> u32 {
 
 // How many particles the tick adds. With a `launch.mode` of one the tick is skipped, and the emitters give none.
 fn births() -> u32 {
-    return select(medium.spawned, medium.given, launch.mode == 1u);
+    return select(set_params.spawned, set_params.given, launch.mode == 1u);
 }
 
 fn radius() -> f32 {
-    return 0.5 * medium.spacing;
+    return 0.5 * set_params.spacing;
 }
 
 // How far a particle's search for shapes reaches. It is never let go further than it has looked.
 fn reach_of(velocity: vec3f) -> f32 {
-    return 1.3 * medium.spacing + length(velocity) * tick.substep;
+    return 1.3 * set_params.spacing + length(velocity) * tick.substep;
 }
 
 // Without its z, in a planar world.
 fn flattened(v: vec3f) -> vec3f {
-    return vec3(v.xy, select(v.z, 0.0, has(medium.flags, MEDIUM_PLANAR)));
+    return vec3(v.xy, select(v.z, 0.0, has(set_params.flags, SET_PLANAR)));
 }

@@ -4,25 +4,25 @@
 #import common/for_each
 #import particles/state
 
-var<storage> knots: array<Knot>;
+var<storage> fabric_vertices: array<FabricVertex>;
 var<storage> strands: array<Strand>;
 var<storage, read_write> normals: array<vec4f>;
 var<storage, read_write> status: array<atomic<i32>, STATUS_WORDS>;
 
 fn item_count() -> u32 {
-    return medium.bound;
+    return set_params.bound;
 }
 
 fn run(slot: u32) {
     let position = places_at(slot).position;
     var gradient = vec3(0.0);
-    for (var corner = knots[slot].first_corner; corner < knots[slot].end; corner++) {
+    for (var corner = fabric_vertices[slot].first_corner; corner < fabric_vertices[slot].end; corner++) {
         gradient += cross(places_at(strands[corner].other).position - position, places_at(strands[corner].third).position - position) / 6.0;
     }
     normals[slot] = vec4(direction_or(gradient, vec3(0.0)), length(gradient));
-    if medium.volume > 0.0 {
-        let relative = gradient / medium.volume;
-        let parts = vec2(dot(position - places_at(0u).position, relative) / 3.0, length_squared(relative * medium.spacing));
+    if set_params.volume > 0.0 {
+        let relative = gradient / set_params.volume;
+        let parts = vec2(dot(position - places_at(0u).position, relative) / 3.0, length_squared(relative * set_params.spacing));
         let fixed = vec2i(round(clamp(parts, vec2(-8.0), vec2(8.0)) * f32(VOLUME_UNIT)));
         atomicAdd(&status[STATUS_VOLUME], fixed.x);
         atomicAdd(&status[STATUS_SLOPE], fixed.y);

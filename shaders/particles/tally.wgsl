@@ -19,7 +19,7 @@ fn run(item: u32) {
             status[word] = 0u;
         }
     } else if launch.index == TALLY_SURVIVORS {
-        status[STATUS_COUNT] = ranks[medium.bound];
+        status[STATUS_COUNT] = ranks[set_params.bound];
     }
     status[STATUS_VOLUME] = 0u;
     status[STATUS_SLOPE] = 0u;

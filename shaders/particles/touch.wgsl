@@ -1,10 +1,10 @@
 // Finds the walls that each particle may meet in this substep, and counts it in the sensors that are watched.
-#import geometry/level
+#import geometry/concave
 #import particles/distance
 #import common/for_each
 #import particles/splash
 #import particles/state
-#import particles/walls
+#import particles/contact_planes
 
 #sheet nodes: Node
 #sheet shapes: Shape
@@ -45,7 +45,7 @@ fn offered(before: Nearest, s: Seeker, slot: u32, axis: Axis, friction: f32) -> 
     let moves = is_awake(bodies[shape.body].flags);
 
     var n = before;
-    for (var i = 0u; i < WALLS; i++) {
+    for (var i = 0u; i < CONTACT_PLANES; i++) {
         let is_kept = n.gaps[i] < FAR;
         let body = shapes_at(select(slot, n.shapes[i], is_kept)).body;
         let are_one = is_kept && (body == shape.body || !(moves || is_awake(bodies[body].flags)));
@@ -64,12 +64,12 @@ fn offered(before: Nearest, s: Seeker, slot: u32, axis: Axis, friction: f32) -> 
         n.planes[2] = select(n.planes[2], plane, is_worst.z);
         n.gaps = select(n.gaps, vec3(gap), is_worst);
         n.shapes = select(n.shapes, vec3(slot), is_worst);
-        n.frictions = select(n.frictions, vec3(sqrt(friction * medium.friction)), is_worst);
+        n.frictions = select(n.frictions, vec3(sqrt(friction * set_params.friction)), is_worst);
     }
     return n;
 }
 
-fn with_level(before: Nearest, s: Seeker, slot: u32, l: Level) -> Nearest {
+fn with_level(before: Nearest, s: Seeker, slot: u32, l: ConcaveShape) -> Nearest {
     var nearest = before;
     var trail = trail_of(l, vec3(0.0), s.reach + length(velocity_at(shapes_at(slot).body, s.position)) * tick.substep);
     for (var first = follow(l, &trail, 1.0); first != NONE; first = follow(l, &trail, 1.0)) {
@@ -80,7 +80,7 @@ fn with_level(before: Nearest, s: Seeker, slot: u32, l: Level) -> Nearest {
             let material = l.materials + triangle_numbers(l, place).y;
             var friction = shapes_at(slot).friction;
             if material < l.nodes {
-                friction = hulls_at(material).vector.x;
+                friction = geometry_pool_at(material).vector.x;
             }
             if corners.exist.x && side != 0.0 {
                 nearest = offered(nearest, s, slot, triangle_axis(t, side * t.axes[2]), friction);
@@ -91,7 +91,7 @@ fn with_level(before: Nearest, s: Seeker, slot: u32, l: Level) -> Nearest {
 }
 
 fn count_inside(sensor: u32) {
-    for (var i = 0u; i < medium.sensors; i++) {
+    for (var i = 0u; i < set_params.sensors; i++) {
         if watched[i / 4u][i % 4u] == sensor {
             atomicAdd(&status[STATUS_SENSORS + i], 1u);
         }
@@ -101,11 +101,11 @@ fn count_inside(sensor: u32) {
 fn with_shape(nearest: Nearest, s: Seeker, slot: u32) -> Nearest {
     let shape = shapes_at(slot);
     let carrier = carrier_of(shape.body);
-    if !has(shape.category, medium.mask) || !has(shape.mask, medium.category) {
+    if !has(shape.category, set_params.mask) || !has(shape.mask, set_params.category) {
         return nearest;
     }
-    if LEVELS && shape.kind == SHAPE_LEVEL {
-        return with_level(nearest, s, slot, level_of(shape, carrier.origin - s.position, carrier.rotation));
+    if CONCAVE && shape.kind == SHAPE_CONCAVE {
+        return with_level(nearest, s, slot, concave_of(shape, carrier.origin - s.position, carrier.rotation));
     }
     let axis = convex_axis(convex(shape, carrier.origin - s.position, carrier.rotation), radius());
     if !has(shape.flags, SHAPE_SENSOR) {
@@ -118,9 +118,9 @@ fn with_shape(nearest: Nearest, s: Seeker, slot: u32) -> Nearest {
 }
 
 fn run(slot: u32) {
-    let pace = paces_at(slot);
+    let pace = particle_velocities_at(slot);
     let s = Seeker(start_of(slot), pace.velocity, reach_of(pace.velocity));
-    let center = vec3f(medium.cell) * tick.cell_size + s.position;
+    let center = vec3f(set_params.cell) * tick.cell_size + s.position;
     let bounds = widen(Bounds(center, center), s.reach + 2.4e-7 * abs(center));
     var nearest = Nearest(mat3x4f(), vec3(FAR), vec3(0u), vec3(0.0));
 
@@ -132,7 +132,7 @@ fn run(slot: u32) {
         var level = tick.tree_height;
         loop {
             let node = nodes_at(node_slot(level, leaf >> (2u * level)));
-            let hit = overlaps(bounds, Bounds(node.lower, node.upper)) & may_hold(node, mark_of(medium.world)) & (leaf < tick.leaf_count);
+            let hit = overlaps(bounds, Bounds(node.lower, node.upper)) & may_hold(node, mark_of(set_params.world)) & (leaf < tick.leaf_count);
             let shape = select(NONE, node.shape, hit && node.shape >= next);
             found = min(found, max(vec4(shape), vec4(0u, found.xyz)));
             step_on(&leaf, &level, hit, tick.tree_height);
@@ -158,18 +158,18 @@ fn run(slot: u32) {
     // Those that cannot give way come last, so that nothing is pushed into one.
     let owners = vec3(shapes_at(nearest.shapes.x).body, shapes_at(nearest.shapes.y).body, shapes_at(nearest.shapes.z).body);
     let moves = vec3(is_awake(bodies[owners.x].flags), is_awake(bodies[owners.y].flags), is_awake(bodies[owners.z].flags));
-    let turns = vec3(0u, 1u, 2u) + WALLS * select(vec3(2u), vec3u(!moves), nearest.gaps < vec3(FAR));
-    for (var i = 0u; i < WALLS; i++) {
-        var wall = Wall(0u, -FAR, NONE, 0.0);
+    let turns = vec3(0u, 1u, 2u) + CONTACT_PLANES * select(vec3(2u), vec3u(!moves), nearest.gaps < vec3(FAR));
+    for (var i = 0u; i < CONTACT_PLANES; i++) {
+        var wall = ContactPlane(0u, -FAR, NONE, 0.0);
         if nearest.gaps[i] < FAR {
-            wall = Wall(packed(nearest.planes[i].xyz), 0.0, select(NONE, owners[i], moves[i]), nearest.frictions[i]);
+            wall = ContactPlane(packed(nearest.planes[i].xyz), 0.0, select(NONE, owners[i], moves[i]), nearest.frictions[i]);
             // One that starts inside a shape leaves at a walk.
-            wall.offset = dot(normal_of(wall), s.position) - max(nearest.planes[i].w, radius() - tick.push_speed * medium.step);
+            wall.offset = dot(normal_of(wall), s.position) - max(nearest.planes[i].w, radius() - tick.push_speed * set_params.step);
         }
-        set_walls(WALLS * slot + dot(vec3u(turns < vec3(turns[i])), vec3(1u)), wall);
+        set_contact_planes(CONTACT_PLANES * slot + dot(vec3u(turns < vec3(turns[i])), vec3(1u)), wall);
     }
-    for (var i = 0u; i < WALLS && any(nearest.gaps < vec3(FAR)); i++) {
-        if nearest.gaps[i] < medium.spacing {
+    for (var i = 0u; i < CONTACT_PLANES && any(nearest.gaps < vec3(FAR)); i++) {
+        if nearest.gaps[i] < set_params.spacing {
             lean_on(owners[i], s.position, abs(pace.mass));
         }
     }

@@ -4,7 +4,7 @@
 #import common/position
 #import geometry/ray
 #import geometry/tree
-#import rays/level
+#import rays/concave
 #import types/gameplay
 #import types/scratch
 
@@ -22,8 +22,8 @@ fn is_nearer(distance: f32, shape: u32, than: RayResult) -> bool {
 // How far rounding can have moved a shape's surface along each axis, as `Queries::skin` has it on the host. `position`
 // is that of its body, from the ray's origin. A rotation spreads the errors of the axes that it turns over all of them.
 fn skin_of(shape: Shape, position: vec3f, rotation: vec4f) -> vec3f {
-    let level_origin = select(vec3(0.0), abs(shape.heart), shape.kind == SHAPE_LEVEL);
-    let lever = abs(position) + max(abs(shape.position), level_origin) + shape.extent + shape.radius;
+    let concave_origin = select(vec3(0.0), abs(shape.heart), shape.kind == SHAPE_CONCAVE);
+    let lever = abs(position) + max(abs(shape.position), concave_origin) + shape.extent + shape.radius;
     let turn = abs(rotation.xyz) + abs(shape.rotation.xyz);
     let is_turned = turn.yzx + turn.zxy > vec3(0.0);
     let spread = length(select(vec3(0.0), lever, is_turned));
@@ -41,8 +41,8 @@ fn try_shape(best: RayResult, ray: Ray, slot: u32, spent: ptr<function, u32>) ->
     let skin = skin_of(shape, position, body.rotation);
     var hit = MISS;
     var triangle = NONE;
-    if LEVELS && shape.kind == SHAPE_LEVEL {
-        let found = ray_to_level(level_of(shape, position, body.rotation), ray.direction, best.distance, skin);
+    if CONCAVE && shape.kind == SHAPE_CONCAVE {
+        let found = ray_to_concave(concave_of(shape, position, body.rotation), ray.direction, best.distance, skin);
         hit = Axis(found.axis.normal, select(found.axis.separation, FAR, found.triangle == NONE));
         triangle = found.triangle;
         *spent += found.visits;

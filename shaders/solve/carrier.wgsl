@@ -26,9 +26,9 @@ fn find_carrier(c: Contact, yields: u32, friction: f32, surface_velocity: vec2f,
     // A roller turns under a plank without tilting their contact, so a rider has to tilt with its carrier. The row's
     // normal stays fixed, so friction has to make up for the angle by which the true normal tilts in a tick.
     let tilt = (spin * c.frame).xy;
-    let is_level = length(tilt) < NEGLIGIBLE_TILT * length(spin);
+    let is_concave = length(tilt) < NEGLIGIBLE_TILT * length(spin);
     let tilts_along = dot(tilt, (rider_spin * c.frame).xy) > 0.5 * dot(tilt, tilt) && length(tilt) * dt < friction;
-    return select(0u, select(ROW_A_CARRIES, ROW_B_CARRIES, b_carries), is_gripped && (is_level || tilts_along));
+    return select(0u, select(ROW_A_CARRIES, ROW_B_CARRIES, b_carries), is_gripped && (is_concave || tilts_along));
 }
 
 // One for the body that carries the row, if either does, and otherwise zero. Body a is first.

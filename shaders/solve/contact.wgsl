@@ -41,7 +41,7 @@ fn push(c: ptr<function, Contact>, impulse: vec3f, couple: vec3f) {
     (*c).b.angular += (*c).b.inverse_inertia * (cross((*c).b.arm, impulse) + couple);
 }
 
-fn couple_of(c: Contact, normal_impulses: vec4f) -> vec3f {
+fn local_pair_of(c: Contact, normal_impulses: vec4f) -> vec3f {
     return c.frame[0] * dot(normal_impulses, c.vs) - c.frame[1] * dot(normal_impulses, c.us);
 }
 
@@ -104,7 +104,7 @@ fn solve_points(c: ptr<function, Contact>, goal: Goal, impulses: vec4f, sweeps: 
         }
     }
     let change = max((s.impulses - impulses) * select(vec4(1.0), vec4(SPRING_GAIN), goal.compliance > vec4(0.0)), -impulses);
-    push(c, (*c).frame[2] * sum4(change), couple_of(*c, change));
+    push(c, (*c).frame[2] * sum4(change), local_pair_of(*c, change));
     return impulses + change;
 }
 

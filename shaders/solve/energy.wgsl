@@ -10,9 +10,9 @@
 #import types/contact
 
 #sheet dynamics: Dynamics
-#sheet outsets: Outset
-#sheet swivels: Swivel
-var<storage> drifts: array<Drift>;
+#sheet start_states: StartState
+#sheet delta_rotations: DeltaRotation
+var<storage> free_velocities: array<FreeVelocity>;
 
 // With a part x of a rebound, bodies have gained the energy  slope * x + curvature * x^2 - lost.
 struct Balance {
@@ -24,13 +24,13 @@ struct Balance {
 // `now` and `bounced` are the body without the rebound and with all of it. Speeds are measured from `reference`.
 fn balance_of(body: u32, now: Side, bounced: Side, reference: vec3f) -> Balance {
     let d = dynamics_at(body);
-    let outset = outsets_at(body);
+    let outset = start_states_at(body);
     let mass = select(0.0, 1.0 / max(d.inverse_mass, TINY), d.inverse_mass > 0.0);
     let moments = select(vec3(0.0), 1.0 / max(d.inverse_moments, vec3(TINY)), d.inverse_moments > vec3(0.0));
 
     // Spins are in the principal axes, which have turned since the tick began.
     let first_axes = compose(outset.rotation, d.principal_axes);
-    let into_axes = conjugate(compose(swivels_at(body).change + IDENTITY, first_axes));
+    let into_axes = conjugate(compose(delta_rotations_at(body).change + IDENTITY, first_axes));
     let first_spin = rotate(conjugate(first_axes), outset.angular);
     let spin = rotate(into_axes, now.angular);
     let added_spin = rotate(into_axes, bounced.angular - now.angular);
@@ -39,8 +39,8 @@ fn balance_of(body: u32, now: Side, bounced: Side, reference: vec3f) -> Balance 
     let velocity = now.linear - reference;
     let added_velocity = bounced.linear - now.linear;
 
-    let force_work = mass * dot(drifts[body].acceleration, motions[body].shift - reference * tick.dt);
-    let torque = moments * rotate(into_axes, drifts[body].angular_acceleration);
+    let force_work = mass * dot(free_velocities[body].acceleration, motions[body].shift - reference * tick.dt);
+    let torque = moments * rotate(into_axes, free_velocities[body].angular_acceleration);
     let torque_work = dot(torque, rotate(into_axes, motions[body].turn));
     let kinetic_loss = mass * dot(first_velocity - velocity, first_velocity + velocity) + dot(moments * (first_spin - spin), first_spin + spin);
     return Balance(

@@ -6,15 +6,15 @@
 #import solve/sums
 #import types/body
 
-var<storage> crowded_bodies: array<u32>;
+var<storage> jacobi_bodies: array<u32>;
 var<storage, read_write> motions: array<Motion>;
 
 fn item_count() -> u32 {
-    return count(CROWDED_BODIES);
+    return count(JACOBI_BODIES);
 }
 
 fn run(item: u32) {
-    let body = crowded_bodies[item];
+    let body = jacobi_bodies[item];
     let change = take_twist(body);
     motions[body].linear += change.linear;
     motions[body].angular += change.angular;

@@ -1,5 +1,5 @@
 // One invocation per constraint. Writes its row and impulses in world axes, packed by colour.
-#import color/shelves
+#import color/buckets
 #import common/counters
 #import common/for_each
 #import common/inertia
@@ -8,7 +8,7 @@
 #import types/contact
 
 var<storage> constraints: array<u32>;
-var<storage> shelf_starts: array<u32>;
+var<storage> bucket_starts: array<u32>;
 var<storage> manifolds: array<Manifold>;
 var<storage> bodies: array<Body>;
 var<storage> motions: array<Motion>;
@@ -38,7 +38,7 @@ fn rolling_radius(flags: u32, normal: vec3f, arm_a: vec3f, arm_b: vec3f) -> f32 
 
 // A kinematic body is awake only while it moves, however slowly.
 fn is_driver(flags: u32) -> bool {
-    return has(flags, BODY_KINEMATIC) && !has(flags, BODY_ASLEEP | BODY_DROWSY);
+    return has(flags, BODY_KINEMATIC) && !has(flags, BODY_ASLEEP | BODY_READY_TO_SLEEP);
 }
 
 // Whether the bodies were put or pushed into each other, and are still deeper than their load would press the spring.
@@ -104,7 +104,7 @@ fn run(item: u32) {
     tag |= find_carrier(c, yields, m.friction, surface_velocity, tick.dt);
     tag |= select(0u, ROW_EMBEDDED, is_embedded(m, a.flags | b.flags, normal, -least));
 
-    let place = shelf_starts[shelf_of(m, m.color)] + m.rank;
+    let place = bucket_starts[bucket_of(m, m.color)] + m.rank;
     set_rows(place, Row(
         normal, m.friction,
         arm_a, tag,

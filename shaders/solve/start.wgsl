@@ -4,7 +4,7 @@
 #import common/for_each
 #import common/inertia
 #import common/speed
-#import solve/drift
+#import solve/free_velocity
 
 var<storage> listed_bodies: array<u32>;
 var<storage, read_write> bodies: array<Body>;
@@ -13,12 +13,12 @@ var<storage, read_write> loads: array<Load>;
 // With EXTRAS, by world: its own gravity, if `w` is one.
 var<storage> gravities: array<vec4f>;
 #sheet inertias: Inertia
-#sheet outsets: Outset
-#sheet swivels: Swivel
+#sheet start_states: StartState
+#sheet delta_rotations: DeltaRotation
 
 // What cannot be pushed keeps its velocity.
 const UNCAPPED: f32 = 3e38;
-const COASTING = Drift(vec3(0.0), UNCAPPED, vec3(0.0), UNCAPPED, vec3(0.0), 1.0, vec3(0.0), 1.0);
+const COASTING = FreeVelocity(vec3(0.0), UNCAPPED, vec3(0.0), UNCAPPED, vec3(0.0), 1.0, vec3(0.0), 1.0);
 
 fn item_count() -> u32 {
     return count(LISTED_BODIES);
@@ -31,10 +31,10 @@ fn gravity_on(slot: u32) -> vec3f {
     return tick.gravity;
 }
 
-fn drift_of(slot: u32, d: Dynamics, inertia: Inertia, load: Load) -> Drift {
+fn drift_of(slot: u32, d: Dynamics, inertia: Inertia, load: Load) -> FreeVelocity {
     let kept = exp(-tick.substep * vec2(d.linear_damping, d.angular_damping));
     let torque = d.torque + load.torque;
-    return Drift(
+    return FreeVelocity(
         vec3(0.0), min(d.max_speed, tick.max_speed),
         vec3(0.0), select(1.0, -1.0, d.gyroscopic == 1u) * spin_cap(d),
         linear_response(inertia) * (d.force + load.force) + free_to_move(d.locks) * d.gravity_scale * gravity_on(slot), kept.x,
@@ -67,8 +67,8 @@ fn run(item: u32) {
         loads[slot] = Load();
     }
     set_inertias(slot, inertia);
-    set_outsets(slot, Outset(velocity.linear, length(drift.acceleration), velocity.angular, body.rotation));
-    set_swivels(slot, Swivel());
+    set_start_states(slot, StartState(velocity.linear, length(drift.acceleration), velocity.angular, body.rotation));
+    set_delta_rotations(slot, DeltaRotation());
 
     if !EXTRAS {
         velocity = drifted(drift, velocity);
@@ -78,6 +78,6 @@ fn run(item: u32) {
     }
     drift.linear = velocity.linear;
     drift.angular = velocity.angular;
-    drifts[slot] = drift;
+    free_velocities[slot] = drift;
     motions[slot] = Motion(velocity.linear, velocity.angular, vec3(0.0), pseudo_velocity, vec3(0.0), 0.0);
 }

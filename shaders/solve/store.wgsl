@@ -1,11 +1,11 @@
 // One invocation per constraint. Keeps its impulses in the manifold, for the next tick's warm start, and
 // whether it is embedded.
-#import color/shelves
+#import color/buckets
 #import common/counts
 #import common/for_each
 
 var<storage> constraints: array<u32>;
-var<storage> shelf_starts: array<u32>;
+var<storage> bucket_starts: array<u32>;
 #sheet rows: Row
 var<storage> impulses: array<Impulses>;
 var<storage> extras: array<Extras>;
@@ -18,7 +18,7 @@ fn item_count() -> u32 {
 fn run(item: u32) {
     let slot = constraints[item];
     let m = manifolds[slot];
-    let place = shelf_starts[shelf_of(m, m.color)] + m.rank;
+    let place = bucket_starts[bucket_of(m, m.color)] + m.rank;
     let row = rows_at(place);
     let frame = frame_around(row.normal);
     let held = impulses[place];

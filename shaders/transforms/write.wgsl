@@ -7,7 +7,7 @@
 
 var<uniform> blend: Blend;
 var<storage> bodies: array<Body>;
-#sheet trails: Trail
+#sheet previous_poses: Trail
 // The slots that gain or lose a body, in order and each once. An entry is twice the slot, plus one if the change is in
 // a tick that has been recorded already.
 var<storage> handovers: array<u32>;
@@ -39,7 +39,7 @@ fn trail_or_none(slot: u32) -> Trail {
     if slot >= blend.known_trails {
         return Trail();
     }
-    return trails_at(slot);
+    return previous_poses_at(slot);
 }
 
 fn blended(slot: u32) -> TalusTransform {

@@ -13,14 +13,14 @@ struct Joint {
     break_torque: f32,
     partners: vec2u,
     cell_a: vec3i,
-    freedoms: u32,
+    joint_axes: u32,
     offset_a: vec3f,
     is_reported: u32,
     cell_b: vec3i,
     offset_b: vec3f,
 }
 
-struct Freedom {
+struct JointAxis {
     lower: f32,
     upper: f32,
     flags: u32,
@@ -48,8 +48,8 @@ struct JointState {
     applied: mat2x3f,
     force: vec3f,
     torque: vec3f,
-    holds: array<vec4f, FREEDOMS>,
-    integrals: array<f32, FREEDOMS>,
+    holds: array<vec4f, JOINT_AXES>,
+    integrals: array<f32, JOINT_AXES>,
     is_listed: u32,
     start: f32,
 }
@@ -85,7 +85,7 @@ struct JointFrames {
 
 struct JointWrite {
     joint: Joint,
-    freedoms: array<Freedom, 3>,
+    joint_axes: array<JointAxis, 3>,
     anchors: array<Anchor, 2>,
     targets: vec4f,
     slot: u32,
@@ -115,7 +115,7 @@ struct AssemblyPart {
     joint: u32,
 }
 
-struct Rider {
+struct Attachment {
     point: vec3f,
     body: u32,
     carrier: u32,

@@ -4,11 +4,11 @@ struct Part {
     pair: u32,
     first_leaf: u32,
     next: u32,
-    first_facet: u32,
-    last_facet: u32,
+    first_triangle_contact: u32,
+    last_triangle_contact: u32,
 }
 
-struct Imprint {
+struct ContactPatch {
     normal: vec3f,
     time: f32,
     xs: vec4f,
@@ -19,8 +19,8 @@ struct Imprint {
     count: u32,
 }
 
-struct Facet {
-    imprint: Imprint,
+struct TriangleContact {
+    imprint: ContactPatch,
     pair: u32,
     triangle: u32,
     next: u32,

@@ -10,7 +10,7 @@ struct Particle {
     user_data: vec2u,
 }
 
-struct Medium {
+struct SetParams {
     cell: vec3i,
     flags: u32,
     wind: vec3f,
@@ -44,7 +44,7 @@ struct Place {
     pressure: f32,
 }
 
-struct Pace {
+struct ParticleVelocity {
     velocity: vec3f,
     mass: f32,
 }
@@ -53,14 +53,14 @@ struct Neighbors {
     slots: vec4u,
 }
 
-struct Wall {
+struct ContactPlane {
     normal: u32,
     offset: f32,
     body: u32,
     friction: f32,
 }
 
-struct Nozzle {
+struct EmitterBatch {
     template_particle: Particle,
     axis: vec3f,
     radius: f32,
@@ -76,7 +76,7 @@ struct ParticleEdit {
     flags: u32,
 }
 
-struct Knot {
+struct FabricVertex {
     rest: vec3f,
     area: f32,
     first_link: u32,
@@ -102,7 +102,7 @@ struct Pin {
     holds: u32,
 }
 
-struct Splash {
+struct CouplingImpulse {
     linear: vec3f,
     load: atomic<u32>,
     angular: vec3f,

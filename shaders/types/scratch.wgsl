@@ -1,13 +1,13 @@
 // Twins of the structs in src/schema, where each field is described.
 
-struct Outset {
+struct StartState {
     linear: vec3f,
     acceleration: f32,
     angular: vec3f,
     rotation: vec4f,
 }
 
-struct Drift {
+struct FreeVelocity {
     linear: vec3f,
     max_speed: f32,
     angular: vec3f,
@@ -18,7 +18,7 @@ struct Drift {
     angular_kept: f32,
 }
 
-struct Swivel {
+struct DeltaRotation {
     change: vec4f,
 }
 
@@ -44,10 +44,10 @@ struct Claims {
     stop: atomic<u32>,
     stuck_normal: atomic<u32>,
     landing: atomic<u32>,
-    wishes: array<atomic<u32>, 3>,
+    bids: array<atomic<u32>, 3>,
 }
 
-struct Claimant {
+struct ColorCandidate {
     bodies: vec2u,
     manifold: u32,
     state: u32,

@@ -31,13 +31,13 @@ struct ShapeWrite {
     flags: u32,
 }
 
-struct HullRecord {
+struct PoolRecord {
     vector: vec3f,
     data: u32,
 }
 
-struct HullWrite {
-    records: array<HullRecord, RECORDS_PER_WRITE>,
+struct GeometryWrite {
+    records: array<PoolRecord, RECORDS_PER_WRITE>,
     first: u32,
     count: u32,
 }

@@ -1,5 +1,5 @@
 // One invocation per body slot, if any alarm has sounded. Wakes and lists the sleepers that it is for.
-#import common/alarm
+#import common/wake_request
 #import common/for_counted
 
 var<storage, read_write> bodies: array<Body>;
@@ -11,7 +11,7 @@ fn item_count() -> u32 {
 
 fn run(slot: u32) {
     let body = bodies[slot];
-    if !has(body.flags, BODY_ASLEEP) || !is_alarmed(body) {
+    if !has(body.flags, BODY_ASLEEP) || !is_wake_requested(body) {
         return;
     }
     if !has(body.flags, BODY_LISTED) {

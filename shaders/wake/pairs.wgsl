@@ -3,7 +3,7 @@
 #import common/counters
 #import common/for_counted
 #import common/state
-#import geometry/level
+#import geometry/concave
 #import types/body
 #import types/contact
 #import types/shape
@@ -28,7 +28,7 @@ fn stirs(shape: u32) -> bool {
 // changed. Such nodes bear the tick's number.
 fn is_on_new_ground(pair: Pair) -> bool {
     let body = bodies[shapes_at(pair.a).body];
-    let l = level_of(shapes_at(pair.a), vec3f(body.cell) * tick.cell_size + body.offset, body.rotation);
+    let l = concave_of(shapes_at(pair.a), vec3f(body.cell) * tick.cell_size + body.offset, body.rotation);
     let proxy = proxies[pair.b];
     let half = 0.5 * (proxy.upper - proxy.lower);
     let half_axes = mat3x3(half.x, 0.0, 0.0, 0.0, half.y, 0.0, 0.0, 0.0, half.z);
@@ -36,7 +36,7 @@ fn is_on_new_ground(pair: Pair) -> bool {
     var leaf = 0u;
     var tier = l.height;
     while leaf < l.leaves {
-        let hit = hulls_at(node_record(l, tier, leaf) + 1u).data == tick.number + 1u && overlaps(column, node_bounds(l, tier, leaf));
+        let hit = geometry_pool_at(node_record(l, tier, leaf) + 1u).data == tick.number + 1u && overlaps(column, node_bounds(l, tier, leaf));
         if hit && tier == 0u {
             return true;
         }
@@ -47,7 +47,7 @@ fn is_on_new_ground(pair: Pair) -> bool {
 
 fn run(item: u32) {
     var pair = dormant_pairs[item];
-    if LEVELS && has(proxies[pair.a].flags, PROXY_RESHAPED) && is_on_new_ground(pair) {
+    if CONCAVE && has(proxies[pair.a].flags, PROXY_RESHAPED) && is_on_new_ground(pair) {
         pair.slack = STALE;
     }
     if stirs(pair.a) || stirs(pair.b) || pair.slack == STALE {

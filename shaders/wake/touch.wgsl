@@ -1,6 +1,6 @@
 // One invocation per pair, if any has a sleeper. An active pair is one that something awake or edited is
 // in, so if it has a manifold, or has just lost one, its sleeper has to wake.
-#import common/alarm
+#import common/wake_request
 #import common/for_counted
 #import types/contact
 #import types/shape
@@ -16,7 +16,7 @@ fn item_count() -> u32 {
 fn rouse(shape: u32) {
     let body = bodies[proxies[shape].body];
     if is_dynamic_sleeper(body.flags) {
-        sound_alarm(body);
+        request_wake(body);
     }
 }
 

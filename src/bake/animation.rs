@@ -13,7 +13,7 @@ use super::sample::Part;
 use super::spool::{self, Draft, Key};
 use crate::base::id::{BodyId, GeometryId, ShapeId};
 use crate::base::math::Pose;
-use crate::shape::Level;
+use crate::shape::ConcaveShape;
 
 const BINARY: &str = "bodies.bin";
 const FLOAT: u32 = 5126;
@@ -51,7 +51,7 @@ pub struct Animation {
     child_of: HashMap<ShapeId, usize>,
     meshes: Vec<Value>,
     /// A level that has been edited is another, and gets a new mesh.
-    mesh_of: HashMap<GeometryId, (Option<Arc<Level>>, usize)>,
+    mesh_of: HashMap<GeometryId, (Option<Arc<ConcaveShape>>, usize)>,
 }
 
 impl Data {
@@ -138,7 +138,7 @@ impl Animation {
     }
 
     fn mesh_for(&mut self, Part { geometry, form, .. }: &Part) -> io::Result<usize> {
-        let address = |level: &Option<Arc<Level>>| level.as_ref().map(Arc::as_ptr);
+        let address = |level: &Option<Arc<ConcaveShape>>| level.as_ref().map(Arc::as_ptr);
         if let Some((_, mesh)) = self.mesh_of.get(geometry).filter(|(level, _)| address(level) == address(&form.level))
         {
             return Ok(*mesh);

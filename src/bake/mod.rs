@@ -13,7 +13,7 @@ use sample::Sample;
 use crate::base::check;
 use crate::base::error::{Error, Result};
 use crate::base::id::BodyId;
-use crate::gpu::Patience;
+use crate::gpu::WaitMode;
 use crate::persist::stored::write_atomically;
 use crate::world::World;
 
@@ -65,7 +65,7 @@ impl Bake {
     pub fn capture(&mut self, world: &mut World) -> Result<()> {
         let last_tick = self.last.as_ref().map_or(world.recorded_tick(), |(_, last)| last.tick);
         let ticks = check::within("the world's tick", world.recorded_tick(), last_tick..=u64::MAX)? - last_tick;
-        let now = crate::gpu::block_on(Sample::of(world, Patience::Block))?;
+        let now = crate::gpu::block_on(Sample::of(world, WaitMode::Block))?;
         let (start, last) = self.last.as_ref().map_or((0.0, &now), |(time, last)| (*time, last));
         let end = start + ticks as f64 * world.clock().tick_seconds();
         while let time = f64::from(self.frames) / self.fps

@@ -7,9 +7,9 @@ use glam::{DVec3, Quat, Vec3};
 use crate::base::error::Result;
 use crate::base::id::{BodyId, GeometryId, ParticlesId, ShapeId};
 use crate::base::math::Pose;
-use crate::gpu::Patience;
-use crate::model::Sight;
-use crate::particles::Weave;
+use crate::gpu::WaitMode;
+use crate::model::MirrorStatus;
+use crate::particles::FabricTopology;
 use crate::schema;
 use crate::shape::Form;
 use crate::world::World;
@@ -36,20 +36,23 @@ pub struct Cloud {
     pub id: ParticlesId,
     pub origin: DVec3,
     pub radius: f32,
-    pub weave: Arc<Weave>,
+    pub topology: Arc<FabricTopology>,
     pub particles: Vec<schema::Particle>,
 }
 
 impl Sample {
     /// What has been added since the tick is there too, as it was given.
-    pub async fn of(world: &mut World, patience: Patience) -> Result<Self> {
-        world.settle(patience).await?;
+    pub async fn of(world: &mut World, wait_mode: WaitMode) -> Result<Self> {
+        world.settle(wait_mode).await?;
         let (model, pipeline) = (&world.model, &world.pipeline);
-        let on_gpu: Vec<schema::Body> = pipeline.read_column("bodies", model.bodies.slot_count(), patience).await?;
+        let on_gpu: Vec<schema::Body> = pipeline.read_column("bodies", model.bodies.slot_count(), wait_mode).await?;
         let mut bodies = vec![None; on_gpu.len()];
         let is_shown = |slot| model.world_of(slot) == model.selected;
         let unsent: std::collections::HashSet<_> = model.reset_slots().collect();
-        for (slot, _) in model.bodies.iter().filter(|&(slot, _)| model.sight_of(slot) != Sight::Gone && is_shown(slot))
+        for (slot, _) in model
+            .bodies
+            .iter()
+            .filter(|&(slot, _)| model.mirror_status_of(slot) != MirrorStatus::Gone && is_shown(slot))
         {
             let schema::Body { cell, offset, rotation, flags, .. } = on_gpu[slot as usize];
             let pose = Pose::new(model.cells.join(cell, offset), Quat::from_array(rotation));
@@ -75,7 +78,7 @@ impl Sample {
             })
         });
 
-        let mut read = pipeline.read_sets(model, patience).await?;
+        let mut read = pipeline.read_sets(model, wait_mode).await?;
         let sets = model.particles.iter().filter(|&(slot, _)| is_shown(slot)).map(|(slot, set)| {
             let id = model.particles.id_at(slot);
             let mut particles = read
@@ -83,7 +86,7 @@ impl Sample {
                 .find(|read| read.set == id)
                 .map_or(Vec::new(), |read| std::mem::take(&mut read.particles));
             particles.extend(&set.given);
-            Cloud { id, origin: set.origin(), radius: set.matter.radius, weave: set.weave.clone(), particles }
+            Cloud { id, origin: set.origin(), radius: set.matter.radius, topology: set.topology.clone(), particles }
         });
         Ok(Self { tick: world.recorded_tick(), parts: parts.collect(), sets: sets.collect(), bodies })
     }

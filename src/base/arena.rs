@@ -48,10 +48,10 @@ pub struct StoredArena<T> {
 
 impl<I: Id, T: Clone> Arena<I, T> {
     pub fn new(tag: u16) -> Self {
-        Self::with_lanes(tag, 1)
+        Self::with_worlds(tag, 1)
     }
 
-    pub fn with_lanes(tag: u16, lanes: u32) -> Self {
+    pub fn with_worlds(tag: u16, lanes: u32) -> Self {
         Self {
             tag,
             slots: Pages::default(),

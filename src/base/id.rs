@@ -51,7 +51,7 @@ pub fn new_tag() -> u16 {
 }
 
 /// A number that nothing else in the process has, by which a cache knows a version of something.
-pub fn new_stamp() -> u64 {
+pub fn new_version() -> u64 {
     static NEXT: atomic::AtomicU64 = atomic::AtomicU64::new(1);
     NEXT.fetch_add(1, atomic::Ordering::Relaxed)
 }

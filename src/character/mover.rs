@@ -194,10 +194,10 @@ impl<'a> Mover<'a> {
 }
 
 /// The nearest to `wanted` that leads into none of the walls: along one, along the crease of two, or nowhere.
-fn along_walls(wanted: DVec3, walls: &[DVec3], is_level: bool) -> DVec3 {
+fn along_walls(wanted: DVec3, walls: &[DVec3], is_concave: bool) -> DVec3 {
     let along_one = walls.iter().map(|&wall| wanted.reject_from_normalized(wall));
     let creases = walls.iter().flat_map(|a| walls.iter().filter_map(|b| a.cross(*b).try_normalize()));
-    let along_two = creases.filter(|_| !is_level).map(|crease| wanted.project_onto_normalized(crease));
+    let along_two = creases.filter(|_| !is_concave).map(|crease| wanted.project_onto_normalized(crease));
     let is_free = |shift: &DVec3| walls.iter().all(|wall| wall.dot(*shift) >= -1e-6 * wanted.length());
     let free = [wanted].into_iter().chain(along_one).chain(along_two).filter(is_free);
     free.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared())).unwrap_or_default()

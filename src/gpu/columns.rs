@@ -14,7 +14,7 @@ pub struct Column {
     /// Elements for a capacity.
     length: fn(u64) -> u64,
     /// Whether its contents have to survive growth.
-    is_lasting: bool,
+    is_kept_on_resize: bool,
     /// What a rollback does to it.
     rewind: Rewind,
     /// The column that it trades places with in every other tick.
@@ -36,14 +36,14 @@ enum Rewind {
 
 impl Column {
     /// Its contents matter across ticks.
-    pub const fn lasting<T>(name: &'static str) -> Self {
-        Self { rewind: Rewind::Restore, ..Self::carried::<T>(name) }
+    pub const fn persistent<T>(name: &'static str) -> Self {
+        Self { rewind: Rewind::Restore, ..Self::kept_on_resize::<T>(name) }
     }
 
     /// It survives growth, but a rollback does not save it: it matters only to a tick that is taken up again
     /// after a stall, or else the host can write it anew.
-    pub const fn carried<T>(name: &'static str) -> Self {
-        Self { is_lasting: true, ..Self::scratch::<T>(name) }
+    pub const fn kept_on_resize<T>(name: &'static str) -> Self {
+        Self { is_kept_on_resize: true, ..Self::scratch::<T>(name) }
     }
 
     /// Kernels count on its being zero where they have not written, so a rollback and a skipped tick clear it.
@@ -59,7 +59,7 @@ impl Column {
             name,
             stride: size_of::<T>() as u64,
             length: |capacity| capacity,
-            is_lasting: false,
+            is_kept_on_resize: false,
             rewind: Rewind::Leave,
             twin: None,
             spare: None,
@@ -72,8 +72,8 @@ impl Column {
     /// A list that each tick filters into a second, which is the next tick's first.
     pub const fn twins<T>(read: &'static str, written: &'static str) -> [Self; 2] {
         [
-            Self { twin: Some(written), ..Self::lasting::<T>(read) },
-            Self { twin: Some(read), ..Self::carried::<T>(written) },
+            Self { twin: Some(written), ..Self::persistent::<T>(read) },
+            Self { twin: Some(read), ..Self::kept_on_resize::<T>(written) },
         ]
     }
 
@@ -144,9 +144,9 @@ struct Table {
 
 /// By name, the buffers that hold the contents of columns that have grown, until a tick carries those over.
 #[derive(Default)]
-pub struct Outgrown(pub Vec<(&'static str, Store)>);
+pub struct OldBuffers(pub Vec<(&'static str, Store)>);
 
-impl Outgrown {
+impl OldBuffers {
     /// Where a column grew twice with nothing carried over between, the contents are still in the first.
     pub fn append(&mut self, later: Self) {
         for (name, buffer) in later.0 {
@@ -161,7 +161,7 @@ impl Outgrown {
 pub struct Columns {
     tables: Vec<Table>,
     buffers: HashMap<&'static str, (Column, Store)>,
-    pub outgrown: Outgrown,
+    pub old_buffers: OldBuffers,
     /// Rises whenever a buffer is replaced.
     pub version: u64,
 }
@@ -223,8 +223,8 @@ impl Columns {
             }
         }
         for (column, buffer) in made {
-            let old = self.buffers.insert(column.name, (column, buffer)).filter(|_| column.is_lasting);
-            self.outgrown.append(Outgrown(old.map(|(_, buffer)| (column.name, buffer)).into_iter().collect()));
+            let old = self.buffers.insert(column.name, (column, buffer)).filter(|_| column.is_kept_on_resize);
+            self.old_buffers.append(OldBuffers(old.map(|(_, buffer)| (column.name, buffer)).into_iter().collect()));
         }
         Ok(())
     }
@@ -247,7 +247,7 @@ impl Columns {
     }
 
     /// Those that hold the state between two ticks.
-    pub fn lasting(&self) -> impl Iterator<Item = &'static str> {
+    pub fn persistent(&self) -> impl Iterator<Item = &'static str> {
         self.names_with(Rewind::Restore)
     }
 
@@ -261,7 +261,11 @@ impl Columns {
 
     /// The buffer that holds a column's contents between ticks, which after growth is still the old one.
     pub fn contents(&self, name: &str) -> &Store {
-        self.outgrown.0.iter().find(|(known, _)| *known == name).map_or_else(|| self.store(name, false), |(_, old)| old)
+        self.old_buffers
+            .0
+            .iter()
+            .find(|(known, _)| *known == name)
+            .map_or_else(|| self.store(name, false), |(_, old)| old)
     }
 
     pub fn bytes(&self) -> u64 {

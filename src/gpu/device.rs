@@ -8,9 +8,9 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 use wgpu::BufferUsages as Usages;
 
 use super::kernel::{Compiled, Kernel};
-use super::patience::{IN_BROWSER, Patience};
 use super::queries::QueryPool;
 use super::resource::Disposal;
+use super::wait_mode::{IN_BROWSER, WaitMode};
 use super::{Allocations, Buffer, Texture, Tuning};
 use crate::base::error::{Error, Result};
 use crate::schema::Launch;
@@ -202,12 +202,12 @@ impl Gpu {
         &self,
         encoder: wgpu::CommandEncoder,
         buffer: &wgpu::Buffer,
-        patience: Patience,
+        wait_mode: WaitMode,
     ) -> Result<Vec<u8>> {
         let (sender, receiver) = oneshot::channel();
         encoder.map_buffer_on_submit(buffer, wgpu::MapMode::Read, .., |result| drop(sender.send(result)));
         self.submit(encoder)?;
-        self.idle(patience).await?;
+        self.idle(wait_mode).await?;
         receiver.await.ok().and_then(Result::ok).ok_or(Error::DeviceLost)?;
         Ok(buffer.get_mapped_range(..).map_err(|_| Error::DeviceLost)?.to_vec())
     }

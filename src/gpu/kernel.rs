@@ -29,7 +29,7 @@ pub enum Switch {
     Extras,
     /// Cylinders and cones.
     Curved,
-    Levels,
+    Concave,
     /// The warm start, for a kernel that is the other passes too.
     WarmStart,
     /// Several colours or rounds in one dispatch: see shaders/common/in_turn.wgsl.
@@ -38,7 +38,7 @@ pub enum Switch {
     Tumbles,
 }
 
-const SWITCHES: [&str; 6] = ["EXTRAS", "CURVED", "LEVELS", "WARM_START", "IN_TURN", "TUMBLES"];
+const SWITCHES: [&str; 6] = ["EXTRAS", "CURVED", "CONCAVE", "WARM_START", "IN_TURN", "TUMBLES"];
 
 pub struct Binding {
     pub name: String,

@@ -8,7 +8,6 @@ mod kernel;
 mod limits;
 mod lowering;
 mod meter;
-mod patience;
 mod queries;
 mod recorder;
 pub mod replicas;
@@ -18,15 +17,15 @@ mod sheet;
 mod store;
 mod timing;
 mod tuning;
+mod wait_mode;
 
 pub use adapter::{AdapterChoice, optional_features, request_device, required_limits};
 pub use allocations::Allocations;
-pub use columns::{Column, Columns, Outgrown, TableSpec};
+pub use columns::{Column, Columns, OldBuffers, TableSpec};
 pub use device::Gpu;
 pub use kernel::{Binding, Kernel, Switch};
 #[cfg(test)]
 pub use limits::least_limits;
-pub use patience::{IN_BROWSER, Patience, block_on};
 #[cfg(test)]
 pub use queries::TIMED_PASSES;
 pub use recorder::{BindGroups, Recorder, Size};
@@ -34,3 +33,4 @@ pub use resource::{Buffer, Lease, Texture};
 pub use store::Store;
 pub use timing::{Gauge, Pass, Profile};
 pub use tuning::{Tuning, runs_as_gpu};
+pub use wait_mode::{IN_BROWSER, WaitMode, block_on};

@@ -3,7 +3,7 @@
 use wgpu::BufferUsages as Usages;
 
 use super::sheet::{TEXEL_BYTES, usable, usable_bytes};
-use super::{Buffer, Gpu, Patience, Texture};
+use super::{Buffer, Gpu, Texture, WaitMode};
 use crate::base::error::Result;
 
 #[derive(Clone)]
@@ -85,7 +85,7 @@ impl Store {
     }
 
     /// Up to `count` elements, as all that has been submitted leaves them.
-    pub async fn read<T: bytemuck::Pod>(&self, gpu: &Gpu, count: usize, patience: Patience) -> Result<Vec<T>> {
+    pub async fn read<T: bytemuck::Pod>(&self, gpu: &Gpu, count: usize, wait_mode: WaitMode) -> Result<Vec<T>> {
         let count = count.min(self.bytes() as usize / size_of::<T>());
         let bytes = (count * size_of::<T>()) as u64;
         if count == 0 {
@@ -98,7 +98,7 @@ impl Store {
             Self::Buffer(buffer) => {
                 let staging = staging(bytes)?;
                 encoder.copy_buffer_to_buffer(buffer, 0, &staging, 0, bytes);
-                elements = gpu.finish_and_read(encoder, &staging, patience).await?;
+                elements = gpu.finish_and_read(encoder, &staging, wait_mode).await?;
             }
             // A sheet can be larger than any buffer, so it comes a few rows at a time.
             Self::Sheet(view) => {
@@ -114,7 +114,7 @@ impl Store {
                     };
                     let mut encoder = gpu.device.create_command_encoder(&Default::default());
                     encoder.copy_texture_to_buffer(from, wgpu::TexelCopyBufferInfo { buffer: &staging, layout }, size);
-                    elements.extend(gpu.finish_and_read(encoder, &staging, patience).await?);
+                    elements.extend(gpu.finish_and_read(encoder, &staging, wait_mode).await?);
                 }
             }
         }

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::{DVec3, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
-use super::{BodyType, Model, Sight, Stamp, check_slot};
+use super::{BodyType, MirrorStatus, Model, WriteVersion, check_slot};
 use crate::base::error::Result;
 use crate::base::math::{Cells, Pose};
 use crate::model::JointKind;
@@ -177,7 +177,7 @@ impl Model {
         let from = self.mirror.bodies[leader as usize].pose;
         let turn = (pose.rotation * from.rotation.inverse()).normalize();
         // Without the leader's old pose, the others' new ones have to wait for the tick's report.
-        let is_known = self.sight_of(leader) == Sight::Current;
+        let is_known = self.mirror_status_of(leader) == MirrorStatus::Current;
         let (bodies, _) = self.assembly_of(leader, |joint| is_known && self.is_joint_whole(joint));
         for slot in bodies {
             let old = self.mirror.bodies[slot as usize].pose;
@@ -186,10 +186,10 @@ impl Model {
             body.pose.rotation = if slot == leader { pose.rotation } else { (turn * old.rotation).normalize() };
             body.velocity = if stops { Vec3::ZERO } else { turn * body.velocity };
             body.angular_velocity = if stops { Vec3::ZERO } else { turn * body.angular_velocity };
-            body.stamp(Stamp::Rotation, tick);
+            body.stamp(WriteVersion::Rotation, tick);
             for axis in 0..3 {
-                body.stamp(Stamp::Velocity(axis), tick);
-                body.stamp(Stamp::AngularVelocity(axis), tick);
+                body.stamp(WriteVersion::Velocity(axis), tick);
+                body.stamp(WriteVersion::AngularVelocity(axis), tick);
             }
         }
     }

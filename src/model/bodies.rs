@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3, Vec4};
 
 use super::shape_list::ShapeList;
-use super::{Body, BodyType, Model, Sight, Traits};
+use super::{Body, BodyType, MirrorStatus, Model, Traits};
 use crate::base::check;
 use crate::base::error::Result;
 use crate::base::id::{BodyId, GroupId};
@@ -108,7 +108,7 @@ impl Model {
             }
         }
         if body.is_asleep {
-            self.order_sleep(slot, schema::BODY_DROWSY);
+            self.order_sleep(slot, schema::BODY_READY_TO_SLEEP);
         }
         id
     }
@@ -123,7 +123,7 @@ impl Model {
             self.forget_shape(shape);
         }
         self.bury_body(slot);
-        self.lives.dead_bodies -= usize::from(self.sight_of(slot) == Sight::Gone);
+        self.lifecycle.dead_bodies -= usize::from(self.mirror_status_of(slot) == MirrorStatus::Gone);
         let record = self.bodies.remove(slot);
         self.tally.count_body(&record, -1);
         self.queue(slot, schema::EDIT_RESET, 0, Vec4::W, DVec3::ZERO);

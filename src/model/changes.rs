@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::assembly_moves::AssemblyMoves;
-use super::{Model, Shape, Sight};
+use super::{MirrorStatus, Model, Shape};
 use crate::base::id::BodyId;
-use crate::schema::{self, Dynamics, EDIT_KIND_BITS, Edit, HullWrite, ShapeWrite};
+use crate::schema::{self, Dynamics, EDIT_KIND_BITS, Edit, GeometryWrite, ShapeWrite};
 use crate::shape::Form;
 
 /// One invocation applies all of a body's edits in a batch, so this bounds its loop.
@@ -57,7 +57,7 @@ pub struct Tally {
     kinematic_bodies: u32,
     bullets: u32,
     tumblers: u32,
-    by_kind: [i32; schema::SHAPE_LEVEL as usize + 1],
+    by_kind: [i32; schema::SHAPE_CONCAVE as usize + 1],
     sensors: i32,
     streaming_bodies: u32,
     bouncy: i32,
@@ -103,7 +103,7 @@ impl Tally {
 
 /// What a tick has to have room for, and which kernels it needs.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Census {
+pub struct FeatureCounts {
     pub body_slots: u32,
     pub shape_slots: u32,
     pub hull_records: u32,
@@ -119,7 +119,7 @@ pub struct Census {
     pub has_drowsy: bool,
     pub has_doomed: bool,
     /// Whether a height field is edited in this tick.
-    pub has_reshaped_levels: bool,
+    pub has_edited_heights: bool,
     /// A power of two near the typical shape's radius.
     pub grain: f32,
     pub has_sensors: bool,
@@ -139,31 +139,31 @@ pub struct Census {
     pub is_observed: bool,
     pub joint_slots: u32,
     /// How many joints each lane has, asleep or not.
-    pub joint_lanes: [u32; schema::JOINT_LANES as usize],
+    pub joint_buckets: [u32; schema::JOINT_BUCKETS as usize],
     pub has_joint_extras: bool,
     pub reported_joints: u32,
 }
 
-impl Census {
+impl FeatureCounts {
     pub fn has_joints(&self) -> bool {
-        self.joint_lanes.iter().any(|&joints| joints > 0)
+        self.joint_buckets.iter().any(|&joints| joints > 0)
     }
 
     /// As in `schema::Tick`.
     pub fn joint_starts<const N: usize>(&self) -> [[u32; 4]; N] {
-        std::array::from_fn(|row| std::array::from_fn(|lane| self.joint_lanes.iter().take(4 * row + lane).sum()))
+        std::array::from_fn(|row| std::array::from_fn(|lane| self.joint_buckets.iter().take(4 * row + lane).sum()))
     }
 
     pub fn has_any(&self, kinds: &[u32]) -> bool {
         kinds.iter().any(|kind| self.kinds >> kind & 1 == 1)
     }
 
-    pub fn has_levels(&self) -> bool {
-        self.has_any(&[schema::SHAPE_LEVEL])
+    pub fn has_concave(&self) -> bool {
+        self.has_any(&[schema::SHAPE_CONCAVE])
     }
 
-    pub fn may_have_levels(&self) -> bool {
-        self.is_batch || self.has_levels()
+    pub fn may_have_concave(&self) -> bool {
+        self.is_batch || self.has_concave()
     }
 
     pub fn has_curves(&self) -> bool {
@@ -182,11 +182,11 @@ pub struct EditBatch {
 
 /// All that goes up with one tick.
 pub struct Uploads {
-    pub hulls: Vec<HullWrite>,
+    pub hulls: Vec<GeometryWrite>,
     pub shapes: Vec<ShapeWrite>,
     pub joints: Vec<schema::JointWrite>,
     pub targets: Vec<schema::TargetWrite>,
-    pub riders: Vec<schema::Rider>,
+    pub riders: Vec<schema::Attachment>,
     pub batches: Vec<EditBatch>,
     /// The slots that gain or lose a body.
     pub reset_slots: Vec<u32>,
@@ -228,10 +228,10 @@ impl Model {
         resets.map(|edit| edit.body)
     }
 
-    pub fn census(&self) -> Census {
+    pub fn feature_counts(&self) -> FeatureCounts {
         let (tally, is_batch, is_observed) =
             (&self.tally, self.config.worlds > 1, self.batch.interface.observation_len() > 0);
-        Census {
+        FeatureCounts {
             is_batch,
             is_observed,
             has_starts: self.batch.has_starts,
@@ -254,12 +254,12 @@ impl Model {
             is_drawn: false,
             has_passes: false,
             joint_slots: self.joints.arena.slot_count(),
-            joint_lanes: self.joints.lanes,
+            joint_buckets: self.joints.lanes,
             has_joint_extras: is_batch || self.joints.with_extras > 0,
             reported_joints: self.joints.mirrored * u32::from(self.config.mirror),
             has_drowsy: self.changes.has_drowsy,
             has_doomed: self.changes.has_doomed,
-            has_reshaped_levels: tally.by_kind[schema::SHAPE_LEVEL as usize] > 0
+            has_edited_heights: tally.by_kind[schema::SHAPE_CONCAVE as usize] > 0
                 && self.changes.shapes.values().any(|flags| flags & schema::PROXY_RESHAPED != 0),
             grain: (tally.size_sum as f32 / self.shapes.len().max(1) as f32).round().exp2(),
         }
@@ -285,7 +285,7 @@ impl Model {
         let largest =
             (binding_limit as usize / size_of::<Dynamics>()).saturating_sub(LONGEST_RUN).clamp(1, LARGEST_BATCH);
         let runs = || self.changes.edits.chunk_by(|a, b| a.body == b.body);
-        let is_reported = |slot| self.bodies.get(slot).is_none() || self.sight_of(slot) != Sight::Hidden;
+        let is_reported = |slot| self.bodies.get(slot).is_none() || self.mirror_status_of(slot) != MirrorStatus::Hidden;
         let write = |(&slot, &flags)| ShapeWrite { shape: self.gpu_shape(slot), slot, flags, ..ShapeWrite::default() };
         let placed = self.changes.shapes.keys().filter(|&&slot| self.shapes.get(slot).is_some()).count() as u32;
         let (joints, targets) = self.joint_writes();
@@ -326,10 +326,10 @@ impl Model {
         self.note(|| super::Command::Ride { body, carrier, point });
     }
 
-    fn riders(&self) -> Vec<schema::Rider> {
+    fn riders(&self) -> Vec<schema::Attachment> {
         let rider = |(&body, &(carrier, point))| {
             let (body, slot) = (self.bodies.slot_of(body).ok()?, self.bodies.slot_of(carrier).ok()?);
-            let rider = schema::Rider { point, body, carrier: slot, ..schema::Rider::default() };
+            let rider = schema::Attachment { point, body, carrier: slot, ..schema::Attachment::default() };
             (!self.changes.riders.contains_key(&carrier)).then_some(rider)
         };
         self.changes.riders.iter().filter_map(rider).collect()
@@ -337,10 +337,10 @@ impl Model {
 
     /// Returns the tick's edits, if they are being recorded.
     pub fn close_tick(&mut self, params: &schema::Tick) -> Vec<super::Command> {
-        self.precedent = crate::model::config::Precedent::of(params);
+        self.previous_parameters = crate::model::config::PreviousParameters::of(params);
         self.joints.mark_sent();
         if !std::mem::take(&mut self.changes).shapes.is_empty() {
-            self.shapes_stamp = crate::base::id::new_stamp();
+            self.shapes_version = crate::base::id::new_version();
         }
         self.geometries.mark_sent();
         self.fields.mark_sent();

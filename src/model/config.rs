@@ -8,7 +8,7 @@ use crate::base::check;
 use crate::base::clock::{Clock, TickRate};
 use crate::base::error::Result;
 use crate::gpu::Profile;
-use crate::schema::{BODY_FROZE, BODY_KILLED, BODY_NEWS, Softness, Tick};
+use crate::schema::{BODY_EVENTS, BODY_FROZE, BODY_KILLED, Softness, Tick};
 
 /// The settings of a [`World`](crate::World). Start from the default, and change fields or chain the
 /// `with_` methods. [`World::set_config`](crate::World::set_config) changes them at run time.
@@ -191,7 +191,7 @@ impl WorldConfig {
             sleep_speed: SLEEP_SPEED * unit,
             may_sleep: self.sleep.into(),
             worlds: self.worlds,
-            announced: if self.sleep_events { BODY_NEWS } else { BODY_KILLED | BODY_FROZE },
+            announced: if self.sleep_events { BODY_EVENTS } else { BODY_KILLED | BODY_FROZE },
             strongest_hits: self.strongest_hits.unwrap_or(0),
             margin: (MARGIN * unit).max(fall * dt),
             fat_margin: FAT_MARGIN * unit,
@@ -206,7 +206,7 @@ impl WorldConfig {
 
 /// What of a tick's parameters the next has to know, since a change to it disturbs every body or pair.
 #[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
-pub struct Precedent {
+pub struct PreviousParameters {
     gravity: Vec3,
     margin: f32,
     slop: f32,
@@ -216,7 +216,7 @@ pub struct Precedent {
     pub is_hashed: bool,
 }
 
-impl Precedent {
+impl PreviousParameters {
     pub fn of(tick: &Tick) -> Self {
         Self {
             gravity: tick.gravity,

@@ -113,7 +113,7 @@ impl Field {
 #[derive(Clone)]
 pub struct Fields {
     /// Each with `FIELD_CHANGED` until a tick has had it.
-    pub lasting: Arena<FieldId, schema::Field>,
+    pub persistent: Arena<FieldId, schema::Field>,
     /// For the next tick alone: explosions, and the regions that fields have left.
     /// Each with its world.
     pub(super) passing: Vec<(u32, schema::Field)>,
@@ -128,7 +128,7 @@ fn changed(field: schema::Field) -> schema::Field {
 
 impl Fields {
     pub fn new(tag: u16, worlds: u32) -> Self {
-        Self { lasting: Arena::with_lanes(tag, worlds), passing: Vec::new(), worlds, is_stale: false }
+        Self { persistent: Arena::with_worlds(tag, worlds), passing: Vec::new(), worlds, is_stale: false }
     }
 
     fn check_room(&self, world: u32) -> Result<()> {
@@ -139,7 +139,7 @@ impl Fields {
     pub fn add(&mut self, world: u32, field: schema::Field) -> Result<FieldId> {
         self.check_room(world)?;
         self.is_stale = true;
-        Ok(self.lasting.insert_in(world, changed(field)))
+        Ok(self.persistent.insert_in(world, changed(field)))
     }
 
     pub fn add_passing(&mut self, world: u32, field: schema::Field) -> Result<()> {
@@ -152,8 +152,8 @@ impl Fields {
     /// Replaces or removes a field. What the old one held has to wake, if a tick ever had it.
     pub fn replace(&mut self, slot: u32, field: Option<schema::Field>) {
         let old = match field {
-            Some(field) => std::mem::replace(&mut self.lasting[slot], changed(field)),
-            None => self.lasting.remove(slot),
+            Some(field) => std::mem::replace(&mut self.persistent[slot], changed(field)),
+            None => self.persistent.remove(slot),
         };
         if old.flags & schema::FIELD_CHANGED == 0 {
             self.passing.push((slot % self.worlds, changed(schema::Field { kind: schema::FIELD_NONE, ..old })));
@@ -162,16 +162,20 @@ impl Fields {
     }
 
     pub fn list_of(&self, world: u32) -> Vec<schema::Field> {
-        let lasting =
-            (world..self.lasting.slot_count()).step_by(self.worlds as usize).filter_map(|slot| self.lasting.get(slot));
-        lasting.chain(self.passing.iter().filter(|(own, _)| *own == world).map(|(_, field)| field)).copied().collect()
+        let persistent = (world..self.persistent.slot_count())
+            .step_by(self.worlds as usize)
+            .filter_map(|slot| self.persistent.get(slot));
+        persistent
+            .chain(self.passing.iter().filter(|(own, _)| *own == world).map(|(_, field)| field))
+            .copied()
+            .collect()
     }
 
     /// Those of all the worlds, which take turns. One that has run out has blanks.
     pub fn list(&self) -> Vec<schema::Field> {
         let (mut list, mut lengths) = (Vec::new(), std::collections::HashMap::<_, u32>::new());
         for (world, field) in
-            self.lasting.iter().map(|(slot, &field)| (slot % self.worlds, field)).chain(self.passing.iter().copied())
+            self.persistent.iter().map(|(slot, &field)| (slot % self.worlds, field)).chain(self.passing.iter().copied())
         {
             let length = *lengths.entry(world).and_modify(|length| *length += 1).or_insert(1);
             list.resize(list.len().max((length * self.worlds) as usize), schema::Field::default());
@@ -181,7 +185,7 @@ impl Fields {
     }
 
     pub fn mark_sent(&mut self) {
-        self.lasting.slots().into_iter().for_each(|slot| self.lasting[slot].flags &= !schema::FIELD_CHANGED);
+        self.persistent.slots().into_iter().for_each(|slot| self.persistent[slot].flags &= !schema::FIELD_CHANGED);
         self.is_stale = !std::mem::take(&mut self.passing).is_empty();
     }
 }

@@ -6,7 +6,7 @@ use super::{BodyType, Model};
 use crate::base::arena::Arena;
 use crate::base::copy_on_write::Shared;
 use crate::base::id::GroupId;
-use crate::schema::{HullRecord, HullWrite, NONE, PROXY_EDITED, PROXY_FRESH};
+use crate::schema::{GeometryWrite, NONE, PROXY_EDITED, PROXY_FRESH, PoolRecord};
 
 #[derive(Clone)]
 pub struct Group {
@@ -36,9 +36,9 @@ pub struct Filters {
 }
 
 impl IgnoreList {
-    fn records(&self) -> Vec<HullRecord> {
+    fn records(&self) -> Vec<PoolRecord> {
         let entries = [(self.bodies.len() as u32, NONE)].into_iter().chain(self.bodies.iter().copied());
-        entries.map(|(data, reason)| HullRecord { vector: glam::Vec3::X * reason as i32 as f32, data }).collect()
+        entries.map(|(data, reason)| PoolRecord { vector: glam::Vec3::X * reason as i32 as f32, data }).collect()
     }
 }
 
@@ -60,7 +60,7 @@ impl Filters {
     }
 
     /// Each list that has room, with its first record.
-    pub(super) fn placed_lists(&self) -> impl Iterator<Item = (u32, Vec<HullRecord>)> {
+    pub(super) fn placed_lists(&self) -> impl Iterator<Item = (u32, Vec<PoolRecord>)> {
         self.ignored.values().filter_map(|list| Some((list.room?.0, list.records())))
     }
 
@@ -145,10 +145,10 @@ impl Model {
         }
     }
 
-    pub(super) fn ignore_list_writes(&self) -> impl Iterator<Item = HullWrite> {
+    pub(super) fn ignore_list_writes(&self) -> impl Iterator<Item = GeometryWrite> {
         let lists = self.changes.ignore_lists.keys().filter_map(|body| self.filters.ignored.get(body));
         lists.flat_map(|list| {
-            HullWrite::all(list.room.map_or(0, |(first, _)| first), &list.records()).collect::<Vec<_>>()
+            GeometryWrite::all(list.room.map_or(0, |(first, _)| first), &list.records()).collect::<Vec<_>>()
         })
     }
 }

@@ -8,9 +8,9 @@ use super::room::Room;
 use crate::base::arena::{Arena, StoredArena};
 use crate::base::error::{Error, Result};
 use crate::base::id::GeometryId;
-use crate::schema::{HullWrite, PROXY_RESHAPED};
+use crate::schema::{GeometryWrite, PROXY_RESHAPED};
 use crate::shape::records::{self, Core};
-use crate::shape::{Form, Geometry, Level};
+use crate::shape::{ConcaveShape, Form, Geometry};
 use std::ops::Range;
 
 #[derive(Clone)]
@@ -47,13 +47,13 @@ impl GeometryRecord {
             convex,
             form,
             users: 0,
-            stamp: crate::base::id::new_stamp(),
+            stamp: crate::base::id::new_version(),
             placements: BTreeSet::new(),
         }
     }
 
     pub fn definition(&self) -> Geometry {
-        let level = || Geometry::of_level(self.form.level.clone().expect("it is convex or a level"));
+        let level = || Geometry::of_concave(self.form.level.clone().expect("it is convex or a level"));
         self.convex.clone().unwrap_or_else(level)
     }
 }
@@ -137,14 +137,14 @@ impl Geometries {
         }
     }
 
-    pub fn unsent_records(&self) -> Vec<HullWrite> {
+    pub fn unsent_records(&self) -> Vec<GeometryWrite> {
         let mut writes = Vec::new();
         if !self.has_sent_shared {
-            writes.extend(HullWrite::all(0, &records::shared()));
+            writes.extend(GeometryWrite::all(0, &records::shared()));
         }
         for GeometryRecord { form, core, .. } in self.unsent.iter().map(|&slot| &self.arena[slot]) {
-            form.hull.iter().for_each(|hull| writes.extend(HullWrite::all(core.first, &records::encode(hull))));
-            form.level.iter().for_each(|level| writes.extend(HullWrite::all(core.first, &level.records)));
+            form.hull.iter().for_each(|hull| writes.extend(GeometryWrite::all(core.first, &records::encode(hull))));
+            form.level.iter().for_each(|level| writes.extend(GeometryWrite::all(core.first, &level.records)));
         }
         for (&slot, changed) in self.edited.iter().filter(|(slot, _)| !self.unsent.contains(slot)) {
             let GeometryRecord { form: Form { level: Some(level), .. }, core, .. } = &self.arena[slot] else {
@@ -152,7 +152,7 @@ impl Geometries {
             };
             let changed = Vec::from_iter(BTreeSet::from_iter(changed.iter().copied()));
             for run in changed.chunk_by(|a, b| a + 1 == *b) {
-                writes.extend(HullWrite::all(core.first + run[0] as u32, &level.records[run[0]..][..run.len()]));
+                writes.extend(GeometryWrite::all(core.first + run[0] as u32, &level.records[run[0]..][..run.len()]));
             }
         }
         writes
@@ -167,7 +167,7 @@ impl Geometries {
 
 impl Model {
     /// The writes that give some spans of the GPU's records what this model has there.
-    pub fn hull_writes_over(&self, spans: &[Range<u32>]) -> Vec<HullWrite> {
+    pub fn geometry_writes_over(&self, spans: &[Range<u32>]) -> Vec<GeometryWrite> {
         if spans.is_empty() {
             return Vec::new();
         }
@@ -175,13 +175,13 @@ impl Model {
         sorted.sort_unstable_by_key(|span| span.start);
         sorted.dedup_by(|next, last| (next.start <= last.end).then(|| last.end = last.end.max(next.end)).is_some());
         let mut writes = Vec::new();
-        let mut add = |first: u32, records: &[crate::schema::HullRecord]| {
+        let mut add = |first: u32, records: &[crate::schema::PoolRecord]| {
             let end = first + records.len() as u32;
             for span in
                 sorted[sorted.partition_point(|span| span.end <= first)..].iter().take_while(|span| span.start < end)
             {
                 let (from, to) = (span.start.max(first), span.end.min(end));
-                writes.extend(HullWrite::all(from, &records[(from - first) as usize..(to - first) as usize]));
+                writes.extend(GeometryWrite::all(from, &records[(from - first) as usize..(to - first) as usize]));
             }
         };
         add(0, &records::shared());
@@ -194,23 +194,23 @@ impl Model {
     }
 
     #[cfg(feature = "scene")]
-    pub fn level(&self, id: GeometryId) -> Result<&Level> {
+    pub fn level(&self, id: GeometryId) -> Result<&ConcaveShape> {
         let slot = self.geometries.arena.slot_of(id)?;
         self.geometries.arena[slot].form.level.as_deref().ok_or_else(|| not_a_level(id))
     }
 
     /// `edit` is given the next tick's number, and returns the records that it changed.
-    pub fn edit_level(
+    pub fn edit_concave(
         &mut self,
         id: GeometryId,
-        edit: impl FnOnce(&mut Level, u32) -> Result<Vec<usize>>,
+        edit: impl FnOnce(&mut ConcaveShape, u32) -> Result<Vec<usize>>,
     ) -> Result<()> {
         let slot = self.geometries.arena.slot_of(id)?;
         let record = &mut self.geometries.arena[slot];
         let level = record.form.level.as_mut().ok_or_else(|| not_a_level(id))?;
         let changed = edit(Arc::make_mut(level), self.next_tick as u32)?;
         self.geometries.edited.entry(slot).or_default().extend(changed);
-        (record.form, record.stamp) = (Form::of_level(level.clone()), crate::base::id::new_stamp());
+        (record.form, record.stamp) = (Form::of_concave(level.clone()), crate::base::id::new_version());
         for shape in record.placements.clone() {
             *self.changes.shapes.entry(shape).or_default() |= PROXY_RESHAPED;
             self.touch_shape(shape);

@@ -7,14 +7,14 @@ use glam::Vec3;
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 
-use super::{Model, Sight};
+use super::{MirrorStatus, Model};
 use crate::base::math::Pose;
-use crate::shape::{Convex, PlacedLevel};
+use crate::shape::{Convex, PlacedConcave};
 
 pub struct Entry {
     /// For a level, its box.
     pub convex: Convex,
-    pub is_level: bool,
+    pub is_concave: bool,
     pub body: u32,
     pub category: u32,
     pub is_sensor: bool,
@@ -125,9 +125,9 @@ impl Model {
         Pose::new(body.transform_point(shape.position), body.rotation * shape.rotation)
     }
 
-    pub fn placed_level(&self, slot: u32) -> Option<PlacedLevel<'_>> {
+    pub fn placed_concave(&self, slot: u32) -> Option<PlacedConcave<'_>> {
         let shape = &self.shapes[slot].shape;
-        Some(PlacedLevel {
+        Some(PlacedConcave {
             level: self.form_of(shape).level.as_ref()?,
             pose: self.pose_of_shape(slot),
             scale: shape.scale,
@@ -141,9 +141,9 @@ impl Model {
         let (form, pose) = (self.form_of(shape), self.pose_of_shape(slot));
         let (center, extent) = self.box_of(shape);
         let around = || Convex::cuboid(Pose::new(body.pose.transform_point(center), pose.rotation), extent * 1.000_01);
-        (body.sight == Sight::Current).then(|| Entry {
+        (body.sight == MirrorStatus::Current).then(|| Entry {
             convex: if form.level.is_some() { around() } else { Convex::new(form, pose) },
-            is_level: form.level.is_some(),
+            is_concave: form.level.is_some(),
             body: record.body,
             category: shape.category,
             is_sensor: shape.is_sensor,

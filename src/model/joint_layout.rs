@@ -10,7 +10,7 @@ use crate::base::error::Result;
 use crate::base::math::Cells;
 use crate::model::JointKind::{Distance, Gear, Mouse, Prismatic, Pulley, Revolute, Spherical, Weld, Wheel};
 use crate::model::{Joint, Servo};
-use crate::schema::{self, Freedom};
+use crate::schema::{self, JointAxis};
 
 /// Stands for no limit.
 const FAR: f32 = 1e15;
@@ -122,7 +122,9 @@ impl Joint {
 
     /// Whether the kernels without extras can solve it.
     pub(super) fn is_plain(&self) -> bool {
-        self.kind == Spherical && self.break_force.is_none() && self.freedoms().iter().all(|freedom| freedom.flags == 0)
+        self.kind == Spherical
+            && self.break_force.is_none()
+            && self.joint_axes().iter().all(|freedom| freedom.flags == 0)
     }
 
     /// The coordinate that it starts with, as far as the host can tell.
@@ -135,10 +137,10 @@ impl Joint {
     }
 
     /// As shaders/joints/coordinates.wgsl numbers them.
-    pub(super) fn freedoms(&self) -> [Freedom; 3] {
+    pub(super) fn joint_axes(&self) -> [JointAxis; 3] {
         let rest = self.rest.unwrap_or(self.first_coordinate());
         let of = |limits, spring, drive| freedom(limits, spring, rest, drive);
-        let none = Freedom::default();
+        let none = JointAxis::default();
         match self.kind {
             Spherical => [
                 of(self.limits, None, None),
@@ -156,7 +158,7 @@ impl Joint {
                     self.spring,
                     self.drive,
                 );
-                length.flags |= u32::from(is_rope) * schema::FREEDOM_PULLS;
+                length.flags |= u32::from(is_rope) * schema::AXIS_PULL_ONLY;
                 [length, none, none]
             }
             Wheel => {
@@ -185,7 +187,7 @@ impl Joint {
             .spring
             .filter(|_| matches!(self.kind, Weld | Mouse))
             .map_or([0.0; 2], |[hertz, ratio]| [hertz.max(1e-9), ratio]);
-        let used = self.freedoms().iter().rposition(|freedom| freedom.flags != 0).map_or(0, |last| last as u32 + 1);
+        let used = self.joint_axes().iter().rposition(|freedom| freedom.flags != 0).map_or(0, |last| last as u32 + 1);
         let [(cell_a, offset_a), (cell_b, offset_b)] = self.grounds.map(|point: DVec3| cells.split(point));
         schema::Joint {
             kind: self.kind.code(),
@@ -195,7 +197,7 @@ impl Joint {
             ratio: self.ratio,
             break_force: self.break_force.unwrap_or(f32::MAX),
             break_torque: self.break_torque.unwrap_or(f32::MAX),
-            freedoms: if self.kind == Spherical && used == 3 { schema::FREEDOMS } else { used },
+            joint_axes: if self.kind == Spherical && used == 3 { schema::JOINT_AXES } else { used },
             cell_a,
             offset_a,
             cell_b,
@@ -215,15 +217,23 @@ impl Drive {
     }
 }
 
-fn freedom(limits: Option<[f32; 2]>, spring: Option<[f32; 2]>, rest: f32, drive: Option<Drive>) -> Freedom {
+fn freedom(limits: Option<[f32; 2]>, spring: Option<[f32; 2]>, rest: f32, drive: Option<Drive>) -> JointAxis {
     let ([lower, upper], [hertz, damping_ratio]) = (limits.unwrap_or_default(), spring.unwrap_or_default());
     let Servo { gains, max_force } = drive.map_or(Servo::new(0.0, 0.0, 0.0), Drive::as_servo);
-    let flags = u32::from(limits.is_some()) * schema::FREEDOM_LIMITED
-        + u32::from(spring.is_some()) * schema::FREEDOM_SPRUNG
-        + drive.map_or(
-            0,
-            |drive| if matches!(drive, Drive::Servo(_)) { schema::FREEDOM_SERVO } else { schema::FREEDOM_MOTOR },
-        );
+    let flags = u32::from(limits.is_some()) * schema::AXIS_LIMITED
+        + u32::from(spring.is_some()) * schema::AXIS_SPRUNG
+        + drive
+            .map_or(0, |drive| if matches!(drive, Drive::Servo(_)) { schema::AXIS_SERVO } else { schema::AXIS_MOTOR });
     let [lower, upper] = [lower, upper].map(|limit| limit.clamp(-FAR, FAR));
-    Freedom { lower, upper, flags, max_force, frequency: TAU * hertz, damping_ratio, rest, gains, ..Freedom::default() }
+    JointAxis {
+        lower,
+        upper,
+        flags,
+        max_force,
+        frequency: TAU * hertz,
+        damping_ratio,
+        rest,
+        gains,
+        ..JointAxis::default()
+    }
 }

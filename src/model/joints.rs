@@ -1,6 +1,6 @@
 //! Adding, changing and removing joints. The host knows them all, so it colours them too.
 //!
-//! A joint that breaks is treated as a body that is killed is: see `lives`.
+//! A joint that breaks is treated as a body that is killed is: see `lifecycle`.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 
@@ -14,7 +14,7 @@ use crate::base::id::JointId;
 use crate::base::math::Pose;
 use crate::model::event::JointInfo;
 use crate::model::{Joint, JointKind};
-use crate::schema::{self, Anchor, GEAR_LANES, JOINT_LANES, JointReport, JointWrite, NONE, TargetWrite};
+use crate::schema::{self, Anchor, GEAR_BUCKETS, JOINT_BUCKETS, JointReport, JointWrite, NONE, TargetWrite};
 
 #[derive(Clone)]
 pub struct JointRecord {
@@ -43,7 +43,7 @@ pub struct Joints {
     gears: Shared<BTreeSet<(u32, u32)>>,
     /// By body, a bit for each colour that its joints have.
     colors: Shared<HashMap<u32, u32>>,
-    pub lanes: [u32; JOINT_LANES as usize],
+    pub lanes: [u32; JOINT_BUCKETS as usize],
     pub with_extras: u32,
     pub mirrored: u32,
     /// The tick in which each broken joint gives up its slot.
@@ -81,7 +81,7 @@ impl JointRecord {
 
     pub(super) fn stored(&self) -> StoredJoint {
         let Self { joint, reported_from, report, is_broken, .. } = *self;
-        let color = Some(self.lane % GEAR_LANES).filter(|&color| color < schema::UNCOLORED);
+        let color = Some(self.lane % GEAR_BUCKETS).filter(|&color| color < schema::UNCOLORED);
         StoredJoint { joint, color, reported_from, report, is_broken }
     }
 }
@@ -89,11 +89,11 @@ impl JointRecord {
 impl Joints {
     pub fn new(tag: u16, worlds: u32) -> Self {
         Self {
-            arena: Arena::with_lanes(tag, worlds),
+            arena: Arena::with_worlds(tag, worlds),
             attached: Shared::default(),
             gears: Shared::default(),
             colors: Shared::default(),
-            lanes: [0; JOINT_LANES as usize],
+            lanes: [0; JOINT_BUCKETS as usize],
             with_extras: 0,
             mirrored: 0,
             burials: VecDeque::new(),
@@ -122,7 +122,7 @@ impl Joints {
         let record = &mut self.arena[slot];
         self.lanes[record.lane as usize] -= 1;
         for body in record.claimed.drain(..) {
-            self.colors.entry(body).and_modify(|colors| *colors &= !(1 << (record.lane % GEAR_LANES)));
+            self.colors.entry(body).and_modify(|colors| *colors &= !(1 << (record.lane % GEAR_BUCKETS)));
         }
     }
 
@@ -227,7 +227,7 @@ impl Model {
         let dynamic = record.members.iter().copied().filter(|&body| self.bodies[body].body_type == BodyType::Dynamic);
         record.claimed = dynamic.filter(|_| color < schema::COLOR_COUNT).collect();
         record.claimed.iter().for_each(|&body| *colors.entry(body).or_default() |= 1 << color);
-        record.lane = color + u32::from(record.joint.kind == JointKind::Gear) * GEAR_LANES;
+        record.lane = color + u32::from(record.joint.kind == JointKind::Gear) * GEAR_BUCKETS;
         lanes[record.lane as usize] += 1;
         written.entry(slot).or_default();
     }
@@ -307,7 +307,7 @@ impl Model {
         for gear in self.joints.gears_of(slot) {
             self.remove_joint(gear, false);
         }
-        self.news.joints.bury(slot, self.next_tick, self.joint_info(slot));
+        self.event_queue.joints.bury(slot, self.next_tick, self.joint_info(slot));
         self.keep_apart(slot, false, !is_known_broken);
         self.withdraw_anchors(slot);
         if is_known_broken {
@@ -353,7 +353,7 @@ impl Model {
     pub fn is_joint_whole(&self, slot: u32) -> bool {
         let record = &self.joints.arena[slot];
         !record.is_broken
-            && record.members.iter().all(|&body| self.sight_of(body) != super::Sight::Gone)
+            && record.members.iter().all(|&body| self.mirror_status_of(body) != super::MirrorStatus::Gone)
             && record.joint.partners.into_iter().flatten().all(|partner| self.is_joint_whole(partner.index()))
     }
 
@@ -370,7 +370,7 @@ impl Model {
         let mut broken = Vec::new();
         for report in reports {
             let (slot, has_broken) = (report.joint, report.flags & schema::JOINT_BROKEN != 0);
-            let gone = self.news.joints.find(slot, tick);
+            let gone = self.event_queue.joints.find(slot, tick);
             broken.extend(has_broken.then(|| gone.unwrap_or_else(|| self.joint_info(slot))));
             if gone.is_none() {
                 let record = &mut self.joints.arena[slot];
@@ -419,7 +419,7 @@ impl Model {
                 is_reported: u32::from(joint.is_mirrored && self.config.mirror),
                 ..joint.on_gpu(self.cells)
             },
-            freedoms: joint.freedoms(),
+            joint_axes: joint.joint_axes(),
             anchors: [anchor(in_a, a.is_none()), anchor(in_b, false)],
             targets: joint.targets(),
             ..JointWrite::default()

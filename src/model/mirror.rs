@@ -14,14 +14,14 @@ const FURTHEST_AHEAD: u32 = 1 << 16;
 
 /// What a setter can give a value of its own. The velocities go by axis.
 #[derive(Clone, Copy)]
-pub enum Stamp {
+pub enum WriteVersion {
     Position,
     Rotation,
     Velocity(usize),
     AngularVelocity(usize),
 }
 
-impl Stamp {
+impl WriteVersion {
     fn index(self) -> usize {
         match self {
             Self::Position => 0,
@@ -34,7 +34,7 @@ impl Stamp {
 
 /// Whether a body's entry can be trusted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-pub enum Sight {
+pub enum MirrorStatus {
     #[default]
     Current,
     Hidden,
@@ -51,7 +51,7 @@ pub struct Mirrored {
     pub angular_velocity: Vec3,
     pub is_frozen: bool,
     pub is_asleep: bool,
-    pub sight: Sight,
+    pub sight: MirrorStatus,
     /// By field, the low bits of the first tick whose report knows of its last setter.
     #[serde(skip)]
     stamps: [u32; 8],
@@ -64,28 +64,28 @@ impl Mirrored {
     }
 
     /// Keeps reports from before `tick` off the field.
-    pub fn stamp(&mut self, field: Stamp, tick: u64) {
+    pub fn stamp(&mut self, field: WriteVersion, tick: u64) {
         self.stamps[field.index()] = tick as u32;
     }
 
-    fn accepts(&self, field: Stamp, tick: u64) -> bool {
+    fn accepts(&self, field: WriteVersion, tick: u64) -> bool {
         !(1..FURTHEST_AHEAD).contains(&self.stamps[field.index()].wrapping_sub(tick as u32))
     }
 
     fn update(&mut self, tick: u64, pose: Pose, report: &BodyReport) {
-        if self.accepts(Stamp::Position, tick) {
+        if self.accepts(WriteVersion::Position, tick) {
             self.pose.position = pose.position;
             self.is_frozen = report.flags & BODY_FROZEN != 0;
             self.is_asleep = report.flags & BODY_ASLEEP != 0;
         }
-        if self.accepts(Stamp::Rotation, tick) {
+        if self.accepts(WriteVersion::Rotation, tick) {
             self.pose.rotation = pose.rotation;
         }
         for axis in 0..3 {
-            if self.accepts(Stamp::Velocity(axis), tick) {
+            if self.accepts(WriteVersion::Velocity(axis), tick) {
                 self.velocity[axis] = report.linear[axis];
             }
-            if self.accepts(Stamp::AngularVelocity(axis), tick) {
+            if self.accepts(WriteVersion::AngularVelocity(axis), tick) {
                 self.angular_velocity[axis] = report.angular[axis];
             }
         }
@@ -114,7 +114,7 @@ impl Mirror {
 
     pub fn place(&mut self, slot: u32, position: DVec3, tick: u64) {
         let body = &mut self.bodies[slot as usize];
-        body.stamp(Stamp::Position, tick);
+        body.stamp(WriteVersion::Position, tick);
         (body.pose.position, body.is_frozen) = (position, false);
         self.translations.remove(&slot);
     }
@@ -161,9 +161,9 @@ impl Model {
         for report in reports {
             let (slot, mut pose) = (report.body, pose_of(report));
             let body = &mut self.mirror.bodies[slot as usize];
-            let is_back = matches!(body.sight, Sight::Awaited(from) if from <= tick);
+            let is_back = matches!(body.sight, MirrorStatus::Awaited(from) if from <= tick);
             if is_back {
-                body.sight = Sight::Current;
+                body.sight = MirrorStatus::Current;
                 self.playback.resume(slot, pose, tick + 1);
             }
             if !self.mirror.translations.is_empty() {
@@ -185,7 +185,7 @@ impl Model {
         self.touch_shapes_of(slot);
     }
 
-    pub fn sight_of(&self, slot: u32) -> Sight {
+    pub fn mirror_status_of(&self, slot: u32) -> MirrorStatus {
         self.mirror.bodies[slot as usize].sight
     }
 }

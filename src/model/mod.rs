@@ -8,6 +8,7 @@ mod body_definition;
 mod changes;
 pub mod config;
 pub mod event;
+mod event_queue;
 mod fields;
 mod filters;
 mod geometries;
@@ -17,9 +18,8 @@ mod joint_definition;
 mod joint_layout;
 mod joints;
 mod journal;
-mod lives;
+mod lifecycle;
 mod mirror;
-mod news;
 mod playback;
 mod rewinding;
 mod room;
@@ -31,18 +31,18 @@ mod touch_log;
 
 pub use bodies::BodyRecord;
 pub use body_definition::{Body, BodyType, Traits};
-pub use changes::{Census, EditBatch, Uploads};
+pub use changes::{EditBatch, FeatureCounts, Uploads};
+#[cfg(test)]
+pub use event_queue::KEPT_HASHES;
+pub use event_queue::TickReport;
 pub use fields::{Field, MOST_FIELDS, Region};
 pub use filters::Group;
 pub use index::{Entry, Index, bounds_of};
 pub use interface::{Interface, LONGEST_LOOP};
 pub use joint_definition::{Joint, JointKind, Servo};
 pub use journal::{BodyCommand, Command, ParticleCommand, Push};
-pub use lives::MOST_IN_FLIGHT;
-pub use mirror::{Mirrored, Sight, Stamp};
-#[cfg(test)]
-pub use news::KEPT_HASHES;
-pub use news::TickReport;
+pub use lifecycle::MOST_IN_FLIGHT;
+pub use mirror::{MirrorStatus, Mirrored, WriteVersion};
 pub use shape_definition::Shape;
 pub use stored::{StoredModel, check_slot};
 
@@ -51,14 +51,14 @@ use crate::base::clock::Clock;
 use crate::base::error::Result;
 use crate::base::id::{BodyId, ShapeId};
 use crate::base::math::Cells;
-use crate::model::config::{Precedent, WorldConfig};
+use crate::model::config::{PreviousParameters, WorldConfig};
 use crate::schema::Tick;
 
 pub struct Model {
     pub cells: Cells,
     pub config: WorldConfig,
     /// Of the last recorded tick.
-    precedent: Precedent,
+    previous_parameters: PreviousParameters,
     /// The edits of the next tick, while a recording is being made.
     pub journal: Option<Vec<Command>>,
     /// The world that things are added to, and the one that the journal last named.
@@ -75,11 +75,11 @@ pub struct Model {
     pub playback: playback::Playback,
     pub filters: filters::Filters,
     pub fields: fields::Fields,
-    pub news: news::News,
-    pub lives: lives::Lives,
+    pub event_queue: event_queue::EventQueue,
+    pub lifecycle: lifecycle::Lifecycle,
     pub tick_seconds: f64,
     /// New whenever a tick changes a shape.
-    pub shapes_stamp: u64,
+    pub shapes_version: u64,
     index: index::IndexCell,
     /// The tick that edits made now belong to.
     pub next_tick: u64,
@@ -94,27 +94,27 @@ impl Model {
         Ok(Self {
             cells,
             config,
-            precedent: Precedent::default(),
+            previous_parameters: PreviousParameters::default(),
             journal: None,
             selected: 0,
             journal_world: 0,
             batch: Default::default(),
             moved: mirror::Moved::default(),
-            bodies: Arena::with_lanes(tag, config.worlds),
-            shapes: Arena::with_lanes(tag, config.worlds),
+            bodies: Arena::with_worlds(tag, config.worlds),
+            shapes: Arena::with_worlds(tag, config.worlds),
             geometries: geometries::Geometries::new(tag),
             joints: joints::Joints::new(tag, config.worlds),
-            particles: Arena::with_lanes(tag, config.worlds),
+            particles: Arena::with_worlds(tag, config.worlds),
             mirror: mirror::Mirror::default(),
             playback: playback::Playback::default(),
             filters: filters::Filters::new(tag),
             fields: fields::Fields::new(tag, config.worlds),
-            news: news::News::default(),
-            lives: lives::Lives::default(),
+            event_queue: event_queue::EventQueue::default(),
+            lifecycle: lifecycle::Lifecycle::default(),
             tick_seconds: Clock::new(config.rate)?.tick_seconds(),
             index: index::IndexCell::default(),
             next_tick: 1,
-            shapes_stamp: crate::base::id::new_stamp(),
+            shapes_version: crate::base::id::new_version(),
             changes: changes::Changes::default(),
             tally: changes::Tally::default(),
         })
@@ -139,6 +139,6 @@ impl Model {
     /// The physical half of the next tick's parameters.
     pub fn next_params(&self) -> Tick {
         let is_hashed = u32::from(self.config.hashes || self.journal.is_some());
-        self.precedent.followed_by(Tick { is_hashed, ..self.config.physics(self.tick_seconds as f32) })
+        self.previous_parameters.followed_by(Tick { is_hashed, ..self.config.physics(self.tick_seconds as f32) })
     }
 }

@@ -1,6 +1,6 @@
 //! The host's half of a rollback.
 
-use super::{Model, Sight};
+use super::{MirrorStatus, Model};
 use crate::model::event::{Event, EventKind};
 
 impl Model {
@@ -17,8 +17,8 @@ impl Model {
             filters: self.filters.clone(),
             fields: self.fields.clone(),
             batch: self.batch.clone(),
-            news: self.news.checkpoint(),
-            lives: self.lives.clone(),
+            event_queue: self.event_queue.checkpoint(),
+            lifecycle: self.lifecycle.clone(),
             changes: self.changes.clone(),
             tally: self.tally.clone(),
             journal: None,
@@ -37,8 +37,8 @@ impl Model {
         self.moved = void.moved;
         self.index = void.index;
         self.journal = void.journal;
-        self.news.events = void.news.events;
-        self.news.touches = void.news.touches;
+        self.event_queue.events = void.event_queue.events;
+        self.event_queue.touches = void.event_queue.touches;
     }
 
     /// Becomes an earlier model, which has taken in the ticks through `finished`.
@@ -50,10 +50,10 @@ impl Model {
         let shapes: Vec<_> = self.shapes.unshared_with(&void.shapes).collect();
         let has_same_geometries = self.geometries.arena.unshared_with(&void.geometries.arena).next().is_none();
         (self.playback, self.moved, self.index) = (void.playback, void.moved, void.index);
-        (self.journal, self.news.events) = (void.journal.map(|_| Vec::new()), void.news.events);
-        self.news.events.push_back(Event { tick: self.next_tick, kind: EventKind::Rewind });
-        self.news.touches = void.news.touches;
-        self.news.touches.void_after(self.next_tick - 1);
+        (self.journal, self.event_queue.events) = (void.journal.map(|_| Vec::new()), void.event_queue.events);
+        self.event_queue.events.push_back(Event { tick: self.next_tick, kind: EventKind::Rewind });
+        self.event_queue.touches = void.event_queue.touches;
+        self.event_queue.touches.void_after(self.next_tick - 1);
         (self.fields.is_stale, self.selected) = (true, void.selected);
 
         let mut corrections = Vec::new();
@@ -62,7 +62,7 @@ impl Model {
             let (is, was) = (&self.mirror.bodies[slot as usize], void.mirror.bodies.get(slot as usize));
             let is_same = void.bodies.slot_of(self.bodies.id_at(slot)).is_ok();
             if !is_same || was.is_none_or(|was| (was.pose, was.sight) != (is.pose, is.sight)) {
-                corrections.extend((is.sight == Sight::Current).then_some((slot, is.pose, !is_same)));
+                corrections.extend((is.sight == MirrorStatus::Current).then_some((slot, is.pose, !is_same)));
                 self.moved.note(slot);
             }
         }

@@ -107,7 +107,7 @@ impl Model {
             Some(_) if by > 0 => drop(geometry.placements.insert(slot)),
             Some(level) => {
                 geometry.placements.remove(&slot);
-                self.news.levels.bury(slot, self.next_tick, level.clone());
+                self.event_queue.levels.bury(slot, self.next_tick, level.clone());
             }
             None => {}
         }

@@ -9,13 +9,13 @@ use super::geometries::StoredGeometry;
 use super::joints::StoredJoint;
 use super::shape_list::{Links, ShapeList};
 use super::shapes::ShapeRecord;
-use super::{BodyRecord, BodyType, Group, Mirrored, Model, Shape, Sight, Traits};
+use super::{BodyRecord, BodyType, Group, MirrorStatus, Mirrored, Model, Shape, Traits};
 use crate::base::arena::StoredArena;
 use crate::base::check;
 use crate::base::error::Result;
 use crate::base::id::{BodyId, GeometryId, GroupId, JointId, ShapeId};
 use crate::base::math::Cells;
-use crate::model::config::{Precedent, WorldConfig};
+use crate::model::config::{PreviousParameters, WorldConfig};
 use crate::model::event::{BodyInfo, Contact, JointInfo, ShapeInfo};
 use crate::particles::{Set, StoredSet};
 use crate::persist::stored::{JointChange, ShapeChange};
@@ -27,7 +27,7 @@ pub struct StoredModel {
     pub tick: u64,
     pub config: WorldConfig,
     cell_size: f32,
-    last_tick: Precedent,
+    last_tick: PreviousParameters,
     geometries: StoredArena<StoredGeometry>,
     groups: StoredArena<StoredGroup>,
     bodies: StoredArena<StoredBody>,
@@ -124,25 +124,28 @@ impl Model {
             members_collide: *members_collide,
             geometries: geometries.clone(),
         };
-        let visitors =
-            self.news.visitors.iter().flat_map(|(&sensor, inside)| inside.values().map(move |&info| (sensor, info)));
+        let visitors = self
+            .event_queue
+            .visitors
+            .iter()
+            .flat_map(|(&sensor, inside)| inside.values().map(move |&info| (sensor, info)));
         StoredModel {
             tick: self.next_tick - 1,
             config: self.config,
             cell_size: self.cells.size(),
-            last_tick: self.precedent,
+            last_tick: self.previous_parameters,
             geometries: self.geometries.stored(self.next_tick),
             groups: self.filters.groups.stored(group),
             bodies: self.bodies.stored(body),
             shapes: self.shapes.stored(|_, record| record.shape),
             joints: self.joints.arena.stored(|_, record| record.stored()),
             ignored: self.filters.ignored_pairs(),
-            fields: self.fields.lasting.stored(|_, &field| field),
+            fields: self.fields.persistent.stored(|_, &field| field),
             particles: self.particles.stored(|_, set| set.stored()),
-            dead_bodies: self.lives.burials.clone().into(),
+            dead_bodies: self.lifecycle.burials.clone().into(),
             broken_joints: self.joints.burials.clone().into(),
             visitors: visitors.collect(),
-            contacts: self.news.contacts.values().flatten().copied().collect(),
+            contacts: self.event_queue.contacts.values().flatten().copied().collect(),
             had_events: self.tally.had_touches,
             batch: self.batch.clone(),
             queued: self.queued(),
@@ -164,9 +167,9 @@ impl Model {
             field_worlds: self.fields.passing.iter().map(|&(world, _)| world).collect(),
             has_drowsy: changes.has_drowsy,
             has_doomed: changes.has_doomed,
-            removed_bodies: self.news.bodies.graves(),
-            removed_shapes: self.news.shapes.graves(),
-            removed_joints: self.news.joints.graves(),
+            removed_bodies: self.event_queue.bodies.graves(),
+            removed_shapes: self.event_queue.shapes.graves(),
+            removed_joints: self.event_queue.joints.graves(),
         }
     }
 
@@ -174,7 +177,7 @@ impl Model {
     pub fn restored(stored: &StoredModel, tag: u16) -> Result<Self> {
         let mut model = Self::new(stored.config, Cells::of_size(stored.cell_size)?, tag)?;
         model.next_tick = check::within("tick", stored.tick, 0..=u64::MAX / 2)? + 1;
-        (model.precedent, model.precedent.is_hashed) = (stored.last_tick, false);
+        (model.previous_parameters, model.previous_parameters.is_hashed) = (stored.last_tick, false);
         model.geometries.restore(&stored.geometries, model.next_tick, model.cells.plane)?;
         model.restore_batch(&stored.batch)?;
         model.filters.groups.restore(&stored.groups, |StoredGroup { name, world, members_collide, geometries }| {
@@ -196,16 +199,16 @@ impl Model {
             model.set_ignored(a, b, true);
         }
         model.place_ignore_lists();
-        model.fields.lasting.restore(&stored.fields, |&field| Ok(field))?;
+        model.fields.persistent.restore(&stored.fields, |&field| Ok(field))?;
         model.particles.restore(&stored.particles, |set| Set::restored(set, model.cells, tag))?;
-        (model.lives.burials, model.joints.burials) =
+        (model.lifecycle.burials, model.joints.burials) =
             (stored.dead_bodies.clone().into(), stored.broken_joints.clone().into());
         for &(sensor, info) in &stored.visitors {
-            model.news.visitors.entry(sensor).or_default().insert(info.id, info);
+            model.event_queue.visitors.entry(sensor).or_default().insert(info.id, info);
         }
         for &contact in &stored.contacts {
             check::within("a contact's points", contact.point_count, 0..=4)?;
-            model.news.contacts.entry((contact.a.id.index(), contact.b.id.index())).or_default().push(contact);
+            model.event_queue.contacts.entry((contact.a.id.index(), contact.b.id.index())).or_default().push(contact);
         }
         model.tally.had_touches = stored.had_events;
         model.restore_queue(&stored.queued).map(|()| model)
@@ -252,8 +255,8 @@ impl Model {
             self.tally.count_body(&self.bodies[slot], 1);
             self.mirror.bodies[slot as usize] = body.mirror.settled(self.next_tick);
             self.moved.note(slot);
-            self.lives.expiries.extend(body.expiry.map(|tick| (tick, slot)));
-            self.lives.dead_bodies += usize::from(body.mirror.sight == Sight::Gone);
+            self.lifecycle.expiries.extend(body.expiry.map(|tick| (tick, slot)));
+            self.lifecycle.dead_bodies += usize::from(body.mirror.sight == MirrorStatus::Gone);
         }
         self.shapes.iter().try_for_each(|(_, record)| self.check_body_slot(record.body))
     }
@@ -300,16 +303,26 @@ impl Model {
         self.fields.passing =
             worlds.into_iter().chain(std::iter::repeat(0)).zip(queued.fields.iter().copied()).collect();
         self.fields.is_stale = true;
-        queued.removed_bodies.iter().for_each(|&info| self.news.bodies.bury(info.id.index(), self.next_tick, info));
-        queued.removed_shapes.iter().for_each(|&info| self.news.shapes.bury(info.id.index(), self.next_tick, info));
-        queued.removed_joints.iter().for_each(|&info| self.news.joints.bury(info.id.index(), self.next_tick, info));
+        queued
+            .removed_bodies
+            .iter()
+            .for_each(|&info| self.event_queue.bodies.bury(info.id.index(), self.next_tick, info));
+        queued
+            .removed_shapes
+            .iter()
+            .for_each(|&info| self.event_queue.shapes.bury(info.id.index(), self.next_tick, info));
+        queued
+            .removed_joints
+            .iter()
+            .for_each(|&info| self.event_queue.joints.bury(info.id.index(), self.next_tick, info));
         Ok(())
     }
 
     /// Whether a report may name a shape's slot in the next tick: it is in use, or that tick empties it.
     pub fn knows_shape(&self, slot: u32) -> bool {
         let is_replaced = self.changes.shapes.get(&slot).is_some_and(|flags| flags & schema::PROXY_FRESH != 0);
-        self.shapes.get(slot).is_some() || (is_replaced && self.news.shapes.find(slot, self.next_tick - 1).is_some())
+        self.shapes.get(slot).is_some()
+            || (is_replaced && self.event_queue.shapes.find(slot, self.next_tick - 1).is_some())
     }
 
     /// The same for the slots of bodies.

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashSet, VecDeque};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::Model;
-use super::news::key_of;
+use super::event_queue::key_of;
 use crate::model::event::{Event, EventKind, ShapeInfo};
 use crate::persist::stored::PairState;
 use crate::schema::{self, Touch};
@@ -105,8 +105,8 @@ fn digest_of(touching: &Touching) -> u64 {
 impl Model {
     /// Raises a begin or an end.
     pub(super) fn announce_touch(&mut self, change: TouchChange) {
-        self.news.events.push_back(change.event());
-        self.news.touches.note(change);
+        self.event_queue.events.push_back(change.event());
+        self.event_queue.touches.note(change);
     }
 
     fn shapes_in(&self, (a, b, _): TouchKey, tick: u64) -> [ShapeInfo; 2] {
@@ -119,7 +119,7 @@ impl Model {
         for pair in pairs.iter().filter(|pair| pair.marks.touching) {
             let sensor = u32::from(pair.marks.sensor) * schema::TOUCH_SENSOR;
             let second = u32::from(pair.marks.sensor_is_second) * schema::TOUCH_SECOND;
-            let key = key_of(&Touch { a: pair.shapes[0], b: pair.shapes[1], news: sensor | second });
+            let key = key_of(&Touch { a: pair.shapes[0], b: pair.shapes[1], event_queue: sensor | second });
             touching.insert(key, self.shapes_in(key, self.next_tick - 1));
         }
         touching
@@ -127,7 +127,7 @@ impl Model {
 
     /// What has begun and not ended by the events through `tick`. None if the log does not reach back so far.
     fn touching_at(&self, tick: u64, finished: u64) -> Option<Touching> {
-        let log = &self.news.touches;
+        let log = &self.event_queue.touches;
         if tick < log.known_from {
             return None;
         }
@@ -145,13 +145,13 @@ impl Model {
     /// Lets a later restore recognise a snapshot that has just been taken, however much happens until then.
     pub fn note_snapshot(&mut self, pairs: &[PairState]) {
         let digest = digest_of(&self.touching_among(pairs));
-        self.news.touches.digests.insert(self.next_tick - 1, digest);
+        self.event_queue.touches.digests.insert(self.next_tick - 1, digest);
     }
 
     /// For a model that has just been made from a snapshot. Its events go on from those of the snapshot's world.
     pub fn start_touch_log(&mut self, pairs: &[PairState]) {
         let (tick, touching) = (self.next_tick - 1, self.touching_among(pairs));
-        self.news.touches = TouchLog {
+        self.event_queue.touches = TouchLog {
             open: touching.keys().copied().collect(),
             recent: VecDeque::new(),
             known_from: if self.tally.had_touches { tick } else { 0 },
@@ -164,20 +164,20 @@ impl Model {
     pub fn succeed(&mut self, void: Self, finished: u64, pairs: &[PairState]) {
         let (tick, new) = (self.next_tick - 1, self.touching_among(pairs));
         let digest = digest_of(&new);
-        let is_recognised = void.news.touches.digests.get(&tick) == Some(&digest);
+        let is_recognised = void.event_queue.touches.digests.get(&tick) == Some(&digest);
         let old = if is_recognised { Some(new.clone()) } else { void.touching_at(tick, finished) };
 
-        self.news.events = void.news.events;
+        self.event_queue.events = void.event_queue.events;
         // If it is not known what would be left open, nothing may be: all events so far are void.
         let first_void = if old.is_some() { tick + 1 } else { 0 };
-        self.news.events.push_back(Event { tick: first_void, kind: EventKind::Rewind });
-        let mut log = if old.is_some() { void.news.touches } else { TouchLog::default() };
+        self.event_queue.events.push_back(Event { tick: first_void, kind: EventKind::Rewind });
+        let mut log = if old.is_some() { void.event_queue.touches } else { TouchLog::default() };
         let old = old.unwrap_or_default();
         log.void_after(tick);
         log.open = old.keys().copied().collect();
         log.known_from = log.known_from.min(tick);
         log.digests.insert(tick, digest);
-        self.news.touches = log;
+        self.event_queue.touches = log;
 
         for (begins, these, others) in [(false, &old, &new), (true, &new, &old)] {
             for (key, &shapes) in these {

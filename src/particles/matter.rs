@@ -194,18 +194,18 @@ impl Matter {
     }
 
     /// The part of its settings that it alone decides. The factors come from sums over a cubic lattice, or a square one.
-    pub(crate) fn medium(&self, tick: &schema::Tick, is_planar: bool) -> schema::Medium {
+    pub(crate) fn set_params(&self, tick: &schema::Tick, is_planar: bool) -> schema::SetParams {
         let (spacing, step, is_fluid) =
             (self.spacing(), tick.substep / self.steps(tick) as f32, self.kind == Kind::Fluid);
         let viscosity = self.viscosity.unwrap_or(0.02 * spacing * spacing / self.fall_time(tick));
         let flags = [
-            (self.is_searched(), schema::MEDIUM_SEARCHED),
-            (matches!(self.kind, Kind::Fluid | Kind::Grains), schema::MEDIUM_SORTED),
-            (self.pushes_bodies, schema::MEDIUM_PUSHES),
-            (is_planar, schema::MEDIUM_PLANAR),
-            (self.wind.is_some(), schema::MEDIUM_IN_AIR),
+            (self.is_searched(), schema::SET_SEARCHED),
+            (matches!(self.kind, Kind::Fluid | Kind::Grains), schema::SET_SORTED),
+            (self.pushes_bodies, schema::SET_PUSHES),
+            (is_planar, schema::SET_PLANAR),
+            (self.wind.is_some(), schema::SET_IN_AIR),
         ];
-        schema::Medium {
+        schema::SetParams {
             flags: flags.iter().map(|&(is_set, flag)| u32::from(is_set) * flag).sum(),
             wind: self.wind.unwrap_or_default(),
             spacing,

@@ -4,10 +4,10 @@ mod fabric;
 mod matter;
 mod particle;
 mod set;
-mod weave;
+mod topology;
 
 pub use fabric::Fabric;
 pub use matter::{Kind, Matter};
 pub use particle::{Emitter, Particle, ParticleRead, ParticleState};
 pub use set::{MOST_WATCHED, Set, SetReport, StoredSet};
-pub use weave::Weave;
+pub use topology::FabricTopology;

@@ -98,12 +98,12 @@ impl Emitter {
     }
 
     /// With its rate.
-    pub(crate) fn checked(self, origin: DVec3, spacing: f32, plane: Plane) -> Result<(schema::Nozzle, f64)> {
+    pub(crate) fn checked(self, origin: DVec3, spacing: f32, plane: Plane) -> Result<(schema::EmitterBatch, f64)> {
         let particle = self.particle.checked(origin, spacing, plane)?;
         let radius = check::within("the emitter's radius", self.radius, 0.0..=1e6)?;
         let mouth = radius * if plane.is_on { 2.0 } else { std::f32::consts::PI * radius };
         let full = mouth * particle.velocity.length() / plane.volume(spacing);
-        let nozzle = schema::Nozzle {
+        let nozzle = schema::EmitterBatch {
             template_particle: particle,
             axis: particle.velocity.normalize_or(Vec3::Y),
             radius,

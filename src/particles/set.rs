@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use glam::{DVec3, IVec3, Vec3};
 
 use super::particle::near;
-use super::weave::Weave;
+use super::topology::FabricTopology;
 use super::{Emitter, Matter, Particle, ParticleRead};
 use crate::base::arena::{Arena, StoredArena};
 use crate::base::check;
@@ -25,7 +25,7 @@ pub struct Pin {
 
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct Source {
-    nozzle: schema::Nozzle,
+    nozzle: schema::EmitterBatch,
     rate: f64,
     /// The part of a particle that it has yet to give.
     owed: f64,
@@ -44,7 +44,7 @@ pub struct Set {
     cells: Cells,
     /// Positions count from this cell's corner. The first particle chooses it.
     pub cell: Option<IVec3>,
-    pub weave: std::sync::Arc<Weave>,
+    pub topology: std::sync::Arc<FabricTopology>,
     pub pins: Vec<Pin>,
     pub lightest: f32,
     /// Whether any particle has been given a lifetime.
@@ -145,7 +145,7 @@ impl Set {
             matter,
             cells,
             cell: None,
-            weave: Default::default(),
+            topology: Default::default(),
             pins: Vec::new(),
             lightest: f32::MAX,
             is_mortal: false,
@@ -167,7 +167,7 @@ impl Set {
         let pattern = fabric.pattern()?;
         set.cell = Some(set.cell_for(pattern.points[0])?);
         let points = pattern.points.iter().map(|&point| set.near(point)).collect::<Result<Vec<_>>>()?;
-        set.weave = Weave::new(&fabric, &points, pattern.triangles, set.matter.spacing())?.into();
+        set.topology = FabricTopology::new(&fabric, &points, pattern.triangles, set.matter.spacing())?.into();
         for &(particle, held) in &fabric.pins {
             let point = held.map_or(Ok(points[particle as usize]), |(_, point)| check::local("point", point))?;
             set.pins.push(Pin { particle, body: held.map(|(body, _)| body), points: [point; 2], holds: true });
@@ -255,11 +255,11 @@ impl Set {
 
     /// The most particles that it can have once the emitters have given those of the next tick.
     pub fn next_bound(&self, dt: f32) -> u64 {
-        self.bound() + self.nozzles(dt).iter().map(|nozzle| u64::from(nozzle.count)).sum::<u64>()
+        self.bound() + self.emitter_batches(dt).iter().map(|nozzle| u64::from(nozzle.count)).sum::<u64>()
     }
 
     /// What each emitter gives in the next tick.
-    pub fn nozzles(&self, dt: f32) -> Vec<schema::Nozzle> {
+    pub fn emitter_batches(&self, dt: f32) -> Vec<schema::EmitterBatch> {
         if self.is_paused {
             return Vec::new();
         }
@@ -267,14 +267,14 @@ impl Set {
             let count = (source.owed + source.rate * f64::from(dt)) as u32;
             let id = std::mem::replace(id, id.wrapping_add(count));
             let template_particle = schema::Particle { id, ..source.nozzle.template_particle };
-            Some(schema::Nozzle { template_particle, count, ..source.nozzle })
+            Some(schema::EmitterBatch { template_particle, count, ..source.nozzle })
         };
         self.emitters.iter().scan(self.next_id(), with_ids).collect()
     }
 
     /// The next tick has been recorded.
     pub fn close_tick(&mut self, dt: f32) {
-        for (slot, nozzle) in self.emitters.slots().into_iter().zip(self.nozzles(dt)) {
+        for (slot, nozzle) in self.emitters.slots().into_iter().zip(self.emitter_batches(dt)) {
             let source = &mut self.emitters[slot];
             source.owed = (source.owed + source.rate * f64::from(dt)).fract();
             source.nozzle.emitted = source.nozzle.emitted.wrapping_add(nozzle.count);

@@ -2,7 +2,7 @@
 
 use crate::base::check;
 use crate::base::error::Result;
-use crate::gpu::Patience;
+use crate::gpu::WaitMode;
 use crate::persist::recording::Recording;
 use crate::persist::snapshot::{Origin, Snapshot};
 use crate::persist::stored::Format;
@@ -76,16 +76,16 @@ impl Replay {
     /// As [`World::step`], and if an edit is refused although the run has been the same so far. In one that is not
     /// the same a body may be gone that was not, and edits to such are left out.
     pub fn step(&mut self) -> Result<Option<u64>> {
-        crate::gpu::block_on(self.step_with(Patience::Block))
+        crate::gpu::block_on(self.step_with(WaitMode::Block))
     }
 
     /// [`step`](Self::step) without blocking.
     pub async fn step_async(&mut self) -> Result<Option<u64>> {
-        self.step_with(Patience::Yield).await
+        self.step_with(WaitMode::Yield).await
     }
 
-    async fn step_with(&mut self, patience: Patience) -> Result<Option<u64>> {
-        patience.check()?;
+    async fn step_with(&mut self, wait_mode: WaitMode) -> Result<Option<u64>> {
+        wait_mode.check()?;
         let (tick, is_comparable) = (self.world.recorded_tick() + 1, self.is_comparable());
         let Some(recorded) = self.recording.tick(tick) else { return Ok(None) };
         drop(self.world.drain_events());
@@ -100,7 +100,7 @@ impl Replay {
         self.world.configure_for_replay()?;
         self.world.pipeline.requests.given = recorded.given.clone();
         self.world.pipeline.replayed_skip = recorded.skipped_at;
-        let stepped = self.world.step_with(patience).await;
+        let stepped = self.world.step_with(wait_mode).await;
         let is_same = self.world.hash(tick) == Some(recorded.hash);
         // A tick that had too many hits to list has run as it was recorded.
         if !is_same {
@@ -114,18 +114,18 @@ impl Replay {
 
     /// Goes to the end of a tick, forward or back. It keeps a few snapshots on its way, to go back by.
     pub fn seek(&mut self, tick: u64) -> Result<()> {
-        crate::gpu::block_on(self.seek_with(tick, Patience::Block))
+        crate::gpu::block_on(self.seek_with(tick, WaitMode::Block))
     }
 
     /// [`seek`](Self::seek) without blocking.
     pub async fn seek_async(&mut self, tick: u64) -> Result<()> {
-        self.seek_with(tick, Patience::Yield).await
+        self.seek_with(tick, WaitMode::Yield).await
     }
 
-    async fn seek_with(&mut self, tick: u64, patience: Patience) -> Result<()> {
+    async fn seek_with(&mut self, tick: u64, wait_mode: WaitMode) -> Result<()> {
         check::within("tick", tick, self.recording.start().tick()..=self.recording.last_tick())?;
         if tick != self.world.recorded_tick() {
-            patience.check()?;
+            wait_mode.check()?;
         }
         // One that is earlier, so that the tick itself is played and has its stats.
         let nearest =
@@ -134,9 +134,9 @@ impl Replay {
             self.world.restore(nearest)?;
         }
         while self.world.recorded_tick() < tick {
-            self.step_with(patience).await?;
+            self.step_with(wait_mode).await?;
             if self.keyframes.last().is_some_and(|last| self.world.recorded_tick() >= last.tick() + self.spacing) {
-                self.keyframes.push(self.world.snapshot_with(patience).await?);
+                self.keyframes.push(self.world.snapshot_with(wait_mode).await?);
             }
             if self.keyframes.len() > MOST_KEYFRAMES {
                 (self.keyframes, self.spacing) = (self.keyframes.drain(..).step_by(2).collect(), 2 * self.spacing);

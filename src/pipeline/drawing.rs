@@ -15,7 +15,7 @@ impl Pipeline {
     fn handovers(&self, model: &Model) -> Vec<u32> {
         let mut entries: Vec<_> = model.reset_slots().map(|slot| 2 * slot).collect();
         for flight in &self.flights {
-            entries.extend(flight.plan.uploads.reset_slots.iter().map(|slot| 2 * slot + 1));
+            entries.extend(flight.inputs.uploads.reset_slots.iter().map(|slot| 2 * slot + 1));
         }
         entries.sort_unstable();
         entries.dedup_by_key(|entry| *entry / 2);
@@ -42,7 +42,7 @@ impl Pipeline {
             epoch: self.epoch,
             slots,
             known_slots: (self.columns.contents("bodies").bytes() / size_of::<schema::Body>() as u64) as u32,
-            known_trails: (self.columns.contents("trails").bytes() / size_of::<schema::Trail>() as u64) as u32,
+            known_trails: (self.columns.contents("previous_poses").bytes() / size_of::<schema::Trail>() as u64) as u32,
             first_word: (to.offset / 4) as u32,
             stride: (to.stride / 4) as u32,
             is_matrix: to.is_matrix.into(),

@@ -2,7 +2,7 @@
 
 use super::Pipeline;
 use crate::base::error::Result;
-use crate::model::Census;
+use crate::model::FeatureCounts;
 use crate::schema::tables::Table;
 use crate::schema::{self, Counters};
 
@@ -22,24 +22,25 @@ pub struct Follower {
 }
 
 /// The followers of the features that a tick uses.
-fn followers(census: &Census, params: &schema::Tick) -> Vec<Follower> {
-    let has_extras = census.has_extras || census.has_restitution || census.has_streams;
+fn followers(feature_counts: &FeatureCounts, params: &schema::Tick) -> Vec<Follower> {
+    let has_extras = feature_counts.has_extras || feature_counts.has_restitution || feature_counts.has_streams;
     let lists = [
-        (census.has_touches, Table::Touches, Table::Pairs),
-        (census.has_hits, Table::Hits, Table::Manifolds),
-        (census.has_hits && params.strongest_hits > 0, Table::RankedHits, Table::Manifolds),
-        (census.has_streams, Table::ContactReports, Table::Manifolds),
+        (feature_counts.has_touches, Table::Touches, Table::Pairs),
+        (feature_counts.has_hits, Table::Hits, Table::Manifolds),
+        (feature_counts.has_hits && params.strongest_hits > 0, Table::RankedHits, Table::Manifolds),
+        (feature_counts.has_streams, Table::ContactReports, Table::Manifolds),
         (has_extras, Table::Extras, Table::Manifolds),
         (params.may_sleep == 1 || params.wake_all == 1, Table::DormantPairs, Table::Pairs),
-        (census.has_particles, Table::Splashes, Table::Bodies),
+        (feature_counts.has_particles, Table::CouplingImpulses, Table::Bodies),
         (params.is_hashed == 1, Table::Digests, Table::Bodies),
-        (census.is_drawn, Table::Trails, Table::Bodies),
-        (census.has_passes, Table::Exchange, Table::Bodies),
-        (census.has_starts, Table::Starts, Table::Bodies),
-        (census.is_observed, Table::Observed, Table::Bodies),
+        (feature_counts.is_drawn, Table::PreviousPoses, Table::Bodies),
+        (feature_counts.has_passes, Table::Exchange, Table::Bodies),
+        (feature_counts.has_starts, Table::Starts, Table::Bodies),
+        (feature_counts.is_observed, Table::Observed, Table::Bodies),
         (params.may_sleep == 1, Table::Trends, Table::Bodies),
     ];
-    let queues = Follower { table: Table::Queues, source: Table::Pairs, each: crate::stages::narrow::lanes(census) };
+    let queues =
+        Follower { table: Table::Queues, source: Table::Pairs, each: crate::stages::narrow::lanes(feature_counts) };
     let in_use = lists.into_iter().filter(|&(is_used, ..)| is_used);
     in_use.map(|(_, table, source)| Follower { table, source, each: 1 }).chain([queues]).collect()
 }
@@ -84,48 +85,48 @@ impl Pipeline {
     }
 
     /// Before a tick is recorded: room for what the host has made, and early growth for what the GPU makes.
-    pub(super) fn make_room(&mut self, census: &Census, params: &schema::Tick) -> Result<()> {
-        self.followers = followers(census, params);
+    pub(super) fn make_room(&mut self, feature_counts: &FeatureCounts, params: &schema::Tick) -> Result<()> {
+        self.followers = followers(feature_counts, params);
         for follower in self.followers.iter().filter(|follower| follower.source == Table::Bodies) {
-            self.check_limit(follower.table, census.body_slots.into())?;
+            self.check_limit(follower.table, feature_counts.body_slots.into())?;
         }
         let made = [
-            (Table::Bodies, census.body_slots),
-            (Table::Shapes, census.shape_slots),
-            (Table::HullRecords, census.hull_records),
-            (Table::Joints, census.joint_slots),
+            (Table::Bodies, feature_counts.body_slots),
+            (Table::Shapes, feature_counts.shape_slots),
+            (Table::PoolRecords, feature_counts.hull_records),
+            (Table::Joints, feature_counts.joint_slots),
         ];
         for (table, needed) in made {
             self.require(table, needed, (self.capacity(table) / 2 * 3).max(64))?;
         }
         if !self.is_minimal {
-            self.grow_early(census);
+            self.grow_early(feature_counts);
         }
-        self.follow(census, params)
+        self.follow(feature_counts, params)
     }
 
     /// Keeps the tables of the features in use as long as what they follow.
-    pub(super) fn follow(&mut self, census: &Census, params: &schema::Tick) -> Result<()> {
-        for follower in followers(census, params) {
+    pub(super) fn follow(&mut self, feature_counts: &FeatureCounts, params: &schema::Tick) -> Result<()> {
+        for follower in followers(feature_counts, params) {
             self.columns.grow(&self.gpu, &[self.capacity_for(&follower, self.capacity(follower.source))])?;
         }
         Ok(())
     }
 
-    fn grow_early(&mut self, census: &Census) {
+    fn grow_early(&mut self, feature_counts: &FeatureCounts) {
         let last = self.counters;
         let pairs = last[schema::KEPT_PAIRS] + last[schema::DORMANT_PAIRS] + last[schema::NEW_PAIRS];
-        let on_levels = u32::from(census.has_levels());
+        let on_levels = u32::from(feature_counts.has_concave());
         let found = [
             (Table::Parts, last[schema::ALL_PARTS], last[schema::ALL_PARTS], 2 * on_levels),
-            (Table::Facets, last[schema::FACETS], last[schema::FACETS], 4 * on_levels),
+            (Table::TriangleContacts, last[schema::TRIANGLE_CONTACTS], last[schema::TRIANGLE_CONTACTS], 4 * on_levels),
             (Table::Pairs, pairs, last[schema::NEW_PAIRS], PAIRS_PER_BODY),
             (Table::Manifolds, last[schema::MANIFOLD_SLOTS], last[schema::WANTED_MANIFOLDS], MANIFOLDS_PER_BODY),
         ];
         for (table, used, fresh, per_body) in found {
             // A table that has stopped filling needs less room ahead.
             let ahead = (TICKS_AHEAD * fresh).clamp(used / 64, used / 16);
-            let expected = (used + ahead).max(census.moving_bodies.max(128) * per_body).min(self.limit(table));
+            let expected = (used + ahead).max(feature_counts.moving_bodies.max(128) * per_body).min(self.limit(table));
             if expected > self.capacity(table) {
                 // A failure is no fault yet: the room may never be needed.
                 let _ = self.grow(table, expected.max(self.capacity(table) / 10 * 11).min(self.limit(table)));
@@ -143,8 +144,11 @@ impl Pipeline {
                 let (pairs, ends) = (pairs.saturating_add(stalled[schema::NEW_PAIRS]), stalled[schema::TOUCHES]);
                 vec![(Table::Pairs, pairs), (Table::Touches, if ends == 0 { 0 } else { pairs.saturating_add(ends) })]
             }
-            schema::PHASE_LEVELS => {
-                vec![(Table::Parts, stalled[schema::ALL_PARTS]), (Table::Facets, stalled[schema::FACETS])]
+            schema::PHASE_CONCAVE => {
+                vec![
+                    (Table::Parts, stalled[schema::ALL_PARTS]),
+                    (Table::TriangleContacts, stalled[schema::TRIANGLE_CONTACTS]),
+                ]
             }
             schema::PHASE_CONTACTS => vec![(Table::Manifolds, slots + stalled[schema::WANTED_MANIFOLDS])],
             _ => {

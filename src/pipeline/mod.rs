@@ -24,16 +24,16 @@ pub use warm_up::warm_up;
 
 use crate::base::error::{Error, Result};
 use crate::base::id::ParticlesId;
-use crate::gpu::{Allocations, BindGroups, Buffer, Columns, Gpu, Outgrown, Profile, Recorder};
+use crate::gpu::{Allocations, BindGroups, Buffer, Columns, Gpu, OldBuffers, Profile, Recorder};
 use crate::model::{MOST_IN_FLIGHT, Model, TickReport};
 use crate::persist::recording::Recording;
-use crate::pipeline::readback::{self, Arrival, Lengths, Receipt, Report, Ring, Slot};
+use crate::pipeline::readback::{self, Arrival, Lengths, PendingReadback, Report, Ring, Slot};
 use crate::pipeline::stats::StepStats;
 use crate::query::RayBatch;
 use crate::schema::tables::{self, Table};
 use crate::schema::{self, Counters, Tick};
 use crate::stages::overflow::SkipPoint;
-use crate::stages::{self, Forecast, Plan, edits, exchange, particles, tree};
+use crate::stages::{self, SizeEstimate, TickInputs, edits, exchange, particles, tree};
 use vault::{Rewind, Vault};
 
 /// How many ticks the guess at a report's length goes back.
@@ -44,12 +44,12 @@ const MOST_IDLE_RECORDINGS: u32 = 4;
 const MOST_STALLS: u32 = 32;
 
 struct Flight {
-    plan: Plan,
+    inputs: TickInputs,
     /// What this tick carries over into grown columns before it starts.
-    outgrown: Outgrown,
+    old_buffers: OldBuffers,
     rewind: Option<Rewind>,
     /// None while the tick is waiting to be recorded again.
-    receipt: Option<Receipt>,
+    receipt: Option<PendingReadback>,
     stats: StepStats,
     /// How many of its recordings in a row have come back without having run.
     idle_recordings: u32,
@@ -74,7 +74,7 @@ pub struct Pipeline {
     pub overflows: overflow::Overflows,
     /// Whether transforms have been asked for between ticks.
     pub is_drawn: bool,
-    pub rig: Option<Arc<exchange::Rig>>,
+    pub interface_buffers: Option<Arc<exchange::InterfaceBuffers>>,
     /// As they were last uploaded.
     gravities: Option<(Arc<std::collections::BTreeMap<u32, glam::Vec3>>, Buffer)>,
     /// As the last recorded tick has them.
@@ -113,7 +113,7 @@ impl Pipeline {
             replayed_skip: None,
             overflows: Default::default(),
             is_drawn: false,
-            rig: None,
+            interface_buffers: None,
             gravities: None,
             particle_arrays: HashMap::new(),
             recording: None,
@@ -170,20 +170,26 @@ impl Pipeline {
         }
         let tick = model.next_tick;
         let allocations = Allocations::now();
-        let (plan, sorter) = self.plan(model)?;
-        let edited =
-            self.flights.iter().map(|flight| &flight.plan).chain([&plan]).map(|plan| plan.uploads.reported_bodies);
-        let room = self.report_room(&plan, edited.fold(0, u32::saturating_add));
-        let slot = self.ring.take(&self.gpu, room, &plan.attachments(), self.profile)?;
-        let vault =
-            plan.is_saved.then(|| Vault::new(&self.gpu, &self.columns, &plan, &mut self.history.spares)).transpose()?;
-        let (params, written_hulls) = (plan.params, plan.written_hulls.clone());
+        let (inputs, sorter) = self.inputs(model)?;
+        let edited = self
+            .flights
+            .iter()
+            .map(|flight| &flight.inputs)
+            .chain([&inputs])
+            .map(|inputs| inputs.uploads.reported_bodies);
+        let room = self.report_room(&inputs, edited.fold(0, u32::saturating_add));
+        let slot = self.ring.take(&self.gpu, room, &inputs.attachments(), self.profile)?;
+        let vault = inputs
+            .is_saved
+            .then(|| Vault::new(&self.gpu, &self.columns, &inputs, &mut self.history.spares))
+            .transpose()?;
+        let (params, written_geometry) = (inputs.params, inputs.written_geometry.clone());
         let commands = model.close_tick(&params);
         if let Some(recording) = &mut self.recording {
             recording.add_tick(commands);
         }
         self.next_serial = self.next_serial.wrapping_add(1);
-        for set in &plan.particles {
+        for set in &inputs.particles {
             model.particles[set.id.index()].close_tick(params.dt);
             self.particle_arrays.insert(set.id, set.arrays.clone());
         }
@@ -191,10 +197,10 @@ impl Pipeline {
         self.sorter = sorter;
         self.requests = Default::default();
         self.replayed_skip = None;
-        let stats = StepStats { tick, upload_bytes: plan.upload_bytes, ..StepStats::default() };
+        let stats = StepStats { tick, upload_bytes: inputs.upload_bytes, ..StepStats::default() };
         self.flights.push_back(Flight {
-            plan,
-            outgrown: std::mem::take(&mut self.columns.outgrown),
+            inputs,
+            old_buffers: std::mem::take(&mut self.columns.old_buffers),
             rewind: self.history.rewind.take(),
             receipt: None,
             stats,
@@ -204,7 +210,7 @@ impl Pipeline {
         let last = self.flights.len() - 1;
         self.encode(encoder, last, slot, vault)?;
         self.flights[last].stats.add_allocations(allocations.elapsed());
-        self.keep_checkpoint(model, params.serial, &written_hulls);
+        self.keep_checkpoint(model, params.serial, &written_geometry);
         Ok(tick)
     }
 
@@ -216,9 +222,9 @@ impl Pipeline {
         vault: Option<Vault>,
     ) -> Result<()> {
         let total = |of: fn(&edits::Uploaded) -> u32| {
-            self.flights.iter().take(index + 1).map(|flight| of(&flight.plan.uploads)).fold(0, u32::saturating_add)
+            self.flights.iter().take(index + 1).map(|flight| of(&flight.inputs.uploads)).fold(0, u32::saturating_add)
         };
-        let forecast = Forecast {
+        let estimate = SizeEstimate {
             counters: self.counters,
             new_shapes: total(|up| up.shapes),
             edited_bodies: total(|up| up.edited_bodies),
@@ -233,15 +239,15 @@ impl Pipeline {
             pair_limit: self.limit(Table::Pairs),
             manifold_capacity: self.capacity(Table::Manifolds),
             part_capacity: self.capacity(Table::Parts),
-            facet_capacity: self.capacity(Table::Facets),
+            triangle_contact_capacity: self.capacity(Table::TriangleContacts),
             touch_capacity: self.capacity(Table::Touches),
             hit_capacity: self.capacity(Table::Hits),
             contact_report_capacity: self.capacity(Table::ContactReports),
-            ..self.flights[index].plan.params
+            ..self.flights[index].inputs.params
         };
-        let inherits_sleep_orders = index > 0 && self.flights[index - 1].plan.defers_sleep_orders();
-        let Flight { plan, outgrown, rewind, receipt, stats, .. } = &mut self.flights[index];
-        plan.census.has_drowsy |= inherits_sleep_orders;
+        let inherits_sleep_orders = index > 0 && self.flights[index - 1].inputs.defers_sleep_orders();
+        let Flight { inputs, old_buffers, rewind, receipt, stats, .. } = &mut self.flights[index];
+        inputs.feature_counts.has_drowsy |= inherits_sleep_orders;
         // The last recording gives up its timestamp queries before this one asks for any.
         *receipt = None;
         let mut gauge = slot.gauge(&self.gpu);
@@ -249,16 +255,16 @@ impl Pipeline {
         let mut recorder = Recorder::new(&self.gpu, &self.columns, &mut self.bind_groups, encoder);
         recorder.gauge = gauge.as_mut();
         recorder.is_odd = params.number % 2 == 1;
-        let (mut outgrown, nothing) = (&*outgrown, Outgrown::default());
+        let (mut old_buffers, nothing) = (&*old_buffers, OldBuffers::default());
         if let Some(rewind) = rewind {
             self.history.vaults[&rewind.serial].restore(
                 &mut recorder,
                 rewind,
-                std::mem::replace(&mut outgrown, &nothing),
+                std::mem::replace(&mut old_buffers, &nothing),
             );
         }
         // Half a tick may be in the encoder by now, so there is no way back from a fault.
-        let passes = step::record(recorder, plan, &forecast, outgrown)
+        let passes = step::record(recorder, inputs, &estimate, old_buffers)
             .inspect_err(|error| self.failure = Some(error.clone()))?;
         stats.add_passes(&passes);
         if let Some(vault) = vault {
@@ -266,7 +272,7 @@ impl Pipeline {
             self.history.vaults.insert(params.serial, vault);
         }
         stats.readback_bytes += slot.used_bytes();
-        *receipt = Some(slot.request(encoder, &self.columns, passes, gauge, &plan.attachments()));
+        *receipt = Some(slot.request(encoder, &self.columns, passes, gauge, &inputs.attachments()));
         stats.upload_bytes += size_of::<Tick>() as u64;
         Ok(())
     }
@@ -296,7 +302,7 @@ impl Pipeline {
     fn read(&mut self, report: Report, model: &mut Model) -> Result<()> {
         let mut flight = self.flights.pop_front().expect("the report is a flight's");
         let receipt = flight.receipt.take().expect("the report came by its receipt");
-        let (counters, params) = (report.counters(), flight.plan.params);
+        let (counters, params) = (report.counters(), flight.inputs.params);
         if let Some(gauge) = &receipt.gauge {
             flight.stats.add_readings(&self.gpu, &receipt.passes, gauge, report.readings());
         }
@@ -309,9 +315,9 @@ impl Pipeline {
             }
             self.earlier_stats.push_back(std::mem::replace(&mut self.stats, stats));
             self.stats.gpu_bytes += receipt.slot.held_bytes();
-            self.deliver(&report, &flight.plan, model);
+            self.deliver(&report, &flight.inputs, model);
             self.overflows.was_last_skipped = flight.refusal.is_some();
-            if let Some(error) = flight.refusal.take().or_else(|| self.check_lists(&flight.plan, &counters).err()) {
+            if let Some(error) = flight.refusal.take().or_else(|| self.check_lists(&flight.inputs, &counters).err()) {
                 self.overflows.note(self.stats.tick, error);
             }
         }
@@ -329,8 +335,8 @@ impl Pipeline {
         let phase = counters[schema::DUE_PHASE];
         let has_run = counters[schema::DUE_TICK] == params.serial && counters[schema::EPOCH] == self.epoch;
         if has_run && phase != schema::PHASE_START {
-            flight.plan.params.phase = phase;
-            flight.outgrown = Outgrown::default();
+            flight.inputs.params.phase = phase;
+            flight.old_buffers = OldBuffers::default();
             flight.rewind = None;
             flight.stats.stalls += 1;
             flight.idle_recordings = 0;
@@ -354,7 +360,7 @@ impl Pipeline {
 
     fn completed(&self, stats: StepStats) -> StepStats {
         let in_flight = |flight: &Flight| {
-            flight.plan.uploads.bytes() + flight.receipt.as_ref().map_or(0, |receipt| receipt.slot.held_bytes())
+            flight.inputs.uploads.bytes() + flight.receipt.as_ref().map_or(0, |receipt| receipt.slot.held_bytes())
         };
         StepStats {
             awake_bodies: self.counters[schema::KEPT_BODIES],
@@ -380,27 +386,27 @@ impl Pipeline {
             self.stall = None;
         }
         for index in 0..self.flights.len() {
-            let Plan { census, params, .. } = self.flights[index].plan;
-            self.follow(&census, &params)?;
+            let TickInputs { feature_counts, params, .. } = self.flights[index].inputs;
+            self.follow(&feature_counts, &params)?;
         }
         let (mut slots, mut edited) = (Vec::new(), 0_u32);
-        for Flight { plan, .. } in &self.flights {
-            edited = edited.saturating_add(plan.uploads.reported_bodies);
-            let vault = plan
+        for Flight { inputs, .. } in &self.flights {
+            edited = edited.saturating_add(inputs.uploads.reported_bodies);
+            let vault = inputs
                 .is_saved
-                .then(|| Vault::new(&self.gpu, &self.columns, plan, &mut self.history.spares))
+                .then(|| Vault::new(&self.gpu, &self.columns, inputs, &mut self.history.spares))
                 .transpose()?;
             slots.push((
-                self.ring.take(&self.gpu, self.report_room(plan, edited), &plan.attachments(), self.profile)?,
+                self.ring.take(&self.gpu, self.report_room(inputs, edited), &inputs.attachments(), self.profile)?,
                 vault,
             ));
         }
 
         // All are recorded against the buffers as they are now, so the first carries everything over.
-        let mut outgrown = Outgrown::default();
-        self.flights.iter_mut().for_each(|flight| outgrown.append(std::mem::take(&mut flight.outgrown)));
-        outgrown.append(std::mem::take(&mut self.columns.outgrown));
-        self.flights[0].outgrown = outgrown;
+        let mut old_buffers = OldBuffers::default();
+        self.flights.iter_mut().for_each(|flight| old_buffers.append(std::mem::take(&mut flight.old_buffers)));
+        old_buffers.append(std::mem::take(&mut self.columns.old_buffers));
+        self.flights[0].old_buffers = old_buffers;
 
         self.epoch += 1;
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
@@ -423,11 +429,11 @@ impl Pipeline {
     }
 
     /// Hands the report of the tick that has just finished to the model.
-    fn deliver(&mut self, report: &Report, plan: &Plan, model: &mut Model) {
-        let (tick, counters, is_skipped) = (self.stats.tick, report.counters(), plan.skipped_at.is_some());
+    fn deliver(&mut self, report: &Report, inputs: &TickInputs, model: &mut Model) {
+        let (tick, counters, is_skipped) = (self.stats.tick, report.counters(), inputs.skipped_at.is_some());
         let mut attached = report.attachments();
         let mut next = || attached.next().unwrap_or_default();
-        plan.ray_batches.iter().for_each(|batch| batch.deliver(model, bytemuck::cast_slice(next())));
+        inputs.ray_batches.iter().for_each(|batch| batch.deliver(model, bytemuck::cast_slice(next())));
         let report = TickReport {
             tick,
             bodies: Cow::Borrowed(report.section(schema::REPORTED_BODIES)),
@@ -436,23 +442,23 @@ impl Pipeline {
             omitted_hits: counters[schema::ALL_HITS].saturating_sub(counters[schema::HITS]),
             contacts: Cow::Borrowed(report.section(schema::CONTACT_REPORTS)),
             joints: Cow::Borrowed(report.section(schema::JOINT_REPORTS)),
-            sets: plan
+            sets: inputs
                 .particles
                 .iter()
                 .map(|set| set.deliver(next(), bytemuck::cast_slice(next()), is_skipped))
                 .collect(),
             observations: Cow::Borrowed(bytemuck::cast_slice(next())),
-            hash: (plan.params.is_hashed == 1).then(|| counters.hash()),
-            has_sleep_events: plan.params.announced & schema::BODY_SLEPT != 0,
+            hash: (inputs.params.is_hashed == 1).then(|| counters.hash()),
+            has_sleep_events: inputs.params.announced & schema::BODY_SLEPT != 0,
             is_skipped,
-            defers_sleep_orders: plan.defers_sleep_orders(),
+            defers_sleep_orders: inputs.defers_sleep_orders(),
         };
         model.take_in(&report);
         model.forget_through(tick);
         let settled = self.kept_ticks().map_or(tick, |kept| tick.min(*kept.start()));
         let given = exchange::Given::of([(); 3].map(|()| next()));
         if let Some(recording) = &mut self.recording {
-            recording.finish_tick(tick, counters.hash(), given, plan.skipped_at, settled);
+            recording.finish_tick(tick, counters.hash(), given, inputs.skipped_at, settled);
         }
         self.history.keep_report(report, &self.stats);
     }

@@ -9,7 +9,7 @@ use crate::model::{Command, MOST_IN_FLIGHT, Model, ParticleCommand};
 use crate::schema::tables::Table;
 use crate::schema::{self, Counters};
 use crate::stages::overflow::SkipPoint;
-use crate::stages::{Plan, particles};
+use crate::stages::{TickInputs, particles};
 
 /// The error that the user has yet to be given.
 #[derive(Default)]
@@ -58,22 +58,22 @@ impl Pipeline {
     /// Changes the plan of the first flight, which has stalled for room that the device cannot give.
     pub(super) fn do_without_room(&mut self, refusal: Error) -> Result<()> {
         let flight = &mut self.flights[0];
-        let phase = flight.plan.params.phase;
+        let phase = flight.inputs.params.phase;
         let is_lack_of_room = matches!(refusal, Error::Limit { .. } | Error::OutOfMemory { .. });
         let Some(point) = SkipPoint::of_phase(phase).filter(|_| is_lack_of_room) else { return Err(refusal) };
         // Triangles are listed afresh in each tick, so no pair that ends holds any.
-        if point != SkipPoint::Triangles && flight.plan.reclaims_in != Some(phase) {
-            flight.plan.reclaims_in = Some(phase);
+        if point != SkipPoint::Triangles && flight.inputs.reclaims_in != Some(phase) {
+            flight.inputs.reclaims_in = Some(phase);
         } else {
-            flight.plan.skipped_at = Some(point);
+            flight.inputs.skipped_at = Some(point);
             flight.refusal = Some(refusal);
         }
         Ok(())
     }
 
     /// Refuses a finished tick that had more hits or streamed contacts than the device can list.
-    pub(super) fn check_lists(&self, plan: &Plan, counters: &Counters) -> Result<()> {
-        let hits = if plan.params.strongest_hits > 0 { Table::RankedHits } else { Table::Hits };
+    pub(super) fn check_lists(&self, inputs: &TickInputs, counters: &Counters) -> Result<()> {
+        let hits = if inputs.params.strongest_hits > 0 { Table::RankedHits } else { Table::Hits };
         self.check_limit(hits, counters[schema::ALL_HITS].into())?;
         self.check_limit(Table::ContactReports, counters[schema::OMITTED_CONTACTS].into())?;
         Ok(())

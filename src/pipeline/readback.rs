@@ -76,7 +76,7 @@ pub struct Slot {
 }
 
 /// A slot that a recording will report to.
-pub struct Receipt {
+pub struct PendingReadback {
     pub slot: Slot,
     pub passes: Vec<Pass>,
     pub gauge: Option<Gauge>,
@@ -127,7 +127,7 @@ impl Ring {
     }
 
     /// Takes back a slot whose report has been read. One that a stale encoder may still name is dropped instead.
-    pub fn give_back(&mut self, receipt: Receipt) {
+    pub fn give_back(&mut self, receipt: PendingReadback) {
         for page in &receipt.slot.pages {
             page.unmap();
         }
@@ -164,7 +164,7 @@ impl Slot {
         passes: Vec<Pass>,
         gauge: Option<Gauge>,
         attachments: &Attachments<'_>,
-    ) -> Receipt {
+    ) -> PendingReadback {
         if let Some(gauge) = &gauge {
             let (page, bytes) = &self.layout.pieces[READINGS];
             gauge.copy_out(encoder, &self.pages[*page], bytes.start);
@@ -183,7 +183,7 @@ impl Slot {
             encoder.map_buffer_on_submit(page, wgpu::MapMode::Read, ..bytes, |result| drop(sender.send(result)));
             mappings.push(receiver);
         }
-        Receipt { slot: self, passes, gauge, mappings }
+        PendingReadback { slot: self, passes, gauge, mappings }
     }
 
     /// How much its tick reads back.
@@ -200,7 +200,7 @@ impl Slot {
     }
 }
 
-impl Receipt {
+impl PendingReadback {
     /// To be called until it gives something other than `Pending`, and no more.
     pub fn arrival(&mut self) -> Result<Arrival> {
         while let Some(mapping) = self.mappings.last_mut() {

@@ -11,9 +11,9 @@ use super::Pipeline;
 use super::vault::{Rewind, Vault};
 use crate::base::error::{Error, Result};
 use crate::base::id::ParticlesId;
-use crate::gpu::{Outgrown, Store};
+use crate::gpu::{OldBuffers, Store};
 use crate::model::{Model, TickReport};
-use crate::pipeline::readback::{Arrival, Receipt};
+use crate::pipeline::readback::{Arrival, PendingReadback};
 use crate::pipeline::stats::StepStats;
 use crate::stages::{edits, particles, tree};
 
@@ -36,7 +36,7 @@ pub struct History {
     pub vaults: HashMap<u32, Vault>,
     pub spares: Vec<Store>,
     /// Void ticks, which may still write to their slots and vaults.
-    voided: Vec<(Receipt, Option<Vault>)>,
+    voided: Vec<(PendingReadback, Option<Vault>)>,
     /// For the next tick.
     pub rewind: Option<Rewind>,
 }
@@ -85,7 +85,7 @@ impl Pipeline {
         let is_needed = |serial: u32| {
             let mut rewinds = self.flights.iter().flat_map(|flight| &flight.rewind).chain(&*rewind);
             checkpoints.iter().any(|checkpoint| checkpoint.serial == serial)
-                || self.flights.iter().any(|flight| flight.plan.params.serial == serial)
+                || self.flights.iter().any(|flight| flight.inputs.params.serial == serial)
                 || rewinds.any(|rewind| rewind.serial == serial)
         };
         spares.extend(vaults.extract_if(|&serial, _| !is_needed(serial)).flat_map(|(_, vault)| vault.into_stores()));
@@ -129,7 +129,8 @@ impl Pipeline {
         }
         let place = (tick - self.history.checkpoints[0].tick()) as usize;
         let checkpoint = &self.history.checkpoints[place];
-        let hulls = edits::Uploaded::of_hulls(&self.gpu, &checkpoint.model.hull_writes_over(&checkpoint.overwritten))?;
+        let hulls =
+            edits::Uploaded::of_hulls(&self.gpu, &checkpoint.model.geometry_writes_over(&checkpoint.overwritten))?;
         self.history.rewind = Some(Rewind { serial: checkpoint.serial, hulls });
         (self.sorter, self.particle_arrays) = (checkpoint.sorter, checkpoint.particle_arrays.clone());
 
@@ -148,15 +149,15 @@ impl Pipeline {
     }
 
     fn void_after(&mut self, tick: u64) {
-        let mut outgrown = Outgrown::default();
+        let mut old_buffers = OldBuffers::default();
         for flight in self.flights.drain((tick - self.stats.tick) as usize..) {
             // Whether it carried these over is not known, and to do so again is harmless.
-            outgrown.append(flight.outgrown);
-            let vault = self.history.vaults.remove(&flight.plan.params.serial);
+            old_buffers.append(flight.old_buffers);
+            let vault = self.history.vaults.remove(&flight.inputs.params.serial);
             self.history.voided.extend(flight.receipt.map(|receipt| (receipt, vault)));
         }
-        outgrown.append(std::mem::take(&mut self.columns.outgrown));
-        self.columns.outgrown = outgrown;
+        old_buffers.append(std::mem::take(&mut self.columns.old_buffers));
+        self.columns.old_buffers = old_buffers;
         self.stall = self.stall.filter(|_| !self.flights.is_empty());
         self.overflows.void_after(tick);
         self.submitted_tick = self.submitted_tick.min(tick);

@@ -4,8 +4,8 @@
 //! whose copy of the counters tells whether the tick had really finished.
 
 use crate::base::error::Result;
-use crate::gpu::{Columns, Gpu, Outgrown, Recorder, Store};
-use crate::stages::{Plan, control, edits};
+use crate::gpu::{Columns, Gpu, OldBuffers, Recorder, Store};
+use crate::stages::{TickInputs, control, edits};
 
 const COUNTERS: &str = "counters";
 
@@ -28,10 +28,10 @@ pub struct Rewind {
 
 impl Vault {
     /// Takes what it can from `spares`.
-    pub fn new(gpu: &Gpu, columns: &Columns, plan: &Plan, spares: &mut Vec<Store>) -> Result<Self> {
-        let arrays = plan.particles.iter().flat_map(|set| set.arrays.lasting()).map(Home::Array);
+    pub fn new(gpu: &Gpu, columns: &Columns, inputs: &TickInputs, spares: &mut Vec<Store>) -> Result<Self> {
+        let arrays = inputs.particles.iter().flat_map(|set| set.arrays.persistent()).map(Home::Array);
         let (mut copies, mut has_grown) = (Vec::new(), false);
-        for home in columns.lasting().map(Home::Column).chain(arrays) {
+        for home in columns.persistent().map(Home::Column).chain(arrays) {
             let live = home.store(columns, false);
             let spare = spares.iter().rposition(|spare| spare.is_like(live)).map(|place| spares.swap_remove(place));
             has_grown |= spare.is_none();
@@ -56,13 +56,13 @@ impl Vault {
     }
 
     /// What has been outgrown is carried over first, since the geometry is among it.
-    pub fn restore(&self, recorder: &mut Recorder<'_>, rewind: &Rewind, outgrown: &Outgrown) {
+    pub fn restore(&self, recorder: &mut Recorder<'_>, rewind: &Rewind, old_buffers: &OldBuffers) {
         let is_counters = |(home, _): &&(Home, Store)| matches!(home, Home::Column(COUNTERS));
         let (_, counters) = self.copies.iter().find(is_counters).expect("the counters last");
         let (columns, is_odd) = (recorder.columns, recorder.is_odd);
         recorder.begin_stage("rollback");
         control::between_ticks(recorder, counters, |recorder| {
-            control::carry_over(recorder, outgrown);
+            control::carry_over(recorder, old_buffers);
             for (home, copy) in self.copies.iter().filter(|copy| !is_counters(copy)) {
                 control::copy(recorder, copy, home.store(columns, is_odd), true);
             }

@@ -2,7 +2,7 @@
 
 use super::Pipeline;
 use crate::base::error::Result;
-use crate::gpu::{BindGroups, Gpu, IN_BROWSER, Kernel, Patience, Recorder, Size, Store};
+use crate::gpu::{BindGroups, Gpu, IN_BROWSER, Kernel, Recorder, Size, Store, WaitMode};
 use crate::model::Model;
 use crate::schema::Launch;
 use crate::stages::{self, Needs};
@@ -13,13 +13,13 @@ impl Pipeline {
         let (params, interface) = (model.next_params(), &model.batch.interface);
         let sets = model.particles.iter().map(|(_, set)| (set.matter.kind, set.matter.is_searched()));
         stages::needed(&Needs {
-            census: self.census(model),
+            feature_counts: self.feature_counts(model),
             tuning: self.gpu.tuning,
             has_sleepers: params.may_sleep == 1 || params.wake_all == 1,
             is_hashed: params.is_hashed == 1,
             ranks_hits: params.strongest_hits > 0,
             keeps_ticks: model.config.rollback_ticks > 0,
-            has_fields: !model.fields.list().is_empty() || model.lives.has_expiries(),
+            has_fields: !model.fields.list().is_empty() || model.lifecycle.has_expiries(),
             casts_rays: !self.ray_batches.is_empty(),
             has_actions: interface.action_len() > 0,
             observes_rays: interface.has_rays(),
@@ -53,7 +53,7 @@ pub fn warm_up(gpu: &Gpu, kernels: &[Kernel]) -> Result<()> {
         recorder.finish()?;
         // One at a time, so that a frame submitted meanwhile waits behind one kernel at most.
         gpu.submit(encoder)?;
-        pollster::block_on(gpu.idle(Patience::Block))?;
+        pollster::block_on(gpu.idle(WaitMode::Block))?;
     }
     Ok(())
 }

@@ -74,7 +74,7 @@ impl<'a> Queries<'a> {
     pub(super) fn solid(&self, slot: u32, filter: &QueryFilter<'_>) -> Option<Solid<'a>> {
         let entry = self.index.entries[slot as usize].as_ref()?;
         match filter.allows(self.model, slot, entry) {
-            true if entry.is_level => self.model.placed_level(slot).map(Solid::Level),
+            true if entry.is_concave => self.model.placed_concave(slot).map(Solid::Level),
             true => Some(Solid::Convex(&entry.convex)),
             false => None,
         }
@@ -126,8 +126,8 @@ impl<'a> Queries<'a> {
         let record = &self.model.shapes[slot];
         let (shape, body) = (&record.shape, self.model.mirror.bodies[record.body as usize].pose);
         let (form, (center, extent)) = (self.model.form_of(shape), self.model.box_of(shape));
-        let level_origin = if form.level.is_some() { shape.position.abs() } else { Vec3::ZERO };
-        let lever = (body.position - origin).as_vec3().abs() + center.abs().max(level_origin) + extent + form.radius;
+        let concave_origin = if form.level.is_some() { shape.position.abs() } else { Vec3::ZERO };
+        let lever = (body.position - origin).as_vec3().abs() + center.abs().max(concave_origin) + extent + form.radius;
         let turn = body.rotation.xyz().abs() + (shape.rotation * form.rotation).xyz().abs();
         let is_turned = (turn.yzx() + turn.zxy()).cmpgt(Vec3::ZERO);
         let spread = Vec3::select(is_turned, lever, Vec3::ZERO).length();

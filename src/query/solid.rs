@@ -2,12 +2,12 @@
 
 use glam::DVec3;
 
-use crate::shape::{Convex, Gap, Impact, PlacedLevel, SkinnedRay};
+use crate::shape::{Convex, Gap, Impact, PlacedConcave, SkinnedRay};
 
 #[derive(Clone, Copy)]
 pub enum Solid<'a> {
     Convex(&'a Convex),
-    Level(PlacedLevel<'a>),
+    Level(PlacedConcave<'a>),
 }
 
 impl Solid<'_> {

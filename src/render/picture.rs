@@ -3,7 +3,7 @@
 use super::target::{Canvas, texture};
 use super::{Renderer, View};
 use crate::base::error::Result;
-use crate::gpu::Patience;
+use crate::gpu::WaitMode;
 use crate::world::World;
 
 /// An image, from [`World::picture`].
@@ -22,7 +22,7 @@ pub fn for_pictures() -> Renderer {
     Renderer::new(Canvas::target(wgpu::TextureFormat::Rgba8UnormSrgb, 4))
 }
 
-pub async fn picture(renderer: &mut Renderer, world: &mut World, view: &View, patience: Patience) -> Result<Picture> {
+pub async fn picture(renderer: &mut Renderer, world: &mut World, view: &View, wait_mode: WaitMode) -> Result<Picture> {
     let (gpu, target) = (world.pipeline.gpu.clone(), renderer.target);
     let size @ (width, height) = view.checked_size(gpu.device.limits().max_texture_dimension_2d)?;
     let stride = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
@@ -50,7 +50,7 @@ pub async fn picture(renderer: &mut Renderer, world: &mut World, view: &View, pa
         wgpu::TexelCopyBufferInfo { buffer: &pixels, layout },
         image.texture().size(),
     );
-    let rows = gpu.finish_and_read(encoder, &pixels, patience).await?;
+    let rows = gpu.finish_and_read(encoder, &pixels, wait_mode).await?;
     Ok(Picture {
         width,
         height,

@@ -12,7 +12,7 @@ use super::shadows::{SHADOW_SIZE, Shadows};
 use super::{Instances, Layers, Target, Transforms, View};
 use crate::base::error::Result;
 use crate::gpu::{BindGroups, Buffer, Gpu, Kernel, Lease, Recorder, Size};
-use crate::particles::Weave;
+use crate::particles::FabricTopology;
 use crate::schema::{self, Launch};
 use crate::world::World;
 
@@ -51,7 +51,7 @@ struct Kit {
     scenery: Option<Scenery>,
     /// Triangles, and edges.
     meshes: [Option<Meshes>; 2],
-    indices: Vec<(Arc<Weave>, Buffer)>,
+    indices: Vec<(Arc<FabricTopology>, Buffer)>,
 }
 
 impl Renderer {
@@ -184,7 +184,7 @@ impl Kit {
             };
             draws.push(painter.draw(gpu, resource, feeds, extent));
         };
-        self.indices.retain(|(weave, _)| Arc::strong_count(weave) > 1);
+        self.indices.retain(|(topology, _)| Arc::strong_count(topology) > 1);
         for (slot, set) in model
             .particles
             .iter()
@@ -193,7 +193,7 @@ impl Kit {
             let Some(arrays) = pipeline.particle_arrays.get(&model.particles.id_at(slot)) else { continue };
             let cloud =
                 gpu.upload("cloud", &[(set.origin() - origin).as_vec3().extend(set.matter.radius)], Usages::UNIFORM)?;
-            if set.weave.triangles.is_empty() {
+            if set.topology.triangles.is_empty() {
                 add(
                     DROPLETS,
                     Some(&cloud),
@@ -202,10 +202,14 @@ impl Kit {
                 );
                 continue;
             }
-            let known =
-                self.indices.iter().position(|(weave, _)| Arc::ptr_eq(weave, &set.weave)).unwrap_or(self.indices.len());
+            let known = self
+                .indices
+                .iter()
+                .position(|(topology, _)| Arc::ptr_eq(topology, &set.topology))
+                .unwrap_or(self.indices.len());
             if known == self.indices.len() {
-                self.indices.push((set.weave.clone(), gpu.upload("indices", &set.weave.triangles, Usages::INDEX)?));
+                self.indices
+                    .push((set.topology.clone(), gpu.upload("indices", &set.topology.triangles, Usages::INDEX)?));
             }
             add(
                 CLOTH,

@@ -42,7 +42,7 @@ pub struct Meshes {
 
 impl Scenery {
     pub fn of(gpu: &Gpu, model: &Model, old: Option<Self>) -> Result<Self> {
-        if let Some(same) = old.filter(|old| old.stamp == model.shapes_stamp) {
+        if let Some(same) = old.filter(|old| old.stamp == model.shapes_version) {
             return Ok(same);
         }
         let mut by_geometry = BTreeMap::<_, Vec<_>>::new();
@@ -71,7 +71,11 @@ impl Scenery {
             ));
             instances.extend(own);
         }
-        Ok(Self { stamp: model.shapes_stamp, instances: gpu.upload("instances", &instances, Usages::VERTEX)?, batches })
+        Ok(Self {
+            stamp: model.shapes_version,
+            instances: gpu.upload("instances", &instances, Usages::VERTEX)?,
+            batches,
+        })
     }
 
     /// `meshes` is made afresh if it lacks one.

@@ -7,7 +7,7 @@ use super::shadows::SHADOW_SIZE;
 use super::{Layers, Tint};
 use crate::base::check;
 use crate::base::error::Result;
-use crate::model::{BodyType, Model, Sight};
+use crate::model::{BodyType, MirrorStatus, Model};
 use crate::query::Ray;
 use crate::schema::{Camera, Viewpoint};
 use crate::world::World;
@@ -190,8 +190,9 @@ impl View {
 
 /// An eye and a target that show the dynamic shapes, or all if there are none, but for a few strays.
 fn framing(model: &Model, aspect: f32) -> (DVec3, DVec3) {
-    let is_dynamic =
-        |body: u32| model.bodies[body].body_type == BodyType::Dynamic && model.sight_of(body) == Sight::Current;
+    let is_dynamic = |body: u32| {
+        model.bodies[body].body_type == BodyType::Dynamic && model.mirror_status_of(body) == MirrorStatus::Current
+    };
     let has_dynamic = model.shapes.iter().any(|(_, record)| is_dynamic(record.body));
     let (mut lowers, mut uppers) = (Vec::new(), Vec::new());
     for (_, record) in model.shapes.iter().filter(|(_, record)| is_dynamic(record.body) == has_dynamic) {

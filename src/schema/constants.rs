@@ -26,7 +26,7 @@ shared_constants! { constants_wgsl:
     // The points at which a recording can take up a tick.
     PHASE_START = 0;
     PHASE_SEARCH = 1;
-    PHASE_LEVELS = 2;
+    PHASE_CONCAVE = 2;
     PHASE_CONTACTS = 3;
     PHASE_REPORT = 4;
     /// No recording can take up a tick that the driver has cut short.
@@ -46,16 +46,16 @@ shared_constants! { constants_wgsl:
     BODY_KNOWN_FROZEN = 1 << 6;
     BODY_ASLEEP = 1 << 7;
     /// Held still in this tick, and ready to sleep at its end.
-    BODY_DROWSY = 1 << 8;
+    BODY_READY_TO_SLEEP = 1 << 8;
     /// Its island is to sleep at the end of this tick, ready or not.
-    BODY_ORDERED = 1 << 9;
+    BODY_SLEEP_REQUESTED = 1 << 9;
     BODY_NEVER_SLEEPS = 1 << 10;
     /// Left out of reports.
     BODY_HIDDEN = 1 << 11;
     /// As static, with no shapes, but it keeps its velocity.
     BODY_DISABLED = 1 << 12;
     /// Its time is up.
-    BODY_DOOMED = 1 << 13;
+    BODY_EXPIRED = 1 << 13;
     /// Killed. It ignores edits until the host uses the slot again.
     BODY_DEAD = 1 << 14;
     // What happened to it in this tick.
@@ -72,10 +72,10 @@ shared_constants! { constants_wgsl:
     BODY_JUMPED = 1 << 22;
     /// It has a start to be reset to.
     BODY_HAS_START = 1 << 23;
-    BODY_NEWS = BODY_WOKE | BODY_SLEPT | BODY_KILLED | BODY_FROZE;
+    BODY_EVENTS = BODY_WOKE | BODY_SLEPT | BODY_KILLED | BODY_FROZE;
     /// What has been asked of the next tick that is simulated. A tick that is skipped leaves these set.
-    BODY_ORDERS = BODY_AIMED | BODY_DROWSY | BODY_ORDERED;
-    BODY_OF_ONE_TICK = BODY_NEWS | BODY_ORDERS | BODY_TELEPORTED | BODY_RELEASED;
+    BODY_REQUESTS = BODY_AIMED | BODY_READY_TO_SLEEP | BODY_SLEEP_REQUESTED;
+    BODY_OF_ONE_TICK = BODY_EVENTS | BODY_REQUESTS | BODY_TELEPORTED | BODY_RELEASED;
 
     /// An edit's kind takes this many low bits, and its argument the rest.
     EDIT_KIND_BITS = 5;
@@ -96,7 +96,7 @@ shared_constants! { constants_wgsl:
     EDIT_FORCE = 11;
     EDIT_TORQUE = 12;
     EDIT_CLEAR_LOAD = 13;
-    EDIT_DOOM = 14;
+    EDIT_EXPIRE = 14;
     /// An argument above zero is the round of moves of assemblies that has to come just before it.
     EDIT_WAKE = 15;
     /// The edits from here on wake nothing. Their arguments are flags.
@@ -118,19 +118,19 @@ shared_constants! { constants_wgsl:
     /// A cylinder or a cone.
     SHAPE_REVOLVED = 6;
     /// A mesh or a height field, or one of its triangles.
-    SHAPE_LEVEL = 7;
+    SHAPE_CONCAVE = 7;
 
     RECORDS_PER_WRITE = 7;
     /// The first record of the core that every triangle is a copy of.
     UNIT_TRIANGLE = 66;
     // A level's flags.
-    LEVEL_GRID = 1;
-    LEVEL_TWO_SIDED = 2;
+    CONCAVE_HEIGHT_FIELD = 1;
+    CONCAVE_TWO_SIDED = 2;
     LEAF_TRIANGLES = 4;
     /// Facets are listed by their convex shapes: spheres, capsules, boxes, and the rest.
-    FACET_CLASSES = 4;
+    TRIANGLE_CLASSES = 4;
     /// The tier of the subtrees of a level that one invocation searches: 1,024 triangles.
-    PART_TIER = 4;
+    SUBTREE_HEIGHT = 4;
 
     PROXY_DYNAMIC = 1;
     /// In the list of shapes that the tick works on.
@@ -222,7 +222,7 @@ MAX_TREE_HEIGHT = 16;
     MANIFOLD_WATCHED = 64;
 
     /// Its dynamic body may be pushed through the other.
-    MANIFOLD_PERILOUS = 256;
+    MANIFOLD_MAY_TUNNEL = 256;
     /// It has an overlap that no load has made: see shaders/solve/overlap.wgsl.
     MANIFOLD_EMBEDDED = 1 << 12;
 
@@ -251,14 +251,14 @@ MAX_TREE_HEIGHT = 16;
     // What a body says about its island's sleep, and what the island's root gathers.
     VOTE_RESTLESS = 1;
     VOTE_NEVER = 2;
-    VOTE_ORDERED = 4;
+    VOTE_SLEEP_REQUESTED = 4;
     /// It has a perilous manifold.
-    VOTE_IN_PERIL = 8;
+    VOTE_MAY_TUNNEL = 8;
     /// One of its joints has broken.
     VOTE_RELEASED = 16;
 
     /// Particles lean on it.
-    VOTE_SPLASHED = 32;
+    VOTE_COUPLED = 32;
     /// The solver drives one of its hearts into a surface that the heart has reached already.
     VOTE_STUCK = 64;
     /// One of its suspect shapes has its heart away from the centre of mass, so a turn moves that heart.
@@ -266,17 +266,17 @@ MAX_TREE_HEIGHT = 16;
     /// It is coming at what may be an edge of something that cannot yield.
     VOTE_AT_EDGE = 256;
     /// Added to the number of a facet's triangle, if a body is coming at a border of its level.
-    FACET_AT_BORDER = 1 << 31;
+    TRIANGLE_AT_BORDER = 1 << 31;
 
     // A set of particles' flags.
-    MEDIUM_SEARCHED = 1;
+    SET_SEARCHED = 1;
     /// It is worked on in the order of its grid.
-    MEDIUM_SORTED = 2;
+    SET_SORTED = 2;
     /// It pushes bodies.
-    MEDIUM_PUSHES = 4;
-    MEDIUM_IN_AIR = 8;
-    MEDIUM_STARTS_TICK = 16;
-    MEDIUM_PLANAR = 32;
+    SET_PUSHES = 4;
+    SET_IN_AIR = 8;
+    SET_STARTS_TICK = 16;
+    SET_PLANAR = 32;
     // An iteration is the first of its step; is followed by another step in this substep.
     STEP_BEGINS = 1;
     STEP_GOES_ON = 2;
@@ -295,7 +295,7 @@ MAX_TREE_HEIGHT = 16;
     /// A particle lists four neighbours to a texel.
     NEIGHBOR_TEXELS = 8;
     /// The most planes that a particle meets in a substep.
-    WALLS = 3;
+    CONTACT_PLANES = 3;
     // One, in fixed point.
     LOAD_UNIT = 1 << 10;
     VOLUME_UNIT = 1 << 26;
@@ -319,23 +319,23 @@ MAX_TREE_HEIGHT = 16;
     /// In a write: anchor a is given. The next bit is for b.
     JOINT_ANCHORED = 8;
 
-    /// A spherical joint has the most: twist, swing, and three that share the third `Freedom` and turn it to its target.
-    FREEDOMS = 5;
-    FREEDOM_LIMITED = 1;
-    FREEDOM_SPRUNG = 2;
-    FREEDOM_MOTOR = 4;
-    FREEDOM_SERVO = 8;
+    /// A spherical joint has the most: twist, swing, and three that share the third `JointAxis` and turn it to its target.
+    JOINT_AXES = 5;
+    AXIS_LIMITED = 1;
+    AXIS_SPRUNG = 2;
+    AXIS_MOTOR = 4;
+    AXIS_SERVO = 8;
     /// Its drive can only shorten it, as a winch does a rope.
-    FREEDOM_PULLS = 16;
+    AXIS_PULL_ONLY = 16;
 
     COLOR_COUNT = 12;
     UNCOLORED = COLOR_COUNT;
     COLOR_ROUNDS = 8;
     /// In a body's used colours.
-    ONE_CLAIMANT = 1 << 16;
+    ONE_CANDIDATE = 1 << 16;
     /// Joints are listed by colour, and gears likewise after them.
-    GEAR_LANES = UNCOLORED + 1;
-    JOINT_LANES = 2 * GEAR_LANES;
+    GEAR_BUCKETS = UNCOLORED + 1;
+    JOINT_BUCKETS = 2 * GEAR_BUCKETS;
     /// A dispatch that takes colours or rounds in turn has for its index the first, plus this times the last.
     LAST_TURN = 16;
     PASS_PUSH = 0;
@@ -349,8 +349,8 @@ MAX_TREE_HEIGHT = 16;
     QUEUE_CORES = 4;
     /// As that, where one is a sphere or a capsule. Those take less work, and would wait for the others.
     QUEUE_ROUND_CORES = 5;
-    QUEUE_LEVELS = 6;
-    QUEUE_LANES = 4;
+    QUEUE_CONCAVE = 6;
+    QUEUE_SEGMENTS = 4;
     /// These two have the first lane, which has been drained by then.
     QUEUE_SMALL_HULLS = 8;
     QUEUE_LARGE_HULLS = 9;
@@ -359,7 +359,7 @@ MAX_TREE_HEIGHT = 16;
     LONG_RAYS = 12;
     /// Before the strongest are picked.
     ALL_HITS = 13;
-    FACETS = 14;
+    TRIANGLE_CONTACTS = 14;
     SWEPT_SHAPES = 15;
     ALL_PARTS = 16;
     /// These are the sizes of passes that may not be needed, or zero.
@@ -384,28 +384,28 @@ MAX_TREE_HEIGHT = 16;
     RECYCLED_MANIFOLDS = 33;
     ALLOCATED_MANIFOLDS = 34;
     CONSTRAINTS = 35;
-    CLAIMANTS = 36;
-    CROWDED_BODIES = 37;
+    COLOR_CANDIDATES = 36;
+    JACOBI_BODIES = 37;
     TOUCHING = 38;
     /// The parts beyond each queued pair's first.
     FURTHER_PARTS = 39;
     /// One if something fast is to strike something later in the tick.
     HAS_FAST_IMPACTS = 40;
     /// One if an island has to wake.
-    ALARMED = 41;
+    WAKE_REQUESTED = 41;
     /// One if a shape that was at rest has been edited.
-    STIRRED = 42;
+    RESTING_SHAPE_EDITED = 42;
     /// One if an active pair has a dynamic sleeper.
     BESIDE_SLEEPERS = 43;
     KEPT_JOINTS = 44;
-    SPLASHED_BODIES = 45;
+    COUPLED_BODIES = 45;
     /// The two words of the sum of the particles' digests.
     PARTICLE_DIGEST = 46;
     PARTICLE_DIGEST_HIGH = 47;
     /// A bit for each colour that has rows.
     USED_COLORS = 48;
     /// The swept shapes if any body has been told to stop short, and otherwise zero.
-    HALTING = 49;
+    CLAMPED_SHAPES = 49;
     /// For each class of convex shape, how many facets it has.
     CLASS_SIZES = 50;
     /// The streamed manifolds, if there were more than the device can list.
@@ -420,7 +420,7 @@ MAX_TREE_HEIGHT = 16;
     COLOR_STARTS = COLOR_SIZES + COLOR_COUNT + 1;
     JOINT_SIZES = COLOR_STARTS + COLOR_COUNT + 1;
     /// The counters before this one start each tick at zero. Those after it last.
-    TICK_COUNTERS = JOINT_SIZES + JOINT_LANES;
+    TICK_COUNTERS = JOINT_SIZES + JOINT_BUCKETS;
     /// One while kernels may run, and otherwise zero.
     RUNNING = TICK_COUNTERS;
     /// A serial.
@@ -435,7 +435,7 @@ MAX_TREE_HEIGHT = 16;
     DORMANT_PAIRS = RUNNING + 9;
     LISTED_JOINTS = RUNNING + 10;
     /// One if particles have sounded an alarm for the next tick.
-    ALARMED_AHEAD = RUNNING + 11;
+    WAKE_REQUESTED_AHEAD = RUNNING + 11;
     /// The two words of the sum of the bodies' digests.
     BODY_DIGEST = RUNNING + 12;
     COUNTER_COUNT = (BODY_DIGEST + 2).next_multiple_of(4);

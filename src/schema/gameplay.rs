@@ -7,7 +7,7 @@ shared_structs! { GAMEPLAY_LAYOUTS:
     struct Touch {
         a: u32,
         b: u32,
-        news: u32,
+        event_queue: u32,
     }
 
     /// An impact of two shapes, with the normal from a to b.

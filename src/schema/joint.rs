@@ -1,6 +1,6 @@
 use glam::{IVec3, Vec3};
 
-use super::{FREEDOMS, shared_structs};
+use super::{JOINT_AXES, shared_structs};
 
 shared_structs! { JOINT_LAYOUTS:
     /// What the host decides about a joint. Body a is `NONE` for the world.
@@ -8,7 +8,7 @@ shared_structs! { JOINT_LAYOUTS:
         body_a: u32,
         body_b: u32,
         kind: u32,
-        /// Its colour, plus `GEAR_LANES` for a gear.
+        /// Its colour, plus `GEAR_BUCKETS` for a gear.
         lane: u32,
         /// The spring of what it locks, in radians a second; or 0 for a rigid one.
         frequency: f32,
@@ -22,7 +22,7 @@ shared_structs! { JOINT_LAYOUTS:
         /// The points that a pulley's rope runs over.
         cell_a: IVec3,
         /// How many of its freedoms the solver has to look at.
-        freedoms: u32,
+        joint_axes: u32,
         offset_a: Vec3,
         is_reported: u32,
         cell_b: IVec3,
@@ -32,7 +32,7 @@ shared_structs! { JOINT_LAYOUTS:
     }
 
     /// What acts on one coordinate of a joint.
-    struct Freedom {
+    struct JointAxis {
         lower: f32,
         upper: f32,
         flags: u32,
@@ -76,9 +76,9 @@ shared_structs! { JOINT_LAYOUTS:
         torque: Vec3,
         _torque: u32,
         /// For each freedom, the impulses of its spring, drive, lower limit and upper limit.
-        holds: [[f32; 4]; FREEDOMS as usize],
+        holds: [[f32; 4]; JOINT_AXES as usize],
         /// Of the servos' errors.
-        integrals: [f32; FREEDOMS as usize],
+        integrals: [f32; JOINT_AXES as usize],
         /// One while it is in the list of joints that the tick works on.
         is_listed: u32,
         /// What its first coordinate is reset to.
@@ -130,7 +130,7 @@ shared_structs! { JOINT_LAYOUTS:
 
     struct JointWrite {
         joint: Joint,
-        freedoms: [Freedom; 3],
+        joint_axes: [JointAxis; 3],
         anchors: [Anchor; 2],
         targets: [f32; 4],
         slot: u32,
@@ -170,7 +170,7 @@ shared_structs! { JOINT_LAYOUTS:
     }
 
     /// A kinematic body whose target is a point of another body.
-    struct Rider {
+    struct Attachment {
         point: Vec3,
         body: u32,
         carrier: u32,

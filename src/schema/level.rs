@@ -10,12 +10,12 @@ shared_structs! { LEVEL_LAYOUTS:
         first_leaf: u32,
         /// The pair's next part.
         next: u32,
-        first_facet: u32,
-        last_facet: u32,
+        first_triangle_contact: u32,
+        last_triangle_contact: u32,
     }
 
     /// Up to four points of body b, from its origin and in world axes, as they lie when it meets body a.
-    struct Imprint {
+    struct ContactPatch {
         normal: Vec3,
         /// The part of the tick that has gone by then.
         time: f32,
@@ -30,8 +30,8 @@ shared_structs! { LEVEL_LAYOUTS:
     }
 
     /// What a pair has of one triangle, or of several that have been merged.
-    struct Facet {
-        imprint: Imprint,
+    struct TriangleContact {
+        imprint: ContactPatch,
         pair: u32,
         /// Its place in the level, and once it has its imprint, its number.
         triangle: u32,

@@ -82,7 +82,7 @@ pub const WIDE_COLUMNS: &[&str] = &[
     "proxies",
     "fitted_nodes",
     "manifolds",
-    "facets",
+    "triangle_contacts",
     "joint_states",
     "pairs",
     "kept_pairs",
@@ -90,11 +90,11 @@ pub const WIDE_COLUMNS: &[&str] = &[
     "woken_pairs",
     "undisturbed_pairs",
     "axes",
-    "drifts",
+    "free_velocities",
     "impulses",
     "extras",
     "pulls",
-    "claimants",
+    "color_candidates",
 ];
 
 /// Further names that columns are bound under.
@@ -104,5 +104,5 @@ pub const ALIASES: &[(&str, &str)] = &[
     // Once a tick has filtered its pairs into their twin, the narrow phase has the use of their room.
     ("axes", "pairs"),
     // Likewise the colouring, before the solver starts.
-    ("claimants", "impulses"),
+    ("color_candidates", "impulses"),
 ];

@@ -17,7 +17,7 @@ shared_structs! { PARTICLE_LAYOUTS:
     }
 
     /// A set's settings for one of its steps.
-    struct Medium {
+    struct SetParams {
         cell: IVec3,
         flags: u32,
         wind: Vec3,
@@ -62,7 +62,7 @@ shared_structs! { PARTICLE_LAYOUTS:
         pressure: f32,
     }
 
-    struct Pace {
+    struct ParticleVelocity {
         velocity: Vec3,
         mass: f32,
     }
@@ -72,7 +72,7 @@ shared_structs! { PARTICLE_LAYOUTS:
     }
 
     /// A plane, and the body that it moves with or `NONE`.
-    struct Wall {
+    struct ContactPlane {
         normal: u32,
         offset: f32,
         body: u32,
@@ -80,7 +80,7 @@ shared_structs! { PARTICLE_LAYOUTS:
     }
 
     /// What an emitter gives in a tick.
-    struct Nozzle {
+    struct EmitterBatch {
         template_particle: Particle,
         axis: Vec3,
         radius: f32,
@@ -99,7 +99,7 @@ shared_structs! { PARTICLE_LAYOUTS:
     }
 
     /// A particle of a fabric.
-    struct Knot {
+    struct FabricVertex {
         rest: Vec3,
         area: f32,
         /// Its strands: first its links, then the triangles that it is a corner of.
@@ -132,7 +132,7 @@ shared_structs! { PARTICLE_LAYOUTS:
     }
 
     /// What particles have done to a body in a substep.
-    struct Splash {
+    struct CouplingImpulse {
         linear: Vec3,
         /// The mass that leans on it over its own, in fixed point.
         load: u32,

@@ -4,7 +4,7 @@ use super::shared_structs;
 
 shared_structs! { SCRATCH_LAYOUTS:
     /// A body as the tick began.
-    struct Outset {
+    struct StartState {
         linear: Vec3,
         /// The size of the acceleration that gravity and forces give it.
         acceleration: f32,
@@ -14,7 +14,7 @@ shared_structs! { SCRATCH_LAYOUTS:
     }
 
     /// How a body would move, left to itself.
-    struct Drift {
+    struct FreeVelocity {
         /// Its velocity without this substep's constraints.
         linear: Vec3,
         max_speed: f32,
@@ -29,7 +29,7 @@ shared_structs! { SCRATCH_LAYOUTS:
     }
 
     /// How a body has turned since the tick began.
-    struct Swivel {
+    struct DeltaRotation {
         /// The rotation less the identity, so that zero means not at all.
         change: [f32; 4],
     }
@@ -52,11 +52,11 @@ shared_structs! { SCRATCH_LAYOUTS:
         /// See shaders/common/landing.wgsl.
         landing: u32,
         /// See shaders/color/claim.wgsl.
-        wishes: [u32; 3],
+        bids: [u32; 3],
     }
 
     /// A constraint that is after a colour.
-    struct Claimant {
+    struct ColorCandidate {
         /// Each is `NONE` unless it is dynamic.
         bodies: [u32; 2],
         manifold: u32,

@@ -50,13 +50,13 @@ shared_structs! { SHAPE_LAYOUTS:
     }
 
     /// A vertex, face, corner or half of an edge (see `shape::records`), or an entry in a list of ignored bodies.
-    struct HullRecord {
+    struct PoolRecord {
         vector: Vec3,
         data: u32,
     }
 
-    struct HullWrite {
-        records: [HullRecord; RECORDS_PER_WRITE as usize],
+    struct GeometryWrite {
+        records: [PoolRecord; RECORDS_PER_WRITE as usize],
         first: u32,
         count: u32,
         _end: [u32; 2],
@@ -89,7 +89,7 @@ shared_structs! { SHAPE_LAYOUTS:
     }
 }
 
-impl HullWrite {
+impl GeometryWrite {
     /// The runs of slots that some writes fill.
     pub fn spans(writes: &[Self]) -> Vec<std::ops::Range<u32>> {
         let runs = writes.chunk_by(|a, b| a.first + a.count == b.first);
@@ -97,7 +97,7 @@ impl HullWrite {
     }
 
     /// The writes that put records in the slots from `first` on.
-    pub fn all(first: u32, records: &[HullRecord]) -> impl Iterator<Item = Self> {
+    pub fn all(first: u32, records: &[PoolRecord]) -> impl Iterator<Item = Self> {
         let chunks = records.chunks(RECORDS_PER_WRITE as usize);
         chunks.zip((first..).step_by(RECORDS_PER_WRITE as usize)).map(|(chunk, first)| {
             let mut write = Self { first, count: chunk.len() as u32, ..Self::default() };

@@ -62,10 +62,10 @@ shared_structs! { TICK_LAYOUTS:
         strongest_hits: u32,
         body_slots: u32,
         part_capacity: u32,
-        facet_capacity: u32,
+        triangle_contact_capacity: u32,
         has_sensors: u32,
         /// Where each lane's stretch of the joints' rows starts.
-        joint_starts: [[u32; 4]; super::JOINT_LANES.div_ceil(4) as usize],
+        joint_starts: [[u32; 4]; super::JOINT_BUCKETS.div_ceil(4) as usize],
         joint_slots: u32,
         joint_report_room: u32,
         /// What the gate knows the tick by. Unlike its number, this never comes round again after a rollback.
@@ -78,7 +78,7 @@ shared_structs! { TICK_LAYOUTS:
         /// Slot `n` of any table is in world `n % worlds`.
         worlds: u32,
         /// A shelf of rows covers two to this power of body slots.
-        shelf_bits: u32,
+        bucket_bits: u32,
         touch_capacity: u32,
         hit_capacity: u32,
         contact_report_capacity: u32,
@@ -91,7 +91,7 @@ shared_structs! { TICK_LAYOUTS:
         old_pairs: u32,
         all_pairs: u32,
         /// The lengths of five queues.
-        level_pairs: u32,
+        concave_pairs: u32,
         large_hulls: u32,
         wide_queries: u32,
         long_rays: u32,

@@ -7,7 +7,7 @@ use glam::{DQuat, DVec3, Vec3};
 
 use super::{Form, Polytope};
 use crate::base::math::Pose;
-use crate::schema::{SHAPE_BOX, SHAPE_LEVEL, SHAPE_REVOLVED};
+use crate::schema::{SHAPE_BOX, SHAPE_CONCAVE, SHAPE_REVOLVED};
 
 const GJK_ROUNDS: usize = 64;
 const CAST_ROUNDS: usize = 64;
@@ -73,7 +73,7 @@ impl Convex {
             pose: Pose::new(origin + corners[0], glam::Quat::IDENTITY),
             extent: vertices[1].abs().max(vertices[2].abs()).as_vec3(),
             radius: 0.0,
-            kind: SHAPE_LEVEL,
+            kind: SHAPE_CONCAVE,
             hull: Some(Arc::new(Polytope { vertices, faces: Vec::new(), edges: Vec::new() })),
             triangle: Some(number),
         }

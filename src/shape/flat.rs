@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use glam::{DMat3, DVec2, DVec3, Quat, Vec2, Vec3};
 
-use super::{Form, Level, Mass, Mesh, Polytope, hull};
+use super::{ConcaveShape, Form, Mass, Mesh, Polytope, hull};
 use crate::base::check;
 use crate::base::error::Result;
 use crate::schema::{SHAPE_BOX, SHAPE_HULL, SHAPE_ROUNDED_BOX};
@@ -135,6 +135,6 @@ pub fn strip(points: &[Vec2], is_loop: bool) -> Result<Mesh> {
     Ok(Mesh::new(points.iter().flat_map(|point| [point.extend(-depth), point.extend(depth)]), triangles))
 }
 
-pub fn is_strip(level: &Level) -> bool {
+pub fn is_strip(level: &ConcaveShape) -> bool {
     level.triangles().all(|(_, [a, b, c])| (b - a).cross(c - a).normalize().z.abs() < 1e-6)
 }

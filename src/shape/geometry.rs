@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
-use super::{HeightField, Level, Mass, Mesh, Polytope, flat, hull, moments};
+use super::{ConcaveShape, HeightField, Mass, Mesh, Polytope, flat, hull, moments};
 use crate::base::check;
 use crate::base::error::Result;
 use crate::schema::{
-    SHAPE_BOX, SHAPE_CAPSULE, SHAPE_HULL, SHAPE_LEVEL, SHAPE_REVOLVED, SHAPE_ROUNDED_BOX, SHAPE_SPHERE,
+    SHAPE_BOX, SHAPE_CAPSULE, SHAPE_CONCAVE, SHAPE_HULL, SHAPE_REVOLVED, SHAPE_ROUNDED_BOX, SHAPE_SPHERE,
 };
 
 /// A convex solid or a level, which any number of shapes can share. It is cheap to clone and can be built on any
@@ -26,7 +26,7 @@ enum Solid {
     Cuboid { size: Vec3 },
     Hull { center: Vec3, polytope: Arc<Polytope> },
     Revolved { radius: f32, height: f32, is_cone: bool },
-    Level(Arc<Level>),
+    Level(Arc<ConcaveShape>),
     Polygon { corners: Arc<[glam::Vec2]> },
 }
 
@@ -38,7 +38,7 @@ impl Geometry {
         Self { solid, rounding: 0.0 }
     }
 
-    pub(crate) fn of_level(level: Arc<Level>) -> Self {
+    pub(crate) fn of_concave(level: Arc<ConcaveShape>) -> Self {
         Self::new(Solid::Level(level))
     }
 
@@ -156,7 +156,7 @@ impl Geometry {
                 let mass = moments::of_revolved(half.into(), radius.into(), *is_cone);
                 Form { mass, hull: Some(core.clone()), ..Form::faceted(SHAPE_REVOLVED, Vec3::ZERO, &core, 0.0) }
             }
-            Solid::Level(level) => Form::of_level(level.clone()),
+            Solid::Level(level) => Form::of_concave(level.clone()),
             Solid::Polygon { .. } => {
                 return Err(check::invalid(
                     "the geometry",
@@ -184,7 +184,7 @@ pub struct Form {
     /// At a density of 1, in the geometry's frame.
     pub mass: Mass,
     pub hull: Option<Arc<Polytope>>,
-    pub level: Option<Arc<Level>>,
+    pub level: Option<Arc<ConcaveShape>>,
 }
 
 impl Form {
@@ -212,11 +212,11 @@ impl Form {
     }
 
     /// It has a box, and no inside.
-    pub fn of_level(level: Arc<Level>) -> Self {
+    pub fn of_concave(level: Arc<ConcaveShape>) -> Self {
         let (lower, upper) = level.bounds();
         let ball = Self::round(Vec3::ZERO, Vec3::ZERO, 0.0);
         Self {
-            kind: SHAPE_LEVEL,
+            kind: SHAPE_CONCAVE,
             center: lower.midpoint(upper),
             extent: 0.5 * (upper - lower),
             level: Some(level),

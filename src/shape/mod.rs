@@ -16,7 +16,7 @@ pub mod records;
 
 pub use convex::{Convex, Gap, Impact};
 pub use geometry::{Form, Geometry};
-pub use level::{HeightField, Level, Mesh, PlacedLevel, TriangleMaterial};
+pub use level::{ConcaveShape, HeightField, Mesh, PlacedConcave, TriangleMaterial};
 pub use mass::{Mass, MassOverride, MassProperties};
 pub use polytope::Polytope;
 pub use ray::SkinnedRay;

@@ -173,12 +173,12 @@ fn merge(points: &[DVec3], triangles: &[[usize; 3]], tolerance: f64) -> Option<V
         }
         seed_of[seed] = Some(seed);
         let (normal, origin) = (areas[seed].normalize_or_zero(), points[triangles[seed][0]]);
-        let is_level = |i: usize| triangles[i].iter().all(|&p| normal.dot(points[p] - origin).abs() <= tolerance);
+        let is_concave = |i: usize| triangles[i].iter().all(|&p| normal.dot(points[p] - origin).abs() <= tolerance);
         let (mut pending, mut rim) = (vec![seed], BTreeMap::new());
         while let Some(triangle) = pending.pop() {
             for (tail, head) in sides(&triangles[triangle]) {
                 let neighbor = *owners.get(&(head, tail))?;
-                if seed_of[neighbor].is_none() && is_level(neighbor) {
+                if seed_of[neighbor].is_none() && is_concave(neighbor) {
                     seed_of[neighbor] = Some(seed);
                     pending.push(neighbor);
                 } else if seed_of[neighbor] != Some(seed) && rim.insert(tail, head).is_some() {

@@ -1,4 +1,4 @@
-//! A core as the GPU reads it: a run of [`HullRecord`]s in four sections.
+//! A core as the GPU reads it: a run of [`PoolRecord`]s in four sections.
 //!
 //! | section | vector | data |
 //! | --- | --- | --- |
@@ -11,7 +11,7 @@
 use glam::{DVec3, Vec3};
 
 use super::polytope::{Edge, Face, Polytope};
-use crate::schema::{HullRecord, SHAPE_CAPSULE, SHAPE_SPHERE, UNIT_TRIANGLE};
+use crate::schema::{PoolRecord, SHAPE_CAPSULE, SHAPE_SPHERE, UNIT_TRIANGLE};
 
 /// Where a core's records are.
 #[derive(Clone, Copy, Debug)]
@@ -25,8 +25,8 @@ const fn packed_size(vertices: usize, faces: usize, edges: usize) -> u32 {
     (vertices | faces << 8 | edges << 16) as u32
 }
 
-fn record(vector: DVec3, data: u32) -> HullRecord {
-    HullRecord { vector: vector.as_vec3(), data }
+fn record(vector: DVec3, data: u32) -> PoolRecord {
+    PoolRecord { vector: vector.as_vec3(), data }
 }
 
 impl Core {
@@ -46,7 +46,7 @@ impl Core {
 
 /// The start of every world's records: a unit segment, whose edge has the whole circle for its arc, a cube,
 /// and a triangle, whose faces' normals are all that is asked of its edges.
-pub fn shared() -> Vec<HullRecord> {
+pub fn shared() -> Vec<PoolRecord> {
     let edge = [record(DVec3::Y, u32::from_le_bytes([0, 1, 0, 0])), record(DVec3::ZERO, (-1.0_f32).to_bits())];
     let corners = [DVec3::ZERO, DVec3::X, DVec3::Y];
     let face = |normal, corners: [usize; 3]| Face { normal, corners: corners.into() };
@@ -65,7 +65,7 @@ pub fn count(polytope: &Polytope) -> u32 {
     (polytope.vertices.len() + polytope.faces.len() + 4 * polytope.edges.len()) as u32
 }
 
-pub fn encode(polytope: &Polytope) -> Vec<HullRecord> {
+pub fn encode(polytope: &Polytope) -> Vec<PoolRecord> {
     let Polytope { vertices, faces, edges } = polytope;
     let mut records: Vec<_> = vertices.iter().map(|&vertex| record(vertex, 0)).collect();
     let mut first_corner = 0;

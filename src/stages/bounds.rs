@@ -1,6 +1,6 @@
 //! Swept, fattened boxes. Only a proxy that leaves its fat box counts as moved.
 
-use super::{Forecast, Plan, count_launches};
+use super::{SizeEstimate, TickInputs, count_launches};
 use crate::gpu::{Kernel, Recorder};
 use crate::schema::KEPT_SHAPES;
 use crate::schema::tables::Table;
@@ -8,7 +8,7 @@ use crate::schema::tables::Table;
 const UPDATE: Kernel = Kernel::new("bounds/update");
 pub const KERNELS: &[Kernel] = &[UPDATE];
 
-pub fn record(recorder: &mut Recorder<'_>, _: &Plan, forecast: &Forecast) {
-    recorder.run(UPDATE, forecast.size(recorder, KEPT_SHAPES, Table::Shapes, 1.0));
+pub fn record(recorder: &mut Recorder<'_>, _: &TickInputs, estimate: &SizeEstimate) {
+    recorder.run(UPDATE, estimate.size(recorder, KEPT_SHAPES, Table::Shapes, 1.0));
     count_launches(recorder);
 }

@@ -1,9 +1,9 @@
 //! Incremental graph colouring: a manifold keeps its colour for life, and new ones claim theirs in rounds.
 
-use super::{Forecast, Plan};
+use super::{SizeEstimate, TickInputs};
 use crate::gpu::{Column, Kernel, Recorder, Size, Switch};
 use crate::schema::tables::Table;
-use crate::schema::{CLAIMANTS, COLOR_ROUNDS, LAST_TURN};
+use crate::schema::{COLOR_CANDIDATES, COLOR_ROUNDS, LAST_TURN};
 
 const GATHER: Kernel = Kernel::new("color/gather");
 const CLAIM: Kernel = Kernel::new("color/claim");
@@ -12,28 +12,28 @@ const LAY_OUT: Kernel = Kernel::new("color/lay_out");
 pub const KERNELS: &[Kernel] = &[GATHER, CLAIM, CLAIM_IN_TURN, LAY_OUT];
 
 pub const COLUMNS: &[(Table, Column)] = &[
-    (Table::Bodies, Column::scratch::<u32>("shelf_sizes").with_length(shelves)),
-    (Table::Bodies, Column::scratch::<u32>("shelf_starts").with_length(shelves)),
+    (Table::Bodies, Column::scratch::<u32>("bucket_sizes").with_length(buckets)),
+    (Table::Bodies, Column::scratch::<u32>("bucket_starts").with_length(buckets)),
 ];
 
-/// A colour has up to so many shelves, of at least so many bodies: see shaders/color/shelves.wgsl.
+/// A colour has up to so many shelves, of at least so many bodies: see shaders/color/buckets.wgsl.
 const MOST_SHELVES: u32 = 4096;
 const SHELF_BITS: u32 = 6;
 
-fn shelves(bodies: u64) -> u64 {
+fn buckets(bodies: u64) -> u64 {
     u64::from(crate::schema::UNCOLORED + 1) * ((bodies >> SHELF_BITS).min(MOST_SHELVES.into()) + 1)
 }
 
-pub fn shelf_bits(bodies: u32) -> u32 {
+pub fn bucket_bits(bodies: u32) -> u32 {
     bodies.div_ceil(MOST_SHELVES).next_power_of_two().ilog2().max(SHELF_BITS)
 }
 
-pub fn record(recorder: &mut Recorder<'_>, _: &Plan, forecast: &Forecast) {
-    recorder.run(GATHER, forecast.pairs(recorder));
-    if forecast.is_short(recorder, CLAIMANTS, 1.0) {
+pub fn record(recorder: &mut Recorder<'_>, _: &TickInputs, estimate: &SizeEstimate) {
+    recorder.run(GATHER, estimate.pairs(recorder));
+    if estimate.is_short(recorder, COLOR_CANDIDATES, 1.0) {
         recorder.run_at(CLAIM_IN_TURN, Size::Groups(1), LAST_TURN * COLOR_ROUNDS);
     } else {
-        let size = forecast.size(recorder, CLAIMANTS, Table::Manifolds, 1.0);
+        let size = estimate.size(recorder, COLOR_CANDIDATES, Table::Manifolds, 1.0);
         (0..=COLOR_ROUNDS).for_each(|round| recorder.run_at(CLAIM, size, round + LAST_TURN * round));
     }
     recorder.run(LAY_OUT, Size::Groups(1));

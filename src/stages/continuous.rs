@@ -1,43 +1,43 @@
 //! What fast bodies need beyond speculative manifolds: an order among their impacts before the solver, and
 //! a check of where it took them after. In a slow scene all but one small kernel launch no workgroups.
 
-use super::{Forecast, Needs, Plan, count_launches};
+use super::{Needs, SizeEstimate, TickInputs, count_launches};
 use crate::gpu::{Column, Kernel, Recorder, Size, Switch};
 use crate::schema::tables::Table;
-use crate::schema::{ALL_FAST_PAIRS, HALTING, KEPT_SHAPES, SWEPT_SHAPES};
+use crate::schema::{ALL_FAST_PAIRS, CLAMPED_SHAPES, KEPT_SHAPES, SWEPT_SHAPES};
 
 const EARLIEST: Kernel = Kernel::new("continuous/earliest");
-const FORGO: Kernel = Kernel::new("continuous/forgo");
+const FORGO: Kernel = Kernel::new("continuous/cull");
 const SELECT: Kernel = Kernel::new("continuous/select");
 const SWEEP: Kernel = Kernel::new("continuous/sweep");
-const HALT: Kernel = Kernel::new("continuous/halt");
+const HALT: Kernel = Kernel::new("continuous/clamp");
 
 pub const COLUMNS: &[(Table, Column)] = &[(Table::Shapes, Column::scratch::<u32>("swept_shapes"))];
 
 pub fn kernels() -> Vec<Kernel> {
-    [&[EARLIEST, FORGO, SELECT, HALT][..], &SWEEP.variants(Switch::Levels)].concat()
+    [&[EARLIEST, FORGO, SELECT, HALT][..], &SWEEP.variants(Switch::Concave)].concat()
 }
 
 pub fn needed(needs: &Needs) -> Vec<Kernel> {
-    vec![EARLIEST, FORGO, SELECT, HALT, SWEEP.switched(Switch::Levels, needs.census.may_have_levels())]
+    vec![EARLIEST, FORGO, SELECT, HALT, SWEEP.switched(Switch::Concave, needs.feature_counts.may_have_concave())]
 }
 
-pub fn record_order(recorder: &mut Recorder<'_>, _: &Plan, _: &Forecast) {
+pub fn record_order(recorder: &mut Recorder<'_>, _: &TickInputs, _: &SizeEstimate) {
     recorder.run(EARLIEST, Size::Counted(ALL_FAST_PAIRS));
     recorder.run(FORGO, Size::Counted(ALL_FAST_PAIRS));
 }
 
-pub fn record(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast) {
-    recorder.run(SELECT, forecast.size(recorder, KEPT_SHAPES, Table::Shapes, 1.0));
+pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
+    recorder.run(SELECT, estimate.size(recorder, KEPT_SHAPES, Table::Shapes, 1.0));
     count_launches(recorder);
     // Against dynamic, kinematic and static obstacles.
-    let rounds = [plan.census.has_bullets, plan.census.has_kinematics, true];
+    let rounds = [inputs.feature_counts.has_bullets, inputs.feature_counts.has_kinematics, true];
     for (round, _) in (0..).zip(rounds).filter(|&(_, is_needed)| is_needed) {
         recorder.run_at(
-            SWEEP.switched(Switch::Levels, plan.census.may_have_levels()),
+            SWEEP.switched(Switch::Concave, inputs.feature_counts.may_have_concave()),
             Size::Counted(SWEPT_SHAPES),
             round,
         );
-        recorder.run_at(HALT, forecast.size(recorder, HALTING, Table::Shapes, 0.0), round);
+        recorder.run_at(HALT, estimate.size(recorder, CLAMPED_SHAPES, Table::Shapes, 0.0), round);
     }
 }

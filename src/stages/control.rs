@@ -1,6 +1,6 @@
 //! The gate that lets a tick run only when it is due, and the gated copies that growth and rollback make.
 
-use crate::gpu::{Column, Kernel, Outgrown, Recorder, Size, Store};
+use crate::gpu::{Column, Kernel, OldBuffers, Recorder, Size, Store};
 use crate::schema::tables::Table;
 use crate::schema::{LAUNCHED_COUNTERS, Launch, Sizes};
 
@@ -34,7 +34,7 @@ pub fn begin(recorder: &mut Recorder<'_>) {
     recorder.run(BEGIN, Size::Groups(1));
 }
 
-pub fn end(recorder: &mut Recorder<'_>, _: &super::Plan, _: &super::Forecast) {
+pub fn end(recorder: &mut Recorder<'_>, _: &super::TickInputs, _: &super::SizeEstimate) {
     recorder.run(END, Size::Groups(1));
 }
 
@@ -42,12 +42,12 @@ pub fn end(recorder: &mut Recorder<'_>, _: &super::Plan, _: &super::Forecast) {
 pub fn copy(recorder: &mut Recorder<'_>, from: &Store, to: &Store, clears: bool) {
     let kernel = if matches!(from, Store::Sheet(_)) { MIGRATE_SHEET } else { MIGRATE };
     let size = Size::Items((if clears { to } else { from }.bytes() / 16) as u32);
-    let resources = [("outgrown", from.binding()), ("grown", to.binding())];
+    let resources = [("old_contents", from.binding()), ("grown", to.binding())];
     recorder.run_bound(kernel, size, Launch { index: 0, mode: clears.into() }, &resources);
 }
 
-pub fn carry_over(recorder: &mut Recorder<'_>, outgrown: &Outgrown) {
-    outgrown.0.iter().for_each(|(name, old)| copy(recorder, old, recorder.columns.store(name, false), false));
+pub fn carry_over(recorder: &mut Recorder<'_>, old_buffers: &OldBuffers) {
+    old_buffers.0.iter().for_each(|(name, old)| copy(recorder, old, recorder.columns.store(name, false), false));
 }
 
 /// Zeroes the columns that kernels count on being zero where they have not written.

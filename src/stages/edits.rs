@@ -3,21 +3,32 @@
 use crate::base::error::Result;
 use crate::gpu::{Buffer, Gpu, Kernel, Recorder, Size};
 use crate::model::{EditBatch, Uploads};
-use crate::schema::{HullWrite, Launch, RECORDS_PER_WRITE};
+use crate::schema::{GeometryWrite, Launch, RECORDS_PER_WRITE};
 
-const HULLS: Kernel = Kernel::new("edits/hulls");
+const HULLS: Kernel = Kernel::new("edits/geometry");
 const SHAPES: Kernel = Kernel::new("edits/shapes");
-const ALARMS: Kernel = Kernel::new("edits/alarms");
+const WAKE_REQUESTS: Kernel = Kernel::new("edits/wake_requests");
 const BODIES: Kernel = Kernel::new("edits/bodies");
 const DYNAMICS: Kernel = Kernel::new("edits/dynamics");
 const JOINTS: Kernel = Kernel::new("edits/joints");
 const TARGETS: Kernel = Kernel::new("edits/targets");
-const RIDERS: Kernel = Kernel::new("edits/riders");
+const RIDERS: Kernel = Kernel::new("edits/attachments");
 const JOIN_ASSEMBLIES: Kernel = Kernel::new("edits/assembly_join");
 const FOLLOW_LEADERS: Kernel = Kernel::new("edits/assembly_follow");
 const MOVE_LEADERS: Kernel = Kernel::new("edits/assembly_lead");
-pub const KERNELS: &[Kernel] =
-    &[JOINTS, TARGETS, RIDERS, HULLS, SHAPES, ALARMS, BODIES, DYNAMICS, JOIN_ASSEMBLIES, FOLLOW_LEADERS, MOVE_LEADERS];
+pub const KERNELS: &[Kernel] = &[
+    JOINTS,
+    TARGETS,
+    RIDERS,
+    HULLS,
+    SHAPES,
+    WAKE_REQUESTS,
+    BODIES,
+    DYNAMICS,
+    JOIN_ASSEMBLIES,
+    FOLLOW_LEADERS,
+    MOVE_LEADERS,
+];
 /// What moves a round of assemblies, in order.
 const MOVE_ASSEMBLIES: [Kernel; 3] = [JOIN_ASSEMBLIES, FOLLOW_LEADERS, MOVE_LEADERS];
 
@@ -48,7 +59,7 @@ impl Uploaded {
             joints: (uploads.joints.len() + uploads.targets.len()) as u32,
             reset_slots: uploads.reset_slots.clone(),
         };
-        uploaded.add(gpu, HULLS, "hull_writes", &uploads.hulls, RECORDS_PER_WRITE)?;
+        uploaded.add(gpu, HULLS, "geometry_writes", &uploads.hulls, RECORDS_PER_WRITE)?;
         uploaded.add(gpu, SHAPES, "shape_writes", &uploads.shapes, 1)?;
         uploaded.add(gpu, JOINTS, "joint_writes", &uploads.joints, 1)?;
         uploaded.add(gpu, TARGETS, "target_writes", &uploads.targets, 1)?;
@@ -63,9 +74,9 @@ impl Uploaded {
         Ok(uploaded)
     }
 
-    pub fn of_hulls(gpu: &Gpu, writes: &[HullWrite]) -> Result<Self> {
+    pub fn of_hulls(gpu: &Gpu, writes: &[GeometryWrite]) -> Result<Self> {
         let mut uploaded = Self::default();
-        uploaded.add(gpu, HULLS, "hull_writes", writes, RECORDS_PER_WRITE).map(|()| uploaded)
+        uploaded.add(gpu, HULLS, "geometry_writes", writes, RECORDS_PER_WRITE).map(|()| uploaded)
     }
 
     fn add<T: bytemuck::Pod>(
@@ -101,24 +112,24 @@ fn storage<T: bytemuck::Pod>(gpu: &Gpu, name: &'static str, data: &[T]) -> Resul
 
 pub fn needed(needs: &super::Needs) -> Vec<Kernel> {
     let mut kernels = vec![HULLS, SHAPES, BODIES, DYNAMICS];
-    kernels.extend(needs.has_sleepers.then_some(ALARMS));
-    kernels.extend(needs.census.has_kinematics.then_some(RIDERS));
-    if needs.census.joint_slots > 0 {
+    kernels.extend(needs.has_sleepers.then_some(WAKE_REQUESTS));
+    kernels.extend(needs.feature_counts.has_kinematics.then_some(RIDERS));
+    if needs.feature_counts.joint_slots > 0 {
         kernels.extend([JOINTS, TARGETS]);
         kernels.extend(MOVE_ASSEMBLIES);
     }
     kernels
 }
 
-pub fn record(recorder: &mut Recorder<'_>, plan: &super::Plan, _: &super::Forecast) {
-    scatter(recorder, &plan.uploads, plan.has_sleepers());
+pub fn record(recorder: &mut Recorder<'_>, inputs: &super::TickInputs, _: &super::SizeEstimate) {
+    scatter(recorder, &inputs.uploads, inputs.has_sleepers());
 }
 
 pub fn scatter(recorder: &mut Recorder<'_>, uploaded: &Uploaded, has_sleepers: bool) {
     for Scatter { kernel, items, buffers } in &uploaded.scatters {
         let buffers: Vec<_> = buffers.iter().map(|(name, buffer)| (*name, buffer)).collect();
         if *kernel == BODIES && has_sleepers {
-            recorder.run_with(ALARMS, Size::Items(*items), Launch::default(), &buffers);
+            recorder.run_with(WAKE_REQUESTS, Size::Items(*items), Launch::default(), &buffers);
         }
         recorder.run_with(*kernel, Size::Items(*items), Launch::default(), &buffers);
         if *kernel == BODIES {

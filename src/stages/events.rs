@@ -1,7 +1,7 @@
 //! Begins and ends, hits, and streamed contacts. Each list has a place for every pair or manifold. Hits and streamed
 //! contacts are left out of a tick's report only if the device cannot give their lists that much room.
 
-use super::{Forecast, Needs, Plan, count_launches};
+use super::{Needs, SizeEstimate, TickInputs, count_launches};
 use crate::gpu::{Column, Kernel, Recorder, Size};
 use crate::schema::tables::Table;
 use crate::schema::{self, ALL_HITS, HITS, Launch};
@@ -19,35 +19,35 @@ const KEY_BYTES: u32 = 12;
 
 pub const COLUMNS: &[(Table, Column)] = &[
     (Table::Control, Column::scratch::<schema::Selection>("selection")),
-    (Table::Touches, Column::carried::<schema::Touch>("touches")),
-    (Table::Hits, Column::carried::<schema::Hit>("hits")),
+    (Table::Touches, Column::kept_on_resize::<schema::Touch>("touches")),
+    (Table::Hits, Column::kept_on_resize::<schema::Hit>("hits")),
     (Table::RankedHits, Column::scratch::<schema::Hit>("all_hits")),
-    (Table::ContactReports, Column::carried::<schema::ContactReport>("contact_reports")),
+    (Table::ContactReports, Column::kept_on_resize::<schema::ContactReport>("contact_reports")),
 ];
 
-pub fn needed(Needs { census, ranks_hits, .. }: &Needs) -> Vec<Kernel> {
+pub fn needed(Needs { feature_counts, ranks_hits, .. }: &Needs) -> Vec<Kernel> {
     let mut kernels = Vec::new();
-    kernels.extend(census.has_touches.then_some(TOUCHES));
-    kernels.extend(census.has_streams.then_some(CONTACTS));
-    kernels.extend(census.has_hits.then_some(FIND_HITS));
-    if census.has_hits && *ranks_hits {
+    kernels.extend(feature_counts.has_touches.then_some(TOUCHES));
+    kernels.extend(feature_counts.has_streams.then_some(CONTACTS));
+    kernels.extend(feature_counts.has_hits.then_some(FIND_HITS));
+    if feature_counts.has_hits && *ranks_hits {
         kernels.extend([TALLY, CHOOSE, KEEP]);
     }
     kernels
 }
 
-pub fn record(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast) {
-    let pairs = forecast.pairs(recorder);
-    if plan.census.has_touches {
+pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
+    let pairs = estimate.pairs(recorder);
+    if inputs.feature_counts.has_touches {
         recorder.run(TOUCHES, pairs);
     }
-    if plan.census.has_streams {
+    if inputs.feature_counts.has_streams {
         recorder.run(CONTACTS, pairs);
     }
-    if !plan.census.has_hits {
+    if !inputs.feature_counts.has_hits {
         return;
     }
-    let is_ranked = plan.params.strongest_hits > 0;
+    let is_ranked = inputs.params.strongest_hits > 0;
     let (list, index) = if is_ranked { ("all_hits", ALL_HITS) } else { ("hits", HITS) };
     recorder.run_bound(FIND_HITS, pairs, Launch { index, mode: 0 }, &[("found_hits", recorder.column(list))]);
     if is_ranked {

@@ -1,26 +1,26 @@
 //! Moves the bodies to where the solver took them, writes the report, and takes their hash.
 
-use super::{Forecast, Needs, Plan};
+use super::{Needs, SizeEstimate, TickInputs};
 use crate::gpu::{Column, Kernel, Recorder, Size};
 use crate::schema::tables::Table;
 
 const BODIES: Kernel = Kernel::new("finish/bodies");
 const DIGEST: Kernel = Kernel::new("finish/digest");
 pub const KERNELS: &[Kernel] = &[BODIES, DIGEST];
-pub const COLUMNS: &[(Table, Column)] = &[(Table::Digests, Column::lasting::<u64>("digests"))];
+pub const COLUMNS: &[(Table, Column)] = &[(Table::Digests, Column::persistent::<u64>("digests"))];
 
 pub fn needed(needs: &Needs) -> Vec<Kernel> {
     if needs.is_hashed { vec![BODIES, DIGEST] } else { vec![BODIES] }
 }
 
-pub fn record(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast) {
-    recorder.run(BODIES, forecast.bodies(recorder));
-    record_hash(recorder, plan, forecast);
+pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
+    recorder.run(BODIES, estimate.bodies(recorder));
+    record_hash(recorder, inputs, estimate);
 }
 
-pub fn record_hash(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast) {
-    if plan.params.is_hashed == 1 {
-        let listed = forecast.bodies(recorder);
-        recorder.run(DIGEST, if plan.params.rehash == 1 { Size::Items(plan.params.body_slots) } else { listed });
+pub fn record_hash(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
+    if inputs.params.is_hashed == 1 {
+        let listed = estimate.bodies(recorder);
+        recorder.run(DIGEST, if inputs.params.rehash == 1 { Size::Items(inputs.params.body_slots) } else { listed });
     }
 }

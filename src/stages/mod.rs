@@ -2,6 +2,7 @@
 
 pub mod bounds;
 pub mod color;
+pub mod concave;
 pub mod continuous;
 pub mod control;
 pub mod edits;
@@ -10,7 +11,6 @@ pub mod exchange;
 pub mod fields;
 pub mod finish;
 pub mod islands;
-pub mod levels;
 pub mod narrow;
 pub mod overflow;
 pub mod pairs;
@@ -22,7 +22,7 @@ pub mod tree;
 pub mod wake;
 
 use crate::gpu::{Buffer, Column, Kernel, Recorder, Size, Tuning};
-use crate::model::Census;
+use crate::model::FeatureCounts;
 use crate::schema::tables::Table;
 use crate::schema::{self, Counters, Tick};
 
@@ -31,7 +31,7 @@ pub const COLUMNS: &[&[(Table, Column)]] = &[
     tree::COLUMNS,
     pairs::COLUMNS,
     events::COLUMNS,
-    levels::COLUMNS,
+    concave::COLUMNS,
     color::COLUMNS,
     solve::COLUMNS,
     continuous::COLUMNS,
@@ -48,7 +48,7 @@ pub fn kernels() -> Vec<Kernel> {
     let gameplay = [islands::KERNELS, fields::KERNELS, events::KERNELS, exchange::KERNELS, transforms::KERNELS];
     let switched = [
         narrow::kernels,
-        levels::kernels,
+        concave::kernels,
         solve::kernels,
         continuous::kernels,
         wake::kernels,
@@ -69,7 +69,7 @@ pub fn kernels() -> Vec<Kernel> {
 
 /// What decides which kernels the ticks of a world can dispatch.
 pub struct Needs {
-    pub census: Census,
+    pub feature_counts: FeatureCounts,
     pub tuning: Tuning,
     pub has_sleepers: bool,
     pub is_hashed: bool,
@@ -96,7 +96,7 @@ pub fn needed(needs: &Needs) -> Vec<Kernel> {
         wake::needed,
         rays::needed,
         narrow::needed,
-        levels::needed,
+        concave::needed,
         transforms::needed,
         particles::needed,
         solve::needed,
@@ -114,19 +114,19 @@ pub fn needed(needs: &Needs) -> Vec<Kernel> {
 }
 
 /// All that is needed to record a tick, kept until it has finished in case it has to be recorded again.
-pub struct Plan {
+pub struct TickInputs {
     pub params: Tick,
-    pub census: Census,
+    pub feature_counts: FeatureCounts,
     pub substeps: u32,
     pub uploads: edits::Uploaded,
-    pub written_hulls: Vec<std::ops::Range<u32>>,
+    pub written_geometry: Vec<std::ops::Range<u32>>,
     /// Whether its state is kept for rollback.
     pub is_saved: bool,
     pub sort: Option<crate::parallel::Sort>,
     pub fields: Option<Buffer>,
     pub has_changed_fields: bool,
     pub ray_batches: Vec<crate::query::RayBatch>,
-    pub particles: Vec<particles::SetPlan>,
+    pub particles: Vec<particles::SetInputs>,
     pub exchange: Option<exchange::Exchange>,
     /// By world, if any may have its own.
     pub gravities: Option<Buffer>,
@@ -137,17 +137,17 @@ pub struct Plan {
     pub skipped_at: Option<overflow::SkipPoint>,
 }
 
-impl Plan {
+impl TickInputs {
     /// The buffers that go back with its report, and how many bytes of each.
     pub fn attachments(&self) -> Vec<(&Buffer, u64)> {
         let rays = self.ray_batches.iter().map(|batch| (&batch.results, batch.readback_bytes()));
-        let particles = self.particles.iter().flat_map(particles::SetPlan::attachments);
+        let particles = self.particles.iter().flat_map(particles::SetInputs::attachments);
         rays.chain(particles).chain(self.exchange.iter().flat_map(exchange::Exchange::attachments)).collect()
     }
 
     /// Whether it is skipped with bodies that were told to sleep in it, which the next tick then has to see to.
     pub fn defers_sleep_orders(&self) -> bool {
-        self.skipped_at.is_some() && self.census.has_drowsy
+        self.skipped_at.is_some() && self.feature_counts.has_drowsy
     }
 
     /// Whether any body can be asleep as the tick starts.
@@ -158,7 +158,7 @@ impl Plan {
 
 /// Guesses at the lengths of the GPU's lists, for sizing direct dispatches. A wrong guess costs time alone.
 #[derive(Clone, Copy)]
-pub struct Forecast {
+pub struct SizeEstimate {
     /// Of the last finished tick.
     pub counters: Counters,
     /// Shapes uploaded and bodies edited since that one.
@@ -167,7 +167,7 @@ pub struct Forecast {
     pub edited_joints: u32,
 }
 
-impl Forecast {
+impl SizeEstimate {
     /// For a list of one table's items, to which each new shape may add about `per_shape`.
     fn size(&self, recorder: &Recorder<'_>, counter: u32, table: Table, per_shape: f32) -> Size {
         let capacity = recorder.columns.capacity(table as usize);

@@ -1,14 +1,15 @@
 //! The narrow phase, in two halves: an axis for each queued pair, then a manifold for those that meet.
 //! Between them the need for manifolds is known exactly, and nothing has yet been written to one.
 
-use super::{Forecast, Needs, Plan, count_launches};
+use super::{Needs, SizeEstimate, TickInputs, count_launches};
 use crate::gpu::{Kernel, Recorder, Size, Switch};
 use crate::schema::{
-    QUEUE_BOXES, QUEUE_CLIP, QUEUE_CORES, QUEUE_LANES, QUEUE_LARGE_HULLS, QUEUE_ROUND, QUEUE_ROUND_CORES, QUEUE_SIMPLE,
-    QUEUE_SMALL_HULLS, SHAPE_BOX, SHAPE_CAPSULE, SHAPE_HULL, SHAPE_REVOLVED, SHAPE_ROUNDED_BOX, SHAPE_SPHERE,
+    QUEUE_BOXES, QUEUE_CLIP, QUEUE_CORES, QUEUE_LARGE_HULLS, QUEUE_ROUND, QUEUE_ROUND_CORES, QUEUE_SEGMENTS,
+    QUEUE_SIMPLE, QUEUE_SMALL_HULLS, SHAPE_BOX, SHAPE_CAPSULE, SHAPE_HULL, SHAPE_REVOLVED, SHAPE_ROUNDED_BOX,
+    SHAPE_SPHERE,
 };
 
-use crate::model::Census;
+use crate::model::FeatureCounts;
 
 const BOXES: Kernel = Kernel::new("narrow/boxes");
 const SIMPLE: Kernel = Kernel::new("narrow/simple");
@@ -28,8 +29,8 @@ pub fn kernels() -> Vec<Kernel> {
 }
 
 /// Runs a kernel over its queue, in a world with one of the kinds of shape that can fill that.
-fn drain(recorder: &mut Recorder<'_>, plan: &Plan, kernel: Kernel, queue: u32, kinds: &[u32]) {
-    if plan.census.has_any(kinds) {
+fn drain(recorder: &mut Recorder<'_>, inputs: &TickInputs, kernel: Kernel, queue: u32, kinds: &[u32]) {
+    if inputs.feature_counts.has_any(kinds) {
         recorder.run_at(kernel, Size::Counted(queue), queue);
     }
 }
@@ -40,13 +41,13 @@ const GENERAL: &[u32] = &[SHAPE_CAPSULE, SHAPE_ROUNDED_BOX, SHAPE_HULL, SHAPE_RE
 const LARGE: &[u32] = &[SHAPE_HULL, SHAPE_REVOLVED];
 
 /// How many of the queues' lanes a world's shapes can fill.
-pub fn lanes(census: &Census) -> u32 {
-    if census.has_any(GENERAL) || census.has_levels() { QUEUE_LANES } else { 2 }
+pub fn lanes(feature_counts: &FeatureCounts) -> u32 {
+    if feature_counts.has_any(GENERAL) || feature_counts.has_concave() { QUEUE_SEGMENTS } else { 2 }
 }
 
-pub fn needed(Needs { census, .. }: &Needs) -> Vec<Kernel> {
-    let [cores, small_hulls, large_hulls, clip] =
-        [CORES, SMALL_HULLS, LARGE_HULLS, CLIP].map(|kernel| kernel.switched(Switch::Curved, census.has_curves()));
+pub fn needed(Needs { feature_counts, .. }: &Needs) -> Vec<Kernel> {
+    let [cores, small_hulls, large_hulls, clip] = [CORES, SMALL_HULLS, LARGE_HULLS, CLIP]
+        .map(|kernel| kernel.switched(Switch::Curved, feature_counts.has_curves()));
     let by_kinds = [
         (BOXES, &[SHAPE_BOX][..]),
         (SIMPLE, ROUNDS),
@@ -57,30 +58,30 @@ pub fn needed(Needs { census, .. }: &Needs) -> Vec<Kernel> {
         (ROUND, ROUNDS),
     ];
     let mut kernels = vec![CHECK, ALLOCATE];
-    kernels.extend(by_kinds.into_iter().filter(|(_, kinds)| census.has_any(kinds)).map(|(kernel, _)| kernel));
+    kernels.extend(by_kinds.into_iter().filter(|(_, kinds)| feature_counts.has_any(kinds)).map(|(kernel, _)| kernel));
     kernels
 }
 
-pub fn record_axes(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecast) {
+pub fn record_axes(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
     count_launches(recorder);
-    drain(recorder, plan, BOXES, QUEUE_BOXES, &[SHAPE_BOX]);
-    drain(recorder, plan, SIMPLE, QUEUE_SIMPLE, ROUNDS);
-    if plan.census.has_any(GENERAL) {
-        let [cores, small_hulls, large_hulls] =
-            [CORES, SMALL_HULLS, LARGE_HULLS].map(|kernel| kernel.switched(Switch::Curved, plan.census.has_curves()));
-        drain(recorder, plan, cores, QUEUE_CORES, GENERAL);
-        drain(recorder, plan, cores, QUEUE_ROUND_CORES, ROUNDS);
+    drain(recorder, inputs, BOXES, QUEUE_BOXES, &[SHAPE_BOX]);
+    drain(recorder, inputs, SIMPLE, QUEUE_SIMPLE, ROUNDS);
+    if inputs.feature_counts.has_any(GENERAL) {
+        let [cores, small_hulls, large_hulls] = [CORES, SMALL_HULLS, LARGE_HULLS]
+            .map(|kernel| kernel.switched(Switch::Curved, inputs.feature_counts.has_curves()));
+        drain(recorder, inputs, cores, QUEUE_CORES, GENERAL);
+        drain(recorder, inputs, cores, QUEUE_ROUND_CORES, ROUNDS);
         count_launches(recorder);
-        drain(recorder, plan, small_hulls, QUEUE_SMALL_HULLS, GENERAL);
-        drain(recorder, plan, large_hulls, QUEUE_LARGE_HULLS, LARGE);
+        drain(recorder, inputs, small_hulls, QUEUE_SMALL_HULLS, GENERAL);
+        drain(recorder, inputs, large_hulls, QUEUE_LARGE_HULLS, LARGE);
     }
 }
 
-pub fn record_manifolds(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecast) {
+pub fn record_manifolds(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
     recorder.run(CHECK, Size::Groups(1));
-    let clip = CLIP.switched(Switch::Curved, plan.census.has_curves());
+    let clip = CLIP.switched(Switch::Curved, inputs.feature_counts.has_curves());
     for (kernel, queue, kinds) in [(clip, QUEUE_CLIP, POLYTOPES), (ROUND, QUEUE_ROUND, ROUNDS)] {
-        drain(recorder, plan, ALLOCATE, queue, kinds);
-        drain(recorder, plan, kernel, queue, kinds);
+        drain(recorder, inputs, ALLOCATE, queue, kinds);
+        drain(recorder, inputs, kernel, queue, kinds);
     }
 }

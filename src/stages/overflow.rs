@@ -4,10 +4,10 @@
 //! no result. If the room is still too little, the tick is skipped: its edits stand, pairs that have ended are reported,
 //! and nothing moves. What it leaves is an ordinary state between two ticks, so the next one simply tries again.
 
-use super::{Forecast, Plan, count_launches};
+use super::{SizeEstimate, TickInputs, count_launches};
 use crate::gpu::{Kernel, Recorder, Size};
 use crate::schema::tables::Table;
-use crate::schema::{Launch, MOVED_SHAPES, PHASE_CONTACTS, PHASE_LEVELS, PHASE_SEARCH};
+use crate::schema::{Launch, MOVED_SHAPES, PHASE_CONCAVE, PHASE_CONTACTS, PHASE_SEARCH};
 
 const RELEASE_OLD: Kernel = Kernel::new("overflow/release_old");
 const RELEASE_DEAD: Kernel = Kernel::new("overflow/release_dead");
@@ -39,7 +39,7 @@ impl SkipPoint {
     pub fn phase(self) -> u32 {
         match self {
             Self::Pairs => PHASE_SEARCH,
-            Self::Triangles => PHASE_LEVELS,
+            Self::Triangles => PHASE_CONCAVE,
             Self::Manifolds => PHASE_CONTACTS,
         }
     }
@@ -51,9 +51,9 @@ fn all(recorder: &Recorder<'_>, table: Table) -> Size {
 }
 
 /// Takes back the room of the pairs that end in this tick. Running it again finds none.
-pub fn record_reclaim(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecast) {
+pub fn record_reclaim(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
     let pairs = all(recorder, Table::Pairs);
-    if plan.params.phase == PHASE_SEARCH {
+    if inputs.params.phase == PHASE_SEARCH {
         recorder.run(RELEASE_OLD, pairs);
         recorder.run(SET_ASIDE, pairs);
         recorder.run(PUT_BACK, pairs);
@@ -64,23 +64,23 @@ pub fn record_reclaim(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecast) {
 }
 
 /// Takes the place of the search for new pairs.
-pub fn record_shrink(recorder: &mut Recorder<'_>, _: &Plan, _: &Forecast) {
+pub fn record_shrink(recorder: &mut Recorder<'_>, _: &TickInputs, _: &SizeEstimate) {
     count_launches(recorder);
     recorder.run(SHRINK, Size::Counted(MOVED_SHAPES));
 }
 
 /// Takes the place of the narrow phase and the events.
-pub fn record_pairs(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecast) {
+pub fn record_pairs(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
     let pairs = all(recorder, Table::Pairs);
     // New tolerances and reshaped ground have pairs looked at whatever their slack, and both lapse with this tick.
-    let defers_all = plan.params.reexamine == 1 || plan.census.has_reshaped_levels;
+    let defers_all = inputs.params.reexamine == 1 || inputs.feature_counts.has_edited_heights;
     recorder.run(RELEASE_DEAD, pairs);
     recorder.run_with(DEFER, pairs, Launch { index: 0, mode: defers_all.into() }, &[]);
 }
 
 /// Takes the place of the solver, and of the kernel that moves the bodies.
-pub fn record_bodies(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecast) {
-    if plan.census.joint_slots > 0 {
+pub fn record_bodies(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
+    if inputs.feature_counts.joint_slots > 0 {
         recorder.run(JOINTS, all(recorder, Table::Joints));
     }
     recorder.run(BODIES, all(recorder, Table::Bodies));

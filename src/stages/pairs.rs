@@ -1,6 +1,6 @@
 //! Keeps the list of pairs equal to the set of overlapping fat boxes, and picks those for the narrow phase.
 
-use super::{Forecast, Plan, count_launches};
+use super::{SizeEstimate, TickInputs, count_launches};
 use crate::gpu::{Column, Kernel, Recorder, Size};
 use crate::schema::tables::Table;
 use crate::schema::{MOVED_SHAPES, WIDE_QUERIES, WideQuery};
@@ -8,24 +8,24 @@ use crate::schema::{MOVED_SHAPES, WIDE_QUERIES, WideQuery};
 const SEARCH: Kernel = Kernel::new("pairs/search");
 const SEARCH_WIDE: Kernel = Kernel::new("pairs/search_wide");
 const CHECK: Kernel = Kernel::new("control/check_pairs");
-const TRIAGE: Kernel = Kernel::new("pairs/triage");
+const TRIAGE: Kernel = Kernel::new("pairs/update");
 const SETTLE: Kernel = Kernel::new("pairs/settle");
 pub const KERNELS: &[Kernel] = &[SEARCH, SEARCH_WIDE, CHECK, TRIAGE, SETTLE];
 
 /// A tick that stalls here searches again from the start.
 pub const COLUMNS: &[(Table, Column)] = &[(Table::Shapes, Column::scratch::<WideQuery>("wide_queries"))];
 
-pub fn record(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast) {
+pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
     count_launches(recorder);
     recorder.run(SEARCH, Size::Counted(MOVED_SHAPES));
     count_launches(recorder);
     recorder.run(SEARCH_WIDE, Size::Counted(WIDE_QUERIES));
     recorder.run(CHECK, Size::Groups(1));
-    record_update(recorder, plan, forecast);
+    record_update(recorder, inputs, estimate);
 }
 
 /// Keeps, drops or queues each pair, once the new ones have been found.
-pub fn record_update(recorder: &mut Recorder<'_>, _: &Plan, forecast: &Forecast) {
-    recorder.run(TRIAGE, forecast.pairs(recorder));
+pub fn record_update(recorder: &mut Recorder<'_>, _: &TickInputs, estimate: &SizeEstimate) {
+    recorder.run(TRIAGE, estimate.pairs(recorder));
     recorder.run(SETTLE, Size::Counted(MOVED_SHAPES));
 }

@@ -1,6 +1,6 @@
 //! Batches of rays, cast through the tree once it holds the tick's edits.
 
-use super::{Forecast, Needs, Plan, count_launches};
+use super::{Needs, SizeEstimate, TickInputs, count_launches};
 use crate::gpu::{Kernel, Recorder, Size, Switch};
 use crate::schema::{LONG_RAYS, Launch};
 
@@ -8,21 +8,21 @@ const CAST: Kernel = Kernel::new("rays/cast");
 const CAST_LONG: Kernel = Kernel::new("rays/cast_long");
 const DONE: Kernel = Kernel::new("rays/done");
 pub fn kernels() -> Vec<Kernel> {
-    [&CAST.variants(Switch::Levels)[..], &CAST_LONG.variants(Switch::Levels), &[DONE]].concat()
+    [&CAST.variants(Switch::Concave)[..], &CAST_LONG.variants(Switch::Concave), &[DONE]].concat()
 }
 
 pub fn needed(needs: &Needs) -> Vec<Kernel> {
     if !needs.casts_rays {
         return Vec::new();
     }
-    let has_levels = needs.census.may_have_levels();
-    vec![CAST.switched(Switch::Levels, has_levels), CAST_LONG.switched(Switch::Levels, has_levels), DONE]
+    let has_concave = needs.feature_counts.may_have_concave();
+    vec![CAST.switched(Switch::Concave, has_concave), CAST_LONG.switched(Switch::Concave, has_concave), DONE]
 }
 
-pub fn record(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecast) {
+pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
     let [cast, cast_long] =
-        [CAST, CAST_LONG].map(|kernel| kernel.switched(Switch::Levels, plan.census.may_have_levels()));
-    for batch in plan.ray_batches.iter().filter(|batch| batch.count > 0) {
+        [CAST, CAST_LONG].map(|kernel| kernel.switched(Switch::Concave, inputs.feature_counts.may_have_concave()));
+    for batch in inputs.ray_batches.iter().filter(|batch| batch.count > 0) {
         let buffers = [("rays", &batch.rays), ("ray_results", &batch.results), ("long_rays", &batch.long_rays)];
         recorder.run_with(cast, Size::Items(batch.count), Launch::default(), &buffers);
         count_launches(recorder);

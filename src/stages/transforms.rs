@@ -1,23 +1,24 @@
 //! Poses to draw, which are blended on the GPU between the two ends of the last tick.
 
-use super::{Forecast, Needs, Plan};
+use super::{Needs, SizeEstimate, TickInputs};
 use crate::gpu::{Buffer, Column, Kernel, Recorder, Size};
 use crate::schema::tables::Table;
 use crate::schema::{Launch, Trail};
 
-const TRAILS: Kernel = Kernel::new("transforms/trails");
+const TRAILS: Kernel = Kernel::new("transforms/previous_poses");
 const WRITE: Kernel = Kernel::new("transforms/write");
 pub const KERNELS: &[Kernel] = &[TRAILS, WRITE];
 
-pub const COLUMNS: &[(Table, Column)] = &[(Table::Trails, Column::carried::<Trail>("trails").as_sheet())];
+pub const COLUMNS: &[(Table, Column)] =
+    &[(Table::PreviousPoses, Column::kept_on_resize::<Trail>("previous_poses").as_sheet())];
 
 pub fn needed(needs: &Needs) -> Vec<Kernel> {
-    if needs.census.is_drawn { KERNELS.to_vec() } else { Vec::new() }
+    if needs.feature_counts.is_drawn { KERNELS.to_vec() } else { Vec::new() }
 }
 
-pub fn record_trails(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast) {
-    if plan.census.is_drawn {
-        recorder.run(TRAILS, forecast.bodies(recorder));
+pub fn record_previous_poses(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
+    if inputs.feature_counts.is_drawn {
+        recorder.run(TRAILS, estimate.bodies(recorder));
     }
 }
 
@@ -29,11 +30,11 @@ pub fn write(
     slots: u32,
     words: wgpu::BindingResource<'_>,
 ) {
-    let [bodies, trails] = ["bodies", "trails"].map(|name| recorder.columns.contents(name).binding());
+    let [bodies, previous_poses] = ["bodies", "previous_poses"].map(|name| recorder.columns.contents(name).binding());
     let resources = [
         ("blend", blend.as_entire_binding()),
         ("bodies", bodies),
-        ("trails_in", trails),
+        ("previous_poses_in", previous_poses),
         ("handovers", handovers.as_entire_binding()),
         ("words", words),
     ];

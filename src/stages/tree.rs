@@ -1,7 +1,7 @@
 //! The tree of fat boxes: refitted over what moved in every tick, and sorted when that would pay.
 //! Its order changes no result, so the host is free to decide that from reports that come late.
 
-use super::{Forecast, Plan};
+use super::{SizeEstimate, TickInputs};
 use crate::gpu::{Column, Kernel, Recorder, Size};
 use crate::schema::tables::Table;
 use crate::schema::{Counters, KEPT_SHAPES, LOWEST_LEAF, MOVED_SHAPES, Tick, VISIT_UNIT, VISITS};
@@ -19,15 +19,15 @@ pub const COLUMNS: &[(Table, Column)] = &[
     (Table::Shapes, Column::scratch::<u32>("spare_values")),
 ];
 
-pub fn record(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast) {
-    let Tick { leaf_count, first_sorted, first_refitted, tree_height, .. } = plan.params;
+pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
+    let Tick { leaf_count, first_sorted, first_refitted, tree_height, .. } = inputs.params;
     recorder.run(LEAVES, Size::Counted(MOVED_SHAPES));
 
-    if let Some(sort) = &plan.sort {
+    if let Some(sort) = &inputs.sort {
         let size = Size::Items(leaf_count - first_sorted);
         let columns = recorder.columns;
         let pair = |names: [&str; 2]| names.map(|name| columns.get(name, false));
-        for (word, bytes) in (0..).zip([4, 4, 2]).take(2 + usize::from(plan.census.is_batch)) {
+        for (word, bytes) in (0..).zip([4, 4, 2]).take(2 + usize::from(inputs.feature_counts.is_batch)) {
             recorder.run_at(KEYS, size, word);
             sort.record_bytes(
                 recorder,
@@ -39,7 +39,7 @@ pub fn record(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast) {
         recorder.run(RELINK, size);
     }
 
-    let changed = leaf_count.saturating_sub(forecast.counters[LOWEST_LEAF].min(first_refitted));
+    let changed = leaf_count.saturating_sub(estimate.counters[LOWEST_LEAF].min(first_refitted));
     for level in (0..tree_height).step_by(2) {
         recorder.run_at(REFIT, Size::Items((changed.max(leaf_count / 1024) >> (2 * level + 4)) + 2), level);
     }
@@ -110,7 +110,7 @@ impl Sorter {
     }
 
     /// Fills in the tree's part of a tick's parameters.
-    pub fn plan(&mut self, tick: u64, params: &mut Tick, leaf_count: u32, leaf_capacity: u32, placed: u32) {
+    pub fn inputs(&mut self, tick: u64, params: &mut Tick, leaf_count: u32, leaf_capacity: u32, placed: u32) {
         let appended = leaf_count - self.leaf_count;
         self.first_disturbed = self.first_disturbed.min(self.leaf_count);
         self.placed += f64::from(placed);

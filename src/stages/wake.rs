@@ -1,7 +1,7 @@
 //! Wakes whole islands within the tick: once for what the edits and fields disturb, and once for what
 //! the new contacts do. These are the only passes over a whole world, and run only if something has to wake.
 
-use super::{Forecast, Needs, Plan, count_launches};
+use super::{Needs, SizeEstimate, TickInputs, count_launches};
 use crate::gpu::{Kernel, Recorder, Size, Switch};
 use crate::schema::{self, ALL_BODIES, ALL_DORMANT_PAIRS, ALL_KEPT_PAIRS, ALL_SHAPES, Launch};
 
@@ -13,15 +13,15 @@ const JOINTS: Kernel = Kernel::new("wake/joints");
 const PUT_BACK: Kernel = Kernel::new("wake/put_back");
 const DONE: Kernel = Kernel::new("wake/done");
 pub fn kernels() -> Vec<Kernel> {
-    [&[TOUCH, BODIES, SHAPES, JOINTS, PUT_BACK, DONE][..], &PAIRS.variants(Switch::Levels)].concat()
+    [&[TOUCH, BODIES, SHAPES, JOINTS, PUT_BACK, DONE][..], &PAIRS.variants(Switch::Concave)].concat()
 }
 
-pub fn needed(Needs { census, has_sleepers, .. }: &Needs) -> Vec<Kernel> {
+pub fn needed(Needs { feature_counts, has_sleepers, .. }: &Needs) -> Vec<Kernel> {
     let mut kernels = Vec::new();
     if *has_sleepers {
         kernels.extend([TOUCH, BODIES, SHAPES, PAIRS, PUT_BACK, DONE]);
-        kernels.extend(census.has_levels().then_some(PAIRS.switched(Switch::Levels, true)));
-        kernels.extend(census.has_joints().then_some(JOINTS));
+        kernels.extend(feature_counts.has_concave().then_some(PAIRS.switched(Switch::Concave, true)));
+        kernels.extend(feature_counts.has_joints().then_some(JOINTS));
     }
     kernels
 }
@@ -29,25 +29,25 @@ pub fn needed(Needs { census, has_sleepers, .. }: &Needs) -> Vec<Kernel> {
 /// A column, and the counter that measures it.
 type List = (&'static str, u32);
 
-pub fn record_for_edits(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecast) {
-    let is_disturbed = plan.uploads.has_edits()
-        || plan.has_changed_fields
-        || plan.exchange.as_ref().is_some_and(|exchange| exchange.may_wake());
-    if plan.has_sleepers() && (is_disturbed || plan.params.wake_all == 1) {
-        let stir = PAIRS.switched(Switch::Levels, plan.census.has_levels());
-        wake(recorder, plan, stir, ("listed_shapes", schema::LISTED_SHAPES), ("pairs", schema::PAIRS));
+pub fn record_for_edits(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
+    let is_disturbed = inputs.uploads.has_edits()
+        || inputs.has_changed_fields
+        || inputs.exchange.as_ref().is_some_and(|exchange| exchange.may_wake());
+    if inputs.has_sleepers() && (is_disturbed || inputs.params.wake_all == 1) {
+        let stir = PAIRS.switched(Switch::Concave, inputs.feature_counts.has_concave());
+        wake(recorder, inputs, stir, ("listed_shapes", schema::LISTED_SHAPES), ("pairs", schema::PAIRS));
     }
 }
 
-pub fn record_for_contacts(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecast) {
-    if plan.params.may_sleep == 1 {
+pub fn record_for_contacts(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
+    if inputs.params.may_sleep == 1 {
         count_launches(recorder);
         recorder.run(TOUCH, Size::Counted(ALL_KEPT_PAIRS));
-        wake(recorder, plan, PAIRS, ("kept_shapes", schema::KEPT_SHAPES), ("kept_pairs", schema::KEPT_PAIRS));
+        wake(recorder, inputs, PAIRS, ("kept_shapes", schema::KEPT_SHAPES), ("kept_pairs", schema::KEPT_PAIRS));
     }
 }
 
-fn wake(recorder: &mut Recorder<'_>, plan: &Plan, stir: Kernel, shapes: List, pairs: List) {
+fn wake(recorder: &mut Recorder<'_>, inputs: &TickInputs, stir: Kernel, shapes: List, pairs: List) {
     // Of the two lists of pairs, one is idle.
     let spare = ("undisturbed_pairs", recorder.column(if pairs.0 == "pairs" { "kept_pairs" } else { "pairs" }));
     let [woken_shapes, woken_pairs] = [shapes.0, pairs.0].map(|name| recorder.column(name));
@@ -62,7 +62,7 @@ fn wake(recorder: &mut Recorder<'_>, plan: &Plan, stir: Kernel, shapes: List, pa
         &[("woken_pairs", woken_pairs), spare.clone()],
     );
     recorder.run_bound(PUT_BACK, Size::Counted(ALL_DORMANT_PAIRS), Launch::default(), &[spare]);
-    if plan.census.has_joints() {
+    if inputs.feature_counts.has_joints() {
         recorder.run(JOINTS, Size::Counted(schema::ALL_JOINTS));
     }
     recorder.run(DONE, Size::Groups(1));

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use glam::{Quat, Vec3};
 use wgpu::BufferUsages as Usages;
 
-use crate::gpu::{AdapterChoice, BindGroups, Buffer, Columns, Gpu, Patience, Recorder, request_device};
+use crate::gpu::{AdapterChoice, BindGroups, Buffer, Columns, Gpu, Recorder, WaitMode, request_device};
 use crate::model::config::WorldConfig;
 use crate::model::event::EventKind;
 use crate::world::World;
@@ -50,7 +50,7 @@ pub fn world(config: WorldConfig) -> World {
 #[track_caller]
 pub fn step(world: &mut World) -> u64 {
     let tick = world.step().unwrap();
-    let frozen = world.model.news.events.iter().find(|event| matches!(event.kind, EventKind::Frozen(_)));
+    let frozen = world.model.event_queue.events.iter().find(|event| matches!(event.kind, EventKind::Frozen(_)));
     assert!(frozen.is_none(), "{frozen:?}");
     tick
 }
@@ -72,7 +72,7 @@ pub fn read<T: bytemuck::Pod>(gpu: &Gpu, buffer: &wgpu::Buffer) -> Vec<T> {
     let copy = gpu.buffer("test", buffer.size(), Usages::MAP_READ | Usages::COPY_DST).unwrap();
     let mut encoder = gpu.device.create_command_encoder(&Default::default());
     encoder.copy_buffer_to_buffer(buffer, 0, &copy, 0, None);
-    let bytes = pollster::block_on(gpu.finish_and_read(encoder, &copy, Patience::Block)).unwrap();
+    let bytes = pollster::block_on(gpu.finish_and_read(encoder, &copy, WaitMode::Block)).unwrap();
     bytes.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned).collect()
 }
 

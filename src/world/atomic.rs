@@ -26,7 +26,7 @@ impl World {
         self.pipeline.check_limit(Table::Joints, joint_slots)?;
         let new_records = made.geometries.record_count() - shared_records;
         let records = u64::from(self.model.geometries.record_count()) + u64::from(new_records);
-        self.pipeline.check_limit(Table::HullRecords, records)?;
+        self.pipeline.check_limit(Table::PoolRecords, records)?;
         Ok(())
     }
 

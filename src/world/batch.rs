@@ -131,16 +131,16 @@ impl World {
 
     /// Every world's observations at the end of the last tick that was taken in. It is empty if that read none back.
     pub fn observations(&self) -> &[f32] {
-        &self.model.news.observations
+        &self.model.event_queue.observations
     }
 
     /// The same on the GPU, as storage or the source of a copy, for the commands that follow a tick that has not
     /// [stalled](crate::StepStats::stalls). None until a tick has been recorded with the interface.
     pub fn observation_buffer(&self) -> Option<&wgpu::Buffer> {
         self.pipeline
-            .rig
+            .interface_buffers
             .as_ref()
-            .filter(|rig| Arc::ptr_eq(&rig.interface, &self.model.batch.interface))
-            .map(|rig| &*rig.observations)
+            .filter(|interface_buffers| Arc::ptr_eq(&interface_buffers.interface, &self.model.batch.interface))
+            .map(|interface_buffers| &*interface_buffers.observations)
     }
 }

@@ -3,7 +3,7 @@
 use super::{BodyMut, BodyRef, ShapeMut, ShapeRef, World};
 use crate::base::error::{Error, Result};
 use crate::base::id::{BodyId, GeometryId, ShapeId};
-use crate::model::{Body, Command, Shape, Sight};
+use crate::model::{Body, Command, MirrorStatus, Shape};
 use crate::schema::tables::Table;
 use crate::shape::Geometry;
 
@@ -11,7 +11,7 @@ impl World {
     /// Adds a geometry for any number of shapes to share.
     pub fn add_geometry(&mut self, geometry: Geometry) -> Result<GeometryId> {
         let form = geometry.form_in(self.model.cells.plane)?;
-        self.pipeline.check_limit(Table::HullRecords, self.model.geometries.record_count_with(&form).into())?;
+        self.pipeline.check_limit(Table::PoolRecords, self.model.geometries.record_count_with(&form).into())?;
         self.model.note(|| Command::AddGeometry(geometry.clone()));
         Ok(self.model.geometries.add(&geometry, form))
     }
@@ -33,7 +33,7 @@ impl World {
     /// Changes the heights of a height field from sample `first` on, in every shape that uses it. Only those go
     /// to the GPU, and only what lies on them wakes. Ground that rises past a body's middle leaves it underneath.
     pub fn set_heights(&mut self, id: GeometryId, first: [u32; 2], rows: &[impl AsRef<[f32]>]) -> Result<()> {
-        self.model.edit_level(id, |level, tick| level.set_heights(first.into(), rows, tick))?;
+        self.model.edit_concave(id, |level, tick| level.set_heights(first.into(), rows, tick))?;
         self.model.note(|| Command::SetHeights {
             geometry: id,
             first,
@@ -44,7 +44,7 @@ impl World {
 
     /// The same for its [cells](crate::HeightField::cells): digs or fills holes, and changes materials.
     pub fn set_cells(&mut self, id: GeometryId, first: [u32; 2], rows: &[impl AsRef<[Option<u32>]>]) -> Result<()> {
-        self.model.edit_level(id, |level, tick| level.set_cells(first.into(), rows, tick))?;
+        self.model.edit_concave(id, |level, tick| level.set_cells(first.into(), rows, tick))?;
         self.model.note(|| Command::SetCells {
             geometry: id,
             first,
@@ -134,7 +134,7 @@ impl World {
     /// A body, to read.
     pub fn body(&self, id: BodyId) -> Result<BodyRef<'_>> {
         let slot = self.model.bodies.slot_of(id)?;
-        if self.model.sight_of(slot) == Sight::Gone {
+        if self.model.mirror_status_of(slot) == MirrorStatus::Gone {
             return Err(Error::StaleId { id: id.to_string() });
         }
         Ok(BodyRef { model: &self.model, slot })
@@ -147,14 +147,18 @@ impl World {
 
     /// Every body, in the order of [`BodyId::index`].
     pub fn bodies(&self) -> impl Iterator<Item = BodyRef<'_>> {
-        let slots =
-            self.model.bodies.iter().map(|(slot, _)| slot).filter(|&slot| self.model.sight_of(slot) != Sight::Gone);
+        let slots = self
+            .model
+            .bodies
+            .iter()
+            .map(|(slot, _)| slot)
+            .filter(|&slot| self.model.mirror_status_of(slot) != MirrorStatus::Gone);
         slots.map(|slot| BodyRef { model: &self.model, slot })
     }
 
     /// How many bodies there are.
     pub fn body_count(&self) -> usize {
-        self.model.bodies.len() - self.model.lives.dead_bodies
+        self.model.bodies.len() - self.model.lifecycle.dead_bodies
     }
 
     /// A shape, to read.

@@ -7,7 +7,7 @@ use glam::DVec3;
 use super::World;
 use crate::base::check;
 use crate::base::error::Result;
-use crate::gpu::Patience;
+use crate::gpu::WaitMode;
 use crate::render::{self, Instances, Picture, Transforms, View};
 use crate::schema::Viewpoint;
 use crate::stages::exchange::TickBuffers;
@@ -118,18 +118,18 @@ impl World {
 
     /// Waits for every recorded tick, and draws the last with a [`Renderer`](crate::Renderer).
     pub fn picture(&mut self, view: &View) -> Result<Picture> {
-        crate::gpu::block_on(self.picture_with(view, Patience::Block))
+        crate::gpu::block_on(self.picture_with(view, WaitMode::Block))
     }
 
     /// [`picture`](Self::picture) without blocking.
     pub async fn picture_async(&mut self, view: &View) -> Result<Picture> {
-        self.picture_with(view, Patience::Yield).await
+        self.picture_with(view, WaitMode::Yield).await
     }
 
-    async fn picture_with(&mut self, view: &View, patience: Patience) -> Result<Picture> {
-        self.settle(patience).await?;
+    async fn picture_with(&mut self, view: &View, wait_mode: WaitMode) -> Result<Picture> {
+        self.settle(wait_mode).await?;
         let mut renderer = self.photographer.take().unwrap_or_else(|| render::for_pictures().into());
-        let picture = render::picture(&mut renderer, self, view, patience).await;
+        let picture = render::picture(&mut renderer, self, view, wait_mode).await;
         self.photographer = Some(renderer);
         picture
     }

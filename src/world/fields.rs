@@ -21,14 +21,14 @@ impl World {
 
     /// Moves or changes a field, which wakes the bodies in it before and after.
     pub fn set_field(&mut self, id: FieldId, field: Field) -> Result<()> {
-        self.model.fields.replace(self.model.fields.lasting.slot_of(id)?, Some(field.checked(self.model.cells)?));
+        self.model.fields.replace(self.model.fields.persistent.slot_of(id)?, Some(field.checked(self.model.cells)?));
         self.model.note(|| Command::SetField(id, field));
         Ok(())
     }
 
     /// Removes a field, which wakes the bodies that were in it.
     pub fn remove_field(&mut self, id: FieldId) -> Result<()> {
-        self.model.fields.replace(self.model.fields.lasting.slot_of(id)?, None);
+        self.model.fields.replace(self.model.fields.persistent.slot_of(id)?, None);
         self.model.note(|| Command::RemoveField(id));
         Ok(())
     }

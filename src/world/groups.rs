@@ -4,7 +4,7 @@ use super::World;
 use crate::base::check;
 use crate::base::error::Result;
 use crate::base::id::{BodyId, GroupId};
-use crate::model::{Command, Group, Sight};
+use crate::model::{Command, Group, MirrorStatus};
 use crate::schema::PROXY_FRESH;
 
 impl World {
@@ -51,7 +51,7 @@ impl World {
         let members = &self.model.filters.groups[self.model.filters.groups.slot_of(group)?].members;
         Ok(members
             .iter()
-            .filter(|&&slot| self.model.sight_of(slot) != Sight::Gone)
+            .filter(|&&slot| self.model.mirror_status_of(slot) != MirrorStatus::Gone)
             .map(|&slot| self.model.bodies.id_at(slot)))
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::World;
 use crate::base::error::Result;
-use crate::gpu::{Gpu, Kernel, Patience};
+use crate::gpu::{Gpu, Kernel, WaitMode};
 use crate::stages;
 
 /// The kernels that have been compiled for a device.
@@ -39,7 +39,7 @@ impl Kernels {
     /// [`compile`](Self::compile) without blocking, on any executor.
     pub async fn compile_async(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self> {
         let (device, queue) = (device.clone(), queue.clone());
-        Patience::Yield.run(move || Self::compile(&device, &queue)).await
+        WaitMode::Yield.run(move || Self::compile(&device, &queue)).await
     }
 
     /// Compiles only those that a world needs for its settings, for the kinds of thing that it holds, and for what has
@@ -54,7 +54,7 @@ impl Kernels {
     /// [`compile_for`](Self::compile_for) without blocking, on any executor. The future does not borrow the world.
     pub fn compile_for_async(world: &World) -> impl Future<Output = Result<Self>> + use<> {
         let (gpu, kernels) = (world.pipeline.gpu.clone(), world.pipeline.needed_kernels(&world.model));
-        Patience::Yield.run(move || Self::warmed_up(gpu, &kernels))
+        WaitMode::Yield.run(move || Self::warmed_up(gpu, &kernels))
     }
 
     /// Has every pipeline that Talus makes on this device from now on go through a cache, those that draw too. It

@@ -31,7 +31,7 @@ pub use shape::{ShapeMut, ShapeRef};
 use crate::base::clock::Clock;
 use crate::base::error::Result;
 use crate::base::math::Cells;
-use crate::gpu::{AdapterChoice, Gpu, Patience, request_device};
+use crate::gpu::{AdapterChoice, Gpu, WaitMode, request_device};
 use crate::model::config::WorldConfig;
 use crate::model::{Command, Model};
 use crate::pipeline::Pipeline;
@@ -74,8 +74,8 @@ impl World {
     }
 
     /// Waits for every recorded tick, and has the columns hold what the last one left.
-    pub(crate) async fn settle(&mut self, patience: Patience) -> Result<()> {
-        self.wait_with(self.recorded_tick(), patience).await?;
+    pub(crate) async fn settle(&mut self, wait_mode: WaitMode) -> Result<()> {
+        self.wait_with(self.recorded_tick(), wait_mode).await?;
         self.pipeline.settle()
     }
 

@@ -75,7 +75,7 @@ impl World {
     /// A digest of every body's and particle's pose and velocity as a tick left them, mirrored or not. It comes with
     /// the tick's report, in a world with [`hashes`](WorldConfig::hashes) or a recording. The last 256 are kept.
     pub fn hash(&self, tick: u64) -> Option<u64> {
-        self.model.news.hashes.iter().rfind(|&&(known, _)| known == tick).map(|&(_, hash)| hash)
+        self.model.event_queue.hashes.iter().rfind(|&&(known, _)| known == tick).map(|&(_, hash)| hash)
     }
 
     /// The state of each mirrored body that is not static, as its getters give it.

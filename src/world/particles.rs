@@ -11,7 +11,7 @@ use crate::model::{Command, Field, ParticleCommand, Region};
 use crate::particles::{Emitter, Kind, MOST_WATCHED, Matter, Particle, ParticleRead, Set};
 use crate::schema;
 use crate::shape::Convex;
-use crate::stages::particles::{check_count, check_weave};
+use crate::stages::particles::{check_count, check_topology};
 
 impl World {
     /// Adds a set of particles. It is empty unless it is a fabric, and grows by itself.
@@ -30,7 +30,7 @@ impl World {
             })?;
         }
         let set = Set::new(matter, self.model.cells, self.model.particles.tag())?;
-        check_weave(&self.pipeline.gpu, &set)?;
+        check_topology(&self.pipeline.gpu, &set)?;
         self.model.note(|| Command::AddParticles(set.matter.clone()));
         Ok(self.model.particles.insert_in(self.model.selected, set))
     }
@@ -109,7 +109,7 @@ impl<'a> ParticlesRef<'a> {
 
     /// Those of a cloth or a soft body, by its particles.
     pub fn triangles(self) -> &'a [[u32; 3]] {
-        &self.set.weave.triangles
+        &self.set.topology.triangles
     }
 
     /// None until a tick has been recorded with the set.

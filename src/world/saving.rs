@@ -6,7 +6,7 @@ use super::World;
 use crate::base::check;
 use crate::base::error::Result;
 use crate::base::id::ANY_TAG;
-use crate::gpu::{Gpu, Patience};
+use crate::gpu::{Gpu, WaitMode};
 use crate::model::Model;
 use crate::model::config::WorldConfig;
 use crate::persist::recording::Recording;
@@ -17,18 +17,18 @@ impl World {
     /// Waits for every recorded tick, and copies the whole world to the host, with the edits that are queued.
     /// Undrained events, and rays or particles that have been asked for, are no part of it.
     pub fn snapshot(&mut self) -> Result<Snapshot> {
-        crate::gpu::block_on(self.snapshot_with(Patience::Block))
+        crate::gpu::block_on(self.snapshot_with(WaitMode::Block))
     }
 
     /// [`snapshot`](Self::snapshot) without blocking.
     pub async fn snapshot_async(&mut self) -> Result<Snapshot> {
-        self.snapshot_with(Patience::Yield).await
+        self.snapshot_with(WaitMode::Yield).await
     }
 
-    pub(crate) async fn snapshot_with(&mut self, patience: Patience) -> Result<Snapshot> {
-        self.settle(patience).await?;
+    pub(crate) async fn snapshot_with(&mut self, wait_mode: WaitMode) -> Result<Snapshot> {
+        self.settle(wait_mode).await?;
         let contents = Contents {
-            state: self.pipeline.read_state(&self.model, patience).await?,
+            state: self.pipeline.read_state(&self.model, wait_mode).await?,
             definitions: self.model.stored(),
         };
         self.model.note_snapshot(&contents.state.pairs);
@@ -78,16 +78,16 @@ impl World {
     /// Takes a snapshot, and from then on keeps each tick's edits and hash. Any earlier recording is dropped.
     /// Ticks that are rolled back leave no trace in it.
     pub fn start_recording(&mut self) -> Result<&Recording> {
-        crate::gpu::block_on(self.start_recording_with(Patience::Block))
+        crate::gpu::block_on(self.start_recording_with(WaitMode::Block))
     }
 
     /// [`start_recording`](Self::start_recording) without blocking.
     pub async fn start_recording_async(&mut self) -> Result<&Recording> {
-        self.start_recording_with(Patience::Yield).await
+        self.start_recording_with(WaitMode::Yield).await
     }
 
-    async fn start_recording_with(&mut self, patience: Patience) -> Result<&Recording> {
-        let start = self.snapshot_with(patience).await?;
+    async fn start_recording_with(&mut self, wait_mode: WaitMode) -> Result<&Recording> {
+        let start = self.snapshot_with(wait_mode).await?;
         (self.model.journal, self.model.journal_world) = (Some(Vec::new()), 0);
         Ok(self.pipeline.recording.insert(Recording::new(start)))
     }
@@ -99,16 +99,16 @@ impl World {
 
     /// Waits for every recorded tick, and gives up the recording if there is one.
     pub fn stop_recording(&mut self) -> Result<Option<Recording>> {
-        crate::gpu::block_on(self.stop_recording_with(Patience::Block))
+        crate::gpu::block_on(self.stop_recording_with(WaitMode::Block))
     }
 
     /// [`stop_recording`](Self::stop_recording) without blocking.
     pub async fn stop_recording_async(&mut self) -> Result<Option<Recording>> {
-        self.stop_recording_with(Patience::Yield).await
+        self.stop_recording_with(WaitMode::Yield).await
     }
 
-    async fn stop_recording_with(&mut self, patience: Patience) -> Result<Option<Recording>> {
-        self.wait_with(self.recorded_tick(), patience).await?;
+    async fn stop_recording_with(&mut self, wait_mode: WaitMode) -> Result<Option<Recording>> {
+        self.wait_with(self.recorded_tick(), wait_mode).await?;
         self.model.journal = None;
         Ok(self.pipeline.recording.take().map(Recording::completed))
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::World;
 use crate::base::error::{Error, Result};
-use crate::gpu::Patience;
+use crate::gpu::WaitMode;
 use crate::model::MOST_IN_FLIGHT;
 use crate::pipeline::stats::StepStats;
 
@@ -24,22 +24,22 @@ impl World {
     /// As [`record_step`](Self::record_step) and [`poll`](Self::poll). If the error is left over from an earlier
     /// tick, no new one is run: [`recorded_tick`](Self::recorded_tick) tells. In a browser it is refused, and does nothing.
     pub fn step(&mut self) -> Result<u64> {
-        crate::gpu::block_on(self.step_with(Patience::Block))
+        crate::gpu::block_on(self.step_with(WaitMode::Block))
     }
 
     /// [`step`](Self::step) without blocking, on any executor. If the future is dropped, its tick may still be in flight.
     pub async fn step_async(&mut self) -> Result<u64> {
-        self.step_with(Patience::Yield).await
+        self.step_with(WaitMode::Yield).await
     }
 
-    pub(crate) async fn step_with(&mut self, patience: Patience) -> Result<u64> {
-        patience.check()?;
-        self.wait_with(self.recorded_tick(), patience).await?;
+    pub(crate) async fn step_with(&mut self, wait_mode: WaitMode) -> Result<u64> {
+        wait_mode.check()?;
+        self.wait_with(self.recorded_tick(), wait_mode).await?;
         self.raise_overflow()?;
         let mut encoder = self.device().create_command_encoder(&Default::default());
         let tick = self.record_step(&mut encoder)?;
         self.pipeline.submit(encoder)?;
-        self.wait_with(tick, patience).await?;
+        self.wait_with(tick, wait_mode).await?;
         self.model.playback.keep_up();
         self.raise_overflow()?;
         Ok(tick)
@@ -58,7 +58,7 @@ impl World {
     /// With [`MAX_TICKS_IN_FLIGHT`](Self::MAX_TICKS_IN_FLIGHT) in flight, too many undrained events, or no room on the device.
     /// The edits then stay queued.
     pub fn record_step(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<u64> {
-        let (events, most) = (self.model.news.events.len(), self.model.config.max_event_backlog);
+        let (events, most) = (self.model.event_queue.events.len(), self.model.config.max_event_backlog);
         if events > most {
             return Err(Error::EventBacklog { events, most });
         }
@@ -90,18 +90,18 @@ impl World {
     /// # Errors
     /// As [`poll`](Self::poll), and if the tick has not been recorded and submitted.
     pub fn wait(&mut self, tick: u64) -> Result<()> {
-        crate::gpu::block_on(self.wait_with(tick, Patience::Block))?;
+        crate::gpu::block_on(self.wait_with(tick, WaitMode::Block))?;
         self.raise_overflow()
     }
 
     /// [`wait`](Self::wait) without blocking, on any executor.
     pub async fn wait_async(&mut self, tick: u64) -> Result<()> {
-        self.wait_with(tick, Patience::Yield).await?;
+        self.wait_with(tick, WaitMode::Yield).await?;
         self.raise_overflow()
     }
 
     /// A tick that overflows finishes like any other, and its error is left for the caller to raise.
-    pub(super) async fn wait_with(&mut self, tick: u64, patience: Patience) -> Result<()> {
+    pub(super) async fn wait_with(&mut self, tick: u64, wait_mode: WaitMode) -> Result<()> {
         if tick > self.recorded_tick() {
             return Err(Error::TickNotSubmitted { tick: self.recorded_tick() + 1 });
         }
@@ -109,7 +109,7 @@ impl World {
         while self.finished_tick() < tick {
             let before = self.pipeline.progress();
             if tick == self.recorded_tick() {
-                self.pipeline.gpu.idle(patience).await?;
+                self.pipeline.gpu.idle(wait_mode).await?;
             }
             let was_idle = self.pipeline.poll(&mut self.model)?;
             if self.pipeline.progress() != before {
@@ -120,7 +120,7 @@ impl World {
             if idle_glances == IDLE_GLANCES {
                 return Err(Error::TickNotSubmitted { tick: self.finished_tick() + 1 });
             }
-            self.pipeline.gpu.pause(patience, GLANCE).await?;
+            self.pipeline.gpu.pause(wait_mode, GLANCE).await?;
         }
         Ok(())
     }

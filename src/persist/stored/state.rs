@@ -205,7 +205,7 @@ marks! {
         b_is_dynamic: MANIFOLD_B_DYNAMIC,
         flipped: MANIFOLD_FLIPPED,
         streamed: MANIFOLD_WATCHED,
-        perilous: MANIFOLD_PERILOUS,
+        perilous: MANIFOLD_MAY_TUNNEL,
         embedded: MANIFOLD_EMBEDDED,
     }
 }

@@ -14,8 +14,8 @@ marks! {
         disabled: BODY_DISABLED,
         asleep: BODY_ASLEEP,
         aimed: BODY_AIMED,
-        drowsy: BODY_DROWSY,
-        ordered_to_sleep: BODY_ORDERED,
+        drowsy: BODY_READY_TO_SLEEP,
+        ordered_to_sleep: BODY_SLEEP_REQUESTED,
         never_sleeps: BODY_NEVER_SLEEPS,
         hidden: BODY_HIDDEN,
         bullet: BODY_BULLET,
@@ -73,7 +73,7 @@ kinds! {
         Force: EDIT_FORCE,
         Torque: EDIT_TORQUE,
         ClearForces: EDIT_CLEAR_LOAD,
-        Doom: EDIT_DOOM,
+        Doom: EDIT_EXPIRE,
         Wake: EDIT_WAKE,
         Sleep: EDIT_SLEEP,
         Options: EDIT_OPTIONS,
@@ -147,7 +147,7 @@ twin! {
 twin! { StoredTrend of Trend { linear: Vec3, angular: Vec3, largest_change: f32, changed_at: f32, } }
 twin! { StoredAnchor of Anchor { point: Vec3, cell: IVec3, rotation: [f32; 4], } }
 twin! { StoredReport of JointReport { force: Vec3, torque: Vec3, coordinates: Vec3, } }
-twin! { StoredNozzle of Nozzle { template_particle: Particle, axis: Vec3, radius: f32, spread: f32, emitted: u32, } }
+twin! { StoredEmitterBatch of EmitterBatch { template_particle: Particle, axis: Vec3, radius: f32, spread: f32, emitted: u32, } }
 twin! { StoredParticleEdit of ParticleEdit { id: u32, flags: ParticleChange, position: Vec3, velocity: Vec3, } }
 
 twin! {

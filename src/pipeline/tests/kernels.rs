@@ -130,13 +130,13 @@ fn worlds_share_kernels_on_one_device_and_compile_only_what_they_use() {
         "narrow/cores",
         "_hulls",
         "narrow/round",
-        "solve/bounce",
+        "solve/restitution",
         "events/",
         "fields/",
         "rays/",
         "wake/",
         "islands/",
-        "levels/",
+        "concave/",
         "joints",
         "exchange/",
         "transforms/",
@@ -145,7 +145,7 @@ fn worlds_share_kernels_on_one_device_and_compile_only_what_they_use() {
         assert!(!compiled(&world).iter().any(|kernel| kernel.contains(unused)), "{unused} was compiled");
     }
     for kernel in world.pipeline.gpu.compiled_kernels() {
-        let features = [Switch::Extras, Switch::Curved, Switch::Levels, Switch::Tumbles];
+        let features = [Switch::Extras, Switch::Curved, Switch::Concave, Switch::Tumbles];
         assert_eq!(kernel, features.into_iter().fold(kernel, |kernel, feature| kernel.switched(feature, false)));
     }
 

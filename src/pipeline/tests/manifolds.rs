@@ -217,6 +217,6 @@ fn a_nearly_level_needle_with_one_end_sunk_is_in_peril_whichever_way_it_points()
             .unwrap();
     }
     testing::step(&mut world);
-    let perilous = manifolds(&world).into_iter().filter(|manifold| manifold.flags & schema::MANIFOLD_PERILOUS != 0);
+    let perilous = manifolds(&world).into_iter().filter(|manifold| manifold.flags & schema::MANIFOLD_MAY_TUNNEL != 0);
     assert_eq!(perilous.count(), 16);
 }

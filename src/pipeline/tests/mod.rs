@@ -12,7 +12,7 @@ mod pairs;
 mod portability;
 
 use super::Pipeline;
-use crate::gpu::Patience;
+use crate::gpu::WaitMode;
 use crate::schema::{self, Manifold, Pair};
 use crate::world::World;
 
@@ -20,7 +20,7 @@ use crate::world::World;
 fn column<T: bytemuck::Pod>(world: &World, name: &str) -> Vec<T> {
     let Pipeline { gpu, columns, .. } = &world.pipeline;
     let store = columns.store(name, world.finished_tick() % 2 == 1);
-    pollster::block_on(store.read(gpu, usize::MAX, Patience::Block)).unwrap()
+    pollster::block_on(store.read(gpu, usize::MAX, WaitMode::Block)).unwrap()
 }
 
 /// Active and dormant.

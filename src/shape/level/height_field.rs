@@ -3,10 +3,10 @@
 use glam::{UVec2, Vec3};
 
 use super::records::record;
-use super::{Level, TriangleMaterial, check_material, check_triangle_count, fault, tree};
+use super::{ConcaveShape, TriangleMaterial, check_material, check_triangle_count, fault, tree};
 use crate::base::check;
 use crate::base::error::Result;
-use crate::schema::{LEVEL_GRID, LEVEL_TWO_SIDED, NONE};
+use crate::schema::{CONCAVE_HEIGHT_FIELD, CONCAVE_TWO_SIDED, NONE};
 
 /// A grid of heights for [`Geometry::height_field`](crate::Geometry::height_field), which checks it.
 ///
@@ -53,7 +53,7 @@ impl HeightField {
         self.heights.iter().map(Vec::as_slice)
     }
 
-    pub(crate) fn build(&self) -> Result<Level> {
+    pub(crate) fn build(&self) -> Result<ConcaveShape> {
         let samples = size_of_rows("heights", &self.heights)?;
         if samples.min_element() < 2 {
             return Err(fault(format!("its heights are {} by {}, but must be at least 2 by 2", samples.x, samples.y)));
@@ -67,8 +67,8 @@ impl HeightField {
         let center = |pair: u32| Vec3::new(2.0 * dx * (pair % across) as f32, 0.0, dz * (pair / across) as f32);
         let mut pairs: Vec<_> = (0..across * cells.y).map(|pair| (center(pair), pair)).collect();
         tree::order(&mut pairs, 1);
-        let flags = LEVEL_GRID | (u32::from(self.is_two_sided) * LEVEL_TWO_SIDED);
-        let mut level = Level::new(pairs.len() as u32, flags, &self.materials)?;
+        let flags = CONCAVE_HEIGHT_FIELD | (u32::from(self.is_two_sided) * CONCAVE_TWO_SIDED);
+        let mut level = ConcaveShape::new(pairs.len() as u32, flags, &self.materials)?;
         level.records[1] = record(Vec3::new(dx, samples.x as f32, dz), samples.y);
         level.lookup = vec![0; pairs.len()];
         for (leaf, (_, pair)) in (0..).zip(pairs) {
@@ -106,7 +106,7 @@ fn area(first: UVec2, end: UVec2) -> impl Iterator<Item = UVec2> {
     (first.y..end.y).flat_map(move |z| (first.x..end.x).map(move |x| UVec2::new(x, z)))
 }
 
-impl Level {
+impl ConcaveShape {
     /// The size of some rows, if they lie within the samples but for the last `spare` each way.
     fn size_within<T>(&self, what: &str, first: UVec2, rows: &[impl AsRef<[T]>], spare: u32) -> Result<UVec2> {
         let whole = self.samples().ok_or_else(|| fault("it is a mesh, and only a height field can be edited"))? - spare;

@@ -3,10 +3,10 @@
 use glam::Vec3;
 
 use super::records::record;
-use super::{Level, TriangleMaterial, check_material, check_triangle_count, fault, tree};
+use super::{ConcaveShape, TriangleMaterial, check_material, check_triangle_count, fault, tree};
 use crate::base::check;
 use crate::base::error::Result;
-use crate::schema::{LEAF_TRIANGLES, LEVEL_TWO_SIDED};
+use crate::schema::{CONCAVE_TWO_SIDED, LEAF_TRIANGLES};
 
 /// Triangles for [`Geometry::mesh`](crate::Geometry::mesh) or
 /// [`Geometry::convex_decomposition`](crate::Geometry::convex_decomposition), which check them.
@@ -110,7 +110,7 @@ impl Mesh {
         (vertices, self.triangles.iter().map(|corners| corners.map(|i| new_index[i as usize].unwrap_or(0))).collect())
     }
 
-    pub(crate) fn build(&self) -> Result<Level> {
+    pub(crate) fn build(&self) -> Result<ConcaveShape> {
         self.check()?;
         let material_of = |number: usize| {
             let index = self.material_indices.get(number).copied().unwrap_or(0);
@@ -135,7 +135,7 @@ impl Mesh {
         let wings = wings(&vertices, &placed, self.is_two_sided);
 
         let leaves = (placed.len() as u32).div_ceil(LEAF_TRIANGLES);
-        let mut level = Level::new(leaves, u32::from(self.is_two_sided) * LEVEL_TWO_SIDED, &self.materials)?;
+        let mut level = ConcaveShape::new(leaves, u32::from(self.is_two_sided) * CONCAVE_TWO_SIDED, &self.materials)?;
         for leaf in 0..leaves {
             let at = level.node_record(0, leaf);
             level.records[at].data = leaf * LEAF_TRIANGLES;

@@ -9,8 +9,8 @@ mod tree;
 
 pub use height_field::HeightField;
 pub use mesh::Mesh;
-pub use query::PlacedLevel;
-pub use records::Level;
+pub use query::PlacedConcave;
+pub use records::ConcaveShape;
 
 use crate::base::check;
 use crate::base::error::Result;

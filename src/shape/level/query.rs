@@ -2,13 +2,13 @@
 
 use glam::{DQuat, DVec3, Vec3};
 
-use super::Level;
+use super::ConcaveShape;
 use crate::base::math::Pose;
 use crate::shape::{Convex, Gap, Impact, SkinnedRay};
 
 #[derive(Clone, Copy)]
-pub struct PlacedLevel<'a> {
-    pub level: &'a Level,
+pub struct PlacedConcave<'a> {
+    pub level: &'a ConcaveShape,
     pub pose: Pose,
     pub scale: Vec3,
 }
@@ -34,7 +34,7 @@ fn entry((lower, upper): Bounds, from: DVec3, along: DVec3) -> f64 {
     SkinnedRay::entry_into(along, lower - from, upper - from)
 }
 
-impl PlacedLevel<'_> {
+impl PlacedConcave<'_> {
     fn rotation(&self) -> DQuat {
         self.pose.rotation.as_dquat().normalize()
     }

@@ -1,4 +1,4 @@
-//! A level as both the GPU and the host read it: a run of [`HullRecord`]s in five sections.
+//! A level as both the GPU and the host read it: a run of [`PoolRecord`]s in five sections.
 //!
 //! | section | vector | data |
 //! | --- | --- | --- |
@@ -12,17 +12,17 @@
 //! | a mesh's vertices | the position | |
 //! | or a height field's samples | the height | its cell's material, or `NONE` for a hole |
 //!
-//! shaders/geometry/level.wgsl is the other reader.
+//! shaders/geometry/concave.wgsl is the other reader.
 
 use glam::{UVec2, Vec3};
 
 use super::TriangleMaterial;
 use crate::base::error::Result;
-use crate::schema::{HullRecord, LEAF_TRIANGLES, LEVEL_GRID, LEVEL_TWO_SIDED, MAX_TREE_HEIGHT, NONE};
+use crate::schema::{CONCAVE_HEIGHT_FIELD, CONCAVE_TWO_SIDED, LEAF_TRIANGLES, MAX_TREE_HEIGHT, NONE, PoolRecord};
 
 #[derive(Clone)]
-pub struct Level {
-    pub records: Vec<HullRecord>,
+pub struct ConcaveShape {
+    pub records: Vec<PoolRecord>,
     pub(super) leaves: u32,
     pub(super) height: u32,
     pub(super) materials: usize,
@@ -30,22 +30,22 @@ pub struct Level {
     pub(super) lookup: Vec<u32>,
 }
 
-pub fn record(vector: Vec3, data: u32) -> HullRecord {
-    HullRecord { vector, data }
+pub fn record(vector: Vec3, data: u32) -> PoolRecord {
+    PoolRecord { vector, data }
 }
 
-impl Level {
+impl ConcaveShape {
     /// All up to the triangles, with a tree that has yet to be fitted.
     pub(super) fn new(leaves: u32, flags: u32, materials: &[TriangleMaterial]) -> Result<Self> {
         materials.iter().try_for_each(TriangleMaterial::check)?;
         let height = leaves.next_power_of_two().ilog2().div_ceil(2);
         let sizes = Vec3::new(leaves as f32, height as f32, materials.len() as f32);
-        let mut records = vec![record(sizes, flags), HullRecord::default()];
+        let mut records = vec![record(sizes, flags), PoolRecord::default()];
         records.extend(
             materials.iter().map(|m| record(Vec3::new(m.friction, m.restitution, m.rolling_resistance), m.tag)),
         );
         let mut level = Self { records, leaves, height, materials: materials.len(), lookup: Vec::new() };
-        level.records.resize(level.triangles_start(), HullRecord::default());
+        level.records.resize(level.triangles_start(), PoolRecord::default());
         Ok(level)
     }
 
@@ -59,13 +59,13 @@ impl Level {
     }
 
     pub fn is_two_sided(&self) -> bool {
-        self.records[0].data & LEVEL_TWO_SIDED != 0
+        self.records[0].data & CONCAVE_TWO_SIDED != 0
     }
 
     /// How many samples a height field has along x and z.
     pub(super) fn samples(&self) -> Option<UVec2> {
         let grid = self.records[1];
-        (self.records[0].data & LEVEL_GRID != 0).then(|| UVec2::new(grid.vector.y as u32, grid.data))
+        (self.records[0].data & CONCAVE_HEIGHT_FIELD != 0).then(|| UVec2::new(grid.vector.y as u32, grid.data))
     }
 
     pub(super) fn sample_record(&self, sample: UVec2) -> usize {
@@ -81,7 +81,7 @@ impl Level {
     /// The number and corners of what is at a place, and whether that is a hole. None past the end of a row or mesh.
     pub(super) fn at(&self, place: u32) -> Option<(u32, [Vec3; 3], bool)> {
         let Some(samples) = self.samples() else {
-            let HullRecord { vector, data } = self.records[self.triangles_start() + 2 * place as usize];
+            let PoolRecord { vector, data } = self.records[self.triangles_start() + 2 * place as usize];
             let vertices = &self.records[self.triangles_start() + (2 * LEAF_TRIANGLES * self.leaves) as usize..];
             return (vector.x >= 0.0)
                 .then(|| (data, vector.to_array().map(|index| vertices[index as usize].vector), false));
@@ -127,8 +127,8 @@ impl Level {
     }
 }
 
-impl std::fmt::Debug for Level {
+impl std::fmt::Debug for ConcaveShape {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Level").field("records", &self.records.len()).finish_non_exhaustive()
+        f.debug_struct("ConcaveShape").field("records", &self.records.len()).finish_non_exhaustive()
     }
 }

@@ -3,7 +3,7 @@
 use glam::UVec2;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{HeightField, Level, Mesh, TriangleMaterial, fault};
+use super::{ConcaveShape, HeightField, Mesh, TriangleMaterial, fault};
 use crate::base::error::Result;
 use crate::schema::{LEAF_TRIANGLES, some};
 
@@ -13,7 +13,7 @@ enum Source {
     HeightField(HeightField),
 }
 
-impl Level {
+impl ConcaveShape {
     fn source(&self) -> Source {
         let materials = self.records[2..2 + self.materials].iter().map(|record| {
             let [friction, restitution, rolling_resistance] = record.vector.to_array();
@@ -66,13 +66,13 @@ impl Level {
     }
 }
 
-impl Serialize for Level {
+impl Serialize for ConcaveShape {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.source().serialize(serializer)
     }
 }
 
-impl<'de> Deserialize<'de> for Level {
+impl<'de> Deserialize<'de> for ConcaveShape {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match Source::deserialize(deserializer)? {
             Source::Mesh(mesh) => mesh.build(),

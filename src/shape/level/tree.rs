@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use glam::Vec3;
 
-use super::Level;
+use super::ConcaveShape;
 
 type Bounds = (Vec3, Vec3);
 
@@ -25,7 +25,7 @@ pub fn order(things: &mut [(Vec3, u32)], run: usize) {
     order(second, run);
 }
 
-impl Level {
+impl ConcaveShape {
     fn width(&self, tier: u32) -> u32 {
         self.leaves.div_ceil(1 << (2 * tier))
     }

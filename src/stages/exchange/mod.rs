@@ -3,12 +3,12 @@
 //! Passes are part of a tick's plan, and are encoded again whenever that is. Gated kernels stand on either side of
 //! them, so what they give takes effect exactly once.
 
-mod plan;
+mod inputs;
 
-pub use plan::{Exchange, Given, Requests, Rig};
+pub use inputs::{Exchange, Given, InterfaceBuffers, Requests};
 use wgpu::BufferUsages as Usages;
 
-use super::{Forecast, Needs, Plan};
+use super::{Needs, SizeEstimate, TickInputs};
 use crate::gpu::{Buffer, Column, Kernel, Recorder, Size, Switch};
 use crate::schema::tables::Table;
 use crate::schema::{Launch, Start, TalusBody, TalusForce, TalusTick};
@@ -21,7 +21,7 @@ const RESET: Kernel = Kernel::new("exchange/reset");
 const ACT: Kernel = Kernel::new("exchange/act");
 const PRESS: Kernel = Kernel::new("exchange/press");
 const OBSERVE: Kernel = Kernel::new("exchange/observe");
-const RAYS: Kernel = Kernel::new("exchange/rays").switched(Switch::Levels, true);
+const RAYS: Kernel = Kernel::new("exchange/rays").switched(Switch::Concave, true);
 const COPY: Kernel = Kernel::new("control/migrate");
 pub const KERNELS: &[Kernel] = &[OPEN, BODIES, FORCES, SAVE, RESET, ACT, PRESS, OBSERVE, RAYS];
 
@@ -29,7 +29,7 @@ pub const COLUMNS: &[(Table, Column)] = &[
     (Table::Control, Column::scratch::<TalusTick>("public_tick").with_usage(Usages::UNIFORM).lent()),
     (Table::Exchange, Column::scratch::<TalusBody>("public_bodies").lent()),
     (Table::Exchange, Column::scratch::<TalusForce>("public_forces").lent()),
-    (Table::Starts, Column::lasting::<Start>("starts").as_sheet()),
+    (Table::Starts, Column::persistent::<Start>("starts").as_sheet()),
     (Table::Observed, Column::scratch::<u32>("pressed")),
 ];
 
@@ -65,19 +65,19 @@ fn copy(recorder: &mut Recorder<'_>, from: &Buffer, to: &Buffer) {
         COPY,
         Size::Items((to.size() / 16) as u32),
         Launch { index: 0, mode: 1 },
-        &[("outgrown", from), ("grown", to)],
+        &[("old_contents", from), ("grown", to)],
     );
 }
 
-pub fn needed(Needs { census, has_actions, observes_rays, .. }: &Needs) -> Vec<Kernel> {
+pub fn needed(Needs { feature_counts, has_actions, observes_rays, .. }: &Needs) -> Vec<Kernel> {
     let mut kernels = Vec::new();
-    if census.has_passes {
+    if feature_counts.has_passes {
         kernels.extend([OPEN, BODIES, FORCES]);
     }
-    if census.has_starts {
+    if feature_counts.has_starts {
         kernels.extend([SAVE, RESET]);
     }
-    if census.is_observed {
+    if feature_counts.is_observed {
         kernels.extend([PRESS, OBSERVE]);
     }
     kernels.extend(has_actions.then_some(ACT));
@@ -85,24 +85,24 @@ pub fn needed(Needs { census, has_actions, observes_rays, .. }: &Needs) -> Vec<K
     kernels
 }
 
-pub fn record(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast) {
-    let Some(exchange @ Exchange { rig, actions, resets, .. }) = &plan.exchange else { return };
-    let (slots, launch) = (Size::Items(plan.params.body_slots.max(plan.params.joint_slots)), Launch::default());
+pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
+    let Some(exchange @ Exchange { interface_buffers, actions, resets, .. }) = &inputs.exchange else { return };
+    let (slots, launch) = (Size::Items(inputs.params.body_slots.max(inputs.params.joint_slots)), Launch::default());
     if exchange.saves_starts {
         recorder.run(SAVE, slots);
     }
     if !exchange.passes.is_empty() {
-        record_passes(recorder, plan, forecast, exchange);
+        record_passes(recorder, inputs, estimate, exchange);
     }
-    if let Some(resets) = resets.as_ref().filter(|_| plan.census.has_starts) {
+    if let Some(resets) = resets.as_ref().filter(|_| inputs.feature_counts.has_starts) {
         recorder.run_with(RESET, slots, launch, &[("resets", resets)]);
     }
-    if let Some(actions) = actions.as_ref().filter(|_| rig.interface.action_len() > 0) {
+    if let Some(actions) = actions.as_ref().filter(|_| interface_buffers.interface.action_len() > 0) {
         recorder.run_with(
             ACT,
-            Size::Items(plan.params.worlds),
+            Size::Items(inputs.params.worlds),
             launch,
-            &[("channels", &rig.channels[0]), ("actions", actions)],
+            &[("channels", &interface_buffers.channels[0]), ("actions", actions)],
         );
     }
     if exchange.forces.is_some() || !exchange.passes.is_empty() {
@@ -111,14 +111,14 @@ pub fn record(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast) {
     }
 }
 
-fn record_passes(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast, exchange: &Exchange) {
-    let (columns, body_slots, Rig { observations, actions, resets, .. }) =
-        (recorder.columns, plan.params.body_slots, &*exchange.rig);
+fn record_passes(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate, exchange: &Exchange) {
+    let (columns, body_slots, InterfaceBuffers { observations, actions, resets, .. }) =
+        (recorder.columns, inputs.params.body_slots, &*exchange.interface_buffers);
     let [tick, bodies, forces] = ["public_tick", "public_bodies", "public_forces"].map(|name| columns.get(name, false));
     let lent = [(&exchange.actions, actions), (&exchange.resets, resets), (&exchange.forces, forces)];
     let lent = lent.map(|(own, shared)| own.as_ref().zip(Some(shared)));
     lent[..2].iter().flatten().for_each(|(own, shared)| copy(recorder, own, shared));
-    observe(recorder, plan, forecast, 0);
+    observe(recorder, inputs, estimate, 0);
     recorder.run(OPEN, Size::Groups(1));
     recorder.run_with(BODIES, Size::Items(body_slots), Launch::default(), &[("origin", &exchange.origin)]);
     let buffers =
@@ -127,24 +127,32 @@ fn record_passes(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast, 
     lent.iter().flatten().for_each(|(own, shared)| copy(recorder, shared, own));
 }
 
-pub fn record_observations(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast) {
-    observe(recorder, plan, forecast, 1);
+pub fn record_observations(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
+    observe(recorder, inputs, estimate, 1);
 }
 
-fn observe(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast, mode: u32) {
-    let Some(Exchange { rig, .. }) = plan.exchange.as_ref().filter(|_| plan.census.is_observed) else { return };
-    let (launch, buffers) =
-        (Launch { index: 0, mode }, [("channels", &rig.channels[1]), ("observations", &rig.observations)]);
-    let size =
-        Size::Items(plan.params.worlds * (rig.channels[1].size() / size_of::<crate::schema::Channel>() as u64) as u32);
+fn observe(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate, mode: u32) {
+    let Some(Exchange { interface_buffers, .. }) =
+        inputs.exchange.as_ref().filter(|_| inputs.feature_counts.is_observed)
+    else {
+        return;
+    };
+    let (launch, buffers) = (
+        Launch { index: 0, mode },
+        [("channels", &interface_buffers.channels[1]), ("observations", &interface_buffers.observations)],
+    );
+    let size = Size::Items(
+        inputs.params.worlds
+            * (interface_buffers.channels[1].size() / size_of::<crate::schema::Channel>() as u64) as u32,
+    );
     recorder.run_with(
         PRESS,
-        forecast.size(recorder, crate::schema::MANIFOLD_SLOTS, Table::Manifolds, 1.0),
+        estimate.size(recorder, crate::schema::MANIFOLD_SLOTS, Table::Manifolds, 1.0),
         launch,
         &[],
     );
     recorder.run_with(OBSERVE, size, launch, &buffers);
-    if rig.interface.has_rays() {
+    if interface_buffers.interface.has_rays() {
         recorder.run_with(RAYS, size, launch, &buffers);
     }
 }

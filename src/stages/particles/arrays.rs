@@ -5,7 +5,7 @@ use wgpu::BufferUsages as Usages;
 use crate::base::error::{Error, Result};
 use crate::gpu::{Buffer, Gpu, Store, Texture};
 use crate::particles::Set;
-use crate::schema::{self, NEIGHBOR_TEXELS, WALLS};
+use crate::schema::{self, CONTACT_PLANES, NEIGHBOR_TEXELS};
 
 const NEIGHBOR_BYTES: u64 = 16 * NEIGHBOR_TEXELS as u64;
 
@@ -15,14 +15,14 @@ pub struct Arrays {
     pub particles: Buffer,
     pub status: Buffer,
     pub normals: Buffer,
-    pub(super) knots: Buffer,
+    pub(super) fabric_vertices: Buffer,
     pub(super) strands: Buffer,
     /// The sort's keys and values, then its spares. The first ranks survivors too.
     pub(super) lists: [Buffer; 4],
     pub(super) places: [Texture; 2],
-    pub(super) paces: [Texture; 2],
+    pub(super) particle_velocities: [Texture; 2],
     /// Between substeps it holds the survivors, which are as large.
-    pub(super) walls: Texture,
+    pub(super) contact_planes: Texture,
     pub(super) neighbors: Texture,
     pub bytes: u64,
 }
@@ -42,9 +42,9 @@ pub fn check_count(gpu: &Gpu, needed: u64) -> Result<u32> {
     }
 }
 
-pub fn check_weave(gpu: &Gpu, set: &Set) -> Result<()> {
+pub fn check_topology(gpu: &Gpu, set: &Set) -> Result<()> {
     let (bytes, limit) = gpu.binding_limit();
-    let (needed, most) = (set.weave.strands.len() as u64, bytes / size_of::<schema::Strand>() as u64);
+    let (needed, most) = (set.topology.strands.len() as u64, bytes / size_of::<schema::Strand>() as u64);
     if needed > most {
         Err(Error::Limit { what: "links and corners of a fabric", needed, most, limit })
     } else {
@@ -54,7 +54,7 @@ pub fn check_weave(gpu: &Gpu, set: &Set) -> Result<()> {
 
 impl Arrays {
     /// Those that last from tick to tick.
-    pub fn lasting(&self) -> [Store; 3] {
+    pub fn persistent(&self) -> [Store; 3] {
         [&self.particles, &self.status, &self.normals].map(|buffer| Store::Buffer(buffer.clone()))
     }
 
@@ -78,19 +78,19 @@ impl Arrays {
         let status = || {
             gpu.lent_buffer("status", 4 * u64::from(schema::STATUS_WORDS), shown | Usages::UNIFORM | Usages::INDIRECT)
         };
-        let weave = &set.weave;
-        counted((size_of_val(&weave.knots[..]) + size_of_val(&weave.strands[..])) as u64);
+        let topology = &set.topology;
+        counted((size_of_val(&topology.fabric_vertices[..]) + size_of_val(&topology.strands[..])) as u64);
         Ok(Self {
             capacity: count as u32,
             particles: gpu.lent_buffer("particles", counted(count * size_of::<schema::Particle>() as u64), shown)?,
             status: old.map_or_else(status, |old| Ok(old.status.clone()))?,
-            normals: gpu.lent_buffer("normals", counted(16 * weave.knots.len().max(1) as u64), shown)?,
-            knots: gpu.upload("knots", &weave.knots, Usages::STORAGE)?,
-            strands: gpu.upload("strands", &weave.strands, Usages::STORAGE)?,
+            normals: gpu.lent_buffer("normals", counted(16 * topology.fabric_vertices.len().max(1) as u64), shown)?,
+            fabric_vertices: gpu.upload("fabric_vertices", &topology.fabric_vertices, Usages::STORAGE)?,
+            strands: gpu.upload("strands", &topology.strands, Usages::STORAGE)?,
             lists: [list(count)?, list(searched)?, list(searched)?, list(searched)?],
             places: [sheet("places", 16 * count)?, sheet("places", 16 * count)?],
-            paces: [sheet("paces", 16 * count)?, sheet("paces", 16 * count)?],
-            walls: sheet("walls", 16 * u64::from(WALLS) * count)?,
+            particle_velocities: [sheet("particle_velocities", 16 * count)?, sheet("particle_velocities", 16 * count)?],
+            contact_planes: sheet("contact_planes", 16 * u64::from(CONTACT_PLANES) * count)?,
             neighbors: sheet("neighbors", NEIGHBOR_BYTES * searched)?,
             bytes: bytes.get(),
         })

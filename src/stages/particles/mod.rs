@@ -1,14 +1,14 @@
 //! Particles. Each set takes its steps just before each of the solver's substeps, against the bodies as they then move.
 
 mod arrays;
-mod plan;
+mod inputs;
 
-pub use arrays::{Arrays, check_count, check_weave};
-use plan::MEDIUM_STRIDE;
-pub use plan::SetPlan;
+pub use arrays::{Arrays, check_count, check_topology};
+use inputs::SET_PARAMS_STRIDE;
+pub use inputs::SetInputs;
 use wgpu::BindingResource;
 
-use super::{Forecast, Needs, Plan};
+use super::{Needs, SizeEstimate, TickInputs};
 use crate::gpu::{Column, Kernel, Recorder, Size, Switch};
 use crate::particles::Kind;
 use crate::schema::tables::Table;
@@ -34,8 +34,8 @@ const DIGEST: Kernel = Kernel::new("particles/digest");
 const SCATTER: Kernel = Kernel::new("particles/scatter");
 
 pub const COLUMNS: &[(Table, Column)] = &[
-    (Table::Splashes, Column::scratch::<schema::Splash>("splashes")),
-    (Table::Splashes, Column::scratch::<u32>("splashed_bodies")),
+    (Table::CouplingImpulses, Column::scratch::<schema::CouplingImpulse>("coupling_impulses")),
+    (Table::CouplingImpulses, Column::scratch::<u32>("coupled_bodies")),
 ];
 
 fn step_of(kind: Kind) -> Kernel {
@@ -50,7 +50,7 @@ fn step_of(kind: Kind) -> Kernel {
 pub fn kernels() -> Vec<Kernel> {
     let plain =
         [SPAWN, TALLY, EDIT, MARK, CULL, PUT_BACK, KEYS, STARTS, TIE, PRESSURE, SURFACE, SHOVE, SCATTER, DIGEST];
-    let switched = [GATHER.variants(Switch::Extras), SEARCH.variants(Switch::Extras), TOUCH.variants(Switch::Levels)];
+    let switched = [GATHER.variants(Switch::Extras), SEARCH.variants(Switch::Extras), TOUCH.variants(Switch::Concave)];
     [&plain[..], switched.as_flattened(), &[Kind::Fluid, Kind::Grains, Kind::Debris, Kind::Fabric].map(step_of)]
         .concat()
 }
@@ -59,7 +59,7 @@ pub fn needed(needs: &Needs) -> Vec<Kernel> {
     let mut kernels = Vec::new();
     for &(kind, is_searched) in &needs.particle_sets {
         let is_fabric = kind == Kind::Fabric;
-        let touch = TOUCH.switched(Switch::Levels, needs.census.may_have_levels());
+        let touch = TOUCH.switched(Switch::Concave, needs.feature_counts.may_have_concave());
         kernels.extend([SPAWN, TALLY, EDIT, GATHER.switched(Switch::Extras, is_fabric), touch, step_of(kind)]);
         kernels.extend([SHOVE, SCATTER]);
         if is_searched {
@@ -79,7 +79,7 @@ pub fn needed(needs: &Needs) -> Vec<Kernel> {
 /// Records one set's kernels, with its arrays bound.
 struct Work<'a, 'r> {
     recorder: &'a mut Recorder<'r>,
-    set: &'a SetPlan,
+    set: &'a SetInputs,
     /// Which of the tick's steps this is.
     step: u32,
     /// Which of the two sheets of places, and of paces, is read.
@@ -91,12 +91,12 @@ struct Work<'a, 'r> {
 }
 
 impl<'a, 'r> Work<'a, 'r> {
-    fn new(recorder: &'a mut Recorder<'r>, set: &'a SetPlan, step: u32) -> Self {
+    fn new(recorder: &'a mut Recorder<'r>, set: &'a SetInputs, step: u32) -> Self {
         Self { recorder, set, step, current: [0; 2], sorted: 0, is_skipped: false }
     }
 
     fn run(&mut self, kernel: Kernel) {
-        self.run_over(kernel, self.set.medium.bound + 1, 0);
+        self.run_over(kernel, self.set.set_params.bound + 1, 0);
     }
 
     fn run_over(&mut self, kernel: Kernel, items: u32, index: u32) {
@@ -104,9 +104,9 @@ impl<'a, 'r> Work<'a, 'r> {
         let buffers = [
             ("particles", &arrays.particles),
             ("status", &arrays.status),
-            ("census", &arrays.status),
+            ("set_status", &arrays.status),
             ("normals", &arrays.normals),
-            ("knots", &arrays.knots),
+            ("fabric_vertices", &arrays.fabric_vertices),
             ("strands", &arrays.strands),
             ("ranks", &arrays.lists[0]),
             ("buckets", &arrays.lists[self.sorted]),
@@ -116,27 +116,27 @@ impl<'a, 'r> Work<'a, 'r> {
         let sheets = [
             ("places_in", &arrays.places[place]),
             ("places_out", &arrays.places[1 - place]),
-            ("paces_in", &arrays.paces[pace]),
-            ("paces_out", &arrays.paces[1 - pace]),
-            ("walls_in", &arrays.walls),
-            ("walls_out", &arrays.walls),
-            ("survivors_in", &arrays.walls),
-            ("survivors_out", &arrays.walls),
+            ("particle_velocities_in", &arrays.particle_velocities[pace]),
+            ("particle_velocities_out", &arrays.particle_velocities[1 - pace]),
+            ("contact_planes_in", &arrays.contact_planes),
+            ("contact_planes_out", &arrays.contact_planes),
+            ("survivors_in", &arrays.contact_planes),
+            ("survivors_out", &arrays.contact_planes),
             ("neighbors_in", &arrays.neighbors),
             ("neighbors_out", &arrays.neighbors),
         ];
-        let medium = self.set.mediums.slice(u64::from(self.step) * MEDIUM_STRIDE..).slice(..MEDIUM_STRIDE);
+        let set_params = self.set.mediums.slice(u64::from(self.step) * SET_PARAMS_STRIDE..).slice(..SET_PARAMS_STRIDE);
         let resources: Vec<_> = (self.set.uploads.iter().map(|(name, buffer)| (*name, buffer)).chain(buffers))
             .map(|(name, buffer)| (name, buffer.as_entire_binding()))
             .chain(sheets.map(|(name, view)| (name, BindingResource::TextureView(view))))
-            .chain([("medium", medium.try_into().expect("the slice is not empty"))])
+            .chain([("set_params", set_params.try_into().expect("the slice is not empty"))])
             .collect();
         self.recorder.run_bound(kernel, Size::Items(items), Launch { index, mode: self.is_skipped.into() }, &resources);
     }
 
     /// Runs a kernel that writes both places and paces.
     fn hand_on(&mut self, kernel: Kernel, index: u32) {
-        self.run_over(kernel, self.set.medium.bound, index);
+        self.run_over(kernel, self.set.set_params.bound, index);
         self.current = self.current.map(|sheet| 1 - sheet);
     }
 
@@ -151,11 +151,11 @@ impl<'a, 'r> Work<'a, 'r> {
     }
 
     /// Finds what each particle may meet in this substep.
-    fn look_around(&mut self, has_levels: bool) {
+    fn look_around(&mut self, has_concave: bool) {
         let is_fabric = self.set.kind == Kind::Fabric;
         if let Some(sort) = &self.set.sort {
             let [keys, values, spare_keys, spare_values] = &self.set.arrays.lists;
-            let bytes = self.set.medium.bound.max(16).ilog2() / 8 + 1;
+            let bytes = self.set.set_params.bound.max(16).ilog2() / 8 + 1;
             self.run(KEYS);
             sort.record_bytes(self.recorder, bytes, [keys, values], [spare_keys, spare_values]);
             self.sorted = 2 * (bytes as usize % 2);
@@ -165,7 +165,7 @@ impl<'a, 'r> Work<'a, 'r> {
         if self.set.sort.is_some() {
             self.run(SEARCH.switched(Switch::Extras, is_fabric));
         }
-        self.run(TOUCH.switched(Switch::Levels, has_levels));
+        self.run(TOUCH.switched(Switch::Concave, has_concave));
         if self.set.has_pinned_bodies {
             self.run(TIE);
         }
@@ -176,7 +176,7 @@ impl<'a, 'r> Work<'a, 'r> {
         if self.set.kind == Kind::Fluid {
             self.run(PRESSURE);
             self.current[0] = 1 - self.current[0];
-        } else if self.set.medium.volume > 0.0 {
+        } else if self.set.set_params.volume > 0.0 {
             self.run_over(TALLY, 1, schema::TALLY_NOTHING);
             self.run(SURFACE);
         } else if self.set.kind == Kind::Fabric && ends_substep {
@@ -185,19 +185,19 @@ impl<'a, 'r> Work<'a, 'r> {
     }
 }
 
-pub fn record_births(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecast) {
-    for set in &plan.particles {
-        if let Some(old) = &set.outgrown {
-            let buffers = [("outgrown", old), ("grown", &set.arrays.particles)];
+pub fn record_births(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
+    for set in &inputs.particles {
+        if let Some(old) = &set.old_buffers {
+            let buffers = [("old_contents", old), ("grown", &set.arrays.particles)];
             recorder.run_with(MIGRATE, Size::Items((old.size() / 16) as u32), Launch::default(), &buffers);
         }
-        let mut work = Work { is_skipped: plan.skipped_at.is_some(), ..Work::new(recorder, set, 0) };
-        if set.medium.spawned > 0 {
-            work.run_over(SPAWN, set.medium.spawned, 0);
+        let mut work = Work { is_skipped: inputs.skipped_at.is_some(), ..Work::new(recorder, set, 0) };
+        if set.set_params.spawned > 0 {
+            work.run_over(SPAWN, set.set_params.spawned, 0);
         }
         work.run_over(TALLY, 1, schema::TALLY_BIRTHS);
-        if set.medium.edits > 0 {
-            work.run_over(EDIT, set.medium.edits, 0);
+        if set.set_params.edits > 0 {
+            work.run_over(EDIT, set.set_params.edits, 0);
         }
         if set.has_removals {
             work.cull();
@@ -205,18 +205,18 @@ pub fn record_births(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecast) {
     }
 }
 
-pub fn record_substep(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forecast, substep: u32) {
-    let splashed = forecast.size(recorder, schema::SPLASHED_BODIES, Table::Splashes, 1.0);
-    for set in plan.particles.iter().filter(|set| set.medium.bound > 0) {
+pub fn record_substep(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate, substep: u32) {
+    let splashed = estimate.size(recorder, schema::COUPLED_BODIES, Table::CouplingImpulses, 1.0);
+    for set in inputs.particles.iter().filter(|set| set.set_params.bound > 0) {
         let mut work = Work::new(recorder, set, substep * set.steps);
-        work.look_around(plan.census.may_have_levels());
+        work.look_around(inputs.feature_counts.may_have_concave());
         for (step, iteration) in (0..set.steps).flat_map(|step| (0..set.iterations).map(move |pass| (step, pass))) {
             let (ends_step, is_last) = (iteration + 1 == set.iterations, step + 1 == set.steps);
             work.step = substep * set.steps + step;
             work.measure(ends_step && is_last);
             let begins = u32::from(iteration == 0) * schema::STEP_BEGINS;
             work.hand_on(step_of(set.kind), begins | (u32::from(ends_step && !is_last) * schema::STEP_GOES_ON));
-            if set.medium.flags & schema::MEDIUM_PUSHES != 0 && plan.census.moving_bodies > 0 {
+            if set.set_params.flags & schema::SET_PUSHES != 0 && inputs.feature_counts.moving_bodies > 0 {
                 work.recorder.run(SHOVE, splashed);
             }
         }
@@ -224,11 +224,11 @@ pub fn record_substep(recorder: &mut Recorder<'_>, plan: &Plan, forecast: &Forec
     }
 }
 
-pub fn record_deaths(recorder: &mut Recorder<'_>, plan: &Plan, _: &Forecast) {
-    for set in &plan.particles {
+pub fn record_deaths(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
+    for set in &inputs.particles {
         let mut work = Work::new(recorder, set, 0);
         work.cull();
-        if plan.params.is_hashed == 1 {
+        if inputs.params.is_hashed == 1 {
             work.run(DIGEST);
         }
     }

@@ -4,7 +4,7 @@ use super::BodyRef;
 use crate::base::check;
 use crate::base::error::{Error, Result};
 use crate::base::math::{Axes, Pose};
-use crate::model::{BodyCommand, BodyType, Command, Mirrored, Model, Push, Stamp, Traits};
+use crate::model::{BodyCommand, BodyType, Command, Mirrored, Model, Push, Traits, WriteVersion};
 use crate::schema::{
     EDIT_ANGULAR_IMPULSE, EDIT_AT_POINT, EDIT_CLEAR_LOAD, EDIT_FORCE, EDIT_IMPULSE, EDIT_POSITION, EDIT_ROTATION,
     EDIT_SPIN, EDIT_TARGET, EDIT_TORQUE, EDIT_TRANSLATE, EDIT_VELOCITY,
@@ -28,7 +28,7 @@ impl BodyMut<'_> {
     }
 
     /// The mirror, for a setter to give this field a value that older reports will leave alone.
-    fn stamped(&mut self, field: Stamp) -> &mut Mirrored {
+    fn stamped(&mut self, field: WriteVersion) -> &mut Mirrored {
         let mirrored = &mut self.model.mirror.bodies[self.slot as usize];
         mirrored.stamp(field, self.model.next_tick);
         mirrored
@@ -55,7 +55,7 @@ impl BodyMut<'_> {
     /// Turns it about its origin at once, keeping its velocity.
     pub fn set_rotation(&mut self, rotation: Quat) -> Result<()> {
         let rotation = self.model.cells.plane.rotation(rotation)?;
-        self.stamped(Stamp::Rotation).pose.rotation = rotation;
+        self.stamped(WriteVersion::Rotation).pose.rotation = rotation;
         self.teleport(EDIT_ROTATION, rotation.into(), DVec3::ZERO);
         self.note(BodyCommand::Rotation(rotation));
         Ok(())
@@ -109,7 +109,7 @@ impl BodyMut<'_> {
     /// Sets some components of the velocity, and leaves the others as the GPU has them.
     pub fn set_velocity_along(&mut self, axes: Axes, velocity: impl Into<Vec3>) -> Result<()> {
         let velocity = self.set_rates(EDIT_VELOCITY, "velocity", axes, velocity.into())?;
-        axes.indices().for_each(|axis| self.stamped(Stamp::Velocity(axis)).velocity[axis] = velocity[axis]);
+        axes.indices().for_each(|axis| self.stamped(WriteVersion::Velocity(axis)).velocity[axis] = velocity[axis]);
         self.note(BodyCommand::Velocity(axes, velocity));
         Ok(())
     }
@@ -122,7 +122,8 @@ impl BodyMut<'_> {
     /// Sets some components of the spin, and leaves the others as the GPU has them.
     pub fn set_angular_velocity_about(&mut self, axes: Axes, spin: impl Into<Vec3>) -> Result<()> {
         let spin = self.set_rates(EDIT_SPIN, "angular_velocity", axes, spin.into())?;
-        axes.indices().for_each(|axis| self.stamped(Stamp::AngularVelocity(axis)).angular_velocity[axis] = spin[axis]);
+        axes.indices()
+            .for_each(|axis| self.stamped(WriteVersion::AngularVelocity(axis)).angular_velocity[axis] = spin[axis]);
         self.note(BodyCommand::AngularVelocity(axes, spin));
         Ok(())
     }
@@ -223,8 +224,8 @@ impl BodyMut<'_> {
         self.model.set_body_type(self.slot, body_type)?;
         self.note(BodyCommand::Type(body_type));
         for axis in (0..3).filter(|_| body_type == BodyType::Static) {
-            self.stamped(Stamp::Velocity(axis)).velocity[axis] = 0.0;
-            self.stamped(Stamp::AngularVelocity(axis)).angular_velocity[axis] = 0.0;
+            self.stamped(WriteVersion::Velocity(axis)).velocity[axis] = 0.0;
+            self.stamped(WriteVersion::AngularVelocity(axis)).angular_velocity[axis] = 0.0;
         }
         Ok(())
     }

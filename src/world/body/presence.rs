@@ -5,7 +5,7 @@ use crate::base::check;
 use crate::base::error::Result;
 use crate::base::id::GroupId;
 use crate::model::BodyCommand;
-use crate::schema::{BODY_DROWSY, BODY_ORDERED, EDIT_WAKE};
+use crate::schema::{BODY_READY_TO_SLEEP, BODY_SLEEP_REQUESTED, EDIT_WAKE};
 
 impl BodyMut<'_> {
     /// Wakes its island. So does every edit that could matter to it.
@@ -17,7 +17,7 @@ impl BodyMut<'_> {
     /// Stops it, and puts its whole island to sleep at the end of the next tick: unless that holds a body
     /// that may not sleep or lies on something that moves, or a later edit wakes it.
     pub fn sleep(&mut self) {
-        self.model.order_sleep(self.slot, BODY_DROWSY | BODY_ORDERED);
+        self.model.order_sleep(self.slot, BODY_READY_TO_SLEEP | BODY_SLEEP_REQUESTED);
         self.note(BodyCommand::Sleep);
     }
 

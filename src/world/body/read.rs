@@ -3,7 +3,7 @@ use glam::{DVec3, Quat, Vec3};
 use crate::base::error::{Error, Result};
 use crate::base::id::{BodyId, GroupId, ShapeId};
 use crate::base::math::{Axes, Pose};
-use crate::model::{BodyRecord, BodyType, Mirrored, Model, Sight};
+use crate::model::{BodyRecord, BodyType, MirrorStatus, Mirrored, Model};
 use crate::shape::{MassOverride, MassProperties};
 
 /// A body, from [`World::body`](crate::World::body).
@@ -39,11 +39,13 @@ impl<'a> BodyRef<'a> {
     fn mirrored(self) -> Result<&'a Mirrored> {
         let mirrored = &self.model.mirror.bodies[self.slot as usize];
         let advice = match mirrored.sight {
-            Sight::Current => return Ok(mirrored),
-            Sight::Awaited(_) => "its mirror has just been switched on, so let a tick finish",
-            Sight::Gone => "a kill region or its lifetime has removed it",
-            Sight::Hidden if self.model.config.mirror => "call `BodyMut::set_mirrored(true)`, and let a tick finish",
-            Sight::Hidden => {
+            MirrorStatus::Current => return Ok(mirrored),
+            MirrorStatus::Awaited(_) => "its mirror has just been switched on, so let a tick finish",
+            MirrorStatus::Gone => "a kill region or its lifetime has removed it",
+            MirrorStatus::Hidden if self.model.config.mirror => {
+                "call `BodyMut::set_mirrored(true)`, and let a tick finish"
+            }
+            MirrorStatus::Hidden => {
                 "`WorldConfig::mirror` is off. To mirror this body alone, make it with `Body::always_mirrored(true)`, \
                  or call `BodyMut::set_mirrored(true)` and let a tick finish"
             }
@@ -53,7 +55,7 @@ impl<'a> BodyRef<'a> {
 
     /// Whether its state can be read now. If not, the getters that return a `Result` give [`Error::NotMirrored`].
     pub fn is_mirrored(self) -> bool {
-        self.model.sight_of(self.slot) == Sight::Current
+        self.model.mirror_status_of(self.slot) == MirrorStatus::Current
     }
 
     /// The pose of its origin.

@@ -1,0 +1,61 @@
+//! The narrow phase against meshes and height fields. The work is spread as it widens: an invocation for
+//! each pair, then for each part of the level that it reaches, then for each triangle. Then it is merged back.
+
+use super::{Needs, SizeEstimate, TickInputs, count_launches};
+use crate::gpu::{Column, Kernel, Recorder, Size, Switch};
+use crate::schema::tables::Table;
+use crate::schema::{ALL_PARTS, Part, QUEUE_CONCAVE, TRIANGLE_CLASSES, TRIANGLE_CONTACTS, TriangleContact};
+
+const PARTS: Kernel = Kernel::new("concave/subtrees");
+const TRIANGLES: Kernel = Kernel::new("concave/triangles");
+const CHECK: Kernel = Kernel::new("control/check_triangles");
+const IMPRINT: Kernel = Kernel::new("concave/triangle_contacts");
+const CONDENSE: Kernel = Kernel::new("concave/condense");
+const COMBINE: Kernel = Kernel::new("concave/combine");
+const MANIFOLDS: Kernel = Kernel::new("concave/manifolds");
+
+pub const COLUMNS: &[(Table, Column)] = &[
+    (Table::Parts, Column::kept_on_resize::<Part>("parts")),
+    (Table::TriangleContacts, Column::kept_on_resize::<TriangleContact>("triangle_contacts")),
+    (Table::TriangleContacts, Column::scratch::<[u32; TRIANGLE_CLASSES as usize / 2]>("classed_triangles")),
+];
+
+pub fn kernels() -> Vec<Kernel> {
+    [&[PARTS, TRIANGLES, CHECK, CONDENSE, COMBINE, MANIFOLDS][..], &IMPRINT.variants(Switch::Curved)].concat()
+}
+
+pub fn needed(Needs { feature_counts, .. }: &Needs) -> Vec<Kernel> {
+    if !feature_counts.has_concave() {
+        return Vec::new();
+    }
+    vec![
+        PARTS,
+        TRIANGLES,
+        CHECK,
+        IMPRINT.switched(Switch::Curved, feature_counts.has_curves()),
+        CONDENSE,
+        COMBINE,
+        MANIFOLDS,
+    ]
+}
+
+pub fn record_triangle_contacts(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
+    if !inputs.feature_counts.has_concave() {
+        return;
+    }
+    count_launches(recorder);
+    recorder.run(PARTS, Size::Counted(QUEUE_CONCAVE));
+    recorder.run(CHECK, Size::Groups(1));
+    recorder.run(TRIANGLES, Size::Counted(ALL_PARTS));
+    recorder.run(CHECK, Size::Groups(1));
+    recorder
+        .run(IMPRINT.switched(Switch::Curved, inputs.feature_counts.has_curves()), Size::Counted(TRIANGLE_CONTACTS));
+    recorder.run(CONDENSE, Size::Counted(ALL_PARTS));
+    recorder.run(COMBINE, Size::Counted(QUEUE_CONCAVE));
+}
+
+pub fn record_manifolds(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
+    if inputs.feature_counts.has_concave() {
+        recorder.run(MANIFOLDS, Size::Counted(QUEUE_CONCAVE));
+    }
+}
