@@ -2,7 +2,7 @@
 // before if nobody else on either body did, and otherwise wishes again. The last round gives up on the rest.
 //
 // Wishes are only ever OR-ed into a round's word and read in the next round, so their order decides nothing.
-#import color/buckets
+#import constraint/buckets
 #import common/counters
 #import common/in_turn
 #import common/load

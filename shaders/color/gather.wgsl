@@ -1,6 +1,6 @@
 // One invocation per pair. Frees the manifolds that it has parted with, and lists any other as a
 // constraint: in its colour if it has one, and as a claimant if not.
-#import color/buckets
+#import constraint/buckets
 #import common/counters
 #import common/for_each
 #import types/contact

@@ -1,6 +1,6 @@
 // One workgroup. Gives each shelf its stretch of the solver's rows, and so each colour too.
 
-#import color/buckets
+#import constraint/buckets
 #import common/counters
 
 var<storage, read_write> bucket_sizes: array<u32>;

@@ -1,5 +1,5 @@
 // One invocation per uploaded joint. Puts it in its slot, and wakes its bodies and those of what was there.
-#import edits/stir
+#import constraint/wake_joint
 
 var<storage> joint_writes: array<JointWrite>;
 #sheet joints: Joint
@@ -22,7 +22,7 @@ fn run(item: u32) {
     let joint = joint_writes[item].joint;
     set_joints(slot, joint);
     if has(flags, JOINT_FRESH) {
-        rouse_both(slot);
+        wake_joint_bodies(slot);
         var state: JointState;
         state.flags = select(JOINT_IN_USE, 0u, joint.kind == JOINT_NONE);
         state.is_listed = joint_states[slot].is_listed;
@@ -40,5 +40,5 @@ fn run(item: u32) {
         }
     }
     joint_states[slot].targets = joint_writes[item].targets;
-    stir(slot);
+    wake_joint(slot);
 }

@@ -1,5 +1,5 @@
 // One invocation per joint whose targets alone have changed, or whose anchoring body has.
-#import edits/stir
+#import constraint/wake_joint
 
 var<storage> target_writes: array<TargetWrite>;
 
@@ -10,5 +10,5 @@ fn item_count() -> u32 {
 fn run(item: u32) {
     let slot = target_writes[item].slot;
     joint_states[slot].targets = target_writes[item].targets;
-    stir(slot);
+    wake_joint(slot);
 }

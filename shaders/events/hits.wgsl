@@ -14,7 +14,7 @@ fn hit_of(pair: Pair, m: Manifold) -> Hit {
     let c = patch_of(row);
     let a = start_states_at(body_a_of(row));
     let b = start_states_at(row.body_b);
-    let speeds = parting(c, a.linear, a.angular, b.linear, b.angular);
+    let speeds = normal_velocities(c, a.linear, a.angular, b.linear, b.angular);
     let arriving = select(vec4(0.0), speeds, row.separations + speeds * tick.dt < vec4(tick.slop));
     let speed = -least4(arriving);
     if impulse <= 0.0 || speed <= m.hit_speed {

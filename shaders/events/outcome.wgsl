@@ -1,8 +1,8 @@
 // What the solver did with a pair's manifold in this tick. These kernels run before the bodies move.
-#import color/buckets
+#import constraint/buckets
 #import common/counters
 #import common/for_each
-#import solve/contact
+#import constraint/contact
 #import types/body
 #import types/contact
 #import types/gameplay

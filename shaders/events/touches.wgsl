@@ -14,7 +14,7 @@ fn is_touching(slot: u32, was_touching: bool) -> bool {
     let row = rows_at(index);
     let a = motions[body_a_of(row)];
     let b = motions[row.body_b];
-    let gap = least4(row.separations + parting(patch_of(row), a.shift, a.turn, b.shift, b.turn));
+    let gap = least4(row.separations + normal_velocities(patch_of(row), a.shift, a.turn, b.shift, b.turn));
     return gap <= select(tick.touch, tick.slop, was_touching);
 }
 

@@ -1,6 +1,6 @@
 // One invocation per world. Applies its actions in order. A number that is not finite is no action.
 
-#import edits/stir
+#import constraint/wake_joint
 #import types/batch
 
 var<storage> channels: array<Channel>;
@@ -23,7 +23,7 @@ fn run(world: u32) {
         if channel.kind == CHANNEL_MOTOR {
             if slot < tick.joint_slots && is_finite(vec3(actions[first])) && joint_states[slot].targets.x != actions[first] {
                 joint_states[slot].targets.x = clamp(actions[first], -1e12, 1e12);
-                stir(slot);
+                wake_joint(slot);
             }
             continue;
         }
@@ -32,7 +32,7 @@ fn run(world: u32) {
             let load = loads[slot];
             let is_force = channel.kind == CHANNEL_FORCE;
             loads[slot] = Load(select(load.force, load.force + push, is_force), select(load.torque + push, load.torque, is_force));
-            rouse(slot);
+            wake_body(slot);
         }
     }
 }

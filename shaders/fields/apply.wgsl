@@ -3,7 +3,7 @@
 #import common/counts
 #import common/for_counted
 #import common/inertia
-#import fields/region
+#import common/field_region
 
 var<storage> listed_bodies: array<u32>;
 #sheet dynamics: Dynamics

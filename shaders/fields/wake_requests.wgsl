@@ -1,7 +1,7 @@
 // One invocation per body slot, in a tick in which a field has changed. Wakes the sleepers within that one.
 #import common/wake_request
 #import common/for_each
-#import fields/region
+#import common/field_region
 
 var<storage> bodies: array<Body>;
 

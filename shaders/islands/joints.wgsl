@@ -2,7 +2,7 @@
 // or a kinematic body moves.
 #import common/for_each
 #import common/forest
-#import joints/members
+#import constraint/joint_bodies
 
 var<storage> kept_joints: array<u32>;
 #sheet joint_axes: JointAxis

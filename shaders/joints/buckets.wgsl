@@ -1,6 +1,6 @@
 // One invocation per joint of the lane `launch.index`.
 #import common/for_each
-#import solve/bodies
+#import constraint/bodies
 #import types/joint
 
 #sheet joints: Joint

@@ -2,7 +2,7 @@
 #import common/counters
 #import common/for_each
 #import common/load
-#import joints/members
+#import constraint/joint_bodies
 #import types/scratch
 
 #sheet joint_rows: JointRow

@@ -5,7 +5,7 @@
 #import common/load
 #import common/position
 #import common/speed
-#import joints/members
+#import constraint/joint_bodies
 #import types/scratch
 
 var<storage> listed_joints: array<u32>;

@@ -1,6 +1,6 @@
 // Starts a substep: applies the fields and the air, and puts each particle in its slot.
 #import common/counts
-#import fields/region
+#import common/field_region
 #import particles/set_params
 #import particles/order
 #import particles/state

@@ -1,7 +1,7 @@
 // One invocation per body that particles lean on. Gives it what they pushed it by in a step.
 #import common/counts
 #import common/for_each
-#import solve/sums
+#import constraint/velocity_sums
 #import types/body
 #import types/particle
 

@@ -5,7 +5,7 @@
 #import particles/set_params
 #import particles/state
 #import particles/contact_planes
-#import solve/sums
+#import constraint/velocity_sums
 
 var<storage, read_write> coupling_impulses: array<CouplingImpulse>;
 

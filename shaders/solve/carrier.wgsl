@@ -3,7 +3,7 @@
 // A row's arms are those of the start of the tick. With them, a load on a turntable would follow a tangent for the
 // whole tick, and spiral outward. So the carrier's arm grows by however far the rider has moved past the carrier's
 // centre. The rider's own arm stays as it is, which is right for a ball that rolls as well as for a box that sticks.
-#import solve/contact
+#import constraint/contact
 #import types/contact
 
 // A rider slips by less than this much of the speed at which it goes round.

@@ -4,8 +4,8 @@
 // without friction. A tilted box strikes with one corner after another, and the rule can then give back more than the
 // impact took. So a rebound may spend only what its bodies have lost since the tick began. That is read from the bodies
 // and not from the row, so all the manifolds of a body draw on one account.
-#import solve/bodies
-#import solve/contact
+#import constraint/bodies
+#import constraint/contact
 #import types/body
 #import types/contact
 

@@ -1,5 +1,5 @@
 // The schedule for a colour: no two of its constraints share a dynamic body, so each has its bodies to itself.
-#import solve/bodies
+#import constraint/bodies
 #import solve/pseudo_velocity
 #import solve/squeeze
 

@@ -1,7 +1,7 @@
 // The schedule for constraints without a colour: each moves its share of a body, and the changes are summed.
 #import common/load
-#import solve/bodies
-#import solve/sums
+#import constraint/bodies
+#import constraint/velocity_sums
 
 var<storage, read_write> claims: array<Claims>;
 

@@ -3,7 +3,7 @@
 #import common/for_each
 #import solve/pseudo_velocity
 #import solve/squeeze
-#import solve/sums
+#import constraint/velocity_sums
 #import types/body
 
 var<storage> jacobi_bodies: array<u32>;

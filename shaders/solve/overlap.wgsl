@@ -3,7 +3,7 @@
 // A spring gives back the work that pressed it, but nothing paid for this overlap. Each spring in a line of such bodies
 // would add its speed to the last one's, and the ends would fly off. So an embedded row is rigid, and only stops its
 // bodies from closing. It parts them by pseudo-velocities, which are capped for each body and leave no speed behind.
-#import solve/contact
+#import constraint/contact
 #import solve/pseudo_velocity
 #import types/contact
 

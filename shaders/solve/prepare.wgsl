@@ -1,5 +1,5 @@
 // One invocation per constraint. Writes its row and impulses in world axes, packed by colour.
-#import color/buckets
+#import constraint/buckets
 #import common/counters
 #import common/for_each
 #import common/inertia

@@ -9,7 +9,7 @@ fn apply(c: ptr<function, Contact>, index: u32, row: Row, split: vec2f, stiffnes
     let b = start_states_at(row.body_b);
     let restitution = extras[index].restitution;
     var held = impulses[index];
-    let speeds = parting(*c, a.linear, a.angular, b.linear, b.angular);
+    let speeds = normal_velocities(*c, a.linear, a.angular, b.linear, b.angular);
     let separations = separations_now(row, *c, travel_of(body_a_of(row)), travel_of(row.body_b));
     let was_hit = (speeds < vec4(-tick.bounce_speed)) & (separations < vec4(tick.slop));
     if restitution == 0.0 || held.total == 0.0 || !any(was_hit) {

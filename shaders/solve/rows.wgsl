@@ -1,8 +1,8 @@
 // One invocation per row of a colour, for a pass that gives `apply`, which returns the row's impulses.
 #import common/in_turn
-#import solve/bodies
+#import constraint/bodies
 #import solve/carrier
-#import solve/contact
+#import constraint/contact
 #import types/contact
 
 #sheet rows: Row
@@ -38,7 +38,7 @@ fn travel_of(body: u32) -> Travel {
 
 // Each point's separation now, from the motion since the tick began. `c` has to have the row's own arms.
 fn separations_now(row: Row, c: Contact, a: Travel, b: Travel) -> vec4f {
-    return row.separations + parting(c, a.shift, a.turn, b.shift, b.turn) + curvature_gap(row, a.turn, b.turn, b.shift - a.shift);
+    return row.separations + normal_velocities(c, a.shift, a.turn, b.shift, b.turn) + curvature_gap(row, a.turn, b.turn, b.shift - a.shift);
 }
 
 fn run(index: u32, color: u32) {

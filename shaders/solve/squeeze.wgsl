@@ -4,7 +4,7 @@
 // a face that leans a little, leaves a remainder that would shoot the body out. So its springs push slowly, and for the
 // tick it may go no faster than the fastest push-out, unless it did before or something strikes it.
 #import common/tick
-#import solve/contact
+#import constraint/contact
 
 // A contact that bears this many times the weight of one of its bodies squeezes it, even in a world of gravel.
 const SQUEEZING_WEIGHTS: f32 = 64.0;

@@ -1,6 +1,6 @@
 // One invocation per constraint. Keeps its impulses in the manifold, for the next tick's warm start, and
 // whether it is embedded.
-#import color/buckets
+#import constraint/buckets
 #import common/counts
 #import common/for_each
 

@@ -1,7 +1,7 @@
 // One invocation per joint slot, if any alarm has sounded. Lists the joints of the bodies that woke.
 #import common/counters
 #import common/for_counted
-#import joints/members
+#import constraint/joint_bodies
 
 var<storage, read_write> joint_states: array<JointState>;
 var<storage, read_write> listed_joints: array<u32>;

@@ -46,7 +46,7 @@ fn local_pair_of(c: Contact, normal_impulses: vec4f) -> vec3f {
 }
 
 // How fast each point parts under these velocities, or how far under these displacements.
-fn parting(c: Contact, linear_a: vec3f, angular_a: vec3f, linear_b: vec3f, angular_b: vec3f) -> vec4f {
+fn normal_velocities(c: Contact, linear_a: vec3f, angular_a: vec3f, linear_b: vec3f, angular_b: vec3f) -> vec4f {
     let middle = linear_b + cross(angular_b, c.b.arm) - linear_a - cross(angular_a, c.a.arm);
     let spin = angular_b - angular_a;
     return dot(middle, c.frame[2]) - c.us * dot(spin, c.frame[1]) + c.vs * dot(spin, c.frame[0]);
@@ -88,7 +88,7 @@ fn solve_points(c: ptr<function, Contact>, goal: Goal, impulses: vec4f, sweeps: 
     let own = vec4(response[0].x, response[1].y, response[2].z, response[3].w);
     let mass = select(vec4(0.0), 1.0 / max(own, vec4(TINY)), own > vec4(TINY));
     let softened = 1.0 / (1.0 + goal.compliance);
-    var s = PointSolver(response, mass, parting(*c, (*c).a.linear, (*c).a.angular, (*c).b.linear, (*c).b.angular), impulses);
+    var s = PointSolver(response, mass, normal_velocities(*c, (*c).a.linear, (*c).a.angular, (*c).b.linear, (*c).b.angular), impulses);
     var sweep = 0u;
     loop {
         relax_point(&s, goal, softened, 0u);

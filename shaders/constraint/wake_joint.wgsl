@@ -7,23 +7,23 @@ var<storage> bodies: array<Body>;
 var<storage, read_write> joint_states: array<JointState>;
 var<storage, read_write> listed_joints: array<u32>;
 
-fn rouse(body: u32) {
+fn wake_body(body: u32) {
     if body != NONE && is_dynamic_sleeper(bodies[body].flags) {
         request_wake(bodies[body]);
     }
 }
 
-fn stir(slot: u32) {
+fn wake_joint(slot: u32) {
     if joint_states[slot].is_listed == 0u {
         listed_joints[take_place(LISTED_JOINTS)] = slot;
         joint_states[slot].is_listed = 1u;
     }
-    rouse_both(slot);
+    wake_joint_bodies(slot);
 }
 
-fn rouse_both(slot: u32) {
+fn wake_joint_bodies(slot: u32) {
     if (joint_states[slot].flags & (JOINT_IN_USE | JOINT_BROKEN)) == JOINT_IN_USE {
-        rouse(joint_states[slot].body_a);
-        rouse(joint_states[slot].body_b);
+        wake_body(joint_states[slot].body_a);
+        wake_body(joint_states[slot].body_b);
     }
 }
