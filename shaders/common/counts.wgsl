@@ -1,4 +1,5 @@
-// The counters, for a kernel that only reads them. As a uniform they take none of its eight storage bindings.
+// Binds the tick's counters as a uniform, for a kernel that only reads them. A uniform takes none of the eight storage
+// bindings that WebGPU guarantees.
 #import common/tick
 
 var<uniform> counts: array<vec4u, COUNTER_COUNT / 4u>;

@@ -1,5 +1,6 @@
-// What the end of any tick does for each listed body: reports it, clears what was for this tick alone, and keeps it
-// listed if it is awake.
+// The last work of a tick, simulated or skipped, for each body in the active list: it adds the body to the report,
+// clears the flags and scratch data that were for this tick alone, and keeps the body in the next tick's list if it is
+// awake.
 #import common/counters
 #import common/state
 #import types/body
@@ -20,9 +21,11 @@ fn unpadded(v: vec3f) -> array<f32, 3> {
 }
 
 fn report(slot: u32, body: Body, motion: Motion) -> BodyReport {
-    let q = body.rotation;
+    let rotation = array(body.rotation.x, body.rotation.y, body.rotation.z, body.rotation.w);
     let cell = array(body.cell.x, body.cell.y, body.cell.z);
-    return BodyReport(slot, body.flags, cell, unpadded(body.offset), array(q.x, q.y, q.z, q.w), unpadded(motion.linear), unpadded(motion.angular));
+    let linear = unpadded(motion.linear);
+    let angular = unpadded(motion.angular);
+    return BodyReport(slot, body.flags, cell, unpadded(body.offset), rotation, linear, angular);
 }
 
 fn clear_claims(slot: u32) {
@@ -37,9 +40,10 @@ fn clear_claims(slot: u32) {
     atomicStore(&claims[slot].bids[2], 0u);
 }
 
-// Stores the body without the flags in `spent`.
+// Reports the body, and stores it without the flags in `spent`.
 fn end_tick(slot: u32, state: Body, motion: Motion, spent: u32) {
     var body = state;
+    // A body that has turned non-finite raises its event only once.
     if (body.flags & (BODY_FROZEN | BODY_KNOWN_FROZEN)) == BODY_FROZEN {
         body.flags |= BODY_KNOWN_FROZEN | BODY_FROZE;
     }
@@ -48,7 +52,8 @@ fn end_tick(slot: u32, state: Body, motion: Motion, spent: u32) {
     }
 
     body.flags = (body.flags & ~BODY_JUMPED) | select(0u, BODY_JUMPED, has(body.flags, BODY_TELEPORTED));
-    body.flags = (body.flags & ~spent) | select(0u, BODY_RELEASED, has(atomicLoad(&claims[slot].votes), VOTE_RELEASED));
+    let has_broken_joint = has(atomicLoad(&claims[slot].votes), VOTE_RELEASED);
+    body.flags = (body.flags & ~spent) | select(0u, BODY_RELEASED, has_broken_joint);
     if is_awake(body.flags) {
         kept_bodies[take_place(KEPT_BODIES)] = slot;
     } else {

@@ -1,5 +1,6 @@
-// The entry point of a kernel that is dispatched indirectly, with an invocation for each of its `item_count` items.
-// It cannot stride as `common/for_each` does: on Direct3D 12 an indirect dispatch may read zero in `num_workgroups`.
+// The entry point of a kernel that is dispatched indirectly, with one invocation for each of its `item_count` items.
+// This loop cannot stride as `common/for_each` does, because on Direct3D 12 an indirect dispatch may read zero in
+// `num_workgroups`.
 #import common/due_items
 
 @compute @workgroup_size(GROUP_SIZE)

@@ -1,5 +1,5 @@
-// The entry point of most kernels: calls the kernel's `run` for each of its `item_count` items, if the
-// tick is running. It strides, so the size of the dispatch changes the speed and never the result.
+// The entry point of most kernels. It calls the kernel's `run` for each of its `item_count` items, if the tick's
+// predicate is set. This is a grid-stride loop, so the size of the dispatch changes the speed and never the result.
 #import common/due_items
 
 @compute @workgroup_size(GROUP_SIZE)
@@ -13,7 +13,8 @@ fn main(
     if item >= items {
         return;
     }
-    // Tested at the foot: a software driver runs the rest of a loop's body, masked, after a break.
+    // The loop tests its condition at the end, because a software driver runs the rest of a loop's body, masked, after
+    // a break.
     loop {
         run(item);
         item += groups.x * GROUP_SIZE;

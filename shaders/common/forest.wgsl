@@ -1,7 +1,7 @@
-// Union-find over the bodies, with no invocation waiting for another.
+// A lock-free union-find over the bodies, which finds the islands.
 //
-// A root is only ever hung under one with a lower hash. So an island's root is its body with the lowest
-// hash whatever the order of the joins, and the trees stay shallow even for a row of bodies in slot order.
+// A root is only ever attached to a root whose slot has a lower hash. So an island's root is its body with the lowest
+// hash, whatever the order of the unions, and the trees stay shallow even for a row of bodies in slot order.
 #import common/counts
 #import types/scratch
 
@@ -12,6 +12,7 @@ fn parent_of(body: u32) -> u32 {
     return atomicLoad(&claims[body].parent) ^ body;
 }
 
+// Finds a body's root, and halves the path on the way.
 fn root_of(start: u32) -> u32 {
     var body = start;
     loop {
@@ -28,7 +29,7 @@ fn root_of(start: u32) -> u32 {
     return body;
 }
 
-// An exchange fails only because another succeeded, so the loop always ends.
+// Unites the islands of two bodies. An exchange fails only because another has succeeded, so the loop always ends.
 fn join(a: u32, b: u32) {
     var roots = vec2(a, b);
     loop {

@@ -1,7 +1,13 @@
-// The entry point of a kernel whose work comes in turns, each of which has to see the last one's results: colours, or
-// rounds. It calls `run` for the items in `span_of` each turn that `launch.index` names and `due_turns` has a bit for.
-// Only with IN_TURN can that be more than one, and the dispatch must then be a single workgroup.
-// No span goes past the kernel's `item_count`.
+// The entry point of a kernel whose work comes in turns, each of which has to see the results of the turn before. A
+// turn is a colour of the solver, or a round of the colouring.
+//
+// `launch.index` holds the first turn of this dispatch, plus `LAST_TURN` times the last. The kernel supplies:
+// - `due_turns()`, a mask with a bit for each turn that has work;
+// - `span_of(turn)`, the first item of a turn and the end of its items, which is clamped to `item_count()`;
+// - `run(item, turn)`.
+//
+// A dispatch can take more than one turn only if `IN_TURN` is set. It must then be a single workgroup, so that a
+// barrier can separate the turns.
 #import common/due_items
 
 @compute @workgroup_size(GROUP_SIZE)
@@ -11,12 +17,14 @@ fn main(
     @builtin(local_invocation_index) lane: u32,
 ) {
     let items = due_items(lane);
-    var due = due_turns() & ((2u << (launch.index / LAST_TURN)) - (1u << (launch.index % LAST_TURN)));
+    let first_turn = launch.index % LAST_TURN;
+    let last_turn = launch.index / LAST_TURN;
+    var due = due_turns() & ((2u << last_turn) - (1u << first_turn));
     loop {
         let turn = countTrailingZeros(due) % LAST_TURN;
         let span = min(span_of(turn), vec2(items * u32(due != 0u)));
         var item = span.x + id.x;
-        // Tested at the foot, as in `common/for_each`.
+        // The loop tests its condition at the end, for the reason given in `common/for_each`.
         if item < span.y {
             loop {
                 run(item, turn);

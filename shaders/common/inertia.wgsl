@@ -1,8 +1,10 @@
-// How a body answers an impulse, in world axes.
+// A body's inverse mass and inverse inertia in world axes, with its locked axes taken out.
+//
+// An impulse P and an angular impulse L change the velocities by `linear_response * P` and `angular_response * L`.
 #import common/state
 #import types/body
 
-// One on each free axis, zero on each locked one, from the low three bits.
+// Turns the low three bits of `locks` into a vector that is one on each free axis and zero on each locked one.
 fn free_axes(locks: u32) -> vec3f {
     return vec3f((vec3(locks) & vec3(1u, 2u, 4u)) == vec3(0u));
 }
@@ -15,12 +17,19 @@ fn free_to_turn(locks: u32) -> vec3f {
     return free_axes(locks >> 3u);
 }
 
-// The Schur complement: what is left of an inverse inertia once a bearing takes all torque about an axis.
+// Takes a locked axis out of an inverse inertia M. The lock supplies whatever torque stops the body from turning about
+// that axis e, which leaves the Schur complement
+//
+//     M' = M - (M e) (M e)^T / (e^T M e).
+//
+// `column` is M e, and `pivot` is e^T M e. If `free` is one, M is returned unchanged.
 fn hold_axis(inverse: mat3x3f, column: vec3f, pivot: f32, free: f32) -> mat3x3f {
     let scaled = column * select(1.0 / max(pivot, TINY), 0.0, free > 0.0);
     return inverse - mat3x3(scaled * column.x, scaled * column.y, scaled * column.z);
 }
 
+// Returns R D R^T, where D holds the inverse principal moments and R turns the principal axes into world axes. The
+// result is zero for a body that impulses cannot move.
 fn world_inertia(body: Body, dynamics: Dynamics) -> Inertia {
     if !is_pushable(body.flags) {
         return Inertia();

@@ -1,8 +1,8 @@
-// Quaternions, frames and floating-point checks.
+// Vector and quaternion helpers, and floating-point checks. A quaternion is a `vec4f` in the order x, y, z, w.
 
-// Further than anything in a world, and small enough to square.
+// A distance that is greater than any in a world, and small enough to square.
 const FAR: f32 = 1e18;
-// Keeps a divisor off zero.
+// A lower bound that keeps a divisor away from zero.
 const TINY: f32 = 1e-30;
 
 const PI: f32 = 3.14159265359;
@@ -12,7 +12,8 @@ fn has(flags: u32, any_of: u32) -> bool {
     return (flags & any_of) != 0u;
 }
 
-// Tests the exponent bits, since a compiler may assume that `x != x` is false.
+// Whether no component is NaN or infinite. This tests the exponent bits, since a compiler may assume that `x != x` is
+// false.
 fn is_finite(v: vec3f) -> bool {
     let exponent = vec3(0x7f800000u);
     return all((bitcast<vec3u>(v) & exponent) != exponent);
@@ -39,24 +40,26 @@ fn sum4(v: vec4f) -> f32 {
     return dot(v, vec4(1.0));
 }
 
-// True in one lane alone. FXC cannot store to a lane by a run-time index, so shaders `select` with this mask.
-fn lane_mask(lane: u32) -> vec4<bool> {
-    return vec4(0u, 1u, 2u, 3u) == vec4(lane);
+// A mask that is true in one component alone. FXC cannot store to a component by a run-time index, so shaders `select`
+// with this mask.
+fn lane_mask(component: u32) -> vec4<bool> {
+    return vec4(0u, 1u, 2u, 3u) == vec4(component);
 }
 
-// One in the first lane that holds the least value, zero in the others.
+// Returns one in the first component that holds the least value, and zero in the others.
 fn pick_least(v: vec4f) -> vec4f {
     let is = v == vec4(least4(v));
     return vec4f(vec4(is.x, is.y && !is.x, is.z && !any(is.xy), !any(is.xyz)));
 }
 
-// Safe for any finite vector, even one whose squared length overflows.
+// Shortens `v` to at most `limit`. This is safe for any finite vector, even one whose squared length overflows.
 fn clamp_length(v: vec3f, limit: f32) -> vec3f {
     let tamed = v * min(1.0, FAR / max(largest(abs(v)), 1.0));
     let size = length(tamed);
     return select(v, tamed * (limit / max(size, TINY)), size > limit);
 }
 
+// Normalises `v`, or returns `fallback` if `v` is zero.
 fn direction_or(v: vec3f, fallback: vec3f) -> vec3f {
     let size = dot(v, v);
     return select(fallback, v * inverseSqrt(max(size, TINY)), size > TINY);
@@ -96,17 +99,18 @@ fn rotation_matrix(q: vec4f) -> mat3x3f {
     );
 }
 
-// The rotation by |turn| radians about `turn`. WGSL promises `sin` only an absolute error of 2^-11,
-// which would swamp a slow spin, so small angles use the series.
-fn rotation_by(turn: vec3f) -> vec4f {
-    let x = 0.25 * dot(turn, turn);
+// The quaternion of a rotation vector, which turns by its length about its direction. WGSL promises `sin` only an
+// absolute error of 2^-11, which would swamp a slow spin, so small angles use the Taylor series in x, the square of
+// half the angle.
+fn rotation_by(rotation_vector: vec3f) -> vec4f {
+    let x = 0.25 * dot(rotation_vector, rotation_vector);
     if x > 0.25 {
         let half = sqrt(x);
-        return vec4(turn * (0.5 * sin(half) / half), cos(half));
+        return vec4(rotation_vector * (0.5 * sin(half) / half), cos(half));
     }
     let sine = 1.0 - x / 6.0 * (1.0 - x / 20.0 * (1.0 - x / 42.0));
     let cosine = 1.0 - x / 2.0 * (1.0 - x / 12.0 * (1.0 - x / 30.0));
-    return vec4(turn * (0.5 * sine), cosine);
+    return vec4(rotation_vector * (0.5 * sine), cosine);
 }
 
 // The angle of the point (x, y), from -pi to pi, and zero at the origin. WGSL promises nothing of `atan2` where an
@@ -120,7 +124,7 @@ fn arctangent(y: f32, x: f32) -> f32 {
     return select(select(off_axes, along_y, is_on_y_axis), along_x, is_on_x_axis);
 }
 
-// The inverse of `rotation_by`, the short way round.
+// The rotation vector of a quaternion, the short way round. This is the inverse of `rotation_by`.
 fn turn_of(q: vec4f) -> vec3f {
     let sine = length(q.xyz);
     let stretch = select(1.0 + sine * sine / 6.0, arctangent(sine, abs(q.w)) / max(sine, TINY), sine > 0.05);

@@ -1,6 +1,6 @@
-// A unit vector as a point of the square from -1 to 1, which is an unfolded octahedron.
+// Octahedral encoding, which maps a unit vector to a point of the square from -1 to 1.
 
-// The octahedron's lower half goes to the corners of the square, and back.
+// Folds the octahedron's lower half out to the corners of the square. The fold is its own inverse.
 fn folded_over(point: vec3f) -> vec2f {
     let signs = select(vec2(-1.0), vec2(1.0), point.xy >= vec2(0.0));
     return select(point.xy, (1.0 - abs(point.yx)) * signs, point.z < 0.0);

@@ -12,7 +12,7 @@ fn between(a: Body, b: Body) -> vec3f {
     return from_origin(a, b.cell, b.offset);
 }
 
-// Moves a body's origin. False, with nothing changed, if that would take it out of the world.
+// Moves a body's origin. Returns false, and changes nothing, if that would take the body out of the world.
 fn displace(body: ptr<function, Body>, by: vec3f) -> bool {
     let offset = (*body).offset + by;
     let cells = round(offset / tick.cell_size);

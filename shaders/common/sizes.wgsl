@@ -1,4 +1,5 @@
-// The counts that `control/launches` last wrote down, which a kernel that changes the counters can read with plain loads.
+// A copy of some counters, as `control/launches` last wrote them. A kernel that binds the counters as atomics can read
+// these with plain loads.
 #import types/tick
 
 var<uniform> sizes: Sizes;

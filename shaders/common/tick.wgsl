@@ -5,7 +5,7 @@
 var<uniform> tick: Tick;
 var<uniform> launch: Launch;
 
-// Of a body, a shape or a joint. Worlds take turns at the slots.
+// The world of a batch that a body, shape or joint belongs to. The slots of the worlds are interleaved.
 fn world_of(slot: u32) -> u32 {
     return slot % tick.worlds;
 }

@@ -1,4 +1,5 @@
-// Waking an island is in two parts: any kernel sets the alarm at its label, and the wake stage answers.
+// An island is woken in two steps. Any kernel can store a wake request at the island's root body, and the wake stage
+// then wakes every body whose root has one.
 #import common/counters
 #import common/state
 #import types/body
@@ -6,7 +7,8 @@
 
 var<storage, read_write> claims: array<Claims>;
 
-// Every sleeper of an island has its label, so all of them see this. An alarm lapses with the tick.
+// Every sleeping body names its island's root, so all of them see this request. The request holds the tick's number, so
+// it lapses with the tick and never has to be cleared.
 fn request_wake(sleeper: Body) {
     atomicStore(&claims[sleeper.island].alarm, tick.number + 1u);
     set_count(WAKE_REQUESTED, 1u);

@@ -1,10 +1,15 @@
-// One invocation. Lets the kernels after it run only if this recording is the one that is due, which
-// disarms ticks behind a stall and encoders that are stale or out of order.
+// The first kernel of every attempt at a tick. It runs as one invocation, reads the tick's parameters and writes the
+// counters.
+//
+// It sets the predicate `RUNNING` only if this attempt's tick, phase and epoch are the ones that are due, and every
+// other kernel does nothing while the predicate is cleared. That disarms the ticks behind a stall, and encoders that
+// are stale or out of order. It then resets the counters of the phase that the attempt starts from.
 #import common/counters
 
 @compute @workgroup_size(1)
 fn main() {
-    // Every recording shuts the gate behind it. If one has not, the driver cut it short, and the state is beyond repair.
+    // Every attempt clears the predicate as it ends. If one has not, the driver cut it short, and the state is beyond
+    // repair.
     if count(RUNNING) == 1u {
         set_count(DUE_PHASE, PHASE_ABORTED);
     }
@@ -21,7 +26,8 @@ fn main() {
         set_count(LOWEST_LEAF, NONE);
         set_count(WAKE_REQUESTED, max(tick.wake_all, count(WAKE_REQUESTED_AHEAD)));
         set_count(WAKE_REQUESTED_AHEAD, 0u);
-        // What one world of a batch needs must not decide what is done to another.
+        // In a batch the pass for fast impacts always runs, since what one world needs must not decide what is done to
+        // another.
         set_count(HAS_FAST_IMPACTS, u32(tick.worlds > 1u));
         set_count(BODY_DIGEST, count(BODY_DIGEST) * (1u - tick.rehash));
         set_count(BODY_DIGEST + 1u, count(BODY_DIGEST + 1u) * (1u - tick.rehash));

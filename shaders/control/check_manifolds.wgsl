@@ -1,4 +1,5 @@
-// One invocation. Sets slots aside for the tick's new manifolds, freed ones first, or stalls the tick.
+// Reserves slots for the tick's new manifolds, freed slots first, or stalls the tick if the table is too small. It runs
+// as one invocation, and reads and writes the counters and the sizes of indirect dispatches.
 #import control/launches
 
 @compute @workgroup_size(1)

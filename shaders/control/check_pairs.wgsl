@@ -1,10 +1,12 @@
-// One invocation. Stalls the tick if the search found more pairs than there is room for.
+// Stalls the tick if the broad phase found more pairs than there is room for. It runs as one invocation, reads and
+// writes the counters, and writes `sizes`.
 #import control/launches
 
 @compute @workgroup_size(1)
 fn main() {
     let pairs = count(PAIRS) + count(DORMANT_PAIRS) + count(NEW_PAIRS);
-    // There are touches this early only if `overflow/release_old` has run. Each pair may add one to them.
+    // The list of touch events has entries this early only if `overflow/release_old` has run. Each pair may add one
+    // more.
     let has_room_for_touches = count(TOUCHES) == 0u || count(TOUCHES) + pairs <= tick.touch_capacity;
     if count(RUNNING) == 1u && (pairs > tick.pair_capacity || !has_room_for_touches) {
         stall(PHASE_SEARCH);

@@ -1,9 +1,11 @@
-// One invocation. Stalls the tick if there are more parts or facets than there is room for.
+// Stalls the tick if its pairs with concave shapes need more subtree tasks or triangle contacts than there is room for.
+// It runs as one invocation, and reads and writes the counters and the sizes of indirect dispatches.
 #import control/launches
 
 @compute @workgroup_size(1)
 fn main() {
-    let fits = count(QUEUE_CONCAVE) + count(FURTHER_PARTS) <= tick.part_capacity && count(TRIANGLE_CONTACTS) <= tick.triangle_contact_capacity;
+    let fits = count(QUEUE_CONCAVE) + count(FURTHER_PARTS) <= tick.part_capacity
+        && count(TRIANGLE_CONTACTS) <= tick.triangle_contact_capacity;
     if count(RUNNING) == 1u && !fits {
         stall(PHASE_CONCAVE);
     }

@@ -1,4 +1,5 @@
-// One invocation. Ends a rewind: takes up the saved counters that last from tick to tick, and makes the next tick due.
+// The last kernel of a rollback. It runs as one invocation, copies the persistent counters from the checkpoint, and
+// makes the next tick due.
 #import common/counters
 
 var<storage> saved_counters: array<u32, COUNTER_COUNT>;

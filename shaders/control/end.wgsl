@@ -1,8 +1,12 @@
-// One invocation. Hands the lists that this tick kept to the next, and makes that one due. If the host
-// left too little room for the report, the tick stalls here, with the report safe, until it has made more.
+// The last kernel of every attempt at a tick. It runs as one invocation, and reads and writes the counters.
+//
+// It hands the lists that this tick kept to the next tick, makes that tick due and clears the predicate. If the host's
+// readback buffer is too small for the report, the tick stalls here instead. The report stays on the GPU until the host
+// has made a larger buffer.
 #import control/launches
 
-// A list that has outgrown what the device can bind holds whichever entries came first, so none of them is reported.
+// A list that is longer than the device can bind holds whichever entries happened to come first, so none of them is
+// reported.
 fn omit_what_overflowed() {
     if count(HITS) > tick.hit_capacity {
         set_count(ALL_HITS, max(count(ALL_HITS), count(HITS)));

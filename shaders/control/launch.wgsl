@@ -1,4 +1,5 @@
-// One invocation. Sizes the indirect dispatches that follow.
+// Sizes the indirect dispatches that follow. It runs as one invocation, reads the counters, and writes `launches` and
+// `sizes`.
 #import control/launches
 
 @compute @workgroup_size(1)

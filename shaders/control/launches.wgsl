@@ -1,11 +1,12 @@
-// Turns counters into the arguments of indirect dispatches: none at all unless the tick is running.
+// Turns counters into the arguments of indirect dispatches. While the tick's predicate is cleared, every such dispatch
+// is empty.
 #import common/counters
 
 var<storage, read_write> launches: array<vec4u, LAUNCHED_COUNTERS>;
 var<storage, read_write> sizes: Sizes;
 
-// Folds a number of workgroups into two dimensions. Every row is as long, so a kernel can number its workgroups
-// without asking how many there are.
+// Folds a number of workgroups into two dimensions. The rows have a fixed length, so a kernel can number its workgroups
+// without reading `num_workgroups`.
 fn folded(groups: u32) -> vec2u {
     return vec2(min(groups, ROW_GROUPS), max((groups + ROW_GROUPS - 1u) / ROW_GROUPS, 1u));
 }
@@ -38,6 +39,8 @@ fn write_launches() {
     for (var counter = 0u; counter < LAUNCHED_COUNTERS; counter++) {
         let items = count(counter) * is_running;
         var groups = vec3(folded((items + GROUP_SIZE - 1u) / GROUP_SIZE), 1u);
+        // Most kernels take an invocation per item. Large hulls and long rays take a workgroup each, and a wide query
+        // takes an invocation for each run of leaves.
         if counter == QUEUE_LARGE_HULLS || counter == LONG_RAYS {
             groups = vec3(folded(items), 1u);
         } else if counter == WIDE_QUERIES {
@@ -47,7 +50,7 @@ fn write_launches() {
     }
 }
 
-// Stops the tick. The host grows a buffer and records it again from `phase`.
+// Stops the tick. The host then grows a buffer, and records another attempt that starts from `phase`.
 fn stall(phase: u32) {
     set_count(RUNNING, 0u);
     set_count(DUE_PHASE, phase);

@@ -1,6 +1,7 @@
-// One invocation per 16 bytes. Carries a column into its larger successor. A copy command would do the
-// same from a stale encoder too, and undo newer ticks; a kernel runs only when due.
-// In mode 1 the rest of the successor is cleared.
+// Copies a column into another buffer, for growth or for a rollback. One invocation is 16 bytes: it reads
+// `old_contents` and writes `grown`. If `launch.mode` is one, the rest of `grown` is zeroed.
+//
+// A copy command would also run from a stale encoder, and undo newer ticks. A kernel obeys the tick's predicate.
 #import common/counts
 #import common/for_each
 
@@ -12,5 +13,6 @@ fn item_count() -> u32 {
 }
 
 fn run(item: u32) {
-    grown[item] = select(vec4(0u), old_contents[min(item, arrayLength(&old_contents) - 1u)], item < arrayLength(&old_contents));
+    let old_length = arrayLength(&old_contents);
+    grown[item] = select(vec4(0u), old_contents[min(item, old_length - 1u)], item < old_length);
 }

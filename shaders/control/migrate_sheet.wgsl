@@ -1,4 +1,5 @@
-// One invocation per texel. As `control/migrate`, for a sheet.
+// Does the work of `control/migrate` for a texture-backed buffer. One invocation is a texel: it reads `old_contents`
+// and writes `grown`.
 #import common/counts
 #import common/for_each
 #import common/sheet

@@ -1,4 +1,7 @@
-// One invocation per world. Applies its actions in order. A number that is not finite is no action.
+// Applies a batch's actions. One invocation is a world: it reads the world's actions in order, and writes motor
+// targets, loads and wake requests.
+//
+// An action that is not a finite number does nothing.
 
 #import constraint/wake_joint
 #import types/batch
@@ -6,6 +9,9 @@
 var<storage> channels: array<Channel>;
 var<storage> actions: array<f32>;
 var<storage, read_write> loads: array<Load>;
+
+// The host puts the same bound on the targets that it is given.
+const MAX_MOTOR_TARGET: f32 = 1e12;
 
 fn item_count() -> u32 {
     return tick.worlds;
@@ -21,17 +27,20 @@ fn run(world: u32) {
         let slot = channel.slot + world;
         let first = world * channel.stride + channel.first;
         if channel.kind == CHANNEL_MOTOR {
-            if slot < tick.joint_slots && is_finite(vec3(actions[first])) && joint_states[slot].targets.x != actions[first] {
-                joint_states[slot].targets.x = clamp(actions[first], -1e12, 1e12);
+            let wanted = actions[first];
+            if slot < tick.joint_slots && is_finite(vec3(wanted)) && joint_states[slot].targets.x != wanted {
+                joint_states[slot].targets.x = clamp(wanted, -MAX_MOTOR_TARGET, MAX_MOTOR_TARGET);
                 wake_joint(slot);
             }
             continue;
         }
-        let push = vec3(action(first), action(first + 1u), action(first + 2u));
-        if slot < tick.body_slots && any(push != vec3(0.0)) && has(bodies[slot].flags, BODY_DYNAMIC) {
+        let applied = vec3(action(first), action(first + 1u), action(first + 2u));
+        if slot < tick.body_slots && any(applied != vec3(0.0)) && has(bodies[slot].flags, BODY_DYNAMIC) {
             let load = loads[slot];
             let is_force = channel.kind == CHANNEL_FORCE;
-            loads[slot] = Load(select(load.force, load.force + push, is_force), select(load.torque + push, load.torque, is_force));
+            let force = select(load.force, load.force + applied, is_force);
+            let torque = select(load.torque + applied, load.torque, is_force);
+            loads[slot] = Load(force, torque);
             wake_body(slot);
         }
     }

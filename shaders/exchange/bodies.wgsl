@@ -1,4 +1,5 @@
-// One invocation per body slot. Shows it to the user's passes, and clears the force that they add to.
+// Prepares the buffers of the user's compute passes. One invocation is a body slot: it reads the body, its motion and
+// its mass, writes them in the public layout, and zeroes the force that the passes add to.
 
 #import common/counts
 #import common/for_each
@@ -18,11 +19,19 @@ fn item_count() -> u32 {
 fn run(slot: u32) {
     let body = bodies[slot];
     let motion = motions[slot];
-    let t = transform_of(body, origin);
+    let transform = transform_of(body, origin);
     let inverse_mass = select(0.0, dynamics_at(slot).inverse_mass, has(body.flags, BODY_DYNAMIC));
     public_bodies[slot] = TalusBody();
-    if t.flags != 0u {
-        public_bodies[slot] = TalusBody(t.position, t.flags, t.rotation, motion.linear, inverse_mass, motion.angular, body.arm);
+    if transform.flags != 0u {
+        public_bodies[slot] = TalusBody(
+            transform.position,
+            transform.flags,
+            transform.rotation,
+            motion.linear,
+            inverse_mass,
+            motion.angular,
+            body.arm,
+        );
     }
     public_forces[slot] = TalusForce();
 }

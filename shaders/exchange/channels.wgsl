@@ -1,4 +1,6 @@
-// One invocation per world and observation, for a kernel that gives `observe`.
+// The loop of the kernels that write a batch's observations. It calls the kernel's `observe(channel, slot, first)` for
+// each channel of each world, where `slot` is that world's body or joint and `first` is where its numbers go in
+// `observations`.
 
 #import common/for_each
 #import types/batch

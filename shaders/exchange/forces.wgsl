@@ -1,4 +1,5 @@
-// One invocation per body slot. Adds the user's force to its load, and wakes it if there is one.
+// Applies the forces that the user's compute passes wrote. One invocation is a body slot: it adds the slot's public
+// force to the body's load, and requests a wake if the body sleeps.
 
 #import common/wake_request
 #import common/for_each
@@ -13,15 +14,16 @@ fn item_count() -> u32 {
 }
 
 fn run(slot: u32) {
-    let given = public_forces[slot];
+    let applied = public_forces[slot];
     let body = bodies[slot];
-    // By its bits, which also sees a NaN. That freezes the body, with an event.
-    let is_zero = all(((bitcast<vec3u>(given.force) | bitcast<vec3u>(given.torque)) << vec3(1u)) == vec3(0u));
+    // The test looks at the bits, without the sign, so that a NaN counts as a force. A NaN freezes the body, with an
+    // event.
+    let is_zero = all(((bitcast<vec3u>(applied.force) | bitcast<vec3u>(applied.torque)) << vec3(1u)) == vec3(0u));
     if is_zero || !has(body.flags, BODY_DYNAMIC) {
         return;
     }
     let load = loads[slot];
-    loads[slot] = Load(load.force + given.force, load.torque + given.torque);
+    loads[slot] = Load(load.force + applied.force, load.torque + applied.torque);
     if has(body.flags, BODY_ASLEEP) {
         request_wake(body);
     }

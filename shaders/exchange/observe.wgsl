@@ -1,4 +1,5 @@
-// Writes every observation but rays.
+// Writes a batch's observations, except for rays. One invocation is one channel of one world: it reads a body, its
+// motion or a joint's state, and writes to `observations`.
 
 #import exchange/channels
 #import exchange/pressed
@@ -27,6 +28,6 @@ fn observe(channel: Channel, slot: u32, first: u32) {
     } else if channel.kind == CHANNEL_COORDINATE {
         observations[first] = joint_states[slot].coordinates.x;
     } else if channel.kind == CHANNEL_CONTACT {
-        observations[first] = f32(atomicLoad(&pressed[slot]) == this_look());
+        observations[first] = f32(atomicLoad(&pressed[slot]) == observation_number());
     }
 }

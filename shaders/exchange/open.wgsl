@@ -1,4 +1,5 @@
-// One invocation. Tells the user's passes whether this recording of the tick is the one that counts.
+// Passes the tick's predicate on to the user's compute passes. It runs as one invocation and writes `public_tick`,
+// whose counts are zero unless this attempt at the tick is the one that is due.
 
 #import common/counts
 #import types/public

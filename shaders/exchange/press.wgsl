@@ -1,4 +1,5 @@
-// One invocation per manifold slot. Marks its bodies if it bears a load.
+// Finds the bodies that are in contact, for a batch's observations. One invocation is a manifold slot: if the manifold
+// has a normal impulse, it marks both bodies in `pressed`.
 
 #import common/for_each
 #import exchange/pressed
@@ -13,7 +14,7 @@ fn item_count() -> u32 {
 fn run(slot: u32) {
     let m = manifolds[slot];
     if has(m.flags, MANIFOLD_POINTS) && sum4(m.normal_impulses) > 0.0 {
-        atomicStore(&pressed[m.body_a], this_look());
-        atomicStore(&pressed[m.body_b], this_look());
+        atomicStore(&pressed[m.body_a], observation_number());
+        atomicStore(&pressed[m.body_b], observation_number());
     }
 }

@@ -1,9 +1,11 @@
-// By body: the last look at which something pressed on it. A tick has two, by `launch.mode`, and so clears nothing.
+// `pressed` holds, for each body, the number of the last observation in which a contact pressed on it. A tick can
+// observe twice, which `launch.mode` tells apart. Each observation has a new number, so the buffer never has to be
+// cleared.
 
 #import common/counts
 
 var<storage, read_write> pressed: array<atomic<u32>>;
 
-fn this_look() -> u32 {
+fn observation_number() -> u32 {
     return 2u * tick.serial + launch.mode + 1u;
 }

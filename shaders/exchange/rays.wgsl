@@ -1,4 +1,7 @@
-// Writes the observations that are rays. The tree is out of date by now, so each tries every shape of its world.
+// Writes the observations that are rays. One invocation is one channel of one world: it reads that world's shapes and
+// bodies, and writes the distance to the nearest hit.
+//
+// The bodies have moved since the tree was refitted, so each ray tries every shape of its world.
 
 #import exchange/channels
 #import rays/walk
@@ -8,7 +11,9 @@ fn observe(channel: Channel, slot: u32, first: u32) {
         return;
     }
     let body = bodies[slot];
-    let ray = Ray(body.cell, NONE, body.offset + rotate(body.rotation, channel.origin), slot, rotate(body.rotation, channel.direction), channel.reach, 0u);
+    let origin = body.offset + rotate(body.rotation, channel.origin);
+    let direction = rotate(body.rotation, channel.direction);
+    let ray = Ray(body.cell, NONE, origin, slot, direction, channel.reach, 0u);
     var best = RayResult(vec3(0.0), ray.reach, NONE, NONE, NONE);
     var spent = 0u;
     for (var shape = world_of(slot); shape < tick.leaf_count; shape += tick.worlds) {

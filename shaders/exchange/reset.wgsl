@@ -1,4 +1,6 @@
-// One invocation per body and joint slot. If its world is to be reset, puts it back to its start, with no impulses.
+// Resets the chosen worlds of a batch. One invocation is a slot number, both of a body and of a joint. If that slot's
+// world is to be reset, it reads the saved start, and writes the body, its motion and the joint's state, with no
+// accumulated impulses.
 
 #import common/wake_request
 #import common/for_each
@@ -26,7 +28,7 @@ fn reset_joint(slot: u32) {
     joint_states[slot] = state;
 }
 
-// A body that is released is paired afresh, which drops its manifolds.
+// The flag BODY_RELEASED has the body's shapes paired afresh, which drops their manifolds.
 fn reset_body(slot: u32) {
     var body = bodies[slot];
     if !has(body.flags, BODY_HAS_START) || !has(body.flags, BODY_DYNAMIC | BODY_KINEMATIC) {
@@ -36,8 +38,10 @@ fn reset_body(slot: u32) {
         request_wake(body);
     }
     let start = starts_at(slot);
-    let flags = (body.flags | BODY_TELEPORTED | BODY_RELEASED) & ~(BODY_FROZEN | BODY_KNOWN_FROZEN | BODY_AIMED | BODY_READY_TO_SLEEP | BODY_SLEEP_REQUESTED);
-    bodies[slot] = Body(start.cell, flags, start.offset, body.island, start.rotation, rotate(start.rotation, dynamics_at(slot).center), 0.0);
+    let cleared = BODY_FROZEN | BODY_KNOWN_FROZEN | BODY_AIMED | BODY_READY_TO_SLEEP | BODY_SLEEP_REQUESTED;
+    let flags = (body.flags | BODY_TELEPORTED | BODY_RELEASED) & ~cleared;
+    let arm = rotate(start.rotation, dynamics_at(slot).center);
+    bodies[slot] = Body(start.cell, flags, start.offset, body.island, start.rotation, arm, 0.0);
     motions[slot] = Motion(start.linear, start.angular, vec3(0.0), 0u, vec3(0.0), 0.0);
 }
 

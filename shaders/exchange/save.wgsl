@@ -1,4 +1,5 @@
-// One invocation per body and joint slot. Keeps it as the start that a reset goes back to.
+// Saves the state that a reset of a batch's world goes back to. One invocation is a slot number, both of a body and of
+// a joint. It reads the body, its motion and the joint's coordinate, and writes their starts.
 
 #import common/counts
 #import common/for_each

@@ -1,5 +1,8 @@
-// One invocation per listed body, in a tick that is skipped. Leaves the body where it is, and reports it. The forces that
-// were applied for this tick give it the impulse that they would have, so that no edit is lost.
+// Ends a skipped tick for the bodies. One invocation is a body of the active list. It reads the body's load and
+// dynamics, and writes the body, its motion, its report and the next tick's list.
+//
+// The body stays where it is. The forces that were applied for this tick become the impulse that they would have given,
+// so that no edit is lost.
 #import common/end_of_tick
 #import common/for_each
 #import common/inertia
@@ -14,8 +17,8 @@ fn run(item: u32) {
     var body = bodies[slot];
     var motion = motions[slot];
     if is_pushable(body.flags) && is_awake(body.flags) {
-        let d = dynamics_at(slot);
-        let inertia = world_inertia(body, d);
+        let properties = dynamics_at(slot);
+        let inertia = world_inertia(body, properties);
         let load = loads[slot];
         motion.linear += linear_response(inertia) * load.force * tick.dt;
         motion.angular += angular_response(inertia) * load.torque * tick.dt;
@@ -23,15 +26,16 @@ fn run(item: u32) {
             body.flags |= BODY_FROZEN;
             motion = Motion();
         }
-        motion.linear = clamp_length(motion.linear, min(d.max_speed, tick.max_speed));
-        motion.angular = clamp_length(motion.angular, spin_cap(d));
+        motion.linear = clamp_length(motion.linear, min(properties.max_speed, tick.max_speed));
+        motion.angular = clamp_length(motion.angular, spin_cap(properties));
     }
-    // The next tick's sensors look back along the last motion, which does not lead to where these bodies are.
+    // The next tick's sensors look back along a body's last motion. That motion is void if the body is not awake or has
+    // been teleported.
     if !is_awake(body.flags) || has(body.flags, BODY_TELEPORTED) {
         motion.shift = vec3(0.0);
         motion.turn = vec3(0.0);
     }
-    // The solver would have cleared this.
+    // The solver would have cleared the pseudo-velocity of these bodies.
     if !is_pushable(body.flags) || !is_awake(body.flags) || has(body.flags, BODY_TELEPORTED) {
         motion.pseudo_velocity = 0u;
     }

@@ -1,6 +1,9 @@
-// One invocation per pair, in a tick that is skipped. If the narrow phase was due to look at the pair, spends its slack,
-// so that the next tick does. With a `launch.mode` of one that holds for every pair. A pair that is no longer streamed is
-// reported here, since the next tick may not look at events at all.
+// Puts off the narrow phase of a skipped tick until the next. One invocation is a pair: it reads the pair's shapes and
+// bodies, and writes the pair and the list of touch events.
+//
+// If the narrow phase was due to look at the pair, the pair's slack is spent, so that the next tick looks at it. If
+// `launch.mode` is one, that is done to every pair. A pair whose contacts are no longer streamed is reported here,
+// since the next tick may not run the events stage at all.
 #import common/for_each
 #import common/state
 #import common/touches

@@ -1,4 +1,5 @@
-// One invocation per listed joint, in a tick that is skipped. Keeps it listed.
+// Ends a skipped tick for the joints. One invocation is a joint of the active list, which it copies to the next tick's
+// list.
 #import common/counters
 #import common/for_each
 

@@ -1,4 +1,5 @@
-// One invocation per pair that `overflow/set_aside` copied. Puts it back, which closes the gaps in the list.
+// The second step of compacting the list of pairs. One invocation is a pair that `overflow/set_aside` copied: it reads
+// `kept_pairs` and writes `pairs`.
 #import common/counts
 #import common/for_each
 #import types/contact

@@ -1,4 +1,5 @@
-// One invocation. The pairs that `overflow/put_back` has left are now those that the tick begins with.
+// The last step of compacting the list of pairs. It runs as one invocation, and sets the counters so that the tick
+// begins with the pairs that `overflow/put_back` left.
 #import common/counters
 
 @compute @workgroup_size(1)

@@ -1,5 +1,6 @@
-// Does at once what the later stages of a tick do for a pair that has ended: wakes its sleepers, frees its manifolds and
-// reports its end. Those stages then find nothing left to do for it, so no result changes.
+// Does at once what the later stages of a tick would do for a pair that has ended: it wakes the pair's sleeping bodies,
+// frees its manifolds and reports its end. Those stages then find nothing left to do for the pair, so no result
+// changes.
 #import common/wake_request
 #import common/touches
 #import types/contact

@@ -1,4 +1,5 @@
-// One invocation per pair, after `pairs/update`. Releases it if that has ended it.
+// Releases the pairs that `pairs/update` has ended. One invocation is a pair of `kept_pairs`. It writes the pair's
+// link, the free list of manifolds, wake requests and touch events.
 #import common/for_each
 #import overflow/release
 

@@ -1,4 +1,5 @@
-// One invocation per pair that the tick began with, before the search. Copies it to the idle list of pairs if it lives.
+// The first step of compacting the list of pairs, before the search for new ones. One invocation is a pair that the
+// tick began with. If the pair has not ended, it is copied from `pairs` to `kept_pairs`, which is unused at this point.
 #import common/counters
 #import common/for_each
 #import types/contact

@@ -1,8 +1,10 @@
-// One invocation per moved proxy, in a tick that has no room for its new pairs. Cuts the proxy's box down to the part
-// that its old box covered too.
+// Takes the place of the broad phase in a tick that has no room for its new pairs. One invocation is a proxy that has
+// moved. It cuts the proxy's box down to the part that its old box covered too, and keeps the shape in the next tick's
+// active list.
 //
 // A pair has to exist exactly while its two fat boxes overlap. Boxes that have only shrunk make no new overlap, so that
-// holds with no search. The next tick finds these boxes too small for their shapes, and searches with new ones.
+// invariant holds with no search. The next tick finds these boxes too small for their shapes, and searches with new
+// ones.
 #import common/counters
 #import common/for_counted
 #import geometry/bounds
@@ -20,7 +22,7 @@ fn run(item: u32) {
     let slot = moved_shapes[item];
     var proxy = proxies[slot];
     let exists = proxy.lower.x <= proxy.upper.x;
-    // A shape that is at rest would not be looked at again.
+    // A shape at rest is in no active list, so the next tick would not restore its box.
     if exists && !has(proxy.flags, PROXY_LISTED) {
         kept_shapes[take_place(KEPT_SHAPES)] = slot;
         proxy.flags |= PROXY_LISTED;

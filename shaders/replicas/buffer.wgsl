@@ -1,4 +1,5 @@
-// One invocation per word. Copies a buffer that a metered kernel is to write to: see src/gpu/replicas.rs.
+// Copies a buffer that a kernel with work counters is going to write: see src/gpu/replicas.rs. One invocation is a
+// word, which it reads from `original` and writes to `replica`.
 #import common/for_all
 
 var<storage> original: array<u32>;

@@ -1,4 +1,5 @@
-// One invocation per texel. Copies a sheet that a metered kernel is to write to: see src/gpu/replicas.rs.
+// Copies a texture-backed buffer that a kernel with work counters is going to write: see src/gpu/replicas.rs. One
+// invocation is a texel, which it reads from `original` and writes to `replica`.
 #import common/for_all
 #import common/sheet
 

@@ -1,4 +1,5 @@
-// One invocation per listed body, before the solver. Keeps the pose that frames blend from.
+// Saves the poses that frames interpolate from, before the solver moves the bodies. One invocation is a body of the
+// active list: it reads the body and writes its previous pose.
 
 #import common/counts
 #import common/for_each

@@ -1,5 +1,8 @@
-// One invocation per body slot. Writes its pose in this frame, unless the GPU is held up in an earlier tick.
-// A slot that changes hands is written as empty until the GPU has its new body, so that none is drawn at another's pose.
+// Writes the transforms that a frame draws. One invocation is a body slot: it reads the body and its previous pose, and
+// writes the interpolated pose to the renderer's buffer, `words`.
+//
+// If the GPU is stalled in an earlier tick, the buffer is left as it was. A slot that gains or loses a body is written
+// as empty until the GPU has the new body, so that no body is drawn at another's pose.
 
 #import common/counts
 #import common/for_all
@@ -13,6 +16,7 @@ var<storage> bodies: array<Body>;
 var<storage> handovers: array<u32>;
 var<storage, read_write> words: array<u32>;
 
+// Whether the GPU has finished exactly the ticks that the host had recorded when it recorded this kernel.
 fn is_current() -> bool {
     return count(DUE_TICK) == blend.next_serial && count(DUE_PHASE) == PHASE_START && count(EPOCH) <= blend.epoch;
 }
@@ -21,7 +25,7 @@ fn item_count() -> u32 {
     return blend.slots;
 }
 
-// A slot's entry, by a binary search, or NONE.
+// Finds a slot's entry in `handovers` by a binary search. Returns NONE if it has none.
 fn handover_of(slot: u32) -> u32 {
     var first = 0u;
     var length = blend.handovers;
@@ -34,8 +38,8 @@ fn handover_of(slot: u32) -> u32 {
     return select(NONE, entry, length > 0u && entry / 2u == slot);
 }
 
-// The sheet of trails grows only in the first tick after a world has been drawn. Until then a body has no trail.
-fn trail_or_none(slot: u32) -> Trail {
+// The column of previous poses grows only in the first tick after a world has been drawn. Until then a body has none.
+fn previous_pose_or_none(slot: u32) -> Trail {
     if slot >= blend.known_trails {
         return Trail();
     }
@@ -49,17 +53,20 @@ fn blended(slot: u32) -> TalusTransform {
     }
     let body = bodies[slot];
     var transform = transform_of(body, blend.origin);
-    let trail = trail_or_none(slot);
-    let has_moved = trail.next_serial == blend.next_serial && any(trail.rotation != vec4(0.0)) && !has(body.flags, BODY_JUMPED);
+    let previous = previous_pose_or_none(slot);
+    let has_moved = previous.next_serial == blend.next_serial
+        && any(previous.rotation != vec4(0.0))
+        && !has(body.flags, BODY_JUMPED);
     if has_moved && transform.flags != 0u && blend.alpha < 1.0 {
-        transform.position = mix(seen_from(blend.origin, trail.cell, trail.offset), transform.position, blend.alpha);
-        let turn = turn_of(compose(body.rotation, conjugate(trail.rotation)));
-        transform.rotation = compose(rotation_by(blend.alpha * turn), trail.rotation);
+        let previous_position = seen_from(blend.origin, previous.cell, previous.offset);
+        transform.position = mix(previous_position, transform.position, blend.alpha);
+        let delta_rotation = turn_of(compose(body.rotation, conjugate(previous.rotation)));
+        transform.rotation = compose(rotation_by(blend.alpha * delta_rotation), previous.rotation);
     }
     return transform;
 }
 
-fn put(first: u32, four: vec4u) {
+fn write_words(first: u32, four: vec4u) {
     words[first] = four.x;
     words[first + 1u] = four.y;
     words[first + 2u] = four.z;
@@ -77,14 +84,15 @@ fn run(slot: u32) {
     }
     let first = blend.first_word + slot * blend.stride;
     if blend.is_matrix == 0u {
-        put(first, vec4(bits_of(transform.position), transform.flags));
-        put(first + 4u, bitcast<vec4u>(transform.rotation));
+        write_words(first, vec4(bits_of(transform.position), transform.flags));
+        write_words(first + 4u, bitcast<vec4u>(transform.rotation));
         return;
     }
+    // The matrix of an empty slot has no size, so its mesh is drawn as a point.
     let size = f32(transform.flags & TALUS_PRESENT);
     let axes = rotation_matrix(transform.rotation) * size;
-    put(first, bitcast<vec4u>(vec4(axes[0], 0.0)));
-    put(first + 4u, bitcast<vec4u>(vec4(axes[1], 0.0)));
-    put(first + 8u, bitcast<vec4u>(vec4(axes[2], 0.0)));
-    put(first + 12u, bitcast<vec4u>(vec4(transform.position, 1.0)));
+    write_words(first, bitcast<vec4u>(vec4(axes[0], 0.0)));
+    write_words(first + 4u, bitcast<vec4u>(vec4(axes[1], 0.0)));
+    write_words(first + 8u, bitcast<vec4u>(vec4(axes[2], 0.0)));
+    write_words(first + 12u, bitcast<vec4u>(vec4(transform.position, 1.0)));
 }

@@ -1,7 +1,7 @@
-//! Values in stable slots, and the ids that name them.
+//! Values in stable slots, and the generation-checked ids that name them.
 //!
-//! An arena can have several lanes, one for each world of a batch. Lane `n` of `k` has the slots `n`, `n + k` and so
-//! on. So a slot tells its lane, and the order of a lane's slots depends on nothing that happens in another.
+//! The worlds of a batch share one arena, with their slots interleaved: world `n` of `k` has the slots `n`, `n + k` and
+//! so on. So a slot tells its world, and the order of a world's slots depends on nothing that happens in another.
 
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
@@ -22,27 +22,27 @@ struct Slot<T> {
 }
 
 #[derive(Clone, Default)]
-struct Lane {
-    /// How many of its slots have ever been used.
+struct WorldSlots {
+    /// How many of the world's slots have ever been used.
     used: u32,
     free: Vec<u32>,
 }
 
-/// Indexing by a bare slot is for slots known to be full.
+/// A slot map. Indexing it by a bare slot panics if the slot is empty.
 #[derive(Clone)]
 pub struct Arena<I, T> {
     tag: u16,
     slots: Pages<Slot<T>>,
-    lanes: Shared<Vec<Lane>>,
+    worlds: Shared<Vec<WorldSlots>>,
     len: usize,
     id: PhantomData<I>,
 }
 
-/// An arena as a file has it.
+/// The stored form of an arena.
 #[derive(Serialize, Deserialize)]
 pub struct StoredArena<T> {
     slots: Vec<Slot<T>>,
-    /// The last is used again first.
+    /// The empty slots. The last in the list is used again first.
     free: Vec<u32>,
 }
 
@@ -51,11 +51,11 @@ impl<I: Id, T: Clone> Arena<I, T> {
         Self::with_worlds(tag, 1)
     }
 
-    pub fn with_worlds(tag: u16, lanes: u32) -> Self {
+    pub fn with_worlds(tag: u16, worlds: u32) -> Self {
         Self {
             tag,
             slots: Pages::default(),
-            lanes: vec![Lane::default(); lanes as usize].into(),
+            worlds: vec![WorldSlots::default(); worlds as usize].into(),
             len: 0,
             id: PhantomData,
         }
@@ -69,29 +69,29 @@ impl<I: Id, T: Clone> Arena<I, T> {
         self.len
     }
 
-    /// No slot beyond so many has ever been used.
+    /// One more than the highest slot that has ever been used, rounded up to a multiple of the number of worlds.
     pub fn slot_count(&self) -> u32 {
         self.slots.len() as u32
     }
 
-    /// What `slot_count` would be after `more` insertions in a lane.
-    pub fn slot_count_with(&self, lane: u32, more: usize) -> u64 {
-        let Lane { used, free } = &self.lanes[lane as usize];
+    /// What `slot_count` would be after `more` insertions in a world.
+    pub fn slot_count_with(&self, world: u32, more: usize) -> u64 {
+        let WorldSlots { used, free } = &self.worlds[world as usize];
         let rows = u64::from(*used).saturating_add(more.saturating_sub(free.len()) as u64);
-        rows.saturating_mul(self.lanes.len() as u64).max(self.slots.len() as u64)
+        rows.saturating_mul(self.worlds.len() as u64).max(self.slots.len() as u64)
     }
 
     pub fn insert(&mut self, value: T) -> I {
         self.insert_in(0, value)
     }
 
-    pub fn insert_in(&mut self, lane: u32, value: T) -> I {
-        let lanes = self.lanes.len() as u32;
-        let Lane { used, free } = &mut self.lanes[lane as usize];
+    pub fn insert_in(&mut self, world: u32, value: T) -> I {
+        let worlds = self.worlds.len() as u32;
+        let WorldSlots { used, free } = &mut self.worlds[world as usize];
         let index = free.pop().unwrap_or_else(|| {
             *used += 1;
-            self.slots.grow_to((*used * lanes) as usize, Slot { generation: 0, value: None });
-            (*used - 1) * lanes + lane
+            self.slots.grow_to((*used * worlds) as usize, Slot { generation: 0, value: None });
+            (*used - 1) * worlds + world
         });
         self.slots[index as usize].value = Some(value);
         self.len += 1;
@@ -99,11 +99,12 @@ impl<I: Id, T: Clone> Arena<I, T> {
     }
 
     pub fn remove(&mut self, index: u32) -> T {
-        let (lane, slot) = (index as usize % self.lanes.len(), &mut self.slots[index as usize]);
+        let world = index as usize % self.worlds.len();
+        let slot = &mut self.slots[index as usize];
         slot.generation += 1;
         // A slot that has run out of generations retires, so that no id ever comes round again.
         if slot.generation <= MAX_GENERATION {
-            self.lanes[lane].free.push(index);
+            self.worlds[world].free.push(index);
         }
         self.len -= 1;
         slot.value.take().expect("the slot is full")
@@ -145,7 +146,7 @@ impl<I: Id, T: Clone> Arena<I, T> {
         self.iter().map(|(slot, _)| slot).collect()
     }
 
-    /// The slots in which a clone may differ.
+    /// The slots in which this arena and a clone of it may differ.
     pub fn unshared_with(&self, other: &Self) -> impl Iterator<Item = u32> {
         self.slots.unshared_with(&other.slots)
     }
@@ -157,20 +158,20 @@ impl<I: Id, T: Clone> Arena<I, T> {
         };
         StoredArena {
             slots: (0..).zip(self.slots.iter()).map(slot).collect(),
-            free: self.lanes.iter().flat_map(|lane| lane.free.iter().copied()).collect(),
+            free: self.worlds.iter().flat_map(|world| world.free.iter().copied()).collect(),
         }
     }
 
     /// Fills an arena that is still empty.
     pub fn restore<S>(&mut self, stored: &StoredArena<S>, mut restore: impl FnMut(&S) -> Result<T>) -> Result<()> {
-        let (count, lanes) =
-            (check::within("the number of slots", stored.slots.len(), 0..=MAX_SLOTS as usize)?, self.lanes.len());
-        check::within("the slots left over from the last row", count % lanes, 0..=0)?;
+        let count = check::within("the number of slots", stored.slots.len(), 0..=MAX_SLOTS as usize)?;
+        let worlds = self.worlds.len();
+        check::within("the slots left over from the last row", count % worlds, 0..=0)?;
         for (index, Slot { generation, value }) in stored.slots.iter().enumerate() {
             let generation =
                 check::within("a generation", *generation, 0..=MAX_GENERATION + u32::from(value.is_none()))?;
             if generation > 0 || value.is_some() {
-                self.lanes[index % lanes].used = (index / lanes + 1) as u32;
+                self.worlds[index % worlds].used = (index / worlds + 1) as u32;
             }
             self.len += usize::from(value.is_some());
             self.slots.push(Slot { generation, value: value.as_ref().map(&mut restore).transpose()? });
@@ -180,7 +181,7 @@ impl<I: Id, T: Clone> Arena<I, T> {
             if !is_free.get_mut(index as usize).is_some_and(std::mem::take) {
                 return Err(check::invalid("a free slot", index, "one that has been emptied, named once"));
             }
-            self.lanes[index as usize % lanes].free.push(index);
+            self.worlds[index as usize % worlds].free.push(index);
         }
         Ok(())
     }

@@ -11,6 +11,8 @@ use crate::base::error::{Error, Result};
 pub const SIZES: RangeInclusive<f32> = 1e-5..=1e6;
 /// The bound on every coefficient, so that products of a few stay finite.
 const LARGEST: f32 = 1e12;
+/// The length of a normalised `f32` quaternion is within this of one.
+const UNIT_TOLERANCE: f64 = 1.2e-7;
 
 pub fn invalid(name: &'static str, value: impl Debug, requirement: impl Into<String>) -> Error {
     Error::InvalidValue { name, value: format!("{value:?}"), requirement: requirement.into() }
@@ -48,7 +50,7 @@ pub fn finite(name: &'static str, value: Vec3) -> Result<Vec3> {
     if value.is_finite() { Ok(value) } else { Err(invalid(name, value.to_array(), "finite")) }
 }
 
-/// A point in a body's or a geometry's own frame.
+/// Checks a point in a body's or a geometry's own frame.
 pub fn local(name: &'static str, value: Vec3) -> Result<Vec3> {
     if value.is_finite() && value.abs().max_element() <= *SIZES.end() {
         return Ok(value);
@@ -56,17 +58,17 @@ pub fn local(name: &'static str, value: Vec3) -> Result<Vec3> {
     Err(invalid(name, value.to_array(), format!("finite, and within {:e} of the origin", SIZES.end())))
 }
 
-/// Normalises the quaternion.
+/// Checks a quaternion, and returns it normalised.
 pub fn rotation(value: Quat) -> Result<Quat> {
     let wide = value.as_dquat();
     if !value.is_finite() || wide.length() < 1e-12 {
         return Err(invalid("rotation", value.to_array(), "a finite quaternion that is not zero"));
     }
-    // What has been checked once has to pass unchanged, or a recording of it would not repeat.
-    Ok(if (wide.length() - 1.0).abs() < 1.2e-7 { value } else { wide.normalize().as_quat() })
+    // A quaternion that has been normalised once has to pass unchanged, or a recording of it would not repeat.
+    Ok(if (wide.length() - 1.0).abs() < UNIT_TOLERANCE { value } else { wide.normalize().as_quat() })
 }
 
-/// Normalises the vector.
+/// Checks a direction, and returns it normalised.
 pub fn direction(name: &'static str, value: Vec3) -> Result<Vec3> {
     let unit = value.as_dvec3().try_normalize();
     unit.map(|unit| unit.as_vec3()).ok_or_else(|| invalid(name, value.to_array(), "finite and not zero"))

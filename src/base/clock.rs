@@ -7,7 +7,7 @@ use crate::base::error::Result;
 
 /// A longer frame is a stall, a breakpoint or a suspended laptop, and is not caught up on.
 const LONGEST_FRAME: Duration = Duration::from_millis(250);
-const MOST_STEPS: u32 = 8;
+const MAX_STEPS: u32 = 8;
 /// The time scale is kept in millionths.
 const SCALE_UNIT: u128 = 1_000_000;
 
@@ -22,7 +22,7 @@ enum Rate {
 }
 
 impl TickRate {
-    /// So many ticks a second, to the nearest thousandth: from 1 to 100,000.
+    /// A rate in ticks a second, from 1 to 100,000. It is rounded to the nearest thousandth.
     pub fn hz(hz: f64) -> Self {
         Self(Rate::Hz(hz))
     }
@@ -32,7 +32,7 @@ impl TickRate {
         Self(Rate::Period(period))
     }
 
-    /// The length of a tick as a fraction of nanoseconds.
+    /// The length of a tick in nanoseconds, as a numerator and a denominator.
     fn fraction(self) -> Result<(u128, u128)> {
         Ok(match self.0 {
             Rate::Hz(hz) => (1_000_000_000_000, (check::within("hz", hz, 1.0..=1e5)? * 1e3).round() as u128),
@@ -49,7 +49,7 @@ impl Default for TickRate {
     }
 }
 
-/// What a frame's time amounts to.
+/// The ticks that a frame's time amounts to.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Frame {
@@ -57,7 +57,7 @@ pub struct Frame {
     pub steps: u32,
     /// Simulated time that was given up, because the frame was over 0.25 s or needed more steps.
     pub dropped: Duration,
-    /// The part of a tick that is left in the bank, in `[0, 1)`.
+    /// The fraction of a tick that is left in the accumulator, in `[0, 1)`.
     pub alpha: f32,
 }
 
@@ -73,24 +73,24 @@ pub struct Frame {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Clock {
-    /// The lengths of a nanosecond, a tick and the bank, in a unit that makes all three whole.
+    /// The length of a nanosecond, in a unit that makes it, `tick` and `accumulator` whole numbers.
     nanosecond: u128,
     tick: u128,
-    bank: u128,
+    accumulator: u128,
     scale: u128,
 }
 
 impl Clock {
-    /// A clock with an empty bank and a time scale of 1.
+    /// A clock with no time accumulated, and a time scale of 1.
     pub fn new(rate: TickRate) -> Result<Self> {
         let (nanoseconds, ticks) = rate.fraction()?;
-        Ok(Self { nanosecond: ticks * SCALE_UNIT, tick: nanoseconds * SCALE_UNIT, bank: 0, scale: SCALE_UNIT })
+        Ok(Self { nanosecond: ticks * SCALE_UNIT, tick: nanoseconds * SCALE_UNIT, accumulator: 0, scale: SCALE_UNIT })
     }
 
     /// Changes the rate, keeping [`alpha`](Self::alpha).
     pub fn set_rate(&mut self, rate: TickRate) -> Result<()> {
         let new = Self::new(rate)?;
-        *self = Self { bank: self.bank * new.tick / self.tick, scale: self.scale, ..new };
+        *self = Self { accumulator: self.accumulator * new.tick / self.tick, scale: self.scale, ..new };
         Ok(())
     }
 
@@ -100,17 +100,17 @@ impl Clock {
         Ok(())
     }
 
-    /// Banks a frame's time, and takes out the ticks that are due.
+    /// Adds a frame's time to the accumulator, and takes out the ticks that are due.
     pub fn advance(&mut self, elapsed: Duration) -> Frame {
-        self.advance_at_most(elapsed, MOST_STEPS)
+        self.advance_at_most(elapsed, MAX_STEPS)
     }
 
     pub(crate) fn advance_at_most(&mut self, elapsed: Duration, most: u32) -> Frame {
         let kept = elapsed.min(LONGEST_FRAME);
-        self.bank += kept.as_nanos() * self.scale * (self.nanosecond / SCALE_UNIT);
-        let due = self.bank / self.tick;
-        self.bank %= self.tick;
-        let steps = due.min(most.min(MOST_STEPS).into());
+        self.accumulator += kept.as_nanos() * self.scale * (self.nanosecond / SCALE_UNIT);
+        let due = self.accumulator / self.tick;
+        self.accumulator %= self.tick;
+        let steps = due.min(most.min(MAX_STEPS).into());
         let dropped =
             (elapsed - kept).as_nanos() * self.scale / SCALE_UNIT + (due - steps) * self.tick / self.nanosecond;
         Frame { steps: steps as u32, dropped: nanoseconds(dropped), alpha: self.alpha() }
@@ -118,12 +118,12 @@ impl Clock {
 
     /// The time that has not yet made up a tick.
     pub fn banked(&self) -> Duration {
-        nanoseconds(self.bank / self.nanosecond)
+        nanoseconds(self.accumulator / self.nanosecond)
     }
 
-    /// The bank as a part of a tick, in `[0, 1)`.
+    /// The accumulated time as a fraction of a tick, in `[0, 1)`.
     pub fn alpha(&self) -> f32 {
-        ((self.bank as f64 / self.tick as f64) as f32).min(1.0_f32.next_down())
+        ((self.accumulator as f64 / self.tick as f64) as f32).min(1.0_f32.next_down())
     }
 
     /// The length of a tick in seconds.

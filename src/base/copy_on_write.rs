@@ -56,20 +56,20 @@ impl<T: Clone> Pages<T> {
     }
 
     pub fn grow_to(&mut self, length: usize, value: T) {
-        (self.len()..length).for_each(|_| self.push(value.clone()));
+        for _ in self.len()..length {
+            self.push(value.clone());
+        }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &T> {
         self.0.iter().flat_map(|page| page.iter())
     }
 
-    /// The indices, in either, at which the two may differ.
+    /// The indices at which two vectors may differ, because they do not share that page.
     pub fn unshared_with(&self, other: &Self) -> impl Iterator<Item = u32> {
-        let is_shared = |page| {
-            self.0
-                .get(page)
-                .zip(other.0.get(page))
-                .is_some_and(|(a, b): (&Shared<_>, &Shared<_>)| Arc::ptr_eq(&a.0, &b.0))
+        let is_shared = |page: usize| match (self.0.get(page), other.0.get(page)) {
+            (Some(mine), Some(theirs)) => Arc::ptr_eq(&mine.0, &theirs.0),
+            _ => false,
         };
         let length = self.len().max(other.len());
         let pages = (0..length.div_ceil(PAGE)).filter(move |&page| !is_shared(page));
@@ -80,7 +80,9 @@ impl<T: Clone> Pages<T> {
 impl<T: Clone> FromIterator<T> for Pages<T> {
     fn from_iter<I: IntoIterator<Item = T>>(values: I) -> Self {
         let mut pages = Self::default();
-        values.into_iter().for_each(|value| pages.push(value));
+        for value in values {
+            pages.push(value);
+        }
         pages
     }
 }

@@ -18,9 +18,9 @@ pub enum Error {
     InvalidValue {
         /// The property or argument.
         name: &'static str,
-        /// What it was.
+        /// The value that was given.
         value: String,
-        /// What it has to be.
+        /// The values that are allowed.
         requirement: String,
     },
     /// Points that enclose no volume.
@@ -41,7 +41,7 @@ pub enum Error {
     #[error("a mesh or height field cannot be {role}: use a convex hull or a convex decomposition of it")]
     #[non_exhaustive]
     NotConvex {
-        /// What it was to be.
+        /// The use that needs a convex solid.
         role: &'static str,
     },
     /// The id of something that has been removed.
@@ -64,14 +64,14 @@ pub enum Error {
     NotMirrored {
         /// The id, as it prints.
         id: String,
-        /// What would let it be read.
+        /// What to do so that the state can be read.
         advice: &'static str,
     },
     /// Events have piled up.
     #[error("{events} events are waiting, which is past the limit of {most}: call `drain_events`")]
     #[non_exhaustive]
     EventBacklog {
-        /// How many.
+        /// How many events are waiting.
         events: usize,
         /// [`WorldConfig::max_event_backlog`](crate::WorldConfig::max_event_backlog).
         most: usize,
@@ -143,11 +143,11 @@ pub enum Error {
     /// The device was lost or destroyed.
     #[error("the device was lost: request a new one and build the world again; this one can still be read")]
     DeviceLost,
-    /// Recording has run too far ahead of the GPU.
+    /// The host has recorded too many ticks ahead of the GPU.
     #[error("{ticks} ticks are in flight, which is the limit: submit them, then call `poll` or `wait`")]
     #[non_exhaustive]
     TooManyTicksInFlight {
-        /// How many.
+        /// How many ticks are in flight.
         ticks: u32,
     },
     /// A wait for a tick that is not on its way to the GPU.
@@ -170,9 +170,9 @@ pub enum Error {
     #[error("the {what} is refused: {cause}")]
     #[non_exhaustive]
     Format {
-        /// What they were to be.
+        /// The kind of file that was expected.
         what: &'static str,
-        /// What is wrong with them.
+        /// What is wrong with the bytes.
         cause: String,
     },
     /// A rollback to a tick that is not kept.
@@ -181,7 +181,7 @@ pub enum Error {
     NotKept {
         /// The tick.
         tick: u64,
-        /// Which are kept, or why none is.
+        /// Which ticks are kept, or why none is.
         cause: String,
     },
     /// A fault in a scene.

@@ -7,11 +7,12 @@ use std::sync::atomic::{self, AtomicU16};
 
 /// The most slots that an arena can have.
 pub const MAX_SLOTS: u32 = 1 << 26;
-/// The tag of an id that came from a number or a file, which any world takes; and of a world that takes any id.
+/// The tag that matches any other. An id that came from a number or a file has it, and so does a world that takes any
+/// id.
 pub const ANY_TAG: u16 = 0;
 
-/// The tag catches an id that is given to the wrong world. It is no part of what the id is, so that two peers
-/// agree on their ids.
+/// The contents of an id. The tag catches an id that is given to the wrong world. Comparison and hashing ignore the
+/// tag, so that two peers agree on their ids.
 #[derive(Clone, Copy)]
 pub struct Key {
     pub index: u32,
@@ -50,7 +51,8 @@ pub fn new_tag() -> u16 {
     NEXT.fetch_add(1, atomic::Ordering::Relaxed) % u16::MAX + 1
 }
 
-/// A number that nothing else in the process has, by which a cache knows a version of something.
+/// Returns a number that is unique in the process. A cache compares such numbers to learn whether its source has
+/// changed.
 pub fn new_version() -> u64 {
     static NEXT: atomic::AtomicU64 = atomic::AtomicU64::new(1);
     NEXT.fetch_add(1, atomic::Ordering::Relaxed)
@@ -63,7 +65,8 @@ pub trait Id: Copy + fmt::Display {
 
 macro_rules! id {
     ($name:ident, $noun:literal) => {
-        #[doc = concat!("Names a ", $noun, " in one world. Once that is removed, the id names nothing ever again.")]
+        #[doc = concat!("Names a ", $noun, " in one world. The id goes stale when that is removed.")]
+        /// It is never given out again, unless the world goes back to an earlier state by a rollback or a snapshot.
         ///
         /// It converts to and from a `u64`, which is the same in every world that has had the same edits.
         #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]

@@ -10,13 +10,15 @@ use crate::base::plane::Plane;
 
 /// How far from the origin a body can be, in cells.
 pub const MAX_CELL: u32 = 1 << 24;
+/// The width of a cell in length units, before it is rounded to a power of two.
+const UNITS_PER_CELL: f32 = 16.0;
 
-/// A place and an orientation in the world.
+/// A position and an orientation in the world.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Pose {
-    /// In metres.
+    /// The position, in metres.
     pub position: DVec3,
-    /// A unit quaternion.
+    /// The orientation, as a unit quaternion.
     pub rotation: Quat,
 }
 
@@ -78,13 +80,13 @@ pub struct Cells {
 }
 
 impl Cells {
-    /// About 16 length units a cell. A power of two, so that moving between cells rounds nothing.
+    /// A cell is about 16 length units wide. Its size is a power of two, so that moving between cells rounds nothing.
     pub fn new(length_unit: f32) -> Self {
-        Self { size: (16.0 * f64::from(length_unit)).log2().round().exp2(), plane: Plane::default() }
+        Self { size: f64::from(UNITS_PER_CELL * length_unit).log2().round().exp2(), plane: Plane::default() }
     }
 
     pub fn of_size(size: f32) -> Result<Self> {
-        let cells = Self::new(check::within("cell_size", size, 1e-3..=3e5)? / 16.0);
+        let cells = Self::new(check::within("cell_size", size, 1e-3..=3e5)? / UNITS_PER_CELL);
         if cells.size() == size { Ok(cells) } else { Err(check::invalid("cell_size", size, "a power of two")) }
     }
 
@@ -100,7 +102,7 @@ impl Cells {
         Err(check::invalid(name, position.to_array(), format!("finite, and within {reach} of the origin")))
     }
 
-    /// As `check`, for what has to lie in a planar world's plane.
+    /// Checks a position as `check` does, and in a planar world also that it lies in the plane.
     pub fn place(self, name: &'static str, position: DVec3) -> Result<DVec3> {
         self.plane.point(name, self.check(name, position)?)
     }

@@ -1,28 +1,31 @@
-//! What keeps a planar world in its plane: z is zero, and all turning is about z.
+//! The checks that keep a planar world in its plane: z is zero, and all rotation is about z.
 
 use glam::{DVec3, Quat, Vec3};
 
 use crate::base::check;
 use crate::base::error::Result;
 
-/// Less than this part of a value is rounding, and is dropped.
+/// A component out of the plane that is less than this fraction of the value is rounding error, and is dropped.
 const ROUNDING: f64 = 1e-6;
 
-/// In a world that is not planar, every value passes unchanged.
+/// Checks values against the plane. In a world that is not planar, every value passes unchanged.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Plane {
     pub is_on: bool,
 }
 
 impl Plane {
+    /// Zeroes the components for which `axes` is zero, or refuses the value if they are more than rounding error.
     fn keep(self, name: &'static str, value: DVec3, axes: DVec3, requirement: &str) -> Result<DVec3> {
-        match self.is_on {
-            false => Ok(value),
-            true if (value - value * axes).length() <= ROUNDING * (1.0 + (value * axes).length()) => {
-                Ok(value * axes + 0.0)
-            }
-            true => Err(check::invalid(name, value.to_array(), format!("{requirement}, in a planar world"))),
+        if !self.is_on {
+            return Ok(value);
         }
+        let kept = value * axes;
+        if (value - kept).length() <= ROUNDING * (1.0 + kept.length()) {
+            // Adding zero turns a negative zero into a positive one.
+            return Ok(kept + 0.0);
+        }
+        Err(check::invalid(name, value.to_array(), format!("{requirement}, in a planar world")))
     }
 
     pub fn point(self, name: &'static str, value: DVec3) -> Result<DVec3> {
@@ -37,13 +40,13 @@ impl Plane {
         self.keep(name, value.as_dvec3(), DVec3::Z, "about the z axis").map(|flat| flat.as_vec3())
     }
 
-    /// Normalises it too.
+    /// Checks a rotation, and returns it normalised.
     pub fn rotation(self, value: Quat) -> Result<Quat> {
         let unit = check::rotation(value)?;
         Ok(Quat::from_vec4(self.spin("rotation", unit.xyz())?.extend(unit.w)))
     }
 
-    /// Of a cube with this edge, or of a square that is a metre deep.
+    /// The volume of a cube with this edge, or in a planar world of a square that is a metre deep.
     pub fn volume(self, edge: f32) -> f32 {
         edge.powi(if self.is_on { 2 } else { 3 })
     }

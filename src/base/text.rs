@@ -1,6 +1,6 @@
 //! Text files as editors save them.
 
-/// UTF-8 with or without a byte-order mark, or UTF-16 with one.
+/// Decodes UTF-8 with or without a byte-order mark, or UTF-16 with one.
 pub fn decode(bytes: &[u8]) -> Option<String> {
     let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
         String::from_utf16(&rest.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>()).ok()
