@@ -27,7 +27,7 @@ use crate::base::id::ParticlesId;
 use crate::gpu::{Allocations, BindGroups, Buffer, Columns, Gpu, OldBuffers, Profile, Recorder};
 use crate::model::{MOST_IN_FLIGHT, Model, TickReport};
 use crate::persist::recording::Recording;
-use crate::pipeline::readback::{self, Arrival, Lengths, PendingReadback, Report, Ring, Slot};
+use crate::pipeline::readback::{Arrival, Lengths, PendingReadback, Report, Ring, Slot};
 use crate::pipeline::stats::StepStats;
 use crate::query::RayBatch;
 use crate::schema::tables::{self, Table};
