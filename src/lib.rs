@@ -239,3 +239,33 @@ pub mod internals {
         bodies
     }
 }
+
+/// Has `cargo test --doc` compile the snippets of the README and the manual.
+#[cfg(doctest)]
+mod manual {
+    macro_rules! pages {
+        ($($name:ident: $path:literal,)*) => {
+            $(#[doc = include_str!(concat!("../", $path))] mod $name {})*
+        };
+    }
+
+    pages! {
+        readme: "README.md",
+        batches: "docs/batches.md",
+        conventions: "docs/conventions.md",
+        from_box2d: "docs/from-box2d.md",
+        from_rapier: "docs/from-rapier.md",
+        gameplay: "docs/gameplay.md",
+        joints: "docs/joints.md",
+        levels: "docs/levels.md",
+        limits: "docs/limits.md",
+        particles: "docs/particles.md",
+        performance: "docs/performance.md",
+        planar: "docs/planar.md",
+        platforms: "docs/platforms.md",
+        rendering: "docs/rendering.md",
+        saving: "docs/saving.md",
+    }
+    #[cfg(feature = "scene")]
+    pages! { scenes: "docs/scenes.md", }
+}
