@@ -1,6 +1,7 @@
 //! The host's record of a world: what the user made, what has changed since the last tick was recorded,
 //! and what the GPU last reported. Nothing here touches the GPU.
 
+mod access;
 mod assembly_moves;
 mod batch;
 mod bodies;
