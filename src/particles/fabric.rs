@@ -1,3 +1,5 @@
+//! The definition of cloth, a rope or a soft body, and the points and triangles that it starts with.
+
 use glam::{DVec3, Vec3};
 
 use crate::base::check;
@@ -6,38 +8,42 @@ use crate::base::id::BodyId;
 use crate::base::math::Pose;
 use crate::shape::Mesh;
 
+/// How a fabric's shape was given.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-enum Cut {
+enum FabricSource {
     Grid { corner: DVec3, edges: [Vec3; 2], count: [u32; 2] },
     Mesh { mesh: Mesh, pose: Pose },
     Line(Vec<DVec3>),
 }
 
-/// Particles that are linked, for [`Matter::fabric`](crate::Matter::fabric). They are numbered from 0, and last as long as their set.
+/// Particles that are linked into cloth, a rope or a soft body, for [`Matter::fabric`](crate::Matter::fabric).
+///
+/// The particles are numbered from 0, and last as long as their set.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[must_use]
 pub struct Fabric {
-    cut: Cut,
+    #[serde(rename = "cut")]
+    source: FabricSource,
     pub(crate) keeps_volume: bool,
     pub(crate) mass: f32,
     pub(crate) velocity: Vec3,
     pub(crate) stretch_compliance: f32,
     pub(crate) bend_compliance: f32,
     pub(crate) collides_with_itself: bool,
-    /// Each is a particle, and a point of a body unless it is held where it starts.
+    /// The pinned particles. Each has a body and a point in that body's frame, or `None` to be held where it starts.
     pub(crate) pins: Vec<(u32, Option<(BodyId, Vec3)>)>,
 }
 
 /// Where a fabric's particles start, and its triangles. A rope has none.
-pub struct Pattern {
+pub struct RestShape {
     pub points: Vec<DVec3>,
     pub triangles: Vec<[u32; 3]>,
 }
 
 impl Fabric {
-    fn of(cut: Cut, mass: f32) -> Self {
+    fn with_defaults(source: FabricSource, mass: f32) -> Self {
         Self {
-            cut,
+            source,
             keeps_volume: false,
             mass,
             velocity: Vec3::ZERO,
@@ -48,44 +54,46 @@ impl Fabric {
         }
     }
 
-    /// A sheet of cloth from a corner along two edges, with `count` particles along each. The first runs fastest.
+    /// A sheet of cloth from a corner along two edges, with `count` particles along each. The numbers of the
+    /// particles count along the first edge first.
     pub fn sheet(corner: impl Into<DVec3>, edges: [Vec3; 2], count: [u32; 2], mass: f32) -> Self {
-        Self::of(Cut::Grid { corner: corner.into(), edges, count }, mass)
+        Self::with_defaults(FabricSource::Grid { corner: corner.into(), edges, count }, mass)
     }
 
     /// Cloth with a particle at each of a mesh's vertices, in the order of their first appearance in its list.
-    /// Repeated vertices are one particle, and those that no triangle uses are none.
+    /// Repeated vertices are one particle, and a vertex that no triangle uses gets no particle.
     pub fn cloth(mesh: Mesh, pose: Pose, mass: f32) -> Self {
-        Self::of(Cut::Mesh { mesh, pose }, mass)
+        Self::with_defaults(FabricSource::Mesh { mesh, pose }, mass)
     }
 
-    /// The same from a closed mesh, which keeps its volume.
+    /// A closed mesh of [cloth](Self::cloth) that keeps its volume.
     pub fn soft_body(mesh: Mesh, pose: Pose, mass: f32) -> Self {
         Self { keeps_volume: true, stretch_compliance: 1e-3, bend_compliance: 1e-2, ..Self::cloth(mesh, pose, mass) }
     }
 
     /// A rope with a particle at each point.
     pub fn rope(points: impl IntoIterator<Item = impl Into<DVec3>>, mass: f32) -> Self {
-        Self::of(Cut::Line(points.into_iter().map(Into::into).collect()), mass)
+        Self::with_defaults(FabricSource::Line(points.into_iter().map(Into::into).collect()), mass)
     }
 
-    /// That of all its particles as they start.
+    /// The initial velocity of every particle, in m/s.
     pub fn velocity(self, velocity: impl Into<Vec3>) -> Self {
         Self { velocity: velocity.into(), ..self }
     }
 
-    /// How far a link stretches, in m/N. At 0, which is the default but for a soft body's 0.001, every particle
-    /// is also tethered to a pin.
+    /// The compliance of each link along an edge, in m/N. At 0 every particle is also tethered to its nearest pin.
+    /// The default is 0, or 0.001 for a soft body.
     pub fn stretch_compliance(self, stretch_compliance: f32) -> Self {
         Self { stretch_compliance, ..self }
     }
 
-    /// The same for the links that cross each fold. The default is 1, and for a soft body 0.01.
+    /// The compliance of the links that resist bending, in m/N. Each joins the far corners of two triangles that
+    /// share an edge, or skips one particle of a rope. The default is 1, or 0.01 for a soft body.
     pub fn bend_compliance(self, bend_compliance: f32) -> Self {
         Self { bend_compliance, ..self }
     }
 
-    /// Whether its particles meet each other, as they do by default.
+    /// Whether the particles collide with each other, as they do by default.
     pub fn self_collision(self, collides_with_itself: bool) -> Self {
         Self { collides_with_itself, ..self }
     }
@@ -102,59 +110,81 @@ impl Fabric {
         self
     }
 
-    /// It has no more particles than this.
+    /// An upper bound on the number of particles, which is cheap to check before any is made.
     pub(crate) fn size(&self) -> u64 {
-        match &self.cut {
-            Cut::Grid { count: [across, along], .. } => u64::from(*across) * u64::from(*along),
-            Cut::Mesh { mesh, .. } => mesh.vertices.len() as u64,
-            Cut::Line(points) => points.len() as u64,
+        match &self.source {
+            FabricSource::Grid { count: [across, along], .. } => u64::from(*across) * u64::from(*along),
+            FabricSource::Mesh { mesh, .. } => mesh.vertices.len() as u64,
+            FabricSource::Line(points) => points.len() as u64,
         }
     }
 
-    pub(crate) fn pattern(&self) -> Result<Pattern> {
+    /// Checks the definition, and works out its points and triangles.
+    pub(crate) fn rest_shape(&self) -> Result<RestShape> {
         check::within("mass", self.mass, 1e-9..=1e9)?;
         check::local("velocity", self.velocity)?;
         check::not_negative("stretch_compliance", self.stretch_compliance)?;
         check::not_negative("bend_compliance", self.bend_compliance)?;
-        match &self.cut {
-            &Cut::Grid { corner, edges, count } => grid(corner, edges, count),
-            Cut::Mesh { mesh, pose } => welded(mesh, Pose::new(pose.position, check::rotation(pose.rotation)?)),
-            Cut::Line(points) => {
+        match &self.source {
+            &FabricSource::Grid { corner, edges, count } => grid(corner, edges, count),
+            FabricSource::Mesh { mesh, pose } => {
+                welded(mesh, Pose::new(pose.position, check::rotation(pose.rotation)?))
+            }
+            FabricSource::Line(points) => {
                 check::within("the count of a rope's points", points.len(), 2..=usize::MAX)?;
-                Ok(Pattern { points: points.clone(), triangles: Vec::new() })
+                Ok(RestShape { points: points.clone(), triangles: Vec::new() })
             }
         }
     }
 }
 
-/// The diagonals alternate, so that it drapes the same both ways.
-fn grid(corner: DVec3, [u, v]: [Vec3; 2], [across, along]: [u32; 2]) -> Result<Pattern> {
+/// A grid of `across` by `along` points. The diagonals alternate, so that the cloth drapes alike in both directions.
+fn grid(corner: DVec3, [u, v]: [Vec3; 2], [across, along]: [u32; 2]) -> Result<RestShape> {
     check::within("count", across.min(along), 2..=u32::MAX)?;
     check::direction("the cross product of a sheet's edges", u.cross(v))?;
-    let part = |index: u32, count: u32| f64::from(index) / f64::from(count - 1);
-    let point = |i| corner + u.as_dvec3() * part(i % across, across) + v.as_dvec3() * part(i / across, along);
-    let halves = |a: u32| {
-        let (b, c, d) = (a + 1, a + across + 1, a + across);
-        if (a % across + a / across).is_multiple_of(2) { [[a, b, c], [a, c, d]] } else { [[a, b, d], [b, c, d]] }
-    };
-    let cells = (0..across * (along - 1)).filter(|a| a % across < across - 1);
-    Ok(Pattern { points: (0..across * along).map(point).collect(), triangles: cells.flat_map(halves).collect() })
+    let fraction = |index: u32, count: u32| f64::from(index) / f64::from(count - 1);
+    let mut points = Vec::new();
+    for row in 0..along {
+        for column in 0..across {
+            points.push(corner + u.as_dvec3() * fraction(column, across) + v.as_dvec3() * fraction(row, along));
+        }
+    }
+    let mut triangles = Vec::new();
+    for row in 0..along - 1 {
+        for column in 0..across - 1 {
+            // These are the corners of one square, in order round it.
+            let a = row * across + column;
+            let b = a + 1;
+            let c = b + across;
+            let d = a + across;
+            if (row + column).is_multiple_of(2) {
+                triangles.extend([[a, b, c], [a, c, d]]);
+            } else {
+                triangles.extend([[a, b, d], [b, c, d]]);
+            }
+        }
+    }
+    Ok(RestShape { points, triangles })
 }
 
-fn welded(mesh: &Mesh, pose: Pose) -> Result<Pattern> {
+/// A mesh with its repeated vertices merged, and numbered in the order of their first appearance in the user's list.
+fn welded(mesh: &Mesh, pose: Pose) -> Result<RestShape> {
     mesh.check()?;
     let (vertices, mut triangles) = mesh.welded();
-    let mut first = vec![u32::MAX; vertices.len()];
-    for (&old, &new) in mesh.triangles.iter().flatten().zip(triangles.iter().flatten()) {
-        first[new as usize] = first[new as usize].min(old);
+    let mut first_appearance = vec![u32::MAX; vertices.len()];
+    for (&original, &welded) in mesh.triangles.iter().flatten().zip(triangles.iter().flatten()) {
+        first_appearance[welded as usize] = first_appearance[welded as usize].min(original);
     }
     let mut order: Vec<_> = (0..vertices.len()).collect();
-    order.sort_by_key(|&vertex| first[vertex]);
-    order.iter().zip(0..).for_each(|(&vertex, place)| first[vertex] = place);
+    order.sort_by_key(|&vertex| first_appearance[vertex]);
+    let mut particle_of = vec![0; vertices.len()];
+    for (particle, &vertex) in order.iter().enumerate() {
+        particle_of[vertex] = particle as u32;
+    }
     triangles.retain(|[a, b, c]| a != b && b != c && c != a);
     check::within("the count of the mesh's triangles that have an area", triangles.len(), 1..=usize::MAX)?;
-    Ok(Pattern {
+    Ok(RestShape {
         points: order.iter().map(|&vertex| pose.transform_point(vertices[vertex])).collect(),
-        triangles: triangles.iter().map(|corners| corners.map(|vertex| first[vertex as usize])).collect(),
+        triangles: triangles.iter().map(|corners| corners.map(|vertex| particle_of[vertex as usize])).collect(),
     })
 }

@@ -1,3 +1,5 @@
+//! What a set of particles is made of, and the solver's parameters that follow from that.
+
 use glam::Vec3;
 
 use super::Fabric;
@@ -5,6 +7,7 @@ use crate::base::check;
 use crate::base::error::Result;
 use crate::schema;
 
+/// Which constraints act between the particles of a set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Kind {
     Fluid,
@@ -53,12 +56,36 @@ pub struct Matter {
     pub(crate) iterations: u32,
 }
 
-/// In spacings: the reach of a fluid's kernel with a little to spare, and that of a contact with more.
-const RANGES: [f32; 2] = [1.85, 1.5];
-const MOST_SUBSTEPS: u32 = 16;
+/// The radius of a fluid's neighbour search, in spacings: the support of its kernel, 1.8, with a little to spare.
+const FLUID_SEARCH_RADIUS: f32 = 1.85;
+/// The radius of any other neighbour search, in spacings. Contacts begin at 1, and the rest allows for motion.
+const CONTACT_SEARCH_RADIUS: f32 = 1.5;
+const MAX_SUBSTEPS: u32 = 16;
+const MAX_ITERATIONS: u32 = 16;
+
+/// Weaker gravity than this, in m/s², does not lengthen a set's steps.
+const EARTH_GRAVITY: f32 = 9.81;
+/// The longest default step of fluid and grains, as a fraction of [`Matter::fall_time`].
+const STEP_OVER_FALL_TIME: f32 = 0.03;
+/// The longest default step of a fabric, in seconds.
+const FABRIC_STEP: f32 = 1.0 / 900.0;
+/// The default kinematic viscosity, in squared spacings per [`Matter::fall_time`].
+const DEFAULT_VISCOSITY: f32 = 0.02;
+/// The largest fraction of a difference in velocity that viscosity may even out in one step.
+const MAX_VISCOUS_BLEND: f32 = 0.45;
+
+// The next four factors come from sums of a fluid's kernel over a lattice of particles at rest.
+/// The sum of the unscaled kernel over a cubic lattice.
+const CUBIC_LATTICE_DENSITY: f32 = 1.645;
+/// The sum of the unscaled kernel over a square lattice, for a planar world.
+const SQUARE_LATTICE_DENSITY: f32 = 1.390;
+/// Turns viscosity × step / spacing² into the fraction of a difference in velocity that a step evens out.
+const VISCOSITY_TO_BLEND: f32 = 2.6;
+/// Turns surface tension × spacing into the greatest attraction between two particles.
+const TENSION_TO_ATTRACTION: f32 = 1.26;
 
 impl Matter {
-    fn of(kind: Kind, radius: f32) -> Self {
+    fn with_defaults(kind: Kind, radius: f32) -> Self {
         Self {
             kind,
             fabric: None,
@@ -79,30 +106,31 @@ impl Matter {
 
     /// A liquid, whose particles rest twice their radius apart.
     pub fn fluid(radius: f32) -> Self {
-        Self::of(Kind::Fluid, radius)
+        Self::with_defaults(Kind::Fluid, radius)
     }
 
     /// Grains, which heap up.
     pub fn granular(radius: f32) -> Self {
-        Self::of(Kind::Grains, radius)
+        Self::with_defaults(Kind::Grains, radius)
     }
 
     /// Particles that meet shapes but not each other, such as sparks and rain.
     pub fn debris(radius: f32) -> Self {
-        Self::of(Kind::Debris, radius)
+        Self::with_defaults(Kind::Debris, radius)
     }
 
     /// Cloth, a rope or a soft body. Shapes meet its particles, so a radius under half their spacing leaves gaps.
     pub fn fabric(radius: f32, fabric: Fabric) -> Self {
-        Self { fabric: Some(fabric.into()), ..Self::of(Kind::Fabric, radius) }
+        Self { fabric: Some(fabric.into()), ..Self::with_defaults(Kind::Fabric, radius) }
     }
 
-    /// Between particles; with a shape they take the geometric mean. The default is 0.6, and for a fluid 0.
+    /// The coefficient of friction between particles. A contact with a shape uses the geometric mean of this and the
+    /// shape's. The default is 0.6, or 0 for a fluid.
     pub fn friction(self, friction: f32) -> Self {
         Self { friction, ..self }
     }
 
-    /// Off shapes, from 0 to 1. The default is 0.
+    /// The restitution of contacts with shapes, from 0 to 1. The default is 0.
     pub fn restitution(self, restitution: f32) -> Self {
         Self { restitution, ..self }
     }
@@ -113,43 +141,44 @@ impl Matter {
         Self { viscosity: Some(viscosity), ..self }
     }
 
-    /// Of a fluid, in N/m. The default is 0.
+    /// A fluid's surface tension in N/m. The default is 0.
     pub fn surface_tension(self, surface_tension: f32) -> Self {
         Self { surface_tension, ..self }
     }
 
-    /// The pull that grains can bear, in pascals. The default is 0.
+    /// The tensile stress that grains can bear, in pascals. The default is 0.
     pub fn cohesion(self, cohesion: f32) -> Self {
         Self { cohesion, ..self }
     }
 
-    /// Puts it in air that moves at this velocity. By default there is no air.
+    /// Puts the particles in air that moves at this velocity. By default there is no air.
     pub fn wind(self, velocity: impl Into<Vec3>) -> Self {
         Self { wind: Some(velocity.into()), ..self }
     }
 
-    /// As [`Shape::category`](crate::Shape::category).
+    /// The collision categories that the particles belong to, as in [`Shape::category`](crate::Shape::category).
     pub fn category(self, category: u32) -> Self {
         Self { category, ..self }
     }
 
-    /// As [`Shape::mask`](crate::Shape::mask).
+    /// The collision categories that the particles collide with, as in [`Shape::mask`](crate::Shape::mask).
     pub fn mask(self, mask: u32) -> Self {
         Self { mask, ..self }
     }
 
-    /// Whether it pushes the bodies that push it, as it does by default.
+    /// Whether the particles push back on the bodies that they touch, as they do by default.
     pub fn pushes_bodies(self, pushes_bodies: bool) -> Self {
         Self { pushes_bodies, ..self }
     }
 
-    /// Its steps in each of the world's substeps, from 1 to 16. It stiffens with the square of this. The default
-    /// follows its radius and gravity, and keeps 20 layers of fluid within 3% of their volume.
+    /// How many steps the particles take in each of the world's substeps, from 1 to 16. Stiffness grows with the
+    /// square of this. The default depends on the radius and on gravity, and keeps 20 layers of fluid within 3% of
+    /// their volume.
     pub fn substeps(self, substeps: u32) -> Self {
         Self { substeps: Some(substeps), ..self }
     }
 
-    /// The solver's passes in each step, from 1 to 16. The default is 1, since more steps do more for the same cost.
+    /// The solver's iterations in each step, from 1 to 16. The default is 1, since more steps do more for the same cost.
     pub fn iterations(self, iterations: u32) -> Self {
         Self { iterations, ..self }
     }
@@ -165,58 +194,85 @@ impl Matter {
         check::not_negative("surface_tension", self.surface_tension)?;
         check::not_negative("cohesion", self.cohesion)?;
         check::local("wind", self.wind.unwrap_or_default())?;
-        check::within("substeps", self.substeps.unwrap_or(1), 1..=MOST_SUBSTEPS)?;
-        check::within("iterations", self.iterations, 1..=16).map(drop)
+        check::within("substeps", self.substeps.unwrap_or(1), 1..=MAX_SUBSTEPS)?;
+        check::within("iterations", self.iterations, 1..=MAX_ITERATIONS)?;
+        Ok(())
     }
 
+    /// The distance between the centres of neighbouring particles at rest.
     pub(crate) fn spacing(&self) -> f32 {
         2.0 * self.radius
     }
 
-    /// Whether its particles look for each other.
+    /// Whether the particles need a neighbour search, because they collide with each other.
     pub(crate) fn is_searched(&self) -> bool {
         self.kind != Kind::Debris && self.fabric.as_ref().is_none_or(|fabric| fabric.collides_with_itself)
     }
 
-    /// How long a particle takes to fall about its own width, which sets the pace of all that it does.
+    /// Roughly the time that a particle takes to fall its own width, which is the time scale of its motion.
     fn fall_time(&self, tick: &schema::Tick) -> f32 {
-        (self.spacing() / tick.gravity.length().max(9.81)).sqrt()
+        (self.spacing() / tick.gravity.length().max(EARTH_GRAVITY)).sqrt()
     }
 
-    /// In each of the world's substeps.
+    /// How many steps the particles take in each of the world's substeps.
     pub(crate) fn steps(&self, tick: &schema::Tick) -> u32 {
-        let longest = match self.kind {
-            Kind::Fluid | Kind::Grains => 0.03 * self.fall_time(tick),
+        let longest_step = match self.kind {
+            Kind::Fluid | Kind::Grains => STEP_OVER_FALL_TIME * self.fall_time(tick),
             Kind::Debris => tick.substep,
-            Kind::Fabric => 1.0 / 900.0,
+            Kind::Fabric => FABRIC_STEP,
         };
-        self.substeps.unwrap_or(((tick.substep / longest).ceil() as u32).clamp(1, MOST_SUBSTEPS))
+        self.substeps.unwrap_or(((tick.substep / longest_step).ceil() as u32).clamp(1, MAX_SUBSTEPS))
     }
 
-    /// The part of its settings that it alone decides. The factors come from sums over a cubic lattice, or a square one.
+    fn set_flags(&self, is_planar: bool) -> u32 {
+        let mut flags = 0;
+        if self.is_searched() {
+            flags |= schema::SET_SEARCHED;
+        }
+        if matches!(self.kind, Kind::Fluid | Kind::Grains) {
+            flags |= schema::SET_SORTED;
+        }
+        if self.pushes_bodies {
+            flags |= schema::SET_PUSHES;
+        }
+        if is_planar {
+            flags |= schema::SET_PLANAR;
+        }
+        if self.wind.is_some() {
+            flags |= schema::SET_IN_AIR;
+        }
+        flags
+    }
+
+    /// The greatest attraction between two particles, in newtons, from surface tension or from cohesion.
+    fn attraction(&self, is_planar: bool) -> f32 {
+        let force_per_length = if self.kind == Kind::Fluid {
+            TENSION_TO_ATTRACTION * self.surface_tension
+        } else {
+            self.spacing() * self.cohesion
+        };
+        // A planar world is one unit thick.
+        let thickness = if is_planar { 1.0 } else { self.spacing() };
+        thickness * force_per_length
+    }
+
+    /// The parameters of a set that depend on its matter alone. The other fields are left at zero.
     pub(crate) fn set_params(&self, tick: &schema::Tick, is_planar: bool) -> schema::SetParams {
-        let (spacing, step, is_fluid) =
-            (self.spacing(), tick.substep / self.steps(tick) as f32, self.kind == Kind::Fluid);
-        let viscosity = self.viscosity.unwrap_or(0.02 * spacing * spacing / self.fall_time(tick));
-        let flags = [
-            (self.is_searched(), schema::SET_SEARCHED),
-            (matches!(self.kind, Kind::Fluid | Kind::Grains), schema::SET_SORTED),
-            (self.pushes_bodies, schema::SET_PUSHES),
-            (is_planar, schema::SET_PLANAR),
-            (self.wind.is_some(), schema::SET_IN_AIR),
-        ];
+        let spacing = self.spacing();
+        let step = tick.substep / self.steps(tick) as f32;
+        let search_radius = if self.kind == Kind::Fluid { FLUID_SEARCH_RADIUS } else { CONTACT_SEARCH_RADIUS };
+        let viscosity = self.viscosity.unwrap_or(DEFAULT_VISCOSITY * spacing * spacing / self.fall_time(tick));
         schema::SetParams {
-            flags: flags.iter().map(|&(is_set, flag)| u32::from(is_set) * flag).sum(),
+            flags: self.set_flags(is_planar),
             wind: self.wind.unwrap_or_default(),
             spacing,
             step,
-            range: spacing * RANGES[usize::from(!is_fluid)],
+            range: spacing * search_radius,
             friction: self.friction,
             restitution: self.restitution,
-            viscosity: (2.6 * viscosity * step / (spacing * spacing)).min(0.45),
-            lattice: if is_planar { 1.390 } else { 1.645 },
-            attraction: if is_planar { 1.0 } else { spacing }
-                * if is_fluid { 1.26 * self.surface_tension } else { spacing * self.cohesion },
+            viscosity: (VISCOSITY_TO_BLEND * viscosity * step / (spacing * spacing)).min(MAX_VISCOUS_BLEND),
+            lattice: if is_planar { SQUARE_LATTICE_DENSITY } else { CUBIC_LATTICE_DENSITY },
+            attraction: self.attraction(is_planar),
             category: self.category,
             mask: self.mask,
             ..Default::default()

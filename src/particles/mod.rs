@@ -1,4 +1,6 @@
-//! Sets of particles, as the host knows them.
+//! The host's side of particles: the public definitions, and the record that the host keeps of each set.
+//!
+//! The particles themselves live on the GPU. `stages::particles` records the kernels in `shaders/particles`.
 
 mod fabric;
 mod matter;

@@ -1,3 +1,5 @@
+//! The definitions of particles and emitters, and particles that have been read back.
+
 use std::sync::{Arc, OnceLock};
 
 use glam::{DVec3, Vec3};
@@ -19,41 +21,41 @@ pub struct Particle {
 }
 
 impl Particle {
-    /// One at rest.
+    /// A particle at rest at a position in the world.
     pub fn at(position: impl Into<DVec3>) -> Self {
         Self { position: position.into(), velocity: Vec3::ZERO, density: 1000.0, lifetime: None, user_data: 0 }
     }
 
-    /// The same, moved by so much.
+    /// Moves the particle by an offset.
     pub fn offset(self, by: impl Into<DVec3>) -> Self {
         Self { position: self.position + by.into(), ..self }
     }
 
-    /// In m/s.
+    /// The initial velocity in m/s.
     pub fn velocity(self, velocity: impl Into<Vec3>) -> Self {
         Self { velocity: velocity.into(), ..self }
     }
 
-    /// Of the cube that just holds it, in kg/m³. The default is 1,000.
+    /// The particle's mass over the volume of the cube that just holds it, in kg/m³. The default is 1,000.
     pub fn density(self, density: f32) -> Self {
         Self { density, ..self }
     }
 
-    /// It is removed after so many seconds.
+    /// Removes the particle after this many seconds. By default it stays.
     pub fn lifetime(self, seconds: f32) -> Self {
         Self { lifetime: Some(seconds), ..self }
     }
 
-    /// A number of your own.
+    /// A number of your own, which comes back in [`ParticleState::user_data`].
     pub fn user_data(self, user_data: u64) -> Self {
         Self { user_data, ..self }
     }
 
-    /// With no id yet.
+    /// Checks the definition and converts it to the GPU's form, relative to `origin`. The set gives it an id later.
     pub(crate) fn checked(self, origin: DVec3, spacing: f32, plane: Plane) -> Result<schema::Particle> {
         let positive = |name, value| check::within(name, value, 1e-6..=1e9);
         Ok(schema::Particle {
-            position: near(origin, self.position, plane)?,
+            position: relative_position(origin, self.position, plane)?,
             mass: positive("density", self.density)? * plane.volume(spacing),
             velocity: plane.vector("velocity", check::local("velocity", self.velocity)?)?,
             life: self.lifetime.map_or(Ok(f32::MAX), |seconds| positive("lifetime", seconds))?,
@@ -63,15 +65,13 @@ impl Particle {
     }
 }
 
-/// A position as a set keeps it.
-pub fn near(origin: DVec3, position: DVec3, plane: Plane) -> Result<Vec3> {
-    plane.vector(
-        "a particle's position",
-        check::local("a particle's position in its set", (position - origin).as_vec3())?,
-    )
+/// Checks a position in the world and makes it relative to a set's `origin`, which is how the GPU keeps it.
+pub fn relative_position(origin: DVec3, position: DVec3, plane: Plane) -> Result<Vec3> {
+    let relative = check::local("a particle's position in its set", (position - origin).as_vec3())?;
+    plane.vector("a particle's position", relative)
 }
 
-/// A round nozzle that gives particles on the GPU, facing the way that they go.
+/// A disc that emits particles on the GPU. The disc faces along the particles' velocity.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[must_use]
 pub struct Emitter {
@@ -82,12 +82,12 @@ pub struct Emitter {
 }
 
 impl Emitter {
-    /// It stands where `particle` is, and gives copies of that.
+    /// A disc of this radius, centred on `particle`, that emits copies of `particle`.
     pub fn new(particle: Particle, radius: f32) -> Self {
         Self { particle, radius, rate: None, spread: 0.0 }
     }
 
-    /// Particles a second. The default just fills the stream.
+    /// The rate in particles a second. The default fills the stream with particles that just touch.
     pub fn rate(self, rate: f32) -> Self {
         Self { rate: Some(rate), ..self }
     }
@@ -97,20 +97,21 @@ impl Emitter {
         Self { spread: speed, ..self }
     }
 
-    /// With its rate.
+    /// Checks the definition, and returns the GPU's form of it with the rate in particles a second.
     pub(crate) fn checked(self, origin: DVec3, spacing: f32, plane: Plane) -> Result<(schema::EmitterBatch, f64)> {
         let particle = self.particle.checked(origin, spacing, plane)?;
         let radius = check::within("the emitter's radius", self.radius, 0.0..=1e6)?;
-        let mouth = radius * if plane.is_on { 2.0 } else { std::f32::consts::PI * radius };
-        let full = mouth * particle.velocity.length() / plane.volume(spacing);
-        let nozzle = schema::EmitterBatch {
+        // In a planar world the disc is a slit, one unit thick.
+        let area = radius * if plane.is_on { 2.0 } else { std::f32::consts::PI * radius };
+        let filling_rate = area * particle.velocity.length() / plane.volume(spacing);
+        let batch = schema::EmitterBatch {
             template_particle: particle,
             axis: particle.velocity.normalize_or(Vec3::Y),
             radius,
             spread: check::within("spread", self.spread, 0.0..=1e6)?,
             ..Default::default()
         };
-        Ok((nozzle, check::within("rate", self.rate.unwrap_or(full), 1e-6..=1e9)?.into()))
+        Ok((batch, check::within("rate", self.rate.unwrap_or(filling_rate), 1e-6..=1e9)?.into()))
     }
 }
 
@@ -118,13 +119,13 @@ impl Emitter {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ParticleState {
-    /// Its number in its set, for life. They count up in the order of making, and wrap.
+    /// The particle's number in its set, which never changes. Ids count up in the order of creation, and wrap.
     pub id: u32,
-    /// In world space.
+    /// The position in world space.
     pub position: DVec3,
-    /// In m/s.
+    /// The velocity in m/s.
     pub velocity: Vec3,
-    /// As it was given.
+    /// The number from [`Particle::user_data`].
     pub user_data: u64,
 }
 
@@ -140,16 +141,18 @@ impl ParticleRead {
         Self { tick, particles: Arc::default() }
     }
 
-    /// The tick whose end it shows.
+    /// The tick at whose end the particles are read.
     pub fn tick(&self) -> u64 {
         self.tick
     }
 
-    /// In the order of their making, once [`tick`](Self::tick) has been taken in. Never, if the set is removed before it.
+    /// The particles in the order of their creation, once the world has received the report of [`tick`](Self::tick).
+    /// They never arrive if the set is removed before that tick.
     pub fn particles(&self) -> Option<&[ParticleState]> {
         self.particles.get().map(Vec::as_slice)
     }
 
+    /// Hands over the particles that were read back, whose positions are relative to `origin`.
     pub(crate) fn deliver(&self, origin: DVec3, particles: &[schema::Particle]) {
         let state = |&schema::Particle { id, position, velocity, user_data, .. }| ParticleState {
             id,

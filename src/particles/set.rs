@@ -1,10 +1,12 @@
+//! The host's record of a set of particles.
+
 use std::collections::BTreeMap;
 
 use glam::{DVec3, IVec3, Vec3};
 
-use super::particle::near;
+use super::particle::relative_position;
 use super::topology::FabricTopology;
-use super::{Emitter, Matter, Particle, ParticleRead};
+use super::{Emitter, Fabric, Matter, Particle, ParticleRead};
 use crate::base::arena::{Arena, StoredArena};
 use crate::base::check;
 use crate::base::error::Result;
@@ -12,77 +14,106 @@ use crate::base::id::{BodyId, EmitterId, ShapeId};
 use crate::base::math::Cells;
 use crate::schema;
 
+/// The most sensors in which a set can count its particles. Each takes one word of the set's status.
 pub const MOST_WATCHED: usize = (schema::STATUS_WORDS - schema::STATUS_SENSORS) as usize;
 
+/// A point that holds one particle of a fabric.
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct Pin {
     pub particle: u32,
+    /// The body that the point is fixed in, or `None` if the point is in the world.
     pub body: Option<BodyId>,
-    /// As the last tick ended, and as the next is to.
+    /// The point at the end of the last tick and at the end of the next, in the frame of the body or of the set.
     pub points: [Vec3; 2],
+    /// False once the pin has been released.
     pub holds: bool,
 }
 
+/// An emitter that has been checked, with its progress.
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
-pub struct Source {
-    nozzle: schema::EmitterBatch,
+pub struct EmitterState {
+    /// What each tick's batch is made from. Its `count` and the id of its particle are filled in for each tick.
+    #[serde(rename = "nozzle")]
+    batch: schema::EmitterBatch,
+    /// The rate in particles a second.
     rate: f64,
-    /// The part of a particle that it has yet to give.
-    owed: f64,
+    /// The fraction of a particle that earlier ticks have left to be emitted.
+    #[serde(rename = "owed")]
+    remainder: f64,
 }
 
-/// How many particles a set had had in all, and how many of them lived, at the end of some tick.
+impl EmitterState {
+    /// How many particles are due by the end of the next tick, including a fraction that the tick leaves over.
+    fn particles_due(&self, dt: f32) -> f64 {
+        self.remainder + self.rate * f64::from(dt)
+    }
+}
+
+/// The counts of a set's particles at the end of some tick.
 #[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
-pub struct Births {
+pub struct Population {
+    /// How many particles the set has had in all.
     pub born: u64,
+    /// How many of them are left.
     pub living: u32,
 }
 
+/// What the host knows about a set of particles, and the changes that wait for the next tick.
 #[derive(Clone)]
 pub struct Set {
     pub matter: Matter,
     cells: Cells,
-    /// Positions count from this cell's corner. The first particle chooses it.
+    /// The set's positions are relative to the corner of this cell, which is that of its first particle or emitter.
     pub cell: Option<IVec3>,
+    /// The topology is empty unless the set is a fabric.
     pub topology: std::sync::Arc<FabricTopology>,
     pub pins: Vec<Pin>,
+    /// The least mass of any particle or emitter's particle so far.
     pub lightest: f32,
     /// Whether any particle has been given a lifetime.
     pub is_mortal: bool,
-    pub emitters: Arena<EmitterId, Source>,
+    pub emitters: Arena<EmitterId, EmitterState>,
+    /// The kill fields that act on this set alone.
     pub sinks: Vec<schema::Field>,
-    /// Each with how many particles it last held.
+    /// The sensors that count the set's particles, each with its last reported count.
     pub watched: Vec<(ShapeId, Option<u32>)>,
-    /// Through the last recorded tick.
+    /// How many particles the set has had in all, up to and including the last recorded tick.
     pub born: u64,
-    /// As of the last report.
-    pub known: Births,
-    /// For the next tick.
+    /// The counts in the last report, which may be several ticks behind `born`.
+    pub known: Population,
+    /// The particles that the next tick uploads.
     pub given: Vec<schema::Particle>,
+    /// The next tick's edits, by the id of the particle.
     pub edits: BTreeMap<u32, schema::ParticleEdit>,
+    /// The readback that the next tick is to fill, if one has been asked for.
     pub read: Option<ParticleRead>,
+    /// Whether a sink has been added since the last recorded tick.
     pub has_new_sinks: bool,
-    /// Whether its emitters give nothing in the next tick: see `Pipeline::pause_full_emitters`.
+    /// Whether the emitters give nothing in the next tick: see `Pipeline::pause_full_emitters`.
     pub is_paused: bool,
-    /// The last tick that could not be recorded because the set was full, and the last that was to drain it. Zero for none.
+    /// The last tick that could not be recorded because the set was full, or zero if there was none.
     pub refused_tick: u64,
+    /// The last tick that was recorded to drain the full set, or zero if there was none.
     pub draining_tick: u64,
-    /// Whether it is full, and has been given a sink or a kill field since.
+    /// Whether the set is full, and has been given a sink or a kill field since it filled up.
     pub awaits_drain: bool,
 }
 
-/// What a tick says of a set.
+/// What a tick reports about a set.
 #[derive(Clone)]
 pub struct SetReport {
     pub id: crate::base::id::ParticlesId,
+    /// How many particles the set has had in all, up to and including this tick.
     pub born: u64,
+    /// How many particles this tick added.
     pub spawned: u32,
-    /// None if no particle could die.
+    /// How many particles are left. `None` if the count was not read back, in which case no particle can have died.
     pub living: Option<u32>,
+    /// The watched sensors, each with the number of particles inside it.
     pub sensors: Vec<(ShapeId, u32)>,
 }
 
-/// A set as a snapshot has it, but for the particles on the GPU.
+/// The stored form of a set. The particles that are on the GPU are stored separately.
 #[derive(serde::Serialize, serde::Deserialize)]
 pub struct StoredSet {
     matter: Matter,
@@ -90,21 +121,30 @@ pub struct StoredSet {
     pins: Vec<Pin>,
     lightest: f32,
     is_mortal: bool,
-    emitters: StoredArena<Source>,
+    emitters: StoredArena<EmitterState>,
     sinks: Vec<schema::Field>,
     watched: Vec<(ShapeId, Option<u32>)>,
-    births: Births,
+    births: Population,
     given: Vec<schema::Particle>,
     edits: Vec<schema::ParticleEdit>,
 }
 
 impl Set {
-    /// No tick may be in flight.
+    /// No tick may be in flight, so that the last report's counts are the current ones.
     pub fn stored(&self) -> StoredSet {
-        let Self { matter, cell, pins, lightest, is_mortal, sinks, watched, known: births, given, .. } = self.clone();
-        let (emitters, edits) =
-            (self.emitters.stored(|_, source| source.clone()), self.edits.values().copied().collect());
-        StoredSet { matter, cell, pins, lightest, is_mortal, emitters, sinks, watched, births, given, edits }
+        StoredSet {
+            matter: self.matter.clone(),
+            cell: self.cell,
+            pins: self.pins.clone(),
+            lightest: self.lightest,
+            is_mortal: self.is_mortal,
+            emitters: self.emitters.stored(|_, emitter| emitter.clone()),
+            sinks: self.sinks.clone(),
+            watched: self.watched.clone(),
+            births: self.known,
+            given: self.given.clone(),
+            edits: self.edits.values().copied().collect(),
+        }
     }
 
     pub fn restored(stored: &StoredSet, cells: Cells, tag: u16) -> Result<Self> {
@@ -112,10 +152,10 @@ impl Set {
         check::within("the number of pins", stored.pins.len(), set.pins.len()..=set.pins.len())?;
         check::within("the number of watched sensors", stored.watched.len(), 0..=MOST_WATCHED)?;
         check::within("the particles born", stored.births.born, stored.births.living.into()..=u64::MAX / 2)?;
-        set.emitters.restore(&stored.emitters, |source| {
-            check::within("rate", source.rate, 0.0..=1e9)
-                .and(check::within("owed", source.owed, 0.0..=1.0))
-                .map(|_| source.clone())
+        set.emitters.restore(&stored.emitters, |emitter| {
+            check::within("rate", emitter.rate, 0.0..=1e9)?;
+            check::within("owed", emitter.remainder, 0.0..=1.0)?;
+            Ok(emitter.clone())
         })?;
         Ok(Self {
             cell: stored.cell,
@@ -132,8 +172,10 @@ impl Set {
         })
     }
 
+    /// Takes the counts from a tick's report.
     pub fn take_in(&mut self, report: &SetReport) {
-        self.known = Births { born: report.born, living: report.living.unwrap_or(self.known.living + report.spawned) };
+        let living = report.living.unwrap_or(self.known.living + report.spawned);
+        self.known = Population { born: report.born, living };
         for (id, count) in &mut self.watched {
             *count = report.sensors.iter().find(|(sensor, _)| sensor == id).map(|&(_, count)| count);
         }
@@ -153,7 +195,7 @@ impl Set {
             sinks: Vec::new(),
             watched: Vec::new(),
             born: 0,
-            known: Births::default(),
+            known: Population::default(),
             given: Vec::new(),
             edits: BTreeMap::new(),
             read: None,
@@ -163,83 +205,108 @@ impl Set {
             draining_tick: 0,
             awaits_drain: false,
         };
-        let Some(fabric) = set.matter.fabric.clone() else { return Ok(set) };
-        let pattern = fabric.pattern()?;
-        set.cell = Some(set.cell_for(pattern.points[0])?);
-        let points = pattern.points.iter().map(|&point| set.near(point)).collect::<Result<Vec<_>>>()?;
-        set.topology = FabricTopology::new(&fabric, &points, pattern.triangles, set.matter.spacing())?.into();
-        for &(particle, held) in &fabric.pins {
-            let point = held.map_or(Ok(points[particle as usize]), |(_, point)| check::local("point", point))?;
-            set.pins.push(Pin { particle, body: held.map(|(body, _)| body), points: [point; 2], holds: true });
+        if let Some(fabric) = set.matter.fabric.clone() {
+            set.add_fabric(&fabric)?;
         }
-        let (mass, velocity) = (fabric.mass / points.len() as f32, fabric.velocity);
-        let particle = |position| schema::Particle { position, mass, velocity, life: f32::MAX, ..Default::default() };
-        set.admit(points.into_iter().map(particle).collect());
         Ok(set)
     }
 
+    /// Gives a new set the particles, the topology and the pins of its fabric.
+    fn add_fabric(&mut self, fabric: &Fabric) -> Result<()> {
+        let rest_shape = fabric.rest_shape()?;
+        self.cell = Some(self.cell_for(rest_shape.points[0])?);
+        let points = rest_shape.points.iter().map(|&point| self.near(point)).collect::<Result<Vec<_>>>()?;
+        self.topology = FabricTopology::new(fabric, &points, rest_shape.triangles, self.matter.spacing())?.into();
+        for &(particle, attachment) in &fabric.pins {
+            let (body, point) = match attachment {
+                Some((body, point)) => (Some(body), check::local("point", point)?),
+                None => (None, points[particle as usize]),
+            };
+            self.pins.push(Pin { particle, body, points: [point; 2], holds: true });
+        }
+        let mass = fabric.mass / points.len() as f32;
+        let velocity = fabric.velocity;
+        for position in points {
+            self.queue_particle(schema::Particle { position, mass, velocity, life: f32::MAX, ..Default::default() });
+        }
+        Ok(())
+    }
+
+    /// The point in the world that the set's positions are relative to.
     pub fn origin(&self) -> DVec3 {
         self.cells.join(self.cell.unwrap_or_default(), Vec3::ZERO)
     }
 
+    /// The set's cell, or the cell of `position` if the set has none yet.
     fn cell_for(&self, position: DVec3) -> Result<IVec3> {
-        Ok(self.cell.unwrap_or(self.cells.split(self.cells.check("position", position)?).0))
+        let (cell, _) = self.cells.split(self.cells.check("position", position)?);
+        Ok(self.cell.unwrap_or(cell))
     }
 
-    /// It has no more particles than this, counting those given for the next tick.
+    /// An upper bound on the number of particles, including those that the next tick uploads. The host cannot know how
+    /// many have died since the last report, so it assumes that none has.
     pub fn bound(&self) -> u64 {
         u64::from(self.known.living) + (self.born - self.known.born) + self.given.len() as u64
     }
 
+    /// The id of the next particle to be made. Ids count up, and wrap.
     pub fn next_id(&self) -> u32 {
         (self.born + self.given.len() as u64) as u32
     }
 
-    fn note(&mut self, particle: &schema::Particle) {
+    /// Updates what the set knows about the masses and lifetimes of its particles.
+    fn account_for(&mut self, particle: &schema::Particle) {
         self.lightest = self.lightest.min(particle.mass);
         self.is_mortal |= particle.life < f32::MAX;
     }
 
-    fn admit(&mut self, particles: Vec<schema::Particle>) {
-        for particle in particles {
-            self.note(&particle);
-            self.given.push(schema::Particle { id: self.next_id(), ..particle });
-        }
+    /// Gives a checked particle its id, and queues it for the next tick.
+    fn queue_particle(&mut self, particle: schema::Particle) {
+        self.account_for(&particle);
+        self.given.push(schema::Particle { id: self.next_id(), ..particle });
     }
 
+    /// Queues particles for the next tick. If any is invalid, nothing changes.
     pub fn spawn(&mut self, particles: &[Particle]) -> Result<()> {
         let Some(first) = particles.first() else { return Ok(()) };
         let cell = self.cell_for(first.position)?;
-        let checked = |particle: &Particle| {
-            particle.checked(self.cells.join(cell, Vec3::ZERO), self.matter.spacing(), self.cells.plane)
-        };
-        self.admit(particles.iter().map(checked).collect::<Result<_>>()?);
+        let origin = self.cells.join(cell, Vec3::ZERO);
+        let mut checked = Vec::with_capacity(particles.len());
+        for particle in particles {
+            checked.push(particle.checked(origin, self.matter.spacing(), self.cells.plane)?);
+        }
+        for particle in checked {
+            self.queue_particle(particle);
+        }
         self.cell = Some(cell);
         Ok(())
     }
 
-    pub fn source(&mut self, emitter: Emitter) -> Result<Source> {
+    /// Checks an emitter and prepares the set for its particles. The caller puts the result in `emitters`.
+    pub fn source(&mut self, emitter: Emitter) -> Result<EmitterState> {
         let cell = self.cell_for(emitter.particle.position)?;
-        let (nozzle, rate) =
-            emitter.checked(self.cells.join(cell, Vec3::ZERO), self.matter.spacing(), self.cells.plane)?;
+        let origin = self.cells.join(cell, Vec3::ZERO);
+        let (batch, rate) = emitter.checked(origin, self.matter.spacing(), self.cells.plane)?;
         self.cell = Some(cell);
-        self.note(&nozzle.template_particle);
-        Ok(Source { nozzle, rate, owed: 0.0 })
+        self.account_for(&batch.template_particle);
+        Ok(EmitterState { batch, rate, remainder: 0.0 })
     }
 
-    /// Keeps its place in the stream.
+    /// The new emitter takes over the old one's progress, so the stream neither stutters nor repeats its pattern.
     pub fn replace_emitter(&mut self, slot: u32, emitter: Emitter) -> Result<()> {
-        let mut source = self.source(emitter)?;
-        (source.owed, source.nozzle.emitted) = (self.emitters[slot].owed, self.emitters[slot].nozzle.emitted);
-        self.emitters[slot] = source;
+        let mut replacement = self.source(emitter)?;
+        replacement.remainder = self.emitters[slot].remainder;
+        replacement.batch.emitted = self.emitters[slot].batch.emitted;
+        self.emitters[slot] = replacement;
         Ok(())
     }
 
+    /// Checks a position in the world, and makes it relative to the set's origin.
     pub fn near(&self, position: DVec3) -> Result<Vec3> {
-        near(self.origin(), position, self.cells.plane)
+        relative_position(self.origin(), position, self.cells.plane)
     }
 
-    /// The next tick's edit of a particle, which now does `flag` too.
+    /// Adds `flag` to the next tick's edit of a particle, and returns that edit for the caller to fill in.
     pub fn edit(&mut self, id: u32, flag: u32) -> Result<&mut schema::ParticleEdit> {
         if u64::from(id) >= self.born + self.given.len() as u64 {
             return Err(check::invalid("particle", id, format!("below {}, as all are so far", self.next_id())));
@@ -249,39 +316,44 @@ impl Set {
         Ok(edit)
     }
 
+    /// Whether any of the next tick's edits removes a particle.
     pub fn has_removals(&self) -> bool {
         self.edits.values().any(|edit| edit.flags & schema::PARTICLE_REMOVED != 0)
     }
 
-    /// The most particles that it can have once the emitters have given those of the next tick.
+    /// An upper bound on the number of particles once the next tick's emitters have run.
     pub fn next_bound(&self, dt: f32) -> u64 {
-        self.bound() + self.emitter_batches(dt).iter().map(|nozzle| u64::from(nozzle.count)).sum::<u64>()
+        self.bound() + self.emitter_batches(dt).iter().map(|batch| u64::from(batch.count)).sum::<u64>()
     }
 
-    /// What each emitter gives in the next tick.
+    /// What each emitter emits in the next tick. The ids follow those of the uploaded particles.
     pub fn emitter_batches(&self, dt: f32) -> Vec<schema::EmitterBatch> {
+        let mut batches = Vec::new();
         if self.is_paused {
-            return Vec::new();
+            return batches;
         }
-        let with_ids = |id: &mut u32, (_, source): (u32, &Source)| {
-            let count = (source.owed + source.rate * f64::from(dt)) as u32;
-            let id = std::mem::replace(id, id.wrapping_add(count));
-            let template_particle = schema::Particle { id, ..source.nozzle.template_particle };
-            Some(schema::EmitterBatch { template_particle, count, ..source.nozzle })
-        };
-        self.emitters.iter().scan(self.next_id(), with_ids).collect()
+        let mut id = self.next_id();
+        for (_, emitter) in self.emitters.iter() {
+            let count = emitter.particles_due(dt) as u32;
+            let template_particle = schema::Particle { id, ..emitter.batch.template_particle };
+            batches.push(schema::EmitterBatch { template_particle, count, ..emitter.batch });
+            id = id.wrapping_add(count);
+        }
+        batches
     }
 
-    /// The next tick has been recorded.
+    /// Advances the emitters and clears the pending changes, once the next tick has been recorded with them.
     pub fn close_tick(&mut self, dt: f32) {
-        for (slot, nozzle) in self.emitters.slots().into_iter().zip(self.emitter_batches(dt)) {
-            let source = &mut self.emitters[slot];
-            source.owed = (source.owed + source.rate * f64::from(dt)).fract();
-            source.nozzle.emitted = source.nozzle.emitted.wrapping_add(nozzle.count);
-            self.born += u64::from(nozzle.count);
+        for (slot, batch) in self.emitters.slots().into_iter().zip(self.emitter_batches(dt)) {
+            let emitter = &mut self.emitters[slot];
+            emitter.remainder = emitter.particles_due(dt).fract();
+            emitter.batch.emitted = emitter.batch.emitted.wrapping_add(batch.count);
+            self.born += u64::from(batch.count);
         }
         self.born += std::mem::take(&mut self.given).len() as u64;
-        self.pins.iter_mut().for_each(|pin| pin.points[0] = pin.points[1]);
+        for pin in &mut self.pins {
+            pin.points[0] = pin.points[1];
+        }
         self.edits.clear();
         self.read = None;
         self.has_new_sinks = false;
