@@ -156,7 +156,7 @@ impl Workshop<'_> {
         let tail = bone.bind_pose().rotation.inverse() * (bone.tail - bone.head);
         let inset = tail.clamp_length_max(2.0 * bone.radius.max(0.0)) / 2.0;
         let geometry = Geometry::capsule(inset, tail - inset, bone.radius);
-        let mass = geometry.form()?.mass.scaled(1000.0).properties();
+        let mass = geometry.cook()?.mass.scaled(1000.0).properties();
         let shape = self.shape(geometry)?.rolling_resistance(0.05);
         // A limb twists so lightly that the solver could not hold it against the rest, so it is made stouter.
         let stout = 0.15 * (mass.inertia.x_axis.x + mass.inertia.y_axis.y + mass.inertia.z_axis.z);

@@ -137,20 +137,20 @@ impl Animation {
         Ok(())
     }
 
-    fn mesh_for(&mut self, Part { geometry, form, .. }: &Part) -> io::Result<usize> {
+    fn mesh_for(&mut self, Part { geometry, cooked, .. }: &Part) -> io::Result<usize> {
         let address = |level: &Option<Arc<ConcaveShape>>| level.as_ref().map(Arc::as_ptr);
-        if let Some((_, mesh)) = self.mesh_of.get(geometry).filter(|(level, _)| address(level) == address(&form.level))
+        if let Some((_, mesh)) = self.mesh_of.get(geometry).filter(|(level, _)| address(level) == address(&cooked.concave))
         {
             return Ok(*mesh);
         }
-        let mut vertices = crate::render::triangles(form);
+        let mut vertices = crate::render::triangles(cooked);
         // A height field can be all holes, and a mesh cannot be empty.
         vertices.resize(vertices.len().max(3), [Vec3::ZERO; 2]);
         let (positions, normals): (Vec<_>, Vec<_>) =
             vertices.iter().map(|[at, normal]| (at.to_array(), normal.normalize_or(Vec3::Y).to_array())).unzip();
         let attributes = json!({"POSITION": self.data.add(&positions)?, "NORMAL": self.data.add(&normals)?});
         self.meshes.push(json!({"name": geometry.to_string(), "primitives": [{"attributes": attributes}]}));
-        self.mesh_of.insert(*geometry, (form.level.clone(), self.meshes.len() - 1));
+        self.mesh_of.insert(*geometry, (cooked.concave.clone(), self.meshes.len() - 1));
         Ok(self.meshes.len() - 1)
     }
 

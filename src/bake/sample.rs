@@ -11,7 +11,7 @@ use crate::gpu::WaitMode;
 use crate::model::MirrorStatus;
 use crate::particles::FabricTopology;
 use crate::schema;
-use crate::shape::Form;
+use crate::shape::CookedShape;
 use crate::world::World;
 
 pub struct Sample {
@@ -27,7 +27,7 @@ pub struct Part {
     pub id: ShapeId,
     pub body: BodyId,
     pub geometry: GeometryId,
-    pub form: Arc<Form>,
+    pub cooked: Arc<CookedShape>,
     /// The translation, rotation and scale of its core in its body.
     pub placement: (Vec3, Quat, Vec3),
 }
@@ -60,8 +60,8 @@ impl Sample {
             bodies[slot as usize] = Some((model.bodies.id_at(slot), pose, flags & schema::BODY_JUMPED != 0));
         }
 
-        let forms: std::collections::HashMap<_, _> =
-            model.geometries.arena.iter().map(|(slot, record)| (slot, Arc::new(record.form.clone()))).collect();
+        let cooked_shapes: std::collections::HashMap<_, _> =
+            model.geometries.arena.iter().map(|(slot, record)| (slot, Arc::new(record.cooked.clone()))).collect();
         let solids =
             model.shapes.iter().filter(|(_, record)| !record.shape.is_sensor && model.bodies[record.body].is_enabled);
         let parts = solids.filter_map(|(slot, record)| {
@@ -73,7 +73,7 @@ impl Sample {
                 id: model.shapes.id_at(slot),
                 body,
                 geometry,
-                form: forms[&geometry.index()].clone(),
+                cooked: cooked_shapes[&geometry.index()].clone(),
                 placement,
             })
         });

@@ -6,7 +6,7 @@ use super::assembly_moves::AssemblyMoves;
 use super::{MirrorStatus, Model, Shape};
 use crate::base::id::BodyId;
 use crate::schema::{self, Dynamics, EDIT_KIND_BITS, Edit, GeometryWrite, ShapeWrite};
-use crate::shape::Form;
+use crate::shape::CookedShape;
 
 /// One invocation applies all of a body's edits in a batch, so this bounds its loop.
 const LONGEST_RUN: usize = 512;
@@ -73,18 +73,19 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn count_shape(&mut self, form: &Form, shape: &Shape, by: i32) {
+    pub fn count_shape(&mut self, cooked: &CookedShape, shape: &Shape, by: i32) {
         let material = &shape.material;
-        self.by_kind[form.kind as usize] += by;
+        self.by_kind[cooked.kind as usize] += by;
         self.sensors += by * i32::from(shape.is_sensor);
-        let own = form.level.as_ref().map_or(glam::Vec3::ZERO, |level| level.greatest_material());
+        let own = cooked.concave.as_ref().map_or(glam::Vec3::ZERO, |level| level.greatest_material());
         self.bouncy += by * i32::from(material.restitution.max(own.y) > 0.0);
         self.with_extras +=
             by * i32::from(material.rolling_resistance.max(own.z) > 0.0 || shape.surface_velocity != glam::Vec3::ZERO);
         self.with_touches += by * i32::from(shape.is_sensor || shape.has_contact_events);
         self.with_hits += by * i32::from(shape.hit_speed.is_some());
         // A level's size says nothing of the bodies on it, and may change.
-        self.size_sum += i64::from(by) * form.level.as_ref().map_or(form.outer_radius().log2().floor() as i64, |_| 0);
+        self.size_sum +=
+            i64::from(by) * cooked.concave.as_ref().map_or(cooked.outer_radius().log2().floor() as i64, |_| 0);
     }
 
     pub fn count_body(&mut self, body: &super::BodyRecord, by: i32) {

@@ -150,7 +150,7 @@ impl Model {
         let info = self.shape_in(slot, tick);
         let tag = triangle.and_then(|triangle| match self.event_queue.levels.find(slot, tick) {
             Some(level) => level.tag_of(triangle),
-            None => self.form_of(&self.shapes.get(slot)?.shape).level.as_ref()?.tag_of(triangle),
+            None => self.cooked_of(&self.shapes.get(slot)?.shape).concave.as_ref()?.tag_of(triangle),
         });
         ShapeInfo { material_tag: tag.unwrap_or(info.material_tag), ..info }
     }

@@ -10,12 +10,12 @@ use crate::base::error::{Error, Result};
 use crate::base::id::GeometryId;
 use crate::schema::{GeometryWrite, PROXY_RESHAPED};
 use crate::shape::records::{self, Core};
-use crate::shape::{ConcaveShape, Form, Geometry};
+use crate::shape::{ConcaveShape, CookedShape, Geometry};
 use std::ops::Range;
 
 #[derive(Clone)]
 pub struct GeometryRecord {
-    pub form: Form,
+    pub cooked: CookedShape,
     pub core: Core,
     /// What it was made from, unless it is a level, which can tell that itself.
     convex: Option<Geometry>,
@@ -37,15 +37,16 @@ pub struct Geometries {
 }
 
 impl GeometryRecord {
-    fn new(geometry: &Geometry, form: Form, room: &mut Room) -> Self {
-        let count = own_records(&form);
+    fn new(geometry: &Geometry, cooked: CookedShape, room: &mut Room) -> Self {
+        let count = own_records(&cooked);
         let first = (count > 0).then(|| room.take(count));
-        let own = first.map(|first| form.hull.as_deref().map_or(Core { first, size: 0 }, |hull| Core::of(hull, first)));
-        let convex = form.level.is_none().then(|| geometry.clone());
+        let own =
+            first.map(|first| cooked.hull.as_deref().map_or(Core { first, size: 0 }, |hull| Core::of(hull, first)));
+        let convex = cooked.concave.is_none().then(|| geometry.clone());
         Self {
-            core: own.unwrap_or(Core::shared(form.kind)),
+            core: own.unwrap_or(Core::shared(cooked.kind)),
             convex,
-            form,
+            cooked,
             users: 0,
             stamp: crate::base::id::new_version(),
             placements: BTreeSet::new(),
@@ -53,7 +54,7 @@ impl GeometryRecord {
     }
 
     pub fn definition(&self) -> Geometry {
-        let level = || Geometry::of_concave(self.form.level.clone().expect("it is convex or a level"));
+        let level = || Geometry::of_concave(self.cooked.concave.clone().expect("it is convex or a level"));
         self.convex.clone().unwrap_or_else(level)
     }
 }
@@ -67,8 +68,9 @@ pub struct StoredGeometry {
 }
 
 /// How many records it has of its own.
-fn own_records(form: &Form) -> u32 {
-    form.level.as_ref().map_or(0, |level| level.records.len() as u32) + form.hull.as_deref().map_or(0, records::count)
+fn own_records(cooked: &CookedShape) -> u32 {
+    cooked.concave.as_ref().map_or(0, |level| level.records.len() as u32)
+        + cooked.hull.as_deref().map_or(0, records::count)
 }
 
 fn not_a_level(id: GeometryId) -> Error {
@@ -87,21 +89,21 @@ impl Geometries {
     }
 
     /// What `record_count` would be with this form added.
-    pub fn record_count_with(&self, form: &Form) -> u32 {
-        let count = own_records(form);
+    pub fn record_count_with(&self, cooked: &CookedShape) -> u32 {
+        let count = own_records(cooked);
         self.room.end() + if self.room.gap_for(count).is_some() { 0 } else { count }
     }
 
-    pub fn add(&mut self, geometry: &Geometry, form: Form) -> GeometryId {
-        let has_records = own_records(&form) > 0;
-        let id = self.arena.insert(GeometryRecord::new(geometry, form, &mut self.room));
+    pub fn add(&mut self, geometry: &Geometry, cooked: CookedShape) -> GeometryId {
+        let has_records = own_records(&cooked) > 0;
+        let id = self.arena.insert(GeometryRecord::new(geometry, cooked, &mut self.room));
         self.unsent.extend(has_records.then_some(id.index()));
         id
     }
 
     pub(super) fn stored(&self, next_tick: u64) -> StoredArena<StoredGeometry> {
         self.arena.stored(|slot, record| {
-            let edited = record.form.level.as_ref().filter(|_| self.edited.contains_key(&slot));
+            let edited = record.cooked.concave.as_ref().filter(|_| self.edited.contains_key(&slot));
             let reshaped = edited.map_or(Vec::new(), |level| level.cells_changed_in(next_tick as u32));
             StoredGeometry { geometry: record.definition(), reshaped }
         })
@@ -115,11 +117,11 @@ impl Geometries {
     ) -> Result<()> {
         self.has_sent_shared = true;
         self.arena.restore(stored, |StoredGeometry { geometry, reshaped }| {
-            let mut form = geometry.form_in(plane)?;
-            if let Some(level) = form.level.as_mut().filter(|_| !reshaped.is_empty()) {
+            let mut cooked = geometry.cook_in(plane)?;
+            if let Some(level) = cooked.concave.as_mut().filter(|_| !reshaped.is_empty()) {
                 Arc::make_mut(level).mark_changed(reshaped, next_tick as u32)?;
             }
-            Ok(GeometryRecord::new(geometry, form, &mut self.room))
+            Ok(GeometryRecord::new(geometry, cooked, &mut self.room))
         })?;
         // A snapshot that is taken before the next tick has to find the reshaped cells again.
         for (slot, _) in stored.iter().filter(|(_, geometry)| !geometry.reshaped.is_empty()) {
@@ -130,7 +132,7 @@ impl Geometries {
 
     pub fn remove(&mut self, slot: u32) {
         let record = self.arena.remove(slot);
-        if let count @ 1.. = own_records(&record.form) {
+        if let count @ 1.. = own_records(&record.cooked) {
             self.room.give_back(record.core.first, count);
             self.unsent.remove(&slot);
             self.edited.remove(&slot);
@@ -142,12 +144,13 @@ impl Geometries {
         if !self.has_sent_shared {
             writes.extend(GeometryWrite::all(0, &records::shared()));
         }
-        for GeometryRecord { form, core, .. } in self.unsent.iter().map(|&slot| &self.arena[slot]) {
-            form.hull.iter().for_each(|hull| writes.extend(GeometryWrite::all(core.first, &records::encode(hull))));
-            form.level.iter().for_each(|level| writes.extend(GeometryWrite::all(core.first, &level.records)));
+        for GeometryRecord { cooked, core, .. } in self.unsent.iter().map(|&slot| &self.arena[slot]) {
+            cooked.hull.iter().for_each(|hull| writes.extend(GeometryWrite::all(core.first, &records::encode(hull))));
+            cooked.concave.iter().for_each(|level| writes.extend(GeometryWrite::all(core.first, &level.records)));
         }
         for (&slot, changed) in self.edited.iter().filter(|(slot, _)| !self.unsent.contains(slot)) {
-            let GeometryRecord { form: Form { level: Some(level), .. }, core, .. } = &self.arena[slot] else {
+            let GeometryRecord { cooked: CookedShape { concave: Some(level), .. }, core, .. } = &self.arena[slot]
+            else {
                 continue;
             };
             let changed = Vec::from_iter(BTreeSet::from_iter(changed.iter().copied()));
@@ -185,9 +188,9 @@ impl Model {
             }
         };
         add(0, &records::shared());
-        for (_, GeometryRecord { form, core, .. }) in self.geometries.arena.iter() {
-            form.hull.iter().for_each(|hull| add(core.first, &records::encode(hull)));
-            form.level.iter().for_each(|level| add(core.first, &level.records));
+        for (_, GeometryRecord { cooked, core, .. }) in self.geometries.arena.iter() {
+            cooked.hull.iter().for_each(|hull| add(core.first, &records::encode(hull)));
+            cooked.concave.iter().for_each(|level| add(core.first, &level.records));
         }
         self.filters.placed_lists().for_each(|(first, records)| add(first, &records));
         writes
@@ -196,7 +199,7 @@ impl Model {
     #[cfg(feature = "scene")]
     pub fn level(&self, id: GeometryId) -> Result<&ConcaveShape> {
         let slot = self.geometries.arena.slot_of(id)?;
-        self.geometries.arena[slot].form.level.as_deref().ok_or_else(|| not_a_level(id))
+        self.geometries.arena[slot].cooked.concave.as_deref().ok_or_else(|| not_a_level(id))
     }
 
     /// `edit` is given the next tick's number, and returns the records that it changed.
@@ -207,10 +210,10 @@ impl Model {
     ) -> Result<()> {
         let slot = self.geometries.arena.slot_of(id)?;
         let record = &mut self.geometries.arena[slot];
-        let level = record.form.level.as_mut().ok_or_else(|| not_a_level(id))?;
+        let level = record.cooked.concave.as_mut().ok_or_else(|| not_a_level(id))?;
         let changed = edit(Arc::make_mut(level), self.next_tick as u32)?;
         self.geometries.edited.entry(slot).or_default().extend(changed);
-        (record.form, record.stamp) = (Form::of_concave(level.clone()), crate::base::id::new_version());
+        (record.cooked, record.stamp) = (CookedShape::of_concave(level.clone()), crate::base::id::new_version());
         for shape in record.placements.clone() {
             *self.changes.shapes.entry(shape).or_default() |= PROXY_RESHAPED;
             self.touch_shape(shape);

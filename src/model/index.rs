@@ -128,7 +128,7 @@ impl Model {
     pub fn placed_concave(&self, slot: u32) -> Option<PlacedConcave<'_>> {
         let shape = &self.shapes[slot].shape;
         Some(PlacedConcave {
-            level: self.form_of(shape).level.as_ref()?,
+            concave: self.cooked_of(shape).concave.as_ref()?,
             pose: self.pose_of_shape(slot),
             scale: shape.scale,
         })
@@ -138,12 +138,12 @@ impl Model {
     fn index_entry(&self, slot: u32) -> Option<Entry> {
         let record = self.shapes.get(slot).filter(|record| self.bodies[record.body].is_enabled)?;
         let (body, shape) = (&self.mirror.bodies[record.body as usize], &record.shape);
-        let (form, pose) = (self.form_of(shape), self.pose_of_shape(slot));
+        let (cooked, pose) = (self.cooked_of(shape), self.pose_of_shape(slot));
         let (center, extent) = self.box_of(shape);
         let around = || Convex::cuboid(Pose::new(body.pose.transform_point(center), pose.rotation), extent * 1.000_01);
         (body.sight == MirrorStatus::Current).then(|| Entry {
-            convex: if form.level.is_some() { around() } else { Convex::new(form, pose) },
-            is_concave: form.level.is_some(),
+            convex: if cooked.concave.is_some() { around() } else { Convex::new(cooked, pose) },
+            is_concave: cooked.concave.is_some(),
             body: record.body,
             category: shape.category,
             is_sensor: shape.is_sensor,

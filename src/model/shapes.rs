@@ -8,7 +8,7 @@ use crate::base::check;
 use crate::base::error::{Error, Result};
 use crate::base::id::ShapeId;
 use crate::schema::{self, PROXY_EDITED, PROXY_FRESH};
-use crate::shape::{Form, Mass};
+use crate::shape::{CookedShape, Mass};
 
 #[derive(Clone)]
 pub struct ShapeRecord {
@@ -20,13 +20,13 @@ pub struct ShapeRecord {
 impl Model {
     pub fn check_shape(&self, shape: Shape, body_type: BodyType) -> Result<Shape> {
         self.geometries.arena.slot_of(shape.geometry)?;
-        let (shape, form, plane) = (shape.check()?, self.form_of(&shape), self.cells.plane);
+        let (shape, cooked, plane) = (shape.check()?, self.cooked_of(&shape), self.cells.plane);
         plane.vector("surface_velocity", shape.surface_velocity)?;
         let shape = shape.at(plane.vector("position", shape.position)?).rotation(plane.rotation(shape.rotation)?);
-        match form.level {
+        match cooked.concave {
             Some(_) if body_type == BodyType::Dynamic => Err(Error::NotConvex { role: "on a dynamic body" }),
             Some(_) if shape.is_sensor => Err(Error::NotConvex { role: "a sensor" }),
-            Some(_) => check::local("the scaled level's corner", (form.center.abs() + form.extent) * shape.scale)
+            Some(_) => check::local("the scaled level's corner", (cooked.center.abs() + cooked.extent) * shape.scale)
                 .map(|_| shape),
             None if shape.scale == Vec3::ONE => Ok(shape),
             None => Err(check::invalid(
@@ -39,12 +39,12 @@ impl Model {
 
     /// The centre, in its body, and half the size of the box around a shape's core.
     pub fn box_of(&self, shape: &Shape) -> (Vec3, Vec3) {
-        let form = self.form_of(shape);
-        (shape.position + shape.rotation * (form.center * shape.scale), form.extent * shape.scale.abs())
+        let cooked = self.cooked_of(shape);
+        (shape.position + shape.rotation * (cooked.center * shape.scale), cooked.extent * shape.scale.abs())
     }
 
-    pub fn form_of(&self, shape: &Shape) -> &Form {
-        &self.geometries.arena[shape.geometry.index()].form
+    pub fn cooked_of(&self, shape: &Shape) -> &CookedShape {
+        &self.geometries.arena[shape.geometry.index()].cooked
     }
 
     pub fn add_shape(&mut self, body: u32, shape: Shape) -> ShapeId {
@@ -64,7 +64,7 @@ impl Model {
         self.count_shape(slot, &old, -1);
         self.count_shape(slot, &shape, 1);
         // What a pair is made by: it has to be made again if any of this changes.
-        let pairing = |s: &Shape| (self.form_of(s).kind, s.category, s.mask, s.is_sensor, s.has_contact_events);
+        let pairing = |s: &Shape| (self.cooked_of(s).kind, s.category, s.mask, s.is_sensor, s.has_contact_events);
         self.resend_shape(slot, if pairing(&old) == pairing(&shape) { 0 } else { PROXY_FRESH });
         let weight =
             |shape: &Shape| (shape.geometry, shape.position, shape.rotation, shape.material.density, shape.is_sensor);
@@ -103,7 +103,7 @@ impl Model {
 
     pub(super) fn count_shape(&mut self, slot: u32, shape: &Shape, by: i32) {
         let geometry = &mut self.geometries.arena[shape.geometry.index()];
-        match &geometry.form.level {
+        match &geometry.cooked.concave {
             Some(_) if by > 0 => drop(geometry.placements.insert(slot)),
             Some(level) => {
                 geometry.placements.remove(&slot);
@@ -112,20 +112,20 @@ impl Model {
             None => {}
         }
         geometry.users = geometry.users.wrapping_add_signed(by);
-        self.tally.count_shape(&geometry.form, shape, by);
+        self.tally.count_shape(&geometry.cooked, shape, by);
     }
 
     pub(super) fn mass_of_shape(&self, slot: u32) -> Mass {
         let shape = &self.shapes[slot].shape;
         let density = if shape.is_sensor { 0.0 } else { shape.material.density };
-        self.form_of(shape).mass.scaled(density.into()).placed(shape.position, shape.rotation)
+        self.cooked_of(shape).mass.scaled(density.into()).placed(shape.position, shape.rotation)
     }
 
     /// From a point of its body to its furthest. A sensor counts for nothing.
     pub(super) fn reach_of_shape(&self, slot: u32, from: glam::Vec3) -> f32 {
         let shape = &self.shapes[slot].shape;
         let (center, extent) = self.box_of(shape);
-        f32::from(!shape.is_sensor) * (from.distance(center) + extent.length() + self.form_of(shape).radius)
+        f32::from(!shape.is_sensor) * (from.distance(center) + extent.length() + self.cooked_of(shape).radius)
     }
 
     pub fn set_streaming(&mut self, body: u32, streams: bool) {
@@ -143,20 +143,20 @@ impl Model {
             return schema::Shape::default();
         };
         let geometry = &self.geometries.arena[shape.geometry.index()];
-        let form = &geometry.form;
+        let cooked = &geometry.cooked;
         let (position, extent) = self.box_of(shape);
         let packed =
             |unit: Vec3| u32::from_le_bytes(unit.extend(0.0).to_array().map(|part| (127.0 * part).round() as i8 as u8));
         schema::Shape {
             position,
             body: *body,
-            rotation: (shape.rotation * form.rotation).to_array(),
+            rotation: (shape.rotation * cooked.rotation).to_array(),
             extent,
-            radius: form.radius,
-            kind: form.kind,
+            radius: cooked.radius,
+            kind: cooked.kind,
             hull: geometry.core.first,
             hull_size: geometry.core.size,
-            inner_radius: form.inner_radius,
+            inner_radius: cooked.inner_radius,
             friction: shape.material.friction,
             restitution: shape.material.restitution,
             rolling_resistance: shape.material.rolling_resistance,
@@ -169,7 +169,7 @@ impl Model {
             mask: shape.mask,
             group: self.filters.key_of(self.bodies[*body].group),
             ignored: self.filters.list_of(*body),
-            heart: shape.position + shape.rotation * form.mass.center.as_vec3(),
+            heart: shape.position + shape.rotation * cooked.mass.center.as_vec3(),
             one_way: shape.one_way.map_or(0, |direction| packed(direction.as_dvec3().normalize().as_vec3())),
             scale: shape.scale,
             ..schema::Shape::default()

@@ -74,18 +74,18 @@ impl<'a> Queries<'a> {
     pub(super) fn solid(&self, slot: u32, filter: &QueryFilter<'_>) -> Option<Solid<'a>> {
         let entry = self.index.entries[slot as usize].as_ref()?;
         match filter.allows(self.model, slot, entry) {
-            true if entry.is_concave => self.model.placed_concave(slot).map(Solid::Level),
+            true if entry.is_concave => self.model.placed_concave(slot).map(Solid::Concave),
             true => Some(Solid::Convex(&entry.convex)),
             false => None,
         }
     }
 
     pub(crate) fn placed(&self, geometry: GeometryId, pose: Pose) -> Result<Convex> {
-        let form = &self.model.geometries.arena[self.model.geometries.arena.slot_of(geometry)?].form;
-        if form.level.is_some() {
+        let cooked = &self.model.geometries.arena[self.model.geometries.arena.slot_of(geometry)?].cooked;
+        if cooked.concave.is_some() {
             return Err(Error::NotConvex { role: "the shape of a query" });
         }
-        Ok(Convex::new(form, self.checked(pose)?))
+        Ok(Convex::new(cooked, self.checked(pose)?))
     }
 
     fn checked(&self, pose: Pose) -> Result<Pose> {
@@ -125,10 +125,11 @@ impl<'a> Queries<'a> {
     fn skin(&self, slot: u32, origin: DVec3) -> Vec3 {
         let record = &self.model.shapes[slot];
         let (shape, body) = (&record.shape, self.model.mirror.bodies[record.body as usize].pose);
-        let (form, (center, extent)) = (self.model.form_of(shape), self.model.box_of(shape));
-        let concave_origin = if form.level.is_some() { shape.position.abs() } else { Vec3::ZERO };
-        let lever = (body.position - origin).as_vec3().abs() + center.abs().max(concave_origin) + extent + form.radius;
-        let turn = body.rotation.xyz().abs() + (shape.rotation * form.rotation).xyz().abs();
+        let (cooked, (center, extent)) = (self.model.cooked_of(shape), self.model.box_of(shape));
+        let concave_origin = if cooked.concave.is_some() { shape.position.abs() } else { Vec3::ZERO };
+        let lever =
+            (body.position - origin).as_vec3().abs() + center.abs().max(concave_origin) + extent + cooked.radius;
+        let turn = body.rotation.xyz().abs() + (shape.rotation * cooked.rotation).xyz().abs();
         let is_turned = (turn.yzx() + turn.zxy()).cmpgt(Vec3::ZERO);
         let spread = Vec3::select(is_turned, lever, Vec3::ZERO).length();
         RAY_SKIN * (Vec3::select(is_turned, Vec3::splat(spread), lever) + 0.25 * self.model.cells.size())

@@ -23,7 +23,7 @@ impl<'a> Queries<'a> {
     pub(crate) fn gaps(&self, convex: &Convex, filter: QueryFilter<'_>) -> impl Iterator<Item = (ShapeInfo, Gap)> {
         self.near(convex, 0.0, filter).filter_map(|(slot, solid)| {
             let gap = match solid {
-                Solid::Level(level) => level.gap_to_front(convex),
+                Solid::Concave(concave) => concave.gap_to_front(convex),
                 Solid::Convex(_) => solid.gap_to(convex, 0.0),
             };
             Some((self.model.shape_info(slot), gap?))
@@ -50,7 +50,7 @@ impl<'a> Queries<'a> {
             };
             let impact = match solid {
                 Solid::Convex(convex) => measure(convex),
-                Solid::Level(level) => level.cast_with(moving, direction, reach, measure),
+                Solid::Concave(concave) => concave.cast_with(moving, direction, reach, measure),
             };
             Some((slot, impact?))
         });

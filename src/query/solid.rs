@@ -7,21 +7,21 @@ use crate::shape::{Convex, Gap, Impact, PlacedConcave, SkinnedRay};
 #[derive(Clone, Copy)]
 pub enum Solid<'a> {
     Convex(&'a Convex),
-    Level(PlacedConcave<'a>),
+    Concave(PlacedConcave<'a>),
 }
 
 impl Solid<'_> {
     pub fn cast_ray(self, ray: SkinnedRay) -> Option<Impact> {
         match self {
             Self::Convex(convex) => ray.cast_at(convex),
-            Self::Level(level) => level.cast_ray(ray),
+            Self::Concave(concave) => concave.cast_ray(ray),
         }
     }
 
     pub fn cast(self, moving: &Convex, direction: DVec3, reach: f64) -> Option<Impact> {
         match self {
             Self::Convex(convex) => convex.cast(moving, direction, reach),
-            Self::Level(level) => level.cast(moving, direction, reach),
+            Self::Concave(concave) => concave.cast(moving, direction, reach),
         }
     }
 
@@ -31,7 +31,7 @@ impl Solid<'_> {
             Self::Convex(convex) => {
                 Some(convex.gap_to(probe, DVec3::ZERO)).filter(|gap| gap.normal.is_none() || gap.distance <= reach)
             }
-            Self::Level(level) => level.gap_to(probe, reach),
+            Self::Concave(concave) => concave.gap_to(probe, reach),
         }
     }
 }

@@ -22,7 +22,7 @@ fn geometries(rng: &mut fastrand::Rng) -> [Geometry; 6] {
 }
 
 fn solid(world: &World, geometry: GeometryId, pose: Pose) -> Solid {
-    Solid::new(&world.model.geometries.arena[geometry.index()].form, pose)
+    Solid::new(&world.model.geometries.arena[geometry.index()].cooked, pose)
 }
 
 fn solids(world: &World) -> Vec<(u32, Solid)> {

@@ -6,7 +6,7 @@ use std::f32::consts::{PI, TAU};
 use glam::Vec3;
 
 use crate::schema::SHAPE_CAPSULE;
-use crate::shape::{Form, Polytope};
+use crate::shape::{CookedShape, Polytope};
 
 const RINGS: u32 = 10;
 const SEGMENTS: u32 = 20;
@@ -33,22 +33,22 @@ pub fn edges(triangles: &[Vertex]) -> Vec<Vertex> {
         .collect()
 }
 
-pub fn triangles(form: &Form) -> Vec<Vertex> {
-    if let Some(level) = &form.level {
-        let face = |[a, b, c]: [Vec3; 3]| [a, b, c].map(|corner| [corner - form.center, (b - a).cross(c - a)]);
+pub fn triangles(cooked: &CookedShape) -> Vec<Vertex> {
+    if let Some(level) = &cooked.concave {
+        let face = |[a, b, c]: [Vec3; 3]| [a, b, c].map(|corner| [corner - cooked.center, (b - a).cross(c - a)]);
         let sides =
             |[a, b, c]: [Vec3; 3]| [[a, b, c], [a, c, b]].into_iter().take(1 + usize::from(level.is_two_sided()));
         return level.triangles().flat_map(|(_, corners)| sides(corners)).flat_map(face).collect();
     }
-    if form.kind <= SHAPE_CAPSULE {
-        return rounded(&[-form.extent, form.extent], form.radius);
+    if cooked.kind <= SHAPE_CAPSULE {
+        return rounded(&[-cooked.extent, cooked.extent], cooked.radius);
     }
-    let core = form.hull.clone().unwrap_or_else(|| Polytope::cuboid(form.extent).into());
+    let core = cooked.hull.clone().unwrap_or_else(|| Polytope::cuboid(cooked.extent).into());
     let corners: Vec<_> = core.vertices.iter().map(|vertex| vertex.as_vec3()).collect();
-    let mut vertices = if form.radius > 0.0 { rounded(&corners, form.radius) } else { Vec::new() };
+    let mut vertices = if cooked.radius > 0.0 { rounded(&corners, cooked.radius) } else { Vec::new() };
     for face in &core.faces {
         let normal = face.normal.as_vec3();
-        vertices.extend(face.triangles().flatten().map(|corner| [corners[corner] + normal * form.radius, normal]));
+        vertices.extend(face.triangles().flatten().map(|corner| [corners[corner] + normal * cooked.radius, normal]));
     }
     vertices
 }

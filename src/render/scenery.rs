@@ -47,18 +47,18 @@ impl Scenery {
         }
         let mut by_geometry = BTreeMap::<_, Vec<_>>::new();
         for (_, record) in model.shapes.iter().filter(|&(slot, _)| model.has_been_sent(slot)) {
-            let (shape, form) = (&record.shape, model.form_of(&record.shape));
+            let (shape, cooked) = (&record.shape, model.cooked_of(&record.shape));
             by_geometry.entry(shape.geometry.index()).or_default().push(Instance {
                 center: model.box_of(shape).0,
                 body: record.body,
-                rotation: (shape.rotation * form.rotation).to_array(),
+                rotation: (shape.rotation * cooked.rotation).to_array(),
                 // A planar world's prisms are drawn as thin plates.
                 scale: if model.config.planar {
-                    shape.scale.with_z(0.01 * model.config.length_unit / (form.extent.z + form.radius))
+                    shape.scale.with_z(0.01 * model.config.length_unit / (cooked.extent.z + cooked.radius))
                 } else {
                     shape.scale
                 },
-                half_size: if form.level.is_some() { Vec3::ZERO } else { form.extent + form.radius },
+                half_size: if cooked.concave.is_some() { Vec3::ZERO } else { cooked.extent + cooked.radius },
                 is_sensor: shape.is_sensor.into(),
             });
         }
@@ -92,7 +92,7 @@ impl Scenery {
             for &(geometry, stamp, _) in &self.batches {
                 let (start, triangles) = (
                     vertices.len() as u32,
-                    model.geometries.arena.get(geometry).map_or(Vec::new(), |record| mesh::triangles(&record.form)),
+                    model.geometries.arena.get(geometry).map_or(Vec::new(), |record| mesh::triangles(&record.cooked)),
                 );
                 vertices.extend(if are_edges { mesh::edges(&triangles) } else { triangles });
                 ranges.insert(stamp, start..vertices.len() as u32);

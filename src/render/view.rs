@@ -196,11 +196,11 @@ fn framing(model: &Model, aspect: f32) -> (DVec3, DVec3) {
     let has_dynamic = model.shapes.iter().any(|(_, record)| is_dynamic(record.body));
     let (mut lowers, mut uppers) = (Vec::new(), Vec::new());
     for (_, record) in model.shapes.iter().filter(|(_, record)| is_dynamic(record.body) == has_dynamic) {
-        let (shape, form) = (&record.shape, model.form_of(&record.shape));
+        let (shape, cooked) = (&record.shape, model.cooked_of(&record.shape));
         let (center, extent) = model.box_of(shape);
         let center = model.mirror.bodies[record.body as usize].pose.transform_point(center);
-        lowers.push(center - f64::from(extent.length() + form.radius));
-        uppers.push(center + f64::from(extent.length() + form.radius));
+        lowers.push(center - f64::from(extent.length() + cooked.radius));
+        uppers.push(center + f64::from(extent.length() + cooked.radius));
     }
     let (lower, upper) =
         (quantile(&mut lowers, 0.01).unwrap_or(-DVec3::ONE), quantile(&mut uppers, 0.99).unwrap_or(DVec3::ONE));

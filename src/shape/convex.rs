@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{DQuat, DVec3, Vec3};
 
-use super::{Form, Polytope};
+use super::{CookedShape, Polytope};
 use crate::base::math::Pose;
 use crate::schema::{SHAPE_BOX, SHAPE_CONCAVE, SHAPE_REVOLVED};
 
@@ -50,14 +50,14 @@ struct Corner {
 
 impl Convex {
     /// `pose` is that of the geometry's frame.
-    pub fn new(form: &Form, pose: Pose) -> Self {
-        let pose = Pose::new(pose.transform_point(form.center), pose.rotation * form.rotation);
+    pub fn new(cooked: &CookedShape, pose: Pose) -> Self {
+        let pose = Pose::new(pose.transform_point(cooked.center), pose.rotation * cooked.rotation);
         Self {
             pose,
-            extent: form.extent,
-            radius: form.radius,
-            kind: form.kind,
-            hull: form.hull.clone(),
+            extent: cooked.extent,
+            radius: cooked.radius,
+            kind: cooked.kind,
+            hull: cooked.hull.clone(),
             triangle: None,
         }
     }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use glam::{DMat3, DVec2, DVec3, Quat, Vec2, Vec3};
 
-use super::{ConcaveShape, Form, Mass, Mesh, Polytope, hull};
+use super::{ConcaveShape, CookedShape, Mass, Mesh, Polytope, hull};
 use crate::base::check;
 use crate::base::error::Result;
 use crate::schema::{SHAPE_BOX, SHAPE_HULL, SHAPE_ROUNDED_BOX};
@@ -50,24 +50,24 @@ fn mass_of(outline: &[Vec2], radius: f32) -> Mass {
 }
 
 /// The core of a capsule is a plate, since two segments that cross would part along z.
-pub fn capsule(a: Vec2, b: Vec2, radius: f32) -> Form {
+pub fn capsule(a: Vec2, b: Vec2, radius: f32) -> CookedShape {
     let (center, half) = (a.midpoint(b).extend(0.0), 0.5 * a.distance(b));
     if half <= 1e-5 * radius {
-        return Form { mass: mass_of(&[a], radius), ..Form::round(center, center, radius) };
+        return CookedShape { mass: mass_of(&[a], radius), ..CookedShape::round(center, center, radius) };
     }
     let core = Polytope::cuboid(Vec3::new(half + 1e-3 * radius, 1e-3 * radius, half + radius));
-    let plate = Form::faceted(SHAPE_ROUNDED_BOX, center, &core, 0.999 * radius);
-    Form { mass: mass_of(&[a, b], radius), rotation: Quat::from_rotation_z((b - a).to_angle()), ..plate }
+    let plate = CookedShape::faceted(SHAPE_ROUNDED_BOX, center, &core, 0.999 * radius);
+    CookedShape { mass: mass_of(&[a, b], radius), rotation: Quat::from_rotation_z((b - a).to_angle()), ..plate }
 }
 
-pub fn rectangle(half: Vec2, rounding: f32) -> Form {
+pub fn rectangle(half: Vec2, rounding: f32) -> CookedShape {
     let kind = if rounding > 0.0 { SHAPE_ROUNDED_BOX } else { SHAPE_BOX };
-    let prism = Form::faceted(kind, Vec3::ZERO, &Polytope::cuboid(half.extend(half.length())), rounding);
+    let prism = CookedShape::faceted(kind, Vec3::ZERO, &Polytope::cuboid(half.extend(half.length())), rounding);
     let mass = mass_of(&[half, half.with_x(-half.x), -half, half.with_y(-half.y)], rounding);
-    Form { mass: Mass { center: DVec3::ZERO, ..mass }, ..prism }
+    CookedShape { mass: Mass { center: DVec3::ZERO, ..mass }, ..prism }
 }
 
-pub fn polygon(corners: &[Vec2], rounding: f32) -> Result<Form> {
+pub fn polygon(corners: &[Vec2], rounding: f32) -> Result<CookedShape> {
     let outline = convex_outline(corners)?;
     let (lower, upper) =
         outline.iter().fold((Vec2::MAX, Vec2::MIN), |(lower, upper), &corner| (lower.min(corner), upper.max(corner)));
@@ -75,8 +75,8 @@ pub fn polygon(corners: &[Vec2], rounding: f32) -> Result<Form> {
     let (center, core) = hull::build(
         &outline.iter().flat_map(|corner| [corner.extend(depth), corner.extend(-depth)]).collect::<Vec<_>>(),
     )?;
-    let prism = Form::faceted(SHAPE_HULL, center, &core, rounding);
-    Ok(Form { mass: mass_of(&outline, rounding), hull: Some(Arc::new(core)), ..prism })
+    let prism = CookedShape::faceted(SHAPE_HULL, center, &core, rounding);
+    Ok(CookedShape { mass: mass_of(&outline, rounding), hull: Some(Arc::new(core)), ..prism })
 }
 
 /// Without repeats, and for a loop without a last point that is the first again.
@@ -135,6 +135,6 @@ pub fn strip(points: &[Vec2], is_loop: bool) -> Result<Mesh> {
     Ok(Mesh::new(points.iter().flat_map(|point| [point.extend(-depth), point.extend(depth)]), triangles))
 }
 
-pub fn is_strip(level: &ConcaveShape) -> bool {
-    level.triangles().all(|(_, [a, b, c])| (b - a).cross(c - a).normalize().z.abs() < 1e-6)
+pub fn is_strip(concave: &ConcaveShape) -> bool {
+    concave.triangles().all(|(_, [a, b, c])| (b - a).cross(c - a).normalize().z.abs() < 1e-6)
 }

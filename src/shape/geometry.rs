@@ -21,13 +21,31 @@ pub struct Geometry {
 
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 enum Solid {
-    Sphere { radius: f32 },
-    Capsule { a: Vec3, b: Vec3, radius: f32 },
-    Cuboid { size: Vec3 },
-    Hull { center: Vec3, polytope: Arc<Polytope> },
-    Revolved { radius: f32, height: f32, is_cone: bool },
-    Level(Arc<ConcaveShape>),
-    Polygon { corners: Arc<[glam::Vec2]> },
+    Sphere {
+        radius: f32,
+    },
+    Capsule {
+        a: Vec3,
+        b: Vec3,
+        radius: f32,
+    },
+    Cuboid {
+        size: Vec3,
+    },
+    Hull {
+        center: Vec3,
+        polytope: Arc<Polytope>,
+    },
+    Revolved {
+        radius: f32,
+        height: f32,
+        is_cone: bool,
+    },
+    #[serde(rename = "Level")]
+    Concave(Arc<ConcaveShape>),
+    Polygon {
+        corners: Arc<[glam::Vec2]>,
+    },
 }
 
 impl Geometry {
@@ -38,8 +56,8 @@ impl Geometry {
         Self { solid, rounding: 0.0 }
     }
 
-    pub(crate) fn of_concave(level: Arc<ConcaveShape>) -> Self {
-        Self::new(Solid::Level(level))
+    pub(crate) fn of_concave(concave: Arc<ConcaveShape>) -> Self {
+        Self::new(Solid::Concave(concave))
     }
 
     /// A sphere about the origin.
@@ -73,12 +91,12 @@ impl Geometry {
     /// # Errors
     /// If an index or a vertex is out of range, or there are no triangles or too many.
     pub fn mesh(mesh: &Mesh) -> Result<Self> {
-        Ok(Self::new(Solid::Level(Arc::new(mesh.build()?))))
+        Ok(Self::new(Solid::Concave(Arc::new(mesh.build()?))))
     }
 
     /// A height field, likewise. [`World::set_heights`](crate::World::set_heights) edits it.
     pub fn height_field(field: &HeightField) -> Result<Self> {
-        Ok(Self::new(Solid::Level(Arc::new(field.build()?))))
+        Ok(Self::new(Solid::Concave(Arc::new(field.build()?))))
     }
 
     /// The convex hull of some points. Past [`MAX_HULL_VERTICES`](Self::MAX_HULL_VERTICES) it keeps those
@@ -103,15 +121,15 @@ impl Geometry {
     }
 
     /// In a planar world a sphere is a circle, and a box a rectangle.
-    pub(crate) fn form_in(&self, plane: crate::base::plane::Plane) -> Result<Form> {
+    pub(crate) fn cook_in(&self, plane: crate::base::plane::Plane) -> Result<CookedShape> {
         if !plane.is_on {
-            return self.form();
+            return self.cook();
         }
         let rounding = check::within("rounding radius", self.rounding, 0.0..=*check::SIZES.end())?;
         Ok(match &self.solid {
-            Solid::Sphere { .. } => flat::capsule(glam::Vec2::ZERO, glam::Vec2::ZERO, self.form()?.radius),
+            Solid::Sphere { .. } => flat::capsule(glam::Vec2::ZERO, glam::Vec2::ZERO, self.cook()?.radius),
             Solid::Capsule { a, b, .. } => {
-                let radius = self.form()?.radius;
+                let radius = self.cook()?.radius;
                 flat::capsule(
                     plane.vector("capsule end a", *a)?.truncate(),
                     plane.vector("capsule end b", *b)?.truncate(),
@@ -122,7 +140,7 @@ impl Geometry {
                 flat::rectangle(0.5 * glam::vec2(check::size("size", size.x)?, check::size("size", size.y)?), rounding)
             }
             Solid::Polygon { corners } => flat::polygon(corners, rounding)?,
-            Solid::Level(level) if flat::is_strip(level) => self.form()?,
+            Solid::Concave(concave) if flat::is_strip(concave) => self.cook()?,
             _ => {
                 return Err(check::invalid(
                     "the geometry",
@@ -133,11 +151,13 @@ impl Geometry {
         })
     }
 
-    pub(crate) fn form(&self) -> Result<Form> {
+    pub(crate) fn cook(&self) -> Result<CookedShape> {
         let rounding = check::within("rounding radius", self.rounding, 0.0..=*check::SIZES.end())?;
         Ok(match &self.solid {
-            Solid::Sphere { radius } => Form::round(Vec3::ZERO, Vec3::ZERO, check::size("radius", *radius)? + rounding),
-            Solid::Capsule { a, b, radius } => Form::round(
+            Solid::Sphere { radius } => {
+                CookedShape::round(Vec3::ZERO, Vec3::ZERO, check::size("radius", *radius)? + rounding)
+            }
+            Solid::Capsule { a, b, radius } => CookedShape::round(
                 check::local("capsule end a", *a)?,
                 check::local("capsule end b", *b)?,
                 check::size("radius", *radius)? + rounding,
@@ -145,18 +165,22 @@ impl Geometry {
             Solid::Cuboid { size } => {
                 size.to_array().into_iter().try_for_each(|edge| check::size("size", edge).map(drop))?;
                 let kind = if rounding > 0.0 { SHAPE_ROUNDED_BOX } else { SHAPE_BOX };
-                Form::faceted(kind, Vec3::ZERO, &Polytope::cuboid(0.5 * *size), rounding)
+                CookedShape::faceted(kind, Vec3::ZERO, &Polytope::cuboid(0.5 * *size), rounding)
             }
-            Solid::Revolved { .. } | Solid::Level(_) if rounding > 0.0 => {
+            Solid::Revolved { .. } | Solid::Concave(_) if rounding > 0.0 => {
                 return Err(check::invalid("rounding radius", rounding, "0 for a cylinder, a cone or a level"));
             }
             Solid::Revolved { radius, height, is_cone } => {
                 let (radius, half) = (check::size("radius", *radius)?, 0.5 * check::size("height", *height)?);
                 let core = Arc::new(Polytope::revolved(radius, half, *is_cone));
                 let mass = moments::of_revolved(half.into(), radius.into(), *is_cone);
-                Form { mass, hull: Some(core.clone()), ..Form::faceted(SHAPE_REVOLVED, Vec3::ZERO, &core, 0.0) }
+                CookedShape {
+                    mass,
+                    hull: Some(core.clone()),
+                    ..CookedShape::faceted(SHAPE_REVOLVED, Vec3::ZERO, &core, 0.0)
+                }
             }
-            Solid::Level(level) => Form::of_concave(level.clone()),
+            Solid::Concave(concave) => CookedShape::of_concave(concave.clone()),
             Solid::Polygon { .. } => {
                 return Err(check::invalid(
                     "the geometry",
@@ -166,7 +190,10 @@ impl Geometry {
             }
             Solid::Hull { center, polytope } => {
                 check::local("the hull's centre", *center)?;
-                Form { hull: Some(polytope.clone()), ..Form::faceted(SHAPE_HULL, *center, polytope, rounding) }
+                CookedShape {
+                    hull: Some(polytope.clone()),
+                    ..CookedShape::faceted(SHAPE_HULL, *center, polytope, rounding)
+                }
             }
         })
     }
@@ -174,7 +201,7 @@ impl Geometry {
 
 /// A geometry as the GPU sees it: a core about `center`, grown by `radius`.
 #[derive(Clone, Debug)]
-pub struct Form {
+pub struct CookedShape {
     pub kind: u32,
     pub center: Vec3,
     pub rotation: Quat,
@@ -184,10 +211,10 @@ pub struct Form {
     /// At a density of 1, in the geometry's frame.
     pub mass: Mass,
     pub hull: Option<Arc<Polytope>>,
-    pub level: Option<Arc<ConcaveShape>>,
+    pub concave: Option<Arc<ConcaveShape>>,
 }
 
-impl Form {
+impl CookedShape {
     pub(super) fn round(a: Vec3, b: Vec3, radius: f32) -> Self {
         let half = 0.5 * a.distance(b);
         let (kind, rotation, half) = match (b - a).as_dvec3().try_normalize() {
@@ -207,19 +234,19 @@ impl Form {
             inner_radius: radius,
             mass,
             hull: None,
-            level: None,
+            concave: None,
         }
     }
 
     /// It has a box, and no inside.
-    pub fn of_concave(level: Arc<ConcaveShape>) -> Self {
-        let (lower, upper) = level.bounds();
+    pub fn of_concave(concave: Arc<ConcaveShape>) -> Self {
+        let (lower, upper) = concave.bounds();
         let ball = Self::round(Vec3::ZERO, Vec3::ZERO, 0.0);
         Self {
             kind: SHAPE_CONCAVE,
             center: lower.midpoint(upper),
             extent: 0.5 * (upper - lower),
-            level: Some(level),
+            concave: Some(concave),
             ..ball
         }
     }
@@ -235,7 +262,7 @@ impl Form {
             inner_radius: core.depth_of(mass.center) as f32 + radius,
             mass: mass.placed(center, Quat::IDENTITY),
             hull: None,
-            level: None,
+            concave: None,
         }
     }
 

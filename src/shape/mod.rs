@@ -1,5 +1,6 @@
 //! Geometry and mass, on the host.
 
+mod concave;
 mod convex;
 mod decomposition;
 #[cfg(feature = "files")]
@@ -7,16 +8,15 @@ mod files;
 pub mod flat;
 mod geometry;
 mod hull;
-mod level;
 mod mass;
 mod moments;
 mod polytope;
 mod ray;
 pub mod records;
 
+pub use concave::{ConcaveShape, HeightField, Mesh, PlacedConcave, TriangleMaterial};
 pub use convex::{Convex, Gap, Impact};
-pub use geometry::{Form, Geometry};
-pub use level::{ConcaveShape, HeightField, Mesh, PlacedConcave, TriangleMaterial};
+pub use geometry::{CookedShape, Geometry};
 pub use mass::{Mass, MassOverride, MassProperties};
 pub use polytope::Polytope;
 pub use ray::SkinnedRay;

@@ -130,19 +130,19 @@ mod tests {
     /// Counts the points of a fine lattice that lie inside.
     fn assert_agrees_with_counting(geometry: Geometry) {
         const STEPS: i32 = 64;
-        let form = geometry.form().unwrap();
-        let solid = Solid::new(&form, crate::base::math::Pose::default());
-        let step = 2.0 * f64::from(form.outer_radius()) / f64::from(STEPS);
+        let cooked = geometry.cook().unwrap();
+        let solid = Solid::new(&cooked, crate::base::math::Pose::default());
+        let step = 2.0 * f64::from(cooked.outer_radius()) / f64::from(STEPS);
         let skew = glam::DQuat::from_scaled_axis(DVec3::new(0.3, 0.5, 0.7));
         let mut sum = Moments { volume: 0.0, first: DVec3::ZERO, second: DMat3::ZERO };
         for i in 0..STEPS.pow(3) {
             let cell = glam::IVec3::new(i % STEPS, i / STEPS % STEPS, i / STEPS / STEPS) - STEPS / 2;
-            let point = form.center.as_dvec3() + skew * cell.as_dvec3() * step;
+            let point = cooked.center.as_dvec3() + skew * cell.as_dvec3() * step;
             if solid.distance_to(point) <= 0.0 {
                 sum.add(point, step.powi(3), DVec3::ZERO, DMat3::ZERO);
             }
         }
-        let (counted, exact) = (sum.into_mass(), form.mass);
+        let (counted, exact) = (sum.into_mass(), cooked.mass);
         assert!((counted.mass / exact.mass - 1.0).abs() < 0.003, "{counted:?} against {exact:?}");
         assert!(counted.center.distance(exact.center) < 0.002, "{counted:?} against {exact:?}");
         assert!(

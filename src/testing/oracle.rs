@@ -8,7 +8,7 @@ use glam::{DVec2, DVec3};
 
 use crate::base::math::Pose;
 use crate::schema::{SHAPE_CAPSULE, SHAPE_REVOLVED};
-use crate::shape::{Form, Polytope};
+use crate::shape::{CookedShape, Polytope};
 
 pub struct Solid {
     vertices: Vec<DVec3>,
@@ -97,16 +97,16 @@ fn distance_across([a, b]: [DVec3; 2], [c, d]: [DVec3; 2]) -> f64 {
 }
 
 impl Solid {
-    pub fn new(form: &Form, pose: Pose) -> Self {
-        let rotation = (pose.rotation * form.rotation).as_dquat().normalize();
-        let place = |point: DVec3| pose.transform_point(form.center) + rotation * point;
-        let radius = form.radius.into();
-        if form.kind <= SHAPE_CAPSULE {
-            let ends = [-form.extent, form.extent].map(|end| place(end.as_dvec3()));
+    pub fn new(cooked: &CookedShape, pose: Pose) -> Self {
+        let rotation = (pose.rotation * cooked.rotation).as_dquat().normalize();
+        let place = |point: DVec3| pose.transform_point(cooked.center) + rotation * point;
+        let radius = cooked.radius.into();
+        if cooked.kind <= SHAPE_CAPSULE {
+            let ends = [-cooked.extent, cooked.extent].map(|end| place(end.as_dvec3()));
             return Self { vertices: ends.into(), edges: vec![ends], faces: Vec::new(), radius, revolved: None };
         }
-        if form.kind == SHAPE_REVOLVED {
-            let [bottom, top] = [0, 1].map(|index| form.hull.as_ref().unwrap().vertices[index]);
+        if cooked.kind == SHAPE_REVOLVED {
+            let [bottom, top] = [0, 1].map(|index| cooked.hull.as_ref().unwrap().vertices[index]);
             let revolved = Revolved {
                 center: place(DVec3::ZERO),
                 axis: rotation * DVec3::Y,
@@ -122,7 +122,7 @@ impl Solid {
                 revolved: Some(revolved),
             };
         }
-        let core = form.hull.clone().unwrap_or_else(|| Polytope::cuboid(form.extent).into());
+        let core = cooked.hull.clone().unwrap_or_else(|| Polytope::cuboid(cooked.extent).into());
         let vertices: Vec<_> = core.vertices.iter().copied().map(place).collect();
         let corners = |indices: &[usize]| indices.iter().map(|&index| vertices[index]).collect();
         Self {

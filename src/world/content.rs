@@ -10,10 +10,10 @@ use crate::shape::Geometry;
 impl World {
     /// Adds a geometry for any number of shapes to share.
     pub fn add_geometry(&mut self, geometry: Geometry) -> Result<GeometryId> {
-        let form = geometry.form_in(self.model.cells.plane)?;
-        self.pipeline.check_limit(Table::PoolRecords, self.model.geometries.record_count_with(&form).into())?;
+        let cooked = geometry.cook_in(self.model.cells.plane)?;
+        self.pipeline.check_limit(Table::PoolRecords, self.model.geometries.record_count_with(&cooked).into())?;
         self.model.note(|| Command::AddGeometry(geometry.clone()));
-        Ok(self.model.geometries.add(&geometry, form))
+        Ok(self.model.geometries.add(&geometry, cooked))
     }
 
     /// Removes a geometry that no shape uses.

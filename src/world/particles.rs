@@ -183,13 +183,13 @@ impl ParticlesMut<'_> {
     pub fn fill(&mut self, geometry: GeometryId, rotation: Quat, particle: Particle) -> Result<(u32, u32)> {
         let spacing = f64::from(self.set().matter.spacing());
         let geometries = &self.world.model.geometries.arena;
-        let (form, rotation) = (&geometries[geometries.slot_of(geometry)?].form, check::rotation(rotation)?);
-        if form.level.is_some() {
+        let (cooked, rotation) = (&geometries[geometries.slot_of(geometry)?].cooked, check::rotation(rotation)?);
+        if cooked.concave.is_some() {
             return Err(Error::NotConvex { role: "filled with particles" });
         }
-        let solid = Convex::new(form, Pose::default());
-        let half = (glam::Mat3::from_quat(form.rotation).abs() * form.extent + form.radius).as_dvec3();
-        let (center, counts) = (form.center.as_dvec3(), (2.0 * half / spacing + 1e-4).floor().max(DVec3::ONE));
+        let solid = Convex::new(cooked, Pose::default());
+        let half = (glam::Mat3::from_quat(cooked.rotation).abs() * cooked.extent + cooked.radius).as_dvec3();
+        let (center, counts) = (cooked.center.as_dvec3(), (2.0 * half / spacing + 1e-4).floor().max(DVec3::ONE));
         let counts = if self.world.model.config.planar { counts.with_z(1.0) } else { counts };
         self.loose((counts.element_product() / 6.0) as u64)?;
 

@@ -10,7 +10,7 @@ use crate::base::math::Pose;
 use crate::model::config::WorldConfig;
 use crate::model::{Body, Shape};
 use crate::schema::{MANIFOLD_POINTS, Manifold, SHAPE_BOX};
-use crate::shape::{Form, Geometry, HeightField, Mesh};
+use crate::shape::{CookedShape, Geometry, HeightField, Mesh};
 use crate::testing::oracle::Solid;
 use crate::testing::{self, random_direction, random_rotation};
 
@@ -219,14 +219,14 @@ fn assert_none_fail<'a>(results: impl Iterator<Item = (&'a Case, Result<(), Stri
     assert!(faults.is_empty(), "{} faults:\n{}", faults.len(), faults.join("\n"));
 }
 
-fn center_of(form: &Form, pose: Pose) -> DVec3 {
-    pose.transform_point(form.mass.center.as_vec3())
+fn center_of(cooked: &CookedShape, pose: Pose) -> DVec3 {
+    pose.transform_point(cooked.mass.center.as_vec3())
 }
 
 /// A point of a solid: anywhere in it if `is_deep`, and otherwise on its surface.
-fn random_point(rng: &mut Rng, form: &Form, pose: Pose, is_deep: bool) -> DVec3 {
-    let (solid, center) = (Solid::new(form, pose), center_of(form, pose));
-    let way = pose.rotation * form.rotation * (random_direction(rng) * (form.extent + form.radius));
+fn random_point(rng: &mut Rng, cooked: &CookedShape, pose: Pose, is_deep: bool) -> DVec3 {
+    let (solid, center) = (Solid::new(cooked, pose), center_of(cooked, pose));
+    let way = pose.rotation * cooked.rotation * (random_direction(rng) * (cooked.extent + cooked.radius));
     let mut range = [0.0, 4.0];
     for _ in 0..12 {
         let middle = 0.5 * (range[0] + range[1]);
@@ -246,23 +246,23 @@ fn every_pair_of_convex_kinds_agrees_with_the_oracle_at_any_depth_and_ratio() {
             let ratio = [1.0, 1.0, 100.0_f32.powf(rng.f32()), 100.0][trial % 4];
             let sizes = [small * ratio, small];
             let geometries = [0, 1].map(|index| random_geometry(&mut rng, kinds[index], sizes[index]));
-            let forms = geometries.each_ref().map(|geometry| geometry.form().unwrap());
-            let inner_radius = f64::from(forms[0].inner_radius.min(forms[1].inner_radius));
+            let cooked_shapes = geometries.each_ref().map(|geometry| geometry.cook().unwrap());
+            let inner_radius = f64::from(cooked_shapes[0].inner_radius.min(cooked_shapes[1].inner_radius));
 
             // The small one starts with its middle in the large one. Moving it out along the axis of least overlap
             // leaves that axis the best, so the separation is then known without a second search.
             let first = Pose::new(place_of(cases.len()), random_rotation(&mut rng));
             let mut second = Pose::new(DVec3::ZERO, rotation_beside(&mut rng, first.rotation));
-            second.position =
-                random_point(&mut rng, &forms[0], first, nearness == Nearness::Deep) - center_of(&forms[1], second);
-            let axis = Solid::new(&forms[0], first).best_axis(&Solid::new(&forms[1], second));
+            second.position = random_point(&mut rng, &cooked_shapes[0], first, nearness == Nearness::Deep)
+                - center_of(&cooked_shapes[1], second);
+            let axis = Solid::new(&cooked_shapes[0], first).best_axis(&Solid::new(&cooked_shapes[1], second));
             let truth = nearness.separation(&mut rng, inner_radius).unwrap_or(f64::MIN).max(axis.separation);
             second.position += axis.normal * (truth - axis.separation);
 
             let poses = [first, second];
-            let solids = [0, 1].map(|index| Solid::new(&forms[index], poses[index]));
+            let solids = [0, 1].map(|index| Solid::new(&cooked_shapes[index], poses[index]));
             // Boxes a little apart at their corners may go without: none of their 15 axes is the true one.
-            let always_within = if forms.iter().all(|form| form.kind == SHAPE_BOX) { 0.0 } else { MARGIN };
+            let always_within = if cooked_shapes.iter().all(|cooked| cooked.kind == SHAPE_BOX) { 0.0 } else { MARGIN };
             // A deep overlap takes its first axis from prisms of 16 sides, and may miss the best by as much as they miss
             // the curve. A large prism has an edge toward the small shape, and so is nearer the curve there.
             let rims = solids.each_ref().map(|solid| solid.rim_radius().min(10.0 * f64::from(small) - truth));
@@ -374,7 +374,7 @@ fn every_kind_agrees_with_the_oracle_on_meshes_and_height_fields() {
             let (cells, half) = [(6, 2.0), (2, 2.0 * 50.0_f32.powf(rng.f32())), (2, 100.0)][trial % 3];
             let (level, under, middle) = ground.build(cells, half * size, 0.1 + 0.6 * rng.f32());
             let geometry = random_geometry(&mut rng, kind, size);
-            let (under, form) = (under.form().unwrap(), geometry.form().unwrap());
+            let (under, cooked) = (under.cook().unwrap(), geometry.cook().unwrap());
 
             // The shape starts near the middle, where the triangles meet, with its centre just above the ground. Any
             // deeper, it would be behind the level, which stops nothing from there.
@@ -384,19 +384,19 @@ fn every_kind_agrees_with_the_oracle_on_meshes_and_height_fields() {
             let aside = random_direction(&mut rng).with_y(0.0) * size * 0.5 * rng.f32();
             let mut center = first.transform_point(middle + aside);
             for _ in 0..4 {
-                center -= up * (solid.distance_to(center) - 0.1 * f64::from(form.inner_radius));
+                center -= up * (solid.distance_to(center) - 0.1 * f64::from(cooked.inner_radius));
             }
             let mut second = Pose::new(DVec3::ZERO, rotation_beside(&mut rng, first.rotation));
-            second.position = center - center_of(&form, second);
+            second.position = center - center_of(&cooked, second);
             let is_flat = matches!(ground, Ground::FlatMesh | Ground::FlatField);
-            let placed = Solid::new(&form, second);
+            let placed = Solid::new(&cooked, second);
             let axis = if is_flat { solid.axis_along(&placed, up) } else { solid.best_axis(&placed) };
-            let aim = nearness.separation(&mut rng, form.inner_radius.into());
+            let aim = nearness.separation(&mut rng, cooked.inner_radius.into());
             let truth = aim.unwrap_or(f64::MIN).max(axis.separation);
             second.position += axis.normal * (truth - axis.separation);
 
             let label = format!("{kind:?} of {size:.3} on {ground:?} of {half:.0}, {nearness:?}, trial {trial}");
-            let solids = [solid, Solid::new(&form, second)];
+            let solids = [solid, Solid::new(&cooked, second)];
             cases.push(Case {
                 label,
                 poses: [first, second],

@@ -23,7 +23,7 @@ struct Case {
 
 impl Case {
     fn solid(&self, index: usize) -> Solid {
-        Solid::new(&self.geometries[index].form().unwrap(), self.poses[index])
+        Solid::new(&self.geometries[index].cook().unwrap(), self.poses[index])
     }
 
     fn separation(&self) -> f64 {
@@ -44,7 +44,7 @@ impl Case {
         let (label, truth) = (&self.label, self.separation());
         let Some(m) = manifold else {
             // Boxes a little apart at their corners may go without: none of their 15 axes is the true one.
-            let is_boxes = self.geometries.iter().all(|geometry| geometry.form().unwrap().kind == schema::SHAPE_BOX);
+            let is_boxes = self.geometries.iter().all(|geometry| geometry.cook().unwrap().kind == schema::SHAPE_BOX);
             return assert!(truth > if is_boxes { 0.0 } else { MARGIN - TOLERANCE }, "{label}: no manifold at {truth}");
         };
         assert!(truth < 2.0 * MARGIN, "{label}: a manifold at {truth}");
@@ -157,7 +157,7 @@ fn two_hulls_at_the_vertex_limit_agree_with_the_oracle() {
     };
     let (ball, drum) = (cloud(&mut rng, 3000), Geometry::convex_hull((0..128).map(rim)).unwrap());
     for geometry in [&ball, &drum] {
-        assert_eq!(geometry.form().unwrap().hull.unwrap().vertices.len(), Geometry::MAX_HULL_VERTICES);
+        assert_eq!(geometry.cook().unwrap().hull.unwrap().vertices.len(), Geometry::MAX_HULL_VERTICES);
     }
     let mut cases = Vec::new();
     for (index, geometries) in

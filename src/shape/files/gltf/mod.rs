@@ -13,7 +13,7 @@ use glam::{Mat4, Vec3};
 use schema::{Accessor, Material, Node, Primitive, Scene};
 
 use crate::shape::Mesh;
-use crate::shape::level::check_triangle_count;
+use crate::shape::concave::check_triangle_count;
 
 /// The modes of a primitive that make a surface. Those before them are points and lines.
 const TRIANGLES: u32 = 4;

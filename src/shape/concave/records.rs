@@ -44,9 +44,9 @@ impl ConcaveShape {
         records.extend(
             materials.iter().map(|m| record(Vec3::new(m.friction, m.restitution, m.rolling_resistance), m.tag)),
         );
-        let mut level = Self { records, leaves, height, materials: materials.len(), lookup: Vec::new() };
-        level.records.resize(level.triangles_start(), PoolRecord::default());
-        Ok(level)
+        let mut concave = Self { records, leaves, height, materials: materials.len(), lookup: Vec::new() };
+        concave.records.resize(concave.triangles_start(), PoolRecord::default());
+        Ok(concave)
     }
 
     pub(super) fn node_record(&self, tier: u32, index: u32) -> usize {

@@ -135,22 +135,22 @@ impl Mesh {
         let wings = wings(&vertices, &placed, self.is_two_sided);
 
         let leaves = (placed.len() as u32).div_ceil(LEAF_TRIANGLES);
-        let mut level = ConcaveShape::new(leaves, u32::from(self.is_two_sided) * CONCAVE_TWO_SIDED, &self.materials)?;
+        let mut concave = ConcaveShape::new(leaves, u32::from(self.is_two_sided) * CONCAVE_TWO_SIDED, &self.materials)?;
         for leaf in 0..leaves {
-            let at = level.node_record(0, leaf);
-            level.records[at].data = leaf * LEAF_TRIANGLES;
+            let at = concave.node_record(0, leaf);
+            concave.records[at].data = leaf * LEAF_TRIANGLES;
         }
-        let end = level.records.len() + (2 * LEAF_TRIANGLES * leaves) as usize;
-        level.records.reserve_exact(end + vertices.len() - level.records.len());
+        let end = concave.records.len() + (2 * LEAF_TRIANGLES * leaves) as usize;
+        concave.records.reserve_exact(end + vertices.len() - concave.records.len());
         for ((corners, wings), (_, number)) in placed.into_iter().zip(wings).zip(ordered) {
             let corners = glam::UVec3::from(corners).as_vec3();
-            level.records.extend([record(corners, number), record(wings, materials[number as usize])]);
+            concave.records.extend([record(corners, number), record(wings, materials[number as usize])]);
         }
-        level.records.resize(end, record(Vec3::NEG_ONE, 0));
-        level.records.extend(vertices.iter().map(|&vertex| record(vertex, 0)));
-        level.lookup = if self.materials.is_empty() { Vec::new() } else { materials };
-        level.fit_all();
-        Ok(level)
+        concave.records.resize(end, record(Vec3::NEG_ONE, 0));
+        concave.records.extend(vertices.iter().map(|&vertex| record(vertex, 0)));
+        concave.lookup = if self.materials.is_empty() { Vec::new() } else { materials };
+        concave.fit_all();
+        Ok(concave)
     }
 }
 

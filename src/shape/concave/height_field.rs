@@ -68,27 +68,27 @@ impl HeightField {
         let mut pairs: Vec<_> = (0..across * cells.y).map(|pair| (center(pair), pair)).collect();
         tree::order(&mut pairs, 1);
         let flags = CONCAVE_HEIGHT_FIELD | (u32::from(self.is_two_sided) * CONCAVE_TWO_SIDED);
-        let mut level = ConcaveShape::new(pairs.len() as u32, flags, &self.materials)?;
-        level.records[1] = record(Vec3::new(dx, samples.x as f32, dz), samples.y);
-        level.lookup = vec![0; pairs.len()];
+        let mut concave = ConcaveShape::new(pairs.len() as u32, flags, &self.materials)?;
+        concave.records[1] = record(Vec3::new(dx, samples.x as f32, dz), samples.y);
+        concave.lookup = vec![0; pairs.len()];
         for (leaf, (_, pair)) in (0..).zip(pairs) {
-            let at = level.node_record(0, leaf);
-            level.records[at].data = 2 * (pair / across * samples.x.next_multiple_of(2) + pair % across * 2);
-            level.lookup[pair as usize] = leaf;
+            let at = concave.node_record(0, leaf);
+            concave.records[at].data = 2 * (pair / across * samples.x.next_multiple_of(2) + pair % across * 2);
+            concave.lookup[pair as usize] = leaf;
         }
         let has_cell = |sample: UVec2| sample.cmplt(cells).all();
-        level
+        concave
             .records
             .extend(area(UVec2::ZERO, samples).map(|at| record(Vec3::ZERO, if has_cell(at) { 0 } else { NONE })));
-        level.write_heights(UVec2::ZERO, &self.heights)?;
+        concave.write_heights(UVec2::ZERO, &self.heights)?;
         if !self.cells.is_empty() {
-            let given = level.write_cells(UVec2::ZERO, &self.cells)?;
+            let given = concave.write_cells(UVec2::ZERO, &self.cells)?;
             if given != cells {
                 return Err(fault(format!("its cells are {given}, but its heights make {cells}: one fewer each way")));
             }
         }
-        level.fit_all();
-        Ok(level)
+        concave.fit_all();
+        Ok(concave)
     }
 }
 

@@ -8,7 +8,7 @@ use crate::shape::{Convex, Gap, Impact, SkinnedRay};
 
 #[derive(Clone, Copy)]
 pub struct PlacedConcave<'a> {
-    pub level: &'a ConcaveShape,
+    pub concave: &'a ConcaveShape,
     pub pose: Pose,
     pub scale: Vec3,
 }
@@ -50,7 +50,7 @@ impl PlacedConcave<'_> {
     ) {
         let scale = self.scale.as_dvec3();
         if tier == 0 {
-            for (number, corners) in self.level.triangles_in(index) {
+            for (number, corners) in self.concave.triangles_in(index) {
                 let mut corners = corners.map(|corner| self.rotation() * (corner.as_dvec3() * scale));
                 if scale.element_product() < 0.0 {
                     corners.reverse();
@@ -60,8 +60,8 @@ impl PlacedConcave<'_> {
             return;
         }
         let mut children = [(f64::INFINITY, 0); 4];
-        for (place, child) in children.iter_mut().zip(self.level.children(tier, index)) {
-            let (a, b) = self.level.node_bounds(tier - 1, child);
+        for (place, child) in children.iter_mut().zip(self.concave.children(tier, index)) {
+            let (a, b) = self.concave.node_bounds(tier - 1, child);
             let (a, b) = (a.as_dvec3() * scale, b.as_dvec3() * scale);
             let rounding = 1e-6 * (1.0 + a.abs().max(b.abs()));
             *place = (bound((a.min(b) - rounding, a.max(b) + rounding)), child);
@@ -82,7 +82,7 @@ impl PlacedConcave<'_> {
         measure: impl Fn(&Triangle) -> Option<(f64, T)>,
     ) -> Option<T> {
         let mut best = ((reach, u32::MAX), None);
-        self.search((self.level.height, 0), &mut reach, &bound, &mut |triangle| {
+        self.search((self.concave.height, 0), &mut reach, &bound, &mut |triangle| {
             let (cost, found) = measure(&triangle).filter(|&(cost, _)| (cost, triangle.number) < best.0)?;
             best = ((cost, triangle.number), Some(found));
             Some(cost.max(0.0))
@@ -109,7 +109,7 @@ impl PlacedConcave<'_> {
         let (own_from, own_direction, skin) = (inverse * from, inverse * ray.direction, ray.skin.length());
         let measure = |triangle: &Triangle| {
             let corners = triangle.corners.map(|corner| corner - from);
-            let impact = ray.cast_at_triangle(corners, self.level.is_two_sided(), triangle.number)?;
+            let impact = ray.cast_at_triangle(corners, self.concave.is_two_sided(), triangle.number)?;
             Some((impact.distance, impact))
         };
         self.nearest(ray.reach, |(lower, upper)| entry((lower - skin, upper + skin), own_from, own_direction), measure)
@@ -138,7 +138,7 @@ impl PlacedConcave<'_> {
 
     fn faces(&self, triangle: &Triangle, convex: &Convex) -> bool {
         let offset = convex.pose.position - self.pose.position - triangle.corners[0];
-        self.level.is_two_sided() || triangle.normal().dot(offset) >= 0.0
+        self.concave.is_two_sided() || triangle.normal().dot(offset) >= 0.0
     }
 
     fn distance_bound(&self, probe: &Convex) -> impl Fn(Bounds) -> f64 {
