@@ -1,8 +1,8 @@
 // One invocation per queued pair with a level. Gives each of its facets the old manifold with the nearest
 // normal, or a new one. Those left over stay in the chain with no points, until the colouring frees them.
 #import common/for_counted
-#import narrow/pool
-#import narrow/renew
+#import contact/allocation
+#import contact/manifold
 #import types/scratch
 
 var<storage> parts: array<Part>;

@@ -1,6 +1,6 @@
 // What a pair's convex shape can reach of its level in this tick.
 #import geometry/concave
-#import narrow/local_pair
+#import contact/local_pair
 #import types/level
 
 // A box grown by a radius, and swept.
@@ -35,7 +35,7 @@ struct Probe {
 }
 
 fn probe_of(l: ConcaveShape, reach: Reach) -> Probe {
-    let bounds = unplaced_bounds(l, reach.center, reach.half_axes, reach.radius);
+    let bounds = concave_local_bounds(l, reach.center, reach.half_axes, reach.radius);
     return Probe(0.5 * (bounds.lower + bounds.upper), 0.5 * (bounds.upper - bounds.lower), reciprocal(reach.travel * l.axes / l.scale));
 }
 

@@ -39,7 +39,7 @@ fn run(item: u32) {
             }
             part = Part(index, leaf, NONE, NONE, NONE);
         }
-        step_on(&leaf, &tier, hit && tier > lowest, l.height);
+        advance_traversal(&leaf, &tier, hit && tier > lowest, l.height);
         if leaf >= l.leaves {
             break;
         }

@@ -6,8 +6,8 @@
 #import concave/classes
 #import concave/ghosts
 #import concave/reach
-#import narrow/contact_patch
-#import narrow/sweep
+#import contact/patch
+#import contact/advancement
 #import types/scratch
 
 var<storage, read_write> triangle_contacts: array<TriangleContact>;

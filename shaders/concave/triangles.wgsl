@@ -62,7 +62,7 @@ fn run(item: u32) {
         loop {
             let hit = reaches(probe, node_bounds(l, tier, leaf));
             found = select(NONE, leaf, hit && tier == 0u);
-            step_on(&leaf, &tier, hit, height);
+            advance_traversal(&leaf, &tier, hit, height);
             if found != NONE || leaf >= end {
                 break;
             }

@@ -8,7 +8,7 @@
 #import continuous/course
 #import geometry/gjk
 #import geometry/concave
-#import pairs/filter
+#import contact/filter
 
 #sheet nodes: Node
 
@@ -48,7 +48,7 @@ fn approach(obstacle: Shape, c: Convex, travel: vec3f, inner_radius: f32, is_thi
     var first_gap = 0.0;
     loop {
         shifted.position = c.position - time * travel;
-        let axis = core_axis(shifted, dot_core(), c.radius + inner_radius);
+        let axis = gjk_axis(shifted, origin_core(), c.radius + inner_radius);
         let gap = axis.separation - c.radius;
         let closing = -dot(axis.normal, travel);
         round++;
@@ -73,9 +73,9 @@ fn approach(obstacle: Shape, c: Convex, travel: vec3f, inner_radius: f32, is_thi
 
 fn approach_level(obstacle: Shape, start: vec3f, travel: vec3f, inner_radius: f32, is_thin: bool) -> f32 {
     let l = concave_of(obstacle, -start, IDENTITY);
-    var trail = trail_of(l, travel, STANDOFF * inner_radius);
+    var trail = begin_traversal(l, travel, STANDOFF * inner_radius);
     var stop = FAR;
-    for (var first = follow(l, &trail, 1.0); first != NONE; first = follow(l, &trail, 1.0)) {
+    for (var first = next_leaf(l, &trail, 1.0); first != NONE; first = next_leaf(l, &trail, 1.0)) {
         for (var place = first; place < first + LEAF_TRIANGLES; place++) {
             let corners = triangle_corners(l, place);
             let t = triangle_core(l, corners.points);
@@ -131,16 +131,16 @@ fn run(item: u32) {
     let origin = vec3f(body.cell) * tick.cell_size + (body.offset + start);
     let padding = shape.inner_radius + length(own.turn) * distance(shape.heart, own.center) + 2e-7 * abs(origin);
 
-    let mark = mark_of(world_of(shape.body));
+    let mark = world_range_of(world_of(shape.body));
     var leaf = 0u;
     var level = tick.tree_height;
     loop {
         var found = NONE;
         loop {
             let node = nodes_at(node_slot(level, leaf >> (2u * level)));
-            let hit = (has(node.contents, kind) & may_hold(node, mark)) && crosses(widen(Bounds(node.lower, node.upper), padding), origin, inverse, 1.0);
+            let hit = (has(node.contents, kind) & may_contain_world(node, mark)) && crosses(widen(Bounds(node.lower, node.upper), padding), origin, inverse, 1.0);
             found = select(NONE, node.shape, hit);
-            step_on(&leaf, &level, hit, tick.tree_height);
+            advance_traversal(&leaf, &level, hit, tick.tree_height);
             if found != NONE || leaf >= tick.leaf_count {
                 break;
             }

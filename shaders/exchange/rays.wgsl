@@ -4,7 +4,7 @@
 // The bodies have moved since the tree was refitted, so each ray tries every shape of its world.
 
 #import exchange/channels
-#import rays/walk
+#import geometry/ray_shape
 
 fn observe(channel: Channel, slot: u32, first: u32) {
     if channel.kind != CHANNEL_RAY {
@@ -18,7 +18,7 @@ fn observe(channel: Channel, slot: u32, first: u32) {
     var spent = 0u;
     for (var shape = world_of(slot); shape < tick.leaf_count; shape += tick.worlds) {
         if !has(bodies[shapes_at(shape).body].flags, BODY_DEAD) {
-            best = try_shape(best, ray, shape, &spent);
+            best = cast_at_shape(best, ray, shape, &spent);
         }
     }
     observations[first] = best.distance;

@@ -46,7 +46,7 @@ fn unplaced(l: ConcaveShape, point: vec3f) -> vec3f {
     return (point - l.origin) * l.axes / l.scale;
 }
 
-fn unplaced_bounds(l: ConcaveShape, center: vec3f, half_axes: mat3x3f, radius: f32) -> Bounds {
+fn concave_local_bounds(l: ConcaveShape, center: vec3f, half_axes: mat3x3f, radius: f32) -> Bounds {
     let m = transpose(l.axes) * half_axes;
     let middle = unplaced(l, center);
     return widen(Bounds(middle, middle), (abs(m[0]) + abs(m[1]) + abs(m[2]) + radius) / abs(l.scale) + 1e-6 * abs(middle));
@@ -159,20 +159,20 @@ struct Trail {
     visits: u32,
 }
 
-fn trail_of(l: ConcaveShape, direction: vec3f, radius: f32) -> Trail {
+fn begin_traversal(l: ConcaveShape, direction: vec3f, radius: f32) -> Trail {
     let origin = unplaced(l, vec3(0.0));
     return Trail(origin, reciprocal(direction * l.axes / l.scale), radius / abs(l.scale) + 1e-6 * (abs(origin) + 1.0), 0u, l.height, 0u);
 }
 
 // The first triangle of the next leaf within `reach`, or NONE.
-fn follow(l: ConcaveShape, trail: ptr<function, Trail>, reach: f32) -> u32 {
+fn next_leaf(l: ConcaveShape, trail: ptr<function, Trail>, reach: f32) -> u32 {
     var leaf = (*trail).leaf;
     var tier = (*trail).tier;
     var found = NONE;
     while leaf < l.leaves && found == NONE {
         let hit = crosses(widen(node_bounds(l, tier, leaf), (*trail).padding), (*trail).origin, (*trail).inverse, reach);
         found = select(NONE, leaf, hit && tier == 0u);
-        step_on(&leaf, &tier, hit, l.height);
+        advance_traversal(&leaf, &tier, hit, l.height);
         (*trail).visits++;
     }
     (*trail).leaf = leaf;

@@ -70,7 +70,7 @@ fn corners_of(c: Convex, face_data: u32) -> vec2u {
 }
 
 // The origin, as a core.
-fn dot_core() -> Convex {
+fn origin_core() -> Convex {
     return Convex(mat3x3f(), vec3(0.0), 0.0, vec3(0.0), SHAPE_SPHERE, 0u, 1u, 1u, 1u);
 }
 

@@ -59,11 +59,11 @@ fn extend(s: Simplex, w: vec3f) -> Simplex {
 }
 
 // The best axis found between the cores, radii left out. Past `far` a rough answer is enough.
-fn core_axis(a: Convex, b: Convex, far: f32) -> Axis {
-    return core_axis_from(a, b, direction_or(b.position - a.position, vec3(0.0, 1.0, 0.0)), far);
+fn gjk_axis(a: Convex, b: Convex, far: f32) -> Axis {
+    return gjk_axis_from(a, b, direction_or(b.position - a.position, vec3(0.0, 1.0, 0.0)), far);
 }
 
-fn core_axis_from(a: Convex, b: Convex, guess: vec3f, far: f32) -> Axis {
+fn gjk_axis_from(a: Convex, b: Convex, guess: vec3f, far: f32) -> Axis {
     var normal = guess;
     var best = Axis(normal, -FAR);
     var simplex: Simplex;
@@ -115,7 +115,7 @@ fn peeled(c: Convex) -> Convex {
 // The axis between cores that are more than `tolerance` apart. A curved one that just touches has no faces to take
 // an axis from, so a smaller copy stands in for it, and the result is only a guess for `refined_axis`.
 fn apart_axis(a: Convex, b: Convex, far: f32, tolerance: f32) -> Axis {
-    let axis = core_axis(peeled(a), peeled(b), far);
+    let axis = gjk_axis(peeled(a), peeled(b), far);
     return Axis(axis.normal, select(CORES_OVERLAP, axis.separation, axis.separation > tolerance));
 }
 
@@ -129,7 +129,7 @@ fn refined_axis(a: Convex, b: Convex, guess: vec3f, far: f32, tolerance: f32) ->
         let retreat = max(CLEARANCE * tolerance - best.separation, 0.0) * best.normal;
         var withdrawn = b;
         withdrawn.position += retreat;
-        let found = core_axis_from(a, withdrawn, best.normal, FAR);
+        let found = gjk_axis_from(a, withdrawn, best.normal, FAR);
         let gain = found.separation - dot(retreat, found.normal) - best.separation;
         if gain > 0.0 {
             best = Axis(found.normal, best.separation + gain);

@@ -94,7 +94,7 @@ fn curved_axis(c: Convex, point: vec3f) -> Axis {
     }
     var shifted = c;
     shifted.position = c.position - point;
-    let axis = core_axis(shifted, dot_core(), FAR);
+    let axis = gjk_axis(shifted, origin_core(), FAR);
     return Axis(axis.normal, axis.separation - c.radius);
 }
 

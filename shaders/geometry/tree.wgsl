@@ -18,11 +18,11 @@ fn node_slot(level: u32, index: u32) -> u32 {
 // The worlds of a batch share their coordinates, so a node also knows the range of the worlds under it.
 const WORLD_RANGE = vec2(MAX_WORLDS - 1u, (MAX_WORLDS - 1u) << WORLD_BITS);
 
-fn mark_of(world: u32) -> u32 {
+fn world_range_of(world: u32) -> u32 {
     return world | ((~world << WORLD_BITS) & WORLD_RANGE.y);
 }
 
-fn may_hold(node: Node, mark: u32) -> bool {
+fn may_contain_world(node: Node, mark: u32) -> bool {
     return all((vec2(node.contents) & WORLD_RANGE) >= (vec2(mark) & WORLD_RANGE));
 }
 
@@ -33,7 +33,7 @@ fn joined_contents(a: u32, b: u32) -> u32 {
 
 fn leaf_of(proxy: Proxy, slot: u32) -> Node {
     let kind = select(select(NODE_STATIC, NODE_KINEMATIC, has(proxy.flags, PROXY_KINEMATIC)), NODE_DYNAMIC, has(proxy.flags, PROXY_DYNAMIC));
-    return Node(proxy.lower, slot, proxy.upper, mark_of(world_of(slot)) | kind);
+    return Node(proxy.lower, slot, proxy.upper, world_range_of(world_of(slot)) | kind);
 }
 
 // The level of the largest subtree that starts at a leaf.
@@ -42,7 +42,7 @@ fn level_at(leaf: u32, height: u32) -> u32 {
 }
 
 // A walk needs no stack, only its node's level and first leaf. It goes down into a node that was hit, or past it.
-fn step_on(leaf: ptr<function, u32>, level: ptr<function, u32>, hit: bool, height: u32) {
+fn advance_traversal(leaf: ptr<function, u32>, level: ptr<function, u32>, hit: bool, height: u32) {
     let descends = hit && *level > 0u;
     *leaf += select(1u << (2u * *level), 0u, descends);
     *level = select(level_at(*leaf, height), *level - 1u, descends);

@@ -2,7 +2,7 @@
 #import common/counters
 #import common/for_counted
 #import common/queues
-#import narrow/pool
+#import contact/allocation
 
 var<storage> queues: array<u32>;
 var<storage, read_write> kept_pairs: array<Pair>;

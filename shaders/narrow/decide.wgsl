@@ -1,7 +1,7 @@
 // One invocation per pair of the queue `launch.index`. Sweeps it, and sends it on its way.
 #import common/for_counted
 #import geometry/sat
-#import narrow/sweep
+#import contact/advancement
 #import narrow/result
 
 // The most iterations of the separating axis test that one invocation takes on alone.

@@ -2,7 +2,7 @@
 #import common/counts
 #import common/for_counted
 #import common/landing
-#import narrow/renew
+#import contact/manifold
 #import narrow/seams
 #import types/scratch
 

@@ -2,7 +2,7 @@
 // test sees a cylinder or a cone as its prism or pyramid, so its result is then refined on the true curve.
 #import geometry/gjk
 #import geometry/sat
-#import narrow/local_pair
+#import contact/local_pair
 
 // The best axis in one of `lanes` shares. A prism is exact only along its edges, so one of them faces the other shape.
 fn rough_axis(c: LocalPair, lane: u32, lanes: u32) -> Axis {

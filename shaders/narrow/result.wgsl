@@ -1,7 +1,7 @@
 // What the kernels that look for an axis share: the queues that they read and fill.
 #import common/counters
 #import common/landing
-#import narrow/local_pair
+#import contact/local_pair
 #import types/scratch
 
 var<storage, read_write> queues: array<u32>;

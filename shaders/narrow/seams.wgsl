@@ -6,7 +6,7 @@
 // If the edge is a real one after all, the rider sinks by the allowance at most, and then gets its contact.
 #import common/landing
 #import geometry/graze
-#import narrow/local_pair
+#import contact/local_pair
 
 // A cosine. A normal this close to a face's is that face's, but for rounding.
 const OF_THE_FACE: f32 = 0.9999995;

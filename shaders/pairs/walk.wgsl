@@ -5,7 +5,7 @@
 #import common/counters
 #import common/sizes
 #import geometry/tree
-#import pairs/filter
+#import contact/filter
 #import types/contact
 
 #sheet nodes: Node
@@ -53,7 +53,7 @@ fn partner_types(proxy: Proxy) -> u32 {
 fn walk(slot: u32, first: u32, end: u32, height: u32) -> u32 {
     let proxy = proxies[slot];
     let bounds = Bounds(proxy.lower, proxy.upper);
-    let mark = mark_of(world_of(slot));
+    let mark = world_range_of(world_of(slot));
     let types = partner_types(proxy);
     var leaf = first;
     var level = level_at(first, height);
@@ -66,10 +66,10 @@ fn walk(slot: u32, first: u32, end: u32, height: u32) -> u32 {
         var compound_leaves = 0u;
         loop {
             let node = nodes_at(node_slot(level, leaf >> (2u * level)));
-            let hit = overlaps(bounds, Bounds(node.lower, node.upper)) & may_hold(node, mark) & has(node.contents, types);
+            let hit = overlaps(bounds, Bounds(node.lower, node.upper)) & may_contain_world(node, mark) & has(node.contents, types);
             found = select(NONE, node.shape, hit & (node.shape != slot));
             compound_leaves = select(0u, 1u << (2u * level), hit & (level > 0u) & !has(node.contents, NODE_MIXED));
-            step_on(&leaf, &level, hit, height);
+            advance_traversal(&leaf, &level, hit, height);
             visits++;
             going = leaf < end && visits < WALK_BUDGET;
             if found != NONE || compound_leaves > 0u || !going {

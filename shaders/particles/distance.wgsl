@@ -15,7 +15,7 @@ fn convex_axis(c: Convex, near: f32) -> Axis {
     if c.kind == SHAPE_BOX || c.kind == SHAPE_ROUNDED_BOX {
         return box_axis(c);
     }
-    var axis = core_axis(c, dot_core(), FAR);
+    var axis = gjk_axis(c, origin_core(), FAR);
     if axis.separation < 1e-3 * near && c.kind >= SHAPE_HULL {
         let turned = facing(c, -c.position);
         axis.separation = -FAR;

@@ -71,8 +71,8 @@ fn offered(before: Nearest, s: Seeker, slot: u32, axis: Axis, friction: f32) -> 
 
 fn with_level(before: Nearest, s: Seeker, slot: u32, l: ConcaveShape) -> Nearest {
     var nearest = before;
-    var trail = trail_of(l, vec3(0.0), s.reach + length(velocity_at(shapes_at(slot).body, s.position)) * tick.substep);
-    for (var first = follow(l, &trail, 1.0); first != NONE; first = follow(l, &trail, 1.0)) {
+    var trail = begin_traversal(l, vec3(0.0), s.reach + length(velocity_at(shapes_at(slot).body, s.position)) * tick.substep);
+    for (var first = next_leaf(l, &trail, 1.0); first != NONE; first = next_leaf(l, &trail, 1.0)) {
         for (var place = first; place < first + LEAF_TRIANGLES; place++) {
             let corners = triangle_corners(l, place);
             let t = triangle_core(l, corners.points);
@@ -132,10 +132,10 @@ fn run(slot: u32) {
         var level = tick.tree_height;
         loop {
             let node = nodes_at(node_slot(level, leaf >> (2u * level)));
-            let hit = overlaps(bounds, Bounds(node.lower, node.upper)) & may_hold(node, mark_of(set_params.world)) & (leaf < tick.leaf_count);
+            let hit = overlaps(bounds, Bounds(node.lower, node.upper)) & may_contain_world(node, world_range_of(set_params.world)) & (leaf < tick.leaf_count);
             let shape = select(NONE, node.shape, hit && node.shape >= next);
             found = min(found, max(vec4(shape), vec4(0u, found.xyz)));
-            step_on(&leaf, &level, hit, tick.tree_height);
+            advance_traversal(&leaf, &level, hit, tick.tree_height);
             if leaf >= tick.leaf_count {
                 break;
             }

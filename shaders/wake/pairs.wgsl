@@ -32,7 +32,7 @@ fn is_on_new_ground(pair: Pair) -> bool {
     let proxy = proxies[pair.b];
     let half = 0.5 * (proxy.upper - proxy.lower);
     let half_axes = mat3x3(half.x, 0.0, 0.0, 0.0, half.y, 0.0, 0.0, 0.0, half.z);
-    let column = widen(unplaced_bounds(l, proxy.lower + half, half_axes, 0.0), vec3(0.0, FAR, 0.0));
+    let column = widen(concave_local_bounds(l, proxy.lower + half, half_axes, 0.0), vec3(0.0, FAR, 0.0));
     var leaf = 0u;
     var tier = l.height;
     while leaf < l.leaves {
@@ -40,7 +40,7 @@ fn is_on_new_ground(pair: Pair) -> bool {
         if hit && tier == 0u {
             return true;
         }
-        step_on(&leaf, &tier, hit, l.height);
+        advance_traversal(&leaf, &tier, hit, l.height);
     }
     return false;
 }

@@ -139,7 +139,8 @@ impl Animation {
 
     fn mesh_for(&mut self, Part { geometry, cooked, .. }: &Part) -> io::Result<usize> {
         let address = |level: &Option<Arc<ConcaveShape>>| level.as_ref().map(Arc::as_ptr);
-        if let Some((_, mesh)) = self.mesh_of.get(geometry).filter(|(level, _)| address(level) == address(&cooked.concave))
+        if let Some((_, mesh)) =
+            self.mesh_of.get(geometry).filter(|(level, _)| address(level) == address(&cooked.concave))
         {
             return Ok(*mesh);
         }

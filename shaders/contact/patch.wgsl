@@ -1,7 +1,7 @@
 // From a patch, found anywhere along the tick, to its imprint on body b as the tick starts.
 #import geometry/outline
-#import narrow/local_pair
-#import narrow/rim
+#import contact/local_pair
+#import contact/rim
 #import types/level
 
 fn along(points: Points, direction: vec3f) -> vec4f {

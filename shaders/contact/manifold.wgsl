@@ -1,6 +1,6 @@
 // Makes a manifold of an imprint: a plane fixed in one body and points fixed in the other. In that form
 // it stays true while the bodies move a little.
-#import narrow/contact_patch
+#import contact/patch
 
 // A manifold is reused until its shapes have moved by this much of the thinner one's inner radius.
 const REUSE: f32 = 0.02;

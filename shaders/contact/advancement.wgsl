@@ -3,7 +3,7 @@
 // Widening the margin by the speed would be simpler, and would stop a body on the plane of a corner that
 // it is about to miss. So the shapes are advanced conservatively (Mirtich 1996), and only a real meeting counts.
 #import geometry/gjk
-#import narrow/local_pair
+#import contact/local_pair
 
 const SWEEP_ROUNDS: u32 = 6u;
 const SPINNING_ROUNDS: u32 = 32u;

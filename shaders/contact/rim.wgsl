@@ -5,7 +5,7 @@
 // moves to where the lowest point is half way through the tick. By the midpoint rule, the solver then finds the right
 // gap at the end. More points on the rim would do that too, but would feel like corners to a wheel that rolls.
 #import geometry/outline
-#import narrow/local_pair
+#import contact/local_pair
 
 // A cosine. A point is on the lowest side edge if it lies this nearly below the axis.
 const ON_LOWEST_EDGE: f32 = 0.999;

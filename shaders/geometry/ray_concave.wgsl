@@ -43,9 +43,9 @@ fn ray_to_triangle(t: Convex, normal: vec3f, direction: vec3f, skin: vec3f) -> A
 }
 
 fn ray_to_concave(l: ConcaveShape, direction: vec3f, reach: f32, skin: vec3f) -> LevelHit {
-    var trail = trail_of(l, direction, length(skin));
+    var trail = begin_traversal(l, direction, length(skin));
     var best = LevelHit(Axis(vec3(0.0), reach), NONE, 0u);
-    for (var first = follow(l, &trail, reach); first != NONE; first = follow(l, &trail, best.axis.separation)) {
+    for (var first = next_leaf(l, &trail, reach); first != NONE; first = next_leaf(l, &trail, best.axis.separation)) {
         for (var place = first; place < first + LEAF_TRIANGLES; place++) {
             let corners = triangle_corners(l, place);
             let t = triangle_core(l, corners.points);
