@@ -25,6 +25,11 @@ pub fn within<T: PartialOrd + Debug>(name: &'static str, value: T, range: RangeI
     Err(invalid(name, value, format!("from {:?} to {:?}", range.start(), range.end())))
 }
 
+/// Checks an index into a table of `count` slots.
+pub fn slot(name: &'static str, slot: u32, count: u32) -> Result<u32> {
+    if slot < count { Ok(slot) } else { Err(invalid(name, slot, format!("below {count}"))) }
+}
+
 pub fn size(name: &'static str, value: f32) -> Result<f32> {
     if SIZES.contains(&value) {
         return Ok(value);

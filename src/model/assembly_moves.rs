@@ -9,7 +9,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::{DVec3, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
-use super::{BodyType, MirrorStatus, Model, WriteVersion, check_slot};
+use super::{BodyType, MirrorStatus, Model, WriteVersion};
+use crate::base::check;
 use crate::base::error::Result;
 use crate::base::math::{Cells, Pose};
 use crate::model::JointKind;
@@ -102,10 +103,10 @@ impl AssemblyMoves {
             model.cells.place("an assembly's position", moved.pose.position)?;
             model.cells.plane.rotation(moved.pose.rotation)?;
             for &body in &moved.bodies {
-                check_slot("an assembly's body", body, model.bodies.slot_count())?;
+                check::slot("an assembly's body", body, model.bodies.slot_count())?;
             }
             for &joint in moved.joints.keys() {
-                check_slot("an assembly's joint", joint, model.joints.arena.slot_count())?;
+                check::slot("an assembly's joint", joint, model.joints.arena.slot_count())?;
             }
             let mut named = moved.joints.values().flatten().chain([&moved.leader]);
             if let Some(stray) = named.find(|body| !moved.bodies.contains(body)) {

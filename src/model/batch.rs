@@ -63,7 +63,7 @@ impl Model {
         actions.iter().try_for_each(|&action| check::coefficient("an action", action).map(drop))
     }
 
-    pub(super) fn restore_batch(&mut self, batch: &Batch) -> Result<()> {
+    pub fn restore_batch(&mut self, batch: &Batch) -> Result<()> {
         self.batch = batch.clone();
         batch.interface.check(self.config.worlds)?;
         batch.gravities.keys().chain(&batch.orders.resets).try_for_each(|&world| self.check_world(world).map(drop))?;

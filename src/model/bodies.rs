@@ -24,13 +24,13 @@ pub struct BodyRecord {
     /// The tick in which its lifetime ends.
     pub expiry: Option<u64>,
     /// None when its shapes have changed since it was last worked out.
-    pub(super) mass: Option<Mass>,
+    pub mass: Option<Mass>,
     /// From its centre of mass to its furthest point, as of then.
-    pub(super) reach: f32,
+    pub reach: f32,
     /// Whether the GPU's dynamics are out of date, with no edit queued to mend that.
-    pub(super) is_stale: bool,
+    pub is_stale: bool,
     /// Whether those that were last sent have a gyroscopic torque.
-    pub(super) tumbles: bool,
+    pub tumbles: bool,
 }
 
 impl Model {

@@ -67,7 +67,7 @@ pub struct Tally {
     with_touches: i32,
     with_hits: i32,
     /// Whether the last tick could leave a begin without its end.
-    pub(super) had_touches: bool,
+    pub had_touches: bool,
     /// Of the binary logarithms of the shapes' sizes.
     size_sum: i64,
 }

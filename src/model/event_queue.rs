@@ -59,7 +59,7 @@ pub const KEPT_HASHES: usize = 256;
 
 /// By slot, and by the first tick that it was not part of.
 #[derive(Clone)]
-pub(super) struct Graveyard<T>(BTreeMap<(u32, u64), T>);
+pub struct Graveyard<T>(BTreeMap<(u32, u64), T>);
 
 impl<T> Default for Graveyard<T> {
     fn default() -> Self {
@@ -68,17 +68,17 @@ impl<T> Default for Graveyard<T> {
 }
 
 impl<T: Clone> Graveyard<T> {
-    pub(super) fn bury(&mut self, slot: u32, tick: u64, value: T) {
+    pub fn bury(&mut self, slot: u32, tick: u64, value: T) {
         self.0.entry((slot, tick)).or_insert(value);
     }
 
     /// What held the slot in a tick, if it has been removed since.
-    pub(super) fn find(&self, slot: u32, tick: u64) -> Option<T> {
+    pub fn find(&self, slot: u32, tick: u64) -> Option<T> {
         self.0.range((slot, tick + 1)..=(slot, u64::MAX)).next().map(|(_, value)| value.clone())
     }
 
     /// Those that are still remembered.
-    pub(super) fn graves(&self) -> Vec<T> {
+    pub fn graves(&self) -> Vec<T> {
         self.0.values().cloned().collect()
     }
 
@@ -99,9 +99,9 @@ pub struct EventQueue {
     pub hashes: VecDeque<(u64, u64)>,
     pub observations: std::sync::Arc<[f32]>,
     pub(super) levels: Graveyard<std::sync::Arc<crate::shape::ConcaveShape>>,
-    pub(super) joints: Graveyard<crate::model::event::JointInfo>,
-    pub(super) bodies: Graveyard<BodyInfo>,
-    pub(super) shapes: Graveyard<ShapeInfo>,
+    pub joints: Graveyard<crate::model::event::JointInfo>,
+    pub bodies: Graveyard<BodyInfo>,
+    pub shapes: Graveyard<ShapeInfo>,
 }
 
 impl EventQueue {

@@ -116,7 +116,7 @@ pub struct Fields {
     pub persistent: Arena<FieldId, schema::Field>,
     /// For the next tick alone: explosions, and the regions that fields have left.
     /// Each with its world.
-    pub(super) passing: Vec<(u32, schema::Field)>,
+    pub passing: Vec<(u32, schema::Field)>,
     worlds: u32,
     /// Whether the last upload is out of date.
     pub is_stale: bool,

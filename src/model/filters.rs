@@ -48,14 +48,14 @@ impl Filters {
     }
 
     /// The pairs that the user has told to ignore each other.
-    pub(super) fn ignored_pairs(&self) -> Vec<[u32; 2]> {
+    pub fn ignored_pairs(&self) -> Vec<[u32; 2]> {
         let entries =
             self.ignored.iter().flat_map(|(&a, list)| list.bodies.iter().map(move |&(b, reason)| (a, b, reason)));
         entries.filter(|&(a, b, reason)| a < b && reason == NONE).map(|(a, b, _)| [a, b]).collect()
     }
 
     /// A list that is pending has to exist, even if it is empty.
-    pub(super) fn open_list(&mut self, body: u32) {
+    pub fn open_list(&mut self, body: u32) {
         self.ignored.entry(body).or_default();
     }
 
@@ -129,7 +129,7 @@ impl Model {
     }
 
     /// Gives each list that has changed its room among the hull records.
-    pub(super) fn place_ignore_lists(&mut self) {
+    pub fn place_ignore_lists(&mut self) {
         for (body, flags) in self.changes.ignore_lists.clone() {
             let Some(list) = self.filters.ignored.get_mut(&body) else { continue };
             if let Some((first, count)) = list.room.take() {

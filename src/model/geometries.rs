@@ -101,7 +101,7 @@ impl Geometries {
         id
     }
 
-    pub(super) fn stored(&self, next_tick: u64) -> StoredArena<StoredGeometry> {
+    pub fn stored(&self, next_tick: u64) -> StoredArena<StoredGeometry> {
         self.arena.stored(|slot, record| {
             let edited = record.cooked.concave.as_ref().filter(|_| self.edited.contains_key(&slot));
             let reshaped = edited.map_or(Vec::new(), |level| level.cells_changed_in(next_tick as u32));
@@ -109,7 +109,7 @@ impl Geometries {
         })
     }
 
-    pub(super) fn restore(
+    pub fn restore(
         &mut self,
         stored: &StoredArena<StoredGeometry>,
         next_tick: u64,

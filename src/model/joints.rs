@@ -47,10 +47,10 @@ pub struct Joints {
     pub with_extras: u32,
     pub mirrored: u32,
     /// The tick in which each broken joint gives up its slot.
-    pub(super) burials: VecDeque<(u64, JointId)>,
+    pub burials: VecDeque<(u64, JointId)>,
     /// For the next tick: by slot, the flags of a whole write; and the slots whose targets alone go up.
-    pub(super) written: BTreeMap<u32, u32>,
-    pub(super) stirred: BTreeSet<u32>,
+    pub written: BTreeMap<u32, u32>,
+    pub stirred: BTreeSet<u32>,
 }
 
 /// A joint as a snapshot has it, but for its state on the GPU.
@@ -79,7 +79,7 @@ impl JointRecord {
         }
     }
 
-    pub(super) fn stored(&self) -> StoredJoint {
+    pub fn stored(&self) -> StoredJoint {
         let Self { joint, reported_from, report, is_broken, .. } = *self;
         let color = Some(self.lane % GEAR_BUCKETS).filter(|&color| color < schema::UNCOLORED);
         StoredJoint { joint, color, reported_from, report, is_broken }
@@ -188,7 +188,7 @@ impl Model {
         self.joints.count(&joint, 1);
     }
 
-    pub(super) fn restore_joints(&mut self, stored: &StoredArena<StoredJoint>) -> Result<()> {
+    pub fn restore_joints(&mut self, stored: &StoredArena<StoredJoint>) -> Result<()> {
         self.joints.arena.restore(stored, |&StoredJoint { joint, reported_from, report, is_broken, .. }| {
             Ok(JointRecord { reported_from, report, is_broken, ..JointRecord::new(joint, (None, 0), 0) })
         })?;

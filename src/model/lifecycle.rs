@@ -19,9 +19,9 @@ pub const MOST_IN_FLIGHT: u32 = 32;
 #[derive(Default, Clone)]
 pub struct Lifecycle {
     /// The tick in which each body with a lifetime is removed.
-    pub(super) expiries: crate::base::copy_on_write::Shared<BTreeSet<(u64, u32)>>,
+    pub expiries: crate::base::copy_on_write::Shared<BTreeSet<(u64, u32)>>,
     /// The tick in which each dead body gives up its slot.
-    pub(super) burials: VecDeque<(u64, BodyId)>,
+    pub burials: VecDeque<(u64, BodyId)>,
     /// How many bodies are known to be dead, and still have their slots.
     pub dead_bodies: usize,
 }

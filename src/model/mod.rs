@@ -2,22 +2,22 @@
 //! and what the GPU last reported. Nothing here touches the GPU.
 
 mod access;
-mod assembly_moves;
-mod batch;
+pub mod assembly_moves;
+pub mod batch;
 mod bodies;
 mod body_definition;
-mod changes;
+pub mod changes;
 pub mod config;
 pub mod event;
 mod event_queue;
 mod fields;
 mod filters;
-mod geometries;
+pub mod geometries;
 mod index;
 mod interface;
 mod joint_definition;
 mod joint_layout;
-mod joints;
+pub mod joints;
 mod journal;
 mod lifecycle;
 mod mirror;
@@ -25,9 +25,8 @@ mod playback;
 mod rewinding;
 mod room;
 mod shape_definition;
-mod shape_list;
-mod shapes;
-mod stored;
+pub mod shape_list;
+pub mod shapes;
 mod touch_log;
 
 pub use bodies::BodyRecord;
@@ -45,7 +44,7 @@ pub use journal::{BodyCommand, Command, ParticleCommand, Push};
 pub use lifecycle::MOST_IN_FLIGHT;
 pub use mirror::{MirrorStatus, Mirrored, WriteVersion};
 pub use shape_definition::Shape;
-pub use stored::{StoredModel, check_slot};
+pub use touch_log::TouchingPair;
 
 use crate::base::arena::Arena;
 use crate::base::clock::Clock;
@@ -59,7 +58,7 @@ pub struct Model {
     pub cells: Cells,
     pub config: WorldConfig,
     /// Of the last recorded tick.
-    previous_parameters: PreviousParameters,
+    pub previous_parameters: PreviousParameters,
     /// The edits of the next tick, while a recording is being made.
     pub journal: Option<Vec<Command>>,
     /// The world that things are added to, and the one that the journal last named.
@@ -84,8 +83,8 @@ pub struct Model {
     index: index::IndexCell,
     /// The tick that edits made now belong to.
     pub next_tick: u64,
-    changes: changes::Changes,
-    tally: changes::Tally,
+    pub changes: changes::Changes,
+    pub tally: changes::Tally,
 }
 
 impl Model {

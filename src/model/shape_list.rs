@@ -56,7 +56,7 @@ impl Model {
     }
 
     /// Appends a shape to its body's list.
-    pub(super) fn link_shape(&mut self, slot: u32) {
+    pub fn link_shape(&mut self, slot: u32) {
         let list = &mut self.bodies[self.shapes[slot].body].shapes;
         self.shapes[slot].links = Links { previous: list.last, next: NONE };
         match list.last {

@@ -14,7 +14,7 @@ use crate::shape::{CookedShape, Mass};
 pub struct ShapeRecord {
     pub body: u32,
     pub shape: Shape,
-    pub(super) links: Links,
+    pub links: Links,
 }
 
 impl Model {
@@ -101,7 +101,7 @@ impl Model {
         self.touch_shape(slot);
     }
 
-    pub(super) fn count_shape(&mut self, slot: u32, shape: &Shape, by: i32) {
+    pub fn count_shape(&mut self, slot: u32, shape: &Shape, by: i32) {
         let geometry = &mut self.geometries.arena[shape.geometry.index()];
         match &geometry.cooked.concave {
             Some(_) if by > 0 => drop(geometry.placements.insert(slot)),

@@ -10,7 +10,6 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use super::Model;
 use super::event_queue::key_of;
 use crate::model::event::{Event, EventKind, ShapeInfo};
-use crate::persist::stored::PairState;
 use crate::schema::{self, Touch};
 
 /// How many begins and ends can be undone.
@@ -21,6 +20,16 @@ pub type TouchKey = (u32, u32, bool);
 
 /// What touches at the end of some tick.
 type Touching = BTreeMap<TouchKey, [ShapeInfo; 2]>;
+
+/// Two shapes of a snapshot whose contact or sensor visit has had its begin event.
+#[derive(Clone, Copy)]
+pub struct TouchingPair {
+    /// The slots of the shapes.
+    pub shapes: [u32; 2],
+    /// Whether one of the two is a sensor.
+    pub has_sensor: bool,
+    pub sensor_is_second: bool,
+}
 
 /// A begin or an end.
 #[derive(Clone, Copy)]
@@ -114,11 +123,11 @@ impl Model {
     }
 
     /// What touches among the pairs of a snapshot of this model.
-    fn touching_among(&self, pairs: &[PairState]) -> Touching {
+    fn touching_among(&self, pairs: &[TouchingPair]) -> Touching {
         let mut touching = Touching::new();
-        for pair in pairs.iter().filter(|pair| pair.marks.touching) {
-            let sensor = u32::from(pair.marks.sensor) * schema::TOUCH_SENSOR;
-            let second = u32::from(pair.marks.sensor_is_second) * schema::TOUCH_SECOND;
+        for pair in pairs {
+            let sensor = u32::from(pair.has_sensor) * schema::TOUCH_SENSOR;
+            let second = u32::from(pair.sensor_is_second) * schema::TOUCH_SECOND;
             let key = key_of(&Touch { a: pair.shapes[0], b: pair.shapes[1], event_queue: sensor | second });
             touching.insert(key, self.shapes_in(key, self.next_tick - 1));
         }
@@ -143,13 +152,13 @@ impl Model {
     }
 
     /// Lets a later restore recognise a snapshot that has just been taken, however much happens until then.
-    pub fn note_snapshot(&mut self, pairs: &[PairState]) {
+    pub fn note_snapshot(&mut self, pairs: &[TouchingPair]) {
         let digest = digest_of(&self.touching_among(pairs));
         self.event_queue.touches.digests.insert(self.next_tick - 1, digest);
     }
 
     /// For a model that has just been made from a snapshot. Its events go on from those of the snapshot's world.
-    pub fn start_touch_log(&mut self, pairs: &[PairState]) {
+    pub fn start_touch_log(&mut self, pairs: &[TouchingPair]) {
         let (tick, touching) = (self.next_tick - 1, self.touching_among(pairs));
         self.event_queue.touches = TouchLog {
             open: touching.keys().copied().collect(),
@@ -161,7 +170,7 @@ impl Model {
 
     /// Takes the place of another model, which had taken in the ticks through `finished`, and goes on with its events.
     /// This one has just been made from a snapshot with these pairs.
-    pub fn succeed(&mut self, void: Self, finished: u64, pairs: &[PairState]) {
+    pub fn succeed(&mut self, void: Self, finished: u64, pairs: &[TouchingPair]) {
         let (tick, new) = (self.next_tick - 1, self.touching_among(pairs));
         let digest = digest_of(&new);
         let is_recognised = void.event_queue.touches.digests.get(&tick) == Some(&digest);

@@ -10,6 +10,7 @@ use crate::base::error::{Error, Result};
 use crate::model::Command;
 use crate::persist::snapshot::Snapshot;
 use crate::persist::stored::{Format, read_file, write_atomically};
+use crate::pipeline::{TickLog, TickOutcome};
 use crate::stages::exchange::Given;
 use crate::stages::overflow::SkipPoint;
 
@@ -98,41 +99,36 @@ impl Recording {
         ticks.chain(self.is_complete.then_some(None)).for_each(|chunk| Format::push_chunk(bytes, &chunk));
     }
 
-    pub(crate) fn first_tick(&self) -> u64 {
-        self.start.tick() + 1
-    }
-
     pub(crate) fn tick(&self, tick: u64) -> Option<&RecordedTick> {
         self.ticks[..self.settled].get(usize::try_from(tick.checked_sub(self.first_tick())?).ok()?)
-    }
-
-    pub(crate) fn add_tick(&mut self, edits: Vec<Command>) {
-        self.ticks.push(RecordedTick { edits, given: Given::default(), skipped_at: None, hash: 0 });
-    }
-
-    pub(crate) fn finish_tick(
-        &mut self,
-        tick: u64,
-        hash: u64,
-        given: Given,
-        skipped_at: Option<SkipPoint>,
-        settled: u64,
-    ) {
-        let place = (tick - self.first_tick()) as usize;
-        let recorded = &mut self.ticks[place];
-        recorded.hash = hash;
-        recorded.given = given;
-        recorded.skipped_at = skipped_at;
-        self.settled = (settled - self.start.tick()) as usize;
-    }
-
-    pub(crate) fn void_after(&mut self, tick: u64) {
-        self.ticks.truncate((tick - self.start.tick()) as usize);
     }
 
     /// Every tick has to have finished.
     pub(crate) fn completed(self) -> Self {
         Self { settled: self.ticks.len(), is_complete: true, ..self }
+    }
+}
+
+impl TickLog for Recording {
+    fn first_tick(&self) -> u64 {
+        self.start.tick() + 1
+    }
+
+    fn add_tick(&mut self, edits: Vec<Command>) {
+        self.ticks.push(RecordedTick { edits, given: Given::default(), skipped_at: None, hash: 0 });
+    }
+
+    fn finish_tick(&mut self, outcome: TickOutcome) {
+        let index = (outcome.tick - self.first_tick()) as usize;
+        let recorded = &mut self.ticks[index];
+        recorded.hash = outcome.hash;
+        recorded.given = outcome.pass_outputs;
+        recorded.skipped_at = outcome.skipped_at;
+        self.settled = (outcome.settled_tick - self.start.tick()) as usize;
+    }
+
+    fn cancel_after(&mut self, tick: u64) {
+        self.ticks.truncate((tick - self.start.tick()) as usize);
     }
 }
 

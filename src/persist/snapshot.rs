@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 use crate::base::error::Result;
 use crate::base::id::ANY_TAG;
 use crate::gpu::{Tuning, runs_as_gpu, shader};
+use crate::model::Model;
 use crate::model::config::WorldConfig;
-use crate::model::{Model, StoredModel};
-use crate::persist::stored::{Format, Reader, State, read_file, write_atomically};
-use crate::pipeline::check_state;
+use crate::persist::gpu_state::check_state;
+use crate::persist::stored::{Format, Reader, State, StoredModel, read_file, write_atomically};
 
 /// Where a run was simulated. Bits, and so hashes, can be compared only between equal origins.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

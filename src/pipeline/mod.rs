@@ -6,11 +6,12 @@ mod overflow;
 mod planning;
 pub mod readback;
 mod rollback;
-mod saving;
 pub mod stats;
 mod step;
 #[cfg(test)]
 mod tests;
+mod tick_log;
+mod transfer;
 mod vault;
 mod warm_up;
 
@@ -19,14 +20,13 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
 use bytemuck::Zeroable;
-pub use saving::check_state;
+pub use tick_log::{TickLog, TickOutcome};
 pub use warm_up::warm_up;
 
 use crate::base::error::{Error, Result};
 use crate::base::id::ParticlesId;
 use crate::gpu::{Allocations, BindGroups, Buffer, Columns, Gpu, OldBuffers, Profile, Recorder};
 use crate::model::{MOST_IN_FLIGHT, Model, TickReport};
-use crate::persist::recording::Recording;
 use crate::pipeline::readback::{Arrival, Lengths, PendingReadback, Report, Ring, Slot};
 use crate::pipeline::stats::StepStats;
 use crate::query::RayBatch;
@@ -79,7 +79,7 @@ pub struct Pipeline {
     gravities: Option<(Arc<std::collections::BTreeMap<u32, glam::Vec3>>, Buffer)>,
     /// As the last recorded tick has them.
     pub particle_arrays: HashMap<ParticlesId, particles::Arrays>,
-    pub recording: Option<Recording>,
+    tick_log: Option<Box<dyn TickLog>>,
     history: rollback::History,
     next_serial: u32,
     /// The fields as they were last uploaded.
@@ -116,7 +116,7 @@ impl Pipeline {
             interface_buffers: None,
             gravities: None,
             particle_arrays: HashMap::new(),
-            recording: None,
+            tick_log: None,
             history: rollback::History::default(),
             next_serial: 0,
             fields: None,
@@ -185,8 +185,8 @@ impl Pipeline {
             .transpose()?;
         let (params, written_geometry) = (inputs.params, inputs.written_geometry.clone());
         let commands = model.close_tick(&params);
-        if let Some(recording) = &mut self.recording {
-            recording.add_tick(commands);
+        if let Some(log) = &mut self.tick_log {
+            log.add_tick(commands);
         }
         self.next_serial = self.next_serial.wrapping_add(1);
         for set in &inputs.particles {
@@ -457,8 +457,14 @@ impl Pipeline {
         model.forget_through(tick);
         let settled = self.kept_ticks().map_or(tick, |kept| tick.min(*kept.start()));
         let given = exchange::Given::of([(); 3].map(|()| next()));
-        if let Some(recording) = &mut self.recording {
-            recording.finish_tick(tick, counters.hash(), given, inputs.skipped_at, settled);
+        if let Some(log) = &mut self.tick_log {
+            log.finish_tick(TickOutcome {
+                tick,
+                hash: counters.hash(),
+                pass_outputs: given,
+                skipped_at: inputs.skipped_at,
+                settled_tick: settled,
+            });
         }
         self.history.keep_report(report, &self.stats);
     }

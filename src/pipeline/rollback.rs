@@ -106,7 +106,7 @@ impl Pipeline {
     /// A recording cannot be taken back to its start, since its snapshot holds the edits of its first tick.
     pub fn kept_ticks(&self) -> Option<RangeInclusive<u64>> {
         let (first, last) = (self.history.checkpoints.front()?.tick(), self.history.checkpoints.back()?.tick());
-        let first = self.recording.as_ref().map_or(first, |recording| first.max(recording.first_tick()));
+        let first = self.tick_log().map_or(first, |log| first.max(log.first_tick()));
         (first <= last).then_some(first..=last)
     }
 
@@ -162,7 +162,9 @@ impl Pipeline {
         self.overflows.void_after(tick);
         self.submitted_tick = self.submitted_tick.min(tick);
         (self.ray_batches, self.requests) = Default::default();
-        self.recording.iter_mut().for_each(|recording| recording.void_after(tick));
+        if let Some(log) = &mut self.tick_log {
+            log.cancel_after(tick);
+        }
         // The gap keeps the next tick from being due before its rewind has run.
         self.next_serial = self.next_serial.wrapping_add(1);
     }

@@ -113,7 +113,7 @@ impl World {
         self.adopt(interface.into())
     }
 
-    pub(super) fn adopt(&mut self, interface: Arc<Interface>) -> Result<()> {
+    pub(crate) fn adopt(&mut self, interface: Arc<Interface>) -> Result<()> {
         interface.check(self.config().worlds)?;
         interface.check_ids(&self.model)?;
         self.model.note(|| Command::Interface(interface.clone()));

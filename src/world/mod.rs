@@ -14,8 +14,6 @@ mod joints;
 mod kernels;
 mod network;
 mod particles;
-mod replaying;
-mod saving;
 mod shape;
 mod stepping;
 
@@ -60,7 +58,7 @@ impl World {
         Self::of(model, Pipeline::new(Gpu::of(device, queue)?, config.minimal_capacity)?)
     }
 
-    fn of(model: Model, pipeline: Pipeline) -> Result<Self> {
+    pub(crate) fn of(model: Model, pipeline: Pipeline) -> Result<Self> {
         model.config.profile.check(&pipeline.gpu)?;
         let clock = Clock::new(model.config.rate)?;
         let mut world = Self { clock, model, pipeline, photographer: None, is_held_planar: false };

@@ -221,7 +221,7 @@ impl ShapeMut<'_> {
         self.set_labels(self.get().material_tag(), user_data);
     }
 
-    pub(super) fn set_labels(&mut self, material_tag: u32, user_data: u64) {
+    pub(crate) fn set_labels(&mut self, material_tag: u32, user_data: u64) {
         let (id, shape) = (self.get().id(), &mut self.model.shapes[self.slot].shape);
         (shape.material_tag, shape.user_data) = (material_tag, user_data);
         self.model.note(|| Command::SetShapeLabels { shape: id, material_tag, user_data });

@@ -101,7 +101,7 @@ impl World {
     }
 
     /// A tick that overflows finishes like any other, and its error is left for the caller to raise.
-    pub(super) async fn wait_with(&mut self, tick: u64, wait_mode: WaitMode) -> Result<()> {
+    pub(crate) async fn wait_with(&mut self, tick: u64, wait_mode: WaitMode) -> Result<()> {
         if tick > self.recorded_tick() {
             return Err(Error::TickNotSubmitted { tick: self.recorded_tick() + 1 });
         }

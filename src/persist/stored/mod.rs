@@ -4,12 +4,14 @@
 //! can be tuned freely, as long as the conversions follow.
 
 mod container;
+mod model;
 mod state;
 mod twins;
 
 pub use container::{Format, Reader, read_file, write_atomically};
+pub use model::StoredModel;
 pub use state::{BodyState, JointState, ManifoldState, PairState, SetState, ShapeState, State};
-pub use twins::{JointChange, ShapeChange, field_kind};
+pub use twins::field_kind;
 
 /// Bits as named booleans, of which a file has only those that are set.
 macro_rules! marks {

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::marks;
 use super::twins::BodyMarks;
+use crate::model::TouchingPair;
 use crate::schema::{self, *};
 
 /// The first three lists go by slot.
@@ -18,6 +19,21 @@ pub struct State {
 }
 
 impl State {
+    /// The pairs whose contact or sensor visit has begun and not yet ended.
+    pub fn touching_pairs(&self) -> Vec<TouchingPair> {
+        let mut touching = Vec::new();
+        for pair in &self.pairs {
+            if pair.marks.touching {
+                touching.push(TouchingPair {
+                    shapes: pair.shapes,
+                    has_sensor: pair.marks.sensor,
+                    sensor_is_second: pair.marks.sensor_is_second,
+                });
+            }
+        }
+        touching
+    }
+
     /// The number of body slots up to the last that has a trend.
     pub fn slots_with_trends(&self) -> usize {
         self.bodies.iter().rposition(|body| body.trend.is_some()).map_or(0, |last| last + 1)

@@ -9,7 +9,7 @@ use super::UserPass;
 use crate::base::check;
 use crate::base::error::Result;
 use crate::gpu::{Buffer, Gpu};
-use crate::model::{Interface, LONGEST_LOOP, Model, check_slot};
+use crate::model::{Interface, LONGEST_LOOP, Model};
 use crate::schema::{NONE, TalusForce, Viewpoint};
 
 const SHARED: Usages = Usages::STORAGE.union(Usages::COPY_SRC);
@@ -118,7 +118,7 @@ impl Exchange {
         let forces = || {
             let mut forces = vec![TalusForce::default(); slots as usize];
             for &(slot, [force, torque]) in &given.forces {
-                forces[check_slot("a force's body", slot, slots)? as usize] =
+                forces[check::slot("a force's body", slot, slots)? as usize] =
                     TalusForce { force, torque, ..Default::default() };
             }
             gpu.upload("forces", &forces, SHARED)

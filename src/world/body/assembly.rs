@@ -37,7 +37,7 @@ impl BodyMut<'_> {
         self.move_assembly(pose, true)
     }
 
-    pub(in crate::world) fn move_assembly(&mut self, pose: Pose, stops: bool) -> Result<()> {
+    pub(crate) fn move_assembly(&mut self, pose: Pose, stops: bool) -> Result<()> {
         let cells = self.model.cells;
         let checked = Pose::new(cells.place("position", pose.position)?, cells.plane.rotation(pose.rotation)?);
         self.model.move_assembly(self.slot, checked, stops);

@@ -187,7 +187,7 @@ impl BodyMut<'_> {
         self.model.cells.place("point", point.unwrap_or_default())
     }
 
-    pub(in crate::world) fn push(&mut self, push: Push, vector: Vec3, point: Option<DVec3>) -> Result<()> {
+    pub(crate) fn push(&mut self, push: Push, vector: Vec3, point: Option<DVec3>) -> Result<()> {
         let position = self.check_push(push, vector, point)?;
         let kind = match push {
             Push::Impulse => EDIT_IMPULSE,
@@ -296,7 +296,7 @@ impl BodyMut<'_> {
         self.note(BodyCommand::UserData(user_data));
     }
 
-    pub(in crate::world) fn set_traits(&mut self, change: impl FnOnce(&mut Traits)) -> Result<()> {
+    pub(crate) fn set_traits(&mut self, change: impl FnOnce(&mut Traits)) -> Result<()> {
         let mut changed = self.model.bodies[self.slot].traits;
         change(&mut changed);
         self.model.check_traits(changed)?;

@@ -1,8 +1,8 @@
 //! Making a recorded edit again, through the call that made it.
 
-use super::{BodyMut, ParticlesMut, World};
 use crate::base::error::Result;
 use crate::model::{BodyCommand, Command, ParticleCommand, Traits};
+use crate::world::{BodyMut, ParticlesMut, World};
 
 impl World {
     /// A recording has no rollbacks left in it.

@@ -1,8 +1,9 @@
 //! Snapshots and recordings.
 
+use std::any::Any;
 use std::sync::Arc;
 
-use super::World;
+use super::gpu_state;
 use crate::base::check;
 use crate::base::error::Result;
 use crate::base::id::ANY_TAG;
@@ -12,6 +13,7 @@ use crate::model::config::WorldConfig;
 use crate::persist::recording::Recording;
 use crate::persist::snapshot::{Contents, Origin, Snapshot};
 use crate::pipeline::Pipeline;
+use crate::world::World;
 
 impl World {
     /// Waits for every recorded tick, and copies the whole world to the host, with the edits that are queued.
@@ -28,10 +30,10 @@ impl World {
     pub(crate) async fn snapshot_with(&mut self, wait_mode: WaitMode) -> Result<Snapshot> {
         self.settle(wait_mode).await?;
         let contents = Contents {
-            state: self.pipeline.read_state(&self.model, wait_mode).await?,
+            state: gpu_state::read(&self.pipeline, &self.model, wait_mode).await?,
             definitions: self.model.stored(),
         };
-        self.model.note_snapshot(&contents.state.pairs);
+        self.model.note_snapshot(&contents.state.touching_pairs());
         Ok(Snapshot { origin: Origin::of(self.device()), contents: Arc::new(contents), tag: self.model.bodies.tag() })
     }
 
@@ -61,7 +63,7 @@ impl World {
         let tag = if snapshot.tag == self.model.bodies.tag() { snapshot.tag } else { ANY_TAG };
         let void = std::mem::replace(self, Self::restored(self.pipeline.gpu.clone(), snapshot, tag, self.config())?);
         let finished = void.finished_tick();
-        self.model.succeed(void.model, finished, &snapshot.contents.state.pairs);
+        self.model.succeed(void.model, finished, &snapshot.contents.state.touching_pairs());
         self.is_held_planar = void.is_held_planar;
         Ok(())
     }
@@ -69,9 +71,9 @@ impl World {
     fn restored(gpu: Arc<Gpu>, snapshot: &Snapshot, tag: u16, host: WorldConfig) -> Result<Self> {
         let mut model = Model::restored(&snapshot.contents.definitions, tag)?;
         model.config = model.config.hosted_as(host);
-        model.start_touch_log(&snapshot.contents.state.pairs);
+        model.start_touch_log(&snapshot.contents.state.touching_pairs());
         let mut pipeline = Pipeline::new(gpu, host.minimal_capacity)?;
-        pipeline.write_state(&model, &snapshot.contents.state)?;
+        gpu_state::write(&mut pipeline, &model, &snapshot.contents.state)?;
         Self::of(model, pipeline)
     }
 
@@ -89,12 +91,14 @@ impl World {
     async fn start_recording_with(&mut self, wait_mode: WaitMode) -> Result<&Recording> {
         let start = self.snapshot_with(wait_mode).await?;
         (self.model.journal, self.model.journal_world) = (Some(Vec::new()), 0);
-        Ok(self.pipeline.recording.insert(Recording::new(start)))
+        self.pipeline.set_tick_log(Box::new(Recording::new(start)));
+        Ok(self.recording().expect("a recording has just been started"))
     }
 
     /// The recording that is being made, up to the last tick that has finished and can no longer be rolled back.
     pub fn recording(&self) -> Option<&Recording> {
-        self.pipeline.recording.as_ref()
+        let log: &dyn Any = self.pipeline.tick_log()?;
+        log.downcast_ref()
     }
 
     /// Waits for every recorded tick, and gives up the recording if there is one.
@@ -110,6 +114,9 @@ impl World {
     async fn stop_recording_with(&mut self, wait_mode: WaitMode) -> Result<Option<Recording>> {
         self.wait_with(self.recorded_tick(), wait_mode).await?;
         self.model.journal = None;
-        Ok(self.pipeline.recording.take().map(Recording::completed))
+        let Some(log) = self.pipeline.take_tick_log() else { return Ok(None) };
+        let log: Box<dyn Any> = log;
+        let recording = log.downcast::<Recording>().expect("a recording is the only kind of tick log");
+        Ok(Some(recording.completed()))
     }
 }

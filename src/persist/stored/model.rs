@@ -3,22 +3,22 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::assembly_moves::{AssemblyMove, AssemblyMoves};
-use super::changes::Changes;
-use super::geometries::StoredGeometry;
-use super::joints::StoredJoint;
-use super::shape_list::{Links, ShapeList};
-use super::shapes::ShapeRecord;
-use super::{BodyRecord, BodyType, Group, MirrorStatus, Mirrored, Model, Shape, Traits};
+use super::twins::{JointChange, ShapeChange};
 use crate::base::arena::StoredArena;
 use crate::base::check;
 use crate::base::error::Result;
 use crate::base::id::{BodyId, GeometryId, GroupId, JointId, ShapeId};
 use crate::base::math::Cells;
+use crate::model::assembly_moves::{AssemblyMove, AssemblyMoves};
+use crate::model::changes::Changes;
 use crate::model::config::{PreviousParameters, WorldConfig};
 use crate::model::event::{BodyInfo, Contact, JointInfo, ShapeInfo};
+use crate::model::geometries::StoredGeometry;
+use crate::model::joints::StoredJoint;
+use crate::model::shape_list::{Links, ShapeList};
+use crate::model::shapes::ShapeRecord;
+use crate::model::{BodyRecord, BodyType, Group, MirrorStatus, Mirrored, Model, Shape, Traits};
 use crate::particles::{Set, StoredSet};
-use crate::persist::stored::{JointChange, ShapeChange};
 use crate::schema::{self, Dynamics, Edit};
 use crate::shape::MassOverride;
 
@@ -43,7 +43,7 @@ pub struct StoredModel {
     contacts: Vec<Contact>,
     had_events: bool,
     #[serde(default)]
-    batch: super::batch::Batch,
+    batch: crate::model::batch::Batch,
     queued: Queued,
 }
 
@@ -95,10 +95,6 @@ struct Queued {
     removed_bodies: Vec<BodyInfo>,
     removed_shapes: Vec<ShapeInfo>,
     removed_joints: Vec<JointInfo>,
-}
-
-pub fn check_slot(name: &'static str, slot: u32, count: u32) -> Result<u32> {
-    if slot < count { Ok(slot) } else { Err(check::invalid(name, slot, format!("below {count}"))) }
 }
 
 impl Model {
@@ -266,17 +262,17 @@ impl Model {
         let (bodies, shapes, joints) =
             (self.bodies.slot_count(), self.shapes.slot_count(), self.joints.arena.slot_count());
         for edit in &queued.edits {
-            check_slot("an edit's body", edit.body, bodies)?;
+            check::slot("an edit's body", edit.body, bodies)?;
             match edit.kind_and_argument() {
                 (schema::EDIT_DYNAMICS, index) => {
-                    check_slot("an edit's dynamics", index, queued.dynamics.len() as u32)?
+                    check::slot("an edit's dynamics", index, queued.dynamics.len() as u32)?
                 }
-                (schema::EDIT_ANCHOR, anchor) => check_slot("an edit's joint", anchor / 2, joints)?,
+                (schema::EDIT_ANCHOR, anchor) => check::slot("an edit's joint", anchor / 2, joints)?,
                 _ => 0,
             };
         }
         let flagged = |count| {
-            move |&(slot, change): &(u32, ShapeChange)| Ok((check_slot("a changed slot", slot, count)?, change.into()))
+            move |&(slot, change): &(u32, ShapeChange)| Ok((check::slot("a changed slot", slot, count)?, change.into()))
         };
         self.changes = Changes {
             edits: queued.edits.clone(),
@@ -295,7 +291,7 @@ impl Model {
         let written = queued
             .joints
             .iter()
-            .map(|&(slot, change)| Ok((check_slot("a changed joint", slot, joints)?, change.into())));
+            .map(|&(slot, change)| Ok((check::slot("a changed joint", slot, joints)?, change.into())));
         self.joints.written = written.collect::<Result<_>>()?;
         self.joints.stirred =
             queued.targets.iter().copied().filter(|&slot| self.joints.arena.get(slot).is_some()).collect();

@@ -1,0 +1,117 @@
+//! Reading and writing the GPU's state between ticks, for snapshots and bakes. No tick may be in flight.
+
+use super::Pipeline;
+use crate::base::error::Result;
+use crate::base::id::ParticlesId;
+use crate::gpu::{OldBuffers, Recorder, Store, WaitMode};
+use crate::particles::Set;
+use crate::schema::tables::Table;
+use crate::schema::{self, Counters, Tick};
+use crate::stages::{particles, tree};
+
+/// A set's status begins with the arguments of an indirect draw: this many vertices for each particle, then the count.
+const VERTICES_PER_PARTICLE: u32 = 6;
+
+impl Pipeline {
+    /// As the next tick will find it.
+    fn column(&self, name: &str) -> &Store {
+        self.columns.store(name, self.stats.tick % 2 == 1)
+    }
+
+    /// Does now what the next tick would start with, so that the columns hold the last tick's state.
+    pub fn settle(&mut self) -> Result<()> {
+        self.failure.clone().map_or(Ok(()), Err)?;
+        let old_buffers = std::mem::take(&mut self.columns.old_buffers);
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        let Some(rewind) = self.history.rewind.take() else {
+            self.carry_over_now(&mut encoder, &old_buffers);
+            return self.submit(encoder);
+        };
+        self.column("tick").write(
+            &self.gpu,
+            &[Tick { serial: self.next_serial, rewinds_to: rewind.serial, epoch: self.epoch, ..Tick::default() }],
+        )?;
+        let mut recorder = Recorder::new(&self.gpu, &self.columns, &mut self.bind_groups, &mut encoder);
+        recorder.is_odd = self.stats.tick % 2 == 1;
+        self.history.vaults[&rewind.serial].restore(&mut recorder, &rewind, &old_buffers);
+        recorder.finish().inspect_err(|error| self.failure = Some(error.clone()))?;
+        self.submit(encoder)
+    }
+
+    fn carry_over_now(&self, encoder: &mut wgpu::CommandEncoder, old_buffers: &OldBuffers) {
+        old_buffers.0.iter().for_each(|(name, old)| old.copy_to(encoder, self.columns.store(name, false)));
+    }
+
+    /// The first `count` elements of a column, with zeros for those that it has no room for yet.
+    pub async fn read_column<T: bytemuck::Pod>(&self, name: &str, count: u32, wait_mode: WaitMode) -> Result<Vec<T>> {
+        let mut elements = self.column(name).read(&self.gpu, count as usize, wait_mode).await?;
+        elements.resize(count as usize, T::zeroed());
+        Ok(elements)
+    }
+
+    /// Overwrites the first elements of a column.
+    pub fn write_column<T: bytemuck::Pod>(&self, name: &str, elements: &[T]) -> Result<()> {
+        self.column(name).write(&self.gpu, elements)
+    }
+
+    /// Reads a set's living particles, and its normals if it is a fabric. Returns None if no tick has had the set yet.
+    pub async fn read_particles(
+        &self,
+        id: ParticlesId,
+        set: &Set,
+        wait_mode: WaitMode,
+    ) -> Result<Option<(Vec<schema::Particle>, Vec<[f32; 4]>)>> {
+        let Some(arrays) = self.particle_arrays.get(&id) else { return Ok(None) };
+        let [particle_store, _, normal_store] = arrays.persistent();
+        let particles = particle_store.read(&self.gpu, set.known.living as usize, wait_mode).await?;
+        let normals = normal_store.read(&self.gpu, set.topology.fabric_vertices.len(), wait_mode).await?;
+        Ok(Some((particles, normals)))
+    }
+
+    /// Makes a new pipeline ready to be filled with the state that `tick` left. Each table gets room for its count.
+    pub fn begin_restore(&mut self, tick: u64, counts: &[(Table, u64)]) -> Result<()> {
+        for &(table, count) in counts {
+            let capacity = self.check_limit(table, count)?;
+            self.grow(table, capacity)?;
+        }
+        // The buffers that were replaced hold nothing yet.
+        self.columns.old_buffers = OldBuffers::default();
+        self.sorter = tree::Sorter::due();
+        self.stats.tick = tick;
+        Ok(())
+    }
+
+    /// Makes the arrays of a set of particles, and fills them.
+    pub fn restore_particles(
+        &mut self,
+        id: ParticlesId,
+        set: &Set,
+        living: &[schema::Particle],
+        normals: &[[f32; 4]],
+    ) -> Result<()> {
+        let count = particles::check_count(&self.gpu, living.len() as u64)?;
+        particles::check_topology(&self.gpu, set)?;
+        let arrays = particles::Arrays::new(&self.gpu, set, count, None)?;
+        let [particle_store, status_store, normal_store] = arrays.persistent();
+        particle_store.write(&self.gpu, living)?;
+        normal_store.write(&self.gpu, normals)?;
+        status_store.write(&self.gpu, &[VERTICES_PER_PARTICLE, count])?;
+        self.particle_arrays.insert(id, arrays);
+        Ok(())
+    }
+
+    /// Ends a restore. `counters` are those that have been written to the GPU.
+    pub fn finish_restore(&mut self, mut counters: Counters) -> Result<()> {
+        // The first ticks are sized as if a report had said that every entry of the active lists was kept.
+        for (kept, listed) in [
+            (schema::KEPT_BODIES, schema::LISTED_BODIES),
+            (schema::KEPT_SHAPES, schema::LISTED_SHAPES),
+            (schema::KEPT_PAIRS, schema::PAIRS),
+        ] {
+            counters.0[kept as usize] = counters[listed];
+        }
+        self.note_lengths([counters[schema::LISTED_BODIES], 0, 0, 0, counters[schema::LISTED_JOINTS]]);
+        self.counters = counters;
+        self.settle()
+    }
+}
