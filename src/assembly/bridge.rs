@@ -1,11 +1,16 @@
+//! A bridge of hinged planks.
+
 use glam::{DVec3, Mat3, Quat, Vec3};
 
-use super::{Assembly, End, MOST_PIECES, Workshop};
+use super::{Assembler, Assembly, End, MAX_PIECES};
 use crate::base::check;
 use crate::base::error::Result;
 use crate::model::{Body, Joint};
 use crate::shape::Geometry;
 use crate::world::World;
+
+/// The linear damping of a plank, in 1/s, which lets a bridge stop swinging.
+const PLANK_DAMPING: f32 = 0.3;
 
 /// Hinged planks that hang between two points, for [`World::add_bridge`]. The y axis is up.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,9 +28,12 @@ pub struct Bridge {
 }
 
 impl Bridge {
-    /// One that is 2 m wide and 10 cm thick, has a density of 600, sags by a twentieth of its span, and is pinned at both ends.
+    /// A bridge that is 2 m wide and 10 cm thick, has a density of 600 kg/m³, sags by a twentieth of its span, and is
+    /// pinned at both ends.
     pub fn new(from: impl Into<DVec3>, to: impl Into<DVec3>, planks: u32) -> Self {
-        let (from, to, ends) = (from.into(), to.into(), [End::Pinned; 2]);
+        let from = from.into();
+        let to = to.into();
+        let ends = [End::Pinned; 2];
         let sag = 0.05 * from.distance(to) as f32;
         Self { from, to, planks, width: 2.0, thickness: 0.1, sag, density: 600.0, ends, break_force: None }
     }
@@ -40,7 +48,7 @@ impl Bridge {
         Self { thickness, ..self }
     }
 
-    /// How far its middle hangs under the line between its ends. The less it sags, the harder it pulls.
+    /// Sets how far its middle hangs under the line between its ends. The less it sags, the harder it pulls on them.
     pub fn sag(self, sag: f32) -> Self {
         Self { sag, ..self }
     }
@@ -50,17 +58,17 @@ impl Bridge {
         Self { density, ..self }
     }
 
-    /// What holds its start and its end.
+    /// Sets what holds its start and its end.
     pub fn ends(self, start: End, end: End) -> Self {
         Self { ends: [start, end], ..self }
     }
 
-    /// The force at which any of its hinges breaks.
+    /// Sets the force at which any of its hinges breaks.
     pub fn break_force(self, newtons: f32) -> Self {
         Self { break_force: Some(newtons), ..self }
     }
 
-    /// On a parabola.
+    /// The position of the hinge in a gap between planks. The hinges lie on a parabola.
     fn hinge(&self, gap: usize) -> DVec3 {
         let along = gap as f64 / f64::from(self.planks);
         self.from.lerp(self.to, along) - DVec3::Y * (4.0 * along * (1.0 - along) * f64::from(self.sag))
@@ -70,7 +78,7 @@ impl Bridge {
 impl World {
     /// Adds a bridge as a group. Its planks and hinges run from its start to its end.
     pub fn add_bridge(&mut self, name: &str, bridge: &Bridge) -> Result<Assembly> {
-        check::within("planks", bridge.planks, 1..=MOST_PIECES)?;
+        check::within("planks", bridge.planks, 1..=MAX_PIECES)?;
         check::not_negative("sag", bridge.sag)?;
         let across =
             check::direction("the bridge's span over the ground", (bridge.to - bridge.from).as_vec3().with_y(0.0))?
@@ -78,15 +86,20 @@ impl World {
         for end in bridge.ends {
             end.check(self)?;
         }
-        Workshop::build(self, name, |shop| {
-            for [from, to] in (0..bridge.planks as usize).map(|plank| [bridge.hinge(plank), bridge.hinge(plank + 1)]) {
+        Assembler::build(self, name, |assembler| {
+            for index in 0..bridge.planks as usize {
+                let from = bridge.hinge(index);
+                let to = bridge.hinge(index + 1);
                 let (along, length) = (to - from).as_vec3().normalize_and_length();
-                let plank =
-                    shop.shape(Geometry::cuboid([length, bridge.thickness, bridge.width]))?.density(bridge.density);
+                let plank = assembler
+                    .shape(Geometry::cuboid([length, bridge.thickness, bridge.width]))?
+                    .density(bridge.density);
                 let rotation = Quat::from_mat3(&Mat3::from_cols(along, across.cross(along), across));
-                shop.add(Body::dynamic().at(from.midpoint(to)).rotation(rotation).linear_damping(0.3).with(plank))?;
+                assembler.add(
+                    Body::dynamic().at(from.midpoint(to)).rotation(rotation).linear_damping(PLANK_DAMPING).with(plank),
+                )?;
             }
-            shop.string(bridge.ends, |a, b, gap| {
+            assembler.chain(bridge.ends, |a, b, gap| {
                 let hinge = Joint::revolute(a, b, bridge.hinge(gap), across);
                 bridge.break_force.map_or(hinge, |force| hinge.break_force(force))
             })

@@ -1,8 +1,10 @@
+//! A car on four sprung, driven wheels.
+
 use std::f32::consts::FRAC_PI_2;
 
 use glam::{Quat, Vec3};
 
-use super::{Assembly, Workshop};
+use super::{Assembler, Assembly};
 use crate::base::check;
 use crate::base::error::Result;
 use crate::base::id::BodyId;
@@ -16,31 +18,31 @@ use crate::world::World;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct CarDesign {
-    /// Of the chassis, which is a box on top of the origin. The default is 1.7 by 0.6 by 4.
+    /// The size of the chassis, which is a box on top of the origin. The default is 1.7 by 0.6 by 4 m.
     pub size: Vec3,
-    /// Of the chassis, in kilograms. The default is 1,000.
+    /// The mass of the chassis. The default is 1,000 kg.
     pub mass: f32,
-    /// Between the front hubs and the rear. The default is 2.6.
+    /// The distance between the front hubs and the rear ones. The default is 2.6 m.
     pub wheelbase: f32,
-    /// Between the left hubs and the right. The default is 1.8.
+    /// The distance between the left hubs and the right ones. The default is 1.8 m.
     pub track: f32,
-    /// The default is 0.38.
+    /// The radius of a wheel. The default is 0.38 m.
     pub wheel_radius: f32,
-    /// The default is 0.25.
+    /// The width of a wheel. The default is 0.25 m.
     pub wheel_width: f32,
-    /// The default is 40.
+    /// The mass of a wheel. The default is 40 kg.
     pub wheel_mass: f32,
-    /// Of the tyres. The default is 1.5.
+    /// The tyres' coefficient of friction. The default is 1.5.
     pub friction: f32,
     /// The frequency at which the chassis bounces. The default is 1.5.
     pub suspension_hertz: f32,
-    /// The default is 0.7.
+    /// The damping ratio of the suspension. The default is 0.7.
     pub suspension_damping_ratio: f32,
     /// How far a wheel can move up or down. The default is 0.25.
     pub suspension_travel: f32,
-    /// The most with which each wheel drives or brakes, in N·m. The default is 500.
+    /// The greatest torque with which each wheel drives or brakes. The default is 500 N·m.
     pub torque: f32,
-    /// In radians each way. The default is 0.6.
+    /// How far the front wheels can steer each way. The default is 0.6 rad.
     pub max_steering_angle: f32,
 }
 
@@ -72,20 +74,22 @@ pub struct Car {
 }
 
 impl CarDesign {
-    /// Front left, front right, rear left, rear right.
+    /// The hubs in the car's frame: front left, front right, rear left, rear right.
     fn hubs(&self) -> [Vec3; 4] {
         [[1.0, 1.0], [-1.0, 1.0], [1.0, -1.0], [-1.0, -1.0]]
             .map(|[x, z]| 0.5 * Vec3::new(x * self.track, 0.0, z * self.wheelbase))
     }
 
     fn wheel_joint(&self, chassis: BodyId, wheel: BodyId, pose: Pose, hub: Vec3) -> Joint {
-        // A joint's spring is tuned to the wheel, which is all that it moves in the air, and has to bear a quarter of the car.
-        let weight = (1.0 + 0.25 * self.mass / self.wheel_mass).sqrt();
+        // The frequency of a joint's spring refers to the wheel's mass, but the spring also has to bear a quarter of
+        // the chassis. Its frequency and its damping ratio both scale by the root of that ratio of masses.
+        let scale = (1.0 + 0.25 * self.mass / self.wheel_mass).sqrt();
         let joint =
             Joint::wheel(chassis, wheel, pose.transform_point(hub), pose.rotation * Vec3::Y, pose.rotation * Vec3::X)
-                .spring(weight * self.suspension_hertz, weight * self.suspension_damping_ratio)
+                .spring(scale * self.suspension_hertz, scale * self.suspension_damping_ratio)
                 .limits(-self.suspension_travel, self.suspension_travel)
                 .motor(0.0, self.torque);
+        // The steering servo's gains and its greatest torque grow with the mass that it has to steer.
         let servo = Servo::new(200.0 * self.mass, 10.0 * self.mass, 10.0 * self.mass);
         if hub.z > 0.0 { joint.steering(servo, self.max_steering_angle) } else { joint }
     }
@@ -96,20 +100,22 @@ impl World {
     /// right, rear left, rear right. Its joints are those of the wheels.
     pub fn add_car(&mut self, name: &str, design: &CarDesign, pose: Pose) -> Result<Car> {
         let pose = Pose::new(pose.position, check::rotation(pose.rotation)?);
-        check::size("wheelbase", design.wheelbase).and(check::size("track", design.track))?;
-        let weighing = |mass| MassOverride::default().with_mass(mass);
-        let assembly = Workshop::build(self, name, |shop| {
-            let hull = shop.shape(Geometry::cuboid(design.size))?.at(0.5 * design.size.y * Vec3::Y);
+        check::size("wheelbase", design.wheelbase)?;
+        check::size("track", design.track)?;
+        let with_mass = |mass| MassOverride::default().with_mass(mass);
+        let assembly = Assembler::build(self, name, |assembler| {
+            let shell = assembler.shape(Geometry::cuboid(design.size))?.at(0.5 * design.size.y * Vec3::Y);
             let placed = |point| Body::dynamic().at(pose.transform_point(point)).rotation(pose.rotation);
-            let chassis =
-                shop.add(placed(Vec3::ZERO).mass_override(weighing(design.mass).with_center(Vec3::ZERO)).with(hull))?;
-            let tyre = shop.shape(Geometry::cylinder(design.wheel_radius, design.wheel_width))?;
+            let chassis = assembler
+                .add(placed(Vec3::ZERO).mass_override(with_mass(design.mass).with_center(Vec3::ZERO)).with(shell))?;
+            let tyre = assembler.shape(Geometry::cylinder(design.wheel_radius, design.wheel_width))?;
             let tyre = tyre.rotation(Quat::from_rotation_z(FRAC_PI_2)).friction(design.friction);
-            design.hubs().into_iter().try_for_each(|hub| {
-                let wheel = placed(hub).mass_override(weighing(design.wheel_mass)).fast_spin(true).gyroscopic(false);
-                let wheel = shop.add(wheel.with(tyre))?;
-                shop.join(design.wheel_joint(chassis, wheel, pose, hub))
-            })
+            for hub in design.hubs() {
+                let wheel = placed(hub).mass_override(with_mass(design.wheel_mass)).fast_spin(true).gyroscopic(false);
+                let wheel = assembler.add(wheel.with(tyre))?;
+                assembler.join(design.wheel_joint(chassis, wheel, pose, hub))?;
+            }
+            Ok(())
         })?;
         Ok(Car { assembly, design: *design })
     }
@@ -129,16 +135,19 @@ impl Car {
     /// Drives all four wheels toward a speed in m/s, which at 0 brakes. A positive angle steers to the left.
     /// Each wheel gets the angle and the speed of its own circle, so that none scrubs.
     pub fn drive(&self, world: &mut World, speed: f32, steering_angle: f32) -> Result<()> {
-        let CarDesign { wheelbase, wheel_radius, max_steering_angle: most, .. } = self.design;
+        let CarDesign { wheelbase, wheel_radius, max_steering_angle: max_angle, .. } = self.design;
         check::within("speed", speed, -1e6..=1e6)?;
-        let curvature = check::coefficient("steering_angle", steering_angle)?.clamp(-most, most).tan() / wheelbase;
+        let curvature =
+            check::coefficient("steering_angle", steering_angle)?.clamp(-max_angle, max_angle).tan() / wheelbase;
         world.body_mut(self.chassis())?;
         let mut definitions = Vec::new();
         for (&id, hub) in self.assembly.joints.iter().zip(self.design.hubs()) {
+            // This is Ackermann steering: `heading` is the hub's velocity, forward and leftward, when the middle of the
+            // rear axle moves at unit speed.
             let heading = glam::Vec2::new(1.0 - curvature * hub.x, curvature * (hub.z + 0.5 * wheelbase));
-            // A wheel that has broken off is past driving.
+            // A wheel that has broken off has no joint to drive.
             if let Ok(joint) = world.joint_mut(id) {
-                let angle = if hub.z > 0.0 { heading.to_angle().clamp(-most, most) } else { 0.0 };
+                let angle = if hub.z > 0.0 { heading.to_angle().clamp(-max_angle, max_angle) } else { 0.0 };
                 let driven = joint.get().definition().target(speed * heading.length() / wheel_radius);
                 definitions.push((id, driven.steering_angle(angle)));
             }

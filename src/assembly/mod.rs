@@ -1,4 +1,5 @@
-//! Builders of jointed things. Each makes a group, and on an error leaves the world as it was.
+//! Builders of assemblies: ropes, bridges, cars and ragdolls. Each puts its bodies in a new group, and on an error
+//! leaves the world as it was.
 
 mod bridge;
 mod car;
@@ -19,15 +20,15 @@ use crate::model::{Body, Joint, Shape};
 use crate::shape::Geometry;
 use crate::world::World;
 
-/// What a builder has made. [`World::remove_group`] removes all of it.
+/// The bodies and joints that a builder has made. [`World::remove_group`] removes all of them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Assembly {
     /// The group of its bodies.
     pub group: GroupId,
-    /// In the order that the builder describes.
+    /// Its bodies, in the order that the builder describes.
     pub bodies: Vec<BodyId>,
-    /// Likewise.
+    /// Its joints, in the order that the builder describes.
     pub joints: Vec<JointId>,
 }
 
@@ -35,11 +36,11 @@ pub struct Assembly {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum End {
-    /// Nothing.
+    /// The end hangs free.
     Free,
-    /// The world.
+    /// The end is joined to the world.
     Pinned,
-    /// A body, at the point where the end is.
+    /// The end is joined to this body, at the point where the end is.
     Attached(BodyId),
 }
 
@@ -47,13 +48,18 @@ impl End {
     fn check(self, world: &World) -> Result<()> {
         if let Self::Attached(body) = self {
             let model = &world.model;
-            let slot = model.bodies.slot_of(body)?;
-            check::within("the world of an attached body", model.world_of(slot), model.selected..=model.selected)?;
+            let slot = model.bodies().slot_of(body)?;
+            check::within(
+                "the world of an attached body",
+                model.world_of(slot),
+                model.selected_world()..=model.selected_world(),
+            )?;
         }
         Ok(())
     }
 
-    /// Body a of its joint, if it has one.
+    /// The first body of the joint that holds this end. The outer `None` means that there is no joint, and the inner
+    /// `None` stands for the world.
     fn holder(self) -> Option<Option<BodyId>> {
         match self {
             Self::Free => None,
@@ -64,56 +70,67 @@ impl End {
 }
 
 /// The most links or planks in one assembly.
-const MOST_PIECES: u32 = 100_000;
+const MAX_PIECES: u32 = 100_000;
 
-struct Workshop<'a> {
+/// Adds bodies and joints to a world, and collects their ids in an `Assembly`.
+struct Assembler<'a> {
     world: &'a mut World,
-    made: Assembly,
-    /// Whether `world` is the empty one of a rehearsal.
-    is_rehearsal: bool,
+    assembly: Assembly,
+    /// Whether `world` is the empty world of the dry run.
+    is_dry_run: bool,
 }
 
-impl Workshop<'_> {
-    /// Calls `work` twice: in a rehearsal, which finds any fault, and then in the world itself.
-    fn build(world: &mut World, name: &str, mut work: impl FnMut(&mut Workshop<'_>) -> Result<()>) -> Result<Assembly> {
-        let mut run = |world: &mut World, is_rehearsal| {
-            let made = Assembly { group: world.add_group(name)?, bodies: Vec::new(), joints: Vec::new() };
-            let mut shop = Workshop { world, made, is_rehearsal };
-            work(&mut shop)?;
-            Ok(shop.made)
+impl Assembler<'_> {
+    /// Calls `work` twice: first in an empty world, as a dry run that finds any fault, and then in the world itself.
+    fn build(
+        world: &mut World,
+        name: &str,
+        mut work: impl FnMut(&mut Assembler<'_>) -> Result<()>,
+    ) -> Result<Assembly> {
+        let mut run = |world: &mut World, is_dry_run| {
+            let assembly = Assembly { group: world.add_group(name)?, bodies: Vec::new(), joints: Vec::new() };
+            let mut assembler = Assembler { world, assembly, is_dry_run };
+            work(&mut assembler)?;
+            Ok(assembler.assembly)
         };
         world.rehearse(|empty| run(empty, true))?;
         run(world, false)
     }
 
-    /// Of a geometry that goes with the group.
+    /// Adds a geometry that will be removed with the group, and returns a shape of it.
     fn shape(&mut self, geometry: Geometry) -> Result<Shape> {
         let id = self.world.add_geometry(geometry)?;
-        self.world.give_geometry(self.made.group, id)?;
+        self.world.give_geometry(self.assembly.group, id)?;
         Ok(Shape::new(id))
     }
 
     fn add(&mut self, body: Body) -> Result<BodyId> {
-        let id = self.world.add_body(body.group(self.made.group))?;
-        self.made.bodies.push(id);
+        let id = self.world.add_body(body.group(self.assembly.group))?;
+        self.assembly.bodies.push(id);
         Ok(id)
     }
 
     fn join(&mut self, joint: Joint) -> Result<()> {
-        self.made.joints.push(self.world.add_joint(joint)?);
+        self.assembly.joints.push(self.world.add_joint(joint)?);
         Ok(())
     }
 
-    /// Joins the bodies in a row, and its ends to what holds them. `joint` is given the index of a gap, from 0
-    /// before the first body. The caller has checked the ends.
-    fn string(&mut self, ends: [End; 2], joint: impl Fn(Option<BodyId>, BodyId, usize) -> Joint) -> Result<()> {
-        // A rehearsal has no body to attach an end to, so the world stands in for it.
-        let ends = ends.map(|end| if self.is_rehearsal && end != End::Free { End::Pinned } else { end });
-        let bodies = self.made.bodies.clone();
+    /// Joins each body to the next, and the two ends to what holds them. `joint` is given the index of a gap, where 0
+    /// is the gap before the first body. The caller has checked the ends.
+    fn chain(&mut self, ends: [End; 2], joint: impl Fn(Option<BodyId>, BodyId, usize) -> Joint) -> Result<()> {
+        // The dry run has no body to attach an end to, so the world stands in for that body.
+        let ends = ends.map(|end| if self.is_dry_run && end != End::Free { End::Pinned } else { end });
+        let bodies = self.assembly.bodies.clone();
         let last = bodies.len() - 1;
-        let first = ends[0].holder().map(|holder| joint(holder, bodies[0], 0));
-        let inner = (1..=last).map(|gap| joint(Some(bodies[gap - 1]), bodies[gap], gap));
-        let end = ends[1].holder().map(|holder| joint(holder, bodies[last], last + 1));
-        first.into_iter().chain(inner).chain(end).try_for_each(|joint| self.join(joint))
+        if let Some(holder) = ends[0].holder() {
+            self.join(joint(holder, bodies[0], 0))?;
+        }
+        for gap in 1..=last {
+            self.join(joint(Some(bodies[gap - 1]), bodies[gap], gap))?;
+        }
+        if let Some(holder) = ends[1].holder() {
+            self.join(joint(holder, bodies[last], last + 1))?;
+        }
+        Ok(())
     }
 }

@@ -1,9 +1,11 @@
+//! A ragdoll: a capsule for each bone of a skeleton, with limited joints that can be limp or follow a pose.
+
 use std::f32::consts::TAU;
 
 use glam::{Quat, Vec3};
 
 use super::skeleton::Articulation;
-use super::{Assembly, Bone, Skeleton, Workshop};
+use super::{Assembler, Assembly, Bone, Skeleton};
 use crate::base::check;
 use crate::base::error::Result;
 use crate::base::id::BodyId;
@@ -12,31 +14,38 @@ use crate::model::{Body, Joint, Servo};
 use crate::shape::{Geometry, MassOverride};
 use crate::world::{BodyRef, World};
 
-/// In rad/s² of a limb: the friction of a limp joint, without which a hand would swing for minutes.
+/// The friction of a limp joint, as the deceleration that it gives its limb, in rad/s². Without it a hand would swing
+/// for minutes.
 const FRICTION: f32 = 2.0;
-/// How fast a ragdoll follows a pose.
+/// The natural frequency of the critically damped servos with which a ragdoll follows a pose.
 const FOLLOWING_HERTZ: f32 = 8.0;
+/// The density of a bone, in kg/m³, which is the default of a shape.
+const DENSITY: f64 = 1000.0;
+/// The inertia that is added to a bone about every axis, as a fraction of the sum of its three moments.
+const EXTRA_INERTIA: f32 = 0.15;
+/// The rolling resistance of a bone, which stops a limb from rolling on the ground.
+const ROLLING_RESISTANCE: f32 = 0.05;
 
 /// Where a bone starts, and how it is moving.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct BoneState {
-    /// Of its frame, in the world.
+    /// The pose of the bone's frame in the world.
     pub pose: Pose,
-    /// Of its head.
+    /// The velocity of the bone's head.
     pub velocity: Vec3,
-    /// About world axes.
+    /// The bone's angular velocity, about world axes.
     pub angular_velocity: Vec3,
 }
 
 impl BoneState {
-    /// One that is moving.
+    /// The state of a bone that is moving.
     pub fn new(pose: Pose, velocity: impl Into<Vec3>, angular_velocity: impl Into<Vec3>) -> Self {
         Self { pose, velocity: velocity.into(), angular_velocity: angular_velocity.into() }
     }
 }
 
-/// One at rest.
+/// The state of a bone that is at rest.
 impl From<Pose> for BoneState {
     fn from(pose: Pose) -> Self {
         Self { pose, ..Self::default() }
@@ -47,10 +56,10 @@ impl From<Pose> for BoneState {
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Link {
     bones: [usize; 2],
-    /// The joint's frame in each.
+    /// The joint's frame in each of the two bones.
     frames: [Pose; 2],
     is_hinge: bool,
-    /// The most inertia that all that hangs from it can have about it.
+    /// A generous estimate of the moment of inertia, about this joint, of all the bones that hang from it.
     inertia: f32,
 }
 
@@ -74,9 +83,10 @@ impl Link {
             let inverse = owner.bind_pose().rotation.inverse();
             Pose::new(inverse * (bone.head - owner.head), inverse * rotation)
         };
-        let hangs = |&index: &usize| std::iter::successors(Some(index), |&at| bones[at].parent).any(|at| at == child);
+        let hangs_from_child =
+            |&index: &usize| std::iter::successors(Some(index), |&at| bones[at].parent).any(|at| at == child);
         let inertia_of = |index: usize| masses[index] * bones[index].tail.distance_squared(bone.head) / 2.0;
-        let inertia = (child..bones.len()).filter(hangs).map(inertia_of).sum();
+        let inertia = (child..bones.len()).filter(hangs_from_child).map(inertia_of).sum();
         Self { bones: [parent, child], frames: [frame_in(&bones[parent]), frame_in(bone)], is_hinge, inertia }
     }
 
@@ -89,20 +99,20 @@ impl Link {
         self.limp(joint.local_frames(self.frames[0], self.frames[1]).limits(bone.limits[0], bone.limits[1]))
     }
 
-    /// A servo with nothing but a derivative term, and a low cap, is friction.
+    /// Gives the joint friction, as a servo that has only a large derivative term and a low cap on its torque.
     fn limp(&self, joint: Joint) -> Joint {
         joint.servo(Servo::new(0.0, 1000.0 * self.inertia, FRICTION * self.inertia))
     }
 
     fn following(&self, joint: Joint, poses: &[Pose], max_torque: f32) -> Joint {
         let [a, b] = [0, 1].map(|side| poses[self.bones[side]].rotation.normalize() * self.frames[side].rotation);
-        let turn = a.inverse() * b;
+        let relative = a.inverse() * b;
         let rate = TAU * FOLLOWING_HERTZ;
         let joint = joint.servo(Servo::new(self.inertia * rate * rate, 2.0 * self.inertia * rate, max_torque));
         if self.is_hinge {
-            joint.target(2.0 * (turn.z * turn.w.signum()).atan2(turn.w.abs()))
+            joint.target(2.0 * (relative.z * relative.w.signum()).atan2(relative.w.abs()))
         } else {
-            joint.target_rotation(turn)
+            joint.target_rotation(relative)
         }
     }
 }
@@ -130,17 +140,18 @@ impl World {
         let states: Vec<BoneState> = states.into_iter().take(skeleton.bones.len() + 1).map(Into::into).collect();
         check::within("the number of bone states", states.len(), skeleton.bones.len()..=skeleton.bones.len())?;
         let mut links = Vec::new();
-        let assembly = Workshop::build(self, name, |shop| {
+        let assembly = Assembler::build(self, name, |assembler| {
             let masses = skeleton
                 .bones
                 .iter()
                 .zip(&states)
-                .map(|(bone, &state)| shop.add_bone(bone, state))
+                .map(|(bone, &state)| assembler.add_bone(bone, state))
                 .collect::<Result<Vec<_>>>()?;
             links.clear();
             for (child, bone) in skeleton.bones.iter().enumerate() {
-                if let Some(link) = bone.parent.map(|parent| Link::new(skeleton, parent, child, &masses)) {
-                    shop.join(link.joint(bone, &shop.made.bodies))?;
+                if let Some(parent) = bone.parent {
+                    let link = Link::new(skeleton, parent, child, &masses);
+                    assembler.join(link.joint(bone, &assembler.assembly.bodies))?;
                     links.push(link);
                 }
             }
@@ -150,20 +161,22 @@ impl World {
     }
 }
 
-impl Workshop<'_> {
-    /// Returns its mass.
+impl Assembler<'_> {
+    /// Adds a bone's body, and returns its mass.
     fn add_bone(&mut self, bone: &Bone, BoneState { pose, velocity, angular_velocity }: BoneState) -> Result<f32> {
         let tail = bone.bind_pose().rotation.inverse() * (bone.tail - bone.head);
         let inset = tail.clamp_length_max(2.0 * bone.radius.max(0.0)) / 2.0;
         let geometry = Geometry::capsule(inset, tail - inset, bone.radius);
-        let mass = geometry.cook()?.mass.scaled(1000.0).properties();
-        let shape = self.shape(geometry)?.rolling_resistance(0.05);
-        // A limb twists so lightly that the solver could not hold it against the rest, so it is made stouter.
-        let stout = 0.15 * (mass.inertia.x_axis.x + mass.inertia.y_axis.y + mass.inertia.z_axis.z);
-        let inertia = MassOverride::default().with_inertia(mass.inertia + glam::Mat3::IDENTITY * stout);
+        let mass = geometry.cook()?.mass.scaled(DENSITY).properties();
+        let shape = self.shape(geometry)?.rolling_resistance(ROLLING_RESISTANCE);
+        // A limb has so little inertia about its own axis that the solver could not hold its twist against the other
+        // bodies, so inertia is added about every axis.
+        let extra_inertia = EXTRA_INERTIA * (mass.inertia.x_axis.x + mass.inertia.y_axis.y + mass.inertia.z_axis.z);
+        let inertia = MassOverride::default().with_inertia(mass.inertia + glam::Mat3::IDENTITY * extra_inertia);
         let velocity = velocity + angular_velocity.cross(check::rotation(pose.rotation)? * mass.center);
         let body = Body::dynamic().at(pose.position).rotation(pose.rotation).mass_override(inertia).gyroscopic(false);
-        self.add(body.velocity(velocity).angular_velocity(angular_velocity).with(shape)).map(|_| mass.mass)
+        self.add(body.velocity(velocity).angular_velocity(angular_velocity).with(shape))?;
+        Ok(mass.mass)
     }
 }
 
@@ -177,22 +190,24 @@ impl Ragdoll {
         self.assembly.bodies.iter().map(|&id| pose_of(world.body(id)?)).collect()
     }
 
-    /// Each bone's frame in the world, by the mirror.
+    /// The pose of each bone's frame in the world, as the mirror has it.
     pub fn poses(&self, world: &World) -> Result<Vec<Pose>> {
         self.read(world, |body| body.pose())
     }
 
-    /// The same, to draw in this frame.
+    /// The pose of each bone's frame, interpolated for drawing in this frame.
     pub fn interpolated_poses(&self, world: &World) -> Result<Vec<Pose>> {
         self.read(world, |body| body.interpolated_pose())
     }
 
-    /// Turns each joint, with at most `max_torque`, to how its two bones lie in a pose. The frames may be in any
-    /// space, since only their rotations from each other count.
+    /// Drives each joint, with at most `max_torque`, toward the relative rotation that its two bones have in `poses`.
+    /// The poses may be in any space, since only those relative rotations count.
     pub fn follow(&self, world: &mut World, poses: &[Pose], max_torque: f32) -> Result<()> {
         check::within("the number of poses", poses.len(), self.assembly.bodies.len()..=self.assembly.bodies.len())?;
         check::not_negative("max_torque", max_torque)?;
-        poses.iter().try_for_each(|pose| check::rotation(pose.rotation).map(drop))?;
+        for pose in poses {
+            check::rotation(pose.rotation)?;
+        }
         self.change(world, |link, joint| link.following(joint, poses, max_torque))
     }
 
@@ -201,9 +216,10 @@ impl Ragdoll {
         self.change(world, Link::limp)
     }
 
-    /// A limb that has come off is left alone.
+    /// Replaces the definition of each joint. A limb that has come off is left alone.
     fn change(&self, world: &mut World, change: impl Fn(&Link, Joint) -> Joint) -> Result<()> {
-        world.group_members(self.assembly.group).map(drop)?;
+        // This refuses a ragdoll that has been removed, or that is in another world.
+        _ = world.group_members(self.assembly.group)?;
         let mut definitions = Vec::new();
         for (link, &id) in self.links.iter().zip(&self.assembly.joints) {
             if let Ok(joint) = world.joint_mut(id) {

@@ -1,6 +1,8 @@
+//! A rope or a chain of capsules.
+
 use glam::{DVec3, Quat, Vec3};
 
-use super::{Assembly, End, MOST_PIECES, Workshop};
+use super::{Assembler, Assembly, End, MAX_PIECES};
 use crate::base::check;
 use crate::base::error::Result;
 use crate::model::{Body, Joint};
@@ -21,7 +23,8 @@ pub struct Rope {
 }
 
 impl Rope {
-    /// One of 5 cm radius with links of about 40 cm and a density of 1,000, pinned at its start alone.
+    /// A rope with a radius of 5 cm, links of about 40 cm and a density of 1,000 kg/m³, which is pinned at its start
+    /// alone.
     pub fn new(points: impl IntoIterator<Item = impl Into<DVec3>>) -> Self {
         let points = points.into_iter().map(Into::into).collect();
         let ends = [End::Pinned, End::Free];
@@ -33,7 +36,7 @@ impl Rope {
         Self { radius, ..self }
     }
 
-    /// Each stretch of the polyline is cut into equal links of about this length.
+    /// Sets the length of a link. Each segment of the polyline is cut into equal links of about this length.
     pub fn link_length(self, link_length: f32) -> Self {
         Self { link_length, ..self }
     }
@@ -43,60 +46,71 @@ impl Rope {
         Self { density, ..self }
     }
 
-    /// What holds its start and its end.
+    /// Sets what holds its start and its end.
     pub fn ends(self, start: End, end: End) -> Self {
         Self { ends: [start, end], ..self }
     }
 
-    /// Makes it a chain, whose links can twist past each other by only so much.
+    /// Makes it a chain, in which each link can twist against the next by at most this angle.
     pub fn max_twist(self, angle: f32) -> Self {
         Self { max_twist: Some(angle), ..self }
     }
 
-    /// The force at which any of its joints breaks.
+    /// Sets the force at which any of its joints breaks.
     pub fn break_force(self, newtons: f32) -> Self {
         Self { break_force: Some(newtons), ..self }
     }
 
-    /// Each stretch that has a length, with its number of links.
-    fn stretches(&self) -> Result<Vec<([DVec3; 2], u32)>> {
+    /// The ends of each segment of the polyline that has a length, and its number of links.
+    fn segments(&self) -> Result<Vec<([DVec3; 2], u32)>> {
         let link = f64::from(check::size("link_length", self.link_length)?);
-        let stretches = self.points.windows(2).filter(|pair| pair[0] != pair[1]);
-        let counted = |pair: &[DVec3]| ([pair[0], pair[1]], ((pair[0].distance(pair[1]) / link).round() as u32).max(1));
-        let stretches: Vec<_> = stretches.map(counted).collect();
-        if stretches.is_empty() {
+        let mut segments = Vec::new();
+        for &[from, to] in self.points.array_windows() {
+            if from != to {
+                let links = (from.distance(to) / link).round() as u32;
+                segments.push(([from, to], links.max(1)));
+            }
+        }
+        if segments.is_empty() {
             return Err(check::invalid("the rope's points", &self.points, "at least two that differ"));
         }
-        let links = stretches.iter().fold(0_u32, |sum, &(_, links)| sum.saturating_add(links));
-        check::within("the number of links", links, 1..=MOST_PIECES).map(|_| stretches)
+        let links = segments.iter().fold(0_u32, |sum, &(_, links)| sum.saturating_add(links));
+        check::within("the number of links", links, 1..=MAX_PIECES)?;
+        Ok(segments)
     }
 }
 
 impl World {
     /// Adds a rope as a group. Its bodies and joints run from its start to its end.
     pub fn add_rope(&mut self, name: &str, rope: &Rope) -> Result<Assembly> {
-        rope.points.iter().try_for_each(|&point| self.model.cells.check("a rope's point", point).map(drop))?;
-        let stretches = rope.stretches()?;
+        for &point in &rope.points {
+            self.model.cells().check("a rope's point", point)?;
+        }
+        let segments = rope.segments()?;
         for end in rope.ends {
             end.check(self)?;
         }
-        Workshop::build(self, name, |shop| {
-            let mut gaps = vec![(rope.points[0], (stretches[0].0[1] - rope.points[0]).as_vec3())];
-            for &([from, to], links) in &stretches {
+        Assembler::build(self, name, |assembler| {
+            // Each gap between links has a position, and the direction of the rope there.
+            let ([_, first_corner], _) = segments[0];
+            let mut gaps = vec![(rope.points[0], (first_corner - rope.points[0]).as_vec3())];
+            for &([from, to], links) in &segments {
                 let along = ((to - from) / f64::from(links)).as_vec3();
                 let end = Vec3::Y * (0.5 * along.length() - rope.radius).max(0.0);
-                let link = shop.shape(Geometry::capsule(-end, end, rope.radius))?.density(rope.density);
+                let link = assembler.shape(Geometry::capsule(-end, end, rope.radius))?.density(rope.density);
                 let at = |place: f64| from.lerp(to, place / f64::from(links));
                 for index in (0..links).map(f64::from) {
                     // Nothing else would stop a link from spinning about its own axis.
                     let body = Body::dynamic().angular_damping(0.5).gyroscopic(false).with(link);
-                    shop.add(body.at(at(index + 0.5)).rotation(Quat::from_rotation_arc(Vec3::Y, along.normalize())))?;
+                    assembler
+                        .add(body.at(at(index + 0.5)).rotation(Quat::from_rotation_arc(Vec3::Y, along.normalize())))?;
                     gaps.push((at(index + 1.0), along));
                 }
             }
-            shop.string(rope.ends, |a, b, gap| {
-                let joint = Joint::spherical(a, b, gaps[gap].0).axis(gaps[gap].1);
-                let joint = rope.max_twist.map_or(joint, |most| joint.limits(-most, most));
+            assembler.chain(rope.ends, |a, b, gap| {
+                let (anchor, direction) = gaps[gap];
+                let joint = Joint::spherical(a, b, anchor).axis(direction);
+                let joint = rope.max_twist.map_or(joint, |angle| joint.limits(-angle, angle));
                 rope.break_force.map_or(joint, |force| joint.break_force(force))
             })
         })

@@ -1,17 +1,22 @@
+//! The bones that a ragdoll is built from.
+
 use glam::{Quat, Vec3};
 
 use crate::base::check;
 use crate::base::error::Result;
 use crate::base::math::Pose;
 
+const MAX_BONES: usize = 1024;
+
+/// The kind of joint between a bone and its parent.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Articulation {
     Ball { cone: f32 },
     Hinge { axis: Vec3 },
 }
 
-/// A bone of a [`Skeleton`]: a capsule, joined to its parent at its head. All is given in the model's space, in
-/// the bind pose.
+/// A bone of a [`Skeleton`]: a capsule, joined to its parent at its head. Its points and axes are given in the
+/// model's space, in the bind pose.
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Bone {
@@ -26,7 +31,7 @@ pub struct Bone {
 }
 
 impl Bone {
-    /// One that can swing by 0.6 radians and twist by 0.4. Its parent is the index of an earlier bone.
+    /// A bone that can swing by 0.6 rad and twist by 0.4 rad. `parent` is the index of an earlier bone.
     pub fn new(name: &str, parent: Option<usize>, head: impl Into<Vec3>, tail: impl Into<Vec3>, radius: f32) -> Self {
         Self {
             name: name.into(),
@@ -40,7 +45,7 @@ impl Bone {
         }
     }
 
-    /// The rotation of its frame in the bind pose, so that its poses are those that your animation uses.
+    /// Sets the rotation of its frame in the bind pose, so that its poses are those that your animation uses.
     pub fn rotation(self, rotation: Quat) -> Self {
         Self { rotation, ..self }
     }
@@ -79,7 +84,7 @@ pub struct Skeleton {
 }
 
 impl Skeleton {
-    /// [`World::add_ragdoll`](crate::World::add_ragdoll) checks them.
+    /// A skeleton of these bones. [`World::add_ragdoll`](crate::World::add_ragdoll) checks them.
     pub fn new(bones: impl IntoIterator<Item = Bone>) -> Self {
         Self { bones: bones.into_iter().collect() }
     }
@@ -98,7 +103,8 @@ impl Skeleton {
             bone("head", Some(1), [0.0, 1.53], [0.0, 1.8], 0.1).ball(0.7, 1.0),
         ];
         for (side, x) in [("left", 1.0), ("right", -1.0)] {
-            let (first, name) = (bones.len(), |part: &str| format!("{side}_{part}"));
+            let first = bones.len();
+            let name = |part: &str| format!("{side}_{part}");
             bones.extend([
                 bone(&name("upper_arm"), Some(1), [0.17 * x, 1.44], [0.47 * x, 1.44], 0.055).ball(1.5, 0.8),
                 bone(&name("forearm"), Some(first), [0.47 * x, 1.44], [0.84 * x, 1.44], 0.048).hinge(
@@ -118,7 +124,7 @@ impl Skeleton {
         &self.bones
     }
 
-    /// Each bone's frame, with the model standing at a pose as it was bound.
+    /// The pose of each bone's frame when the model stands at `model` in its bind pose.
     pub fn bind_poses(&self, model: Pose) -> Vec<Pose> {
         let placed =
             |bone: &Bone| Pose::new(model.transform_point(bone.head), model.rotation * bone.bind_pose().rotation);
@@ -126,7 +132,7 @@ impl Skeleton {
     }
 
     pub(super) fn check(&self) -> Result<()> {
-        check::within("the number of bones", self.bones.len(), 1..=1024)?;
+        check::within("the number of bones", self.bones.len(), 1..=MAX_BONES)?;
         for (index, bone) in self.bones.iter().enumerate() {
             if bone.parent.is_some_and(|parent| parent >= index) {
                 return Err(check::invalid(

@@ -1,4 +1,5 @@
-//! The bodies as glTF: a node for each, with a child for each shape, which has no size outside its life.
+//! Writes the bodies as a glTF animation. Each body is a node, and each of its shapes a child node, whose scale is zero
+//! in the frames in which the shape does not exist.
 
 use std::collections::HashMap;
 use std::io::{self, Seek, Write};
@@ -9,15 +10,17 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 use serde_json::{Value, json};
 
-use super::sample::Part;
-use super::spool::{self, Draft, Key};
+use super::sample::SampledShape;
+use super::spill_file::{self, Key, TemporaryFile};
 use crate::base::id::{BodyId, GeometryId, ShapeId};
 use crate::base::math::Pose;
 use crate::shape::ConcaveShape;
 
 const BINARY: &str = "bodies.bin";
+/// The number by which glTF names the component type `f32`.
 const FLOAT: u32 = 5126;
 
+/// The animation of one body, for a run of frames in which it exists.
 struct Track {
     id: BodyId,
     frames: Range<u32>,
@@ -26,39 +29,39 @@ struct Track {
     has_moved: bool,
 }
 
-/// A shape, for as long as it stays the same.
-struct Child {
+/// The node of a shape, for the run of frames in which its mesh and its placement stay the same.
+struct ShapeNode {
     track: u32,
     mesh: usize,
     placement: (Vec3, Quat, Vec3),
     frames: Range<u32>,
 }
 
-/// The binary file, and what the JSON says of it.
-struct Data {
-    draft: Draft,
+/// The binary file, with the buffer views and accessors that describe it in the JSON.
+struct BinaryFile {
+    temporary: TemporaryFile,
     length: u64,
     views: Vec<Value>,
     accessors: Vec<Value>,
 }
 
 pub struct Animation {
-    data: Data,
-    keys: Draft,
+    data: BinaryFile,
+    keys: TemporaryFile,
     tracks: Vec<Track>,
     track_of: HashMap<BodyId, u32>,
-    children: Vec<Child>,
+    children: Vec<ShapeNode>,
     child_of: HashMap<ShapeId, usize>,
     meshes: Vec<Value>,
-    /// A level that has been edited is another, and gets a new mesh.
+    /// The mesh of each geometry. A height field that has been edited is at a new address, and gets a new mesh.
     mesh_of: HashMap<GeometryId, (Option<Arc<ConcaveShape>>, usize)>,
 }
 
-impl Data {
-    /// Sets room aside, and returns its accessor.
+impl BinaryFile {
+    /// Reserves room for `count` vectors of `width` floats, and returns the index of their accessor.
     fn reserve(&mut self, count: usize, width: usize) -> usize {
-        let (bytes, kind) =
-            (4 * (count * width) as u64, if width == 1 { "SCALAR".into() } else { format!("VEC{width}") });
+        let bytes = (count * width * size_of::<f32>()) as u64;
+        let kind = if width == 1 { "SCALAR".into() } else { format!("VEC{width}") };
         self.accessors
             .push(json!({"bufferView": self.views.len(), "componentType": FLOAT, "count": count, "type": kind}));
         self.views.push(json!({"buffer": 0, "byteOffset": self.length, "byteLength": bytes}));
@@ -67,22 +70,23 @@ impl Data {
     }
 
     fn add<const N: usize>(&mut self, values: &[[f32; N]]) -> io::Result<usize> {
-        self.draft.file.write_all(bytemuck::cast_slice(values))?;
+        self.temporary.file.write_all(bytemuck::cast_slice(values))?;
         let accessor = self.reserve(values.len(), N);
         let bound = |pick: fn(f32, f32) -> f32| -> Value {
             (0..N).map(|part| values.iter().map(|value| value[part]).reduce(pick)).collect()
         };
-        (self.accessors[accessor]["min"], self.accessors[accessor]["max"]) = (bound(f32::min), bound(f32::max));
+        self.accessors[accessor]["min"] = bound(f32::min);
+        self.accessors[accessor]["max"] = bound(f32::max);
         Ok(accessor)
     }
 }
 
 impl Animation {
     pub fn create(folder: &Path) -> io::Result<Self> {
-        let draft = |name| Draft::create(folder.join(format!("{name}.part")));
+        let temporary = |name| TemporaryFile::create(folder.join(format!("{name}.part")));
         Ok(Self {
-            data: Data { draft: draft(BINARY)?, length: 0, views: Vec::new(), accessors: Vec::new() },
-            keys: draft("keys")?,
+            data: BinaryFile { temporary: temporary(BINARY)?, length: 0, views: Vec::new(), accessors: Vec::new() },
+            keys: temporary("keys")?,
             tracks: Vec::new(),
             track_of: HashMap::new(),
             children: Vec::new(),
@@ -96,10 +100,11 @@ impl Animation {
         &mut self,
         frame: u32,
         bodies: impl Iterator<Item = (BodyId, Pose)>,
-        parts: &[Part],
+        shapes: &[SampledShape],
     ) -> io::Result<()> {
         for (id, Pose { position, rotation }) in bodies {
-            let first @ (translation, _) = (position.as_vec3(), rotation);
+            let translation = position.as_vec3();
+            let first = (translation, rotation);
             let known =
                 self.track_of.get(&id).copied().filter(|&index| self.tracks[index as usize].frames.end == frame);
             let index = known.unwrap_or_else(|| {
@@ -108,6 +113,7 @@ impl Animation {
                 self.tracks.len() as u32 - 1
             });
             let track = &mut self.tracks[index as usize];
+            // A rotation has two quaternions. The one that is nearer to the last key interpolates the short way round.
             track.last_rotation = if rotation.dot(track.last_rotation) < 0.0 { -rotation } else { rotation };
             track.has_moved |= track.first != first;
             track.frames.end += 1;
@@ -117,16 +123,17 @@ impl Animation {
                 rotation: track.last_rotation.into(),
             }))?;
         }
-        for part in parts {
-            let (mesh, placement) = (self.mesh_for(part)?, part.placement);
-            match self.child_of.get(&part.id).map(|&index| &mut self.children[index]) {
+        for shape in shapes {
+            let mesh = self.mesh_for(shape)?;
+            let placement = shape.placement;
+            match self.child_of.get(&shape.id).map(|&index| &mut self.children[index]) {
                 Some(child) if (child.mesh, child.placement, child.frames.end) == (mesh, placement, frame) => {
                     child.frames.end += 1
                 }
                 _ => {
-                    self.child_of.insert(part.id, self.children.len());
-                    self.children.push(Child {
-                        track: self.track_of[&part.body],
+                    self.child_of.insert(shape.id, self.children.len());
+                    self.children.push(ShapeNode {
+                        track: self.track_of[&shape.body],
                         mesh,
                         placement,
                         frames: frame..frame + 1,
@@ -137,7 +144,7 @@ impl Animation {
         Ok(())
     }
 
-    fn mesh_for(&mut self, Part { geometry, cooked, .. }: &Part) -> io::Result<usize> {
+    fn mesh_for(&mut self, SampledShape { geometry, cooked, .. }: &SampledShape) -> io::Result<usize> {
         let address = |level: &Option<Arc<ConcaveShape>>| level.as_ref().map(Arc::as_ptr);
         if let Some((_, mesh)) =
             self.mesh_of.get(geometry).filter(|(level, _)| address(level) == address(&cooked.concave))
@@ -157,16 +164,21 @@ impl Animation {
 
     /// Puts the binary file in place, and returns the JSON.
     pub fn finish(mut self, times: &[f32], name_of: impl Fn(BodyId) -> Option<String>) -> io::Result<Vec<u8>> {
-        let node = |&Track { id, first: (translation, rotation), .. }| json!({"name": name_of(id).unwrap_or_else(|| id.to_string()), "translation": translation, "rotation": rotation});
-        let mut nodes: Vec<_> = self.tracks.iter().map(node).collect();
-        let (mut channels, mut samplers) = (Vec::new(), Vec::new());
+        let mut nodes = Vec::new();
+        for &Track { id, first: (translation, rotation), .. } in &self.tracks {
+            let name = name_of(id).unwrap_or_else(|| id.to_string());
+            nodes.push(json!({"name": name, "translation": translation, "rotation": rotation}));
+        }
+        let mut channels = Vec::new();
+        let mut samplers = Vec::new();
         let mut animate = |node: usize, path, input: usize, output: usize, interpolation| {
             channels.push(json!({"sampler": samplers.len(), "target": {"node": node, "path": path}}));
             samplers.push(json!({"input": input, "output": output, "interpolation": interpolation}));
         };
-        for Child { track, mesh, placement: (translation, rotation, size), frames } in self.children {
+        for ShapeNode { track, mesh, placement: (translation, rotation, size), frames } in self.children {
             let scale_at = |frame| if frames.contains(&frame) { size } else { Vec3::ZERO };
-            let (index, parent) = (nodes.len(), &mut nodes[track as usize]);
+            let index = nodes.len();
+            let parent = &mut nodes[track as usize];
             match parent["children"].as_array_mut() {
                 Some(children) => children.push(index.into()),
                 None => parent["children"] = json!([index]),
@@ -191,18 +203,18 @@ impl Animation {
                 );
             }
         }
-        let mut places = vec![None; self.tracks.len()];
+        let mut offsets = vec![None; self.tracks.len()];
         for (node, Track { frames, .. }) in self.tracks.iter().enumerate().filter(|(_, track)| track.has_moved) {
-            places[node] = Some([("translation", 3), ("rotation", 4)].map(|(path, width)| {
+            offsets[node] = Some([("translation", 3), ("rotation", 4)].map(|(path, width)| {
                 let place = self.data.length;
                 animate(node, path, inputs[frames], self.data.reserve(frames.len(), width), "LINEAR");
                 place
             }));
         }
-        let Data { mut draft, length, views, accessors } = self.data;
-        spool::regroup(&mut self.keys, &mut places, &mut draft.file)?;
-        draft.file.rewind().and_then(|()| draft.file.get_ref().sync_all())?;
-        std::fs::rename(&draft.path, draft.path.with_file_name(BINARY))?;
+        let BinaryFile { mut temporary, length, views, accessors } = self.data;
+        spill_file::regroup(&mut self.keys, &mut offsets, &mut temporary.file)?;
+        temporary.file.rewind().and_then(|()| temporary.file.get_ref().sync_all())?;
+        std::fs::rename(&temporary.path, temporary.path.with_file_name(BINARY))?;
 
         let mut root = json!({"asset": {"version": "2.0", "generator": concat!("Talus ", env!("CARGO_PKG_VERSION"))}});
         let only_if = |is_there: bool, value| Vec::from_iter(is_there.then_some(value));
@@ -219,7 +231,11 @@ impl Animation {
             ("accessors", accessors),
         ];
         // glTF allows no empty list.
-        lists.into_iter().filter(|(_, list)| !list.is_empty()).for_each(|(key, list)| root[key] = list.into());
+        for (key, list) in lists {
+            if !list.is_empty() {
+                root[key] = list.into();
+            }
+        }
         if root.get("scenes").is_some() {
             root["scene"] = 0.into();
         }

@@ -3,7 +3,7 @@
 mod animation;
 mod ply;
 mod sample;
-mod spool;
+mod spill_file;
 
 use std::path::{Path, PathBuf};
 
@@ -17,7 +17,7 @@ use crate::gpu::WaitMode;
 use crate::persist::stored::write_atomically;
 use crate::world::World;
 
-/// In seconds: a frame this soon after a tick's end counts as at it.
+/// A frame that is due within this many seconds of a tick's end is taken from that tick, with no blending.
 const ROUNDING: f64 = 1e-9;
 
 /// Writes a run to a folder: the bodies as an animation in `bodies.gltf` and `bodies.bin`, and all particles as
@@ -42,14 +42,15 @@ pub struct Bake {
     fps: f64,
     frames: u32,
     animation: Animation,
-    /// With its time in seconds.
+    /// The last sample, with its time in seconds.
     last: Option<(f64, Sample)>,
 }
 
 impl Bake {
     /// Makes the folder if need be. `fps` is from 0.001 to 10,000.
     pub fn create(folder: impl AsRef<Path>, fps: f64) -> Result<Self> {
-        let (folder, fps) = (folder.as_ref(), check::within("fps", fps, 1e-3..=1e4)?);
+        let folder = folder.as_ref();
+        check::within("fps", fps, 1e-3..=1e4)?;
         let animation = std::fs::create_dir_all(folder).and_then(|()| Animation::create(folder));
         Ok(Self {
             folder: folder.into(),
@@ -60,8 +61,9 @@ impl Bake {
         })
     }
 
-    /// Waits for every recorded tick, and writes the frames whose times have come. The first call is time 0; then
-    /// call it after each tick. A frame between two ticks blends them, but for what is teleported, born or removed.
+    /// Waits for every recorded tick, and writes the frames whose times have come. The first call is time 0, and you
+    /// then call it after each tick. A frame between two ticks blends them, except for a body that was teleported,
+    /// added or removed.
     pub fn capture(&mut self, world: &mut World) -> Result<()> {
         let last_tick = self.last.as_ref().map_or(world.recorded_tick(), |(_, last)| last.tick);
         let ticks = check::within("the world's tick", world.recorded_tick(), last_tick..=u64::MAX)? - last_tick;
@@ -77,7 +79,7 @@ impl Bake {
                 let path = self.folder.join(format!("particles_{:05}.ply", self.frames));
                 write_atomically(&path, &ply::encode(&from.sets, &now.sets, alpha, time))?;
             }
-            let added = self.animation.add_frame(self.frames, from.bodies_toward(&now, alpha), &from.parts);
+            let added = self.animation.add_frame(self.frames, from.bodies_toward(&now, alpha), &from.shapes);
             added.map_err(|error| Error::in_file(&self.folder, error))?;
             self.frames += 1;
         }
@@ -85,7 +87,7 @@ impl Bake {
         Ok(())
     }
 
-    /// How many it has written.
+    /// How many frames it has written.
     pub fn frames(&self) -> u32 {
         self.frames
     }

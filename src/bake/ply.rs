@@ -1,11 +1,11 @@
 //! One frame of every set of particles, as a binary PLY file.
 
-use super::sample::Cloud;
+use super::sample::SampledSet;
 
 const FLOATS: [&str; 7] = ["x", "y", "z", "vx", "vy", "vz", "radius"];
 
-/// `alpha` of the way from `sets` to `next`.
-pub fn encode(sets: &[Cloud], next: &[Cloud], alpha: f64, time: f64) -> Vec<u8> {
+/// Encodes the frame that lies `alpha` of the way from `sets` to `next`.
+pub fn encode(sets: &[SampledSet], next: &[SampledSet], alpha: f64, time: f64) -> Vec<u8> {
     let vertices: usize = sets.iter().map(|set| set.particles.len()).sum();
     let faces: usize = sets.iter().map(|set| set.topology.triangles.len()).sum();
     let floats = FLOATS.map(|name| format!("property float {name}\n")).concat();

@@ -1,7 +1,8 @@
-//! A character mover on the host.
+//! A kinematic character controller that runs on the host.
 //!
-//! It lives in the mirror's time: it stands on a platform where the mirror has that, and goes with it as the
-//! mirror catches up. Its capsule on the GPU is aimed at the same place on the platform as it really is.
+//! The character collides with the mirror, which may be a few ticks behind the GPU. It stands on a platform where the
+//! mirror has the platform, and moves with it as reports arrive. Its capsule on the GPU is given a target in the
+//! platform's frame, so that the capsule is at the same spot on the platform's true pose.
 
 mod mover;
 
@@ -21,23 +22,24 @@ use crate::world::World;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct CharacterConfig {
-    /// The default is 0.3.
+    /// The radius of its capsule. The default is 0.3 m.
     pub radius: f32,
-    /// From its feet to the top of its head. The default is 1.8.
+    /// The distance from its feet to the top of its head. The default is 1.8 m.
     pub height: f32,
-    /// The default is 1.1.
+    /// Its height while it crouches. The default is 1.1 m.
     pub crouching_height: f32,
     /// The highest step that it walks up. The default is 0.35.
     pub step_height: f32,
-    /// In radians: the steepest slope that it can stand on. The default is 50 degrees.
+    /// The steepest slope that it can stand on, in radians. The default is 50 degrees.
     pub max_slope: f32,
     /// How far the ground may fall away in one tick, and still be followed. The default is 0.35.
     pub snap_distance: f32,
-    /// It falls against this, as fast as the world's gravity has it. The default is the y axis.
+    /// The direction that is up. The character falls the other way, by the world's gravity along that line. The default
+    /// is the y axis.
     pub up: Vec3,
-    /// It shoves dynamic bodies of up to so many kilograms aside, and heavier ones block it. The default is 100.
+    /// The heaviest dynamic body that it pushes aside. A heavier one blocks it. The default is 100 kg.
     pub max_shoved_mass: f32,
-    /// Of its capsule. The default is 1.
+    /// The collision category of its capsule. The default is 1.
     pub category: u32,
     /// The categories that it meets. The default is all.
     pub mask: u32,
@@ -72,7 +74,7 @@ impl CharacterConfig {
         Ok(Self { up: check::direction("up", self.up)?, ..self })
     }
 
-    /// From its feet.
+    /// A capsule of this height, with its lowest point at the origin.
     fn capsule(&self, height: f32) -> Geometry {
         Geometry::capsule(self.up * self.radius, self.up * (height - self.radius), self.radius)
     }
@@ -84,9 +86,9 @@ impl CharacterConfig {
 pub struct Ground {
     /// The shape, with the material's tag of the triangle if it has its own.
     pub shape: ShapeInfo,
-    /// Where they touch.
+    /// The point where the character touches the shape.
     pub point: DVec3,
-    /// Of the surface there.
+    /// The normal of the surface at that point.
     pub normal: Vec3,
 }
 
@@ -123,28 +125,30 @@ struct Platform {
 pub struct Character {
     config: CharacterConfig,
     body: BodyId,
-    /// Standing, and crouching.
+    /// The geometries of the standing and the crouching capsule.
     capsules: [GeometryId; 2],
     is_crouching: bool,
     position: DVec3,
     velocity: Vec3,
-    /// Its speed along `up` in the air.
-    rise: f32,
+    /// Its speed along `up` while it is in the air, without what its platform gave it.
+    vertical_speed: f32,
     ground: Option<Ground>,
     platform: Option<Platform>,
     /// The velocity that its platform gives it, which it keeps in the air.
-    carried: Vec3,
-    turn: Quat,
-    /// How far its capsule is ahead of it, since the platform that it left was.
+    platform_velocity: Vec3,
+    platform_rotation: Quat,
+    /// How far its capsule on the GPU is ahead of `position`. On a moving platform the capsule is ahead by the ticks in
+    /// flight, and it keeps that lead in the air.
     lead: Vec3,
-    /// The last target of its capsule, if that stood on nothing that can move.
+    /// The last target of its capsule, if the character then stood on nothing that was moving.
     resting_at: Option<DVec3>,
 }
 
 impl Character {
     /// Adds its capsule to a world, with its feet at `position`.
     pub fn new(world: &mut World, config: CharacterConfig, position: impl Into<DVec3>) -> Result<Self> {
-        let (config, position) = (config.checked()?, world.model.cells.check("position", position.into())?);
+        let config = config.checked()?;
+        let position = world.model.cells().check("position", position.into())?;
         world.rehearse(|empty| Self::add_to(empty, config, position))?;
         Self::add_to(world, config, position)
     }
@@ -162,11 +166,11 @@ impl Character {
             is_crouching: false,
             position,
             velocity: Vec3::ZERO,
-            rise: 0.0,
+            vertical_speed: 0.0,
             ground: None,
             platform: None,
-            carried: Vec3::ZERO,
-            turn: Quat::IDENTITY,
+            platform_velocity: Vec3::ZERO,
+            platform_rotation: Quat::IDENTITY,
             lead: Vec3::ZERO,
             resting_at: None,
         })
@@ -192,7 +196,7 @@ impl Character {
         self.position
     }
 
-    /// How it really moved in the last step, leaving out what carried it.
+    /// The velocity with which it really moved in the last step, without that of its platform.
     pub fn velocity(&self) -> Vec3 {
         self.velocity
     }
@@ -202,9 +206,9 @@ impl Character {
         self.ground
     }
 
-    /// How its platform turned in the last step. Turn its heading or its camera by the same.
+    /// The rotation of its platform in the last step. Apply the same rotation to its heading or its camera.
     pub fn platform_turn(&self) -> Quat {
-        self.turn
+        self.platform_rotation
     }
 
     /// Whether it is crouching.
@@ -217,7 +221,7 @@ impl Character {
         check::within("speed", speed, 0.0..=1e6)?;
         let was_standing = self.ground.take().is_some();
         if was_standing {
-            self.rise = speed;
+            self.vertical_speed = speed;
         }
         Ok(was_standing)
     }
@@ -227,7 +231,9 @@ impl Character {
         let shape = world.body_mut(self.body)?.get().shapes().next();
         if is_crouching != self.is_crouching && (is_crouching || self.mover(world, false)?.has_room(self.position)) {
             let capsule = self.capsules[usize::from(is_crouching)];
-            shape.into_iter().try_for_each(|shape| world.shape_mut(shape)?.set_geometry(capsule))?;
+            if let Some(shape) = shape {
+                world.shape_mut(shape)?.set_geometry(capsule)?;
+            }
             self.is_crouching = is_crouching;
         }
         Ok(is_crouching == self.is_crouching)
@@ -237,8 +243,13 @@ impl Character {
     pub fn teleport(&mut self, world: &mut World, position: impl Into<DVec3>) -> Result<()> {
         let position = position.into();
         world.body_mut(self.body)?.set_position(position)?;
-        (self.position, self.ground, self.platform, self.resting_at) = (position, None, None, None);
-        (self.rise, self.carried, self.lead) = (0.0, Vec3::ZERO, Vec3::ZERO);
+        self.position = position;
+        self.ground = None;
+        self.platform = None;
+        self.resting_at = None;
+        self.vertical_speed = 0.0;
+        self.platform_velocity = Vec3::ZERO;
+        self.lead = Vec3::ZERO;
         Ok(())
     }
 
@@ -248,7 +259,7 @@ impl Character {
 
     /// Moves it through one tick at a velocity over the ground, whose part along `up` is left out.
     pub fn step(&mut self, world: &mut World, velocity: impl Into<Vec3>) -> Result<()> {
-        // Where the move ends may be refused, so it is made on a copy.
+        // The position at which the move ends may be refused, so the move is made on a copy.
         let mut moved = Self { ..*self };
         moved.advance(world, velocity.into())?;
         *self = moved;
@@ -256,75 +267,88 @@ impl Character {
     }
 
     fn advance(&mut self, world: &mut World, velocity: Vec3) -> Result<()> {
-        let (up, dt) = (self.config.up, world.clock().tick_seconds() as f32);
+        let up = self.config.up;
+        let dt = world.clock().tick_seconds() as f32;
         let walk = check::local("velocity", velocity)?.reject_from_normalized(up);
         world.body_mut(self.body)?;
-        self.ride(world, dt);
+        self.follow_platform(world, dt);
 
         let mover = self.mover(world, self.is_crouching)?;
-        let start = mover.freed(self.position);
+        let start = mover.depenetrated(self.position);
         let gravity = world.config().gravity.dot(up);
-        let footing = self.ground.or_else(|| (self.rise == 0.0).then(|| mover.footing(start)).flatten());
-        let (position, ground, rise) = match footing {
+        let mut footing = self.ground;
+        if footing.is_none() && self.vertical_speed == 0.0 {
+            footing = mover.footing(start);
+        }
+        let (position, ground, vertical_speed) = match footing {
             Some(ground) => {
                 let (position, ground) = mover.walk(start, ground, (walk * dt).as_dvec3());
                 (position, ground, 0.0)
             }
             None => {
-                let rise = self.rise + self.carried.dot(up) + gravity * dt;
-                let sideways = walk + self.carried.reject_from_normalized(up);
+                let vertical_speed = self.vertical_speed + self.platform_velocity.dot(up) + gravity * dt;
+                let sideways = walk + self.platform_velocity.reject_from_normalized(up);
                 let (position, ground, climb) =
-                    mover.fly(start, (sideways * dt).as_dvec3(), f64::from((rise - 0.5 * gravity * dt) * dt));
+                    mover.fly(start, (sideways * dt).as_dvec3(), f64::from((vertical_speed - 0.5 * gravity * dt) * dt));
                 // A ceiling ends a jump, and a steep slope slows a fall.
-                let rise = climb.map_or(rise, |climb| climb as f32 / dt);
-                (position, ground, if ground.is_some() { 0.0 } else { rise - self.carried.dot(up) })
+                let vertical_speed = climb.map_or(vertical_speed, |climb| climb as f32 / dt);
+                (position, ground, if ground.is_some() { 0.0 } else { vertical_speed - self.platform_velocity.dot(up) })
             }
         };
-        let position = world.model.cells.check("the character's position", position)?;
-        (self.velocity, self.position, self.ground, self.rise) =
-            ((position - start).as_vec3() / dt, position, ground, rise);
-        self.board(world, dt);
-        self.aim_capsule(world)
+        let position = world.model.cells().check("the character's position", position)?;
+        self.velocity = (position - start).as_vec3() / dt;
+        self.position = position;
+        self.ground = ground;
+        self.vertical_speed = vertical_speed;
+        self.update_platform(world, dt);
+        self.move_capsule(world)
     }
 
-    /// Goes with its platform, as far as the mirror has moved that.
-    fn ride(&mut self, world: &World, dt: f32) {
-        self.turn = Quat::IDENTITY;
-        let Some(Platform { body, pose: then, tick }) = self.platform else { return };
-        let Ok(now) = world.body(body).and_then(|body| body.pose()) else { return };
-        if now != then {
-            self.turn = now.rotation * then.rotation.inverse();
+    /// Moves the character with its platform, as far as the mirror has moved the platform since the last step.
+    fn follow_platform(&mut self, world: &World, dt: f32) {
+        self.platform_rotation = Quat::IDENTITY;
+        let Some(Platform { body, pose: old_pose, tick }) = self.platform else { return };
+        let Ok(new_pose) = world.body(body).and_then(|body| body.pose()) else { return };
+        if new_pose != old_pose {
+            self.platform_rotation = new_pose.rotation * old_pose.rotation.inverse();
         }
-        let moved = |point: DVec3| now.position + self.turn.as_dquat().normalize() * (point - then.position);
+        let moved = |point: DVec3| {
+            new_pose.position + self.platform_rotation.as_dquat().normalize() * (point - old_pose.position)
+        };
         let before = self.position;
-        if now != then {
+        if new_pose != old_pose {
             self.position = moved(before);
             self.ground = self.ground.map(|ground| Ground { point: moved(ground.point), ..ground });
         }
         if world.finished_tick() > tick {
-            self.carried = (self.position - before).as_vec3() / (dt * (world.finished_tick() - tick) as f32);
+            self.platform_velocity = (self.position - before).as_vec3() / (dt * (world.finished_tick() - tick) as f32);
         }
     }
 
-    fn board(&mut self, world: &World, dt: f32) {
+    /// Notes the body that the character now stands on, if that body can move.
+    fn update_platform(&mut self, world: &World, dt: f32) {
         let platform = self.ground.and_then(|ground| {
             let body = world.body(ground.shape.body.id).ok().filter(|body| body.body_type() != BodyType::Static)?;
             Some(Platform { body: body.id(), pose: body.pose().ok()?, tick: world.finished_tick() })
         });
-        let bodies = [self.platform, platform].map(|platform| platform.map(|platform| platform.body));
-        if self.ground.is_some() && (bodies[0] != bodies[1] || platform.is_none()) {
-            self.carried = Vec3::ZERO;
+        let old_body = self.platform.map(|platform| platform.body);
+        let new_body = platform.map(|platform| platform.body);
+        if self.ground.is_some() && (old_body != new_body || platform.is_none()) {
+            self.platform_velocity = Vec3::ZERO;
         }
         self.lead = match self.ground {
             Some(_) => Vec3::ZERO,
-            None if bodies[0].is_some() => self.carried * dt * (world.recorded_tick() - world.finished_tick()) as f32,
+            None if old_body.is_some() => {
+                self.platform_velocity * dt * (world.recorded_tick() - world.finished_tick()) as f32
+            }
             None => self.lead,
         };
         self.platform = platform;
     }
 
-    /// A capsule with nowhere to go is left to fall asleep.
-    fn aim_capsule(&mut self, world: &mut World) -> Result<()> {
+    /// Sends the capsule on the GPU to the character's position. A capsule that has nowhere to go is left to fall
+    /// asleep.
+    fn move_capsule(&mut self, world: &mut World) -> Result<()> {
         let target = self.position + self.lead.as_dvec3();
         let is_asleep =
             |platform: Platform| world.body(platform.body).and_then(|body| body.is_asleep()).unwrap_or(false);

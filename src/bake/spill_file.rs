@@ -1,4 +1,5 @@
-//! Keys come frame by frame, and glTF wants them body by body. They wait in a file, and are regrouped a block at a time.
+//! Animation keys are made frame by frame, and glTF wants them body by body. To keep memory bounded they are spilled to
+//! a temporary file, and regrouped a block at a time.
 
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
@@ -6,23 +7,23 @@ use std::path::PathBuf;
 
 use glam::Vec3;
 
-/// In keys.
+/// How many keys are regrouped at once.
 const BLOCK: u64 = 1 << 19;
 
 /// A file that is removed unless it has been renamed.
-pub struct Draft {
+pub struct TemporaryFile {
     pub path: PathBuf,
     pub file: BufWriter<File>,
 }
 
-impl Draft {
+impl TemporaryFile {
     pub fn create(path: PathBuf) -> io::Result<Self> {
         let file = File::options().read(true).write(true).create(true).truncate(true).open(&path)?;
         Ok(Self { path, file: BufWriter::new(file) })
     }
 }
 
-impl Drop for Draft {
+impl Drop for TemporaryFile {
     fn drop(&mut self) {
         let _ = std::fs::remove_file(&self.path);
     }
@@ -36,19 +37,25 @@ pub struct Key {
     pub rotation: [f32; 4],
 }
 
-/// `places` has, for each track that is wanted, where in `out` its translations and its rotations go.
-pub fn regroup(spool: &mut Draft, places: &mut [Option<[u64; 2]>], out: &mut (impl Write + Seek)) -> io::Result<()> {
-    let mut left = spool.file.stream_position()? / size_of::<Key>() as u64;
-    spool.file.rewind()?;
+/// Copies the spilled keys to `out`. For each track that is wanted, `offsets` says where its translations and its
+/// rotations go.
+pub fn regroup(
+    spill_file: &mut TemporaryFile,
+    offsets: &mut [Option<[u64; 2]>],
+    out: &mut (impl Write + Seek),
+) -> io::Result<()> {
+    let mut left = spill_file.file.stream_position()? / size_of::<Key>() as u64;
+    spill_file.file.rewind()?;
     while left > 0 {
         let mut block = vec![<Key as bytemuck::Zeroable>::zeroed(); left.min(BLOCK) as usize];
-        spool.file.get_mut().read_exact(bytemuck::cast_slice_mut(&mut block))?;
+        spill_file.file.get_mut().read_exact(bytemuck::cast_slice_mut(&mut block))?;
         left -= block.len() as u64;
         block.sort_by_key(|key| key.track);
         for keys in block.chunk_by(|a, b| a.track == b.track) {
             let translations: Vec<_> = keys.iter().flat_map(|key| key.translation.to_array()).collect();
             let rotations = keys.iter().flat_map(|key| key.rotation).collect();
-            for (place, numbers) in places[keys[0].track as usize].iter_mut().flatten().zip([translations, rotations]) {
+            for (place, numbers) in offsets[keys[0].track as usize].iter_mut().flatten().zip([translations, rotations])
+            {
                 out.seek(SeekFrom::Start(*place))?;
                 out.write_all(bytemuck::cast_slice(&numbers))?;
                 *place += size_of_val(&numbers[..]) as u64;
