@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::{Gpu, shader};
-use crate::schema;
+use super::Gpu;
+use super::shader::{self, Library, ShaderError, ShaderPath, Source};
 
 /// The name of the one binding with a dynamic offset.
 pub const LAUNCH: &str = "launch";
@@ -38,7 +38,7 @@ pub enum Switch {
     Tumbles,
 }
 
-const SWITCHES: [&str; 6] = ["EXTRAS", "CURVED", "CONCAVE", "WARM_START", "IN_TURN", "TUMBLES"];
+pub(super) const SWITCHES: [&str; 6] = ["EXTRAS", "CURVED", "CONCAVE", "WARM_START", "IN_TURN", "TUMBLES"];
 
 pub struct Binding {
     pub name: String,
@@ -101,12 +101,20 @@ impl Kernel {
         [self.switched(switch, false), self.switched(switch, true)]
     }
 
+    #[cfg(test)]
     pub fn source(&self, is_lowered: bool) -> String {
-        let mut prelude = schema::prelude();
-        prelude
-            .extend(SWITCHES.iter().zip(self.switches).map(|(name, is_on)| format!("const {name}: bool = {is_on};\n")));
-        let files = self.is_metered.then_some("common/meter").into_iter().chain([self.file]).chain(self.partner);
-        shader::assemble_for(is_lowered, prelude, &files.collect::<Vec<_>>())
+        self.assemble(shader::library(), if is_lowered { ShaderPath::Software } else { ShaderPath::Gpu }).unwrap().text
+    }
+
+    pub fn assemble(&self, library: &Library, path: ShaderPath) -> Result<Source, ShaderError> {
+        let mut files = Vec::new();
+        if self.is_metered {
+            files.push("common/meter");
+        }
+        files.push(self.file);
+        files.extend(self.partner);
+        let switches = (0..SWITCHES.len()).filter(|&index| self.switches[index]).map(|index| 1 << index).sum();
+        library.assemble(&files, switches, path)
     }
 
     /// What the entry points reach of the first group.
@@ -156,10 +164,12 @@ impl Kernel {
     pub(super) fn compile(&self, gpu: &Gpu) -> Compiled {
         let device = &gpu.device;
         let label = Some(self.file);
-        let text = self.source(gpu.tuning.is_lowered);
-        let (mut module, mut info) = shader::parse(&text);
+        // Shaders are part of the crate, and a test parses every one, so a fault in one is a bug.
+        let source =
+            self.assemble(shader::library(), gpu.tuning.shader_path()).unwrap_or_else(|error| panic!("{error}"));
+        let (mut module, mut info) = source.parse().unwrap_or_else(|error| panic!("{error}"));
         if self.is_metered {
-            module = super::meter::metered(&module, &info);
+            module = super::meter::metered(&source, &module, &info);
             info = shader::validate(&module).expect("the meter adds only calls");
         }
         let bindings = Self::bindings(&module, &info);
@@ -168,11 +178,8 @@ impl Kernel {
         let reads_group_count = arguments.iter().any(|argument| argument.binding == group_count);
         let entries: Vec<_> = bindings.iter().map(|binding| binding.entry).collect();
         let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
-        let source = if self.is_metered {
-            wgpu::ShaderSource::Naga(Cow::Owned(module))
-        } else {
-            shader::source_for_device(text, module)
-        };
+        let source =
+            if self.is_metered { wgpu::ShaderSource::Naga(Cow::Owned(module)) } else { source.for_device(module) };
         let layouts = wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &[Some(&layout)], immediate_size: 0 };
         let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label,

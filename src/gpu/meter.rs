@@ -1,114 +1,159 @@
-//! Rewrites a kernel to count the bytes that it loads and stores, and the rounds of its loops.
+//! Rewrites a kernel's IR so that it counts the bytes that it loads and stores, and the iterations of its loops.
 //!
-//! A load counts for the members that its function goes on to use, or for all if it hands the element on. A
-//! driver drops more, and caches hide more still, so the count is an upper bound.
+//! A load counts for the members that its function goes on to use, or for all of them if the function hands the element
+//! on. A driver drops more loads than that, and caches hide more still, so the count is an upper bound.
 
+use std::collections::HashSet;
+
+use naga::valid::{FunctionInfo, ModuleInfo};
 use naga::{Block, Expression, Function, Handle, Literal, Module, Span, Statement};
 
-use super::lowering::AROUND;
+use super::shader::Source;
 use super::sheet::TEXEL_BYTES;
 
+/// An atomic operation loads a word and stores one.
+const ATOMIC_BYTES: u32 = 8;
+
+/// The WGSL functions that do the counting.
+#[derive(Clone, Copy)]
+struct Hooks {
+    count_bytes: Handle<Function>,
+    count_iteration: Handle<Function>,
+    report: Handle<Function>,
+}
+
+/// Adds the calls of the hooks to one function.
 struct Rewriter<'a> {
+    source: &'a Source,
     module: &'a Module,
+    hooks: Hooks,
     function: &'a Function,
-    info: &'a naga::valid::FunctionInfo,
-    /// The function's expressions, with the new ones.
+    info: &'a FunctionInfo,
+    /// The function's expressions, followed by the new ones.
     expressions: naga::Arena<Expression>,
-    /// `meter_bytes`, `meter_lap` and `meter_report`.
-    callees: [Handle<Function>; 3],
     /// Whether the function is the entry point, which reports its counts before it returns.
     is_entry_point: bool,
 }
 
-/// The module has to have been assembled with `common/meter` first.
-pub fn metered(module: &Module, info: &naga::valid::ModuleInfo) -> Module {
-    let named = |name| module.functions.iter().find(|(_, function)| function.name.as_deref() == Some(name));
-    let callees =
-        ["meter_bytes", "meter_lap", "meter_report"].map(|name| named(name).expect("the meter is imported").0);
+/// The hooks have to be the first file of `source`, since in naga's IR a function can call only those before it.
+pub fn metered(source: &Source, module: &Module, info: &ModuleInfo) -> Module {
+    let hook = |name| {
+        let found = module.functions.iter().find(|(_, function)| function.name.as_deref() == Some(name));
+        found.expect("the hooks have been imported").0
+    };
+    let hooks =
+        Hooks { count_bytes: hook("meter_bytes"), count_iteration: hook("meter_lap"), report: hook("meter_report") };
     let rewritten = |function: &Function, info, is_entry_point| {
         let expressions = function.expressions.clone();
-        let mut rewriter = Rewriter { module, function, info, expressions, callees, is_entry_point };
-        let mut body = rewriter.block(&function.body);
-        if is_entry_point && !matches!(body.last(), Some(Statement::Return { .. })) {
-            body.push(call(callees[2], Vec::new()), Span::UNDEFINED);
-        }
-        Function { body, expressions: rewriter.expressions, ..function.clone() }
+        Rewriter { source, module, hooks, function, info, expressions, is_entry_point }.rewritten()
     };
-    let mut metered = module.clone();
-    for (handle, function) in
-        module.functions.iter().filter(|(handle, function)| !callees.contains(handle) && !is_getter(function))
-    {
-        metered.functions[handle] = rewritten(function, &info[handle], false);
+
+    let mut counting = module.clone();
+    for (handle, function) in module.functions.iter() {
+        let is_hook = [hooks.count_bytes, hooks.count_iteration, hooks.report].contains(&handle);
+        // A getter is counted where it is called, because only the caller knows which members are used.
+        if !is_hook && !is_among(function, &source.getters) {
+            counting.functions[handle] = rewritten(function, &info[handle], false);
+        }
     }
-    metered.entry_points[0].function = rewritten(&module.entry_points[0].function, info.get_entry_point(0), true);
-    metered
+    counting.entry_points[0].function = rewritten(&module.entry_points[0].function, info.get_entry_point(0), true);
+    counting
 }
 
 impl Rewriter<'_> {
+    fn rewritten(mut self) -> Function {
+        let mut body = self.block(&self.function.body);
+        if self.is_entry_point && !matches!(body.last(), Some(Statement::Return { .. })) {
+            body.push(call(self.hooks.report, Vec::new()), Span::UNDEFINED);
+        }
+        Function { body, expressions: self.expressions, ..self.function.clone() }
+    }
+
     fn block(&mut self, old: &Block) -> Block {
         let mut new = Block::new();
         for statement in old {
-            let mut statement = statement.clone();
-            let bytes = self.descend(&mut statement);
+            let bytes = self.bytes_moved(statement);
             if self.is_entry_point && matches!(statement, Statement::Return { .. }) {
-                new.push(call(self.callees[2], Vec::new()), Span::UNDEFINED);
+                new.push(call(self.hooks.report, Vec::new()), Span::UNDEFINED);
             }
-            new.push(statement, Span::UNDEFINED);
+            new.push(self.with_inner_blocks_rewritten(statement.clone()), Span::UNDEFINED);
             if bytes > 0 {
                 let bytes = self.expressions.append(Expression::Literal(Literal::U32(bytes)), Span::UNDEFINED);
-                new.push(call(self.callees[0], vec![bytes]), Span::UNDEFINED);
+                new.push(call(self.hooks.count_bytes, vec![bytes]), Span::UNDEFINED);
             }
         }
         new
     }
 
-    /// Rewrites the blocks in a statement, and returns the bytes that it moves by itself.
-    fn descend(&mut self, statement: &mut Statement) -> u32 {
-        match statement {
-            Statement::Emit(range) => return range.clone().map(|value| self.loaded(value)).sum(),
-            Statement::Store { pointer, value } if self.is_stored(*pointer) => return self.size_of(*value),
-            Statement::Atomic { pointer, .. } if self.is_stored(*pointer) => return 8,
-            Statement::ImageStore { .. } => return TEXEL_BYTES as u32,
-            Statement::Call { function, result: Some(value), .. } if is_getter(&self.module.functions[*function]) => {
-                let name = self.module.functions[*function].name.as_deref().unwrap_or_default();
-                return if name.trim_end_matches("_at").ends_with(AROUND) { 0 } else { self.used_of(*value) };
-            }
+    fn with_inner_blocks_rewritten(&mut self, mut statement: Statement) -> Statement {
+        match &mut statement {
             Statement::Block(block) => *block = self.block(block),
-            Statement::If { accept, reject, .. } => (*accept, *reject) = (self.block(accept), self.block(reject)),
-            Statement::Switch { cases, .. } => cases.iter_mut().for_each(|case| case.body = self.block(&case.body)),
+            Statement::If { accept, reject, .. } => {
+                *accept = self.block(accept);
+                *reject = self.block(reject);
+            }
+            Statement::Switch { cases, .. } => {
+                for case in cases {
+                    case.body = self.block(&case.body);
+                }
+            }
             Statement::Loop { body, continuing, .. } => {
-                let mut counted = Block::from_vec(vec![call(self.callees[1], Vec::new())]);
+                let mut counted = Block::from_vec(vec![call(self.hooks.count_iteration, Vec::new())]);
                 counted.extend_block(self.block(body));
-                (*body, *continuing) = (counted, self.block(continuing));
+                *body = counted;
+                *continuing = self.block(continuing);
             }
             _ => {}
         }
-        0
+        statement
     }
 
-    fn loaded(&self, value: Handle<Expression>) -> u32 {
-        match self.function.expressions[value] {
-            Expression::ImageLoad { .. } => TEXEL_BYTES as u32,
-            Expression::Load { pointer } if self.is_stored(pointer) => self.used_of(value),
+    /// The bytes that a statement loads and stores by itself, without the blocks inside it.
+    fn bytes_moved(&self, statement: &Statement) -> u32 {
+        match *statement {
+            Statement::Emit(ref range) => range.clone().map(|value| self.bytes_loaded(value)).sum(),
+            Statement::Store { pointer, value } if self.is_in_storage(pointer) => self.size_of(value),
+            Statement::Atomic { pointer, .. } if self.is_in_storage(pointer) => ATOMIC_BYTES,
+            Statement::ImageStore { .. } => TEXEL_BYTES as u32,
+            Statement::Call { function, result: Some(value), .. }
+                if is_among(&self.module.functions[function], &self.source.getters) =>
+            {
+                self.bytes_used(value)
+            }
             _ => 0,
         }
     }
 
-    fn used_of(&self, value: Handle<Expression>) -> u32 {
-        let member_of = |(member, expression): (_, &Expression)| match *expression {
-            Expression::AccessIndex { base, index } if base == value => Some((index, self.size_of(member))),
-            _ => None,
-        };
-        let mut members: Vec<_> = self.function.expressions.iter().filter_map(member_of).collect();
-        if members.len() < self.info[value].ref_count {
-            return self.size_of(value);
+    fn bytes_loaded(&self, value: Handle<Expression>) -> u32 {
+        match self.function.expressions[value] {
+            // A setter loads a texel only to keep the rest of it. A buffer needs no such load, so it is not counted.
+            Expression::ImageLoad { .. } if is_among(self.function, &self.source.setters) => 0,
+            Expression::ImageLoad { .. } => TEXEL_BYTES as u32,
+            Expression::Load { pointer } if self.is_in_storage(pointer) => self.bytes_used(value),
+            _ => 0,
         }
-        members.sort_unstable();
-        members.dedup();
-        members.iter().map(|(_, bytes)| bytes).sum()
     }
 
-    fn is_stored(&self, pointer: Handle<Expression>) -> bool {
+    /// The size of those members of a loaded value that the function uses.
+    fn bytes_used(&self, value: Handle<Expression>) -> u32 {
+        let mut member_uses = Vec::new();
+        for (member, expression) in self.function.expressions.iter() {
+            if let Expression::AccessIndex { base, index } = *expression
+                && base == value
+            {
+                member_uses.push((index, self.size_of(member)));
+            }
+        }
+        let is_used_whole = member_uses.len() < self.info[value].ref_count;
+        if is_used_whole {
+            return self.size_of(value);
+        }
+        member_uses.sort_unstable();
+        member_uses.dedup();
+        member_uses.iter().map(|(_, bytes)| bytes).sum()
+    }
+
+    fn is_in_storage(&self, pointer: Handle<Expression>) -> bool {
         let space = self.info[pointer].ty.inner_with(&self.module.types).pointer_space();
         matches!(space, Some(naga::AddressSpace::Storage { .. }))
     }
@@ -118,9 +163,8 @@ impl Rewriter<'_> {
     }
 }
 
-/// Whether it loads an element of a sheet.
-fn is_getter(function: &Function) -> bool {
-    function.expressions.iter().any(|(_, expression)| matches!(expression, Expression::ImageLoad { .. }))
+fn is_among(function: &Function, names: &HashSet<String>) -> bool {
+    function.name.as_ref().is_some_and(|name| names.contains(name))
 }
 
 fn call(function: Handle<Function>, arguments: Vec<Handle<Expression>>) -> Statement {

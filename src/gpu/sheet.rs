@@ -3,14 +3,12 @@
 //! A sheet takes none of a kernel's eight storage bindings, and can be four times as large as a buffer under
 //! WebGPU's default limits. Mesa's software driver also reads a texel up to ten times as fast as 16 bytes of a buffer.
 
-use std::ops::Range;
-
-use naga::TypeInner;
-
 use crate::schema::SHEET_WIDTH;
 
 pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
 pub const TEXEL_BYTES: u64 = 16;
+/// What a sheet's name ends in where it is bound for reading.
+pub const READ: &str = "_in";
 /// What a sheet's name ends in where it is bound for writing.
 pub const WRITTEN: &str = "_out";
 
@@ -42,118 +40,9 @@ pub fn usable_bytes(sheet: &wgpu::Texture) -> u64 {
     u64::from(size.width) * u64::from(size.height) * TEXEL_BYTES
 }
 
-/// How a struct is packed into texels.
-pub struct Packing {
-    element: String,
-    /// Builds the struct from the texels `t0`, `t1` and so on.
-    unpacked: String,
-    /// Each word, as it is had from a `value`.
-    words: Vec<String>,
-    /// Each member's name, and the texels that hold it.
-    pub members: Vec<(String, Range<usize>)>,
-}
-
-impl Packing {
-    pub fn of(element: &str, types: &naga::Module) -> Self {
-        let found = types.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(element));
-        let Some((handle, naga::Type { inner: TypeInner::Struct { members, span }, .. })) = found else {
-            panic!("no struct {element}")
-        };
-        let texels_of = |member: &naga::StructMember| {
-            let end = member.offset + types.types[member.ty].inner.size(types.to_ctx());
-            (member.name.clone().unwrap_or_default(), member.offset as usize / 16..end.div_ceil(16) as usize)
-        };
-        let mut packing = Self {
-            element: element.into(),
-            unpacked: String::new(),
-            words: vec!["0u".into(); *span as usize / 4],
-            members: members.iter().map(texels_of).collect(),
-        };
-        packing.unpacked = packing.place(types, handle, "value", 0);
-        packing
-    }
-
-    /// Gives the part at `path` the words from `first` on, and returns the expression that builds it from them.
-    fn place(&mut self, types: &naga::Module, ty: naga::Handle<naga::Type>, path: &str, first: usize) -> String {
-        let (constructor, parts): (_, Vec<_>) = match types.types[ty].inner {
-            TypeInner::Struct { ref members, .. } => {
-                let part = |member: &naga::StructMember| {
-                    let path = format!("{path}.{}", member.name.as_deref().unwrap_or_default());
-                    self.place(types, member.ty, &path, first + member.offset as usize / 4)
-                };
-                (types.types[ty].name.clone().unwrap_or_default(), members.iter().map(part).collect())
-            }
-            TypeInner::Array { base, size: naga::ArraySize::Constant(length), stride } => {
-                let part = |i| self.place(types, base, &format!("{path}[{i}]"), first + (i * stride) as usize / 4);
-                ("array".into(), (0..length.get()).map(part).collect())
-            }
-            TypeInner::Matrix { columns, rows, scalar } => {
-                let part = |i| self.place_vector(scalar.kind, rows as usize, &format!("{path}[{i}]"), first + 4 * i);
-                (format!("mat{}x{}f", columns as u8, rows as u8), (0..columns as usize).map(part).collect())
-            }
-            TypeInner::Vector { size, scalar } => return self.place_vector(scalar.kind, size as usize, path, first),
-            TypeInner::Scalar(scalar) => return self.place_vector(scalar.kind, 1, path, first),
-            _ => panic!("{path} cannot go in a sheet"),
-        };
-        format!("{constructor}({})", parts.join(", "))
-    }
-
-    fn place_vector(&mut self, kind: naga::ScalarKind, length: usize, path: &str, first: usize) -> String {
-        let scalar = match kind {
-            naga::ScalarKind::Float => "f32",
-            naga::ScalarKind::Sint => "i32",
-            _ => "u32",
-        };
-        for part in 0..length {
-            let index = if length == 1 { String::new() } else { format!("[{part}]") };
-            self.words[first + part] = format!("bitcast<u32>({path}{index})");
-        }
-        let ty = if length == 1 { scalar.to_owned() } else { format!("vec{length}<{scalar}>") };
-        format!("bitcast<{ty}>(t{}.{})", first / 4, &"xyzw"[first % 4..][..length])
-    }
-
-    pub fn texels(&self) -> Range<usize> {
-        0..self.words.len() / 4
-    }
-
-    fn texel(&self, texel: usize) -> String {
-        format!("texel_place({}u * index + {texel}u)", self.texels().end)
-    }
-
-    /// `name_at(index)`. A compiler drops the loads of members that go unused.
-    pub fn getter(&self, name: &str, binding: &str) -> String {
-        let load = |texel| format!("let t{texel} = textureLoad({binding}, {}, 0); ", self.texel(texel));
-        let loads: String = self.texels().map(load).collect();
-        format!("fn {name}_at(index: u32) -> {} {{ {loads}return {}; }}\n", self.element, self.unpacked)
-    }
-
-    /// `set_name(index, value)`, for some of the value's texels.
-    pub fn setter(&self, name: &str, binding: &str, texels: Range<usize>) -> String {
-        let store = |texel: usize| {
-            format!(
-                "textureStore({binding}, {}, vec4({})); ",
-                self.texel(texel),
-                self.words[4 * texel..][..4].join(", ")
-            )
-        };
-        format!("fn set_{name}(index: u32, value: {}) {{ {}}}\n", self.element, texels.map(store).collect::<String>())
-    }
-}
-
-/// The WGSL that `#sheet name: Element` stands for: two bindings, `name_at(index)` and `set_name(index, value)`.
-pub fn accessors(name: &str, element: &str, types: &naga::Module) -> String {
-    let packing = Packing::of(element, types);
-    format!(
-        "#import common/sheet\nvar {name}_in: texture_2d<u32>;\n\
-         var {name}{WRITTEN}: texture_storage_2d<rgba32uint, write>;\n{}{}",
-        packing.getter(name, &format!("{name}_in")),
-        packing.setter(name, &format!("{name}{WRITTEN}"), packing.texels()),
-    )
-}
-
 /// The column that a binding of a sheet stands for.
 pub fn column_of(binding: &str) -> Option<&str> {
-    binding.strip_suffix("_in").or(binding.strip_suffix(WRITTEN))
+    binding.strip_suffix(READ).or(binding.strip_suffix(WRITTEN))
 }
 
 #[cfg(test)]

@@ -1,5 +1,10 @@
 //! What differs between a GPU and a software driver.
 
+use super::ShaderPath;
+
+/// The most storage textures that a kernel binds on the software path.
+pub const STORAGE_TEXTURES: u32 = 16;
+
 /// With this variable set to 1, a software driver gets a GPU's shader text, storage and dispatch plans.
 const AS_GPU: &str = "TALUS_AS_GPU";
 
@@ -16,12 +21,16 @@ impl Tuning {
     pub const GPU: Self = Self { is_software: false, is_lowered: false };
     pub const SOFTWARE: Self = Self { is_software: true, is_lowered: true };
 
+    pub fn shader_path(self) -> ShaderPath {
+        if self.is_lowered { ShaderPath::Software } else { ShaderPath::Gpu }
+    }
+
     pub fn of(device: &wgpu::Device) -> Self {
         if !is_tuned_for_software(&device.adapter_info()) {
             return Self::GPU;
         }
         let can_lower = device.features().contains(wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
-            && device.limits().max_storage_textures_per_shader_stage >= super::lowering::STORAGE_TEXTURES;
+            && device.limits().max_storage_textures_per_shader_stage >= STORAGE_TEXTURES;
         Self { is_software: true, is_lowered: can_lower }
     }
 }
