@@ -1,274 +1,295 @@
-//! Buffers and sheets that grow. A table is a set of columns with one capacity, each named as the shaders name it.
+//! The memory of a world's columns, and its growth. A table is a set of columns that share one capacity.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
-use wgpu::BufferUsages as Usages;
-
-use super::{Buffer, Gpu, Store};
+use super::column::{AnyColumn, Column, ColumnSpec, Lifetime, Partner, Storage, TableId};
+use super::{Buffer, Gpu, Store, WaitMode};
 use crate::base::error::{Error, Result};
 
-#[derive(Clone, Copy)]
-pub struct Column {
-    pub name: &'static str,
-    stride: u64,
-    /// Elements for a capacity.
-    length: fn(u64) -> u64,
-    /// Whether its contents have to survive growth.
-    is_kept_on_resize: bool,
-    /// What a rollback does to it.
-    rewind: Rewind,
-    /// The column that it trades places with in every other tick.
-    twin: Option<&'static str>,
-    /// For a relay, the sheet that is written while this one is read.
-    spare: Option<&'static str>,
-    usage: Usages,
-    is_sheet: bool,
-    /// Whether the application may bind it.
-    is_lent: bool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Rewind {
-    Leave,
-    Restore,
-    Clear,
-}
-
-impl Column {
-    /// Its contents matter across ticks.
-    pub const fn persistent<T>(name: &'static str) -> Self {
-        Self { rewind: Rewind::Restore, ..Self::kept_on_resize::<T>(name) }
-    }
-
-    /// It survives growth, but a rollback does not save it: it matters only to a tick that is taken up again
-    /// after a stall, or else the host can write it anew.
-    pub const fn kept_on_resize<T>(name: &'static str) -> Self {
-        Self { is_kept_on_resize: true, ..Self::scratch::<T>(name) }
-    }
-
-    /// Kernels count on its being zero where they have not written, so a rollback and a skipped tick clear it.
-    pub const fn cleared(self) -> Self {
-        Self { rewind: Rewind::Clear, ..self }
-    }
-
-    /// It is written before it is read, after the last point at which a tick can stall; or else it is
-    /// all zero at those points, as a new buffer is.
-    pub const fn scratch<T>(name: &'static str) -> Self {
-        let usage = Usages::STORAGE.union(Usages::COPY_SRC).union(Usages::COPY_DST);
-        Self {
-            name,
-            stride: size_of::<T>() as u64,
-            length: |capacity| capacity,
-            is_kept_on_resize: false,
-            rewind: Rewind::Leave,
-            twin: None,
-            spare: None,
-            usage,
-            is_sheet: false,
-            is_lent: false,
-        }
-    }
-
-    /// A list that each tick filters into a second, which is the next tick's first.
-    pub const fn twins<T>(read: &'static str, written: &'static str) -> [Self; 2] {
-        [
-            Self { twin: Some(written), ..Self::persistent::<T>(read) },
-            Self { twin: Some(read), ..Self::kept_on_resize::<T>(written) },
-        ]
-    }
-
-    /// Two scratch sheets that go by one name, for what a pass reads and writes anew. A kernel reads the one and
-    /// writes the other, until [`Recorder::hand_over`](super::Recorder::hand_over) has them trade places.
-    pub const fn relay<T>(name: &'static str, spare: &'static str) -> [Self; 2] {
-        [Self { spare: Some(spare), ..Self::scratch::<T>(name).as_sheet() }, Self::scratch::<T>(spare).as_sheet()]
-    }
-
-    pub const fn with_length(self, length: fn(u64) -> u64) -> Self {
-        Self { length, ..self }
-    }
-
-    pub const fn with_usage(self, usage: Usages) -> Self {
-        Self { usage: self.usage.union(usage), ..self }
-    }
-
-    pub const fn as_sheet(self) -> Self {
-        Self { is_sheet: true, ..self }
-    }
-
-    pub const fn lent(self) -> Self {
-        Self { is_lent: true, ..self }
-    }
-
-    fn is_sheet_on(&self, gpu: &Gpu) -> bool {
-        self.is_sheet || (gpu.tuning.is_lowered && crate::schema::WIDE_COLUMNS.contains(&self.name))
-    }
-
-    /// The largest capacity that a device allows, and the limit that says so.
-    fn limit(&self, gpu: &Gpu) -> (u32, &'static str) {
-        let (bytes, name) = if self.is_sheet_on(gpu) { gpu.sheet_limit() } else { gpu.binding_limit() };
-        let with_bit =
-            |limit: u32, bit: u32| if self.bytes(limit | 1 << bit) <= bytes { limit | 1 << bit } else { limit };
-        ((0..31).rev().fold(0, with_bit), name)
-    }
-
-    fn create(&self, gpu: &Gpu, capacity: u32) -> Result<Store> {
-        if self.is_sheet_on(gpu) {
-            gpu.sheet(self.name, self.bytes(capacity)).map(Store::Sheet)
-        } else if self.is_lent {
-            gpu.lent_buffer(self.name, self.bytes(capacity), self.usage).map(Store::Buffer)
-        } else {
-            gpu.buffer(self.name, self.bytes(capacity), self.usage).map(Store::Buffer)
-        }
-    }
-
-    /// Whole 16-byte words, which is how contents are carried over.
-    fn bytes(&self, capacity: u32) -> u64 {
-        ((self.length)(capacity.into()) * self.stride).next_multiple_of(16)
-    }
-}
-
 pub struct TableSpec {
-    /// What it holds, in the plural.
+    pub id: TableId,
+    /// What errors call the table's elements, in the plural.
     pub noun: &'static str,
-    /// The most that the layouts can index, whatever the device.
+    /// The largest capacity that the shaders can index, whatever the device.
     pub ceiling: u32,
-    pub columns: Vec<Column>,
+    pub columns: Vec<ColumnSpec>,
 }
 
 struct Table {
     spec: TableSpec,
     capacity: u32,
+    /// The largest capacity on this device.
     limit: u32,
+    /// The name of the device's limit that decides `limit`.
     limited_by: &'static str,
 }
 
-/// By name, the buffers that hold the contents of columns that have grown, until a tick carries those over.
+/// A column and the memory that it has now.
+struct Allocated {
+    spec: ColumnSpec,
+    store: Store,
+}
+
+/// The stores that growth has replaced. Each still holds its column's contents, until a tick copies those over.
 #[derive(Default)]
 pub struct OldBuffers(pub Vec<(&'static str, Store)>);
 
 impl OldBuffers {
-    /// Where a column grew twice with nothing carried over between, the contents are still in the first.
     pub fn append(&mut self, later: Self) {
-        for (name, buffer) in later.0 {
-            if self.0.iter().all(|(known, _)| *known != name) {
-                self.0.push((name, buffer));
-            }
+        for (name, store) in later.0 {
+            self.add(name, store);
         }
+    }
+
+    /// If a column has grown twice with no copy in between, its contents are still in the first store.
+    fn add(&mut self, name: &'static str, store: Store) {
+        if self.find(name).is_none() {
+            self.0.push((name, store));
+        }
+    }
+
+    fn find(&self, name: &str) -> Option<&Store> {
+        self.0.iter().find(|(known, _)| *known == name).map(|(_, store)| store)
     }
 }
 
 #[derive(Default)]
 pub struct Columns {
-    tables: Vec<Table>,
-    buffers: HashMap<&'static str, (Column, Store)>,
+    tables: BTreeMap<TableId, Table>,
+    allocated: HashMap<&'static str, Allocated>,
+    /// The column that each name or alias binds.
+    bindings: HashMap<&'static str, AnyColumn>,
+    /// The column whose store each half of a double buffer has in an odd tick.
+    odd_partners: HashMap<&'static str, AnyColumn>,
+    indirect_arguments: Option<AnyColumn>,
     pub old_buffers: OldBuffers,
-    /// Rises whenever a buffer is replaced.
+    /// Rises whenever a store is replaced, which makes cached bind groups stale.
     pub version: u64,
 }
 
 impl Columns {
-    /// Each table starts with room for one.
+    /// Allocates each table with a capacity of one. It panics if two tables or two columns share a name.
     pub fn new(gpu: &Gpu, specs: impl IntoIterator<Item = TableSpec>) -> Result<Self> {
         let mut columns = Self::default();
         for spec in specs {
-            let (limit, limited_by) = spec.columns.iter().map(|column| column.limit(gpu)).min().unwrap_or_default();
-            columns.tables.push(Table { limit: limit.min(spec.ceiling), limited_by, spec, capacity: 0 });
-            columns.grow(gpu, &[(columns.tables.len() - 1, 1)])?;
+            for column in &spec.columns {
+                columns.register(column);
+            }
+            let id = spec.id;
+            let (limit, limited_by) = spec.columns.iter().map(|column| limit_of(gpu, column)).min().unwrap_or_default();
+            let table = Table { limit: limit.min(spec.ceiling), limited_by, spec, capacity: 0 };
+            assert!(columns.tables.insert(id, table).is_none(), "two tables have the id {id:?}");
+            columns.grow(gpu, &[(id, 1)])?;
         }
         Ok(columns)
     }
 
-    pub fn capacity(&self, table: usize) -> u32 {
-        self.tables[table].capacity
+    fn register(&mut self, spec: &ColumnSpec) {
+        for &name in [spec.name].iter().chain(spec.aliases) {
+            assert!(self.bindings.insert(name, spec.handle()).is_none(), "two columns are named `{name}`");
+        }
+        if let Some(Partner::DoubleBuffer(written)) = spec.partner {
+            self.odd_partners.insert(spec.name, written);
+            self.odd_partners.insert(written.name(), spec.handle());
+        }
+        if spec.usage.contains(wgpu::BufferUsages::INDIRECT) {
+            assert!(self.indirect_arguments.is_none(), "`{}` is a second column of indirect arguments", spec.name);
+            self.indirect_arguments = Some(spec.handle());
+        }
     }
 
-    pub fn limit(&self, table: usize) -> u32 {
-        self.tables[table].limit
+    pub fn capacity(&self, table: impl Into<TableId>) -> u32 {
+        self.tables[&table.into()].capacity
+    }
+
+    /// Returns the largest capacity that the table can have on this device.
+    pub fn limit(&self, table: impl Into<TableId>) -> u32 {
+        self.tables[&table.into()].limit
     }
 
     #[cfg(test)]
-    pub fn ceiling(&self, table: usize) -> u32 {
-        self.tables[table].spec.ceiling
+    pub fn ceiling(&self, table: impl Into<TableId>) -> u32 {
+        self.tables[&table.into()].spec.ceiling
     }
 
-    /// Lowers a table's limit to what another allows, which may need `each` elements for one of its own.
-    pub fn bound_by(&mut self, table: usize, other: usize, each: u32) {
-        let bound = (self.tables[other].limit / each, self.tables[other].limited_by);
-        let table = &mut self.tables[table];
-        (table.limit, table.limited_by) = bound.min((table.limit, table.limited_by));
+    /// Lowers the limit of `table` so that `other` can always hold `each` elements for every element of `table`.
+    pub fn bound_by(&mut self, table: impl Into<TableId>, other: impl Into<TableId>, each: u32) {
+        let other = &self.tables[&other.into()];
+        let bound = (other.limit / each, other.limited_by);
+        let table = self.table_mut(table.into());
+        let (limit, limited_by) = bound.min((table.limit, table.limited_by));
+        table.limit = limit;
+        table.limited_by = limited_by;
     }
 
-    pub fn check(&self, table: usize, needed: u64) -> Result<u32> {
-        let Table { spec, limit, limited_by, .. } = &self.tables[table];
+    fn table_mut(&mut self, table: TableId) -> &mut Table {
+        self.tables.get_mut(&table).expect("every table has a column")
+    }
+
+    /// Refuses a capacity that is beyond the table's limit.
+    pub fn check(&self, table: impl Into<TableId>, needed: u64) -> Result<u32> {
+        let Table { spec, limit, limited_by, .. } = &self.tables[&table.into()];
         if needed > u64::from(*limit) {
             return Err(Error::Limit { what: spec.noun, needed, most: (*limit).into(), limit: limited_by });
         }
         Ok(needed as u32)
     }
 
-    /// Gives each of these tables room for its capacity, or leaves them all as they were.
-    pub fn grow(&mut self, gpu: &Gpu, capacities: &[(usize, u32)]) -> Result<()> {
-        let mut made = Vec::new();
+    /// Gives each of these tables at least its capacity. On an error all of them stay as they were.
+    pub fn grow(&mut self, gpu: &Gpu, capacities: &[(impl Into<TableId> + Copy, u32)]) -> Result<()> {
+        let mut larger = Vec::new();
         for &(table, capacity) in capacities {
             if self.check(table, capacity.into())? > self.capacity(table) {
-                for &column in &self.tables[table].spec.columns {
-                    made.push((column, column.create(gpu, capacity)?));
+                for &spec in &self.tables[&table.into()].spec.columns {
+                    larger.push(Allocated { spec, store: allocate(gpu, &spec, capacity)? });
                 }
             }
         }
         for &(table, capacity) in capacities {
             if capacity > self.capacity(table) {
-                self.tables[table].capacity = capacity;
+                self.table_mut(table.into()).capacity = capacity;
                 self.version += 1;
             }
         }
-        for (column, buffer) in made {
-            let old = self.buffers.insert(column.name, (column, buffer)).filter(|_| column.is_kept_on_resize);
-            self.old_buffers.append(OldBuffers(old.map(|(_, buffer)| (column.name, buffer)).into_iter().collect()));
+        for column in larger {
+            if let Some(old) = self.allocated.insert(column.spec.name, column)
+                && old.spec.lifetime != Lifetime::Scratch
+            {
+                self.old_buffers.add(old.spec.name, old.store);
+            }
         }
         Ok(())
     }
 
-    /// As `store`, for a column that is known to be a buffer.
-    pub fn get(&self, name: &str, is_odd: bool) -> &Buffer {
-        let Store::Buffer(buffer) = self.store(name, is_odd) else { panic!("{name} is a sheet") };
+    /// Returns the column that a shader reaches under this name or alias.
+    pub fn named(&self, binding: &str) -> Option<AnyColumn> {
+        self.bindings.get(binding).copied()
+    }
+
+    /// In a debug build, panics if a resource that a dispatch binds under this name would hide a column by accident.
+    pub fn assert_no_clash(&self, binding: &str) {
+        debug_assert!(
+            self.named(binding).is_none_or(|column| self.allocated(column.name()).spec.is_replaceable),
+            "the binding `{binding}` has the name of a column: rename it, or declare the column `replaceable`"
+        );
+    }
+
+    fn allocated(&self, name: &str) -> &Allocated {
+        self.allocated.get(name).unwrap_or_else(|| panic!("`{name}` is not in the list of columns"))
+    }
+
+    /// Returns a column's store in an odd or an even tick. Only the halves of a double buffer differ between the two.
+    pub fn store(&self, column: impl AsRef<str>, is_odd: bool) -> &Store {
+        let name = column.as_ref();
+        match self.odd_partners.get(name) {
+            Some(partner) if is_odd => &self.allocated(partner.name()).store,
+            _ => &self.allocated(name).store,
+        }
+    }
+
+    /// Returns the store of a column that is declared with [`Storage::Buffer`].
+    pub fn buffer(&self, column: impl AsRef<str>, is_odd: bool) -> &Buffer {
+        let name = column.as_ref();
+        let Store::Buffer(buffer) = self.store(name, is_odd) else { panic!("`{name}` is a texture") };
         buffer
     }
 
-    /// What goes by a name in an odd or an even tick.
-    pub fn store(&self, name: &str, is_odd: bool) -> &Store {
-        let (column, buffer) = self.buffers.get(name).unwrap_or_else(|| panic!("no column is named {name}"));
-        column.twin.filter(|_| is_odd).map_or(buffer, |twin| &self.buffers[twin].1)
+    pub fn get(&self, name: &str, is_odd: bool) -> &Buffer {
+        self.buffer(name, is_odd)
     }
 
-    fn names_with(&self, rewind: Rewind) -> impl Iterator<Item = &'static str> {
-        let columns = self.tables.iter().flat_map(|table| &table.spec.columns);
-        columns.filter(move |column| column.rewind == rewind).map(|column| column.name)
+    /// Returns the buffer that indirect dispatches take their sizes from.
+    pub fn indirect_arguments(&self) -> &Buffer {
+        self.buffer(self.indirect_arguments.expect("one column has the usage `INDIRECT`"), false)
     }
 
-    /// Those that hold the state between two ticks.
+    /// Returns the store that holds a column's contents between ticks. After growth that is still the old one.
+    pub fn contents(&self, column: impl AsRef<str>) -> &Store {
+        let name = column.as_ref();
+        self.old_buffers.find(name).unwrap_or_else(|| self.store(name, false))
+    }
+
+    /// Returns how many elements [`contents`](Self::contents) has room for.
+    pub fn contents_len<T>(&self, column: Column<T>) -> u32 {
+        (self.contents(column).bytes() / size_of::<T>() as u64) as u32
+    }
+
+    /// Reads the first `count` elements, as the submitted work leaves them. Those beyond the capacity are zero.
+    pub async fn read<T: bytemuck::Pod>(
+        &self,
+        gpu: &Gpu,
+        column: Column<T>,
+        is_odd: bool,
+        count: u32,
+        wait_mode: WaitMode,
+    ) -> Result<Vec<T>> {
+        let mut elements = self.store(column, is_odd).read(gpu, count as usize, wait_mode).await?;
+        elements.resize(count as usize, T::zeroed());
+        Ok(elements)
+    }
+
+    /// Overwrites the first elements of a column, which must have room for them.
+    pub fn write<T: bytemuck::Pod>(&self, gpu: &Gpu, column: Column<T>, is_odd: bool, elements: &[T]) -> Result<()> {
+        self.store(column, is_odd).write(gpu, elements)
+    }
+
+    fn specs(&self) -> impl Iterator<Item = &ColumnSpec> {
+        self.tables.values().flat_map(|table| &table.spec.columns)
+    }
+
+    /// Lists the columns that hold the state between two ticks.
     pub fn persistent(&self) -> impl Iterator<Item = &'static str> {
-        self.names_with(Rewind::Restore)
+        self.specs().filter(|spec| spec.lifetime.is_persistent()).map(|spec| spec.name)
     }
 
-    pub fn cleared(&self) -> impl Iterator<Item = &'static str> {
-        self.names_with(Rewind::Clear)
+    /// Lists the columns that a rollback and a skipped tick have to clear.
+    pub fn cleared(&self) -> impl Iterator<Item = AnyColumn> {
+        self.specs().filter(|spec| spec.is_cleared).map(ColumnSpec::handle)
     }
 
-    pub fn spare_of(&self, name: &str) -> Option<&'static str> {
-        self.buffers.get(name)?.0.spare
+    /// Returns the other texture of a ping-pong pair.
+    pub fn spare_of(&self, column: impl AsRef<str>) -> Option<&'static str> {
+        match self.allocated.get(column.as_ref())?.spec.partner {
+            Some(Partner::PingPong(spare)) => Some(spare.name()),
+            _ => None,
+        }
     }
 
-    /// The buffer that holds a column's contents between ticks, which after growth is still the old one.
-    pub fn contents(&self, name: &str) -> &Store {
-        self.old_buffers
-            .0
-            .iter()
-            .find(|(known, _)| *known == name)
-            .map_or_else(|| self.store(name, false), |(_, old)| old)
-    }
-
+    /// Returns the memory that the columns hold, apart from old buffers.
     pub fn bytes(&self) -> u64 {
-        self.buffers.values().map(|(_, buffer)| buffer.held_bytes()).sum()
+        self.allocated.values().map(|column| column.store.held_bytes()).sum()
+    }
+}
+
+fn is_texture_on(gpu: &Gpu, spec: &ColumnSpec) -> bool {
+    match spec.storage {
+        Storage::Buffer => false,
+        Storage::Texture => true,
+        Storage::TextureOnSoftware => gpu.tuning.is_lowered,
+    }
+}
+
+/// Returns the largest capacity at which a column fits the device, and the name of the limit that says so.
+fn limit_of(gpu: &Gpu, spec: &ColumnSpec) -> (u32, &'static str) {
+    let (max_bytes, limited_by) = if is_texture_on(gpu, spec) { gpu.sheet_limit() } else { gpu.binding_limit() };
+    // A column's size need not be proportional to the capacity, so this is a binary search, from the highest bit down.
+    let mut limit = 0_u32;
+    for bit in (0..31).rev() {
+        let candidate = limit | (1 << bit);
+        if spec.bytes(candidate) <= max_bytes {
+            limit = candidate;
+        }
+    }
+    (limit, limited_by)
+}
+
+fn allocate(gpu: &Gpu, spec: &ColumnSpec, capacity: u32) -> Result<Store> {
+    let bytes = spec.bytes(capacity);
+    if is_texture_on(gpu, spec) {
+        gpu.sheet(spec.name, bytes).map(Store::Sheet)
+    } else if spec.is_lent {
+        gpu.lent_buffer(spec.name, bytes, spec.usage).map(Store::Buffer)
+    } else {
+        gpu.buffer(spec.name, bytes, spec.usage).map(Store::Buffer)
     }
 }

@@ -2,6 +2,7 @@
 
 mod adapter;
 mod allocations;
+mod column;
 mod columns;
 mod device;
 mod kernel;
@@ -20,7 +21,8 @@ mod wait_mode;
 
 pub use adapter::{AdapterChoice, optional_features, request_device, required_limits};
 pub use allocations::Allocations;
-pub use columns::{Column, Columns, OldBuffers, TableSpec};
+pub use column::{AnyColumn, Column, ColumnSpec, Lifetime, Storage, TableId};
+pub use columns::{Columns, OldBuffers, TableSpec};
 pub use device::Gpu;
 pub use kernel::{Binding, Kernel, Switch};
 #[cfg(test)]

@@ -3,6 +3,7 @@
 
 mod batch;
 mod body;
+pub mod column;
 mod constants;
 mod contact;
 mod drawing;

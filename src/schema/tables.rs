@@ -1,16 +1,18 @@
-//! The GPU's tables, and the columns that more than one stage uses. A stage declares its own beside its kernels.
+//! The tables that columns belong to, and the features that optional columns exist for.
+//!
+//! The optional columns of one table and one feature form a *follower*: a table of their own, which is kept as long as
+//! the table that they are declared in while the feature is in use. Until then it has room for a single element.
 
-use wgpu::BufferUsages as Usages;
-
+use super::column::{self, Declaration};
 use crate::base::error::Result;
 use crate::base::id::MAX_SLOTS;
-use crate::gpu::{Column, Columns, Gpu, TableSpec};
+use crate::gpu::{Columns, Gpu, TableId, TableSpec};
 use crate::schema;
 
 /// What a column has an element for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Table {
-    /// Never grows.
+    /// A world has one element of each of these columns, so this table never grows.
     Control,
     Bodies,
     Shapes,
@@ -18,116 +20,120 @@ pub enum Table {
     Joints,
     Pairs,
     Manifolds,
-    /// A lane as long as the pairs for each two queues in use.
+    /// The narrow phase's queues. Each segment in use holds two queues, and is as long as the table of pairs.
     Queues,
-    /// These two hold the work of one tick's pairs with levels.
+    /// The subtrees of concave shapes that one tick's pairs can reach.
     Parts,
+    /// The triangles of concave shapes that one tick's pairs can reach.
     TriangleContacts,
-    /// These six are as long as the pairs or the manifolds in a world that uses them, and empty in any other.
     Touches,
     Hits,
     RankedHits,
     ContactReports,
     Extras,
     DormantPairs,
-    /// As long as the bodies in a world with particles.
     CouplingImpulses,
-    /// Likewise in one that takes hashes.
     Digests,
-    /// In one whose transforms are drawn.
     PreviousPoses,
-    /// In one with passes of the user's own.
     Exchange,
-    /// In one that can be reset.
     Starts,
-    /// In one with observations.
     Observed,
-    /// In one whose bodies may sleep.
     Trends,
 }
 
-const BODY_LISTS: [Column; 2] = Column::twins::<u32>("listed_bodies", "kept_bodies");
-const SHAPE_LISTS: [Column; 2] = Column::twins::<u32>("listed_shapes", "kept_shapes");
-const PAIR_LISTS: [Column; 2] = Column::twins::<schema::Pair>("pairs", "kept_pairs");
-
-const JOINT_LISTS: [Column; 2] = Column::twins::<u32>("listed_joints", "kept_joints");
-
-const SHARED: &[(Table, Column)] = &[
-    (Table::Control, Column::persistent::<schema::Counters>("counters").with_usage(Usages::UNIFORM)),
-    (Table::Control, Column::scratch::<schema::Tick>("tick").with_usage(Usages::UNIFORM.union(Usages::COPY_DST))),
-    (Table::Bodies, Column::persistent::<schema::Body>("bodies")),
-    (Table::Bodies, Column::persistent::<schema::Motion>("motions")),
-    (Table::Bodies, Column::persistent::<schema::Dynamics>("dynamics").as_sheet()),
-    (Table::Bodies, Column::kept_on_resize::<schema::Load>("loads").cleared()),
-    (Table::Bodies, Column::persistent::<schema::Claims>("claims")),
-    (Table::Bodies, Column::scratch::<u32>("jacobi_bodies")),
-    (Table::Bodies, Column::kept_on_resize::<schema::BodyReport>("body_reports")),
-    (Table::Bodies, BODY_LISTS[0]),
-    (Table::Bodies, BODY_LISTS[1]),
-    (Table::Shapes, Column::persistent::<schema::Shape>("shapes").as_sheet()),
-    (Table::Shapes, Column::persistent::<schema::Proxy>("proxies")),
-    (Table::Shapes, Column::persistent::<schema::Node>("nodes").with_length(node_count).as_sheet()),
-    (Table::Shapes, Column::persistent::<schema::Node>("fitted_nodes").with_length(node_count)),
-    (Table::Shapes, Column::kept_on_resize::<u32>("moved_shapes")),
-    (Table::Shapes, SHAPE_LISTS[0]),
-    (Table::Shapes, SHAPE_LISTS[1]),
-    (Table::PoolRecords, Column::kept_on_resize::<schema::PoolRecord>("geometry_pool").as_sheet()),
-    (Table::Joints, Column::persistent::<schema::Joint>("joints").as_sheet()),
-    (Table::Joints, Column::persistent::<[schema::JointAxis; 3]>("joint_axes").as_sheet()),
-    (Table::Joints, Column::persistent::<[schema::Anchor; 2]>("anchors").as_sheet()),
-    (Table::Joints, Column::scratch::<schema::JointRow>("joint_rows").as_sheet()),
-    (Table::Joints, Column::scratch::<schema::JointFrames>("joint_frames").as_sheet()),
-    (Table::Joints, Column::persistent::<schema::JointState>("joint_states")),
-    (Table::Joints, Column::kept_on_resize::<schema::JointReport>("joint_reports")),
-    (Table::Joints, JOINT_LISTS[0]),
-    (Table::Joints, JOINT_LISTS[1]),
-    (Table::Queues, Column::kept_on_resize::<u32>("queues")),
-    (Table::DormantPairs, Column::persistent::<schema::Pair>("dormant_pairs")),
-    (Table::Pairs, PAIR_LISTS[0]),
-    (Table::Pairs, PAIR_LISTS[1]),
-    (Table::Manifolds, Column::persistent::<schema::Manifold>("manifolds")),
-    (Table::Manifolds, Column::persistent::<u32>("free_manifolds")),
-    (Table::Manifolds, Column::scratch::<u32>("constraints")),
-];
-
-/// See `node_slot` in shaders/geometry/tree.wgsl.
-fn node_count(leaves: u64) -> u64 {
-    leaves + leaves / 3 + u64::from(schema::MAX_TREE_HEIGHT) + 1
+/// Something that a world may use, and that needs columns of its own. `stages::is_used` says when each is in use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Feature {
+    /// Some pairs report when they begin and end touching.
+    TouchEvents,
+    /// Some shapes report impacts.
+    Hits,
+    /// Only the strongest hits of a tick are reported.
+    RankedHits,
+    StreamedContacts,
+    /// Contacts have restitution, rolling resistance or a surface velocity, or their forces are streamed.
+    ContactExtras,
+    /// Some bodies may be asleep as the tick starts.
+    Sleepers,
+    Particles,
+    Hashes,
+    /// Transforms are interpolated for drawing.
+    Drawing,
+    /// The user's own compute passes run in the tick.
+    UserPasses,
+    /// Worlds can be reset to a saved start.
+    Resets,
+    Observations,
+    /// Bodies may fall asleep in the tick.
+    Sleep,
 }
 
-/// All of a world's columns. A table's index is its `Table`.
-pub fn columns(gpu: &Gpu, of_stages: &[&[(Table, Column)]]) -> Result<Columns> {
-    let spec = |table, noun, ceiling| {
-        let all = SHARED.iter().chain(of_stages.iter().copied().flatten());
-        TableSpec { noun, ceiling, columns: all.filter(|(of, _)| *of == table).map(|&(_, column)| column).collect() }
-    };
-    let specs = [
-        spec(Table::Control, "worlds", 1),
-        spec(Table::Bodies, "bodies", MAX_SLOTS),
-        spec(Table::Shapes, "shapes", MAX_SLOTS),
-        spec(Table::PoolRecords, "records of hulls and levels", 1 << 28),
-        spec(Table::Joints, "joints", 1 << 24),
-        spec(Table::Pairs, "pairs of nearby shapes", 1 << 28),
-        spec(Table::Manifolds, "contact manifolds", schema::NO_MANIFOLD),
-        spec(Table::Queues, "queued pairs", 1 << 30),
-        spec(Table::Parts, "parts of levels near moving shapes", 1 << 28),
-        spec(Table::TriangleContacts, "triangles near moving shapes", 1 << 28),
-        spec(Table::Touches, "pairs with events", 1 << 28),
-        spec(Table::Hits, "hits in a tick", schema::NO_MANIFOLD),
-        spec(Table::RankedHits, "manifolds with hits", schema::NO_MANIFOLD),
-        spec(Table::ContactReports, "streamed manifolds", schema::NO_MANIFOLD),
-        spec(Table::Extras, "contact manifolds", schema::NO_MANIFOLD),
-        spec(Table::DormantPairs, "pairs of nearby shapes", 1 << 28),
-        spec(Table::CouplingImpulses, "bodies", MAX_SLOTS),
-        spec(Table::Digests, "bodies", MAX_SLOTS),
-        spec(Table::PreviousPoses, "bodies", MAX_SLOTS),
-        spec(Table::Exchange, "bodies", MAX_SLOTS),
-        spec(Table::Starts, "bodies", MAX_SLOTS),
-        spec(Table::Observed, "bodies", MAX_SLOTS),
-        spec(Table::Trends, "bodies", MAX_SLOTS),
-    ];
-    let mut columns = Columns::new(gpu, specs)?;
-    columns.bound_by(Table::Pairs as usize, Table::Queues as usize, schema::QUEUE_SEGMENTS);
-    columns.bound_by(Table::Manifolds as usize, Table::Extras as usize, 1);
+impl Table {
+    /// Returns what errors call the table's elements.
+    fn noun(self) -> &'static str {
+        match self {
+            Self::Control => "worlds",
+            Self::Bodies => "bodies",
+            Self::Shapes => "shapes",
+            Self::PoolRecords => "records of hulls and levels",
+            Self::Joints => "joints",
+            Self::Pairs => "pairs of nearby shapes",
+            Self::Manifolds => "contact manifolds",
+            Self::Queues => "queued pairs",
+            Self::Parts => "parts of levels near moving shapes",
+            Self::TriangleContacts => "triangles near moving shapes",
+            _ => unreachable!(),
+        }
+    }
+
+    /// Returns the most elements that the shaders can index, whatever the device.
+    fn ceiling(self) -> u32 {
+        match self {
+            Self::Control => 1,
+            Self::Bodies | Self::Shapes => MAX_SLOTS,
+            Self::Joints => 1 << 24,
+            Self::Manifolds => schema::NO_MANIFOLD,
+            Self::PoolRecords | Self::Pairs | Self::Parts | Self::TriangleContacts => 1 << 28,
+            Self::Queues => 1 << 30,
+            _ => unreachable!(),
+        }
+    }
+
+    /// Returns the id of this table, or of its follower for a feature.
+    pub const fn id(self, feature: Option<Feature>) -> TableId {
+        match feature {
+            None => TableId(self as u32),
+            Some(feature) => TableId(10 + feature as u32),
+        }
+    }
+}
+
+impl From<Table> for TableId {
+    fn from(table: Table) -> Self {
+        table.id(None)
+    }
+}
+
+/// Allocates all of a world's columns, at the least capacity.
+pub fn allocate(gpu: &Gpu) -> Result<Columns> {
+    let mut tables: Vec<TableSpec> = Vec::new();
+    for &Declaration { spec, table, feature, noun } in column::declarations() {
+        let id = table.id(feature);
+        match tables.iter_mut().find(|known| known.id == id) {
+            Some(known) => known.columns.push(spec),
+            None => {
+                let noun = noun.unwrap_or(table.noun());
+                tables.push(TableSpec { id, noun, ceiling: table.ceiling(), columns: vec![spec] });
+            }
+        }
+    }
+    let mut columns = Columns::new(gpu, tables)?;
+    // A tick cannot do without these two, so they must be able to keep up with the tables that they follow.
+    columns.bound_by(Table::Pairs, Table::Queues, schema::QUEUE_SEGMENTS);
+    columns.bound_by(Table::Manifolds, column::EXTRAS, 1);
     Ok(columns)
+}
+
+pub fn columns(gpu: &Gpu, _: ()) -> Result<Columns> {
+    allocate(gpu)
 }

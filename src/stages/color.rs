@@ -1,7 +1,7 @@
 //! Incremental graph colouring: a manifold keeps its colour for life, and new ones claim theirs in rounds.
 
 use super::{SizeEstimate, TickInputs};
-use crate::gpu::{Column, Kernel, Recorder, Size, Switch};
+use crate::gpu::{Kernel, Recorder, Size, Switch};
 use crate::schema::tables::Table;
 use crate::schema::{COLOR_CANDIDATES, COLOR_ROUNDS, LAST_TURN};
 
@@ -11,22 +11,7 @@ const CLAIM_IN_TURN: Kernel = CLAIM.switched(Switch::InTurn, true);
 const LAY_OUT: Kernel = Kernel::new("color/lay_out");
 pub const KERNELS: &[Kernel] = &[GATHER, CLAIM, CLAIM_IN_TURN, LAY_OUT];
 
-pub const COLUMNS: &[(Table, Column)] = &[
-    (Table::Bodies, Column::scratch::<u32>("bucket_sizes").with_length(buckets)),
-    (Table::Bodies, Column::scratch::<u32>("bucket_starts").with_length(buckets)),
-];
-
-/// A colour has up to so many shelves, of at least so many bodies: see shaders/color/buckets.wgsl.
-const MOST_SHELVES: u32 = 4096;
-const SHELF_BITS: u32 = 6;
-
-fn buckets(bodies: u64) -> u64 {
-    u64::from(crate::schema::UNCOLORED + 1) * ((bodies >> SHELF_BITS).min(MOST_SHELVES.into()) + 1)
-}
-
-pub fn bucket_bits(bodies: u32) -> u32 {
-    bodies.div_ceil(MOST_SHELVES).next_power_of_two().ilog2().max(SHELF_BITS)
-}
+pub use crate::schema::column::bucket_bits;
 
 pub fn record(recorder: &mut Recorder<'_>, _: &TickInputs, estimate: &SizeEstimate) {
     recorder.run(GATHER, estimate.pairs(recorder));

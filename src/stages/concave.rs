@@ -2,8 +2,7 @@
 //! each pair, then for each part of the level that it reaches, then for each triangle. Then it is merged back.
 
 use super::{Needs, SizeEstimate, TickInputs, count_launches};
-use crate::gpu::{Column, Kernel, Recorder, Size, Switch};
-use crate::schema::tables::Table;
+use crate::gpu::{Kernel, Recorder, Size, Switch};
 use crate::schema::{ALL_PARTS, Part, QUEUE_CONCAVE, TRIANGLE_CLASSES, TRIANGLE_CONTACTS, TriangleContact};
 
 const PARTS: Kernel = Kernel::new("concave/subtrees");
@@ -13,12 +12,6 @@ const IMPRINT: Kernel = Kernel::new("concave/triangle_contacts");
 const CONDENSE: Kernel = Kernel::new("concave/condense");
 const COMBINE: Kernel = Kernel::new("concave/combine");
 const MANIFOLDS: Kernel = Kernel::new("concave/manifolds");
-
-pub const COLUMNS: &[(Table, Column)] = &[
-    (Table::Parts, Column::kept_on_resize::<Part>("parts")),
-    (Table::TriangleContacts, Column::kept_on_resize::<TriangleContact>("triangle_contacts")),
-    (Table::TriangleContacts, Column::scratch::<[u32; TRIANGLE_CLASSES as usize / 2]>("classed_triangles")),
-];
 
 pub fn kernels() -> Vec<Kernel> {
     [&[PARTS, TRIANGLES, CHECK, CONDENSE, COMBINE, MANIFOLDS][..], &IMPRINT.variants(Switch::Curved)].concat()

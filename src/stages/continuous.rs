@@ -2,7 +2,7 @@
 //! a check of where it took them after. In a slow scene all but one small kernel launch no workgroups.
 
 use super::{Needs, SizeEstimate, TickInputs, count_launches};
-use crate::gpu::{Column, Kernel, Recorder, Size, Switch};
+use crate::gpu::{Kernel, Recorder, Size, Switch};
 use crate::schema::tables::Table;
 use crate::schema::{ALL_FAST_PAIRS, CLAMPED_SHAPES, KEPT_SHAPES, SWEPT_SHAPES};
 
@@ -11,8 +11,6 @@ const FORGO: Kernel = Kernel::new("continuous/cull");
 const SELECT: Kernel = Kernel::new("continuous/select");
 const SWEEP: Kernel = Kernel::new("continuous/sweep");
 const HALT: Kernel = Kernel::new("continuous/clamp");
-
-pub const COLUMNS: &[(Table, Column)] = &[(Table::Shapes, Column::scratch::<u32>("swept_shapes"))];
 
 pub fn kernels() -> Vec<Kernel> {
     [&[EARLIEST, FORGO, SELECT, HALT][..], &SWEEP.variants(Switch::Concave)].concat()

@@ -1,7 +1,6 @@
 //! The gate that lets a tick run only when it is due, and the gated copies that growth and rollback make.
 
-use crate::gpu::{Column, Kernel, OldBuffers, Recorder, Size, Store};
-use crate::schema::tables::Table;
+use crate::gpu::{Kernel, OldBuffers, Recorder, Size, Store};
 use crate::schema::{LAUNCHED_COUNTERS, Launch, Sizes};
 
 const BEGIN: Kernel = Kernel::new("control/begin");
@@ -11,16 +10,6 @@ const CLOSE: Kernel = Kernel::new("control/close");
 const MIGRATE: Kernel = Kernel::new("control/migrate");
 const MIGRATE_SHEET: Kernel = Kernel::new("control/migrate_sheet");
 pub const KERNELS: &[Kernel] = &[BEGIN, END, OPEN, CLOSE, MIGRATE, MIGRATE_SHEET];
-
-pub const COLUMNS: &[(Table, Column)] = &[
-    (
-        Table::Control,
-        Column::scratch::<[[u32; 4]; LAUNCHED_COUNTERS as usize]>("launches").with_usage(wgpu::BufferUsages::INDIRECT),
-    ),
-    (Table::Control, Column::scratch::<Sizes>("sizes").with_usage(wgpu::BufferUsages::UNIFORM)),
-    (Table::Control, Column::scratch::<[u32; 4]>("zero_buffer")),
-    (Table::Control, Column::scratch::<[u32; 4]>("zero_sheet").as_sheet()),
-];
 
 pub fn needed(needs: &super::Needs) -> Vec<Kernel> {
     let mut kernels = vec![BEGIN, END, MIGRATE, MIGRATE_SHEET];
@@ -55,7 +44,7 @@ pub fn clear_columns(recorder: &mut Recorder<'_>) {
     let columns = recorder.columns;
     for name in columns.cleared() {
         let store = columns.store(name, false);
-        let zeros = if matches!(store, Store::Sheet(_)) { "zero_sheet" } else { "zero_buffer" };
+        let zeros = if matches!(store, Store::Sheet(_)) { "zero_texture" } else { "zero_buffer" };
         copy(recorder, columns.store(zeros, false), store, true);
     }
 }

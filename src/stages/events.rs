@@ -2,8 +2,7 @@
 //! contacts are left out of a tick's report only if the device cannot give their lists that much room.
 
 use super::{Needs, SizeEstimate, TickInputs, count_launches};
-use crate::gpu::{Column, Kernel, Recorder, Size};
-use crate::schema::tables::Table;
+use crate::gpu::{Kernel, Recorder, Size};
 use crate::schema::{self, ALL_HITS, HITS, Launch};
 
 const TOUCHES: Kernel = Kernel::new("events/touches");
@@ -16,14 +15,6 @@ pub const KERNELS: &[Kernel] = &[TOUCHES, FIND_HITS, CONTACTS, TALLY, CHOOSE, KE
 
 /// The bytes in the key that hits are ranked by.
 const KEY_BYTES: u32 = 12;
-
-pub const COLUMNS: &[(Table, Column)] = &[
-    (Table::Control, Column::scratch::<schema::Selection>("selection")),
-    (Table::Touches, Column::kept_on_resize::<schema::Touch>("touches")),
-    (Table::Hits, Column::kept_on_resize::<schema::Hit>("hits")),
-    (Table::RankedHits, Column::scratch::<schema::Hit>("all_hits")),
-    (Table::ContactReports, Column::kept_on_resize::<schema::ContactReport>("contact_reports")),
-];
 
 pub fn needed(Needs { feature_counts, ranks_hits, .. }: &Needs) -> Vec<Kernel> {
     let mut kernels = Vec::new();

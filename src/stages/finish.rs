@@ -1,13 +1,11 @@
 //! Moves the bodies to where the solver took them, writes the report, and takes their hash.
 
 use super::{Needs, SizeEstimate, TickInputs};
-use crate::gpu::{Column, Kernel, Recorder, Size};
-use crate::schema::tables::Table;
+use crate::gpu::{Kernel, Recorder, Size};
 
 const BODIES: Kernel = Kernel::new("finish/bodies");
 const DIGEST: Kernel = Kernel::new("finish/digest");
 pub const KERNELS: &[Kernel] = &[BODIES, DIGEST];
-pub const COLUMNS: &[(Table, Column)] = &[(Table::Digests, Column::persistent::<u64>("digests"))];
 
 pub fn needed(needs: &Needs) -> Vec<Kernel> {
     if needs.is_hashed { vec![BODIES, DIGEST] } else { vec![BODIES] }

@@ -1,8 +1,7 @@
 //! Finds the islands, and puts to sleep those that have all been slow for long enough and are in balance.
 
 use super::{Needs, SizeEstimate, TickInputs};
-use crate::gpu::{Column, Kernel, Recorder};
-use crate::schema::tables::Table;
+use crate::gpu::{Kernel, Recorder};
 use crate::schema::{ISLAND_PERIOD, Trend};
 
 const JOIN: Kernel = Kernel::new("islands/join");
@@ -10,7 +9,6 @@ const VOTE: Kernel = Kernel::new("islands/vote");
 const SLEEP: Kernel = Kernel::new("islands/sleep");
 const JOINTS: Kernel = Kernel::new("islands/joints");
 pub const KERNELS: &[Kernel] = &[JOIN, JOINTS, VOTE, SLEEP];
-pub const COLUMNS: &[(Table, Column)] = &[(Table::Trends, Column::persistent::<Trend>("trends"))];
 
 pub fn needed(needs: &Needs) -> Vec<Kernel> {
     let mut kernels = Vec::new();

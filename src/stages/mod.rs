@@ -8,6 +8,7 @@ pub mod control;
 pub mod edits;
 pub mod events;
 pub mod exchange;
+mod features;
 pub mod fields;
 pub mod finish;
 pub mod islands;
@@ -21,26 +22,14 @@ pub mod transforms;
 pub mod tree;
 pub mod wake;
 
-use crate::gpu::{Buffer, Column, Kernel, Recorder, Size, Tuning};
+use crate::gpu::{Buffer, Kernel, Recorder, Size, Tuning};
 use crate::model::FeatureCounts;
 use crate::schema::tables::Table;
 use crate::schema::{self, Counters, Tick};
 
-pub const COLUMNS: &[&[(Table, Column)]] = &[
-    control::COLUMNS,
-    tree::COLUMNS,
-    pairs::COLUMNS,
-    events::COLUMNS,
-    concave::COLUMNS,
-    color::COLUMNS,
-    solve::COLUMNS,
-    continuous::COLUMNS,
-    particles::COLUMNS,
-    finish::COLUMNS,
-    islands::COLUMNS,
-    exchange::COLUMNS,
-    transforms::COLUMNS,
-];
+pub use features::{Follower, followers};
+
+pub const COLUMNS: () = ();
 
 /// Every kernel that a tick can dispatch.
 pub fn kernels() -> Vec<Kernel> {
@@ -169,8 +158,14 @@ pub struct SizeEstimate {
 
 impl SizeEstimate {
     /// For a list of one table's items, to which each new shape may add about `per_shape`.
-    fn size(&self, recorder: &Recorder<'_>, counter: u32, table: Table, per_shape: f32) -> Size {
-        let capacity = recorder.columns.capacity(table as usize);
+    fn size(
+        &self,
+        recorder: &Recorder<'_>,
+        counter: u32,
+        table: impl Into<crate::gpu::TableId>,
+        per_shape: f32,
+    ) -> Size {
+        let capacity = recorder.columns.capacity(table);
         // New shapes make the guess wild and a stall likely, and a software driver pays for every idle invocation.
         let per_shape = if recorder.gpu.tuning.is_software { per_shape / 16.0 } else { per_shape };
         Size::Items(self.guess(counter, per_shape).clamp(capacity / longest_stride(recorder), capacity))
@@ -179,7 +174,7 @@ impl SizeEstimate {
     /// Whether one workgroup will do for a list of manifolds. That can then go on by itself to work that has to follow,
     /// which saves a small world most of its dispatches. Should the guess be wrong, it takes four of the longest strides.
     fn is_short(&self, recorder: &Recorder<'_>, counter: u32, per_shape: f32) -> bool {
-        let capacity = recorder.columns.capacity(Table::Manifolds as usize);
+        let capacity = recorder.columns.capacity(Table::Manifolds);
         self.guess(counter, per_shape) <= schema::GROUP_SIZE
             && capacity <= 4 * schema::GROUP_SIZE * longest_stride(recorder)
     }

@@ -1,8 +1,7 @@
 //! Keeps the list of pairs equal to the set of overlapping fat boxes, and picks those for the narrow phase.
 
 use super::{SizeEstimate, TickInputs, count_launches};
-use crate::gpu::{Column, Kernel, Recorder, Size};
-use crate::schema::tables::Table;
+use crate::gpu::{Kernel, Recorder, Size};
 use crate::schema::{MOVED_SHAPES, WIDE_QUERIES, WideQuery};
 
 const SEARCH: Kernel = Kernel::new("pairs/search");
@@ -11,9 +10,6 @@ const CHECK: Kernel = Kernel::new("control/check_pairs");
 const TRIAGE: Kernel = Kernel::new("pairs/update");
 const SETTLE: Kernel = Kernel::new("pairs/settle");
 pub const KERNELS: &[Kernel] = &[SEARCH, SEARCH_WIDE, CHECK, TRIAGE, SETTLE];
-
-/// A tick that stalls here searches again from the start.
-pub const COLUMNS: &[(Table, Column)] = &[(Table::Shapes, Column::scratch::<WideQuery>("wide_queries"))];
 
 pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
     count_launches(recorder);

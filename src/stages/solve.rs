@@ -2,7 +2,7 @@
 //! go just before its contacts.
 
 use super::{Needs, SizeEstimate, TickInputs};
-use crate::gpu::{Column, Kernel, Recorder, Size, Switch, Tuning};
+use crate::gpu::{Kernel, Recorder, Size, Switch, Tuning};
 use crate::model::FeatureCounts;
 use crate::schema::tables::Table;
 use crate::schema::{
@@ -36,24 +36,6 @@ const ROWS_PER_SHAPE: f32 = 0.25;
 
 /// How often the rebounds are swept. A body that lands on several manifolds at once needs more than one pass.
 const BOUNCE_PASSES: u32 = 3;
-
-const SWIVELS: [Column; 2] = Column::relay::<schema::DeltaRotation>("delta_rotations", "spare_swivels");
-
-pub const COLUMNS: &[(Table, Column)] = &[
-    // What a static body has here is zero.
-    (Table::Bodies, Column::scratch::<schema::Inertia>("inertias").as_sheet().cleared()),
-    (Table::Bodies, Column::scratch::<schema::StartState>("start_states").as_sheet().cleared()),
-    (Table::Bodies, Column::scratch::<schema::FreeVelocity>("free_velocities").cleared()),
-    (Table::Bodies, SWIVELS[0].cleared()),
-    (Table::Bodies, SWIVELS[1].cleared()),
-    (Table::Bodies, Column::scratch::<schema::VelocitySum>("velocity_sums")),
-    (Table::Manifolds, Column::scratch::<schema::Row>("rows").as_sheet()),
-    (Table::Manifolds, Column::scratch::<schema::Impulses>("impulses")),
-    (Table::Extras, Column::scratch::<schema::Extras>("extras")),
-    (Table::Control, Column::scratch::<[f32; 4]>("gravities")),
-    (Table::Joints, Column::scratch::<schema::Pull>("pulls")),
-    (Table::Joints, Column::scratch::<u32>("joint_places")),
-];
 
 /// What one pass runs for each kind of constraint.
 #[derive(Clone, Copy)]
@@ -188,7 +170,7 @@ pub fn record(
     let gravities = Vec::from_iter(inputs.gravities.iter().map(|table| ("gravities", table)));
     recorder.run(variants.prepare, rows);
     recorder.run_with(variants.start, bodies, Launch::default(), &gravities);
-    recorder.hand_over(SWIVELS[0].name);
+    recorder.hand_over(crate::schema::column::DELTA_ROTATIONS.name());
     if feature_counts.joint_slots > 0 {
         recorder.run(variants.prepare_joints, joints);
     }
@@ -205,7 +187,7 @@ pub fn record(
         }
         sweep(recorder, inputs, estimate, iterate, PASS_PUSH);
         recorder.run(ADVANCE, bodies);
-        recorder.hand_over(SWIVELS[0].name);
+        recorder.hand_over(crate::schema::column::DELTA_ROTATIONS.name());
         sweep(recorder, inputs, estimate, iterate, PASS_RELAX);
         if feature_counts.has_streams {
             recorder.run_at(SUM_FRICTION, rows, substep);

@@ -1,16 +1,12 @@
 //! Poses to draw, which are blended on the GPU between the two ends of the last tick.
 
 use super::{Needs, SizeEstimate, TickInputs};
-use crate::gpu::{Buffer, Column, Kernel, Recorder, Size};
-use crate::schema::tables::Table;
+use crate::gpu::{Buffer, Kernel, Recorder, Size};
 use crate::schema::{Launch, Trail};
 
 const TRAILS: Kernel = Kernel::new("transforms/previous_poses");
 const WRITE: Kernel = Kernel::new("transforms/write");
 pub const KERNELS: &[Kernel] = &[TRAILS, WRITE];
-
-pub const COLUMNS: &[(Table, Column)] =
-    &[(Table::PreviousPoses, Column::kept_on_resize::<Trail>("previous_poses").as_sheet())];
 
 pub fn needed(needs: &Needs) -> Vec<Kernel> {
     if needs.feature_counts.is_drawn { KERNELS.to_vec() } else { Vec::new() }

@@ -2,8 +2,7 @@
 //! Its order changes no result, so the host is free to decide that from reports that come late.
 
 use super::{SizeEstimate, TickInputs};
-use crate::gpu::{Column, Kernel, Recorder, Size};
-use crate::schema::tables::Table;
+use crate::gpu::{Kernel, Recorder, Size};
 use crate::schema::{Counters, KEPT_SHAPES, LOWEST_LEAF, MOVED_SHAPES, Tick, VISIT_UNIT, VISITS};
 
 const LEAVES: Kernel = Kernel::new("tree/leaves");
@@ -11,13 +10,6 @@ const KEYS: Kernel = Kernel::new("tree/keys");
 const RELINK: Kernel = Kernel::new("tree/relink");
 const REFIT: Kernel = Kernel::new("tree/refit");
 pub const KERNELS: &[Kernel] = &[LEAVES, KEYS, RELINK, REFIT];
-
-pub const COLUMNS: &[(Table, Column)] = &[
-    (Table::Shapes, Column::scratch::<u32>("sort_keys")),
-    (Table::Shapes, Column::scratch::<u32>("sort_values")),
-    (Table::Shapes, Column::scratch::<u32>("spare_keys")),
-    (Table::Shapes, Column::scratch::<u32>("spare_values")),
-];
 
 pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
     let Tick { leaf_count, first_sorted, first_refitted, tree_height, .. } = inputs.params;

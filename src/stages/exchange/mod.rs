@@ -9,7 +9,7 @@ pub use inputs::{Exchange, Given, InterfaceBuffers, Requests};
 use wgpu::BufferUsages as Usages;
 
 use super::{Needs, SizeEstimate, TickInputs};
-use crate::gpu::{Buffer, Column, Kernel, Recorder, Size, Switch};
+use crate::gpu::{Buffer, Kernel, Recorder, Size, Switch};
 use crate::schema::tables::Table;
 use crate::schema::{Launch, Start, TalusBody, TalusForce, TalusTick};
 
@@ -24,14 +24,6 @@ const OBSERVE: Kernel = Kernel::new("exchange/observe");
 const RAYS: Kernel = Kernel::new("exchange/rays").switched(Switch::Concave, true);
 const COPY: Kernel = Kernel::new("control/migrate");
 pub const KERNELS: &[Kernel] = &[OPEN, BODIES, FORCES, SAVE, RESET, ACT, PRESS, OBSERVE, RAYS];
-
-pub const COLUMNS: &[(Table, Column)] = &[
-    (Table::Control, Column::scratch::<TalusTick>("public_tick").with_usage(Usages::UNIFORM).lent()),
-    (Table::Exchange, Column::scratch::<TalusBody>("public_bodies").lent()),
-    (Table::Exchange, Column::scratch::<TalusForce>("public_forces").lent()),
-    (Table::Starts, Column::persistent::<Start>("starts").as_sheet()),
-    (Table::Observed, Column::scratch::<u32>("pressed")),
-];
 
 /// What a pass from [`World::before_tick`](crate::World::before_tick) binds. [`WGSL`](crate::WGSL) has the types.
 /// Growth replaces the arrays, so make the bind group in the pass.

@@ -9,9 +9,8 @@ pub use inputs::SetInputs;
 use wgpu::BindingResource;
 
 use super::{Needs, SizeEstimate, TickInputs};
-use crate::gpu::{Column, Kernel, Recorder, Size, Switch};
+use crate::gpu::{Kernel, Recorder, Size, Switch};
 use crate::particles::Kind;
-use crate::schema::tables::Table;
 use crate::schema::{self, Launch};
 
 const MIGRATE: Kernel = Kernel::new("control/migrate");
@@ -32,11 +31,6 @@ const SURFACE: Kernel = Kernel::new("particles/surface");
 const SHOVE: Kernel = Kernel::new("particles/shove");
 const DIGEST: Kernel = Kernel::new("particles/digest");
 const SCATTER: Kernel = Kernel::new("particles/scatter");
-
-pub const COLUMNS: &[(Table, Column)] = &[
-    (Table::CouplingImpulses, Column::scratch::<schema::CouplingImpulse>("coupling_impulses")),
-    (Table::CouplingImpulses, Column::scratch::<u32>("coupled_bodies")),
-];
 
 fn step_of(kind: Kind) -> Kernel {
     Kernel::new("particles/step").joined(match kind {
@@ -206,7 +200,7 @@ pub fn record_births(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeE
 }
 
 pub fn record_substep(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate, substep: u32) {
-    let splashed = estimate.size(recorder, schema::COUPLED_BODIES, Table::CouplingImpulses, 1.0);
+    let splashed = estimate.size(recorder, schema::COUPLED_BODIES, schema::column::COUPLING_IMPULSES, 1.0);
     for set in inputs.particles.iter().filter(|set| set.set_params.bound > 0) {
         let mut work = Work::new(recorder, set, substep * set.steps);
         work.look_around(inputs.feature_counts.may_have_concave());

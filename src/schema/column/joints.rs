@@ -1,0 +1,28 @@
+//! Joints, and the solver's scratch for them.
+
+use super::columns;
+use crate::schema::{Anchor, Joint, JointAxis, JointFrames, JointReport, JointRow, JointState, Pull};
+
+columns! {
+    JOINTS("joints"): Joint { table: Joints, lifetime: Rebuilt, storage: Texture }
+    JOINT_AXES("joint_axes"): [JointAxis; 3] { table: Joints, lifetime: Rebuilt, storage: Texture }
+    /// Each joint's frame on body a, and on body b.
+    ANCHORS("anchors"): [Anchor; 2] { table: Joints, lifetime: Saved, storage: Texture }
+    JOINT_STATES("joint_states"): JointState { table: Joints, lifetime: Saved, storage: TextureOnSoftware }
+
+    /// The active list: the slots of the joints that the tick works on.
+    LISTED_JOINTS("listed_joints"): u32 {
+        table: Joints, lifetime: Rebuilt, storage: Buffer; double_buffer: KEPT_JOINTS
+    }
+    /// The joints that are solved in this tick, which stay in the active list for the next.
+    KEPT_JOINTS("kept_joints"): u32 { table: Joints, lifetime: KeptOnResize, storage: Buffer }
+    /// The list of joints that goes back to the host.
+    JOINT_REPORTS("joint_reports"): JointReport { table: Joints, lifetime: KeptOnResize, storage: Buffer }
+
+    JOINT_ROWS("joint_rows"): JointRow { table: Joints, lifetime: Scratch, storage: Texture }
+    JOINT_FRAMES("joint_frames"): JointFrames { table: Joints, lifetime: Scratch, storage: Texture }
+    /// The accumulated impulses of each row.
+    PULLS("pulls"): Pull { table: Joints, lifetime: Scratch, storage: TextureOnSoftware }
+    /// The index of the row of each joint in `kept_joints`.
+    JOINT_PLACES("joint_places"): u32 { table: Joints, lifetime: Scratch, storage: Buffer }
+}

@@ -1,0 +1,56 @@
+//! The scratch of the colouring and of the contact solver. None of it outlives a tick.
+
+use super::columns;
+use crate::schema::{DeltaRotation, Extras, FreeVelocity, Impulses, Inertia, Row, StartState, UNCOLORED, VelocitySum};
+
+columns! {
+    /// The slots of the manifolds that are solved in this tick.
+    CONSTRAINTS("constraints"): u32 { table: Manifolds, lifetime: Scratch, storage: Buffer }
+    /// The number of rows in each bucket.
+    BUCKET_SIZES("bucket_sizes"): u32 { table: Bodies, lifetime: Scratch, storage: Buffer; length: bucket_count }
+    /// The index of the first row of each bucket.
+    BUCKET_STARTS("bucket_starts"): u32 { table: Bodies, lifetime: Scratch, storage: Buffer; length: bucket_count }
+
+    ROWS("rows"): Row { table: Manifolds, lifetime: Scratch, storage: Texture }
+    /// The accumulated impulses of each row. Until the solver starts, the colouring keeps its candidates here.
+    IMPULSES("impulses"): Impulses {
+        table: Manifolds, lifetime: Scratch, storage: TextureOnSoftware; aliases: &["color_candidates"]
+    }
+    EXTRAS("extras"): Extras { table: Manifolds, lifetime: Scratch, storage: TextureOnSoftware, feature: ContactExtras }
+
+    // The solver writes these five only for the bodies in the active list, and counts on zeros for a static body.
+    INERTIAS("inertias"): Inertia { table: Bodies, lifetime: Scratch, storage: Texture; cleared: true }
+    START_STATES("start_states"): StartState { table: Bodies, lifetime: Scratch, storage: Texture; cleared: true }
+    FREE_VELOCITIES("free_velocities"): FreeVelocity {
+        table: Bodies, lifetime: Scratch, storage: TextureOnSoftware; cleared: true
+    }
+    DELTA_ROTATIONS("delta_rotations"): DeltaRotation {
+        table: Bodies, lifetime: Scratch, storage: Texture; cleared: true, ping_pong: SPARE_DELTA_ROTATIONS
+    }
+    SPARE_DELTA_ROTATIONS("spare_delta_rotations"): DeltaRotation {
+        table: Bodies, lifetime: Scratch, storage: Texture; cleared: true
+    }
+
+    /// The list of the bodies that have constraints in the Jacobi set.
+    JACOBI_BODIES("jacobi_bodies"): u32 { table: Bodies, lifetime: Scratch, storage: Buffer }
+    VELOCITY_SUMS("velocity_sums"): VelocitySum { table: Bodies, lifetime: Scratch, storage: Buffer }
+
+    /// A placeholder of zeros. If any world may have a gravity of its own, the tick binds a table of them in its place.
+    GRAVITIES("gravities"): [f32; 4] { table: Control, lifetime: Scratch, storage: Buffer; replaceable: true }
+}
+
+// Within a colour, rows are grouped into buckets by the slots of their bodies, so that a pass reads the bodies nearly in
+// order. A colour has up to `MAX_BUCKETS`, each of which covers at least 2^`MIN_BUCKET_BITS` slots.
+const MAX_BUCKETS: u32 = 4096;
+const MIN_BUCKET_BITS: u32 = 6;
+
+/// Returns the most buckets that all the colours and the Jacobi set can have together.
+fn bucket_count(body_capacity: u64) -> u64 {
+    let per_color = (body_capacity >> MIN_BUCKET_BITS).min(MAX_BUCKETS.into()) + 1;
+    u64::from(UNCOLORED + 1) * per_color
+}
+
+/// Returns the base-2 logarithm of the number of body slots that one bucket covers.
+pub fn bucket_bits(body_slots: u32) -> u32 {
+    body_slots.div_ceil(MAX_BUCKETS).next_power_of_two().ilog2().max(MIN_BUCKET_BITS)
+}
