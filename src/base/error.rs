@@ -196,7 +196,13 @@ pub enum Error {
 }
 
 impl Error {
-    pub(crate) fn in_file(path: &std::path::Path, cause: impl ToString) -> Self {
+    /// Makes an [`Error::Unsupported`], for an application whose own use of the device fails.
+    pub fn unsupported(cause: impl ToString) -> Self {
+        Self::Unsupported { cause: cause.to_string() }
+    }
+
+    /// Makes an [`Error::File`], which names the file in which something went wrong.
+    pub fn in_file(path: &std::path::Path, cause: impl ToString) -> Self {
         Self::File { path: path.to_owned(), cause: cause.to_string() }
     }
 }

@@ -98,8 +98,8 @@ impl Replay {
             }
         }
         self.world.configure_for_replay()?;
-        self.world.pipeline.requests.given = recorded.given.clone();
-        self.world.pipeline.replayed_skip = recorded.skipped_at;
+        self.world.pipeline.features_mut().exchange.replay_pass_outputs(recorded.given.clone());
+        self.world.pipeline.force_skip(recorded.skipped_at);
         let stepped = self.world.step_with(wait_mode).await;
         let is_same = self.world.hash(tick) == Some(recorded.hash);
         // A tick that had too many hits to list has run as it was recorded.

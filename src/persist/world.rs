@@ -61,7 +61,7 @@ impl World {
             return Err(check::invalid("the snapshot", format_args!("of a 3D world"), "of a planar one"));
         }
         let tag = if snapshot.tag == self.model.bodies.tag() { snapshot.tag } else { ANY_TAG };
-        let void = std::mem::replace(self, Self::restored(self.pipeline.gpu.clone(), snapshot, tag, self.config())?);
+        let void = std::mem::replace(self, Self::restored(self.pipeline.gpu().clone(), snapshot, tag, self.config())?);
         let finished = void.finished_tick();
         self.model.succeed(void.model, finished, &snapshot.contents.state.touching_pairs());
         self.is_held_planar = void.is_held_planar;

@@ -1,21 +1,37 @@
 //! When tables grow, and by how much. None of it changes a result.
+//!
+//! The host knows how many bodies, shapes and joints there are, so their tables grow before the tick that needs the
+//! room. Only the GPU knows how many pairs and manifolds a tick makes. Their tables grow early, by a guess from the last
+//! report, and if that was too little they grow after the tick has stalled.
+//!
+//! Growth replaces a buffer at once, but its contents stay in the old buffer until the next tick copies them.
 
-use super::Pipeline;
+use std::sync::Arc;
+
 use crate::base::error::Result;
+use crate::gpu::{Columns, Gpu, OldBuffers};
 use crate::model::FeatureCounts;
-use crate::schema::tables::Table;
+use crate::schema::tables::{self, Table};
 use crate::schema::{self, Counters};
+use crate::stages;
 
-/// What a moving body is given room for before anything is known. Pairs are small, and a stall for them repeats the
-/// search, so they get a dense heap's need. Manifolds get a loose one's.
+/// The room that a moving body is given before anything is known. Pairs are small, and a stall for them repeats the
+/// search, so they get what a dense heap needs. Manifolds get what a loose heap needs.
 const PAIRS_PER_BODY: u32 = 8;
 const MANIFOLDS_PER_BODY: u32 = 2;
+/// The further room that a moving body is given in a world with concave shapes.
+const SUBTREE_TASKS_PER_BODY: u32 = 2;
+const TRIANGLE_CONTACTS_PER_BODY: u32 = 4;
+/// A smaller world is given room as if it had this many moving bodies.
+const MIN_MOVING_BODIES: u32 = 128;
+/// The least room of a table whose elements the host makes.
+const MIN_CAPACITY: u32 = 64;
 /// How old the last counts are, with the usual number of ticks in flight.
 const TICKS_AHEAD: u32 = 4;
 
 /// A table that holds `each` elements for each one of `source`.
 #[derive(Clone, Copy)]
-pub struct Follower {
+struct Follower {
     table: Table,
     source: Table,
     each: u32,
@@ -39,13 +55,60 @@ fn followers(feature_counts: &FeatureCounts, params: &schema::Tick) -> Vec<Follo
         (feature_counts.is_observed, Table::Observed, Table::Bodies),
         (params.may_sleep == 1, Table::Trends, Table::Bodies),
     ];
-    let queues =
-        Follower { table: Table::Queues, source: Table::Pairs, each: crate::stages::narrow::lanes(feature_counts) };
+    let queues = Follower { table: Table::Queues, source: Table::Pairs, each: stages::narrow::lanes(feature_counts) };
     let in_use = lists.into_iter().filter(|&(is_used, ..)| is_used);
     in_use.map(|(_, table, source)| Follower { table, source, each: 1 }).chain([queues]).collect()
 }
 
-impl Pipeline {
+/// What the last report says of a table whose elements the GPU makes.
+struct Usage {
+    table: Table,
+    used: u32,
+    /// The elements that the last finished tick added.
+    added: u32,
+    /// The room that each moving body is given, whatever the report says.
+    per_body: u32,
+}
+
+/// A world's columns, and the policy by which they grow.
+pub struct Tables {
+    gpu: Arc<Gpu>,
+    columns: Columns,
+    /// The followers of the features that the last recorded tick uses.
+    followers: Vec<Follower>,
+    /// Whether tables get only the room that they are known to need.
+    is_minimal: bool,
+}
+
+impl Tables {
+    pub fn new(gpu: Arc<Gpu>, is_minimal: bool) -> Result<Self> {
+        let columns = tables::columns(&gpu, stages::COLUMNS)?;
+        Ok(Self { gpu, columns, followers: Vec::new(), is_minimal })
+    }
+
+    pub fn columns(&self) -> &Columns {
+        &self.columns
+    }
+
+    pub fn is_minimal(&self) -> bool {
+        self.is_minimal
+    }
+
+    pub fn set_minimal(&mut self, is_minimal: bool) {
+        self.is_minimal = is_minimal;
+    }
+
+    /// Hands over the buffers that growth has replaced. The caller has to see that their contents are copied.
+    pub fn take_old_buffers(&mut self) -> OldBuffers {
+        std::mem::take(&mut self.columns.old_buffers)
+    }
+
+    /// Takes back old buffers that were handed over, and whose contents may not have been copied.
+    pub fn return_old_buffers(&mut self, mut earlier: OldBuffers) {
+        earlier.append(self.take_old_buffers());
+        self.columns.old_buffers = earlier;
+    }
+
     pub fn limit(&self, table: Table) -> u32 {
         self.columns.limit(table as usize)
     }
@@ -59,7 +122,7 @@ impl Pipeline {
         self.columns.check(table as usize, needed)
     }
 
-    /// A table and its followers grow together or not at all, so a failure holds on to no memory.
+    /// Grows a table and its followers together or not at all, so that a failure holds on to no memory.
     pub fn grow(&mut self, table: Table, capacity: u32) -> Result<()> {
         let mut capacities = vec![(table as usize, self.check_limit(table, capacity.into())?)];
         for follower in self.followers.iter().filter(|follower| follower.source == table) {
@@ -68,9 +131,11 @@ impl Pipeline {
         self.columns.grow(&self.gpu, &capacities)
     }
 
-    /// A follower stops at its own limit. One of the bodies then still has to hold every slot, which `make_room` checks.
-    /// The lists of hits and of streamed contacts are left out of a report that they cannot hold. All others are narrower
-    /// than what they follow.
+    /// The capacity that a follower needs, cut off at its own limit.
+    ///
+    /// The cut is safe for three reasons. A follower of the bodies has to hold every slot, and `make_room` checks that.
+    /// The lists of hits and of streamed contacts are left out of a report if they overflow. All other followers are
+    /// narrower than the table that they follow, which reaches its limit first.
     fn capacity_for(&self, follower: &Follower, source_capacity: u32) -> (usize, u32) {
         (follower.table as usize, (follower.each * source_capacity).min(self.limit(follower.table)))
     }
@@ -84,78 +149,106 @@ impl Pipeline {
         self.grow(table, wanted).or_else(|_| self.grow(table, needed))
     }
 
-    /// Before a tick is recorded: room for what the host has made, and early growth for what the GPU makes.
-    pub(super) fn make_room(&mut self, feature_counts: &FeatureCounts, params: &schema::Tick) -> Result<()> {
+    /// Makes room before a tick is recorded: for what the host has made, and for what the GPU is likely to make by
+    /// the `last` counters that were read.
+    pub fn make_room(&mut self, feature_counts: &FeatureCounts, params: &schema::Tick, last: &Counters) -> Result<()> {
         self.followers = followers(feature_counts, params);
         for follower in self.followers.iter().filter(|follower| follower.source == Table::Bodies) {
             self.check_limit(follower.table, feature_counts.body_slots.into())?;
         }
-        let made = [
+        let made_by_host = [
             (Table::Bodies, feature_counts.body_slots),
             (Table::Shapes, feature_counts.shape_slots),
             (Table::PoolRecords, feature_counts.hull_records),
             (Table::Joints, feature_counts.joint_slots),
         ];
-        for (table, needed) in made {
-            self.require(table, needed, (self.capacity(table) / 2 * 3).max(64))?;
+        for (table, needed) in made_by_host {
+            let half_as_much_again = self.capacity(table) / 2 * 3;
+            self.require(table, needed, half_as_much_again.max(MIN_CAPACITY))?;
         }
         if !self.is_minimal {
-            self.grow_early(feature_counts);
+            self.grow_early(feature_counts, last);
         }
-        self.follow(feature_counts, params)
+        self.grow_followers(feature_counts, params)
     }
 
-    /// Keeps the tables of the features in use as long as what they follow.
-    pub(super) fn follow(&mut self, feature_counts: &FeatureCounts, params: &schema::Tick) -> Result<()> {
+    /// Makes the tables of the features that a tick uses as long as the tables that they follow.
+    pub fn grow_followers(&mut self, feature_counts: &FeatureCounts, params: &schema::Tick) -> Result<()> {
         for follower in followers(feature_counts, params) {
-            self.columns.grow(&self.gpu, &[self.capacity_for(&follower, self.capacity(follower.source))])?;
+            let capacity = self.capacity_for(&follower, self.capacity(follower.source));
+            self.columns.grow(&self.gpu, &[capacity])?;
         }
         Ok(())
     }
 
-    fn grow_early(&mut self, feature_counts: &FeatureCounts) {
-        let last = self.counters;
-        let pairs = last[schema::KEPT_PAIRS] + last[schema::DORMANT_PAIRS] + last[schema::NEW_PAIRS];
-        let on_levels = u32::from(feature_counts.has_concave());
-        let found = [
-            (Table::Parts, last[schema::ALL_PARTS], last[schema::ALL_PARTS], 2 * on_levels),
-            (Table::TriangleContacts, last[schema::TRIANGLE_CONTACTS], last[schema::TRIANGLE_CONTACTS], 4 * on_levels),
-            (Table::Pairs, pairs, last[schema::NEW_PAIRS], PAIRS_PER_BODY),
-            (Table::Manifolds, last[schema::MANIFOLD_SLOTS], last[schema::WANTED_MANIFOLDS], MANIFOLDS_PER_BODY),
+    /// Grows the tables whose elements the GPU makes before they are full, so that stalls are rare.
+    fn grow_early(&mut self, feature_counts: &FeatureCounts, last: &Counters) {
+        let if_concave = |per_body: u32| if feature_counts.has_concave() { per_body } else { 0 };
+        // The work on concave shapes is listed afresh in each tick, so all of it counts as added.
+        let usages = [
+            Usage {
+                table: Table::Parts,
+                used: last[schema::ALL_PARTS],
+                added: last[schema::ALL_PARTS],
+                per_body: if_concave(SUBTREE_TASKS_PER_BODY),
+            },
+            Usage {
+                table: Table::TriangleContacts,
+                used: last[schema::TRIANGLE_CONTACTS],
+                added: last[schema::TRIANGLE_CONTACTS],
+                per_body: if_concave(TRIANGLE_CONTACTS_PER_BODY),
+            },
+            Usage {
+                table: Table::Pairs,
+                used: last[schema::KEPT_PAIRS] + last[schema::DORMANT_PAIRS] + last[schema::NEW_PAIRS],
+                added: last[schema::NEW_PAIRS],
+                per_body: PAIRS_PER_BODY,
+            },
+            Usage {
+                table: Table::Manifolds,
+                used: last[schema::MANIFOLD_SLOTS],
+                added: last[schema::WANTED_MANIFOLDS],
+                per_body: MANIFOLDS_PER_BODY,
+            },
         ];
-        for (table, used, fresh, per_body) in found {
-            // A table that has stopped filling needs less room ahead.
-            let ahead = (TICKS_AHEAD * fresh).clamp(used / 64, used / 16);
-            let expected = (used + ahead).max(feature_counts.moving_bodies.max(128) * per_body).min(self.limit(table));
+        for Usage { table, used, added, per_body } in usages {
+            // A table that fills fast is given a sixteenth to spare, and one that has stopped filling a sixty-fourth.
+            let headroom = (TICKS_AHEAD * added).clamp(used / 64, used / 16);
+            let for_bodies = feature_counts.moving_bodies.max(MIN_MOVING_BODIES) * per_body;
+            let expected = (used + headroom).max(for_bodies).min(self.limit(table));
             if expected > self.capacity(table) {
-                // A failure is no fault yet: the room may never be needed.
-                let _ = self.grow(table, expected.max(self.capacity(table) / 10 * 11).min(self.limit(table)));
+                let a_tenth_more = self.capacity(table) / 10 * 11;
+                // A failure is no fault yet, since the room may never be needed.
+                let _ = self.grow(table, expected.max(a_tenth_more).min(self.limit(table)));
             }
         }
     }
 
-    /// After a stall: room for what the tick counted.
-    pub(super) fn relieve(&mut self, stalled: &Counters) -> Result<()> {
-        let pairs = stalled[schema::PAIRS] + stalled[schema::DORMANT_PAIRS];
-        let slots = stalled[schema::MANIFOLD_SLOTS] - stalled[schema::FREE_MANIFOLDS];
+    /// Makes room for what a tick had counted when it `stalled`, and for a fifth more if the device has it.
+    pub fn grow_after_stall(&mut self, stalled: &Counters) -> Result<()> {
         let needs = match stalled[schema::DUE_PHASE] {
             schema::PHASE_SEARCH => {
-                // As shaders/control/check_pairs.wgsl counts them.
-                let (pairs, ends) = (pairs.saturating_add(stalled[schema::NEW_PAIRS]), stalled[schema::TOUCHES]);
-                vec![(Table::Pairs, pairs), (Table::Touches, if ends == 0 { 0 } else { pairs.saturating_add(ends) })]
+                // These are the sums that `shaders/control/check_pairs.wgsl` tests.
+                let old_pairs = stalled[schema::PAIRS] + stalled[schema::DORMANT_PAIRS];
+                let pairs = old_pairs.saturating_add(stalled[schema::NEW_PAIRS]);
+                let ended_touches = stalled[schema::TOUCHES];
+                let touches = if ended_touches == 0 { 0 } else { pairs.saturating_add(ended_touches) };
+                vec![(Table::Pairs, pairs), (Table::Touches, touches)]
             }
-            schema::PHASE_CONCAVE => {
-                vec![
-                    (Table::Parts, stalled[schema::ALL_PARTS]),
-                    (Table::TriangleContacts, stalled[schema::TRIANGLE_CONTACTS]),
-                ]
+            schema::PHASE_CONCAVE => vec![
+                (Table::Parts, stalled[schema::ALL_PARTS]),
+                (Table::TriangleContacts, stalled[schema::TRIANGLE_CONTACTS]),
+            ],
+            schema::PHASE_CONTACTS => {
+                let in_use = stalled[schema::MANIFOLD_SLOTS] - stalled[schema::FREE_MANIFOLDS];
+                vec![(Table::Manifolds, in_use + stalled[schema::WANTED_MANIFOLDS])]
             }
-            schema::PHASE_CONTACTS => vec![(Table::Manifolds, slots + stalled[schema::WANTED_MANIFOLDS])],
-            _ => {
-                self.note_lengths(crate::pipeline::readback::lengths_in(stalled));
-                Vec::new()
-            }
+            // No other phase stalls for room in a table.
+            _ => Vec::new(),
         };
-        needs.into_iter().try_for_each(|(table, needed)| self.require(table, needed, needed.saturating_add(needed / 5)))
+        for (table, needed) in needs {
+            self.require(table, needed, needed.saturating_add(needed / 5))?;
+        }
+        Ok(())
     }
 }

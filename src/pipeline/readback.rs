@@ -1,62 +1,83 @@
-//! The ring of buffers that ticks report through. A tick holds a slot from its recording until the host has read it.
+//! The mappable buffers that reports come back through.
 //!
-//! How long a report will be is known only on the GPU. The host guesses from recent ticks, and a tick that
-//! has more to say stalls at its very end until it is recorded again with enough room.
+//! Each attempt at a tick takes a slot from the ring, and ends by copying its report there. The slot is mapped when the
+//! encoder is submitted, which the application may do late or never. So a slot goes back to the ring only once its
+//! report has arrived. The slot of an attempt that is given up is dropped, since a stale encoder may still write to it.
 
 use std::ops::Range;
 
 use futures::channel::oneshot;
 use wgpu::BufferUsages as Usages;
 
+use super::report_size::SectionLengths;
 use crate::base::error::{Error, Result};
 use crate::gpu::{Buffer, Columns, Gauge, Gpu, IN_BROWSER, Pass, Profile};
 use crate::schema::{self, Counters, Tick};
 
-/// A report's pieces are the counters, the gauge's readings, the sections and the attachments, in that order.
+// A report's pieces are the counters, the profiler's readings, the sections and the attachments, in that order.
 const COUNTERS: usize = 0;
 const READINGS: usize = 1;
 const FIRST_SECTION: usize = 2;
 const FIRST_ATTACHMENT: usize = FIRST_SECTION + SECTIONS.len();
 
-/// The lists in a report: each one's column, counter and stride.
-const SECTIONS: [(&str, u32, usize); 5] = [
-    ("body_reports", schema::REPORTED_BODIES, size_of::<schema::BodyReport>()),
-    ("touches", schema::TOUCHES, size_of::<schema::Touch>()),
-    ("hits", schema::HITS, size_of::<schema::Hit>()),
-    ("contact_reports", schema::CONTACT_REPORTS, size_of::<schema::ContactReport>()),
-    ("joint_reports", schema::JOINT_REPORTS, size_of::<schema::JointReport>()),
-];
+/// A page is used again for a smaller report only if it is at most this many times as large, and so many bytes more.
+const MAX_OVERSIZE_FACTOR: u64 = 4;
+const MAX_OVERSIZE_BYTES: u64 = 16 << 10;
 
-/// A number of entries for each section.
-pub type Lengths = [u32; SECTIONS.len()];
+/// A list in a report.
+struct Section {
+    /// The column that the tick writes the list to.
+    column: &'static str,
+    /// The counter that holds its length.
+    counter: u32,
+    /// The bytes of an entry.
+    stride: usize,
+}
+
+/// The sections, in the order of [`SectionLengths::in_order`].
+const SECTIONS: [Section; 5] = [
+    Section { column: "body_reports", counter: schema::REPORTED_BODIES, stride: size_of::<schema::BodyReport>() },
+    Section { column: "touches", counter: schema::TOUCHES, stride: size_of::<schema::Touch>() },
+    Section { column: "hits", counter: schema::HITS, stride: size_of::<schema::Hit>() },
+    Section { column: "contact_reports", counter: schema::CONTACT_REPORTS, stride: size_of::<schema::ContactReport>() },
+    Section { column: "joint_reports", counter: schema::JOINT_REPORTS, stride: size_of::<schema::JointReport>() },
+];
 
 /// Further buffers to copy into a report, and how many bytes of each.
 type Attachments<'a> = [(&'a Buffer, u64)];
 
-pub fn lengths_in(counters: &Counters) -> Lengths {
-    SECTIONS.map(|(_, counter, _)| counters[counter])
+#[derive(Clone)]
+struct Piece {
+    page: usize,
+    bytes: Range<u64>,
 }
 
 /// Where the pieces of a report lie. A report that is larger than any buffer can be is spread over several pages.
 #[derive(Clone)]
 struct Layout {
-    /// Each piece's page, and its bytes there.
-    pieces: Vec<(usize, Range<u64>)>,
+    pieces: Vec<Piece>,
+    /// The bytes that are in use of each page.
     page_sizes: Vec<u64>,
 }
 
 impl Layout {
-    /// Every piece is a copy of a buffer, and so fits a page.
-    fn new(room: Lengths, attachments: &Attachments<'_>, profile: Profile, largest_page: u64) -> Self {
+    /// Every piece is a copy from one buffer, and so fits a page.
+    fn new(room: SectionLengths, attachments: &Attachments<'_>, profile: Profile, max_page_size: u64) -> Self {
         let mut sizes = vec![size_of::<Counters>() as u64, Gauge::bytes(profile)];
-        sizes.extend(SECTIONS.iter().zip(room).map(|(&(_, _, stride), room)| u64::from(room) * stride as u64));
+        for (section, length) in SECTIONS.iter().zip(room.in_order()) {
+            sizes.push(u64::from(length) * section.stride as u64);
+        }
         sizes.extend(attachments.iter().map(|&(_, bytes)| bytes));
-        let (mut pieces, mut page_sizes, mut end) = (Vec::new(), Vec::new(), 0);
+
+        let mut pieces = Vec::new();
+        let mut page_sizes = Vec::new();
+        let mut end = 0;
         for size in sizes {
-            if end + size > largest_page {
-                page_sizes.push(std::mem::take(&mut end));
+            if end + size > max_page_size {
+                page_sizes.push(end);
+                end = 0;
             }
-            pieces.push((page_sizes.len(), end..end + size));
+            pieces.push(Piece { page: page_sizes.len(), bytes: end..end + size });
             end += size;
         }
         page_sizes.push(end);
@@ -64,23 +85,25 @@ impl Layout {
     }
 }
 
-pub struct Slot {
-    /// A write to the queue lands before a whole submission, so each tick in one needs its own.
+/// The buffers through which one attempt gets its parameters and gives its report.
+pub struct ReadbackSlot {
+    /// The staging buffer for the tick's parameters. A write to the queue lands before a whole submission, so each tick
+    /// in a submission needs its own.
     params: Buffer,
     pages: Vec<Buffer>,
-    /// What a gauge writes to.
+    /// The buffer that the profiler writes to on the GPU.
     readings: Option<Buffer>,
     profile: Profile,
-    pub room: Lengths,
+    room: SectionLengths,
     layout: Layout,
 }
 
-/// A slot that a recording will report to.
+/// A slot that an attempt will report to.
 pub struct PendingReadback {
-    pub slot: Slot,
-    pub passes: Vec<Pass>,
-    pub gauge: Option<Gauge>,
-    /// For each page that is not yet known to be mapped, from the first page on.
+    slot: ReadbackSlot,
+    passes: Vec<Pass>,
+    profiler: Option<Gauge>,
+    /// The results of mapping the pages, by page. They are popped from the end as they come.
     mappings: Vec<oneshot::Receiver<Result<(), wgpu::BufferAsyncError>>>,
 }
 
@@ -91,32 +114,42 @@ pub enum Arrival {
     Arrived(Report),
 }
 
+/// A report that is mapped. It has to be dropped before its slot is given back.
 pub struct Report {
     pages: Vec<wgpu::BufferView>,
     layout: Layout,
 }
 
-/// The slots that no tick holds.
+/// The slots that no attempt holds.
 #[derive(Default)]
-pub struct Ring {
-    idle: Vec<Slot>,
+pub struct ReadbackRing {
+    idle: Vec<ReadbackSlot>,
+    /// What the attempts that take a slot from now on will measure.
+    profile: Profile,
 }
 
-impl Ring {
-    pub fn take(&mut self, gpu: &Gpu, room: Lengths, attachments: &Attachments<'_>, profile: Profile) -> Result<Slot> {
-        let largest_page = gpu.device.limits().max_buffer_size;
-        let layout = Layout::new(room, attachments, profile, largest_page);
+impl ReadbackRing {
+    pub fn set_profile(&mut self, profile: Profile) {
+        self.profile = profile;
+    }
+
+    /// A slot for a report with the given room and attachments. Idle slots that do not suit it are dropped on the way.
+    pub fn take(&mut self, gpu: &Gpu, room: SectionLengths, attachments: &Attachments<'_>) -> Result<ReadbackSlot> {
+        let profile = self.profile;
+        let max_page_size = gpu.device.limits().max_buffer_size;
+        let layout = Layout::new(room, attachments, profile, max_page_size);
         while let Some(slot) = self.idle.pop() {
             if slot.profile == profile && slot.suits(&layout) {
-                return Ok(Slot { room, layout, ..slot });
+                return Ok(ReadbackSlot { room, layout, ..slot });
             }
         }
         let mut pages = Vec::new();
         for &bytes in &layout.page_sizes {
-            let size = (bytes + bytes / 8).next_multiple_of(16).min(largest_page / 16 * 16).max(bytes);
+            // An eighth to spare lets the page be used again while reports grow slowly.
+            let size = (bytes + bytes / 8).next_multiple_of(16).min(max_page_size / 16 * 16).max(bytes);
             pages.push(gpu.buffer("report", size, Usages::MAP_READ | Usages::COPY_DST)?);
         }
-        Ok(Slot {
+        Ok(ReadbackSlot {
             params: gpu.buffer("tick", size_of::<Tick>() as u64, Usages::COPY_SRC | Usages::COPY_DST)?,
             pages,
             readings: Gauge::readings(gpu, profile)?,
@@ -126,101 +159,137 @@ impl Ring {
         })
     }
 
-    /// Takes back a slot whose report has been read. One that a stale encoder may still name is dropped instead.
-    pub fn give_back(&mut self, receipt: PendingReadback) {
-        for page in &receipt.slot.pages {
+    /// Takes back a slot whose report has arrived.
+    pub fn give_back(&mut self, readback: PendingReadback) {
+        for page in &readback.slot.pages {
             page.unmap();
         }
-        self.idle.push(receipt.slot);
+        self.idle.push(readback.slot);
     }
 
     pub fn bytes(&self) -> u64 {
-        self.idle.iter().map(Slot::held_bytes).sum()
+        self.idle.iter().map(ReadbackSlot::held_bytes).sum()
     }
 }
 
-impl Slot {
-    /// Whether its pages are large enough for a layout, and not much too large.
-    fn suits(&self, layout: &Layout) -> bool {
-        let fits = |(page, &bytes): (&Buffer, &u64)| (bytes..=4 * bytes + (16 << 10)).contains(&page.size());
-        self.pages.len() == layout.page_sizes.len() && self.pages.iter().zip(&layout.page_sizes).all(fits)
+impl ReadbackSlot {
+    /// How many entries each section has room for.
+    pub fn room(&self) -> SectionLengths {
+        self.room
     }
 
+    /// Whether the pages are large enough for a layout, and not much too large.
+    fn suits(&self, layout: &Layout) -> bool {
+        let suits_page = |(page, &needed): (&Buffer, &u64)| {
+            (needed..=MAX_OVERSIZE_FACTOR * needed + MAX_OVERSIZE_BYTES).contains(&page.size())
+        };
+        self.pages.len() == layout.page_sizes.len() && self.pages.iter().zip(&layout.page_sizes).all(suits_page)
+    }
+
+    /// Records the copy that puts an attempt's parameters where its kernels read them.
     pub fn send_params(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, columns: &Columns, params: &Tick) {
         gpu.queue.write_buffer(&self.params, 0, bytemuck::bytes_of(params));
         encoder.copy_buffer_to_buffer(&self.params, 0, columns.get("tick", false), 0, None);
     }
 
-    /// A gauge for one recording. None if the device cannot measure what the profile asks for.
-    pub fn gauge(&self, gpu: &Gpu) -> Option<Gauge> {
+    /// A profiler for one attempt. It is `None` if the device cannot measure what the profile asks for.
+    pub fn profiler(&self, gpu: &Gpu) -> Option<Gauge> {
         self.readings.clone().map(|readings| Gauge::new(gpu, self.profile, readings))
     }
 
-    /// Copies out the report, and maps it when the encoder is submitted.
+    /// Records the copies of the report, and has it mapped when the encoder is submitted.
     pub fn request(
         self,
         encoder: &mut wgpu::CommandEncoder,
         columns: &Columns,
         passes: Vec<Pass>,
-        gauge: Option<Gauge>,
+        profiler: Option<Gauge>,
         attachments: &Attachments<'_>,
     ) -> PendingReadback {
-        if let Some(gauge) = &gauge {
-            let (page, bytes) = &self.layout.pieces[READINGS];
-            gauge.copy_out(encoder, &self.pages[*page], bytes.start);
+        if let Some(profiler) = &profiler {
+            let Piece { page, bytes } = &self.layout.pieces[READINGS];
+            profiler.copy_out(encoder, &self.pages[*page], bytes.start);
         }
-        let sections = SECTIONS.iter().map(|&(name, ..)| columns.get(name, false));
-        let lists = (FIRST_SECTION..).zip(sections.chain(attachments.iter().map(|&(buffer, _)| buffer)));
-        for (piece, source) in lists.chain([(COUNTERS, columns.get("counters", false))]) {
-            let (page, bytes) = &self.layout.pieces[piece];
-            if !bytes.is_empty() {
-                encoder.copy_buffer_to_buffer(source, 0, &self.pages[*page], bytes.start, bytes.end - bytes.start);
-            }
+        for (index, section) in SECTIONS.iter().enumerate() {
+            self.copy_piece(encoder, FIRST_SECTION + index, columns.get(section.column, false));
         }
+        for (index, (buffer, _)) in attachments.iter().enumerate() {
+            self.copy_piece(encoder, FIRST_ATTACHMENT + index, buffer);
+        }
+        self.copy_piece(encoder, COUNTERS, columns.get("counters", false));
+
         let mut mappings = Vec::new();
         for (page, &bytes) in self.pages.iter().zip(&self.layout.page_sizes) {
             let (sender, receiver) = oneshot::channel();
-            encoder.map_buffer_on_submit(page, wgpu::MapMode::Read, ..bytes, |result| drop(sender.send(result)));
+            // Nobody listens any more if the attempt has been given up.
+            encoder.map_buffer_on_submit(page, wgpu::MapMode::Read, ..bytes, |result| _ = sender.send(result));
             mappings.push(receiver);
         }
-        PendingReadback { slot: self, passes, gauge, mappings }
+        PendingReadback { slot: self, passes, profiler, mappings }
     }
 
-    /// How much its tick reads back.
-    pub fn used_bytes(&self) -> u64 {
-        self.layout.page_sizes.iter().sum()
+    fn copy_piece(&self, encoder: &mut wgpu::CommandEncoder, piece: usize, source: &Buffer) {
+        let Piece { page, bytes } = &self.layout.pieces[piece];
+        if !bytes.is_empty() {
+            encoder.copy_buffer_to_buffer(source, 0, &self.pages[*page], bytes.start, bytes.end - bytes.start);
+        }
     }
 
-    pub fn held_bytes(&self) -> u64 {
+    fn held_bytes(&self) -> u64 {
         self.pages.iter().map(|page| page.size()).sum()
     }
 
+    /// The contents of a page, if it is mapped.
     fn view(&self, page: usize) -> Option<wgpu::BufferView> {
         self.pages[page].get_mapped_range(..self.layout.page_sizes[page]).ok()
     }
 }
 
 impl PendingReadback {
-    /// To be called until it gives something other than `Pending`, and no more.
+    /// The compute passes that the attempt has recorded.
+    pub fn passes(&self) -> &[Pass] {
+        &self.passes
+    }
+
+    pub fn profiler(&self) -> Option<&Gauge> {
+        self.profiler.as_ref()
+    }
+
+    /// The bytes that the attempt reads back.
+    pub fn used_bytes(&self) -> u64 {
+        self.slot.layout.page_sizes.iter().sum()
+    }
+
+    /// The bytes of its pages, spare room included.
+    pub fn held_bytes(&self) -> u64 {
+        self.slot.held_bytes()
+    }
+
+    /// Looks whether the report has come. Do not call it again once it has given anything but `Pending`.
     pub fn arrival(&mut self) -> Result<Arrival> {
         while let Some(mapping) = self.mappings.last_mut() {
             match mapping.try_recv() {
                 Ok(None) => return Ok(Arrival::Pending),
-                Ok(Some(mapped)) => mapped.map_err(|_| Error::DeviceLost)?,
-                // When one of the application's callbacks panics, wgpu drops the others, although it has mapped their buffers.
+                Ok(Some(Ok(()))) => {}
+                Ok(Some(Err(_))) => return Err(Error::DeviceLost),
+                // When one of the application's callbacks panics, wgpu drops the other callbacks, although it has
+                // mapped their buffers.
                 Err(oneshot::Canceled) if !IN_BROWSER && self.slot.view(self.mappings.len() - 1).is_some() => {}
                 Err(oneshot::Canceled) => return Ok(Arrival::Never),
             }
             self.mappings.pop();
         }
-        let pages = (0..self.slot.pages.len()).map(|page| self.slot.view(page).ok_or(Error::DeviceLost));
-        Ok(Arrival::Arrived(Report { pages: pages.collect::<Result<_>>()?, layout: self.slot.layout.clone() }))
+        let mut pages = Vec::new();
+        for page in 0..self.slot.pages.len() {
+            pages.push(self.slot.view(page).ok_or(Error::DeviceLost)?);
+        }
+        Ok(Arrival::Arrived(Report { pages, layout: self.slot.layout.clone() }))
     }
 }
 
 impl Report {
     fn piece(&self, piece: usize) -> &[u8] {
-        let (page, bytes) = &self.layout.pieces[piece];
+        let Piece { page, bytes } = &self.layout.pieces[piece];
         &self.pages[*page][bytes.start as usize..bytes.end as usize]
     }
 
@@ -228,17 +297,19 @@ impl Report {
         *bytemuck::from_bytes(self.piece(COUNTERS))
     }
 
+    /// What the profiler measured.
     pub fn readings(&self) -> &[u8] {
         self.piece(READINGS)
     }
 
-    /// The list that a counter measures. This and `attachments` are only for a tick that finished.
+    /// The list whose length `counter` holds. The tick must have finished, or the list may not have fitted.
     pub fn section<T: bytemuck::Pod>(&self, counter: u32) -> &[T] {
-        let room = self.piece(FIRST_SECTION + (counter - schema::REPORTED_BODIES) as usize);
+        let index = SECTIONS.iter().position(|section| section.counter == counter).expect("it counts a section");
+        let room = self.piece(FIRST_SECTION + index);
         bytemuck::cast_slice(&room[..self.counters()[counter] as usize * size_of::<T>()])
     }
 
-    /// The words of each.
+    /// The words of each attachment, in order. They mean something only if the tick has finished.
     pub fn attachments(&self) -> impl Iterator<Item = &[u32]> {
         (FIRST_ATTACHMENT..self.layout.pieces.len()).map(|piece| bytemuck::cast_slice(self.piece(piece)))
     }

@@ -1,45 +1,69 @@
 //! Reading and writing the GPU's state between ticks, for snapshots and bakes. No tick may be in flight.
 
 use super::Pipeline;
+use super::finished::FinishedTicks;
+use super::gpu_checkpoint::PendingRestore;
+use super::report_size::SectionLengths;
 use crate::base::error::Result;
 use crate::base::id::ParticlesId;
 use crate::gpu::{OldBuffers, Recorder, Store, WaitMode};
 use crate::particles::Set;
 use crate::schema::tables::Table;
 use crate::schema::{self, Counters, Tick};
-use crate::stages::{particles, tree};
+use crate::stages::particles;
 
 /// A set's status begins with the arguments of an indirect draw: this many vertices for each particle, then the count.
 const VERTICES_PER_PARTICLE: u32 = 6;
 
 impl Pipeline {
-    /// As the next tick will find it.
+    /// A column as the next tick will find it.
     fn column(&self, name: &str) -> &Store {
-        self.columns.store(name, self.stats.tick % 2 == 1)
+        self.columns().store(name, self.is_next_tick_odd())
     }
 
-    /// Does now what the next tick would start with, so that the columns hold the last tick's state.
+    /// The parity of the next tick, which the GPU numbers from zero.
+    fn is_next_tick_odd(&self) -> bool {
+        self.finished.tick() % 2 == 1
+    }
+
+    /// Does now what the next tick would start with, so that the columns hold the last tick's state: it copies the old
+    /// buffers, and carries out a pending rollback.
     pub fn settle(&mut self) -> Result<()> {
-        self.failure.clone().map_or(Ok(()), Err)?;
-        let old_buffers = std::mem::take(&mut self.columns.old_buffers);
+        self.check_failure()?;
+        let old_buffers = self.tables.take_old_buffers();
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        let Some(rewind) = self.history.rewind.take() else {
-            self.carry_over_now(&mut encoder, &old_buffers);
-            return self.submit(encoder);
-        };
-        self.column("tick").write(
-            &self.gpu,
-            &[Tick { serial: self.next_serial, rewinds_to: rewind.serial, epoch: self.epoch, ..Tick::default() }],
-        )?;
-        let mut recorder = Recorder::new(&self.gpu, &self.columns, &mut self.bind_groups, &mut encoder);
-        recorder.is_odd = self.stats.tick % 2 == 1;
-        self.history.vaults[&rewind.serial].restore(&mut recorder, &rewind, &old_buffers);
-        recorder.finish().inspect_err(|error| self.failure = Some(error.clone()))?;
+        match self.history.take_restore() {
+            Some(restore) => self.restore_now(&mut encoder, &restore, &old_buffers)?,
+            // Plain copies are safe here, since this encoder is submitted at once.
+            None => {
+                for (name, old) in &old_buffers.0 {
+                    old.copy_to(&mut encoder, self.columns().store(name, false));
+                }
+            }
+        }
         self.submit(encoder)
     }
 
-    fn carry_over_now(&self, encoder: &mut wgpu::CommandEncoder, old_buffers: &OldBuffers) {
-        old_buffers.0.iter().for_each(|(name, old)| old.copy_to(encoder, self.columns.store(name, false)));
+    /// Records a rollback with no tick after it.
+    fn restore_now(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        restore: &PendingRestore,
+        old_buffers: &OldBuffers,
+    ) -> Result<()> {
+        let params = Tick {
+            serial: self.queue.next_serial(),
+            rewinds_to: restore.serial,
+            epoch: self.queue.epoch(),
+            ..Tick::default()
+        };
+        self.write_column("tick", &[params])?;
+        let is_odd = self.is_next_tick_odd();
+        let mut recorder = Recorder::new(&self.gpu, self.tables.columns(), &mut self.bind_groups, encoder);
+        recorder.is_odd = is_odd;
+        self.history.record_restore(&mut recorder, restore, old_buffers);
+        recorder.finish().inspect_err(|error| self.failure = Some(error.clone()))?;
+        Ok(())
     }
 
     /// The first `count` elements of a column, with zeros for those that it has no room for yet.
@@ -61,7 +85,7 @@ impl Pipeline {
         set: &Set,
         wait_mode: WaitMode,
     ) -> Result<Option<(Vec<schema::Particle>, Vec<[f32; 4]>)>> {
-        let Some(arrays) = self.particle_arrays.get(&id) else { return Ok(None) };
+        let Some(arrays) = self.features.particles.get(id) else { return Ok(None) };
         let [particle_store, _, normal_store] = arrays.persistent();
         let particles = particle_store.read(&self.gpu, set.known.living as usize, wait_mode).await?;
         let normals = normal_store.read(&self.gpu, set.topology.fabric_vertices.len(), wait_mode).await?;
@@ -75,9 +99,9 @@ impl Pipeline {
             self.grow(table, capacity)?;
         }
         // The buffers that were replaced hold nothing yet.
-        self.columns.old_buffers = OldBuffers::default();
-        self.sorter = tree::Sorter::due();
-        self.stats.tick = tick;
+        drop(self.tables.take_old_buffers());
+        self.features.force_full_sort();
+        self.finished = FinishedTicks::starting_at(tick, *self.finished.counters());
         Ok(())
     }
 
@@ -96,7 +120,7 @@ impl Pipeline {
         particle_store.write(&self.gpu, living)?;
         normal_store.write(&self.gpu, normals)?;
         status_store.write(&self.gpu, &[VERTICES_PER_PARTICLE, count])?;
-        self.particle_arrays.insert(id, arrays);
+        self.features.particles.insert(id, arrays);
         Ok(())
     }
 
@@ -110,8 +134,12 @@ impl Pipeline {
         ] {
             counters.0[kept as usize] = counters[listed];
         }
-        self.note_lengths([counters[schema::LISTED_BODIES], 0, 0, 0, counters[schema::LISTED_JOINTS]]);
-        self.counters = counters;
+        self.report_sizer.observe(SectionLengths {
+            bodies: counters[schema::LISTED_BODIES],
+            joints: counters[schema::LISTED_JOINTS],
+            ..SectionLengths::default()
+        });
+        self.finished = FinishedTicks::starting_at(self.finished.tick(), counters);
         self.settle()
     }
 }

@@ -10,17 +10,17 @@ use crate::stages::{self, Needs};
 impl Pipeline {
     /// The kernels that the model's ticks can dispatch, with the features that it uses now.
     pub fn needed_kernels(&self, model: &Model) -> Vec<Kernel> {
-        let (params, interface) = (model.next_params(), &model.batch.interface);
-        let sets = model.particles.iter().map(|(_, set)| (set.matter.kind, set.matter.is_searched()));
+        let (params, interface) = (model.next_params(), model.batch().interface());
+        let sets = model.particles().iter().map(|(_, set)| (set.matter.kind, set.matter.is_searched()));
         stages::needed(&Needs {
             feature_counts: self.feature_counts(model),
             tuning: self.gpu.tuning,
             has_sleepers: params.may_sleep == 1 || params.wake_all == 1,
             is_hashed: params.is_hashed == 1,
             ranks_hits: params.strongest_hits > 0,
-            keeps_ticks: model.config.rollback_ticks > 0,
-            has_fields: !model.fields.list().is_empty() || model.lifecycle.has_expiries(),
-            casts_rays: !self.ray_batches.is_empty(),
+            keeps_ticks: model.config().rollback_ticks > 0,
+            has_fields: !model.fields().list().is_empty() || model.has_lifetimes(),
+            casts_rays: !self.features.rays.batches().is_empty(),
             has_actions: interface.action_len() > 0,
             observes_rays: interface.has_rays(),
             particle_sets: sets.collect(),

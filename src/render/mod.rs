@@ -1,25 +1,32 @@
-//! Drawing from the step's own buffers.
+//! Drawing from the simulation's own buffers, with nothing read back.
+//!
+//! This layer sits above the world, and holds the `impl World` blocks for drawing. `transforms.rs` serves applications
+//! that have a renderer of their own. The rest is the built-in [`Renderer`]: `frame.rs` turns a world and a [`View`]
+//! into a list of draws, with the pipelines that `specs.rs` describes and the shaders in `shaders/render`.
 
-mod instances;
+mod camera;
+mod draw;
+mod frame;
 mod layers;
 mod mesh;
-mod painter;
 mod picture;
+mod pipelines;
 mod renderer;
-mod scenery;
 mod shadows;
+mod shapes;
+mod specs;
 mod target;
+mod tints;
+mod transforms;
 mod view;
 
-pub use instances::{Instances, Transforms};
 pub use layers::{Layers, Tint};
 #[cfg(feature = "files")]
 pub use mesh::triangles;
-pub use picture::{Picture, for_pictures, picture};
+pub use picture::Picture;
 pub use renderer::Renderer;
-#[cfg(feature = "viewer")]
-pub use target::Canvas;
 pub use target::Target;
+pub use transforms::{Instances, Transforms};
 pub use view::View;
 
 /// The WGSL of the buffers that Talus offers, to put before your own shader's. It declares no bindings.
@@ -29,12 +36,11 @@ pub use view::View;
 /// ```
 pub const WGSL: &str = include_str!("../../shaders/types/public.wgsl");
 
-/// The name and the source of each of its shaders.
+/// The name and the source of each of the renderer's shaders.
 #[cfg(test)]
 pub fn sources() -> Vec<(&'static str, String)> {
-    let brushes = [layers::SOLIDS, layers::WIRES, layers::DROPLETS, layers::CLOTH]
-        .into_iter()
-        .chain(layers::OVERLAYS.map(|overlay| overlay.brush));
-    let kernels = renderer::TINTING.map(|kernel| (kernel.name(), kernel.source(false)));
-    brushes.map(|brush| (brush.file, brush.source(false))).chain(kernels).collect()
+    let mut specs = vec![specs::SOLIDS, specs::WIRES, specs::PARTICLES, specs::FABRIC];
+    specs.extend(specs::OVERLAYS.map(|overlay| overlay.spec));
+    let kernels = tints::KERNELS.map(|kernel| (kernel.name(), kernel.source(false)));
+    specs.into_iter().map(|spec| (spec.file, spec.source(false))).chain(kernels).collect()
 }

@@ -1,59 +1,78 @@
-//! The sun's view.
+//! The shadow map: the depth of the scene as the sun sees it.
 
-use super::painter::{Draw, SHADOW_FORMAT};
+use super::draw::Draw;
+use super::target::attachment;
 
+pub const SHADOW_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+/// The width and the height of the map, in texels.
 pub const SHADOW_SIZE: u32 = 2048;
 
-pub struct Shadows {
-    map: wgpu::TextureView,
-    pub layout: wgpu::BindGroupLayout,
-    pub group: wgpu::BindGroup,
+pub struct ShadowMap {
+    depth: wgpu::TextureView,
+    layout: wgpu::BindGroupLayout,
+    group: wgpu::BindGroup,
 }
 
-impl Shadows {
-    /// Without solids, a map of one texel will do.
+impl ShadowMap {
     pub fn new(device: &wgpu::Device, size: u32) -> Self {
-        let map = super::target::texture(device, (size, size), SHADOW_FORMAT, 1, wgpu::TextureUsages::TEXTURE_BINDING);
+        let depth = attachment(device, (size, size), SHADOW_FORMAT, 1, wgpu::TextureUsages::TEXTURE_BINDING);
         let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
             compare: Some(wgpu::CompareFunction::LessEqual),
             mag_filter: wgpu::FilterMode::Linear,
             min_filter: wgpu::FilterMode::Linear,
             ..Default::default()
         });
-        let (sample_type, view_dimension) = (wgpu::TextureSampleType::Depth, wgpu::TextureViewDimension::D2);
-        let types = [
-            (0, wgpu::BindingType::Texture { sample_type, view_dimension, multisampled: false }),
-            (1, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison)),
+        let layout = bind_group_layout(device);
+        let entries = &[
+            wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&depth) },
+            wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::Sampler(&sampler) },
         ];
-        let entries = &types.map(|(binding, ty)| wgpu::BindGroupLayoutEntry {
-            binding,
-            visibility: wgpu::ShaderStages::FRAGMENT,
-            ty,
-            count: None,
-        });
-        let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries });
-        let resources = [(0, wgpu::BindingResource::TextureView(&map)), (1, wgpu::BindingResource::Sampler(&sampler))];
-        let entries = &resources.map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource });
-        Self {
-            group: device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &layout, entries }),
-            map,
-            layout,
-        }
+        let group = device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &layout, entries });
+        Self { depth, layout, group }
     }
 
     pub fn size(&self) -> u32 {
-        self.map.texture().width()
+        self.depth.texture().width()
     }
 
-    pub fn cast(&self, encoder: &mut wgpu::CommandEncoder, draws: &[Draw]) {
-        let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Store });
-        let depth_stencil_attachment =
-            Some(wgpu::RenderPassDepthStencilAttachment { view: &self.map, depth_ops, stencil_ops: None });
+    pub fn layout(&self) -> &wgpu::BindGroupLayout {
+        &self.layout
+    }
+
+    /// The bind group through which `shaders/render/light.wgsl` samples the map.
+    pub fn group(&self) -> &wgpu::BindGroup {
+        &self.group
+    }
+
+    /// Records the pass that clears the map and draws the casters into it.
+    pub fn record(&self, encoder: &mut wgpu::CommandEncoder, draws: &[Draw]) {
+        let depth = wgpu::RenderPassDepthStencilAttachment {
+            view: &self.depth,
+            depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Store }),
+            stencil_ops: None,
+        };
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("shadows"),
-            depth_stencil_attachment,
+            depth_stencil_attachment: Some(depth),
             ..Default::default()
         });
-        draws.iter().for_each(|draw| draw.record(&mut pass, None));
+        for draw in draws {
+            draw.record_shadow(&mut pass);
+        }
     }
+}
+
+fn bind_group_layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
+    let texture = wgpu::BindingType::Texture {
+        sample_type: wgpu::TextureSampleType::Depth,
+        view_dimension: wgpu::TextureViewDimension::D2,
+        multisampled: false,
+    };
+    let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison);
+    let visibility = wgpu::ShaderStages::FRAGMENT;
+    let entries = &[
+        wgpu::BindGroupLayoutEntry { binding: 0, visibility, ty: texture, count: None },
+        wgpu::BindGroupLayoutEntry { binding: 1, visibility, ty: sampler, count: None },
+    ];
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries })
 }

@@ -62,11 +62,16 @@ pub fn view(node: &Node<'_>) -> Result<View> {
         let layers = list.list(|node| node.word(&Layers::named().collect::<Vec<_>>()))?;
         view = view.layers(layers.into_iter().fold(Layers::NONE, |all, layer| all | layer));
     }
-    view.tint = map.read("tint", |node| node.word(&Tint::named().collect::<Vec<_>>()))?.unwrap_or_default();
-    view.force_scale = map
-        .read("force_scale", |node| node.place.blame(check::not_negative("force_scale", node.float()?)))?
-        .unwrap_or(view.force_scale);
-    view.world = map.read("world", Node::bits)?.unwrap_or(0);
+    if let Some(tint) = map.read("tint", |node| node.word(&Tint::named().collect::<Vec<_>>()))? {
+        view = view.tint(tint);
+    }
+    let force_scale = |node: &Node<'_>| node.place.blame(check::not_negative("force_scale", node.float()?));
+    if let Some(metres) = map.read("force_scale", force_scale)? {
+        view = view.force_scale(metres);
+    }
+    if let Some(world) = map.read("world", Node::bits)? {
+        view = view.in_world(world);
+    }
     let pixels = |node: &Node<'_>| match node.integer()? {
         count @ 1..=8192 => Ok(count as u32),
         _ => Err(node.fault("a side must be from 1 to 8192 pixels")),

@@ -3,15 +3,14 @@
 use glam::DVec3;
 
 use super::Input;
-use crate::base::error::Result;
-use crate::model::event::Event;
-use crate::query::Ray;
-use crate::world::World;
+use crate::{Event, Ray, Result, World};
 
-/// What a [`Viewer`](super::Viewer) calls. `()` has no rules. An error pauses the viewer, which shows it.
+/// The callbacks through which a [`Viewer`](super::Viewer) runs a game. `()` is a game with no rules.
+///
+/// The viewer shows any error that they return. An error from `tick` or `event` also pauses it.
 #[allow(unused_variables, reason = "the names document the defaults")]
 pub trait Game {
-    /// Sees each input first, with the ray under the pointer. Returns whether it has used it.
+    /// Sees each input before the viewer does, with the ray under the pointer. Return true to keep it from the viewer.
     fn input(&mut self, world: &mut World, input: &Input, pointer: Ray) -> Result<bool> {
         Ok(false)
     }

@@ -4,7 +4,10 @@ use std::path::PathBuf;
 
 use glam::Vec2;
 
-use crate::render::{Layers, Tint};
+use crate::{Layers, Tint};
+
+/// The pixels that a touchpad scrolls for one line of a wheel.
+const PIXELS_PER_LINE: f32 = 40.0;
 
 /// Something that the user does.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,37 +35,40 @@ pub enum Input {
     Tint(Tint),
 }
 
-/// One of the pointer's.
+/// A button of the pointer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Button {
-    /// The primary one.
+    /// The primary button.
     Left,
     /// The wheel.
     Middle,
-    /// The secondary one.
+    /// The secondary button.
     Right,
 }
 
 impl Input {
+    /// Translates a window's event, if it is one that a viewer has a use for.
     pub(super) fn of(event: &winit::event::WindowEvent) -> Option<Self> {
         use winit::event::{MouseButton, MouseScrollDelta, WindowEvent as Event};
         Some(match event {
             Event::CursorMoved { position, .. } => Self::Pointer(Vec2::new(position.x as f32, position.y as f32)),
             Event::MouseInput { state, button, .. } => {
-                let buttons = [
-                    (MouseButton::Left, Button::Left),
-                    (MouseButton::Middle, Button::Middle),
-                    (MouseButton::Right, Button::Right),
-                ];
-                Self::Button(buttons.into_iter().find(|(known, _)| known == button)?.1, state.is_pressed())
+                let button = match button {
+                    MouseButton::Left => Button::Left,
+                    MouseButton::Middle => Button::Middle,
+                    MouseButton::Right => Button::Right,
+                    _ => return None,
+                };
+                Self::Button(button, state.is_pressed())
             }
             Event::MouseWheel { delta: MouseScrollDelta::LineDelta(_, lines), .. } => Self::Scroll(*lines),
             Event::MouseWheel { delta: MouseScrollDelta::PixelDelta(pixels), .. } => {
-                Self::Scroll(pixels.y as f32 / 40.0)
+                Self::Scroll(pixels.y as f32 / PIXELS_PER_LINE)
             }
             Event::KeyboardInput { event, .. } if !event.repeat => {
-                Self::Key(event.logical_key.to_text()?.chars().next()?.to_ascii_lowercase(), event.state.is_pressed())
+                let key = event.logical_key.to_text()?.chars().next()?;
+                Self::Key(key.to_ascii_lowercase(), event.state.is_pressed())
             }
             Event::Resized(size) => Self::Resize(size.width, size.height),
             Event::DroppedFile(path) => Self::Open(path.clone()),

@@ -1,6 +1,7 @@
 //! A window on a scene, a recording or a small game of your own.
 //!
-//! A [`Viewer`] is all of it but the window: it takes [`Input`] and time, so a test can play it. [`run`] gives it one.
+//! A [`Viewer`] holds everything but the window. It takes [`Input`] and time, so a test can play it. [`run`] gives it
+//! a window.
 //!
 //! ```no_run
 //! use talus_physics::viewer::{self, Viewer};
@@ -9,10 +10,16 @@
 //! # Ok::<(), talus_physics::Error>(())
 //! ```
 
+// This module uses only the crate's public API, and imports it from the root as an application would. The tests in
+// `tests/world` compile it outside the crate, to keep it so.
+
+mod camera;
 mod game;
-mod hand;
 mod input;
 mod panel;
+mod plot;
+mod pointer;
+mod screen;
 mod source;
 mod window;
 
@@ -20,37 +27,36 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use camera::Camera;
 pub use game::Game;
-use hand::Hand;
 pub use input::{Button, Input};
+use pointer::Pointer;
 use source::{Content, Source};
 pub use window::run;
 
-use crate::base::check;
-use crate::base::error::Result;
-use crate::model::config::WorldConfig;
-use crate::persist::replay::Replay;
-use crate::render::View;
-use crate::scene::Script;
-use crate::world::World;
+use crate::scene::{Script, Warning};
+use crate::{Replay, Result, View, World, WorldConfig, wgpu};
 
 /// A world with more bodies than this has no timeline, since going back would take too long.
-pub(crate) const MOST_RECORDED: usize = 200_000;
+pub(crate) const MAX_RECORDED_BODIES: usize = 200_000;
 /// With more ticks in flight than this, time stands still until the GPU has caught up.
-const MOST_AHEAD: u64 = 6;
+const MAX_TICKS_AHEAD: u64 = 6;
+/// The speeds, as simulated time per real time: that of slow motion, and all that are allowed.
 const SLOW_MOTION: f64 = 0.1;
+const SPEEDS: RangeInclusive<f64> = 0.0..=8.0;
 
-/// A world, with a camera, a hand to poke it with, and a timeline.
+/// A world, with a camera, a pointer to poke it with, and a timeline.
 #[derive(Debug)]
 pub struct Viewer<G = ()> {
     live: World,
     game: G,
+    /// The file that is shown, if the viewer was opened on one.
     source: Option<Source>,
     script: Option<Script>,
-    /// What is shown in place of the live world.
+    /// The replay that is shown in place of the live world, after a scrub or for a recording's file.
     past: Option<Replay>,
-    view: View,
-    hand: Hand,
+    camera: Camera,
+    pointer: Pointer,
     is_paused: bool,
     speed: f64,
     message: Option<String>,
@@ -60,7 +66,8 @@ impl Viewer {
     /// Shows a scene file or a recording, and reloads it whenever it changes.
     pub fn open(device: &wgpu::Device, queue: &wgpu::Queue, path: impl Into<PathBuf>) -> Result<Self> {
         let mut viewer = Self::new(World::new(device, queue, WorldConfig::default())?, View::default(), ())?;
-        viewer.load(Source::new(path.into()), true).map(|()| viewer)
+        viewer.open_file(path.into())?;
+        Ok(viewer)
     }
 }
 
@@ -69,13 +76,13 @@ impl<G: Game> Viewer<G> {
     pub fn new(mut world: World, view: View, game: G) -> Result<Self> {
         start_timeline(&mut world)?;
         Ok(Self {
-            view: view.framing(&world),
+            camera: Camera::new(view, &world),
             live: world,
             game,
             source: None,
             script: None,
             past: None,
-            hand: Hand::default(),
+            pointer: Pointer::default(),
             is_paused: false,
             speed: 1.0,
             message: None,
@@ -87,17 +94,17 @@ impl<G: Game> Viewer<G> {
         self.past.as_ref().map_or(&self.live, Replay::world)
     }
 
-    /// The same, to draw or to wait for.
+    /// The world that is shown, to draw or to wait for.
     pub fn world_mut(&mut self) -> &mut World {
         self.past.as_mut().map_or(&mut self.live, Replay::world_mut)
     }
 
-    /// Its camera and layers.
+    /// The camera, and the layers that it shows.
     pub fn view(&self) -> View {
-        self.view
+        self.camera.view()
     }
 
-    /// Its rules.
+    /// The game that the viewer plays.
     pub fn game(&self) -> &G {
         &self.game
     }
@@ -131,124 +138,165 @@ impl<G: Game> Viewer<G> {
             self.input(Input::Key('r', true));
         }
         if let Err(error) = self.advance(elapsed) {
-            (self.message, self.is_paused) = (Some(error.to_string()), true);
+            self.message = Some(error.to_string());
+            self.is_paused = true;
         }
     }
 
-    fn act(&mut self, input: Input) -> Result<()> {
+    /// The error is only ever shown, so it can be the world's or the viewer's own.
+    fn act(&mut self, input: Input) -> Result<(), Box<dyn std::error::Error>> {
         let is_live = self.past.is_none();
+        // The pointer moves first, so that the game sees its new ray.
         if let Input::Pointer(pixel) = input {
-            self.hand.move_to(
-                check::finite("the pointer", pixel.extend(0.0))?.truncate(),
-                &mut self.live,
-                &mut self.view,
-            )?;
+            if !pixel.is_finite() {
+                return Err(format!("the pointer is {:?}, but must be finite", pixel.extend(0.0).to_array()).into());
+            }
+            self.pointer.move_to(pixel, &mut self.live, &mut self.camera)?;
         }
-        if is_live && self.game.input(&mut self.live, &input, self.hand.ray(&self.view))? {
+        if is_live && self.game.input(&mut self.live, &input, self.pointer.ray(&self.camera))? {
             return Ok(());
         }
         match input {
             Input::Button(button, is_down) => {
-                self.hand.release(&mut self.live);
-                is_down.then(|| self.hand.press(button, is_live.then_some(&mut self.live), &self.view)).transpose()?;
+                self.pointer.release(&mut self.live);
+                if is_down {
+                    self.pointer.press(button, is_live.then_some(&mut self.live), &self.camera)?;
+                }
             }
-            Input::Scroll(lines) => hand::zoom(&mut self.view, lines),
+            Input::Scroll(lines) => self.camera.zoom(lines),
             Input::Key('p' | ' ', true) => self.is_paused = !self.is_paused,
             Input::Key('.', true) => {
                 self.is_paused = true;
                 self.tick()?;
             }
             Input::Key('m', true) => self.speed = if self.speed == 1.0 { SLOW_MOTION } else { 1.0 },
-            Input::Key('f', true) if is_live => self.hand.shoot(&mut self.live, &mut self.view)?,
-            Input::Key('r', true) => self.source.take().map_or(Ok(()), |source| self.load(source, false))?,
+            Input::Key('f', true) if is_live => self.pointer.shoot(&mut self.live, &self.camera)?,
+            Input::Key('r', true) => self.reload()?,
             Input::Key(..) | Input::Pointer(_) => {}
-            Input::Resize(width, height) => self.view.size = (width.max(1), height.max(1)),
-            Input::Speed(speed) => self.speed = check::within("speed", speed, 0.0..=8.0)?,
+            Input::Resize(width, height) => self.camera.resize(width, height),
+            Input::Speed(speed) if SPEEDS.contains(&speed) => self.speed = speed,
+            Input::Speed(speed) => {
+                let (slowest, fastest) = SPEEDS.into_inner();
+                return Err(format!("speed is {speed:?}, but must be from {slowest:?} to {fastest:?}").into());
+            }
             Input::Scrub(tick) => self.scrub(tick)?,
-            Input::Open(path) if self.source.is_some() => self.load(Source::new(path), true)?,
+            // A viewer that was made on a game's world keeps to that world.
+            Input::Open(path) if self.source.is_some() => self.open_file(path)?,
             Input::Open(_) => {}
-            Input::Layers(layers) => self.view.layers = layers,
-            Input::Tint(tint) => self.view.tint = tint,
+            Input::Layers(layers) => self.camera.set_layers(layers),
+            Input::Tint(tint) => self.camera.set_tint(tint),
         }
         Ok(())
     }
 
-    /// After a failure it goes on with the world that it had, and watches the file for a repair.
-    fn load(&mut self, source: Source, is_another: bool) -> Result<()> {
-        let (device, queue) = (self.live.device().clone(), self.live.queue().clone());
-        let (view, message) = match self.source.insert(source).read(&device, &queue)? {
-            Content::Scene(mut world, script, view, warnings) => {
-                start_timeline(&mut world)?;
-                (self.live, self.script, self.past) = (*world, Some(*script), None);
-                (*view, summary_of(&warnings))
+    /// Shows another file, from that file's own camera.
+    fn open_file(&mut self, path: PathBuf) -> Result<()> {
+        let view = self.load(Source::new(path))?;
+        let (width, height) = self.view().pixels();
+        self.camera = Camera::new(view.size(width, height), self.world());
+        Ok(())
+    }
+
+    /// Reads the file again, and leaves the camera where it is.
+    fn reload(&mut self) -> Result<()> {
+        if let Some(source) = self.source.take() {
+            _ = self.load(source)?;
+        }
+        Ok(())
+    }
+
+    /// Replaces the world with that of a file, and returns the file's view. After a failure the viewer goes on with
+    /// the world that it had, and watches the file for a repair.
+    fn load(&mut self, source: Source) -> Result<View> {
+        let device = self.live.device().clone();
+        let queue = self.live.queue().clone();
+        let view = match self.source.insert(source).read(&device, &queue)? {
+            Content::Scene(mut scene) => {
+                start_timeline(&mut scene.world)?;
+                self.live = scene.world;
+                self.script = Some(scene.script);
+                self.past = None;
+                self.message = summary_of(&scene.warnings);
+                scene.view
             }
             Content::Recording(mut replay) => {
+                // The first bodies come with the first tick.
                 replay.step()?;
-                (self.live, self.script, self.past) =
-                    (World::new(&device, &queue, WorldConfig::default())?, None, Some(*replay));
-                (View::default(), None)
+                self.live = World::new(&device, &queue, WorldConfig::default())?;
+                self.script = None;
+                self.past = Some(*replay);
+                self.message = None;
+                View::default()
             }
         };
-        if is_another {
-            self.view = view.size(self.view.size.0, self.view.size.1).framing(self.world());
-        }
-        self.hand.for_another_world();
-        self.message = message;
-        Ok(())
+        self.pointer.forget_world();
+        Ok(view)
     }
 
+    /// Pauses, and shows the end of a past tick by replaying the live world's recording.
     fn scrub(&mut self, tick: u64) -> Result<()> {
         self.is_paused = true;
         if self.past.is_none() {
-            self.hand.release(&mut self.live);
+            self.pointer.release(&mut self.live);
             self.live.wait(self.live.recorded_tick())?;
-            self.past = self
-                .live
-                .recording()
-                .map(|recording| Replay::new(self.live.device(), self.live.queue(), recording.clone()))
-                .transpose()?;
+            if let Some(recording) = self.live.recording() {
+                self.past = Some(Replay::new(self.live.device(), self.live.queue(), recording.clone())?);
+            }
         }
         let Some(past) = &mut self.past else { return Ok(()) };
-        // The first bodies come with the first tick.
-        let (start, last) = (past.recording().start().tick(), past.recording().last_tick());
-        past.seek(tick.max(start + 1).min(last))
+        // The first bodies come with the first tick, so the start itself would show nothing.
+        let first = past.recording().start().tick() + 1;
+        let last = past.recording().last_tick();
+        past.seek(tick.max(first).min(last))
     }
 
     fn advance(&mut self, elapsed: Duration) -> Result<()> {
-        let is_held = self.is_paused || self.world().recorded_tick() > self.world().finished_tick() + MOST_AHEAD;
-        let elapsed = elapsed.min(Duration::from_secs(1)).mul_f64(if is_held { 0.0 } else { self.speed });
-        (0..self.world_mut().begin_frame(elapsed).steps).try_for_each(|_| self.tick())?;
+        let is_gpu_behind = self.world().recorded_tick() > self.world().finished_tick() + MAX_TICKS_AHEAD;
+        let speed = if self.is_paused || is_gpu_behind { 0.0 } else { self.speed };
+        let frame = self.world_mut().begin_frame(elapsed.min(Duration::from_secs(1)).mul_f64(speed));
+        for _ in 0..frame.steps {
+            self.tick()?;
+        }
         self.live.poll()?;
-        self.live.drain_events().try_for_each(|event| self.game.event(&mut self.live, event))?;
+        for event in self.live.drain_events() {
+            self.game.event(&mut self.live, event)?;
+        }
         if let Some(focus) = self.game.focus(self.world()) {
-            hand::follow(&mut self.view, focus);
+            self.camera.follow(focus);
         }
         Ok(())
     }
 
-    /// The past runs into the present.
+    /// Runs one tick of the world that is shown. A replay that has caught up with the live world gives way to it.
     fn tick(&mut self) -> Result<()> {
         if let Some(past) = &mut self.past {
-            if past.step()?.is_some() || self.live.recording().is_none() {
+            let has_stepped = past.step()?.is_some();
+            // A recording that was read from a file has no live world to run into.
+            if has_stepped || self.live.recording().is_none() {
                 return Ok(());
             }
             self.past = None;
         }
-        let step = self.live.recorded_tick() + 1;
-        self.script.as_mut().map(|script| script.play(&mut self.live, step)).transpose()?;
+        if let Some(script) = &mut self.script {
+            let next_tick = self.live.recorded_tick() + 1;
+            script.play(&mut self.live, next_tick)?;
+        }
         self.game.tick(&mut self.live)?;
-        let mut encoder = self.live.device().create_command_encoder(&Default::default());
-        self.live.record_step(&mut encoder)?;
-        self.live.pipeline.submit(encoder)
+        self.live.submit_step()?;
+        Ok(())
     }
 }
 
+/// Starts the recording that the timeline replays, unless the world is too large.
 fn start_timeline(world: &mut World) -> Result<()> {
-    if world.body_count() <= MOST_RECORDED { world.start_recording().map(drop) } else { Ok(()) }
+    if world.body_count() <= MAX_RECORDED_BODIES {
+        world.start_recording()?;
+    }
+    Ok(())
 }
 
 /// The first warning of a scene, and how many follow it.
-fn summary_of(warnings: &[crate::scene::Warning]) -> Option<String> {
+fn summary_of(warnings: &[Warning]) -> Option<String> {
     match warnings {
         [] => None,
         [only] => Some(format!("warning: {only}")),

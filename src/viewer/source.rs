@@ -3,23 +3,31 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use crate::base::error::{Error, Result};
-use crate::persist::recording::Recording;
-use crate::persist::replay::Replay;
-use crate::render::View;
 use crate::scene::{Scene, Script, Warning};
-use crate::world::World;
+use crate::{Error, Recording, Replay, Result, View, World, wgpu};
+
+/// The first bytes of a recording. A file that starts otherwise is read as a scene.
+const RECORDING_MAGIC: &[u8] = b"TALUS";
+const SCENE_EXTENSIONS: [&str; 3] = ["yaml", "yml", "json"];
 
 #[derive(Debug)]
 pub struct Source {
-    pub path: PathBuf,
-    /// Its time and length as it was last read.
+    path: PathBuf,
+    /// The file's modification time and length when it was last read.
     version: Option<(SystemTime, u64)>,
 }
 
+/// What a file holds.
 pub enum Content {
-    Scene(Box<World>, Box<Script>, Box<View>, Vec<Warning>),
+    Scene(Box<BuiltScene>),
     Recording(Box<Replay>),
+}
+
+pub struct BuiltScene {
+    pub world: World,
+    pub script: Script,
+    pub view: View,
+    pub warnings: Vec<Warning>,
 }
 
 impl Source {
@@ -27,45 +35,55 @@ impl Source {
         Self { path, version: None }
     }
 
-    fn version_now(&self) -> Option<(SystemTime, u64)> {
-        std::fs::metadata(&self.path).and_then(|file| Ok((file.modified()?, file.len()))).ok()
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
+    fn current_version(&self) -> Option<(SystemTime, u64)> {
+        let metadata = std::fs::metadata(&self.path).ok()?;
+        Some((metadata.modified().ok()?, metadata.len()))
+    }
+
+    /// Whether the file has changed since it was last read, with or without success.
     pub fn has_changed(&self) -> bool {
-        self.version != self.version_now()
+        self.version != self.current_version()
     }
 
     pub fn read(&mut self, device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Content> {
-        self.version = self.version_now();
-        if std::fs::read(&self.path).is_ok_and(|bytes| bytes.starts_with(b"TALUS")) {
-            return Ok(Content::Recording(Replay::new(device, queue, Recording::load(&self.path)?)?.into()));
+        self.version = self.current_version();
+        if std::fs::read(&self.path).is_ok_and(|bytes| bytes.starts_with(RECORDING_MAGIC)) {
+            let replay = Replay::new(device, queue, Recording::load(&self.path)?)?;
+            return Ok(Content::Recording(Box::new(replay)));
         }
-        let build = || {
-            let scene = Scene::load(&self.path)?;
-            let mut world = World::new(device, queue, scene.config())?;
-            let script = scene.build(&mut world)?;
-            Ok(Content::Scene(world.into(), script.into(), scene.view().into(), scene.warnings().to_vec()))
-        };
-        build().map_err(
-            |error| if matches!(error, Error::File { .. }) { error } else { Error::in_file(&self.path, error) },
-        )
+        match self.build_scene(device, queue) {
+            Ok(scene) => Ok(Content::Scene(Box::new(scene))),
+            Err(error @ Error::File { .. }) => Err(error),
+            Err(error) => Err(Error::in_file(&self.path, error)),
+        }
     }
 
-    /// The crate's example scenes if its source is still there, and the scenes beside this one.
+    fn build_scene(&self, device: &wgpu::Device, queue: &wgpu::Queue) -> Result<BuiltScene> {
+        let scene = Scene::load(&self.path)?;
+        let mut world = World::new(device, queue, scene.config())?;
+        let script = scene.build(&mut world)?;
+        Ok(BuiltScene { world, script, view: scene.view(), warnings: scene.warnings().to_vec() })
+    }
+
+    /// The scenes beside this file, and the crate's example scenes if its source is still there.
     pub fn neighbors(&self) -> Vec<PathBuf> {
-        let folders = [Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/scenes"), self.path.with_file_name(".")];
-        let files = folders
-            .into_iter()
-            .filter_map(|folder| folder.canonicalize().and_then(std::fs::read_dir).ok())
-            .flatten()
-            .flatten();
-        let is_scene = |path: &PathBuf| {
-            path.extension()
-                .is_some_and(|kind| ["yaml", "yml", "json"].iter().any(|known| kind.eq_ignore_ascii_case(known)))
-        };
-        let mut scenes: Vec<_> = files.map(|entry| entry.path()).filter(is_scene).collect();
+        let examples = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/scenes");
+        let mut scenes = Vec::new();
+        for folder in [examples, self.path.with_file_name(".")] {
+            let Ok(entries) = folder.canonicalize().and_then(std::fs::read_dir) else { continue };
+            scenes.extend(entries.flatten().map(|entry| entry.path()).filter(|path| is_scene(path)));
+        }
         scenes.sort_unstable();
         scenes.dedup();
         scenes
     }
+}
+
+fn is_scene(path: &Path) -> bool {
+    let Some(extension) = path.extension() else { return false };
+    SCENE_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
 }

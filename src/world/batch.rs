@@ -137,10 +137,6 @@ impl World {
     /// The same on the GPU, as storage or the source of a copy, for the commands that follow a tick that has not
     /// [stalled](crate::StepStats::stalls). None until a tick has been recorded with the interface.
     pub fn observation_buffer(&self) -> Option<&wgpu::Buffer> {
-        self.pipeline
-            .interface_buffers
-            .as_ref()
-            .filter(|interface_buffers| Arc::ptr_eq(&interface_buffers.interface, &self.model.batch.interface))
-            .map(|interface_buffers| &*interface_buffers.observations)
+        self.pipeline.features().exchange.observation_buffer(&self.model.batch.interface)
     }
 }

@@ -1,5 +1,6 @@
-//! What a renderer takes from the GPU, and its own passes there.
+//! What the layer that draws needs of a world, and the application's own compute passes.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use glam::DVec3;
@@ -7,10 +8,13 @@ use glam::DVec3;
 use super::World;
 use crate::base::check;
 use crate::base::error::Result;
-use crate::gpu::WaitMode;
-use crate::render::{self, Instances, Picture, Transforms, View};
+use crate::base::id::ParticlesId;
+use crate::gpu::{Columns, Gpu};
+use crate::model::Model;
+use crate::pipeline::TransformOutput;
 use crate::schema::Viewpoint;
 use crate::stages::exchange::TickBuffers;
+use crate::stages::particles::Arrays;
 
 impl World {
     /// One more than the highest [`BodyId::index`](crate::BodyId::index) so far: the length of an array by body.
@@ -18,42 +22,7 @@ impl World {
         self.model.bodies.slot_count()
     }
 
-    /// Records a pass that writes this frame's pose of every body, mirrored or not, with positions counted from
-    /// `origin`. Call it after the frame's ticks. Nothing crosses the bus.
-    ///
-    /// Poses are [`Clock::alpha`](crate::Clock::alpha) of the way through the last recorded tick, or at its end before
-    /// the first [frame](Self::begin_frame). So they are the [`interpolated_poses`](Self::interpolated_poses) without
-    /// the delay of the readback. A teleport is a jump. A body is present from when its first tick is recorded until it
-    /// is removed. While a tick is [stalled](crate::StepStats::stalls), slots that change hands are cleared and nothing
-    /// else is written.
-    ///
-    /// # Errors
-    /// If the buffer is too small for [`body_slots`](Self::body_slots), or is not storage.
-    pub fn write_transforms(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        instances: Instances<'_>,
-        origin: impl Into<DVec3>,
-    ) -> Result<()> {
-        let alpha = self.alpha();
-        self.pipeline.write_transforms(encoder, &self.model, instances, origin.into(), alpha)?;
-        self.pipeline.is_drawn = true;
-        Ok(())
-    }
-
-    /// [`write_transforms`](Self::write_transforms) into a buffer that grows by itself. Returns true if it has been
-    /// replaced, and your bind groups of it have to be.
-    pub fn update_transforms(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        transforms: &mut Transforms,
-        origin: impl Into<DVec3>,
-    ) -> Result<bool> {
-        let origin = self.model.cells.check("origin", origin.into())?;
-        let (buffer, is_new) = transforms.make_room(&self.pipeline.gpu, encoder, self.body_slots())?;
-        self.write_transforms(encoder, Instances::transforms(buffer), origin).map(|()| is_new)
-    }
-
+    /// How far this frame is through the last recorded tick, from 0 to 1.
     pub(crate) fn alpha(&self) -> f32 {
         if self.model.playback.is_on() { self.clock.alpha() } else { 1.0 }
     }
@@ -106,31 +75,61 @@ impl World {
         origin: impl Into<DVec3>,
         pass: impl Fn(&mut wgpu::CommandEncoder, TickBuffers<'_>) + wgpu::WasmNotSendSync + 'static,
     ) -> Result<()> {
-        let (origin, requests) = (origin.into(), &mut self.pipeline.requests);
-        let viewpoint = Viewpoint::at(self.model.cells, origin)?;
-        if !requests.passes.is_empty() && requests.origin != viewpoint {
+        let origin = origin.into();
+        let viewpoint = Viewpoint::at(self.model.cells(), origin)?;
+        let exchange = &mut self.pipeline.features_mut().exchange;
+        if exchange.pass_origin().is_some_and(|shared| shared != viewpoint) {
             return Err(check::invalid("origin", origin.to_array(), "that of the tick's other passes"));
         }
-        requests.origin = viewpoint;
-        requests.passes.push(Arc::new(pass));
+        exchange.add_pass(viewpoint, Arc::new(pass));
         Ok(())
     }
 
-    /// Waits for every recorded tick, and draws the last with a [`Renderer`](crate::Renderer).
-    pub fn picture(&mut self, view: &View) -> Result<Picture> {
-        crate::gpu::block_on(self.picture_with(view, WaitMode::Block))
+    /// The host's record of the world.
+    pub(crate) fn model(&self) -> &Model {
+        &self.model
     }
 
-    /// [`picture`](Self::picture) without blocking.
-    pub async fn picture_async(&mut self, view: &View) -> Result<Picture> {
-        self.picture_with(view, WaitMode::Yield).await
+    pub(crate) fn gpu(&self) -> &Arc<Gpu> {
+        self.pipeline.gpu()
     }
 
-    async fn picture_with(&mut self, view: &View, wait_mode: WaitMode) -> Result<Picture> {
-        self.settle(wait_mode).await?;
-        let mut renderer = self.photographer.take().unwrap_or_else(|| render::for_pictures().into());
-        let picture = render::picture(&mut renderer, self, view, wait_mode).await;
-        self.photographer = Some(renderer);
-        picture
+    pub(crate) fn columns(&self) -> &Columns {
+        self.pipeline.columns()
+    }
+
+    /// The arrays of a set of particles, once a tick has been recorded with the set.
+    pub(crate) fn particle_arrays(&self, set: ParticlesId) -> Option<&Arrays> {
+        self.pipeline.features().particles.get(set)
+    }
+
+    /// Returns the fault that has ended the world's use of the GPU, if there has been one.
+    pub(crate) fn check_device(&self) -> Result<()> {
+        self.pipeline.check_failure()
+    }
+
+    /// Has every tick from the next one on keep the poses that it starts with, which interpolation needs.
+    pub(crate) fn keep_previous_poses(&mut self) {
+        self.pipeline.features_mut().drawing.switch_on();
+    }
+
+    /// Records a pass that writes every body's pose `alpha` of the way through the last recorded tick.
+    pub(crate) fn record_transforms(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        output: TransformOutput<'_>,
+        origin: DVec3,
+        alpha: f32,
+    ) -> Result<()> {
+        self.pipeline.write_transforms(encoder, &self.model, output, origin, alpha)
+    }
+
+    /// Takes out what [`set_render_cache`](Self::set_render_cache) was last given, if that was a `T`.
+    pub(crate) fn take_render_cache<T: Any>(&mut self) -> Option<Box<T>> {
+        self.render_cache.take()?.downcast().ok()
+    }
+
+    pub(crate) fn set_render_cache(&mut self, cache: Box<dyn Any + Send + Sync>) {
+        self.render_cache = Some(cache);
     }
 }

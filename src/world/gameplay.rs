@@ -61,8 +61,8 @@ impl World {
 
     /// Casts rays on the GPU in the next tick that is recorded, against every enabled body, mirrored or not.
     pub fn cast_rays(&mut self, rays: &[Ray], options: RayBatchOptions) -> Result<RayBatch> {
-        let batch = RayBatch::new(&self.pipeline.gpu, &self.model, rays, options)?;
-        self.pipeline.ray_batches.push(batch.clone());
+        let batch = RayBatch::new(self.pipeline.gpu(), &self.model, rays, options)?;
+        self.pipeline.features_mut().rays.push(batch.clone());
         Ok(batch)
     }
 }

@@ -48,12 +48,12 @@ impl Kernels {
     /// A feature that is first used later still compiles then. To cover it too, compile for a small world on the same
     /// device that has one of everything that the game will have at once.
     pub fn compile_for(world: &World) -> Result<Self> {
-        Self::warmed_up(world.pipeline.gpu.clone(), &world.pipeline.needed_kernels(&world.model))
+        Self::warmed_up(world.pipeline.gpu().clone(), &world.pipeline.needed_kernels(&world.model))
     }
 
     /// [`compile_for`](Self::compile_for) without blocking, on any executor. The future does not borrow the world.
     pub fn compile_for_async(world: &World) -> impl Future<Output = Result<Self>> + use<> {
-        let (gpu, kernels) = (world.pipeline.gpu.clone(), world.pipeline.needed_kernels(&world.model));
+        let (gpu, kernels) = (world.pipeline.gpu().clone(), world.pipeline.needed_kernels(&world.model));
         WaitMode::Yield.run(move || Self::warmed_up(gpu, &kernels))
     }
 

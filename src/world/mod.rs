@@ -42,8 +42,8 @@ pub struct World {
     clock: Clock,
     pub(crate) model: Model,
     pub(crate) pipeline: Pipeline,
-    /// Kept from the first picture on.
-    photographer: Option<Box<crate::render::Renderer>>,
+    /// What the layer that draws keeps between pictures. That layer is above this one, so its type is not named here.
+    render_cache: Option<Box<dyn std::any::Any + Send + Sync>>,
     /// Whether a [`planar::World`](crate::planar::World) holds it, which lends it out but must stay in the plane.
     pub(crate) is_held_planar: bool,
 }
@@ -59,15 +59,15 @@ impl World {
     }
 
     pub(crate) fn of(model: Model, pipeline: Pipeline) -> Result<Self> {
-        model.config.profile.check(&pipeline.gpu)?;
+        model.config.profile.check(pipeline.gpu())?;
         let clock = Clock::new(model.config.rate)?;
-        let mut world = Self { clock, model, pipeline, photographer: None, is_held_planar: false };
+        let mut world = Self { clock, model, pipeline, render_cache: None, is_held_planar: false };
         world.follow_config().map(|()| world)
     }
 
     fn follow_config(&mut self) -> Result<()> {
         let config = self.model.config;
-        (self.pipeline.is_minimal, self.pipeline.profile) = (config.minimal_capacity, config.profile);
+        self.pipeline.configure(config.minimal_capacity, config.profile);
         self.clock.set_rate(config.rate).and(self.clock.set_time_scale(config.time_scale))
     }
 
@@ -90,12 +90,12 @@ impl World {
 
     /// The device that the world is on.
     pub fn device(&self) -> &wgpu::Device {
-        &self.pipeline.gpu.device
+        &self.pipeline.gpu().device
     }
 
     /// That device's queue.
     pub fn queue(&self) -> &wgpu::Queue {
-        &self.pipeline.gpu.queue
+        &self.pipeline.gpu().queue
     }
 
     /// The settings of the next tick.
@@ -105,7 +105,7 @@ impl World {
 
     /// Changes the settings, from the next tick on. A new gravity or length unit wakes every body.
     pub fn set_config(&mut self, config: WorldConfig) -> Result<()> {
-        config.profile.check(&self.pipeline.gpu)?;
+        config.profile.check(self.pipeline.gpu())?;
         self.model.set_config(config)?;
         self.model.note(|| Command::Configure(Box::new(config)));
         self.follow_config()

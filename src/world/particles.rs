@@ -17,7 +17,7 @@ impl World {
     /// Adds a set of particles. It is empty unless it is a fabric, and grows by itself.
     pub fn add_particles(&mut self, matter: Matter) -> Result<ParticlesId> {
         if let Some(fabric) = &matter.fabric {
-            check_count(&self.pipeline.gpu, fabric.size())?;
+            check_count(self.pipeline.gpu(), fabric.size())?;
             let mut bodies = fabric.pins.iter().filter_map(|&(_, held)| held);
             let here = self.model.selected..=self.model.selected;
             bodies.try_for_each(|(body, _)| {
@@ -30,7 +30,7 @@ impl World {
             })?;
         }
         let set = Set::new(matter, self.model.cells, self.model.particles.tag())?;
-        check_topology(&self.pipeline.gpu, &set)?;
+        check_topology(self.pipeline.gpu(), &set)?;
         self.model.note(|| Command::AddParticles(set.matter.clone()));
         Ok(self.model.particles.insert_in(self.model.selected, set))
     }
@@ -38,7 +38,7 @@ impl World {
     /// Removes a set with all its particles.
     pub fn remove_particles(&mut self, id: ParticlesId) -> Result<()> {
         self.model.particles.remove(self.model.particles.slot_of(id)?);
-        self.pipeline.particle_arrays.remove(&id);
+        self.pipeline.features_mut().particles.remove(id);
         self.model.note(|| Command::RemoveParticles(id));
         Ok(())
     }
@@ -114,7 +114,7 @@ impl<'a> ParticlesRef<'a> {
 
     /// None until a tick has been recorded with the set.
     pub fn buffers(self) -> Option<ParticleBuffers<'a>> {
-        let arrays = self.world.pipeline.particle_arrays.get(&self.id)?;
+        let arrays = self.world.pipeline.features().particles.get(self.id)?;
         let normals = Some(&*arrays.normals).filter(|_| self.set.matter.kind == Kind::Fabric);
         Some(ParticleBuffers { particles: &arrays.particles, draw: &arrays.status, normals, origin: self.set.origin() })
     }
@@ -162,7 +162,7 @@ impl ParticlesMut<'_> {
             return Err(check::invalid("the set", "a fabric", "fluid, grains or debris, to gain or lose particles"));
         }
         let needed = self.set().bound().saturating_add(more);
-        check_count(&self.world.pipeline.gpu, needed).map(|_| self.set())
+        check_count(self.world.pipeline.gpu(), needed).map(|_| self.set())
     }
 
     /// Adds all of the particles or, on an error, none. Returns the first one's id, which the others follow.

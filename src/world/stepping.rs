@@ -36,9 +36,7 @@ impl World {
         wait_mode.check()?;
         self.wait_with(self.recorded_tick(), wait_mode).await?;
         self.raise_overflow()?;
-        let mut encoder = self.device().create_command_encoder(&Default::default());
-        let tick = self.record_step(&mut encoder)?;
-        self.pipeline.submit(encoder)?;
+        let tick = self.submit_step()?;
         self.wait_with(tick, wait_mode).await?;
         self.model.playback.keep_up();
         self.raise_overflow()?;
@@ -46,7 +44,7 @@ impl World {
     }
 
     fn raise_overflow(&mut self) -> Result<()> {
-        self.pipeline.overflows.raise(self.recorded_tick())
+        self.pipeline.raise_overflow(self.recorded_tick())
     }
 
     /// Records the next tick, with the edits made so far, into your encoder. Returns the tick's number.
@@ -63,6 +61,20 @@ impl World {
             return Err(Error::EventBacklog { events, most });
         }
         self.pipeline.record(encoder, &mut self.model)
+    }
+
+    /// Records the next tick into an encoder of its own, and submits that. Returns the tick's number.
+    ///
+    /// It does not wait, so call [`poll`](Self::poll) once a frame. Use it in place of
+    /// [`record_step`](Self::record_step) if you have no encoder to share.
+    ///
+    /// # Errors
+    /// As [`record_step`](Self::record_step), and if the driver refuses the submission.
+    pub fn submit_step(&mut self) -> Result<u64> {
+        let mut encoder = self.device().create_command_encoder(&Default::default());
+        let tick = self.record_step(&mut encoder)?;
+        self.pipeline.submit(encoder)?;
+        Ok(tick)
     }
 
     /// Takes in the ticks that have finished, without waiting, and returns the last one's number.
@@ -109,7 +121,7 @@ impl World {
         while self.finished_tick() < tick {
             let before = self.pipeline.progress();
             if tick == self.recorded_tick() {
-                self.pipeline.gpu.idle(wait_mode).await?;
+                self.pipeline.gpu().idle(wait_mode).await?;
             }
             let was_idle = self.pipeline.poll(&mut self.model)?;
             if self.pipeline.progress() != before {
@@ -120,7 +132,7 @@ impl World {
             if idle_glances == IDLE_GLANCES {
                 return Err(Error::TickNotSubmitted { tick: self.finished_tick() + 1 });
             }
-            self.pipeline.gpu.pause(wait_mode, GLANCE).await?;
+            self.pipeline.gpu().pause(wait_mode, GLANCE).await?;
         }
         Ok(())
     }
@@ -137,7 +149,7 @@ impl World {
 
     /// The counts and times of the last tick that was taken in.
     pub fn stats(&self) -> &StepStats {
-        &self.pipeline.stats
+        self.pipeline.stats()
     }
 
     /// The stats of the last [`MAX_TICKS_IN_FLIGHT`](Self::MAX_TICKS_IN_FLIGHT) ticks that were taken in, oldest

@@ -94,7 +94,7 @@ fn a_device_that_runs_nothing_or_half_a_tick_counts_as_lost() {
         testing::step(&mut world);
         let mut counters = column::<Counters>(&world, "counters")[0];
         counters.0[counter as usize] = value;
-        world.pipeline.columns.store("counters", false).write(&world.pipeline.gpu, &[counters]).unwrap();
+        world.pipeline.columns().store("counters", false).write(world.pipeline.gpu(), &[counters]).unwrap();
         assert_eq!(world.step(), Err(Error::DeviceLost));
         assert_eq!((world.poll(), world.finished_tick()), (Err(Error::DeviceLost), 1));
     }
@@ -102,7 +102,7 @@ fn a_device_that_runs_nothing_or_half_a_tick_counts_as_lost() {
 
 /// Whether wgpu refuses to write to it.
 fn is_destroyed(world: &World, buffer: &wgpu::Buffer) -> bool {
-    world.pipeline.gpu.checked(|| world.queue().write_buffer(buffer, 0, &[0; 4])).is_err()
+    world.pipeline.gpu().checked(|| world.queue().write_buffer(buffer, 0, &[0; 4])).is_err()
 }
 
 #[test]
@@ -111,7 +111,7 @@ fn a_column_that_is_outgrown_is_destroyed_once_no_encoder_can_name_it() {
     let mut world = World::headless(WorldConfig::default().with_sleep(false)).unwrap();
     add_cubes(&mut world, 10);
     testing::step(&mut world);
-    let old = wgpu::Buffer::clone(world.pipeline.columns.get("claims", false));
+    let old = wgpu::Buffer::clone(world.pipeline.columns().get("claims", false));
 
     // The first encoder is dropped, so both ticks are recorded again, and the second is still held when they are done.
     drop(record(&mut world));
@@ -122,7 +122,7 @@ fn a_column_that_is_outgrown_is_destroyed_once_no_encoder_can_name_it() {
     testing::step(&mut world);
     assert!(!is_destroyed(&world, &old));
 
-    world.pipeline.gpu.checked(|| world.queue().submit([stale])).unwrap();
+    world.pipeline.gpu().checked(|| world.queue().submit([stale])).unwrap();
     testing::step(&mut world);
     assert!(is_destroyed(&world, &old));
 }

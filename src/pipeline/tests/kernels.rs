@@ -123,8 +123,9 @@ fn worlds_share_kernels_on_one_device_and_compile_only_what_they_use() {
     let cube = world.add_geometry(Geometry::cuboid([1.0; 3])).unwrap();
     world.add_body(Body::dynamic().with(Shape::new(cube))).unwrap();
     crate::testing::step(&mut world);
-    let compiled =
-        |world: &World| world.pipeline.gpu.compiled_kernels().iter().map(|k| format!("{k:?}")).collect::<BTreeSet<_>>();
+    let compiled = |world: &World| {
+        world.pipeline.gpu().compiled_kernels().iter().map(|k| format!("{k:?}")).collect::<BTreeSet<_>>()
+    };
     for unused in [
         "narrow/simple",
         "narrow/cores",
@@ -144,15 +145,15 @@ fn worlds_share_kernels_on_one_device_and_compile_only_what_they_use() {
     ] {
         assert!(!compiled(&world).iter().any(|kernel| kernel.contains(unused)), "{unused} was compiled");
     }
-    for kernel in world.pipeline.gpu.compiled_kernels() {
+    for kernel in world.pipeline.gpu().compiled_kernels() {
         let features = [Switch::Extras, Switch::Curved, Switch::Concave, Switch::Tumbles];
         assert_eq!(kernel, features.into_iter().fold(kernel, |kernel, feature| kernel.switched(feature, false)));
     }
 
     let sibling = World::new(world.device(), world.queue(), WorldConfig::default()).unwrap();
     let stranger = World::headless(WorldConfig::default()).unwrap();
-    assert!(Arc::ptr_eq(&world.pipeline.gpu, &sibling.pipeline.gpu));
-    assert!(!Arc::ptr_eq(&world.pipeline.gpu, &stranger.pipeline.gpu));
+    assert!(Arc::ptr_eq(world.pipeline.gpu(), sibling.pipeline.gpu()));
+    assert!(!Arc::ptr_eq(world.pipeline.gpu(), stranger.pipeline.gpu()));
 
     let _kernels = Kernels::compile(world.device(), world.queue()).unwrap();
     assert_eq!(compiled(&sibling).len(), stages::kernels().len());

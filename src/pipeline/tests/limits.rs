@@ -59,7 +59,7 @@ fn the_page_has_the_room_that_a_device_gives() {
         ("manifolds", Table::Manifolds),
     ];
     for (words, table) in tables {
-        assert_row(words, [pipeline.limit(table), pipeline.columns.ceiling(table as usize)].map(f64::from));
+        assert_row(words, [pipeline.limit(table), pipeline.columns().ceiling(table as usize)].map(f64::from));
     }
     let Err(Error::Limit { most, .. }) = stages::particles::check_count(&gpu, u64::MAX) else { panic!("no limit") };
     assert_row("particles in a set", [most as f64]);
@@ -105,7 +105,7 @@ fn the_page_has_the_counts() {
     assert_row("worlds in a batch", [schema::MAX_WORLDS.into()]);
     assert_row("entries of an `Interface`", [model::LONGEST_LOOP as f64]);
     #[cfg(feature = "viewer")]
-    assert_row("bodies of a scene", [crate::viewer::MOST_RECORDED as f64]);
+    assert_row("bodies of a scene", [crate::viewer::MAX_RECORDED_BODIES as f64]);
 }
 
 #[cfg(feature = "scene")]

@@ -143,7 +143,7 @@ fn every_pair_of_shapes_agrees_with_the_oracle_in_random_poses() {
         case.approach(random_direction(&mut rng).as_dvec3(), separation);
         cases.push(case);
     }
-    let counters = check_all(&cases).pipeline.counters;
+    let counters = *check_all(&cases).pipeline.finished.counters();
     for queue in [schema::QUEUE_BOXES, schema::QUEUE_SIMPLE, schema::QUEUE_CORES, schema::QUEUE_SMALL_HULLS] {
         assert!(counters[queue] > 0, "nothing went through queue {queue}");
     }
@@ -174,7 +174,7 @@ fn two_hulls_at_the_vertex_limit_agree_with_the_oracle() {
     cases.push(Case { label: "cap on cap".into(), geometries: [drum.clone(), drum], poses });
 
     let world = check_all(&cases);
-    assert_eq!(world.pipeline.counters[schema::QUEUE_LARGE_HULLS], 6);
+    assert_eq!(world.pipeline.finished.counters()[schema::QUEUE_LARGE_HULLS], 6);
     let caps = manifolds(&world).into_iter().find(|manifold| manifold.body_a >= 10).unwrap();
     assert_eq!(caps.flags & MANIFOLD_POINTS, 4);
 }
@@ -194,12 +194,15 @@ fn a_resting_stack_reuses_its_manifolds_and_keeps_its_impulses() {
         loads
     };
     while testing::step(&mut world) < 60 {}
-    assert_eq!((world.pipeline.counters[schema::QUEUE_BOXES], loads(&world)), (0, vec![100.0, 200.0, 300.0]));
+    assert_eq!(
+        (world.pipeline.finished.counters()[schema::QUEUE_BOXES], loads(&world)),
+        (0, vec![100.0, 200.0, 300.0])
+    );
 
     // A manifold that is built anew starts from the old impulses, so the stack does not so much as twitch.
     world.body_mut(top).unwrap().translate(Vec3::ZERO).unwrap();
     testing::step(&mut world);
-    assert_eq!(world.pipeline.counters[schema::QUEUE_BOXES], 1);
+    assert_eq!(world.pipeline.finished.counters()[schema::QUEUE_BOXES], 1);
     assert!(world.body(top).unwrap().velocity().unwrap().length() < 1e-4);
 }
 

@@ -11,21 +11,23 @@ mod needs;
 mod pairs;
 mod portability;
 
-use super::Pipeline;
 use crate::gpu::WaitMode;
 use crate::schema::{self, Manifold, Pair};
 use crate::world::World;
 
 /// A column as the next tick will find it.
 fn column<T: bytemuck::Pod>(world: &World, name: &str) -> Vec<T> {
-    let Pipeline { gpu, columns, .. } = &world.pipeline;
+    let gpu = world.pipeline.gpu();
+    let columns = world.pipeline.columns();
     let store = columns.store(name, world.finished_tick() % 2 == 1);
     pollster::block_on(store.read(gpu, usize::MAX, WaitMode::Block)).unwrap()
 }
 
 /// Active and dormant.
 fn pairs(world: &World) -> Vec<Pair> {
-    let list = |name, counter| column::<Pair>(world, name).into_iter().take(world.pipeline.counters[counter] as usize);
+    let list = |name, counter| {
+        column::<Pair>(world, name).into_iter().take(world.pipeline.finished.counters()[counter] as usize)
+    };
     let all = list("pairs", schema::PAIRS).chain(list("dormant_pairs", schema::DORMANT_PAIRS));
     all.filter(|pair| pair.link & schema::PAIR_DEAD == 0).collect()
 }

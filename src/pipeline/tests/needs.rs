@@ -43,7 +43,7 @@ fn observing_a_world_only_adds_kernels_that_change_no_body() {
         kernels_of(blind.with_mirror(true), false, |_, _| ()),
         kernels_of(blind, true, |_, _| ()),
         kernels_of(blind, false, |world, joint| world.set_interface(Interface::default().coordinate(joint)).unwrap()),
-        kernels_of(blind, false, |world, _| world.pipeline.is_drawn = true),
+        kernels_of(blind, false, |world, _| world.pipeline.features_mut().drawing.switch_on()),
         kernels_of(WorldConfig { hashes: true, ..blind }, false, |_, _| ()),
         kernels_of(WorldConfig { profile: Profile::Kernels, ..blind }, false, |_, _| ()),
         kernels_of(WorldConfig { profile: Profile::Work, ..blind }, false, |_, _| ()),
@@ -88,12 +88,12 @@ fn compiling_for_a_world_of_boxes_leaves_out_most_kernels_and_none_that_it_runs(
     let cube = Shape::new(world.add_geometry(Geometry::cuboid(Vec3::ONE)).unwrap());
     world.add_bodies([Body::fixed().with(cube), Body::dynamic().at([0.0, 1.0, 0.0]).with(cube)]).unwrap();
     let _kernels = pollster::block_on(Kernels::compile_for_async(&world)).unwrap();
-    let compiled = world.pipeline.gpu.compiled_kernels().len();
+    let compiled = world.pipeline.gpu().compiled_kernels().len();
     assert!(2 * compiled < stages::kernels().len(), "{compiled} kernels");
 
     // The box falls asleep, and a crowd wakes it and makes every table grow.
     while testing::step(&mut world) < 45 {}
     world.add_bodies((0..300).map(|i| Body::dynamic().at([0.0, 2.0 + f64::from(i), 0.0]).with(cube))).unwrap();
     while testing::step(&mut world) < 50 {}
-    assert_eq!(world.pipeline.gpu.compiled_kernels().len(), compiled);
+    assert_eq!(world.pipeline.gpu().compiled_kernels().len(), compiled);
 }

@@ -43,7 +43,7 @@ fn centers(world: &World) -> Vec<(u32, DVec3)> {
 
 /// Every manifold's slot has to be either in a pair's chain or free.
 fn assert_no_manifold_is_lost(world: &World) {
-    let (pool, counters) = (column::<schema::Manifold>(world, "manifolds"), world.pipeline.counters);
+    let (pool, counters) = (column::<schema::Manifold>(world, "manifolds"), world.pipeline.finished.counters());
     let mut slots = column::<u32>(world, "free_manifolds")[..counters[schema::FREE_MANIFOLDS] as usize].to_vec();
     for pair in pairs(world) {
         let mut slot = pair.link & schema::NO_MANIFOLD;
@@ -90,7 +90,7 @@ fn churn(config: WorldConfig, origin: DVec3, seed: u64, skips: bool) {
         let centers = centers(&world);
         let skip = [SkipPoint::Pairs, SkipPoint::Triangles, SkipPoint::Manifolds];
         let skip = if skips { skip.get(rng.usize(..6)).copied() } else { None };
-        world.pipeline.replayed_skip = skip;
+        world.pipeline.force_skip(skip);
         testing::step(&mut world);
         assert_pairs_are_the_overlaps(&world);
         assert_no_manifold_is_lost(&world);
@@ -128,7 +128,7 @@ fn a_floor_under_thousands_of_bodies_finds_each_once() {
     let place = |i: i32| [f64::from(i % 70) * 1.5 - 50.0, 1.0, f64::from(i / 70) * 1.5 - 50.0];
     world.add_bodies((0..4900).map(|i| Body::dynamic().at(place(i)).with(Shape::new(ball)))).unwrap();
     testing::step(&mut world);
-    assert_eq!((world.pipeline.counters[schema::WIDE_QUERIES], world.stats().pairs), (1, 4900));
+    assert_eq!((world.pipeline.finished.counters()[schema::WIDE_QUERIES], world.stats().pairs), (1, 4900));
     assert_pairs_are_the_overlaps(&world);
 }
 
@@ -145,7 +145,7 @@ fn sorting_keeps_searches_short_even_with_two_clusters_1000_km_apart() {
     world.add_bodies((0..8000).map(&mut body)).unwrap();
     for _ in 0..90 {
         testing::step(&mut world);
-        let counters = world.pipeline.counters;
+        let counters = world.pipeline.finished.counters();
         let visits = counters[schema::VISITS] * schema::VISIT_UNIT / counters[schema::MOVED_SHAPES];
         assert!(visits < 120, "{visits} visits a search in tick {}", world.finished_tick());
     }

@@ -1,0 +1,79 @@
+//! The state that optional features keep on the host between ticks: their GPU buffers, and what the application has
+//! asked of the next tick. Each feature has a type of its own, and this file says when each is reset or rolled back.
+
+mod drawing;
+mod exchange;
+mod fields;
+mod gravities;
+mod particles;
+mod rays;
+
+use drawing::Drawing;
+use exchange::ExchangeState;
+use fields::FieldBuffer;
+use gravities::GravityTable;
+pub use particles::ParticleArrays;
+use rays::RayQueue;
+
+use crate::schema::{Counters, Tick};
+use crate::stages::{TickInputs, tree};
+
+#[derive(Default)]
+pub struct Features {
+    pub drawing: Drawing,
+    pub exchange: ExchangeState,
+    pub fields: FieldBuffer,
+    pub gravities: GravityTable,
+    pub particles: ParticleArrays,
+    pub rays: RayQueue,
+    sorter: tree::Sorter,
+}
+
+/// The part of [`Features`] that describes the GPU's state after a tick, and so has to be rolled back with it.
+#[derive(Clone)]
+pub(super) struct FeatureCheckpoint {
+    particles: ParticleArrays,
+    sorter: tree::Sorter,
+}
+
+impl Features {
+    /// The policy that decides when the tree is sorted, as the last recorded tick left it.
+    pub(super) fn sorter(&self) -> tree::Sorter {
+        self.sorter
+    }
+
+    /// Has the next tick sort the whole tree.
+    pub(super) fn force_full_sort(&mut self) {
+        self.sorter = tree::Sorter::due();
+    }
+
+    /// Notes that a tick has been recorded with `inputs`, which uses up the requests for it.
+    pub(super) fn close_tick(&mut self, inputs: &TickInputs, sorter: tree::Sorter) {
+        for set in &inputs.particles {
+            self.particles.insert(set.id, set.arrays.clone());
+        }
+        self.sorter = sorter;
+        self.clear_requests();
+    }
+
+    /// Learns from the counters of a tick that has finished.
+    pub(super) fn observe(&mut self, tick: u64, params: &Tick, counters: &Counters) {
+        self.sorter.observe(tick, params, counters);
+    }
+
+    pub(super) fn checkpoint(&self) -> FeatureCheckpoint {
+        FeatureCheckpoint { particles: self.particles.clone(), sorter: self.sorter }
+    }
+
+    /// Goes back to a checkpoint. What had been asked of the next tick is dropped.
+    pub(super) fn roll_back_to(&mut self, checkpoint: FeatureCheckpoint) {
+        self.particles = checkpoint.particles;
+        self.sorter = checkpoint.sorter;
+        self.clear_requests();
+    }
+
+    fn clear_requests(&mut self) {
+        self.rays.clear();
+        self.exchange.clear_requests();
+    }
+}

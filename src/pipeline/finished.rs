@@ -1,0 +1,75 @@
+//! What the host remembers of the ticks that it has taken in.
+
+use std::collections::VecDeque;
+
+use bytemuck::Zeroable;
+
+use super::stats::StepStats;
+use crate::model::MOST_IN_FLIGHT;
+use crate::schema::{self, Counters};
+
+/// The statistics of as many finished ticks as one poll can take in, and the counters of the last.
+pub struct FinishedTicks {
+    latest: StepStats,
+    /// The ticks before the latest, oldest first.
+    earlier: VecDeque<StepStats>,
+    /// The counters that were last read. They size dispatches and buffers, and decide no result, so a rollback leaves
+    /// them as they are.
+    counters: Counters,
+}
+
+impl Default for FinishedTicks {
+    fn default() -> Self {
+        Self::starting_at(0, Counters::zeroed())
+    }
+}
+
+impl FinishedTicks {
+    /// The start of a world whose state is that after `tick`.
+    pub fn starting_at(tick: u64, counters: Counters) -> Self {
+        Self { latest: StepStats { tick, ..StepStats::default() }, earlier: VecDeque::new(), counters }
+    }
+
+    /// The number of the last finished tick.
+    pub fn tick(&self) -> u64 {
+        self.latest.tick
+    }
+
+    pub fn stats(&self) -> &StepStats {
+        &self.latest
+    }
+
+    pub fn counters(&self) -> &Counters {
+        &self.counters
+    }
+
+    /// The statistics that are remembered, oldest first.
+    pub fn recent_stats(&self) -> impl Iterator<Item = &StepStats> {
+        // The entry that a world starts with describes no tick, and is the only one without dispatches.
+        self.earlier.iter().chain([&self.latest]).filter(|stats| stats.dispatches > 0)
+    }
+
+    /// Adds the next tick, and fills in its statistics from its counters.
+    pub fn push(&mut self, stats: StepStats, counters: Counters) {
+        let stats = StepStats {
+            awake_bodies: counters[schema::KEPT_BODIES],
+            pairs: counters[schema::KEPT_PAIRS] - counters[schema::DEAD_PAIRS],
+            manifolds: counters[schema::CONSTRAINTS],
+            contacts: counters[schema::TOUCHING],
+            joints: counters[schema::KEPT_JOINTS],
+            uncolored: counters[schema::COLOR_SIZES + schema::UNCOLORED],
+            ..stats
+        };
+        if self.earlier.len() + 1 == MOST_IN_FLIGHT as usize {
+            self.earlier.pop_front();
+        }
+        self.earlier.push_back(std::mem::replace(&mut self.latest, stats));
+        self.counters = counters;
+    }
+
+    /// Makes an earlier tick the latest again, and forgets those after it.
+    pub fn roll_back_to(&mut self, stats: StepStats) {
+        self.earlier.retain(|earlier| earlier.tick < stats.tick);
+        self.latest = stats;
+    }
+}

@@ -1,0 +1,87 @@
+//! Turning the model's pending changes into the inputs of a tick.
+
+use super::{Pipeline, overflow};
+use crate::base::error::Result;
+use crate::model::{FeatureCounts, Model};
+use crate::parallel::Sort;
+use crate::schema::tables::Table;
+use crate::schema::{self, Tick};
+use crate::stages::exchange::Exchange;
+use crate::stages::particles::SetInputs;
+use crate::stages::{TickInputs, color, edits, tree};
+
+impl Pipeline {
+    /// The model's feature counts, with the two that only the pipeline knows.
+    pub(super) fn feature_counts(&self, model: &Model) -> FeatureCounts {
+        FeatureCounts {
+            is_drawn: self.features.drawing.is_on(),
+            has_passes: self.features.exchange.has_passes(),
+            ..model.feature_counts()
+        }
+    }
+
+    /// Grows the tables for the model's next tick, and uploads all that the tick reads.
+    ///
+    /// The tick may still be refused after this, so the edits and requests stay pending. For the same reason the
+    /// tree's sorter is not changed: the state that it has once the tick is recorded is returned with the inputs.
+    pub(super) fn gather_inputs(&mut self, model: &mut Model) -> Result<(TickInputs, tree::Sorter)> {
+        let mut params = model.next_params();
+        model.prepare_tick();
+        let tick = model.next_tick();
+        let feature_counts = self.feature_counts(model);
+        self.tables.make_room(&feature_counts, &params, self.finished.counters())?;
+        overflow::pause_full_emitters(&self.gpu, model, &self.features.particles, self.finished.tick(), params.dt);
+        let uploads = model.uploads(self.gpu.binding_limit().0);
+
+        let mut sorter = self.features.sorter();
+        let leaf_capacity = self.capacity(Table::Shapes);
+        sorter.inputs(tick, &mut params, feature_counts.shape_slots, leaf_capacity, uploads.placed_shapes);
+        let sorted_leaves = params.leaf_count - params.first_sorted;
+
+        let gpu = &*self.gpu;
+        let features = &mut self.features;
+        let fields = features.fields.upload(gpu, model, feature_counts.has_doomed)?;
+        let exchange = features.exchange.upload(gpu, model)?;
+        let gravities = if feature_counts.has_gravities { Some(features.gravities.upload(gpu, model)?) } else { None };
+        let uploaded = edits::Uploaded::new(gpu, &uploads)?;
+        let particles = features.particles.upload(gpu, model, &params)?;
+        let sort = if sorted_leaves > 0 { Some(Sort::new(gpu, sorted_leaves)?) } else { None };
+        let upload_bytes = uploaded.bytes()
+            + fields.upload_bytes
+            + exchange.as_ref().map_or(0, Exchange::upload_bytes)
+            + particles.iter().map(SetInputs::upload_bytes).sum::<u64>()
+            + features.rays.upload_bytes();
+
+        let inputs = TickInputs {
+            params: Tick {
+                number: (tick - 1) as u32,
+                serial: self.queue.next_serial(),
+                rewinds_to: self.history.restored_serial().unwrap_or(0),
+                cell_size: model.cells().size(),
+                grain: feature_counts.grain,
+                bucket_bits: color::bucket_bits(feature_counts.body_slots),
+                body_slots: feature_counts.body_slots,
+                has_sensors: feature_counts.has_sensors.into(),
+                joint_starts: feature_counts.joint_starts(),
+                joint_slots: feature_counts.joint_slots,
+                ..params
+            },
+            feature_counts,
+            substeps: model.config().substeps,
+            upload_bytes,
+            uploads: uploaded,
+            written_geometry: schema::GeometryWrite::spans(&uploads.hulls),
+            is_saved: model.config().rollback_ticks > 0,
+            particles,
+            sort,
+            fields: fields.buffer,
+            has_changed_fields: fields.has_changed,
+            ray_batches: features.rays.batches().to_vec(),
+            exchange,
+            gravities,
+            reclaims_in: None,
+            skipped_at: self.overflows.forced_skip(),
+        };
+        Ok((inputs, sorter))
+    }
+}
