@@ -8,13 +8,13 @@
 #import types/body
 #import types/shape
 
-var<storage> listed_shapes: array<u32>;
-#sheet shapes: Shape
-var<storage> bodies: array<Body>;
-var<storage> motions: array<Motion>;
-var<storage, read_write> proxies: array<Proxy>;
-var<storage, read_write> kept_shapes: array<u32>;
-var<storage, read_write> moved_shapes: array<u32>;
+#column read listed_shapes: u32
+#column read shapes: Shape
+#column read bodies: Body
+#column read motions: Motion
+#column read_write proxies: Proxy
+#column read_write kept_shapes: u32
+#column read_write moved_shapes: u32
 
 // A box this many fat margins too large, left over from a fast sweep, is replaced.
 const LOOSEST: f32 = 4.0;
@@ -40,33 +40,33 @@ fn swept_bounds(shape: Shape, body: Body, travel: vec3f, last_shift: vec3f, swin
 }
 
 fn run(item: u32) {
-    let slot = listed_shapes[item];
+    let slot = listed_shapes_at(item);
     let shape = shapes_at(slot);
-    let body = bodies[shape.body];
+    let body = bodies_at(shape.body);
     let exists = shape.kind != SHAPE_NONE && !has(body.flags, BODY_DEAD);
     let can_move = has(body.flags, BODY_DYNAMIC | BODY_KINEMATIC);
-    var flags = proxies[slot].flags | select(0u, PROXY_FRESH | PROXY_EDITED, has(body.flags, BODY_RELEASED));
+    var flags = proxies_flags(slot) | select(0u, PROXY_FRESH | PROXY_EDITED, has(body.flags, BODY_RELEASED));
     if exists && is_awake(body.flags) {
-        kept_shapes[take_place(KEPT_SHAPES)] = slot;
+        set_kept_shapes(take_place(KEPT_SHAPES), slot);
     } else {
         flags &= ~PROXY_LISTED;
-        proxies[slot].flags = flags;
+        set_proxies_flags(slot, flags);
     }
 
     var last = Motion();
     if can_move & (tick.has_sensors == 1u) {
-        last = motions[shape.body];
+        last = motions_at(shape.body);
     }
     let lever = rotate(body.rotation, shape.position) - body.arm;
     let axis = rotate(compose(body.rotation, shape.rotation), vec3(0.0, 1.0, 0.0));
-    let swing = max(swing_of(shape, lever, axis, motions[shape.body].angular * tick.dt), swing_of(shape, lever, axis, last.turn));
+    let swing = max(swing_of(shape, lever, axis, motions_angular(shape.body) * tick.dt), swing_of(shape, lever, axis, last.turn));
     let spins = is_far(swing, shape.inner_radius);
-    let travel = motions[shape.body].linear * tick.dt;
+    let travel = motions_linear(shape.body) * tick.dt;
     let needed = swept_bounds(shape, body, travel, last.shift, f32(spins) * swing);
     let size = largest(shape.extent) + shape.radius;
     let fat = vec3(f32(can_move) * min(tick.fat_margin, 0.25 * size));
     let lead = clamp_length(LEAD * f32(can_move) * travel, 2.0 * size);
-    let old = Bounds(proxies[slot].lower, proxies[slot].upper);
+    let old = Bounds(proxies_lower(slot), proxies_upper(slot));
     let fits = contains(old, needed) && contains(widen(needed, LOOSEST * fat + abs(lead)), old);
     if exists && fits && !spins && !has(flags, PROXY_EDITED | PROXY_RESHAPED) {
         return;
@@ -79,13 +79,13 @@ fn run(item: u32) {
     flags &= ~(PROXY_DYNAMIC | PROXY_KINEMATIC | SHAPE_SENSOR | SHAPE_EVENTS);
     flags |= select(0u, PROXY_DYNAMIC, has(body.flags, BODY_DYNAMIC)) | select(0u, PROXY_KINEMATIC, has(body.flags, BODY_KINEMATIC));
     flags |= PROXY_MOVED | select(0u, PROXY_SPINS, spins) | (shape.flags & (SHAPE_SENSOR | SHAPE_EVENTS));
-    proxies[slot].lower = bounds.lower;
-    proxies[slot].body = shape.body;
-    proxies[slot].upper = bounds.upper;
-    proxies[slot].flags = flags;
-    proxies[slot].kind = shape.kind;
-    proxies[slot].category = shape.category;
-    proxies[slot].mask = shape.mask;
-    proxies[slot].group = shape.group;
-    moved_shapes[take_place(MOVED_SHAPES)] = slot;
+    set_proxies_lower(slot, bounds.lower);
+    set_proxies_body(slot, shape.body);
+    set_proxies_upper(slot, bounds.upper);
+    set_proxies_flags(slot, flags);
+    set_proxies_kind(slot, shape.kind);
+    set_proxies_category(slot, shape.category);
+    set_proxies_mask(slot, shape.mask);
+    set_proxies_group(slot, shape.group);
+    set_moved_shapes(take_place(MOVED_SHAPES), slot);
 }

@@ -10,12 +10,12 @@
 #import types/contact
 #import types/scratch
 
-#sheet dynamics: Dynamics
-var<storage, read_write> color_candidates: array<ColorCandidate>;
-var<storage, read_write> manifolds: array<Manifold>;
-var<storage, read_write> claims: array<Claims>;
-var<storage, read_write> jacobi_bodies: array<u32>;
-var<storage, read_write> bucket_sizes: array<atomic<u32>>;
+#column read dynamics: Dynamics
+#column read_write color_candidates: ColorCandidate
+#column read_write manifolds: Manifold
+#buffer read_write claims: array<Claims>
+#column read_write jacobi_bodies: u32
+#buffer read_write bucket_sizes: array<atomic<u32>>
 
 const ALL_COLORS: u32 = (1u << COLOR_COUNT) - 1u;
 // A round's word has the colours wished for in its low half, and those wished for twice in its high half.
@@ -96,12 +96,12 @@ fn burden(body: u32, won: u32, load: u32) {
     if won != 0u {
         atomicOr(&claims[body].used, won);
     } else if atomicAdd(&claims[body].load, load) == 0u {
-        jacobi_bodies[take_place(JACOBI_BODIES)] = body;
+        set_jacobi_bodies(take_place(JACOBI_BODIES), body);
     }
 }
 
 fn run(item: u32, round: u32) {
-    let claimant = color_candidates[item];
+    let claimant = color_candidates_at(item);
     if claimant.state == SETTLED {
         return;
     }
@@ -126,8 +126,8 @@ fn run(item: u32, round: u32) {
         burden(b, won, load_on(inverse_masses.y, inverse_masses.x));
         let color = min(countTrailingZeros(won), UNCOLORED);
         let rank = atomicAdd(&bucket_sizes[bucket_by(select(a, b, b != NONE), color)], 1u);
-        manifolds[claimant.manifold].color = color;
-        manifolds[claimant.manifold].rank = rank;
+        set_manifolds_color(claimant.manifold, color);
+        set_manifolds_rank(claimant.manifold, rank);
     }
-    color_candidates[item].state = state;
+    set_color_candidates_state(item, state);
 }

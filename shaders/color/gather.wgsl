@@ -6,13 +6,13 @@
 #import types/contact
 #import types/scratch
 
-var<storage, read_write> kept_pairs: array<Pair>;
-var<storage, read_write> manifolds: array<Manifold>;
-var<storage, read_write> free_manifolds: array<u32>;
-var<storage, read_write> constraints: array<u32>;
-var<storage, read_write> claims: array<Claims>;
-var<storage, read_write> color_candidates: array<ColorCandidate>;
-var<storage, read_write> bucket_sizes: array<atomic<u32>>;
+#column read_write kept_pairs: Pair
+#column read_write manifolds: Manifold
+#column read_write free_manifolds: u32
+#column read_write constraints: u32
+#buffer read_write claims: array<Claims>
+#column read_write color_candidates: ColorCandidate
+#buffer read_write bucket_sizes: array<atomic<u32>>
 
 fn item_count() -> u32 {
     return count(KEPT_PAIRS);
@@ -28,33 +28,33 @@ fn mark(body: u32, color: u32) {
 
 fn list(slot: u32, m: Manifold, seed: u32) {
     let dynamic = select(vec2(NONE), vec2(m.body_a, m.body_b), vec2(has(m.flags, MANIFOLD_A_DYNAMIC), has(m.flags, MANIFOLD_B_DYNAMIC)));
-    constraints[take_place(CONSTRAINTS)] = slot;
+    set_constraints(take_place(CONSTRAINTS), slot);
     if has(m.flags, MANIFOLD_MAY_TUNNEL) {
         atomicOr(&claims[min(dynamic.x, dynamic.y)].votes, VOTE_MAY_TUNNEL);
     }
     if m.color == UNCOLORED {
-        color_candidates[take_place(COLOR_CANDIDATES)] = ColorCandidate(dynamic, slot, seed << 16u);
+        set_color_candidates(take_place(COLOR_CANDIDATES), ColorCandidate(dynamic, slot, seed << 16u));
     } else {
-        manifolds[slot].rank = atomicAdd(&bucket_sizes[bucket_of(m, m.color)], 1u);
+        set_manifolds_rank(slot, atomicAdd(&bucket_sizes[bucket_of(m, m.color)], 1u));
     }
     mark(dynamic.x, m.color);
     mark(dynamic.y, m.color);
 }
 
 fn run(item: u32) {
-    let pair = kept_pairs[item];
+    let pair = kept_pairs_at(item);
     var slot = manifold_of(pair.link);
     var first = NO_MANIFOLD;
     var last = NO_MANIFOLD;
     var seed = hash(hash(tick.number) + pair.a / tick.worlds) + pair.b / tick.worlds;
     if slot != NO_MANIFOLD {
         loop {
-            let m = manifolds[slot];
+            let m = manifolds_at(slot);
             if has(pair.link, PAIR_PARTED) || !has(m.flags, MANIFOLD_POINTS) {
-                free_manifolds[take_place(FREE_MANIFOLDS)] = slot;
-                manifolds[slot].flags = 0u;
+                set_free_manifolds(take_place(FREE_MANIFOLDS), slot);
+                set_manifolds_flags(slot, 0u);
                 if last != NO_MANIFOLD {
-                    manifolds[last].next = m.next;
+                    set_manifolds_next(last, m.next);
                 }
             } else {
                 seed = hash(seed);
@@ -70,6 +70,6 @@ fn run(item: u32) {
     }
     let link = (pair.link & ~(NO_MANIFOLD | PAIR_PARTED)) | first;
     if link != pair.link {
-        kept_pairs[item].link = link;
+        set_kept_pairs_link(item, link);
     }
 }

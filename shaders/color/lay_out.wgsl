@@ -3,8 +3,8 @@
 #import constraint/buckets
 #import common/counters
 
-var<storage, read_write> bucket_sizes: array<u32>;
-var<storage, read_write> bucket_starts: array<u32>;
+#buffer read_write bucket_sizes: array<u32>
+#column read_write bucket_starts: u32
 
 const LANES: u32 = 256u;
 var<workgroup> shares: array<u32, LANES>;
@@ -31,7 +31,7 @@ fn main(@builtin(local_invocation_index) lane: u32) {
         if shelf % buckets_per_color() == 0u {
             color_starts[shelf / buckets_per_color()] = start;
         }
-        bucket_starts[shelf] = start;
+        set_bucket_starts(shelf, start);
         start += bucket_sizes[shelf];
         bucket_sizes[shelf] = 0u;
     }

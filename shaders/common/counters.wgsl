@@ -2,7 +2,7 @@
 // `common/counts` instead.
 #import common/tick
 
-var<storage, read_write> counters: array<atomic<u32>, COUNTER_COUNT>;
+#buffer read_write counters: array<atomic<u32>, COUNTER_COUNT>
 
 const COUNTERS_ARE_ATOMIC = true;
 

@@ -2,7 +2,7 @@
 // bindings that WebGPU guarantees.
 #import common/tick
 
-var<uniform> counts: array<vec4u, COUNTER_COUNT / 4u>;
+#uniform counts: array<vec4u, COUNTER_COUNT / 4u>
 
 const COUNTERS_ARE_ATOMIC = false;
 

@@ -8,7 +8,7 @@
 var<workgroup> shared_items: u32;
 
 fn due_items(lane: u32) -> u32 {
-    if COUNTERS_ARE_ATOMIC && !LOWERED {
+    if COUNTERS_ARE_ATOMIC && !SOFTWARE_PATH {
         if lane == 0u {
             shared_items = item_count() * count(RUNNING);
         }

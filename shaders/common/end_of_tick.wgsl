@@ -6,11 +6,11 @@
 #import types/body
 #import types/scratch
 
-var<storage> listed_bodies: array<u32>;
-var<storage, read_write> bodies: array<Body>;
-var<storage, read_write> claims: array<Claims>;
-var<storage, read_write> kept_bodies: array<u32>;
-var<storage, read_write> body_reports: array<BodyReport>;
+#column read listed_bodies: u32
+#column read_write bodies: Body
+#buffer read_write claims: array<Claims>
+#column read_write kept_bodies: u32
+#column read_write body_reports: BodyReport
 
 fn item_count() -> u32 {
     return count(LISTED_BODIES);
@@ -48,17 +48,17 @@ fn end_tick(slot: u32, state: Body, motion: Motion, spent: u32) {
         body.flags |= BODY_KNOWN_FROZEN | BODY_FROZE;
     }
     if !has(body.flags, BODY_HIDDEN | BODY_DEAD) || has(body.flags, tick.announced) {
-        body_reports[take_place(REPORTED_BODIES)] = report(slot, body, motion);
+        set_body_reports(take_place(REPORTED_BODIES), report(slot, body, motion));
     }
 
     body.flags = (body.flags & ~BODY_JUMPED) | select(0u, BODY_JUMPED, has(body.flags, BODY_TELEPORTED));
     let has_broken_joint = has(atomicLoad(&claims[slot].votes), VOTE_RELEASED);
     body.flags = (body.flags & ~spent) | select(0u, BODY_RELEASED, has_broken_joint);
     if is_awake(body.flags) {
-        kept_bodies[take_place(KEPT_BODIES)] = slot;
+        set_kept_bodies(take_place(KEPT_BODIES), slot);
     } else {
         body.flags &= ~BODY_LISTED;
     }
-    bodies[slot] = body;
+    set_bodies(slot, body);
     clear_claims(slot);
 }

@@ -2,7 +2,7 @@
 #import common/position
 #import types/gameplay
 
-var<storage> fields: array<Field>;
+#buffer read fields: array<Field>
 
 // From the centre of the field.
 fn place_in(field: Field, body: Body) -> vec3f {

@@ -5,7 +5,7 @@
 #import common/counts
 #import types/scratch
 
-var<storage, read_write> claims: array<Claims>;
+#buffer read_write claims: array<Claims>
 
 // A parent is stored XOR-ed with its child, so that zero means a root.
 fn parent_of(body: u32) -> u32 {

@@ -39,7 +39,7 @@ fn main(
             break;
         }
         if IN_TURN {
-            storageBarrier();
+            column_barrier();
         }
     }
 }

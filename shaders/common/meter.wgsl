@@ -7,7 +7,7 @@ struct Meter {
     most_laps: atomic<u32>,
 }
 
-var<storage, read_write> meter: Meter;
+#buffer read_write meter: Meter
 var<private> metered_bytes: u32;
 var<private> laps: u32;
 

@@ -2,4 +2,4 @@
 // these with plain loads.
 #import types/tick
 
-var<uniform> sizes: Sizes;
+#uniform sizes: Sizes

@@ -2,8 +2,8 @@
 #import common/math
 #import types/tick
 
-var<uniform> tick: Tick;
-var<uniform> launch: Launch;
+#uniform tick: Tick
+#uniform launch: Launch
 
 // The world of a batch that a body, shape or joint belongs to. The slots of the worlds are interleaved.
 fn world_of(slot: u32) -> u32 {

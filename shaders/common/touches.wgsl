@@ -3,13 +3,13 @@
 #import types/contact
 #import types/gameplay
 
-var<storage, read_write> touches: array<Touch>;
+#column read_write touches: Touch
 
 // `events` holds the `TOUCH_` flags of what happened to the pair. If it is zero, nothing is reported.
 fn report_touch(pair: Pair, events: u32) {
     if events != 0u {
         let sensor = select(0u, TOUCH_SENSOR, has(pair.link, PAIR_SENSOR))
             | select(0u, TOUCH_SECOND, has(pair.link, PAIR_SENSOR_SECOND));
-        touches[take_place(TOUCHES)] = Touch(pair.a, pair.b, events | sensor);
+        set_touches(take_place(TOUCHES), Touch(pair.a, pair.b, events | sensor));
     }
 }

@@ -5,7 +5,7 @@
 #import types/body
 #import types/scratch
 
-var<storage, read_write> claims: array<Claims>;
+#buffer read_write claims: array<Claims>
 
 // Every sleeping body names its island's root, so all of them see this request. The request holds the tick's number, so
 // it lapses with the tick and never has to be cleared.

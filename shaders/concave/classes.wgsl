@@ -2,7 +2,7 @@
 // this list, one from each end.
 #import common/tick
 
-var<storage, read_write> classed_triangles: array<u32>;
+#column read_write classed_triangles: u32
 
 fn class_of(kind: u32) -> u32 {
     return u32(kind > SHAPE_SPHERE) + u32(kind > SHAPE_CAPSULE) + u32(kind > SHAPE_ROUNDED_BOX);
@@ -15,5 +15,5 @@ fn classed_slot(group: u32, place: u32) -> u32 {
 fn facet_at(item: u32) -> u32 {
     let sizes = vec3(count(CLASS_SIZES), count(CLASS_SIZES + 1u), count(CLASS_SIZES + 2u));
     let is_past = vec3u(vec3(item) >= vec3(sizes.x, sizes.x + sizes.y, sizes.x + sizes.y + sizes.z));
-    return classed_triangles[classed_slot(dot(is_past, vec3(1u)), item - dot(is_past, sizes))];
+    return classed_triangles_at(classed_slot(dot(is_past, vec3(1u)), item - dot(is_past, sizes)));
 }

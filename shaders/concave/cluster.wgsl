@@ -6,7 +6,7 @@
 #import geometry/outline
 #import types/level
 
-var<storage, read_write> triangle_contacts: array<TriangleContact>;
+#column read_write triangle_contacts: TriangleContact
 
 const MOST_CLUSTERS: u32 = 6u;
 // For each seed, the cosine to the others that it has to be under.
@@ -28,40 +28,40 @@ const NO_CHAIN = Chain(NONE, NONE, 0u);
 
 fn joined(a: Chain, b: Chain) -> Chain {
     if a.last != NONE && b.first != NONE {
-        triangle_contacts[a.last].next = b.first;
+        set_triangle_contacts_next(a.last, b.first);
     }
     return Chain(select(a.first, b.first, a.first == NONE), select(b.last, a.last, b.last == NONE), a.length + b.length);
 }
 
 fn ended(chain: Chain) -> Chain {
     if chain.last != NONE {
-        triangle_contacts[chain.last].next = NONE;
+        set_triangle_contacts_next(chain.last, NONE);
     }
     return chain;
 }
 
 // Gives `seed` the facets that are most like it, and returns the deepest whose likeness is still under `bar`.
 fn next_seed(first: u32, seed: u32, bar: f32) -> u32 {
-    let normal = triangle_contacts[select(seed, first, seed == NONE)].imprint.normal;
-    let material = triangle_contacts[select(seed, first, seed == NONE)].imprint.material;
+    let normal = triangle_contacts_imprint_normal(select(seed, first, seed == NONE));
+    let material = triangle_contacts_imprint_material(select(seed, first, seed == NONE));
     var best = NONE;
     var least = FAR;
     var facet = first;
     loop {
-        let own = dot(triangle_contacts[facet].imprint.normal, normal) - OTHER_MATERIAL * f32(any(triangle_contacts[facet].imprint.material != material));
+        let own = dot(triangle_contacts_imprint_normal(facet), normal) - OTHER_MATERIAL * f32(any(triangle_contacts_imprint_material(facet) != material));
         let likeness = select(select(own, 2.0, facet == seed), -2.0, seed == NONE);
-        var greatest = triangle_contacts[facet].likeness;
+        var greatest = triangle_contacts_likeness(facet);
         if seed == NONE || likeness > greatest {
             greatest = likeness;
-            triangle_contacts[facet].likeness = likeness;
-            triangle_contacts[facet].seed = seed;
+            set_triangle_contacts_likeness(facet, likeness);
+            set_triangle_contacts_seed(facet, seed);
         }
-        let gap = triangle_contacts[facet].imprint.gaps.x;
+        let gap = triangle_contacts_imprint_gaps(facet).x;
         if greatest < bar && (gap < least || best == NONE) {
             best = facet;
             least = gap;
         }
-        facet = triangle_contacts[facet].next;
+        facet = triangle_contacts_next(facet);
         if facet == NONE {
             break;
         }
@@ -81,8 +81,8 @@ fn merged(first: u32, seed: u32, frame: mat3x3f, heading: vec2f) -> Merged {
     var has_area = false;
     var facet = first;
     loop {
-        if triangle_contacts[facet].seed == seed {
-            let imprint = triangle_contacts[facet].imprint;
+        if triangle_contacts_seed(facet) == seed {
+            let imprint = triangle_contacts_imprint(facet);
             let points = transformed(Points(imprint.xs, imprint.ys, imprint.zs), transpose(frame), vec3(0.0));
             let gaps = select(imprint.gaps.xxxx, imprint.gaps, vec4(0u, 1u, 2u, 3u) < vec4(imprint.count));
             let xs = select(points.xs.xxxx, points.xs, vec4(0u, 1u, 2u, 3u) < vec4(imprint.count));
@@ -91,7 +91,7 @@ fn merged(first: u32, seed: u32, frame: mat3x3f, heading: vec2f) -> Merged {
             outline = add_point(add_point(outline, vec3(xs.z, ys.z, gaps.z)), vec3(xs.w, ys.w, gaps.w));
             has_area |= imprint.count >= 3u;
         }
-        facet = triangle_contacts[facet].next;
+        facet = triangle_contacts_next(facet);
         if facet == NONE {
             break;
         }
@@ -109,7 +109,7 @@ fn proportions_of(points: Points) -> Proportions {
 
 // Replaces a seed's points with four that span those of all its facets.
 fn absorb(first: u32, seed: u32) {
-    let own = triangle_contacts[seed].imprint;
+    let own = triangle_contacts_imprint(seed);
     let frame = frame_around(own.normal);
     var reduced: Reduced;
     var heading = FIXED_HEADING;
@@ -129,7 +129,7 @@ fn absorb(first: u32, seed: u32) {
     }
     let plane = dot(vec3(own.xs.x, own.ys.x, own.zs.x), own.normal) - own.gaps.x;
     let points = transformed(reduced.points, frame, own.normal * plane);
-    triangle_contacts[seed].imprint = ContactPatch(own.normal, own.time, points.xs, points.ys, points.zs, reduced.points.zs, own.material, reduced.count);
+    set_triangle_contacts_imprint(seed, ContactPatch(own.normal, own.time, points.xs, points.ys, points.zs, reduced.points.zs, own.material, reduced.count));
 }
 
 fn clustered(chain: Chain) -> Chain {

@@ -5,9 +5,9 @@
 #import concave/cluster
 #import types/contact
 
-var<storage> manifolds: array<Manifold>;
-var<storage, read_write> parts: array<Part>;
-var<storage, read_write> kept_pairs: array<Pair>;
+#column read manifolds: Manifold
+#column read_write parts: Part
+#column read_write kept_pairs: Pair
 
 fn item_count() -> u32 {
     return count(QUEUE_CONCAVE);
@@ -15,29 +15,29 @@ fn item_count() -> u32 {
 
 fn run(item: u32) {
     var chain = NO_CHAIN;
-    for (var place = item; place != NONE; place = parts[place].next) {
-        let part = parts[place];
+    for (var place = item; place != NONE; place = parts_next(place)) {
+        let part = parts_at(place);
         chain = joined(chain, Chain(part.first_triangle_contact, part.last_triangle_contact, u32(part.first_triangle_contact != NONE)));
     }
     // The length counts parts. One part alone has been merged already.
     chain = clustered(chain);
 
-    let index = parts[item].pair;
-    let link = kept_pairs[index].link;
+    let index = parts_pair(item);
+    let link = kept_pairs_link(index);
     if has(link, PAIR_SENSOR) {
-        kept_pairs[index].link = (link & ~PAIR_INSIDE) | select(0u, PAIR_INSIDE, chain.first != NONE);
+        set_kept_pairs_link(index, (link & ~PAIR_INSIDE) | select(0u, PAIR_INSIDE, chain.first != NONE));
         chain = NO_CHAIN;
     }
-    parts[item].first_triangle_contact = chain.first;
+    set_parts_first_triangle_contact(item, chain.first);
 
     var slot = manifold_of(link);
-    for (var facet = chain.first; facet != NONE; facet = triangle_contacts[facet].next) {
+    for (var facet = chain.first; facet != NONE; facet = triangle_contacts_next(facet)) {
         if slot == NO_MANIFOLD {
             atomicAdd(&counters[WANTED_MANIFOLDS], 1u);
         } else {
-            slot = manifolds[slot].next;
+            slot = manifolds_next(slot);
         }
-        if triangle_contacts[facet].imprint.time > 0.0 || has(triangle_contacts[facet].triangle, TRIANGLE_AT_BORDER) {
+        if triangle_contacts_imprint_time(facet) > 0.0 || has(triangle_contacts_triangle(facet), TRIANGLE_AT_BORDER) {
             set_count(HAS_FAST_IMPACTS, 1u);
         }
     }

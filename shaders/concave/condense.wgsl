@@ -3,7 +3,7 @@
 #import common/for_counted
 #import concave/cluster
 
-var<storage, read_write> parts: array<Part>;
+#column read_write parts: Part
 
 fn item_count() -> u32 {
     return count(ALL_PARTS);
@@ -11,15 +11,15 @@ fn item_count() -> u32 {
 
 fn run(item: u32) {
     var chain = NO_CHAIN;
-    var facet = parts[item].first_triangle_contact;
+    var facet = parts_first_triangle_contact(item);
     while facet != NONE {
-        let next = triangle_contacts[facet].next;
-        if triangle_contacts[facet].imprint.count > 0u {
+        let next = triangle_contacts_next(facet);
+        if triangle_contacts_imprint_count(facet) > 0u {
             chain = joined(chain, Chain(facet, facet, 1u));
         }
         facet = next;
     }
     chain = clustered(ended(chain));
-    parts[item].first_triangle_contact = chain.first;
-    parts[item].last_triangle_contact = chain.last;
+    set_parts_first_triangle_contact(item, chain.first);
+    set_parts_last_triangle_contact(item, chain.last);
 }

@@ -5,10 +5,10 @@
 #import contact/manifold
 #import types/scratch
 
-var<storage> parts: array<Part>;
-var<storage> triangle_contacts: array<TriangleContact>;
-var<storage, read_write> manifolds: array<Manifold>;
-var<storage, read_write> claims: array<Claims>;
+#column read parts: Part
+#column read triangle_contacts: TriangleContact
+#column read_write manifolds: Manifold
+#buffer read_write claims: array<Claims>
 
 fn item_count() -> u32 {
     return count(QUEUE_CONCAVE);
@@ -20,29 +20,29 @@ fn take_nearest(chain: ptr<function, u32>, normal: vec3f) -> u32 {
     var likeness = -FAR;
     var link = best;
     while link.y != NO_MANIFOLD {
-        let own = dot(manifolds[link.y].normal, normal);
+        let own = dot(manifolds_normal(link.y), normal);
         best = select(best, link, own > likeness);
         likeness = max(likeness, own);
-        link = vec2(link.y, manifolds[link.y].next);
+        link = vec2(link.y, manifolds_next(link.y));
     }
     if best.x == NO_MANIFOLD {
-        *chain = manifolds[best.y].next;
+        *chain = manifolds_next(best.y);
     } else {
-        manifolds[best.x].next = manifolds[best.y].next;
+        set_manifolds_next(best.x, manifolds_next(best.y));
     }
     return best.y;
 }
 
 fn run(item: u32) {
-    let index = parts[item].pair;
-    let pair = kept_pairs[index];
+    let index = parts_pair(item);
+    let pair = kept_pairs_at(index);
     let c = local_pair_at_rest(pair);
     var spare = manifold_of(pair.link);
     var first = NO_MANIFOLD;
     var slack = select(0.5 * tick.margin, 0.0, has(pair.link, PAIR_SENSOR));
-    var facet = parts[item].first_triangle_contact;
+    var facet = parts_first_triangle_contact(item);
     while facet != NONE {
-        let imprint = triangle_contacts[facet].imprint;
+        let imprint = triangle_contacts_imprint(facet);
         var old: Manifold;
         var slot: u32;
         if spare == NO_MANIFOLD {
@@ -50,26 +50,26 @@ fn run(item: u32) {
             old.color = UNCOLORED;
         } else {
             slot = take_nearest(&spare, rotate(conjugate(c.a.rotation), imprint.normal));
-            old = manifolds[slot];
+            old = manifolds_at(slot);
         }
         var m = renewed(old, c, imprint);
         m.next = first;
-        m.triangle = triangle_contacts[facet].triangle & ~TRIANGLE_AT_BORDER;
-        if has(triangle_contacts[facet].triangle, TRIANGLE_AT_BORDER) {
+        m.triangle = triangle_contacts_triangle(facet) & ~TRIANGLE_AT_BORDER;
+        if has(triangle_contacts_triangle(facet), TRIANGLE_AT_BORDER) {
             atomicOr(&claims[c.b.shape.body].votes, VOTE_AT_EDGE);
         }
-        manifolds[slot] = m;
+        set_manifolds(slot, m);
         first = slot;
         slack = min(slack, slack_of(c, imprint));
-        facet = triangle_contacts[facet].next;
+        facet = triangle_contacts_next(facet);
     }
     while spare != NO_MANIFOLD {
-        let next = manifolds[spare].next;
-        manifolds[spare].flags = 0u;
-        manifolds[spare].next = first;
+        let next = manifolds_next(spare);
+        set_manifolds_flags(spare, 0u);
+        set_manifolds_next(spare, first);
         first = spare;
         spare = next;
     }
-    kept_pairs[index].link = (pair.link & ~NO_MANIFOLD) | first;
-    kept_pairs[index].slack = slack;
+    set_kept_pairs_link(index, (pair.link & ~NO_MANIFOLD) | first);
+    set_kept_pairs_slack(index, slack);
 }

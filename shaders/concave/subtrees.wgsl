@@ -4,8 +4,8 @@
 #import common/for_counted
 #import concave/reach
 
-var<storage> queues: array<u32>;
-var<storage, read_write> parts: array<Part>;
+#column read queues: u32
+#column read_write parts: Part
 
 fn item_count() -> u32 {
     return count(QUEUE_CONCAVE);
@@ -14,13 +14,13 @@ fn item_count() -> u32 {
 // The counter runs past the capacity, so that the host learns the true need.
 fn store(place: u32, part: Part) {
     if place < tick.part_capacity {
-        parts[place] = part;
+        set_parts(place, part);
     }
 }
 
 fn run(item: u32) {
-    let index = queues[queue_slot(QUEUE_CONCAVE, item)];
-    let couple = local_pair_of(kept_pairs[index]);
+    let index = queues_at(queue_slot(QUEUE_CONCAVE, item));
+    let couple = local_pair_of(kept_pairs_at(index));
     let l = concave_in(couple);
     let probe = probe_of(l, reach_of(couple));
     let lowest = min(SUBTREE_HEIGHT, l.height);

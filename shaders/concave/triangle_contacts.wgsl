@@ -10,8 +10,8 @@
 #import contact/advancement
 #import types/scratch
 
-var<storage, read_write> triangle_contacts: array<TriangleContact>;
-var<storage, read_write> claims: array<Claims>;
+#column read_write triangle_contacts: TriangleContact
+#buffer read_write claims: array<Claims>
 
 // A cosine. A normal this close to its triangle's is that, but for rounding.
 const SQUARE: f32 = 0.9999995;
@@ -113,15 +113,15 @@ fn find_imprint(c: LocalPair, l: ConcaveShape, place: u32, corners: mat3x3f, m: 
 
 fn run(rank: u32) {
     let item = facet_at(rank);
-    let pair = kept_pairs[triangle_contacts[item].pair];
-    let place = triangle_contacts[item].triangle;
+    let pair = kept_pairs_at(triangle_contacts_pair(item));
+    let place = triangle_contacts_triangle(item);
     var c = local_pair_of(pair);
     let l = concave_in(c);
     let corners = triangle_corners(l, place).points;
     c.a.convex = triangle_core(l, corners);
     let m = sweep_pair(c, pair);
     if m.misses || has(pair.link, PAIR_SENSOR) {
-        triangle_contacts[item].imprint = ContactPatch(vec3(0.0, 1.0, 0.0), 0.0, vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec3(0.0), u32(!m.misses && is_inside(m, pair)));
+        set_triangle_contacts_imprint(item, ContactPatch(vec3(0.0, 1.0, 0.0), 0.0, vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec3(0.0), u32(!m.misses && is_inside(m, pair))));
         return;
     }
 
@@ -133,7 +133,7 @@ fn run(rank: u32) {
     }
     imprint.material = mixed_material(material, material_of(c.b.shape));
     imprint.count *= u32(!is_let_through(c, imprint, manifold_of(pair.link) != NO_MANIFOLD));
-    triangle_contacts[item].imprint = imprint;
+    set_triangle_contacts_imprint(item, imprint);
 
     let is_coming = imprint.count > 0u && is_landing(imprint.normal, c.travel);
     let upright = dot(imprint.normal, c.a.convex.axes[2]);
@@ -147,5 +147,5 @@ fn run(rank: u32) {
     if is_coming && !is_on_face {
         is_at_border = !all(triangle_wings(l, place).exist);
     }
-    triangle_contacts[item].triangle = numbers.x | select(0u, TRIANGLE_AT_BORDER, is_at_border);
+    set_triangle_contacts_triangle(item, numbers.x | select(0u, TRIANGLE_AT_BORDER, is_at_border));
 }

@@ -4,8 +4,8 @@
 #import concave/classes
 #import concave/reach
 
-var<storage, read_write> parts: array<Part>;
-var<storage, read_write> triangle_contacts: array<TriangleContact>;
+#column read_write parts: Part
+#column read_write triangle_contacts: TriangleContact
 
 fn item_count() -> u32 {
     return count(ALL_PARTS);
@@ -30,24 +30,24 @@ fn append(part: ptr<function, Part>, triangle: u32, group: u32) {
     if place >= tick.triangle_contact_capacity {
         return;
     }
-    classed_triangles[classed_slot(group, take_place(CLASS_SIZES + group))] = place;
-    triangle_contacts[place].pair = (*part).pair;
-    triangle_contacts[place].triangle = triangle;
-    triangle_contacts[place].next = NONE;
+    set_classed_triangles(classed_slot(group, take_place(CLASS_SIZES + group)), place);
+    set_triangle_contacts_pair(place, (*part).pair);
+    set_triangle_contacts_triangle(place, triangle);
+    set_triangle_contacts_next(place, NONE);
     if (*part).last_triangle_contact == NONE {
         (*part).first_triangle_contact = place;
     } else {
-        triangle_contacts[(*part).last_triangle_contact].next = place;
+        set_triangle_contacts_next((*part).last_triangle_contact, place);
     }
     (*part).last_triangle_contact = place;
 }
 
 fn run(item: u32) {
-    var part = parts[item];
+    var part = parts_at(item);
     if part.first_leaf == NONE {
         return;
     }
-    let couple = local_pair_of(kept_pairs[part.pair]);
+    let couple = local_pair_of(kept_pairs_at(part.pair));
     let l = concave_in(couple);
     let reach = reach_of(couple);
     let probe = probe_of(l, reach);
@@ -83,5 +83,5 @@ fn run(item: u32) {
             break;
         }
     }
-    parts[item] = part;
+    set_parts(item, part);
 }

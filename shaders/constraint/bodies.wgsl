@@ -3,11 +3,11 @@
 #import common/inertia
 #import types/scratch
 
-#sheet inertias: Inertia
-var<storage, read_write> motions: array<Motion>;
+#column read inertias: Inertia
+#column read_write motions: Motion
 
 fn velocity_of(body: u32) -> Twist {
-    return Twist(motions[body].linear, motions[body].angular);
+    return Twist(motions_linear(body), motions_angular(body));
 }
 
 // A spring is as stiff as the whole bodies make it, however small a share of them a constraint may move.

@@ -3,8 +3,8 @@
 #import types/body
 #import types/joint
 
-#sheet joints: Joint
-var<storage, read_write> bodies: array<Body>;
+#column read joints: Joint
+#column read_write bodies: Body
 
 // Each once, and NONE in the other places. Only a gear has more than two.
 fn members_of(joint: Joint) -> vec4u {
@@ -20,7 +20,7 @@ fn flags_or_none(body: u32) -> u32 {
     if body == NONE {
         return 0u;
     }
-    return bodies[body].flags;
+    return bodies_flags(body);
 }
 
 fn flags_of(members: vec4u) -> vec4u {

@@ -2,7 +2,7 @@
 #import common/tick
 #import types/scratch
 
-var<storage, read_write> velocity_sums: array<VelocitySum>;
+#buffer read_write velocity_sums: array<VelocitySum>
 
 const WORD: f32 = 4294967296.0;
 // The fastest push-out, in a sum of pseudo-velocities.

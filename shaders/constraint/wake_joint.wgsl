@@ -3,27 +3,27 @@
 #import common/for_each
 #import types/joint
 
-var<storage> bodies: array<Body>;
-var<storage, read_write> joint_states: array<JointState>;
-var<storage, read_write> listed_joints: array<u32>;
+#column read bodies: Body
+#column read_write joint_states: JointState
+#column read_write listed_joints: u32
 
 fn wake_body(body: u32) {
-    if body != NONE && is_dynamic_sleeper(bodies[body].flags) {
-        request_wake(bodies[body]);
+    if body != NONE && is_dynamic_sleeper(bodies_flags(body)) {
+        request_wake(bodies_at(body));
     }
 }
 
 fn wake_joint(slot: u32) {
-    if joint_states[slot].is_listed == 0u {
-        listed_joints[take_place(LISTED_JOINTS)] = slot;
-        joint_states[slot].is_listed = 1u;
+    if joint_states_is_listed(slot) == 0u {
+        set_listed_joints(take_place(LISTED_JOINTS), slot);
+        set_joint_states_is_listed(slot, 1u);
     }
     wake_joint_bodies(slot);
 }
 
 fn wake_joint_bodies(slot: u32) {
-    if (joint_states[slot].flags & (JOINT_IN_USE | JOINT_BROKEN)) == JOINT_IN_USE {
-        wake_body(joint_states[slot].body_a);
-        wake_body(joint_states[slot].body_b);
+    if (joint_states_flags(slot) & (JOINT_IN_USE | JOINT_BROKEN)) == JOINT_IN_USE {
+        wake_body(joint_states_body_a(slot));
+        wake_body(joint_states_body_b(slot));
     }
 }

@@ -3,12 +3,12 @@
 #import common/sizes
 #import types/contact
 
-var<storage> free_manifolds: array<u32>;
+#column read free_manifolds: u32
 
 fn take_manifold() -> u32 {
     let place = take_place(ALLOCATED_MANIFOLDS);
     if place < sizes.recycled_manifolds {
-        return free_manifolds[sizes.first_recycled + place];
+        return free_manifolds_at(sizes.first_recycled + place);
     }
     return sizes.first_new_manifold + place;
 }

@@ -5,7 +5,7 @@
 
 #import types/joint
 
-var<storage> joint_states: array<JointState>;
+#column read joint_states: JointState
 
 // A binary search of a list of body slots. A body is in it once for each reason: the user's word, or a
 // joint, which counts until it breaks.
@@ -20,7 +20,7 @@ fn is_ignored(list: u32, body: u32) -> bool {
     }
     for (var entry = before + 1u; entry < end && geometry_pool_at(entry).data == body; entry++) {
         let joint = geometry_pool_at(entry).vector.x;
-        if joint < 0.0 || !has(joint_states[u32(joint)].flags, JOINT_BROKEN) {
+        if joint < 0.0 || !has(joint_states_flags(u32(joint)), JOINT_BROKEN) {
             return true;
         }
     }

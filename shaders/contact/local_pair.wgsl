@@ -5,10 +5,10 @@
 #import geometry/convex
 #import types/contact
 
-#sheet shapes: Shape
-var<storage> bodies: array<Body>;
-var<storage> motions: array<Motion>;
-var<storage, read_write> kept_pairs: array<Pair>;
+#column read shapes: Shape
+#column read bodies: Body
+#column read motions: Motion
+#column read_write kept_pairs: Pair
 
 struct PairShape {
     shape: Shape,
@@ -36,8 +36,8 @@ fn party(shape: Shape, body: Body, origin: vec3f) -> PairShape {
 fn local_pair_at_rest(pair: Pair) -> LocalPair {
     let a = shapes_at(pair.a);
     let b = shapes_at(pair.b);
-    let body_a = bodies[a.body];
-    let body_b = bodies[b.body];
+    let body_a = bodies_at(a.body);
+    let body_b = bodies_at(b.body);
     let apart = between(body_a, body_b);
     let origin = select(vec3(0.0), -apart, largest(a.extent) > largest(b.extent));
     return LocalPair(party(a, body_a, origin), party(b, body_b, origin + apart), vec3(0.0));
@@ -55,9 +55,9 @@ fn local_pair_of(pair: Pair) -> LocalPair {
     let c = local_pair_at_rest(pair);
     let a = c.a.shape.body;
     let b = c.b.shape.body;
-    var course = mat3x3(motions[b].linear - motions[a].linear, motions[a].angular, motions[b].angular) * tick.dt;
+    var course = mat3x3(motions_linear(b) - motions_linear(a), motions_angular(a), motions_angular(b)) * tick.dt;
     if has(pair.link, PAIR_SENSOR) {
-        course = mat3x3(motions[b].shift - motions[a].shift, motions[a].turn, motions[b].turn) * -f32(pair.slack > STALE);
+        course = mat3x3(motions_shift(b) - motions_shift(a), motions_turn(a), motions_turn(b)) * -f32(pair.slack > STALE);
     }
     return LocalPair(turning(c.a, course[1]), turning(c.b, course[2]), course[0]);
 }
@@ -99,6 +99,6 @@ fn negligible(c: LocalPair) -> f32 {
 
 // Gives up the pair's manifolds, and leaves the pair alone until it has moved by `slack`.
 fn part(index: u32, pair: Pair, slack: f32) {
-    kept_pairs[index].link = pair.link | PAIR_PARTED;
-    kept_pairs[index].slack = slack;
+    set_kept_pairs_link(index, pair.link | PAIR_PARTED);
+    set_kept_pairs_slack(index, slack);
 }

@@ -9,7 +9,7 @@
 #import common/inertia
 #import continuous/course
 
-#sheet dynamics: Dynamics
+#column read dynamics: Dynamics
 
 // In radians a tick. An obstacle that turns faster overtakes the bodies that it strikes, and they are not stuck.
 const STEADY_TURN: f32 = 0.1;
@@ -19,12 +19,12 @@ fn item_count() -> u32 {
 }
 
 fn run(item: u32) {
-    let slot = shapes_at(swept_shapes[item]).body;
+    let slot = shapes_at(swept_shapes_at(item)).body;
     let stop = ~atomicExchange(&claims[slot].stop, 0u);
     if stop == NONE {
         return;
     }
-    let body = bodies[slot];
+    let body = bodies_at(slot);
     let own = course_of(slot, body);
     let obstacle = select(extractBits(stop, 0u, BODY_BITS), 0u, launch.index == STATIC_ROUND);
     let time = f32(stop - obstacle) / 4294967296.0;
@@ -32,7 +32,7 @@ fn run(item: u32) {
     var rotation = rotation_at(own, time);
 
     // Another bullet may be halted in this very dispatch, so none is followed.
-    let is_carried = (launch.index == KINEMATIC_ROUND) | ((launch.index == 0u) & !has(bodies[obstacle].flags, BODY_BULLET));
+    let is_carried = (launch.index == KINEMATIC_ROUND) | ((launch.index == 0u) & !has(bodies_flags(obstacle), BODY_BULLET));
     var carried = Twist();
     if is_carried {
         let theirs = course_of(obstacle, body);
@@ -46,12 +46,12 @@ fn run(item: u32) {
     let is_steady = launch.index == STATIC_ROUND || (is_carried && length(carried.angular) * tick.dt < STEADY_TURN);
     if has(votes, VOTE_STUCK) && is_steady {
         let locks = dynamics_at(slot).locks;
-        let velocity = motions[slot].linear;
-        motions[slot].linear = velocity - normal * min(dot(velocity - carried.linear, normal), 0.0) * free_to_move(locks);
-        motions[slot].angular = select(motions[slot].angular, carried.angular, free_to_turn(locks) > vec3(0.0));
+        let velocity = motions_linear(slot);
+        set_motions_linear(slot, velocity - normal * min(dot(velocity - carried.linear, normal), 0.0) * free_to_move(locks));
+        set_motions_angular(slot, select(motions_angular(slot), carried.angular, free_to_turn(locks) > vec3(0.0)));
         rotation = select(body.rotation, rotation, has(votes, VOTE_OFF_CENTER));
     }
-    motions[slot].shift = shift;
-    motions[slot].turn = turn_of(compose(rotation, conjugate(own.rotation)));
-    bodies[slot].rotation = normalize(rotation);
+    set_motions_shift(slot, shift);
+    set_motions_turn(slot, turn_of(compose(rotation, conjugate(own.rotation))));
+    set_bodies_rotation(slot, normalize(rotation));
 }

@@ -6,12 +6,12 @@
 #import types/scratch
 #import types/shape
 
-var<storage> swept_shapes: array<u32>;
-#sheet shapes: Shape
-#sheet start_states: StartState
-var<storage, read_write> bodies: array<Body>;
-var<storage, read_write> motions: array<Motion>;
-var<storage, read_write> claims: array<Claims>;
+#column read swept_shapes: u32
+#column read shapes: Shape
+#column read start_states: StartState
+#column read_write bodies: Body
+#column read_write motions: Motion
+#buffer read_write claims: array<Claims>
 
 // Dynamic, kinematic and static obstacles each have a round, `launch.index`, so the floor has the last word.
 const KINEMATIC_ROUND: u32 = 1u;
@@ -32,16 +32,16 @@ struct Course {
 }
 
 fn course_of(slot: u32, subject: Body) -> Course {
-    let body = bodies[slot];
+    let body = bodies_at(slot);
     var rotation = body.rotation;
-    var turn = motions[slot].turn;
+    var turn = motions_turn(slot);
     if is_awake(body.flags) {
         rotation = start_states_at(slot).rotation;
     }
     if has(body.flags, BODY_DYNAMIC) {
         turn = turn_of(compose(body.rotation, conjugate(rotation)));
     }
-    return Course(between(subject, body) + body.arm, rotate(conjugate(rotation), body.arm), rotation, motions[slot].shift, turn);
+    return Course(between(subject, body) + body.arm, rotate(conjugate(rotation), body.arm), rotation, motions_shift(slot), turn);
 }
 
 fn rotation_at(c: Course, time: f32) -> vec4f {

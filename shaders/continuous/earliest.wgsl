@@ -2,9 +2,9 @@
 #import continuous/impacts
 #import types/body
 
-var<storage> bodies: array<Body>;
-var<storage> motions: array<Motion>;
-#sheet dynamics: Dynamics
+#column read bodies: Body
+#column read motions: Motion
+#column read dynamics: Dynamics
 
 // A blow stops a body if it takes this much of its speed.
 const SQUARE_ENOUGH: f32 = 0.3;
@@ -21,8 +21,8 @@ fn visit(pair: Pair, slot: u32, m: Manifold) {
     let yields = vec2(has(m.flags, MANIFOLD_A_DYNAMIC), has(m.flags, MANIFOLD_B_DYNAMIC));
     let a = dynamics_at(m.body_a);
     let b = dynamics_at(m.body_b);
-    let velocities = mat2x3(motions[m.body_a].linear, motions[m.body_b].linear);
-    let closing = dot(velocities[0] - velocities[1], rotate(bodies[m.body_a].rotation, m.normal));
+    let velocities = mat2x3(motions_linear(m.body_a), motions_linear(m.body_b));
+    let closing = dot(velocities[0] - velocities[1], rotate(bodies_rotation(m.body_a), m.normal));
     // What is lighter stops nothing.
     if yields.x && (!yields.y || b.inverse_mass <= a.inverse_mass) {
         note(m.body_a, velocities[0], a.reach, closing, m.time);

@@ -10,7 +10,7 @@
 #import geometry/concave
 #import contact/filter
 
-#sheet nodes: Node
+#column read nodes: Node
 
 // How near a heart may come to a surface, in inner radii.
 const STANDOFF: f32 = 0.25;
@@ -116,8 +116,8 @@ fn time_to_stop(shape: Shape, own: Course, obstacle: Shape, theirs: Course) -> f
 }
 
 fn run(item: u32) {
-    let shape = shapes_at(swept_shapes[item]);
-    let body = bodies[shape.body];
+    let shape = shapes_at(swept_shapes_at(item));
+    let body = bodies_at(shape.body);
     let kind = NODE_DYNAMIC << launch.index;
     if !has(kind, select(~NODE_DYNAMIC, NONE, has(body.flags, BODY_BULLET))) {
         return;
@@ -152,7 +152,7 @@ fn run(item: u32) {
                 atomicMax(&claims[shape.body].stop, stop_at(time, obstacle.body));
                 if time == STUCK {
                     atomicOr(&claims[shape.body].votes, VOTE_STUCK);
-                    let normal = rotate(bodies[obstacle.body].rotation, stuck_normal);
+                    let normal = rotate(bodies_rotation(obstacle.body), stuck_normal);
                     atomicMax(&claims[shape.body].stuck_normal, packed_normal(normal));
                 }
                 set_count(CLAMPED_SHAPES, sizes.swept_shapes);

@@ -2,7 +2,7 @@
 // makes the next tick due.
 #import common/counters
 
-var<storage> saved_counters: array<u32, COUNTER_COUNT>;
+#buffer read saved_counters: array<u32, COUNTER_COUNT>
 
 @compute @workgroup_size(1)
 fn main() {

@@ -2,8 +2,8 @@
 // is empty.
 #import common/counters
 
-var<storage, read_write> launches: array<vec4u, LAUNCHED_COUNTERS>;
-var<storage, read_write> sizes: Sizes;
+#buffer read_write launches: array<vec4u, LAUNCHED_COUNTERS>
+#buffer read_write sizes: Sizes
 
 // Folds a number of workgroups into two dimensions. The rows have a fixed length, so a kernel can number its workgroups
 // without reading `num_workgroups`.

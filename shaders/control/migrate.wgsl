@@ -5,8 +5,8 @@
 #import common/counts
 #import common/for_each
 
-var<storage> old_contents: array<vec4u>;
-var<storage, read_write> grown: array<vec4u>;
+#buffer read old_contents: array<vec4u>
+#buffer read_write grown: array<vec4u>
 
 fn item_count() -> u32 {
     return select(arrayLength(&old_contents), arrayLength(&grown), launch.mode == 1u);

@@ -4,8 +4,8 @@
 #import common/for_each
 #import common/sheet
 
-var old_contents: texture_2d<u32>;
-var grown: texture_storage_2d<rgba32uint, write>;
+#binding old_contents: texture_2d<u32>
+#binding grown: texture_storage_2d<rgba32uint, write>
 
 fn item_count() -> u32 {
     return usable_texels(select(textureDimensions(old_contents), textureDimensions(grown), launch.mode == 1u));

@@ -4,7 +4,7 @@
 // goes back to has been saved.
 #import common/counters
 
-var<storage> saved_counters: array<u32, COUNTER_COUNT>;
+#buffer read saved_counters: array<u32, COUNTER_COUNT>
 
 @compute @workgroup_size(1)
 fn main() {

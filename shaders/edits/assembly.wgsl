@@ -8,10 +8,10 @@
 #import common/position
 #import types/joint
 
-var<storage> assembly_parts: array<AssemblyPart>;
-var<storage, read_write> bodies: array<Body>;
-var<storage, read_write> motions: array<Motion>;
-var<storage, read_write> joint_states: array<JointState>;
+#buffer read assembly_parts: array<AssemblyPart>
+#column read_write bodies: Body
+#column read_write motions: Motion
+#column read_write joint_states: JointState
 
 fn item_count() -> u32 {
     return arrayLength(&assembly_parts);
@@ -19,13 +19,13 @@ fn item_count() -> u32 {
 
 // The rotation that takes the assembly to its new pose. It holds until the leader has been moved.
 fn turn_of_assembly(part: AssemblyPart) -> vec4f {
-    return normalize(compose(part.rotation, conjugate(bodies[part.leader].rotation)));
+    return normalize(compose(part.rotation, conjugate(bodies_rotation(part.leader))));
 }
 
 // Puts a body at `offset` from the leader's new origin, and turns its velocities or stops it.
 fn carry(part: AssemblyPart, offset: vec3f, rotation: vec4f, turn: vec4f) {
     let slot = part.bodies.x;
-    var body = bodies[slot];
+    var body = bodies_at(slot);
     if has(body.flags, BODY_DEAD) {
         return;
     }
@@ -37,7 +37,7 @@ fn carry(part: AssemblyPart, offset: vec3f, rotation: vec4f, turn: vec4f) {
         let is_in_world = displace(&body, offset);
         body.flags |= select(BODY_FROZEN, 0u, is_in_world);
     }
-    bodies[slot] = body;
-    motions[slot].linear = select(rotate(turn, motions[slot].linear), vec3(0.0), part.stops == 1u);
-    motions[slot].angular = select(rotate(turn, motions[slot].angular), vec3(0.0), part.stops == 1u);
+    set_bodies(slot, body);
+    set_motions_linear(slot, select(rotate(turn, motions_linear(slot)), vec3(0.0), part.stops == 1u));
+    set_motions_angular(slot, select(rotate(turn, motions_angular(slot)), vec3(0.0), part.stops == 1u));
 }

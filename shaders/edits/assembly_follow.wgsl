@@ -2,12 +2,12 @@
 // impulses of such a joint.
 #import edits/assembly
 
-#sheet joints: Joint
+#column read joints: Joint
 
 // Only the impulses that `lock_of` keeps in the world's axes have to turn. Those of an assembly that stops were for a
 // motion that it no longer has.
 fn carry_joint(part: AssemblyPart, turn: vec4f) {
-    var state = joint_states[part.joint];
+    var state = joint_states_at(part.joint);
     let kind = joints_at(part.joint).kind;
     if kind == JOINT_SPHERICAL || kind == JOINT_REVOLUTE || kind == JOINT_WELD {
         state.linear = rotate(turn, state.linear);
@@ -21,7 +21,7 @@ fn carry_joint(part: AssemblyPart, turn: vec4f) {
         state.holds = array<vec4f, JOINT_AXES>();
         state.integrals = array<f32, JOINT_AXES>();
     }
-    joint_states[part.joint] = state;
+    set_joint_states(part.joint, state);
 }
 
 fn run(item: u32) {
@@ -34,7 +34,7 @@ fn run(item: u32) {
     if part.joint != NONE {
         carry_joint(part, turn);
     } else if slot != part.leader {
-        let body = bodies[slot];
-        carry(part, rotate(turn, between(bodies[part.leader], body)), normalize(compose(turn, body.rotation)), turn);
+        let body = bodies_at(slot);
+        carry(part, rotate(turn, between(bodies_at(part.leader), body)), normalize(compose(turn, body.rotation)), turn);
     }
 }

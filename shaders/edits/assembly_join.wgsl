@@ -6,8 +6,8 @@ fn run(item: u32) {
     if part.joint == NONE {
         return;
     }
-    let has_dead_body = has(bodies[part.bodies.x].flags | bodies[part.bodies.y].flags, BODY_DEAD);
-    if !has_dead_body && !has(joint_states[part.joint].flags, JOINT_BROKEN) {
+    let has_dead_body = has(bodies_flags(part.bodies.x) | bodies_flags(part.bodies.y), BODY_DEAD);
+    if !has_dead_body && !has(joint_states_flags(part.joint), JOINT_BROKEN) {
         join(part.bodies.x, part.bodies.y);
     }
 }

@@ -5,9 +5,9 @@
 #import common/position
 #import types/joint
 
-var<storage> riders: array<Attachment>;
-var<storage> bodies: array<Body>;
-var<storage, read_write> motions: array<Motion>;
+#buffer read riders: array<Attachment>
+#column read bodies: Body
+#column read_write motions: Motion
 
 fn item_count() -> u32 {
     return arrayLength(&riders);
@@ -15,11 +15,11 @@ fn item_count() -> u32 {
 
 fn run(item: u32) {
     let rider = riders[item];
-    let body = bodies[rider.body];
-    let carrier = bodies[rider.carrier];
-    let motion = motions[rider.carrier];
+    let body = bodies_at(rider.body);
+    let carrier = bodies_at(rider.carrier);
+    let motion = motions_at(rider.carrier);
     let lever = rotate(rotation_by(motion.angular * tick.dt), rotate(carrier.rotation, rider.point) - carrier.arm);
     if has(body.flags, BODY_AIMED) && has(carrier.flags, BODY_DYNAMIC | BODY_KINEMATIC) {
-        motions[rider.body].linear = (between(body, carrier) + carrier.arm + lever) / tick.dt + motion.linear;
+        set_motions_linear(rider.body, (between(body, carrier) + carrier.arm + lever) / tick.dt + motion.linear);
     }
 }

@@ -5,14 +5,14 @@
 #import common/position
 #import types/joint
 
-var<storage> edits: array<Edit>;
-var<storage> new_dynamics: array<Dynamics>;
-var<storage, read_write> bodies: array<Body>;
-var<storage, read_write> motions: array<Motion>;
-#sheet dynamics: Dynamics
-#sheet anchors: Anchor
-var<storage, read_write> loads: array<Load>;
-var<storage, read_write> listed_bodies: array<u32>;
+#buffer read edits: array<Edit>
+#buffer read new_dynamics: array<Dynamics>
+#column read_write bodies: Body
+#column read_write motions: Motion
+#column read dynamics: Dynamics
+#column write anchors: Anchor
+#column read_write loads: Load
+#column read_write listed_bodies: u32
 
 struct Subject {
     body: Body,
@@ -131,9 +131,9 @@ fn run(first: u32) {
     if first > 0u && edits[first - 1u].body == slot {
         return;
     }
-    var s = Subject(bodies[slot], motions[slot], dynamics_at(slot), loads[slot]);
+    var s = Subject(bodies_at(slot), motions_at(slot), dynamics_at(slot), loads_at(slot));
     if !has(s.body.flags, BODY_LISTED) {
-        listed_bodies[take_place(LISTED_BODIES)] = slot;
+        set_listed_bodies(take_place(LISTED_BODIES), slot);
     }
     var item = first;
     loop {
@@ -150,7 +150,7 @@ fn run(first: u32) {
         s.motion.angular *= free_to_turn(s.dynamics.locks);
     }
     s.body.flags |= BODY_LISTED;
-    bodies[slot] = s.body;
-    motions[slot] = s.motion;
-    loads[slot] = s.load;
+    set_bodies(slot, s.body);
+    set_motions(slot, s.motion);
+    set_loads(slot, s.load);
 }

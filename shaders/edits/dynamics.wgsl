@@ -3,9 +3,9 @@
 #import common/for_each
 #import types/body
 
-var<storage> edits: array<Edit>;
-var<storage> new_dynamics: array<Dynamics>;
-#sheet dynamics: Dynamics
+#buffer read edits: array<Edit>
+#buffer read new_dynamics: array<Dynamics>
+#column write dynamics: Dynamics
 
 fn item_count() -> u32 {
     return arrayLength(&edits);

@@ -3,8 +3,8 @@
 #import common/for_each
 #import types/shape
 
-var<storage> geometry_writes: array<GeometryWrite>;
-#sheet geometry_pool: PoolRecord
+#buffer read geometry_writes: array<GeometryWrite>
+#column write geometry_pool: PoolRecord
 
 fn item_count() -> u32 {
     return arrayLength(&geometry_writes) * RECORDS_PER_WRITE;

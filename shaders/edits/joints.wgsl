@@ -1,10 +1,10 @@
 // One invocation per uploaded joint. Puts it in its slot, and wakes its bodies and those of what was there.
 #import constraint/wake_joint
 
-var<storage> joint_writes: array<JointWrite>;
-#sheet joints: Joint
-#sheet joint_axes: JointAxis
-#sheet anchors: Anchor
+#buffer read joint_writes: array<JointWrite>
+#column write joints: Joint
+#column write joint_axes: JointAxis
+#column write anchors: Anchor
 
 fn item_count() -> u32 {
     return arrayLength(&joint_writes);
@@ -25,20 +25,20 @@ fn run(item: u32) {
         wake_joint_bodies(slot);
         var state: JointState;
         state.flags = select(JOINT_IN_USE, 0u, joint.kind == JOINT_NONE);
-        state.is_listed = joint_states[slot].is_listed;
+        state.is_listed = joint_states_is_listed(slot);
         state.body_a = joint.body_a;
         state.body_b = joint.body_b;
-        joint_states[slot] = state;
+        set_joint_states(slot, state);
     }
     for (var i = 0u; i < JOINT_AXES; i++) {
         let f = joint_writes[item].joint_axes[min(i, 2u)];
         set_joint_axes(3u * slot + min(i, 2u), f);
-        joint_states[slot].holds[i] *= still_held(f);
-        joint_states[slot].integrals[i] *= f32(f.gains.y > 0.0);
+        set_joint_states_holds_at(slot, i, joint_states_holds_at(slot, i) * still_held(f));
+        set_joint_states_integrals_at(slot, i, joint_states_integrals_at(slot, i) * f32(f.gains.y > 0.0));
         if i < 2u && has(flags, JOINT_ANCHORED << i) {
             set_anchors(2u * slot + i, joint_writes[item].anchors[i]);
         }
     }
-    joint_states[slot].targets = joint_writes[item].targets;
+    set_joint_states_targets(slot, joint_writes[item].targets);
     wake_joint(slot);
 }

@@ -3,10 +3,10 @@
 #import common/for_each
 #import types/shape
 
-var<storage> shape_writes: array<ShapeWrite>;
-#sheet shapes: Shape
-var<storage, read_write> proxies: array<Proxy>;
-var<storage, read_write> listed_shapes: array<u32>;
+#buffer read shape_writes: array<ShapeWrite>
+#column write shapes: Shape
+#column read_write proxies: Proxy
+#column read_write listed_shapes: u32
 
 fn item_count() -> u32 {
     return arrayLength(&shape_writes);
@@ -17,18 +17,18 @@ fn run(item: u32) {
     set_shapes(slot, shape_writes[item].shape);
 
     // A list of ignored bodies can move with nothing else changing.
-    proxies[slot].ignored = shape_writes[item].shape.ignored;
-    let flags = proxies[slot].flags;
+    set_proxies_ignored(slot, shape_writes[item].shape.ignored);
+    let flags = proxies_flags(slot);
     if !has(flags, PROXY_PLANTED) {
         // The leaves are a permutation of the slots in use, and a new slot extends both alike.
-        proxies[slot].leaf = slot;
+        set_proxies_leaf(slot, slot);
     }
     if !has(flags, PROXY_LISTED) {
-        listed_shapes[take_place(LISTED_SHAPES)] = slot;
+        set_listed_shapes(take_place(LISTED_SHAPES), slot);
         // What was in the slot was at rest, so it may have dormant pairs.
-        if has(flags, PROXY_PLANTED) && proxies[slot].lower.x <= proxies[slot].upper.x {
+        if has(flags, PROXY_PLANTED) && proxies_lower(slot).x <= proxies_upper(slot).x {
             set_count(RESTING_SHAPE_EDITED, 1u);
         }
     }
-    proxies[slot].flags = flags | shape_writes[item].flags | PROXY_PLANTED | PROXY_LISTED;
+    set_proxies_flags(slot, flags | shape_writes[item].flags | PROXY_PLANTED | PROXY_LISTED);
 }

@@ -1,7 +1,7 @@
 // One invocation per joint whose targets alone have changed, or whose anchoring body has.
 #import constraint/wake_joint
 
-var<storage> target_writes: array<TargetWrite>;
+#buffer read target_writes: array<TargetWrite>
 
 fn item_count() -> u32 {
     return arrayLength(&target_writes);
@@ -9,6 +9,6 @@ fn item_count() -> u32 {
 
 fn run(item: u32) {
     let slot = target_writes[item].slot;
-    joint_states[slot].targets = target_writes[item].targets;
+    set_joint_states_targets(slot, target_writes[item].targets);
     wake_joint(slot);
 }

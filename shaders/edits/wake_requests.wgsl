@@ -2,15 +2,15 @@
 #import common/wake_request
 #import common/for_each
 
-var<storage> edits: array<Edit>;
-var<storage> bodies: array<Body>;
+#buffer read edits: array<Edit>
+#column read bodies: Body
 
 fn item_count() -> u32 {
     return arrayLength(&edits);
 }
 
 fn run(item: u32) {
-    let body = bodies[edits[item].body];
+    let body = bodies_at(edits[item].body);
     if has(body.flags, BODY_ASLEEP) && edit_kind(edits[item]) < EDIT_FIRST_QUIET {
         request_wake(body);
     }

@@ -3,14 +3,14 @@
 #import events/outcome
 #import types/scratch
 
-#sheet start_states: StartState
-var<storage> bodies: array<Body>;
-var<storage, read_write> found_hits: array<Hit>;
+#column read start_states: StartState
+#column read bodies: Body
+#buffer read_write found_hits: array<Hit>
 
 // One with no speed, if there was none.
 fn hit_of(pair: Pair, m: Manifold) -> Hit {
     let row = rows_at(row_index(m));
-    let impulse = impulses[row_index(m)].total;
+    let impulse = impulses_total(row_index(m));
     let c = patch_of(row);
     let a = start_states_at(body_a_of(row));
     let b = start_states_at(row.body_b);
@@ -23,7 +23,7 @@ fn hit_of(pair: Pair, m: Manifold) -> Hit {
     // The points that arrive together share the blow.
     let weights = vec4f(arriving <= vec4(-0.9 * speed));
     let aside = c.frame * vec3(dot(weights, row.us), dot(weights, row.vs), 0.0) / sum4(weights);
-    let body = bodies[body_a_of(row)];
+    let body = bodies_at(body_a_of(row));
     let shapes = shapes_of(pair, m);
     let point = body.offset + body.arm + row.arm_a + aside + a.linear * (m.time * tick.dt);
     return Hit(body.cell, shapes.x, point, shapes.y, row.normal, speed, impulse, m.triangle);
@@ -31,20 +31,20 @@ fn hit_of(pair: Pair, m: Manifold) -> Hit {
 
 // Of several manifolds, the fastest stands for them all, with the sum of their impulses.
 fn run(item: u32) {
-    let pair = kept_pairs[item];
+    let pair = kept_pairs_at(item);
     var slot = manifold_of(pair.link);
     if slot == NO_MANIFOLD {
         return;
     }
     var fastest = Hit();
     loop {
-        let hit = hit_of(pair, manifolds[slot]);
+        let hit = hit_of(pair, manifolds_at(slot));
         let impulse = fastest.impulse + hit.impulse;
         if hit.speed > fastest.speed {
             fastest = hit;
         }
         fastest.impulse = impulse;
-        slot = manifolds[slot].next;
+        slot = manifolds_next(slot);
         if slot == NO_MANIFOLD {
             break;
         }

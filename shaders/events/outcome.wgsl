@@ -7,18 +7,18 @@
 #import types/contact
 #import types/gameplay
 
-var<storage, read_write> kept_pairs: array<Pair>;
-var<storage> manifolds: array<Manifold>;
-var<storage> bucket_starts: array<u32>;
-#sheet rows: Row
-var<storage> impulses: array<Impulses>;
+#column read_write kept_pairs: Pair
+#column read manifolds: Manifold
+#column read bucket_starts: u32
+#column read rows: Row
+#column read impulses: Impulses
 
 fn item_count() -> u32 {
     return count(KEPT_PAIRS);
 }
 
 fn row_index(m: Manifold) -> u32 {
-    return bucket_starts[bucket_of(m, m.color)] + m.rank;
+    return bucket_starts_at(bucket_of(m, m.color)) + m.rank;
 }
 
 // The shapes of the manifold's bodies a and b.

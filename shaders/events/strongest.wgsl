@@ -3,8 +3,8 @@
 #import common/counters
 #import types/gameplay
 
-var<storage> all_hits: array<Hit>;
-var<storage, read_write> selection: Selection;
+#buffer read all_hits: array<Hit>
+#buffer read_write selection: Selection
 
 // None if they did not all fit their list, since which of them did is a matter of chance.
 fn rankable_hits() -> u32 {

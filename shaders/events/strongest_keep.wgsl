@@ -2,7 +2,7 @@
 #import common/for_counted
 #import events/strongest
 
-var<storage, read_write> hits: array<Hit>;
+#column read_write hits: Hit
 
 fn item_count() -> u32 {
     return rankable_hits();
@@ -12,6 +12,6 @@ fn run(item: u32) {
     let key = key_of(all_hits[item]);
     let bar = selection.weakest;
     if key.x > bar.x || (key.x == bar.x && (key.y > bar.y || (key.y == bar.y && key.z >= bar.z))) {
-        hits[take_place(HITS)] = all_hits[item];
+        set_hits(take_place(HITS), all_hits[item]);
     }
 }

@@ -6,9 +6,9 @@
 #import constraint/wake_joint
 #import types/batch
 
-var<storage> channels: array<Channel>;
-var<storage> actions: array<f32>;
-var<storage, read_write> loads: array<Load>;
+#buffer read channels: array<Channel>
+#buffer read actions: array<f32>
+#column read_write loads: Load
 
 // The host puts the same bound on the targets that it is given.
 const MAX_MOTOR_TARGET: f32 = 1e12;
@@ -28,19 +28,19 @@ fn run(world: u32) {
         let first = world * channel.stride + channel.first;
         if channel.kind == CHANNEL_MOTOR {
             let wanted = actions[first];
-            if slot < tick.joint_slots && is_finite(vec3(wanted)) && joint_states[slot].targets.x != wanted {
-                joint_states[slot].targets.x = clamp(wanted, -MAX_MOTOR_TARGET, MAX_MOTOR_TARGET);
+            if slot < tick.joint_slots && is_finite(vec3(wanted)) && joint_states_targets(slot).x != wanted {
+                set_joint_states_targets(slot, vec4(clamp(wanted, -MAX_MOTOR_TARGET, MAX_MOTOR_TARGET), joint_states_targets(slot).yzw));
                 wake_joint(slot);
             }
             continue;
         }
         let applied = vec3(action(first), action(first + 1u), action(first + 2u));
-        if slot < tick.body_slots && any(applied != vec3(0.0)) && has(bodies[slot].flags, BODY_DYNAMIC) {
-            let load = loads[slot];
+        if slot < tick.body_slots && any(applied != vec3(0.0)) && has(bodies_flags(slot), BODY_DYNAMIC) {
+            let load = loads_at(slot);
             let is_force = channel.kind == CHANNEL_FORCE;
             let force = select(load.force, load.force + applied, is_force);
             let torque = select(load.torque + applied, load.torque, is_force);
-            loads[slot] = Load(force, torque);
+            set_loads(slot, Load(force, torque));
             wake_body(slot);
         }
     }

@@ -5,25 +5,25 @@
 #import common/for_each
 #import common/public
 
-var<uniform> origin: Viewpoint;
-var<storage> bodies: array<Body>;
-var<storage> motions: array<Motion>;
-#sheet dynamics: Dynamics
-var<storage, read_write> public_bodies: array<TalusBody>;
-var<storage, read_write> public_forces: array<TalusForce>;
+#uniform origin: Viewpoint
+#column read bodies: Body
+#column read motions: Motion
+#column read dynamics: Dynamics
+#column read_write public_bodies: TalusBody
+#column read_write public_forces: TalusForce
 
 fn item_count() -> u32 {
     return tick.body_slots;
 }
 
 fn run(slot: u32) {
-    let body = bodies[slot];
-    let motion = motions[slot];
+    let body = bodies_at(slot);
+    let motion = motions_at(slot);
     let transform = transform_of(body, origin);
     let inverse_mass = select(0.0, dynamics_at(slot).inverse_mass, has(body.flags, BODY_DYNAMIC));
-    public_bodies[slot] = TalusBody();
+    set_public_bodies(slot, TalusBody());
     if transform.flags != 0u {
-        public_bodies[slot] = TalusBody(
+        set_public_bodies(slot, TalusBody(
             transform.position,
             transform.flags,
             transform.rotation,
@@ -31,7 +31,7 @@ fn run(slot: u32) {
             inverse_mass,
             motion.angular,
             body.arm,
-        );
+        ));
     }
-    public_forces[slot] = TalusForce();
+    set_public_forces(slot, TalusForce());
 }

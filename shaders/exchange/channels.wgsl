@@ -5,8 +5,8 @@
 #import common/for_each
 #import types/batch
 
-var<storage> channels: array<Channel>;
-var<storage, read_write> observations: array<f32>;
+#buffer read channels: array<Channel>
+#buffer read_write observations: array<f32>
 
 fn item_count() -> u32 {
     return tick.worlds * arrayLength(&channels);

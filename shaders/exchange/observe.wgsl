@@ -6,9 +6,9 @@
 #import types/body
 #import types/joint
 
-var<storage> bodies: array<Body>;
-var<storage> motions: array<Motion>;
-var<storage> joint_states: array<JointState>;
+#column read bodies: Body
+#column read motions: Motion
+#column read joint_states: JointState
 
 fn put(first: u32, three: vec3f) {
     observations[first] = three.x;
@@ -18,15 +18,15 @@ fn put(first: u32, three: vec3f) {
 
 fn observe(channel: Channel, slot: u32, first: u32) {
     if channel.kind == CHANNEL_POSE {
-        let body = bodies[slot];
+        let body = bodies_at(slot);
         put(first, vec3f(body.cell) * tick.cell_size + body.offset);
         put(first + 3u, body.rotation.xyz);
         observations[first + 6u] = body.rotation.w;
     } else if channel.kind == CHANNEL_VELOCITY {
-        put(first, motions[slot].linear);
-        put(first + 3u, motions[slot].angular);
+        put(first, motions_linear(slot));
+        put(first + 3u, motions_angular(slot));
     } else if channel.kind == CHANNEL_COORDINATE {
-        observations[first] = joint_states[slot].coordinates.x;
+        observations[first] = joint_states_coordinates(slot).x;
     } else if channel.kind == CHANNEL_CONTACT {
         observations[first] = f32(atomicLoad(&pressed[slot]) == observation_number());
     }

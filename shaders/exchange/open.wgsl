@@ -4,7 +4,7 @@
 #import common/counts
 #import types/public
 
-var<storage, read_write> public_tick: TalusTick;
+#buffer read_write public_tick: TalusTick
 
 @compute @workgroup_size(1)
 fn main() {

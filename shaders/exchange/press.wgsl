@@ -5,14 +5,14 @@
 #import exchange/pressed
 #import types/contact
 
-var<storage> manifolds: array<Manifold>;
+#column read manifolds: Manifold
 
 fn item_count() -> u32 {
     return count(MANIFOLD_SLOTS);
 }
 
 fn run(slot: u32) {
-    let m = manifolds[slot];
+    let m = manifolds_at(slot);
     if has(m.flags, MANIFOLD_POINTS) && sum4(m.normal_impulses) > 0.0 {
         atomicStore(&pressed[m.body_a], observation_number());
         atomicStore(&pressed[m.body_b], observation_number());

@@ -4,7 +4,7 @@
 
 #import common/counts
 
-var<storage, read_write> pressed: array<atomic<u32>>;
+#buffer read_write pressed: array<atomic<u32>>
 
 fn observation_number() -> u32 {
     return 2u * tick.serial + launch.mode + 1u;

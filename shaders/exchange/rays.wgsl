@@ -10,14 +10,14 @@ fn observe(channel: Channel, slot: u32, first: u32) {
     if channel.kind != CHANNEL_RAY {
         return;
     }
-    let body = bodies[slot];
+    let body = bodies_at(slot);
     let origin = body.offset + rotate(body.rotation, channel.origin);
     let direction = rotate(body.rotation, channel.direction);
     let ray = Ray(body.cell, NONE, origin, slot, direction, channel.reach, 0u);
     var best = RayResult(vec3(0.0), ray.reach, NONE, NONE, NONE);
     var spent = 0u;
     for (var shape = world_of(slot); shape < tick.leaf_count; shape += tick.worlds) {
-        if !has(bodies[shapes_at(shape).body].flags, BODY_DEAD) {
+        if !has(bodies_flags(shapes_at(shape).body), BODY_DEAD) {
             best = cast_at_shape(best, ray, shape, &spent);
         }
     }

@@ -7,30 +7,30 @@
 #import types/batch
 #import types/joint
 
-var<storage> resets: array<u32>;
-#sheet starts: Start
-#sheet dynamics: Dynamics
-var<storage, read_write> bodies: array<Body>;
-var<storage, read_write> motions: array<Motion>;
-var<storage, read_write> joint_states: array<JointState>;
+#buffer read resets: array<u32>
+#column read starts: Start
+#column read dynamics: Dynamics
+#column read_write bodies: Body
+#column read_write motions: Motion
+#column read_write joint_states: JointState
 
 fn item_count() -> u32 {
     return max(tick.body_slots, tick.joint_slots);
 }
 
 fn reset_joint(slot: u32) {
-    var state = joint_states[slot];
+    var state = joint_states_at(slot);
     state.linear = vec3(0.0);
     state.angular = vec3(0.0);
     state.coordinates = vec3(state.start, 0.0, 0.0);
     state.holds = array<vec4f, JOINT_AXES>();
     state.integrals = array<f32, JOINT_AXES>();
-    joint_states[slot] = state;
+    set_joint_states(slot, state);
 }
 
 // The flag BODY_RELEASED has the body's shapes paired afresh, which drops their manifolds.
 fn reset_body(slot: u32) {
-    var body = bodies[slot];
+    var body = bodies_at(slot);
     if !has(body.flags, BODY_HAS_START) || !has(body.flags, BODY_DYNAMIC | BODY_KINEMATIC) {
         return;
     }
@@ -41,8 +41,8 @@ fn reset_body(slot: u32) {
     let cleared = BODY_FROZEN | BODY_KNOWN_FROZEN | BODY_AIMED | BODY_READY_TO_SLEEP | BODY_SLEEP_REQUESTED;
     let flags = (body.flags | BODY_TELEPORTED | BODY_RELEASED) & ~cleared;
     let arm = rotate(start.rotation, dynamics_at(slot).center);
-    bodies[slot] = Body(start.cell, flags, start.offset, body.island, start.rotation, arm, 0.0);
-    motions[slot] = Motion(start.linear, start.angular, vec3(0.0), 0u, vec3(0.0), 0.0);
+    set_bodies(slot, Body(start.cell, flags, start.offset, body.island, start.rotation, arm, 0.0));
+    set_motions(slot, Motion(start.linear, start.angular, vec3(0.0), 0u, vec3(0.0), 0.0));
 }
 
 fn run(slot: u32) {

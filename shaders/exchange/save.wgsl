@@ -7,10 +7,10 @@
 #import types/body
 #import types/joint
 
-var<storage, read_write> bodies: array<Body>;
-var<storage> motions: array<Motion>;
-#sheet starts: Start
-var<storage, read_write> joint_states: array<JointState>;
+#column read_write bodies: Body
+#column read motions: Motion
+#column write starts: Start
+#column read_write joint_states: JointState
 
 fn item_count() -> u32 {
     return max(tick.body_slots, tick.joint_slots);
@@ -18,11 +18,11 @@ fn item_count() -> u32 {
 
 fn run(slot: u32) {
     if slot < tick.joint_slots {
-        joint_states[slot].start = joint_states[slot].coordinates.x;
+        set_joint_states_start(slot, joint_states_coordinates(slot).x);
     }
-    if slot < tick.body_slots && has(bodies[slot].flags, BODY_EXISTS) {
-        let body = bodies[slot];
-        set_starts(slot, Start(body.cell, body.offset, body.rotation, motions[slot].linear, motions[slot].angular));
-        bodies[slot].flags = body.flags | BODY_HAS_START;
+    if slot < tick.body_slots && has(bodies_flags(slot), BODY_EXISTS) {
+        let body = bodies_at(slot);
+        set_starts(slot, Start(body.cell, body.offset, body.rotation, motions_linear(slot), motions_angular(slot)));
+        set_bodies_flags(slot, body.flags | BODY_HAS_START);
     }
 }

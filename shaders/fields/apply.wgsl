@@ -5,11 +5,11 @@
 #import common/inertia
 #import common/field_region
 
-var<storage> listed_bodies: array<u32>;
-#sheet dynamics: Dynamics
-var<storage, read_write> bodies: array<Body>;
-var<storage, read_write> motions: array<Motion>;
-var<storage, read_write> loads: array<Load>;
+#column read listed_bodies: u32
+#column read dynamics: Dynamics
+#column read_write bodies: Body
+#column read_write motions: Motion
+#column read_write loads: Load
 
 fn item_count() -> u32 {
     return count(LISTED_BODIES);
@@ -42,10 +42,10 @@ fn add_effect(effect: ptr<function, Effect>, field: Field, place: vec3f, velocit
 }
 
 fn run(item: u32) {
-    let slot = listed_bodies[item];
-    let body = bodies[slot];
+    let slot = listed_bodies_at(item);
+    let body = bodies_at(slot);
     let d = dynamics_at(slot);
-    let velocity = motions[slot].linear;
+    let velocity = motions_linear(slot);
     var effect = Effect(vec3(0.0), vec3(0.0), 0.0, has(body.flags, BODY_EXPIRED));
     if has(body.flags, BODY_DYNAMIC) && is_awake(body.flags) {
         for (var index = world_of(slot); index < arrayLength(&fields); index += tick.worlds) {
@@ -62,14 +62,14 @@ fn run(item: u32) {
         let kick = clamp_length(effect.kick * free_to_move(d.locks), 2.0 * min(d.max_speed, tick.max_speed));
         let acceleration = effect.acceleration + effect.drag * kick;
         if is_pushable(body.flags) && any(acceleration != vec3(0.0)) {
-            loads[slot].force -= acceleration / d.inverse_mass;
+            set_loads_force(slot, loads_force(slot) - acceleration / d.inverse_mass);
         }
     } else if effect.kills {
-        bodies[slot].flags = BODY_LISTED | BODY_DEAD | BODY_KILLED;
-        motions[slot] = Motion();
+        set_bodies_flags(slot, BODY_LISTED | BODY_DEAD | BODY_KILLED);
+        set_motions(slot, Motion());
     } else if is_pushable(body.flags) && any(abs(effect.kick) + abs(effect.acceleration) != vec3(0.0)) {
         let kicked = velocity + clamp(effect.kick, vec3(-FAR), vec3(FAR)) * free_to_move(d.locks);
-        motions[slot].linear = clamp_length(kicked, min(d.max_speed, tick.max_speed));
-        loads[slot].force += effect.acceleration / d.inverse_mass;
+        set_motions_linear(slot, clamp_length(kicked, min(d.max_speed, tick.max_speed)));
+        set_loads_force(slot, loads_force(slot) + effect.acceleration / d.inverse_mass);
     }
 }

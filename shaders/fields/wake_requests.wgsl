@@ -3,14 +3,14 @@
 #import common/for_each
 #import common/field_region
 
-var<storage> bodies: array<Body>;
+#column read bodies: Body
 
 fn item_count() -> u32 {
     return tick.body_slots;
 }
 
 fn run(slot: u32) {
-    let body = bodies[slot];
+    let body = bodies_at(slot);
     if !is_dynamic_sleeper(body.flags) {
         return;
     }

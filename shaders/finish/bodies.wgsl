@@ -5,9 +5,9 @@
 #import common/position
 #import common/rest
 
-#sheet dynamics: Dynamics
-#sheet start_states: StartState
-var<storage, read_write> motions: array<Motion>;
+#column read dynamics: Dynamics
+#column read start_states: StartState
+#column read_write motions: Motion
 
 // In radians a tick.
 const FAR_TURN: f32 = 0.1;
@@ -37,9 +37,9 @@ fn differ(a: Motion, b: Motion) -> bool {
 }
 
 fn run(item: u32) {
-    let slot = listed_bodies[item];
-    var body = bodies[slot];
-    let solved = motions[slot];
+    let slot = listed_bodies_at(item);
+    var body = bodies_at(slot);
+    let solved = motions_at(slot);
     var motion = solved;
     let d = dynamics_at(slot);
 
@@ -77,7 +77,7 @@ fn run(item: u32) {
         motion = Motion();
     }
     if !is_sound || differ(motion, solved) {
-        motions[slot] = motion;
+        set_motions(slot, motion);
     }
     end_tick(slot, body, motion, BODY_OF_ONE_TICK);
 }

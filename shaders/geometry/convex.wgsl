@@ -6,7 +6,7 @@
 #import common/math
 #import types/shape
 
-#sheet geometry_pool: PoolRecord
+#column read geometry_pool: PoolRecord
 
 struct Convex {
     axes: mat3x3f,

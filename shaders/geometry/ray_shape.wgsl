@@ -4,8 +4,8 @@
 #import geometry/ray_concave
 #import types/gameplay
 
-#sheet shapes: Shape
-var<storage> bodies: array<Body>;
+#column read shapes: Shape
+#column read bodies: Body
 
 fn is_nearer(distance: f32, shape: u32, than: RayResult) -> bool {
     return distance < than.distance || (distance == than.distance && shape < than.shape);
@@ -27,7 +27,7 @@ fn cast_at_shape(best: RayResult, ray: Ray, slot: u32, spent: ptr<function, u32>
     if !has(shape.category, ray.mask) || has(shape.flags, SHAPE_SENSOR) || shape.body == ray.excluded {
         return best;
     }
-    let body = bodies[shape.body];
+    let body = bodies_at(shape.body);
     let position = -from_origin(body, ray.cell, ray.offset);
     let c = convex(shape, position, body.rotation);
     let skin = skin_of(shape, position, body.rotation);

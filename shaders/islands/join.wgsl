@@ -3,7 +3,7 @@
 #import common/forest
 #import types/contact
 
-#sheet rows: Row
+#column read rows: Row
 
 fn item_count() -> u32 {
     return count(CONSTRAINTS);

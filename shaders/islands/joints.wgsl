@@ -4,16 +4,16 @@
 #import common/forest
 #import constraint/joint_bodies
 
-var<storage> kept_joints: array<u32>;
-#sheet joint_axes: JointAxis
-#sheet joint_frames: JointFrames
+#column read kept_joints: u32
+#column read joint_axes: JointAxis
+#column read joint_frames: JointFrames
 
 fn item_count() -> u32 {
     return count(KEPT_JOINTS);
 }
 
 fn run(item: u32) {
-    let slot = kept_joints[item];
+    let slot = kept_joints_at(item);
     let members = members_of(joints_at(slot));
     let flags = flags_of(members);
     let yields = have(flags, BODY_DYNAMIC);

@@ -4,23 +4,23 @@
 #import common/state
 #import types/body
 
-var<storage> listed_bodies: array<u32>;
-var<storage, read_write> bodies: array<Body>;
-var<storage, read_write> trends: array<Trend>;
+#column read listed_bodies: u32
+#column read_write bodies: Body
+#column read_write trends: Trend
 
 fn item_count() -> u32 {
     return count(LISTED_BODIES);
 }
 
 fn run(item: u32) {
-    let slot = listed_bodies[item];
-    let flags = bodies[slot].flags;
+    let slot = listed_bodies_at(item);
+    let flags = bodies_flags(slot);
     let root = root_of(slot);
     let votes = atomicLoad(&claims[root].votes);
     let sleeps = !has(votes, VOTE_NEVER) && (has(votes, VOTE_SLEEP_REQUESTED) || !has(votes, VOTE_RESTLESS));
     if sleeps && has(flags, BODY_DYNAMIC) && is_awake(flags) {
-        bodies[slot].flags = flags | BODY_ASLEEP | BODY_SLEPT;
-        bodies[slot].island = root;
-        trends[slot] = Trend();
+        set_bodies_flags(slot, flags | BODY_ASLEEP | BODY_SLEPT);
+        set_bodies_island(slot, root);
+        set_trends(slot, Trend());
     }
 }

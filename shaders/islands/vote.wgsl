@@ -5,12 +5,12 @@
 #import common/state
 #import islands/balance
 
-var<storage> listed_bodies: array<u32>;
-var<storage> bodies: array<Body>;
-var<storage> motions: array<Motion>;
-var<storage> free_velocities: array<FreeVelocity>;
-var<storage, read_write> trends: array<Trend>;
-#sheet dynamics: Dynamics
+#column read listed_bodies: u32
+#column read bodies: Body
+#column read motions: Motion
+#column read free_velocities: FreeVelocity
+#column read_write trends: Trend
+#column read dynamics: Dynamics
 
 // In seconds: how long a body has to be slow.
 const TIME_TO_SLEEP: f32 = 0.5;
@@ -20,17 +20,17 @@ fn item_count() -> u32 {
 }
 
 fn run(item: u32) {
-    let slot = listed_bodies[item];
-    let body = bodies[slot];
+    let slot = listed_bodies_at(item);
+    let body = bodies_at(slot);
     var is_ready = has(body.flags, BODY_READY_TO_SLEEP);
     var trend = Trend();
     if body.rest > 0.0 && has(body.flags, BODY_DYNAMIC) {
-        let motion = motions[slot];
+        let motion = motions_at(slot);
         let dynamics = dynamics_at(slot);
-        trend = trend_after(trends[slot], body.rest, motion, dynamics, free_velocities[slot].acceleration);
+        trend = trend_after(trends_at(slot), body.rest, motion, dynamics, free_velocities_acceleration(slot));
         is_ready |= body.rest >= TIME_TO_SLEEP && is_slow(motion, dynamics) && is_in_balance(trend, body.rest);
     }
-    trends[slot] = trend;
+    set_trends(slot, trend);
     // A root's own word may already hold others' votes. They are bound for the same place.
     var votes = (atomicLoad(&claims[slot].votes) & (VOTE_RESTLESS | VOTE_NEVER | VOTE_SLEEP_REQUESTED)) | select(VOTE_RESTLESS, 0u, is_ready);
     votes |= select(0u, VOTE_NEVER, has(body.flags, BODY_NEVER_SLEEPS)) | select(0u, VOTE_SLEEP_REQUESTED, has(body.flags, BODY_SLEEP_REQUESTED));

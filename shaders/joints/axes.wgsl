@@ -73,7 +73,7 @@ fn solve_freedom(s: Subject, factors: Factors, start: Progress, freedom: u32, sp
         return p;
     }
 
-    let held = joint_states[s.slot].holds[freedom];
+    let held = joint_states_holds_at(s.slot, freedom);
     let wanted = target_of(s.joint.kind, s.frames, freedom);
     var speed = work(c.jacobian, p.velocities);
     var change = vec4(0.0);
@@ -86,7 +86,7 @@ fn solve_freedom(s: Subject, factors: Factors, start: Progress, freedom: u32, sp
     // The three that turn a spherical joint share one cap.
     let cap = f.max_force * tick.substep;
     let most = select(cap, sqrt(max(cap * cap - (*spent - held.y * held.y), 0.0)), s.joint.kind == JOINT_SPHERICAL);
-    change.y = drive_step(f, held.y, c.value - wanted, joint_states[s.slot].integrals[freedom], wanted, speed, response, most);
+    change.y = drive_step(f, held.y, c.value - wanted, joint_states_integrals_at(s.slot, freedom), wanted, speed, response, most);
     if has(f.flags, AXIS_SPRUNG | AXIS_MOTOR | AXIS_SERVO) {
         change = vec4(bounded_drive(s, f, c, together, response, p, held, change.xy), 0.0, 0.0);
     }
@@ -103,7 +103,7 @@ fn solve_freedom(s: Subject, factors: Factors, start: Progress, freedom: u32, sp
         let return_speed = sign(clamp(c.value, f.lower, f.upper) - c.value) * speed;
         p.is_recovering |= return_speed > RECOVERING_SHARE * top_speed;
     }
-    joint_states[s.slot].holds[freedom] = held + change;
+    set_joint_states_holds_at(s.slot, freedom, held + change);
     return pushed(p, s.masses, unit * sum4(change), Rows());
 }
 
@@ -111,7 +111,7 @@ fn solve_joint_axes(s: Subject, factors: Factors, start: Progress) -> Progress {
     var p = start;
     var spent = 0.0;
     if s.joint.joint_axes == JOINT_AXES {
-        spent = length_squared(vec3(joint_states[s.slot].holds[2].y, joint_states[s.slot].holds[3].y, joint_states[s.slot].holds[4].y));
+        spent = length_squared(vec3(joint_states_holds_at(s.slot, 2).y, joint_states_holds_at(s.slot, 3).y, joint_states_holds_at(s.slot, 4).y));
     }
     // Backward, so that a spherical joint's limits come after its drive.
     var freedom = max(s.joint.joint_axes, 1u);
@@ -127,10 +127,10 @@ fn solve_joint_axes(s: Subject, factors: Factors, start: Progress) -> Progress {
 
 // The torques of a joint's freedoms, added up so that those which work against each other do not cancel.
 fn freedom_torques(s: Subject) -> f32 {
-    if !EXTRAS || s.joint.joint_axes < 2u {
+    if !JOINT_EXTRAS || s.joint.joint_axes < 2u {
         return 0.0;
     }
-    let holds = joint_states[s.slot].holds;
+    let holds = joint_states_holds(s.slot);
     // A wheel's second freedom slides. All the others turn.
     let lever = select(1.0, length(s.lock.lever_b), s.joint.kind == JOINT_WHEEL);
     return length(vec4(sum4(holds[0]), sum4(holds[2]), sum4(holds[3]), sum4(holds[4]))) + abs(sum4(holds[1])) * lever;

@@ -3,11 +3,11 @@
 #import constraint/bodies
 #import types/joint
 
-#sheet joints: Joint
-#sheet joint_rows: JointRow
-#sheet joint_frames: JointFrames
-#sheet delta_rotations: DeltaRotation
-var<storage, read_write> joint_states: array<JointState>;
+#column read joints: Joint
+#column read joint_rows: JointRow
+#column read joint_frames: JointFrames
+#column read delta_rotations: DeltaRotation
+#column read_write joint_states: JointState
 
 fn item_count() -> u32 {
     return count(JOINT_SIZES + launch.index);
@@ -40,5 +40,5 @@ fn velocity_or_none(body: u32) -> Twist {
 }
 
 fn displacement_of(body: u32) -> Displacement {
-    return Displacement(motions[body].shift, motions[body].turn, delta_rotations_at(body).change);
+    return Displacement(motions_shift(body), motions_turn(body), delta_rotations_at(body).change);
 }

@@ -35,11 +35,11 @@ fn work(impulses: Sides, velocities: Sides) -> f32 {
     return dot(impulses[0], velocities[0]) + dot(impulses[1], velocities[1]) + dot(impulses[2], velocities[2]) + dot(impulses[3], velocities[3]);
 }
 
-// Without EXTRAS every joint is a plain ball and socket.
+// Without JOINT_EXTRAS every joint is a plain ball and socket.
 fn lock_of(s: Stance) -> Lock {
     let world = mat3x3(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0);
     var lock = Lock(world, mat3x3f(), s.lever_a, s.lever_b, Rows(s.gap, vec3(0.0)));
-    if !EXTRAS {
+    if !JOINT_EXTRAS {
         return lock;
     }
     if s.kind >= JOINT_PRISMATIC {
@@ -120,7 +120,7 @@ fn factors_of(lock: Lock, m: Masses) -> Factors {
     let moved = m.linear_a + m.linear_b;
     let linear = transpose(d) * mat3x3(moved * d[0], moved * d[1], moved * d[2]) + turned_a * a + turned_b * b;
     var factors = Factors(pseudo_inverse(linear, linear, moved), mat3x3f(), mat3x3f());
-    if EXTRAS {
+    if JOINT_EXTRAS {
         let mixed = (turned_a + turned_b) * lock.axes;
         let angular = transpose(lock.axes) * ((m.angular_a + m.angular_b) * lock.axes);
         factors.coupling = factors.linear * mixed;
@@ -131,7 +131,7 @@ fn factors_of(lock: Lock, m: Masses) -> Factors {
 
 // The impulses that change a lock's rates by so much.
 fn impulses_for(f: Factors, rates: Rows) -> Rows {
-    if !EXTRAS {
+    if !JOINT_EXTRAS {
         return Rows(f.linear * rates[0], vec3(0.0));
     }
     let angular = f.angular * (rates[1] - rates[0] * f.coupling);

@@ -2,7 +2,7 @@
 // coordinate plus `ratio` times the second's as they were, and its Jacobian is fixed through a tick.
 #import joints/coordinates
 
-#sheet joints: Joint
+#column read joints: Joint
 
 struct Train {
     bodies: vec4u,

@@ -36,7 +36,7 @@ fn run(item: u32) {
         }
     }
 
-    let held = joint_states[slot].holds[0].x;
+    let held = joint_states_holds_at(slot, 0).x;
     let response = max(dot(responses, splits), TINY);
     let soft = spring_step(scaled_spring(holding_spring(max(sum4(responses), TINY) / response), 1.0 / response), held, error, speed, response);
     let top_speed = response / max(sum4(ratios * splits), TINY);
@@ -54,11 +54,11 @@ fn run(item: u32) {
         }
     }
     if !WARM_START {
-        joint_states[slot].holds[0].x = held + change;
+        set_joint_states_holds_at(slot, 0, vec4(held + change, joint_states_holds_at(slot, 0).yzw));
         // What it reports is on the second joint's body b.
         let total = f32(launch.mode == PASS_RELAX) * (held + change) * joints_at(slot).ratio * frames.rope_b;
         let slides = f32(joints_at(joints_at(slot).partners.y).kind == JOINT_PRISMATIC);
-        joint_states[slot].force += slides * total;
-        joint_states[slot].torque += (1.0 - slides) * total;
+        set_joint_states_force(slot, joint_states_force(slot) + slides * total);
+        set_joint_states_torque(slot, joint_states_torque(slot) + (1.0 - slides) * total);
     }
 }

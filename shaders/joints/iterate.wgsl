@@ -2,7 +2,7 @@
 #import joints/axes
 #import joints/recovery
 
-var<storage> free_velocities: array<FreeVelocity>;
+#column read free_velocities: FreeVelocity
 
 // The impulses that a soft lock wants, cut down to its own cap on force and to what its bodies can take.
 fn bounded_spring(s: Subject, p: Progress, wanted: Rows) -> Rows {
@@ -18,7 +18,7 @@ fn bounded_spring(s: Subject, p: Progress, wanted: Rows) -> Rows {
 // What is rigid relaxes in the second pass. A real spring keeps its impulse. `gap` is the lock's `open_gap`.
 fn solve_lock(s: Subject, factors: Factors, start: Progress, gap: f32) -> Progress {
     var p = start;
-    let is_soft = EXTRAS & (s.joint.frequency > 0.0);
+    let is_soft = JOINT_EXTRAS & (s.joint.frequency > 0.0);
     var spring = holding_spring(s.stiffness);
     if is_soft {
         spring = scaled_spring(tuned_spring(s.joint.frequency, s.joint.damping_ratio), 1.0 / s.stiffness);
@@ -40,7 +40,7 @@ fn solve_lock(s: Subject, factors: Factors, start: Progress, gap: f32) -> Progre
 // The spin that lent inertia tries to keep: the one that the substep began with. While the joint recovers it is none, so
 // the inertia damps the thrashing that a large error sets off.
 fn reference_spin(body: u32, p: Progress) -> vec3f {
-    return free_velocities[body].angular * f32(!p.is_recovering);
+    return free_velocities_angular(body) * f32(!p.is_recovering);
 }
 
 fn apply(subject: Subject, start: Progress) -> Progress {
@@ -75,12 +75,12 @@ fn apply(subject: Subject, start: Progress) -> Progress {
         p = caught_up(s, factors, p);
     }
     p = solve_lock(s, factors, p, gap);
-    if EXTRAS {
+    if JOINT_EXTRAS {
         p = solve_joint_axes(s, factors, p);
     }
-    if EXTRAS & !is_pushing() & is_finite(p.applied[2] + p.applied[3]) {
-        joint_states[s.slot].force += p.applied[2];
-        joint_states[s.slot].torque += p.applied[3] - cross(s.stance.lever_b, p.applied[2]);
+    if JOINT_EXTRAS & !is_pushing() & is_finite(p.applied[2] + p.applied[3]) {
+        set_joint_states_force(s.slot, joint_states_force(s.slot) + p.applied[2]);
+        set_joint_states_torque(s.slot, joint_states_torque(s.slot) + (p.applied[3] - cross(s.stance.lever_b, p.applied[2])));
     }
     p.applied[1] -= lent.x * (p.velocities[1] - spin_a);
     p.applied[3] -= lent.y * (p.velocities[3] - spin_b);

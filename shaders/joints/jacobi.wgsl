@@ -5,10 +5,10 @@
 #import constraint/joint_bodies
 #import types/scratch
 
-#sheet joint_rows: JointRow
-#sheet inertias: Inertia
-var<storage, read_write> claims: array<Claims>;
-var<storage, read_write> jacobi_bodies: array<u32>;
+#column read joint_rows: JointRow
+#column read inertias: Inertia
+#buffer read_write claims: array<Claims>
+#column read_write jacobi_bodies: u32
 
 fn item_count() -> u32 {
     return count(JOINT_SIZES + launch.index);
@@ -27,7 +27,7 @@ fn run(item: u32) {
     for (var i = 0u; i < 4u; i++) {
         let load = load_on(own[i], others[i]);
         if yields[i] && atomicAdd(&claims[members[i]].load, load) == 0u {
-            jacobi_bodies[take_place(JACOBI_BODIES)] = members[i];
+            set_jacobi_bodies(take_place(JACOBI_BODIES), members[i]);
         }
     }
 }

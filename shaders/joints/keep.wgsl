@@ -3,16 +3,16 @@
 #import common/for_each
 #import types/joint
 
-var<storage> joint_places: array<u32>;
-#sheet joint_rows: JointRow
-var<storage> pulls: array<Pull>;
-var<storage, read_write> joint_states: array<JointState>;
+#column read joint_places: u32
+#column read joint_rows: JointRow
+#column read pulls: Pull
+#column read_write joint_states: JointState
 
 fn item_count() -> u32 {
     return count(KEPT_JOINTS);
 }
 
 fn run(item: u32) {
-    let place = joint_places[item];
-    joint_states[joint_rows_at(place).tag & ROW_SLOT].linear = pulls[place].linear;
+    let place = joint_places_at(item);
+    set_joint_states_linear(joint_rows_at(place).tag & ROW_SLOT, pulls_linear(place));
 }

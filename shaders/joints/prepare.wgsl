@@ -8,16 +8,16 @@
 #import constraint/joint_bodies
 #import types/scratch
 
-var<storage> listed_joints: array<u32>;
-#sheet joint_rows: JointRow
-#sheet joint_frames: JointFrames
-#sheet anchors: Anchor
-#sheet dynamics: Dynamics
-var<storage, read_write> pulls: array<Pull>;
-var<storage, read_write> joint_states: array<JointState>;
-var<storage, read_write> kept_joints: array<u32>;
+#column read listed_joints: u32
+#column write joint_rows: JointRow
+#column write joint_frames: JointFrames
+#column read anchors: Anchor
+#column read dynamics: Dynamics
+#column read_write pulls: Pull
+#column read_write joint_states: JointState
+#column read_write kept_joints: u32
 // Where each of those has its row.
-var<storage, read_write> joint_places: array<u32>;
+#column read_write joint_places: u32
 
 // An anchor in the world.
 struct Placed {
@@ -39,7 +39,7 @@ fn item_count() -> u32 {
 fn placed(slot: u32, anchor: Anchor) -> Placed {
     var body = Body(anchor.cell, 0u, vec3(0.0), 0u, IDENTITY, anchor.point, 0.0);
     if slot != NONE {
-        body = bodies[slot];
+        body = bodies_at(slot);
     }
     let point = rotate(body.rotation, anchor.point);
     return Placed(body, point, point - body.arm, compose(body.rotation, anchor.rotation));
@@ -88,23 +88,23 @@ fn caps_of(body: u32) -> vec2f {
 }
 
 fn is_broken(slot: u32) -> bool {
-    return has(joint_states[slot].flags, JOINT_BROKEN);
+    return has(joint_states_flags(slot), JOINT_BROKEN);
 }
 
 fn run(item: u32) {
-    let slot = listed_joints[item];
+    let slot = listed_joints_at(item);
     let joint = joints_at(slot);
     let flags = flags_of(members_of(joint));
-    let is_gear = EXTRAS & (joint.kind == JOINT_GEAR);
+    let is_gear = JOINT_EXTRAS & (joint.kind == JOINT_GEAR);
     let is_whole = joint.kind != JOINT_NONE && !is_broken(slot) && !(is_gear && (is_broken(joint.partners.x) || is_broken(joint.partners.y)));
     if !is_whole || any(have(flags, BODY_DEAD | BODY_DISABLED)) || !any(have(flags, BODY_DYNAMIC) & !have(flags, BODY_ASLEEP)) {
-        joint_states[slot].is_listed = 0u;
+        set_joint_states_is_listed(slot, 0u);
         return;
     }
     let kept = take_place(KEPT_JOINTS);
     let place = tick.joint_starts[joint.lane / 4u][joint.lane % 4u] + take_place(JOINT_SIZES + joint.lane);
-    kept_joints[kept] = slot;
-    joint_places[kept] = place;
+    set_kept_joints(kept, slot);
+    set_joint_places(kept, place);
 
     var setting = setting_of(slot, joint);
     if is_gear {
@@ -112,15 +112,15 @@ fn run(item: u32) {
     }
     let caps_a = caps_of(joint.body_a);
     let caps_b = caps_of(joint.body_b);
-    if EXTRAS {
+    if JOINT_EXTRAS {
         setting.frames.max_spin_a = caps_a.y;
         setting.frames.max_spin_b = caps_b.y;
-        setting.frames.coordinates = joint_states[slot].coordinates;
-        setting.frames.targets = joint_states[slot].targets;
+        setting.frames.coordinates = joint_states_coordinates(slot);
+        setting.frames.targets = joint_states_targets(slot);
         set_joint_frames(slot, setting.frames);
-        joint_states[slot].force = vec3(0.0);
-        joint_states[slot].torque = vec3(0.0);
+        set_joint_states_force(slot, vec3(0.0));
+        set_joint_states_torque(slot, vec3(0.0));
     }
     set_joint_rows(place, setting.row);
-    pulls[place] = Pull(joint_states[slot].linear, 0u, vec3(0.0), caps_a.x, vec3(0.0), caps_b.x);
+    set_pulls(place, Pull(joint_states_linear(slot), 0u, vec3(0.0), caps_a.x, vec3(0.0), caps_b.x));
 }

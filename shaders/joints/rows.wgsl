@@ -7,8 +7,8 @@
 #import joints/equality_rows
 #import joints/tension
 
-#sheet joint_axes: JointAxis
-var<storage, read_write> pulls: array<Pull>;
+#column read joint_axes: JointAxis
+#column read_write pulls: Pull
 
 struct Subject {
     slot: u32,
@@ -45,11 +45,11 @@ fn pushed(p: Progress, masses: Masses, impulses: Sides, of_lock: Rows) -> Progre
 // With all its impulses applied as it now stands.
 fn caught_up(s: Subject, factors: Factors, p: Progress) -> Progress {
     var wanted = lock_impulses(s.lock, p.held);
-    if EXTRAS {
+    if JOINT_EXTRAS {
         var freedom = 0u;
         loop {
             let jacobian = coordinate_of(s.joint, s.frames, s.stance, freedom).jacobian;
-            wanted += with_reaction(s.lock, factors, s.masses, jacobian) * sum4(joint_states[s.slot].holds[freedom]);
+            wanted += with_reaction(s.lock, factors, s.masses, jacobian) * sum4(joint_states_holds_at(s.slot, freedom));
             freedom++;
             if freedom >= s.joint.joint_axes {
                 break;
@@ -72,7 +72,7 @@ fn run(item: u32) {
     let split = vec2(split_of(known_a, a.inverse_mass, b.inverse_mass), split_of(row.body_b, b.inverse_mass, a.inverse_mass));
     let masses = Masses(linear_response(a) * split.x, angular_response(a) * split.x, linear_response(b) * split.y, angular_response(b) * split.y);
     let stance = stance_of(joint.kind, row, frames, displacement_or_none(row.body_a), displacement_of(row.body_b));
-    let pull = pulls[place];
+    let pull = pulls_at(place);
     let caps = vec4(pull.max_speed_a, frames.max_spin_a, pull.max_speed_b, frames.max_spin_b);
     let stiffness = stiffness_of(vec2(a.inverse_mass, b.inverse_mass), split);
     let s = Subject(slot, vec2(known_a, row.body_b), joint, frames, stance, lock_of(stance), masses, least_inertias(masses), stiffness, caps);
@@ -85,18 +85,18 @@ fn run(item: u32) {
         Rows(pull.linear, vec3(0.0)),
         pull.is_recovering == 1u,
     );
-    if EXTRAS {
-        p.applied[0] = joint_states[slot].applied[0];
-        p.applied[2] = joint_states[slot].applied[1];
-        p.held[1] = joint_states[slot].angular;
+    if JOINT_EXTRAS {
+        p.applied[0] = joint_states_applied(slot)[0];
+        p.applied[2] = joint_states_applied(slot)[1];
+        p.held[1] = joint_states_angular(slot);
     }
     p = apply(s, p);
 
     let v = p.velocities;
     if !is_finite(v[0] + v[1] + v[2] + v[3]) {
         p = Progress();
-        if EXTRAS {
-            joint_states[slot].holds = array<vec4f, JOINT_AXES>();
+        if JOINT_EXTRAS {
+            set_joint_states_holds(slot, array<vec4f, JOINT_AXES>());
         }
     } else {
         if has(row.tag, ROW_A_DYNAMIC) {
@@ -106,9 +106,9 @@ fn run(item: u32) {
             commit(row.body_b, before_b, Twist(v[2], v[3]), split.y);
         }
     }
-    pulls[place] = Pull(p.held[0], u32(p.is_recovering), p.applied[1], pull.max_speed_a, p.applied[3], pull.max_speed_b);
-    if EXTRAS {
-        joint_states[slot].applied = mat2x3(p.applied[0], p.applied[2]);
-        joint_states[slot].angular = p.held[1];
+    set_pulls(place, Pull(p.held[0], u32(p.is_recovering), p.applied[1], pull.max_speed_a, p.applied[3], pull.max_speed_b));
+    if JOINT_EXTRAS {
+        set_joint_states_applied(slot, mat2x3(p.applied[0], p.applied[2]));
+        set_joint_states_angular(slot, p.held[1]);
     }
 }

@@ -4,17 +4,17 @@
 #import joints/gear_train
 #import types/body
 
-var<storage> joint_places: array<u32>;
-var<storage> motions: array<Motion>;
-var<storage> bodies: array<Body>;
-#sheet anchors: Anchor
-#sheet joint_rows: JointRow
-#sheet joint_frames: JointFrames
-#sheet delta_rotations: DeltaRotation
-#sheet joint_axes: JointAxis
-var<storage, read_write> claims: array<Claims>;
-var<storage, read_write> joint_states: array<JointState>;
-var<storage, read_write> joint_reports: array<JointReport>;
+#column read joint_places: u32
+#column read motions: Motion
+#column read bodies: Body
+#column read anchors: Anchor
+#column read joint_rows: JointRow
+#column read joint_frames: JointFrames
+#column read delta_rotations: DeltaRotation
+#column read joint_axes: JointAxis
+#buffer read_write claims: array<Claims>
+#column read_write joint_states: JointState
+#column read_write joint_reports: JointReport
 
 fn item_count() -> u32 {
     return count(KEPT_JOINTS);
@@ -24,7 +24,7 @@ fn moved(body: u32) -> Displacement {
     if body == NONE {
         return Displacement();
     }
-    return Displacement(motions[body].shift, motions[body].turn, delta_rotations_at(body).change);
+    return Displacement(motions_shift(body), motions_turn(body), delta_rotations_at(body).change);
 }
 
 fn gear_error(gear: Joint, row: JointRow, frames: JointFrames) -> f32 {
@@ -40,9 +40,9 @@ fn gear_error(gear: Joint, row: JointRow, frames: JointFrames) -> f32 {
 // and never gets there, so the integral's own term stops at the cap too.
 fn integrate_error(slot: u32, freedom: u32, error: f32) {
     let f = joint_axes_at(3u * slot + min(freedom, 2u));
-    if f.gains.y > 0.0 && abs(joint_states[slot].holds[freedom].y) < 0.999 * f.max_force * tick.substep {
+    if f.gains.y > 0.0 && abs(joint_states_holds_at(slot, freedom).y) < 0.999 * f.max_force * tick.substep {
         let most = f.max_force / f.gains.y;
-        joint_states[slot].integrals[freedom] = clamp(joint_states[slot].integrals[freedom] + error * tick.dt, -most, most);
+        set_joint_states_integrals_at(slot, freedom, clamp(joint_states_integrals_at(slot, freedom) + error * tick.dt, -most, most));
     }
 }
 
@@ -51,10 +51,10 @@ fn final_frame(body: u32, anchor: Anchor) -> vec4f {
     if body == NONE {
         return anchor.rotation;
     }
-    return compose(bodies[body].rotation, anchor.rotation);
+    return compose(bodies_rotation(body), anchor.rotation);
 }
 
-// Without EXTRAS the solver has no use for a joint's frames, and has not stored them.
+// Without JOINT_EXTRAS the solver has no use for a joint's frames, and has not stored them.
 fn measure_plain(slot: u32, row: JointRow) -> vec3f {
     var frames: JointFrames;
     frames.frame_a = final_frame(row.body_a, anchors_at(2u * slot));
@@ -64,7 +64,7 @@ fn measure_plain(slot: u32, row: JointRow) -> vec3f {
 }
 
 fn measure(slot: u32, joint: Joint, row: JointRow) -> vec3f {
-    if !EXTRAS {
+    if !JOINT_EXTRAS {
         return measure_plain(slot, row);
     }
     let frames = joint_frames_at(slot);
@@ -88,22 +88,22 @@ fn release(body: u32) {
 }
 
 fn run(item: u32) {
-    let row = joint_rows_at(joint_places[item]);
+    let row = joint_rows_at(joint_places_at(item));
     let slot = row.tag & ROW_SLOT;
     let joint = joints_at(slot);
     let measured = measure(slot, joint, row);
     let coordinates = select(vec3(0.0), measured, is_finite(measured));
-    joint_states[slot].coordinates = coordinates;
+    set_joint_states_coordinates(slot, coordinates);
 
-    let force = joint_states[slot].force / tick.dt;
-    let torque = select(vec3(0.0), joint_states[slot].torque / tick.dt, EXTRAS);
+    let force = joint_states_force(slot) / tick.dt;
+    let torque = select(vec3(0.0), joint_states_torque(slot) / tick.dt, JOINT_EXTRAS);
     let breaks = length(force) > joint.break_force || length(torque) > joint.break_torque;
     if breaks {
-        joint_states[slot].flags = JOINT_BROKEN;
+        set_joint_states_flags(slot, JOINT_BROKEN);
         release(select(NONE, joint.body_a, has(row.tag, ROW_A_DYNAMIC)));
         release(select(NONE, joint.body_b, has(row.tag, ROW_B_DYNAMIC)));
     }
     if breaks || joint.is_reported == 1u {
-        joint_reports[take_place(JOINT_REPORTS)] = JointReport(force, slot, torque, select(0u, JOINT_BROKEN, breaks), coordinates);
+        set_joint_reports(take_place(JOINT_REPORTS), JointReport(force, slot, torque, select(0u, JOINT_BROKEN, breaks), coordinates));
     }
 }

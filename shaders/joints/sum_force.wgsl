@@ -5,17 +5,17 @@
 #import common/for_each
 #import types/joint
 
-var<storage> kept_joints: array<u32>;
-var<storage> joint_places: array<u32>;
-var<storage> pulls: array<Pull>;
-var<storage, read_write> joint_states: array<JointState>;
+#column read kept_joints: u32
+#column read joint_places: u32
+#column read pulls: Pull
+#column read_write joint_states: JointState
 
 fn item_count() -> u32 {
     return count(KEPT_JOINTS);
 }
 
 fn run(item: u32) {
-    let slot = kept_joints[item];
-    let earlier = select(joint_states[slot].force, vec3(0.0), launch.index == 0u);
-    joint_states[slot].force = earlier + pulls[joint_places[item]].linear;
+    let slot = kept_joints_at(item);
+    let earlier = select(joint_states_force(slot), vec3(0.0), launch.index == 0u);
+    set_joint_states_force(slot, earlier + pulls_linear(joint_places_at(item)));
 }

@@ -4,22 +4,22 @@
 #import common/queues
 #import contact/allocation
 
-var<storage> queues: array<u32>;
-var<storage, read_write> kept_pairs: array<Pair>;
-var<storage, read_write> manifolds: array<Manifold>;
+#column read queues: u32
+#column read_write kept_pairs: Pair
+#column read_write manifolds: Manifold
 
 fn item_count() -> u32 {
     return count(launch.index);
 }
 
 fn run(item: u32) {
-    let index = queues[queue_slot(launch.index, item)];
-    let link = kept_pairs[index].link;
+    let index = queues_at(queue_slot(launch.index, item));
+    let link = kept_pairs_link(index);
     if manifold_of(link) != NO_MANIFOLD {
         return;
     }
     let slot = take_manifold();
-    kept_pairs[index].link = (link & ~NO_MANIFOLD) | slot;
-    manifolds[slot].color = UNCOLORED;
-    manifolds[slot].flags = 0u;
+    set_kept_pairs_link(index, (link & ~NO_MANIFOLD) | slot);
+    set_manifolds_color(slot, UNCOLORED);
+    set_manifolds_flags(slot, 0u);
 }

@@ -12,13 +12,13 @@ fn item_count() -> u32 {
 }
 
 fn run(item: u32) {
-    let index = queues[queue_slot(launch.index, item)];
-    let pair = kept_pairs[index];
+    let index = queues_at(queue_slot(launch.index, item));
+    let pair = kept_pairs_at(index);
     let couple = local_pair_of(pair);
     let m = sweep_pair(couple, pair);
     if has(pair.link, PAIR_SENSOR) {
-        kept_pairs[index].link = (pair.link & ~PAIR_INSIDE) | select(0u, PAIR_INSIDE, is_inside(m, pair));
-        kept_pairs[index].slack = select(abs(m.gap), 0.0, m.gap == CORES_OVERLAP || m.time > 0.0);
+        set_kept_pairs_link(index, (pair.link & ~PAIR_INSIDE) | select(0u, PAIR_INSIDE, is_inside(m, pair)));
+        set_kept_pairs_slack(index, select(abs(m.gap), 0.0, m.gap == CORES_OVERLAP || m.time > 0.0));
     } else if m.misses {
         part(index, pair, m.gap - tick.margin);
     } else if m.gap == CORES_OVERLAP {

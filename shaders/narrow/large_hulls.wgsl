@@ -11,8 +11,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     if item >= sizes.large_hulls {
         return;
     }
-    let index = queues[queue_slot(QUEUE_LARGE_HULLS, item)];
-    let pair = kept_pairs[index];
+    let index = queues_at(queue_slot(QUEUE_LARGE_HULLS, item));
+    let pair = kept_pairs_at(index);
     let couple = local_pair_of(pair);
     shares[lane] = rough_axis(couple, lane, GROUP_SIZE);
     workgroupBarrier();

@@ -6,10 +6,10 @@
 #import narrow/seams
 #import types/scratch
 
-var<storage> queues: array<u32>;
-var<storage> axes: array<Approach>;
-var<storage, read_write> manifolds: array<Manifold>;
-var<storage, read_write> claims: array<Claims>;
+#column read queues: u32
+#column read axes: Approach
+#column read_write manifolds: Manifold
+#buffer read_write claims: array<Claims>
 
 fn item_count() -> u32 {
     return count(launch.index);
@@ -17,10 +17,10 @@ fn item_count() -> u32 {
 
 // Whether the old manifold bore a load along about this normal. Such a contact is no ghost.
 fn bore_load(slot: u32, c: LocalPair, normal: vec3f) -> bool {
-    let is_swapped = manifolds[slot].body_a != c.a.shape.body;
-    let old_normal = rotate(select(c.a.rotation, c.b.rotation, is_swapped), manifolds[slot].normal);
+    let is_swapped = manifolds_body_a(slot) != c.a.shape.body;
+    let old_normal = rotate(select(c.a.rotation, c.b.rotation, is_swapped), manifolds_normal(slot));
     let is_alike = dot(old_normal, select(normal, -normal, is_swapped)) > SAME_CONTACT;
-    return has(manifolds[slot].flags, MANIFOLD_POINTS) && is_alike && sum4(manifolds[slot].normal_impulses) > 0.0;
+    return has(manifolds_flags(slot), MANIFOLD_POINTS) && is_alike && sum4(manifolds_normal_impulses(slot)) > 0.0;
 }
 
 // The couple's first shape is the one that cannot yield, and `normal` leads from it.
@@ -33,16 +33,16 @@ fn note_landing(c: LocalPair, normal: vec3f, gap: f32) {
 }
 
 fn give_up(index: u32, pair: Pair) {
-    manifolds[manifold_of(pair.link)].next = NO_MANIFOLD;
+    set_manifolds_next(manifold_of(pair.link), NO_MANIFOLD);
     part(index, pair, 0.0);
 }
 
 fn run(item: u32) {
-    let index = queues[queue_slot(launch.index, item)];
-    let pair = kept_pairs[index];
+    let index = queues_at(queue_slot(launch.index, item));
+    let pair = kept_pairs_at(index);
     let slot = manifold_of(pair.link);
     var c = local_pair_of(pair);
-    let approach = axes[index];
+    let approach = axes_at(index);
     var ruling = Ruling(approach, false, false);
     if c.a.is_dynamic != c.b.is_dynamic && !bore_load(slot, c, approach.normal) {
         ruling = across_seam(c, a_at(c, approach.time), b_at(c, approach.time), approach);
@@ -66,7 +66,7 @@ fn run(item: u32) {
     var imprint = contact_patch_of(c, found, time);
     imprint.material = mixed_material(material_of(c.a.shape), material_of(c.b.shape));
 
-    let old = manifolds[slot];
+    let old = manifolds_at(slot);
     if imprint.count == 0u || is_let_through(c, imprint, has(old.flags, MANIFOLD_POINTS)) {
         give_up(index, pair);
         return;
@@ -80,6 +80,6 @@ fn run(item: u32) {
     }
     var m = renewed(old, c, imprint);
     m.flags |= select(0u, MANIFOLD_FLIPPED, found.flipped);
-    manifolds[slot] = m;
-    kept_pairs[index].slack = select(slack_of(c, imprint), 0.0, ruling.is_doubtful);
+    set_manifolds(slot, m);
+    set_kept_pairs_slack(index, select(slack_of(c, imprint), 0.0, ruling.is_doubtful));
 }

@@ -4,12 +4,12 @@
 #import contact/local_pair
 #import types/scratch
 
-var<storage, read_write> queues: array<u32>;
-var<storage, read_write> axes: array<Approach>;
-var<storage, read_write> claims: array<Claims>;
+#column read_write queues: u32
+#column read_write axes: Approach
+#buffer read_write claims: array<Claims>
 
 fn enqueue(queue: u32, index: u32) {
-    queues[queue_slot(queue, take_place(queue))] = index;
+    set_queues(queue_slot(queue, take_place(queue)), index);
 }
 
 // Whether a rider's middle lies squarely over one face of a box all the way to their meeting, so that it cannot be
@@ -31,7 +31,7 @@ fn note_if_at_edge(c: LocalPair, time: f32) {
 
 // Orders a manifold along `normal`, for the poses `time` of the way through the tick.
 fn meet(index: u32, pair: Pair, couple: LocalPair, normal: vec3f, time: f32) {
-    axes[index] = Approach(normal, time);
+    set_axes(index, Approach(normal, time));
     if time > 0.0 && is_fast(couple) {
         set_count(HAS_FAST_IMPACTS, 1u);
     }

@@ -8,8 +8,8 @@ fn item_count() -> u32 {
 }
 
 fn run(item: u32) {
-    let index = queues[queue_slot(QUEUE_SMALL_HULLS, item)];
-    let pair = kept_pairs[index];
+    let index = queues_at(queue_slot(QUEUE_SMALL_HULLS, item));
+    let pair = kept_pairs_at(index);
     let couple = local_pair_of(pair);
     meet(index, pair, couple, exact_normal(couple, rough_axis(couple, 0u, 1u)), 0.0);
 }

@@ -8,18 +8,18 @@
 #import common/inertia
 #import common/speed
 
-#sheet dynamics: Dynamics
-var<storage, read_write> motions: array<Motion>;
-var<storage> loads: array<Load>;
+#column read dynamics: Dynamics
+#column read_write motions: Motion
+#column read loads: Load
 
 fn run(item: u32) {
-    let slot = listed_bodies[item];
-    var body = bodies[slot];
-    var motion = motions[slot];
+    let slot = listed_bodies_at(item);
+    var body = bodies_at(slot);
+    var motion = motions_at(slot);
     if is_pushable(body.flags) && is_awake(body.flags) {
         let properties = dynamics_at(slot);
         let inertia = world_inertia(body, properties);
-        let load = loads[slot];
+        let load = loads_at(slot);
         motion.linear += linear_response(inertia) * load.force * tick.dt;
         motion.angular += angular_response(inertia) * load.torque * tick.dt;
         if !is_finite(motion.linear) || !is_finite(motion.angular) {
@@ -39,6 +39,6 @@ fn run(item: u32) {
     if !is_pushable(body.flags) || !is_awake(body.flags) || has(body.flags, BODY_TELEPORTED) {
         motion.pseudo_velocity = 0u;
     }
-    motions[slot] = motion;
+    set_motions(slot, motion);
     end_tick(slot, body, motion, BODY_OF_ONE_TICK & ~BODY_REQUESTS);
 }

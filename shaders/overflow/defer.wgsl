@@ -11,21 +11,21 @@
 #import types/contact
 #import types/shape
 
-#sheet shapes: Shape
-var<storage> proxies: array<Proxy>;
-var<storage> bodies: array<Body>;
-var<storage, read_write> kept_pairs: array<Pair>;
+#column read shapes: Shape
+#column read proxies: Proxy
+#column read bodies: Body
+#column read_write kept_pairs: Pair
 
 fn item_count() -> u32 {
     return count(KEPT_PAIRS);
 }
 
 fn run(item: u32) {
-    var pair = kept_pairs[item];
+    var pair = kept_pairs_at(item);
     if has(pair.link, PAIR_STREAMED) && !has(shapes_at(pair.a).flags | shapes_at(pair.b).flags, SHAPE_WATCHED) {
         report_touch(pair, TOUCH_UNSTREAMED);
         pair.link &= ~PAIR_STREAMED;
-        kept_pairs[item].link = pair.link;
+        set_kept_pairs_link(item, pair.link);
     }
 
     // The first half of the narrow phase may have run. It gives a new slack to sensors, and to shapes that have parted.
@@ -33,8 +33,8 @@ fn run(item: u32) {
         return;
     }
     // A pair with nothing awake in it would go dormant unless it is stale.
-    let is_active = is_awake(bodies[proxies[pair.a].body].flags) || is_awake(bodies[proxies[pair.b].body].flags);
+    let is_active = is_awake(bodies_flags(proxies_body(pair.a))) || is_awake(bodies_flags(proxies_body(pair.b)));
     pair.slack = select(STALE, min(pair.slack, 0.0), is_active);
     pair.link &= ~PAIR_PARTED;
-    kept_pairs[item] = pair;
+    set_kept_pairs(item, pair);
 }

@@ -3,13 +3,13 @@
 #import common/counters
 #import common/for_each
 
-var<storage> listed_joints: array<u32>;
-var<storage, read_write> kept_joints: array<u32>;
+#column read listed_joints: u32
+#column read_write kept_joints: u32
 
 fn item_count() -> u32 {
     return count(LISTED_JOINTS);
 }
 
 fn run(item: u32) {
-    kept_joints[take_place(KEPT_JOINTS)] = listed_joints[item];
+    set_kept_joints(take_place(KEPT_JOINTS), listed_joints_at(item));
 }

@@ -4,13 +4,13 @@
 #import common/for_each
 #import types/contact
 
-var<storage> kept_pairs: array<Pair>;
-var<storage, read_write> pairs: array<Pair>;
+#column read kept_pairs: Pair
+#column read_write pairs: Pair
 
 fn item_count() -> u32 {
     return count(KEPT_PAIRS);
 }
 
 fn run(item: u32) {
-    pairs[item] = kept_pairs[item];
+    set_pairs(item, kept_pairs_at(item));
 }

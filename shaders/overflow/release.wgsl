@@ -6,13 +6,13 @@
 #import types/contact
 #import types/shape
 
-var<storage> proxies: array<Proxy>;
-var<storage> bodies: array<Body>;
-var<storage, read_write> manifolds: array<Manifold>;
-var<storage, read_write> free_manifolds: array<u32>;
+#column read proxies: Proxy
+#column read bodies: Body
+#column read_write manifolds: Manifold
+#column read_write free_manifolds: u32
 
 fn wake_body_of(shape: u32) {
-    let body = bodies[proxies[shape].body];
+    let body = bodies_at(proxies_body(shape));
     if is_dynamic_sleeper(body.flags) {
         request_wake(body);
     }
@@ -26,9 +26,9 @@ fn release(pair: Pair) -> u32 {
         wake_body_of(pair.b);
     }
     while slot != NO_MANIFOLD {
-        free_manifolds[take_place(FREE_MANIFOLDS)] = slot;
-        manifolds[slot].flags = 0u;
-        slot = manifolds[slot].next;
+        set_free_manifolds(take_place(FREE_MANIFOLDS), slot);
+        set_manifolds_flags(slot, 0u);
+        slot = manifolds_next(slot);
     }
     let ends = select(0u, TOUCH_END, has(pair.link, PAIR_TOUCHING));
     report_touch(pair, ends | select(0u, TOUCH_UNSTREAMED, has(pair.link, PAIR_STREAMED)));

@@ -3,15 +3,15 @@
 #import common/for_each
 #import overflow/release
 
-var<storage, read_write> kept_pairs: array<Pair>;
+#column read_write kept_pairs: Pair
 
 fn item_count() -> u32 {
     return count(KEPT_PAIRS);
 }
 
 fn run(item: u32) {
-    let pair = kept_pairs[item];
+    let pair = kept_pairs_at(item);
     if has(pair.link, PAIR_DEAD) {
-        kept_pairs[item].link = release(pair);
+        set_kept_pairs_link(item, release(pair));
     }
 }

@@ -5,17 +5,17 @@
 #import geometry/bounds
 #import overflow/release
 
-var<storage, read_write> pairs: array<Pair>;
+#column read_write pairs: Pair
 
 fn item_count() -> u32 {
     return count(PAIRS);
 }
 
 fn run(item: u32) {
-    let pair = pairs[item];
-    let a = proxies[pair.a];
-    let b = proxies[pair.b];
+    let pair = pairs_at(item);
+    let a = proxies_at(pair.a);
+    let b = proxies_at(pair.b);
     if has(a.flags | b.flags, PROXY_FRESH) || !overlaps(Bounds(a.lower, a.upper), Bounds(b.lower, b.upper)) {
-        pairs[item].link = release(pair);
+        set_pairs_link(item, release(pair));
     }
 }

@@ -4,16 +4,16 @@
 #import common/for_each
 #import types/contact
 
-var<storage> pairs: array<Pair>;
-var<storage, read_write> kept_pairs: array<Pair>;
+#column read pairs: Pair
+#column read_write kept_pairs: Pair
 
 fn item_count() -> u32 {
     return count(PAIRS);
 }
 
 fn run(item: u32) {
-    let pair = pairs[item];
+    let pair = pairs_at(item);
     if !has(pair.link, PAIR_DEAD) {
-        kept_pairs[take_place(KEPT_PAIRS)] = pair;
+        set_kept_pairs(take_place(KEPT_PAIRS), pair);
     }
 }

@@ -10,21 +10,21 @@
 #import geometry/bounds
 #import types/shape
 
-var<storage> moved_shapes: array<u32>;
-var<storage, read_write> proxies: array<Proxy>;
-var<storage, read_write> kept_shapes: array<u32>;
+#column read moved_shapes: u32
+#column read_write proxies: Proxy
+#column read_write kept_shapes: u32
 
 fn item_count() -> u32 {
     return count(MOVED_SHAPES);
 }
 
 fn run(item: u32) {
-    let slot = moved_shapes[item];
-    var proxy = proxies[slot];
+    let slot = moved_shapes_at(item);
+    var proxy = proxies_at(slot);
     let exists = proxy.lower.x <= proxy.upper.x;
     // A shape at rest is in no active list, so the next tick would not restore its box.
     if exists && !has(proxy.flags, PROXY_LISTED) {
-        kept_shapes[take_place(KEPT_SHAPES)] = slot;
+        set_kept_shapes(take_place(KEPT_SHAPES), slot);
         proxy.flags |= PROXY_LISTED;
     }
     var both = Bounds(max(proxy.lower, proxy.old_lower), min(proxy.upper, proxy.old_upper));
@@ -33,5 +33,5 @@ fn run(item: u32) {
     }
     proxy.lower = both.lower;
     proxy.upper = both.upper;
-    proxies[slot] = proxy;
+    set_proxies(slot, proxy);
 }

@@ -3,17 +3,17 @@
 #import pairs/walk
 #import types/scratch
 
-var<storage> moved_shapes: array<u32>;
-var<storage, read_write> wide_queries: array<WideQuery>;
+#column read moved_shapes: u32
+#column read_write wide_queries: WideQuery
 
 fn item_count() -> u32 {
     return count(MOVED_SHAPES);
 }
 
 fn run(item: u32) {
-    let slot = moved_shapes[item];
+    let slot = moved_shapes_at(item);
     let reached = walk(slot, 0u, tick.leaf_count, tick.tree_height);
     if reached < tick.leaf_count {
-        wide_queries[take_place(WIDE_QUERIES)] = WideQuery(slot, reached);
+        set_wide_queries(take_place(WIDE_QUERIES), WideQuery(slot, reached));
     }
 }

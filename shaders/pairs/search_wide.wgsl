@@ -3,7 +3,7 @@
 #import pairs/walk
 #import types/scratch
 
-var<storage> wide_queries: array<WideQuery>;
+#column read wide_queries: WideQuery
 
 @compute @workgroup_size(GROUP_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -11,7 +11,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if item >= sizes.wide_queries {
         return;
     }
-    let query = wide_queries[item];
+    let query = wide_queries_at(item);
     let first = max(id.x * WIDE_LEAVES, query.first_leaf);
     let end = min((id.x + 1u) * WIDE_LEAVES, tick.leaf_count);
     if first < end {

@@ -3,16 +3,16 @@
 #import common/for_counted
 #import types/shape
 
-var<storage> moved_shapes: array<u32>;
-var<storage, read_write> proxies: array<Proxy>;
+#column read moved_shapes: u32
+#column read_write proxies: Proxy
 
 fn item_count() -> u32 {
     return count(MOVED_SHAPES);
 }
 
 fn run(item: u32) {
-    let slot = moved_shapes[item];
-    proxies[slot].old_lower = proxies[slot].lower;
-    proxies[slot].old_upper = proxies[slot].upper;
-    proxies[slot].flags &= ~(PROXY_MOVED | PROXY_EDITED | PROXY_FRESH | PROXY_SPINS | PROXY_RESHAPED);
+    let slot = moved_shapes_at(item);
+    set_proxies_old_lower(slot, proxies_lower(slot));
+    set_proxies_old_upper(slot, proxies_upper(slot));
+    set_proxies_flags(slot, proxies_flags(slot) & ~(PROXY_MOVED | PROXY_EDITED | PROXY_FRESH | PROXY_SPINS | PROXY_RESHAPED));
 }

@@ -10,13 +10,13 @@
 #import types/contact
 #import types/shape
 
-var<storage> pairs: array<Pair>;
-var<storage> proxies: array<Proxy>;
-var<storage> bodies: array<Body>;
-var<storage> motions: array<Motion>;
-var<storage, read_write> kept_pairs: array<Pair>;
-var<storage, read_write> queues: array<u32>;
-var<storage, read_write> dormant_pairs: array<Pair>;
+#column read pairs: Pair
+#column read proxies: Proxy
+#column read bodies: Body
+#column read motions: Motion
+#column read_write kept_pairs: Pair
+#column read_write queues: u32
+#column read_write dormant_pairs: Pair
 
 fn item_count() -> u32 {
     return count(PAIRS) + count(NEW_PAIRS);
@@ -41,19 +41,19 @@ fn queue_for(a: u32, b: u32) -> u32 {
 }
 
 fn run(item: u32) {
-    var pair = pairs[item];
+    var pair = pairs_at(item);
     if has(pair.link, PAIR_DEAD) {
         return;
     }
-    let a = proxies[pair.a];
-    let b = proxies[pair.b];
-    let body_a = bodies[a.body];
-    let body_b = bodies[b.body];
+    let a = proxies_at(pair.a);
+    let b = proxies_at(pair.b);
+    let body_a = bodies_at(a.body);
+    let body_b = bodies_at(b.body);
     let is_old = item < sizes.old_pairs;
     let dies = (is_old && has(a.flags | b.flags, PROXY_FRESH)) || !overlaps(Bounds(a.lower, a.upper), Bounds(b.lower, b.upper));
     let disturbed = has(a.flags | b.flags, PROXY_EDITED) || has(body_a.flags | body_b.flags, BODY_TELEPORTED);
     if is_old && !dies && !disturbed && pair.slack > STALE && !is_awake(body_a.flags) && !is_awake(body_b.flags) {
-        dormant_pairs[take_place(DORMANT_PAIRS)] = pair;
+        set_dormant_pairs(take_place(DORMANT_PAIRS), pair);
         return;
     }
     if is_dynamic_sleeper(body_a.flags) || is_dynamic_sleeper(body_b.flags) {
@@ -68,8 +68,8 @@ fn run(item: u32) {
     let diagonals = vec2(length_squared(a.upper - a.lower), length_squared(b.upper - b.lower));
     let center = 0.5 * select(b.lower + b.upper, a.lower + a.upper, diagonals.x < diagonals.y);
     let reach = 0.5 * sqrt(min(diagonals.x, diagonals.y));
-    let motion_a = motions[a.body];
-    let motion_b = motions[b.body];
+    let motion_a = motions_at(a.body);
+    let motion_b = motions_at(b.body);
     let by_a = carried(body_a, motion_a, center);
     let by_b = carried(body_b, motion_b, center);
     pair.slack -= distance(by_a.xyz, by_b.xyz) + by_a.w + by_b.w + distance(motion_a.turn, motion_b.turn) * reach;
@@ -79,9 +79,9 @@ fn run(item: u32) {
     let coming = select(distance(motion_a.linear, motion_b.linear) * tick.dt, 0.0, is_covered);
     pair.slack = select(pair.slack, STALE, disturbed);
     let place = take_place(KEPT_PAIRS);
-    kept_pairs[place] = pair;
+    set_kept_pairs(place, pair);
     if !dies && (pair.slack <= coming || has(a.flags | b.flags, PROXY_SPINS | PROXY_RESHAPED) || tick.reexamine == 1u) {
         let queue = queue_for(a.kind, b.kind);
-        queues[queue_slot(queue, take_place(queue))] = place;
+        set_queues(queue_slot(queue, take_place(queue)), place);
     }
 }

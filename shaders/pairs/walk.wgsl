@@ -8,9 +8,9 @@
 #import contact/filter
 #import types/contact
 
-#sheet nodes: Node
-var<storage> proxies: array<Proxy>;
-var<storage, read_write> pairs: array<Pair>;
+#column read nodes: Node
+#column read proxies: Proxy
+#column read_write pairs: Pair
 
 fn is_new_pair(slot: u32, proxy: Proxy, other_slot: u32, other: Proxy) -> bool {
     let either = proxy.flags | other.flags;
@@ -22,7 +22,7 @@ fn is_new_pair(slot: u32, proxy: Proxy, other_slot: u32, other: Proxy) -> bool {
 // Returns whether the search is to go on. Beyond what the device can ever hold the true need is of no use, and
 // counting on could take hours.
 fn offer(slot: u32, proxy: Proxy, other_slot: u32) -> bool {
-    let other = proxies[other_slot];
+    let other = proxies_at(other_slot);
     if !is_new_pair(slot, proxy, other_slot, other) {
         return true;
     }
@@ -35,7 +35,7 @@ fn offer(slot: u32, proxy: Proxy, other_slot: u32) -> bool {
         let either = proxy.flags | other.flags;
         let kind = select(0u, PAIR_SENSOR, has(either, SHAPE_SENSOR)) | select(0u, PAIR_EVENTS, has(either, SHAPE_EVENTS));
         let second = select(0u, PAIR_SENSOR_SECOND, has(select(proxy.flags, other.flags, in_order), SHAPE_SENSOR));
-        pairs[place] = Pair(shapes.x, shapes.y, NO_MANIFOLD | kind | second, -1.0);
+        set_pairs(place, Pair(shapes.x, shapes.y, NO_MANIFOLD | kind | second, -1.0));
     }
     return found <= tick.pair_limit;
 }
@@ -51,7 +51,7 @@ fn partner_types(proxy: Proxy) -> u32 {
 // Searches the leaves from `first` up to `end` without a stack, visiting at most `WALK_BUDGET` nodes.
 // Returns the first leaf that it did not reach.
 fn walk(slot: u32, first: u32, end: u32, height: u32) -> u32 {
-    let proxy = proxies[slot];
+    let proxy = proxies_at(slot);
     let bounds = Bounds(proxy.lower, proxy.upper);
     let mark = world_range_of(world_of(slot));
     let types = partner_types(proxy);
@@ -77,7 +77,7 @@ fn walk(slot: u32, first: u32, end: u32, height: u32) -> u32 {
             }
         }
         // Shapes of one body never pair, and to visit them all would take quadratic time where they overlap.
-        if compound_leaves > 0u && proxies[nodes_at(leaf).shape].body == proxy.body {
+        if compound_leaves > 0u && proxies_body(nodes_at(leaf).shape) == proxy.body {
             leaf += compound_leaves;
             level = level_at(leaf, height);
             going = leaf < end && visits < WALK_BUDGET;

@@ -15,9 +15,9 @@ struct Run {
     is_last: bool,
 }
 
-var<uniform> scan_params: ScanParams;
-var<storage, read_write> scanned: array<u32>;
-var<storage, read_write> tile_sums: array<u32>;
+#uniform scan_params: ScanParams
+#buffer read_write scanned: array<u32>
+#buffer read_write tile_sums: array<u32>
 
 // `first` and `end` count from the start of the tile.
 fn summed_run(tile: u32, first: u32, end: u32) -> Run {

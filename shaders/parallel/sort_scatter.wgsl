@@ -2,9 +2,9 @@
 // of 32. A key comes after those of its digit in earlier teams, and those of lower lanes in its own.
 #import parallel/sort_tile
 
-var<storage> values_in: array<u32>;
-var<storage, read_write> keys_out: array<u32>;
-var<storage, read_write> values_out: array<u32>;
+#buffer read values_in: array<u32>
+#buffer read_write keys_out: array<u32>
+#buffer read_write values_out: array<u32>
 
 const TEAMS: u32 = SORT_DIGITS / 32u;
 

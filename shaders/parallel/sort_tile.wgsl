@@ -6,11 +6,11 @@ struct SortParams {
     count: u32,
 }
 
-var<uniform> launch: Launch;
-var<uniform> sort_params: SortParams;
-var<storage> keys_in: array<u32>;
+#uniform launch: Launch
+#uniform sort_params: SortParams
+#buffer read keys_in: array<u32>
 // By digit and then by tile, so that its prefix sum is where each tile's keys of each digit go.
-var<storage, read_write> histogram: array<u32>;
+#buffer read_write histogram: array<u32>
 
 fn digit_of(key: u32) -> u32 {
     return extractBits(key, 8u * launch.index, 8u);

@@ -1,7 +1,7 @@
 // Calls a kernel's `meet` for each neighbour of a particle, and sums what it gives.
 #import particles/state
 
-#sheet neighbors: Neighbors
+#texture read neighbors: Neighbors
 
 struct Meeting {
     slot: u32,

@@ -1,7 +1,7 @@
 // The planes that stand for the shapes near a particle through a substep. Normals are in octahedral form.
 #import particles/status
 
-#sheet contact_planes: ContactPlane
+#texture read contact_planes: ContactPlane
 
 fn fold(point: vec2f) -> vec2f {
     return (1.0 - abs(point.yx)) * select(vec2(-1.0), vec2(1.0), point >= vec2(0.0));

@@ -2,9 +2,9 @@
 #import common/counts
 #import particles/set_params
 
-var<storage> particles: array<Particle>;
-var<storage> ranks: array<u32>;
-#sheet survivors: Particle
+#buffer read particles: array<Particle>
+#buffer read ranks: array<u32>
+#texture write survivors: Particle
 
 fn run(item: u32) {
     if particles[item].life > 0.0 {

@@ -2,7 +2,7 @@
 #import common/digest
 #import particles/set_params
 
-var<storage> particles: array<Particle>;
+#buffer read particles: array<Particle>
 
 fn run(index: u32) {
     let particle = particles[index];

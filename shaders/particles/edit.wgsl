@@ -3,8 +3,8 @@
 #import common/for_each
 #import particles/status
 
-var<storage> particle_edits: array<ParticleEdit>;
-var<storage, read_write> particles: array<Particle>;
+#buffer read particle_edits: array<ParticleEdit>
+#buffer read_write particles: array<Particle>
 
 fn item_count() -> u32 {
     return set_params.edits * min(population(), 1u);

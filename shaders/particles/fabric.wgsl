@@ -4,8 +4,8 @@
 #import particles/contact
 #import particles/pins
 
-var<storage> strands: array<Strand>;
-var<storage> normals: array<vec4f>;
+#buffer read strands: array<Strand>
+#buffer read normals: array<vec4f>
 
 // The part of a volume's error that a step takes out.
 const INFLATION: f32 = 0.3;

@@ -5,9 +5,9 @@
 #import particles/order
 #import particles/state
 
-var<storage, read_write> particles: array<Particle>;
-var<storage> fabric_vertices: array<FabricVertex>;
-var<storage> normals: array<vec4f>;
+#buffer read_write particles: array<Particle>
+#buffer read fabric_vertices: array<FabricVertex>
+#buffer read normals: array<vec4f>
 
 // Half the density of air, times a flat plate's drag coefficient.
 const AIR: f32 = 0.7;
@@ -26,7 +26,7 @@ fn run(slot: u32) {
     let particle = particles[index];
     var area = set_params.spacing * select(set_params.spacing, 1.0, has(set_params.flags, SET_PLANAR));
     var normal = vec3(0.0);
-    if EXTRAS {
+    if FABRIC {
         area = fabric_vertices[index].area;
         normal = normals[index].xyz;
     }
@@ -39,7 +39,7 @@ fn run(slot: u32) {
         let outward = direction_or(place, vec3(0.0, 1.0, 0.0));
         if !is_within(field, place) {
             continue;
-        } else if field.kind == FIELD_KILL && !EXTRAS {
+        } else if field.kind == FIELD_KILL && !FABRIC {
             particles[index].life = 0.0;
         } else if field.kind == FIELD_EXPLOSION && has(set_params.flags, SET_STARTS_TICK) {
             velocity += outward * clamp(strength_at(field, place) * inverse_mass, -tick.max_speed, tick.max_speed);

@@ -3,9 +3,9 @@
 #import common/for_each
 #import particles/grid
 
-var<storage> particles: array<Particle>;
-var<storage, read_write> buckets: array<u32>;
-var<storage, read_write> order: array<u32>;
+#buffer read particles: array<Particle>
+#buffer read_write buckets: array<u32>
+#buffer read_write order: array<u32>
 
 fn item_count() -> u32 {
     return set_params.bound;

@@ -3,8 +3,8 @@
 #import common/for_each
 #import particles/status
 
-var<storage> particles: array<Particle>;
-var<storage, read_write> ranks: array<u32>;
+#buffer read particles: array<Particle>
+#buffer read_write ranks: array<u32>
 
 fn item_count() -> u32 {
     return set_params.bound + 1u;

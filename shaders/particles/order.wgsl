@@ -1,7 +1,7 @@
 // Fluid and grains are worked on in the order of the grid, and all else in its own.
 #import particles/status
 
-var<storage> order: array<u32>;
+#buffer read order: array<u32>
 
 // The particle that is worked on in a slot.
 fn particle_in(slot: u32) -> u32 {
@@ -12,9 +12,9 @@ fn particle_in(slot: u32) -> u32 {
     return slot;
 }
 
-// The slot of the particle that has a rank in the grid. EXTRAS is on for a fabric.
+// The slot of the particle that has a rank in the grid. FABRIC is on for a fabric.
 fn slot_at(rank: u32) -> u32 {
-    if EXTRAS {
+    if FABRIC {
         return order[rank];
     }
     return rank;

@@ -1,11 +1,11 @@
 // Where a fabric is held.
 #import particles/carrier
 
-var<storage> fabric_vertices: array<FabricVertex>;
-var<storage> pins: array<Pin>;
+#buffer read fabric_vertices: array<FabricVertex>
+#buffer read pins: array<Pin>
 
 fn is_holding(pin: Pin) -> bool {
-    return pin.holds == 1u && (pin.body == NONE || !has(bodies[pin.body].flags, BODY_DEAD | BODY_DISABLED));
+    return pin.holds == 1u && (pin.body == NONE || !has(bodies_flags(pin.body), BODY_DEAD | BODY_DISABLED));
 }
 
 // As this step ends.

@@ -5,6 +5,7 @@
 #import particles/set_params
 #import particles/smoothing
 #import particles/contact_planes
+#texture write places: Place
 
 // The squared gradients of a lattice's density, summed; and the most of a Jacobi step that is stable.
 const LATTICE_SLOPE: f32 = 0.266;

@@ -2,8 +2,8 @@
 #import common/counts
 #import particles/set_params
 
-var<storage, read_write> particles: array<Particle>;
-#sheet survivors: Particle
+#buffer read_write particles: array<Particle>
+#texture read survivors: Particle
 
 fn run(item: u32) {
     particles[item] = survivors_at(item);

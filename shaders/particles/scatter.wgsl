@@ -4,7 +4,7 @@
 #import particles/order
 #import particles/state
 
-var<storage, read_write> particles: array<Particle>;
+#buffer read_write particles: array<Particle>
 
 fn run(slot: u32) {
     let index = particle_in(slot);

@@ -6,10 +6,10 @@
 #import particles/set_params
 #import particles/order
 
-var<storage> particles: array<Particle>;
-var<storage> starts: array<u32>;
-#sheet places: Place
-#sheet neighbors: Neighbors
+#buffer read particles: array<Particle>
+#buffer read starts: array<u32>
+#texture read places: Place
+#texture write neighbors: Neighbors
 
 // A bit for each.
 const CHUNK: u32 = 32u;

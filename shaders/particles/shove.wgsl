@@ -5,19 +5,19 @@
 #import types/body
 #import types/particle
 
-var<storage> coupled_bodies: array<u32>;
-var<storage, read_write> motions: array<Motion>;
-var<storage, read_write> coupling_impulses: array<CouplingImpulse>;
+#column read coupled_bodies: u32
+#column read_write motions: Motion
+#buffer read_write coupling_impulses: array<CouplingImpulse>
 
 fn item_count() -> u32 {
     return count(COUPLED_BODIES);
 }
 
 fn run(item: u32) {
-    let body = coupled_bodies[item];
+    let body = coupled_bodies_at(item);
     let change = take_twist(body);
-    motions[body].linear += change.linear;
-    motions[body].angular += change.angular;
+    set_motions_linear(body, motions_linear(body) + change.linear);
+    set_motions_angular(body, motions_angular(body) + change.angular);
     coupling_impulses[body].linear += change.linear;
     coupling_impulses[body].angular += change.angular;
 }

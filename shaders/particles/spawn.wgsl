@@ -3,9 +3,9 @@
 #import common/for_each
 #import particles/status
 
-var<storage> given: array<Particle>;
-var<storage> emitter_batches: array<EmitterBatch>;
-var<storage, read_write> particles: array<Particle>;
+#buffer read given: array<Particle>
+#buffer read emitter_batches: array<EmitterBatch>
+#buffer read_write particles: array<Particle>
 
 fn item_count() -> u32 {
     return births();

@@ -2,22 +2,22 @@
 #import common/counters
 #import particles/carrier
 
-var<storage, read_write> claims: array<Claims>;
-var<storage, read_write> coupling_impulses: array<CouplingImpulse>;
-var<storage, read_write> coupled_bodies: array<u32>;
+#buffer read_write claims: array<Claims>
+#buffer read_write coupling_impulses: array<CouplingImpulse>
+#column read_write coupled_bodies: u32
 
 fn lean_on(slot: u32, point: vec3f, mass: f32) {
-    let flags = bodies[slot].flags;
+    let flags = bodies_flags(slot);
     if !has(set_params.flags, SET_PUSHES) || !has(flags, BODY_DYNAMIC) || has(flags, BODY_FROZEN | BODY_READY_TO_SLEEP) {
         return;
     }
     if has(flags, BODY_ASLEEP) {
-        atomicStore(&claims[bodies[slot].island].alarm, tick.number + 2u);
+        atomicStore(&claims[bodies_island(slot)].alarm, tick.number + 2u);
         set_count(WAKE_REQUESTED_AHEAD, 1u);
         return;
     }
     if !has(atomicOr(&claims[slot].votes, VOTE_COUPLED | VOTE_RESTLESS), VOTE_COUPLED) {
-        coupled_bodies[take_place(COUPLED_BODIES)] = slot;
+        set_coupled_bodies(take_place(COUPLED_BODIES), slot);
     }
     // The most speed that a unit impulse there can give the point is under the trace of its response.
     let inertia = inertias_at(slot);

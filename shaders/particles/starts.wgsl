@@ -3,8 +3,8 @@
 #import common/for_each
 #import particles/grid
 
-var<storage> buckets: array<u32>;
-var<storage, read_write> starts: array<u32>;
+#buffer read buckets: array<u32>
+#buffer read_write starts: array<u32>
 
 fn item_count() -> u32 {
     return bucket_count();

@@ -2,8 +2,8 @@
 // A particle that was put down in a crowd has a negative mass and pressure until it is out.
 #import particles/status
 
-#sheet places: Place
-#sheet particle_velocities: ParticleVelocity
+#texture read_write places: Place
+#texture read_write particle_velocities: ParticleVelocity
 
 // How far gravity and its velocity take a particle in a step. `steps` is 1, or 0 to leave it as it is.
 fn hand_on(slot: u32, position: vec3f, pace: ParticleVelocity, steps: f32) {

@@ -2,8 +2,8 @@
 #import common/tick
 #import types/particle
 
-var<uniform> set_params: SetParams;
-var<uniform> set_status: array<vec4u, STATUS_WORDS / 4u>;
+#uniform set_params: SetParams
+#uniform set_status: array<vec4u, STATUS_WORDS / 4u>
 
 fn status_word(word: u32) -> u32 {
     return set_status[word / 4u][word % 4u];

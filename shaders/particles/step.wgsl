@@ -7,7 +7,7 @@
 #import particles/contact_planes
 #import constraint/velocity_sums
 
-var<storage, read_write> coupling_impulses: array<CouplingImpulse>;
+#buffer read_write coupling_impulses: array<CouplingImpulse>
 
 struct Urge {
     shift: vec3f,

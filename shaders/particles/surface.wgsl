@@ -4,10 +4,10 @@
 #import common/for_each
 #import particles/state
 
-var<storage> fabric_vertices: array<FabricVertex>;
-var<storage> strands: array<Strand>;
-var<storage, read_write> normals: array<vec4f>;
-var<storage, read_write> status: array<atomic<i32>, STATUS_WORDS>;
+#buffer read fabric_vertices: array<FabricVertex>
+#buffer read strands: array<Strand>
+#buffer read_write normals: array<vec4f>
+#buffer read_write status: array<atomic<i32>, STATUS_WORDS>
 
 fn item_count() -> u32 {
     return set_params.bound;

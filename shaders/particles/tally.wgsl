@@ -3,8 +3,8 @@
 #import common/for_each
 #import particles/status
 
-var<storage> ranks: array<u32>;
-var<storage, read_write> status: array<u32, STATUS_WORDS>;
+#buffer read ranks: array<u32>
+#buffer read_write status: array<u32, STATUS_WORDS>
 
 fn item_count() -> u32 {
     return 1u;

@@ -6,10 +6,11 @@
 #import particles/state
 #import particles/contact_planes
 
-#sheet nodes: Node
-#sheet shapes: Shape
-var<uniform> watched: array<vec4u, (STATUS_WORDS - STATUS_SENSORS) / 4u>;
-var<storage, read_write> status: array<atomic<u32>, STATUS_WORDS>;
+#column read nodes: Node
+#column read shapes: Shape
+#uniform watched: array<vec4u, (STATUS_WORDS - STATUS_SENSORS) / 4u>
+#buffer read_write status: array<atomic<u32>, STATUS_WORDS>
+#texture write contact_planes: ContactPlane
 
 // A column or a lane for each wall that is kept. Those that would be reached first are.
 struct Nearest {
@@ -40,15 +41,15 @@ fn offered(before: Nearest, s: Seeker, slot: u32, axis: Axis, friction: f32) -> 
     let shape = shapes_at(slot);
     let theirs = velocity_at(shape.body, s.position);
     let plane = vec4(axis.normal, axis.separation);
-    let is_let_through = is_wrong_way(shape, rotate(conjugate(bodies[shape.body].rotation), axis.normal)) || (shape.one_way != 0u && plane.w < 0.0);
+    let is_let_through = is_wrong_way(shape, rotate(conjugate(bodies_rotation(shape.body)), axis.normal)) || (shape.one_way != 0u && plane.w < 0.0);
     var is_wanted = plane.w < s.reach + max(dot(theirs, axis.normal), 0.0) * tick.substep && !is_let_through;
-    let moves = is_awake(bodies[shape.body].flags);
+    let moves = is_awake(bodies_flags(shape.body));
 
     var n = before;
     for (var i = 0u; i < CONTACT_PLANES; i++) {
         let is_kept = n.gaps[i] < FAR;
         let body = shapes_at(select(slot, n.shapes[i], is_kept)).body;
-        let are_one = is_kept && (body == shape.body || !(moves || is_awake(bodies[body].flags)));
+        let are_one = is_kept && (body == shape.body || !(moves || is_awake(bodies_flags(body))));
         if are_one && hides(n.planes[i], plane) {
             is_wanted = false;
         } else if are_one && is_wanted && hides(plane, n.planes[i]) {
@@ -157,7 +158,7 @@ fn run(slot: u32) {
 
     // Those that cannot give way come last, so that nothing is pushed into one.
     let owners = vec3(shapes_at(nearest.shapes.x).body, shapes_at(nearest.shapes.y).body, shapes_at(nearest.shapes.z).body);
-    let moves = vec3(is_awake(bodies[owners.x].flags), is_awake(bodies[owners.y].flags), is_awake(bodies[owners.z].flags));
+    let moves = vec3(is_awake(bodies_flags(owners.x)), is_awake(bodies_flags(owners.y)), is_awake(bodies_flags(owners.z)));
     let turns = vec3(0u, 1u, 2u) + CONTACT_PLANES * select(vec3(2u), vec3u(!moves), nearest.gaps < vec3(FAR));
     for (var i = 0u; i < CONTACT_PLANES; i++) {
         var wall = ContactPlane(0u, -FAR, NONE, 0.0);

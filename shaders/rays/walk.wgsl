@@ -6,10 +6,10 @@
 #import types/gameplay
 #import types/scratch
 
-var<storage> rays: array<Ray>;
-#sheet nodes: Node
-var<storage, read_write> ray_results: array<RayResult>;
-var<storage, read_write> long_rays: array<WideQuery>;
+#buffer read rays: array<Ray>
+#column read nodes: Node
+#buffer read_write ray_results: array<RayResult>
+#buffer read_write long_rays: array<WideQuery>
 
 // Searches the leaves from `first` up to `end`, within a budget. Returns the first leaf that it did not reach.
 fn walk(best: ptr<function, RayResult>, ray: Ray, first: u32, end: u32, height: u32, budget: u32) -> u32 {

@@ -2,8 +2,8 @@
 // word, which it reads from `original` and writes to `replica`.
 #import common/for_all
 
-var<storage> original: array<u32>;
-var<storage, read_write> replica: array<u32>;
+#buffer read original: array<u32>
+#buffer read_write replica: array<u32>
 
 fn item_count() -> u32 {
     return arrayLength(&original);

@@ -3,8 +3,8 @@
 #import common/for_all
 #import common/sheet
 
-var original: texture_2d<u32>;
-var replica: texture_storage_2d<rgba32uint, write>;
+#binding original: texture_2d<u32>
+#binding replica: texture_storage_2d<rgba32uint, write>
 
 fn item_count() -> u32 {
     return usable_texels(textureDimensions(original));

@@ -9,10 +9,10 @@
 #import types/body
 #import types/contact
 
-#sheet dynamics: Dynamics
-#sheet start_states: StartState
-#sheet delta_rotations: DeltaRotation
-var<storage> free_velocities: array<FreeVelocity>;
+#column read dynamics: Dynamics
+#column read start_states: StartState
+#column read delta_rotations: DeltaRotation
+#column read free_velocities: FreeVelocity
 
 // With a part x of a rebound, bodies have gained the energy  slope * x + curvature * x^2 - lost.
 struct Balance {
@@ -39,9 +39,9 @@ fn balance_of(body: u32, now: Side, bounced: Side, reference: vec3f) -> Balance 
     let velocity = now.linear - reference;
     let added_velocity = bounced.linear - now.linear;
 
-    let force_work = mass * dot(free_velocities[body].acceleration, motions[body].shift - reference * tick.dt);
-    let torque = moments * rotate(into_axes, free_velocities[body].angular_acceleration);
-    let torque_work = dot(torque, rotate(into_axes, motions[body].turn));
+    let force_work = mass * dot(free_velocities_acceleration(body), motions_shift(body) - reference * tick.dt);
+    let torque = moments * rotate(into_axes, free_velocities_angular_acceleration(body));
+    let torque_work = dot(torque, rotate(into_axes, motions_turn(body)));
     let kinetic_loss = mass * dot(first_velocity - velocity, first_velocity + velocity) + dot(moments * (first_spin - spin), first_spin + spin);
     return Balance(
         0.5 * kinetic_loss + force_work + torque_work,

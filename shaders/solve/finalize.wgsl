@@ -5,23 +5,23 @@
 #import types/body
 #import types/scratch
 
-var<storage> listed_bodies: array<u32>;
-#sheet delta_rotations: DeltaRotation
-var<storage, read_write> bodies: array<Body>;
-var<storage, read_write> motions: array<Motion>;
+#column read listed_bodies: u32
+#column read delta_rotations: DeltaRotation
+#column read_write bodies: Body
+#column read_write motions: Motion
 
 fn item_count() -> u32 {
     return count(LISTED_BODIES);
 }
 
 fn run(item: u32) {
-    let slot = listed_bodies[item];
+    let slot = listed_bodies_at(item);
     let change = delta_rotations_at(slot).change;
-    if !is_awake(bodies[slot].flags) {
+    if !is_awake(bodies_flags(slot)) {
         // One that has just been disabled keeps its velocity, and goes nowhere.
-        motions[slot].shift = vec3(0.0);
-        motions[slot].turn = vec3(0.0);
+        set_motions_shift(slot, vec3(0.0));
+        set_motions_turn(slot, vec3(0.0));
     } else if any(change != vec4(0.0)) {
-        bodies[slot].rotation = normalize(compose(change + IDENTITY, bodies[slot].rotation));
+        set_bodies_rotation(slot, normalize(compose(change + IDENTITY, bodies_rotation(slot))));
     }
 }

@@ -3,8 +3,8 @@
 #import types/body
 #import types/scratch
 
-#sheet dynamics: Dynamics
-var<storage, read_write> free_velocities: array<FreeVelocity>;
+#column read dynamics: Dynamics
+#column read_write free_velocities: FreeVelocity
 
 // Euler's equations by the implicit midpoint rule, which keeps both energy and momentum. No coupling of a
 // real body exceeds 1, so under the spin cap a few fixed-point rounds converge. A rescale takes up the rest.

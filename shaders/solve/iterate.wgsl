@@ -18,7 +18,7 @@ fn goal_for(row: Row, separations: vec4f, is_sprung: bool, stiffness: f32, push_
 }
 
 fn apply(c: ptr<function, Contact>, index: u32, row: Row, split: vec2f, stiffness: f32) -> Impulses {
-    var held = impulses[index];
+    var held = impulses_at(index);
     let a = travel_of(body_a_of(row));
     let b = travel_of(row.body_b);
     let separations = separations_now(row, *c, a, b);
@@ -38,8 +38,8 @@ fn apply(c: ptr<function, Contact>, index: u32, row: Row, split: vec2f, stiffnes
 
     var twist_limit = row.friction * dot(held.normal, sqrt(row.us * row.us + row.vs * row.vs));
     var more = Extras();
-    if EXTRAS {
-        more = extras[index];
+    if CONTACT_EXTRAS {
+        more = extras_at(index);
         twist_limit += more.rolling_lever * load;
         more.rolling = solve_rolling(c, more.rolling, more.rolling_lever * load);
     }
@@ -48,8 +48,8 @@ fn apply(c: ptr<function, Contact>, index: u32, row: Row, split: vec2f, stiffnes
 
     // What a row holds at the end of a substep is what it has applied in that substep.
     held.total += f32(launch.mode == PASS_RELAX) * load;
-    if EXTRAS {
-        extras[index].rolling = more.rolling;
+    if CONTACT_EXTRAS {
+        set_extras_rolling(index, more.rolling);
     }
     return held;
 }

@@ -3,7 +3,7 @@
 #import constraint/bodies
 #import constraint/velocity_sums
 
-var<storage, read_write> claims: array<Claims>;
+#buffer read_write claims: array<Claims>
 
 fn split_of(body: u32, inverse_mass: f32, other_inverse_mass: f32) -> f32 {
     return max(f32(atomicLoad(&claims[body].load)) / f32(load_on(inverse_mass, other_inverse_mass)), 1.0);

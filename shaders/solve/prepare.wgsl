@@ -7,15 +7,15 @@
 #import solve/carrier
 #import types/contact
 
-var<storage> constraints: array<u32>;
-var<storage> bucket_starts: array<u32>;
-var<storage> manifolds: array<Manifold>;
-var<storage> bodies: array<Body>;
-var<storage> motions: array<Motion>;
-#sheet dynamics: Dynamics
-#sheet rows: Row
-var<storage, read_write> impulses: array<Impulses>;
-var<storage, read_write> extras: array<Extras>;
+#column read constraints: u32
+#column read bucket_starts: u32
+#column read manifolds: Manifold
+#column read bodies: Body
+#column read motions: Motion
+#column read dynamics: Dynamics
+#column write rows: Row
+#column read_write impulses: Impulses
+#column read_write extras: Extras
 
 // A load on a corner turns a body as well as moving it, and so presses the spring up to this many times as deep.
 const CORNER_LEVERAGE: f32 = 4.0;
@@ -45,7 +45,7 @@ fn is_driver(flags: u32) -> bool {
 fn is_embedded(m: Manifold, body_flags: u32, normal: vec3f, depth: f32) -> bool {
     let yields = vec2(has(m.flags, MANIFOLD_A_DYNAMIC), has(m.flags, MANIFOLD_B_DYNAMIC));
     let was_put = all(yields) && has(body_flags, BODY_TELEPORTED);
-    let was_pushed = (motions[m.body_a].pseudo_velocity | motions[m.body_b].pseudo_velocity) != 0u;
+    let was_pushed = (motions_pseudo_velocity(m.body_a) | motions_pseudo_velocity(m.body_b)) != 0u;
     let begins = (was_put || was_pushed) && depth > EMBEDDED_DEPTH * tick.margin;
     let goes_on = has(m.flags, MANIFOLD_EMBEDDED) && depth > RELEASE_DEPTH * tick.margin;
     if !begins && !goes_on {
@@ -61,9 +61,9 @@ fn is_embedded(m: Manifold, body_flags: u32, normal: vec3f, depth: f32) -> bool 
 }
 
 fn run(item: u32) {
-    let m = manifolds[constraints[item]];
-    let a = bodies[m.body_a];
-    let b = bodies[m.body_b];
+    let m = manifolds_at(constraints_at(item));
+    let a = bodies_at(m.body_a);
+    let b = bodies_at(m.body_b);
     let normal = rotate(a.rotation, m.normal);
     let frame = frame_around(normal);
     let apart = between(a, b);
@@ -87,7 +87,7 @@ fn run(item: u32) {
     let center = frame * middle;
     var approach = -normal * max(least, 0.0);
     if m.time > 0.0 {
-        approach = (motions[m.body_b].linear - motions[m.body_a].linear) * (m.time * tick.dt);
+        approach = (motions_linear(m.body_b) - motions_linear(m.body_a)) * (m.time * tick.dt);
     }
     let arm_a = center + apart + approach - a.arm;
     let arm_b = center - b.arm;
@@ -97,14 +97,14 @@ fn run(item: u32) {
     let yields = select(0u, ROW_A_DYNAMIC, has(m.flags, MANIFOLD_A_DYNAMIC)) | select(0u, ROW_B_DYNAMIC, has(m.flags, MANIFOLD_B_DYNAMIC));
     // This is enough of a contact to measure its speeds with.
     var c: Contact;
-    c.a = Side(motions[m.body_a].linear, motions[m.body_a].angular, vec3(0.0), mat3x3f(), arm_a);
-    c.b = Side(motions[m.body_b].linear, motions[m.body_b].angular, vec3(0.0), mat3x3f(), arm_b);
+    c.a = Side(motions_linear(m.body_a), motions_angular(m.body_a), vec3(0.0), mat3x3f(), arm_a);
+    c.b = Side(motions_linear(m.body_b), motions_angular(m.body_b), vec3(0.0), mat3x3f(), arm_b);
     c.frame = frame;
     var tag = m.body_a | yields | select(0u, ROW_DRIVEN, is_driven);
     tag |= find_carrier(c, yields, m.friction, surface_velocity, tick.dt);
     tag |= select(0u, ROW_EMBEDDED, is_embedded(m, a.flags | b.flags, normal, -least));
 
-    let place = bucket_starts[bucket_of(m, m.color)] + m.rank;
+    let place = bucket_starts_at(bucket_of(m, m.color)) + m.rank;
     set_rows(place, Row(
         normal, m.friction,
         arm_a, tag,
@@ -113,9 +113,9 @@ fn run(item: u32) {
         select(vec4(0.0), vs - middle.y, used),
         separations,
     ));
-    impulses[place] = Impulses(m.normal_impulses, (m.friction_impulse * frame).xy, m.twist_impulse, 0.0);
-    if EXTRAS {
+    set_impulses(place, Impulses(m.normal_impulses, (m.friction_impulse * frame).xy, m.twist_impulse, 0.0));
+    if CONTACT_EXTRAS {
         let rolling_lever = m.rolling_resistance * rolling_radius(m.flags, normal, arm_a, arm_b);
-        extras[place] = Extras((m.rolling_impulse * frame).xy, vec2(0.0), surface_velocity, rolling_lever, m.restitution);
+        set_extras(place, Extras((m.rolling_impulse * frame).xy, vec2(0.0), surface_velocity, rolling_lever, m.restitution));
     }
 }

@@ -5,9 +5,9 @@
 #import constraint/contact
 #import types/contact
 
-#sheet rows: Row
-var<storage, read_write> impulses: array<Impulses>;
-var<storage, read_write> extras: array<Extras>;
+#column read rows: Row
+#column read_write impulses: Impulses
+#column read_write extras: Extras
 
 fn item_count() -> u32 {
     return count(CONSTRAINTS);
@@ -22,7 +22,7 @@ fn span_of(color: u32) -> vec2u {
 }
 
 fn side_of(body: u32, inertia: Inertia, arm: vec3f, split: f32) -> Side {
-    return Side(motions[body].linear, motions[body].angular, linear_response(inertia) * split, angular_response(inertia) * split, arm);
+    return Side(motions_linear(body), motions_angular(body), linear_response(inertia) * split, angular_response(inertia) * split, arm);
 }
 
 // The part of a body's `Motion` that is not its velocity.
@@ -33,7 +33,7 @@ struct Travel {
 }
 
 fn travel_of(body: u32) -> Travel {
-    return Travel(motions[body].shift, motions[body].turn, motions[body].pseudo_velocity);
+    return Travel(motions_shift(body), motions_turn(body), motions_pseudo_velocity(body));
 }
 
 // Each point's separation now, from the motion since the tick began. `c` has to have the row's own arms.
@@ -57,7 +57,7 @@ fn run(index: u32, color: u32) {
         held = Impulses();
     }
     if !WARM_START || !is_sound {
-        impulses[index] = held;
+        set_impulses(index, held);
     }
     if is_sound && has(row.tag, ROW_A_DYNAMIC) {
         commit(body_a, Twist(before.a.linear, before.a.angular), Twist(c.a.linear, c.a.angular), split.x);

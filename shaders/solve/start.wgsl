@@ -1,20 +1,20 @@
 // One invocation per listed body. Works out what stays fixed through the substeps, and spends the tick's load.
-// Without EXTRAS no particles come first, so it starts the first substep too.
+// Without SEPARATE_START no particles come first, so it starts the first substep too.
 #import common/counts
 #import common/for_each
 #import common/inertia
 #import common/speed
 #import solve/free_velocity
 
-var<storage> listed_bodies: array<u32>;
-var<storage, read_write> bodies: array<Body>;
-var<storage, read_write> motions: array<Motion>;
-var<storage, read_write> loads: array<Load>;
-// With EXTRAS, by world: its own gravity, if `w` is one.
-var<storage> gravities: array<vec4f>;
-#sheet inertias: Inertia
-#sheet start_states: StartState
-#sheet delta_rotations: DeltaRotation
+#column read listed_bodies: u32
+#column read_write bodies: Body
+#column read_write motions: Motion
+#column read_write loads: Load
+// With SEPARATE_START, by world: its own gravity, if `w` is one.
+#column read gravities: vec4f
+#column write inertias: Inertia
+#column write start_states: StartState
+#column write delta_rotations: DeltaRotation
 
 // What cannot be pushed keeps its velocity.
 const UNCAPPED: f32 = 3e38;
@@ -25,8 +25,8 @@ fn item_count() -> u32 {
 }
 
 fn gravity_on(slot: u32) -> vec3f {
-    if EXTRAS {
-        return select(tick.gravity, gravities[world_of(slot)].xyz, gravities[world_of(slot)].w == 1.0);
+    if SEPARATE_START {
+        return select(tick.gravity, gravities_at(world_of(slot)).xyz, gravities_at(world_of(slot)).w == 1.0);
     }
     return tick.gravity;
 }
@@ -43,11 +43,11 @@ fn drift_of(slot: u32, d: Dynamics, inertia: Inertia, load: Load) -> FreeVelocit
 }
 
 fn run(item: u32) {
-    let slot = listed_bodies[item];
-    let body = bodies[slot];
+    let slot = listed_bodies_at(item);
+    let body = bodies_at(slot);
     let d = dynamics_at(slot);
-    let load = loads[slot];
-    var velocity = Twist(motions[slot].linear, motions[slot].angular);
+    let load = loads_at(slot);
+    var velocity = Twist(motions_linear(slot), motions_angular(slot));
     var inertia = Inertia();
     var drift = COASTING;
     var pseudo_velocity = 0u;
@@ -55,22 +55,22 @@ fn run(item: u32) {
         inertia = world_inertia(body, d);
         drift = drift_of(slot, d, inertia, load);
         velocity.angular = clamp_length(velocity.angular, spin_cap(d));
-        pseudo_velocity = select(motions[slot].pseudo_velocity & ~PSEUDO_RECENT, 0u, has(body.flags, BODY_TELEPORTED));
+        pseudo_velocity = select(motions_pseudo_velocity(slot) & ~PSEUDO_RECENT, 0u, has(body.flags, BODY_TELEPORTED));
     }
     if !is_finite(drift.acceleration * tick.dt) || !is_finite(drift.angular_acceleration * tick.dt) {
-        bodies[slot].flags = body.flags | BODY_FROZEN;
+        set_bodies_flags(slot, body.flags | BODY_FROZEN);
         inertia = Inertia();
         velocity = Twist();
         drift = COASTING;
     }
     if any((bitcast<vec3u>(load.force) | bitcast<vec3u>(load.torque)) != vec3(0u)) {
-        loads[slot] = Load();
+        set_loads(slot, Load());
     }
     set_inertias(slot, inertia);
     set_start_states(slot, StartState(velocity.linear, length(drift.acceleration), velocity.angular, body.rotation));
     set_delta_rotations(slot, DeltaRotation());
 
-    if !EXTRAS {
+    if !SEPARATE_START {
         velocity = drifted(drift, velocity);
         if TUMBLES && tumbles(drift) {
             velocity.angular = tumble(velocity.angular, body.rotation, d);
@@ -78,6 +78,6 @@ fn run(item: u32) {
     }
     drift.linear = velocity.linear;
     drift.angular = velocity.angular;
-    free_velocities[slot] = drift;
-    motions[slot] = Motion(velocity.linear, velocity.angular, vec3(0.0), pseudo_velocity, vec3(0.0), 0.0);
+    set_free_velocities(slot, drift);
+    set_motions(slot, Motion(velocity.linear, velocity.angular, vec3(0.0), pseudo_velocity, vec3(0.0), 0.0));
 }

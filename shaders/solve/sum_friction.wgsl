@@ -4,14 +4,14 @@
 #import common/for_each
 #import types/contact
 
-var<storage> impulses: array<Impulses>;
-var<storage, read_write> extras: array<Extras>;
+#column read impulses: Impulses
+#column read_write extras: Extras
 
 fn item_count() -> u32 {
     return count(CONSTRAINTS);
 }
 
 fn run(row: u32) {
-    let earlier = select(extras[row].friction_total, vec2(0.0), launch.index == 0u);
-    extras[row].friction_total = earlier + impulses[row].friction;
+    let earlier = select(extras_friction_total(row), vec2(0.0), launch.index == 0u);
+    set_extras_friction_total(row, earlier + impulses_friction(row));
 }

@@ -2,7 +2,7 @@
 #import solve/rows
 #import solve/squeeze
 
-#sheet start_states: StartState
+#column read start_states: StartState
 
 // Only a body this many times as heavy as another raises the other's limit by its spin. Two bodies that could do so to
 // each other would do it in every tick.
@@ -18,11 +18,11 @@ fn limit_speed(body: u32, own: StartState, other: StartState, arm: vec3f, invers
 }
 
 fn apply(c: ptr<function, Contact>, index: u32, row: Row, split: vec2f, stiffness: f32) -> Impulses {
-    let held = impulses[index];
+    let held = impulses_at(index);
     let load = sum4(held.normal);
     var couple = vec3(0.0, 0.0, held.twist);
-    if EXTRAS {
-        couple = vec3(extras[index].rolling, held.twist);
+    if CONTACT_EXTRAS {
+        couple = vec3(extras_rolling(index), held.twist);
     }
     push(c, (*c).frame * vec3(held.friction, load), (*c).frame * couple + local_pair_of(*c, held.normal));
 

@@ -6,16 +6,16 @@
 #import types/body
 #import types/drawing
 
-var<storage> listed_bodies: array<u32>;
-var<storage> bodies: array<Body>;
-#sheet previous_poses: Trail
+#column read listed_bodies: u32
+#column read bodies: Body
+#column write previous_poses: Trail
 
 fn item_count() -> u32 {
     return count(LISTED_BODIES);
 }
 
 fn run(item: u32) {
-    let slot = listed_bodies[item];
-    let body = bodies[slot];
+    let slot = listed_bodies_at(item);
+    let body = bodies_at(slot);
     set_previous_poses(slot, Trail(body.cell, tick.serial + 1u, body.offset, body.rotation));
 }

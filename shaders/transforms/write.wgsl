@@ -8,13 +8,13 @@
 #import common/for_all
 #import common/public
 
-var<uniform> blend: Blend;
-var<storage> bodies: array<Body>;
-#sheet previous_poses: Trail
+#uniform blend: Blend
+#column read bodies: Body
+#column read previous_poses: Trail
 // The slots that gain or lose a body, in order and each once. An entry is twice the slot, plus one if the change is in
 // a tick that has been recorded already.
-var<storage> handovers: array<u32>;
-var<storage, read_write> words: array<u32>;
+#buffer read handovers: array<u32>
+#buffer read_write words: array<u32>
 
 // Whether the GPU has finished exactly the ticks that the host had recorded when it recorded this kernel.
 fn is_current() -> bool {
@@ -51,7 +51,7 @@ fn blended(slot: u32) -> TalusTransform {
     if slot >= blend.known_slots || slot % blend.worlds != blend.world {
         return TalusTransform();
     }
-    let body = bodies[slot];
+    let body = bodies_at(slot);
     var transform = transform_of(body, blend.origin);
     let previous = previous_pose_or_none(slot);
     let has_moved = previous.next_serial == blend.next_serial

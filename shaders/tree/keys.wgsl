@@ -7,10 +7,10 @@
 #import common/for_each
 #import types/shape
 
-#sheet nodes: Node
-var<storage> proxies: array<Proxy>;
-var<storage, read_write> sort_keys: array<u32>;
-var<storage, read_write> sort_values: array<u32>;
+#column read nodes: Node
+#column read proxies: Proxy
+#column read_write sort_keys: u32
+#column read_write sort_values: u32
 
 const AXIS_BITS: u32 = 20u;
 const WORD_BITS: u32 = AXIS_BITS / 2u;
@@ -56,14 +56,14 @@ fn interleave(p: vec3u) -> u32 {
 
 fn run(item: u32) {
     if launch.index == 0u {
-        sort_values[item] = nodes_at(tick.first_sorted + item).shape;
+        set_sort_values(item, nodes_at(tick.first_sorted + item).shape);
     }
-    let proxy = proxies[sort_values[item]];
+    let proxy = proxies_at(sort_values_at(item));
     // The grid wraps round. Its origin lies a third of the way along, far from the curve's largest seams.
     let side = f32(1u << AXIS_BITS);
     let grains = floor(0.5 * (proxy.lower + proxy.upper) / tick.grain) + floor(side / 3.0);
     let place = hilbert(vec3u(grains - side * floor(grains / side)));
     let high = interleave(place >> vec3(WORD_BITS)) | select(0u, MOVING_KEY, has(proxy.flags, PROXY_LISTED));
-    let world = world_of(sort_values[item]) | select(0u, MAX_WORLDS, has(proxy.flags, PROXY_LISTED));
-    sort_keys[item] = vec3(interleave(place), high, world)[launch.index];
+    let world = world_of(sort_values_at(item)) | select(0u, MAX_WORLDS, has(proxy.flags, PROXY_LISTED));
+    set_sort_keys(item, vec3(interleave(place), high, world)[launch.index]);
 }

@@ -3,16 +3,16 @@
 #import common/for_counted
 #import tree/nodes
 
-var<storage> moved_shapes: array<u32>;
-var<storage> proxies: array<Proxy>;
+#column read moved_shapes: u32
+#column read proxies: Proxy
 
 fn item_count() -> u32 {
     return count(MOVED_SHAPES);
 }
 
 fn run(item: u32) {
-    let slot = moved_shapes[item];
-    let proxy = proxies[slot];
+    let slot = moved_shapes_at(item);
+    let proxy = proxies_at(slot);
     put_node(proxy.leaf, leaf_of(proxy, slot));
     atomicMin(&counters[LOWEST_LEAF], proxy.leaf);
 }

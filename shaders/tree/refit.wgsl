@@ -3,7 +3,7 @@
 #import common/for_each
 #import tree/nodes
 
-var<storage> proxies: array<Proxy>;
+#column read proxies: Proxy
 
 fn first_changed() -> u32 {
     return min(count(LOWEST_LEAF), tick.first_refitted) >> (2u * (launch.index + 2u));
@@ -24,10 +24,10 @@ fn joined(a: Node, b: Node) -> Node {
 fn start_with_one_body(level: u32, top: u32) -> bool {
     let end = min(16u * top + 16u, level_width(level));
     var child = 16u * top;
-    let body = proxies[fitted_nodes[child << (2u * level)].shape].body;
+    let body = proxies_body(fitted_nodes_shape(child << (2u * level)));
     loop {
         child++;
-        if child >= end || proxies[fitted_nodes[min(child, end - 1u) << (2u * level)].shape].body != body {
+        if child >= end || proxies_body(fitted_nodes_shape(min(child, end - 1u) << (2u * level))) != body {
             break;
         }
     }
@@ -43,7 +43,7 @@ fn run(item: u32) {
     for (var parent = 4u * top; parent < min(4u * top + 4u, level_width(level + 1u)); parent++) {
         var part = NO_NODE;
         for (var child = 4u * parent; child < 4u * parent + 4u; child++) {
-            part = joined(part, fitted_nodes[row + min(child, last)]);
+            part = joined(part, fitted_nodes_at(row + min(child, last)));
         }
         whole = joined(whole, part);
         // Only every second level is examined for its bodies.

@@ -3,16 +3,16 @@
 #import common/for_each
 #import tree/nodes
 
-var<storage> sort_values: array<u32>;
-var<storage, read_write> proxies: array<Proxy>;
+#column read sort_values: u32
+#column read_write proxies: Proxy
 
 fn item_count() -> u32 {
     return tick.leaf_count - tick.first_sorted;
 }
 
 fn run(item: u32) {
-    let slot = sort_values[item];
+    let slot = sort_values_at(item);
     let leaf = tick.first_sorted + item;
-    put_node(leaf, leaf_of(proxies[slot], slot));
-    proxies[slot].leaf = leaf;
+    put_node(leaf, leaf_of(proxies_at(slot), slot));
+    set_proxies_leaf(slot, leaf);
 }

@@ -2,21 +2,21 @@
 #import common/wake_request
 #import common/for_counted
 
-var<storage, read_write> bodies: array<Body>;
-var<storage, read_write> listed_bodies: array<u32>;
+#column read_write bodies: Body
+#column read_write listed_bodies: u32
 
 fn item_count() -> u32 {
     return tick.body_slots;
 }
 
 fn run(slot: u32) {
-    let body = bodies[slot];
+    let body = bodies_at(slot);
     if !has(body.flags, BODY_ASLEEP) || !is_wake_requested(body) {
         return;
     }
     if !has(body.flags, BODY_LISTED) {
-        listed_bodies[take_place(LISTED_BODIES)] = slot;
+        set_listed_bodies(take_place(LISTED_BODIES), slot);
     }
-    bodies[slot].flags = (body.flags & ~BODY_ASLEEP) | BODY_LISTED | BODY_WOKE;
-    bodies[slot].rest = 0.0;
+    set_bodies_flags(slot, (body.flags & ~BODY_ASLEEP) | BODY_LISTED | BODY_WOKE);
+    set_bodies_rest(slot, 0.0);
 }

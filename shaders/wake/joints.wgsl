@@ -3,8 +3,8 @@
 #import common/for_counted
 #import constraint/joint_bodies
 
-var<storage, read_write> joint_states: array<JointState>;
-var<storage, read_write> listed_joints: array<u32>;
+#column read_write joint_states: JointState
+#column read_write listed_joints: u32
 
 fn item_count() -> u32 {
     return tick.joint_slots;
@@ -12,8 +12,8 @@ fn item_count() -> u32 {
 
 fn run(slot: u32) {
     let joint = joints_at(slot);
-    if joint.kind != JOINT_NONE && joint_states[slot].is_listed == 0u && any(have(flags_of(members_of(joint)), BODY_WOKE)) {
-        listed_joints[take_place(LISTED_JOINTS)] = slot;
-        joint_states[slot].is_listed = 1u;
+    if joint.kind != JOINT_NONE && joint_states_is_listed(slot) == 0u && any(have(flags_of(members_of(joint)), BODY_WOKE)) {
+        set_listed_joints(take_place(LISTED_JOINTS), slot);
+        set_joint_states_is_listed(slot, 1u);
     }
 }

@@ -3,13 +3,13 @@
 #import common/for_counted
 #import types/contact
 
-var<storage> undisturbed_pairs: array<Pair>;
-var<storage, read_write> dormant_pairs: array<Pair>;
+#column read undisturbed_pairs: Pair
+#column read_write dormant_pairs: Pair
 
 fn item_count() -> u32 {
     return count(UNDISTURBED_PAIRS);
 }
 
 fn run(item: u32) {
-    dormant_pairs[item] = undisturbed_pairs[item];
+    set_dormant_pairs(item, undisturbed_pairs_at(item));
 }

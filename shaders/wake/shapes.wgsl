@@ -5,19 +5,19 @@
 #import types/body
 #import types/shape
 
-#sheet shapes: Shape
-var<storage> bodies: array<Body>;
-var<storage, read_write> proxies: array<Proxy>;
-var<storage, read_write> woken_shapes: array<u32>;
+#column read shapes: Shape
+#column read bodies: Body
+#column read_write proxies: Proxy
+#buffer read_write woken_shapes: array<u32>
 
 fn item_count() -> u32 {
     return tick.leaf_count;
 }
 
 fn run(slot: u32) {
-    let flags = proxies[slot].flags;
-    if shapes_at(slot).kind != SHAPE_NONE && !has(flags, PROXY_LISTED) && has(bodies[shapes_at(slot).body].flags, BODY_WOKE) {
+    let flags = proxies_flags(slot);
+    if shapes_at(slot).kind != SHAPE_NONE && !has(flags, PROXY_LISTED) && has(bodies_flags(shapes_at(slot).body), BODY_WOKE) {
         woken_shapes[take_place(launch.index)] = slot;
-        proxies[slot].flags = flags | PROXY_LISTED;
+        set_proxies_flags(slot, flags | PROXY_LISTED);
     }
 }

@@ -5,23 +5,23 @@
 #import types/contact
 #import types/shape
 
-var<storage> kept_pairs: array<Pair>;
-var<storage> proxies: array<Proxy>;
-var<storage> bodies: array<Body>;
+#column read kept_pairs: Pair
+#column read proxies: Proxy
+#column read bodies: Body
 
 fn item_count() -> u32 {
     return count(KEPT_PAIRS);
 }
 
 fn rouse(shape: u32) {
-    let body = bodies[proxies[shape].body];
+    let body = bodies_at(proxies_body(shape));
     if is_dynamic_sleeper(body.flags) {
         request_wake(body);
     }
 }
 
 fn run(item: u32) {
-    let pair = kept_pairs[item];
+    let pair = kept_pairs_at(item);
     if manifold_of(pair.link) != NO_MANIFOLD {
         rouse(pair.a);
         rouse(pair.b);
