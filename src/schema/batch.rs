@@ -1,48 +1,79 @@
+//! Batches of worlds that step together, with their actions, observations and resets.
+
 use glam::{IVec3, Vec3};
 
-use super::{shared_constants, shared_structs};
+use super::Subject;
+use super::shared::{shared_constants, shared_kind, shared_structs};
 
-shared_constants! {
-    batch_wgsl:
-    CHANNEL_NONE = 0;
-    CHANNEL_MOTOR = 1;
-    CHANNEL_FORCE = 2;
-    CHANNEL_TORQUE = 3;
-    CHANNEL_POSE = 4;
-    CHANNEL_VELOCITY = 5;
-    CHANNEL_COORDINATE = 6;
-    CHANNEL_CONTACT = 7;
-    CHANNEL_RAY = 8;
+pub(super) const SUBJECT: Subject =
+    Subject { file: "batch", structs: STRUCTS, constants: &[constants, ChannelKind::wgsl] };
+
+shared_constants! { constants:
+    /// The bits that a world's number takes.
+    WORLD_BITS = 14;
+    /// The most worlds in a batch.
+    MAX_WORLDS = 1 << WORLD_BITS;
 }
 
-shared_structs! {
-    BATCH_LAYOUTS:
+shared_kind! {
+    /// What a channel's numbers mean.
+    enum ChannelKind as CHANNEL {
+        /// The channel is empty.
+        None,
+        /// An action that sets the target of a joint's first axis.
+        Motor,
+        /// An action that applies a force to a body.
+        Force,
+        /// An action that applies a torque to a body.
+        Torque,
+        /// An observation of a body's position and rotation.
+        Pose,
+        /// An observation of a body's linear and angular velocity.
+        Velocity,
+        /// An observation of a joint's first coordinate.
+        Coordinate,
+        /// An observation of whether any contact presses on a body.
+        Contact,
+        /// An observation of the distance that a ray from a body travels.
+        Ray,
+    }
+}
 
-    /// An action or an observation.
+shared_structs! { STRUCTS:
+    /// One action or observation, which every world of a batch has.
     struct Channel {
-        kind: u32,
-        /// Of its body or joint in the first world.
+        /// What the channel's numbers mean.
+        kind: u32, // typed: Word<ChannelKind>
+        /// The slot of the channel's body or joint in the first world.
         slot: u32,
-        /// Where its numbers start among a world's, and how many a world has.
+        /// The index of the channel's first number among those of one world.
         first: u32,
+        /// How many numbers one world has in all its channels.
         stride: u32,
-        /// Of a ray, in its body's frame.
+        /// A ray's origin, in m and its body's frame.
         origin: Vec3,
+        /// A ray's length, in m.
         reach: f32,
+        /// A ray's unit direction, in its body's frame.
         direction: Vec3,
-        _direction: u32,
+        .._direction,
     }
 
-    /// What a body is reset to.
+    /// The state that a reset puts a body back to.
     struct Start {
+        /// The cell of the body's origin.
         cell: IVec3,
-        _cell: u32,
+        .._cell,
+        /// The offset of the body's origin from its cell, in m.
         offset: Vec3,
-        _offset: u32,
+        .._offset,
+        /// The rotation from the body's frame to world axes.
         rotation: [f32; 4],
+        /// The linear velocity of the centre of mass, in m/s.
         linear: Vec3,
-        _linear: u32,
+        .._linear,
+        /// The angular velocity, in rad/s.
         angular: Vec3,
-        _angular: u32,
+        .._angular,
     }
 }

@@ -1,115 +1,206 @@
+//! Rigid bodies: their flags, and the records that the GPU keeps for each.
+
 use glam::{IVec3, Vec3};
 
-use super::{EDIT_KIND_BITS, shared_structs};
+use super::Subject;
+use super::shared::{Array, shared_constants, shared_flags, shared_structs};
 
-impl Edit {
-    pub fn kind_and_argument(&self) -> (u32, u32) {
-        (self.kind % (1 << EDIT_KIND_BITS), self.kind >> EDIT_KIND_BITS)
+pub(super) const SUBJECT: Subject =
+    Subject { file: "body", structs: STRUCTS, constants: &[constants, BodyFlags::wgsl] };
+
+shared_constants! { constants:
+    /// How far from the origin a body can be, in cells.
+    MAX_CELL = crate::base::math::MAX_CELL;
+}
+
+shared_flags! {
+    /// A body's type, options and state. A body that is neither dynamic nor kinematic is static, or its slot is empty.
+    ///
+    /// The bits of `FROZEN` and `ASLEEP` are pinned because they go into a tick's hash. Add new flags at the end.
+    struct BodyFlags as BODY {
+        /// Forces and constraints move the body.
+        DYNAMIC,
+        /// The body moves at the velocity that it is given, and nothing pushes it.
+        KINEMATIC,
+        /// The body is in the active list, which holds the bodies that the tick works on.
+        LISTED,
+        /// An edit has set the body's pose in this tick.
+        TELEPORTED,
+        /// The body's velocity leads to a target pose, and is cleared at the end of the tick.
+        AIMED,
+        /// The body's state stopped being finite or left the world, so it stands still until its position is set.
+        FROZEN = 5,
+        /// The body's freezing has been reported.
+        KNOWN_FROZEN,
+        /// The body sleeps with its island.
+        ASLEEP = 7,
+        /// The body is held still in this tick, and is ready to sleep at its end.
+        READY_TO_SLEEP,
+        /// The body's island is to sleep at the end of this tick, whether or not its other bodies are ready.
+        SLEEP_REQUESTED,
+        /// The body keeps itself and its island awake.
+        NEVER_SLEEPS,
+        /// The body is left out of reports.
+        HIDDEN,
+        /// The body acts as a static one with no shapes, but keeps its velocity.
+        DISABLED,
+        /// The body's lifetime is over, so this tick kills it.
+        EXPIRED,
+        /// The GPU has killed the body, which ignores edits until the host uses its slot again.
+        DEAD,
+        /// The body woke in this tick.
+        WOKE,
+        /// The body fell asleep in this tick.
+        SLEPT,
+        /// The body was killed in this tick.
+        KILLED,
+        /// The body froze in this tick.
+        FROZE,
+        /// Continuous collision also stops the body at other dynamic bodies.
+        BULLET,
+        /// The body's shapes have to be paired afresh, because one of its joints broke or its world was reset.
+        RELEASED,
+        /// The slot holds a body.
+        EXISTS,
+        /// The body was teleported in the last tick in which it was in the active list.
+        JUMPED,
+        /// The body has a `Start` to be reset to.
+        HAS_START,
+    }
+    unions {
+        /// What can happen to a body in a tick that the host makes an event of.
+        EVENTS = WOKE | SLEPT | KILLED | FROZE,
+        /// What has been asked of the next tick that is simulated. A tick that is skipped leaves these set.
+        REQUESTS = AIMED | READY_TO_SLEEP | SLEEP_REQUESTED,
+        /// The flags that the end of a tick clears.
+        OF_ONE_TICK = EVENTS | REQUESTS | TELEPORTED | RELEASED,
     }
 }
 
-shared_structs! { BODY_LAYOUTS:
-    /// Where a body's origin is.
+shared_structs! { STRUCTS:
+    /// A body's pose and state.
     struct Body {
+        /// The cell of the body's origin.
         cell: IVec3,
-        flags: u32,
+        /// The body's type, options and state.
+        flags: u32, // typed: BodyFlags
+        /// The offset of the body's origin from its cell, in m.
         offset: Vec3,
-        /// For a sleeper, the slot of the body that its island is known by.
+        /// While the body sleeps, the slot of the body that its island is known by.
         island: u32,
+        /// The rotation from the body's frame to world axes.
         rotation: [f32; 4],
-        /// From the origin to the centre of mass, in world axes.
+        /// The vector from the origin to the centre of mass, in m and world axes.
         arm: Vec3,
-        /// For how many seconds it has been slow.
+        /// The time for which the body has been slower than its sleep threshold, in s.
         rest: f32,
     }
 
-    /// Of the centre of mass, in world axes.
+    /// How a body's centre of mass moves, in world axes.
     struct Motion {
+        /// The linear velocity, in m/s.
         linear: Vec3,
-        _linear: u32,
+        .._linear,
+        /// The angular velocity, in rad/s.
         angular: Vec3,
-        _angular: u32,
-        /// The displacement since the solver last started.
+        .._angular,
+        /// The displacement since the solver last started on the body, in m.
         shift: Vec3,
-        /// See shaders/solve/pseudo_velocity.wgsl.
+        /// The velocity that pushes the body out of overlaps, as three signed bytes under its `PseudoVelocityFlags`. The
+        /// bytes are fractions of `Tick::push_speed`.
         pseudo_velocity: u32,
-        /// The sum of the substeps' rotation vectors, likewise.
+        /// The sum of the substeps' rotation vectors since the solver last started on the body, in rad.
         turn: Vec3,
-        /// If positive, the fastest that it may go in this tick, being squeezed: see shaders/solve/squeeze.wgsl.
+        /// The fastest that a squeezed body may go in this tick, in m/s. Only a positive value is in force.
         speed_limit: f32,
     }
 
-    /// What the host decides about how a body moves.
+    /// The properties of a body that the host decides and kernels only read. A new property of a body belongs here.
     struct Dynamics {
+        /// The centre of mass, in m and the body's frame.
         center: Vec3,
+        /// The inverse of the mass, in 1/kg.
         inverse_mass: f32,
+        /// The rotation from the principal axes of inertia to the body's frame.
         principal_axes: [f32; 4],
+        /// The inverses of the principal moments of inertia, in 1/(kg m²).
         inverse_moments: Vec3,
-        /// Three bits for translation, then three for rotation.
+        /// The locked world axes: three bits for translation along x, y and z, then three for rotation about them.
         locks: u32,
+        /// The force that acts on the centre of mass in every tick, in N and world axes.
         force: Vec3,
+        /// The factor on gravity.
         gravity_scale: f32,
+        /// The torque that acts in every tick, in N m and world axes.
         torque: Vec3,
+        /// One if the body feels gyroscopic torque.
         gyroscopic: u32,
+        /// The rate at which the linear velocity decays, in 1/s.
         linear_damping: f32,
+        /// The rate at which the angular velocity decays, in 1/s.
         angular_damping: f32,
+        /// The body's own cap on its speed, in m/s.
         max_speed: f32,
+        /// The body's own cap on its angular speed, in rad/s.
         max_spin: f32,
-        /// From the centre of mass to its furthest point.
+        /// The distance from the centre of mass to the body's furthest point, in m.
         reach: f32,
-        /// Negative for the world's.
+        /// The speed under which the body may sleep, in m/s. A negative value stands for the world's.
         sleep_speed: f32,
-        /// One if the world's cap on spin is for a substep, and not a tick.
+        /// One if the angle that the world lets a body turn by in a tick is allowed to this body in each substep.
         spins_fast: u32,
-        _end: u32,
+        .._end,
     }
 
-    /// Whether a slow body's velocity is still moving away from what it was. All zero for a body that is not slow.
+    /// Tells whether a slow body's velocity is still moving away from what it was. It is all zero for any other body.
     struct Trend {
-        /// Its velocity soon after it became slow.
+        /// The body's linear velocity soon after it became slow, in m/s.
         linear: Vec3,
-        /// The furthest that the velocity of any of its points has been from that.
+        /// The furthest that the velocity of any of the body's points has been from its velocity then, in m/s.
         largest_change: f32,
-        /// Its spin at that time.
+        /// The body's angular velocity soon after it became slow, in rad/s.
         angular: Vec3,
-        /// For how many seconds it had been slow when `largest_change` last grew.
+        /// The time for which the body had been slow when `largest_change` last grew, in s.
         changed_at: f32,
     }
 
-    /// What acts on a body for one tick.
+    /// What acts on a body for one tick, in world axes.
     struct Load {
+        /// The force on the centre of mass, in N.
         force: Vec3,
-        _force: u32,
+        .._force,
+        /// The torque about the centre of mass, in N m.
         torque: Vec3,
-        _torque: u32,
+        .._torque,
     }
 
-    /// The inverses of a body's mass and world inertia. Zero for one that cannot be pushed.
+    /// The inverses of a body's mass and inertia tensor, in world axes. They are zero for a body that cannot be pushed.
     struct Inertia {
+        /// The xx, yy and zz entries of the inverse tensor, in 1/(kg m²).
         diagonal: Vec3,
+        /// The inverse of the mass, in 1/kg.
         inverse_mass: f32,
-        /// The yz, zx and xy entries.
+        /// The yz, zx and xy entries of the inverse tensor, in 1/(kg m²).
         mixed: Vec3,
+        /// A copy of `Dynamics::locks`.
         locks: u32,
     }
 
-    /// One change to a body: a vector or quaternion, and a position, as its kind needs them.
-    struct Edit {
-        vector: [f32; 4],
-        cell: IVec3,
-        body: u32,
-        offset: Vec3,
-        kind: u32,
-    }
-
-    /// A body at the end of a tick, without padding, since it crosses the bus.
+    /// A body at the end of a tick. The host reads many of these back, so WGSL has arrays here, which need no padding.
     struct BodyReport {
+        /// The body's slot.
         body: u32,
-        flags: u32,
-        cell: IVec3,
-        offset: Vec3,
-        rotation: [f32; 4],
-        linear: Vec3,
-        angular: Vec3,
+        /// The body's flags, before those of one tick are cleared.
+        flags: u32, // typed: BodyFlags
+        /// The cell of the body's origin.
+        cell: IVec3 as Array<i32, 3>,
+        /// The offset of the body's origin from its cell, in m.
+        offset: Vec3 as Array<f32, 3>,
+        /// The rotation from the body's frame to world axes.
+        rotation: [f32; 4] as Array<f32, 4>,
+        /// The linear velocity of the centre of mass, in m/s.
+        linear: Vec3 as Array<f32, 3>,
+        /// The angular velocity, in rad/s.
+        angular: Vec3 as Array<f32, 3>,
     }
 }

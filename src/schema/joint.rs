@@ -1,179 +1,267 @@
+//! Joints: their kinds, their settings, and what the solver keeps for each.
+//!
+//! A joint has equality rows, which allow no motion, and joint axes, each with a spring, a drive and limits. An axis
+//! either slides, and is then in m and N, or turns, and is then in rad and N m.
+
 use glam::{IVec3, Vec3};
 
-use super::{JOINT_AXES, shared_structs};
+use super::shared::{Matrix, shared_constants, shared_flags, shared_kind, shared_structs};
+use super::{Subject, UNCOLORED};
 
-shared_structs! { JOINT_LAYOUTS:
-    /// What the host decides about a joint. Body a is `NONE` for the world.
+pub(super) const SUBJECT: Subject = Subject {
+    file: "joint",
+    structs: STRUCTS,
+    constants: &[constants, JointKind::wgsl, JointFlags::wgsl, AxisFlags::wgsl],
+};
+
+shared_constants! { constants:
+    /// The most axes that a joint has. A spherical joint has twist, swing, and three more that share its third
+    /// `JointAxis` and turn it to its target.
+    JOINT_AXES = 5;
+    /// The first bucket of gears. Other joints come before, with a bucket for each colour and one for the Jacobi set.
+    GEAR_BUCKETS = UNCOLORED + 1;
+    /// The number of joint buckets. Gears have as many as the other joints.
+    JOINT_BUCKETS = 2 * GEAR_BUCKETS;
+}
+
+shared_kind! {
+    /// What a joint constrains.
+    enum JointKind as JOINT {
+        /// The slot is empty.
+        None,
+        /// A ball and socket.
+        Spherical: [locks_point],
+        /// A spring that pulls a point of a body to a target.
+        Mouse: [locks_point],
+        /// A hinge.
+        Revolute: [locks_point],
+        /// A joint that allows no motion.
+        Weld: [locks_point],
+        /// A slider.
+        Prismatic: [slides],
+        /// A wheel with suspension and steering.
+        Wheel: [slides],
+        /// A rod, a spring or a rope between two anchors.
+        Distance: [is_rope],
+        /// A rope that runs over two fixed points.
+        Pulley: [is_rope],
+        /// A coupling of the first coordinates of two other joints. Gears have kernels of their own.
+        Gear,
+    }
+    properties {
+        /// Whether the equality rows hold the two anchors together in all three directions.
+        locks_point,
+        /// Whether the equality rows hold anchor b on the line through anchor a along the joint's z.
+        slides,
+        /// Whether the joint's one coordinate is a length.
+        is_rope,
+    }
+}
+
+shared_flags! {
+    /// A joint's state.
+    struct JointFlags as JOINT {
+        /// The slot holds a joint.
+        IN_USE,
+        /// The joint has borne too much, and no longer acts.
+        BROKEN,
+    }
+}
+
+shared_flags! {
+    /// What acts on a joint axis.
+    struct AxisFlags as AXIS {
+        /// Limits bound the coordinate.
+        LIMITED,
+        /// A spring pulls the coordinate to its rest value.
+        SPRUNG,
+        /// A motor drives the axis at a target speed.
+        MOTOR,
+        /// A servo drives the coordinate to a target.
+        SERVO,
+        /// The drive can only lessen the coordinate, as a winch shortens a rope.
+        PULL_ONLY,
+    }
+}
+
+shared_structs! { STRUCTS:
+    /// The settings of a joint that the host decides and kernels only read.
     struct Joint {
+        /// The slot of body a, or `NONE` for the world.
         body_a: u32,
+        /// The slot of body b.
         body_b: u32,
-        kind: u32,
-        /// Its colour, plus `GEAR_BUCKETS` for a gear.
+        /// What the joint constrains.
+        kind: u32, // typed: Word<JointKind>
+        /// The joint's bucket: its colour, plus `GEAR_BUCKETS` for a gear.
         lane: u32,
-        /// The spring of what it locks, in radians a second; or 0 for a rigid one.
+        /// The angular frequency of the spring that softens the equality rows, in rad/s, or 0 if they are rigid.
         frequency: f32,
+        /// The damping ratio of that spring.
         damping_ratio: f32,
+        /// The greatest force of that spring, in N.
         max_force: f32,
+        /// The factor on the second rope of a pulley, or on the second joint's coordinate in a gear.
         ratio: f32,
+        /// The force above which the joint breaks, in N.
         break_force: f32,
+        /// The torque above which the joint breaks, in N m.
         break_torque: f32,
-        /// The joints that a gear couples.
+        /// The slots of the two joints that a gear couples.
         partners: [u32; 2],
-        /// The points that a pulley's rope runs over.
+        /// The cell of the fixed point that a pulley's rope runs over on its way to body a.
         cell_a: IVec3,
-        /// How many of its freedoms the solver has to look at.
+        /// How many of the joint's axes the solver has to look at.
         joint_axes: u32,
+        /// The offset of the fixed point of body a from its cell, in m.
         offset_a: Vec3,
+        /// One if the joint is reported in every tick that solves it.
         is_reported: u32,
+        /// The cell of the fixed point that a pulley's rope runs over on its way to body b.
         cell_b: IVec3,
-        _cell_b: u32,
+        .._cell_b,
+        /// The offset of the fixed point of body b from its cell, in m.
         offset_b: Vec3,
-        _offset_b: u32,
+        .._end,
     }
 
-    /// What acts on one coordinate of a joint.
+    /// The spring, the drive and the limits of one coordinate of a joint.
     struct JointAxis {
+        /// The lower limit, in m or rad.
         lower: f32,
+        /// The upper limit, in m or rad.
         upper: f32,
-        flags: u32,
-        /// Of its motor or servo.
+        /// What acts on the axis.
+        flags: u32, // typed: AxisFlags
+        /// The greatest force of the motor or servo, in N or N m.
         max_force: f32,
+        /// The spring's angular frequency, in rad/s.
         frequency: f32,
+        /// The spring's damping ratio.
         damping_ratio: f32,
+        /// The coordinate at which the spring is relaxed, in m or rad.
         rest: f32,
-        _rest: u32,
-        /// Proportional, integral and derivative.
+        .._rest,
+        /// The servo's proportional, integral and derivative gains: the force per unit of the error, of its integral over
+        /// time, and of its rate.
         gains: Vec3,
-        _gains: u32,
+        .._end,
     }
 
-    /// A joint's frame in one of its bodies. Only one in the world has a cell.
+    /// A joint's frame in one of its bodies, or in the world.
     struct Anchor {
+        /// The frame's origin, in m: in the body's frame, or from `cell` in the world.
         point: Vec3,
-        _point: u32,
+        .._point,
+        /// The cell of an anchor in the world. An anchor in a body has zero.
         cell: IVec3,
-        _cell: u32,
+        .._cell,
+        /// The rotation from the joint's frame to the body's, or to world axes.
         rotation: [f32; 4],
     }
 
-    /// What the GPU decides about a joint. Impulses are those of one substep.
+    /// The state of a joint that kernels change. Its impulses are those of one substep, unless a field says otherwise.
     struct JointState {
-        /// The impulses of its lock, apart from its reactions to those of the freedoms.
+        /// The accumulated impulses of the linear equality rows, in N s, apart from their reactions to the axes' impulses.
         linear: Vec3,
-        flags: u32,
+        /// Whether the joint exists and has broken.
+        flags: u32, // typed: JointFlags
+        /// The accumulated impulses of the angular equality rows, in N m s, also apart from their reactions.
         angular: Vec3,
+        /// A copy of `Joint::body_a`.
         body_a: u32,
-        /// Its first three coordinates as the last tick ended. A gear has its error here.
+        /// The first three coordinates as the last tick ended, in m or rad. A gear has its error here.
         coordinates: Vec3,
+        /// A copy of `Joint::body_b`.
         body_b: u32,
-        /// For each of the first three freedoms, or as a spherical joint's rotation.
+        /// The targets of the first three axes' drives, or a spherical joint's target rotation. A motor's is a speed.
         targets: [f32; 4],
-        /// All the linear impulse that it has applied in this substep: on a, then on b.
-        applied: [[f32; 4]; 2],
-        /// The impulse and couple on b, summed over the tick.
+        /// The whole linear impulse that the joint has applied in this substep to body a and to body b, in N s.
+        applied: [[f32; 4]; 2] as Matrix<2, 3>,
+        /// The impulse on body b summed over the tick, in N s and world axes.
         force: Vec3,
-        _force: u32,
+        .._force,
+        /// The angular impulse on body b about its anchor, summed over the tick, in N m s and world axes.
         torque: Vec3,
-        _torque: u32,
-        /// For each freedom, the impulses of its spring, drive, lower limit and upper limit.
+        .._torque,
+        /// The accumulated impulses of each axis's spring, drive, lower limit and upper limit, in N s or N m s.
         holds: [[f32; 4]; JOINT_AXES as usize],
-        /// Of the servos' errors.
+        /// The integral of each servo's error over time, in m s or rad s.
         integrals: [f32; JOINT_AXES as usize],
-        /// One while it is in the list of joints that the tick works on.
+        /// One while the joint is in the active list, which holds the joints that the tick works on.
         is_listed: u32,
-        /// What its first coordinate is reset to.
+        /// The value that a reset gives the first coordinate, in m or rad.
         start: f32,
-        _end: u32,
+        .._end,
     }
 
-    /// What every kind of joint hands from pass to pass.
+    /// What every kind of joint but a gear hands from one pass of the solver to the next.
     struct Pull {
-        /// As in [`JointState`].
+        /// The tick's working copy of `JointState::linear`, in N s.
         linear: Vec3,
-        /// One if it is taking out a large error in this substep.
+        /// One if the joint is taking out a large error in this substep.
         is_recovering: u32,
-        /// All the moment that it has applied to body a in this substep, and that body's speed cap.
+        /// The whole angular impulse that the joint has applied to body a in this substep, in N m s.
         moment_a: Vec3,
+        /// The cap on body a's speed, in m/s.
         max_speed_a: f32,
-        /// Likewise for body b.
+        /// The whole angular impulse that the joint has applied to body b in this substep, in N m s.
         moment_b: Vec3,
+        /// The cap on body b's speed, in m/s.
         max_speed_b: f32,
     }
 
-    /// A joint as its tick starts, in world axes. Rows are packed by lane.
+    /// A joint as the tick starts, in world axes. The rows of one bucket lie together. A gear's row holds parts of its
+    /// Jacobian in place of the levers.
     struct JointRow {
-        /// From each centre of mass to its anchor.
+        /// The vector from body a's centre of mass to its anchor, in m.
         lever_a: Vec3,
+        /// The slot of body a, or `NONE` for the world.
         body_a: u32,
+        /// The vector from body b's centre of mass to its anchor, in m.
         lever_b: Vec3,
+        /// The slot of body b.
         body_b: u32,
-        /// From anchor a to anchor b.
+        /// The vector from anchor a to anchor b, in m.
         gap: Vec3,
-        /// The joint's slot, under the row's flags.
+        /// The joint's slot, under the `RowFlags`.
         tag: u32,
     }
 
-    /// The rest of that, by slot, in a world that measures its joints.
+    /// The rest of a joint as the tick starts, in world axes, which a world of plain balls and sockets does without. It is
+    /// stored by the joint's slot. A gear has parts of its Jacobian in place of the frames and the ropes.
     struct JointFrames {
+        /// The rotation of anchor a's frame.
         frame_a: [f32; 4],
+        /// The rotation of anchor b's frame.
         frame_b: [f32; 4],
+        /// A copy of `JointState::coordinates`.
         coordinates: Vec3,
-        _coordinates: u32,
+        .._coordinates,
+        /// A copy of `JointState::targets`.
         targets: [f32; 4],
-        /// From a pulley's point to its anchor on body a, and that body's cap on spin.
+        /// The vector from a pulley's fixed point to its anchor on body a, in m.
         rope_a: Vec3,
+        /// The cap on body a's angular speed, in rad/s.
         max_spin_a: f32,
-        /// Likewise for body b.
+        /// The vector from a pulley's fixed point to its anchor on body b, in m.
         rope_b: Vec3,
+        /// The cap on body b's angular speed, in rad/s.
         max_spin_b: f32,
     }
 
-    struct JointWrite {
-        joint: Joint,
-        joint_axes: [JointAxis; 3],
-        anchors: [Anchor; 2],
-        targets: [f32; 4],
-        slot: u32,
-        /// Whether it is fresh, and which anchors are given.
-        flags: u32,
-        _end: [u32; 2],
-    }
-
-    struct TargetWrite {
-        targets: [f32; 4],
-        slot: u32,
-        _end: [u32; 3],
-    }
-
+    /// A joint at the end of a tick.
     struct JointReport {
+        /// The mean force on body b over the tick, in N and world axes.
         force: Vec3,
+        /// The joint's slot.
         joint: u32,
+        /// The mean torque on body b over the tick, in N m and world axes.
         torque: Vec3,
-        flags: u32,
+        /// `BROKEN` if the joint broke in this tick, and otherwise none.
+        flags: u32, // typed: JointFlags
+        /// The first three coordinates, in m or rad.
         coordinates: Vec3,
-        _end: u32,
-    }
-
-    /// A body or a joint of an assembly that is moved, with the pose that the assembly's leader is to have.
-    struct AssemblyPart {
-        rotation: [f32; 4],
-        cell: IVec3,
-        leader: u32,
-        offset: Vec3,
-        /// One if the assembly is to come to rest.
-        stops: u32,
-        /// A joint's two bodies, or a body twice.
-        bodies: [u32; 2],
-        /// `NONE` for a body.
-        joint: u32,
-        _end: u32,
-    }
-
-    /// A kinematic body whose target is a point of another body.
-    struct Attachment {
-        point: Vec3,
-        body: u32,
-        carrier: u32,
-        _end: [u32; 3],
+        .._end,
     }
 }

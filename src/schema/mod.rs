@@ -1,77 +1,135 @@
-//! What Rust and WGSL share: constants, which are defined here alone, and structs, each of which has a
-//! twin in `shaders/types` that a test holds it to.
+//! Everything that Rust and WGSL share, declared once, with a file for each subject.
+//!
+//! Structs, constants, flags, kinds and counters are declared with the macros of [`shared`], and their WGSL is generated.
+//! Every shader starts with all the constants, and imports structs by the name of a generated file, as in
+//! `#import types/body`.
+//!
+//! The comments on fields use SI units. A rotation is a unit quaternion in the order x, y, z, w. A position in the world
+//! is an integer cell and an offset from that cell. WGSL cannot store a `bool`, so a `u32` that is one or zero stands for
+//! one.
 
 mod batch;
 mod body;
+mod broad_phase;
 pub mod column;
-mod constants;
+mod concave;
 mod contact;
+mod counters;
+mod dispatch;
 mod drawing;
-mod gameplay;
+mod edit;
+mod event;
+mod field;
 mod joint;
-mod level;
+mod joint_edit;
+mod legacy;
 mod particle;
+mod public;
+mod ray;
 mod scratch;
 mod shape;
+mod shared;
 pub mod tables;
+#[cfg(test)]
+mod tests;
 mod tick;
 
 pub use batch::*;
 pub use body::*;
-pub use constants::*;
+pub use broad_phase::*;
+pub use concave::*;
 pub use contact::*;
+pub use counters::*;
+pub use dispatch::*;
 pub use drawing::*;
-pub use gameplay::*;
+pub use edit::*;
+pub use event::*;
+pub use field::*;
 pub use joint::*;
-pub use level::*;
+pub use joint_edit::*;
+pub use legacy::*;
 pub use particle::*;
+pub use public::*;
+pub use ray::*;
 pub use scratch::*;
 pub use shape::*;
+use shared::{Struct, constant_wgsl};
 pub use tick::*;
 
-/// What every shader starts with.
+/// The slot or index that stands for none.
+pub const NONE: u32 = u32::MAX;
+
+/// A slot or an index, unless it is `NONE`.
+pub fn some(index: u32) -> Option<u32> {
+    (index != NONE).then_some(index)
+}
+
+/// What one file of the schema declares for shaders.
+struct Subject {
+    /// The generated file that the structs go in, without `types/`. Several subjects can share one.
+    file: &'static str,
+    structs: &'static [Struct],
+    /// Each function returns the WGSL of some constants, of a set of flags or of a kind.
+    constants: &'static [fn() -> String],
+}
+
+/// Every subject. One that is left out here is reported as dead code.
+const SUBJECTS: &[Subject] = &[
+    batch::SUBJECT,
+    body::SUBJECT,
+    broad_phase::SUBJECT,
+    concave::SUBJECT,
+    contact::SUBJECT,
+    counters::SUBJECT,
+    dispatch::SUBJECT,
+    drawing::SUBJECT,
+    edit::SUBJECT,
+    event::SUBJECT,
+    field::SUBJECT,
+    joint::SUBJECT,
+    joint_edit::SUBJECT,
+    particle::SUBJECT,
+    ray::SUBJECT,
+    scratch::SUBJECT,
+    shape::SUBJECT,
+    tick::SUBJECT,
+];
+
+/// The generated files that come with functions written by hand. Each imports `shaders/types/<file>_helpers.wgsl`.
+const FILES_WITH_HELPERS: &[&str] = &["body", "contact", "scratch", "shape"];
+
+/// The WGSL that every shader starts with: all the constants, and the functions that give the properties of kinds.
 pub fn prelude() -> String {
-    constants_wgsl() + &drawing_wgsl() + &batch_wgsl()
-}
-
-/// Defines constants, and a function that gives their WGSL.
-macro_rules! shared_constants {
-    ($wgsl:ident: $($(#[$doc:meta])* $name:ident = $value:expr;)*) => {
-        $($(#[$doc])* #[allow(dead_code, reason = "some are read by shaders alone")] pub const $name: u32 = $value;)*
-
-        pub fn $wgsl() -> String {
-            [$(format!("const {}: u32 = {}u;\n", stringify!($name), $name)),*].concat()
+    let mut text = constant_wgsl("NONE", NONE);
+    text += &constant_wgsl("EDIT_FIRST_QUIET", EDIT_FIRST_QUIET);
+    text += &constant_wgsl("JOINT_ANCHORED", JOINT_ANCHORED);
+    for subject in SUBJECTS {
+        for constants in subject.constants {
+            text += &constants();
         }
-    };
+    }
+    text
 }
 
-/// Defines structs that a shader reads or writes, and for tests a list of their layouts.
-/// Fields that start with `_` stand for WGSL's padding.
-macro_rules! shared_structs {
-    ($layouts:ident: $($(#[$doc:meta])* struct $name:ident { $($(#[$field_doc:meta])* $field:ident: $type:ty,)* })*) => {
-        $(
-            $(#[$doc])*
-            #[repr(C)]
-            #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
-            pub struct $name { $($(#[$field_doc])* pub $field: $type,)* }
-        )*
-
-        #[cfg(test)]
-        pub const $layouts: &[$crate::schema::Layout] = &[$($crate::schema::Layout {
-            name: stringify!($name),
-            size: size_of::<$name>(),
-            offsets: &[$((stringify!($field), std::mem::offset_of!($name, $field))),*],
-        }),*];
-    };
+/// The name and the text of each generated file of structs. A name is one that shaders import, such as `types/body`.
+pub fn type_files() -> Vec<(String, String)> {
+    let mut files = std::collections::BTreeMap::new();
+    for subject in SUBJECTS {
+        let text: &mut String = files.entry(format!("types/{}", subject.file)).or_insert_with(|| header(subject.file));
+        for layout in subject.structs {
+            text.push('\n');
+            text.push_str(&layout.wgsl());
+        }
+    }
+    files.into_iter().collect()
 }
 
-pub(crate) use {shared_constants, shared_structs};
-
-#[cfg(test)]
-pub struct Layout {
-    pub name: &'static str,
-    pub size: usize,
-    pub offsets: &'static [(&'static str, usize)],
+fn header(file: &str) -> String {
+    let mut text = String::from("// Generated from src/schema, where each field is described.\n");
+    if FILES_WITH_HELPERS.contains(&file) {
+        text += &format!("#import types/{file}_helpers\n");
+    }
+    text
 }
 
 /// The buffers that a software driver keeps in sheets instead, by every name that they are bound under. No two

@@ -1,87 +1,174 @@
+//! What the colouring, the solver and the islands keep for each body while a tick runs.
+
 use glam::Vec3;
 
-use super::shared_structs;
+use super::Subject;
+use super::shared::{Atomic, shared_constants, shared_flags, shared_kind, shared_structs};
 
-shared_structs! { SCRATCH_LAYOUTS:
-    /// A body as the tick began.
+pub(super) const SUBJECT: Subject = Subject {
+    file: "scratch",
+    structs: STRUCTS,
+    constants: &[constants, SolverPass::wgsl, PseudoVelocityFlags::wgsl, VoteFlags::wgsl],
+};
+
+shared_constants! { constants:
+    /// The number of solver colours. No two constraints of one colour share a dynamic body.
+    COLOR_COUNT = 12;
+    /// The colour of the Jacobi set, which holds the constraints that found no colour.
+    UNCOLORED = COLOR_COUNT;
+    /// The rounds of bidding for colours in a tick.
+    COLOR_ROUNDS = 8;
+    /// What each of a body's colouring candidates adds to `Claims::used`.
+    ONE_CANDIDATE = 1 << 16;
+    /// Islands are found in one tick of this many, since sleep is in no hurry, and whenever a body is told to sleep.
+    ISLAND_PERIOD = 8;
+}
+
+shared_kind! {
+    /// Which of a substep's two passes over the constraints a dispatch belongs to.
+    enum SolverPass as PASS {
+        /// The biased solve, before the bodies move, in which springs push overlaps and errors out.
+        Push,
+        /// The solve after the bodies have moved, which takes out the speed that the springs added.
+        Relax,
+    }
+}
+
+shared_flags! {
+    /// The flags that share `Motion::pseudo_velocity` with the three bytes of the velocity.
+    struct PseudoVelocityFlags as PSEUDO {
+        /// A row has sustained the pseudo-velocity in this substep.
+        SUSTAINED = 3 * u8::BITS,
+        /// A row has changed or sustained the pseudo-velocity in this tick.
+        RECENT,
+        /// The body has been pushed into one that cannot yield, so no dynamic body may push it further in this substep.
+        PINNED,
+    }
+}
+
+shared_flags! {
+    /// What kernels note about a body in `Claims::votes`. An island's root gathers the first three from all its bodies.
+    struct VoteFlags as VOTE {
+        /// The body is not ready to sleep.
+        RESTLESS,
+        /// The body's island must not sleep, even on request.
+        NEVER,
+        /// The body's island has been asked to sleep.
+        SLEEP_REQUESTED,
+        /// One of the body's manifolds has a tunnelling risk.
+        MAY_TUNNEL,
+        /// One of the body's joints has broken.
+        RELEASED,
+        /// Particles may push the body, which is already in the list of such bodies.
+        COUPLED,
+        /// The solver drives the inner core of one of the body's shapes into a surface that the core has reached already.
+        STUCK,
+        /// One of the body's CCD candidates has its inner core away from the centre of mass, so a turn moves that core.
+        OFF_CENTER,
+        /// The body is coming at what may be an edge of something that cannot yield.
+        AT_EDGE,
+    }
+}
+
+shared_structs! { STRUCTS:
+    /// A body as the solver started on it in this tick, in world axes.
     struct StartState {
+        /// The linear velocity, in m/s.
         linear: Vec3,
-        /// The size of the acceleration that gravity and forces give it.
+        /// The magnitude of the acceleration that gravity and forces give the body, in m/s².
         acceleration: f32,
+        /// The angular velocity, in rad/s.
         angular: Vec3,
-        _angular: u32,
+        .._angular,
+        /// The rotation from the body's frame to world axes.
         rotation: [f32; 4],
     }
 
-    /// How a body would move, left to itself.
+    /// How a body would move if no constraint acted on it, in world axes.
     struct FreeVelocity {
-        /// Its velocity without this substep's constraints.
+        /// The linear velocity without this substep's constraints, in m/s.
         linear: Vec3,
+        /// The cap on the speed, in m/s.
         max_speed: f32,
+        /// The angular velocity without this substep's constraints, in rad/s.
         angular: Vec3,
-        /// Negative if it has a gyroscopic torque.
+        /// The cap on the angular speed, in rad/s. It is negated if the body feels gyroscopic torque.
         max_spin: f32,
+        /// The acceleration that gravity and forces give, in m/s².
         acceleration: Vec3,
-        /// What a substep's damping leaves.
+        /// The fraction of the linear velocity that a substep's damping leaves.
         linear_kept: f32,
+        /// The angular acceleration that torques give, in rad/s².
         angular_acceleration: Vec3,
+        /// The fraction of the angular velocity that a substep's damping leaves.
         angular_kept: f32,
     }
 
     /// How a body has turned since the tick began.
     struct DeltaRotation {
-        /// The rotation less the identity, so that zero means not at all.
+        /// The quaternion less the identity, so that zeroed memory stands for no rotation.
         change: [f32; 4],
     }
 
-    /// What other invocations tell a body, by atomics. Between ticks all is zero, or a lapsed alarm.
+    /// The words through which other invocations tell a body something. Between ticks all are zero but the wake request.
     struct Claims {
-        /// The colours of its constraints, and over those the number that began the tick with none.
-        used: u32,
-        /// The sum of the loads of its constraints without a colour.
-        load: u32,
-        parent: u32,
-        votes: u32,
-        /// The last tick in which the island with this label had to wake.
-        alarm: u32,
-        /// See shaders/continuous.
-        first_impact: u32,
-        stop: u32,
-        /// The packed normal of a surface that it is stuck on.
-        stuck_normal: u32,
-        /// See shaders/common/landing.wgsl.
-        landing: u32,
-        /// See shaders/color/claim.wgsl.
-        bids: [u32; 3],
+        /// A bit for each colour that the body's constraints have, plus `ONE_CANDIDATE` for each constraint that began the
+        /// tick with none.
+        used: Atomic,
+        /// The sum of the weights of the body's constraints in the Jacobi set, by which its mass is split among them.
+        load: Atomic,
+        /// The body's parent in the union-find, XOR-ed with its own slot so that zero marks a root.
+        parent: Atomic,
+        /// The body's `VoteFlags`.
+        votes: Atomic,
+        /// The number of the last tick in which the island that is known by this body had to wake, counted from 1.
+        alarm: u32 as Atomic,
+        /// The complement of the bits of the fraction of the tick after which a fast body's manifolds are culled.
+        first_impact: Atomic,
+        /// The complement of the time of impact that the body is to be clamped to, packed with the obstacle's body.
+        stop: Atomic,
+        /// The packed normal of a surface that the body is stuck on.
+        stuck_normal: Atomic,
+        /// The packed plane of the face that the body lands on in this tick, or zero.
+        landing: Atomic,
+        /// The colours that the body's candidates bid for, in the low half, and those that two bid for, in the high. The
+        /// rounds take turns at the three words.
+        bids: [Atomic; 3],
     }
 
-    /// A constraint that is after a colour.
+    /// A manifold that has no colour yet, and bids for one.
     struct ColorCandidate {
-        /// Each is `NONE` unless it is dynamic.
+        /// The slots of the two bodies. A body that is not dynamic is `NONE`.
         bodies: [u32; 2],
+        /// The manifold's slot.
         manifold: u32,
-        /// A hash of its shapes and the tick in the high half, and in the low the bit of the colour that it asked for last.
+        /// A hash of the shapes and the tick in the high half, and the bit of the colour last bid for in the low. It is
+        /// `NONE` once the candidate has stopped bidding.
         state: u32,
     }
 
-    /// The changes to a body's velocities, in fixed point. All zero between passes.
+    /// The sums of the changes that the Jacobi set or particles make to a body. They are in fixed point, so their order
+    /// does not matter, and they are all zero between passes.
     struct VelocitySum {
-        low: [u32; 6],
-        high: [u32; 6],
-        /// The change to a pseudo-velocity, which is bounded and so needs only one signed word for each axis.
-        pseudo: [u32; 3],
-        /// The flags that the pseudo-velocity is to get.
-        pseudo_flags: u32,
-        /// The bits of the least that its speed limit is to be.
-        speed_limit: u32,
-        /// One if a row squeezes it.
-        is_squeezed: u32,
+        /// The fractional words of the changes to the linear velocity, in m/s, and to the angular velocity, in rad/s.
+        low: [Atomic; 6],
+        /// The signed whole words of those changes.
+        high: [Atomic; 6],
+        /// The change to the pseudo-velocity, which is bounded and so needs only one signed word for each axis.
+        pseudo: [Atomic; 3],
+        /// The `PseudoVelocityFlags` that the body is to get.
+        pseudo_flags: Atomic,
+        /// The bits of the least value that `Motion::speed_limit` is to have, in m/s.
+        speed_limit: Atomic,
+        /// One if a row squeezes the body.
+        is_squeezed: Atomic,
     }
 
-    /// A search that ran out of budget.
+    /// A search of the tree that ran out of budget, and that a wider dispatch finishes.
     struct WideQuery {
-        /// The shape or the ray that it is for.
+        /// The slot of the shape, or the index of the ray, that the search is for.
         shape: u32,
+        /// The first leaf that the search did not reach.
         first_leaf: u32,
     }
 }

@@ -1,112 +1,166 @@
+//! The parameters that the host gives every kernel of a tick.
+
 use glam::Vec3;
 
-use super::shared_structs;
+use super::shared::{shared_kind, shared_structs};
+use super::{JOINT_BUCKETS, Subject};
 
-shared_structs! { TICK_LAYOUTS:
-    /// The springs of contacts: between dynamic bodies, and against one that cannot yield.
+pub(super) const SUBJECT: Subject = Subject { file: "tick", structs: STRUCTS, constants: &[Phase::wgsl] };
+
+shared_kind! {
+    /// A point at which an attempt can take up a tick. Phases follow each other in time, so unlike kinds they are ordered.
+    #[derive(PartialOrd, Ord)]
+    enum Phase as PHASE {
+        /// Nothing of the tick has run.
+        Start,
+        /// The search for new pairs is next.
+        Search,
+        /// The search for the triangles that pairs reach is next.
+        Concave,
+        /// The building of manifolds is next.
+        Contacts,
+        /// Only the report is left.
+        Report,
+        /// The driver has cut the tick short, and no attempt can take it up.
+        Aborted,
+    }
+}
+
+shared_structs! { STRUCTS:
+    /// The springs that push contacts' overlaps out.
     struct Softness {
-        /// The speed at which overlap is pushed out, per metre of it.
+        /// The speed at which two dynamic bodies are pushed apart per unit of overlap, in 1/s.
         bias_rate: f32,
-        /// The speed that the spring gives way at, per impulse and unit of inverse mass.
+        /// The speed at which their spring gives way, per unit of the speed that its impulse would give them.
         compliance: f32,
+        /// The bias rate against a body that cannot yield, in 1/s.
         static_bias_rate: f32,
+        /// The compliance against a body that cannot yield.
         static_compliance: f32,
     }
 
-    /// A tick's parameters. The tolerances are described in `config`.
+    /// A tick's parameters. `model::config` gives the values of the tolerances.
     struct Tick {
+        /// The acceleration of gravity, in m/s².
         gravity: Vec3,
+        /// The length of the tick, in s.
         dt: f32,
+        /// The springs of contacts.
         softness: Softness,
-        /// How many bodies, touches, hits and contacts this recording reads back.
+        /// How many bodies, touches, hits and contacts this attempt reads back.
         report_room: [u32; 4],
+        /// The length of a substep, in s.
         substep: f32,
+        /// The width of a cell, in m.
         cell_size: f32,
+        /// The separation within which shapes count as touching, and go on touching for events, in m.
         slop: f32,
+        /// The separation within which shapes have a manifold, in m.
         margin: f32,
+        /// The most by which a fat box is wider than its shape needs on each side, apart from its travel, in m.
         fat_margin: f32,
+        /// The fastest that an overlap is pushed out, in m/s.
         push_speed: f32,
+        /// The closing speed under which nothing bounces, in m/s.
         bounce_speed: f32,
+        /// The world's cap on speed, in m/s.
         max_speed: f32,
+        /// The world's cap on angular speed, in rad/s.
         max_spin: f32,
-        /// One if the tolerances changed, so that no pair's slack holds.
+        /// One if the tolerances have changed, so that no pair's slack holds.
         reexamine: u32,
-        /// How many ticks came before, modulo 2³².
+        /// How many ticks came before this one, modulo 2³².
         number: u32,
-        /// Where this recording takes the tick up.
-        phase: u32,
-        /// Rises whenever ticks are recorded again, which voids their earlier recordings.
+        /// Where this attempt takes the tick up.
+        phase: u32, // typed: Word<Phase>
+        /// A number that rises whenever ticks are attempted again, which cancels their earlier attempts.
         epoch: u32,
+        /// The number of pairs that there is room for.
         pair_capacity: u32,
-        /// The most that the capacity could ever be on this device.
+        /// The most that `pair_capacity` could ever be on this device.
         pair_limit: u32,
+        /// The number of manifolds that there is room for.
         manifold_capacity: u32,
+        /// The number of leaves in the tree, which is the number of shape slots.
         leaf_count: u32,
-        /// What the levels of the tree are laid out for.
+        /// The number of leaves that the tree's nodes are laid out for.
         leaf_capacity: u32,
-        /// The level of the root. Even, since a refit does two at a time.
+        /// The height of the root. It is even, since a refit does two heights at a time.
         tree_height: u32,
-        /// The leaves from here on are sorted in this tick.
+        /// The leaves from this one on are sorted in this tick.
         first_sorted: u32,
-        /// The nodes over the leaves from here on are refitted, whether or not those moved.
+        /// The nodes over the leaves from this one on are refitted, whether or not those moved.
         first_refitted: u32,
-        /// The spacing of the grid that sort keys are taken on.
+        /// The spacing of the grid that the leaves' sort keys are taken on, in m.
         grain: f32,
+        /// The separation within which shapes begin to touch for events, in m.
         touch: f32,
+        /// The speed under which a body with no threshold of its own may sleep, in m/s.
         sleep_speed: f32,
+        /// One if bodies may sleep.
         may_sleep: u32,
+        /// One if every island wakes in this tick.
         wake_all: u32,
-        /// The flags of a body that get it reported even if it is hidden.
-        announced: u32,
-        /// How many hits to keep, or 0 for all.
+        /// The flags that get a body reported even if it is hidden.
+        announced: u32, // typed: BodyFlags
+        /// How many of the strongest hits to keep, or 0 for all.
         strongest_hits: u32,
+        /// The number of body slots.
         body_slots: u32,
+        /// The number of subtree tasks that there is room for.
         part_capacity: u32,
+        /// The number of triangle contacts that there is room for.
         triangle_contact_capacity: u32,
+        /// One if any shape is a sensor.
         has_sensors: u32,
-        /// Where each lane's stretch of the joints' rows starts.
-        joint_starts: [[u32; 4]; super::JOINT_BUCKETS.div_ceil(4) as usize],
+        /// The index of the first row of each joint bucket. They are in fours, as an array in a uniform has to be.
+        joint_starts: [[u32; 4]; JOINT_BUCKETS.div_ceil(4) as usize],
+        /// The number of joint slots.
         joint_slots: u32,
+        /// How many joints this attempt reads back.
         joint_report_room: u32,
-        /// What the gate knows the tick by. Unlike its number, this never comes round again after a rollback.
+        /// The number that the predicate knows the tick by. Unlike `number`, it does not repeat after a rollback.
         serial: u32,
-        /// The serial of the tick whose state it starts from, if it follows a rollback.
+        /// The serial of the tick whose state this one starts from, if it follows a rollback.
         rewinds_to: u32,
+        /// One if the tick takes a hash.
         is_hashed: u32,
-        /// One if the tick before was not.
+        /// One if the tick before took no hash, so that every body's digest has to be taken afresh.
         rehash: u32,
-        /// Slot `n` of any table is in world `n % worlds`.
+        /// The number of worlds in the batch. Slot `n` of any table is in world `n % worlds`.
         worlds: u32,
-        /// A shelf of rows covers two to this power of body slots.
+        /// A bucket of contact rows covers two to this power of body slots.
         bucket_bits: u32,
+        /// The number of touches that there is room for.
         touch_capacity: u32,
+        /// The number of hits that there is room for.
         hit_capacity: u32,
+        /// The number of streamed contacts that there is room for.
         contact_report_capacity: u32,
-        _padding: u32,
+        .._end,
     }
 
-    /// Counts that stay as they are while the kernels that read them run.
+    /// Copies of counts, which stay as they are while the kernels that read them change the counters.
     struct Sizes {
-        /// The pairs that the tick began with, and those together with the ones that its search found.
+        /// The number of active pairs that the tick began with.
         old_pairs: u32,
+        /// That number plus the number of pairs that the tick's search found.
         all_pairs: u32,
-        /// The lengths of five queues.
+        /// The length of the queue of pairs with a concave shape.
         concave_pairs: u32,
+        /// The length of the queue of large, overlapping cores.
         large_hulls: u32,
+        /// The number of searches for pairs that ran out of budget.
         wide_queries: u32,
+        /// The number of rays that ran out of budget.
         long_rays: u32,
+        /// The number of CCD candidates.
         swept_shapes: u32,
-        /// How many of the tick's new manifolds take a freed slot, and where in the free list those slots start.
+        /// How many of the tick's new manifolds take a freed slot.
         recycled_manifolds: u32,
+        /// The index in the free list at which those slots start.
         first_recycled: u32,
         /// What to add to the number of any other new manifold to get its slot.
         first_new_manifold: u32,
-    }
-
-    /// What tells one dispatch of a kernel from another.
-    struct Launch {
-        /// A colour, a lane or the like. For work in turns: the first, plus `LAST_TURN` times the last.
-        index: u32,
-        mode: u32,
     }
 }

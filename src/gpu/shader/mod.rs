@@ -76,7 +76,7 @@ pub fn library() -> &'static Library {
         columns.extend(buffers.split(' ').map(|name| (name, Storage::Buffer)));
         columns.extend(textures.split(' ').map(|name| (name, Storage::Texture)));
         columns.extend(crate::schema::WIDE_COLUMNS.iter().map(|&name| (name, Storage::TextureOnSoftware)));
-        Library::new(crate::schema::prelude(), Vec::new(), columns, &super::kernel::SWITCHES)
+        Library::new(crate::schema::prelude(), crate::schema::type_files(), columns, &super::kernel::SWITCHES)
     })
 }
 

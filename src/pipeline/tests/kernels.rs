@@ -82,38 +82,12 @@ fn every_shader_file_is_part_of_a_kernel() {
     assert_eq!(folders.map(|folder| std::fs::read_dir(folder).unwrap().count()).sum::<usize>(), shader::files().len());
     let drawn: Vec<_> = render::sources().into_iter().map(|(name, _)| name).collect();
     let kernels = format!("{:?} {drawn:?} {:?} \"common/meter\"", stages::kernels(), crate::gpu::replicas::KERNELS);
+    let generated = schema::type_files();
+    let mut texts: Vec<&str> = shader::files().iter().map(|&(_, text)| text).collect();
+    texts.extend(generated.iter().map(|(_, text)| text.as_str()));
     for (name, _) in shader::files() {
-        let is_imported =
-            shader::files().iter().any(|(_, text)| text.lines().any(|line| line == format!("#import {name}")));
+        let is_imported = texts.iter().any(|text| text.lines().any(|line| line == format!("#import {name}")));
         assert!(is_imported || kernels.contains(&format!("{name:?}")), "{name} is never used");
-    }
-}
-
-#[test]
-fn every_shared_struct_has_the_layout_of_its_twin() {
-    use schema::{BODY_LAYOUTS, CONTACT_LAYOUTS, GAMEPLAY_LAYOUTS, SCRATCH_LAYOUTS, SHAPE_LAYOUTS, TICK_LAYOUTS};
-    let modules: Vec<_> = sources().iter().map(|source| shader::parse(source).0).collect();
-    let types = || modules.iter().flat_map(|module| module.types.iter().map(|(_, ty)| ty));
-    let all = [
-        BODY_LAYOUTS,
-        CONTACT_LAYOUTS,
-        GAMEPLAY_LAYOUTS,
-        schema::JOINT_LAYOUTS,
-        schema::LEVEL_LAYOUTS,
-        schema::PARTICLE_LAYOUTS,
-        SCRATCH_LAYOUTS,
-        SHAPE_LAYOUTS,
-        TICK_LAYOUTS,
-        schema::DRAWING_LAYOUTS,
-        schema::BATCH_LAYOUTS,
-    ];
-    for layout in all.into_iter().flatten() {
-        let twin = types().find(|ty| ty.name.as_deref() == Some(layout.name)).map(|ty| &ty.inner);
-        let Some(naga::TypeInner::Struct { members, span }) = twin else { panic!("{} has no twin", layout.name) };
-        let in_wgsl: Vec<_> =
-            members.iter().map(|member| (member.name.as_deref().unwrap(), member.offset as usize)).collect();
-        let in_rust: Vec<_> = layout.offsets.iter().copied().filter(|(field, _)| !field.starts_with('_')).collect();
-        assert_eq!((in_rust, layout.size), (in_wgsl, *span as usize), "{}", layout.name);
     }
 }
 

@@ -1,0 +1,27 @@
+// Constants and functions that come with the generated structs of `types/contact`.
+
+// The separation that a row has for a point that it does not use. It is never reached, and safe to divide by a substep.
+const NO_POINT: f32 = 1e12;
+
+// These three overlaps are in margins. A contact can become embedded from the first, is left to its spring again at the
+// second, and is pushed out to the third. An ordinary pile would boil if shallow overlaps were pushed out.
+const EMBEDDED_DEPTH: f32 = 0.5;
+const RELEASE_DEPTH: f32 = 0.2;
+const PUSH_OUT_DEPTH: f32 = 0.1;
+
+// The slack of a pair that an edit has disturbed.
+const STALE: f32 = -1e18;
+
+fn body_a_of(row: Row) -> u32 {
+    return row.tag & ROW_SLOT;
+}
+
+// The slot of a pair's first manifold, or NO_MANIFOLD.
+fn manifold_of(link: u32) -> u32 {
+    return link & NO_MANIFOLD;
+}
+
+// Which of a manifold's four points are in use.
+fn used_points(flags: u32) -> vec4<bool> {
+    return vec4(0u, 1u, 2u, 3u) < vec4(flags & MANIFOLD_POINTS);
+}

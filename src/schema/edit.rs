@@ -1,0 +1,100 @@
+//! Edits: the changes to bodies that the host uploads, and that the GPU applies in order as a tick starts.
+
+use glam::{IVec3, Vec3};
+
+use super::shared::{shared_constants, shared_kind, shared_structs};
+use super::{BodyFlags, Subject};
+
+pub(super) const SUBJECT: Subject = Subject { file: "body", structs: STRUCTS, constants: &[constants, EditKind::wgsl] };
+
+shared_constants! { constants:
+    /// The low bits of `Edit::kind` that hold the kind. The argument has the rest.
+    EDIT_KIND_BITS = 5;
+    /// The argument of an impulse or a force that acts at the edit's position, and not at the centre of mass.
+    EDIT_AT_POINT = 1;
+}
+
+const _: () = assert!(EditKind::ALL.len() <= 1 << EDIT_KIND_BITS, "every kind fits under the argument");
+const _: () = assert!(BodyFlags::END_BIT + EDIT_KIND_BITS <= u32::BITS, "a body's flags fit in an edit's argument");
+
+shared_kind! {
+    /// What an edit does to its body.
+    enum EditKind as EDIT {
+        /// Clears the slot, then sets the pose. The argument is the new body's flags.
+        Reset: [wakes_body, carries_flags],
+        /// Makes the body static, kinematic, dynamic or disabled. The argument is the flag for that.
+        Type: [wakes_body, carries_flags],
+        /// Replaces the body's `Dynamics`. The argument is an index into those that the tick uploads.
+        Dynamics: [wakes_body],
+        /// Puts the body's origin at the edit's position.
+        Position: [wakes_body],
+        /// Sets the body's rotation.
+        Rotation: [wakes_body],
+        /// Moves the body by a vector.
+        Translate: [wakes_body],
+        /// Sets the linear velocity. The argument has a bit for each axis to set.
+        Velocity: [wakes_body],
+        /// Sets the angular velocity. The argument has a bit for each axis to set.
+        Spin: [wakes_body],
+        /// Gives the body the velocities that take it to the edit's pose in this tick.
+        Target: [wakes_body],
+        /// Applies an impulse. The argument is zero or `EDIT_AT_POINT`.
+        Impulse: [wakes_body],
+        /// Applies an angular impulse.
+        AngularImpulse: [wakes_body],
+        /// Adds a force to the tick's `Load`. The argument is zero or `EDIT_AT_POINT`.
+        Force: [wakes_body],
+        /// Adds a torque to the tick's `Load`.
+        Torque: [wakes_body],
+        /// Clears the tick's `Load`.
+        ClearLoad: [wakes_body],
+        /// Ends the body's lifetime.
+        Expire: [wakes_body],
+        /// Only wakes the body. An argument above zero is the round of assembly moves that has to come just before.
+        Wake: [wakes_body],
+        /// Asks the body to sleep. The argument is the flags of the request.
+        Sleep: [carries_flags],
+        /// Replaces the flags `HIDDEN`, `NEVER_SLEEPS` and `BULLET` with those of the argument.
+        Options: [carries_flags],
+        /// Converts a frame in the world to one in the body, and stores that as a joint's anchor. The argument is the
+        /// anchor's index, with two to a joint.
+        Anchor,
+    }
+    properties {
+        /// Whether the edit wakes its body's island, and cancels an earlier request to sleep.
+        wakes_body,
+        /// Whether the edit's argument is a `BodyFlags`.
+        carries_flags,
+    }
+}
+
+shared_structs! { STRUCTS:
+    /// One change to a body. Each kind uses only the fields that it needs.
+    struct Edit {
+        /// A rotation, or a vector in world axes and in the unit of what the edit sets or applies.
+        vector: [f32; 4],
+        /// The cell of the edit's position.
+        cell: IVec3,
+        /// The body's slot.
+        body: u32,
+        /// The offset of the edit's position from its cell, in m.
+        offset: Vec3,
+        /// The `EditKind` in the low `EDIT_KIND_BITS`, and its argument above them.
+        kind: u32,
+    }
+}
+
+impl Edit {
+    /// The value of the field `kind` for a kind and its argument.
+    pub fn pack(kind: EditKind, argument: u32) -> u32 {
+        kind.code() | argument << EDIT_KIND_BITS
+    }
+
+    pub fn kind(&self) -> EditKind {
+        EditKind::from_code(self.kind % (1 << EDIT_KIND_BITS))
+    }
+
+    pub fn argument(&self) -> u32 {
+        self.kind >> EDIT_KIND_BITS
+    }
+}

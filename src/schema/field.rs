@@ -1,0 +1,61 @@
+//! Fields: effects on the bodies and particles within a region.
+
+use glam::{IVec3, Vec3};
+
+use super::Subject;
+use super::shared::{shared_flags, shared_kind, shared_structs};
+
+pub(super) const SUBJECT: Subject =
+    Subject { file: "gameplay", structs: STRUCTS, constants: &[FieldKind::wgsl, FieldFlags::wgsl] };
+
+shared_kind! {
+    /// What a field does, and so what its strength means.
+    enum FieldKind as FIELD {
+        /// The field does nothing. One that has been removed has this kind for a tick, to wake the bodies that it held.
+        None,
+        /// The field gives an outward impulse, whose strength is in N s.
+        Explosion,
+        /// The field gives an inward acceleration, whose strength is in m/s².
+        Attractor,
+        /// The field drags toward its velocity, with a strength in kg/s.
+        Wind,
+        /// The field removes what is in it.
+        Kill,
+    }
+}
+
+shared_flags! {
+    /// A field's options and state.
+    struct FieldFlags as FIELD {
+        /// The field acts everywhere but in its region.
+        OUTSIDE,
+        /// The strength falls linearly from the centre to zero at the radius.
+        FADES,
+        /// The field is new or has changed since the last tick, so the sleepers within it have to wake.
+        CHANGED,
+    }
+}
+
+shared_structs! { STRUCTS:
+    /// An effect within a region, which is a box grown by a radius.
+    struct Field {
+        /// The cell of the region's centre.
+        cell: IVec3,
+        /// What the field does.
+        kind: u32, // typed: Word<FieldKind>
+        /// The offset of the region's centre from its cell, in m.
+        offset: Vec3,
+        /// The field's options and state.
+        flags: u32, // typed: FieldFlags
+        /// The rotation from the box's frame to world axes.
+        rotation: [f32; 4],
+        /// Half the size of the box, in m.
+        extent: Vec3,
+        /// The radius that the box is grown by, in m.
+        radius: f32,
+        /// The velocity of a wind, in m/s and world axes.
+        velocity: Vec3,
+        /// The size of the effect, in the unit that its kind gives.
+        strength: f32,
+    }
+}
