@@ -1,4 +1,4 @@
-//! A run as a snapshot and its edits.
+//! A recording: a run, kept as a snapshot and the edits of each tick after it.
 
 use std::fs::File;
 use std::io::Write;
@@ -14,13 +14,15 @@ use crate::pipeline::{TickLog, TickOutcome};
 use crate::stages::exchange::Given;
 use crate::stages::overflow::SkipPoint;
 
+/// One chunk of a recording.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct RecordedTick {
+    /// The calls that the world accepted before the tick.
     pub edits: Vec<Command>,
-    /// By the user's passes.
-    #[serde(default, skip_serializing_if = "Given::is_empty")]
-    pub given: Given,
-    /// A replay skips the tick too, however much room its own device has.
+    /// What the user's passes wrote. A replay has no passes, and uploads these in their place.
+    #[serde(rename = "given", default, skip_serializing_if = "Given::is_empty")]
+    pub pass_outputs: Given,
+    /// Where the tick was skipped for lack of room. A replay skips it too, however much room its own device has.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub skipped_at: Option<SkipPoint>,
     pub hash: u64,
@@ -29,9 +31,10 @@ pub(crate) struct RecordedTick {
 /// A run, from [`World::start_recording`](crate::World::start_recording) on, for a [`Replay`](crate::Replay).
 #[derive(Clone)]
 pub struct Recording {
+    /// The world before the first tick.
     start: Snapshot,
     ticks: Vec<RecordedTick>,
-    /// How many of them have finished, and are past the reach of a rollback.
+    /// How many of the ticks have finished and are past the reach of a rollback. Only those are played or saved.
     settled: usize,
     is_complete: bool,
 }
@@ -41,43 +44,46 @@ impl Recording {
         Self { start, ticks: Vec::new(), settled: 0, is_complete: false }
     }
 
-    /// The world before its first tick.
+    /// The world before the recording's first tick.
     pub fn start(&self) -> &Snapshot {
         &self.start
     }
 
-    /// The last tick that it can play, or that of its start if there is none.
+    /// The last tick that the recording can play, or the tick of its start if there is none.
     pub fn last_tick(&self) -> u64 {
         self.start.tick() + self.settled as u64
     }
 
-    /// False while it is being made, and if its file was cut short.
+    /// Whether the recording has its end. It has none while it is being made, or if its file was cut short.
     pub fn is_complete(&self) -> bool {
         self.is_complete
     }
 
-    /// The hash that one of its ticks had.
+    /// The hash that one of the recording's ticks had.
     pub fn hash(&self, tick: u64) -> Option<u64> {
         self.tick(tick).map(|tick| tick.hash)
     }
 
-    /// What [`save`](Self::save) writes.
+    /// The bytes that [`save`](Self::save) writes.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = self.start.encoded(Format::RECORDING);
         self.push_ticks(&mut bytes, 0);
         bytes
     }
 
-    /// Reads what [`to_bytes`](Self::to_bytes) gave, in this release or an earlier one. If they end among the
-    /// ticks, it has those that are whole.
+    /// Reads what [`to_bytes`](Self::to_bytes) gave, in this release or an earlier one. If the bytes end among
+    /// the ticks, the recording has those that are whole.
     ///
     /// # Errors
-    /// [`Error::Format`], if they are corrupt or newer, or end within the snapshot.
+    /// [`Error::Format`], if the bytes are corrupt or newer, or end within the snapshot.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let mut reader = Format::RECORDING.open(bytes)?;
         let mut recording = Self::new(Snapshot::decoded(&mut reader, Format::RECORDING)?);
         while let Some(chunk) = reader.next::<Option<RecordedTick>>()? {
-            let Some(tick) = chunk else { return reader.finish().map(|()| recording.completed()) };
+            let Some(tick) = chunk else {
+                reader.finish()?;
+                return Ok(recording.completed());
+            };
             recording.ticks.push(tick);
             recording.settled += 1;
         }
@@ -94,16 +100,22 @@ impl Recording {
         read_file(path.as_ref(), Self::from_bytes)
     }
 
+    /// Appends a chunk for each settled tick from the index `first` on. A complete recording ends with a nil chunk.
     fn push_ticks(&self, bytes: &mut Vec<u8>, first: usize) {
-        let ticks = self.ticks[..self.settled].iter().skip(first).map(Some);
-        ticks.chain(self.is_complete.then_some(None)).for_each(|chunk| Format::push_chunk(bytes, &chunk));
+        for tick in self.ticks[..self.settled].iter().skip(first) {
+            Format::push_chunk(bytes, &Some(tick));
+        }
+        if self.is_complete {
+            Format::push_chunk(bytes, &None::<RecordedTick>);
+        }
     }
 
     pub(crate) fn tick(&self, tick: u64) -> Option<&RecordedTick> {
-        self.ticks[..self.settled].get(usize::try_from(tick.checked_sub(self.first_tick())?).ok()?)
+        let index = usize::try_from(tick.checked_sub(self.first_tick())?).ok()?;
+        self.ticks[..self.settled].get(index)
     }
 
-    /// Every tick has to have finished.
+    /// Marks the end of the recording. Every tick has to have finished.
     pub(crate) fn completed(self) -> Self {
         Self { settled: self.ticks.len(), is_complete: true, ..self }
     }
@@ -115,14 +127,14 @@ impl TickLog for Recording {
     }
 
     fn add_tick(&mut self, edits: Vec<Command>) {
-        self.ticks.push(RecordedTick { edits, given: Given::default(), skipped_at: None, hash: 0 });
+        self.ticks.push(RecordedTick { edits, pass_outputs: Given::default(), skipped_at: None, hash: 0 });
     }
 
     fn finish_tick(&mut self, outcome: TickOutcome) {
         let index = (outcome.tick - self.first_tick()) as usize;
         let recorded = &mut self.ticks[index];
         recorded.hash = outcome.hash;
-        recorded.given = outcome.pass_outputs;
+        recorded.pass_outputs = outcome.pass_outputs;
         recorded.skipped_at = outcome.skipped_at;
         self.settled = (outcome.settled_tick - self.start.tick()) as usize;
     }
@@ -138,6 +150,7 @@ pub struct RecordingFile {
     path: PathBuf,
     file: File,
     start: Snapshot,
+    /// How many ticks the file holds.
     written: usize,
     is_complete: bool,
 }
@@ -168,7 +181,8 @@ impl RecordingFile {
             let _ = self.file.set_len(length);
             return Err(Error::in_file(&self.path, error));
         }
-        (self.written, self.is_complete) = (self.written.max(recording.settled), recording.is_complete);
+        self.written = self.written.max(recording.settled);
+        self.is_complete = recording.is_complete;
         Ok(())
     }
 }

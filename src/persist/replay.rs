@@ -8,8 +8,10 @@ use crate::persist::snapshot::{Origin, Snapshot};
 use crate::persist::stored::Format;
 use crate::world::World;
 
-/// With more than these, every other one is dropped.
-const MOST_KEYFRAMES: usize = 32;
+/// When a replay has more keyframes than this, it drops every other one and doubles their spacing.
+const MAX_KEYFRAMES: usize = 32;
+/// The ticks between keyframes at first.
+const INITIAL_SPACING: u64 = 30;
 
 /// A recording under way in a world of its own, whose hashes it checks.
 ///
@@ -32,20 +34,27 @@ pub struct Replay {
     recording: Recording,
     world: World,
     first_difference: Option<u64>,
-    /// What `seek` goes back to, in order, and the ticks between them.
+    /// The snapshots that `seek` can go back to, in the order of their ticks.
     keyframes: Vec<Snapshot>,
+    /// The fewest ticks between two keyframes.
     spacing: u64,
 }
 
 impl Replay {
-    /// At the recording's start.
+    /// A replay that stands at the recording's start.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, recording: Recording) -> Result<Self> {
         let mut world = World::from_snapshot(device, queue, recording.start())?;
         world.configure_for_replay()?;
-        Ok(Self { keyframes: vec![recording.start().clone()], recording, world, first_difference: None, spacing: 30 })
+        Ok(Self {
+            keyframes: vec![recording.start().clone()],
+            recording,
+            world,
+            first_difference: None,
+            spacing: INITIAL_SPACING,
+        })
     }
 
-    /// What it plays.
+    /// The recording that is being played.
     pub fn recording(&self) -> &Recording {
         &self.recording
     }
@@ -55,12 +64,13 @@ impl Replay {
         &self.world
     }
 
-    /// The same, to drain its events or draw it. After an edit it no longer follows the recording.
+    /// The world, to drain its events or to draw it. After an edit it no longer follows the recording.
     pub fn world_mut(&mut self) -> &mut World {
         &mut self.world
     }
 
-    /// Whether this is the recording's own [origin](Snapshot::origin). If not, it plays, but hashes are not compared.
+    /// Whether this build and device are the recording's own [origin](Snapshot::origin). If not, the recording still
+    /// plays, but hashes are not compared.
     pub fn is_comparable(&self) -> bool {
         *self.recording.start().origin() == Origin::of(self.world.device())
     }
@@ -70,11 +80,12 @@ impl Replay {
         self.first_difference
     }
 
-    /// Plays the next tick and returns its number, or `None` at the end. Undrained events of the tick before are dropped.
+    /// Plays the next tick and returns its number, or `None` at the end. Undrained events of the tick before are
+    /// dropped.
     ///
     /// # Errors
-    /// As [`World::step`], and if an edit is refused although the run has been the same so far. In one that is not
-    /// the same a body may be gone that was not, and edits to such are left out.
+    /// As [`World::step`], and if an edit is refused although the run has been the same so far. Once a run has
+    /// diverged, or where it is not comparable, an edit may name a body that is gone. Such edits are left out.
     pub fn step(&mut self) -> Result<Option<u64>> {
         crate::gpu::block_on(self.step_with(WaitMode::Block))
     }
@@ -86,23 +97,24 @@ impl Replay {
 
     async fn step_with(&mut self, wait_mode: WaitMode) -> Result<Option<u64>> {
         wait_mode.check()?;
-        let (tick, is_comparable) = (self.world.recorded_tick() + 1, self.is_comparable());
+        let tick = self.world.recorded_tick() + 1;
+        let is_comparable = self.is_comparable();
         let Some(recorded) = self.recording.tick(tick) else { return Ok(None) };
         drop(self.world.drain_events());
         for edit in &recorded.edits {
-            match self.world.carry_out(edit) {
-                Err(error) if is_comparable && self.first_difference.is_none() => {
-                    return Err(Format::RECORDING.fault(format!("an edit of tick {tick} fails: {error}")));
-                }
-                _ => {}
+            if let Err(error) = self.world.carry_out(edit)
+                && is_comparable
+                && self.first_difference.is_none()
+            {
+                return Err(Format::RECORDING.fault(format!("an edit of tick {tick} fails: {error}")));
             }
         }
         self.world.configure_for_replay()?;
-        self.world.pipeline.features_mut().exchange.replay_pass_outputs(recorded.given.clone());
+        self.world.pipeline.features_mut().exchange.replay_pass_outputs(recorded.pass_outputs.clone());
         self.world.pipeline.force_skip(recorded.skipped_at);
         let stepped = self.world.step_with(wait_mode).await;
         let is_same = self.world.hash(tick) == Some(recorded.hash);
-        // A tick that had too many hits to list has run as it was recorded.
+        // A step can report an error, such as too many hits to list, and still have run as it was recorded.
         if !is_same {
             stepped?;
         }
@@ -112,7 +124,7 @@ impl Replay {
         Ok(Some(tick))
     }
 
-    /// Goes to the end of a tick, forward or back. It keeps a few snapshots on its way, to go back by.
+    /// Goes to the end of a tick, forward or back. The replay keeps a few snapshots on its way, to go back from.
     pub fn seek(&mut self, tick: u64) -> Result<()> {
         crate::gpu::block_on(self.seek_with(tick, WaitMode::Block))
     }
@@ -127,9 +139,9 @@ impl Replay {
         if tick != self.world.recorded_tick() {
             wait_mode.check()?;
         }
-        // One that is earlier, so that the tick itself is played and has its stats.
-        let nearest =
-            &self.keyframes[self.keyframes.partition_point(|keyframe| keyframe.tick() < tick).saturating_sub(1)];
+        // The keyframe has to be earlier than the tick, so that the tick itself is played and has its statistics.
+        let earlier_count = self.keyframes.partition_point(|keyframe| keyframe.tick() < tick);
+        let nearest = &self.keyframes[earlier_count.saturating_sub(1)];
         if !(nearest.tick()..=tick).contains(&self.world.recorded_tick()) {
             self.world.restore(nearest)?;
         }
@@ -138,8 +150,9 @@ impl Replay {
             if self.keyframes.last().is_some_and(|last| self.world.recorded_tick() >= last.tick() + self.spacing) {
                 self.keyframes.push(self.world.snapshot_with(wait_mode).await?);
             }
-            if self.keyframes.len() > MOST_KEYFRAMES {
-                (self.keyframes, self.spacing) = (self.keyframes.drain(..).step_by(2).collect(), 2 * self.spacing);
+            if self.keyframes.len() > MAX_KEYFRAMES {
+                self.keyframes = self.keyframes.drain(..).step_by(2).collect();
+                self.spacing *= 2;
             }
         }
         Ok(())

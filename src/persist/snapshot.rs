@@ -1,4 +1,4 @@
-//! All of a world at the end of a tick.
+//! A snapshot: all of a world at the end of a tick.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -17,11 +17,11 @@ use crate::persist::stored::{Format, Reader, State, StoredModel, read_file, writ
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Origin {
-    /// Of Talus.
+    /// The version of Talus.
     pub release: String,
-    /// Its name and its back end, followed by "as a GPU" for a software driver that takes a GPU's path.
+    /// The adapter's name and back end, followed by "as a GPU" for a software driver that takes a GPU's path.
     pub adapter: String,
-    /// Its name and its version.
+    /// The driver's name and version.
     pub driver: String,
     /// A checksum of the build's shaders, and the form in which the device ran them. It is empty in a file from a
     /// build that did not store it, so such a file is comparable with no later build.
@@ -30,7 +30,7 @@ pub struct Origin {
 }
 
 impl Origin {
-    /// This build, on a device.
+    /// The origin of a run of this build on a device.
     pub fn of(device: &wgpu::Device) -> Self {
         let info = device.adapter_info();
         let path = if runs_as_gpu(&info) { ", as a GPU" } else { "" };
@@ -55,9 +55,12 @@ impl std::fmt::Display for Origin {
     }
 }
 
+/// The second chunk of a file.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Contents {
+    /// The host's half: what the user has made, and the edits that are queued.
     pub definitions: StoredModel,
+    /// The GPU's half: what the ticks so far have made of the definitions.
     pub state: State,
 }
 
@@ -81,27 +84,27 @@ pub(crate) struct Contents {
 pub struct Snapshot {
     pub(crate) origin: Origin,
     pub(crate) contents: Arc<Contents>,
-    /// Of the world that it came from.
+    /// The tag in the ids of the world that the snapshot was taken of. A snapshot from a file accepts any tag.
     pub(crate) tag: u16,
 }
 
 impl Snapshot {
-    /// The last tick before it.
+    /// The last tick that had run when the snapshot was taken.
     pub fn tick(&self) -> u64 {
         self.contents.definitions.tick
     }
 
-    /// Where it was taken. Anywhere else it goes on just as soundly, but not to the same bits.
+    /// Where the snapshot was taken. Anywhere else its world goes on just as soundly, but not to the same bits.
     pub fn origin(&self) -> &Origin {
         &self.origin
     }
 
-    /// The settings of its world.
+    /// The settings of the snapshot's world.
     pub fn config(&self) -> WorldConfig {
         self.contents.definitions.config
     }
 
-    /// What [`save`](Self::save) writes.
+    /// The bytes that [`save`](Self::save) writes.
     pub fn to_bytes(&self) -> Vec<u8> {
         self.encoded(Format::SNAPSHOT)
     }
@@ -109,11 +112,12 @@ impl Snapshot {
     /// Reads what [`to_bytes`](Self::to_bytes) gave, in this release or an earlier one.
     ///
     /// # Errors
-    /// [`Error::Format`](crate::Error::Format), if they are truncated, corrupt or newer.
+    /// [`Error::Format`](crate::Error::Format), if the bytes are truncated, corrupt or newer.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let mut reader = Format::SNAPSHOT.open(bytes)?;
         let snapshot = Self::decoded(&mut reader, Format::SNAPSHOT)?;
-        reader.finish().map(|()| snapshot)
+        reader.finish()?;
+        Ok(snapshot)
     }
 
     /// Writes a file, atomically.
@@ -126,6 +130,7 @@ impl Snapshot {
         read_file(path.as_ref(), Self::from_bytes)
     }
 
+    /// A file's header, followed by the snapshot's two chunks. A recording starts with these too.
     pub(crate) fn encoded(&self, format: Format) -> Vec<u8> {
         let mut bytes = format.header();
         Format::push_chunk(&mut bytes, &self.origin);
@@ -133,11 +138,13 @@ impl Snapshot {
         bytes
     }
 
+    /// Reads the two chunks, and checks them by building a model from them.
     pub(crate) fn decoded(reader: &mut Reader<'_>, format: Format) -> Result<Self> {
         let snapshot = Self { origin: reader.require()?, contents: reader.require()?, tag: ANY_TAG };
         let Contents { definitions, state } = &*snapshot.contents;
         let checked = Model::restored(definitions, ANY_TAG).and_then(|model| check_state(&model, state));
-        checked.map_err(|error| format.fault(format!("it is corrupt: {error}"))).map(|()| snapshot)
+        checked.map_err(|error| format.fault(format!("it is corrupt: {error}")))?;
+        Ok(snapshot)
     }
 }
 

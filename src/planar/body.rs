@@ -7,11 +7,12 @@ use glam::{DVec2, Quat, Vec2};
 use super::{Pose, point, spin, vector};
 use crate::base::error::Result;
 
-/// A body, from [`World::body`](super::World::body). What has no direction is as in [`crate::BodyRef`].
+/// A body, from [`World::body`](super::World::body). Getters that have no direction come from [`crate::BodyRef`].
 #[derive(Clone, Copy, Debug)]
 pub struct BodyRef<'a>(pub(super) crate::world::BodyRef<'a>);
 
-/// A body to edit, from [`World::body_mut`](super::World::body_mut). What has no direction is as in [`crate::BodyMut`].
+/// A body to edit, from [`World::body_mut`](super::World::body_mut). Edits that have no direction come from
+/// [`crate::BodyMut`].
 #[derive(Debug)]
 pub struct BodyMut<'a>(pub(super) crate::world::BodyMut<'a>);
 
@@ -38,7 +39,7 @@ impl DerefMut for BodyMut<'_> {
 }
 
 impl BodyRef<'_> {
-    /// Of its origin.
+    /// The pose of the body's origin.
     pub fn pose(self) -> Result<Pose> {
         self.0.pose().map(Pose::from)
     }
@@ -48,46 +49,46 @@ impl BodyRef<'_> {
         self.0.interpolated_pose().map(Pose::from)
     }
 
-    /// Of its origin.
+    /// The position of the body's origin.
     pub fn position(self) -> Result<DVec2> {
         Ok(self.pose()?.position)
     }
 
-    /// From -π to π.
+    /// The body's angle in radians, from -π to π.
     pub fn angle(self) -> Result<f32> {
         Ok(self.pose()?.angle)
     }
 
-    /// Of its centre of mass.
+    /// The velocity of the body's centre of mass.
     pub fn velocity(self) -> Result<Vec2> {
         Ok(self.0.velocity()?.truncate())
     }
 
-    /// In rad/s.
+    /// The body's angular velocity, in rad/s.
     pub fn angular_velocity(self) -> Result<f32> {
         Ok(self.0.angular_velocity()?.z)
     }
 
-    /// In kilograms.
+    /// The body's mass, in kilograms.
     pub fn mass(self) -> f32 {
         self.0.mass_properties().mass
     }
 
-    /// In its own frame.
+    /// The centre of mass, in the body's own frame.
     pub fn center_of_mass(self) -> Vec2 {
         self.0.mass_properties().center.truncate()
     }
 
-    /// About its centre of mass, in kg·m².
+    /// The moment of inertia about the centre of mass, in kg·m².
     pub fn inertia(self) -> f32 {
         self.0.mass_properties().inertia.z_axis.z
     }
 }
 
-/// Edits, each with what lifts its arguments out of the plane.
+/// Forwards edits to the 3D body. The function after each `=>` turns that argument into its 3D form.
 macro_rules! edits {
     ($($method:ident($($argument:ident: $type:ty => $lift:path),*);)*) => {
-        $(#[doc = concat!("As [`crate::world::BodyMut::", stringify!($method), "`].")]
+        $(#[doc = concat!("As [`crate::BodyMut::", stringify!($method), "`].")]
         pub fn $method(&mut self, $($argument: $type),*) -> Result<()> {
             self.0.$method($($lift($argument)),*)
         })*
@@ -100,7 +101,7 @@ impl BodyMut<'_> {
         BodyRef(self.0.get())
     }
 
-    /// Turns it about its origin at once, keeping its velocity.
+    /// Turns the body about its origin at once, keeping its velocity.
     pub fn set_angle(&mut self, angle: f32) -> Result<()> {
         self.0.set_rotation(Quat::from_rotation_z(angle))
     }

@@ -1,4 +1,4 @@
-//! The definitions of flat things. Each wraps the crate's own, and converts to and from it.
+//! The definitions of 2D geometries, shapes, bodies and joints. Each wraps the 3D definition, and converts to and from it.
 
 use glam::{DVec2, Mat3, Quat, Vec2, Vec3};
 
@@ -6,17 +6,17 @@ use super::{point, spin, vector};
 use crate::base::error::Result;
 use crate::base::id::{BodyId, GeometryId, GroupId, JointId};
 use crate::base::math::Axes;
-use crate::model::{BodyType, Servo};
+use crate::model::{self, BodyType, Servo};
 use crate::particles::Particle;
-use crate::shape::{MassOverride, flat};
+use crate::shape::{self, MassOverride, flat};
 
-/// A wrapper, with the builders that are the same in two dimensions.
+/// Declares the 2D wrapper of a definition, and forwards the builders that have no direction.
 macro_rules! definition {
-    ($name:ident $(: $copy:ident)? { $($method:ident($($argument:ident: $type:ty),*);)* }) => {
+    ($layer:ident::$name:ident $(: $copy:ident)? { $($method:ident($($argument:ident: $type:ty),*);)* }) => {
         #[doc = concat!("A [`", stringify!($name), "`](crate::", stringify!($name), ") in the plane.")]
         #[derive(Clone, Debug $(, $copy)?)]
         #[must_use]
-        pub struct $name(pub(super) crate::$name);
+        pub struct $name(pub(super) $layer::$name);
 
         impl $name {
             $(#[doc = concat!("As [`crate::", stringify!($name), "::", stringify!($method), "`].")]
@@ -25,25 +25,25 @@ macro_rules! definition {
             })*
         }
 
-        impl From<$name> for crate::$name {
+        impl From<$name> for $layer::$name {
             fn from(flat: $name) -> Self {
                 flat.0
             }
         }
 
-        impl From<crate::$name> for $name {
-            fn from(solid: crate::$name) -> Self {
+        impl From<$layer::$name> for $name {
+            fn from(solid: $layer::$name) -> Self {
                 Self(solid)
             }
         }
     };
 }
 
-definition!(Geometry {
+definition!(shape::Geometry {
     rounded(radius: f32);
 });
 
-definition!(Shape: Copy {
+definition!(model::Shape: Copy {
     density(density: f32);
     friction(friction: f32);
     restitution(restitution: f32);
@@ -58,7 +58,7 @@ definition!(Shape: Copy {
     user_data(user_data: u64);
 });
 
-definition!(Body {
+definition!(model::Body {
     linear_damping(damping: f32);
     angular_damping(damping: f32);
     gravity_scale(scale: f32);
@@ -79,7 +79,7 @@ definition!(Body {
     user_data(user_data: u64);
 });
 
-definition!(Joint: Copy {
+definition!(model::Joint: Copy {
     limits(lower: f32, upper: f32);
     spring(hertz: f32, damping_ratio: f32);
     rest(coordinate: f32);
@@ -93,7 +93,7 @@ definition!(Joint: Copy {
     user_data(user_data: u64);
 });
 
-fn listed(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Vec<Vec2> {
+fn collect_points(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Vec<Vec2> {
     points.into_iter().map(Into::into).collect()
 }
 
@@ -101,61 +101,62 @@ impl Geometry {
     /// The most corners of a polygon.
     pub const MAX_CORNERS: usize = flat::MAX_CORNERS;
 
-    /// About the origin.
+    /// A circle about the origin.
     pub fn circle(radius: f32) -> Self {
-        Self(crate::shape::Geometry::sphere(radius))
+        Self(shape::Geometry::sphere(radius))
     }
 
-    /// With its ends centred on `a` and `b`.
+    /// A capsule whose ends are centred on `a` and `b`.
     pub fn capsule(a: impl Into<Vec2>, b: impl Into<Vec2>, radius: f32) -> Self {
-        Self(crate::shape::Geometry::capsule(vector(a), vector(b), radius))
+        Self(shape::Geometry::capsule(vector(a), vector(b), radius))
     }
 
     /// A box about the origin, with these full edge lengths.
     pub fn rectangle(size: impl Into<Vec2>) -> Self {
-        Self(crate::shape::Geometry::cuboid(vector(size)))
+        Self(shape::Geometry::cuboid(vector(size)))
     }
 
-    /// Its corners in order, either way round.
+    /// A convex polygon, from its corners in order, either way round.
     ///
     /// # Errors
     /// If it crosses itself, is concave or has no area.
     pub fn polygon(corners: impl IntoIterator<Item = impl Into<Vec2>>) -> Result<Self> {
-        crate::shape::Geometry::polygon(&listed(corners)).map(Self)
+        shape::Geometry::polygon(&collect_points(corners)).map(Self)
     }
 
-    /// A line that is solid from both sides, for a static or a kinematic body.
+    /// A line segment that is solid from both sides, for a static or a kinematic body.
     pub fn segment(a: impl Into<Vec2>, b: impl Into<Vec2>) -> Result<Self> {
-        crate::shape::Geometry::mesh(&flat::strip(&[a.into(), b.into()], false)?.two_sided(true)).map(Self)
+        shape::Geometry::mesh(&flat::strip(&[a.into(), b.into()], false)?.two_sided(true)).map(Self)
     }
 
     /// Segments for a static or a kinematic body, whose inner corners cause no bumps. It is solid from its right as
-    /// you follow its points, so ground runs from right to left. A hit's [triangle](crate::Hit::triangle), halved, is the segment.
+    /// you follow its points, so ground runs from right to left. A hit's [triangle](crate::Hit::triangle), halved, is
+    /// the index of the segment.
     ///
     /// # Errors
     /// With fewer than two points.
     pub fn chain(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Result<Self> {
-        crate::shape::Geometry::mesh(&flat::strip(&listed(points), false)?).map(Self)
+        shape::Geometry::mesh(&flat::strip(&collect_points(points), false)?).map(Self)
     }
 
     /// A chain that goes back to its start. One that runs counter-clockwise is solid from outside.
     pub fn chain_loop(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Result<Self> {
-        crate::shape::Geometry::mesh(&flat::strip(&listed(points), true)?).map(Self)
+        shape::Geometry::mesh(&flat::strip(&collect_points(points), true)?).map(Self)
     }
 }
 
 impl Shape {
     /// A shape at its body's origin.
     pub fn new(geometry: GeometryId) -> Self {
-        Self(crate::model::Shape::new(geometry))
+        Self(model::Shape::new(geometry))
     }
 
-    /// Where it is in its body.
+    /// Sets the shape's position in its body's frame.
     pub fn at(self, position: impl Into<Vec2>) -> Self {
         Self(self.0.at(vector(position)))
     }
 
-    /// How it is turned in its body.
+    /// Sets the shape's angle in its body's frame, in radians.
     pub fn angle(self, angle: f32) -> Self {
         Self(self.0.rotation(Quat::from_rotation_z(angle)))
     }
@@ -174,7 +175,7 @@ impl Shape {
 impl Body {
     /// A body at rest at the origin, with no shapes.
     pub fn new(body_type: BodyType) -> Self {
-        Self(crate::model::Body::new(body_type))
+        Self(model::Body::new(body_type))
     }
 
     /// A [dynamic](BodyType::Dynamic) body.
@@ -197,27 +198,27 @@ impl Body {
         Self(self.0.with(shape.0))
     }
 
-    /// Where its origin is.
+    /// Sets the position of the body's origin.
     pub fn at(self, position: impl Into<DVec2>) -> Self {
         Self(self.0.at(point(position)))
     }
 
-    /// How it is turned.
+    /// Sets the body's angle, in radians.
     pub fn angle(self, angle: f32) -> Self {
         Self(self.0.rotation(Quat::from_rotation_z(angle)))
     }
 
-    /// That of its centre of mass.
+    /// Sets the velocity of the body's centre of mass.
     pub fn velocity(self, velocity: impl Into<Vec2>) -> Self {
         Self(self.0.velocity(vector(velocity)))
     }
 
-    /// In rad/s.
+    /// Sets the body's angular velocity, in rad/s.
     pub fn angular_velocity(self, angular_velocity: f32) -> Self {
         Self(self.0.angular_velocity(spin(angular_velocity)))
     }
 
-    /// Whether it cannot turn.
+    /// Sets whether the body is kept from turning.
     pub fn lock_rotation(self, is_locked: bool) -> Self {
         Self(self.0.lock_rotation(if is_locked { Axes::ALL } else { Axes::NONE }))
     }
@@ -237,41 +238,41 @@ impl Body {
         Self(self.0.mass_override(mass))
     }
 
-    /// In place of the mass that its shapes give. The inertia scales with it, unless that is given too.
+    /// Replaces the mass that the body's shapes give. The inertia scales with the mass, unless it is given too.
     pub fn mass(self, mass: f32) -> Self {
         self.overriding(|others| others.with_mass(mass))
     }
 
-    /// Likewise, in its own frame.
+    /// Replaces the centre of mass that the body's shapes give. The point is in the body's own frame.
     pub fn center_of_mass(self, center: impl Into<Vec2>) -> Self {
         self.overriding(|others| others.with_center(vector(center)))
     }
 
-    /// Likewise, about its centre of mass.
+    /// Replaces the moment of inertia about the centre of mass that the body's shapes give.
     pub fn inertia(self, inertia: f32) -> Self {
         self.overriding(|others| others.with_inertia(Mat3::from_diagonal(Vec3::splat(inertia))))
     }
 }
 
 impl Joint {
-    /// A pin.
+    /// A pin at `anchor`, which the bodies turn about.
     pub fn revolute(a: impl Into<Option<BodyId>>, b: BodyId, anchor: impl Into<DVec2>) -> Self {
-        Self(crate::model::Joint::revolute(a, b, point(anchor), Vec3::Z))
+        Self(model::Joint::revolute(a, b, point(anchor), Vec3::Z))
     }
 
-    /// A slider.
+    /// A slider through `anchor`, along `axis`.
     pub fn prismatic(a: impl Into<Option<BodyId>>, b: BodyId, anchor: impl Into<DVec2>, axis: impl Into<Vec2>) -> Self {
-        Self(crate::model::Joint::prismatic(a, b, point(anchor), vector(axis)))
+        Self(model::Joint::prismatic(a, b, point(anchor), vector(axis)))
     }
 
     /// As [`crate::Joint::weld`].
     pub fn weld(a: impl Into<Option<BodyId>>, b: BodyId, anchor: impl Into<DVec2>) -> Self {
-        Self(crate::model::Joint::weld(a, b, point(anchor)))
+        Self(model::Joint::weld(a, b, point(anchor)))
     }
 
     /// As [`crate::Joint::distance`].
     pub fn distance(a: impl Into<Option<BodyId>>, b: BodyId, on_a: impl Into<DVec2>, on_b: impl Into<DVec2>) -> Self {
-        Self(crate::model::Joint::distance(a, b, point(on_a), point(on_b)))
+        Self(model::Joint::distance(a, b, point(on_a), point(on_b)))
     }
 
     /// A wheel that spins, and slides along `up`.
@@ -281,12 +282,12 @@ impl Joint {
         hub: impl Into<DVec2>,
         up: impl Into<Vec2>,
     ) -> Self {
-        Self(crate::model::Joint::wheel(chassis, wheel, point(hub), vector(up), Vec3::Z))
+        Self(model::Joint::wheel(chassis, wheel, point(hub), vector(up), Vec3::Z))
     }
 
     /// As [`crate::Joint::mouse`].
     pub fn mouse(body: BodyId, at: impl Into<DVec2>, max_force: f32) -> Self {
-        Self(crate::model::Joint::mouse(body, point(at), max_force))
+        Self(model::Joint::mouse(body, point(at), max_force))
     }
 
     /// As [`crate::Joint::pulley`].
@@ -297,15 +298,15 @@ impl Joint {
         over: [impl Into<DVec2>; 2],
         ratio: f32,
     ) -> Self {
-        Self(crate::model::Joint::pulley(a, b, anchors.map(point), over.map(point), ratio))
+        Self(model::Joint::pulley(a, b, anchors.map(point), over.map(point), ratio))
     }
 
     /// As [`crate::Joint::gear`].
     pub fn gear(first: JointId, second: JointId, ratio: f32) -> Self {
-        Self(crate::model::Joint::gear(first, second, ratio))
+        Self(model::Joint::gear(first, second, ratio))
     }
 
-    /// Where a mouse joint drags to.
+    /// Sets the point that a mouse joint drags its body to.
     pub fn target_point(self, target: impl Into<DVec2>) -> Self {
         Self(self.0.target_point(point(target)))
     }

@@ -32,12 +32,12 @@ use glam::{DVec2, DVec3, Quat, Vec2, Vec3};
 pub use queries::{CastHit, Queries, ray};
 pub use world::World;
 
-/// A place and an angle.
+/// A position and an angle.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Pose {
-    /// In metres.
+    /// The position, in metres.
     pub position: DVec2,
-    /// In radians. One that is read is from -π to π.
+    /// The angle, in radians. An angle that is read from a world is from -π to π.
     pub angle: f32,
 }
 

@@ -13,19 +13,19 @@ pub fn ray(origin: impl Into<DVec2>, direction: impl Into<Vec2>, reach: f32) -> 
     Ray::new(point(origin), vector(direction), reach)
 }
 
-/// As [`crate::CastHit`].
+/// The 2D form of [`crate::CastHit`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct CastHit {
-    /// What it hit.
+    /// The shape that was hit.
     pub shape: ShapeInfo,
-    /// How far it went.
+    /// How far the ray or the cast shape went before the hit.
     pub distance: f32,
-    /// Where they touch.
+    /// The point of contact.
     pub point: DVec2,
-    /// Out of the shape that was hit.
+    /// The unit normal, which points out of the shape that was hit.
     pub normal: Vec2,
-    /// If that is a chain, which of its segments.
+    /// The index of the segment that was hit, if the shape is a chain.
     pub segment: Option<u32>,
 }
 
@@ -36,12 +36,13 @@ impl From<crate::query::CastHit> for CastHit {
             distance,
             point: point.truncate(),
             normal: normal.truncate(),
+            // A chain is a strip with two triangles for each segment.
             segment: triangle.map(|triangle| triangle / 2),
         }
     }
 }
 
-/// As [`crate::Queries`], from [`World::queries`](super::World::queries).
+/// The 2D form of [`crate::Queries`], from [`World::queries`](super::World::queries).
 #[derive(Clone, Copy, Debug)]
 pub struct Queries<'a>(pub(super) crate::query::Queries<'a>);
 
@@ -77,7 +78,7 @@ impl Queries<'_> {
         self.0.overlap_shape(geometry, pose.into(), filter)
     }
 
-    /// The same for a box with these full edge lengths.
+    /// The shapes that a box at this pose, with these full edge lengths, would touch.
     pub fn overlap_box(&self, pose: Pose, size: impl Into<Vec2>, filter: QueryFilter<'_>) -> Result<Vec<ShapeInfo>> {
         let size = size.into();
         self.0.overlap_box(pose.into(), size.extend(size.max_element()), filter)

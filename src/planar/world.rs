@@ -10,7 +10,8 @@ use crate::base::error::{Error, Result};
 use crate::base::id::{BodyId, GeometryId, JointId, ShapeId};
 use crate::model::config::WorldConfig;
 
-/// A planar [`World`](crate::World), whose other methods it has too. One from a snapshot or a scene converts with `try_into`.
+/// A 2D world. It dereferences to a planar [`World`](crate::World), and so has its other methods too. A world from a
+/// snapshot or a scene converts with `try_into`.
 #[derive(Debug)]
 pub struct World(crate::world::World);
 
@@ -46,12 +47,12 @@ impl TryFrom<crate::world::World> for World {
 }
 
 impl World {
-    /// As [`crate::World::new`], whatever the config's `planar` is.
+    /// As [`crate::World::new`], with [`planar`](WorldConfig::planar) switched on.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, config: WorldConfig) -> Result<Self> {
         crate::world::World::new(device, queue, WorldConfig { planar: true, ..config })?.try_into()
     }
 
-    /// As [`crate::World::headless`], likewise.
+    /// As [`crate::World::headless`], with [`planar`](WorldConfig::planar) switched on.
     pub fn headless(config: WorldConfig) -> Result<Self> {
         crate::world::World::headless(WorldConfig { planar: true, ..config })?.try_into()
     }

@@ -5,15 +5,19 @@ use std::collections::BTreeMap;
 use glam::{DVec3, Vec3};
 
 use super::names::Names;
-use super::node::{Map, Node, Place};
+use super::node::{Location, Map, Node};
 use crate::assembly::{Assembly, Bone, BoneState, Bridge, Car, CarDesign, End, Ragdoll, Rope, Skeleton};
+use crate::base::check;
 use crate::base::error::Result;
 use crate::base::id::{BodyId, JointId};
 use crate::base::math::Pose;
 use crate::character::{Character, CharacterConfig};
 use crate::world::World;
 
+/// The keys of the entries that `Control` reads.
 pub const CONTROLS: [&str; 3] = ["drive", "walk", "pose"];
+/// The height of a humanoid ragdoll in metres, unless the scene gives one.
+const DEFAULT_RAGDOLL_HEIGHT: f32 = 1.8;
 const KINDS: [&str; 5] = ["rope", "bridge", "car", "ragdoll", "character"];
 
 #[derive(Clone, Debug)]
@@ -21,18 +25,21 @@ enum Design {
     Rope(Rope),
     Bridge(Bridge),
     Car(CarDesign, Pose),
+    /// A skeleton, with the pose and the velocity that it starts with.
     Ragdoll(Skeleton, Pose, Vec3),
     Character(CharacterConfig, DVec3),
 }
 
+/// An entry of `assemblies`, as it was read.
 #[derive(Clone, Debug)]
 pub struct AssemblySpec {
     pub name: String,
     design: Design,
-    /// `pinned`, `free`, or the name of a body.
+    /// What holds each end of a rope or a bridge: `pinned`, `free`, or the name of a body.
     ends: Option<[String; 2]>,
 }
 
+/// The key of a number, and the builder that takes it.
 type Setter<T> = (&'static str, fn(T, f32) -> T);
 
 /// Reads a map whose keys are `others` and those of some numbers, and sets the numbers on what `start` makes.
@@ -44,15 +51,13 @@ fn configured<'a, T>(
 ) -> Result<(T, Map<'a>)> {
     let map = node.map(&others.iter().copied().chain(numbers.iter().map(|&(key, _)| key)).collect::<Vec<_>>())?;
     let mut value = start(&map)?;
-    for (key, set) in numbers {
-        if let Some(number) = map.read(key, Node::float)? {
-            value = set(value, number);
-        }
+    for &(key, set) in numbers {
+        value = map.apply(key, value, Node::float, set)?;
     }
     Ok((value, map))
 }
 
-/// Setters for the fields that have the keys' names.
+/// Makes a `Setter` for each of some fields of a struct. The keys are the names of the fields.
 macro_rules! fields {
     ($type:ident: $($field:ident),*) => {
         &[$((stringify!($field), |value, $field| $type { $field, ..value })),*]
@@ -73,8 +78,8 @@ const BRIDGE: &[Setter<Bridge>] = &[
     ("density", Bridge::density),
     ("break_force", Bridge::break_force),
 ];
-const CAR: &[Setter<CarDesign>] = fields!(CarDesign: mass, wheelbase, track, wheel_radius, wheel_width, wheel_mass, friction,
-    suspension_hertz, suspension_damping_ratio, suspension_travel, torque, max_steering_angle);
+const CAR: &[Setter<CarDesign>] = fields!(CarDesign: mass, wheelbase, track, wheel_radius, wheel_width, wheel_mass,
+    friction, suspension_hertz, suspension_damping_ratio, suspension_travel, torque, max_steering_angle);
 const CHARACTER: &[Setter<CharacterConfig>] =
     fields!(CharacterConfig: radius, height, crouching_height, step_height, max_slope, snap_distance, max_shoved_mass);
 
@@ -87,8 +92,9 @@ fn pose(map: &Map<'_>) -> Result<Pose> {
 
 fn bone(node: &Node<'_>) -> Result<Bone> {
     let map = node.map(&["name", "parent", "head", "tail", "radius", "ball", "hinge"])?;
-    let (head, tail) = (map.require("head")?.vector()?, map.require("tail")?.vector()?);
-    let parent = map.read("parent", Node::bits)?.map(|index| index as usize);
+    let head = map.require("head")?.vector()?;
+    let tail = map.require("tail")?.vector()?;
+    let parent = map.read("parent", Node::integer32)?.map(|index| index as usize);
     let mut bone = Bone::new(&map.require("name")?.text()?, parent, head, tail, map.require("radius")?.float()?);
     if let Some([cone, twist]) = map.read("ball", |node| node.numbers(["cone", "twist"]))? {
         bone = bone.ball(cone, twist);
@@ -104,32 +110,29 @@ fn design<'a>(kind: &str, node: &Node<'a>) -> Result<(Design, Map<'a>)> {
     Ok(match kind {
         "rope" => {
             let start = |map: &Map<'_>| Ok(Rope::new(map.require("points")?.list(Node::point)?));
-            configured(node, &["points", "ends"], ROPE, start).map(|(rope, map)| (Design::Rope(rope), map))?
+            let (rope, map) = configured(node, &["points", "ends"], ROPE, start)?;
+            (Design::Rope(rope), map)
         }
         "bridge" => {
             let start = |map: &Map<'_>| {
                 Ok(Bridge::new(
                     map.require("from")?.point()?,
                     map.require("to")?.point()?,
-                    map.require("planks")?.bits()?,
+                    map.require("planks")?.integer32()?,
                 ))
             };
-            configured(node, &["from", "to", "planks", "ends"], BRIDGE, start)
-                .map(|(bridge, map)| (Design::Bridge(bridge), map))?
+            let (bridge, map) = configured(node, &["from", "to", "planks", "ends"], BRIDGE, start)?;
+            (Design::Bridge(bridge), map)
         }
         "car" => {
-            let (car, map) = configured(node, &["position", "rotation", "size"], CAR, |_| Ok(CarDesign::default()))?;
-            (
-                Design::Car(
-                    CarDesign { size: map.read("size", Node::vector)?.unwrap_or(car.size), ..car },
-                    pose(&map)?,
-                ),
-                map,
-            )
+            let (mut car, map) =
+                configured(node, &["position", "rotation", "size"], CAR, |_| Ok(CarDesign::default()))?;
+            car.size = map.read("size", Node::vector)?.unwrap_or(car.size);
+            (Design::Car(car, pose(&map)?), map)
         }
         "ragdoll" => {
             let map = node.map(&["position", "rotation", "velocity", "height", "bones"])?;
-            let humanoid = Skeleton::humanoid(map.read("height", Node::float)?.unwrap_or(1.8));
+            let humanoid = Skeleton::humanoid(map.read("height", Node::float)?.unwrap_or(DEFAULT_RAGDOLL_HEIGHT));
             let skeleton = map.read("bones", |node| node.list(bone))?.map_or(humanoid, Skeleton::new);
             (Design::Ragdoll(skeleton, pose(&map)?, map.read("velocity", Node::vector)?.unwrap_or_default()), map)
         }
@@ -138,8 +141,8 @@ fn design<'a>(kind: &str, node: &Node<'a>) -> Result<(Design, Map<'a>)> {
                 Ok(CharacterConfig::default())
             })?;
             config.up = map.read("up", Node::vector)?.unwrap_or(config.up);
-            config.category = map.read("category", Node::bits)?.unwrap_or(config.category);
-            config.mask = map.read("mask", Node::bits)?.unwrap_or(config.mask);
+            config.category = map.read("category", Node::integer32)?.unwrap_or(config.category);
+            config.mask = map.read("mask", Node::integer32)?.unwrap_or(config.mask);
             (Design::Character(config, map.require("position")?.point()?), map)
         }
     })
@@ -175,9 +178,9 @@ pub enum Control {
 }
 
 impl Control {
-    /// With the name of what it is for.
+    /// Reads the value of a key from `CONTROLS`. Returns the name of the actor too.
     pub fn read(key: &str, node: &Node<'_>) -> Result<(String, Self)> {
-        let (map, control) = match key {
+        let (name, control) = match key {
             "drive" => {
                 let map = node.map(&["name", "speed", "steering_angle"])?;
                 let steering_angle = map.read("steering_angle", Node::float)?.unwrap_or(0.0);
@@ -185,7 +188,8 @@ impl Control {
             }
             "walk" => {
                 let map = node.map(&["name", "velocity", "jump", "crouch"])?;
-                let (velocity, jump) = (map.read("velocity", Node::vector)?, map.read("jump", Node::float)?);
+                let velocity = map.read("velocity", Node::vector)?;
+                let jump = map.read("jump", Node::float)?;
                 (map.require("name")?, Self::Walk { velocity, jump, crouch: map.read("crouch", Node::flag)? })
             }
             _ => {
@@ -193,15 +197,16 @@ impl Control {
                 (map.require("name")?, Self::Pose(map.require("max_torque")?.float()?))
             }
         };
-        Ok((map.text()?, control))
+        Ok((name.text()?, control))
     }
 }
 
 #[derive(Debug)]
 enum Actor {
     Car(Car),
+    /// A ragdoll, and the bind pose of each of its bones.
     Ragdoll(Ragdoll, Vec<Pose>),
-    /// With the velocity that it keeps walking at.
+    /// A character, and the velocity that it keeps walking at.
     Character(Box<Character>, Vec3),
 }
 
@@ -209,6 +214,7 @@ enum Actor {
 #[derive(Debug, Default)]
 pub struct Actors(BTreeMap<String, Actor>);
 
+/// Pairs the ids with the names `name[0]`, `name[1]` and so on.
 fn numbered<T: Copy>(name: &str, ids: &[T]) -> impl Iterator<Item = (String, T)> {
     ids.iter().enumerate().map(move |(index, &id)| (format!("{name}[{index}]"), id))
 }
@@ -218,10 +224,19 @@ impl Design {
     fn assemble(&self, world: &mut World, name: &str, ends: Option<(End, End)>) -> Result<(Assembly, Option<Actor>)> {
         Ok(match self {
             Self::Rope(rope) => {
-                let rope = ends.into_iter().fold(rope.clone(), |rope, (a, b)| rope.ends(a, b));
+                let mut rope = rope.clone();
+                if let Some((a, b)) = ends {
+                    rope = rope.ends(a, b);
+                }
                 (world.add_rope(name, &rope)?, None)
             }
-            Self::Bridge(bridge) => (world.add_bridge(name, &ends.map_or(*bridge, |(a, b)| bridge.ends(a, b)))?, None),
+            Self::Bridge(bridge) => {
+                let mut bridge = *bridge;
+                if let Some((a, b)) = ends {
+                    bridge = bridge.ends(a, b);
+                }
+                (world.add_bridge(name, &bridge)?, None)
+            }
             Self::Car(design, pose) => {
                 let car = world.add_car(name, design, *pose)?;
                 (car.assembly().clone(), Some(Actor::Car(car)))
@@ -242,40 +257,44 @@ impl Actors {
         &mut self,
         AssemblySpec { name, design, ends }: &AssemblySpec,
         world: &mut World,
-        (bodies, joints): (&mut Names<BodyId>, &mut Names<JointId>),
-        place: &Place,
+        bodies: &mut Names<BodyId>,
+        joints: &mut Names<JointId>,
+        location: &Location,
     ) -> Result<()> {
         let end = |word: &String| match word.to_ascii_lowercase().as_str() {
             "free" => Ok(End::Free),
             "pinned" => Ok(End::Pinned),
-            _ => bodies.get(word, place).map(End::Attached),
+            _ => bodies.get(word, location).map(End::Attached),
         };
-        let ends =
-            ends.as_ref().map(|[start, finish]| end(start).and_then(|start| Ok((start, end(finish)?)))).transpose()?;
+        let ends = match ends {
+            Some([start, finish]) => Some((end(start)?, end(finish)?)),
+            None => None,
+        };
         if let Design::Character(config, position) = *design {
-            bodies.check_free([name.clone()], place)?;
+            bodies.check_free([name.clone()], location)?;
             let character = Character::new(world, config, position)?;
-            bodies.insert([(name.clone(), character.body())], place)?;
+            bodies.insert([(name.clone(), character.body())], location)?;
             self.0.insert(name.clone(), Actor::Character(Box::new(character), Vec3::ZERO));
             return Ok(());
         }
         let assemble = |world: &mut World| {
             let (made, actor) = design.assemble(world, name, ends)?;
-            bodies.check_free(numbered(name, &made.bodies).map(|(name, _)| name), place)?;
-            joints.check_free(numbered(name, &made.joints).map(|(name, _)| name), place)?;
+            bodies.check_free(numbered(name, &made.bodies).map(|(name, _)| name), location)?;
+            joints.check_free(numbered(name, &made.joints).map(|(name, _)| name), location)?;
             Ok((made, actor))
         };
-        // How many names it needs is known only once it is built.
+        // An assembly's names are known only once it is built. So if one might be taken, the building has to be
+        // undoable, which costs a checkpoint.
         let may_clash = bodies.has_copies_of(name) || joints.has_copies_of(name);
         let (made, actor) = if may_clash { world.all_or_nothing(assemble)? } else { assemble(world)? };
         if let Some(actor) = actor {
             self.0.insert(name.clone(), actor);
         }
-        bodies.insert(numbered(name, &made.bodies), place)?;
-        joints.insert(numbered(name, &made.joints), place)
+        bodies.insert(numbered(name, &made.bodies), location)?;
+        joints.insert(numbered(name, &made.joints), location)
     }
 
-    pub fn control(&mut self, name: &str, control: &Control, world: &mut World, place: &Place) -> Result<()> {
+    pub fn control(&mut self, name: &str, control: &Control, world: &mut World, location: &Location) -> Result<()> {
         match (self.0.get_mut(name), control) {
             (Some(Actor::Car(car)), &Control::Drive { speed, steering_angle }) => {
                 car.drive(world, speed, steering_angle)
@@ -284,23 +303,29 @@ impl Actors {
             (Some(Actor::Ragdoll(ragdoll, poses)), &Control::Pose(torque)) => ragdoll.follow(world, poses, torque),
             (Some(Actor::Character(character, walking)), &Control::Walk { velocity, jump, crouch }) => {
                 world.wait(world.recorded_tick())?;
+                // All that can fail is checked before the jump, so that a refused entry changes nothing.
                 if let Some(velocity) = velocity {
-                    crate::base::check::local("velocity", velocity)?;
+                    check::local("velocity", velocity)?;
                 }
                 if crouch.is_some() {
                     world.body_mut(character.body())?;
                 }
-                jump.map(|speed| character.jump(speed)).transpose()?;
+                if let Some(speed) = jump {
+                    character.jump(speed)?;
+                }
                 *walking = velocity.unwrap_or(*walking);
-                crouch.map(|crouch| character.set_crouching(world, crouch)).transpose().map(drop)
+                if let Some(crouch) = crouch {
+                    character.set_crouching(world, crouch)?;
+                }
+                Ok(())
             }
-            _ => Err(place.fault(format!(
+            _ => Err(location.error(format!(
                 "`{name}` is not a car to drive, a character to walk or a ragdoll to pose, as this needs"
             ))),
         }
     }
 
-    /// Each character waits for the step before, so that a pipelined run gives the same result.
+    /// Moves the characters. Each waits for the step before, so that a pipelined run gives the same result.
     pub fn step_characters(&mut self, world: &mut World) -> Result<()> {
         for actor in self.0.values_mut() {
             if let Actor::Character(character, walking) = actor

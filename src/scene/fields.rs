@@ -8,7 +8,7 @@ use crate::model::{Field, Region};
 const KINDS: [&str; 3] = ["attractor", "wind", "kill"];
 const REGION_KEYS: [&str; 5] = ["position", "rotation", "size", "radius", "outside"];
 
-/// A field, and its name if it has one.
+/// Reads a field, and its name if it has one.
 pub fn read(node: &Node<'_>) -> Result<(Option<String>, Field)> {
     let named = node.map(&[&["name"][..], &KINDS].concat())?;
     let (kind, node) = named.one_of(&KINDS)?;
@@ -30,11 +30,12 @@ pub fn read(node: &Node<'_>) -> Result<(Option<String>, Field)> {
     Ok((named.read("name", Node::text)?, field))
 }
 
+/// Reads a map that has only the keys of a region.
 pub fn plain_region(node: &Node<'_>) -> Result<Region> {
     region(&node.map(&REGION_KEYS)?)
 }
 
-/// Everywhere, if none of the keys is given.
+/// Reads the keys of a region. With none of them the region is all of space.
 fn region(map: &Map<'_>) -> Result<Region> {
     if REGION_KEYS.iter().all(|key| map.get(key).is_none()) {
         return Ok(Region::EVERYWHERE);

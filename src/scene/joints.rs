@@ -19,9 +19,9 @@ const KINDS: [(&str, JointKind); 9] = [
     ("gear", JointKind::Gear),
 ];
 
-/// One key of a joint that `set_joint` shares, with its value.
+/// The value of a key that a joint's entry and a script's `set_joint` share.
 #[derive(Clone, Copy, Debug)]
-pub enum Setting {
+pub enum JointProperty {
     Number(fn(Joint, f32) -> Joint, f32),
     Pair(fn(Joint, f32, f32) -> Joint, [f32; 2]),
     Servo(Servo),
@@ -32,28 +32,28 @@ pub enum Setting {
     UserData(u64),
 }
 
-type Reader = fn(&Node<'_>) -> Result<Setting>;
+type Reader = fn(&Node<'_>) -> Result<JointProperty>;
 
-/// In the order in which they are applied.
-const SETTINGS: [(&str, Reader); 15] = [
-    ("limits", |node| Ok(Setting::Pair(Joint::limits, node.array(Node::float)?))),
-    ("cone", |node| Ok(Setting::Number(Joint::cone, node.float()?))),
-    ("spring", |node| Ok(Setting::Pair(Joint::spring, node.numbers(["hertz", "damping_ratio"])?))),
-    ("rest", |node| Ok(Setting::Number(Joint::rest, node.float()?))),
-    ("motor", |node| Ok(Setting::Pair(Joint::motor, node.numbers(["speed", "max_force"])?))),
-    ("servo", |node| servo(&node.map(&SERVO_KEYS)?).map(Setting::Servo)),
-    ("target", |node| Ok(Setting::Number(Joint::target, node.float()?))),
-    ("target_rotation", |node| node.rotation().map(Setting::Rotation)),
-    ("target_point", |node| node.point().map(Setting::Point)),
+/// The keys of those properties, in the order in which they are applied.
+const PROPERTIES: [(&str, Reader); 15] = [
+    ("limits", |node| Ok(JointProperty::Pair(Joint::limits, node.array(Node::float)?))),
+    ("cone", |node| Ok(JointProperty::Number(Joint::cone, node.float()?))),
+    ("spring", |node| Ok(JointProperty::Pair(Joint::spring, node.numbers(["hertz", "damping_ratio"])?))),
+    ("rest", |node| Ok(JointProperty::Number(Joint::rest, node.float()?))),
+    ("motor", |node| Ok(JointProperty::Pair(Joint::motor, node.numbers(["speed", "max_force"])?))),
+    ("servo", |node| servo(&node.map(&SERVO_KEYS)?).map(JointProperty::Servo)),
+    ("target", |node| Ok(JointProperty::Number(Joint::target, node.float()?))),
+    ("target_rotation", |node| node.rotation().map(JointProperty::Rotation)),
+    ("target_point", |node| node.point().map(JointProperty::Point)),
     ("steering", |node| {
         let map = node.map(&[&SERVO_KEYS[..], &["max_angle"]].concat())?;
-        Ok(Setting::Steering(servo(&map)?, map.require("max_angle")?.float()?))
+        Ok(JointProperty::Steering(servo(&map)?, map.require("max_angle")?.float()?))
     }),
-    ("steering_angle", |node| Ok(Setting::Number(Joint::steering_angle, node.float()?))),
-    ("break_force", |node| Ok(Setting::Number(Joint::break_force, node.float()?))),
-    ("break_torque", |node| Ok(Setting::Number(Joint::break_torque, node.float()?))),
-    ("collide", |node| node.flag().map(Setting::Collide)),
-    ("user_data", |node| node.integer().map(Setting::UserData)),
+    ("steering_angle", |node| Ok(JointProperty::Number(Joint::steering_angle, node.float()?))),
+    ("break_force", |node| Ok(JointProperty::Number(Joint::break_force, node.float()?))),
+    ("break_torque", |node| Ok(JointProperty::Number(Joint::break_torque, node.float()?))),
+    ("collide", |node| node.flag().map(JointProperty::Collide)),
+    ("user_data", |node| node.integer().map(JointProperty::UserData)),
 ];
 
 const SERVO_KEYS: [&str; 4] = ["proportional", "integral", "derivative", "max_force"];
@@ -65,41 +65,46 @@ fn servo(map: &Map<'_>) -> Result<Servo> {
     Ok(servo.integral(gain("integral")?))
 }
 
-impl Setting {
-    /// With the map, whose other keys are `others`.
+impl JointProperty {
+    /// Reads the properties in a map that may also have the keys in `others`, and returns the map too.
     pub fn read_all<'a>(node: &Node<'a>, others: &[&str]) -> Result<(Vec<Self>, Map<'a>)> {
-        let map = node.map(&[others, &SETTINGS.map(|(key, _)| key)].concat())?;
-        let settings =
-            SETTINGS.iter().filter_map(|(key, read)| map.read(key, read).transpose()).collect::<Result<_>>()?;
-        Ok((settings, map))
+        let map = node.map(&[others, &PROPERTIES.map(|(key, _)| key)].concat())?;
+        Ok((map.read_each(&PROPERTIES)?, map))
     }
 
-    pub fn apply_all(settings: &[Self], joint: Joint) -> Joint {
-        settings.iter().fold(joint, |joint, setting| match *setting {
-            Self::Number(set, value) => set(joint, value),
-            Self::Pair(set, [first, second]) => set(joint, first, second),
-            Self::Servo(servo) => joint.servo(servo),
-            Self::Steering(servo, most) => joint.steering(servo, most),
-            Self::Rotation(rotation) => joint.target_rotation(rotation),
-            Self::Point(point) => joint.target_point(point),
-            Self::Collide(collides) => joint.collide(collides),
-            Self::UserData(data) => joint.user_data(data),
-        })
+    pub fn apply_all(properties: &[Self], mut joint: Joint) -> Joint {
+        for property in properties {
+            joint = match *property {
+                Self::Number(set, value) => set(joint, value),
+                Self::Pair(set, [first, second]) => set(joint, first, second),
+                Self::Servo(servo) => joint.servo(servo),
+                Self::Steering(servo, max_angle) => joint.steering(servo, max_angle),
+                Self::Rotation(rotation) => joint.target_rotation(rotation),
+                Self::Point(point) => joint.target_point(point),
+                Self::Collide(collides) => joint.collide(collides),
+                Self::UserData(data) => joint.user_data(data),
+            };
+        }
+        joint
     }
 }
 
+/// An entry of `joints`, as it was read.
 #[derive(Clone, Debug)]
 pub struct JointSpec {
     pub name: Option<String>,
     pub kind: JointKind,
-    /// The names of its bodies, or of a gear's joints. The first may be left out for the world.
-    pub ends: (Option<String>, String),
+    /// The name of the first body, or of a gear's first joint. Without one the joint is fixed to the world.
+    pub a: Option<String>,
+    /// The name of the second body, or of a gear's second joint.
+    pub b: String,
     anchors: [DVec3; 2],
     axes: [Vec3; 2],
+    /// The two points that a pulley's rope runs over.
     over: [DVec3; 2],
-    /// Its ratio, or a mouse joint's force.
+    /// The ratio of a pulley or a gear, or the greatest force of a mouse joint.
     amount: f32,
-    settings: Vec<Setting>,
+    properties: Vec<JointProperty>,
 }
 
 impl JointSpec {
@@ -108,8 +113,8 @@ impl JointSpec {
         let (required, optional): (&[_], &[_]) = match kind {
             JointKind::Spherical => (&["anchor"], &["a", "axis"]),
             JointKind::Weld => (&["anchor"], &["a"]),
-            JointKind::Revolute if node.place.is_planar => (&["anchor"], &["a"]),
-            JointKind::Wheel if node.place.is_planar => (&["anchor", "axis"], &["a"]),
+            JointKind::Revolute if node.location.is_planar => (&["anchor"], &["a"]),
+            JointKind::Wheel if node.location.is_planar => (&["anchor", "axis"], &["a"]),
             JointKind::Revolute | JointKind::Prismatic => (&["anchor", "axis"], &["a"]),
             JointKind::Distance => (&["anchor", "anchor_b"], &["a"]),
             JointKind::Wheel => (&["anchor", "axis", "axle"], &["a"]),
@@ -117,32 +122,37 @@ impl JointSpec {
             JointKind::Pulley => (&["a", "anchor", "anchor_b", "over"], &["ratio"]),
             JointKind::Gear => (&["a", "ratio"], &[]),
         };
-        let (settings, map) = Setting::read_all(node, &[&["name", "type", "b"], required, optional].concat())?;
-        required.iter().try_for_each(|key| map.require(key).map(drop))?;
+        let (properties, map) = JointProperty::read_all(node, &[&["name", "type", "b"], required, optional].concat())?;
+        for key in required {
+            map.require(key)?;
+        }
         let point = |key| map.read(key, Node::point).map(Option::unwrap_or_default);
-        let axis = |key| {
-            map.read(key, Node::vector).map(|axis| axis.unwrap_or(if node.place.is_planar { Vec3::Z } else { Vec3::Y }))
-        };
+        let default_axis = if node.location.is_planar { Vec3::Z } else { Vec3::Y };
+        let axis = |key| map.read(key, Node::vector).map(|axis| axis.unwrap_or(default_axis));
         Ok(Self {
             name: map.read("name", Node::text)?,
             kind,
-            ends: (map.read("a", Node::text)?, map.require("b")?.text()?),
+            a: map.read("a", Node::text)?,
+            b: map.require("b")?.text()?,
             anchors: [point("anchor")?, point("anchor_b")?],
             axes: [axis("axis")?, axis("axle")?],
             over: map.read("over", |node| node.array(Node::point))?.unwrap_or_default(),
             amount: map.read("ratio", Node::float)?.or(map.read("max_force", Node::float)?).unwrap_or(1.0),
-            settings,
+            properties,
         })
     }
 
-    /// Only one with a name can appear in a trace, so no other is read back.
+    /// Makes the joint's definition. `body` and `joint` look up names.
     pub fn joint(
         &self,
         body: impl Fn(&str) -> Result<BodyId>,
         joint: impl Fn(&str) -> Result<JointId>,
     ) -> Result<Joint> {
-        let (first, second) = (self.ends.0.as_deref(), self.ends.1.as_str());
-        let (a, b) = (|| first.map(&body).transpose(), || body(second));
+        let first = self.a.as_deref();
+        let second = self.b.as_str();
+        // The names are looked up on demand, because those of a gear are not the names of bodies.
+        let a = || first.map(&body).transpose();
+        let b = || body(second);
         let Self { anchors: [anchor, anchor_b], axes: [axis, axle], amount, .. } = *self;
         let made = match self.kind {
             JointKind::Spherical => Joint::spherical(a()?, b()?, anchor).axis(axis),
@@ -155,6 +165,7 @@ impl JointSpec {
             JointKind::Pulley => Joint::pulley(body(first.unwrap_or_default())?, b()?, self.anchors, self.over, amount),
             JointKind::Gear => Joint::gear(joint(first.unwrap_or_default())?, joint(second)?, amount),
         };
-        Ok(Setting::apply_all(&self.settings, made.mirrored(self.name.is_some())))
+        // Only a joint with a name can appear in a trace, so no other is read back.
+        Ok(JointProperty::apply_all(&self.properties, made.mirrored(self.name.is_some())))
     }
 }

@@ -19,11 +19,12 @@
 mod actions;
 mod assemblies;
 mod bodies;
-mod contents;
+mod body_properties;
+mod concave;
 mod edits;
 mod fields;
+mod interner;
 mod joints;
-mod levels;
 mod names;
 pub(crate) mod node;
 mod particles;
@@ -56,7 +57,7 @@ pub struct Scene {
     config: WorldConfig,
     view: View,
     geometries: Vec<shapes::GeometrySpec>,
-    entries: Vec<actions::Entry>,
+    entries: Vec<actions::ScriptEntry>,
     warnings: Vec<Warning>,
 }
 
@@ -75,13 +76,14 @@ impl Scene {
     pub fn parse(text: &str, folder: impl AsRef<Path>) -> Result<Self> {
         let (document, warnings) = yaml::parse(text)?;
         let budget = Budget::for_text(text);
+        // Whether the scene is planar decides how every vector is read, so that key is read first.
         let world = Node::root(&document, &budget, false).any_map()?.get("world");
         let is_planar = world.and_then(|world| world.any_map().ok()?.get("planar")?.flag().ok());
         let root = Node::root(&document, &budget, is_planar == Some(true));
         // A newer scene is refused for its version, and not for the first key that is new.
         let version = root.any_map()?.require("version")?;
         if version.integer()? != VERSION {
-            return Err(version.fault(format!("this release reads version {VERSION}, and no other")));
+            return Err(version.error(format!("this release reads version {VERSION}, and no other")));
         }
         let root = root.map(&[
             "version",

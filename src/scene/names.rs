@@ -3,16 +3,18 @@
 use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
 
-use super::node::Place;
+use super::node::Location;
 use crate::base::error::Result;
 use crate::base::id::BodyId;
 use crate::world::World;
 
+/// A scene's names for one kind of thing, in both directions.
 #[derive(Debug)]
 pub struct Names<T> {
+    /// What errors call the things.
     noun: &'static str,
     pub by_name: BTreeMap<String, T>,
-    /// Of all that have had one, since an event may name something that is gone.
+    /// Everything that has ever had a name, since an event may refer to something that is gone.
     pub by_id: HashMap<T, String>,
 }
 
@@ -22,10 +24,10 @@ impl<T: Copy + Eq + Hash> Names<T> {
     }
 
     /// Refuses a name that is taken.
-    pub fn check_free(&self, names: impl IntoIterator<Item = String>, place: &Place) -> Result<()> {
+    pub fn check_free(&self, names: impl IntoIterator<Item = String>, location: &Location) -> Result<()> {
         for name in names {
             if self.by_name.contains_key(&name) {
-                return Err(place.fault(format!("the name `{name}` is taken")));
+                return Err(location.error(format!("the name `{name}` is taken")));
             }
         }
         Ok(())
@@ -37,10 +39,10 @@ impl<T: Copy + Eq + Hash> Names<T> {
         self.by_name.range(prefix.clone()..).next().is_some_and(|(next, _)| next.starts_with(&prefix))
     }
 
-    pub fn insert(&mut self, named: impl IntoIterator<Item = (String, T)>, place: &Place) -> Result<()> {
+    pub fn insert(&mut self, named: impl IntoIterator<Item = (String, T)>, location: &Location) -> Result<()> {
         for (name, value) in named {
             if self.by_name.contains_key(&name) {
-                return Err(place.fault(format!("the name `{name}` is taken")));
+                return Err(location.error(format!("the name `{name}` is taken")));
             }
             self.by_id.insert(value, name.clone());
             self.by_name.insert(name, value);
@@ -48,34 +50,39 @@ impl<T: Copy + Eq + Hash> Names<T> {
         Ok(())
     }
 
-    /// The one of this name.
-    pub fn get(&self, name: &str, place: &Place) -> Result<T> {
-        self.by_name
-            .get(name)
-            .copied()
-            .ok_or_else(|| place.fault(format!("no {} is named `{name}` at that step", self.noun)))
-    }
-
-    /// The one of this name, or else all that is left of the grid.
-    pub fn find(&self, name: &str, place: &Place) -> Result<Vec<(String, T)>> {
-        let prefix = format!("{name}[");
-        let copies = self.by_name.range(prefix.clone()..).take_while(|(name, _)| name.starts_with(&prefix));
-        let copies: Vec<_> = copies.map(|(name, &value)| (name.clone(), value)).collect();
-        match self.get(name, place) {
-            Err(_) if !copies.is_empty() => Ok(copies),
-            one => Ok(vec![(name.to_owned(), one?)]),
+    /// Looks up exactly this name.
+    pub fn get(&self, name: &str, location: &Location) -> Result<T> {
+        match self.by_name.get(name) {
+            Some(&value) => Ok(value),
+            None => Err(location.error(format!("no {} is named `{name}` at that step", self.noun))),
         }
     }
 
-    /// Returns what had the names.
-    pub fn remove(&mut self, name: &str, place: &Place) -> Result<Vec<T>> {
-        Ok(self.find(name, place)?.into_iter().filter_map(|(name, _)| self.by_name.remove(&name)).collect())
+    /// Looks up this name or, failing that, all the copies `name[i]` that are left of a grid.
+    pub fn find(&self, name: &str, location: &Location) -> Result<Vec<(String, T)>> {
+        let prefix = format!("{name}[");
+        let copies = self.by_name.range(prefix.clone()..).take_while(|(name, _)| name.starts_with(&prefix));
+        let copies: Vec<_> = copies.map(|(name, &value)| (name.clone(), value)).collect();
+        if !self.by_name.contains_key(name) && !copies.is_empty() {
+            return Ok(copies);
+        }
+        Ok(vec![(name.to_owned(), self.get(name, location)?)])
+    }
+
+    /// Frees the names that `find` gives, and returns what had them.
+    pub fn remove(&mut self, name: &str, location: &Location) -> Result<Vec<T>> {
+        let mut removed = Vec::new();
+        for (name, value) in self.find(name, location)? {
+            self.by_name.remove(&name);
+            removed.push(value);
+        }
+        Ok(removed)
     }
 }
 
 impl Names<BodyId> {
-    /// As `find`, without the bodies that have left the world by other means than their names.
-    pub fn living(&self, name: &str, world: &mut World, place: &Place) -> Result<Vec<BodyId>> {
-        Ok(self.find(name, place)?.into_iter().map(|(_, id)| id).filter(|&id| world.body_mut(id).is_ok()).collect())
+    /// The bodies that `find` gives, without those that were killed or went with their group.
+    pub fn living(&self, name: &str, world: &mut World, location: &Location) -> Result<Vec<BodyId>> {
+        Ok(self.find(name, location)?.into_iter().map(|(_, id)| id).filter(|&id| world.body_mut(id).is_ok()).collect())
     }
 }

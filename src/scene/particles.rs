@@ -1,14 +1,14 @@
-//! The keys of particles, and the entries that steer them.
+//! The keys of particles, and the entries of a script that change them.
 
-use std::sync::Arc;
-
+use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
 use super::names::Names;
-use super::node::{Map, Node, Place};
-use super::{fields, levels};
+use super::node::{Location, Map, Node};
+use super::{concave, fields};
 use crate::base::error::Result;
 use crate::base::id::{BodyId, ParticlesId};
 use crate::base::math::Pose;
@@ -16,21 +16,22 @@ use crate::model::Region;
 use crate::particles::{Emitter, Fabric, Kind, Matter, Particle};
 use crate::world::World;
 
+/// The value of the key `kind`.
 #[derive(Clone, Copy, PartialEq)]
-enum Sort {
+enum EntryKind {
     Loose(Kind),
     Cloth,
     Rope,
     SoftBody,
 }
 
-const SORTS: [(&str, Sort); 6] = [
-    ("fluid", Sort::Loose(Kind::Fluid)),
-    ("granular", Sort::Loose(Kind::Grains)),
-    ("debris", Sort::Loose(Kind::Debris)),
-    ("cloth", Sort::Cloth),
-    ("rope", Sort::Rope),
-    ("soft_body", Sort::SoftBody),
+const KINDS: [(&str, EntryKind); 6] = [
+    ("fluid", EntryKind::Loose(Kind::Fluid)),
+    ("granular", EntryKind::Loose(Kind::Grains)),
+    ("debris", EntryKind::Loose(Kind::Debris)),
+    ("cloth", EntryKind::Cloth),
+    ("rope", EntryKind::Rope),
+    ("soft_body", EntryKind::SoftBody),
 ];
 const COMMON_KEYS: &[&str] = &[
     "name",
@@ -60,133 +61,160 @@ const LOOSE_KEYS: &[&str] = &[
 ];
 const FABRIC_KEYS: &[&str] = &["mass", "pin", "attach", "stretch_compliance", "bend_compliance", "self_collision"];
 
+/// An entry of `particles`, as it was read.
 #[derive(Clone, Debug)]
 pub struct ParticleSpec {
     name: Option<String>,
     matter: Matter,
-    /// The first particle of a lattice, and its size.
-    block: Option<(Particle, [u32; 3])>,
+    lattice: Option<Lattice>,
     emitter: Option<Emitter>,
     sinks: Vec<Region>,
-    attachments: Vec<(u32, String, Vec3)>,
+    attachments: Vec<PinSpec>,
 }
 
-/// Calls `set` if the map has the key.
-fn with<'a, T, V>(
-    value: T,
-    map: &Map<'a>,
-    key: &str,
-    read: fn(&Node<'a>) -> Result<V>,
-    set: fn(T, V) -> T,
-) -> Result<T> {
-    Ok(match map.read(key, read)? {
-        Some(found) => set(value, found),
-        None => value,
-    })
+/// A block of particles in a cubic lattice.
+#[derive(Clone, Debug)]
+struct Lattice {
+    /// The particle at the lowest corner.
+    first: Particle,
+    /// The number of particles along each axis.
+    counts: [u32; 3],
+}
+
+impl Lattice {
+    fn particle_count(&self) -> usize {
+        let [nx, ny, nz] = self.counts.map(|count| count as usize);
+        nx.saturating_mul(ny).saturating_mul(nz)
+    }
+
+    /// The index runs fastest along x, then along z, then along y.
+    fn particle(&self, index: usize, spacing: f64) -> Particle {
+        let [nx, _, nz] = self.counts.map(|count| count as usize);
+        let x = index % nx;
+        let y = index / nx / nz;
+        let z = index / nx % nz;
+        self.first.offset(DVec3::new(x as f64, y as f64, z as f64) * spacing)
+    }
+}
+
+/// An item of `attach`: a particle of a fabric that is pinned to a point of a named body.
+#[derive(Clone, Debug)]
+struct PinSpec {
+    particle: u32,
+    body: String,
+    point: Vec3,
+}
+
+impl PinSpec {
+    fn read(node: &Node<'_>) -> Result<Self> {
+        let map = node.map(&["particle", "body", "point"])?;
+        let point = map.read("point", Node::vector)?.unwrap_or_default();
+        Ok(Self { particle: map.require("particle")?.integer32()?, body: map.require("body")?.text()?, point })
+    }
 }
 
 fn count(node: &Node<'_>) -> Result<u32> {
-    node.bits().and_then(|count| if count > 0 { Ok(count) } else { Err(node.fault("a count must be positive")) })
+    match node.integer32()? {
+        0 => Err(node.error("a count must be positive")),
+        count => Ok(count),
+    }
 }
 
-fn fabric(sort: Sort, map: &Map<'_>, folder: &Path) -> Result<Fabric> {
+fn fabric(kind: EntryKind, map: &Map<'_>, folder: &Path) -> Result<Fabric> {
     let mass = map.require("mass")?.float()?;
     let position = map.read("position", Node::point)?.unwrap_or_default();
-    let mut fabric = if sort == Sort::Rope {
+    let mut fabric = if kind == EntryKind::Rope {
         Fabric::rope(map.require("points")?.list(Node::point)?, mass)
-    } else if sort == Sort::SoftBody || map.get("mesh").is_some() {
-        let mesh = levels::plain_mesh(&map.require("mesh")?, folder)?;
+    } else if kind == EntryKind::SoftBody || map.get("mesh").is_some() {
+        let mesh = concave::plain_mesh(&map.require("mesh")?, folder)?;
         let pose = Pose::new(position, map.read("rotation", Node::rotation)?.unwrap_or_default());
-        if sort == Sort::Cloth { Fabric::cloth(mesh, pose, mass) } else { Fabric::soft_body(mesh, pose, mass) }
+        if kind == EntryKind::Cloth { Fabric::cloth(mesh, pose, mass) } else { Fabric::soft_body(mesh, pose, mass) }
     } else {
         let edges = [map.require("u")?.vector()?, map.require("v")?.vector()?];
         Fabric::sheet(position, edges, map.require("count")?.array(count)?, mass)
     };
-    fabric = with(fabric, map, "velocity", Node::vector, Fabric::velocity)?;
-    fabric = with(fabric, map, "stretch_compliance", Node::float, Fabric::stretch_compliance)?;
-    fabric = with(fabric, map, "bend_compliance", Node::float, Fabric::bend_compliance)?;
-    fabric = with(fabric, map, "self_collision", Node::flag, Fabric::self_collision)?;
-    Ok(map.list("pin", Node::bits)?.into_iter().fold(fabric, Fabric::pin))
+    fabric = map.apply("velocity", fabric, Node::vector, Fabric::velocity)?;
+    fabric = map.apply("stretch_compliance", fabric, Node::float, Fabric::stretch_compliance)?;
+    fabric = map.apply("bend_compliance", fabric, Node::float, Fabric::bend_compliance)?;
+    fabric = map.apply("self_collision", fabric, Node::flag, Fabric::self_collision)?;
+    for particle in map.list("pin", Node::integer32)? {
+        fabric = fabric.pin(particle);
+    }
+    Ok(fabric)
 }
 
-fn matter(sort: Sort, map: &Map<'_>, folder: &Path) -> Result<Matter> {
+fn matter(kind: EntryKind, map: &Map<'_>, folder: &Path) -> Result<Matter> {
     let radius = map.require("radius")?.float()?;
-    let mut matter = match sort {
-        Sort::Loose(Kind::Fluid) => Matter::fluid(radius),
-        Sort::Loose(Kind::Grains) => Matter::granular(radius),
-        Sort::Loose(_) => Matter::debris(radius),
-        _ => Matter::fabric(radius, fabric(sort, map, folder)?),
+    let mut matter = match kind {
+        EntryKind::Loose(Kind::Fluid) => Matter::fluid(radius),
+        EntryKind::Loose(Kind::Grains) => Matter::granular(radius),
+        EntryKind::Loose(_) => Matter::debris(radius),
+        _ => Matter::fabric(radius, fabric(kind, map, folder)?),
     };
-    matter = with(matter, map, "friction", Node::float, Matter::friction)?;
-    matter = with(matter, map, "restitution", Node::float, Matter::restitution)?;
-    matter = with(matter, map, "viscosity", Node::float, Matter::viscosity)?;
-    matter = with(matter, map, "surface_tension", Node::float, Matter::surface_tension)?;
-    matter = with(matter, map, "cohesion", Node::float, Matter::cohesion)?;
-    matter = with(matter, map, "wind", Node::vector, Matter::wind)?;
-    matter = with(matter, map, "category", Node::bits, Matter::category)?;
-    matter = with(matter, map, "mask", Node::bits, Matter::mask)?;
-    matter = with(matter, map, "pushes_bodies", Node::flag, Matter::pushes_bodies)?;
-    matter = with(matter, map, "substeps", Node::bits, Matter::substeps)?;
-    with(matter, map, "iterations", Node::bits, Matter::iterations)
+    matter = map.apply("friction", matter, Node::float, Matter::friction)?;
+    matter = map.apply("restitution", matter, Node::float, Matter::restitution)?;
+    matter = map.apply("viscosity", matter, Node::float, Matter::viscosity)?;
+    matter = map.apply("surface_tension", matter, Node::float, Matter::surface_tension)?;
+    matter = map.apply("cohesion", matter, Node::float, Matter::cohesion)?;
+    matter = map.apply("wind", matter, Node::vector, Matter::wind)?;
+    matter = map.apply("category", matter, Node::integer32, Matter::category)?;
+    matter = map.apply("mask", matter, Node::integer32, Matter::mask)?;
+    matter = map.apply("pushes_bodies", matter, Node::flag, Matter::pushes_bodies)?;
+    matter = map.apply("substeps", matter, Node::integer32, Matter::substeps)?;
+    map.apply("iterations", matter, Node::integer32, Matter::iterations)
 }
 
 fn particle(map: &Map<'_>) -> Result<Particle> {
     let mut particle = Particle::at(map.require("position")?.point()?);
-    particle = with(particle, map, "velocity", Node::vector, Particle::velocity)?;
-    particle = with(particle, map, "density", Node::float, Particle::density)?;
-    particle = with(particle, map, "lifetime", Node::float, Particle::lifetime)?;
-    with(particle, map, "user_data", Node::integer, Particle::user_data)
+    particle = map.apply("velocity", particle, Node::vector, Particle::velocity)?;
+    particle = map.apply("density", particle, Node::float, Particle::density)?;
+    particle = map.apply("lifetime", particle, Node::float, Particle::lifetime)?;
+    map.apply("user_data", particle, Node::integer, Particle::user_data)
 }
 
 impl ParticleSpec {
     pub fn read(node: &Node<'_>, folder: &Path) -> Result<Self> {
-        let sort = node.any_map()?.require("kind")?.word(&SORTS)?;
-        let own: [&[_]; 2] = match sort {
-            Sort::Loose(_) => [LOOSE_KEYS, &[]],
-            Sort::Cloth => [FABRIC_KEYS, &["position", "u", "v", "count", "mesh", "rotation"]],
-            Sort::Rope => [FABRIC_KEYS, &["points"]],
-            Sort::SoftBody => [FABRIC_KEYS, &["position", "mesh", "rotation"]],
+        let kind = node.any_map()?.require("kind")?.word(&KINDS)?;
+        let own: [&[_]; 2] = match kind {
+            EntryKind::Loose(_) => [LOOSE_KEYS, &[]],
+            EntryKind::Cloth => [FABRIC_KEYS, &["position", "u", "v", "count", "mesh", "rotation"]],
+            EntryKind::Rope => [FABRIC_KEYS, &["points"]],
+            EntryKind::SoftBody => [FABRIC_KEYS, &["position", "mesh", "rotation"]],
         };
         let map = node.map(&[COMMON_KEYS, own[0], own[1]].concat())?;
         let emitter = map.read("emitter", |node| {
-            let nozzle = node.map(&["radius", "rate", "spread"])?;
-            let emitter = Emitter::new(particle(&map)?, nozzle.require("radius")?.float()?);
-            with(
-                with(emitter, &nozzle, "rate", Node::float, Emitter::rate)?,
-                &nozzle,
-                "spread",
-                Node::float,
-                Emitter::spread,
-            )
+            let keys = node.map(&["radius", "rate", "spread"])?;
+            let emitter = Emitter::new(particle(&map)?, keys.require("radius")?.float()?);
+            let emitter = keys.apply("rate", emitter, Node::float, Emitter::rate)?;
+            keys.apply("spread", emitter, Node::float, Emitter::spread)
         })?;
-        let has_block = matches!(sort, Sort::Loose(_)) && (emitter.is_none() || map.get("count").is_some());
-        let attachment = |node: &Node<'_>| {
-            let map = node.map(&["particle", "body", "point"])?;
-            let point = map.read("point", Node::vector)?.unwrap_or_default();
-            Ok((map.require("particle")?.bits()?, map.require("body")?.text()?, point))
-        };
-        Ok(Self {
-            name: map.read("name", Node::text)?,
-            matter: matter(sort, &map, folder)?,
-            block: has_block.then(|| Ok((particle(&map)?, map.require("count")?.triple(count, 1)?))).transpose()?,
-            emitter,
-            sinks: map.list("sinks", fields::plain_region)?,
-            attachments: map.list("attach", attachment)?,
-        })
+        let has_lattice = matches!(kind, EntryKind::Loose(_)) && (emitter.is_none() || map.get("count").is_some());
+        let name = map.read("name", Node::text)?;
+        let matter = matter(kind, &map, folder)?;
+        let mut lattice = None;
+        if has_lattice {
+            lattice = Some(Lattice { first: particle(&map)?, counts: map.require("count")?.triple(count, 1)? });
+        }
+        let sinks = map.list("sinks", fields::plain_region)?;
+        let attachments = map.list("attach", PinSpec::read)?;
+        Ok(Self { name, matter, lattice, emitter, sinks, attachments })
     }
 
-    /// Returns the first id and the count of its lattice. A set that is shared has accepted the same sinks before and
-    /// gets no emitter, so only the first step can fail for it.
-    fn pour_into(&self, world: &mut World, set: ParticlesId) -> Result<Option<(u32, u32)>> {
-        let spacing = f64::from(self.matter.spacing());
-        let (mut particles, mut ids) = (world.particles_mut(set)?, None);
-        if let Some((first, count)) = self.block {
-            let [across, high, deep] = count.map(|count| count as usize);
-            let offset = |i: usize| DVec3::from([i % across, i / across / deep, i / across % deep].map(|i| i as f64));
-            let total = across.saturating_mul(high).saturating_mul(deep);
-            ids = Some((particles.spawn((0..total).map(|i| first.offset(offset(i) * spacing)))?, total as u32));
+    /// Adds the entry's lattice, emitter and sinks to a set, and returns the ids of the lattice.
+    ///
+    /// A set that is shared has accepted the same sinks before and gets no emitter, so only the lattice can fail for it.
+    fn add_to_set(&self, world: &mut World, set: ParticlesId) -> Result<Option<IdRange>> {
+        let mut particles = world.particles_mut(set)?;
+        let mut ids = None;
+        if let Some(lattice) = &self.lattice {
+            let spacing = f64::from(self.matter.spacing());
+            let count = lattice.particle_count();
+            let first = particles.spawn((0..count).map(|index| lattice.particle(index, spacing)))?;
+            ids = Some(IdRange { first, count: count as u32 });
         }
-        self.emitter.map(|emitter| particles.add_emitter(emitter)).transpose()?;
+        if let Some(emitter) = self.emitter {
+            particles.add_emitter(emitter)?;
+        }
         if !self.sinks.is_empty() {
             particles.set_sinks(&self.sinks)?;
         }
@@ -194,12 +222,19 @@ impl ParticleSpec {
     }
 }
 
+/// Consecutive ids of particles, which may wrap round.
+#[derive(Clone, Copy, Debug)]
+struct IdRange {
+    first: u32,
+    count: u32,
+}
+
 /// The particles that one entry of a scene made. From [`Script::named_particles`](super::Script::named_particles).
 #[derive(Clone, Debug)]
 pub struct ParticleGroup {
     set: ParticlesId,
-    /// The first id and the count of its lattice, if that is all that it has.
-    ids: Option<(u32, u32)>,
+    /// The ids of the entry's lattice, if other entries may share the set. Otherwise the entry has the whole set.
+    ids: Option<IdRange>,
 }
 
 impl ParticleGroup {
@@ -210,76 +245,98 @@ impl ParticleGroup {
 
     /// Whether a particle of that set is one of them.
     pub fn contains(&self, id: u32) -> bool {
-        self.ids.is_none_or(|(first, count)| id.wrapping_sub(first) < count)
+        self.ids.is_none_or(|ids| id.wrapping_sub(ids.first) < ids.count)
     }
 }
 
 /// The matter and the sinks, which entries have to agree in to share a set.
-type Likeness = (Matter, Vec<Region>);
+type SharingKey = (Matter, Vec<Region>);
 
 /// The sets that a scene has made.
 #[derive(Debug, Default)]
-pub struct Sets {
-    /// Each with its likeness, if later entries may share it.
-    made: Vec<(ParticlesId, Option<Likeness>)>,
-    pub named: std::collections::BTreeMap<String, ParticleGroup>,
+pub struct ParticleSets {
+    /// The sets that later entries may share.
+    shareable: Vec<(ParticlesId, SharingKey)>,
+    pub named: BTreeMap<String, ParticleGroup>,
 }
 
-impl Sets {
-    pub fn add(&mut self, spec: &ParticleSpec, world: &mut World, bodies: &Names<BodyId>, place: &Place) -> Result<()> {
+impl ParticleSets {
+    pub fn add(
+        &mut self,
+        spec: &ParticleSpec,
+        world: &mut World,
+        bodies: &Names<BodyId>,
+        location: &Location,
+    ) -> Result<()> {
         if let Some(name) = spec.name.as_ref().filter(|&name| self.named.contains_key(name)) {
-            return Err(place.fault(format!("the name `{name}` is taken")));
+            return Err(location.error(format!("the name `{name}` is taken")));
         }
         let mut matter = spec.matter.clone();
-        for (particle, name, point) in &spec.attachments {
-            let body = bodies.get(name, place)?;
+        for PinSpec { particle, body, point } in &spec.attachments {
+            let body = bodies.get(body, location)?;
             matter.fabric =
                 matter.fabric.map(|fabric| Arc::unwrap_or_clone(fabric).attach(*particle, body, *point).into());
         }
-        let shared = (spec.block.is_some() && spec.emitter.is_none()).then(|| (matter.clone(), spec.sinks.clone()));
-        let (set, ids) = match self.made.iter().find(|(_, known)| shared.is_some() && *known == shared) {
-            Some(&(set, _)) => (set, spec.pour_into(world, set)?),
+        let may_share = spec.lattice.is_some() && spec.emitter.is_none();
+        let key = may_share.then(|| (matter.clone(), spec.sinks.clone()));
+        let existing = self.shareable.iter().find(|(_, known)| Some(known) == key.as_ref());
+        let (set, ids) = match existing {
+            Some(&(set, _)) => (set, spec.add_to_set(world, set)?),
             None => {
                 let (set, ids) = world.all_or_nothing(|world| {
                     let set = world.add_particles(matter)?;
-                    Ok((set, spec.pour_into(world, set)?))
+                    Ok((set, spec.add_to_set(world, set)?))
                 })?;
-                self.made.push((set, shared.clone()));
+                if let Some(key) = key {
+                    self.shareable.push((set, key));
+                }
                 (set, ids)
             }
         };
-        self.named
-            .extend(spec.name.clone().map(|name| (name, ParticleGroup { set, ids: ids.filter(|_| shared.is_some()) })));
+        if let Some(name) = &spec.name {
+            let ids = if may_share { ids } else { None };
+            self.named.insert(name.clone(), ParticleGroup { set, ids });
+        }
         Ok(())
     }
 
-    pub fn steer(&self, name: &str, steering: &Steering, world: &mut World, place: &Place) -> Result<()> {
-        let group = self.named.get(name).ok_or_else(|| place.fault(format!("no particles are named `{name}`")))?;
+    pub fn change(&self, name: &str, change: &ParticleChange, world: &mut World, location: &Location) -> Result<()> {
+        let group = self.named.get(name).ok_or_else(|| location.error(format!("no particles are named `{name}`")))?;
         world.particles_mut(group.set)?.all_or_nothing(|particles| {
-            steering.wind.map(|wind| particles.set_wind(Some(wind))).transpose()?;
-            steering.targets.iter().try_for_each(|&(particle, target)| particles.move_pin(particle, target))?;
-            steering.released.iter().try_for_each(|&particle| particles.release_pin(particle))
+            if let Some(wind) = change.wind {
+                particles.set_wind(Some(wind))?;
+            }
+            for &(particle, target) in &change.targets {
+                particles.move_pin(particle, target)?;
+            }
+            for &particle in &change.released {
+                particles.release_pin(particle)?;
+            }
+            Ok(())
         })
     }
 }
 
+/// An entry `set_particles` of a script.
 #[derive(Clone, Debug)]
-pub struct Steering {
+pub struct ParticleChange {
     wind: Option<Vec3>,
+    /// The pins to move, each with its new position.
     targets: Vec<(u32, DVec3)>,
+    /// The pins to release.
     released: Vec<u32>,
 }
 
-impl Steering {
-    /// With the name of what it is for.
+impl ParticleChange {
+    /// Reads the entry, and returns the name of the particles too.
     pub fn read(node: &Node<'_>) -> Result<(String, Self)> {
         let map = node.map(&["name", "wind", "move", "release"])?;
         let targets = map.list("move", |node| {
             let map = node.map(&["particle", "to"])?;
-            Ok((map.require("particle")?.bits()?, map.require("to")?.point()?))
+            Ok((map.require("particle")?.integer32()?, map.require("to")?.point()?))
         })?;
-        let steering =
-            Self { wind: map.read("wind", Node::vector)?, targets, released: map.list("release", Node::bits)? };
-        Ok((map.require("name")?.text()?, steering))
+        let change =
+            Self { wind: map.read("wind", Node::vector)?, targets, released: map.list("release", Node::integer32)? };
+        Ok((map.require("name")?.text()?, change))
     }
 }

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::names::Names;
-use super::node::{Map, Node, Place};
+use super::node::{Location, Map, Node};
 use super::shapes::{Geometries, ShapeSpec};
 use crate::base::error::Result;
 use crate::base::id::{BodyId, GeometryId};
@@ -11,23 +11,24 @@ use crate::model::event::ShapeInfo;
 use crate::query::{CastHit, ClosestPoint, QueryFilter, Ray, RayBatch, RayBatchOptions};
 use crate::world::World;
 
+/// The keys of the entries that `Query` reads.
 pub const QUERIES: [&str; 5] = ["raycast", "shape_cast", "overlap", "closest_point", "rays"];
 
 /// The answer to a query in a script.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Answer {
-    /// Of `raycast` or `shape_cast`.
+    /// The answer to `raycast` or `shape_cast`.
     Hit(Option<CastHit>),
-    /// Of `raycast` with `hits: all`.
+    /// The answer to `raycast` with `hits: all`.
     Hits(Vec<CastHit>),
-    /// Of `raycast` with `hits: any`.
+    /// The answer to `raycast` with `hits: any`.
     Any(bool),
-    /// Of `overlap`.
+    /// The answer to `overlap`.
     Overlaps(Vec<ShapeInfo>),
-    /// Of `closest_point`.
+    /// The answer to `closest_point`.
     Closest(Option<ClosestPoint>),
-    /// Of `rays`, which has its hits once the step has finished.
+    /// The answer to `rays`. The batch has its hits once the step has finished.
     Rays(RayBatch),
 }
 
@@ -41,7 +42,13 @@ enum Hits {
 #[derive(Clone, Debug)]
 enum Question {
     Ray(Ray, Hits),
-    Cast(ShapeSpec, DVec3, glam::Vec3, f32),
+    Cast {
+        shape: ShapeSpec,
+        origin: DVec3,
+        direction: glam::Vec3,
+        reach: f32,
+    },
+    /// What a shape at an origin overlaps, or without a shape what holds that point.
     Overlap(Option<ShapeSpec>, DVec3),
     Closest(DVec3, f32),
     Batch(Vec<Ray>),
@@ -51,6 +58,7 @@ enum Question {
 pub struct Query {
     question: Question,
     mask: u32,
+    /// The name of a body, or of a grid, that the query passes through.
     pub excluded: Option<String>,
 }
 
@@ -68,7 +76,8 @@ impl Query {
             _ => &["directions", "max_distance"],
         };
         let map = node.map(&[&["origin"], own, &["mask", "exclude"]].concat())?;
-        let (origin, reach) = (map.require("origin")?.point()?, reach(&map)?);
+        let origin = map.require("origin")?.point()?;
+        let reach = reach(&map)?;
         let direction = || map.require("direction")?.vector();
         let question = match key {
             "raycast" => {
@@ -78,7 +87,8 @@ impl Query {
                 Question::Ray(Ray::new(origin, direction()?, reach), hits.unwrap_or(Hits::Nearest))
             }
             "shape_cast" => {
-                Question::Cast(ShapeSpec::read_single(&map.require("shape")?, geometries)?, origin, direction()?, reach)
+                let shape = ShapeSpec::read_single(&map.require("shape")?, geometries)?;
+                Question::Cast { shape, origin, direction: direction()?, reach }
             }
             "overlap" => Question::Overlap(map.read("shape", |node| ShapeSpec::read_single(node, geometries))?, origin),
             "closest_point" => Question::Closest(origin, reach),
@@ -86,35 +96,41 @@ impl Query {
         };
         Ok(Self {
             question,
-            mask: map.read("mask", Node::bits)?.unwrap_or(u32::MAX),
+            mask: map.read("mask", Node::integer32)?.unwrap_or(u32::MAX),
             excluded: map.read("exclude", Node::text)?,
         })
     }
 
-    /// A query on the host first waits for the step before.
+    /// Runs the query. One that runs on the host first waits for the step before.
     pub fn ask(
         &self,
         world: &mut World,
         names: &Names<BodyId>,
         geometries: &[GeometryId],
-        place: &Place,
+        location: &Location,
     ) -> Result<Answer> {
-        let excluded = self.excluded.as_ref().map_or(Ok(Vec::new()), |name| names.living(name, world, place))?;
+        let excluded = match &self.excluded {
+            Some(name) => names.living(name, world, location)?,
+            None => Vec::new(),
+        };
         if let Question::Batch(rays) = &self.question {
             if excluded.len() > 1 {
-                return Err(place.fault("a batch of rays can exclude only one body"));
+                return Err(location.error("a batch of rays can exclude only one body"));
             }
-            let options =
-                excluded.into_iter().fold(RayBatchOptions::default().mask(self.mask), RayBatchOptions::excluding);
+            let mut options = RayBatchOptions::default().mask(self.mask);
+            if let Some(&body) = excluded.first() {
+                options = options.excluding(body);
+            }
             return world.cast_rays(rays, options).map(Answer::Rays);
         }
         world.wait(world.recorded_tick())?;
-        let (queries, filter) = (world.queries(), QueryFilter::default().mask(self.mask).excluding(&excluded));
+        let queries = world.queries();
+        let filter = QueryFilter::default().mask(self.mask).excluding(&excluded);
         match self.question {
             Question::Ray(ray, Hits::Nearest) => queries.cast_ray(ray, filter).map(Answer::Hit),
             Question::Ray(ray, Hits::All) => queries.cast_ray_all(ray, filter).map(Answer::Hits),
             Question::Ray(ray, Hits::Any) => queries.ray_hits_any(ray, filter).map(Answer::Any),
-            Question::Cast(ref shape, origin, direction, reach) => {
+            Question::Cast { ref shape, origin, direction, reach } => {
                 let (geometry, pose) = shape.placed(geometries, origin);
                 queries
                     .cast_shape(geometry, pose.rotation, Ray::new(pose.position, direction, reach), filter)

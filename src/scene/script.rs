@@ -2,51 +2,62 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
-use super::actions::{Action, Entry, GroupChange};
+use super::actions::{Action, GroupChange, ScriptEntry};
 use super::assemblies::Actors;
-use super::bodies::{BodySpec, group_named};
-use super::joints::Setting;
+use super::bodies::{BodySpec, PlannedCounts, group_named};
+use super::joints::JointProperty;
 use super::names::Names;
-use super::node::Place;
-use super::particles::{ParticleGroup, Sets};
+use super::node::Location;
+use super::particles::{ParticleGroup, ParticleSets};
 use super::{Answer, Scene};
+use crate::base::check;
 use crate::base::error::Result;
 use crate::base::id::{BodyId, FieldId, GeometryId, JointId};
+use crate::model::JointKind;
+use crate::model::config::WorldConfig;
 use crate::world::World;
 
 /// The part of a scene that is still to come, and the names of its bodies. From [`Scene::build`].
 #[derive(Debug)]
 pub struct Script {
+    /// The id of each of the scene's geometries.
     geometries: Vec<GeometryId>,
     names: Names<BodyId>,
     joints: Names<JointId>,
     actors: Actors,
-    sets: Sets,
+    sets: ParticleSets,
     fields: HashMap<String, FieldId>,
-    entries: VecDeque<Entry>,
-    /// In a batch: its world, and for the first the scripts of the others.
+    /// The entries that have not been carried out yet.
+    entries: VecDeque<ScriptEntry>,
+    /// The world of a batch that this script plays in.
     world: u32,
+    /// The scripts of worlds 1 and up. Only the script of world 0 has any.
     copies: Vec<Script>,
 }
 
 impl Script {
     pub(super) fn start(scene: &Scene, world: &mut World) -> Result<Self> {
-        rehearse(scene, world)?;
+        check_room(scene, world)?;
+        check_names(scene)?;
         let mut script = Self::in_world(0, scene, Vec::new());
         world.all_or_nothing(|world| script.populate(scene, world))?;
         Ok(script)
     }
 
     fn in_world(world: u32, scene: &Scene, geometries: Vec<GeometryId>) -> Self {
+        // An entry that acts on the whole batch, or that asks a question, is carried out once, by world 0.
         let is_shared =
-            |entry: &Entry| matches!(entry.action, Action::Configure(_) | Action::SaveStarts | Action::Ask(_));
-        let is_own = |entry: &&Entry| entry.only.map_or(world == 0 || !is_shared(entry), |only| only == world);
+            |entry: &ScriptEntry| matches!(entry.action, Action::Configure(_) | Action::SaveStarts | Action::Query(_));
+        let is_own = |entry: &&ScriptEntry| match entry.only {
+            Some(only) => only == world,
+            None => world == 0 || !is_shared(entry),
+        };
         Self {
             geometries,
             names: Names::of("body"),
             joints: Names::of("joint"),
             actors: Actors::default(),
-            sets: Sets::default(),
+            sets: ParticleSets::default(),
             fields: HashMap::new(),
             entries: scene.entries.iter().filter(is_own).cloned().collect(),
             world,
@@ -56,16 +67,18 @@ impl Script {
 
     fn populate(&mut self, scene: &Scene, world: &mut World) -> Result<()> {
         for spec in &scene.geometries {
-            self.geometries.push(spec.place.blame(world.add_geometry(spec.geometry.clone()))?);
+            self.geometries.push(spec.location.annotate(world.add_geometry(spec.geometry.clone()))?);
         }
         self.copies =
             (1..scene.config.worlds).map(|index| Self::in_world(index, scene, self.geometries.clone())).collect();
         // What the scene starts with is its script's step 0.
-        self.play(world, 0).map(drop)
+        self.play(world, 0)?;
+        Ok(())
     }
 
     /// Carries out the entries up to and including those of `step`, and returns the answers to its
-    /// queries. Call it before that step is recorded. It waits for the GPU only to answer a query on the host, or to move a character.
+    /// queries. Call it before that step is recorded. It waits for the GPU only to answer a query on the host, or to
+    /// move a character.
     ///
     /// # Errors
     /// If the world refuses an entry. That entry has changed nothing, and the next call goes on after it.
@@ -73,7 +86,7 @@ impl Script {
         let mut answers = Vec::new();
         world.within(self.world, |world| {
             while let Some(entry) = self.entries.pop_front_if(|entry| entry.step <= step) {
-                answers.extend(entry.place.blame(self.carry_out(&entry, world))?);
+                answers.extend(entry.location.annotate(self.carry_out(&entry, world))?);
             }
             if step > 0 { self.actors.step_characters(world) } else { Ok(()) }
         })?;
@@ -85,89 +98,106 @@ impl Script {
 
     /// The script of the world that a slot is in.
     fn of_slot(&self, slot: u32) -> &Self {
-        (slot as usize % (self.copies.len() + 1)).checked_sub(1).map_or(self, |copy| &self.copies[copy])
+        let world_count = self.copies.len() + 1;
+        match slot as usize % world_count {
+            0 => self,
+            world => &self.copies[world - 1],
+        }
     }
 
-    fn carry_out(&mut self, Entry { action, place, .. }: &Entry, world: &mut World) -> Result<Option<Answer>> {
+    fn carry_out(
+        &mut self,
+        ScriptEntry { action, location, .. }: &ScriptEntry,
+        world: &mut World,
+    ) -> Result<Option<Answer>> {
         match action {
-            Action::Ask(query) => return query.ask(world, &self.names, &self.geometries, place).map(Some),
+            Action::Query(query) => return query.ask(world, &self.names, &self.geometries, location).map(Some),
             Action::Add(spec) => self.add(spec, world)?,
             Action::Remove(name) => {
-                let bodies = self.names.living(name, world, place)?;
-                self.names.remove(name, place)?;
+                let bodies = self.names.living(name, world, location)?;
+                self.names.remove(name, location)?;
                 world.remove_bodies(&bodies)?;
             }
             Action::Edit(name, edit) => {
-                let bodies = self.names.living(name, world, place)?;
-                edit.apply_to_all(world, &bodies, &self.geometries, place)?;
+                let bodies = self.names.living(name, world, location)?;
+                edit.apply_to_all(world, &bodies, &self.geometries, location)?;
             }
-            Action::Ignore([a, b], is_ignored) => {
-                let (firsts, seconds) = (self.names.living(a, world, place)?, self.names.living(b, world, place)?);
+            Action::Ignore { bodies: [a, b], is_ignored } => {
+                let firsts = self.names.living(a, world, location)?;
+                let seconds = self.names.living(b, world, location)?;
                 if let Some(&body) = firsts.iter().find(|body| seconds.contains(body)) {
-                    return Err(crate::base::check::invalid("the second body", body, "another than the first"));
+                    return Err(check::invalid("the second body", body, "another than the first"));
                 }
-                let mut pairs = firsts.iter().flat_map(|&a| seconds.iter().map(move |&b| (a, b)));
-                pairs.try_for_each(|(a, b)| world.set_pair_ignored(a, b, *is_ignored))?;
+                for &first in &firsts {
+                    for &second in &seconds {
+                        world.set_pair_ignored(first, second, *is_ignored)?;
+                    }
+                }
             }
-            Action::Join(spec) => {
-                let joint = spec.joint(|name| self.names.get(name, place), |name| self.joints.get(name, place))?;
-                self.joints.check_free(spec.name.clone(), place)?;
+            Action::AddJoint(spec) => {
+                let joint =
+                    spec.joint(|name| self.names.get(name, location), |name| self.joints.get(name, location))?;
+                self.joints.check_free(spec.name.clone(), location)?;
                 let id = world.add_joint(joint)?;
-                self.joints.insert(spec.name.clone().map(|name| (name, id)), place)?;
+                if let Some(name) = &spec.name {
+                    self.joints.insert([(name.clone(), id)], location)?;
+                }
             }
-            // One that has broken, or gone with its body, keeps its name and takes no notice.
-            Action::SetJoint(name, settings) => {
+            // A joint that has broken, or gone with its body, keeps its name, and entries for it do nothing.
+            Action::SetJoint(name, properties) => {
                 let mut definitions = Vec::new();
-                for (_, id) in self.joints.find(name, place)? {
+                for (_, id) in self.joints.find(name, location)? {
                     if let Ok(joint) = world.joint_mut(id) {
-                        definitions.push((id, Setting::apply_all(settings, joint.get().definition())));
+                        definitions.push((id, JointProperty::apply_all(properties, joint.get().definition())));
                     }
                 }
                 world.set_joint_definitions(&definitions)?;
             }
             Action::RemoveJoint(name) => {
-                self.joints.remove(name, place)?.into_iter().for_each(|id| _ = world.remove_joint(id))
+                for id in self.joints.remove(name, location)? {
+                    _ = world.remove_joint(id);
+                }
             }
-            Action::Assemble(spec) => self.actors.build(spec, world, (&mut self.names, &mut self.joints), place)?,
-            Action::Control(name, control) => self.actors.control(name, control, world, place)?,
-            Action::Pour(spec) => self.sets.add(spec, world, &self.names, place)?,
-            Action::Steer(name, steering) => self.sets.steer(name, steering, world, place)?,
-            Action::Group(name, change) => change_group(world, name, *change, place)?,
+            Action::Assemble(spec) => self.actors.build(spec, world, &mut self.names, &mut self.joints, location)?,
+            Action::Control(name, control) => self.actors.control(name, control, world, location)?,
+            Action::AddParticles(spec) => self.sets.add(spec, world, &self.names, location)?,
+            Action::SetParticles(name, change) => self.sets.change(name, change, world, location)?,
+            Action::Group(name, change) => change_group(world, name, *change, location)?,
             Action::Field(name, field) => match name.as_ref().and_then(|name| self.fields.get(name)) {
                 Some(&id) => world.set_field(id, *field)?,
                 None => {
                     let id = world.add_field(*field)?;
-                    self.fields.extend(name.clone().map(|name| (name, id)));
+                    if let Some(name) = name {
+                        self.fields.insert(name.clone(), id);
+                    }
                 }
             },
             Action::RemoveField(name) => {
-                world.remove_field(
-                    self.fields.remove(name).ok_or_else(|| place.fault(format!("no field is named `{name}`")))?,
-                )?;
+                let id =
+                    self.fields.remove(name).ok_or_else(|| location.error(format!("no field is named `{name}`")))?;
+                world.remove_field(id)?;
             }
             Action::Gravity(gravity) => world.set_gravity_in(self.world, Some(*gravity))?,
             Action::SaveStarts => world.save_starts(),
             Action::Reset => world.reset(&[self.world])?,
-            Action::Explode(center, radius, impulse) => world.explode(*center, *radius, *impulse)?,
+            Action::Explode { center, radius, impulse } => world.explode(*center, *radius, *impulse)?,
             Action::Configure(config) => {
-                // These are the player's to choose, and no scene's.
+                // The program that plays the scene keeps its own choice of sleep events, profile and capacity.
                 let host = world.config();
-                world.set_config(crate::model::config::WorldConfig {
-                    sleep_events: host.sleep_events,
-                    ..config.hosted_as(host)
-                })?;
+                world.set_config(WorldConfig { sleep_events: host.sleep_events, ..config.hosted_as(host) })?;
             }
         }
         Ok(None)
     }
 
     fn add(&mut self, spec: &BodySpec, world: &mut World) -> Result<()> {
-        self.names.check_free(spec.names(), &spec.place)?;
+        self.names.check_free(spec.names(), &spec.location)?;
         let ids = spec.add_to(world, &self.geometries)?;
-        self.names.insert(spec.names().zip(ids), &spec.place)
+        self.names.insert(spec.names().zip(ids), &spec.location)
     }
 
-    /// The body that has this name now, in the first world of a batch. The copies of a grid are `name[0]`, `name[1]` and so on.
+    /// The body that has this name now, in the first world of a batch. The copies of a grid are `name[0]`, `name[1]`
+    /// and so on.
     pub fn body(&self, name: &str) -> Option<BodyId> {
         self.names.by_name.get(name).copied()
     }
@@ -204,43 +234,54 @@ impl Script {
     }
 }
 
-fn change_group(world: &mut World, name: &str, change: GroupChange, place: &Place) -> Result<()> {
+fn change_group(world: &mut World, name: &str, change: GroupChange, location: &Location) -> Result<()> {
     let group = match change {
         GroupChange::Define { .. } => group_named(world, name)?,
-        _ => world.group_named(name).ok_or_else(|| place.fault(format!("no group is named `{name}`")))?,
+        _ => world.group_named(name).ok_or_else(|| location.error(format!("no group is named `{name}`")))?,
     };
     match change {
         GroupChange::Define { collides } => world.set_group_collides(group, collides),
         GroupChange::Set { collides, is_enabled } => {
-            collides.into_iter().try_for_each(|collides| world.set_group_collides(group, collides))?;
-            is_enabled.into_iter().try_for_each(|is_enabled| world.set_group_enabled(group, is_enabled))
+            if let Some(collides) = collides {
+                world.set_group_collides(group, collides)?;
+            }
+            if let Some(is_enabled) = is_enabled {
+                world.set_group_enabled(group, is_enabled)?;
+            }
+            Ok(())
         }
         GroupChange::Remove => world.remove_group(group),
     }
 }
 
-/// Finds what is too large or wrongly named, before any memory is taken or any step is run.
-fn rehearse(scene: &Scene, world: &World) -> Result<()> {
-    let mut planned = [0; 2];
+/// Refuses a scene with more bodies or shapes than the device can hold, before any memory is taken.
+fn check_room(scene: &Scene, world: &World) -> Result<()> {
+    let mut planned = PlannedCounts::default();
     for entry in &scene.entries {
         if let Action::Add(spec) = &entry.action {
-            // Bodies that a script adds may follow others that it removes, so each lot counts alone.
+            // Bodies that a script adds may follow others that it removes, so each entry counts alone.
             if entry.step > 0 {
-                planned = [0; 2];
+                planned = PlannedCounts::default();
             }
             spec.check_room(world, &mut planned)?;
         }
     }
-    let (mut names, mut joints) = (Names::of("body"), Names::of("joint"));
+    Ok(())
+}
+
+/// Refuses a name that is taken or unknown at its step, before any step is run.
+fn check_names(scene: &Scene) -> Result<()> {
+    let mut names = Names::of("body");
+    let mut joints = Names::of("joint");
     let mut assemblies = HashSet::<&str>::new();
-    for Entry { action, place, .. } in &scene.entries {
+    for ScriptEntry { action, location, .. } in &scene.entries {
         let (known, mentioned): (_, Vec<&String>) = match action {
             Action::Remove(name) | Action::Edit(name, _) | Action::Control(name, _) => (&names, vec![name]),
-            Action::Ignore(pair, _) => (&names, pair.iter().collect()),
-            Action::Ask(query) => (&names, query.excluded.iter().collect()),
-            Action::Join(spec) => {
-                let known = if spec.kind == crate::model::JointKind::Gear { &joints } else { &names };
-                (known, spec.ends.0.iter().chain([&spec.ends.1]).collect())
+            Action::Ignore { bodies, .. } => (&names, bodies.iter().collect()),
+            Action::Query(query) => (&names, query.excluded.iter().collect()),
+            Action::AddJoint(spec) => {
+                let known = if spec.kind == JointKind::Gear { &joints } else { &names };
+                (known, spec.a.iter().chain([&spec.b]).collect())
             }
             Action::SetJoint(name, _) | Action::RemoveJoint(name) => (&joints, vec![name]),
             _ => (&names, Vec::new()),
@@ -249,15 +290,16 @@ fn rehearse(scene: &Scene, world: &World) -> Result<()> {
         let is_assembled = |name: &str| {
             assemblies.contains(name) || name.match_indices('[').any(|(end, _)| assemblies.contains(&name[..end]))
         };
-        mentioned
-            .into_iter()
-            .filter(|name| !is_assembled(name))
-            .try_for_each(|name| known.find(name, place).map(drop))?;
+        for name in mentioned {
+            if !is_assembled(name) {
+                known.find(name, location)?;
+            }
+        }
         match action {
-            Action::Add(spec) => names.insert(spec.names().map(|name| (name, ())), &spec.place)?,
-            Action::Join(spec) => joints.insert(spec.name.clone().map(|name| (name, ())), place)?,
-            Action::Remove(name) => _ = names.remove(name, place),
-            Action::RemoveJoint(name) => _ = joints.remove(name, place),
+            Action::Add(spec) => names.insert(spec.names().map(|name| (name, ())), &spec.location)?,
+            Action::AddJoint(spec) => joints.insert(spec.name.clone().map(|name| (name, ())), location)?,
+            Action::Remove(name) => _ = names.remove(name, location),
+            Action::RemoveJoint(name) => _ = joints.remove(name, location),
             Action::Assemble(spec) => _ = assemblies.insert(spec.name.as_str()),
             _ => {}
         }

@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use glam::{DVec3, Quat, Vec3};
 
-use super::contents::Contents;
-use super::levels;
-use super::node::{Map, Node, Place};
+use super::concave;
+use super::interner::Interner;
+use super::node::{Location, Map, Node};
 use crate::base::error::Result;
 use crate::base::id::GeometryId;
 use crate::base::math::Pose;
@@ -36,13 +36,16 @@ const GEOMETRY_KEYS: [&str; 13] = [
 #[derive(Clone, Debug)]
 pub struct GeometrySpec {
     pub geometry: Geometry,
-    pub place: Place,
+    pub location: Location,
 }
 
+/// The distinct geometries of a scene, gathered as its shapes are read.
 pub struct Geometries<'a> {
+    /// The folder that the scene's files are relative to.
     pub folder: &'a Path,
     pub specs: Vec<GeometrySpec>,
-    contents: Contents,
+    interner: Interner,
+    /// The indices in `specs` of each geometry that has been read, by its kind and contents.
     by_description: HashMap<String, Range<usize>>,
     /// The lists of shapes that have been read, by address, so that all the aliases of one share it.
     shape_lists: HashMap<usize, Arc<[ShapeSpec]>>,
@@ -53,7 +56,7 @@ impl<'a> Geometries<'a> {
         Self {
             folder,
             specs: Vec::new(),
-            contents: Contents::default(),
+            interner: Interner::default(),
             by_description: HashMap::new(),
             shape_lists: HashMap::new(),
         }
@@ -71,47 +74,49 @@ impl<'a> Geometries<'a> {
         Ok(shapes)
     }
 
-    /// Its places among the specs: one, unless it is a decomposition.
+    /// Reads a geometry, and returns its indices in `specs`. Only a decomposition has more than one.
     fn read(&mut self, kind: &str, node: &Node<'_>) -> Result<Range<usize>> {
-        let description = format!("{kind} {}", self.contents.describe(node.value));
+        let description = format!("{kind} {}", self.interner.describe(node.value));
         if let Some(known) = self.by_description.get(&description) {
             return Ok(known.clone());
         }
         let parts = if kind == "decomposition" {
-            levels::decomposition(node, self.folder)?
+            concave::decomposition(node, self.folder)?
         } else {
             vec![self.geometry(kind, node)?]
         };
-        let places = self.specs.len()..self.specs.len() + parts.len();
-        self.specs.extend(parts.into_iter().map(|geometry| GeometrySpec { geometry, place: node.place.clone() }));
-        self.by_description.insert(description, places.clone());
-        Ok(places)
+        let indices = self.specs.len()..self.specs.len() + parts.len();
+        self.specs.extend(parts.into_iter().map(|geometry| GeometrySpec { geometry, location: node.location.clone() }));
+        self.by_description.insert(description, indices.clone());
+        Ok(indices)
     }
 
     fn geometry(&self, kind: &str, node: &Node<'_>) -> Result<Geometry> {
         let rounded =
             |geometry: Geometry, map: &Map<'_>| Ok(geometry.rounded(map.read("rounding", Node::float)?.unwrap_or(0.0)));
         match kind {
-            "circle" | "polygon" | "segment" | "chain" if !node.place.is_planar => {
-                Err(node.fault("this shape needs `world: {planar: true}`"))
+            "circle" | "polygon" | "segment" | "chain" if !node.location.is_planar => {
+                Err(node.error("this shape needs `world: {planar: true}`"))
             }
             "polygon" => {
                 let map = node.map(&["points", "rounding"])?;
-                rounded(node.place.blame(planar::Geometry::polygon(map.require("points")?.list(flat)?))?.into(), &map)
+                let corners = map.require("points")?.list(planar_point)?;
+                let polygon = node.location.annotate(planar::Geometry::polygon(corners))?;
+                rounded(polygon.into(), &map)
             }
             "segment" => {
                 let map = node.map(&["a", "b"])?;
-                node.place
-                    .blame(planar::Geometry::segment(flat(&map.require("a")?)?, flat(&map.require("b")?)?))
-                    .map(Into::into)
+                let a = planar_point(&map.require("a")?)?;
+                let b = planar_point(&map.require("b")?)?;
+                Ok(node.location.annotate(planar::Geometry::segment(a, b))?.into())
             }
             "chain" => {
                 let map = node.map(&["points", "loop"])?;
-                let (points, is_loop) =
-                    (map.require("points")?.list(flat)?, map.read("loop", Node::flag)? == Some(true));
-                node.place
-                    .blame(if is_loop { planar::Geometry::chain_loop(points) } else { planar::Geometry::chain(points) })
-                    .map(Into::into)
+                let points = map.require("points")?.list(planar_point)?;
+                let is_loop = map.read("loop", Node::flag)?.unwrap_or(false);
+                let chain =
+                    if is_loop { planar::Geometry::chain_loop(points) } else { planar::Geometry::chain(points) };
+                Ok(node.location.annotate(chain)?.into())
             }
             "sphere" | "circle" => Ok(Geometry::sphere(node.map(&["radius"])?.require("radius")?.float()?)),
             "capsule" => {
@@ -127,8 +132,8 @@ impl<'a> Geometries<'a> {
                 let make = if kind == "cone" { Geometry::cone } else { Geometry::cylinder };
                 Ok(make(map.require("radius")?.float()?, map.require("height")?.float()?))
             }
-            "mesh" => levels::mesh(node, self.folder),
-            "height_field" => levels::height_field(node, self.folder),
+            "mesh" => concave::mesh(node, self.folder),
+            "height_field" => concave::height_field(node, self.folder),
             "box" => {
                 let map = node.map(&["size", "rounding"])?;
                 rounded(Geometry::cuboid(map.require("size")?.vector()?), &map)
@@ -141,98 +146,105 @@ impl<'a> Geometries<'a> {
     }
 
     fn hull(&self, map: &Map<'_>) -> Result<Geometry> {
-        let scale = levels::scale(map)?;
+        let scale = concave::scale(map)?;
         let (source, node) = map.one_of(&["points", "file"])?;
-        node.place.blame(match source {
+        node.location.annotate(match source {
             "points" => Geometry::convex_hull(node.list(|point| Ok(point.vector()? * scale))?),
-            _ => Geometry::convex_hull_from_file(levels::file(self.folder, &node)?, scale),
+            _ => Geometry::convex_hull_from_file(concave::file(self.folder, &node)?, scale),
         })
     }
 }
 
-fn flat(node: &Node<'_>) -> Result<[f32; 2]> {
+fn planar_point(node: &Node<'_>) -> Result<[f32; 2]> {
     node.array(Node::float)
 }
 
-/// One key of a shape that `set` in a script shares, with its value.
+/// The value of a key that a shape's entry and a script's `set` share, with the builder that takes it.
 #[derive(Clone, Copy, Debug)]
-pub enum Quality {
+pub enum ShapeProperty {
     Number(fn(Shape, f32) -> Shape, f32),
     Bits(fn(Shape, u32) -> Shape, u32),
     Flag(fn(Shape, bool) -> Shape, bool),
     Vector(fn(Shape, Vec3) -> Shape, Vec3),
 }
 
-type Reader = fn(&Node<'_>) -> Result<Quality>;
+type Reader = fn(&Node<'_>) -> Result<ShapeProperty>;
 
-/// In the order in which they are applied.
-const QUALITIES: [(&str, Reader); 14] = [
-    ("density", |node| Ok(Quality::Number(Shape::density, node.float()?))),
-    ("friction", |node| Ok(Quality::Number(Shape::friction, node.float()?))),
-    ("restitution", |node| Ok(Quality::Number(Shape::restitution, node.float()?))),
-    ("rolling_resistance", |node| Ok(Quality::Number(Shape::rolling_resistance, node.float()?))),
-    ("surface_velocity", |node| Ok(Quality::Vector(Shape::surface_velocity, node.vector()?))),
-    ("scale", |node| Ok(Quality::Vector(Shape::scale, node.float().map(Vec3::splat).or_else(|_| node.size())?))),
+/// The keys of those properties, in the order in which they are applied.
+const PROPERTIES: [(&str, Reader); 14] = [
+    ("density", |node| Ok(ShapeProperty::Number(Shape::density, node.float()?))),
+    ("friction", |node| Ok(ShapeProperty::Number(Shape::friction, node.float()?))),
+    ("restitution", |node| Ok(ShapeProperty::Number(Shape::restitution, node.float()?))),
+    ("rolling_resistance", |node| Ok(ShapeProperty::Number(Shape::rolling_resistance, node.float()?))),
+    ("surface_velocity", |node| Ok(ShapeProperty::Vector(Shape::surface_velocity, node.vector()?))),
+    ("scale", |node| Ok(ShapeProperty::Vector(Shape::scale, node.float().map(Vec3::splat).or_else(|_| node.size())?))),
     ("one_way", |node| match node.flag() {
-        Ok(is_on) => Ok(Quality::Flag(|shape, is_on| shape.one_way(is_on.then_some(Vec3::Y)), is_on)),
-        Err(_) => Ok(Quality::Vector(|shape, direction| shape.one_way(Some(direction)), node.vector()?)),
+        Ok(is_on) => Ok(ShapeProperty::Flag(|shape, is_on| shape.one_way(is_on.then_some(Vec3::Y)), is_on)),
+        Err(_) => Ok(ShapeProperty::Vector(|shape, direction| shape.one_way(Some(direction)), node.vector()?)),
     }),
-    ("material_tag", |node| Ok(Quality::Bits(Shape::material_tag, node.bits()?))),
-    ("category", |node| Ok(Quality::Bits(Shape::category, node.bits()?))),
-    ("mask", |node| Ok(Quality::Bits(Shape::mask, node.bits()?))),
-    ("sensor", |node| Ok(Quality::Flag(Shape::sensor, node.flag()?))),
-    ("events", |node| Ok(Quality::Flag(Shape::events, node.flag()?))),
-    ("contact_events", |node| Ok(Quality::Flag(Shape::contact_events, node.flag()?))),
-    ("hit_threshold", |node| Ok(Quality::Number(|shape, speed| shape.hit_events(Some(speed)), node.float()?))),
+    ("material_tag", |node| Ok(ShapeProperty::Bits(Shape::material_tag, node.integer32()?))),
+    ("category", |node| Ok(ShapeProperty::Bits(Shape::category, node.integer32()?))),
+    ("mask", |node| Ok(ShapeProperty::Bits(Shape::mask, node.integer32()?))),
+    ("sensor", |node| Ok(ShapeProperty::Flag(Shape::sensor, node.flag()?))),
+    ("events", |node| Ok(ShapeProperty::Flag(Shape::events, node.flag()?))),
+    ("contact_events", |node| Ok(ShapeProperty::Flag(Shape::contact_events, node.flag()?))),
+    ("hit_threshold", |node| Ok(ShapeProperty::Number(|shape, speed| shape.hit_events(Some(speed)), node.float()?))),
 ];
 
-impl Quality {
-    pub fn keys() -> [&'static str; QUALITIES.len()] {
-        QUALITIES.map(|(key, _)| key)
+impl ShapeProperty {
+    pub fn keys() -> [&'static str; PROPERTIES.len()] {
+        PROPERTIES.map(|(key, _)| key)
     }
 
     pub fn read_all(map: &Map<'_>) -> Result<Vec<Self>> {
-        QUALITIES.iter().filter_map(|(key, read)| map.read(key, read).transpose()).collect()
+        map.read_each(&PROPERTIES)
     }
 
-    pub fn apply_all(qualities: &[Self], shape: Shape) -> Shape {
-        qualities.iter().fold(shape, |shape, quality| match *quality {
-            Self::Number(set, value) => set(shape, value),
-            Self::Bits(set, value) => set(shape, value),
-            Self::Flag(set, value) => set(shape, value),
-            Self::Vector(set, value) => set(shape, value),
-        })
+    pub fn apply_all(properties: &[Self], mut shape: Shape) -> Shape {
+        for property in properties {
+            shape = match *property {
+                Self::Number(set, value) => set(shape, value),
+                Self::Bits(set, value) => set(shape, value),
+                Self::Flag(set, value) => set(shape, value),
+                Self::Vector(set, value) => set(shape, value),
+            };
+        }
+        shape
     }
 }
 
+/// An entry of `shapes`, as it was read.
 #[derive(Clone, Debug)]
 pub struct ShapeSpec {
+    /// The indices of its geometries among the scene's. A decomposition has one for each part.
     geometry: Range<usize>,
     position: Vec3,
     rotation: Quat,
-    qualities: Vec<Quality>,
+    properties: Vec<ShapeProperty>,
     user_data: u64,
 }
 
 impl ShapeSpec {
     pub fn read(node: &Node<'_>, geometries: &mut Geometries<'_>) -> Result<Self> {
-        let map = node.map(&[&GEOMETRY_KEYS[..], &["position", "rotation", "user_data"], &Quality::keys()].concat())?;
+        let map =
+            node.map(&[&GEOMETRY_KEYS[..], &["position", "rotation", "user_data"], &ShapeProperty::keys()].concat())?;
         let (kind, geometry) = map.one_of(&GEOMETRY_KEYS)?;
         Ok(Self {
             geometry: geometries.read(kind, &geometry)?,
             position: map.read("position", Node::vector)?.unwrap_or_default(),
             rotation: map.read("rotation", Node::rotation)?.unwrap_or_default(),
-            qualities: Quality::read_all(&map)?,
+            properties: ShapeProperty::read_all(&map)?,
             user_data: map.read("user_data", Node::integer)?.unwrap_or_default(),
         })
     }
 
-    /// For a query, which takes one convex solid.
+    /// Reads the shape of a query, which has to be one convex solid.
     pub fn read_single(node: &Node<'_>, geometries: &mut Geometries<'_>) -> Result<Self> {
         let spec = Self::read(node, geometries)?;
-        if spec.count() == 1 { Ok(spec) } else { Err(node.fault("a query cannot take a decomposition: use a hull")) }
+        if spec.count() == 1 { Ok(spec) } else { Err(node.error("a query cannot take a decomposition: use a hull")) }
     }
 
+    /// The number of shapes that the entry makes.
     pub fn count(&self) -> usize {
         self.geometry.len()
     }
@@ -240,11 +252,11 @@ impl ShapeSpec {
     pub fn shapes(&self, geometries: &[GeometryId]) -> impl Iterator<Item = Shape> {
         geometries[self.geometry.clone()].iter().map(|&geometry| {
             let shape = Shape::new(geometry).at(self.position).rotation(self.rotation).user_data(self.user_data);
-            Quality::apply_all(&self.qualities, shape)
+            ShapeProperty::apply_all(&self.properties, shape)
         })
     }
 
-    /// For a query that puts it at `origin`.
+    /// The geometry and the pose in the world of a query's shape, whose frame is at `origin`.
     pub fn placed(&self, geometries: &[GeometryId], origin: DVec3) -> (GeometryId, Pose) {
         (geometries[self.geometry.start], Pose::new(origin + self.position.as_dvec3(), self.rotation))
     }

@@ -22,7 +22,7 @@ pub const MAX_TEXT: usize = 1024;
 
 #[derive(Clone, Debug)]
 pub struct Item {
-    /// For the value of a key, the line of that key.
+    /// The line that the value starts on. The value of a key has the key's line.
     pub line: usize,
     pub value: Value,
 }
@@ -31,18 +31,18 @@ pub struct Item {
 pub enum Value {
     Null,
     Bool(bool),
-    /// Only one in its plain decimal spelling. Any other, such as `0x10` or `007`, may be a name and stays text.
+    /// A whole number in its plain decimal spelling. Any other, such as `0x10` or `007`, may be a name and stays text.
     Integer(i64),
     Number(f64),
     Text(Rc<str>),
     List(Rc<[Item]>),
-    Map(Rc<[Entry]>),
+    Map(Rc<[MapEntry]>),
 }
 
-pub type Entry = (Rc<str>, Item);
+pub type MapEntry = (Rc<str>, Item);
 
 impl Value {
-    /// The same for an anchor and its aliases, and for no other value of the document.
+    /// The identity of a text, list or map, which an anchor shares with its aliases and with no other value.
     pub fn address(&self) -> Option<usize> {
         match self {
             Self::Text(text) => Some(text.as_ptr().addr()),
@@ -57,9 +57,9 @@ impl Value {
 #[derive(Clone)]
 struct Measured {
     item: Item,
-    /// Its values and its bytes of text.
+    /// The number of values in the item, plus its bytes of text.
     size: u64,
-    /// How deep its lists and maps are nested.
+    /// How deeply the item's lists and maps are nested.
     depth: usize,
 }
 
@@ -75,6 +75,7 @@ impl Measured {
     }
 }
 
+/// Builds the tree from the parser's events.
 struct Composer<'a> {
     text: &'a str,
     parser: Parser<'a, StrInput<'a>>,
@@ -84,7 +85,7 @@ struct Composer<'a> {
     warnings: Vec<Warning>,
 }
 
-/// The one document of a text, and a warning for each key that has no value.
+/// Parses the one document of a text. Also returns a warning for each key that has no value.
 pub fn parse(text: &str) -> Result<(Item, Vec<Warning>)> {
     let text = text.trim_start_matches('\u{feff}');
     let parser = Parser::new_from_str_with_options(text, granit_parser::options! { emit_comments: false });
@@ -99,7 +100,7 @@ pub fn parse(text: &str) -> Result<(Item, Vec<Warning>)> {
         match (&root.value, &item.value) {
             (_, Value::Null) => {}
             (Value::Null, _) => root = item,
-            _ => return Err(fault(item.line, "a second document starts here, but a file holds one scene")),
+            _ => return Err(error_at(item.line, "a second document starts here, but a file holds one scene")),
         }
     }
     Ok((root, composer.warnings))
@@ -116,7 +117,7 @@ impl<'a> Composer<'a> {
     /// The value that starts with this event, within `depth` lists and maps.
     fn node(&mut self, event: Event<'a>, line: usize, depth: usize) -> Result<Measured> {
         if depth > MAX_DEPTH {
-            return Err(fault(line, too_deep()));
+            return Err(error_at(line, too_deep()));
         }
         let node = match &event {
             Event::Alias { anchor_id, .. } => return self.alias(*anchor_id, line, depth),
@@ -133,22 +134,23 @@ impl<'a> Composer<'a> {
     fn alias(&mut self, anchor_id: usize, line: usize, depth: usize) -> Result<Measured> {
         // The parser has seen the anchor, so a value that is not yet known is one that has not yet ended.
         let Some(mut node) = self.anchors.get(&anchor_id).cloned() else {
-            return Err(fault(line, "this alias is inside the value that it stands for"));
+            return Err(error_at(line, "this alias is inside the value that it stands for"));
         };
         self.aliased += node.size;
         if self.aliased > MAX_ALIASED {
             let cause = format!("the aliases so far stand for more than {MAX_ALIASED} values and bytes of text");
-            return Err(fault(line, cause + ": use fewer, or a `grid` for many bodies"));
+            return Err(error_at(line, cause + ": use fewer, or a `grid` for many bodies"));
         }
         if depth + node.depth > MAX_DEPTH {
-            return Err(fault(line, format!("with this alias, {}", too_deep())));
+            return Err(error_at(line, format!("with this alias, {}", too_deep())));
         }
         node.item.line = line;
         Ok(node)
     }
 
     fn list(&mut self, line: usize, depth: usize) -> Result<Measured> {
-        let (mut list, mut items) = (Measured::new(line, Value::Null), Vec::new());
+        let mut list = Measured::new(line, Value::Null);
+        let mut items = Vec::new();
         while let Some(member) = self.member(depth + 1)? {
             list.include(&member);
             items.push(member.item);
@@ -158,14 +160,17 @@ impl<'a> Composer<'a> {
     }
 
     fn map(&mut self, line: usize, depth: usize) -> Result<Measured> {
-        let (mut map, mut entries, mut merges) = (Measured::new(line, Value::Null), Vec::new(), Vec::new());
+        let mut map = Measured::new(line, Value::Null);
+        let mut entries = Vec::new();
+        let mut merges = Vec::new();
         while let Some(key) = self.member(depth + 1)? {
             let Some(member) = self.member(depth + 1)? else { break };
             map.include(&key);
             map.include(&member);
-            let (name, item) = (key_text(&key.item)?, Item { line: key.item.line, value: member.item.value });
-            if entries.iter().any(|(earlier, _): &Entry| earlier.eq_ignore_ascii_case(&name)) {
-                return Err(fault(item.line, format!("the key `{name}` is given twice")));
+            let name = key_text(&key.item)?;
+            let item = Item { line: key.item.line, value: member.item.value };
+            if entries.iter().any(|(earlier, _): &MapEntry| earlier.eq_ignore_ascii_case(&name)) {
+                return Err(error_at(item.line, format!("the key `{name}` is given twice")));
             }
             if matches!(item.value, Value::Null) {
                 self.warnings.push(Warning::empty_value(item.line, &name));
@@ -184,16 +189,16 @@ impl<'a> Composer<'a> {
     }
 }
 
-fn add_entry(entries: &mut Vec<Entry>, entry: Entry) -> Result<()> {
+fn add_entry(entries: &mut Vec<MapEntry>, entry: MapEntry) -> Result<()> {
     if entries.len() == MAX_KEYS {
-        return Err(fault(entry.1.line, format!("there are more than {MAX_KEYS} keys in one map")));
+        return Err(error_at(entry.1.line, format!("there are more than {MAX_KEYS} keys in one map")));
     }
     entries.push(entry);
     Ok(())
 }
 
 /// Adds the entries whose keys are not there yet, in any letter case. Each source is a map or a list of maps.
-fn merge(entries: &mut Vec<Entry>, sources: &[Item]) -> Result<()> {
+fn merge(entries: &mut Vec<MapEntry>, sources: &[Item]) -> Result<()> {
     let mut keys: HashSet<String> = entries.iter().map(|(key, _)| key.to_ascii_lowercase()).collect();
     // An alias of what has been merged already can add nothing, and many of them would take long.
     let mut seen = HashSet::new();
@@ -204,7 +209,7 @@ fn merge(entries: &mut Vec<Entry>, sources: &[Item]) -> Result<()> {
         let maps = if let Value::List(maps) = &source.value { maps } else { std::slice::from_ref(source) };
         for map in maps {
             let Value::Map(merged) = &map.value else {
-                return Err(fault(map.line, "`<<` takes keys and values, or a list of those"));
+                return Err(error_at(map.line, "`<<` takes keys and values, or a list of those"));
             };
             if !seen.insert(map.value.address()) {
                 continue;
@@ -222,16 +227,16 @@ fn merge(entries: &mut Vec<Entry>, sources: &[Item]) -> Result<()> {
 fn key_text(key: &Item) -> Result<Rc<str>> {
     match &key.value {
         // In JSON such a comment runs into the key after it.
-        Value::Text(text) if text.starts_with("//") => Err(fault(key.line, "a comment starts with `#`, not `//`")),
+        Value::Text(text) if text.starts_with("//") => Err(error_at(key.line, "a comment starts with `#`, not `//`")),
         Value::Text(text) if text.len() <= MAX_TEXT => Ok(text.clone()),
         Value::Bool(value) => Ok(value.to_string().into()),
         Value::Integer(value) => Ok(value.to_string().into()),
         Value::Number(value) => Ok(value.to_string().into()),
-        _ => Err(fault(key.line, format!("a key must be a word of at most {MAX_TEXT} bytes"))),
+        _ => Err(error_at(key.line, format!("a key must be a word of at most {MAX_TEXT} bytes"))),
     }
 }
 
-/// By the core schema of YAML 1.2, in which `y` is an axis and not a yes.
+/// Types a scalar by the core schema of YAML 1.2, in which `y` is text, and so can name an axis.
 fn scalar(text: &str, style: ScalarStyle, tag: Option<&Tag>) -> Value {
     let is_text = match tag.and_then(Tag::core_suffix) {
         Some(kind) => kind == "str",
@@ -254,7 +259,8 @@ fn number(text: &str) -> Option<Value> {
     if text.contains(['.', 'e', 'E']) {
         return text.parse().ok().map(Value::Number);
     }
-    text.parse().ok().filter(|value: &i64| value.to_string() == text).map(Value::Integer)
+    let value: i64 = text.parse().ok()?;
+    (value.to_string() == text).then_some(Value::Integer(value))
 }
 
 /// A whole number in any spelling: with a sign, a prefix for its base, or underscores among its digits.
@@ -268,7 +274,7 @@ pub fn whole_number(text: &str) -> Option<i128> {
     text.parse().ok()
 }
 
-fn fault(line: usize, cause: impl Into<String>) -> Error {
+fn error_at(line: usize, cause: impl Into<String>) -> Error {
     Error::Scene { place: format!("line {line}"), cause: cause.into() }
 }
 
@@ -297,7 +303,8 @@ fn syntax_error(text: &str, error: &ScanError) -> Error {
     };
     // A JSON file may be one long line, so only the text around the fault is quoted.
     const CONTEXT: usize = 40;
-    let (line, column) = (error.marker().line(), error.marker().col());
+    let line = error.marker().line();
+    let column = error.marker().col();
     let source = text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
     let excerpt: String = source.chars().skip(column.saturating_sub(CONTEXT)).take(2 * CONTEXT).collect();
     let near = if excerpt.trim().is_empty() { String::new() } else { format!(", in `{}`", excerpt.trim()) };

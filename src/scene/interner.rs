@@ -4,17 +4,18 @@ use std::collections::HashMap;
 
 use super::yaml::Value;
 
-/// In bytes: a longer description is replaced by a number.
-const LONGEST_DESCRIPTION: usize = 200;
+/// A description that is longer than this is replaced by a number.
+const MAX_DESCRIPTION_BYTES: usize = 200;
 
+/// Gives a number to each distinct large value.
 #[derive(Default)]
-pub struct Contents {
+pub struct Interner {
     by_description: HashMap<String, usize>,
     /// The numbers of the large values that have been described, so that an alias of one is not walked again.
     by_address: HashMap<usize, usize>,
 }
 
-impl Contents {
+impl Interner {
     /// A short text that is the same for two values of one document exactly if their contents are.
     pub fn describe(&mut self, value: &Value) -> String {
         if let Some(number) = value.address().and_then(|address| self.by_address.get(&address)) {
@@ -32,7 +33,7 @@ impl Contents {
             }
             scalar => format!("{scalar:?}"),
         };
-        let Some(address) = value.address().filter(|_| description.len() > LONGEST_DESCRIPTION) else {
+        let Some(address) = value.address().filter(|_| description.len() > MAX_DESCRIPTION_BYTES) else {
             return description;
         };
         let next = self.by_description.len();
