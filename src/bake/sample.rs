@@ -45,7 +45,8 @@ impl Sample {
     pub async fn of(world: &mut World, wait_mode: WaitMode) -> Result<Self> {
         world.settle(wait_mode).await?;
         let (model, pipeline) = (&world.model, &world.pipeline);
-        let on_gpu: Vec<schema::Body> = pipeline.read_column("bodies", model.bodies().slot_count(), wait_mode).await?;
+        let on_gpu: Vec<schema::Body> =
+            pipeline.read_column(schema::column::BODIES, model.bodies().slot_count(), wait_mode).await?;
         let mut bodies = vec![None; on_gpu.len()];
         let is_shown = |slot| model.world_of(slot) == model.selected_world();
         let unsent: std::collections::HashSet<_> = model.reset_slots().collect();

@@ -9,7 +9,11 @@ use wgpu::BufferUsages as Usages;
 
 /// Identifies a table: a set of columns that share one capacity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct TableId(pub u32);
+pub struct TableId {
+    pub table: u32,
+    /// The optional columns of each feature have a capacity apart from the rest of their table.
+    pub feature: Option<u32>,
+}
 
 /// A handle to a column whose elements are of type `T`.
 #[derive(Debug)]
@@ -23,6 +27,7 @@ pub struct Column<T> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct AnyColumn {
     name: &'static str,
+    stride: u64,
 }
 
 /// How long a column's contents matter.
@@ -97,7 +102,7 @@ impl<T> Column<T> {
     }
 
     pub const fn erased(self) -> AnyColumn {
-        AnyColumn { name: self.name }
+        AnyColumn { name: self.name, stride: size_of::<T>() as u64 }
     }
 }
 
@@ -124,6 +129,11 @@ impl<T> From<Column<T>> for TableId {
 }
 
 impl AnyColumn {
+    /// Returns the size of an element in bytes.
+    pub const fn stride(self) -> u64 {
+        self.stride
+    }
+
     pub const fn name(self) -> &'static str {
         self.name
     }
@@ -138,12 +148,6 @@ impl<T> AsRef<str> for Column<T> {
 impl AsRef<str> for AnyColumn {
     fn as_ref(&self) -> &str {
         self.name
-    }
-}
-
-impl From<usize> for TableId {
-    fn from(index: usize) -> Self {
-        Self(index as u32)
     }
 }
 
@@ -219,7 +223,7 @@ impl ColumnSpec {
     }
 
     pub const fn handle(&self) -> AnyColumn {
-        AnyColumn { name: self.name }
+        AnyColumn { name: self.name, stride: self.stride }
     }
 
     /// Lists every name that a shader can know the column by: its own, its aliases and its roles.

@@ -32,24 +32,28 @@ struct Allocated {
 
 /// The stores that growth has replaced. Each still holds its column's contents, until a tick copies those over.
 #[derive(Default)]
-pub struct OldBuffers(pub Vec<(&'static str, Store)>);
+pub struct OldBuffers(Vec<(AnyColumn, Store)>);
 
 impl OldBuffers {
+    pub fn iter(&self) -> impl Iterator<Item = (AnyColumn, &Store)> {
+        self.0.iter().map(|(column, store)| (*column, store))
+    }
+
     pub fn append(&mut self, later: Self) {
-        for (name, store) in later.0 {
-            self.add(name, store);
+        for (column, store) in later.0 {
+            self.add(column, store);
         }
     }
 
     /// If a column has grown twice with no copy in between, its contents are still in the first store.
-    fn add(&mut self, name: &'static str, store: Store) {
-        if self.find(name).is_none() {
-            self.0.push((name, store));
+    fn add(&mut self, column: AnyColumn, store: Store) {
+        if self.find(column.name()).is_none() {
+            self.0.push((column, store));
         }
     }
 
     fn find(&self, name: &str) -> Option<&Store> {
-        self.0.iter().find(|(known, _)| *known == name).map(|(_, store)| store)
+        self.iter().find(|(column, _)| column.name() == name).map(|(_, store)| store)
     }
 }
 
@@ -155,7 +159,7 @@ impl Columns {
             if let Some(old) = self.allocated.insert(column.spec.name, column)
                 && old.spec.lifetime != Lifetime::Scratch
             {
-                self.old_buffers.add(old.spec.name, old.store);
+                self.old_buffers.add(old.spec.handle(), old.store);
             }
         }
         Ok(())
@@ -210,8 +214,9 @@ impl Columns {
     }
 
     /// Returns how many elements [`contents`](Self::contents) has room for.
-    pub fn contents_len<T>(&self, column: Column<T>) -> u32 {
-        (self.contents(column).bytes() / size_of::<T>() as u64) as u32
+    pub fn contents_len(&self, column: impl Into<AnyColumn>) -> u32 {
+        let column = column.into();
+        (self.contents(column).bytes() / column.stride()) as u32
     }
 
     /// Reads the first `count` elements, as the submitted work leaves them. Those beyond the capacity are zero.
@@ -238,8 +243,8 @@ impl Columns {
     }
 
     /// Lists the columns that hold the state between two ticks.
-    pub fn persistent(&self) -> impl Iterator<Item = &'static str> {
-        self.specs().filter(|spec| spec.lifetime.is_persistent()).map(|spec| spec.name)
+    pub fn persistent(&self) -> impl Iterator<Item = AnyColumn> {
+        self.specs().filter(|spec| spec.lifetime.is_persistent()).map(ColumnSpec::handle)
     }
 
     /// Lists the columns that a rollback and a skipped tick have to clear.

@@ -5,12 +5,12 @@ use glam::Vec3;
 
 use crate::base::check;
 use crate::base::error::Result;
-use crate::gpu::WaitMode;
+use crate::gpu::{Column, WaitMode};
 use crate::model::Model;
 use crate::persist::stored::{BodyState, JointState, ManifoldState, PairState, SetState, ShapeState, State};
 use crate::pipeline::Pipeline;
 use crate::schema::tables::Table;
-use crate::schema::{self, Counters, NO_MANIFOLD, Pair};
+use crate::schema::{self, Counters, NO_MANIFOLD, Pair, column};
 
 /// As `EMPTY` in shaders/geometry/bounds.wgsl.
 const NO_BOUNDS: [Vec3; 2] = [Vec3::splat(1e18), Vec3::splat(-1e18)];
@@ -34,27 +34,29 @@ async fn read_sets(pipeline: &Pipeline, model: &Model, wait_mode: WaitMode) -> R
 
 pub async fn read(pipeline: &Pipeline, model: &Model, wait_mode: WaitMode) -> Result<State> {
     let (feature_counts, counters) =
-        (model.feature_counts(), pipeline.read_column::<Counters>("counters", 1, wait_mode).await?[0]);
-    let bodies = pipeline.read_column("bodies", feature_counts.body_slots, wait_mode).await?;
-    let motions = pipeline.read_column("motions", feature_counts.body_slots, wait_mode).await?;
+        (model.feature_counts(), pipeline.read_column::<Counters>(column::COUNTERS, 1, wait_mode).await?[0]);
+    let bodies = pipeline.read_column(column::BODIES, feature_counts.body_slots, wait_mode).await?;
+    let motions = pipeline.read_column(column::MOTIONS, feature_counts.body_slots, wait_mode).await?;
     let dynamics: Vec<schema::Dynamics> =
-        pipeline.read_column("dynamics", feature_counts.body_slots, wait_mode).await?;
-    let claims: Vec<schema::Claims> = pipeline.read_column("claims", feature_counts.body_slots, wait_mode).await?;
-    let starts = pipeline.read_column("starts", feature_counts.body_slots, wait_mode).await?;
-    let trends = pipeline.read_column("trends", feature_counts.body_slots, wait_mode).await?;
+        pipeline.read_column(column::DYNAMICS, feature_counts.body_slots, wait_mode).await?;
+    let claims: Vec<schema::Claims> =
+        pipeline.read_column(column::CLAIMS, feature_counts.body_slots, wait_mode).await?;
+    let starts = pipeline.read_column(column::STARTS, feature_counts.body_slots, wait_mode).await?;
+    let trends = pipeline.read_column(column::TRENDS, feature_counts.body_slots, wait_mode).await?;
     let body = |slot: usize| {
         let is_roused = counters[schema::WAKE_REQUESTED_AHEAD] == 1 && claims[slot].alarm == model.next_tick as u32;
         let own = Some(dynamics[slot])
             .filter(|own| bytemuck::bytes_of(own) != bytemuck::bytes_of(&model.gpu_dynamics(slot as u32)));
         BodyState::new(&bodies[slot], &motions[slot], is_roused, own, starts[slot], trends[slot])
     };
-    let proxies: Vec<schema::Proxy> = pipeline.read_column("proxies", feature_counts.shape_slots, wait_mode).await?;
+    let proxies: Vec<schema::Proxy> =
+        pipeline.read_column(column::PROXIES, feature_counts.shape_slots, wait_mode).await?;
     let shape = |&schema::Proxy { lower, upper, flags, .. }| ShapeState {
         bounds: (flags & schema::PROXY_PLANTED != 0 && lower.x <= upper.x).then_some([lower, upper]),
         is_active: flags & schema::PROXY_LISTED != 0,
     };
-    let joints = pipeline.read_column("joint_states", feature_counts.joint_slots, wait_mode).await?;
-    let anchors = pipeline.read_column("anchors", feature_counts.joint_slots, wait_mode).await?;
+    let joints = pipeline.read_column(column::JOINT_STATES, feature_counts.joint_slots, wait_mode).await?;
+    let anchors = pipeline.read_column(column::ANCHORS, feature_counts.joint_slots, wait_mode).await?;
     Ok(State {
         bodies: (0..bodies.len()).map(body).collect(),
         shapes: proxies.iter().map(shape).collect(),
@@ -67,9 +69,10 @@ pub async fn read(pipeline: &Pipeline, model: &Model, wait_mode: WaitMode) -> Re
 /// In the order of their shapes, so that the same state gives the same file.
 async fn read_pairs(pipeline: &Pipeline, counters: &Counters, wait_mode: WaitMode) -> Result<Vec<PairState>> {
     let pool: Vec<schema::Manifold> =
-        pipeline.read_column("manifolds", counters[schema::MANIFOLD_SLOTS], wait_mode).await?;
+        pipeline.read_column(column::MANIFOLDS, counters[schema::MANIFOLD_SLOTS], wait_mode).await?;
     let mut pairs = Vec::new();
-    for (name, counter, is_dormant) in [("pairs", schema::PAIRS, false), ("dormant_pairs", schema::DORMANT_PAIRS, true)]
+    for (name, counter, is_dormant) in
+        [(column::PAIRS, schema::PAIRS, false), (column::DORMANT_PAIRS, schema::DORMANT_PAIRS, true)]
     {
         let list: Vec<Pair> = pipeline.read_column(name, counters[counter], wait_mode).await?;
         pairs.extend(list.into_iter().filter(|pair| pair.link & schema::PAIR_DEAD == 0).map(
@@ -95,15 +98,15 @@ pub fn write(pipeline: &mut Pipeline, model: &Model, state: &State) -> Result<()
     let feature_counts = model.feature_counts();
     let manifolds: usize = state.pairs.iter().map(|pair| pair.manifolds.len()).sum();
     let needs = [
-        (Table::Bodies, feature_counts.body_slots.into()),
-        (Table::Shapes, feature_counts.shape_slots.into()),
-        (Table::Starts, u64::from(feature_counts.has_starts) * u64::from(feature_counts.body_slots)),
-        (Table::Trends, state.slots_with_trends() as u64),
-        (Table::PoolRecords, feature_counts.hull_records.into()),
-        (Table::Joints, feature_counts.joint_slots.into()),
-        (Table::Pairs, state.pairs.len() as u64),
-        (Table::Manifolds, manifolds as u64),
-        (Table::DormantPairs, state.pairs.iter().filter(|pair| pair.is_dormant).count() as u64),
+        (Table::Bodies.into(), feature_counts.body_slots.into()),
+        (Table::Shapes.into(), feature_counts.shape_slots.into()),
+        (column::STARTS.into(), u64::from(feature_counts.has_starts) * u64::from(feature_counts.body_slots)),
+        (column::TRENDS.into(), state.slots_with_trends() as u64),
+        (Table::PoolRecords.into(), feature_counts.hull_records.into()),
+        (Table::Joints.into(), feature_counts.joint_slots.into()),
+        (Table::Pairs.into(), state.pairs.len() as u64),
+        (Table::Manifolds.into(), manifolds as u64),
+        (column::DORMANT_PAIRS.into(), state.pairs.iter().filter(|pair| pair.is_dormant).count() as u64),
     ];
     pipeline.begin_restore(model.next_tick - 1, &needs)?;
 
@@ -112,7 +115,7 @@ pub fn write(pipeline: &mut Pipeline, model: &Model, state: &State) -> Result<()
     write_shapes(pipeline, model, state, &mut counters)?;
     write_joints(pipeline, model, state, &mut counters)?;
     write_pairs(pipeline, state, &mut counters)?;
-    write_column(pipeline, "counters", [counters])?;
+    write_column(pipeline, column::COUNTERS, [counters])?;
     for set in &state.particles {
         pipeline.restore_particles(set.set, &model.particles[set.set.index()], &set.particles, &set.normals)?;
     }
@@ -121,7 +124,7 @@ pub fn write(pipeline: &mut Pipeline, model: &Model, state: &State) -> Result<()
 
 fn write_column<T: bytemuck::Pod>(
     pipeline: &Pipeline,
-    name: &str,
+    name: Column<T>,
     elements: impl IntoIterator<Item = T>,
 ) -> Result<u32> {
     let elements: Vec<_> = elements.into_iter().collect();
@@ -129,37 +132,37 @@ fn write_column<T: bytemuck::Pod>(
 }
 
 /// The slots for which `is_listed` holds.
-fn write_list(pipeline: &Pipeline, name: &str, is_listed: impl Iterator<Item = bool>) -> Result<u32> {
+fn write_list(pipeline: &Pipeline, name: Column<u32>, is_listed: impl Iterator<Item = bool>) -> Result<u32> {
     write_column(pipeline, name, (0_u32..).zip(is_listed).filter(|&(_, is_listed)| is_listed).map(|(slot, _)| slot))
 }
 
 fn write_bodies(pipeline: &Pipeline, model: &Model, state: &State, counters: &mut Counters) -> Result<()> {
     let bodies = &state.bodies;
-    write_column(pipeline, "bodies", bodies.iter().map(BodyState::body))?;
-    write_column(pipeline, "motions", bodies.iter().map(BodyState::motion))?;
+    write_column(pipeline, column::BODIES, bodies.iter().map(BodyState::body))?;
+    write_column(pipeline, column::MOTIONS, bodies.iter().map(BodyState::motion))?;
     write_column(
         pipeline,
-        "dynamics",
+        column::DYNAMICS,
         (0..).zip(bodies).map(|(slot, body)| body.dynamics.unwrap_or_else(|| model.gpu_dynamics(slot))),
     )?;
     write_column(
         pipeline,
-        "starts",
+        column::STARTS,
         bodies.iter().filter(|_| model.batch.has_starts).map(|body| body.start.unwrap_or_default()),
     )?;
     write_column(
         pipeline,
-        "trends",
+        column::TRENDS,
         bodies[..state.slots_with_trends()].iter().map(|body| body.trend.unwrap_or_default()),
     )?;
     let alarm = |body: &BodyState| schema::Claims {
         alarm: u32::from(body.is_roused) * model.next_tick as u32,
         ..Default::default()
     };
-    write_column(pipeline, "claims", bodies.iter().map(alarm))?;
+    write_column(pipeline, column::CLAIMS, bodies.iter().map(alarm))?;
     counters.0[schema::WAKE_REQUESTED_AHEAD as usize] = bodies.iter().any(|body| body.is_roused).into();
     counters.0[schema::LISTED_BODIES as usize] =
-        write_list(pipeline, "listed_bodies", bodies.iter().map(BodyState::is_awake))?;
+        write_list(pipeline, column::LISTED_BODIES, bodies.iter().map(BodyState::is_awake))?;
     Ok(())
 }
 
@@ -169,7 +172,7 @@ fn write_shapes(pipeline: &Pipeline, model: &Model, state: &State, counters: &mu
         geometry_pool[write.first as usize..][..write.count as usize]
             .copy_from_slice(&write.records[..write.count as usize]);
     }
-    write_column(pipeline, "geometry_pool", geometry_pool)?;
+    write_column(pipeline, column::GEOMETRY_POOL, geometry_pool)?;
     let shapes: Vec<_> = (0..model.shapes.slot_count()).map(|slot| model.gpu_shape(slot)).collect();
     let proxy = |(leaf, (shape, own)): (u32, (&schema::Shape, &ShapeState))| {
         let schema::Shape { body, kind, category, mask, group, ignored, .. } = *shape;
@@ -196,15 +199,15 @@ fn write_shapes(pipeline: &Pipeline, model: &Model, state: &State, counters: &mu
             ignored,
         }
     };
-    write_column(pipeline, "proxies", (0..).zip(shapes.iter().zip(&state.shapes)).map(proxy))?;
+    write_column(pipeline, column::PROXIES, (0..).zip(shapes.iter().zip(&state.shapes)).map(proxy))?;
     write_column(
         pipeline,
-        "nodes",
+        column::NODES,
         (0..shapes.len() as u32).map(|shape| schema::Node { shape, ..Default::default() }),
     )?;
-    write_column(pipeline, "shapes", shapes)?;
+    write_column(pipeline, column::SHAPES, shapes)?;
     counters.0[schema::LISTED_SHAPES as usize] =
-        write_list(pipeline, "listed_shapes", state.shapes.iter().map(|shape| shape.is_active))?;
+        write_list(pipeline, column::LISTED_SHAPES, state.shapes.iter().map(|shape| shape.is_active))?;
     Ok(())
 }
 
@@ -216,12 +219,12 @@ fn write_joints(
 ) -> Result<()> {
     let write = |slot| model.joints.arena.get(slot).map(|record| model.joint_write(record)).unwrap_or_default();
     let writes: Vec<_> = (0..joints.len() as u32).map(write).collect();
-    write_column(pipeline, "joints", writes.iter().map(|write| write.joint))?;
-    write_column(pipeline, "joint_axes", writes.iter().map(|write| write.joint_axes))?;
-    write_column(pipeline, "anchors", joints.iter().map(|joint| joint.anchors))?;
-    write_column(pipeline, "joint_states", joints.iter().map(JointState::on_gpu))?;
+    write_column(pipeline, column::JOINTS, writes.iter().map(|write| write.joint))?;
+    write_column(pipeline, column::JOINT_AXES, writes.iter().map(|write| write.joint_axes))?;
+    write_column(pipeline, column::ANCHORS, joints.iter().map(|joint| joint.anchors))?;
+    write_column(pipeline, column::JOINT_STATES, joints.iter().map(JointState::on_gpu))?;
     counters.0[schema::LISTED_JOINTS as usize] =
-        write_list(pipeline, "listed_joints", joints.iter().map(|joint| joint.is_active))?;
+        write_list(pipeline, column::LISTED_JOINTS, joints.iter().map(|joint| joint.is_active))?;
     Ok(())
 }
 
@@ -235,9 +238,9 @@ fn write_pairs(pipeline: &Pipeline, state: &State, counters: &mut Counters) -> R
         lists[usize::from(is_dormant)].push(Pair { a, b, link: u32::from(marks) | first, slack });
     }
     let [active, dormant] = lists;
-    counters.0[schema::PAIRS as usize] = write_column(pipeline, "pairs", active)?;
-    counters.0[schema::DORMANT_PAIRS as usize] = write_column(pipeline, "dormant_pairs", dormant)?;
-    counters.0[schema::MANIFOLD_SLOTS as usize] = write_column(pipeline, "manifolds", pool)?;
+    counters.0[schema::PAIRS as usize] = write_column(pipeline, column::PAIRS, active)?;
+    counters.0[schema::DORMANT_PAIRS as usize] = write_column(pipeline, column::DORMANT_PAIRS, dormant)?;
+    counters.0[schema::MANIFOLD_SLOTS as usize] = write_column(pipeline, column::MANIFOLDS, pool)?;
     Ok(())
 }
 

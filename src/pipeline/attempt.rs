@@ -12,7 +12,7 @@ use crate::base::error::{Error, Result};
 use crate::gpu::{Allocations, OldBuffers, Recorder};
 use crate::model::{MOST_IN_FLIGHT, Model};
 use crate::schema::tables::Table;
-use crate::schema::{self, Counters, Tick};
+use crate::schema::{self, Counters, Tick, column};
 use crate::stages::{SizeEstimate, TickInputs};
 
 /// The buffers that one attempt writes its results to. No two attempts share any, since either might run.
@@ -165,11 +165,11 @@ impl Pipeline {
             pair_capacity: self.capacity(Table::Pairs),
             pair_limit: self.limit(Table::Pairs),
             manifold_capacity: self.capacity(Table::Manifolds),
-            part_capacity: self.capacity(Table::Parts),
+            part_capacity: self.capacity(Table::SubtreeTasks),
             triangle_contact_capacity: self.capacity(Table::TriangleContacts),
-            touch_capacity: self.capacity(Table::Touches),
-            hit_capacity: self.capacity(Table::Hits),
-            contact_report_capacity: self.capacity(Table::ContactReports),
+            touch_capacity: self.capacity(column::TOUCHES),
+            hit_capacity: self.capacity(column::HITS),
+            contact_report_capacity: self.capacity(column::CONTACT_REPORTS),
             ..inputs.params
         }
     }

@@ -4,14 +4,13 @@
 //! attempt therefore saves to a checkpoint of its own, whose copy of the counters tells whether the tick had finished.
 
 use crate::base::error::Result;
-use crate::gpu::{Columns, Gpu, OldBuffers, Recorder, Store};
+use crate::gpu::{AnyColumn, Columns, Gpu, OldBuffers, Recorder, Store};
+use crate::schema::column;
 use crate::stages::{TickInputs, control, edits};
-
-const COUNTERS: &str = "counters";
 
 /// The live state that a copy is of.
 enum Source {
-    Column(&'static str),
+    Column(AnyColumn),
     /// One of the arrays of a set of particles.
     Array(Store),
 }
@@ -96,12 +95,12 @@ impl GpuCheckpoint {
 
 impl Source {
     fn is_counters(&self) -> bool {
-        matches!(self, Self::Column(COUNTERS))
+        matches!(self, Self::Column(saved) if *saved == column::COUNTERS.erased())
     }
 
     fn store<'a>(&'a self, columns: &'a Columns, is_odd: bool) -> &'a Store {
         match self {
-            Self::Column(name) => columns.store(name, is_odd),
+            Self::Column(column) => columns.store(*column, is_odd),
             Self::Array(store) => store,
         }
     }

@@ -9,11 +9,11 @@
 use std::sync::Arc;
 
 use crate::base::error::Result;
-use crate::gpu::{Columns, Gpu, OldBuffers};
+use crate::gpu::{Columns, Gpu, OldBuffers, TableId};
 use crate::model::FeatureCounts;
 use crate::schema::tables::{self, Table};
-use crate::schema::{self, Counters};
-use crate::stages;
+use crate::schema::{self, Counters, column};
+use crate::stages::{Follower, followers};
 
 /// The room that a moving body is given before anything is known. Pairs are small, and a stall for them repeats the
 /// search, so they get what a dense heap needs. Manifolds get what a loose heap needs.
@@ -28,37 +28,6 @@ const MIN_MOVING_BODIES: u32 = 128;
 const MIN_CAPACITY: u32 = 64;
 /// How old the last counts are, with the usual number of ticks in flight.
 const TICKS_AHEAD: u32 = 4;
-
-/// A table that holds `each` elements for each one of `source`.
-#[derive(Clone, Copy)]
-struct Follower {
-    table: Table,
-    source: Table,
-    each: u32,
-}
-
-/// The followers of the features that a tick uses.
-fn followers(feature_counts: &FeatureCounts, params: &schema::Tick) -> Vec<Follower> {
-    let has_extras = feature_counts.has_extras || feature_counts.has_restitution || feature_counts.has_streams;
-    let lists = [
-        (feature_counts.has_touches, Table::Touches, Table::Pairs),
-        (feature_counts.has_hits, Table::Hits, Table::Manifolds),
-        (feature_counts.has_hits && params.strongest_hits > 0, Table::RankedHits, Table::Manifolds),
-        (feature_counts.has_streams, Table::ContactReports, Table::Manifolds),
-        (has_extras, Table::Extras, Table::Manifolds),
-        (params.may_sleep == 1 || params.wake_all == 1, Table::DormantPairs, Table::Pairs),
-        (feature_counts.has_particles, Table::CouplingImpulses, Table::Bodies),
-        (params.is_hashed == 1, Table::Digests, Table::Bodies),
-        (feature_counts.is_drawn, Table::PreviousPoses, Table::Bodies),
-        (feature_counts.has_passes, Table::Exchange, Table::Bodies),
-        (feature_counts.has_starts, Table::Starts, Table::Bodies),
-        (feature_counts.is_observed, Table::Observed, Table::Bodies),
-        (params.may_sleep == 1, Table::Trends, Table::Bodies),
-    ];
-    let queues = Follower { table: Table::Queues, source: Table::Pairs, each: stages::narrow::lanes(feature_counts) };
-    let in_use = lists.into_iter().filter(|&(is_used, ..)| is_used);
-    in_use.map(|(_, table, source)| Follower { table, source, each: 1 }).chain([queues]).collect()
-}
 
 /// What the last report says of a table whose elements the GPU makes.
 struct Usage {
@@ -82,7 +51,7 @@ pub struct Tables {
 
 impl Tables {
     pub fn new(gpu: Arc<Gpu>, is_minimal: bool) -> Result<Self> {
-        let columns = tables::columns(&gpu, stages::COLUMNS)?;
+        let columns = tables::allocate(&gpu)?;
         Ok(Self { gpu, columns, followers: Vec::new(), is_minimal })
     }
 
@@ -109,22 +78,23 @@ impl Tables {
         self.columns.old_buffers = earlier;
     }
 
-    pub fn limit(&self, table: Table) -> u32 {
-        self.columns.limit(table as usize)
+    pub fn limit(&self, table: impl Into<TableId>) -> u32 {
+        self.columns.limit(table)
     }
 
-    pub fn capacity(&self, table: Table) -> u32 {
-        self.columns.capacity(table as usize)
+    pub fn capacity(&self, table: impl Into<TableId>) -> u32 {
+        self.columns.capacity(table)
     }
 
     /// Refuses more of something than the device could ever hold.
-    pub fn check_limit(&self, table: Table, needed: u64) -> Result<u32> {
-        self.columns.check(table as usize, needed)
+    pub fn check_limit(&self, table: impl Into<TableId>, needed: u64) -> Result<u32> {
+        self.columns.check(table, needed)
     }
 
     /// Grows a table and its followers together or not at all, so that a failure holds on to no memory.
-    pub fn grow(&mut self, table: Table, capacity: u32) -> Result<()> {
-        let mut capacities = vec![(table as usize, self.check_limit(table, capacity.into())?)];
+    pub fn grow(&mut self, table: impl Into<TableId>, capacity: u32) -> Result<()> {
+        let table = table.into();
+        let mut capacities = vec![(table, self.check_limit(table, capacity.into())?)];
         for follower in self.followers.iter().filter(|follower| follower.source == table) {
             capacities.push(self.capacity_for(follower, capacity));
         }
@@ -136,12 +106,13 @@ impl Tables {
     /// The cut is safe for three reasons. A follower of the bodies has to hold every slot, and `make_room` checks that.
     /// The lists of hits and of streamed contacts are left out of a report if they overflow. All other followers are
     /// narrower than the table that they follow, which reaches its limit first.
-    fn capacity_for(&self, follower: &Follower, source_capacity: u32) -> (usize, u32) {
-        (follower.table as usize, (follower.each * source_capacity).min(self.limit(follower.table)))
+    fn capacity_for(&self, follower: &Follower, source_capacity: u32) -> (TableId, u32) {
+        (follower.table, (follower.each * source_capacity).min(self.limit(follower.table)))
     }
 
     /// Makes room for `needed`, and for `wanted` if the device has it.
-    fn require(&mut self, table: Table, needed: u32, wanted: u32) -> Result<()> {
+    fn require(&mut self, table: impl Into<TableId>, needed: u32, wanted: u32) -> Result<()> {
+        let table = table.into();
         if needed <= self.capacity(table) {
             return Ok(());
         }
@@ -153,7 +124,7 @@ impl Tables {
     /// the `last` counters that were read.
     pub fn make_room(&mut self, feature_counts: &FeatureCounts, params: &schema::Tick, last: &Counters) -> Result<()> {
         self.followers = followers(feature_counts, params);
-        for follower in self.followers.iter().filter(|follower| follower.source == Table::Bodies) {
+        for follower in self.followers.iter().filter(|follower| follower.source == Table::Bodies.into()) {
             self.check_limit(follower.table, feature_counts.body_slots.into())?;
         }
         let made_by_host = [
@@ -187,7 +158,7 @@ impl Tables {
         // The work on concave shapes is listed afresh in each tick, so all of it counts as added.
         let usages = [
             Usage {
-                table: Table::Parts,
+                table: Table::SubtreeTasks,
                 used: last[schema::ALL_PARTS],
                 added: last[schema::ALL_PARTS],
                 per_body: if_concave(SUBTREE_TASKS_PER_BODY),
@@ -226,22 +197,22 @@ impl Tables {
 
     /// Makes room for what a tick had counted when it `stalled`, and for a fifth more if the device has it.
     pub fn grow_after_stall(&mut self, stalled: &Counters) -> Result<()> {
-        let needs = match stalled[schema::DUE_PHASE] {
+        let needs: Vec<(TableId, u32)> = match stalled[schema::DUE_PHASE] {
             schema::PHASE_SEARCH => {
                 // These are the sums that `shaders/control/check_pairs.wgsl` tests.
                 let old_pairs = stalled[schema::PAIRS] + stalled[schema::DORMANT_PAIRS];
                 let pairs = old_pairs.saturating_add(stalled[schema::NEW_PAIRS]);
                 let ended_touches = stalled[schema::TOUCHES];
                 let touches = if ended_touches == 0 { 0 } else { pairs.saturating_add(ended_touches) };
-                vec![(Table::Pairs, pairs), (Table::Touches, touches)]
+                vec![(Table::Pairs.into(), pairs), (column::TOUCHES.into(), touches)]
             }
             schema::PHASE_CONCAVE => vec![
-                (Table::Parts, stalled[schema::ALL_PARTS]),
-                (Table::TriangleContacts, stalled[schema::TRIANGLE_CONTACTS]),
+                (Table::SubtreeTasks.into(), stalled[schema::ALL_PARTS]),
+                (Table::TriangleContacts.into(), stalled[schema::TRIANGLE_CONTACTS]),
             ],
             schema::PHASE_CONTACTS => {
                 let in_use = stalled[schema::MANIFOLD_SLOTS] - stalled[schema::FREE_MANIFOLDS];
-                vec![(Table::Manifolds, in_use + stalled[schema::WANTED_MANIFOLDS])]
+                vec![(Table::Manifolds.into(), in_use + stalled[schema::WANTED_MANIFOLDS])]
             }
             // No other phase stalls for room in a table.
             _ => Vec::new(),

@@ -5,10 +5,10 @@ use crate::base::error::Result;
 use crate::model::{FeatureCounts, Model};
 use crate::parallel::Sort;
 use crate::schema::tables::Table;
-use crate::schema::{self, Tick};
+use crate::schema::{self, Tick, column};
 use crate::stages::exchange::Exchange;
 use crate::stages::particles::SetInputs;
-use crate::stages::{TickInputs, color, edits, tree};
+use crate::stages::{TickInputs, edits, tree};
 
 impl Pipeline {
     /// The model's feature counts, with the two that only the pipeline knows.
@@ -59,7 +59,7 @@ impl Pipeline {
                 rewinds_to: self.history.restored_serial().unwrap_or(0),
                 cell_size: model.cells().size(),
                 grain: feature_counts.grain,
-                bucket_bits: color::bucket_bits(feature_counts.body_slots),
+                bucket_bits: column::bucket_bits(feature_counts.body_slots),
                 body_slots: feature_counts.body_slots,
                 has_sensors: feature_counts.has_sensors.into(),
                 joint_starts: feature_counts.joint_starts(),

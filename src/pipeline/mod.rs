@@ -52,9 +52,8 @@ pub use transforms::TransformOutput;
 pub use warm_up::warm_up;
 
 use crate::base::error::{Error, Result};
-use crate::gpu::{BindGroups, Columns, Gpu, Profile};
+use crate::gpu::{BindGroups, Columns, Gpu, Profile, TableId};
 use crate::model::{MOST_IN_FLIGHT, Model};
-use crate::schema::tables::Table;
 use crate::stages::overflow::SkipPoint;
 
 /// The GPU's half of a world.
@@ -116,22 +115,22 @@ impl Pipeline {
     }
 
     /// How many elements a table has room for now.
-    pub fn capacity(&self, table: Table) -> u32 {
+    pub fn capacity(&self, table: impl Into<TableId>) -> u32 {
         self.tables.capacity(table)
     }
 
     /// The most elements that a table can hold on this device.
-    pub fn limit(&self, table: Table) -> u32 {
+    pub fn limit(&self, table: impl Into<TableId>) -> u32 {
         self.tables.limit(table)
     }
 
     /// Refuses more elements than a table can ever hold on this device.
-    pub fn check_limit(&self, table: Table, needed: u64) -> Result<u32> {
+    pub fn check_limit(&self, table: impl Into<TableId>, needed: u64) -> Result<u32> {
         self.tables.check_limit(table, needed)
     }
 
     /// Gives a table room for at least `capacity` elements.
-    pub fn grow(&mut self, table: Table, capacity: u32) -> Result<()> {
+    pub fn grow(&mut self, table: impl Into<TableId>, capacity: u32) -> Result<()> {
         self.tables.grow(table, capacity)
     }
 

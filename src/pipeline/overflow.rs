@@ -8,8 +8,7 @@ use super::growth::Tables;
 use crate::base::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::model::{Command, Model, ParticleCommand};
-use crate::schema::tables::Table;
-use crate::schema::{self, Counters};
+use crate::schema::{self, Counters, column};
 use crate::stages::overflow::SkipPoint;
 use crate::stages::{TickInputs, particles};
 
@@ -73,9 +72,9 @@ impl Overflows {
 
 /// Returns an error if a finished tick had more hits or streamed contacts than the device can list.
 pub fn check_lists(tables: &Tables, inputs: &TickInputs, counters: &Counters) -> Result<()> {
-    let hits = if inputs.params.strongest_hits > 0 { Table::RankedHits } else { Table::Hits };
+    let hits = if inputs.params.strongest_hits > 0 { column::ALL_HITS } else { column::HITS };
     tables.check_limit(hits, counters[schema::ALL_HITS].into())?;
-    tables.check_limit(Table::ContactReports, counters[schema::OMITTED_CONTACTS].into())?;
+    tables.check_limit(column::CONTACT_REPORTS, counters[schema::OMITTED_CONTACTS].into())?;
     Ok(())
 }
 

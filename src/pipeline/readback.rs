@@ -11,8 +11,8 @@ use wgpu::BufferUsages as Usages;
 
 use super::report_size::SectionLengths;
 use crate::base::error::{Error, Result};
-use crate::gpu::{Buffer, Columns, Gauge, Gpu, IN_BROWSER, Pass, Profile};
-use crate::schema::{self, Counters, Tick};
+use crate::gpu::{AnyColumn, Buffer, Columns, Gauge, Gpu, IN_BROWSER, Pass, Profile};
+use crate::schema::{self, Counters, Tick, column};
 
 // A report's pieces are the counters, the profiler's readings, the sections and the attachments, in that order.
 const COUNTERS: usize = 0;
@@ -27,20 +27,18 @@ const MAX_OVERSIZE_BYTES: u64 = 16 << 10;
 /// A list in a report.
 struct Section {
     /// The column that the tick writes the list to.
-    column: &'static str,
+    column: AnyColumn,
     /// The counter that holds its length.
     counter: u32,
-    /// The bytes of an entry.
-    stride: usize,
 }
 
 /// The sections, in the order of [`SectionLengths::in_order`].
 const SECTIONS: [Section; 5] = [
-    Section { column: "body_reports", counter: schema::REPORTED_BODIES, stride: size_of::<schema::BodyReport>() },
-    Section { column: "touches", counter: schema::TOUCHES, stride: size_of::<schema::Touch>() },
-    Section { column: "hits", counter: schema::HITS, stride: size_of::<schema::Hit>() },
-    Section { column: "contact_reports", counter: schema::CONTACT_REPORTS, stride: size_of::<schema::ContactReport>() },
-    Section { column: "joint_reports", counter: schema::JOINT_REPORTS, stride: size_of::<schema::JointReport>() },
+    Section { column: column::BODY_REPORTS.erased(), counter: schema::REPORTED_BODIES },
+    Section { column: column::TOUCHES.erased(), counter: schema::TOUCHES },
+    Section { column: column::HITS.erased(), counter: schema::HITS },
+    Section { column: column::CONTACT_REPORTS.erased(), counter: schema::CONTACT_REPORTS },
+    Section { column: column::JOINT_REPORTS.erased(), counter: schema::JOINT_REPORTS },
 ];
 
 /// Further buffers to copy into a report, and how many bytes of each.
@@ -65,7 +63,7 @@ impl Layout {
     fn new(room: SectionLengths, attachments: &Attachments<'_>, profile: Profile, max_page_size: u64) -> Self {
         let mut sizes = vec![size_of::<Counters>() as u64, Gauge::bytes(profile)];
         for (section, length) in SECTIONS.iter().zip(room.in_order()) {
-            sizes.push(u64::from(length) * section.stride as u64);
+            sizes.push(u64::from(length) * section.column.stride());
         }
         sizes.extend(attachments.iter().map(|&(_, bytes)| bytes));
 
@@ -189,7 +187,7 @@ impl ReadbackSlot {
     /// Records the copy that puts an attempt's parameters where its kernels read them.
     pub fn send_params(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, columns: &Columns, params: &Tick) {
         gpu.queue.write_buffer(&self.params, 0, bytemuck::bytes_of(params));
-        encoder.copy_buffer_to_buffer(&self.params, 0, columns.get("tick", false), 0, None);
+        encoder.copy_buffer_to_buffer(&self.params, 0, columns.buffer(column::TICK, false), 0, None);
     }
 
     /// A profiler for one attempt. It is `None` if the device cannot measure what the profile asks for.
@@ -211,12 +209,12 @@ impl ReadbackSlot {
             profiler.copy_out(encoder, &self.pages[*page], bytes.start);
         }
         for (index, section) in SECTIONS.iter().enumerate() {
-            self.copy_piece(encoder, FIRST_SECTION + index, columns.get(section.column, false));
+            self.copy_piece(encoder, FIRST_SECTION + index, columns.buffer(section.column, false));
         }
         for (index, (buffer, _)) in attachments.iter().enumerate() {
             self.copy_piece(encoder, FIRST_ATTACHMENT + index, buffer);
         }
-        self.copy_piece(encoder, COUNTERS, columns.get("counters", false));
+        self.copy_piece(encoder, COUNTERS, columns.buffer(column::COUNTERS, false));
 
         let mut mappings = Vec::new();
         for (page, &bytes) in self.pages.iter().zip(&self.layout.page_sizes) {

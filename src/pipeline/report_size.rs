@@ -7,8 +7,9 @@
 use std::collections::VecDeque;
 
 use super::growth::Tables;
+use crate::gpu::TableId;
 use crate::schema::tables::Table;
-use crate::schema::{self, Counters};
+use crate::schema::{self, Counters, column};
 use crate::stages::TickInputs;
 
 /// How many ticks the guess looks back.
@@ -88,14 +89,14 @@ impl ReportSizer {
             self.guess(inputs, awake_bodies, edited_bodies, edited_joints).combine(SPARE_ROOM, u32::saturating_add)
         };
         // A list is no longer than its column, and is empty in a world that does not use it.
-        let capacity_if = |is_used: bool, table: Table| if is_used { tables.capacity(table) } else { 0 };
+        let capacity_if = |is_used: bool, table: TableId| if is_used { tables.capacity(table) } else { 0 };
         let feature_counts = &inputs.feature_counts;
         let longest = SectionLengths {
             bodies: tables.capacity(Table::Bodies),
-            touches: capacity_if(feature_counts.has_touches, Table::Touches),
-            hits: capacity_if(feature_counts.has_hits, Table::Hits),
-            contacts: capacity_if(feature_counts.has_streams, Table::ContactReports),
-            joints: capacity_if(feature_counts.has_joints(), Table::Joints),
+            touches: capacity_if(feature_counts.has_touches, column::TOUCHES.into()),
+            hits: capacity_if(feature_counts.has_hits, column::HITS.into()),
+            contacts: capacity_if(feature_counts.has_streams, column::CONTACT_REPORTS.into()),
+            joints: capacity_if(feature_counts.has_joints(), Table::Joints.into()),
         };
         wanted.combine(longest, u32::min)
     }

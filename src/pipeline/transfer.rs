@@ -6,21 +6,15 @@ use super::gpu_checkpoint::PendingRestore;
 use super::report_size::SectionLengths;
 use crate::base::error::Result;
 use crate::base::id::ParticlesId;
-use crate::gpu::{OldBuffers, Recorder, Store, WaitMode};
+use crate::gpu::{Column, OldBuffers, Recorder, TableId, WaitMode};
 use crate::particles::Set;
-use crate::schema::tables::Table;
-use crate::schema::{self, Counters, Tick};
+use crate::schema::{self, Counters, Tick, column};
 use crate::stages::particles;
 
 /// A set's status begins with the arguments of an indirect draw: this many vertices for each particle, then the count.
 const VERTICES_PER_PARTICLE: u32 = 6;
 
 impl Pipeline {
-    /// A column as the next tick will find it.
-    fn column(&self, name: &str) -> &Store {
-        self.columns().store(name, self.is_next_tick_odd())
-    }
-
     /// The parity of the next tick, which the GPU numbers from zero.
     fn is_next_tick_odd(&self) -> bool {
         self.finished.tick() % 2 == 1
@@ -36,8 +30,8 @@ impl Pipeline {
             Some(restore) => self.restore_now(&mut encoder, &restore, &old_buffers)?,
             // Plain copies are safe here, since this encoder is submitted at once.
             None => {
-                for (name, old) in &old_buffers.0 {
-                    old.copy_to(&mut encoder, self.columns().store(name, false));
+                for (column, old) in old_buffers.iter() {
+                    old.copy_to(&mut encoder, self.columns().store(column, false));
                 }
             }
         }
@@ -57,7 +51,7 @@ impl Pipeline {
             epoch: self.queue.epoch(),
             ..Tick::default()
         };
-        self.write_column("tick", &[params])?;
+        self.write_column(column::TICK, &[params])?;
         let is_odd = self.is_next_tick_odd();
         let mut recorder = Recorder::new(&self.gpu, self.tables.columns(), &mut self.bind_groups, encoder);
         recorder.is_odd = is_odd;
@@ -67,15 +61,18 @@ impl Pipeline {
     }
 
     /// The first `count` elements of a column, with zeros for those that it has no room for yet.
-    pub async fn read_column<T: bytemuck::Pod>(&self, name: &str, count: u32, wait_mode: WaitMode) -> Result<Vec<T>> {
-        let mut elements = self.column(name).read(&self.gpu, count as usize, wait_mode).await?;
-        elements.resize(count as usize, T::zeroed());
-        Ok(elements)
+    pub async fn read_column<T: bytemuck::Pod>(
+        &self,
+        column: Column<T>,
+        count: u32,
+        wait_mode: WaitMode,
+    ) -> Result<Vec<T>> {
+        self.columns().read(&self.gpu, column, self.is_next_tick_odd(), count, wait_mode).await
     }
 
     /// Overwrites the first elements of a column.
-    pub fn write_column<T: bytemuck::Pod>(&self, name: &str, elements: &[T]) -> Result<()> {
-        self.column(name).write(&self.gpu, elements)
+    pub fn write_column<T: bytemuck::Pod>(&self, column: Column<T>, elements: &[T]) -> Result<()> {
+        self.columns().write(&self.gpu, column, self.is_next_tick_odd(), elements)
     }
 
     /// Reads a set's living particles, and its normals if it is a fabric. Returns None if no tick has had the set yet.
@@ -93,7 +90,7 @@ impl Pipeline {
     }
 
     /// Makes a new pipeline ready to be filled with the state that `tick` left. Each table gets room for its count.
-    pub fn begin_restore(&mut self, tick: u64, counts: &[(Table, u64)]) -> Result<()> {
+    pub fn begin_restore(&mut self, tick: u64, counts: &[(TableId, u64)]) -> Result<()> {
         for &(table, count) in counts {
             let capacity = self.check_limit(table, count)?;
             self.grow(table, capacity)?;

@@ -9,7 +9,7 @@ use super::Pipeline;
 use crate::base::error::Result;
 use crate::gpu::Recorder;
 use crate::model::Model;
-use crate::schema::{self, Blend, Viewpoint};
+use crate::schema::{Blend, Viewpoint, column};
 use crate::stages::transforms;
 
 /// Where the transforms go, and in what form.
@@ -45,8 +45,8 @@ impl Pipeline {
             next_serial: self.queue.next_serial(),
             epoch: self.queue.epoch(),
             slots,
-            known_slots: (columns.contents("bodies").bytes() / size_of::<schema::Body>() as u64) as u32,
-            known_trails: (columns.contents("previous_poses").bytes() / size_of::<schema::Trail>() as u64) as u32,
+            known_slots: columns.contents_len(column::BODIES),
+            known_trails: columns.contents_len(column::PREVIOUS_POSES),
             first_word: output.first_word,
             stride: output.stride_words,
             is_matrix: output.is_matrix.into(),

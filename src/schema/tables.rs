@@ -23,22 +23,9 @@ pub enum Table {
     /// The narrow phase's queues. Each segment in use holds two queues, and is as long as the table of pairs.
     Queues,
     /// The subtrees of concave shapes that one tick's pairs can reach.
-    Parts,
+    SubtreeTasks,
     /// The triangles of concave shapes that one tick's pairs can reach.
     TriangleContacts,
-    Touches,
-    Hits,
-    RankedHits,
-    ContactReports,
-    Extras,
-    DormantPairs,
-    CouplingImpulses,
-    Digests,
-    PreviousPoses,
-    Exchange,
-    Starts,
-    Observed,
-    Trends,
 }
 
 /// Something that a world may use, and that needs columns of its own. `stages::is_used` says when each is in use.
@@ -80,9 +67,8 @@ impl Table {
             Self::Pairs => "pairs of nearby shapes",
             Self::Manifolds => "contact manifolds",
             Self::Queues => "queued pairs",
-            Self::Parts => "parts of levels near moving shapes",
+            Self::SubtreeTasks => "parts of levels near moving shapes",
             Self::TriangleContacts => "triangles near moving shapes",
-            _ => unreachable!(),
         }
     }
 
@@ -93,18 +79,18 @@ impl Table {
             Self::Bodies | Self::Shapes => MAX_SLOTS,
             Self::Joints => 1 << 24,
             Self::Manifolds => schema::NO_MANIFOLD,
-            Self::PoolRecords | Self::Pairs | Self::Parts | Self::TriangleContacts => 1 << 28,
+            Self::PoolRecords | Self::Pairs | Self::SubtreeTasks | Self::TriangleContacts => 1 << 28,
             Self::Queues => 1 << 30,
-            _ => unreachable!(),
         }
     }
 
     /// Returns the id of this table, or of its follower for a feature.
     pub const fn id(self, feature: Option<Feature>) -> TableId {
-        match feature {
-            None => TableId(self as u32),
-            Some(feature) => TableId(10 + feature as u32),
-        }
+        let feature = match feature {
+            Some(feature) => Some(feature as u32),
+            None => None,
+        };
+        TableId { table: self as u32, feature }
     }
 }
 
@@ -132,8 +118,4 @@ pub fn allocate(gpu: &Gpu) -> Result<Columns> {
     columns.bound_by(Table::Pairs, Table::Queues, schema::QUEUE_SEGMENTS);
     columns.bound_by(Table::Manifolds, column::EXTRAS, 1);
     Ok(columns)
-}
-
-pub fn columns(gpu: &Gpu, _: ()) -> Result<Columns> {
-    allocate(gpu)
 }

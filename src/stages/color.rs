@@ -11,8 +11,6 @@ const CLAIM_IN_TURN: Kernel = CLAIM.switched(Switch::InTurn, true);
 const LAY_OUT: Kernel = Kernel::new("color/lay_out");
 pub const KERNELS: &[Kernel] = &[GATHER, CLAIM, CLAIM_IN_TURN, LAY_OUT];
 
-pub use crate::schema::column::bucket_bits;
-
 pub fn record(recorder: &mut Recorder<'_>, _: &TickInputs, estimate: &SizeEstimate) {
     recorder.run(GATHER, estimate.pairs(recorder));
     if estimate.is_short(recorder, COLOR_CANDIDATES, 1.0) {

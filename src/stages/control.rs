@@ -36,7 +36,7 @@ pub fn copy(recorder: &mut Recorder<'_>, from: &Store, to: &Store, clears: bool)
 }
 
 pub fn carry_over(recorder: &mut Recorder<'_>, old_buffers: &OldBuffers) {
-    old_buffers.0.iter().for_each(|(name, old)| copy(recorder, old, recorder.columns.store(name, false), false));
+    old_buffers.iter().for_each(|(name, old)| copy(recorder, old, recorder.columns.store(name, false), false));
 }
 
 /// Zeroes the columns that kernels count on being zero where they have not written.

@@ -10,7 +10,7 @@ use crate::schema::{Tick, column};
 #[derive(Clone, Copy, PartialEq)]
 pub struct Follower {
     pub table: TableId,
-    pub source: Table,
+    pub source: TableId,
     pub each: u32,
 }
 
@@ -38,11 +38,11 @@ pub fn followers(counts: &FeatureCounts, params: &Tick) -> Vec<Follower> {
     let mut followers = Vec::new();
     for column in column::declarations() {
         if column.feature.is_some_and(|feature| is_used(feature, counts, params)) {
-            followers.push(Follower { table: column.table.id(column.feature), source: column.table, each: 1 });
+            followers.push(Follower { table: column.table.id(column.feature), source: column.table.into(), each: 1 });
         }
     }
     followers.sort_by_key(|follower| follower.table);
     followers.dedup();
-    followers.push(Follower { table: Table::Queues.into(), source: Table::Pairs, each: narrow::lanes(counts) });
+    followers.push(Follower { table: Table::Queues.into(), source: Table::Pairs.into(), each: narrow::lanes(counts) });
     followers
 }

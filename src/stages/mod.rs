@@ -29,8 +29,6 @@ use crate::schema::{self, Counters, Tick};
 
 pub use features::{Follower, followers};
 
-pub const COLUMNS: () = ();
-
 /// Every kernel that a tick can dispatch.
 pub fn kernels() -> Vec<Kernel> {
     let plain = [control::KERNELS, edits::KERNELS, bounds::KERNELS, tree::KERNELS, pairs::KERNELS, color::KERNELS];

@@ -47,7 +47,7 @@ impl SkipPoint {
 
 /// The last report says little of a tick that overflows, so its dispatches are sized by what a table can hold.
 fn all(recorder: &Recorder<'_>, table: Table) -> Size {
-    Size::Items(recorder.columns.capacity(table as usize))
+    Size::Items(recorder.columns.capacity(table))
 }
 
 /// Takes back the room of the pairs that end in this tick. Running it again finds none.

@@ -2,12 +2,12 @@
 
 use glam::Vec3;
 
-use super::column;
+use super::read_column;
 use crate::base::error::Error;
 use crate::gpu::{Profile, Tuning};
 use crate::model::config::WorldConfig;
 use crate::model::{Body, Shape};
-use crate::schema::{self, Counters};
+use crate::schema::{self, column};
 use crate::shape::Geometry;
 use crate::testing::{self, COMPUTE_PASSES};
 use crate::world::World;
@@ -39,7 +39,7 @@ fn no_indirect_dispatch_asks_for_more_workgroups_than_a_device_allows() {
     let mut world = testing::world(WorldConfig::default());
     add_cubes(&mut world, 100);
     testing::step(&mut world);
-    let launches = column::<[u32; 4]>(&world, "launches");
+    let launches = read_column(&world, column::LAUNCHES);
     assert!(launches.iter().flatten().all(|&groups| groups <= schema::MAX_GROUPS), "{launches:?}");
     let sizes: Vec<_> = launches.iter().map(|&[x, y, z, _]| x * y * z).collect();
     assert!(sizes.contains(&0) && sizes[schema::MOVED_SHAPES as usize] == 100_u32.div_ceil(schema::GROUP_SIZE));
@@ -92,9 +92,9 @@ fn a_device_that_runs_nothing_or_half_a_tick_counts_as_lost() {
     for (counter, value) in [(schema::DUE_TICK, 99), (schema::RUNNING, 1)] {
         let mut world = testing::world(WorldConfig::default());
         testing::step(&mut world);
-        let mut counters = column::<Counters>(&world, "counters")[0];
+        let mut counters = read_column(&world, column::COUNTERS)[0];
         counters.0[counter as usize] = value;
-        world.pipeline.columns().store("counters", false).write(world.pipeline.gpu(), &[counters]).unwrap();
+        world.pipeline.columns().write(world.pipeline.gpu(), column::COUNTERS, false, &[counters]).unwrap();
         assert_eq!(world.step(), Err(Error::DeviceLost));
         assert_eq!((world.poll(), world.finished_tick()), (Err(Error::DeviceLost), 1));
     }
@@ -111,7 +111,7 @@ fn a_column_that_is_outgrown_is_destroyed_once_no_encoder_can_name_it() {
     let mut world = World::headless(WorldConfig::default().with_sleep(false)).unwrap();
     add_cubes(&mut world, 10);
     testing::step(&mut world);
-    let old = wgpu::Buffer::clone(world.pipeline.columns().get("claims", false));
+    let old = wgpu::Buffer::clone(world.pipeline.columns().buffer(column::CLAIMS, false));
 
     // The first encoder is dropped, so both ticks are recorded again, and the second is still held when they are done.
     drop(record(&mut world));

@@ -13,8 +13,8 @@ use crate::model;
 use crate::model::config::WorldConfig;
 use crate::particles::{self, Matter};
 use crate::planar;
-use crate::schema;
 use crate::schema::tables::Table;
+use crate::schema::{self, column};
 use crate::shape::{Geometry, Mesh};
 use crate::stages;
 use crate::testing;
@@ -59,11 +59,11 @@ fn the_page_has_the_room_that_a_device_gives() {
         ("manifolds", Table::Manifolds),
     ];
     for (words, table) in tables {
-        assert_row(words, [pipeline.limit(table), pipeline.columns().ceiling(table as usize)].map(f64::from));
+        assert_row(words, [pipeline.limit(table), pipeline.columns().ceiling(table)].map(f64::from));
     }
     let Err(Error::Limit { most, .. }) = stages::particles::check_count(&gpu, u64::MAX) else { panic!("no limit") };
     assert_row("particles in a set", [most as f64]);
-    assert_row("hits in a tick", [pipeline.limit(Table::Hits).into(), (gpu.binding_limit().0 >> 20) as f64]);
+    assert_row("hits in a tick", [pipeline.limit(column::HITS).into(), (gpu.binding_limit().0 >> 20) as f64]);
 }
 
 #[test]

@@ -11,30 +11,30 @@ mod needs;
 mod pairs;
 mod portability;
 
-use crate::gpu::WaitMode;
-use crate::schema::{self, Manifold, Pair};
+use crate::gpu::{Column, WaitMode};
+use crate::schema::{self, Manifold, Pair, column};
 use crate::world::World;
 
 /// A column as the next tick will find it.
-fn column<T: bytemuck::Pod>(world: &World, name: &str) -> Vec<T> {
+fn read_column<T: bytemuck::Pod>(world: &World, column: Column<T>) -> Vec<T> {
     let gpu = world.pipeline.gpu();
     let columns = world.pipeline.columns();
-    let store = columns.store(name, world.finished_tick() % 2 == 1);
+    let store = columns.store(column, world.finished_tick() % 2 == 1);
     pollster::block_on(store.read(gpu, usize::MAX, WaitMode::Block)).unwrap()
 }
 
 /// Active and dormant.
 fn pairs(world: &World) -> Vec<Pair> {
-    let list = |name, counter| {
-        column::<Pair>(world, name).into_iter().take(world.pipeline.finished.counters()[counter] as usize)
+    let list = |column: Column<Pair>, counter| {
+        read_column(world, column).into_iter().take(world.pipeline.finished.counters()[counter] as usize)
     };
-    let all = list("pairs", schema::PAIRS).chain(list("dormant_pairs", schema::DORMANT_PAIRS));
+    let all = list(column::PAIRS, schema::PAIRS).chain(list(column::DORMANT_PAIRS, schema::DORMANT_PAIRS));
     all.filter(|pair| pair.link & schema::PAIR_DEAD == 0).collect()
 }
 
 /// A pair with a level has a chain of them.
 fn manifolds(world: &World) -> Vec<Manifold> {
-    let pool = column::<Manifold>(world, "manifolds");
+    let pool = read_column(world, column::MANIFOLDS);
     let mut manifolds = Vec::new();
     for pair in pairs(world) {
         let mut slot = pair.link & schema::NO_MANIFOLD;

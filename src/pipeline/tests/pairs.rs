@@ -1,17 +1,17 @@
 use glam::{DVec3, Vec3};
 
-use super::{column, pairs};
+use super::{pairs, read_column};
 use crate::base::id::BodyId;
 use crate::model::config::WorldConfig;
 use crate::model::{Body, BodyType, Shape};
-use crate::schema::{self, Proxy};
+use crate::schema::{self, Proxy, column};
 use crate::shape::Geometry;
 use crate::stages::overflow::SkipPoint;
 use crate::testing::{self, random_direction, random_rotation};
 use crate::world::World;
 
 fn assert_pairs_are_the_overlaps(world: &World) {
-    let proxies = column::<Proxy>(world, "proxies");
+    let proxies = read_column(world, column::PROXIES);
     let shapes: Vec<_> =
         world.model.shapes.iter().map(|(slot, record)| (slot, record.body, proxies[slot as usize])).collect();
     let is_dynamic = |body: u32| world.model.bodies[body].body_type == BodyType::Dynamic;
@@ -43,8 +43,8 @@ fn centers(world: &World) -> Vec<(u32, DVec3)> {
 
 /// Every manifold's slot has to be either in a pair's chain or free.
 fn assert_no_manifold_is_lost(world: &World) {
-    let (pool, counters) = (column::<schema::Manifold>(world, "manifolds"), world.pipeline.finished.counters());
-    let mut slots = column::<u32>(world, "free_manifolds")[..counters[schema::FREE_MANIFOLDS] as usize].to_vec();
+    let (pool, counters) = (read_column(world, column::MANIFOLDS), world.pipeline.finished.counters());
+    let mut slots = read_column(world, column::FREE_MANIFOLDS)[..counters[schema::FREE_MANIFOLDS] as usize].to_vec();
     for pair in pairs(world) {
         let mut slot = pair.link & schema::NO_MANIFOLD;
         while slot != schema::NO_MANIFOLD {
@@ -98,7 +98,7 @@ fn churn(config: WorldConfig, origin: DVec3, seed: u64, skips: bool) {
             // Such a tick leaves boxes that are too small, for the next to replace.
             continue;
         }
-        let proxies = column::<Proxy>(&world, "proxies");
+        let proxies = read_column(&world, column::PROXIES);
         for (slot, center) in centers {
             let Proxy { lower, upper, .. } = proxies[slot as usize];
             assert!((lower.as_dvec3() + 0.1).cmple(center).all() && center.cmple(upper.as_dvec3() - 0.1).all());

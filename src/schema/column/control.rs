@@ -13,8 +13,8 @@ columns! {
     /// The parameters of the tick that is running.
     TICK("tick"): Tick { table: Control, lifetime: Scratch, storage: Buffer; usage: Usages::UNIFORM }
     /// The arguments of an indirect dispatch, for each counter that can size one.
-    LAUNCHES("launches"): [[u32; 4]; LAUNCHED_COUNTERS as usize] {
-        table: Control, lifetime: Scratch, storage: Buffer; usage: Usages::INDIRECT
+    LAUNCHES("launches"): [u32; 4] {
+        table: Control, lifetime: Scratch, storage: Buffer; usage: Usages::INDIRECT, length: |_| LAUNCHED_COUNTERS as u64
     }
     SIZES("sizes"): Sizes { table: Control, lifetime: Scratch, storage: Buffer; usage: Usages::UNIFORM }
 
