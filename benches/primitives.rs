@@ -1,7 +1,7 @@
 //! The time of each parallel primitive, from recording to the end of its work on the device.
 
 use criterion::{BatchSize, BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
-use talus_physics::internals::{BindGroups, Buffer, Columns, Gpu, Recorder, Scan, Sort};
+use talus_physics::internals::{BindGroups, Buffer, Columns, Gpu, Recorder, Scan, Sort, library};
 use talus_physics::{AdapterChoice, request_device, wgpu};
 
 /// A buffer of random values that is already on the device.
@@ -24,7 +24,7 @@ fn run(gpu: &Gpu, record: impl FnOnce(&mut Recorder<'_>)) {
 
 fn primitives(criterion: &mut Criterion) {
     let (device, queue) = pollster::block_on(request_device(&AdapterChoice::Fastest)).expect("there is an adapter");
-    let gpu = Gpu::of(&device, &queue).expect("the device will do");
+    let gpu = Gpu::shared(&device, &queue, library()).expect("the device will do");
     let mut group = criterion.benchmark_group("primitives");
     for count in [10_000_u32, 1_000_000] {
         group.sample_size(10).throughput(Throughput::Elements(count.into()));

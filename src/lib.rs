@@ -201,9 +201,10 @@ pub use base::clock::{Clock, Frame, TickRate};
 pub use base::error::{Error, Result};
 pub use base::id::{BodyId, EmitterId, FieldId, GeometryId, GroupId, JointId, ParticlesId, ShapeId};
 pub use base::math::{Axes, Pose};
+pub use base::profile::Profile;
 pub use character::{Character, CharacterConfig, Ground};
 pub use glam;
-pub use gpu::{AdapterChoice, Profile, optional_features, request_device, required_limits};
+pub use gpu::{AdapterChoice, optional_features, request_device, required_limits};
 pub use model::config::WorldConfig;
 pub use model::event::{BodyInfo, Contact, ContactPoint, Event, EventKind, Hit, JointInfo, ShapeInfo};
 pub use model::{Body, BodyType, Field, Interface, Joint, JointKind, Region, Servo, Shape};
@@ -227,6 +228,7 @@ pub use world::{
 pub mod internals {
     pub use crate::gpu::{BindGroups, Buffer, Columns, Gpu, Recorder};
     pub use crate::parallel::{Scan, Sort};
+    pub use crate::schema::library::library;
 
     /// The bodies, mirrored or not, that an undrained event reports as frozen. The events stay queued.
     pub fn frozen_bodies(world: &crate::World) -> Vec<crate::BodyId> {

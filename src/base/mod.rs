@@ -8,5 +8,6 @@ pub mod error;
 pub mod id;
 pub mod math;
 pub mod plane;
+pub mod profile;
 #[cfg(feature = "files")]
 pub mod text;

@@ -25,7 +25,7 @@ pub fn required_limits(adapter: &wgpu::Adapter) -> wgpu::Limits {
         max_storage_buffer_binding_size: best.max_storage_buffer_binding_size,
         max_texture_dimension_2d: best.max_texture_dimension_2d,
         max_storage_textures_per_shader_stage: super::tuning::STORAGE_TEXTURES,
-        max_storage_buffers_per_shader_stage: super::timing::METERED_BUFFERS,
+        max_storage_buffers_per_shader_stage: super::profiler::COUNTING_KERNEL_BUFFERS,
         ..wgpu::Limits::default()
     }
     .or_worse_values_from(&best)
@@ -36,7 +36,7 @@ pub fn required_limits(adapter: &wgpu::Adapter) -> wgpu::Limits {
 /// [`Kernels::with_cache`](crate::Kernels::with_cache), and a software driver is several times as fast if it may use
 /// textures as its adapter allows.
 pub fn optional_features(adapter: &wgpu::Adapter) -> wgpu::Features {
-    let flags = adapter.get_texture_format_features(super::sheet::FORMAT).flags;
+    let flags = adapter.get_texture_format_features(super::texture_buffer::FORMAT).flags;
     let mut wanted = wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::SUBGROUP | wgpu::Features::PIPELINE_CACHE;
     wanted.set(
         wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES,
@@ -64,8 +64,8 @@ pub async fn request_device(choice: &AdapterChoice) -> Result<(wgpu::Device, wgp
     } else {
         adapters = instance.enumerate_adapters(backends).await;
     }
-    let Some(adapter) = adapters.iter().filter(|a| choice.allows(&a.get_info())).min_by_key(|a| rank(&a.get_info()))
-    else {
+    let allowed = adapters.iter().filter(|adapter| choice.allows(&adapter.get_info()));
+    let Some(adapter) = allowed.min_by_key(|adapter| rank(&adapter.get_info())) else {
         let names: Vec<_> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
         let found = if names.is_empty() { "none".into() } else { names.join(", ") };
         let wanted = match choice {
@@ -85,7 +85,7 @@ pub async fn request_device(choice: &AdapterChoice) -> Result<(wgpu::Device, wgp
 }
 
 impl AdapterChoice {
-    /// What to ask a browser for, best first.
+    /// Returns the requests to make of a browser, the best first.
     fn requests(&self) -> Vec<wgpu::RequestAdapterOptions<'static, 'static>> {
         let preferring = |power_preference| wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
         let fastest = preferring(wgpu::PowerPreference::HighPerformance);
@@ -106,6 +106,7 @@ impl AdapterChoice {
     }
 }
 
+/// Orders adapters by their likely speed. The fastest has the lowest rank.
 fn rank(info: &wgpu::AdapterInfo) -> u32 {
     match info.device_type {
         wgpu::DeviceType::DiscreteGpu => 0,

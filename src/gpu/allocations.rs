@@ -1,7 +1,7 @@
 //! A running count of the buffers and textures that have been made.
 //!
-//! Worlds share a device, but each records a tick on one thread from start to end. So the count is kept by thread, and
-//! the difference between two readings belongs to one tick.
+//! Worlds share a device, but each records a tick's commands on one thread from start to end. Each thread therefore
+//! keeps its own count, and the difference between two readings belongs to one tick.
 
 use std::cell::Cell;
 
@@ -16,12 +16,12 @@ thread_local! {
 }
 
 impl Allocations {
-    /// What this thread has made so far.
+    /// Returns what this thread has allocated so far.
     pub fn now() -> Self {
         TOTAL.get()
     }
 
-    /// What this thread has made since this reading.
+    /// Returns what this thread has allocated since this reading was taken.
     pub fn elapsed(self) -> Self {
         let now = Self::now();
         Self { count: now.count - self.count, bytes: now.bytes - self.bytes }

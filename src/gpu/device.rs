@@ -1,32 +1,37 @@
 //! A device, with what all the worlds on it share.
 
-use futures::FutureExt;
-use futures::channel::oneshot;
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
+
+use futures::FutureExt;
+use futures::channel::oneshot;
 use wgpu::BufferUsages as Usages;
 
+use super::allocations::Allocations;
+use super::dispatch::Launch;
 use super::kernel::{Compiled, Kernel};
 use super::queries::QueryPool;
-use super::resource::Disposal;
+use super::resource::{Buffer, Disposal, TextureBuffer};
+use super::shader::Library;
+use super::texture_buffer::{self, TEXEL_BYTES, TEXTURE_WIDTH};
+use super::tuning::Tuning;
 use super::wait_mode::{IN_BROWSER, WaitMode};
-use super::{Allocations, Buffer, Texture, Tuning};
 use crate::base::error::{Error, Result};
-use crate::schema::Launch;
 
-/// The alignment of a dynamic offset, at its worst.
-const LAUNCH_STRIDE: u32 = 256;
-const LAUNCH_INDICES: u32 = 256;
-const LAUNCH_MODES: u32 = 2;
+/// WGSL counts bytes in 32 bits. This is the largest such size that is a multiple of 256.
+const MAX_BINDING_BYTES: u64 = (1 << u32::BITS) - 256;
 
+/// Holds a kernel's pipeline, or the driver's refusal, once some thread has compiled the kernel.
 type KernelCell = Arc<OnceLock<Result<Arc<Compiled>>>>;
 
+/// A device and its queue, with the pipelines and the other resources that all its users share.
 pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub tuning: Tuning,
-    /// Every [`Launch`] that there can be, to be picked by a dynamic offset.
+    pub library: &'static Library,
+    /// The uniform buffer with every [`Launch`] that there can be.
     pub(super) launches: Buffer,
     pub disposal: Disposal,
     kernels: Mutex<HashMap<Kernel, KernelCell>>,
@@ -35,8 +40,9 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    /// The one `Gpu` of this device, for as long as anything holds it.
-    pub fn of(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Arc<Self>> {
+    /// Returns the `Gpu` of a device. All callers get the same one for as long as anything holds it, so they all have
+    /// to give the same library.
+    pub fn shared(device: &wgpu::Device, queue: &wgpu::Queue, library: &'static Library) -> Result<Arc<Self>> {
         static OPEN: Mutex<Vec<Weak<Gpu>>> = Mutex::new(Vec::new());
         super::limits::check_limits(&device.limits())?;
         let mut open = OPEN.lock().unwrap_or_else(PoisonError::into_inner);
@@ -44,17 +50,14 @@ impl Gpu {
         if let Some(gpu) = open.iter().filter_map(Weak::upgrade).find(|gpu| is_same(&gpu.device, device)) {
             return Ok(gpu);
         }
-        let mut launches = vec![0; (LAUNCH_STRIDE * LAUNCH_INDICES * LAUNCH_MODES) as usize];
-        for launch in (0..LAUNCH_MODES).flat_map(|mode| (0..LAUNCH_INDICES).map(move |index| Launch { index, mode })) {
-            launches[Self::launch_offset(launch) as usize..][..size_of::<Launch>()]
-                .copy_from_slice(bytemuck::bytes_of(&launch));
-        }
+        let launches = Launch::table();
         let buffer = create_buffer(device, "launch", launches.len() as u64, Usages::UNIFORM | Usages::COPY_DST)?;
         let disposal = Disposal::default();
         let gpu = Arc::new(Self {
             device: device.clone(),
             queue: queue.clone(),
             tuning: Tuning::of(device),
+            library,
             launches: disposal.own_buffer(buffer),
             disposal,
             kernels: Mutex::default(),
@@ -66,11 +69,8 @@ impl Gpu {
         Ok(gpu)
     }
 
-    pub(super) fn launch_offset(launch: Launch) -> u32 {
-        (launch.mode * LAUNCH_INDICES + launch.index) * LAUNCH_STRIDE
-    }
-
-    /// Compiles a kernel at its first use. A thread that wants one that another is compiling waits for that one alone.
+    /// Returns a kernel's pipeline, which is compiled at its first use. While one thread compiles a kernel, only the
+    /// threads that want that same kernel wait.
     pub fn compiled(&self, kernel: &Kernel) -> Result<Arc<Compiled>> {
         let cell = self.kernels.lock().unwrap_or_else(PoisonError::into_inner).entry(*kernel).or_default().clone();
         let has_subgroups = self.device.features().contains(wgpu::Features::SUBGROUP);
@@ -78,7 +78,7 @@ impl Gpu {
         cell.get_or_init(|| self.checked(|| Arc::new(kernel.compile(self)))).clone()
     }
 
-    /// Has pipelines made with a cache from now on. An empty kernel is tried first, since a cache that the device
+    /// Makes every later pipeline go through a cache. An empty kernel is tried first, since a cache that the device
     /// refuses would otherwise fail every kernel for good.
     pub fn set_pipeline_cache(&self, cache: &wgpu::PipelineCache) -> Result<()> {
         if !self.device.features().contains(wgpu::Features::PIPELINE_CACHE) {
@@ -104,7 +104,7 @@ impl Gpu {
         self.pipeline_cache.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
-    /// It is made at its first use. None if ticks on this device cannot be timed.
+    /// Returns the pool of timestamp queries, which is made at its first use, or `None` if passes cannot be timed.
     pub(super) fn query_pool(&self) -> Option<&Arc<QueryPool>> {
         self.query_pool.get_or_init(|| QueryPool::new(self)).as_ref()
     }
@@ -114,7 +114,7 @@ impl Gpu {
         self.kernels.lock().unwrap().keys().copied().collect()
     }
 
-    /// Turns what the driver refuses into an error, and keeps it from the application's handler.
+    /// Runs `work`, and returns what the driver refuses in it as an error, which the application's handler never sees.
     pub fn checked<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
         match caught(&self.device, work) {
             (value, None) => Ok(value),
@@ -122,7 +122,7 @@ impl Gpu {
         }
     }
 
-    /// The loss of the device, if that is what lies behind an error.
+    /// Returns `Error::DeviceLost` if the device has been lost, and `error` otherwise.
     fn loss_or(&self, error: Error) -> Error {
         if is_lost(&self.device) { Error::DeviceLost } else { error }
     }
@@ -131,21 +131,22 @@ impl Gpu {
         create_buffer(&self.device, name, bytes, usage).map(|buffer| self.disposal.own_buffer(buffer))
     }
 
-    /// A buffer that the application may bind.
+    /// Makes a buffer that the application may bind, and that Talus therefore never destroys.
     pub fn lent_buffer(&self, name: &'static str, bytes: u64, usage: Usages) -> Result<Buffer> {
         create_buffer(&self.device, name, bytes, usage).map(Buffer::lent)
     }
 
-    pub fn sheet(&self, name: &'static str, bytes: u64) -> Result<Texture> {
+    /// Makes a texture-backed buffer with room for `bytes`.
+    pub fn texture_buffer(&self, name: &'static str, bytes: u64) -> Result<TextureBuffer> {
         #[cfg(test)]
         crate::testing::check_memory(name, bytes)?;
         let descriptor = wgpu::TextureDescriptor {
             label: Some(name),
-            size: super::sheet::extent(bytes, self.device.limits().max_texture_dimension_2d),
+            size: texture_buffer::extent(bytes, self.device.limits().max_texture_dimension_2d),
             mip_level_count: 1,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
-            format: super::sheet::FORMAT,
+            format: texture_buffer::FORMAT,
             usage: {
                 use wgpu::TextureUsages as Usages;
                 Usages::TEXTURE_BINDING | Usages::STORAGE_BINDING | Usages::COPY_SRC | Usages::COPY_DST
@@ -163,14 +164,14 @@ impl Gpu {
         }
     }
 
-    /// As `binding_limit`, for a sheet.
-    pub fn sheet_limit(&self) -> (u64, &'static str) {
-        let row = u64::from(crate::schema::SHEET_WIDTH) * super::sheet::TEXEL_BYTES;
+    /// Returns the size of the largest texture-backed buffer, and the name of the limit that says so.
+    pub fn texture_limit(&self) -> (u64, &'static str) {
+        let row = u64::from(TEXTURE_WIDTH) * TEXEL_BYTES;
         // The last row may be needed as padding.
         (row * u64::from(self.device.limits().max_texture_dimension_2d - 1), "max_texture_dimension_2d")
     }
 
-    /// A new buffer that will hold `data` by the time anything submitted later runs.
+    /// Makes a buffer that will hold `data` by the time anything submitted later runs.
     pub fn upload<T: bytemuck::Pod>(&self, name: &'static str, data: &[T], usage: Usages) -> Result<Buffer> {
         let bytes = size_of_val(data).max(size_of::<T>()) as u64;
         let buffer = self.buffer(name, bytes, usage | Usages::COPY_DST)?;
@@ -180,19 +181,19 @@ impl Gpu {
         }
     }
 
-    /// The largest buffer that a kernel can bind, and the limit that says so.
+    /// Returns the size of the largest buffer that a kernel can bind, and the name of the limit that says so.
     pub fn binding_limit(&self) -> (u64, &'static str) {
         let limits = self.device.limits();
-        // WGSL counts bytes in 32 bits.
-        let binding = limits.max_storage_buffer_binding_size.min(u64::from(u32::MAX) - 255);
+        let binding = limits.max_storage_buffer_binding_size.min(MAX_BINDING_BYTES);
         (binding, "max_storage_buffer_binding_size").min((limits.max_buffer_size, "max_buffer_size"))
     }
 
     pub fn submit(&self, encoder: wgpu::CommandEncoder) -> Result<()> {
-        self.checked(|| self.queue.submit([encoder.finish()])).map(|_| ())
+        self.checked(|| self.queue.submit([encoder.finish()]))?;
+        Ok(())
     }
 
-    /// Runs the callbacks of finished work, and says whether that was all of it.
+    /// Runs the callbacks of finished work, and returns whether all the submitted work has finished.
     pub fn poll(&self) -> Result<bool> {
         poll(&self.device, wgpu::PollType::Poll)
     }
@@ -223,7 +224,7 @@ pub(super) fn poll(device: &wgpu::Device, how: wgpu::PollType) -> Result<bool> {
     }
 }
 
-/// A lost device reports nothing, even a call that is plainly wrong.
+/// Tells a lost device by its silence: it reports no error, even for a call that is plainly wrong.
 fn is_lost(device: &wgpu::Device) -> bool {
     !IN_BROWSER && caught(device, || provoke(device)).1.is_none()
 }
@@ -241,7 +242,8 @@ fn create_buffer(device: &wgpu::Device, name: &'static str, bytes: u64, usage: U
     }
 }
 
-/// Native error scopes resolve at once. In a browser errors are left to the application's handler.
+/// Runs `work` in error scopes, and returns its value with an error that they caught. Native scopes resolve at once.
+/// A browser's do not, so there errors are left to the application's handler.
 fn caught<T>(device: &wgpu::Device, work: impl FnOnce() -> T) -> (T, Option<wgpu::Error>) {
     use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
     if IN_BROWSER {
@@ -249,13 +251,26 @@ fn caught<T>(device: &wgpu::Device, work: impl FnOnce() -> T) -> (T, Option<wgpu
     }
     let scopes = [Validation, Internal, OutOfMemory].map(|filter| device.push_error_scope(filter));
     let value = work();
-    let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| scope.pop().now_or_never().flatten()).collect();
-    (value, errors.into_iter().next())
+    // Every scope has to be popped, the innermost first.
+    let mut first_error = None;
+    for scope in scopes.into_iter().rev() {
+        first_error = first_error.or(scope.pop().now_or_never().flatten());
+    }
+    (value, first_error)
 }
 
-/// Devices of different instances can compare equal. Only a device's own error scope catches its errors.
+/// Whether two handles are to one device. Devices of different instances can compare equal, but only a device's own
+/// error scope catches its errors.
 fn is_same(known: &wgpu::Device, device: &wgpu::Device) -> bool {
-    known == device && (IN_BROWSER || caught(device, || caught(known, || provoke(device)).1.is_some()).0)
+    if known != device {
+        return false;
+    }
+    if IN_BROWSER {
+        return true;
+    }
+    // If the devices differ, the outer scope keeps the error from the application's handler.
+    let (((), error_on_known), _) = caught(device, || caught(known, || provoke(device)));
+    error_on_known.is_some()
 }
 
 /// Raises a harmless validation error.

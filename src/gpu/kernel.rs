@@ -1,186 +1,129 @@
-//! A compute kernel: its description, and its pipeline with the bindings that naga finds in it.
+//! A compute kernel: the description of one variant, and the pipeline that is compiled from it.
 
 use std::borrow::Cow;
 
-use super::Gpu;
-use super::shader::{self, Library, ShaderError, ShaderPath, Source};
+use super::binding::Binding;
+use super::device::Gpu;
+use super::dispatch::Launch;
+use super::shader::{self, Library, ShaderError, ShaderPath, Source, Switch};
+use super::work_counters;
 
-/// The name of the one binding with a dynamic offset.
-pub const LAUNCH: &str = "launch";
-
+/// One variant of a kernel. It is a small value, by which a device finds the compiled pipeline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Kernel {
     file: &'static str,
     /// A second file, which supplies functions that the first calls.
     partner: Option<&'static str>,
-    /// What takes the partner's place on a device with subgroups, and gives the same bits.
+    /// The file that takes the partner's place on a device with subgroups. It has to give the same bits.
     subgroup_partner: Option<&'static str>,
-    /// By `Switch`, whether that feature is compiled in.
-    switches: [bool; SWITCHES.len()],
-    is_metered: bool,
+    /// A bit for each [`Switch`] that is on.
+    switches: u32,
+    counts_work: bool,
 }
 
-/// A feature that shaders test a boolean constant for. Variants may round differently, so only what a world holds may
-/// choose between them, and never what the host observes of it.
-#[derive(Clone, Copy)]
-pub enum Switch {
-    /// For contacts: rolling resistance and conveyors. For joints: all but a plain, unbreakable ball and socket.
-    /// For bodies: the pushes of particles, and a gravity for each world. For particles: a fabric.
-    Extras,
-    /// Cylinders and cones.
-    Curved,
-    Concave,
-    /// The warm start, for a kernel that is the other passes too.
-    WarmStart,
-    /// Several colours or rounds in one dispatch: see shaders/common/in_turn.wgsl.
-    InTurn,
-    /// Gyroscopic torque.
-    Tumbles,
-}
-
-pub(super) const SWITCHES: [&str; 6] = ["EXTRAS", "CURVED", "CONCAVE", "WARM_START", "IN_TURN", "TUMBLES"];
-
-pub struct Binding {
-    pub name: String,
-    pub entry: wgpu::BindGroupLayoutEntry,
-}
-
-impl Binding {
-    pub fn is_written(&self) -> bool {
-        match self.entry.ty {
-            wgpu::BindingType::Buffer { ty, .. } => ty == wgpu::BufferBindingType::Storage { read_only: false },
-            wgpu::BindingType::StorageTexture { access, .. } => access != wgpu::StorageTextureAccess::ReadOnly,
-            _ => false,
-        }
-    }
-}
-
+/// A kernel's pipeline, with what a dispatch has to know about it.
 pub struct Compiled {
     pub pipeline: wgpu::ComputePipeline,
     pub layout: wgpu::BindGroupLayout,
     pub bindings: Vec<Binding>,
+    /// Whether the kernel binds the [`Launch`], and so needs a dynamic offset.
     pub has_launch: bool,
-    /// Whether it reads `num_workgroups`, which rules out an indirect dispatch.
+    /// Whether the kernel reads `num_workgroups`, which rules out an indirect dispatch.
     pub reads_group_count: bool,
 }
 
 impl Kernel {
+    /// Describes the kernel in a file such as `parallel/sort_count`, with every switch off.
     pub const fn new(file: &'static str) -> Self {
-        Self { file, partner: None, subgroup_partner: None, switches: [false; SWITCHES.len()], is_metered: false }
+        Self { file, partner: None, subgroup_partner: None, switches: 0, counts_work: false }
     }
 
+    /// Returns the name of the kernel's file, which all its variants share.
     pub fn name(&self) -> &'static str {
         self.file
     }
 
-    /// A variant that counts its work: see `meter`.
-    pub fn metered(self) -> Self {
-        Self { is_metered: true, ..self }
+    /// Returns the variant that counts its loads, stores and loop iterations: see `work_counters`.
+    pub fn counting_work(self) -> Self {
+        Self { counts_work: true, ..self }
     }
 
+    /// Adds a second file, which supplies functions that the first calls.
     pub const fn joined(self, partner: &'static str) -> Self {
         Self { partner: Some(partner), ..self }
     }
 
+    /// Names the file that takes the partner's place on a device with subgroups.
     pub const fn or_with_subgroups(self, partner: &'static str) -> Self {
         Self { subgroup_partner: Some(partner), ..self }
     }
 
-    /// What a device with subgroups runs for it.
+    /// Returns the variant that a device with subgroups runs in place of this one.
     pub fn for_subgroups(self) -> Self {
         Self { partner: self.subgroup_partner.or(self.partner), ..self }
     }
 
-    pub const fn switched(mut self, switch: Switch, is_on: bool) -> Self {
-        self.switches[switch as usize] = is_on;
-        self
+    pub const fn switched(self, switch: Switch, is_on: bool) -> Self {
+        let switches = if is_on { self.switches | switch.bit() } else { self.switches & !switch.bit() };
+        Self { switches, ..self }
     }
 
-    /// With a feature and without it.
+    /// Returns the variant with a switch off, and the variant with it on.
     pub const fn variants(self, switch: Switch) -> [Self; 2] {
         [self.switched(switch, false), self.switched(switch, true)]
     }
 
-    #[cfg(test)]
-    pub fn source(&self, is_lowered: bool) -> String {
-        self.assemble(shader::library(), if is_lowered { ShaderPath::Software } else { ShaderPath::Gpu }).unwrap().text
-    }
-
-    pub fn assemble(&self, library: &Library, path: ShaderPath) -> Result<Source, ShaderError> {
+    /// Lists the files that the variant is assembled from.
+    fn files(&self) -> Vec<&'static str> {
         let mut files = Vec::new();
-        if self.is_metered {
-            files.push("common/meter");
+        if self.counts_work {
+            files.push(work_counters::HOOKS_FILE);
         }
         files.push(self.file);
         files.extend(self.partner);
-        let switches = (0..SWITCHES.len()).filter(|&index| self.switches[index]).map(|index| 1 << index).sum();
-        library.assemble(&files, switches, path)
+        files
     }
 
-    /// What the entry points reach of the first group.
-    pub fn bindings(module: &naga::Module, info: &naga::valid::ModuleInfo) -> Vec<Binding> {
-        let is_reached = |handle: naga::Handle<naga::GlobalVariable>| {
-            (0..module.entry_points.len()).any(|entry| !info.get_entry_point(entry)[handle].is_empty())
-        };
-        let used = module.global_variables.iter().filter(|&(handle, _)| is_reached(handle));
-        let binding = |global: &naga::GlobalVariable| {
-            let name = global.name.clone()?;
-            let inner = &module.types[global.ty].inner;
-            let buffer = |ty| wgpu::BindingType::Buffer {
-                ty,
-                has_dynamic_offset: name == LAUNCH,
-                min_binding_size: wgpu::BufferSize::new(inner.size(module.to_ctx()).into()),
-            };
-            let view_dimension = wgpu::TextureViewDimension::D2;
-            let ty = match (global.space, inner) {
-                (_, naga::TypeInner::Image { class: naga::ImageClass::Storage { access, .. }, .. }) => {
-                    let access = match *access {
-                        naga::StorageAccess::LOAD => wgpu::StorageTextureAccess::ReadOnly,
-                        naga::StorageAccess::STORE => wgpu::StorageTextureAccess::WriteOnly,
-                        _ => wgpu::StorageTextureAccess::ReadWrite,
-                    };
-                    wgpu::BindingType::StorageTexture { access, format: super::sheet::FORMAT, view_dimension }
-                }
-                (_, naga::TypeInner::Image { .. }) => {
-                    let sample_type = wgpu::TextureSampleType::Uint;
-                    wgpu::BindingType::Texture { sample_type, view_dimension, multisampled: false }
-                }
-                (naga::AddressSpace::Storage { access }, _) => {
-                    buffer(wgpu::BufferBindingType::Storage { read_only: !access.contains(naga::StorageAccess::STORE) })
-                }
-                _ => buffer(wgpu::BufferBindingType::Uniform),
-            };
-            let entry = wgpu::BindGroupLayoutEntry {
-                binding: global.binding.as_ref().filter(|place| place.group == 0)?.binding,
-                visibility: wgpu::ShaderStages::COMPUTE,
-                ty,
-                count: None,
-            };
-            Some(Binding { name, entry })
-        };
-        used.filter_map(|(_, global)| binding(global)).collect()
-    }
-
-    pub(super) fn compile(&self, gpu: &Gpu) -> Compiled {
-        let device = &gpu.device;
-        let label = Some(self.file);
-        // Shaders are part of the crate, and a test parses every one, so a fault in one is a bug.
-        let source =
-            self.assemble(shader::library(), gpu.tuning.shader_path()).unwrap_or_else(|error| panic!("{error}"));
-        let (mut module, mut info) = source.parse().unwrap_or_else(|error| panic!("{error}"));
-        if self.is_metered {
-            module = super::meter::metered(&source, &module, &info);
-            info = shader::validate(&module).expect("the meter adds only calls");
+    /// Lists the variant's files, and then the switches that are on.
+    #[cfg(any(test, feature = "cli"))]
+    pub fn parts(&self, library: &Library) -> Vec<&'static str> {
+        let mut parts = self.files();
+        for (name, switch) in library.switches() {
+            if self.switches & switch.bit() != 0 {
+                parts.push(name);
+            }
         }
-        let bindings = Self::bindings(&module, &info);
+        parts
+    }
+
+    pub fn assemble(&self, library: &Library, path: ShaderPath) -> Result<Source, ShaderError> {
+        library.assemble(&self.files(), self.switches, path)
+    }
+
+    /// # Panics
+    /// If the shader has a fault. Shaders are part of the crate and a test parses every one, so that is a bug.
+    pub(super) fn compile(&self, gpu: &Gpu) -> Compiled {
+        let source = self.assemble(gpu.library, gpu.tuning.shader_path).unwrap_or_else(|error| panic!("{error}"));
+        let (mut module, mut info) = source.parse().unwrap_or_else(|error| panic!("{error}"));
+        if self.counts_work {
+            module = work_counters::instrumented(&source, &module, &info);
+            info = shader::validate(&module).expect("the work counters add only calls");
+        }
+
+        let bindings = Binding::all_in(&module, &info);
+        let has_launch = bindings.iter().any(|binding| binding.name == Launch::BINDING);
         let group_count = Some(naga::Binding::BuiltIn(naga::BuiltIn::NumWorkGroups));
         let arguments = &module.entry_points[0].function.arguments;
         let reads_group_count = arguments.iter().any(|argument| argument.binding == group_count);
+
+        let device = &gpu.device;
+        let label = Some(self.file);
         let entries: Vec<_> = bindings.iter().map(|binding| binding.entry).collect();
         let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
-        let source =
-            if self.is_metered { wgpu::ShaderSource::Naga(Cow::Owned(module)) } else { source.for_device(module) };
         let layouts = wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &[Some(&layout)], immediate_size: 0 };
+        // The calls that count work are in the module alone, and not in the text.
+        let source =
+            if self.counts_work { wgpu::ShaderSource::Naga(Cow::Owned(module)) } else { source.for_device(module) };
         let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label,
             layout: Some(&device.create_pipeline_layout(&layouts)),
@@ -192,7 +135,6 @@ impl Kernel {
             },
             cache: gpu.pipeline_cache().as_ref(),
         });
-        let has_launch = bindings.iter().any(|binding| binding.name == LAUNCH);
         Compiled { pipeline, layout, bindings, has_launch, reads_group_count }
     }
 }

@@ -1,16 +1,18 @@
 //! The limits that a device has to have.
 
+use super::dispatch::{MAX_GROUP_SIZE, MAX_GROUPS};
+use super::texture_buffer::TEXTURE_WIDTH;
 use crate::base::error::{Error, Result};
-use crate::schema::{MAX_GROUPS, SCAN_LANES, SHEET_WIDTH};
 
 /// The alignment that Talus gives every offset into a buffer.
 const ALIGNMENT: u32 = 256;
 
-/// The least that the kernels can run on. None of it is above WebGPU's default, and a limit that they do not depend on
-/// is taken from `others`. Buffers and textures have to hold a small world: a larger one gets `Error::Limit`.
+/// Returns the lowest limits that the kernels can run on, none of which is above WebGPU's default. A limit that they do
+/// not depend on is taken from `others`. Buffers and textures only have to hold a small world, since a world that
+/// outgrows them gets `Error::Limit`.
 pub fn least_limits(others: &wgpu::Limits) -> wgpu::Limits {
     wgpu::Limits {
-        max_texture_dimension_2d: SHEET_WIDTH,
+        max_texture_dimension_2d: TEXTURE_WIDTH,
         max_bind_groups: 1,
         max_bindings_per_bind_group: 64,
         max_dynamic_uniform_buffers_per_pipeline_layout: 1,
@@ -24,8 +26,8 @@ pub fn least_limits(others: &wgpu::Limits) -> wgpu::Limits {
         min_uniform_buffer_offset_alignment: ALIGNMENT,
         min_storage_buffer_offset_alignment: ALIGNMENT,
         max_compute_workgroup_storage_size: 16 << 10,
-        max_compute_invocations_per_workgroup: SCAN_LANES,
-        max_compute_workgroup_size_x: SCAN_LANES,
+        max_compute_invocations_per_workgroup: MAX_GROUP_SIZE,
+        max_compute_workgroup_size_x: MAX_GROUP_SIZE,
         max_compute_workgroup_size_y: 1,
         max_compute_workgroup_size_z: 1,
         max_compute_workgroups_per_dimension: MAX_GROUPS,
@@ -40,5 +42,8 @@ pub fn check_limits(limits: &wgpu::Limits) -> Result<()> {
     least_limits(limits).check_limits_with_fail_fn(limits, true, |name, needs, has| {
         cause = Some(format!("its {name} is {has} and must be {needs}; request it with `required_limits`"));
     });
-    cause.map_or(Ok(()), |cause| Err(Error::Unsupported { cause }))
+    match cause {
+        Some(cause) => Err(Error::Unsupported { cause }),
+        None => Ok(()),
+    }
 }

@@ -1,38 +1,49 @@
-//! Devices, buffers, shaders and dispatches. Nothing here knows any physics.
+//! Devices, buffers, shaders and dispatches.
+//!
+//! Nothing here knows any physics. The layers above give a device its [`shader::Library`], which has their constants,
+//! structs, columns and switches, and they describe their columns with [`ColumnSpec`].
 
 mod adapter;
 mod allocations;
+mod binding;
 mod column;
 mod columns;
 mod device;
+mod dispatch;
 mod kernel;
 mod limits;
-mod meter;
+mod old_names;
+mod profiler;
 mod queries;
 mod recorder;
 pub mod replicas;
 mod resource;
 pub mod shader;
-mod sheet;
 mod store;
-mod timing;
+mod texture_buffer;
 mod tuning;
 mod wait_mode;
+mod work_counters;
 
 pub use adapter::{AdapterChoice, optional_features, request_device, required_limits};
 pub use allocations::Allocations;
+pub use binding::Binding;
 pub use column::{AnyColumn, Column, ColumnSpec, Lifetime, Storage, TableId};
 pub use columns::{Columns, OldBuffers, TableSpec};
 pub use device::Gpu;
-pub use kernel::{Binding, Kernel, Switch};
+pub use dispatch::{GROUP_SIZE, Launch, MAX_GROUP_SIZE, MAX_GROUPS, Size};
+pub use kernel::Kernel;
 #[cfg(test)]
 pub use limits::least_limits;
+pub use old_names::*;
+pub use profiler::{MeasuredPass, Profiler};
 #[cfg(test)]
 pub use queries::TIMED_PASSES;
-pub use recorder::{BindGroups, Recorder, Size};
-pub use resource::{Buffer, Lease, Texture};
-pub use shader::ShaderPath;
+pub use recorder::{BindGroups, Recorder};
+pub use resource::{Buffer, Lease, TextureBuffer};
+pub use shader::{ShaderPath, Switch};
 pub use store::Store;
-pub use timing::{Gauge, Pass, Profile};
+#[cfg(test)]
+pub use tuning::STORAGE_TEXTURES;
 pub use tuning::{Tuning, runs_as_gpu};
 pub use wait_mode::{IN_BROWSER, WaitMode, block_on};

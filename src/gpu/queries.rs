@@ -7,24 +7,28 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::{Gpu, IN_BROWSER};
+use super::device::Gpu;
+use super::wait_mode::IN_BROWSER;
 
-/// Two queries of 8 bytes for each make the 256 bytes that a resolve has to be aligned to.
+/// A pass has two queries of 8 bytes, so a block fills the 256 bytes that a resolve has to be aligned to.
 pub const PASSES_PER_BLOCK: u32 = 16;
 const BLOCKS: u32 = 64;
+/// One query takes the time at the start of a pass, and one at its end.
+const QUERIES_PER_PASS: u32 = 2;
 /// The most passes that are timed at once on one device.
 pub const TIMED_PASSES: u32 = PASSES_PER_BLOCK * BLOCKS;
-/// Half of what Metal allows, which leaves the other half to the application.
-const MOST_METAL_SETS: u32 = 16;
+/// Talus takes half of the query sets that Metal allows, and leaves the other half to the application.
+const MAX_METAL_SETS: u32 = 16;
 
+/// The query sets in this process that may belong to a Metal device.
 static METAL_SETS: AtomicU32 = AtomicU32::new(0);
 
-/// One of a limited number of query sets.
+/// The right to have one of a limited number of query sets. Dropping the permit gives the right back.
 struct Permit(&'static AtomicU32);
 
 impl Permit {
     fn take(live: &'static AtomicU32) -> Option<Self> {
-        let one_more = |sets| (sets < MOST_METAL_SETS).then_some(sets + 1);
+        let one_more = |sets| (sets < MAX_METAL_SETS).then_some(sets + 1);
         live.fetch_update(Ordering::Relaxed, Ordering::Relaxed, one_more).ok().map(|_| Self(live))
     }
 }
@@ -35,6 +39,7 @@ impl Drop for Permit {
     }
 }
 
+/// The query set of a device, and the blocks of it that no tick is using.
 pub struct QueryPool {
     set: wgpu::QuerySet,
     free_blocks: Mutex<Vec<u32>>,
@@ -48,7 +53,7 @@ pub struct QueryBlock {
 }
 
 impl QueryPool {
-    /// None if the device cannot tell the time, or the process has no query set to spare.
+    /// Returns `None` if the device has no timestamp queries, or the process has no query set to spare.
     pub(super) fn new(gpu: &Gpu) -> Option<Arc<Self>> {
         if !gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY) {
             return None;
@@ -56,8 +61,11 @@ impl QueryPool {
         // A browser does not say what it runs on.
         let may_be_metal = IN_BROWSER || gpu.device.adapter_info().backend == wgpu::Backend::Metal;
         let permit = if may_be_metal { Some(Permit::take(&METAL_SETS)?) } else { None };
-        let descriptor =
-            wgpu::QuerySetDescriptor { label: Some("talus"), ty: wgpu::QueryType::Timestamp, count: 2 * TIMED_PASSES };
+        let descriptor = wgpu::QuerySetDescriptor {
+            label: Some("talus"),
+            ty: wgpu::QueryType::Timestamp,
+            count: QUERIES_PER_PASS * TIMED_PASSES,
+        };
         let set = gpu.checked(|| gpu.device.create_query_set(&descriptor)).ok()?;
         Some(Arc::new(Self { set, free_blocks: Mutex::new((0..BLOCKS).collect()), _permit: permit }))
     }
@@ -69,7 +77,7 @@ impl QueryPool {
 }
 
 impl Drop for QueryPool {
-    /// Every encoder that names the set holds the pool: see `QueryBlock::resolve`.
+    /// The set can be destroyed at once, because every encoder that names it holds the pool: see `QueryBlock::resolve`.
     fn drop(&mut self) {
         if IN_BROWSER {
             self.set.destroy();
@@ -79,12 +87,12 @@ impl Drop for QueryPool {
 
 impl QueryBlock {
     fn first_query(&self) -> u32 {
-        2 * PASSES_PER_BLOCK * self.index
+        QUERIES_PER_PASS * PASSES_PER_BLOCK * self.index
     }
 
-    /// Where one of its passes writes the times of its start and its end.
-    pub fn around(&self, pass: u32) -> wgpu::ComputePassTimestampWrites<'_> {
-        let start = self.first_query() + 2 * pass;
+    /// Returns the queries to which one of the block's passes writes the times of its start and its end.
+    pub fn timestamp_writes(&self, pass: u32) -> wgpu::ComputePassTimestampWrites<'_> {
+        let start = self.first_query() + QUERIES_PER_PASS * pass;
         wgpu::ComputePassTimestampWrites {
             query_set: &self.pool.set,
             beginning_of_pass_write_index: Some(start),
@@ -92,9 +100,10 @@ impl QueryBlock {
         }
     }
 
-    /// Records the copying of its first passes' times into a buffer.
+    /// Records a command that copies the times of the block's first `passes` passes into a buffer.
     pub fn resolve(&self, encoder: &mut wgpu::CommandEncoder, passes: u32, to: &wgpu::Buffer, offset: u64) {
-        encoder.resolve_query_set(&self.pool.set, self.first_query()..self.first_query() + 2 * passes, to, offset);
+        let queries = self.first_query()..self.first_query() + QUERIES_PER_PASS * passes;
+        encoder.resolve_query_set(&self.pool.set, queries, to, offset);
         if IN_BROWSER {
             let pool = self.pool.clone();
             encoder.on_submitted_work_done(move || drop(pool));

@@ -1,53 +1,61 @@
-//! Records dispatches into an encoder, binding each kernel's buffers by name.
+//! Records dispatches into an encoder, and binds each kernel's resources by name.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::kernel::{Compiled, LAUNCH};
+use super::columns::Columns;
+use super::device::Gpu;
+use super::dispatch::{GROUP_SIZE, Launch, MAX_GROUPS, Size};
+use super::kernel::{Compiled, Kernel};
+use super::profiler::{MeasuredPass, Profiler};
 use super::replicas::Replicas;
-use super::{Buffer, Columns, Gauge, Gpu, Kernel, Pass, Profile, Store, sheet};
+use super::resource::Buffer;
+use super::store::Store;
+use super::texture_buffer::{self, TEXEL_BYTES};
+use super::work_counters;
 use crate::base::error::{Error, Result};
-use crate::schema::{ALIASES, GROUP_SIZE, Launch, MAX_GROUPS};
+use crate::base::profile::Profile;
 
-/// The size of a dispatch.
-#[derive(Clone, Copy)]
-pub enum Size {
-    Groups(u32),
-    /// About this many invocations, of a kernel that strides.
-    Items(u32),
-    /// From this entry of the column `launches`.
-    Counted(u32),
-}
-
-/// Which way round the columns that trade places are: in an odd tick, and a bit for each relay.
-type Arrangement = (bool, u32);
+/// The size of one entry of the indirect arguments: three counts of workgroups, and a word of padding.
+const INDIRECT_STRIDE: u64 = 16;
 
 /// Resources by the names that a kernel binds them under.
 type Resources<'a> = [(&'a str, wgpu::BindingResource<'a>)];
 
-/// The bind groups of kernels that bind nothing but columns.
-#[derive(Default)]
-pub struct BindGroups {
-    version: u64,
-    groups: HashMap<(Kernel, Arrangement), (Arc<Compiled>, wgpu::BindGroup)>,
-    /// In the order of their bits.
-    relays: Vec<&'static str>,
+/// Which way round the columns that trade places are.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Arrangement {
+    is_odd: bool,
+    swapped_pairs: u32,
 }
 
+/// A cache of the bind groups of kernels that bind nothing but columns.
+#[derive(Default)]
+pub struct BindGroups {
+    /// The version of the columns that the groups were made from.
+    version: u64,
+    groups: HashMap<(Kernel, Arrangement), (Arc<Compiled>, wgpu::BindGroup)>,
+    /// The ping-pong pairs that have ever been swapped, in the order of their bits in `Arrangement::swapped_pairs`.
+    ping_pong_pairs: Vec<&'static str>,
+}
+
+/// Records the dispatches of one encoder. A failure makes it ignore every later dispatch, and `finish` returns the error.
 pub struct Recorder<'a> {
     pub gpu: &'a Gpu,
     pub columns: &'a Columns,
+    /// Whether the halves of every double buffer have traded places, as they do in an odd tick.
     pub is_odd: bool,
-    traded_relays: u32,
+    pub gauge: Option<&'a mut Profiler>,
+    /// A bit for each ping-pong pair whose textures have traded places.
+    swapped_pairs: u32,
     cache: &'a mut BindGroups,
     encoder: &'a mut wgpu::CommandEncoder,
-    /// Stages that are not timed share one of these, since each costs command buffers.
+    /// Stages that are not timed share one compute pass, since each compute pass costs command buffers.
     compute_pass: Option<wgpu::ComputePass<'static>>,
     stage: &'static str,
+    passes: Vec<MeasuredPass>,
     /// Whether the next dispatch belongs to the last of `passes`.
     is_in_pass: bool,
-    passes: Vec<Pass>,
-    pub gauge: Option<&'a mut Gauge>,
     replicas: Replicas,
     failure: Option<Error>,
 }
@@ -67,141 +75,145 @@ impl<'a> Recorder<'a> {
             gpu,
             columns,
             is_odd: false,
-            traded_relays: 0,
+            gauge: None,
+            swapped_pairs: 0,
             cache,
             encoder,
             compute_pass: None,
             stage: "",
-            is_in_pass: false,
             passes: Vec::new(),
-            gauge: None,
+            is_in_pass: false,
             replicas: Replicas::default(),
             failure: None,
         }
     }
 
-    /// What follows is measured, and shown by graphics debuggers, under this name.
+    /// Gives the dispatches that follow a name, under which they are measured and graphics debuggers show them.
     pub fn begin_stage(&mut self, name: &'static str) {
         self.stage = name;
         self.is_in_pass = false;
     }
 
-    /// For commands that cannot go in a pass.
+    /// Ends the compute pass and returns the encoder, for commands that cannot go in a pass.
     pub fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
         self.compute_pass = None;
         self.is_in_pass = false;
         self.encoder
     }
 
-    fn open_pass(&mut self, kernel: Kernel) {
-        let is_alone = self.gauge.as_ref().is_some_and(|gauge| gauge.profile == Profile::Kernels);
-        if self.is_in_pass && !is_alone {
-            return;
+    /// Returns the resource that holds a column in this tick, to be bound under some other name.
+    pub fn column(&self, column: impl AsRef<str>) -> wgpu::BindingResource<'a> {
+        self.columns.store(column, self.is_odd).binding()
+    }
+
+    /// Swaps the two textures of a ping-pong pair, so that later kernels read what earlier ones have written.
+    pub fn swap(&mut self, column: impl Into<super::column::AnyColumn>) {
+        let name = column.into().name();
+        if !self.cache.ping_pong_pairs.contains(&name) {
+            self.cache.ping_pong_pairs.push(name);
         }
-        let name = if is_alone { kernel.name() } else { self.stage };
-        self.passes.push(Pass { name, dispatches: 0 });
-        self.is_in_pass = true;
-        let timestamp_writes = self.gauge.as_mut().and_then(|gauge| gauge.time_next_pass());
-        match &mut self.compute_pass {
-            Some(open) if timestamp_writes.is_none() => open.insert_debug_marker(name),
-            open => {
-                // The last pass has to end before the next can begin.
-                *open = None;
-                let descriptor = wgpu::ComputePassDescriptor { label: Some(name), timestamp_writes };
-                *open = Some(self.encoder.begin_compute_pass(&descriptor).forget_lifetime());
-                #[cfg(test)]
-                crate::testing::COMPUTE_PASSES.set(crate::testing::COMPUTE_PASSES.get() + 1);
-            }
-        }
+        self.swapped_pairs ^= self.bit_of_pair(name);
     }
 
-    /// What goes by a name in this tick.
-    pub fn column(&self, name: &str) -> wgpu::BindingResource<'a> {
-        self.columns.store(name, self.is_odd).binding()
-    }
-
-    /// What has been written to a [relay](super::Column::relay) is read from now on.
-    pub fn hand_over(&mut self, relay: &'static str) {
-        if !self.cache.relays.contains(&relay) {
-            self.cache.relays.push(relay);
-        }
-        self.traded_relays ^= self.bit_of(relay);
-    }
-
-    fn bit_of(&self, relay: &str) -> u32 {
-        self.cache.relays.iter().position(|&known| known == relay).map_or(0, |place| 1 << place)
-    }
-
-    fn store(&self, binding: &str) -> &'a Store {
-        let name = sheet::column_of(binding).unwrap_or(binding);
-        let name = ALIASES.iter().find(|(alias, _)| *alias == name).map_or(name, |(_, column)| column);
-        let is_traded = self.traded_relays & self.bit_of(name) != 0;
-        let spare = self.columns.spare_of(name).filter(|_| is_traded != binding.ends_with(sheet::WRITTEN));
-        self.columns.store(spare.unwrap_or(name), self.is_odd)
-    }
-
+    /// Dispatches a kernel that binds nothing but columns.
     pub fn run(&mut self, kernel: Kernel, size: Size) {
         self.run_with(kernel, size, Launch::default(), &[]);
     }
 
+    /// Dispatches a kernel that binds nothing but columns, with a `launch.index`.
     pub fn run_at(&mut self, kernel: Kernel, size: Size, index: u32) {
         self.run_with(kernel, size, Launch { index, mode: 0 }, &[]);
     }
 
-    /// `extras` are bound in preference to columns.
-    pub fn run_with(&mut self, kernel: Kernel, size: Size, launch: Launch, extras: &[(&str, &Buffer)]) {
-        let extras: Vec<_> = extras.iter().map(|&(name, buffer)| (name, buffer.as_entire_binding())).collect();
-        self.run_bound(kernel, size, launch, &extras);
+    /// Dispatches a kernel. A binding gets the one of `buffers` that has its name, and otherwise a column.
+    pub fn run_with(&mut self, kernel: Kernel, size: Size, launch: Launch, buffers: &[(&str, &Buffer)]) {
+        let resources: Vec<_> = buffers.iter().map(|&(name, buffer)| (name, buffer.as_entire_binding())).collect();
+        self.run_bound(kernel, size, launch, &resources);
     }
 
-    pub fn run_bound(&mut self, kernel: Kernel, size: Size, launch: Launch, extras: &Resources<'_>) {
-        if self.failure.is_some() {
+    /// Dispatches a kernel. A binding gets the one of `resources` that has its name, and otherwise a column.
+    pub fn run_bound(&mut self, kernel: Kernel, size: Size, launch: Launch, resources: &Resources<'_>) {
+        if self.failure.is_none() {
+            self.failure = self.try_run(kernel, size, launch, resources).err();
+        }
+    }
+
+    /// Returns the passes that have been recorded, in the order of the profiler's readings.
+    pub fn finish(self) -> Result<Vec<MeasuredPass>> {
+        match self.failure {
+            Some(error) => Err(error),
+            None => Ok(self.passes),
+        }
+    }
+
+    fn try_run(&mut self, kernel: Kernel, size: Size, launch: Launch, resources: &Resources<'_>) -> Result<()> {
+        self.open_pass(kernel);
+        let pass = self.passes.len() - 1;
+        self.passes[pass].dispatches += 1;
+        if let Some((buffer, range)) = self.gauge.as_ref().and_then(|profiler| profiler.work_counters(pass)) {
+            self.count_work(kernel, size, launch, resources, buffer.slice(range))?;
+        }
+        self.dispatch(kernel, size, launch, resources)
+    }
+
+    /// Makes sure that a compute pass is open, and that the last of `passes` is the one that a kernel is measured in.
+    fn open_pass(&mut self, kernel: Kernel) {
+        let is_timed_alone = self.gauge.as_ref().is_some_and(|profiler| profiler.profile == Profile::Kernels);
+        if self.is_in_pass && !is_timed_alone {
             return;
         }
-        self.open_pass(kernel);
-        let last = self.passes.len() - 1;
-        self.passes[last].dispatches += 1;
-        let metered = match self.gauge.as_ref().and_then(|gauge| gauge.meter(last)) {
-            Some((meter, offset)) => {
-                self.dispatch_metered(kernel, size, launch, extras, meter.slice(offset..offset + 16))
-            }
-            None => Ok(()),
-        };
-        self.failure = metered.and_then(|()| self.dispatch(kernel, size, launch, extras)).err();
+        let name = if is_timed_alone { kernel.name() } else { self.stage };
+        self.passes.push(MeasuredPass { name, dispatches: 0 });
+        self.is_in_pass = true;
+        let timestamp_writes = self.gauge.as_mut().and_then(|profiler| profiler.time_next_pass());
+        if timestamp_writes.is_none()
+            && let Some(compute_pass) = &mut self.compute_pass
+        {
+            compute_pass.insert_debug_marker(name);
+            return;
+        }
+        // The last compute pass has to end before the next can begin.
+        self.compute_pass = None;
+        let descriptor = wgpu::ComputePassDescriptor { label: Some(name), timestamp_writes };
+        self.compute_pass = Some(self.encoder.begin_compute_pass(&descriptor).forget_lifetime());
+        #[cfg(test)]
+        crate::testing::COMPUTE_PASSES.set(crate::testing::COMPUTE_PASSES.get() + 1);
     }
 
-    /// Counts a kernel's work. The metered variant is other code, which may round differently, so it writes only to
-    /// replicas of what the kernel itself is about to write.
-    fn dispatch_metered(
+    /// Dispatches the variant of a kernel that counts its work. That variant is other code, which may round
+    /// differently, so it writes only to replicas of what the kernel itself is about to write.
+    fn count_work(
         &mut self,
         kernel: Kernel,
         size: Size,
         launch: Launch,
-        extras: &Resources<'_>,
-        meter: wgpu::BufferSlice<'_>,
+        resources: &Resources<'_>,
+        counters: wgpu::BufferSlice<'_>,
     ) -> Result<()> {
         let compiled = self.gpu.compiled(&kernel)?;
         let mut replicas = Vec::new();
         for binding in compiled.bindings.iter().filter(|binding| binding.is_written()) {
-            let original = self.resource(&binding.name, extras);
+            let original = self.resource(&binding.name, resources);
             let (replica, copier) = self.replicas.of(self.gpu, &binding.name, &original)?;
-            let items = Size::Items((replica.bytes() / 16) as u32);
+            let items = Size::Items((replica.bytes() / TEXEL_BYTES) as u32);
             self.dispatch(copier, items, launch, &[("original", original), ("replica", replica.binding())])?;
             replicas.push((binding.name.as_str(), replica));
         }
-        let mut resources = vec![("meter", meter.try_into().expect("the slice is not empty"))];
-        resources.extend(replicas.iter().map(|(name, replica)| (*name, replica.binding())));
-        resources.extend_from_slice(extras);
-        self.dispatch(kernel.metered(), size, launch, &resources)
+        // The first resource of a name is the one that is bound, so the replicas hide the originals.
+        let mut bound = vec![(work_counters::BINDING, counters.try_into().expect("the slice is not empty"))];
+        bound.extend(replicas.iter().map(|(name, replica)| (*name, replica.binding())));
+        bound.extend_from_slice(resources);
+        self.dispatch(kernel.counting_work(), size, launch, &bound)
     }
 
-    fn dispatch(&mut self, kernel: Kernel, size: Size, launch: Launch, extras: &Resources<'_>) -> Result<()> {
-        let (compiled, group) = self.bind(kernel, extras)?;
+    fn dispatch(&mut self, kernel: Kernel, size: Size, launch: Launch, resources: &Resources<'_>) -> Result<()> {
+        let (compiled, group) = self.bind(kernel, resources)?;
         #[cfg(test)]
         crate::testing::DISPATCHED.with_borrow_mut(|kernels| kernels.insert(kernel));
         let pass = self.compute_pass.as_mut().expect("a pass has been opened");
         pass.set_pipeline(&compiled.pipeline);
-        pass.set_bind_group(0, &group, compiled.has_launch.then(|| Gpu::launch_offset(launch)).as_slice());
+        let dynamic_offsets: &[u32] = if compiled.has_launch { &[launch.offset()] } else { &[] };
+        pass.set_bind_group(0, &group, dynamic_offsets);
         match size {
             Size::Groups(groups) => pass.dispatch_workgroups(groups, 1, 1),
             Size::Items(items) => {
@@ -211,44 +223,64 @@ impl<'a> Recorder<'a> {
             Size::Counted(entry) => {
                 // Without wgpu's validation of indirect calls, Direct3D 12 would give it zero for `num_workgroups`.
                 assert!(!compiled.reads_group_count, "{kernel:?} cannot be dispatched indirectly");
-                pass.dispatch_workgroups_indirect(self.columns.get("launches", false), 16 * u64::from(entry));
+                pass.dispatch_workgroups_indirect(
+                    self.columns.indirect_arguments(),
+                    INDIRECT_STRIDE * u64::from(entry),
+                );
             }
         }
         Ok(())
     }
 
-    /// What a kernel binds under a name: the first of the extras that has it, or else a column.
-    fn resource<'r>(&self, name: &str, extras: &Resources<'r>) -> wgpu::BindingResource<'r>
-    where
-        'a: 'r,
-    {
-        match extras.iter().find(|(extra, _)| *extra == name) {
-            Some((_, resource)) => resource.clone(),
-            None if name == LAUNCH => self.gpu.launches.slice(..16).try_into().expect("the slice is not empty"),
-            None => self.store(name).binding(),
-        }
-    }
-
-    fn bind(&mut self, kernel: Kernel, extras: &Resources<'_>) -> Result<(Arc<Compiled>, wgpu::BindGroup)> {
-        let key = (kernel, (self.is_odd, self.traded_relays));
-        if let Some(bound) = self.cache.groups.get(&key).filter(|_| extras.is_empty()) {
-            return Ok(bound.clone());
+    fn bind(&mut self, kernel: Kernel, resources: &Resources<'_>) -> Result<(Arc<Compiled>, wgpu::BindGroup)> {
+        let key = (kernel, Arrangement { is_odd: self.is_odd, swapped_pairs: self.swapped_pairs });
+        let binds_only_columns = resources.is_empty();
+        if binds_only_columns && let Some(cached) = self.cache.groups.get(&key) {
+            return Ok(cached.clone());
         }
         let compiled = self.gpu.compiled(&kernel)?;
         let mut entries = Vec::new();
         for binding in &compiled.bindings {
-            let resource = self.resource(&binding.name, extras);
+            let resource = self.resource(&binding.name, resources);
             entries.push(wgpu::BindGroupEntry { binding: binding.entry.binding, resource });
         }
         let descriptor = wgpu::BindGroupDescriptor { label: None, layout: &compiled.layout, entries: &entries };
         let bound = (compiled.clone(), self.gpu.device.create_bind_group(&descriptor));
-        if extras.is_empty() {
+        if binds_only_columns {
             self.cache.groups.insert(key, bound.clone());
         }
         Ok(bound)
     }
 
-    pub fn finish(self) -> Result<Vec<Pass>> {
-        self.failure.map_or(Ok(self.passes), Err)
+    /// Returns what a kernel binds under a name: the first of `resources` that has the name, or else a column.
+    fn resource<'r>(&self, name: &str, resources: &Resources<'r>) -> wgpu::BindingResource<'r>
+    where
+        'a: 'r,
+    {
+        match resources.iter().find(|(given, _)| *given == name) {
+            Some((_, resource)) => resource.clone(),
+            None if name == Launch::BINDING => {
+                self.gpu.launches.slice(..Launch::BOUND_BYTES).try_into().expect("the slice is not empty")
+            }
+            None => self.store(name).binding(),
+        }
+    }
+
+    /// Returns the store of the column that a binding stands for. A ping-pong pair is read from its own texture and
+    /// written to its spare, or the other way round while it is swapped.
+    fn store(&self, binding: &str) -> &'a Store {
+        let name = texture_buffer::column_of(binding).unwrap_or(binding);
+        let column = self.columns.named(name).unwrap_or_else(|| panic!("nothing is bound under the name `{binding}`"));
+        let is_swapped = self.swapped_pairs & self.bit_of_pair(column.name()) != 0;
+        let is_written = binding.ends_with(texture_buffer::WRITTEN);
+        match self.columns.spare_of(column) {
+            Some(spare) if is_swapped != is_written => self.columns.store(spare, self.is_odd),
+            _ => self.columns.store(column, self.is_odd),
+        }
+    }
+
+    /// Returns zero for a column that has never been swapped.
+    fn bit_of_pair(&self, column: &str) -> u32 {
+        self.cache.ping_pong_pairs.iter().position(|&known| known == column).map_or(0, |place| 1 << place)
     }
 }

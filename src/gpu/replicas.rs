@@ -1,35 +1,39 @@
-//! Scratch copies of what a kernel writes, for a run of it that must change nothing.
+//! Scratch copies of what a kernel writes, for a run of that kernel that must change nothing.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 
-use super::{Gpu, Kernel, Store};
+use super::device::Gpu;
+use super::kernel::Kernel;
+use super::store::Store;
+use super::texture_buffer::usable_bytes;
 use crate::base::error::Result;
 
 const COPY_BUFFER: Kernel = Kernel::new("replicas/buffer");
-const COPY_SHEET: Kernel = Kernel::new("replicas/sheet");
-#[cfg(test)]
-pub const KERNELS: [Kernel; 2] = [COPY_BUFFER, COPY_SHEET];
+const COPY_TEXTURE: Kernel = Kernel::new("replicas/sheet");
+#[cfg(any(test, feature = "cli"))]
+pub const KERNELS: [Kernel; 2] = [COPY_BUFFER, COPY_TEXTURE];
 
-/// The replicas of one recording, by the name of their binding, their size and the kernel that fills them.
+/// The replicas that one recorder has made. A later dispatch reuses one if the name of its binding, its size and the
+/// kernel that fills it are the same.
 #[derive(Default)]
 pub struct Replicas(HashMap<(String, u64, Kernel), Store>);
 
 impl Replicas {
-    /// A store with the shape of `original`, and the kernel that fills it.
+    /// Returns a store with the kind and the size of `original`, and the kernel that copies the original into it.
     pub fn of(&mut self, gpu: &Gpu, name: &str, original: &wgpu::BindingResource<'_>) -> Result<(Store, Kernel)> {
         let (bytes, copier) = match original {
             wgpu::BindingResource::Buffer(bound) => (bound.size.map_or(bound.buffer.size(), u64::from), COPY_BUFFER),
-            wgpu::BindingResource::TextureView(view) => (super::sheet::usable_bytes(view.texture()), COPY_SHEET),
-            _ => unreachable!("kernels bind only buffers and sheets"),
+            wgpu::BindingResource::TextureView(view) => (usable_bytes(view.texture()), COPY_TEXTURE),
+            _ => unreachable!("kernels bind only buffers and textures"),
         };
-        let key = (name.to_owned(), bytes, copier);
-        if !self.0.contains_key(&key) {
-            let replica = match copier {
+        let replica = match self.0.entry((name.to_owned(), bytes, copier)) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => entry.insert(match copier {
                 COPY_BUFFER => Store::Buffer(gpu.buffer("replica", bytes, wgpu::BufferUsages::STORAGE)?),
-                _ => Store::Sheet(gpu.sheet("replica", bytes)?),
-            };
-            self.0.insert(key.clone(), replica);
-        }
-        Ok((self.0[&key].clone(), copier))
+                _ => Store::Sheet(gpu.texture_buffer("replica", bytes)?),
+            }),
+        };
+        Ok((replica.clone(), copier))
     }
 }

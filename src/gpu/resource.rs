@@ -9,7 +9,8 @@ use std::collections::{BTreeSet, VecDeque};
 use std::ops::Deref;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-/// The unit tests run as a browser does, where wgpu reports any use of what has been destroyed.
+/// Whether resources are destroyed explicitly. The unit tests destroy them as a browser does, so that wgpu reports any
+/// use of a destroyed resource.
 const DESTROYS: bool = super::IN_BROWSER || cfg!(test);
 /// A resource that has waited through this many later leases is left to the collector. So an encoder that is never
 /// submitted, or a renderer that has stopped drawing, keeps no memory from being freed.
@@ -20,11 +21,13 @@ enum Resource {
     Texture(wgpu::Texture),
 }
 
+/// The open leases of a device, and the resources that wait for them.
 #[derive(Default)]
 struct Ledger {
+    /// Leases are numbered in the order in which they are taken.
     next_lease: u64,
     open_leases: BTreeSet<u64>,
-    /// Each with the number of the first lease that cannot name it.
+    /// The resources that have lost their last handle, each with the number of the first lease that cannot name it.
     waiting: VecDeque<(u64, Resource)>,
 }
 
@@ -32,7 +35,7 @@ struct Ledger {
 #[derive(Clone, Default)]
 pub struct Disposal(Arc<Mutex<Ledger>>);
 
-/// While this lives, nothing is destroyed that has a handle now or is made later.
+/// While a lease lives, no resource is destroyed that had a handle when the lease was taken, or that was made later.
 pub struct Lease {
     disposal: Disposal,
     number: u64,
@@ -52,7 +55,8 @@ pub struct Owned<T> {
 }
 
 pub type Buffer = Owned<wgpu::Buffer>;
-pub type Texture = Owned<wgpu::TextureView>;
+/// An array that is kept in a texture: see `texture_buffer`.
+pub type TextureBuffer = Owned<wgpu::TextureView>;
 
 impl Disposal {
     fn ledger(&self) -> MutexGuard<'_, Ledger> {
@@ -67,11 +71,11 @@ impl Disposal {
         Owned { _owner: self.owner(|| Resource::Buffer(buffer.clone())), handle: buffer }
     }
 
-    pub fn own_texture(&self, view: wgpu::TextureView) -> Texture {
+    pub fn own_texture(&self, view: wgpu::TextureView) -> TextureBuffer {
         Owned { _owner: self.owner(|| Resource::Texture(view.texture().clone())), handle: view }
     }
 
-    /// None where nothing is destroyed.
+    /// Takes a lease, or returns `None` on a platform where nothing is destroyed explicitly.
     pub fn lease(&self) -> Option<Lease> {
         if !DESTROYS {
             return None;
@@ -94,13 +98,15 @@ impl Disposal {
     fn update(&self, change: impl FnOnce(&mut Ledger)) {
         let mut ledger = self.ledger();
         change(&mut ledger);
-        let (next_lease, mut unused) = (ledger.next_lease, Vec::new());
+        let next_lease = ledger.next_lease;
         let oldest_open = ledger.open_leases.first().copied().unwrap_or(next_lease);
+        let mut unused = Vec::new();
         while let Some((_, resource)) = ledger.waiting.pop_front_if(|(lease, _)| *lease <= oldest_open) {
             unused.push(resource);
         }
+        // A resource that has waited too long is dropped without being destroyed.
         while ledger.waiting.pop_front_if(|(lease, _)| *lease + LONGEST_WAIT < next_lease).is_some() {}
-        // wgpu may end a lease from any of its calls, so none is made under the lock.
+        // Any call into wgpu may end a lease, which takes the lock, so the lock is released first.
         drop(ledger);
         for resource in unused {
             match resource {
@@ -113,7 +119,9 @@ impl Disposal {
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        self.disposal.update(|ledger| _ = ledger.open_leases.remove(&self.number));
+        self.disposal.update(|ledger| {
+            ledger.open_leases.remove(&self.number);
+        });
     }
 }
 
@@ -126,8 +134,8 @@ impl Drop for Owner {
 }
 
 impl<T> Owned<T> {
-    /// A handle to a resource that the application may bind. It is never destroyed, since Talus cannot know when the
-    /// application has finished with it.
+    /// Wraps a resource that the application may bind. The resource is never destroyed, since Talus cannot know when
+    /// the application has finished with it.
     pub fn lent(handle: T) -> Self {
         Self { handle, _owner: None }
     }

@@ -1,20 +1,20 @@
-//! What holds a column, and the copies between that, its like and the host.
+//! The memory behind a column, which is a buffer or a texture, and the copies to and from it.
 
 use wgpu::BufferUsages as Usages;
 
-use super::sheet::{TEXEL_BYTES, usable, usable_bytes};
-use super::{Buffer, Gpu, Texture, WaitMode};
+use super::device::Gpu;
+use super::resource::{Buffer, TextureBuffer};
+use super::texture_buffer::{TEXEL_BYTES, usable, usable_bytes};
+use super::wait_mode::WaitMode;
 use crate::base::error::Result;
+
+/// The most rows of a texture that one staging buffer takes back to the host.
+const MAX_ROWS_PER_READ: u64 = 1024;
 
 #[derive(Clone)]
 pub enum Store {
     Buffer(Buffer),
-    Sheet(Texture),
-}
-
-fn rows_of(texture: &wgpu::Texture, row: u32) -> (wgpu::TexelCopyBufferLayout, u64) {
-    let stride = (usable(texture).width * TEXEL_BYTES as u32).next_multiple_of(row);
-    (wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None }, stride.into())
+    Sheet(TextureBuffer),
 }
 
 impl Store {
@@ -25,7 +25,7 @@ impl Store {
         }
     }
 
-    /// What it has room for.
+    /// Returns how much data the store has room for.
     pub fn bytes(&self) -> u64 {
         match self {
             Self::Buffer(buffer) => buffer.size(),
@@ -33,7 +33,7 @@ impl Store {
         }
     }
 
-    /// With its padding.
+    /// Returns the memory that the store takes, which for a texture includes its padding.
     pub fn held_bytes(&self) -> u64 {
         match self {
             Self::Buffer(buffer) => buffer.size(),
@@ -41,21 +41,22 @@ impl Store {
         }
     }
 
+    /// Whether two stores are of one kind and one size.
     pub fn is_like(&self, other: &Self) -> bool {
-        (matches!(self, Self::Sheet(_)), self.bytes()) == (matches!(other, Self::Sheet(_)), other.bytes())
+        std::mem::discriminant(self) == std::mem::discriminant(other) && self.bytes() == other.bytes()
     }
 
-    /// A new one of its kind, which is all zero.
+    /// Makes a new store of the same kind, which is all zero.
     pub fn another(&self, gpu: &Gpu, name: &'static str, bytes: u64) -> Result<Self> {
         match self {
             Self::Buffer(_) => {
                 gpu.buffer(name, bytes, Usages::STORAGE | Usages::COPY_SRC | Usages::COPY_DST).map(Self::Buffer)
             }
-            Self::Sheet(_) => gpu.sheet(name, bytes).map(Self::Sheet),
+            Self::Sheet(_) => gpu.texture_buffer(name, bytes).map(Self::Sheet),
         }
     }
 
-    /// The other has to be of its kind, and at least as large.
+    /// Records a copy of the whole store into `other`, which has to be of the same kind and at least as large.
     pub fn copy_to(&self, encoder: &mut wgpu::CommandEncoder, other: &Self) {
         match (self, other) {
             (Self::Buffer(from), Self::Buffer(to)) => encoder.copy_buffer_to_buffer(from, 0, to, 0, from.size()),
@@ -68,56 +69,75 @@ impl Store {
         }
     }
 
-    /// Its first elements. In a sheet, the rest of their last row becomes zero.
+    /// Overwrites the first elements. In a texture, the rest of their last row becomes zero.
     pub fn write<T: bytemuck::Pod>(&self, gpu: &Gpu, elements: &[T]) -> Result<()> {
         let bytes: &[u8] = bytemuck::cast_slice(elements);
         gpu.checked(|| match self {
             _ if bytes.is_empty() => {}
             Self::Buffer(buffer) => gpu.queue.write_buffer(buffer, 0, bytes),
-            Self::Sheet(view) => {
-                let (layout, stride) = rows_of(view.texture(), 1);
-                let mut rows = bytes.to_vec();
-                rows.resize(bytes.len().next_multiple_of(stride as usize), 0);
-                let size = wgpu::Extent3d { height: (rows.len() as u64 / stride) as u32, ..usable(view.texture()) };
-                gpu.queue.write_texture(view.texture().as_image_copy(), &rows, layout, size);
-            }
+            Self::Sheet(view) => write_texture(gpu, view.texture(), bytes),
         })
     }
 
-    /// Up to `count` elements, as all that has been submitted leaves them.
+    /// Reads up to `count` elements, as all the work that has been submitted leaves them.
     pub async fn read<T: bytemuck::Pod>(&self, gpu: &Gpu, count: usize, wait_mode: WaitMode) -> Result<Vec<T>> {
         let count = count.min(self.bytes() as usize / size_of::<T>());
-        let bytes = (count * size_of::<T>()) as u64;
         if count == 0 {
             return Ok(Vec::new());
         }
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let staging = |bytes| gpu.buffer("read", bytes, Usages::MAP_READ | Usages::COPY_DST);
-        let mut elements = Vec::with_capacity(count);
-        match self {
-            Self::Buffer(buffer) => {
-                let staging = staging(bytes)?;
-                encoder.copy_buffer_to_buffer(buffer, 0, &staging, 0, bytes);
-                elements = gpu.finish_and_read(encoder, &staging, wait_mode).await?;
-            }
-            // A sheet can be larger than any buffer, so it comes a few rows at a time.
-            Self::Sheet(view) => {
-                let (layout, stride) = rows_of(view.texture(), wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-                let rows = bytes.div_ceil(stride) as u32;
-                let at_once = (gpu.device.limits().max_buffer_size / stride).min(1024) as u32;
-                for first in (0..rows).step_by(at_once as usize) {
-                    let size = wgpu::Extent3d { height: (rows - first).min(at_once), ..usable(view.texture()) };
-                    let staging = staging(stride * u64::from(size.height))?;
-                    let from = wgpu::TexelCopyTextureInfo {
-                        origin: wgpu::Origin3d { x: 0, y: first, z: 0 },
-                        ..view.texture().as_image_copy()
-                    };
-                    let mut encoder = gpu.device.create_command_encoder(&Default::default());
-                    encoder.copy_texture_to_buffer(from, wgpu::TexelCopyBufferInfo { buffer: &staging, layout }, size);
-                    elements.extend(gpu.finish_and_read(encoder, &staging, wait_mode).await?);
-                }
-            }
-        }
-        Ok(bytemuck::pod_collect_to_vec(&elements[..bytes as usize]))
+        let length = count * size_of::<T>();
+        let bytes = match self {
+            Self::Buffer(buffer) => read_buffer(gpu, buffer, length as u64, wait_mode).await?,
+            Self::Sheet(view) => read_texture(gpu, view.texture(), length as u64, wait_mode).await?,
+        };
+        Ok(bytemuck::pod_collect_to_vec(&bytes[..length]))
     }
+}
+
+fn row_bytes(texture: &wgpu::Texture) -> u32 {
+    usable(texture).width * TEXEL_BYTES as u32
+}
+
+fn row_layout(stride: u32) -> wgpu::TexelCopyBufferLayout {
+    wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None }
+}
+
+fn write_texture(gpu: &Gpu, texture: &wgpu::Texture, bytes: &[u8]) {
+    let stride = row_bytes(texture);
+    let rows = bytes.len().div_ceil(stride as usize);
+    let mut whole_rows = bytes.to_vec();
+    whole_rows.resize(rows * stride as usize, 0);
+    let size = wgpu::Extent3d { height: rows as u32, ..usable(texture) };
+    gpu.queue.write_texture(texture.as_image_copy(), &whole_rows, row_layout(stride), size);
+}
+
+fn staging_buffer(gpu: &Gpu, bytes: u64) -> Result<Buffer> {
+    gpu.buffer("read", bytes, Usages::MAP_READ | Usages::COPY_DST)
+}
+
+async fn read_buffer(gpu: &Gpu, buffer: &wgpu::Buffer, bytes: u64, wait_mode: WaitMode) -> Result<Vec<u8>> {
+    let staging = staging_buffer(gpu, bytes)?;
+    let mut encoder = gpu.device.create_command_encoder(&Default::default());
+    encoder.copy_buffer_to_buffer(buffer, 0, &staging, 0, bytes);
+    gpu.finish_and_read(encoder, &staging, wait_mode).await
+}
+
+/// Reads the rows that hold the first `bytes`. A texture can be larger than any buffer, so they come a few at a time.
+async fn read_texture(gpu: &Gpu, texture: &wgpu::Texture, bytes: u64, wait_mode: WaitMode) -> Result<Vec<u8>> {
+    // A full row is aligned already. A shorter one is the only row, so its padding comes after all the data.
+    let stride = row_bytes(texture).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+    let rows = bytes.div_ceil(stride.into()) as u32;
+    let rows_per_read = (gpu.device.limits().max_buffer_size / u64::from(stride)).min(MAX_ROWS_PER_READ) as u32;
+    let mut contents = Vec::new();
+    for first_row in (0..rows).step_by(rows_per_read as usize) {
+        let size = wgpu::Extent3d { height: (rows - first_row).min(rows_per_read), ..usable(texture) };
+        let staging = staging_buffer(gpu, u64::from(stride) * u64::from(size.height))?;
+        let origin = wgpu::Origin3d { x: 0, y: first_row, z: 0 };
+        let from = wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() };
+        let to = wgpu::TexelCopyBufferInfo { buffer: &staging, layout: row_layout(stride) };
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        encoder.copy_texture_to_buffer(from, to, size);
+        contents.extend(gpu.finish_and_read(encoder, &staging, wait_mode).await?);
+    }
+    Ok(contents)
 }

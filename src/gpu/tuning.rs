@@ -1,6 +1,6 @@
 //! What differs between a GPU and a software driver.
 
-use super::ShaderPath;
+use super::shader::ShaderPath;
 
 /// The most storage textures that a kernel binds on the software path.
 pub const STORAGE_TEXTURES: u32 = 16;
@@ -13,25 +13,26 @@ const AS_GPU: &str = "TALUS_AS_GPU";
 pub struct Tuning {
     /// Whether dispatches are planned for a few CPU cores, where an idle invocation is not free.
     pub is_software: bool,
-    /// Whether wide columns are kept in sheets: see `lowering`.
+    /// A software driver takes the GPU's path too, if its device lacks what the software path needs.
+    pub shader_path: ShaderPath,
     pub is_lowered: bool,
 }
 
 impl Tuning {
-    pub const GPU: Self = Self { is_software: false, is_lowered: false };
-    pub const SOFTWARE: Self = Self { is_software: true, is_lowered: true };
-
-    pub fn shader_path(self) -> ShaderPath {
-        if self.is_lowered { ShaderPath::Software } else { ShaderPath::Gpu }
-    }
+    pub const GPU: Self = Self { is_software: false, shader_path: ShaderPath::Gpu, is_lowered: false };
+    pub const SOFTWARE: Self = Self { is_software: true, shader_path: ShaderPath::Software, is_lowered: true };
 
     pub fn of(device: &wgpu::Device) -> Self {
         if !is_tuned_for_software(&device.adapter_info()) {
             return Self::GPU;
         }
-        let can_lower = device.features().contains(wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
-            && device.limits().max_storage_textures_per_shader_stage >= STORAGE_TEXTURES;
-        Self { is_software: true, is_lowered: can_lower }
+        let has_read_write_textures =
+            device.features().contains(wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES);
+        if has_read_write_textures && device.limits().max_storage_textures_per_shader_stage >= STORAGE_TEXTURES {
+            Self::SOFTWARE
+        } else {
+            Self { is_software: true, ..Self::GPU }
+        }
     }
 }
 

@@ -5,18 +5,19 @@ use std::time::Duration;
 use futures::FutureExt;
 use futures::channel::oneshot;
 
-use super::Gpu;
+use super::device::Gpu;
 use crate::base::error::{Error, Result};
 
-/// Where nothing may block, there are no threads, and errors come too late for a scope to catch.
+/// Whether this build runs in a browser, where nothing may block, there are no threads, and errors come too late for
+/// an error scope to catch.
 pub const IN_BROWSER: bool = cfg!(target_arch = "wasm32");
 
 /// How to wait for the device.
 #[derive(Clone, Copy, PartialEq)]
 pub enum WaitMode {
-    /// On this thread.
+    /// The calling thread blocks.
     Block,
-    /// On a thread from a pool, leaving this one to its executor.
+    /// A thread from a pool blocks, which leaves the calling thread to its executor.
     Yield,
 }
 
@@ -26,7 +27,7 @@ fn would_block() -> Error {
     }
 }
 
-/// Runs what has been given `WaitMode::Block`.
+/// Runs a future that has been given `WaitMode::Block` to its end. In a browser it is an error if the future has to wait.
 pub fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
     if IN_BROWSER { work.now_or_never().unwrap_or_else(|| Err(would_block())) } else { pollster::block_on(work) }
 }
@@ -37,7 +38,7 @@ impl WaitMode {
         if IN_BROWSER && self == Self::Block { Err(would_block()) } else { Ok(()) }
     }
 
-    /// Runs something that blocks.
+    /// Runs work that blocks, on the thread that this mode chooses.
     pub async fn run<T: Send + 'static>(self, work: impl FnOnce() -> T + Send + 'static) -> T {
         #[cfg(not(target_arch = "wasm32"))]
         if self == Self::Yield {
@@ -57,10 +58,11 @@ impl Gpu {
             return receiver.await.map_err(|_| Error::DeviceLost);
         }
         let device = self.device.clone();
-        wait_mode.run(move || super::device::poll(&device, wgpu::PollType::wait_indefinitely()).map(drop)).await
+        wait_mode.run(move || super::device::poll(&device, wgpu::PollType::wait_indefinitely())).await?;
+        Ok(())
     }
 
-    /// Lets a moment pass.
+    /// Sleeps for `time`. A browser cannot sleep, so there this waits for the submitted work instead.
     pub async fn pause(&self, wait_mode: WaitMode, time: Duration) -> Result<()> {
         if IN_BROWSER {
             return self.idle(wait_mode).await;

@@ -7,7 +7,7 @@ use glam::Vec3;
 use crate::base::check;
 use crate::base::clock::{Clock, TickRate};
 use crate::base::error::Result;
-use crate::gpu::Profile;
+use crate::base::profile::Profile;
 use crate::schema::{BODY_EVENTS, BODY_FROZE, BODY_KILLED, Softness, Tick};
 
 /// The settings of a [`World`](crate::World). Start from the default, and change fields or chain the

@@ -1,43 +1,50 @@
-//! An exclusive prefix sum in place: sum each tile, scan those sums, then scan each tile on top.
+//! An exclusive prefix sum in place, by reduce-then-scan.
+//!
+//! The values are split into tiles of one workgroup each. `REDUCE` sums each tile, those sums are scanned in the same
+//! way, and `SPREAD` scans each tile, starting from the sum of the tiles before it. Sums wrap on overflow.
 
 use wgpu::BufferUsages as Usages;
 
+use super::WORD_BYTES;
 use crate::base::error::Result;
-use crate::gpu::{Buffer, Gpu, Kernel, Recorder, Size};
-use crate::schema::{Launch, SCAN_TILE};
+use crate::gpu::{Buffer, Gpu, Kernel, Launch, Recorder, Size};
+use crate::schema::SCAN_TILE;
 
 pub const REDUCE: Kernel = over_tiles("parallel/scan_reduce");
 pub const SPREAD: Kernel = over_tiles("parallel/scan_spread");
 
+/// Joins a kernel to the scan within a workgroup, which uses subgroup operations where the device has them.
 const fn over_tiles(file: &'static str) -> Kernel {
     Kernel::new(file).joined("parallel/scan_lanes").or_with_subgroups("parallel/scan_subgroups")
 }
 
-/// The scratch for scanning a given number of values.
+/// The scratch buffers for scanning a given number of values.
 pub struct Scan {
     tiles: u32,
     params: Buffer,
     tile_sums: Buffer,
-    /// The scan of the sums, if there is more than one.
-    above: Option<Box<Scan>>,
+    /// The scan of `tile_sums`, which is needed only if there is more than one tile.
+    scan_of_sums: Option<Box<Scan>>,
 }
 
 impl Scan {
     pub fn new(gpu: &Gpu, count: u32) -> Result<Self> {
         let tiles = count.div_ceil(SCAN_TILE).max(1);
+        let scan_of_sums = if tiles > 1 { Some(Box::new(Self::new(gpu, tiles)?)) } else { None };
         Ok(Self {
             tiles,
             params: gpu.upload("scan_params", &[[count, 0, 0, 0]], Usages::UNIFORM)?,
-            tile_sums: gpu.buffer("tile_sums", 4 * u64::from(tiles), Usages::STORAGE)?,
-            above: (tiles > 1).then(|| Self::new(gpu, tiles).map(Box::new)).transpose()?,
+            tile_sums: gpu.buffer("tile_sums", WORD_BYTES * u64::from(tiles), Usages::STORAGE)?,
+            scan_of_sums,
         })
     }
 
+    /// Records the dispatches that replace each value by the sum of the values before it.
     pub fn record(&self, recorder: &mut Recorder<'_>, values: &Buffer) {
         let buffers = [("scan_params", &self.params), ("scanned", values), ("tile_sums", &self.tile_sums)];
-        if let Some(above) = &self.above {
+        if let Some(scan_of_sums) = &self.scan_of_sums {
             recorder.run_with(REDUCE, Size::Groups(self.tiles), Launch::default(), &buffers);
-            above.record(recorder, &self.tile_sums);
+            scan_of_sums.record(recorder, &self.tile_sums);
         }
         recorder.run_with(SPREAD, Size::Groups(self.tiles), Launch::default(), &buffers);
     }
@@ -50,7 +57,8 @@ mod tests {
 
     #[test]
     fn agrees_with_the_standard_library_at_awkward_sizes_with_subgroups_and_without() {
-        [gpu(), plain_gpu()].iter().for_each(|gpu| check(gpu));
+        check(&gpu());
+        check(&plain_gpu());
     }
 
     fn check(gpu: &Gpu) {
@@ -63,8 +71,12 @@ mod tests {
             let scan = Scan::new(gpu, count).unwrap();
             run(gpu, |recorder| scan.record(recorder, &buffer));
 
-            let sums = values.iter().scan(0_u32, |sum, &value| Some(std::mem::replace(sum, sum.wrapping_add(value))));
-            let expected: Vec<_> = sums.take(count as usize).chain(values.last().copied()).collect();
+            let mut expected = values.clone();
+            let mut sum = 0_u32;
+            for place in 0..count as usize {
+                expected[place] = sum;
+                sum = sum.wrapping_add(values[place]);
+            }
             assert!(read::<u32>(gpu, &buffer) == expected, "{count} values");
         }
     }

@@ -1,16 +1,19 @@
-//! A stable radix sort of keys with values, a byte at a time.
+//! A stable radix sort of keys with values, which takes one byte of the key in each pass, the lowest first.
+//!
+//! In a pass, `COUNT` makes a histogram of the digits in each tile. A scan of the histograms gives each tile the place
+//! at which its keys of each digit start, and `SCATTER` moves the keys and the values there.
 
 use wgpu::BufferUsages as Usages;
 
-use super::Scan;
+use super::{Scan, WORD_BYTES};
 use crate::base::error::Result;
-use crate::gpu::{Buffer, Gpu, Kernel, Recorder, Size};
-use crate::schema::{Launch, SORT_DIGITS, SORT_TILE};
+use crate::gpu::{Buffer, Gpu, Kernel, Launch, Recorder, Size};
+use crate::schema::{SORT_DIGITS, SORT_TILE};
 
 pub const COUNT: Kernel = Kernel::new("parallel/sort_count");
 pub const SCATTER: Kernel = Kernel::new("parallel/sort_scatter");
 
-/// The scratch for sorting a given number of keys.
+/// The scratch buffers for sorting a given number of keys.
 pub struct Sort {
     tiles: u32,
     params: Buffer,
@@ -24,18 +27,19 @@ impl Sort {
         Ok(Self {
             tiles,
             params: gpu.upload("sort_params", &[[count, 0, 0, 0]], Usages::UNIFORM)?,
-            histogram: gpu.buffer("histogram", 4 * u64::from(tiles * SORT_DIGITS), Usages::STORAGE)?,
+            histogram: gpu.buffer("histogram", WORD_BYTES * u64::from(tiles * SORT_DIGITS), Usages::STORAGE)?,
             scan: Scan::new(gpu, tiles * SORT_DIGITS)?,
         })
     }
 
-    /// Sorts keys and values in place, by way of two spare buffers.
+    /// Sorts by the whole key. `data` holds the keys and the values, before and after, and `spare` is scratch for each.
     #[cfg(any(test, feature = "unstable-internals"))]
     pub fn record(&self, recorder: &mut Recorder<'_>, data: [&Buffer; 2], spare: [&Buffer; 2]) {
-        self.record_bytes(recorder, 4, data, spare);
+        self.record_bytes(recorder, WORD_BYTES as u32, data, spare);
     }
 
-    /// Sorts by so many of the keys' low bytes. If that is odd, the result is in the spares.
+    /// Sorts by the lowest `bytes` bytes of the keys. Each pass moves the data to the other pair of buffers, so after an
+    /// odd number of bytes the result is in `spare`.
     pub fn record_bytes<'b>(
         &self,
         recorder: &mut Recorder<'_>,
@@ -67,7 +71,8 @@ mod tests {
 
     #[test]
     fn agrees_with_the_standard_library_at_awkward_sizes() {
-        let (gpu, mut rng) = (&gpu(), fastrand::Rng::with_seed(9));
+        let gpu = &gpu();
+        let mut rng = fastrand::Rng::with_seed(9);
         for count in [1, 2, 31, 33, 255, 257, SORT_TILE - 1, SORT_TILE, SORT_TILE + 1, 100_003] {
             // Keys with few distinct values put stability to the test.
             for mask in [u32::MAX, 0x8001_0003, 0] {

@@ -13,6 +13,7 @@ use crate::model::config::WorldConfig;
 use crate::persist::recording::Recording;
 use crate::persist::snapshot::{Contents, Origin, Snapshot};
 use crate::pipeline::Pipeline;
+use crate::schema::library::library;
 use crate::world::World;
 
 impl World {
@@ -40,7 +41,7 @@ impl World {
     /// A world that goes on from a snapshot, with the same ids and tick numbers. This is also the way back from a
     /// lost device.
     pub fn from_snapshot(device: &wgpu::Device, queue: &wgpu::Queue, snapshot: &Snapshot) -> Result<Self> {
-        Self::restored(Gpu::of(device, queue)?, snapshot, snapshot.tag, WorldConfig::default())
+        Self::restored(Gpu::shared(device, queue, library())?, snapshot, snapshot.tag, WorldConfig::default())
     }
 
     /// Becomes what a snapshot holds, at once and with an [`EventKind::Rewind`](crate::EventKind::Rewind). Ticks in

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use crate::gpu::{Allocations, Gauge, Gpu, Pass, Profile};
+use crate::base::profile::Profile;
+use crate::gpu::{Allocations, Gpu, MeasuredPass, Profiler};
 
 /// The counts of one tick, from [`World::stats`](crate::World::stats).
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -68,22 +69,22 @@ impl StepStats {
         self.allocated_bytes += made.bytes;
     }
 
-    pub(crate) fn add_passes(&mut self, passes: &[Pass]) {
+    pub(crate) fn add_passes(&mut self, passes: &[MeasuredPass]) {
         for pass in passes {
             self.dispatches += pass.dispatches;
             entry(&mut self.stage_work, pass.name).dispatches += pass.dispatches;
         }
     }
 
-    pub(crate) fn add_readings(&mut self, gpu: &Gpu, passes: &[Pass], gauge: &Gauge, readings: &[u8]) {
-        if gauge.profile == Profile::Work {
-            for (pass, (bytes, laps)) in passes.iter().zip(Gauge::counts(readings)) {
+    pub(crate) fn add_readings(&mut self, gpu: &Gpu, passes: &[MeasuredPass], profiler: &Profiler, readings: &[u8]) {
+        if profiler.profile == Profile::Work {
+            for (pass, (bytes, laps)) in passes.iter().zip(Profiler::counts(readings)) {
                 let work = entry(&mut self.stage_work, pass.name);
                 work.bytes += bytes;
                 work.longest_loop = work.longest_loop.max(laps);
             }
-        } else if gauge.is_timing() {
-            for (pass, time) in passes.iter().zip(Gauge::durations(gpu, readings)) {
+        } else if profiler.is_timing() {
+            for (pass, time) in passes.iter().zip(Profiler::durations(gpu, readings)) {
                 *entry(&mut self.stage_times, pass.name) += time;
             }
         }

@@ -1,7 +1,7 @@
 //! The step: the stages of a tick, in order.
 
 use crate::base::error::Result;
-use crate::gpu::{OldBuffers, Pass, Recorder};
+use crate::gpu::{MeasuredPass, OldBuffers, Recorder};
 use crate::schema::{PHASE_CONCAVE, PHASE_CONTACTS, PHASE_REPORT, PHASE_SEARCH, PHASE_START};
 use crate::stages::{
     SizeEstimate, TickInputs, bounds, color, concave, continuous, control, edits, events, exchange, fields, finish,
@@ -90,7 +90,7 @@ pub fn record(
     inputs: &TickInputs,
     estimate: &SizeEstimate,
     old_buffers: &OldBuffers,
-) -> Result<Vec<Pass>> {
+) -> Result<Vec<MeasuredPass>> {
     for (index, stage) in stages_of(inputs).into_iter().enumerate() {
         recorder.begin_stage(stage.name);
         if index == 0 {

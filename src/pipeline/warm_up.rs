@@ -2,9 +2,8 @@
 
 use super::Pipeline;
 use crate::base::error::Result;
-use crate::gpu::{BindGroups, Gpu, IN_BROWSER, Kernel, Recorder, Size, Store, WaitMode};
+use crate::gpu::{BindGroups, Gpu, IN_BROWSER, Kernel, Launch, Recorder, Size, Store, WaitMode};
 use crate::model::Model;
-use crate::schema::Launch;
 use crate::stages::{self, Needs};
 
 impl Pipeline {
@@ -37,10 +36,10 @@ pub fn warm_up(gpu: &Gpu, kernels: &[Kernel]) -> Result<()> {
             continue;
         }
         let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::UNIFORM;
-        let zeros = compiled.bindings.iter().filter(|binding| binding.name != "launch");
+        let zeros = compiled.bindings.iter().filter(|binding| binding.name != Launch::BINDING);
         let store_for = |ty| match ty {
             wgpu::BindingType::Buffer { .. } => gpu.buffer("zeros", 4096, usage).map(Store::Buffer),
-            _ => gpu.sheet("zeros", 4096).map(Store::Sheet),
+            _ => gpu.texture_buffer("zeros", 4096).map(Store::Sheet),
         };
         let zeros = zeros.map(|binding| Ok((binding.name.as_str(), store_for(binding.entry.ty)?)));
         let zeros = zeros.collect::<Result<Vec<_>>>()?;

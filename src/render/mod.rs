@@ -41,6 +41,7 @@ pub const WGSL: &str = include_str!("../../shaders/types/public.wgsl");
 pub fn sources() -> Vec<(&'static str, String)> {
     let mut specs = vec![specs::SOLIDS, specs::WIRES, specs::PARTICLES, specs::FABRIC];
     specs.extend(specs::OVERLAYS.map(|overlay| overlay.spec));
-    let kernels = tints::KERNELS.map(|kernel| (kernel.name(), kernel.source(false)));
-    specs.into_iter().map(|spec| (spec.file, spec.source(false))).chain(kernels).collect()
+    let mut shaders: Vec<_> = specs.iter().map(|spec| crate::gpu::Kernel::new(spec.file)).collect();
+    shaders.extend(tints::KERNELS);
+    shaders.into_iter().map(|shader| (shader.name(), crate::testing::gpu_text(shader))).collect()
 }

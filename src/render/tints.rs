@@ -7,8 +7,8 @@ use wgpu::BufferUsages as Usages;
 
 use super::frame::FrameResources;
 use crate::base::error::Result;
-use crate::gpu::{BindGroups, Gpu, Kernel, Recorder, Size};
-use crate::schema::{self, Launch};
+use crate::gpu::{BindGroups, Gpu, Kernel, Launch, Recorder, Size};
+use crate::schema;
 
 pub const KERNELS: [Kernel; 2] = [Kernel::new("render/islands"), Kernel::new("render/tints")];
 

@@ -23,12 +23,14 @@ mod field;
 mod joint;
 mod joint_edit;
 mod legacy;
+pub mod library;
 mod particle;
 mod public;
 mod ray;
 mod scratch;
 mod shape;
 mod shared;
+pub mod switch;
 pub mod tables;
 #[cfg(test)]
 mod tests;
@@ -131,37 +133,3 @@ fn header(file: &str) -> String {
     }
     text
 }
-
-/// The buffers that a software driver keeps in sheets instead, by every name that they are bound under. No two
-/// invocations of a dispatch may write to one element of these.
-pub const WIDE_COLUMNS: &[&str] = &[
-    "bodies",
-    "motions",
-    "loads",
-    "proxies",
-    "fitted_nodes",
-    "manifolds",
-    "triangle_contacts",
-    "joint_states",
-    "pairs",
-    "kept_pairs",
-    "dormant_pairs",
-    "woken_pairs",
-    "undisturbed_pairs",
-    "axes",
-    "free_velocities",
-    "impulses",
-    "extras",
-    "pulls",
-    "color_candidates",
-];
-
-/// Further names that columns are bound under.
-pub const ALIASES: &[(&str, &str)] = &[
-    // For reading them as a uniform.
-    ("counts", "counters"),
-    // Once a tick has filtered its pairs into their twin, the narrow phase has the use of their room.
-    ("axes", "pairs"),
-    // Likewise the colouring, before the solver starts.
-    ("color_candidates", "impulses"),
-];

@@ -2,8 +2,8 @@
 //! each pair, then for each part of the level that it reaches, then for each triangle. Then it is merged back.
 
 use super::{Needs, SizeEstimate, TickInputs, count_launches};
-use crate::gpu::{Kernel, Recorder, Size, Switch};
-use crate::schema::{ALL_PARTS, Part, QUEUE_CONCAVE, TRIANGLE_CLASSES, TRIANGLE_CONTACTS, TriangleContact};
+use crate::gpu::{Kernel, Recorder, Size};
+use crate::schema::{ALL_PARTS, Part, QUEUE_CONCAVE, TRIANGLE_CLASSES, TRIANGLE_CONTACTS, TriangleContact, switch};
 
 const PARTS: Kernel = Kernel::new("concave/subtrees");
 const TRIANGLES: Kernel = Kernel::new("concave/triangles");
@@ -14,7 +14,7 @@ const COMBINE: Kernel = Kernel::new("concave/combine");
 const MANIFOLDS: Kernel = Kernel::new("concave/manifolds");
 
 pub fn kernels() -> Vec<Kernel> {
-    [&[PARTS, TRIANGLES, CHECK, CONDENSE, COMBINE, MANIFOLDS][..], &IMPRINT.variants(Switch::Curved)].concat()
+    [&[PARTS, TRIANGLES, CHECK, CONDENSE, COMBINE, MANIFOLDS][..], &IMPRINT.variants(switch::CURVED)].concat()
 }
 
 pub fn needed(Needs { feature_counts, .. }: &Needs) -> Vec<Kernel> {
@@ -25,7 +25,7 @@ pub fn needed(Needs { feature_counts, .. }: &Needs) -> Vec<Kernel> {
         PARTS,
         TRIANGLES,
         CHECK,
-        IMPRINT.switched(Switch::Curved, feature_counts.has_curves()),
+        IMPRINT.switched(switch::CURVED, feature_counts.has_curves()),
         CONDENSE,
         COMBINE,
         MANIFOLDS,
@@ -42,7 +42,7 @@ pub fn record_triangle_contacts(recorder: &mut Recorder<'_>, inputs: &TickInputs
     recorder.run(TRIANGLES, Size::Counted(ALL_PARTS));
     recorder.run(CHECK, Size::Groups(1));
     recorder
-        .run(IMPRINT.switched(Switch::Curved, inputs.feature_counts.has_curves()), Size::Counted(TRIANGLE_CONTACTS));
+        .run(IMPRINT.switched(switch::CURVED, inputs.feature_counts.has_curves()), Size::Counted(TRIANGLE_CONTACTS));
     recorder.run(CONDENSE, Size::Counted(ALL_PARTS));
     recorder.run(COMBINE, Size::Counted(QUEUE_CONCAVE));
 }

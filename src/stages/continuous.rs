@@ -2,9 +2,9 @@
 //! a check of where it took them after. In a slow scene all but one small kernel launch no workgroups.
 
 use super::{Needs, SizeEstimate, TickInputs, count_launches};
-use crate::gpu::{Kernel, Recorder, Size, Switch};
+use crate::gpu::{Kernel, Recorder, Size};
 use crate::schema::tables::Table;
-use crate::schema::{ALL_FAST_PAIRS, CLAMPED_SHAPES, KEPT_SHAPES, SWEPT_SHAPES};
+use crate::schema::{ALL_FAST_PAIRS, CLAMPED_SHAPES, KEPT_SHAPES, SWEPT_SHAPES, switch};
 
 const EARLIEST: Kernel = Kernel::new("continuous/earliest");
 const FORGO: Kernel = Kernel::new("continuous/cull");
@@ -13,11 +13,11 @@ const SWEEP: Kernel = Kernel::new("continuous/sweep");
 const HALT: Kernel = Kernel::new("continuous/clamp");
 
 pub fn kernels() -> Vec<Kernel> {
-    [&[EARLIEST, FORGO, SELECT, HALT][..], &SWEEP.variants(Switch::Concave)].concat()
+    [&[EARLIEST, FORGO, SELECT, HALT][..], &SWEEP.variants(switch::CONCAVE)].concat()
 }
 
 pub fn needed(needs: &Needs) -> Vec<Kernel> {
-    vec![EARLIEST, FORGO, SELECT, HALT, SWEEP.switched(Switch::Concave, needs.feature_counts.may_have_concave())]
+    vec![EARLIEST, FORGO, SELECT, HALT, SWEEP.switched(switch::CONCAVE, needs.feature_counts.may_have_concave())]
 }
 
 pub fn record_order(recorder: &mut Recorder<'_>, _: &TickInputs, _: &SizeEstimate) {
@@ -32,7 +32,7 @@ pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeE
     let rounds = [inputs.feature_counts.has_bullets, inputs.feature_counts.has_kinematics, true];
     for (round, _) in (0..).zip(rounds).filter(|&(_, is_needed)| is_needed) {
         recorder.run_at(
-            SWEEP.switched(Switch::Concave, inputs.feature_counts.may_have_concave()),
+            SWEEP.switched(switch::CONCAVE, inputs.feature_counts.may_have_concave()),
             Size::Counted(SWEPT_SHAPES),
             round,
         );

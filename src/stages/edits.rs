@@ -1,9 +1,9 @@
 //! Scatters a tick's uploads into their slots.
 
 use crate::base::error::Result;
-use crate::gpu::{Buffer, Gpu, Kernel, Recorder, Size};
+use crate::gpu::{Buffer, Gpu, Kernel, Launch, Recorder, Size};
 use crate::model::{EditBatch, Uploads};
-use crate::schema::{GeometryWrite, Launch, RECORDS_PER_WRITE};
+use crate::schema::{GeometryWrite, RECORDS_PER_WRITE};
 
 const HULLS: Kernel = Kernel::new("edits/geometry");
 const SHAPES: Kernel = Kernel::new("edits/shapes");

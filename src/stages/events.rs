@@ -2,8 +2,8 @@
 //! contacts are left out of a tick's report only if the device cannot give their lists that much room.
 
 use super::{Needs, SizeEstimate, TickInputs, count_launches};
-use crate::gpu::{Kernel, Recorder, Size};
-use crate::schema::{self, ALL_HITS, HITS, Launch};
+use crate::gpu::{Kernel, Launch, Recorder, Size};
+use crate::schema::{self, ALL_HITS, HITS};
 
 const TOUCHES: Kernel = Kernel::new("events/touches");
 const FIND_HITS: Kernel = Kernel::new("events/hits");

@@ -1,8 +1,7 @@
 //! Force fields, kill boxes and lifetimes.
 
 use super::{Needs, SizeEstimate, TickInputs};
-use crate::gpu::{Kernel, Recorder, Size};
-use crate::schema::Launch;
+use crate::gpu::{Kernel, Launch, Recorder, Size};
 
 const WAKE_REQUESTS: Kernel = Kernel::new("fields/wake_requests");
 const APPLY: Kernel = Kernel::new("fields/apply");

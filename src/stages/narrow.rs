@@ -2,11 +2,11 @@
 //! Between them the need for manifolds is known exactly, and nothing has yet been written to one.
 
 use super::{Needs, SizeEstimate, TickInputs, count_launches};
-use crate::gpu::{Kernel, Recorder, Size, Switch};
+use crate::gpu::{Kernel, Recorder, Size};
 use crate::schema::{
     QUEUE_BOXES, QUEUE_CLIP, QUEUE_CORES, QUEUE_LARGE_HULLS, QUEUE_ROUND, QUEUE_ROUND_CORES, QUEUE_SEGMENTS,
     QUEUE_SIMPLE, QUEUE_SMALL_HULLS, SHAPE_BOX, SHAPE_CAPSULE, SHAPE_HULL, SHAPE_REVOLVED, SHAPE_ROUNDED_BOX,
-    SHAPE_SPHERE,
+    SHAPE_SPHERE, switch,
 };
 
 use crate::model::FeatureCounts;
@@ -23,7 +23,7 @@ const ROUND: Kernel = Kernel::new("narrow/round");
 pub fn kernels() -> Vec<Kernel> {
     let mut kernels = vec![BOXES, SIMPLE, CHECK, ALLOCATE, ROUND];
     for kernel in [CORES, SMALL_HULLS, LARGE_HULLS, CLIP] {
-        kernels.extend(kernel.variants(Switch::Curved));
+        kernels.extend(kernel.variants(switch::CURVED));
     }
     kernels
 }
@@ -47,7 +47,7 @@ pub fn lanes(feature_counts: &FeatureCounts) -> u32 {
 
 pub fn needed(Needs { feature_counts, .. }: &Needs) -> Vec<Kernel> {
     let [cores, small_hulls, large_hulls, clip] = [CORES, SMALL_HULLS, LARGE_HULLS, CLIP]
-        .map(|kernel| kernel.switched(Switch::Curved, feature_counts.has_curves()));
+        .map(|kernel| kernel.switched(switch::CURVED, feature_counts.has_curves()));
     let by_kinds = [
         (BOXES, &[SHAPE_BOX][..]),
         (SIMPLE, ROUNDS),
@@ -68,7 +68,7 @@ pub fn record_axes(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEst
     drain(recorder, inputs, SIMPLE, QUEUE_SIMPLE, ROUNDS);
     if inputs.feature_counts.has_any(GENERAL) {
         let [cores, small_hulls, large_hulls] = [CORES, SMALL_HULLS, LARGE_HULLS]
-            .map(|kernel| kernel.switched(Switch::Curved, inputs.feature_counts.has_curves()));
+            .map(|kernel| kernel.switched(switch::CURVED, inputs.feature_counts.has_curves()));
         drain(recorder, inputs, cores, QUEUE_CORES, GENERAL);
         drain(recorder, inputs, cores, QUEUE_ROUND_CORES, ROUNDS);
         count_launches(recorder);
@@ -79,7 +79,7 @@ pub fn record_axes(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEst
 
 pub fn record_manifolds(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
     recorder.run(CHECK, Size::Groups(1));
-    let clip = CLIP.switched(Switch::Curved, inputs.feature_counts.has_curves());
+    let clip = CLIP.switched(switch::CURVED, inputs.feature_counts.has_curves());
     for (kernel, queue, kinds) in [(clip, QUEUE_CLIP, POLYTOPES), (ROUND, QUEUE_ROUND, ROUNDS)] {
         drain(recorder, inputs, ALLOCATE, queue, kinds);
         drain(recorder, inputs, kernel, queue, kinds);

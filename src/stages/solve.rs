@@ -2,12 +2,12 @@
 //! go just before its contacts.
 
 use super::{Needs, SizeEstimate, TickInputs};
-use crate::gpu::{Kernel, Recorder, Size, Switch, Tuning};
+use crate::gpu::{Kernel, Launch, Recorder, Size, Tuning};
 use crate::model::FeatureCounts;
 use crate::schema::tables::Table;
 use crate::schema::{
-    self, COLOR_COUNT, COLOR_SIZES, GEAR_BUCKETS, JACOBI_BODIES, JOINT_BUCKETS, JOINT_SIZES, LAST_TURN, Launch,
-    PASS_PUSH, PASS_RELAX, UNCOLORED,
+    self, COLOR_COUNT, COLOR_SIZES, GEAR_BUCKETS, JACOBI_BODIES, JOINT_BUCKETS, JOINT_SIZES, LAST_TURN, PASS_PUSH,
+    PASS_RELAX, UNCOLORED, switch,
 };
 
 const START: Kernel = Kernel::new("solve/start");
@@ -16,7 +16,7 @@ const ACCELERATE: Kernel = Kernel::new("solve/integrate_velocities");
 const ADVANCE: Kernel = Kernel::new("solve/integrate_positions");
 const ARRIVE: Kernel = Kernel::new("solve/finalize");
 const MERGE: Kernel = Kernel::new("solve/merge");
-const WARM_START: Kernel = Kernel::new("solve/warm_start").switched(Switch::WarmStart, true);
+const WARM_START: Kernel = Kernel::new("solve/warm_start").switched(switch::WARM_START, true);
 const ITERATE: Kernel = Kernel::new("solve/iterate");
 const BOUNCE: Kernel = Kernel::new("solve/restitution");
 const STORE: Kernel = Kernel::new("solve/store");
@@ -51,15 +51,15 @@ impl Pass {
     /// The warm start, and the pass that pushes or relaxes.
     fn both(contact_extras: bool, joint_extras: bool) -> [Self; 2] {
         let warm_start = Self {
-            contacts: WARM_START.switched(Switch::Extras, contact_extras),
+            contacts: WARM_START.switched(switch::CONTACT_EXTRAS, contact_extras),
             joints: Some([
-                WARM_START_JOINTS.switched(Switch::Extras, joint_extras),
-                GEARS.switched(Switch::WarmStart, true),
+                WARM_START_JOINTS.switched(switch::JOINT_EXTRAS, joint_extras),
+                GEARS.switched(switch::WARM_START, true),
             ]),
         };
         let iterate = Self {
-            contacts: ITERATE.switched(Switch::Extras, contact_extras),
-            joints: Some([ITERATE_JOINTS.switched(Switch::Extras, joint_extras), GEARS]),
+            contacts: ITERATE.switched(switch::CONTACT_EXTRAS, contact_extras),
+            joints: Some([ITERATE_JOINTS.switched(switch::JOINT_EXTRAS, joint_extras), GEARS]),
         };
         [warm_start, iterate]
     }
@@ -67,7 +67,7 @@ impl Pass {
     /// The variants of its kernel for contacts that `sweep` can choose.
     fn contact_kernels(self, tuning: Tuning) -> Vec<Kernel> {
         let [jacobi, gauss_seidel] = SCHEDULES.map(|schedule| self.contacts.joined(schedule));
-        let mut kernels = vec![jacobi, gauss_seidel.switched(Switch::InTurn, true)];
+        let mut kernels = vec![jacobi, gauss_seidel.switched(switch::IN_TURN, true)];
         kernels.extend(tuning.is_software.then_some(gauss_seidel));
         kernels
     }
@@ -89,14 +89,17 @@ impl Variants {
     fn of(feature_counts: &FeatureCounts) -> Self {
         let starts_apart = feature_counts.has_particles || feature_counts.has_gravities;
         Self {
-            start: START.switched(Switch::Tumbles, feature_counts.has_tumblers).switched(Switch::Extras, starts_apart),
+            start: START
+                .switched(switch::TUMBLES, feature_counts.has_tumblers)
+                .switched(switch::SEPARATE_START, starts_apart),
             accelerate: ACCELERATE
-                .switched(Switch::Tumbles, feature_counts.has_tumblers)
-                .switched(Switch::Extras, feature_counts.has_particles),
-            prepare: PREPARE.switched(Switch::Extras, feature_counts.has_extras || feature_counts.has_restitution),
-            store: STORE.switched(Switch::Extras, feature_counts.has_extras),
-            prepare_joints: PREPARE_JOINTS.switched(Switch::Extras, feature_counts.has_joint_extras),
-            store_joints: STORE_JOINTS.switched(Switch::Extras, feature_counts.has_joint_extras),
+                .switched(switch::TUMBLES, feature_counts.has_tumblers)
+                .switched(switch::PARTICLE_COUPLING, feature_counts.has_particles),
+            prepare: PREPARE
+                .switched(switch::CONTACT_EXTRAS, feature_counts.has_extras || feature_counts.has_restitution),
+            store: STORE.switched(switch::CONTACT_EXTRAS, feature_counts.has_extras),
+            prepare_joints: PREPARE_JOINTS.switched(switch::JOINT_EXTRAS, feature_counts.has_joint_extras),
+            store_joints: STORE_JOINTS.switched(switch::JOINT_EXTRAS, feature_counts.has_joint_extras),
             starts_apart,
         }
     }
@@ -111,9 +114,17 @@ fn measures_plain_joints(feature_counts: &FeatureCounts) -> bool {
 
 pub fn kernels() -> Vec<Kernel> {
     let mut kernels = vec![ADVANCE, ARRIVE, MERGE, CROWD, KEEP_JOINTS, SUM_FRICTION, SUM_JOINT_FORCES];
-    let tumbling = [START.variants(Switch::Tumbles), ACCELERATE.variants(Switch::Tumbles)];
-    for kernel in tumbling.into_iter().flatten().chain([PREPARE, STORE, PREPARE_JOINTS, STORE_JOINTS]) {
-        kernels.extend(kernel.variants(Switch::Extras));
+    for start in START.variants(switch::TUMBLES) {
+        kernels.extend(start.variants(switch::SEPARATE_START));
+    }
+    for integrate_velocities in ACCELERATE.variants(switch::TUMBLES) {
+        kernels.extend(integrate_velocities.variants(switch::PARTICLE_COUPLING));
+    }
+    for kernel in [PREPARE, STORE] {
+        kernels.extend(kernel.variants(switch::CONTACT_EXTRAS));
+    }
+    for kernel in [PREPARE_JOINTS, STORE_JOINTS] {
+        kernels.extend(kernel.variants(switch::JOINT_EXTRAS));
     }
     for pass in [Pass::both(false, false), Pass::both(true, true)].into_iter().flatten().chain([Pass::BOUNCE]) {
         let for_joints = pass.joints.into_iter().flatten();
@@ -131,8 +142,8 @@ pub fn needed(Needs { feature_counts, tuning, .. }: &Needs) -> Vec<Kernel> {
     let variants = Variants::of(feature_counts);
     let mut kernels = vec![variants.prepare, variants.store, ADVANCE, ARRIVE, MERGE];
     // Whether a body tumbles depends on its proportions, and is not known until it has been weighed.
-    kernels.extend(variants.start.variants(Switch::Tumbles));
-    kernels.extend(variants.accelerate.variants(Switch::Tumbles));
+    kernels.extend(variants.start.variants(switch::TUMBLES));
+    kernels.extend(variants.accelerate.variants(switch::TUMBLES));
     kernels.extend(feature_counts.has_streams.then_some(SUM_FRICTION));
     if feature_counts.joint_slots > 0 {
         kernels.extend([variants.prepare_joints, variants.store_joints, KEEP_JOINTS]);
@@ -170,7 +181,7 @@ pub fn record(
     let gravities = Vec::from_iter(inputs.gravities.iter().map(|table| ("gravities", table)));
     recorder.run(variants.prepare, rows);
     recorder.run_with(variants.start, bodies, Launch::default(), &gravities);
-    recorder.hand_over(crate::schema::column::DELTA_ROTATIONS.name());
+    recorder.swap(crate::schema::column::DELTA_ROTATIONS);
     if feature_counts.joint_slots > 0 {
         recorder.run(variants.prepare_joints, joints);
     }
@@ -187,7 +198,7 @@ pub fn record(
         }
         sweep(recorder, inputs, estimate, iterate, PASS_PUSH);
         recorder.run(ADVANCE, bodies);
-        recorder.hand_over(crate::schema::column::DELTA_ROTATIONS.name());
+        recorder.swap(crate::schema::column::DELTA_ROTATIONS);
         sweep(recorder, inputs, estimate, iterate, PASS_RELAX);
         if feature_counts.has_streams {
             recorder.run_at(SUM_FRICTION, rows, substep);
@@ -236,7 +247,7 @@ fn sweep(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstima
         // A GPU's compiler might round two variants differently, so there no guess may choose between them. A software
         // driver does not, and is a fifth faster without the barrier.
         let in_turn = if recorder.gpu.tuning.is_software { first < last } else { first < UNCOLORED };
-        let kernel = pass.contacts.joined(schedule).switched(Switch::InTurn, in_turn);
+        let kernel = pass.contacts.joined(schedule).switched(switch::IN_TURN, in_turn);
         recorder.run_with(kernel, size, Launch { index: first + LAST_TURN * last, mode }, &[]);
     };
     let [jacobi, gauss_seidel] = SCHEDULES;

@@ -1,8 +1,8 @@
 //! Poses to draw, which are blended on the GPU between the two ends of the last tick.
 
 use super::{Needs, SizeEstimate, TickInputs};
-use crate::gpu::{Buffer, Kernel, Recorder, Size};
-use crate::schema::{Launch, Trail};
+use crate::gpu::{Buffer, Kernel, Launch, Recorder, Size};
+use crate::schema::Trail;
 
 const TRAILS: Kernel = Kernel::new("transforms/previous_poses");
 const WRITE: Kernel = Kernel::new("transforms/write");

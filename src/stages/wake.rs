@@ -2,8 +2,8 @@
 //! the new contacts do. These are the only passes over a whole world, and run only if something has to wake.
 
 use super::{Needs, SizeEstimate, TickInputs, count_launches};
-use crate::gpu::{Kernel, Recorder, Size, Switch};
-use crate::schema::{self, ALL_BODIES, ALL_DORMANT_PAIRS, ALL_KEPT_PAIRS, ALL_SHAPES, Launch};
+use crate::gpu::{Kernel, Launch, Recorder, Size};
+use crate::schema::{self, ALL_BODIES, ALL_DORMANT_PAIRS, ALL_KEPT_PAIRS, ALL_SHAPES, switch};
 
 const TOUCH: Kernel = Kernel::new("wake/touch");
 const BODIES: Kernel = Kernel::new("wake/bodies");
@@ -13,14 +13,14 @@ const JOINTS: Kernel = Kernel::new("wake/joints");
 const PUT_BACK: Kernel = Kernel::new("wake/put_back");
 const DONE: Kernel = Kernel::new("wake/done");
 pub fn kernels() -> Vec<Kernel> {
-    [&[TOUCH, BODIES, SHAPES, JOINTS, PUT_BACK, DONE][..], &PAIRS.variants(Switch::Concave)].concat()
+    [&[TOUCH, BODIES, SHAPES, JOINTS, PUT_BACK, DONE][..], &PAIRS.variants(switch::CONCAVE)].concat()
 }
 
 pub fn needed(Needs { feature_counts, has_sleepers, .. }: &Needs) -> Vec<Kernel> {
     let mut kernels = Vec::new();
     if *has_sleepers {
         kernels.extend([TOUCH, BODIES, SHAPES, PAIRS, PUT_BACK, DONE]);
-        kernels.extend(feature_counts.has_concave().then_some(PAIRS.switched(Switch::Concave, true)));
+        kernels.extend(feature_counts.has_concave().then_some(PAIRS.switched(switch::CONCAVE, true)));
         kernels.extend(feature_counts.has_joints().then_some(JOINTS));
     }
     kernels
@@ -34,7 +34,7 @@ pub fn record_for_edits(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &Si
         || inputs.has_changed_fields
         || inputs.exchange.as_ref().is_some_and(|exchange| exchange.may_wake());
     if inputs.has_sleepers() && (is_disturbed || inputs.params.wake_all == 1) {
-        let stir = PAIRS.switched(Switch::Concave, inputs.feature_counts.has_concave());
+        let stir = PAIRS.switched(switch::CONCAVE, inputs.feature_counts.has_concave());
         wake(recorder, inputs, stir, ("listed_shapes", schema::LISTED_SHAPES), ("pairs", schema::PAIRS));
     }
 }

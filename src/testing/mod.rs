@@ -10,6 +10,7 @@ use wgpu::BufferUsages as Usages;
 use crate::gpu::{AdapterChoice, BindGroups, Buffer, Columns, Gpu, Recorder, WaitMode, request_device};
 use crate::model::config::WorldConfig;
 use crate::model::event::EventKind;
+use crate::schema::library::library;
 use crate::world::World;
 
 thread_local! {
@@ -29,7 +30,7 @@ pub fn gpu() -> Arc<Gpu> {
     static GPU: OnceLock<Arc<Gpu>> = OnceLock::new();
     let open = || {
         let (device, queue) = pollster::block_on(request_device(&AdapterChoice::Fastest)).unwrap();
-        Gpu::of(&device, &queue).unwrap()
+        Gpu::shared(&device, &queue, library()).unwrap()
     };
     GPU.get_or_init(open).clone()
 }
@@ -39,7 +40,12 @@ pub fn plain_gpu() -> Arc<Gpu> {
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
     let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
     let (device, queue) = pollster::block_on(adapter.request_device(&Default::default())).unwrap();
-    Gpu::of(&device, &queue).unwrap()
+    Gpu::shared(&device, &queue, library()).unwrap()
+}
+
+/// The WGSL of a kernel, as a GPU gets it.
+pub fn gpu_text(kernel: crate::gpu::Kernel) -> String {
+    kernel.assemble(library(), crate::gpu::ShaderPath::Gpu).unwrap_or_else(|error| panic!("{error}")).text
 }
 
 pub fn world(config: WorldConfig) -> World {

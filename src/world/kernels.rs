@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::World;
 use crate::base::error::Result;
 use crate::gpu::{Gpu, Kernel, WaitMode};
+use crate::schema::library::library;
 use crate::stages;
 
 /// The kernels that have been compiled for a device.
@@ -33,7 +34,7 @@ pub struct Kernels {
 impl Kernels {
     /// Compiles them all, which takes seconds.
     pub fn compile(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self> {
-        Self::warmed_up(Gpu::of(device, queue)?, &stages::kernels())
+        Self::warmed_up(Gpu::shared(device, queue, library())?, &stages::kernels())
     }
 
     /// [`compile`](Self::compile) without blocking, on any executor.
@@ -74,7 +75,7 @@ impl Kernels {
     /// # Panics
     /// wgpu may panic if the cache comes from another [`wgpu::Instance`].
     pub fn with_cache(device: &wgpu::Device, queue: &wgpu::Queue, cache: &wgpu::PipelineCache) -> Result<Self> {
-        let gpu = Gpu::of(device, queue)?;
+        let gpu = Gpu::shared(device, queue, library())?;
         gpu.set_pipeline_cache(cache)?;
         Ok(Self { _gpu: gpu })
     }

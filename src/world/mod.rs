@@ -29,10 +29,11 @@ pub use shape::{ShapeMut, ShapeRef};
 use crate::base::clock::Clock;
 use crate::base::error::Result;
 use crate::base::math::Cells;
-use crate::gpu::{AdapterChoice, Gpu, WaitMode, request_device};
+use crate::gpu::{AdapterChoice, Gpu, Profiler, WaitMode, request_device};
 use crate::model::config::WorldConfig;
 use crate::model::{Command, Model};
 use crate::pipeline::Pipeline;
+use crate::schema::library::library;
 
 /// A simulation that lives on the GPU.
 ///
@@ -55,11 +56,11 @@ impl World {
     /// If the config is out of range, or one of the device's limits is too low for the kernels. WebGPU's defaults will do.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, config: WorldConfig) -> Result<Self> {
         let model = Model::new(config, Cells::new(config.length_unit), crate::base::id::new_tag())?;
-        Self::of(model, Pipeline::new(Gpu::of(device, queue)?, config.minimal_capacity)?)
+        Self::of(model, Pipeline::new(Gpu::shared(device, queue, library())?, config.minimal_capacity)?)
     }
 
     pub(crate) fn of(model: Model, pipeline: Pipeline) -> Result<Self> {
-        model.config.profile.check(pipeline.gpu())?;
+        Profiler::check(pipeline.gpu(), model.config.profile)?;
         let clock = Clock::new(model.config.rate)?;
         let mut world = Self { clock, model, pipeline, render_cache: None, is_held_planar: false };
         world.follow_config().map(|()| world)
@@ -105,7 +106,7 @@ impl World {
 
     /// Changes the settings, from the next tick on. A new gravity or length unit wakes every body.
     pub fn set_config(&mut self, config: WorldConfig) -> Result<()> {
-        config.profile.check(self.pipeline.gpu())?;
+        Profiler::check(self.pipeline.gpu(), config.profile)?;
         self.model.set_config(config)?;
         self.model.note(|| Command::Configure(Box::new(config)));
         self.follow_config()

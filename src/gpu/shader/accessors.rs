@@ -5,11 +5,12 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
+use super::ShaderPath;
 use super::assembly::storage_buffer;
 use super::directive::Access;
 use super::layout::{Layout, TEXEL_WORDS, loaded_word};
-use super::{ShaderPath, Storage};
-use crate::gpu::sheet::{READ, WRITTEN};
+use crate::gpu::column::Storage;
+use crate::gpu::texture_buffer::{READ, WRITTEN};
 
 /// How a shader binds a column.
 #[derive(Clone, Copy, PartialEq)]

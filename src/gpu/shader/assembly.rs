@@ -9,7 +9,8 @@ use std::collections::HashSet;
 use super::accessors::{Accessors, Backing};
 use super::directive::{self, Access, Directive, Keyword};
 use super::source::{Location, ShaderError, Source};
-use super::{Library, ShaderPath, Storage};
+use super::{Library, ShaderPath};
+use crate::gpu::column::Storage;
 
 /// The file that the accessors of a texture need, for `texel_place`.
 const TEXEL_ADDRESSING: &str = "common/sheet";
@@ -58,7 +59,7 @@ pub fn assemble(library: &Library, constants: &str, files: &[&str], path: Shader
         pending: Vec::new(),
     };
     assembly.source.push_file("the prelude", &library.prelude);
-    assembly.source.push_file("the switches", constants);
+    assembly.source.push_file("the assembler's own declarations", constants);
     for file in files {
         assembly.import(file, &Location { file: library.title(file), line: 1 })?;
     }
@@ -140,6 +141,11 @@ impl Assembly<'_> {
                 self.library.storage(name).ok_or_else(|| format!("there is no column named `{name}`"))?
             }
             Keyword::Texture => Storage::Texture,
+            Keyword::Buffer
+                if name != "starts" && self.library.storage(name).is_some_and(|storage| storage != Storage::Buffer) =>
+            {
+                return Err(format!("`{name}` is a column that can be a texture, so declare it with `#column`"));
+            }
             Keyword::Buffer => return Ok(Resource::Buffer),
             Keyword::Uniform => return Ok(Resource::Uniform),
             Keyword::Binding => return Ok(Resource::Handle),

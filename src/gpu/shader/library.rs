@@ -9,7 +9,10 @@ use include_dir::{Dir, include_dir};
 
 use super::assembly::assemble;
 use super::source::{ShaderError, Source};
-use super::{ShaderPath, Storage};
+use super::{ShaderPath, Switch};
+use crate::gpu::column::Storage;
+use crate::gpu::dispatch::Launch;
+use crate::gpu::texture_buffer::TEXTURE_WIDTH;
 
 static FOLDER: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/shaders");
 
@@ -17,7 +20,7 @@ static FOLDER: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/shaders");
 /// the shader of the same name, so that a kernel can be changed without a rebuild.
 const OVERRIDE_FOLDER: &str = "TALUS_SHADERS";
 
-/// The structs that a column can hold are those of the files whose names start with this.
+/// The structs that a column can hold are those of the generated files whose names start with this.
 const TYPES_FOLDER: &str = "types/";
 
 /// The name and the text of every file in `shaders`, in the order of their names. A name is a path such as
@@ -67,21 +70,24 @@ impl Library {
 
     /// Joins files and all that they import into one module. `switches` has a bit for each switch that is on.
     pub fn assemble(&self, files: &[&str], switches: u32, path: ShaderPath) -> Result<Source, ShaderError> {
-        let mut constants = format!("const SOFTWARE_PATH: bool = {};\n", path == ShaderPath::Software);
-        constants += "const LOWERED: bool = SOFTWARE_PATH;\n";
-        for name in ["CONTACT_EXTRAS", "JOINT_EXTRAS", "FABRIC", "PARTICLE_COUPLING", "SEPARATE_START"] {
-            constants += &format!("const {name}: bool = EXTRAS;\n");
+        let mut declarations = Launch::WGSL.to_owned();
+        declarations += &format!("const TEXTURE_WIDTH: u32 = {TEXTURE_WIDTH}u;\n");
+        declarations += &format!("const SOFTWARE_PATH: bool = {};\n", path == ShaderPath::Software);
+        declarations += "const LOWERED: bool = SOFTWARE_PATH;\nconst SHEET_WIDTH = TEXTURE_WIDTH;\n";
+        if self.switches.len() > 2 {
+            declarations +=
+                "const EXTRAS = CONTACT_EXTRAS | JOINT_EXTRAS | FABRIC | PARTICLE_COUPLING | SEPARATE_START;\n";
         }
-        for (index, name) in self.switches.iter().enumerate() {
-            let is_on = switches & (1 << index) != 0;
-            constants += &format!("const {name}: bool = {is_on};\n");
+        for (name, switch) in self.switches() {
+            let is_on = switches & switch.bit() != 0;
+            declarations += &format!("const {name}: bool = {is_on};\n");
         }
-        assemble(self, &constants, files, path)
+        assemble(self, &declarations, files, path)
     }
 
-    /// The names of the switches, in the order of their indices.
-    pub fn switches(&self) -> &'static [&'static str] {
-        self.switches
+    /// Lists every switch with its name.
+    pub fn switches(&self) -> impl Iterator<Item = (&'static str, Switch)> {
+        self.switches.iter().enumerate().map(|(index, &name)| (name, Switch::new(index)))
     }
 
     /// A checksum of the prelude and of every file, real or generated, whose name `is_included` accepts.
@@ -128,7 +134,8 @@ impl Library {
     /// A module with every struct that a column can hold. Accessors are generated from its layouts.
     pub(super) fn types(&self) -> Result<&naga::Module, ShaderError> {
         let parse = || {
-            let names: Vec<_> = self.names().filter(|name| name.starts_with(TYPES_FOLDER)).collect();
+            let generated = self.generated.keys().map(String::as_str);
+            let names: Vec<_> = generated.filter(|name| name.starts_with(TYPES_FOLDER)).collect();
             let (module, _) = self.assemble(&names, 0, ShaderPath::Gpu)?.parse()?;
             Ok(module)
         };

@@ -20,7 +20,8 @@ pub fn as_directive(line: &str, library: &super::Library) -> String {
     };
     match rest.split_once(": array<") {
         Some((name, element))
-            if !element.contains([',', '<']) && library.storage(name).is_some_and(|s| s != super::Storage::Texture) =>
+            if !element.contains([',', '<'])
+                && library.storage(name).is_some_and(|s| s != crate::gpu::Storage::Texture) =>
         {
             format!("#column {access} {name}: {}", element.trim_end_matches('>'))
         }

@@ -1,20 +1,22 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::gpu::{Kernel, Switch, shader};
+use crate::gpu::{Binding, ShaderPath, shader};
 use crate::model::config::WorldConfig;
 use crate::model::{Body, Shape};
 use crate::render;
-use crate::schema;
+use crate::schema::library::library;
+use crate::schema::{self, switch};
 use crate::shape::Geometry;
 use crate::stages;
+use crate::testing::gpu_text;
 use crate::world::{Kernels, World};
 
 fn sources() -> Vec<String> {
     stages::kernels()
         .iter()
         .chain(&crate::gpu::replicas::KERNELS)
-        .map(|kernel| kernel.source(false))
+        .map(|&kernel| gpu_text(kernel))
         .chain(render::sources().into_iter().map(|(_, source)| source))
         .collect()
 }
@@ -25,9 +27,12 @@ fn every_kernel_is_valid_within_the_limits_that_a_device_is_checked_for() {
     let limits = crate::gpu::least_limits(&wgpu::Limits::default());
     assert!(limits.check_limits(&wgpu::Limits::default()));
     for kernel in stages::kernels() {
-        let (module, info) = shader::parse(&kernel.source(false));
+        let (module, info) = kernel
+            .assemble(library(), ShaderPath::Gpu)
+            .and_then(|source| source.parse())
+            .unwrap_or_else(|error| panic!("{error}"));
         let (mut storage, mut uniform, mut sampled, mut written) = (0, 0, 0, 0);
-        for binding in Kernel::bindings(&module, &info) {
+        for binding in Binding::all_in(&module, &info) {
             assert!(binding.entry.binding < limits.max_bindings_per_bind_group, "{kernel:?}");
             match binding.entry.ty {
                 BindingType::Buffer { ty: BufferBindingType::Uniform, min_binding_size, .. } => {
@@ -53,13 +58,24 @@ fn every_kernel_is_valid_within_the_limits_that_a_device_is_checked_for() {
 }
 
 #[test]
+fn every_kernel_is_valid_on_the_software_path_within_its_storage_textures() {
+    for kernel in stages::kernels() {
+        let parsed = kernel.assemble(library(), ShaderPath::Software).and_then(|source| source.parse());
+        let (module, info) = parsed.unwrap_or_else(|error| panic!("{error}"));
+        let is_texture = |binding: &&Binding| matches!(binding.entry.ty, wgpu::BindingType::StorageTexture { .. });
+        let textures = Binding::all_in(&module, &info).iter().filter(is_texture).count();
+        assert!(textures as u32 <= crate::gpu::STORAGE_TEXTURES, "{kernel:?} binds {textures}");
+    }
+}
+
+#[test]
 fn every_shader_translates_to_spir_v_msl_and_hlsl() {
     use naga30::back::{hlsl, msl, spv};
     use naga30::valid::{Capabilities, ValidationFlags, Validator};
     let portable = sources().into_iter().map(|source| (source, Capabilities::empty()));
     let with_subgroups = stages::kernels().into_iter().filter(|kernel| kernel.for_subgroups() != *kernel);
     for (source, needs) in
-        portable.chain(with_subgroups.map(|kernel| (kernel.for_subgroups().source(false), Capabilities::SUBGROUP)))
+        portable.chain(with_subgroups.map(|kernel| (gpu_text(kernel.for_subgroups()), Capabilities::SUBGROUP)))
     {
         let module = naga30::front::wgsl::parse_str(&source).unwrap();
         let info = Validator::new(ValidationFlags::all(), needs).validate(&module).unwrap();
@@ -120,7 +136,16 @@ fn worlds_share_kernels_on_one_device_and_compile_only_what_they_use() {
         assert!(!compiled(&world).iter().any(|kernel| kernel.contains(unused)), "{unused} was compiled");
     }
     for kernel in world.pipeline.gpu().compiled_kernels() {
-        let features = [Switch::Extras, Switch::Curved, Switch::Concave, Switch::Tumbles];
+        let features = [
+            switch::CONTACT_EXTRAS,
+            switch::JOINT_EXTRAS,
+            switch::FABRIC,
+            switch::PARTICLE_COUPLING,
+            switch::SEPARATE_START,
+            switch::CURVED,
+            switch::CONCAVE,
+            switch::TUMBLES,
+        ];
         assert_eq!(kernel, features.into_iter().fold(kernel, |kernel, feature| kernel.switched(feature, false)));
     }
 

@@ -9,9 +9,9 @@ pub use inputs::{Exchange, Given, InterfaceBuffers, Requests};
 use wgpu::BufferUsages as Usages;
 
 use super::{Needs, SizeEstimate, TickInputs};
-use crate::gpu::{Buffer, Kernel, Recorder, Size, Switch};
+use crate::gpu::{Buffer, Kernel, Launch, Recorder, Size};
 use crate::schema::tables::Table;
-use crate::schema::{Launch, Start, TalusBody, TalusForce, TalusTick};
+use crate::schema::{Start, TalusBody, TalusForce, TalusTick, switch};
 
 const OPEN: Kernel = Kernel::new("exchange/open");
 const BODIES: Kernel = Kernel::new("exchange/bodies");
@@ -21,7 +21,7 @@ const RESET: Kernel = Kernel::new("exchange/reset");
 const ACT: Kernel = Kernel::new("exchange/act");
 const PRESS: Kernel = Kernel::new("exchange/press");
 const OBSERVE: Kernel = Kernel::new("exchange/observe");
-const RAYS: Kernel = Kernel::new("exchange/rays").switched(Switch::Concave, true);
+const RAYS: Kernel = Kernel::new("exchange/rays").switched(switch::CONCAVE, true);
 const COPY: Kernel = Kernel::new("control/migrate");
 pub const KERNELS: &[Kernel] = &[OPEN, BODIES, FORCES, SAVE, RESET, ACT, PRESS, OBSERVE, RAYS];
 

@@ -3,7 +3,7 @@
 use wgpu::BufferUsages as Usages;
 
 use crate::base::error::{Error, Result};
-use crate::gpu::{Buffer, Gpu, Store, Texture};
+use crate::gpu::{Buffer, Gpu, Store, TextureBuffer};
 use crate::particles::Set;
 use crate::schema::{self, CONTACT_PLANES, NEIGHBOR_TEXELS};
 
@@ -19,17 +19,17 @@ pub struct Arrays {
     pub(super) strands: Buffer,
     /// The sort's keys and values, then its spares. The first ranks survivors too.
     pub(super) lists: [Buffer; 4],
-    pub(super) places: [Texture; 2],
-    pub(super) particle_velocities: [Texture; 2],
+    pub(super) places: [TextureBuffer; 2],
+    pub(super) particle_velocities: [TextureBuffer; 2],
     /// Between substeps it holds the survivors, which are as large.
-    pub(super) contact_planes: Texture,
-    pub(super) neighbors: Texture,
+    pub(super) contact_planes: TextureBuffer,
+    pub(super) neighbors: TextureBuffer,
     pub bytes: u64,
 }
 
 /// The most particles that a set can have, and the limit that says so.
 fn limit(gpu: &Gpu) -> (u64, &'static str) {
-    let ((buffer, of_buffer), (sheet, of_sheet)) = (gpu.binding_limit(), gpu.sheet_limit());
+    let ((buffer, of_buffer), (sheet, of_sheet)) = (gpu.binding_limit(), gpu.texture_limit());
     (buffer / size_of::<schema::Particle>() as u64, of_buffer).min((sheet / NEIGHBOR_BYTES, of_sheet))
 }
 
@@ -73,7 +73,7 @@ impl Arrays {
         };
         let shown = Usages::STORAGE | Usages::COPY_SRC | Usages::COPY_DST | Usages::VERTEX;
         let searched = if set.matter.is_searched() { count } else { 0 };
-        let sheet = |name, size: u64| gpu.sheet(name, counted(size.max(16)));
+        let sheet = |name, size: u64| gpu.texture_buffer(name, counted(size.max(16)));
         let list = |length: u64| gpu.buffer("particle list", counted(4 * length + 4), Usages::STORAGE);
         let status = || {
             gpu.lent_buffer("status", 4 * u64::from(schema::STATUS_WORDS), shown | Usages::UNIFORM | Usages::INDIRECT)

@@ -9,9 +9,9 @@ pub use inputs::SetInputs;
 use wgpu::BindingResource;
 
 use super::{Needs, SizeEstimate, TickInputs};
-use crate::gpu::{Kernel, Recorder, Size, Switch};
+use crate::gpu::{Kernel, Launch, Recorder, Size};
 use crate::particles::Kind;
-use crate::schema::{self, Launch};
+use crate::schema::{self, switch};
 
 const MIGRATE: Kernel = Kernel::new("control/migrate");
 const SPAWN: Kernel = Kernel::new("particles/spawn");
@@ -44,7 +44,7 @@ fn step_of(kind: Kind) -> Kernel {
 pub fn kernels() -> Vec<Kernel> {
     let plain =
         [SPAWN, TALLY, EDIT, MARK, CULL, PUT_BACK, KEYS, STARTS, TIE, PRESSURE, SURFACE, SHOVE, SCATTER, DIGEST];
-    let switched = [GATHER.variants(Switch::Extras), SEARCH.variants(Switch::Extras), TOUCH.variants(Switch::Concave)];
+    let switched = [GATHER.variants(switch::FABRIC), SEARCH.variants(switch::FABRIC), TOUCH.variants(switch::CONCAVE)];
     [&plain[..], switched.as_flattened(), &[Kind::Fluid, Kind::Grains, Kind::Debris, Kind::Fabric].map(step_of)]
         .concat()
 }
@@ -53,11 +53,11 @@ pub fn needed(needs: &Needs) -> Vec<Kernel> {
     let mut kernels = Vec::new();
     for &(kind, is_searched) in &needs.particle_sets {
         let is_fabric = kind == Kind::Fabric;
-        let touch = TOUCH.switched(Switch::Concave, needs.feature_counts.may_have_concave());
-        kernels.extend([SPAWN, TALLY, EDIT, GATHER.switched(Switch::Extras, is_fabric), touch, step_of(kind)]);
+        let touch = TOUCH.switched(switch::CONCAVE, needs.feature_counts.may_have_concave());
+        kernels.extend([SPAWN, TALLY, EDIT, GATHER.switched(switch::FABRIC, is_fabric), touch, step_of(kind)]);
         kernels.extend([SHOVE, SCATTER]);
         if is_searched {
-            kernels.extend([KEYS, STARTS, SEARCH.switched(Switch::Extras, is_fabric)]);
+            kernels.extend([KEYS, STARTS, SEARCH.switched(switch::FABRIC, is_fabric)]);
         }
         if is_fabric {
             kernels.extend([TIE, SURFACE]);
@@ -106,6 +106,7 @@ impl<'a, 'r> Work<'a, 'r> {
             ("buckets", &arrays.lists[self.sorted]),
             ("order", &arrays.lists[self.sorted + 1]),
             ("starts", &arrays.lists[2 - self.sorted]),
+            ("cell_starts", &arrays.lists[2 - self.sorted]),
         ];
         let sheets = [
             ("places_in", &arrays.places[place]),
@@ -155,11 +156,11 @@ impl<'a, 'r> Work<'a, 'r> {
             self.sorted = 2 * (bytes as usize % 2);
             self.run(STARTS);
         }
-        self.hand_on(GATHER.switched(Switch::Extras, is_fabric), 0);
+        self.hand_on(GATHER.switched(switch::FABRIC, is_fabric), 0);
         if self.set.sort.is_some() {
-            self.run(SEARCH.switched(Switch::Extras, is_fabric));
+            self.run(SEARCH.switched(switch::FABRIC, is_fabric));
         }
-        self.run(TOUCH.switched(Switch::Concave, has_concave));
+        self.run(TOUCH.switched(switch::CONCAVE, has_concave));
         if self.set.has_pinned_bodies {
             self.run(TIE);
         }

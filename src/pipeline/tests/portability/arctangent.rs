@@ -3,8 +3,7 @@
 use naga30::{Expression, MathFunction, Span};
 
 use super::shader::{Shader, assert_refuses_marked_lines};
-use crate::gpu::shader::assemble;
-use crate::schema;
+use crate::gpu::Kernel;
 use crate::testing;
 
 /// The function of shaders/common/math.wgsl that handles the axes itself.
@@ -57,7 +56,7 @@ fn the_wrapper_gives_the_true_angle_on_the_axes_and_between_them() {
             points.push([x, y]);
         }
     }
-    let source = assemble(schema::prelude(), &["common/math"])
+    let source = testing::gpu_text(Kernel::new("common/math"))
         + "@group(0) @binding(0) var<storage, read_write> points: array<vec2f>;
            @compute @workgroup_size(1) fn main(@builtin(global_invocation_id) id: vec3u) {
                points[id.x].x = arctangent(points[id.x].y, points[id.x].x);

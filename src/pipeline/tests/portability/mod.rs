@@ -16,6 +16,7 @@ use std::collections::BTreeMap;
 
 use crate::render::{self, WGSL};
 use crate::stages;
+use crate::testing::gpu_text;
 use shader::{Rule, Shader};
 
 /// Each rule, with the advice for a shader that breaks it.
@@ -36,9 +37,9 @@ fn sources() -> Vec<(&'static str, String)> {
     let mut sources = render::sources();
     sources.push(("the public WGSL", WGSL.to_owned()));
     for kernel in stages::kernels().into_iter().chain(crate::gpu::replicas::KERNELS) {
-        sources.push((kernel.name(), kernel.source(false)));
+        sources.push((kernel.name(), gpu_text(kernel)));
         if kernel.for_subgroups() != kernel {
-            sources.push((kernel.name(), kernel.for_subgroups().source(false)));
+            sources.push((kernel.name(), gpu_text(kernel.for_subgroups())));
         }
     }
     sources

@@ -9,7 +9,12 @@ use naga::valid::{FunctionInfo, ModuleInfo};
 use naga::{Block, Expression, Function, Handle, Literal, Module, Span, Statement};
 
 use super::shader::Source;
-use super::sheet::TEXEL_BYTES;
+use super::texture_buffer::TEXEL_BYTES;
+
+/// The shader file with the functions that do the counting.
+pub const HOOKS_FILE: &str = "common/meter";
+/// The name under which that file binds the counters.
+pub const BINDING: &str = "meter";
 
 /// An atomic operation loads a word and stores one.
 const ATOMIC_BYTES: u32 = 8;
@@ -35,8 +40,9 @@ struct Rewriter<'a> {
     is_entry_point: bool,
 }
 
-/// The hooks have to be the first file of `source`, since in naga's IR a function can call only those before it.
-pub fn metered(source: &Source, module: &Module, info: &ModuleInfo) -> Module {
+/// Returns the module with calls of the hooks added. `HOOKS_FILE` has to be the first file of `source`, since in naga's
+/// IR a function can call only the functions before it.
+pub fn instrumented(source: &Source, module: &Module, info: &ModuleInfo) -> Module {
     let hook = |name| {
         let found = module.functions.iter().find(|(_, function)| function.name.as_deref() == Some(name));
         found.expect("the hooks have been imported").0

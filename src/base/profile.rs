@@ -1,0 +1,17 @@
+//! The choice of what a tick measures about itself.
+
+/// What [`StepStats`](crate::StepStats) measures. None of it changes what is simulated.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Profile {
+    /// The time of each stage, on a device with timestamp queries. All the worlds on a device share room for 1,024
+    /// timed stages or kernels in flight, and a tick that finds none goes untimed.
+    #[default]
+    Stages,
+    /// The time of each kernel instead, which slows a tick a little.
+    Kernels,
+    /// The bytes and loops of each stage, counted by a second run of each kernel on copies of its buffers. A tick
+    /// takes many times as long, and twice the memory. It needs a device that was requested with
+    /// [`required_limits`](crate::required_limits).
+    Work,
+}

@@ -1,0 +1,24 @@
+//! Hands the schema to the shader assembler, which knows nothing of it otherwise.
+
+use std::sync::OnceLock;
+
+use super::{column, prelude, switch, type_files};
+use crate::gpu::shader::Library;
+
+/// Returns the library that every shader of Talus is assembled from.
+pub fn library() -> &'static Library {
+    static LIBRARY: OnceLock<Library> = OnceLock::new();
+    LIBRARY.get_or_init(|| {
+        let mut columns = Vec::new();
+        for spec in column::specs() {
+            columns.extend(spec.binding_names().map(|name| (name, spec.storage)));
+        }
+        Library::new(prelude(), type_files(), columns, switch::NAMES)
+    })
+}
+
+/// Returns a checksum of every shader that takes part in a tick, and of the constants that they are compiled with.
+pub fn checksum() -> u32 {
+    static CHECKSUM: OnceLock<u32> = OnceLock::new();
+    *CHECKSUM.get_or_init(|| library().checksum(|name| !name.starts_with("render/")))
+}
