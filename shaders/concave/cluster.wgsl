@@ -1,122 +1,147 @@
-// Merges a chain of facets into a few, by their normals. Every facet goes into one of them.
+// Merges a linked list of triangle contacts into a few clusters, by their normals. No triangle contact is dropped.
 //
-// Seeds are taken deepest first, each unlike all before it. The later ones have to be more unlike, so
-// that the many tilts of a floor cannot crowd out a wall.
+// Each cluster starts from a seed: the deepest triangle contact whose normal is unlike those of all the seeds before.
+// Later seeds have to be more unlike, so that the many tilts of a floor cannot use up the clusters that a wall needs.
+// Every triangle contact joins its most similar seed, and the seed's points become four that span those of the cluster.
 #import common/tick
 #import geometry/outline
 #import types/level
 
 #column read_write triangle_contacts: TriangleContact
 
-const MOST_CLUSTERS: u32 = 6u;
-// For each seed, the cosine to the others that it has to be under.
-const UNLIKE = array(2.0, 0.999, 0.999, 0.99, 0.9, 0.7, -FAR);
-// What another material takes off that cosine.
+const MAX_CLUSTERS: u32 = 6u;
+// The similarity of two triangle contacts is the cosine between their normals, less this if their materials differ.
 const OTHER_MATERIAL: f32 = 0.002;
-// In slops: the least width of a merged patch that has an area.
-const NARROWEST: f32 = 0.004;
-// A second merge counts if it gives this many times the area. It has ties, which rounding should not get to decide.
-const WIDER: f32 = 1.25;
+// These two lie outside the range of any true similarity.
+const ABOVE_ANY_SIMILARITY: f32 = 2.0;
+const BELOW_ANY_SIMILARITY: f32 = -2.0;
+// The nth seed's similarity to each seed before it has to be under the nth of these. Nothing passes the last.
+const MAX_SEED_SIMILARITY = array(ABOVE_ANY_SIMILARITY, 0.999, 0.999, 0.99, 0.9, 0.7, -FAR);
+// These are in slops: the least width that a point has to add to a merged patch. The first applies if any of the
+// cluster's patches has an area. That of a needle is narrower than any fixed length, so only rounding sets a limit.
+const MIN_WIDTH_WITH_AREA: f32 = 0.004;
+const MIN_WIDTH_WITHOUT_AREA: f32 = 0.4;
+// A second merge has to give this many times the area of the first, so that rounding does not get to decide a tie.
+const MIN_AREA_GAIN: f32 = 1.25;
 
-struct Chain {
+// Triangle contacts that are linked by `next`.
+struct ContactList {
     first: u32,
     last: u32,
     length: u32,
 }
 
-const NO_CHAIN = Chain(NONE, NONE, 0u);
+const EMPTY_LIST = ContactList(NONE, NONE, 0u);
 
-fn joined(a: Chain, b: Chain) -> Chain {
+fn single_list(contact: u32) -> ContactList {
+    return ContactList(contact, contact, 1u);
+}
+
+// Links the end of one list to the start of another. The result still has to be terminated.
+fn concatenate(a: ContactList, b: ContactList) -> ContactList {
     if a.last != NONE && b.first != NONE {
         set_triangle_contacts_next(a.last, b.first);
     }
-    return Chain(select(a.first, b.first, a.first == NONE), select(b.last, a.last, b.last == NONE), a.length + b.length);
+    let first = select(a.first, b.first, a.first == NONE);
+    let last = select(b.last, a.last, b.last == NONE);
+    return ContactList(first, last, a.length + b.length);
 }
 
-fn ended(chain: Chain) -> Chain {
-    if chain.last != NONE {
-        set_triangle_contacts_next(chain.last, NONE);
+fn terminate(list: ContactList) -> ContactList {
+    if list.last != NONE {
+        set_triangle_contacts_next(list.last, NONE);
     }
-    return chain;
+    return list;
 }
 
-// Gives `seed` the facets that are most like it, and returns the deepest whose likeness is still under `bar`.
-fn next_seed(first: u32, seed: u32, bar: f32) -> u32 {
+// Assigns to `seed` each triangle contact that is more similar to it than to any seed before. Returns the next seed,
+// which is the deepest whose best similarity is still under `max_similarity`, or NONE. The first call has no seed, and
+// clears the assignments.
+fn assign_and_find_seed(first: u32, seed: u32, max_similarity: f32) -> u32 {
     let normal = triangle_contacts_imprint_normal(select(seed, first, seed == NONE));
     let material = triangle_contacts_imprint_material(select(seed, first, seed == NONE));
-    var best = NONE;
-    var least = FAR;
-    var facet = first;
+    var next_seed = NONE;
+    var min_gap = FAR;
+    var contact = first;
     loop {
-        let own = dot(triangle_contacts_imprint_normal(facet), normal) - OTHER_MATERIAL * f32(any(triangle_contacts_imprint_material(facet) != material));
-        let likeness = select(select(own, 2.0, facet == seed), -2.0, seed == NONE);
-        var greatest = triangle_contacts_likeness(facet);
-        if seed == NONE || likeness > greatest {
-            greatest = likeness;
-            set_triangle_contacts_likeness(facet, likeness);
-            set_triangle_contacts_seed(facet, seed);
+        let cosine = dot(triangle_contacts_imprint_normal(contact), normal);
+        let has_other_material = any(triangle_contacts_imprint_material(contact) != material);
+        var to_seed = cosine - OTHER_MATERIAL * f32(has_other_material);
+        to_seed = select(to_seed, ABOVE_ANY_SIMILARITY, contact == seed);
+        to_seed = select(to_seed, BELOW_ANY_SIMILARITY, seed == NONE);
+        var best_similarity = triangle_contacts_likeness(contact);
+        if seed == NONE || to_seed > best_similarity {
+            best_similarity = to_seed;
+            set_triangle_contacts_likeness(contact, to_seed);
+            set_triangle_contacts_seed(contact, seed);
         }
-        let gap = triangle_contacts_imprint_gaps(facet).x;
-        if greatest < bar && (gap < least || best == NONE) {
-            best = facet;
-            least = gap;
+        let gap = triangle_contacts_imprint_gaps(contact).x;
+        if best_similarity < max_similarity && (gap < min_gap || next_seed == NONE) {
+            next_seed = contact;
+            min_gap = gap;
         }
-        facet = triangle_contacts_next(facet);
-        if facet == NONE {
+        contact = triangle_contacts_next(contact);
+        if contact == NONE {
             break;
         }
     }
-    return best;
+    return next_seed;
 }
 
-// The points of all of a seed's facets, reduced to four.
-struct Merged {
-    reduced: Reduced,
-    // Whether any of the facets has an area.
+struct ClusterPoints {
+    reduced: ReducedPoints,
+    // Whether any of the cluster's patches has three points or more.
     has_area: bool,
 }
 
-fn merged(first: u32, seed: u32, frame: mat3x3f, heading: vec2f) -> Merged {
+// Reduces the points of a seed's cluster to four, each as (x, y) in `frame` and its gap.
+fn cluster_points(first: u32, seed: u32, frame: mat3x3f, heading: vec2f) -> ClusterPoints {
     var outline = empty_outline(heading);
     var has_area = false;
-    var facet = first;
+    var contact = first;
     loop {
-        if triangle_contacts_seed(facet) == seed {
-            let imprint = triangle_contacts_imprint(facet);
-            let points = transformed(Points(imprint.xs, imprint.ys, imprint.zs), transpose(frame), vec3(0.0));
-            let gaps = select(imprint.gaps.xxxx, imprint.gaps, vec4(0u, 1u, 2u, 3u) < vec4(imprint.count));
-            let xs = select(points.xs.xxxx, points.xs, vec4(0u, 1u, 2u, 3u) < vec4(imprint.count));
-            let ys = select(points.ys.xxxx, points.ys, vec4(0u, 1u, 2u, 3u) < vec4(imprint.count));
-            outline = add_point(add_point(outline, vec3(xs.x, ys.x, gaps.x)), vec3(xs.y, ys.y, gaps.y));
-            outline = add_point(add_point(outline, vec3(xs.z, ys.z, gaps.z)), vec3(xs.w, ys.w, gaps.w));
-            has_area |= imprint.count >= 3u;
+        if triangle_contacts_seed(contact) == seed {
+            let member = triangle_contacts_imprint(contact);
+            let points = transformed(Points(member.xs, member.ys, member.zs), transpose(frame), vec3(0.0));
+            // An unused point repeats the first, and so adds nothing.
+            let is_used = vec4(0u, 1u, 2u, 3u) < vec4(member.count);
+            let gaps = select(member.gaps.xxxx, member.gaps, is_used);
+            let xs = select(points.xs.xxxx, points.xs, is_used);
+            let ys = select(points.ys.xxxx, points.ys, is_used);
+            outline = add_point(outline, vec3(xs.x, ys.x, gaps.x));
+            outline = add_point(outline, vec3(xs.y, ys.y, gaps.y));
+            outline = add_point(outline, vec3(xs.z, ys.z, gaps.z));
+            outline = add_point(outline, vec3(xs.w, ys.w, gaps.w));
+            has_area |= member.count >= 3u;
         }
-        facet = triangle_contacts_next(facet);
-        if facet == NONE {
+        contact = triangle_contacts_next(contact);
+        if contact == NONE {
             break;
         }
     }
-    // The patch of a needle is narrower than any fixed length, so only rounding sets the least width that counts.
-    return Merged(reduce(outline, select(0.4, NARROWEST, has_area) * tick.slop), has_area);
+    let min_width = select(MIN_WIDTH_WITHOUT_AREA, MIN_WIDTH_WITH_AREA, has_area) * tick.slop;
+    return ClusterPoints(reduce(outline, min_width), has_area);
 }
 
-// Of the triangle of the first three points, which spans at least half of their area.
+// Measures the triangle of the first three reduced points, which spans at least half the area of all four.
 fn proportions_of(points: Points) -> Proportions {
     let second = vec2(points.xs.y - points.xs.x, points.ys.y - points.ys.x);
     let third = vec2(points.xs.z - points.xs.x, points.ys.z - points.ys.x);
-    return with_side(with_side(with_side(Proportions(), vec2(0.0), second), second, third), third, vec2(0.0));
+    var proportions = with_side(Proportions(), vec2(0.0), second);
+    proportions = with_side(proportions, second, third);
+    return with_side(proportions, third, vec2(0.0));
 }
 
-// Replaces a seed's points with four that span those of all its facets.
-fn absorb(first: u32, seed: u32) {
+// Replaces a seed's points with four that span those of its whole cluster.
+fn merge_into_seed(first: u32, seed: u32) {
     let own = triangle_contacts_imprint(seed);
     let frame = frame_around(own.normal);
-    var reduced: Reduced;
+    var reduced: ReducedPoints;
     var heading = FIXED_HEADING;
     var area_to_beat = -1.0;
-    // A patch that turns out to be slim may have lost a blunt corner, and is merged again along its length.
-    for (var round = 0u; round < 2u; round++) {
-        let found = merged(first, seed, frame, heading);
+    // A patch that turns out to be slim may have lost a blunt corner, and is merged a second time along its length.
+    for (var iteration = 0u; iteration < 2u; iteration++) {
+        let found = cluster_points(first, seed, frame, heading);
         let proportions = proportions_of(found.reduced.points);
         if abs(proportions.twice_area) > area_to_beat {
             reduced = found.reduced;
@@ -125,42 +150,54 @@ fn absorb(first: u32, seed: u32) {
             break;
         }
         heading = proportions.longest_side;
-        area_to_beat = WIDER * abs(proportions.twice_area);
+        area_to_beat = MIN_AREA_GAIN * abs(proportions.twice_area);
     }
-    let plane = dot(vec3(own.xs.x, own.ys.x, own.zs.x), own.normal) - own.gaps.x;
-    let points = transformed(reduced.points, frame, own.normal * plane);
-    set_triangle_contacts_imprint(seed, ContactPatch(own.normal, own.time, points.xs, points.ys, points.zs, reduced.points.zs, own.material, reduced.count));
+    // Each point is put at its own gap above the seed's plane.
+    let plane_height = dot(vec3(own.xs.x, own.ys.x, own.zs.x), own.normal) - own.gaps.x;
+    let points = transformed(reduced.points, frame, own.normal * plane_height);
+    set_triangle_contacts_imprint(seed, ContactPatch(
+        own.normal,
+        own.time,
+        points.xs,
+        points.ys,
+        points.zs,
+        reduced.points.zs,
+        own.material,
+        reduced.count,
+    ));
 }
 
-fn clustered(chain: Chain) -> Chain {
-    if chain.length <= 1u {
-        return chain;
+// Merges a terminated list, and returns the list of its seeds.
+fn merge_clusters(list: ContactList) -> ContactList {
+    if list.length <= 1u {
+        return list;
     }
-    var seeds: array<u32, MOST_CLUSTERS>;
-    var bars = UNLIKE;
-    var found = 0u;
+    var seeds: array<u32, MAX_CLUSTERS>;
+    var max_similarities = MAX_SEED_SIMILARITY;
+    var seed_count = 0u;
     var seed = NONE;
     loop {
-        seed = next_seed(chain.first, seed, bars[found]);
+        seed = assign_and_find_seed(list.first, seed, max_similarities[seed_count]);
         if seed != NONE {
-            seeds[found] = seed;
-            found++;
+            seeds[seed_count] = seed;
+            seed_count++;
         }
         if seed == NONE {
             break;
         }
     }
+    // Merging follows the old links, so all of it is done before the seeds are linked to each other.
     var index = 0u;
     loop {
-        absorb(chain.first, seeds[index]);
+        merge_into_seed(list.first, seeds[index]);
         index++;
-        if index >= found {
+        if index >= seed_count {
             break;
         }
     }
-    var clusters = NO_CHAIN;
-    for (index = 0u; index < found; index++) {
-        clusters = joined(clusters, Chain(seeds[index], seeds[index], 1u));
+    var clusters = EMPTY_LIST;
+    for (index = 0u; index < seed_count; index++) {
+        clusters = concatenate(clusters, single_list(seeds[index]));
     }
-    return ended(clusters);
+    return terminate(clusters);
 }

@@ -1,5 +1,6 @@
-// One invocation per queued pair with a level. Merges the facets of all its parts into its first part's,
-// and asks for a manifold for each.
+// One invocation per queued pair with a concave shape. It merges the triangle contacts of all the pair's subtree tasks,
+// and leaves the result with the first task. It counts the manifolds that the pair needs beyond those that it has. For
+// a sensor it only writes whether the shape is inside, to `kept_pairs`.
 #import common/counters
 #import common/for_counted
 #import concave/cluster
@@ -14,30 +15,34 @@ fn item_count() -> u32 {
 }
 
 fn run(item: u32) {
-    var chain = NO_CHAIN;
+    // The length of this list counts the tasks that have contacts. If there is only one, `concave/condense` has merged
+    // its contacts already, and `merge_clusters` leaves them alone.
+    var list = EMPTY_LIST;
     for (var place = item; place != NONE; place = parts_next(place)) {
-        let part = parts_at(place);
-        chain = joined(chain, Chain(part.first_triangle_contact, part.last_triangle_contact, u32(part.first_triangle_contact != NONE)));
+        let task = parts_at(place);
+        let list_length = select(0u, 1u, task.first_triangle_contact != NONE);
+        list = concatenate(list, ContactList(task.first_triangle_contact, task.last_triangle_contact, list_length));
     }
-    // The length counts parts. One part alone has been merged already.
-    chain = clustered(chain);
+    list = merge_clusters(list);
 
     let index = parts_pair(item);
     let link = kept_pairs_link(index);
     if has(link, PAIR_SENSOR) {
-        set_kept_pairs_link(index, (link & ~PAIR_INSIDE) | select(0u, PAIR_INSIDE, chain.first != NONE));
-        chain = NO_CHAIN;
+        set_kept_pairs_link(index, (link & ~PAIR_INSIDE) | select(0u, PAIR_INSIDE, list.first != NONE));
+        list = EMPTY_LIST;
     }
-    set_parts_first_triangle_contact(item, chain.first);
+    set_parts_first_triangle_contact(item, list.first);
 
     var slot = manifold_of(link);
-    for (var facet = chain.first; facet != NONE; facet = triangle_contacts_next(facet)) {
+    for (var contact = list.first; contact != NONE; contact = triangle_contacts_next(contact)) {
         if slot == NO_MANIFOLD {
             atomicAdd(&counters[WANTED_MANIFOLDS], 1u);
         } else {
             slot = manifolds_next(slot);
         }
-        if triangle_contacts_imprint_time(facet) > 0.0 || has(triangle_contacts_triangle(facet), TRIANGLE_AT_BORDER) {
+        // `continuous/cull` has to look at speculative contacts, and at those with a border.
+        let is_speculative = triangle_contacts_imprint_time(contact) > 0.0;
+        if is_speculative || has(triangle_contacts_triangle(contact), TRIANGLE_AT_BORDER) {
             set_count(HAS_FAST_IMPACTS, 1u);
         }
     }

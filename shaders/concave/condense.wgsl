@@ -1,4 +1,5 @@
-// One invocation per part. Drops the facets that have no points, and merges the rest.
+// One invocation per subtree task. It unlinks the task's triangle contacts that have no points, merges the rest into
+// clusters in `triangle_contacts`, and writes the ends of the new list to the task.
 #import common/counts
 #import common/for_counted
 #import concave/cluster
@@ -10,16 +11,16 @@ fn item_count() -> u32 {
 }
 
 fn run(item: u32) {
-    var chain = NO_CHAIN;
-    var facet = parts_first_triangle_contact(item);
-    while facet != NONE {
-        let next = triangle_contacts_next(facet);
-        if triangle_contacts_imprint_count(facet) > 0u {
-            chain = joined(chain, Chain(facet, facet, 1u));
+    var list = EMPTY_LIST;
+    var contact = parts_first_triangle_contact(item);
+    while contact != NONE {
+        let next = triangle_contacts_next(contact);
+        if triangle_contacts_imprint_count(contact) > 0u {
+            list = concatenate(list, single_list(contact));
         }
-        facet = next;
+        contact = next;
     }
-    chain = clustered(ended(chain));
-    set_parts_first_triangle_contact(item, chain.first);
-    set_parts_last_triangle_contact(item, chain.last);
+    list = merge_clusters(terminate(list));
+    set_parts_first_triangle_contact(item, list.first);
+    set_parts_last_triangle_contact(item, list.last);
 }

@@ -1,64 +1,87 @@
-// Tells a real contact with a triangle's edge or corner from a ghost, which only exists because the
-// triangle is looked at without its neighbours.
+// Tells a real contact with a triangle's edge or corner from a ghost, which exists only because the triangle is tested
+// without its neighbours.
+//
+// A convex inner edge can have the normals between its two triangles' normals. A flat or hollow one has none of its
+// own. A contact whose normal lies outside that range is a ghost. A border has no neighbour to go by, though another
+// shape may lie flush beyond it, so a contact there is a ghost if it is only a graze.
 #import geometry/graze
 #import concave/axis
 
-// In radians: how far a normal may lean past the next triangle's.
-const LEAN: f32 = 1e-3;
-// A normal lies across an edge while the sine of its tilt along that is under this.
-const ACROSS: f32 = 0.02;
+// The angle, in radians, by which a normal may lean past the next triangle's.
+const LEAN_TOLERANCE: f32 = 1e-3;
+// A normal is perpendicular to an edge while its tilt along that edge is under this fraction of its whole tilt.
+const ACROSS_EDGE: f32 = 0.02;
+
+// A triangle and its neighbours, as a convex shape meets them.
+struct Surface {
+    triangle: Convex,
+    // The triangle's normal on the side of the convex shape.
+    front: vec3f,
+    // Column i leads from corner i to the wing vertex across edge i: see `triangle_wings`.
+    wings: mat3x3f,
+    has_wing: vec3<bool>,
+}
+
 fn arctangents(y: vec3f, x: vec3f) -> vec3f {
     return vec3(arctangent(y.x, x.x), arctangent(y.y, x.y), arctangent(y.z, x.z));
 }
 
-// Whether b only grazes a border, which may have a flush tile beyond it. `edge` is the direction of that border.
-fn grazes_border(t: Convex, front: vec3f, edge: vec3f, b: Convex, axis: Axis, travel: vec3f, inner_radius: f32) -> bool {
-    // What rolls off a real border touches it, and is on its way out.
+// Returns the cross product of each edge with the triangle's normal, which points out of the triangle in its plane.
+fn outward_from(edges: mat3x3f, normal: vec3f) -> mat3x3f {
+    return mat3x3(cross(edges[0], normal), cross(edges[1], normal), cross(edges[2], normal));
+}
+
+// Whether b only grazes the border that runs in the direction `edge`.
+fn grazes_border(surface: Surface, edge: vec3f, b: Convex, axis: Axis, travel: vec3f, inner_radius: f32) -> bool {
+    let front = surface.front;
+    // A shape that rolls off a real border touches it, and is on its way out.
     let outward = direction_or(axis.normal - front * dot(axis.normal, front), vec3(0.0));
     let is_leaving = !is_closing(axis.normal, travel) && axis.separation <= max(dot(travel, outward), 0.0);
-    if is_leaving && dot(axis.normal, front) >= SIDEWAYS {
+    if is_leaving && dot(axis.normal, front) >= SIDEWAYS_COSINE {
         return false;
     }
-    let leading = support(b, -normalize(front + 0.5 * axis.normal));
-    let stays_above = dot(leading - t.position, front) - b.radius > -tick.slop;
+    // A shape that slides in from a flush neighbour has its lowest point on this side no deeper than the slop.
+    let leading_point = support(b, -normalize(front + 0.5 * axis.normal));
+    let stays_above = dot(leading_point - surface.triangle.position, front) - b.radius > -tick.slop;
 
-    // What comes up a ramp is under the plane of the landing, and still clears its edge.
+    // A shape that comes up a ramp is under the plane at the top, and still clears its edge.
     let across = across_path(edge, travel, axis.normal);
-    let is_passing = is_closing(axis.normal, travel) && gap_along(t, b, across) > -path_allowance(inner_radius);
+    let is_passing = is_closing(axis.normal, travel)
+        && gap_along(surface.triangle, b, across) > -path_allowance(inner_radius);
     return stays_above || is_passing;
 }
 
-// `wings` are the far corners of the triangles across the edges, from each edge's first corner, in the
-// frame of the triangle. `travel` is that of b.
-fn is_ghost(t: Convex, front: vec3f, wings: mat3x3f, has_wing: vec3<bool>, b: Convex, axis: Axis, travel: vec3f, inner_radius: f32) -> bool {
+// `axis` leads from the triangle to b. `travel` and `inner_radius` are those of b.
+fn is_ghost(surface: Surface, b: Convex, axis: Axis, travel: vec3f, inner_radius: f32) -> bool {
     let normal = axis.normal;
-    let corners = corners_of_triangle(t);
-    let e = edges_of_triangle(corners);
-    let along = mat3x3(normalize(e[0]), normalize(e[1]), normalize(e[2]));
-    let outward = mat3x3(cross(along[0], t.axes[2]), cross(along[1], t.axes[2]), cross(along[2], t.axes[2]));
+    let front = surface.front;
+    let wings = surface.wings;
+    let edges = edges_of_triangle(corners_of_triangle(surface.triangle));
+    let along = mat3x3(normalize(edges[0]), normalize(edges[1]), normalize(edges[2]));
+    let outward = outward_from(along, surface.triangle.axes[2]);
 
-    // The edge that the normal comes from, or else the two that meet at its corner.
+    // Find the edge that the normal comes from, or else the two edges that meet at its corner. From here on, each
+    // vector has a component for each edge.
     let leans = normal * outward;
     let slopes = normal * along;
-    let is_across = (abs(slopes) < vec3(ACROSS * length(cross(normal, front)))) & (leans > vec3(0.0));
-    let is_top = (slopes <= vec3(0.0)) & (slopes.zxy >= vec3(0.0));
-    let is_involved = select(is_top | is_top.yzx, is_across, any(is_across));
+    let is_from_edge = (abs(slopes) < vec3(ACROSS_EDGE * length(cross(normal, front)))) & (leans > vec3(0.0));
+    let is_from_corner = (slopes <= vec3(0.0)) & (slopes.zxy >= vec3(0.0));
+    let is_involved = select(is_from_corner | is_from_corner.yzx, is_from_edge, any(is_from_edge));
 
-    // An inner edge gives the normals from its triangle's to the next one's, and none if it is flat or hollow.
-    let spans = vec3(dot(wings[0], outward[0]), dot(wings[1], outward[1]), dot(wings[2], outward[2]));
-    let limits = max(arctangents(-front * wings, select(vec3(1.0), spans, has_wing)), vec3(0.0)) + LEAN;
-    let upright = dot(normal, front);
-    let is_past = arctangents(leans, vec3(upright)) > limits;
-
-    if any(is_involved & has_wing & is_past) {
+    // Compare the angle by which the normal leans over each edge with the angle by which the neighbour falls away.
+    let wing_widths = vec3(dot(wings[0], outward[0]), dot(wings[1], outward[1]), dot(wings[2], outward[2]));
+    let falls = arctangents(-front * wings, select(vec3(1.0), wing_widths, surface.has_wing));
+    let max_angles = max(falls, vec3(0.0)) + LEAN_TOLERANCE;
+    let leans_too_far = arctangents(leans, vec3(dot(normal, front))) > max_angles;
+    if any(is_involved & surface.has_wing & leans_too_far) {
         return true;
     }
 
-    let is_border = is_involved & !has_wing;
+    let is_border = is_involved & !surface.has_wing;
     if !any(is_border) {
         return false;
     }
-    // Of two borders that meet at a corner, the one that the normal leans over more counts.
+    // If two borders meet at a corner, the one that the normal leans over more counts.
     let edge = along * pick_least(vec4(select(vec3(FAR), -leans, is_border), FAR)).xyz;
-    return grazes_border(t, front, edge, b, axis, travel, inner_radius);
+    return grazes_border(surface, edge, b, axis, travel, inner_radius);
 }

@@ -1,5 +1,9 @@
-// One invocation per queued pair with a level. Gives each of its facets the old manifold with the nearest
-// normal, or a new one. Those left over stay in the chain with no points, until the colouring frees them.
+// One invocation per queued pair with a concave shape. It builds a manifold from each of the pair's merged triangle
+// contacts, and writes the pair's new list of manifolds and its slack. It also votes in `claims` for a body at a
+// border.
+//
+// Each contact takes over the old manifold with the nearest normal, or else a new slot. Old manifolds that are left
+// over stay in the list with no points, until the colouring frees them.
 #import common/for_counted
 #import contact/allocation
 #import contact/manifold
@@ -14,62 +18,67 @@ fn item_count() -> u32 {
     return count(QUEUE_CONCAVE);
 }
 
-// Takes a manifold out of a chain that is not empty.
-fn take_nearest(chain: ptr<function, u32>, normal: vec3f) -> u32 {
-    var best = vec2(NO_MANIFOLD, *chain);
-    var likeness = -FAR;
-    var link = best;
-    while link.y != NO_MANIFOLD {
-        let own = dot(manifolds_normal(link.y), normal);
-        best = select(best, link, own > likeness);
-        likeness = max(likeness, own);
-        link = vec2(link.y, manifolds_next(link.y));
+// Unlinks and returns the manifold whose normal is nearest `normal`. The list that starts at `head` must not be empty.
+fn take_nearest(head: ptr<function, u32>, normal: vec3f) -> u32 {
+    var best = *head;
+    var before_best = NO_MANIFOLD;
+    var best_cosine = -FAR;
+    var slot = *head;
+    var previous = NO_MANIFOLD;
+    while slot != NO_MANIFOLD {
+        let cosine = dot(manifolds_normal(slot), normal);
+        let is_better = cosine > best_cosine;
+        best = select(best, slot, is_better);
+        before_best = select(before_best, previous, is_better);
+        best_cosine = max(best_cosine, cosine);
+        previous = slot;
+        slot = manifolds_next(slot);
     }
-    if best.x == NO_MANIFOLD {
-        *chain = manifolds_next(best.y);
+    if before_best == NO_MANIFOLD {
+        *head = manifolds_next(best);
     } else {
-        set_manifolds_next(best.x, manifolds_next(best.y));
+        set_manifolds_next(before_best, manifolds_next(best));
     }
-    return best.y;
+    return best;
 }
 
 fn run(item: u32) {
     let index = parts_pair(item);
     let pair = kept_pairs_at(index);
-    let c = local_pair_at_rest(pair);
-    var spare = manifold_of(pair.link);
-    var first = NO_MANIFOLD;
+    let local = local_pair_at_rest(pair);
+    var old_head = manifold_of(pair.link);
+    var new_head = NO_MANIFOLD;
     var slack = select(0.5 * tick.margin, 0.0, has(pair.link, PAIR_SENSOR));
-    var facet = parts_first_triangle_contact(item);
-    while facet != NONE {
-        let imprint = triangle_contacts_imprint(facet);
+    var contact = parts_first_triangle_contact(item);
+    while contact != NONE {
+        let contact_patch = triangle_contacts_imprint(contact);
         var old: Manifold;
         var slot: u32;
-        if spare == NO_MANIFOLD {
+        if old_head == NO_MANIFOLD {
             slot = take_manifold();
             old.color = UNCOLORED;
         } else {
-            slot = take_nearest(&spare, rotate(conjugate(c.a.rotation), imprint.normal));
+            slot = take_nearest(&old_head, rotate(conjugate(local.a.rotation), contact_patch.normal));
             old = manifolds_at(slot);
         }
-        var m = renewed(old, c, imprint);
-        m.next = first;
-        m.triangle = triangle_contacts_triangle(facet) & ~TRIANGLE_AT_BORDER;
-        if has(triangle_contacts_triangle(facet), TRIANGLE_AT_BORDER) {
-            atomicOr(&claims[c.b.shape.body].votes, VOTE_AT_EDGE);
+        var manifold = build_manifold(old, local, contact_patch);
+        manifold.next = new_head;
+        manifold.triangle = triangle_contacts_triangle(contact) & ~TRIANGLE_AT_BORDER;
+        if has(triangle_contacts_triangle(contact), TRIANGLE_AT_BORDER) {
+            atomicOr(&claims[local.b.shape.body].votes, VOTE_AT_EDGE);
         }
-        set_manifolds(slot, m);
-        first = slot;
-        slack = min(slack, slack_of(c, imprint));
-        facet = triangle_contacts_next(facet);
+        set_manifolds(slot, manifold);
+        new_head = slot;
+        slack = min(slack, slack_of(local, contact_patch));
+        contact = triangle_contacts_next(contact);
     }
-    while spare != NO_MANIFOLD {
-        let next = manifolds_next(spare);
-        set_manifolds_flags(spare, 0u);
-        set_manifolds_next(spare, first);
-        first = spare;
-        spare = next;
+    while old_head != NO_MANIFOLD {
+        let next = manifolds_next(old_head);
+        set_manifolds_flags(old_head, 0u);
+        set_manifolds_next(old_head, new_head);
+        new_head = old_head;
+        old_head = next;
     }
-    set_kept_pairs_link(index, (pair.link & ~NO_MANIFOLD) | first);
+    set_kept_pairs_link(index, (pair.link & ~NO_MANIFOLD) | new_head);
     set_kept_pairs_slack(index, slack);
 }

@@ -1,5 +1,7 @@
-// One invocation per queued pair with a level. Lists the parts of the level that the pair can reach. The
-// first takes the pair's own place in the queue, and the others are chained to it.
+// One invocation per queued pair with a concave shape. It reads the pair's shapes and motion and the top of the concave
+// shape's tree, and writes a subtree task for each subtree of height SUBTREE_HEIGHT that the convex shape can reach.
+//
+// Every pair has a first task, even an empty one, at the pair's own place in the queue. Its others are linked to that.
 #import common/counters
 #import common/for_counted
 #import concave/reach
@@ -11,38 +13,43 @@ fn item_count() -> u32 {
     return count(QUEUE_CONCAVE);
 }
 
-// The counter runs past the capacity, so that the host learns the true need.
-fn store(place: u32, part: Part) {
+// The counter of tasks runs past the capacity, so that the host learns the true need.
+fn store_task(place: u32, task: Part) {
     if place < tick.part_capacity {
-        set_parts(place, part);
+        set_parts(place, task);
     }
+}
+
+fn new_task(pair_index: u32, first_leaf: u32) -> Part {
+    return Part(pair_index, first_leaf, NONE, NONE, NONE);
 }
 
 fn run(item: u32) {
     let index = queues_at(queue_slot(QUEUE_CONCAVE, item));
-    let couple = local_pair_of(kept_pairs_at(index));
-    let l = concave_in(couple);
-    let probe = probe_of(l, reach_of(couple));
-    let lowest = min(SUBTREE_HEIGHT, l.height);
+    let local = local_pair_of(kept_pairs_at(index));
+    let concave = concave_in(local);
+    let swept = swept_bounds_of(concave, swept_box_of(local));
+    let task_height = min(SUBTREE_HEIGHT, concave.height);
 
+    // A task is stored once the place of the next is known.
     var place = item;
-    var part = Part(index, NONE, NONE, NONE, NONE);
+    var task = new_task(index, NONE);
     var leaf = 0u;
-    var tier = l.height;
+    var height = concave.height;
     loop {
-        let hit = reaches(probe, node_bounds(l, tier, leaf));
-        if hit && tier == lowest {
-            if part.first_leaf != NONE {
-                part.next = sizes.concave_pairs + take_place(FURTHER_PARTS);
-                store(place, part);
-                place = part.next;
+        let hit = reaches_node(swept, node_bounds(concave, height, leaf));
+        if hit && height == task_height {
+            if task.first_leaf != NONE {
+                task.next = sizes.concave_pairs + take_place(FURTHER_PARTS);
+                store_task(place, task);
+                place = task.next;
             }
-            part = Part(index, leaf, NONE, NONE, NONE);
+            task = new_task(index, leaf);
         }
-        advance_traversal(&leaf, &tier, hit && tier > lowest, l.height);
-        if leaf >= l.leaves {
+        advance_traversal(&leaf, &height, hit && height > task_height, concave.height);
+        if leaf >= concave.leaves {
             break;
         }
     }
-    store(place, part);
+    store_task(place, task);
 }

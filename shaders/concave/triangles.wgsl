@@ -1,4 +1,6 @@
-// One invocation per part. Chains a facet for each triangle that its pair can reach, in the order of the tree.
+// One invocation per subtree task. It traverses the task's subtree, and appends a triangle contact for each triangle
+// that the pair's convex shape can reach. It links them to the task in the order of the tree, and lists each by its
+// class.
 #import common/counters
 #import common/for_counted
 #import concave/classes
@@ -11,67 +13,75 @@ fn item_count() -> u32 {
     return count(ALL_PARTS);
 }
 
-fn is_within_edge(reach: Reach, t: Convex, tail: vec3f, along: vec3f) -> bool {
-    return dips_under(reach, direction_or(cross(along, t.axes[2]), t.axes[2]), tail);
+// Whether a swept box gets to the inner side of the edge that leaves `tail` in the direction `along`.
+fn reaches_past_edge(swept: SweptBox, triangle: Convex, tail: vec3f, along: vec3f) -> bool {
+    return reaches_behind(swept, direction_or(cross(along, triangle.axes[2]), triangle.axes[2]), tail);
 }
 
-fn is_within_reach(l: ConcaveShape, reach: Reach, heart: vec3f, place: u32) -> bool {
-    let corners = triangle_corners(l, place);
-    let t = triangle_core(l, corners.points);
-    let side = side_toward(l, t, heart);
-    let u = t.axes[0];
-    let v = t.axes[1];
-    return corners.exist.x && side != 0.0 && dips_under(reach, side * t.axes[2], t.position)
-        && is_within_edge(reach, t, t.position, u) && is_within_edge(reach, t, t.position + u, v - u) && is_within_edge(reach, t, t.position, -v);
+// A triangle is left out if the shape's inner centre is behind its only solid side, or if the triangle's own plane or
+// that of an edge separates the two.
+fn reaches_triangle(concave: ConcaveShape, swept: SweptBox, inner_center: vec3f, place: u32) -> bool {
+    let corners = triangle_corners(concave, place);
+    let triangle = triangle_core(concave, corners.points);
+    let side = side_toward(concave, triangle, inner_center);
+    let u = triangle.axes[0];
+    let v = triangle.axes[1];
+    return corners.exist.x
+        && side != 0.0
+        && reaches_behind(swept, side * triangle.axes[2], triangle.position)
+        && reaches_past_edge(swept, triangle, triangle.position, u)
+        && reaches_past_edge(swept, triangle, triangle.position + u, v - u)
+        && reaches_past_edge(swept, triangle, triangle.position, -v);
 }
 
-fn append(part: ptr<function, Part>, triangle: u32, group: u32) {
-    let place = take_place(TRIANGLE_CONTACTS);
-    if place >= tick.triangle_contact_capacity {
+fn append_contact(task: ptr<function, Part>, triangle_place: u32, shape_class: u32) {
+    // The counter runs past the capacity, so that the host learns the true need.
+    let contact = take_place(TRIANGLE_CONTACTS);
+    if contact >= tick.triangle_contact_capacity {
         return;
     }
-    set_classed_triangles(classed_slot(group, take_place(CLASS_SIZES + group)), place);
-    set_triangle_contacts_pair(place, (*part).pair);
-    set_triangle_contacts_triangle(place, triangle);
-    set_triangle_contacts_next(place, NONE);
-    if (*part).last_triangle_contact == NONE {
-        (*part).first_triangle_contact = place;
+    set_classed_triangles(classed_slot(shape_class, take_place(CLASS_SIZES + shape_class)), contact);
+    set_triangle_contacts_pair(contact, (*task).pair);
+    set_triangle_contacts_triangle(contact, triangle_place);
+    set_triangle_contacts_next(contact, NONE);
+    if (*task).last_triangle_contact == NONE {
+        (*task).first_triangle_contact = contact;
     } else {
-        set_triangle_contacts_next((*part).last_triangle_contact, place);
+        set_triangle_contacts_next((*task).last_triangle_contact, contact);
     }
-    (*part).last_triangle_contact = place;
+    (*task).last_triangle_contact = contact;
 }
 
 fn run(item: u32) {
-    var part = parts_at(item);
-    if part.first_leaf == NONE {
+    var task = parts_at(item);
+    if task.first_leaf == NONE {
         return;
     }
-    let couple = local_pair_of(kept_pairs_at(part.pair));
-    let l = concave_in(couple);
-    let reach = reach_of(couple);
-    let probe = probe_of(l, reach);
-    let height = min(SUBTREE_HEIGHT, l.height);
-    let end = min(part.first_leaf + (1u << (2u * height)), l.leaves);
+    let local = local_pair_of(kept_pairs_at(task.pair));
+    let concave = concave_in(local);
+    let swept_box = swept_box_of(local);
+    let swept_bounds = swept_bounds_of(concave, swept_box);
+    let task_height = min(SUBTREE_HEIGHT, concave.height);
+    let end = min(task.first_leaf + leaves_under(task_height), concave.leaves);
 
-    var leaf = part.first_leaf;
-    var tier = height;
+    var leaf = task.first_leaf;
+    var height = task_height;
     loop {
-        // Lanes find their leaves at different times. Each waits here with its own, and they go on together.
+        // Lanes find their leaves at different times. Each waits after this loop, so they test triangles together.
         var found = NONE;
         loop {
-            let hit = reaches(probe, node_bounds(l, tier, leaf));
-            found = select(NONE, leaf, hit && tier == 0u);
-            advance_traversal(&leaf, &tier, hit, height);
+            let hit = reaches_node(swept_bounds, node_bounds(concave, height, leaf));
+            found = select(NONE, leaf, hit && height == 0u);
+            advance_traversal(&leaf, &height, hit, task_height);
             if found != NONE || leaf >= end {
                 break;
             }
         }
         if found != NONE {
-            var place = first_triangle(l, found);
+            var place = first_triangle(concave, found);
             loop {
-                if is_within_reach(l, reach, heart_of(couple.b), place) {
-                    append(&part, place, class_of(couple.b.shape.kind));
+                if reaches_triangle(concave, swept_box, inner_center_of(local.b), place) {
+                    append_contact(&task, place, class_of(local.b.shape.kind));
                 }
                 place++;
                 if place % LEAF_TRIANGLES == 0u {
@@ -83,5 +93,5 @@ fn run(item: u32) {
             break;
         }
     }
-    set_parts(item, part);
+    set_parts(item, task);
 }

@@ -1,48 +1,72 @@
-// From a patch, found anywhere along the tick, to its imprint on body b as the tick starts.
+// Turns the points that clipping found, at any time in the tick, into a contact patch: points on body b, with their
+// gaps as the tick starts. This file also has the rules for materials and for one-way shapes.
 #import geometry/outline
 #import contact/local_pair
 #import contact/rim
 #import types/level
 
-fn along(points: Points, direction: vec3f) -> vec4f {
+// Returns the dot product of each point with a direction.
+fn heights_along(points: Points, direction: vec3f) -> vec4f {
     return points.xs * direction.x + points.ys * direction.y + points.zs * direction.z;
 }
 
-// How much further than the margin a point may be from the plane, and yet reach it in this tick.
-fn lookahead(c: LocalPair, normal: vec3f) -> f32 {
-    return max(c.a.swing + c.b.swing - dot(c.travel, normal) - 0.5 * inner_radius_of(c), 0.0);
+fn points_of_patch(contact_patch: ContactPatch) -> Points {
+    return Points(contact_patch.xs, contact_patch.ys, contact_patch.zs);
 }
 
-// The plane has to be a's. The points keep the levers that they have at `time`, and get the gaps that the
-// solver, moving them in straight lines, will have closed by then.
-fn contact_patch_of(c: LocalPair, found: Patch, time: f32) -> ContactPatch {
-    let n = found.normal;
-    var points = transformed(found.reduced.points, frame_around(n), n * found.height - c.b.origin - time * c.travel);
-    if CURVED && c.b.shape.kind == SHAPE_REVOLVED {
-        points = led_along_rim(c, points, n, time);
+// Returns how much further than the margin a point may be from the plane, and still be kept. This is the most that the
+// point can close in this tick, less the half of the inner radius that a slow pair is allowed to sink.
+fn speculative_distance(local: LocalPair, normal: vec3f) -> f32 {
+    return max(local.a.swing + local.b.swing - dot(local.travel, normal) - 0.5 * inner_radius_of(local), 0.0);
+}
+
+// `found` is where the shapes meet at `time`, and its plane has to be a's.
+//
+// The points keep the lever arms that they have at `time`. The solver moves them in straight lines, so each gets the
+// starting gap that makes its line pass through the gap that was found:
+//
+//     gap(0) = gap(time) - time (n . v)
+//
+// where n is the normal and v is how far the point moves past a in a whole tick.
+fn contact_patch_of(local: LocalPair, found: PlanePatch, time: f32) -> ContactPatch {
+    let a = local.a;
+    let b = local.b;
+    let normal = found.normal;
+    let offset = normal * found.height - b.origin - time * local.travel;
+    var points = transformed(found.reduced.points, frame_around(normal), offset);
+    if CURVED && b.shape.kind == SHAPE_REVOLVED {
+        points = advanced_along_rim(local, points, normal, time);
     }
-    let levers = mat2x3(cross(n, c.a.turn), cross(n, c.b.turn));
-    let of_origin = dot(n, c.travel) + dot(levers[1], c.b.origin - c.b.pivot) - dot(levers[0], c.b.origin + time * c.travel - c.a.pivot);
-    let parting = of_origin + along(points, levers[1] - levers[0]);
-    let gaps = found.reduced.points.zs - c.a.shape.radius - c.b.shape.radius - time * parting;
-    return ContactPatch(n, time, points.xs, points.ys, points.zs, gaps, vec3(0.0), found.reduced.count);
+    // A rotation w moves a point with the lever arm r along the normal by  n . (w x r) = (n x w) . r.
+    let tilt_a = cross(normal, a.delta_rotation);
+    let tilt_b = cross(normal, b.delta_rotation);
+    let opening_at_origin = dot(normal, local.travel)
+        + dot(tilt_b, b.origin - b.center_of_mass)
+        - dot(tilt_a, b.origin + time * local.travel - a.center_of_mass);
+    let openings = opening_at_origin + heights_along(points, tilt_b - tilt_a);
+    let gaps = found.reduced.points.zs - a.shape.radius - b.shape.radius - time * openings;
+    return ContactPatch(normal, time, points.xs, points.ys, points.zs, gaps, vec3(0.0), found.reduced.count);
 }
 
-// Each is friction, restitution and rolling resistance.
+// A material is the vector (friction, restitution, rolling resistance).
 fn material_of(shape: Shape) -> vec3f {
     return vec3(shape.friction, shape.restitution, shape.rolling_resistance);
 }
 
+// Friction mixes by the geometric mean. Restitution and rolling resistance mix by the maximum.
 fn mixed_material(a: vec3f, b: vec3f) -> vec3f {
     return vec3(sqrt(a.x) * sqrt(b.x), max(a.yz, b.yz));
 }
 
-// What is still on its way through a one-way shape has to come clear before it is held.
-fn is_let_through(c: LocalPair, imprint: ContactPatch, was_held: bool) -> bool {
-    if (c.a.shape.one_way | c.b.shape.one_way) == 0u {
+// Whether a one-way shape ignores this contact. It does if the normal points the wrong way. It also ignores a deep
+// overlap that had no contact before, since a shape that is on its way through has to come clear before it is held.
+fn passes_one_way(local: LocalPair, contact_patch: ContactPatch, had_contact: bool) -> bool {
+    if (local.a.shape.one_way | local.b.shape.one_way) == 0u {
         return false;
     }
-    let out_of_a = rotate(conjugate(c.a.rotation), imprint.normal);
-    let out_of_b = rotate(conjugate(c.b.rotation), -imprint.normal);
-    return is_wrong_way(c.a.shape, out_of_a) || is_wrong_way(c.b.shape, out_of_b) || (!was_held && imprint.gaps.x < -tick.margin);
+    let out_of_a = rotate(conjugate(local.a.rotation), contact_patch.normal);
+    let out_of_b = rotate(conjugate(local.b.rotation), -contact_patch.normal);
+    return is_wrong_way(local.a.shape, out_of_a)
+        || is_wrong_way(local.b.shape, out_of_b)
+        || (!had_contact && contact_patch.gaps.x < -tick.margin);
 }

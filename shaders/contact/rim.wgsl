@@ -7,45 +7,46 @@
 #import geometry/outline
 #import contact/local_pair
 
-// A cosine. A point is on the lowest side edge if it lies this nearly below the axis.
-const ON_LOWEST_EDGE: f32 = 0.999;
-// A cosine. If the lowest point would go further round than this, the cap is falling flat and not wobbling.
-const FURTHEST_LEAD: f32 = 0.3;
+// A point is on the lowest side edge if the cosine between its direction from the axis and "down" is over this.
+const LOWEST_EDGE_COSINE: f32 = 0.999;
+// If the lowest point would go round by an angle whose cosine is under this, the cap is falling flat and not wobbling.
+const MAX_ADVANCE_COSINE: f32 = 0.3;
 
-// The way from an axis to the lowest point of a rim about it.
+// Returns the direction from an axis to the lowest point of a rim about it.
 fn downward_from(axis: vec3f, up: vec3f) -> vec3f {
     return direction_or(axis * dot(axis, up) - up, vec3(0.0));
 }
 
-// `points` are on b, from its origin and as they lie at `time`. `normal` is that of a's plane.
-fn led_along_rim(c: LocalPair, points: Points, normal: vec3f, time: f32) -> Points {
-    let turn = 0.5 * (1.0 - time) * (c.b.turn - c.a.turn);
-    if all(turn == vec3(0.0)) {
+// `points` lie on b, count from its body's origin, and are as they lie at `time`. `normal` is that of a's plane.
+fn advanced_along_rim(local: LocalPair, points: Points, normal: vec3f, time: f32) -> Points {
+    let half_rotation = 0.5 * (1.0 - time) * (local.b.delta_rotation - local.a.delta_rotation);
+    if all(half_rotation == vec3(0.0)) {
         return points;
     }
-    let b = b_at(c, time);
-    let rotation = rotation_by(turn);
+    let b = core_b_at(local, time);
+    let rotation = rotation_by(half_rotation);
     let axis = b.axes[1];
     let later_axis = rotate(rotation, axis);
     let down = downward_from(axis, normal);
     let later_down = downward_from(later_axis, normal);
 
-    // Each point's distance from the axis, its place along that, and how far below that it is.
-    let to_origin = c.b.origin + time * c.travel - b.position;
-    let local = transformed(points, transpose(b.axes), to_origin * b.axes);
-    let radii = sqrt(local.xs * local.xs + local.zs * local.zs);
-    let depths = local.xs * dot(down, b.axes[0]) + local.zs * dot(down, b.axes[2]);
-    let is_led = (depths >= ON_LOWEST_EDGE * radii) & vec4(dot(down, later_down) > FURTHEST_LEAD);
+    // Only the points on the lowest side edge move. Their depth below the axis is their whole distance from it.
+    let to_origin = local.b.origin + time * local.travel - b.position;
+    let in_core = transformed(points, transpose(b.axes), to_origin * b.axes);
+    let radii = sqrt(in_core.xs * in_core.xs + in_core.zs * in_core.zs);
+    let depths = in_core.xs * dot(down, b.axes[0]) + in_core.zs * dot(down, b.axes[2]);
+    let advances = (depths >= LOWEST_EDGE_COSINE * radii) & vec4(dot(down, later_down) > MAX_ADVANCE_COSINE);
 
-    // The lever from the centre of mass changes in three parts: out to the rim, along the axis, and to the shape's middle.
-    let lever = b.position - time * c.travel - c.b.pivot;
+    // A point's lever arm is  radius * down + y * axis + lever,  where `lever` leads from the centre of mass to the
+    // core. The columns of `changes` are how those three vectors change. Only the change within the plane is applied.
+    let lever = b.position - time * local.travel - local.b.center_of_mass;
     let changes = mat3x3(later_down - down, later_axis - axis, rotate(rotation, lever) - lever);
     let rises = normal * changes;
-    let level_changes = changes - mat3x3(normal * rises.x, normal * rises.y, normal * rises.z);
-    let leads = transformed(Points(radii, local.ys, vec4(1.0)), level_changes, vec3(0.0));
+    let changes_in_plane = changes - mat3x3(normal * rises.x, normal * rises.y, normal * rises.z);
+    let offsets = transformed(Points(radii, in_core.ys, vec4(1.0)), changes_in_plane, vec3(0.0));
     return Points(
-        select(points.xs, points.xs + leads.xs, is_led),
-        select(points.ys, points.ys + leads.ys, is_led),
-        select(points.zs, points.zs + leads.zs, is_led),
+        select(points.xs, points.xs + offsets.xs, advances),
+        select(points.ys, points.ys + offsets.ys, advances),
+        select(points.zs, points.zs + offsets.zs, advances),
     );
 }

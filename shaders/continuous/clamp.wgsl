@@ -1,18 +1,21 @@
-// One invocation per suspect shape, of which the first to come acts for its body. Takes that back to where
-// it was told to stop, and from there along with the obstacle. It keeps its velocity, so the next tick's
-// manifold deals the blow.
+// One invocation per CCD candidate shape, after `continuous/sweep`. The first shape of a body to run takes the body's
+// time of impact out of `claims`, and acts for the body. It writes the body's rotation and its motion over the tick.
 //
-// A thin body is stuck if its manifolds have had that chance and it still cannot move at all, as when one end of a needle is
-// in the floor and its middle falls on it. Left with the same pose and velocity, it would be stuck in every later tick.
-// So it stops closing on the obstacle, and takes its spin. It also keeps its turn if that moves no heart, which levers the end out.
+// The body goes back to where it was at the time of impact, and from there moves along with the obstacle. It keeps its
+// velocity, so the next tick's manifold deals the blow.
+//
+// A thin body is stuck if its manifolds have had that chance and it still cannot move at all, as when one end of a
+// needle is in the floor and its middle falls on it. Left with the same pose and velocity, it would be stuck in every
+// later tick. So it stops closing on the obstacle, and takes the obstacle's spin. It also keeps its rotation if that
+// moves no inner centre, which levers the end out.
 #import common/for_each
 #import common/inertia
-#import continuous/course
+#import continuous/path
 
 #column read dynamics: Dynamics
 
 // In radians a tick. An obstacle that turns faster overtakes the bodies that it strikes, and they are not stuck.
-const STEADY_TURN: f32 = 0.1;
+const MAX_STEADY_ROTATION: f32 = 0.1;
 
 fn item_count() -> u32 {
     return count(CLAMPED_SHAPES);
@@ -20,38 +23,42 @@ fn item_count() -> u32 {
 
 fn run(item: u32) {
     let slot = shapes_at(swept_shapes_at(item)).body;
-    let stop = ~atomicExchange(&claims[slot].stop, 0u);
-    if stop == NONE {
+    let packed = atomicExchange(&claims[slot].stop, NO_IMPACT);
+    if packed == NO_IMPACT {
         return;
     }
+    let impact = unpack_impact(packed);
+    let time = impact.time;
     let body = bodies_at(slot);
-    let own = course_of(slot, body);
-    let obstacle = select(extractBits(stop, 0u, BODY_BITS), 0u, launch.index == STATIC_ROUND);
-    let time = f32(stop - obstacle) / 4294967296.0;
-    var shift = time * own.shift;
-    var rotation = rotation_at(own, time);
+    let path = path_of(slot, body);
+    var translation = time * path.translation;
+    var rotation = rotation_at(path, time);
 
-    // Another bullet may be halted in this very dispatch, so none is followed.
-    let is_carried = (launch.index == KINEMATIC_ROUND) | ((launch.index == 0u) & !has(bodies_flags(obstacle), BODY_BULLET));
+    // An obstacle that is a bullet may be clamped in this very dispatch, so a body does not follow one.
+    let follows_obstacle = (launch.index == KINEMATIC_ROUND)
+        | ((launch.index == DYNAMIC_ROUND) & !has(bodies_flags(impact.obstacle), BODY_BULLET));
     var carried = Twist();
-    if is_carried {
-        let theirs = course_of(obstacle, body);
-        shift = point_at(theirs, seen_from(theirs, own.pivot + shift, time), 1.0) - own.pivot;
-        rotation = compose(rotation_by((1.0 - time) * theirs.turn), rotation);
-        carried = Twist(shift / tick.dt, theirs.turn / tick.dt);
+    if follows_obstacle {
+        let obstacle_path = path_of(impact.obstacle, body);
+        let on_obstacle = to_body_frame(obstacle_path, path.center_of_mass + translation, time);
+        translation = point_at(obstacle_path, on_obstacle, 1.0) - path.center_of_mass;
+        rotation = compose(rotation_by((1.0 - time) * obstacle_path.delta_rotation), rotation);
+        carried = Twist(translation / tick.dt, obstacle_path.delta_rotation / tick.dt);
     }
 
     let votes = atomicAnd(&claims[slot].votes, ~VOTE_STUCK);
     let normal = unpacked_normal(atomicExchange(&claims[slot].stuck_normal, 0u));
-    let is_steady = launch.index == STATIC_ROUND || (is_carried && length(carried.angular) * tick.dt < STEADY_TURN);
+    let is_steady = launch.index == STATIC_ROUND
+        || (follows_obstacle && length(carried.angular) * tick.dt < MAX_STEADY_ROTATION);
     if has(votes, VOTE_STUCK) && is_steady {
         let locks = dynamics_at(slot).locks;
         let velocity = motions_linear(slot);
-        set_motions_linear(slot, velocity - normal * min(dot(velocity - carried.linear, normal), 0.0) * free_to_move(locks));
+        let closing_velocity = normal * min(dot(velocity - carried.linear, normal), 0.0);
+        set_motions_linear(slot, velocity - closing_velocity * free_to_move(locks));
         set_motions_angular(slot, select(motions_angular(slot), carried.angular, free_to_turn(locks) > vec3(0.0)));
         rotation = select(body.rotation, rotation, has(votes, VOTE_OFF_CENTER));
     }
-    set_motions_shift(slot, shift);
-    set_motions_turn(slot, turn_of(compose(rotation, conjugate(own.rotation))));
+    set_motions_shift(slot, translation);
+    set_motions_turn(slot, turn_of(compose(rotation, conjugate(path.start_rotation))));
     set_bodies_rotation(slot, normalize(rotation));
 }

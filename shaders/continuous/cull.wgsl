@@ -1,5 +1,9 @@
-// Gives up a fast body's manifolds beyond its first impact, which the solver would otherwise push on before it found out.
-// It also gives up those with an edge that is flush with the plane on which the body lands.
+// One invocation per pair, before the solver: see `continuous/impacts`. It reads each body's first impact and landing
+// plane from `claims`, and takes the points away from two sorts of manifold:
+//
+// - A speculative manifold that lies beyond a body's first impact. The solver would push on it, though the body never
+//   gets there.
+// - A manifold with an edge that is flush with the plane on which the body lands: see `common/landing`.
 #import common/landing
 #import common/position
 #import continuous/impacts
@@ -9,56 +13,61 @@
 #column read bodies: Body
 #column read motions: Motion
 
-fn is_late(body: u32, time: f32) -> bool {
+fn is_after_first_impact(body: u32, time: f32) -> bool {
     return bitcast<u32>(time) > ~atomicLoad(&claims[body].first_impact);
 }
 
-// How far the highest of a manifold's points on a level is above the other body's origin, along `up`. The points belong to
-// that body. They go along its path to the meeting, and from there onto the level's plane.
-fn top_of_patch(m: Manifold, normal: vec3f, up: vec3f) -> f32 {
-    let b = bodies_at(m.body_b);
-    let points = mat3x4(m.xs, m.ys, m.zs);
-    let shift = (motions_linear(m.body_b) - motions_linear(m.body_a)) * (m.time * tick.dt);
-    let apart = between(bodies_at(m.body_a), b) + shift;
-    let gaps = points * rotate(conjugate(b.rotation), normal) + (dot(apart, normal) - m.height);
-    let heights = points * rotate(conjugate(b.rotation), up) + dot(shift, up) - gaps * dot(normal, up);
-    return -least4(select(vec4(FAR), -heights, used_points(m.flags)));
+// Returns how far along `up` the highest contact point on a concave shape lies above the origin of the other body, b.
+// The manifold's points belong to b. They go along its path to the meeting, and from there onto the manifold's plane.
+fn top_of_patch(manifold: Manifold, normal: vec3f, up: vec3f) -> f32 {
+    let b = bodies_at(manifold.body_b);
+    let points = mat3x4(manifold.xs, manifold.ys, manifold.zs);
+    let travel = (motions_linear(manifold.body_b) - motions_linear(manifold.body_a)) * (manifold.time * tick.dt);
+    let a_to_b = between(bodies_at(manifold.body_a), b) + travel;
+    let gaps = points * rotate(conjugate(b.rotation), normal) + (dot(a_to_b, normal) - manifold.height);
+    let heights = points * rotate(conjugate(b.rotation), up) + dot(travel, up) - gaps * dot(normal, up);
+    return -least4(select(vec4(FAR), -heights, used_points(manifold.flags)));
 }
 
-// Whether a convex shape has a face in a body's landing plane, and so lies wholly under that.
-fn has_face_in(plane: u32, tile: Shape, rider: Body) -> bool {
-    let body = bodies_at(tile.body);
-    let core = convex(tile, between(rider, body), body.rotation);
+// Whether a convex obstacle has a face in a body's landing plane, and so lies wholly under that plane.
+fn has_face_in(plane: u32, obstacle: Shape, mover: Body) -> bool {
+    let body = bodies_at(obstacle.body);
+    let core = convex(obstacle, between(mover, body), body.rotation);
     let up = landing_normal(plane);
-    let face = face_near(core, up);
-    return dot(face, up) > NEARLY_OF_THE_FACE && is_in_landing_plane(plane, dot(support(core, face), face) + tile.radius);
+    let face = nearest_face_normal(core, up);
+    return dot(face, up) > NEARLY_OF_THE_FACE
+        && is_in_landing_plane(plane, dot(support(core, face), face) + obstacle.radius);
 }
 
-fn is_at_flush_edge(pair: Pair, m: Manifold) -> bool {
-    let is_a_rider = has(m.flags, MANIFOLD_A_DYNAMIC);
-    if is_a_rider == has(m.flags, MANIFOLD_B_DYNAMIC) || !has(m.flags, MANIFOLD_POINTS) {
+// The "mover" is the dynamic body, and the "obstacle" is the static or kinematic shape.
+fn is_at_flush_edge(pair: Pair, manifold: Manifold) -> bool {
+    let mover_is_a = has(manifold.flags, MANIFOLD_A_DYNAMIC);
+    if mover_is_a == has(manifold.flags, MANIFOLD_B_DYNAMIC) || !has(manifold.flags, MANIFOLD_POINTS) {
         return false;
     }
-    let rider = select(m.body_b, m.body_a, is_a_rider);
-    let plane = atomicLoad(&claims[rider].landing);
-    if plane == 0u || !has(atomicLoad(&claims[rider].votes), VOTE_AT_EDGE) {
+    let mover = select(manifold.body_b, manifold.body_a, mover_is_a);
+    let plane = atomicLoad(&claims[mover].landing);
+    if plane == 0u || !has(atomicLoad(&claims[mover].votes), VOTE_AT_EDGE) {
         return false;
     }
+    // A contact along the plane's own normal is the landing itself.
     let up = landing_normal(plane);
-    let normal = rotate(bodies_rotation(m.body_a), m.normal);
-    if dot(select(normal, -normal, is_a_rider), up) > NEARLY_OF_THE_FACE {
+    let normal = rotate(bodies_rotation(manifold.body_a), manifold.normal);
+    if dot(select(normal, -normal, mover_is_a), up) > NEARLY_OF_THE_FACE {
         return false;
     }
-    let tile = shapes_at(select(pair.a, pair.b, shapes_at(pair.a).body == rider));
-    if tile.kind == SHAPE_CONCAVE {
-        return is_in_landing_plane(plane, top_of_patch(m, normal, up));
+    let obstacle = shapes_at(select(pair.a, pair.b, shapes_at(pair.a).body == mover));
+    if obstacle.kind == SHAPE_CONCAVE {
+        return is_in_landing_plane(plane, top_of_patch(manifold, normal, up));
     }
-    return has_face_in(plane, tile, bodies_at(rider));
+    return has_face_in(plane, obstacle, bodies_at(mover));
 }
 
-fn visit(pair: Pair, slot: u32, m: Manifold) {
-    let is_beyond_first = m.time > 0.0 && (is_late(m.body_a, m.time) || is_late(m.body_b, m.time));
-    if is_beyond_first || is_at_flush_edge(pair, m) {
+fn visit(pair: Pair, slot: u32, manifold: Manifold) {
+    let time = manifold.time;
+    let is_never_reached = time > 0.0
+        && (is_after_first_impact(manifold.body_a, time) || is_after_first_impact(manifold.body_b, time));
+    if is_never_reached || is_at_flush_edge(pair, manifold) {
         set_manifolds_flags(slot, 0u);
     }
 }

@@ -1,4 +1,5 @@
-// Tells each fast body of the first thing that will stop it.
+// One invocation per pair, before the solver: see `continuous/impacts`. It reads the pair's manifolds and its bodies'
+// velocities, and writes to `claims` the time of the first impact that will stop each fast body.
 #import continuous/impacts
 #import types/body
 
@@ -6,28 +7,31 @@
 #column read motions: Motion
 #column read dynamics: Dynamics
 
-// A blow stops a body if it takes this much of its speed.
-const SQUARE_ENOUGH: f32 = 0.3;
+// An impact stops a body if it takes this fraction of the body's speed.
+const STOPPING_FRACTION: f32 = 0.3;
 
-// `closing` is the speed along the normal.
-fn note(body: u32, velocity: vec3f, reach: f32, closing: f32, time: f32) {
-    let size = reach / max(length(velocity) * tick.dt, TINY);
-    if size < 1.0 && closing > SQUARE_ENOUGH * length(velocity) {
-        atomicMax(&claims[body].first_impact, ~bitcast<u32>(time + size));
+// `closing` is the speed along the normal, and `reach` is the body's radius about its centre of mass.
+fn record_impact(body: u32, velocity: vec3f, reach: f32, closing: f32, time: f32) {
+    // The body may still meet whatever lies within its own reach of the impact, so the time to travel that is added.
+    let reach_time = reach / max(length(velocity) * tick.dt, TINY);
+    if reach_time < 1.0 && closing > STOPPING_FRACTION * length(velocity) {
+        atomicMax(&claims[body].first_impact, ~bitcast<u32>(time + reach_time));
     }
 }
 
-fn visit(pair: Pair, slot: u32, m: Manifold) {
-    let yields = vec2(has(m.flags, MANIFOLD_A_DYNAMIC), has(m.flags, MANIFOLD_B_DYNAMIC));
-    let a = dynamics_at(m.body_a);
-    let b = dynamics_at(m.body_b);
-    let velocities = mat2x3(motions_linear(m.body_a), motions_linear(m.body_b));
-    let closing = dot(velocities[0] - velocities[1], rotate(bodies_rotation(m.body_a), m.normal));
-    // What is lighter stops nothing.
-    if yields.x && (!yields.y || b.inverse_mass <= a.inverse_mass) {
-        note(m.body_a, velocities[0], a.reach, closing, m.time);
+fn visit(pair: Pair, slot: u32, manifold: Manifold) {
+    let is_a_dynamic = has(manifold.flags, MANIFOLD_A_DYNAMIC);
+    let is_b_dynamic = has(manifold.flags, MANIFOLD_B_DYNAMIC);
+    let a = dynamics_at(manifold.body_a);
+    let b = dynamics_at(manifold.body_b);
+    let velocity_a = motions_linear(manifold.body_a);
+    let velocity_b = motions_linear(manifold.body_b);
+    let closing = dot(velocity_a - velocity_b, rotate(bodies_rotation(manifold.body_a), manifold.normal));
+    // A body is not stopped by a lighter one.
+    if is_a_dynamic && (!is_b_dynamic || b.inverse_mass <= a.inverse_mass) {
+        record_impact(manifold.body_a, velocity_a, a.reach, closing, manifold.time);
     }
-    if yields.y && (!yields.x || a.inverse_mass <= b.inverse_mass) {
-        note(m.body_b, velocities[1], b.reach, closing, m.time);
+    if is_b_dynamic && (!is_a_dynamic || a.inverse_mass <= b.inverse_mass) {
+        record_impact(manifold.body_b, velocity_b, b.reach, closing, manifold.time);
     }
 }

@@ -1,4 +1,10 @@
-// One invocation per pair, in a tick with fast impacts. Calls the kernel's `visit` for each of its manifolds.
+// The body of the two kernels that order a fast body's impacts, `continuous/earliest` and `continuous/cull`. They run
+// only in a tick that has fast impacts. An invocation takes one pair, and for each of its manifolds calls the kernel's
+//
+//     fn visit(pair: Pair, slot: u32, manifold: Manifold)
+//
+// A time of first impact in `claims` is the bits of a float, inverted. So zero means never, and an atomic maximum picks
+// the earliest.
 #import common/counts
 #import common/for_counted
 #import types/contact
@@ -6,7 +12,6 @@
 
 #column read kept_pairs: Pair
 #column read_write manifolds: Manifold
-// Times of first impact are inverted, so that zero means never and the greatest is the first.
 #buffer read_write claims: array<Claims>
 
 fn item_count() -> u32 {
@@ -20,9 +25,9 @@ fn run(item: u32) {
         return;
     }
     loop {
-        let m = manifolds_at(slot);
-        visit(kept_pairs_at(item), slot, m);
-        slot = m.next;
+        let manifold = manifolds_at(slot);
+        visit(kept_pairs_at(item), slot, manifold);
+        slot = manifold.next;
         if slot == NO_MANIFOLD {
             break;
         }

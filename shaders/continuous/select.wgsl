@@ -1,4 +1,5 @@
-// One invocation per awake shape, after the solver. Lists those that may have been taken through something.
+// One invocation per awake shape, after the solver. It reads how far the shape's body has moved, and appends the shape
+// to `swept_shapes` if the solver may have taken it through something. Such a shape is a CCD candidate.
 #import common/counters
 #import common/for_each
 #import common/speed
@@ -21,9 +22,12 @@ fn run(item: u32) {
     let shape = shapes_at(slot);
     let body = bodies_at(shape.body);
     let motion = motions_at(shape.body);
-    let travel = length(motion.shift) + length(motion.turn) * (length(shape.heart) + length(body.arm));
-    let is_suspect = is_far(travel, shape.inner_radius) || has(atomicLoad(&claims[shape.body].votes), VOTE_MAY_TUNNEL);
-    if is_suspect && is_pushable(body.flags) && !has(shape.flags, SHAPE_SENSOR) && is_finite(motion.shift + motion.turn) {
+    // This bounds how far the shape's inner centre has gone.
+    let lever = length(shape.heart) + length(body.arm);
+    let travel = length(motion.shift) + length(motion.turn) * lever;
+    let may_tunnel = is_far(travel, shape.inner_radius) || has(atomicLoad(&claims[shape.body].votes), VOTE_MAY_TUNNEL);
+    let is_solid = !has(shape.flags, SHAPE_SENSOR);
+    if may_tunnel && is_pushable(body.flags) && is_solid && is_finite(motion.shift + motion.turn) {
         set_swept_shapes(take_place(SWEPT_SHAPES), slot);
     }
 }

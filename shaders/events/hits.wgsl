@@ -1,5 +1,6 @@
-// One invocation per pair. Reports a hit, in the list that the counter `launch.index` measures, if the
-// shapes pushed on each other after closing faster than their threshold.
+// One invocation per pair. It reads the rows and impulses of the pair's manifolds, and the velocities that the bodies
+// began the tick with. If the shapes pushed on each other after closing faster than their threshold, it appends a hit
+// to `found_hits`, whose length is the counter `launch.index`.
 #import events/outcome
 #import types/scratch
 
@@ -7,35 +8,39 @@
 #column read bodies: Body
 #buffer read_write found_hits: array<Hit>
 
-// One with no speed, if there was none.
-fn hit_of(pair: Pair, m: Manifold) -> Hit {
-    let row = rows_at(row_index(m));
-    let impulse = impulses_total(row_index(m));
-    let c = patch_of(row);
+// A hit's point is the middle of the points that close at this fraction of the greatest speed, or more.
+const SIMULTANEOUS_SPEED: f32 = 0.9;
+
+// Returns a hit whose speed is zero if the manifold had none.
+fn hit_of(pair: Pair, manifold: Manifold) -> Hit {
+    let index = row_index(manifold);
+    let row = rows_at(index);
+    let impulse = impulses_total(index);
+    let contact = contact_geometry(row);
     let a = start_states_at(body_a_of(row));
     let b = start_states_at(row.body_b);
-    let speeds = normal_velocities(c, a.linear, a.angular, b.linear, b.angular);
-    let arriving = select(vec4(0.0), speeds, row.separations + speeds * tick.dt < vec4(tick.slop));
+    // A velocity is negative for a point that closes. Only the points that would close their gaps in this tick count.
+    let velocities = normal_velocities(contact, a.linear, a.angular, b.linear, b.angular);
+    let arriving = select(vec4(0.0), velocities, row.separations + velocities * tick.dt < vec4(tick.slop));
     let speed = -least4(arriving);
-    if impulse <= 0.0 || speed <= m.hit_speed {
+    if impulse <= 0.0 || speed <= manifold.hit_speed {
         return Hit();
     }
-    // The points that arrive together share the blow.
-    let weights = vec4f(arriving <= vec4(-0.9 * speed));
-    let aside = c.frame * vec3(dot(weights, row.us), dot(weights, row.vs), 0.0) / sum4(weights);
-    let body = bodies_at(body_a_of(row));
-    let shapes = shapes_of(pair, m);
-    let point = body.offset + body.arm + row.arm_a + aside + a.linear * (m.time * tick.dt);
-    return Hit(body.cell, shapes.x, point, shapes.y, row.normal, speed, impulse, m.triangle);
+    let weights = vec4f(arriving <= vec4(-SIMULTANEOUS_SPEED * speed));
+    let from_middle = contact.frame * vec3(dot(weights, row.us), dot(weights, row.vs), 0.0) / sum4(weights);
+    let body_a = bodies_at(body_a_of(row));
+    let pair_shapes = shapes_of(pair, manifold);
+    let point = body_a.offset + body_a.arm + row.arm_a + from_middle + a.linear * (manifold.time * tick.dt);
+    return Hit(body_a.cell, pair_shapes.x, point, pair_shapes.y, row.normal, speed, impulse, manifold.triangle);
 }
 
-// Of several manifolds, the fastest stands for them all, with the sum of their impulses.
 fn run(item: u32) {
     let pair = kept_pairs_at(item);
     var slot = manifold_of(pair.link);
     if slot == NO_MANIFOLD {
         return;
     }
+    // If the pair has several manifolds, the fastest hit stands for them all, with the sum of their impulses.
     var fastest = Hit();
     loop {
         let hit = hit_of(pair, manifolds_at(slot));

@@ -1,4 +1,5 @@
-// What the solver did with a pair's manifold in this tick. These kernels run before the bodies move.
+// What the kernels with an invocation per pair share: access to what the solver did with a manifold in this tick. They
+// run after the solver and before the bodies move.
 #import constraint/buckets
 #import common/counters
 #import common/for_each
@@ -17,22 +18,23 @@ fn item_count() -> u32 {
     return count(KEPT_PAIRS);
 }
 
-fn row_index(m: Manifold) -> u32 {
-    return bucket_starts_at(bucket_of(m, m.color)) + m.rank;
+// Returns where the solver keeps a manifold's row and impulses.
+fn row_index(manifold: Manifold) -> u32 {
+    return bucket_starts_at(bucket_of(manifold, manifold.color)) + manifold.rank;
 }
 
-// The shapes of the manifold's bodies a and b.
-fn shapes_of(pair: Pair, m: Manifold) -> vec2u {
-    return select(vec2(pair.a, pair.b), vec2(pair.b, pair.a), has(m.flags, MANIFOLD_FLIPPED));
+// Returns the shapes of the manifold's bodies a and b, which may be in the other order than the pair's.
+fn shapes_of(pair: Pair, manifold: Manifold) -> vec2u {
+    return select(vec2(pair.a, pair.b), vec2(pair.b, pair.a), has(manifold.flags, MANIFOLD_FLIPPED));
 }
 
-// Enough of a contact to measure its points with.
-fn patch_of(row: Row) -> Contact {
-    var c: Contact;
-    c.a.arm = row.arm_a;
-    c.b.arm = row.arm_b;
-    c.frame = frame_around(row.normal);
-    c.us = row.us;
-    c.vs = row.vs;
-    return c;
+// Returns a contact with only its geometry filled in, which is all that `normal_velocities` reads.
+fn contact_geometry(row: Row) -> Contact {
+    var contact: Contact;
+    contact.a.arm = row.arm_a;
+    contact.b.arm = row.arm_b;
+    contact.frame = frame_around(row.normal);
+    contact.us = row.us;
+    contact.vs = row.vs;
+    return contact;
 }

@@ -1,19 +1,24 @@
-// One invocation. Chooses byte `launch.index` of the weakest key to keep.
+// One invocation. It reads and clears the histogram in `selection`, and writes byte `launch.index` of the weakest key
+// to keep: see `events/strongest`.
 #import events/strongest
 
 @compute @workgroup_size(1)
 fn main() {
-    var weakest = select(selection.weakest, vec3(0u), launch.index == 0u);
-    var wanted = select(selection.wanted, tick.strongest_hits, launch.index == 0u);
+    let is_first_byte = launch.index == 0u;
+    var weakest = select(selection.weakest, vec3(0u), is_first_byte);
+    var wanted = select(selection.wanted, tick.strongest_hits, is_first_byte);
+    // From the highest value down, all the hits of a value are kept until one value has as many as are still wanted.
+    // The count of zero is never read, because zero is what is left.
     var chosen = 0u;
-    for (var byte = 255u; byte > 0u; byte--) {
-        let hits = atomicExchange(&selection.tally[byte], 0u);
+    for (var value = 255u; value > 0u; value--) {
+        let hit_count = atomicExchange(&selection.tally[value], 0u);
         if chosen == 0u {
-            chosen = select(0u, byte, hits >= wanted);
-            wanted -= select(hits, 0u, hits >= wanted);
+            let has_enough = hit_count >= wanted;
+            chosen = select(0u, value, has_enough);
+            wanted -= select(hit_count, 0u, has_enough);
         }
     }
-    weakest |= select(vec3(0u), vec3(chosen << byte_shift()), lane_mask(launch.index / 4u).xyz);
+    weakest |= select(vec3(0u), vec3(chosen << current_bit()), lane_mask(current_word()).xyz);
     selection.weakest = weakest;
     selection.wanted = wanted;
 }

@@ -1,4 +1,5 @@
-// One invocation per hit. Keeps it if it is no weaker than the chosen key.
+// One invocation per hit in `all_hits`. It appends the hit to `hits` if its key is no less than the weakest key to
+// keep: see `events/strongest`.
 #import common/for_counted
 #import events/strongest
 
@@ -8,10 +9,13 @@ fn item_count() -> u32 {
     return rankable_hits();
 }
 
+// Compares two keys word by word, from the first.
+fn is_at_least(key: vec3u, other: vec3u) -> bool {
+    return key.x > other.x || (key.x == other.x && (key.y > other.y || (key.y == other.y && key.z >= other.z)));
+}
+
 fn run(item: u32) {
-    let key = key_of(all_hits[item]);
-    let bar = selection.weakest;
-    if key.x > bar.x || (key.x == bar.x && (key.y > bar.y || (key.y == bar.y && key.z >= bar.z))) {
+    if is_at_least(key_of(all_hits[item]), selection.weakest) {
         set_hits(take_place(HITS), all_hits[item]);
     }
 }

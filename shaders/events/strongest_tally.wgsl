@@ -1,4 +1,5 @@
-// One invocation per hit. Counts byte `launch.index` of the keys that match the bytes chosen so far.
+// One invocation per hit in `all_hits`. If the hit's key begins with the bytes chosen so far, it counts byte
+// `launch.index` of the key in the histogram in `selection`: see `events/strongest`.
 #import common/for_counted
 #import events/strongest
 
@@ -8,10 +9,12 @@ fn item_count() -> u32 {
 
 fn run(item: u32) {
     let key = key_of(all_hits[item]);
-    let word = launch.index / 4u;
-    let earlier_words = select(vec3(0u), vec3(NONE), vec3(0u, 1u, 2u) < vec3(word));
-    let chosen = select(earlier_words, vec3(0xffffff00u << byte_shift()), vec3(0u, 1u, 2u) == vec3(word));
-    if all(((key ^ selection.weakest) & chosen) == vec3(0u)) {
-        atomicAdd(&selection.tally[extractBits(key[word], byte_shift(), 8u)], 1u);
+    let word = current_word();
+    // The mask of the chosen bytes covers the earlier words, and the higher bytes of this one.
+    let words = vec3(0u, 1u, 2u);
+    let earlier_words = select(vec3(0u), vec3(0xffffffffu), words < vec3(word));
+    let chosen_mask = select(earlier_words, vec3(0xffffff00u << current_bit()), words == vec3(word));
+    if all(((key ^ selection.weakest) & chosen_mask) == vec3(0u)) {
+        atomicAdd(&selection.tally[extractBits(key[word], current_bit(), 8u)], 1u);
     }
 }

@@ -1,268 +1,177 @@
-// The patch of a polytope on a polytope or a capsule: where their facing features overlap, seen along the axis.
+// The contact points of a polytope on a polytope or a capsule, given the axis between them. Cylinders and cones count
+// as polytopes.
 //
-// Clipping one polygon by the other would need a buffer as long as the largest face. The corners of the
-// overlap are instead streamed into an outline: the ends of each clipped edge of the incident face, then
-// the corners of the reference face that the incident face covers.
+// Each core offers the feature that faces the other. The face that is better aligned with the axis is the reference
+// face, and the other is the incident face. The points are the corners of their overlap, seen along the axis. The
+// closest points of the features' edges are added for shapes that meet off both faces.
 #import common/tick
-#import geometry/feature
-#import geometry/outline
+#import geometry/face_overlap
 
-// A face whose normal is this close to the axis, as a cosine, gives the axis.
-const FLUSH: f32 = 0.99999;
-// A face that leans further than this cosine has no height to speak of.
-const EDGE_ON: f32 = 0.05;
-// In radians: how far round a rim its deepest point is looked for.
+// A face is flush with the axis if the cosine between the axis and its normal is over this. Its normal is then used.
+const FLUSH_COSINE: f32 = 0.99999;
+// The angle, in radians each way, over which a rim is searched for a point that lies over a face.
 const RIM_SPAN: f32 = 0.02;
+// In tolerances, this is how far outside the reference face a point may lie.
+const FACE_PADDING: f32 = 0.1;
+// In tolerances, this is how much deeper or wider a point has to make the patch in order to count.
+const MIN_POINT_GAIN: f32 = 4.0;
+// Two closest points face each other along the axis if they are offset across it by less than this many tolerances,
+// plus this slope times their gap.
+const MAX_FACING_OFFSET: f32 = 10.0;
+const MAX_FACING_SLOPE: f32 = 0.02;
 
-struct Face {
-    convex: Convex,
-    normal: vec3f,
-    corners: vec2u,
-}
-
-// The convex in the patch's frame, where z is the axis.
-fn face_in(frame: mat3x3f, c: Convex, f: Feature) -> Face {
-    var turned = c;
-    turned.axes = transpose(frame) * c.axes;
-    turned.position = c.position * frame;
-    return Face(turned, f.normal * frame, f.corners);
-}
-
-fn height_over(normal: vec3f, point_on_face: vec3f, p: vec3f) -> f32 {
-    return dot(normal, p - point_on_face) / normal.z;
-}
-
-// The only faces that a cylinder or a cone offers are its caps.
-fn is_disc(face: Face) -> bool {
-    return CURVED && face.convex.kind == SHAPE_REVOLVED;
-}
-
-// A cap clips by its true rim. Its polygon falls short of that by 2% of the radius, where a small shape can stand.
-fn stretch_within_disc(face: Face, p: vec2f, q: vec2f, tolerance: f32) -> vec2f {
-    let corner = local_point(face.convex, face.corners.x);
-    let center = face.convex.position + face.convex.axes[1] * corner.y;
-    let radius = length(corner.xz) + tolerance;
-    let slope = -face.normal.xy / face.normal.z;
-    let start = vec3(p - center.xy, dot(slope, p - center.xy));
-    let along = vec3(q - p, dot(slope, q - p));
-    let squared_length = max(length_squared(along), TINY);
-    let nearest = -dot(start, along) / squared_length;
-    let room = radius * radius - length_squared(start + nearest * along);
-    let half_chord = sqrt(max(room, 0.0)) * inverseSqrt(squared_length);
-    return select(vec2(max(nearest - half_chord, 0.0), min(nearest + half_chord, 1.0)), vec2(1.0, 0.0), room < 0.0);
-}
-
-// The stretch of the way from `p` to `q` that lies within the face, seen along z. Empty if reversed.
-fn stretch_within(face: Face, p: vec2f, q: vec2f, tolerance: f32) -> vec2f {
-    if is_disc(face) {
-        return stretch_within_disc(face, p, q, tolerance);
-    }
-    var stretch = vec2(0.0, 1.0);
-    var tail = point_of(face.convex, face.corners.y - 1u).xy;
-    var record = face.corners.x;
-    loop {
-        let head = point_of(face.convex, record).xy;
-        let outward = sign(face.normal.z) * vec2(head.y - tail.y, tail.x - head.x);
-        let beyond = vec2(dot(outward, p - tail), dot(outward, q - tail)) - tolerance * length(outward);
-        let crossing = beyond.x / (beyond.x - beyond.y + f32(beyond.x == beyond.y));
-        stretch.x = max(stretch.x, select(0.0, select(crossing, 2.0, beyond.y > 0.0), beyond.x > 0.0));
-        stretch.y = min(stretch.y, select(1.0, crossing, beyond.y > 0.0 && beyond.x <= 0.0));
-        tail = head;
-        record++;
-        if record >= face.corners.y {
-            break;
-        }
-    }
-    return stretch;
-}
-
-fn add_if_within(outline: Outline, p: vec2f, separation: f32, reach: f32) -> Outline {
-    if separation <= reach {
-        return add_point(outline, vec3(p, separation));
-    }
-    return outline;
-}
-
-// The heading of an outline that keeps the corners of a face. Only a hull has blunt ones that matter. A stout face gets
-// a fixed heading, because rounding would decide which of its sides is the longest.
-fn heading_of(face: Face) -> vec2f {
-    if face.convex.kind != SHAPE_HULL {
-        return FIXED_HEADING;
-    }
-    let origin = point_of(face.convex, face.corners.y - 1u).xy;
-    var proportions = Proportions();
-    var tail = vec2(0.0);
-    for (var record = face.corners.x; record < face.corners.y; record++) {
-        let head = point_of(face.convex, record).xy - origin;
-        proportions = with_side(proportions, tail, head);
-        tail = head;
-    }
-    return select(FIXED_HEADING, proportions.longest_side, is_slim(proportions));
-}
-
-fn overlap(reference: Face, incident: Face, heading: vec2f, reach: f32, tolerance: f32) -> Outline {
-    var outline = empty_outline(heading);
-    if reference.normal.z < EDGE_ON {
-        return outline;
-    }
-    let on_reference = point_of(reference.convex, reference.corners.x);
-    var tail = point_of(incident.convex, incident.corners.y - 1u);
-    var record = incident.corners.x;
-    loop {
-        let head = point_of(incident.convex, record);
-        let stretch = stretch_within(reference, tail.xy, head.xy, tolerance);
-        if stretch.x <= stretch.y {
-            let p = mix(tail, head, stretch.x);
-            let q = mix(tail, head, stretch.y);
-            outline = add_if_within(outline, p.xy, height_over(reference.normal, on_reference, p), reach);
-            outline = add_if_within(outline, q.xy, height_over(reference.normal, on_reference, q), reach);
-        }
-        tail = head;
-        record++;
-        if record >= incident.corners.y {
-            break;
-        }
-    }
-    if incident.normal.z > -EDGE_ON {
-        return outline;
-    }
-    let on_incident = tail;
-    tail = point_of(reference.convex, reference.corners.y - 1u);
-    record = reference.corners.x;
-    loop {
-        let head = point_of(reference.convex, record);
-        if is_disc(incident) {
-            // The edges of a cap's polygon are only chords, so the true crossings with its rim are found here.
-            let stretch = stretch_within_disc(incident, tail.xy, head.xy, 0.0);
-            if stretch.x <= stretch.y {
-                let p = mix(tail, head, stretch.x);
-                let q = mix(tail, head, stretch.y);
-                outline = add_if_within(outline, p.xy, -height_over(incident.normal, on_incident, p), reach);
-                outline = add_if_within(outline, q.xy, -height_over(incident.normal, on_incident, q), reach);
-            }
-        } else if stretch_within(incident, head.xy, head.xy, 0.0).x == 0.0 {
-            outline = add_if_within(outline, head.xy, -height_over(incident.normal, on_incident, head), reach);
-        }
-        tail = head;
-        record++;
-        if record >= reference.corners.y {
-            break;
-        }
-    }
-    return outline;
-}
-
-// Zero for a core that is not curved.
-fn rim_radius(c: Convex) -> f32 {
-    return select(0.0, local_point(c, c.vertices).x, c.kind == SHAPE_REVOLVED);
+// Returns the radius of a cylinder or a cone, and zero for any other core.
+fn rim_radius(core: Convex) -> f32 {
+    return select(0.0, local_point(core, core.vertices).x, core.kind == SHAPE_REVOLVED);
 }
 
 // The least error in the axis moves the deepest point of a large rim a long way round, where a small face may not be.
-// If so, this adds the nearest point of the rim that is over the face. `tip` is the deepest, and `rim` is turned to it.
-fn add_rim_crossing(outline: Outline, face: Face, rim: Convex, tip: vec3f, reach: f32, tolerance: f32) -> Outline {
+// This adds the nearest point of the rim that is over the face, if that point is deeper than the outline's deepest.
+// `tip` is the deepest point of the rim, and the core `rim` has been turned to face it.
+fn add_rim_crossing(
+    outline: Outline,
+    face: Face,
+    rim: Convex,
+    tip: vec3f,
+    max_separation: f32,
+    tolerance: f32,
+) -> Outline {
     let radius = dot(tip - rim.position, rim.axes[0]);
     let half_span = RIM_SPAN * radius * rim.axes[2];
-    let stretch = stretch_within(face, (tip - half_span).xy, (tip + half_span).xy, 0.0);
-    if stretch.x > stretch.y {
+    let interval = interval_within(face, (tip - half_span).xy, (tip + half_span).xy, 0.0);
+    if interval.x > interval.y {
         return outline;
     }
-    let angle = RIM_SPAN * (2.0 * clamp(0.5, stretch.x, stretch.y) - 1.0);
-    let p = tip + radius * (angle * rim.axes[2] - 0.5 * angle * angle * rim.axes[0]);
-    let gap = height_over(face.normal, point_of(face.convex, face.corners.x), p);
+    // The tip is at the middle of the tangent. The point follows the circle from there, to second order in the angle.
+    let angle = RIM_SPAN * (2.0 * clamp(0.5, interval.x, interval.y) - 1.0);
+    let point = tip + radius * (angle * rim.axes[2] - 0.5 * angle * angle * rim.axes[0]);
+    let gap = height_over(face.normal, point_of(face.convex, face.corners.x), point);
     if gap < outline.deepest.z - tolerance {
-        return add_if_within(outline, p.xy, gap, reach);
+        return add_if_near(outline, point.xy, gap, max_separation);
     }
     return outline;
 }
 
-// A rough measure, for telling the larger of two cores.
-fn size_of(c: Convex, edge: Segment) -> f32 {
-    return distance(edge.tail, edge.head) + distance(edge.tail, c.position);
+// Returns a rough size, which serves only to tell the larger of two cores.
+fn rough_size(core: Convex, edge: Segment) -> f32 {
+    return distance(edge.tail, edge.head) + distance(edge.tail, core.position);
 }
 
-// The normal of a face that is flush with the axis, or else the axis.
-fn squared_up(c: Convex, axis: vec3f) -> vec3f {
-    let normal = feature(facing(c, axis), axis).normal;
-    return select(axis, normal, dot(normal, axis) > FLUSH);
+// Returns the normal of a face that is flush with the axis, or else the axis.
+fn snapped_to_face(core: Convex, axis: vec3f) -> vec3f {
+    let normal = support_feature(facing(core, axis), axis).normal;
+    return select(axis, normal, dot(normal, axis) > FLUSH_COSINE);
 }
 
-// Adds the far end of a link that runs along z, if it is deeper than `depth`. The far edge was drawn back by `retreat`.
-fn add_link(outline: Outline, link: Segment, retreat: f32, depth: f32, reach: f32, tolerance: f32) -> Outline {
-    let offset = link.head - link.tail;
+// `closest` leads from a point of the reference edge to a point of the incident edge, which was drawn back by
+// `retreat`. This adds the second point, if the two face each other along z and their gap is under `gap_to_beat`.
+fn add_edge_point(
+    outline: Outline,
+    closest: Segment,
+    retreat: f32,
+    gap_to_beat: f32,
+    max_separation: f32,
+    tolerance: f32,
+) -> Outline {
+    let offset = closest.head - closest.tail;
     let gap = offset.z - retreat;
-    if length(offset.xy) < 10.0 * tolerance + 0.02 * abs(gap) && gap < depth {
-        return add_if_within(outline, link.head.xy, gap, reach);
+    if length(offset.xy) < MAX_FACING_OFFSET * tolerance + MAX_FACING_SLOPE * abs(gap) && gap < gap_to_beat {
+        return add_if_near(outline, closest.head.xy, gap, max_separation);
     }
     return outline;
 }
 
-// It has the points that are within `margin` of touching, or of the deepest. `is_separating` says that the axis is the
-// pair's best one, along which they must meet somewhere. Along any other they may not overlap at all.
-fn clipped_patch(first: Convex, second: Convex, rough_axis: vec3f, is_separating: bool, margin: f32, tolerance: f32) -> Patch {
+// Returns the points that are within `margin` of touching, or of the deepest. `rough_axis` leads from the first core to
+// the second. `is_best_axis` says that it is the pair's best axis, along which the cores must meet somewhere. Along any
+// other axis they may not overlap at all, and the patch may be empty.
+fn clipped_patch(
+    first: Convex,
+    second: Convex,
+    rough_axis: vec3f,
+    is_best_axis: bool,
+    margin: f32,
+    tolerance: f32,
+) -> PlanePatch {
     var a = first;
     var b = second;
     var axis = rough_axis;
     if CURVED && is_curved(a, b) {
-        // Facing a little aside would set a cylinder rolling on level ground. But on a large one even a slight turn
-        // moves the side a long way, and off a small shape.
-        let squared = -squared_up(b, -squared_up(a, axis));
-        axis = select(axis, squared, distance(squared, axis) * max(rim_radius(a), rim_radius(b)) < tick.slop);
+        // A cylinder that faced a little aside would start to roll on flat ground, so the axis snaps to a flush face.
+        // On a large cylinder it must not, since even a slight turn moves the side a long way, and off a small shape.
+        let snapped = -snapped_to_face(b, -snapped_to_face(a, axis));
+        axis = select(axis, snapped, distance(snapped, axis) * max(rim_radius(a), rim_radius(b)) < tick.slop);
         a = facing(a, axis);
         b = facing(b, -axis);
     }
-    var reference = a;
-    var incident = b;
-    var near = feature(a, axis);
-    var far = feature(b, -axis);
 
-    // Between two flush faces the larger shape gives the plane, which then holds wherever the other slides.
-    let leans = vec2(dot(near.normal, axis), -dot(far.normal, axis));
-    let is_larger = largest(b.scale) > largest(a.scale) && a.kind != SHAPE_CONCAVE;
-    let flipped = select(leans.y > leans.x, is_larger, min(leans.x, leans.y) > FLUSH);
-    if flipped {
-        reference = b;
-        incident = a;
-        let other = near;
-        near = far;
-        far = other;
+    // Choose the reference face. Of two flush faces it is the larger shape's, whose plane then holds wherever the other
+    // shape slides.
+    var reference_core = a;
+    var incident_core = b;
+    var reference = support_feature(a, axis);
+    var incident = support_feature(b, -axis);
+    let alignment_a = dot(reference.normal, axis);
+    let alignment_b = -dot(incident.normal, axis);
+    let is_b_larger = largest(b.scale) > largest(a.scale) && a.kind != SHAPE_CONCAVE;
+    let is_flipped = select(alignment_b > alignment_a, is_b_larger, min(alignment_a, alignment_b) > FLUSH_COSINE);
+    if is_flipped {
+        reference_core = b;
+        incident_core = a;
+        let feature_a = reference;
+        reference = incident;
+        incident = feature_a;
     }
-    let normal = select(select(axis, -axis, flipped), near.normal, max(leans.x, leans.y) > FLUSH);
+    let alignment = max(alignment_a, alignment_b);
+    let normal = select(select(axis, -axis, is_flipped), reference.normal, alignment > FLUSH_COSINE);
     let frame = frame_around(normal);
-    let height = dot(near.edge.tail, normal);
-    let separation = dot(far.edge.tail, normal) - height;
-    let reach = max(separation, a.radius + b.radius) + margin;
-    let near_face = face_in(frame, reference, near);
-    let far_face = face_in(frame, incident, far);
-    let is_near_smaller = size_of(reference, near.edge) < size_of(incident, far.edge);
-    var smaller_face = far_face;
-    if is_near_smaller {
-        smaller_face = near_face;
+    let height = dot(reference.edge.tail, normal);
+    let separation = dot(incident.edge.tail, normal) - height;
+    let max_separation = max(separation, a.radius + b.radius) + margin;
+    let min_gain = MIN_POINT_GAIN * tolerance;
+
+    // Overlap the two faces.
+    let reference_face = face_in(frame, reference_core, reference);
+    let incident_face = face_in(frame, incident_core, incident);
+    let is_reference_smaller = rough_size(reference_core, reference.edge) < rough_size(incident_core, incident.edge);
+    var smaller_face = incident_face;
+    if is_reference_smaller {
+        smaller_face = reference_face;
     }
-    var outline = overlap(near_face, far_face, heading_of(smaller_face), reach, 0.1 * tolerance);
-    let is_large_rim = incident.kind == SHAPE_REVOLVED && is_near_smaller && all(far.normal == vec3(0.0));
-    if CURVED && is_separating && is_large_rim && near_face.normal.z >= EDGE_ON {
-        outline = add_rim_crossing(outline, near_face, far_face.convex, far.edge.tail * frame, reach, 4.0 * tolerance);
+    let heading = heading_of(smaller_face);
+    var outline = face_overlap(reference_face, incident_face, heading, max_separation, FACE_PADDING * tolerance);
+    let is_large_rim = incident_core.kind == SHAPE_REVOLVED
+        && is_reference_smaller
+        && all(incident.normal == vec3(0.0));
+    if CURVED && is_best_axis && is_large_rim && reference_face.normal.z >= EDGE_ON_COSINE {
+        let tip = incident.edge.tail * frame;
+        outline = add_rim_crossing(outline, reference_face, incident_face.convex, tip, max_separation, min_gain);
     }
 
-    // Corners, edges and rims that meet off both faces overlap in one point at most, which rounding can lose. The nearest
-    // points of their edges face each other only once the cores are drawn apart.
+    // Corners, edges and rims that meet off both faces overlap in one point at most, which rounding can lose. The
+    // closest points of their edges give that point, but they face each other only once the cores are drawn apart.
     let retreat = max(-separation, 0.0);
-    let near_edge = Segment(near.edge.tail * frame, near.edge.head * frame);
-    let far_edge = Segment((far.edge.tail + retreat * normal) * frame, (far.edge.head + retreat * normal) * frame);
-    let nearest = bridge(near_edge, far_edge);
-    outline = add_link(outline, nearest, retreat, outline.deepest.z - 4.0 * tolerance, reach, tolerance);
+    let reference_edge = Segment(reference.edge.tail * frame, reference.edge.head * frame);
+    let incident_edge = Segment(
+        (incident.edge.tail + retreat * normal) * frame,
+        (incident.edge.head + retreat * normal) * frame,
+    );
+    let closest = closest_points(reference_edge, incident_edge);
+    outline = add_edge_point(outline, closest, retreat, outline.deepest.z - min_gain, max_separation, tolerance);
     if CURVED && is_curved(a, b) {
-        if max(leans.x, leans.y) <= FLUSH {
-            // A side that lies along another side or an edge.
-            outline = add_link(outline, link_near(far_edge.tail, near_edge, far_edge), retreat, FAR, reach, tolerance);
-            outline = add_link(outline, link_near(far_edge.head, near_edge, far_edge), retreat, FAR, reach, tolerance);
+        if alignment <= FLUSH_COSINE {
+            // A curved side that lies along another side, or along an edge, needs a point at each end.
+            let at_tail = closest_points_near(incident_edge.tail, reference_edge, incident_edge);
+            outline = add_edge_point(outline, at_tail, retreat, FAR, max_separation, tolerance);
+            let at_head = closest_points_near(incident_edge.head, reference_edge, incident_edge);
+            outline = add_edge_point(outline, at_head, retreat, FAR, max_separation, tolerance);
         }
         // No axis of a curved shape is exact, so the features can miss each other. That must not lose the contact. The
-        // error moves a point in proportion to the size of its shape, so the smaller one's is taken.
-        let gap = nearest.head.z - nearest.tail.z - retreat;
-        if is_separating && gap < outline.deepest.z - 4.0 * tolerance {
-            outline = add_if_within(outline, select(nearest.head.xy, nearest.tail.xy, is_near_smaller), gap, reach);
+        // error moves a point in proportion to the size of its shape, so the smaller shape's point is taken.
+        let gap = closest.head.z - closest.tail.z - retreat;
+        if is_best_axis && gap < outline.deepest.z - min_gain {
+            let point = select(closest.head.xy, closest.tail.xy, is_reference_smaller);
+            outline = add_if_near(outline, point, gap, max_separation);
         }
     }
-    return Patch(flipped, normal, height, reduce(outline, 4.0 * tolerance));
+    return PlanePatch(is_flipped, normal, height, reduce(outline, min_gain));
 }

@@ -1,32 +1,42 @@
-// Every shape is a convex core grown by a radius. The core is a point, a segment or a polytope, stored in
-// `geometry_pool` as src/shape/records.rs lays it out; spheres, capsules and boxes scale a shared unit core.
+// Convex shapes and their support function.
 //
-// A cylinder or a cone is stored as a prism or pyramid inside it, whose first two vertices are the ends of
-// a side edge. Turned about its axis until that edge faces a direction, it is exact in that direction.
+// Every convex shape is a core grown by a radius. The core is a point, a segment or a polytope, stored in
+// `geometry_pool` as src/shape/records.rs lays it out. Spheres, capsules and boxes scale a shared unit core.
+//
+// A cylinder or a cone (a "revolved" shape) is stored as a prism or pyramid inside it, whose first two vertices are the
+// ends of a side edge. Turned about its axis until that edge faces a direction, the prism is exact in that direction.
 #import common/math
 #import types/shape
 
 #column read geometry_pool: PoolRecord
 
+// These are sines of the angle between a direction and the axis of a revolved shape. Under them, `facing` and `support`
+// do not turn the shape. Without the first, rounding would spin a cylinder that stands on its end.
+const MIN_FACING_SINE: f32 = 3e-4;
+const MIN_SUPPORT_SINE: f32 = 1e-9;
+
+// A core, placed in the frame of the caller's choice.
 struct Convex {
     axes: mat3x3f,
     position: vec3f,
     radius: f32,
     scale: vec3f,
     kind: u32,
-    // Where each section of the core's records starts, and so where the one before ends.
+    // These four are the first records of the core's sections. Each section ends where the next begins.
     vertices: u32,
     faces: u32,
+    // An edge has two records: its direction, and its arc on the Gauss map.
     edges: u32,
     corners: u32,
 }
 
-// A direction from one shape toward another, and the gap between their surfaces along it.
+// A direction from one shape toward another, and the gap between them along it, which is negative for an overlap.
 struct Axis {
     normal: vec3f,
     separation: f32,
 }
 
+// The records of an edge's two vertices and two faces.
 struct Edge {
     tail: u32,
     head: u32,
@@ -35,8 +45,11 @@ struct Edge {
 }
 
 fn convex(shape: Shape, body_position: vec3f, body_rotation: vec4f) -> Convex {
-    let faces = shape.hull + extractBits(shape.hull_size, 0u, 8u);
-    let edges = faces + extractBits(shape.hull_size, 8u, 8u);
+    let vertex_count = extractBits(shape.hull_size, 0u, 8u);
+    let face_count = extractBits(shape.hull_size, 8u, 8u);
+    let edge_count = extractBits(shape.hull_size, 16u, 16u);
+    let faces = shape.hull + vertex_count;
+    let edges = faces + face_count;
     return Convex(
         rotation_matrix(compose(body_rotation, shape.rotation)),
         body_position + rotate(body_rotation, shape.position),
@@ -46,80 +59,93 @@ fn convex(shape: Shape, body_position: vec3f, body_rotation: vec4f) -> Convex {
         shape.hull,
         faces,
         edges,
-        edges + 2u * extractBits(shape.hull_size, 16u, 16u),
+        edges + 2u * edge_count,
     );
 }
 
-fn local_point(c: Convex, record: u32) -> vec3f {
-    return geometry_pool_at(record).vector * c.scale;
+// Returns a vertex or a corner in the core's own frame.
+fn local_point(core: Convex, record: u32) -> vec3f {
+    return geometry_pool_at(record).vector * core.scale;
 }
 
-fn point_of(c: Convex, record: u32) -> vec3f {
-    return c.position + c.axes * local_point(c, record);
+// Returns a vertex or a corner in the frame that the core is placed in.
+fn point_of(core: Convex, record: u32) -> vec3f {
+    return core.position + core.axes * local_point(core, record);
 }
 
-fn unpack_edge(c: Convex, data: u32) -> Edge {
-    let bytes = (vec4(data) >> vec4(0u, 8u, 16u, 24u)) & vec4(0xffu);
-    return Edge(c.vertices + bytes.x, c.vertices + bytes.y, c.faces + bytes.z, c.faces + bytes.w);
+// `edge_data` is the data of an edge's first record, which holds four indices of a byte each.
+fn unpack_edge(core: Convex, edge_data: u32) -> Edge {
+    let bytes = (vec4(edge_data) >> vec4(0u, 8u, 16u, 24u)) & vec4(0xffu);
+    return Edge(core.vertices + bytes.x, core.vertices + bytes.y, core.faces + bytes.z, core.faces + bytes.w);
 }
 
-// The first record of a face's corners, and one past the last.
-fn corners_of(c: Convex, face_data: u32) -> vec2u {
-    let first = c.corners + (face_data & 0xffffu);
-    return vec2(first, first + (face_data >> 16u));
+// An edge is the outermost part of its core in the directions on the arc between the normals of its two faces. Its
+// second record holds the middle of that arc, and this function returns the cosine of half the arc.
+fn half_arc_cosine(arc: PoolRecord) -> f32 {
+    return bitcast<f32>(arc.data);
 }
 
-// The origin, as a core.
+// Returns the record of a face's first corner, and the record after its last.
+fn corners_of(core: Convex, face_data: u32) -> vec2u {
+    let first = core.corners + (face_data & 0xffffu);
+    let corner_count = face_data >> 16u;
+    return vec2(first, first + corner_count);
+}
+
+// Returns a core that is a single point at the origin.
 fn origin_core() -> Convex {
     return Convex(mat3x3f(), vec3(0.0), 0.0, vec3(0.0), SHAPE_SPHERE, 0u, 1u, 1u, 1u);
 }
 
+// Whether either core is a cylinder or a cone.
 fn is_curved(a: Convex, b: Convex) -> bool {
     return a.kind == SHAPE_REVOLVED || b.kind == SHAPE_REVOLVED;
 }
 
-// Turns a cylinder or a cone about its axis until its first side edge faces a direction, unless the sine between that
-// and the axis is under `least_lean`.
-fn turned_toward(c: Convex, direction: vec3f, least_lean: f32) -> Convex {
-    var turned = c;
-    let across = vec2(dot(direction, c.axes[0]), dot(direction, c.axes[2]));
-    if c.kind == SHAPE_REVOLVED && dot(across, across) > least_lean * least_lean {
+// Turns a cylinder or a cone about its axis until its first side edge faces a direction, unless the sine between the
+// direction and the axis is under `min_sine`. Any other core is returned as it is.
+fn turned_toward(core: Convex, direction: vec3f, min_sine: f32) -> Convex {
+    var turned = core;
+    let across = vec2(dot(direction, core.axes[0]), dot(direction, core.axes[2]));
+    if core.kind == SHAPE_REVOLVED && dot(across, across) > min_sine * min_sine {
         let unit = normalize(across);
-        turned.axes[0] = unit.x * c.axes[0] + unit.y * c.axes[2];
-        turned.axes[2] = unit.x * c.axes[2] - unit.y * c.axes[0];
+        turned.axes[0] = unit.x * core.axes[0] + unit.y * core.axes[2];
+        turned.axes[2] = unit.x * core.axes[2] - unit.y * core.axes[0];
     }
     return turned;
 }
 
-// One that stands on its end is left as it is, or rounding would spin it about.
-fn facing(c: Convex, direction: vec3f) -> Convex {
-    return turned_toward(c, direction, 3e-4);
+// Makes the faces and edges of a cylinder or a cone exact in a direction.
+fn facing(core: Convex, direction: vec3f) -> Convex {
+    return turned_toward(core, direction, MIN_FACING_SINE);
 }
 
-// The record of the vertex that lies furthest along a direction, which the convex has to be facing.
-fn support_record(c: Convex, direction: vec3f) -> u32 {
-    let local = (direction * c.axes) * c.scale;
-    var best = c.vertices;
-    var height = -FAR;
-    var record = c.vertices;
+// Returns the record of the vertex that lies furthest along a direction. A cylinder or a cone has to be facing that
+// direction already, so only its first two vertices are tried.
+fn support_record(core: Convex, direction: vec3f) -> u32 {
+    let local_direction = (direction * core.axes) * core.scale;
+    var best = core.vertices;
+    var best_height = -FAR;
+    var record = core.vertices;
     loop {
-        let candidate = dot(geometry_pool_at(record).vector, local);
-        best = select(best, record, candidate > height);
-        height = max(height, candidate);
+        let height = dot(geometry_pool_at(record).vector, local_direction);
+        best = select(best, record, height > best_height);
+        best_height = max(best_height, height);
         record++;
-        if record >= select(c.faces, c.vertices + 2u, c.kind == SHAPE_REVOLVED) {
+        if record >= select(core.faces, core.vertices + 2u, core.kind == SHAPE_REVOLVED) {
             break;
         }
     }
     return best;
 }
 
-fn support(c: Convex, direction: vec3f) -> vec3f {
-    let turned = turned_toward(c, direction, 1e-9);
+// Returns the point of a core that lies furthest along a direction.
+fn support(core: Convex, direction: vec3f) -> vec3f {
+    let turned = turned_toward(core, direction, MIN_SUPPORT_SINE);
     return point_of(turned, support_record(turned, direction));
 }
 
-// The gap between two cores along a direction from a to b.
+// Returns the gap between two cores along a direction from a to b. The radii are left out.
 fn separation_along(a: Convex, b: Convex, direction: vec3f) -> f32 {
     return dot(support(b, -direction) - support(a, direction), direction);
 }

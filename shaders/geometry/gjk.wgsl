@@ -1,64 +1,93 @@
-// The distance between two convex cores (Gilbert, Johnson and Keerthi 1988).
+// GJK: the distance between two convex cores (Gilbert, Johnson and Keerthi 1988).
 //
-// Only a direction is wanted, so there are no barycentric weights, and the separation returned is measured
-// along that direction. It is a lower bound however the iteration ends: rounding can cost time, never a contact.
+// The distance between cores A and B is that from the origin to their Minkowski difference B - A. GJK keeps a simplex
+// of up to three points of the difference. Each iteration takes the direction n of the simplex's point nearest the
+// origin, adds the support point  w = support(B, -n) - support(A, n),  and keeps the nearest part of the result.
+//
+// Only a direction is wanted, so there are no barycentric weights, and the separation returned is the best w . n. That
+// is a lower bound on the distance however the iteration ends, so rounding can cost time but never a contact.
 #import geometry/convex
 
-const GJK_ROUNDS: u32 = 24u;
-const PEEL: f32 = 0.1;
-const REFINING_ROUNDS: u32 = 8u;
-// In tolerances: the gap that `refined_axis` opens between two cores, and the gain under which it stops.
-const CLEARANCE: f32 = 4.0;
-const SETTLED: f32 = 0.02;
+const GJK_ITERATIONS: u32 = 24u;
+// GJK stops once its lower bound is this fraction of its upper bound. The second applies to cores that are far apart.
+const GJK_ACCURACY: f32 = 0.999999;
+const GJK_ROUGH_ACCURACY: f32 = 0.9;
+// A triangle is degenerate if the squared sine of its angle at the new point is under this.
+const DEGENERATE_TRIANGLE: f32 = 1e-10;
+// A triangle replaces an edge even if rounding makes its squared distance greater by up to this factor.
+const TRIANGLE_PREFERENCE: f32 = 1.0001;
 
-// Points of b - a. A smaller simplex repeats a point, so that every lane runs the same code.
+// The fraction of its inner radius that `shrunk` takes off a cylinder or a cone.
+const SHRINKAGE: f32 = 0.1;
+const REFINING_ITERATIONS: u32 = 8u;
+// These are in tolerances: the gap that `refined_axis` opens between two cores, and the gain under which it stops.
+const REFINING_GAP: f32 = 4.0;
+const MIN_REFINING_GAIN: f32 = 0.02;
+
+// The separation that `disjoint_axis` gives for cores that overlap, or nearly do.
+const CORES_OVERLAP: f32 = -FAR;
+
+// Three points of B - A. A smaller simplex repeats a point, so that every lane runs the same code.
 struct Simplex {
     p: vec3f,
     q: vec3f,
     r: vec3f,
+    // The point of the simplex that is nearest the origin.
     nearest: vec3f,
 }
 
+// Returns the edge from w to p, or w alone if that is the edge's nearest point.
 fn edge_simplex(w: vec3f, p: vec3f) -> Simplex {
     let along = p - w;
-    let t = saturate(-dot(w, along) / max(dot(along, along), TINY));
-    let kept = select(w, p, t > 0.0);
-    return Simplex(w, kept, kept, w + t * along);
+    let fraction = saturate(-dot(w, along) / max(dot(along, along), TINY));
+    let kept = select(w, p, fraction > 0.0);
+    return Simplex(w, kept, kept, w + fraction * along);
 }
 
-fn nearer(a: Simplex, b: Simplex) -> Simplex {
+fn nearer_simplex(a: Simplex, b: Simplex) -> Simplex {
     if length_squared(b.nearest) < length_squared(a.nearest) {
         return b;
     }
     return a;
 }
 
-// The triangle, if the origin lies over it and it is no further off than `best`.
+// Returns the triangle (w, p, q) if the origin projects into it and it is no further off than `best`, or else `best`.
 fn try_triangle(best: Simplex, w: vec3f, p: vec3f, q: vec3f) -> Simplex {
-    let n = cross(p - w, q - w);
-    let area = dot(n, n);
-    let weights = vec3(dot(cross(w, p - w), n), dot(cross(p, q - p), n), dot(cross(q, w - q), n));
-    let nearest = n * (dot(n, w) / max(area, TINY));
-    let is_triangle = area > 1e-10 * length_squared(p - w) * length_squared(q - w);
-    if is_triangle && all(weights >= vec3(0.0)) && length_squared(nearest) <= 1.0001 * length_squared(best.nearest) {
+    let normal = cross(p - w, q - w);
+    let squared_area = dot(normal, normal);
+    let weights = vec3(dot(cross(w, p - w), normal), dot(cross(p, q - p), normal), dot(cross(q, w - q), normal));
+    let nearest = normal * (dot(normal, w) / max(squared_area, TINY));
+    let has_area = squared_area > DEGENERATE_TRIANGLE * length_squared(p - w) * length_squared(q - w);
+    if has_area
+        && all(weights >= vec3(0.0))
+        && length_squared(nearest) <= TRIANGLE_PREFERENCE * length_squared(best.nearest) {
         return Simplex(w, p, q, nearest);
     }
     return best;
 }
 
-fn encloses_origin(s: Simplex, w: vec3f) -> bool {
-    let volumes = vec4(dot(w, cross(s.p, s.q)), dot(w, cross(s.q, s.r)), dot(w, cross(s.r, s.p)), -dot(s.p, cross(s.q, s.r)));
-    return any(s.q != s.r) && (all(volumes > vec4(0.0)) || all(volumes < vec4(0.0)));
+// Whether the tetrahedron of a triangle and w holds the origin. Its four faces then span volumes of one sign with it.
+fn encloses_origin(simplex: Simplex, w: vec3f) -> bool {
+    let volumes = vec4(
+        dot(w, cross(simplex.p, simplex.q)),
+        dot(w, cross(simplex.q, simplex.r)),
+        dot(w, cross(simplex.r, simplex.p)),
+        -dot(simplex.p, cross(simplex.q, simplex.r)),
+    );
+    let is_triangle = any(simplex.q != simplex.r);
+    return is_triangle && (all(volumes > vec4(0.0)) || all(volumes < vec4(0.0)));
 }
 
-fn extend(s: Simplex, w: vec3f) -> Simplex {
-    var best = nearer(nearer(edge_simplex(w, s.p), edge_simplex(w, s.q)), edge_simplex(w, s.r));
-    best = try_triangle(best, w, s.p, s.q);
-    best = try_triangle(best, w, s.q, s.r);
-    return try_triangle(best, w, s.r, s.p);
+// Adds w to a simplex, and returns the vertex, edge or triangle at w that is nearest the origin.
+fn extended_simplex(simplex: Simplex, w: vec3f) -> Simplex {
+    var best = nearer_simplex(edge_simplex(w, simplex.p), edge_simplex(w, simplex.q));
+    best = nearer_simplex(best, edge_simplex(w, simplex.r));
+    best = try_triangle(best, w, simplex.p, simplex.q);
+    best = try_triangle(best, w, simplex.q, simplex.r);
+    return try_triangle(best, w, simplex.r, simplex.p);
 }
 
-// The best axis found between the cores, radii left out. Past `far` a rough answer is enough.
+// Returns the best axis that GJK finds from a to b, with the radii left out. Past the separation `far` it is rough.
 fn gjk_axis(a: Convex, b: Convex, far: f32) -> Axis {
     return gjk_axis_from(a, b, direction_or(b.position - a.position, vec3(0.0, 1.0, 0.0)), far);
 }
@@ -67,66 +96,68 @@ fn gjk_axis_from(a: Convex, b: Convex, guess: vec3f, far: f32) -> Axis {
     var normal = guess;
     var best = Axis(normal, -FAR);
     var simplex: Simplex;
-    var round = 0u;
+    var iteration = 0u;
     loop {
         let w = support(b, -normal) - support(a, normal);
         let separation = dot(w, normal);
         if separation >= best.separation {
             best = Axis(normal, separation);
         }
-        var done = false;
-        if round == 0u {
+        var is_done = false;
+        if iteration == 0u {
             simplex = Simplex(w, w, w, w);
         } else {
-            let enough = select(0.999999, 0.9, best.separation > far) * length(simplex.nearest);
-            let is_known = all(w == simplex.p) || all(w == simplex.q) || all(w == simplex.r);
-            done = best.separation >= enough || is_known || (separation < 0.0 && encloses_origin(simplex, w));
-            simplex = extend(simplex, w);
+            let enough = select(GJK_ACCURACY, GJK_ROUGH_ACCURACY, best.separation > far) * length(simplex.nearest);
+            let is_repeated = all(w == simplex.p) || all(w == simplex.q) || all(w == simplex.r);
+            is_done = best.separation >= enough || is_repeated || (separation < 0.0 && encloses_origin(simplex, w));
+            simplex = extended_simplex(simplex, w);
         }
         normal = direction_or(simplex.nearest, normal);
-        round++;
-        if done || round == GJK_ROUNDS {
+        iteration++;
+        if is_done || iteration == GJK_ITERATIONS {
             break;
         }
     }
     return best;
 }
 
-// The separation of cores that `apart_axis` cannot part.
-const CORES_OVERLAP: f32 = -FAR;
-
-// A cylinder or a cone with a tenth of its inner radius taken off all round. An uneven peel would favour one face.
-fn peeled(c: Convex) -> Convex {
-    var inner = c;
-    if CURVED && c.kind == SHAPE_REVOLVED {
-        let rim = abs(geometry_pool_at(c.vertices).vector.xy);
-        if geometry_pool_at(c.vertices + 1u).vector.x > 0.0 {
-            inner.scale = 1.0 - PEEL * min(rim.x, rim.y) / rim.xyx;
+// Moves the whole surface of a cylinder or a cone inward by one distance, since an uneven shrinking would favour one
+// face. Any other core is returned as it is.
+fn shrunk(core: Convex) -> Convex {
+    var inner = core;
+    if CURVED && core.kind == SHAPE_REVOLVED {
+        // The first vertex lies on the bottom rim, so this is the radius and the half height.
+        let rim = abs(geometry_pool_at(core.vertices).vector.xy);
+        let is_cylinder = geometry_pool_at(core.vertices + 1u).vector.x > 0.0;
+        if is_cylinder {
+            inner.scale = 1.0 - SHRINKAGE * min(rim.x, rim.y) / rim.xyx;
         } else {
-            // A cone shrinks toward the middle of the largest ball in it.
+            // A cone shrinks toward the centre of the largest ball in it.
             let ball_radius = 2.0 * rim.x * rim.y / (rim.x + length(vec2(rim.x, 2.0 * rim.y)));
-            inner.scale = vec3(1.0 - PEEL);
-            inner.position += c.axes[1] * (PEEL * (ball_radius - rim.y));
+            inner.scale = vec3(1.0 - SHRINKAGE);
+            inner.position += core.axes[1] * (SHRINKAGE * (ball_radius - rim.y));
         }
     }
     return inner;
 }
 
-// The axis between cores that are more than `tolerance` apart. A curved one that just touches has no faces to take
-// an axis from, so a smaller copy stands in for it, and the result is only a guess for `refined_axis`.
-fn apart_axis(a: Convex, b: Convex, far: f32, tolerance: f32) -> Axis {
-    let axis = gjk_axis(peeled(a), peeled(b), far);
+// Returns the axis between cores that are more than `tolerance` apart. Otherwise the separation is CORES_OVERLAP.
+//
+// A curved core that just touches has no faces to take an axis from, so a shrunk copy stands in for it. The result is
+// then only a guess for `refined_axis`.
+fn disjoint_axis(a: Convex, b: Convex, far: f32, tolerance: f32) -> Axis {
+    let axis = gjk_axis(shrunk(a), shrunk(b), far);
     return Axis(axis.normal, select(CORES_OVERLAP, axis.separation, axis.separation > tolerance));
 }
 
-// The best axis near `guess` between two cores of which one is curved, whether they overlap or not.
+// Returns the best axis near `guess` between two cores of which one is curved, whether they overlap or not.
 //
 // GJK needs a gap. So b is drawn back along the guess until there is one, and the axis across that gap is the next
-// guess. Each round gives a separation at least as wide as the last, and a flat face is found in one.
+// guess. Each iteration gives a separation at least as wide as the last, and a flat face is found in one.
 fn refined_axis(a: Convex, b: Convex, guess: vec3f, far: f32, tolerance: f32) -> Axis {
     var best = Axis(guess, separation_along(a, b, guess));
-    for (var round = 0u; round < REFINING_ROUNDS && best.separation <= far; round++) {
-        let retreat = max(CLEARANCE * tolerance - best.separation, 0.0) * best.normal;
+    for (var iteration = 0u; iteration < REFINING_ITERATIONS && best.separation <= far; iteration++) {
+        let retreat = max(REFINING_GAP * tolerance - best.separation, 0.0) * best.normal;
         var withdrawn = b;
         withdrawn.position += retreat;
         let found = gjk_axis_from(a, withdrawn, best.normal, FAR);
@@ -134,7 +165,7 @@ fn refined_axis(a: Convex, b: Convex, guess: vec3f, far: f32, tolerance: f32) ->
         if gain > 0.0 {
             best = Axis(found.normal, best.separation + gain);
         }
-        if gain < SETTLED * tolerance || all(retreat == vec3(0.0)) {
+        if gain < MIN_REFINING_GAIN * tolerance || all(retreat == vec3(0.0)) {
             break;
         }
     }

@@ -1,9 +1,20 @@
-// Reduces any number of contact points to four, in registers. A point is (x, y) in the contact plane and
-// its separation z. Keeping the furthest in eight directions keeps every corner of 45 degrees or more.
-// A slim polygon has blunter corners that matter, so one of the directions has to lie straight across it.
+// Contact point reduction: any number of points becomes at most four, with no array in memory.
+//
+// A point is (x, y) in the contact plane, and its separation z. Points are streamed into an outline, which keeps the
+// deepest and the furthest in each of eight directions. That keeps every corner that turns by 45 degrees or more. A
+// slim polygon has blunter corners that matter, so one of the directions has to lie straight across it. `reduce` then
+// picks the four that span most area.
 #import common/math
 
-// Four points, one a lane.
+// The deepest point is the one whose dot product with this is least. So among points that are equally deep to within a
+// slight slope, position decides, and not rounding.
+const DEPTH_WEIGHTS = vec3(8e-4, 5e-4, 1.0);
+// A polygon is slim if its area is under this much of its squared perimeter. An equilateral triangle has 0.048.
+const SLIM_AREA: f32 = 0.04;
+// The heading of an outline whose polygon is not slim.
+const FIXED_HEADING = vec2(1.0, 0.0);
+
+// Four points, one in each component.
 struct Points {
     xs: vec4f,
     ys: vec4f,
@@ -11,7 +22,9 @@ struct Points {
 }
 
 struct Outline {
+    // The furthest points along the heading and the three directions at right angles to it.
     straight: Points,
+    // The furthest points in the four directions between those.
     diagonal: Points,
     deepest: vec3f,
     is_empty: bool,
@@ -19,54 +32,50 @@ struct Outline {
     heading: vec2f,
 }
 
-struct Reduced {
+// Up to four points, with the deepest first.
+struct ReducedPoints {
     points: Points,
     count: u32,
 }
 
-// Where two cores meet.
-struct Patch {
-    // Whether the plane belongs to the second.
-    flipped: bool,
-    // The plane, on its owner's core, facing the other.
+// Where two cores meet: a reference plane on one core, and points on the other.
+struct PlanePatch {
+    // Whether the plane belongs to the second core.
+    is_flipped: bool,
+    // The plane is  normal . x = height.  Its normal points at the other core.
     normal: vec3f,
     height: f32,
-    // In the frame around the normal, with z counted from the plane to the other core. The deepest is first.
-    reduced: Reduced,
+    // The points are in `frame_around(normal)`, with z counted from the plane.
+    reduced: ReducedPoints,
 }
 
-// Among points that are level to within this slope, position decides which is deepest, and not rounding.
-const DEPTH = vec3(8e-4, 5e-4, 1.0);
-// A polygon is slim if its area is under this much of its squared perimeter. An equilateral triangle has 0.048.
-const SLIM: f32 = 0.04;
-const FIXED_HEADING = vec2(1.0, 0.0);
-
-// What tells whether a polygon is slim, and which way it lies.
+// The sums that tell whether a polygon is slim, and which way it lies.
 struct Proportions {
     longest_side: vec2f,
     perimeter: f32,
     twice_area: f32,
 }
 
-// The corners have to be counted from one of the polygon's own, or rounding would swamp the area.
-fn with_side(p: Proportions, tail: vec2f, head: vec2f) -> Proportions {
+// Adds a side of a polygon. The origin has to be one of the polygon's corners, or rounding would swamp the area.
+fn with_side(sums: Proportions, tail: vec2f, head: vec2f) -> Proportions {
     let side = head - tail;
     return Proportions(
-        select(p.longest_side, side, dot(side, side) > dot(p.longest_side, p.longest_side)),
-        p.perimeter + length(side),
-        p.twice_area + tail.x * head.y - tail.y * head.x,
+        select(sums.longest_side, side, dot(side, side) > dot(sums.longest_side, sums.longest_side)),
+        sums.perimeter + length(side),
+        sums.twice_area + tail.x * head.y - tail.y * head.x,
     );
 }
 
-fn is_slim(p: Proportions) -> bool {
-    return 0.5 * abs(p.twice_area) < SLIM * p.perimeter * p.perimeter;
+fn is_slim(sums: Proportions) -> bool {
+    return 0.5 * abs(sums.twice_area) < SLIM_AREA * sums.perimeter * sums.perimeter;
 }
 
-fn transformed(points: Points, m: mat3x3f, offset: vec3f) -> Points {
+// Returns  matrix * point + offset  for each point.
+fn transformed(points: Points, matrix: mat3x3f, offset: vec3f) -> Points {
     return Points(
-        m[0].x * points.xs + m[1].x * points.ys + m[2].x * points.zs + offset.x,
-        m[0].y * points.xs + m[1].y * points.ys + m[2].y * points.zs + offset.y,
-        m[0].z * points.xs + m[1].z * points.ys + m[2].z * points.zs + offset.z,
+        matrix[0].x * points.xs + matrix[1].x * points.ys + matrix[2].x * points.zs + offset.x,
+        matrix[0].y * points.xs + matrix[1].y * points.ys + matrix[2].y * points.zs + offset.y,
+        matrix[0].z * points.xs + matrix[1].z * points.ys + matrix[2].z * points.zs + offset.z,
     );
 }
 
@@ -74,58 +83,75 @@ fn empty_outline(heading: vec2f) -> Outline {
     return Outline(Points(), Points(), vec3(0.0, 0.0, FAR), true, heading);
 }
 
-fn keep_furthest(kept: Points, p: vec3f, dx: vec4f, dy: vec4f, is_first: bool) -> Points {
-    let further = ((p.x - kept.xs) * dx + (p.y - kept.ys) * dy > vec4(0.0)) | vec4(is_first);
-    return Points(select(kept.xs, p.xxxx, further), select(kept.ys, p.yyyy, further), select(kept.zs, p.zzzz, further));
-}
-
-fn add_point(o: Outline, p: vec3f) -> Outline {
-    let dx = vec4(o.heading.x, -o.heading.y, -o.heading.x, o.heading.y);
-    let dy = dx.wxyz;
-    return Outline(
-        keep_furthest(o.straight, p, dx, dy, o.is_empty),
-        keep_furthest(o.diagonal, p, dx - dy, dx + dy, o.is_empty),
-        select(o.deepest, p, dot(p, DEPTH) < dot(o.deepest, DEPTH)),
-        false,
-        o.heading,
+// Replaces each kept point that `point` lies beyond, in that component's direction (dx, dy).
+fn keep_furthest(kept: Points, point: vec3f, dx: vec4f, dy: vec4f, is_first: bool) -> Points {
+    let is_further = ((point.x - kept.xs) * dx + (point.y - kept.ys) * dy > vec4(0.0)) | vec4(is_first);
+    return Points(
+        select(kept.xs, point.xxxx, is_further),
+        select(kept.ys, point.yyyy, is_further),
+        select(kept.zs, point.zzzz, is_further),
     );
 }
 
-// The point with the least cost, and that cost in `w`.
-fn cheapest(o: Outline, straight: vec4f, diagonal: vec4f) -> vec4f {
-    let s = pick_least(straight);
-    let d = pick_least(diagonal);
-    let of_straight = vec4(dot(s, o.straight.xs), dot(s, o.straight.ys), dot(s, o.straight.zs), least4(straight));
-    let of_diagonal = vec4(dot(d, o.diagonal.xs), dot(d, o.diagonal.ys), dot(d, o.diagonal.zs), least4(diagonal));
-    return select(of_straight, of_diagonal, of_diagonal.w < of_straight.w);
+fn add_point(outline: Outline, point: vec3f) -> Outline {
+    // These are the heading and its three quarter turns.
+    let dx = vec4(outline.heading.x, -outline.heading.y, -outline.heading.x, outline.heading.y);
+    let dy = dx.wxyz;
+    return Outline(
+        keep_furthest(outline.straight, point, dx, dy, outline.is_empty),
+        keep_furthest(outline.diagonal, point, dx - dy, dx + dy, outline.is_empty),
+        select(outline.deepest, point, dot(point, DEPTH_WEIGHTS) < dot(outline.deepest, DEPTH_WEIGHTS)),
+        false,
+        outline.heading,
+    );
+}
+
+// Returns the one of four points that has the least cost, with that cost in `w`.
+fn cheapest_of(points: Points, costs: vec4f) -> vec4f {
+    let pick = pick_least(costs);
+    return vec4(dot(pick, points.xs), dot(pick, points.ys), dot(pick, points.zs), least4(costs));
+}
+
+// Returns the one of an outline's eight points that has the least cost, with that cost in `w`.
+fn cheapest(outline: Outline, straight_costs: vec4f, diagonal_costs: vec4f) -> vec4f {
+    let straight = cheapest_of(outline.straight, straight_costs);
+    let diagonal = cheapest_of(outline.diagonal, diagonal_costs);
+    return select(straight, diagonal, diagonal.w < straight.w);
 }
 
 fn squared_distances(points: Points, p: vec2f) -> vec4f {
     return (points.xs - p.x) * (points.xs - p.x) + (points.ys - p.y) * (points.ys - p.y);
 }
 
-// Twice the area between each point and the line from `p` to `q`, positive on its left.
-fn areas(points: Points, p: vec2f, q: vec2f) -> vec4f {
+// Returns twice the area of the triangle that each point makes with p and q. It is positive left of the way from p to
+// q.
+fn signed_areas(points: Points, p: vec2f, q: vec2f) -> vec4f {
     return (q.x - p.x) * (points.ys - p.y) - (q.y - p.y) * (points.xs - p.x);
 }
 
-// Negative for a point outside the triangle, by the area that it would add.
-fn insides(points: Points, p: vec2f, q: vec2f, r: vec2f) -> vec4f {
+// The result is negative for a point outside the triangle (p, q, r), by twice the area that the point would add.
+fn inside_areas(points: Points, p: vec2f, q: vec2f, r: vec2f) -> vec4f {
     let winding = sign((q.x - p.x) * (r.y - p.y) - (q.y - p.y) * (r.x - p.x));
-    return min(winding * areas(points, p, q), min(winding * areas(points, q, r), winding * areas(points, r, p)));
+    return min(
+        winding * signed_areas(points, p, q),
+        min(winding * signed_areas(points, q, r), winding * signed_areas(points, r, p)),
+    );
 }
 
-// The deepest point, the furthest from it, and the two that add most area. A point that would widen the
-// patch by less than `tolerance` is left out.
-fn reduce(o: Outline, tolerance: f32) -> Reduced {
-    let p = o.deepest;
-    let q = cheapest(o, -squared_distances(o.straight, p.xy), -squared_distances(o.diagonal, p.xy));
-    let r = cheapest(o, -abs(areas(o.straight, p.xy, q.xy)), -abs(areas(o.diagonal, p.xy, q.xy)));
-    let s = cheapest(o, insides(o.straight, p.xy, q.xy, r.xy), insides(o.diagonal, p.xy, q.xy, r.xy));
+// Picks the deepest point p, the point q that is furthest from it, and the points r and s that add most area. A point
+// that would widen the patch by less than `tolerance` is left out.
+fn reduce(outline: Outline, tolerance: f32) -> ReducedPoints {
+    let straight = outline.straight;
+    let diagonal = outline.diagonal;
+    let p = outline.deepest;
+    let q = cheapest(outline, -squared_distances(straight, p.xy), -squared_distances(diagonal, p.xy));
+    let r = cheapest(outline, -abs(signed_areas(straight, p.xy, q.xy)), -abs(signed_areas(diagonal, p.xy, q.xy)));
+    let s = cheapest(outline, inside_areas(straight, p.xy, q.xy, r.xy), inside_areas(diagonal, p.xy, q.xy, r.xy));
     let span = sqrt(-q.w);
     let has_two = span > tolerance;
     let has_three = has_two && -r.w > tolerance * span;
     let has_four = has_three && -s.w > tolerance * span;
-    let count = select(1u + u32(has_two) + u32(has_three) + u32(has_four), 0u, o.is_empty);
-    return Reduced(Points(vec4(p.x, q.x, r.x, s.x), vec4(p.y, q.y, r.y, s.y), vec4(p.z, q.z, r.z, s.z)), count);
+    let point_count = select(1u + u32(has_two) + u32(has_three) + u32(has_four), 0u, outline.is_empty);
+    let points = Points(vec4(p.x, q.x, r.x, s.x), vec4(p.y, q.y, r.y, s.y), vec4(p.z, q.z, r.z, s.z));
+    return ReducedPoints(points, point_count);
 }

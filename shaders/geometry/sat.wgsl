@@ -1,60 +1,73 @@
-// The separating axis test for overlapping cores, with edge pairs pruned on the Gauss map (Dirk Gregorius,
-// GDC 2013). The work is split into `lanes` interleaved shares, so that a workgroup can take on a large pair.
+// The separating axis test (SAT) for overlapping cores.
+//
+// The axis of least overlap between two polytopes is the normal of a face of either, or is perpendicular to an edge of
+// each. Pairs of edges are pruned on the Gauss map (Dirk Gregorius, GDC 2013).
+//
+// A workgroup can share the work of a large pair: a caller tests only every `stride`th face and edge, from `first` on.
 #import geometry/convex
 
-// How many loop iterations the whole test takes.
+// Returns how many loop iterations the whole test takes.
 fn sat_work(a: Convex, b: Convex) -> u32 {
-    let faces = (a.edges - a.faces) * (b.faces - b.vertices) + (b.edges - b.faces) * (a.faces - a.vertices);
-    return faces + (a.corners - a.edges) * (b.corners - b.edges) / 4u;
+    let face_work = (a.edges - a.faces) * (b.faces - b.vertices) + (b.edges - b.faces) * (a.faces - a.vertices);
+    // Each edge has two records.
+    let edge_pairs = (a.corners - a.edges) * (b.corners - b.edges) / 4u;
+    return face_work + edge_pairs;
 }
 
-fn wider(a: Axis, b: Axis) -> Axis {
+// Returns the axis with the greater separation, and `a` in a tie.
+fn better_axis(a: Axis, b: Axis) -> Axis {
     if b.separation > a.separation {
         return b;
     }
     return a;
 }
 
-fn face_axis(a: Convex, b: Convex, lane: u32, lanes: u32) -> Axis {
+// Returns the best of the normals of a's faces.
+fn best_face_axis(a: Convex, b: Convex, first: u32, stride: u32) -> Axis {
     var best = Axis(vec3(0.0, 1.0, 0.0), -FAR);
-    for (var record = a.faces + lane; record < a.edges; record += lanes) {
+    for (var record = a.faces + first; record < a.edges; record += stride) {
         let face = geometry_pool_at(record);
         let normal = a.axes * face.vector;
-        best = wider(best, Axis(normal, dot(normal, support(b, -normal) - point_of(a, corners_of(a, face.data).x))));
+        let separation = dot(normal, support(b, -normal) - point_of(a, corners_of(a, face.data).x));
+        best = better_axis(best, Axis(normal, separation));
     }
     return best;
 }
 
-// An edge supports its shape in the directions on the arc between its faces' normals. Two edges give an
-// axis where the arc of one crosses the opposite of the other's.
-fn edge_axis(a: Convex, b: Convex, lane: u32, lanes: u32) -> Axis {
+// Returns the best axis across an edge of each core. An edge supports its core in the directions on the arc between
+// its faces' normals. Two edges give an axis only where the arc of one crosses the negated arc of the other.
+fn best_edge_axis(a: Convex, b: Convex, first: u32, stride: u32) -> Axis {
+    // The work is done in b's frame, so the inner loop transforms nothing.
     let into_b = transpose(b.axes) * a.axes;
     let offset = a.position - b.position;
-    let origin = offset * b.axes;
+    let origin_a = offset * b.axes;
     var best = Axis(vec3(0.0, 1.0, 0.0), -FAR);
-    for (var record = a.edges + 2u * lane; record < a.corners; record += 2u * lanes) {
-        let edge = unpack_edge(a, geometry_pool_at(record).data);
+    for (var record_a = a.edges + 2u * first; record_a < a.corners; record_a += 2u * stride) {
+        let edge = unpack_edge(a, geometry_pool_at(record_a).data);
         let left = into_b * geometry_pool_at(edge.left_face).vector;
         let right = into_b * geometry_pool_at(edge.right_face).vector;
-        let point = origin + into_b * local_point(a, edge.tail);
-        for (var other = b.edges; other < b.corners; other += 2u) {
-            let along = geometry_pool_at(other);
-            let arc = geometry_pool_at(other + 1u);
+        let point_a = origin_a + into_b * local_point(a, edge.tail);
+        for (var record_b = b.edges; record_b < b.corners; record_b += 2u) {
+            let along = geometry_pool_at(record_b);
+            let arc = geometry_pool_at(record_b + 1u);
+            // If a's two normals tilt opposite ways along b's edge, one direction on a's arc is perpendicular to it.
             let tilts = vec2(dot(left, along.vector), dot(right, along.vector));
             let normal = direction_or(left * abs(tilts.y) + right * abs(tilts.x), left);
-            if tilts.x * tilts.y < 0.0 && -dot(normal, arc.vector) >= bitcast<f32>(arc.data) {
-                best = wider(best, Axis(normal, dot(normal, local_point(b, unpack_edge(b, along.data).tail) - point)));
+            if tilts.x * tilts.y < 0.0 && -dot(normal, arc.vector) >= half_arc_cosine(arc) {
+                let point_b = local_point(b, unpack_edge(b, along.data).tail);
+                best = better_axis(best, Axis(normal, dot(normal, point_b - point_a)));
             }
         }
     }
     return Axis(b.axes * best.normal, best.separation);
 }
 
-// The best axis in one share, radii left out. An edge has to beat the faces by `preference`, because
-// faces give steadier contacts.
-fn sat_axis(a: Convex, b: Convex, lane: u32, lanes: u32, preference: f32) -> Axis {
-    let of_b = face_axis(b, a, lane, lanes);
-    let of_edges = edge_axis(a, b, lane, lanes);
-    let of_faces = wider(face_axis(a, b, lane, lanes), Axis(-of_b.normal, of_b.separation));
-    return wider(of_faces, Axis(of_edges.normal, of_edges.separation - preference));
+// Returns the best axis from a to b, with the radii left out. A pair of edges has to beat the faces by
+// `face_preference`, because faces give steadier contacts.
+fn sat_axis(a: Convex, b: Convex, first: u32, stride: u32, face_preference: f32) -> Axis {
+    let face_of_b = best_face_axis(b, a, first, stride);
+    let edges = best_edge_axis(a, b, first, stride);
+    let face_of_a = best_face_axis(a, b, first, stride);
+    let face = better_axis(face_of_a, Axis(-face_of_b.normal, face_of_b.separation));
+    return better_axis(face, Axis(edges.normal, edges.separation - face_preference));
 }

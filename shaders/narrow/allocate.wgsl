@@ -1,4 +1,5 @@
-// One invocation per pair of the queue `launch.index`. Gives it an empty manifold if it has none.
+// One invocation per pair of the queue `launch.index`. If the pair has no manifold, it takes a slot, clears the
+// manifold there, and links it to the pair in `kept_pairs`.
 #import common/counters
 #import common/for_counted
 #import common/queues

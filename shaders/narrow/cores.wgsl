@@ -1,11 +1,12 @@
-// The axis between any two shapes whose cores are apart.
+// The kernel `narrow/decide` for the pairs that have no closed form. It finds the axis by GJK. Pairs whose cores
+// overlap get the separation CORES_OVERLAP, and go on to the separating axis test.
 #import geometry/gjk
 #import narrow/decide
 
 fn find_axis(a: Convex, b: Convex, tolerance: f32) -> Axis {
     let radii = a.radius + b.radius;
     let far = radii + 2.0 * tick.margin;
-    var axis = apart_axis(a, b, far, tolerance);
+    var axis = disjoint_axis(a, b, far, tolerance);
     if CURVED && is_curved(a, b) && axis.separation != CORES_OVERLAP {
         axis = refined_axis(a, b, axis.normal, far, tolerance);
     }

@@ -1,24 +1,25 @@
-// The axis of least overlap, in the two steps that the kernels for small and large pairs share. The separating axis
-// test sees a cylinder or a cone as its prism or pyramid, so its result is then refined on the true curve.
+// The axis of least overlap, in the two steps that the kernels for small and large hulls share. The separating axis
+// test sees a cylinder or a cone as its prism or pyramid, so the test's result is then refined on the true curve.
 #import geometry/gjk
 #import geometry/sat
 #import contact/local_pair
 
-// The best axis in one of `lanes` shares. A prism is exact only along its edges, so one of them faces the other shape.
-fn rough_axis(c: LocalPair, lane: u32, lanes: u32) -> Axis {
-    var a = c.a.convex;
-    var b = c.b.convex;
+// Returns the best of every `stride`th axis, from `first` on.
+fn overlap_axis(local: LocalPair, first: u32, stride: u32) -> Axis {
+    var a = local.a.convex;
+    var b = local.b.convex;
     if CURVED {
-        let offset = direction_or(b.position - a.position, vec3(0.0));
-        a = facing(a, offset);
-        b = facing(b, -offset);
+        // A prism is exact only along its edges, so one of them is turned to face the other shape.
+        let toward_b = direction_or(b.position - a.position, vec3(0.0));
+        a = facing(a, toward_b);
+        b = facing(b, -toward_b);
     }
-    return sat_axis(a, b, lane, lanes, negligible(c));
+    return sat_axis(a, b, first, stride, tolerance_of(local));
 }
 
-fn exact_normal(c: LocalPair, rough: Axis) -> vec3f {
-    if CURVED && is_curved(c.a.convex, c.b.convex) {
-        return refined_axis(c.a.convex, c.b.convex, rough.normal, FAR, negligible(c)).normal;
+fn refined_normal(local: LocalPair, rough: Axis) -> vec3f {
+    if CURVED && is_curved(local.a.convex, local.b.convex) {
+        return refined_axis(local.a.convex, local.b.convex, rough.normal, FAR, tolerance_of(local)).normal;
     }
     return rough.normal;
 }

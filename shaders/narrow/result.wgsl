@@ -1,4 +1,4 @@
-// What the kernels that look for an axis share: the queues that they read and fill.
+// The outputs of the kernels that find an axis: `axes`, the queues of the later kernels, and the votes in `claims`.
 #import common/counters
 #import common/landing
 #import contact/local_pair
@@ -12,33 +12,37 @@ fn enqueue(queue: u32, index: u32) {
     set_queues(queue_slot(queue, take_place(queue)), index);
 }
 
-// Whether a rider's middle lies squarely over one face of a box all the way to their meeting, so that it cannot be
-// coming at a seam.
-fn is_over_face(tile: PairShape, rider: PairShape, shift: vec3f) -> bool {
-    let offset = rider.convex.position - tile.convex.position;
-    let is_beyond = max(abs(offset * tile.convex.axes), abs((offset + shift) * tile.convex.axes)) > tile.shape.extent;
-    return tile.shape.kind == SHAPE_BOX && dot(vec3u(is_beyond), vec3(1u)) <= 1u;
+// Whether the obstacle is a box, and the mover's centre lies over one face of it all the way to their meeting. Such a
+// mover cannot be coming at a seam. `travel` is how far it moves until they meet.
+fn is_over_face(obstacle: PairShape, mover: PairShape, travel: vec3f) -> bool {
+    let offset = mover.convex.position - obstacle.convex.position;
+    let furthest = max(abs(offset * obstacle.convex.axes), abs((offset + travel) * obstacle.convex.axes));
+    let axes_outside = dot(vec3u(furthest > obstacle.shape.extent), vec3(1u));
+    return obstacle.shape.kind == SHAPE_BOX && axes_outside <= 1u;
 }
 
-// Has `continuous/cull` look at a body that comes at what may be a seam. Exactly one of the shapes has to be dynamic.
-fn note_if_at_edge(c: LocalPair, time: f32) {
-    let is_clear = select(is_over_face(c.a, c.b, time * c.travel), is_over_face(c.b, c.a, -time * c.travel), c.a.is_dynamic);
-    if !is_clear {
-        atomicOr(&claims[select(c.b.shape.body, c.a.shape.body, c.a.is_dynamic)].votes, VOTE_AT_EDGE);
+// Asks `continuous/cull` to look at a body that comes at what may be a seam. Exactly one body has to be dynamic.
+fn flag_if_at_edge(local: LocalPair, time: f32) {
+    let b_is_over_a = is_over_face(local.a, local.b, time * local.travel);
+    let a_is_over_b = is_over_face(local.b, local.a, -time * local.travel);
+    if !select(b_is_over_a, a_is_over_b, local.a.is_dynamic) {
+        let mover = select(local.b.shape.body, local.a.shape.body, local.a.is_dynamic);
+        atomicOr(&claims[mover].votes, VOTE_AT_EDGE);
         set_count(HAS_FAST_IMPACTS, 1u);
     }
 }
 
-// Orders a manifold along `normal`, for the poses `time` of the way through the tick.
-fn meet(index: u32, pair: Pair, couple: LocalPair, normal: vec3f, time: f32) {
+// Queues `kept_pairs[index]` for a manifold along `normal`, at the poses that the shapes have at `time`.
+fn request_manifold(index: u32, pair: Pair, local: LocalPair, normal: vec3f, time: f32) {
     set_axes(index, Approach(normal, time));
-    if time > 0.0 && is_fast(couple) {
+    if time > 0.0 && is_fast(local) {
         set_count(HAS_FAST_IMPACTS, 1u);
     }
-    if couple.a.is_dynamic != couple.b.is_dynamic && is_landing(normal, couple.travel) {
-        note_if_at_edge(couple, time);
+    if has_obstacle(local) && is_landing(normal, local.travel) {
+        flag_if_at_edge(local, time);
     }
-    let has_no_face = couple.b.shape.kind == SHAPE_SPHERE || couple.a.shape.kind == SHAPE_CAPSULE;
+    // A pair has its higher kind first, so this is a sphere on any shape, or two capsules.
+    let has_no_face = local.b.shape.kind == SHAPE_SPHERE || local.a.shape.kind == SHAPE_CAPSULE;
     enqueue(select(QUEUE_CLIP, QUEUE_ROUND, has_no_face), index);
     if manifold_of(pair.link) == NO_MANIFOLD {
         atomicAdd(&counters[WANTED_MANIFOLDS], 1u);

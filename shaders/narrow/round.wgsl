@@ -1,33 +1,37 @@
-// The patch of a sphere on any shape, or of two capsules.
+// The kernel `narrow/manifold` for pairs that need no clipping: a sphere on any shape, which has one point, and two
+// capsules, which have one or two.
 #import geometry/segment
 #import narrow/manifold
 
-// Capsules lie along each other, on two points, while the sine of their angle is under this.
-const PARALLEL: f32 = 0.1;
+// Two capsules lie along each other, on two points, while the sine of their angle is under this.
+const PARALLEL_SINE: f32 = 0.1;
 
-fn spine(c: Convex) -> Segment {
-    return Segment(point_of(c, c.vertices), point_of(c, c.faces - 1u));
+fn segment_of(capsule: Convex) -> Segment {
+    return Segment(point_of(capsule, capsule.vertices), point_of(capsule, capsule.faces - 1u));
 }
 
-fn patch_point(link: Segment, frame: mat3x3f) -> vec3f {
-    return vec3((link.head * frame).xy, dot(link.head - link.tail, frame[2]));
+// `closest` leads from a point of a's core to a point of b's. This returns the second as (x, y, separation).
+fn patch_point(closest: Segment, frame: mat3x3f) -> vec3f {
+    return vec3((closest.head * frame).xy, dot(closest.head - closest.tail, frame[2]));
 }
 
-fn find_patch(a: Convex, b: Convex, normal: vec3f, margin: f32, tolerance: f32) -> Patch {
+fn find_patch(a: Convex, b: Convex, normal: vec3f, margin: f32, tolerance: f32) -> PlanePatch {
     let frame = frame_around(normal);
-    let top = support(a, normal);
-    var p = patch_point(Segment(top, b.position), frame);
+    let on_plane = support(a, normal);
+    var p = patch_point(Segment(on_plane, b.position), frame);
     var q = p;
     if b.kind == SHAPE_CAPSULE {
-        let spine_a = spine(a);
-        let spine_b = spine(b);
-        let tail = patch_point(link_near(spine_b.tail, spine_a, spine_b), frame);
-        let head = patch_point(link_near(spine_b.head, spine_a, spine_b), frame);
-        let nearest = patch_point(bridge(spine_a, spine_b), frame);
-        let lie_along = length(cross(a.axes[1], b.axes[1])) < PARALLEL && min(tail.z, head.z) < nearest.z + tolerance;
+        let segment_a = segment_of(a);
+        let segment_b = segment_of(b);
+        let tail = patch_point(closest_points_near(segment_b.tail, segment_a, segment_b), frame);
+        let head = patch_point(closest_points_near(segment_b.head, segment_a, segment_b), frame);
+        let nearest = patch_point(closest_points(segment_a, segment_b), frame);
+        let are_parallel = length(cross(a.axes[1], b.axes[1])) < PARALLEL_SINE;
+        let lie_along = are_parallel && min(tail.z, head.z) < nearest.z + tolerance;
         p = select(nearest, tail, lie_along);
         q = select(nearest, head, lie_along);
     }
     let points = Points(vec4(p.x, q.xxx), vec4(p.y, q.yyy), vec4(p.z, q.zzz));
-    return Patch(false, normal, dot(top, normal), Reduced(points, 1u + u32(distance(p.xy, q.xy) > tolerance)));
+    let point_count = select(1u, 2u, distance(p.xy, q.xy) > tolerance);
+    return PlanePatch(false, normal, dot(on_plane, normal), ReducedPoints(points, point_count));
 }

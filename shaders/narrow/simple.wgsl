@@ -1,32 +1,40 @@
-// The axes that have a closed form: between spheres and capsules, and from a box to a sphere.
+// The kernel `narrow/decide` for the pairs whose axis has a closed form: any two of spheres and capsules, and a box
+// with a sphere.
 #import geometry/segment
 #import narrow/decide
 
-fn spine(c: Convex) -> Segment {
-    let half = c.axes[1] * c.scale.y;
-    return Segment(c.position - half, c.position + half);
+// Segments that are closer than this many tolerances count as crossing.
+const CROSSING_GAP: f32 = 0.01;
+
+// Returns the core of a capsule, or that of a sphere as a segment of no length.
+fn segment_of(core: Convex) -> Segment {
+    let half = core.axes[1] * core.scale.y;
+    return Segment(core.position - half, core.position + half);
 }
 
-fn spines_axis(a: Convex, b: Convex, tolerance: f32) -> Axis {
-    let shortest = bridge(spine(a), spine(b));
-    let offset = shortest.head - shortest.tail;
+fn segments_axis(a: Convex, b: Convex, tolerance: f32) -> Axis {
+    let closest = closest_points(segment_of(a), segment_of(b));
+    let offset = closest.head - closest.tail;
     let gap = length(offset);
-    // Spines that cross are parted across both, and parallel ones across either.
-    let across = direction_or(cross(a.axes[1], b.axes[1]), select(a.axes[0], vec3(0.0, 1.0, 0.0), a.kind == SHAPE_SPHERE));
-    return Axis(select(across, offset / max(gap, TINY), gap > 0.01 * tolerance), gap);
+    // Segments that cross are separated across both, parallel ones across either, and coincident spheres upward.
+    let across_a = select(a.axes[0], vec3(0.0, 1.0, 0.0), a.kind == SHAPE_SPHERE);
+    let across = direction_or(cross(a.axes[1], b.axes[1]), across_a);
+    return Axis(select(across, offset / max(gap, TINY), gap > CROSSING_GAP * tolerance), gap);
 }
 
+// A point inside the box leaves by the nearest face.
 fn box_to_point_axis(box: Convex, point: vec3f) -> Axis {
     let offset = point - box.position;
-    let local = offset * box.axes;
-    let beyond = abs(local) - box.scale;
-    let outside = max(beyond, vec3(0.0));
-    let normal = direction_or(outside, pick_least(vec4(-beyond, FAR)).xyz);
-    return Axis(box.axes * select(-normal, normal, local >= vec3(0.0)), length(outside) + min(largest(beyond), 0.0));
+    let in_box = offset * box.axes;
+    let past_faces = abs(in_box) - box.scale;
+    let outside = max(past_faces, vec3(0.0));
+    let normal = direction_or(outside, pick_least(vec4(-past_faces, FAR)).xyz);
+    let separation = length(outside) + min(largest(past_faces), 0.0);
+    return Axis(box.axes * select(-normal, normal, in_box >= vec3(0.0)), separation);
 }
 
 fn find_axis(a: Convex, b: Convex, tolerance: f32) -> Axis {
-    var axis = spines_axis(a, b, tolerance);
+    var axis = segments_axis(a, b, tolerance);
     if a.kind > SHAPE_CAPSULE {
         axis = box_to_point_axis(a, b.position);
     }

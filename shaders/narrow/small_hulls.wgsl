@@ -1,4 +1,5 @@
-// One invocation per pair of small, overlapping cores. Finds the axis of least overlap.
+// One invocation per pair of small, overlapping cores. It reads the pair's shapes and bodies, writes their axis of
+// least overlap to `axes`, and queues the pair for a manifold.
 #import common/for_counted
 #import narrow/overlap
 #import narrow/result
@@ -10,6 +11,7 @@ fn item_count() -> u32 {
 fn run(item: u32) {
     let index = queues_at(queue_slot(QUEUE_SMALL_HULLS, item));
     let pair = kept_pairs_at(index);
-    let couple = local_pair_of(pair);
-    meet(index, pair, couple, exact_normal(couple, rough_axis(couple, 0u, 1u)), 0.0);
+    let local = local_pair_of(pair);
+    let axis = overlap_axis(local, 0u, 1u);
+    request_manifold(index, pair, local, refined_normal(local, axis), 0.0);
 }

@@ -1,4 +1,5 @@
-// One invocation per moved proxy. Appends its new pairs, and passes on a search that runs out of budget.
+// One invocation per moved proxy. It traverses the tree with the proxy's box, and appends the new pairs to `pairs`. If
+// its budget of visits runs out, it leaves the rest of the tree to `pairs/search_wide` in `wide_queries`.
 #import common/for_counted
 #import pairs/walk
 #import types/scratch
@@ -12,8 +13,8 @@ fn item_count() -> u32 {
 
 fn run(item: u32) {
     let slot = moved_shapes_at(item);
-    let reached = walk(slot, 0u, tick.leaf_count, tick.tree_height);
-    if reached < tick.leaf_count {
-        set_wide_queries(take_place(WIDE_QUERIES), WideQuery(slot, reached));
+    let next_leaf = find_new_pairs(slot, 0u, tick.leaf_count, tick.tree_height);
+    if next_leaf < tick.leaf_count {
+        set_wide_queries(take_place(WIDE_QUERIES), WideQuery(slot, next_leaf));
     }
 }

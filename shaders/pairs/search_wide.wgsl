@@ -1,5 +1,6 @@
-// One invocation per unfinished search and subtree of `WIDE_LEAVES` leaves, which the budget always
-// covers. This is how a floor finds a million bodies.
+// One invocation per unfinished search (along y and z) and subtree of WIDE_LEAVES leaves (along x). It reads the search
+// from `wide_queries`, and appends the new pairs in its subtree to `pairs`. The budget of visits always covers such a
+// subtree. This is how a floor finds a million bodies.
 #import pairs/walk
 #import types/scratch
 
@@ -15,6 +16,6 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let first = max(id.x * WIDE_LEAVES, query.first_leaf);
     let end = min((id.x + 1u) * WIDE_LEAVES, tick.leaf_count);
     if first < end {
-        walk(query.shape, first, end, level_at(WIDE_LEAVES, tick.tree_height));
+        find_new_pairs(query.shape, first, end, height_at(WIDE_LEAVES, tick.tree_height));
     }
 }

@@ -1,10 +1,13 @@
-// One invocation per moved proxy. Its pairs are up to date, so its box becomes the old one.
+// One invocation per moved proxy, once its pairs are up to date. In `proxies` it makes the box the old box, which the
+// next search compares with, and clears the flags that last for one tick.
 #import common/counts
 #import common/for_counted
 #import types/shape
 
 #column read moved_shapes: u32
 #column read_write proxies: Proxy
+
+const ONE_TICK_FLAGS: u32 = PROXY_MOVED | PROXY_EDITED | PROXY_FRESH | PROXY_SPINS | PROXY_RESHAPED;
 
 fn item_count() -> u32 {
     return count(MOVED_SHAPES);
@@ -14,5 +17,5 @@ fn run(item: u32) {
     let slot = moved_shapes_at(item);
     set_proxies_old_lower(slot, proxies_lower(slot));
     set_proxies_old_upper(slot, proxies_upper(slot));
-    set_proxies_flags(slot, proxies_flags(slot) & ~(PROXY_MOVED | PROXY_EDITED | PROXY_FRESH | PROXY_SPINS | PROXY_RESHAPED));
+    set_proxies_flags(slot, proxies_flags(slot) & ~ONE_TICK_FLAGS);
 }

@@ -1,6 +1,11 @@
-// One invocation per active pair. Charges the last tick's relative motion to its slack, and queues it for
-// the narrow phase once that is spent. A pair with nothing awake in it goes dormant. One whose boxes have
-// parted stays for a last tick, dead, so that later stages can free its manifold and end its contact.
+// One invocation per pair in `pairs`, old or new. It reads the pair's proxies, bodies and motions, and moves the pair
+// to `kept_pairs`, or to `dormant_pairs` if nothing in it is awake.
+//
+// A pair's slack is how far its shapes can move past each other before the narrow phase has to look again. The last
+// tick's motion is taken off the slack, and a pair that has none left goes into one of the narrow phase's `queues`.
+//
+// A pair whose boxes no longer overlap is kept for one last tick, marked as dead, so that later stages can free its
+// manifold and end its contact.
 #import common/counters
 #import common/for_each
 #import common/queues
@@ -22,13 +27,34 @@ fn item_count() -> u32 {
     return count(PAIRS) + count(NEW_PAIRS);
 }
 
-// How far a body carried `point` in the last tick, to first order, and in `w` a bound on the rest.
-fn carried(body: Body, motion: Motion, point: vec3f) -> vec4f {
-    let lever = point - vec3f(body.cell) * tick.cell_size - body.offset - body.arm;
-    return vec4(motion.shift + cross(motion.turn, lever), 0.5 * length_squared(motion.turn) * length(lever));
+// How far a body carried a point in the last tick.
+struct PointMotion {
+    // This is exact to first order in the body's rotation.
+    displacement: vec3f,
+    // A bound on the length of the higher-order terms.
+    error: f32,
 }
 
-// The queue of the cheapest kernel that can part these kinds of shape, where `a >= b`.
+fn point_motion(body: Body, motion: Motion, point: vec3f) -> PointMotion {
+    let lever = point - vec3f(body.cell) * tick.cell_size - body.offset - body.arm;
+    let displacement = motion.shift + cross(motion.turn, lever);
+    return PointMotion(displacement, 0.5 * length_squared(motion.turn) * length(lever));
+}
+
+// Returns a bound on how much the distance between two shapes changed in the last tick. That distance changes no faster
+// than the points of the smaller shape move past the larger, and those points lie in a ball around the smaller box.
+fn relative_motion(a: Proxy, body_a: Body, motion_a: Motion, b: Proxy, body_b: Body, motion_b: Motion) -> f32 {
+    let squared_size_a = length_squared(a.upper - a.lower);
+    let squared_size_b = length_squared(b.upper - b.lower);
+    let center = 0.5 * select(b.lower + b.upper, a.lower + a.upper, squared_size_a < squared_size_b);
+    let radius = 0.5 * sqrt(min(squared_size_a, squared_size_b));
+    let with_a = point_motion(body_a, motion_a, center);
+    let with_b = point_motion(body_b, motion_b, center);
+    let at_center = distance(with_a.displacement, with_b.displacement) + with_a.error + with_b.error;
+    return at_center + distance(motion_a.turn, motion_b.turn) * radius;
+}
+
+// Returns the queue of the cheapest kernel that finds an axis for these two kinds of shape. A pair has `a >= b`.
 fn queue_for(a: u32, b: u32) -> u32 {
     if a == SHAPE_CONCAVE {
         return QUEUE_CONCAVE;
@@ -49,10 +75,12 @@ fn run(item: u32) {
     let b = proxies_at(pair.b);
     let body_a = bodies_at(a.body);
     let body_b = bodies_at(b.body);
+    let either = a.flags | b.flags;
     let is_old = item < sizes.old_pairs;
-    let dies = (is_old && has(a.flags | b.flags, PROXY_FRESH)) || !overlaps(Bounds(a.lower, a.upper), Bounds(b.lower, b.upper));
-    let disturbed = has(a.flags | b.flags, PROXY_EDITED) || has(body_a.flags | body_b.flags, BODY_TELEPORTED);
-    if is_old && !dies && !disturbed && pair.slack > STALE && !is_awake(body_a.flags) && !is_awake(body_b.flags) {
+    // The search has found all the pairs of a fresh proxy again, so its old ones end.
+    let dies = (is_old && has(either, PROXY_FRESH)) || !overlaps(Bounds(a.lower, a.upper), Bounds(b.lower, b.upper));
+    let is_edited = has(either, PROXY_EDITED) || has(body_a.flags | body_b.flags, BODY_TELEPORTED);
+    if is_old && !dies && !is_edited && pair.slack > STALE && !is_awake(body_a.flags) && !is_awake(body_b.flags) {
         set_dormant_pairs(take_place(DORMANT_PAIRS), pair);
         return;
     }
@@ -64,23 +92,18 @@ fn run(item: u32) {
         atomicAdd(&counters[DEAD_PAIRS], 1u);
     }
 
-    // The distance between two shapes changes no faster than the points of the smaller move past the larger.
-    let diagonals = vec2(length_squared(a.upper - a.lower), length_squared(b.upper - b.lower));
-    let center = 0.5 * select(b.lower + b.upper, a.lower + a.upper, diagonals.x < diagonals.y);
-    let reach = 0.5 * sqrt(min(diagonals.x, diagonals.y));
     let motion_a = motions_at(a.body);
     let motion_b = motions_at(b.body);
-    let by_a = carried(body_a, motion_a, center);
-    let by_b = carried(body_b, motion_b, center);
-    pair.slack -= distance(by_a.xyz, by_b.xyz) + by_a.w + by_b.w + distance(motion_a.turn, motion_b.turn) * reach;
-
-    // A convex pair's manifold already stands in the way of what is coming. A level has other triangles.
-    let is_covered = manifold_of(pair.link) != NO_MANIFOLD && a.kind != SHAPE_CONCAVE;
-    let coming = select(distance(motion_a.linear, motion_b.linear) * tick.dt, 0.0, is_covered);
-    pair.slack = select(pair.slack, STALE, disturbed);
+    pair.slack -= relative_motion(a, body_a, motion_a, b, body_b, motion_b);
+    pair.slack = select(pair.slack, STALE, is_edited);
     let place = take_place(KEPT_PAIRS);
     set_kept_pairs(place, pair);
-    if !dies && (pair.slack <= coming || has(a.flags | b.flags, PROXY_SPINS | PROXY_RESHAPED) || tick.reexamine == 1u) {
+
+    // The slack also has to cover this tick's travel, unless a manifold already stands in the way. That of a concave
+    // shape does not count, since the shape has other triangles.
+    let is_blocked = manifold_of(pair.link) != NO_MANIFOLD && a.kind != SHAPE_CONCAVE;
+    let coming_travel = select(distance(motion_a.linear, motion_b.linear) * tick.dt, 0.0, is_blocked);
+    if !dies && (pair.slack <= coming_travel || has(either, PROXY_SPINS | PROXY_RESHAPED) || tick.reexamine == 1u) {
         let queue = queue_for(a.kind, b.kind);
         set_queues(queue_slot(queue, take_place(queue)), place);
     }

@@ -1,29 +1,32 @@
-// Scans the sums of a tile's runs through workgroup memory, in two steps.
+// The entry point of a scan on a device without subgroups: see `parallel/scan_tile`. It scans the sums of a tile's runs
+// through workgroup memory in two steps: within each row of invocations, and then across the rows.
 #import parallel/scan_tile
 
-const RUN: u32 = SCAN_TILE / SCAN_LANES;
-const ROW: u32 = 16u;
+const RUN_LENGTH: u32 = SCAN_TILE / SCAN_LANES;
+const ROW_LENGTH: u32 = 16u;
 
-var<workgroup> lane_sums: array<u32, SCAN_LANES>;
-var<workgroup> row_sums: array<u32, SCAN_LANES / ROW>;
+var<workgroup> run_sums: array<u32, SCAN_LANES>;
+var<workgroup> row_sums: array<u32, SCAN_LANES / ROW_LENGTH>;
 
 @compute @workgroup_size(SCAN_LANES)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    var run = summed_run(group.x, lane * RUN, (lane + 1u) * RUN);
-    lane_sums[lane] = run.own;
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+    var run = summed_run(group.x, thread * RUN_LENGTH, (thread + 1u) * RUN_LENGTH);
+    run_sums[thread] = run.sum;
     workgroupBarrier();
 
-    for (var other = lane - lane % ROW; other < lane; other++) {
-        run.before += lane_sums[other];
+    let row = thread / ROW_LENGTH;
+    let place_in_row = thread % ROW_LENGTH;
+    for (var other = thread - place_in_row; other < thread; other++) {
+        run.sum_before += run_sums[other];
     }
-    if lane % ROW == ROW - 1u {
-        row_sums[lane / ROW] = run.before + run.own;
+    if place_in_row == ROW_LENGTH - 1u {
+        row_sums[row] = run.sum_before + run.sum;
     }
     workgroupBarrier();
 
-    for (var row = 0u; row < lane / ROW; row++) {
-        run.before += row_sums[row];
+    for (var other = 0u; other < row; other++) {
+        run.sum_before += row_sums[other];
     }
-    run.is_last = lane == SCAN_LANES - 1u;
+    run.is_last = thread == SCAN_LANES - 1u;
     finish(run);
 }

@@ -1,8 +1,9 @@
-// One workgroup per tile. Scans the tile in place, on top of the scanned sums of the tiles before it.
+// One workgroup per tile. It replaces each of the tile's values in `scanned` with the sum of all the values before it.
+// `tile_sums` has to be scanned already, unless there is only one tile.
 #import parallel/scan_tile
 
 fn finish(run: Run) {
-    var sum = run.before;
+    var sum = run.sum_before;
     if run.tile > 0u {
         sum += tile_sums[run.tile];
     }

@@ -1,29 +1,36 @@
-// As `parallel/scan_lanes`, for a device with subgroups. It assumes nothing of their sizes, or of which lanes they hold.
+// The entry point of a scan on a device with subgroups: see `parallel/scan_tile`. It assumes nothing about the sizes of
+// the subgroups, or about which invocations they hold.
 #import parallel/scan_tile
 
 var<workgroup> subgroup_sums: array<u32, SCAN_LANES>;
 
 @compute @workgroup_size(SCAN_LANES)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(subgroup_id) subgroup: u32, @builtin(num_subgroups) subgroups: u32) {
-    let rank = subgroupExclusiveAdd(1u);
-    let width = subgroupAdd(1u);
-    let share = (SCAN_TILE + subgroups - 1u) / subgroups;
-    let each = (share + width - 1u) / width;
-    var run = summed_run(group.x, subgroup * share + rank * each, subgroup * share + min((rank + 1u) * each, share));
+fn main(
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(subgroup_id) subgroup: u32,
+    @builtin(num_subgroups) subgroup_count: u32,
+) {
+    // The subgroups share the tile evenly, and each divides its share among the lanes that it really has.
+    let lane = subgroupExclusiveAdd(1u);
+    let lane_count = subgroupAdd(1u);
+    let share = (SCAN_TILE + subgroup_count - 1u) / subgroup_count;
+    let run_length = (share + lane_count - 1u) / lane_count;
+    let start = subgroup * share;
+    var run = summed_run(group.x, start + lane * run_length, start + min((lane + 1u) * run_length, share));
     // The lanes have left their loops at different times, and meet again here.
     workgroupBarrier();
-    run.before = subgroupExclusiveAdd(run.own);
-    if rank == width - 1u {
-        subgroup_sums[subgroup] = run.before + run.own;
+    run.sum_before = subgroupExclusiveAdd(run.sum);
+    if lane == lane_count - 1u {
+        subgroup_sums[subgroup] = run.sum_before + run.sum;
     }
     workgroupBarrier();
 
-    // All of a subgroup go round alike.
+    // The lanes share the sums of the earlier subgroups. All take the same number of iterations, so they stay together.
     var earlier = 0u;
-    for (var first = 0u; first < subgroup; first += width) {
-        earlier += select(0u, subgroup_sums[min(first + rank, subgroup)], first + rank < subgroup);
+    for (var first = 0u; first < subgroup; first += lane_count) {
+        earlier += select(0u, subgroup_sums[min(first + lane, subgroup)], first + lane < subgroup);
     }
-    run.before += subgroupAdd(earlier);
-    run.is_last = rank == width - 1u && subgroup == subgroups - 1u;
+    run.sum_before += subgroupAdd(earlier);
+    run.is_last = lane == lane_count - 1u && subgroup == subgroup_count - 1u;
     finish(run);
 }

@@ -78,7 +78,7 @@ fn with_level(before: Nearest, s: Seeker, slot: u32, l: ConcaveShape) -> Nearest
             let corners = triangle_corners(l, place);
             let t = triangle_core(l, corners.points);
             let side = side_toward(l, t, vec3(0.0));
-            let material = l.materials + triangle_numbers(l, place).y;
+            let material = l.materials + triangle_ids(l, place).material;
             var friction = shapes_at(slot).friction;
             if material < l.nodes {
                 friction = geometry_pool_at(material).vector.x;

@@ -1,4 +1,5 @@
-// One invocation per ray. Writes its nearest hit so far, and passes it on if the budget ran out.
+// One invocation per ray of a batch. It casts the ray through the tree, and writes the nearest hit to `ray_results`. If
+// its budget of visits runs out, it leaves the rest of the tree to `rays/cast_long` in `long_rays`.
 #import common/for_each
 #import rays/walk
 
@@ -8,11 +9,11 @@ fn item_count() -> u32 {
 
 fn run(item: u32) {
     let ray = rays[item];
-    var best = RayResult(vec3(0.0), ray.reach, NONE, NONE, NONE);
+    var best = no_hit(ray);
     if (tick.leaf_count > 0u) & (ray.mask != 0u) {
-        let reached = walk(&best, ray, 0u, tick.leaf_count, tick.tree_height, WALK_BUDGET);
-        if reached < tick.leaf_count {
-            long_rays[take_place(LONG_RAYS)] = WideQuery(item, reached);
+        let end_leaf = cast_through_tree(&best, ray, 0u, tick.leaf_count, tick.tree_height, WALK_BUDGET);
+        if end_leaf < tick.leaf_count {
+            long_rays[take_place(LONG_RAYS)] = WideQuery(item, end_leaf);
         }
     }
     ray_results[item] = best;

@@ -1,32 +1,38 @@
-// One workgroup per ray that ran out of budget. Its lanes share the rest of the tree, a subtree at a time.
+// One workgroup per ray in `long_rays`, which ran out of budget. Its invocations share the rest of the tree, in
+// subtrees of WIDE_LEAVES leaves. The nearest of their hits replaces the one in `ray_results`, if it is nearer still.
 #import common/sizes
 #import rays/walk
 
-var<workgroup> shares: array<RayResult, GROUP_SIZE>;
+const NO_BUDGET: u32 = 0xffffffffu;
+
+var<workgroup> best_hits: array<RayResult, GROUP_SIZE>;
 
 @compute @workgroup_size(GROUP_SIZE)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
     let item = group.y * ROW_GROUPS + group.x;
     if item >= sizes.long_rays {
         return;
     }
     let query = long_rays[item];
-    let ray = rays[query.shape];
-    var best = RayResult(vec3(0.0), ray.reach, NONE, NONE, NONE);
-    let height = level_at(WIDE_LEAVES, tick.tree_height);
-    for (var start = (query.first_leaf / WIDE_LEAVES + lane) * WIDE_LEAVES; start < tick.leaf_count; start += GROUP_SIZE * WIDE_LEAVES) {
-        walk(&best, ray, max(start, query.first_leaf), min(start + WIDE_LEAVES, tick.leaf_count), height, NONE);
+    let ray_index = query.shape;
+    let ray = rays[ray_index];
+    var best = no_hit(ray);
+    let subtree_height = height_at(WIDE_LEAVES, tick.tree_height);
+    let first_subtree = query.first_leaf / WIDE_LEAVES + thread;
+    for (var start = first_subtree * WIDE_LEAVES; start < tick.leaf_count; start += GROUP_SIZE * WIDE_LEAVES) {
+        let end = min(start + WIDE_LEAVES, tick.leaf_count);
+        cast_through_tree(&best, ray, max(start, query.first_leaf), end, subtree_height, NO_BUDGET);
     }
-    shares[lane] = best;
+    best_hits[thread] = best;
     workgroupBarrier();
 
-    if lane == 0u {
-        best = ray_results[query.shape];
-        for (var share = 0u; share < GROUP_SIZE; share++) {
-            if is_nearer(shares[share].distance, shares[share].shape, best) {
-                best = shares[share];
+    if thread == 0u {
+        best = ray_results[ray_index];
+        for (var other = 0u; other < GROUP_SIZE; other++) {
+            if is_nearer(best_hits[other].distance, best_hits[other].shape, best) {
+                best = best_hits[other];
             }
         }
-        ray_results[query.shape] = best;
+        ray_results[ray_index] = best;
     }
 }

@@ -1,4 +1,4 @@
-// One invocation. Makes way for the next batch.
+// One invocation, after each batch of rays. It clears the counter of long rays for the next batch.
 #import common/counters
 
 @compute @workgroup_size(1)

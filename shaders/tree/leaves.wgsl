@@ -1,4 +1,5 @@
-// One invocation per moved proxy. Copies its box to its leaf, and notes where the refit has to start.
+// One invocation per moved proxy. It copies the proxy's box to its leaf of the tree, and lowers the counter
+// LOWEST_LEAF, from which the refit starts.
 #import common/counters
 #import common/for_counted
 #import tree/nodes
@@ -13,6 +14,6 @@ fn item_count() -> u32 {
 fn run(item: u32) {
     let slot = moved_shapes_at(item);
     let proxy = proxies_at(slot);
-    put_node(proxy.leaf, leaf_of(proxy, slot));
+    store_node(proxy.leaf, leaf_of(proxy, slot));
     atomicMin(&counters[LOWEST_LEAF], proxy.leaf);
 }

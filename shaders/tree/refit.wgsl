@@ -1,57 +1,65 @@
-// One invocation per 16 nodes of level `launch.index`, from the first that changed. Fits the two levels above them.
+// One invocation per node of height `launch.index + 2`, from the first that is over a changed leaf. It reads the node's
+// 16 grandchildren from `fitted_nodes`, and writes the node and its four children. So a dispatch fits two heights.
 #import common/counts
 #import common/for_each
 #import tree/nodes
 
 #column read proxies: Proxy
 
-fn first_changed() -> u32 {
-    return min(count(LOWEST_LEAF), tick.first_refitted) >> (2u * (launch.index + 2u));
+const CHILDREN: u32 = 4u;
+const GRANDCHILDREN: u32 = CHILDREN * CHILDREN;
+const EMPTY_NODE = Node(EMPTY.lower, NONE, EMPTY.upper, 0u);
+
+fn first_changed_node() -> u32 {
+    return node_index(launch.index + 2u, min(count(LOWEST_LEAF), tick.first_refitted));
 }
 
 fn item_count() -> u32 {
-    let width = level_width(launch.index + 2u);
-    return width - min(first_changed(), width);
+    let all_nodes = node_count(launch.index + 2u);
+    return all_nodes - min(first_changed_node(), all_nodes);
 }
 
-const NO_NODE = Node(EMPTY.lower, NONE, EMPTY.upper, 0u);
-
-fn joined(a: Node, b: Node) -> Node {
-    return Node(min(a.lower, b.lower), NONE, max(a.upper, b.upper), joined_contents(a.contents, b.contents));
+fn merged_nodes(a: Node, b: Node) -> Node {
+    return Node(min(a.lower, b.lower), NONE, max(a.upper, b.upper), merged_contents(a.contents, b.contents));
 }
 
-// Whether the first leaves of the 16 nodes under `top` are all of one body. In a pile the second tells that they are not.
-fn start_with_one_body(level: u32, top: u32) -> bool {
-    let end = min(16u * top + 16u, level_width(level));
-    var child = 16u * top;
-    let body = proxies_body(fitted_nodes_shape(child << (2u * level)));
+fn body_of_first_leaf(height: u32, index: u32) -> u32 {
+    return proxies_body(fitted_nodes_shape(index << (2u * height)));
+}
+
+// Whether the grandchildren of `top`, which have the given height, all begin with a leaf of the same body. In a pile of
+// bodies the second grandchild already differs, so this costs little.
+fn begin_with_one_body(height: u32, top: u32) -> bool {
+    var grandchild = GRANDCHILDREN * top;
+    let end = min(grandchild + GRANDCHILDREN, node_count(height));
+    let body = body_of_first_leaf(height, grandchild);
     loop {
-        child++;
-        if child >= end || proxies_body(fitted_nodes_shape(min(child, end - 1u) << (2u * level))) != body {
+        grandchild++;
+        if grandchild >= end || body_of_first_leaf(height, min(grandchild, end - 1u)) != body {
             break;
         }
     }
-    return child >= end;
+    return grandchild >= end;
 }
 
 fn run(item: u32) {
-    let level = launch.index;
-    let top = first_changed() + item;
-    let row = node_slot(level, 0u);
-    let last = level_width(level) - 1u;
-    var whole = NO_NODE;
-    for (var parent = 4u * top; parent < min(4u * top + 4u, level_width(level + 1u)); parent++) {
-        var part = NO_NODE;
-        for (var child = 4u * parent; child < 4u * parent + 4u; child++) {
-            part = joined(part, fitted_nodes_at(row + min(child, last)));
+    let height = launch.index;
+    let top = first_changed_node() + item;
+    let first_slot = node_slot(height, 0u);
+    let last_grandchild = node_count(height) - 1u;
+    var top_node = EMPTY_NODE;
+    for (var child = CHILDREN * top; child < min(CHILDREN * top + CHILDREN, node_count(height + 1u)); child++) {
+        var child_node = EMPTY_NODE;
+        for (var grandchild = CHILDREN * child; grandchild < CHILDREN * child + CHILDREN; grandchild++) {
+            child_node = merged_nodes(child_node, fitted_nodes_at(first_slot + min(grandchild, last_grandchild)));
         }
-        whole = joined(whole, part);
-        // Only every second level is examined for its bodies.
-        part.contents |= NODE_MIXED;
-        put_node(node_slot(level + 1u, parent), part);
+        top_node = merged_nodes(top_node, child_node);
+        // Only nodes of even heights are examined for having one body. The others count as mixed.
+        child_node.contents |= NODE_MIXED;
+        store_node(node_slot(height + 1u, child), child_node);
     }
-    if !has(whole.contents, NODE_MIXED) && !start_with_one_body(level, top) {
-        whole.contents |= NODE_MIXED;
+    if !has(top_node.contents, NODE_MIXED) && !begin_with_one_body(height, top) {
+        top_node.contents |= NODE_MIXED;
     }
-    put_node(node_slot(level + 2u, top), whole);
+    store_node(node_slot(height + 2u, top), top_node);
 }

@@ -1,4 +1,5 @@
-// One invocation per sorted leaf. Writes the leaf in its new place, and tells its proxy.
+// One invocation per sorted leaf. It reads the shape that the sort has put there from `sort_values`, writes the leaf,
+// and writes the leaf's index to the shape's proxy.
 #import common/counts
 #import common/for_each
 #import tree/nodes
@@ -13,6 +14,6 @@ fn item_count() -> u32 {
 fn run(item: u32) {
     let slot = sort_values_at(item);
     let leaf = tick.first_sorted + item;
-    put_node(leaf, leaf_of(proxies_at(slot), slot));
+    store_node(leaf, leaf_of(proxies_at(slot), slot));
     set_proxies_leaf(slot, leaf);
 }
