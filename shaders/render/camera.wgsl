@@ -1,24 +1,29 @@
-// What every layer is drawn with.
+// What every layer is drawn with: the camera, the bodies' transforms, and colours.
+//
+// All positions in this folder count from the point that the camera looks at, which is `camera.origin`.
 
 #import common/public
 
-var<uniform> camera: Camera;
-var<storage> transforms: array<TalusTransform>;
+#uniform camera: Camera
+// Each body's pose in this frame, by slot. A body that is not shown has no flags.
+#buffer read transforms: array<TalusTransform>
 
-// Outside every view.
-const NOWHERE = vec4(0.0, 0.0, -1.0, 1.0);
+// A clip position that lies outside every view. A primitive is hidden by putting its vertices there.
+const HIDDEN = vec4(0.0, 0.0, -1.0, 1.0);
 
-// Of a batch, one world is.
-fn is_shown(slot: u32) -> bool {
+// A batch's worlds are interleaved, so the world of a body, a shape or a joint is the remainder of its slot.
+fn is_in_shown_world(slot: u32) -> bool {
     return slot % camera.worlds == camera.world;
 }
 
-fn hue_of(turns: f32) -> vec3f {
+// The colour at a fraction of the way round the colour wheel, kept away from black and from full brightness.
+fn hue_color(turns: f32) -> vec3f {
     let hue = saturate(abs(fract(turns + vec3(0.0, 2.0, 1.0) / 3.0) * 6.0 - 3.0) - 1.0);
     return 0.06 + 0.74 * hue * hue;
 }
 
-fn paint_of(seed: u32) -> vec3f {
+// One of six colours, picked by a hash of `seed`.
+fn palette_color(seed: u32) -> vec3f {
     var palette = array(
         vec3(0.80, 0.22, 0.10),
         vec3(0.90, 0.55, 0.10),

@@ -1,39 +1,49 @@
-// Shapes, lit.
+// Draws shapes as lit solids. One instance is a shape, and one vertex is a corner of a triangle of its geometry.
 
 #import render/light
 #import render/shape
 
-// A static slab that rises above the target, with the eye on one side of its plane and the target on the other.
-fn is_in_the_way(vertex: Vertex, body: TalusTransform) -> bool {
+// A shape is a slab if it is this many times as large along two axes as along the third.
+const SLAB_RATIO = 3.0;
+
+// Whether a shape is a wall that hides the target: a static slab that rises above the target, with the eye on one side
+// of its plane and the target on the other.
+fn is_wall_in_the_way(vertex: ShapeVertex, body: TalusTransform) -> bool {
     let half = vertex.half_size;
     let axes = rotation_matrix(compose(body.rotation, vertex.rotation));
-    let normal = axes * vec3f(3.0 * half < min(half.yzx, half.zxy));
+    // The normal is the slab's thin axis. It is zero for any other shape, which is then never in the way.
+    let normal = axes * vec3f(SLAB_RATIO * half < min(half.yzx, half.zxy));
     let center = talus_place(body, vertex.center);
-    let is_tall = center.y + dot(abs(transpose(axes)[1]), half) > 0.0;
-    return body.flags == TALUS_PRESENT && is_tall && dot(center, normal) * dot(center - camera.eye, normal) < 0.0;
+    let top = center.y + dot(abs(transpose(axes)[1]), half);
+    let is_between = dot(center, normal) * dot(center - camera.eye, normal) < 0.0;
+    let is_static = body.flags == TALUS_PRESENT;
+    return is_static && top > 0.0 && is_between;
 }
 
-fn surface_of(vertex: Vertex, projection: mat4x4f) -> Surface {
+fn project_surface(vertex: ShapeVertex, projection: mat4x4f) -> Surface {
     let body = transforms[vertex.body];
-    let position = position_of(vertex);
+    let position = vertex_position(vertex);
     let normal = rotate(compose(body.rotation, vertex.rotation), normalize(vertex.normal / vertex.scale));
-    // A mirrored level has its winding reversed, so its backs are told by their normals.
-    let is_back = all(vertex.half_size == vec3(0.0)) && dot(normal, camera.eye - position) < 0.0;
-    let is_unseen = is_back || vertex.is_sensor == 1u || (camera.cuts_walls == 1u && is_in_the_way(vertex, body));
-    return Surface(select(projection * vec4(position, 1.0), NOWHERE, is_unseen), position, normal, color_of(vertex.body));
+    // A negative scale reverses the winding of a mesh or a height field, so its back faces are told by their normals.
+    let is_concave = all(vertex.half_size == vec3(0.0));
+    let is_back_face = is_concave && dot(normal, camera.eye - position) < 0.0;
+    let is_cut_away = camera.cuts_walls == 1u && is_wall_in_the_way(vertex, body);
+    let is_hidden = is_back_face || vertex.is_sensor == 1u || is_cut_away;
+    let clip = select(projection * vec4(position, 1.0), HIDDEN, is_hidden);
+    return Surface(clip, position, normal, body_color(vertex.body));
 }
 
 @vertex
-fn from_sun(vertex: Vertex) -> @builtin(position) vec4f {
-    return surface_of(vertex, camera.to_sun).clip;
+fn shadow_vertex(vertex: ShapeVertex) -> @builtin(position) vec4f {
+    return project_surface(vertex, camera.to_sun).clip;
 }
 
 @vertex
-fn from_eye(vertex: Vertex) -> Surface {
-    return surface_of(vertex, camera.to_screen);
+fn main_vertex(vertex: ShapeVertex) -> Surface {
+    return project_surface(vertex, camera.to_screen);
 }
 
 @fragment
-fn shade(surface: Surface) -> @location(0) vec4f {
-    return lit(surface.position, normalize(surface.normal), surface.color);
+fn main_fragment(surface: Surface) -> @location(0) vec4f {
+    return shade(surface.position, normalize(surface.normal), surface.color);
 }

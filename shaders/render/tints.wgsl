@@ -1,19 +1,40 @@
-// One invocation per body slot. Gives it the hue of its island, or of the lowest solver colour that it has. It is
-// white with no contacts, and black with one that has no colour.
+// Gives each body the colour of its island, or that of the lowest solver colour among its contacts.
+//
+// One invocation is a body slot. It reads the `claims` that `render/islands` has filled, and writes `tints`.
 
 #import common/for_all
 #import common/forest
 #import render/camera
 
-var<storage, read_write> tints: array<u32>;
+#buffer read_write tints: array<u32>
+
+const NO_CONTACT_TINT = vec3(0.9);
+const UNCOLORED_TINT = vec3(0.01);
+// Consecutive solver colours are this many hues apart, so that they are easy to tell from each other. It has no factor
+// in common with `COLOR_COUNT`, so each still has a hue of its own.
+const HUE_STEP = 5u;
 
 fn item_count() -> u32 {
     return arrayLength(&tints);
 }
 
-fn run(slot: u32) {
+fn solver_color_tint(slot: u32) -> vec3f {
     let used = atomicLoad(&claims[slot].used);
-    var color = select(hue_of(f32(5u * firstTrailingBit(used) % COLOR_COUNT) / f32(COLOR_COUNT)), vec3(0.9), used == 0u);
-    color = select(color, vec3(0.01), has(used, 1u << UNCOLORED));
-    tints[slot] = pack4x8unorm(vec4(select(color, hue_of(f32(hash(root_of(slot)) >> 16u) / 65536.0), camera.tint == TINT_ISLAND), 0.0));
+    if has(used, 1u << UNCOLORED) {
+        return UNCOLORED_TINT;
+    }
+    if used == 0u {
+        return NO_CONTACT_TINT;
+    }
+    return hue_color(f32(HUE_STEP * firstTrailingBit(used) % COLOR_COUNT) / f32(COLOR_COUNT));
+}
+
+// The top 16 bits of a hash of the island's root pick its hue.
+fn island_tint(slot: u32) -> vec3f {
+    return hue_color(f32(hash(root_of(slot)) >> 16u) / 65536.0);
+}
+
+fn run(slot: u32) {
+    let color = select(solver_color_tint(slot), island_tint(slot), camera.tint == TINT_ISLAND);
+    tints[slot] = pack4x8unorm(vec4(color, 0.0));
 }

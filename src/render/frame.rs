@@ -135,7 +135,7 @@ impl DrawList<'_> {
             let origin_and_radius = (set.origin() - origin).as_vec3().extend(set.matter.radius);
             let uniform = self.gpu.upload("particle set", &[origin_and_radius], Usages::UNIFORM)?;
             let resource = |name: &str| match name {
-                "cloud" => uniform.as_entire_binding(),
+                "particle_set" => uniform.as_entire_binding(),
                 _ => self.resources.get(name),
             };
             let draw = if set.topology.triangles.is_empty() {

@@ -56,7 +56,7 @@ impl CompiledPipeline {
         if spec.style == Style::Lit {
             main_groups.push(Some(shadow_layout));
             let shadow_pass = PassSetup {
-                entry_point: "from_sun",
+                entry_point: "shadow_vertex",
                 groups: &[Some(&layout)],
                 color: None,
                 depth: Some((SHADOW_FORMAT, wgpu::CompareFunction::Less)),
@@ -65,7 +65,7 @@ impl CompiledPipeline {
             shadow = Some(create_pipeline(gpu, spec, &module, shadow_pass));
         }
         let main_pass = PassSetup {
-            entry_point: "from_eye",
+            entry_point: "main_vertex",
             groups: &main_groups,
             color: Some(target.color),
             depth: target.depth,

@@ -64,12 +64,12 @@ pub const SOLIDS: PipelineSpec =
 pub const WIRES: PipelineSpec =
     PipelineSpec { file: "render/wires", style: Style::Lines, vertex_layouts: SHAPE_LAYOUTS };
 pub const PARTICLES: PipelineSpec = PipelineSpec {
-    file: "render/droplets",
+    file: "render/impostors",
     style: Style::Lit,
     vertex_layouts: &[particle_layout(VertexStepMode::Instance)],
 };
 pub const FABRIC: PipelineSpec = PipelineSpec {
-    file: "render/cloth",
+    file: "render/fabric",
     style: Style::Lit,
     vertex_layouts: &[particle_layout(VertexStepMode::Vertex), NORMAL_LAYOUT],
 };

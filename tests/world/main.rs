@@ -68,3 +68,12 @@ mod turntables;
 #[cfg(feature = "viewer")]
 mod viewer;
 mod yaml;
+
+// The viewer has to use the public API alone. Here its source is compiled outside the library, where `crate::` names
+// nothing but that API.
+#[cfg(feature = "viewer")]
+use talus_physics::*;
+#[cfg(feature = "viewer")]
+#[allow(dead_code, unused_imports, reason = "it only has to compile")]
+#[path = "../../src/viewer/mod.rs"]
+mod viewer_source;

@@ -91,3 +91,19 @@ fn an_adapter_can_be_chosen_by_name() {
     let error = World::headless_on(&AdapterChoice::Named("abacus".into()), config()).unwrap_err().to_string();
     assert!(["abacus", &name, "install"].iter().all(|part| error.contains(part)), "{error}");
 }
+
+#[test]
+fn a_submitted_step_runs_without_an_encoder_and_is_taken_in_only_by_a_poll() {
+    let mut world = world_with(config());
+    let id = world.add(Body::dynamic());
+    assert_eq!([world.submit_step(), world.submit_step()], [Ok(1), Ok(2)]);
+    assert_eq!((world.recorded_tick(), world.finished_tick()), (2, 0));
+    world.wait_for(2);
+    assert_near(world.get(id).velocity().y, -2.0 * G * DT, 1e-5);
+}
+
+#[test]
+fn an_application_can_make_the_errors_that_its_own_code_needs() {
+    assert!(matches!(Error::unsupported("no display"), Error::Unsupported { cause, .. } if cause == "no display"));
+    assert_eq!(Error::in_file("level.yaml".as_ref(), "it is empty").to_string(), "level.yaml: it is empty");
+}
