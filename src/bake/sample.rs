@@ -1,5 +1,6 @@
 //! What can be seen of a world at the end of a tick, whether or not it is mirrored.
 
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use glam::{DVec3, Quat, Vec3};
@@ -8,7 +9,7 @@ use crate::base::error::Result;
 use crate::base::id::{BodyId, GeometryId, ParticlesId, ShapeId};
 use crate::base::math::Pose;
 use crate::gpu::WaitMode;
-use crate::model::MirrorStatus;
+use crate::model::{MirrorStatus, Model};
 use crate::particles::FabricTopology;
 use crate::schema;
 use crate::shape::CookedShape;
@@ -16,10 +17,17 @@ use crate::world::World;
 
 pub struct Sample {
     pub tick: u64,
-    /// The id and the pose of the body in each slot, and whether it was teleported to that pose.
-    bodies: Vec<Option<(BodyId, Pose, bool)>>,
+    /// The body in each slot.
+    bodies: Vec<Option<SampledBody>>,
     pub shapes: Vec<SampledShape>,
     pub sets: Vec<SampledSet>,
+}
+
+#[derive(Clone)]
+struct SampledBody {
+    id: BodyId,
+    pose: Pose,
+    was_teleported: bool,
 }
 
 /// A shape that is not a sensor.
@@ -44,67 +52,87 @@ impl Sample {
     /// Waits for the GPU, and reads the world. Whatever has been added since the last tick is included as it was given.
     pub async fn of(world: &mut World, wait_mode: WaitMode) -> Result<Self> {
         world.settle(wait_mode).await?;
-        let (model, pipeline) = (&world.model, &world.pipeline);
-        let on_gpu: Vec<schema::Body> =
-            pipeline.read_column(schema::column::BODIES, model.bodies().slot_count(), wait_mode).await?;
-        let mut bodies = vec![None; on_gpu.len()];
-        let is_shown = |slot| model.world_of(slot) == model.selected_world();
-        let unsent: std::collections::HashSet<_> = model.reset_slots().collect();
-        for (slot, _) in model
-            .bodies()
-            .iter()
-            .filter(|&(slot, _)| model.mirror_status_of(slot) != MirrorStatus::Gone && is_shown(slot))
-        {
-            let schema::Body { cell, offset, rotation, flags, .. } = on_gpu[slot as usize];
-            let pose = Pose::new(model.cells().join(cell, offset), Quat::from_array(rotation));
-            let pose = if unsent.contains(&slot) { model.mirror().body(slot).pose } else { pose };
-            bodies[slot as usize] = Some((model.bodies().id_at(slot), pose, flags & schema::BODY_JUMPED != 0));
-        }
-
-        let cooked_shapes: std::collections::HashMap<_, _> =
-            model.geometries().iter().map(|(slot, record)| (slot, Arc::new(record.cooked.clone()))).collect();
-        let solids = model
-            .shapes()
-            .iter()
-            .filter(|(_, record)| !record.shape.is_sensor && model.bodies()[record.body].is_enabled);
-        let shapes = solids.filter_map(|(slot, record)| {
-            let (schema::Shape { position, rotation, scale, .. }, geometry) =
-                (model.gpu_shape(slot), record.shape.geometry);
-            let (body, ..) = bodies[record.body as usize]?;
-            let placement = (position, Quat::from_array(rotation), scale);
-            Some(SampledShape {
-                id: model.shapes().id_at(slot),
-                body,
-                geometry,
-                cooked: cooked_shapes[&geometry.index()].clone(),
-                placement,
-            })
-        });
-
-        let mut read = pipeline.read_sets(model, wait_mode).await?;
-        let sets = model.particles().iter().filter(|&(slot, _)| is_shown(slot)).map(|(slot, set)| {
-            let id = model.particles().id_at(slot);
-            let mut particles = read
-                .iter_mut()
-                .find(|read| read.set == id)
-                .map_or(Vec::new(), |read| std::mem::take(&mut read.particles));
-            particles.extend(&set.given);
-            SampledSet {
-                id,
-                origin: set.origin(),
-                radius: set.matter.radius,
-                topology: set.topology.clone(),
-                particles,
-            }
-        });
-        Ok(Self { tick: world.recorded_tick(), shapes: shapes.collect(), sets: sets.collect(), bodies })
+        let bodies = sample_bodies(world, wait_mode).await?;
+        let shapes = sample_shapes(&world.model, &bodies);
+        let sets = sample_sets(world, wait_mode).await?;
+        Ok(Self { tick: world.recorded_tick(), bodies, shapes, sets })
     }
 
     /// The bodies' poses, `alpha` of the way to those in the next sample.
     pub fn bodies_toward(&self, next: &Self, alpha: f64) -> impl Iterator<Item = (BodyId, Pose)> {
-        self.bodies.iter().flatten().map(move |&(id, pose, _)| match next.bodies.get(id.index() as usize) {
-            Some(&Some((same, to, false))) if same == id => (id, pose.lerp(to, alpha)),
-            _ => (id, pose),
+        self.bodies.iter().flatten().map(move |body| match next.bodies.get(body.id.index() as usize) {
+            Some(Some(later)) if later.id == body.id && !later.was_teleported => {
+                (body.id, body.pose.lerp(later.pose, alpha))
+            }
+            _ => (body.id, body.pose),
         })
     }
+}
+
+/// Only the selected world of a batch is baked.
+fn is_shown(model: &Model, slot: u32) -> bool {
+    model.world_of(slot) == model.selected_world()
+}
+
+async fn sample_bodies(world: &World, wait_mode: WaitMode) -> Result<Vec<Option<SampledBody>>> {
+    let model = &world.model;
+    let on_gpu = world.pipeline.read_column(schema::column::BODIES, model.bodies().slot_count(), wait_mode).await?;
+    let not_yet_uploaded: HashSet<u32> = model.reset_slots().collect();
+    let mut bodies = vec![None; on_gpu.len()];
+    for (slot, _) in model.bodies().iter() {
+        if model.mirror_status_of(slot) == MirrorStatus::Gone || !is_shown(model, slot) {
+            continue;
+        }
+        let schema::Body { cell, offset, rotation, flags, .. } = on_gpu[slot as usize];
+        let pose = if not_yet_uploaded.contains(&slot) {
+            model.mirror().body(slot).pose
+        } else {
+            Pose::new(model.cells().join(cell, offset), Quat::from_array(rotation))
+        };
+        let was_teleported = flags & schema::BODY_JUMPED != 0;
+        bodies[slot as usize] = Some(SampledBody { id: model.bodies().id_at(slot), pose, was_teleported });
+    }
+    Ok(bodies)
+}
+
+fn sample_shapes(model: &Model, bodies: &[Option<SampledBody>]) -> Vec<SampledShape> {
+    let mut cooked_shapes = HashMap::new();
+    for (slot, record) in model.geometries().iter() {
+        cooked_shapes.insert(slot, Arc::new(record.cooked.clone()));
+    }
+    let mut shapes = Vec::new();
+    for (slot, record) in model.shapes().iter() {
+        let Some(body) = &bodies[record.body as usize] else { continue };
+        if record.shape.is_sensor || !model.bodies()[record.body].is_enabled {
+            continue;
+        }
+        let schema::Shape { position, rotation, scale, .. } = model.gpu_shape(slot);
+        let geometry = record.shape.geometry;
+        shapes.push(SampledShape {
+            id: model.shapes().id_at(slot),
+            body: body.id,
+            geometry,
+            cooked: cooked_shapes[&geometry.index()].clone(),
+            placement: (position, Quat::from_array(rotation), scale),
+        });
+    }
+    shapes
+}
+
+async fn sample_sets(world: &World, wait_mode: WaitMode) -> Result<Vec<SampledSet>> {
+    let model = &world.model;
+    let mut sets = Vec::new();
+    for (slot, set) in model.particles().iter().filter(|&(slot, _)| is_shown(model, slot)) {
+        let id = model.particles().id_at(slot);
+        let (mut particles, _normals) = world.pipeline.read_particles(id, set, wait_mode).await?.unwrap_or_default();
+        particles.extend(&set.given);
+        sets.push(SampledSet {
+            id,
+            origin: set.origin(),
+            radius: set.matter.radius,
+            topology: set.topology.clone(),
+            particles,
+        });
+    }
+    Ok(sets)
 }

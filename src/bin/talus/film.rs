@@ -1,4 +1,4 @@
-//! `talus run --gif`.
+//! Draws a run as an animated GIF, for `talus run --gif`.
 
 use std::io;
 use std::path::Path;
@@ -8,23 +8,26 @@ use talus_physics::{View, World};
 use crate::Failure;
 use crate::output::Output;
 
-/// In hundredths of a second, which is all that the format can tell.
+/// The time between frames, in hundredths of a second, which is the format's unit.
 const DELAY: u16 = 5;
-const WIDEST: u32 = 640;
+/// The most pixels along either side.
+const MAX_SIDE: u32 = 640;
+/// The palette is chosen from one pixel in this many.
+const QUANTIZER_SPEED: i32 = 20;
 
 pub struct Film<'a> {
     path: &'a Path,
     encoder: gif::Encoder<io::BufWriter<Box<dyn io::Write>>>,
     view: View,
-    /// In seconds, until the next frame.
+    /// The simulated seconds until the next frame is due.
     wait: f64,
 }
 
 impl<'a> Film<'a> {
-    /// The camera stands still, where it would be for the world as it now is.
+    /// Starts the file. The camera frames the world as it is now, and stays there.
     pub fn create(path: &'a Path, world: &World, view: View) -> Result<Self, Failure> {
         let (width, height) = view.pixels();
-        let shrink = width.max(height).div_ceil(WIDEST);
+        let shrink = width.max(height).div_ceil(MAX_SIDE);
         let [width, height] = [width, height].map(|side| side.div_ceil(shrink));
         let mut encoder = gif::Encoder::new(Output::create(path)?.into_writer(), width as u16, height as u16, &[])
             .map_err(failed(path))?;
@@ -32,18 +35,25 @@ impl<'a> Film<'a> {
         Ok(Self { path, encoder, view: view.size(width, height).framing(world), wait: 0.0 })
     }
 
-    /// After each step.
+    /// Call this after each step. It draws a frame if one is due.
     pub fn add(&mut self, world: &mut World) -> Result<(), Failure> {
-        let (tick, mut delay) = (world.clock().tick_seconds(), 0);
+        let tick = world.clock().tick_seconds();
+        let mut delay = 0;
         while self.wait < tick - 1e-9 {
-            (self.wait, delay) = (self.wait + f64::from(DELAY) / 100.0, delay + DELAY);
+            self.wait += f64::from(DELAY) / 100.0;
+            delay += DELAY;
         }
         self.wait -= tick;
         if delay == 0 {
             return Ok(());
         }
         let mut picture = world.picture(&self.view)?;
-        let frame = gif::Frame::from_rgba_speed(picture.width as u16, picture.height as u16, &mut picture.rgba, 20);
+        let frame = gif::Frame::from_rgba_speed(
+            picture.width as u16,
+            picture.height as u16,
+            &mut picture.rgba,
+            QUANTIZER_SPEED,
+        );
         self.encoder.write_frame(&gif::Frame { delay, ..frame }).map_err(failed(self.path))
     }
 

@@ -6,12 +6,12 @@ mod check;
 mod compute;
 mod film;
 mod guard;
-mod happenings;
 mod output;
 mod replay;
 mod run;
 mod summary;
 mod trace;
+mod trace_events;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;

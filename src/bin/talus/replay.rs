@@ -21,7 +21,8 @@ pub struct ReplayArgs {
 pub fn run(args: &ReplayArgs) -> Result<(), Failure> {
     let recording = Recording::load(&args.recording)?;
     let png = args.png.as_deref().map(Output::create).transpose()?;
-    let (first, last) = (recording.start().tick(), recording.last_tick());
+    let first = recording.start().tick();
+    let last = recording.last_tick();
     if !recording.is_complete() {
         eprintln!("warning: the recording was cut short after tick {last}");
     }

@@ -30,7 +30,7 @@ pub fn run(args: &RunArgs) -> Result<(), Failure> {
     config.sleep_events = args.trace.is_some();
     let mut world = World::headless_on(&args.adapter.choice(), config)?;
     let mut script = scene.build(&mut world)?;
-    // Opened now, so that a bad path is found before the work is done.
+    // The outputs are opened now, so that a bad path is found before the work is done.
     let mut trace = args.trace.as_deref().map(Output::create).transpose()?;
     let png = args.png.as_deref().map(Output::create).transpose()?;
 
@@ -39,13 +39,13 @@ pub fn run(args: &RunArgs) -> Result<(), Failure> {
     let mut record = args.record.as_ref().map(start_file).transpose().map_err(Failure::in_writing)?;
     let progress = progress_bar(args.steps);
     let mut summary = Summary::default();
-    let mut stretch = trace::Stretch::default();
+    let mut interval = trace::Interval::default();
     for step in 1..=args.steps {
         let is_traced = trace.is_some() && step % args.every == 0 || step == args.steps;
         let start = Instant::now();
         let answers = script.play(&mut world, step)?;
         if is_traced && trace.is_some() {
-            stretch.read_particles(&mut world);
+            interval.read_particles(&mut world);
         }
         advance(&mut world, args.pipelined, is_traced)?;
         let elapsed = start.elapsed();
@@ -54,13 +54,18 @@ pub fn run(args: &RunArgs) -> Result<(), Failure> {
         if let Some((file, recording)) = record.as_mut().zip(world.recording()) {
             file.update(recording).map_err(Failure::in_writing)?;
         }
-        film.as_mut().map(|film| film.add(&mut world)).transpose()?;
-        let events: Vec<_> = world.drain_events().inspect(|event| warn_of_frozen(event, &script, &progress)).collect();
+        if let Some(film) = &mut film {
+            film.add(&mut world)?;
+        }
+        let events: Vec<_> = world.drain_events().collect();
+        for event in &events {
+            warn_of_frozen(event, &script, &progress);
+        }
 
         if let Some(trace) = &mut trace {
-            stretch.add(elapsed, events, answers);
+            interval.add(elapsed, events, answers);
             if is_traced {
-                trace.write(|out| trace::write_line(out, &world, &script, &std::mem::take(&mut stretch)))?;
+                trace.write(|out| trace::write_line(out, &world, &script, &std::mem::take(&mut interval)))?;
             }
         }
     }
@@ -69,7 +74,9 @@ pub fn run(args: &RunArgs) -> Result<(), Failure> {
     if let Some((mut file, recording)) = record.zip(world.stop_recording()?) {
         file.update(&recording).map_err(Failure::in_writing)?;
     }
-    film.map(crate::film::Film::finish).transpose()?;
+    if let Some(film) = film {
+        film.finish()?;
+    }
     summary.print(&world);
     if let Some(mut png) = png {
         let picture = world.picture(&scene.view())?;
@@ -81,7 +88,8 @@ pub fn run(args: &RunArgs) -> Result<(), Failure> {
 
 pub fn advance(world: &mut World, is_pipelined: bool, must_finish: bool) -> talus_physics::Result<()> {
     if !is_pipelined {
-        return world.step().map(drop);
+        world.step()?;
+        return Ok(());
     }
     let mut encoder = world.device().create_command_encoder(&Default::default());
     let tick = world.record_step(&mut encoder)?;
@@ -89,7 +97,7 @@ pub fn advance(world: &mut World, is_pipelined: bool, must_finish: bool) -> talu
     world.wait(if must_finish { tick } else { tick.saturating_sub(IN_FLIGHT) })
 }
 
-/// Hidden unless standard error is a terminal.
+/// A progress bar, which is hidden unless standard error is a terminal.
 pub fn progress_bar(steps: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{spinner} {bar:40} step {pos} of {len}, {eta} left")
         .expect("the template is valid");

@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use talus_physics::{Origin, StepStats, World, wgpu};
 
-/// The first step is kept apart, since it compiles the kernels.
+/// The times of a run. The first step is kept apart, since it compiles the kernels.
 #[derive(Default)]
 pub struct Summary {
     first: Option<Duration>,
     total: Duration,
     steps: u32,
-    /// Summed over the ticks that were seen, which in a pipelined run is not all of them.
+    /// Each stage's time, summed over the ticks whose statistics were seen. A pipelined run does not see all of them.
     stages: Vec<(&'static str, Duration)>,
     ticks_seen: u32,
     last_seen: u64,
@@ -20,7 +20,7 @@ pub fn milliseconds(total: Duration, count: u32) -> f64 {
     1e3 * total.as_secs_f64() / f64::from(count)
 }
 
-/// A stage that has nothing to do is missing from a tick's times.
+/// Adds a tick's stage times to sums by name, since a stage that has nothing to do is missing from a tick's list.
 pub fn add_times(sums: &mut Vec<(&'static str, Duration)>, stats: &StepStats) {
     for &(name, time) in &stats.stage_times {
         match sums.iter_mut().find(|(known, _)| *known == name) {
@@ -78,7 +78,9 @@ impl Summary {
             self.total += elapsed;
             self.steps += 1;
         }
-        if stats.tick > std::mem::replace(&mut self.last_seen, stats.tick).max(1) {
+        let is_new = stats.tick > self.last_seen;
+        self.last_seen = stats.tick;
+        if is_new && stats.tick > 1 {
             self.ticks_seen += 1;
             add_times(&mut self.stages, stats);
         }

@@ -9,11 +9,11 @@ use serde_json::Value;
 use talus_physics::scene::{Answer, Script};
 use talus_physics::{BodyRef, Event, ParticleRead, ParticleState, ParticlesId, World};
 
-use crate::happenings;
+use crate::trace_events;
 
 /// What has happened since the line before.
 #[derive(Default)]
-pub struct Stretch {
+pub struct Interval {
     time: Duration,
     steps: u32,
     events: Vec<Event>,
@@ -21,8 +21,8 @@ pub struct Stretch {
     reads: BTreeMap<ParticlesId, ParticleRead>,
 }
 
-impl Stretch {
-    /// Call it before the step that is to be traced.
+impl Interval {
+    /// Requests every set's particles. Call this before the step that is to be traced.
     pub fn read_particles(&mut self, world: &mut World) {
         let sets: Vec<_> = world.particle_sets().collect();
         self.reads = sets.into_iter().filter_map(|id| Some((id, world.particles_mut(id).ok()?.read()))).collect();
@@ -82,7 +82,7 @@ struct State {
 }
 
 impl State {
-    /// None for a body that is not mirrored.
+    /// Returns `None` for a body that is not mirrored.
     fn of(body: BodyRef<'_>) -> Option<Self> {
         Some(Self {
             position: body.position().ok()?.into(),
@@ -108,41 +108,48 @@ impl Serialize for Bodies<'_> {
     }
 }
 
-/// FNV-1a over the state of every body and particle.
-fn digest(world: &World, stretch: &Stretch) -> u64 {
-    let particles = world.particle_sets().flat_map(|set| stretch.particles(set));
+const FNV_OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
+const FNV_PRIME: u64 = 0x100_0000_01b3;
+
+/// The FNV-1a hash of the state of every body and particle.
+fn digest(world: &World, interval: &Interval) -> u64 {
+    let particles = world.particle_sets().flat_map(|set| interval.particles(set));
     let numbers =
         particles.flat_map(|particle| [particle.position, particle.velocity.as_dvec3()]).flat_map(|v| v.to_array());
     let of_bodies = world.bodies().filter_map(State::of).flat_map(State::bits);
     let bytes = of_bodies.chain(numbers.map(f64::to_bits)).flat_map(u64::to_le_bytes);
-    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+    let mut hash = FNV_OFFSET_BASIS;
+    for byte in bytes {
+        hash = (hash ^ u64::from(byte)).wrapping_mul(FNV_PRIME);
+    }
+    hash
 }
 
-pub fn write_line(out: &mut dyn Write, world: &World, script: &Script, stretch: &Stretch) -> io::Result<()> {
+pub fn write_line(out: &mut dyn Write, world: &World, script: &Script, interval: &Interval) -> io::Result<()> {
     let stats = world.stats();
     let particles = |group: &talus_physics::scene::ParticleGroup| {
-        let own = stretch.particles(group.set()).iter().filter(|particle| group.contains(particle.id));
+        let own = interval.particles(group.set()).iter().filter(|particle| group.contains(particle.id));
         let (positions, velocities) =
             own.map(|particle| (particle.position.to_array(), particle.velocity.to_array())).unzip();
         Particles { positions, velocities }
     };
     let line = Line {
         step: stats.tick,
-        ms: 1e3 * stretch.time.as_secs_f64() / f64::from(stretch.steps),
-        hash: format!("{:016x}", digest(world, stretch)),
+        ms: 1e3 * interval.time.as_secs_f64() / f64::from(interval.steps),
+        hash: format!("{:016x}", digest(world, interval)),
         bodies: Bodies(world, script),
         joints: script
             .named_joints()
-            .filter_map(|(name, id)| Some((name, happenings::joint(world.joint(id).ok()?.state().ok()?))))
+            .filter_map(|(name, id)| Some((name, trace_events::joint(world.joint(id).ok()?.state().ok()?))))
             .collect(),
         particles: script.named_particles().map(|(name, group)| (name, particles(group))).collect(),
-        events: stretch
+        events: interval
             .events
             .iter()
-            .map(|event| happenings::event(script, event, world.config().worlds > 1))
+            .map(|event| trace_events::event(script, event, world.config().worlds > 1))
             .collect(),
-        queries: stretch.answers.iter().map(|answer| happenings::answer(script, answer)).collect(),
-        contacts: world.contacts().map(|contact| happenings::contact(script, contact)).collect(),
+        queries: interval.answers.iter().map(|answer| trace_events::answer(script, answer)).collect(),
+        contacts: world.contacts().map(|contact| trace_events::contact(script, contact)).collect(),
         counts: Counts {
             awake: stats.awake_bodies,
             contacts: stats.contacts,

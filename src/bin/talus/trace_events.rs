@@ -1,4 +1,4 @@
-//! Events, answers and contacts as a trace gives them.
+//! Converts events, the answers to queries, contacts and joints to the JSON of a trace.
 
 use serde_json::{Value, json};
 use talus_physics::scene::{Answer, Script};
@@ -42,7 +42,12 @@ fn fields_of(script: &Script, &Event { tick: step, kind, .. }: &Event) -> Value 
 }
 
 pub fn answer(script: &Script, answer: &Answer) -> Value {
-    let hit = |hit: &CastHit| json!({"body": name(script, &hit.shape), "distance": hit.distance, "point": hit.point.to_array(), "normal": hit.normal.to_array(), "triangle": hit.triangle});
+    let hit = |hit: &CastHit| {
+        json!({
+            "body": name(script, &hit.shape), "distance": hit.distance, "point": hit.point.to_array(),
+            "normal": hit.normal.to_array(), "triangle": hit.triangle,
+        })
+    };
     match answer {
         Answer::Hit(found) => found.as_ref().map(hit).into(),
         Answer::Hits(hits) => hits.iter().map(hit).collect(),
@@ -63,7 +68,8 @@ pub fn answer(script: &Script, answer: &Answer) -> Value {
 
 pub fn contact(script: &Script, contact: &Contact) -> Value {
     let points: Vec<_> = contact.points().iter().map(|point| point.position.to_array()).collect();
-    let (a, b) = (name(script, &contact.a), name(script, &contact.b));
+    let a = name(script, &contact.a);
+    let b = name(script, &contact.b);
     json!({"a": a, "b": b, "normal": contact.normal.to_array(), "force": contact.force().to_array(), "points": points})
 }
 
