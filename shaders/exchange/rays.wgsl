@@ -3,6 +3,7 @@
 //
 // The bodies have moved since the tree was refitted, so each ray tries every shape of its world.
 
+#import common/counts
 #import exchange/channels
 #import geometry/ray_shape
 
