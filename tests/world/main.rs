@@ -31,6 +31,7 @@ mod grazing_rays;
 mod joint_edits;
 mod joint_recovery;
 mod joints;
+mod layers;
 mod levels;
 mod listing;
 mod mass;
