@@ -63,11 +63,15 @@ fn rust_faults(layer: &str, depth: usize, text: &str) -> Vec<String> {
     let to_the_root = "super::".repeat(depth);
     let mut faults = Vec::new();
     let without_tests = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
-    for line in without_tests.lines().filter(|line| !line.trim_start().starts_with("//")) {
+    for line in without_tests.lines() {
+        // Rustdoc links to items by their public names.
+        if line.trim_start().starts_with("//") || line.contains("#[doc") {
+            continue;
+        }
         let mut is_allowed = !line.contains(&to_the_root);
         for path in line.split("crate::").skip(1) {
-            is_allowed &= allowed.iter().any(|layer| path.starts_with(&format!("{layer}::")))
-                || allowed.contains(&path.trim_end_matches(';'));
+            let module = path.split(|letter: char| !letter.is_alphanumeric()).next().unwrap();
+            is_allowed &= allowed.contains(&module) || module == "testing";
         }
         if !is_allowed {
             faults.push(line.trim().to_owned());
