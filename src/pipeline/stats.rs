@@ -9,7 +9,7 @@ use crate::gpu::{Allocations, Gpu, MeasuredPass, Profiler};
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct StepStats {
-    /// The tick. Ticks count from 1.
+    /// The tick's number. Ticks count from 1.
     pub tick: u64,
     /// Dynamic and kinematic bodies that were simulated.
     pub awake_bodies: u32,
@@ -18,30 +18,31 @@ pub struct StepStats {
     /// The patches of contact that the solver worked on, because they touch or are about to. A pair has one,
     /// or a few against a mesh or a height field.
     pub manifolds: u32,
-    /// Those that touched as the tick began.
+    /// The manifolds that touched as the tick began.
     pub contacts: u32,
     /// Joints that were solved.
     pub joints: u32,
     /// Manifolds that found no colour, and were solved by Jacobi iteration.
     pub uncolored: u32,
-    /// Compute dispatches, in all of the tick's recordings.
+    /// Compute dispatches, in all attempts at the tick.
     pub dispatches: u32,
-    /// How often the tick ran out of room and had to be recorded again. [`World::reserve`](crate::World::reserve) prevents that.
+    /// How often the tick ran out of room and had to be recorded again.
+    /// [`World::reserve`](crate::World::reserve) prevents that.
     pub stalls: u32,
     /// Bytes sent to the GPU.
     pub upload_bytes: u64,
-    /// Bytes read from it.
+    /// Bytes read from the GPU.
     pub readback_bytes: u64,
     /// Bytes that the world's buffers hold, spare room included.
     pub gpu_bytes: u64,
     /// GPU buffers and textures that were made for the tick: its uploads, and whatever had to grow.
     pub allocations: u32,
-    /// The bytes of those.
+    /// The bytes of those allocations.
     pub allocated_bytes: u64,
     /// GPU time by stage, in order. Empty unless the device has [`wgpu::Features::TIMESTAMP_QUERY`], and for a tick
     /// that found [no room to be timed](Profile::Stages). The names are for people, and may change.
     pub stage_times: Vec<(&'static str, Duration)>,
-    /// By stage, in order, the costs that are the same on any hardware.
+    /// The costs that are the same on any hardware, by stage and in order.
     pub stage_work: Vec<(&'static str, Work)>,
 }
 
@@ -53,35 +54,42 @@ pub struct Work {
     pub dispatches: u32,
     /// The bytes that its kernels loaded and stored, as they are written. Zero without [`Profile::Work`].
     pub bytes: u64,
-    /// The most rounds of all its loops that one invocation ran. Likewise.
+    /// The most iterations that one invocation ran, in all its loops together. Zero without [`Profile::Work`].
     pub longest_loop: u32,
 }
 
-fn entry<'a, T: Default>(list: &'a mut Vec<(&'static str, T)>, name: &'static str) -> &'a mut T {
-    let place = list.iter().position(|(known, _)| *known == name).unwrap_or(list.len());
-    list.resize_with(list.len().max(place + 1), || (name, T::default()));
-    &mut list[place].1
+/// The entry of a stage in a list by stage. A stage that has none yet gets one at the end.
+fn entry<'a, T: Default>(list: &'a mut Vec<(&'static str, T)>, stage: &'static str) -> &'a mut T {
+    let index = match list.iter().position(|(name, _)| *name == stage) {
+        Some(index) => index,
+        None => {
+            list.push((stage, T::default()));
+            list.len() - 1
+        }
+    };
+    &mut list[index].1
 }
 
 impl StepStats {
-    pub(crate) fn add_allocations(&mut self, made: Allocations) {
+    pub(super) fn add_allocations(&mut self, made: Allocations) {
         self.allocations += made.count as u32;
         self.allocated_bytes += made.bytes;
     }
 
-    pub(crate) fn add_passes(&mut self, passes: &[MeasuredPass]) {
+    pub(super) fn add_passes(&mut self, passes: &[MeasuredPass]) {
         for pass in passes {
             self.dispatches += pass.dispatches;
             entry(&mut self.stage_work, pass.name).dispatches += pass.dispatches;
         }
     }
 
-    pub(crate) fn add_readings(&mut self, gpu: &Gpu, passes: &[MeasuredPass], profiler: &Profiler, readings: &[u8]) {
+    /// Adds what the profiler measured of an attempt's passes.
+    pub(super) fn add_readings(&mut self, gpu: &Gpu, passes: &[MeasuredPass], profiler: &Profiler, readings: &[u8]) {
         if profiler.profile == Profile::Work {
-            for (pass, (bytes, laps)) in passes.iter().zip(Profiler::counts(readings)) {
+            for (pass, (bytes, iterations)) in passes.iter().zip(Profiler::counts(readings)) {
                 let work = entry(&mut self.stage_work, pass.name);
                 work.bytes += bytes;
-                work.longest_loop = work.longest_loop.max(laps);
+                work.longest_loop = work.longest_loop.max(iterations);
             }
         } else if profiler.is_timing() {
             for (pass, time) in passes.iter().zip(Profiler::durations(gpu, readings)) {

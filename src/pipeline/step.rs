@@ -1,4 +1,7 @@
-//! The step: the stages of a tick, in order.
+//! The stages of a tick, in order.
+//!
+//! Stages are grouped into phases. A phase begins where the GPU checks that there is room for what it has counted, and
+//! an attempt after a stall starts at the first stage of the phase that stalled.
 
 use crate::base::error::Result;
 use crate::gpu::{MeasuredPass, OldBuffers, Recorder};
@@ -8,9 +11,9 @@ use crate::stages::{
     islands, narrow, overflow, pairs, particles, rays, solve, transforms, tree, wake,
 };
 
-pub struct Stage {
-    pub name: &'static str,
-    /// A tick that stalls for room is taken up again at the first stage of a phase.
+struct Stage {
+    /// The name in a tick's statistics. Stages of one name are added up there.
+    name: &'static str,
     phase: u32,
     record: fn(&mut Recorder<'_>, &TickInputs, &SizeEstimate),
 }
@@ -43,8 +46,8 @@ const STEP: &[Stage] = &[
     Stage { name: "exchange", phase: PHASE_CONTACTS, record: exchange::record_observations },
 ];
 
-/// What a tick that is skipped runs in place of the rest of the step. It runs a stage only if it has left out that
-/// stage's phase.
+/// What a skipped tick runs in place of the rest of [`STEP`], to leave a state that the next tick can start from. Each
+/// of these stands in for its phase, and so runs only if that phase was left out.
 const SKIP: &[Stage] = &[
     Stage { name: "overflow", phase: PHASE_SEARCH, record: overflow::record_shrink },
     Stage { name: "pairs", phase: PHASE_SEARCH, record: pairs::record_update },
@@ -61,30 +64,34 @@ const SKIP: &[Stage] = &[
     Stage { name: "exchange", phase: PHASE_CONTACTS, record: exchange::record_observations },
 ];
 
+/// Frees the room of the pairs that end in the tick. It opens a phase for which the device has refused more room.
 const RECLAIM: Stage = Stage { name: "overflow", phase: PHASE_SEARCH, record: overflow::record_reclaim };
+/// Makes the next tick due, or stalls if the report does not fit.
 const END: Stage = Stage { name: "finish", phase: PHASE_REPORT, record: control::end };
 
-/// The stages of one recording of a tick, from its phase on.
+/// The stages of one attempt at a tick, from the phase that it starts at.
 fn stages_of(inputs: &TickInputs) -> Vec<&'static Stage> {
-    let first = inputs.params.phase;
-    let left_out = inputs.skipped_at.map_or(PHASE_REPORT, overflow::SkipPoint::phase);
+    let first_phase = inputs.params.phase;
+    let first_skipped = inputs.skipped_at.map_or(PHASE_REPORT, overflow::SkipPoint::phase);
     let mut stages = Vec::new();
-    if inputs.reclaims_in == Some(first) && first < left_out {
+    if inputs.reclaims_in == Some(first_phase) && first_phase < first_skipped {
         stages.push(&RECLAIM);
     }
-    stages.extend(STEP.iter().filter(|stage| (first..left_out).contains(&stage.phase)));
-    if first <= left_out {
-        stages.extend(SKIP.iter().filter(|stage| stage.phase >= left_out));
+    stages.extend(STEP.iter().filter(|stage| (first_phase..first_skipped).contains(&stage.phase)));
+    // A skipped tick that has stalled only for its report has run these already.
+    if first_phase <= first_skipped {
+        stages.extend(SKIP.iter().filter(|stage| stage.phase >= first_skipped));
     }
     stages.push(&END);
     stages
 }
 
+/// No stage imports another, so the particles' substeps are handed to the solver here.
 fn solve_with_particles(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
     solve::record(recorder, inputs, estimate, particles::record_substep);
 }
 
-/// Records a tick from its phase on.
+/// Records the stages of an attempt. It first sets the predicate, and copies `old_buffers` into their successors.
 pub fn record(
     mut recorder: Recorder<'_>,
     inputs: &TickInputs,

@@ -1,15 +1,19 @@
-//! Compiling ahead of time.
+//! Compiling kernels ahead of time, so that the first tick that needs one does not hitch.
 
 use super::Pipeline;
 use crate::base::error::Result;
-use crate::gpu::{BindGroups, Gpu, IN_BROWSER, Kernel, Launch, Recorder, Size, Store, WaitMode};
+use crate::gpu::{BindGroups, Columns, Gpu, IN_BROWSER, Kernel, Launch, Recorder, Size, Store, WaitMode};
 use crate::model::Model;
 use crate::stages::{self, Needs};
+
+/// The size of each placeholder resource that a kernel is warmed up with.
+const PLACEHOLDER_BYTES: u64 = 4096;
 
 impl Pipeline {
     /// The kernels that the model's ticks can dispatch, with the features that it uses now.
     pub fn needed_kernels(&self, model: &Model) -> Vec<Kernel> {
-        let (params, interface) = (model.next_params(), model.batch().interface());
+        let params = model.next_params();
+        let interface = model.batch().interface();
         let sets = model.particles().iter().map(|(_, set)| (set.matter.kind, set.matter.is_searched()));
         stages::needed(&Needs {
             feature_counts: self.feature_counts(model),
@@ -27,32 +31,40 @@ impl Pipeline {
     }
 }
 
-/// Compiles kernels, and dispatches each over nothing, since some drivers leave most of the work until then.
+/// Compiles kernels, and dispatches each once, since some drivers leave most of the work until the first dispatch.
 pub fn warm_up(gpu: &Gpu, kernels: &[Kernel]) -> Result<()> {
     for &kernel in kernels {
-        let compiled = gpu.compiled(&kernel)?;
-        // A browser compiles in the background, and to the end.
-        if IN_BROWSER {
-            continue;
+        gpu.compiled(&kernel)?;
+        // A browser compiles in the background and to the end, and could not wait for a dispatch.
+        if !IN_BROWSER {
+            dispatch_over_nothing(gpu, kernel)?;
         }
-        let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::UNIFORM;
-        let zeros = compiled.bindings.iter().filter(|binding| binding.name != Launch::BINDING);
-        let store_for = |ty| match ty {
-            wgpu::BindingType::Buffer { .. } => gpu.buffer("zeros", 4096, usage).map(Store::Buffer),
-            _ => gpu.texture_buffer("zeros", 4096).map(Store::Sheet),
-        };
-        let zeros = zeros.map(|binding| Ok((binding.name.as_str(), store_for(binding.entry.ty)?)));
-        let zeros = zeros.collect::<Result<Vec<_>>>()?;
-
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let (columns, mut groups) = (Default::default(), BindGroups::default());
-        let mut recorder = Recorder::new(gpu, &columns, &mut groups, &mut encoder);
-        let resources: Vec<_> = zeros.iter().map(|(name, store)| (*name, store.binding())).collect();
-        recorder.run_bound(kernel, Size::Groups(1), Launch::default(), &resources);
-        recorder.finish()?;
-        // One at a time, so that a frame submitted meanwhile waits behind one kernel at most.
-        gpu.submit(encoder)?;
-        pollster::block_on(gpu.idle(WaitMode::Block))?;
     }
     Ok(())
+}
+
+/// Runs one workgroup of a kernel on zeroed resources, in which it finds no work, and waits for it.
+fn dispatch_over_nothing(gpu: &Gpu, kernel: Kernel) -> Result<()> {
+    let compiled = gpu.compiled(&kernel)?;
+    let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::UNIFORM;
+    let mut placeholders = Vec::new();
+    // The recorder binds the launch itself.
+    for binding in compiled.bindings.iter().filter(|binding| binding.name != Launch::BINDING) {
+        let store = match binding.entry.ty {
+            wgpu::BindingType::Buffer { .. } => Store::Buffer(gpu.buffer("zeros", PLACEHOLDER_BYTES, usage)?),
+            _ => Store::Sheet(gpu.texture_buffer("zeros", PLACEHOLDER_BYTES)?),
+        };
+        placeholders.push((binding.name.as_str(), store));
+    }
+    let resources: Vec<_> = placeholders.iter().map(|(name, store)| (*name, store.binding())).collect();
+
+    let mut encoder = gpu.device.create_command_encoder(&Default::default());
+    let no_columns = Columns::default();
+    let mut bind_groups = BindGroups::default();
+    let mut recorder = Recorder::new(gpu, &no_columns, &mut bind_groups, &mut encoder);
+    recorder.run_bound(kernel, Size::Groups(1), Launch::default(), &resources);
+    recorder.finish()?;
+    gpu.submit(encoder)?;
+    // Waiting for each kernel means that a frame submitted meanwhile is held up by one kernel at most.
+    pollster::block_on(gpu.idle(WaitMode::Block))
 }

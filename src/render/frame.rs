@@ -30,19 +30,16 @@ impl FrameResources<'_> {
             "camera" => self.camera.as_entire_binding(),
             "transforms" => self.transforms.as_entire_binding(),
             "tints" => self.tints.as_entire_binding(),
-            "counts" => self.columns.contents("counters").binding(),
-            _ => self.columns.contents(name.trim_end_matches("_in")).binding(),
+            _ => {
+                // A texture-backed column is bound under its name with a suffix.
+                let column = self.columns.named(name.trim_end_matches("_in")).expect("the shader names a column");
+                self.columns.contents(column).binding()
+            }
         }
     }
 
     pub fn columns(&self) -> &Columns {
         self.columns
-    }
-
-    /// How many elements a column's contents have room for. After growth that is less than the table's capacity, until
-    /// a tick has copied them.
-    pub fn room_in(&self, column: &str, stride: usize) -> u32 {
-        (self.columns.contents(column).bytes() / stride as u64) as u32
     }
 }
 
@@ -165,7 +162,7 @@ impl DrawList<'_> {
             if !overlay.layers.iter().any(|&layer| layers.contains(layer)) {
                 continue;
             }
-            let mut instances = self.resources.room_in(overlay.column, overlay.stride);
+            let mut instances = self.resources.columns.contents_len(overlay.column);
             if overlay.is_per_body {
                 instances = instances.min(self.world.body_slots());
             }

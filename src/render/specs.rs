@@ -6,8 +6,8 @@ use wgpu::VertexStepMode;
 use super::Layers;
 use super::mesh::Vertex;
 use super::shapes::ShapeInstance;
-use crate::gpu::shader;
-use crate::schema;
+use crate::gpu::{AnyColumn, shader};
+use crate::schema::{self, column};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Style {
@@ -80,9 +80,7 @@ pub struct Overlay {
     pub layers: &'static [Layers],
     pub spec: PipelineSpec,
     pub vertices_per_instance: u32,
-    pub column: &'static str,
-    /// The bytes of an element of the column.
-    pub stride: usize,
+    pub column: AnyColumn,
     /// Whether an instance also indexes the transforms, which have only as many elements as there are body slots.
     pub is_per_body: bool,
 }
@@ -92,32 +90,28 @@ pub const OVERLAYS: [Overlay; 4] = [
         layers: &[Layers::BOXES],
         spec: PipelineSpec { file: "render/boxes", style: Style::Lines, vertex_layouts: &[] },
         vertices_per_instance: 24,
-        column: "proxies",
-        stride: size_of::<schema::Proxy>(),
+        column: column::PROXIES.erased(),
         is_per_body: false,
     },
     Overlay {
         layers: &[Layers::CONTACTS, Layers::CONTACT_FORCES],
         spec: PipelineSpec { file: "render/contacts", style: Style::LinesOnTop, vertex_layouts: &[] },
         vertices_per_instance: 40,
-        column: "manifolds",
-        stride: size_of::<schema::Manifold>(),
+        column: column::MANIFOLDS.erased(),
         is_per_body: false,
     },
     Overlay {
         layers: &[Layers::JOINTS, Layers::JOINT_FORCES],
         spec: PipelineSpec { file: "render/joints", style: Style::LinesOnTop, vertex_layouts: &[] },
         vertices_per_instance: 22,
-        column: "joint_states",
-        stride: size_of::<schema::JointState>(),
+        column: column::JOINT_STATES.erased(),
         is_per_body: false,
     },
     Overlay {
         layers: &[Layers::CENTERS],
         spec: PipelineSpec { file: "render/centers", style: Style::LinesOnTop, vertex_layouts: &[] },
         vertices_per_instance: 6,
-        column: "dynamics",
-        stride: size_of::<schema::Dynamics>(),
+        column: column::DYNAMICS.erased(),
         is_per_body: true,
     },
 ];

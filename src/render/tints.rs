@@ -8,7 +8,7 @@ use wgpu::BufferUsages as Usages;
 use super::frame::FrameResources;
 use crate::base::error::Result;
 use crate::gpu::{BindGroups, Gpu, Kernel, Launch, Recorder, Size};
-use crate::schema;
+use crate::schema::{self, column};
 
 pub const KERNELS: [Kernel; 2] = [Kernel::new("render/islands"), Kernel::new("render/tints")];
 
@@ -20,7 +20,7 @@ pub fn record(
     body_slots: u32,
 ) -> Result<()> {
     let claims = gpu.buffer("claims", size_of::<schema::Claims>() as u64 * u64::from(body_slots), Usages::STORAGE)?;
-    let joint_slots = frame.room_in("joint_states", size_of::<schema::JointState>());
+    let joint_slots = frame.columns().contents_len(column::JOINT_STATES);
     let joint_slots = gpu.upload("joint slots", &[joint_slots], Usages::UNIFORM)?;
     let mut resources = vec![("claims", claims.as_entire_binding()), ("joint_slots", joint_slots.as_entire_binding())];
     for name in ["camera", "transforms", "tints", "manifolds", "joint_states"] {
