@@ -1,8 +1,12 @@
-// One invocation per pair. Frees the manifolds that it has parted with, and lists any other as a
-// constraint: in its colour if it has one, and as a claimant if not.
-#import constraint/buckets
+// One invocation per active pair. Walks the pair's chain of manifolds, frees those that are no longer in contact, and
+// lists the others as constraints. A manifold that has a colour takes a place in its bucket. One that has none becomes
+// a candidate for `color/claim`.
+//
+// Reads and relinks the pair and its manifolds. Writes the lists of free manifolds, constraints and candidates, the
+// sizes of the buckets, and the used colours and votes of the dynamic bodies.
 #import common/counters
 #import common/for_each
+#import constraint/buckets
 #import types/contact
 #import types/scratch
 
@@ -14,11 +18,15 @@
 #column read_write color_candidates: ColorCandidate
 #buffer read_write bucket_sizes: array<atomic<u32>>
 
+// A candidate's state has its random seed in the high half, which leaves the low half for its bid.
+const SEED_SHIFT: u32 = 16u;
+
 fn item_count() -> u32 {
     return count(KEPT_PAIRS);
 }
 
-fn mark(body: u32, color: u32) {
+// Marks a colour as used on a dynamic body, or counts one more candidate on it.
+fn note_color(body: u32, color: u32) {
     if body != NONE && color == UNCOLORED {
         atomicAdd(&claims[body].used, ONE_CANDIDATE);
     } else if body != NONE {
@@ -26,49 +34,52 @@ fn mark(body: u32, color: u32) {
     }
 }
 
-fn list(slot: u32, m: Manifold, seed: u32) {
-    let dynamic = select(vec2(NONE), vec2(m.body_a, m.body_b), vec2(has(m.flags, MANIFOLD_A_DYNAMIC), has(m.flags, MANIFOLD_B_DYNAMIC)));
+fn list_constraint(slot: u32, manifold: Manifold, seed: u32) {
+    let is_dynamic = vec2(has(manifold.flags, MANIFOLD_A_DYNAMIC), has(manifold.flags, MANIFOLD_B_DYNAMIC));
+    let dynamic_bodies = select(vec2(NONE), vec2(manifold.body_a, manifold.body_b), is_dynamic);
     set_constraints(take_place(CONSTRAINTS), slot);
-    if has(m.flags, MANIFOLD_MAY_TUNNEL) {
-        atomicOr(&claims[min(dynamic.x, dynamic.y)].votes, VOTE_MAY_TUNNEL);
+    if has(manifold.flags, MANIFOLD_MAY_TUNNEL) {
+        // NONE is the largest value, so the minimum is a dynamic body.
+        atomicOr(&claims[min(dynamic_bodies.x, dynamic_bodies.y)].votes, VOTE_MAY_TUNNEL);
     }
-    if m.color == UNCOLORED {
-        set_color_candidates(take_place(COLOR_CANDIDATES), ColorCandidate(dynamic, slot, seed << 16u));
+    if manifold.color == UNCOLORED {
+        set_color_candidates(take_place(COLOR_CANDIDATES), ColorCandidate(dynamic_bodies, slot, seed << SEED_SHIFT));
     } else {
-        set_manifolds_rank(slot, atomicAdd(&bucket_sizes[bucket_of(m, m.color)], 1u));
+        set_manifolds_rank(slot, atomicAdd(&bucket_sizes[bucket_of(manifold, manifold.color)], 1u));
     }
-    mark(dynamic.x, m.color);
-    mark(dynamic.y, m.color);
+    note_color(dynamic_bodies.x, manifold.color);
+    note_color(dynamic_bodies.y, manifold.color);
 }
 
 fn run(item: u32) {
     let pair = kept_pairs_at(item);
     var slot = manifold_of(pair.link);
-    var first = NO_MANIFOLD;
-    var last = NO_MANIFOLD;
+    var first_kept = NO_MANIFOLD;
+    var last_kept = NO_MANIFOLD;
+    // The seed depends on the shapes' places within their own world, so every world of a batch is coloured alike.
     var seed = hash(hash(tick.number) + pair.a / tick.worlds) + pair.b / tick.worlds;
     if slot != NO_MANIFOLD {
         loop {
-            let m = manifolds_at(slot);
-            if has(pair.link, PAIR_PARTED) || !has(m.flags, MANIFOLD_POINTS) {
+            let manifold = manifolds_at(slot);
+            if has(pair.link, PAIR_PARTED) || !has(manifold.flags, MANIFOLD_POINTS) {
                 set_free_manifolds(take_place(FREE_MANIFOLDS), slot);
                 set_manifolds_flags(slot, 0u);
-                if last != NO_MANIFOLD {
-                    set_manifolds_next(last, m.next);
+                if last_kept != NO_MANIFOLD {
+                    set_manifolds_next(last_kept, manifold.next);
                 }
             } else {
                 seed = hash(seed);
-                list(slot, m, seed);
-                first = select(first, slot, first == NO_MANIFOLD);
-                last = slot;
+                list_constraint(slot, manifold, seed);
+                first_kept = select(first_kept, slot, first_kept == NO_MANIFOLD);
+                last_kept = slot;
             }
-            slot = m.next;
+            slot = manifold.next;
             if slot == NO_MANIFOLD {
                 break;
             }
         }
     }
-    let link = (pair.link & ~(NO_MANIFOLD | PAIR_PARTED)) | first;
+    let link = (pair.link & ~(NO_MANIFOLD | PAIR_PARTED)) | first_kept;
     if link != pair.link {
         set_kept_pairs_link(item, link);
     }

@@ -1,46 +1,57 @@
-// One workgroup. Gives each shelf its stretch of the solver's rows, and so each colour too.
-
-#import constraint/buckets
+// One workgroup, in which each invocation takes a run of buckets. Takes the prefix sum of the buckets' sizes, which
+// gives each bucket and each colour its range of the solver's rows.
+//
+// Reads the sizes of the buckets, and clears them for the next tick. Writes the starts of the buckets, and in the
+// counters the start and the size of each colour and the set of colours in use.
 #import common/counters
+#import constraint/buckets
 
 #buffer read_write bucket_sizes: array<u32>
 #column read_write bucket_starts: u32
 
-const LANES: u32 = 256u;
-var<workgroup> shares: array<u32, LANES>;
+const INVOCATIONS: u32 = 256u;
+// An invocation takes at least this many buckets, so a small world keeps only a few invocations busy.
+const MIN_RUN_LENGTH: u32 = 16u;
+
+var<workgroup> run_totals: array<u32, INVOCATIONS>;
+// The Jacobi set counts as one more colour, the last.
 var<workgroup> color_starts: array<u32, UNCOLORED + 1u>;
 
-@compute @workgroup_size(LANES)
-fn main(@builtin(local_invocation_index) lane: u32) {
-    let buckets = (UNCOLORED + 1u) * buckets_per_color() * count(RUNNING);
-    // A few lanes will do for a small world.
-    let each = max((buckets + LANES - 1u) / LANES, 16u);
-    let end = min((lane + 1u) * each, buckets);
-    var share = 0u;
-    for (var shelf = lane * each; shelf < end; shelf++) {
-        share += bucket_sizes[shelf];
+@compute @workgroup_size(INVOCATIONS)
+fn main(@builtin(local_invocation_index) invocation: u32) {
+    // There are no buckets unless the tick is running. An early return would skip the barriers.
+    let bucket_count = (UNCOLORED + 1u) * buckets_per_color() * count(RUNNING);
+    let run_length = max((bucket_count + INVOCATIONS - 1u) / INVOCATIONS, MIN_RUN_LENGTH);
+    let first = invocation * run_length;
+    let end = min((invocation + 1u) * run_length, bucket_count);
+    var total = 0u;
+    for (var bucket = first; bucket < end; bucket++) {
+        total += bucket_sizes[bucket];
     }
-    shares[lane] = share;
+    run_totals[invocation] = total;
     workgroupBarrier();
 
     var start = 0u;
-    for (var earlier = 0u; earlier < select(0u, lane, lane * each < end); earlier++) {
-        start += shares[earlier];
+    let earlier_runs = select(0u, invocation, first < end);
+    for (var earlier = 0u; earlier < earlier_runs; earlier++) {
+        start += run_totals[earlier];
     }
-    for (var shelf = lane * each; shelf < end; shelf++) {
-        if shelf % buckets_per_color() == 0u {
-            color_starts[shelf / buckets_per_color()] = start;
+    for (var bucket = first; bucket < end; bucket++) {
+        if bucket % buckets_per_color() == 0u {
+            color_starts[bucket / buckets_per_color()] = start;
         }
-        set_bucket_starts(shelf, start);
-        start += bucket_sizes[shelf];
-        bucket_sizes[shelf] = 0u;
+        set_bucket_starts(bucket, start);
+        start += bucket_sizes[bucket];
+        bucket_sizes[bucket] = 0u;
     }
     workgroupBarrier();
 
-    if lane <= UNCOLORED && buckets > 0u {
-        let size = select(color_starts[min(lane + 1u, UNCOLORED)], count(CONSTRAINTS), lane == UNCOLORED) - color_starts[lane];
-        set_count(COLOR_STARTS + lane, color_starts[lane]);
-        set_count(COLOR_SIZES + lane, size);
-        atomicOr(&counters[USED_COLORS], u32(size > 0u) << lane);
+    let color = invocation;
+    if color <= UNCOLORED && bucket_count > 0u {
+        let color_end = select(color_starts[min(color + 1u, UNCOLORED)], count(CONSTRAINTS), color == UNCOLORED);
+        let size = color_end - color_starts[color];
+        set_count(COLOR_STARTS + color, color_starts[color]);
+        set_count(COLOR_SIZES + color, size);
+        atomicOr(&counters[USED_COLORS], u32(size > 0u) << color);
     }
 }

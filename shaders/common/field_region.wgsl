@@ -1,20 +1,22 @@
-// Where a body's centre of mass lies in a field.
+// The region of a force field or a kill field. An `offset` here leads from the centre of the field to a point, in world
+// axes.
 #import common/position
 #import types/gameplay
 
 #buffer read fields: array<Field>
 
-// From the centre of the field.
-fn place_in(field: Field, body: Body) -> vec3f {
+// The offset of a body's centre of mass.
+fn offset_in_field(field: Field, body: Body) -> vec3f {
     return body.arm - from_origin(body, field.cell, field.offset);
 }
 
-fn strength_at(field: Field, place: vec3f) -> f32 {
-    return field.strength * select(1.0, 1.0 - length(place) / max(field.radius, TINY), has(field.flags, FIELD_FADES));
+// The strength of a field that fades falls linearly, to zero at the field's radius.
+fn strength_at(field: Field, offset: vec3f) -> f32 {
+    return field.strength * select(1.0, 1.0 - length(offset) / max(field.radius, TINY), has(field.flags, FIELD_FADES));
 }
 
-// A region is a box grown by a radius, or all that lies outside one.
-fn is_within(field: Field, place: vec3f) -> bool {
-    let beyond = max(abs(rotate(conjugate(field.rotation), place)) - field.extent, vec3(0.0));
-    return (length(beyond) <= field.radius) != has(field.flags, FIELD_OUTSIDE);
+// A region is a box grown by a radius, or all that lies outside such a box.
+fn is_in_field(field: Field, offset: vec3f) -> bool {
+    let beyond_box = max(abs(rotate(conjugate(field.rotation), offset)) - field.extent, vec3(0.0));
+    return (length(beyond_box) <= field.radius) != has(field.flags, FIELD_OUTSIDE);
 }

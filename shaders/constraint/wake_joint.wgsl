@@ -1,4 +1,4 @@
-// What any change to a joint does: lists it, and wakes its bodies.
+// What any change to a joint entails: the joint enters the active list, and its sleeping bodies are asked to wake.
 #import common/wake_request
 #import common/for_each
 #import types/joint
@@ -7,6 +7,7 @@
 #column read_write joint_states: JointState
 #column read_write listed_joints: u32
 
+// `body` may be NONE, which stands for the world.
 fn wake_body(body: u32) {
     if body != NONE && is_dynamic_sleeper(bodies_flags(body)) {
         request_wake(bodies_at(body));
@@ -21,6 +22,7 @@ fn wake_joint(slot: u32) {
     wake_joint_bodies(slot);
 }
 
+// An empty slot or a broken joint holds no body, and so wakes none.
 fn wake_joint_bodies(slot: u32) {
     if (joint_states_flags(slot) & (JOINT_IN_USE | JOINT_BROKEN)) == JOINT_IN_USE {
         wake_body(joint_states_body_a(slot));

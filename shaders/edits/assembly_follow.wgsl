@@ -1,19 +1,21 @@
-// One invocation per part of an assembly that is moved. Moves a body that is joined to the leader, or turns the
-// impulses of such a joint.
+// One invocation per part of an assembly that is teleported: step 2 of `edits/assembly`. Moves a body that is connected
+// to the leader, or rotates the accumulated impulses of such a joint.
+//
+// Reads the union-find forest and the leader's old pose. Writes the body and its velocity, or the joint's state.
 #import edits/assembly
 
 #column read joints: Joint
 
-// Only the impulses that `lock_of` keeps in the world's axes have to turn. Those of an assembly that stops were for a
-// motion that it no longer has.
-fn carry_joint(part: AssemblyPart, turn: vec4f) {
+// Only the impulses of rows that lie along the world's axes have to be rotated: see `joints/equality_rows`. The
+// impulses of an assembly that stops were for a motion that it no longer has, and are cleared.
+fn move_joint(part: AssemblyPart, delta_rotation: vec4f) {
     var state = joint_states_at(part.joint);
     let kind = joints_at(part.joint).kind;
     if kind == JOINT_SPHERICAL || kind == JOINT_REVOLUTE || kind == JOINT_WELD {
-        state.linear = rotate(turn, state.linear);
+        state.linear = rotate(delta_rotation, state.linear);
     }
     if kind == JOINT_WELD || kind == JOINT_PRISMATIC {
-        state.angular = rotate(turn, state.angular);
+        state.angular = rotate(delta_rotation, state.angular);
     }
     if part.stops == 1u {
         state.linear = vec3(0.0);
@@ -30,11 +32,12 @@ fn run(item: u32) {
     if root_of(slot) != root_of(part.leader) {
         return;
     }
-    let turn = turn_of_assembly(part);
+    let delta_rotation = assembly_rotation(part);
     if part.joint != NONE {
-        carry_joint(part, turn);
+        move_joint(part, delta_rotation);
     } else if slot != part.leader {
         let body = bodies_at(slot);
-        carry(part, rotate(turn, between(bodies_at(part.leader), body)), normalize(compose(turn, body.rotation)), turn);
+        let offset = rotate(delta_rotation, between(bodies_at(part.leader), body));
+        move_body(part, offset, normalize(compose(delta_rotation, body.rotation)), delta_rotation);
     }
 }

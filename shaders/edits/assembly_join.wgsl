@@ -1,4 +1,7 @@
-// One invocation per part of an assembly that is moved. Joins the bodies of a joint that is whole.
+// One invocation per part of an assembly that is teleported: step 1 of `edits/assembly`. Connects the two bodies of an
+// intact joint.
+//
+// Reads the flags of the joint and of its bodies. Writes the union-find forest.
 #import edits/assembly
 
 fn run(item: u32) {

@@ -1,5 +1,9 @@
-// One invocation per rider, after the edits. Aims it at where a point of its carrier will be when the tick
-// ends, which the host, being behind, cannot know. No rider is a carrier.
+// One invocation per attachment, after the edits. An attachment is a kinematic body that follows a point of another
+// body, its carrier. The kernel aims the body at where that point will be when the tick ends, which the host cannot
+// know, because its mirror is some ticks old.
+//
+// Reads both bodies and the carrier's velocity. Writes the attached body's velocity. No attached body is a carrier, so
+// no invocation reads what another writes.
 #import common/counts
 #import common/for_each
 #import common/position
@@ -14,12 +18,15 @@ fn item_count() -> u32 {
 }
 
 fn run(item: u32) {
-    let rider = riders[item];
-    let body = bodies_at(rider.body);
-    let carrier = bodies_at(rider.carrier);
-    let motion = motions_at(rider.carrier);
-    let lever = rotate(rotation_by(motion.angular * tick.dt), rotate(carrier.rotation, rider.point) - carrier.arm);
+    let attachment = riders[item];
+    let body = bodies_at(attachment.body);
+    let carrier = bodies_at(attachment.carrier);
+    let carrier_motion = motions_at(attachment.carrier);
+    // A lever leads from the carrier's centre of mass to the point.
+    let lever = rotate(carrier.rotation, attachment.point) - carrier.arm;
+    let final_lever = rotate(rotation_by(carrier_motion.angular * tick.dt), lever);
     if has(body.flags, BODY_AIMED) && has(carrier.flags, BODY_DYNAMIC | BODY_KINEMATIC) {
-        set_motions_linear(rider.body, (between(body, carrier) + carrier.arm + lever) / tick.dt + motion.linear);
+        let to_point = between(body, carrier) + carrier.arm + final_lever;
+        set_motions_linear(attachment.body, to_point / tick.dt + carrier_motion.linear);
     }
 }

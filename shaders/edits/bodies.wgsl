@@ -1,4 +1,9 @@
-// One invocation per edit. The edits are sorted by body, and the first of each body applies them all in order.
+// One invocation per edit. The edits are sorted by body, and the invocation of each body's first edit applies all of
+// that body's edits in order. The other invocations do nothing.
+//
+// Reads the edits and the body's dynamics. Writes the body, its motion and its load, and any joint anchor that an edit
+// resolves, and adds the body to the active list. A kernel cannot write the dynamics that it reads, so `edits/dynamics`
+// stores new ones afterwards.
 #import common/counters
 #import common/for_each
 #import common/inertia
@@ -14,7 +19,12 @@
 #column read_write loads: Load
 #column read_write listed_bodies: u32
 
-struct Subject {
+// The flags that an EDIT_TYPE replaces, and those that an EDIT_OPTIONS replaces.
+const TYPE_FLAGS: u32 = BODY_DYNAMIC | BODY_KINEMATIC | BODY_DISABLED | BODY_AIMED;
+const OPTION_FLAGS: u32 = BODY_HIDDEN | BODY_NEVER_SLEEPS | BODY_BULLET;
+
+// A working copy of all that edits can change about a body.
+struct EditedBody {
     body: Body,
     motion: Motion,
     dynamics: Dynamics,
@@ -25,105 +35,122 @@ fn item_count() -> u32 {
     return arrayLength(&edits);
 }
 
-fn place(s: ptr<function, Subject>, edit: Edit) {
-    (*s).body.cell = edit.cell;
-    (*s).body.offset = edit.offset;
-    (*s).body.flags = ((*s).body.flags | BODY_TELEPORTED) & ~(BODY_FROZEN | BODY_KNOWN_FROZEN);
+// Putting a body somewhere also thaws it.
+fn teleport(edited: ptr<function, EditedBody>, edit: Edit) {
+    (*edited).body.cell = edit.cell;
+    (*edited).body.offset = edit.offset;
+    (*edited).body.flags = ((*edited).body.flags | BODY_TELEPORTED) & ~(BODY_FROZEN | BODY_KNOWN_FROZEN);
 }
 
 // The body keeps its rigid motion, so a centre of mass that moves takes the velocity of its new place.
-fn reweigh(s: ptr<function, Subject>, to: Dynamics) {
-    let arm = rotate((*s).body.rotation, to.center);
-    (*s).motion.linear += cross((*s).motion.angular, arm - (*s).body.arm);
-    (*s).dynamics = to;
+fn replace_dynamics(edited: ptr<function, EditedBody>, replacement: Dynamics) {
+    let arm = rotate((*edited).body.rotation, replacement.center);
+    (*edited).motion.linear += cross((*edited).motion.angular, arm - (*edited).body.arm);
+    (*edited).dynamics = replacement;
 }
 
-fn aim_at(s: ptr<function, Subject>, edit: Edit) {
-    let body = (*s).body;
-    let arm = rotate(edit.vector, (*s).dynamics.center);
-    (*s).motion.linear = (from_origin(body, edit.cell, edit.offset) + arm - body.arm) / tick.dt;
-    (*s).motion.angular = turn_of(compose(edit.vector, conjugate(body.rotation))) / tick.dt;
-    (*s).body.flags |= BODY_AIMED;
+// Gives the body the velocity that takes it to the edit's pose in one tick.
+fn aim_at_target(edited: ptr<function, EditedBody>, edit: Edit) {
+    let body = (*edited).body;
+    let target_rotation = edit.vector;
+    let target_arm = rotate(target_rotation, (*edited).dynamics.center);
+    (*edited).motion.linear = (from_origin(body, edit.cell, edit.offset) + target_arm - body.arm) / tick.dt;
+    (*edited).motion.angular = turn_of(compose(target_rotation, conjugate(body.rotation))) / tick.dt;
+    (*edited).body.flags |= BODY_AIMED;
 }
 
-// No cap holds a kinematic body, so one that would cross the world in a tick is stopped before it can push anything.
+// Whether a body has to be frozen because of its velocity. No cap holds a kinematic body, so one that would cross the
+// whole world in a tick is stopped before it can push anything.
 fn is_runaway(body: Body, motion: Motion) -> bool {
-    let stride = max(largest(abs(motion.linear)) / tick.cell_size, largest(abs(motion.angular))) * tick.dt;
-    return !is_finite(motion.linear) || !is_finite(motion.angular) || (has(body.flags, BODY_KINEMATIC) && stride > f32(MAX_CELL));
+    let cells_or_radians = max(largest(abs(motion.linear)) / tick.cell_size, largest(abs(motion.angular))) * tick.dt;
+    let crosses_world = has(body.flags, BODY_KINEMATIC) && cells_or_radians > f32(MAX_CELL);
+    return !is_finite(motion.linear) || !is_finite(motion.angular) || crosses_world;
 }
 
-fn apply(s: ptr<function, Subject>, edit: Edit) {
+// Restores what has to hold after any edit: the arm matches the rotation, and a body that cannot move has no velocity.
+fn restore_invariants(edited: ptr<function, EditedBody>) {
+    (*edited).body.arm = rotate((*edited).body.rotation, (*edited).dynamics.center);
+    if is_runaway((*edited).body, (*edited).motion) {
+        (*edited).body.flags |= BODY_FROZEN;
+    }
+    let flags = (*edited).body.flags;
+    let is_static = !has(flags, BODY_DYNAMIC | BODY_KINEMATIC | BODY_DISABLED);
+    if has(flags, BODY_FROZEN | BODY_READY_TO_SLEEP) || is_static {
+        (*edited).motion.linear = vec3(0.0);
+        (*edited).motion.angular = vec3(0.0);
+    }
+}
+
+fn apply_edit(edited: ptr<function, EditedBody>, edit: Edit) {
     let kind = edit_kind(edit);
-    if has((*s).body.flags, BODY_DEAD) && kind != EDIT_RESET {
+    if has((*edited).body.flags, BODY_DEAD) && kind != EDIT_RESET {
         return;
     }
     if kind < EDIT_FIRST_QUIET {
-        (*s).body.flags &= ~(BODY_READY_TO_SLEEP | BODY_SLEEP_REQUESTED);
-        (*s).body.rest = 0.0;
+        (*edited).body.flags &= ~(BODY_READY_TO_SLEEP | BODY_SLEEP_REQUESTED);
+        (*edited).body.rest = 0.0;
     }
+
+    // Each kind of edit uses only some of these.
     let argument = edit.kind >> EDIT_KIND_BITS;
     let vector = edit.vector.xyz;
-    let inertia = world_inertia((*s).body, (*s).dynamics);
-    let lever = from_origin((*s).body, edit.cell, edit.offset) - (*s).body.arm;
+    let inertia = world_inertia((*edited).body, (*edited).dynamics);
+    let lever = from_origin((*edited).body, edit.cell, edit.offset) - (*edited).body.arm;
     let moment = select(vec3(0.0), cross(lever, vector), argument == EDIT_AT_POINT);
-    let axes = free_axes(argument) == vec3(0.0);
+    // An edit of a velocity has a bit for each axis that it sets, in the same order as the bits of a body's locks.
+    let sets_axis = free_axes(argument) == vec3(0.0);
 
     if kind == EDIT_RESET {
-        *s = Subject();
-        place(s, edit);
-        (*s).body.rotation = edit.vector;
-        (*s).body.flags = argument;
+        *edited = EditedBody();
+        teleport(edited, edit);
+        (*edited).body.rotation = edit.vector;
+        (*edited).body.flags = argument;
     } else if kind == EDIT_TYPE {
-        (*s).body.flags = ((*s).body.flags & ~(BODY_DYNAMIC | BODY_KINEMATIC | BODY_DISABLED | BODY_AIMED)) | argument;
+        (*edited).body.flags = ((*edited).body.flags & ~TYPE_FLAGS) | argument;
     } else if kind == EDIT_DYNAMICS {
-        reweigh(s, new_dynamics[argument]);
+        replace_dynamics(edited, new_dynamics[argument]);
     } else if kind == EDIT_POSITION {
-        place(s, edit);
+        teleport(edited, edit);
     } else if kind == EDIT_ROTATION {
-        (*s).body.rotation = edit.vector;
-        (*s).body.flags |= BODY_TELEPORTED;
+        (*edited).body.rotation = edit.vector;
+        (*edited).body.flags |= BODY_TELEPORTED;
     } else if kind == EDIT_TRANSLATE {
-        var body = (*s).body;
-        body.flags |= select(BODY_FROZEN, BODY_TELEPORTED, displace(&body, vector));
-        (*s).body = body;
+        var body = (*edited).body;
+        let is_in_world = displace(&body, vector);
+        body.flags |= select(BODY_FROZEN, BODY_TELEPORTED, is_in_world);
+        (*edited).body = body;
     } else if kind == EDIT_VELOCITY {
-        (*s).motion.linear = select((*s).motion.linear, vector, axes);
-        (*s).body.flags &= ~BODY_AIMED;
+        (*edited).motion.linear = select((*edited).motion.linear, vector, sets_axis);
+        (*edited).body.flags &= ~BODY_AIMED;
     } else if kind == EDIT_SPIN {
-        (*s).motion.angular = select((*s).motion.angular, vector, axes);
-        (*s).body.flags &= ~BODY_AIMED;
+        (*edited).motion.angular = select((*edited).motion.angular, vector, sets_axis);
+        (*edited).body.flags &= ~BODY_AIMED;
     } else if kind == EDIT_TARGET {
-        aim_at(s, edit);
+        aim_at_target(edited, edit);
     } else if kind == EDIT_IMPULSE {
-        (*s).motion.linear += linear_response(inertia) * vector;
-        (*s).motion.angular += angular_response(inertia) * moment;
+        (*edited).motion.linear += linear_response(inertia) * vector;
+        (*edited).motion.angular += angular_response(inertia) * moment;
     } else if kind == EDIT_ANGULAR_IMPULSE {
-        (*s).motion.angular += angular_response(inertia) * vector;
+        (*edited).motion.angular += angular_response(inertia) * vector;
     } else if kind == EDIT_FORCE {
-        (*s).load.force += vector;
-        (*s).load.torque += moment;
+        (*edited).load.force += vector;
+        (*edited).load.torque += moment;
     } else if kind == EDIT_TORQUE {
-        (*s).load.torque += vector;
+        (*edited).load.torque += vector;
     } else if kind == EDIT_CLEAR_LOAD {
-        (*s).load = Load();
+        (*edited).load = Load();
     } else if kind == EDIT_EXPIRE {
-        (*s).body.flags |= BODY_EXPIRED;
+        (*edited).body.flags |= BODY_EXPIRED;
     } else if kind == EDIT_SLEEP {
-        (*s).body.flags |= argument * tick.may_sleep;
+        (*edited).body.flags |= select(0u, argument, tick.may_sleep == 1u);
     } else if kind == EDIT_OPTIONS {
-        (*s).body.flags = ((*s).body.flags & ~(BODY_HIDDEN | BODY_NEVER_SLEEPS | BODY_BULLET)) | argument;
+        (*edited).body.flags = ((*edited).body.flags & ~OPTION_FLAGS) | argument;
     } else if kind == EDIT_ANCHOR {
-        let inverse = conjugate((*s).body.rotation);
-        set_anchors(argument, Anchor(rotate(inverse, lever + (*s).body.arm), vec3(0), compose(inverse, edit.vector)));
+        let into_body = conjugate((*edited).body.rotation);
+        let point = rotate(into_body, lever + (*edited).body.arm);
+        set_anchors(argument, Anchor(point, vec3(0), compose(into_body, edit.vector)));
     }
-    (*s).body.arm = rotate((*s).body.rotation, (*s).dynamics.center);
-    if is_runaway((*s).body, (*s).motion) {
-        (*s).body.flags |= BODY_FROZEN;
-    }
-    if has((*s).body.flags, BODY_FROZEN | BODY_READY_TO_SLEEP) || !has((*s).body.flags, BODY_DYNAMIC | BODY_KINEMATIC | BODY_DISABLED) {
-        (*s).motion.linear = vec3(0.0);
-        (*s).motion.angular = vec3(0.0);
-    }
+    restore_invariants(edited);
 }
 
 fn run(first: u32) {
@@ -131,26 +158,26 @@ fn run(first: u32) {
     if first > 0u && edits[first - 1u].body == slot {
         return;
     }
-    var s = Subject(bodies_at(slot), motions_at(slot), dynamics_at(slot), loads_at(slot));
-    if !has(s.body.flags, BODY_LISTED) {
+    var edited = EditedBody(bodies_at(slot), motions_at(slot), dynamics_at(slot), loads_at(slot));
+    if !has(edited.body.flags, BODY_LISTED) {
         set_listed_bodies(take_place(LISTED_BODIES), slot);
     }
     var item = first;
     loop {
-        apply(&s, edits[item]);
+        apply_edit(&edited, edits[item]);
         item++;
         if item == item_count() || edits[item].body != slot {
             break;
         }
     }
-    // The broad phase sweeps by these velocities, so they must already be ones that the body can have.
-    if has(s.body.flags, BODY_DYNAMIC) {
-        let speed = min(s.dynamics.max_speed, tick.max_speed);
-        s.motion.linear = clamp_length(s.motion.linear * free_to_move(s.dynamics.locks), speed);
-        s.motion.angular *= free_to_turn(s.dynamics.locks);
+    // The broad phase extends its boxes by these velocities, so they must already respect the body's locks and its cap.
+    if has(edited.body.flags, BODY_DYNAMIC) {
+        let max_speed = min(edited.dynamics.max_speed, tick.max_speed);
+        edited.motion.linear = clamp_length(edited.motion.linear * free_to_move(edited.dynamics.locks), max_speed);
+        edited.motion.angular *= free_to_turn(edited.dynamics.locks);
     }
-    s.body.flags |= BODY_LISTED;
-    set_bodies(slot, s.body);
-    set_motions(slot, s.motion);
-    set_loads(slot, s.load);
+    edited.body.flags |= BODY_LISTED;
+    set_bodies(slot, edited.body);
+    set_motions(slot, edited.motion);
+    set_loads(slot, edited.load);
 }

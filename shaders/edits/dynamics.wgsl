@@ -1,4 +1,7 @@
-// One invocation per edit, after they have been applied. The last that gave a body new dynamics stores them.
+// One invocation per edit, after `edits/bodies`. If the edit is the last one to give its body new dynamics, stores
+// them.
+//
+// Reads the edits and the uploaded dynamics. Writes the body's dynamics.
 #import common/counts
 #import common/for_each
 #import types/body
@@ -28,6 +31,7 @@ fn run(item: u32) {
     if edit_kind(edit) == EDIT_RESET {
         set_dynamics(edit.body, Dynamics());
     } else {
-        set_dynamics(edit.body, new_dynamics[edit.kind >> EDIT_KIND_BITS]);
+        let argument = edit.kind >> EDIT_KIND_BITS;
+        set_dynamics(edit.body, new_dynamics[argument]);
     }
 }

@@ -1,4 +1,5 @@
-// One invocation per uploaded hull record. Puts it in its slot.
+// One invocation per record of each uploaded write, which holds up to RECORDS_PER_WRITE records. Reads the record from
+// the upload, and writes it to its slot in the geometry pool.
 #import common/counts
 #import common/for_each
 #import types/shape
@@ -12,8 +13,8 @@ fn item_count() -> u32 {
 
 fn run(item: u32) {
     let write = item / RECORDS_PER_WRITE;
-    let place = item % RECORDS_PER_WRITE;
-    if place < geometry_writes[write].count {
-        set_geometry_pool(geometry_writes[write].first + place, geometry_writes[write].records[place]);
+    let record = item % RECORDS_PER_WRITE;
+    if record < geometry_writes[write].count {
+        set_geometry_pool(geometry_writes[write].first + record, geometry_writes[write].records[record]);
     }
 }

@@ -1,4 +1,9 @@
-// One invocation per uploaded joint. Puts it in its slot, and wakes its bodies and those of what was there.
+// One invocation per uploaded joint, which is new, changed or removed. Stores the joint in its slot, and wakes its
+// bodies and those of any joint that it replaces.
+//
+// Reads the upload. Writes the joint, its axes, its anchors and its state, the active list of joints, and wake
+// requests.
+#import constraint/joint_layout
 #import constraint/wake_joint
 
 #buffer read joint_writes: array<JointWrite>
@@ -10,10 +15,15 @@ fn item_count() -> u32 {
     return arrayLength(&joint_writes);
 }
 
-// An impulse that nothing solves for any more would be applied for ever.
-fn still_held(f: JointAxis) -> vec4f {
-    let is_limited = has(f.flags, AXIS_LIMITED);
-    return vec4f(vec4(has(f.flags, AXIS_SPRUNG), has(f.flags, AXIS_MOTOR | AXIS_SERVO), is_limited, is_limited && f.lower != f.upper));
+// A factor for each of an axis's four accumulated impulses, which is one if the axis still solves for that impulse and
+// otherwise zero. The warm start would go on applying an impulse that nothing solves for any more.
+fn impulses_in_use(settings: JointAxis) -> vec4f {
+    let has_spring = has(settings.flags, AXIS_SPRUNG);
+    let has_drive = has(settings.flags, AXIS_MOTOR | AXIS_SERVO);
+    let has_lower_limit = has(settings.flags, AXIS_LIMITED);
+    // Two limits that coincide are solved as one.
+    let has_upper_limit = has_lower_limit && settings.lower != settings.upper;
+    return vec4f(vec4(has_spring, has_drive, has_lower_limit, has_upper_limit));
 }
 
 fn run(item: u32) {
@@ -22,6 +32,7 @@ fn run(item: u32) {
     let joint = joint_writes[item].joint;
     set_joints(slot, joint);
     if has(flags, JOINT_FRESH) {
+        // The state still names the bodies of the joint that was in this slot.
         wake_joint_bodies(slot);
         var state: JointState;
         state.flags = select(JOINT_IN_USE, 0u, joint.kind == JOINT_NONE);
@@ -30,13 +41,17 @@ fn run(item: u32) {
         state.body_b = joint.body_b;
         set_joint_states(slot, state);
     }
-    for (var i = 0u; i < JOINT_AXES; i++) {
-        let f = joint_writes[item].joint_axes[min(i, 2u)];
-        set_joint_axes(3u * slot + min(i, 2u), f);
-        set_joint_states_holds_at(slot, i, joint_states_holds_at(slot, i) * still_held(f));
-        set_joint_states_integrals_at(slot, i, joint_states_integrals_at(slot, i) * f32(f.gains.y > 0.0));
-        if i < 2u && has(flags, JOINT_ANCHORED << i) {
-            set_anchors(2u * slot + i, joint_writes[item].anchors[i]);
+    for (var axis = 0u; axis < JOINT_AXES; axis++) {
+        let settings = joint_writes[item].joint_axes[stored_axis(axis)];
+        set_joint_axes(axis_index(slot, axis), settings);
+        set_joint_states_holds_at(slot, axis, joint_states_holds_at(slot, axis) * impulses_in_use(settings));
+        let has_integral_gain = settings.gains.y > 0.0;
+        set_joint_states_integrals_at(slot, axis, joint_states_integrals_at(slot, axis) * f32(has_integral_gain));
+    }
+    // An anchor that is not given here is kept, or is resolved later by an EDIT_ANCHOR.
+    for (var side = 0u; side < 2u; side++) {
+        if has(flags, JOINT_ANCHORED << side) {
+            set_anchors(anchor_index(slot, side), joint_writes[item].anchors[side]);
         }
     }
     set_joint_states_targets(slot, joint_writes[item].targets);

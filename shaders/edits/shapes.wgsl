@@ -1,4 +1,7 @@
-// One invocation per uploaded shape. Puts it in its slot and lists it, so that its proxy is brought up to date.
+// One invocation per uploaded shape. Stores the shape in its slot and makes it active, so that the bounds stage brings
+// its proxy up to date.
+//
+// Reads the upload. Writes the shape, parts of its proxy, and the active list of shapes.
 #import common/counters
 #import common/for_each
 #import types/shape
@@ -16,16 +19,17 @@ fn run(item: u32) {
     let slot = shape_writes[item].slot;
     set_shapes(slot, shape_writes[item].shape);
 
-    // A list of ignored bodies can move with nothing else changing.
+    // A list of ignored bodies can move within the geometry pool while nothing else about the shape changes.
     set_proxies_ignored(slot, shape_writes[item].shape.ignored);
     let flags = proxies_flags(slot);
     if !has(flags, PROXY_PLANTED) {
-        // The leaves are a permutation of the slots in use, and a new slot extends both alike.
+        // The tree's leaves are a permutation of the slots that have ever been used, so a new slot gets the next leaf.
         set_proxies_leaf(slot, slot);
     }
     if !has(flags, PROXY_LISTED) {
         set_listed_shapes(take_place(LISTED_SHAPES), slot);
-        // What was in the slot was at rest, so it may have dormant pairs.
+        // A slot that was not active and has a box that is not empty held a resting shape, which may have dormant
+        // pairs.
         if has(flags, PROXY_PLANTED) && proxies_lower(slot).x <= proxies_upper(slot).x {
             set_count(RESTING_SHAPE_EDITED, 1u);
         }

@@ -1,4 +1,8 @@
-// One invocation per edit, before any is applied. Sounds the alarm for a sleeper that it could matter to.
+// One invocation per edit, before any is applied. Asks the island of a sleeping body to wake, unless the edit is of a
+// kind that disturbs nothing. This comes first because an edit can clear the body's slot, and with it the label of its
+// island.
+//
+// Reads the edit and its body. Writes wake requests.
 #import common/wake_request
 #import common/for_each
 

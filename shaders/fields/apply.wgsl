@@ -1,9 +1,14 @@
-// One invocation per listed body. Applies each field that it is in, and kills it if one does or its time is up.
-// With a `launch.mode` of one it takes the fields' forces back, for a tick that is skipped and gives them no time to act.
+// One invocation per active body. Applies each field that holds the body's centre of mass, and kills the body if one of
+// them is a kill field or its lifetime is over.
+//
+// Reads the fields, the body and its dynamics. An explosion writes the body's velocity, an attractor or a wind adds to
+// its load, and a kill writes its flags.
+//
+// A `launch.mode` of UNDO_FORCES takes those loads back, in a tick that is skipped and so gives them no time to act.
 #import common/counts
+#import common/field_region
 #import common/for_counted
 #import common/inertia
-#import common/field_region
 
 #column read listed_bodies: u32
 #column read dynamics: Dynamics
@@ -11,27 +16,32 @@
 #column read_write motions: Motion
 #column read_write loads: Load
 
+const UNDO_FORCES: u32 = 1u;
+
 fn item_count() -> u32 {
     return count(LISTED_BODIES);
 }
 
-struct Effect {
-    kick: vec3f,
+// What all the fields together do to a body.
+struct FieldEffect {
+    // The change of velocity that explosions cause at once.
+    velocity_change: vec3f,
     acceleration: vec3f,
     // How much the acceleration falls for each unit of the body's velocity.
     drag: f32,
     kills: bool,
 }
 
-fn add_effect(effect: ptr<function, Effect>, field: Field, place: vec3f, velocity: vec3f, inverse_mass: f32) {
-    let outward = direction_or(place, vec3(0.0, 1.0, 0.0));
-    let strength = strength_at(field, place);
+// `offset` leads from the centre of the field to the body's centre of mass.
+fn add_effect(effect: ptr<function, FieldEffect>, field: Field, offset: vec3f, velocity: vec3f, inverse_mass: f32) {
+    let outward = direction_or(offset, vec3(0.0, 1.0, 0.0));
+    let strength = strength_at(field, offset);
     if field.kind == FIELD_EXPLOSION {
-        (*effect).kick += outward * (strength * inverse_mass);
+        (*effect).velocity_change += outward * (strength * inverse_mass);
     } else if field.kind == FIELD_ATTRACTOR {
         (*effect).acceleration -= outward * strength;
     } else if field.kind == FIELD_WIND {
-        // Implicit, so that no drag can carry a light body past the wind's own speed.
+        // The drag is implicit, so that it cannot carry a light body past the wind's own speed.
         let rate = strength * inverse_mass;
         let drag = rate / (1.0 + rate * tick.dt);
         (*effect).acceleration += (field.velocity - velocity) * drag;
@@ -44,32 +54,35 @@ fn add_effect(effect: ptr<function, Effect>, field: Field, place: vec3f, velocit
 fn run(item: u32) {
     let slot = listed_bodies_at(item);
     let body = bodies_at(slot);
-    let d = dynamics_at(slot);
+    let properties = dynamics_at(slot);
     let velocity = motions_linear(slot);
-    var effect = Effect(vec3(0.0), vec3(0.0), 0.0, has(body.flags, BODY_EXPIRED));
+    var effect = FieldEffect(vec3(0.0), vec3(0.0), 0.0, has(body.flags, BODY_EXPIRED));
     if has(body.flags, BODY_DYNAMIC) && is_awake(body.flags) {
+        // The fields of a batch's worlds are interleaved, as their slots are.
         for (var index = world_of(slot); index < arrayLength(&fields); index += tick.worlds) {
             let field = fields[index];
-            let place = place_in(field, body);
-            if is_within(field, place) {
-                add_effect(&effect, field, place, velocity, d.inverse_mass);
+            let offset = offset_in_field(field, body);
+            if is_in_field(field, offset) {
+                add_effect(&effect, field, offset, velocity, properties.inverse_mass);
             }
         }
     }
 
-    if launch.mode == 1u {
-        // The wind saw the velocity as it was before the kick.
-        let kick = clamp_length(effect.kick * free_to_move(d.locks), 2.0 * min(d.max_speed, tick.max_speed));
-        let acceleration = effect.acceleration + effect.drag * kick;
+    let max_speed = min(properties.max_speed, tick.max_speed);
+    if launch.mode == UNDO_FORCES {
+        // The wind's force was worked out from the velocity before any explosion, which the body no longer has. The
+        // velocity was within the cap both before and after, so it has changed by at most twice the cap.
+        let velocity_change = clamp_length(effect.velocity_change * free_to_move(properties.locks), 2.0 * max_speed);
+        let acceleration = effect.acceleration + effect.drag * velocity_change;
         if is_pushable(body.flags) && any(acceleration != vec3(0.0)) {
-            set_loads_force(slot, loads_force(slot) - acceleration / d.inverse_mass);
+            set_loads_force(slot, loads_force(slot) - acceleration / properties.inverse_mass);
         }
     } else if effect.kills {
         set_bodies_flags(slot, BODY_LISTED | BODY_DEAD | BODY_KILLED);
         set_motions(slot, Motion());
-    } else if is_pushable(body.flags) && any(abs(effect.kick) + abs(effect.acceleration) != vec3(0.0)) {
-        let kicked = velocity + clamp(effect.kick, vec3(-FAR), vec3(FAR)) * free_to_move(d.locks);
-        set_motions_linear(slot, clamp_length(kicked, min(d.max_speed, tick.max_speed)));
-        set_loads_force(slot, loads_force(slot) + effect.acceleration / d.inverse_mass);
+    } else if is_pushable(body.flags) && any(abs(effect.velocity_change) + abs(effect.acceleration) != vec3(0.0)) {
+        let velocity_change = clamp(effect.velocity_change, vec3(-FAR), vec3(FAR)) * free_to_move(properties.locks);
+        set_motions_linear(slot, clamp_length(velocity + velocity_change, max_speed));
+        set_loads_force(slot, loads_force(slot) + effect.acceleration / properties.inverse_mass);
     }
 }

@@ -1,7 +1,10 @@
-// One invocation per body slot, in a tick in which a field has changed. Wakes the sleepers within that one.
-#import common/wake_request
-#import common/for_each
+// One invocation per body slot, in a tick in which a field has been added, changed or removed. Asks the island of a
+// sleeping body within such a field to wake.
+//
+// Reads the body and the fields. Writes wake requests.
 #import common/field_region
+#import common/for_each
+#import common/wake_request
 
 #column read bodies: Body
 
@@ -14,9 +17,10 @@ fn run(slot: u32) {
     if !is_dynamic_sleeper(body.flags) {
         return;
     }
+    // The fields of a batch's worlds are interleaved, as their slots are.
     for (var index = world_of(slot); index < arrayLength(&fields); index += tick.worlds) {
         let field = fields[index];
-        if has(field.flags, FIELD_CHANGED) && is_within(field, place_in(field, body)) {
+        if has(field.flags, FIELD_CHANGED) && is_in_field(field, offset_in_field(field, body)) {
             request_wake(body);
         }
     }

@@ -1,4 +1,9 @@
-// One invocation per listed body. Moves it to where the solver took it, reports it, and keeps it listed if it is awake.
+// One invocation per active body, at the end of the tick. Moves the body to where the solver took it, caps its
+// velocity, and updates the timer that says for how long it has been slow. Freezes a body that is not finite or has
+// left the world.
+//
+// Reads the body, its motion, its dynamics and its start state. Writes the body and its motion. `common/end_of_tick`
+// then reports the body, and keeps it in the active list if it is awake.
 #import common/end_of_tick
 #import common/for_each
 #import common/speed
@@ -9,30 +14,36 @@
 #column read start_states: StartState
 #column read_write motions: Motion
 
-// In radians a tick.
-const FAR_TURN: f32 = 0.1;
+// A body that has turned by more than this many radians in the tick has its rotational energy checked.
+const LARGE_TURN: f32 = 0.1;
+// The check allows this much more energy, so that rounding alone does not brake a body.
+const ENERGY_TOLERANCE: f32 = 1.0001;
 
 // A kinematic body is an island of its own. It sleeps after a whole tick with no edit and no motion.
-fn is_parked(body: Body, motion: Motion) -> bool {
+fn is_idle_kinematic(body: Body, motion: Motion) -> bool {
     let is_still = all(motion.linear == vec3(0.0)) && all(motion.angular == vec3(0.0));
-    let is_free = is_awake(body.flags) && !has(body.flags, BODY_NEVER_SLEEPS | BODY_DYNAMIC) && tick.may_sleep == 1u;
-    return is_free && is_still && (body.rest > 0.0 || has(body.flags, BODY_READY_TO_SLEEP));
+    let may_sleep = is_awake(body.flags) && !has(body.flags, BODY_NEVER_SLEEPS | BODY_DYNAMIC) && tick.may_sleep == 1u;
+    return may_sleep && is_still && (body.rest > 0.0 || has(body.flags, BODY_READY_TO_SLEEP));
 }
 
-// In proportion to it.
-fn energy_of(spin: vec3f, rotation: vec4f, d: Dynamics) -> f32 {
-    let own = rotate(conjugate(compose(rotation, d.principal_axes)), spin);
-    return dot(own * own, largest(d.inverse_moments) / max(d.inverse_moments, vec3(TINY)));
+// Rotational kinetic energy, up to a factor that is constant for the body.
+fn rotational_energy(spin: vec3f, rotation: vec4f, properties: Dynamics) -> f32 {
+    let local_spin = rotate(conjugate(compose(rotation, properties.principal_axes)), spin);
+    let moments = largest(properties.inverse_moments) / max(properties.inverse_moments, vec3(TINY));
+    return dot(local_spin * local_spin, moments);
 }
 
-// The solver weighs a body as it lay when the tick began. A thin one that has turned far since then must
-// not keep a spin that was cheap about its old long axis, and is dear now.
-fn affordable(spin: vec3f, rotation: vec4f, start: StartState, d: Dynamics) -> vec3f {
-    let paid = max(energy_of(start.angular, start.rotation, d), energy_of(spin, start.rotation, d));
-    return spin * sqrt(min(1.0001 * paid / max(energy_of(spin, rotation, d), TINY), 1.0));
+// The solver uses a body's inertia as it was when the tick began. A spin about the old long axis of a thin body took
+// little energy, but holds much more once the body has turned far. So the spin is scaled down to the energy that it had
+// at the old rotation, or to the energy that the body began the tick with if that is more.
+fn energy_limited_spin(spin: vec3f, rotation: vec4f, start: StartState, properties: Dynamics) -> vec3f {
+    let start_energy = rotational_energy(start.angular, start.rotation, properties);
+    let allowed_energy = max(start_energy, rotational_energy(spin, start.rotation, properties));
+    let energy = rotational_energy(spin, rotation, properties);
+    return spin * sqrt(min(ENERGY_TOLERANCE * allowed_energy / max(energy, TINY), 1.0));
 }
 
-fn differ(a: Motion, b: Motion) -> bool {
+fn motions_differ(a: Motion, b: Motion) -> bool {
     return !all((a.linear == b.linear) & (a.angular == b.angular) & (a.shift == b.shift) & (a.turn == b.turn));
 }
 
@@ -41,42 +52,50 @@ fn run(item: u32) {
     var body = bodies_at(slot);
     let solved = motions_at(slot);
     var motion = solved;
-    let d = dynamics_at(slot);
+    let properties = dynamics_at(slot);
 
-    // The solver moved the centre of mass, and the origin swings round that.
-    let arm = rotate(body.rotation, d.center);
-    let is_sound = is_finite(motion.linear) && is_finite(motion.angular) && is_finite(motion.shift) && is_finite(motion.turn);
-    if !is_sound || !displace(&body, motion.shift + (body.arm - arm)) {
+    // The solver moved the centre of mass, and the origin swings round that. The body has its new rotation already.
+    let arm = rotate(body.rotation, properties.center);
+    let is_valid = is_finite(motion.linear) && is_finite(motion.angular)
+        && is_finite(motion.shift) && is_finite(motion.turn);
+    if !is_valid || !displace(&body, motion.shift + (body.arm - arm)) {
         body.flags |= BODY_FROZEN;
         motion = Motion();
     }
     body.arm = arm;
+
     if has(body.flags, BODY_DYNAMIC) {
-        motion.linear = clamp_length(motion.linear, min(d.max_speed, tick.max_speed));
-        motion.angular = clamp_length(motion.angular, spin_cap(d));
+        motion.linear = clamp_length(motion.linear, min(properties.max_speed, tick.max_speed));
+        motion.angular = clamp_length(motion.angular, spin_cap(properties));
+        // A positive limit means that the body is squeezed: see `solve/squeeze`.
         if motion.speed_limit > 0.0 {
             // A body that rolls at the limit turns at up to twice the limit over its reach.
-            let spin_limit = max(2.0 * motion.speed_limit / max(d.reach, TINY), length(start_states_at(slot).angular));
+            let rolling_spin = 2.0 * motion.speed_limit / max(properties.reach, TINY);
+            let spin_limit = max(rolling_spin, length(start_states_at(slot).angular));
             motion.linear = clamp_length(motion.linear, motion.speed_limit);
             motion.angular = clamp_length(motion.angular, spin_limit);
         }
-        if length(motion.turn) > FAR_TURN {
-            motion.angular = affordable(motion.angular, body.rotation, start_states_at(slot), d);
+        if length(motion.turn) > LARGE_TURN {
+            motion.angular = energy_limited_spin(motion.angular, body.rotation, start_states_at(slot), properties);
         }
     }
+    // A velocity that led to a target pose ends with the tick.
     if has(body.flags, BODY_AIMED) {
         motion.linear = vec3(0.0);
         motion.angular = vec3(0.0);
     }
-    if is_parked(body, motion) {
+
+    if is_idle_kinematic(body, motion) {
         body.flags |= BODY_ASLEEP | BODY_SLEPT;
         body.island = slot;
     }
-    body.rest = select(0.0, body.rest + tick.dt, is_slow(motion, d) || has(body.flags, BODY_KINEMATIC));
+    // A kinematic body's timer runs at any speed, so it measures the time since the body's last edit.
+    body.rest = select(0.0, body.rest + tick.dt, is_slow(motion, properties) || has(body.flags, BODY_KINEMATIC));
     if has(body.flags, BODY_ASLEEP) {
         motion = Motion();
     }
-    if !is_sound || differ(motion, solved) {
+    // Most motions are as the solver left them, and need no store.
+    if !is_valid || motions_differ(motion, solved) {
         set_motions(slot, motion);
     }
     end_tick(slot, body, motion, BODY_OF_ONE_TICK);

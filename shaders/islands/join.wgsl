@@ -1,4 +1,7 @@
-// One invocation per row. Joins its bodies' islands, or notes that something drives its one dynamic body.
+// One invocation per contact row. Joins the islands of the row's bodies if both are dynamic, and forbids sleep if a
+// kinematic body or a conveyor drives the contact.
+//
+// Reads the row. Writes the union-find forest, and the votes of a driven body.
 #import common/for_each
 #import common/forest
 #import types/contact
@@ -16,6 +19,7 @@ fn run(item: u32) {
         join(body_a_of(row), row.body_b);
     }
     if has(row.tag, ROW_DRIVEN) {
-        atomicOr(&claims[select(row.body_b, body_a_of(row), a_is_dynamic)].votes, VOTE_NEVER);
+        let dynamic_body = select(row.body_b, body_a_of(row), a_is_dynamic);
+        atomicOr(&claims[dynamic_body].votes, VOTE_NEVER);
     }
 }

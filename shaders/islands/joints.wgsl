@@ -1,8 +1,11 @@
-// One invocation per joint that was solved. Joins its bodies' islands, and keeps them awake if a motor runs
-// or a kinematic body moves.
+// One invocation per joint that was solved. Joins the islands of the joint's dynamic bodies, and forbids sleep if a
+// motor runs or a kinematic body of the joint moves.
+//
+// Reads the joint, its first axis and target, and its bodies' flags. Writes the union-find forest and one body's votes.
 #import common/for_each
 #import common/forest
 #import constraint/joint_bodies
+#import constraint/joint_layout
 
 #column read kept_joints: u32
 #column read joint_axes: JointAxis
@@ -14,19 +17,22 @@ fn item_count() -> u32 {
 
 fn run(item: u32) {
     let slot = kept_joints_at(item);
-    let members = members_of(joints_at(slot));
-    let flags = flags_of(members);
-    let yields = have(flags, BODY_DYNAMIC);
-    var first = NONE;
+    let body_slots = joint_bodies(joints_at(slot));
+    let flags = flags_of_bodies(body_slots);
+    let is_dynamic = each_has(flags, BODY_DYNAMIC);
+    // A joint that was solved has at least one dynamic body, so this does not stay NONE.
+    var first_dynamic = NONE;
     for (var i = 0u; i < 4u; i++) {
-        if yields[i] && first != NONE {
-            join(first, members[i]);
-        } else if yields[i] {
-            first = members[i];
+        if is_dynamic[i] && first_dynamic != NONE {
+            join(first_dynamic, body_slots[i]);
+        } else if is_dynamic[i] {
+            first_dynamic = body_slots[i];
         }
     }
-    let has_motor = has(joint_axes_at(3u * slot).flags, AXIS_MOTOR) && joint_frames_at(slot).targets.x != 0.0;
-    if has_motor || any(have(flags, BODY_KINEMATIC) & !have(flags, BODY_ASLEEP | BODY_READY_TO_SLEEP)) {
-        atomicOr(&claims[first].votes, VOTE_NEVER);
+    let has_running_motor = has(joint_axes_at(axis_index(slot, 0u)).flags, AXIS_MOTOR)
+        && joint_frames_at(slot).targets.x != 0.0;
+    let is_moving_kinematic = each_has(flags, BODY_KINEMATIC) & !each_has(flags, BODY_ASLEEP | BODY_READY_TO_SLEEP);
+    if has_running_motor || any(is_moving_kinematic) {
+        atomicOr(&claims[first_dynamic].votes, VOTE_NEVER);
     }
 }

@@ -1,4 +1,7 @@
-// One invocation per listed body. Puts it to sleep, under its island's label, if that is how the vote went.
+// One invocation per active body, after the vote. Puts the body to sleep if no body of its island forbids that, and
+// either all of them are ready or one was told to sleep.
+//
+// Reads the votes at the island's root. Writes the body's flags, labels it with that root, and clears its trend.
 #import common/for_each
 #import common/forest
 #import common/state
@@ -17,8 +20,8 @@ fn run(item: u32) {
     let flags = bodies_flags(slot);
     let root = root_of(slot);
     let votes = atomicLoad(&claims[root].votes);
-    let sleeps = !has(votes, VOTE_NEVER) && (has(votes, VOTE_SLEEP_REQUESTED) || !has(votes, VOTE_RESTLESS));
-    if sleeps && has(flags, BODY_DYNAMIC) && is_awake(flags) {
+    let island_sleeps = !has(votes, VOTE_NEVER) && (has(votes, VOTE_SLEEP_REQUESTED) || !has(votes, VOTE_RESTLESS));
+    if island_sleeps && has(flags, BODY_DYNAMIC) && is_awake(flags) {
         set_bodies_flags(slot, flags | BODY_ASLEEP | BODY_SLEPT);
         set_bodies_island(slot, root);
         set_trends(slot, Trend());

@@ -1,4 +1,7 @@
-// One invocation per listed body. Adds its vote to its island's root.
+// One invocation per active body, once the islands have been joined. Decides whether the body is ready to sleep, and
+// tells its island's root.
+//
+// Reads the body, its motion, its dynamics and its own votes. Updates its trend, and ORs its votes into the root's.
 #import common/for_each
 #import common/forest
 #import common/rest
@@ -12,8 +15,10 @@
 #column read_write trends: Trend
 #column read dynamics: Dynamics
 
-// In seconds: how long a body has to be slow.
+// A body has to be slow for this many seconds before it may sleep.
 const TIME_TO_SLEEP: f32 = 0.5;
+// These votes concern a whole island. The others concern one body.
+const ISLAND_VOTES: u32 = VOTE_RESTLESS | VOTE_NEVER | VOTE_SLEEP_REQUESTED;
 
 fn item_count() -> u32 {
     return count(LISTED_BODIES);
@@ -22,17 +27,21 @@ fn item_count() -> u32 {
 fn run(item: u32) {
     let slot = listed_bodies_at(item);
     let body = bodies_at(slot);
+    let slow_time = body.rest;
     var is_ready = has(body.flags, BODY_READY_TO_SLEEP);
     var trend = Trend();
-    if body.rest > 0.0 && has(body.flags, BODY_DYNAMIC) {
+    if slow_time > 0.0 && has(body.flags, BODY_DYNAMIC) {
         let motion = motions_at(slot);
-        let dynamics = dynamics_at(slot);
-        trend = trend_after(trends_at(slot), body.rest, motion, dynamics, free_velocities_acceleration(slot));
-        is_ready |= body.rest >= TIME_TO_SLEEP && is_slow(motion, dynamics) && is_in_balance(trend, body.rest);
+        let properties = dynamics_at(slot);
+        trend = updated_trend(trends_at(slot), slow_time, motion, properties, free_velocities_acceleration(slot));
+        is_ready |= slow_time >= TIME_TO_SLEEP && is_slow(motion, properties) && is_in_balance(trend, slow_time);
     }
     set_trends(slot, trend);
-    // A root's own word may already hold others' votes. They are bound for the same place.
-    var votes = (atomicLoad(&claims[slot].votes) & (VOTE_RESTLESS | VOTE_NEVER | VOTE_SLEEP_REQUESTED)) | select(VOTE_RESTLESS, 0u, is_ready);
-    votes |= select(0u, VOTE_NEVER, has(body.flags, BODY_NEVER_SLEEPS)) | select(0u, VOTE_SLEEP_REQUESTED, has(body.flags, BODY_SLEEP_REQUESTED));
+
+    // If this body is a root, its word may hold other bodies' votes already. That is harmless, since they end up there.
+    var votes = atomicLoad(&claims[slot].votes) & ISLAND_VOTES;
+    votes |= select(VOTE_RESTLESS, 0u, is_ready);
+    votes |= select(0u, VOTE_NEVER, has(body.flags, BODY_NEVER_SLEEPS));
+    votes |= select(0u, VOTE_SLEEP_REQUESTED, has(body.flags, BODY_SLEEP_REQUESTED));
     atomicOr(&claims[root_of(slot)].votes, votes);
 }

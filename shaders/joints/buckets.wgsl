@@ -1,6 +1,7 @@
-// One invocation per joint of the lane `launch.index`.
+// What the passes over joints and over gears share. Each has one invocation per joint of the bucket `launch.index`.
 #import common/for_each
 #import constraint/bodies
+#import constraint/joint_layout
 #import types/joint
 
 #column read joints: Joint
@@ -13,32 +14,37 @@ fn item_count() -> u32 {
     return count(JOINT_SIZES + launch.index);
 }
 
-fn place_of(item: u32) -> u32 {
-    return tick.joint_starts[launch.index / 4u][launch.index % 4u] + item;
+fn row_index_of(item: u32) -> u32 {
+    return joint_bucket_start(launch.index) + item;
 }
 
-// These three take NONE for the world.
-fn inertia_or_none(body: u32) -> Inertia {
+// As for contacts, the biased pass comes before the bodies move, and the relax pass after.
+fn is_biased_pass() -> bool {
+    return launch.mode == PASS_PUSH;
+}
+
+fn displacement_of(body: u32) -> Displacement {
+    return Displacement(motions_shift(body), motions_turn(body), delta_rotations_at(body).change);
+}
+
+// The next three functions also accept NONE, which stands for the world.
+fn inertia_or_zero(body: u32) -> Inertia {
     if body == NONE {
         return Inertia();
     }
     return inertias_at(body);
 }
 
-fn displacement_or_none(body: u32) -> Displacement {
+fn displacement_or_zero(body: u32) -> Displacement {
     if body == NONE {
         return Displacement();
     }
     return displacement_of(body);
 }
 
-fn velocity_or_none(body: u32) -> Twist {
+fn velocity_or_zero(body: u32) -> Twist {
     if body == NONE {
         return Twist();
     }
     return velocity_of(body);
-}
-
-fn displacement_of(body: u32) -> Displacement {
-    return Displacement(motions_shift(body), motions_turn(body), delta_rotations_at(body).change);
 }

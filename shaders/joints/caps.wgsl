@@ -1,50 +1,68 @@
 // How fast a joint may move its bodies.
 //
 // A substep treats a joint as linear, which holds only while its bodies turn by a small angle. A spring that answers a
-// large error in proportion, or a motor with no bound, turns them by radians. That leaves a larger error than it found,
-// and the next substep answers that. So what a joint does of its own accord is bounded in speed. It is never bounded in
-// force, since a joint has to bear any load.
+// large error in proportion, or a motor with no bound, turns them by radians. That leaves a larger error than before,
+// which the next substep answers in turn. So the speed at which a joint takes out an error, which is called recovery,
+// is bounded, and so is the speed that its springs and drives give. A joint's force is never bounded here, since a
+// joint has to bear any load.
+//
+// A `vec4f` of speeds or of caps has one for each part of a `PairVector`: speed and spin for body a, then for body b.
 #import common/tick
 #import joints/coordinates
 
-// The fastest that a joint takes an error out, as a multiple of the speed at which contacts push overlap out.
+// The fastest recovery, as a multiple of the speed at which contacts push overlap out.
 const RECOVERY_OVER_PUSH_OUT: f32 = 10.0;
-// In radians: the most that it turns a body by in doing so, in a substep and in a tick.
-const RECOVERY_TURN_OF_SUBSTEP: f32 = 0.25;
-const RECOVERY_TURN_OF_TICK: f32 = 0.4;
-// Above this share of those speeds, the error is more than ordinary motion leaves, and the joint counts as recovering.
-const RECOVERING_SHARE: f32 = 0.1;
-// A drive may always add this share of a cap in a substep, so that a body which is at a cap does not switch it off.
-const LEAST_DRIVE_SHARE: f32 = 0.01;
+// Recovery also keeps to this fraction of a body's own cap on speed.
+const RECOVERY_OVER_SPEED_CAP: f32 = 0.5;
+// The most that recovery turns a body, in radians, in a substep and in a tick.
+const MAX_RECOVERY_TURN_PER_SUBSTEP: f32 = 0.25;
+const MAX_RECOVERY_TURN_PER_TICK: f32 = 0.4;
+// Above this fraction of those speeds, the error is more than ordinary motion leaves, and the joint counts as
+// recovering.
+const RECOVERING_THRESHOLD: f32 = 0.1;
+// A drive may always add this fraction of a cap in a substep, so that a body at its cap does not switch the drive off.
+const MIN_DRIVE_FRACTION: f32 = 0.01;
 
-// Here and below, a `vec4f` has a speed for each part of `Sides`: linear and angular for body a, then for body b.
-fn speeds_of(velocities: Sides) -> vec4f {
-    return vec4(length(velocities[0]), length(velocities[1]), length(velocities[2]), length(velocities[3]));
+fn speeds_of(velocities: PairVector) -> vec4f {
+    return vec4(
+        length(velocities[LINEAR_A]),
+        length(velocities[ANGULAR_A]),
+        length(velocities[LINEAR_B]),
+        length(velocities[ANGULAR_B]),
+    );
 }
 
-// For a body with this speed cap. A cap of zero still lets a joint close.
+// The fastest that recovery may move a body with this cap on speed. A cap of zero still lets a joint close, slowly.
 fn recovery_speed(max_speed: f32) -> f32 {
-    return min(max(0.5 * max_speed, tick.slop / tick.dt), RECOVERY_OVER_PUSH_OUT * tick.push_speed);
+    let within_cap = max(RECOVERY_OVER_SPEED_CAP * max_speed, tick.slop / tick.dt);
+    return min(within_cap, RECOVERY_OVER_PUSH_OUT * tick.push_speed);
 }
 
 fn recovery_spin() -> f32 {
-    return min(RECOVERY_TURN_OF_SUBSTEP / tick.substep, RECOVERY_TURN_OF_TICK / tick.dt);
+    return min(MAX_RECOVERY_TURN_PER_SUBSTEP / tick.substep, MAX_RECOVERY_TURN_PER_TICK / tick.dt);
 }
 
-// These velocities as a multiple of the fastest at which bodies with these caps may recover.
-fn recovery_ratio(velocities: Sides, caps: vec4f) -> f32 {
-    let speeds = vec2(recovery_speed(caps.x), recovery_speed(caps.z));
-    let of_speeds = vec2(length_squared(velocities[0]), length_squared(velocities[2])) / (speeds * speeds);
-    let of_spins = max(length_squared(velocities[1]), length_squared(velocities[3])) / (recovery_spin() * recovery_spin());
-    return sqrt(max(max(of_speeds.x, of_speeds.y), of_spins));
+// The fastest part of these velocities, as a multiple of the fastest at which bodies with these caps may recover.
+fn recovery_ratio(velocities: PairVector, caps: vec4f) -> f32 {
+    let allowed_speeds = vec2(recovery_speed(caps.x), recovery_speed(caps.z));
+    let squared_speeds = vec2(length_squared(velocities[LINEAR_A]), length_squared(velocities[LINEAR_B]));
+    let squared_spin = max(length_squared(velocities[ANGULAR_A]), length_squared(velocities[ANGULAR_B]));
+    let speed_ratios = squared_speeds / (allowed_speeds * allowed_speeds);
+    let spin_ratio = squared_spin / (recovery_spin() * recovery_spin());
+    return sqrt(max(max(speed_ratios.x, speed_ratios.y), spin_ratio));
 }
 
-// The most units of an impulse that a spring or a drive may give, so that it takes no body past its caps. Each unit adds
-// `response` to the velocities, which are those that the bodies would have without it.
-fn most_within_caps(response: Sides, velocities: Sides, caps: vec4f) -> f32 {
-    let per_unit = max(speeds_of(response), vec4(TINY));
-    let along = vec4(dot(velocities[0], response[0]), dot(velocities[1], response[1]), dot(velocities[2], response[2]), dot(velocities[3], response[3]));
-    let room = max(caps - along / per_unit, LEAST_DRIVE_SHARE * caps);
+// The most units of an impulse that a spring or a drive may give without taking a body past its caps. Each unit adds
+// `unit_velocities` to `velocities`, which are those that the bodies would have without the impulse.
+fn max_impulse_within_caps(unit_velocities: PairVector, velocities: PairVector, caps: vec4f) -> f32 {
+    let per_unit = max(speeds_of(unit_velocities), vec4(TINY));
+    let projections = vec4(
+        dot(velocities[LINEAR_A], unit_velocities[LINEAR_A]),
+        dot(velocities[ANGULAR_A], unit_velocities[ANGULAR_A]),
+        dot(velocities[LINEAR_B], unit_velocities[LINEAR_B]),
+        dot(velocities[ANGULAR_B], unit_velocities[ANGULAR_B]),
+    );
+    let room = max(caps - projections / per_unit, MIN_DRIVE_FRACTION * caps);
     // A body that the impulse does not move sets no bound.
     return least4(select(vec4(FAR), room / per_unit, per_unit > vec4(1.0 / FAR)));
 }

@@ -1,131 +1,188 @@
-// Where a joint stands, and its coordinates there.
+// A joint's current pose, and the coordinate q and the Jacobian J of each of its axes.
 //
-// In a joint's frame z is the axis: of a hinge, a slide, a twist, or a wheel's suspension and steering.
-// A wheel spins about x.
+// The joint files use these symbols:
+//   r_a, r_b      the levers, from each centre of mass to its anchor
+//   d             the gap, from anchor a to anchor b
+//   x_a, y_a, z_a the axes of the joint's frame on body a, and likewise on body b
+//   V             the velocities (v_a, w_a, v_b, w_b), so that dq/dt = J V
+//   M^-1          the inverse masses and inertias of both bodies
+//
+// In a joint's frame z is the main axis: of a hinge, a slide, a twist, or a wheel's suspension and steering. A wheel
+// spins about x.
+//
+//   kind               axis 0        axis 1        axes 2 to 4
+//   spherical          twist         swing         the rotation from its target
+//   revolute           twist
+//   prismatic          translation
+//   wheel              spin          translation   steering (axis 2 alone)
+//   distance, pulley   length
 #import common/math
 #import types/joint
 #import types/scratch
 
-// A linear and an angular part for body a, then the same for b: of velocities, impulses, or a Jacobian.
-alias Sides = mat4x3f;
+// A linear and an angular part for each of the two bodies. It holds velocities, impulses or a Jacobian.
+alias PairVector = mat4x3f;
+const LINEAR_A = 0;
+const ANGULAR_A = 1;
+const LINEAR_B = 2;
+const ANGULAR_B = 3;
 
 const TAU: f32 = 6.28318530718;
+// The twist axis grows without bound as the swing nears half a turn. This floor under its divisor bounds it.
+const MIN_TWIST_DIVISOR: f32 = 0.1;
+const WHEEL_SUSPENSION_AXIS: u32 = 1u;
+const WHEEL_STEERING_AXIS: u32 = 2u;
+// The first of the three axes that turn a spherical joint to its target.
+const FIRST_TARGET_AXIS: u32 = 2u;
 
-struct Stance {
+// A joint as its bodies now stand, in world axes.
+struct JointPose {
     kind: u32,
     lever_a: vec3f,
     lever_b: vec3f,
     gap: vec3f,
+    // The joint's frame on each body, as a quaternion and as a matrix.
     frame_a: vec4f,
     frame_b: vec4f,
     axes_a: mat3x3f,
     axes_b: mat3x3f,
-    // Of b past a, since the tick began.
-    turn: vec3f,
+    // The rotation vector by which b has turned past a since the tick began.
+    relative_turn: vec3f,
+    // The two ends of a pulley's rope, each from its fixed point to its anchor.
     rope_a: vec3f,
     rope_b: vec3f,
 }
 
 struct Coordinate {
     value: f32,
-    jacobian: Sides,
+    jacobian: PairVector,
 }
 
-fn stance_of(kind: u32, row: JointRow, frames: JointFrames, a: Displacement, b: Displacement) -> Stance {
-    let lever_a = rotate(a.change + IDENTITY, row.lever_a);
-    let lever_b = rotate(b.change + IDENTITY, row.lever_b);
-    let moved_a = a.shift + (lever_a - row.lever_a);
-    let moved_b = b.shift + (lever_b - row.lever_b);
-    let frame_a = compose(a.change + IDENTITY, frames.frame_a);
-    let frame_b = compose(b.change + IDENTITY, frames.frame_b);
-    return Stance(
-        kind, lever_a, lever_b, row.gap + moved_b - moved_a, frame_a, frame_b,
-        rotation_matrix(frame_a), rotation_matrix(frame_b), b.turn - a.turn, frames.rope_a + moved_a, frames.rope_b + moved_b,
+// Brings a joint's row and frames, which are those of the start of the tick, up to date with its bodies' displacements.
+fn joint_pose(kind: u32, row: JointRow, frames: JointFrames, a: Displacement, b: Displacement) -> JointPose {
+    let rotation_a = a.change + IDENTITY;
+    let rotation_b = b.change + IDENTITY;
+    let lever_a = rotate(rotation_a, row.lever_a);
+    let lever_b = rotate(rotation_b, row.lever_b);
+    let anchor_travel_a = a.shift + (lever_a - row.lever_a);
+    let anchor_travel_b = b.shift + (lever_b - row.lever_b);
+    let frame_a = compose(rotation_a, frames.frame_a);
+    let frame_b = compose(rotation_b, frames.frame_b);
+    return JointPose(
+        kind,
+        lever_a, lever_b,
+        row.gap + anchor_travel_b - anchor_travel_a,
+        frame_a, frame_b,
+        rotation_matrix(frame_a), rotation_matrix(frame_b),
+        b.turn - a.turn,
+        frames.rope_a + anchor_travel_a, frames.rope_b + anchor_travel_b,
     );
 }
 
-fn couple_about(axis: vec3f) -> Sides {
-    return Sides(vec3(0.0), -axis, vec3(0.0), axis);
+// J = (0, -axis, 0, axis)
+fn angular_jacobian(axis: vec3f) -> PairVector {
+    return PairVector(vec3(0.0), -axis, vec3(0.0), axis);
 }
 
-fn forces_at(s: Stance, on_a: vec3f, on_b: vec3f) -> Sides {
-    return Sides(on_a, cross(s.lever_a, on_a), on_b, cross(s.lever_b, on_b));
+// J = (on_a, r_a x on_a, on_b, r_b x on_b)
+fn anchor_jacobian(pose: JointPose, on_a: vec3f, on_b: vec3f) -> PairVector {
+    return PairVector(on_a, cross(pose.lever_a, on_a), on_b, cross(pose.lever_b, on_b));
 }
 
-// Of the angles that differ from `angle` by whole turns, the nearest to `near`.
-fn unwrapped(angle: f32, near: f32) -> f32 {
-    return angle + TAU * round((near - angle) / TAU);
+// Adds to `angle` the number of whole turns that brings it nearest to `estimate`.
+fn unwrap_angle(angle: f32, estimate: f32) -> f32 {
+    return angle + TAU * round((estimate - angle) / TAU);
 }
 
-fn translation(s: Stance) -> Coordinate {
-    let axis = s.axes_a[2];
-    return Coordinate(dot(s.gap, axis), forces_at(s, -axis, axis) - Sides(vec3(0.0), cross(s.gap, axis), vec3(0.0), vec3(0.0)));
+// q = d . z_a
+// J = (-z_a, -(r_a + d) x z_a, z_a, r_b x z_a)
+fn translation(pose: JointPose) -> Coordinate {
+    let axis = pose.axes_a[2];
+    let gap_term = PairVector(vec3(0.0), cross(pose.gap, axis), vec3(0.0), vec3(0.0));
+    return Coordinate(dot(pose.gap, axis), anchor_jacobian(pose, -axis, axis) - gap_term);
 }
 
-// The angle about the axis, apart from any swing. It counts whole turns from `start`.
-fn twist(s: Stance, start: f32) -> Coordinate {
-    let q = compose(conjugate(s.frame_a), s.frame_b);
-    // A hinge's lock allows no swing, so it has no use for the axis between the two, which vanishes when it is upside down.
-    let between = (s.axes_a[2] + s.axes_b[2]) / max(1.0 + dot(s.axes_a[2], s.axes_b[2]), 0.1);
-    let axis = select(between, s.axes_a[2], s.kind == JOINT_REVOLUTE);
-    let turned = select(0.0, start + dot(s.turn, axis), s.kind == JOINT_REVOLUTE);
-    return Coordinate(unwrapped(2.0 * arctangent(q.z, q.w), turned), couple_about(axis));
+// q = 2 atan2(Q.z, Q.w), where Q is the rotation of frame b within frame a. This is the angle about z, apart from
+// swing. J = (0, -u, 0, u), where u = (z_a + z_b) / (1 + z_a . z_b)
+//
+// A revolute joint counts whole turns, from `start`, its angle as the tick began. It allows no swing, so it takes u =
+// z_a, which unlike the sum does not vanish when the hinge is upside down.
+fn twist(pose: JointPose, start: f32) -> Coordinate {
+    let relative = compose(conjugate(pose.frame_a), pose.frame_b);
+    let z_a = pose.axes_a[2];
+    let z_b = pose.axes_b[2];
+    let bisector = (z_a + z_b) / max(1.0 + dot(z_a, z_b), MIN_TWIST_DIVISOR);
+    let is_revolute = pose.kind == JOINT_REVOLUTE;
+    let axis = select(bisector, z_a, is_revolute);
+    let estimate = select(0.0, start + dot(pose.relative_turn, axis), is_revolute);
+    return Coordinate(unwrap_angle(2.0 * arctangent(relative.z, relative.w), estimate), angular_jacobian(axis));
 }
 
-fn swing(s: Stance) -> Coordinate {
-    let across = cross(s.axes_a[2], s.axes_b[2]);
-    return Coordinate(arctangent(length(across), dot(s.axes_a[2], s.axes_b[2])), couple_about(direction_or(across, s.axes_a[0])));
+// q = the angle between z_a and z_b
+// J = (0, -u, 0, u), where u is the unit vector along z_a x z_b
+fn swing(pose: JointPose) -> Coordinate {
+    let across = cross(pose.axes_a[2], pose.axes_b[2]);
+    let angle = arctangent(length(across), dot(pose.axes_a[2], pose.axes_b[2]));
+    return Coordinate(angle, angular_jacobian(direction_or(across, pose.axes_a[0])));
 }
 
-// One component of the turn from the target to where b is.
-fn deviation(s: Stance, wanted: vec4f, axis: u32) -> Coordinate {
-    let goal = compose(s.frame_a, wanted);
-    let unit = rotate(goal, vec3f(vec3(0u, 1u, 2u) == vec3(axis)));
-    return Coordinate(dot(turn_of(compose(s.frame_b, conjugate(goal))), unit), couple_about(unit));
+// q = u . (the rotation vector from the target frame to frame b), where u is one axis of the target frame
+// J = (0, -u, 0, u)
+fn target_deviation(pose: JointPose, target_rotation: vec4f, component: u32) -> Coordinate {
+    let target_frame = compose(pose.frame_a, target_rotation);
+    let axis = rotate(target_frame, vec3f(vec3(0u, 1u, 2u) == vec3(component)));
+    let deviation = turn_of(compose(pose.frame_b, conjugate(target_frame)));
+    return Coordinate(dot(deviation, axis), angular_jacobian(axis));
 }
 
-fn wheel_angle(s: Stance, start: f32, is_steering: bool) -> Coordinate {
-    let axle = s.axes_b[0] * s.axes_a;
-    let up = s.axes_a[2] * s.axes_b;
-    let sides = select(up.yz, axle.yx, is_steering);
-    let axis = select(s.axes_b[0], s.axes_a[2], is_steering);
-    return Coordinate(unwrapped(arctangent(sides.x, sides.y), start + dot(s.turn, axis)), couple_about(axis));
+// spin:      q = the angle of z_a about the axle x_b, in frame b       J = (0, -x_b, 0, x_b)
+// steering:  q = the angle of the axle x_b about z_a, in frame a       J = (0, -z_a, 0, z_a)
+//
+// The angle counts whole turns from `start`.
+fn wheel_angle(pose: JointPose, start: f32, is_steering: bool) -> Coordinate {
+    let axle_in_a = pose.axes_b[0] * pose.axes_a;
+    let up_in_b = pose.axes_a[2] * pose.axes_b;
+    let sine_cosine = select(up_in_b.yz, axle_in_a.yx, is_steering);
+    let axis = select(pose.axes_b[0], pose.axes_a[2], is_steering);
+    let angle = arctangent(sine_cosine.x, sine_cosine.y);
+    return Coordinate(unwrap_angle(angle, start + dot(pose.relative_turn, axis)), angular_jacobian(axis));
 }
 
-// A rope of no length has no direction, and holds nothing.
-fn rope_length(s: Stance, ratio: f32) -> Coordinate {
-    let is_pulley = s.kind == JOINT_PULLEY;
-    let along_a = direction_or(select(-s.gap, s.rope_a, is_pulley), vec3(0.0));
-    let along_b = select(-along_a, ratio * direction_or(s.rope_b, vec3(0.0)), is_pulley);
-    return Coordinate(select(length(s.gap), length(s.rope_a) + ratio * length(s.rope_b), is_pulley), forces_at(s, along_a, along_b));
+// distance:  q = |d|                          J = (-u, -r_a x u, u, r_b x u), where u = d / |d|
+// pulley:    q = |rope_a| + ratio |rope_b|    J = (u_a, r_a x u_a, ratio u_b, ratio r_b x u_b), u along each rope
+//
+// A rope of no length has no direction, so its Jacobian is zero and it holds nothing.
+fn rope_length(pose: JointPose, ratio: f32) -> Coordinate {
+    let is_pulley = pose.kind == JOINT_PULLEY;
+    let on_a = direction_or(select(-pose.gap, pose.rope_a, is_pulley), vec3(0.0));
+    let on_b = select(-on_a, ratio * direction_or(pose.rope_b, vec3(0.0)), is_pulley);
+    let value = select(length(pose.gap), length(pose.rope_a) + ratio * length(pose.rope_b), is_pulley);
+    return Coordinate(value, anchor_jacobian(pose, on_a, on_b));
 }
 
-// | kind      | 0           | 1           | 2 to 4           |
-// | spherical | twist       | swing       | from its target  |
-// | revolute  | angle       |             |                  |
-// | prismatic | translation |             |                  |
-// | wheel     | spin        | translation | steering         |
-// | ropes     | length      |             |                  |
-fn coordinate_of(joint: Joint, frames: JointFrames, s: Stance, freedom: u32) -> Coordinate {
-    if s.kind >= JOINT_DISTANCE {
-        return rope_length(s, joint.ratio);
+// Looks an axis up in the table at the top of this file.
+fn coordinate_of(joint: Joint, frames: JointFrames, pose: JointPose, axis: u32) -> Coordinate {
+    if pose.kind >= JOINT_DISTANCE {
+        return rope_length(pose, joint.ratio);
     }
-    if s.kind == JOINT_PRISMATIC || (s.kind == JOINT_WHEEL && freedom == 1u) {
-        return translation(s);
+    if pose.kind == JOINT_PRISMATIC || (pose.kind == JOINT_WHEEL && axis == WHEEL_SUSPENSION_AXIS) {
+        return translation(pose);
     }
-    if s.kind == JOINT_WHEEL {
-        return wheel_angle(s, select(frames.coordinates.x, 0.0, freedom == 2u), freedom == 2u);
+    if pose.kind == JOINT_WHEEL {
+        let is_steering = axis == WHEEL_STEERING_AXIS;
+        return wheel_angle(pose, select(frames.coordinates.x, 0.0, is_steering), is_steering);
     }
-    if freedom == 0u {
-        return twist(s, frames.coordinates.x);
+    if axis == 0u {
+        return twist(pose, frames.coordinates.x);
     }
-    if freedom == 1u {
-        return swing(s);
+    if axis == 1u {
+        return swing(pose);
     }
-    return deviation(s, frames.targets, freedom - 2u);
+    return target_deviation(pose, frames.targets, axis - FIRST_TARGET_AXIS);
 }
 
-// What a freedom's drive is after. The three that turn a spherical joint are after no deviation.
-fn target_of(kind: u32, frames: JointFrames, freedom: u32) -> f32 {
-    return select(frames.targets[min(freedom, 3u)], 0.0, kind == JOINT_SPHERICAL);
+// The target of an axis's drive: a speed for a motor, or a coordinate for a servo. A spherical joint's targets are a
+// quaternion that its coordinates are measured from, so each of its axes aims at zero.
+fn drive_target(kind: u32, frames: JointFrames, axis: u32) -> f32 {
+    return select(frames.targets[min(axis, 3u)], 0.0, kind == JOINT_SPHERICAL);
 }

@@ -1,64 +1,87 @@
-// All three passes over gears.
+// One invocation per gear of the bucket `launch.index`. Runs the warm start if WARM_START is on, and otherwise the
+// biased or the relax pass. Reads the gear, its two joints and their bodies. Writes the bodies' velocities, and the
+// gear's accumulated impulse and reported force.
+//
+//   C = q1 + ratio q2 - constant,     K = sum over the four bodies of J_i M_i^-1 J_i^T
+//
+// `joints/gear_train` gives J. The constraint is a stiff spring in the biased pass, and rigid in the relax pass.
+#import joints/buckets
 #import joints/caps
 #import joints/gear_train
-#import joints/buckets
 #import joints/springs
 
+// The mass split of each of the four bodies. A body counts the other three together as what it has to stop.
+fn gear_splits(slots: vec4u, inverse_masses: vec4f) -> vec4f {
+    let of_the_others = inverse_masses.yxwz + (inverse_masses.zzxx + inverse_masses.wwyy);
+    var splits = vec4(1.0);
+    for (var i = 0u; i < GEAR_BODIES; i++) {
+        if inverse_masses[i] > 0.0 {
+            splits = select(splits, vec4(mass_split(slots[i], inverse_masses[i], of_the_others[i])), lane_mask(i));
+        }
+    }
+    return splits;
+}
+
 fn run(item: u32) {
-    let row = joint_rows_at(place_of(item));
+    let row = joint_rows_at(row_index_of(item));
     let slot = row.tag & ROW_SLOT;
     let frames = joint_frames_at(slot);
-    var t = train_of(joints_at(slot), row, frames);
+    var train = gear_train_of(joints_at(slot), row, frames);
+
+    // The error starts as the last tick left it.
     var error = frames.coordinates.x;
     var speed = 0.0;
     var responses = vec4(0.0);
-    var own = vec4(0.0);
-    // How fast a unit impulse moves each body, as a multiple of the fastest at which it may recover.
-    var ratios = vec4(0.0);
-    for (var i = 0u; i < 4u; i++) {
-        let inertia = inertia_or_none(t.bodies[i]);
-        let moved = displacement_or_none(t.bodies[i]);
-        let velocity = velocity_or_none(t.bodies[i]);
-        error += dot(t.linear[i], moved.shift) + dot(t.angular[i], moved.turn);
-        speed += dot(t.linear[i], velocity.linear) + dot(t.angular[i], velocity.angular);
-        let moves = Twist(linear_response(inertia) * t.linear[i], angular_response(inertia) * t.angular[i]);
-        let response = dot(t.linear[i], moves.linear) + dot(t.angular[i], moves.angular);
-        let ratio = max(length(moves.linear) / recovery_speed(tick.max_speed), length(moves.angular) / recovery_spin());
-        ratios = select(ratios, vec4(ratio), lane_mask(i));
+    var inverse_masses = vec4(0.0);
+    // This says how fast a unit impulse moves each body, as a multiple of the fastest at which the body may recover.
+    var recovery_ratios = vec4(0.0);
+    for (var i = 0u; i < GEAR_BODIES; i++) {
+        let inertia = inertia_or_zero(train.bodies[i]);
+        let displacement = displacement_or_zero(train.bodies[i]);
+        let velocity = velocity_or_zero(train.bodies[i]);
+        error += dot(train.linear[i], displacement.shift) + dot(train.angular[i], displacement.turn);
+        speed += dot(train.linear[i], velocity.linear) + dot(train.angular[i], velocity.angular);
+        let unit_velocity = linear_response(inertia) * train.linear[i];
+        let unit_spin = angular_response(inertia) * train.angular[i];
+        let response = dot(train.linear[i], unit_velocity) + dot(train.angular[i], unit_spin);
+        let ratio = max(length(unit_velocity) / recovery_speed(tick.max_speed), length(unit_spin) / recovery_spin());
+        recovery_ratios = select(recovery_ratios, vec4(ratio), lane_mask(i));
         responses = select(responses, vec4(response), lane_mask(i));
-        own = select(own, vec4(inertia.inverse_mass), lane_mask(i));
+        inverse_masses = select(inverse_masses, vec4(inertia.inverse_mass), lane_mask(i));
     }
-    let others = own.yxwz + (own.zzxx + own.wwyy);
-    var splits = vec4(1.0);
-    for (var i = 0u; i < 4u; i++) {
-        if own[i] > 0.0 {
-            splits = select(splits, vec4(split_of(t.bodies[i], own[i], others[i])), lane_mask(i));
-        }
-    }
+    let splits = gear_splits(train.bodies, inverse_masses);
 
-    let held = joint_states_holds_at(slot, 0).x;
+    let accumulated = joint_states_holds_at(slot, 0).x;
     let response = max(dot(responses, splits), TINY);
-    let soft = spring_step(scaled_spring(holding_spring(max(sum4(responses), TINY) / response), 1.0 / response), held, error, speed, response);
-    let top_speed = response / max(sum4(ratios * splits), TINY);
-    let change = select(held, select(-speed / response, bounded_step(soft, error, speed, top_speed, response), launch.mode == PASS_PUSH), !WARM_START);
-    if sum4(responses) <= TINY || !is_finite(vec3(change * response)) {
+    let mass_ratio = max(sum4(responses), TINY) / response;
+    let spring = scaled_spring(constraint_spring(mass_ratio), 1.0 / response);
+    let soft = spring_step(spring, accumulated, error, speed, response);
+    let top_speed = response / max(sum4(recovery_ratios * splits), TINY);
+    let biased = speed_limited_step(soft, error, speed, top_speed, response);
+    let solved = select(-speed / response, biased, is_biased_pass());
+    let impulse = select(accumulated, solved, !WARM_START);
+    if sum4(responses) <= TINY || !is_finite(vec3(impulse * response)) {
         return;
     }
-    for (var i = 0u; i < 4u; i++) {
+
+    for (var i = 0u; i < GEAR_BODIES; i++) {
         if responses[i] > 0.0 {
-            let inertia = inertias_at(t.bodies[i]);
-            let before = velocity_of(t.bodies[i]);
-            let share = change * splits[i];
-            let after = Twist(before.linear + linear_response(inertia) * t.linear[i] * share, before.angular + angular_response(inertia) * t.angular[i] * share);
-            commit(t.bodies[i], before, after, splits[i]);
+            let inertia = inertias_at(train.bodies[i]);
+            let before = velocity_of(train.bodies[i]);
+            let split_impulse = impulse * splits[i];
+            let after = Twist(
+                before.linear + linear_response(inertia) * train.linear[i] * split_impulse,
+                before.angular + angular_response(inertia) * train.angular[i] * split_impulse,
+            );
+            commit_velocity(train.bodies[i], before, after, splits[i]);
         }
     }
     if !WARM_START {
-        set_joint_states_holds_at(slot, 0, vec4(held + change, joint_states_holds_at(slot, 0).yzw));
-        // What it reports is on the second joint's body b.
-        let total = f32(launch.mode == PASS_RELAX) * (held + change) * joints_at(slot).ratio * frames.rope_b;
+        set_joint_states_holds_at(slot, 0, vec4(accumulated + impulse, joint_states_holds_at(slot, 0).yzw));
+        // A gear reports what it applies to body b of its second joint, which is known once the relax pass is over.
+        let applied = f32(launch.mode == PASS_RELAX) * (accumulated + impulse) * joints_at(slot).ratio * frames.rope_b;
         let slides = f32(joints_at(joints_at(slot).partners.y).kind == JOINT_PRISMATIC);
-        set_joint_states_force(slot, joint_states_force(slot) + slides * total);
-        set_joint_states_torque(slot, joint_states_torque(slot) + (1.0 - slides) * total);
+        set_joint_states_force(slot, joint_states_force(slot) + slides * applied);
+        set_joint_states_torque(slot, joint_states_torque(slot) + (1.0 - slides) * applied);
     }
 }

@@ -1,88 +1,121 @@
-// The two passes of a substep, as for contacts. A joint's lock is solved first, and then its freedoms.
+// One invocation per joint of the bucket `launch.index`. Runs the biased or the relax pass of a substep, as
+// `launch.mode` says: first the equality rows, and then the axes. Reads the joint and its bodies. Writes the bodies'
+// velocities, and the joint's accumulated impulses and reported force.
+//
+// With the errors C, the Jacobian J and the response K of `joints/equality_rows`, the accumulated impulse lambda
+// changes by
+//   biased pass    -(K^-1 (k C + c J V) + lambda) / (1 + c)      k and c are those of a `Spring`, per unit of mass
+//   relax pass     -K^-1 J V                                     or not at all, if the joint is meant to be soft
 #import joints/axes
 #import joints/recovery
 
 #column read free_velocities: FreeVelocity
 
-// The impulses that a soft lock wants, cut down to its own cap on force and to what its bodies can take.
-fn bounded_spring(s: Subject, p: Progress, wanted: Rows) -> Rows {
-    let rows = Rows(clamp_length(wanted[0], s.joint.max_force * tick.substep), wanted[1]);
-    let impulses = lock_impulses(s.lock, rows);
-    let given = respond(s.masses, impulses);
-    let without = p.velocities - respond(s.masses, lock_impulses(s.lock, p.held));
-    let of_caps = most_within_caps(given, without, s.caps);
-    let of_tension = most_within_tension(s.lock, impulses, s.least_inertias, recovery_ratio(given, s.caps));
-    return rows * min(min(of_caps, of_tension), 1.0);
+// Cuts the impulses that a soft joint wants down to its own cap on force, and to what its bodies can take.
+fn bounded_soft_impulses(context: JointContext, state: SolveState, wanted: RowValues) -> RowValues {
+    let max_impulse = context.joint.max_force * tick.substep;
+    let capped = RowValues(clamp_length(wanted[LINEAR_ROWS], max_impulse), wanted[ANGULAR_ROWS]);
+    let on_bodies = body_impulses(context.equality, capped);
+    let added_velocities = velocity_change(context.inverse_masses, on_bodies);
+    let applied_so_far = body_impulses(context.equality, state.accumulated);
+    let unsprung_velocities = state.velocities - velocity_change(context.inverse_masses, applied_so_far);
+    let within_caps = max_impulse_within_caps(added_velocities, unsprung_velocities, context.caps);
+    let ratio = recovery_ratio(added_velocities, context.caps);
+    let within_tension = max_impulse_within_tension(context.equality, on_bodies, context.least_inertias, ratio);
+    return capped * min(min(within_caps, within_tension), 1.0);
 }
 
-// What is rigid relaxes in the second pass. A real spring keeps its impulse. `gap` is the lock's `open_gap`.
-fn solve_lock(s: Subject, factors: Factors, start: Progress, gap: f32) -> Progress {
-    var p = start;
-    let is_soft = JOINT_EXTRAS & (s.joint.frequency > 0.0);
-    var spring = holding_spring(s.stiffness);
+// `gap` is the joint's `open_gap`.
+fn solve_equality_rows(context: JointContext, mass: EffectiveMass, before: SolveState, gap: f32) -> SolveState {
+    var state = before;
+    let is_soft = JOINT_EXTRAS & (context.joint.frequency > 0.0);
+    var spring = constraint_spring(context.mass_ratio);
     if is_soft {
-        spring = scaled_spring(tuned_spring(s.joint.frequency, s.joint.damping_ratio), 1.0 / s.stiffness);
+        let own_spring = tuned_spring(context.joint.frequency, context.joint.damping_ratio);
+        spring = scaled_spring(own_spring, 1.0 / context.mass_ratio);
     }
-    let softness = 1.0 / (1.0 + spring.damping);
-    let weights = select(vec3(0.0, f32(!is_soft), 0.0), vec3(spring.stiffness, spring.damping, 1.0) * softness, is_pushing());
-    var change = (impulses_for(factors, s.lock.errors * weights.x + lock_rates(s.lock, p.velocities) * weights.y) + p.held * weights.z) * -1.0;
-    if is_pushing() & !is_soft {
-        let recovery = recovery_of(s, factors, p.held, gap, weights.x, weights.z);
-        change += recovery.impulses * (1.0 - 1.0 / max(recovery.ratio, 1.0));
-        p.is_recovering = recovery.ratio > RECOVERING_SHARE;
+
+    // These are the factors of C, J V and lambda in the two formulas at the top of this file.
+    let biased_factors = vec3(spring.stiffness, spring.damping, 1.0) * (1.0 / (1.0 + spring.damping));
+    let relax_factors = vec3(0.0, f32(!is_soft), 0.0);
+    let factors = select(relax_factors, biased_factors, is_biased_pass());
+    let bias_rate = factors.x;
+    let mass_scale = factors.y;
+    let impulse_scale = factors.z;
+
+    let rates = context.equality.errors * bias_rate + row_rates(context.equality, state.velocities) * mass_scale;
+    var change = (impulses_for_rates(mass, rates) + state.accumulated * impulse_scale) * -1.0;
+    if is_biased_pass() & !is_soft {
+        // Whatever part of the bias would make the joint recover too fast is taken back.
+        let recovery = recovery_of(context, mass, state.accumulated, gap, bias_rate, impulse_scale);
+        change += recovery.row_impulses * (1.0 - 1.0 / max(recovery.ratio, 1.0));
+        state.is_recovering = recovery.ratio > RECOVERING_THRESHOLD;
     }
-    if is_pushing() & is_soft {
-        change = bounded_spring(s, p, p.held + change) - p.held;
+    if is_biased_pass() & is_soft {
+        change = bounded_soft_impulses(context, state, state.accumulated + change) - state.accumulated;
     }
-    return pushed(p, s.masses, lock_impulses(s.lock, change), change);
+    return with_impulses(state, context.inverse_masses, body_impulses(context.equality, change), change);
 }
 
-// The spin that lent inertia tries to keep: the one that the substep began with. While the joint recovers it is none, so
-// the inertia damps the thrashing that a large error sets off.
-fn reference_spin(body: u32, p: Progress) -> vec3f {
-    return free_velocities_angular(body) * f32(!p.is_recovering);
+// The spin that added inertia tries to keep, which is the one that the substep began with. While the joint recovers it
+// is zero instead, so that the inertia damps the thrashing that a large error sets off.
+fn reference_spin(body: u32, state: SolveState) -> vec3f {
+    return free_velocities_angular(body) * f32(!state.is_recovering);
 }
 
-fn apply(subject: Subject, start: Progress) -> Progress {
-    var s = subject;
-    var p = start;
-    // The second pass takes back the velocity that closed an error. A joint that is recovering has turned far since it
-    // gave that velocity, and would leave the part that now lies along its freedoms. So it catches up in that pass too.
-    let catches_up = (is_pushing() | p.is_recovering) & (s.slot != ROW_SLOT);
+fn solve_joint(loaded: JointContext, before: SolveState) -> SolveState {
+    var context = loaded;
+    var state = before;
+    // The relax pass takes back the velocity that closed an error. A joint that is recovering has turned far since it
+    // gave that velocity, and would leave the part that now lies along its free axes. So it relinearises in that pass
+    // too. The test of the slot is always true. It keeps the branch from depending on a uniform alone, which would make
+    // lavapipe optimise the kernel again at each dispatch.
+    let relinearizes = (is_biased_pass() | state.is_recovering) & (context.slot != ROW_SLOT);
 
-    let gap = open_gap(s.lock, p.velocities);
-    let needed = inertias_needed(s.lock, p.applied, freedom_torques(s)) + inertias_to_close(s.lock, s.masses, gap);
-    let lent = clamp(needed - LENDING_THRESHOLD * s.least_inertias, vec2(0.0), MOST_LENT_INERTIA * s.least_inertias);
-    // Lent inertia resists any change from these spins. Catching up takes back what it has resisted with so far, so it
-    // then counts from the start of the substep again.
-    var spin_a = p.velocities[1];
-    var spin_b = p.velocities[3];
-    if lent.x > 0.0 {
-        let share = share_with_inertia(lent.x, s.masses.angular_a);
-        spin_a = select(spin_a, reference_spin(s.bodies.x, p), catches_up);
-        p.velocities[1] = spin_a + share * (p.velocities[1] - spin_a);
-        s.masses.angular_a = symmetric_product(share, s.masses.angular_a);
+    // See `joints/tension` for the inertia that is added to each body.
+    let gap = open_gap(context.equality, state.velocities);
+    let needed = inertias_for_load(context.equality, state.applied, axis_torques(context))
+        + inertias_for_gap(context.equality, context.inverse_masses, gap);
+    let own = context.least_inertias;
+    let added = clamp(needed - ADDED_INERTIA_THRESHOLD * own, vec2(0.0), MAX_ADDED_INERTIA * own);
+
+    // Added inertia resists any change from these spins. Relinearising takes back the impulse that the inertia has
+    // resisted with so far, so the change then counts from the start of the substep again.
+    var spin_a = state.velocities[ANGULAR_A];
+    var spin_b = state.velocities[ANGULAR_B];
+    if added.x > 0.0 {
+        let scale = added_inertia_scale(added.x, context.inverse_masses.angular_a);
+        spin_a = select(spin_a, reference_spin(context.bodies.x, state), relinearizes);
+        state.velocities[ANGULAR_A] = spin_a + scale * (state.velocities[ANGULAR_A] - spin_a);
+        context.inverse_masses.angular_a = symmetric_product(scale, context.inverse_masses.angular_a);
     }
-    if lent.y > 0.0 {
-        let share = share_with_inertia(lent.y, s.masses.angular_b);
-        spin_b = select(spin_b, reference_spin(s.bodies.y, p), catches_up);
-        p.velocities[3] = spin_b + share * (p.velocities[3] - spin_b);
-        s.masses.angular_b = symmetric_product(share, s.masses.angular_b);
+    if added.y > 0.0 {
+        let scale = added_inertia_scale(added.y, context.inverse_masses.angular_b);
+        spin_b = select(spin_b, reference_spin(context.bodies.y, state), relinearizes);
+        state.velocities[ANGULAR_B] = spin_b + scale * (state.velocities[ANGULAR_B] - spin_b);
+        context.inverse_masses.angular_b = symmetric_product(scale, context.inverse_masses.angular_b);
     }
 
-    let factors = factors_of(s.lock, s.masses);
-    if catches_up {
-        p = caught_up(s, factors, p);
+    let mass = effective_mass_of(context.equality, context.inverse_masses);
+    if relinearizes {
+        state = relinearized(context, mass, state);
     }
-    p = solve_lock(s, factors, p, gap);
+    state = solve_equality_rows(context, mass, state, gap);
     if JOINT_EXTRAS {
-        p = solve_joint_axes(s, factors, p);
+        state = solve_axes(context, mass, state);
     }
-    if JOINT_EXTRAS & !is_pushing() & is_finite(p.applied[2] + p.applied[3]) {
-        set_joint_states_force(s.slot, joint_states_force(s.slot) + p.applied[2]);
-        set_joint_states_torque(s.slot, joint_states_torque(s.slot) + (p.applied[3] - cross(s.stance.lever_b, p.applied[2])));
+
+    // The report sums what the joint has applied to body b in each substep, with the torque taken about the anchor.
+    let linear_on_b = state.applied[LINEAR_B];
+    let angular_on_b = state.applied[ANGULAR_B];
+    if JOINT_EXTRAS & !is_biased_pass() & is_finite(linear_on_b + angular_on_b) {
+        set_joint_states_force(context.slot, joint_states_force(context.slot) + linear_on_b);
+        let about_anchor = angular_on_b - cross(context.pose.lever_b, linear_on_b);
+        set_joint_states_torque(context.slot, joint_states_torque(context.slot) + about_anchor);
     }
-    p.applied[1] -= lent.x * (p.velocities[1] - spin_a);
-    p.applied[3] -= lent.y * (p.velocities[3] - spin_b);
-    return p;
+
+    // The part of the angular impulse that went into the added inertia never reached the real body.
+    state.applied[ANGULAR_A] -= added.x * (state.velocities[ANGULAR_A] - spin_a);
+    state.applied[ANGULAR_B] -= added.y * (state.velocities[ANGULAR_B] - spin_b);
+    return state;
 }

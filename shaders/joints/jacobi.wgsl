@@ -1,8 +1,12 @@
-// One invocation per joint of the lane `launch.index`, which has no colour. Takes its share of each body.
+// One invocation per uncoloured joint of the bucket `launch.index`, before the first substep. Enters the joint's
+// dynamic bodies in the Jacobi set, as `color/claim` does for contacts.
+//
+// Reads the joint and its bodies' inertias. Adds to each body's load, and lists the bodies that had none.
 #import common/counters
 #import common/for_each
 #import common/load
 #import constraint/joint_bodies
+#import constraint/joint_layout
 #import types/scratch
 
 #column read joint_rows: JointRow
@@ -14,20 +18,27 @@ fn item_count() -> u32 {
     return count(JOINT_SIZES + launch.index);
 }
 
-fn inverse_mass_of(body: u32) -> f32 {
+// `select` evaluates both sides, so slot 0 stands in for NONE to keep the load in bounds.
+fn inverse_mass_or_zero(body: u32) -> f32 {
     return select(inertias_at(select(body, 0u, body == NONE)).inverse_mass, 0.0, body == NONE);
 }
 
 fn run(item: u32) {
-    let joint = joints_at(joint_rows_at(tick.joint_starts[launch.index / 4u][launch.index % 4u] + item).tag & ROW_SLOT);
-    let members = members_of(joint);
-    let yields = have(flags_of(members), BODY_DYNAMIC);
-    let own = vec4(inverse_mass_of(members.x), inverse_mass_of(members.y), inverse_mass_of(members.z), inverse_mass_of(members.w));
-    let others = own.yxwz + (own.zzxx + own.wwyy);
+    let row = joint_rows_at(joint_bucket_start(launch.index) + item);
+    let slots = joint_bodies(joints_at(row.tag & ROW_SLOT));
+    let is_dynamic = each_has(flags_of_bodies(slots), BODY_DYNAMIC);
+    let inverse_masses = vec4(
+        inverse_mass_or_zero(slots.x),
+        inverse_mass_or_zero(slots.y),
+        inverse_mass_or_zero(slots.z),
+        inverse_mass_or_zero(slots.w),
+    );
+    // Each component is the sum of the other three.
+    let of_the_others = inverse_masses.yxwz + (inverse_masses.zzxx + inverse_masses.wwyy);
     for (var i = 0u; i < 4u; i++) {
-        let load = load_on(own[i], others[i]);
-        if yields[i] && atomicAdd(&claims[members[i]].load, load) == 0u {
-            set_jacobi_bodies(take_place(JACOBI_BODIES), members[i]);
+        let load = load_on(inverse_masses[i], of_the_others[i]);
+        if is_dynamic[i] && atomicAdd(&claims[slots[i]].load, load) == 0u {
+            set_jacobi_bodies(take_place(JACOBI_BODIES), slots[i]);
         }
     }
 }

@@ -1,4 +1,5 @@
-// One invocation per joint that was solved. Keeps its linear impulse, for the next tick's warm start.
+// One invocation per joint that was solved, after the last substep. Keeps the accumulated impulse of the joint's linear
+// rows for the next tick's warm start. Reads that impulse from the joint's row, and writes it to the joint's state.
 #import common/counts
 #import common/for_each
 #import types/joint
@@ -13,6 +14,7 @@ fn item_count() -> u32 {
 }
 
 fn run(item: u32) {
-    let place = joint_places_at(item);
-    set_joint_states_linear(joint_rows_at(place).tag & ROW_SLOT, pulls_linear(place));
+    let index = joint_places_at(item);
+    let slot = joint_rows_at(index).tag & ROW_SLOT;
+    set_joint_states_linear(slot, pulls_linear(index));
 }

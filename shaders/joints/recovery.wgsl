@@ -1,34 +1,47 @@
-// How fast a rigid lock would take its errors out, so that it can be held to the speeds of joints/caps.
+// How fast a joint's rigid equality rows would take their errors out, so that they can be held to the speeds of
+// `joints/caps`. Two parts of an error do not count: what turning alone keeps open, and the sag under a load.
 #import joints/caps
-#import joints/rows
+#import joints/joint_pass
 
 struct Recovery {
-    // With these the lock's spring answers the errors that may be taken out slowly.
-    impulses: Rows,
-    // How fast they would take them out, as a multiple of the fastest that is allowed.
+    // The impulses with which the rows' spring answers the part of the errors that counts.
+    row_impulses: RowValues,
+    // How fast those impulses would take the errors out, as a multiple of the fastest that is allowed.
     ratio: f32,
 }
 
-fn row_work(impulses: Rows, rates: Rows) -> f32 {
-    return dot(impulses[0], rates[0]) + dot(impulses[1], rates[1]);
+fn row_dot(a: RowValues, b: RowValues) -> f32 {
+    return dot(a[LINEAR_ROWS], b[LINEAR_ROWS]) + dot(a[ANGULAR_ROWS], b[ANGULAR_ROWS]);
 }
 
-// The lock's gap, less what turning alone keeps open. Bodies move in straight lines within a substep, and anchors in
-// arcs. That opens half the lever times the squared turn in each substep, of which the spring closes about a quarter.
-fn open_gap(lock: Lock, velocities: Sides) -> f32 {
-    let spins = vec2(length_squared(velocities[1]), length_squared(velocities[3]));
-    let turns = min(spins, vec2(tick.max_spin * tick.max_spin)) * (tick.substep * tick.substep);
-    return max(length(lock.errors[0]) - 2.0 * dot(turns, vec2(length(lock.lever_a), length(lock.lever_b))), 0.0);
+// The size of the linear error, less what turning alone keeps open. Within a substep bodies move in straight lines, and
+// anchors in arcs. That opens half the lever times the squared angle in each substep. The spring closes about a quarter
+// of the gap in each, so the gap settles at twice the lever times the squared angle.
+fn open_gap(equality: EqualityRows, velocities: PairVector) -> f32 {
+    let squared_spins = vec2(length_squared(velocities[ANGULAR_A]), length_squared(velocities[ANGULAR_B]));
+    let squared_angles = min(squared_spins, vec2(tick.max_spin * tick.max_spin)) * (tick.substep * tick.substep);
+    let levers = vec2(length(equality.lever_a), length(equality.lever_b));
+    return max(length(equality.errors[LINEAR_ROWS]) - 2.0 * dot(squared_angles, levers), 0.0);
 }
 
-// `gap` is the open one. The sag under the lock's load is left out as well, or the bound would be one on force.
-fn recovery_of(s: Subject, factors: Factors, held: Rows, gap: f32, bias_rate: f32, softness: f32) -> Recovery {
-    let errors = s.lock.errors;
-    let open_share = gap / max(length(errors[0]), TINY);
-    let rates = Rows(errors[0] * open_share, errors[1]) * bias_rate;
-    let impulses = impulses_for(factors, rates);
-    let sag_share = saturate(-softness * row_work(held, rates) / max(row_work(impulses, rates), TINY));
-    let of_bodies = recovery_ratio(respond(s.masses, lock_impulses(s.lock, impulses)), s.caps);
-    let of_anchors = gap * bias_rate / recovery_speed(tick.max_speed);
-    return Recovery(impulses * (1.0 - sag_share), max(of_bodies, of_anchors) * (1.0 - sag_share));
+// `gap` is the `open_gap`. `bias_rate` and `impulse_scale` are the spring's factors of the error and of the accumulated
+// impulse.
+fn recovery_of(
+    context: JointContext,
+    mass: EffectiveMass,
+    accumulated: RowValues,
+    gap: f32,
+    bias_rate: f32,
+    impulse_scale: f32,
+) -> Recovery {
+    let errors = context.equality.errors;
+    let open_fraction = gap / max(length(errors[LINEAR_ROWS]), TINY);
+    let rates = RowValues(errors[LINEAR_ROWS] * open_fraction, errors[ANGULAR_ROWS]) * bias_rate;
+    let row_impulses = impulses_for_rates(mass, rates);
+    // This is the part of the error that the load explains. If it counted, the bound on speed would be one on force.
+    let sag_fraction = saturate(-impulse_scale * row_dot(accumulated, rates) / max(row_dot(row_impulses, rates), TINY));
+    let velocities = velocity_change(context.inverse_masses, body_impulses(context.equality, row_impulses));
+    let body_ratio = recovery_ratio(velocities, context.caps);
+    let anchor_ratio = gap * bias_rate / recovery_speed(tick.max_speed);
+    return Recovery(row_impulses * (1.0 - sag_fraction), max(body_ratio, anchor_ratio) * (1.0 - sag_fraction));
 }

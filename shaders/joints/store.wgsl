@@ -1,6 +1,11 @@
-// One invocation per joint that was solved. Measures it, breaks it if it bore too much, and reports it.
+// One invocation per joint that was solved, after the last substep. Measures the joint's coordinates, advances its
+// servos' integrals, breaks it if it bore too much, and reports it.
+//
+// Reads the joint, its row, its frames and its bodies' displacements. Writes its state and its report, and the votes of
+// the bodies of a joint that breaks.
 #import common/counters
 #import common/for_each
+#import constraint/joint_layout
 #import joints/gear_train
 #import types/body
 
@@ -16,37 +21,46 @@
 #column read_write joint_states: JointState
 #column read_write joint_reports: JointReport
 
+// A servo counts as saturated once its impulse reaches this fraction of its cap.
+const SATURATION: f32 = 0.999;
+
 fn item_count() -> u32 {
     return count(KEPT_JOINTS);
 }
 
-fn moved(body: u32) -> Displacement {
+// `body` may be NONE, which stands for the world.
+fn displacement_or_zero(body: u32) -> Displacement {
     if body == NONE {
         return Displacement();
     }
     return Displacement(motions_shift(body), motions_turn(body), delta_rotations_at(body).change);
 }
 
+// A gear's error is not measured from poses. It is the last tick's error plus J times the bodies' displacements.
 fn gear_error(gear: Joint, row: JointRow, frames: JointFrames) -> f32 {
-    var t = train_of(gear, row, frames);
+    var train = gear_train_of(gear, row, frames);
     var error = frames.coordinates.x;
-    for (var i = 0u; i < 4u; i++) {
-        error += dot(t.linear[i], moved(t.bodies[i]).shift) + dot(t.angular[i], moved(t.bodies[i]).turn);
+    for (var i = 0u; i < GEAR_BODIES; i++) {
+        let displacement = displacement_or_zero(train.bodies[i]);
+        error += dot(train.linear[i], displacement.shift) + dot(train.angular[i], displacement.turn);
     }
     return error;
 }
 
-// A servo's integral stands still while its torque is at the cap, or it would wind up. At a limit the torque is held back
-// and never gets there, so the integral's own term stops at the cap too.
-fn integrate_error(slot: u32, freedom: u32, error: f32) {
-    let f = joint_axes_at(3u * slot + min(freedom, 2u));
-    if f.gains.y > 0.0 && abs(joint_states_holds_at(slot, freedom).y) < 0.999 * f.max_force * tick.substep {
-        let most = f.max_force / f.gains.y;
-        set_joint_states_integrals_at(slot, freedom, clamp(joint_states_integrals_at(slot, freedom) + error * tick.dt, -most, most));
+// A servo's integral stands still while the servo is saturated, or it would wind up. At a limit the servo's impulse is
+// held back and never saturates, so the integral's own term is clamped to the cap as well.
+fn integrate_error(slot: u32, axis: u32, error: f32) {
+    let settings = joint_axes_at(axis_index(slot, axis));
+    let integral_gain = settings.gains.y;
+    let saturated_impulse = SATURATION * settings.max_force * tick.substep;
+    if integral_gain > 0.0 && abs(joint_states_holds_at(slot, axis).y) < saturated_impulse {
+        let bound = settings.max_force / integral_gain;
+        let integral = joint_states_integrals_at(slot, axis) + error * tick.dt;
+        set_joint_states_integrals_at(slot, axis, clamp(integral, -bound, bound));
     }
 }
 
-// The frame of an anchor, once the solver has turned its body.
+// The frame of an anchor, now that `solve/finalize` has turned its body.
 fn final_frame(body: u32, anchor: Anchor) -> vec4f {
     if body == NONE {
         return anchor.rotation;
@@ -54,33 +68,40 @@ fn final_frame(body: u32, anchor: Anchor) -> vec4f {
     return compose(bodies_rotation(body), anchor.rotation);
 }
 
-// Without JOINT_EXTRAS the solver has no use for a joint's frames, and has not stored them.
-fn measure_plain(slot: u32, row: JointRow) -> vec3f {
+// The twist and the swing of a plain ball joint. Without JOINT_EXTRAS the solver has no use for a joint's frames, and
+// has not stored them.
+fn measure_ball_joint(slot: u32, row: JointRow) -> vec3f {
     var frames: JointFrames;
-    frames.frame_a = final_frame(row.body_a, anchors_at(2u * slot));
-    frames.frame_b = final_frame(row.body_b, anchors_at(2u * slot + 1u));
-    let stance = stance_of(JOINT_SPHERICAL, row, frames, Displacement(), Displacement());
-    return vec3(twist(stance, 0.0).value, swing(stance).value, 0.0);
+    frames.frame_a = final_frame(row.body_a, anchors_at(anchor_index(slot, 0u)));
+    frames.frame_b = final_frame(row.body_b, anchors_at(anchor_index(slot, 1u)));
+    let pose = joint_pose(JOINT_SPHERICAL, row, frames, Displacement(), Displacement());
+    return vec3(twist(pose, 0.0).value, swing(pose).value, 0.0);
 }
 
+// Returns the joint's first three coordinates, and advances the integral of each of its axes.
 fn measure(slot: u32, joint: Joint, row: JointRow) -> vec3f {
     if !JOINT_EXTRAS {
-        return measure_plain(slot, row);
+        return measure_ball_joint(slot, row);
     }
     let frames = joint_frames_at(slot);
-    let stance = stance_of(joint.kind, row, frames, moved(joint.body_a), moved(joint.body_b));
+    let displacement_a = displacement_or_zero(joint.body_a);
+    let displacement_b = displacement_or_zero(joint.body_b);
+    let pose = joint_pose(joint.kind, row, frames, displacement_a, displacement_b);
     if joint.kind == JOINT_GEAR {
         return vec3(gear_error(joint, row, frames), 0.0, 0.0);
     }
+    // A report needs two coordinates, or a wheel's three, even if the solver had no use for them.
+    let reported_axes = select(2u, 3u, joint.kind == JOINT_WHEEL);
     var coordinates = vec3(0.0);
-    for (var freedom = 0u; freedom < max(joint.joint_axes, select(2u, 3u, joint.kind == JOINT_WHEEL)); freedom++) {
-        let value = coordinate_of(joint, frames, stance, freedom).value;
-        coordinates = select(coordinates, vec3(value), vec3(0u, 1u, 2u) == vec3(freedom));
-        integrate_error(slot, freedom, value - target_of(joint.kind, frames, freedom));
+    for (var axis = 0u; axis < max(joint.joint_axes, reported_axes); axis++) {
+        let value = coordinate_of(joint, frames, pose, axis).value;
+        coordinates = select(coordinates, vec3(value), vec3(0u, 1u, 2u) == vec3(axis));
+        integrate_error(slot, axis, value - drive_target(joint.kind, frames, axis));
     }
     return coordinates;
 }
 
+// A body whose joint has broken stays awake, and has its shapes paired afresh in the next tick.
 fn release(body: u32) {
     if body != NONE {
         atomicOr(&claims[body].votes, VOTE_RELEASED | VOTE_NEVER);
@@ -95,6 +116,7 @@ fn run(item: u32) {
     let coordinates = select(vec3(0.0), measured, is_finite(measured));
     set_joint_states_coordinates(slot, coordinates);
 
+    // The state holds impulses summed over the tick, so these are means.
     let force = joint_states_force(slot) / tick.dt;
     let torque = select(vec3(0.0), joint_states_torque(slot) / tick.dt, JOINT_EXTRAS);
     let breaks = length(force) > joint.break_force || length(torque) > joint.break_torque;
@@ -104,6 +126,7 @@ fn run(item: u32) {
         release(select(NONE, joint.body_b, has(row.tag, ROW_B_DYNAMIC)));
     }
     if breaks || joint.is_reported == 1u {
-        set_joint_reports(take_place(JOINT_REPORTS), JointReport(force, slot, torque, select(0u, JOINT_BROKEN, breaks), coordinates));
+        let flags = select(0u, JOINT_BROKEN, breaks);
+        set_joint_reports(take_place(JOINT_REPORTS), JointReport(force, slot, torque, flags, coordinates));
     }
 }

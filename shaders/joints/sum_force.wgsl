@@ -1,6 +1,9 @@
-// One invocation per joint that was solved, after substep `launch.index`, in a world of plain balls and sockets. Adds up
-// the impulse that the joint has applied, for its report. It is a kernel of its own so that the solver runs the same
-// code whether or not any joint is mirrored.
+// One invocation per joint that was solved, after substep `launch.index`, in a world of plain ball joints. Sums the
+// joint's impulse over the tick, for its report. Reads the impulse from the joint's row, and writes the sum to the
+// joint's state.
+//
+// This is a kernel of its own so that the solver runs the same code, and rounds alike, whether or not any joint is
+// mirrored.
 #import common/counts
 #import common/for_each
 #import types/joint
@@ -16,6 +19,7 @@ fn item_count() -> u32 {
 
 fn run(item: u32) {
     let slot = kept_joints_at(item);
-    let earlier = select(joint_states_force(slot), vec3(0.0), launch.index == 0u);
-    set_joint_states_force(slot, earlier + pulls_linear(joint_places_at(item)));
+    let is_first_substep = launch.index == 0u;
+    let earlier_total = select(joint_states_force(slot), vec3(0.0), is_first_substep);
+    set_joint_states_force(slot, earlier_total + pulls_linear(joint_places_at(item)));
 }

@@ -1,68 +1,86 @@
 // Keeps a light body steady under a heavy load.
 //
-// A load that pulls on a lever turns the body as a spring would, with a stiffness of the force times the lever. So does
-// a torque whose axis turns with the bodies. The solver's rows know nothing of this geometric stiffness, so it is
-// integrated explicitly, and blows up once it rings faster than the substeps can follow. A joint therefore lends each of
-// its bodies the inertia that slows that ringing enough (Andrews, Teichmann and Kry 2017). In all but extreme cases
-// that is none. Inertia resists only a change of spin, so it alters no pose of rest and brakes no rotor.
+// A load F that pulls on a lever r turns the body as a spring would, with the geometric stiffness k = |F| |r|. So does
+// a torque whose axis turns with the bodies. The solver's rows know nothing of this stiffness, so it is integrated
+// explicitly. With a substep h, a body of inertia I then rings at h sqrt(k / I) radians a substep, and blows up at 2.
+//
+// While it is solved, a joint therefore adds to each of its bodies the inertia that slows this ringing enough (Andrews,
+// Teichmann and Kry 2017). In all but extreme cases it adds none. Inertia resists only a change of spin, so it alters
+// no resting pose and brakes no rotor.
 #import common/tick
 #import joints/equality_rows
 
-// With this multiple of the stiffness times the squared substep as its inertia, a body rings at half a radian a substep.
+// A body needs this multiple of k h^2 as its inertia. It then rings at half a radian a substep.
 const INERTIA_OVER_STIFFNESS: f32 = 4.0;
-// Nothing is lent until a body needs this multiple of its least moment of inertia. It would blow up at 16, where it rings
-// at two radians a substep. Below that, a blow is answered with the body's true inertia.
-const LENDING_THRESHOLD: f32 = 8.0;
-// The most that is lent, as a multiple of the same. With more, its own would be lost in rounding.
-const MOST_LENT_INERTIA: f32 = 1e5;
-// Likewise: the most that one spring or drive may make it need, which leaves room for what other joints make of that.
-const MOST_DRIVEN_INERTIA: f32 = 400.0;
+// Nothing is added until a body needs this multiple of its least moment of inertia, so an ordinary blow is answered
+// with the body's true inertia. The body would blow up at a multiple of 16.
+const ADDED_INERTIA_THRESHOLD: f32 = 8.0;
+// The most that is added, as a multiple of the least moment of inertia. With more, the body's own inertia would be lost
+// in rounding.
+const MAX_ADDED_INERTIA: f32 = 1e5;
+// The most that one spring or drive may make a body need, as a multiple of the least moment of inertia. This leaves
+// room for the loads that the drive causes in other joints.
+const MAX_DRIVEN_INERTIA: f32 = 400.0;
 
-// Of body a and of body b, roughly. It is huge for a body that cannot turn.
-fn least_inertias(m: Masses) -> vec2f {
-    return 1.0 / max(vec2(largest(diagonal_of(m.angular_a)), largest(diagonal_of(m.angular_b))), vec2(TINY));
+// Roughly the least moment of inertia of body a and of body b. It is huge for a body that cannot turn.
+fn least_inertias(inverse_masses: InverseMasses) -> vec2f {
+    let largest_a = largest(diagonal_of(inverse_masses.angular_a));
+    let largest_b = largest(diagonal_of(inverse_masses.angular_b));
+    return 1.0 / max(vec2(largest_a, largest_b), vec2(TINY));
 }
 
-// The inertia that each body needs to be steady under these impulses of a substep, and under a further `torque`.
-fn inertias_needed(lock: Lock, impulses: Sides, torque: f32) -> vec2f {
-    let forces = vec2(length(lock.lever_a) * length(impulses[0]), length(lock.lever_b) * length(impulses[2]));
-    let moments = vec2(length(impulses[1]), length(impulses[3])) + torque;
-    return INERTIA_OVER_STIFFNESS * tick.substep * (forces + moments);
+// The inertia that each body needs to be steady under the impulses of one substep, and under a further angular impulse
+// of the size `extra_torque`.
+fn inertias_for_load(equality: EqualityRows, applied: PairVector, extra_torque: f32) -> vec2f {
+    let from_forces = vec2(
+        length(equality.lever_a) * length(applied[LINEAR_A]),
+        length(equality.lever_b) * length(applied[LINEAR_B]),
+    );
+    let from_torques = vec2(length(applied[ANGULAR_A]), length(applied[ANGULAR_B])) + extra_torque;
+    return INERTIA_OVER_STIFFNESS * tick.substep * (from_forces + from_torques);
 }
 
-// The inertia that each body needs for a wide gap to be closed by moving it. The rows take a turn to carry an anchor
-// along a straight line, however far, and so would have a small body spin instead.
-fn inertias_to_close(lock: Lock, m: Masses, gap: f32) -> vec2f {
-    let reduced_mass = reciprocal_over(largest(m.linear_a + m.linear_b), 0.0);
-    return reduced_mass * gap * vec2(length(lock.lever_a), length(lock.lever_b));
+// The inertia that each body needs so that a wide gap is closed by moving the body. The linearised rows assume that a
+// turn carries an anchor along a straight line, however far, and so would make a small body spin instead.
+fn inertias_for_gap(equality: EqualityRows, inverse_masses: InverseMasses, gap: f32) -> vec2f {
+    let reduced_mass = reciprocal_or_zero(largest(inverse_masses.linear_a + inverse_masses.linear_b), 0.0);
+    return reduced_mass * gap * vec2(length(equality.lever_a), length(equality.lever_b));
 }
 
-// The most units of these impulses that a spring or a drive may give. One of unbounded strength that is stalled would
-// otherwise wind up until no inertia could be lent to match it. `ratio` is the `recovery_ratio` of the velocities that a
-// unit gives. It may always reach a ratio of 1, or a motor could not lift a small weight on a long arm.
-fn most_within_tension(lock: Lock, impulses: Sides, own: vec2f, ratio: f32) -> f32 {
-    let shares = inertias_needed(lock, impulses, 0.0) / own / MOST_DRIVEN_INERTIA;
-    return 1.0 / max(min(max(shares.x, shares.y), ratio), TINY);
+// The most units of `unit_impulses` that a spring or a drive may give. A stalled drive of unbounded strength would
+// otherwise wind up until no added inertia could match it. `ratio` is the `recovery_ratio` of the velocities that one
+// unit gives. The drive may always reach a ratio of 1, or a motor could not lift a small weight on a long arm.
+fn max_impulse_within_tension(
+    equality: EqualityRows,
+    unit_impulses: PairVector,
+    own_inertias: vec2f,
+    ratio: f32,
+) -> f32 {
+    let fractions = inertias_for_load(equality, unit_impulses, 0.0) / own_inertias / MAX_DRIVEN_INERTIA;
+    return 1.0 / max(min(max(fractions.x, fractions.y), ratio), TINY);
 }
 
-// What is left of a change of spin when the body has `lent` more inertia about every axis: the inverse of
-// 1 + lent * response. It is factored as in `pseudo_inverse`, but none of its pivots can be under 1.
-fn share_with_inertia(lent: f32, response: mat3x3f) -> mat3x3f {
-    let diagonal = 1.0 + lent * diagonal_of(response);
-    let column = lent * response[0].yz;
-    let first = 1.0 / diagonal.x;
-    let l = column * first;
-    let second = 1.0 / (diagonal.y - l.x * column.x);
-    let mixed = lent * response[1].z - l.y * column.x;
-    let third = 1.0 / (diagonal.z - l.y * column.y - mixed * mixed * second);
-    let last = vec2(l.x * mixed * second - l.y, -mixed * second);
-    let to_z = last * third;
-    let xy = last.x * to_z.y - l.x * second;
-    let xx = first + l.x * l.x * second + last.x * to_z.x;
-    return mat3x3(vec3(xx, xy, to_z.x), vec3(xy, second + last.y * to_z.y, to_z.y), vec3(to_z, third));
+// The matrix (1 + added I^-1)^-1, which says what is left of a change of spin once the body has `added` more inertia
+// about every axis. It is factored as in `pseudo_inverse`, but no pivot can be under 1.
+fn added_inertia_scale(added: f32, inverse_inertia: mat3x3f) -> mat3x3f {
+    let diagonal = 1.0 + added * diagonal_of(inverse_inertia);
+    let column = added * inverse_inertia[0].yz;
+    let inverse_d0 = 1.0 / diagonal.x;
+    let l = column * inverse_d0;
+    let inverse_d1 = 1.0 / (diagonal.y - l.x * column.x);
+    let reduced_yz = added * inverse_inertia[1].z - l.y * column.x;
+    let inverse_d2 = 1.0 / (diagonal.z - l.y * column.y - reduced_yz * reduced_yz * inverse_d1);
+    let last_row = vec2(l.x * reduced_yz * inverse_d1 - l.y, -reduced_yz * inverse_d1);
+
+    // These are the entries of the symmetric result.
+    let xz_yz = last_row * inverse_d2;
+    let xy = last_row.x * xz_yz.y - l.x * inverse_d1;
+    let xx = inverse_d0 + l.x * l.x * inverse_d1 + last_row.x * xz_yz.x;
+    let yy = inverse_d1 + last_row.y * xz_yz.y;
+    return mat3x3(vec3(xx, xy, xz_yz.x), vec3(xy, yy, xz_yz.y), vec3(xz_yz, inverse_d2));
 }
 
-// The product of two symmetric matrices that commute, which is symmetric too.
+// The product of two symmetric matrices that commute. It is symmetric too, so only six entries are worked out.
 fn symmetric_product(a: mat3x3f, b: mat3x3f) -> mat3x3f {
     let x = a * b[0];
     let yz = dot(a[2], b[1]);

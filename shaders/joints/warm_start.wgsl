@@ -1,6 +1,9 @@
-// The pass that applies the last tick's impulses, in the first substep.
-#import joints/rows
+// One invocation per joint of the bucket `launch.index`, in the first substep alone. Applies the last tick's
+// accumulated impulses along the joint's current Jacobians. Reads the joint and its bodies. Writes the bodies'
+// velocities, and what the joint has applied.
+#import joints/joint_pass
 
-fn apply(s: Subject, p: Progress) -> Progress {
-    return caught_up(s, factors_of(s.lock, s.masses), Progress(p.velocities, Sides(), p.held, false));
+fn solve_joint(context: JointContext, state: SolveState) -> SolveState {
+    let nothing_applied = SolveState(state.velocities, PairVector(), state.accumulated, false);
+    return relinearized(context, effective_mass_of(context.equality, context.inverse_masses), nothing_applied);
 }

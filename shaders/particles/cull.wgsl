@@ -1,13 +1,14 @@
-// Sets the particles that live aside, in their order and with no gaps.
+// One invocation per particle, once a scan has ranked those that are alive. Reads the particle and its rank, and writes
+// a living particle to that place among the survivors. The survivors keep their order, and have no gaps.
 #import common/counts
-#import particles/set_params
+#import particles/for_each_particle
 
 #buffer read particles: array<Particle>
 #buffer read ranks: array<u32>
 #texture write survivors: Particle
 
-fn run(item: u32) {
-    if particles[item].life > 0.0 {
-        set_survivors(ranks[item], particles[item]);
+fn run(index: u32) {
+    if particles[index].life > 0.0 {
+        set_survivors(ranks[index], particles[index]);
     }
 }

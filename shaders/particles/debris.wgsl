@@ -1,9 +1,9 @@
-// Debris meets nothing but walls.
+// The part of `particles/step` that is for debris, which has no constraints but its contact planes.
 
-fn urge_of(slot: u32, place: Place, pace: ParticleVelocity) -> Urge {
-    return Urge(vec3(0.0), false, false);
+fn own_correction(slot: u32, predicted: Place, motion: ParticleVelocity) -> Correction {
+    return Correction(vec3(0.0), false, false);
 }
 
-fn lift_off_wall(place: Place, pace: ParticleVelocity, height: f32) -> f32 {
+fn plane_repulsion(predicted: Place, motion: ParticleVelocity, height: f32) -> f32 {
     return 0.0;
 }

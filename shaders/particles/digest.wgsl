@@ -1,11 +1,15 @@
-// One invocation per particle. Adds it to the tick's hash.
+// One invocation per particle, at the end of a tick that is hashed. Reads the particle's id, position and velocity, and
+// adds their digest to the sum in the counters.
 #import common/digest
-#import particles/set_params
+#import particles/for_each_particle
 
 #buffer read particles: array<Particle>
 
+// This differs from the seed of a body's digest.
+const DIGEST_SEED: u32 = 3u;
+
 fn run(index: u32) {
     let particle = particles[index];
-    let digest = mixed3(vec2(particle.id, 3u), bits_of(particle.position));
+    let digest = mixed3(vec2(particle.id, DIGEST_SEED), bits_of(particle.position));
     add_digest(PARTICLE_DIGEST, mixed3(digest, bits_of(particle.velocity)));
 }

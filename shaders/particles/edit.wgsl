@@ -1,4 +1,7 @@
-// One invocation per edited particle. Ids rise along the array, so a binary search finds it, if it still lives.
+// One invocation per edited particle. Finds the particle by its id, and moves it, sets its velocity or removes it. An
+// edit of a particle that has died does nothing.
+//
+// Reads the edit and the particles' ids. Writes the one particle.
 #import common/counts
 #import common/for_each
 #import particles/status
@@ -6,32 +9,39 @@
 #buffer read particle_edits: array<ParticleEdit>
 #buffer read_write particles: array<Particle>
 
+// An empty set has nothing to search.
 fn item_count() -> u32 {
     return set_params.edits * min(population(), 1u);
 }
 
+// The index of the last particle whose id is no later than `id`, by a binary search. Ids rise along the array, but they
+// may wrap, so they are compared as distances from the oldest.
+fn find_particle(id: u32) -> u32 {
+    let oldest = particles[0].id;
+    var index = 0u;
+    var remaining = population();
+    while remaining > 1u {
+        let half = remaining / 2u;
+        index += select(0u, half, particles[index + half].id - oldest <= id - oldest);
+        remaining -= half;
+    }
+    return index;
+}
+
 fn run(item: u32) {
     let edit = particle_edits[item];
-    // Counted from the oldest, ids may wrap.
-    let oldest = particles[0].id;
-    var place = 0u;
-    var length = population();
-    while length > 1u {
-        let half = length / 2u;
-        place += select(0u, half, particles[place + half].id - oldest <= edit.id - oldest);
-        length -= half;
-    }
-    if particles[place].id != edit.id {
+    let index = find_particle(edit.id);
+    if particles[index].id != edit.id {
         return;
     }
     if has(edit.flags, PARTICLE_MOVED) {
-        particles[place].position = edit.position;
-        particles[place].is_settled = 0u;
+        particles[index].position = edit.position;
+        particles[index].is_settled = 0u;
     }
     if has(edit.flags, PARTICLE_THROWN) {
-        particles[place].velocity = edit.velocity;
+        particles[index].velocity = edit.velocity;
     }
     if has(edit.flags, PARTICLE_REMOVED) {
-        particles[place].life = 0.0;
+        particles[index].life = 0.0;
     }
 }

@@ -1,26 +1,46 @@
-// What a step does to a fluid: pressure, surface tension and viscosity.
-#import particles/around
+// The part of `particles/step` that is for a fluid. Over the neighbours j of particle i, the corrections are:
+//
+//   pressure          spacing (m_min / m_i)  sum of (lambda_i + lambda_j) |W'| n
+//   surface tension   -(attraction h^2 / m_i)  sum of A n
+//   viscosity         viscosity h  sum of 2 s c^2 (v_j - v_i)
+//
+// Here lambda is the multiplier of the density constraint from `particles/pressure`. W is the kernel and c the
+// closeness, both from `particles/smoothing`. A is the `attraction_weight`, s the `mass_share`, n the unit vector from
+// j to i, h the step, m a mass, and m_min the mass of the set's lightest particle.
+#import particles/neighbors
 #import particles/smoothing
 
-fn meet(place: Place, pace: ParticleVelocity, m: Meeting) -> mat3x4f {
-    let other = particle_velocities_at(m.other);
-    let push = (abs(place.pressure) + abs(places_at(m.other).pressure)) * crowding(m.distance).y;
-    let c = closeness(m.distance);
-    let drag = (other.velocity - pace.velocity) * (2.0 * share_of(pace, other) * c * c);
-    return mat3x4(vec4(m.normal * push, f32(places_at(m.other).pressure < 0.0) * c), vec4(m.normal * attraction_at(m.distance, SUPPORT), 0.0), vec4(drag, 0.0));
+// The xyz of the three columns have the three sums above. The w of column 0 is positive for an unsettled neighbour.
+fn neighbor_terms(predicted: Place, motion: ParticleVelocity, neighbor: Neighbor) -> NeighborTerms {
+    let other = particle_velocities_at(neighbor.slot);
+    let other_pressure = places_at(neighbor.slot).pressure;
+    let push = (abs(predicted.pressure) + abs(other_pressure)) * particle_density(neighbor.distance).slope;
+    let weight = closeness(neighbor.distance);
+    let drag = (other.velocity - motion.velocity) * (2.0 * mass_share(motion, other) * weight * weight);
+    return NeighborTerms(
+        vec4(neighbor.normal * push, f32(other_pressure < 0.0) * weight),
+        vec4(neighbor.normal * attraction_weight(neighbor.distance, SUPPORT), 0.0),
+        vec4(drag, 0.0),
+    );
 }
 
-fn lift_per_pressure(pace: ParticleVelocity) -> f32 {
-    return set_params.spacing * set_params.lightest / abs(pace.mass);
+// A heavier particle moves less for the same pressure, which makes a denser fluid sink.
+fn correction_per_pressure(motion: ParticleVelocity) -> f32 {
+    return set_params.spacing * set_params.lightest / abs(motion.mass);
 }
 
-fn urge_of(slot: u32, place: Place, pace: ParticleVelocity) -> Urge {
-    let sums = sum_around(slot);
-    let pull = set_params.attraction * set_params.step * set_params.step / abs(pace.mass);
-    let shift = sums[0].xyz * lift_per_pressure(pace) + once() * (sums[2].xyz * (set_params.viscosity * set_params.step) - sums[1].xyz * pull);
-    return Urge(shift, (place.pressure < 0.0), sums[0].w > 0.0);
+fn own_correction(slot: u32, predicted: Place, motion: ParticleVelocity) -> Correction {
+    let sums = sum_over_neighbors(slot);
+    let from_pressure = sums[0].xyz * correction_per_pressure(motion);
+    let from_tension = sums[1].xyz * (set_params.attraction * set_params.step * set_params.step / abs(motion.mass));
+    let from_viscosity = sums[2].xyz * (set_params.viscosity * set_params.step);
+    let correction = from_pressure + first_iteration_weight() * (from_viscosity - from_tension);
+    let is_unsettled = predicted.pressure < 0.0;
+    let has_unsettled_neighbor = sums[0].w > 0.0;
+    return Correction(correction, is_unsettled, has_unsettled_neighbor);
 }
 
-fn lift_off_wall(place: Place, pace: ParticleVelocity, height: f32) -> f32 {
-    return abs(place.pressure) * wall_crowding(height / set_params.spacing).y * lift_per_pressure(pace);
+// A plane adds to the density, so it pushes back on a particle under pressure as the fluid behind it would.
+fn plane_repulsion(predicted: Place, motion: ParticleVelocity, height: f32) -> f32 {
+    return abs(predicted.pressure) * plane_density(height / set_params.spacing).slope * correction_per_pressure(motion);
 }

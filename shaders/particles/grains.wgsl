@@ -1,29 +1,65 @@
-// What a step does to grains: contacts with friction (Macklin and others 2014), and cohesion.
+// The part of `particles/step` that is for grains. They have the contacts of `particles/contact`, and two more
+// corrections:
 //
-// One Jacobi pass leaves friction too weak to hold a slope. So each grain also comes to rest on those under it,
-// by as much as its weight would let friction do.
-#import particles/around
+//   cohesion          -(attraction h^2 / m)  sum over the neighbours of A n
+//   static friction   -slip, no longer than mu |g| h^2
+//
+// Here A is the `attraction_weight`, n the unit vector from the neighbour, h the step, m the grain's mass, mu the
+// coefficient of friction and g gravity. The slip is how far the grain moves in a step past the grains that support it.
+//
+// One Jacobi iteration leaves the friction of the contacts too weak to hold a slope. So the static friction also brings
+// each grain to rest on its supports, by as much as its own weight would allow.
 #import particles/contact
+#import particles/neighbors
 
-// In spacings: so much overlap in all is a crowd.
-const CROWDED: f32 = 0.1;
+// A grain stays unsettled while its overlaps add up to more than this many spacings.
+const UNSETTLED_OVERLAP: f32 = 0.1;
+// Cohesion reaches this many spacings.
+const COHESION_REACH: f32 = 1.4;
+// A neighbour supports a grain if it is within this many spacings, and if the cosine between gravity and the direction
+// to it is over the next constant.
+const SUPPORT_DISTANCE: f32 = 1.01;
+const MIN_SUPPORT_COSINE: f32 = 0.2;
+// The static friction stays weaker than gravity, so that it cannot hold a grain up.
+const MAX_STATIC_FRICTION: f32 = 0.9;
 
-fn meet(place: Place, pace: ParticleVelocity, m: Meeting) -> mat3x4f {
-    let other = particle_velocities_at(m.other);
-    let bears = f32(m.distance < 1.01 && dot(m.normal, direction_or(set_params.gravity, vec3(0.0))) < -0.2);
-    let pull = m.normal * attraction_at(m.distance, 1.4);
-    return mat3x4(contact_shift(pace, other, m, 1.0), vec4(pull, f32(other.mass < 0.0 && m.other != m.slot)), vec4(other.velocity - set_params.step * set_params.gravity, 1.0) * bears);
+//   column   xyz                                            w
+//   0        the contact's correction                       the overlap
+//   1        A n                                            one for an unsettled neighbour
+//   2        a support's velocity before this step's fall   one for a support
+fn neighbor_terms(predicted: Place, motion: ParticleVelocity, neighbor: Neighbor) -> NeighborTerms {
+    let other = particle_velocities_at(neighbor.slot);
+    let down = direction_or(set_params.gravity, vec3(0.0));
+    let is_support = neighbor.distance < SUPPORT_DISTANCE && dot(neighbor.normal, down) < -MIN_SUPPORT_COSINE;
+    let is_unsettled = other.mass < 0.0 && neighbor.slot != neighbor.own_slot;
+    return NeighborTerms(
+        contact_correction(motion, other, neighbor, 1.0),
+        vec4(neighbor.normal * attraction_weight(neighbor.distance, COHESION_REACH), f32(is_unsettled)),
+        vec4(other.velocity - set_params.step * set_params.gravity, 1.0) * f32(is_support),
+    );
 }
 
-fn urge_of(slot: u32, place: Place, pace: ParticleVelocity) -> Urge {
-    let sums = sum_around(slot);
-    let square = set_params.step * set_params.step;
-    let shift = sums[0].xyz - sums[1].xyz * (once() * set_params.attraction * square / abs(pace.mass));
-    let slip = set_params.step * (pace.velocity - sums[2].xyz / max(sums[2].w, 1.0)) + shift;
-    let grip = once() * min(sums[2].w, 1.0) * min(set_params.friction, 0.9) * length(set_params.gravity) * square;
-    return Urge(shift - clamp_length(slip, grip), (sums[0].w > CROWDED || is_sampled(sums[1].w)) && (pace.mass < 0.0 || sums[1].w > 0.0), sums[1].w > 0.0);
+fn own_correction(slot: u32, predicted: Place, motion: ParticleVelocity) -> Correction {
+    let sums = sum_over_neighbors(slot);
+    let total_overlap = sums[0].w;
+    let unsettled_neighbors = sums[1].w;
+    let supports = sums[2].w;
+    let support_velocity = sums[2].xyz / max(supports, 1.0);
+
+    let squared_step = set_params.step * set_params.step;
+    let cohesion = first_iteration_weight() * set_params.attraction * squared_step / abs(motion.mass);
+    let correction = sums[0].xyz - sums[1].xyz * cohesion;
+    let slip = set_params.step * (motion.velocity - support_velocity) + correction;
+    let friction = first_iteration_weight() * min(supports, 1.0) * min(set_params.friction, MAX_STATIC_FRICTION);
+    let max_grip = friction * length(set_params.gravity) * squared_step;
+
+    // Only a grain that is unsettled already, or is next to one that is, can be unsettled after this step.
+    let is_compressed = total_overlap > UNSETTLED_OVERLAP || is_list_full(unsettled_neighbors);
+    let has_unsettled_neighbor = unsettled_neighbors > 0.0;
+    let is_unsettled = is_compressed && (motion.mass < 0.0 || has_unsettled_neighbor);
+    return Correction(correction - clamp_length(slip, max_grip), is_unsettled, has_unsettled_neighbor);
 }
 
-fn lift_off_wall(place: Place, pace: ParticleVelocity, height: f32) -> f32 {
+fn plane_repulsion(predicted: Place, motion: ParticleVelocity, height: f32) -> f32 {
     return 0.0;
 }

@@ -1,4 +1,5 @@
-// One invocation per place. Gives the sort each particle's bucket, and the empty places a key that comes last.
+// One invocation per index that may hold a particle. Reads the particle's position, and writes the key and the value
+// that the sort takes: its bucket and its index. An index that holds no particle gets a key that sorts last.
 #import common/counts
 #import common/for_each
 #import particles/grid
@@ -11,7 +12,8 @@ fn item_count() -> u32 {
     return set_params.bound;
 }
 
-fn run(item: u32) {
-    buckets[item] = select(bucket_count(), bucket_of(cell_at(particles[item].position)), item < population());
-    order[item] = item;
+fn run(index: u32) {
+    let bucket = bucket_of_cell(grid_cell_at(particles[index].position));
+    buckets[index] = select(bucket_count(), bucket, index < population());
+    order[index] = index;
 }

@@ -1,4 +1,6 @@
-// One invocation per place, and one more. Marks the particles that live, for a scan to rank them.
+// One invocation per index that may hold a particle, and one more. Reads the particle's life, and writes one for a
+// living particle and otherwise zero. An exclusive scan then turns these into ranks, and the extra entry into their
+// total.
 #import common/counts
 #import common/for_each
 #import particles/status
@@ -10,6 +12,6 @@ fn item_count() -> u32 {
     return set_params.bound + 1u;
 }
 
-fn run(item: u32) {
-    ranks[item] = u32(item < population() && particles[item].life > 0.0);
+fn run(index: u32) {
+    ranks[index] = u32(index < population() && particles[index].life > 0.0);
 }

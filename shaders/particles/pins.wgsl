@@ -1,5 +1,5 @@
-// Where a fabric is held.
-#import particles/carrier
+// The pins that hold a fabric, each at a point of the world or of a body.
+#import particles/body_state
 
 #buffer read fabric_vertices: array<FabricVertex>
 #buffer read pins: array<Pin>
@@ -8,12 +8,13 @@ fn is_holding(pin: Pin) -> bool {
     return pin.holds == 1u && (pin.body == NONE || !has(bodies_flags(pin.body), BODY_DEAD | BODY_DISABLED));
 }
 
-// As this step ends.
-fn anchor_of(pin: Pin) -> vec3f {
+// Where a pin is at the end of this step.
+fn pin_position(pin: Pin) -> vec3f {
     if pin.body == NONE {
+        // The host gives the point as it is at the end of the tick.
         return pin.point - pin.velocity * set_params.time_left;
     }
-    let carrier = carrier_of(pin.body);
-    let point = carrier.origin + rotate(carrier.rotation, pin.point);
-    return point + velocity_at(pin.body, point) * set_params.elapsed;
+    let pose = body_pose(pin.body);
+    let point = pose.origin + rotate(pose.rotation, pin.point);
+    return point + body_velocity_at(pin.body, point) * set_params.elapsed;
 }

@@ -1,4 +1,8 @@
-// One invocation per body that particles lean on. Gives it what they pushed it by in a step.
+// One invocation per body that is coupled to particles, after each iteration of `particles/step`. Applies the
+// particles' reactions to the body.
+//
+// Reads and clears the body's fixed-point sums. Adds them to its velocity, and to its coupling impulse, which tells
+// `solve/integrate_velocities` not to repeat them as a warm start.
 #import common/counts
 #import common/for_each
 #import constraint/velocity_sums
@@ -15,7 +19,7 @@ fn item_count() -> u32 {
 
 fn run(item: u32) {
     let body = coupled_bodies_at(item);
-    let change = take_twist(body);
+    let change = take_velocity_change(body);
     set_motions_linear(body, motions_linear(body) + change.linear);
     set_motions_angular(body, motions_angular(body) + change.angular);
     coupling_impulses[body].linear += change.linear;

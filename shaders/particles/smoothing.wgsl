@@ -1,20 +1,36 @@
-// A fluid's kernel, in spacings, scaled so that a lattice has a density of one.
+// A fluid's smoothing kernel. Distances r are in spacings, and the kernel is scaled so that a lattice at rest has a
+// density of one:
+//   W(r) = c^3 / (the sum of c^3 over the lattice),   with the closeness  c = max(1 - r / SUPPORT, 0)
 
 const SUPPORT: f32 = 1.8;
 
+// A contact plane's density is a cubic too. These constants are fitted to the lattice that would lie behind the plane.
+// The density starts at PLANE_REACH, and is PLANE_DENSITY at PLANE_FALLOFF nearer, where a particle just touches the
+// plane.
+const PLANE_REACH = 1.3;
+const PLANE_FALLOFF = 0.8;
+const PLANE_DENSITY = 0.0774;
+const MAX_PLANE_CLOSENESS = 1.25;
 
-fn closeness(distance: f32) -> f32 {
-    return max(1.0 - distance / SUPPORT, 0.0);
+// What a neighbour or a plane adds to a particle's density.
+struct DensityTerm {
+    value: f32,
+    // How steeply the value falls with distance.
+    slope: f32,
 }
 
-// What a particle adds to the density, and how steeply that falls with distance.
-fn crowding(distance: f32) -> vec2f {
-    let c = closeness(distance);
-    return c * c * vec2(c, 3.0 / SUPPORT) / set_params.lattice;
+fn closeness(spacings: f32) -> f32 {
+    return max(1.0 - spacings / SUPPORT, 0.0);
 }
 
-// The same for a wall, fitted to the lattice that would lie behind it.
-fn wall_crowding(distance: f32) -> vec2f {
-    let c = clamp((1.3 - distance) / 0.8, 0.0, 1.25);
-    return 0.0774 * c * c * vec2(c, 3.0 / 0.8);
+fn particle_density(spacings: f32) -> DensityTerm {
+    let c = closeness(spacings);
+    let terms = c * c * vec2(c, 3.0 / SUPPORT) / set_params.lattice;
+    return DensityTerm(terms.x, terms.y);
+}
+
+fn plane_density(spacings: f32) -> DensityTerm {
+    let c = clamp((PLANE_REACH - spacings) / PLANE_FALLOFF, 0.0, MAX_PLANE_CLOSENESS);
+    let terms = PLANE_DENSITY * c * c * vec2(c, 3.0 / PLANE_FALLOFF);
+    return DensityTerm(terms.x, terms.y);
 }

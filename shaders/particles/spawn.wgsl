@@ -1,4 +1,5 @@
-// One invocation per new particle. Appends those that the host gave, and then those of each emitter.
+// One invocation per new particle, at the start of a tick. Reads the particles that the host has uploaded and the
+// emitters' batches, and appends the new particles to the set in that order. The set's count is raised afterwards.
 #import common/counts
 #import common/for_each
 #import particles/status
@@ -7,24 +8,41 @@
 #buffer read emitter_batches: array<EmitterBatch>
 #buffer read_write particles: array<Particle>
 
+// These are the steps of two low-discrepancy sequences, as fractions of 2^32: Roberts's R2 for a disc, and the golden
+// ratio for a line.
+const R2_STEPS = vec3(0xc13fa9a9u, 0x91e10da5u, 0u);
+const GOLDEN_STEP: u32 = 0x9e3779b9u;
+const FULL_TURN = 6.2831853;
+const TWO_TO_THE_24 = 16777216.0;
+
 fn item_count() -> u32 {
-    return births();
+    return new_particle_count();
 }
 
-fn unit_of(bits: vec3u) -> vec3f {
-    return vec3f(bits >> vec3(8u)) / 16777216.0;
+// Turns the top 24 bits of each word into a number from 0 up to 1.
+fn unit_fractions(bits: vec3u) -> vec3f {
+    return vec3f(bits >> vec3(8u)) / TWO_TO_THE_24;
 }
 
-// Successive particles are spread evenly over the nozzle by Roberts's R2 sequence, and over the tick.
-fn emitted(nozzle: EmitterBatch, index: u32) -> Particle {
-    let serial = nozzle.emitted + index;
-    let disc = unit_of(serial * vec3(0xc13fa9a9u, 0x91e10da5u, 0u));
-    let across = nozzle.radius * sqrt(disc.x) * vec3(cos(6.2831853 * disc.y), sin(6.2831853 * disc.y), 0.0);
-    let dice = 2.0 * unit_of(vec3(hash(3u * serial), hash(3u * serial + 1u), hash(3u * serial + 2u))) - 1.0;
-    var particle = nozzle.template_particle;
-    let along_slit = vec3(-nozzle.axis.y, nozzle.axis.x, 0.0) * (nozzle.radius * (2.0 * unit_of(vec3(serial * 0x9e3779b9u)).x - 1.0));
-    particle.velocity += nozzle.spread * flattened(dice);
-    particle.position += select(frame_around(nozzle.axis) * across, along_slit, has(set_params.flags, SET_PLANAR)) - particle.velocity * (tick.dt * f32(index) / f32(nozzle.count));
+// Where on the emitter its particle number `serial` starts. Successive particles are spread evenly over the disc, or in
+// a planar world over the slit.
+fn emitter_offset(batch: EmitterBatch, serial: u32) -> vec3f {
+    let sample = unit_fractions(serial * R2_STEPS);
+    let angle = FULL_TURN * sample.y;
+    let on_disc = batch.radius * sqrt(sample.x) * vec3(cos(angle), sin(angle), 0.0);
+    let along_slit = batch.radius * (2.0 * unit_fractions(vec3(serial * GOLDEN_STEP)).x - 1.0);
+    let on_slit = vec3(-batch.axis.y, batch.axis.x, 0.0) * along_slit;
+    return select(frame_around(batch.axis) * on_disc, on_slit, has(set_params.flags, SET_PLANAR));
+}
+
+fn emitted_particle(batch: EmitterBatch, index: u32) -> Particle {
+    let serial = batch.emitted + index;
+    let random_words = vec3(hash(3u * serial), hash(3u * serial + 1u), hash(3u * serial + 2u));
+    var particle = batch.template_particle;
+    particle.velocity += batch.spread * flattened(2.0 * unit_fractions(random_words) - 1.0);
+    // A batch is spread over the tick. A later particle starts behind the emitter, and passes it when its time comes.
+    let delay = tick.dt * f32(index) / f32(batch.count);
+    particle.position += emitter_offset(batch, serial) - particle.velocity * delay;
     particle.id += index;
     return particle;
 }
@@ -35,10 +53,10 @@ fn run(item: u32) {
         return;
     }
     var index = item - set_params.given;
-    var nozzle = 0u;
-    while index >= emitter_batches[nozzle].count {
-        index -= emitter_batches[nozzle].count;
-        nozzle++;
+    var batch = 0u;
+    while index >= emitter_batches[batch].count {
+        index -= emitter_batches[batch].count;
+        batch++;
     }
-    particles[population() + item] = emitted(emitter_batches[nozzle], index);
+    particles[population() + item] = emitted_particle(emitter_batches[batch], index);
 }

@@ -1,22 +1,23 @@
-// One invocation per bucket. Finds where it starts among the sorted particles.
+// One invocation per bucket of the grid, after the sort. Reads the sorted keys, and writes the rank at which the bucket
+// starts, which is the number of keys below it. A binary search finds that.
 #import common/counts
 #import common/for_each
 #import particles/grid
 
 #buffer read buckets: array<u32>
-#buffer read_write starts: array<u32>
+#buffer read_write cell_starts: array<u32>
 
 fn item_count() -> u32 {
     return bucket_count();
 }
 
-fn run(item: u32) {
+fn run(bucket: u32) {
     var start = 0u;
-    var length = population() + 1u;
-    while length > 1u {
-        let half = length / 2u;
-        start += select(0u, half, buckets[start + half - 1u] < item);
-        length -= half;
+    var remaining = population() + 1u;
+    while remaining > 1u {
+        let half = remaining / 2u;
+        start += select(0u, half, buckets[start + half - 1u] < bucket);
+        remaining -= half;
     }
-    starts[item] = start;
+    cell_starts[bucket] = start;
 }

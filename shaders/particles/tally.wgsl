@@ -1,4 +1,6 @@
-// One invocation. Brings a set's status up to date, in the way that `launch.index` names.
+// One invocation for a whole set. Updates the set's status in the way that `launch.index` names: it adds the tick's new
+// particles to the count, or takes the count of survivors from the end of the ranks, or leaves the count alone. In
+// every case it clears the sums of a soft body's volume.
 #import common/counts
 #import common/for_each
 #import particles/status
@@ -6,16 +8,20 @@
 #buffer read ranks: array<u32>
 #buffer read_write status: array<u32, STATUS_WORDS>
 
+// The status starts with the arguments of an indirect draw, which has an instance of two triangles for each particle.
+const VERTEX_COUNT_WORD: u32 = 0u;
+const VERTICES_PER_PARTICLE: u32 = 6u;
+
 fn item_count() -> u32 {
     return 1u;
 }
 
 fn run(item: u32) {
     if launch.index == TALLY_BIRTHS {
-        status[0] = 6u;
-        status[STATUS_COUNT] += births();
-        // A tick that is skipped counts nothing, and keeps the sensors' counts.
-        for (var word = STATUS_SENSORS; word < STATUS_WORDS && launch.mode == 0u; word++) {
+        status[VERTEX_COUNT_WORD] = VERTICES_PER_PARTICLE;
+        status[STATUS_COUNT] += new_particle_count();
+        // A tick that is skipped counts no particles in sensors, and so keeps the last counts.
+        for (var word = STATUS_SENSORS; word < STATUS_WORDS && !is_tick_skipped(); word++) {
             status[word] = 0u;
         }
     } else if launch.index == TALLY_SURVIVORS {

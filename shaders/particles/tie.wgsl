@@ -1,14 +1,18 @@
-// Tells the bodies that a fabric is pinned to of its weight.
-#import particles/set_params
+// One invocation per particle of a fabric that is pinned to a body, once in each substep. Couples the particle to the
+// bodies of its pin and of its tether, so that each body feels the mass that hangs from it.
+//
+// Reads the particle's pins and mass. Writes the bodies' coupling loads and votes, or their wake requests.
+#import particles/coupling
+#import particles/for_each_particle
 #import particles/pins
-#import particles/splash
 #import particles/state
 
 fn run(slot: u32) {
-    let ties = vec2(fabric_vertices[slot].pin, fabric_vertices[slot].tether_pin);
+    let pin_indices = vec2(fabric_vertices[slot].pin, fabric_vertices[slot].tether_pin);
     for (var i = 0u; i < 2u; i++) {
-        if ties[i] != NONE && pins[ties[i]].body != NONE && is_holding(pins[ties[i]]) {
-            lean_on(pins[ties[i]].body, anchor_of(pins[ties[i]]), abs(particle_velocities_at(slot).mass));
+        let index = pin_indices[i];
+        if index != NONE && pins[index].body != NONE && is_holding(pins[index]) {
+            couple_to_body(pins[index].body, pin_position(pins[index]), abs(particle_velocities_at(slot).mass));
         }
     }
 }

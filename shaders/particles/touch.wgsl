@@ -1,97 +1,122 @@
-// Finds the walls that each particle may meet in this substep, and counts it in the sensors that are watched.
-#import geometry/concave
-#import particles/distance
+// One invocation per particle, once in each substep. Finds the shapes within the particle's reach, and keeps a contact
+// plane for each of the three that the particle would meet first.
+//
+// Reads the particle's working state, the broad phase's tree, and the shapes and bodies that it finds. Writes the
+// particle's contact planes, couples it to the bodies that it may push, and counts it in the watched sensors that hold
+// it.
 #import common/for_each
-#import particles/splash
-#import particles/state
+#import geometry/concave
 #import particles/contact_planes
+#import particles/coupling
+#import particles/distance
+#import particles/state
 
 #column read nodes: Node
 #column read shapes: Shape
+// These are the slots of the sensors that count this set's particles, four to a vector.
 #uniform watched: array<vec4u, (STATUS_WORDS - STATUS_SENSORS) / 4u>
 #buffer read_write status: array<atomic<u32>, STATUS_WORDS>
 #texture write contact_planes: ContactPlane
 
-// A column or a lane for each wall that is kept. Those that would be reached first are.
-struct Nearest {
-    // The normal, and the particle's height.
+// A point counts as behind a plane unless it is more than this fraction of the particle's radius in front of it.
+const HIDING_TOLERANCE: f32 = 0.02;
+// The tree's boxes are in world space, so the search is widened by this fraction of its position, which is about two
+// ulps.
+const ROUNDING_MARGIN: f32 = 2.4e-7;
+
+// The best planes so far. Each has one column or one component of every field.
+struct KeptPlanes {
+    // The normal is in xyz, and the particle's height over the plane is in w.
     planes: mat3x4f,
+    // The height that would be left after a substep of approach, or FAR for an unused entry.
     gaps: vec3f,
     shapes: vec3u,
     frictions: vec3f,
 }
 
-struct Seeker {
+// The particle that is searching, as the substep begins.
+struct Probe {
     position: vec3f,
     velocity: vec3f,
     reach: f32,
 }
 
-// A kernel that writes the status cannot have it as a uniform too.
+// A kernel that writes the status cannot read it as a uniform too.
 fn item_count() -> u32 {
     return atomicLoad(&status[STATUS_COUNT]);
 }
 
-// Whether the nearest point of `b` lies behind the plane of `a`, as that of an inner edge or a seam does.
+// Whether plane `b` is redundant beside the nearer plane `a`, because the point of `b` that is nearest to the particle
+// lies behind `a`. An inner edge of a mesh is hidden in this way, and so is a seam between two tiles.
 fn hides(a: vec4f, b: vec4f) -> bool {
-    return a.w <= b.w && a.w - b.w * dot(a.xyz, b.xyz) < 0.02 * radius();
+    return a.w <= b.w && a.w - b.w * dot(a.xyz, b.xyz) < HIDING_TOLERANCE * particle_radius();
 }
 
-fn offered(before: Nearest, s: Seeker, slot: u32, axis: Axis, friction: f32) -> Nearest {
+// Adds a plane of the shape in `slot` to those that are kept, if it is within reach, is not hidden, and is better than
+// the worst.
+fn consider_plane(before: KeptPlanes, probe: Probe, slot: u32, axis: Axis, friction: f32) -> KeptPlanes {
     let shape = shapes_at(slot);
-    let theirs = velocity_at(shape.body, s.position);
+    let shape_velocity = body_velocity_at(shape.body, probe.position);
     let plane = vec4(axis.normal, axis.separation);
-    let is_let_through = is_wrong_way(shape, rotate(conjugate(bodies_rotation(shape.body)), axis.normal)) || (shape.one_way != 0u && plane.w < 0.0);
-    var is_wanted = plane.w < s.reach + max(dot(theirs, axis.normal), 0.0) * tick.substep && !is_let_through;
-    let moves = is_awake(bodies_flags(shape.body));
+    let local_normal = rotate(conjugate(bodies_rotation(shape.body)), axis.normal);
+    // A one-way shape lets a particle through from its open side, and also once the particle is inside.
+    let passes_through = is_wrong_way(shape, local_normal) || (shape.one_way != 0u && plane.w < 0.0);
+    let reach = probe.reach + max(dot(shape_velocity, axis.normal), 0.0) * tick.substep;
+    var is_wanted = plane.w < reach && !passes_through;
+    let is_moving = is_awake(bodies_flags(shape.body));
 
-    var n = before;
+    var kept = before;
     for (var i = 0u; i < CONTACT_PLANES; i++) {
-        let is_kept = n.gaps[i] < FAR;
-        let body = shapes_at(select(slot, n.shapes[i], is_kept)).body;
-        let are_one = is_kept && (body == shape.body || !(moves || is_awake(bodies_flags(body))));
-        if are_one && hides(n.planes[i], plane) {
+        let is_used = kept.gaps[i] < FAR;
+        let other_body = shapes_at(select(slot, kept.shapes[i], is_used)).body;
+        // One plane can hide another only if the two cannot move relative to each other.
+        let are_rigid = is_used && (other_body == shape.body || !(is_moving || is_awake(bodies_flags(other_body))));
+        if are_rigid && hides(kept.planes[i], plane) {
             is_wanted = false;
-        } else if are_one && is_wanted && hides(plane, n.planes[i]) {
-            n.gaps = select(n.gaps, vec3(FAR), lane_mask(i).xyz);
+        } else if are_rigid && is_wanted && hides(plane, kept.planes[i]) {
+            kept.gaps = select(kept.gaps, vec3(FAR), lane_mask(i).xyz);
         }
     }
-    let gap = plane.w + min(dot(s.velocity - theirs, axis.normal), 0.0) * tick.substep;
-    let worst = u32(dot(pick_least(vec4(-n.gaps, FAR)).xyz, vec3(0.0, 1.0, 2.0)));
-    if is_wanted && gap < n.gaps[worst] {
+
+    let gap = plane.w + min(dot(probe.velocity - shape_velocity, axis.normal), 0.0) * tick.substep;
+    let worst = u32(dot(pick_least(vec4(-kept.gaps, FAR)).xyz, vec3(0.0, 1.0, 2.0)));
+    if is_wanted && gap < kept.gaps[worst] {
         let is_worst = lane_mask(worst).xyz;
-        n.planes[0] = select(n.planes[0], plane, is_worst.x);
-        n.planes[1] = select(n.planes[1], plane, is_worst.y);
-        n.planes[2] = select(n.planes[2], plane, is_worst.z);
-        n.gaps = select(n.gaps, vec3(gap), is_worst);
-        n.shapes = select(n.shapes, vec3(slot), is_worst);
-        n.frictions = select(n.frictions, vec3(sqrt(friction * set_params.friction)), is_worst);
+        kept.planes[0] = select(kept.planes[0], plane, is_worst.x);
+        kept.planes[1] = select(kept.planes[1], plane, is_worst.y);
+        kept.planes[2] = select(kept.planes[2], plane, is_worst.z);
+        kept.gaps = select(kept.gaps, vec3(gap), is_worst);
+        kept.shapes = select(kept.shapes, vec3(slot), is_worst);
+        kept.frictions = select(kept.frictions, vec3(sqrt(friction * set_params.friction)), is_worst);
     }
-    return n;
+    return kept;
 }
 
-fn with_level(before: Nearest, s: Seeker, slot: u32, l: ConcaveShape) -> Nearest {
-    var nearest = before;
-    var trail = begin_traversal(l, vec3(0.0), s.reach + length(velocity_at(shapes_at(slot).body, s.position)) * tick.substep);
-    for (var first = next_leaf(l, &trail, 1.0); first != NONE; first = next_leaf(l, &trail, 1.0)) {
-        for (var place = first; place < first + LEAF_TRIANGLES; place++) {
-            let corners = triangle_corners(l, place);
-            let t = triangle_core(l, corners.points);
-            let side = side_toward(l, t, vec3(0.0));
-            let material = l.materials + triangle_ids(l, place).material;
+// Considers a plane for each triangle within reach. `concave` is posed relative to the particle.
+fn consider_concave(before: KeptPlanes, probe: Probe, slot: u32, concave: ConcaveShape) -> KeptPlanes {
+    var kept = before;
+    let reach = probe.reach + length(body_velocity_at(shapes_at(slot).body, probe.position)) * tick.substep;
+    var walk = begin_traversal(concave, vec3(0.0), reach);
+    for (var first = next_leaf(concave, &walk, 1.0); first != NONE; first = next_leaf(concave, &walk, 1.0)) {
+        for (var index = first; index < first + LEAF_TRIANGLES; index++) {
+            let corners = triangle_corners(concave, index);
+            let triangle = triangle_core(concave, corners.points);
+            let side = side_toward(concave, triangle, vec3(0.0));
+            // The materials lie just before the nodes. A triangle without one takes the shape's friction.
+            let material = concave.materials + triangle_ids(concave, index).material;
             var friction = shapes_at(slot).friction;
-            if material < l.nodes {
+            if material < concave.nodes {
                 friction = geometry_pool_at(material).vector.x;
             }
             if corners.exist.x && side != 0.0 {
-                nearest = offered(nearest, s, slot, triangle_axis(t, side * t.axes[2]), friction);
+                kept = consider_plane(kept, probe, slot, triangle_axis(triangle, side * triangle.axes[2]), friction);
             }
         }
     }
-    return nearest;
+    return kept;
 }
 
-fn count_inside(sensor: u32) {
+fn count_in_sensor(sensor: u32) {
     for (var i = 0u; i < set_params.sensors; i++) {
         if watched[i / 4u][i % 4u] == sensor {
             atomicAdd(&status[STATUS_SENSORS + i], 1u);
@@ -99,79 +124,105 @@ fn count_inside(sensor: u32) {
     }
 }
 
-fn with_shape(nearest: Nearest, s: Seeker, slot: u32) -> Nearest {
+fn consider_shape(kept: KeptPlanes, probe: Probe, slot: u32) -> KeptPlanes {
     let shape = shapes_at(slot);
-    let carrier = carrier_of(shape.body);
+    let pose = body_pose(shape.body);
     if !has(shape.category, set_params.mask) || !has(shape.mask, set_params.category) {
-        return nearest;
+        return kept;
     }
+    let body_origin = pose.origin - probe.position;
     if CONCAVE && shape.kind == SHAPE_CONCAVE {
-        return with_level(nearest, s, slot, concave_of(shape, carrier.origin - s.position, carrier.rotation));
+        return consider_concave(kept, probe, slot, concave_of(shape, body_origin, pose.rotation));
     }
-    let axis = convex_axis(convex(shape, carrier.origin - s.position, carrier.rotation), radius());
+    let axis = convex_axis(convex(shape, body_origin, pose.rotation), particle_radius());
     if !has(shape.flags, SHAPE_SENSOR) {
-        return offered(nearest, s, slot, axis, shape.friction);
+        return consider_plane(kept, probe, slot, axis, shape.friction);
     }
     if axis.separation <= 0.0 {
-        count_inside(slot);
+        count_in_sensor(slot);
     }
-    return nearest;
+    return kept;
 }
 
-fn run(slot: u32) {
-    let pace = particle_velocities_at(slot);
-    let s = Seeker(start_of(slot), pace.velocity, reach_of(pace.velocity));
-    let center = vec3f(set_params.cell) * tick.cell_size + s.position;
-    let bounds = widen(Bounds(center, center), s.reach + 2.4e-7 * abs(center));
-    var nearest = Nearest(mat3x4f(), vec3(FAR), vec3(0u), vec3(0.0));
-
-    // The order of the tree must decide nothing, so shapes are taken in the order of their slots, four at a time.
-    var next = 0u;
+// Walks the tree for the shapes whose boxes overlap `bounds`. Returns the four lowest of their slots from `first_slot`
+// on, in order, with NONE for any that is missing.
+fn next_four_shapes(bounds: Bounds, first_slot: u32) -> vec4u {
+    var found = vec4(NONE);
+    var leaf = 0u;
+    var height = tick.tree_height;
     loop {
-        var found = vec4(NONE);
-        var leaf = 0u;
-        var level = tick.tree_height;
-        loop {
-            let node = nodes_at(node_slot(level, leaf >> (2u * level)));
-            let hit = overlaps(bounds, Bounds(node.lower, node.upper)) & may_contain_world(node, world_range_of(set_params.world)) & (leaf < tick.leaf_count);
-            let shape = select(NONE, node.shape, hit && node.shape >= next);
-            found = min(found, max(vec4(shape), vec4(0u, found.xyz)));
-            advance_traversal(&leaf, &level, hit, tick.tree_height);
-            if leaf >= tick.leaf_count {
-                break;
-            }
+        let node = nodes_at(node_slot(height, node_index(height, leaf)));
+        let is_hit = overlaps(bounds, Bounds(node.lower, node.upper))
+            & may_contain_world(node, world_range_of(set_params.world))
+            & (leaf < tick.leaf_count);
+        let shape = select(NONE, node.shape, is_hit && node.shape >= first_slot);
+        // This inserts the shape into the sorted four without a branch.
+        found = min(found, max(vec4(shape), vec4(0u, found.xyz)));
+        advance_traversal(&leaf, &height, is_hit, tick.tree_height);
+        if leaf >= tick.leaf_count {
+            break;
         }
-        next = found.w + 1u;
+    }
+    return found;
+}
+
+// The order of the tree must decide nothing, so the shapes are considered in the order of their slots, four to a walk.
+fn find_planes(probe: Probe) -> KeptPlanes {
+    let center = vec3f(set_params.cell) * tick.cell_size + probe.position;
+    let bounds = widen(Bounds(center, center), probe.reach + ROUNDING_MARGIN * abs(center));
+    var kept = KeptPlanes(mat3x4f(), vec3(FAR), vec3(0u), vec3(0.0));
+    var first_slot = 0u;
+    loop {
+        var found = next_four_shapes(bounds, first_slot);
+        // If the walk found fewer than four, NONE wraps round to zero, which ends the search.
+        first_slot = found.w + 1u;
         loop {
             if found.x != NONE {
-                nearest = with_shape(nearest, s, found.x);
+                kept = consider_shape(kept, probe, found.x);
             }
             found = vec4(found.yzw, NONE);
             if found.x == NONE {
                 break;
             }
         }
-        if next == 0u {
+        if first_slot == 0u {
             break;
         }
     }
+    return kept;
+}
 
-    // Those that cannot give way come last, so that nothing is pushed into one.
-    let owners = vec3(shapes_at(nearest.shapes.x).body, shapes_at(nearest.shapes.y).body, shapes_at(nearest.shapes.z).body);
-    let moves = vec3(is_awake(bodies_flags(owners.x)), is_awake(bodies_flags(owners.y)), is_awake(bodies_flags(owners.z)));
-    let turns = vec3(0u, 1u, 2u) + CONTACT_PLANES * select(vec3(2u), vec3u(!moves), nearest.gaps < vec3(FAR));
+fn run(slot: u32) {
+    let motion = particle_velocities_at(slot);
+    let probe = Probe(substep_start_position(slot), motion.velocity, search_reach(motion.velocity));
+    var kept = find_planes(probe);
+
+    // The planes of moving bodies are stored first, and those that cannot give way after them, so that no particle ends
+    // a step pushed into one of those. The unused entries come last. No two sort keys are equal.
+    let owners = vec3(shapes_at(kept.shapes.x).body, shapes_at(kept.shapes.y).body, shapes_at(kept.shapes.z).body);
+    let is_moving = vec3(
+        is_awake(bodies_flags(owners.x)),
+        is_awake(bodies_flags(owners.y)),
+        is_awake(bodies_flags(owners.z)),
+    );
+    let is_used = kept.gaps < vec3(FAR);
+    let sort_keys = vec3(0u, 1u, 2u) + CONTACT_PLANES * select(vec3(2u), vec3u(!is_moving), is_used);
     for (var i = 0u; i < CONTACT_PLANES; i++) {
-        var wall = ContactPlane(0u, -FAR, NONE, 0.0);
-        if nearest.gaps[i] < FAR {
-            wall = ContactPlane(packed(nearest.planes[i].xyz), 0.0, select(NONE, owners[i], moves[i]), nearest.frictions[i]);
-            // One that starts inside a shape leaves at a walk.
-            wall.offset = dot(normal_of(wall), s.position) - max(nearest.planes[i].w, radius() - tick.push_speed * set_params.step);
+        var plane = ContactPlane(0u, -FAR, NONE, 0.0);
+        if kept.gaps[i] < FAR {
+            let body = select(NONE, owners[i], is_moving[i]);
+            plane = ContactPlane(pack_plane_normal(kept.planes[i].xyz), 0.0, body, kept.frictions[i]);
+            // The plane is lowered for a particle that starts inside the shape, which then leaves at the push-out
+            // speed.
+            let height = max(kept.planes[i].w, particle_radius() - tick.push_speed * set_params.step);
+            plane.offset = dot(plane_normal(plane), probe.position) - height;
         }
-        set_contact_planes(CONTACT_PLANES * slot + dot(vec3u(turns < vec3(turns[i])), vec3(1u)), wall);
+        let lower_keys = dot(vec3u(sort_keys < vec3(sort_keys[i])), vec3(1u));
+        set_contact_planes(CONTACT_PLANES * slot + lower_keys, plane);
     }
-    for (var i = 0u; i < CONTACT_PLANES && any(nearest.gaps < vec3(FAR)); i++) {
-        if nearest.gaps[i] < set_params.spacing {
-            lean_on(owners[i], s.position, abs(pace.mass));
+    for (var i = 0u; i < CONTACT_PLANES && any(is_used); i++) {
+        if kept.gaps[i] < set_params.spacing {
+            couple_to_body(owners[i], probe.position, abs(motion.mass));
         }
     }
 }

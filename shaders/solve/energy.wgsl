@@ -1,9 +1,12 @@
-// How much of a rebound two bodies can afford.
+// Limits a rebound to the energy that its two bodies have lost.
 //
-// Newton's rule, that each point parts as fast as it closed, keeps energy only if all the points strike at once and
-// without friction. A tilted box strikes with one corner after another, and the rule can then give back more than the
-// impact took. So a rebound may spend only what its bodies have lost since the tick began. That is read from the bodies
-// and not from the row, so all the manifolds of a body draw on one account.
+// Newton's rule conserves energy only if all the points strike at once and without friction. A tilted box strikes with
+// one corner after another, and the rule can then give back more than the impact took. So a rebound is scaled by the
+// largest x in [0, 1] for which the bodies gain no energy over the tick:
+//   slope x + curvature x^2 <= lost
+// Here `lost` is the kinetic energy that they have lost since the tick began, plus the work that forces have done on
+// them, and the left side is the kinetic energy that the fraction x of the rebound adds. The loss is read from the
+// bodies and not from the row, so all the manifolds of a body share one budget.
 #import constraint/bodies
 #import constraint/contact
 #import types/body
@@ -14,59 +17,68 @@
 #column read delta_rotations: DeltaRotation
 #column read free_velocities: FreeVelocity
 
-// With a part x of a rebound, bodies have gained the energy  slope * x + curvature * x^2 - lost.
-struct Balance {
+// One body's terms of the inequality above.
+struct EnergyBudget {
     lost: f32,
     slope: f32,
     curvature: f32,
 }
 
-// `now` and `bounced` are the body without the rebound and with all of it. Speeds are measured from `reference`.
-fn balance_of(body: u32, now: Side, bounced: Side, reference: vec3f) -> Balance {
-    let d = dynamics_at(body);
-    let outset = start_states_at(body);
-    let mass = select(0.0, 1.0 / max(d.inverse_mass, TINY), d.inverse_mass > 0.0);
-    let moments = select(vec3(0.0), 1.0 / max(d.inverse_moments, vec3(TINY)), d.inverse_moments > vec3(0.0));
+// `now` is the body without the rebound, and `bounced` is the body with all of it. Velocities are measured in a frame
+// that moves at `frame_velocity`.
+fn energy_budget(body: u32, now: ContactBody, bounced: ContactBody, frame_velocity: vec3f) -> EnergyBudget {
+    let properties = dynamics_at(body);
+    let start = start_states_at(body);
+    let inverse_moments = properties.inverse_moments;
+    let mass = select(0.0, 1.0 / max(properties.inverse_mass, TINY), properties.inverse_mass > 0.0);
+    let moments = select(vec3(0.0), 1.0 / max(inverse_moments, vec3(TINY)), inverse_moments > vec3(0.0));
 
-    // Spins are in the principal axes, which have turned since the tick began.
-    let first_axes = compose(outset.rotation, d.principal_axes);
-    let into_axes = conjugate(compose(delta_rotations_at(body).change + IDENTITY, first_axes));
-    let first_spin = rotate(conjugate(first_axes), outset.angular);
+    // Spins are measured along the principal axes, which have turned since the tick began.
+    let start_axes = compose(start.rotation, properties.principal_axes);
+    let into_axes = conjugate(compose(delta_rotations_at(body).change + IDENTITY, start_axes));
+    let start_spin = rotate(conjugate(start_axes), start.angular);
     let spin = rotate(into_axes, now.angular);
     let added_spin = rotate(into_axes, bounced.angular - now.angular);
 
-    let first_velocity = outset.linear - reference;
-    let velocity = now.linear - reference;
+    let start_velocity = start.linear - frame_velocity;
+    let velocity = now.linear - frame_velocity;
     let added_velocity = bounced.linear - now.linear;
 
-    let force_work = mass * dot(free_velocities_acceleration(body), motions_shift(body) - reference * tick.dt);
+    let force_work = mass * dot(free_velocities_acceleration(body), motions_shift(body) - frame_velocity * tick.dt);
     let torque = moments * rotate(into_axes, free_velocities_angular_acceleration(body));
     let torque_work = dot(torque, rotate(into_axes, motions_turn(body)));
-    let kinetic_loss = mass * dot(first_velocity - velocity, first_velocity + velocity) + dot(moments * (first_spin - spin), first_spin + spin);
-    return Balance(
-        0.5 * kinetic_loss + force_work + torque_work,
+    let twice_kinetic_loss = mass * dot(start_velocity - velocity, start_velocity + velocity)
+        + dot(moments * (start_spin - spin), start_spin + spin);
+    return EnergyBudget(
+        0.5 * twice_kinetic_loss + force_work + torque_work,
         mass * dot(velocity, added_velocity) + dot(moments * spin, added_spin),
         0.5 * (mass * length_squared(added_velocity) + dot(moments * added_spin, added_spin)),
     );
 }
 
-// The largest part of the way from `now` to `bounced`, up to one, that gains no energy. `total` is the normal impulse
-// that the row has applied in this tick.
-fn affordable_part(row: Row, now: Contact, bounced: Contact, total: f32) -> f32 {
-    // Energy is measured in the frame of the contact on the heavier body. There a bat does no work on the ball, whether
-    // it is kinematic or a motor drives it.
+fn sum_where(values: vec2f, is_counted: vec2<bool>) -> f32 {
+    return select(0.0, values.x, is_counted.x) + select(0.0, values.y, is_counted.y);
+}
+
+// The fraction x of the way from `now` to `bounced`. `total_impulse` is the normal impulse that the row has applied in
+// this tick.
+fn affordable_rebound(row: Row, now: Contact, bounced: Contact, total_impulse: f32) -> f32 {
+    // Energy is measured in the frame of the contact point on the heavier body. In that frame a bat does no work on the
+    // ball, whether the bat is kinematic or a motor drives it.
     let inverse_masses = vec2(inertias_at(body_a_of(row)).inverse_mass, inertias_at(row.body_b).inverse_mass);
     let is_b_heavier = inverse_masses.y < inverse_masses.x;
-    let spin = select(now.a.angular, now.b.angular, is_b_heavier);
-    let reference = select(now.a.linear, now.b.linear, is_b_heavier) + cross(spin, select(now.a.arm, now.b.arm, is_b_heavier));
-    let a = balance_of(body_a_of(row), now.a, bounced.a, reference);
-    let b = balance_of(row.body_b, now.b, bounced.b, reference);
+    let heavy_spin = select(now.a.angular, now.b.angular, is_b_heavier);
+    let heavy_arm = select(now.a.arm, now.b.arm, is_b_heavier);
+    let frame_velocity = select(now.a.linear, now.b.linear, is_b_heavier) + cross(heavy_spin, heavy_arm);
+    let a = energy_budget(body_a_of(row), now.a, bounced.a, frame_velocity);
+    let b = energy_budget(row.body_b, now.b, bounced.b, frame_velocity);
 
-    // In that frame the row can have sped the heavier body up only by a couple. Any further gain is a motor's doing.
+    // In that frame the row can have given the heavier body energy only by a moment about the contact point. Any
+    // further gain is a motor's doing, and is not charged to the rebound.
     let patch_radius = sqrt(-least4(-(row.us * row.us + row.vs * row.vs)));
-    let most_gained = total * (1.0 + row.friction) * patch_radius * length(spin);
-    let least_lost = select(vec2(-most_gained, -FAR), vec2(-FAR, -most_gained), is_b_heavier);
-    let lost = max(sum_where(max(vec2(a.lost, b.lost), least_lost), inverse_masses > vec2(0.0)), 0.0);
+    let max_gain = total_impulse * (1.0 + row.friction) * patch_radius * length(heavy_spin);
+    let min_losses = select(vec2(-max_gain, -FAR), vec2(-FAR, -max_gain), is_b_heavier);
+    let lost = max(sum_where(max(vec2(a.lost, b.lost), min_losses), inverse_masses > vec2(0.0)), 0.0);
 
     let slope = a.slope + b.slope;
     let curvature = a.curvature + b.curvature;
@@ -74,8 +86,4 @@ fn affordable_part(row: Row, now: Contact, bounced: Contact, total: f32) -> f32 
         return 1.0;
     }
     return saturate((sqrt(slope * slope + 4.0 * curvature * lost) - slope) / max(2.0 * curvature, TINY));
-}
-
-fn sum_where(values: vec2f, counts: vec2<bool>) -> f32 {
-    return select(0.0, values.x, counts.x) + select(0.0, values.y, counts.y);
 }

@@ -1,4 +1,7 @@
-// One invocation per listed body, after the substeps. Turns it. The position waits for the end of the tick.
+// One invocation per active body, after the last substep. Applies the tick's rotation to the body. The position is
+// left to `finish/bodies`, since continuous collision may still shorten the body's path.
+//
+// Reads the body's delta rotation. Writes its rotation, or clears the displacement of a body that is not awake.
 #import common/counts
 #import common/for_each
 #import common/state
@@ -18,7 +21,7 @@ fn run(item: u32) {
     let slot = listed_bodies_at(item);
     let change = delta_rotations_at(slot).change;
     if !is_awake(bodies_flags(slot)) {
-        // One that has just been disabled keeps its velocity, and goes nowhere.
+        // A body that has just been disabled keeps its velocity, but must not move.
         set_motions_shift(slot, vec3(0.0));
         set_motions_turn(slot, vec3(0.0));
     } else if any(change != vec4(0.0)) {

@@ -1,4 +1,6 @@
-// What a substep does to a body by itself: forces, damping and gyroscopic torque.
+// What a substep of length h does to a body's velocity without constraints: forces, damping and gyroscopic torque.
+//
+//   v' = v exp(-h damping) + h acceleration,   capped at the body's greatest speed, and likewise for the spin
 #import common/tick
 #import types/body
 #import types/scratch
@@ -6,29 +8,34 @@
 #column read dynamics: Dynamics
 #column read_write free_velocities: FreeVelocity
 
-// Euler's equations by the implicit midpoint rule, which keeps both energy and momentum. No coupling of a
-// real body exceeds 1, so under the spin cap a few fixed-point rounds converge. A rescale takes up the rest.
-fn tumble(spin: vec3f, rotation: vec4f, d: Dynamics) -> vec3f {
-    let axes = compose(rotation, d.principal_axes);
-    let moments = largest(d.inverse_moments) / d.inverse_moments;
+// The spin after a substep of gyroscopic torque. Along the principal axes, with the moments I, Euler's equations are
+//   dw_x/dt = (I_y - I_z) / I_x  w_y w_z,   and likewise for the other two axes.
+//
+// They are integrated by the implicit midpoint rule, which conserves both the energy and the size of the angular
+// momentum. No real body has a coefficient over 1, so under the cap on spin three fixed-point iterations converge.
+// A final rescaling restores the energy exactly.
+fn apply_gyroscopic_torque(spin: vec3f, rotation: vec4f, properties: Dynamics) -> vec3f {
+    let principal_axes = compose(rotation, properties.principal_axes);
+    // Only the ratios of the moments matter.
+    let moments = largest(properties.inverse_moments) / properties.inverse_moments;
     let coupling = clamp((moments.yzx - moments.zxy) / moments, vec3(-1.0), vec3(1.0)) * tick.substep;
-    let before = rotate(conjugate(axes), spin);
-    var middle = before + 0.5 * coupling * before.yzx * before.zxy;
-    middle = before + 0.5 * coupling * middle.yzx * middle.zxy;
-    middle = before + 0.5 * coupling * middle.yzx * middle.zxy;
-    var after = before + coupling * middle.yzx * middle.zxy;
+    let before = rotate(conjugate(principal_axes), spin);
+    var midpoint = before + 0.5 * coupling * before.yzx * before.zxy;
+    midpoint = before + 0.5 * coupling * midpoint.yzx * midpoint.zxy;
+    midpoint = before + 0.5 * coupling * midpoint.yzx * midpoint.zxy;
+    var after = before + coupling * midpoint.yzx * midpoint.zxy;
     after *= sqrt(max(dot(before * moments, before), TINY) / max(dot(after * moments, after), TINY));
-    return spin + rotate(axes, after - before);
+    return spin + rotate(principal_axes, after - before);
 }
 
-fn tumbles(drift: FreeVelocity) -> bool {
-    return drift.max_spin < 0.0;
+// The sign of the cap on spin holds this flag.
+fn has_gyroscopic_torque(free: FreeVelocity) -> bool {
+    return free.max_spin < 0.0;
 }
 
-// All but the tumbling.
-fn drifted(drift: FreeVelocity, velocity: Twist) -> Twist {
-    return Twist(
-        clamp_length(velocity.linear * drift.linear_kept + tick.substep * drift.acceleration, drift.max_speed),
-        clamp_length(velocity.angular * drift.angular_kept + tick.substep * drift.angular_acceleration, abs(drift.max_spin)),
-    );
+// The velocity after a substep of forces and damping.
+fn apply_forces(free: FreeVelocity, velocity: Twist) -> Twist {
+    let linear = velocity.linear * free.linear_kept + tick.substep * free.acceleration;
+    let angular = velocity.angular * free.angular_kept + tick.substep * free.angular_acceleration;
+    return Twist(clamp_length(linear, free.max_speed), clamp_length(angular, abs(free.max_spin)));
 }

@@ -1,55 +1,79 @@
-// The two passes of a substep (Erin Catto's soft step). Before the bodies move, springs push overlap out.
-// After it, rigid contacts relax the speed that the springs added. A point still apart may close its gap.
+// One invocation per contact row of a colour. Runs one of the two passes of a substep of Erin Catto's soft step, as
+// `launch.mode` says. Reads the row and its bodies. Writes the row's impulses and the bodies' velocities.
+//
+// The biased pass comes before the bodies move, and its springs push overlap out. The relax pass comes after they have
+// moved. Its contacts are rigid, and take back the speed that the springs added. With a separation C and a substep h,
+// each point's terms in `solve/normal` are:
+//
+//   point                        bias            compliance
+//   apart (speculative)          C / h           0
+//   overlapping, biased pass     bias rate * C   the spring's
+//   overlapping, relax pass      0               0
+#import solve/contact_pass
+#import solve/friction
+#import solve/normal
 #import solve/overlap
-#import solve/rows
 #import solve/squeeze
 
-fn goal_for(row: Row, separations: vec4f, is_sprung: bool, stiffness: f32, push_speed: f32) -> Goal {
-    let both = ROW_A_DYNAMIC | ROW_B_DYNAMIC;
-    let soft = tick.softness;
-    var spring = select(vec2(soft.static_bias_rate, soft.static_compliance), vec2(soft.bias_rate, soft.compliance), (row.tag & both) == both);
-    spring *= f32(is_sprung);
+fn normal_targets(row: Row, separations: vec4f, is_soft: bool, mass_ratio: f32, max_push_speed: f32) -> NormalTargets {
+    // A spring is a bias rate and a compliance. It is stiffer against a body that is not dynamic.
+    let both_dynamic = ROW_A_DYNAMIC | ROW_B_DYNAMIC;
+    let static_spring = vec2(tick.softness.static_bias_rate, tick.softness.static_compliance);
+    let dynamic_spring = vec2(tick.softness.bias_rate, tick.softness.compliance);
+    let spring = select(static_spring, dynamic_spring, (row.tag & both_dynamic) == both_dynamic) * f32(is_soft);
+    let bias_rate = spring.x;
+    let compliance = spring.y * mass_ratio;
+
     let is_apart = separations > vec4(0.0);
-    return Goal(
-        separations * select(vec4(spring.x), vec4(1.0 / tick.substep), is_apart),
-        select(vec4(spring.y * stiffness), vec4(0.0), is_apart),
-        push_speed,
+    return NormalTargets(
+        separations * select(vec4(bias_rate), vec4(1.0 / tick.substep), is_apart),
+        select(vec4(compliance), vec4(0.0), is_apart),
+        max_push_speed,
     );
 }
 
-fn apply(c: ptr<function, Contact>, index: u32, row: Row, split: vec2f, stiffness: f32) -> Impulses {
-    var held = impulses_at(index);
+fn solve_row(contact: ptr<function, Contact>, index: u32, row: Row, splits: vec2f, mass_ratio: f32) -> Impulses {
+    var accumulated = impulses_at(index);
+    let is_biased_pass = launch.mode == PASS_PUSH;
+    let is_relax_pass = launch.mode == PASS_RELAX;
     let a = travel_of(body_a_of(row));
     let b = travel_of(row.body_b);
-    let separations = separations_now(row, *c, a, b);
-    let is_pushed_out = has(row.tag, ROW_EMBEDDED) || (a.pseudo_velocity | b.pseudo_velocity) != 0u;
-    if is_pushed_out & (launch.mode == PASS_PUSH) {
-        push_out(*c, row, vec2(a.pseudo_velocity, b.pseudo_velocity), least4(separations), split);
+    let separations = current_separations(row, *contact, a, b);
+    let uses_pseudo_velocity = has(row.tag, ROW_EMBEDDED) || (a.pseudo_velocity | b.pseudo_velocity) != 0u;
+    if uses_pseudo_velocity & is_biased_pass {
+        push_out(*contact, row, vec2(a.pseudo_velocity, b.pseudo_velocity), least4(separations), splits);
     }
 
-    let impulse = (*c).frame * vec3(held.friction, sum4(held.normal));
-    let added_velocity = follow_carrier(c, row, b.shift - a.shift, impulse, tick.substep, launch.mode == PASS_RELAX) * (*c).frame;
+    let world_impulse = (*contact).frame * vec3(accumulated.friction, sum4(accumulated.normal));
+    let chord_velocity = follow_carrier(contact, row, b.linear - a.linear, world_impulse, tick.substep, is_relax_pass);
+    let added_velocity = chord_velocity * (*contact).frame;
 
-    // A spring would turn an overlap that a pseudo-velocity has made into real speed.
-    var goal = goal_for(row, separations, launch.mode == PASS_PUSH && !is_pushed_out, stiffness, push_speed_under(*c, held.normal, split));
-    goal.bias += vec4(added_velocity.z);
-    held.normal = solve_points(c, goal, held.normal, 1u);
-    let load = sum4(held.normal);
+    // A spring would turn an overlap that a pseudo-velocity has made into real speed, so such a row stays rigid.
+    let is_soft = is_biased_pass && !uses_pseudo_velocity;
+    let max_push_speed = push_speed_under_load(*contact, accumulated.normal, splits);
+    var targets = normal_targets(row, separations, is_soft, mass_ratio, max_push_speed);
+    targets.bias += vec4(added_velocity.z);
+    accumulated.normal = solve_normal(contact, targets, accumulated.normal, 1u);
+    let normal_impulse = sum4(accumulated.normal);
 
-    var twist_limit = row.friction * dot(held.normal, sqrt(row.us * row.us + row.vs * row.vs));
-    var more = Extras();
+    let point_distances = sqrt(row.us * row.us + row.vs * row.vs);
+    var twist_limit = row.friction * dot(accumulated.normal, point_distances);
+    var extra = Extras();
     if CONTACT_EXTRAS {
-        more = extras_at(index);
-        twist_limit += more.rolling_lever * load;
-        more.rolling = solve_rolling(c, more.rolling, more.rolling_lever * load);
+        extra = extras_at(index);
+        let rolling_limit = extra.rolling_lever * normal_impulse;
+        twist_limit += rolling_limit;
+        extra.rolling = solve_rolling(contact, extra.rolling, rolling_limit);
     }
-    held.twist = solve_twist(c, held.twist, twist_limit);
-    held.friction = solve_friction(c, held.friction, more.surface_velocity + added_velocity.xy, row.friction * load);
+    accumulated.twist = solve_twist(contact, accumulated.twist, twist_limit);
+    let surface_velocity = extra.surface_velocity + added_velocity.xy;
+    let sliding_limit = row.friction * normal_impulse;
+    accumulated.friction = solve_sliding(contact, accumulated.friction, surface_velocity, sliding_limit);
 
-    // What a row holds at the end of a substep is what it has applied in that substep.
-    held.total += f32(launch.mode == PASS_RELAX) * load;
+    // A row's accumulated impulse at the end of a substep is what the row has applied in that substep.
+    accumulated.total += f32(is_relax_pass) * normal_impulse;
     if CONTACT_EXTRAS {
-        set_extras_rolling(index, more.rolling);
+        set_extras_rolling(index, extra.rolling);
     }
-    return held;
+    return accumulated;
 }

@@ -1,9 +1,13 @@
-// One invocation per constraint. Writes its row and impulses in world axes, packed by colour.
-#import constraint/buckets
+// One invocation per manifold that is to be solved. Turns the manifold, which is in its bodies' frames, into a row in
+// world axes that stays fixed through the tick. `constraint/contact` describes the row's geometry.
+//
+// Reads the manifold and its two bodies. Writes the row, its impulses and its extras at the manifold's place in its
+// colour, and counts the manifolds that touch.
 #import common/counters
 #import common/for_each
 #import common/inertia
 #import common/position
+#import constraint/buckets
 #import solve/carrier
 #import types/contact
 
@@ -17,18 +21,21 @@
 #column read_write impulses: Impulses
 #column read_write extras: Extras
 
-// A load on a corner turns a body as well as moving it, and so presses the spring up to this many times as deep.
+// A load on a corner turns a body as well as moving it, and so compresses the spring up to this many times as far.
 const CORNER_LEVERAGE: f32 = 4.0;
+// A conveyor keeps a body awake if it runs faster than this fraction of the speed at which bodies may sleep.
+const CONVEYOR_THRESHOLD: f32 = 1e-3;
 
 fn item_count() -> u32 {
     return count(CONSTRAINTS);
 }
 
-fn along(m: Manifold, direction: vec3f) -> vec4f {
-    return m.xs * direction.x + m.ys * direction.y + m.zs * direction.z;
+// The coordinates of the manifold's four points along a direction in the frame of body b.
+fn points_along(manifold: Manifold, direction: vec3f) -> vec4f {
+    return manifold.xs * direction.x + manifold.ys * direction.y + manifold.zs * direction.z;
 }
 
-// The distance from the contact to the nearer centre of mass that can roll.
+// The distance along the normal from the contact to the nearer centre of mass that can roll.
 fn rolling_radius(flags: u32, normal: vec3f, arm_a: vec3f, arm_b: vec3f) -> f32 {
     return min(
         select(FAR, abs(dot(arm_a, normal)), has(flags, MANIFOLD_A_DYNAMIC)),
@@ -37,85 +44,104 @@ fn rolling_radius(flags: u32, normal: vec3f, arm_a: vec3f, arm_b: vec3f) -> f32 
 }
 
 // A kinematic body is awake only while it moves, however slowly.
-fn is_driver(flags: u32) -> bool {
+fn is_moving_kinematic(flags: u32) -> bool {
     return has(flags, BODY_KINEMATIC) && !has(flags, BODY_ASLEEP | BODY_READY_TO_SLEEP);
 }
 
-// Whether the bodies were put or pushed into each other, and are still deeper than their load would press the spring.
-fn is_embedded(m: Manifold, body_flags: u32, normal: vec3f, depth: f32) -> bool {
-    let yields = vec2(has(m.flags, MANIFOLD_A_DYNAMIC), has(m.flags, MANIFOLD_B_DYNAMIC));
-    let was_put = all(yields) && has(body_flags, BODY_TELEPORTED);
-    let was_pushed = (motions_pseudo_velocity(m.body_a) | motions_pseudo_velocity(m.body_b)) != 0u;
-    let begins = (was_put || was_pushed) && depth > EMBEDDED_DEPTH * tick.margin;
-    let goes_on = has(m.flags, MANIFOLD_EMBEDDED) && depth > RELEASE_DEPTH * tick.margin;
-    if !begins && !goes_on {
+// Whether the bodies were placed or pushed inside each other, and still overlap by more than their load would compress
+// the spring: see `solve/overlap`. `body_flags` has the flags of both bodies.
+fn is_embedded(manifold: Manifold, body_flags: u32, normal: vec3f, depth: f32) -> bool {
+    let is_dynamic = vec2(has(manifold.flags, MANIFOLD_A_DYNAMIC), has(manifold.flags, MANIFOLD_B_DYNAMIC));
+    let was_placed = all(is_dynamic) && has(body_flags, BODY_TELEPORTED);
+    let was_pushed = (motions_pseudo_velocity(manifold.body_a) | motions_pseudo_velocity(manifold.body_b)) != 0u;
+    let begins = (was_placed || was_pushed) && depth > EMBEDDED_DEPTH * tick.margin;
+    let continues = has(manifold.flags, MANIFOLD_EMBEDDED) && depth > RELEASE_DEPTH * tick.margin;
+    if !begins && !continues {
         return false;
     }
-    let a = dynamics_at(m.body_a);
-    let b = dynamics_at(m.body_b);
-    let inverse_masses = vec2(a.inverse_mass, b.inverse_mass) * vec2f(yields);
-    let response = dot(normal * normal, mat2x3(free_to_move(a.locks), free_to_move(b.locks)) * inverse_masses);
-    let compression = CORNER_LEVERAGE * sum4(m.normal_impulses) * response * tick.softness.compliance / tick.softness.bias_rate;
+    let a = dynamics_at(manifold.body_a);
+    let b = dynamics_at(manifold.body_b);
+    let inverse_masses = vec2(a.inverse_mass, b.inverse_mass) * vec2f(is_dynamic);
+    let k = dot(normal * normal, mat2x3(free_to_move(a.locks), free_to_move(b.locks)) * inverse_masses);
+    let spring = tick.softness;
+    let compression = CORNER_LEVERAGE * sum4(manifold.normal_impulses) * k * spring.compliance / spring.bias_rate;
     // Bodies that cannot move along the normal have to be turned out of each other, which only the spring does.
-    return response > 0.0 && depth > compression;
+    return k > 0.0 && depth > compression;
+}
+
+// The slot of body a, with the row's flags over it. `contact` needs only its velocities, arms and frame.
+fn row_tag(manifold: Manifold, a: Body, b: Body, contact: Contact, surface_velocity: vec2f, depth: f32) -> u32 {
+    let dynamic_flags = select(0u, ROW_A_DYNAMIC, has(manifold.flags, MANIFOLD_A_DYNAMIC))
+        | select(0u, ROW_B_DYNAMIC, has(manifold.flags, MANIFOLD_B_DYNAMIC));
+    let is_conveyor = length(surface_velocity) > CONVEYOR_THRESHOLD * tick.sleep_speed;
+    let is_driven = is_moving_kinematic(a.flags) || is_moving_kinematic(b.flags) || is_conveyor;
+    var tag = manifold.body_a | dynamic_flags | select(0u, ROW_DRIVEN, is_driven);
+    tag |= find_carrier(contact, dynamic_flags, manifold.friction, surface_velocity, tick.dt);
+    tag |= select(0u, ROW_EMBEDDED, is_embedded(manifold, a.flags | b.flags, contact.frame[2], depth));
+    return tag;
+}
+
+// A body with no mass, which is enough to measure a contact's velocities with.
+fn massless_body(slot: u32, arm: vec3f) -> ContactBody {
+    return ContactBody(motions_linear(slot), motions_angular(slot), vec3(0.0), mat3x3f(), arm);
 }
 
 fn run(item: u32) {
-    let m = manifolds_at(constraints_at(item));
-    let a = bodies_at(m.body_a);
-    let b = bodies_at(m.body_b);
-    let normal = rotate(a.rotation, m.normal);
+    let manifold = manifolds_at(constraints_at(item));
+    let a = bodies_at(manifold.body_a);
+    let b = bodies_at(manifold.body_b);
+    let normal = rotate(a.rotation, manifold.normal);
     let frame = frame_around(normal);
-    let apart = between(a, b);
+    let a_to_b = between(a, b);
 
-    // The points, in the contact's frame and from b's origin.
-    let in_b = rotation_matrix(conjugate(b.rotation)) * frame;
-    let us = along(m, in_b[0]);
-    let vs = along(m, in_b[1]);
-    let heights = along(m, in_b[2]) - m.radius;
-    let used = used_points(m.flags);
-    let separations = select(vec4(NO_POINT), heights + (dot(apart, normal) - m.height), used);
-    let least = least4(separations);
-    if least <= tick.slop {
+    // These are the points in the contact's frame, measured from the origin of body b.
+    let frame_in_b = rotation_matrix(conjugate(b.rotation)) * frame;
+    let us = points_along(manifold, frame_in_b[0]);
+    let vs = points_along(manifold, frame_in_b[1]);
+    let heights = points_along(manifold, frame_in_b[2]) - manifold.radius;
+    let is_used = used_points(manifold.flags);
+    let separations = select(vec4(NO_POINT), heights + (dot(a_to_b, normal) - manifold.height), is_used);
+    let min_separation = least4(separations);
+    if min_separation <= tick.slop {
         atomicAdd(&counters[TOUCHING], 1u);
     }
 
-    // Friction acts at the middle of the points that can bear a load.
-    let weights = saturate(2.0 - (separations - max(least, 0.0)) / tick.slop);
+    // Friction acts at the middle of the points that can bear a load. A point's weight fades from one to zero between
+    // one slop and two slops beyond the nearest point.
+    let weights = saturate(2.0 - (separations - max(min_separation, 0.0)) / tick.slop);
     let middle = vec3(dot(weights, us), dot(weights, vs), dot(weights, heights)) / sum4(weights);
-    // A sphere that is still on its way has to be gripped at its own surface, and not at the other's.
-    let center = frame * middle;
-    var approach = -normal * max(least, 0.0);
-    if m.time > 0.0 {
-        approach = (motions_linear(m.body_b) - motions_linear(m.body_a)) * (m.time * tick.dt);
+    let b_to_middle = frame * middle;
+
+    // The middle lies on b. If the shapes are still apart, the arm of a leads to where that point will land, so that
+    // friction grips each body at its own surface.
+    var approach = -normal * max(min_separation, 0.0);
+    if manifold.time > 0.0 {
+        approach = (motions_linear(manifold.body_b) - motions_linear(manifold.body_a)) * (manifold.time * tick.dt);
     }
-    let arm_a = center + apart + approach - a.arm;
-    let arm_b = center - b.arm;
+    let arm_a = b_to_middle + a_to_b + approach - a.arm;
+    let arm_b = b_to_middle - b.arm;
 
-    let surface_velocity = (rotate(a.rotation, m.surface_velocity) * frame).xy;
-    let is_driven = is_driver(a.flags) || is_driver(b.flags) || length(surface_velocity) > 1e-3 * tick.sleep_speed;
-    let yields = select(0u, ROW_A_DYNAMIC, has(m.flags, MANIFOLD_A_DYNAMIC)) | select(0u, ROW_B_DYNAMIC, has(m.flags, MANIFOLD_B_DYNAMIC));
-    // This is enough of a contact to measure its speeds with.
-    var c: Contact;
-    c.a = Side(motions_linear(m.body_a), motions_angular(m.body_a), vec3(0.0), mat3x3f(), arm_a);
-    c.b = Side(motions_linear(m.body_b), motions_angular(m.body_b), vec3(0.0), mat3x3f(), arm_b);
-    c.frame = frame;
-    var tag = m.body_a | yields | select(0u, ROW_DRIVEN, is_driven);
-    tag |= find_carrier(c, yields, m.friction, surface_velocity, tick.dt);
-    tag |= select(0u, ROW_EMBEDDED, is_embedded(m, a.flags | b.flags, normal, -least));
+    var contact: Contact;
+    contact.a = massless_body(manifold.body_a, arm_a);
+    contact.b = massless_body(manifold.body_b, arm_b);
+    contact.frame = frame;
+    let surface_velocity = (rotate(a.rotation, manifold.surface_velocity) * frame).xy;
+    let tag = row_tag(manifold, a, b, contact, surface_velocity, -min_separation);
 
-    let place = bucket_starts_at(bucket_of(m, m.color)) + m.rank;
-    set_rows(place, Row(
-        normal, m.friction,
+    let index = bucket_starts_at(bucket_of(manifold, manifold.color)) + manifold.rank;
+    set_rows(index, Row(
+        normal, manifold.friction,
         arm_a, tag,
-        arm_b, m.body_b,
-        select(vec4(0.0), us - middle.x, used),
-        select(vec4(0.0), vs - middle.y, used),
+        arm_b, manifold.body_b,
+        select(vec4(0.0), us - middle.x, is_used),
+        select(vec4(0.0), vs - middle.y, is_used),
         separations,
     ));
-    set_impulses(place, Impulses(m.normal_impulses, (m.friction_impulse * frame).xy, m.twist_impulse, 0.0));
+    let friction_impulse = (manifold.friction_impulse * frame).xy;
+    set_impulses(index, Impulses(manifold.normal_impulses, friction_impulse, manifold.twist_impulse, 0.0));
     if CONTACT_EXTRAS {
-        let rolling_lever = m.rolling_resistance * rolling_radius(m.flags, normal, arm_a, arm_b);
-        set_extras(place, Extras((m.rolling_impulse * frame).xy, vec2(0.0), surface_velocity, rolling_lever, m.restitution));
+        let rolling_impulse = (manifold.rolling_impulse * frame).xy;
+        let rolling_lever = manifold.rolling_resistance * rolling_radius(manifold.flags, normal, arm_a, arm_b);
+        set_extras(index, Extras(rolling_impulse, vec2(0.0), surface_velocity, rolling_lever, manifold.restitution));
     }
 }

@@ -1,30 +1,45 @@
-// The passes after the last substep, which give a point that was hit its rebound, as far as the energy allows.
+// One invocation per contact row of a colour, after the last substep. Makes the points that were hit rebound.
+//
+// Reads the row, and its bodies as they are now and as the tick began. Writes the row's impulses and the bodies'
+// velocities.
+//
+// A point was hit if it began the tick closing faster than `tick.bounce_speed`, and now touches. Newton's rule gives it
+// the rigid constraint
+//   s_i >= e sqrt(s_start^2 + 2 a (C_now - C_start))
+// where s is the normal velocity, e the restitution, C the separation, and a the relative acceleration along the
+// normal. The root is the speed at the moment of impact. Without the second term it would leave out the fall across the
+// gap, and each bounce would lose that energy. `solve/energy` then scales the rebound down if it would create energy.
+#import solve/contact_pass
 #import solve/energy
-#import solve/rows
+#import solve/normal
 
-const BOUNCE_SWEEPS: u32 = 4u;
+const RESTITUTION_ITERATIONS: u32 = 4u;
 
-fn apply(c: ptr<function, Contact>, index: u32, row: Row, split: vec2f, stiffness: f32) -> Impulses {
-    let a = start_states_at(body_a_of(row));
+fn solve_row(contact: ptr<function, Contact>, index: u32, row: Row, splits: vec2f, mass_ratio: f32) -> Impulses {
+    let body_a = body_a_of(row);
+    let a = start_states_at(body_a);
     let b = start_states_at(row.body_b);
     let restitution = extras_restitution(index);
-    var held = impulses_at(index);
-    let speeds = normal_velocities(*c, a.linear, a.angular, b.linear, b.angular);
-    let separations = separations_now(row, *c, travel_of(body_a_of(row)), travel_of(row.body_b));
-    let was_hit = (speeds < vec4(-tick.bounce_speed)) & (separations < vec4(tick.slop));
-    if restitution == 0.0 || held.total == 0.0 || !any(was_hit) {
-        return held;
+    var accumulated = impulses_at(index);
+    let start_velocities = normal_velocities(*contact, a.linear, a.angular, b.linear, b.angular);
+    let separations = current_separations(row, *contact, travel_of(body_a), travel_of(row.body_b));
+    let was_hit = (start_velocities < vec4(-tick.bounce_speed)) & (separations < vec4(tick.slop));
+    if restitution == 0.0 || accumulated.total == 0.0 || !any(was_hit) {
+        return accumulated;
     }
-    // The speed at the start of the tick leaves out the fall across the gap, and each bounce would lose that energy.
-    let gained = 2.0 * dot(free_velocities_acceleration(row.body_b) - free_velocities_acceleration(body_a_of(row)), row.normal) * (separations - row.separations);
-    let rebounds = restitution * sqrt(max(speeds * speeds + gained, vec4(0.0)));
-    let bias = select(max(separations, vec4(0.0)) / tick.substep, -rebounds, was_hit);
-    var bounced = *c;
-    let wanted = solve_points(&bounced, Goal(bias, vec4(0.0), FAR), held.normal, BOUNCE_SWEEPS) - held.normal;
 
-    let change = wanted * affordable_part(row, *c, bounced, held.total);
-    push(c, row.normal * sum4(change), local_pair_of(*c, change));
-    held.normal += change;
-    held.total += sum4(change);
-    return held;
+    let acceleration = dot(free_velocities_acceleration(row.body_b) - free_velocities_acceleration(body_a), row.normal);
+    let gained_in_fall = 2.0 * acceleration * (separations - row.separations);
+    let rebound_speeds = restitution * sqrt(max(start_velocities * start_velocities + gained_in_fall, vec4(0.0)));
+    // A point that was not hit may close its gap, and no more.
+    let bias = select(max(separations, vec4(0.0)) / tick.substep, -rebound_speeds, was_hit);
+    let targets = NormalTargets(bias, vec4(0.0), FAR);
+    var bounced = *contact;
+    let full_change = solve_normal(&bounced, targets, accumulated.normal, RESTITUTION_ITERATIONS) - accumulated.normal;
+
+    let change = full_change * affordable_rebound(row, *contact, bounced, accumulated.total);
+    apply_impulse(contact, row.normal * sum4(change), patch_moment(*contact, change));
+    accumulated.normal += change;
+    accumulated.total += sum4(change);
+    return accumulated;
 }

@@ -1,5 +1,11 @@
-// One invocation per listed body. Works out what stays fixed through the substeps, and spends the tick's load.
-// Without SEPARATE_START no particles come first, so it starts the first substep too.
+// One invocation per active body, before the first substep. Works out what stays fixed through the tick: the inverse
+// inertia in world axes, the accelerations, the damping and the caps.
+//
+// Reads the body, its dynamics and its load. Writes its inertia, start state and free velocity, and resets its
+// displacement, delta rotation and load. Freezes a body whose acceleration is not finite.
+//
+// SEPARATE_START is on in a world with particles or with a gravity for each world of a batch. Without it nothing has to
+// come before the first substep, so this kernel also does that substep's `solve/integrate_velocities`.
 #import common/counts
 #import common/for_each
 #import common/inertia
@@ -10,14 +16,14 @@
 #column read_write bodies: Body
 #column read_write motions: Motion
 #column read_write loads: Load
-// With SEPARATE_START, by world: its own gravity, if `w` is one.
+// Each world of a batch has an entry, which replaces the tick's gravity if its `w` is one.
 #column read gravities: vec4f
 #column write inertias: Inertia
 #column write start_states: StartState
 #column write delta_rotations: DeltaRotation
 
-// What cannot be pushed keeps its velocity.
 const UNCAPPED: f32 = 3e38;
+// A body that cannot be pushed, such as a kinematic one, keeps its velocity. It has no acceleration, damping or cap.
 const COASTING = FreeVelocity(vec3(0.0), UNCAPPED, vec3(0.0), UNCAPPED, vec3(0.0), 1.0, vec3(0.0), 1.0);
 
 fn item_count() -> u32 {
@@ -31,53 +37,58 @@ fn gravity_on(slot: u32) -> vec3f {
     return tick.gravity;
 }
 
-fn drift_of(slot: u32, d: Dynamics, inertia: Inertia, load: Load) -> FreeVelocity {
-    let kept = exp(-tick.substep * vec2(d.linear_damping, d.angular_damping));
-    let torque = d.torque + load.torque;
+// The velocities in the result are left at zero.
+fn free_velocity_of(slot: u32, properties: Dynamics, inertia: Inertia, load: Load) -> FreeVelocity {
+    let damping_factors = exp(-tick.substep * vec2(properties.linear_damping, properties.angular_damping));
+    let gravity = free_to_move(properties.locks) * properties.gravity_scale * gravity_on(slot);
+    let acceleration = linear_response(inertia) * (properties.force + load.force) + gravity;
+    let torque = properties.torque + load.torque;
+    let signed_max_spin = select(1.0, -1.0, properties.gyroscopic == 1u) * spin_cap(properties);
     return FreeVelocity(
-        vec3(0.0), min(d.max_speed, tick.max_speed),
-        vec3(0.0), select(1.0, -1.0, d.gyroscopic == 1u) * spin_cap(d),
-        linear_response(inertia) * (d.force + load.force) + free_to_move(d.locks) * d.gravity_scale * gravity_on(slot), kept.x,
-        angular_response(inertia) * torque, kept.y,
+        vec3(0.0), min(properties.max_speed, tick.max_speed),
+        vec3(0.0), signed_max_spin,
+        acceleration, damping_factors.x,
+        angular_response(inertia) * torque, damping_factors.y,
     );
 }
 
 fn run(item: u32) {
     let slot = listed_bodies_at(item);
     let body = bodies_at(slot);
-    let d = dynamics_at(slot);
+    let properties = dynamics_at(slot);
     let load = loads_at(slot);
     var velocity = Twist(motions_linear(slot), motions_angular(slot));
     var inertia = Inertia();
-    var drift = COASTING;
+    var free = COASTING;
     var pseudo_velocity = 0u;
     if is_pushable(body.flags) && is_awake(body.flags) {
-        inertia = world_inertia(body, d);
-        drift = drift_of(slot, d, inertia, load);
-        velocity.angular = clamp_length(velocity.angular, spin_cap(d));
+        inertia = world_inertia(body, properties);
+        free = free_velocity_of(slot, properties, inertia, load);
+        velocity.angular = clamp_length(velocity.angular, spin_cap(properties));
         pseudo_velocity = select(motions_pseudo_velocity(slot) & ~PSEUDO_RECENT, 0u, has(body.flags, BODY_TELEPORTED));
     }
-    if !is_finite(drift.acceleration * tick.dt) || !is_finite(drift.angular_acceleration * tick.dt) {
+    if !is_finite(free.acceleration * tick.dt) || !is_finite(free.angular_acceleration * tick.dt) {
         set_bodies_flags(slot, body.flags | BODY_FROZEN);
         inertia = Inertia();
         velocity = Twist();
-        drift = COASTING;
+        free = COASTING;
     }
+    // A load acts for one tick. The test is on its bits, so that a NaN is cleared too.
     if any((bitcast<vec3u>(load.force) | bitcast<vec3u>(load.torque)) != vec3(0u)) {
         set_loads(slot, Load());
     }
     set_inertias(slot, inertia);
-    set_start_states(slot, StartState(velocity.linear, length(drift.acceleration), velocity.angular, body.rotation));
+    set_start_states(slot, StartState(velocity.linear, length(free.acceleration), velocity.angular, body.rotation));
     set_delta_rotations(slot, DeltaRotation());
 
     if !SEPARATE_START {
-        velocity = drifted(drift, velocity);
-        if TUMBLES && tumbles(drift) {
-            velocity.angular = tumble(velocity.angular, body.rotation, d);
+        velocity = apply_forces(free, velocity);
+        if TUMBLES && has_gyroscopic_torque(free) {
+            velocity.angular = apply_gyroscopic_torque(velocity.angular, body.rotation, properties);
         }
     }
-    drift.linear = velocity.linear;
-    drift.angular = velocity.angular;
-    set_free_velocities(slot, drift);
+    free.linear = velocity.linear;
+    free.angular = velocity.angular;
+    set_free_velocities(slot, free);
     set_motions(slot, Motion(velocity.linear, velocity.angular, vec3(0.0), pseudo_velocity, vec3(0.0), 0.0));
 }

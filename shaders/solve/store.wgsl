@@ -1,8 +1,11 @@
-// One invocation per constraint. Keeps its impulses in the manifold, for the next tick's warm start, and
-// whether it is embedded.
-#import constraint/buckets
+// One invocation per manifold that was solved, after the last substep. Keeps the results for the next tick's warm
+// start.
+//
+// Reads the manifold's row, impulses and extras. Writes the manifold's impulses, in world axes, and whether it is
+// embedded.
 #import common/counts
 #import common/for_each
+#import constraint/buckets
 
 #column read constraints: u32
 #column read bucket_starts: u32
@@ -17,19 +20,19 @@ fn item_count() -> u32 {
 
 fn run(item: u32) {
     let slot = constraints_at(item);
-    let m = manifolds_at(slot);
-    let place = bucket_starts_at(bucket_of(m, m.color)) + m.rank;
-    let row = rows_at(place);
+    let manifold = manifolds_at(slot);
+    let index = bucket_starts_at(bucket_of(manifold, manifold.color)) + manifold.rank;
+    let row = rows_at(index);
     let frame = frame_around(row.normal);
-    let held = impulses_at(place);
-    set_manifolds_normal_impulses(slot, held.normal);
-    set_manifolds_friction_impulse(slot, frame * vec3(held.friction, 0.0));
-    set_manifolds_twist_impulse(slot, held.twist);
-    let flags = (m.flags & ~MANIFOLD_EMBEDDED) | select(0u, MANIFOLD_EMBEDDED, has(row.tag, ROW_EMBEDDED));
-    if flags != m.flags {
+    let accumulated = impulses_at(index);
+    set_manifolds_normal_impulses(slot, accumulated.normal);
+    set_manifolds_friction_impulse(slot, frame * vec3(accumulated.friction, 0.0));
+    set_manifolds_twist_impulse(slot, accumulated.twist);
+    let flags = (manifold.flags & ~MANIFOLD_EMBEDDED) | select(0u, MANIFOLD_EMBEDDED, has(row.tag, ROW_EMBEDDED));
+    if flags != manifold.flags {
         set_manifolds_flags(slot, flags);
     }
     if CONTACT_EXTRAS {
-        set_manifolds_rolling_impulse(slot, frame * vec3(extras_rolling(place), 0.0));
+        set_manifolds_rolling_impulse(slot, frame * vec3(extras_rolling(index), 0.0));
     }
 }

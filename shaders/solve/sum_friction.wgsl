@@ -1,5 +1,8 @@
-// One invocation per row, after substep `launch.index`. Adds up the friction that the row has applied, for streamed
-// contacts. It is a kernel of its own so that the solver runs the same code whether or not anything is streamed.
+// One invocation per contact row, after substep `launch.index`. Sums the row's friction over the tick, for streamed
+// contacts. Reads the row's impulses, and writes the total in its extras.
+//
+// This is a kernel of its own so that the solver runs the same code, and rounds alike, whether or not anything is
+// streamed.
 #import common/counts
 #import common/for_each
 #import types/contact
@@ -11,7 +14,8 @@ fn item_count() -> u32 {
     return count(CONSTRAINTS);
 }
 
-fn run(row: u32) {
-    let earlier = select(extras_friction_total(row), vec2(0.0), launch.index == 0u);
-    set_extras_friction_total(row, earlier + impulses_friction(row));
+fn run(index: u32) {
+    let is_first_substep = launch.index == 0u;
+    let earlier_total = select(extras_friction_total(index), vec2(0.0), is_first_substep);
+    set_extras_friction_total(index, earlier_total + impulses_friction(index));
 }

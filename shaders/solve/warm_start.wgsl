@@ -1,45 +1,58 @@
-// The pass that applies the last tick's impulses, in the first substep. It also sets the speed limits of squeezed bodies.
-#import solve/rows
+// One invocation per contact row of a colour, in the first substep alone. Applies the last tick's impulses, and sets
+// the speed limits that `solve/squeeze` describes. Later substeps are warm started by `solve/integrate_velocities`.
+//
+// Reads the row, its impulses and its bodies' start states. Writes the bodies' velocities and speed limits.
+#import solve/contact_pass
 #import solve/squeeze
 
 #column read start_states: StartState
 
-// Only a body this many times as heavy as another raises the other's limit by its spin. Two bodies that could do so to
-// each other would do it in every tick.
+// A body's spin raises another's speed limit only if the body is this many times as heavy. Two bodies that could raise
+// each other's limits would do so in every tick.
 const MUCH_HEAVIER: f32 = 4.0;
 
-// Lets `body` keep up with `other`, whose arm this is. The inverse masses are in the same order.
-fn limit_speed(body: u32, own: StartState, other: StartState, arm: vec3f, inverse_masses: vec2f, squeezes: bool) {
+// Raises the speed limit of `body` so that it can keep up with the other body's contact point. `inverse_masses` has the
+// body's own first.
+fn limit_speed(
+    body: u32,
+    own: StartState,
+    other: StartState,
+    other_arm: vec3f,
+    inverse_masses: vec2f,
+    is_squeezed: bool,
+) {
     let counts_spin = inverse_masses.x > MUCH_HEAVIER * inverse_masses.y;
-    let other_speed = length(other.linear + cross(other.angular, arm) * f32(counts_spin));
-    if squeezes || other_speed > tick.push_speed {
-        commit_speed_limit(body, max(squeezed_speed(length(own.linear), own.acceleration), other_speed), squeezes);
+    let other_speed = length(other.linear + cross(other.angular, other_arm) * f32(counts_spin));
+    if is_squeezed || other_speed > tick.push_speed {
+        commit_speed_limit(body, max(squeezed_speed(length(own.linear), own.acceleration), other_speed), is_squeezed);
     }
 }
 
-fn apply(c: ptr<function, Contact>, index: u32, row: Row, split: vec2f, stiffness: f32) -> Impulses {
-    let held = impulses_at(index);
-    let load = sum4(held.normal);
-    var couple = vec3(0.0, 0.0, held.twist);
+fn solve_row(contact: ptr<function, Contact>, index: u32, row: Row, splits: vec2f, mass_ratio: f32) -> Impulses {
+    let accumulated = impulses_at(index);
+    let normal_impulse = sum4(accumulated.normal);
+    var friction_moment = vec3(0.0, 0.0, accumulated.twist);
     if CONTACT_EXTRAS {
-        couple = vec3(extras_rolling(index), held.twist);
+        friction_moment = vec3(extras_rolling(index), accumulated.twist);
     }
-    push(c, (*c).frame * vec3(held.friction, load), (*c).frame * couple + local_pair_of(*c, held.normal));
+    let linear = (*contact).frame * vec3(accumulated.friction, normal_impulse);
+    let angular = (*contact).frame * friction_moment + patch_moment(*contact, accumulated.normal);
+    apply_impulse(contact, linear, angular);
 
-    // Two free bodies that were put into each other are not squeezed.
-    let is_parting = has(row.tag, ROW_EMBEDDED) && has(row.tag, ROW_A_DYNAMIC) && has(row.tag, ROW_B_DYNAMIC);
-    let squeezes = least4(row.separations) < -tick.margin && !is_parting;
-    // A row with no load may be about to deal a blow, which a limit has to allow for.
-    if squeezes || load == 0.0 {
+    // An overlap of more than the margin means a squeeze, unless two dynamic bodies were placed inside each other.
+    let was_placed = has(row.tag, ROW_EMBEDDED) && has(row.tag, ROW_A_DYNAMIC) && has(row.tag, ROW_B_DYNAMIC);
+    let is_squeezed = least4(row.separations) < -tick.margin && !was_placed;
+    // A row with no impulse yet may be about to deal a blow, which a limit has to allow for.
+    if is_squeezed || normal_impulse == 0.0 {
         let a = start_states_at(body_a_of(row));
         let b = start_states_at(row.body_b);
-        let inverse_masses = vec2(largest((*c).a.inverse_mass), largest((*c).b.inverse_mass)) / split;
+        let inverse_masses = vec2(largest((*contact).a.inverse_mass), largest((*contact).b.inverse_mass)) / splits;
         if has(row.tag, ROW_A_DYNAMIC) {
-            limit_speed(body_a_of(row), a, b, row.arm_b, inverse_masses, squeezes);
+            limit_speed(body_a_of(row), a, b, row.arm_b, inverse_masses, is_squeezed);
         }
         if has(row.tag, ROW_B_DYNAMIC) {
-            limit_speed(row.body_b, b, a, row.arm_a, inverse_masses.yx, squeezes);
+            limit_speed(row.body_b, b, a, row.arm_a, inverse_masses.yx, is_squeezed);
         }
     }
-    return held;
+    return accumulated;
 }

@@ -1,4 +1,6 @@
-// One invocation per body slot, if any alarm has sounded. Wakes and lists the sleepers that it is for.
+// One invocation per body slot, if any island has been asked to wake. Wakes the body if it sleeps in such an island.
+//
+// Reads the wake request of the body's island. Writes the body's flags and timer, and adds the body to the active list.
 #import common/wake_request
 #import common/for_counted
 

@@ -1,4 +1,5 @@
-// One invocation per pair that stays dormant. Puts it back, which closes the gaps in the list.
+// One invocation per pair that `wake/pairs` left dormant. Reads the pair from `undisturbed_pairs` and writes it back to
+// the dormant list, which then has no gaps.
 #import common/counts
 #import common/for_counted
 #import types/contact

@@ -1,5 +1,7 @@
-// One invocation per shape slot, if any alarm has sounded. Lists the shapes of the bodies that woke, in
-// the list that the counter `launch.index` measures.
+// One invocation per shape slot, if any island has been asked to wake. Makes the shape active if its body woke.
+//
+// Reads the shape and its body's flags. Writes the proxy's flags and `woken_shapes`, which is the active list whose
+// counter is `launch.index`.
 #import common/counters
 #import common/for_counted
 #import types/body
@@ -16,7 +18,8 @@ fn item_count() -> u32 {
 
 fn run(slot: u32) {
     let flags = proxies_flags(slot);
-    if shapes_at(slot).kind != SHAPE_NONE && !has(flags, PROXY_LISTED) && has(bodies_flags(shapes_at(slot).body), BODY_WOKE) {
+    let is_inactive_shape = shapes_at(slot).kind != SHAPE_NONE && !has(flags, PROXY_LISTED);
+    if is_inactive_shape && has(bodies_flags(shapes_at(slot).body), BODY_WOKE) {
         woken_shapes[take_place(launch.index)] = slot;
         set_proxies_flags(slot, flags | PROXY_LISTED);
     }

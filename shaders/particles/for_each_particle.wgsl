@@ -1,4 +1,4 @@
-// One invocation per particle of a set. Positions are relative to the corner of the set's cell.
+// The entry point of a kernel that has one invocation per particle of a set.
 #import common/for_each
 #import particles/status
 

@@ -1,0 +1,31 @@
+// A rigid body as the particles see it: at the pose where the substep found it, and with the velocity that it has now.
+// Positions are relative to the set's origin.
+#import common/inertia
+#import particles/status
+#import types/scratch
+
+#column read bodies: Body
+#column read motions: Motion
+#column read delta_rotations: DeltaRotation
+#column read inertias: Inertia
+
+struct BodyPose {
+    origin: vec3f,
+    rotation: vec4f,
+}
+
+fn center_of_mass(slot: u32) -> vec3f {
+    let cell_corner = vec3f(bodies_cell(slot) - set_params.cell) * tick.cell_size;
+    return cell_corner + bodies_offset(slot) + bodies_arm(slot) + motions_shift(slot);
+}
+
+fn body_pose(slot: u32) -> BodyPose {
+    // A sleeping body's delta rotation is left over from the last tick in which it was awake.
+    let delta_rotation = select(vec4(0.0), delta_rotations_at(slot).change, is_awake(bodies_flags(slot))) + IDENTITY;
+    let origin = center_of_mass(slot) - rotate(delta_rotation, bodies_arm(slot));
+    return BodyPose(origin, compose(delta_rotation, bodies_rotation(slot)));
+}
+
+fn body_velocity_at(slot: u32, point: vec3f) -> vec3f {
+    return motions_linear(slot) + cross(motions_angular(slot), point - center_of_mass(slot));
+}
