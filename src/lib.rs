@@ -222,6 +222,13 @@ pub use world::{
     ParticlesRef, ShapeMut, ShapeRef, World,
 };
 
+/// What the command `talus kernel` reaches. Not part of the API: it may change in any release.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod kernel_listing {
+    pub use crate::stages::listing::{kernel_names, kernel_source};
+}
+
 /// What this crate's own tests and benchmarks reach. Not part of the API: it may change in any release.
 #[cfg(feature = "unstable-internals")]
 #[doc(hidden)]

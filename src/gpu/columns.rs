@@ -270,13 +270,13 @@ fn is_texture_on(gpu: &Gpu, spec: &ColumnSpec) -> bool {
     match spec.storage {
         Storage::Buffer => false,
         Storage::Texture => true,
-        Storage::TextureOnSoftware => gpu.tuning.is_lowered,
+        Storage::TextureOnSoftware => gpu.tuning.shader_path == super::shader::ShaderPath::Software,
     }
 }
 
 /// Returns the largest capacity at which a column fits the device, and the name of the limit that says so.
 fn limit_of(gpu: &Gpu, spec: &ColumnSpec) -> (u32, &'static str) {
-    let (max_bytes, limited_by) = if is_texture_on(gpu, spec) { gpu.sheet_limit() } else { gpu.binding_limit() };
+    let (max_bytes, limited_by) = if is_texture_on(gpu, spec) { gpu.texture_limit() } else { gpu.binding_limit() };
     // A column's size need not be proportional to the capacity, so this is a binary search, from the highest bit down.
     let mut limit = 0_u32;
     for bit in (0..31).rev() {
@@ -291,7 +291,7 @@ fn limit_of(gpu: &Gpu, spec: &ColumnSpec) -> (u32, &'static str) {
 fn allocate(gpu: &Gpu, spec: &ColumnSpec, capacity: u32) -> Result<Store> {
     let bytes = spec.bytes(capacity);
     if is_texture_on(gpu, spec) {
-        gpu.sheet(spec.name, bytes).map(Store::Sheet)
+        gpu.texture_buffer(spec.name, bytes).map(Store::Texture)
     } else if spec.is_lent {
         gpu.lent_buffer(spec.name, bytes, spec.usage).map(Store::Buffer)
     } else {

@@ -12,7 +12,6 @@ mod device;
 mod dispatch;
 mod kernel;
 mod limits;
-mod old_names;
 mod profiler;
 mod queries;
 mod recorder;
@@ -31,11 +30,12 @@ pub use binding::Binding;
 pub use column::{AnyColumn, Column, ColumnSpec, Lifetime, Storage, TableId};
 pub use columns::{Columns, OldBuffers, TableSpec};
 pub use device::Gpu;
-pub use dispatch::{GROUP_SIZE, Launch, MAX_GROUP_SIZE, MAX_GROUPS, Size};
+#[cfg(test)]
+pub use dispatch::MAX_GROUPS;
+pub use dispatch::{GROUP_SIZE, Launch, MAX_GROUP_SIZE, Size};
 pub use kernel::Kernel;
 #[cfg(test)]
 pub use limits::least_limits;
-pub use old_names::*;
 pub use profiler::{MeasuredPass, Profiler};
 #[cfg(test)]
 pub use queries::TIMED_PASSES;

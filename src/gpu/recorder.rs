@@ -45,7 +45,7 @@ pub struct Recorder<'a> {
     pub columns: &'a Columns,
     /// Whether the halves of every double buffer have traded places, as they do in an odd tick.
     pub is_odd: bool,
-    pub gauge: Option<&'a mut Profiler>,
+    pub profiler: Option<&'a mut Profiler>,
     /// A bit for each ping-pong pair whose textures have traded places.
     swapped_pairs: u32,
     cache: &'a mut BindGroups,
@@ -75,7 +75,7 @@ impl<'a> Recorder<'a> {
             gpu,
             columns,
             is_odd: false,
-            gauge: None,
+            profiler: None,
             swapped_pairs: 0,
             cache,
             encoder,
@@ -150,7 +150,7 @@ impl<'a> Recorder<'a> {
         self.open_pass(kernel);
         let pass = self.passes.len() - 1;
         self.passes[pass].dispatches += 1;
-        if let Some((buffer, range)) = self.gauge.as_ref().and_then(|profiler| profiler.work_counters(pass)) {
+        if let Some((buffer, range)) = self.profiler.as_ref().and_then(|profiler| profiler.work_counters(pass)) {
             self.count_work(kernel, size, launch, resources, buffer.slice(range))?;
         }
         self.dispatch(kernel, size, launch, resources)
@@ -158,14 +158,14 @@ impl<'a> Recorder<'a> {
 
     /// Makes sure that a compute pass is open, and that the last of `passes` is the one that a kernel is measured in.
     fn open_pass(&mut self, kernel: Kernel) {
-        let is_timed_alone = self.gauge.as_ref().is_some_and(|profiler| profiler.profile == Profile::Kernels);
+        let is_timed_alone = self.profiler.as_ref().is_some_and(|profiler| profiler.profile == Profile::Kernels);
         if self.is_in_pass && !is_timed_alone {
             return;
         }
         let name = if is_timed_alone { kernel.name() } else { self.stage };
         self.passes.push(MeasuredPass { name, dispatches: 0 });
         self.is_in_pass = true;
-        let timestamp_writes = self.gauge.as_mut().and_then(|profiler| profiler.time_next_pass());
+        let timestamp_writes = self.profiler.as_mut().and_then(|profiler| profiler.time_next_pass());
         if timestamp_writes.is_none()
             && let Some(compute_pass) = &mut self.compute_pass
         {

@@ -10,7 +10,7 @@ use super::texture_buffer::usable_bytes;
 use crate::base::error::Result;
 
 const COPY_BUFFER: Kernel = Kernel::new("replicas/buffer");
-const COPY_TEXTURE: Kernel = Kernel::new("replicas/sheet");
+const COPY_TEXTURE: Kernel = Kernel::new("replicas/texture");
 #[cfg(any(test, feature = "cli"))]
 pub const KERNELS: [Kernel; 2] = [COPY_BUFFER, COPY_TEXTURE];
 
@@ -31,7 +31,7 @@ impl Replicas {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => entry.insert(match copier {
                 COPY_BUFFER => Store::Buffer(gpu.buffer("replica", bytes, wgpu::BufferUsages::STORAGE)?),
-                _ => Store::Sheet(gpu.texture_buffer("replica", bytes)?),
+                _ => Store::Texture(gpu.texture_buffer("replica", bytes)?),
             }),
         };
         Ok((replica.clone(), copier))

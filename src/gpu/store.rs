@@ -14,14 +14,14 @@ const MAX_ROWS_PER_READ: u64 = 1024;
 #[derive(Clone)]
 pub enum Store {
     Buffer(Buffer),
-    Sheet(TextureBuffer),
+    Texture(TextureBuffer),
 }
 
 impl Store {
     pub fn binding(&self) -> wgpu::BindingResource<'_> {
         match self {
             Self::Buffer(buffer) => buffer.as_entire_binding(),
-            Self::Sheet(view) => wgpu::BindingResource::TextureView(view),
+            Self::Texture(view) => wgpu::BindingResource::TextureView(view),
         }
     }
 
@@ -29,7 +29,7 @@ impl Store {
     pub fn bytes(&self) -> u64 {
         match self {
             Self::Buffer(buffer) => buffer.size(),
-            Self::Sheet(view) => usable_bytes(view.texture()),
+            Self::Texture(view) => usable_bytes(view.texture()),
         }
     }
 
@@ -37,7 +37,7 @@ impl Store {
     pub fn held_bytes(&self) -> u64 {
         match self {
             Self::Buffer(buffer) => buffer.size(),
-            Self::Sheet(view) => u64::from(view.texture().width() * view.texture().height()) * TEXEL_BYTES,
+            Self::Texture(view) => u64::from(view.texture().width() * view.texture().height()) * TEXEL_BYTES,
         }
     }
 
@@ -52,7 +52,7 @@ impl Store {
             Self::Buffer(_) => {
                 gpu.buffer(name, bytes, Usages::STORAGE | Usages::COPY_SRC | Usages::COPY_DST).map(Self::Buffer)
             }
-            Self::Sheet(_) => gpu.texture_buffer(name, bytes).map(Self::Sheet),
+            Self::Texture(_) => gpu.texture_buffer(name, bytes).map(Self::Texture),
         }
     }
 
@@ -60,7 +60,7 @@ impl Store {
     pub fn copy_to(&self, encoder: &mut wgpu::CommandEncoder, other: &Self) {
         match (self, other) {
             (Self::Buffer(from), Self::Buffer(to)) => encoder.copy_buffer_to_buffer(from, 0, to, 0, from.size()),
-            (Self::Sheet(from), Self::Sheet(to)) => encoder.copy_texture_to_texture(
+            (Self::Texture(from), Self::Texture(to)) => encoder.copy_texture_to_texture(
                 from.texture().as_image_copy(),
                 to.texture().as_image_copy(),
                 usable(from.texture()),
@@ -75,7 +75,7 @@ impl Store {
         gpu.checked(|| match self {
             _ if bytes.is_empty() => {}
             Self::Buffer(buffer) => gpu.queue.write_buffer(buffer, 0, bytes),
-            Self::Sheet(view) => write_texture(gpu, view.texture(), bytes),
+            Self::Texture(view) => write_texture(gpu, view.texture(), bytes),
         })
     }
 
@@ -88,7 +88,7 @@ impl Store {
         let length = count * size_of::<T>();
         let bytes = match self {
             Self::Buffer(buffer) => read_buffer(gpu, buffer, length as u64, wait_mode).await?,
-            Self::Sheet(view) => read_texture(gpu, view.texture(), length as u64, wait_mode).await?,
+            Self::Texture(view) => read_texture(gpu, view.texture(), length as u64, wait_mode).await?,
         };
         Ok(bytemuck::pod_collect_to_vec(&bytes[..length]))
     }

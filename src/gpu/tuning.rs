@@ -15,12 +15,11 @@ pub struct Tuning {
     pub is_software: bool,
     /// A software driver takes the GPU's path too, if its device lacks what the software path needs.
     pub shader_path: ShaderPath,
-    pub is_lowered: bool,
 }
 
 impl Tuning {
-    pub const GPU: Self = Self { is_software: false, shader_path: ShaderPath::Gpu, is_lowered: false };
-    pub const SOFTWARE: Self = Self { is_software: true, shader_path: ShaderPath::Software, is_lowered: true };
+    pub const GPU: Self = Self { is_software: false, shader_path: ShaderPath::Gpu };
+    pub const SOFTWARE: Self = Self { is_software: true, shader_path: ShaderPath::Software };
 
     pub fn of(device: &wgpu::Device) -> Self {
         if !is_tuned_for_software(&device.adapter_info()) {

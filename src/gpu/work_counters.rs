@@ -12,9 +12,9 @@ use super::shader::Source;
 use super::texture_buffer::TEXEL_BYTES;
 
 /// The shader file with the functions that do the counting.
-pub const HOOKS_FILE: &str = "common/meter";
+pub const HOOKS_FILE: &str = "common/work_counters";
 /// The name under which that file binds the counters.
-pub const BINDING: &str = "meter";
+pub const BINDING: &str = "work_counters";
 
 /// An atomic operation loads a word and stores one.
 const ATOMIC_BYTES: u32 = 8;
@@ -47,8 +47,11 @@ pub fn instrumented(source: &Source, module: &Module, info: &ModuleInfo) -> Modu
         let found = module.functions.iter().find(|(_, function)| function.name.as_deref() == Some(name));
         found.expect("the hooks have been imported").0
     };
-    let hooks =
-        Hooks { count_bytes: hook("meter_bytes"), count_iteration: hook("meter_lap"), report: hook("meter_report") };
+    let hooks = Hooks {
+        count_bytes: hook("work_count_bytes"),
+        count_iteration: hook("work_count_iteration"),
+        report: hook("work_report"),
+    };
     let rewritten = |function: &Function, info, is_entry_point| {
         let expressions = function.expressions.clone();
         Rewriter { source, module, hooks, function, info, expressions, is_entry_point }.rewritten()

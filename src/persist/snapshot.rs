@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::error::Result;
 use crate::base::id::ANY_TAG;
-use crate::gpu::{Tuning, runs_as_gpu, shader};
+use crate::gpu::{ShaderPath, Tuning, runs_as_gpu};
 use crate::model::Model;
 use crate::model::config::WorldConfig;
 use crate::persist::gpu_state::check_state;
@@ -35,7 +35,7 @@ impl Origin {
         let info = device.adapter_info();
         let path = if runs_as_gpu(&info) { ", as a GPU" } else { "" };
         let form = match Tuning::of(device) {
-            Tuning { is_lowered: true, .. } => " on textures",
+            Tuning { shader_path: ShaderPath::Software, .. } => " on textures",
             Tuning { is_software: true, .. } => " on buffers",
             _ => "",
         };
@@ -43,7 +43,7 @@ impl Origin {
             release: env!("CARGO_PKG_VERSION").into(),
             adapter: format!("{} on {:?}{path}", info.name, info.backend),
             driver: format!("{} {}", info.driver, info.driver_info),
-            shaders: format!("{:08x}{form}", shader::checksum()),
+            shaders: format!("{:08x}{form}", crate::schema::library::checksum()),
         }
     }
 }

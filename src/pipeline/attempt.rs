@@ -123,7 +123,7 @@ impl Pipeline {
         let mut profiler = slot.profiler(&self.gpu);
         slot.send_params(&self.gpu, encoder, columns, &params);
         let mut recorder = Recorder::new(&self.gpu, columns, &mut self.bind_groups, encoder);
-        recorder.gauge = profiler.as_mut();
+        recorder.profiler = profiler.as_mut();
         recorder.is_odd = is_odd;
         let no_buffers = OldBuffers::default();
         let mut old_buffers = tick.old_buffers();

@@ -52,7 +52,8 @@ pub use transforms::TransformOutput;
 pub use warm_up::warm_up;
 
 use crate::base::error::{Error, Result};
-use crate::gpu::{BindGroups, Columns, Gpu, Profile, TableId};
+use crate::base::profile::Profile;
+use crate::gpu::{BindGroups, Columns, Gpu, TableId};
 use crate::model::{MOST_IN_FLIGHT, Model};
 use crate::stages::overflow::SkipPoint;
 

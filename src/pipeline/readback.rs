@@ -11,7 +11,8 @@ use wgpu::BufferUsages as Usages;
 
 use super::report_size::SectionLengths;
 use crate::base::error::{Error, Result};
-use crate::gpu::{AnyColumn, Buffer, Columns, Gauge, Gpu, IN_BROWSER, Pass, Profile};
+use crate::base::profile::Profile;
+use crate::gpu::{AnyColumn, Buffer, Columns, Gpu, IN_BROWSER, MeasuredPass, Profiler};
 use crate::schema::{self, Counters, Tick, column};
 
 // A report's pieces are the counters, the profiler's readings, the sections and the attachments, in that order.
@@ -61,7 +62,7 @@ struct Layout {
 impl Layout {
     /// Every piece is a copy from one buffer, and so fits a page.
     fn new(room: SectionLengths, attachments: &Attachments<'_>, profile: Profile, max_page_size: u64) -> Self {
-        let mut sizes = vec![size_of::<Counters>() as u64, Gauge::bytes(profile)];
+        let mut sizes = vec![size_of::<Counters>() as u64, Profiler::bytes(profile)];
         for (section, length) in SECTIONS.iter().zip(room.in_order()) {
             sizes.push(u64::from(length) * section.column.stride());
         }
@@ -99,8 +100,8 @@ pub struct ReadbackSlot {
 /// A slot that an attempt will report to.
 pub struct PendingReadback {
     slot: ReadbackSlot,
-    passes: Vec<Pass>,
-    profiler: Option<Gauge>,
+    passes: Vec<MeasuredPass>,
+    profiler: Option<Profiler>,
     /// The results of mapping the pages, by page. They are popped from the end as they come.
     mappings: Vec<oneshot::Receiver<Result<(), wgpu::BufferAsyncError>>>,
 }
@@ -150,7 +151,7 @@ impl ReadbackRing {
         Ok(ReadbackSlot {
             params: gpu.buffer("tick", size_of::<Tick>() as u64, Usages::COPY_SRC | Usages::COPY_DST)?,
             pages,
-            readings: Gauge::readings(gpu, profile)?,
+            readings: Profiler::readings(gpu, profile)?,
             profile,
             room,
             layout,
@@ -191,8 +192,8 @@ impl ReadbackSlot {
     }
 
     /// A profiler for one attempt. It is `None` if the device cannot measure what the profile asks for.
-    pub fn profiler(&self, gpu: &Gpu) -> Option<Gauge> {
-        self.readings.clone().map(|readings| Gauge::new(gpu, self.profile, readings))
+    pub fn profiler(&self, gpu: &Gpu) -> Option<Profiler> {
+        self.readings.clone().map(|readings| Profiler::new(gpu, self.profile, readings))
     }
 
     /// Records the copies of the report, and has it mapped when the encoder is submitted.
@@ -200,8 +201,8 @@ impl ReadbackSlot {
         self,
         encoder: &mut wgpu::CommandEncoder,
         columns: &Columns,
-        passes: Vec<Pass>,
-        profiler: Option<Gauge>,
+        passes: Vec<MeasuredPass>,
+        profiler: Option<Profiler>,
         attachments: &Attachments<'_>,
     ) -> PendingReadback {
         if let Some(profiler) = &profiler {
@@ -245,11 +246,11 @@ impl ReadbackSlot {
 
 impl PendingReadback {
     /// The compute passes that the attempt has recorded.
-    pub fn passes(&self) -> &[Pass] {
+    pub fn passes(&self) -> &[MeasuredPass] {
         &self.passes
     }
 
-    pub fn profiler(&self) -> Option<&Gauge> {
+    pub fn profiler(&self) -> Option<&Profiler> {
         self.profiler.as_ref()
     }
 

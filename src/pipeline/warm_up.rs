@@ -52,7 +52,7 @@ fn dispatch_over_nothing(gpu: &Gpu, kernel: Kernel) -> Result<()> {
     for binding in compiled.bindings.iter().filter(|binding| binding.name != Launch::BINDING) {
         let store = match binding.entry.ty {
             wgpu::BindingType::Buffer { .. } => Store::Buffer(gpu.buffer("zeros", PLACEHOLDER_BYTES, usage)?),
-            _ => Store::Sheet(gpu.texture_buffer("zeros", PLACEHOLDER_BYTES)?),
+            _ => Store::Texture(gpu.texture_buffer("zeros", PLACEHOLDER_BYTES)?),
         };
         placeholders.push((binding.name.as_str(), store));
     }

@@ -6,7 +6,7 @@ use super::Target;
 use super::draw::{Draw, DrawCall};
 use super::shadows::SHADOW_FORMAT;
 use super::specs::{PipelineSpec, Style, VertexLayout};
-use crate::gpu::{Binding, Gpu, Kernel, shader};
+use crate::gpu::{Binding, Gpu};
 
 /// The pipelines for one target on one device. Each is compiled when it is first asked for.
 pub struct PipelineCache {
@@ -41,10 +41,12 @@ impl PipelineCache {
 impl CompiledPipeline {
     fn new(gpu: &Gpu, spec: PipelineSpec, target: Target, shadow_layout: &wgpu::BindGroupLayout) -> Self {
         let label = Some(spec.file);
-        let text = spec.source(gpu.tuning.is_lowered);
-        let (module, info) = shader::parse(&text);
-        let bindings = Kernel::bindings(&module, &info);
-        let source = shader::source_for_device(text, module);
+        // Shaders are part of the crate and a test parses every one, so a fault in one is a bug.
+        let assembled = gpu.library.assemble(&[spec.file], 0, gpu.tuning.shader_path);
+        let source = assembled.unwrap_or_else(|error| panic!("{error}"));
+        let (module, info) = source.parse().unwrap_or_else(|error| panic!("{error}"));
+        let bindings = Binding::all_in(&module, &info);
+        let source = source.for_device(module);
         let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
         let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
         let entries: Vec<_> =

@@ -6,7 +6,7 @@ use wgpu::VertexStepMode;
 use super::Layers;
 use super::mesh::Vertex;
 use super::shapes::ShapeInstance;
-use crate::gpu::{AnyColumn, shader};
+use crate::gpu::AnyColumn;
 use crate::schema::{self, column};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -33,12 +33,6 @@ pub struct PipelineSpec {
     pub file: &'static str,
     pub style: Style,
     pub vertex_layouts: &'static [VertexLayout],
-}
-
-impl PipelineSpec {
-    pub fn source(&self, is_lowered: bool) -> String {
-        shader::assemble_for(is_lowered, schema::prelude(), &[self.file])
-    }
 }
 
 /// A geometry's vertices, and the shapes that are its instances.

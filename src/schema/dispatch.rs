@@ -3,7 +3,6 @@
 use super::Subject;
 use super::shared::shared_constants;
 use crate::gpu;
-pub use crate::gpu::{Launch, MAX_GROUPS};
 
 pub(super) const SUBJECT: Subject = Subject { file: "tick", structs: &[], constants: &[constants] };
 

@@ -1,13 +1,13 @@
 //! Incremental graph colouring: a manifold keeps its colour for life, and new ones claim theirs in rounds.
 
 use super::{SizeEstimate, TickInputs};
-use crate::gpu::{Kernel, Recorder, Size, Switch};
+use crate::gpu::{Kernel, Recorder, Size};
 use crate::schema::tables::Table;
-use crate::schema::{COLOR_CANDIDATES, COLOR_ROUNDS, LAST_TURN};
+use crate::schema::{COLOR_CANDIDATES, COLOR_ROUNDS, LAST_TURN, switch};
 
 const GATHER: Kernel = Kernel::new("color/gather");
 const CLAIM: Kernel = Kernel::new("color/claim");
-const CLAIM_IN_TURN: Kernel = CLAIM.switched(Switch::InTurn, true);
+const CLAIM_IN_TURN: Kernel = CLAIM.switched(switch::IN_TURN, true);
 const LAY_OUT: Kernel = Kernel::new("color/lay_out");
 pub const KERNELS: &[Kernel] = &[GATHER, CLAIM, CLAIM_IN_TURN, LAY_OUT];
 

@@ -1,18 +1,18 @@
 //! The gate that lets a tick run only when it is due, and the gated copies that growth and rollback make.
 
-use crate::gpu::{Kernel, OldBuffers, Recorder, Size, Store};
-use crate::schema::{LAUNCHED_COUNTERS, Launch, Sizes};
+use crate::gpu::{Kernel, Launch, OldBuffers, Recorder, Size, Store};
+use crate::schema::{LAUNCHED_COUNTERS, Sizes};
 
 const BEGIN: Kernel = Kernel::new("control/begin");
 const END: Kernel = Kernel::new("control/end");
 const OPEN: Kernel = Kernel::new("control/open");
 const CLOSE: Kernel = Kernel::new("control/close");
 const MIGRATE: Kernel = Kernel::new("control/migrate");
-const MIGRATE_SHEET: Kernel = Kernel::new("control/migrate_sheet");
-pub const KERNELS: &[Kernel] = &[BEGIN, END, OPEN, CLOSE, MIGRATE, MIGRATE_SHEET];
+const MIGRATE_TEXTURE: Kernel = Kernel::new("control/migrate_texture");
+pub const KERNELS: &[Kernel] = &[BEGIN, END, OPEN, CLOSE, MIGRATE, MIGRATE_TEXTURE];
 
 pub fn needed(needs: &super::Needs) -> Vec<Kernel> {
-    let mut kernels = vec![BEGIN, END, MIGRATE, MIGRATE_SHEET];
+    let mut kernels = vec![BEGIN, END, MIGRATE, MIGRATE_TEXTURE];
     if needs.keeps_ticks {
         kernels.extend([OPEN, CLOSE]);
     }
@@ -29,7 +29,7 @@ pub fn end(recorder: &mut Recorder<'_>, _: &super::TickInputs, _: &super::SizeEs
 
 /// With `clears`, what the source does not cover becomes zero.
 pub fn copy(recorder: &mut Recorder<'_>, from: &Store, to: &Store, clears: bool) {
-    let kernel = if matches!(from, Store::Sheet(_)) { MIGRATE_SHEET } else { MIGRATE };
+    let kernel = if matches!(from, Store::Texture(_)) { MIGRATE_TEXTURE } else { MIGRATE };
     let size = Size::Items((if clears { to } else { from }.bytes() / 16) as u32);
     let resources = [("old_contents", from.binding()), ("grown", to.binding())];
     recorder.run_bound(kernel, size, Launch { index: 0, mode: clears.into() }, &resources);
@@ -44,7 +44,7 @@ pub fn clear_columns(recorder: &mut Recorder<'_>) {
     let columns = recorder.columns;
     for name in columns.cleared() {
         let store = columns.store(name, false);
-        let zeros = if matches!(store, Store::Sheet(_)) { "zero_texture" } else { "zero_buffer" };
+        let zeros = if matches!(store, Store::Texture(_)) { "zero_texture" } else { "zero_buffer" };
         copy(recorder, columns.store(zeros, false), store, true);
     }
 }

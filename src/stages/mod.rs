@@ -12,6 +12,8 @@ mod features;
 pub mod fields;
 pub mod finish;
 pub mod islands;
+#[cfg(feature = "cli")]
+pub mod listing;
 pub mod narrow;
 pub mod overflow;
 pub mod pairs;

@@ -5,9 +5,9 @@
 //! and nothing moves. What it leaves is an ordinary state between two ticks, so the next one simply tries again.
 
 use super::{SizeEstimate, TickInputs, count_launches};
-use crate::gpu::{Kernel, Recorder, Size};
+use crate::gpu::{Kernel, Launch, Recorder, Size};
 use crate::schema::tables::Table;
-use crate::schema::{Launch, MOVED_SHAPES, PHASE_CONCAVE, PHASE_CONTACTS, PHASE_SEARCH};
+use crate::schema::{MOVED_SHAPES, PHASE_CONCAVE, PHASE_CONTACTS, PHASE_SEARCH};
 
 const RELEASE_OLD: Kernel = Kernel::new("overflow/release_old");
 const RELEASE_DEAD: Kernel = Kernel::new("overflow/release_dead");

@@ -4,6 +4,7 @@ mod aliases;
 mod bench;
 mod check;
 mod files;
+mod kernel;
 mod run;
 mod suite;
 mod support;

@@ -6,6 +6,7 @@ mod check;
 mod compute;
 mod film;
 mod guard;
+mod kernel;
 mod output;
 mod replay;
 mod run;
@@ -41,6 +42,8 @@ enum Command {
     Check(check::CheckArgs),
     /// Names the adapter that a run would use, or exits with 1 if there is none.
     Adapter(AdapterArgs),
+    /// Lists the compute kernels, or prints the WGSL of one as it is compiled.
+    Kernel(kernel::KernelArgs),
 }
 
 #[derive(Args)]
@@ -114,6 +117,9 @@ enum Failure {
     /// The names of the checks, or of the runs of the suite, that failed.
     #[error("these failed: {0}")]
     Failed(String),
+    /// A kernel cannot be assembled, or is not valid.
+    #[error("{0}")]
+    Shader(String),
     #[cfg(not(feature = "viewer"))]
     #[error("this build has no viewer: install it with `--features cli,viewer`")]
     NoViewer,
@@ -140,6 +146,7 @@ fn main() -> ExitCode {
                 ExitCode::FAILURE
             }
         },
+        Command::Kernel(args) => exit_code(kernel::run(&args), Path::new("")),
         Command::Adapter(args) => exit_code(name_adapter(&args), Path::new("")),
     }
 }

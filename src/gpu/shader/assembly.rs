@@ -13,7 +13,7 @@ use super::{Library, ShaderPath};
 use crate::gpu::column::Storage;
 
 /// The file that the accessors of a texture need, for `texel_place`.
-const TEXEL_ADDRESSING: &str = "common/sheet";
+const TEXEL_ADDRESSING: &str = "common/texels";
 
 /// A generated function that makes the workgroup's stores to columns visible to the rest of the workgroup.
 const COLUMN_BARRIER: &str = "column_barrier";

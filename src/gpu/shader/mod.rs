@@ -54,7 +54,7 @@ pub enum ShaderPath {
 
 /// A boolean constant of every shader, by which a feature is compiled in or out. The [`Library`] has its name.
 #[derive(Clone, Copy, Debug)]
-pub struct Switch(pub(super) u32);
+pub struct Switch(u32);
 
 impl Switch {
     /// `index` is the place of the switch's name in the library's list.
@@ -66,28 +66,4 @@ impl Switch {
     pub const fn bit(self) -> u32 {
         self.0
     }
-}
-
-use crate::schema::library::library;
-
-#[allow(dead_code)]
-pub fn checksum() -> u32 {
-    crate::schema::library::checksum()
-}
-
-pub fn assemble_for(is_lowered: bool, _: String, files: &[&str]) -> String {
-    let path = if is_lowered { ShaderPath::Software } else { ShaderPath::Gpu };
-    library().assemble(files, 0, path).unwrap_or_else(|error| panic!("{error}")).text
-}
-
-pub fn parse(text: &str) -> (naga::Module, naga::valid::ModuleInfo) {
-    let mut source = Source::default();
-    source.push_file("assembled", text);
-    source.parse().unwrap_or_else(|error| panic!("{error}"))
-}
-
-pub fn source_for_device(text: String, module: naga::Module) -> wgpu::ShaderSource<'static> {
-    let mut source = Source::default();
-    source.push_file("assembled", &text);
-    source.for_device(module)
 }

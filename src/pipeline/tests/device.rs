@@ -4,7 +4,8 @@ use glam::Vec3;
 
 use super::read_column;
 use crate::base::error::Error;
-use crate::gpu::{Profile, Tuning};
+use crate::base::profile::Profile;
+use crate::gpu::Tuning;
 use crate::model::config::WorldConfig;
 use crate::model::{Body, Shape};
 use crate::schema::{self, column};
@@ -40,7 +41,7 @@ fn no_indirect_dispatch_asks_for_more_workgroups_than_a_device_allows() {
     add_cubes(&mut world, 100);
     testing::step(&mut world);
     let launches = read_column(&world, column::LAUNCHES);
-    assert!(launches.iter().flatten().all(|&groups| groups <= schema::MAX_GROUPS), "{launches:?}");
+    assert!(launches.iter().flatten().all(|&groups| groups <= crate::gpu::MAX_GROUPS), "{launches:?}");
     let sizes: Vec<_> = launches.iter().map(|&[x, y, z, _]| x * y * z).collect();
     assert!(sizes.contains(&0) && sizes[schema::MOVED_SHAPES as usize] == 100_u32.div_ceil(schema::GROUP_SIZE));
 }

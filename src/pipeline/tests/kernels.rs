@@ -97,7 +97,9 @@ fn every_shader_file_is_part_of_a_kernel() {
     let folders = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     assert_eq!(folders.map(|folder| std::fs::read_dir(folder).unwrap().count()).sum::<usize>(), shader::files().len());
     let drawn: Vec<_> = render::sources().into_iter().map(|(name, _)| name).collect();
-    let kernels = format!("{:?} {drawn:?} {:?} \"common/meter\"", stages::kernels(), crate::gpu::replicas::KERNELS);
+    // The recorder adds this file to a kernel that counts its work.
+    let implied = "common/work_counters";
+    let kernels = format!("{:?} {drawn:?} {:?} {implied:?}", stages::kernels(), crate::gpu::replicas::KERNELS);
     let generated = schema::type_files();
     let mut texts: Vec<&str> = shader::files().iter().map(|&(_, text)| text).collect();
     texts.extend(generated.iter().map(|(_, text)| text.as_str()));

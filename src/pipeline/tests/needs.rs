@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use glam::Vec3;
 
-use crate::gpu::{Kernel, Profile};
+use crate::base::profile::Profile;
+use crate::gpu::Kernel;
 use crate::model::config::WorldConfig;
 use crate::model::{Body, Interface, Joint, Shape};
 use crate::shape::Geometry;
@@ -52,7 +53,7 @@ fn observing_a_world_only_adds_kernels_that_change_no_body() {
     for kernels in observed {
         assert!(kernels.is_superset(&plain), "{:?} were replaced", plain.difference(&kernels).collect::<Vec<_>>());
         // A metered kernel writes to replicas alone.
-        for kernel in kernels.difference(&plain).filter(|&&kernel| kernel != kernel.metered()) {
+        for kernel in kernels.difference(&plain).filter(|&&kernel| kernel != kernel.counting_work()) {
             for binding in gpu.compiled(kernel).unwrap().bindings.iter().filter(|binding| binding.is_written()) {
                 let is_state =
                     ["bodies", "motions", "loads", "impulses", "manifolds", "pulls"].contains(&&*binding.name);

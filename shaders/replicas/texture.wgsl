@@ -1,7 +1,7 @@
 // Copies a texture-backed buffer that a kernel with work counters is going to write: see src/gpu/replicas.rs. One
 // invocation is a texel, which it reads from `original` and writes to `replica`.
 #import common/for_all
-#import common/sheet
+#import common/texels
 
 #binding original: texture_2d<u32>
 #binding replica: texture_storage_2d<rgba32uint, write>

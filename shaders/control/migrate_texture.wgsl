@@ -2,7 +2,7 @@
 // and writes `grown`.
 #import common/counts
 #import common/for_each
-#import common/sheet
+#import common/texels
 
 #binding old_contents: texture_2d<u32>
 #binding grown: texture_storage_2d<rgba32uint, write>
