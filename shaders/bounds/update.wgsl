@@ -88,10 +88,10 @@ fn run(item: u32) {
     let lever = rotate(body.rotation, shape.position) - body.arm;
     let axis = rotate(compose(body.rotation, shape.rotation), vec3(0.0, 1.0, 0.0));
     let coming_swing = swing_of(shape, lever, axis, motions_angular(shape.body) * tick.dt);
-    let swing = max(coming_swing, swing_of(shape, lever, axis, last_motion.turn));
+    let swing = max(coming_swing, swing_of(shape, lever, axis, last_motion.delta_angle));
     let spins_fast = is_far(swing, shape.inner_radius);
     let travel = motions_linear(shape.body) * tick.dt;
-    let needed = swept_bounds(shape, body, travel, last_motion.shift, f32(spins_fast) * swing);
+    let needed = swept_bounds(shape, body, travel, last_motion.delta_position, f32(spins_fast) * swing);
 
     // A static shape's box has neither a fat margin nor a prediction.
     let half_size = largest(shape.extent) + shape.radius;

@@ -11,6 +11,6 @@ fn sleep_threshold(dynamics: Dynamics) -> f32 {
 // counts the push-out of overlaps, which moves a body without giving it velocity.
 fn is_slow(motion: Motion, dynamics: Dynamics) -> bool {
     let now = length(motion.linear) + length(motion.angular) * dynamics.reach;
-    let over_tick = (length(motion.shift) + length(motion.turn) * dynamics.reach) / tick.dt;
+    let over_tick = (length(motion.delta_position) + length(motion.delta_angle) * dynamics.reach) / tick.dt;
     return max(now, over_tick) < sleep_threshold(dynamics);
 }

@@ -10,10 +10,10 @@
 // Every sleeping body names its island's root, so all of them see this request. The request holds the tick's number, so
 // it lapses with the tick and never has to be cleared.
 fn request_wake(sleeper: Body) {
-    atomicStore(&claims[sleeper.island].alarm, tick.number + 1u);
+    atomicStore(&claims[sleeper.island].wake_tick, tick.number + 1u);
     set_count(WAKE_REQUESTED, 1u);
 }
 
 fn is_wake_requested(sleeper: Body) -> bool {
-    return tick.wake_all == 1u || atomicLoad(&claims[sleeper.island].alarm) == tick.number + 1u;
+    return tick.wake_all == 1u || atomicLoad(&claims[sleeper.island].wake_tick) == tick.number + 1u;
 }

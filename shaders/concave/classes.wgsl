@@ -8,7 +8,7 @@
 #column read_write classed_triangles: u32
 
 fn class_of(kind: u32) -> u32 {
-    return u32(kind > SHAPE_SPHERE) + u32(kind > SHAPE_CAPSULE) + u32(kind > SHAPE_ROUNDED_BOX);
+    return shape_triangle_class(kind);
 }
 
 // Returns where the list holds entry `place` of a class.

@@ -5,7 +5,7 @@
 // Every triangle contact joins its most similar seed, and the seed's points become four that span those of the cluster.
 #import common/tick
 #import geometry/outline
-#import types/level
+#import types/concave
 
 #column read_write triangle_contacts: TriangleContact
 
@@ -58,24 +58,24 @@ fn terminate(list: ContactList) -> ContactList {
 // which is the deepest whose best similarity is still under `max_similarity`, or NONE. The first call has no seed, and
 // clears the assignments.
 fn assign_and_find_seed(first: u32, seed: u32, max_similarity: f32) -> u32 {
-    let normal = triangle_contacts_imprint_normal(select(seed, first, seed == NONE));
-    let material = triangle_contacts_imprint_material(select(seed, first, seed == NONE));
+    let normal = triangle_contacts_contact_patch_normal(select(seed, first, seed == NONE));
+    let material = triangle_contacts_contact_patch_material(select(seed, first, seed == NONE));
     var next_seed = NONE;
     var min_gap = FAR;
     var contact = first;
     loop {
-        let cosine = dot(triangle_contacts_imprint_normal(contact), normal);
-        let has_other_material = any(triangle_contacts_imprint_material(contact) != material);
+        let cosine = dot(triangle_contacts_contact_patch_normal(contact), normal);
+        let has_other_material = any(triangle_contacts_contact_patch_material(contact) != material);
         var to_seed = cosine - OTHER_MATERIAL * f32(has_other_material);
         to_seed = select(to_seed, ABOVE_ANY_SIMILARITY, contact == seed);
         to_seed = select(to_seed, BELOW_ANY_SIMILARITY, seed == NONE);
-        var best_similarity = triangle_contacts_likeness(contact);
+        var best_similarity = triangle_contacts_similarity(contact);
         if seed == NONE || to_seed > best_similarity {
             best_similarity = to_seed;
-            set_triangle_contacts_likeness(contact, to_seed);
+            set_triangle_contacts_similarity(contact, to_seed);
             set_triangle_contacts_seed(contact, seed);
         }
-        let gap = triangle_contacts_imprint_gaps(contact).x;
+        let gap = triangle_contacts_contact_patch_gaps(contact).x;
         if best_similarity < max_similarity && (gap < min_gap || next_seed == NONE) {
             next_seed = contact;
             min_gap = gap;
@@ -101,7 +101,7 @@ fn cluster_points(first: u32, seed: u32, frame: mat3x3f, heading: vec2f) -> Clus
     var contact = first;
     loop {
         if triangle_contacts_seed(contact) == seed {
-            let member = triangle_contacts_imprint(contact);
+            let member = triangle_contacts_contact_patch(contact);
             let points = transformed(Points(member.xs, member.ys, member.zs), transpose(frame), vec3(0.0));
             // An unused point repeats the first, and so adds nothing.
             let is_used = vec4(0u, 1u, 2u, 3u) < vec4(member.count);
@@ -134,7 +134,7 @@ fn proportions_of(points: Points) -> Proportions {
 
 // Replaces a seed's points with four that span those of its whole cluster.
 fn merge_into_seed(first: u32, seed: u32) {
-    let own = triangle_contacts_imprint(seed);
+    let own = triangle_contacts_contact_patch(seed);
     let frame = frame_around(own.normal);
     var reduced: ReducedPoints;
     var heading = FIXED_HEADING;
@@ -155,7 +155,7 @@ fn merge_into_seed(first: u32, seed: u32) {
     // Each point is put at its own gap above the seed's plane.
     let plane_height = dot(vec3(own.xs.x, own.ys.x, own.zs.x), own.normal) - own.gaps.x;
     let points = transformed(reduced.points, frame, own.normal * plane_height);
-    set_triangle_contacts_imprint(seed, ContactPatch(
+    set_triangle_contacts_contact_patch(seed, ContactPatch(
         own.normal,
         own.time,
         points.xs,

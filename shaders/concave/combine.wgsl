@@ -7,7 +7,7 @@
 #import types/contact
 
 #column read manifolds: Manifold
-#column read_write parts: Part
+#column read_write parts: SubtreeTask
 #column read_write kept_pairs: Pair
 
 fn item_count() -> u32 {
@@ -41,7 +41,7 @@ fn run(item: u32) {
             slot = manifolds_next(slot);
         }
         // `continuous/cull` has to look at speculative contacts, and at those with a border.
-        let is_speculative = triangle_contacts_imprint_time(contact) > 0.0;
+        let is_speculative = triangle_contacts_contact_patch_time(contact) > 0.0;
         if is_speculative || has(triangle_contacts_triangle(contact), TRIANGLE_AT_BORDER) {
             set_count(HAS_FAST_IMPACTS, 1u);
         }

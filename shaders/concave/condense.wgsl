@@ -4,10 +4,10 @@
 #import common/for_counted
 #import concave/cluster
 
-#column read_write parts: Part
+#column read_write parts: SubtreeTask
 
 fn item_count() -> u32 {
-    return count(ALL_PARTS);
+    return count(SUBTREE_TASKS);
 }
 
 fn run(item: u32) {
@@ -15,7 +15,7 @@ fn run(item: u32) {
     var contact = parts_first_triangle_contact(item);
     while contact != NONE {
         let next = triangle_contacts_next(contact);
-        if triangle_contacts_imprint_count(contact) > 0u {
+        if triangle_contacts_contact_patch_count(contact) > 0u {
             list = concatenate(list, single_list(contact));
         }
         contact = next;

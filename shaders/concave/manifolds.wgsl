@@ -9,7 +9,7 @@
 #import contact/manifold
 #import types/scratch
 
-#column read parts: Part
+#column read parts: SubtreeTask
 #column read triangle_contacts: TriangleContact
 #column read_write manifolds: Manifold
 #buffer read_write claims: array<Claims>
@@ -51,7 +51,7 @@ fn run(item: u32) {
     var slack = select(0.5 * tick.margin, 0.0, has(pair.link, PAIR_SENSOR));
     var contact = parts_first_triangle_contact(item);
     while contact != NONE {
-        let contact_patch = triangle_contacts_imprint(contact);
+        let contact_patch = triangle_contacts_contact_patch(contact);
         var old: Manifold;
         var slot: u32;
         if old_head == NO_MANIFOLD {

@@ -2,7 +2,7 @@
 // always the pair's shape a.
 #import geometry/concave
 #import contact/local_pair
-#import types/level
+#import types/concave
 
 // An oriented box that is grown by a radius, and swept along `travel`.
 struct SweptBox {
@@ -18,7 +18,7 @@ fn concave_in(local: LocalPair) -> ConcaveShape {
 
 // Returns the centre of the largest ball in a shape. The side of a triangle that this is on is the side that pushes.
 fn inner_center_of(member: PairShape) -> vec3f {
-    return member.origin + rotate(member.rotation, member.shape.heart);
+    return member.origin + rotate(member.rotation, member.shape.inner_center);
 }
 
 fn swept_box_of(local: LocalPair) -> SweptBox {

@@ -7,21 +7,21 @@
 #import concave/reach
 
 #column read queues: u32
-#column read_write parts: Part
+#column read_write parts: SubtreeTask
 
 fn item_count() -> u32 {
     return count(QUEUE_CONCAVE);
 }
 
 // The counter of tasks runs past the capacity, so that the host learns the true need.
-fn store_task(place: u32, task: Part) {
-    if place < tick.part_capacity {
+fn store_task(place: u32, task: SubtreeTask) {
+    if place < tick.subtree_task_capacity {
         set_parts(place, task);
     }
 }
 
-fn new_task(pair_index: u32, first_leaf: u32) -> Part {
-    return Part(pair_index, first_leaf, NONE, NONE, NONE);
+fn new_task(pair_index: u32, first_leaf: u32) -> SubtreeTask {
+    return SubtreeTask(pair_index, first_leaf, NONE, NONE, NONE);
 }
 
 fn run(item: u32) {
@@ -40,7 +40,7 @@ fn run(item: u32) {
         let hit = reaches_node(swept, node_bounds(concave, height, leaf));
         if hit && height == task_height {
             if task.first_leaf != NONE {
-                task.next = sizes.concave_pairs + take_place(FURTHER_PARTS);
+                task.next = sizes.concave_pairs + take_place(EXTRA_SUBTREE_TASKS);
                 store_task(place, task);
                 place = task.next;
             }

@@ -32,7 +32,7 @@ fn run(rank: u32) {
     local.a.convex = triangle_core(concave, corners);
     let swept = sweep_pair(local, pair);
     if swept.misses || has(pair.link, PAIR_SENSOR) {
-        set_triangle_contacts_imprint(contact, overlap_patch(!swept.misses && is_inside_sensor(swept, pair)));
+        set_triangle_contacts_contact_patch(contact, overlap_patch(!swept.misses && is_inside_sensor(swept, pair)));
         return;
     }
 
@@ -46,7 +46,7 @@ fn run(rank: u32) {
     contact_patch.material = mixed_material(material, material_of(local.b.shape));
     let had_contact = manifold_of(pair.link) != NO_MANIFOLD;
     contact_patch.count = select(contact_patch.count, 0u, passes_one_way(local, contact_patch, had_contact));
-    set_triangle_contacts_imprint(contact, contact_patch);
+    set_triangle_contacts_contact_patch(contact, contact_patch);
 
     // Tell `continuous/cull` of a landing on the face, or of one at a border: see `common/landing`.
     let has_points = contact_patch.count > 0u;

@@ -6,11 +6,11 @@
 #import concave/classes
 #import concave/reach
 
-#column read_write parts: Part
+#column read_write parts: SubtreeTask
 #column read_write triangle_contacts: TriangleContact
 
 fn item_count() -> u32 {
-    return count(ALL_PARTS);
+    return count(SUBTREE_TASKS);
 }
 
 // Whether a swept box gets to the inner side of the edge that leaves `tail` in the direction `along`.
@@ -34,7 +34,7 @@ fn reaches_triangle(concave: ConcaveShape, swept: SweptBox, inner_center: vec3f,
         && reaches_past_edge(swept, triangle, triangle.position, -v);
 }
 
-fn append_contact(task: ptr<function, Part>, triangle_place: u32, shape_class: u32) {
+fn append_contact(task: ptr<function, SubtreeTask>, triangle_place: u32, shape_class: u32) {
     // The counter runs past the capacity, so that the host learns the true need.
     let contact = take_place(TRIANGLE_CONTACTS);
     if contact >= tick.triangle_contact_capacity {

@@ -73,7 +73,7 @@ fn local_pair_of(pair: Pair) -> LocalPair {
         // A sensor has to see where a shape really went, and not where it was heading. So its pairs run the last tick
         // backward, unless an edit has disturbed them since.
         let backward = -f32(pair.slack > STALE);
-        deltas = mat3x3(motions_shift(b) - motions_shift(a), motions_turn(a), motions_turn(b)) * backward;
+        deltas = mat3x3(motions_delta_position(b) - motions_delta_position(a), motions_delta_angle(a), motions_delta_angle(b)) * backward;
     }
     return LocalPair(with_spin(resting.a, deltas[1]), with_spin(resting.b, deltas[2]), deltas[0]);
 }

@@ -87,7 +87,7 @@ fn manifold_flags(old_flags: u32, local: LocalPair, contact_patch: ContactPatch)
     var flags = contact_patch.count;
     flags |= select(0u, MANIFOLD_A_DYNAMIC, a.is_dynamic);
     flags |= select(0u, MANIFOLD_B_DYNAMIC, b.is_dynamic);
-    flags |= select(0u, MANIFOLD_WATCHED, has(a.shape.flags | b.shape.flags, SHAPE_WATCHED));
+    flags |= select(0u, MANIFOLD_STREAMED, has(a.shape.flags | b.shape.flags, SHAPE_STREAMED));
 
     // The first point is the deepest only to within a slope, which along a needle is more than its thickness.
     let min_gap = least4(select(vec4(FAR), contact_patch.gaps, used_points(contact_patch.count)));
@@ -135,7 +135,7 @@ fn build_manifold(old: Manifold, local: LocalPair, contact_patch: ContactPatch) 
     manifold.time = contact_patch.time;
     manifold.next = NO_MANIFOLD;
     manifold.triangle = NONE;
-    manifold.born = select(tick.number + 1u, old.born, has(old.flags, MANIFOLD_POINTS));
+    manifold.first_tick = select(tick.number + 1u, old.first_tick, has(old.flags, MANIFOLD_POINTS));
     inherit_impulses(&manifold, old, a, b, contact_patch);
     return manifold;
 }

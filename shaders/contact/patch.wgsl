@@ -3,7 +3,7 @@
 #import geometry/outline
 #import contact/local_pair
 #import contact/rim
-#import types/level
+#import types/concave
 
 // Returns the dot product of each point with a direction.
 fn heights_along(points: Points, direction: vec3f) -> vec4f {

@@ -58,7 +58,7 @@ fn run(item: u32) {
         set_motions_angular(slot, select(motions_angular(slot), carried.angular, free_to_turn(locks) > vec3(0.0)));
         rotation = select(body.rotation, rotation, has(votes, VOTE_OFF_CENTER));
     }
-    set_motions_shift(slot, translation);
-    set_motions_turn(slot, turn_of(compose(rotation, conjugate(path.start_rotation))));
+    set_motions_delta_position(slot, translation);
+    set_motions_delta_angle(slot, turn_of(compose(rotation, conjugate(path.start_rotation))));
     set_bodies_rotation(slot, normalize(rotation));
 }

@@ -35,7 +35,7 @@ struct Path {
 fn path_of(slot: u32, reference: Body) -> Path {
     let body = bodies_at(slot);
     var start_rotation = body.rotation;
-    var delta_rotation = motions_turn(slot);
+    var delta_rotation = motions_delta_angle(slot);
     if is_awake(body.flags) {
         start_rotation = start_states_at(slot).rotation;
     }
@@ -44,7 +44,7 @@ fn path_of(slot: u32, reference: Body) -> Path {
     }
     let center_of_mass = between(reference, body) + body.arm;
     let local_center = rotate(conjugate(start_rotation), body.arm);
-    return Path(center_of_mass, local_center, start_rotation, motions_shift(slot), delta_rotation);
+    return Path(center_of_mass, local_center, start_rotation, motions_delta_position(slot), delta_rotation);
 }
 
 fn rotation_at(path: Path, time: f32) -> vec4f {

@@ -23,11 +23,11 @@ fn run(item: u32) {
     let body = bodies_at(shape.body);
     let motion = motions_at(shape.body);
     // This bounds how far the shape's inner centre has gone.
-    let lever = length(shape.heart) + length(body.arm);
-    let travel = length(motion.shift) + length(motion.turn) * lever;
+    let lever = length(shape.inner_center) + length(body.arm);
+    let travel = length(motion.delta_position) + length(motion.delta_angle) * lever;
     let may_tunnel = is_far(travel, shape.inner_radius) || has(atomicLoad(&claims[shape.body].votes), VOTE_MAY_TUNNEL);
     let is_solid = !has(shape.flags, SHAPE_SENSOR);
-    if may_tunnel && is_pushable(body.flags) && is_solid && is_finite(motion.shift + motion.turn) {
+    if may_tunnel && is_pushable(body.flags) && is_solid && is_finite(motion.delta_position + motion.delta_angle) {
         set_swept_shapes(take_place(SWEPT_SHAPES), slot);
     }
 }

@@ -43,14 +43,14 @@ fn run(item: u32) {
     // The flags NODE_DYNAMIC, NODE_KINEMATIC and NODE_STATIC are consecutive bits, in the order of the rounds.
     let obstacle_type = NODE_DYNAMIC << launch.index;
     let path = path_of(shape.body, body);
-    let lever = distance(shape.heart, path.local_center);
+    let lever = distance(shape.inner_center, path.local_center);
     if lever > CENTERED_DISTANCE * shape.inner_radius {
         atomicOr(&claims[shape.body].votes, VOTE_OFF_CENTER);
     }
 
     // The tree is searched along the chord of the path, with a padding that covers its curve.
-    let start = point_at(path, shape.heart, 0.0);
-    let inverse_travel = reciprocal(point_at(path, shape.heart, 1.0) - start);
+    let start = point_at(path, shape.inner_center, 0.0);
+    let inverse_travel = reciprocal(point_at(path, shape.inner_center, 1.0) - start);
     let origin = vec3f(body.cell) * tick.cell_size + (body.offset + start);
     let padding = shape.inner_radius + length(path.delta_rotation) * lever + POSITION_ROUNDING * abs(origin);
     let world_range = world_range_of(world_of(shape.body));

@@ -90,15 +90,15 @@ fn impact_on_concave(obstacle: Shape, start: vec3f, travel: vec3f, inner_radius:
 fn time_of_impact(shape: Shape, path: Path, obstacle: Shape, obstacle_path: Path) -> f32 {
     let is_thin = shape.inner_radius < THIN_FRACTION * length(shape.extent);
     // The body's own rotation bends the path only if the inner centre is away from the centre of mass.
-    let is_off_center = distance(shape.heart, path.local_center) > STANDOFF * shape.inner_radius;
+    let is_off_center = distance(shape.inner_center, path.local_center) > STANDOFF * shape.inner_radius;
     let angle = f32(is_off_center) * length(path.delta_rotation) + length(obstacle_path.delta_rotation);
     let pieces = clamp(ceil(angle / PIECE_ANGLE), 1.0, MAX_PIECES);
-    var start = to_body_frame(obstacle_path, point_at(path, shape.heart, 0.0), 0.0);
+    var start = to_body_frame(obstacle_path, point_at(path, shape.inner_center, 0.0), 0.0);
     var impact_time = FAR;
     var piece = 0.0;
     loop {
         let time = (piece + 1.0) / pieces;
-        let end = to_body_frame(obstacle_path, point_at(path, shape.heart, time), time);
+        let end = to_body_frame(obstacle_path, point_at(path, shape.inner_center, time), time);
         if CONCAVE && obstacle.kind == SHAPE_CONCAVE {
             impact_time = impact_on_concave(obstacle, start, end - start, shape.inner_radius, is_thin);
         } else {

@@ -33,7 +33,7 @@ fn main() {
         set_count(BODY_DIGEST + 1u, count(BODY_DIGEST + 1u) * (1u - tick.rehash));
     }
     if tick.phase == PHASE_CONCAVE {
-        set_count(FURTHER_PARTS, 0u);
+        set_count(EXTRA_SUBTREE_TASKS, 0u);
         set_count(TRIANGLE_CONTACTS, 0u);
         for (var group = 0u; group < TRIANGLE_CLASSES; group++) {
             set_count(CLASS_SIZES + group, 0u);

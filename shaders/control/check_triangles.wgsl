@@ -4,7 +4,7 @@
 
 @compute @workgroup_size(1)
 fn main() {
-    let fits = count(QUEUE_CONCAVE) + count(FURTHER_PARTS) <= tick.part_capacity
+    let fits = count(QUEUE_CONCAVE) + count(EXTRA_SUBTREE_TASKS) <= tick.subtree_task_capacity
         && count(TRIANGLE_CONTACTS) <= tick.triangle_contact_capacity;
     if count(RUNNING) == 1u && !fits {
         stall(PHASE_CONCAVE);

@@ -9,7 +9,7 @@ fn main() {
     if count(RUNNING) == 0u {
         return;
     }
-    for (var counter = LISTED_BODIES; counter < COUNTER_COUNT; counter++) {
+    for (var counter = FIRST_PERSISTENT_COUNTER; counter < COUNTER_COUNT; counter++) {
         set_count(counter, saved_counters[counter]);
     }
     set_count(DUE_TICK, tick.serial);

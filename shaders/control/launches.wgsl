@@ -34,7 +34,7 @@ fn write_launches() {
     set_count(ALL_LISTED_BODIES, count(LISTED_BODIES));
     set_count(ALL_KEPT_PAIRS, count(BESIDE_SLEEPERS) * count(KEPT_PAIRS));
     set_count(ALL_FAST_PAIRS, count(HAS_FAST_IMPACTS) * count(KEPT_PAIRS));
-    set_count(ALL_PARTS, count(QUEUE_CONCAVE) + count(FURTHER_PARTS));
+    set_count(SUBTREE_TASKS, count(QUEUE_CONCAVE) + count(EXTRA_SUBTREE_TASKS));
     let is_running = count(RUNNING);
     for (var counter = 0u; counter < LAUNCHED_COUNTERS; counter++) {
         let items = count(counter) * is_running;

@@ -20,7 +20,7 @@ fn move_joint(part: AssemblyPart, delta_rotation: vec4f) {
     if part.stops == 1u {
         state.linear = vec3(0.0);
         state.angular = vec3(0.0);
-        state.holds = array<vec4f, JOINT_AXES>();
+        state.axis_impulses = array<vec4f, JOINT_AXES>();
         state.integrals = array<f32, JOINT_AXES>();
     }
     set_joint_states(part.joint, state);

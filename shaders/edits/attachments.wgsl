@@ -25,7 +25,7 @@ fn run(item: u32) {
     // A lever leads from the carrier's centre of mass to the point.
     let lever = rotate(carrier.rotation, attachment.point) - carrier.arm;
     let final_lever = rotate(rotation_by(carrier_motion.angular * tick.dt), lever);
-    if has(body.flags, BODY_AIMED) && has(carrier.flags, BODY_DYNAMIC | BODY_KINEMATIC) {
+    if has(body.flags, BODY_HAS_TARGET) && has(carrier.flags, BODY_DYNAMIC | BODY_KINEMATIC) {
         let to_point = between(body, carrier) + carrier.arm + final_lever;
         set_motions_linear(attachment.body, to_point / tick.dt + carrier_motion.linear);
     }

@@ -20,7 +20,7 @@
 #column read_write listed_bodies: u32
 
 // The flags that an EDIT_TYPE replaces, and those that an EDIT_OPTIONS replaces.
-const TYPE_FLAGS: u32 = BODY_DYNAMIC | BODY_KINEMATIC | BODY_DISABLED | BODY_AIMED;
+const TYPE_FLAGS: u32 = BODY_DYNAMIC | BODY_KINEMATIC | BODY_DISABLED | BODY_HAS_TARGET;
 const OPTION_FLAGS: u32 = BODY_HIDDEN | BODY_NEVER_SLEEPS | BODY_BULLET;
 
 // A working copy of all that edits can change about a body.
@@ -56,7 +56,7 @@ fn aim_at_target(edited: ptr<function, EditedBody>, edit: Edit) {
     let target_arm = rotate(target_rotation, (*edited).dynamics.center);
     (*edited).motion.linear = (from_origin(body, edit.cell, edit.offset) + target_arm - body.arm) / tick.dt;
     (*edited).motion.angular = turn_of(compose(target_rotation, conjugate(body.rotation))) / tick.dt;
-    (*edited).body.flags |= BODY_AIMED;
+    (*edited).body.flags |= BODY_HAS_TARGET;
 }
 
 // Whether a body has to be frozen because of its velocity. No cap holds a kinematic body, so one that would cross the
@@ -86,9 +86,9 @@ fn apply_edit(edited: ptr<function, EditedBody>, edit: Edit) {
     if has((*edited).body.flags, BODY_DEAD) && kind != EDIT_RESET {
         return;
     }
-    if kind < EDIT_FIRST_QUIET {
+    if edit_wakes_body(kind) {
         (*edited).body.flags &= ~(BODY_READY_TO_SLEEP | BODY_SLEEP_REQUESTED);
-        (*edited).body.rest = 0.0;
+        (*edited).body.rest_time = 0.0;
     }
 
     // Each kind of edit uses only some of these.
@@ -121,10 +121,10 @@ fn apply_edit(edited: ptr<function, EditedBody>, edit: Edit) {
         (*edited).body = body;
     } else if kind == EDIT_VELOCITY {
         (*edited).motion.linear = select((*edited).motion.linear, vector, sets_axis);
-        (*edited).body.flags &= ~BODY_AIMED;
+        (*edited).body.flags &= ~BODY_HAS_TARGET;
     } else if kind == EDIT_SPIN {
         (*edited).motion.angular = select((*edited).motion.angular, vector, sets_axis);
-        (*edited).body.flags &= ~BODY_AIMED;
+        (*edited).body.flags &= ~BODY_HAS_TARGET;
     } else if kind == EDIT_TARGET {
         aim_at_target(edited, edit);
     } else if kind == EDIT_IMPULSE {

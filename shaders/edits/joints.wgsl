@@ -44,13 +44,13 @@ fn run(item: u32) {
     for (var axis = 0u; axis < JOINT_AXES; axis++) {
         let settings = joint_writes[item].joint_axes[stored_axis(axis)];
         set_joint_axes(axis_index(slot, axis), settings);
-        set_joint_states_holds_at(slot, axis, joint_states_holds_at(slot, axis) * impulses_in_use(settings));
+        set_joint_states_axis_impulses_at(slot, axis, joint_states_axis_impulses_at(slot, axis) * impulses_in_use(settings));
         let has_integral_gain = settings.gains.y > 0.0;
         set_joint_states_integrals_at(slot, axis, joint_states_integrals_at(slot, axis) * f32(has_integral_gain));
     }
     // An anchor that is not given here is kept, or is resolved later by an EDIT_ANCHOR.
     for (var side = 0u; side < 2u; side++) {
-        if has(flags, JOINT_ANCHORED << side) {
+        if has(flags, select(JOINT_ANCHORED_A, JOINT_ANCHORED_B, side == 1u)) {
             set_anchors(anchor_index(slot, side), joint_writes[item].anchors[side]);
         }
     }

@@ -22,7 +22,7 @@ fn run(item: u32) {
     // A list of ignored bodies can move within the geometry pool while nothing else about the shape changes.
     set_proxies_ignored(slot, shape_writes[item].shape.ignored);
     let flags = proxies_flags(slot);
-    if !has(flags, PROXY_PLANTED) {
+    if !has(flags, PROXY_HAS_LEAF) {
         // The tree's leaves are a permutation of the slots that have ever been used, so a new slot gets the next leaf.
         set_proxies_leaf(slot, slot);
     }
@@ -30,9 +30,9 @@ fn run(item: u32) {
         set_listed_shapes(take_place(LISTED_SHAPES), slot);
         // A slot that was not active and has a box that is not empty held a resting shape, which may have dormant
         // pairs.
-        if has(flags, PROXY_PLANTED) && proxies_lower(slot).x <= proxies_upper(slot).x {
+        if has(flags, PROXY_HAS_LEAF) && proxies_lower(slot).x <= proxies_upper(slot).x {
             set_count(RESTING_SHAPE_EDITED, 1u);
         }
     }
-    set_proxies_flags(slot, flags | shape_writes[item].flags | PROXY_PLANTED | PROXY_LISTED);
+    set_proxies_flags(slot, flags | shape_writes[item].flags | PROXY_HAS_LEAF | PROXY_LISTED);
 }

@@ -15,7 +15,7 @@ fn item_count() -> u32 {
 
 fn run(item: u32) {
     let body = bodies_at(edits[item].body);
-    if has(body.flags, BODY_ASLEEP) && edit_kind(edits[item]) < EDIT_FIRST_QUIET {
+    if has(body.flags, BODY_ASLEEP) && edit_wakes_body(edit_kind(edits[item])) {
         request_wake(body);
     }
 }

@@ -3,7 +3,7 @@
 // length.
 #import events/outcome
 
-#column read extras: Extras
+#column read extras: ContactExtras
 #column read bodies: Body
 #buffer read_write contact_reports: array<ContactReport>
 

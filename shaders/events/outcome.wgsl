@@ -11,7 +11,7 @@
 #column read_write kept_pairs: Pair
 #column read manifolds: Manifold
 #column read bucket_starts: u32
-#column read rows: Row
+#column read rows: ContactRow
 #column read impulses: Impulses
 
 fn item_count() -> u32 {
@@ -29,7 +29,7 @@ fn shapes_of(pair: Pair, manifold: Manifold) -> vec2u {
 }
 
 // Returns a contact with only its geometry filled in, which is all that `normal_velocities` reads.
-fn contact_geometry(row: Row) -> Contact {
+fn contact_geometry(row: ContactRow) -> Contact {
     var contact: Contact;
     contact.a.arm = row.arm_a;
     contact.b.arm = row.arm_b;

@@ -11,7 +11,7 @@ fn main() {
     // The count of zero is never read, because zero is what is left.
     var chosen = 0u;
     for (var value = 255u; value > 0u; value--) {
-        let hit_count = atomicExchange(&selection.tally[value], 0u);
+        let hit_count = atomicExchange(&selection.histogram[value], 0u);
         if chosen == 0u {
             let has_enough = hit_count >= wanted;
             chosen = select(0u, value, has_enough);

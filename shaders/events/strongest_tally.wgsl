@@ -15,6 +15,6 @@ fn run(item: u32) {
     let earlier_words = select(vec3(0u), vec3(0xffffffffu), words < vec3(word));
     let chosen_mask = select(earlier_words, vec3(0xffffff00u << current_bit()), words == vec3(word));
     if all(((key ^ selection.weakest) & chosen_mask) == vec3(0u)) {
-        atomicAdd(&selection.tally[extractBits(key[word], current_bit(), 8u)], 1u);
+        atomicAdd(&selection.histogram[extractBits(key[word], current_bit(), 8u)], 1u);
     }
 }

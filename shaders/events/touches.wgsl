@@ -18,7 +18,7 @@ fn is_manifold_touching(slot: u32, was_touching: bool) -> bool {
     let a = motions_at(body_a_of(row));
     let b = motions_at(row.body_b);
     // The map from velocities is linear, so it also gives how far the tick's displacements have opened each gap.
-    let openings = normal_velocities(contact_geometry(row), a.shift, a.turn, b.shift, b.turn);
+    let openings = normal_velocities(contact_geometry(row), a.delta_position, a.delta_angle, b.delta_position, b.delta_angle);
     return least4(row.separations + openings) <= select(tick.touch, tick.slop, was_touching);
 }
 
@@ -41,7 +41,7 @@ fn run(item: u32) {
             }
         }
         is_touching = has_contact && has(pair.link, PAIR_EVENTS);
-        is_streamed = has_contact && has(manifolds_flags(first_slot), MANIFOLD_WATCHED);
+        is_streamed = has_contact && has(manifolds_flags(first_slot), MANIFOLD_STREAMED);
     }
 
     var events = select(0u, select(TOUCH_END, TOUCH_BEGIN, is_touching), is_touching != was_touching);

@@ -23,7 +23,7 @@ fn reset_joint(slot: u32) {
     state.linear = vec3(0.0);
     state.angular = vec3(0.0);
     state.coordinates = vec3(state.start, 0.0, 0.0);
-    state.holds = array<vec4f, JOINT_AXES>();
+    state.axis_impulses = array<vec4f, JOINT_AXES>();
     state.integrals = array<f32, JOINT_AXES>();
     set_joint_states(slot, state);
 }
@@ -38,7 +38,7 @@ fn reset_body(slot: u32) {
         request_wake(body);
     }
     let start = starts_at(slot);
-    let cleared = BODY_FROZEN | BODY_KNOWN_FROZEN | BODY_AIMED | BODY_READY_TO_SLEEP | BODY_SLEEP_REQUESTED;
+    let cleared = BODY_FROZEN | BODY_KNOWN_FROZEN | BODY_HAS_TARGET | BODY_READY_TO_SLEEP | BODY_SLEEP_REQUESTED;
     let flags = (body.flags | BODY_TELEPORTED | BODY_RELEASED) & ~cleared;
     let arm = rotate(start.rotation, dynamics_at(slot).center);
     set_bodies(slot, Body(start.cell, flags, start.offset, body.island, start.rotation, arm, 0.0));

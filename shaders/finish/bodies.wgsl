@@ -23,7 +23,7 @@ const ENERGY_TOLERANCE: f32 = 1.0001;
 fn is_idle_kinematic(body: Body, motion: Motion) -> bool {
     let is_still = all(motion.linear == vec3(0.0)) && all(motion.angular == vec3(0.0));
     let may_sleep = is_awake(body.flags) && !has(body.flags, BODY_NEVER_SLEEPS | BODY_DYNAMIC) && tick.may_sleep == 1u;
-    return may_sleep && is_still && (body.rest > 0.0 || has(body.flags, BODY_READY_TO_SLEEP));
+    return may_sleep && is_still && (body.rest_time > 0.0 || has(body.flags, BODY_READY_TO_SLEEP));
 }
 
 // Rotational kinetic energy, up to a factor that is constant for the body.
@@ -44,7 +44,7 @@ fn energy_limited_spin(spin: vec3f, rotation: vec4f, start: StartState, properti
 }
 
 fn motions_differ(a: Motion, b: Motion) -> bool {
-    return !all((a.linear == b.linear) & (a.angular == b.angular) & (a.shift == b.shift) & (a.turn == b.turn));
+    return !all((a.linear == b.linear) & (a.angular == b.angular) & (a.delta_position == b.delta_position) & (a.delta_angle == b.delta_angle));
 }
 
 fn run(item: u32) {
@@ -57,8 +57,8 @@ fn run(item: u32) {
     // The solver moved the centre of mass, and the origin swings round that. The body has its new rotation already.
     let arm = rotate(body.rotation, properties.center);
     let is_valid = is_finite(motion.linear) && is_finite(motion.angular)
-        && is_finite(motion.shift) && is_finite(motion.turn);
-    if !is_valid || !displace(&body, motion.shift + (body.arm - arm)) {
+        && is_finite(motion.delta_position) && is_finite(motion.delta_angle);
+    if !is_valid || !displace(&body, motion.delta_position + (body.arm - arm)) {
         body.flags |= BODY_FROZEN;
         motion = Motion();
     }
@@ -75,12 +75,12 @@ fn run(item: u32) {
             motion.linear = clamp_length(motion.linear, motion.speed_limit);
             motion.angular = clamp_length(motion.angular, spin_limit);
         }
-        if length(motion.turn) > LARGE_TURN {
+        if length(motion.delta_angle) > LARGE_TURN {
             motion.angular = energy_limited_spin(motion.angular, body.rotation, start_states_at(slot), properties);
         }
     }
     // A velocity that led to a target pose ends with the tick.
-    if has(body.flags, BODY_AIMED) {
+    if has(body.flags, BODY_HAS_TARGET) {
         motion.linear = vec3(0.0);
         motion.angular = vec3(0.0);
     }
@@ -90,7 +90,7 @@ fn run(item: u32) {
         body.island = slot;
     }
     // A kinematic body's timer runs at any speed, so it measures the time since the body's last edit.
-    body.rest = select(0.0, body.rest + tick.dt, is_slow(motion, properties) || has(body.flags, BODY_KINEMATIC));
+    body.rest_time = select(0.0, body.rest_time + tick.dt, is_slow(motion, properties) || has(body.flags, BODY_KINEMATIC));
     if has(body.flags, BODY_ASLEEP) {
         motion = Motion();
     }

@@ -31,19 +31,19 @@ struct ConcaveShape {
 }
 
 fn concave_of(shape: Shape, body_position: vec3f, body_rotation: vec4f) -> ConcaveShape {
-    let header = geometry_pool_at(shape.hull);
-    let grid = geometry_pool_at(shape.hull + 1u);
+    let header = geometry_pool_at(shape.first_record);
+    let grid = geometry_pool_at(shape.first_record + 1u);
     let leaves = u32(header.vector.x);
     let root_height = u32(header.vector.y);
     let material_count = u32(header.vector.z);
-    let materials = shape.hull + CONCAVE_HEADER_RECORDS;
+    let materials = shape.first_record + CONCAVE_HEADER_RECORDS;
     let nodes = materials + material_count;
     // A node has two records, and so has a mesh's triangle.
     let triangles = nodes + 2u * (leaves + leaves / 3u + MAX_TREE_HEIGHT + 1u);
     let vertices = triangles + 2u * LEAF_TRIANGLES * leaves;
     return ConcaveShape(
         rotation_matrix(compose(body_rotation, shape.rotation)),
-        body_position + rotate(body_rotation, shape.heart),
+        body_position + rotate(body_rotation, shape.inner_center),
         shape.scale,
         header.data,
         leaves,

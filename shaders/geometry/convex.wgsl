@@ -45,18 +45,18 @@ struct Edge {
 }
 
 fn convex(shape: Shape, body_position: vec3f, body_rotation: vec4f) -> Convex {
-    let vertex_count = extractBits(shape.hull_size, 0u, 8u);
-    let face_count = extractBits(shape.hull_size, 8u, 8u);
-    let edge_count = extractBits(shape.hull_size, 16u, 16u);
-    let faces = shape.hull + vertex_count;
+    let vertex_count = extractBits(shape.record_counts, 0u, 8u);
+    let face_count = extractBits(shape.record_counts, 8u, 8u);
+    let edge_count = extractBits(shape.record_counts, 16u, 16u);
+    let faces = shape.first_record + vertex_count;
     let edges = faces + face_count;
     return Convex(
         rotation_matrix(compose(body_rotation, shape.rotation)),
         body_position + rotate(body_rotation, shape.position),
         shape.radius,
-        select(shape.extent, vec3(1.0), shape.kind >= SHAPE_HULL),
+        select(shape.extent, vec3(1.0), shape_has_own_core(shape.kind)),
         shape.kind,
-        shape.hull,
+        shape.first_record,
         faces,
         edges,
         edges + 2u * edge_count,

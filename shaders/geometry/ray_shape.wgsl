@@ -16,7 +16,7 @@ fn is_nearer(distance: f32, shape_slot: u32, best: RayResult) -> bool {
 // host. `position` is that of the shape's body, from the ray's origin.
 fn skin_of(shape: Shape, position: vec3f, rotation: vec4f) -> vec3f {
     // The error along an axis is in proportion to the lengths that are added up to place the surface.
-    let concave_origin = select(vec3(0.0), abs(shape.heart), shape.kind == SHAPE_CONCAVE);
+    let concave_origin = select(vec3(0.0), abs(shape.inner_center), shape.kind == SHAPE_CONCAVE);
     let lengths = abs(position) + max(abs(shape.position), concave_origin) + shape.extent + shape.radius;
     // A rotation spreads the errors of the axes that it turns over all of those axes.
     let rotation_axes = abs(rotation.xyz) + abs(shape.rotation.xyz);

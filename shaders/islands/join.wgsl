@@ -6,7 +6,7 @@
 #import common/forest
 #import types/contact
 
-#column read rows: Row
+#column read rows: ContactRow
 
 fn item_count() -> u32 {
     return count(CONSTRAINTS);

@@ -27,7 +27,7 @@ fn item_count() -> u32 {
 fn run(item: u32) {
     let slot = listed_bodies_at(item);
     let body = bodies_at(slot);
-    let slow_time = body.rest;
+    let slow_time = body.rest_time;
     var is_ready = has(body.flags, BODY_READY_TO_SLEEP);
     var trend = Trend();
     if slow_time > 0.0 && has(body.flags, BODY_DYNAMIC) {

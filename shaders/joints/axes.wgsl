@@ -150,7 +150,7 @@ fn solve_axis(
         return state;
     }
 
-    let accumulated = joint_states_holds_at(slot, axis);
+    let accumulated = joint_states_axis_impulses_at(slot, axis);
     let goal = drive_target(context.joint.kind, context.frames, axis);
     var speed = pair_dot(jacobian, state.velocities);
     var change = vec4(0.0);
@@ -191,7 +191,7 @@ fn solve_axis(
         let return_speed = sign(clamp(coordinate.value, settings.lower, settings.upper) - coordinate.value) * speed;
         state.is_recovering |= return_speed > RECOVERING_THRESHOLD * top_speed;
     }
-    set_joint_states_holds_at(slot, axis, accumulated + change);
+    set_joint_states_axis_impulses_at(slot, axis, accumulated + change);
     return with_impulses(state, inverse_masses, unit_impulses * sum4(change), RowValues());
 }
 
@@ -199,15 +199,15 @@ fn solve_axes(context: JointContext, effective_mass: EffectiveMass, before: Solv
     var state = before;
     var drive_squares = 0.0;
     // Only a spherical joint with a spring or a drive has all the axes.
-    if context.joint.joint_axes == JOINT_AXES {
+    if context.joint.axis_count == JOINT_AXES {
         drive_squares = length_squared(vec3(
-            joint_states_holds_at(context.slot, 2).y,
-            joint_states_holds_at(context.slot, 3).y,
-            joint_states_holds_at(context.slot, 4).y,
+            joint_states_axis_impulses_at(context.slot, 2).y,
+            joint_states_axis_impulses_at(context.slot, 3).y,
+            joint_states_axis_impulses_at(context.slot, 4).y,
         ));
     }
     // The axes are taken backward, so that a spherical joint's limits come after its drive.
-    var axis = max(context.joint.joint_axes, 1u);
+    var axis = max(context.joint.axis_count, 1u);
     loop {
         axis--;
         state = solve_axis(context, effective_mass, state, axis, &drive_squares);
@@ -220,10 +220,10 @@ fn solve_axes(context: JointContext, effective_mass: EffectiveMass, before: Solv
 
 // The size of the angular impulses of a joint with several axes, added up so that opposing ones do not cancel.
 fn axis_torques(context: JointContext) -> f32 {
-    if !JOINT_EXTRAS || context.joint.joint_axes < 2u {
+    if !JOINT_EXTRAS || context.joint.axis_count < 2u {
         return 0.0;
     }
-    let accumulated = joint_states_holds(context.slot);
+    let accumulated = joint_states_axis_impulses(context.slot);
     // A wheel's axis 1 slides, so its impulse needs a lever. All the other axes turn.
     let lever = select(1.0, length(context.equality.lever_b), context.joint.kind == JOINT_WHEEL);
     let others = vec4(sum4(accumulated[0]), sum4(accumulated[2]), sum4(accumulated[3]), sum4(accumulated[4]));

@@ -20,11 +20,11 @@ fn row_index_of(item: u32) -> u32 {
 
 // As for contacts, the biased pass comes before the bodies move, and the relax pass after.
 fn is_biased_pass() -> bool {
-    return launch.mode == PASS_PUSH;
+    return launch.mode == PASS_BIASED;
 }
 
 fn displacement_of(body: u32) -> Displacement {
-    return Displacement(motions_shift(body), motions_turn(body), delta_rotations_at(body).change);
+    return Displacement(motions_delta_position(body), motions_delta_angle(body), delta_rotations_at(body).change);
 }
 
 // The next three functions also accept NONE, which stands for the world.

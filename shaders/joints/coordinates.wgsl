@@ -64,8 +64,8 @@ fn joint_pose(kind: u32, row: JointRow, frames: JointFrames, a: Displacement, b:
     let rotation_b = b.change + IDENTITY;
     let lever_a = rotate(rotation_a, row.lever_a);
     let lever_b = rotate(rotation_b, row.lever_b);
-    let anchor_travel_a = a.shift + (lever_a - row.lever_a);
-    let anchor_travel_b = b.shift + (lever_b - row.lever_b);
+    let anchor_travel_a = a.delta_position + (lever_a - row.lever_a);
+    let anchor_travel_b = b.delta_position + (lever_b - row.lever_b);
     let frame_a = compose(rotation_a, frames.frame_a);
     let frame_b = compose(rotation_b, frames.frame_b);
     return JointPose(
@@ -74,7 +74,7 @@ fn joint_pose(kind: u32, row: JointRow, frames: JointFrames, a: Displacement, b:
         row.gap + anchor_travel_b - anchor_travel_a,
         frame_a, frame_b,
         rotation_matrix(frame_a), rotation_matrix(frame_b),
-        b.turn - a.turn,
+        b.delta_angle - a.delta_angle,
         frames.rope_a + anchor_travel_a, frames.rope_b + anchor_travel_b,
     );
 }
@@ -162,7 +162,7 @@ fn rope_length(pose: JointPose, ratio: f32) -> Coordinate {
 
 // Looks an axis up in the table at the top of this file.
 fn coordinate_of(joint: Joint, frames: JointFrames, pose: JointPose, axis: u32) -> Coordinate {
-    if pose.kind >= JOINT_DISTANCE {
+    if joint_is_rope(pose.kind) {
         return rope_length(pose, joint.ratio);
     }
     if pose.kind == JOINT_PRISMATIC || (pose.kind == JOINT_WHEEL && axis == WHEEL_SUSPENSION_AXIS) {

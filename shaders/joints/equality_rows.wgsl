@@ -87,9 +87,9 @@ fn equality_rows_of(pose: JointPose) -> EqualityRows {
     if !JOINT_EXTRAS {
         return equality;
     }
-    if pose.kind >= JOINT_PRISMATIC {
-        equality.directions = mat3x3(pose.axes_a[0], pose.axes_a[1], vec3(0.0)) * f32(pose.kind < JOINT_DISTANCE);
-        equality.lever_a += pose.gap * f32(pose.kind < JOINT_DISTANCE);
+    if !joint_locks_point(pose.kind) {
+        equality.directions = mat3x3(pose.axes_a[0], pose.axes_a[1], vec3(0.0)) * f32(joint_slides(pose.kind));
+        equality.lever_a += pose.gap * f32(joint_slides(pose.kind));
     }
     var error = turn_of(compose(pose.frame_b, conjugate(pose.frame_a)));
     if pose.kind == JOINT_WELD || pose.kind == JOINT_PRISMATIC {

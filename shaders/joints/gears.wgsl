@@ -39,7 +39,7 @@ fn run(item: u32) {
         let inertia = inertia_or_zero(train.bodies[i]);
         let displacement = displacement_or_zero(train.bodies[i]);
         let velocity = velocity_or_zero(train.bodies[i]);
-        error += dot(train.linear[i], displacement.shift) + dot(train.angular[i], displacement.turn);
+        error += dot(train.linear[i], displacement.delta_position) + dot(train.angular[i], displacement.delta_angle);
         speed += dot(train.linear[i], velocity.linear) + dot(train.angular[i], velocity.angular);
         let unit_velocity = linear_response(inertia) * train.linear[i];
         let unit_spin = angular_response(inertia) * train.angular[i];
@@ -51,7 +51,7 @@ fn run(item: u32) {
     }
     let splits = gear_splits(train.bodies, inverse_masses);
 
-    let accumulated = joint_states_holds_at(slot, 0).x;
+    let accumulated = joint_states_axis_impulses_at(slot, 0).x;
     let response = max(dot(responses, splits), TINY);
     let mass_ratio = max(sum4(responses), TINY) / response;
     let spring = scaled_spring(constraint_spring(mass_ratio), 1.0 / response);
@@ -77,7 +77,7 @@ fn run(item: u32) {
         }
     }
     if !WARM_START {
-        set_joint_states_holds_at(slot, 0, vec4(accumulated + impulse, joint_states_holds_at(slot, 0).yzw));
+        set_joint_states_axis_impulses_at(slot, 0, vec4(accumulated + impulse, joint_states_axis_impulses_at(slot, 0).yzw));
         // A gear reports what it applies to body b of its second joint, which is known once the relax pass is over.
         let applied = f32(launch.mode == PASS_RELAX) * (accumulated + impulse) * joints_at(slot).ratio * frames.rope_b;
         let slides = f32(joints_at(joints_at(slot).partners.y).kind == JOINT_PRISMATIC);

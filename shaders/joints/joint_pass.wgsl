@@ -13,7 +13,7 @@
 #import joints/tension
 
 #column read joint_axes: JointAxis
-#column read_write pulls: Pull
+#column read_write pulls: JointImpulses
 
 // What a pass reads about a joint.
 struct JointContext {
@@ -67,9 +67,9 @@ fn relinearized(context: JointContext, mass: EffectiveMass, state: SolveState) -
         loop {
             let jacobian = coordinate_of(context.joint, context.frames, context.pose, axis).jacobian;
             let unit_impulses = with_reaction(context.equality, mass, context.inverse_masses, jacobian);
-            wanted += unit_impulses * sum4(joint_states_holds_at(context.slot, axis));
+            wanted += unit_impulses * sum4(joint_states_axis_impulses_at(context.slot, axis));
             axis++;
-            if axis >= context.joint.joint_axes {
+            if axis >= context.joint.axis_count {
                 break;
             }
         }
@@ -131,7 +131,7 @@ fn run(item: u32) {
         // The joint forgets its impulses and leaves its bodies alone, so that the fault does not spread.
         state = SolveState();
         if JOINT_EXTRAS {
-            set_joint_states_holds(slot, array<vec4f, JOINT_AXES>());
+            set_joint_states_axis_impulses(slot, array<vec4f, JOINT_AXES>());
         }
     } else {
         if has(row.tag, ROW_A_DYNAMIC) {
@@ -141,7 +141,7 @@ fn run(item: u32) {
             commit_velocity(row.body_b, before_b, Twist(after[LINEAR_B], after[ANGULAR_B]), splits.y);
         }
     }
-    set_pulls(index, Pull(
+    set_pulls(index, JointImpulses(
         state.accumulated[LINEAR_ROWS], u32(state.is_recovering),
         state.applied[ANGULAR_A], stored.max_speed_a,
         state.applied[ANGULAR_B], stored.max_speed_b,

@@ -6,7 +6,7 @@
 
 #column read joint_places: u32
 #column read joint_rows: JointRow
-#column read pulls: Pull
+#column read pulls: JointImpulses
 #column read_write joint_states: JointState
 
 fn item_count() -> u32 {

@@ -17,7 +17,7 @@
 #column write joint_frames: JointFrames
 #column read anchors: Anchor
 #column read dynamics: Dynamics
-#column read_write pulls: Pull
+#column read_write pulls: JointImpulses
 #column read_write joint_states: JointState
 #column read_write kept_joints: u32
 // This has the index of the row of each joint in `kept_joints`.
@@ -126,7 +126,7 @@ fn run(item: u32) {
         return;
     }
     let kept = take_place(KEPT_JOINTS);
-    let index = joint_bucket_start(joint.lane) + take_place(JOINT_SIZES + joint.lane);
+    let index = joint_bucket_start(joint.bucket) + take_place(JOINT_SIZES + joint.bucket);
     set_kept_joints(kept, slot);
     set_joint_places(kept, index);
 
@@ -146,5 +146,5 @@ fn run(item: u32) {
         set_joint_states_torque(slot, vec3(0.0));
     }
     set_joint_rows(index, prepared.row);
-    set_pulls(index, Pull(joint_states_linear(slot), 0u, vec3(0.0), caps_a.x, vec3(0.0), caps_b.x));
+    set_pulls(index, JointImpulses(joint_states_linear(slot), 0u, vec3(0.0), caps_a.x, vec3(0.0), caps_b.x));
 }

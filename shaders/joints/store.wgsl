@@ -33,7 +33,7 @@ fn displacement_or_zero(body: u32) -> Displacement {
     if body == NONE {
         return Displacement();
     }
-    return Displacement(motions_shift(body), motions_turn(body), delta_rotations_at(body).change);
+    return Displacement(motions_delta_position(body), motions_delta_angle(body), delta_rotations_at(body).change);
 }
 
 // A gear's error is not measured from poses. It is the last tick's error plus J times the bodies' displacements.
@@ -42,7 +42,7 @@ fn gear_error(gear: Joint, row: JointRow, frames: JointFrames) -> f32 {
     var error = frames.coordinates.x;
     for (var i = 0u; i < GEAR_BODIES; i++) {
         let displacement = displacement_or_zero(train.bodies[i]);
-        error += dot(train.linear[i], displacement.shift) + dot(train.angular[i], displacement.turn);
+        error += dot(train.linear[i], displacement.delta_position) + dot(train.angular[i], displacement.delta_angle);
     }
     return error;
 }
@@ -53,7 +53,7 @@ fn integrate_error(slot: u32, axis: u32, error: f32) {
     let settings = joint_axes_at(axis_index(slot, axis));
     let integral_gain = settings.gains.y;
     let saturated_impulse = SATURATION * settings.max_force * tick.substep;
-    if integral_gain > 0.0 && abs(joint_states_holds_at(slot, axis).y) < saturated_impulse {
+    if integral_gain > 0.0 && abs(joint_states_axis_impulses_at(slot, axis).y) < saturated_impulse {
         let bound = settings.max_force / integral_gain;
         let integral = joint_states_integrals_at(slot, axis) + error * tick.dt;
         set_joint_states_integrals_at(slot, axis, clamp(integral, -bound, bound));
@@ -93,7 +93,7 @@ fn measure(slot: u32, joint: Joint, row: JointRow) -> vec3f {
     // A report needs two coordinates, or a wheel's three, even if the solver had no use for them.
     let reported_axes = select(2u, 3u, joint.kind == JOINT_WHEEL);
     var coordinates = vec3(0.0);
-    for (var axis = 0u; axis < max(joint.joint_axes, reported_axes); axis++) {
+    for (var axis = 0u; axis < max(joint.axis_count, reported_axes); axis++) {
         let value = coordinate_of(joint, frames, pose, axis).value;
         coordinates = select(coordinates, vec3(value), vec3(0u, 1u, 2u) == vec3(axis));
         integrate_error(slot, axis, value - drive_target(joint.kind, frames, axis));

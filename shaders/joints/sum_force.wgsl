@@ -10,7 +10,7 @@
 
 #column read kept_joints: u32
 #column read joint_places: u32
-#column read pulls: Pull
+#column read pulls: JointImpulses
 #column read_write joint_states: JointState
 
 fn item_count() -> u32 {

@@ -35,7 +35,7 @@ fn box_to_point_axis(box: Convex, point: vec3f) -> Axis {
 
 fn find_axis(a: Convex, b: Convex, tolerance: f32) -> Axis {
     var axis = segments_axis(a, b, tolerance);
-    if a.kind > SHAPE_CAPSULE {
+    if !shape_is_round(a.kind) {
         axis = box_to_point_axis(a, b.position);
     }
     return Axis(axis.normal, axis.separation - a.radius - b.radius);

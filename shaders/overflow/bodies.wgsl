@@ -32,8 +32,8 @@ fn run(item: u32) {
     // The next tick's sensors look back along a body's last motion. That motion is void if the body is not awake or has
     // been teleported.
     if !is_awake(body.flags) || has(body.flags, BODY_TELEPORTED) {
-        motion.shift = vec3(0.0);
-        motion.turn = vec3(0.0);
+        motion.delta_position = vec3(0.0);
+        motion.delta_angle = vec3(0.0);
     }
     // The solver would have cleared the pseudo-velocity of these bodies.
     if !is_pushable(body.flags) || !is_awake(body.flags) || has(body.flags, BODY_TELEPORTED) {

@@ -22,7 +22,7 @@ fn item_count() -> u32 {
 
 fn run(item: u32) {
     var pair = kept_pairs_at(item);
-    if has(pair.link, PAIR_STREAMED) && !has(shapes_at(pair.a).flags | shapes_at(pair.b).flags, SHAPE_WATCHED) {
+    if has(pair.link, PAIR_STREAMED) && !has(shapes_at(pair.a).flags | shapes_at(pair.b).flags, SHAPE_STREAMED) {
         report_touch(pair, TOUCH_UNSTREAMED);
         pair.link &= ~PAIR_STREAMED;
         set_kept_pairs_link(item, pair.link);

@@ -16,6 +16,6 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let first = max(id.x * WIDE_LEAVES, query.first_leaf);
     let end = min((id.x + 1u) * WIDE_LEAVES, tick.leaf_count);
     if first < end {
-        find_new_pairs(query.shape, first, end, height_at(WIDE_LEAVES, tick.tree_height));
+        find_new_pairs(query.item, first, end, height_at(WIDE_LEAVES, tick.tree_height));
     }
 }

@@ -37,8 +37,8 @@ struct PointMotion {
 
 fn point_motion(body: Body, motion: Motion, point: vec3f) -> PointMotion {
     let lever = point - vec3f(body.cell) * tick.cell_size - body.offset - body.arm;
-    let displacement = motion.shift + cross(motion.turn, lever);
-    return PointMotion(displacement, 0.5 * length_squared(motion.turn) * length(lever));
+    let displacement = motion.delta_position + cross(motion.delta_angle, lever);
+    return PointMotion(displacement, 0.5 * length_squared(motion.delta_angle) * length(lever));
 }
 
 // Returns a bound on how much the distance between two shapes changed in the last tick. That distance changes no faster
@@ -51,7 +51,7 @@ fn relative_motion(a: Proxy, body_a: Body, motion_a: Motion, b: Proxy, body_b: B
     let with_a = point_motion(body_a, motion_a, center);
     let with_b = point_motion(body_b, motion_b, center);
     let at_center = distance(with_a.displacement, with_b.displacement) + with_a.error + with_b.error;
-    return at_center + distance(motion_a.turn, motion_b.turn) * radius;
+    return at_center + distance(motion_a.delta_angle, motion_b.delta_angle) * radius;
 }
 
 // Returns the queue of the cheapest kernel that finds an axis for these two kinds of shape. A pair has `a >= b`.
@@ -62,8 +62,8 @@ fn queue_for(a: u32, b: u32) -> u32 {
     if a == SHAPE_BOX && b == SHAPE_BOX {
         return QUEUE_BOXES;
     }
-    let of_cores = select(QUEUE_CORES, QUEUE_ROUND_CORES, b <= SHAPE_CAPSULE);
-    return select(of_cores, QUEUE_SIMPLE, a <= SHAPE_CAPSULE || (b == SHAPE_SPHERE && a < SHAPE_HULL));
+    let of_cores = select(QUEUE_CORES, QUEUE_ROUND_CORES, shape_is_round(b));
+    return select(of_cores, QUEUE_SIMPLE, shape_is_round(a) || (b == SHAPE_SPHERE && shape_is_box(a)));
 }
 
 fn run(item: u32) {

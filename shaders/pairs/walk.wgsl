@@ -31,7 +31,7 @@ fn try_pair(slot: u32, proxy: Proxy, other_slot: u32) -> bool {
         return true;
     }
     // A pair has the higher kind of shape first, and within one kind the lower slot.
-    let is_first = proxy.kind > other.kind || (proxy.kind == other.kind && slot < other_slot);
+    let is_first = shape_rank(proxy.kind) > shape_rank(other.kind) || (proxy.kind == other.kind && slot < other_slot);
     let a = select(other_slot, slot, is_first);
     let b = select(slot, other_slot, is_first);
     // The counter runs past the capacity, so that the host learns the true need.

@@ -16,7 +16,7 @@ struct BodyPose {
 
 fn center_of_mass(slot: u32) -> vec3f {
     let cell_corner = vec3f(bodies_cell(slot) - set_params.cell) * tick.cell_size;
-    return cell_corner + bodies_offset(slot) + bodies_arm(slot) + motions_shift(slot);
+    return cell_corner + bodies_offset(slot) + bodies_arm(slot) + motions_delta_position(slot);
 }
 
 fn body_pose(slot: u32) -> BodyPose {

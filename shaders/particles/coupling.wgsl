@@ -23,7 +23,7 @@ fn couple_to_body(slot: u32, point: vec3f, mass: f32) {
     }
     if has(flags, BODY_ASLEEP) {
         // This tick's wake stage is over, so the request names the next tick, where `request_wake` would name this one.
-        atomicStore(&claims[bodies_island(slot)].alarm, tick.number + 2u);
+        atomicStore(&claims[bodies_island(slot)].wake_tick, tick.number + 2u);
         set_count(WAKE_REQUESTED_AHEAD, 1u);
         return;
     }

@@ -22,7 +22,7 @@ fn convex_axis(shape: Convex, radius: f32) -> Axis {
         return box_axis(shape);
     }
     var axis = gjk_axis(shape, origin_core(), FAR);
-    if axis.separation < MIN_GJK_DISTANCE * radius && shape.kind >= SHAPE_HULL {
+    if axis.separation < MIN_GJK_DISTANCE * radius && shape_has_own_core(shape.kind) {
         // The particle is on or in the core, so the way out is through the face that it is least far behind.
         let turned = facing(shape, -shape.position);
         axis.separation = -FAR;

@@ -38,7 +38,7 @@ fn run(item: u32) {
         particles[index].position = edit.position;
         particles[index].is_settled = 0u;
     }
-    if has(edit.flags, PARTICLE_THROWN) {
+    if has(edit.flags, PARTICLE_VELOCITY_SET) {
         particles[index].velocity = edit.velocity;
     }
     if has(edit.flags, PARTICLE_REMOVED) {

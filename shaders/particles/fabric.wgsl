@@ -14,7 +14,7 @@
 #import particles/contact
 #import particles/pins
 
-#buffer read strands: array<Strand>
+#buffer read strands: array<FabricLink>
 // The direction of the volume's gradient is in xyz, and its length is in w.
 #buffer read normals: array<vec4f>
 
@@ -29,7 +29,7 @@ const LINK_DAMPING: f32 = 0.3;
 const TOUCHING_OVER_REST_DISTANCE: f32 = 0.7;
 
 // Column 0 has the contact's correction. The other columns are not used.
-fn neighbor_terms(predicted: Place, motion: ParticleVelocity, neighbor: Neighbor) -> NeighborTerms {
+fn neighbor_terms(predicted: ParticlePosition, motion: ParticleVelocity, neighbor: Neighbor) -> NeighborTerms {
     let rest_distance = distance(fabric_vertices[neighbor.own_slot].rest, fabric_vertices[neighbor.slot].rest);
     let touching_distance = min(TOUCHING_OVER_REST_DISTANCE * (rest_distance / set_params.spacing), 1.0);
     let contact = contact_correction(motion, particle_velocities_at(neighbor.slot), neighbor, touching_distance);
@@ -37,7 +37,7 @@ fn neighbor_terms(predicted: Place, motion: ParticleVelocity, neighbor: Neighbor
 }
 
 // The correction that one link asks of a particle, times the particle's mass.
-fn link_correction(predicted: Place, motion: ParticleVelocity, link: Strand) -> vec3f {
+fn link_correction(predicted: ParticlePosition, motion: ParticleVelocity, link: FabricLink) -> vec3f {
     let offset = places_at(link.other).position - predicted.position;
     let direction = direction_or(offset, vec3(0.0));
     let stretching = set_params.step * dot(particle_velocities_at(link.other).velocity - motion.velocity, direction);
@@ -71,7 +71,7 @@ fn apply_tether(position: vec3f, mass: f32, pin: u32, max_distance: f32) -> vec3
     return position + correction;
 }
 
-fn own_correction(slot: u32, predicted: Place, motion: ParticleVelocity) -> Correction {
+fn own_correction(slot: u32, predicted: ParticlePosition, motion: ParticleVelocity) -> Correction {
     let vertex = fabric_vertices[slot];
     let mass = abs(motion.mass);
     var from_links = vec3(0.0);
@@ -88,6 +88,6 @@ fn own_correction(slot: u32, predicted: Place, motion: ParticleVelocity) -> Corr
     return Correction(pinned - predicted.position, false, false);
 }
 
-fn plane_repulsion(predicted: Place, motion: ParticleVelocity, height: f32) -> f32 {
+fn plane_repulsion(predicted: ParticlePosition, motion: ParticleVelocity, height: f32) -> f32 {
     return 0.0;
 }

@@ -11,7 +11,7 @@
 #import particles/smoothing
 
 // The xyz of the three columns have the three sums above. The w of column 0 is positive for an unsettled neighbour.
-fn neighbor_terms(predicted: Place, motion: ParticleVelocity, neighbor: Neighbor) -> NeighborTerms {
+fn neighbor_terms(predicted: ParticlePosition, motion: ParticleVelocity, neighbor: Neighbor) -> NeighborTerms {
     let other = particle_velocities_at(neighbor.slot);
     let other_pressure = places_at(neighbor.slot).pressure;
     let push = (abs(predicted.pressure) + abs(other_pressure)) * particle_density(neighbor.distance).slope;
@@ -29,7 +29,7 @@ fn correction_per_pressure(motion: ParticleVelocity) -> f32 {
     return set_params.spacing * set_params.lightest / abs(motion.mass);
 }
 
-fn own_correction(slot: u32, predicted: Place, motion: ParticleVelocity) -> Correction {
+fn own_correction(slot: u32, predicted: ParticlePosition, motion: ParticleVelocity) -> Correction {
     let sums = sum_over_neighbors(slot);
     let from_pressure = sums[0].xyz * correction_per_pressure(motion);
     let from_tension = sums[1].xyz * (set_params.attraction * set_params.step * set_params.step / abs(motion.mass));
@@ -41,6 +41,6 @@ fn own_correction(slot: u32, predicted: Place, motion: ParticleVelocity) -> Corr
 }
 
 // A plane adds to the density, so it pushes back on a particle under pressure as the fluid behind it would.
-fn plane_repulsion(predicted: Place, motion: ParticleVelocity, height: f32) -> f32 {
+fn plane_repulsion(predicted: ParticlePosition, motion: ParticleVelocity, height: f32) -> f32 {
     return abs(predicted.pressure) * plane_density(height / set_params.spacing).slope * correction_per_pressure(motion);
 }

@@ -27,7 +27,7 @@ const MAX_STATIC_FRICTION: f32 = 0.9;
 //   0        the contact's correction                       the overlap
 //   1        A n                                            one for an unsettled neighbour
 //   2        a support's velocity before this step's fall   one for a support
-fn neighbor_terms(predicted: Place, motion: ParticleVelocity, neighbor: Neighbor) -> NeighborTerms {
+fn neighbor_terms(predicted: ParticlePosition, motion: ParticleVelocity, neighbor: Neighbor) -> NeighborTerms {
     let other = particle_velocities_at(neighbor.slot);
     let down = direction_or(set_params.gravity, vec3(0.0));
     let is_support = neighbor.distance < SUPPORT_DISTANCE && dot(neighbor.normal, down) < -MIN_SUPPORT_COSINE;
@@ -39,7 +39,7 @@ fn neighbor_terms(predicted: Place, motion: ParticleVelocity, neighbor: Neighbor
     );
 }
 
-fn own_correction(slot: u32, predicted: Place, motion: ParticleVelocity) -> Correction {
+fn own_correction(slot: u32, predicted: ParticlePosition, motion: ParticleVelocity) -> Correction {
     let sums = sum_over_neighbors(slot);
     let total_overlap = sums[0].w;
     let unsettled_neighbors = sums[1].w;
@@ -60,6 +60,6 @@ fn own_correction(slot: u32, predicted: Place, motion: ParticleVelocity) -> Corr
     return Correction(correction - clamp_length(slip, max_grip), is_unsettled, has_unsettled_neighbor);
 }
 
-fn plane_repulsion(predicted: Place, motion: ParticleVelocity, height: f32) -> f32 {
+fn plane_repulsion(predicted: ParticlePosition, motion: ParticleVelocity, height: f32) -> f32 {
     return 0.0;
 }

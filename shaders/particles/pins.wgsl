@@ -5,7 +5,7 @@
 #buffer read pins: array<Pin>
 
 fn is_holding(pin: Pin) -> bool {
-    return pin.holds == 1u && (pin.body == NONE || !has(bodies_flags(pin.body), BODY_DEAD | BODY_DISABLED));
+    return pin.is_active == 1u && (pin.body == NONE || !has(bodies_flags(pin.body), BODY_DEAD | BODY_DISABLED));
 }
 
 // Where a pin is at the end of this step.

@@ -15,7 +15,7 @@
 #import particles/for_each_particle
 #import particles/neighbors
 #import particles/smoothing
-#texture write places: Place
+#texture write places: ParticlePosition
 
 // The denominator above for a lattice at rest. No smaller one is used.
 const LATTICE_GRADIENTS: f32 = 0.266;
@@ -26,7 +26,7 @@ const UNSETTLED_EXCESS: f32 = 0.03;
 
 // Column 0 has |W'| n in xyz and W in w. Column 1 has |W'|^2 in x, and one in y for a real neighbour. Column 2 is
 // positive for an unsettled neighbour.
-fn neighbor_terms(predicted: Place, motion: ParticleVelocity, neighbor: Neighbor) -> NeighborTerms {
+fn neighbor_terms(predicted: ParticlePosition, motion: ParticleVelocity, neighbor: Neighbor) -> NeighborTerms {
     let density = particle_density(neighbor.distance);
     let is_unsettled = places_at(neighbor.slot).pressure < 0.0;
     return NeighborTerms(
@@ -56,5 +56,5 @@ fn run(slot: u32) {
     // Only a particle that is unsettled already, or is next to one that is, can be unsettled after this step.
     let is_compressed = excess > UNSETTLED_EXCESS || is_list_full(neighbor_count);
     let is_unsettled = is_compressed && (places_at(slot).pressure < 0.0 || has_unsettled_neighbor);
-    set_places(slot, Place(position, select(pressure, -pressure, is_unsettled)));
+    set_places(slot, ParticlePosition(position, select(pressure, -pressure, is_unsettled)));
 }

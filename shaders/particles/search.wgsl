@@ -12,7 +12,7 @@
 
 #buffer read particles: array<Particle>
 #buffer read cell_starts: array<u32>
-#texture read places: Place
+#texture read places: ParticlePosition
 #texture write neighbors: Neighbors
 
 // Candidates are tested in chunks of this many, so that one word has a bit for each.

@@ -25,7 +25,7 @@ fn closeness(spacings: f32) -> f32 {
 
 fn particle_density(spacings: f32) -> DensityTerm {
     let c = closeness(spacings);
-    let terms = c * c * vec2(c, 3.0 / SUPPORT) / set_params.lattice;
+    let terms = c * c * vec2(c, 3.0 / SUPPORT) / set_params.rest_density;
     return DensityTerm(terms.x, terms.y);
 }
 

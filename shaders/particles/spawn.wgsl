@@ -48,11 +48,11 @@ fn emitted_particle(batch: EmitterBatch, index: u32) -> Particle {
 }
 
 fn run(item: u32) {
-    if item < set_params.given {
+    if item < set_params.uploaded {
         particles[population() + item] = given[item];
         return;
     }
-    var index = item - set_params.given;
+    var index = item - set_params.uploaded;
     var batch = 0u;
     while index >= emitter_batches[batch].count {
         index -= emitter_batches[batch].count;

@@ -7,7 +7,7 @@
 // pressure hold this flag, and are negative while it is unsettled.
 #import particles/status
 
-#texture read_write places: Place
+#texture read_write places: ParticlePosition
 #texture read_write particle_velocities: ParticleVelocity
 
 // Stores a particle's state. If `steps` is 1, gravity and the velocity first carry it to its prediction for the next
@@ -15,7 +15,7 @@
 fn store_state(slot: u32, position: vec3f, motion: ParticleVelocity, steps: f32) {
     let duration = steps * set_params.step;
     let velocity = clamp_length(flattened(motion.velocity) + duration * set_params.gravity, tick.max_speed);
-    set_places(slot, Place(flattened(position) + duration * velocity, sign(motion.mass)));
+    set_places(slot, ParticlePosition(flattened(position) + duration * velocity, sign(motion.mass)));
     set_particle_velocities(slot, ParticleVelocity(velocity, motion.mass));
 }
 

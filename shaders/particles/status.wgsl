@@ -26,7 +26,7 @@ fn is_tick_skipped() -> bool {
 
 // How many particles the tick adds. A tick that is skipped adds the uploaded ones, but its emitters give none.
 fn new_particle_count() -> u32 {
-    return select(set_params.spawned, set_params.given, is_tick_skipped());
+    return select(set_params.spawned, set_params.uploaded, is_tick_skipped());
 }
 
 fn particle_radius() -> f32 {

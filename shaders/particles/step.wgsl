@@ -69,7 +69,7 @@ fn plane_correction(
     plane: ContactPlane,
     plane_velocity: vec3f,
     share: f32,
-    predicted: Place,
+    predicted: ParticlePosition,
     motion: ParticleVelocity,
     correction: vec3f,
 ) -> vec3f {
@@ -127,6 +127,6 @@ fn run(slot: u32) {
 
     let velocity = motion.velocity + correction / set_params.step + total_rebound;
     let signed_mass = select(mass, -mass, own.is_unsettled);
-    let steps_to_predict = f32(has(launch.index, STEP_GOES_ON));
+    let steps_to_predict = f32(has(launch.index, STEP_CONTINUES));
     store_state(slot, predicted.position + correction, ParticleVelocity(velocity, signed_mass), steps_to_predict);
 }

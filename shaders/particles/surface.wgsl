@@ -10,7 +10,7 @@
 #import particles/state
 
 #buffer read fabric_vertices: array<FabricVertex>
-#buffer read strands: array<Strand>
+#buffer read strands: array<FabricLink>
 #buffer read_write normals: array<vec4f>
 #buffer read_write status: array<atomic<i32>, STATUS_WORDS>
 

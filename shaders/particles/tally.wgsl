@@ -17,14 +17,14 @@ fn item_count() -> u32 {
 }
 
 fn run(item: u32) {
-    if launch.index == TALLY_BIRTHS {
+    if launch.index == STATUS_UPDATE_BIRTHS {
         status[VERTEX_COUNT_WORD] = VERTICES_PER_PARTICLE;
         status[STATUS_COUNT] += new_particle_count();
         // A tick that is skipped counts no particles in sensors, and so keeps the last counts.
         for (var word = STATUS_SENSORS; word < STATUS_WORDS && !is_tick_skipped(); word++) {
             status[word] = 0u;
         }
-    } else if launch.index == TALLY_SURVIVORS {
+    } else if launch.index == STATUS_UPDATE_SURVIVORS {
         status[STATUS_COUNT] = ranks[set_params.bound];
     }
     status[STATUS_VOLUME] = 0u;

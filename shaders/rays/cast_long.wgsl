@@ -14,7 +14,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
         return;
     }
     let query = long_rays[item];
-    let ray_index = query.shape;
+    let ray_index = query.item;
     let ray = rays[ray_index];
     var best = no_hit(ray);
     let subtree_height = height_at(WIDE_LEAVES, tick.tree_height);

@@ -16,6 +16,6 @@ fn main_vertex(@builtin(instance_index) slot: u32, @builtin(vertex_index) vertex
     let bit_of_axis = (vec3(0u, 1u, 2u) + vertex / 8u) % 3u;
     let is_upper = (vec3(vertex) & (vec3(1u) << bit_of_axis)) != vec3(0u);
     let corner = seen_from(camera.origin, vec3(0), select(proxy.lower, proxy.upper, is_upper));
-    let has_box = has(proxy.flags, PROXY_PLANTED) && proxy.lower.x <= proxy.upper.x;
+    let has_box = has(proxy.flags, PROXY_HAS_LEAF) && proxy.lower.x <= proxy.upper.x;
     return line_vertex(corner, BOX_COLOR, is_in_shown_world(slot) && has_box);
 }

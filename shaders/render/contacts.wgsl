@@ -46,7 +46,7 @@ fn main_vertex(@builtin(instance_index) slot: u32, @builtin(vertex_index) index:
         return line_vertex(end, FORCE_COLOR, has(camera.layers, LAYER_CONTACT_FORCES));
     }
     let is_apart = dot(position - body_a.position, normal) - manifold.height > camera.slop;
-    let color_by_age = select(PERSISTING_COLOR, NEW_COLOR, manifold.born == camera.tick);
+    let color_by_age = select(PERSISTING_COLOR, NEW_COLOR, manifold.first_tick == camera.tick);
     let color = select(color_by_age, SPECULATIVE_COLOR, is_apart);
     let on_normal = position + normal * (NORMAL_LENGTH * mark_size(position) * along);
     let end = select(cross_point(position, IDENTITY, vertex), on_normal, vertex >= FIRST_NORMAL_VERTEX);

@@ -34,7 +34,7 @@ fn body_color(body: u32) -> vec4f {
     if !has(flags, TALUS_DYNAMIC) {
         return select(STATIC_COLOR, KINEMATIC_COLOR, has(flags, TALUS_KINEMATIC));
     }
-    if camera.tint == TINT_ISLAND || camera.tint == TINT_COLOR {
+    if tint_needs_constraint_graph(camera.tint) {
         return vec4(unpack4x8unorm(tints[body]).rgb, 0.0);
     }
     let by_sleep = select(AWAKE_COLOR, ASLEEP_COLOR, has(flags, TALUS_ASLEEP));

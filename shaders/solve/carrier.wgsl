@@ -37,13 +37,13 @@ fn find_carrier(contact: Contact, dynamic_flags: u32, friction: f32, surface_vel
 }
 
 // A weight for body a and one for body b, which is one for the row's carrier and otherwise zero.
-fn carrier_weights(row: Row) -> vec2f {
+fn carrier_weights(row: ContactRow) -> vec2f {
     return vec2(f32(has(row.tag, ROW_A_CARRIES)), f32(has(row.tag, ROW_B_CARRIES)));
 }
 
 // The second-order term of every point's separation, once the bodies have turned by these rotation vectors and b has
 // moved past a by `travel`. It is zero for a row with no carrier.
-fn curvature_gap(row: Row, turn_a: vec3f, turn_b: vec3f, travel: vec3f) -> f32 {
+fn curvature_gap(row: ContactRow, turn_a: vec3f, turn_b: vec3f, travel: vec3f) -> f32 {
     let carrier_turn = mat2x3(turn_a, turn_b) * carrier_weights(row);
     return -0.5 * dot(cross(carrier_turn, travel), row.normal);
 }
@@ -56,7 +56,7 @@ fn curvature_gap(row: Row, turn_a: vec3f, turn_b: vec3f, travel: vec3f) -> f32 {
 // `has_moved` says whether `travel` includes this substep.
 fn follow_carrier(
     contact: ptr<function, Contact>,
-    row: Row,
+    row: ContactRow,
     travel: vec3f,
     impulse: vec3f,
     substep: f32,

@@ -9,10 +9,10 @@
 #import solve/carrier
 #import types/contact
 
-#column read rows: Row
+#column read rows: ContactRow
 #column read_write impulses: Impulses
 // CONTACT_EXTRAS is on in a world whose contacts need this column, as for rolling resistance or conveyors.
-#column read_write extras: Extras
+#column read_write extras: ContactExtras
 
 fn item_count() -> u32 {
     return count(CONSTRAINTS);
@@ -40,12 +40,12 @@ struct Travel {
 }
 
 fn travel_of(body: u32) -> Travel {
-    return Travel(motions_shift(body), motions_turn(body), motions_pseudo_velocity(body));
+    return Travel(motions_delta_position(body), motions_delta_angle(body), motions_pseudo_velocity(body));
 }
 
 // Each point's separation now, estimated from the bodies' travel. `contact` has to have the row's own arms, so this
 // comes before `follow_carrier`.
-fn current_separations(row: Row, contact: Contact, a: Travel, b: Travel) -> vec4f {
+fn current_separations(row: ContactRow, contact: Contact, a: Travel, b: Travel) -> vec4f {
     let first_order = normal_velocities(contact, a.linear, a.angular, b.linear, b.angular);
     return row.separations + first_order + curvature_gap(row, a.angular, b.angular, b.linear - a.linear);
 }

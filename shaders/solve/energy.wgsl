@@ -44,9 +44,9 @@ fn energy_budget(body: u32, now: ContactBody, bounced: ContactBody, frame_veloci
     let velocity = now.linear - frame_velocity;
     let added_velocity = bounced.linear - now.linear;
 
-    let force_work = mass * dot(free_velocities_acceleration(body), motions_shift(body) - frame_velocity * tick.dt);
+    let force_work = mass * dot(free_velocities_acceleration(body), motions_delta_position(body) - frame_velocity * tick.dt);
     let torque = moments * rotate(into_axes, free_velocities_angular_acceleration(body));
-    let torque_work = dot(torque, rotate(into_axes, motions_turn(body)));
+    let torque_work = dot(torque, rotate(into_axes, motions_delta_angle(body)));
     let twice_kinetic_loss = mass * dot(start_velocity - velocity, start_velocity + velocity)
         + dot(moments * (start_spin - spin), start_spin + spin);
     return EnergyBudget(
@@ -62,7 +62,7 @@ fn sum_where(values: vec2f, is_counted: vec2<bool>) -> f32 {
 
 // The fraction x of the way from `now` to `bounced`. `total_impulse` is the normal impulse that the row has applied in
 // this tick.
-fn affordable_rebound(row: Row, now: Contact, bounced: Contact, total_impulse: f32) -> f32 {
+fn affordable_rebound(row: ContactRow, now: Contact, bounced: Contact, total_impulse: f32) -> f32 {
     // Energy is measured in the frame of the contact point on the heavier body. In that frame a bat does no work on the
     // ball, whether the bat is kinematic or a motor drives it.
     let inverse_masses = vec2(inertias_at(body_a_of(row)).inverse_mass, inertias_at(row.body_b).inverse_mass);

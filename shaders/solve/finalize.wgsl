@@ -22,8 +22,8 @@ fn run(item: u32) {
     let change = delta_rotations_at(slot).change;
     if !is_awake(bodies_flags(slot)) {
         // A body that has just been disabled keeps its velocity, but must not move.
-        set_motions_shift(slot, vec3(0.0));
-        set_motions_turn(slot, vec3(0.0));
+        set_motions_delta_position(slot, vec3(0.0));
+        set_motions_delta_angle(slot, vec3(0.0));
     } else if any(change != vec4(0.0)) {
         set_bodies_rotation(slot, normalize(compose(change + IDENTITY, bodies_rotation(slot))));
     }

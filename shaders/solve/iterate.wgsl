@@ -15,7 +15,7 @@
 #import solve/overlap
 #import solve/squeeze
 
-fn normal_targets(row: Row, separations: vec4f, is_soft: bool, mass_ratio: f32, max_push_speed: f32) -> NormalTargets {
+fn normal_targets(row: ContactRow, separations: vec4f, is_soft: bool, mass_ratio: f32, max_push_speed: f32) -> NormalTargets {
     // A spring is a bias rate and a compliance. It is stiffer against a body that is not dynamic.
     let both_dynamic = ROW_A_DYNAMIC | ROW_B_DYNAMIC;
     let static_spring = vec2(tick.softness.static_bias_rate, tick.softness.static_compliance);
@@ -32,9 +32,9 @@ fn normal_targets(row: Row, separations: vec4f, is_soft: bool, mass_ratio: f32, 
     );
 }
 
-fn solve_row(contact: ptr<function, Contact>, index: u32, row: Row, splits: vec2f, mass_ratio: f32) -> Impulses {
+fn solve_row(contact: ptr<function, Contact>, index: u32, row: ContactRow, splits: vec2f, mass_ratio: f32) -> Impulses {
     var accumulated = impulses_at(index);
-    let is_biased_pass = launch.mode == PASS_PUSH;
+    let is_biased_pass = launch.mode == PASS_BIASED;
     let is_relax_pass = launch.mode == PASS_RELAX;
     let a = travel_of(body_a_of(row));
     let b = travel_of(row.body_b);
@@ -58,7 +58,7 @@ fn solve_row(contact: ptr<function, Contact>, index: u32, row: Row, splits: vec2
 
     let point_distances = sqrt(row.us * row.us + row.vs * row.vs);
     var twist_limit = row.friction * dot(accumulated.normal, point_distances);
-    var extra = Extras();
+    var extra = ContactExtras();
     if CONTACT_EXTRAS {
         extra = extras_at(index);
         let rolling_limit = extra.rolling_lever * normal_impulse;

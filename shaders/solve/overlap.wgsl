@@ -14,7 +14,7 @@
 #import types/contact
 
 // `packed` has the two bodies' pseudo-velocities. In each pair of values here, x is for body a and y is for body b.
-fn push_out(contact: Contact, row: Row, packed: vec2u, separation: f32, splits: vec2f) {
+fn push_out(contact: Contact, row: ContactRow, packed: vec2u, separation: f32, splits: vec2f) {
     let pseudo_a = unpacked_pseudo_velocity(packed.x);
     let pseudo_b = unpacked_pseudo_velocity(packed.y);
     let speeds = vec2(dot(pseudo_a, row.normal), dot(pseudo_b, row.normal));

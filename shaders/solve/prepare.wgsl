@@ -17,9 +17,9 @@
 #column read bodies: Body
 #column read motions: Motion
 #column read dynamics: Dynamics
-#column write rows: Row
+#column write rows: ContactRow
 #column read_write impulses: Impulses
-#column read_write extras: Extras
+#column read_write extras: ContactExtras
 
 // A load on a corner turns a body as well as moving it, and so compresses the spring up to this many times as far.
 const CORNER_LEVERAGE: f32 = 4.0;
@@ -129,7 +129,7 @@ fn run(item: u32) {
     let tag = row_tag(manifold, a, b, contact, surface_velocity, -min_separation);
 
     let index = bucket_starts_at(bucket_of(manifold, manifold.color)) + manifold.rank;
-    set_rows(index, Row(
+    set_rows(index, ContactRow(
         normal, manifold.friction,
         arm_a, tag,
         arm_b, manifold.body_b,
@@ -142,6 +142,6 @@ fn run(item: u32) {
     if CONTACT_EXTRAS {
         let rolling_impulse = (manifold.rolling_impulse * frame).xy;
         let rolling_lever = manifold.rolling_resistance * rolling_radius(manifold.flags, normal, arm_a, arm_b);
-        set_extras(index, Extras(rolling_impulse, vec2(0.0), surface_velocity, rolling_lever, manifold.restitution));
+        set_extras(index, ContactExtras(rolling_impulse, vec2(0.0), surface_velocity, rolling_lever, manifold.restitution));
     }
 }

@@ -15,7 +15,7 @@
 
 const RESTITUTION_ITERATIONS: u32 = 4u;
 
-fn solve_row(contact: ptr<function, Contact>, index: u32, row: Row, splits: vec2f, mass_ratio: f32) -> Impulses {
+fn solve_row(contact: ptr<function, Contact>, index: u32, row: ContactRow, splits: vec2f, mass_ratio: f32) -> Impulses {
     let body_a = body_a_of(row);
     let a = start_states_at(body_a);
     let b = start_states_at(row.body_b);

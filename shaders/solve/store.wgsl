@@ -9,9 +9,9 @@
 
 #column read constraints: u32
 #column read bucket_starts: u32
-#column read rows: Row
+#column read rows: ContactRow
 #column read impulses: Impulses
-#column read extras: Extras
+#column read extras: ContactExtras
 #column read_write manifolds: Manifold
 
 fn item_count() -> u32 {

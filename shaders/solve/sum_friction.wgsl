@@ -8,7 +8,7 @@
 #import types/contact
 
 #column read impulses: Impulses
-#column read_write extras: Extras
+#column read_write extras: ContactExtras
 
 fn item_count() -> u32 {
     return count(CONSTRAINTS);

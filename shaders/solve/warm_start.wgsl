@@ -28,7 +28,7 @@ fn limit_speed(
     }
 }
 
-fn solve_row(contact: ptr<function, Contact>, index: u32, row: Row, splits: vec2f, mass_ratio: f32) -> Impulses {
+fn solve_row(contact: ptr<function, Contact>, index: u32, row: ContactRow, splits: vec2f, mass_ratio: f32) -> Impulses {
     let accumulated = impulses_at(index);
     let normal_impulse = sum4(accumulated.normal);
     var friction_moment = vec3(0.0, 0.0, accumulated.twist);

@@ -8,7 +8,7 @@
 
 #column read listed_bodies: u32
 #column read bodies: Body
-#column write previous_poses: Trail
+#column write previous_poses: PreviousPose
 
 fn item_count() -> u32 {
     return count(LISTED_BODIES);
@@ -17,5 +17,5 @@ fn item_count() -> u32 {
 fn run(item: u32) {
     let slot = listed_bodies_at(item);
     let body = bodies_at(slot);
-    set_previous_poses(slot, Trail(body.cell, tick.serial + 1u, body.offset, body.rotation));
+    set_previous_poses(slot, PreviousPose(body.cell, tick.serial + 1u, body.offset, body.rotation));
 }

@@ -10,7 +10,7 @@
 
 #uniform blend: Blend
 #column read bodies: Body
-#column read previous_poses: Trail
+#column read previous_poses: PreviousPose
 // The slots that gain or lose a body, in order and each once. An entry is twice the slot, plus one if the change is in
 // a tick that has been recorded already.
 #buffer read handovers: array<u32>
@@ -28,7 +28,7 @@ fn item_count() -> u32 {
 // Finds a slot's entry in `handovers` by a binary search. Returns NONE if it has none.
 fn handover_of(slot: u32) -> u32 {
     var first = 0u;
-    var length = blend.handovers;
+    var length = blend.reassigned_slots;
     while length > 1u {
         let half = length / 2u;
         first += select(0u, half, handovers[first + half] / 2u <= slot);
@@ -39,9 +39,9 @@ fn handover_of(slot: u32) -> u32 {
 }
 
 // The column of previous poses grows only in the first tick after a world has been drawn. Until then a body has none.
-fn previous_pose_or_none(slot: u32) -> Trail {
-    if slot >= blend.known_trails {
-        return Trail();
+fn previous_pose_or_none(slot: u32) -> PreviousPose {
+    if slot >= blend.known_previous_poses {
+        return PreviousPose();
     }
     return previous_poses_at(slot);
 }

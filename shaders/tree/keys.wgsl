@@ -71,7 +71,7 @@ fn run(item: u32) {
     let proxy = proxies_at(sort_values_at(item));
     // The grid wraps round. The world's origin lies a third of the way along, far from the curve's largest seams.
     let grid_size = f32(1u << AXIS_BITS);
-    let cell = floor(0.5 * (proxy.lower + proxy.upper) / tick.grain) + floor(grid_size / 3.0);
+    let cell = floor(0.5 * (proxy.lower + proxy.upper) / tick.key_cell_size) + floor(grid_size / 3.0);
     let place = hilbert(vec3u(cell - grid_size * floor(cell / grid_size)));
     let is_active = has(proxy.flags, PROXY_LISTED);
     let low_word = interleave(place);

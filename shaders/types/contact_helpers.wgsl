@@ -12,7 +12,7 @@ const PUSH_OUT_DEPTH: f32 = 0.1;
 // The slack of a pair that an edit has disturbed.
 const STALE: f32 = -1e18;
 
-fn body_a_of(row: Row) -> u32 {
+fn body_a_of(row: ContactRow) -> u32 {
     return row.tag & ROW_SLOT;
 }
 

@@ -2,8 +2,8 @@
 
 // How far a body has moved and turned since the tick began. The fields are those of `Motion` and `DeltaRotation`.
 struct Displacement {
-    shift: vec3f,
-    turn: vec3f,
+    delta_position: vec3f,
+    delta_angle: vec3f,
     change: vec4f,
 }
 

@@ -20,5 +20,5 @@ fn run(slot: u32) {
         set_listed_bodies(take_place(LISTED_BODIES), slot);
     }
     set_bodies_flags(slot, (body.flags & ~BODY_ASLEEP) | BODY_LISTED | BODY_WOKE);
-    set_bodies_rest(slot, 0.0);
+    set_bodies_rest_time(slot, 0.0);
 }

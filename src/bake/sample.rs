@@ -11,7 +11,7 @@ use crate::base::math::Pose;
 use crate::gpu::WaitMode;
 use crate::model::{MirrorStatus, Model};
 use crate::particles::FabricTopology;
-use crate::schema;
+use crate::schema::{self, BodyFlags};
 use crate::shape::CookedShape;
 use crate::world::World;
 
@@ -89,7 +89,7 @@ async fn sample_bodies(world: &World, wait_mode: WaitMode) -> Result<Vec<Option<
         } else {
             Pose::new(model.cells().join(cell, offset), Quat::from_array(rotation))
         };
-        let was_teleported = flags & schema::BODY_JUMPED != 0;
+        let was_teleported = flags.contains(BodyFlags::JUMPED);
         bodies[slot as usize] = Some(SampledBody { id: model.bodies().id_at(slot), pose, was_teleported });
     }
     Ok(bodies)

@@ -14,7 +14,7 @@ use crate::base::check;
 use crate::base::error::Result;
 use crate::base::math::{Cells, Pose};
 use crate::model::JointKind;
-use crate::schema::{AssemblyPart, EDIT_WAKE, Edit, NONE};
+use crate::schema::{AssemblyPart, Edit, EditKind, NONE};
 
 /// Bodies and joints are given by slot.
 #[derive(Clone, Serialize, Deserialize)]
@@ -130,10 +130,7 @@ impl AssemblyMoves {
 
 /// Zero for an edit that begins none.
 fn round_begun_by(edit: &Edit) -> u32 {
-    match edit.kind_and_argument() {
-        (EDIT_WAKE, round) => round,
-        _ => 0,
-    }
+    if edit.kind() == EditKind::Wake { edit.argument() } else { 0 }
 }
 
 impl Model {
@@ -144,7 +141,7 @@ impl Model {
         let (bodies, joints) = self.assembly_of(leader, |_| true);
         let round = self.changes.assembly_moves.next_round(&bodies);
         for &body in &bodies {
-            self.edit(body, EDIT_WAKE, round, Vec4::ZERO, DVec3::ZERO);
+            self.edit(body, EditKind::Wake, round, Vec4::ZERO, DVec3::ZERO);
             self.note_teleport(body);
         }
         self.changes.assembly_moves.push(AssemblyMove { leader, pose, stops, round, bodies, joints });

@@ -8,7 +8,7 @@ use crate::base::check;
 use crate::base::error::Result;
 use crate::base::id::{BodyId, GroupId};
 use crate::base::math::Axes;
-use crate::schema::{self, Dynamics, Edit};
+use crate::schema::{self, BodyFlags, Dynamics, Edit, EditKind};
 use crate::shape::{Mass, MassOverride};
 
 #[derive(Clone)]
@@ -96,19 +96,19 @@ impl Model {
         self.playback.spawn(slot, body.pose, self.next_tick);
         self.set_group(slot, body.group);
         self.set_lifetime(slot, body.lifetime);
-        let flags = schema::BODY_EXISTS | self.type_flags(slot) | self.review_options(slot);
-        self.queue(slot, schema::EDIT_RESET, flags, body.pose.rotation.into(), body.pose.position);
+        let flags = BodyFlags::EXISTS | self.type_flags(slot) | self.review_options(slot);
+        self.queue(slot, EditKind::Reset, flags.bits(), body.pose.rotation.into(), body.pose.position);
         self.mark_stale(slot);
         for shape in body.shapes {
             self.add_shape(slot, shape);
         }
-        for (kind, value) in [(schema::EDIT_VELOCITY, body.velocity), (schema::EDIT_SPIN, body.angular_velocity)] {
+        for (kind, value) in [(EditKind::Velocity, body.velocity), (EditKind::Spin, body.angular_velocity)] {
             if value != Vec3::ZERO {
                 self.edit(slot, kind, Axes::ALL.0, value.extend(0.0), DVec3::ZERO);
             }
         }
         if body.is_asleep {
-            self.order_sleep(slot, schema::BODY_READY_TO_SLEEP);
+            self.order_sleep(slot, BodyFlags::READY_TO_SLEEP);
         }
         id
     }
@@ -126,27 +126,27 @@ impl Model {
         self.lifecycle.dead_bodies -= usize::from(self.mirror_status_of(slot) == MirrorStatus::Gone);
         let record = self.bodies.remove(slot);
         self.tally.count_body(&record, -1);
-        self.queue(slot, schema::EDIT_RESET, 0, Vec4::W, DVec3::ZERO);
+        self.queue(slot, EditKind::Reset, 0, Vec4::W, DVec3::ZERO);
     }
 
     /// Holds a body still for the next tick, ready to sleep at its end.
-    pub fn order_sleep(&mut self, slot: u32, flags: u32) {
-        self.signal(slot, schema::EDIT_SLEEP, flags);
+    pub fn order_sleep(&mut self, slot: u32, flags: BodyFlags) {
+        self.signal(slot, EditKind::Sleep, flags.bits());
         self.changes.has_drowsy = true;
     }
 
     /// Queues an edit, after the dynamics that it has to see.
-    pub fn edit(&mut self, slot: u32, kind: u32, argument: u32, vector: Vec4, position: DVec3) {
-        if kind < schema::EDIT_FIRST_QUIET && self.bodies[slot].body_type != BodyType::Dynamic {
+    pub fn edit(&mut self, slot: u32, kind: EditKind, argument: u32, vector: Vec4, position: DVec3) {
+        if kind.wakes_body() && self.bodies[slot].body_type != BodyType::Dynamic {
             self.joints.stir(slot);
         }
         self.send_dynamics(slot);
         self.queue(slot, kind, argument, vector, position);
     }
 
-    pub(super) fn queue(&mut self, body: u32, kind: u32, argument: u32, vector: Vec4, position: DVec3) {
+    pub(super) fn queue(&mut self, body: u32, kind: EditKind, argument: u32, vector: Vec4, position: DVec3) {
         let (cell, offset) = self.cells.split(position);
-        let kind = kind | argument << schema::EDIT_KIND_BITS;
+        let kind = Edit::pack(kind, argument);
         self.changes.edits.push(Edit { vector: vector.to_array(), cell, body, offset, kind });
     }
 
@@ -193,7 +193,7 @@ impl Model {
         if self.changes.dynamics.last() != Some(&dynamics) {
             self.changes.dynamics.push(dynamics);
         }
-        self.queue(slot, schema::EDIT_DYNAMICS, self.changes.dynamics.len() as u32 - 1, Vec4::ZERO, DVec3::ZERO);
+        self.queue(slot, EditKind::Dynamics, self.changes.dynamics.len() as u32 - 1, Vec4::ZERO, DVec3::ZERO);
     }
 }
 

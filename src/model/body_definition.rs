@@ -7,7 +7,7 @@ use crate::base::error::Result;
 use crate::base::id::GroupId;
 use crate::base::math::{Axes, Pose};
 use crate::model::Shape;
-use crate::schema::{BODY_DYNAMIC, BODY_KINEMATIC};
+use crate::schema::BodyFlags;
 use crate::shape::MassOverride;
 
 /// What moves a body.
@@ -22,11 +22,11 @@ pub enum BodyType {
 }
 
 impl BodyType {
-    pub(crate) fn flag(self) -> u32 {
+    pub(crate) fn flag(self) -> BodyFlags {
         match self {
-            Self::Static => 0,
-            Self::Kinematic => BODY_KINEMATIC,
-            Self::Dynamic => BODY_DYNAMIC,
+            Self::Static => BodyFlags::empty(),
+            Self::Kinematic => BodyFlags::KINEMATIC,
+            Self::Dynamic => BodyFlags::DYNAMIC,
         }
     }
 }

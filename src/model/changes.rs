@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::assembly_moves::AssemblyMoves;
 use super::{MirrorStatus, Model, Shape};
 use crate::base::id::BodyId;
-use crate::schema::{self, Dynamics, EDIT_KIND_BITS, Edit, GeometryWrite, ShapeWrite};
+use crate::schema::{self, Dynamics, Edit, EditKind, GeometryWrite, ProxyFlags, ShapeKind, ShapeWrite};
 use crate::shape::CookedShape;
 
 /// One invocation applies all of a body's edits in a batch, so this bounds its loop.
@@ -22,11 +22,11 @@ pub struct Changes {
     pub dynamics: Vec<Dynamics>,
     pub stale_bodies: Vec<u32>,
     /// By slot, the flags that its proxy is to get.
-    pub shapes: BTreeMap<u32, u32>,
+    pub shapes: BTreeMap<u32, ProxyFlags>,
     /// How many times a moving body's shapes were teleported.
     pub teleported_shapes: u32,
     /// By body, the flags that its proxies are to get because its list of ignored bodies has changed.
-    pub ignore_lists: BTreeMap<u32, u32>,
+    pub ignore_lists: BTreeMap<u32, ProxyFlags>,
     pub has_drowsy: bool,
     pub has_doomed: bool,
     /// By kinematic body, the body that its target is a point of, and that point.
@@ -39,9 +39,9 @@ impl Changes {
     pub fn standing_edits(&self) -> Vec<Edit> {
         let mut standing = Vec::with_capacity(self.edits.len());
         for (place, edit) in self.edits.iter().enumerate() {
-            let (kind, anchor) = edit.kind_and_argument();
-            let is_void = kind == schema::EDIT_ANCHOR
-                && self.withdrawn_anchors.get(&(anchor / 2)).is_some_and(|&void_before| place < void_before);
+            let joint = edit.argument() / 2;
+            let is_void = edit.kind() == EditKind::Anchor
+                && self.withdrawn_anchors.get(&joint).is_some_and(|&void_before| place < void_before);
             if !is_void {
                 standing.push(*edit);
             }
@@ -57,7 +57,7 @@ pub struct Tally {
     kinematic_bodies: u32,
     bullets: u32,
     tumblers: u32,
-    by_kind: [i32; schema::SHAPE_CONCAVE as usize + 1],
+    by_kind: [i32; ShapeKind::ALL.len()],
     sensors: i32,
     streaming_bodies: u32,
     bouncy: i32,
@@ -155,12 +155,13 @@ impl FeatureCounts {
         std::array::from_fn(|row| std::array::from_fn(|lane| self.joint_buckets.iter().take(4 * row + lane).sum()))
     }
 
-    pub fn has_any(&self, kinds: &[u32]) -> bool {
-        kinds.iter().any(|kind| self.kinds >> kind & 1 == 1)
+    /// Whether the world has a shape of any kind that passes a test.
+    pub fn has_any(&self, test: fn(ShapeKind) -> bool) -> bool {
+        ShapeKind::ALL.iter().any(|&kind| test(kind) && self.kinds >> kind.code() & 1 == 1)
     }
 
     pub fn has_concave(&self) -> bool {
-        self.has_any(&[schema::SHAPE_CONCAVE])
+        self.has_any(|kind| kind == ShapeKind::Concave)
     }
 
     pub fn may_have_concave(&self) -> bool {
@@ -168,7 +169,7 @@ impl FeatureCounts {
     }
 
     pub fn has_curves(&self) -> bool {
-        self.is_batch || self.has_any(&[schema::SHAPE_REVOLVED])
+        self.is_batch || self.has_any(|kind| kind == ShapeKind::Revolved)
     }
 }
 
@@ -210,7 +211,7 @@ impl Model {
         self.note_moved(body);
         if self.bodies[body].body_type == super::BodyType::Static {
             // The GPU looks at a static body's shapes only when they are uploaded.
-            self.resend_shapes_of(body, 0);
+            self.resend_shapes_of(body, ProxyFlags::empty());
         } else {
             let shapes = self.bodies[body].shapes.len() as u32;
             self.changes.teleported_shapes = self.changes.teleported_shapes.saturating_add(shapes);
@@ -220,12 +221,12 @@ impl Model {
     /// Whether the GPU's slot holds this shape, and not nothing or an earlier one.
     pub fn has_been_sent(&self, shape: u32) -> bool {
         let is_enabled = self.bodies[self.shapes[shape].body].is_enabled;
-        is_enabled && self.changes.shapes.get(&shape).is_none_or(|flags| flags & schema::PROXY_FRESH == 0)
+        is_enabled && self.changes.shapes.get(&shape).is_none_or(|flags| !flags.contains(ProxyFlags::FRESH))
     }
 
     /// The slots that the next tick fills or empties.
     pub fn reset_slots(&self) -> impl Iterator<Item = u32> {
-        let resets = self.changes.edits.iter().filter(|edit| edit.kind_and_argument().0 == schema::EDIT_RESET);
+        let resets = self.changes.edits.iter().filter(|edit| edit.kind() == EditKind::Reset);
         resets.map(|edit| edit.body)
     }
 
@@ -260,8 +261,8 @@ impl Model {
             reported_joints: self.joints.mirrored * u32::from(self.config.mirror),
             has_drowsy: self.changes.has_drowsy,
             has_doomed: self.changes.has_doomed,
-            has_edited_heights: tally.by_kind[schema::SHAPE_CONCAVE as usize] > 0
-                && self.changes.shapes.values().any(|flags| flags & schema::PROXY_RESHAPED != 0),
+            has_edited_heights: tally.by_kind[ShapeKind::Concave as usize] > 0
+                && self.changes.shapes.values().any(|flags| flags.contains(ProxyFlags::RESHAPED)),
             grain: (tally.size_sum as f32 / self.shapes.len().max(1) as f32).round().exp2(),
         }
     }
@@ -375,12 +376,12 @@ fn batches<'a>(runs: impl Iterator<Item = &'a [Edit]>, dynamics: &[Dynamics], la
 
 impl EditBatch {
     fn push(&mut self, mut edit: Edit, dynamics: &[Dynamics]) {
-        if edit.kind % (1 << EDIT_KIND_BITS) == schema::EDIT_DYNAMICS {
-            let record = &dynamics[(edit.kind >> EDIT_KIND_BITS) as usize];
+        if edit.kind() == EditKind::Dynamics {
+            let record = &dynamics[edit.argument() as usize];
             if self.dynamics.last() != Some(record) {
                 self.dynamics.push(*record);
             }
-            edit.kind = schema::EDIT_DYNAMICS | (self.dynamics.len() as u32 - 1) << EDIT_KIND_BITS;
+            edit.kind = Edit::pack(EditKind::Dynamics, self.dynamics.len() as u32 - 1);
         }
         self.edits.push(edit);
     }
@@ -406,11 +407,7 @@ mod tests {
 
         world.add_joint(Joint::spherical(None, bodies[3], [0.0; 3])).unwrap();
         let anchored = |edits: &[Edit]| -> Vec<u32> {
-            edits
-                .iter()
-                .filter(|edit| edit.kind_and_argument().0 == schema::EDIT_ANCHOR)
-                .map(|edit| edit.body)
-                .collect()
+            edits.iter().filter(|edit| edit.kind() == EditKind::Anchor).map(|edit| edit.body).collect()
         };
         assert_eq!(anchored(&world.model.changes.standing_edits()), [3]);
         world.model.prepare_tick();

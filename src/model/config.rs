@@ -8,7 +8,7 @@ use crate::base::check;
 use crate::base::clock::{Clock, TickRate};
 use crate::base::error::Result;
 use crate::base::profile::Profile;
-use crate::schema::{BODY_EVENTS, BODY_FROZE, BODY_KILLED, Softness, Tick};
+use crate::schema::{BodyFlags, Softness, Tick};
 
 /// The settings of a [`World`](crate::World). Start from the default, and change fields or chain the
 /// `with_` methods. [`World::set_config`](crate::World::set_config) changes them at run time.
@@ -191,7 +191,7 @@ impl WorldConfig {
             sleep_speed: SLEEP_SPEED * unit,
             may_sleep: self.sleep.into(),
             worlds: self.worlds,
-            announced: if self.sleep_events { BODY_EVENTS } else { BODY_KILLED | BODY_FROZE },
+            announced: if self.sleep_events { BodyFlags::EVENTS } else { BodyFlags::KILLED | BodyFlags::FROZE },
             strongest_hits: self.strongest_hits.unwrap_or(0),
             margin: (MARGIN * unit).max(fall * dt),
             fat_margin: FAT_MARGIN * unit,

@@ -14,7 +14,7 @@ use super::touch_log::{TouchChange, TouchKey, TouchLog};
 use crate::base::copy_on_write::Shared;
 use crate::base::id::ShapeId;
 use crate::model::event::{BodyInfo, Contact, ContactPoint, Event, EventKind, Hit, ShapeInfo};
-use crate::schema::{self, BodyReport, ContactReport, Touch};
+use crate::schema::{self, BodyFlags, BodyReport, ContactReport, Touch, TouchFlags};
 
 /// The sections of a finished tick's report, in no particular order.
 pub struct TickReport<'a> {
@@ -159,26 +159,26 @@ impl Model {
         let tick = report.tick;
         self.mirror_in(tick, &report.bodies);
         let mut newsworthy: Vec<_> =
-            report.bodies.iter().filter(|body| body.flags & schema::BODY_EVENTS != 0).collect();
+            report.bodies.iter().filter(|body| body.flags.intersects(BodyFlags::EVENTS)).collect();
         newsworthy.sort_unstable_by_key(|body| body.body);
-        let sleep_flag = |flag| if report.has_sleep_events { flag } else { 0 };
+        let sleep_flag = |flag: BodyFlags| flag.when(report.has_sleep_events);
 
         if report.is_skipped {
             self.event_queue.events.push_back(Event { tick, kind: EventKind::TickSkipped });
         }
         // If the next tick has been recorded already, the pipeline has told it.
         self.changes.has_drowsy |= report.defers_sleep_orders && self.next_tick == tick + 1;
-        self.announce(tick, &newsworthy, sleep_flag(schema::BODY_WOKE), EventKind::Wake);
+        self.announce(tick, &newsworthy, sleep_flag(BodyFlags::WOKE), EventKind::Wake);
         self.take_in_touches(tick, &report.touches);
         self.take_in_hits(report);
         let broken = self.take_in_joints(tick, &report.joints);
         self.event_queue
             .events
             .extend(broken.into_iter().map(|joint| Event { tick, kind: EventKind::JointBreak(joint) }));
-        self.announce(tick, &newsworthy, sleep_flag(schema::BODY_SLEPT), EventKind::Sleep);
-        self.announce(tick, &newsworthy, schema::BODY_FROZE, EventKind::Frozen);
-        self.announce(tick, &newsworthy, schema::BODY_KILLED, EventKind::Removed);
-        for killed in newsworthy.iter().filter(|body| body.flags & schema::BODY_KILLED != 0) {
+        self.announce(tick, &newsworthy, sleep_flag(BodyFlags::SLEPT), EventKind::Sleep);
+        self.announce(tick, &newsworthy, BodyFlags::FROZE, EventKind::Frozen);
+        self.announce(tick, &newsworthy, BodyFlags::KILLED, EventKind::Removed);
+        for killed in newsworthy.iter().filter(|body| body.flags.contains(BodyFlags::KILLED)) {
             if self.event_queue.bodies.find(killed.body, tick).is_none() {
                 self.note_killed(killed.body, tick);
             }
@@ -200,8 +200,8 @@ impl Model {
         self.event_queue.joints.forget_through(tick);
     }
 
-    fn announce(&mut self, tick: u64, bodies: &[&BodyReport], flag: u32, kind: fn(BodyInfo) -> EventKind) {
-        for body in bodies.iter().filter(|body| body.flags & flag != 0) {
+    fn announce(&mut self, tick: u64, bodies: &[&BodyReport], flag: BodyFlags, kind: fn(BodyInfo) -> EventKind) {
+        for body in bodies.iter().filter(|body| body.flags.contains(flag)) {
             let info = self.event_queue.bodies.find(body.body, tick).unwrap_or_else(|| self.body_info(body.body));
             self.event_queue.events.push_back(Event { tick, kind: kind(info) });
         }
@@ -227,12 +227,12 @@ impl Model {
     }
 
     fn take_in_touches(&mut self, tick: u64, touches: &[Touch]) {
-        for touch in touches.iter().filter(|touch| touch.event_queue & schema::TOUCH_UNSTREAMED != 0) {
+        for touch in touches.iter().filter(|touch| touch.flags.contains(TouchFlags::UNSTREAMED)) {
             self.event_queue.contacts.remove(&(touch.a.min(touch.b), touch.a.max(touch.b)));
         }
         // In the order of their slots, which also has the records looked up in order.
-        let [ends, begins] = [schema::TOUCH_END, schema::TOUCH_BEGIN].map(|flag| {
-            let mut keys: Vec<_> = touches.iter().filter(|touch| touch.event_queue & flag != 0).map(key_of).collect();
+        let [ends, begins] = [TouchFlags::END, TouchFlags::BEGIN].map(|flag| {
+            let mut keys: Vec<_> = touches.iter().filter(|touch| touch.flags.contains(flag)).map(key_of).collect();
             keys.sort_unstable();
             keys
         });
@@ -316,8 +316,8 @@ impl Model {
     }
 }
 
-pub(super) fn key_of(&Touch { a, b, event_queue }: &Touch) -> TouchKey {
-    let is_sensor = event_queue & schema::TOUCH_SENSOR != 0;
-    let is_in_order = if is_sensor { event_queue & schema::TOUCH_SECOND == 0 } else { a < b };
+pub(super) fn key_of(&Touch { a, b, flags }: &Touch) -> TouchKey {
+    let is_sensor = flags.contains(TouchFlags::SENSOR);
+    let is_in_order = if is_sensor { !flags.contains(TouchFlags::SECOND) } else { a < b };
     if is_in_order { (a, b, is_sensor) } else { (b, a, is_sensor) }
 }

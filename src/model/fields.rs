@@ -7,7 +7,7 @@ use crate::base::check;
 use crate::base::error::Result;
 use crate::base::id::FieldId;
 use crate::base::math::{Cells, Pose};
-use crate::schema;
+use crate::schema::{self, FieldFlags, FieldKind};
 
 /// Every awake body is tested against every field.
 pub const MOST_FIELDS: usize = 256;
@@ -53,7 +53,7 @@ impl Region {
 #[must_use]
 pub struct Field {
     #[serde(with = "crate::persist::stored::field_kind")]
-    kind: u32,
+    kind: FieldKind,
     region: Region,
     strength: f32,
     velocity: Vec3,
@@ -63,7 +63,7 @@ impl Field {
     /// Accelerates the bodies within `radius` toward a point, by so many m/s². Negative repels.
     pub fn attractor(center: impl Into<DVec3>, radius: f32, acceleration: f32) -> Self {
         Self {
-            kind: schema::FIELD_ATTRACTOR,
+            kind: FieldKind::Attractor,
             region: Region::sphere(center, radius),
             strength: acceleration,
             velocity: Vec3::ZERO,
@@ -72,16 +72,16 @@ impl Field {
 
     /// Pushes a body with `drag` newtons for each m/s by which its velocity differs from the wind's.
     pub fn wind(region: Region, velocity: impl Into<Vec3>, drag: f32) -> Self {
-        Self { kind: schema::FIELD_WIND, region, strength: drag, velocity: velocity.into() }
+        Self { kind: FieldKind::Wind, region, strength: drag, velocity: velocity.into() }
     }
 
     /// Removes bodies, each with [`EventKind::Removed`](crate::EventKind::Removed).
     pub fn kill(region: Region) -> Self {
-        Self { kind: schema::FIELD_KILL, region, strength: 0.0, velocity: Vec3::ZERO }
+        Self { kind: FieldKind::Kill, region, strength: 0.0, velocity: Vec3::ZERO }
     }
 
     pub(crate) fn explosion(center: DVec3, radius: f32, impulse: f32) -> Self {
-        Self { kind: schema::FIELD_EXPLOSION, ..Self::attractor(center, radius, impulse) }
+        Self { kind: FieldKind::Explosion, ..Self::attractor(center, radius, impulse) }
     }
 
     pub(crate) fn checked(self, cells: Cells) -> Result<schema::Field> {
@@ -90,16 +90,15 @@ impl Field {
         let length = |name, value| check::within(name, value, f32::MIN_POSITIVE..=1e12);
         size.iter().flat_map(Vec3::to_array).try_for_each(|edge| length("size", edge).map(drop))?;
         let strength = match self.kind {
-            schema::FIELD_WIND => check::not_negative("drag", self.strength)?,
-            schema::FIELD_EXPLOSION => check::coefficient("impulse", self.strength)?,
+            FieldKind::Wind => check::not_negative("drag", self.strength)?,
+            FieldKind::Explosion => check::coefficient("impulse", self.strength)?,
             _ => check::coefficient("acceleration", self.strength)?,
         };
         Ok(schema::Field {
             cell,
-            kind: self.kind,
+            kind: self.kind.into(),
             offset,
-            flags: u32::from(is_outside) * schema::FIELD_OUTSIDE
-                + u32::from(self.kind == schema::FIELD_EXPLOSION) * schema::FIELD_FADES,
+            flags: FieldFlags::OUTSIDE.when(is_outside) | FieldFlags::FADES.when(self.kind == FieldKind::Explosion),
             rotation: check::rotation(pose.rotation)?.to_array(),
             extent: 0.5 * size.unwrap_or_default(),
             radius: radius
@@ -112,7 +111,7 @@ impl Field {
 
 #[derive(Clone)]
 pub struct Fields {
-    /// Each with `FIELD_CHANGED` until a tick has had it.
+    /// Each with `FieldFlags::CHANGED` until a tick has had it.
     pub persistent: Arena<FieldId, schema::Field>,
     /// For the next tick alone: explosions, and the regions that fields have left.
     /// Each with its world.
@@ -123,7 +122,7 @@ pub struct Fields {
 }
 
 fn changed(field: schema::Field) -> schema::Field {
-    schema::Field { flags: field.flags | schema::FIELD_CHANGED, ..field }
+    schema::Field { flags: field.flags | FieldFlags::CHANGED, ..field }
 }
 
 impl Fields {
@@ -132,7 +131,7 @@ impl Fields {
     }
 
     fn check_room(&self, world: u32) -> Result<()> {
-        let fields = self.list_of(world).into_iter().filter(|field| field.kind != schema::FIELD_NONE).count();
+        let fields = self.list_of(world).into_iter().filter(|field| field.kind != FieldKind::None).count();
         check::within("the number of fields and explosions", fields + 1, 1..=MOST_FIELDS).map(drop)
     }
 
@@ -155,8 +154,8 @@ impl Fields {
             Some(field) => std::mem::replace(&mut self.persistent[slot], changed(field)),
             None => self.persistent.remove(slot),
         };
-        if old.flags & schema::FIELD_CHANGED == 0 {
-            self.passing.push((slot % self.worlds, changed(schema::Field { kind: schema::FIELD_NONE, ..old })));
+        if !old.flags.contains(FieldFlags::CHANGED) {
+            self.passing.push((slot % self.worlds, changed(schema::Field { kind: FieldKind::None.into(), ..old })));
         }
         self.is_stale = true;
     }
@@ -185,7 +184,7 @@ impl Fields {
     }
 
     pub fn mark_sent(&mut self) {
-        self.persistent.slots().into_iter().for_each(|slot| self.persistent[slot].flags &= !schema::FIELD_CHANGED);
+        self.persistent.slots().into_iter().for_each(|slot| self.persistent[slot].flags &= !FieldFlags::CHANGED);
         self.is_stale = !std::mem::take(&mut self.passing).is_empty();
     }
 }

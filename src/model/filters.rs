@@ -6,7 +6,7 @@ use super::{BodyType, Model};
 use crate::base::arena::Arena;
 use crate::base::copy_on_write::Shared;
 use crate::base::id::GroupId;
-use crate::schema::{GeometryWrite, NONE, PROXY_EDITED, PROXY_FRESH, PoolRecord};
+use crate::schema::{GeometryWrite, NONE, PoolRecord, ProxyFlags};
 
 #[derive(Clone)]
 pub struct Group {
@@ -93,7 +93,7 @@ impl Model {
             self.filters.groups[group.index()].members.insert(slot);
         }
         if self.filters.key_of(old) != self.filters.key_of(group) {
-            self.resend_shapes_of(slot, PROXY_FRESH);
+            self.resend_shapes_of(slot, ProxyFlags::FRESH);
         }
     }
 
@@ -111,7 +111,9 @@ impl Model {
         }
         // One fresh proxy is enough to have the pair made again. A floor's would wake all that lies on it.
         let (a, b) = if self.bodies[b].body_type == BodyType::Dynamic { (a, b) } else { (b, a) };
-        for (body, other, flags) in [(a, b, 0), (b, a, u32::from(pairs_afresh) * (PROXY_FRESH | PROXY_EDITED))] {
+        for (body, other, flags) in
+            [(a, b, ProxyFlags::empty()), (b, a, (ProxyFlags::FRESH | ProxyFlags::EDITED).when(pairs_afresh))]
+        {
             let list = &mut self.filters.ignored.entry(body).or_default().bodies;
             if is_ignored {
                 list.insert((other, reason))

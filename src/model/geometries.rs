@@ -8,7 +8,7 @@ use super::room::Room;
 use crate::base::arena::{Arena, StoredArena};
 use crate::base::error::{Error, Result};
 use crate::base::id::GeometryId;
-use crate::schema::{GeometryWrite, PROXY_RESHAPED};
+use crate::schema::{GeometryWrite, ProxyFlags};
 use crate::shape::records::{self, Core};
 use crate::shape::{ConcaveShape, CookedShape, Geometry};
 use std::ops::Range;
@@ -215,7 +215,7 @@ impl Model {
         self.geometries.edited.entry(slot).or_default().extend(changed);
         (record.cooked, record.stamp) = (CookedShape::of_concave(level.clone()), crate::base::id::new_version());
         for shape in record.placements.clone() {
-            *self.changes.shapes.entry(shape).or_default() |= PROXY_RESHAPED;
+            *self.changes.shapes.entry(shape).or_default() |= ProxyFlags::RESHAPED;
             self.touch_shape(shape);
         }
         Ok(())

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::check;
 use crate::base::error::Result;
 use crate::base::id::{BodyId, JointId};
-use crate::schema;
+use crate::schema::{self, ChannelKind};
 
 /// One invocation applies all of a world's actions, or casts a ray at all of its shapes.
 pub const LONGEST_LOOP: usize = 4096;
@@ -37,16 +37,16 @@ pub struct Interface {
 
 impl Channel {
     /// Its kind, its slot and how many numbers it has.
-    fn parts(self) -> (u32, u32, usize) {
+    fn parts(self) -> (ChannelKind, u32, usize) {
         match self {
-            Self::Motor(joint) => (schema::CHANNEL_MOTOR, joint.index(), 1),
-            Self::Force(body) => (schema::CHANNEL_FORCE, body.index(), 3),
-            Self::Torque(body) => (schema::CHANNEL_TORQUE, body.index(), 3),
-            Self::Pose(body) => (schema::CHANNEL_POSE, body.index(), 7),
-            Self::Velocity(body) => (schema::CHANNEL_VELOCITY, body.index(), 6),
-            Self::Coordinate(joint) => (schema::CHANNEL_COORDINATE, joint.index(), 1),
-            Self::Contact(body) => (schema::CHANNEL_CONTACT, body.index(), 1),
-            Self::Ray { body, .. } => (schema::CHANNEL_RAY, body.index(), 1),
+            Self::Motor(joint) => (ChannelKind::Motor, joint.index(), 1),
+            Self::Force(body) => (ChannelKind::Force, body.index(), 3),
+            Self::Torque(body) => (ChannelKind::Torque, body.index(), 3),
+            Self::Pose(body) => (ChannelKind::Pose, body.index(), 7),
+            Self::Velocity(body) => (ChannelKind::Velocity, body.index(), 6),
+            Self::Coordinate(joint) => (ChannelKind::Coordinate, joint.index(), 1),
+            Self::Contact(body) => (ChannelKind::Contact, body.index(), 1),
+            Self::Ray { body, .. } => (ChannelKind::Ray, body.index(), 1),
         }
     }
 }
@@ -175,7 +175,7 @@ impl Interface {
             let place = |end: &mut u32, channel: &Channel| {
                 let (kind, slot, width) = channel.parts();
                 let plain = schema::Channel {
-                    kind,
+                    kind: kind.into(),
                     slot: slot - slot % worlds,
                     first: std::mem::replace(end, *end + width as u32),
                     stride,

@@ -31,17 +31,17 @@ pub enum JointKind {
 }
 
 impl JointKind {
-    pub(crate) fn code(self) -> u32 {
+    pub(crate) fn on_gpu(self) -> schema::JointKind {
         match self {
-            Self::Spherical => schema::JOINT_SPHERICAL,
-            Self::Revolute => schema::JOINT_REVOLUTE,
-            Self::Prismatic => schema::JOINT_PRISMATIC,
-            Self::Distance => schema::JOINT_DISTANCE,
-            Self::Weld => schema::JOINT_WELD,
-            Self::Wheel => schema::JOINT_WHEEL,
-            Self::Mouse => schema::JOINT_MOUSE,
-            Self::Pulley => schema::JOINT_PULLEY,
-            Self::Gear => schema::JOINT_GEAR,
+            Self::Spherical => schema::JointKind::Spherical,
+            Self::Revolute => schema::JointKind::Revolute,
+            Self::Prismatic => schema::JointKind::Prismatic,
+            Self::Distance => schema::JointKind::Distance,
+            Self::Weld => schema::JointKind::Weld,
+            Self::Wheel => schema::JointKind::Wheel,
+            Self::Mouse => schema::JointKind::Mouse,
+            Self::Pulley => schema::JointKind::Pulley,
+            Self::Gear => schema::JointKind::Gear,
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::base::error::Result;
 use crate::base::math::Cells;
 use crate::model::JointKind::{Distance, Gear, Mouse, Prismatic, Pulley, Revolute, Spherical, Weld, Wheel};
 use crate::model::{Joint, Servo};
-use crate::schema::{self, JointAxis};
+use crate::schema::{self, AxisFlags, JointAxis};
 
 /// Stands for no limit.
 const FAR: f32 = 1e15;
@@ -124,7 +124,7 @@ impl Joint {
     pub(super) fn is_plain(&self) -> bool {
         self.kind == Spherical
             && self.break_force.is_none()
-            && self.joint_axes().iter().all(|freedom| freedom.flags == 0)
+            && self.joint_axes().iter().all(|freedom| freedom.flags.is_empty())
     }
 
     /// The coordinate that it starts with, as far as the host can tell.
@@ -158,7 +158,7 @@ impl Joint {
                     self.spring,
                     self.drive,
                 );
-                length.flags |= u32::from(is_rope) * schema::AXIS_PULL_ONLY;
+                length.flags |= AxisFlags::PULL_ONLY.when(is_rope);
                 [length, none, none]
             }
             Wheel => {
@@ -187,17 +187,18 @@ impl Joint {
             .spring
             .filter(|_| matches!(self.kind, Weld | Mouse))
             .map_or([0.0; 2], |[hertz, ratio]| [hertz.max(1e-9), ratio]);
-        let used = self.joint_axes().iter().rposition(|freedom| freedom.flags != 0).map_or(0, |last| last as u32 + 1);
+        let used =
+            self.joint_axes().iter().rposition(|freedom| !freedom.flags.is_empty()).map_or(0, |last| last as u32 + 1);
         let [(cell_a, offset_a), (cell_b, offset_b)] = self.grounds.map(|point: DVec3| cells.split(point));
         schema::Joint {
-            kind: self.kind.code(),
+            kind: self.kind.on_gpu().into(),
             frequency: TAU * hertz,
             damping_ratio,
             max_force: if self.kind == Mouse { self.max_force } else { 1e30 },
             ratio: self.ratio,
             break_force: self.break_force.unwrap_or(f32::MAX),
             break_torque: self.break_torque.unwrap_or(f32::MAX),
-            joint_axes: if self.kind == Spherical && used == 3 { schema::JOINT_AXES } else { used },
+            axis_count: if self.kind == Spherical && used == 3 { schema::JOINT_AXES } else { used },
             cell_a,
             offset_a,
             cell_b,
@@ -220,10 +221,10 @@ impl Drive {
 fn freedom(limits: Option<[f32; 2]>, spring: Option<[f32; 2]>, rest: f32, drive: Option<Drive>) -> JointAxis {
     let ([lower, upper], [hertz, damping_ratio]) = (limits.unwrap_or_default(), spring.unwrap_or_default());
     let Servo { gains, max_force } = drive.map_or(Servo::new(0.0, 0.0, 0.0), Drive::as_servo);
-    let flags = u32::from(limits.is_some()) * schema::AXIS_LIMITED
-        + u32::from(spring.is_some()) * schema::AXIS_SPRUNG
-        + drive
-            .map_or(0, |drive| if matches!(drive, Drive::Servo(_)) { schema::AXIS_SERVO } else { schema::AXIS_MOTOR });
+    let flags = AxisFlags::LIMITED.when(limits.is_some())
+        | AxisFlags::SPRUNG.when(spring.is_some())
+        | AxisFlags::MOTOR.when(matches!(drive, Some(Drive::Motor { .. })))
+        | AxisFlags::SERVO.when(matches!(drive, Some(Drive::Servo(_))));
     let [lower, upper] = [lower, upper].map(|limit| limit.clamp(-FAR, FAR));
     JointAxis {
         lower,

@@ -14,7 +14,10 @@ use crate::base::id::JointId;
 use crate::base::math::Pose;
 use crate::model::event::JointInfo;
 use crate::model::{Joint, JointKind};
-use crate::schema::{self, Anchor, GEAR_BUCKETS, JOINT_BUCKETS, JointReport, JointWrite, NONE, TargetWrite};
+use crate::schema::{
+    self, Anchor, EditKind, GEAR_BUCKETS, JOINT_BUCKETS, JointFlags, JointReport, JointWrite, JointWriteFlags, NONE,
+    TargetWrite,
+};
 
 #[derive(Clone)]
 pub struct JointRecord {
@@ -49,7 +52,7 @@ pub struct Joints {
     /// The tick in which each broken joint gives up its slot.
     pub burials: VecDeque<(u64, JointId)>,
     /// For the next tick: by slot, the flags of a whole write; and the slots whose targets alone go up.
-    pub written: BTreeMap<u32, u32>,
+    pub written: BTreeMap<u32, JointWriteFlags>,
     pub stirred: BTreeSet<u32>,
 }
 
@@ -207,7 +210,7 @@ impl Model {
         let id = self.joints.arena.insert_in(self.world_of(bodies.1), JointRecord::new(joint, bodies, self.next_tick));
         let slot = id.index();
         self.attach_joint(slot);
-        self.joints.written.insert(slot, schema::JOINT_FRESH);
+        self.joints.written.insert(slot, JointWriteFlags::FRESH);
         self.take_color(slot);
         self.send_anchors(slot);
         self.keep_apart(slot, !joint.collides, true);
@@ -242,13 +245,12 @@ impl Model {
     /// A frame in the world is turned into a body's own on the GPU, among that body's edits.
     fn send_anchors(&mut self, slot: u32) {
         let JointRecord { joint, bodies: (a, b), .. } = self.joints.arena[slot];
-        let mut flags = 0;
+        let mut flags = JointWriteFlags::empty();
         for (side, (body, pose)) in (0..).zip([a, Some(b)].into_iter().zip(joint.frames.poses())) {
             match body.filter(|_| joint.kind != JointKind::Gear && matches!(joint.frames, Frames::World { .. })) {
-                Some(body) => {
-                    self.queue(body, schema::EDIT_ANCHOR, 2 * slot + side, pose.rotation.into(), pose.position)
-                }
-                None => flags |= schema::JOINT_ANCHORED << side,
+                Some(body) => self.queue(body, EditKind::Anchor, 2 * slot + side, pose.rotation.into(), pose.position),
+                None if side == 0 => flags |= JointWriteFlags::ANCHORED_A,
+                None => flags |= JointWriteFlags::ANCHORED_B,
             }
         }
         *self.joints.written.entry(slot).or_default() |= flags;
@@ -297,7 +299,7 @@ impl Model {
         }
         self.joints.count(&old, -1);
         self.joints.count(&joint, 1);
-        *self.joints.written.entry(slot).or_default() |= joint.target_point.map_or(0, |_| schema::JOINT_ANCHORED);
+        *self.joints.written.entry(slot).or_default() |= JointWriteFlags::ANCHORED_A.when(joint.target_point.is_some());
         self.keep_apart(slot, !joint.collides, true);
         Ok(())
     }
@@ -322,7 +324,7 @@ impl Model {
             }
         }
         self.joints.count(&record.joint, -1);
-        self.joints.written.insert(slot, schema::JOINT_FRESH);
+        self.joints.written.insert(slot, JointWriteFlags::FRESH);
     }
 
     pub(super) fn remove_joints_of(&mut self, body: u32) {
@@ -369,7 +371,7 @@ impl Model {
     pub(super) fn take_in_joints(&mut self, tick: u64, reports: &[JointReport]) -> Vec<JointInfo> {
         let mut broken = Vec::new();
         for report in reports {
-            let (slot, has_broken) = (report.joint, report.flags & schema::JOINT_BROKEN != 0);
+            let (slot, has_broken) = (report.joint, report.flags.contains(JointFlags::BROKEN));
             let gone = self.event_queue.joints.find(slot, tick);
             broken.extend(has_broken.then(|| gone.unwrap_or_else(|| self.joint_info(slot))));
             if gone.is_none() {
@@ -414,7 +416,7 @@ impl Model {
             joint: schema::Joint {
                 body_a: a.unwrap_or(NONE),
                 body_b: *b,
-                lane: *lane,
+                bucket: *lane,
                 partners: joint.partners.map_or([0; 2], |partners| partners.map(JointId::index)),
                 is_reported: u32::from(joint.is_mirrored && self.config.mirror),
                 ..joint.on_gpu(self.cells)

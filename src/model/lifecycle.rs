@@ -11,7 +11,7 @@ use glam::{DVec3, Vec4};
 use super::{BodyType, MirrorStatus, Model};
 use crate::base::error::Result;
 use crate::base::id::BodyId;
-use crate::schema;
+use crate::schema::{BodyFlags, EditKind, ProxyFlags};
 
 /// The most ticks in flight: four frames of eight steps.
 pub const MOST_IN_FLIGHT: u32 = 32;
@@ -34,13 +34,9 @@ impl Lifecycle {
 
 impl Model {
     /// The flags that say how the GPU moves the body.
-    pub(super) fn type_flags(&self, slot: u32) -> u32 {
+    pub(super) fn type_flags(&self, slot: u32) -> BodyFlags {
         let body = &self.bodies[slot];
-        if body.is_enabled || body.body_type == BodyType::Static {
-            body.body_type.flag()
-        } else {
-            schema::BODY_DISABLED
-        }
+        if body.is_enabled || body.body_type == BodyType::Static { body.body_type.flag() } else { BodyFlags::DISABLED }
     }
 
     pub fn set_body_type(&mut self, slot: u32, body_type: BodyType) -> Result<()> {
@@ -63,10 +59,10 @@ impl Model {
     }
 
     fn send_type(&mut self, slot: u32) {
-        self.signal(slot, schema::EDIT_TYPE, self.type_flags(slot));
+        self.signal(slot, EditKind::Type, self.type_flags(slot).bits());
         self.recolor_joints_of(slot);
         // Who may pair with whom, and which bodies a colour binds, both go by the type.
-        self.resend_shapes_of(slot, schema::PROXY_FRESH);
+        self.resend_shapes_of(slot, ProxyFlags::FRESH);
     }
 
     /// A static body is always mirrored, since that costs nothing.
@@ -77,7 +73,7 @@ impl Model {
     }
 
     /// Brings the body's sight up to date, and returns the flags of its options.
-    pub(super) fn review_options(&mut self, slot: u32) -> u32 {
+    pub(super) fn review_options(&mut self, slot: u32) -> BodyFlags {
         let (is_hidden, sight) = (self.is_hidden(slot), self.mirror_status_of(slot));
         let sight = match (sight, is_hidden) {
             (MirrorStatus::Gone, _) => MirrorStatus::Gone,
@@ -88,14 +84,14 @@ impl Model {
         self.mirror.bodies[slot as usize].sight = sight;
         self.touch_shapes_of(slot);
         let traits = &self.bodies[slot].traits;
-        u32::from(is_hidden) * schema::BODY_HIDDEN
-            + u32::from(!traits.may_sleep) * schema::BODY_NEVER_SLEEPS
-            + u32::from(traits.is_bullet) * schema::BODY_BULLET
+        BodyFlags::HIDDEN.when(is_hidden)
+            | BodyFlags::NEVER_SLEEPS.when(!traits.may_sleep)
+            | BodyFlags::BULLET.when(traits.is_bullet)
     }
 
     pub fn send_options(&mut self, slot: u32) {
         let flags = self.review_options(slot);
-        self.signal(slot, schema::EDIT_OPTIONS, flags);
+        self.signal(slot, EditKind::Options, flags.bits());
     }
 
     /// For a change to the world's own setting.
@@ -106,7 +102,7 @@ impl Model {
     }
 
     /// An edit with no vector or position.
-    pub fn signal(&mut self, slot: u32, kind: u32, argument: u32) {
+    pub fn signal(&mut self, slot: u32, kind: EditKind, argument: u32) {
         self.edit(slot, kind, argument, Vec4::ZERO, DVec3::ZERO);
     }
 
@@ -142,8 +138,8 @@ impl Model {
             && tick <= self.next_tick
         {
             self.set_lifetime(slot, None);
-            self.signal(slot, schema::EDIT_EXPIRE, 0);
-            self.resend_shapes_of(slot, 0);
+            self.signal(slot, EditKind::Expire, 0);
+            self.resend_shapes_of(slot, ProxyFlags::empty());
             self.changes.has_doomed = true;
         }
     }

@@ -7,7 +7,7 @@ use glam::{DVec3, Quat, Vec3};
 use super::Model;
 use crate::base::copy_on_write::Pages;
 use crate::base::math::Pose;
-use crate::schema::{BODY_ASLEEP, BODY_FROZEN, BODY_TELEPORTED, BodyReport};
+use crate::schema::{BodyFlags, BodyReport};
 
 /// A stamp that is ahead of a report by more than this is really an old one that has wrapped round.
 const FURTHEST_AHEAD: u32 = 1 << 16;
@@ -75,8 +75,8 @@ impl Mirrored {
     fn update(&mut self, tick: u64, pose: Pose, report: &BodyReport) {
         if self.accepts(WriteVersion::Position, tick) {
             self.pose.position = pose.position;
-            self.is_frozen = report.flags & BODY_FROZEN != 0;
-            self.is_asleep = report.flags & BODY_ASLEEP != 0;
+            self.is_frozen = report.flags.contains(BodyFlags::FROZEN);
+            self.is_asleep = report.flags.contains(BodyFlags::ASLEEP);
         }
         if self.accepts(WriteVersion::Rotation, tick) {
             self.pose.rotation = pose.rotation;
@@ -176,7 +176,8 @@ impl Model {
                 self.note_moved(slot);
             }
         }
-        let moves = reports.iter().map(|report| (report.body, pose_of(report), report.flags & BODY_TELEPORTED != 0));
+        let moves =
+            reports.iter().map(|report| (report.body, pose_of(report), report.flags.contains(BodyFlags::TELEPORTED)));
         self.playback.take_in(tick, moves);
     }
 

@@ -7,7 +7,7 @@ use super::{BodyType, Model, Shape};
 use crate::base::check;
 use crate::base::error::{Error, Result};
 use crate::base::id::ShapeId;
-use crate::schema::{self, PROXY_EDITED, PROXY_FRESH};
+use crate::schema::{self, ProxyFlags, ShapeFlags};
 use crate::shape::{CookedShape, Mass};
 
 #[derive(Clone)]
@@ -51,10 +51,10 @@ impl Model {
         let old_slots = self.shapes.slot_count();
         let id = self.shapes.insert_in(self.world_of(body), ShapeRecord { body, shape, links: Links::UNLINKED });
         // The tree has a leaf for every slot, and a batch gains a slot for every world at once.
-        (old_slots..self.shapes.slot_count()).for_each(|slot| self.resend_shape(slot, PROXY_FRESH));
+        (old_slots..self.shapes.slot_count()).for_each(|slot| self.resend_shape(slot, ProxyFlags::FRESH));
         self.link_shape(id.index());
         self.count_shape(id.index(), &shape, 1);
-        self.resend_shape(id.index(), PROXY_FRESH);
+        self.resend_shape(id.index(), ProxyFlags::FRESH);
         self.mark_mass_stale(body);
         id
     }
@@ -65,7 +65,7 @@ impl Model {
         self.count_shape(slot, &shape, 1);
         // What a pair is made by: it has to be made again if any of this changes.
         let pairing = |s: &Shape| (self.cooked_of(s).kind, s.category, s.mask, s.is_sensor, s.has_contact_events);
-        self.resend_shape(slot, if pairing(&old) == pairing(&shape) { 0 } else { PROXY_FRESH });
+        self.resend_shape(slot, ProxyFlags::FRESH.when(pairing(&old) != pairing(&shape)));
         let weight =
             |shape: &Shape| (shape.geometry, shape.position, shape.rotation, shape.material.density, shape.is_sensor);
         if weight(&old) != weight(&shape) {
@@ -86,18 +86,18 @@ impl Model {
         self.bury_shape(slot);
         let record = self.shapes.remove(slot);
         self.count_shape(slot, &record.shape, -1);
-        self.resend_shape(slot, PROXY_FRESH);
+        self.resend_shape(slot, ProxyFlags::FRESH);
     }
 
-    pub fn resend_shapes_of(&mut self, body: u32, flags: u32) {
+    pub fn resend_shapes_of(&mut self, body: u32, flags: ProxyFlags) {
         let mut shapes = self.bodies[body].shapes;
         while let Some(slot) = shapes.pop_front(&self.shapes) {
             self.resend_shape(slot, flags);
         }
     }
 
-    fn resend_shape(&mut self, slot: u32, flags: u32) {
-        *self.changes.shapes.entry(slot).or_default() |= flags | PROXY_EDITED;
+    fn resend_shape(&mut self, slot: u32, flags: ProxyFlags) {
+        *self.changes.shapes.entry(slot).or_default() |= flags | ProxyFlags::EDITED;
         self.touch_shape(slot);
     }
 
@@ -131,7 +131,7 @@ impl Model {
     pub fn set_streaming(&mut self, body: u32, streams: bool) {
         if self.bodies[body].streams_contacts != streams {
             self.recount_body(body, |body| body.streams_contacts = streams);
-            self.resend_shapes_of(body, 0);
+            self.resend_shapes_of(body, ProxyFlags::empty());
         }
     }
 
@@ -153,23 +153,23 @@ impl Model {
             rotation: (shape.rotation * cooked.rotation).to_array(),
             extent,
             radius: cooked.radius,
-            kind: cooked.kind,
-            hull: geometry.core.first,
-            hull_size: geometry.core.size,
+            kind: cooked.kind.into(),
+            first_record: geometry.core.first,
+            record_counts: geometry.core.size,
             inner_radius: cooked.inner_radius,
             friction: shape.material.friction,
             restitution: shape.material.restitution,
             rolling_resistance: shape.material.rolling_resistance,
-            flags: u32::from(shape.is_sensor) * schema::SHAPE_SENSOR
-                + u32::from(shape.has_contact_events) * schema::SHAPE_EVENTS
-                + u32::from(self.bodies[*body].streams_contacts) * schema::SHAPE_WATCHED,
+            flags: ShapeFlags::SENSOR.when(shape.is_sensor)
+                | ShapeFlags::EVENTS.when(shape.has_contact_events)
+                | ShapeFlags::STREAMED.when(self.bodies[*body].streams_contacts),
             surface_velocity: shape.surface_velocity,
             hit_speed: shape.hit_speed.unwrap_or(f32::MAX),
             category: shape.category,
             mask: shape.mask,
             group: self.filters.key_of(self.bodies[*body].group),
             ignored: self.filters.list_of(*body),
-            heart: shape.position + shape.rotation * cooked.mass.center.as_vec3(),
+            inner_center: shape.position + shape.rotation * cooked.mass.center.as_vec3(),
             one_way: shape.one_way.map_or(0, |direction| packed(direction.as_dvec3().normalize().as_vec3())),
             scale: shape.scale,
             ..schema::Shape::default()

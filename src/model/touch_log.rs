@@ -10,7 +10,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use super::Model;
 use super::event_queue::key_of;
 use crate::model::event::{Event, EventKind, ShapeInfo};
-use crate::schema::{self, Touch};
+use crate::schema::{Touch, TouchFlags};
 
 /// How many begins and ends can be undone.
 const KEPT_CHANGES: usize = 1 << 14;
@@ -126,9 +126,9 @@ impl Model {
     fn touching_among(&self, pairs: &[TouchingPair]) -> Touching {
         let mut touching = Touching::new();
         for pair in pairs {
-            let sensor = u32::from(pair.has_sensor) * schema::TOUCH_SENSOR;
-            let second = u32::from(pair.sensor_is_second) * schema::TOUCH_SECOND;
-            let key = key_of(&Touch { a: pair.shapes[0], b: pair.shapes[1], event_queue: sensor | second });
+            let sensor = TouchFlags::SENSOR.when(pair.has_sensor);
+            let second = TouchFlags::SECOND.when(pair.sensor_is_second);
+            let key = key_of(&Touch { a: pair.shapes[0], b: pair.shapes[1], flags: sensor | second });
             touching.insert(key, self.shapes_in(key, self.next_tick - 1));
         }
         touching

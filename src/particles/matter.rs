@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::Fabric;
 use crate::base::check;
 use crate::base::error::Result;
-use crate::schema;
+use crate::schema::{self, SetFlags};
 
 /// Which constraints act between the particles of a set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -224,22 +224,22 @@ impl Matter {
         self.substeps.unwrap_or(((tick.substep / longest_step).ceil() as u32).clamp(1, MAX_SUBSTEPS))
     }
 
-    fn set_flags(&self, is_planar: bool) -> u32 {
-        let mut flags = 0;
+    fn set_flags(&self, is_planar: bool) -> SetFlags {
+        let mut flags = SetFlags::empty();
         if self.is_searched() {
-            flags |= schema::SET_SEARCHED;
+            flags |= SetFlags::SEARCHED;
         }
         if matches!(self.kind, Kind::Fluid | Kind::Grains) {
-            flags |= schema::SET_SORTED;
+            flags |= SetFlags::SORTED;
         }
         if self.pushes_bodies {
-            flags |= schema::SET_PUSHES;
+            flags |= SetFlags::PUSHES;
         }
         if is_planar {
-            flags |= schema::SET_PLANAR;
+            flags |= SetFlags::PLANAR;
         }
         if self.wind.is_some() {
-            flags |= schema::SET_IN_AIR;
+            flags |= SetFlags::IN_AIR;
         }
         flags
     }
@@ -271,7 +271,7 @@ impl Matter {
             friction: self.friction,
             restitution: self.restitution,
             viscosity: (VISCOSITY_TO_BLEND * viscosity * step / (spacing * spacing)).min(MAX_VISCOUS_BLEND),
-            lattice: if is_planar { SQUARE_LATTICE_DENSITY } else { CUBIC_LATTICE_DENSITY },
+            rest_density: if is_planar { SQUARE_LATTICE_DENSITY } else { CUBIC_LATTICE_DENSITY },
             attraction: self.attraction(is_planar),
             category: self.category,
             mask: self.mask,

@@ -12,7 +12,7 @@ use crate::base::check;
 use crate::base::error::Result;
 use crate::base::id::{BodyId, EmitterId, ShapeId};
 use crate::base::math::Cells;
-use crate::schema;
+use crate::schema::{self, ParticleEditFlags};
 
 /// The most sensors in which a set can count its particles. Each takes one word of the set's status.
 pub const MOST_WATCHED: usize = (schema::STATUS_WORDS - schema::STATUS_SENSORS) as usize;
@@ -307,7 +307,7 @@ impl Set {
     }
 
     /// Adds `flag` to the next tick's edit of a particle, and returns that edit for the caller to fill in.
-    pub fn edit(&mut self, id: u32, flag: u32) -> Result<&mut schema::ParticleEdit> {
+    pub fn edit(&mut self, id: u32, flag: ParticleEditFlags) -> Result<&mut schema::ParticleEdit> {
         if u64::from(id) >= self.born + self.given.len() as u64 {
             return Err(check::invalid("particle", id, format!("below {}, as all are so far", self.next_id())));
         }
@@ -318,7 +318,7 @@ impl Set {
 
     /// Whether any of the next tick's edits removes a particle.
     pub fn has_removals(&self) -> bool {
-        self.edits.values().any(|edit| edit.flags & schema::PARTICLE_REMOVED != 0)
+        self.edits.values().any(|edit| edit.flags.contains(ParticleEditFlags::REMOVED))
     }
 
     /// An upper bound on the number of particles once the next tick's emitters have run.

@@ -8,7 +8,7 @@ use glam::Vec3;
 use super::Fabric;
 use crate::base::check;
 use crate::base::error::Result;
-use crate::schema::{FabricVertex, NONE, Strand};
+use crate::schema::{FabricLink, FabricVertex, NONE};
 
 /// What the kernels need to know about how a fabric's particles are connected. It never changes.
 #[derive(Debug, Default)]
@@ -16,7 +16,7 @@ pub struct FabricTopology {
     /// One for each particle. Each names its range of `strands`.
     pub fabric_vertices: Vec<FabricVertex>,
     /// The links of each particle in turn, each particle's followed by the triangles that it is a corner of.
-    pub strands: Vec<Strand>,
+    pub strands: Vec<FabricLink>,
     pub triangles: Vec<[u32; 3]>,
     /// The rest volume of a soft body, or 0 for any other fabric.
     pub volume: f32,
@@ -58,7 +58,7 @@ impl FabricTopology {
                     let splits = links[index].len().max(MIN_SPLIT) + links[other as usize].len().max(MIN_SPLIT);
                     let response = inverse_mass * splits as f32 / mass_share;
                     let length = rest.distance(points[other as usize]);
-                    topology.strands.push(Strand { other, third: NONE, length, compliance, response });
+                    topology.strands.push(FabricLink { other, third: NONE, length, compliance, response });
                 }
             }
 
@@ -66,7 +66,7 @@ impl FabricTopology {
             // A particle stands for a third of each triangle round it. One of a rope has none.
             let mut area = if opposite_edges[index].is_empty() { spacing * spacing } else { 0.0 };
             for &(other, third) in &opposite_edges[index] {
-                topology.strands.push(Strand { other, third, ..Strand::default() });
+                topology.strands.push(FabricLink { other, third, ..FabricLink::default() });
                 area += (points[other as usize] - rest).cross(points[third as usize] - rest).length() / 6.0;
             }
             topology.fabric_vertices.push(FabricVertex {

@@ -10,7 +10,7 @@ use crate::model::Model;
 use crate::persist::stored::{BodyState, JointState, ManifoldState, PairState, SetState, ShapeState, State};
 use crate::pipeline::Pipeline;
 use crate::schema::tables::Table;
-use crate::schema::{self, Counters, NO_MANIFOLD, Pair, column};
+use crate::schema::{self, Counter, Counters, NO_MANIFOLD, Pair, PairFlags, ProxyFlags, column};
 
 /// As `EMPTY` in shaders/geometry/bounds.wgsl.
 const NO_BOUNDS: [Vec3; 2] = [Vec3::splat(1e18), Vec3::splat(-1e18)];
@@ -44,7 +44,7 @@ pub async fn read(pipeline: &Pipeline, model: &Model, wait_mode: WaitMode) -> Re
     let starts = pipeline.read_column(column::STARTS, feature_counts.body_slots, wait_mode).await?;
     let trends = pipeline.read_column(column::TRENDS, feature_counts.body_slots, wait_mode).await?;
     let body = |slot: usize| {
-        let is_roused = counters[schema::WAKE_REQUESTED_AHEAD] == 1 && claims[slot].alarm == model.next_tick as u32;
+        let is_roused = counters[Counter::WakeRequestedAhead] == 1 && claims[slot].wake_tick == model.next_tick as u32;
         let own = Some(dynamics[slot])
             .filter(|own| bytemuck::bytes_of(own) != bytemuck::bytes_of(&model.gpu_dynamics(slot as u32)));
         BodyState::new(&bodies[slot], &motions[slot], is_roused, own, starts[slot], trends[slot])
@@ -52,8 +52,8 @@ pub async fn read(pipeline: &Pipeline, model: &Model, wait_mode: WaitMode) -> Re
     let proxies: Vec<schema::Proxy> =
         pipeline.read_column(column::PROXIES, feature_counts.shape_slots, wait_mode).await?;
     let shape = |&schema::Proxy { lower, upper, flags, .. }| ShapeState {
-        bounds: (flags & schema::PROXY_PLANTED != 0 && lower.x <= upper.x).then_some([lower, upper]),
-        is_active: flags & schema::PROXY_LISTED != 0,
+        bounds: (flags.contains(ProxyFlags::HAS_LEAF) && lower.x <= upper.x).then_some([lower, upper]),
+        is_active: flags.contains(ProxyFlags::LISTED),
     };
     let joints = pipeline.read_column(column::JOINT_STATES, feature_counts.joint_slots, wait_mode).await?;
     let anchors = pipeline.read_column(column::ANCHORS, feature_counts.joint_slots, wait_mode).await?;
@@ -69,19 +69,18 @@ pub async fn read(pipeline: &Pipeline, model: &Model, wait_mode: WaitMode) -> Re
 /// In the order of their shapes, so that the same state gives the same file.
 async fn read_pairs(pipeline: &Pipeline, counters: &Counters, wait_mode: WaitMode) -> Result<Vec<PairState>> {
     let pool: Vec<schema::Manifold> =
-        pipeline.read_column(column::MANIFOLDS, counters[schema::MANIFOLD_SLOTS], wait_mode).await?;
+        pipeline.read_column(column::MANIFOLDS, counters[Counter::ManifoldSlots], wait_mode).await?;
     let mut pairs = Vec::new();
     for (name, counter, is_dormant) in
-        [(column::PAIRS, schema::PAIRS, false), (column::DORMANT_PAIRS, schema::DORMANT_PAIRS, true)]
+        [(column::PAIRS, Counter::Pairs, false), (column::DORMANT_PAIRS, Counter::DormantPairs, true)]
     {
         let list: Vec<Pair> = pipeline.read_column(name, counters[counter], wait_mode).await?;
-        pairs.extend(list.into_iter().filter(|pair| pair.link & schema::PAIR_DEAD == 0).map(
-            |Pair { a, b, link, slack }| {
-                let chain =
-                    std::iter::successors(pool.get((link & NO_MANIFOLD) as usize), |m| pool.get(m.next as usize));
+        pairs.extend(list.into_iter().filter(|pair| !pair.flags().contains(PairFlags::DEAD)).map(
+            |pair @ Pair { a, b, slack, .. }| {
+                let chain = std::iter::successors(pool.get(pair.manifold() as usize), |m| pool.get(m.next as usize));
                 PairState {
                     shapes: [a, b],
-                    marks: link.into(),
+                    marks: pair.flags().into(),
                     is_dormant,
                     slack,
                     manifolds: chain.map(ManifoldState::new).collect(),
@@ -156,12 +155,12 @@ fn write_bodies(pipeline: &Pipeline, model: &Model, state: &State, counters: &mu
         bodies[..state.slots_with_trends()].iter().map(|body| body.trend.unwrap_or_default()),
     )?;
     let alarm = |body: &BodyState| schema::Claims {
-        alarm: u32::from(body.is_roused) * model.next_tick as u32,
+        wake_tick: u32::from(body.is_roused) * model.next_tick as u32,
         ..Default::default()
     };
     write_column(pipeline, column::CLAIMS, bodies.iter().map(alarm))?;
-    counters.0[schema::WAKE_REQUESTED_AHEAD as usize] = bodies.iter().any(|body| body.is_roused).into();
-    counters.0[schema::LISTED_BODIES as usize] =
+    counters[Counter::WakeRequestedAhead] = bodies.iter().any(|body| body.is_roused).into();
+    counters[Counter::ListedBodies] =
         write_list(pipeline, column::LISTED_BODIES, bodies.iter().map(BodyState::is_awake))?;
     Ok(())
 }
@@ -177,13 +176,11 @@ fn write_shapes(pipeline: &Pipeline, model: &Model, state: &State, counters: &mu
     let proxy = |(leaf, (shape, own)): (u32, (&schema::Shape, &ShapeState))| {
         let schema::Shape { body, kind, category, mask, group, ignored, .. } = *shape;
         let ([lower, upper], marks) = (own.bounds.unwrap_or(NO_BOUNDS), state.bodies[body as usize].marks);
-        let bits = [
-            (own.is_active, schema::PROXY_LISTED),
-            (marks.dynamic, schema::PROXY_DYNAMIC),
-            (marks.kinematic, schema::PROXY_KINEMATIC),
-        ];
-        let flags = schema::PROXY_PLANTED | shape.flags & (schema::SHAPE_SENSOR | schema::SHAPE_EVENTS);
-        let flags = bits.into_iter().fold(flags, |flags, (is_set, bit)| flags | (u32::from(is_set) * bit));
+        let flags = ProxyFlags::HAS_LEAF
+            | ProxyFlags::of_shape(shape.flags)
+            | ProxyFlags::LISTED.when(own.is_active)
+            | ProxyFlags::DYNAMIC.when(marks.dynamic)
+            | ProxyFlags::KINEMATIC.when(marks.kinematic);
         schema::Proxy {
             lower,
             body,
@@ -206,7 +203,7 @@ fn write_shapes(pipeline: &Pipeline, model: &Model, state: &State, counters: &mu
         (0..shapes.len() as u32).map(|shape| schema::Node { shape, ..Default::default() }),
     )?;
     write_column(pipeline, column::SHAPES, shapes)?;
-    counters.0[schema::LISTED_SHAPES as usize] =
+    counters[Counter::ListedShapes] =
         write_list(pipeline, column::LISTED_SHAPES, state.shapes.iter().map(|shape| shape.is_active))?;
     Ok(())
 }
@@ -223,7 +220,7 @@ fn write_joints(
     write_column(pipeline, column::JOINT_AXES, writes.iter().map(|write| write.joint_axes))?;
     write_column(pipeline, column::ANCHORS, joints.iter().map(|joint| joint.anchors))?;
     write_column(pipeline, column::JOINT_STATES, joints.iter().map(JointState::on_gpu))?;
-    counters.0[schema::LISTED_JOINTS as usize] =
+    counters[Counter::ListedJoints] =
         write_list(pipeline, column::LISTED_JOINTS, joints.iter().map(|joint| joint.is_active))?;
     Ok(())
 }
@@ -235,12 +232,12 @@ fn write_pairs(pipeline: &Pipeline, state: &State, counters: &mut Counters) -> R
             pool.push(manifold.on_gpu(next));
             pool.len() as u32 - 1
         });
-        lists[usize::from(is_dormant)].push(Pair { a, b, link: u32::from(marks) | first, slack });
+        lists[usize::from(is_dormant)].push(Pair { a, b, link: PairFlags::from(marks).bits() | first, slack });
     }
     let [active, dormant] = lists;
-    counters.0[schema::PAIRS as usize] = write_column(pipeline, column::PAIRS, active)?;
-    counters.0[schema::DORMANT_PAIRS as usize] = write_column(pipeline, column::DORMANT_PAIRS, dormant)?;
-    counters.0[schema::MANIFOLD_SLOTS as usize] = write_column(pipeline, column::MANIFOLDS, pool)?;
+    counters[Counter::Pairs] = write_column(pipeline, column::PAIRS, active)?;
+    counters[Counter::DormantPairs] = write_column(pipeline, column::DORMANT_PAIRS, dormant)?;
+    counters[Counter::ManifoldSlots] = write_column(pipeline, column::MANIFOLDS, pool)?;
     Ok(())
 }
 

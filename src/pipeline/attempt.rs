@@ -12,7 +12,7 @@ use crate::base::error::{Error, Result};
 use crate::gpu::{Allocations, OldBuffers, Recorder};
 use crate::model::{MOST_IN_FLIGHT, Model};
 use crate::schema::tables::Table;
-use crate::schema::{self, Counters, Tick, column};
+use crate::schema::{Counter, Counters, Phase, Tick, column};
 use crate::stages::{SizeEstimate, TickInputs};
 
 /// The buffers that one attempt writes its results to. No two attempts share any, since either might run.
@@ -88,7 +88,7 @@ impl Pipeline {
 
     /// Makes the room that the stalled tick has counted, or has the tick do without if the device refuses.
     fn resolve_stall(&mut self, counters: &Counters) -> Result<()> {
-        if counters[schema::DUE_PHASE] == schema::PHASE_REPORT {
+        if counters.due_phase() == Phase::Report {
             self.report_sizer.observe(SectionLengths::counted_in(counters));
         } else if let Err(refusal) = self.tables.grow_after_stall(counters) {
             self.queue.do_without_room(refusal)?;
@@ -101,7 +101,7 @@ impl Pipeline {
     /// last finished tick, up to and including this one.
     fn report_room(&self, inputs: &TickInputs, edited_bodies: u32) -> SectionLengths {
         let edited_joints = total(self.queue.inputs().chain([inputs]), |inputs| inputs.uploads.joints);
-        let awake_bodies = self.finished.counters()[schema::KEPT_BODIES];
+        let awake_bodies = self.finished.counters()[Counter::KeptBodies];
         self.report_sizer.room(&self.tables, inputs, awake_bodies, edited_bodies, edited_joints)
     }
 
@@ -165,7 +165,7 @@ impl Pipeline {
             pair_capacity: self.capacity(Table::Pairs),
             pair_limit: self.limit(Table::Pairs),
             manifold_capacity: self.capacity(Table::Manifolds),
-            part_capacity: self.capacity(Table::SubtreeTasks),
+            subtree_task_capacity: self.capacity(Table::SubtreeTasks),
             triangle_contact_capacity: self.capacity(Table::TriangleContacts),
             touch_capacity: self.capacity(column::TOUCHES),
             hit_capacity: self.capacity(column::HITS),

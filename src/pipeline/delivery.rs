@@ -10,7 +10,7 @@ use super::report_size::SectionLengths;
 use super::tick_log::TickOutcome;
 use crate::base::error::Result;
 use crate::model::{Model, TickReport};
-use crate::schema;
+use crate::schema::{BodyFlags, Counter};
 use crate::stages::{TickInputs, exchange};
 
 impl Pipeline {
@@ -41,7 +41,7 @@ impl Pipeline {
         self.features.observe(tick, &inputs.params, &counters);
         let mut lengths = SectionLengths::counted_in(&counters);
         // A body that was reported only because it was edited says nothing about the ticks to come.
-        lengths.bodies = lengths.bodies.min(counters[schema::KEPT_BODIES]);
+        lengths.bodies = lengths.bodies.min(counters[Counter::KeptBodies]);
         self.report_sizer.observe(lengths);
     }
 
@@ -78,16 +78,16 @@ impl Pipeline {
 
         let tick_report = TickReport {
             tick,
-            bodies: Cow::Borrowed(report.section(schema::REPORTED_BODIES)),
-            touches: Cow::Borrowed(report.section(schema::TOUCHES)),
-            hits: Cow::Borrowed(report.section(schema::HITS)),
-            omitted_hits: counters[schema::ALL_HITS].saturating_sub(counters[schema::HITS]),
-            contacts: Cow::Borrowed(report.section(schema::CONTACT_REPORTS)),
-            joints: Cow::Borrowed(report.section(schema::JOINT_REPORTS)),
+            bodies: Cow::Borrowed(report.section(Counter::ReportedBodies)),
+            touches: Cow::Borrowed(report.section(Counter::Touches)),
+            hits: Cow::Borrowed(report.section(Counter::Hits)),
+            omitted_hits: counters[Counter::AllHits].saturating_sub(counters[Counter::Hits]),
+            contacts: Cow::Borrowed(report.section(Counter::ContactReports)),
+            joints: Cow::Borrowed(report.section(Counter::JointReports)),
             sets,
             observations: Cow::Borrowed(observations),
             hash: (inputs.params.is_hashed == 1).then(|| counters.hash()),
-            has_sleep_events: inputs.params.announced & schema::BODY_SLEPT != 0,
+            has_sleep_events: inputs.params.announced.contains(BodyFlags::SLEPT),
             is_skipped,
             defers_sleep_orders: inputs.defers_sleep_orders(),
         };

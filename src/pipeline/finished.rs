@@ -6,7 +6,7 @@ use bytemuck::Zeroable;
 
 use super::stats::StepStats;
 use crate::model::MOST_IN_FLIGHT;
-use crate::schema::{self, Counters};
+use crate::schema::{self, Counter, Counters};
 
 /// The statistics of as many finished ticks as one poll can take in, and the counters of the last.
 pub struct FinishedTicks {
@@ -52,12 +52,12 @@ impl FinishedTicks {
     /// Adds the next tick, and fills in its statistics from its counters.
     pub fn push(&mut self, stats: StepStats, counters: Counters) {
         let stats = StepStats {
-            awake_bodies: counters[schema::KEPT_BODIES],
-            pairs: counters[schema::KEPT_PAIRS] - counters[schema::DEAD_PAIRS],
-            manifolds: counters[schema::CONSTRAINTS],
-            contacts: counters[schema::TOUCHING],
-            joints: counters[schema::KEPT_JOINTS],
-            uncolored: counters[schema::COLOR_SIZES + schema::UNCOLORED],
+            awake_bodies: counters[Counter::KeptBodies],
+            pairs: counters[Counter::KeptPairs] - counters[Counter::DeadPairs],
+            manifolds: counters[Counter::Constraints],
+            contacts: counters[Counter::Touching],
+            joints: counters[Counter::KeptJoints],
+            uncolored: counters[Counter::ColorSizes(schema::UNCOLORED)],
             ..stats
         };
         if self.earlier.len() + 1 == MOST_IN_FLIGHT as usize {

@@ -12,7 +12,7 @@ use crate::base::error::Result;
 use crate::gpu::{Columns, Gpu, OldBuffers, TableId};
 use crate::model::FeatureCounts;
 use crate::schema::tables::{self, Table};
-use crate::schema::{self, Counters, column};
+use crate::schema::{self, Counter, Counters, Phase, column};
 use crate::stages::{Follower, followers};
 
 /// The room that a moving body is given before anything is known. Pairs are small, and a stall for them repeats the
@@ -159,26 +159,26 @@ impl Tables {
         let usages = [
             Usage {
                 table: Table::SubtreeTasks,
-                used: last[schema::ALL_PARTS],
-                added: last[schema::ALL_PARTS],
+                used: last[Counter::SubtreeTasks],
+                added: last[Counter::SubtreeTasks],
                 per_body: if_concave(SUBTREE_TASKS_PER_BODY),
             },
             Usage {
                 table: Table::TriangleContacts,
-                used: last[schema::TRIANGLE_CONTACTS],
-                added: last[schema::TRIANGLE_CONTACTS],
+                used: last[Counter::TriangleContacts],
+                added: last[Counter::TriangleContacts],
                 per_body: if_concave(TRIANGLE_CONTACTS_PER_BODY),
             },
             Usage {
                 table: Table::Pairs,
-                used: last[schema::KEPT_PAIRS] + last[schema::DORMANT_PAIRS] + last[schema::NEW_PAIRS],
-                added: last[schema::NEW_PAIRS],
+                used: last[Counter::KeptPairs] + last[Counter::DormantPairs] + last[Counter::NewPairs],
+                added: last[Counter::NewPairs],
                 per_body: PAIRS_PER_BODY,
             },
             Usage {
                 table: Table::Manifolds,
-                used: last[schema::MANIFOLD_SLOTS],
-                added: last[schema::WANTED_MANIFOLDS],
+                used: last[Counter::ManifoldSlots],
+                added: last[Counter::WantedManifolds],
                 per_body: MANIFOLDS_PER_BODY,
             },
         ];
@@ -197,22 +197,22 @@ impl Tables {
 
     /// Makes room for what a tick had counted when it `stalled`, and for a fifth more if the device has it.
     pub fn grow_after_stall(&mut self, stalled: &Counters) -> Result<()> {
-        let needs: Vec<(TableId, u32)> = match stalled[schema::DUE_PHASE] {
-            schema::PHASE_SEARCH => {
+        let needs: Vec<(TableId, u32)> = match stalled.due_phase() {
+            Phase::Search => {
                 // These are the sums that `shaders/control/check_pairs.wgsl` tests.
-                let old_pairs = stalled[schema::PAIRS] + stalled[schema::DORMANT_PAIRS];
-                let pairs = old_pairs.saturating_add(stalled[schema::NEW_PAIRS]);
-                let ended_touches = stalled[schema::TOUCHES];
+                let old_pairs = stalled[Counter::Pairs] + stalled[Counter::DormantPairs];
+                let pairs = old_pairs.saturating_add(stalled[Counter::NewPairs]);
+                let ended_touches = stalled[Counter::Touches];
                 let touches = if ended_touches == 0 { 0 } else { pairs.saturating_add(ended_touches) };
                 vec![(Table::Pairs.into(), pairs), (column::TOUCHES.into(), touches)]
             }
-            schema::PHASE_CONCAVE => vec![
-                (Table::SubtreeTasks.into(), stalled[schema::ALL_PARTS]),
-                (Table::TriangleContacts.into(), stalled[schema::TRIANGLE_CONTACTS]),
+            Phase::Concave => vec![
+                (Table::SubtreeTasks.into(), stalled[Counter::SubtreeTasks]),
+                (Table::TriangleContacts.into(), stalled[Counter::TriangleContacts]),
             ],
-            schema::PHASE_CONTACTS => {
-                let in_use = stalled[schema::MANIFOLD_SLOTS] - stalled[schema::FREE_MANIFOLDS];
-                vec![(Table::Manifolds.into(), in_use + stalled[schema::WANTED_MANIFOLDS])]
+            Phase::Contacts => {
+                let in_use = stalled[Counter::ManifoldSlots] - stalled[Counter::FreeManifolds];
+                vec![(Table::Manifolds.into(), in_use + stalled[Counter::WantedManifolds])]
             }
             // No other phase stalls for room in a table.
             _ => Vec::new(),

@@ -58,7 +58,7 @@ impl Pipeline {
                 serial: self.queue.next_serial(),
                 rewinds_to: self.history.restored_serial().unwrap_or(0),
                 cell_size: model.cells().size(),
-                grain: feature_counts.grain,
+                key_cell_size: feature_counts.grain,
                 bucket_bits: column::bucket_bits(feature_counts.body_slots),
                 body_slots: feature_counts.body_slots,
                 has_sensors: feature_counts.has_sensors.into(),

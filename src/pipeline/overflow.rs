@@ -8,7 +8,7 @@ use super::growth::Tables;
 use crate::base::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::model::{Command, Model, ParticleCommand};
-use crate::schema::{self, Counters, column};
+use crate::schema::{Counter, Counters, FieldFlags, FieldKind, column};
 use crate::stages::overflow::SkipPoint;
 use crate::stages::{TickInputs, particles};
 
@@ -73,8 +73,8 @@ impl Overflows {
 /// Returns an error if a finished tick had more hits or streamed contacts than the device can list.
 pub fn check_lists(tables: &Tables, inputs: &TickInputs, counters: &Counters) -> Result<()> {
     let hits = if inputs.params.strongest_hits > 0 { column::ALL_HITS } else { column::HITS };
-    tables.check_limit(hits, counters[schema::ALL_HITS].into())?;
-    tables.check_limit(column::CONTACT_REPORTS, counters[schema::OMITTED_CONTACTS].into())?;
+    tables.check_limit(hits, counters[Counter::AllHits].into())?;
+    tables.check_limit(column::CONTACT_REPORTS, counters[Counter::OmittedContacts].into())?;
     Ok(())
 }
 
@@ -89,7 +89,7 @@ pub fn pause_full_emitters(gpu: &Gpu, model: &mut Model, arrays: &ParticleArrays
     for slot in model.particles().slots() {
         let id = model.particles().id_at(slot);
         let mut kill_fields = model.fields().list_of(model.world_of(slot));
-        kill_fields.retain(|field| field.kind == schema::FIELD_KILL);
+        kill_fields.retain(|field| field.kind == FieldKind::Kill);
         let set = model.particle_set_mut(slot);
 
         // If the device has had no memory to enlarge a set, the set is full at its present capacity.
@@ -100,7 +100,7 @@ pub fn pause_full_emitters(gpu: &Gpu, model: &mut Model, arrays: &ParticleArrays
         let is_full = particles::check_count(gpu, needed).is_err() || (is_stuck && needed > capacity);
 
         let has_new_drain =
-            set.has_new_sinks || kill_fields.iter().any(|field| field.flags & schema::FIELD_CHANGED != 0);
+            set.has_new_sinks || kill_fields.iter().any(|field| field.flags.contains(FieldFlags::CHANGED));
         let has_drain = !set.sinks.is_empty() || !kill_fields.is_empty();
         set.awaits_drain = is_full && has_drain && (set.awaits_drain || (was_refused && has_new_drain));
         if was_refused && set.has_removals() {

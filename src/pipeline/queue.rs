@@ -24,7 +24,7 @@ use super::readback::{Arrival, PendingReadback, ReadbackRing, Report};
 use super::stats::StepStats;
 use crate::base::error::{Error, Result};
 use crate::gpu::{Allocations, Gpu, OldBuffers};
-use crate::schema::{self, Counters, Tick};
+use crate::schema::{Counter, Counters, Phase, Tick};
 use crate::stages::TickInputs;
 use crate::stages::overflow::SkipPoint;
 
@@ -107,8 +107,8 @@ impl InFlightTick {
 
     /// Has the next attempt start at the phase where the last one stalled. That one has copied the old buffers and
     /// carried out the rollback already, and to do either again would undo its work.
-    fn resume_at(&mut self, phase: u32) {
-        self.inputs.params.phase = phase;
+    fn resume_at(&mut self, phase: Phase) {
+        self.inputs.params.phase = phase.into();
         self.old_buffers = OldBuffers::default();
         self.restore = None;
         self.stats.stalls += 1;
@@ -242,7 +242,7 @@ impl TickQueue {
 
         // A tick's last kernel makes the next serial due.
         let counters = report.counters();
-        if counters[schema::DUE_TICK] == tick.inputs.params.serial.wrapping_add(1) {
+        if counters[Counter::DueTick] == tick.inputs.params.serial.wrapping_add(1) {
             let InFlightTick { inputs, stats, refusal, .. } = self.ticks.pop_front().expect("it was just read");
             return Ok(Outcome::Finished(Box::new(FinishedTick { inputs, stats, refusal, report, readback })));
         }
@@ -255,15 +255,15 @@ impl TickQueue {
     /// Tells a stall of the oldest tick from an attempt that did not run, by the counters that the attempt reported.
     fn note_unfinished(&mut self, counters: Counters) -> Result<()> {
         let tick = &mut self.ticks[0];
-        let phase = counters[schema::DUE_PHASE];
-        let has_run = counters[schema::DUE_TICK] == tick.inputs.params.serial && counters[schema::EPOCH] == self.epoch;
-        if has_run && phase != schema::PHASE_START {
+        let phase = counters.due_phase();
+        let has_run = counters[Counter::DueTick] == tick.inputs.params.serial && counters[Counter::Epoch] == self.epoch;
+        if has_run && phase != Phase::Start {
             tick.resume_at(phase);
             self.stall = Some(counters);
         } else {
             tick.idle_attempts += 1;
         }
-        if phase == schema::PHASE_ABORTED || tick.idle_attempts == MAX_IDLE_ATTEMPTS || tick.stats.stalls > MAX_STALLS {
+        if phase == Phase::Aborted || tick.idle_attempts == MAX_IDLE_ATTEMPTS || tick.stats.stalls > MAX_STALLS {
             return Err(Error::DeviceLost);
         }
         Ok(())
@@ -281,7 +281,7 @@ impl TickQueue {
     /// `refusal` itself, if it is not for lack of room or the stalled phase cannot be skipped.
     pub fn do_without_room(&mut self, refusal: Error) -> Result<()> {
         let tick = &mut self.ticks[0];
-        let phase = tick.inputs.params.phase;
+        let phase = tick.inputs.params.phase.get();
         if !matches!(refusal, Error::Limit { .. } | Error::OutOfMemory { .. }) {
             return Err(refusal);
         }

@@ -13,7 +13,7 @@ use super::report_size::SectionLengths;
 use crate::base::error::{Error, Result};
 use crate::base::profile::Profile;
 use crate::gpu::{AnyColumn, Buffer, Columns, Gpu, IN_BROWSER, MeasuredPass, Profiler};
-use crate::schema::{self, Counters, Tick, column};
+use crate::schema::{Counter, Counters, Tick, column};
 
 // A report's pieces are the counters, the profiler's readings, the sections and the attachments, in that order.
 const COUNTERS: usize = 0;
@@ -30,16 +30,16 @@ struct Section {
     /// The column that the tick writes the list to.
     column: AnyColumn,
     /// The counter that holds its length.
-    counter: u32,
+    counter: Counter,
 }
 
 /// The sections, in the order of [`SectionLengths::in_order`].
 const SECTIONS: [Section; 5] = [
-    Section { column: column::BODY_REPORTS.erased(), counter: schema::REPORTED_BODIES },
-    Section { column: column::TOUCHES.erased(), counter: schema::TOUCHES },
-    Section { column: column::HITS.erased(), counter: schema::HITS },
-    Section { column: column::CONTACT_REPORTS.erased(), counter: schema::CONTACT_REPORTS },
-    Section { column: column::JOINT_REPORTS.erased(), counter: schema::JOINT_REPORTS },
+    Section { column: column::BODY_REPORTS.erased(), counter: Counter::ReportedBodies },
+    Section { column: column::TOUCHES.erased(), counter: Counter::Touches },
+    Section { column: column::HITS.erased(), counter: Counter::Hits },
+    Section { column: column::CONTACT_REPORTS.erased(), counter: Counter::ContactReports },
+    Section { column: column::JOINT_REPORTS.erased(), counter: Counter::JointReports },
 ];
 
 /// Further buffers to copy into a report, and how many bytes of each.
@@ -302,7 +302,7 @@ impl Report {
     }
 
     /// The list whose length `counter` holds. The tick must have finished, or the list may not have fitted.
-    pub fn section<T: bytemuck::Pod>(&self, counter: u32) -> &[T] {
+    pub fn section<T: bytemuck::Pod>(&self, counter: Counter) -> &[T] {
         let index = SECTIONS.iter().position(|section| section.counter == counter).expect("it counts a section");
         let room = self.piece(FIRST_SECTION + index);
         bytemuck::cast_slice(&room[..self.counters()[counter] as usize * size_of::<T>()])

@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 use super::growth::Tables;
 use crate::gpu::TableId;
 use crate::schema::tables::Table;
-use crate::schema::{self, Counters, column};
+use crate::schema::{Counter, Counters, column};
 use crate::stages::TickInputs;
 
 /// How many ticks the guess looks back.
@@ -31,11 +31,11 @@ impl SectionLengths {
     /// The lengths that a tick has counted, whether or not they fitted.
     pub fn counted_in(counters: &Counters) -> Self {
         Self {
-            bodies: counters[schema::REPORTED_BODIES],
-            touches: counters[schema::TOUCHES],
-            hits: counters[schema::HITS],
-            contacts: counters[schema::CONTACT_REPORTS],
-            joints: counters[schema::JOINT_REPORTS],
+            bodies: counters[Counter::ReportedBodies],
+            touches: counters[Counter::Touches],
+            hits: counters[Counter::Hits],
+            contacts: counters[Counter::ContactReports],
+            joints: counters[Counter::JointReports],
         }
     }
 

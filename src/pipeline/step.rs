@@ -5,7 +5,7 @@
 
 use crate::base::error::Result;
 use crate::gpu::{MeasuredPass, OldBuffers, Recorder};
-use crate::schema::{PHASE_CONCAVE, PHASE_CONTACTS, PHASE_REPORT, PHASE_SEARCH, PHASE_START};
+use crate::schema::Phase;
 use crate::stages::{
     SizeEstimate, TickInputs, bounds, color, concave, continuous, control, edits, events, exchange, fields, finish,
     islands, narrow, overflow, pairs, particles, rays, solve, transforms, tree, wake,
@@ -14,65 +14,65 @@ use crate::stages::{
 struct Stage {
     /// The name in a tick's statistics. Stages of one name are added up there.
     name: &'static str,
-    phase: u32,
+    phase: Phase,
     record: fn(&mut Recorder<'_>, &TickInputs, &SizeEstimate),
 }
 
 const STEP: &[Stage] = &[
-    Stage { name: "edits", phase: PHASE_START, record: edits::record },
-    Stage { name: "exchange", phase: PHASE_START, record: exchange::record },
-    Stage { name: "fields", phase: PHASE_START, record: fields::record_wake_requests },
-    Stage { name: "wake", phase: PHASE_START, record: wake::record_for_edits },
-    Stage { name: "fields", phase: PHASE_START, record: fields::record },
-    Stage { name: "bounds", phase: PHASE_START, record: bounds::record },
-    Stage { name: "tree", phase: PHASE_START, record: tree::record },
-    Stage { name: "rays", phase: PHASE_START, record: rays::record },
-    Stage { name: "pairs", phase: PHASE_SEARCH, record: pairs::record },
-    Stage { name: "axes", phase: PHASE_SEARCH, record: narrow::record_axes },
-    Stage { name: "levels", phase: PHASE_CONCAVE, record: concave::record_triangle_contacts },
-    Stage { name: "manifolds", phase: PHASE_CONTACTS, record: narrow::record_manifolds },
-    Stage { name: "levels", phase: PHASE_CONTACTS, record: concave::record_manifolds },
-    Stage { name: "continuous", phase: PHASE_CONTACTS, record: continuous::record_order },
-    Stage { name: "wake", phase: PHASE_CONTACTS, record: wake::record_for_contacts },
-    Stage { name: "transforms", phase: PHASE_CONTACTS, record: transforms::record_previous_poses },
-    Stage { name: "color", phase: PHASE_CONTACTS, record: color::record },
-    Stage { name: "particles", phase: PHASE_CONTACTS, record: particles::record_births },
-    Stage { name: "solve", phase: PHASE_CONTACTS, record: solve_with_particles },
-    Stage { name: "particles", phase: PHASE_CONTACTS, record: particles::record_deaths },
-    Stage { name: "continuous", phase: PHASE_CONTACTS, record: continuous::record },
-    Stage { name: "islands", phase: PHASE_CONTACTS, record: islands::record },
-    Stage { name: "events", phase: PHASE_CONTACTS, record: events::record },
-    Stage { name: "finish", phase: PHASE_CONTACTS, record: finish::record },
-    Stage { name: "exchange", phase: PHASE_CONTACTS, record: exchange::record_observations },
+    Stage { name: "edits", phase: Phase::Start, record: edits::record },
+    Stage { name: "exchange", phase: Phase::Start, record: exchange::record },
+    Stage { name: "fields", phase: Phase::Start, record: fields::record_wake_requests },
+    Stage { name: "wake", phase: Phase::Start, record: wake::record_for_edits },
+    Stage { name: "fields", phase: Phase::Start, record: fields::record },
+    Stage { name: "bounds", phase: Phase::Start, record: bounds::record },
+    Stage { name: "tree", phase: Phase::Start, record: tree::record },
+    Stage { name: "rays", phase: Phase::Start, record: rays::record },
+    Stage { name: "pairs", phase: Phase::Search, record: pairs::record },
+    Stage { name: "axes", phase: Phase::Search, record: narrow::record_axes },
+    Stage { name: "levels", phase: Phase::Concave, record: concave::record_triangle_contacts },
+    Stage { name: "manifolds", phase: Phase::Contacts, record: narrow::record_manifolds },
+    Stage { name: "levels", phase: Phase::Contacts, record: concave::record_manifolds },
+    Stage { name: "continuous", phase: Phase::Contacts, record: continuous::record_order },
+    Stage { name: "wake", phase: Phase::Contacts, record: wake::record_for_contacts },
+    Stage { name: "transforms", phase: Phase::Contacts, record: transforms::record_previous_poses },
+    Stage { name: "color", phase: Phase::Contacts, record: color::record },
+    Stage { name: "particles", phase: Phase::Contacts, record: particles::record_births },
+    Stage { name: "solve", phase: Phase::Contacts, record: solve_with_particles },
+    Stage { name: "particles", phase: Phase::Contacts, record: particles::record_deaths },
+    Stage { name: "continuous", phase: Phase::Contacts, record: continuous::record },
+    Stage { name: "islands", phase: Phase::Contacts, record: islands::record },
+    Stage { name: "events", phase: Phase::Contacts, record: events::record },
+    Stage { name: "finish", phase: Phase::Contacts, record: finish::record },
+    Stage { name: "exchange", phase: Phase::Contacts, record: exchange::record_observations },
 ];
 
 /// What a skipped tick runs in place of the rest of [`STEP`], to leave a state that the next tick can start from. Each
 /// of these stands in for its phase, and so runs only if that phase was left out.
 const SKIP: &[Stage] = &[
-    Stage { name: "overflow", phase: PHASE_SEARCH, record: overflow::record_shrink },
-    Stage { name: "pairs", phase: PHASE_SEARCH, record: pairs::record_update },
-    Stage { name: "fields", phase: PHASE_CONTACTS, record: fields::record_undo },
-    Stage { name: "overflow", phase: PHASE_CONTACTS, record: overflow::record_pairs },
-    Stage { name: "wake", phase: PHASE_CONTACTS, record: wake::record_for_contacts },
-    Stage { name: "transforms", phase: PHASE_CONTACTS, record: transforms::record_previous_poses },
-    Stage { name: "particles", phase: PHASE_CONTACTS, record: particles::record_births },
-    Stage { name: "particles", phase: PHASE_CONTACTS, record: particles::record_deaths },
-    Stage { name: "overflow", phase: PHASE_CONTACTS, record: overflow::record_bodies },
+    Stage { name: "overflow", phase: Phase::Search, record: overflow::record_shrink },
+    Stage { name: "pairs", phase: Phase::Search, record: pairs::record_update },
+    Stage { name: "fields", phase: Phase::Contacts, record: fields::record_undo },
+    Stage { name: "overflow", phase: Phase::Contacts, record: overflow::record_pairs },
+    Stage { name: "wake", phase: Phase::Contacts, record: wake::record_for_contacts },
+    Stage { name: "transforms", phase: Phase::Contacts, record: transforms::record_previous_poses },
+    Stage { name: "particles", phase: Phase::Contacts, record: particles::record_births },
+    Stage { name: "particles", phase: Phase::Contacts, record: particles::record_deaths },
+    Stage { name: "overflow", phase: Phase::Contacts, record: overflow::record_bodies },
     // The solver would have zeroed the loads, and the inertia of each body that has become static.
-    Stage { name: "overflow", phase: PHASE_CONTACTS, record: |recorder, _, _| control::clear_columns(recorder) },
-    Stage { name: "finish", phase: PHASE_CONTACTS, record: finish::record_hash },
-    Stage { name: "exchange", phase: PHASE_CONTACTS, record: exchange::record_observations },
+    Stage { name: "overflow", phase: Phase::Contacts, record: |recorder, _, _| control::clear_columns(recorder) },
+    Stage { name: "finish", phase: Phase::Contacts, record: finish::record_hash },
+    Stage { name: "exchange", phase: Phase::Contacts, record: exchange::record_observations },
 ];
 
 /// Frees the room of the pairs that end in the tick. It opens a phase for which the device has refused more room.
-const RECLAIM: Stage = Stage { name: "overflow", phase: PHASE_SEARCH, record: overflow::record_reclaim };
+const RECLAIM: Stage = Stage { name: "overflow", phase: Phase::Search, record: overflow::record_reclaim };
 /// Makes the next tick due, or stalls if the report does not fit.
-const END: Stage = Stage { name: "finish", phase: PHASE_REPORT, record: control::end };
+const END: Stage = Stage { name: "finish", phase: Phase::Report, record: control::end };
 
 /// The stages of one attempt at a tick, from the phase that it starts at.
 fn stages_of(inputs: &TickInputs) -> Vec<&'static Stage> {
-    let first_phase = inputs.params.phase;
-    let first_skipped = inputs.skipped_at.map_or(PHASE_REPORT, overflow::SkipPoint::phase);
+    let first_phase = inputs.params.phase.get();
+    let first_skipped = inputs.skipped_at.map_or(Phase::Report, overflow::SkipPoint::phase);
     let mut stages = Vec::new();
     if inputs.reclaims_in == Some(first_phase) && first_phase < first_skipped {
         stages.push(&RECLAIM);

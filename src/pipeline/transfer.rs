@@ -8,7 +8,7 @@ use crate::base::error::Result;
 use crate::base::id::ParticlesId;
 use crate::gpu::{Column, OldBuffers, Recorder, TableId, WaitMode};
 use crate::particles::Set;
-use crate::schema::{self, Counters, Tick, column};
+use crate::schema::{self, Counter, Counters, Tick, column};
 use crate::stages::particles;
 
 /// A set's status begins with the arguments of an indirect draw: this many vertices for each particle, then the count.
@@ -125,15 +125,15 @@ impl Pipeline {
     pub fn finish_restore(&mut self, mut counters: Counters) -> Result<()> {
         // The first ticks are sized as if a report had said that every entry of the active lists was kept.
         for (kept, listed) in [
-            (schema::KEPT_BODIES, schema::LISTED_BODIES),
-            (schema::KEPT_SHAPES, schema::LISTED_SHAPES),
-            (schema::KEPT_PAIRS, schema::PAIRS),
+            (Counter::KeptBodies, Counter::ListedBodies),
+            (Counter::KeptShapes, Counter::ListedShapes),
+            (Counter::KeptPairs, Counter::Pairs),
         ] {
-            counters.0[kept as usize] = counters[listed];
+            counters[kept] = counters[listed];
         }
         self.report_sizer.observe(SectionLengths {
-            bodies: counters[schema::LISTED_BODIES],
-            joints: counters[schema::LISTED_JOINTS],
+            bodies: counters[Counter::ListedBodies],
+            joints: counters[Counter::ListedJoints],
             ..SectionLengths::default()
         });
         self.finished = FinishedTicks::starting_at(self.finished.tick(), counters);

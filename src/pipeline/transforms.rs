@@ -46,13 +46,13 @@ impl Pipeline {
             epoch: self.queue.epoch(),
             slots,
             known_slots: columns.contents_len(column::BODIES),
-            known_trails: columns.contents_len(column::PREVIOUS_POSES),
+            known_previous_poses: columns.contents_len(column::PREVIOUS_POSES),
             first_word: output.first_word,
             stride: output.stride_words,
             is_matrix: output.is_matrix.into(),
             world: output.world.unwrap_or(0),
             worlds: if output.world.is_some() { model.config().worlds } else { 1 },
-            handovers: reassigned_slots.len() as u32,
+            reassigned_slots: reassigned_slots.len() as u32,
         };
         let blend = self.gpu.upload("blend", &[blend], wgpu::BufferUsages::UNIFORM)?;
         let reassigned_slots = self.gpu.upload("handovers", &reassigned_slots, wgpu::BufferUsages::STORAGE)?;

@@ -11,7 +11,7 @@ use super::shadows::SHADOW_SIZE;
 use crate::base::check;
 use crate::base::error::Result;
 use crate::model::{BodyType, MirrorStatus, Model};
-use crate::schema::{Camera, Viewpoint};
+use crate::schema::{Camera, LayerFlags, Viewpoint};
 
 /// The vertical field of view, in radians.
 const FIELD_OF_VIEW: f32 = 0.6;
@@ -80,10 +80,10 @@ pub fn uniform(view: &View, model: &Model, alpha: f32) -> Result<Camera> {
         haze_distance: HAZE_DISTANCE * distance,
         sky: [View::SKY.r, View::SKY.g, View::SKY.b, View::SKY.a].map(|channel| channel as f32),
         shadow_texel: 2.0 * shadow_radius / SHADOW_SIZE as f32,
-        layers: view.layers_in(model).0,
+        layers: LayerFlags::from_bits_retain(view.layers_in(model).0),
         world: model.check_world(view.shown_world())?,
         worlds: model.config().worlds,
-        tint: view.shown_tint() as u32,
+        tint: view.shown_tint().kind().into(),
         cuts_walls: u32::from(view.cuts_walls && !is_planar),
         force_scale: check::not_negative("force_scale", view.force_scale)?,
         dt: params.dt,

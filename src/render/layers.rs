@@ -2,7 +2,7 @@
 
 use std::ops::BitOr;
 
-use crate::schema;
+use crate::schema::{LayerFlags, TintKind};
 
 /// A set of things to draw, joined with `|`. The default is solids and particles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -12,23 +12,23 @@ impl Layers {
     /// Nothing.
     pub const NONE: Self = Self(0);
     /// Shapes other than sensors, lit and with shadows.
-    pub const SOLIDS: Self = Self(schema::LAYER_SOLIDS);
+    pub const SOLIDS: Self = Self(LayerFlags::SOLIDS.bits());
     /// Particles as balls, and cloth and soft bodies as surfaces, all lit and with shadows.
-    pub const PARTICLES: Self = Self(schema::LAYER_PARTICLES);
+    pub const PARTICLES: Self = Self(LayerFlags::PARTICLES.bits());
     /// The edges of shapes. Those of sensors are magenta.
-    pub const SHAPES: Self = Self(schema::LAYER_SHAPES);
+    pub const SHAPES: Self = Self(LayerFlags::SHAPES.bits());
     /// The broad phase's boxes.
-    pub const BOXES: Self = Self(schema::LAYER_BOXES);
+    pub const BOXES: Self = Self(LayerFlags::BOXES.bits());
     /// Points and normals: green if new in the last tick, blue if they persist, and white if they are speculative.
-    pub const CONTACTS: Self = Self(schema::LAYER_CONTACTS);
+    pub const CONTACTS: Self = Self(LayerFlags::CONTACTS.bits());
     /// The force at each point, in yellow.
-    pub const CONTACT_FORCES: Self = Self(schema::LAYER_CONTACT_FORCES);
+    pub const CONTACT_FORCES: Self = Self(LayerFlags::CONTACT_FORCES.bits());
     /// Joints and their frames, in cyan.
-    pub const JOINTS: Self = Self(schema::LAYER_JOINTS);
+    pub const JOINTS: Self = Self(LayerFlags::JOINTS.bits());
     /// The force of each joint on its second body, in orange.
-    pub const JOINT_FORCES: Self = Self(schema::LAYER_JOINT_FORCES);
+    pub const JOINT_FORCES: Self = Self(LayerFlags::JOINT_FORCES.bits());
     /// Each dynamic body's axes in red, green and blue, from its centre of mass.
-    pub const CENTERS: Self = Self(schema::LAYER_CENTERS);
+    pub const CENTERS: Self = Self(LayerFlags::CENTERS.bits());
 
     /// Each layer, with its name in a scene file.
     pub fn named() -> impl Iterator<Item = (&'static str, Self)> {
@@ -78,13 +78,13 @@ impl BitOr for Layers {
 pub enum Tint {
     /// Only which body it is.
     #[default]
-    Body = schema::TINT_BODY as isize,
+    Body = TintKind::Body as isize,
     /// Orange is awake, and blue asleep.
-    Sleep = schema::TINT_SLEEP as isize,
+    Sleep = TintKind::Sleep as isize,
     /// Bodies of one island have one hue.
-    Island = schema::TINT_ISLAND as isize,
+    Island = TintKind::Island as isize,
     /// The lowest solver colour of its contacts. It is white with none, and black if one found no colour.
-    SolverColor = schema::TINT_COLOR as isize,
+    SolverColor = TintKind::Color as isize,
 }
 
 impl Tint {
@@ -96,9 +96,10 @@ impl Tint {
 
     /// Whether a compute pass has to work out each body's colour before the frame is drawn.
     pub(super) fn is_computed(self) -> bool {
-        match self {
-            Self::Body | Self::Sleep => false,
-            Self::Island | Self::SolverColor => true,
-        }
+        self.kind().needs_constraint_graph()
+    }
+
+    pub(super) fn kind(self) -> TintKind {
+        TintKind::from_code(self as u32)
     }
 }

@@ -6,7 +6,6 @@ use std::f32::consts::{PI, TAU};
 
 use glam::Vec3;
 
-use crate::schema::SHAPE_CAPSULE;
 use crate::shape::{CookedShape, Polytope};
 
 /// The divisions of a rounded surface, from pole to pole and around its axis.
@@ -69,7 +68,7 @@ pub fn triangles(cooked: &CookedShape) -> Vec<Vertex> {
         }
         return vertices;
     }
-    if cooked.kind <= SHAPE_CAPSULE {
+    if cooked.kind.is_round() {
         return rounded(&[-cooked.extent, cooked.extent], cooked.radius);
     }
     let core = cooked.hull.clone().unwrap_or_else(|| Polytope::cuboid(cooked.extent).into());

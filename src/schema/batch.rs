@@ -3,7 +3,7 @@
 use glam::{IVec3, Vec3};
 
 use super::Subject;
-use super::shared::{shared_constants, shared_kind, shared_structs};
+use super::shared::{Word, shared_constants, shared_kind, shared_structs};
 
 pub(super) const SUBJECT: Subject =
     Subject { file: "batch", structs: STRUCTS, constants: &[constants, ChannelKind::wgsl] };
@@ -43,7 +43,7 @@ shared_structs! { STRUCTS:
     /// One action or observation, which every world of a batch has.
     struct Channel {
         /// What the channel's numbers mean.
-        kind: u32, // typed: Word<ChannelKind>
+        kind: Word<ChannelKind>,
         /// The slot of the channel's body or joint in the first world.
         slot: u32,
         /// The index of the channel's first number among those of one world.

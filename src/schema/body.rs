@@ -27,7 +27,7 @@ shared_flags! {
         /// An edit has set the body's pose in this tick.
         TELEPORTED,
         /// The body's velocity leads to a target pose, and is cleared at the end of the tick.
-        AIMED,
+        HAS_TARGET,
         /// The body's state stopped being finite or left the world, so it stands still until its position is set.
         FROZEN = 5,
         /// The body's freezing has been reported.
@@ -71,7 +71,7 @@ shared_flags! {
         /// What can happen to a body in a tick that the host makes an event of.
         EVENTS = WOKE | SLEPT | KILLED | FROZE,
         /// What has been asked of the next tick that is simulated. A tick that is skipped leaves these set.
-        REQUESTS = AIMED | READY_TO_SLEEP | SLEEP_REQUESTED,
+        REQUESTS = HAS_TARGET | READY_TO_SLEEP | SLEEP_REQUESTED,
         /// The flags that the end of a tick clears.
         OF_ONE_TICK = EVENTS | REQUESTS | TELEPORTED | RELEASED,
     }
@@ -83,7 +83,7 @@ shared_structs! { STRUCTS:
         /// The cell of the body's origin.
         cell: IVec3,
         /// The body's type, options and state.
-        flags: u32, // typed: BodyFlags
+        flags: BodyFlags,
         /// The offset of the body's origin from its cell, in m.
         offset: Vec3,
         /// While the body sleeps, the slot of the body that its island is known by.
@@ -93,7 +93,7 @@ shared_structs! { STRUCTS:
         /// The vector from the origin to the centre of mass, in m and world axes.
         arm: Vec3,
         /// The time for which the body has been slower than its sleep threshold, in s.
-        rest: f32,
+        rest_time: f32,
     }
 
     /// How a body's centre of mass moves, in world axes.
@@ -105,12 +105,12 @@ shared_structs! { STRUCTS:
         angular: Vec3,
         .._angular,
         /// The displacement since the solver last started on the body, in m.
-        shift: Vec3,
+        delta_position: Vec3,
         /// The velocity that pushes the body out of overlaps, as three signed bytes under its `PseudoVelocityFlags`. The
         /// bytes are fractions of `Tick::push_speed`.
         pseudo_velocity: u32,
         /// The sum of the substeps' rotation vectors since the solver last started on the body, in rad.
-        turn: Vec3,
+        delta_angle: Vec3,
         /// The fastest that a squeezed body may go in this tick, in m/s. Only a positive value is in force.
         speed_limit: f32,
     }
@@ -191,7 +191,7 @@ shared_structs! { STRUCTS:
         /// The body's slot.
         body: u32,
         /// The body's flags, before those of one tick are cleared.
-        flags: u32, // typed: BodyFlags
+        flags: BodyFlags,
         /// The cell of the body's origin.
         cell: IVec3 as Array<i32, 3>,
         /// The offset of the body's origin from its cell, in m.

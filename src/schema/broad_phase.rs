@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use super::shared::{shared_constants, shared_flags, shared_structs};
-use super::{ShapeFlags, Subject, WORLD_BITS};
+use super::shared::{Word, shared_constants, shared_flags, shared_structs};
+use super::{ShapeFlags, ShapeKind, Subject, WORLD_BITS};
 
 pub(super) const SUBJECT: Subject =
     Subject { file: "shape", structs: STRUCTS, constants: &[constants, ProxyFlags::wgsl, NodeFlags::wgsl] };
@@ -29,7 +29,7 @@ shared_flags! {
         /// The shape is in the active list, which holds the shapes that the tick works on.
         LISTED,
         /// The proxy has a leaf in the tree, which a slot keeps for good.
-        PLANTED,
+        HAS_LEAF,
         /// The fat box changed in this tick.
         MOVED,
         /// The shape was uploaded in this tick, so its manifolds are out of date.
@@ -80,7 +80,7 @@ shared_structs! { STRUCTS:
         /// The upper corner of the fat box in this tick.
         upper: Vec3,
         /// The proxy's state.
-        flags: u32, // typed: ProxyFlags
+        flags: ProxyFlags,
         /// The lower corner of the fat box in the tick before.
         old_lower: Vec3,
         /// The index of the proxy's leaf in the tree.
@@ -88,7 +88,7 @@ shared_structs! { STRUCTS:
         /// The upper corner of the fat box in the tick before.
         old_upper: Vec3,
         /// A copy of `Shape::kind`.
-        kind: u32, // typed: Word<ShapeKind>
+        kind: Word<ShapeKind>,
         /// A copy of `Shape::category`.
         category: u32,
         /// A copy of `Shape::mask`.

@@ -6,7 +6,7 @@ use super::Subject;
 use super::shared::{shared_constants, shared_flags, shared_structs};
 
 pub(super) const SUBJECT: Subject =
-    Subject { file: "level", structs: STRUCTS, constants: &[constants, ConcaveFlags::wgsl, TriangleFlags::wgsl] };
+    Subject { file: "concave", structs: STRUCTS, constants: &[constants, ConcaveFlags::wgsl, TriangleFlags::wgsl] };
 
 shared_constants! { constants:
     /// The triangles in a leaf of a concave shape's tree.
@@ -37,7 +37,7 @@ shared_flags! {
 
 shared_structs! { STRUCTS:
     /// A subtree of a concave shape that a pair can reach, with the chain of triangle contacts that were found in it.
-    struct Part {
+    struct SubtreeTask {
         /// The pair's index in the tick's list of kept pairs.
         pair: u32,
         /// The subtree's first leaf, or `NONE` if the pair reaches no subtree.
@@ -73,7 +73,7 @@ shared_structs! { STRUCTS:
     /// A convex shape's contact with one triangle, or with several that have been merged.
     struct TriangleContact {
         /// The contact's normal and points.
-        imprint: ContactPatch,
+        contact_patch: ContactPatch,
         /// The pair's index in the tick's list of kept pairs.
         pair: u32,
         /// The triangle's index in the shape's tree. Once the contact has its points, this is the number that users know
@@ -84,7 +84,7 @@ shared_structs! { STRUCTS:
         /// The index of the triangle contact that this one is to be merged into.
         seed: u32,
         /// The cosine between this contact's normal and its seed's, less a penalty if their materials differ.
-        likeness: f32,
+        similarity: f32,
         .._end,
     }
 }

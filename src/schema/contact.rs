@@ -59,7 +59,7 @@ shared_flags! {
         /// Body a has the pair's second shape.
         FLIPPED,
         /// One of the shapes has its contacts streamed.
-        WATCHED,
+        STREAMED,
         /// Only one of the bodies is dynamic, and it is at risk of tunnelling through the other.
         MAY_TUNNEL,
         /// The shapes have an overlap that no load has made, because they were put into each other.
@@ -158,11 +158,11 @@ shared_structs! { STRUCTS:
         /// The number of the concave shape's deepest triangle, or `NONE`.
         triangle: u32,
         /// The low bits of the number of the manifold's first tick, which only drawing reads.
-        born: u32,
+        first_tick: u32,
     }
 
     /// What the solver reads of a manifold. A row is in world axes, and stays fixed through a tick.
-    struct Row {
+    struct ContactRow {
         /// The unit normal from body a to body b.
         normal: Vec3,
         /// The coefficient of friction.
@@ -196,7 +196,7 @@ shared_structs! { STRUCTS:
     }
 
     /// The part of a row that only a world with restitution, rolling resistance, conveyors or streamed contacts has.
-    struct Extras {
+    struct ContactExtras {
         /// The angular impulse of rolling resistance about each tangent in one substep, in N m s.
         rolling: [f32; 2],
         /// The impulse of friction along each tangent, summed over the tick, in N s.

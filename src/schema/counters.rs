@@ -6,7 +6,7 @@
 use std::ops::{Index, IndexMut};
 
 use super::shared::{constant_wgsl, shared_constants, upper_snake_case};
-use super::{JOINT_BUCKETS, Subject, TRIANGLE_CLASSES, UNCOLORED};
+use super::{JOINT_BUCKETS, Phase, Subject, TRIANGLE_CLASSES, UNCOLORED};
 use crate::gpu::Size;
 
 pub(super) const SUBJECT: Subject = Subject { file: "tick", structs: &[], constants: &[constants, indices] };
@@ -98,7 +98,7 @@ counters! {
         /// The CCD candidates.
         SweptShapes,
         /// The subtree tasks.
-        AllParts,
+        SubtreeTasks,
         /// The body slots if an island has to wake, and otherwise zero.
         AllBodies,
         /// The shape slots if an island has to wake, and otherwise zero.
@@ -146,7 +146,7 @@ counters! {
         /// The manifolds whose shapes are within the slop of each other.
         Touching,
         /// The subtree tasks beyond each queued pair's first.
-        FurtherParts,
+        ExtraSubtreeTasks,
         /// One if something fast is to strike something later in the tick.
         HasFastImpacts,
         /// One if an island has to wake.
@@ -287,6 +287,11 @@ impl Counter {
 pub struct Counters(pub [u32; COUNTER_COUNT as usize]);
 
 impl Counters {
+    /// The point at which the due tick has to be taken up.
+    pub fn due_phase(&self) -> Phase {
+        Phase::from_code(self[Counter::DuePhase])
+    }
+
     /// The hash of a tick that took one.
     pub fn hash(&self) -> u64 {
         let sum = |word| u64::from(self[Counter::BodyDigest(word)].wrapping_add(self[Counter::ParticleDigest(word)]));

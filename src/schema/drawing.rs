@@ -3,7 +3,7 @@
 use glam::{DVec3, IVec3, Vec3};
 
 use super::Subject;
-use super::shared::{Matrix, shared_flags, shared_kind, shared_structs};
+use super::shared::{Matrix, Word, shared_flags, shared_kind, shared_structs};
 use crate::base::error::Result;
 use crate::base::math::Cells;
 
@@ -54,7 +54,7 @@ shared_kind! {
 
 shared_structs! { STRUCTS:
     /// Where a body was when the solver last started on it. A frame is blended from this pose to the current one.
-    struct Trail {
+    struct PreviousPose {
         /// The cell of the body's origin.
         cell: IVec3,
         /// One more than the serial of the tick that stored the pose.
@@ -92,7 +92,7 @@ shared_structs! { STRUCTS:
         /// The number of bodies that the GPU has room for.
         known_slots: u32,
         /// The number of previous poses that the GPU has room for.
-        known_trails: u32,
+        known_previous_poses: u32,
         /// The word of the output at which the first transform starts.
         first_word: u32,
         /// The distance from one transform to the next, in words.
@@ -104,7 +104,7 @@ shared_structs! { STRUCTS:
         /// The number of worlds in the batch.
         worlds: u32,
         /// The length of the list of slots that gain or lose a body.
-        handovers: u32,
+        reassigned_slots: u32,
     }
 
     /// The debug renderer's parameters for a frame. Positions count from the point that the camera looks at.
@@ -128,9 +128,9 @@ shared_structs! { STRUCTS:
         /// The width of a texel of the shadow map, in m.
         shadow_texel: f32,
         /// What to draw.
-        layers: u32, // typed: LayerFlags
+        layers: LayerFlags,
         /// What the colours of dynamic bodies tell.
-        tint: u32, // typed: Word<TintKind>
+        tint: Word<TintKind>,
         /// One if static walls between the camera and what it looks at are left out.
         cuts_walls: u32,
         /// The length that a force is drawn with, in m/N.

@@ -31,7 +31,7 @@ shared_structs! { STRUCTS:
         /// The slot of the pair's second shape.
         b: u32,
         /// What has changed.
-        event_queue: u32, // typed: TouchFlags
+        flags: TouchFlags,
     }
 
     /// An impact of two shapes.
@@ -62,7 +62,7 @@ shared_structs! { STRUCTS:
         /// How many hits are still to be taken from those whose keys match the chosen bytes.
         wanted: u32,
         /// How many of the matching keys have each value in their next byte.
-        tally: [Atomic; 256],
+        histogram: [Atomic; 256],
     }
 
     /// A streamed contact, in world axes. Its forces act on shape b, and are means over the tick.

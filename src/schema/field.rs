@@ -3,7 +3,7 @@
 use glam::{IVec3, Vec3};
 
 use super::Subject;
-use super::shared::{shared_flags, shared_kind, shared_structs};
+use super::shared::{Word, shared_flags, shared_kind, shared_structs};
 
 pub(super) const SUBJECT: Subject =
     Subject { file: "gameplay", structs: STRUCTS, constants: &[FieldKind::wgsl, FieldFlags::wgsl] };
@@ -42,11 +42,11 @@ shared_structs! { STRUCTS:
         /// The cell of the region's centre.
         cell: IVec3,
         /// What the field does.
-        kind: u32, // typed: Word<FieldKind>
+        kind: Word<FieldKind>,
         /// The offset of the region's centre from its cell, in m.
         offset: Vec3,
         /// The field's options and state.
-        flags: u32, // typed: FieldFlags
+        flags: FieldFlags,
         /// The rotation from the box's frame to world axes.
         rotation: [f32; 4],
         /// Half the size of the box, in m.

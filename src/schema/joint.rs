@@ -5,7 +5,7 @@
 
 use glam::{IVec3, Vec3};
 
-use super::shared::{Matrix, shared_constants, shared_flags, shared_kind, shared_structs};
+use super::shared::{Matrix, Word, shared_constants, shared_flags, shared_kind, shared_structs};
 use super::{Subject, UNCOLORED};
 
 pub(super) const SUBJECT: Subject = Subject {
@@ -92,9 +92,9 @@ shared_structs! { STRUCTS:
         /// The slot of body b.
         body_b: u32,
         /// What the joint constrains.
-        kind: u32, // typed: Word<JointKind>
+        kind: Word<JointKind>,
         /// The joint's bucket: its colour, plus `GEAR_BUCKETS` for a gear.
-        lane: u32,
+        bucket: u32,
         /// The angular frequency of the spring that softens the equality rows, in rad/s, or 0 if they are rigid.
         frequency: f32,
         /// The damping ratio of that spring.
@@ -112,7 +112,7 @@ shared_structs! { STRUCTS:
         /// The cell of the fixed point that a pulley's rope runs over on its way to body a.
         cell_a: IVec3,
         /// How many of the joint's axes the solver has to look at.
-        joint_axes: u32,
+        axis_count: u32,
         /// The offset of the fixed point of body a from its cell, in m.
         offset_a: Vec3,
         /// One if the joint is reported in every tick that solves it.
@@ -132,7 +132,7 @@ shared_structs! { STRUCTS:
         /// The upper limit, in m or rad.
         upper: f32,
         /// What acts on the axis.
-        flags: u32, // typed: AxisFlags
+        flags: AxisFlags,
         /// The greatest force of the motor or servo, in N or N m.
         max_force: f32,
         /// The spring's angular frequency, in rad/s.
@@ -165,7 +165,7 @@ shared_structs! { STRUCTS:
         /// The accumulated impulses of the linear equality rows, in N s, apart from their reactions to the axes' impulses.
         linear: Vec3,
         /// Whether the joint exists and has broken.
-        flags: u32, // typed: JointFlags
+        flags: JointFlags,
         /// The accumulated impulses of the angular equality rows, in N m s, also apart from their reactions.
         angular: Vec3,
         /// A copy of `Joint::body_a`.
@@ -185,7 +185,7 @@ shared_structs! { STRUCTS:
         torque: Vec3,
         .._torque,
         /// The accumulated impulses of each axis's spring, drive, lower limit and upper limit, in N s or N m s.
-        holds: [[f32; 4]; JOINT_AXES as usize],
+        axis_impulses: [[f32; 4]; JOINT_AXES as usize],
         /// The integral of each servo's error over time, in m s or rad s.
         integrals: [f32; JOINT_AXES as usize],
         /// One while the joint is in the active list, which holds the joints that the tick works on.
@@ -196,7 +196,7 @@ shared_structs! { STRUCTS:
     }
 
     /// What every kind of joint but a gear hands from one pass of the solver to the next.
-    struct Pull {
+    struct JointImpulses {
         /// The tick's working copy of `JointState::linear`, in N s.
         linear: Vec3,
         /// One if the joint is taking out a large error in this substep.
@@ -259,7 +259,7 @@ shared_structs! { STRUCTS:
         /// The mean torque on body b over the tick, in N m and world axes.
         torque: Vec3,
         /// `BROKEN` if the joint broke in this tick, and otherwise none.
-        flags: u32, // typed: JointFlags
+        flags: JointFlags,
         /// The first three coordinates, in m or rad.
         coordinates: Vec3,
         .._end,

@@ -33,7 +33,7 @@ shared_structs! { STRUCTS:
         /// The slot to write.
         slot: u32,
         /// What the write replaces.
-        flags: u32, // typed: JointWriteFlags
+        flags: JointWriteFlags,
         .._end,
     }
 

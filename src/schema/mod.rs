@@ -22,7 +22,6 @@ mod event;
 mod field;
 mod joint;
 mod joint_edit;
-mod legacy;
 pub mod library;
 mod particle;
 mod public;
@@ -49,12 +48,12 @@ pub use event::*;
 pub use field::*;
 pub use joint::*;
 pub use joint_edit::*;
-pub use legacy::*;
 pub use particle::*;
 pub use public::*;
 pub use ray::*;
 pub use scratch::*;
 pub use shape::*;
+pub use shared::Word;
 use shared::{Struct, constant_wgsl};
 pub use tick::*;
 
@@ -103,8 +102,6 @@ const FILES_WITH_HELPERS: &[&str] = &["body", "contact", "scratch", "shape"];
 /// The WGSL that every shader starts with: all the constants, and the functions that give the properties of kinds.
 pub fn prelude() -> String {
     let mut text = constant_wgsl("NONE", NONE);
-    text += &constant_wgsl("EDIT_FIRST_QUIET", EDIT_FIRST_QUIET);
-    text += &constant_wgsl("JOINT_ANCHORED", JOINT_ANCHORED);
     for subject in SUBJECTS {
         for constants in subject.constants {
             text += &constants();

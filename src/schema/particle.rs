@@ -63,7 +63,7 @@ shared_flags! {
         /// The iteration is the first of its step.
         BEGINS,
         /// The iteration ends its step, and another step follows in this substep.
-        GOES_ON,
+        CONTINUES,
     }
 }
 
@@ -73,7 +73,7 @@ shared_flags! {
         /// The edit sets the position.
         MOVED,
         /// The edit sets the velocity.
-        THROWN,
+        VELOCITY_SET,
         /// The edit removes the particle.
         REMOVED,
     }
@@ -81,7 +81,7 @@ shared_flags! {
 
 shared_kind! {
     /// How a dispatch brings a set's status up to date. Each also clears the sums of a soft body's volume.
-    enum StatusUpdate as TALLY {
+    enum StatusUpdate as STATUS_UPDATE {
         /// Adds the tick's new particles to the count, and clears the sensors' counts.
         Births,
         /// Sets the count to the number of particles that live.
@@ -116,7 +116,7 @@ shared_structs! { STRUCTS:
         /// The cell that the set's positions count from.
         cell: IVec3,
         /// How the set is solved.
-        flags: u32, // typed: SetFlags
+        flags: SetFlags,
         /// The velocity of the air, in m/s.
         wind: Vec3,
         /// Twice a particle's radius, in m.
@@ -124,7 +124,7 @@ shared_structs! { STRUCTS:
         /// The acceleration of gravity, in m/s².
         gravity: Vec3,
         /// What a fluid's smoothing kernel sums to over a lattice of particles at rest. It is a pure number.
-        lattice: f32,
+        rest_density: f32,
         /// The length of the step, in s.
         step: f32,
         /// The time from the start of the substep to the end of the step, in s.
@@ -158,7 +158,7 @@ shared_structs! { STRUCTS:
         /// The number of sensors that count the set's particles.
         sensors: u32,
         /// The number of new particles that the host uploaded for this tick.
-        given: u32,
+        uploaded: u32,
         /// The number of new particles in this tick: those that were uploaded and those that emitters give.
         spawned: u32,
         /// The number of `ParticleEdit`s in this tick.
@@ -168,7 +168,7 @@ shared_structs! { STRUCTS:
     }
 
     /// A particle's position while its set is solved.
-    struct Place {
+    struct ParticlePosition {
         /// Where the particle would be after this step if nothing corrected it, in m.
         position: Vec3,
         /// The multiplier of a fluid's density constraint. It is negative while the particle is in a dense spot that began
@@ -228,7 +228,7 @@ shared_structs! { STRUCTS:
         /// The new velocity, in m/s.
         velocity: Vec3,
         /// What the edit does.
-        flags: u32, // typed: ParticleEditFlags
+        flags: ParticleEditFlags,
     }
 
     /// How one particle of a fabric is tied to the others and to pins.
@@ -253,7 +253,7 @@ shared_structs! { STRUCTS:
     }
 
     /// A link from a fabric vertex to another, or a triangle that the vertex makes with two others.
-    struct Strand {
+    struct FabricLink {
         /// The vertex at the other end of a link, or the second corner of a triangle.
         other: u32,
         /// The third corner of a triangle.
@@ -275,7 +275,7 @@ shared_structs! { STRUCTS:
         /// The velocity of a pin that has no body, in m/s.
         velocity: Vec3,
         /// One while the pin holds its vertex.
-        holds: u32,
+        is_active: u32,
     }
 
     /// What particles have done to a body in a substep, in world axes.

@@ -28,7 +28,7 @@ shared_kind! {
     /// Which of a substep's two passes over the constraints a dispatch belongs to.
     enum SolverPass as PASS {
         /// The biased solve, before the bodies move, in which springs push overlaps and errors out.
-        Push,
+        Biased,
         /// The solve after the bodies have moved, which takes out the speed that the springs added.
         Relax,
     }
@@ -122,7 +122,7 @@ shared_structs! { STRUCTS:
         /// The body's `VoteFlags`.
         votes: Atomic,
         /// The number of the last tick in which the island that is known by this body had to wake, counted from 1.
-        alarm: u32 as Atomic,
+        wake_tick: u32 as Atomic,
         /// The complement of the bits of the fraction of the tick after which a fast body's manifolds are culled.
         first_impact: Atomic,
         /// The complement of the time of impact that the body is to be clamped to, packed with the obstacle's body.
@@ -167,7 +167,7 @@ shared_structs! { STRUCTS:
     /// A search of the tree that ran out of budget, and that a wider dispatch finishes.
     struct WideQuery {
         /// The slot of the shape, or the index of the ray, that the search is for.
-        shape: u32,
+        item: u32,
         /// The first leaf that the search did not reach.
         first_leaf: u32,
     }

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use super::Subject;
-use super::shared::{shared_constants, shared_flags, shared_kind, shared_structs, table_wgsl};
+use super::shared::{Word, shared_constants, shared_flags, shared_kind, shared_structs, table_wgsl};
+use super::{ProxyFlags, Subject};
 
 pub(super) const SUBJECT: Subject =
     Subject { file: "shape", structs: STRUCTS, constants: &[constants, ShapeFlags::wgsl, ShapeKind::wgsl, tables] };
@@ -94,7 +94,7 @@ shared_flags! {
         /// The begins and ends of the shape's contacts are reported.
         EVENTS,
         /// The points and forces of the shape's contacts are streamed to the host.
-        WATCHED,
+        STREAMED,
     }
 }
 
@@ -112,11 +112,11 @@ shared_structs! { STRUCTS:
         /// The radius that the core is grown by, in m.
         radius: f32,
         /// The form of the core.
-        kind: u32, // typed: Word<ShapeKind>
+        kind: Word<ShapeKind>,
         /// The core's first record in the geometry pool.
-        hull: u32,
+        first_record: u32,
         /// The core's counts: of vertices in the low byte, of faces in the next, and of edges in the high two.
-        hull_size: u32,
+        record_counts: u32,
         /// The radius of a ball that fits inside the shape, in m.
         inner_radius: f32,
         /// The coefficient of friction.
@@ -126,7 +126,7 @@ shared_structs! { STRUCTS:
         /// The coefficient of rolling resistance.
         rolling_resistance: f32,
         /// The shape's options.
-        flags: u32, // typed: ShapeFlags
+        flags: ShapeFlags,
         /// The velocity of a conveyor's surface, in m/s and the body's frame.
         surface_velocity: Vec3,
         /// The closing speed above which an impact is reported as a hit, in m/s. It is `f32::MAX` for no hits.
@@ -141,7 +141,7 @@ shared_structs! { STRUCTS:
         /// slots of those bodies follow in the next records, in ascending order.
         ignored: u32,
         /// The centre of the ball that fits inside the shape, or a concave shape's origin, in m and the body's frame.
-        heart: Vec3,
+        inner_center: Vec3,
         /// The direction from which a one-way shape is solid, as signed bytes in the body's frame. Any other shape has 0.
         one_way: u32,
         /// The factors on a concave shape's own coordinates.
@@ -156,7 +156,7 @@ shared_structs! { STRUCTS:
         /// The slot to write.
         slot: u32,
         /// The flags to add to those of the slot's proxy.
-        flags: u32, // typed: ProxyFlags
+        flags: ProxyFlags,
         .._end,
     }
 

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use super::shared::{shared_kind, shared_structs};
-use super::{JOINT_BUCKETS, Subject};
+use super::shared::{Word, shared_kind, shared_structs};
+use super::{BodyFlags, JOINT_BUCKETS, Subject};
 
 pub(super) const SUBJECT: Subject = Subject { file: "tick", structs: STRUCTS, constants: &[Phase::wgsl] };
 
@@ -72,7 +72,7 @@ shared_structs! { STRUCTS:
         /// How many ticks came before this one, modulo 2³².
         number: u32,
         /// Where this attempt takes the tick up.
-        phase: u32, // typed: Word<Phase>
+        phase: Word<Phase>,
         /// A number that rises whenever ticks are attempted again, which cancels their earlier attempts.
         epoch: u32,
         /// The number of pairs that there is room for.
@@ -92,7 +92,7 @@ shared_structs! { STRUCTS:
         /// The nodes over the leaves from this one on are refitted, whether or not those moved.
         first_refitted: u32,
         /// The spacing of the grid that the leaves' sort keys are taken on, in m.
-        grain: f32,
+        key_cell_size: f32,
         /// The separation within which shapes begin to touch for events, in m.
         touch: f32,
         /// The speed under which a body with no threshold of its own may sleep, in m/s.
@@ -102,13 +102,13 @@ shared_structs! { STRUCTS:
         /// One if every island wakes in this tick.
         wake_all: u32,
         /// The flags that get a body reported even if it is hidden.
-        announced: u32, // typed: BodyFlags
+        announced: BodyFlags,
         /// How many of the strongest hits to keep, or 0 for all.
         strongest_hits: u32,
         /// The number of body slots.
         body_slots: u32,
         /// The number of subtree tasks that there is room for.
-        part_capacity: u32,
+        subtree_task_capacity: u32,
         /// The number of triangle contacts that there is room for.
         triangle_contact_capacity: u32,
         /// One if any shape is a sensor.

@@ -7,7 +7,7 @@ use glam::{DQuat, DVec3, Vec3};
 
 use super::{CookedShape, Polytope};
 use crate::base::math::Pose;
-use crate::schema::{SHAPE_BOX, SHAPE_CONCAVE, SHAPE_REVOLVED};
+use crate::schema::ShapeKind;
 
 const GJK_ROUNDS: usize = 64;
 const CAST_ROUNDS: usize = 64;
@@ -18,7 +18,7 @@ pub struct Convex {
     pub pose: Pose,
     pub extent: Vec3,
     pub radius: f32,
-    pub(super) kind: u32,
+    pub(super) kind: ShapeKind,
     pub(super) hull: Option<Arc<Polytope>>,
     /// Its number, if it is a level's triangle.
     triangle: Option<u32>,
@@ -63,7 +63,7 @@ impl Convex {
     }
 
     pub fn cuboid(pose: Pose, extent: Vec3) -> Self {
-        Self { pose, extent, radius: 0.0, kind: SHAPE_BOX, hull: None, triangle: None }
+        Self { pose, extent, radius: 0.0, kind: ShapeKind::Box, hull: None, triangle: None }
     }
 
     /// The corners are given from `origin`.
@@ -73,7 +73,7 @@ impl Convex {
             pose: Pose::new(origin + corners[0], glam::Quat::IDENTITY),
             extent: vertices[1].abs().max(vertices[2].abs()).as_vec3(),
             radius: 0.0,
-            kind: SHAPE_CONCAVE,
+            kind: ShapeKind::Concave,
             hull: Some(Arc::new(Polytope { vertices, faces: Vec::new(), edges: Vec::new() })),
             triangle: Some(number),
         }
@@ -92,7 +92,7 @@ impl Convex {
         let local = self.rotation().inverse() * direction;
         let furthest = |points: &[DVec3]| points.iter().copied().max_by(|a, b| a.dot(local).total_cmp(&b.dot(local)));
         let point = self.hull.as_deref().and_then(|hull| {
-            if self.kind != SHAPE_REVOLVED {
+            if self.kind != ShapeKind::Revolved {
                 return furthest(&hull.vertices);
             }
             let outward = local.with_y(0.0).normalize_or(DVec3::X);

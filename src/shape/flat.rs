@@ -11,7 +11,7 @@ use glam::{DMat3, DVec2, DVec3, Quat, Vec2, Vec3};
 use super::{ConcaveShape, CookedShape, Mass, Mesh, Polytope, hull};
 use crate::base::check;
 use crate::base::error::Result;
-use crate::schema::{SHAPE_BOX, SHAPE_HULL, SHAPE_ROUNDED_BOX};
+use crate::schema::ShapeKind;
 
 pub const MAX_CORNERS: usize = hull::MAX_VERTICES / 2;
 
@@ -56,12 +56,12 @@ pub fn capsule(a: Vec2, b: Vec2, radius: f32) -> CookedShape {
         return CookedShape { mass: mass_of(&[a], radius), ..CookedShape::round(center, center, radius) };
     }
     let core = Polytope::cuboid(Vec3::new(half + 1e-3 * radius, 1e-3 * radius, half + radius));
-    let plate = CookedShape::faceted(SHAPE_ROUNDED_BOX, center, &core, 0.999 * radius);
+    let plate = CookedShape::faceted(ShapeKind::RoundedBox, center, &core, 0.999 * radius);
     CookedShape { mass: mass_of(&[a, b], radius), rotation: Quat::from_rotation_z((b - a).to_angle()), ..plate }
 }
 
 pub fn rectangle(half: Vec2, rounding: f32) -> CookedShape {
-    let kind = if rounding > 0.0 { SHAPE_ROUNDED_BOX } else { SHAPE_BOX };
+    let kind = if rounding > 0.0 { ShapeKind::RoundedBox } else { ShapeKind::Box };
     let prism = CookedShape::faceted(kind, Vec3::ZERO, &Polytope::cuboid(half.extend(half.length())), rounding);
     let mass = mass_of(&[half, half.with_x(-half.x), -half, half.with_y(-half.y)], rounding);
     CookedShape { mass: Mass { center: DVec3::ZERO, ..mass }, ..prism }
@@ -75,7 +75,7 @@ pub fn polygon(corners: &[Vec2], rounding: f32) -> Result<CookedShape> {
     let (center, core) = hull::build(
         &outline.iter().flat_map(|corner| [corner.extend(depth), corner.extend(-depth)]).collect::<Vec<_>>(),
     )?;
-    let prism = CookedShape::faceted(SHAPE_HULL, center, &core, rounding);
+    let prism = CookedShape::faceted(ShapeKind::Hull, center, &core, rounding);
     Ok(CookedShape { mass: mass_of(&outline, rounding), hull: Some(Arc::new(core)), ..prism })
 }
 

@@ -7,9 +7,7 @@ use glam::{Quat, Vec3};
 use super::{ConcaveShape, HeightField, Mass, Mesh, Polytope, flat, hull, moments};
 use crate::base::check;
 use crate::base::error::Result;
-use crate::schema::{
-    SHAPE_BOX, SHAPE_CAPSULE, SHAPE_CONCAVE, SHAPE_HULL, SHAPE_REVOLVED, SHAPE_ROUNDED_BOX, SHAPE_SPHERE,
-};
+use crate::schema::ShapeKind;
 
 /// A convex solid or a level, which any number of shapes can share. It is cheap to clone and can be built on any
 /// thread. Sizes are checked by [`World::add_geometry`](crate::World::add_geometry).
@@ -164,7 +162,7 @@ impl Geometry {
             ),
             Solid::Cuboid { size } => {
                 size.to_array().into_iter().try_for_each(|edge| check::size("size", edge).map(drop))?;
-                let kind = if rounding > 0.0 { SHAPE_ROUNDED_BOX } else { SHAPE_BOX };
+                let kind = if rounding > 0.0 { ShapeKind::RoundedBox } else { ShapeKind::Box };
                 CookedShape::faceted(kind, Vec3::ZERO, &Polytope::cuboid(0.5 * *size), rounding)
             }
             Solid::Revolved { .. } | Solid::Concave(_) if rounding > 0.0 => {
@@ -177,7 +175,7 @@ impl Geometry {
                 CookedShape {
                     mass,
                     hull: Some(core.clone()),
-                    ..CookedShape::faceted(SHAPE_REVOLVED, Vec3::ZERO, &core, 0.0)
+                    ..CookedShape::faceted(ShapeKind::Revolved, Vec3::ZERO, &core, 0.0)
                 }
             }
             Solid::Concave(concave) => CookedShape::of_concave(concave.clone()),
@@ -192,7 +190,7 @@ impl Geometry {
                 check::local("the hull's centre", *center)?;
                 CookedShape {
                     hull: Some(polytope.clone()),
-                    ..CookedShape::faceted(SHAPE_HULL, *center, polytope, rounding)
+                    ..CookedShape::faceted(ShapeKind::Hull, *center, polytope, rounding)
                 }
             }
         })
@@ -202,7 +200,7 @@ impl Geometry {
 /// A geometry as the GPU sees it: a core about `center`, grown by `radius`.
 #[derive(Clone, Debug)]
 pub struct CookedShape {
-    pub kind: u32,
+    pub kind: ShapeKind,
     pub center: Vec3,
     pub rotation: Quat,
     pub extent: Vec3,
@@ -219,9 +217,9 @@ impl CookedShape {
         let half = 0.5 * a.distance(b);
         let (kind, rotation, half) = match (b - a).as_dvec3().try_normalize() {
             Some(axis) if half > 1e-5 * radius => {
-                (SHAPE_CAPSULE, glam::DQuat::from_rotation_arc(glam::DVec3::Y, axis).as_quat(), half)
+                (ShapeKind::Capsule, glam::DQuat::from_rotation_arc(glam::DVec3::Y, axis).as_quat(), half)
             }
-            _ => (SHAPE_SPHERE, Quat::IDENTITY, 0.0),
+            _ => (ShapeKind::Sphere, Quat::IDENTITY, 0.0),
         };
         let center = a.midpoint(b);
         let mass = moments::of_capsule(half.into(), radius.into()).placed(center, rotation);
@@ -243,7 +241,7 @@ impl CookedShape {
         let (lower, upper) = concave.bounds();
         let ball = Self::round(Vec3::ZERO, Vec3::ZERO, 0.0);
         Self {
-            kind: SHAPE_CONCAVE,
+            kind: ShapeKind::Concave,
             center: lower.midpoint(upper),
             extent: 0.5 * (upper - lower),
             concave: Some(concave),
@@ -251,7 +249,7 @@ impl CookedShape {
         }
     }
 
-    pub(super) fn faceted(kind: u32, center: Vec3, core: &Polytope, radius: f32) -> Self {
+    pub(super) fn faceted(kind: ShapeKind, center: Vec3, core: &Polytope, radius: f32) -> Self {
         let mass = moments::of_polytope(core, radius.into());
         Self {
             kind,

@@ -7,7 +7,7 @@
 use glam::{DMat3, DVec2, DVec3};
 
 use super::{Convex, Impact, Polytope};
-use crate::schema::{RAY_GRAZING_PARTS, RAY_ROUNDS, RAY_TANGENT_PARTS, SHAPE_REVOLVED, SHAPE_SPHERE};
+use crate::schema::{RAY_GRAZING_PARTS, RAY_ROUNDS, RAY_TANGENT_PARTS, ShapeKind};
 
 const GRAZING: f64 = 1.0 / RAY_GRAZING_PARTS as f64;
 const TANGENT: f64 = 1.0 / RAY_TANGENT_PARTS as f64;
@@ -84,8 +84,8 @@ impl SkinnedRay {
         let center = convex.pose.position - self.origin;
         let axes = DMat3::from_quat(convex.pose.rotation.as_dquat().normalize());
         let crossing = match convex.hull.as_deref() {
-            _ if convex.kind == SHAPE_SPHERE => self.to_sphere(center, convex.radius.into()),
-            Some(hull) if convex.kind == SHAPE_REVOLVED => self.to_revolved(hull, center, axes),
+            _ if convex.kind == ShapeKind::Sphere => self.to_sphere(center, convex.radius.into()),
+            Some(hull) if convex.kind == ShapeKind::Revolved => self.to_revolved(hull, center, axes),
             _ if convex.radius > 0.0 => self.to_curved(Span::whole(*self), |point| {
                 let gap = convex.gap_to(&Convex::point(self.origin), point);
                 (gap.distance, gap.normal.unwrap_or(-self.direction))

@@ -11,13 +11,13 @@
 use glam::{DVec3, Vec3};
 
 use super::polytope::{Edge, Face, Polytope};
-use crate::schema::{PoolRecord, SHAPE_CAPSULE, SHAPE_SPHERE, UNIT_TRIANGLE};
+use crate::schema::{PoolRecord, ShapeKind, UNIT_TRIANGLE};
 
 /// Where a core's records are.
 #[derive(Clone, Copy, Debug)]
 pub struct Core {
     pub first: u32,
-    /// As in `schema::Shape::hull_size`.
+    /// As in `schema::Shape::record_counts`.
     pub size: u32,
 }
 
@@ -35,10 +35,10 @@ impl Core {
     }
 
     /// The core among [`shared`] that a kind other than a hull scales.
-    pub fn shared(kind: u32) -> Self {
+    pub fn shared(kind: ShapeKind) -> Self {
         match kind {
-            SHAPE_SPHERE => Self { first: 0, size: packed_size(1, 0, 0) },
-            SHAPE_CAPSULE => Self { first: 0, size: packed_size(2, 0, 1) },
+            ShapeKind::Sphere => Self { first: 0, size: packed_size(1, 0, 0) },
+            ShapeKind::Capsule => Self { first: 0, size: packed_size(2, 0, 1) },
             _ => Self { first: 4, size: packed_size(8, 6, 12) },
         }
     }

@@ -3,7 +3,7 @@
 
 use super::{Needs, SizeEstimate, TickInputs, count_launches};
 use crate::gpu::{Kernel, Recorder, Size};
-use crate::schema::{ALL_PARTS, Part, QUEUE_CONCAVE, TRIANGLE_CLASSES, TRIANGLE_CONTACTS, TriangleContact, switch};
+use crate::schema::{Counter, TRIANGLE_CLASSES, TriangleContact, switch};
 
 const PARTS: Kernel = Kernel::new("concave/subtrees");
 const TRIANGLES: Kernel = Kernel::new("concave/triangles");
@@ -37,18 +37,20 @@ pub fn record_triangle_contacts(recorder: &mut Recorder<'_>, inputs: &TickInputs
         return;
     }
     count_launches(recorder);
-    recorder.run(PARTS, Size::Counted(QUEUE_CONCAVE));
+    recorder.run(PARTS, Counter::QueueConcave.indirect());
     recorder.run(CHECK, Size::Groups(1));
-    recorder.run(TRIANGLES, Size::Counted(ALL_PARTS));
+    recorder.run(TRIANGLES, Counter::SubtreeTasks.indirect());
     recorder.run(CHECK, Size::Groups(1));
-    recorder
-        .run(IMPRINT.switched(switch::CURVED, inputs.feature_counts.has_curves()), Size::Counted(TRIANGLE_CONTACTS));
-    recorder.run(CONDENSE, Size::Counted(ALL_PARTS));
-    recorder.run(COMBINE, Size::Counted(QUEUE_CONCAVE));
+    recorder.run(
+        IMPRINT.switched(switch::CURVED, inputs.feature_counts.has_curves()),
+        Counter::TriangleContacts.indirect(),
+    );
+    recorder.run(CONDENSE, Counter::SubtreeTasks.indirect());
+    recorder.run(COMBINE, Counter::QueueConcave.indirect());
 }
 
 pub fn record_manifolds(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
     if inputs.feature_counts.has_concave() {
-        recorder.run(MANIFOLDS, Size::Counted(QUEUE_CONCAVE));
+        recorder.run(MANIFOLDS, Counter::QueueConcave.indirect());
     }
 }

@@ -4,7 +4,7 @@
 use super::{Needs, SizeEstimate, TickInputs, count_launches};
 use crate::gpu::{Kernel, Recorder, Size};
 use crate::schema::tables::Table;
-use crate::schema::{ALL_FAST_PAIRS, CLAMPED_SHAPES, KEPT_SHAPES, SWEPT_SHAPES, switch};
+use crate::schema::{Counter, switch};
 
 const EARLIEST: Kernel = Kernel::new("continuous/earliest");
 const FORGO: Kernel = Kernel::new("continuous/cull");
@@ -21,21 +21,21 @@ pub fn needed(needs: &Needs) -> Vec<Kernel> {
 }
 
 pub fn record_order(recorder: &mut Recorder<'_>, _: &TickInputs, _: &SizeEstimate) {
-    recorder.run(EARLIEST, Size::Counted(ALL_FAST_PAIRS));
-    recorder.run(FORGO, Size::Counted(ALL_FAST_PAIRS));
+    recorder.run(EARLIEST, Counter::AllFastPairs.indirect());
+    recorder.run(FORGO, Counter::AllFastPairs.indirect());
 }
 
 pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
-    recorder.run(SELECT, estimate.size(recorder, KEPT_SHAPES, Table::Shapes, 1.0));
+    recorder.run(SELECT, estimate.size(recorder, Counter::KeptShapes, Table::Shapes, 1.0));
     count_launches(recorder);
     // Against dynamic, kinematic and static obstacles.
     let rounds = [inputs.feature_counts.has_bullets, inputs.feature_counts.has_kinematics, true];
     for (round, _) in (0..).zip(rounds).filter(|&(_, is_needed)| is_needed) {
         recorder.run_at(
             SWEEP.switched(switch::CONCAVE, inputs.feature_counts.may_have_concave()),
-            Size::Counted(SWEPT_SHAPES),
+            Counter::SweptShapes.indirect(),
             round,
         );
-        recorder.run_at(HALT, estimate.size(recorder, CLAMPED_SHAPES, Table::Shapes, 0.0), round);
+        recorder.run_at(HALT, estimate.size(recorder, Counter::ClampedShapes, Table::Shapes, 0.0), round);
     }
 }

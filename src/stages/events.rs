@@ -3,7 +3,7 @@
 
 use super::{Needs, SizeEstimate, TickInputs, count_launches};
 use crate::gpu::{Kernel, Launch, Recorder, Size};
-use crate::schema::{self, ALL_HITS, HITS};
+use crate::schema::Counter;
 
 const TOUCHES: Kernel = Kernel::new("events/touches");
 const FIND_HITS: Kernel = Kernel::new("events/hits");
@@ -39,14 +39,19 @@ pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeE
         return;
     }
     let is_ranked = inputs.params.strongest_hits > 0;
-    let (list, index) = if is_ranked { ("all_hits", ALL_HITS) } else { ("hits", HITS) };
-    recorder.run_bound(FIND_HITS, pairs, Launch { index, mode: 0 }, &[("found_hits", recorder.column(list))]);
+    let (list, index) = if is_ranked { ("all_hits", Counter::AllHits) } else { ("hits", Counter::Hits) };
+    recorder.run_bound(
+        FIND_HITS,
+        pairs,
+        Launch { index: index.index(), mode: 0 },
+        &[("found_hits", recorder.column(list))],
+    );
     if is_ranked {
         count_launches(recorder);
         for byte in 0..KEY_BYTES {
-            recorder.run_at(TALLY, Size::Counted(ALL_HITS), byte);
+            recorder.run_at(TALLY, Counter::AllHits.indirect(), byte);
             recorder.run_at(CHOOSE, Size::Groups(1), byte);
         }
-        recorder.run(KEEP, Size::Counted(ALL_HITS));
+        recorder.run(KEEP, Counter::AllHits.indirect());
     }
 }

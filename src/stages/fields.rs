@@ -2,6 +2,7 @@
 
 use super::{Needs, SizeEstimate, TickInputs};
 use crate::gpu::{Kernel, Launch, Recorder, Size};
+use crate::schema::Counter;
 
 const WAKE_REQUESTS: Kernel = Kernel::new("fields/wake_requests");
 const APPLY: Kernel = Kernel::new("fields/apply");
@@ -36,6 +37,6 @@ fn apply(recorder: &mut Recorder<'_>, inputs: &TickInputs, undoes: bool) {
     if let Some(fields) = &inputs.fields {
         let launch = Launch { index: 0, mode: undoes.into() };
         super::count_launches(recorder);
-        recorder.run_with(APPLY, Size::Counted(crate::schema::ALL_LISTED_BODIES), launch, &[("fields", fields)]);
+        recorder.run_with(APPLY, Counter::AllListedBodies.indirect(), launch, &[("fields", fields)]);
     }
 }

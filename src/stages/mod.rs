@@ -27,7 +27,7 @@ pub mod wake;
 use crate::gpu::{Buffer, Kernel, Recorder, Size, Tuning};
 use crate::model::FeatureCounts;
 use crate::schema::tables::Table;
-use crate::schema::{self, Counters, Tick};
+use crate::schema::{self, Counter, Counters, Tick};
 
 pub use features::{Follower, followers};
 
@@ -121,7 +121,7 @@ pub struct TickInputs {
     pub gravities: Option<Buffer>,
     pub upload_bytes: u64,
     /// The phase that starts by taking back the room of pairs that have ended, because the device has no more to give.
-    pub reclaims_in: Option<u32>,
+    pub reclaims_in: Option<schema::Phase>,
     /// What did not fit, if the rest of the tick is skipped from there on.
     pub skipped_at: Option<overflow::SkipPoint>,
 }
@@ -161,7 +161,7 @@ impl SizeEstimate {
     fn size(
         &self,
         recorder: &Recorder<'_>,
-        counter: u32,
+        counter: Counter,
         table: impl Into<crate::gpu::TableId>,
         per_shape: f32,
     ) -> Size {
@@ -173,31 +173,31 @@ impl SizeEstimate {
 
     /// Whether one workgroup will do for a list of manifolds. That can then go on by itself to work that has to follow,
     /// which saves a small world most of its dispatches. Should the guess be wrong, it takes four of the longest strides.
-    fn is_short(&self, recorder: &Recorder<'_>, counter: u32, per_shape: f32) -> bool {
+    fn is_short(&self, recorder: &Recorder<'_>, counter: Counter, per_shape: f32) -> bool {
         let capacity = recorder.columns.capacity(Table::Manifolds);
         self.guess(counter, per_shape) <= schema::GROUP_SIZE
             && capacity <= 4 * schema::GROUP_SIZE * longest_stride(recorder)
     }
 
-    fn guess(&self, counter: u32, per_shape: f32) -> u32 {
+    fn guess(&self, counter: Counter, per_shape: f32) -> u32 {
         let last = self.counters[counter];
         (last + last / 32).saturating_add((self.new_shapes as f32 * per_shape) as u32)
     }
 
     fn bodies(&self, recorder: &Recorder<'_>) -> Size {
-        Self { new_shapes: self.edited_bodies, ..*self }.size(recorder, schema::KEPT_BODIES, Table::Bodies, 1.0)
+        Self { new_shapes: self.edited_bodies, ..*self }.size(recorder, Counter::KeptBodies, Table::Bodies, 1.0)
     }
 
     fn joints(&self, recorder: &Recorder<'_>) -> Size {
-        Self { new_shapes: self.edited_joints, ..*self }.size(recorder, schema::KEPT_JOINTS, Table::Joints, 1.0)
+        Self { new_shapes: self.edited_joints, ..*self }.size(recorder, Counter::KeptJoints, Table::Joints, 1.0)
     }
 
     fn rows(&self, recorder: &Recorder<'_>) -> Size {
-        self.size(recorder, schema::CONSTRAINTS, Table::Manifolds, 1.0)
+        self.size(recorder, Counter::Constraints, Table::Manifolds, 1.0)
     }
 
     fn pairs(&self, recorder: &Recorder<'_>) -> Size {
-        self.size(recorder, schema::KEPT_PAIRS, Table::Pairs, 2.0)
+        self.size(recorder, Counter::KeptPairs, Table::Pairs, 2.0)
     }
 }
 

@@ -3,11 +3,7 @@
 
 use super::{Needs, SizeEstimate, TickInputs, count_launches};
 use crate::gpu::{Kernel, Recorder, Size};
-use crate::schema::{
-    QUEUE_BOXES, QUEUE_CLIP, QUEUE_CORES, QUEUE_LARGE_HULLS, QUEUE_ROUND, QUEUE_ROUND_CORES, QUEUE_SEGMENTS,
-    QUEUE_SIMPLE, QUEUE_SMALL_HULLS, SHAPE_BOX, SHAPE_CAPSULE, SHAPE_HULL, SHAPE_REVOLVED, SHAPE_ROUNDED_BOX,
-    SHAPE_SPHERE, switch,
-};
+use crate::schema::{Counter, QUEUE_SEGMENTS, ShapeKind, switch};
 
 use crate::model::FeatureCounts;
 
@@ -29,16 +25,18 @@ pub fn kernels() -> Vec<Kernel> {
 }
 
 /// Runs a kernel over its queue, in a world with one of the kinds of shape that can fill that.
-fn drain(recorder: &mut Recorder<'_>, inputs: &TickInputs, kernel: Kernel, queue: u32, kinds: &[u32]) {
+fn drain(recorder: &mut Recorder<'_>, inputs: &TickInputs, kernel: Kernel, queue: Counter, kinds: Kinds) {
     if inputs.feature_counts.has_any(kinds) {
-        recorder.run_at(kernel, Size::Counted(queue), queue);
+        recorder.run_at(kernel, queue.indirect(), queue.index());
     }
 }
 
-const ROUNDS: &[u32] = &[SHAPE_SPHERE, SHAPE_CAPSULE];
-const POLYTOPES: &[u32] = &[SHAPE_BOX, SHAPE_ROUNDED_BOX, SHAPE_HULL, SHAPE_REVOLVED];
-const GENERAL: &[u32] = &[SHAPE_CAPSULE, SHAPE_ROUNDED_BOX, SHAPE_HULL, SHAPE_REVOLVED];
-const LARGE: &[u32] = &[SHAPE_HULL, SHAPE_REVOLVED];
+type Kinds = fn(ShapeKind) -> bool;
+const SHARP_BOXES: Kinds = |kind| kind == ShapeKind::Box;
+const ROUNDS: Kinds = ShapeKind::is_round;
+const POLYTOPES: Kinds = ShapeKind::is_polytope;
+const GENERAL: Kinds = ShapeKind::needs_gjk;
+const LARGE: Kinds = ShapeKind::may_be_large;
 
 /// How many of the queues' lanes a world's shapes can fill.
 pub fn lanes(feature_counts: &FeatureCounts) -> u32 {
@@ -49,7 +47,7 @@ pub fn needed(Needs { feature_counts, .. }: &Needs) -> Vec<Kernel> {
     let [cores, small_hulls, large_hulls, clip] = [CORES, SMALL_HULLS, LARGE_HULLS, CLIP]
         .map(|kernel| kernel.switched(switch::CURVED, feature_counts.has_curves()));
     let by_kinds = [
-        (BOXES, &[SHAPE_BOX][..]),
+        (BOXES, SHARP_BOXES),
         (SIMPLE, ROUNDS),
         (cores, GENERAL),
         (small_hulls, GENERAL),
@@ -58,29 +56,29 @@ pub fn needed(Needs { feature_counts, .. }: &Needs) -> Vec<Kernel> {
         (ROUND, ROUNDS),
     ];
     let mut kernels = vec![CHECK, ALLOCATE];
-    kernels.extend(by_kinds.into_iter().filter(|(_, kinds)| feature_counts.has_any(kinds)).map(|(kernel, _)| kernel));
+    kernels.extend(by_kinds.into_iter().filter(|&(_, kinds)| feature_counts.has_any(kinds)).map(|(kernel, _)| kernel));
     kernels
 }
 
 pub fn record_axes(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
     count_launches(recorder);
-    drain(recorder, inputs, BOXES, QUEUE_BOXES, &[SHAPE_BOX]);
-    drain(recorder, inputs, SIMPLE, QUEUE_SIMPLE, ROUNDS);
+    drain(recorder, inputs, BOXES, Counter::QueueBoxes, SHARP_BOXES);
+    drain(recorder, inputs, SIMPLE, Counter::QueueSimple, ROUNDS);
     if inputs.feature_counts.has_any(GENERAL) {
         let [cores, small_hulls, large_hulls] = [CORES, SMALL_HULLS, LARGE_HULLS]
             .map(|kernel| kernel.switched(switch::CURVED, inputs.feature_counts.has_curves()));
-        drain(recorder, inputs, cores, QUEUE_CORES, GENERAL);
-        drain(recorder, inputs, cores, QUEUE_ROUND_CORES, ROUNDS);
+        drain(recorder, inputs, cores, Counter::QueueCores, GENERAL);
+        drain(recorder, inputs, cores, Counter::QueueRoundCores, ROUNDS);
         count_launches(recorder);
-        drain(recorder, inputs, small_hulls, QUEUE_SMALL_HULLS, GENERAL);
-        drain(recorder, inputs, large_hulls, QUEUE_LARGE_HULLS, LARGE);
+        drain(recorder, inputs, small_hulls, Counter::QueueSmallHulls, GENERAL);
+        drain(recorder, inputs, large_hulls, Counter::QueueLargeHulls, LARGE);
     }
 }
 
 pub fn record_manifolds(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
     recorder.run(CHECK, Size::Groups(1));
     let clip = CLIP.switched(switch::CURVED, inputs.feature_counts.has_curves());
-    for (kernel, queue, kinds) in [(clip, QUEUE_CLIP, POLYTOPES), (ROUND, QUEUE_ROUND, ROUNDS)] {
+    for (kernel, queue, kinds) in [(clip, Counter::QueueClip, POLYTOPES), (ROUND, Counter::QueueRound, ROUNDS)] {
         drain(recorder, inputs, ALLOCATE, queue, kinds);
         drain(recorder, inputs, kernel, queue, kinds);
     }

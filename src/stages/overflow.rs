@@ -7,7 +7,7 @@
 use super::{SizeEstimate, TickInputs, count_launches};
 use crate::gpu::{Kernel, Launch, Recorder, Size};
 use crate::schema::tables::Table;
-use crate::schema::{MOVED_SHAPES, PHASE_CONCAVE, PHASE_CONTACTS, PHASE_SEARCH};
+use crate::schema::{Counter, Phase};
 
 const RELEASE_OLD: Kernel = Kernel::new("overflow/release_old");
 const RELEASE_DEAD: Kernel = Kernel::new("overflow/release_dead");
@@ -31,16 +31,16 @@ pub enum SkipPoint {
 
 impl SkipPoint {
     /// None for a phase that needs no room of these kinds.
-    pub fn of_phase(phase: u32) -> Option<Self> {
+    pub fn of_phase(phase: Phase) -> Option<Self> {
         [Self::Pairs, Self::Triangles, Self::Manifolds].into_iter().find(|point| point.phase() == phase)
     }
 
     /// The first phase that does not run.
-    pub fn phase(self) -> u32 {
+    pub fn phase(self) -> Phase {
         match self {
-            Self::Pairs => PHASE_SEARCH,
-            Self::Triangles => PHASE_CONCAVE,
-            Self::Manifolds => PHASE_CONTACTS,
+            Self::Pairs => Phase::Search,
+            Self::Triangles => Phase::Concave,
+            Self::Manifolds => Phase::Contacts,
         }
     }
 }
@@ -53,7 +53,7 @@ fn all(recorder: &Recorder<'_>, table: Table) -> Size {
 /// Takes back the room of the pairs that end in this tick. Running it again finds none.
 pub fn record_reclaim(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
     let pairs = all(recorder, Table::Pairs);
-    if inputs.params.phase == PHASE_SEARCH {
+    if inputs.params.phase == Phase::Search {
         recorder.run(RELEASE_OLD, pairs);
         recorder.run(SET_ASIDE, pairs);
         recorder.run(PUT_BACK, pairs);
@@ -66,7 +66,7 @@ pub fn record_reclaim(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &Size
 /// Takes the place of the search for new pairs.
 pub fn record_shrink(recorder: &mut Recorder<'_>, _: &TickInputs, _: &SizeEstimate) {
     count_launches(recorder);
-    recorder.run(SHRINK, Size::Counted(MOVED_SHAPES));
+    recorder.run(SHRINK, Counter::MovedShapes.indirect());
 }
 
 /// Takes the place of the narrow phase and the events.

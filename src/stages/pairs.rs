@@ -2,7 +2,7 @@
 
 use super::{SizeEstimate, TickInputs, count_launches};
 use crate::gpu::{Kernel, Recorder, Size};
-use crate::schema::{MOVED_SHAPES, WIDE_QUERIES, WideQuery};
+use crate::schema::{Counter, WideQuery};
 
 const SEARCH: Kernel = Kernel::new("pairs/search");
 const SEARCH_WIDE: Kernel = Kernel::new("pairs/search_wide");
@@ -13,9 +13,9 @@ pub const KERNELS: &[Kernel] = &[SEARCH, SEARCH_WIDE, CHECK, TRIAGE, SETTLE];
 
 pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
     count_launches(recorder);
-    recorder.run(SEARCH, Size::Counted(MOVED_SHAPES));
+    recorder.run(SEARCH, Counter::MovedShapes.indirect());
     count_launches(recorder);
-    recorder.run(SEARCH_WIDE, Size::Counted(WIDE_QUERIES));
+    recorder.run(SEARCH_WIDE, Counter::WideQueries.indirect());
     recorder.run(CHECK, Size::Groups(1));
     record_update(recorder, inputs, estimate);
 }
@@ -23,5 +23,5 @@ pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeE
 /// Keeps, drops or queues each pair, once the new ones have been found.
 pub fn record_update(recorder: &mut Recorder<'_>, _: &TickInputs, estimate: &SizeEstimate) {
     recorder.run(TRIAGE, estimate.pairs(recorder));
-    recorder.run(SETTLE, Size::Counted(MOVED_SHAPES));
+    recorder.run(SETTLE, Counter::MovedShapes.indirect());
 }

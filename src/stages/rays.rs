@@ -2,7 +2,7 @@
 
 use super::{Needs, SizeEstimate, TickInputs, count_launches};
 use crate::gpu::{Kernel, Launch, Recorder, Size};
-use crate::schema::{LONG_RAYS, switch};
+use crate::schema::{Counter, switch};
 
 const CAST: Kernel = Kernel::new("rays/cast");
 const CAST_LONG: Kernel = Kernel::new("rays/cast_long");
@@ -26,7 +26,7 @@ pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate
         let buffers = [("rays", &batch.rays), ("ray_results", &batch.results), ("long_rays", &batch.long_rays)];
         recorder.run_with(cast, Size::Items(batch.count), Launch::default(), &buffers);
         count_launches(recorder);
-        recorder.run_with(cast_long, Size::Counted(LONG_RAYS), Launch::default(), &buffers);
+        recorder.run_with(cast_long, Counter::LongRays.indirect(), Launch::default(), &buffers);
         recorder.run(DONE, Size::Groups(1));
     }
 }

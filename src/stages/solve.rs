@@ -5,10 +5,7 @@ use super::{Needs, SizeEstimate, TickInputs};
 use crate::gpu::{Kernel, Launch, Recorder, Size, Tuning};
 use crate::model::FeatureCounts;
 use crate::schema::tables::Table;
-use crate::schema::{
-    self, COLOR_COUNT, COLOR_SIZES, GEAR_BUCKETS, JACOBI_BODIES, JOINT_BUCKETS, JOINT_SIZES, LAST_TURN, PASS_PUSH,
-    PASS_RELAX, UNCOLORED, switch,
-};
+use crate::schema::{COLOR_COUNT, Counter, GEAR_BUCKETS, JOINT_BUCKETS, LAST_TURN, SolverPass, UNCOLORED, switch};
 
 const START: Kernel = Kernel::new("solve/start");
 const PREPARE: Kernel = Kernel::new("solve/prepare");
@@ -196,10 +193,10 @@ pub fn record(
         if substep == 0 {
             sweep(recorder, inputs, estimate, warm_start, 0);
         }
-        sweep(recorder, inputs, estimate, iterate, PASS_PUSH);
+        sweep(recorder, inputs, estimate, iterate, SolverPass::Biased.code());
         recorder.run(ADVANCE, bodies);
         recorder.swap(crate::schema::column::DELTA_ROTATIONS);
-        sweep(recorder, inputs, estimate, iterate, PASS_RELAX);
+        sweep(recorder, inputs, estimate, iterate, SolverPass::Relax.code());
         if feature_counts.has_streams {
             recorder.run_at(SUM_FRICTION, rows, substep);
         }
@@ -227,7 +224,7 @@ pub fn record(
 fn lane_size(recorder: &Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate, lane: u32) -> Option<Size> {
     let estimate = SizeEstimate { new_shapes: estimate.edited_joints, ..*estimate };
     (inputs.feature_counts.joint_buckets[lane as usize] > 0)
-        .then(|| estimate.size(recorder, JOINT_SIZES + lane, Table::Joints, 1.0))
+        .then(|| estimate.size(recorder, Counter::JointSizes(lane), Table::Joints, 1.0))
 }
 
 /// One pass over every constraint. Those without a colour go first, so that the more exact have the last word.
@@ -242,7 +239,7 @@ fn sweep(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstima
         let size = if first < last {
             Size::Groups(1)
         } else {
-            estimate.size(recorder, COLOR_SIZES + first, Table::Manifolds, ROWS_PER_SHAPE)
+            estimate.size(recorder, Counter::ColorSizes(first), Table::Manifolds, ROWS_PER_SHAPE)
         };
         // A GPU's compiler might round two variants differently, so there no guess may choose between them. A software
         // driver does not, and is a fifth faster without the barrier.
@@ -252,10 +249,10 @@ fn sweep(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstima
     };
     let [jacobi, gauss_seidel] = SCHEDULES;
     run(recorder, jacobi, UNCOLORED, UNCOLORED);
-    recorder.run(MERGE, estimate.size(recorder, JACOBI_BODIES, Table::Bodies, 0.25));
+    recorder.run(MERGE, estimate.size(recorder, Counter::JacobiBodies, Table::Bodies, 0.25));
     let mut first = 0;
     for (color, next) in (0..COLOR_COUNT).zip(1..) {
-        let is_short = |color| estimate.is_short(recorder, COLOR_SIZES + color, ROWS_PER_SHAPE);
+        let is_short = |color| estimate.is_short(recorder, Counter::ColorSizes(color), ROWS_PER_SHAPE);
         let has_no_joints = lanes(next).all(|(_, lane)| inputs.feature_counts.joint_buckets[lane as usize] == 0);
         if !(next < COLOR_COUNT && has_no_joints && [color, next].into_iter().all(is_short)) {
             run(recorder, gauss_seidel, first, color);

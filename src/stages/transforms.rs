@@ -2,7 +2,6 @@
 
 use super::{Needs, SizeEstimate, TickInputs};
 use crate::gpu::{Buffer, Kernel, Launch, Recorder, Size};
-use crate::schema::Trail;
 
 const TRAILS: Kernel = Kernel::new("transforms/previous_poses");
 const WRITE: Kernel = Kernel::new("transforms/write");

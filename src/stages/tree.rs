@@ -3,7 +3,7 @@
 
 use super::{SizeEstimate, TickInputs};
 use crate::gpu::{Kernel, Recorder, Size};
-use crate::schema::{Counters, KEPT_SHAPES, LOWEST_LEAF, MOVED_SHAPES, Tick, VISIT_UNIT, VISITS};
+use crate::schema::{Counter, Counters, Tick, VISIT_UNIT};
 
 const LEAVES: Kernel = Kernel::new("tree/leaves");
 const KEYS: Kernel = Kernel::new("tree/keys");
@@ -13,7 +13,7 @@ pub const KERNELS: &[Kernel] = &[LEAVES, KEYS, RELINK, REFIT];
 
 pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
     let Tick { leaf_count, first_sorted, first_refitted, tree_height, .. } = inputs.params;
-    recorder.run(LEAVES, Size::Counted(MOVED_SHAPES));
+    recorder.run(LEAVES, Counter::MovedShapes.indirect());
 
     if let Some(sort) = &inputs.sort {
         let size = Size::Items(leaf_count - first_sorted);
@@ -31,7 +31,7 @@ pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeE
         recorder.run(RELINK, size);
     }
 
-    let changed = leaf_count.saturating_sub(estimate.counters[LOWEST_LEAF].min(first_refitted));
+    let changed = leaf_count.saturating_sub(estimate.counters[Counter::LowestLeaf].min(first_refitted));
     for level in (0..tree_height).step_by(2) {
         recorder.run_at(REFIT, Size::Items((changed.max(leaf_count / 1024) >> (2 * level + 4)) + 2), level);
     }
@@ -85,19 +85,19 @@ impl Sorter {
     }
 
     pub fn observe(&mut self, tick: u64, params: &Tick, counters: &Counters) {
-        let searches = f64::from(counters[MOVED_SHAPES]);
+        let searches = f64::from(counters[Counter::MovedShapes]);
         self.last_searches = searches;
         if tick < self.sorted_at {
             return;
         }
-        let visits = f64::from(counters[VISITS]) * f64::from(VISIT_UNIT);
+        let visits = f64::from(counters[Counter::Visits]) * f64::from(VISIT_UNIT);
         self.since_any.observe(searches, visits);
         self.since_full.observe(searches, visits);
         // A sort tick's figure is a leaf of the old order.
         if tick > self.sorted_at {
-            self.first_disturbed = self.first_disturbed.min(counters[LOWEST_LEAF]);
-            let refitted = params.leaf_count.saturating_sub(counters[LOWEST_LEAF]);
-            self.since_any.total += f64::from(refitted.saturating_sub(counters[KEPT_SHAPES]));
+            self.first_disturbed = self.first_disturbed.min(counters[Counter::LowestLeaf]);
+            let refitted = params.leaf_count.saturating_sub(counters[Counter::LowestLeaf]);
+            self.since_any.total += f64::from(refitted.saturating_sub(counters[Counter::KeptShapes]));
         }
     }
 

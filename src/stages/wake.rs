@@ -3,7 +3,7 @@
 
 use super::{Needs, SizeEstimate, TickInputs, count_launches};
 use crate::gpu::{Kernel, Launch, Recorder, Size};
-use crate::schema::{self, ALL_BODIES, ALL_DORMANT_PAIRS, ALL_KEPT_PAIRS, ALL_SHAPES, switch};
+use crate::schema::{Counter, switch};
 
 const TOUCH: Kernel = Kernel::new("wake/touch");
 const BODIES: Kernel = Kernel::new("wake/bodies");
@@ -27,7 +27,7 @@ pub fn needed(Needs { feature_counts, has_sleepers, .. }: &Needs) -> Vec<Kernel>
 }
 
 /// A column, and the counter that measures it.
-type List = (&'static str, u32);
+type List = (&'static str, Counter);
 
 pub fn record_for_edits(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
     let is_disturbed = inputs.uploads.has_edits()
@@ -35,15 +35,15 @@ pub fn record_for_edits(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &Si
         || inputs.exchange.as_ref().is_some_and(|exchange| exchange.may_wake());
     if inputs.has_sleepers() && (is_disturbed || inputs.params.wake_all == 1) {
         let stir = PAIRS.switched(switch::CONCAVE, inputs.feature_counts.has_concave());
-        wake(recorder, inputs, stir, ("listed_shapes", schema::LISTED_SHAPES), ("pairs", schema::PAIRS));
+        wake(recorder, inputs, stir, ("listed_shapes", Counter::ListedShapes), ("pairs", Counter::Pairs));
     }
 }
 
 pub fn record_for_contacts(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
     if inputs.params.may_sleep == 1 {
         count_launches(recorder);
-        recorder.run(TOUCH, Size::Counted(ALL_KEPT_PAIRS));
-        wake(recorder, inputs, PAIRS, ("kept_shapes", schema::KEPT_SHAPES), ("kept_pairs", schema::KEPT_PAIRS));
+        recorder.run(TOUCH, Counter::AllKeptPairs.indirect());
+        wake(recorder, inputs, PAIRS, ("kept_shapes", Counter::KeptShapes), ("kept_pairs", Counter::KeptPairs));
     }
 }
 
@@ -51,19 +51,19 @@ fn wake(recorder: &mut Recorder<'_>, inputs: &TickInputs, stir: Kernel, shapes: 
     // Of the two lists of pairs, one is idle.
     let spare = ("undisturbed_pairs", recorder.column(if pairs.0 == "pairs" { "kept_pairs" } else { "pairs" }));
     let [woken_shapes, woken_pairs] = [shapes.0, pairs.0].map(|name| recorder.column(name));
-    let into = |index| Launch { index, mode: 0 };
+    let into = |counter: Counter| Launch { index: counter.index(), mode: 0 };
     count_launches(recorder);
-    recorder.run(BODIES, Size::Counted(ALL_BODIES));
-    recorder.run_bound(SHAPES, Size::Counted(ALL_SHAPES), into(shapes.1), &[("woken_shapes", woken_shapes)]);
+    recorder.run(BODIES, Counter::AllBodies.indirect());
+    recorder.run_bound(SHAPES, Counter::AllShapes.indirect(), into(shapes.1), &[("woken_shapes", woken_shapes)]);
     recorder.run_bound(
         stir,
-        Size::Counted(ALL_DORMANT_PAIRS),
+        Counter::AllDormantPairs.indirect(),
         into(pairs.1),
         &[("woken_pairs", woken_pairs), spare.clone()],
     );
-    recorder.run_bound(PUT_BACK, Size::Counted(ALL_DORMANT_PAIRS), Launch::default(), &[spare]);
+    recorder.run_bound(PUT_BACK, Counter::AllDormantPairs.indirect(), Launch::default(), &[spare]);
     if inputs.feature_counts.has_joints() {
-        recorder.run(JOINTS, Size::Counted(schema::ALL_JOINTS));
+        recorder.run(JOINTS, Counter::AllJoints.indirect());
     }
     recorder.run(DONE, Size::Groups(1));
 }

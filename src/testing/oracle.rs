@@ -7,7 +7,7 @@ use std::f64::consts::{PI, TAU};
 use glam::{DVec2, DVec3};
 
 use crate::base::math::Pose;
-use crate::schema::{SHAPE_CAPSULE, SHAPE_REVOLVED};
+use crate::schema::ShapeKind;
 use crate::shape::{CookedShape, Polytope};
 
 pub struct Solid {
@@ -101,11 +101,11 @@ impl Solid {
         let rotation = (pose.rotation * cooked.rotation).as_dquat().normalize();
         let place = |point: DVec3| pose.transform_point(cooked.center) + rotation * point;
         let radius = cooked.radius.into();
-        if cooked.kind <= SHAPE_CAPSULE {
+        if cooked.kind.is_round() {
             let ends = [-cooked.extent, cooked.extent].map(|end| place(end.as_dvec3()));
             return Self { vertices: ends.into(), edges: vec![ends], faces: Vec::new(), radius, revolved: None };
         }
-        if cooked.kind == SHAPE_REVOLVED {
+        if cooked.kind == ShapeKind::Revolved {
             let [bottom, top] = [0, 1].map(|index| cooked.hull.as_ref().unwrap().vertices[index]);
             let revolved = Revolved {
                 center: place(DVec3::ZERO),

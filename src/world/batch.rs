@@ -9,7 +9,7 @@ use crate::base::check;
 use crate::base::error::Result;
 use crate::base::id::{BodyId, JointId, ShapeId};
 use crate::model::{BodyType, Command, Interface};
-use crate::schema;
+use crate::schema::EditKind;
 
 impl World {
     /// Makes `edit`'s calls in one of a batch of [`worlds`](crate::WorldConfig::worlds). What it adds goes there, and
@@ -74,7 +74,7 @@ impl World {
         };
         for slot in (world..model.bodies.slot_count()).step_by(model.config.worlds as usize) {
             if model.bodies.get(slot).is_some_and(|body| body.body_type == BodyType::Dynamic) {
-                model.signal(slot, schema::EDIT_WAKE, 0);
+                model.signal(slot, EditKind::Wake, 0);
             }
         }
         model.note(|| Command::WorldGravity(world, gravity));

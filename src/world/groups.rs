@@ -5,7 +5,7 @@ use crate::base::check;
 use crate::base::error::Result;
 use crate::base::id::{BodyId, GroupId};
 use crate::model::{Command, Group, MirrorStatus};
-use crate::schema::PROXY_FRESH;
+use crate::schema::ProxyFlags;
 
 impl World {
     /// Adds an empty group. A body joins one by [`Body::group`](crate::Body::group) or
@@ -68,7 +68,10 @@ impl World {
         let slot = self.model.filters.groups.slot_of(group)?;
         self.model.note(|| Command::SetGroupCollides(group, collides));
         if std::mem::replace(&mut self.model.filters.groups[slot].members_collide, collides) != collides {
-            self.model.members_of(slot).into_iter().for_each(|body| self.model.resend_shapes_of(body, PROXY_FRESH));
+            self.model
+                .members_of(slot)
+                .into_iter()
+                .for_each(|body| self.model.resend_shapes_of(body, ProxyFlags::FRESH));
         }
         Ok(())
     }

@@ -9,7 +9,7 @@ use crate::base::id::{EmitterId, GeometryId, ParticlesId, ShapeId};
 use crate::base::math::Pose;
 use crate::model::{Command, Field, ParticleCommand, Region};
 use crate::particles::{Emitter, Kind, MOST_WATCHED, Matter, Particle, ParticleRead, Set};
-use crate::schema;
+use crate::schema::ParticleEditFlags;
 use crate::shape::Convex;
 use crate::stages::particles::{check_count, check_topology};
 
@@ -205,20 +205,20 @@ impl ParticlesMut<'_> {
     /// Puts a particle somewhere.
     pub fn set_position(&mut self, particle: u32, position: impl Into<DVec3>) -> Result<()> {
         let position = position.into();
-        self.set().edit(particle, schema::PARTICLE_MOVED)?.position = self.set().near(position)?;
+        self.set().edit(particle, ParticleEditFlags::MOVED)?.position = self.set().near(position)?;
         self.noted(|| ParticleCommand::Position(particle, position))
     }
 
     /// Gives a particle a velocity.
     pub fn set_velocity(&mut self, particle: u32, velocity: impl Into<Vec3>) -> Result<()> {
         let velocity = self.world.model.cells.plane.vector("velocity", check::local("velocity", velocity.into())?)?;
-        self.set().edit(particle, schema::PARTICLE_THROWN)?.velocity = velocity;
+        self.set().edit(particle, ParticleEditFlags::VELOCITY_SET)?.velocity = velocity;
         self.noted(|| ParticleCommand::Velocity(particle, velocity))
     }
 
     /// Removes a particle.
     pub fn remove(&mut self, particle: u32) -> Result<()> {
-        self.loose(0)?.edit(particle, schema::PARTICLE_REMOVED)?;
+        self.loose(0)?.edit(particle, ParticleEditFlags::REMOVED)?;
         self.noted(|| ParticleCommand::Remove(particle))
     }
 

@@ -15,7 +15,7 @@ pub use twins::field_kind;
 
 /// Bits as named booleans, of which a file has only those that are set.
 macro_rules! marks {
-    ($(#[$doc:meta])* $name:ident { $($field:ident: $bit:expr,)* }) => {
+    ($(#[$doc:meta])* $name:ident of $flags:ty { $($field:ident: $bit:expr,)* }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
         #[serde(default)]
@@ -23,15 +23,19 @@ macro_rules! marks {
             $(#[serde(skip_serializing_if = "std::ops::Not::not")] pub $field: bool,)*
         }
 
-        impl From<u32> for $name {
-            fn from(flags: u32) -> Self {
-                Self { $($field: flags & $bit != 0,)* }
+        impl From<$flags> for $name {
+            fn from(flags: $flags) -> Self {
+                Self { $($field: flags & $bit == $bit,)* }
             }
         }
 
-        impl From<$name> for u32 {
+        impl From<$name> for $flags {
             fn from(marks: $name) -> Self {
-                [$(Self::from(marks.$field) * $bit),*].into_iter().sum()
+                let mut flags = Self::default();
+                $(if marks.$field {
+                    flags |= $bit;
+                })*
+                flags
             }
         }
     };
@@ -39,22 +43,21 @@ macro_rules! marks {
 
 /// Constants as names.
 macro_rules! kinds {
-    ($name:ident { $($variant:ident: $value:path,)* }) => {
+    ($name:ident of $kind:ty { $($variant:ident: $value:path,)* }) => {
         #[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
         pub enum $name {
             $($variant,)*
         }
 
-        impl From<u32> for $name {
-            fn from(kind: u32) -> Self {
+        impl From<$kind> for $name {
+            fn from(kind: $kind) -> Self {
                 match kind {
                     $($value => Self::$variant,)*
-                    _ => unreachable!("every kind has a name"),
                 }
             }
         }
 
-        impl From<$name> for u32 {
+        impl From<$name> for $kind {
             fn from(kind: $name) -> Self {
                 match kind {
                     $($name::$variant => $value,)*

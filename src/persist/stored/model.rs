@@ -19,7 +19,7 @@ use crate::model::shape_list::{Links, ShapeList};
 use crate::model::shapes::ShapeRecord;
 use crate::model::{BodyRecord, BodyType, Group, MirrorStatus, Mirrored, Model, Shape, Traits};
 use crate::particles::{Set, StoredSet};
-use crate::schema::{self, Dynamics, Edit};
+use crate::schema::{self, Dynamics, Edit, EditKind, ProxyFlags};
 use crate::shape::MassOverride;
 
 #[derive(Serialize, Deserialize)]
@@ -263,11 +263,9 @@ impl Model {
             (self.bodies.slot_count(), self.shapes.slot_count(), self.joints.arena.slot_count());
         for edit in &queued.edits {
             check::slot("an edit's body", edit.body, bodies)?;
-            match edit.kind_and_argument() {
-                (schema::EDIT_DYNAMICS, index) => {
-                    check::slot("an edit's dynamics", index, queued.dynamics.len() as u32)?
-                }
-                (schema::EDIT_ANCHOR, anchor) => check::slot("an edit's joint", anchor / 2, joints)?,
+            match (edit.kind(), edit.argument()) {
+                (EditKind::Dynamics, index) => check::slot("an edit's dynamics", index, queued.dynamics.len() as u32)?,
+                (EditKind::Anchor, anchor) => check::slot("an edit's joint", anchor / 2, joints)?,
                 _ => 0,
             };
         }
@@ -316,7 +314,7 @@ impl Model {
 
     /// Whether a report may name a shape's slot in the next tick: it is in use, or that tick empties it.
     pub fn knows_shape(&self, slot: u32) -> bool {
-        let is_replaced = self.changes.shapes.get(&slot).is_some_and(|flags| flags & schema::PROXY_FRESH != 0);
+        let is_replaced = self.changes.shapes.get(&slot).is_some_and(|flags| flags.contains(ProxyFlags::FRESH));
         self.shapes.get(slot).is_some()
             || (is_replaced && self.event_queue.shapes.find(slot, self.next_tick - 1).is_some())
     }
@@ -324,7 +322,7 @@ impl Model {
     /// The same for the slots of bodies.
     pub fn known_bodies(&self) -> Vec<bool> {
         let mut is_known: Vec<_> = (0..self.bodies.slot_count()).map(|slot| self.bodies.get(slot).is_some()).collect();
-        let resets = self.changes.edits.iter().filter(|edit| edit.kind_and_argument() == (schema::EDIT_RESET, 0));
+        let resets = self.changes.edits.iter().filter(|edit| edit.kind() == EditKind::Reset && edit.argument() == 0);
         resets.for_each(|edit| is_known[edit.body as usize] = true);
         is_known
     }

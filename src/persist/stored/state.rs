@@ -78,10 +78,16 @@ impl BodyState {
         start: Start,
         trend: Trend,
     ) -> Self {
-        let start = Some(start).filter(|_| body.flags & BODY_HAS_START != 0);
-        let Body { cell, offset, rotation, arm, rest: seconds_at_rest, .. } = *body;
-        let Motion { linear: velocity, angular: angular_velocity, shift: last_shift, turn: last_turn, .. } = *motion;
-        let (marks, island) = (body.flags.into(), body.island * u32::from(body.flags & BODY_ASLEEP != 0));
+        let start = Some(start).filter(|_| body.flags.contains(BodyFlags::HAS_START));
+        let Body { cell, offset, rotation, arm, rest_time: seconds_at_rest, .. } = *body;
+        let Motion {
+            linear: velocity,
+            angular: angular_velocity,
+            delta_position: last_shift,
+            delta_angle: last_turn,
+            ..
+        } = *motion;
+        let (marks, island) = (body.flags.into(), body.island * u32::from(body.flags.contains(BodyFlags::ASLEEP)));
         Self {
             marks,
             cell,
@@ -107,15 +113,15 @@ impl BodyState {
     }
 
     pub fn body(&self) -> Body {
-        let Self { cell, offset, rotation, arm, seconds_at_rest: rest, island, .. } = *self;
+        let Self { cell, offset, rotation, arm, seconds_at_rest: rest_time, island, .. } = *self;
         Body {
             cell,
-            flags: u32::from(self.marks) | (u32::from(self.is_awake()) * BODY_LISTED),
+            flags: BodyFlags::from(self.marks) | BodyFlags::LISTED.when(self.is_awake()),
             offset,
             island,
             rotation,
             arm,
-            rest,
+            rest_time,
         }
     }
 
@@ -123,9 +129,9 @@ impl BodyState {
         Motion {
             linear: self.velocity,
             angular: self.angular_velocity,
-            shift: self.last_shift,
+            delta_position: self.last_shift,
             pseudo_velocity: self.pseudo_velocity,
-            turn: self.last_turn,
+            delta_angle: self.last_turn,
             ..Motion::default()
         }
     }
@@ -139,7 +145,7 @@ pub struct ShapeState {
     pub is_active: bool,
 }
 
-marks! { JointMarks { in_use: JOINT_IN_USE, broken: JOINT_BROKEN, } }
+marks! { JointMarks of JointFlags { in_use: JointFlags::IN_USE, broken: JointFlags::BROKEN, } }
 
 #[derive(Serialize, Deserialize)]
 pub struct JointState {
@@ -164,13 +170,13 @@ impl JointState {
         Self {
             marks: state.flags.into(),
             is_active: state.is_listed == 1,
-            bodies: [state.body_a, state.body_b].map(|body| some(body).filter(|_| state.flags != 0)),
+            bodies: [state.body_a, state.body_b].map(|body| some(body).filter(|_| !state.flags.is_empty())),
             anchors,
             coordinates: state.coordinates,
             targets: state.targets,
             linear_impulse: state.linear,
             angular_impulse: state.angular,
-            freedom_impulses: state.holds,
+            freedom_impulses: state.axis_impulses,
             servo_integrals: state.integrals,
             start: state.start,
         }
@@ -187,7 +193,7 @@ impl JointState {
             targets: self.targets,
             linear: self.linear_impulse,
             angular: self.angular_impulse,
-            holds: self.freedom_impulses,
+            axis_impulses: self.freedom_impulses,
             integrals: self.servo_integrals,
             start: self.start,
             ..Default::default()
@@ -196,13 +202,13 @@ impl JointState {
 }
 
 marks! {
-    PairMarks {
-        events: PAIR_EVENTS,
-        sensor: PAIR_SENSOR,
-        sensor_is_second: PAIR_SENSOR_SECOND,
-        inside: PAIR_INSIDE,
-        touching: PAIR_TOUCHING,
-        streamed: PAIR_STREAMED,
+    PairMarks of PairFlags {
+        events: PairFlags::EVENTS,
+        sensor: PairFlags::SENSOR,
+        sensor_is_second: PairFlags::SENSOR_SECOND,
+        inside: PairFlags::INSIDE,
+        touching: PairFlags::TOUCHING,
+        streamed: PairFlags::STREAMED,
     }
 }
 
@@ -216,13 +222,13 @@ pub struct PairState {
 }
 
 marks! {
-    ManifoldMarks {
-        a_is_dynamic: MANIFOLD_A_DYNAMIC,
-        b_is_dynamic: MANIFOLD_B_DYNAMIC,
-        flipped: MANIFOLD_FLIPPED,
-        streamed: MANIFOLD_WATCHED,
-        perilous: MANIFOLD_MAY_TUNNEL,
-        embedded: MANIFOLD_EMBEDDED,
+    ManifoldMarks of ManifoldFlags {
+        a_is_dynamic: ManifoldFlags::A_DYNAMIC,
+        b_is_dynamic: ManifoldFlags::B_DYNAMIC,
+        flipped: ManifoldFlags::FLIPPED,
+        streamed: ManifoldFlags::STREAMED,
+        perilous: ManifoldFlags::MAY_TUNNEL,
+        embedded: ManifoldFlags::EMBEDDED,
     }
 }
 
@@ -254,11 +260,11 @@ impl ManifoldState {
     pub fn new(m: &Manifold) -> Self {
         Self {
             bodies: [m.body_a, m.body_b],
-            marks: m.flags.into(),
+            marks: m.flags().into(),
             color: Some(m.color).filter(|&color| color < UNCOLORED),
             normal: m.normal,
             height: m.height,
-            point_count: m.flags & MANIFOLD_POINTS,
+            point_count: m.point_count(),
             points: std::array::from_fn(|i| Vec3::new(m.xs[i], m.ys[i], m.zs[i])),
             radius: m.radius,
             normal_impulses: m.normal_impulses,
@@ -280,7 +286,7 @@ impl ManifoldState {
         Manifold {
             body_a: self.bodies[0],
             body_b: self.bodies[1],
-            flags: u32::from(self.marks) | self.point_count,
+            flags: ManifoldFlags::from(self.marks).bits() | self.point_count,
             color: self.color.unwrap_or(NONE).min(UNCOLORED),
             normal: self.normal,
             height: self.height,

@@ -7,40 +7,52 @@ use crate::schema::*;
 
 marks! {
     /// All of a body's flags that outlast a tick, and those that an edit can carry.
-    BodyMarks {
-        exists: BODY_EXISTS,
-        dynamic: BODY_DYNAMIC,
-        kinematic: BODY_KINEMATIC,
-        disabled: BODY_DISABLED,
-        asleep: BODY_ASLEEP,
-        aimed: BODY_AIMED,
-        drowsy: BODY_READY_TO_SLEEP,
-        ordered_to_sleep: BODY_SLEEP_REQUESTED,
-        never_sleeps: BODY_NEVER_SLEEPS,
-        hidden: BODY_HIDDEN,
-        bullet: BODY_BULLET,
-        frozen: BODY_FROZEN,
-        known_frozen: BODY_KNOWN_FROZEN,
-        dead: BODY_DEAD,
-        released: BODY_RELEASED,
-        jumped: BODY_JUMPED,
-        has_start: BODY_HAS_START,
+    BodyMarks of BodyFlags {
+        exists: BodyFlags::EXISTS,
+        dynamic: BodyFlags::DYNAMIC,
+        kinematic: BodyFlags::KINEMATIC,
+        disabled: BodyFlags::DISABLED,
+        asleep: BodyFlags::ASLEEP,
+        aimed: BodyFlags::HAS_TARGET,
+        drowsy: BodyFlags::READY_TO_SLEEP,
+        ordered_to_sleep: BodyFlags::SLEEP_REQUESTED,
+        never_sleeps: BodyFlags::NEVER_SLEEPS,
+        hidden: BodyFlags::HIDDEN,
+        bullet: BodyFlags::BULLET,
+        frozen: BodyFlags::FROZEN,
+        known_frozen: BodyFlags::KNOWN_FROZEN,
+        dead: BodyFlags::DEAD,
+        released: BodyFlags::RELEASED,
+        jumped: BodyFlags::JUMPED,
+        has_start: BodyFlags::HAS_START,
     }
 }
 
-marks! { ShapeChange { fresh: PROXY_FRESH, edited: PROXY_EDITED, reshaped: PROXY_RESHAPED, } }
-marks! { JointChange { fresh: JOINT_FRESH, anchor_a: JOINT_ANCHORED, anchor_b: (JOINT_ANCHORED << 1), } }
-marks! { FieldMarks { outside: FIELD_OUTSIDE, fades: FIELD_FADES, changed: FIELD_CHANGED, } }
-marks! { ParticleChange { moved: PARTICLE_MOVED, thrown: PARTICLE_THROWN, removed: PARTICLE_REMOVED, } }
-marks! { Locks { x: 1, y: 2, z: 4, rx: 8, ry: 16, rz: 32, } }
+marks! { ShapeChange of ProxyFlags { fresh: ProxyFlags::FRESH, edited: ProxyFlags::EDITED, reshaped: ProxyFlags::RESHAPED, } }
+marks! { JointChange of JointWriteFlags { fresh: JointWriteFlags::FRESH, anchor_a: JointWriteFlags::ANCHORED_A, anchor_b: JointWriteFlags::ANCHORED_B, } }
+marks! { FieldMarks of FieldFlags { outside: FieldFlags::OUTSIDE, fades: FieldFlags::FADES, changed: FieldFlags::CHANGED, } }
+marks! { ParticleChange of ParticleEditFlags { moved: ParticleEditFlags::MOVED, thrown: ParticleEditFlags::VELOCITY_SET, removed: ParticleEditFlags::REMOVED, } }
+marks! { Locks of u32 { x: 1, y: 2, z: 4, rx: 8, ry: 16, rz: 32, } }
 
 kinds! {
-    FieldKind {
-        Removed: FIELD_NONE,
-        Explosion: FIELD_EXPLOSION,
-        Attractor: FIELD_ATTRACTOR,
-        Wind: FIELD_WIND,
-        Kill: FIELD_KILL,
+    StoredFieldKind of FieldKind {
+        Removed: FieldKind::None,
+        Explosion: FieldKind::Explosion,
+        Attractor: FieldKind::Attractor,
+        Wind: FieldKind::Wind,
+        Kill: FieldKind::Kill,
+    }
+}
+
+impl From<Word<FieldKind>> for StoredFieldKind {
+    fn from(word: Word<FieldKind>) -> Self {
+        word.get().into()
+    }
+}
+
+impl From<StoredFieldKind> for Word<FieldKind> {
+    fn from(kind: StoredFieldKind) -> Self {
+        FieldKind::from(kind).into()
     }
 }
 
@@ -48,43 +60,45 @@ kinds! {
 pub mod field_kind {
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-    pub fn serialize<S: Serializer>(kind: &u32, serializer: S) -> Result<S::Ok, S::Error> {
-        super::FieldKind::from(*kind).serialize(serializer)
+    use crate::schema::FieldKind;
+
+    pub fn serialize<S: Serializer>(kind: &FieldKind, serializer: S) -> Result<S::Ok, S::Error> {
+        super::StoredFieldKind::from(*kind).serialize(serializer)
     }
 
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
-        super::FieldKind::deserialize(deserializer).map(Into::into)
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<FieldKind, D::Error> {
+        super::StoredFieldKind::deserialize(deserializer).map(Into::into)
     }
 }
 
 kinds! {
-    EditKind {
-        Reset: EDIT_RESET,
-        Type: EDIT_TYPE,
-        Dynamics: EDIT_DYNAMICS,
-        Position: EDIT_POSITION,
-        Rotation: EDIT_ROTATION,
-        Translate: EDIT_TRANSLATE,
-        Velocity: EDIT_VELOCITY,
-        AngularVelocity: EDIT_SPIN,
-        Target: EDIT_TARGET,
-        Impulse: EDIT_IMPULSE,
-        AngularImpulse: EDIT_ANGULAR_IMPULSE,
-        Force: EDIT_FORCE,
-        Torque: EDIT_TORQUE,
-        ClearForces: EDIT_CLEAR_LOAD,
-        Doom: EDIT_EXPIRE,
-        Wake: EDIT_WAKE,
-        Sleep: EDIT_SLEEP,
-        Options: EDIT_OPTIONS,
-        Anchor: EDIT_ANCHOR,
+    StoredEditKind of EditKind {
+        Reset: EditKind::Reset,
+        Type: EditKind::Type,
+        Dynamics: EditKind::Dynamics,
+        Position: EditKind::Position,
+        Rotation: EditKind::Rotation,
+        Translate: EditKind::Translate,
+        Velocity: EditKind::Velocity,
+        AngularVelocity: EditKind::Spin,
+        Target: EditKind::Target,
+        Impulse: EditKind::Impulse,
+        AngularImpulse: EditKind::AngularImpulse,
+        Force: EditKind::Force,
+        Torque: EditKind::Torque,
+        ClearForces: EditKind::ClearLoad,
+        Doom: EditKind::Expire,
+        Wake: EditKind::Wake,
+        Sleep: EditKind::Sleep,
+        Options: EditKind::Options,
+        Anchor: EditKind::Anchor,
     }
 }
 
 #[derive(serde::Serialize, serde::Deserialize)]
 struct StoredEdit {
     body: u32,
-    kind: EditKind,
+    kind: StoredEditKind,
     marks: BodyMarks,
     argument: u32,
     vector: [f32; 4],
@@ -94,16 +108,23 @@ struct StoredEdit {
 
 impl From<Edit> for StoredEdit {
     fn from(edit @ Edit { body, vector, cell, offset, .. }: Edit) -> Self {
-        let (kind, argument) = edit.kind_and_argument();
-        let is_flags = [EDIT_RESET, EDIT_TYPE, EDIT_SLEEP, EDIT_OPTIONS].contains(&kind);
-        let (flags, argument) = if is_flags { (argument, 0) } else { (0, argument) };
-        Self { body, kind: kind.into(), marks: flags.into(), argument, vector, cell, offset }
+        let kind = edit.kind();
+        let (flags, argument) = if kind.carries_flags() { (edit.argument(), 0) } else { (0, edit.argument()) };
+        Self {
+            body,
+            kind: kind.into(),
+            marks: BodyFlags::from_bits_retain(flags).into(),
+            argument,
+            vector,
+            cell,
+            offset,
+        }
     }
 }
 
 impl From<StoredEdit> for Edit {
     fn from(StoredEdit { body, kind, marks, argument, vector, cell, offset }: StoredEdit) -> Self {
-        Self { body, kind: u32::from(kind) | (argument | u32::from(marks)) << EDIT_KIND_BITS, vector, cell, offset }
+        Self { body, kind: Self::pack(kind.into(), argument | BodyFlags::from(marks).bits()), vector, cell, offset }
     }
 }
 
@@ -132,7 +153,7 @@ twin! {
 
 twin! {
     StoredField of Field {
-        kind: FieldKind,
+        kind: StoredFieldKind,
         flags: FieldMarks,
         cell: IVec3,
         offset: Vec3,

@@ -3,7 +3,7 @@
 use crate::base::error::Result;
 use crate::gpu::{Buffer, Gpu};
 use crate::model::Model;
-use crate::schema;
+use crate::schema::FieldFlags;
 
 /// The fields as they were last uploaded. A change makes a new buffer, since in-flight ticks still read the old one.
 #[derive(Default)]
@@ -36,7 +36,7 @@ impl FieldBuffer {
             upload_bytes = buffer.size();
             self.uploaded = Some(buffer);
         }
-        let has_changed = fields.iter().any(|field| field.flags & schema::FIELD_CHANGED != 0);
+        let has_changed = fields.iter().any(|field| field.flags.contains(FieldFlags::CHANGED));
         Ok(FieldInputs { buffer: self.uploaded.clone(), has_changed, upload_bytes })
     }
 }

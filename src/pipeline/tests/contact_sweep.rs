@@ -9,7 +9,7 @@ use super::manifolds;
 use crate::base::math::Pose;
 use crate::model::config::WorldConfig;
 use crate::model::{Body, Shape};
-use crate::schema::{MANIFOLD_POINTS, Manifold, SHAPE_BOX};
+use crate::schema::{Manifold, ShapeKind};
 use crate::shape::{CookedShape, Geometry, HeightField, Mesh};
 use crate::testing::oracle::Solid;
 use crate::testing::{self, random_direction, random_rotation};
@@ -113,7 +113,7 @@ fn manifolds_of(pairs: Vec<[(Geometry, Body); 2]>) -> Vec<Vec<Manifold>> {
         world.add_body(body.with(Shape::new(geometry))).unwrap();
     }
     testing::step(&mut world);
-    for manifold in manifolds(&world).into_iter().filter(|manifold| manifold.flags & MANIFOLD_POINTS != 0) {
+    for manifold in manifolds(&world).into_iter().filter(|manifold| manifold.point_count() > 0) {
         assert_eq!(manifold.body_a / 2, manifold.body_b / 2);
         by_pair[manifold.body_a as usize / 2].push(manifold);
     }
@@ -164,7 +164,7 @@ impl Case {
             let on_surface = on_core - normal * self.solids[b].radius;
             (on_surface, normal.dot(on_surface - self.poses[a].position) - f64::from(m.height))
         };
-        Contact { first: a, normal, points: (0..(m.flags & MANIFOLD_POINTS) as usize).map(point).collect() }
+        Contact { first: a, normal, points: (0..m.point_count() as usize).map(point).collect() }
     }
 
     /// A point stands for two that face each other across its gap, one in each solid. On a face that slopes, both lie
@@ -262,7 +262,8 @@ fn every_pair_of_convex_kinds_agrees_with_the_oracle_at_any_depth_and_ratio() {
             let poses = [first, second];
             let solids = [0, 1].map(|index| Solid::new(&cooked_shapes[index], poses[index]));
             // Boxes a little apart at their corners may go without: none of their 15 axes is the true one.
-            let always_within = if cooked_shapes.iter().all(|cooked| cooked.kind == SHAPE_BOX) { 0.0 } else { MARGIN };
+            let always_within =
+                if cooked_shapes.iter().all(|cooked| cooked.kind == ShapeKind::Box) { 0.0 } else { MARGIN };
             // A deep overlap takes its first axis from prisms of 16 sides, and may miss the best by as much as they miss
             // the curve. A large prism has an edge toward the small shape, and so is nearer the curve there.
             let rims = solids.each_ref().map(|solid| solid.rim_radius().min(10.0 * f64::from(small) - truth));

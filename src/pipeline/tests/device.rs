@@ -8,7 +8,7 @@ use crate::base::profile::Profile;
 use crate::gpu::Tuning;
 use crate::model::config::WorldConfig;
 use crate::model::{Body, Shape};
-use crate::schema::{self, column};
+use crate::schema::{self, Counter, column};
 use crate::shape::Geometry;
 use crate::testing::{self, COMPUTE_PASSES};
 use crate::world::World;
@@ -43,7 +43,7 @@ fn no_indirect_dispatch_asks_for_more_workgroups_than_a_device_allows() {
     let launches = read_column(&world, column::LAUNCHES);
     assert!(launches.iter().flatten().all(|&groups| groups <= crate::gpu::MAX_GROUPS), "{launches:?}");
     let sizes: Vec<_> = launches.iter().map(|&[x, y, z, _]| x * y * z).collect();
-    assert!(sizes.contains(&0) && sizes[schema::MOVED_SHAPES as usize] == 100_u32.div_ceil(schema::GROUP_SIZE));
+    assert!(sizes.contains(&0) && sizes[Counter::MovedShapes.index() as usize] == 100_u32.div_ceil(schema::GROUP_SIZE));
 }
 
 #[test]
@@ -90,11 +90,11 @@ fn many_ticks_in_flight_stay_within_metals_command_buffers_and_go_untimed_when_q
 fn a_device_that_runs_nothing_or_half_a_tick_counts_as_lost() {
     // With another tick due no recording opens the gate, as if each submission had been dropped. A gate that is
     // already open is what a submission leaves when it is cut short.
-    for (counter, value) in [(schema::DUE_TICK, 99), (schema::RUNNING, 1)] {
+    for (counter, value) in [(Counter::DueTick, 99), (Counter::Running, 1)] {
         let mut world = testing::world(WorldConfig::default());
         testing::step(&mut world);
         let mut counters = read_column(&world, column::COUNTERS)[0];
-        counters.0[counter as usize] = value;
+        counters[counter] = value;
         world.pipeline.columns().write(world.pipeline.gpu(), column::COUNTERS, false, &[counters]).unwrap();
         assert_eq!(world.step(), Err(Error::DeviceLost));
         assert_eq!((world.poll(), world.finished_tick()), (Err(Error::DeviceLost), 1));

@@ -6,7 +6,7 @@ use super::manifolds;
 use crate::base::math::Pose;
 use crate::model::config::WorldConfig;
 use crate::model::{Body, Shape};
-use crate::schema::{self, MANIFOLD_POINTS, Manifold};
+use crate::schema::{Counter, Manifold, ManifoldFlags, ShapeKind};
 use crate::shape::Geometry;
 use crate::testing::oracle::Solid;
 use crate::testing::{self, random_direction, random_rotation};
@@ -44,7 +44,7 @@ impl Case {
         let (label, truth) = (&self.label, self.separation());
         let Some(m) = manifold else {
             // Boxes a little apart at their corners may go without: none of their 15 axes is the true one.
-            let is_boxes = self.geometries.iter().all(|geometry| geometry.cook().unwrap().kind == schema::SHAPE_BOX);
+            let is_boxes = self.geometries.iter().all(|geometry| geometry.cook().unwrap().kind == ShapeKind::Box);
             return assert!(truth > if is_boxes { 0.0 } else { MARGIN - TOLERANCE }, "{label}: no manifold at {truth}");
         };
         assert!(truth < 2.0 * MARGIN, "{label}: a manifold at {truth}");
@@ -55,7 +55,7 @@ impl Case {
         assert!(along_normal > truth.min(0.0) - TOLERANCE, "{label}: the normal gives {along_normal}, not {truth}");
 
         let mut deepest = f64::MAX;
-        for point in 0..(m.flags & MANIFOLD_POINTS) as usize {
+        for point in 0..m.point_count() as usize {
             let on_core = self.poses[b].transform_point([m.xs[point], m.ys[point], m.zs[point]]);
             let gap = normal.dot(on_core - self.poses[a].position) - f64::from(m.height) - solid_b.radius;
             deepest = deepest.min(gap);
@@ -144,8 +144,8 @@ fn every_pair_of_shapes_agrees_with_the_oracle_in_random_poses() {
         cases.push(case);
     }
     let counters = *check_all(&cases).pipeline.finished.counters();
-    for queue in [schema::QUEUE_BOXES, schema::QUEUE_SIMPLE, schema::QUEUE_CORES, schema::QUEUE_SMALL_HULLS] {
-        assert!(counters[queue] > 0, "nothing went through queue {queue}");
+    for queue in [Counter::QueueBoxes, Counter::QueueSimple, Counter::QueueCores, Counter::QueueSmallHulls] {
+        assert!(counters[queue] > 0, "nothing went through {queue:?}");
     }
 }
 
@@ -174,9 +174,9 @@ fn two_hulls_at_the_vertex_limit_agree_with_the_oracle() {
     cases.push(Case { label: "cap on cap".into(), geometries: [drum.clone(), drum], poses });
 
     let world = check_all(&cases);
-    assert_eq!(world.pipeline.finished.counters()[schema::QUEUE_LARGE_HULLS], 6);
+    assert_eq!(world.pipeline.finished.counters()[Counter::QueueLargeHulls], 6);
     let caps = manifolds(&world).into_iter().find(|manifold| manifold.body_a >= 10).unwrap();
-    assert_eq!(caps.flags & MANIFOLD_POINTS, 4);
+    assert_eq!(caps.point_count(), 4);
 }
 
 #[test]
@@ -195,14 +195,14 @@ fn a_resting_stack_reuses_its_manifolds_and_keeps_its_impulses() {
     };
     while testing::step(&mut world) < 60 {}
     assert_eq!(
-        (world.pipeline.finished.counters()[schema::QUEUE_BOXES], loads(&world)),
+        (world.pipeline.finished.counters()[Counter::QueueBoxes], loads(&world)),
         (0, vec![100.0, 200.0, 300.0])
     );
 
     // A manifold that is built anew starts from the old impulses, so the stack does not so much as twitch.
     world.body_mut(top).unwrap().translate(Vec3::ZERO).unwrap();
     testing::step(&mut world);
-    assert_eq!(world.pipeline.finished.counters()[schema::QUEUE_BOXES], 1);
+    assert_eq!(world.pipeline.finished.counters()[Counter::QueueBoxes], 1);
     assert!(world.body(top).unwrap().velocity().unwrap().length() < 1e-4);
 }
 
@@ -220,6 +220,7 @@ fn a_nearly_level_needle_with_one_end_sunk_is_in_peril_whichever_way_it_points()
             .unwrap();
     }
     testing::step(&mut world);
-    let perilous = manifolds(&world).into_iter().filter(|manifold| manifold.flags & schema::MANIFOLD_MAY_TUNNEL != 0);
+    let perilous =
+        manifolds(&world).into_iter().filter(|manifold| manifold.flags().contains(ManifoldFlags::MAY_TUNNEL));
     assert_eq!(perilous.count(), 16);
 }

@@ -12,7 +12,7 @@ mod pairs;
 mod portability;
 
 use crate::gpu::{Column, WaitMode};
-use crate::schema::{self, Manifold, Pair, column};
+use crate::schema::{self, Counter, Manifold, Pair, PairFlags, column};
 use crate::world::World;
 
 /// A column as the next tick will find it.
@@ -28,8 +28,8 @@ fn pairs(world: &World) -> Vec<Pair> {
     let list = |column: Column<Pair>, counter| {
         read_column(world, column).into_iter().take(world.pipeline.finished.counters()[counter] as usize)
     };
-    let all = list(column::PAIRS, schema::PAIRS).chain(list(column::DORMANT_PAIRS, schema::DORMANT_PAIRS));
-    all.filter(|pair| pair.link & schema::PAIR_DEAD == 0).collect()
+    let all = list(column::PAIRS, Counter::Pairs).chain(list(column::DORMANT_PAIRS, Counter::DormantPairs));
+    all.filter(|pair| !pair.flags().contains(PairFlags::DEAD)).collect()
 }
 
 /// A pair with a level has a chain of them.

@@ -4,7 +4,7 @@ use super::{pairs, read_column};
 use crate::base::id::BodyId;
 use crate::model::config::WorldConfig;
 use crate::model::{Body, BodyType, Shape};
-use crate::schema::{self, Proxy, column};
+use crate::schema::{self, Counter, Proxy, column};
 use crate::shape::Geometry;
 use crate::stages::overflow::SkipPoint;
 use crate::testing::{self, random_direction, random_rotation};
@@ -44,16 +44,16 @@ fn centers(world: &World) -> Vec<(u32, DVec3)> {
 /// Every manifold's slot has to be either in a pair's chain or free.
 fn assert_no_manifold_is_lost(world: &World) {
     let (pool, counters) = (read_column(world, column::MANIFOLDS), world.pipeline.finished.counters());
-    let mut slots = read_column(world, column::FREE_MANIFOLDS)[..counters[schema::FREE_MANIFOLDS] as usize].to_vec();
+    let mut slots = read_column(world, column::FREE_MANIFOLDS)[..counters[Counter::FreeManifolds] as usize].to_vec();
     for pair in pairs(world) {
-        let mut slot = pair.link & schema::NO_MANIFOLD;
+        let mut slot = pair.manifold();
         while slot != schema::NO_MANIFOLD {
             slots.push(slot);
             slot = pool[slot as usize].next;
         }
     }
     slots.sort_unstable();
-    assert!(slots.into_iter().eq(0..counters[schema::MANIFOLD_SLOTS]), "tick {}", world.finished_tick());
+    assert!(slots.into_iter().eq(0..counters[Counter::ManifoldSlots]), "tick {}", world.finished_tick());
 }
 
 /// With `skips`, half of the ticks are skipped at one point or another.
@@ -128,7 +128,7 @@ fn a_floor_under_thousands_of_bodies_finds_each_once() {
     let place = |i: i32| [f64::from(i % 70) * 1.5 - 50.0, 1.0, f64::from(i / 70) * 1.5 - 50.0];
     world.add_bodies((0..4900).map(|i| Body::dynamic().at(place(i)).with(Shape::new(ball)))).unwrap();
     testing::step(&mut world);
-    assert_eq!((world.pipeline.finished.counters()[schema::WIDE_QUERIES], world.stats().pairs), (1, 4900));
+    assert_eq!((world.pipeline.finished.counters()[Counter::WideQueries], world.stats().pairs), (1, 4900));
     assert_pairs_are_the_overlaps(&world);
 }
 
@@ -146,7 +146,7 @@ fn sorting_keeps_searches_short_even_with_two_clusters_1000_km_apart() {
     for _ in 0..90 {
         testing::step(&mut world);
         let counters = world.pipeline.finished.counters();
-        let visits = counters[schema::VISITS] * schema::VISIT_UNIT / counters[schema::MOVED_SHAPES];
+        let visits = counters[Counter::Visits] * schema::VISIT_UNIT / counters[Counter::MovedShapes];
         assert!(visits < 120, "{visits} visits a search in tick {}", world.finished_tick());
     }
 }

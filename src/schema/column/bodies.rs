@@ -1,7 +1,7 @@
 //! The state of bodies. Every column is indexed by a body's slot, apart from the lists.
 
 use super::columns;
-use crate::schema::{Body, BodyReport, Claims, Dynamics, Load, Motion, Trail, Trend};
+use crate::schema::{Body, BodyReport, Claims, Dynamics, Load, Motion, PreviousPose, Trend};
 
 columns! {
     /// Each body's pose and flags. Drawing between ticks may bind the old buffer in its place.
@@ -25,7 +25,7 @@ columns! {
     /// Each body's term of the sum that is the tick's hash.
     DIGESTS("digests"): u64 { table: Bodies, lifetime: Cached, storage: Buffer, feature: Hashes }
     /// The poses that frames interpolate from. Drawing between ticks may bind the old texture in its place.
-    PREVIOUS_POSES("previous_poses"): Trail {
+    PREVIOUS_POSES("previous_poses"): PreviousPose {
         table: Bodies, lifetime: KeptOnResize, storage: Texture, feature: Drawing; replaceable: true
     }
 }

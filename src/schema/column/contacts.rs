@@ -1,7 +1,7 @@
 //! Pairs, the narrow phase's work lists, and manifolds.
 
 use super::columns;
-use crate::schema::{Manifold, Pair, Part, TRIANGLE_CLASSES, TriangleContact};
+use crate::schema::{Manifold, Pair, SubtreeTask, TRIANGLE_CLASSES, TriangleContact};
 
 /// Waking appends to one list of pairs, and uses the other, which is idle, as scratch.
 const WAKING_ROLES: &[&str] = &["woken_pairs", "undisturbed_pairs"];
@@ -23,7 +23,7 @@ columns! {
 
     /// The pairs that wait for each kernel of the narrow phase, as indices into `kept_pairs`.
     QUEUES("queues"): u32 { table: Queues, lifetime: KeptOnResize, storage: Buffer }
-    PARTS("parts"): Part { table: SubtreeTasks, lifetime: KeptOnResize, storage: Buffer }
+    PARTS("parts"): SubtreeTask { table: SubtreeTasks, lifetime: KeptOnResize, storage: Buffer }
     TRIANGLE_CONTACTS("triangle_contacts"): TriangleContact {
         table: TriangleContacts, lifetime: KeptOnResize, storage: TextureOnSoftware
     }

@@ -1,7 +1,7 @@
 //! Joints, and the solver's scratch for them.
 
 use super::columns;
-use crate::schema::{Anchor, Joint, JointAxis, JointFrames, JointReport, JointRow, JointState, Pull};
+use crate::schema::{Anchor, Joint, JointAxis, JointFrames, JointImpulses, JointReport, JointRow, JointState};
 
 columns! {
     JOINTS("joints"): Joint { table: Joints, lifetime: Rebuilt, storage: Texture }
@@ -22,7 +22,7 @@ columns! {
     JOINT_ROWS("joint_rows"): JointRow { table: Joints, lifetime: Scratch, storage: Texture }
     JOINT_FRAMES("joint_frames"): JointFrames { table: Joints, lifetime: Scratch, storage: Texture }
     /// The accumulated impulses of each row.
-    PULLS("pulls"): Pull { table: Joints, lifetime: Scratch, storage: TextureOnSoftware }
+    PULLS("pulls"): JointImpulses { table: Joints, lifetime: Scratch, storage: TextureOnSoftware }
     /// The index of the row of each joint in `kept_joints`.
     JOINT_PLACES("joint_places"): u32 { table: Joints, lifetime: Scratch, storage: Buffer }
 }

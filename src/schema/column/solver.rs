@@ -1,7 +1,9 @@
 //! The scratch of the colouring and of the contact solver. None of it outlives a tick.
 
 use super::columns;
-use crate::schema::{DeltaRotation, Extras, FreeVelocity, Impulses, Inertia, Row, StartState, UNCOLORED, VelocitySum};
+use crate::schema::{
+    ContactExtras, ContactRow, DeltaRotation, FreeVelocity, Impulses, Inertia, StartState, UNCOLORED, VelocitySum,
+};
 
 columns! {
     /// The slots of the manifolds that are solved in this tick.
@@ -11,12 +13,12 @@ columns! {
     /// The index of the first row of each bucket.
     BUCKET_STARTS("bucket_starts"): u32 { table: Bodies, lifetime: Scratch, storage: Buffer; length: bucket_count }
 
-    ROWS("rows"): Row { table: Manifolds, lifetime: Scratch, storage: Texture }
+    ROWS("rows"): ContactRow { table: Manifolds, lifetime: Scratch, storage: Texture }
     /// The accumulated impulses of each row. Until the solver starts, the colouring keeps its candidates here.
     IMPULSES("impulses"): Impulses {
         table: Manifolds, lifetime: Scratch, storage: TextureOnSoftware; aliases: &["color_candidates"]
     }
-    EXTRAS("extras"): Extras { table: Manifolds, lifetime: Scratch, storage: TextureOnSoftware, feature: ContactExtras }
+    EXTRAS("extras"): ContactExtras { table: Manifolds, lifetime: Scratch, storage: TextureOnSoftware, feature: ContactExtras }
 
     // The solver writes these five only for the bodies in the active list, and counts on zeros for a static body.
     INERTIAS("inertias"): Inertia { table: Bodies, lifetime: Scratch, storage: Texture; cleared: true }

@@ -17,7 +17,6 @@ pub(crate) use constants::shared_constants;
 pub use constants::{constant_wgsl, upper_snake_case};
 pub(crate) use flags::shared_flags;
 pub(crate) use kinds::shared_kind;
-#[allow(unused_imports)]
 pub use kinds::{Kind, Word, predicate_wgsl, table_wgsl};
 pub use structs::{Member, Struct};
 pub(crate) use structs::{first_type, shared_structs};

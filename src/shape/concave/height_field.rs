@@ -6,7 +6,7 @@ use super::records::record;
 use super::{ConcaveShape, TriangleMaterial, check_material, check_triangle_count, fault, tree};
 use crate::base::check;
 use crate::base::error::Result;
-use crate::schema::{CONCAVE_HEIGHT_FIELD, CONCAVE_TWO_SIDED, NONE};
+use crate::schema::{ConcaveFlags, NONE};
 
 /// A grid of heights for [`Geometry::height_field`](crate::Geometry::height_field), which checks it.
 ///
@@ -67,7 +67,7 @@ impl HeightField {
         let center = |pair: u32| Vec3::new(2.0 * dx * (pair % across) as f32, 0.0, dz * (pair / across) as f32);
         let mut pairs: Vec<_> = (0..across * cells.y).map(|pair| (center(pair), pair)).collect();
         tree::order(&mut pairs, 1);
-        let flags = CONCAVE_HEIGHT_FIELD | (u32::from(self.is_two_sided) * CONCAVE_TWO_SIDED);
+        let flags = ConcaveFlags::HEIGHT_FIELD | ConcaveFlags::TWO_SIDED.when(self.is_two_sided);
         let mut concave = ConcaveShape::new(pairs.len() as u32, flags, &self.materials)?;
         concave.records[1] = record(Vec3::new(dx, samples.x as f32, dz), samples.y);
         concave.lookup = vec![0; pairs.len()];

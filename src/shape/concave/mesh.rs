@@ -6,7 +6,7 @@ use super::records::record;
 use super::{ConcaveShape, TriangleMaterial, check_material, check_triangle_count, fault, tree};
 use crate::base::check;
 use crate::base::error::Result;
-use crate::schema::{CONCAVE_TWO_SIDED, LEAF_TRIANGLES};
+use crate::schema::{ConcaveFlags, LEAF_TRIANGLES};
 
 /// Triangles for [`Geometry::mesh`](crate::Geometry::mesh) or
 /// [`Geometry::convex_decomposition`](crate::Geometry::convex_decomposition), which check them.
@@ -135,7 +135,7 @@ impl Mesh {
         let wings = wings(&vertices, &placed, self.is_two_sided);
 
         let leaves = (placed.len() as u32).div_ceil(LEAF_TRIANGLES);
-        let mut concave = ConcaveShape::new(leaves, u32::from(self.is_two_sided) * CONCAVE_TWO_SIDED, &self.materials)?;
+        let mut concave = ConcaveShape::new(leaves, ConcaveFlags::TWO_SIDED.when(self.is_two_sided), &self.materials)?;
         for leaf in 0..leaves {
             let at = concave.node_record(0, leaf);
             concave.records[at].data = leaf * LEAF_TRIANGLES;

@@ -18,7 +18,7 @@ use glam::{UVec2, Vec3};
 
 use super::TriangleMaterial;
 use crate::base::error::Result;
-use crate::schema::{CONCAVE_HEIGHT_FIELD, CONCAVE_TWO_SIDED, LEAF_TRIANGLES, MAX_TREE_HEIGHT, NONE, PoolRecord};
+use crate::schema::{ConcaveFlags, LEAF_TRIANGLES, MAX_TREE_HEIGHT, NONE, PoolRecord};
 
 #[derive(Clone)]
 pub struct ConcaveShape {
@@ -36,11 +36,11 @@ pub fn record(vector: Vec3, data: u32) -> PoolRecord {
 
 impl ConcaveShape {
     /// All up to the triangles, with a tree that has yet to be fitted.
-    pub(super) fn new(leaves: u32, flags: u32, materials: &[TriangleMaterial]) -> Result<Self> {
+    pub(super) fn new(leaves: u32, flags: ConcaveFlags, materials: &[TriangleMaterial]) -> Result<Self> {
         materials.iter().try_for_each(TriangleMaterial::check)?;
         let height = leaves.next_power_of_two().ilog2().div_ceil(2);
         let sizes = Vec3::new(leaves as f32, height as f32, materials.len() as f32);
-        let mut records = vec![record(sizes, flags), PoolRecord::default()];
+        let mut records = vec![record(sizes, flags.bits()), PoolRecord::default()];
         records.extend(
             materials.iter().map(|m| record(Vec3::new(m.friction, m.restitution, m.rolling_resistance), m.tag)),
         );
@@ -59,13 +59,17 @@ impl ConcaveShape {
     }
 
     pub fn is_two_sided(&self) -> bool {
-        self.records[0].data & CONCAVE_TWO_SIDED != 0
+        self.flags().contains(ConcaveFlags::TWO_SIDED)
+    }
+
+    fn flags(&self) -> ConcaveFlags {
+        ConcaveFlags::from_bits_retain(self.records[0].data)
     }
 
     /// How many samples a height field has along x and z.
     pub(super) fn samples(&self) -> Option<UVec2> {
         let grid = self.records[1];
-        (self.records[0].data & CONCAVE_HEIGHT_FIELD != 0).then(|| UVec2::new(grid.vector.y as u32, grid.data))
+        self.flags().contains(ConcaveFlags::HEIGHT_FIELD).then(|| UVec2::new(grid.vector.y as u32, grid.data))
     }
 
     pub(super) fn sample_record(&self, sample: UVec2) -> usize {

@@ -11,7 +11,7 @@ use wgpu::BufferUsages as Usages;
 use super::{Needs, SizeEstimate, TickInputs};
 use crate::gpu::{Buffer, Kernel, Launch, Recorder, Size};
 use crate::schema::tables::Table;
-use crate::schema::{Start, TalusBody, TalusForce, TalusTick, switch};
+use crate::schema::{Counter, Start, TalusBody, TalusForce, TalusTick, switch};
 
 const OPEN: Kernel = Kernel::new("exchange/open");
 const BODIES: Kernel = Kernel::new("exchange/bodies");
@@ -137,12 +137,7 @@ fn observe(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEsti
         inputs.params.worlds
             * (interface_buffers.channels[1].size() / size_of::<crate::schema::Channel>() as u64) as u32,
     );
-    recorder.run_with(
-        PRESS,
-        estimate.size(recorder, crate::schema::MANIFOLD_SLOTS, Table::Manifolds, 1.0),
-        launch,
-        &[],
-    );
+    recorder.run_with(PRESS, estimate.size(recorder, Counter::ManifoldSlots, Table::Manifolds, 1.0), launch, &[]);
     recorder.run_with(OBSERVE, size, launch, &buffers);
     if interface_buffers.interface.has_rays() {
         recorder.run_with(RAYS, size, launch, &buffers);

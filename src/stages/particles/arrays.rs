@@ -44,7 +44,7 @@ pub fn check_count(gpu: &Gpu, needed: u64) -> Result<u32> {
 
 pub fn check_topology(gpu: &Gpu, set: &Set) -> Result<()> {
     let (bytes, limit) = gpu.binding_limit();
-    let (needed, most) = (set.topology.strands.len() as u64, bytes / size_of::<schema::Strand>() as u64);
+    let (needed, most) = (set.topology.strands.len() as u64, bytes / size_of::<schema::FabricLink>() as u64);
     if needed > most {
         Err(Error::Limit { what: "links and corners of a fabric", needed, most, limit })
     } else {

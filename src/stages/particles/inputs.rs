@@ -10,7 +10,7 @@ use crate::gpu::{Buffer, Gpu};
 use crate::model::Model;
 use crate::parallel::{Scan, Sort};
 use crate::particles::{Kind, MOST_WATCHED, ParticleRead, Set, SetReport};
-use crate::schema::{self, NONE, SetParams, Tick};
+use crate::schema::{self, FieldKind, NONE, SetFlags, SetParams, Tick};
 
 /// The alignment of a uniform that every device allows.
 pub const SET_PARAMS_STRIDE: u64 = 256;
@@ -48,7 +48,7 @@ fn pins(model: &Model, set: &Set, dt: f32) -> Vec<schema::Pin> {
             point: pin.points[1],
             body: body.unwrap_or(NONE),
             velocity,
-            holds: u32::from(pin.holds && body.is_some()),
+            is_active: u32::from(pin.holds && body.is_some()),
         }
     });
     pins.collect()
@@ -58,7 +58,7 @@ fn pins(model: &Model, set: &Set, dt: f32) -> Vec<schema::Pin> {
 fn mediums(set_params: SetParams, tick: &Tick, substeps: u32, steps: u32) -> Vec<[u8; SET_PARAMS_STRIDE as usize]> {
     let padded = |index: u32| {
         let timed = SetParams {
-            flags: set_params.flags | if index == 0 { schema::SET_STARTS_TICK } else { 0 },
+            flags: set_params.flags | SetFlags::STARTS_TICK.when(index == 0),
             elapsed: (index % steps + 1) as f32 * set_params.step,
             time_left: tick.dt - (index + 1) as f32 * set_params.step,
             sensors: if index / steps + 1 == substeps { set_params.sensors } else { 0 },
@@ -83,7 +83,7 @@ impl SetInputs {
         let fields = [model.fields.list_of(model.world_of(slot)), set.sinks.clone()].concat();
         let edits: Vec<_> = set.edits.values().copied().collect();
         let has_removals = set.has_removals();
-        let can_die = set.is_mortal || has_removals || fields.iter().any(|field| field.kind == schema::FIELD_KILL);
+        let can_die = set.is_mortal || has_removals || fields.iter().any(|field| field.kind == FieldKind::Kill);
         let watched: Vec<_> = set.watched.iter().map(|&(id, _)| id).collect();
         let slot_of = |place| watched.get(place).and_then(|&id| model.shapes.slot_of(id).ok()).unwrap_or(NONE);
         let set_params = SetParams {
@@ -94,7 +94,7 @@ impl SetInputs {
             bound,
             fields: fields.len() as u32,
             sensors: watched.len() as u32,
-            given: set.given.len() as u32,
+            uploaded: set.given.len() as u32,
             spawned: set.given.len() as u32 + emitted as u32,
             edits: edits.len() as u32,
             world: model.world_of(slot),
@@ -155,7 +155,7 @@ impl SetInputs {
         }
         let counts = status.iter().copied().skip(schema::STATUS_SENSORS as usize);
         let sensors = self.watched.iter().copied().zip(counts).collect();
-        let spawned = if is_skipped { self.set_params.given } else { self.set_params.spawned };
+        let spawned = if is_skipped { self.set_params.uploaded } else { self.set_params.spawned };
         SetReport { id: self.id, born: self.born, spawned, living, sensors }
     }
 }

@@ -11,7 +11,7 @@ use wgpu::BindingResource;
 use super::{Needs, SizeEstimate, TickInputs};
 use crate::gpu::{Kernel, Launch, Recorder, Size};
 use crate::particles::Kind;
-use crate::schema::{self, switch};
+use crate::schema::{self, Counter, SetFlags, StatusUpdate, StepFlags, switch};
 
 const MIGRATE: Kernel = Kernel::new("control/migrate");
 const SPAWN: Kernel = Kernel::new("particles/spawn");
@@ -141,7 +141,7 @@ impl<'a, 'r> Work<'a, 'r> {
         self.run(MARK);
         scan.record(self.recorder, &self.set.arrays.lists[0]);
         self.run(CULL);
-        self.run_over(TALLY, 1, schema::TALLY_SURVIVORS);
+        self.run_over(TALLY, 1, StatusUpdate::Survivors.code());
         self.run(PUT_BACK);
     }
 
@@ -172,7 +172,7 @@ impl<'a, 'r> Work<'a, 'r> {
             self.run(PRESSURE);
             self.current[0] = 1 - self.current[0];
         } else if self.set.set_params.volume > 0.0 {
-            self.run_over(TALLY, 1, schema::TALLY_NOTHING);
+            self.run_over(TALLY, 1, StatusUpdate::Nothing.code());
             self.run(SURFACE);
         } else if self.set.kind == Kind::Fabric && ends_substep {
             self.run(SURFACE);
@@ -190,7 +190,7 @@ pub fn record_births(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeE
         if set.set_params.spawned > 0 {
             work.run_over(SPAWN, set.set_params.spawned, 0);
         }
-        work.run_over(TALLY, 1, schema::TALLY_BIRTHS);
+        work.run_over(TALLY, 1, StatusUpdate::Births.code());
         if set.set_params.edits > 0 {
             work.run_over(EDIT, set.set_params.edits, 0);
         }
@@ -201,7 +201,7 @@ pub fn record_births(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeE
 }
 
 pub fn record_substep(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate, substep: u32) {
-    let splashed = estimate.size(recorder, schema::COUPLED_BODIES, schema::column::COUPLING_IMPULSES, 1.0);
+    let splashed = estimate.size(recorder, Counter::CoupledBodies, schema::column::COUPLING_IMPULSES, 1.0);
     for set in inputs.particles.iter().filter(|set| set.set_params.bound > 0) {
         let mut work = Work::new(recorder, set, substep * set.steps);
         work.look_around(inputs.feature_counts.may_have_concave());
@@ -209,9 +209,9 @@ pub fn record_substep(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate
             let (ends_step, is_last) = (iteration + 1 == set.iterations, step + 1 == set.steps);
             work.step = substep * set.steps + step;
             work.measure(ends_step && is_last);
-            let begins = u32::from(iteration == 0) * schema::STEP_BEGINS;
-            work.hand_on(step_of(set.kind), begins | (u32::from(ends_step && !is_last) * schema::STEP_GOES_ON));
-            if set.set_params.flags & schema::SET_PUSHES != 0 && inputs.feature_counts.moving_bodies > 0 {
+            let begins = StepFlags::BEGINS.when(iteration == 0);
+            work.hand_on(step_of(set.kind), (begins | StepFlags::CONTINUES.when(ends_step && !is_last)).bits());
+            if set.set_params.flags.contains(SetFlags::PUSHES) && inputs.feature_counts.moving_bodies > 0 {
                 work.recorder.run(SHOVE, splashed);
             }
         }

@@ -5,10 +5,7 @@ use crate::base::check;
 use crate::base::error::{Error, Result};
 use crate::base::math::{Axes, Pose};
 use crate::model::{BodyCommand, BodyType, Command, Mirrored, Model, Push, Traits, WriteVersion};
-use crate::schema::{
-    EDIT_ANGULAR_IMPULSE, EDIT_AT_POINT, EDIT_CLEAR_LOAD, EDIT_FORCE, EDIT_IMPULSE, EDIT_POSITION, EDIT_ROTATION,
-    EDIT_SPIN, EDIT_TARGET, EDIT_TORQUE, EDIT_TRANSLATE, EDIT_VELOCITY,
-};
+use crate::schema::{EDIT_AT_POINT, EditKind};
 use crate::shape::MassOverride;
 
 /// A body to edit, from [`World::body_mut`](crate::World::body_mut).
@@ -47,7 +44,7 @@ impl BodyMut<'_> {
     pub fn set_position(&mut self, position: impl Into<DVec3>) -> Result<()> {
         let position = self.model.cells.place("position", position.into())?;
         self.model.mirror.place(self.slot, position, self.model.next_tick);
-        self.teleport(EDIT_POSITION, Vec4::ZERO, position);
+        self.teleport(EditKind::Position, Vec4::ZERO, position);
         self.note(BodyCommand::Position(position));
         Ok(())
     }
@@ -56,7 +53,7 @@ impl BodyMut<'_> {
     pub fn set_rotation(&mut self, rotation: Quat) -> Result<()> {
         let rotation = self.model.cells.plane.rotation(rotation)?;
         self.stamped(WriteVersion::Rotation).pose.rotation = rotation;
-        self.teleport(EDIT_ROTATION, rotation.into(), DVec3::ZERO);
+        self.teleport(EditKind::Rotation, rotation.into(), DVec3::ZERO);
         self.note(BodyCommand::Rotation(rotation));
         Ok(())
     }
@@ -73,12 +70,12 @@ impl BodyMut<'_> {
     pub fn translate(&mut self, offset: impl Into<Vec3>) -> Result<()> {
         let offset = self.model.cells.place("offset", offset.into().as_dvec3())?.as_vec3();
         self.model.mirror.translate(self.slot, offset.as_dvec3(), self.model.next_tick);
-        self.teleport(EDIT_TRANSLATE, offset.extend(0.0), DVec3::ZERO);
+        self.teleport(EditKind::Translate, offset.extend(0.0), DVec3::ZERO);
         self.note(BodyCommand::Translate(offset));
         Ok(())
     }
 
-    fn teleport(&mut self, kind: u32, vector: Vec4, position: DVec3) {
+    fn teleport(&mut self, kind: EditKind, vector: Vec4, position: DVec3) {
         self.model.edit(self.slot, kind, 0, vector, position);
         self.model.note_teleport(self.slot);
     }
@@ -87,7 +84,7 @@ impl BodyMut<'_> {
     /// It then stands still, until it gets another target or a velocity.
     pub fn set_target_pose(&mut self, target: Pose) -> Result<()> {
         let Pose { position, rotation } = self.check_target(target)?;
-        self.model.edit(self.slot, EDIT_TARGET, 0, rotation.into(), position);
+        self.model.edit(self.slot, EditKind::Target, 0, rotation.into(), position);
         self.note(BodyCommand::Target(target));
         Ok(())
     }
@@ -108,7 +105,7 @@ impl BodyMut<'_> {
 
     /// Sets some components of the velocity, and leaves the others as the GPU has them.
     pub fn set_velocity_along(&mut self, axes: Axes, velocity: impl Into<Vec3>) -> Result<()> {
-        let velocity = self.set_rates(EDIT_VELOCITY, "velocity", axes, velocity.into())?;
+        let velocity = self.set_rates(EditKind::Velocity, "velocity", axes, velocity.into())?;
         axes.indices().for_each(|axis| self.stamped(WriteVersion::Velocity(axis)).velocity[axis] = velocity[axis]);
         self.note(BodyCommand::Velocity(axes, velocity));
         Ok(())
@@ -121,7 +118,7 @@ impl BodyMut<'_> {
 
     /// Sets some components of the spin, and leaves the others as the GPU has them.
     pub fn set_angular_velocity_about(&mut self, axes: Axes, spin: impl Into<Vec3>) -> Result<()> {
-        let spin = self.set_rates(EDIT_SPIN, "angular_velocity", axes, spin.into())?;
+        let spin = self.set_rates(EditKind::Spin, "angular_velocity", axes, spin.into())?;
         axes.indices()
             .for_each(|axis| self.stamped(WriteVersion::AngularVelocity(axis)).angular_velocity[axis] = spin[axis]);
         self.note(BodyCommand::AngularVelocity(axes, spin));
@@ -139,7 +136,7 @@ impl BodyMut<'_> {
         }
     }
 
-    fn set_rates(&mut self, kind: u32, name: &'static str, axes: Axes, rates: Vec3) -> Result<Vec3> {
+    fn set_rates(&mut self, kind: EditKind, name: &'static str, axes: Axes, rates: Vec3) -> Result<Vec3> {
         let rates = self.check_rates(name, rates)?;
         self.model.edit(self.slot, kind, axes.0, rates.extend(0.0), DVec3::ZERO);
         Ok(rates)
@@ -190,10 +187,10 @@ impl BodyMut<'_> {
     pub(crate) fn push(&mut self, push: Push, vector: Vec3, point: Option<DVec3>) -> Result<()> {
         let position = self.check_push(push, vector, point)?;
         let kind = match push {
-            Push::Impulse => EDIT_IMPULSE,
-            Push::AngularImpulse => EDIT_ANGULAR_IMPULSE,
-            Push::Force => EDIT_FORCE,
-            Push::Torque => EDIT_TORQUE,
+            Push::Impulse => EditKind::Impulse,
+            Push::AngularImpulse => EditKind::AngularImpulse,
+            Push::Force => EditKind::Force,
+            Push::Torque => EditKind::Torque,
         };
         if self.get().body_type() == BodyType::Dynamic {
             self.model.edit(self.slot, kind, point.map_or(0, |_| EDIT_AT_POINT), vector.extend(0.0), position);
@@ -215,7 +212,7 @@ impl BodyMut<'_> {
     /// Clears the constant force and torque, and those applied for the next tick.
     pub fn clear_forces(&mut self) {
         self.change_traits(|traits| (traits.force, traits.torque) = (Vec3::ZERO, Vec3::ZERO));
-        self.model.edit(self.slot, EDIT_CLEAR_LOAD, 0, Vec4::ZERO, DVec3::ZERO);
+        self.model.edit(self.slot, EditKind::ClearLoad, 0, Vec4::ZERO, DVec3::ZERO);
         self.note(BodyCommand::ClearForces);
     }
 

@@ -5,19 +5,19 @@ use crate::base::check;
 use crate::base::error::Result;
 use crate::base::id::GroupId;
 use crate::model::BodyCommand;
-use crate::schema::{BODY_READY_TO_SLEEP, BODY_SLEEP_REQUESTED, EDIT_WAKE};
+use crate::schema::{BodyFlags, EditKind};
 
 impl BodyMut<'_> {
     /// Wakes its island. So does every edit that could matter to it.
     pub fn wake(&mut self) {
-        self.model.signal(self.slot, EDIT_WAKE, 0);
+        self.model.signal(self.slot, EditKind::Wake, 0);
         self.note(BodyCommand::Wake);
     }
 
     /// Stops it, and puts its whole island to sleep at the end of the next tick: unless that holds a body
     /// that may not sleep or lies on something that moves, or a later edit wakes it.
     pub fn sleep(&mut self) {
-        self.model.order_sleep(self.slot, BODY_READY_TO_SLEEP | BODY_SLEEP_REQUESTED);
+        self.model.order_sleep(self.slot, BodyFlags::READY_TO_SLEEP | BodyFlags::SLEEP_REQUESTED);
         self.note(BodyCommand::Sleep);
     }
 
@@ -27,7 +27,7 @@ impl BodyMut<'_> {
         self.model.send_options(self.slot);
         self.note(BodyCommand::MaySleep(may_sleep));
         if !may_sleep {
-            self.model.signal(self.slot, EDIT_WAKE, 0);
+            self.model.signal(self.slot, EditKind::Wake, 0);
         }
     }
 
