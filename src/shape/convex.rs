@@ -1,39 +1,49 @@
-//! Distances and casts between placed solids, for queries. They work in double precision, and so are as
-//! good far from the origin as near it.
+//! Distances and casts between placed convex shapes, for queries. They work in double precision, and so are as good far
+//! from the origin as near it.
+//!
+//! The distance between two cores A and B is that from the origin to their Minkowski difference B - A, which GJK finds
+//! (Gilbert, Johnson and Keerthi 1988). A cast repeats that, by conservative advancement.
 
 use std::sync::Arc;
 
-use glam::{DQuat, DVec3, Vec3};
+use glam::{DQuat, DVec3, Quat, Vec3};
 
 use super::{CookedShape, Polytope};
 use crate::base::math::Pose;
 use crate::schema::ShapeKind;
 
-const GJK_ROUNDS: usize = 64;
-const CAST_ROUNDS: usize = 64;
+const GJK_ITERATIONS: usize = 64;
+const CAST_ITERATIONS: usize = 64;
+/// GJK stops once the distance is known to this fraction of the two shapes' sizes.
+const GJK_TOLERANCE: f64 = 1e-9;
+/// A cast stops once the gap is under this fraction of the two shapes' sizes.
+const CAST_TOLERANCE: f64 = 1e-7;
 
 /// A core at a pose, grown by a radius. Without a hull the core is a box, which may be a segment or a point.
 #[derive(Clone)]
 pub struct Convex {
     pub pose: Pose,
+    /// Half the size of the core's box.
     pub extent: Vec3,
     pub radius: f32,
     pub(super) kind: ShapeKind,
     pub(super) hull: Option<Arc<Polytope>>,
-    /// Its number, if it is a level's triangle.
+    /// The triangle's number, if this is a triangle of a concave shape.
     triangle: Option<u32>,
 }
 
-/// From one solid to another.
+/// The shortest way from one shape to another.
 pub struct Gap {
-    /// Between the surfaces. If the cores overlap it is minus the radii, and there is no normal.
+    /// The distance between the surfaces. If the cores overlap it is minus the sum of the radii.
     pub distance: f64,
+    /// The direction from the first shape to the second. There is none if the cores overlap.
     pub normal: Option<DVec3>,
-    /// The nearest point of the first one's surface.
+    /// The nearest point of the first shape's surface.
     pub point: DVec3,
 }
 
-/// Where a cast first meets a solid. One that starts within it does so at 0, with the normal against its direction.
+/// Where a cast first meets a shape. A cast that starts inside the shape meets it at the distance 0, with the normal
+/// against its direction.
 pub struct Impact {
     pub distance: f64,
     pub point: DVec3,
@@ -41,19 +51,18 @@ pub struct Impact {
     pub triangle: Option<u32>,
 }
 
-/// A point of b - a, with the point of a that it came from.
+/// A point of B - A, with the point of A that it came from.
 #[derive(Clone, Copy)]
-struct Corner {
+struct SimplexPoint {
     difference: DVec3,
     on_a: DVec3,
 }
 
 impl Convex {
-    /// `pose` is that of the geometry's frame.
+    /// Places a cooked shape. `pose` is that of the geometry's frame.
     pub fn new(cooked: &CookedShape, pose: Pose) -> Self {
-        let pose = Pose::new(pose.transform_point(cooked.center), pose.rotation * cooked.rotation);
         Self {
-            pose,
+            pose: Pose::new(pose.transform_point(cooked.center), pose.rotation * cooked.rotation),
             extent: cooked.extent,
             radius: cooked.radius,
             kind: cooked.kind,
@@ -66,11 +75,11 @@ impl Convex {
         Self { pose, extent, radius: 0.0, kind: ShapeKind::Box, hull: None, triangle: None }
     }
 
-    /// The corners are given from `origin`.
+    /// Makes a triangle whose corners count from `origin`.
     pub fn triangle(origin: DVec3, corners: [DVec3; 3], number: u32) -> Self {
         let vertices = Vec::from(corners.map(|corner| corner - corners[0]));
         Self {
-            pose: Pose::new(origin + corners[0], glam::Quat::IDENTITY),
+            pose: Pose::new(origin + corners[0], Quat::IDENTITY),
             extent: vertices[1].abs().max(vertices[2].abs()).as_vec3(),
             radius: 0.0,
             kind: ShapeKind::Concave,
@@ -80,65 +89,73 @@ impl Convex {
     }
 
     pub fn point(position: DVec3) -> Self {
-        Self::cuboid(Pose::new(position, glam::Quat::IDENTITY), Vec3::ZERO)
+        Self::cuboid(Pose::new(position, Quat::IDENTITY), Vec3::ZERO)
     }
 
     fn rotation(&self) -> DQuat {
         self.pose.rotation.as_dquat()
     }
 
-    /// From the pose's position.
+    /// Returns the point of the core that lies furthest along a direction, counted from the pose's position.
     fn support(&self, direction: DVec3) -> DVec3 {
         let local = self.rotation().inverse() * direction;
         let furthest = |points: &[DVec3]| points.iter().copied().max_by(|a, b| a.dot(local).total_cmp(&b.dot(local)));
-        let point = self.hull.as_deref().and_then(|hull| {
-            if self.kind != ShapeKind::Revolved {
-                return furthest(&hull.vertices);
+        let on_hull = match &self.hull {
+            Some(hull) if self.kind == ShapeKind::Revolved => {
+                // The first two vertices are the ends of a side edge, which is turned here to face the direction.
+                let outward = local.with_y(0.0).normalize_or(DVec3::X);
+                furthest(&[0, 1].map(|end| (outward * hull.vertices[end].x).with_y(hull.vertices[end].y)))
             }
-            let outward = local.with_y(0.0).normalize_or(DVec3::X);
-            furthest(&[0, 1].map(|end| (outward * hull.vertices[end].x).with_y(hull.vertices[end].y)))
-        });
-        self.rotation() * point.unwrap_or(self.extent.as_dvec3().copysign(local))
+            Some(hull) => furthest(&hull.vertices),
+            None => None,
+        };
+        self.rotation() * on_hull.unwrap_or(self.extent.as_dvec3().copysign(local))
     }
 
     fn size(&self) -> f64 {
         f64::from(self.extent.max_element() + self.radius)
     }
 
-    /// To `other`, moved by `shift`.
-    pub fn gap_to(&self, other: &Self, shift: DVec3) -> Gap {
-        let offset = other.pose.position - self.pose.position + shift;
-        let corner = |direction: DVec3| {
+    /// Measures the gap to `other`, once that has been moved by `translation`.
+    pub fn gap_to(&self, other: &Self, translation: DVec3) -> Gap {
+        let offset = other.pose.position - self.pose.position + translation;
+        let support = |direction: DVec3| {
             let on_a = self.support(direction);
-            Corner { difference: offset + other.support(-direction) - on_a, on_a }
+            SimplexPoint { difference: offset + other.support(-direction) - on_a, on_a }
         };
-        let tiny = 1e-9 * (self.size() + other.size());
-        let mut simplex = vec![corner(offset)];
+        let tolerance = GJK_TOLERANCE * (self.size() + other.size());
+        let mut simplex = vec![support(offset)];
         let mut nearest = simplex[0];
-        for _ in 0..GJK_ROUNDS {
-            let length = nearest.difference.length();
-            let next = corner(nearest.difference);
-            if length <= tiny || length - next.difference.dot(nearest.difference) / length <= tiny {
+        for _ in 0..GJK_ITERATIONS {
+            let upper_bound = nearest.difference.length();
+            let next = support(nearest.difference);
+            let lower_bound = next.difference.dot(nearest.difference) / upper_bound;
+            if upper_bound <= tolerance || upper_bound - lower_bound <= tolerance {
                 break;
             }
-            nearest = extend(&mut simplex, next);
+            nearest = extend_simplex(&mut simplex, next);
         }
         let (direction, length) = nearest.difference.normalize_and_length();
-        let (normal, length) = if length > tiny { (Some(direction), length) } else { (None, 0.0) };
-        let point = self.pose.position + nearest.on_a + normal.unwrap_or_default() * f64::from(self.radius);
-        Gap { distance: length - f64::from(self.radius) - f64::from(other.radius), normal, point }
+        let normal = (length > tolerance).then_some(direction);
+        let between_cores = if normal.is_some() { length } else { 0.0 };
+        Gap {
+            distance: between_cores - f64::from(self.radius) - f64::from(other.radius),
+            normal,
+            point: self.pose.position + nearest.on_a + normal.unwrap_or_default() * f64::from(self.radius),
+        }
     }
 
-    /// Moves `other` along a unit direction, each time as far as the gap is sure to allow.
+    /// Casts `other` at this shape along a unit direction. Each step goes as far as the gap is sure to allow.
     pub fn cast(&self, other: &Self, direction: DVec3, reach: f64) -> Option<Impact> {
-        let tolerance = 1e-7 * (self.size() + other.size());
-        let (mut distance, mut normal) = (0.0, -direction);
-        for round in 1..=CAST_ROUNDS {
+        let tolerance = CAST_TOLERANCE * (self.size() + other.size());
+        let mut distance = 0.0;
+        let mut normal = -direction;
+        for iteration in 1..=CAST_ITERATIONS {
             let gap = self.gap_to(other, direction * distance);
             if distance > 0.0 || gap.distance > 0.0 {
                 normal = gap.normal.unwrap_or(normal);
             }
-            if gap.distance <= tolerance || round == CAST_ROUNDS {
+            if gap.distance <= tolerance || iteration == CAST_ITERATIONS {
                 return Some(Impact { distance, point: gap.point, normal, triangle: self.triangle });
             }
             let closing = -normal.dot(direction);
@@ -151,40 +168,63 @@ impl Convex {
     }
 }
 
-/// Adds a corner to a simplex, cuts that down to its part nearest the origin, and returns the nearest point.
-fn extend(simplex: &mut Vec<Corner>, new: Corner) -> Corner {
-    let mut best = (new, 0_u32);
+/// Adds a point to a simplex, cuts the simplex down to its part nearest the origin, and returns the nearest point.
+///
+/// That part always has the new point in it. So each subset of the old points, a bit for each, is tried with the new.
+fn extend_simplex(simplex: &mut Vec<SimplexPoint>, new: SimplexPoint) -> SimplexPoint {
+    let mut nearest = new;
+    let mut best_subset = 0;
     for subset in 1..1_u32 << simplex.len() {
-        let others = || simplex.iter().enumerate().filter(move |(i, _)| subset >> i & 1 == 1).map(|(_, corner)| corner);
-        let mut sides = [DVec3::ZERO; 3];
-        others().zip(&mut sides).for_each(|(corner, side)| *side = corner.difference - new.difference);
-        // Filling the basis up with perpendiculars makes one solve project the origin onto any simplex.
-        let count = subset.count_ones() as usize;
-        if count == 1 {
-            sides[1] = sides[0].any_orthogonal_vector();
-        }
-        if count < 3 {
-            sides[2] = sides[0].cross(sides[1]);
-        }
-        let [x, y, z] = sides;
-        let weights =
-            DVec3::new(y.cross(z).dot(new.difference), z.cross(x).dot(new.difference), x.cross(y).dot(new.difference))
-                / -x.dot(y.cross(z));
-        let weights = &weights.to_array()[..count];
-        if !(weights.iter().all(|&weight| weight >= 0.0) && weights.iter().sum::<f64>() <= 1.0) {
-            continue;
-        }
-        let point = others().zip(weights).fold(new, |sum, (corner, &weight)| Corner {
-            difference: sum.difference + (corner.difference - new.difference) * weight,
-            on_a: sum.on_a + (corner.on_a - new.on_a) * weight,
-        });
-        if point.difference.length_squared() < best.0.difference.length_squared() {
-            best = (point, subset);
+        if let Some(point) = project_origin(new, members(simplex, subset))
+            && point.difference.length_squared() < nearest.difference.length_squared()
+        {
+            nearest = point;
+            best_subset = subset;
         }
     }
-    let mut bits = (0..).map(|i| best.1 >> i & 1 == 1);
-    simplex.retain(|_| bits.next() == Some(true));
+    for index in (0..simplex.len()).rev() {
+        if best_subset & (1 << index) == 0 {
+            simplex.remove(index);
+        }
+    }
     simplex.push(new);
-    // A whole tetrahedron holds the origin.
-    if simplex.len() == 4 { Corner { difference: DVec3::ZERO, ..best.0 } } else { best.0 }
+    // A whole tetrahedron is kept only if it holds the origin.
+    if simplex.len() == 4 {
+        nearest.difference = DVec3::ZERO;
+    }
+    nearest
+}
+
+fn members(simplex: &[SimplexPoint], subset: u32) -> impl Iterator<Item = SimplexPoint> + Clone {
+    (0..simplex.len()).filter(move |index| subset & (1 << index) != 0).map(|index| simplex[index])
+}
+
+/// Projects the origin onto the simplex of `apex` and `others`. Returns `None` if the projection falls outside.
+fn project_origin(apex: SimplexPoint, others: impl Iterator<Item = SimplexPoint> + Clone) -> Option<SimplexPoint> {
+    let mut sides = [DVec3::ZERO; 3];
+    for (point, side) in others.clone().zip(&mut sides) {
+        *side = point.difference - apex.difference;
+    }
+    // With the basis filled up by perpendiculars, one solve by Cramer's rule serves a simplex of any size.
+    let side_count = others.clone().count();
+    if side_count == 1 {
+        sides[1] = sides[0].any_orthogonal_vector();
+    }
+    if side_count < 3 {
+        sides[2] = sides[0].cross(sides[1]);
+    }
+    let [x, y, z] = sides;
+    let volumes = [y.cross(z), z.cross(x), x.cross(y)].map(|normal| normal.dot(apex.difference));
+    let weights = (DVec3::from(volumes) / -x.dot(y.cross(z))).to_array();
+    let weights = &weights[..side_count];
+    let is_inside = weights.iter().all(|&weight| weight >= 0.0) && weights.iter().sum::<f64>() <= 1.0;
+    if !is_inside {
+        return None;
+    }
+    let mut projection = apex;
+    for (point, &weight) in others.zip(weights) {
+        projection.difference += (point.difference - apex.difference) * weight;
+        projection.on_a += (point.on_a - apex.on_a) * weight;
+    }
+    Some(projection)
 }

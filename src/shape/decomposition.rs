@@ -1,4 +1,4 @@
-//! Concave solids as several convex ones.
+//! Approximate convex decomposition of a closed mesh, by parry's V-HACD.
 
 use std::collections::HashMap;
 
@@ -8,6 +8,8 @@ use parry3d::transformation::vhacd::{VHACD, VHACDParameters};
 use super::{Geometry, Mesh, hull};
 use crate::base::check;
 use crate::base::error::{Error, Result};
+
+const MAX_PARTS: u32 = 64;
 
 impl Geometry {
     /// At most `max_parts` convex hulls, from 1 to 64, that together stand for a closed mesh. As the shapes of
@@ -25,10 +27,10 @@ impl Geometry {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn convex_decomposition(mesh: &Mesh, max_parts: u32) -> Result<Vec<Self>> {
-        check::within("max_parts", max_parts, 1..=64)?;
+        check::within("max_parts", max_parts, 1..=MAX_PARTS)?;
         mesh.check()?;
         let (vertices, triangles) = mesh.welded();
-        // A flat mesh has no voxels to speak of.
+        // This refuses a flat mesh, which V-HACD could not turn into voxels.
         let whole = Self::convex_hull(vertices.iter().copied())?;
         if max_parts == 1 {
             return Ok(vec![whole]);
@@ -37,51 +39,69 @@ impl Geometry {
         let parameters = VHACDParameters { max_convex_hulls: max_parts, ..VHACDParameters::default() };
         let clouds = VHACD::decompose(&parameters, &points, &triangles, true)
             .compute_primitive_intersections(&points, &triangles);
-        let parts =
-            clouds.iter().map(|cloud| Part::around(cloud.iter().map(|point| point.to_array().into()).collect()));
-        let hulls = merged(parts.collect(), max_parts as usize).map(|part| Self::convex_hull(part.corners));
-        // A part that is only a film has no volume to add.
-        let hulls =
-            hulls.filter(|hull| !matches!(hull, Err(Error::DegenerateHull { .. }))).collect::<Result<Vec<_>>>()?;
+        let pieces =
+            clouds.iter().map(|cloud| Piece::around(cloud.iter().map(|point| point.to_array().into()).collect()));
+        let mut hulls = Vec::new();
+        for piece in merge_cheapest(pieces.collect(), max_parts as usize) {
+            match Self::convex_hull(piece.vertices) {
+                // A piece that is only a film has no volume to add.
+                Err(Error::DegenerateHull { .. }) => {}
+                hull => hulls.push(hull?),
+            }
+        }
         Ok(if hulls.is_empty() { vec![whole] } else { hulls })
     }
 }
 
-struct Part {
-    corners: Vec<Vec3>,
+/// A convex piece of the mesh.
+struct Piece {
+    vertices: Vec<Vec3>,
     volume: f32,
 }
 
-impl Part {
+impl Piece {
+    /// Takes the convex hull of some points. If they have none, the piece keeps them all and has no volume.
     fn around(points: Vec<Vec3>) -> Self {
-        let (corners, triangles) =
-            (points.len() > 3).then(|| hull::triangles_of(&points)).flatten().unwrap_or((points, Vec::new()));
-        let volume_of = |triangle: &[u32; 3]| {
-            let [a, b, c] = triangle.map(|index| corners[index as usize] - corners[0]);
+        let hull = if points.len() > 3 { hull::triangles_of(&points) } else { None };
+        let (vertices, triangles) = hull.unwrap_or((points, Vec::new()));
+        let tetrahedron_volume = |triangle: &[u32; 3]| {
+            let [a, b, c] = triangle.map(|index| vertices[index as usize] - vertices[0]);
             a.dot(b.cross(c)).abs() / 6.0
         };
-        Self { volume: triangles.iter().map(volume_of).sum(), corners }
+        Self { volume: triangles.iter().map(tetrahedron_volume).sum(), vertices }
     }
 
-    fn with(&self, other: &Self) -> Self {
-        Self::around([&self.corners[..], &other.corners].concat())
+    fn merged_with(&self, other: &Self) -> Self {
+        Self::around([&self.vertices[..], &other.vertices].concat())
     }
 }
 
-/// V-HACD may split more than it was asked to. This joins the two parts that add least volume, until there are few enough.
-fn merged(parts: Vec<Part>, most: usize) -> impl Iterator<Item = Part> {
-    let mut numbers = 0..;
-    let mut parts: Vec<_> = parts.into_iter().zip(numbers.by_ref()).collect();
-    let mut costs = HashMap::<(u32, u32), f32>::new();
-    while parts.len() > most {
-        let mut best = (f32::INFINITY, 0, 1);
-        for (i, j) in (0..parts.len()).flat_map(|j| (0..j).map(move |i| (i, j))) {
-            let ((a, first), (b, second)) = (&parts[i], &parts[j]);
-            let cost = *costs.entry((*first, *second)).or_insert_with(|| a.with(b).volume - a.volume - b.volume);
-            best = if cost < best.0 { (cost, i, j) } else { best };
+/// V-HACD may make more pieces than it was asked for. This merges the two whose hull adds least volume, until there are
+/// few enough.
+fn merge_cheapest(mut pieces: Vec<Piece>, max_pieces: usize) -> Vec<Piece> {
+    // Costs are cached by the pieces' ids. A merged piece gets a new id, so no cost goes stale.
+    let mut ids: Vec<usize> = (0..pieces.len()).collect();
+    let mut next_id = pieces.len();
+    let mut costs = HashMap::new();
+    while pieces.len() > max_pieces {
+        let mut least_cost = f32::INFINITY;
+        let mut cheapest = [0, 1];
+        for (j, b) in pieces.iter().enumerate() {
+            for (i, a) in pieces[..j].iter().enumerate() {
+                let added_volume = || a.merged_with(b).volume - a.volume - b.volume;
+                let cost = *costs.entry([ids[i], ids[j]]).or_insert_with(added_volume);
+                if cost < least_cost {
+                    least_cost = cost;
+                    cheapest = [i, j];
+                }
+            }
         }
-        let (later, _) = parts.remove(best.2);
-        parts[best.1] = (parts[best.1].0.with(&later), numbers.next().unwrap_or_default());
+        let [kept, removed] = cheapest;
+        let removed_piece = pieces.remove(removed);
+        ids.remove(removed);
+        pieces[kept] = pieces[kept].merged_with(&removed_piece);
+        ids[kept] = next_id;
+        next_id += 1;
     }
-    parts.into_iter().map(|(part, _)| part)
+    pieces
 }

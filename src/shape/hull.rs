@@ -12,40 +12,52 @@ use crate::base::check;
 use crate::base::error::{Error, Result};
 
 pub const MAX_VERTICES: usize = 128;
-/// Relative to the size of the hull, what counts as lying in a plane.
+/// A point lies in a plane if it is within this fraction of the hull's size of it.
 const FLATNESS: f64 = 2e-5;
+/// The tolerance grows with the points' rounding errors, to this multiple of them, and at most to [`MAX_TOLERANCE`].
+const ROUNDING_MARGIN: f64 = 4.0;
+const MAX_TOLERANCE: f64 = 0.01;
+/// A new point can swallow old vertices, so more points may go into a hull than it keeps. This many end the search.
+const MAX_CHOSEN: usize = 4 * MAX_VERTICES;
+/// How many orders of the same points are tried before a hull is given up.
+const ORDERS_TO_TRY: usize = 4;
 
 fn degenerate(cause: &'static str) -> Error {
     Error::DegenerateHull { cause }
 }
 
-/// The hull about the centre of its box, and that centre.
+/// Returns the centre of the points' box, and their hull about that centre.
 pub fn build(points: &[Vec3]) -> Result<(Vec3, Polytope)> {
     if points.len() < 4 {
         return Err(degenerate("it needs at least 4 points"));
     }
-    let (lower, upper) = points.iter().fold((Vec3::MAX, Vec3::MIN), |(lo, hi), &p| (lo.min(p), hi.max(p)));
-    let (center, size) = (lower.midpoint(upper), (upper - lower).max_element());
+    let lower = points.iter().copied().fold(Vec3::MAX, Vec3::min);
+    let upper = points.iter().copied().fold(Vec3::MIN, Vec3::max);
+    let center = lower.midpoint(upper);
+    let size = (upper - lower).max_element();
     let points: Vec<_> = points.iter().map(|&point| point.as_dvec3() - center.as_dvec3()).collect();
     let seeds = tetrahedron(&points, FLATNESS * f64::from(size))?;
     check::size("hull size", size)?;
 
-    // Convexity survives a linear map, so a sliver is wrapped as the plump solid that it stretches into.
-    // Its rounding errors stretch with it.
-    let (stretch, thickness) = plumping(seeds.map(|seed| points[seed]));
-    let plump: Vec<_> = points.iter().map(|&point| (stretch * point).as_vec3()).collect();
+    // Convexity survives a linear map. So a sliver is stretched until it is about as thick as it is long, and its faces
+    // are found there. Its rounding errors stretch with it.
+    let (stretch, thickness) = normalizing_map(seeds.map(|seed| points[seed]));
+    let stretched: Vec<_> = points.iter().map(|&point| (stretch * point).as_vec3()).collect();
     let rounding = f64::from(f32::EPSILON * lower.abs().max(upper.abs()).max_element()) / thickness;
-    let wrapped = wrap(&plump, seeds, FLATNESS.max(4.0 * rounding).min(0.01));
-    let hull = wrapped.and_then(|(hull, chosen)| {
-        let source =
-            |vertex: DVec3| chosen.iter().find(|&&index| plump[index].as_dvec3() == vertex).map(|&index| points[index]);
-        hull.with_vertices(&hull.vertices.iter().copied().map(source).collect::<Option<Vec<_>>>()?)
+    let tolerance = FLATNESS.max(ROUNDING_MARGIN * rounding).min(MAX_TOLERANCE);
+    let hull = grow(&stretched, seeds, tolerance).and_then(|(stretched_hull, chosen)| {
+        let original_of = |vertex: &DVec3| {
+            let index = chosen.iter().find(|&&index| stretched[index].as_dvec3() == *vertex)?;
+            Some(points[*index])
+        };
+        let vertices: Option<Vec<_>> = stretched_hull.vertices.iter().map(original_of).collect();
+        stretched_hull.with_vertices(&vertices?)
     });
     Ok((center, hull.ok_or(degenerate("its points lie too nearly in one plane"))?))
 }
 
-/// The map that makes a tetrahedron about 1 across in every direction, and its least height.
-fn plumping([a, b, c, d]: [DVec3; 4]) -> (DMat3, f64) {
+/// Returns the map that makes a tetrahedron about 1 across in every direction, and the tetrahedron's thickness.
+fn normalizing_map([a, b, c, d]: [DVec3; 4]) -> (DMat3, f64) {
     let length = b - a;
     let width = (c - a).reject_from(length);
     let height = (d - a).project_onto(length.cross(width));
@@ -54,15 +66,15 @@ fn plumping([a, b, c, d]: [DVec3; 4]) -> (DMat3, f64) {
     (DMat3::from_cols(x, y, z).transpose(), height.length().min(width.length()))
 }
 
-/// The hull, and the points that went into it.
-fn wrap(points: &[Vec3], seeds: [usize; 4], tolerance: f64) -> Option<(Polytope, Vec<usize>)> {
+/// Grows a hull from the tetrahedron `seeds`. Returns it, with the indices of the points that went into it.
+fn grow(points: &[Vec3], seeds: [usize; 4], tolerance: f64) -> Option<(Polytope, Vec<usize>)> {
     let mut hull = hull_of(seeds.map(|seed| points[seed]).into(), tolerance)?;
     let mut chosen = Vec::from(seeds);
     // How far a point stands out shrinks as the hull grows, so an old figure serves as a bound, and most
     // points are never measured again. The bits of a positive float sort as it does.
     let mut candidates: BinaryHeap<_> = (0..points.len()).map(|index| (u64::MAX, index)).collect();
     while hull.vertices.len() < MAX_VERTICES
-        && chosen.len() < 4 * MAX_VERTICES
+        && chosen.len() < MAX_CHOSEN
         && let Some((_, index)) = candidates.pop()
     {
         let height = -hull.depth_of(points[index].as_dvec3());
@@ -80,9 +92,9 @@ fn wrap(points: &[Vec3], seeds: [usize; 4], tolerance: f64) -> Option<(Polytope,
     Some((hull, chosen))
 }
 
-/// Where rounding spoils the hull, another order of the same points usually does not.
+/// Returns the whole hull of a few points. Where rounding spoils it, another order of the same points usually works.
 fn hull_of(mut points: Vec<Vec3>, tolerance: f64) -> Option<Polytope> {
-    (0..4).find_map(|attempt| {
+    (0..ORDERS_TO_TRY).find_map(|attempt| {
         points.rotate_right(attempt);
         points[1..].reverse();
         let (vertices, triangles) = triangles_of(&points)?;
@@ -92,26 +104,31 @@ fn hull_of(mut points: Vec<Vec3>, tolerance: f64) -> Option<Polytope> {
     })
 }
 
-/// The hull's vertices, and its triangles counter-clockwise from outside.
+/// Returns parry's hull of some points: its vertices, and its triangles counter-clockwise from outside.
 pub fn triangles_of(points: &[Vec3]) -> Option<(Vec<Vec3>, Vec<[u32; 3]>)> {
-    // By way of arrays, since parry's glam need not be ours.
+    // Points are converted by way of arrays, since parry's glam need not be ours.
     let points: Vec<_> = points.iter().map(|point| point.to_array().into()).collect();
     let (vertices, triangles) = parry3d::transformation::try_convex_hull(&points).ok()?;
     Some((vertices.iter().map(|vertex| vertex.to_array().into()).collect(), triangles))
 }
 
-/// Four points that span the others.
+/// Picks four points that span the others: an outermost point, the furthest from it, the furthest from their line, and
+/// the furthest from their plane.
 fn tetrahedron(points: &[DVec3], tolerance: f64) -> Result<[usize; 4]> {
-    let furthest = |distance: &dyn Fn(DVec3) -> f64, cause| {
-        let best = points.iter().map(|&point| distance(point)).enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
-        best.filter(|best| best.1 > tolerance).map(|best| best.0).ok_or(degenerate(cause))
+    let furthest = |distance_of: &dyn Fn(DVec3) -> f64, cause| {
+        let distances = points.iter().map(|&point| distance_of(point));
+        match distances.enumerate().max_by(|a, b| a.1.total_cmp(&b.1)) {
+            Some((index, distance)) if distance > tolerance => Ok(index),
+            _ => Err(degenerate(cause)),
+        }
     };
     let a = furthest(&|p| p.length(), "its points coincide")?;
     let origin = points[a];
     let b = furthest(&|p| p.distance(origin), "its points coincide")?;
     let c = furthest(&|p| (p - origin).reject_from(points[b] - origin).length(), "its points lie on one line")?;
     let normal = (points[b] - origin).cross(points[c] - origin).normalize();
-    Ok([a, b, c, furthest(&|p| (p - origin).dot(normal).abs(), "its points lie in one plane")?])
+    let d = furthest(&|p| (p - origin).dot(normal).abs(), "its points lie in one plane")?;
+    Ok([a, b, c, d])
 }
 
 #[cfg(test)]

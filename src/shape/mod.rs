@@ -1,7 +1,12 @@
-//! Geometry and mass, on the host.
+//! Geometry on the host: the public descriptions of shapes, their cooked form and mass, the records that the GPU reads,
+//! and the distance and cast algorithms that queries use.
+//!
+//! A convex shape is a *core* (a point, a segment or a polytope) grown by a radius. A *concave* shape is a triangle
+//! mesh or a height field.
 
 mod concave;
 mod convex;
+mod cooked;
 mod decomposition;
 #[cfg(feature = "files")]
 mod files;
@@ -16,7 +21,8 @@ pub mod records;
 
 pub use concave::{ConcaveShape, HeightField, Mesh, PlacedConcave, TriangleMaterial};
 pub use convex::{Convex, Gap, Impact};
-pub use geometry::{CookedShape, Geometry};
+pub use cooked::CookedShape;
+pub use geometry::Geometry;
 pub use mass::{Mass, MassOverride, MassProperties};
 pub use polytope::Polytope;
 pub use ray::SkinnedRay;

@@ -14,11 +14,14 @@ struct Moments {
     second: DMat3,
 }
 
+/// Returns the outer product a bᵀ.
 fn outer(a: DVec3, b: DVec3) -> DMat3 {
     DMat3::from_cols(a * b.x, a * b.y, a * b.z)
 }
 
 impl Moments {
+    const ZERO: Self = Self { volume: 0.0, first: DVec3::ZERO, second: DMat3::ZERO };
+
     /// Adds a piece whose own moments are taken about `at`.
     fn add(&mut self, at: DVec3, volume: f64, first: DVec3, second: DMat3) {
         self.volume += volume;
@@ -28,46 +31,68 @@ impl Moments {
 
     fn add_tetrahedron(&mut self, apex: DVec3, base: [DVec3; 3]) {
         let [a, b, c] = base.map(|corner| corner - apex);
-        let (volume, sum) = (a.dot(b.cross(c)).abs() / 6.0, a + b + c);
+        let volume = a.dot(b.cross(c)).abs() / 6.0;
+        let sum = a + b + c;
         let second = (outer(a, a) + outer(b, b) + outer(c, c) + outer(sum, sum)) * (volume / 20.0);
         self.add(apex, volume, sum * (volume / 4.0), second);
     }
 
+    /// With C the second moment about the centre of mass, the inertia tensor is trace(C) 1 - C.
     fn into_mass(self) -> Mass {
         let center = self.first / self.volume;
-        let spread = self.second - outer(center, center) * self.volume;
-        let trace = spread.x_axis.x + spread.y_axis.y + spread.z_axis.z;
-        Mass { mass: self.volume, center, inertia: DMat3::IDENTITY * trace - spread }
+        let covariance = self.second - outer(center, center) * self.volume;
+        let trace = covariance.x_axis.x + covariance.y_axis.y + covariance.z_axis.z;
+        Mass { mass: self.volume, center, inertia: DMat3::IDENTITY * trace - covariance }
     }
 }
 
-/// Along the y axis, with its ends' centres `half` from the origin.
-pub fn of_capsule(half: f64, radius: f64) -> Mass {
-    let squared = radius * radius;
-    let (tube, ball) = (TAU * squared * half, 4.0 / 3.0 * PI * squared * radius);
-    let along = (0.5 * tube + 0.4 * ball) * squared;
-    let across = tube * (squared / 4.0 + half * half / 3.0) + ball * (0.4 * squared + half * (half + 0.75 * radius));
+/// Returns the mass of a capsule along the y axis, whose ends are centred `half_length` from the origin.
+pub fn of_capsule(half_length: f64, radius: f64) -> Mass {
+    let squared_radius = radius * radius;
+    // These are the masses of the cylinder, and of the two ends together.
+    let tube = TAU * squared_radius * half_length;
+    let ball = 4.0 / 3.0 * PI * squared_radius * radius;
+    let along = (0.5 * tube + 0.4 * ball) * squared_radius;
+    let across = tube * (squared_radius / 4.0 + half_length * half_length / 3.0)
+        + ball * (0.4 * squared_radius + half_length * (half_length + 0.75 * radius));
     Mass { mass: tube + ball, center: DVec3::ZERO, inertia: DMat3::from_diagonal(DVec3::new(across, along, across)) }
 }
 
-/// A cylinder, or a cone with its apex on top, along the y axis and reaching `half` each way from the origin.
-pub fn of_revolved(half: f64, radius: f64, is_cone: bool) -> Mass {
-    let (volume, center, axial, lengthwise) =
-        if is_cone { (1.0 / 3.0, -0.5 * half, 0.3, 0.15) } else { (1.0, 0.0, 0.5, 1.0 / 3.0) };
-    let (mass, along) = (volume * TAU * radius * radius * half, axial * radius * radius);
-    let across = 0.5 * along + lengthwise * half * half;
-    Mass { mass, center: DVec3::Y * center, inertia: DMat3::from_diagonal(DVec3::new(across, along, across) * mass) }
+/// The coefficients in the mass of a solid of revolution with the radius r and the half height h.
+struct RevolvedCoefficients {
+    /// The volume, as a fraction of a cylinder's.
+    volume: f64,
+    /// The height of the centre of mass, over h.
+    center: f64,
+    /// The mean squared distance from the axis, over r².
+    radial: f64,
+    /// The mean squared distance along the axis from the centre of mass, over h².
+    axial: f64,
 }
 
-/// A polytope grown by `radius` is the core, a slab on each face, a wedge of a cylinder along each edge,
-/// and a sector of a ball at each vertex (Steiner).
+const CYLINDER: RevolvedCoefficients = RevolvedCoefficients { volume: 1.0, center: 0.0, radial: 0.5, axial: 1.0 / 3.0 };
+const CONE: RevolvedCoefficients = RevolvedCoefficients { volume: 1.0 / 3.0, center: -0.5, radial: 0.3, axial: 0.15 };
+
+/// Returns the mass of a cylinder, or of a cone with its apex on top, that lies along the y axis about the origin.
+pub fn of_revolved(half_height: f64, radius: f64, is_cone: bool) -> Mass {
+    let solid = if is_cone { CONE } else { CYLINDER };
+    let mass = solid.volume * TAU * radius * radius * half_height;
+    let along = solid.radial * radius * radius;
+    let across = 0.5 * along + solid.axial * half_height * half_height;
+    let inertia = DMat3::from_diagonal(DVec3::new(across, along, across) * mass);
+    Mass { mass, center: DVec3::Y * (solid.center * half_height), inertia }
+}
+
+/// Returns the mass of a polytope that is grown by `radius`. Such a solid is the core, a slab on each face, a wedge of
+/// a cylinder along each edge, and a sector of a ball at each vertex (Steiner's decomposition).
 pub fn of_polytope(core: &Polytope, radius: f64) -> Mass {
-    let mut sum = Moments { volume: 0.0, first: DVec3::ZERO, second: DMat3::ZERO };
+    let mut sum = Moments::ZERO;
     for face in &core.faces {
         for triangle in face.triangles() {
             let [a, b, c] = triangle.map(|corner| core.vertices[corner]);
             sum.add_tetrahedron(core.vertices[0], [a, b, c]);
             if radius > 0.0 {
+                // The slab over a triangle is a prism, which splits into three tetrahedra.
                 let [x, y, z] = [a, b, c].map(|corner| corner + face.normal * radius);
                 sum.add_tetrahedron(x, [a, b, c]);
                 sum.add_tetrahedron(y, [x, b, c]);
@@ -84,14 +109,16 @@ pub fn of_polytope(core: &Polytope, radius: f64) -> Mass {
 fn add_wedges_and_sectors(sum: &mut Moments, core: &Polytope, radius: f64) {
     let [r2, r3, r4, r5] = [2, 3, 4, 5].map(|power| radius.powi(power));
     for edge in &core.edges {
-        let (tail, head) = (core.vertices[edge.tail], core.vertices[edge.head]);
+        let tail = core.vertices[edge.tail];
+        let head = core.vertices[edge.head];
         let (along, length) = (head - tail).normalize_and_length();
-        let (left, right) = (core.faces[edge.left].normal, core.faces[edge.right].normal);
+        let left = core.faces[edge.left].normal;
+        let right = core.faces[edge.right].normal;
         let angle = left.cross(right).length().atan2(left.dot(right));
         let middle = (left + right).normalize_or_zero();
         let aside = along.cross(middle);
 
-        // The integrals of n and n nᵀ over the arc between the two normals.
+        // These are the integrals of n and n nᵀ over the arc between the two normals.
         let arc = middle * (2.0 * (0.5 * angle).sin());
         let spread =
             (outer(middle, middle) * (angle + angle.sin()) + outer(aside, aside) * (angle - angle.sin())) * 0.5;
@@ -134,7 +161,7 @@ mod tests {
         let solid = Solid::new(&cooked, crate::base::math::Pose::default());
         let step = 2.0 * f64::from(cooked.outer_radius()) / f64::from(STEPS);
         let skew = glam::DQuat::from_scaled_axis(DVec3::new(0.3, 0.5, 0.7));
-        let mut sum = Moments { volume: 0.0, first: DVec3::ZERO, second: DMat3::ZERO };
+        let mut sum = Moments::ZERO;
         for i in 0..STEPS.pow(3) {
             let cell = glam::IVec3::new(i % STEPS, i / STEPS % STEPS, i / STEPS / STEPS) - STEPS / 2;
             let point = cooked.center.as_dvec3() + skew * cell.as_dvec3() * step;
@@ -142,7 +169,8 @@ mod tests {
                 sum.add(point, step.powi(3), DVec3::ZERO, DMat3::ZERO);
             }
         }
-        let (counted, exact) = (sum.into_mass(), cooked.mass);
+        let counted = sum.into_mass();
+        let exact = cooked.mass;
         assert!((counted.mass / exact.mass - 1.0).abs() < 0.003, "{counted:?} against {exact:?}");
         assert!(counted.center.distance(exact.center) < 0.002, "{counted:?} against {exact:?}");
         assert!(

@@ -1,4 +1,4 @@
-//! A core as the GPU reads it: a run of [`PoolRecord`]s in four sections.
+//! A convex core as the GPU reads it: a run of [`PoolRecord`]s in four sections.
 //!
 //! | section | vector | data |
 //! | --- | --- | --- |
@@ -7,17 +7,24 @@
 //! | edges, first of two | the direction | a byte each: tail, head, left face, right face |
 //! | edges, second of two | the middle of the arc between its faces' normals | the cosine of half that arc |
 //! | corners | the position, face by face | |
+//!
+//! shaders/geometry/convex.wgsl reads them.
 
 use glam::{DVec3, Vec3};
 
 use super::polytope::{Edge, Face, Polytope};
 use crate::schema::{PoolRecord, ShapeKind, UNIT_TRIANGLE};
 
-/// Where a core's records are.
+/// The first records of the unit segment and the unit cube in [`shared`]. A sphere's core is the segment's first
+/// vertex, scaled to nothing.
+const UNIT_SEGMENT: u32 = 0;
+const UNIT_CUBE: u32 = 4;
+
+/// Where a core's records are in the geometry pool.
 #[derive(Clone, Copy, Debug)]
 pub struct Core {
     pub first: u32,
-    /// As in `schema::Shape::record_counts`.
+    /// The numbers of its vertices, faces and edges, in one byte, one byte and two bytes.
     pub size: u32,
 }
 
@@ -34,32 +41,41 @@ impl Core {
         Self { first, size: packed_size(polytope.vertices.len(), polytope.faces.len(), polytope.edges.len()) }
     }
 
-    /// The core among [`shared`] that a kind other than a hull scales.
+    /// Returns the core among the [`shared`] records that a sphere, a capsule or a box scales.
     pub fn shared(kind: ShapeKind) -> Self {
         match kind {
-            ShapeKind::Sphere => Self { first: 0, size: packed_size(1, 0, 0) },
-            ShapeKind::Capsule => Self { first: 0, size: packed_size(2, 0, 1) },
-            _ => Self { first: 4, size: packed_size(8, 6, 12) },
+            ShapeKind::Sphere => Self { first: UNIT_SEGMENT, size: packed_size(1, 0, 0) },
+            ShapeKind::Capsule => Self { first: UNIT_SEGMENT, size: packed_size(2, 0, 1) },
+            _ => Self { first: UNIT_CUBE, size: packed_size(8, 6, 12) },
         }
     }
 }
 
-/// The start of every world's records: a unit segment, whose edge has the whole circle for its arc, a cube,
-/// and a triangle, whose faces' normals are all that is asked of its edges.
+/// Returns the records that every world's geometry pool starts with: a unit segment, a unit cube and a unit triangle.
 pub fn shared() -> Vec<PoolRecord> {
-    let edge = [record(DVec3::Y, u32::from_le_bytes([0, 1, 0, 0])), record(DVec3::ZERO, (-1.0_f32).to_bits())];
-    let corners = [DVec3::ZERO, DVec3::X, DVec3::Y];
+    // The segment has no faces, and its edge has the whole circle for its arc.
+    let mut records = vec![
+        record(DVec3::NEG_Y, 0),
+        record(DVec3::Y, 0),
+        record(DVec3::Y, u32::from_le_bytes([0, 1, 0, 0])),
+        record(DVec3::ZERO, (-1.0_f32).to_bits()),
+    ];
+    assert_eq!(records.len(), UNIT_CUBE as usize);
+    records.extend(encode(&Polytope::cuboid(Vec3::ONE)));
+
+    // The triangle's two faces look opposite ways, so its edges have no proper arcs. No kernel asks for them.
     let face = |normal, corners: [usize; 3]| Face { normal, corners: corners.into() };
     let triangle = Polytope {
-        vertices: corners.into(),
+        vertices: vec![DVec3::ZERO, DVec3::X, DVec3::Y],
         faces: vec![face(DVec3::Z, [0, 1, 2]), face(DVec3::NEG_Z, [0, 2, 1])],
         edges: (0..3).map(|tail| Edge { tail, head: (tail + 1) % 3, left: 0, right: 1 }).collect(),
     };
-    let first =
-        [&[record(DVec3::NEG_Y, 0), record(DVec3::Y, 0)], &edge[..], &encode(&Polytope::cuboid(Vec3::ONE))].concat();
-    assert_eq!(first.len(), UNIT_TRIANGLE as usize);
-    [first, encode(&triangle)].concat()
+    assert_eq!(records.len(), UNIT_TRIANGLE as usize);
+    records.extend(encode(&triangle));
+    records
 }
+
+/// Returns how many records [`encode`] makes. Each edge has two of its own, and accounts for two corners.
 
 pub fn count(polytope: &Polytope) -> u32 {
     (polytope.vertices.len() + polytope.faces.len() + 4 * polytope.edges.len()) as u32

@@ -1,4 +1,4 @@
-//! Triangle meshes and height fields, which are both called levels.
+//! Concave shapes: triangle meshes and height fields. Both are built into a [`ConcaveShape`].
 
 mod height_field;
 mod mesh;
@@ -13,12 +13,12 @@ pub use query::PlacedConcave;
 pub use records::ConcaveShape;
 
 use crate::base::check;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 
-/// The most triangles in one level. Their indices then fit an `f32` exactly.
+/// The most triangles in one concave shape. Their indices then fit an `f32` exactly.
 pub const MAX_TRIANGLES: usize = 1 << 23;
 
-/// What some of a level's triangles are made of, in place of the shape's own values.
+/// What some triangles of a mesh or a height field are made of, in place of the shape's own values.
 /// [`Shape`](crate::Shape) describes the properties, and has the same defaults.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[must_use]
@@ -59,12 +59,13 @@ impl TriangleMaterial {
     fn check(&self) -> Result<()> {
         check::not_negative("friction", self.friction)?;
         check::within("restitution", self.restitution, 0.0..=1.0)?;
-        check::not_negative("rolling_resistance", self.rolling_resistance).map(drop)
+        check::not_negative("rolling_resistance", self.rolling_resistance)?;
+        Ok(())
     }
 }
 
-fn fault(cause: impl Into<String>) -> crate::base::error::Error {
-    crate::base::error::Error::InvalidLevel { cause: cause.into() }
+fn fault(cause: impl Into<String>) -> Error {
+    Error::InvalidLevel { cause: cause.into() }
 }
 
 pub fn check_triangle_count(count: usize) -> Result<()> {
@@ -75,10 +76,14 @@ pub fn check_triangle_count(count: usize) -> Result<()> {
     }
 }
 
-/// With no materials every index is let pass, and means the shape's own.
+/// Returns the material index to store. A shape with no materials accepts any index, and stores 0, which then means
+/// the shape's own values. `owner` names the triangle or the cell for the error.
 fn check_material(index: u32, materials: usize, owner: impl Fn() -> String) -> Result<u32> {
-    if materials == 0 || (index as usize) < materials {
-        return Ok(if materials == 0 { 0 } else { index });
+    if materials == 0 {
+        return Ok(0);
+    }
+    if (index as usize) < materials {
+        return Ok(index);
     }
     Err(fault(format!("{} has material {index}, but only {materials} are given: they count from 0", owner())))
 }

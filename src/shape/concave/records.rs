@@ -1,9 +1,9 @@
-//! A level as both the GPU and the host read it: a run of [`PoolRecord`]s in five sections.
+//! A concave shape as both the GPU and the host read it: a run of [`PoolRecord`]s in five sections.
 //!
 //! | section | vector | data |
 //! | --- | --- | --- |
 //! | header, first of two | the number of leaves, the tree's height, the number of materials | flags |
-//! | header, second | of a height field: its spacing in x, samples along x, spacing in z | samples along z |
+//! | header, second | in a height field: its spacing in x, samples along x, spacing in z | samples along z |
 //! | materials | friction, restitution, rolling resistance | tag |
 //! | nodes, first of two | the lower corner | in a leaf, the place of its first triangle |
 //! | nodes, second | the upper corner | the tick that last changed it |
@@ -12,7 +12,12 @@
 //! | a mesh's vertices | the position | |
 //! | or a height field's samples | the height | its cell's material, or `NONE` for a hole |
 //!
+//! A triangle has two indices. Its *place* says where it is stored, and its *number* is what users know it by. A height
+//! field stores no triangles: its places count two to a cell, row by row, as if each row had an even number of samples.
+//!
 //! shaders/geometry/concave.wgsl is the other reader.
+
+use std::ops::Range;
 
 use glam::{UVec2, Vec3};
 
@@ -20,14 +25,30 @@ use super::TriangleMaterial;
 use crate::base::error::Result;
 use crate::schema::{ConcaveFlags, LEAF_TRIANGLES, MAX_TREE_HEIGHT, NONE, PoolRecord};
 
+/// The two records of the header.
+const SIZES_RECORD: usize = 0;
+pub(super) const GRID_RECORD: usize = 1;
+const HEADER_RECORDS: usize = 2;
+
+/// A triangle mesh or a height field, with its tree.
 #[derive(Clone)]
 pub struct ConcaveShape {
     pub records: Vec<PoolRecord>,
-    pub(super) leaves: u32,
-    pub(super) height: u32,
-    pub(super) materials: usize,
-    /// Of a height field, the leaf of each pair of cells. Of a mesh with materials, each triangle's.
-    pub(super) lookup: Vec<u32>,
+    pub(super) leaf_count: u32,
+    /// The height of the tree's root. Leaves have the height 0.
+    pub(super) root_height: u32,
+    pub(super) material_count: usize,
+    /// A height field has a leaf for each pair of cells, and this holds those leaves row by row. A mesh has none.
+    pub(super) leaf_of_pair: Vec<u32>,
+    /// In a mesh with materials, this holds the material of each triangle by its number. Otherwise it is empty.
+    pub(super) material_of_triangle: Vec<u32>,
+}
+
+/// The triangle at a place.
+pub(super) struct StoredTriangle {
+    pub number: u32,
+    pub corners: [Vec3; 3],
+    pub is_hole: bool,
 }
 
 pub fn record(vector: Vec3, data: u32) -> PoolRecord {
@@ -35,99 +56,141 @@ pub fn record(vector: Vec3, data: u32) -> PoolRecord {
 }
 
 impl ConcaveShape {
-    /// All up to the triangles, with a tree that has yet to be fitted.
-    pub(super) fn new(leaves: u32, flags: ConcaveFlags, materials: &[TriangleMaterial]) -> Result<Self> {
-        materials.iter().try_for_each(TriangleMaterial::check)?;
-        let height = leaves.next_power_of_two().ilog2().div_ceil(2);
-        let sizes = Vec3::new(leaves as f32, height as f32, materials.len() as f32);
+    /// Makes the sections before the triangles. The nodes have yet to be fitted.
+    pub(super) fn new(leaf_count: u32, flags: ConcaveFlags, materials: &[TriangleMaterial]) -> Result<Self> {
+        let root_height = leaf_count.next_power_of_two().ilog2().div_ceil(2);
+        let sizes = Vec3::new(leaf_count as f32, root_height as f32, materials.len() as f32);
         let mut records = vec![record(sizes, flags.bits()), PoolRecord::default()];
-        records.extend(
-            materials.iter().map(|m| record(Vec3::new(m.friction, m.restitution, m.rolling_resistance), m.tag)),
-        );
-        let mut concave = Self { records, leaves, height, materials: materials.len(), lookup: Vec::new() };
+        for material in materials {
+            material.check()?;
+            let values = Vec3::new(material.friction, material.restitution, material.rolling_resistance);
+            records.push(record(values, material.tag));
+        }
+        let mut concave = Self {
+            records,
+            leaf_count,
+            root_height,
+            material_count: materials.len(),
+            leaf_of_pair: Vec::new(),
+            material_of_triangle: Vec::new(),
+        };
         concave.records.resize(concave.triangles_start(), PoolRecord::default());
         Ok(concave)
     }
 
-    pub(super) fn node_record(&self, tier: u32, index: u32) -> usize {
-        let start = if tier == 0 { 0 } else { self.leaves + (self.leaves >> (2 * tier)) / 3 + MAX_TREE_HEIGHT - tier };
-        2 + self.materials + 2 * (start + index) as usize
+    pub(super) fn material_records(&self) -> &[PoolRecord] {
+        &self.records[HEADER_RECORDS..HEADER_RECORDS + self.material_count]
     }
 
+    /// Returns the first of a node's two records. Nodes lie as `slot_in_tree` in shaders/geometry/tree.wgsl has them.
+    pub(super) fn node_record(&self, height: u32, index: u32) -> usize {
+        let first_of_height = match height {
+            0 => 0,
+            _ => self.leaf_count + (self.leaf_count >> (2 * height)) / 3 + MAX_TREE_HEIGHT - height,
+        };
+        HEADER_RECORDS + self.material_count + 2 * (first_of_height + index) as usize
+    }
+
+    /// Returns the first record of a mesh's triangles, or of a height field's samples.
     pub(super) fn triangles_start(&self) -> usize {
-        self.node_record(0, self.leaves + self.leaves / 3 + MAX_TREE_HEIGHT + 1)
+        let node_slots = self.leaf_count + self.leaf_count / 3 + MAX_TREE_HEIGHT + 1;
+        self.node_record(0, node_slots)
+    }
+
+    /// Returns the first record of a mesh's vertices.
+    pub(super) fn vertices_start(&self) -> usize {
+        self.triangles_start() + (2 * LEAF_TRIANGLES * self.leaf_count) as usize
+    }
+
+    fn flags(&self) -> ConcaveFlags {
+        ConcaveFlags::from_bits_retain(self.records[SIZES_RECORD].data)
     }
 
     pub fn is_two_sided(&self) -> bool {
         self.flags().contains(ConcaveFlags::TWO_SIDED)
     }
 
-    fn flags(&self) -> ConcaveFlags {
-        ConcaveFlags::from_bits_retain(self.records[0].data)
-    }
-
-    /// How many samples a height field has along x and z.
+    /// Returns how many samples a height field has along x and z, or `None` for a mesh.
     pub(super) fn samples(&self) -> Option<UVec2> {
-        let grid = self.records[1];
+        let grid = self.records[GRID_RECORD];
         self.flags().contains(ConcaveFlags::HEIGHT_FIELD).then(|| UVec2::new(grid.vector.y as u32, grid.data))
     }
 
     pub(super) fn sample_record(&self, sample: UVec2) -> usize {
-        self.triangles_start() + (sample.y * self.records[1].vector.y as u32 + sample.x) as usize
+        let row_length = self.records[GRID_RECORD].vector.y as u32;
+        self.triangles_start() + (sample.y * row_length + sample.x) as usize
     }
 
-    /// The places of a leaf's triangles.
-    pub(super) fn places_in(&self, leaf: u32) -> std::ops::Range<u32> {
+    /// Returns the places of a leaf's triangles.
+    pub(super) fn places_in(&self, leaf: u32) -> Range<u32> {
         let first = self.records[self.node_record(0, leaf)].data;
         first..first + LEAF_TRIANGLES
     }
 
-    /// The number and corners of what is at a place, and whether that is a hole. None past the end of a row or mesh.
-    pub(super) fn at(&self, place: u32) -> Option<(u32, [Vec3; 3], bool)> {
-        let Some(samples) = self.samples() else {
-            let PoolRecord { vector, data } = self.records[self.triangles_start() + 2 * place as usize];
-            let vertices = &self.records[self.triangles_start() + (2 * LEAF_TRIANGLES * self.leaves) as usize..];
-            return (vector.x >= 0.0)
-                .then(|| (data, vector.to_array().map(|index| vertices[index as usize].vector), false));
-        };
+    /// Returns `None` for a place that only fills up a leaf, past the end of a mesh or of a height field's row.
+    pub(super) fn triangle_at(&self, place: u32) -> Option<StoredTriangle> {
+        match self.samples() {
+            Some(samples) => self.grid_triangle_at(place, samples),
+            None => self.mesh_triangle_at(place),
+        }
+    }
+
+    fn mesh_triangle_at(&self, place: u32) -> Option<StoredTriangle> {
+        let PoolRecord { vector: indices, data: number } = self.records[self.triangles_start() + 2 * place as usize];
+        if indices.x < 0.0 {
+            return None;
+        }
+        let vertices = &self.records[self.vertices_start()..];
+        let corners = indices.to_array().map(|index| vertices[index as usize].vector);
+        Some(StoredTriangle { number, corners, is_hole: false })
+    }
+
+    fn grid_triangle_at(&self, place: u32, samples: UVec2) -> Option<StoredTriangle> {
         let columns = samples.x.next_multiple_of(2);
-        let (cell, half) = (UVec2::new(place / 2 % columns, place / 2 / columns), place % 2);
+        let cell = UVec2::new(place / 2 % columns, place / 2 / columns);
+        if cell.x + 1 >= samples.x {
+            return None;
+        }
+        // A cell's second triangle is its first, turned half round.
+        let half = place % 2;
         let corner = |step: UVec2| {
             let sample = if half == 0 { cell + step } else { cell + 1 - step };
             let height = self.records[self.sample_record(sample)].vector.x;
-            (self.records[1].vector * Vec3::new(sample.x as f32, 0.0, sample.y as f32)).with_y(height)
+            (self.records[GRID_RECORD].vector * Vec3::new(sample.x as f32, 0.0, sample.y as f32)).with_y(height)
         };
-        (cell.x + 1 < samples.x).then(|| {
-            let is_hole = self.records[self.sample_record(cell)].data == NONE;
-            (2 * (cell.y * (samples.x - 1) + cell.x) + half, [UVec2::ZERO, UVec2::Y, UVec2::X].map(corner), is_hole)
+        Some(StoredTriangle {
+            number: 2 * (cell.y * (samples.x - 1) + cell.x) + half,
+            corners: [UVec2::ZERO, UVec2::Y, UVec2::X].map(corner),
+            is_hole: self.records[self.sample_record(cell)].data == NONE,
         })
     }
 
-    /// Each with its number.
+    /// Lists the number and the corners of each solid triangle in a leaf.
     pub(super) fn triangles_in(&self, leaf: u32) -> impl Iterator<Item = (u32, [Vec3; 3])> {
-        let solid = self.places_in(leaf).filter_map(|place| self.at(place)).filter(|&(_, _, is_hole)| !is_hole);
-        solid.map(|(number, corners, _)| (number, corners))
+        let stored = self.places_in(leaf).filter_map(|place| self.triangle_at(place));
+        stored.filter(|triangle| !triangle.is_hole).map(|triangle| (triangle.number, triangle.corners))
     }
 
+    /// Lists the number and the corners of each solid triangle, in the order of the tree.
     pub fn triangles(&self) -> impl Iterator<Item = (u32, [Vec3; 3])> {
-        (0..self.leaves).flat_map(|leaf| self.triangles_in(leaf))
+        (0..self.leaf_count).flat_map(|leaf| self.triangles_in(leaf))
     }
 
-    /// The most friction, restitution and rolling resistance among its materials.
+    /// Returns the most friction, restitution and rolling resistance among the shape's materials.
     pub fn greatest_material(&self) -> Vec3 {
-        self.records[2..2 + self.materials].iter().fold(Vec3::ZERO, |most, material| most.max(material.vector))
+        self.material_records().iter().fold(Vec3::ZERO, |greatest, material| greatest.max(material.vector))
     }
 
-    /// The tag of a triangle's own material, by its number.
+    /// Returns the material tag of the triangle with this number, if the triangle has a material of its own.
     pub fn tag_of(&self, triangle: u32) -> Option<u32> {
         let material = match self.samples() {
             Some(samples) => {
                 let cell = UVec2::new(triangle / 2 % (samples.x - 1), triangle / 2 / (samples.x - 1));
                 self.records.get(self.sample_record(cell))?.data
             }
-            None => *self.lookup.get(triangle as usize)?,
+            None => *self.material_of_triangle.get(triangle as usize)?,
         };
-        self.records[2..2 + self.materials].get(material as usize).map(|record| record.data)
+        self.material_records().get(material as usize).map(|record| record.data)
     }
 }
 

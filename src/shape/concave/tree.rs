@@ -1,75 +1,103 @@
-//! A level's tree. Its splits are fixed, so all there is to building it is the order of the leaves.
+//! A concave shape's bounding volume hierarchy, which is implicit and 4-ary, as shaders/geometry/tree.wgsl describes.
+//! Its splits are fixed, so building it is only a matter of ordering the leaves and fitting the boxes.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use glam::Vec3;
 
 use super::ConcaveShape;
+use super::records::record;
 
+/// The children of a node.
+pub(super) const BRANCHING: u32 = 4;
+
+/// The lower and the upper corner of a box.
 type Bounds = (Vec3, Vec3);
 
-fn enclose(all: impl Iterator<Item = Bounds>) -> Bounds {
-    all.fold((Vec3::MAX, Vec3::MIN), |a, b| (a.0.min(b.0), a.1.max(b.1)))
+fn enclose(boxes: impl Iterator<Item = Bounds>) -> Bounds {
+    let mut lower = Vec3::MAX;
+    let mut upper = Vec3::MIN;
+    for (box_lower, box_upper) in boxes {
+        lower = lower.min(box_lower);
+        upper = upper.max(box_upper);
+    }
+    (lower, upper)
 }
 
-/// Orders things by their centres, so that every aligned run of a power of two, down to `run`, is compact.
-pub fn order(things: &mut [(Vec3, u32)], run: usize) {
-    if things.len() <= run {
+/// Orders items, each a centre and an index, so that every aligned run whose length is a power of two is compact, down
+/// to runs of `leaf_size`. Each split is across the longest axis, and the index breaks ties.
+pub fn order(items: &mut [(Vec3, u32)], leaf_size: usize) {
+    if items.len() <= leaf_size {
         return;
     }
-    let (lower, upper) = enclose(things.iter().map(|&(center, _)| (center, center)));
-    let (axis, split) = ((upper - lower).max_position(), things.len().next_power_of_two() / 2);
-    things.select_nth_unstable_by(split, |a, b| a.0[axis].total_cmp(&b.0[axis]).then(a.1.cmp(&b.1)));
-    let (first, second) = things.split_at_mut(split);
-    order(first, run);
-    order(second, run);
+    let (lower, upper) = enclose(items.iter().map(|&(center, _)| (center, center)));
+    let axis = (upper - lower).max_position();
+    let split = items.len().next_power_of_two() / 2;
+    items.select_nth_unstable_by(split, |a, b| a.0[axis].total_cmp(&b.0[axis]).then(a.1.cmp(&b.1)));
+    let (first, second) = items.split_at_mut(split);
+    order(first, leaf_size);
+    order(second, leaf_size);
 }
 
 impl ConcaveShape {
-    fn width(&self, tier: u32) -> u32 {
-        self.leaves.div_ceil(1 << (2 * tier))
+    fn node_count(&self, height: u32) -> u32 {
+        self.leaf_count.div_ceil(BRANCHING.pow(height))
     }
 
-    pub(super) fn children(&self, tier: u32, index: u32) -> std::ops::Range<u32> {
-        4 * index..(4 * index + 4).min(self.width(tier - 1))
+    /// Returns the indices of a node's children, among the nodes of the height below.
+    pub(super) fn children(&self, height: u32, index: u32) -> Range<u32> {
+        let first = BRANCHING * index;
+        first..(first + BRANCHING).min(self.node_count(height - 1))
     }
 
-    pub(super) fn node_bounds(&self, tier: u32, index: u32) -> Bounds {
-        let at = self.node_record(tier, index);
-        (self.records[at].vector, self.records[at + 1].vector)
+    pub(super) fn node_bounds(&self, height: u32, index: u32) -> Bounds {
+        let first = self.node_record(height, index);
+        (self.records[first].vector, self.records[first + 1].vector)
+    }
+
+    /// Returns the tick in which a leaf was last fitted.
+    pub(super) fn leaf_tick(&self, leaf: u32) -> u32 {
+        self.records[self.node_record(0, leaf) + 1].data
     }
 
     pub fn bounds(&self) -> Bounds {
-        self.node_bounds(self.height, 0)
+        self.node_bounds(self.root_height, 0)
     }
 
-    /// Holes count, so that filling one changes no box.
-    fn fit(&mut self, tier: u32, index: u32, tick: u32) -> usize {
-        let (lower, upper) = if tier == 0 {
-            let corners = self.places_in(index).filter_map(|place| self.at(place)).flat_map(|(_, corners, _)| corners);
-            enclose(corners.map(|corner| (corner, corner)))
+    /// Fits a node's box, and marks the node as changed in `tick`. Holes count, so that filling one changes no box.
+    fn fit(&mut self, height: u32, index: u32, tick: u32) {
+        let (lower, upper) = if height == 0 {
+            let triangles = self.places_in(index).filter_map(|place| self.triangle_at(place));
+            enclose(triangles.flat_map(|triangle| triangle.corners).map(|corner| (corner, corner)))
         } else {
-            enclose(self.children(tier, index).map(|child| self.node_bounds(tier - 1, child)))
+            enclose(self.children(height, index).map(|child| self.node_bounds(height - 1, child)))
         };
-        let at = self.node_record(tier, index);
-        self.records[at].vector = lower;
-        self.records[at + 1] = super::records::record(upper, tick);
-        at
+        let first = self.node_record(height, index);
+        self.records[first].vector = lower;
+        self.records[first + 1] = record(upper, tick);
     }
 
     pub(super) fn fit_all(&mut self) {
-        for tier in 0..=self.height {
-            for index in 0..self.width(tier) {
-                self.fit(tier, index, 0);
+        for height in 0..=self.root_height {
+            for index in 0..self.node_count(height) {
+                self.fit(height, index, 0);
             }
         }
     }
 
-    /// Fits some leaves and the nodes over them, and adds their records to `changed`.
-    pub(super) fn refit(&mut self, mut nodes: BTreeSet<u32>, tick: u32, changed: &mut Vec<usize>) {
-        for tier in 0..=self.height {
-            changed.extend(nodes.iter().map(|&index| self.fit(tier, index, tick)).flat_map(|at| [at, at + 1]));
-            nodes = nodes.iter().map(|index| index / 4).collect();
+    /// Fits some leaves and the nodes over them. Returns the records that this has changed.
+    pub(super) fn refit(&mut self, leaves: BTreeSet<u32>, tick: u32) -> Vec<usize> {
+        let mut changed = Vec::new();
+        let mut nodes = leaves;
+        for height in 0..=self.root_height {
+            for &index in &nodes {
+                self.fit(height, index, tick);
+                let first = self.node_record(height, index);
+                changed.extend([first, first + 1]);
+            }
+            nodes = nodes.iter().map(|index| index / BRANCHING).collect();
         }
+        changed
     }
 }

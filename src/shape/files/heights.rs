@@ -26,17 +26,29 @@ pub fn read(bytes: &[u8], spacing: [f32; 2], height: f32) -> Result<HeightField,
     let mut pixels = vec![0; reader.output_buffer_size().unwrap_or(0)];
     let frame = reader.next_frame(&mut pixels).map_err(broken)?;
 
-    // A byte given twice is the 16-bit value of the same brightness.
-    let depth = if frame.bit_depth == png::BitDepth::Sixteen { 2 } else { 1 };
-    let value = |channel: &[u8]| f32::from(u16::from_be_bytes([channel[0], channel[depth - 1]])) / 65_535.0;
-    let stride = depth * frame.color_type.samples();
+    let channel_bytes = if frame.bit_depth == png::BitDepth::Sixteen { 2 } else { 1 };
+    let pixel_bytes = channel_bytes * frame.color_type.samples();
+    // A byte that is given twice is the 16-bit value of the same brightness.
+    let brightness =
+        |channel: &[u8]| f32::from(u16::from_be_bytes([channel[0], channel[channel_bytes - 1]])) / f32::from(u16::MAX);
     let lines: Vec<_> = pixels.chunks_exact(frame.line_size).collect();
-    let heights = lines.iter().map(|line| line.chunks(stride).map(|pixel| height * value(pixel)).collect::<Vec<_>>());
-    let field = HeightField::new(heights, spacing);
-    if frame.color_type.samples() % 2 == 1 {
+    let heights_of =
+        |line: &&[u8]| line.chunks(pixel_bytes).map(|pixel| height * brightness(pixel)).collect::<Vec<_>>();
+    let field = HeightField::new(lines.iter().map(heights_of), spacing);
+    // Grey and RGB have an odd number of channels. Alpha is one more, and comes last.
+    let has_alpha = frame.color_type.samples() % 2 == 0;
+    if !has_alpha {
         return Ok(field);
     }
-    let is_clear = |line: &[u8], x: usize| value(&line[(x + 1) * stride - depth..]) == 0.0;
-    let cell = |pair: &[&[u8]], x| (!pair.iter().any(|line| is_clear(line, x) || is_clear(line, x + 1))).then_some(0);
-    Ok(field.cells(lines.windows(2).map(|pair| (0..width as usize - 1).map(|x| cell(pair, x)).collect::<Vec<_>>())))
+
+    let is_transparent = |line: &[u8], x: usize| brightness(&line[(x + 1) * pixel_bytes - channel_bytes..]) == 0.0;
+    let mut cells = Vec::new();
+    for two_lines in lines.windows(2) {
+        let cell = |x: usize| {
+            let is_hole = two_lines.iter().any(|line| is_transparent(line, x) || is_transparent(line, x + 1));
+            if is_hole { None } else { Some(0) }
+        };
+        cells.push((0..width as usize - 1).map(cell).collect::<Vec<_>>());
+    }
+    Ok(field.cells(cells))
 }

@@ -10,6 +10,9 @@ use super::{Geometry, HeightField, Mesh};
 use crate::base::check;
 use crate::base::error::{Error, Result};
 
+/// The factors by which a hull from a file may be scaled.
+const SCALES: std::ops::RangeInclusive<f32> = 1e-9..=1e9;
+
 fn in_file(path: &Path, cause: impl ToString) -> Error {
     Error::File { path: path.to_owned(), cause: cause.to_string() }
 }
@@ -19,7 +22,8 @@ fn contents(path: &Path) -> Result<Vec<u8>> {
     if bytes.is_empty() { Err(in_file(path, "the file is empty: export it again")) } else { Ok(bytes) }
 }
 
-/// The format goes by the contents, but a `.gltf` file is never taken for OBJ. A file of points alone gives a mesh with no triangles.
+/// Reads a file in the format that its contents show, except that a `.gltf` file is never taken for OBJ. A file of
+/// points alone gives a mesh with no triangles.
 fn read(path: &Path) -> Result<Mesh> {
     let bytes = contents(path)?;
     let mesh = if bytes.starts_with(b"glTF") {
@@ -38,15 +42,15 @@ fn read(path: &Path) -> Result<Mesh> {
 
 impl Mesh {
     /// Every object of a Wavefront OBJ file, or the default scene of a `.gltf` or `.glb` file as it is drawn with no
-    /// animation playing: with its nodes' transforms, instances, skins and default morph weights. Polygons may be concave.
-    /// No material or texture file is opened. A glTF file that needs Draco or meshopt compression is refused.
+    /// animation playing: with its nodes' transforms, instances, skins and default morph weights. Polygons may be
+    /// concave. No material or texture file is opened. A glTF file that needs Draco or meshopt compression is refused.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let mesh = read(path.as_ref())?;
         mesh.check().map_err(|error| in_file(path.as_ref(), error))?;
         Ok(mesh)
     }
 
-    /// Adds triangles over the vertices from `first` on, all of one material.
+    /// Adds triangles of one material, whose indices count from the vertex `first`.
     fn append(&mut self, first: usize, triangles: impl IntoIterator<Item = [u32; 3]>, material: &str) {
         self.triangles.extend(triangles.into_iter().map(|corners| corners.map(|index| index + first as u32)));
         if self.triangles.len() > self.material_indices.len() {
@@ -62,14 +66,14 @@ impl Mesh {
 impl Geometry {
     /// The convex hull of a file that [`Mesh::load`] reads, or of an OBJ file of points alone, multiplied by `scale`.
     pub fn convex_hull_from_file(path: impl AsRef<Path>, scale: f32) -> Result<Self> {
-        check::within("scale", scale, 1e-9..=1e9)?;
+        check::within("scale", scale, SCALES)?;
         Self::convex_hull(read(path.as_ref())?.scaled(scale).vertices).map_err(|error| in_file(path.as_ref(), error))
     }
 }
 
 impl HeightField {
     /// A grey PNG of 8 or 16 bits, in which black is 0 and white is `height`. Its top row lies at z = 0, and
-    /// the cells at a wholly transparent pixel are holes. Of a colour image the red is taken.
+    /// the cells at a wholly transparent pixel are holes. A colour image gives its red channel.
     pub fn load_png(path: impl AsRef<Path>, spacing: [f32; 2], height: f32) -> Result<Self> {
         check::coefficient("height", height)?;
         heights::read(&contents(path.as_ref())?, spacing, height).map_err(|cause| in_file(path.as_ref(), cause))

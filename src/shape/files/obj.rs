@@ -1,4 +1,4 @@
-//! Wavefront OBJ.
+//! Wavefront OBJ files. The text is checked and tidied here, and then parsed by `tobj`.
 
 use std::fmt::Write;
 use std::path::Path;
@@ -7,13 +7,16 @@ use glam::Vec3;
 
 use crate::shape::Mesh;
 
-/// A line up to its comment. A material's name may hold `#`, as in `Material_#25`, `Material #25` and `#ff8800`, so there
-/// a comment starts only with a word: `#` alone, or after the name one in which no digit follows the `#`.
+/// Cuts off a line's comment.
+///
+/// A material's name may hold `#`, as in `Material_#25`, `Material #25` and `#ff8800`. So in a `usemtl` line a comment
+/// has to start a word. That word is either `#` alone, or comes after the name and has no digit after its `#`.
 fn without_comment(line: &str) -> &str {
     let line = line.trim();
     let names_material = line.split_ascii_whitespace().next().is_some_and(|word| word.eq_ignore_ascii_case("usemtl"));
     let starts_comment = |&at: &usize| {
-        let (before, next) = (&line[..at], line[at + 1..].chars().next().unwrap_or(' '));
+        let before = &line[..at];
+        let next = line[at + 1..].chars().next().unwrap_or(' ');
         let is_after_name = before.split_ascii_whitespace().nth(1).is_some();
         let starts_word = before.ends_with(char::is_whitespace);
         !names_material || (starts_word && (next.is_whitespace() || (is_after_name && !next.is_ascii_digit())))
@@ -22,7 +25,8 @@ fn without_comment(line: &str) -> &str {
     line[..end].trim_end()
 }
 
-/// Each statement with its line number, without comments, whatever ends its lines.
+/// Lists each statement with its line number and without comments. A backslash continues a statement on the next line,
+/// and lines may end in any of the three usual ways.
 fn statements(text: &str) -> impl Iterator<Item = (usize, std::borrow::Cow<'_, str>)> {
     let mut lines = (1..).zip(text.lines().flat_map(|line| line.split('\r')));
     std::iter::from_fn(move || {
@@ -35,11 +39,17 @@ fn statements(text: &str) -> impl Iterator<Item = (usize, std::borrow::Cow<'_, s
     })
 }
 
-/// Only the positions and faces, with an object for each run of one material, as the parser likes them.
-/// It names no lines, so whatever it would refuse is found here. An object's name is its place among the materials.
+/// Returns a text with only the positions and the faces, and the names of the materials. Each run of one material
+/// becomes an object, whose name is its index among those names.
+///
+/// The errors of `tobj` give no line numbers, so whatever it would refuse is found here.
 fn tidied(text: &str) -> Result<(String, Vec<String>), String> {
-    let (mut out, mut vertices, mut has_faces) = (String::with_capacity(text.len()), 0_i64, false);
-    let (mut furthest, mut materials) = ((0, 0), Vec::new());
+    let mut out = String::with_capacity(text.len());
+    let mut materials = Vec::new();
+    let mut vertices = 0_i64;
+    let mut has_faces = false;
+    // This is the highest index that a face has used, and the line that used it.
+    let mut furthest = (0, 0);
     let mut statements = statements(text).peekable();
     while let Some((line, statement)) = statements.next() {
         let wrong = |need: &str| format!("line {line}: {need}, but is `{statement}`");
@@ -104,8 +114,11 @@ fn tidied(text: &str) -> Result<(String, Vec<String>), String> {
     {
         return Err(format!("line {line}: the index {index} is past the file's {vertices} vertices: export it again"));
     }
-    for vertex in (1..=vertices).filter(|_| !has_faces) {
-        let _ = writeln!(out, "f {vertex}");
+    // `tobj` drops unused vertices, so a file of points alone gets a face of one corner for each.
+    if !has_faces {
+        for vertex in 1..=vertices {
+            let _ = writeln!(out, "f {vertex}");
+        }
     }
     Ok((out, materials))
 }
@@ -115,11 +128,15 @@ pub fn read(text: &str) -> Result<Mesh, String> {
     let (tidy, materials) = tidied(text)?;
     let (models, _) = tobj::load_obj_buf(&mut tidy.as_bytes(), &Default::default(), no_materials)
         .map_err(|error| format!("{error}: put the vertices before the faces that use them"))?;
-    let (mut mesh, mut earcut) = (Mesh::default(), earcut::Earcut::new());
+    let mut mesh = Mesh::default();
+    let mut earcut = earcut::Earcut::new();
     for tobj::Model { mesh: part, name } in models {
         let first = mesh.vertices.len();
         mesh.vertices.extend(part.positions.chunks_exact(3).map(Vec3::from_slice));
-        let (mut rest, mut arities, mut triangles) = (&part.indices[..], part.face_arities.iter(), Vec::new());
+        let mut triangles = Vec::new();
+        let mut rest = &part.indices[..];
+        // `tobj` lists no arities if all the faces are triangles.
+        let mut arities = part.face_arities.iter();
         while let Some((face, after)) = rest.split_at_checked(arities.next().map_or(3, |&arity| arity as usize)) {
             triangulate(&mesh.vertices[first..], face, &mut earcut, &mut triangles);
             rest = after;
@@ -130,10 +147,13 @@ pub fn read(text: &str) -> Result<Mesh, String> {
     Ok(mesh)
 }
 
-/// Keeps the polygon's winding.
+/// Appends the triangles of a polygon, which may be concave, with the polygon's own winding. Points and lines give
+/// none.
 fn triangulate(vertices: &[Vec3], face: &[u32], earcut: &mut earcut::Earcut<f64>, triangles: &mut Vec<[u32; 3]>) {
-    if face.len() <= 3 {
-        return triangles.extend(<[u32; 3]>::try_from(face));
+    match *face {
+        [] | [_] | [_, _] => return,
+        [a, b, c] => return triangles.push([a, b, c]),
+        _ => {}
     }
     let point = |index: u32| (vertices[index as usize] - vertices[face[0] as usize]).as_dvec3();
     let area: glam::DVec3 = face.windows(2).map(|side| point(side[0]).cross(point(side[1]))).sum();

@@ -46,7 +46,7 @@ impl Component {
         }
     }
 
-    /// The one that `bytes` start with.
+    /// Reads the component that `bytes` start with.
     fn decode(self, bytes: &[u8]) -> f64 {
         match self {
             Self::I8 => bytes[0].cast_signed().into(),
@@ -71,7 +71,7 @@ impl Component {
 }
 
 impl Document<'_> {
-    /// The elements of an accessor of `N` numbers each.
+    /// Reads an accessor whose elements are `N` numbers each.
     pub fn floats<const N: usize>(&self, index: usize) -> Result<Vec<[f32; N]>, String> {
         let accessor: Accessor = self.get(index)?;
         let read = |component: Component| {
@@ -81,7 +81,7 @@ impl Document<'_> {
         Component::from_code(accessor.component_type).and_then(read).map_err(|cause| in_accessor(index, &cause))
     }
 
-    /// As [`floats`](Self::floats), for indices.
+    /// Reads an accessor whose elements are `N` unsigned integers each.
     pub fn indices<const N: usize>(&self, index: usize) -> Result<Vec<[u32; N]>, String> {
         let accessor: Accessor = self.get(index)?;
         let read = |component| self.elements(&accessor, component, |value| value as u32);
@@ -100,14 +100,15 @@ impl Document<'_> {
             4 => "VEC4",
             _ => "MAT4",
         };
-        let (count, size) = (accessor.count, component.size());
+        let count = accessor.count;
+        let size = component.size();
         if accessor.element_type != expected {
             return Err(format!("its type is {}, where {expected} is needed", accessor.element_type));
         }
         if !(1..=MAX_NUMBERS / N).contains(&count) {
             return Err(format!("its count is {count}, but must be from 1 to {}", MAX_NUMBERS / N));
         }
-        let decode = |bytes: &[u8]| std::array::from_fn(|lane| convert(component.decode(&bytes[lane * size..])));
+        let decode = |bytes: &[u8]| std::array::from_fn(|index| convert(component.decode(&bytes[index * size..])));
         let mut elements: Vec<[T; N]> = match accessor.buffer_view {
             Some(buffer_view) => {
                 let start = Start { buffer_view, byte_offset: accessor.byte_offset };
@@ -127,7 +128,7 @@ impl Document<'_> {
         Ok(elements)
     }
 
-    /// The bytes of `count` elements, each at least `size` long.
+    /// Lists the bytes of `count` elements. Each slice is at least `size` long.
     fn strided(&self, start: Start, count: usize, size: usize) -> Result<impl Iterator<Item = &[u8]>, String> {
         let view: View = self.get(start.buffer_view)?;
         let stride = view.byte_stride.unwrap_or(size);
@@ -135,13 +136,13 @@ impl Document<'_> {
             return Err(format!("its elements of {size} bytes have a stride of only {stride}"));
         }
         let length = count.saturating_sub(1).saturating_mul(stride).saturating_add(size);
-        let viewed = part(self.buffer(view.buffer)?, view.byte_offset, view.byte_length);
-        let bytes = viewed.and_then(|viewed| part(viewed, start.byte_offset, length));
+        let viewed = subslice(self.buffer(view.buffer)?, view.byte_offset, view.byte_length);
+        let bytes = viewed.and_then(|viewed| subslice(viewed, start.byte_offset, length));
         Ok(bytes.ok_or_else(|| format!("its {count} elements run past their buffer view"))?.chunks(stride).take(count))
     }
 }
 
-fn part(bytes: &[u8], offset: usize, length: usize) -> Option<&[u8]> {
+fn subslice(bytes: &[u8], offset: usize, length: usize) -> Option<&[u8]> {
     bytes.get(offset..)?.get(..length)
 }
 

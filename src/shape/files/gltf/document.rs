@@ -58,7 +58,7 @@ impl<'a> Document<'a> {
         T::deserialize(&self.json[array][index]).map_err(|error| format!("{array}[{index}] is not valid ({error})"))
     }
 
-    /// For data that is absent from the file: blames a compression, if the file uses one.
+    /// Fails if the file uses a compression. Callers that find data missing try this first, as the likeliest cause.
     pub fn check_uncompressed(&self) -> Result<(), String> {
         refuse_compression(&self.header.extensions_used)
     }
@@ -108,9 +108,9 @@ fn refuse_compression(extensions: &[String]) -> Result<(), String> {
     }
 }
 
-/// The length that the header of a GLB file states.
+/// Returns the length that the header of a GLB file states, if the file has that many bytes.
 fn check_glb_length(bytes: &[u8]) -> Result<usize, String> {
-    // The header, and that of the first chunk.
+    // These are the bytes of the file's header and of its first chunk's. The length is the header's third word.
     const SHORTEST: usize = 20;
     let stated = bytes
         .get(8..12)
@@ -128,8 +128,16 @@ fn check_glb_length(bytes: &[u8]) -> Result<usize, String> {
 /// The format lets an index or a count be written as `3.0` or `3e0`.
 fn make_whole_numbers_integers(json: &mut Value) {
     match json {
-        Value::Array(items) => items.iter_mut().for_each(make_whole_numbers_integers),
-        Value::Object(entries) => entries.values_mut().for_each(make_whole_numbers_integers),
+        Value::Array(items) => {
+            for item in items {
+                make_whole_numbers_integers(item);
+            }
+        }
+        Value::Object(entries) => {
+            for value in entries.values_mut() {
+                make_whole_numbers_integers(value);
+            }
+        }
         _ => {
             if let Some(number) = json.as_f64()
                 && number.to_bits() == f64::from(number as u32).to_bits()

@@ -20,11 +20,11 @@ const TRIANGLES: u32 = 4;
 const TRIANGLE_STRIP: u32 = 5;
 const TRIANGLE_FAN: u32 = 6;
 
-/// Enough for the largest mesh even if no two triangles share a vertex.
+/// This many vertices are enough for the largest mesh even if no two triangles share a vertex.
 const MAX_VERTICES: usize = 3 * Mesh::MAX_TRIANGLES;
 
 /// The triangles of one primitive, before the transforms of its node and its instances.
-struct Part {
+struct Surface {
     vertices: Vec<Vec3>,
     triangles: Vec<[u32; 3]>,
     material: String,
@@ -42,7 +42,7 @@ pub fn read(bytes: &[u8], path: &Path) -> Result<Mesh, String> {
     Ok(mesh)
 }
 
-/// The scene that the file names, or else the first that has any nodes.
+/// Returns the scene that the file names, or else the first that has any nodes.
 fn default_scene(document: &Document<'_>) -> Result<Scene, String> {
     if let Some(index) = document.header.scene {
         return document.get(index);
@@ -56,10 +56,11 @@ fn default_scene(document: &Document<'_>) -> Result<Scene, String> {
     Err("it has no scene with anything in it: export one as glTF 2.0".into())
 }
 
-/// These nodes and all under them, each before its children.
+/// Lists some nodes and all their descendants, each before its children.
 fn descendants(nodes: &[Node], roots: &[usize]) -> Result<Vec<usize>, String> {
     let mut pending: Vec<usize> = roots.iter().rev().copied().collect();
-    let (mut order, mut is_seen) = (Vec::new(), vec![false; nodes.len()]);
+    let mut order = Vec::new();
+    let mut is_seen = vec![false; nodes.len()];
     while let Some(index) = pending.pop() {
         let Some(node) = nodes.get(index) else {
             return Err(format!("node {index} is used, but there are only {}: export it again", nodes.len()));
@@ -73,7 +74,7 @@ fn descendants(nodes: &[Node], roots: &[usize]) -> Result<Vec<usize>, String> {
     Ok(order)
 }
 
-/// Of every node, since the joints of a skin may lie anywhere in the file.
+/// Returns the transform of every node, in the scene or not, since the joints of a skin may lie anywhere in the file.
 fn global_transforms(nodes: &[Node]) -> Result<Vec<Mat4>, String> {
     let children: HashSet<usize> = nodes.iter().flat_map(|node| &node.children).copied().collect();
     let roots: Vec<usize> = (0..nodes.len()).filter(|index| !children.contains(index)).collect();
@@ -101,26 +102,26 @@ fn add_node(
     for (number, primitive) in source.primitives.iter().enumerate() {
         let joint_matrices = joint_matrices.as_deref().filter(|_| primitive.attributes.contains_key("JOINTS_0"));
         let in_primitive = |cause| format!("primitive {number}: {cause}");
-        let Some(part) = read_part(document, primitive, weights, joint_matrices).map_err(in_primitive)? else {
+        let Some(surface) = read_surface(document, primitive, weights, joint_matrices).map_err(in_primitive)? else {
             continue;
         };
-        check_room(mesh, &part, instances.len()).map_err(in_primitive)?;
+        check_room(mesh, &surface, instances.len()).map_err(in_primitive)?;
         // Joints put a skinned mesh into the scene, and its own node's transform is ignored.
         let transform = if joint_matrices.is_some() { Mat4::IDENTITY } else { transform };
         for instance in instances.clone() {
-            add_part(mesh, &part, transform * instance).map_err(in_primitive)?;
+            add_surface(mesh, &surface, transform * instance).map_err(in_primitive)?;
         }
     }
     Ok(())
 }
 
-/// Nothing for a primitive that is no surface.
-fn read_part(
+/// Returns `None` for a primitive that is no surface.
+fn read_surface(
     document: &Document<'_>,
     primitive: &Primitive,
     weights: &[f32],
     joint_matrices: Option<&[Mat4]>,
-) -> Result<Option<Part>, String> {
+) -> Result<Option<Surface>, String> {
     let mode = primitive.mode.unwrap_or(TRIANGLES);
     let Some(&positions) = primitive.attributes.get("POSITION").filter(|_| mode >= TRIANGLES) else { return Ok(None) };
     let mut vertices: Vec<Vec3> = document.floats(positions)?.into_iter().map(Vec3::from_array).collect();
@@ -141,7 +142,7 @@ fn read_part(
         }
     }
     let material = primitive.material.map(|index| document.get::<Material>(index)).transpose()?;
-    Ok(Some(Part { vertices, triangles, material: material.and_then(|material| material.name).unwrap_or_default() }))
+    Ok(Some(Surface { vertices, triangles, material: material.and_then(|material| material.name).unwrap_or_default() }))
 }
 
 fn triangles(document: &Document<'_>, primitive: &Primitive, mode: u32, count: u32) -> Result<Vec<[u32; 3]>, String> {
@@ -163,24 +164,24 @@ fn triangles(document: &Document<'_>, primitive: &Primitive, mode: u32, count: u
 }
 
 /// A small file can ask for any number of copies, so they are counted before they are made.
-fn check_room(mesh: &Mesh, part: &Part, copies: usize) -> Result<(), String> {
-    let triangles = part.triangles.len().saturating_mul(copies).saturating_add(mesh.triangles.len());
+fn check_room(mesh: &Mesh, surface: &Surface, copies: usize) -> Result<(), String> {
+    let triangles = surface.triangles.len().saturating_mul(copies).saturating_add(mesh.triangles.len());
     check_triangle_count(triangles.max(1)).map_err(|error| error.to_string())?;
-    let vertices = part.vertices.len().saturating_mul(copies).saturating_add(mesh.vertices.len());
+    let vertices = surface.vertices.len().saturating_mul(copies).saturating_add(mesh.vertices.len());
     if vertices > MAX_VERTICES {
         return Err(format!("its {vertices} vertices are past the limit of {MAX_VERTICES}: split it into tiles"));
     }
     Ok(())
 }
 
-fn add_part(mesh: &mut Mesh, part: &Part, transform: Mat4) -> Result<(), String> {
+fn add_surface(mesh: &mut Mesh, surface: &Surface, transform: Mat4) -> Result<(), String> {
     let first = mesh.vertices.len();
-    mesh.vertices.extend(part.vertices.iter().map(|&vertex| transform.transform_point3(vertex)));
+    mesh.vertices.extend(surface.vertices.iter().map(|&vertex| transform.transform_point3(vertex)));
     if let Some(vertex) = mesh.vertices[first..].iter().position(|vertex| !vertex.is_finite()) {
         return Err(format!("vertex {vertex} is not finite: mend or remove it"));
     }
     let determinant = transform.determinant();
-    mesh.append(first, part.triangles.iter().map(|&corners| facing_out(corners, determinant)), &part.material);
+    mesh.append(first, surface.triangles.iter().map(|&corners| facing_out(corners, determinant)), &surface.material);
     Ok(())
 }
 

@@ -33,7 +33,7 @@ fn attribute<const N: usize>(
     attributes.get(name).map(|&accessor| with_count(name, document.floats(accessor)?, count)).transpose()
 }
 
-/// The transform of each copy of a node's mesh, within the node. A node with no instancing has one copy.
+/// Lists the transform of each copy of a node's mesh, within the node. A node with no instancing has one copy.
 pub fn instances(
     document: &Document<'_>,
     node: &Node,
@@ -73,7 +73,7 @@ pub fn morph(
     Ok(())
 }
 
-/// For each joint of a skin, the matrix that takes a vertex from the bind pose into the scene.
+/// Returns a matrix for each joint of a skin, which takes a vertex from the bind pose into the scene.
 pub fn joint_matrices(document: &Document<'_>, skin: usize, transforms: &[Mat4]) -> Result<Vec<Mat4>, String> {
     let Skin { joints, inverse_bind_matrices } = document.get(skin)?;
     let inverse_binds = match inverse_bind_matrices {
@@ -91,17 +91,19 @@ pub fn joint_matrices(document: &Document<'_>, skin: usize, transforms: &[Mat4])
     Ok(matrices)
 }
 
-/// For each of `count` vertices, the weighted mean of its joints' matrices.
+/// Returns a matrix for each of `count` vertices, which is the weighted mean of its joints' matrices.
 pub fn skinning_matrices(
     document: &Document<'_>,
     primitive: &Primitive,
     joint_matrices: &[Mat4],
     count: usize,
 ) -> Result<Vec<Mat4>, String> {
-    let (mut sums, mut total_weights) = (vec![Mat4::ZERO; count], vec![0.0; count]);
+    let mut sums = vec![Mat4::ZERO; count];
+    let mut total_weights = vec![0.0; count];
     // Each set gives a vertex four more joints.
     for set in 0.. {
-        let (joints_name, weights_name) = (format!("JOINTS_{set}"), format!("WEIGHTS_{set}"));
+        let joints_name = format!("JOINTS_{set}");
+        let weights_name = format!("WEIGHTS_{set}");
         let Some(&accessor) = primitive.attributes.get(&joints_name) else { break };
         let joints = with_count(&joints_name, document.indices::<4>(accessor)?, count)?;
         let weights = attribute::<4>(document, &primitive.attributes, &weights_name, count)?

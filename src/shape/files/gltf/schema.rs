@@ -1,7 +1,8 @@
 //! The parts of the glTF 2.0 schema that decide where triangles are.
 //!
-//! A general reader types and validates the whole file, and so refuses one whose textures or animations use an extension
-//! that it does not know. Here an object is typed only when the scene's triangles need it, and other keys are ignored.
+//! A general reader types and validates the whole file, and so refuses one whose textures or animations use an
+//! extension that it does not know. Here an object is typed only when the scene's triangles need it, and other keys are
+//! ignored.
 
 use std::collections::BTreeMap;
 
