@@ -39,7 +39,7 @@ pub struct BindGroups {
     ping_pong_pairs: Vec<&'static str>,
 }
 
-/// Records the dispatches of one encoder. A failure makes it ignore every later dispatch, and `finish` returns the error.
+/// Records the dispatches of one encoder. After a failure it ignores every dispatch, and `finish` returns the error.
 pub struct Recorder<'a> {
     pub gpu: &'a Gpu,
     pub columns: &'a Columns,

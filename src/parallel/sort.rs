@@ -32,7 +32,7 @@ impl Sort {
         })
     }
 
-    /// Sorts by the whole key. `data` holds the keys and the values, before and after, and `spare` is scratch for each.
+    /// Sorts by the whole key. `data` holds the keys and the values before and after, and `spare` is scratch.
     #[cfg(any(test, feature = "unstable-internals"))]
     pub fn record(&self, recorder: &mut Recorder<'_>, data: [&Buffer; 2], spare: [&Buffer; 2]) {
         self.record_bytes(recorder, WORD_BYTES as u32, data, spare);

@@ -33,8 +33,8 @@ switches! {
     FABRIC,
     /// Particles push on bodies between the substeps.
     PARTICLE_COUPLING,
-    /// The solver's first kernel does not begin the first substep too, and reads each world's own gravity. A world needs
-    /// this if it has particles, whose step comes between the two, or a gravity for each world.
+    /// The solver's first kernel does not begin the first substep too, and reads each world's own gravity. A world
+    /// needs this if it has particles, whose step comes between the two, or a gravity for each world.
     SEPARATE_START,
     /// The kernel applies the warm start, where otherwise it would iterate.
     WARM_START,

@@ -45,10 +45,15 @@ struct Assembly<'a> {
     declarations: Vec<Declaration>,
     /// Every word of the files' code. Only the functions that are named there are generated.
     words: HashSet<String>,
-    pending: Vec<(String, String)>,
 }
 
-pub fn assemble(library: &Library, constants: &str, files: &[&str], path: ShaderPath) -> Result<Source, ShaderError> {
+/// `declarations` is WGSL that follows the prelude.
+pub fn assemble(
+    library: &Library,
+    declarations: &str,
+    files: &[&str],
+    path: ShaderPath,
+) -> Result<Source, ShaderError> {
     let mut assembly = Assembly {
         library,
         path,
@@ -56,24 +61,11 @@ pub fn assemble(library: &Library, constants: &str, files: &[&str], path: Shader
         imported: HashSet::new(),
         declarations: Vec::new(),
         words: HashSet::new(),
-        pending: Vec::new(),
     };
     assembly.source.push_file("the prelude", &library.prelude);
-    assembly.source.push_file("the assembler's own declarations", constants);
+    assembly.source.push_file("the assembler's own declarations", declarations);
     for file in files {
         assembly.import(file, &Location { file: library.title(file), line: 1 })?;
-    }
-    for (title, mut text) in std::mem::take(&mut assembly.pending) {
-        for declaration in &assembly.declarations {
-            if declaration.resource == Resource::Elements(Backing::ReadWriteTexture) {
-                text = super::lowering::rewritten(&text, &declaration.name);
-            }
-        }
-        text = text.replace("storageBarrier();", "column_barrier();");
-        for line in text.lines() {
-            assembly.note_words(line);
-        }
-        assembly.source.push_file(&title, &text);
     }
     assembly.generate_bindings()?;
     assembly.generate_barrier();
@@ -93,18 +85,21 @@ impl Assembly<'_> {
         let mut wgsl = String::new();
         for line in text.lines() {
             location.line += 1;
-            let line = &super::lowering::as_directive(line, self.library);
             match directive::parse(line).map_err(|message| ShaderError::at(&location, message))? {
                 Some(directive) => {
                     self.follow(directive, &location)?;
                     wgsl += "// ";
                 }
-                None => {}
+                None if directive::code_of(line).contains("storageBarrier") => {
+                    let message = format!("call `{COLUMN_BARRIER}`, since `storageBarrier` does not cover textures");
+                    return Err(ShaderError::at(&location, message));
+                }
+                None => self.note_words(line),
             }
             wgsl += line;
             wgsl += "\n";
         }
-        self.pending.push((location.file, wgsl));
+        self.source.push_file(&location.file, &wgsl);
         Ok(())
     }
 
@@ -141,9 +136,7 @@ impl Assembly<'_> {
                 self.library.storage(name).ok_or_else(|| format!("there is no column named `{name}`"))?
             }
             Keyword::Texture => Storage::Texture,
-            Keyword::Buffer
-                if name != "starts" && self.library.storage(name).is_some_and(|storage| storage != Storage::Buffer) =>
-            {
+            Keyword::Buffer if self.library.storage(name).is_some_and(|storage| storage != Storage::Buffer) => {
                 return Err(format!("`{name}` is a column that can be a texture, so declare it with `#column`"));
             }
             Keyword::Buffer => return Ok(Resource::Buffer),

@@ -73,11 +73,6 @@ impl Library {
         let mut declarations = Launch::WGSL.to_owned();
         declarations += &format!("const TEXTURE_WIDTH: u32 = {TEXTURE_WIDTH}u;\n");
         declarations += &format!("const SOFTWARE_PATH: bool = {};\n", path == ShaderPath::Software);
-        declarations += "const LOWERED: bool = SOFTWARE_PATH;\nconst SHEET_WIDTH = TEXTURE_WIDTH;\n";
-        if self.switches.len() > 2 {
-            declarations +=
-                "const EXTRAS = CONTACT_EXTRAS | JOINT_EXTRAS | FABRIC | PARTICLE_COUPLING | SEPARATE_START;\n";
-        }
         for (name, switch) in self.switches() {
             let is_on = switches & switch.bit() != 0;
             declarations += &format!("const {name}: bool = {is_on};\n");

@@ -30,7 +30,6 @@ mod assembly;
 mod directive;
 mod layout;
 mod library;
-mod lowering;
 mod source;
 #[cfg(test)]
 mod tests;

@@ -98,6 +98,7 @@ fn a_faulty_directive_is_refused_at_its_line() {
         ("#column read plain: Absent", "2: no definition in scope"),
         ("#buffer read wide: array<Item>", "2: `wide` is a column that can be a texture"),
         ("#column read plain: Item\n#column read plain: u32", "3: `plain` is declared differently"),
+        ("fn wait() { storageBarrier(); }", "2: call `column_barrier`"),
         ("var<storage> unbound: Item;", "2: Global variable"),
     ] {
         let error = error_of(directives, "");
