@@ -8,7 +8,8 @@ use talus_physics::{Body, Geometry, Mesh, Result, Shape, World, WorldConfig};
 const CELLS: u32 = 708;
 
 fn hills() -> Result<String, std::fmt::Error> {
-    let (mut text, n) = (String::new(), CELLS + 1);
+    let mut text = String::new();
+    let n = CELLS + 1;
     for (x, z) in (0..n * n).map(|i| ((i % n) as f32, (i / n) as f32)) {
         writeln!(text, "v {x:.6} {:.6} {z:.6}", (0.3 * x).sin() * (0.23 * z).cos())?;
     }

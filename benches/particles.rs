@@ -21,12 +21,15 @@ fn fluid(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("fluid");
     group.sample_size(10).sampling_mode(SamplingMode::Flat);
     for side in [100, 317] {
-        let (count, mut world) = (10 * u64::from(side * side), None);
+        let count = 10 * u64::from(side * side);
+        let mut world = None;
         group.throughput(Throughput::Elements(count)).bench_function(BenchmarkId::from_parameter(count), |bencher| {
             let world = world.get_or_insert_with(|| pool(side).expect("the scene runs"));
             bencher.iter(|| world.step().expect("the step runs"));
         });
-        world.iter().for_each(|world| println!("{} B of GPU memory a particle\n", world.stats().gpu_bytes / count));
+        for world in world.iter() {
+            println!("{} B of GPU memory a particle\n", world.stats().gpu_bytes / count);
+        }
     }
 }
 

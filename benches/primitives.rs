@@ -14,7 +14,8 @@ fn random(gpu: &Gpu, count: u32) -> Buffer {
 }
 
 fn run(gpu: &Gpu, record: impl FnOnce(&mut Recorder<'_>)) {
-    let (columns, mut groups) = (Columns::default(), BindGroups::default());
+    let columns = Columns::default();
+    let mut groups = BindGroups::default();
     let mut encoder = gpu.device.create_command_encoder(&Default::default());
     let mut recorder = Recorder::new(gpu, &columns, &mut groups, &mut encoder);
     record(&mut recorder);
@@ -29,8 +30,8 @@ fn primitives(criterion: &mut Criterion) {
     for count in [10_000_u32, 1_000_000] {
         group.sample_size(10).throughput(Throughput::Elements(count.into()));
         let [values, spare_keys, spare_values] = [(); 3].map(|()| random(&gpu, count));
-        let (scan, sort) =
-            (Scan::new(&gpu, count).expect("there is room"), Sort::new(&gpu, count).expect("there is room"));
+        let scan = Scan::new(&gpu, count).expect("there is room");
+        let sort = Sort::new(&gpu, count).expect("there is room");
         group.bench_function(BenchmarkId::new("scan", count), |bencher| {
             bencher.iter(|| run(&gpu, |recorder| scan.record(recorder, &values)))
         });

@@ -13,11 +13,15 @@ fn columns(device: &World, kept: u32) -> Result<World> {
     config.rollback_ticks = kept;
     let mut world = World::new(device.device(), device.queue(), config)?;
     let mut shape = |size| world.add_geometry(Geometry::cuboid(size)).map(Shape::new);
-    let (floor, cube) = (shape([400.0, 1.0, 400.0])?, shape([1.0; 3])?);
+    let floor = shape([400.0, 1.0, 400.0])?;
+    let cube = shape([1.0; 3])?;
     world.add_body(Body::fixed().at([0.0, -0.5, 0.0]).with(floor))?;
     let place = |i: u32| [1.5 * f64::from(i % 40), 0.5 + f64::from(i / 1000), 1.5 * f64::from(i / 40 % 25)];
     world.add_bodies((0..BODIES).map(|i| Body::dynamic().at(place(i)).with(cube)))?;
-    (0..2 * KEPT).try_for_each(|_| world.step().map(drop)).map(|()| world)
+    for _ in 0..2 * KEPT {
+        world.step()?;
+    }
+    Ok(world)
 }
 
 fn step_ms(world: &mut World, goes_back: bool) -> Result<f64> {
@@ -30,7 +34,8 @@ fn step_ms(world: &mut World, goes_back: bool) -> Result<f64> {
 
 fn main() -> Result<()> {
     let device = World::headless(WorldConfig::default())?;
-    let (mut plain, mut kept) = (columns(&device, 0)?, columns(&device, KEPT)?);
+    let mut plain = columns(&device, 0)?;
+    let mut kept = columns(&device, KEPT)?;
     // They take turns, and so meet the same noise.
     let round = |_| Ok([step_ms(&mut plain, false)?, step_ms(&mut kept, false)?, step_ms(&mut kept, true)?]);
     let mut rounds = (0..31).map(round).collect::<Result<Vec<_>>>()?;

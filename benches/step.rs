@@ -44,7 +44,8 @@ fn scene(side: u32, geometries: Vec<Geometry>, is_loose: bool) -> Result<World> 
         .collect::<Result<Vec<_>>>()?;
     let mut rng = fastrand::Rng::with_seed(1);
     world.add_bodies((0..10 * side * side).map(|i| {
-        let (layer, middle) = ((i / side / side) as f32, 0.5 * side as f32 - 0.25);
+        let layer = (i / side / side) as f32;
+        let middle = 0.5 * side as f32 - 0.25;
         let place =
             Vec3::new(1.5 * ((i % side) as f32 - middle), 0.5 + layer, 1.5 * ((i / side % side) as f32 - middle));
         let body = Body::dynamic().with(shapes[rng.usize(..shapes.len())]);
@@ -70,7 +71,8 @@ fn steps(criterion: &mut Criterion) {
         ("mixed", 32, mixed(), true),
     ];
     for (name, side, geometries, is_loose) in cases {
-        let (bodies, mut world) = (10 * side * side, None);
+        let bodies = 10 * side * side;
+        let mut world = None;
         group.throughput(Throughput::Elements(bodies.into())).bench_function(
             BenchmarkId::new(name, bodies),
             |bencher| {
@@ -100,7 +102,8 @@ fn heap_of_ragdolls() -> Result<World> {
     let mut world = World::headless(WorldConfig::default().with_sleep(false))?;
     let slab = Shape::new(world.add_geometry(Geometry::cuboid([200.0, 1.0, 200.0]))?);
     world.add_body(Body::fixed().at([0.0, -0.5, 0.0]).with(slab))?;
-    let (skeleton, mut rng) = (Skeleton::humanoid(1.8), fastrand::Rng::with_seed(1));
+    let skeleton = Skeleton::humanoid(1.8);
+    let mut rng = fastrand::Rng::with_seed(1);
     for i in 0..1000 {
         let place = [2.5 * f64::from(i % 25), 0.5 + 2.5 * f64::from(i / 250), 2.5 * f64::from(i / 25 % 10)];
         let tilt = Quat::from_scaled_axis(Vec3::from([(); 3].map(|()| 0.4 * rng.f32() - 0.2)));
@@ -108,7 +111,10 @@ fn heap_of_ragdolls() -> Result<World> {
         let states = poses.into_iter().map(|pose| BoneState::new(pose, Vec3::ZERO, Vec3::ZERO));
         world.add_ragdoll(&format!("doll {i}"), &skeleton, states)?;
     }
-    (0..SETTLING).try_for_each(|_| world.step().map(drop)).map(|()| world)
+    for _ in 0..SETTLING {
+        world.step()?;
+    }
+    Ok(world)
 }
 
 fn ragdolls(criterion: &mut Criterion) {

@@ -62,7 +62,8 @@ fn main() -> std::result::Result<(), Box<dyn std::error::Error>> {
         world.add_body(Body::fixed().with(mountain))?;
         let boulders = world.add_bodies((0..bodies).map(|i| {
             let [x, z] = [i / LAYERS % side as u32, i / LAYERS / side as u32].map(|row| 0.25 * row as f32 / side);
-            let (x, z) = (x + 0.375, z + 0.03);
+            let x = x + 0.375;
+            let z = z + 0.03;
             Body::dynamic()
                 .at(Vec3::new(x * width, ground(x, z) + 1.5 + 1.1 * (i % LAYERS) as f32, z * width))
                 .always_mirrored(i == 0)

@@ -42,8 +42,9 @@ fn main() -> Result<()> {
     viewer::run("Bridge", |device, queue| {
         let mut world = World::new(device, queue, WorldConfig::default().with_substeps(8))?;
         let mut shape = |size| world.add_geometry(Geometry::cuboid(size)).map(Shape::new);
-        let (river, bank, cube) =
-            (shape([400.0, 1.0, 400.0])?, shape([30.0, 6.0, 30.0])?, shape([0.6; 3])?.density(40.0));
+        let river = shape([400.0, 1.0, 400.0])?;
+        let bank = shape([30.0, 6.0, 30.0])?;
+        let cube = shape([0.6; 3])?.density(40.0);
         world.add_body(Body::fixed().at([0.0, -6.5, 0.0]).with(river))?;
         world.add_bodies([-23.0, 23.0].map(|z| Body::fixed().at([0.0, -3.0, z]).with(bank)))?;
         world.add_bodies((0..24).map(|i| {

@@ -20,8 +20,8 @@ fn cart_poles() -> Result<World> {
     let cart = Shape::new(batch.add_geometry(Geometry::rectangle([0.5, 0.2]))?).density(10.0);
     let pole = Shape::new(batch.add_geometry(Geometry::rectangle([0.05, 1.0]))?).at([0.0, 0.5]).density(2.0);
     let build = |world: &mut World| {
-        let (cart, pole) =
-            (world.add_body(Body::dynamic().with(cart))?, world.add_body(Body::dynamic().angle(0.1).with(pole))?);
+        let cart = world.add_body(Body::dynamic().with(cart))?;
+        let pole = world.add_body(Body::dynamic().angle(0.1).with(pole))?;
         world
             .add_joints([Joint::prismatic(None, cart, [0.0; 2], [1.0, 0.0]), Joint::revolute(cart, pole, [0.0; 2])])?;
         Ok(Interface::default().force(cart).pose(cart).velocity(cart).pose(pole).velocity(pole))
@@ -32,10 +32,12 @@ fn cart_poles() -> Result<World> {
     Ok(batch)
 }
 
-/// For each policy, the sum over the ticks of how far it is from upright in the middle, which is at most 1 a tick.
+/// Returns each policy's cost, summed over the ticks. A tick costs up to 1, by how far the pole is from upright and the
+/// cart from the middle.
 fn try_out(batch: &mut World, policies: &[Policy]) -> Result<Vec<f32>> {
     batch.reset(&Vec::from_iter(0..WORLDS as u32))?;
-    let (mut costs, mut actions) = (vec![0.0; WORLDS], vec![0.0; 3 * WORLDS]);
+    let mut costs = vec![0.0; WORLDS];
+    let mut actions = vec![0.0; 3 * WORLDS];
     for _ in 0..TICKS {
         batch.set_actions(&actions)?;
         batch.step()?;
@@ -55,7 +57,9 @@ fn try_out(batch: &mut World, policies: &[Policy]) -> Result<Vec<f32>> {
 
 /// The best mean cost of each round.
 fn learn(rounds: u32) -> Result<Vec<f32>> {
-    let (mut batch, mut rng, mut best) = (cart_poles()?, fastrand::Rng::with_seed(1), Policy::default());
+    let mut batch = cart_poles()?;
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut best = Policy::default();
     let round = |round: u32| {
         let spread = [4.0, 4.0, 60.0, 15.0].map(|range| range * 0.6_f32.powi(round as i32));
         let mut scattered = || std::array::from_fn(|i| best[i] + spread[i] * (2.0 * rng.f32() - 1.0));
@@ -73,7 +77,8 @@ fn learn(rounds: u32) -> Result<Vec<f32>> {
 }
 
 fn main() -> Result<()> {
-    learn(6).map(drop)
+    learn(6)?;
+    Ok(())
 }
 
 #[test]

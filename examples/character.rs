@@ -46,8 +46,8 @@ fn main() -> Result<()> {
         let rows = (-40..=40_i8).map(|z| Vec::from_iter((-40..=40_i8).map(|x| height(x.into(), z.into()))));
         let mut shape = |geometry| world.add_geometry(geometry).map(Shape::new);
         let hills = shape(Geometry::height_field(&HeightField::new(rows, [1.0; 2]))?)?;
-        let (step, cube) =
-            (shape(Geometry::cuboid([2.0, 0.25, 3.0]))?, shape(Geometry::cuboid([0.7; 3]))?.density(30.0));
+        let step = shape(Geometry::cuboid([2.0, 0.25, 3.0]))?;
+        let cube = shape(Geometry::cuboid([0.7; 3]))?.density(30.0);
         let turntable = shape(Geometry::cylinder(2.5, 0.2))?;
         world.add_body(Body::fixed().at([-40.0, 0.0, -40.0]).with(hills))?;
         world.add_bodies(

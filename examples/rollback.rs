@@ -29,10 +29,12 @@ struct Peer {
 impl Peer {
     fn new(device: &wgpu::Device, queue: &wgpu::Queue, player: usize) -> Result<Self> {
         let mut config = WorldConfig::default();
-        (config.rollback_ticks, config.hashes) = (DELAY as u32 + 1, true);
+        config.rollback_ticks = DELAY as u32 + 1;
+        config.hashes = true;
         let mut world = World::new(device, queue, config)?;
         let mut shape = |geometry| world.add_geometry(geometry).map(Shape::new);
-        let (floor, cube) = (shape(Geometry::cuboid([99.0, 1.0, 99.0]))?, shape(Geometry::cuboid([0.5; 3]))?);
+        let floor = shape(Geometry::cuboid([99.0, 1.0, 99.0]))?;
+        let cube = shape(Geometry::cuboid([0.5; 3]))?;
         let ball = shape(Geometry::sphere(0.5))?.events(true);
         world.add_body(Body::fixed().at([0.0, -0.5, 0.0]).with(floor))?;
         world
@@ -73,12 +75,14 @@ impl Peer {
     }
 }
 
-/// For each peer: the hash of the last tick whose inputs both know, the hits up to it, and the rollbacks.
+/// Returns, for each peer, the hash of the last tick whose inputs both know, the hits up to it, and the rollbacks.
 fn play() -> Result<[(Option<u64>, usize, u32); 2]> {
     let (device, queue) = pollster::block_on(talus_physics::request_device(&AdapterChoice::Fastest))?;
     let mut peers = [Peer::new(&device, &queue, 0)?, Peer::new(&device, &queue, 1)?];
     for now in 2..=TICKS + DELAY {
-        peers.iter_mut().try_for_each(|peer| peer.frame(now))?;
+        for peer in peers.iter_mut() {
+            peer.frame(now)?;
+        }
     }
     Ok(peers.map(|peer| (peer.world.hash(TICKS), peer.hits.partition_point(|&tick| tick <= TICKS), peer.rollbacks)))
 }

@@ -33,8 +33,10 @@ impl Game {
     fn new() -> Result<Self> {
         let mut world = World::headless(WorldConfig::default())?;
         let mut shape = |geometry| world.add_geometry(geometry).map(Shape::new);
-        let (table, pit) = (shape(Geometry::cuboid([12.0, 1.0, 3.0]))?, shape(Geometry::cuboid([80.0, 4.0, 80.0]))?);
-        let (cube, ball) = (shape(Geometry::cuboid([0.8; 3]))?, shape(Geometry::sphere(0.3))?.density(2500.0));
+        let table = shape(Geometry::cuboid([12.0, 1.0, 3.0]))?;
+        let pit = shape(Geometry::cuboid([80.0, 4.0, 80.0]))?;
+        let cube = shape(Geometry::cuboid([0.8; 3]))?;
+        let ball = shape(Geometry::sphere(0.3))?.density(2500.0);
         world.add_body(Body::fixed().at([0.0, -0.5, 0.0]).with(table))?;
         world.add_body(Body::fixed().at([0.0, -6.0, 0.0]).with(pit.sensor(true).mask(CRATE)))?;
 

@@ -51,7 +51,8 @@ impl Game for Slingshot {
                         .bullet(true)
                         .with(self.stone),
                 )?;
-                (self.pull, self.shots) = (None, self.shots + 1);
+                self.pull = None;
+                self.shots = self.shots + 1;
             }
             _ => return Ok(false),
         }
@@ -75,10 +76,10 @@ impl Game for Slingshot {
 fn start(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Viewer<Slingshot>> {
     let mut world = World::new(device, queue, WorldConfig::default())?;
     let mut shape = |geometry| world.add_geometry(geometry).map(Shape::new);
-    let (table, block) =
-        (shape(Geometry::cuboid([17.0, 1.0, 6.0]))?, shape(Geometry::cuboid([0.8; 3]))?.density(150.0));
-    let (stone, post) =
-        (shape(Geometry::sphere(0.4))?.density(3000.0), shape(Geometry::capsule(Vec3::ZERO, [0.0, 2.6, 0.0], 0.1))?);
+    let table = shape(Geometry::cuboid([17.0, 1.0, 6.0]))?;
+    let block = shape(Geometry::cuboid([0.8; 3]))?.density(150.0);
+    let stone = shape(Geometry::sphere(0.4))?.density(3000.0);
+    let post = shape(Geometry::capsule(Vec3::ZERO, [0.0, 2.6, 0.0], 0.1))?;
     world.add_body(Body::fixed().at([-1.5, -0.5, 0.0]).with(table))?;
     world.add_bodies([-0.7, 0.7].map(|z| Body::fixed().at([POUCH.x, 0.0, z]).with(post)))?;
     world.add_field(Field::kill(
@@ -106,14 +107,18 @@ fn a_good_shot_scores_and_a_bad_one_does_not() -> Result<()> {
     let (device, queue) = pollster::block_on(request_device(&AdapterChoice::Fastest))?;
     let mut viewer = start(&device, &queue)?;
     let mut shoot = |to: [f32; 2]| {
-        let (pouch, left) = (Input::Pointer([378.0, 360.0].into()), |is_down| Input::Button(Button::Left, is_down));
-        [pouch, left(true), Input::Pointer(to.into()), left(false)].into_iter().for_each(|input| viewer.input(input));
+        let pouch = Input::Pointer([378.0, 360.0].into());
+        let left = |is_down| Input::Button(Button::Left, is_down);
+        for input in [pouch, left(true), Input::Pointer(to.into()), left(false)] {
+            viewer.input(input);
+        }
         for _ in 0..180 {
             viewer.frame(std::time::Duration::from_secs(1) / 60);
             let world = viewer.world_mut();
             world.wait(world.recorded_tick()).unwrap();
         }
-        let (game, world) = (viewer.game(), viewer.world());
+        let game = viewer.game();
+        let world = viewer.world();
         let blocks = world.bodies().filter(|body| body.user_data() == BLOCK).count() as u32;
         assert_eq!((viewer.message(), game.fallen), (None, 28 - blocks));
         (game.shots, game.broken, game.fallen, game.score())

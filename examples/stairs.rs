@@ -27,7 +27,10 @@ impl Game for Pusher {
                 self.skeleton.bind_poses(top).into_iter().map(|pose| BoneState::new(pose, [0.0, 0.0, 3.0], Vec3::ZERO));
             self.dolls.push_back(world.add_ragdoll(&format!("doll {tick}"), &self.skeleton, states)?.assembly().group);
         }
-        self.dolls.drain(..self.dolls.len().saturating_sub(30)).try_for_each(|doll| world.remove_group(doll))
+        for doll in self.dolls.drain(..self.dolls.len().saturating_sub(30)) {
+            world.remove_group(doll)?;
+        }
+        Ok(())
     }
 }
 
@@ -35,7 +38,8 @@ fn main() -> Result<()> {
     viewer::run("Stairs", |device, queue| {
         let mut world = World::new(device, queue, WorldConfig::default())?;
         let mut shape = |size| world.add_geometry(Geometry::cuboid(size)).map(Shape::new);
-        let (floor, step) = (shape([200.0, 1.0, 200.0])?, shape([6.0, 0.3, 1.2])?.friction(0.1));
+        let floor = shape([200.0, 1.0, 200.0])?;
+        let step = shape([6.0, 0.3, 1.2])?.friction(0.1);
         world.add_body(Body::fixed().at([0.0, -0.5, 0.0]).with(floor))?;
         world.add_bodies(
             (0..STEPS).map(f64::from).map(|i| Body::fixed().at([0.0, 0.15 + 0.3 * i, -0.6 - 0.4 * i]).with(step)),

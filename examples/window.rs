@@ -46,8 +46,8 @@ impl Game {
         let instance = wgpu::Instance::default();
         let surface = instance.create_surface(window.clone())?;
         let adapter = instance.request_adapter(&Default::default()).await?;
-        let (required_features, required_limits) =
-            (talus_physics::optional_features(&adapter), talus_physics::required_limits(&adapter));
+        let required_features = talus_physics::optional_features(&adapter);
+        let required_limits = talus_physics::required_limits(&adapter);
         let (device, queue) = adapter
             .request_device(&wgpu::DeviceDescriptor { required_features, required_limits, ..Default::default() })
             .await?;

@@ -23,7 +23,9 @@ pub struct Pile {
 impl Pile {
     pub async fn open(canvas: web_sys::HtmlCanvasElement) -> Result<Pile, JsError> {
         console_error_panic_hook::set_once();
-        let (instance, width, height) = (wgpu::Instance::default(), canvas.width(), canvas.height());
+        let instance = wgpu::Instance::default();
+        let width = canvas.width();
+        let height = canvas.height();
         let surface = instance.create_surface(wgpu::SurfaceTarget::Canvas(canvas))?;
         let adapter = instance.request_adapter(&Default::default()).await?;
         let (device, queue) = adapter.request_device(&Default::default()).await?;
@@ -100,7 +102,8 @@ impl Pile {
 
     /// Hands every shader to the browser's compiler, and tries the calls that wait.
     pub async fn check(&self) -> Result<(), JsError> {
-        let (device, queue) = (self.world.device(), self.world.queue());
+        let device = self.world.device();
+        let queue = self.world.queue();
         let _kernels = Kernels::compile_async(device, queue).await?;
         let mut world = World::new(device, queue, WorldConfig::default())?;
         let ball = Shape::new(world.add_geometry(Geometry::sphere(0.5))?);

@@ -31,10 +31,8 @@ fn talus(worlds: u32) -> Result<f64> {
     let cart = Shape::new(batch.add_geometry(Geometry::cuboid([0.5, 0.2, 0.2]))?).density(50.0);
     let pole = Shape::new(batch.add_geometry(Geometry::cuboid([0.05, 1.0, 0.05]))?).at([0.0, 0.5, 0.0]).density(40.0);
     let build = |world: &mut World| {
-        let (cart, pole) = (
-            world.add_body(Body::dynamic().with(cart))?,
-            world.add_body(Body::dynamic().angular_velocity([0.0, 0.0, 0.5]).with(pole))?,
-        );
+        let cart = world.add_body(Body::dynamic().with(cart))?;
+        let pole = world.add_body(Body::dynamic().angular_velocity([0.0, 0.0, 0.5]).with(pole))?;
         let joints = world.add_joints([
             Joint::prismatic(None, cart, [0.0; 3], [1.0, 0.0, 0.0]),
             Joint::revolute(cart, pole, [0.0; 3], [0.0, 0.0, 1.0]),
@@ -71,7 +69,8 @@ fn rapier(worlds: usize) -> f64 {
     timed(worlds, || {
         let step =
             |(world, cart, pole): &mut (rapier::PhysicsWorld, rapier::RigidBodyHandle, rapier::RigidBodyHandle)| {
-                let (angle, spin) = (2.0 * world.bodies[*pole].rotation().z.asin(), world.bodies[*pole].angvel().z);
+                let angle = 2.0 * world.bodies[*pole].rotation().z.asin();
+                let spin = world.bodies[*pole].angvel().z;
                 let cart = &mut world.bodies[*cart];
                 cart.reset_forces(false);
                 cart.add_force(push(cart.linvel().x, angle, spin) * Vector::X, false);
@@ -83,7 +82,8 @@ fn rapier(worlds: usize) -> f64 {
 }
 
 fn main() -> Result<()> {
-    let (few, many) = (talus(1024)?, talus(4096)?);
+    let few = talus(1024)?;
+    let many = talus(4096)?;
     println!("µs a world and step: {few:.2} for 1,024 worlds, {many:.2} for 4,096, and {:.2} in Rapier", rapier(4096));
     assert!(many < 1.3 * few);
     Ok(())

@@ -120,9 +120,9 @@ impl Engine for Rapier {
         let shapes = [Collider::cuboid(0.5, 0.5, 0.5), Collider::ball(0.5), Collider::capsule_x(0.35, 0.3), hull];
         let mut engine = Self { world: rapier::PhysicsWorld::new(), shapes, handles: Vec::new(), sleeps: scene.sleeps };
         engine.world.integration_parameters.num_solver_iterations = WorldConfig::default().substeps as usize;
-        slabs(scene).for_each(|pose| {
-            _ = engine.insert(Builder::fixed(), pose, Collider::cuboid(0.5 * SLAB.x, 0.5, 0.5 * SLAB.z))
-        });
+        for pose in slabs(scene) {
+            engine.insert(Builder::fixed(), pose, Collider::cuboid(0.5 * SLAB.x, 0.5, 0.5 * SLAB.z));
+        }
         if let Some((vertices, triangles)) = scene.hills.clone() {
             let hills = Collider::trimesh_with_flags(
                 vertices.into_iter().map(theirs).collect(),

@@ -36,7 +36,9 @@ fn talus() -> Result<(Duration, Vec<Vec3>)> {
     world.particles_mut(water)?.spawn(lattice(IVec3::ZERO, COLUMN).map(|index| Particle::at(place(index))))?;
     world.step()?;
     let start = Instant::now();
-    (1..60 * SECONDS).try_for_each(|_| world.step().map(drop))?;
+    for _ in 1..60 * SECONDS {
+        world.step()?;
+    }
     let read = world.particles_mut(water)?.read();
     world.step()?;
     Ok((start.elapsed(), read.particles().into_iter().flatten().map(|particle| particle.position.as_vec3()).collect()))
@@ -53,7 +55,9 @@ fn salva(hertz: u32) -> (Duration, Vec<Vec3>) {
         lattice(IVec3::NEG_ONE, TANK + 1).filter(|index| index.cmplt(IVec3::ZERO).any() || index.cmpge(TANK).any());
     world.add_boundary(Boundary::new(walls.map(point).collect()));
     let start = Instant::now();
-    (0..hertz * SECONDS).for_each(|_| world.step(1.0 / hertz as f32, &Vector::new(0.0, -9.81, 0.0)));
+    for _ in 0..hertz * SECONDS {
+        world.step(1.0 / hertz as f32, &Vector::new(0.0, -9.81, 0.0));
+    }
     (start.elapsed(), world.fluids()[water].positions.iter().map(|at| Vec3::new(at.x, at.y, at.z)).collect())
 }
 
@@ -67,6 +71,8 @@ fn report(name: &str, (time, positions): (Duration, Vec<Vec3>)) {
 
 fn main() -> Result<()> {
     report("Talus", talus()?);
-    [60, 200].into_iter().for_each(|hertz| report(&format!("salva at {hertz} Hz"), salva(hertz)));
+    for hertz in [60, 200] {
+        report(&format!("salva at {hertz} Hz"), salva(hertz));
+    }
     Ok(())
 }

@@ -33,7 +33,8 @@ fn rays(criterion: &mut Criterion) {
     ours.step().expect("the step runs");
     theirs.step();
 
-    let (queries, pipeline) = (ours.queries(), theirs.query_pipeline());
+    let queries = ours.queries();
+    let pipeline = theirs.query_pipeline();
     let our_cast = |&(origin, direction): &(Vec3, Vec3)| {
         queries
             .cast_ray(Ray::new(origin, direction, REACH), QueryFilter::default())

@@ -13,18 +13,22 @@ const SETTLING: usize = 180;
 const CHURNED: usize = 400;
 
 fn step(engine: &mut impl Engine, scene: &Scene, number: usize) {
-    (scene.churn * number..scene.churn * (number + 1))
-        .for_each(|turn| engine.replace(turn % CHURNED, scene.parts[turn % CHURNED]));
+    for turn in scene.churn * number..scene.churn * (number + 1) {
+        engine.replace(turn % CHURNED, scene.parts[turn % CHURNED]);
+    }
     engine.step();
 }
 
 /// Returns the mean height once it has settled, unless the benchmark was filtered out.
 fn time<E: Engine>(criterion: &mut Criterion, name: &str, scene: &Scene) -> Option<f32> {
-    let (mut settled, mut number) = (None, SETTLING);
+    let mut settled = None;
+    let mut number = SETTLING;
     criterion.benchmark_group(name).sample_size(10).bench_function(E::NAME, |bencher| {
         let (engine, _) = settled.get_or_insert_with(|| {
             let mut engine = E::new(scene);
-            (0..SETTLING).for_each(|number| step(&mut engine, scene, number));
+            for number in 0..SETTLING {
+                step(&mut engine, scene, number);
+            }
             let places = engine.positions();
             let is_inside =
                 |at: &talus_physics::glam::Vec3| at.y > 0.2 && at.x.abs().max(at.z.abs()) < scene.pen.unwrap_or(300.0);

@@ -30,7 +30,8 @@ fn chain(first: &str, levels: usize, wrap: impl Fn(&str) -> String) -> String {
 
 #[test]
 fn an_alias_bomb_of_any_kind_is_refused_within_a_cap_on_memory() {
-    let (long, name) = ("x".repeat(200_000), "x".repeat(1000));
+    let long = "x".repeat(200_000);
+    let name = "x".repeat(1000);
     let ball = "{sphere: {radius: 1}}";
     let row = format!("[{}0]", "0,".repeat(50_000));
     let keys: String = (0..3000).map(|key| format!("k{key}: 1, ")).collect();

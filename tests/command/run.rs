@@ -136,7 +136,8 @@ fn a_software_driver_on_the_path_of_a_gpu_says_so() {
 #[test]
 fn a_fault_in_the_scene_exits_with_2_and_any_other_with_1() {
     let folder = tempfile::tempdir().unwrap();
-    let (typo, good) = (folder.path().join("typo.yaml"), scenes().join("playground.yaml"));
+    let typo = folder.path().join("typo.yaml");
+    let good = scenes().join("playground.yaml");
     std::fs::write(&typo, "version: 1\nwrold: {}").unwrap();
     let cases = [
         (typo.as_path(), "", 2, "wrold"),

@@ -19,7 +19,9 @@ fn a_rope_follows_its_polyline_and_its_ends_are_pinned_attached_or_free() {
         [(20, 21), (10, 11), (5, 4)]
     );
     assert_close(world.get(slung.bodies[10]).position(), [0.2, -2.85, 0.0], 1e-5);
-    slung.bodies.iter().for_each(|&id| world.edit(id).set_linear_damping(3.0).unwrap());
+    for &id in slung.bodies.iter() {
+        world.edit(id).set_linear_damping(3.0).unwrap();
+    }
     world.run(240);
 
     // A catenary of 10 m over a span of 8 m sags by 2.654 m.
@@ -92,12 +94,15 @@ fn a_car_reaches_motorway_speed_on_its_suspension() {
     world.run(600);
     assert_close(world.get(car.chassis()).velocity(), [0.0, 0.0, 35.0], 0.3);
     let sag = G / (1.5 * std::f32::consts::TAU).powi(2);
-    car.assembly().joints.iter().for_each(|&id| assert_near(world.state(id).translation.unwrap(), sag, 0.02));
+    for &id in car.assembly().joints.iter() {
+        assert_near(world.state(id).translation.unwrap(), sag, 0.02);
+    }
 }
 
 #[test]
 fn ragdolls_thrown_down_stairs_keep_their_limits_and_fall_asleep() {
-    let (mut world, mut rng) = (world_with(sleepy()), fastrand::Rng::with_seed(12));
+    let mut world = world_with(sleepy());
+    let mut rng = fastrand::Rng::with_seed(12);
     add_mesh(&mut world, &stairs(12, 0.3, 0.2));
     let skeleton = Skeleton::humanoid(1.8);
     let dolls: Vec<_> = (0..8)
@@ -108,7 +113,7 @@ fn ragdolls_thrown_down_stairs_keep_their_limits_and_fall_asleep() {
             world.add_ragdoll(&format!("doll {i}"), &skeleton, states).unwrap()
         })
         .collect();
-    // By joint: the most swing, and the range of the angle.
+    // These hold each joint's greatest swing, and the range of its angle.
     let limbs = [(1.5, -0.8, 0.8), (0.0, 0.0, 2.3), (1.1, -0.4, 0.4), (0.0, 0.0, 2.2)];
     let limits = [&[(0.5, -0.5, 0.5), (0.7, -1.0, 1.0)][..], &limbs, &limbs].concat();
     let mut worst = 0.0_f32;
@@ -186,7 +191,8 @@ fn a_builder_that_is_refused_leaves_nothing_behind() {
     let mut world = weightless();
     let gone = world.add(Body::dynamic());
     world.remove_body(gone).unwrap();
-    let (line, mut design) = ([[0.0; 3], [3.0, 0.0, 0.0]], CarDesign::default());
+    let line = [[0.0; 3], [3.0, 0.0, 0.0]];
+    let mut design = CarDesign::default();
     design.suspension_travel = -1.0;
     let orphan = Skeleton::new([Bone::new("tail", Some(3), [0.0; 3], [1.0; 3], 0.1)]);
     let refusals = [

@@ -14,7 +14,8 @@ fn at(position: [f64; 3]) -> Pose {
 
 /// A ragdoll that flails.
 fn add_doll(world: &mut World) -> Vec<BodyId> {
-    let (skeleton, mut rng) = (Skeleton::humanoid(1.8), fastrand::Rng::with_seed(3));
+    let skeleton = Skeleton::humanoid(1.8);
+    let mut rng = fastrand::Rng::with_seed(3);
     let mut state = |pose| BoneState::new(pose, Vec3::X * 9.0, random_rotation(&mut rng) * Vec3::X * 3.0);
     let states = Vec::from_iter(skeleton.bind_poses(Pose::default()).into_iter().map(&mut state));
     let doll = world.add_ragdoll("doll", &skeleton, states).unwrap();
@@ -42,13 +43,18 @@ fn an_assembly_goes_on_as_it_would_have_however_late_the_mirror_is_or_without_on
     for (in_flight, is_mirrored) in [(0, true), (6, true), (6, false)] {
         let mut world = world_with(config().with_gravity(Vec3::ZERO).with_mirror(is_mirrored));
         let moved = add_doll(&mut world);
-        (0..10).for_each(|_| world.step_ahead(in_flight));
+        for _ in 0..10 {
+            world.step_ahead(in_flight);
+        }
         world.edit(moved[3]).set_assembly_pose(far_pose()).unwrap();
-        (0..9).for_each(|_| world.step_ahead(in_flight));
+        for _ in 0..9 {
+            world.step_ahead(in_flight);
+        }
         world.set_config(world.config().with_mirror(true)).unwrap();
         world.tick();
         for (&id, &twin) in moved.iter().zip(&ids) {
-            let (is, was) = (world.get(id), unmoved.get(twin));
+            let is = world.get(id);
+            let was = unmoved.get(twin);
             let expected = far_pose().position + turn.as_dquat() * (was.position() - from.position);
             assert_close(is.position(), expected.into(), 1e-3);
             assert_close(is.velocity(), (turn * was.velocity()).as_dvec3().into(), 1e-2);
@@ -63,7 +69,9 @@ fn an_assembly_goes_on_as_it_would_have_however_late_the_mirror_is_or_without_on
 fn a_respawned_assembly_is_at_rest_and_the_mirror_shows_it_at_once() {
     let mut world = weightless();
     let ids = add_doll(&mut world);
-    (0..10).for_each(|_| world.step_ahead(4));
+    for _ in 0..10 {
+        world.step_ahead(4);
+    }
     world.edit(ids[0]).respawn_assembly(far_pose()).unwrap();
     // The reports of the ticks that were in flight do not take the move back.
     for _ in 0..8 {
@@ -107,7 +115,9 @@ fn a_part_that_has_broken_off_stays_even_before_the_host_hears_of_it() {
         let weak = world.joint(joints[1]).unwrap().definition().break_force(1.0);
         world.joint_mut(joints[1]).unwrap().set_definition(weak).unwrap();
         world.edit(d).apply_force([1e3, 0.0, 0.0]).unwrap();
-        (0..ticks).for_each(|_| world.step_ahead(in_flight));
+        for _ in 0..ticks {
+            world.step_ahead(in_flight);
+        }
         world.edit(a).set_assembly_pose(at([0.0, 50.0, 0.0])).unwrap();
         world.tick();
         assert_eq!([a, b, c, d].map(|id| world.get(id).position().y.round()), [50.0, 50.0, 0.0, 0.0], "after {ticks}");
@@ -116,15 +126,22 @@ fn a_part_that_has_broken_off_stays_even_before_the_host_hears_of_it() {
 
 /// Moves two rows, with other edits before, between and after.
 fn edit_two_rows(world: &mut World) -> [BodyId; 4] {
-    let (([a, b], _), ([c, d], _)) = (add_row(world, 0.0), add_row(world, 5.0));
-    [a, b].into_iter().for_each(|id| world.edit(id).set_velocity([60.0, 0.0, 0.0]).unwrap());
+    let ([a, b], _) = add_row(world, 0.0);
+    let ([c, d], _) = add_row(world, 5.0);
+    for id in [a, b] {
+        world.edit(id).set_velocity([60.0, 0.0, 0.0]).unwrap();
+    }
     world.edit(a).set_assembly_pose(Pose::new([10.0, 0.0, 0.0], Quat::from_rotation_z(FRAC_PI_2))).unwrap();
     world.edit(d).set_enabled(false);
     world.edit(c).respawn_assembly(at([0.0, 0.0, 20.0])).unwrap();
     world.edit(d).set_enabled(true);
-    [a, b].into_iter().for_each(|id| world.edit(id).translate([0.0, 0.0, 1.0]).unwrap());
+    for id in [a, b] {
+        world.edit(id).translate([0.0, 0.0, 1.0]).unwrap();
+    }
     world.edit(b).set_assembly_pose(Pose::new([30.0, 0.0, 0.0], Quat::from_rotation_z(FRAC_PI_2))).unwrap();
-    [a, b].into_iter().for_each(|id| world.edit(id).translate([0.0, 0.0, 3.0]).unwrap());
+    for id in [a, b] {
+        world.edit(id).translate([0.0, 0.0, 3.0]).unwrap();
+    }
     [a, b, c, d]
 }
 

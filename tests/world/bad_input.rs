@@ -45,7 +45,8 @@ fn bad_geometry_is_named() {
 #[test]
 fn bad_definitions_are_named_and_a_batch_with_one_adds_nothing() {
     assert_harmless(|world, id, cube| {
-        let (body, mass) = (Body::dynamic, MassOverride::default());
+        let body = Body::dynamic;
+        let mass = MassOverride::default();
         let bodies = [
             (body().at([0.0, f64::NAN, 0.0]), "position"),
             (body().at([1e12, 0.0, 0.0]), "position"),
@@ -87,7 +88,8 @@ fn bad_edits_and_settings_are_named() {
         assert_names(body.set_constant_force([INF; 3]), &["force"]);
         assert_names(body.set_linear_damping(NAN), &["linear_damping"]);
         assert_names(body.set_target_pose(Pose::default()), &["target", "kinematic"]);
-        let (floor, shape) = (world.bodies().next().unwrap().id(), world.get(id).shapes().next().unwrap());
+        let floor = world.bodies().next().unwrap().id();
+        let shape = world.get(id).shapes().next().unwrap();
         assert_names(world.edit(floor).set_velocity([1.0; 3]), &["velocity", "kinematic"]);
         assert_names(world.shape_mut(shape).unwrap().set_friction(-1.0), &["friction"]);
 
@@ -125,7 +127,8 @@ fn stale_and_foreign_ids_are_refused() {
 #[test]
 fn more_than_the_device_can_bind_is_refused_before_memory_is_taken() {
     let mut world = world_on_a_small_device(config());
-    let (capacity, most) = (world.capacity(), world.max_capacity().bodies);
+    let capacity = world.capacity();
+    let most = world.max_capacity().bodies;
     let words = ["bodies", &most.to_string(), "max_storage_buffer_binding_size"];
     assert_names(world.add_bodies((0..usize::MAX).map(|_| unreachable!())), &words);
     assert_names(world.add_bodies(std::iter::from_fn(|| Some(Body::dynamic()))), &words);
@@ -193,10 +196,9 @@ fn a_body_that_turns_non_finite_is_frozen_and_reported_and_infects_nothing() {
         world.run_allowing_frozen(30, &[stack[1]]);
         assert!(matches!(world.events()[..], [EventKind::Frozen(body)] if body.id == stack[1]));
         assert_eq!(stack.iter().map(|&id| world.get(id).is_frozen()).collect::<Vec<_>>(), [false, true, false]);
-        stack
-            .iter()
-            .zip([0.5, 1.5, 2.5])
-            .for_each(|(&id, y)| assert_close(world.get(id).position(), [0.0, y, 0.0], 0.005));
+        for (&id, y) in stack.iter().zip([0.5, 1.5, 2.5]) {
+            assert_close(world.get(id).position(), [0.0, y, 0.0], 0.005);
+        }
         assert!(world.top_speed() < 0.01);
 
         world.edit(stack[1]).set_position([5.0, 5.0, 0.0]).unwrap();

@@ -7,8 +7,10 @@ use crate::support::*;
 
 #[test]
 fn frames_fall_at_their_exact_times_and_meshes_are_shared() {
-    let (mut world, folder) = (weightless(), tempfile::tempdir().unwrap());
-    let (cube, ball) = (world.cube(), world.ball());
+    let mut world = weightless();
+    let folder = tempfile::tempdir().unwrap();
+    let cube = world.cube();
+    let ball = world.ball();
     let mover = Body::dynamic().velocity([3.0, 0.0, 0.0]).angular_velocity([0.0, 5.0, 0.0]);
     let glider = world.add(mover.mirrored(false).with(cube));
     let [doomed, jumper] = [9.0, 19.0].map(|height| world.add(Body::dynamic().at([0.0, height, 0.0]).with(cube)));
@@ -53,12 +55,14 @@ fn frames_fall_at_their_exact_times_and_meshes_are_shared() {
         match reader.read_outputs().unwrap() {
             ReadOutputs::Translations(places) if is_glider => {
                 assert_eq!(times, Vec::from_iter((0..=24).map(|frame| frame as f32 / 24.0)));
-                places.zip(times).for_each(|(place, time)| assert_near(place[0], 3.0 * time, 1e-5));
+                for (place, time) in places.zip(times) {
+                    assert_near(place[0], 3.0 * time, 1e-5);
+                }
             }
             ReadOutputs::Rotations(turns) if is_glider => {
-                turns.into_f32().zip(times).for_each(|(turn, time)| {
-                    assert_near(Quat::from_array(turn).dot(Quat::from_rotation_y(5.0 * time)), 1.0, 1e-5)
-                });
+                for (turn, time) in turns.into_f32().zip(times) {
+                    assert_near(Quat::from_array(turn).dot(Quat::from_rotation_y(5.0 * time)), 1.0, 1e-5);
+                }
             }
             ReadOutputs::Translations(places) => {
                 assert_eq!(places.map(|place| place[0]).collect::<Vec<_>>(), [&[0.0; 14][..], &[50.0; 11]].concat())
@@ -72,7 +76,8 @@ fn frames_fall_at_their_exact_times_and_meshes_are_shared() {
     for frame in 0..=24 {
         let mut file = std::fs::File::open(folder.path().join(format!("particles_{frame:05}.ply"))).unwrap();
         let ply = ply_rs_bw::parser::Parser::<DefaultElement>::new().read_ply(&mut file).unwrap();
-        let (vertices, faces) = (&ply.payload["vertex"], &ply.payload["face"]);
+        let vertices = &ply.payload["vertex"];
+        let faces = &ply.payload["face"];
         assert_eq!(
             (vertices.len(), faces.len(), ply.header.encoding),
             (10, 8, ply_rs_bw::ply::Encoding::BinaryLittleEndian)

@@ -13,8 +13,10 @@ fn add_pendulum(world: &mut World, z: f64, degrees: f32, gravity_scale: f32) -> 
 
 /// It rolls up the slope at a speed that takes it a second to lose.
 fn add_ball_on_slope(world: &mut World, z: f64, degrees: f32, gravity_scale: f32) -> BodyId {
-    let (slab, ball) = (world.shape_of(Geometry::cuboid([40.0, 1.0, 2.0])), world.shape_of(Geometry::sphere(0.25)));
-    let (tilt, origin) = (Quat::from_rotation_z(degrees.to_radians()), DVec3::new(0.0, 5.0, z));
+    let slab = world.shape_of(Geometry::cuboid([40.0, 1.0, 2.0]));
+    let ball = world.shape_of(Geometry::sphere(0.25));
+    let tilt = Quat::from_rotation_z(degrees.to_radians());
+    let origin = DVec3::new(0.0, 5.0, z);
     world.add(Body::fixed().at(origin - (tilt * Vec3::Y * 0.5).as_dvec3()).rotation(tilt).with(slab));
     let speed = 5.0 / 7.0 * G * gravity_scale * degrees.to_radians().sin();
     let body = Body::dynamic().at(origin + (tilt * Vec3::Y * 0.25).as_dvec3()).gravity_scale(gravity_scale);
@@ -65,7 +67,8 @@ fn a_pendulum_that_is_always_under_the_threshold_sleeps_at_the_bottom_of_its_swi
 #[test]
 fn what_rests_or_coasts_or_is_only_slowed_by_damping_sleeps_after_half_a_second() {
     let mut world = grounded(sleepy());
-    let (cube, ball) = (world.cube(), world.ball());
+    let cube = world.cube();
+    let ball = world.ball();
     for level in 0..5 {
         world.add(Body::dynamic().at([0.0, 0.5 + f64::from(level), 0.0]).with(cube));
     }

@@ -26,15 +26,16 @@ fn states_in(batch: &World, world: u32) -> Vec<String> {
 
 fn heap(world: &mut World) {
     world.add_floor();
-    let (cube, mut rng) = (world.cube(), fastrand::Rng::with_seed(5));
-    (0..12).for_each(|i| {
-        _ = world.add(
+    let cube = world.cube();
+    let mut rng = fastrand::Rng::with_seed(5);
+    for i in 0..12 {
+        world.add(
             Body::dynamic()
                 .at([rng.f64(), 1.0 + 0.8 * f64::from(i), rng.f64()])
                 .rotation(random_rotation(&mut rng))
                 .with(cube),
-        )
-    });
+        );
+    }
 }
 
 #[test]
@@ -49,7 +50,9 @@ fn what_happens_in_one_world_never_changes_anothers_bits() {
         if step == 70 {
             busy.set_gravity_in(0, Some(Vec3::Y)).unwrap();
         }
-        [&mut quiet, &mut busy].into_iter().for_each(|batch| batch.run(1));
+        for batch in [&mut quiet, &mut busy] {
+            batch.run(1);
+        }
         assert!(states_in(&busy, 1) == states_in(&quiet, 1), "step {step}");
     }
     assert!(states_in(&quiet, 0) == states_in(&busy, 2) && states_in(&busy, 0)[..12] != states_in(&quiet, 0));
@@ -58,14 +61,18 @@ fn what_happens_in_one_world_never_changes_anothers_bits() {
 #[test]
 fn worlds_share_dispatches_and_have_their_own_gravity_events_and_queries() {
     let ball_over_floor = |world: &mut World| {
-        let (_, ball) = (world.add_floor(), world.ball());
+        world.add_floor();
+        let ball = world.ball();
         world.add(Body::dynamic().at([0.0, 1.5, 0.0]).with(ball.hit_events(Some(1.0))));
     };
     let [mut few, mut many] = [2, 300].map(|worlds| batch_of(worlds, config(), ball_over_floor));
-    (0..300)
-        .for_each(|world| many.set_gravity_in(world, Some(Vec3::NEG_Y * if world == 123 { G } else { 0.0 })).unwrap());
+    for world in 0..300 {
+        many.set_gravity_in(world, Some(Vec3::NEG_Y * if world == 123 { G } else { 0.0 })).unwrap();
+    }
     many.within(7, |world| world.explode([-1.0, 1.5, 0.0], 5.0, 2000.0)).unwrap();
-    [&mut few, &mut many].into_iter().for_each(|batch| batch.run(40));
+    for batch in [&mut few, &mut many] {
+        batch.run(40);
+    }
     assert!(many.stats().dispatches <= few.stats().dispatches + 5 && many.stats().pairs == 1);
     assert_eq!(many.drain_events().map(|event| event.world()).collect::<Vec<_>>(), [Some(123)]);
 
@@ -86,7 +93,8 @@ fn worlds_share_dispatches_and_have_their_own_gravity_events_and_queries() {
 fn rig(config: WorldConfig) -> (World, BodyId) {
     let mut parts = Vec::new();
     let mut batch = batch_of(4, config, |world| {
-        let (_, cube) = (world.add_floor(), world.cube());
+        world.add_floor();
+        let cube = world.cube();
         let [puck, wheel] = [0.5, 3.0].map(|y| world.add(Body::dynamic().at([0.0, y, 0.0]).with(cube.friction(0.0))));
         parts.push((puck, wheel, world.join(Joint::revolute(None, wheel, [0.0, 3.0, 0.0], Vec3::Y).motor(0.0, 1e6))));
     });
@@ -129,7 +137,9 @@ fn actions_go_in_observations_come_out_and_any_subset_resets() {
             (15, 0.0),
             (16, if size > 1.0 { 3.0 } else { seen[16].clamp(2.0, 2.01) }),
         ];
-        expected.into_iter().for_each(|(place, value)| assert_near(seen[place], value, 0.03));
+        for (place, value) in expected {
+            assert_near(seen[place], value, 0.03);
+        }
     }
     assert_eq!(read_back::<f32>(batch.observation_buffer().unwrap()), batch.observations());
 
@@ -166,7 +176,8 @@ const POLICY: &str = "
 fn actions_written_on_the_gpu_act_once_while_buffers_grow_and_are_recorded() {
     let pipeline = pipeline_of(POLICY);
     let [(roomy, _), (mut tight, stalls)] = [(config(), 0), (minimal(), 4)].map(|(config, in_flight)| {
-        let (mut batch, mut stalls) = (rig(config).0, 0);
+        let mut batch = rig(config).0;
+        let mut stalls = 0;
         batch.start_recording().unwrap();
         for tick in 0..30 {
             batch.within(tick % 4, |world| Ok(world.add_cube([2.0 * f64::from(tick), 0.5, 9.0]))).unwrap();
@@ -205,7 +216,10 @@ fn a_scene_is_copied_to_each_world() {
     let scene = Scene::parse(text, ".").unwrap();
     let mut batch = world_with(scene.config());
     let mut script = scene.build(&mut batch).unwrap();
-    (1..=10).for_each(|step| _ = (script.play(&mut batch, step).unwrap(), batch.run(1)));
+    for step in 1..=10 {
+        script.play(&mut batch, step).unwrap();
+        batch.run(1);
+    }
     for (world, speed) in [(0, -1.0), (1, -0.5), (2, -0.5)] {
         let ball = batch.body_in(world, script.body("ball").unwrap()).unwrap();
         assert!(script.name_of(ball) == Some("ball") && (batch.get(ball).velocity().y - speed).abs() < 1e-4);
@@ -215,7 +229,8 @@ fn a_scene_is_copied_to_each_world() {
 #[test]
 fn bad_indices_lengths_and_joints_across_worlds_are_named() {
     let (mut batch, puck) = rig(config());
-    let (other, lone) = (batch.body_in(3, puck).unwrap(), batch.add_cube([9.0; 3]));
+    let other = batch.body_in(3, puck).unwrap();
+    let lone = batch.add_cube([9.0; 3]);
     assert_eq!([other, lone].map(|id| batch.get(id).world()), [3, 0]);
     let cases = [
         (batch.within(4, |_| Ok(())).err(), "world index is 4, but must be from 0 to 3"),

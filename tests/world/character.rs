@@ -19,7 +19,7 @@ fn walk(world: &mut World, hero: &mut Character, velocity: [f32; 3], ticks: usiz
     (0..ticks).map(step).collect()
 }
 
-/// The same path, blocking and pipelined.
+/// Checks that the path is the same when blocking and when pipelined.
 fn path_over(level: &Mesh, start: [f64; 3], velocity: [f32; 3], ticks: usize) -> (Vec<DVec3>, bool) {
     let [blocking, pipelined] = [0, 3].map(|in_flight| {
         let mut world = world_with(config());
@@ -100,7 +100,8 @@ fn it_climbs_and_keeps_to_a_slope_under_its_limit_and_slides_off_one_over_it() {
 #[test]
 fn it_jumps_crouches_and_says_what_it_stands_on() {
     let mut world = world_with(config());
-    let (floor, cube) = (world.add_floor(), world.cube());
+    let floor = world.add_floor();
+    let cube = world.cube();
     world.add(Body::fixed().at([3.0, 1.8, 0.0]).with(cube));
     let shelf = world.add(Body::fixed().at([-3.0, 1.5, 0.0]).with(cube.one_way(Some(Vec3::Y)).material_tag(4)));
     let mut hero = hero(&mut world, [0.0, 0.3, 0.0]);
@@ -139,7 +140,8 @@ fn it_jumps_crouches_and_says_what_it_stands_on() {
 #[test]
 fn its_capsule_shoves_is_hit_and_trips_sensors_and_a_heavy_body_blocks_it() {
     let mut world = grounded(sleepy());
-    let (cube, ball) = (world.cube(), world.ball());
+    let cube = world.cube();
+    let ball = world.ball();
     let light = world.add(Body::dynamic().at([2.0, 0.5, 0.0]).with(cube.density(20.0)));
     world.add(Body::fixed().at([1.0, 1.0, 0.0]).with(cube.sensor(true).mask(2)));
     world.add_cube([-3.0, 0.5, 0.0]);
@@ -170,7 +172,9 @@ fn with_the_mirror_three_ticks_old_it_is_drawn_in_its_place_on_a_lift_and_a_turn
         let deck = world.shape_of(Geometry::cuboid([8.0, 0.4, 8.0]));
         let platform = world.add(Body::kinematic().at([0.0, -0.2, 0.0]).with(deck));
         let mut hero = hero(&mut world, [3.0, 0.0, 0.0]);
-        let (mut turned, mut travelled, mut held) = (Quat::IDENTITY, 0.0, Vec::new());
+        let mut turned = Quat::IDENTITY;
+        let mut travelled = 0.0;
+        let mut held = Vec::new();
         for tick in 0..240 {
             world.begin_frame(Duration::from_secs_f64(1.0 / 60.0 + 1e-9));
             // It starts, reverses and stops with no warning.

@@ -6,7 +6,8 @@ use crate::support::*;
 fn shapes_keep_the_order_of_their_adding_through_removals_rollbacks_and_snapshots() {
     let mut config = config();
     config.rollback_ticks = 2;
-    let (mut world, mut rng) = (world_with(config), fastrand::Rng::with_seed(16));
+    let mut world = world_with(config);
+    let mut rng = fastrand::Rng::with_seed(16);
     let ball = world.ball();
     let bodies = [(); 2].map(|()| world.add(Body::fixed()));
     let mut expected = [Vec::new(), Vec::new()];
@@ -31,12 +32,13 @@ fn shapes_keep_the_order_of_their_adding_through_removals_rollbacks_and_snapshot
     assert_eq!(listed(&world), expected);
 }
 
-/// Of the first tick's search, with so many shapes that all overlap: as one body, or as static ones. A ball of another
+/// The work of the first tick's search, with so many shapes that all overlap: as one body, or as static ones. A ball of another
 /// body lies among them, and has to be paired with each.
 fn search_bytes(count: u32, is_compound: bool) -> f64 {
     let mut config = config();
     config.profile = Profile::Work;
-    let (mut world, mut rng) = (world_with(config), fastrand::Rng::with_seed(3));
+    let mut world = world_with(config);
+    let mut rng = fastrand::Rng::with_seed(3);
     let ball = world.ball();
     let mut place = || Vec3::new(rng.f32(), rng.f32(), rng.f32()) * 0.5;
     if is_compound {
@@ -62,7 +64,8 @@ fn overlapping_shapes_that_cannot_pair_are_searched_in_about_linear_time() {
 
 #[test]
 fn compounds_that_lie_in_each_other_find_every_pair_as_their_shapes_change_hands() {
-    let (mut world, mut rng) = (weightless(), fastrand::Rng::with_seed(4));
+    let mut world = weightless();
+    let mut rng = fastrand::Rng::with_seed(4);
     let ball = world.ball();
     let kinds = [ball.sensor(true), ball];
     let bodies = [(); 2].map(|()| world.add(Body::kinematic()));
@@ -72,7 +75,8 @@ fn compounds_that_lie_in_each_other_find_every_pair_as_their_shapes_change_hands
     for round in 0..6 {
         world.tick();
         assert_eq!(world.stats().pairs as usize, shapes[0].len() * shapes[1].len());
-        let (from, to) = (round % 2, 1 - round % 2);
+        let from = round % 2;
+        let to = 1 - round % 2;
         for _ in 0..3 {
             world.remove_shape(shapes[from].swap_remove(rng.usize(..shapes[from].len()))).unwrap();
             shapes[to].push(world.add_shape(bodies[to], kinds[to]).unwrap());

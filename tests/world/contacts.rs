@@ -13,7 +13,9 @@ fn every_shape_comes_to_rest_at_its_own_height() {
         .map(|(i, (shape, y))| (world.add(Body::dynamic().at([f64::from(3 * i), 1.0, 0.0]).with(shape)), y))
         .collect();
     world.run(120);
-    ids.into_iter().for_each(|(id, height)| assert_near(world.get(id).position().y, height, 1e-3));
+    for (id, height) in ids {
+        assert_near(world.get(id).position().y, height, 1e-3);
+    }
     assert!(world.top_speed() < 1e-3);
     assert_eq!((world.stats().contacts, world.stats().awake_bodies), (6, 6));
 }
@@ -46,7 +48,8 @@ fn rolling_resistance_slows_a_ball_and_nothing_else_does() {
             Body::dynamic().at([0.0, 0.5, z]).velocity([3.0, 0.0, 0.0]).angular_velocity([0.0, 0.0, -6.0]).with(shape),
         )
     };
-    let (free, resisted) = (roll(0.0, ball), roll(3.0, ball.rolling_resistance(0.14)));
+    let free = roll(0.0, ball);
+    let resisted = roll(3.0, ball.rolling_resistance(0.14));
     world.run(120);
     assert_near(world.get(free).velocity().x, 3.0, 0.005);
     // A solid ball slows at the resistance times g, over 1.4.
@@ -97,18 +100,22 @@ fn a_speculative_contact_stops_a_fast_body_at_the_surface() {
 #[test]
 fn a_fast_near_miss_is_not_deflected() {
     let mut world = weightless();
-    let (cube, ball) = (world.cube(), world.ball());
+    let cube = world.cube();
+    let ball = world.ball();
     world.add(Body::fixed().with(cube));
     let ids = [(ball, 1.03), (cube, -1.03)]
         .map(|(shape, y)| world.add(Body::dynamic().at([-5.3, y, 0.0]).velocity([90.0, 0.0, 0.0]).with(shape)));
     world.run(8);
-    ids.into_iter().for_each(|id| assert_close(world.get(id).velocity(), [90.0, 0.0, 0.0], 1e-4));
+    for id in ids {
+        assert_close(world.get(id).velocity(), [90.0, 0.0, 0.0], 1e-4);
+    }
 }
 
 #[test]
 fn a_crowded_body_conserves_momentum_with_those_that_strike_it() {
     let mut world = weightless();
-    let (plate, ball) = (world.shape_of(Geometry::cuboid([0.5, 12.0, 12.0])), world.ball());
+    let plate = world.shape_of(Geometry::cuboid([0.5, 12.0, 12.0]));
+    let ball = world.ball();
     let plate = world.add(Body::dynamic().with(plate));
     let striker = |i: i32| Body::dynamic().at([-1.0, f64::from(i % 10) * 1.1 - 4.95, f64::from(i / 10) * 1.1 - 4.95]);
     world.add_bodies((0..100).map(|i| striker(i).velocity([2.0, 0.0, 0.0]).with(ball))).unwrap();

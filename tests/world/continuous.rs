@@ -12,7 +12,8 @@ fn pellet(world: &mut World) -> Shape {
 }
 
 fn energy(body: Seen<'_>) -> f32 {
-    let (mass, spin) = (body.mass_properties(), body.rotation().inverse() * body.angular_velocity());
+    let mass = body.mass_properties();
+    let spin = body.rotation().inverse() * body.angular_velocity();
     0.5 * (mass.mass * body.velocity().length_squared() + spin.dot(mass.inertia * spin))
 }
 
@@ -56,7 +57,8 @@ fn of_10000_bodies_fired_in_a_closed_thin_mesh_none_escapes_or_gains_energy() {
 #[test]
 fn a_swept_hit_hands_over_momentum_bounces_and_raises_its_events() {
     let mut world = weightless();
-    let (plate, pellet) = (world.shape_of(Geometry::cuboid([0.01, 1.0, 1.0])), pellet(&mut world));
+    let plate = world.shape_of(Geometry::cuboid([0.01, 1.0, 1.0]));
+    let pellet = pellet(&mut world);
     let mass = |mass| MassOverride::default().with_mass(mass);
     let shot = world.add(
         Body::dynamic()
@@ -80,7 +82,8 @@ fn a_swept_hit_hands_over_momentum_bounces_and_raises_its_events() {
 fn a_near_miss_and_a_fast_slide_lose_no_speed() {
     let mut world = world_with(config());
     add_mesh(&mut world, &flat(30, 8.0));
-    let (post, cube) = (mesh_shape(&mut world, &room(1.0, 1, false)), world.cube());
+    let post = mesh_shape(&mut world, &room(1.0, 1, false));
+    let cube = world.cube();
     let mut ids = Vec::new();
     for (i, shape) in every_shape(&mut world, 0.2).into_iter().enumerate() {
         let z = 4.0 * i as f64;
@@ -91,16 +94,21 @@ fn a_near_miss_and_a_fast_slide_lose_no_speed() {
         ids.push(world.add(Body::dynamic().at([-100.0, 0.11, z]).with(shape.friction(0.0))));
     }
     world.run(20);
-    ids.iter().for_each(|&id| world.edit(id).set_velocity([350.0, 0.0, 0.0]).unwrap());
+    for &id in ids.iter() {
+        world.edit(id).set_velocity([350.0, 0.0, 0.0]).unwrap();
+    }
     world.run(30);
-    ids.iter().for_each(|&id| assert_close(world.get(id).velocity(), [350.0, 0.0, 0.0], 0.05));
+    for &id in ids.iter() {
+        assert_close(world.get(id).velocity(), [350.0, 0.0, 0.0], 0.05);
+    }
 }
 
 #[test]
 fn the_earliest_impact_wins_and_what_is_behind_it_feels_nothing() {
     for spacing in [0.2, 0.5, 1.5] {
         let mut world = weightless();
-        let (wall, pellet) = (thin_wall(&mut world), pellet(&mut world));
+        let wall = thin_wall(&mut world);
+        let pellet = pellet(&mut world);
         let behind = world.add(Body::dynamic().at([spacing, 0.0, 0.0]).with(pellet));
         world.add(Body::fixed().at([2.0 * spacing, 0.0, 0.0]).with(wall.sensor(true)));
         let first = world.add(Body::fixed().with(wall));
@@ -117,7 +125,9 @@ fn the_earliest_impact_wins_and_what_is_behind_it_feels_nothing() {
 fn a_body_that_is_struck_within_a_tick_is_stopped_by_a_wall_and_a_bullet_by_a_dynamic_one_too() {
     for (wall_type, is_bullet) in [(BodyType::Static, false), (BodyType::Kinematic, false), (BodyType::Dynamic, true)] {
         let mut world = weightless();
-        let (wall, pellet, ball) = (thin_wall(&mut world), pellet(&mut world), world.ball());
+        let wall = thin_wall(&mut world);
+        let pellet = pellet(&mut world);
+        let ball = world.ball();
         let wall = world.add(
             Body::new(wall_type)
                 .at([0.0, 0.0, 0.6])
@@ -138,7 +148,8 @@ fn a_body_that_is_struck_within_a_tick_is_stopped_by_a_wall_and_a_bullet_by_a_dy
 fn a_fast_or_spinning_thin_kinematic_shape_strikes_a_sleeper() {
     for start in 0..8 {
         let mut world = world_with(sleepy().with_gravity(Vec3::ZERO));
-        let (pellet, wall) = (pellet(&mut world), thin_wall(&mut world));
+        let pellet = pellet(&mut world);
+        let wall = thin_wall(&mut world);
         let blades =
             [world.shape_of(Geometry::cuboid([4.0, 0.5, 0.01])), mesh_shape(&mut world, &flat(1, 1.0).two_sided(true))];
         let blades =
@@ -154,9 +165,9 @@ fn a_fast_or_spinning_thin_kinematic_shape_strikes_a_sleeper() {
         let sweeper = world
             .add(Body::kinematic().at([-0.4 * f64::from(start), 60.0, 0.0]).velocity([200.0, 0.0, 0.0]).with(wall));
         world.run(3);
-        ids[..2]
-            .iter()
-            .for_each(|&id| assert!(world.get(id).velocity().z < -50.0, "{start}: {}", world.get(id).velocity()));
+        for &id in ids[..2].iter() {
+            assert!(world.get(id).velocity().z < -50.0, "{start}: {}", world.get(id).velocity());
+        }
         assert!(world.get(ids[2]).position().x > world.get(sweeper).position().x + 0.04);
     }
 }
@@ -165,8 +176,8 @@ fn a_fast_or_spinning_thin_kinematic_shape_strikes_a_sleeper() {
 fn a_spinning_rod_strikes_a_thin_post() {
     for start in 0..6 {
         let mut world = weightless();
-        let (rod, post) =
-            (world.shape_of(Geometry::cuboid([4.0, 0.04, 0.04])), world.shape_of(Geometry::cuboid([0.02, 9.0, 0.02])));
+        let rod = world.shape_of(Geometry::cuboid([4.0, 0.04, 0.04]));
+        let post = world.shape_of(Geometry::cuboid([0.02, 9.0, 0.02]));
         world.add(Body::fixed().at([1.7, 0.0, 0.0]).with(post));
         let id = world.add(
             Body::dynamic()
@@ -182,7 +193,8 @@ fn a_spinning_rod_strikes_a_thin_post() {
 #[test]
 fn a_thin_sensor_sees_what_crosses_it_within_a_tick_whichever_moves() {
     let mut world = world_with(sleepy().with_gravity(Vec3::ZERO));
-    let (gate, pellet) = (thin_wall(&mut world).sensor(true), pellet(&mut world));
+    let gate = thin_wall(&mut world).sensor(true);
+    let pellet = pellet(&mut world);
     let blade = world.shape_of(Geometry::cuboid([4.0, 0.5, 0.01])).sensor(true);
     world.add(Body::fixed().with(gate));
     world.add(Body::dynamic().at([-7.7, 0.0, 0.0]).velocity([300.0, 0.0, 0.0]).with(pellet));
@@ -215,7 +227,8 @@ fn a_squeezed_body_never_leaves_through_the_floor() {
         let mut world = world_with(config());
         let floor =
             if is_mesh { Geometry::mesh(&flat(20, 1.0)).unwrap() } else { Geometry::cuboid([20.0, 0.002, 20.0]) };
-        let (floor, press) = (world.shape_of(floor), world.shape_of(Geometry::cuboid([9.0, 2.0, 9.0])));
+        let floor = world.shape_of(floor);
+        let press = world.shape_of(Geometry::cuboid([9.0, 2.0, 9.0]));
         world.add(Body::fixed().with(floor));
         let shapes = every_shape(&mut world, 0.2);
         let ids = world

@@ -48,7 +48,8 @@ fn a_cone_rolls_round_its_apex() {
     let cone = world.shape_of(Geometry::cone(0.5, 2.0));
     // It lies along x with its apex at the origin, and spins about the line that it lies on.
     let rotation = Quat::from_rotation_z(FRAC_PI_2 + 0.25_f32.atan());
-    let (spin, center) = (Vec3::X * 3.0, rotation * Vec3::Y * -1.5);
+    let spin = Vec3::X * 3.0;
+    let center = rotation * Vec3::Y * -1.5;
     let body = Body::dynamic()
         .at(rotation * Vec3::NEG_Y)
         .rotation(rotation)
@@ -66,7 +67,8 @@ fn a_cone_rolls_round_its_apex() {
 #[test]
 fn cylinders_stack_on_end_and_lie_on_each_other() {
     let mut world = grounded(sleepy());
-    let (log, cone) = (world.shape_of(Geometry::cylinder(0.5, 2.0)), world.shape_of(Geometry::cone(0.4, 1.0)));
+    let log = world.shape_of(Geometry::cylinder(0.5, 2.0));
+    let cone = world.shape_of(Geometry::cone(0.4, 1.0));
     let lying = |x: f64, y: f64| Body::dynamic().at([x, y, 0.0]).rotation(Quat::from_rotation_x(FRAC_PI_2)).with(log);
     let top = 0.5 + 0.75_f64.sqrt();
     let bodies = [
@@ -139,7 +141,8 @@ fn overlapping_cylinders_and_cones_are_pushed_apart() {
     let mut pairs = Vec::new();
     for index in 0..60 {
         let place = DVec3::X * 10.0 * index as f64;
-        let (fixed, loose) = (geometries[index % 2], geometries[index / 2 % 2]);
+        let fixed = geometries[index % 2];
+        let loose = geometries[index / 2 % 2];
         let fixed = world.add(Body::fixed().at(place).rotation(random_rotation(&mut rng)).with(Shape::new(fixed)));
         let offset = random_rotation(&mut rng) * Vec3::X * 0.3;
         let body = Body::dynamic().at(place + offset.as_dvec3()).rotation(random_rotation(&mut rng));
@@ -150,7 +153,8 @@ fn overlapping_cylinders_and_cones_are_pushed_apart() {
     let shrunk =
         [Geometry::cylinder(0.495, 0.99), Geometry::cone(0.49, 0.98)].map(|it| world.add_geometry(it).unwrap());
     for (fixed, loose, geometry) in pairs {
-        let (copy, pose) = (shrunk[usize::from(geometry == geometries[1])], world.get(loose).pose().unwrap());
+        let copy = shrunk[usize::from(geometry == geometries[1])];
+        let pose = world.get(loose).pose().unwrap();
         let inside = world.queries().overlap_shape(copy, pose, QueryFilter::default()).unwrap();
         assert!(inside.iter().all(|shape| shape.body.id != fixed), "{:?}", world.get(loose));
     }
@@ -159,7 +163,8 @@ fn overlapping_cylinders_and_cones_are_pushed_apart() {
 #[test]
 fn a_small_box_rests_just_inside_the_rim_of_a_large_cylinder() {
     let mut world = world_with(config());
-    let (drum, cube) = (world.shape_of(Geometry::cylinder(20.0, 20.0)), world.shape_of(Geometry::cuboid([0.2; 3])));
+    let drum = world.shape_of(Geometry::cylinder(20.0, 20.0));
+    let cube = world.shape_of(Geometry::cuboid([0.2; 3]));
     world.add(Body::fixed().at([0.0, -10.0, 0.0]).with(drum));
     let places = [0.0, 0.1, 0.2, 1.0, 2.5].map(|angle| Quat::from_rotation_y(angle) * Vec3::new(19.85, 0.1, 0.0));
     let ids = places.map(|place| world.add(Body::dynamic().at(place).with(cube)));

@@ -51,7 +51,9 @@ impl Game {
         static BLOCKING: std::sync::OnceLock<Vec<u64>> = std::sync::OnceLock::new();
         let blocking = BLOCKING.get_or_init(|| {
             let mut game = Self::new(config());
-            (0..TICKS).for_each(|_| game.step());
+            for _ in 0..TICKS {
+                game.step();
+            }
             let stats = game.world.stats();
             assert!(stats.contacts > 200 && stats.uncolored > 0, "{stats:?}");
             game.world.bits()
@@ -94,13 +96,17 @@ fn reserved_room_prevents_stalls_and_changes_no_bit() {
 #[test]
 fn colors_that_share_a_dispatch_change_no_bit() {
     let mut sharing = Game::new(config());
-    (0..3).for_each(|_| sharing.step());
+    for _ in 0..3 {
+        sharing.step();
+    }
     // With this much room, no guess is trusted to give one workgroup several colours.
     let mut game = Game::new(config());
     let mut room = Capacity::default();
     room.manifolds = 300_000;
     game.world.reserve(room).unwrap();
-    (0..3).for_each(|_| game.step());
+    for _ in 0..3 {
+        game.step();
+    }
     assert!(game.world.stats().dispatches > sharing.world.stats().dispatches + 10);
     game.assert_same(Game::step);
 }

@@ -10,7 +10,7 @@ fn a_device_whose_textures_are_as_small_as_vulkan_allows_holds_thousands_of_shap
     let mut world = World::new(&device, &queue, minimal()).unwrap();
     world.add_floor();
     let cube = world.cube();
-    // The sheets grow from less than a row to many.
+    // The texture-backed buffers grow from less than a row to many.
     for row in 0..4 {
         let place = |i: u32| [1.5 * f64::from(i % 50), 0.5, 1.5 * f64::from(10 * row + i / 50)];
         world.add_bodies((0..400).map(|i| Body::dynamic().at(place(i)).with(cube))).unwrap();

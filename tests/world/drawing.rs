@@ -11,11 +11,15 @@ const FAR: DVec3 = DVec3::new(1e6, 0.0, 0.0);
 #[test]
 fn the_gpus_transforms_are_the_hosts_interpolated_poses() {
     let mut world = world_with(WorldConfig::default());
-    let (slab, cube, mut rng) =
-        (world.shape_of(Geometry::cuboid([99.0, 1.0, 99.0])), world.cube(), fastrand::Rng::with_seed(80));
+    let slab = world.shape_of(Geometry::cuboid([99.0, 1.0, 99.0]));
+    let cube = world.cube();
+    let mut rng = fastrand::Rng::with_seed(80);
     world.add(Body::fixed().at(FAR).with(slab));
     let own = buffer_of(&vec![7.0_f32; 30 * 200], Usages::STORAGE);
-    let (mut transforms, mut ids, mut replaced, mut last) = (Transforms::default(), Vec::new(), 0, None);
+    let mut transforms = Transforms::default();
+    let mut ids = Vec::new();
+    let mut replaced = 0;
+    let mut last = None;
     for frame in 0..150 {
         for _ in 0..world.begin_frame(Duration::from_micros(rng.u64(3000..25_000))).steps {
             let place = FAR + DVec3::new(40.0 * rng.f64(), 1.5, 40.0 * rng.f64());
@@ -33,11 +37,13 @@ fn the_gpus_transforms_are_the_hosts_interpolated_poses() {
         assert_eq!(is_new, last.replace(transforms.buffer().unwrap().clone()).as_ref() != transforms.buffer());
         replaced += u32::from(is_new);
 
-        let (words, matrices) = (read_back::<[f32; 8]>(transforms.buffer().unwrap()), read_back::<[f32; 30]>(&own));
+        let words = read_back::<[f32; 8]>(transforms.buffer().unwrap());
+        let matrices = read_back::<[f32; 30]>(&own);
         let present = words[..transforms.slots() as usize].iter().filter(|words| words[3].to_bits() & 1 == 1).count();
         assert!(present == world.body_count() || world.recorded_tick() == 0);
         for (id, pose) in world.interpolated_poses().filter(|_| frame > 5) {
-            let (words, matrix) = (words[id.index() as usize], matrices[id.index() as usize]);
+            let words = words[id.index() as usize];
+            let matrix = matrices[id.index() as usize];
             assert_close(Vec3::from_slice(&words), (pose.position - FAR).into(), 1e-4);
             assert_near(Quat::from_slice(&words[4..]).dot(pose.rotation).abs(), 1.0, 1e-6);
             assert_close(
@@ -55,7 +61,8 @@ fn the_gpus_transforms_are_the_hosts_interpolated_poses() {
 fn transforms_cross_no_bus_and_wait_out_a_stall() {
     let mut config = minimal();
     config.mirror = false;
-    let (mut world, mut transforms) = (grounded(config), Transforms::default());
+    let mut world = grounded(config);
+    let mut transforms = Transforms::default();
     let mut frame = |world: &mut World| {
         let mut encoder = world.device().create_command_encoder(&Default::default());
         let tick = world.record_step(&mut encoder).unwrap();
@@ -66,7 +73,9 @@ fn transforms_cross_no_bus_and_wait_out_a_stall() {
     };
     frame(&mut world);
     let (_, alone) = frame(&mut world);
-    (0..50).for_each(|i| _ = world.add_cube([2.0 * f64::from(i), 0.5, 0.0]));
+    for i in 0..50 {
+        world.add_cube([2.0 * f64::from(i), 0.5, 0.0]);
+    }
     let (during, stalled) = frame(&mut world);
     assert!(stalled.stalls > 0 && during[0][1] == -0.5 && during[50] == [0.0; 8]);
     let (after, stats) = frame(&mut world);
@@ -110,7 +119,8 @@ fn columns_of(world: &mut World, view: View, color: [u8; 3]) -> Vec<usize> {
 #[test]
 fn contacts_are_coloured_by_their_age_and_their_gap() {
     let mut world = grounded(config());
-    let (ball, cube) = (world.ball(), world.cube());
+    let ball = world.ball();
+    let cube = world.cube();
     world.add_cube([-3.0, 0.5, 0.0]);
     world.run(5);
     world.add_cube([0.0, 0.5, 0.0]);

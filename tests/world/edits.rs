@@ -5,7 +5,8 @@ use crate::support::*;
 #[test]
 fn a_force_lasts_one_tick_and_a_constant_one_until_it_is_cleared() {
     let mut world = weightless();
-    let (once, always) = (world.add(Body::dynamic()), world.add(Body::dynamic()));
+    let once = world.add(Body::dynamic());
+    let always = world.add(Body::dynamic());
     world.edit(once).apply_force([30.0, 0.0, 0.0]).unwrap();
     world.edit(once).apply_force_at([30.0, 0.0, 0.0], [0.0, 0.0, 1.0]).unwrap();
     world.edit(once).apply_torque([0.0, 18.0, 0.0]).unwrap();
@@ -45,7 +46,8 @@ fn relative_edits_act_on_the_gpus_values_and_not_on_the_mirror() {
 #[test]
 fn an_older_report_never_snaps_a_getter_back() {
     let mut world = world_with(config());
-    let (id, doomed) = (world.add(Body::dynamic()), world.add(Body::dynamic()));
+    let id = world.add(Body::dynamic());
+    let doomed = world.add(Body::dynamic());
     let older = world.record();
     let pose = Pose::new([5.0, 6.0, 7.0], Quat::from_rotation_x(1.0));
     world.edit(id).set_pose(pose).unwrap();
@@ -78,7 +80,8 @@ fn thousands_of_edits_to_one_body_all_land_in_order() {
 #[test]
 fn a_kinematic_body_reaches_each_target_and_carries_its_load() {
     let mut world = world_with(config());
-    let (deck, cube) = (world.shape_of(Geometry::cuboid([6.0, 1.0, 6.0])), world.cube());
+    let deck = world.shape_of(Geometry::cuboid([6.0, 1.0, 6.0]));
+    let cube = world.cube();
     let lift = world.add(Body::kinematic().with(deck.at([1.0, 0.0, 0.0])));
     let rider = world.add(Body::dynamic().at([2.0, 1.0, 0.0]).with(cube));
     let target = |tick: u32| {
@@ -235,7 +238,9 @@ fn traffic_is_in_proportion_to_the_edits() {
         let ids =
             world.add_bodies((0..bodies).map(|i| Body::fixed().at([f64::from(2 * i), 0.0, 0.0]).with(cube))).unwrap();
         world.tick();
-        ids[..edits].iter().for_each(|&id| world.edit(id).translate([0.0, 1.0, 0.0]).unwrap());
+        for &id in ids[..edits].iter() {
+            world.edit(id).translate([0.0, 1.0, 0.0]).unwrap();
+        }
         world.tick();
         assert!(ids[..edits].iter().all(|&id| world.get(id).position().y == 1.0));
         world.stats().upload_bytes + world.stats().readback_bytes
@@ -255,7 +260,9 @@ fn geometry_is_shared_and_its_room_is_used_again_once_it_is_removed() {
         let ids = world.add_bodies([0.0, 4.0].map(|x| Body::dynamic().at([x, f64::from(height), 0.0]))).unwrap();
         let shapes = world.add_shapes(ids.iter().map(|&id| (id, Shape::new(geometry)))).unwrap();
         world.run(45);
-        ids.iter().for_each(|&id| assert_near(world.get(id).position().y, height / 2.0, 1e-3));
+        for &id in ids.iter() {
+            assert_near(world.get(id).position().y, height / 2.0, 1e-3);
+        }
         held.push(world.stats().gpu_bytes);
 
         assert!(matches!(world.remove_geometry(geometry), Err(Error::GeometryInUse { shapes: 2, .. })));

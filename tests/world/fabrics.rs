@@ -46,12 +46,16 @@ fn pinned_cloth_holds_its_length_follows_its_pins_and_falls_when_let_go() {
     let mut hanging = Vec::new();
     for tick in 1..=20 {
         let target = |pin: u32| [0.1 * f64::from(pin), 0.01 * f64::from(tick), 0.0];
-        (0..11).for_each(|pin| world.particles_mut(set).unwrap().move_pin(pin, target(pin)).unwrap());
+        for pin in 0..11 {
+            world.particles_mut(set).unwrap().move_pin(pin, target(pin)).unwrap();
+        }
         hanging = after(&mut world, set, 1);
     }
     assert_close(hanging[5].position, [0.5, 0.2, 0.0], 1e-4);
     assert_close(hanging[115].position, [0.5, -0.8, 0.0], 0.01);
-    (0..11).for_each(|pin| world.particles_mut(set).unwrap().release_pin(pin).unwrap());
+    for pin in 0..11 {
+        world.particles_mut(set).unwrap().release_pin(pin).unwrap();
+    }
     assert!(most(&after(&mut world, set, 40), height) < -1.0);
 }
 
@@ -59,7 +63,8 @@ fn pinned_cloth_holds_its_length_follows_its_pins_and_falls_when_let_go() {
 fn cloth_catches_a_ball_and_a_rope_carries_a_body() {
     let mut world = world_with(sleepy());
     add(&mut world, [0, 10, 110, 120].into_iter().fold(sheet([0.0; 3], Vec3::Z), Fabric::pin));
-    let (ball, cube) = (world.shape_of(Geometry::sphere(0.2)).density(60.0), world.cube().density(5.0));
+    let ball = world.shape_of(Geometry::sphere(0.2)).density(60.0);
+    let cube = world.cube().density(5.0);
     let ball = world.add(Body::dynamic().at([0.5, 0.6, 0.5]).with(ball));
     let load = world.add(Body::dynamic().at([5.0, -1.6, 0.0]).with(cube));
     let rope = Fabric::rope((0..11).map(|i| [5.0, -0.1 * f64::from(i), 0.0]), 0.5);

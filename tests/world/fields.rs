@@ -55,7 +55,8 @@ fn wind_drags_what_is_in_its_region_and_a_sleeper_falls_when_its_field_goes() {
 #[test]
 fn a_conveyor_carries_its_load_along_its_own_axis() {
     let mut world = world_with(config());
-    let (belt, cube) = (world.shape_of(Geometry::cuboid([40.0, 1.0, 40.0])), world.cube());
+    let belt = world.shape_of(Geometry::cuboid([40.0, 1.0, 40.0]));
+    let cube = world.cube();
     world.add(
         Body::fixed()
             .rotation(Quat::from_rotation_y(std::f32::consts::FRAC_PI_2))

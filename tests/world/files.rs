@@ -45,7 +45,9 @@ fn an_obj_file_keeps_its_concave_faces_objects_and_materials_however_it_is_saved
     assert_eq!(mesh.material_names(), ["stone", "wet ice"]);
     let saved =
         [ELL.replace('\n', "\r\n"), ELL.replace('\n', "\r"), format!("\u{feff}{ELL}"), ELL.replace("\nv ", "\n\n V\t")];
-    saved.into_iter().for_each(|text| assert_eq!(load("LEVEL.OBJ", text).as_ref(), Ok(&mesh)));
+    for text in saved {
+        assert_eq!(load("LEVEL.OBJ", text).as_ref(), Ok(&mesh));
+    }
 
     let mut world = weightless();
     add_mesh(&mut world, &mesh.materials([7, 8].map(|tag| TriangleMaterial::default().material_tag(tag))));
@@ -75,7 +77,8 @@ fn an_obj_materials_name_may_hold_a_hash() {
 fn only_a_file_that_is_cut_short_is_told_so() {
     let obj = |last: &str| load("a.obj", format!("v 0 0 0\nv 1 0 0\nv 0 0 1\n{last}")).err();
     let image = png(png::ColorType::Grayscale, png::BitDepth::Eight, &[0; 6]);
-    let (mut damaged_image, mut old_glb) = (image.clone(), glb());
+    let mut damaged_image = image.clone();
+    let mut old_glb = glb();
     damaged_image[18] ^= 1;
     old_glb[4] = 1;
     let text = gltf(Some("my data.bin")).to_string();

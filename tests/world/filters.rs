@@ -11,7 +11,8 @@ fn stopped(world: &mut World, boxes: &[BodyId]) -> Vec<bool> {
 #[test]
 fn shapes_meet_when_each_category_is_in_the_others_mask() {
     let mut world = world_with(config());
-    let (cube, slab) = (world.cube(), world.shape_of(Geometry::cuboid([50.0, 1.0, 50.0])));
+    let cube = world.cube();
+    let slab = world.shape_of(Geometry::cuboid([50.0, 1.0, 50.0]));
     world.add(Body::fixed().with(slab.category(0b01).mask(0b0110)));
     let filters = [(0b0010, 0b01), (0b0010, 0b10), (0b1001, 0b01), (0b1100, 0b11)];
     let body = |(i, (category, mask))| {
@@ -24,11 +25,14 @@ fn shapes_meet_when_each_category_is_in_the_others_mask() {
 #[test]
 fn chosen_pairs_never_collide_and_a_slots_heir_is_not_one_of_them() {
     let mut world = world_with(config());
-    let (cube, floor) = (world.cube(), world.add_floor());
+    let cube = world.cube();
+    let floor = world.add_floor();
     let body = |i: i32| Body::dynamic().at([3.0 * f64::from(i), 0.5, 0.0]).with(cube);
     let mut boxes = world.add_bodies((0..9).map(body)).unwrap();
     world.run(5);
-    boxes.iter().skip(1).step_by(2).chain([&boxes[8]]).for_each(|&id| world.set_pair_ignored(id, floor, true).unwrap());
+    for &id in boxes.iter().skip(1).step_by(2).chain([&boxes[8]]) {
+        world.set_pair_ignored(id, floor, true).unwrap();
+    }
     world.set_pair_ignored(floor, boxes[3], false).unwrap();
     world.remove_body(boxes[5]).unwrap();
     boxes[5] = world.add(body(5));
@@ -41,7 +45,8 @@ fn chosen_pairs_never_collide_and_a_slots_heir_is_not_one_of_them() {
 #[test]
 fn a_group_is_listed_disabled_and_removed_as_one_and_its_members_can_ignore_each_other() {
     let mut world = grounded(config());
-    let (cube, group) = (world.cube(), world.add_group("debris").unwrap());
+    let cube = world.cube();
+    let group = world.add_group("debris").unwrap();
     let mut members =
         world.add_bodies([0.5, 1.5].map(|y| Body::dynamic().at([0.0, y, 0.0]).group(group).with(cube))).unwrap();
     members.push(world.add(Body::dynamic().at([0.0, 2.5, 0.0]).with(cube)));

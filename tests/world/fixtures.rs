@@ -275,7 +275,8 @@ fn write_new(name: &str, contents: &[u8]) {
     file.write_all(contents).unwrap();
 }
 
-/// For a new version of the formats, once `SNAPSHOT` and `RECORDING` name it. The files of older versions stay.
+/// Writes the fixtures of a new version of the formats, once `SNAPSHOT` and `RECORDING` name it. The files of older
+/// versions stay.
 #[test]
 #[ignore = "writes the fixtures"]
 fn write_fixtures() {

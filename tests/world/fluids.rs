@@ -139,7 +139,8 @@ fn a_stream_turns_a_wheel() {
 #[test]
 fn a_heap_stops_and_steepens_with_friction_and_cohesion() {
     let heights = [(0.15, 0.0), (0.45, 0.0), (0.9, 0.0), (0.45, 1000.0)].map(|(friction, cohesion)| {
-        let (mut world, mut rng) = (grounded(config()), fastrand::Rng::with_seed(3));
+        let mut world = grounded(config());
+        let mut rng = fastrand::Rng::with_seed(3);
         let set = world.add_particles(Matter::granular(RADIUS).friction(friction).cohesion(cohesion)).unwrap();
         let loosened = |grain: Particle| grain.offset([0.04 * rng.f64(), 0.0, 0.04 * rng.f64()]);
         world.particles_mut(set).unwrap().spawn(lattice(Particle::at([0.0; 3]), [5, 12, 5]).map(loosened)).unwrap();

@@ -37,7 +37,9 @@ fn poses_move_smoothly_while_the_readback_delay_varies() {
             world.wait_for(world.recorded_tick());
         }
     }
-    shown[20..].windows(2).for_each(|pair| assert_near(pair[1] - pair[0], 0.01, 0.0006));
+    for pair in shown[20..].windows(2) {
+        assert_near(pair[1] - pair[0], 0.01, 0.0006);
+    }
 }
 
 #[test]

@@ -56,8 +56,8 @@ impl File {
     }
 
     fn accessor<T: bytemuck::Pod, const N: usize>(&mut self, component: u32, elements: &[[T; N]]) -> usize {
-        let (view, kind) =
-            (self.view(elements.as_flattened()), if N == 16 { "MAT4".into() } else { format!("VEC{N}") });
+        let view = self.view(elements.as_flattened());
+        let kind = if N == 16 { "MAT4".into() } else { format!("VEC{N}") };
         self.push(
             "accessors",
             json!({"bufferView": view, "componentType": component, "count": elements.len(), "type": kind}),
@@ -215,8 +215,9 @@ fn a_skinned_mesh_follows_its_joints_and_not_its_node() {
 fn positions_may_be_quantized_and_interleaved() {
     let mut file = File::new();
     file.json["extensionsRequired"] = json!(["KHR_mesh_quantization"]);
-    // Each is padded to four components. The most negative integer stands for -1, as the one after it does.
-    let (signed, unsigned) = ([[-1.0, 0.0, 0.0], [0.0, 0.0, 1.0], [1.0, -1.0, 0.0]], raised(0.2));
+
+    let signed = [[-1.0, 0.0, 0.0], [0.0, 0.0, 1.0], [1.0, -1.0, 0.0]];
+    let unsigned = raised(0.2);
     let forms = [
         (file.normalized(I8, &[[-128_i8, 0, 0, 9], [0, 0, 127, 9], [127, -127, 0, 9]]), 4, signed),
         (file.normalized(I16, &[[-32768_i16, 0, 0, 9], [0, 0, 32767, 9], [32767, -32767, 0, 9]]), 8, signed),
@@ -235,7 +236,8 @@ fn positions_may_be_quantized_and_interleaved() {
 #[test]
 fn a_sparse_accessor_replaces_elements_of_its_view_or_of_zeros() {
     let mut file = File::new();
-    let (places, values) = (file.view(&[9_u16, 1, 2]), file.view(&[[0.0_f32, 5.0, 1.0], [1.0, 6.0, 0.0]]));
+    let places = file.view(&[9_u16, 1, 2]);
+    let values = file.view(&[[0.0_f32, 5.0, 1.0], [1.0, 6.0, 0.0]]);
     let indices = json!({"bufferView": places, "byteOffset": 2, "componentType": U16});
     file.json["accessors"][0]["sparse"] = json!({"count": 2, "indices": indices, "values": {"bufferView": values}});
     file.json["accessors"][0]["bufferView"] = json!(file.view(&raised(1.0)));
@@ -250,7 +252,8 @@ fn a_sparse_accessor_replaces_elements_of_its_view_or_of_zeros() {
 fn strips_and_fans_keep_their_winding_and_lines_are_left_out() {
     let mut file = File::new();
     let [a, b, c, d] = [TRIANGLE[0], TRIANGLE[1], TRIANGLE[2], [1.0, 0.0, 1.0]];
-    let (strip, fan) = (file.accessor(F32, &[a, b, c, d]), file.accessor(F32, &[a, b, d, c]));
+    let strip = file.accessor(F32, &[a, b, c, d]);
+    let fan = file.accessor(F32, &[a, b, d, c]);
     let primitives =
         [(5, strip), (1, strip), (6, fan)].map(|(mode, at)| json!({"mode": mode, "attributes": {"POSITION": at}}));
     file.json["meshes"][0]["primitives"] = json!(primitives);

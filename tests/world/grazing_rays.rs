@@ -97,7 +97,9 @@ fn row(name: &'static str, cube: Geometry, top: f64) -> Subject {
 
 fn subjects() -> Vec<Subject> {
     let alone = |name, geometry, aims| Subject { name, parts: vec![(geometry, [0.0; 3])], aims };
-    let (x, y, z) = ([1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]);
+    let x = [1.0, 0.0, 0.0];
+    let y = [0.0, 1.0, 0.0];
+    let z = [0.0, 0.0, 1.0];
     let hull = Geometry::convex_hull(cube_corners()).unwrap();
     let mesh = Geometry::mesh(&cube_mesh()).unwrap();
     let rounded = vec![
@@ -121,7 +123,8 @@ fn subjects() -> Vec<Subject> {
         aim([0.0, 0.0, 0.5], [1.0, 1.0, 0.0]).grazing([-1.0, 1.0, 0.0]),
     ];
     for i in 0..25 {
-        let (across, along) = (0.5 * f64::from(i % 5), 0.5 * f64::from(i / 5));
+        let across = 0.5 * f64::from(i % 5);
+        let along = 0.5 * f64::from(i / 5);
         ridge_aims.push(aim([across, 1.0 - (across - 1.0).abs(), along], [0.0, -1.0, 0.0]));
     }
     vec![
@@ -198,7 +201,8 @@ fn trials_of(subject: &Subject, pose: Pose) -> Vec<Trial> {
             let ray = ray_from(origin + rotation * outward * CLEARANCE);
             trials.push(Trial { label: format!("clear of {label}"), ray, expected: None, normal: None });
         }
-        let (expected, normal) = (Some((aim.distance, aim.tolerance)), aim.normal.map(|normal| rotation * normal));
+        let expected = Some((aim.distance, aim.tolerance));
+        let normal = aim.normal.map(|normal| rotation * normal);
         trials.push(Trial { label, ray: ray_from(origin), expected, normal });
     }
     trials
@@ -244,7 +248,9 @@ fn place(world: &mut World, subject: &Subject, pose: Pose, is_compound: bool) {
 
 #[test]
 fn rays_that_touch_any_kind_of_shape_hit_it_and_those_just_clear_of_it_miss() {
-    let (mut world, mut rng, mut trials) = (weightless(), fastrand::Rng::with_seed(16), Vec::new());
+    let mut world = weightless();
+    let mut rng = fastrand::Rng::with_seed(16);
+    let mut trials = Vec::new();
     let mut rotations =
         vec![Quat::IDENTITY, Quat::IDENTITY, Quat::from_rotation_x(FRAC_PI_2), Quat::from_rotation_y(0.7)];
     rotations.extend((0..8).map(|_| random_rotation(&mut rng)));
@@ -262,7 +268,9 @@ fn rays_that_touch_any_kind_of_shape_hit_it_and_those_just_clear_of_it_miss() {
 
 #[test]
 fn a_ray_from_afar_slips_through_no_seam_and_one_just_over_a_wide_floor_is_clear_of_it() {
-    let (mut world, mut rng, mut trials) = (weightless(), fastrand::Rng::with_seed(17), Vec::new());
+    let mut world = weightless();
+    let mut rng = fastrand::Rng::with_seed(17);
+    let mut trials = Vec::new();
     let mut tiles = row("far row", Geometry::cuboid([1.0; 3]), 0.5);
     for line in 0..8 {
         let pose = Pose::new([0.0, 5000.0 * f64::from(line + 1), 0.0], random_rotation(&mut rng));
@@ -288,7 +296,8 @@ fn a_ray_from_afar_slips_through_no_seam_and_one_just_over_a_wide_floor_is_clear
 fn in_the_plane_a_ray_hits_along_a_side_and_down_a_seam() {
     let mut config = config();
     config.planar = true;
-    let (mut world, mut trials) = (world_with(config), Vec::new());
+    let mut world = world_with(config);
+    let mut trials = Vec::new();
     let mut squares = row("row of squares", Geometry::cuboid([1.0; 3]), 0.5);
     squares.aims = (0..7).map(|i| aim([f64::from(i) + 0.5, 0.5, 0.0], [0.0, -1.0, 0.0])).collect();
     squares.aims.push(aim([-0.5, 0.5, 0.0], [1.0, 0.0, 0.0]).grazing([0.0, 1.0, 0.0]));

@@ -29,7 +29,9 @@ fn any_joint_breaks_at_a_force_or_a_torque_with_one_event() {
         let joint = if i % 9 == 8 { joint.break_torque(limit + 500.0) } else { joint.break_force(limit + 500.0) };
         expected.push((world.join(joint.user_data(i as u64)), id, i < 9));
     }
-    (0..60).for_each(|_| world.step_ahead(3));
+    for _ in 0..60 {
+        world.step_ahead(3);
+    }
     world.wait_for(60);
     let broken = world
         .events()
@@ -59,7 +61,8 @@ fn any_number_of_joints_that_are_not_mirrored_may_break_in_one_tick() {
 fn joined_bodies_do_not_collide_unless_asked_or_until_the_joint_is_gone() {
     let height_after = |joint: fn(Joint) -> Joint, edit: fn(&mut World, JointId)| {
         let mut world = world_with(config());
-        let (floor, id) = (world.add_floor(), world.add_cube([0.0, 0.5, 0.0]));
+        let floor = world.add_floor();
+        let id = world.add_cube([0.0, 0.5, 0.0]);
         let joint = world.join(joint(Joint::prismatic(floor, id, ORIGIN, Vec3::Y).limits(-0.2, 0.0)));
         world.run(15);
         edit(&mut world, joint);
@@ -137,10 +140,9 @@ fn thousands_of_motor_targets_go_up_in_one_call_and_a_joint_need_not_report() {
     world.set_motor_targets(joints.iter().map(|&id| (id, 0.01 * id.index() as f32))).unwrap();
     world.tick();
     assert!(world.stats().upload_bytes < 33 * 3000 && world.stats().readback_bytes < 8000, "{:?}", world.stats());
-    joints
-        .iter()
-        .step_by(100)
-        .for_each(|&id| assert_near(world.state(id).angle.unwrap(), 0.01 * DT * id.index() as f32, 1e-4));
+    for &id in joints.iter().step_by(100) {
+        assert_near(world.state(id).angle.unwrap(), 0.01 * DT * id.index() as f32, 1e-4);
+    }
     assert!(matches!(world.joint(joints[1]).unwrap().state(), Err(Error::NotMirrored { .. })));
 }
 
@@ -148,14 +150,18 @@ fn thousands_of_motor_targets_go_up_in_one_call_and_a_joint_need_not_report() {
 fn random_joints_give_the_same_bits_and_events_under_any_delay_and_capacity() {
     let run = |mut config: WorldConfig, in_flight| {
         config.sleep = true;
-        let (mut world, mut rng) = (grounded(config), fastrand::Rng::with_seed(11));
+        let mut world = grounded(config);
+        let mut rng = fastrand::Rng::with_seed(11);
         let shapes = assortment(&mut world, 1.0);
-        let (mut bodies, mut joints, mut log) = (Vec::new(), Vec::new(), Vec::new());
+        let mut bodies = Vec::new();
+        let mut joints = Vec::new();
+        let mut log = Vec::new();
         for _ in 0..160 {
             let at = DVec3::new(6.0 * rng.f64(), 1.0 + rng.f64(), 6.0 * rng.f64());
             bodies.push(world.add(Body::dynamic().at(at).lifetime(1.0 + 3.0 * rng.f32()).with(shapes[rng.usize(..5)])));
-            // The first body is a hub, with more joints than there are colours.
-            let (a, b) = (bodies[if rng.bool() { 0 } else { rng.usize(..bodies.len()) }], bodies[bodies.len() - 1]);
+
+            let a = bodies[if rng.bool() { 0 } else { rng.usize(..bodies.len()) }];
+            let b = bodies[bodies.len() - 1];
             let kinds = [
                 Joint::spherical(a, b, at).cone(1.0),
                 Joint::revolute(a, b, at, Vec3::X).motor(1.0, 500.0),

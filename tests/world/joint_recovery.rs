@@ -137,8 +137,10 @@ impl Rig {
         drives: bool,
     ) {
         let anchor = world.get(b).position() + dice.point(0.05, 2.5);
-        let (axis, way) = (dice.axis(), dice.direction());
-        let (lower, upper) = (-dice.magnitude(0.01, 1.5), dice.magnitude(0.01, 1.5));
+        let axis = dice.axis();
+        let way = dice.direction();
+        let lower = -dice.magnitude(0.01, 1.5);
+        let upper = dice.magnitude(0.01, 1.5);
         let axle = if dice.is_planar { Vec3::Z } else { way.any_orthonormal_vector() };
         let other_end = anchor + dice.point(0.2, 2.0);
         let plain = match kind {
@@ -231,7 +233,8 @@ fn chains(world: &mut World, dice: &mut Dice, count: usize, links: u32, drives: 
         let mut rig = Rig { label: format!("rig {index}:"), ..Rig::default() };
         for link in 0..links {
             let at = dice.point(0.1, 1.0);
-            let (holder, body) = (rig.bodies.last().copied(), dice.body(world, at));
+            let holder = rig.bodies.last().copied();
+            let body = dice.body(world, at);
             let kind = if link == 0 { index % KINDS.len() } else { dice.rng.usize(..KINDS.len()) };
             rig.join(world, dice, kind, (holder, body), drives);
             rig.bodies.push(body);

@@ -266,7 +266,8 @@ fn a_gearbox_in_space_keeps_its_angular_momentum() {
 #[test]
 fn more_joints_on_a_body_than_there_are_colors_all_hold() {
     let mut world = world_with(config());
-    let (hub, ball) = (world.add_cube(ORIGIN), world.shape_of(Geometry::sphere(0.1)));
+    let hub = world.add_cube(ORIGIN);
+    let ball = world.shape_of(Geometry::sphere(0.1));
     let hook = world.join(Joint::weld(None, hub, ORIGIN));
     let mut axles = Vec::new();
     for place in (0..40).map(|i| Quat::from_rotation_y(i as f32 * TAU / 40.0) * Vec3::X * 2.0) {

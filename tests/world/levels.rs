@@ -12,7 +12,9 @@ fn worst_bump(lay: impl FnOnce(&mut World)) -> f32 {
         |(i, shape): (usize, &Shape)| Body::dynamic().at([-6.0, 0.52, 1.7 * i as f64 - 6.3]).with(shape.friction(0.0));
     let riders = world.add_bodies(shapes.iter().enumerate().map(rider)).unwrap();
     world.run(40);
-    riders.iter().for_each(|&id| world.edit(id).set_velocity([8.0, 0.0, 1.5]).unwrap());
+    for &id in riders.iter() {
+        world.edit(id).set_velocity([8.0, 0.0, 1.5]).unwrap();
+    }
     let mut worst = 0.0_f32;
     for _ in 0..85 {
         world.tick();
@@ -123,7 +125,9 @@ fn triangles_have_their_own_materials_and_hits_name_them() {
     for (geometry, corner) in [(Geometry::mesh(&mesh), [0.0; 3]), (Geometry::height_field(&field), [-10.0, 0.0, -10.0])]
     {
         let mut world = world_with(config());
-        let (ground, cube, ball) = (world.shape_of(geometry.unwrap()), world.cube(), world.ball());
+        let ground = world.shape_of(geometry.unwrap());
+        let cube = world.cube();
+        let ball = world.ball();
         world.add(Body::fixed().at(corner).with(ground));
         let slider = world.add(Body::dynamic().at([-5.0, 0.5, -5.0]).velocity([0.0, 0.0, 3.0]).with(cube));
         let bouncer =
@@ -141,7 +145,9 @@ fn triangles_have_their_own_materials_and_hits_name_them() {
 #[test]
 fn a_kinematic_mesh_carries_bodies_and_trips_sensors() {
     let mut world = world_with(config());
-    let (deck, cube, ball) = (mesh_shape(&mut world, &flat(8, 1.0)), world.cube(), world.ball());
+    let deck = mesh_shape(&mut world, &flat(8, 1.0));
+    let cube = world.cube();
+    let ball = world.ball();
     world.add(Body::kinematic().velocity([0.0, 1.0, 0.0]).angular_velocity([0.0, 0.5, 0.0]).with(deck));
     world.add(Body::fixed().at([0.0, 1.0, 0.0]).with(ball.sensor(true)));
     let rider = world.add(
@@ -182,7 +188,8 @@ fn editing_a_height_field_sends_and_wakes_only_that_part() {
 #[test]
 fn a_thousand_tiles_stream_under_moving_bodies_in_flat_memory() {
     let mut world = world_with(sleepy());
-    let (cube, island) = (world.cube().friction(0.0), mesh_shape(&mut world, &flat(1, 4.0)));
+    let cube = world.cube().friction(0.0);
+    let island = mesh_shape(&mut world, &flat(1, 4.0));
     world.add(Body::fixed().at([0.0, 0.0, 4.0]).with(island));
     let sleeper = world.add(Body::dynamic().at([0.0, 0.5, 4.0]).asleep(true).with(cube));
     let rider = world.add(Body::dynamic().at([0.0, 0.5, 0.0]).velocity([240.0, 0.0, 0.0]).with(cube));
@@ -191,7 +198,8 @@ fn a_thousand_tiles_stream_under_moving_bodies_in_flat_memory() {
         (0..1000).try_for_each(|i| sender.send(Geometry::mesh(&flat(1 << (i % 3), 4.0 / (1 << (i % 3)) as f32))))
     });
 
-    let (mut tiles, mut early_bytes) = (std::collections::VecDeque::new(), 0);
+    let mut tiles = std::collections::VecDeque::new();
+    let mut early_bytes = 0;
     for (i, geometry) in built.into_iter().enumerate() {
         let geometry = world.add_geometry(geometry.unwrap()).unwrap();
         tiles.push_back((world.add(Body::fixed().at([4.0 * i as f64, 0.0, 0.0]).with(Shape::new(geometry))), geometry));
@@ -210,7 +218,8 @@ fn a_thousand_tiles_stream_under_moving_bodies_in_flat_memory() {
 #[test]
 fn a_mesh_is_stored_once_and_replacing_one_placement_wakes_only_what_lies_on_it() {
     let mut world = world_with(sleepy());
-    let (tile, cube) = (mesh_shape(&mut world, &flat(40, 0.1)), world.cube());
+    let tile = mesh_shape(&mut world, &flat(40, 0.1));
+    let cube = world.cube();
     world.tick();
     let tiles = world.add_bodies((0..20).map(|i| Body::fixed().at([f64::from(4 * i), 0.0, 0.0]).with(tile))).unwrap();
     let ids = [0.0, 4.0].map(|x| world.add(Body::dynamic().at([x, 0.5, 0.0]).with(cube)));
@@ -268,7 +277,9 @@ fn a_level_gives_the_same_bits_at_any_capacity_and_the_same_scene_1000_km_away()
         let shapes = every_shape(&mut world, 1.0);
         let place = |i: usize| origin + DVec3::new(1.5 * (i % 6) as f64 - 4.0, 1.2, 1.5 * (i / 6) as f64 - 4.0);
         world.add_bodies((0..36).map(|i| Body::dynamic().at(place(i)).with(shapes[i % 7]))).unwrap();
-        (0..60).for_each(|_| world.step_ahead(in_flight));
+        for _ in 0..60 {
+            world.step_ahead(in_flight);
+        }
         world.wait_for(60);
         let view = View::default().size(96, 64).looking(origin + DVec3::new(6.0, 8.0, 9.0), origin);
         let places: Vec<_> = world.bodies().map(|body| body.position().unwrap() - origin).collect();
@@ -279,7 +290,8 @@ fn a_level_gives_the_same_bits_at_any_capacity_and_the_same_scene_1000_km_away()
             down_at(&world, origin.x + 7.1, origin.z).unwrap().distance,
         )
     };
-    let (near, far) = (run(config(), DVec3::ZERO, 0), run(config(), DVec3::new(1e6, 0.0, -1e6), 0));
+    let near = run(config(), DVec3::ZERO, 0);
+    let far = run(config(), DVec3::new(1e6, 0.0, -1e6), 0);
     assert!(near.0 == run(minimal(), DVec3::ZERO, 4).0);
     let mut errors: Vec<_> = near.1.iter().zip(&far.1).map(|(a, b)| a.distance(*b)).collect();
     errors.sort_by(f64::total_cmp);
@@ -294,7 +306,8 @@ fn every_query_and_gpu_ray_agrees_with_brute_force_over_the_triangles() {
     let mut rng = fastrand::Rng::with_seed(8);
     let rows: Vec<Vec<f32>> = (0..12).map(|_| (0..12).map(|_| rng.f32()).collect()).collect();
     let mesh = sheet(11, 1.0, |x, z| rows[(z + 5.5) as usize][(x + 5.5) as usize]);
-    let (turn, scale) = (Quat::from_rotation_z(0.3), Vec3::new(1.5, 2.0, 0.7));
+    let turn = Quat::from_rotation_z(0.3);
+    let scale = Vec3::new(1.5, 2.0, 0.7);
     let corners: Vec<_> =
         mesh.triangles().iter().map(|t| t.map(|i| (turn * (mesh.vertices()[i as usize] * scale)).as_dvec3())).collect();
     let pierce = |[a, b, c]: [DVec3; 3], from: DVec3, along: DVec3| {
@@ -319,7 +332,8 @@ fn every_query_and_gpu_ray_agrees_with_brute_force_over_the_triangles() {
         let batch = world.cast_rays(&rays, RayBatchOptions::default()).unwrap();
         world.tick();
 
-        let (queries, all) = (world.queries(), QueryFilter::default());
+        let queries = world.queries();
+        let all = QueryFilter::default();
         assert!(batch.hits().unwrap().iter().flatten().count() > 40);
         for ((&(from, along), &ray), on_gpu) in lines.iter().zip(&rays).zip(batch.hits().unwrap()) {
             let hits =
@@ -367,7 +381,8 @@ fn bad_levels_are_refused_by_name() {
     let mut world = weightless();
     let field =
         world.add_geometry(Geometry::height_field(&HeightField::new([[0.0; 3]; 3], [1.0; 2])).unwrap()).unwrap();
-    let (level, cube) = (Shape::new(field), world.cube());
+    let level = Shape::new(field);
+    let cube = world.cube();
     let ground = world.add(Body::fixed().with(level));
     let refusals = [
         (Geometry::mesh(&Mesh::new(corners, [[0, 1, 2], [0, 1, 7]])).err(), "triangle 1 is [0, 1, 7]"),

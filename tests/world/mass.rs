@@ -5,7 +5,8 @@ use crate::support::*;
 #[test]
 fn two_halves_weigh_what_the_whole_does() {
     let mut world = weightless();
-    let (cube, bar) = (world.cube().density(500.0), world.shape_of(Geometry::cuboid([2.0, 1.0, 1.0])));
+    let cube = world.cube().density(500.0);
+    let bar = world.shape_of(Geometry::cuboid([2.0, 1.0, 1.0]));
     let turn = Quat::from_rotation_y(0.7);
     let half = |x: f32| cube.at(Vec3::Y + turn * Vec3::X * x).rotation(turn);
     let halves = world.add(Body::dynamic().with(half(-0.5)).with(half(0.5)).with(bar.density(0.0)));

@@ -66,7 +66,9 @@ fn in_a_world_without_a_mirror_a_character_is_stopped_by_a_door_that_is_mirrored
             let snapshot = Snapshot::from_bytes(&world.snapshot().unwrap().to_bytes()).unwrap();
             world.restore(&snapshot).unwrap();
             // Any change of options has the body's mirror reviewed.
-            doors.iter().for_each(|&door| world.edit(door).set_may_sleep(false));
+            for &door in doors.iter() {
+                world.edit(door).set_may_sleep(false);
+            }
         }
         for hero in &mut heroes {
             hero.step(&mut world, [4.0, 0.0, 0.0]).unwrap();

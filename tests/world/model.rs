@@ -54,7 +54,10 @@ impl Player {
 
     fn edit(&mut self, world: &mut World) -> Result<()> {
         let [index, other] = [(); 2].map(|()| self.rng.usize(..self.bodies.len()));
-        let (id, place, shape, flag) = (self.bodies[index], self.place(), self.shape(), self.rng.bool());
+        let id = self.bodies[index];
+        let place = self.place();
+        let shape = self.shape();
+        let flag = self.rng.bool();
         let first_shape = world.body_mut(id)?.get().shapes().next();
         match (self.rng.u32(..14), first_shape) {
             (0, _) => world.remove_body(self.bodies.swap_remove(index))?,
@@ -109,7 +112,8 @@ fn run(seed: u64, mut delays: Option<fastrand::Rng>) -> Outcome {
     config.minimal_capacity = delays.is_some();
     let mut world = grounded(config);
     world.add_field(Field::kill(Region::cuboid(Pose::new([5.0, 0.0, 0.0], Quat::IDENTITY), [3.0, 1.4, 20.0]))).unwrap();
-    let (shapes, group) = (assortment(&mut world, 1.0), world.add_group("group").unwrap());
+    let shapes = assortment(&mut world, 1.0);
+    let group = world.add_group("group").unwrap();
     let mut player = Player {
         rng: fastrand::Rng::with_seed(seed),
         shapes,
@@ -129,12 +133,9 @@ fn run(seed: u64, mut delays: Option<fastrand::Rng>) -> Outcome {
             world.wait_for(if tick == TICKS { tick } else { tick - delay });
         }
     }
-    world
-        .bodies()
-        .map(|body| body.id())
-        .collect::<Vec<_>>()
-        .into_iter()
-        .for_each(|id| world.edit(id).set_mirrored(true));
+    for id in world.bodies().map(|body| body.id()).collect::<Vec<_>>() {
+        world.edit(id).set_mirrored(true);
+    }
     world.tick();
     let bits = world.bits();
     world.remove_bodies(&world.bodies().map(|body| body.id()).collect::<Vec<_>>()).unwrap();
@@ -158,7 +159,8 @@ fn run(seed: u64, mut delays: Option<fastrand::Rng>) -> Outcome {
 #[test]
 fn random_play_gives_the_same_events_ids_and_bits_under_any_delay() {
     for seed in 0..3 {
-        let (blocking, delayed) = (run(seed, None), run(seed, Some(fastrand::Rng::with_seed(100 + seed))));
+        let blocking = run(seed, None);
+        let delayed = run(seed, Some(fastrand::Rng::with_seed(100 + seed)));
         assert_eq!(blocking.events.iter().zip(&delayed.events).find(|(a, b)| a != b), None, "seed {seed}");
         assert!(blocking == delayed, "seed {seed}");
     }

@@ -50,7 +50,8 @@ fn locked_axes_take_no_motion() {
 fn speeds_are_capped_by_the_body_and_by_the_world() {
     let mut world = weightless();
     let fast = Body::dynamic().velocity([0.0, 3e30, 4e30]).angular_velocity([1e4, 0.0, 0.0]);
-    let (plain, slow) = (world.add(fast.clone()), world.add(fast.max_speed(5.0).max_angular_speed(2.0)));
+    let plain = world.add(fast.clone());
+    let slow = world.add(fast.max_speed(5.0).max_angular_speed(2.0));
     world.tick();
     assert_close(world.get(plain).velocity(), [0.0, 240.0, 320.0], 1e-3);
     assert_near(world.get(plain).angular_velocity().x, FRAC_PI_4 / DT, 1e-3);
@@ -58,7 +59,8 @@ fn speeds_are_capped_by_the_body_and_by_the_world() {
     assert_near(world.get(slow).angular_velocity().x, 2.0, 1e-5);
 
     let mut config = world.config();
-    (config.max_speed, config.max_angular_speed) = (Some(1.0), Some(0.5));
+    config.max_speed = Some(1.0);
+    config.max_angular_speed = Some(0.5);
     world.set_config(config).unwrap();
     world.tick();
     assert_near(world.top_speed(), 1.0, 1e-5);
@@ -70,7 +72,8 @@ fn a_symmetric_top_precesses_at_eulers_rate_unless_told_not_to() {
     let mut world = weightless();
     let top = MassOverride::default().with_inertia(Mat3::from_diagonal(Vec3::new(2.0, 2.0, 3.0)));
     let body = Body::dynamic().angular_velocity([1.0, 0.0, 4.0]).mass_override(top);
-    let (free, steady) = (world.add(body.clone()), world.add(body.gyroscopic(false)));
+    let free = world.add(body.clone());
+    let steady = world.add(body.gyroscopic(false));
     world.run(60);
 
     // In the body the spin goes round the axis at (3 - 2) / 2 * 4 rad/s.

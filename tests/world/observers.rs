@@ -8,11 +8,13 @@ use crate::support::*;
 fn hashes(mut config: WorldConfig, streams: bool, mut observe: impl FnMut(&mut World, JointId)) -> Vec<u64> {
     config.hashes = true;
     let mut world = grounded(config);
-    let (cube, ball) = (world.cube(), world.shape_of(Geometry::sphere(0.3)));
+    let cube = world.cube();
+    let ball = world.shape_of(Geometry::sphere(0.3));
     for level in 0..3 {
         world.add(Body::dynamic().at([0.0, 0.5 + f64::from(level), 0.1]).stream_contacts(streams).with(cube));
     }
-    let (mut last, mut joints) = (None, Vec::new());
+    let mut last = None;
+    let mut joints = Vec::new();
     for link in 0..3 {
         let x = f64::from(link);
         let body = world.add(Body::dynamic().at([x + 1.0, 4.0, 0.0]).velocity([0.0, -4.0 * x as f32, 0.0]).with(ball));

@@ -56,7 +56,8 @@ struct Bystanders {
 impl Bystanders {
     fn settled_in(world: &mut World) -> Self {
         world.add_floor();
-        let (cube, ball) = (world.cube().contact_events(true), world.ball());
+        let cube = world.cube().contact_events(true);
+        let ball = world.ball();
         world.add(Body::fixed().at([3.0, 1.0, 0.0]).with(cube.sensor(true)));
         let resting = |x| Body::dynamic().at([x, 0.5, 0.0]).with(cube);
         let sleeper = world.add(resting(0.0));
@@ -127,9 +128,12 @@ fn submit_ticks(world: &mut World, ticks: u32) {
 
 /// Three ticks overflow, and five more follow the remedy. Returns the last hash.
 fn overflow_and_recover(excess: Excess, is_pipelined: bool, filters: bool) -> u64 {
-    let (mut world, mut twin) = (world_on_a_small_device(hashed()), world_on_a_small_device(hashed()));
-    let (own, twins) = (Bystanders::settled_in(&mut world), Bystanders::settled_in(&mut twin));
-    let (new, twins_new) = (own.edit(&mut world), twins.edit(&mut twin));
+    let mut world = world_on_a_small_device(hashed());
+    let mut twin = world_on_a_small_device(hashed());
+    let own = Bystanders::settled_in(&mut world);
+    let twins = Bystanders::settled_in(&mut twin);
+    let new = own.edit(&mut world);
+    let twins_new = twins.edit(&mut twin);
     let before = world.get(own.falling).position();
     let crowd = excess.add_to(&mut world);
     if is_pipelined {
@@ -160,13 +164,15 @@ fn overflow_and_recover(excess: Excess, is_pipelined: bool, filters: bool) -> u6
     twin.run(5);
     let bodies = |of: &Bystanders, new| [of.sleeper, of.falling, of.blown, of.bob, of.door, of.drowsy, new];
     for (body, twins_body) in bodies(&own, new).into_iter().zip(bodies(&twins, twins_new)) {
-        let (is, expected) = (world.get(body), twin.get(twins_body));
+        let is = world.get(body);
+        let expected = twin.get(twins_body);
         assert_close(is.position(), expected.position().into(), 1e-4);
         assert_close(is.velocity(), expected.velocity().as_dvec3().into(), 1e-4);
         assert_eq!(is.is_asleep(), expected.is_asleep(), "{body}");
     }
-    // A force gives its impulse at once, and not over a tick, which leaves the body up to half a tick ahead.
-    let (is, expected) = (world.get(own.pushed), twin.get(twins.pushed));
+
+    let is = world.get(own.pushed);
+    let expected = twin.get(twins.pushed);
     assert_close(is.velocity(), expected.velocity().as_dvec3().into(), 1e-4);
     assert_close(is.position(), expected.position().into(), f64::from(0.5 * DT * expected.velocity().z));
     assert!(world.get(own.drowsy).is_asleep() && world.get(own.door).position().z > 0.099);
@@ -238,7 +244,8 @@ fn a_world_that_is_full_goes_on_in_the_very_tick_that_makes_way_and_changes_no_b
             let sleeper = world.add(Body::dynamic().at([50.0, 1.0, 0.0]).asleep(true).with(cube));
             let first = world.add_bodies(cluster(0.0)).unwrap();
             world.run(2);
-            let (stats, most) = (world.stats(), world_on_a_small_device(config()).max_capacity());
+            let stats = world.stats();
+            let most = world_on_a_small_device(config()).max_capacity();
             assert!(2 * stats.pairs > most.pairs || 2 * stats.manifolds > most.manifolds, "{stats:?}");
             assert!(world.get(sleeper).is_asleep());
 
@@ -337,7 +344,11 @@ fn a_set_of_particles_that_is_full_goes_on_once_it_is_drained_or_its_emitter_is_
     type Remedy = fn(&mut ParticlesMut<'_>, EmitterId);
     let remedies: [Remedy; 3] = [
         |set, emitter| set.remove_emitter(emitter).unwrap(),
-        |set, _| (0..1000).for_each(|particle| set.remove(particle).unwrap()),
+        |set, _| {
+            for particle in 0..1000 {
+                set.remove(particle).unwrap();
+            }
+        },
         |set, _| set.set_sinks(&[Region::EVERYWHERE]).unwrap(),
     ];
     for (remedy, left) in remedies.into_iter().zip([1300, 500, 0]) {
@@ -389,7 +400,8 @@ fn a_full_set_of_particles_waits_for_a_sink_that_takes_many_ticks_to_reach() {
 fn a_stream_that_is_switched_off_in_a_skipped_tick_ends() {
     let mut world = world_on_a_small_device(config());
     world.add_floor();
-    let (cube, ball) = (world.cube(), world.ball());
+    let cube = world.cube();
+    let ball = world.ball();
     let streamed = world.add(Body::dynamic().at([0.0, 0.5, 0.0]).stream_contacts(true).with(cube));
     world.run(2);
     assert_eq!(world.contacts().count(), 1);

@@ -149,7 +149,8 @@ fn a_press_shoots_nothing_out() {
 #[test]
 fn a_squeezed_body_keeps_up_with_a_press_that_travels() {
     let mut world = world_with(config());
-    let (plate, cube) = (world.shape_of(Geometry::cuboid([4.0, 1.0, 4.0])), world.cube());
+    let plate = world.shape_of(Geometry::cuboid([4.0, 1.0, 4.0]));
+    let cube = world.cube();
     for y in [-0.9, 0.9] {
         world.add(Body::kinematic().at([0.0, y, 0.0]).velocity([8.0, 0.0, 0.0]).with(plate));
     }

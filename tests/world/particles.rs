@@ -126,9 +126,9 @@ fn a_renderer_gets_positions_ids_normals_and_a_count_and_nothing_is_read_back() 
         assert!(words[8] == id && position.distance(DVec3::X * 1000.0) <= 0.5);
     }
     let normals = words_of(&world, world.particles(cloth).unwrap().buffers().unwrap().normals.unwrap());
-    normals
-        .chunks(4)
-        .for_each(|words| assert_close(Vec3::from_slice(bytemuck::cast_slice(words)), [0.0, 0.0, 1.0], 1e-5));
+    for words in normals.chunks(4) {
+        assert_close(Vec3::from_slice(bytemuck::cast_slice(words)), [0.0, 0.0, 1.0], 1e-5);
+    }
 
     let view = View::default().size(64, 64).looking([1000.0, 0.0, 3.0], [1000.0, 0.0, 0.0]);
     let with = world.picture(&view).unwrap();
@@ -159,7 +159,8 @@ fn growth_and_ticks_in_flight_change_no_bit() {
 #[test]
 fn bad_particles_are_refused_by_name_and_change_nothing() {
     let mut world = weightless();
-    let (set, good) = (world.add_particles(debris()).unwrap(), Particle::at([0.0; 3]));
+    let set = world.add_particles(debris()).unwrap();
+    let good = Particle::at([0.0; 3]);
     let mut refusals = vec![
         (world.add_particles(Matter::fluid(0.0)).map(drop), "radius is 0"),
         (world.add_particles(debris().substeps(0)).map(drop), "substeps is 0"),

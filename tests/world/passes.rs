@@ -19,8 +19,10 @@ const SPRING: &str = "
 
 /// Spawns cubes that meet, so that buffers grow. Returns how often the pass ran in each tick, and the stalls.
 fn pull_together(world: &mut World, in_flight: u64) -> (Vec<u32>, u32) {
-    let (pipeline, runs) = (pipeline_of(SPRING), buffer_of(&[0_u32; 41], Usages::STORAGE));
-    let (cube, mut stalls) = (world.cube(), 0);
+    let pipeline = pipeline_of(SPRING);
+    let runs = buffer_of(&[0_u32; 41], Usages::STORAGE);
+    let cube = world.cube();
+    let mut stalls = 0;
     for tick in 0..40 {
         world.add(
             Body::dynamic()
@@ -28,7 +30,8 @@ fn pull_together(world: &mut World, in_flight: u64) -> (Vec<u32>, u32) {
                 .asleep(tick % 2 == 0)
                 .with(cube),
         );
-        let (pipeline, runs) = (pipeline.clone(), runs.clone());
+        let pipeline = pipeline.clone();
+        let runs = runs.clone();
         world
             .before_tick(DVec3::ZERO, move |encoder, TickBuffers { tick, bodies, forces, .. }| {
                 dispatch(encoder, &pipeline, &[tick, bodies, forces, &runs])
@@ -44,7 +47,8 @@ fn pull_together(world: &mut World, in_flight: u64) -> (Vec<u32>, u32) {
 #[test]
 fn a_pass_reads_poses_and_velocities_and_its_forces_wake_and_push() {
     let mut world = world_with(sleepy().with_gravity(Vec3::ZERO));
-    let (cube, origin) = (world.cube(), DVec3::splat(1e7));
+    let cube = world.cube();
+    let origin = DVec3::splat(1e7);
     let ids = [true, false].map(|is_asleep| {
         world.add(
             Body::dynamic().at(origin + if is_asleep { DVec3::X } else { DVec3::Z } * 2.0).asleep(is_asleep).with(cube),
@@ -52,7 +56,8 @@ fn a_pass_reads_poses_and_velocities_and_its_forces_wake_and_push() {
     });
     world.run(1);
     world.edit(ids[1]).set_velocity([0.0, 3.0, 0.0]).unwrap();
-    let (pipeline, runs) = (pipeline_of(SPRING), buffer_of(&[0_u32; 3], Usages::STORAGE));
+    let pipeline = pipeline_of(SPRING);
+    let runs = buffer_of(&[0_u32; 3], Usages::STORAGE);
     world
         .before_tick(origin, move |encoder, TickBuffers { tick, bodies, forces, .. }| {
             dispatch(encoder, &pipeline, &[tick, bodies, forces, &runs])
@@ -74,7 +79,8 @@ fn forces_act_once_while_buffers_grow_and_a_recording_holds_them() {
         world_with(config)
     });
     tight.start_recording().unwrap();
-    let ((once, _), (runs, stalls)) = (pull_together(&mut roomy, 0), pull_together(&mut tight, 4));
+    let (once, _) = pull_together(&mut roomy, 0);
+    let (runs, stalls) = pull_together(&mut tight, 4);
     assert!(stalls > 5 && runs == [1; 40] && once == runs && tight.bits() == roomy.bits());
 
     let recording = Recording::from_bytes(&tight.stop_recording().unwrap().unwrap().to_bytes()).unwrap();

@@ -15,7 +15,8 @@ fn brightness(picture: &Picture, x: u32, y: u32) -> i32 {
 fn a_ball_is_drawn_where_the_gpu_has_it_lit_and_casting_a_shadow() {
     let far = DVec3::new(1e6, 0.0, -1e6);
     let mut world = weightless();
-    let (slab, ball) = (world.shape_of(Geometry::cuboid([30.0, 1.0, 30.0])), world.shape_of(Geometry::sphere(1.0)));
+    let slab = world.shape_of(Geometry::cuboid([30.0, 1.0, 30.0]));
+    let ball = world.shape_of(Geometry::sphere(1.0));
     world.add(Body::fixed().at(far - DVec3::Y * 0.5).with(slab));
     let view = View::default().size(101, 101).looking(far + DVec3::Y * 16.0, far);
     world.tick();
@@ -41,7 +42,8 @@ fn the_default_view_sees_through_the_near_wall_of_a_tank() {
     let mut world = weightless();
     let view = View::default().size(64, 64);
     let sky = world.picture(&view).unwrap();
-    let (wall, cube) = (world.shape_of(Geometry::cuboid([40.0, 40.0, 0.2])), world.cube());
+    let wall = world.shape_of(Geometry::cuboid([40.0, 40.0, 0.2]));
+    let cube = world.cube();
     world.add(Body::dynamic().with(cube));
     world.tick();
     let open = world.picture(&view).unwrap();

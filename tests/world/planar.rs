@@ -53,7 +53,9 @@ fn assert_stands(boxes: impl Iterator<Item = ([f64; 2], [f32; 2], f32)>, toleran
         .map(|(at, size, mass)| (add(&mut world, Body::dynamic().at(at).mass(mass), Geometry::rectangle(size)), at))
         .collect();
     world.run(300);
-    added.into_iter().for_each(|(id, at)| assert_near(position(&world, id).distance(at.into()), 0.0, tolerance));
+    for (id, at) in added {
+        assert_near(position(&world, id).distance(at.into()), 0.0, tolerance);
+    }
     assert_in_plane(&world);
     world
 }
@@ -192,7 +194,8 @@ fn mass_and_inertia_are_those_of_the_flat_shape() {
 
 #[test]
 fn a_heap_that_starts_overlapping_parts_in_the_plane() {
-    let (mut world, mut rng) = (grounded(config()), fastrand::Rng::with_seed(100));
+    let mut world = grounded(config());
+    let mut rng = fastrand::Rng::with_seed(100);
     let triangle = Geometry::polygon([[-0.4, -0.3], [0.4, -0.3], [0.0, 0.4]]).unwrap();
     let geometries = [
         Geometry::circle(0.3),
@@ -249,22 +252,22 @@ fn every_joint_holds() {
         (dragged, 0.99),
         (light, 0.25 * G),
     ];
-    heights.into_iter().for_each(|(id, height)| assert_near(position(&world, id).y, height, 0.02));
+    for (id, height) in heights {
+        assert_near(position(&world, id).y, height, 0.02);
+    }
     assert_near(body(bob).angle().unwrap(), -0.5, 0.02);
-    [(wheel, 3.0), (second, -0.5)]
-        .into_iter()
-        .for_each(|(id, spin)| assert_near(body(id).angular_velocity().unwrap(), spin, 0.01));
+    for (id, spin) in [(wheel, 3.0), (second, -0.5)] {
+        assert_near(body(id).angular_velocity().unwrap(), spin, 0.01);
+    }
     assert_in_plane(&world);
 }
 
 #[test]
 fn events_sensors_groups_queries_and_snapshots_work() {
     let mut world = grounded(config());
-    let (cube, zone, ghosts) = (
-        shape(&mut world, Geometry::rectangle([1.0; 2])),
-        shape(&mut world, Geometry::circle(1.0)),
-        world.add_group("ghosts").unwrap(),
-    );
+    let cube = shape(&mut world, Geometry::rectangle([1.0; 2]));
+    let zone = shape(&mut world, Geometry::circle(1.0));
+    let ghosts = world.add_group("ghosts").unwrap();
     world.set_group_collides(ghosts, false).unwrap();
     world.add_body(Body::fixed().with(zone.sensor(true))).unwrap();
     let id = world.add_body(Body::dynamic().at([0.0, 2.0]).stream_contacts(true).with(cube.events(true))).unwrap();
@@ -281,7 +284,9 @@ fn events_sensors_groups_queries_and_snapshots_work() {
         "{points:?}"
     );
 
-    let (queries, all, ray) = (world.queries(), QueryFilter::default(), planar::ray([-5.0, 0.5], [1.0, 0.0], 20.0));
+    let queries = world.queries();
+    let all = QueryFilter::default();
+    let ray = planar::ray([-5.0, 0.5], [1.0, 0.0], 20.0);
     let hit = queries.cast_ray(ray, all).unwrap().unwrap();
     assert!(hit.shape.body.id == id && (hit.distance - 4.5).abs() < 0.01 && hit.normal.distance(-Vec2::X) < 0.01);
     let probe = world.shape(hit.shape.id).unwrap().geometry();
@@ -309,7 +314,9 @@ fn events_sensors_groups_queries_and_snapshots_work() {
         .unwrap()
         .try_into()
         .unwrap();
-    [&mut world, &mut copy].into_iter().for_each(|world| world.run(20));
+    for world in [&mut world, &mut copy] {
+        world.run(20);
+    }
     assert!(world.bits() == copy.bits() && world.body(id).unwrap().angle().unwrap() < -0.2);
     assert_near(batch.hits().unwrap()[0].unwrap().distance, 4.5, 0.01);
 }
@@ -318,15 +325,11 @@ fn events_sensors_groups_queries_and_snapshots_work() {
 fn water_keeps_its_area_floats_a_box_and_stays_in_the_plane() {
     let mut world = empty(config());
     add(&mut world, Body::fixed(), Geometry::chain([[1.5, 9.0], [1.5, 0.0], [-1.5, 0.0], [-1.5, 9.0]]).unwrap());
-    let (block, raft) = (
-        world.add_geometry(Geometry::rectangle([3.0, 1.0])).unwrap(),
-        shape(&mut world, Geometry::rectangle([1.0, 0.4])),
-    );
+    let block = world.add_geometry(Geometry::rectangle([3.0, 1.0])).unwrap();
+    let raft = shape(&mut world, Geometry::rectangle([1.0, 0.4]));
     let raft = world.add_body(Body::dynamic().at([0.0, 1.3]).with(raft.density(500.0))).unwrap();
-    let (water, sand) = (
-        world.add_particles(Matter::fluid(0.05)).unwrap(),
-        world.add_particles(Matter::granular(0.05).mask(0)).unwrap(),
-    );
+    let water = world.add_particles(Matter::fluid(0.05)).unwrap();
+    let sand = world.add_particles(Matter::granular(0.05).mask(0)).unwrap();
     assert_eq!(
         world
             .particles_mut(water)

@@ -25,12 +25,14 @@ fn solver_work(world: &World) -> Work {
 
 #[test]
 fn work_grows_with_the_scene_and_is_about_the_same_in_sheets_as_in_buffers() {
-    let (shared, plain) = ((&device().0, &device().1), own_device(|_| ()));
+    let shared = (&device().0, &device().1);
+    let plain = own_device(|_| ());
     let [small, medium, large] = [256, 512, 768].map(|count| resting(shared, Profile::Work, count));
     let [bytes, more, most] = [&small, &medium, &large].map(|world| solver_work(world).bytes as f64);
     assert_near((most - more) / (more - bytes), 1.0, 0.02);
-    // Each of 8 passes reads a row of 96 bytes, and reads and writes 32 of impulses and 24 of velocity.
-    let (each, least) = ((more - bytes) / 256.0, 8.0 * (96.0 + 2.0 * (32.0 + 24.0)));
+
+    let each = (more - bytes) / 256.0;
+    let least = 8.0 * (96.0 + 2.0 * (32.0 + 24.0));
     assert!((least..4.0 * least).contains(&each), "{each} bytes a cube");
 
     let stages = &small.stats().stage_work;

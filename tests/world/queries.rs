@@ -14,9 +14,12 @@ fn filters_leave_out_masks_bodies_shapes_sensors_and_what_a_predicate_refuses() 
     let ids = world
         .add_bodies((1..).zip(shapes).map(|(i, shape)| Body::fixed().at([f64::from(2 * i), 0.0, 0.0]).with(shape)))
         .unwrap();
-    let (queries, ray, all) = (world.queries(), along_x([0.0; 3]), QueryFilter::default());
+    let queries = world.queries();
+    let ray = along_x([0.0; 3]);
+    let all = QueryFilter::default();
     let first = |filter| queries.cast_ray(ray, filter).unwrap().map(|hit| hit.shape.body.id.index());
-    let (bodies, shapes) = ([ids[2]], [world.get(ids[3]).shapes().next().unwrap()]);
+    let bodies = [ids[2]];
+    let shapes = [world.get(ids[3]).shapes().next().unwrap()];
     let picky = all.mask(1).excluding(&bodies).excluding_shapes(&shapes);
     let filters = [
         all.sensors(true),
@@ -129,10 +132,8 @@ fn a_batch_sees_the_gpus_own_tick_and_comes_back_without_a_wait_or_stays_in_its_
         .add_bodies([cube.sensor(true), cube.category(2)].map(|shape| Body::fixed().at([3.0, 0.0, 0.0]).with(shape)))
         .unwrap();
     let mut commands: Vec<_> = (0..5).map(|_| world.record()).collect();
-    let (rays, options) = (
-        [along_x([0.0; 3]), Ray::new([0.0; 3], [0.0, 1.0, 0.0], 7.0)],
-        RayBatchOptions::default().mask(1).excluding(carrier),
-    );
+    let rays = [along_x([0.0; 3]), Ray::new([0.0; 3], [0.0, 1.0, 0.0], 7.0)];
+    let options = RayBatchOptions::default().mask(1).excluding(carrier);
     let [read, kept] = [options, options.read_back(false)].map(|options| world.cast_rays(&rays, options).unwrap());
     let empty = world.cast_rays(&[], options).unwrap();
     commands.push(world.record());
@@ -168,7 +169,8 @@ fn a_batch_sees_the_gpus_own_tick_and_comes_back_without_a_wait_or_stays_in_its_
 #[test]
 fn bad_rays_and_stale_ids_are_named() {
     let mut world = weightless();
-    let (stale, geometry) = (world.add(Body::fixed()), world.add_geometry(Geometry::sphere(1.0)).unwrap());
+    let stale = world.add(Body::fixed());
+    let geometry = world.add_geometry(Geometry::sphere(1.0)).unwrap();
     world.remove_body(stale).unwrap();
     let all = QueryFilter::default();
     let rays = [
@@ -186,7 +188,9 @@ fn bad_rays_and_stale_ids_are_named() {
             queries.cast_shape(geometry, Quat::IDENTITY, ray, all).err(),
         ];
         let errors = errors.into_iter().chain([world.cast_rays(&[ray], RayBatchOptions::default()).err()]);
-        errors.for_each(|error| assert!(error.unwrap().to_string().contains(name)));
+        for error in errors {
+            assert!(error.unwrap().to_string().contains(name));
+        }
     }
     world.remove_geometry(geometry).unwrap();
     let errors = [

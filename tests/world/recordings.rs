@@ -52,7 +52,8 @@ fn a_replay_names_the_first_tick_that_differs_unless_it_is_from_elsewhere() {
 #[test]
 fn a_recording_that_is_cut_short_plays_as_far_as_it_goes() {
     let folder = tempfile::tempdir().unwrap();
-    let (mut world, path) = (grounded(config()), folder.path().join("run.rec"));
+    let mut world = grounded(config());
+    let path = folder.path().join("run.rec");
     let mut file = RecordingFile::create(&path, world.start_recording().unwrap()).unwrap();
     let start = std::fs::read(&path).unwrap().len();
     for tick in 0..8 {
@@ -91,8 +92,9 @@ fn the_readers_survive_seeded_corruption() {
             Snapshot::from_bytes(&flipped(&snapshot)).is_err() && Recording::from_bytes(&flipped(&recording)).is_err()
         );
     }
-    // Behind good checksums a change may be a valid one, so whatever is accepted has to step.
-    let (mut refused, mut stepped) = (0, 0);
+
+    let mut refused = 0;
+    let mut stepped = 0;
     for round in 0..400 {
         let chunk = rng.usize(2..4);
         let spoil = |plain: &mut Vec<u8>| {

@@ -241,7 +241,8 @@ fn a_script_entry_that_is_refused_leaves_no_trace() {
         world.start_recording().unwrap();
         (world, script)
     });
-    let (before, names) = (state_of(&mut world), script.named_bodies().count());
+    let before = state_of(&mut world);
+    let names = script.named_bodies().count();
     for entry in BAD_ENTRIES {
         let Err(error) = script.play(&mut world, 2) else { panic!("an entry was accepted") };
         assert!(state_of(&mut world) == before && script.named_bodies().count() == names, "{entry}: {error}");

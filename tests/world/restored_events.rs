@@ -61,7 +61,8 @@ fn ball_at(place: u32, height: f64) -> Body {
 /// Moves, replaces or adds a few balls, and runs a tick.
 fn play(world: &mut World, rng: &mut fastrand::Rng) {
     for _ in 0..3 {
-        let (place, height) = (rng.u32(..BALLS), HEIGHTS[rng.usize(..3)]);
+        let place = rng.u32(..BALLS);
+        let height = HEIGHTS[rng.usize(..3)];
         let there = world.bodies().find(|body| body.user_data() == u64::from(place + 1)).map(|body| body.id());
         match there {
             Some(id) if rng.bool() => {
@@ -81,7 +82,8 @@ fn play(world: &mut World, rng: &mut fastrand::Rng) {
 fn touching(world: &World) -> BTreeSet<Pair> {
     let mut pairs = BTreeSet::new();
     for ball in world.bodies().skip(2).map(Seen) {
-        let (shape, height) = (ball.shapes().next().unwrap(), ball.position().y);
+        let shape = ball.shapes().next().unwrap();
+        let height = ball.position().y;
         if height < 15.0 {
             let is_sensor = height > 5.0;
             pairs.insert((ShapeId::from(u64::from(is_sensor)), shape, is_sensor));
@@ -93,7 +95,9 @@ fn touching(world: &World) -> BTreeSet<Pair> {
 #[test]
 fn what_has_begun_is_what_touches_after_earlier_later_same_tick_and_foreign_snapshots() {
     let mut rng = fastrand::Rng::with_seed(16);
-    let (mut world, mut stranger, mut ledger) = (arena(), arena(), Ledger::default());
+    let mut world = arena();
+    let mut stranger = arena();
+    let mut ledger = Ledger::default();
     let mut snapshots = Vec::new();
     for _ in 0..8 {
         play(&mut stranger, &mut rng);

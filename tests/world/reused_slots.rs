@@ -50,7 +50,8 @@ fn replace(world: &mut World, old: BodyId, body: Body) -> BodyId {
 
 #[test]
 fn its_transform_is_absent_until_its_first_tick_and_then_its_own() {
-    let (mut world, mut drawing) = (weightless(), Drawing::new());
+    let mut world = weightless();
+    let mut drawing = Drawing::new();
     let types = [BodyType::Dynamic, BodyType::Kinematic, BodyType::Static];
     let old = world.add_bodies((0..9).map(|i| Body::new(types[i % 3]).at(OLD))).unwrap();
     drawing.frame(&mut world, false);
@@ -73,7 +74,8 @@ fn its_transform_is_absent_until_its_first_tick_and_then_its_own() {
 
 #[test]
 fn its_transform_is_absent_while_its_first_tick_is_stalled() {
-    let (mut world, mut drawing) = (grounded(minimal()), Drawing::new());
+    let mut world = grounded(minimal());
+    let mut drawing = Drawing::new();
     let old = world.add(Body::kinematic().at(OLD));
     world.run(1);
     assert_eq!(drawing.frame(&mut world, false), [Some(0.0), Some(5.0)]);
@@ -91,7 +93,8 @@ fn its_transform_is_absent_while_its_first_tick_is_stalled() {
 fn after_a_rollback_neither_body_of_a_slot_is_drawn_at_the_others_pose() {
     let mut config = config().with_gravity(Vec3::ZERO);
     config.rollback_ticks = 8;
-    let (mut world, mut drawing) = (world_with(config), Drawing::new());
+    let mut world = world_with(config);
+    let mut drawing = Drawing::new();
     let old = world.add(Body::dynamic().at(OLD));
     let tick = Duration::from_nanos(16_666_667);
     for _ in 0..6 {

@@ -7,7 +7,8 @@ const DEPTH: u64 = 8;
 
 fn keeping(ticks: u32) -> World {
     let mut config = sleepy();
-    (config.rollback_ticks, config.hashes) = (ticks, true);
+    config.rollback_ticks = ticks;
+    config.hashes = true;
     grounded(config)
 }
 
@@ -16,8 +17,12 @@ fn roll_back_every_frame(is_minimal: bool, frames: u64) {
     let (mut straight, mut same) = under_way(|_| ());
     let (mut world, player) =
         under_way(|config| (config.minimal_capacity, config.rollback_ticks) = (is_minimal, DEPTH as u32));
-    [&mut straight, &mut world].into_iter().for_each(|world| world.run(1));
-    let (mut agreed, mut events, mut rng) = (player, Vec::<Event>::new(), fastrand::Rng::with_seed(8));
+    for world in [&mut straight, &mut world] {
+        world.run(1);
+    }
+    let mut agreed = player;
+    let mut events = Vec::<Event>::new();
+    let mut rng = fastrand::Rng::with_seed(8);
     let mut take_events = |world: &mut World| {
         for event in world.drain_events() {
             match event.kind {
@@ -32,7 +37,8 @@ fn roll_back_every_frame(is_minimal: bool, frames: u64) {
 
         world.rollback(tick - 1).unwrap();
         agreed.edit(&mut world, tick);
-        let (mut guesser, mut commands) = (agreed.clone(), vec![world.record()]);
+        let mut guesser = agreed.clone();
+        let mut commands = vec![world.record()];
         for _ in 1..DEPTH {
             guesser.edit(&mut world, rng.u64(..));
             commands.push(world.record());
@@ -136,7 +142,9 @@ fn ids_and_states_cross_between_peers() {
     };
     let mut states: Vec<_> = server.body_states().map(sent).collect();
     client.set_body_states(&states).unwrap();
-    [&mut server, &mut client].into_iter().for_each(|world| world.run(5));
+    for world in [&mut server, &mut client] {
+        world.run(5);
+    }
     assert_close(client.get(ids[1][1]).position(), server.get(ids[0][1]).position().into(), 1e-5);
 
     let before = client.bits();

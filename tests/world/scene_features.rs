@@ -61,7 +61,8 @@ script:
   - {step: 60, remove_joint: cord}
 ";
     let (world, script) = run(text, 120).unwrap();
-    let (at, state) = (|name| place(&world, &script, name), |name| world.state(script.joint(name).unwrap()));
+    let at = |name| place(&world, &script, name);
+    let state = |name| world.state(script.joint(name).unwrap());
     assert_close(world.get(script.body("part[0]").unwrap()).angular_velocity(), [0.0, 90.0, 0.0], 0.01);
     assert_near(state("lift").translation.unwrap(), -2.0, 0.002);
     assert_near(state("dial").angle.unwrap(), 4.0, 0.01);
@@ -74,8 +75,8 @@ script:
 fn the_fairground_drives_swings_turns_and_walks() {
     let scene = Scene::load(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/scenes/fairground.yaml")).unwrap();
     let (world, script) = play(&scene, 300).unwrap();
-    let (at, angle) =
-        (|name| place(&world, &script, name), |name| world.state(script.joint(name).unwrap()).angle.unwrap());
+    let at = |name| place(&world, &script, name);
+    let angle = |name| world.state(script.joint(name).unwrap()).angle.unwrap();
     assert!(at("car[0]").x > 3.0 && at("car[0]").y > -0.5, "{}", at("car[0]"));
     assert_near(at("ball").distance(DVec3::new(-6.0, 4.0, 2.0)), 5.0, 0.1);
     assert_close(at("hero"), [199.0 * 2.5 / 60.0, -1.6, 5.0], 0.1);

@@ -59,7 +59,9 @@ bodies:
         .with_sleep(false)
         .with_substeps(2)
         .with_length_unit(0.5);
-    (config.time_scale, config.max_speed, config.max_angular_speed) = (2.0, Some(9.0), Some(8.0));
+    config.time_scale = 2.0;
+    config.max_speed = Some(9.0);
+    config.max_angular_speed = Some(8.0);
     let scene = Scene::parse(text, ".").unwrap();
     assert_eq!((scene.config(), scene.view()), (config, View::default().size(20, 10).looking([1.0; 3], [0.0; 3])));
 
@@ -139,7 +141,8 @@ fn a_scene_as_people_save_it_reads_as_a_clean_one() {
         PLAIN.replace("0.5", "\"0.5\"").into(),
         utf16(PLAIN),
     ];
-    let (folder, expected) = (tempfile::tempdir().unwrap(), run(PLAIN, 3).unwrap().0.bits());
+    let folder = tempfile::tempdir().unwrap();
+    let expected = run(PLAIN, 3).unwrap().0.bits();
     for (index, form) in forms.iter().enumerate() {
         std::fs::write(folder.path().join("scene.yaml"), form).unwrap();
         let (world, script) = play(&Scene::load(folder.path().join("scene.yaml")).unwrap(), 3).unwrap();

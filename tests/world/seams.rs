@@ -209,7 +209,8 @@ fn a_real_step_of_a_centimetre_stops_a_box_and_throws_a_ball() {
     let step = world.shape_of(slab(&[[1.0, 0.01], [5.0, 0.01], [5.0, -1.0], [1.0, -1.0]]));
     world.add(Body::fixed().with(step));
     let ids = add_riders(&mut world, Vec3::ZERO, Quat::IDENTITY);
-    let (ball, plate) = (ids[0], ids[3]);
+    let ball = ids[0];
+    let plate = ids[3];
     world.run(10);
     for id in [ball, plate] {
         world.edit(id).set_velocity([3.0, 0.0, 0.0]).unwrap();

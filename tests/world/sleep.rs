@@ -107,7 +107,9 @@ fn each_body_has_its_own_say_in_sleep() {
     };
     assert_eq!(asleep(&world), [0, 0, 0, 1, 0, 0]);
 
-    [neighbor, fast, spinning].into_iter().for_each(|id| world.edit(id).sleep());
+    for id in [neighbor, fast, spinning] {
+        world.edit(id).sleep();
+    }
     world.edit(spinning).wake();
     world.edit(lenient).wake();
     world.tick();

@@ -85,7 +85,8 @@ fn a_world_is_rebuilt_after_its_device_is_lost() {
 #[test]
 fn a_file_is_replaced_whole_or_not_at_all_and_a_bad_one_is_refused_by_name() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, snapshot) = (folder.path().join("saved.snap"), grounded(config()).snapshot().unwrap());
+    let path = folder.path().join("saved.snap");
+    let snapshot = grounded(config()).snapshot().unwrap();
     std::fs::write(&path, "old").unwrap();
     let mut old = std::fs::File::open(&path).unwrap();
     snapshot.save(&path).unwrap();

@@ -5,7 +5,8 @@ use crate::support::*;
 #[test]
 fn a_column_of_20_boxes_stands_here_and_1000_km_away() {
     let mut world = world_with(config());
-    let (cube, slab) = (world.cube(), world.shape_of(Geometry::cuboid([20.0, 1.0, 20.0])));
+    let cube = world.cube();
+    let slab = world.shape_of(Geometry::cuboid([20.0, 1.0, 20.0]));
     let mut tops = Vec::new();
     for far in [0.0, 1e6] {
         world.add(Body::fixed().at([far, -0.5, far]).with(slab));

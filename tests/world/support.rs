@@ -174,7 +174,7 @@ pub trait Shorthand {
     /// Submits a tick, and waits until only so many are in flight.
     fn step_ahead(&mut self, in_flight: u64);
     fn events(&mut self) -> Vec<EventKind>;
-    /// Of every body's pose and velocities.
+    /// The bits of every body's pose and velocities.
     fn bits(&self) -> Vec<u64>;
 
     /// With its top at y = 0.
@@ -294,7 +294,8 @@ impl Shorthand for World {
 
 #[track_caller]
 pub fn assert_near(value: impl Into<f64>, expected: impl Into<f64>, tolerance: f64) {
-    let (value, expected) = (value.into(), expected.into());
+    let value = value.into();
+    let expected = expected.into();
     assert!((value - expected).abs() <= tolerance, "{value} is not within {tolerance} of {expected}");
 }
 
@@ -331,7 +332,8 @@ pub fn buffer_of<T: bytemuck::Pod>(contents: &[T], usage: wgpu::BufferUsages) ->
 }
 
 pub fn read_back<T: bytemuck::Pod + Send>(buffer: &wgpu::Buffer) -> Vec<T> {
-    let ((device, queue, _), (sender, receiver)) = (device(), std::sync::mpsc::channel());
+    let (device, queue, _) = device();
+    let (sender, receiver) = std::sync::mpsc::channel();
     wgpu::util::DownloadBuffer::read_buffer(device, queue, &buffer.slice(..), move |bytes| {
         sender.send(bytemuck::pod_collect_to_vec(&bytes.unwrap())).unwrap()
     });

@@ -34,9 +34,11 @@ pub fn stairs(steps: u32, tread: f32, rise: f32) -> Mesh {
 /// A cube whose triangles face inward, or outward.
 pub fn room(size: f32, cells: u32, faces_in: bool) -> Mesh {
     let wall = flat(cells, size / cells as f32);
-    let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
+    let mut vertices = Vec::new();
+    let mut triangles = Vec::new();
     for normal in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
-        let (turn, first) = (Quat::from_rotation_arc(Vec3::Y, normal), vertices.len() as u32);
+        let turn = Quat::from_rotation_arc(Vec3::Y, normal);
+        let first = vertices.len() as u32;
         let offset = normal * size * if faces_in { -0.5 } else { 0.5 };
         vertices.extend(wall.vertices().iter().map(|&vertex| ((turn * vertex + offset) * 1024.0).round() / 1024.0));
         triangles.extend(wall.triangles().iter().map(|corners| corners.map(|index| index + first)));

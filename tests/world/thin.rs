@@ -138,7 +138,8 @@ fn a_rod_that_is_driven_through_a_mesh_at_a_slant_is_pushed_out() {
 
 #[test]
 fn a_spinning_tilted_disc_does_not_dip_into_the_floor() {
-    let (radius, height) = (0.25, 0.03);
+    let radius = 0.25;
+    let height = 0.03;
     let depth_under_center = |rotation: Quat| {
         let cosine = f64::from((rotation * Vec3::Y).y.abs().min(1.0));
         f64::from(radius) * (1.0 - cosine * cosine).sqrt() + 0.5 * f64::from(height) * cosine

@@ -6,7 +6,8 @@ use crate::support::*;
 
 /// Where a load is in the frame of what carries it.
 fn place_on(world: &World, carrier: BodyId, load: BodyId) -> DVec3 {
-    let (carrier, load) = (world.get(carrier), world.get(load));
+    let carrier = world.get(carrier);
+    let load = world.get(load);
     carrier.rotation().as_dquat().inverse() * (load.position() - carrier.position())
 }
 
@@ -48,7 +49,8 @@ fn every_kind_of_load_keeps_its_place_on_a_turntable() {
 fn a_load_stays_on_the_wall_of_a_centrifuge_about_any_axis() {
     let mut rng = fastrand::Rng::with_seed(1);
     let mut world = world_with(config());
-    let (wall, cube) = (world.shape_of(Geometry::cuboid([1.0, 4.0, 4.0])), world.cube());
+    let wall = world.shape_of(Geometry::cuboid([1.0, 4.0, 4.0]));
+    let cube = world.cube();
     let mut rides = Vec::new();
     for index in 0..12 {
         let center = Vec3::X * 20.0 * index as f32;
@@ -79,7 +81,8 @@ fn a_free_turntable_keeps_its_loads_and_its_spin() {
 #[test]
 fn a_ball_on_a_turntable_circles_at_two_sevenths_of_its_rate() {
     let mut world = world_with(config());
-    let (deck, ball) = (world.shape_of(Geometry::cuboid([12.0, 1.0, 12.0])), world.ball());
+    let deck = world.shape_of(Geometry::cuboid([12.0, 1.0, 12.0]));
+    let ball = world.ball();
     world.add(Body::kinematic().at([0.0, -0.5, 0.0]).angular_velocity([0.0, 3.5, 0.0]).with(deck));
     // At 1 rad/s and 3 m it is passed by the table at 7.5 m/s.
     let rolling = Body::dynamic().at([3.0, 0.5, 0.0]).velocity([0.0, 0.0, -3.0]).angular_velocity([15.0, 0.0, 0.0]);

@@ -24,7 +24,9 @@ fn open() -> (Viewer, PathBuf, tempfile::TempDir) {
 
 /// Gives it the inputs, and then so many frames. Returns the tick that it shows.
 fn play(viewer: &mut Viewer, inputs: impl IntoIterator<Item = Input>, frames: u32) -> u64 {
-    inputs.into_iter().for_each(|input| viewer.input(input));
+    for input in inputs {
+        viewer.input(input);
+    }
     for frame in 0..=frames {
         viewer.frame(Duration::from_nanos(16_666_667) * frame.min(1));
         let world = viewer.world_mut();

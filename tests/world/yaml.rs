@@ -26,7 +26,8 @@ fn geometries_are_shared_by_their_contents_whether_written_out_or_aliased() {
         let base: String = (0..20).map(|x| format!("[{x}, 0, {}], ", x * x)).collect();
         format!("[{base}[5, {top}, 50]]")
     };
-    let (low, high) = (points(1), points(2));
+    let low = points(1);
+    let high = points(2);
     let hulls = [&format!("&low {low}"), "*low", &low, &high, "*low, scale: 2"];
     let shapes: String = hulls.iter().map(|points| format!("{{hull: {{points: {points}}}}}, ")).collect();
     let (world, script) = run(&format!("version: 1\nbodies: [{{name: a, shapes: [{shapes}]}}]"), 0).unwrap();
@@ -130,7 +131,8 @@ fn a_mistake_of_syntax_is_told_in_the_scenes_own_terms() {
 fn no_damage_to_a_scene_makes_the_reader_panic_or_speak_of_its_parser() {
     let original =
         format!("%YAML 1.2\n---\nversion: 1\nbodies:\n  - &a {{{BALL}}}\n  - <<: *a\n    name: !!str \"b\"\n");
-    let (mut rng, mut refused) = (fastrand::Rng::with_seed(5), 0);
+    let mut rng = fastrand::Rng::with_seed(5);
+    let mut refused = 0;
     for _ in 0..2000 {
         let mut bytes = original.clone().into_bytes();
         for _ in 0..2 {

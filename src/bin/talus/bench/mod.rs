@@ -99,7 +99,8 @@ pub fn run(args: &BenchArgs) -> Result<(), Failure> {
         return suite::run(args);
     }
     let [json, plot] = [&args.json, &args.plot].map(|path| path.as_deref().map(Output::create).transpose());
-    let (json, plot) = (json?, plot?);
+    let json = json?;
+    let plot = plot?;
     // It holds the device and its kernels for all the runs.
     let host = World::headless_on(&args.adapter.choice(), WorldConfig::default())?;
     let mut results = Results {
@@ -115,14 +116,19 @@ pub fn run(args: &BenchArgs) -> Result<(), Failure> {
     if args.sizes.is_empty() {
         sweep(args, &host, &mut results)?;
     }
-    args.sizes.iter().try_for_each(|&size| results.add(args, &host, size).map(drop))?;
+    for &size in args.sizes.iter() {
+        results.add(args, &host, size)?;
+    }
     results.runs.sort_by_key(|run| run.size);
     match results.largest_at_60_hz {
         Some(size) => eprintln!("largest at 60 Hz: {size}"),
         None => eprintln!("no size holds 60 Hz"),
     }
     json.map(|mut json| json.write(|out| Ok(serde_json::to_writer_pretty(out, &results)?))).transpose()?;
-    plot.map(|mut plot| plot.write(|out| plot::write(out, &results))).transpose().map(drop)
+    if let Some(mut plot) = plot {
+        plot.write(|out| plot::write(out, &results))?;
+    }
+    Ok(())
 }
 
 fn sweep(args: &BenchArgs, host: &World, results: &mut Results) -> talus_physics::Result<()> {
@@ -160,12 +166,16 @@ impl Results {
 /// A step's time runs from one to the next with several in flight, as in a game, and includes taking in its events.
 fn measure(args: &BenchArgs, host: &World, size: u32) -> talus_physics::Result<Run> {
     let mut config = WorldConfig::default().with_sleep(false);
-    (config.mirror, config.max_event_backlog) = (args.mirror, usize::MAX);
+    config.mirror = args.mirror;
+    config.max_event_backlog = usize::MAX;
     config.profile = if args.kernels { Profile::Kernels } else { Profile::Stages };
     let mut world = World::new(host.device(), host.queue(), config)?;
     args.scene.build(&mut world, size, Options { has_events: !args.no_events, reserves: true })?;
     let steps = args.steps.unwrap_or(DEFAULT_STEPS);
-    let (mut times, mut stages, mut events, mut seen) = (Vec::new(), Vec::new(), 0, Vec::new());
+    let mut times = Vec::new();
+    let mut stages = Vec::new();
+    let mut events = 0;
+    let mut seen = Vec::new();
     for step in 0..steps {
         let start = Instant::now();
         crate::run::advance(&mut world, true, step < steps / WARM_UP - 1 && step < 2)?;
@@ -181,7 +191,8 @@ fn measure(args: &BenchArgs, host: &World, size: u32) -> talus_physics::Result<R
     }
     world.wait(world.recorded_tick())?;
     times.sort_unstable();
-    let (stats, ms) = (world.stats().clone(), |time: Duration| milliseconds(time, 1));
+    let stats = world.stats().clone();
+    let ms = |time: Duration| milliseconds(time, 1);
     Ok(Run {
         size,
         median_ms: ms(times[times.len() / 2]),
@@ -199,7 +210,8 @@ fn measure(args: &BenchArgs, host: &World, size: u32) -> talus_physics::Result<R
 }
 
 fn count_work(world: &mut World, size: u32) -> talus_physics::Result<Vec<StageWork>> {
-    let (before, mut config) = (world.config(), world.config());
+    let before = world.config();
+    let mut config = world.config();
     config.profile = Profile::Work;
     world.set_config(config)?;
     world.step()?;
@@ -218,7 +230,8 @@ fn count_work(world: &mut World, size: u32) -> talus_physics::Result<Vec<StageWo
 impl Run {
     fn print(&self) {
         let Self { size, median_ms, worst_ms, manifolds, dispatches, events_a_step, .. } = self;
-        let (megabytes, verdict) = (self.gpu_bytes as f64 / 1e6, if self.is_sound { "" } else { "  UNSOUND" });
+        let megabytes = self.gpu_bytes as f64 / 1e6;
+        let verdict = if self.is_sound { "" } else { "  UNSOUND" };
         eprintln!(
             "{size:>10}{median_ms:>11.2}{worst_ms:>10.2}{megabytes:>9.1}{manifolds:>11}{dispatches:>12}{events_a_step:>9}{verdict}"
         );

@@ -18,7 +18,7 @@ const DROP_RADIUS: f32 = 0.05;
 pub enum Kind {
     /// Boxes that fall, tumble and settle in a pen.
     Pile,
-    /// The same, of boxes, spheres, capsules and hulls.
+    /// A pile of boxes, spheres, capsules and hulls.
     Mixed,
     /// Boxes in every orientation, spawned in an order that has nothing to do with their places.
     Shuffled,
@@ -57,7 +57,8 @@ impl Kind {
     }
 
     pub fn build(self, world: &mut World, count: u32, options: Options) -> Result<()> {
-        let (side, pitch) = (side(count), self.pitch());
+        let side = side(count);
+        let pitch = self.pitch();
         let place = move |i: u32| {
             let [x, z] = [i % side, i / side % side].map(|row| pitch * (row as f32 + 0.5 - 0.5 * side as f32));
             (Vec3::new(x, 0.0, z), (i / side / side) as f32)
@@ -66,7 +67,8 @@ impl Kind {
             add_pen(world, pitch * side as f32)?;
             let water = world.add_particles(Matter::fluid(DROP_RADIUS))?;
             let drops = (0..count).map(place).map(|(at, layer)| Particle::at(at.with_y(pitch * (layer + 0.5))));
-            return world.particles_mut(water)?.spawn(drops).map(drop);
+            world.particles_mut(water)?.spawn(drops)?;
+            return Ok(());
         }
         add_pen(world, pitch * (side + 1) as f32)?;
         if options.reserves {
@@ -82,7 +84,8 @@ impl Kind {
             .map(|geometry| Ok(Shape::new(world.add_geometry(geometry)?).events(options.has_events)));
         let shapes = shapes.collect::<Result<Vec<_>>>()?;
         let body = |i: u32| {
-            let ((at, layer), body) = (place(i), Body::dynamic().with(shapes[(i / side) as usize % shapes.len()]));
+            let (at, layer) = place(i);
+            let body = Body::dynamic().with(shapes[(i / side) as usize % shapes.len()]);
             if self == Self::Columns {
                 return body.at(at.with_y(0.5 + layer));
             }
@@ -100,7 +103,8 @@ impl Kind {
         if self == Self::Shuffled {
             order.sort_by_cached_key(|&i| scramble(i.into()));
         }
-        world.add_bodies(order.into_iter().map(body)).map(drop)
+        world.add_bodies(order.into_iter().map(body))?;
+        Ok(())
     }
 
     fn geometries(self) -> Result<Vec<Geometry>> {
@@ -134,7 +138,8 @@ impl Kind {
             Self::Mixed => 0.45 / pitch.powi(2),
             Self::Pile | Self::Shuffled | Self::Columns => 0.9 / pitch.powi(2),
         };
-        let (half, layers) = (0.5 * f64::from(pitch) * f64::from(side(count) + 1), f64::from(LAYERS));
+        let half = 0.5 * f64::from(pitch) * f64::from(side(count) + 1);
+        let layers = f64::from(LAYERS);
         let height = 2.0 * places.iter().map(|at| at.y).sum::<f64>() / f64::from(count) / layers;
         let is_inside = |at: &DVec3| at.y > 0.0 && at.x.abs().max(at.z.abs()) < half;
         let inside = places.iter().filter(|at| is_inside(at)).count();
@@ -176,5 +181,6 @@ fn add_pen(world: &mut World, width: f32) -> Result<()> {
     let wall = |outward: Vec3| {
         Body::fixed().at(0.5 * (width + 1.0) * outward).rotation(Quat::from_rotation_arc(Vec3::Y, outward))
     };
-    world.add_bodies([Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z].map(|outward| wall(outward).with(slab))).map(drop)
+    world.add_bodies([Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z].map(|outward| wall(outward).with(slab)))?;
+    Ok(())
 }

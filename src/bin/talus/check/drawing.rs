@@ -64,12 +64,12 @@ fn view() -> View {
 
 /// Counts the pixels that a ray predicts to be of one kind, and those among them that are.
 #[derive(Default)]
-struct Tally {
+struct PixelCount {
     predicted: u32,
     right: u32,
 }
 
-impl Tally {
+impl PixelCount {
     fn add(&mut self, is_right: bool) {
         self.predicted += 1;
         self.right += u32::from(is_right);
@@ -86,10 +86,10 @@ fn picture(probe: &mut Probe) -> Result<()> {
     let view = view().tint(Tint::Sleep);
     let empty = world.picture(&view.layers(Layers::NONE))?;
     let picture = world.picture(&view)?;
-    let mut orange = Tally::default();
-    let mut blue = Tally::default();
-    let mut floor = Tally::default();
-    let mut sky = Tally::default();
+    let mut orange = PixelCount::default();
+    let mut blue = PixelCount::default();
+    let mut floor = PixelCount::default();
+    let mut sky = PixelCount::default();
     for y in (0..picture.height).step_by(3) {
         for x in (0..picture.width).step_by(3) {
             let Some(ray) = view.ray([x as f32 + 0.5, y as f32 + 0.5]) else { continue };
@@ -103,8 +103,8 @@ fn picture(probe: &mut Probe) -> Result<()> {
             }
         }
     }
-    for (quantity, tally) in [("% of ball orange", orange), ("cube blue", blue), ("floor grey", floor), ("sky", sky)] {
-        probe.between(quantity, tally.percent(), 90.0, 100.0);
+    for (quantity, count) in [("% of ball orange", orange), ("cube blue", blue), ("floor grey", floor), ("sky", sky)] {
+        probe.between(quantity, count.percent(), 90.0, 100.0);
     }
     probe.picture = Some(picture);
     Ok(())

@@ -64,7 +64,8 @@ fn names() -> PossibleValuesParser {
 
 /// This row measures nothing. It fails if the driver refuses a kernel.
 fn kernels(probe: &mut Probe) -> Result<()> {
-    Kernels::compile(&probe.device, &probe.queue).map(drop)
+    Kernels::compile(&probe.device, &probe.queue)?;
+    Ok(())
 }
 
 impl CheckArgs {

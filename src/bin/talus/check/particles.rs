@@ -118,8 +118,8 @@ fn push_bodies(probe: &mut Probe) -> Result<()> {
 fn emitter(probe: &mut Probe) -> Result<()> {
     let mut world = probe.world()?;
     let rain = world.add_particles(Matter::debris(RADIUS as f32))?;
-    let nozzle = Emitter::new(Particle::at([0.0; 3]).velocity([0.0, -3.0, 0.0]), 0.5).rate(120.0);
-    world.particles_mut(rain)?.add_emitter(nozzle)?;
+    let emitter = Emitter::new(Particle::at([0.0; 3]).velocity([0.0, -3.0, 0.0]), 0.5).rate(120.0);
+    world.particles_mut(rain)?.add_emitter(emitter)?;
     probe.near("particles", positions_after(&mut world, rain, 15)?.len() as f64, 120.0 * 0.25, 2.0);
     Ok(())
 }

@@ -28,7 +28,7 @@ impl Probe {
         self.world_with(WorldConfig::default().with_sleep(false))
     }
 
-    /// The same without gravity.
+    /// A world without gravity.
     pub fn weightless_world(&self) -> Result<World> {
         self.world_with(WorldConfig::default().with_sleep(false).with_gravity([0.0; 3]))
     }

@@ -15,7 +15,7 @@ const OVERDRAFT: f64 = 1.5;
 /// A run is not worth its spawning for fewer steps than this.
 const FEWEST_STEPS: f64 = 10.0;
 /// A small run's time is mostly fixed cost, so it foretells nothing of a run that is more than so many times as large.
-const FURTHEST_FORECAST: f64 = 12.0;
+const MAX_EXTRAPOLATION: f64 = 12.0;
 
 /// The least that a run of some size takes: spawning, the fewest steps, and the check of soundness.
 #[derive(Clone, Copy)]
@@ -50,10 +50,10 @@ impl Budget {
             return Err("the budget is spent".to_owned());
         }
         let size = f64::from(size);
-        if let Some(known) = self.costs.get(&spec.family).filter(|known| size <= FURTHEST_FORECAST * known.size) {
+        if let Some(known) = self.costs.get(&spec.family).filter(|known| size <= MAX_EXTRAPOLATION * known.size) {
             let seconds = known.seconds * size / known.size;
             if seconds > share.as_secs_f64() {
-                // The forecast stands in for the run, so that the still larger ones are skipped too.
+                // The estimate stands in for the run, so that the still larger ones are skipped too.
                 self.remember(spec.family, LeastCost { size, seconds });
                 return Err(format!("it would take at least {seconds:.1} s, and its share is {share:.1?}"));
             }
@@ -71,7 +71,7 @@ impl Budget {
         }
     }
 
-    /// Of the runs of about one size the first is kept, since it is the plain one and the others are its variants.
+    /// Among runs of about one size the first is kept, since it is the plain one and the others are its variants.
     fn remember(&mut self, family: Family, cost: LeastCost) {
         let known = self.costs.entry(family).or_insert(cost);
         if cost.size > 1.5 * known.size {

@@ -166,10 +166,10 @@ impl Pass {
 
 /// The time from the first timestamp of a set to the second.
 fn time_between(device: &wgpu::Device, queue: &wgpu::Queue, queries: &wgpu::QuerySet) -> Result<Duration> {
-    let stamps = compute::buffer(device, 16, BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC);
+    let timestamps = compute::buffer(device, 16, BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC);
     let mut encoder = device.create_command_encoder(&Default::default());
-    encoder.resolve_query_set(queries, 0..2, &stamps, 0);
+    encoder.resolve_query_set(queries, 0..2, &timestamps, 0);
     queue.submit([encoder.finish()]);
-    let [start, end]: [u64; 2] = compute::read(device, queue, &stamps, 0)?;
+    let [start, end]: [u64; 2] = compute::read(device, queue, &timestamps, 0)?;
     Ok(Duration::from_nanos((end.saturating_sub(start) as f64 * f64::from(queue.get_timestamp_period())) as u64))
 }

@@ -39,12 +39,14 @@ fn host_time(context: &Context, run: &mut Run, label: &'static str) -> Result<f6
         let cube = Shape::new(world.add_geometry(Geometry::cuboid([1.0; 3]))?);
         let place = |i: u32| [i % 100, i / 100 % 100, i / 10_000].map(|row| 2.0 * f64::from(row));
         let bodies = (0..context.size).map(|i| Body::dynamic().at(place(i)).velocity([0.1, 0.0, 0.0]).with(cube));
-        world.add_bodies(bodies).map(drop)
+        world.add_bodies(bodies)?;
+        Ok(())
     })?;
     let mut transforms = Transforms::default();
     let mut record_frame = |world: &mut World, encoder: &mut CommandEncoder| {
         world.advance(encoder, FRAME)?;
-        world.update_transforms(encoder, &mut transforms, [0.0; 3]).map(drop)
+        world.update_transforms(encoder, &mut transforms, [0.0; 3])?;
+        Ok(())
     };
     // The first frame makes the buffer of transforms.
     stepper.step_with(|_| Ok(()), &mut record_frame)?;

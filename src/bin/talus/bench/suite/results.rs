@@ -157,7 +157,7 @@ pub struct Step {
 pub struct TickReport {
     /// None if the tick was not timed.
     pub gpu_ms: Option<f64>,
-    /// By stage, or in a run that profiles kernels by kernel.
+    /// The GPU's time for each stage, or for each kernel in a run that profiles kernels.
     pub stage_ms: BTreeMap<&'static str, f64>,
     pub stalls: u32,
     pub allocations: u32,
@@ -196,7 +196,7 @@ impl TickReport {
     }
 }
 
-/// Of the steps after the warm-up.
+/// The statistics of the steps after the warm-up.
 #[derive(Serialize)]
 pub struct Summary {
     pub median_ms: f64,

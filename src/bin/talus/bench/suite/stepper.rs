@@ -14,7 +14,7 @@ use crate::compute;
 const FEWEST_TIMED_STEPS: usize = 3;
 /// After so many polls that did not finish the awaited tick, the library's own wait takes over. It can tell a tick
 /// that stalls again and again from one that will never come.
-const MOST_POLLS: u32 = 64;
+const MAX_POLLS: u32 = 64;
 
 /// Measures the time from one call of `lap` to the next.
 pub struct Stopwatch(Instant);
@@ -88,7 +88,10 @@ impl<'a> Stepper<'a> {
     }
 
     pub fn step(&mut self, edit: impl FnOnce(&mut World) -> Result<()>) -> Result<&Step> {
-        self.step_with(edit, |world, encoder| world.record_step(encoder).map(drop))
+        self.step_with(edit, |world, encoder| {
+            world.record_step(encoder)?;
+            Ok(())
+        })
     }
 
     /// Takes a step whose tick is recorded by `record`.
@@ -131,7 +134,7 @@ impl<'a> Stepper<'a> {
     /// from the world's poll, so that the GPU's time and the host's are told apart.
     fn take_in(&mut self, tick: u64, watch: &mut Stopwatch, phases: &mut Phases) -> Result<()> {
         let mut submission = self.submissions.iter().find(|(own, _)| *own == tick).map(|(_, index)| index.clone());
-        for _ in 0..MOST_POLLS {
+        for _ in 0..MAX_POLLS {
             if self.world.finished_tick() < tick {
                 // A poll submits a stalled tick again, with those behind it. That submission has no index here, so
                 // every wait after the first is for all the work.
@@ -165,13 +168,13 @@ impl<'a> Stepper<'a> {
 }
 
 /// A world that is not asleep after so many ticks is taken never to sleep.
-const MOST_TICKS_TO_SLEEP: u64 = 600;
+const MAX_TICKS_TO_SLEEP: u64 = 600;
 
 /// Takes warm-up steps until nothing is awake or the time is up. Returns a fault if the world stays awake.
 pub fn fall_asleep(stepper: &mut Stepper) -> Result<Option<String>> {
     while stepper.world.stats().awake_bodies > 0 && !stepper.is_out_of_time() {
         let step = stepper.step(|_| Ok(()))?;
-        if step.tick >= MOST_TICKS_TO_SLEEP {
+        if step.tick >= MAX_TICKS_TO_SLEEP {
             return Ok(Some(format!("{} bodies are still awake in tick {}", step.report.awake_bodies, step.tick)));
         }
         stepper.end_warm_up();
