@@ -77,10 +77,10 @@ fn is_shown(model: &Model, slot: u32) -> bool {
 async fn sample_bodies(world: &World, wait_mode: WaitMode) -> Result<Vec<Option<SampledBody>>> {
     let model = &world.model;
     let on_gpu = world.pipeline.read_column(schema::column::BODIES, model.bodies().slot_count(), wait_mode).await?;
-    let not_yet_uploaded: HashSet<u32> = model.reset_slots().collect();
+    let not_yet_uploaded: HashSet<u32> = model.edit_queue().reset_slots().collect();
     let mut bodies = vec![None; on_gpu.len()];
     for (slot, _) in model.bodies().iter() {
-        if model.mirror_status_of(slot) == MirrorStatus::Gone || !is_shown(model, slot) {
+        if model.mirror().status(slot) == MirrorStatus::Gone || !is_shown(model, slot) {
             continue;
         }
         let schema::Body { cell, offset, rotation, flags, .. } = on_gpu[slot as usize];

@@ -1,14 +1,11 @@
 //! A world's settings, and the tolerances that follow from them.
 
-use std::f32::consts::{FRAC_PI_4, TAU};
-
 use glam::Vec3;
 
 use crate::base::check;
 use crate::base::clock::{Clock, TickRate};
 use crate::base::error::Result;
 use crate::base::profile::Profile;
-use crate::schema::{BodyFlags, Softness, Tick};
 
 /// The settings of a [`World`](crate::World). Start from the default, and change fields or chain the
 /// `with_` methods. [`World::set_config`](crate::World::set_config) changes them at run time.
@@ -90,27 +87,6 @@ impl Default for WorldConfig {
     }
 }
 
-// The values below are Box3D's (Erin Catto), except for the frequencies: see docs/architecture.md.
-
-/// In length units: shapes this close begin to touch.
-const TOUCH: f32 = 0.001;
-/// In length units a second: a slower body is resting.
-const SLEEP_SPEED: f32 = 0.05;
-/// In length units: shapes this close are still touching.
-const SLOP: f32 = 0.005;
-/// In length units: shapes this close have a manifold.
-const MARGIN: f32 = 0.02;
-/// In length units: the most by which a proxy's box exceeds its need.
-const FAT_MARGIN: f32 = 0.05;
-/// In length units a second: the fastest that overlap is pushed out.
-const PUSH_SPEED: f32 = 3.0;
-/// In length units a second: slower impacts do not bounce.
-const BOUNCE_SPEED: f32 = 1.0;
-const MAX_SPEED: f32 = 400.0;
-/// A contact's spring, as cycles a substep and a damping ratio.
-const CONTACT_SPRING: (f32, f32) = (0.2, 10.0);
-const STATIC_CONTACT_SPRING: (f32, f32) = (0.25, 10.0);
-
 impl WorldConfig {
     /// Sets [`gravity`](Self::gravity).
     #[must_use]
@@ -172,76 +148,4 @@ impl WorldConfig {
     pub(crate) fn hosted_as(self, host: Self) -> Self {
         Self { minimal_capacity: host.minimal_capacity, profile: host.profile, ..self }
     }
-
-    /// The physical half of a tick's parameters.
-    pub(crate) fn physics(&self, dt: f32) -> Tick {
-        let unit = self.length_unit;
-        let substep = dt / self.substeps as f32;
-        let (bias_rate, compliance) = spring(CONTACT_SPRING, substep);
-        let (static_bias_rate, static_compliance) = spring(STATIC_CONTACT_SPRING, substep);
-        // However small the bodies, one tick of gravity must neither cross the margin nor count as an impact.
-        let fall = self.gravity.length() * dt;
-        Tick {
-            gravity: self.gravity,
-            dt,
-            softness: Softness { bias_rate, compliance, static_bias_rate, static_compliance },
-            substep,
-            slop: SLOP * unit,
-            touch: TOUCH * unit,
-            sleep_speed: SLEEP_SPEED * unit,
-            may_sleep: self.sleep.into(),
-            worlds: self.worlds,
-            announced: if self.sleep_events { BodyFlags::EVENTS } else { BodyFlags::KILLED | BodyFlags::FROZE },
-            strongest_hits: self.strongest_hits.unwrap_or(0),
-            margin: (MARGIN * unit).max(fall * dt),
-            fat_margin: FAT_MARGIN * unit,
-            push_speed: PUSH_SPEED * unit,
-            bounce_speed: (BOUNCE_SPEED * unit).max(2.0 * fall),
-            max_speed: self.max_speed.unwrap_or(MAX_SPEED * unit.max(1.0)),
-            max_spin: self.max_angular_speed.unwrap_or(f32::MAX).min(FRAC_PI_4 / dt),
-            ..Tick::default()
-        }
-    }
-}
-
-/// What of a tick's parameters the next has to know, since a change to it disturbs every body or pair.
-#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
-pub struct PreviousParameters {
-    gravity: Vec3,
-    margin: f32,
-    slop: f32,
-    may_sleep: bool,
-    /// A restored world takes its hash afresh.
-    #[serde(skip)]
-    pub is_hashed: bool,
-}
-
-impl PreviousParameters {
-    pub fn of(tick: &Tick) -> Self {
-        Self {
-            gravity: tick.gravity,
-            margin: tick.margin,
-            slop: tick.slop,
-            may_sleep: tick.may_sleep == 1,
-            is_hashed: tick.is_hashed == 1,
-        }
-    }
-
-    pub fn followed_by(self, tick: Tick) -> Tick {
-        let has_new_tolerances = (tick.margin, tick.slop) != (self.margin, self.slop);
-        let disturbs = has_new_tolerances || tick.gravity != self.gravity || tick.may_sleep == 0;
-        Tick {
-            reexamine: has_new_tolerances.into(),
-            wake_all: u32::from(self.may_sleep && disturbs),
-            rehash: u32::from(tick.is_hashed == 1 && !self.is_hashed),
-            ..tick
-        }
-    }
-}
-
-/// The bias rate and compliance of an implicit spring and damper, per unit of mass.
-fn spring((cycles, damping_ratio): (f32, f32), substep: f32) -> (f32, f32) {
-    let phase = TAU * cycles;
-    let resistance = 2.0 * damping_ratio + phase;
-    (phase / (substep * resistance), 1.0 / (phase * resistance))
 }

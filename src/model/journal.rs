@@ -3,7 +3,7 @@
 use glam::{DVec3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Model, Traits};
+use super::{BodyProperties, Model};
 use crate::base::id::{BodyId, EmitterId, FieldId, GeometryId, GroupId, JointId, ParticlesId, ShapeId};
 use crate::base::math::{Axes, Pose};
 use crate::model::config::WorldConfig;
@@ -89,9 +89,14 @@ pub enum BodyCommand {
     Target(Pose),
     Velocity(Axes, Vec3),
     AngularVelocity(Axes, Vec3),
-    Push { kind: Push, vector: Vec3, point: Option<DVec3> },
+    Push {
+        kind: Push,
+        vector: Vec3,
+        point: Option<DVec3>,
+    },
     ClearForces,
-    Traits(Traits),
+    #[serde(rename = "Traits")]
+    Properties(BodyProperties),
     Type(BodyType),
     Mass(MassOverride),
     Bullet(bool),
@@ -104,7 +109,10 @@ pub enum BodyCommand {
     StreamContacts(bool),
     Group(Option<GroupId>),
     Lifetime(Option<f32>),
-    AssemblyPose { pose: Pose, stops: bool },
+    AssemblyPose {
+        pose: Pose,
+        stops: bool,
+    },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -125,33 +133,69 @@ pub enum ParticleCommand {
     Watch(ShapeId, bool),
 }
 
-/// A place in the journal, and the world that the journal had last named there.
+/// The commands of the next tick, while a recording is being made.
+#[derive(Default)]
+pub struct Journal {
+    /// This is `None` while no recording is being made.
+    commands: Option<Vec<Command>>,
+    /// The world that the commands have selected so far. Each tick starts in the first.
+    world: u32,
+}
+
+/// A place in the journal to go back to.
 #[cfg(feature = "scene")]
 pub struct JournalMark {
     length: usize,
     world: u32,
 }
 
+impl Journal {
+    /// Takes the commands of the tick that has just been recorded, and starts the next tick.
+    pub fn close_tick(&mut self) -> Vec<Command> {
+        self.world = 0;
+        self.commands.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    /// Drops the commands that have been noted for the next tick.
+    pub fn discard_tick(&mut self) {
+        self.close_tick();
+    }
+}
+
 impl Model {
+    pub fn start_journal(&mut self) {
+        self.journal = Journal { commands: Some(Vec::new()), world: 0 };
+    }
+
+    pub fn stop_journal(&mut self) {
+        self.journal = Journal::default();
+    }
+
+    pub fn is_journaling(&self) -> bool {
+        self.journal.commands.is_some()
+    }
+
+    /// Adds an edit to the journal, if a recording is being made. Call it once the edit is sure to be accepted.
+    pub fn note(&mut self, command: impl FnOnce() -> Command) {
+        let Some(commands) = &mut self.journal.commands else { return };
+        if self.journal.world != self.selected_world {
+            self.journal.world = self.selected_world;
+            commands.push(Command::Within(self.selected_world));
+        }
+        commands.push(command());
+    }
+
     #[cfg(feature = "scene")]
     pub fn journal_mark(&self) -> JournalMark {
-        JournalMark { length: self.journal.as_ref().map_or(0, Vec::len), world: self.journal_world }
+        JournalMark { length: self.journal.commands.as_ref().map_or(0, Vec::len), world: self.journal.world }
     }
 
     /// Forgets the edits that were noted after a mark.
     #[cfg(feature = "scene")]
     pub fn truncate_journal(&mut self, mark: JournalMark) {
-        self.journal_world = mark.world;
-        if let Some(journal) = &mut self.journal {
-            journal.truncate(mark.length);
-        }
-    }
-
-    /// Call it once an edit is sure to be accepted.
-    pub fn note(&mut self, command: impl FnOnce() -> Command) {
-        if let Some(journal) = &mut self.journal {
-            let is_elsewhere = std::mem::replace(&mut self.journal_world, self.selected) != self.selected;
-            journal.extend(is_elsewhere.then_some(Command::Within(self.selected)).into_iter().chain([command()]));
+        self.journal.world = mark.world;
+        if let Some(commands) = &mut self.journal.commands {
+            commands.truncate(mark.length);
         }
     }
 }

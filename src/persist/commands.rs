@@ -1,13 +1,13 @@
 //! Making a recorded edit again, through the call that made it.
 
 use crate::base::error::Result;
-use crate::model::{BodyCommand, Command, ParticleCommand, Traits};
+use crate::model::{BodyCommand, BodyProperties, Command, ParticleCommand};
 use crate::world::{BodyMut, ParticlesMut, World};
 
 impl World {
     /// A recording has no rollbacks left in it.
     pub(crate) fn configure_for_replay(&mut self) -> Result<()> {
-        self.model.selected = 0;
+        self.model.select_world(0)?;
         self.set_config(crate::model::config::WorldConfig {
             hashes: true,
             rollback_ticks: 0,
@@ -19,7 +19,7 @@ impl World {
     pub(crate) fn carry_out(&mut self, command: &Command) -> Result<()> {
         match command.clone() {
             Command::Configure(config) => self.set_config(config.hosted_as(self.config())),
-            Command::Within(world) => self.model.check_world(world).map(|world| self.model.selected = world),
+            Command::Within(world) => self.model.select_world(world).map(|_| ()),
             Command::WorldGravity(world, gravity) => self.set_gravity_in(world, gravity),
             Command::Interface(interface) => self.adopt(interface),
             Command::Actions(actions) => self.set_actions(&actions),
@@ -77,12 +77,12 @@ fn edit_body(body: &mut BodyMut<'_>, command: BodyCommand) -> Result<()> {
         BodyCommand::Push { kind, vector, point } => body.push(kind, vector, point)?,
         BodyCommand::ClearForces => body.clear_forces(),
         // These have commands of their own.
-        BodyCommand::Traits(new) => body.set_traits(|traits| {
-            *traits = Traits {
-                may_sleep: traits.may_sleep,
-                is_mirrored: traits.is_mirrored,
-                is_always_mirrored: traits.is_always_mirrored,
-                is_bullet: traits.is_bullet,
+        BodyCommand::Properties(new) => body.set_properties(|properties| {
+            *properties = BodyProperties {
+                may_sleep: properties.may_sleep,
+                is_mirrored: properties.is_mirrored,
+                is_always_mirrored: properties.is_always_mirrored,
+                is_bullet: properties.is_bullet,
                 ..new
             }
         })?,

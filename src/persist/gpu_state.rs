@@ -23,8 +23,8 @@ impl Pipeline {
 
 async fn read_sets(pipeline: &Pipeline, model: &Model, wait_mode: WaitMode) -> Result<Vec<SetState>> {
     let mut sets = Vec::new();
-    for (slot, set) in model.particles.iter() {
-        let id = model.particles.id_at(slot);
+    for (slot, set) in model.particles().iter() {
+        let id = model.particles().id_at(slot);
         if let Some((particles, normals)) = pipeline.read_particles(id, set, wait_mode).await? {
             sets.push(SetState { set: id, particles, normals });
         }
@@ -44,7 +44,8 @@ pub async fn read(pipeline: &Pipeline, model: &Model, wait_mode: WaitMode) -> Re
     let starts = pipeline.read_column(column::STARTS, feature_counts.body_slots, wait_mode).await?;
     let trends = pipeline.read_column(column::TRENDS, feature_counts.body_slots, wait_mode).await?;
     let body = |slot: usize| {
-        let is_roused = counters[Counter::WakeRequestedAhead] == 1 && claims[slot].wake_tick == model.next_tick as u32;
+        let is_roused =
+            counters[Counter::WakeRequestedAhead] == 1 && claims[slot].wake_tick == model.next_tick() as u32;
         let own = Some(dynamics[slot])
             .filter(|own| bytemuck::bytes_of(own) != bytemuck::bytes_of(&model.gpu_dynamics(slot as u32)));
         BodyState::new(&bodies[slot], &motions[slot], is_roused, own, starts[slot], trends[slot])
@@ -107,7 +108,7 @@ pub fn write(pipeline: &mut Pipeline, model: &Model, state: &State) -> Result<()
         (Table::Manifolds.into(), manifolds as u64),
         (column::DORMANT_PAIRS.into(), state.pairs.iter().filter(|pair| pair.is_dormant).count() as u64),
     ];
-    pipeline.begin_restore(model.next_tick - 1, &needs)?;
+    pipeline.begin_restore(model.next_tick() - 1, &needs)?;
 
     let mut counters = Counters::zeroed();
     write_bodies(pipeline, model, state, &mut counters)?;
@@ -116,7 +117,7 @@ pub fn write(pipeline: &mut Pipeline, model: &Model, state: &State) -> Result<()
     write_pairs(pipeline, state, &mut counters)?;
     write_column(pipeline, column::COUNTERS, [counters])?;
     for set in &state.particles {
-        pipeline.restore_particles(set.set, &model.particles[set.set.index()], &set.particles, &set.normals)?;
+        pipeline.restore_particles(set.set, &model.particles()[set.set.index()], &set.particles, &set.normals)?;
     }
     pipeline.finish_restore(counters)
 }
@@ -147,7 +148,7 @@ fn write_bodies(pipeline: &Pipeline, model: &Model, state: &State, counters: &mu
     write_column(
         pipeline,
         column::STARTS,
-        bodies.iter().filter(|_| model.batch.has_starts).map(|body| body.start.unwrap_or_default()),
+        bodies.iter().filter(|_| model.batch().has_starts()).map(|body| body.start.unwrap_or_default()),
     )?;
     write_column(
         pipeline,
@@ -155,7 +156,7 @@ fn write_bodies(pipeline: &Pipeline, model: &Model, state: &State, counters: &mu
         bodies[..state.slots_with_trends()].iter().map(|body| body.trend.unwrap_or_default()),
     )?;
     let alarm = |body: &BodyState| schema::Claims {
-        wake_tick: u32::from(body.is_roused) * model.next_tick as u32,
+        wake_tick: u32::from(body.is_roused) * model.next_tick() as u32,
         ..Default::default()
     };
     write_column(pipeline, column::CLAIMS, bodies.iter().map(alarm))?;
@@ -166,13 +167,13 @@ fn write_bodies(pipeline: &Pipeline, model: &Model, state: &State, counters: &mu
 }
 
 fn write_shapes(pipeline: &Pipeline, model: &Model, state: &State, counters: &mut Counters) -> Result<()> {
-    let mut geometry_pool = vec![schema::PoolRecord::default(); model.geometries.record_count() as usize];
+    let mut geometry_pool = vec![schema::PoolRecord::default(); model.geometries().record_count() as usize];
     for write in model.geometry_writes_over(std::slice::from_ref(&(0..geometry_pool.len() as u32))) {
         geometry_pool[write.first as usize..][..write.count as usize]
             .copy_from_slice(&write.records[..write.count as usize]);
     }
     write_column(pipeline, column::GEOMETRY_POOL, geometry_pool)?;
-    let shapes: Vec<_> = (0..model.shapes.slot_count()).map(|slot| model.gpu_shape(slot)).collect();
+    let shapes: Vec<_> = (0..model.shapes().slot_count()).map(|slot| model.gpu_shape(slot)).collect();
     let proxy = |(leaf, (shape, own)): (u32, (&schema::Shape, &ShapeState))| {
         let schema::Shape { body, kind, category, mask, group, ignored, .. } = *shape;
         let ([lower, upper], marks) = (own.bounds.unwrap_or(NO_BOUNDS), state.bodies[body as usize].marks);
@@ -214,7 +215,7 @@ fn write_joints(
     State { joints, .. }: &State,
     counters: &mut Counters,
 ) -> Result<()> {
-    let write = |slot| model.joints.arena.get(slot).map(|record| model.joint_write(record)).unwrap_or_default();
+    let write = |slot| model.gpu_joint(slot);
     let writes: Vec<_> = (0..joints.len() as u32).map(write).collect();
     write_column(pipeline, column::JOINTS, writes.iter().map(|write| write.joint))?;
     write_column(pipeline, column::JOINT_AXES, writes.iter().map(|write| write.joint_axes))?;
@@ -270,8 +271,8 @@ pub fn check_state(model: &Model, state: &State) -> Result<()> {
         .flat_map(|manifold| manifold.bodies)
         .chain(state.joints.iter().flat_map(|joint| joint.bodies).flatten());
     bodies.try_for_each(|body| check::slot("a constraint's body", body, feature_counts.body_slots).map(drop))?;
-    state.particles.iter().try_for_each(|own| model.particles.slot_of(own.set).map(drop))?;
-    model.particles.iter().try_for_each(|(slot, set)| {
+    state.particles.iter().try_for_each(|own| model.particles().slot_of(own.set).map(drop))?;
+    model.particles().iter().try_for_each(|(slot, set)| {
         let own = state.particles.iter().rfind(|own| own.set.index() == slot);
         let ((particles, normals), living) =
             (own.map_or((0, 0), |own| (own.particles.len(), own.normals.len())), set.known.living as usize);

@@ -35,7 +35,7 @@ impl World {
             definitions: self.model.stored(),
         };
         self.model.note_snapshot(&contents.state.touching_pairs());
-        Ok(Snapshot { origin: Origin::of(self.device()), contents: Arc::new(contents), tag: self.model.bodies.tag() })
+        Ok(Snapshot { origin: Origin::of(self.device()), contents: Arc::new(contents), tag: self.model.bodies().tag() })
     }
 
     /// A world that goes on from a snapshot, with the same ids and tick numbers. This is also the way back from a
@@ -61,7 +61,7 @@ impl World {
         if self.is_held_planar && !snapshot.config().planar {
             return Err(check::invalid("the snapshot", format_args!("of a 3D world"), "of a planar one"));
         }
-        let tag = if snapshot.tag == self.model.bodies.tag() { snapshot.tag } else { ANY_TAG };
+        let tag = if snapshot.tag == self.model.bodies().tag() { snapshot.tag } else { ANY_TAG };
         let void = std::mem::replace(self, Self::restored(self.pipeline.gpu().clone(), snapshot, tag, self.config())?);
         let finished = void.finished_tick();
         self.model.succeed(void.model, finished, &snapshot.contents.state.touching_pairs());
@@ -71,7 +71,7 @@ impl World {
 
     fn restored(gpu: Arc<Gpu>, snapshot: &Snapshot, tag: u16, host: WorldConfig) -> Result<Self> {
         let mut model = Model::restored(&snapshot.contents.definitions, tag)?;
-        model.config = model.config.hosted_as(host);
+        model.set_config(model.config().hosted_as(host))?;
         model.start_touch_log(&snapshot.contents.state.touching_pairs());
         let mut pipeline = Pipeline::new(gpu, host.minimal_capacity)?;
         gpu_state::write(&mut pipeline, &model, &snapshot.contents.state)?;
@@ -91,7 +91,7 @@ impl World {
 
     async fn start_recording_with(&mut self, wait_mode: WaitMode) -> Result<&Recording> {
         let start = self.snapshot_with(wait_mode).await?;
-        (self.model.journal, self.model.journal_world) = (Some(Vec::new()), 0);
+        self.model.start_journal();
         self.pipeline.set_tick_log(Box::new(Recording::new(start)));
         Ok(self.recording().expect("a recording has just been started"))
     }
@@ -114,7 +114,7 @@ impl World {
 
     async fn stop_recording_with(&mut self, wait_mode: WaitMode) -> Result<Option<Recording>> {
         self.wait_with(self.recorded_tick(), wait_mode).await?;
-        self.model.journal = None;
+        self.model.stop_journal();
         let Some(log) = self.pipeline.take_tick_log() else { return Ok(None) };
         let log: Box<dyn Any> = log;
         let recording = log.downcast::<Recording>().expect("a recording is the only kind of tick log");

@@ -10,7 +10,7 @@ use super::report_size::SectionLengths;
 use super::{Pipeline, step};
 use crate::base::error::{Error, Result};
 use crate::gpu::{Allocations, OldBuffers, Recorder};
-use crate::model::{MOST_IN_FLIGHT, Model};
+use crate::model::{MAX_TICKS_IN_FLIGHT, Model};
 use crate::schema::tables::Table;
 use crate::schema::{Counter, Counters, Phase, Tick, column};
 use crate::stages::{SizeEstimate, TickInputs};
@@ -24,7 +24,7 @@ struct AttemptBuffers {
 
 impl Pipeline {
     pub(super) fn record_new_tick(&mut self, encoder: &mut wgpu::CommandEncoder, model: &mut Model) -> Result<u64> {
-        if self.in_flight() >= MOST_IN_FLIGHT {
+        if self.in_flight() >= MAX_TICKS_IN_FLIGHT {
             return Err(Error::TooManyTicksInFlight { ticks: self.in_flight() });
         }
         let tick = model.next_tick();

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use bytemuck::Zeroable;
 
 use super::stats::StepStats;
-use crate::model::MOST_IN_FLIGHT;
+use crate::model::MAX_TICKS_IN_FLIGHT;
 use crate::schema::{self, Counter, Counters};
 
 /// The statistics of as many finished ticks as one poll can take in, and the counters of the last.
@@ -60,7 +60,7 @@ impl FinishedTicks {
             uncolored: counters[Counter::ColorSizes(schema::UNCOLORED)],
             ..stats
         };
-        if self.earlier.len() + 1 == MOST_IN_FLIGHT as usize {
+        if self.earlier.len() + 1 == MAX_TICKS_IN_FLIGHT as usize {
             self.earlier.pop_front();
         }
         self.earlier.push_back(std::mem::replace(&mut self.latest, stats));

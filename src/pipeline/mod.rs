@@ -54,7 +54,7 @@ pub use warm_up::warm_up;
 use crate::base::error::{Error, Result};
 use crate::base::profile::Profile;
 use crate::gpu::{BindGroups, Columns, Gpu, TableId};
-use crate::model::{MOST_IN_FLIGHT, Model};
+use crate::model::{MAX_TICKS_IN_FLIGHT, Model};
 use crate::stages::overflow::SkipPoint;
 
 /// The GPU's half of a world.
@@ -155,7 +155,7 @@ impl Pipeline {
     /// would wait behind dozens of ticks that do not fit either. So they are recorded one at a time until one fits.
     pub fn room_for_ticks(&self) -> u32 {
         let is_skipping = self.queue.has_refused_tick() || self.overflows.was_last_refused();
-        let max_in_flight = if is_skipping { 1 } else { MOST_IN_FLIGHT };
+        let max_in_flight = if is_skipping { 1 } else { MAX_TICKS_IN_FLIGHT };
         max_in_flight.saturating_sub(self.in_flight())
     }
 

@@ -69,7 +69,7 @@ impl Pipeline {
     /// An entry is twice the slot if the change is still a pending edit. It is one more if the change belongs to an
     /// in-flight tick, which the GPU has yet to see only if a tick stalls.
     fn reassigned_slots(&self, model: &Model) -> Vec<u32> {
-        let mut entries: Vec<u32> = model.reset_slots().map(|slot| 2 * slot).collect();
+        let mut entries: Vec<u32> = model.edit_queue().reset_slots().map(|slot| 2 * slot).collect();
         for inputs in self.queue.inputs() {
             entries.extend(inputs.uploads.reset_slots.iter().map(|slot| 2 * slot + 1));
         }

@@ -22,7 +22,7 @@ impl Pipeline {
             is_hashed: params.is_hashed == 1,
             ranks_hits: params.strongest_hits > 0,
             keeps_ticks: model.config().rollback_ticks > 0,
-            has_fields: !model.fields().list().is_empty() || model.has_lifetimes(),
+            has_fields: !model.fields().list().is_empty() || model.lifecycle().has_expiries(),
             casts_rays: !self.features.rays.batches().is_empty(),
             has_actions: interface.action_len() > 0,
             observes_rays: interface.has_rays(),

@@ -61,10 +61,10 @@ impl RayBatch {
         if rays.len() as u64 > most {
             return Err(Error::Limit { what: "rays", needed: rays.len() as u64, most, limit });
         }
-        let excluded = options.excluded.map_or(Ok(NONE), |id| model.bodies.slot_of(id))?;
-        let rays = rays.iter().map(|ray| ray.checked(model.cells)).collect::<Result<Arc<[_]>>>()?;
+        let excluded = options.excluded.map_or(Ok(NONE), |id| model.bodies().slot_of(id))?;
+        let rays = rays.iter().map(|ray| ray.checked(model.cells())).collect::<Result<Arc<[_]>>>()?;
         let packed = |&Ray { origin, direction, reach }: &Ray| {
-            let (cell, offset) = model.cells.split(origin);
+            let (cell, offset) = model.cells().split(origin);
             schema::Ray {
                 cell,
                 mask: options.mask,
@@ -72,13 +72,13 @@ impl RayBatch {
                 excluded,
                 direction,
                 reach,
-                world: model.selected,
+                world: model.selected_world(),
                 _end: [0; 3],
             }
         };
         let room = |stride: usize| (rays.len().max(1) * stride) as u64;
         Ok(Self {
-            tick: model.next_tick,
+            tick: model.next_tick(),
             rays: gpu.upload("rays", &rays.iter().map(packed).collect::<Vec<_>>(), Usages::STORAGE)?,
             results: gpu.lent_buffer(
                 "ray results",

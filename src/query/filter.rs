@@ -54,13 +54,13 @@ impl<'a> QueryFilter<'a> {
 
     pub(super) fn check(&self, model: &Model) -> Result<()> {
         self.world.map(|world| model.check_world(world)).transpose()?;
-        self.bodies.iter().try_for_each(|&id| model.bodies.slot_of(id).map(drop))?;
-        self.shapes.iter().try_for_each(|&id| model.shapes.slot_of(id).map(drop))
+        self.bodies.iter().try_for_each(|&id| model.bodies().slot_of(id).map(drop))?;
+        self.shapes.iter().try_for_each(|&id| model.shapes().slot_of(id).map(drop))
     }
 
     pub(super) fn allows(&self, model: &Model, slot: u32, entry: &Entry) -> bool {
         entry.category & self.mask != 0
-            && model.world_of(slot) == self.world.unwrap_or(model.selected)
+            && model.world_of(slot) == self.world.unwrap_or(model.selected_world())
             && (self.sees_sensors || !entry.is_sensor)
             && self.bodies.iter().all(|body| body.index() != entry.body)
             && self.shapes.iter().all(|shape| shape.index() != slot)

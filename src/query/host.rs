@@ -10,7 +10,7 @@ use crate::base::error::{Error, Result};
 use crate::base::id::GeometryId;
 use crate::base::math::Pose;
 use crate::model::event::ShapeInfo;
-use crate::model::{Index, Model, bounds_of};
+use crate::model::{Model, QueryTree, bounds_of};
 use crate::schema::RAY_SKIN_PARTS;
 use crate::shape::{Convex, Impact, SkinnedRay};
 
@@ -35,7 +35,7 @@ const RAY_SKIN: f32 = 1.0 / RAY_SKIN_PARTS as f32;
 #[derive(Clone, Copy)]
 pub struct Queries<'a> {
     pub(super) model: &'a Model,
-    pub(super) index: &'a Index,
+    pub(super) index: &'a QueryTree,
     tick: u64,
     /// Shapes this close overlap, as they would be in contact.
     touch: f32,
@@ -63,7 +63,7 @@ fn unit(ray: Ray) -> DVec3 {
 
 impl<'a> Queries<'a> {
     pub(crate) fn new(model: &'a Model, tick: u64, touch: f32) -> Self {
-        Self { model, index: model.index(), tick, touch }
+        Self { model, index: model.query_tree(), tick, touch }
     }
 
     /// The finished tick that every answer describes.
@@ -72,7 +72,7 @@ impl<'a> Queries<'a> {
     }
 
     pub(super) fn solid(&self, slot: u32, filter: &QueryFilter<'_>) -> Option<Solid<'a>> {
-        let entry = self.index.entries[slot as usize].as_ref()?;
+        let entry = self.index.entries()[slot as usize].as_ref()?;
         match filter.allows(self.model, slot, entry) {
             true if entry.is_concave => self.model.placed_concave(slot).map(Solid::Concave),
             true => Some(Solid::Convex(&entry.convex)),
@@ -81,7 +81,7 @@ impl<'a> Queries<'a> {
     }
 
     pub(crate) fn placed(&self, geometry: GeometryId, pose: Pose) -> Result<Convex> {
-        let cooked = &self.model.geometries.arena[self.model.geometries.arena.slot_of(geometry)?].cooked;
+        let cooked = &self.model.geometries()[self.model.geometries().slot_of(geometry)?].cooked;
         if cooked.concave.is_some() {
             return Err(Error::NotConvex { role: "the shape of a query" });
         }
@@ -89,11 +89,11 @@ impl<'a> Queries<'a> {
     }
 
     fn checked(&self, pose: Pose) -> Result<Pose> {
-        Ok(Pose::new(self.model.cells.check("position", pose.position)?, check::rotation(pose.rotation)?))
+        Ok(Pose::new(self.model.cells().check("position", pose.position)?, check::rotation(pose.rotation)?))
     }
 
     fn hit(&self, slot: u32, Impact { distance, point, normal, triangle }: Impact) -> CastHit {
-        let shape = self.model.triangle_in(slot, self.model.next_tick, triangle);
+        let shape = self.model.triangle_in(slot, self.model.next_tick(), triangle);
         CastHit { shape, distance: distance as f32, point, normal: normal.as_vec3(), triangle }
     }
 
@@ -109,7 +109,7 @@ impl<'a> Queries<'a> {
         let best = std::cell::RefCell::new(None::<(f64, u32, T)>);
         // The tree is told of a little more than each cost, so that it goes on to look at equals.
         let loosely = |cost: f32| (cost * 1.000_01).next_up();
-        self.index.tree.find_best(loosely(reach), bound, |slot, _| {
+        self.index.bvh().find_best(loosely(reach), bound, |slot, _| {
             let (cost, found) = measure(slot, self.solid(slot, filter)?)?;
             let mut best = best.borrow_mut();
             if best.as_ref().is_none_or(|&(least, lowest, _)| (cost, slot) < (least, lowest)) {
@@ -123,8 +123,8 @@ impl<'a> Queries<'a> {
     /// How far the GPU's rounding can move a shape's surface along each axis, as `skin_of` in shaders/rays/walk.wgsl has
     /// it. A rotation spreads the errors of the axes that it turns over all of them.
     fn skin(&self, slot: u32, origin: DVec3) -> Vec3 {
-        let record = &self.model.shapes[slot];
-        let (shape, body) = (&record.shape, self.model.mirror.bodies[record.body as usize].pose);
+        let record = &self.model.shapes()[slot];
+        let (shape, body) = (&record.shape, self.model.mirror().body(record.body).pose);
         let (cooked, (center, extent)) = (self.model.cooked_of(shape), self.model.box_of(shape));
         let concave_origin = if cooked.concave.is_some() { shape.position.abs() } else { Vec3::ZERO };
         let lever =
@@ -132,7 +132,7 @@ impl<'a> Queries<'a> {
         let turn = body.rotation.xyz().abs() + (shape.rotation * cooked.rotation).xyz().abs();
         let is_turned = (turn.yzx() + turn.zxy()).cmpgt(Vec3::ZERO);
         let spread = Vec3::select(is_turned, lever, Vec3::ZERO).length();
-        RAY_SKIN * (Vec3::select(is_turned, Vec3::splat(spread), lever) + 0.25 * self.model.cells.size())
+        RAY_SKIN * (Vec3::select(is_turned, Vec3::splat(spread), lever) + 0.25 * self.model.cells().size())
     }
 
     fn cast_at(&self, ray: Ray, slot: u32, solid: Solid<'_>) -> Option<Impact> {
@@ -144,7 +144,7 @@ impl<'a> Queries<'a> {
     fn ray_bound(&self, ray: Ray) -> impl Fn(&BvhNode) -> f32 + use<> {
         let origin = ray.origin.as_vec3();
         let inverse = ray.direction.map(|part| if part.abs() < 1e-12 { 1e12 } else { part.recip() });
-        let least_padding = RAY_SKIN * self.model.cells.size() + f32::EPSILON * origin.abs();
+        let least_padding = RAY_SKIN * self.model.cells().size() + f32::EPSILON * origin.abs();
         move |node| {
             let lower = Vec3::from(node.mins().to_array()) - origin;
             let upper = Vec3::from(node.maxs().to_array()) - origin;
@@ -157,7 +157,7 @@ impl<'a> Queries<'a> {
 
     /// The nearest hit of a ray.
     pub fn cast_ray(&self, ray: Ray, filter: QueryFilter<'_>) -> Result<Option<CastHit>> {
-        let ray = ray.checked(self.model.cells)?;
+        let ray = ray.checked(self.model.cells())?;
         let bound = self.ray_bound(ray);
         let measure = |slot, solid: Solid<'_>| self.cast_at(ray, slot, solid).map(|impact| (impact.distance, impact));
         let found = self.nearest(ray.reach, &filter, |node, _| bound(node), measure)?;
@@ -165,10 +165,10 @@ impl<'a> Queries<'a> {
     }
 
     fn ray_hits(&self, ray: Ray, filter: QueryFilter<'_>) -> Result<impl Iterator<Item = CastHit>> {
-        let ray = ray.checked(self.model.cells)?;
+        let ray = ray.checked(self.model.cells())?;
         filter.check(self.model)?;
         let bound = self.ray_bound(ray);
-        let slots = self.index.tree.leaves(move |node| bound(node) <= ray.reach);
+        let slots = self.index.bvh().leaves(move |node| bound(node) <= ray.reach);
         Ok(slots.filter_map(move |slot| Some(self.hit(slot, self.cast_at(ray, slot, self.solid(slot, &filter)?)?))))
     }
 
@@ -192,7 +192,7 @@ impl<'a> Queries<'a> {
         ray: Ray,
         filter: QueryFilter<'_>,
     ) -> Result<Option<CastHit>> {
-        let ray = ray.checked(self.model.cells)?;
+        let ray = ray.checked(self.model.cells())?;
         let moving = self.placed(geometry, Pose::new(ray.origin, rotation))?;
         let (half, line) = (bounds_of(&moving, 0.0).half_extents(), tree_ray(moving.pose.position, ray.direction));
         let bound = |node: &BvhNode, reach| {
@@ -208,7 +208,7 @@ impl<'a> Queries<'a> {
         filter.check(self.model)?;
         let bounds = bounds_of(probe, tolerance);
         let touches = |solid: Solid<'_>| solid.gap_to(probe, tolerance.into()).is_some();
-        let near = self.index.tree.leaves(|node| node.aabb().intersects(&bounds));
+        let near = self.index.bvh().leaves(|node| node.aabb().intersects(&bounds));
         let mut slots: Vec<_> = near.filter(|&slot| self.solid(slot, &filter).is_some_and(touches)).collect();
         slots.sort_unstable();
         Ok(slots.into_iter().map(|slot| self.model.shape_info(slot)).collect())
@@ -228,7 +228,7 @@ impl<'a> Queries<'a> {
 
     /// The shapes that hold a point.
     pub fn overlap_point(&self, point: impl Into<DVec3>, filter: QueryFilter<'_>) -> Result<Vec<ShapeInfo>> {
-        self.overlap(&Convex::point(self.model.cells.check("point", point.into())?), 0.0, filter)
+        self.overlap(&Convex::point(self.model.cells().check("point", point.into())?), 0.0, filter)
     }
 
     /// The nearest point of any shape within `reach`, which may be infinite.
@@ -238,7 +238,7 @@ impl<'a> Queries<'a> {
         reach: f32,
         filter: QueryFilter<'_>,
     ) -> Result<Option<ClosestPoint>> {
-        let Ray { origin, reach, .. } = Ray::new(point, Vec3::X, reach).checked(self.model.cells)?;
+        let Ray { origin, reach, .. } = Ray::new(point, Vec3::X, reach).checked(self.model.cells())?;
         let probe = Convex::point(origin);
         let around = bounds_of(&probe, 0.0);
         let bound = |node: &BvhNode, _| {

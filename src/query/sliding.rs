@@ -15,7 +15,7 @@ const GRAZING: f64 = 2e-3;
 impl<'a> Queries<'a> {
     fn near(&self, convex: &Convex, margin: f64, filter: QueryFilter<'_>) -> impl Iterator<Item = (u32, Solid<'a>)> {
         let bounds = bounds_of(convex, margin as f32);
-        let slots = self.index.tree.leaves(move |node| node.aabb().intersects(&bounds));
+        let slots = self.index.bvh().leaves(move |node| node.aabb().intersects(&bounds));
         slots.filter_map(move |slot| Some((slot, self.solid(slot, &filter)?)))
     }
 
@@ -55,6 +55,6 @@ impl<'a> Queries<'a> {
             Some((slot, impact?))
         });
         let (slot, impact) = hits.min_by(|a, b| a.1.distance.total_cmp(&b.1.distance).then(a.0.cmp(&b.0)))?;
-        Some((self.model.triangle_in(slot, self.model.next_tick, impact.triangle), impact))
+        Some((self.model.triangle_in(slot, self.model.next_tick(), impact.triangle), impact))
     }
 }

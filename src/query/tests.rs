@@ -22,15 +22,15 @@ fn geometries(rng: &mut fastrand::Rng) -> [Geometry; 6] {
 }
 
 fn solid(world: &World, geometry: GeometryId, pose: Pose) -> Solid {
-    Solid::new(&world.model.geometries.arena[geometry.index()].cooked, pose)
+    Solid::new(&world.model.geometries()[geometry.index()].cooked, pose)
 }
 
 fn solids(world: &World) -> Vec<(u32, Solid)> {
     let placed = |body: u32, shape: &Shape| {
-        let pose = world.model.mirror.bodies[body as usize].pose;
+        let pose = world.model.mirror().body(body).pose;
         solid(world, shape.geometry, Pose::new(pose.transform_point(shape.position), pose.rotation * shape.rotation))
     };
-    world.model.shapes.iter().map(|(slot, record)| (slot, placed(record.body, &record.shape))).collect()
+    world.model.shapes().iter().map(|(slot, record)| (slot, placed(record.body, &record.shape))).collect()
 }
 
 /// Where a gap first closes along the reach, by steps that cannot overshoot. None for a miss, and an error for a graze.

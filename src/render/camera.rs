@@ -114,7 +114,7 @@ fn sun_projection(sun: Vec3, radius: f32) -> Mat4 {
 /// An eye and a target that show the mirrored dynamic shapes, or all shapes if there are none of those.
 pub fn default_eye_and_target(model: &Model, aspect: f32) -> (DVec3, DVec3) {
     let is_dynamic = |body: u32| {
-        model.bodies()[body].body_type == BodyType::Dynamic && model.mirror_status_of(body) == MirrorStatus::Current
+        model.bodies()[body].body_type == BodyType::Dynamic && model.mirror().status(body) == MirrorStatus::Current
     };
     let has_dynamic = model.shapes().iter().any(|(_, record)| is_dynamic(record.body));
     let mut lowers = Vec::new();

@@ -79,11 +79,11 @@ impl InstanceBuffer {
         for (geometry_slot, group) in by_geometry {
             let first = instances.len() as u32;
             instances.extend(group);
-            let geometry_version = model.geometries()[geometry_slot].stamp;
+            let geometry_version = model.geometries()[geometry_slot].version;
             groups.push(InstanceGroup { geometry_slot, geometry_version, instances: first..instances.len() as u32 });
         }
         let buffer = gpu.upload("instances", &instances, Usages::VERTEX)?;
-        Ok(Self { version: model.shapes_version(), buffer, groups })
+        Ok(Self { version: model.shapes().version(), buffer, groups })
     }
 }
 
@@ -142,7 +142,7 @@ impl ShapeBuffers {
     /// Uploads the instances if the shapes have changed, and all the meshes of a kind if any of them is missing.
     pub fn prepare(&mut self, gpu: &Gpu, model: &Model, kind: MeshKind) -> Result<PreparedShapes<'_>> {
         let instances = match self.instances.take() {
-            Some(instances) if instances.version == model.shapes_version() => instances,
+            Some(instances) if instances.version == model.shapes().version() => instances,
             _ => InstanceBuffer::new(gpu, model)?,
         };
         let instances = self.instances.insert(instances);

@@ -126,10 +126,10 @@ impl HeightFieldEdit {
     /// Finds whatever `apply` would refuse, and changes nothing.
     pub fn check(&self, world: &World, geometry: GeometryId) -> Result<()> {
         if let Some(rows) = &self.heights {
-            world.model.level(geometry)?.check_heights(self.first.into(), rows)?;
+            world.model.geometries().concave(geometry)?.check_heights(self.first.into(), rows)?;
         }
         if let Some(rows) = &self.cells {
-            world.model.level(geometry)?.check_cells(self.first.into(), rows)?;
+            world.model.geometries().concave(geometry)?.check_cells(self.first.into(), rows)?;
         }
         Ok(())
     }

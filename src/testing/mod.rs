@@ -56,7 +56,7 @@ pub fn world(config: WorldConfig) -> World {
 #[track_caller]
 pub fn step(world: &mut World) -> u64 {
     let tick = world.step().unwrap();
-    let frozen = world.model.event_queue.events.iter().find(|event| matches!(event.kind, EventKind::Frozen(_)));
+    let frozen = world.model.event_queue().events().iter().find(|event| matches!(event.kind, EventKind::Frozen(_)));
     assert!(frozen.is_none(), "{frozen:?}");
     tick
 }

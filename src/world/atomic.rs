@@ -14,18 +14,18 @@ impl World {
     /// one. This world is not changed, and the cost is that of `build` alone. `build` can name nothing of this world.
     pub(crate) fn rehearse<T>(&mut self, build: impl FnOnce(&mut Self) -> Result<T>) -> Result<()> {
         let config = WorldConfig { worlds: 1, ..self.config() };
-        let empty = Model::new(config, self.model.cells, self.model.bodies.tag())?;
-        let shared_records = empty.geometries.record_count();
+        let empty = Model::new(config, self.model.cells(), self.model.bodies().tag())?;
+        let shared_records = empty.geometries().record_count();
         let own = std::mem::replace(&mut self.model, empty);
         let result = build(self);
         let made = std::mem::replace(&mut self.model, own);
         result?;
 
-        self.check_room(made.bodies.len(), made.shapes.len())?;
-        let joint_slots = self.model.joints.arena.slot_count_with(self.model.selected, made.joints.arena.len());
+        self.check_room(made.bodies().len(), made.shapes().len())?;
+        let joint_slots = self.model.joints().slot_count_with(self.model.selected_world(), made.joints().len());
         self.pipeline.check_limit(Table::Joints, joint_slots)?;
-        let new_records = made.geometries.record_count() - shared_records;
-        let records = u64::from(self.model.geometries.record_count()) + u64::from(new_records);
+        let new_records = made.geometries().record_count() - shared_records;
+        let records = u64::from(self.model.geometries().record_count()) + u64::from(new_records);
         self.pipeline.check_limit(Table::PoolRecords, records)?;
         Ok(())
     }

@@ -5,11 +5,9 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::World;
-use crate::base::check;
 use crate::base::error::Result;
 use crate::base::id::{BodyId, JointId, ShapeId};
-use crate::model::{BodyType, Command, Interface};
-use crate::schema::EditKind;
+use crate::model::{Command, Interface};
 
 impl World {
     /// Makes `edit`'s calls in one of a batch of [`worlds`](crate::WorldConfig::worlds). What it adds goes there, and
@@ -42,48 +40,35 @@ impl World {
 
     /// Returns the one that was selected.
     pub(crate) fn select(&mut self, world: u32) -> Result<u32> {
-        self.model.check_world(world).map(|world| std::mem::replace(&mut self.model.selected, world))
+        self.model.select_world(world)
     }
 
     /// The body that has the same place in another world: the same one, if both have had the same additions and removals.
     pub fn body_in(&self, world: u32, body: BodyId) -> Result<BodyId> {
-        self.model.counterpart(&self.model.bodies, body, world)
+        self.model.counterpart(self.model.bodies(), body, world)
     }
 
     /// Likewise for a shape.
     pub fn shape_in(&self, world: u32, shape: ShapeId) -> Result<ShapeId> {
-        self.model.counterpart(&self.model.shapes, shape, world)
+        self.model.counterpart(self.model.shapes(), shape, world)
     }
 
     /// Likewise for a joint.
     pub fn joint_in(&self, world: u32, joint: JointId) -> Result<JointId> {
-        self.model.counterpart(&self.model.joints.arena, joint, world)
+        self.model.counterpart(self.model.joints(), joint, world)
     }
 
     /// Gives one world a gravity of its own, or with `None` the config's again, and wakes its bodies. Tolerances
     /// follow the config's, so make that the strongest.
     pub fn set_gravity_in(&mut self, world: u32, gravity: Option<Vec3>) -> Result<()> {
-        let model = &mut self.model;
-        let (world, gravities) = (model.check_world(world)?, &mut model.batch.gravities);
-        match gravity
-            .map(|gravity| model.cells.plane.vector("gravity", check::local("gravity", gravity)?))
-            .transpose()?
-        {
-            Some(gravity) => Arc::make_mut(gravities).insert(world, gravity),
-            None => Arc::make_mut(gravities).remove(&world),
-        };
-        for slot in (world..model.bodies.slot_count()).step_by(model.config.worlds as usize) {
-            if model.bodies.get(slot).is_some_and(|body| body.body_type == BodyType::Dynamic) {
-                model.signal(slot, EditKind::Wake, 0);
-            }
-        }
-        model.note(|| Command::WorldGravity(world, gravity));
+        self.model.set_gravity_in(world, gravity)?;
+        self.model.note(|| Command::WorldGravity(world, gravity));
         Ok(())
     }
 
     /// Has the next tick, after its edits, keep every body's pose and velocity as the start that a [`reset`](Self::reset) goes back to.
     pub fn save_starts(&mut self) {
-        (self.model.batch.has_starts, self.model.batch.orders.saves_starts) = (true, true);
+        self.model.save_starts();
         self.model.note(|| Command::SaveStarts);
     }
 
@@ -92,15 +77,7 @@ impl World {
     ///
     /// What has been added or removed since stays so, as do particles and a joint that has broken.
     pub fn reset(&mut self, worlds: &[u32]) -> Result<()> {
-        if !self.model.batch.has_starts {
-            return Err(check::invalid(
-                "the start",
-                format_args!("not saved"),
-                "saved by `save_starts` before a reset",
-            ));
-        }
-        worlds.iter().try_for_each(|&world| self.model.check_world(world).map(drop))?;
-        self.model.batch.orders.resets.extend(worlds);
+        self.model.reset_worlds(worlds)?;
         self.model.note(|| Command::Reset(worlds.into()));
         Ok(())
     }
@@ -114,29 +91,26 @@ impl World {
     }
 
     pub(crate) fn adopt(&mut self, interface: Arc<Interface>) -> Result<()> {
-        interface.check(self.config().worlds)?;
-        interface.check_ids(&self.model)?;
-        self.model.note(|| Command::Interface(interface.clone()));
-        (self.model.batch.interface, self.model.batch.orders.actions) = (interface, Vec::new());
+        self.model.set_interface(interface.clone())?;
+        self.model.note(|| Command::Interface(interface));
         Ok(())
     }
 
     /// Sets every world's actions for the next tick.
     pub fn set_actions(&mut self, actions: &[f32]) -> Result<()> {
-        self.model.check_actions(actions)?;
-        self.model.batch.orders.actions = actions.into();
+        self.model.set_actions(actions)?;
         self.model.note(|| Command::Actions(actions.into()));
         Ok(())
     }
 
     /// Every world's observations at the end of the last tick that was taken in. It is empty if that read none back.
     pub fn observations(&self) -> &[f32] {
-        &self.model.event_queue.observations
+        self.model.readings().observations()
     }
 
     /// The same on the GPU, as storage or the source of a copy, for the commands that follow a tick that has not
     /// [stalled](crate::StepStats::stalls). None until a tick has been recorded with the interface.
     pub fn observation_buffer(&self) -> Option<&wgpu::Buffer> {
-        self.pipeline.features().exchange.observation_buffer(&self.model.batch.interface)
+        self.pipeline.features().exchange.observation_buffer(self.model.batch().interface())
     }
 }

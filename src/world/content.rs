@@ -10,30 +10,23 @@ use crate::shape::Geometry;
 impl World {
     /// Adds a geometry for any number of shapes to share.
     pub fn add_geometry(&mut self, geometry: Geometry) -> Result<GeometryId> {
-        let cooked = geometry.cook_in(self.model.cells.plane)?;
-        self.pipeline.check_limit(Table::PoolRecords, self.model.geometries.record_count_with(&cooked).into())?;
+        let cooked = geometry.cook_in(self.model.cells().plane)?;
+        self.pipeline.check_limit(Table::PoolRecords, self.model.geometries().record_count_with(&cooked).into())?;
         self.model.note(|| Command::AddGeometry(geometry.clone()));
-        Ok(self.model.geometries.add(&geometry, cooked))
+        Ok(self.model.add_geometry(&geometry, cooked))
     }
 
     /// Removes a geometry that no shape uses.
     pub fn remove_geometry(&mut self, id: GeometryId) -> Result<()> {
-        self.drop_geometry(id).map(|()| self.model.note(|| Command::RemoveGeometry(id)))
-    }
-
-    pub(super) fn drop_geometry(&mut self, id: GeometryId) -> Result<()> {
-        let slot = self.model.geometries.arena.slot_of(id)?;
-        match self.model.geometries.arena[slot].users {
-            0 => self.model.geometries.remove(slot),
-            shapes => return Err(Error::GeometryInUse { id: id.to_string(), shapes }),
-        }
+        self.model.remove_geometry(id)?;
+        self.model.note(|| Command::RemoveGeometry(id));
         Ok(())
     }
 
     /// Changes the heights of a height field from sample `first` on, in every shape that uses it. Only those go
     /// to the GPU, and only what lies on them wakes. Ground that rises past a body's middle leaves it underneath.
     pub fn set_heights(&mut self, id: GeometryId, first: [u32; 2], rows: &[impl AsRef<[f32]>]) -> Result<()> {
-        self.model.edit_concave(id, |level, tick| level.set_heights(first.into(), rows, tick))?;
+        self.model.edit_concave(id, |concave, tick| concave.set_heights(first.into(), rows, tick))?;
         self.model.note(|| Command::SetHeights {
             geometry: id,
             first,
@@ -44,7 +37,7 @@ impl World {
 
     /// The same for its [cells](crate::HeightField::cells): digs or fills holes, and changes materials.
     pub fn set_cells(&mut self, id: GeometryId, first: [u32; 2], rows: &[impl AsRef<[Option<u32>]>]) -> Result<()> {
-        self.model.edit_concave(id, |level, tick| level.set_cells(first.into(), rows, tick))?;
+        self.model.edit_concave(id, |concave, tick| concave.set_cells(first.into(), rows, tick))?;
         self.model.note(|| Command::SetCells {
             geometry: id,
             first,
@@ -71,7 +64,8 @@ impl World {
     pub(crate) fn check_bodies(&self, bodies: impl IntoIterator<Item = Body>) -> Result<Vec<Body>> {
         let bodies = bodies.into_iter();
         self.check_room(bodies.size_hint().0, 0)?;
-        let (mut checked, mut shapes) = (Vec::with_capacity(bodies.size_hint().0), 0);
+        let mut checked = Vec::with_capacity(bodies.size_hint().0);
+        let mut shapes = 0;
         for body in bodies {
             shapes += body.shapes.len();
             self.check_room(checked.len() + 1, shapes)?;
@@ -87,7 +81,9 @@ impl World {
 
     /// Removes all of the bodies or, on an error, none. An id may be given more than once.
     pub fn remove_bodies(&mut self, ids: &[BodyId]) -> Result<()> {
-        self.model.bodies.slots_of(ids)?.into_iter().for_each(|slot| self.model.remove_body(slot));
+        for slot in self.model.bodies().slots_of(ids)? {
+            self.model.remove_body(slot);
+        }
         self.model.note(|| Command::RemoveBodies(ids.into()));
         Ok(())
     }
@@ -104,7 +100,7 @@ impl World {
         let mut checked = Vec::new();
         for (body, shape) in shapes {
             self.check_room(0, checked.len() + 1)?;
-            let body_type = self.model.bodies[self.model.bodies.slot_of(body)?].body_type;
+            let body_type = self.model.bodies()[self.model.bodies().slot_of(body)?].body_type;
             checked.push((body, self.model.check_shape(shape, body_type)?));
         }
         self.model.note(|| Command::AddShapes(checked.clone()));
@@ -118,23 +114,26 @@ impl World {
 
     /// Removes all of the shapes or, on an error, none. An id may be given more than once.
     pub fn remove_shapes(&mut self, ids: &[ShapeId]) -> Result<()> {
-        let slots = self.model.shapes.slots_of(ids)?;
-        self.model.remove_shapes(&slots);
+        for slot in self.model.shapes().slots_of(ids)? {
+            self.model.remove_shape(slot);
+        }
         self.model.note(|| Command::RemoveShapes(ids.into()));
         Ok(())
     }
 
     /// Whether so many more bodies and shapes are within the device's limits. It takes no memory to ask.
     pub fn check_room(&self, bodies: usize, shapes: usize) -> Result<()> {
-        self.pipeline.check_limit(Table::Bodies, self.model.bodies.slot_count_with(self.model.selected, bodies))?;
-        self.pipeline.check_limit(Table::Shapes, self.model.shapes.slot_count_with(self.model.selected, shapes))?;
+        self.pipeline
+            .check_limit(Table::Bodies, self.model.bodies().slot_count_with(self.model.selected_world(), bodies))?;
+        self.pipeline
+            .check_limit(Table::Shapes, self.model.shapes().slot_count_with(self.model.selected_world(), shapes))?;
         Ok(())
     }
 
     /// A body, to read.
     pub fn body(&self, id: BodyId) -> Result<BodyRef<'_>> {
-        let slot = self.model.bodies.slot_of(id)?;
-        if self.model.mirror_status_of(slot) == MirrorStatus::Gone {
+        let slot = self.model.bodies().slot_of(id)?;
+        if self.model.mirror().status(slot) == MirrorStatus::Gone {
             return Err(Error::StaleId { id: id.to_string() });
         }
         Ok(BodyRef { model: &self.model, slot })
@@ -142,37 +141,33 @@ impl World {
 
     /// A body, to edit. An edit only joins a queue, so a loop over many bodies is the way to edit in bulk.
     pub fn body_mut(&mut self, id: BodyId) -> Result<BodyMut<'_>> {
-        Ok(BodyMut { slot: self.model.bodies.slot_of(id)?, model: &mut self.model })
+        Ok(BodyMut { slot: self.model.bodies().slot_of(id)?, model: &mut self.model })
     }
 
     /// Every body, in the order of [`BodyId::index`].
     pub fn bodies(&self) -> impl Iterator<Item = BodyRef<'_>> {
-        let slots = self
-            .model
-            .bodies
-            .iter()
-            .map(|(slot, _)| slot)
-            .filter(|&slot| self.model.mirror_status_of(slot) != MirrorStatus::Gone);
-        slots.map(|slot| BodyRef { model: &self.model, slot })
+        let slots = self.model.bodies().iter().map(|(slot, _)| slot);
+        let living = slots.filter(|&slot| self.model.mirror().status(slot) != MirrorStatus::Gone);
+        living.map(|slot| BodyRef { model: &self.model, slot })
     }
 
     /// How many bodies there are.
     pub fn body_count(&self) -> usize {
-        self.model.bodies.len() - self.model.lifecycle.dead_bodies
+        self.model.bodies().len() - self.model.lifecycle().dead_count()
     }
 
     /// A shape, to read.
     pub fn shape(&self, id: ShapeId) -> Result<ShapeRef<'_>> {
-        Ok(ShapeRef { model: &self.model, slot: self.model.shapes.slot_of(id)? })
+        Ok(ShapeRef { model: &self.model, slot: self.model.shapes().slot_of(id)? })
     }
 
     /// A shape, to edit.
     pub fn shape_mut(&mut self, id: ShapeId) -> Result<ShapeMut<'_>> {
-        Ok(ShapeMut { slot: self.model.shapes.slot_of(id)?, model: &mut self.model })
+        Ok(ShapeMut { slot: self.model.shapes().slot_of(id)?, model: &mut self.model })
     }
 
     /// How many shapes there are. Those of a body that the GPU has removed count until its slot is free.
     pub fn shape_count(&self) -> usize {
-        self.model.shapes.len()
+        self.model.shapes().len()
     }
 }

@@ -19,12 +19,12 @@ use crate::stages::particles::Arrays;
 impl World {
     /// One more than the highest [`BodyId::index`](crate::BodyId::index) so far: the length of an array by body.
     pub fn body_slots(&self) -> u32 {
-        self.model.bodies.slot_count()
+        self.model.bodies().slot_count()
     }
 
     /// How far this frame is through the last recorded tick, from 0 to 1.
     pub(crate) fn alpha(&self) -> f32 {
-        if self.model.playback.is_on() { self.clock.alpha() } else { 1.0 }
+        if self.model.interpolation().is_on() { self.clock.alpha() } else { 1.0 }
     }
 
     /// Has the next tick run a compute pass of yours, after its edits. The pass reads the bodies, with positions

@@ -9,26 +9,25 @@ use crate::model::{Command, Field};
 
 impl World {
     /// The most fields that a world can have, counting the explosions of the next tick.
-    pub const MAX_FIELDS: usize = crate::model::MOST_FIELDS;
+    pub const MAX_FIELDS: usize = crate::model::MAX_FIELDS;
 
     /// Adds a field, which wakes the bodies in it.
     pub fn add_field(&mut self, field: Field) -> Result<FieldId> {
-        self.model
-            .fields
-            .add(self.model.selected, field.checked(self.model.cells)?)
-            .inspect(|_| self.model.note(|| Command::AddField(field)))
+        let id = self.model.add_field(field)?;
+        self.model.note(|| Command::AddField(field));
+        Ok(id)
     }
 
     /// Moves or changes a field, which wakes the bodies in it before and after.
     pub fn set_field(&mut self, id: FieldId, field: Field) -> Result<()> {
-        self.model.fields.replace(self.model.fields.persistent.slot_of(id)?, Some(field.checked(self.model.cells)?));
+        self.model.set_field(id, field)?;
         self.model.note(|| Command::SetField(id, field));
         Ok(())
     }
 
     /// Removes a field, which wakes the bodies that were in it.
     pub fn remove_field(&mut self, id: FieldId) -> Result<()> {
-        self.model.fields.replace(self.model.fields.persistent.slot_of(id)?, None);
+        self.model.remove_field(id)?;
         self.model.note(|| Command::RemoveField(id));
         Ok(())
     }
@@ -37,9 +36,7 @@ impl World {
     /// pushes it outward. The impulse, in N·s, falls from `impulse` at the centre to nothing at the radius.
     pub fn explode(&mut self, center: impl Into<DVec3>, radius: f32, impulse: f32) -> Result<()> {
         let center = center.into();
-        self.model
-            .fields
-            .add_passing(self.model.selected, Field::explosion(center, radius, impulse).checked(self.model.cells)?)?;
+        self.model.add_transient_field(Field::explosion(center, radius, impulse))?;
         self.model.note(|| Command::Explode { center, radius, impulse });
         Ok(())
     }

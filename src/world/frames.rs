@@ -21,12 +21,9 @@ impl World {
     /// are being [skipped](crate::EventKind::TickSkipped), so do those that would put more than one in flight.
     pub fn begin_frame(&mut self, elapsed: Duration) -> Frame {
         let recorded = self.recorded_tick() as f64;
-        if !self.model.playback.is_on() {
-            let (finished, now) = (self.finished_tick(), recorded + f64::from(self.clock.alpha()));
-            self.model.playback.start(self.model.mirror.bodies.iter().map(|body| body.pose), finished, now);
-        }
+        self.model.start_interpolation(self.finished_tick(), recorded + f64::from(self.clock.alpha()));
         let frame = self.clock.advance_at_most(elapsed, self.pipeline.room_for_ticks());
-        self.model.playback.advance(recorded + f64::from(frame.steps) + f64::from(frame.alpha));
+        self.model.advance_interpolation(recorded + f64::from(frame.steps) + f64::from(frame.alpha));
         frame
     }
 
@@ -45,7 +42,8 @@ impl World {
     /// while that delay varies. With [`step`](Self::step) they are one tick behind. A teleport is shown as
     /// a jump. Before the first frame they are the plain poses.
     pub fn interpolated_poses(&self) -> impl Iterator<Item = (BodyId, Pose)> {
-        self.bodies()
-            .filter_map(|body| body.is_mirrored().then(|| Some((body.id(), body.interpolated_pose().ok()?)))?)
+        // The filter comes first because building the error of a body that is not mirrored allocates.
+        let mirrored = self.bodies().filter(|body| body.is_mirrored());
+        mirrored.filter_map(|body| Some((body.id(), body.interpolated_pose().ok()?)))
     }
 }

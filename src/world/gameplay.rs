@@ -3,7 +3,6 @@
 use super::World;
 use crate::base::error::Result;
 use crate::base::id::{BodyId, ShapeId};
-use crate::model::MirrorStatus;
 use crate::model::event::{Contact, Event, ShapeInfo};
 use crate::query::{Queries, Ray, RayBatch, RayBatchOptions};
 
@@ -31,27 +30,26 @@ impl World {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn drain_events(&mut self) -> impl ExactSizeIterator<Item = Event> + use<> {
-        std::mem::take(&mut self.model.event_queue.events).into_iter()
+        self.model.drain_events()
     }
 
     /// The mirrored bodies whose pose has changed since the last call, each once: what an ECS has to sync.
     pub fn drain_moved(&mut self) -> impl Iterator<Item = BodyId> + use<> {
-        let (moved, model) = (self.model.moved.take(), &self.model);
-        let is_readable =
-            |&slot: &u32| model.bodies.get(slot).is_some() && model.mirror_status_of(slot) == MirrorStatus::Current;
-        moved.into_iter().filter(is_readable).map(|slot| model.bodies.id_at(slot)).collect::<Vec<_>>().into_iter()
+        let slots = self.model.drain_moved();
+        let ids: Vec<_> = slots.into_iter().map(|slot| self.model.bodies().id_at(slot)).collect();
+        ids.into_iter()
     }
 
     /// What was in a sensor in the last tick that was taken in.
     pub fn sensor_contents(&self, sensor: ShapeId) -> Result<impl Iterator<Item = ShapeInfo>> {
-        self.model.shapes.slot_of(sensor)?;
-        Ok(self.model.event_queue.visitors.get(&sensor).into_iter().flat_map(|visitors| visitors.values().copied()))
+        self.model.shapes().slot_of(sensor)?;
+        Ok(self.model.readings().contents_of(sensor))
     }
 
     /// The contacts of the bodies that [stream them](crate::Body::stream_contacts), as of the last tick
     /// that was taken in. Those of sleepers stay listed.
     pub fn contacts(&self) -> impl Iterator<Item = &Contact> {
-        self.model.event_queue.contacts.values().flatten()
+        self.model.readings().contacts()
     }
 
     /// Queries on the mirror. The first call builds a tree, and later ones update it for what has moved.

@@ -5,7 +5,7 @@ use glam::{DVec3, Quat, Vec3};
 use super::World;
 use crate::base::error::{Error, Result};
 use crate::base::id::{BodyId, JointId};
-use crate::model::{Command, Joint, JointKind, Model};
+use crate::model::{Command, Joint, JointKind, JointMirror, Model};
 use crate::schema::tables::Table;
 
 impl World {
@@ -18,7 +18,8 @@ impl World {
     pub fn add_joints(&mut self, joints: impl IntoIterator<Item = Joint>) -> Result<Vec<JointId>> {
         let joints = joints.into_iter();
         let check_room = |more| {
-            self.pipeline.check_limit(Table::Joints, self.model.joints.arena.slot_count_with(self.model.selected, more))
+            self.pipeline
+                .check_limit(Table::Joints, self.model.joints().slot_count_with(self.model.selected_world(), more))
         };
         check_room(joints.size_hint().0)?;
         let mut checked = Vec::new();
@@ -32,14 +33,14 @@ impl World {
 
     /// Removes a joint, and any gear that couples it. This wakes its bodies.
     pub fn remove_joint(&mut self, id: JointId) -> Result<()> {
-        self.model.remove_joint(self.model.joints.arena.slot_of(id)?, false);
+        self.model.remove_joint(self.model.joints().slot_of(id)?);
         self.model.note(|| Command::RemoveJoint(id));
         Ok(())
     }
 
     /// A joint, to read. One that has broken is stale.
     pub fn joint(&self, id: JointId) -> Result<JointRef<'_>> {
-        let slot = self.model.joints.arena.slot_of(id)?;
+        let slot = self.model.joints().slot_of(id)?;
         if self.model.is_joint_whole(slot) {
             Ok(JointRef { model: &self.model, slot })
         } else {
@@ -49,20 +50,19 @@ impl World {
 
     /// A joint, to edit.
     pub fn joint_mut(&mut self, id: JointId) -> Result<JointMut<'_>> {
-        Ok(JointMut { slot: self.model.joints.arena.slot_of(id)?, model: &mut self.model })
+        Ok(JointMut { slot: self.model.joints().slot_of(id)?, model: &mut self.model })
     }
 
     /// Every joint, in the order of [`JointId::index`].
     pub fn joints(&self) -> impl Iterator<Item = JointRef<'_>> {
-        let slots =
-            self.model.joints.arena.iter().map(|(slot, _)| slot).filter(|&slot| self.model.is_joint_whole(slot));
+        let slots = self.model.joints().iter().map(|(slot, _)| slot).filter(|&slot| self.model.is_joint_whole(slot));
         slots.map(|slot| JointRef { model: &self.model, slot })
     }
 
     /// Changes all of the joints or, on an error, none. Each definition has its joint's own kind and bodies.
     pub(crate) fn set_joint_definitions(&mut self, definitions: &[(JointId, Joint)]) -> Result<()> {
         for (id, joint) in definitions {
-            self.model.joints.arena.slot_of(*id)?;
+            self.model.joints().slot_of(*id)?;
             self.model.check_joint(joint)?;
         }
         for &(id, joint) in definitions {
@@ -73,13 +73,17 @@ impl World {
 
     /// Sets the [target](Joint::target) of all of the joints or, on an error, none. Each that changes costs 32 bytes.
     pub fn set_motor_targets(&mut self, targets: impl IntoIterator<Item = (JointId, f32)>) -> Result<()> {
-        let checked = |(id, target)| {
-            let slot = self.model.joints.arena.slot_of(id)?;
-            let joint = self.model.joints.arena[slot].joint.target(target);
-            self.model.check_joint(&joint).map(|_| (slot, joint))
-        };
-        let changes = targets.into_iter().map(checked).collect::<Result<Vec<_>>>()?;
-        changes.into_iter().try_for_each(|(slot, joint)| self.model.replace_joint(slot, joint))
+        let mut checked = Vec::new();
+        for (id, target) in targets {
+            let slot = self.model.joints().slot_of(id)?;
+            let joint = self.model.joints()[slot].joint.target(target);
+            self.model.check_joint(&joint)?;
+            checked.push((slot, joint));
+        }
+        for (slot, joint) in checked {
+            self.model.replace_joint(slot, joint)?;
+        }
+        Ok(())
     }
 }
 
@@ -113,7 +117,7 @@ pub struct JointRef<'a> {
 impl JointRef<'_> {
     /// Its id.
     pub fn id(self) -> JointId {
-        self.model.joints.arena.id_at(self.slot)
+        self.model.joints().id_at(self.slot)
     }
 
     /// Its kind.
@@ -123,13 +127,13 @@ impl JointRef<'_> {
 
     /// Its bodies a and b. The first is `None` for the world.
     pub fn bodies(self) -> (Option<BodyId>, BodyId) {
-        let (a, b) = self.model.joints.arena[self.slot].bodies;
-        (a.map(|a| self.model.bodies.id_at(a)), self.model.bodies.id_at(b))
+        let (a, b) = self.model.joints()[self.slot].bodies;
+        (a.map(|a| self.model.bodies().id_at(a)), self.model.bodies().id_at(b))
     }
 
     /// Its definition, to change for [`JointMut::set_definition`].
     pub fn definition(self) -> Joint {
-        self.model.joints.arena[self.slot].joint
+        self.model.joints()[self.slot].joint
     }
 
     /// Your number.
@@ -141,7 +145,7 @@ impl JointRef<'_> {
     pub fn state(self) -> Result<JointState> {
         use JointKind::{Distance, Prismatic, Pulley, Revolute, Spherical, Wheel};
         if !self.model.is_joint_mirrored(self.slot) {
-            let advice = match (self.model.config.mirror, self.definition().is_mirrored) {
+            let advice = match (self.model.config().mirror, self.definition().is_mirrored) {
                 (true, true) => "its mirror has just been switched on, so let a tick finish",
                 (true, false) => "give it a definition with `Joint::mirrored(true)`, and let a tick finish",
                 (false, true) => "switch `WorldConfig::mirror` on, and let a tick finish",
@@ -149,17 +153,17 @@ impl JointRef<'_> {
             };
             return Err(Error::NotMirrored { id: self.id().to_string(), advice });
         }
-        let (tick, report) = self.model.joints.arena[self.slot].report;
-        let of =
-            |kinds: &[JointKind], freedom: usize| kinds.contains(&self.kind()).then_some(report.coordinates[freedom]);
+        let JointMirror { tick, report, .. } = self.model.joints()[self.slot].mirror;
+        let coordinate =
+            |kinds: &[JointKind], index: usize| kinds.contains(&self.kind()).then_some(report.coordinates[index]);
         Ok(JointState {
             tick,
             force: report.force,
             torque: report.torque,
-            angle: of(&[Revolute, Wheel, Spherical], 0),
-            translation: of(&[Prismatic, Distance, Pulley], 0).or(of(&[Wheel], 1)),
-            swing: of(&[Spherical], 1),
-            steering_angle: of(&[Wheel], 2),
+            angle: coordinate(&[Revolute, Wheel, Spherical], 0),
+            translation: coordinate(&[Prismatic, Distance, Pulley], 0).or(coordinate(&[Wheel], 1)),
+            swing: coordinate(&[Spherical], 1),
+            steering_angle: coordinate(&[Wheel], 2),
         })
     }
 }

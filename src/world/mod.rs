@@ -60,14 +60,14 @@ impl World {
     }
 
     pub(crate) fn of(model: Model, pipeline: Pipeline) -> Result<Self> {
-        Profiler::check(pipeline.gpu(), model.config.profile)?;
-        let clock = Clock::new(model.config.rate)?;
+        Profiler::check(pipeline.gpu(), model.config().profile)?;
+        let clock = Clock::new(model.config().rate)?;
         let mut world = Self { clock, model, pipeline, render_cache: None, is_held_planar: false };
         world.follow_config().map(|()| world)
     }
 
     fn follow_config(&mut self) -> Result<()> {
-        let config = self.model.config;
+        let config = self.config();
         self.pipeline.configure(config.minimal_capacity, config.profile);
         self.clock.set_rate(config.rate).and(self.clock.set_time_scale(config.time_scale))
     }
@@ -101,7 +101,7 @@ impl World {
 
     /// The settings of the next tick.
     pub fn config(&self) -> WorldConfig {
-        self.model.config
+        *self.model.config()
     }
 
     /// Changes the settings, from the next tick on. A new gravity or length unit wakes every body.

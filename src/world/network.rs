@@ -57,12 +57,12 @@ impl World {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn rollback(&mut self, tick: u64) -> Result<()> {
-        let now = self.config();
+        let present = self.config();
         self.pipeline.roll_back(&mut self.model, tick)?;
-        // These are no inputs to the simulation, so they stay.
-        let WorldConfig { rollback_ticks, hashes, time_scale, max_event_backlog, .. } = now;
-        self.model.config =
-            WorldConfig { rollback_ticks, hashes, time_scale, max_event_backlog, ..self.config() }.hosted_as(now);
+        // These settings are no inputs to the simulation, so a rollback leaves them as they are.
+        let WorldConfig { rollback_ticks, hashes, time_scale, max_event_backlog, .. } = present;
+        let config = WorldConfig { rollback_ticks, hashes, time_scale, max_event_backlog, ..self.config() };
+        self.model.set_config(config.hosted_as(present))?;
         self.follow_config()
     }
 
@@ -75,15 +75,19 @@ impl World {
     /// A digest of every body's and particle's pose and velocity as a tick left them, mirrored or not. It comes with
     /// the tick's report, in a world with [`hashes`](WorldConfig::hashes) or a recording. The last 256 are kept.
     pub fn hash(&self, tick: u64) -> Option<u64> {
-        self.model.event_queue.hashes.iter().rfind(|&&(known, _)| known == tick).map(|&(_, hash)| hash)
+        self.model.readings().hash(tick)
     }
 
     /// The state of each mirrored body that is not static, as its getters give it.
     pub fn body_states(&self) -> impl Iterator<Item = BodyState> {
         self.bodies().filter(|body| body.body_type() != BodyType::Static).filter_map(|body| {
-            let state =
-                BodyState::new(body.id(), body.pose().ok()?, body.velocity().ok()?, body.angular_velocity().ok()?);
-            Some(BodyState { is_asleep: body.is_asleep().ok()?, ..state })
+            Some(BodyState {
+                id: body.id(),
+                pose: body.pose().ok()?,
+                velocity: body.velocity().ok()?,
+                angular_velocity: body.angular_velocity().ok()?,
+                is_asleep: body.is_asleep().ok()?,
+            })
         })
     }
 
@@ -93,22 +97,19 @@ impl World {
     pub fn set_body_states(&mut self, states: &[BodyState]) -> Result<()> {
         for state in states {
             let body = self.body_mut(state.id)?;
-            body.check_rates("velocity", state.velocity)
-                .and(body.check_rates("angular_velocity", state.angular_velocity))?;
-            self.model
-                .cells
-                .place("position", state.pose.position)
-                .and(self.model.cells.plane.rotation(state.pose.rotation))?;
+            body.check_velocity(state.velocity)?;
+            body.check_angular_velocity(state.angular_velocity)?;
+            self.model.check_pose("position", state.pose)?;
         }
-        states.iter().try_for_each(|state| {
+        for state in states {
             let mut body = self.body_mut(state.id)?;
-            body.set_pose(state.pose)
-                .and(body.set_velocity(state.velocity))
-                .and(body.set_angular_velocity(state.angular_velocity))?;
+            body.set_pose(state.pose)?;
+            body.set_velocity(state.velocity)?;
+            body.set_angular_velocity(state.angular_velocity)?;
             if state.is_asleep {
                 body.sleep();
             }
-            Ok(())
-        })
+        }
+        Ok(())
     }
 }

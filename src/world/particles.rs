@@ -19,25 +19,25 @@ impl World {
         if let Some(fabric) = &matter.fabric {
             check_count(self.pipeline.gpu(), fabric.size())?;
             let mut bodies = fabric.pins.iter().filter_map(|&(_, held)| held);
-            let here = self.model.selected..=self.model.selected;
+            let here = self.model.selected_world()..=self.model.selected_world();
             bodies.try_for_each(|(body, _)| {
                 check::within(
                     "the world of an attached body",
-                    self.model.world_of(self.model.bodies.slot_of(body)?),
+                    self.model.world_of(self.model.bodies().slot_of(body)?),
                     here.clone(),
                 )
                 .map(drop)
             })?;
         }
-        let set = Set::new(matter, self.model.cells, self.model.particles.tag())?;
+        let set = Set::new(matter, self.model.cells(), self.model.particles().tag())?;
         check_topology(self.pipeline.gpu(), &set)?;
         self.model.note(|| Command::AddParticles(set.matter.clone()));
-        Ok(self.model.particles.insert_in(self.model.selected, set))
+        Ok(self.model.add_particle_set(set))
     }
 
     /// Removes a set with all its particles.
     pub fn remove_particles(&mut self, id: ParticlesId) -> Result<()> {
-        self.model.particles.remove(self.model.particles.slot_of(id)?);
+        self.model.remove_particle_set(id)?;
         self.pipeline.features_mut().particles.remove(id);
         self.model.note(|| Command::RemoveParticles(id));
         Ok(())
@@ -45,17 +45,17 @@ impl World {
 
     /// Reads a set.
     pub fn particles(&self, id: ParticlesId) -> Result<ParticlesRef<'_>> {
-        Ok(ParticlesRef { world: self, id, set: &self.model.particles[self.model.particles.slot_of(id)?] })
+        Ok(ParticlesRef { world: self, id, set: &self.model.particles()[self.model.particles().slot_of(id)?] })
     }
 
     /// Edits a set.
     pub fn particles_mut(&mut self, id: ParticlesId) -> Result<ParticlesMut<'_>> {
-        Ok(ParticlesMut { slot: self.model.particles.slot_of(id)?, world: self })
+        Ok(ParticlesMut { slot: self.model.particles().slot_of(id)?, world: self })
     }
 
     /// Every set.
     pub fn particle_sets(&self) -> impl Iterator<Item = ParticlesId> + '_ {
-        self.model.particles.iter().map(|(slot, _)| self.model.particles.id_at(slot))
+        self.model.particles().iter().map(|(slot, _)| self.model.particles().id_at(slot))
     }
 }
 
@@ -133,12 +133,12 @@ pub struct ParticlesMut<'a> {
 
 impl ParticlesMut<'_> {
     fn set(&mut self) -> &mut Set {
-        &mut self.world.model.particles[self.slot]
+        self.world.model.particle_set_mut(self.slot)
     }
 
     /// Ends an edit that has been accepted.
     fn noted(&mut self, command: impl FnOnce() -> ParticleCommand) -> Result<()> {
-        let id = self.world.model.particles.id_at(self.slot);
+        let id = self.world.model.particles().id_at(self.slot);
         self.world.model.note(|| Command::Particles(id, command()));
         Ok(())
     }
@@ -182,7 +182,7 @@ impl ParticlesMut<'_> {
     /// Fills a convex geometry, placed where `particle` is, with a lattice of its copies. Returns the first id and the count.
     pub fn fill(&mut self, geometry: GeometryId, rotation: Quat, particle: Particle) -> Result<(u32, u32)> {
         let spacing = f64::from(self.set().matter.spacing());
-        let geometries = &self.world.model.geometries.arena;
+        let geometries = self.world.model.geometries();
         let (cooked, rotation) = (&geometries[geometries.slot_of(geometry)?].cooked, check::rotation(rotation)?);
         if cooked.concave.is_some() {
             return Err(Error::NotConvex { role: "filled with particles" });
@@ -190,7 +190,7 @@ impl ParticlesMut<'_> {
         let solid = Convex::new(cooked, Pose::default());
         let half = (glam::Mat3::from_quat(cooked.rotation).abs() * cooked.extent + cooked.radius).as_dvec3();
         let (center, counts) = (cooked.center.as_dvec3(), (2.0 * half / spacing + 1e-4).floor().max(DVec3::ONE));
-        let counts = if self.world.model.config.planar { counts.with_z(1.0) } else { counts };
+        let counts = if self.world.model.config().planar { counts.with_z(1.0) } else { counts };
         self.loose((counts.element_product() / 6.0) as u64)?;
 
         let [across, high, deep] = counts.as_u64vec3().to_array();
@@ -211,7 +211,7 @@ impl ParticlesMut<'_> {
 
     /// Gives a particle a velocity.
     pub fn set_velocity(&mut self, particle: u32, velocity: impl Into<Vec3>) -> Result<()> {
-        let velocity = self.world.model.cells.plane.vector("velocity", check::local("velocity", velocity.into())?)?;
+        let velocity = self.world.model.cells().plane.vector("velocity", check::local("velocity", velocity.into())?)?;
         self.set().edit(particle, ParticleEditFlags::VELOCITY_SET)?.velocity = velocity;
         self.noted(|| ParticleCommand::Velocity(particle, velocity))
     }
@@ -245,7 +245,7 @@ impl ParticlesMut<'_> {
     /// Replaces the regions that remove this set's particles. A [kill field](Field::kill) removes those of every set.
     pub fn set_sinks(&mut self, regions: &[Region]) -> Result<()> {
         check::within("the number of sinks", regions.len(), 0..=World::MAX_FIELDS)?;
-        let cells = self.world.model.cells;
+        let cells = self.world.model.cells();
         self.loose(0)?.sinks =
             regions.iter().map(|&region| Field::kill(region).checked(cells)).collect::<Result<_>>()?;
         self.set().has_new_sinks = !regions.is_empty();
@@ -287,12 +287,12 @@ impl ParticlesMut<'_> {
 
     /// Starts or stops [counting](ParticlesRef::count_in) its particles in a sensor. A set can watch 32.
     pub fn watch(&mut self, sensor: ShapeId, is_watched: bool) -> Result<()> {
-        let model = &mut self.world.model;
-        if !model.shapes[model.shapes.slot_of(sensor)?].shape.is_sensor && is_watched {
+        let model = &self.world.model;
+        if !model.shapes()[model.shapes().slot_of(sensor)?].shape.is_sensor && is_watched {
             return Err(check::invalid("sensor", sensor, "a shape that is a sensor"));
         }
-        let mut watched = model.particles[self.slot].watched.clone();
-        watched.retain(|&(id, _)| id != sensor && model.shapes.slot_of(id).is_ok());
+        let mut watched = model.particles()[self.slot].watched.clone();
+        watched.retain(|&(id, _)| id != sensor && model.shapes().slot_of(id).is_ok());
         watched.extend(is_watched.then_some((sensor, None)));
         check::within("the number of watched sensors", watched.len(), 0..=MOST_WATCHED)?;
         self.set().watched = watched;
@@ -301,7 +301,7 @@ impl ParticlesMut<'_> {
 
     /// Has the next tick bring the particles back with its report. Nothing waits for it.
     pub fn read(&mut self) -> ParticleRead {
-        let tick = self.world.model.next_tick;
+        let tick = self.world.model.next_tick();
         self.set().read.get_or_insert_with(|| ParticleRead::new(tick)).clone()
     }
 }

@@ -16,17 +16,17 @@ pub struct ShapeRef<'a> {
 impl ShapeRef<'_> {
     /// Its id.
     pub fn id(self) -> ShapeId {
-        self.model.shapes.id_at(self.slot)
+        self.model.shapes().id_at(self.slot)
     }
 
     /// The body that it belongs to.
     pub fn body(self) -> BodyId {
-        self.model.bodies.id_at(self.model.shapes[self.slot].body)
+        self.model.bodies().id_at(self.model.shapes()[self.slot].body)
     }
 
     /// The definition of a shape like it.
     pub fn definition(self) -> Shape {
-        self.model.shapes[self.slot].shape
+        self.model.shapes()[self.slot].shape
     }
 
     /// Its geometry.
@@ -129,7 +129,8 @@ impl ShapeMut<'_> {
 
     /// Changes all of it at once, keeping its id and its body.
     pub fn set_definition(&mut self, shape: Shape) -> Result<()> {
-        let shape = self.model.check_shape(shape, self.model.bodies[self.model.shapes[self.slot].body].body_type)?;
+        let shape =
+            self.model.check_shape(shape, self.model.bodies()[self.model.shapes()[self.slot].body].body_type)?;
         self.model.replace_shape(self.slot, shape);
         let id = self.get().id();
         self.model.note(|| Command::SetShape(id, Box::new(shape)));
@@ -222,9 +223,9 @@ impl ShapeMut<'_> {
     }
 
     pub(crate) fn set_labels(&mut self, material_tag: u32, user_data: u64) {
-        let (id, shape) = (self.get().id(), &mut self.model.shapes[self.slot].shape);
-        (shape.material_tag, shape.user_data) = (material_tag, user_data);
-        self.model.note(|| Command::SetShapeLabels { shape: id, material_tag, user_data });
+        let shape = self.get().id();
+        self.model.set_shape_labels(self.slot, material_tag, user_data);
+        self.model.note(|| Command::SetShapeLabels { shape, material_tag, user_data });
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::World;
 use crate::base::error::{Error, Result};
 use crate::gpu::WaitMode;
-use crate::model::MOST_IN_FLIGHT;
+use crate::model::MAX_TICKS_IN_FLIGHT;
 use crate::pipeline::stats::StepStats;
 
 /// How often a wait looks for its tick while the device is busy with later ones.
@@ -16,7 +16,7 @@ const IDLE_GLANCES: u32 = 2000;
 
 impl World {
     /// The most ticks that can be recorded and not yet taken in.
-    pub const MAX_TICKS_IN_FLIGHT: u32 = MOST_IN_FLIGHT;
+    pub const MAX_TICKS_IN_FLIGHT: u32 = MAX_TICKS_IN_FLIGHT;
 
     /// Runs one tick and waits for it: for a tool, a test or a server. Returns the tick's number.
     ///
@@ -38,7 +38,7 @@ impl World {
         self.raise_overflow()?;
         let tick = self.submit_step()?;
         self.wait_with(tick, wait_mode).await?;
-        self.model.playback.keep_up();
+        self.model.note_prompt_tick();
         self.raise_overflow()?;
         Ok(tick)
     }
@@ -56,7 +56,8 @@ impl World {
     /// With [`MAX_TICKS_IN_FLIGHT`](Self::MAX_TICKS_IN_FLIGHT) in flight, too many undrained events, or no room on the device.
     /// The edits then stay queued.
     pub fn record_step(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<u64> {
-        let (events, most) = (self.model.event_queue.events.len(), self.model.config.max_event_backlog);
+        let events = self.model.event_queue().events().len();
+        let most = self.model.config().max_event_backlog;
         if events > most {
             return Err(Error::EventBacklog { events, most });
         }
@@ -139,7 +140,7 @@ impl World {
 
     /// The number of the last tick that was recorded, or 0.
     pub fn recorded_tick(&self) -> u64 {
-        self.model.next_tick - 1
+        self.model.next_tick() - 1
     }
 
     /// The number of the last tick that was taken in, or 0.

@@ -5,22 +5,18 @@ use serde::{Deserialize, Serialize};
 
 use super::twins::{JointChange, ShapeChange};
 use crate::base::arena::StoredArena;
-use crate::base::check;
 use crate::base::error::Result;
 use crate::base::id::{BodyId, GeometryId, GroupId, JointId, ShapeId};
 use crate::base::math::Cells;
-use crate::model::assembly_moves::{AssemblyMove, AssemblyMoves};
-use crate::model::changes::Changes;
-use crate::model::config::{PreviousParameters, WorldConfig};
+use crate::model::config::WorldConfig;
 use crate::model::event::{BodyInfo, Contact, JointInfo, ShapeInfo};
-use crate::model::geometries::StoredGeometry;
-use crate::model::joints::StoredJoint;
-use crate::model::shape_list::{Links, ShapeList};
-use crate::model::shapes::ShapeRecord;
-use crate::model::{BodyRecord, BodyType, Group, MirrorStatus, Mirrored, Model, Shape, Traits};
-use crate::particles::{Set, StoredSet};
-use crate::schema::{self, Dynamics, Edit, EditKind, ProxyFlags};
-use crate::shape::MassOverride;
+use crate::model::{
+    AssemblyMove, Batch, BodyProperties, BodyRecord, BodyType, CarrierPoint, EditQueue, Group, Joint, JointMirror,
+    JointRecord, MirroredBody, Model, PreviousParameters, RestoredBody, Restorer, Shape,
+};
+use crate::particles::StoredSet;
+use crate::schema::{self, Dynamics, Edit, JointReport};
+use crate::shape::{Geometry, MassOverride};
 
 #[derive(Serialize, Deserialize)]
 pub struct StoredModel {
@@ -43,8 +39,26 @@ pub struct StoredModel {
     contacts: Vec<Contact>,
     had_events: bool,
     #[serde(default)]
-    batch: crate::model::batch::Batch,
+    batch: Batch,
     queued: Queued,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredGeometry {
+    geometry: Geometry,
+    /// The cells of a height field that the next tick changes.
+    reshaped: Vec<[u32; 2]>,
+}
+
+/// The host's half of a joint. Its impulses and anchors are in the GPU's half of the snapshot.
+#[derive(Serialize, Deserialize)]
+struct StoredJoint {
+    joint: Joint,
+    color: Option<u32>,
+    reported_from: u64,
+    /// The joint's last report, with its tick.
+    report: (u64, JointReport),
+    is_broken: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -59,7 +73,7 @@ struct StoredGroup {
 #[derive(Serialize, Deserialize)]
 struct StoredBody {
     body_type: BodyType,
-    traits: Traits,
+    traits: BodyProperties,
     mass: MassOverride,
     user_data: u64,
     shapes: Vec<u32>,
@@ -71,7 +85,7 @@ struct StoredBody {
     reach: Option<f32>,
     /// Whether the next tick has to be told of a change to its mass or its traits.
     is_changed: bool,
-    mirror: Mirrored,
+    mirror: MirroredBody,
 }
 
 /// What has been done since the last tick.
@@ -98,232 +112,164 @@ struct Queued {
 }
 
 impl Model {
-    /// No tick may be in flight.
+    /// The stored form of this model. No tick may be in flight.
     pub fn stored(&self) -> StoredModel {
-        let body = |slot: u32, body: &BodyRecord| StoredBody {
+        let geometries = self.geometries().stored(|slot, record| StoredGeometry {
+            geometry: record.definition(),
+            reshaped: self.geometries().reshaped_cells(slot, self.next_tick()),
+        });
+        StoredModel {
+            tick: self.next_tick() - 1,
+            config: *self.config(),
+            cell_size: self.cells().size(),
+            last_tick: self.previous_parameters(),
+            geometries,
+            groups: self.groups().stored(|_, group| StoredGroup::of(group)),
+            bodies: self.bodies().stored(|slot, _| StoredBody::of(self, slot)),
+            shapes: self.shapes().stored(|_, record| record.shape),
+            joints: self.joints().stored(|_, record| StoredJoint::of(record)),
+            ignored: self.ignore_lists().user_pairs(),
+            fields: self.fields().stored(|_, &field| field),
+            particles: self.particles().stored(|_, set| set.stored()),
+            dead_bodies: self.lifecycle().deferred_frees().to_vec(),
+            broken_joints: self.joints().deferred_frees().to_vec(),
+            visitors: self.readings().sensor_overlaps().collect(),
+            contacts: self.readings().contacts().copied().collect(),
+            had_events: self.had_touch_events(),
+            batch: self.batch().clone(),
+            queued: Queued::of(self),
+        }
+    }
+
+    /// Rebuilds a model from its stored form, and checks all of that on the way.
+    pub fn restored(stored: &StoredModel, tag: u16) -> Result<Self> {
+        let queued = &stored.queued;
+        let cells = Cells::of_size(stored.cell_size)?;
+        let mut restorer = Restorer::new(stored.config, cells, tag, stored.tick, stored.last_tick, stored.had_events)?;
+        restorer.geometries(&stored.geometries, |stored| (&stored.geometry, &stored.reshaped))?;
+        restorer.batch(&stored.batch)?;
+        restorer.groups(&stored.groups, StoredGroup::restored)?;
+        restorer.bodies(&stored.bodies, StoredBody::restored, &stored.shapes, &stored.dead_bodies)?;
+        restorer.joints(&stored.joints, StoredJoint::restored, &stored.broken_joints)?;
+        restorer.ignored_pairs(&stored.ignored)?;
+        restorer.fields(&stored.fields, queued.transient_fields())?;
+        restorer.particles(&stored.particles)?;
+        restorer.readings(&stored.visitors, &stored.contacts)?;
+        restorer.pending_edits(queued.edit_queue(), &queued.assembly_moves)?;
+        restorer.pending_uploads(
+            queued.shapes.iter().map(|&(slot, change)| (slot, change.into())).collect(),
+            queued.ignore_lists.iter().map(|&(slot, change)| (slot, change.into())).collect(),
+            queued.joints.iter().map(|&(slot, change)| (slot, change.into())).collect(),
+            &queued.targets,
+        )?;
+        restorer.tombstones(&queued.removed_bodies, &queued.removed_shapes, &queued.removed_joints);
+        Ok(restorer.finish())
+    }
+}
+
+impl StoredGroup {
+    fn of(group: &Group) -> Self {
+        Self {
+            name: group.name.clone(),
+            world: group.world,
+            members_collide: group.members_collide,
+            geometries: group.geometries.clone(),
+        }
+    }
+
+    fn restored(&self) -> Group {
+        Group {
+            name: self.name.clone(),
+            world: self.world,
+            members: Default::default(),
+            members_collide: self.members_collide,
+            geometries: self.geometries.clone(),
+        }
+    }
+}
+
+impl StoredBody {
+    fn of(model: &Model, slot: u32) -> Self {
+        let body = &model.bodies()[slot];
+        Self {
             body_type: body.body_type,
-            traits: body.traits,
+            traits: body.properties,
             mass: body.mass_override,
             user_data: body.user_data,
-            shapes: self.shapes_of(slot).collect(),
+            shapes: model.shapes().of_body(slot).collect(),
             is_enabled: body.is_enabled,
             streams_contacts: body.streams_contacts,
             group: body.group,
             expiry: body.expiry,
-            reach: body.mass.map(|_| body.reach),
+            reach: body.mass.is_some().then_some(body.reach),
             is_changed: body.is_stale,
-            mirror: self.mirror.bodies[slot as usize],
+            mirror: *model.mirror().body(slot),
+        }
+    }
+
+    fn restored(&self) -> RestoredBody<'_> {
+        let record = BodyRecord {
+            body_type: self.body_type,
+            properties: self.traits,
+            mass_override: self.mass,
+            user_data: self.user_data,
+            is_enabled: self.is_enabled,
+            streams_contacts: self.streams_contacts,
+            group: self.group,
+            expiry: self.expiry,
+            mass: None,
+            reach: self.reach.unwrap_or(0.0),
+            is_stale: self.is_changed,
+            tumbles: false,
         };
-        let group = |_, Group { name, world, members_collide, geometries, .. }: &Group| StoredGroup {
-            world: *world,
-            name: name.clone(),
-            members_collide: *members_collide,
-            geometries: geometries.clone(),
-        };
-        let visitors = self
-            .event_queue
-            .visitors
-            .iter()
-            .flat_map(|(&sensor, inside)| inside.values().map(move |&info| (sensor, info)));
-        StoredModel {
-            tick: self.next_tick - 1,
-            config: self.config,
-            cell_size: self.cells.size(),
-            last_tick: self.previous_parameters,
-            geometries: self.geometries.stored(self.next_tick),
-            groups: self.filters.groups.stored(group),
-            bodies: self.bodies.stored(body),
-            shapes: self.shapes.stored(|_, record| record.shape),
-            joints: self.joints.arena.stored(|_, record| record.stored()),
-            ignored: self.filters.ignored_pairs(),
-            fields: self.fields.persistent.stored(|_, &field| field),
-            particles: self.particles.stored(|_, set| set.stored()),
-            dead_bodies: self.lifecycle.burials.clone().into(),
-            broken_joints: self.joints.burials.clone().into(),
-            visitors: visitors.collect(),
-            contacts: self.event_queue.contacts.values().flatten().copied().collect(),
-            had_events: self.tally.had_touches,
-            batch: self.batch.clone(),
-            queued: self.queued(),
+        RestoredBody { record, has_mass: self.reach.is_some(), shapes: &self.shapes, mirror: self.mirror }
+    }
+}
+
+impl StoredJoint {
+    fn of(record: &JointRecord) -> Self {
+        let JointMirror { reported_from, tick, report, is_broken } = record.mirror;
+        Self { joint: record.joint, color: record.color(), reported_from, report: (tick, report), is_broken }
+    }
+
+    fn restored(&self) -> (Joint, Option<u32>, JointMirror) {
+        let Self { joint, color, reported_from, report: (tick, report), is_broken } = *self;
+        (joint, color, JointMirror { reported_from, tick, report, is_broken })
+    }
+}
+
+impl Queued {
+    fn of(model: &Model) -> Self {
+        let queue = model.edit_queue();
+        let transient_fields = model.fields().transient();
+        Self {
+            edits: queue.standing_edits(),
+            dynamics: queue.dynamics().to_vec(),
+            shapes: model.shapes().pending().iter().map(|(&slot, &flags)| (slot, flags.into())).collect(),
+            ignore_lists: model.ignore_lists().pending().iter().map(|(&slot, &flags)| (slot, flags.into())).collect(),
+            joints: model.joints().pending_writes().iter().map(|(&slot, &flags)| (slot, flags.into())).collect(),
+            targets: model.joints().pending_targets().iter().copied().collect(),
+            riders: queue.attachments().iter().map(|(&body, target)| (body, target.carrier, target.point)).collect(),
+            assembly_moves: model.assembly_moves().to_vec(),
+            fields: transient_fields.iter().map(|&(_, field)| field).collect(),
+            field_worlds: transient_fields.iter().map(|&(world, _)| world).collect(),
+            has_drowsy: queue.has_sleep_requests(),
+            has_doomed: queue.has_expiries(),
+            removed_bodies: model.tombstones().bodies.to_vec(),
+            removed_shapes: model.tombstones().shapes.to_vec(),
+            removed_joints: model.tombstones().joints.to_vec(),
         }
     }
 
-    fn queued(&self) -> Queued {
-        let changes = &self.changes;
-        Queued {
-            edits: changes.standing_edits(),
-            dynamics: changes.dynamics.clone(),
-            shapes: changes.shapes.iter().map(|(&slot, &flags)| (slot, flags.into())).collect(),
-            ignore_lists: changes.ignore_lists.iter().map(|(&slot, &flags)| (slot, flags.into())).collect(),
-            joints: self.joints.written.iter().map(|(&slot, &flags)| (slot, flags.into())).collect(),
-            targets: self.joints.stirred.iter().copied().collect(),
-            riders: changes.riders.iter().map(|(&body, &(carrier, point))| (body, carrier, point)).collect(),
-            assembly_moves: changes.assembly_moves.stored(),
-            fields: self.fields.passing.iter().map(|&(_, field)| field).collect(),
-            field_worlds: self.fields.passing.iter().map(|&(world, _)| world).collect(),
-            has_drowsy: changes.has_drowsy,
-            has_doomed: changes.has_doomed,
-            removed_bodies: self.event_queue.bodies.graves(),
-            removed_shapes: self.event_queue.shapes.graves(),
-            removed_joints: self.event_queue.joints.graves(),
-        }
+    fn edit_queue(&self) -> EditQueue {
+        let attachments = self.riders.iter().map(|&(body, carrier, point)| (body, CarrierPoint { carrier, point }));
+        let Self { has_drowsy, has_doomed, .. } = *self;
+        EditQueue::restored(self.edits.clone(), self.dynamics.clone(), attachments.collect(), has_drowsy, has_doomed)
     }
 
-    /// Every definition is checked as a new one is, and every slot that one names has to be there.
-    pub fn restored(stored: &StoredModel, tag: u16) -> Result<Self> {
-        let mut model = Self::new(stored.config, Cells::of_size(stored.cell_size)?, tag)?;
-        model.next_tick = check::within("tick", stored.tick, 0..=u64::MAX / 2)? + 1;
-        (model.previous_parameters, model.previous_parameters.is_hashed) = (stored.last_tick, false);
-        model.geometries.restore(&stored.geometries, model.next_tick, model.cells.plane)?;
-        model.restore_batch(&stored.batch)?;
-        model.filters.groups.restore(&stored.groups, |StoredGroup { name, world, members_collide, geometries }| {
-            Ok(Group {
-                world: *world,
-                name: name.clone(),
-                members: Default::default(),
-                members_collide: *members_collide,
-                geometries: geometries.clone(),
-            })
-        })?;
-        for (slot, group) in stored.groups.iter() {
-            model.filters.groups_by_name.insert((group.world, group.name.clone()), model.filters.groups.id_at(slot));
-        }
-        model.restore_bodies(stored)?;
-        model.restore_joints(&stored.joints)?;
-        for &[a, b] in &stored.ignored {
-            [a, b].into_iter().try_for_each(|body| model.check_body_slot(body))?;
-            model.set_ignored(a, b, true);
-        }
-        model.place_ignore_lists();
-        model.fields.persistent.restore(&stored.fields, |&field| Ok(field))?;
-        model.particles.restore(&stored.particles, |set| Set::restored(set, model.cells, tag))?;
-        (model.lifecycle.burials, model.joints.burials) =
-            (stored.dead_bodies.clone().into(), stored.broken_joints.clone().into());
-        for &(sensor, info) in &stored.visitors {
-            model.event_queue.visitors.entry(sensor).or_default().insert(info.id, info);
-        }
-        for &contact in &stored.contacts {
-            check::within("a contact's points", contact.point_count, 0..=4)?;
-            model.event_queue.contacts.entry((contact.a.id.index(), contact.b.id.index())).or_default().push(contact);
-        }
-        model.tally.had_touches = stored.had_events;
-        model.restore_queue(&stored.queued).map(|()| model)
-    }
-
-    fn check_body_slot(&self, slot: u32) -> Result<()> {
-        self.bodies.get(slot).map(drop).ok_or_else(|| check::invalid("a body's slot", slot, "one that is in use"))
-    }
-
-    fn restore_bodies(&mut self, stored: &StoredModel) -> Result<()> {
-        self.bodies.restore(&stored.bodies, |body| {
-            Ok(BodyRecord {
-                body_type: body.body_type,
-                traits: body.traits.check()?,
-                mass_override: body.mass.check()?,
-                user_data: body.user_data,
-                shapes: ShapeList::EMPTY,
-                is_enabled: body.is_enabled,
-                streams_contacts: body.streams_contacts,
-                group: None,
-                expiry: body.expiry,
-                mass: None,
-                reach: body.reach.unwrap_or(0.0),
-                is_stale: body.is_changed,
-                tumbles: false,
-            })
-        })?;
-        self.shapes
-            .restore(&stored.shapes, |&shape| Ok(ShapeRecord { body: schema::NONE, shape, links: Links::UNLINKED }))?;
-        self.mirror.bodies.grow_to(self.bodies.slot_count() as usize, Mirrored::default());
-        for (slot, body) in stored.bodies.iter() {
-            for &shape in &body.shapes {
-                let unowned = self.shapes.get(shape).filter(|record| record.body == schema::NONE);
-                let record = unowned.ok_or_else(|| check::invalid("a body's shape", shape, "one that no other has"))?;
-                let definition = self.check_shape(record.shape, body.body_type)?;
-                self.shapes[shape].body = slot;
-                self.link_shape(shape);
-                self.count_shape(shape, &definition, 1);
-            }
-            body.group.map(|group| self.filters.groups.slot_of(group)).transpose()?;
-            self.set_group(slot, body.group);
-            self.bodies[slot].mass = body.reach.map(|_| self.mass_of(slot));
-            self.bodies[slot].tumbles = self.gpu_dynamics(slot).gyroscopic == 1;
-            self.tally.count_body(&self.bodies[slot], 1);
-            self.mirror.bodies[slot as usize] = body.mirror.settled(self.next_tick);
-            self.moved.note(slot);
-            self.lifecycle.expiries.extend(body.expiry.map(|tick| (tick, slot)));
-            self.lifecycle.dead_bodies += usize::from(body.mirror.sight == MirrorStatus::Gone);
-        }
-        self.shapes.iter().try_for_each(|(_, record)| self.check_body_slot(record.body))
-    }
-
-    /// In place of whatever the restoring itself has queued.
-    fn restore_queue(&mut self, queued: &Queued) -> Result<()> {
-        let (bodies, shapes, joints) =
-            (self.bodies.slot_count(), self.shapes.slot_count(), self.joints.arena.slot_count());
-        for edit in &queued.edits {
-            check::slot("an edit's body", edit.body, bodies)?;
-            match (edit.kind(), edit.argument()) {
-                (EditKind::Dynamics, index) => check::slot("an edit's dynamics", index, queued.dynamics.len() as u32)?,
-                (EditKind::Anchor, anchor) => check::slot("an edit's joint", anchor / 2, joints)?,
-                _ => 0,
-            };
-        }
-        let flagged = |count| {
-            move |&(slot, change): &(u32, ShapeChange)| Ok((check::slot("a changed slot", slot, count)?, change.into()))
-        };
-        self.changes = Changes {
-            edits: queued.edits.clone(),
-            withdrawn_anchors: Default::default(),
-            dynamics: queued.dynamics.clone(),
-            stale_bodies: self.bodies.iter().filter(|(_, body)| body.is_stale).map(|(slot, _)| slot).collect(),
-            shapes: queued.shapes.iter().map(flagged(shapes)).collect::<Result<_>>()?,
-            teleported_shapes: 0,
-            ignore_lists: queued.ignore_lists.iter().map(flagged(bodies)).collect::<Result<_>>()?,
-            has_drowsy: queued.has_drowsy,
-            has_doomed: queued.has_doomed,
-            riders: queued.riders.iter().map(|&(body, carrier, point)| (body, (carrier, point))).collect(),
-            assembly_moves: AssemblyMoves::restored(&queued.assembly_moves, self)?,
-        };
-        self.changes.ignore_lists.keys().for_each(|&body| self.filters.open_list(body));
-        let written = queued
-            .joints
-            .iter()
-            .map(|&(slot, change)| Ok((check::slot("a changed joint", slot, joints)?, change.into())));
-        self.joints.written = written.collect::<Result<_>>()?;
-        self.joints.stirred =
-            queued.targets.iter().copied().filter(|&slot| self.joints.arena.get(slot).is_some()).collect();
-        let worlds = queued.field_worlds.iter().map(|&world| self.check_world(world)).collect::<Result<Vec<_>>>()?;
-        self.fields.passing =
-            worlds.into_iter().chain(std::iter::repeat(0)).zip(queued.fields.iter().copied()).collect();
-        self.fields.is_stale = true;
-        queued
-            .removed_bodies
-            .iter()
-            .for_each(|&info| self.event_queue.bodies.bury(info.id.index(), self.next_tick, info));
-        queued
-            .removed_shapes
-            .iter()
-            .for_each(|&info| self.event_queue.shapes.bury(info.id.index(), self.next_tick, info));
-        queued
-            .removed_joints
-            .iter()
-            .for_each(|&info| self.event_queue.joints.bury(info.id.index(), self.next_tick, info));
-        Ok(())
-    }
-
-    /// Whether a report may name a shape's slot in the next tick: it is in use, or that tick empties it.
-    pub fn knows_shape(&self, slot: u32) -> bool {
-        let is_replaced = self.changes.shapes.get(&slot).is_some_and(|flags| flags.contains(ProxyFlags::FRESH));
-        self.shapes.get(slot).is_some()
-            || (is_replaced && self.event_queue.shapes.find(slot, self.next_tick - 1).is_some())
-    }
-
-    /// The same for the slots of bodies.
-    pub fn known_bodies(&self) -> Vec<bool> {
-        let mut is_known: Vec<_> = (0..self.bodies.slot_count()).map(|slot| self.bodies.get(slot).is_some()).collect();
-        let resets = self.changes.edits.iter().filter(|edit| edit.kind() == EditKind::Reset && edit.argument() == 0);
-        resets.for_each(|edit| is_known[edit.body as usize] = true);
-        is_known
+    /// Each transient field with its world. A file that gives no worlds has all of them in the first.
+    fn transient_fields(&self) -> Vec<(u32, schema::Field)> {
+        let worlds = self.field_worlds.iter().copied().chain(std::iter::repeat(0));
+        worlds.zip(self.fields.iter().copied()).collect()
     }
 }

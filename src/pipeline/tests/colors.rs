@@ -35,7 +35,7 @@ fn no_two_constraints_of_one_color_share_a_dynamic_body() {
         assert_eq!(manifolds.len() as u32, world.stats().manifolds);
         for manifold in manifolds.iter().filter(|manifold| manifold.color != UNCOLORED) {
             for body in [manifold.body_a, manifold.body_b] {
-                let is_dynamic = world.model.bodies[body].body_type == BodyType::Dynamic;
+                let is_dynamic = world.model.bodies()[body].body_type == BodyType::Dynamic;
                 assert!(
                     !is_dynamic || taken.insert((body, manifold.color)),
                     "tick {tick}: body {body} has a colour twice"

@@ -103,7 +103,7 @@ fn the_page_has_the_counts() {
     assert_row("sensors that count", [particles::MOST_WATCHED as f64]);
     assert_row("hashes kept", [model::KEPT_HASHES as f64]);
     assert_row("worlds in a batch", [schema::MAX_WORLDS.into()]);
-    assert_row("entries of an `Interface`", [model::LONGEST_LOOP as f64]);
+    assert_row("entries of an `Interface`", [model::MAX_CHANNELS as f64]);
     #[cfg(feature = "viewer")]
     assert_row("bodies of a scene", [crate::viewer::MAX_RECORDED_BODIES as f64]);
 }

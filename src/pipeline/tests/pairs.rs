@@ -13,8 +13,8 @@ use crate::world::World;
 fn assert_pairs_are_the_overlaps(world: &World) {
     let proxies = read_column(world, column::PROXIES);
     let shapes: Vec<_> =
-        world.model.shapes.iter().map(|(slot, record)| (slot, record.body, proxies[slot as usize])).collect();
-    let is_dynamic = |body: u32| world.model.bodies[body].body_type == BodyType::Dynamic;
+        world.model.shapes().iter().map(|(slot, record)| (slot, record.body, proxies[slot as usize])).collect();
+    let is_dynamic = |body: u32| world.model.bodies()[body].body_type == BodyType::Dynamic;
     let mut expected = Vec::new();
     for (index, &(a, body_a, p)) in shapes.iter().enumerate() {
         for &(b, body_b, q) in &shapes[index + 1..] {
@@ -36,9 +36,8 @@ fn assert_pairs_are_the_overlaps(world: &World) {
 
 /// Where each shape's core is centred, which the next tick's box has to hold.
 fn centers(world: &World) -> Vec<(u32, DVec3)> {
-    let center =
-        |body: u32, shape: &Shape| world.model.mirror.bodies[body as usize].pose.transform_point(shape.position);
-    world.model.shapes.iter().map(|(slot, record)| (slot, center(record.body, &record.shape))).collect()
+    let center = |body: u32, shape: &Shape| world.model.mirror().body(body).pose.transform_point(shape.position);
+    world.model.shapes().iter().map(|(slot, record)| (slot, center(record.body, &record.shape))).collect()
 }
 
 /// Every manifold's slot has to be either in a pair's chain or free.

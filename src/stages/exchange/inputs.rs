@@ -9,7 +9,7 @@ use super::UserPass;
 use crate::base::check;
 use crate::base::error::Result;
 use crate::gpu::{Buffer, Gpu};
-use crate::model::{Interface, LONGEST_LOOP, Model};
+use crate::model::{Interface, MAX_CHANNELS, Model};
 use crate::schema::{NONE, TalusForce, Viewpoint};
 
 const SHARED: Usages = Usages::STORAGE.union(Usages::COPY_SRC);
@@ -102,17 +102,17 @@ impl Exchange {
         Requests { origin, passes, given }: &Requests,
         old: Option<&Arc<InterfaceBuffers>>,
     ) -> Result<Option<Self>> {
-        let (interface, orders, has_passes) = (&model.batch.interface, &model.batch.orders, !passes.is_empty());
+        let (interface, orders, has_passes) = (model.batch().interface(), model.batch().orders(), !passes.is_empty());
         if !has_passes && given.is_empty() && *orders == Default::default() && interface.observation_len() == 0 {
             return Ok(None);
         }
         let (worlds, slots, is_recorded) =
-            (model.config.worlds, model.bodies.slot_count(), has_passes && model.journal.is_some());
+            (model.config().worlds, model.bodies().slot_count(), has_passes && model.is_journaling());
         if interface.has_rays() {
             check::within(
                 "the shapes of a world whose rays are observed",
-                (model.shapes.slot_count() / worlds) as usize,
-                0..=LONGEST_LOOP,
+                (model.shapes().slot_count() / worlds) as usize,
+                0..=MAX_CHANNELS,
             )?;
         }
         let forces = || {
@@ -136,7 +136,7 @@ impl Exchange {
             gpu.upload("resets", &flags, SHARED)
         };
         let has_resets =
-            model.batch.has_starts && (has_passes || !orders.resets.is_empty() || !given.resets.is_empty());
+            model.batch().has_starts() && (has_passes || !orders.resets.is_empty() || !given.resets.is_empty());
         let interface_buffers =
             old.filter(|interface_buffers| Arc::ptr_eq(&interface_buffers.interface, interface)).cloned();
         Ok(Some(Self {

@@ -42,7 +42,7 @@ pub struct SetInputs {
 
 fn pins(model: &Model, set: &Set, dt: f32) -> Vec<schema::Pin> {
     let pins = set.pins.iter().map(|pin| {
-        let body = pin.body.map_or(Some(NONE), |id| model.bodies.slot_of(id).ok());
+        let body = pin.body.map_or(Some(NONE), |id| model.bodies().slot_of(id).ok());
         let velocity = (pin.points[1] - pin.points[0]) / dt;
         schema::Pin {
             point: pin.points[1],
@@ -73,23 +73,23 @@ fn mediums(set_params: SetParams, tick: &Tick, substeps: u32, steps: u32) -> Vec
 
 impl SetInputs {
     pub fn new(gpu: &Gpu, model: &Model, slot: u32, old: Option<&Arrays>, tick: &Tick, substeps: u32) -> Result<Self> {
-        let set = &model.particles[slot];
+        let set = &model.particles()[slot];
         let emitter_batches = set.emitter_batches(tick.dt);
         let emitted: u64 = emitter_batches.iter().map(|nozzle| u64::from(nozzle.count)).sum();
         let bound = check_count(gpu, set.bound() + emitted)?;
         let fits = old.filter(|old| old.capacity >= bound);
         let arrays = fits.map_or_else(|| Arrays::new(gpu, set, bound, old), |old| Ok(old.clone()))?;
 
-        let fields = [model.fields.list_of(model.world_of(slot)), set.sinks.clone()].concat();
+        let fields = [model.fields().list_of(model.world_of(slot)), set.sinks.clone()].concat();
         let edits: Vec<_> = set.edits.values().copied().collect();
         let has_removals = set.has_removals();
         let can_die = set.is_mortal || has_removals || fields.iter().any(|field| field.kind == FieldKind::Kill);
         let watched: Vec<_> = set.watched.iter().map(|&(id, _)| id).collect();
-        let slot_of = |place| watched.get(place).and_then(|&id| model.shapes.slot_of(id).ok()).unwrap_or(NONE);
+        let slot_of = |place| watched.get(place).and_then(|&id| model.shapes().slot_of(id).ok()).unwrap_or(NONE);
         let set_params = SetParams {
             cell: set.cell.unwrap_or_default(),
             lightest: set.lightest,
-            exposure: model.config.length_unit.powi(-2),
+            exposure: model.config().length_unit.powi(-2),
             volume: set.topology.volume,
             bound,
             fields: fields.len() as u32,
@@ -99,11 +99,11 @@ impl SetInputs {
             edits: edits.len() as u32,
             world: model.world_of(slot),
             gravity: model.gravity_in(model.world_of(slot)),
-            ..set.matter.set_params(tick, model.config.planar)
+            ..set.matter.set_params(tick, model.config().planar)
         };
         let steps = set.matter.steps(tick);
         Ok(Self {
-            id: model.particles.id_at(slot),
+            id: model.particles().id_at(slot),
             arrays,
             old_buffers: old.filter(|_| fits.is_none()).map(|old| old.particles.clone()),
             kind: set.matter.kind,

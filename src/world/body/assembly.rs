@@ -38,8 +38,7 @@ impl BodyMut<'_> {
     }
 
     pub(crate) fn move_assembly(&mut self, pose: Pose, stops: bool) -> Result<()> {
-        let cells = self.model.cells;
-        let checked = Pose::new(cells.place("position", pose.position)?, cells.plane.rotation(pose.rotation)?);
+        let checked = self.model.check_pose("position", pose)?;
         self.model.move_assembly(self.slot, checked, stops);
         self.note(BodyCommand::AssemblyPose { pose, stops });
         Ok(())

@@ -3,6 +3,7 @@
 mod assembly;
 mod edit;
 mod presence;
+mod properties;
 mod read;
 
 pub use edit::BodyMut;

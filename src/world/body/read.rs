@@ -1,9 +1,11 @@
+//! Reading one body. The getters of its properties are in `properties`.
+
 use glam::{DVec3, Quat, Vec3};
 
 use crate::base::error::{Error, Result};
-use crate::base::id::{BodyId, GroupId, ShapeId};
-use crate::base::math::{Axes, Pose};
-use crate::model::{BodyRecord, BodyType, MirrorStatus, Mirrored, Model};
+use crate::base::id::{BodyId, GroupId, JointId, ShapeId};
+use crate::base::math::Pose;
+use crate::model::{BodyRecord, BodyType, MirrorStatus, MirroredBody, Model};
 use crate::shape::{MassOverride, MassProperties};
 
 /// A body, from [`World::body`](crate::World::body).
@@ -17,13 +19,13 @@ pub struct BodyRef<'a> {
 }
 
 impl<'a> BodyRef<'a> {
-    fn record(self) -> &'a BodyRecord {
-        &self.model.bodies[self.slot]
+    pub(super) fn record(self) -> &'a BodyRecord {
+        &self.model.bodies()[self.slot]
     }
 
     /// Its id.
     pub fn id(self) -> BodyId {
-        self.model.bodies.id_at(self.slot)
+        self.model.bodies().id_at(self.slot)
     }
 
     /// Which of a batch's [worlds](crate::WorldConfig::worlds) it is in.
@@ -36,13 +38,13 @@ impl<'a> BodyRef<'a> {
         self.record().body_type
     }
 
-    fn mirrored(self) -> Result<&'a Mirrored> {
-        let mirrored = &self.model.mirror.bodies[self.slot as usize];
-        let advice = match mirrored.sight {
+    fn mirrored(self) -> Result<&'a MirroredBody> {
+        let mirrored = self.model.mirror().body(self.slot);
+        let advice = match mirrored.status {
             MirrorStatus::Current => return Ok(mirrored),
             MirrorStatus::Awaited(_) => "its mirror has just been switched on, so let a tick finish",
             MirrorStatus::Gone => "a kill region or its lifetime has removed it",
-            MirrorStatus::Hidden if self.model.config.mirror => {
+            MirrorStatus::Hidden if self.model.config().mirror => {
                 "call `BodyMut::set_mirrored(true)`, and let a tick finish"
             }
             MirrorStatus::Hidden => {
@@ -55,7 +57,7 @@ impl<'a> BodyRef<'a> {
 
     /// Whether its state can be read now. If not, the getters that return a `Result` give [`Error::NotMirrored`].
     pub fn is_mirrored(self) -> bool {
-        self.model.mirror_status_of(self.slot) == MirrorStatus::Current
+        self.model.mirror().status(self.slot) == MirrorStatus::Current
     }
 
     /// The pose of its origin.
@@ -75,7 +77,7 @@ impl<'a> BodyRef<'a> {
 
     /// The pose to draw it at in this frame: see [`World::interpolated_poses`](crate::World::interpolated_poses).
     pub fn interpolated_pose(self) -> Result<Pose> {
-        self.pose().map(|pose| self.model.playback.pose(self.slot).unwrap_or(pose))
+        self.pose().map(|pose| self.model.interpolation().pose(self.slot).unwrap_or(pose))
     }
 
     /// The velocity of its centre of mass.
@@ -101,21 +103,6 @@ impl<'a> BodyRef<'a> {
     /// Whether it is enabled.
     pub fn is_enabled(self) -> bool {
         self.record().is_enabled
-    }
-
-    /// Whether it is a bullet.
-    pub fn is_bullet(self) -> bool {
-        self.record().traits.is_bullet
-    }
-
-    /// Whether it may sleep.
-    pub fn may_sleep(self) -> bool {
-        self.record().traits.may_sleep
-    }
-
-    /// Its own sleep threshold.
-    pub fn sleep_threshold(self) -> Option<f32> {
-        self.record().traits.sleep_threshold
     }
 
     /// Whether it streams its contacts.
@@ -145,68 +132,13 @@ impl<'a> BodyRef<'a> {
 
     /// Its shapes, in the order in which they were added.
     pub fn shapes(self) -> impl ExactSizeIterator<Item = ShapeId> + 'a {
-        self.model.shapes_of(self.slot).map(|slot| self.model.shapes.id_at(slot))
+        self.model.shapes().of_body(self.slot).map(|slot| self.model.shapes().id_at(slot))
     }
 
     /// Its joints, in the order of their indices.
-    pub fn joints(self) -> impl Iterator<Item = crate::base::id::JointId> + 'a {
-        let slots = self.model.joints.of_body(self.slot).filter(|&slot| self.model.is_joint_whole(slot));
-        slots.map(|slot| self.model.joints.arena.id_at(slot))
-    }
-
-    /// Whether it may spin as a wheel has to.
-    pub fn has_fast_spin(self) -> bool {
-        self.record().traits.spins_fast
-    }
-
-    /// Its linear damping.
-    pub fn linear_damping(self) -> f32 {
-        self.record().traits.linear_damping
-    }
-
-    /// Its angular damping.
-    pub fn angular_damping(self) -> f32 {
-        self.record().traits.angular_damping
-    }
-
-    /// Its gravity scale.
-    pub fn gravity_scale(self) -> f32 {
-        self.record().traits.gravity_scale
-    }
-
-    /// The axes that it cannot move along.
-    pub fn locked_translation(self) -> Axes {
-        self.record().traits.locked_translation
-    }
-
-    /// The axes that it cannot turn about.
-    pub fn locked_rotation(self) -> Axes {
-        self.record().traits.locked_rotation
-    }
-
-    /// Whether it precesses and tumbles.
-    pub fn is_gyroscopic(self) -> bool {
-        self.record().traits.gyroscopic
-    }
-
-    /// Its own speed cap.
-    pub fn max_speed(self) -> Option<f32> {
-        self.record().traits.max_speed
-    }
-
-    /// Its own cap on spin.
-    pub fn max_angular_speed(self) -> Option<f32> {
-        self.record().traits.max_angular_speed
-    }
-
-    /// The force that acts on it in every tick.
-    pub fn constant_force(self) -> Vec3 {
-        self.record().traits.force
-    }
-
-    /// The torque that acts on it in every tick.
-    pub fn constant_torque(self) -> Vec3 {
-        self.record().traits.torque
+    pub fn joints(self) -> impl Iterator<Item = JointId> + 'a {
+        let slots = self.model.joints().of_body(self.slot).filter(|&slot| self.model.is_joint_whole(slot));
+        slots.map(|slot| self.model.joints().id_at(slot))
     }
 
     /// Your number.

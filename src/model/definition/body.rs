@@ -1,0 +1,144 @@
+//! The definition that a body is made from.
+
+use glam::{DVec3, Quat, Vec3};
+
+use crate::base::id::GroupId;
+use crate::base::math::Pose;
+use crate::model::{BodyProperties, Shape};
+use crate::shape::MassOverride;
+
+/// What moves a body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+pub enum BodyType {
+    /// Nothing but a teleport.
+    Static,
+    /// Its velocity or a target pose. It pushes dynamic bodies and is not pushed back.
+    Kinematic,
+    /// Gravity, forces and contacts.
+    Dynamic,
+}
+
+/// The definition of a body, for [`World::add_body`](crate::World::add_body), which checks it.
+/// [`BodyMut`](crate::BodyMut) changes any of it later.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+#[must_use]
+pub struct Body {
+    pub(crate) body_type: BodyType,
+    pub(crate) pose: Pose,
+    pub(crate) velocity: Vec3,
+    pub(crate) angular_velocity: Vec3,
+    #[serde(rename = "traits")]
+    pub(crate) properties: BodyProperties,
+    pub(crate) mass: MassOverride,
+    pub(crate) user_data: u64,
+    pub(crate) shapes: Vec<Shape>,
+    pub(crate) is_asleep: bool,
+    pub(crate) is_enabled: bool,
+    pub(crate) streams_contacts: bool,
+    pub(crate) group: Option<GroupId>,
+    pub(crate) lifetime: Option<f32>,
+}
+
+impl Body {
+    /// A body at rest at the origin, with no shapes.
+    pub fn new(body_type: BodyType) -> Self {
+        Self {
+            body_type,
+            pose: Pose::default(),
+            velocity: Vec3::ZERO,
+            angular_velocity: Vec3::ZERO,
+            properties: BodyProperties::default(),
+            mass: MassOverride::default(),
+            user_data: 0,
+            shapes: Vec::new(),
+            is_asleep: false,
+            is_enabled: true,
+            streams_contacts: false,
+            group: None,
+            lifetime: None,
+        }
+    }
+
+    /// A [dynamic](BodyType::Dynamic) body.
+    pub fn dynamic() -> Self {
+        Self::new(BodyType::Dynamic)
+    }
+
+    /// A [kinematic](BodyType::Kinematic) body.
+    pub fn kinematic() -> Self {
+        Self::new(BodyType::Kinematic)
+    }
+
+    /// A [static](BodyType::Static) body.
+    pub fn fixed() -> Self {
+        Self::new(BodyType::Static)
+    }
+
+    /// Adds a shape.
+    pub fn with(mut self, shape: Shape) -> Self {
+        self.shapes.push(shape);
+        self
+    }
+
+    /// Where its origin is.
+    pub fn at(mut self, position: impl Into<DVec3>) -> Self {
+        self.pose.position = position.into();
+        self
+    }
+
+    /// How it is turned. The quaternion is normalised.
+    pub fn rotation(mut self, rotation: Quat) -> Self {
+        self.pose.rotation = rotation;
+        self
+    }
+
+    /// The velocity of its centre of mass, in m/s. A static body cannot have one.
+    pub fn velocity(self, velocity: impl Into<Vec3>) -> Self {
+        Self { velocity: velocity.into(), ..self }
+    }
+
+    /// Its spin about world axes, in rad/s. A static body cannot have one.
+    pub fn angular_velocity(self, angular_velocity: impl Into<Vec3>) -> Self {
+        Self { angular_velocity: angular_velocity.into(), ..self }
+    }
+
+    /// Whether it starts asleep, with no velocity. It wakes at once if it touches something that is awake.
+    pub fn asleep(mut self, is_asleep: bool) -> Self {
+        self.is_asleep = is_asleep;
+        self
+    }
+
+    /// Whether it takes part in the simulation and in queries, as it does by default.
+    pub fn enabled(mut self, is_enabled: bool) -> Self {
+        self.is_enabled = is_enabled;
+        self
+    }
+
+    /// Whether its contacts, with their forces, are in [`World::contacts`](crate::World::contacts).
+    pub fn stream_contacts(mut self, streams: bool) -> Self {
+        self.streams_contacts = streams;
+        self
+    }
+
+    /// The group that it is in.
+    pub fn group(mut self, group: GroupId) -> Self {
+        self.group = Some(group);
+        self
+    }
+
+    /// The seconds after which it is removed, with [`EventKind::Removed`](crate::EventKind::Removed).
+    pub fn lifetime(mut self, seconds: f32) -> Self {
+        self.lifetime = Some(seconds);
+        self
+    }
+
+    /// Replaces parts of the mass that its shapes give. Where they give none, that is a ball of 1 kg and 1 m.
+    pub fn mass_override(self, mass: MassOverride) -> Self {
+        Self { mass, ..self }
+    }
+
+    /// A number of your own.
+    pub fn user_data(self, user_data: u64) -> Self {
+        Self { user_data, ..self }
+    }
+}

@@ -1,0 +1,113 @@
+//! Force fields and kill boxes.
+
+use glam::{DVec3, Quat, Vec3};
+
+use crate::base::check;
+use crate::base::error::Result;
+use crate::base::math::{Cells, Pose};
+use crate::schema::{self, FieldFlags, FieldKind};
+
+/// A part of space. A body is in it when its centre of mass is.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[must_use]
+pub struct Region {
+    pose: Pose,
+    size: Option<Vec3>,
+    radius: Option<f32>,
+    is_outside: bool,
+}
+
+impl Region {
+    /// All of space.
+    pub const EVERYWHERE: Self = Self {
+        pose: Pose { position: DVec3::ZERO, rotation: Quat::IDENTITY },
+        size: None,
+        radius: None,
+        is_outside: false,
+    };
+
+    /// A ball.
+    pub fn sphere(center: impl Into<DVec3>, radius: f32) -> Self {
+        Self { pose: Pose::new(center, Quat::IDENTITY), radius: Some(radius), ..Self::EVERYWHERE }
+    }
+
+    /// A box with these full edge lengths.
+    pub fn cuboid(pose: Pose, size: impl Into<Vec3>) -> Self {
+        Self { pose, size: Some(size.into()), ..Self::EVERYWHERE }
+    }
+
+    /// All that is not in this one.
+    pub fn outside(self) -> Self {
+        Self { is_outside: !self.is_outside, ..self }
+    }
+}
+
+/// Something that the GPU does in every tick to the dynamic bodies in a region, for
+/// [`World::add_field`](crate::World::add_field). As under gravity, a body that it holds still can sleep.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[must_use]
+pub struct Field {
+    #[serde(with = "crate::persist::stored::field_kind")]
+    kind: FieldKind,
+    region: Region,
+    strength: f32,
+    velocity: Vec3,
+}
+
+impl Field {
+    /// Accelerates the bodies within `radius` toward a point, by so many m/s². Negative repels.
+    pub fn attractor(center: impl Into<DVec3>, radius: f32, acceleration: f32) -> Self {
+        Self {
+            kind: FieldKind::Attractor,
+            region: Region::sphere(center, radius),
+            strength: acceleration,
+            velocity: Vec3::ZERO,
+        }
+    }
+
+    /// Pushes a body with `drag` newtons for each m/s by which its velocity differs from the wind's.
+    pub fn wind(region: Region, velocity: impl Into<Vec3>, drag: f32) -> Self {
+        Self { kind: FieldKind::Wind, region, strength: drag, velocity: velocity.into() }
+    }
+
+    /// Removes bodies, each with [`EventKind::Removed`](crate::EventKind::Removed).
+    pub fn kill(region: Region) -> Self {
+        Self { kind: FieldKind::Kill, region, strength: 0.0, velocity: Vec3::ZERO }
+    }
+
+    pub(crate) fn explosion(center: DVec3, radius: f32, impulse: f32) -> Self {
+        Self { kind: FieldKind::Explosion, ..Self::attractor(center, radius, impulse) }
+    }
+
+    pub(crate) fn checked(self, cells: Cells) -> Result<schema::Field> {
+        let Region { pose, size, radius, is_outside } = self.region;
+        let (cell, offset) = cells.split(cells.check("center", pose.position)?);
+        let length = |name, value| check::within(name, value, f32::MIN_POSITIVE..=1e12);
+        for edge in size.iter().flat_map(Vec3::to_array) {
+            length("size", edge)?;
+        }
+        let strength = match self.kind {
+            FieldKind::Wind => check::not_negative("drag", self.strength)?,
+            FieldKind::Explosion => check::coefficient("impulse", self.strength)?,
+            _ => check::coefficient("acceleration", self.strength)?,
+        };
+        let rotation = check::rotation(pose.rotation)?;
+        // The GPU's region is a box that is grown by a radius. All of space is a point with an endless radius.
+        let radius = match radius {
+            Some(radius) => length("radius", radius)?,
+            None if size.is_some() => 0.0,
+            None => f32::MAX,
+        };
+        Ok(schema::Field {
+            cell,
+            kind: self.kind.into(),
+            offset,
+            flags: FieldFlags::OUTSIDE.when(is_outside) | FieldFlags::FADES.when(self.kind == FieldKind::Explosion),
+            rotation: rotation.to_array(),
+            extent: 0.5 * size.unwrap_or_default(),
+            radius,
+            velocity: check::local("wind velocity", self.velocity)?,
+            strength,
+        })
+    }
+}

@@ -1,0 +1,134 @@
+//! The checks on a joint's definition. Its ids are checked by `Model::check_joint`.
+
+use std::f32::consts::PI;
+
+use glam::{DVec3, Vec3};
+
+use super::JointKind::{Distance, Gear, Mouse, Prismatic, Pulley, Revolute, Spherical, Wheel};
+use super::{Drive, Frames, Joint, JointKind, Servo};
+use crate::base::check;
+use crate::base::error::Result;
+use crate::base::math::{Cells, Pose};
+
+/// The largest cosine of the angle between a wheel's axle and its suspension axis.
+const MAX_AXLE_ALIGNMENT: f32 = 0.9;
+
+impl Joint {
+    pub(in crate::model) fn check(&self, cells: Cells) -> Result<()> {
+        self.check_options()?;
+        for point in self.grounds {
+            cells.place("a pulley's point", point)?;
+        }
+        match self.frames {
+            Frames::World { points, axis, axle } => self.check_world_frames(cells, points, axis, axle)?,
+            Frames::Local(poses) => self.check_local_frames(cells, poses)?,
+        }
+        self.check_ranges(cells)?;
+        if let Some(drive) = self.drive {
+            check_servo(drive.as_servo())?;
+        }
+        if let Some((servo, _)) = self.steering {
+            check_servo(servo)?;
+        }
+        Ok(())
+    }
+
+    /// Refuses an option that this kind of joint does not have.
+    fn check_options(&self) -> Result<()> {
+        let is = |kinds: &[JointKind]| kinds.contains(&self.kind);
+        let can_be_driven = is(&[Revolute, Prismatic, Distance, Wheel]);
+        // Each row has an option's name, whether it is given, and whether this joint can have it.
+        let options = [
+            ("limits", self.limits.is_some(), can_be_driven || is(&[Spherical])),
+            ("cone", self.cone.is_some(), is(&[Spherical])),
+            ("spring", self.spring.is_some(), !is(&[Pulley, Gear])),
+            ("rest", self.rest.is_some(), can_be_driven || is(&[Pulley])),
+            ("motor", matches!(self.drive, Some(Drive::Motor { .. })), can_be_driven),
+            ("servo", matches!(self.drive, Some(Drive::Servo(_))), can_be_driven || is(&[Spherical])),
+            ("target", self.target != 0.0, can_be_driven),
+            ("target_rotation", self.target_rotation.is_some(), is(&[Spherical])),
+            ("target_point", self.target_point.is_some(), is(&[Mouse])),
+            ("steering", self.steering.is_some(), is(&[Wheel])),
+            ("steering_angle", self.steering_angle != 0.0, self.steering.is_some()),
+        ];
+        for (name, is_given, applies) in options {
+            if is_given && !applies {
+                let requirement = format!("left out of this {:?} joint", self.kind);
+                return Err(check::invalid(name, format_args!("given"), requirement));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_world_frames(&self, cells: Cells, points: [DVec3; 2], axis: Vec3, axle: Option<Vec3>) -> Result<()> {
+        for point in points {
+            cells.place("anchor", point)?;
+        }
+        let axis = check::direction("axis", axis)?;
+        // In a planar world a joint can turn only about z, and slide only within the plane.
+        if self.kind == Revolute {
+            cells.plane.spin("axis", axis)?;
+        } else if matches!(self.kind, Prismatic | Wheel) {
+            cells.plane.spin("axle", axle.unwrap_or_default())?;
+            cells.plane.vector("axis", axis)?;
+        }
+        if let Some(axle) = axle {
+            let axle = check::direction("axle", axle)?;
+            if axle.dot(axis).abs() > MAX_AXLE_ALIGNMENT {
+                return Err(check::invalid("axle", axle.to_array(), "across the axis"));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_local_frames(&self, cells: Cells, poses: [Pose; 2]) -> Result<()> {
+        // The host cannot measure the length that the joint starts with, so it has to be told any that is used.
+        let uses_length = matches!(self.kind, Distance | Pulley) && (self.limits.is_none() || self.spring.is_some());
+        if uses_length && self.rest.is_none() {
+            return Err(check::invalid("rest", format_args!("not given"), "a length, since the frames are local"));
+        }
+        for pose in poses {
+            cells.check("anchor", pose.position)?;
+            check::rotation(pose.rotation)?;
+        }
+        Ok(())
+    }
+
+    fn check_ranges(&self, cells: Cells) -> Result<()> {
+        if let Some([lower, upper]) = self.limits {
+            let least = if self.kind == Distance { 0.0 } else { f32::MIN };
+            if !(least <= lower && lower <= upper && upper.is_finite()) {
+                let requirement = "finite, with the lower first, and for a length not negative";
+                return Err(check::invalid("limits", [lower, upper], requirement));
+            }
+        }
+        if !(1e-6..=1e6).contains(&self.ratio.abs()) || (self.kind == Pulley && self.ratio < 0.0) {
+            return Err(check::invalid("ratio", self.ratio, "from 1e-6 to 1e6, or for a gear the negative of that"));
+        }
+        let [hertz, damping_ratio] = self.spring.unwrap_or([1.0; 2]);
+        check::within("the spring's hertz", hertz, 0.0..=1e6)?;
+        check::within("the spring's damping_ratio", damping_ratio, 0.0..=1e6)?;
+        check::within("cone", self.cone.unwrap_or(0.0), 0.0..=PI)?;
+        check::coefficient("rest", self.rest.unwrap_or(0.0))?;
+        if matches!(self.kind, Distance | Pulley) {
+            check::not_negative("the rest length", self.rest.unwrap_or(0.0))?;
+        }
+        check::coefficient("target", self.target)?;
+        check::coefficient("steering_angle", self.steering_angle)?;
+        check::rotation(self.target_rotation.unwrap_or_default())?;
+        cells.place("target_point", self.target_point.unwrap_or_default())?;
+        check::not_negative("max_force", self.max_force)?;
+        check::not_negative("break_force", self.break_force.unwrap_or(0.0))?;
+        check::not_negative("break_torque", self.break_torque.unwrap_or(0.0))?;
+        check::within("the steering's max_angle", self.steering.map_or(0.0, |(_, angle)| angle), 0.0..=0.5 * PI)?;
+        Ok(())
+    }
+}
+
+fn check_servo(servo: Servo) -> Result<()> {
+    for gain in servo.gains.to_array() {
+        check::not_negative("a servo's gain", gain)?;
+    }
+    check::not_negative("max_force", servo.max_force)?;
+    Ok(())
+}

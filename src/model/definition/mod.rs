@@ -1,0 +1,19 @@
+//! The public definitions that bodies, shapes, joints, fields and interfaces are made from.
+//!
+//! A definition is a plain value with a builder, and a world checks it when it is added. Snapshots and recordings hold
+//! definitions, so the names of their fields are part of the file formats.
+
+mod body;
+mod body_properties;
+mod field;
+mod interface;
+mod joint;
+mod joint_checks;
+mod shape;
+
+pub use body::{Body, BodyType};
+pub use body_properties::BodyProperties;
+pub use field::{Field, Region};
+pub use interface::{Channel, Interface, MAX_CHANNELS};
+pub use joint::{Drive, Frames, Joint, JointKind, Servo};
+pub use shape::Shape;

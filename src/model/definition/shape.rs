@@ -1,0 +1,182 @@
+//! The definition that a shape is made from.
+
+use glam::{Quat, Vec3};
+
+use crate::base::check;
+use crate::base::error::Result;
+use crate::base::id::GeometryId;
+
+/// The speed in m/s over which [`Shape::events`] raises hits.
+const HIT_SPEED: f32 = 1.0;
+
+/// What a shape is made of.
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
+pub struct Material {
+    pub density: f32,
+    pub friction: f32,
+    pub restitution: f32,
+    pub rolling_resistance: f32,
+}
+
+/// The definition of a shape: a geometry, placed in a body, with a material.
+/// [`ShapeMut`](crate::ShapeMut) changes any of it later.
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
+#[must_use]
+pub struct Shape {
+    pub(crate) geometry: GeometryId,
+    pub(crate) position: Vec3,
+    pub(crate) rotation: Quat,
+    pub(crate) material: Material,
+    pub(crate) user_data: u64,
+    pub(crate) material_tag: u32,
+    pub(crate) surface_velocity: Vec3,
+    pub(crate) category: u32,
+    pub(crate) mask: u32,
+    pub(crate) is_sensor: bool,
+    pub(crate) has_contact_events: bool,
+    pub(crate) hit_speed: Option<f32>,
+    pub(crate) scale: Vec3,
+    pub(crate) one_way: Option<Vec3>,
+}
+
+impl Shape {
+    /// A shape at its body's origin.
+    pub fn new(geometry: GeometryId) -> Self {
+        let material = Material { density: 1000.0, friction: 0.6, restitution: 0.0, rolling_resistance: 0.0 };
+        Self {
+            geometry,
+            position: Vec3::ZERO,
+            rotation: Quat::IDENTITY,
+            material,
+            user_data: 0,
+            material_tag: 0,
+            surface_velocity: Vec3::ZERO,
+            category: 1,
+            mask: u32::MAX,
+            is_sensor: false,
+            has_contact_events: false,
+            hit_speed: None,
+            scale: Vec3::ONE,
+            one_way: None,
+        }
+    }
+
+    /// Where it is in its body.
+    pub fn at(self, position: impl Into<Vec3>) -> Self {
+        Self { position: position.into(), ..self }
+    }
+
+    /// How it is turned in its body. The quaternion is normalised.
+    pub fn rotation(self, rotation: Quat) -> Self {
+        Self { rotation, ..self }
+    }
+
+    /// Stretches a mesh or a height field along its own axes. A negative factor mirrors it, and its triangles
+    /// stay solid from the same side. A convex geometry cannot be scaled.
+    pub fn scale(self, scale: impl Into<Vec3>) -> Self {
+        Self { scale: scale.into(), ..self }
+    }
+
+    /// Makes it a platform that holds only what meets it from within 60 degrees of a direction in its body's
+    /// frame, and lets all else through. Queries see it from every side.
+    pub fn one_way(self, direction: Option<Vec3>) -> Self {
+        Self { one_way: direction, ..self }
+    }
+
+    /// In kg/m³. The default is 1,000, and 0 adds no mass.
+    pub fn density(mut self, density: f32) -> Self {
+        self.material.density = density;
+        self
+    }
+
+    /// The Coulomb coefficient; a pair takes the geometric mean. The default is 0.6.
+    pub fn friction(mut self, friction: f32) -> Self {
+        self.material.friction = friction;
+        self
+    }
+
+    /// The speed of a rebound over that of the impact, from 0, the default, to 1. A pair takes the larger.
+    pub fn restitution(mut self, restitution: f32) -> Self {
+        self.material.restitution = restitution;
+        self
+    }
+
+    /// The torque against rolling, over the normal force times the rolling radius. A pair takes the
+    /// larger. The default is 0.
+    pub fn rolling_resistance(mut self, resistance: f32) -> Self {
+        self.material.rolling_resistance = resistance;
+        self
+    }
+
+    /// The velocity of its surface in its body's frame, which friction follows: a conveyor belt.
+    pub fn surface_velocity(mut self, velocity: impl Into<Vec3>) -> Self {
+        self.surface_velocity = velocity.into();
+        self
+    }
+
+    /// A number of your own for its material, which hits carry: to pick a sound, say.
+    pub fn material_tag(mut self, tag: u32) -> Self {
+        self.material_tag = tag;
+        self
+    }
+
+    /// The bits that say what it is. The default is 1.
+    pub fn category(mut self, category: u32) -> Self {
+        self.category = category;
+        self
+    }
+
+    /// The bits that say what it meets: two shapes do when each one's category shares a bit with the
+    /// other's mask. The default is all.
+    pub fn mask(mut self, mask: u32) -> Self {
+        self.mask = mask;
+        self
+    }
+
+    /// Whether it is a sensor, which pushes nothing and has no mass. It raises events as the shapes of
+    /// dynamic and kinematic bodies, awake or not, enter and leave it. It does not see other sensors.
+    pub fn sensor(mut self, is_sensor: bool) -> Self {
+        self.is_sensor = is_sensor;
+        self
+    }
+
+    /// Whether each pair that it is in raises an event as contact begins and ends.
+    pub fn contact_events(mut self, is_on: bool) -> Self {
+        self.has_contact_events = is_on;
+        self
+    }
+
+    /// Raises a hit when it meets something faster than so many m/s. A pair takes the lower threshold.
+    pub fn hit_events(mut self, threshold: Option<f32>) -> Self {
+        self.hit_speed = threshold;
+        self
+    }
+
+    /// Switches both contact events and hits over 1 m/s.
+    pub fn events(self, is_on: bool) -> Self {
+        self.contact_events(is_on).hit_events(is_on.then_some(HIT_SPEED))
+    }
+
+    /// A number of your own.
+    pub fn user_data(self, user_data: u64) -> Self {
+        Self { user_data, ..self }
+    }
+
+    /// Checks all but the geometry's id.
+    pub(crate) fn check(self) -> Result<Self> {
+        check::local("surface_velocity", self.surface_velocity)?;
+        check::not_negative("hit threshold", self.hit_speed.unwrap_or(0.0))?;
+        check::local("position", self.position)?;
+        for factor in self.scale.to_array() {
+            check::size("scale", factor.abs())?;
+        }
+        if let Some(direction) = self.one_way {
+            check::direction("one_way", direction)?;
+        }
+        check::not_negative("density", self.material.density)?;
+        check::not_negative("friction", self.material.friction)?;
+        check::within("restitution", self.material.restitution, 0.0..=1.0)?;
+        check::not_negative("rolling_resistance", self.material.rolling_resistance)?;
+        Ok(self.rotation(check::rotation(self.rotation)?))
+    }
+}

@@ -1,0 +1,142 @@
+//! Adding, changing and removing shapes.
+
+use glam::Vec3;
+
+use crate::base::check;
+use crate::base::error::{Error, Result};
+use crate::base::id::{GeometryId, ShapeId};
+use crate::model::{BodyType, Model, Shape};
+use crate::schema::ProxyFlags;
+use crate::shape::{CookedShape, Mass};
+
+impl Model {
+    /// Checks a shape for a body of the given type.
+    pub fn check_shape(&self, shape: Shape, body_type: BodyType) -> Result<Shape> {
+        self.geometries.slot_of(shape.geometry)?;
+        let mut shape = shape.check()?;
+        let plane = self.cells.plane;
+        plane.vector("surface_velocity", shape.surface_velocity)?;
+        shape.position = plane.vector("position", shape.position)?;
+        shape.rotation = plane.rotation(shape.rotation)?;
+
+        let cooked = self.cooked_of(&shape);
+        if cooked.concave.is_some() {
+            if body_type == BodyType::Dynamic {
+                return Err(Error::NotConvex { role: "on a dynamic body" });
+            }
+            if shape.is_sensor {
+                return Err(Error::NotConvex { role: "a sensor" });
+            }
+            check::local("the scaled level's corner", (cooked.center.abs() + cooked.extent) * shape.scale)?;
+        } else if shape.scale != Vec3::ONE {
+            let requirement = "1 for a convex geometry: make another of that size";
+            return Err(check::invalid("scale", shape.scale.to_array(), requirement));
+        }
+        Ok(shape)
+    }
+
+    pub fn add_shape(&mut self, body: u32, shape: Shape) -> ShapeId {
+        let old_slot_count = self.shapes.slot_count();
+        let id = self.shapes.add(self.world_of(body), body, shape, self.geometries.cooked(shape.geometry));
+        // The tree has a leaf for every slot, and a batch gains a slot for every world at once.
+        for slot in old_slot_count..self.shapes.slot_count() {
+            self.resend_shape(slot, ProxyFlags::FRESH);
+        }
+        self.geometries.add_user(shape.geometry, id.index());
+        self.resend_shape(id.index(), ProxyFlags::FRESH);
+        self.bodies.invalidate_mass(body);
+        id
+    }
+
+    pub fn replace_shape(&mut self, slot: u32, shape: Shape) {
+        let old = self.shapes[slot].shape;
+        self.shapes.replace(slot, self.geometries.cooked(old.geometry), shape, self.geometries.cooked(shape.geometry));
+        self.release_geometry(old.geometry, slot);
+        self.geometries.add_user(shape.geometry, slot);
+
+        // The broad phase decides a pair by these values, so the shape's pairs are found afresh if any of them changes.
+        let pairing = |shape: &Shape| {
+            (self.cooked_of(shape).kind, shape.category, shape.mask, shape.is_sensor, shape.has_contact_events)
+        };
+        let flags = ProxyFlags::FRESH.when(pairing(&old) != pairing(&shape));
+        self.resend_shape(slot, flags);
+
+        let mass_inputs =
+            |shape: &Shape| (shape.geometry, shape.position, shape.rotation, shape.material.density, shape.is_sensor);
+        if mass_inputs(&old) != mass_inputs(&shape) {
+            self.bodies.invalidate_mass(self.shapes[slot].body);
+        }
+    }
+
+    pub fn set_shape_labels(&mut self, slot: u32, material_tag: u32, user_data: u64) {
+        self.shapes.set_labels(slot, material_tag, user_data);
+    }
+
+    pub fn remove_shape(&mut self, slot: u32) {
+        self.bodies.invalidate_mass(self.shapes[slot].body);
+        self.discard_shape(slot);
+    }
+
+    /// Removes all the shapes of a body that is itself being removed.
+    pub(super) fn remove_shapes_of(&mut self, body: u32) {
+        while let Some(slot) = self.shapes.first_of(body) {
+            self.discard_shape(slot);
+        }
+    }
+
+    /// Removes a shape, and leaves its body's mass as it is.
+    fn discard_shape(&mut self, slot: u32) {
+        let geometry = self.shapes[slot].shape.geometry;
+        self.tombstones.shapes.insert(slot, self.next_tick, self.shape_info(slot));
+        self.shapes.remove(slot, self.geometries.cooked(geometry));
+        self.release_geometry(geometry, slot);
+        self.resend_shape(slot, ProxyFlags::FRESH);
+    }
+
+    /// Notes that the shape in `slot` no longer uses a geometry.
+    fn release_geometry(&mut self, geometry: GeometryId, slot: u32) {
+        // Ticks in flight may still report triangles of a concave shape, whose material tags then have to be looked up.
+        if let Some(concave) = &self.geometries.cooked(geometry).concave {
+            self.tombstones.concave_shapes.insert(slot, self.next_tick, concave.clone());
+        }
+        self.geometries.remove_user(geometry, slot);
+    }
+
+    /// Has the next tick upload a slot as edited, with `flags` added to its proxy.
+    fn resend_shape(&mut self, slot: u32, flags: ProxyFlags) {
+        self.shapes.queue_upload(slot, flags | ProxyFlags::EDITED);
+        self.query_tree.invalidate_shape(slot);
+    }
+
+    /// Does as `resend_shape` for each of a body's shapes.
+    pub(super) fn resend_shapes_of(&mut self, body: u32, flags: ProxyFlags) {
+        self.shapes.queue_uploads_of(body, flags | ProxyFlags::EDITED);
+        self.query_tree.invalidate_body(&self.shapes, body);
+    }
+
+    pub fn cooked_of(&self, shape: &Shape) -> &CookedShape {
+        self.geometries.cooked(shape.geometry)
+    }
+
+    /// The box around a shape's core: its centre in the body's frame, and half its size along the shape's own axes.
+    pub fn box_of(&self, shape: &Shape) -> (Vec3, Vec3) {
+        let cooked = self.cooked_of(shape);
+        (shape.position + shape.rotation * (cooked.center * shape.scale), cooked.extent * shape.scale.abs())
+    }
+
+    pub(super) fn mass_of_shape(&self, slot: u32) -> Mass {
+        let shape = &self.shapes[slot].shape;
+        let density = if shape.is_sensor { 0.0 } else { shape.material.density };
+        self.cooked_of(shape).mass.scaled(density.into()).placed(shape.position, shape.rotation)
+    }
+
+    /// An upper bound on the distance from a point in the body's frame to any point of a shape. A sensor gives zero.
+    pub(super) fn reach_of_shape(&self, slot: u32, from: Vec3) -> f32 {
+        let shape = &self.shapes[slot].shape;
+        if shape.is_sensor {
+            return 0.0;
+        }
+        let (center, extent) = self.box_of(shape);
+        from.distance(center) + extent.length() + self.cooked_of(shape).radius
+    }
+}

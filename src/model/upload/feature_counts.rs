@@ -1,0 +1,148 @@
+//! What a tick has to have room for, and which kernels it needs.
+
+use crate::model::Model;
+use crate::schema::{self, ProxyFlags, ShapeKind};
+
+/// A summary of what a world holds as a tick starts.
+///
+/// A kernel with a feature compiled out may round differently. So in a batch, each `has_` flag that chooses between
+/// variants of a kernel is true, and no world's bits depend on what another world holds.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FeatureCounts {
+    pub body_slots: u32,
+    pub shape_slots: u32,
+    /// The number of records in the geometry pool.
+    pub hull_records: u32,
+    /// The bodies that are dynamic or kinematic.
+    pub moving_bodies: u32,
+    /// A bit for each kind of shape that the world has.
+    pub kinds: u32,
+    pub has_restitution: bool,
+    /// Whether a shape has rolling resistance or a surface velocity.
+    pub has_extras: bool,
+    /// Whether the tick can raise begin or end events.
+    pub has_touches: bool,
+    pub has_hits: bool,
+    /// Whether a body streams its contacts.
+    pub has_streams: bool,
+    /// Whether a body has been told to sleep in this tick.
+    pub has_drowsy: bool,
+    /// Whether a body's lifetime ends in this tick.
+    pub has_doomed: bool,
+    /// Whether a height field is edited in this tick.
+    pub has_edited_heights: bool,
+    /// The cell size of the tree's sort keys: a power of two near the radius of a typical shape.
+    pub grain: f32,
+    pub has_sensors: bool,
+    pub has_kinematics: bool,
+    pub has_bullets: bool,
+    /// Whether a dynamic body has a gyroscopic torque.
+    pub has_tumblers: bool,
+    pub has_particles: bool,
+    /// Whether any world may have a gravity of its own.
+    pub has_gravities: bool,
+    /// Whether a renderer takes its poses from the GPU. The pipeline sets this.
+    pub is_drawn: bool,
+    /// Whether the tick runs compute passes of the user's. The pipeline sets this.
+    pub has_passes: bool,
+    pub is_batch: bool,
+    /// Whether start states have been saved for resets.
+    pub has_starts: bool,
+    /// Whether the interface has observations.
+    pub is_observed: bool,
+    pub joint_slots: u32,
+    /// How many joints each bucket has, asleep or not.
+    pub joint_buckets: [u32; schema::JOINT_BUCKETS as usize],
+    /// Whether a joint needs more than the plain kernels can solve.
+    pub has_joint_extras: bool,
+    /// How many joints are read back.
+    pub reported_joints: u32,
+}
+
+impl FeatureCounts {
+    pub fn has_joints(&self) -> bool {
+        self.joint_buckets.iter().any(|&joints| joints > 0)
+    }
+
+    /// The index of the first joint of each bucket, packed four to a vector as `schema::Tick` has them.
+    pub fn joint_starts<const N: usize>(&self) -> [[u32; 4]; N] {
+        let start_of = |bucket| self.joint_buckets.iter().take(bucket).sum();
+        std::array::from_fn(|vector| std::array::from_fn(|component| start_of(4 * vector + component)))
+    }
+
+    /// Whether the world has a shape of any kind that passes a test.
+    pub fn has_any(&self, test: fn(ShapeKind) -> bool) -> bool {
+        ShapeKind::ALL.iter().any(|&kind| test(kind) && self.kinds >> kind.code() & 1 == 1)
+    }
+
+    pub fn has_concave(&self) -> bool {
+        self.has_any(|kind| kind == ShapeKind::Concave)
+    }
+
+    /// Whether kernels are compiled with concave shapes in.
+    pub fn may_have_concave(&self) -> bool {
+        self.is_batch || self.has_concave()
+    }
+
+    /// Whether kernels are compiled with cylinders and cones in.
+    pub fn has_curves(&self) -> bool {
+        self.is_batch || self.has_any(|kind| kind == ShapeKind::Revolved)
+    }
+}
+
+impl Model {
+    pub fn feature_counts(&self) -> FeatureCounts {
+        let bodies = self.bodies.counts();
+        let shapes = self.shapes.counts();
+        let joints = self.joints.counts();
+        let is_batch = self.config.worlds > 1;
+
+        let mut kinds = 0;
+        for (kind, &count) in shapes.by_kind.iter().enumerate() {
+            if count > 0 {
+                kinds |= 1 << kind;
+            }
+        }
+        let has_edited_heights = shapes.by_kind[ShapeKind::Concave as usize] > 0
+            && self.shapes.pending().values().any(|flags| flags.contains(ProxyFlags::RESHAPED));
+        let mean_log_size = shapes.log_size_sum as f32 / self.shapes.len().max(1) as f32;
+
+        FeatureCounts {
+            body_slots: self.bodies.slot_count(),
+            shape_slots: self.shapes.slot_count(),
+            hull_records: self.geometries.record_count(),
+            moving_bodies: bodies.moving,
+            kinds,
+            has_restitution: shapes.with_restitution > 0,
+            has_extras: is_batch || shapes.with_extras > 0,
+            // One more tick has to raise the ends of the contacts of the last shape that had events.
+            has_touches: self.has_touch_events() || self.had_touch_events,
+            has_hits: shapes.with_hit_events > 0,
+            has_streams: bodies.streaming > 0,
+            has_drowsy: self.edit_queue.has_sleep_requests(),
+            has_doomed: self.edit_queue.has_expiries(),
+            has_edited_heights,
+            grain: mean_log_size.round().exp2(),
+            has_sensors: is_batch || shapes.sensors > 0,
+            has_kinematics: bodies.kinematic > 0,
+            has_bullets: bodies.bullets > 0,
+            has_tumblers: is_batch || bodies.tumbling > 0,
+            has_particles: is_batch || self.particles.len() > 0,
+            has_gravities: is_batch || !self.batch.gravities().is_empty(),
+            is_drawn: false,
+            has_passes: false,
+            is_batch,
+            has_starts: self.batch.has_starts(),
+            is_observed: self.batch.interface().observation_len() > 0,
+            joint_slots: self.joints.slot_count(),
+            joint_buckets: joints.by_bucket,
+            has_joint_extras: is_batch || joints.with_extras > 0,
+            reported_joints: if self.config.mirror { joints.mirrored } else { 0 },
+        }
+    }
+
+    /// Whether anything in the world needs to know when two shapes begin and cease to touch.
+    pub(super) fn has_touch_events(&self) -> bool {
+        self.shapes.counts().with_touch_events > 0 || self.bodies.counts().streaming > 0
+    }
+}

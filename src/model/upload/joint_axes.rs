@@ -1,0 +1,153 @@
+//! Lays a joint's definition out for the GPU, as its axes, its targets and its constants.
+
+use std::f32::consts::TAU;
+
+use glam::Quat;
+
+use crate::base::check;
+use crate::base::math::Cells;
+use crate::model::JointKind::{Distance, Gear, Mouse, Prismatic, Pulley, Revolute, Spherical, Weld, Wheel};
+use crate::model::definition::{Drive, Frames};
+use crate::model::{Joint, Servo};
+use crate::schema::{self, AxisFlags, JointAxis};
+
+/// A limit so far away that it is never reached.
+const NO_LIMIT: f32 = 1e15;
+/// A cap on force so high that it is never reached.
+const NO_FORCE_CAP: f32 = 1e30;
+/// The lowest frequency of a soft weld or a mouse joint. A frequency of exactly zero would mean a rigid joint.
+const MIN_HERTZ: f32 = 1e-9;
+
+/// What acts on one coordinate of a joint.
+#[derive(Clone, Copy, Default)]
+struct AxisSettings {
+    /// The lower and the upper limit.
+    limits: Option<[f32; 2]>,
+    /// The frequency in hertz, and the damping ratio.
+    spring: Option<[f32; 2]>,
+    drive: Option<Drive>,
+}
+
+impl AxisSettings {
+    fn limited(lower: f32, upper: f32) -> Self {
+        Self { limits: Some([lower, upper]), ..Self::default() }
+    }
+
+    /// `rest` is the coordinate that the spring pulls towards.
+    fn on_gpu(self, rest: f32) -> JointAxis {
+        let Self { limits, spring, drive } = self;
+        let [lower, upper] = limits.unwrap_or_default().map(|limit| limit.clamp(-NO_LIMIT, NO_LIMIT));
+        let [hertz, damping_ratio] = spring.unwrap_or_default();
+        let Servo { gains, max_force } = drive.map_or(Servo::new(0.0, 0.0, 0.0), Drive::as_servo);
+        let flags = AxisFlags::LIMITED.when(limits.is_some())
+            | AxisFlags::SPRUNG.when(spring.is_some())
+            | AxisFlags::MOTOR.when(matches!(drive, Some(Drive::Motor { .. })))
+            | AxisFlags::SERVO.when(matches!(drive, Some(Drive::Servo(_))));
+        let frequency = TAU * hertz;
+        JointAxis { lower, upper, flags, max_force, frequency, damping_ratio, rest, gains, ..JointAxis::default() }
+    }
+}
+
+impl Joint {
+    /// Whether the plain kernels, which have the joint extras compiled out, can solve this joint.
+    pub(in crate::model) fn is_plain(&self) -> bool {
+        self.kind == Spherical
+            && self.break_force.is_none()
+            && self.joint_axes().iter().all(|axis| axis.flags.is_empty())
+    }
+
+    /// The value that the joint's first coordinate starts with, as far as the host can tell.
+    pub(in crate::model) fn first_coordinate(&self) -> f32 {
+        let Frames::World { points: [a, b], .. } = self.frames else { return self.rest.unwrap_or(0.0) };
+        match self.kind {
+            Pulley => (a.distance(self.grounds[0]) + f64::from(self.ratio) * b.distance(self.grounds[1])) as f32,
+            _ => a.distance(b) as f32,
+        }
+    }
+
+    /// The joint's axes, in the order in which shaders/joints/coordinates.wgsl numbers its coordinates.
+    pub(super) fn joint_axes(&self) -> [JointAxis; 3] {
+        let Self { limits, spring, drive, .. } = *self;
+        let rest = self.rest.unwrap_or(self.first_coordinate());
+        let unused = JointAxis::default();
+        let one_axis = |settings: AxisSettings| [settings.on_gpu(rest), unused, unused];
+        match self.kind {
+            Spherical => {
+                let twist = AxisSettings { limits, ..AxisSettings::default() };
+                let swing = self.cone.map_or(AxisSettings::default(), |cone| AxisSettings::limited(-NO_LIMIT, cone));
+                let to_target = AxisSettings { limits: None, spring, drive };
+                [twist, swing, to_target].map(|settings| settings.on_gpu(rest))
+            }
+            Revolute | Prismatic => one_axis(AxisSettings { limits, spring, drive }),
+            Distance => match limits {
+                // A distance joint with nothing else set is a rigid rod.
+                None if spring.is_none() && drive.is_none() => one_axis(AxisSettings::limited(rest, rest)),
+                // One with a lower limit of zero is a rope, which never pushes.
+                Some([0.0, upper]) => {
+                    let mut axes = one_axis(AxisSettings { limits: Some([-NO_LIMIT, upper]), spring, drive });
+                    axes[0].flags |= AxisFlags::PULL_ONLY;
+                    axes
+                }
+                _ => one_axis(AxisSettings { limits, spring, drive }),
+            },
+            Wheel => {
+                let spin = AxisSettings { drive, ..AxisSettings::default() };
+                let suspension = AxisSettings { limits, spring, drive: None };
+                let max_angle = self.steering.map_or(0.0, |(_, max_angle)| max_angle);
+                let steering = AxisSettings {
+                    drive: self.steering.map(|(servo, _)| Drive::Servo(servo)),
+                    ..AxisSettings::limited(-max_angle, max_angle)
+                };
+                [spin, suspension, steering].map(|settings| settings.on_gpu(rest))
+            }
+            Pulley => one_axis(AxisSettings::limited(-NO_LIMIT, rest)),
+            Weld | Mouse | Gear => [unused; 3],
+        }
+    }
+
+    /// The target of each axis. A spherical joint has a quaternion in their place: its target rotation, in its frame.
+    pub(super) fn targets(&self) -> [f32; 4] {
+        if self.kind != Spherical {
+            return [self.target, 0.0, self.steering_angle, 0.0];
+        }
+        let rotation = check::rotation(self.target_rotation.unwrap_or_default()).unwrap_or_default();
+        let frame = match self.frames {
+            Frames::World { .. } => self.frames.poses()[0].rotation,
+            Frames::Local(_) => Quat::IDENTITY,
+        };
+        (frame.inverse() * rotation * frame).to_array()
+    }
+
+    /// The joint's constants. The caller fills in its bodies, its bucket and its partners.
+    pub(super) fn on_gpu(&self, cells: Cells) -> schema::Joint {
+        // Only a weld and a mouse joint have a spring on their equality rows. Other springs belong to an axis.
+        let [hertz, damping_ratio] = match self.spring {
+            Some([hertz, ratio]) if matches!(self.kind, Weld | Mouse) => [hertz.max(MIN_HERTZ), ratio],
+            _ => [0.0; 2],
+        };
+        let last_used = self.joint_axes().iter().rposition(|axis| !axis.flags.is_empty());
+        let axis_count = match last_used {
+            None => 0,
+            // A spherical joint's third axis stands for the three that turn it to its target.
+            Some(2) if self.kind == Spherical => schema::JOINT_AXES,
+            Some(last) => last as u32 + 1,
+        };
+        let (cell_a, offset_a) = cells.split(self.grounds[0]);
+        let (cell_b, offset_b) = cells.split(self.grounds[1]);
+        schema::Joint {
+            kind: self.kind.on_gpu().into(),
+            frequency: TAU * hertz,
+            damping_ratio,
+            max_force: if self.kind == Mouse { self.max_force } else { NO_FORCE_CAP },
+            ratio: self.ratio,
+            break_force: self.break_force.unwrap_or(f32::MAX),
+            break_torque: self.break_torque.unwrap_or(f32::MAX),
+            axis_count,
+            cell_a,
+            offset_a,
+            cell_b,
+            offset_b,
+            ..schema::Joint::default()
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! The getters and setters of a body's properties. `model/definition/body_properties.rs` defines them.
+//!
+//! A setter that goes through `set_properties` or `change_properties` is checked, uploaded and recorded with no more
+//! work. The few properties that are flags on the GPU go through `set_body_options`, and have commands of their own.
+
+use glam::Vec3;
+
+use super::{BodyMut, BodyRef};
+use crate::base::error::Result;
+use crate::base::math::Axes;
+use crate::model::{BodyCommand, BodyProperties};
+
+impl BodyRef<'_> {
+    /// Its linear damping.
+    pub fn linear_damping(self) -> f32 {
+        self.record().properties.linear_damping
+    }
+
+    /// Its angular damping.
+    pub fn angular_damping(self) -> f32 {
+        self.record().properties.angular_damping
+    }
+
+    /// Its gravity scale.
+    pub fn gravity_scale(self) -> f32 {
+        self.record().properties.gravity_scale
+    }
+
+    /// The axes that it cannot move along.
+    pub fn locked_translation(self) -> Axes {
+        self.record().properties.locked_translation
+    }
+
+    /// The axes that it cannot turn about.
+    pub fn locked_rotation(self) -> Axes {
+        self.record().properties.locked_rotation
+    }
+
+    /// Whether it precesses and tumbles.
+    pub fn is_gyroscopic(self) -> bool {
+        self.record().properties.gyroscopic
+    }
+
+    /// Whether it is a bullet.
+    pub fn is_bullet(self) -> bool {
+        self.record().properties.is_bullet
+    }
+
+    /// Its own speed cap.
+    pub fn max_speed(self) -> Option<f32> {
+        self.record().properties.max_speed
+    }
+
+    /// Its own cap on spin.
+    pub fn max_angular_speed(self) -> Option<f32> {
+        self.record().properties.max_angular_speed
+    }
+
+    /// Whether it may spin as a wheel has to.
+    pub fn has_fast_spin(self) -> bool {
+        self.record().properties.spins_fast
+    }
+
+    /// The force that acts on it in every tick.
+    pub fn constant_force(self) -> Vec3 {
+        self.record().properties.force
+    }
+
+    /// The torque that acts on it in every tick.
+    pub fn constant_torque(self) -> Vec3 {
+        self.record().properties.torque
+    }
+
+    /// Whether it may sleep.
+    pub fn may_sleep(self) -> bool {
+        self.record().properties.may_sleep
+    }
+
+    /// Its own sleep threshold.
+    pub fn sleep_threshold(self) -> Option<f32> {
+        self.record().properties.sleep_threshold
+    }
+}
+
+impl BodyMut<'_> {
+    /// Sets its linear damping.
+    pub fn set_linear_damping(&mut self, damping: f32) -> Result<()> {
+        self.set_properties(|properties| properties.linear_damping = damping)
+    }
+
+    /// Sets its angular damping.
+    pub fn set_angular_damping(&mut self, damping: f32) -> Result<()> {
+        self.set_properties(|properties| properties.angular_damping = damping)
+    }
+
+    /// Sets its gravity scale.
+    pub fn set_gravity_scale(&mut self, scale: f32) -> Result<()> {
+        self.set_properties(|properties| properties.gravity_scale = scale)
+    }
+
+    /// Sets the axes that it cannot move along, and stops it along them.
+    pub fn set_locked_translation(&mut self, axes: Axes) {
+        self.change_properties(|properties| properties.locked_translation = axes);
+    }
+
+    /// Sets the axes that it cannot turn about, and stops it about them.
+    pub fn set_locked_rotation(&mut self, axes: Axes) {
+        self.change_properties(|properties| properties.locked_rotation = axes);
+    }
+
+    /// Sets whether it precesses and tumbles.
+    pub fn set_gyroscopic(&mut self, gyroscopic: bool) {
+        self.change_properties(|properties| properties.gyroscopic = gyroscopic);
+    }
+
+    /// Sets whether it is a bullet.
+    pub fn set_bullet(&mut self, is_bullet: bool) {
+        self.model.set_body_options(self.slot, |properties| properties.is_bullet = is_bullet);
+        self.note(BodyCommand::Bullet(is_bullet));
+    }
+
+    /// Sets or removes its own speed cap.
+    pub fn set_max_speed(&mut self, speed: Option<f32>) -> Result<()> {
+        self.set_properties(|properties| properties.max_speed = speed)
+    }
+
+    /// Sets or removes its own cap on spin.
+    pub fn set_max_angular_speed(&mut self, speed: Option<f32>) -> Result<()> {
+        self.set_properties(|properties| properties.max_angular_speed = speed)
+    }
+
+    /// Sets whether it may spin as a wheel has to.
+    pub fn set_fast_spin(&mut self, spins_fast: bool) {
+        self.change_properties(|properties| properties.spins_fast = spins_fast);
+    }
+
+    /// Sets the force that acts in every tick until it is changed or cleared.
+    pub fn set_constant_force(&mut self, force: impl Into<Vec3>) -> Result<()> {
+        self.set_properties(|properties| properties.force = force.into())
+    }
+
+    /// Sets the torque that acts in every tick until it is changed or cleared.
+    pub fn set_constant_torque(&mut self, torque: impl Into<Vec3>) -> Result<()> {
+        self.set_properties(|properties| properties.torque = torque.into())
+    }
+
+    /// Sets whether it may sleep. One that may not keeps its island awake.
+    pub fn set_may_sleep(&mut self, may_sleep: bool) {
+        self.model.set_body_options(self.slot, |properties| properties.may_sleep = may_sleep);
+        if !may_sleep {
+            self.model.wake(self.slot);
+        }
+        self.note(BodyCommand::MaySleep(may_sleep));
+    }
+
+    /// Sets the speed under which it counts as resting, or with `None` goes back to the world's.
+    pub fn set_sleep_threshold(&mut self, speed: Option<f32>) -> Result<()> {
+        self.set_properties(|properties| properties.sleep_threshold = speed)
+    }
+
+    /// Sets whether its state is read back. Switched on, it can be read once the next tick has been taken in.
+    ///
+    /// This also works while [`WorldConfig::mirror`](crate::WorldConfig::mirror) is off. The body is then
+    /// [always mirrored](crate::Body::always_mirrored), until this switches it off again.
+    pub fn set_mirrored(&mut self, is_mirrored: bool) {
+        let is_world_mirrored = self.model.config().mirror;
+        self.model.set_body_options(self.slot, |properties| {
+            properties.is_mirrored = is_mirrored;
+            properties.is_always_mirrored = is_mirrored && (properties.is_always_mirrored || !is_world_mirrored);
+        });
+        self.note(BodyCommand::Mirrored(is_mirrored));
+    }
+
+    /// Changes some properties, unless the result is invalid.
+    pub(crate) fn set_properties(&mut self, change: impl FnOnce(&mut BodyProperties)) -> Result<()> {
+        let mut changed = self.get().record().properties;
+        change(&mut changed);
+        changed.check(self.model.cells().plane)?;
+        self.change_properties(|properties| *properties = changed);
+        Ok(())
+    }
+
+    /// Changes some properties in a way that cannot make them invalid.
+    pub(super) fn change_properties(&mut self, change: impl FnOnce(&mut BodyProperties)) {
+        let mut properties = self.get().record().properties;
+        change(&mut properties);
+        self.model.set_body_properties(self.slot, properties);
+        self.note(BodyCommand::Properties(properties));
+    }
+}
