@@ -7,10 +7,6 @@
 
 #column read_write classed_triangles: u32
 
-fn class_of(kind: u32) -> u32 {
-    return shape_triangle_class(kind);
-}
-
 // Returns where the list holds entry `place` of a class.
 fn classed_slot(shape_class: u32, place: u32) -> u32 {
     let segment_start = shape_class / 2u * tick.triangle_contact_capacity;

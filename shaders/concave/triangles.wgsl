@@ -81,7 +81,7 @@ fn run(item: u32) {
             var place = first_triangle(concave, found);
             loop {
                 if reaches_triangle(concave, swept_box, inner_center_of(local.b), place) {
-                    append_contact(&task, place, class_of(local.b.shape.kind));
+                    append_contact(&task, place, shape_triangle_class(local.b.shape.kind));
                 }
                 place++;
                 if place % LEAF_TRIANGLES == 0u {

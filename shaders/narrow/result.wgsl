@@ -41,7 +41,7 @@ fn request_manifold(index: u32, pair: Pair, local: LocalPair, normal: vec3f, tim
     if has_obstacle(local) && is_landing(normal, local.travel) {
         flag_if_at_edge(local, time);
     }
-    // A pair has its higher kind first, so this is a sphere on any shape, or two capsules.
+    // A pair has the shape of higher rank first, so this is a sphere on any shape, or two capsules.
     let has_no_face = local.b.shape.kind == SHAPE_SPHERE || local.a.shape.kind == SHAPE_CAPSULE;
     enqueue(select(QUEUE_CLIP, QUEUE_ROUND, has_no_face), index);
     if manifold_of(pair.link) == NO_MANIFOLD {

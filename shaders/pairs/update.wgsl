@@ -54,7 +54,8 @@ fn relative_motion(a: Proxy, body_a: Body, motion_a: Motion, b: Proxy, body_b: B
     return at_center + distance(motion_a.delta_angle, motion_b.delta_angle) * radius;
 }
 
-// Returns the queue of the cheapest kernel that finds an axis for these two kinds of shape. A pair has `a >= b`.
+// Returns the queue of the cheapest kernel that finds an axis for these two kinds of shape. They are in a pair's
+// order, so the rank of `a` is no lower than that of `b`.
 fn queue_for(a: u32, b: u32) -> u32 {
     if a == SHAPE_CONCAVE {
         return QUEUE_CONCAVE;

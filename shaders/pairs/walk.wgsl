@@ -30,8 +30,9 @@ fn try_pair(slot: u32, proxy: Proxy, other_slot: u32) -> bool {
     if !is_new_pair(slot, proxy, other_slot, other) {
         return true;
     }
-    // A pair has the higher kind of shape first, and within one kind the lower slot.
-    let is_first = shape_rank(proxy.kind) > shape_rank(other.kind) || (proxy.kind == other.kind && slot < other_slot);
+    // A pair has the shape of higher rank first, and of two shapes of one kind the lower slot.
+    let outranks = shape_rank(proxy.kind) > shape_rank(other.kind);
+    let is_first = outranks || (proxy.kind == other.kind && slot < other_slot);
     let a = select(other_slot, slot, is_first);
     let b = select(slot, other_slot, is_first);
     // The counter runs past the capacity, so that the host learns the true need.

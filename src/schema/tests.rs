@@ -90,3 +90,42 @@ fn a_run_of_counters_refuses_an_index_past_its_end() {
 fn only_a_counter_of_the_right_group_can_size_a_dispatch() {
     Counter::KeptPairs.indirect();
 }
+
+/// Whether a line of WGSL compares a kind by its order, where `constants` are the names of the kinds' constants.
+fn tests_a_kind_by_order(line: &str, constants: &BTreeSet<String>) -> bool {
+    let code = line.split("//").next().unwrap_or_default();
+    let is_kind = |operand: &str| constants.contains(operand) || operand == "kind" || operand.ends_with(".kind");
+    let is_part_of_operand = |letter: char| letter.is_alphanumeric() || "_.".contains(letter);
+    for operator in [" < ", " <= ", " > ", " >= "] {
+        for (start, _) in code.match_indices(operator) {
+            let left = code[..start].rsplit(|letter| !is_part_of_operand(letter)).next();
+            let right = code[start + operator.len()..].split(|letter| !is_part_of_operand(letter)).next();
+            if left.is_some_and(is_kind) || right.is_some_and(is_kind) {
+                return true;
+            }
+        }
+    }
+    false
+}
+
+/// Rust needs no such test, because the kinds do not implement `PartialOrd`.
+#[test]
+fn no_shader_tests_a_kind_by_its_order() {
+    let kinds = [ShapeKind::wgsl, JointKind::wgsl, EditKind::wgsl, FieldKind::wgsl, ChannelKind::wgsl, TintKind::wgsl];
+    let mut constants = BTreeSet::new();
+    for wgsl in kinds {
+        let module = parse(&wgsl());
+        constants.extend(module.constants.iter().filter_map(|(_, constant)| constant.name.clone()));
+    }
+    for line in ["if code >= JOINT_DISTANCE {", "let is_first = (a.kind > b.kind);", "return SHAPE_HULL < other;"] {
+        assert!(tests_a_kind_by_order(line, &constants), "{line}");
+    }
+    for line in ["if shape_rank(a.kind) > shape_rank(b.kind) {", "for (; axis < JOINT_AXES;) { // kind < 2"] {
+        assert!(!tests_a_kind_by_order(line, &constants), "{line}");
+    }
+    for (name, text) in crate::gpu::shader::files() {
+        for line in text.lines() {
+            assert!(!tests_a_kind_by_order(line, &constants), "{name} should test a property of the kind: {line}");
+        }
+    }
+}
