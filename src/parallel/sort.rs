@@ -38,8 +38,8 @@ impl Sort {
         self.record_bytes(recorder, WORD_BYTES as u32, data, spare);
     }
 
-    /// Sorts by the lowest `bytes` bytes of the keys. Each pass moves the data to the other pair of buffers, so after an
-    /// odd number of bytes the result is in `spare`.
+    /// Sorts by the lowest `bytes` bytes of the keys. Each pass moves the data to the other pair of buffers, so after
+    /// an odd number of bytes the result is in `spare`.
     pub fn record_bytes<'b>(
         &self,
         recorder: &mut Recorder<'_>,
