@@ -23,7 +23,7 @@ pub enum WaitMode {
 
 fn would_block() -> Error {
     Error::Unsupported {
-        cause: "a browser cannot block: use this call's `_async` twin, or `record_step` and `poll`".into(),
+        cause: "a browser cannot block: use this call's `_async` form, or `record_step` and `poll`".into(),
     }
 }
 
