@@ -1,14 +1,16 @@
-//! Swept, fattened boxes. Only a proxy that leaves its fat box counts as moved.
+//! Updates the swept, fattened boxes of the active shapes. Only a proxy that leaves its fat box counts as moved.
 
-use super::{SizeEstimate, TickInputs, count_launches};
+use super::control::update_dispatch_sizes;
+use super::{SizeEstimate, TickInputs};
 use crate::gpu::{Kernel, Recorder};
-use crate::schema::Counter;
-use crate::schema::tables::Table;
 
 const UPDATE: Kernel = Kernel::new("bounds/update");
-pub const KERNELS: &[Kernel] = &[UPDATE];
+
+pub fn kernels() -> Vec<Kernel> {
+    vec![UPDATE]
+}
 
 pub fn record(recorder: &mut Recorder<'_>, _: &TickInputs, estimate: &SizeEstimate) {
-    recorder.run(UPDATE, estimate.size(recorder, Counter::KeptShapes, Table::Shapes, 1.0));
-    count_launches(recorder);
+    recorder.run(UPDATE, estimate.shapes(recorder));
+    update_dispatch_sizes(recorder);
 }

@@ -1,4 +1,4 @@
-//! Incremental graph colouring: a manifold keeps its colour for life, and new ones claim theirs in rounds.
+//! Incremental graph colouring. A manifold keeps its colour for life, and new manifolds bid for theirs in rounds.
 
 use super::{SizeEstimate, TickInputs};
 use crate::gpu::{Kernel, Recorder, Size};
@@ -9,15 +9,26 @@ const GATHER: Kernel = Kernel::new("color/gather");
 const CLAIM: Kernel = Kernel::new("color/claim");
 const CLAIM_IN_TURN: Kernel = CLAIM.switched(switch::IN_TURN, true);
 const LAY_OUT: Kernel = Kernel::new("color/lay_out");
-pub const KERNELS: &[Kernel] = &[GATHER, CLAIM, CLAIM_IN_TURN, LAY_OUT];
+
+pub fn kernels() -> Vec<Kernel> {
+    vec![GATHER, CLAIM, CLAIM_IN_TURN, LAY_OUT]
+}
 
 pub fn record(recorder: &mut Recorder<'_>, _: &TickInputs, estimate: &SizeEstimate) {
     recorder.run(GATHER, estimate.pairs(recorder));
-    if estimate.is_short(recorder, Counter::ColorCandidates, 1.0) {
-        recorder.run_at(CLAIM_IN_TURN, Size::Groups(1), LAST_TURN * COLOR_ROUNDS);
+    // Each round settles the bids of the round before, so there is one more than there are rounds of bids.
+    if estimate.fits_one_group(recorder, Counter::ColorCandidates, 1.0) {
+        recorder.run_at(CLAIM_IN_TURN, Size::Groups(1), rounds(0, COLOR_ROUNDS));
     } else {
-        let size = estimate.size(recorder, Counter::ColorCandidates, Table::Manifolds, 1.0);
-        (0..=COLOR_ROUNDS).for_each(|round| recorder.run_at(CLAIM, size, round + LAST_TURN * round));
+        let candidates = estimate.list(recorder, Counter::ColorCandidates, Table::Manifolds, 1.0);
+        for round in 0..=COLOR_ROUNDS {
+            recorder.run_at(CLAIM, candidates, rounds(round, round));
+        }
     }
     recorder.run(LAY_OUT, Size::Groups(1));
+}
+
+/// Packs the first and the last round of a dispatch into its `launch.index`.
+fn rounds(first: u32, last: u32) -> u32 {
+    first + LAST_TURN * last
 }

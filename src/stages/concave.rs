@@ -1,51 +1,51 @@
-//! The narrow phase against meshes and height fields. The work is spread as it widens: an invocation for
-//! each pair, then for each part of the level that it reaches, then for each triangle. Then it is merged back.
+//! The narrow phase against meshes and height fields.
+//!
+//! The work is spread as it widens: an invocation for each pair, then for each subtree that the pair reaches, then for
+//! each triangle. The triangle contacts are then merged back, first within a subtree and then within a pair.
 
-use super::{Needs, SizeEstimate, TickInputs, count_launches};
+use super::control::update_dispatch_sizes;
+use super::{Needs, SizeEstimate, TickInputs};
 use crate::gpu::{Kernel, Recorder, Size};
-use crate::schema::{Counter, TRIANGLE_CLASSES, TriangleContact, switch};
+use crate::model::FeatureCounts;
+use crate::schema::{Counter, switch};
 
-const PARTS: Kernel = Kernel::new("concave/subtrees");
+const SUBTREES: Kernel = Kernel::new("concave/subtrees");
 const TRIANGLES: Kernel = Kernel::new("concave/triangles");
-const CHECK: Kernel = Kernel::new("control/check_triangles");
-const IMPRINT: Kernel = Kernel::new("concave/triangle_contacts");
+const CHECK_TRIANGLES: Kernel = Kernel::new("control/check_triangles");
+const TRIANGLE_CONTACTS: Kernel = Kernel::new("concave/triangle_contacts");
 const CONDENSE: Kernel = Kernel::new("concave/condense");
 const COMBINE: Kernel = Kernel::new("concave/combine");
 const MANIFOLDS: Kernel = Kernel::new("concave/manifolds");
 
-pub fn kernels() -> Vec<Kernel> {
-    [&[PARTS, TRIANGLES, CHECK, CONDENSE, COMBINE, MANIFOLDS][..], &IMPRINT.variants(switch::CURVED)].concat()
+fn triangle_contacts(counts: &FeatureCounts) -> Kernel {
+    TRIANGLE_CONTACTS.switched(switch::CURVED, counts.has_curves())
 }
 
-pub fn needed(Needs { feature_counts, .. }: &Needs) -> Vec<Kernel> {
-    if !feature_counts.has_concave() {
+pub fn kernels() -> Vec<Kernel> {
+    let mut kernels = vec![SUBTREES, TRIANGLES, CHECK_TRIANGLES, CONDENSE, COMBINE, MANIFOLDS];
+    kernels.extend(TRIANGLE_CONTACTS.variants(switch::CURVED));
+    kernels
+}
+
+pub fn needed(needs: &Needs) -> Vec<Kernel> {
+    let counts = &needs.feature_counts;
+    if !counts.has_concave() {
         return Vec::new();
     }
-    vec![
-        PARTS,
-        TRIANGLES,
-        CHECK,
-        IMPRINT.switched(switch::CURVED, feature_counts.has_curves()),
-        CONDENSE,
-        COMBINE,
-        MANIFOLDS,
-    ]
+    vec![SUBTREES, TRIANGLES, CHECK_TRIANGLES, triangle_contacts(counts), CONDENSE, COMBINE, MANIFOLDS]
 }
 
 pub fn record_triangle_contacts(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
     if !inputs.feature_counts.has_concave() {
         return;
     }
-    count_launches(recorder);
-    recorder.run(PARTS, Counter::QueueConcave.indirect());
-    recorder.run(CHECK, Size::Groups(1));
-    recorder.run(TRIANGLES, Counter::SubtreeTasks.indirect());
-    recorder.run(CHECK, Size::Groups(1));
-    recorder.run(
-        IMPRINT.switched(switch::CURVED, inputs.feature_counts.has_curves()),
-        Counter::TriangleContacts.indirect(),
-    );
-    recorder.run(CONDENSE, Counter::SubtreeTasks.indirect());
+    update_dispatch_sizes(recorder);
+    recorder.run(SUBTREES, Counter::QueueConcave.indirect());
+    recorder.run(CHECK_TRIANGLES, Size::Groups(1));
+    recorder.run(TRIANGLES, Counter::AllParts.indirect());
+    recorder.run(CHECK_TRIANGLES, Size::Groups(1));
+    recorder.run(triangle_contacts(&inputs.feature_counts), Counter::TriangleContacts.indirect());
+    recorder.run(CONDENSE, Counter::AllParts.indirect());
     recorder.run(COMBINE, Counter::QueueConcave.indirect());
 }
 

@@ -1,41 +1,61 @@
-//! What fast bodies need beyond speculative manifolds: an order among their impacts before the solver, and
-//! a check of where it took them after. In a slow scene all but one small kernel launch no workgroups.
+//! Continuous collision detection: what fast bodies need beyond speculative manifolds.
+//!
+//! Before the solver, a fast body's manifolds beyond its first impact are culled. After the solver, a body that has
+//! been taken through something is clamped to its time of impact. In a slow scene most of these dispatches are empty.
 
-use super::{Needs, SizeEstimate, TickInputs, count_launches};
-use crate::gpu::{Kernel, Recorder, Size};
+use super::control::update_dispatch_sizes;
+use super::{Needs, SizeEstimate, TickInputs};
+use crate::gpu::{Kernel, Recorder};
+use crate::model::FeatureCounts;
 use crate::schema::tables::Table;
 use crate::schema::{Counter, switch};
 
 const EARLIEST: Kernel = Kernel::new("continuous/earliest");
-const FORGO: Kernel = Kernel::new("continuous/cull");
+const CULL: Kernel = Kernel::new("continuous/cull");
 const SELECT: Kernel = Kernel::new("continuous/select");
 const SWEEP: Kernel = Kernel::new("continuous/sweep");
-const HALT: Kernel = Kernel::new("continuous/clamp");
+const CLAMP: Kernel = Kernel::new("continuous/clamp");
+
+// Each type of obstacle has a round, which the kernels get as `launch.index`. Static obstacles have the last word.
+const DYNAMIC_ROUND: u32 = 0;
+const KINEMATIC_ROUND: u32 = 1;
+const STATIC_ROUND: u32 = 2;
+
+fn sweep(counts: &FeatureCounts) -> Kernel {
+    SWEEP.switched(switch::CONCAVE, counts.may_have_concave())
+}
 
 pub fn kernels() -> Vec<Kernel> {
-    [&[EARLIEST, FORGO, SELECT, HALT][..], &SWEEP.variants(switch::CONCAVE)].concat()
+    let mut kernels = vec![EARLIEST, CULL, SELECT, CLAMP];
+    kernels.extend(SWEEP.variants(switch::CONCAVE));
+    kernels
 }
 
 pub fn needed(needs: &Needs) -> Vec<Kernel> {
-    vec![EARLIEST, FORGO, SELECT, HALT, SWEEP.switched(switch::CONCAVE, needs.feature_counts.may_have_concave())]
+    vec![EARLIEST, CULL, SELECT, CLAMP, sweep(&needs.feature_counts)]
 }
 
+/// Records the part that comes before the solver.
 pub fn record_order(recorder: &mut Recorder<'_>, _: &TickInputs, _: &SizeEstimate) {
     recorder.run(EARLIEST, Counter::AllFastPairs.indirect());
-    recorder.run(FORGO, Counter::AllFastPairs.indirect());
+    recorder.run(CULL, Counter::AllFastPairs.indirect());
 }
 
+/// Records the part that comes after the solver.
 pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
-    recorder.run(SELECT, estimate.size(recorder, Counter::KeptShapes, Table::Shapes, 1.0));
-    count_launches(recorder);
-    // Against dynamic, kinematic and static obstacles.
-    let rounds = [inputs.feature_counts.has_bullets, inputs.feature_counts.has_kinematics, true];
-    for (round, _) in (0..).zip(rounds).filter(|&(_, is_needed)| is_needed) {
-        recorder.run_at(
-            SWEEP.switched(switch::CONCAVE, inputs.feature_counts.may_have_concave()),
-            Counter::SweptShapes.indirect(),
-            round,
-        );
-        recorder.run_at(HALT, estimate.size(recorder, Counter::ClampedShapes, Table::Shapes, 0.0), round);
+    let counts = &inputs.feature_counts;
+    recorder.run(SELECT, estimate.shapes(recorder));
+    update_dispatch_sizes(recorder);
+    if counts.has_bullets {
+        record_round(recorder, counts, estimate, DYNAMIC_ROUND);
     }
+    if counts.has_kinematics {
+        record_round(recorder, counts, estimate, KINEMATIC_ROUND);
+    }
+    record_round(recorder, counts, estimate, STATIC_ROUND);
+}
+
+fn record_round(recorder: &mut Recorder<'_>, counts: &FeatureCounts, estimate: &SizeEstimate, round: u32) {
+    recorder.run_at(sweep(counts), Counter::SweptShapes.indirect(), round);
+    recorder.run_at(CLAMP, estimate.list(recorder, Counter::ClampedShapes, Table::Shapes, 0.0), round);
 }

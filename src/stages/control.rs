@@ -1,58 +1,94 @@
-//! The gate that lets a tick run only when it is due, and the gated copies that growth and rollback make.
+//! The dispatches that steer a tick, and that the other stages share.
+//!
+//! Every kernel of a tick is predicated: it does nothing unless `begin` has found that this attempt is the one that is
+//! due. A copy command cannot be predicated, so in a stale encoder it would undo newer ticks. Copies are therefore made
+//! by kernels too.
 
-use crate::gpu::{Kernel, Launch, OldBuffers, Recorder, Size, Store};
-use crate::schema::{LAUNCHED_COUNTERS, Sizes};
+use super::{Needs, SizeEstimate, TickInputs};
+use crate::gpu::{Buffer, Kernel, Launch, OldBuffers, Recorder, Size, Store};
+use crate::schema::column;
 
 const BEGIN: Kernel = Kernel::new("control/begin");
 const END: Kernel = Kernel::new("control/end");
+const LAUNCH: Kernel = Kernel::new("control/launch");
 const OPEN: Kernel = Kernel::new("control/open");
 const CLOSE: Kernel = Kernel::new("control/close");
 const MIGRATE: Kernel = Kernel::new("control/migrate");
 const MIGRATE_TEXTURE: Kernel = Kernel::new("control/migrate_texture");
-pub const KERNELS: &[Kernel] = &[BEGIN, END, OPEN, CLOSE, MIGRATE, MIGRATE_TEXTURE];
 
-pub fn needed(needs: &super::Needs) -> Vec<Kernel> {
-    let mut kernels = vec![BEGIN, END, MIGRATE, MIGRATE_TEXTURE];
+/// The bytes that one invocation of a copy moves.
+pub(super) const COPY_UNIT_BYTES: u64 = 16;
+
+/// What a copy does to the part of its destination that lies beyond its source.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tail {
+    Keep,
+    Clear,
+}
+
+pub fn kernels() -> Vec<Kernel> {
+    vec![BEGIN, END, LAUNCH, MIGRATE, MIGRATE_TEXTURE, OPEN, CLOSE]
+}
+
+pub fn needed(needs: &Needs) -> Vec<Kernel> {
+    let mut kernels = vec![BEGIN, END, LAUNCH, MIGRATE, MIGRATE_TEXTURE];
     if needs.keeps_ticks {
         kernels.extend([OPEN, CLOSE]);
     }
     kernels
 }
 
+/// Sets the predicate if this attempt is the one that is due.
 pub fn begin(recorder: &mut Recorder<'_>) {
     recorder.run(BEGIN, Size::Groups(1));
 }
 
-pub fn end(recorder: &mut Recorder<'_>, _: &super::TickInputs, _: &super::SizeEstimate) {
+/// Clears the predicate, and makes the next tick due unless the report does not fit.
+pub fn end(recorder: &mut Recorder<'_>, _: &TickInputs, _: &SizeEstimate) {
     recorder.run(END, Size::Groups(1));
 }
 
-/// With `clears`, what the source does not cover becomes zero.
-pub fn copy(recorder: &mut Recorder<'_>, from: &Store, to: &Store, clears: bool) {
-    let kernel = if matches!(from, Store::Texture(_)) { MIGRATE_TEXTURE } else { MIGRATE };
-    let size = Size::Items((if clears { to } else { from }.bytes() / 16) as u32);
+/// Sizes the indirect dispatches that follow, from the counters as they stand at this point of the tick.
+pub(super) fn update_dispatch_sizes(recorder: &mut Recorder<'_>) {
+    recorder.run(LAUNCH, Size::Groups(1));
+}
+
+/// Records a predicated copy between two buffers or two textures.
+pub fn copy(recorder: &mut Recorder<'_>, from: &Store, to: &Store, tail: Tail) {
+    let kernel = if matches!(from, Store::Buffer(_)) { MIGRATE } else { MIGRATE_TEXTURE };
+    let clears = tail == Tail::Clear;
+    let bytes = if clears { to.bytes() } else { from.bytes() };
     let resources = [("old_contents", from.binding()), ("grown", to.binding())];
-    recorder.run_bound(kernel, size, Launch { index: 0, mode: clears.into() }, &resources);
+    let launch = Launch { index: 0, mode: clears.into() };
+    recorder.run_bound(kernel, Size::Items((bytes / COPY_UNIT_BYTES) as u32), launch, &resources);
 }
 
+pub(super) fn copy_buffer(recorder: &mut Recorder<'_>, from: &Buffer, to: &Buffer, tail: Tail) {
+    copy(recorder, &Store::Buffer(from.clone()), &Store::Buffer(to.clone()), tail);
+}
+
+/// Copies the contents of the columns that have grown into their new stores.
 pub fn carry_over(recorder: &mut Recorder<'_>, old_buffers: &OldBuffers) {
-    old_buffers.iter().for_each(|(name, old)| copy(recorder, old, recorder.columns.store(name, false), false));
-}
-
-/// Zeroes the columns that kernels count on being zero where they have not written.
-pub fn clear_columns(recorder: &mut Recorder<'_>) {
     let columns = recorder.columns;
-    for name in columns.cleared() {
-        let store = columns.store(name, false);
-        let zeros = if matches!(store, Store::Texture(_)) { "zero_texture" } else { "zero_buffer" };
-        copy(recorder, columns.store(zeros, false), store, true);
+    for (column, old) in old_buffers.iter() {
+        copy(recorder, old, columns.store(column, false), Tail::Keep);
     }
 }
 
-/// Records work that comes between two ticks, and then takes up some saved counters.
-pub fn between_ticks(recorder: &mut Recorder<'_>, counters: &Store, work: impl FnOnce(&mut Recorder<'_>)) {
-    let (launch, saved) = (Launch::default(), [("saved_counters", counters.binding())]);
-    recorder.run_bound(OPEN, Size::Groups(1), launch, &saved);
+/// Zeroes the columns that kernels count on being zero wherever they have not written.
+pub fn clear_columns(recorder: &mut Recorder<'_>) {
+    let columns = recorder.columns;
+    for cleared in columns.cleared() {
+        let store = columns.store(cleared, false);
+        let zeros = if matches!(store, Store::Buffer(_)) { column::ZERO_BUFFER } else { column::ZERO_TEXTURE };
+        copy(recorder, columns.store(zeros, false), store, Tail::Clear);
+    }
+}
+
+/// Records the `work` of a rollback under a predicate of its own, and then restores the persistent counters.
+pub fn between_ticks(recorder: &mut Recorder<'_>, saved_counters: &Store, work: impl FnOnce(&mut Recorder<'_>)) {
+    let resources = [("saved_counters", saved_counters.binding())];
+    recorder.run_bound(OPEN, Size::Groups(1), Launch::default(), &resources);
     work(recorder);
-    recorder.run_bound(CLOSE, Size::Groups(1), launch, &saved);
+    recorder.run_bound(CLOSE, Size::Groups(1), Launch::default(), &resources);
 }

@@ -1,51 +1,93 @@
 //! Scatters a tick's uploads into their slots.
 
+use bytemuck::Pod;
+
+use super::{Needs, SizeEstimate, TickInputs};
 use crate::base::error::Result;
 use crate::gpu::{Buffer, Gpu, Kernel, Launch, Recorder, Size};
 use crate::model::{EditBatch, Uploads};
 use crate::schema::{GeometryWrite, RECORDS_PER_WRITE};
 
-const HULLS: Kernel = Kernel::new("edits/geometry");
+const GEOMETRY: Kernel = Kernel::new("edits/geometry");
 const SHAPES: Kernel = Kernel::new("edits/shapes");
+const JOINTS: Kernel = Kernel::new("edits/joints");
+const TARGETS: Kernel = Kernel::new("edits/targets");
+const ASSEMBLY_JOIN: Kernel = Kernel::new("edits/assembly_join");
+const ASSEMBLY_FOLLOW: Kernel = Kernel::new("edits/assembly_follow");
+const ASSEMBLY_LEAD: Kernel = Kernel::new("edits/assembly_lead");
 const WAKE_REQUESTS: Kernel = Kernel::new("edits/wake_requests");
 const BODIES: Kernel = Kernel::new("edits/bodies");
 const DYNAMICS: Kernel = Kernel::new("edits/dynamics");
-const JOINTS: Kernel = Kernel::new("edits/joints");
-const TARGETS: Kernel = Kernel::new("edits/targets");
-const RIDERS: Kernel = Kernel::new("edits/attachments");
-const JOIN_ASSEMBLIES: Kernel = Kernel::new("edits/assembly_join");
-const FOLLOW_LEADERS: Kernel = Kernel::new("edits/assembly_follow");
-const MOVE_LEADERS: Kernel = Kernel::new("edits/assembly_lead");
-pub const KERNELS: &[Kernel] = &[
-    JOINTS,
-    TARGETS,
-    RIDERS,
-    HULLS,
-    SHAPES,
-    WAKE_REQUESTS,
-    BODIES,
-    DYNAMICS,
-    JOIN_ASSEMBLIES,
-    FOLLOW_LEADERS,
-    MOVE_LEADERS,
-];
-/// What moves a round of assemblies, in order.
-const MOVE_ASSEMBLIES: [Kernel; 3] = [JOIN_ASSEMBLIES, FOLLOW_LEADERS, MOVE_LEADERS];
+const ATTACHMENTS: Kernel = Kernel::new("edits/attachments");
 
-struct Scatter {
-    kernel: Kernel,
-    items: u32,
-    buffers: Vec<(&'static str, Buffer)>,
+/// The kernels that move a round of assemblies, in order.
+const MOVE_ASSEMBLIES: [Kernel; 3] = [ASSEMBLY_JOIN, ASSEMBLY_FOLLOW, ASSEMBLY_LEAD];
+
+pub fn kernels() -> Vec<Kernel> {
+    let mut kernels = vec![GEOMETRY, SHAPES, JOINTS, TARGETS, WAKE_REQUESTS, BODIES, DYNAMICS, ATTACHMENTS];
+    kernels.extend(MOVE_ASSEMBLIES);
+    kernels
 }
 
-/// Uploads in buffers of their own, which no later tick writes over.
+pub fn needed(needs: &Needs) -> Vec<Kernel> {
+    let mut kernels = vec![GEOMETRY, SHAPES, BODIES, DYNAMICS];
+    if needs.has_sleepers {
+        kernels.push(WAKE_REQUESTS);
+    }
+    if needs.feature_counts.has_kinematics {
+        kernels.push(ATTACHMENTS);
+    }
+    if needs.feature_counts.joint_slots > 0 {
+        kernels.extend([JOINTS, TARGETS]);
+        kernels.extend(MOVE_ASSEMBLIES);
+    }
+    kernels
+}
+
+pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
+    scatter(recorder, &inputs.uploads, inputs.has_sleepers());
+}
+
+/// Records the dispatches of some uploads, in the order that [`Uploaded::new`] gave them.
+pub fn scatter(recorder: &mut Recorder<'_>, uploaded: &Uploaded, has_sleepers: bool) {
+    for scatter in &uploaded.scatters {
+        match scatter {
+            Scatter::Writes { kernel, invocations, binding, writes } => {
+                recorder.run_with(*kernel, Size::Items(*invocations), Launch::default(), &[(binding, writes)]);
+            }
+            Scatter::BodyEdits { count, edits, dynamics } => {
+                let size = Size::Items(*count);
+                let buffers = [("edits", edits), ("new_dynamics", dynamics)];
+                if has_sleepers {
+                    recorder.run_with(WAKE_REQUESTS, size, Launch::default(), &buffers);
+                }
+                recorder.run_with(BODIES, size, Launch::default(), &buffers);
+                recorder.run_with(DYNAMICS, size, Launch::default(), &buffers);
+            }
+        }
+    }
+}
+
+/// An uploaded list, and how it is applied.
+enum Scatter {
+    /// A list that a single kernel applies. The kernel knows the list as `binding`.
+    Writes { kernel: Kernel, invocations: u32, binding: &'static str, writes: Buffer },
+    /// A batch of edits to bodies, and the mass properties that some of them refer to.
+    BodyEdits { count: u32, edits: Buffer, dynamics: Buffer },
+}
+
+/// A tick's uploads. They are in buffers of their own, so that no later tick overwrites them before this one has run.
 #[derive(Default)]
 pub struct Uploaded {
     scatters: Vec<Scatter>,
+    /// The number of shapes that are written.
     pub shapes: u32,
     pub edited_bodies: u32,
+    /// The number of edited bodies that are mirrored, and so may appear in the report.
     pub reported_bodies: u32,
+    /// The number of writes to joints and to their targets.
     pub joints: u32,
+    /// The slots that gain or lose a body.
     pub reset_slots: Vec<u32>,
 }
 
@@ -59,40 +101,53 @@ impl Uploaded {
             joints: (uploads.joints.len() + uploads.targets.len()) as u32,
             reset_slots: uploads.reset_slots.clone(),
         };
-        uploaded.add(gpu, HULLS, "geometry_writes", &uploads.hulls, RECORDS_PER_WRITE)?;
-        uploaded.add(gpu, SHAPES, "shape_writes", &uploads.shapes, 1)?;
-        uploaded.add(gpu, JOINTS, "joint_writes", &uploads.joints, 1)?;
-        uploaded.add(gpu, TARGETS, "target_writes", &uploads.targets, 1)?;
-        for EditBatch { assembly_parts, edits, dynamics } in &uploads.batches {
-            for kernel in MOVE_ASSEMBLIES {
-                uploaded.add(gpu, kernel, "assembly_parts", assembly_parts, 1)?;
-            }
-            let buffers = vec![storage(gpu, "edits", edits)?, storage(gpu, "new_dynamics", dynamics)?];
-            uploaded.scatters.push(Scatter { kernel: BODIES, items: edits.len() as u32, buffers });
+        uploaded.add_geometry(gpu, &uploads.hulls)?;
+        uploaded.add_writes(gpu, SHAPES, "shape_writes", &uploads.shapes, 1)?;
+        uploaded.add_writes(gpu, JOINTS, "joint_writes", &uploads.joints, 1)?;
+        uploaded.add_writes(gpu, TARGETS, "target_writes", &uploads.targets, 1)?;
+        for batch in &uploads.batches {
+            uploaded.add_batch(gpu, batch)?;
         }
-        uploaded.add(gpu, RIDERS, "riders", &uploads.riders, 1)?;
+        uploaded.add_writes(gpu, ATTACHMENTS, "riders", &uploads.riders, 1)?;
         Ok(uploaded)
     }
 
+    /// Uploads nothing but records of the geometry pool, as a rollback does.
     pub fn of_hulls(gpu: &Gpu, writes: &[GeometryWrite]) -> Result<Self> {
         let mut uploaded = Self::default();
-        uploaded.add(gpu, HULLS, "geometry_writes", writes, RECORDS_PER_WRITE).map(|()| uploaded)
+        uploaded.add_geometry(gpu, writes)?;
+        Ok(uploaded)
     }
 
-    fn add<T: bytemuck::Pod>(
+    fn add_geometry(&mut self, gpu: &Gpu, writes: &[GeometryWrite]) -> Result<()> {
+        self.add_writes(gpu, GEOMETRY, "geometry_writes", writes, RECORDS_PER_WRITE)
+    }
+
+    fn add_batch(&mut self, gpu: &Gpu, batch: &EditBatch) -> Result<()> {
+        for kernel in MOVE_ASSEMBLIES {
+            self.add_writes(gpu, kernel, "assembly_parts", &batch.assembly_parts, 1)?;
+        }
+        self.scatters.push(Scatter::BodyEdits {
+            count: batch.edits.len() as u32,
+            edits: upload(gpu, "edits", &batch.edits)?,
+            dynamics: upload(gpu, "new_dynamics", &batch.dynamics)?,
+        });
+        Ok(())
+    }
+
+    /// Uploads a list in as many pieces as the device's limit on a binding calls for. An empty list adds nothing.
+    fn add_writes<T: Pod>(
         &mut self,
         gpu: &Gpu,
         kernel: Kernel,
-        name: &'static str,
+        binding: &'static str,
         writes: &[T],
-        items_each: u32,
+        invocations_each: u32,
     ) -> Result<()> {
-        for part in writes.chunks(gpu.binding_limit().0 as usize / size_of::<T>()) {
-            self.scatters.push(Scatter {
-                kernel,
-                items: items_each * part.len() as u32,
-                buffers: vec![storage(gpu, name, part)?],
-            });
+        let (max_bytes, _) = gpu.binding_limit();
+        for piece in writes.chunks(max_bytes as usize / size_of::<T>()) {
+            let invocations = invocations_each * piece.len() as u32;
+            self.scatters.push(Scatter::Writes { kernel, invocations, binding, writes: upload(gpu, binding, piece)? });
         }
         Ok(())
     }
@@ -102,38 +157,17 @@ impl Uploaded {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.scatters.iter().flat_map(|scatter| &scatter.buffers).map(|(_, buffer)| buffer.size()).sum()
-    }
-}
-
-fn storage<T: bytemuck::Pod>(gpu: &Gpu, name: &'static str, data: &[T]) -> Result<(&'static str, Buffer)> {
-    Ok((name, gpu.upload(name, data, wgpu::BufferUsages::STORAGE)?))
-}
-
-pub fn needed(needs: &super::Needs) -> Vec<Kernel> {
-    let mut kernels = vec![HULLS, SHAPES, BODIES, DYNAMICS];
-    kernels.extend(needs.has_sleepers.then_some(WAKE_REQUESTS));
-    kernels.extend(needs.feature_counts.has_kinematics.then_some(RIDERS));
-    if needs.feature_counts.joint_slots > 0 {
-        kernels.extend([JOINTS, TARGETS]);
-        kernels.extend(MOVE_ASSEMBLIES);
-    }
-    kernels
-}
-
-pub fn record(recorder: &mut Recorder<'_>, inputs: &super::TickInputs, _: &super::SizeEstimate) {
-    scatter(recorder, &inputs.uploads, inputs.has_sleepers());
-}
-
-pub fn scatter(recorder: &mut Recorder<'_>, uploaded: &Uploaded, has_sleepers: bool) {
-    for Scatter { kernel, items, buffers } in &uploaded.scatters {
-        let buffers: Vec<_> = buffers.iter().map(|(name, buffer)| (*name, buffer)).collect();
-        if *kernel == BODIES && has_sleepers {
-            recorder.run_with(WAKE_REQUESTS, Size::Items(*items), Launch::default(), &buffers);
+        let mut bytes = 0;
+        for scatter in &self.scatters {
+            bytes += match scatter {
+                Scatter::Writes { writes, .. } => writes.size(),
+                Scatter::BodyEdits { edits, dynamics, .. } => edits.size() + dynamics.size(),
+            };
         }
-        recorder.run_with(*kernel, Size::Items(*items), Launch::default(), &buffers);
-        if *kernel == BODIES {
-            recorder.run_with(DYNAMICS, Size::Items(*items), Launch::default(), &buffers);
-        }
+        bytes
     }
+}
+
+fn upload<T: Pod>(gpu: &Gpu, label: &'static str, data: &[T]) -> Result<Buffer> {
+    gpu.upload(label, data, wgpu::BufferUsages::STORAGE)
 }

@@ -1,57 +1,73 @@
-//! Begins and ends, hits, and streamed contacts. Each list has a place for every pair or manifold. Hits and streamed
-//! contacts are left out of a tick's report only if the device cannot give their lists that much room.
+//! Lists the begins and ends of touches, the hits, and the streamed contacts.
+//!
+//! Each list has a place for every pair or manifold. Hits and streamed contacts are left out of a tick's report only if
+//! the device cannot give their lists that much room.
 
-use super::{Needs, SizeEstimate, TickInputs, count_launches};
-use crate::gpu::{Kernel, Launch, Recorder, Size};
-use crate::schema::Counter;
+use super::control::update_dispatch_sizes;
+use super::{Needs, SizeEstimate, TickInputs};
+use crate::gpu::{Column, Kernel, Launch, Recorder, Size};
+use crate::schema::{Counter, Hit, column};
 
 const TOUCHES: Kernel = Kernel::new("events/touches");
-const FIND_HITS: Kernel = Kernel::new("events/hits");
 const CONTACTS: Kernel = Kernel::new("events/contacts");
-const TALLY: Kernel = Kernel::new("events/strongest_tally");
-const CHOOSE: Kernel = Kernel::new("events/strongest_choose");
-const KEEP: Kernel = Kernel::new("events/strongest_keep");
-pub const KERNELS: &[Kernel] = &[TOUCHES, FIND_HITS, CONTACTS, TALLY, CHOOSE, KEEP];
+const HITS: Kernel = Kernel::new("events/hits");
+const STRONGEST_TALLY: Kernel = Kernel::new("events/strongest_tally");
+const STRONGEST_CHOOSE: Kernel = Kernel::new("events/strongest_choose");
+const STRONGEST_KEEP: Kernel = Kernel::new("events/strongest_keep");
 
-/// The bytes in the key that hits are ranked by.
+/// The size of the key that hits are ranked by: the impulse, and then the two shapes.
 const KEY_BYTES: u32 = 12;
 
-pub fn needed(Needs { feature_counts, ranks_hits, .. }: &Needs) -> Vec<Kernel> {
+pub fn kernels() -> Vec<Kernel> {
+    vec![TOUCHES, CONTACTS, HITS, STRONGEST_TALLY, STRONGEST_CHOOSE, STRONGEST_KEEP]
+}
+
+pub fn needed(needs: &Needs) -> Vec<Kernel> {
+    let counts = &needs.feature_counts;
     let mut kernels = Vec::new();
-    kernels.extend(feature_counts.has_touches.then_some(TOUCHES));
-    kernels.extend(feature_counts.has_streams.then_some(CONTACTS));
-    kernels.extend(feature_counts.has_hits.then_some(FIND_HITS));
-    if feature_counts.has_hits && *ranks_hits {
-        kernels.extend([TALLY, CHOOSE, KEEP]);
+    if counts.has_touches {
+        kernels.push(TOUCHES);
+    }
+    if counts.has_streams {
+        kernels.push(CONTACTS);
+    }
+    if counts.has_hits {
+        kernels.push(HITS);
+    }
+    if counts.has_hits && needs.ranks_hits {
+        kernels.extend([STRONGEST_TALLY, STRONGEST_CHOOSE, STRONGEST_KEEP]);
     }
     kernels
 }
 
 pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
+    let counts = &inputs.feature_counts;
     let pairs = estimate.pairs(recorder);
-    if inputs.feature_counts.has_touches {
+    if counts.has_touches {
         recorder.run(TOUCHES, pairs);
     }
-    if inputs.feature_counts.has_streams {
+    if counts.has_streams {
         recorder.run(CONTACTS, pairs);
     }
-    if !inputs.feature_counts.has_hits {
-        return;
+    if counts.has_hits && inputs.params.strongest_hits > 0 {
+        find_hits(recorder, pairs, column::ALL_HITS, Counter::AllHits);
+        keep_strongest_hits(recorder);
+    } else if counts.has_hits {
+        find_hits(recorder, pairs, column::HITS, Counter::Hits);
     }
-    let is_ranked = inputs.params.strongest_hits > 0;
-    let (list, index) = if is_ranked { ("all_hits", Counter::AllHits) } else { ("hits", Counter::Hits) };
-    recorder.run_bound(
-        FIND_HITS,
-        pairs,
-        Launch { index: index.index(), mode: 0 },
-        &[("found_hits", recorder.column(list))],
-    );
-    if is_ranked {
-        count_launches(recorder);
-        for byte in 0..KEY_BYTES {
-            recorder.run_at(TALLY, Counter::AllHits.indirect(), byte);
-            recorder.run_at(CHOOSE, Size::Groups(1), byte);
-        }
-        recorder.run(KEEP, Counter::AllHits.indirect());
+}
+
+fn find_hits(recorder: &mut Recorder<'_>, pairs: Size, list: Column<Hit>, length: Counter) {
+    let launch = Launch { index: length.index(), mode: 0 };
+    recorder.run_bound(HITS, pairs, launch, &[("found_hits", recorder.column(list))]);
+}
+
+/// Finds the key of the weakest hit to keep by radix selection, a byte at a time, and then copies those that reach it.
+fn keep_strongest_hits(recorder: &mut Recorder<'_>) {
+    update_dispatch_sizes(recorder);
+    for byte in 0..KEY_BYTES {
+        recorder.run_at(STRONGEST_TALLY, Counter::AllHits.indirect(), byte);
+        recorder.run_at(STRONGEST_CHOOSE, Size::Groups(1), byte);
     }
+    recorder.run(STRONGEST_KEEP, Counter::AllHits.indirect());
 }

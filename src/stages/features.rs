@@ -43,6 +43,10 @@ pub fn followers(counts: &FeatureCounts, params: &Tick) -> Vec<Follower> {
     }
     followers.sort_by_key(|follower| follower.table);
     followers.dedup();
-    followers.push(Follower { table: Table::Queues.into(), source: Table::Pairs.into(), each: narrow::lanes(counts) });
+    followers.push(Follower {
+        table: Table::Queues.into(),
+        source: Table::Pairs.into(),
+        each: narrow::queue_segments(counts),
+    });
     followers
 }

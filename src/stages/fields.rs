@@ -1,42 +1,47 @@
-//! Force fields, kill boxes and lifetimes.
+//! Applies force fields, kill regions and lifetimes to bodies.
+//!
+//! An invocation loops over every field, so both kernels get one for each body, and are never sized by an estimate.
 
+use super::control::update_dispatch_sizes;
 use super::{Needs, SizeEstimate, TickInputs};
 use crate::gpu::{Kernel, Launch, Recorder, Size};
 use crate::schema::Counter;
 
 const WAKE_REQUESTS: Kernel = Kernel::new("fields/wake_requests");
 const APPLY: Kernel = Kernel::new("fields/apply");
-pub const KERNELS: &[Kernel] = &[WAKE_REQUESTS, APPLY];
 
-pub fn needed(needs: &Needs) -> Vec<Kernel> {
-    if needs.has_fields { KERNELS.to_vec() } else { Vec::new() }
+const ADD_FORCES: Launch = Launch { index: 0, mode: 0 };
+const UNDO_FORCES: Launch = Launch { index: 0, mode: 1 };
+
+pub fn kernels() -> Vec<Kernel> {
+    vec![WAKE_REQUESTS, APPLY]
 }
 
-/// An invocation loops over every field, so neither kernel leaves it many bodies to stride over.
+pub fn needed(needs: &Needs) -> Vec<Kernel> {
+    if needs.has_fields { kernels() } else { Vec::new() }
+}
+
+/// Asks the sleepers within a field that has changed to wake.
 pub fn record_wake_requests(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
-    if let Some(fields) = inputs.fields.as_ref().filter(|_| inputs.has_changed_fields && inputs.has_sleepers()) {
-        recorder.run_with(
-            WAKE_REQUESTS,
-            Size::Items(inputs.params.body_slots),
-            Launch::default(),
-            &[("fields", fields)],
-        );
+    let Some(fields) = &inputs.fields else { return };
+    if inputs.has_changed_fields && inputs.has_sleepers() {
+        let body_slots = Size::Items(inputs.params.body_slots);
+        recorder.run_with(WAKE_REQUESTS, body_slots, Launch::default(), &[("fields", fields)]);
     }
 }
 
 pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
-    apply(recorder, inputs, false);
+    apply(recorder, inputs, ADD_FORCES);
 }
 
 /// Takes back the forces that `record` added, in a tick that is skipped. Explosions and removals stand.
 pub fn record_undo(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
-    apply(recorder, inputs, true);
+    apply(recorder, inputs, UNDO_FORCES);
 }
 
-fn apply(recorder: &mut Recorder<'_>, inputs: &TickInputs, undoes: bool) {
+fn apply(recorder: &mut Recorder<'_>, inputs: &TickInputs, launch: Launch) {
     if let Some(fields) = &inputs.fields {
-        let launch = Launch { index: 0, mode: undoes.into() };
-        super::count_launches(recorder);
+        update_dispatch_sizes(recorder);
         recorder.run_with(APPLY, Counter::AllListedBodies.indirect(), launch, &[("fields", fields)]);
     }
 }

@@ -1,11 +1,14 @@
-//! Moves the bodies to where the solver took them, writes the report, and takes their hash.
+//! Moves the bodies to where the solver took them, writes their reports, and hashes them.
 
 use super::{Needs, SizeEstimate, TickInputs};
 use crate::gpu::{Kernel, Recorder, Size};
 
 const BODIES: Kernel = Kernel::new("finish/bodies");
 const DIGEST: Kernel = Kernel::new("finish/digest");
-pub const KERNELS: &[Kernel] = &[BODIES, DIGEST];
+
+pub fn kernels() -> Vec<Kernel> {
+    vec![BODIES, DIGEST]
+}
 
 pub fn needed(needs: &Needs) -> Vec<Kernel> {
     if needs.is_hashed { vec![BODIES, DIGEST] } else { vec![BODIES] }
@@ -16,9 +19,11 @@ pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeE
     record_hash(recorder, inputs, estimate);
 }
 
+/// The hash is a sum over bodies. After the first hashed tick, only the active bodies' terms have to be replaced.
 pub fn record_hash(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
-    if inputs.params.is_hashed == 1 {
-        let listed = estimate.bodies(recorder);
-        recorder.run(DIGEST, if inputs.params.rehash == 1 { Size::Items(inputs.params.body_slots) } else { listed });
+    let params = &inputs.params;
+    if params.is_hashed == 1 {
+        let size = if params.rehash == 1 { Size::Items(params.body_slots) } else { estimate.bodies(recorder) };
+        recorder.run(DIGEST, size);
     }
 }

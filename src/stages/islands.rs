@@ -1,34 +1,42 @@
-//! Finds the islands, and puts to sleep those that have all been slow for long enough and are in balance.
+//! Finds the islands, and puts to sleep those whose bodies have all been slow for long enough and are in balance.
 
 use super::{Needs, SizeEstimate, TickInputs};
 use crate::gpu::{Kernel, Recorder};
-use crate::schema::{ISLAND_PERIOD, Trend};
+use crate::schema::ISLAND_PERIOD;
 
 const JOIN: Kernel = Kernel::new("islands/join");
+const JOINTS: Kernel = Kernel::new("islands/joints");
 const VOTE: Kernel = Kernel::new("islands/vote");
 const SLEEP: Kernel = Kernel::new("islands/sleep");
-const JOINTS: Kernel = Kernel::new("islands/joints");
-pub const KERNELS: &[Kernel] = &[JOIN, JOINTS, VOTE, SLEEP];
+
+pub fn kernels() -> Vec<Kernel> {
+    vec![JOIN, JOINTS, VOTE, SLEEP]
+}
 
 pub fn needed(needs: &Needs) -> Vec<Kernel> {
-    let mut kernels = Vec::new();
-    if needs.has_sleepers {
-        kernels.extend([JOIN, VOTE, SLEEP]);
-        kernels.extend(needs.feature_counts.has_joints().then_some(JOINTS));
+    if !needs.has_sleepers {
+        return Vec::new();
+    }
+    let mut kernels = vec![JOIN, VOTE, SLEEP];
+    if needs.feature_counts.has_joints() {
+        kernels.push(JOINTS);
     }
     kernels
 }
 
 pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
-    let is_due = inputs.params.number % ISLAND_PERIOD == ISLAND_PERIOD - 1
-        || inputs.feature_counts.has_drowsy
-        || inputs.feature_counts.is_batch;
-    if inputs.params.may_sleep == 1 && is_due {
-        recorder.run(JOIN, estimate.rows(recorder));
-        if inputs.feature_counts.has_joints() {
-            recorder.run(JOINTS, estimate.joints(recorder));
-        }
-        recorder.run(VOTE, estimate.bodies(recorder));
-        recorder.run(SLEEP, estimate.bodies(recorder));
+    let counts = &inputs.feature_counts;
+    // Sleep is in no hurry, unless a body has been told to sleep. A batch looks in every tick, so that an order to sleep
+    // in one world does not change when the bodies of another do.
+    let ends_period = inputs.params.number % ISLAND_PERIOD == ISLAND_PERIOD - 1;
+    let is_due = ends_period || counts.has_drowsy || counts.is_batch;
+    if inputs.params.may_sleep != 1 || !is_due {
+        return;
     }
+    recorder.run(JOIN, estimate.rows(recorder));
+    if counts.has_joints() {
+        recorder.run(JOINTS, estimate.joints(recorder));
+    }
+    recorder.run(VOTE, estimate.bodies(recorder));
+    recorder.run(SLEEP, estimate.bodies(recorder));
 }

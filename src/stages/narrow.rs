@@ -1,85 +1,111 @@
-//! The narrow phase, in two halves: an axis for each queued pair, then a manifold for those that meet.
-//! Between them the need for manifolds is known exactly, and nothing has yet been written to one.
+//! The narrow phase for convex shapes, in two halves: a separating axis for each queued pair, and then a manifold for
+//! each pair that meets.
+//!
+//! Between the halves the number of new manifolds is known exactly and none has been written, so the tick can stall
+//! there for room.
 
-use super::{Needs, SizeEstimate, TickInputs, count_launches};
+use super::control::update_dispatch_sizes;
+use super::{Needs, SizeEstimate, TickInputs};
 use crate::gpu::{Kernel, Recorder, Size};
-use crate::schema::{Counter, QUEUE_SEGMENTS, ShapeKind, switch};
-
 use crate::model::FeatureCounts;
+use crate::schema::{Counter, QUEUE_SEGMENTS, ShapeKind, switch};
 
 const BOXES: Kernel = Kernel::new("narrow/boxes");
 const SIMPLE: Kernel = Kernel::new("narrow/simple");
 const CORES: Kernel = Kernel::new("narrow/cores");
 const SMALL_HULLS: Kernel = Kernel::new("narrow/small_hulls");
 const LARGE_HULLS: Kernel = Kernel::new("narrow/large_hulls");
-const CHECK: Kernel = Kernel::new("control/check_manifolds");
+const CHECK_MANIFOLDS: Kernel = Kernel::new("control/check_manifolds");
 const ALLOCATE: Kernel = Kernel::new("narrow/allocate");
 const CLIP: Kernel = Kernel::new("narrow/clip");
 const ROUND: Kernel = Kernel::new("narrow/round");
+
+/// The segments that hold the queues of sharp boxes and spheres, which need no GJK.
+const CLOSED_FORM_SEGMENTS: u32 = 2;
+
+/// Returns how many segments of the column of queues a world's shapes can fill.
+pub(super) fn queue_segments(counts: &FeatureCounts) -> u32 {
+    if counts.has_any(ShapeKind::needs_gjk) || counts.has_concave() { QUEUE_SEGMENTS } else { CLOSED_FORM_SEGMENTS }
+}
+
+fn is_sharp_box(kind: ShapeKind) -> bool {
+    kind == ShapeKind::Box
+}
+
+/// Returns the variant of a kernel that handles cylinders and cones only if the world has any.
+fn curved(kernel: Kernel, counts: &FeatureCounts) -> Kernel {
+    kernel.switched(switch::CURVED, counts.has_curves())
+}
+
 pub fn kernels() -> Vec<Kernel> {
-    let mut kernels = vec![BOXES, SIMPLE, CHECK, ALLOCATE, ROUND];
+    let mut kernels = vec![BOXES, SIMPLE, CHECK_MANIFOLDS, ALLOCATE, ROUND];
     for kernel in [CORES, SMALL_HULLS, LARGE_HULLS, CLIP] {
         kernels.extend(kernel.variants(switch::CURVED));
     }
     kernels
 }
 
-/// Runs a kernel over its queue, in a world with one of the kinds of shape that can fill that.
-fn drain(recorder: &mut Recorder<'_>, inputs: &TickInputs, kernel: Kernel, queue: Counter, kinds: Kinds) {
-    if inputs.feature_counts.has_any(kinds) {
-        recorder.run_at(kernel, queue.indirect(), queue.index());
+pub fn needed(needs: &Needs) -> Vec<Kernel> {
+    let counts = &needs.feature_counts;
+    let mut kernels = vec![CHECK_MANIFOLDS, ALLOCATE];
+    if counts.has_any(is_sharp_box) {
+        kernels.push(BOXES);
     }
-}
-
-type Kinds = fn(ShapeKind) -> bool;
-const SHARP_BOXES: Kinds = |kind| kind == ShapeKind::Box;
-const ROUNDS: Kinds = ShapeKind::is_round;
-const POLYTOPES: Kinds = ShapeKind::is_polytope;
-const GENERAL: Kinds = ShapeKind::needs_gjk;
-const LARGE: Kinds = ShapeKind::may_be_large;
-
-/// How many of the queues' lanes a world's shapes can fill.
-pub fn lanes(feature_counts: &FeatureCounts) -> u32 {
-    if feature_counts.has_any(GENERAL) || feature_counts.has_concave() { QUEUE_SEGMENTS } else { 2 }
-}
-
-pub fn needed(Needs { feature_counts, .. }: &Needs) -> Vec<Kernel> {
-    let [cores, small_hulls, large_hulls, clip] = [CORES, SMALL_HULLS, LARGE_HULLS, CLIP]
-        .map(|kernel| kernel.switched(switch::CURVED, feature_counts.has_curves()));
-    let by_kinds = [
-        (BOXES, SHARP_BOXES),
-        (SIMPLE, ROUNDS),
-        (cores, GENERAL),
-        (small_hulls, GENERAL),
-        (large_hulls, LARGE),
-        (clip, POLYTOPES),
-        (ROUND, ROUNDS),
-    ];
-    let mut kernels = vec![CHECK, ALLOCATE];
-    kernels.extend(by_kinds.into_iter().filter(|&(_, kinds)| feature_counts.has_any(kinds)).map(|(kernel, _)| kernel));
+    if counts.has_any(ShapeKind::is_round) {
+        kernels.extend([SIMPLE, ROUND]);
+    }
+    if counts.has_any(ShapeKind::needs_gjk) {
+        kernels.extend([curved(CORES, counts), curved(SMALL_HULLS, counts)]);
+    }
+    if counts.has_any(ShapeKind::may_be_large) {
+        kernels.push(curved(LARGE_HULLS, counts));
+    }
+    if counts.has_any(ShapeKind::is_polytope) {
+        kernels.push(curved(CLIP, counts));
+    }
     kernels
 }
 
+/// Records the first half. A queue is drained only if the world has a kind of shape that can fill it.
 pub fn record_axes(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
-    count_launches(recorder);
-    drain(recorder, inputs, BOXES, Counter::QueueBoxes, SHARP_BOXES);
-    drain(recorder, inputs, SIMPLE, Counter::QueueSimple, ROUNDS);
-    if inputs.feature_counts.has_any(GENERAL) {
-        let [cores, small_hulls, large_hulls] = [CORES, SMALL_HULLS, LARGE_HULLS]
-            .map(|kernel| kernel.switched(switch::CURVED, inputs.feature_counts.has_curves()));
-        drain(recorder, inputs, cores, Counter::QueueCores, GENERAL);
-        drain(recorder, inputs, cores, Counter::QueueRoundCores, ROUNDS);
-        count_launches(recorder);
-        drain(recorder, inputs, small_hulls, Counter::QueueSmallHulls, GENERAL);
-        drain(recorder, inputs, large_hulls, Counter::QueueLargeHulls, LARGE);
+    let counts = &inputs.feature_counts;
+    update_dispatch_sizes(recorder);
+    if counts.has_any(is_sharp_box) {
+        drain(recorder, BOXES, Counter::QueueBoxes);
+    }
+    if counts.has_any(ShapeKind::is_round) {
+        drain(recorder, SIMPLE, Counter::QueueSimple);
+    }
+    if !counts.has_any(ShapeKind::needs_gjk) {
+        return;
+    }
+    drain(recorder, curved(CORES, counts), Counter::QueueCores);
+    if counts.has_any(ShapeKind::is_round) {
+        drain(recorder, curved(CORES, counts), Counter::QueueRoundCores);
+    }
+    // GJK has queued the pairs whose cores overlap, which need a separating axis test.
+    update_dispatch_sizes(recorder);
+    drain(recorder, curved(SMALL_HULLS, counts), Counter::QueueSmallHulls);
+    if counts.has_any(ShapeKind::may_be_large) {
+        drain(recorder, curved(LARGE_HULLS, counts), Counter::QueueLargeHulls);
     }
 }
 
+/// Records the second half.
 pub fn record_manifolds(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
-    recorder.run(CHECK, Size::Groups(1));
-    let clip = CLIP.switched(switch::CURVED, inputs.feature_counts.has_curves());
-    for (kernel, queue, kinds) in [(clip, Counter::QueueClip, POLYTOPES), (ROUND, Counter::QueueRound, ROUNDS)] {
-        drain(recorder, inputs, ALLOCATE, queue, kinds);
-        drain(recorder, inputs, kernel, queue, kinds);
+    let counts = &inputs.feature_counts;
+    recorder.run(CHECK_MANIFOLDS, Size::Groups(1));
+    if counts.has_any(ShapeKind::is_polytope) {
+        drain(recorder, ALLOCATE, Counter::QueueClip);
+        drain(recorder, curved(CLIP, counts), Counter::QueueClip);
     }
+    if counts.has_any(ShapeKind::is_round) {
+        drain(recorder, ALLOCATE, Counter::QueueRound);
+        drain(recorder, ROUND, Counter::QueueRound);
+    }
+}
+
+/// Runs a kernel over the pairs of a queue, which it finds by `launch.index`.
+fn drain(recorder: &mut Recorder<'_>, kernel: Kernel, queue: Counter) {
+    recorder.run_at(kernel, queue.indirect(), queue.index());
 }

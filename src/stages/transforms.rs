@@ -1,38 +1,46 @@
-//! Poses to draw, which are blended on the GPU between the two ends of the last tick.
+//! The poses to draw, which the GPU interpolates between the start and the end of the last tick.
 
 use super::{Needs, SizeEstimate, TickInputs};
 use crate::gpu::{Buffer, Kernel, Launch, Recorder, Size};
+use crate::schema::column;
 
-const TRAILS: Kernel = Kernel::new("transforms/previous_poses");
+const PREVIOUS_POSES: Kernel = Kernel::new("transforms/previous_poses");
 const WRITE: Kernel = Kernel::new("transforms/write");
-pub const KERNELS: &[Kernel] = &[TRAILS, WRITE];
+
+pub fn kernels() -> Vec<Kernel> {
+    vec![PREVIOUS_POSES, WRITE]
+}
 
 pub fn needed(needs: &Needs) -> Vec<Kernel> {
-    if needs.feature_counts.is_drawn { KERNELS.to_vec() } else { Vec::new() }
+    if needs.feature_counts.is_drawn { kernels() } else { Vec::new() }
 }
 
 pub fn record_previous_poses(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
     if inputs.feature_counts.is_drawn {
-        recorder.run(TRAILS, estimate.bodies(recorder));
+        recorder.run(PREVIOUS_POSES, estimate.bodies(recorder));
     }
 }
 
-/// Between ticks.
+/// Writes a transform for each body slot to `output`. This is recorded between ticks.
+///
+/// `blend` holds a [`Blend`](crate::schema::Blend), and `reassigned_slots` lists the slots that gain or lose a body in
+/// a tick that may not have run.
 pub fn write(
     recorder: &mut Recorder<'_>,
     blend: &Buffer,
-    handovers: &Buffer,
-    slots: u32,
-    words: wgpu::BindingResource<'_>,
+    reassigned_slots: &Buffer,
+    body_slots: u32,
+    output: wgpu::BindingResource<'_>,
 ) {
-    let [bodies, previous_poses] = ["bodies", "previous_poses"].map(|name| recorder.columns.contents(name).binding());
+    // If a column has grown since the last tick, its contents are still in the old store.
+    let columns = recorder.columns;
     let resources = [
         ("blend", blend.as_entire_binding()),
-        ("bodies", bodies),
-        ("previous_poses_in", previous_poses),
-        ("handovers", handovers.as_entire_binding()),
-        ("words", words),
+        ("bodies", columns.contents(column::BODIES).binding()),
+        ("previous_poses_in", columns.contents(column::PREVIOUS_POSES).binding()),
+        ("handovers", reassigned_slots.as_entire_binding()),
+        ("words", output),
     ];
     recorder.begin_stage("transforms");
-    recorder.run_bound(WRITE, Size::Items(slots), Launch::default(), &resources);
+    recorder.run_bound(WRITE, Size::Items(body_slots), Launch::default(), &resources);
 }

@@ -1,145 +1,133 @@
-//! What goes into a tick and comes out of it in bulk: the user's own compute passes, actions, resets and observations.
+//! What goes into a tick and comes out of it in bulk. Two features meet here:
 //!
-//! Passes are part of a tick's plan, and are encoded again whenever that is. Gated kernels stand on either side of
-//! them, so what they give takes effect exactly once.
+//! - `passes` runs the user's own compute passes, and applies the forces that they write;
+//! - `learning` is the interface for reinforcement learning: resets, actions and observations.
+//!
+//! They share a stage because a pass can act as a policy: it reads the observations, and writes the actions and resets.
 
-mod inputs;
+mod learning;
+mod pass_outputs;
+mod passes;
 
-pub use inputs::{Exchange, Given, InterfaceBuffers, Requests};
+use std::sync::Arc;
+
+pub use learning::InterfaceBuffers;
+use learning::{LearningInputs, Observation};
+pub use pass_outputs::Given;
+use passes::PassInputs;
+pub use passes::{TickBuffers, UserPass};
 use wgpu::BufferUsages as Usages;
 
 use super::{Needs, SizeEstimate, TickInputs};
-use crate::gpu::{Buffer, Kernel, Launch, Recorder, Size};
-use crate::schema::tables::Table;
-use crate::schema::{Counter, Start, TalusBody, TalusForce, TalusTick, switch};
+use crate::base::error::Result;
+use crate::gpu::{Buffer, Gpu, Kernel, Recorder, Size};
+use crate::model::Model;
+use crate::schema::Viewpoint;
 
-const OPEN: Kernel = Kernel::new("exchange/open");
-const BODIES: Kernel = Kernel::new("exchange/bodies");
-const FORCES: Kernel = Kernel::new("exchange/forces");
-const SAVE: Kernel = Kernel::new("exchange/save");
-const RESET: Kernel = Kernel::new("exchange/reset");
-const ACT: Kernel = Kernel::new("exchange/act");
-const PRESS: Kernel = Kernel::new("exchange/press");
-const OBSERVE: Kernel = Kernel::new("exchange/observe");
-const RAYS: Kernel = Kernel::new("exchange/rays").switched(switch::CONCAVE, true);
-const COPY: Kernel = Kernel::new("control/migrate");
-pub const KERNELS: &[Kernel] = &[OPEN, BODIES, FORCES, SAVE, RESET, ACT, PRESS, OBSERVE, RAYS];
+/// The usage of the arrays that kernels write and that may be read back.
+const READABLE_STORAGE: Usages = Usages::STORAGE.union(Usages::COPY_SRC);
 
-/// What a pass from [`World::before_tick`](crate::World::before_tick) binds. [`WGSL`](crate::WGSL) has the types.
-/// Growth replaces the arrays, so make the bind group in the pass.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct TickBuffers<'a> {
-    /// The world's.
-    pub device: &'a wgpu::Device,
-    /// How many elements of the arrays by body are in use, to size a dispatch by.
-    pub body_slots: u32,
-    /// A uniform `TalusTick`. Keep below its `body_slots`, or its `worlds`.
-    pub tick: &'a wgpu::Buffer,
-    /// Storage: a `TalusBody` for each [`BodyId::index`](crate::BodyId::index), after the tick's edits.
-    pub bodies: &'a wgpu::Buffer,
-    /// Storage: a `TalusForce` for each, to add to. One that is not zero wakes its body.
-    pub forces: &'a wgpu::Buffer,
-    /// Storage: the `f32` observations of the [`Interface`](crate::Interface), likewise after the edits.
-    pub observations: &'a wgpu::Buffer,
-    /// Storage: its `f32` actions, to write. They start as the host's, or else as NaN, which is no action.
-    pub actions: &'a wgpu::Buffer,
-    /// Storage: a `u32` for each world. Write one to [reset](crate::World::reset) it.
-    pub resets: &'a wgpu::Buffer,
+/// What the user has asked of the next tick.
+#[derive(Clone, Default)]
+pub struct Requests {
+    /// The point that the passes count positions from.
+    pub origin: Viewpoint,
+    pub passes: Vec<Arc<dyn UserPass>>,
+    /// What the passes wrote when a recording was made. A replay has this in place of the passes.
+    pub given: Given,
 }
 
-pub trait UserPass: Fn(&mut wgpu::CommandEncoder, TickBuffers<'_>) + wgpu::WasmNotSendSync {}
-
-impl<F: Fn(&mut wgpu::CommandEncoder, TickBuffers<'_>) + wgpu::WasmNotSendSync> UserPass for F {}
-
-fn copy(recorder: &mut Recorder<'_>, from: &Buffer, to: &Buffer) {
-    recorder.run_with(
-        COPY,
-        Size::Items((to.size() / 16) as u32),
-        Launch { index: 0, mode: 1 },
-        &[("old_contents", from), ("grown", to)],
-    );
+/// The stage's part of a tick's inputs.
+pub struct Exchange {
+    pub interface_buffers: Arc<InterfaceBuffers>,
+    passes: PassInputs,
+    learning: LearningInputs,
+    /// Whether what the passes write is read back, for a recording.
+    is_recorded: bool,
 }
 
-pub fn needed(Needs { feature_counts, has_actions, observes_rays, .. }: &Needs) -> Vec<Kernel> {
-    let mut kernels = Vec::new();
-    if feature_counts.has_passes {
-        kernels.extend([OPEN, BODIES, FORCES]);
+impl Exchange {
+    /// Uploads what the model's next tick exchanges, or returns `None` if that is nothing. The `old` buffers are used
+    /// again if the interface is still the same.
+    pub fn new(
+        gpu: &Gpu,
+        model: &Model,
+        requests: &Requests,
+        old: Option<&Arc<InterfaceBuffers>>,
+    ) -> Result<Option<Self>> {
+        let has_passes = !requests.passes.is_empty();
+        if !has_passes && requests.given.is_empty() && !learning::is_used(model) {
+            return Ok(None);
+        }
+        learning::check_rays(model)?;
+        let interface = model.batch().interface();
+        let interface_buffers = match old {
+            Some(old) if Arc::ptr_eq(&old.interface, interface) => old.clone(),
+            _ => Arc::new(InterfaceBuffers::new(gpu, interface, model.config().worlds)?),
+        };
+        let is_recorded = has_passes && model.is_journaling();
+        Ok(Some(Self {
+            interface_buffers,
+            passes: PassInputs::new(gpu, model, requests, is_recorded)?,
+            learning: LearningInputs::new(gpu, model, requests)?,
+            is_recorded,
+        }))
     }
-    if feature_counts.has_starts {
-        kernels.extend([SAVE, RESET]);
+
+    /// Returns the tick's own copies of the forces, the actions and the resets.
+    fn own_buffers(&self) -> [Option<&Buffer>; 3] {
+        [self.passes.forces.as_ref(), self.learning.actions.as_ref(), self.learning.resets.as_ref()]
     }
-    if feature_counts.is_observed {
-        kernels.extend([PRESS, OBSERVE]);
+
+    /// Says whether anything that the stage applies could wake a body.
+    pub fn may_wake(&self) -> bool {
+        self.passes.has_passes() || self.own_buffers().iter().any(Option::is_some)
     }
-    kernels.extend(has_actions.then_some(ACT));
-    kernels.extend(observes_rays.then_some(RAYS));
-    kernels
+
+    pub fn upload_bytes(&self) -> u64 {
+        self.own_buffers().into_iter().flatten().map(|buffer| buffer.size()).sum()
+    }
+
+    /// Lists what is read back with the report: the observations, and then the forces, actions and resets that a
+    /// recording needs. One that is not wanted keeps its place, with a size of zero.
+    pub fn attachments(&self) -> [(&Buffer, u64); 4] {
+        let observations = &self.interface_buffers.observations;
+        let [forces, actions, resets] = self.own_buffers().map(|buffer| match buffer {
+            Some(buffer) if self.is_recorded => (buffer, buffer.size()),
+            _ => (observations, 0),
+        });
+        [(observations, self.interface_buffers.readback_bytes()), forces, actions, resets]
+    }
 }
 
+pub fn kernels() -> Vec<Kernel> {
+    [passes::kernels(), learning::kernels()].concat()
+}
+
+pub fn needed(needs: &Needs) -> Vec<Kernel> {
+    [passes::needed(needs), learning::needed(needs)].concat()
+}
+
+/// Records the part that follows the tick's edits.
 pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
-    let Some(exchange @ Exchange { interface_buffers, actions, resets, .. }) = &inputs.exchange else { return };
-    let (slots, launch) = (Size::Items(inputs.params.body_slots.max(inputs.params.joint_slots)), Launch::default());
-    if exchange.saves_starts {
-        recorder.run(SAVE, slots);
+    let Some(Exchange { interface_buffers, passes, learning, .. }) = &inputs.exchange else { return };
+    let slots = Size::Items(inputs.params.body_slots.max(inputs.params.joint_slots));
+    learning.save_starts(recorder, slots);
+    if passes.has_passes() {
+        learning.copy_to_passes(recorder, interface_buffers);
+        learning::observe(recorder, inputs, estimate, interface_buffers, Observation::BeforePasses);
+        passes.run(recorder, inputs.params.body_slots, interface_buffers);
+        learning.copy_from_passes(recorder, interface_buffers);
+        passes.copy_forces(recorder);
     }
-    if !exchange.passes.is_empty() {
-        record_passes(recorder, inputs, estimate, exchange);
-    }
-    if let Some(resets) = resets.as_ref().filter(|_| inputs.feature_counts.has_starts) {
-        recorder.run_with(RESET, slots, launch, &[("resets", resets)]);
-    }
-    if let Some(actions) = actions.as_ref().filter(|_| interface_buffers.interface.action_len() > 0) {
-        recorder.run_with(
-            ACT,
-            Size::Items(inputs.params.worlds),
-            launch,
-            &[("channels", &interface_buffers.channels[0]), ("actions", actions)],
-        );
-    }
-    if exchange.forces.is_some() || !exchange.passes.is_empty() {
-        let forces = exchange.forces.as_ref().unwrap_or(recorder.columns.get("public_forces", false));
-        recorder.run_with(FORCES, slots, launch, &[("public_forces", forces)]);
-    }
+    learning.reset_worlds(recorder, inputs, slots);
+    learning.apply_actions(recorder, inputs, interface_buffers);
+    passes.apply_forces(recorder, slots);
 }
 
-fn record_passes(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate, exchange: &Exchange) {
-    let (columns, body_slots, InterfaceBuffers { observations, actions, resets, .. }) =
-        (recorder.columns, inputs.params.body_slots, &*exchange.interface_buffers);
-    let [tick, bodies, forces] = ["public_tick", "public_bodies", "public_forces"].map(|name| columns.get(name, false));
-    let lent = [(&exchange.actions, actions), (&exchange.resets, resets), (&exchange.forces, forces)];
-    let lent = lent.map(|(own, shared)| own.as_ref().zip(Some(shared)));
-    lent[..2].iter().flatten().for_each(|(own, shared)| copy(recorder, own, shared));
-    observe(recorder, inputs, estimate, 0);
-    recorder.run(OPEN, Size::Groups(1));
-    recorder.run_with(BODIES, Size::Items(body_slots), Launch::default(), &[("origin", &exchange.origin)]);
-    let buffers =
-        TickBuffers { device: &recorder.gpu.device, body_slots, tick, bodies, forces, observations, actions, resets };
-    exchange.passes.iter().for_each(|pass| pass(recorder.encoder(), buffers));
-    lent.iter().flatten().for_each(|(own, shared)| copy(recorder, shared, own));
-}
-
+/// Records the part that ends the tick.
 pub fn record_observations(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
-    observe(recorder, inputs, estimate, 1);
-}
-
-fn observe(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate, mode: u32) {
-    let Some(Exchange { interface_buffers, .. }) =
-        inputs.exchange.as_ref().filter(|_| inputs.feature_counts.is_observed)
-    else {
-        return;
-    };
-    let (launch, buffers) = (
-        Launch { index: 0, mode },
-        [("channels", &interface_buffers.channels[1]), ("observations", &interface_buffers.observations)],
-    );
-    let size = Size::Items(
-        inputs.params.worlds
-            * (interface_buffers.channels[1].size() / size_of::<crate::schema::Channel>() as u64) as u32,
-    );
-    recorder.run_with(PRESS, estimate.size(recorder, Counter::ManifoldSlots, Table::Manifolds, 1.0), launch, &[]);
-    recorder.run_with(OBSERVE, size, launch, &buffers);
-    if interface_buffers.interface.has_rays() {
-        recorder.run_with(RAYS, size, launch, &buffers);
+    if let Some(exchange) = &inputs.exchange {
+        learning::observe(recorder, inputs, estimate, &exchange.interface_buffers, Observation::EndOfTick);
     }
 }

@@ -1,0 +1,99 @@
+//! The sizes of direct dispatches.
+//!
+//! Only the GPU knows how long its lists are. A kernel that is dispatched directly strides over its list, so the host
+//! can size it by an estimate from the last report. A wrong estimate costs time, and changes no result.
+
+use crate::gpu::{Recorder, Size, TableId};
+use crate::schema::tables::Table;
+use crate::schema::{Counter, Counters, GROUP_SIZE};
+
+/// However wrong an estimate is, an invocation takes no more items than this. Spare invocations are nearly free on a
+/// GPU, and cost a software driver half as much as busy ones.
+const MAX_STRIDE_ON_GPU: u32 = 8;
+const MAX_STRIDE_ON_SOFTWARE: u32 = 1024;
+/// A list that is wrongly given a single workgroup may take this many times the longest stride.
+const SINGLE_GROUP_STRIDES: u32 = 4;
+/// New items make an estimate wild and a stall likely, and a software driver pays for every idle invocation. It
+/// therefore expects this many times fewer.
+const SOFTWARE_DISCOUNT: f32 = 16.0;
+const PAIRS_PER_NEW_SHAPE: f32 = 2.0;
+
+/// What the lengths of the GPU's lists are estimated from.
+#[derive(Clone, Copy)]
+pub struct SizeEstimate {
+    /// The counters of the last finished tick.
+    pub counters: Counters,
+    /// The shapes that have been uploaded since that tick.
+    pub new_shapes: u32,
+    /// The bodies that have been edited since that tick.
+    pub edited_bodies: u32,
+    /// The joints that have been edited since that tick.
+    pub edited_joints: u32,
+}
+
+impl SizeEstimate {
+    /// Sizes a dispatch over the active list of bodies.
+    pub(super) fn bodies(&self, recorder: &Recorder<'_>) -> Size {
+        self.size(recorder, Counter::KeptBodies, Table::Bodies.into(), self.edited_bodies, 1.0)
+    }
+
+    /// Sizes a dispatch over the active list of shapes.
+    pub(super) fn shapes(&self, recorder: &Recorder<'_>) -> Size {
+        self.list(recorder, Counter::KeptShapes, Table::Shapes, 1.0)
+    }
+
+    /// Sizes a dispatch over the active list of joints.
+    pub(super) fn joints(&self, recorder: &Recorder<'_>) -> Size {
+        self.joint_list(recorder, Counter::KeptJoints)
+    }
+
+    /// Sizes a dispatch over the active pairs.
+    pub(super) fn pairs(&self, recorder: &Recorder<'_>) -> Size {
+        self.list(recorder, Counter::KeptPairs, Table::Pairs, PAIRS_PER_NEW_SHAPE)
+    }
+
+    /// Sizes a dispatch over the solver's contact rows.
+    pub(super) fn rows(&self, recorder: &Recorder<'_>) -> Size {
+        self.list(recorder, Counter::Constraints, Table::Manifolds, 1.0)
+    }
+
+    /// Sizes a dispatch over a list of joints, to which each edited joint may add one.
+    pub(super) fn joint_list(&self, recorder: &Recorder<'_>, counter: Counter) -> Size {
+        self.size(recorder, counter, Table::Joints.into(), self.edited_joints, 1.0)
+    }
+
+    /// Sizes a dispatch over a list of one table's items, to which each new shape may add about `per_shape`.
+    pub(super) fn list(
+        &self,
+        recorder: &Recorder<'_>,
+        counter: Counter,
+        table: impl Into<TableId>,
+        per_shape: f32,
+    ) -> Size {
+        self.size(recorder, counter, table.into(), self.new_shapes, per_shape)
+    }
+
+    /// Says whether one workgroup will do for a list of manifolds. After a barrier, that workgroup can go on to the work
+    /// that has to follow, which saves a small world most of its dispatches.
+    pub(super) fn fits_one_group(&self, recorder: &Recorder<'_>, counter: Counter, per_shape: f32) -> bool {
+        let max_capacity = SINGLE_GROUP_STRIDES * GROUP_SIZE * max_stride(recorder);
+        self.length(counter, self.new_shapes, per_shape) <= GROUP_SIZE
+            && recorder.columns.capacity(Table::Manifolds) <= max_capacity
+    }
+
+    fn size(&self, recorder: &Recorder<'_>, counter: Counter, table: TableId, changes: u32, per_change: f32) -> Size {
+        let capacity = recorder.columns.capacity(table);
+        let per_change = if recorder.gpu.tuning.is_software { per_change / SOFTWARE_DISCOUNT } else { per_change };
+        Size::Items(self.length(counter, changes, per_change).clamp(capacity / max_stride(recorder), capacity))
+    }
+
+    /// Estimates a list at its last length and a thirty-second more, plus what the changes since then may add.
+    fn length(&self, counter: Counter, changes: u32, per_change: f32) -> u32 {
+        let last = self.counters[counter];
+        (last + last / 32).saturating_add((changes as f32 * per_change) as u32)
+    }
+}
+
+fn max_stride(recorder: &Recorder<'_>) -> u32 {
+    if recorder.gpu.tuning.is_software { MAX_STRIDE_ON_SOFTWARE } else { MAX_STRIDE_ON_GPU }
+}

@@ -1,0 +1,68 @@
+//! What the stages record a tick from.
+
+use std::ops::Range;
+
+use super::edits::Uploaded;
+use super::exchange::Exchange;
+use super::overflow::SkipPoint;
+use super::particles::SetInputs;
+use crate::gpu::Buffer;
+use crate::model::FeatureCounts;
+use crate::parallel::Sort;
+use crate::query::RayBatch;
+use crate::schema::{Phase, Tick};
+
+/// Everything that is needed to record a tick. It is kept until the tick has finished, since a stall calls for a
+/// further attempt.
+pub struct TickInputs {
+    pub params: Tick,
+    pub feature_counts: FeatureCounts,
+    pub substeps: u32,
+    pub uploads: Uploaded,
+    /// The ranges of the geometry pool that the uploads overwrite.
+    pub written_geometry: Vec<Range<u32>>,
+    /// Whether the state after the tick is kept for rollback.
+    pub is_saved: bool,
+    /// The scratch for sorting the tree's leaves, if the tick does that.
+    pub sort: Option<Sort>,
+    /// The list of fields, if there are any or a body's lifetime ends.
+    pub fields: Option<Buffer>,
+    pub has_changed_fields: bool,
+    pub ray_batches: Vec<RayBatch>,
+    pub particles: Vec<SetInputs>,
+    pub exchange: Option<Exchange>,
+    /// The gravity of each world, if any may have its own.
+    pub gravities: Option<Buffer>,
+    pub upload_bytes: u64,
+    /// The phase that starts by taking back the room of pairs that have ended, because the device has no more to give.
+    pub reclaims_in: Option<Phase>,
+    /// What did not fit, if the rest of the tick is skipped from there on.
+    pub skipped_at: Option<SkipPoint>,
+}
+
+impl TickInputs {
+    /// Lists the buffers that are read back with the tick's report, each with the number of bytes to read.
+    pub fn attachments(&self) -> Vec<(&Buffer, u64)> {
+        let mut attachments = Vec::new();
+        for batch in &self.ray_batches {
+            attachments.push((&batch.results, batch.readback_bytes()));
+        }
+        for set in &self.particles {
+            attachments.extend(set.attachments());
+        }
+        if let Some(exchange) = &self.exchange {
+            attachments.extend(exchange.attachments());
+        }
+        attachments
+    }
+
+    /// Says whether the tick is skipped although bodies were told to sleep in it. The next tick has to see to those.
+    pub fn defers_sleep_orders(&self) -> bool {
+        self.skipped_at.is_some() && self.feature_counts.has_drowsy
+    }
+
+    /// Says whether any body can be asleep as the tick starts.
+    pub fn has_sleepers(&self) -> bool {
+        self.params.may_sleep == 1 || self.params.wake_all == 1
+    }
+}

@@ -1,0 +1,92 @@
+//! The lists of kernels to compile ahead of time: all of them, or those that one world needs.
+
+use super::{
+    bounds, color, concave, continuous, control, edits, events, exchange, fields, finish, islands, narrow, overflow,
+    pairs, particles, rays, solve, transforms, tree, wake,
+};
+use crate::gpu::{Kernel, Tuning};
+use crate::model::FeatureCounts;
+use crate::parallel;
+use crate::particles::Kind;
+
+/// The facts about a world that decide which kernels its ticks can dispatch.
+pub struct Needs {
+    pub feature_counts: FeatureCounts,
+    pub tuning: Tuning,
+    pub has_sleepers: bool,
+    pub is_hashed: bool,
+    /// Whether only the strongest hits are reported.
+    pub ranks_hits: bool,
+    /// Whether ticks are kept for rollback.
+    pub keeps_ticks: bool,
+    /// Whether there are fields, or bodies with a lifetime.
+    pub has_fields: bool,
+    pub casts_rays: bool,
+    pub has_actions: bool,
+    pub observes_rays: bool,
+    /// The kind of each set of particles, and whether its particles search for neighbours.
+    pub particle_sets: Vec<(Kind, bool)>,
+}
+
+/// Lists every kernel that a tick can dispatch.
+pub fn kernels() -> Vec<Kernel> {
+    without_repeats([
+        control::kernels(),
+        edits::kernels(),
+        exchange::kernels(),
+        fields::kernels(),
+        wake::kernels(),
+        bounds::kernels(),
+        tree::kernels(),
+        parallel::KERNELS.to_vec(),
+        rays::kernels(),
+        pairs::kernels(),
+        narrow::kernels(),
+        concave::kernels(),
+        transforms::kernels(),
+        color::kernels(),
+        particles::kernels(),
+        solve::kernels(),
+        continuous::kernels(),
+        islands::kernels(),
+        events::kernels(),
+        finish::kernels(),
+        overflow::kernels(),
+    ])
+}
+
+/// Lists the kernels that a world can dispatch while its features stay as they are, and its ticks fit the device.
+pub fn needed(needs: &Needs) -> Vec<Kernel> {
+    without_repeats([
+        control::needed(needs),
+        edits::needed(needs),
+        exchange::needed(needs),
+        fields::needed(needs),
+        wake::needed(needs),
+        bounds::kernels(),
+        tree::kernels(),
+        parallel::KERNELS.to_vec(),
+        rays::needed(needs),
+        pairs::kernels(),
+        narrow::needed(needs),
+        concave::needed(needs),
+        transforms::needed(needs),
+        color::kernels(),
+        particles::needed(needs),
+        solve::needed(needs),
+        continuous::needed(needs),
+        islands::needed(needs),
+        events::needed(needs),
+        finish::needed(needs),
+    ])
+}
+
+fn without_repeats(lists: impl IntoIterator<Item = Vec<Kernel>>) -> Vec<Kernel> {
+    let mut kernels = Vec::new();
+    for kernel in lists.into_iter().flatten() {
+        if !kernels.contains(&kernel) {
+            kernels.push(kernel);
+        }
+    }
+    kernels
+}
