@@ -139,18 +139,6 @@ impl AnyColumn {
     }
 }
 
-impl<T> AsRef<str> for Column<T> {
-    fn as_ref(&self) -> &str {
-        self.name
-    }
-}
-
-impl AsRef<str> for AnyColumn {
-    fn as_ref(&self) -> &str {
-        self.name
-    }
-}
-
 impl Lifetime {
     pub const fn is_persistent(self) -> bool {
         matches!(self, Self::Saved | Self::Rebuilt | Self::Cached)
@@ -231,6 +219,7 @@ impl ColumnSpec {
         std::iter::once(self.name).chain(self.aliases.iter().copied()).chain(self.roles.iter().copied())
     }
 
+    #[cfg(test)]
     pub fn answers_to(&self, binding: &str) -> bool {
         self.binding_names().any(|name| name == binding)
     }

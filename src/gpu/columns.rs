@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::column::{AnyColumn, Column, ColumnSpec, Lifetime, Partner, Storage, TableId};
-use super::{Buffer, Gpu, Store, WaitMode};
+use super::{Buffer, Gpu, ShaderPath, Store, WaitMode};
 use crate::base::error::{Error, Result};
 
 pub struct TableSpec {
@@ -47,24 +47,24 @@ impl OldBuffers {
 
     /// If a column has grown twice with no copy in between, its contents are still in the first store.
     fn add(&mut self, column: AnyColumn, store: Store) {
-        if self.find(column.name()).is_none() {
+        if self.find(column).is_none() {
             self.0.push((column, store));
         }
     }
 
-    fn find(&self, name: &str) -> Option<&Store> {
-        self.iter().find(|(column, _)| column.name() == name).map(|(_, store)| store)
+    fn find(&self, column: AnyColumn) -> Option<&Store> {
+        self.iter().find(|&(known, _)| known == column).map(|(_, store)| store)
     }
 }
 
 #[derive(Default)]
 pub struct Columns {
     tables: BTreeMap<TableId, Table>,
-    allocated: HashMap<&'static str, Allocated>,
+    allocated: HashMap<AnyColumn, Allocated>,
     /// The column that each name or alias binds.
     bindings: HashMap<&'static str, AnyColumn>,
     /// The column whose store each half of a double buffer has in an odd tick.
-    odd_partners: HashMap<&'static str, AnyColumn>,
+    odd_partners: HashMap<AnyColumn, AnyColumn>,
     indirect_arguments: Option<AnyColumn>,
     pub old_buffers: OldBuffers,
     /// Rises whenever a store is replaced, which makes cached bind groups stale.
@@ -93,8 +93,8 @@ impl Columns {
             assert!(self.bindings.insert(name, spec.handle()).is_none(), "two columns are named `{name}`");
         }
         if let Some(Partner::DoubleBuffer(written)) = spec.partner {
-            self.odd_partners.insert(spec.name, written);
-            self.odd_partners.insert(written.name(), spec.handle());
+            self.odd_partners.insert(spec.handle(), written);
+            self.odd_partners.insert(written, spec.handle());
         }
         if spec.usage.contains(wgpu::BufferUsages::INDIRECT) {
             assert!(self.indirect_arguments.is_none(), "`{}` is a second column of indirect arguments", spec.name);
@@ -156,7 +156,7 @@ impl Columns {
             }
         }
         for column in larger {
-            if let Some(old) = self.allocated.insert(column.spec.name, column)
+            if let Some(old) = self.allocated.insert(column.spec.handle(), column)
                 && old.spec.lifetime != Lifetime::Scratch
             {
                 self.old_buffers.add(old.spec.handle(), old.store);
@@ -170,36 +170,32 @@ impl Columns {
         self.bindings.get(binding).copied()
     }
 
-    /// In a debug build, panics if a resource that a dispatch binds under this name would hide a column by accident.
+    /// Panics if a resource that a dispatch binds under this name would hide a column by accident.
     pub fn assert_no_clash(&self, binding: &str) {
-        debug_assert!(
-            self.named(binding).is_none_or(|column| self.allocated(column.name()).spec.is_replaceable),
+        assert!(
+            self.named(binding).is_none_or(|column| self.allocated(column).spec.is_replaceable),
             "the binding `{binding}` has the name of a column: rename it, or declare the column `replaceable`"
         );
     }
 
-    fn allocated(&self, name: &str) -> &Allocated {
-        self.allocated.get(name).unwrap_or_else(|| panic!("`{name}` is not in the list of columns"))
+    fn allocated(&self, column: AnyColumn) -> &Allocated {
+        self.allocated.get(&column).unwrap_or_else(|| panic!("`{}` is not in the list of columns", column.name()))
     }
 
     /// Returns a column's store in an odd or an even tick. Only the halves of a double buffer differ between the two.
-    pub fn store(&self, column: impl AsRef<str>, is_odd: bool) -> &Store {
-        let name = column.as_ref();
-        match self.odd_partners.get(name) {
-            Some(partner) if is_odd => &self.allocated(partner.name()).store,
-            _ => &self.allocated(name).store,
+    pub fn store(&self, column: impl Into<AnyColumn>, is_odd: bool) -> &Store {
+        let column = column.into();
+        match self.odd_partners.get(&column) {
+            Some(&partner) if is_odd => &self.allocated(partner).store,
+            _ => &self.allocated(column).store,
         }
     }
 
     /// Returns the store of a column that is declared with [`Storage::Buffer`].
-    pub fn buffer(&self, column: impl AsRef<str>, is_odd: bool) -> &Buffer {
-        let name = column.as_ref();
-        let Store::Buffer(buffer) = self.store(name, is_odd) else { panic!("`{name}` is a texture") };
+    pub fn buffer(&self, column: impl Into<AnyColumn>, is_odd: bool) -> &Buffer {
+        let column = column.into();
+        let Store::Buffer(buffer) = self.store(column, is_odd) else { panic!("`{}` is a texture", column.name()) };
         buffer
-    }
-
-    pub fn get(&self, name: &str, is_odd: bool) -> &Buffer {
-        self.buffer(name, is_odd)
     }
 
     /// Returns the buffer that indirect dispatches take their sizes from.
@@ -208,9 +204,9 @@ impl Columns {
     }
 
     /// Returns the store that holds a column's contents between ticks. After growth that is still the old one.
-    pub fn contents(&self, column: impl AsRef<str>) -> &Store {
-        let name = column.as_ref();
-        self.old_buffers.find(name).unwrap_or_else(|| self.store(name, false))
+    pub fn contents(&self, column: impl Into<AnyColumn>) -> &Store {
+        let column = column.into();
+        self.old_buffers.find(column).unwrap_or_else(|| self.store(column, false))
     }
 
     /// Returns how many elements [`contents`](Self::contents) has room for.
@@ -253,9 +249,9 @@ impl Columns {
     }
 
     /// Returns the other texture of a ping-pong pair.
-    pub fn spare_of(&self, column: impl AsRef<str>) -> Option<&'static str> {
-        match self.allocated.get(column.as_ref())?.spec.partner {
-            Some(Partner::PingPong(spare)) => Some(spare.name()),
+    pub fn spare_of(&self, column: AnyColumn) -> Option<AnyColumn> {
+        match self.allocated(column).spec.partner {
+            Some(Partner::PingPong(spare)) => Some(spare),
             _ => None,
         }
     }
@@ -270,7 +266,7 @@ fn is_texture_on(gpu: &Gpu, spec: &ColumnSpec) -> bool {
     match spec.storage {
         Storage::Buffer => false,
         Storage::Texture => true,
-        Storage::TextureOnSoftware => gpu.tuning.shader_path == super::shader::ShaderPath::Software,
+        Storage::TextureOnSoftware => gpu.tuning.shader_path == ShaderPath::Software,
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::column::AnyColumn;
 use super::columns::Columns;
 use super::device::Gpu;
 use super::dispatch::{GROUP_SIZE, Launch, MAX_GROUPS, Size};
@@ -36,7 +37,7 @@ pub struct BindGroups {
     version: u64,
     groups: HashMap<(Kernel, Arrangement), (Arc<Compiled>, wgpu::BindGroup)>,
     /// The ping-pong pairs that have ever been swapped, in the order of their bits in `Arrangement::swapped_pairs`.
-    ping_pong_pairs: Vec<&'static str>,
+    ping_pong_pairs: Vec<AnyColumn>,
 }
 
 /// Records the dispatches of one encoder. After a failure it ignores every dispatch, and `finish` returns the error.
@@ -102,17 +103,17 @@ impl<'a> Recorder<'a> {
     }
 
     /// Returns the resource that holds a column in this tick, to be bound under some other name.
-    pub fn column(&self, column: impl AsRef<str>) -> wgpu::BindingResource<'a> {
+    pub fn column(&self, column: impl Into<AnyColumn>) -> wgpu::BindingResource<'a> {
         self.columns.store(column, self.is_odd).binding()
     }
 
     /// Swaps the two textures of a ping-pong pair, so that later kernels read what earlier ones have written.
-    pub fn swap(&mut self, column: impl Into<super::column::AnyColumn>) {
-        let name = column.into().name();
-        if !self.cache.ping_pong_pairs.contains(&name) {
-            self.cache.ping_pong_pairs.push(name);
+    pub fn swap(&mut self, column: impl Into<AnyColumn>) {
+        let column = column.into();
+        if !self.cache.ping_pong_pairs.contains(&column) {
+            self.cache.ping_pong_pairs.push(column);
         }
-        self.swapped_pairs ^= self.bit_of_pair(name);
+        self.swapped_pairs ^= self.bit_of_pair(column);
     }
 
     /// Dispatches a kernel that binds nothing but columns.
@@ -133,6 +134,11 @@ impl<'a> Recorder<'a> {
 
     /// Dispatches a kernel. A binding gets the one of `resources` that has its name, and otherwise a column.
     pub fn run_bound(&mut self, kernel: Kernel, size: Size, launch: Launch, resources: &Resources<'_>) {
+        if cfg!(debug_assertions) {
+            for &(name, _) in resources {
+                self.columns.assert_no_clash(texture_buffer::column_of(name).unwrap_or(name));
+            }
+        }
         if self.failure.is_none() {
             self.failure = self.try_run(kernel, size, launch, resources).err();
         }
@@ -271,7 +277,7 @@ impl<'a> Recorder<'a> {
     fn store(&self, binding: &str) -> &'a Store {
         let name = texture_buffer::column_of(binding).unwrap_or(binding);
         let column = self.columns.named(name).unwrap_or_else(|| panic!("nothing is bound under the name `{binding}`"));
-        let is_swapped = self.swapped_pairs & self.bit_of_pair(column.name()) != 0;
+        let is_swapped = self.swapped_pairs & self.bit_of_pair(column) != 0;
         let is_written = binding.ends_with(texture_buffer::WRITTEN);
         match self.columns.spare_of(column) {
             Some(spare) if is_swapped != is_written => self.columns.store(spare, self.is_odd),
@@ -280,7 +286,7 @@ impl<'a> Recorder<'a> {
     }
 
     /// Returns zero for a column that has never been swapped.
-    fn bit_of_pair(&self, column: &str) -> u32 {
+    fn bit_of_pair(&self, column: AnyColumn) -> u32 {
         self.cache.ping_pong_pairs.iter().position(|&known| known == column).map_or(0, |place| 1 << place)
     }
 }

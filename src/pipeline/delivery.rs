@@ -100,7 +100,7 @@ impl Pipeline {
             log.finish_tick(TickOutcome {
                 tick,
                 hash: counters.hash(),
-                pass_outputs: exchange::Given::of([forces, actions, resets]),
+                pass_outputs: exchange::PassOutputs::decode([forces, actions, resets]),
                 skipped_at: inputs.skipped_at,
                 settled_tick,
             });

@@ -84,7 +84,7 @@ impl GpuCheckpoint {
             control::carry_over(recorder, old_buffers);
             for SavedStore { source, copy } in &self.stores {
                 if !source.is_counters() {
-                    control::copy(recorder, copy, source.store(columns, is_odd), true);
+                    control::copy(recorder, copy, source.store(columns, is_odd), control::Tail::Clear);
                 }
             }
             control::clear_columns(recorder);

@@ -35,7 +35,7 @@ impl Pipeline {
 
         let mut sorter = self.features.sorter();
         let leaf_capacity = self.capacity(Table::Shapes);
-        sorter.inputs(tick, &mut params, feature_counts.shape_slots, leaf_capacity, uploads.placed_shapes);
+        sorter.prepare_tick(tick, &mut params, feature_counts.shape_slots, leaf_capacity, uploads.placed_shapes);
         let sorted_leaves = params.leaf_count - params.first_sorted;
 
         let gpu = &*self.gpu;

@@ -187,7 +187,7 @@ impl History {
         let index = (tick - self.host_checkpoints[0].tick()) as usize;
         let checkpoint = &self.host_checkpoints[index];
         let geometry_writes = checkpoint.model.geometry_writes_over(&checkpoint.overwritten_geometry);
-        let geometry = edits::Uploaded::of_hulls(gpu, &geometry_writes)?;
+        let geometry = edits::Uploaded::of_geometry(gpu, &geometry_writes)?;
         self.restore = Some(PendingRestore { serial: checkpoint.serial, geometry });
 
         let mut model = checkpoint.model.checkpoint();

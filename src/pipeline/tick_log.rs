@@ -4,7 +4,7 @@ use std::any::Any;
 
 use super::Pipeline;
 use crate::model::Command;
-use crate::stages::exchange::Given;
+use crate::stages::exchange::PassOutputs;
 use crate::stages::overflow::SkipPoint;
 
 /// Keeps what is needed to run each tick again.
@@ -27,7 +27,7 @@ pub struct TickOutcome {
     pub tick: u64,
     pub hash: u64,
     /// What the user's passes wrote during the tick.
-    pub pass_outputs: Given,
+    pub pass_outputs: PassOutputs,
     /// Where the tick was skipped, if the device had no room for it.
     pub skipped_at: Option<SkipPoint>,
     /// The last tick that has finished and that no rollback can cancel.

@@ -28,7 +28,7 @@ pub enum Table {
     TriangleContacts,
 }
 
-/// Something that a world may use, and that needs columns of its own. `stages::is_used` says when each is in use.
+/// Something that a world may use, and that needs columns of its own. `stages::features` says when each is in use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Feature {
     /// Some pairs report when they begin and end touching.

@@ -42,10 +42,10 @@ pub fn record_triangle_contacts(recorder: &mut Recorder<'_>, inputs: &TickInputs
     update_dispatch_sizes(recorder);
     recorder.run(SUBTREES, Counter::QueueConcave.indirect());
     recorder.run(CHECK_TRIANGLES, Size::Groups(1));
-    recorder.run(TRIANGLES, Counter::AllParts.indirect());
+    recorder.run(TRIANGLES, Counter::SubtreeTasks.indirect());
     recorder.run(CHECK_TRIANGLES, Size::Groups(1));
     recorder.run(triangle_contacts(&inputs.feature_counts), Counter::TriangleContacts.indirect());
-    recorder.run(CONDENSE, Counter::AllParts.indirect());
+    recorder.run(CONDENSE, Counter::SubtreeTasks.indirect());
     recorder.run(COMBINE, Counter::QueueConcave.indirect());
 }
 

@@ -113,7 +113,7 @@ impl Uploaded {
     }
 
     /// Uploads nothing but records of the geometry pool, as a rollback does.
-    pub fn of_hulls(gpu: &Gpu, writes: &[GeometryWrite]) -> Result<Self> {
+    pub fn of_geometry(gpu: &Gpu, writes: &[GeometryWrite]) -> Result<Self> {
         let mut uploaded = Self::default();
         uploaded.add_geometry(gpu, writes)?;
         Ok(uploaded)

@@ -6,7 +6,7 @@ use crate::base::error::Result;
 use crate::gpu::Gpu;
 use crate::model::{Interface, Model};
 use crate::schema::Viewpoint;
-use crate::stages::exchange::{Exchange, Given, InterfaceBuffers, Requests, UserPass};
+use crate::stages::exchange::{Exchange, InterfaceBuffers, PassOutputs, Requests, UserPass};
 
 #[derive(Default)]
 pub struct ExchangeState {
@@ -33,8 +33,8 @@ impl ExchangeState {
     }
 
     /// Gives the next tick what its passes wrote when a recording was made, in place of running them.
-    pub fn replay_pass_outputs(&mut self, outputs: Given) {
-        self.requests.given = outputs;
+    pub fn replay_pass_outputs(&mut self, outputs: PassOutputs) {
+        self.requests.replayed = outputs;
     }
 
     /// The observations of `interface`. They are `None` until a tick has been recorded with it.

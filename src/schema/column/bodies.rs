@@ -10,7 +10,8 @@ columns! {
     DYNAMICS("dynamics"): Dynamics { table: Bodies, lifetime: Saved, storage: Texture }
     /// The force and torque that act for one tick. The solver zeroes them as it uses them.
     LOADS("loads"): Load { table: Bodies, lifetime: KeptOnResize, storage: TextureOnSoftware; cleared: true }
-    CLAIMS("claims"): Claims { table: Bodies, lifetime: Saved, storage: Buffer }
+    /// The renderer finds islands to tint in a buffer of its own, which it binds in this column's place.
+    CLAIMS("claims"): Claims { table: Bodies, lifetime: Saved, storage: Buffer; replaceable: true }
 
     /// The active list: the slots of the bodies that the tick works on.
     LISTED_BODIES("listed_bodies"): u32 {

@@ -32,8 +32,8 @@ columns! {
         table: TriangleContacts, lifetime: Scratch, storage: Buffer
     }
 
-    /// The pool of manifolds. A pair holds the slot of its first.
-    MANIFOLDS("manifolds"): Manifold { table: Manifolds, lifetime: Saved, storage: TextureOnSoftware }
+    /// The pool of manifolds. A pair holds the slot of its first. Drawing may bind the old store in its place.
+    MANIFOLDS("manifolds"): Manifold { table: Manifolds, lifetime: Saved, storage: TextureOnSoftware; replaceable: true }
     /// The slots of the pool that can be used again.
     FREE_MANIFOLDS("free_manifolds"): u32 { table: Manifolds, lifetime: Cached, storage: Buffer }
 }

@@ -8,7 +8,10 @@ columns! {
     JOINT_AXES("joint_axes"): [JointAxis; 3] { table: Joints, lifetime: Rebuilt, storage: Texture }
     /// Each joint's frame on body a, and on body b.
     ANCHORS("anchors"): [Anchor; 2] { table: Joints, lifetime: Saved, storage: Texture }
-    JOINT_STATES("joint_states"): JointState { table: Joints, lifetime: Saved, storage: TextureOnSoftware }
+    /// Drawing between ticks may bind the old store in this column's place.
+    JOINT_STATES("joint_states"): JointState {
+        table: Joints, lifetime: Saved, storage: TextureOnSoftware; replaceable: true
+    }
 
     /// The active list: the slots of the joints that the tick works on.
     LISTED_JOINTS("listed_joints"): u32 {

@@ -18,7 +18,9 @@ columns! {
     IMPULSES("impulses"): Impulses {
         table: Manifolds, lifetime: Scratch, storage: TextureOnSoftware; aliases: &["color_candidates"]
     }
-    EXTRAS("extras"): ContactExtras { table: Manifolds, lifetime: Scratch, storage: TextureOnSoftware, feature: ContactExtras }
+    EXTRAS("extras"): ContactExtras {
+        table: Manifolds, lifetime: Scratch, storage: TextureOnSoftware, feature: ContactExtras
+    }
 
     // The solver writes these five only for the bodies in the active list, and counts on zeros for a static body.
     INERTIAS("inertias"): Inertia { table: Bodies, lifetime: Scratch, storage: Texture; cleared: true }

@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
 use super::{BODIES, Declaration, SUBJECTS, TRENDS, declarations, specs};
-use crate::gpu::{ColumnSpec, Columns, Lifetime, Storage, TableSpec};
+use crate::gpu::{ColumnSpec, Columns, Lifetime, Storage, TableSpec, shader};
 use crate::schema::Trend;
 use crate::schema::tables::{self, Table};
 use crate::testing;
@@ -64,4 +64,35 @@ fn an_optional_column_has_a_capacity_of_its_own_and_reads_as_zero_beyond_it() {
     columns.write(&gpu, TRENDS, false, &[trend]).unwrap();
     let read = pollster::block_on(columns.read(&gpu, TRENDS, false, 2, crate::gpu::WaitMode::Block)).unwrap();
     assert_eq!(read, [trend, Trend::default()]);
+}
+
+#[test]
+fn a_shader_declares_a_column_of_structs_with_the_struct_that_rust_has() {
+    for (file, text) in shader::files() {
+        for declaration in text.lines().filter_map(|line| line.strip_prefix("#column ")) {
+            let (access_and_name, in_shader) = declaration.split_once(": ").unwrap();
+            let name = access_and_name.rsplit(' ').next().unwrap();
+            // An alias or a role may give the memory another type.
+            let Some(spec) = specs().find(|spec| spec.name == name) else { continue };
+            // Shaders see a column of arrays as a longer column of their elements.
+            let in_rust = spec.element.trim_start_matches('[').split(';').next().unwrap();
+            if in_rust.starts_with(char::is_uppercase) {
+                assert_eq!(in_shader.trim(), in_rust, "the elements of `{name}` in {file}");
+            }
+        }
+    }
+}
+
+#[test]
+#[cfg(debug_assertions)]
+#[should_panic(expected = "the binding `trends` has the name of a column")]
+fn a_dispatch_cannot_hide_a_column_by_accident() {
+    use crate::gpu::{BindGroups, Kernel, Launch, Recorder, Size};
+    let gpu = testing::gpu();
+    let columns = tables::allocate(&gpu).unwrap();
+    let mut bind_groups = BindGroups::default();
+    let mut encoder = gpu.device.create_command_encoder(&Default::default());
+    let mut recorder = Recorder::new(&gpu, &columns, &mut bind_groups, &mut encoder);
+    let buffer = testing::storage(&gpu, &[0]);
+    recorder.run_with(Kernel::new("control/launch"), Size::Groups(1), Launch::default(), &[("trends", &buffer)]);
 }

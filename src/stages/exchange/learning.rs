@@ -177,7 +177,7 @@ impl LearningInputs {
 /// Uploads the replayed actions, or else the host's. If there are none but a pass may write some, all are `NO_ACTION`.
 fn upload_actions(gpu: &Gpu, model: &Model, requests: &Requests) -> Result<Option<Buffer>> {
     let actions_per_world = model.batch().interface().action_len();
-    let replayed = &requests.given.actions;
+    let replayed = &requests.replayed.actions;
     let mut actions = if replayed.is_empty() { model.batch().orders().actions.clone() } else { replayed.clone() };
     let passes_may_act = !requests.passes.is_empty() && actions_per_world > 0;
     if actions.is_empty() && !passes_may_act {
@@ -190,7 +190,7 @@ fn upload_actions(gpu: &Gpu, model: &Model, requests: &Requests) -> Result<Optio
 /// Uploads a flag for each world, if any world can be reset in this tick.
 fn upload_resets(gpu: &Gpu, model: &Model, requests: &Requests) -> Result<Option<Buffer>> {
     let ordered = &model.batch().orders().resets;
-    let replayed = &requests.given;
+    let replayed = &requests.replayed;
     let may_reset = !requests.passes.is_empty() || !ordered.is_empty() || !replayed.resets.is_empty();
     if !model.batch().has_starts() || !may_reset {
         return Ok(None);

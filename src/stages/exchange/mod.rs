@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 pub use learning::InterfaceBuffers;
 use learning::{LearningInputs, Observation};
-pub use pass_outputs::Given;
+pub use pass_outputs::{PassOutputs, PassOutputs as Given};
 use passes::PassInputs;
 pub use passes::{TickBuffers, UserPass};
 use wgpu::BufferUsages as Usages;
@@ -34,7 +34,7 @@ pub struct Requests {
     pub origin: Viewpoint,
     pub passes: Vec<Arc<dyn UserPass>>,
     /// What the passes wrote when a recording was made. A replay has this in place of the passes.
-    pub given: Given,
+    pub replayed: PassOutputs,
 }
 
 /// The stage's part of a tick's inputs.
@@ -56,7 +56,7 @@ impl Exchange {
         old: Option<&Arc<InterfaceBuffers>>,
     ) -> Result<Option<Self>> {
         let has_passes = !requests.passes.is_empty();
-        if !has_passes && requests.given.is_empty() && !learning::is_used(model) {
+        if !has_passes && requests.replayed.is_empty() && !learning::is_used(model) {
             return Ok(None);
         }
         learning::check_rays(model)?;

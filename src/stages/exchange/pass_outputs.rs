@@ -7,7 +7,7 @@ use crate::schema::TalusForce;
 /// The forces, actions and resets that a tick took in, once its passes had run.
 #[derive(Clone, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(default)]
-pub struct Given {
+pub struct PassOutputs {
     /// The slot of each body that was pushed, with its force and its torque.
     pub(super) forces: Vec<(u32, [Vec3; 2])>,
     /// The actions of every world.
@@ -16,9 +16,9 @@ pub struct Given {
     pub(super) resets: Vec<u32>,
 }
 
-impl Given {
+impl PassOutputs {
     /// Decodes the last three of [`Exchange::attachments`](super::Exchange::attachments).
-    pub fn of([forces, actions, resets]: [&[u32]; 3]) -> Self {
+    pub fn decode([forces, actions, resets]: [&[u32]; 3]) -> Self {
         let mut outputs = Self { actions: bytemuck::cast_slice(actions).to_vec(), ..Self::default() };
         for (slot, load) in bytemuck::cast_slice::<_, TalusForce>(forces).iter().enumerate() {
             if load.force != Vec3::ZERO || load.torque != Vec3::ZERO {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use wgpu::BufferUsages as Usages;
 
-use super::{Given, InterfaceBuffers, READABLE_STORAGE, Requests};
+use super::{InterfaceBuffers, PassOutputs, READABLE_STORAGE, Requests};
 use crate::base::check;
 use crate::base::error::Result;
 use crate::gpu::{Buffer, Gpu, Kernel, Launch, Recorder, Size};
@@ -68,8 +68,8 @@ pub(super) struct PassInputs {
 impl PassInputs {
     pub fn new(gpu: &Gpu, model: &Model, requests: &Requests, is_recorded: bool) -> Result<Self> {
         let origin = gpu.upload("origin", &[requests.origin], Usages::UNIFORM)?;
-        let has_own_forces = is_recorded || !requests.given.forces.is_empty();
-        let forces = if has_own_forces { Some(upload_forces(gpu, model, &requests.given)?) } else { None };
+        let has_own_forces = is_recorded || !requests.replayed.forces.is_empty();
+        let forces = if has_own_forces { Some(upload_forces(gpu, model, &requests.replayed)?) } else { None };
         Ok(Self { origin, passes: requests.passes.clone(), forces })
     }
 
@@ -116,7 +116,7 @@ impl PassInputs {
 }
 
 /// Uploads a force for every body slot: the replayed one, or else zero.
-fn upload_forces(gpu: &Gpu, model: &Model, replayed: &Given) -> Result<Buffer> {
+fn upload_forces(gpu: &Gpu, model: &Model, replayed: &PassOutputs) -> Result<Buffer> {
     let slots = model.bodies().slot_count();
     let mut forces = vec![TalusForce::default(); slots as usize];
     for &(slot, [force, torque]) in &replayed.forces {

@@ -95,7 +95,7 @@ impl Sorter {
 
     /// Decides whether a tick sorts, and fills in the tree's part of its parameters. `placed` is the number of shapes
     /// that the tick adds or teleports.
-    pub fn inputs(&mut self, tick: u64, params: &mut Tick, leaf_count: u32, leaf_capacity: u32, placed: u32) {
+    pub fn prepare_tick(&mut self, tick: u64, params: &mut Tick, leaf_count: u32, leaf_capacity: u32, placed: u32) {
         self.first_disturbed = self.first_disturbed.min(self.leaf_count);
         self.strays += f64::from(placed);
         let first_sorted = self.first_leaf_to_sort(leaf_count, placed);
