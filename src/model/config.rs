@@ -1,10 +1,11 @@
-//! A world's settings, and the tolerances that follow from them.
+//! A world's settings.
 
 use glam::Vec3;
 
 use crate::base::check;
 use crate::base::clock::{Clock, TickRate};
 use crate::base::error::Result;
+use crate::base::plane::Plane;
 use crate::base::profile::Profile;
 
 /// The settings of a [`World`](crate::World). Start from the default, and change fields or chain the
@@ -12,21 +13,24 @@ use crate::base::profile::Profile;
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct WorldConfig {
-    /// In m/s². The default is 9.81 down the y axis.
+    /// The acceleration of gravity, in m/s². The default is 9.81 down the y axis.
     pub gravity: Vec3,
     /// How often the world ticks.
     pub rate: TickRate,
-    /// Simulated time per real time, for the clock. The default is 1.
+    /// How many seconds the clock simulates in a second of real time. The default is 1.
     pub time_scale: f64,
-    /// Solver substeps a tick, from 1 to 64. Contacts stiffen with the square of it. The default is 4.
+    /// The number of solver substeps in a tick, from 1 to 64. The stiffness of contacts grows with its square. The
+    /// default is 4.
     pub substeps: u32,
-    /// The size of a typical body, which scales every tolerance: 0.01 for gravel. The default is 1.
+    /// The size of a typical body in metres, which scales every tolerance. Gravel would have 0.01. The default is 1.
     pub length_unit: f32,
     /// The speed cap of dynamic bodies in m/s. The default is 400, times the length unit if that is over 1.
     pub max_speed: Option<f32>,
-    /// The cap on their spin in rad/s. It is never more than the default, which is 45 degrees a tick.
+    /// The cap on the angular speed of dynamic bodies, in rad/s. The default is 45 degrees a tick, and a higher value
+    /// counts as that.
     pub max_angular_speed: Option<f32>,
-    /// Whether islands that have rested for half a second go to sleep, and then cost nearly nothing. The default is true.
+    /// Whether islands that have rested for half a second go to sleep, and then cost nearly nothing. The default is
+    /// true.
     pub sleep: bool,
     /// Whether bodies raise events as they sleep and wake. The default is false.
     pub sleep_events: bool,
@@ -34,23 +38,25 @@ pub struct WorldConfig {
     /// is true. With it off, getters, host queries and characters see only the bodies that are static or
     /// [always mirrored](crate::Body::always_mirrored).
     pub mirror: bool,
-    /// Keeps only so many of each tick's hits, those with the largest impulses, and counts the rest.
+    /// The most hits that a tick reports. Those with the largest impulses are kept, and the rest are only counted. The
+    /// default is no limit.
     pub strongest_hits: Option<u32>,
-    /// With more undrained events than this, stepping is refused. None is ever dropped. The default is 2,097,152.
+    /// The most undrained events with which a world still steps. No event is ever dropped. The default is 2,097,152.
     pub max_event_backlog: usize,
     /// Whether each tick's [hash](crate::World::hash) is taken. The default is false.
     pub hashes: bool,
     /// How many ticks a [rollback](crate::World::rollback) can undo, up to 256. The default is 0.
     pub rollback_ticks: u32,
-    /// Whether all stays in the plane z = 0: see [`planar`](crate::planar). It is fixed for a world's life. The default is false.
+    /// Whether everything stays in the plane z = 0: see [`planar`](crate::planar). This cannot be changed once the
+    /// world is made. The default is false.
     #[serde(default)]
     pub planar: bool,
     /// How many independent worlds are stepped together, up to 16,384: see [`World::within`](crate::World::within).
-    /// It is fixed likewise. The default is 1.
+    /// This cannot be changed once the world is made. The default is 1.
     #[serde(default = "one")]
     pub worlds: u32,
-    /// Starts every GPU buffer as small as it can be, and grows one only when a tick has run out of
-    /// room. This changes no result: it is for testing that.
+    /// Whether every GPU buffer starts as small as it can be, and grows only when a tick has run out of room. This
+    /// changes no result, and exists so that tests can show that.
     #[serde(skip)]
     pub minimal_capacity: bool,
     /// What is measured of each tick.
@@ -134,7 +140,8 @@ impl WorldConfig {
     pub fn validate(&self) -> Result<()> {
         Clock::new(self.rate)?.set_time_scale(self.time_scale)?;
         check::within("strongest_hits", self.strongest_hits.unwrap_or(1), 1..=u32::MAX)?;
-        crate::base::plane::Plane { is_on: self.planar }.vector("gravity", check::local("gravity", self.gravity)?)?;
+        check::local("gravity", self.gravity)?;
+        Plane { is_on: self.planar }.vector("gravity", self.gravity)?;
         check::within("worlds", self.worlds, 1..=crate::schema::MAX_WORLDS)?;
         check::within("rollback_ticks", self.rollback_ticks, 0..=256)?;
         check::within("substeps", self.substeps, 1..=64)?;
@@ -144,7 +151,7 @@ impl WorldConfig {
         Ok(())
     }
 
-    /// With those settings of another's that are about the machine and not the simulation.
+    /// Takes from `host` the settings that are about the machine and not about the simulation.
     pub(crate) fn hosted_as(self, host: Self) -> Self {
         Self { minimal_capacity: host.minimal_capacity, profile: host.profile, ..self }
     }

@@ -1,4 +1,4 @@
-//! What happened in a tick.
+//! The events, hits and contacts that a world reports.
 
 use glam::{DVec3, Vec3};
 
@@ -6,19 +6,19 @@ use crate::base::id::{BodyId, JointId, ShapeId};
 
 /// Something that happened, from [`World::drain_events`](crate::World::drain_events).
 ///
-/// Each arrives once, in the order of the ticks. Within a tick come wakes, ends, begins, hits, breaks, then
-/// the other events of bodies, each kind in the order of the slots.
+/// Each event arrives once, in the order of the ticks. Within a tick the wakes come first, then the ends, the begins,
+/// the hits, the breaks, and the other events of bodies. The events of one kind are in the order of their ids' indices.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Event {
-    /// The tick in which it happened.
+    /// The tick in which the event happened.
     pub tick: u64,
-    /// What it was.
+    /// What happened.
     pub kind: EventKind,
 }
 
 impl Event {
-    /// The world of a batch that it happened in. None if it is about all of them.
+    /// The world of a batch that the event happened in, or `None` if it concerns all of them.
     pub fn world(&self) -> Option<u32> {
         use EventKind::*;
         match self.kind {
@@ -38,96 +38,98 @@ impl Event {
 pub enum EventKind {
     /// Two shapes have come to touch, and one has [contact events](crate::Shape::contact_events).
     ContactBegin(ShapeInfo, ShapeInfo),
-    /// They no longer do, for whatever reason: each begin gets exactly one end. Sleep is not an end.
+    /// Two shapes have ceased to touch, for whatever reason. Each begin gets exactly one end. Falling asleep is not an
+    /// end.
     ContactEnd(ShapeInfo, ShapeInfo),
     /// The second shape has entered the first, which is a [sensor](crate::Shape::sensor).
     SensorBegin(ShapeInfo, ShapeInfo),
-    /// It is no longer in it, for whatever reason.
+    /// The second shape is no longer in the first, which is a sensor, for whatever reason.
     SensorEnd(ShapeInfo, ShapeInfo),
-    /// Two shapes have struck, faster than the [threshold](crate::Shape::hit_events) of one.
+    /// Two shapes have struck each other, faster than the [threshold](crate::Shape::hit_events) of one of them.
     Hit(Hit),
-    /// So many of the tick's hits were weaker than those that
+    /// This many of the tick's hits were dropped, because they were weaker than those that
     /// [`WorldConfig::strongest_hits`](crate::WorldConfig::strongest_hits) kept. If a tick has more hits than the
     /// device can list, all of them are omitted, with an [`Error::Limit`](crate::Error::Limit).
     HitsOmitted(u32),
-    /// A joint has borne more than its [break force](crate::Joint::break_force) or torque. As for a body that is
-    /// [`Removed`](Self::Removed), edits to it are accepted for some ticks more, and do nothing.
+    /// A joint has broken, because it bore more than its [break force](crate::Joint::break_force) or torque. Edits to
+    /// it are accepted for some ticks more and do nothing, as for a body that is [`Removed`](Self::Removed).
     JointBreak(JointInfo),
     /// A body has fallen asleep, in a world with [`sleep_events`](crate::WorldConfig::sleep_events).
     Sleep(BodyInfo),
-    /// A body has woken, likewise.
+    /// A body has woken, in a world with [`sleep_events`](crate::WorldConfig::sleep_events).
     Wake(BodyInfo),
-    /// A kill box or its lifetime has removed a body. For [`MAX_TICKS_IN_FLIGHT`](crate::World::MAX_TICKS_IN_FLIGHT)
-    /// more ticks an edit to it is accepted and does nothing. Its id is then stale, and its slot is free.
+    /// A kill region or the end of its lifetime has removed a body. For
+    /// [`MAX_TICKS_IN_FLIGHT`](crate::World::MAX_TICKS_IN_FLIGHT) more ticks an edit to the body is accepted and does
+    /// nothing. Its id is then stale, and its slot is free.
     Removed(BodyInfo),
     /// A body's velocity or acceleration has overflowed, or it has left the range of positions. It stands
     /// still as an obstacle until [`BodyMut::set_position`](crate::BodyMut::set_position) thaws it.
     Frozen(BodyInfo),
-    /// The world was [rolled back](crate::World::rollback) or [restored](crate::World::restore). Every event
-    /// before this one whose tick is this one's or later is void. After a restore, ends and begins may follow
-    /// that make up the difference to the snapshot. The tick is 0 if the snapshot is from another run, and lies too
-    /// far back for that difference to be known.
+    /// The world was [rolled back](crate::World::rollback) or [restored](crate::World::restore). This cancels every
+    /// earlier event whose tick is the same as this event's, or later. After a restore, ends and begins may follow that
+    /// make up the difference to the snapshot. The tick is 0 if the snapshot is from another run, and lies too far back
+    /// for that difference to be known.
     Rewind,
     /// The tick needed more pairs, triangles or manifolds than the device can hold. Its edits took effect, but nothing
     /// moved. This comes before the tick's other events: see [`World::poll`](crate::World::poll).
     TickSkipped,
 }
 
-/// A body in an event. It holds good even if the body has since been removed.
+/// A body that an event names. The values stay valid even if the body has since been removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct BodyInfo {
-    /// Its id.
+    /// The body's id.
     pub id: BodyId,
-    /// Your number for it.
+    /// The body's [user data](crate::Body::user_data).
     pub user_data: u64,
-    /// Which world of a batch it is in.
+    /// The world of a batch that the body is in.
     #[serde(default)]
     pub world: u32,
 }
 
-/// A joint in an event. It holds good even if the joint has since been removed.
+/// A joint that an event names. The values stay valid even if the joint has since been removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct JointInfo {
-    /// Its id.
+    /// The joint's id.
     pub id: JointId,
-    /// Your number for it.
+    /// The joint's [user data](crate::Joint::user_data).
     pub user_data: u64,
-    /// Which world of a batch it is in.
+    /// The world of a batch that the joint is in.
     #[serde(default)]
     pub world: u32,
 }
 
-/// A shape in an event or in the answer to a query. It holds good even if the shape has since been removed.
+/// A shape that an event or a query names. The values stay valid even if the shape has since been removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct ShapeInfo {
-    /// Its id.
+    /// The shape's id.
     pub id: ShapeId,
-    /// Your number for it.
+    /// The shape's [user data](crate::Shape::user_data).
     pub user_data: u64,
-    /// Your number for its material.
+    /// The shape's [material tag](crate::Shape::material_tag).
     pub material_tag: u32,
-    /// The body that it belongs to.
+    /// The body that the shape belongs to.
     pub body: BodyInfo,
 }
 
-/// An impact.
+/// An impact between two shapes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {
     /// The shape with the lower index.
     pub a: ShapeInfo,
-    /// The other.
+    /// The shape with the higher index.
     pub b: ShapeInfo,
-    /// Where they met.
+    /// Where the shapes met, in world space.
     pub point: DVec3,
-    /// From `a` to `b`.
+    /// The unit normal, which points from `a` to `b`.
     pub normal: Vec3,
-    /// How fast they were closing along the normal, in m/s.
+    /// How fast the shapes were closing along the normal, in m/s.
     pub speed: f32,
-    /// What passed between them along the normal in the tick, rebound included, in N·s.
+    /// The impulse between the shapes along the normal, in N·s. It is that of the whole tick, rebound included.
     pub impulse: f32,
     /// If one shape is a mesh or a height field, the triangle that was struck. The shape's
     /// [`material_tag`](ShapeInfo::material_tag) is then that triangle's, if it has its own.
@@ -141,15 +143,16 @@ pub struct Hit {
 pub struct Contact {
     /// The shape with the lower index.
     pub a: ShapeInfo,
-    /// The other.
+    /// The shape with the higher index.
     pub b: ShapeInfo,
-    /// The tick that it was measured in, which for sleepers is their last.
+    /// The tick in which the contact was measured. Between sleeping bodies, that is the last in which they were awake.
     pub tick: u64,
-    /// From `a` to `b`.
+    /// The unit normal, which points from `a` to `b`.
     pub normal: Vec3,
     /// The force of friction on `b`, in newtons.
     pub friction: Vec3,
-    /// As in [`Hit::triangle`]: the deepest of those that bear it.
+    /// If one shape is a mesh or a height field, the deepest of the triangles that bear the contact. It sets the
+    /// material tag, as [`Hit::triangle`] does.
     pub triangle: Option<u32>,
     pub(crate) points: [ContactPoint; 4],
     pub(crate) point_count: usize,
@@ -159,29 +162,30 @@ pub struct Contact {
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct ContactPoint {
-    /// Where it was as the tick began.
+    /// Where the point was as the tick began, in world space.
     pub position: DVec3,
     /// The force on `b` along the normal, in newtons, as a mean over the tick.
     pub force: f32,
 }
 
 impl Contact {
-    /// In a planar world shapes are prisms, which touch at both ends of an edge.
+    /// Projects the points onto the plane z = 0, and merges those that are then within `tolerance` of each other. The
+    /// shapes of a planar world are prisms, so each point in the plane is found at both ends of an edge.
     pub(crate) fn flatten(&mut self, tolerance: f64) {
-        let solid = self.points;
-        for point in &solid[..std::mem::take(&mut self.point_count)] {
+        let unflattened = self.points;
+        let unflattened_count = std::mem::take(&mut self.point_count);
+        for point in &unflattened[..unflattened_count] {
             let position = point.position.with_z(0.0);
-            match self.points[..self.point_count].iter_mut().find(|known| known.position.distance(position) < tolerance)
-            {
-                Some(known) => known.force += point.force,
-                None => {
-                    self.points[self.point_count] = ContactPoint { position, ..*point };
-                    self.point_count += 1;
-                }
+            let kept = &mut self.points[..self.point_count];
+            if let Some(same) = kept.iter_mut().find(|kept| kept.position.distance(position) < tolerance) {
+                same.force += point.force;
+            } else {
+                self.points[self.point_count] = ContactPoint { position, ..*point };
+                self.point_count += 1;
             }
         }
     }
-    /// From one to four points.
+    /// The contact's points, of which there are from one to four.
     pub fn points(&self) -> &[ContactPoint] {
         &self.points[..self.point_count]
     }

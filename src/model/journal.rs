@@ -1,4 +1,4 @@
-//! The edits that a recording holds. Their names and fields are part of its format.
+//! The edits that a recording holds. The names of the commands and of their fields are part of its file format.
 
 use glam::{DVec3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
@@ -11,7 +11,7 @@ use crate::model::{Body, BodyType, Field, Joint, Region, Shape};
 use crate::particles::{Emitter, Matter, Particle};
 use crate::shape::{Geometry, MassOverride};
 
-/// A call that the world accepted.
+/// A call that the world accepted. Most commands are named for the method of `World` that they repeat.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Command {
     Configure(Box<WorldConfig>),
@@ -30,6 +30,7 @@ pub enum Command {
     AddBodies(Vec<Body>),
     RemoveBodies(Vec<BodyId>),
     Body(BodyId, BodyCommand),
+    /// A character has aimed its body at a point of the body that it stands on.
     Ride {
         body: BodyId,
         carrier: BodyId,
@@ -64,7 +65,7 @@ pub enum Command {
     AddParticles(Matter),
     RemoveParticles(ParticlesId),
     Particles(ParticlesId, ParticleCommand),
-    /// The edits that follow are made in this world. A tick's begin in the first.
+    /// The commands that follow are for this world of a batch. Each tick's commands begin in the first world.
     Within(u32),
     WorldGravity(u32, Option<Vec3>),
     Interface(std::sync::Arc<crate::model::Interface>),
@@ -73,6 +74,7 @@ pub enum Command {
     Reset(Vec<u32>),
 }
 
+/// The kinds of impulse and force that can be applied to a body.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub enum Push {
     Impulse,
@@ -81,6 +83,7 @@ pub enum Push {
     Torque,
 }
 
+/// A call of a method of `BodyMut`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum BodyCommand {
     Position(DVec3),
@@ -115,6 +118,7 @@ pub enum BodyCommand {
     },
 }
 
+/// A call of a method of `ParticlesMut`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum ParticleCommand {
     Spawn(Vec<Particle>),
@@ -125,7 +129,7 @@ pub enum ParticleCommand {
     SetEmitter(EmitterId, Emitter),
     RemoveEmitter(EmitterId),
     Sinks(Vec<Region>),
-    /// For one tick, which the device had no room to emit in.
+    /// The set's emitters were paused for one tick, because the device had no room for more particles.
     PauseEmitters,
     Wind(Option<Vec3>),
     MovePin(u32, DVec3),

@@ -1,7 +1,7 @@
 //! Calls that are made of many edits, and have to take effect wholly or not at all.
 //!
 //! Removing what a refused call has added is not enough. A freed slot has a new generation and is the next to be used,
-//! so later ids would differ, and with them the colours and the bits.
+//! so later ids would differ. The colours of constraints depend on slots, so the results would differ too.
 
 use super::World;
 use crate::base::error::Result;
@@ -11,7 +11,7 @@ use crate::schema::tables::Table;
 
 impl World {
     /// Tries `build` in an empty world with the same settings, and checks that what it made there would fit in this
-    /// one. This world is not changed, and the cost is that of `build` alone. `build` can name nothing of this world.
+    /// one. This world is not changed, and the cost is that of `build` alone. `build` must use no id of this world.
     pub(crate) fn rehearse<T>(&mut self, build: impl FnOnce(&mut Self) -> Result<T>) -> Result<()> {
         let config = WorldConfig { worlds: 1, ..self.config() };
         let empty = Model::new(config, self.model.cells(), self.model.bodies().tag())?;
@@ -30,8 +30,8 @@ impl World {
         Ok(())
     }
 
-    /// Makes `edit`'s calls, and on an error goes back to a checkpoint from before them. The checkpoint costs by the
-    /// size of the world, so this is for rare calls. `edit` must neither record a tick nor take one in.
+    /// Runs `edit`, and on an error goes back to a checkpoint from before it. The checkpoint's cost grows with the size
+    /// of the world, so this is for rare calls. `edit` must neither record a tick nor take one in.
     #[cfg(feature = "scene")]
     pub(crate) fn all_or_nothing<T>(&mut self, edit: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let checkpoint = self.model.checkpoint();

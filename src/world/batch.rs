@@ -10,11 +10,12 @@ use crate::base::id::{BodyId, JointId, ShapeId};
 use crate::model::{Command, Interface};
 
 impl World {
-    /// Makes `edit`'s calls in one of a batch of [`worlds`](crate::WorldConfig::worlds). What it adds goes there, and
-    /// its queries and rays see that world alone. Outside such a call they are in world 0. Ids work anywhere.
+    /// Runs `edit` in one world of a batch of [`worlds`](crate::WorldConfig::worlds). What `edit` adds goes to that
+    /// world, and its queries and rays see that world alone. Outside such a call, all of these are in world 0. An id
+    /// can be used from any world.
     ///
-    /// The worlds share their coordinates, their geometries, their settings and their ticks, and nothing else: what
-    /// happens in one never changes another's bits.
+    /// The worlds share their coordinates, their geometries, their settings and their ticks, and nothing else. What
+    /// happens in one never changes a single bit of another.
     ///
     /// ```
     /// # use talus_physics::*;
@@ -33,59 +34,63 @@ impl World {
     pub fn within<T>(&mut self, world: u32, edit: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let outer = self.select(world)?;
         let result = edit(self);
-        // A restore may have left fewer.
+        // This fails only if `edit` has restored a snapshot with fewer worlds.
         _ = self.select(outer);
         result
     }
 
-    /// Returns the one that was selected.
+    /// Selects the world that later calls are made in, and returns the world that was selected before.
     pub(crate) fn select(&mut self, world: u32) -> Result<u32> {
         self.model.select_world(world)
     }
 
-    /// The body that has the same place in another world: the same one, if both have had the same additions and removals.
+    /// The counterpart of a body in another world of the batch, which is the body with the same place there. If both
+    /// worlds have had the same additions and removals, the same call made both bodies.
     pub fn body_in(&self, world: u32, body: BodyId) -> Result<BodyId> {
         self.model.counterpart(self.model.bodies(), body, world)
     }
 
-    /// Likewise for a shape.
+    /// The counterpart of a shape in another world of the batch: see [`body_in`](Self::body_in).
     pub fn shape_in(&self, world: u32, shape: ShapeId) -> Result<ShapeId> {
         self.model.counterpart(self.model.shapes(), shape, world)
     }
 
-    /// Likewise for a joint.
+    /// The counterpart of a joint in another world of the batch: see [`body_in`](Self::body_in).
     pub fn joint_in(&self, world: u32, joint: JointId) -> Result<JointId> {
         self.model.counterpart(self.model.joints(), joint, world)
     }
 
-    /// Gives one world a gravity of its own, or with `None` the config's again, and wakes its bodies. Tolerances
-    /// follow the config's, so make that the strongest.
+    /// Gives one world a gravity of its own, or with `None` the config's again, and wakes its bodies. The tolerances
+    /// follow from the config's gravity, so make that the strongest of all.
     pub fn set_gravity_in(&mut self, world: u32, gravity: Option<Vec3>) -> Result<()> {
         self.model.set_gravity_in(world, gravity)?;
         self.model.note(|| Command::WorldGravity(world, gravity));
         Ok(())
     }
 
-    /// Has the next tick, after its edits, keep every body's pose and velocity as the start that a [`reset`](Self::reset) goes back to.
+    /// Saves every body's pose and velocity as the start state that a [`reset`](Self::reset) goes back to. The next
+    /// tick does this, after its edits.
     pub fn save_starts(&mut self) {
         self.model.save_starts();
         self.model.note(|| Command::SaveStarts);
     }
 
-    /// Has the next tick, after its edits and before its actions, put the moving bodies of some worlds back to their
-    /// starts, and clear their contacts and the impulses of their joints. A [pass](Self::before_tick) can do so too.
+    /// Puts the moving bodies of some worlds back to their start states, and clears their contacts and the impulses of
+    /// their joints. The next tick does this, after its edits and before its actions. A [pass](Self::before_tick) can
+    /// ask for a reset too.
     ///
-    /// What has been added or removed since stays so, as do particles and a joint that has broken.
+    /// A reset does not undo additions or removals, mend a broken joint, or change particles.
     pub fn reset(&mut self, worlds: &[u32]) -> Result<()> {
         self.model.reset_worlds(worlds)?;
         self.model.note(|| Command::Reset(worlds.into()));
         Ok(())
     }
 
-    /// Sets what the actions and the observations are, from the next tick on. Actions that have been set for it are dropped.
+    /// Sets what the actions and the observations are, from the next tick on. Any actions that have been set for that
+    /// tick are dropped.
     ///
     /// # Errors
-    /// If a world lacks something that it names.
+    /// Fails if a world has no counterpart of a body or a joint that the interface names.
     pub fn set_interface(&mut self, interface: Interface) -> Result<()> {
         self.adopt(interface.into())
     }
@@ -103,13 +108,15 @@ impl World {
         Ok(())
     }
 
-    /// Every world's observations at the end of the last tick that was taken in. It is empty if that read none back.
+    /// Every world's observations at the end of the last tick that was taken in. The slice is empty if that tick read
+    /// none back.
     pub fn observations(&self) -> &[f32] {
         self.model.readings().observations()
     }
 
-    /// The same on the GPU, as storage or the source of a copy, for the commands that follow a tick that has not
-    /// [stalled](crate::StepStats::stalls). None until a tick has been recorded with the interface.
+    /// The GPU buffer that holds the [`observations`](Self::observations), or `None` until a tick has been recorded
+    /// with the interface. It can be used as storage or as the source of a copy. Commands that follow a tick see that
+    /// tick's observations, unless the tick has [stalled](crate::StepStats::stalls).
     pub fn observation_buffer(&self) -> Option<&wgpu::Buffer> {
         self.pipeline.features().exchange.observation_buffer(self.model.batch().interface())
     }

@@ -23,8 +23,9 @@ impl World {
         Ok(())
     }
 
-    /// Changes the heights of a height field from sample `first` on, in every shape that uses it. Only those go
-    /// to the GPU, and only what lies on them wakes. Ground that rises past a body's middle leaves it underneath.
+    /// Changes the heights of a height field from sample `first` on, in every shape that uses it. Only the changed
+    /// heights go to the GPU, and only the bodies that lie on them wake. If the ground rises past a body's middle, the
+    /// body is left underneath.
     pub fn set_heights(&mut self, id: GeometryId, first: [u32; 2], rows: &[impl AsRef<[f32]>]) -> Result<()> {
         self.model.edit_concave(id, |concave, tick| concave.set_heights(first.into(), rows, tick))?;
         self.model.note(|| Command::SetHeights {
@@ -35,7 +36,8 @@ impl World {
         Ok(())
     }
 
-    /// The same for its [cells](crate::HeightField::cells): digs or fills holes, and changes materials.
+    /// Changes the [cells](crate::HeightField::cells) of a height field from cell `first` on, as
+    /// [`set_heights`](Self::set_heights) changes its heights. This digs or fills holes, and changes materials.
     pub fn set_cells(&mut self, id: GeometryId, first: [u32; 2], rows: &[impl AsRef<[Option<u32>]>]) -> Result<()> {
         self.model.edit_concave(id, |concave, tick| concave.set_cells(first.into(), rows, tick))?;
         self.model.note(|| Command::SetCells {
@@ -88,7 +90,7 @@ impl World {
         Ok(())
     }
 
-    /// Adds a shape to a body, whose mass follows.
+    /// Adds a shape to a body, and updates the body's mass.
     pub fn add_shape(&mut self, body: BodyId, shape: Shape) -> Result<ShapeId> {
         Ok(self.add_shapes([(body, shape)])?[0])
     }
@@ -107,7 +109,7 @@ impl World {
         Ok(checked.into_iter().map(|(body, shape)| self.model.add_shape(body.index(), shape)).collect())
     }
 
-    /// Removes a shape from its body, whose mass follows.
+    /// Removes a shape from its body, and updates the body's mass.
     pub fn remove_shape(&mut self, id: ShapeId) -> Result<()> {
         self.remove_shapes(&[id])
     }
@@ -121,7 +123,7 @@ impl World {
         Ok(())
     }
 
-    /// Whether so many more bodies and shapes are within the device's limits. It takes no memory to ask.
+    /// Checks that so many more bodies and shapes would be within the device's limits. This allocates nothing.
     pub fn check_room(&self, bodies: usize, shapes: usize) -> Result<()> {
         self.pipeline
             .check_limit(Table::Bodies, self.model.bodies().slot_count_with(self.model.selected_world(), bodies))?;
@@ -130,7 +132,7 @@ impl World {
         Ok(())
     }
 
-    /// A body, to read.
+    /// Looks up a body, to read it.
     pub fn body(&self, id: BodyId) -> Result<BodyRef<'_>> {
         let slot = self.model.bodies().slot_of(id)?;
         if self.model.mirror().status(slot) == MirrorStatus::Gone {
@@ -139,7 +141,8 @@ impl World {
         Ok(BodyRef { model: &self.model, slot })
     }
 
-    /// A body, to edit. An edit only joins a queue, so a loop over many bodies is the way to edit in bulk.
+    /// Looks up a body, to edit it. An edit only joins a queue, so a plain loop over many bodies is the way to edit in
+    /// bulk.
     pub fn body_mut(&mut self, id: BodyId) -> Result<BodyMut<'_>> {
         Ok(BodyMut { slot: self.model.bodies().slot_of(id)?, model: &mut self.model })
     }
@@ -156,17 +159,17 @@ impl World {
         self.model.bodies().len() - self.model.lifecycle().dead_count()
     }
 
-    /// A shape, to read.
+    /// Looks up a shape, to read it.
     pub fn shape(&self, id: ShapeId) -> Result<ShapeRef<'_>> {
         Ok(ShapeRef { model: &self.model, slot: self.model.shapes().slot_of(id)? })
     }
 
-    /// A shape, to edit.
+    /// Looks up a shape, to edit it.
     pub fn shape_mut(&mut self, id: ShapeId) -> Result<ShapeMut<'_>> {
         Ok(ShapeMut { slot: self.model.shapes().slot_of(id)?, model: &mut self.model })
     }
 
-    /// How many shapes there are. Those of a body that the GPU has removed count until its slot is free.
+    /// How many shapes there are. The shapes of a body that the GPU has removed count until that body's slot is free.
     pub fn shape_count(&self) -> usize {
         self.model.shapes().len()
     }

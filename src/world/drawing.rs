@@ -17,7 +17,8 @@ use crate::stages::exchange::TickBuffers;
 use crate::stages::particles::Arrays;
 
 impl World {
-    /// One more than the highest [`BodyId::index`](crate::BodyId::index) so far: the length of an array by body.
+    /// One more than the highest [`BodyId::index`](crate::BodyId::index) so far. An array with an entry for each body
+    /// needs this length.
     pub fn body_slots(&self) -> u32 {
         self.model.bodies().slot_count()
     }
@@ -28,10 +29,12 @@ impl World {
     }
 
     /// Has the next tick run a compute pass of yours, after its edits. The pass reads the bodies, with positions
-    /// counted from `origin`, and adds forces. A recording holds those, and needs no pass to replay.
+    /// counted from `origin`, and adds forces to them. A recording holds those forces, so it can be replayed without
+    /// the pass.
     ///
-    /// `pass` is kept until the tick has finished, and is called again if the tick has to be recorded again. The
-    /// forces take effect exactly once all the same. So have it bind only what you do not change in the meantime.
+    /// `pass` is kept until the tick has finished, and is called again if the tick has to be recorded again. The forces
+    /// take effect exactly once all the same. So have the pass bind only resources that you do not change in the
+    /// meantime.
     ///
     /// ```
     /// # use talus_physics::*;
@@ -69,7 +72,7 @@ impl World {
     /// ```
     ///
     /// # Errors
-    /// If the tick has another pass with another origin.
+    /// Fails if the tick already has a pass with a different origin.
     pub fn before_tick(
         &mut self,
         origin: impl Into<DVec3>,

@@ -1,4 +1,4 @@
-//! Force fields, kill boxes and explosions.
+//! Force fields, kill regions and explosions.
 
 use glam::DVec3;
 
@@ -18,7 +18,7 @@ impl World {
         Ok(id)
     }
 
-    /// Moves or changes a field, which wakes the bodies in it before and after.
+    /// Moves or changes a field, which wakes the bodies in both its old region and its new one.
     pub fn set_field(&mut self, id: FieldId, field: Field) -> Result<()> {
         self.model.set_field(id, field)?;
         self.model.note(|| Command::SetField(id, field));
@@ -32,8 +32,8 @@ impl World {
         Ok(())
     }
 
-    /// After the next tick's edits, wakes each dynamic body whose centre of mass is within `radius`, and
-    /// pushes it outward. The impulse, in N·s, falls from `impulse` at the centre to nothing at the radius.
+    /// Wakes each dynamic body whose centre of mass is within `radius` of `center`, and pushes it outward. The impulse,
+    /// in N·s, falls from `impulse` at the centre to nothing at the radius. The next tick does this, after its edits.
     pub fn explode(&mut self, center: impl Into<DVec3>, radius: f32, impulse: f32) -> Result<()> {
         let center = center.into();
         self.model.add_transient_field(Field::explosion(center, radius, impulse))?;

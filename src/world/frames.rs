@@ -14,11 +14,12 @@ impl World {
         &self.clock
     }
 
-    /// Starts a frame: banks its time and moves the interpolated poses on. Run [`Frame::steps`] ticks
-    /// next, in any way, with each one's edits before it.
+    /// Starts a frame: adds `elapsed` to the clock, and moves the interpolated poses on. Then run [`Frame::steps`]
+    /// ticks, in any of the ways of stepping, and make each tick's edits before it.
     ///
-    /// Steps that would pass [`MAX_TICKS_IN_FLIGHT`](Self::MAX_TICKS_IN_FLIGHT) count as time dropped. While ticks
-    /// are being [skipped](crate::EventKind::TickSkipped), so do those that would put more than one in flight.
+    /// Steps that would exceed [`MAX_TICKS_IN_FLIGHT`](Self::MAX_TICKS_IN_FLIGHT) are left out, and count as dropped
+    /// time. While ticks are being [skipped](crate::EventKind::TickSkipped), so do steps that would put more than one
+    /// in flight.
     pub fn begin_frame(&mut self, elapsed: Duration) -> Frame {
         let recorded = self.recorded_tick() as f64;
         self.model.start_interpolation(self.finished_tick(), recorded + f64::from(self.clock.alpha()));
@@ -27,7 +28,7 @@ impl World {
         frame
     }
 
-    /// [`begin_frame`](Self::begin_frame), then [`record_step`](Self::record_step) for each tick that is due.
+    /// Calls [`begin_frame`](Self::begin_frame), and then [`record_step`](Self::record_step) for each tick that is due.
     pub fn advance(&mut self, encoder: &mut wgpu::CommandEncoder, elapsed: Duration) -> Result<Frame> {
         let frame = self.begin_frame(elapsed);
         for _ in 0..frame.steps {
@@ -38,9 +39,9 @@ impl World {
 
     /// The pose to draw each mirrored body at in this frame.
     ///
-    /// These run behind the clock by as much as the latest of the recent readbacks, and so move smoothly
-    /// while that delay varies. With [`step`](Self::step) they are one tick behind. A teleport is shown as
-    /// a jump. Before the first frame they are the plain poses.
+    /// The poses run behind the clock by the longest delay of the recent readbacks, and so move smoothly while that
+    /// delay varies. With [`step`](Self::step) they are one tick behind. A teleport is shown as a jump. Before the
+    /// first frame they are the bodies' plain poses.
     pub fn interpolated_poses(&self) -> impl Iterator<Item = (BodyId, Pose)> {
         // The filter comes first because building the error of a body that is not mirrored allocates.
         let mirrored = self.bodies().filter(|body| body.is_mirrored());

@@ -7,9 +7,9 @@ use crate::model::event::{Contact, Event, ShapeInfo};
 use crate::query::{Queries, Ray, RayBatch, RayBatchOptions};
 
 impl World {
-    /// The events of every tick that has been taken in, oldest first. The iterator does not borrow the
-    /// world, so you can edit that as you go. Past [`WorldConfig::max_event_backlog`](crate::WorldConfig::max_event_backlog)
-    /// undrained events, stepping is refused.
+    /// Takes the events of every tick that has been taken in, oldest first. The iterator does not borrow the world, so
+    /// you can edit the world as you go. With more than
+    /// [`WorldConfig::max_event_backlog`](crate::WorldConfig::max_event_backlog) undrained events, stepping is refused.
     ///
     /// ```
     /// # use talus_physics::*;
@@ -33,26 +33,28 @@ impl World {
         self.model.drain_events()
     }
 
-    /// The mirrored bodies whose pose has changed since the last call, each once: what an ECS has to sync.
+    /// Takes the mirrored bodies whose pose has changed since the last call, each once. These are the bodies that an
+    /// ECS has to sync.
     pub fn drain_moved(&mut self) -> impl Iterator<Item = BodyId> + use<> {
         let slots = self.model.drain_moved();
         let ids: Vec<_> = slots.into_iter().map(|slot| self.model.bodies().id_at(slot)).collect();
         ids.into_iter()
     }
 
-    /// What was in a sensor in the last tick that was taken in.
+    /// The shapes that were in a sensor in the last tick that was taken in.
     pub fn sensor_contents(&self, sensor: ShapeId) -> Result<impl Iterator<Item = ShapeInfo>> {
         self.model.shapes().slot_of(sensor)?;
         Ok(self.model.readings().contents_of(sensor))
     }
 
-    /// The contacts of the bodies that [stream them](crate::Body::stream_contacts), as of the last tick
-    /// that was taken in. Those of sleepers stay listed.
+    /// The contacts of the bodies that [stream them](crate::Body::stream_contacts), as of the last tick that was taken
+    /// in. The contacts of sleeping bodies stay listed.
     pub fn contacts(&self) -> impl Iterator<Item = &Contact> {
         self.model.readings().contacts()
     }
 
-    /// Queries on the mirror. The first call builds a tree, and later ones update it for what has moved.
+    /// Gives access to ray casts, shape casts and overlap tests on the host's mirror of the bodies. The first call
+    /// builds a tree, and later ones update it for what has moved.
     pub fn queries(&self) -> Queries<'_> {
         Queries::new(&self.model, self.finished_tick(), self.model.next_params().touch)
     }

@@ -15,7 +15,7 @@ impl World {
         Ok(id)
     }
 
-    /// Has a geometry go when the group does.
+    /// Has a geometry removed when a group is.
     pub(crate) fn give_geometry(&mut self, group: GroupId, geometry: GeometryId) -> Result<()> {
         let slot = self.model.groups().slot_of(group)?;
         self.model.give_geometry(slot, geometry);
@@ -23,7 +23,7 @@ impl World {
         Ok(())
     }
 
-    /// The group of this name.
+    /// Looks up a group by its name.
     pub fn group_named(&self, name: &str) -> Option<GroupId> {
         self.model.groups().named(self.model.selected_world(), name)
     }
@@ -50,7 +50,7 @@ impl World {
         Ok(())
     }
 
-    /// Whether a group's bodies meet each other, as they do at first.
+    /// Sets whether a group's bodies collide with each other. The default is true.
     pub fn set_group_collides(&mut self, group: GroupId, collides: bool) -> Result<()> {
         let slot = self.model.groups().slot_of(group)?;
         self.model.set_group_collides(slot, collides);
@@ -66,7 +66,7 @@ impl World {
         Ok(())
     }
 
-    /// Whether two bodies pass through each other and each other's sensors, whatever their masks say.
+    /// Sets whether two bodies pass through each other and each other's sensors, whatever their masks say.
     pub fn set_pair_ignored(&mut self, a: BodyId, b: BodyId, is_ignored: bool) -> Result<()> {
         let slot_a = self.model.bodies().slot_of(a)?;
         let slot_b = self.model.bodies().slot_of(b)?;

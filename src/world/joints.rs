@@ -9,7 +9,7 @@ use crate::model::{Command, Joint, JointKind, JointMirror, Model};
 use crate::schema::tables::Table;
 
 impl World {
-    /// Adds a joint, which wakes its bodies. It goes when either of them does.
+    /// Adds a joint, which wakes its bodies. The joint is removed when either body is.
     pub fn add_joint(&mut self, joint: Joint) -> Result<JointId> {
         Ok(self.add_joints([joint])?[0])
     }
@@ -38,7 +38,7 @@ impl World {
         Ok(())
     }
 
-    /// A joint, to read. One that has broken is stale.
+    /// Looks up a joint, to read it. The id of a joint that has broken is stale.
     pub fn joint(&self, id: JointId) -> Result<JointRef<'_>> {
         let slot = self.model.joints().slot_of(id)?;
         if self.model.is_joint_whole(slot) {
@@ -48,7 +48,7 @@ impl World {
         }
     }
 
-    /// A joint, to edit.
+    /// Looks up a joint, to edit it.
     pub fn joint_mut(&mut self, id: JointId) -> Result<JointMut<'_>> {
         Ok(JointMut { slot: self.model.joints().slot_of(id)?, model: &mut self.model })
     }
@@ -59,7 +59,7 @@ impl World {
         slots.map(|slot| JointRef { model: &self.model, slot })
     }
 
-    /// Changes all of the joints or, on an error, none. Each definition has its joint's own kind and bodies.
+    /// Changes all of the joints or, on an error, none. Each definition must have the kind and the bodies of its joint.
     pub(crate) fn set_joint_definitions(&mut self, definitions: &[(JointId, Joint)]) -> Result<()> {
         for (id, joint) in definitions {
             self.model.joints().slot_of(*id)?;
@@ -71,7 +71,8 @@ impl World {
         Ok(())
     }
 
-    /// Sets the [target](Joint::target) of all of the joints or, on an error, none. Each that changes costs 32 bytes.
+    /// Sets the [target](Joint::target) of all of the joints or, on an error, none. Each target that changes is an
+    /// upload of 32 bytes.
     pub fn set_motor_targets(&mut self, targets: impl IntoIterator<Item = (JointId, f32)>) -> Result<()> {
         let mut checked = Vec::new();
         for (id, target) in targets {
@@ -87,19 +88,21 @@ impl World {
     }
 }
 
-/// What a joint bore in a tick, and where it stood at the end.
+/// The load on a joint in a tick, and its coordinates at the end of that tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct JointState {
-    /// The last finished tick in which it was awake, or 0 before the first.
+    /// The last finished tick in which the joint was awake, or 0 before the first.
     pub tick: u64,
-    /// On body b, in newtons, as a mean over the tick. Its springs and motors count.
+    /// The force on body b in newtons, as a mean over the tick. It includes that of the joint's springs and motors.
     pub force: Vec3,
-    /// On body b about its anchor, likewise.
+    /// The torque on body b about its anchor in N·m, as a mean over the tick. It includes that of the springs and
+    /// motors too.
     pub torque: Vec3,
-    /// A revolute joint's angle or a wheel's spin, counting whole turns; or a spherical joint's twist.
+    /// The angle of a revolute joint or of a wheel's spin, counting whole turns, or the twist of a spherical joint.
     pub angle: Option<f32>,
-    /// Along a prismatic joint's axis or a wheel's suspension; or the length of a distance joint or a pulley.
+    /// The offset along a prismatic joint's axis or a wheel's suspension, or the length of a distance joint or a
+    /// pulley.
     pub translation: Option<f32>,
     /// How far a spherical joint's axis has swung.
     pub swing: Option<f32>,
@@ -115,33 +118,33 @@ pub struct JointRef<'a> {
 }
 
 impl JointRef<'_> {
-    /// Its id.
+    /// The joint's id.
     pub fn id(self) -> JointId {
         self.model.joints().id_at(self.slot)
     }
 
-    /// Its kind.
+    /// The joint's kind.
     pub fn kind(self) -> JointKind {
         self.definition().kind
     }
 
-    /// Its bodies a and b. The first is `None` for the world.
+    /// The joint's bodies a and b. The first is `None` for the world.
     pub fn bodies(self) -> (Option<BodyId>, BodyId) {
         let (a, b) = self.model.joints()[self.slot].bodies;
         (a.map(|a| self.model.bodies().id_at(a)), self.model.bodies().id_at(b))
     }
 
-    /// Its definition, to change for [`JointMut::set_definition`].
+    /// The joint's definition. A changed copy can be given to [`JointMut::set_definition`].
     pub fn definition(self) -> Joint {
         self.model.joints()[self.slot].joint
     }
 
-    /// Your number.
+    /// The joint's [user data](Joint::user_data).
     pub fn user_data(self) -> u64 {
         self.definition().user_data
     }
 
-    /// Its force, torque and coordinates as of the last finished tick. This never waits.
+    /// The joint's force, torque and coordinates as of the last finished tick. This never waits.
     pub fn state(self) -> Result<JointState> {
         use JointKind::{Distance, Prismatic, Pulley, Revolute, Spherical, Wheel};
         if !self.model.is_joint_mirrored(self.slot) {
@@ -154,6 +157,7 @@ impl JointRef<'_> {
             return Err(Error::NotMirrored { id: self.id().to_string(), advice });
         }
         let JointMirror { tick, report, .. } = self.model.joints()[self.slot].mirror;
+        // Which of the reported coordinates means what depends on the kind of joint.
         let coordinate =
             |kinds: &[JointKind], index: usize| kinds.contains(&self.kind()).then_some(report.coordinates[index]);
         Ok(JointState {
@@ -175,17 +179,18 @@ pub struct JointMut<'a> {
 }
 
 impl JointMut<'_> {
-    /// The joint, to read.
+    /// Gives read access to the joint.
     pub fn get(&self) -> JointRef<'_> {
         JointRef { model: self.model, slot: self.slot }
     }
 
-    /// Changes all but its kind and its bodies. Anchors and axes that are as before stay where they are in the bodies.
+    /// Replaces the joint's definition with one of the same kind and bodies. If the anchors and axes are the same as
+    /// before, they stay where they are in the bodies.
     pub fn set_definition(&mut self, joint: Joint) -> Result<()> {
         self.model.replace_joint(self.slot, joint)
     }
 
-    /// Sets its motor's speed, or its servo's coordinate.
+    /// Sets the speed that the joint's motor drives at, or the coordinate that its servo drives to.
     pub fn set_target(&mut self, target: f32) -> Result<()> {
         self.set_definition(self.get().definition().target(target))
     }

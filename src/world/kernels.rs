@@ -1,4 +1,4 @@
-//! Avoiding hitches: kernels compiled ahead of need, which changes no result.
+//! Compiling kernels before they are needed. This avoids hitches, and changes no result.
 
 use std::sync::Arc;
 
@@ -32,19 +32,20 @@ pub struct Kernels {
 }
 
 impl Kernels {
-    /// Compiles them all, which takes seconds.
+    /// Compiles every kernel, which takes seconds.
     pub fn compile(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self> {
         Self::warmed_up(Gpu::shared(device, queue, library())?, &stages::kernels())
     }
 
-    /// [`compile`](Self::compile) without blocking, on any executor.
+    /// Does as [`compile`](Self::compile) without blocking, on any executor.
     pub async fn compile_async(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self> {
-        let (device, queue) = (device.clone(), queue.clone());
+        let device = device.clone();
+        let queue = queue.clone();
         WaitMode::Yield.run(move || Self::compile(&device, &queue)).await
     }
 
-    /// Compiles only those that a world needs for its settings, for the kinds of thing that it holds, and for what has
-    /// been asked of its next tick. Bodies of the same kinds can then come and go with no pause.
+    /// Compiles only the kernels that a world needs for its settings, for the kinds of thing that it holds, and for
+    /// what has been asked of its next tick. Bodies of the same kinds can then come and go with no pause.
     ///
     /// A feature that is first used later still compiles then. To cover it too, compile for a small world on the same
     /// device that has one of everything that the game will have at once.
@@ -52,25 +53,29 @@ impl Kernels {
         Self::warmed_up(world.pipeline.gpu().clone(), &world.pipeline.needed_kernels(&world.model))
     }
 
-    /// [`compile_for`](Self::compile_for) without blocking, on any executor. The future does not borrow the world.
+    /// Does as [`compile_for`](Self::compile_for) without blocking, on any executor. The future does not borrow the
+    /// world.
     pub fn compile_for_async(world: &World) -> impl Future<Output = Result<Self>> + use<> {
-        let (gpu, kernels) = (world.pipeline.gpu().clone(), world.pipeline.needed_kernels(&world.model));
+        let gpu = world.pipeline.gpu().clone();
+        let kernels = world.pipeline.needed_kernels(&world.model);
         WaitMode::Yield.run(move || Self::warmed_up(gpu, &kernels))
     }
 
-    /// Has every pipeline that Talus makes on this device from now on go through a cache, those that draw too. It
-    /// compiles nothing. Call it before anything else that compiles, and keep what it returns until the world exists.
+    /// Makes Talus use a cache for every compute and render pipeline that it creates on this device from now on. This
+    /// call compiles nothing. Make it before anything that does compile, and keep what it returns until the world
+    /// exists.
     ///
     /// Most desktop drivers keep a cache of their own. Those of Android leave that to the application:
     ///
-    /// 1. Request the device with [`optional_features`](crate::optional_features), which has `PIPELINE_CACHE` on Vulkan.
+    /// 1. Request the device with [`optional_features`](crate::optional_features), which has `PIPELINE_CACHE` on
+    ///    Vulkan.
     /// 2. Read the file that [`wgpu::util::pipeline_cache_key`] names, if it exists, and give its bytes to
     ///    [`wgpu::Device::create_pipeline_cache`].
     /// 3. Call this, and then [`compile_for`](Self::compile_for).
     /// 4. Write [`wgpu::PipelineCache::get_data`] to that file.
     ///
     /// # Errors
-    /// If the device lacks that feature, or the cache is not a valid one of this device.
+    /// Fails if the device lacks that feature, or if the cache is not a valid one of this device.
     ///
     /// # Panics
     /// wgpu may panic if the cache comes from another [`wgpu::Instance`].

@@ -1,4 +1,7 @@
-//! The public face of the library, split by topic.
+//! The public face of the library. The methods of `World` are split into files by topic.
+//!
+//! An edit checks its input, changes the model through the model's own methods, and then notes a command in the
+//! journal, so that a recording can repeat it.
 
 mod atomic;
 mod batch;
@@ -37,23 +40,25 @@ use crate::schema::library::library;
 
 /// A simulation that lives on the GPU.
 ///
-/// Edits are queued on the host, and take effect in order at the start of the next tick that is
-/// recorded. The same edits before the same ticks give the same bits, on one adapter and driver.
+/// Edits are queued on the host, and take effect in order at the start of the next tick that is recorded. The same
+/// edits before the same ticks give the same results bit for bit, on one adapter and driver.
 pub struct World {
     clock: Clock,
     pub(crate) model: Model,
     pub(crate) pipeline: Pipeline,
     /// What the layer that draws keeps between pictures. That layer is above this one, so its type is not named here.
     render_cache: Option<Box<dyn std::any::Any + Send + Sync>>,
-    /// Whether a [`planar::World`](crate::planar::World) holds it, which lends it out but must stay in the plane.
+    /// Whether a [`planar::World`](crate::planar::World) holds this world. That wrapper lends it out for editing, so
+    /// the world itself has to refuse a 3D snapshot.
     pub(crate) is_held_planar: bool,
 }
 
 impl World {
-    /// A world on your device. Worlds on one device share their compiled kernels.
+    /// Makes a world on your device. Worlds on one device share their compiled kernels.
     ///
     /// # Errors
-    /// If the config is out of range, or one of the device's limits is too low for the kernels. WebGPU's defaults will do.
+    /// Fails if the config is out of range, or if one of the device's limits is too low for the kernels. WebGPU's
+    /// default limits are enough.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, config: WorldConfig) -> Result<Self> {
         let model = Model::new(config, Cells::new(config.length_unit), crate::base::id::new_tag())?;
         Self::of(model, Pipeline::new(Gpu::shared(device, queue, library())?, config.minimal_capacity)?)
@@ -63,27 +68,31 @@ impl World {
         Profiler::check(pipeline.gpu(), model.config().profile)?;
         let clock = Clock::new(model.config().rate)?;
         let mut world = Self { clock, model, pipeline, render_cache: None, is_held_planar: false };
-        world.follow_config().map(|()| world)
+        world.follow_config()?;
+        Ok(world)
     }
 
+    /// Passes the model's config on to the pipeline and the clock.
     fn follow_config(&mut self) -> Result<()> {
         let config = self.config();
         self.pipeline.configure(config.minimal_capacity, config.profile);
-        self.clock.set_rate(config.rate).and(self.clock.set_time_scale(config.time_scale))
+        self.clock.set_rate(config.rate)?;
+        self.clock.set_time_scale(config.time_scale)
     }
 
-    /// Waits for every recorded tick, and has the columns hold what the last one left.
+    /// Waits for every recorded tick, and makes the columns hold what the last one left.
     pub(crate) async fn settle(&mut self, wait_mode: WaitMode) -> Result<()> {
         self.wait_with(self.recorded_tick(), wait_mode).await?;
         self.pipeline.settle()
     }
 
-    /// A world on a device of its own, on the fastest adapter.
+    /// Makes a world on a device of its own, on the fastest adapter.
     pub fn headless(config: WorldConfig) -> Result<Self> {
         Self::headless_on(&AdapterChoice::Fastest, config)
     }
 
-    /// A world on a device of its own. To do this without blocking, use [`request_device`] and [`new`](Self::new).
+    /// Makes a world on a device of its own, on the chosen adapter. To do this without blocking, use [`request_device`]
+    /// and [`new`](Self::new).
     pub fn headless_on(adapter: &AdapterChoice, config: WorldConfig) -> Result<Self> {
         let (device, queue) = crate::gpu::block_on(request_device(adapter))?;
         Self::new(&device, &queue, config)
@@ -94,7 +103,7 @@ impl World {
         &self.pipeline.gpu().device
     }
 
-    /// That device's queue.
+    /// The queue of the world's device.
     pub fn queue(&self) -> &wgpu::Queue {
         &self.pipeline.gpu().queue
     }

@@ -11,24 +11,24 @@ use crate::base::math::Pose;
 use crate::model::BodyType;
 use crate::model::config::WorldConfig;
 
-/// How a body lies and moves: what a server sends to correct its clients.
+/// A body's pose and velocities, which a server sends to correct its clients.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct BodyState {
     /// The body.
     pub id: BodyId,
-    /// Of its origin.
+    /// The pose of the body's origin.
     pub pose: Pose,
-    /// Of its centre of mass.
+    /// The velocity of the body's centre of mass.
     pub velocity: Vec3,
-    /// About world axes.
+    /// The body's angular velocity about world axes.
     pub angular_velocity: Vec3,
-    /// Whether it sleeps.
+    /// Whether the body is asleep.
     pub is_asleep: bool,
 }
 
 impl BodyState {
-    /// That of a body that is awake.
+    /// The state of a body that is awake.
     pub fn new(id: BodyId, pose: Pose, velocity: impl Into<Vec3>, angular_velocity: impl Into<Vec3>) -> Self {
         Self { id, pose, velocity: velocity.into(), angular_velocity: angular_velocity.into(), is_asleep: false }
     }
@@ -38,8 +38,9 @@ impl World {
     /// Goes back to the end of one of the [kept ticks](Self::kept_ticks), finished or not, and raises an
     /// [`EventKind::Rewind`](crate::EventKind::Rewind). It neither submits nor waits.
     ///
-    /// Every later tick and edit is undone: make the edits again as they should have been, and record the ticks again.
-    /// Ids that were given out since will be given out again. Rays and particles that void ticks were to read never come.
+    /// Every later tick and edit is undone. Make the edits again as they should have been, and record the ticks again.
+    /// Ids that were given out since will be given out again. Rays and particles that the cancelled ticks were to read
+    /// never arrive.
     ///
     /// ```
     /// # use talus_physics::*;
@@ -91,9 +92,9 @@ impl World {
         })
     }
 
-    /// Teleports all of the bodies and sets their velocities or, on an error, none. Those that are to be asleep
-    /// are [put to sleep](crate::BodyMut::sleep). Contacts are found afresh, so this is not bit for bit as a
-    /// [`Snapshot`](crate::Snapshot) is.
+    /// Teleports the bodies and sets their velocities. On an error, no body is changed. Those that are to be asleep are
+    /// [put to sleep](crate::BodyMut::sleep). Contacts are found afresh, so unlike a [`Snapshot`](crate::Snapshot) this
+    /// does not reproduce a world bit for bit.
     pub fn set_body_states(&mut self, states: &[BodyState]) -> Result<()> {
         for state in states {
             let body = self.body_mut(state.id)?;

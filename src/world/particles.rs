@@ -13,21 +13,21 @@ use crate::schema::ParticleEditFlags;
 use crate::shape::Convex;
 use crate::stages::particles::{check_count, check_topology};
 
+/// A size that falls short of a whole number of spacings by this fraction of one still counts as that number.
+const LATTICE_ROUNDING: f64 = 1e-4;
+/// The volume of a convex solid's bounding box is taken to be at most this many times the solid's own.
+const MAX_BOX_TO_SOLID_RATIO: f64 = 6.0;
+
 impl World {
-    /// Adds a set of particles. It is empty unless it is a fabric, and grows by itself.
+    /// Adds a set of particles. The set starts empty unless it is a fabric, and its buffers grow by themselves.
     pub fn add_particles(&mut self, matter: Matter) -> Result<ParticlesId> {
         if let Some(fabric) = &matter.fabric {
             check_count(self.pipeline.gpu(), fabric.size())?;
-            let mut bodies = fabric.pins.iter().filter_map(|&(_, held)| held);
-            let here = self.model.selected_world()..=self.model.selected_world();
-            bodies.try_for_each(|(body, _)| {
-                check::within(
-                    "the world of an attached body",
-                    self.model.world_of(self.model.bodies().slot_of(body)?),
-                    here.clone(),
-                )
-                .map(drop)
-            })?;
+            let world = self.model.selected_world();
+            for (body, _) in fabric.pins.iter().filter_map(|&(_, held_by)| held_by) {
+                let slot = self.model.bodies().slot_of(body)?;
+                check::within("the world of an attached body", self.model.world_of(slot), world..=world)?;
+            }
         }
         let set = Set::new(matter, self.model.cells(), self.model.particles().tag())?;
         check_topology(self.pipeline.gpu(), &set)?;
@@ -43,30 +43,31 @@ impl World {
         Ok(())
     }
 
-    /// Reads a set.
+    /// Looks up a set of particles, to read it.
     pub fn particles(&self, id: ParticlesId) -> Result<ParticlesRef<'_>> {
         Ok(ParticlesRef { world: self, id, set: &self.model.particles()[self.model.particles().slot_of(id)?] })
     }
 
-    /// Edits a set.
+    /// Looks up a set of particles, to edit it.
     pub fn particles_mut(&mut self, id: ParticlesId) -> Result<ParticlesMut<'_>> {
         Ok(ParticlesMut { slot: self.model.particles().slot_of(id)?, world: self })
     }
 
-    /// Every set.
+    /// The id of every set of particles.
     pub fn particle_sets(&self) -> impl Iterator<Item = ParticlesId> + '_ {
         self.model.particles().iter().map(|(slot, _)| self.model.particles().id_at(slot))
     }
 }
 
-/// What a renderer draws a set from. A set that grows gets a new buffer of particles, so ask in each frame.
+/// The GPU buffers that a renderer draws a set from. A set that grows gets a new buffer of particles, so ask for them
+/// in each frame.
 ///
-/// They hold a tick's results for the commands that follow it, unless that tick or an earlier one has
-/// [stalled](crate::StepStats::stalls). All can be storage, vertices or the source of a copy.
+/// The buffers hold a tick's results for the commands that follow it, unless that tick or an earlier one has
+/// [stalled](crate::StepStats::stalls). Each can be used as storage, as vertices or as the source of a copy.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct ParticleBuffers<'a> {
-    /// 48 bytes each, with no gaps, in the order of their making:
+    /// The particles, with no gaps, in the order in which they were made. Each takes 48 bytes:
     ///
     /// ```wgsl
     /// struct Particle {
@@ -80,11 +81,13 @@ pub struct ParticleBuffers<'a> {
     /// }
     /// ```
     pub particles: &'a wgpu::Buffer,
-    /// Starts with the arguments of an indirect draw of six vertices for each particle. So its second word is their count.
+    /// This buffer starts with the arguments of an indirect draw of six vertices for each particle. So its second word
+    /// is the number of particles.
     pub draw: &'a wgpu::Buffer,
-    /// For a fabric, 16 bytes a particle that start with its unit normal. A rope's are zero.
+    /// A fabric's normals. Each particle has 16 bytes, which start with its unit normal. A rope's normals are zero.
     pub normals: Option<&'a wgpu::Buffer>,
-    /// In world space. It lies near the set's first particle, and never moves after that.
+    /// The point in world space that positions are counted from. It lies near the set's first particle, and never moves
+    /// once it is chosen.
     pub origin: DVec3,
 }
 
@@ -97,7 +100,7 @@ pub struct ParticlesRef<'a> {
 }
 
 impl<'a> ParticlesRef<'a> {
-    /// Of each particle.
+    /// The radius of each particle.
     pub fn radius(self) -> f32 {
         self.set.matter.radius
     }
@@ -107,19 +110,20 @@ impl<'a> ParticlesRef<'a> {
         self.set.known.living
     }
 
-    /// Those of a cloth or a soft body, by its particles.
+    /// The triangles of a cloth or a soft body, each as three of its particles.
     pub fn triangles(self) -> &'a [[u32; 3]] {
         &self.set.topology.triangles
     }
 
-    /// None until a tick has been recorded with the set.
+    /// The set's buffers on the GPU, or `None` until a tick has been recorded with the set.
     pub fn buffers(self) -> Option<ParticleBuffers<'a>> {
         let arrays = self.world.pipeline.features().particles.get(self.id)?;
         let normals = Some(&*arrays.normals).filter(|_| self.set.matter.kind == Kind::Fabric);
         Some(ParticleBuffers { particles: &arrays.particles, draw: &arrays.status, normals, origin: self.set.origin() })
     }
 
-    /// How many of its particles' centres were in a sensor in the last finished tick, if that [watched](ParticlesMut::watch) it.
+    /// How many of the particles had their centres in a sensor in the last finished tick, or `None` if that tick did
+    /// not [watch](ParticlesMut::watch) the sensor.
     pub fn count_in(self, sensor: ShapeId) -> Option<u32> {
         self.set.watched.iter().find(|&&(id, _)| id == sensor)?.1
     }
@@ -136,14 +140,13 @@ impl ParticlesMut<'_> {
         self.world.model.particle_set_mut(self.slot)
     }
 
-    /// Ends an edit that has been accepted.
-    fn noted(&mut self, command: impl FnOnce() -> ParticleCommand) -> Result<()> {
+    /// Adds an edit of this set to the journal, if a recording is being made.
+    fn note(&mut self, command: impl FnOnce() -> ParticleCommand) {
         let id = self.world.model.particles().id_at(self.slot);
         self.world.model.note(|| Command::Particles(id, command()));
-        Ok(())
     }
 
-    /// Makes `edit`'s calls, and on an error puts the set back as it was.
+    /// Runs `edit`, and on an error puts the set back as it was.
     #[cfg(feature = "scene")]
     pub(crate) fn all_or_nothing(&mut self, edit: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         let before = self.set().clone();
@@ -156,43 +159,52 @@ impl ParticlesMut<'_> {
         result
     }
 
-    /// The set, if it can take `more` particles, or lose some.
-    fn loose(&mut self, more: u64) -> Result<&mut Set> {
+    /// Returns the set, if it is of a kind that can gain and lose particles, and the device has room for `more`.
+    fn resizable(&mut self, more: u64) -> Result<&mut Set> {
         if self.set().matter.kind == Kind::Fabric {
             return Err(check::invalid("the set", "a fabric", "fluid, grains or debris, to gain or lose particles"));
         }
         let needed = self.set().bound().saturating_add(more);
-        check_count(self.world.pipeline.gpu(), needed).map(|_| self.set())
+        check_count(self.world.pipeline.gpu(), needed)?;
+        Ok(self.set())
     }
 
     /// Adds all of the particles or, on an error, none. Returns the first one's id, which the others follow.
     pub fn spawn(&mut self, particles: impl IntoIterator<Item = Particle>) -> Result<u32> {
-        let (particles, mut all) = (particles.into_iter(), Vec::new());
-        let first = self.loose(particles.size_hint().0 as u64)?.next_id();
+        let particles = particles.into_iter();
+        let first = self.resizable(particles.size_hint().0 as u64)?.next_id();
+        let mut all = Vec::new();
         for particle in particles {
             all.push(particle);
+            // An iterator that is too long is refused before it has taken all the memory.
             if all.len().is_power_of_two() {
-                self.loose(all.len() as u64)?;
+                self.resizable(all.len() as u64)?;
             }
         }
-        self.loose(all.len() as u64)?.spawn(&all)?;
-        self.noted(|| ParticleCommand::Spawn(all)).map(|()| first)
+        self.resizable(all.len() as u64)?.spawn(&all)?;
+        self.note(|| ParticleCommand::Spawn(all));
+        Ok(first)
     }
 
-    /// Fills a convex geometry, placed where `particle` is, with a lattice of its copies. Returns the first id and the count.
+    /// Fills a convex geometry with a lattice of copies of `particle`. The geometry is placed where `particle` is, and
+    /// turned by `rotation`. Returns the id of the first new particle, and their number.
     pub fn fill(&mut self, geometry: GeometryId, rotation: Quat, particle: Particle) -> Result<(u32, u32)> {
         let spacing = f64::from(self.set().matter.spacing());
         let geometries = self.world.model.geometries();
-        let (cooked, rotation) = (&geometries[geometries.slot_of(geometry)?].cooked, check::rotation(rotation)?);
+        let cooked = &geometries[geometries.slot_of(geometry)?].cooked;
+        let rotation = check::rotation(rotation)?;
         if cooked.concave.is_some() {
             return Err(Error::NotConvex { role: "filled with particles" });
         }
         let solid = Convex::new(cooked, Pose::default());
         let half = (glam::Mat3::from_quat(cooked.rotation).abs() * cooked.extent + cooked.radius).as_dvec3();
-        let (center, counts) = (cooked.center.as_dvec3(), (2.0 * half / spacing + 1e-4).floor().max(DVec3::ONE));
+        let center = cooked.center.as_dvec3();
+        let counts = (2.0 * half / spacing + LATTICE_ROUNDING).floor().max(DVec3::ONE);
         let counts = if self.world.model.config().planar { counts.with_z(1.0) } else { counts };
-        self.loose((counts.element_product() / 6.0) as u64)?;
+        // Refusing a lattice that is far too large now saves going through all its points.
+        self.resizable((counts.element_product() / MAX_BOX_TO_SOLID_RATIO) as u64)?;
 
+        // The lattice is filled one horizontal layer at a time, from the bottom.
         let [across, high, deep] = counts.as_u64vec3().to_array();
         let lattice =
             (0..across * high * deep).map(|i| glam::u64vec3(i % across, i / across / deep, i / across % deep));
@@ -202,68 +214,79 @@ impl ParticlesMut<'_> {
         Ok((first, self.set().next_id().wrapping_sub(first)))
     }
 
-    /// Puts a particle somewhere.
+    /// Teleports a particle to a position in world space.
     pub fn set_position(&mut self, particle: u32, position: impl Into<DVec3>) -> Result<()> {
         let position = position.into();
-        self.set().edit(particle, ParticleEditFlags::MOVED)?.position = self.set().near(position)?;
-        self.noted(|| ParticleCommand::Position(particle, position))
+        let from_origin = self.set().near(position)?;
+        self.set().edit(particle, ParticleEditFlags::MOVED)?.position = from_origin;
+        self.note(|| ParticleCommand::Position(particle, position));
+        Ok(())
     }
 
-    /// Gives a particle a velocity.
+    /// Sets a particle's velocity.
     pub fn set_velocity(&mut self, particle: u32, velocity: impl Into<Vec3>) -> Result<()> {
         let velocity = self.world.model.cells().plane.vector("velocity", check::local("velocity", velocity.into())?)?;
         self.set().edit(particle, ParticleEditFlags::VELOCITY_SET)?.velocity = velocity;
-        self.noted(|| ParticleCommand::Velocity(particle, velocity))
+        self.note(|| ParticleCommand::Velocity(particle, velocity));
+        Ok(())
     }
 
     /// Removes a particle.
     pub fn remove(&mut self, particle: u32) -> Result<()> {
-        self.loose(0)?.edit(particle, ParticleEditFlags::REMOVED)?;
-        self.noted(|| ParticleCommand::Remove(particle))
+        self.resizable(0)?.edit(particle, ParticleEditFlags::REMOVED)?;
+        self.note(|| ParticleCommand::Remove(particle));
+        Ok(())
     }
 
-    /// Adds an emitter, whose id is of use in this set alone.
+    /// Adds an emitter. Its id is valid in this set alone.
     pub fn add_emitter(&mut self, emitter: Emitter) -> Result<EmitterId> {
-        let source = self.loose(0)?.source(emitter)?;
-        self.noted(|| ParticleCommand::AddEmitter(emitter)).map(|()| self.set().emitters.insert(source))
+        let source = self.resizable(0)?.source(emitter)?;
+        self.note(|| ParticleCommand::AddEmitter(emitter));
+        Ok(self.set().emitters.insert(source))
     }
 
     /// Moves or changes an emitter.
     pub fn set_emitter(&mut self, id: EmitterId, emitter: Emitter) -> Result<()> {
         let slot = self.set().emitters.slot_of(id)?;
         self.set().replace_emitter(slot, emitter)?;
-        self.noted(|| ParticleCommand::SetEmitter(id, emitter))
+        self.note(|| ParticleCommand::SetEmitter(id, emitter));
+        Ok(())
     }
 
     /// Removes an emitter.
     pub fn remove_emitter(&mut self, id: EmitterId) -> Result<()> {
         let slot = self.set().emitters.slot_of(id)?;
         self.set().emitters.remove(slot);
-        self.noted(|| ParticleCommand::RemoveEmitter(id))
+        self.note(|| ParticleCommand::RemoveEmitter(id));
+        Ok(())
     }
 
     /// Replaces the regions that remove this set's particles. A [kill field](Field::kill) removes those of every set.
     pub fn set_sinks(&mut self, regions: &[Region]) -> Result<()> {
         check::within("the number of sinks", regions.len(), 0..=World::MAX_FIELDS)?;
         let cells = self.world.model.cells();
-        self.loose(0)?.sinks =
-            regions.iter().map(|&region| Field::kill(region).checked(cells)).collect::<Result<_>>()?;
+        let sinks = regions.iter().map(|&region| Field::kill(region).checked(cells)).collect::<Result<_>>()?;
+        self.resizable(0)?.sinks = sinks;
         self.set().has_new_sinks = !regions.is_empty();
-        self.noted(|| ParticleCommand::Sinks(regions.into()))
+        self.note(|| ParticleCommand::Sinks(regions.into()));
+        Ok(())
     }
 
     /// Repeats a pause that a recording holds.
     pub(crate) fn pause_emitters(&mut self) -> Result<()> {
         self.set().is_paused = true;
-        self.noted(|| ParticleCommand::PauseEmitters)
+        self.note(|| ParticleCommand::PauseEmitters);
+        Ok(())
     }
 
-    /// Changes its [wind](Matter::wind), or with `None` takes the air away.
+    /// Changes the set's [wind](Matter::wind), or with `None` takes the air away.
     pub fn set_wind(&mut self, velocity: Option<Vec3>) -> Result<()> {
         self.set().matter.wind = velocity.map(|velocity| check::local("wind", velocity)).transpose()?;
-        self.noted(|| ParticleCommand::Wind(velocity))
+        self.note(|| ParticleCommand::Wind(velocity));
+        Ok(())
     }
 
+    /// The index of a particle's last pin. A pin on a body counts only if `may_be_on_body` is true.
     fn pin_of(&mut self, particle: u32, may_be_on_body: bool) -> Result<usize> {
         let pin =
             self.set().pins.iter().rposition(|pin| pin.particle == particle && (may_be_on_body || pin.body.is_none()));
@@ -273,19 +296,23 @@ impl ParticlesMut<'_> {
 
     /// Takes a particle's [pin](crate::Fabric::pin) to a target over the next tick.
     pub fn move_pin(&mut self, particle: u32, target: impl Into<DVec3>) -> Result<()> {
-        let (pin, target) = (self.pin_of(particle, false)?, target.into());
+        let pin = self.pin_of(particle, false)?;
+        let target = target.into();
         self.set().pins[pin].points[1] = self.set().near(target)?;
-        self.noted(|| ParticleCommand::MovePin(particle, target))
+        self.note(|| ParticleCommand::MovePin(particle, target));
+        Ok(())
     }
 
     /// Lets go of a pinned or attached particle, and of the tethers that lead to it.
     pub fn release_pin(&mut self, particle: u32) -> Result<()> {
         let pin = self.pin_of(particle, true)?;
         self.set().pins[pin].holds = false;
-        self.noted(|| ParticleCommand::ReleasePin(particle))
+        self.note(|| ParticleCommand::ReleasePin(particle));
+        Ok(())
     }
 
-    /// Starts or stops [counting](ParticlesRef::count_in) its particles in a sensor. A set can watch 32.
+    /// Starts or stops [counting](ParticlesRef::count_in) the set's particles in a sensor. A set can watch up to 32
+    /// sensors.
     pub fn watch(&mut self, sensor: ShapeId, is_watched: bool) -> Result<()> {
         let model = &self.world.model;
         if !model.shapes()[model.shapes().slot_of(sensor)?].shape.is_sensor && is_watched {
@@ -293,10 +320,13 @@ impl ParticlesMut<'_> {
         }
         let mut watched = model.particles()[self.slot].watched.clone();
         watched.retain(|&(id, _)| id != sensor && model.shapes().slot_of(id).is_ok());
-        watched.extend(is_watched.then_some((sensor, None)));
+        if is_watched {
+            watched.push((sensor, None));
+        }
         check::within("the number of watched sensors", watched.len(), 0..=MOST_WATCHED)?;
         self.set().watched = watched;
-        self.noted(|| ParticleCommand::Watch(sensor, is_watched))
+        self.note(|| ParticleCommand::Watch(sensor, is_watched));
+        Ok(())
     }
 
     /// Has the next tick bring the particles back with its report. Nothing waits for it.

@@ -14,120 +14,121 @@ pub struct ShapeRef<'a> {
 }
 
 impl ShapeRef<'_> {
-    /// Its id.
+    /// The shape's id.
     pub fn id(self) -> ShapeId {
         self.model.shapes().id_at(self.slot)
     }
 
-    /// The body that it belongs to.
+    /// The body that the shape belongs to.
     pub fn body(self) -> BodyId {
         self.model.bodies().id_at(self.model.shapes()[self.slot].body)
     }
 
-    /// The definition of a shape like it.
+    /// The shape's definition, which can be used to make another like it.
     pub fn definition(self) -> Shape {
         self.model.shapes()[self.slot].shape
     }
 
-    /// Its geometry.
+    /// The shape's geometry.
     pub fn geometry(self) -> GeometryId {
         self.definition().geometry
     }
 
-    /// Where it is in its body.
+    /// The shape's position in its body's frame.
     pub fn position(self) -> Vec3 {
         self.definition().position
     }
 
-    /// How it is turned in its body.
+    /// The shape's rotation in its body's frame.
     pub fn rotation(self) -> Quat {
         self.definition().rotation
     }
 
-    /// How it is stretched.
+    /// The shape's [scale](Shape::scale) along its own axes.
     pub fn scale(self) -> Vec3 {
         self.definition().scale
     }
 
-    /// The direction from which it is solid, if only from one.
+    /// The direction from which the shape is solid, if it is a [one-way platform](Shape::one_way).
     pub fn one_way(self) -> Option<Vec3> {
         self.definition().one_way
     }
 
-    /// Its density.
+    /// The shape's density, in kg/m³.
     pub fn density(self) -> f32 {
         self.definition().material.density
     }
 
-    /// Its friction.
+    /// The shape's coefficient of [friction](Shape::friction).
     pub fn friction(self) -> f32 {
         self.definition().material.friction
     }
 
-    /// Its restitution.
+    /// The shape's coefficient of [restitution](Shape::restitution).
     pub fn restitution(self) -> f32 {
         self.definition().material.restitution
     }
 
-    /// Its rolling resistance.
+    /// The shape's [rolling resistance](Shape::rolling_resistance).
     pub fn rolling_resistance(self) -> f32 {
         self.definition().material.rolling_resistance
     }
 
-    /// The velocity of its surface.
+    /// The [velocity of the shape's surface](Shape::surface_velocity), in its body's frame.
     pub fn surface_velocity(self) -> Vec3 {
         self.definition().surface_velocity
     }
 
-    /// Your number for its material.
+    /// The shape's [material tag](Shape::material_tag).
     pub fn material_tag(self) -> u32 {
         self.definition().material_tag
     }
 
-    /// Its category.
+    /// The shape's [category](Shape::category) bits.
     pub fn category(self) -> u32 {
         self.definition().category
     }
 
-    /// Its mask.
+    /// The shape's [mask](Shape::mask) bits.
     pub fn mask(self) -> u32 {
         self.definition().mask
     }
 
-    /// Whether it is a sensor.
+    /// Whether the shape is a [sensor](Shape::sensor).
     pub fn is_sensor(self) -> bool {
         self.definition().is_sensor
     }
 
-    /// Whether it raises contact events.
+    /// Whether the shape raises [contact events](Shape::contact_events).
     pub fn has_contact_events(self) -> bool {
         self.definition().has_contact_events
     }
 
-    /// The speed over which it raises hits.
+    /// The closing speed above which the shape raises [hits](Shape::hit_events), if it raises any.
     pub fn hit_threshold(self) -> Option<f32> {
         self.definition().hit_speed
     }
 
-    /// Your number.
+    /// The shape's [user data](Shape::user_data).
     pub fn user_data(self) -> u64 {
         self.definition().user_data
     }
 }
 
-/// A shape to edit, from [`World::shape_mut`](crate::World::shape_mut). Its body's mass follows any change.
+/// A shape to edit, from [`World::shape_mut`](crate::World::shape_mut). The mass of its body is updated to match any
+/// change.
 pub struct ShapeMut<'a> {
     pub(super) model: &'a mut Model,
     pub(super) slot: u32,
 }
 
 impl ShapeMut<'_> {
-    /// The shape, to read.
+    /// Gives read access to the shape.
     pub fn get(&self) -> ShapeRef<'_> {
         ShapeRef { model: self.model, slot: self.slot }
     }
 
-    /// Changes all of it at once, keeping its id and its body.
+    /// Replaces the shape's whole definition. The shape keeps its id and its body.
     pub fn set_definition(&mut self, shape: Shape) -> Result<()> {
         let shape =
             self.model.check_shape(shape, self.model.bodies()[self.model.shapes()[self.slot].body].body_type)?;
@@ -137,87 +138,87 @@ impl ShapeMut<'_> {
         Ok(())
     }
 
-    /// Sets its geometry.
+    /// Sets the shape's geometry.
     pub fn set_geometry(&mut self, geometry: GeometryId) -> Result<()> {
         self.set_definition(Shape { geometry, ..self.get().definition() })
     }
 
-    /// Moves it within its body.
+    /// Sets the shape's position in its body's frame.
     pub fn set_position(&mut self, position: impl Into<Vec3>) -> Result<()> {
         self.set_definition(self.get().definition().at(position))
     }
 
-    /// Turns it within its body.
+    /// Sets the shape's rotation in its body's frame.
     pub fn set_rotation(&mut self, rotation: Quat) -> Result<()> {
         self.set_definition(self.get().definition().rotation(rotation))
     }
 
-    /// Stretches it, if it is a mesh or a height field.
+    /// Sets the [scale](Shape::scale) of a mesh or a height field.
     pub fn set_scale(&mut self, scale: impl Into<Vec3>) -> Result<()> {
         self.set_definition(self.get().definition().scale(scale))
     }
 
-    /// Sets the direction from which it is solid, or with `None` makes it so from all.
+    /// Makes the shape a [one-way platform](Shape::one_way), or with `None` solid from all sides.
     pub fn set_one_way(&mut self, direction: Option<Vec3>) -> Result<()> {
         self.set_definition(self.get().definition().one_way(direction))
     }
 
-    /// Sets its density.
+    /// Sets the shape's density, in kg/m³.
     pub fn set_density(&mut self, density: f32) -> Result<()> {
         self.set_definition(self.get().definition().density(density))
     }
 
-    /// Sets its friction.
+    /// Sets the shape's coefficient of [friction](Shape::friction).
     pub fn set_friction(&mut self, friction: f32) -> Result<()> {
         self.set_definition(self.get().definition().friction(friction))
     }
 
-    /// Sets its restitution.
+    /// Sets the shape's coefficient of [restitution](Shape::restitution).
     pub fn set_restitution(&mut self, restitution: f32) -> Result<()> {
         self.set_definition(self.get().definition().restitution(restitution))
     }
 
-    /// Sets its rolling resistance.
+    /// Sets the shape's [rolling resistance](Shape::rolling_resistance).
     pub fn set_rolling_resistance(&mut self, resistance: f32) -> Result<()> {
         self.set_definition(self.get().definition().rolling_resistance(resistance))
     }
 
-    /// Sets the velocity of its surface.
+    /// Sets the [velocity of the shape's surface](Shape::surface_velocity), in its body's frame.
     pub fn set_surface_velocity(&mut self, velocity: impl Into<Vec3>) -> Result<()> {
         self.set_definition(self.get().definition().surface_velocity(velocity))
     }
 
-    /// Sets its category.
+    /// Sets the shape's [category](Shape::category) bits.
     pub fn set_category(&mut self, category: u32) -> Result<()> {
         self.set_definition(self.get().definition().category(category))
     }
 
-    /// Sets its mask.
+    /// Sets the shape's [mask](Shape::mask) bits.
     pub fn set_mask(&mut self, mask: u32) -> Result<()> {
         self.set_definition(self.get().definition().mask(mask))
     }
 
-    /// Sets whether it is a sensor.
+    /// Sets whether the shape is a [sensor](Shape::sensor).
     pub fn set_sensor(&mut self, is_sensor: bool) -> Result<()> {
         self.set_definition(self.get().definition().sensor(is_sensor))
     }
 
-    /// Sets whether it raises contact events. Switching them off ends its contacts.
+    /// Sets whether the shape raises contact events. Switching them off raises an end for each contact that had begun.
     pub fn set_contact_events(&mut self, is_on: bool) -> Result<()> {
         self.set_definition(self.get().definition().contact_events(is_on))
     }
 
-    /// Sets the speed over which it raises hits.
+    /// Sets the closing speed above which the shape raises [hits](Shape::hit_events), or with `None` switches them off.
     pub fn set_hit_events(&mut self, threshold: Option<f32>) -> Result<()> {
         self.set_definition(self.get().definition().hit_events(threshold))
     }
 
-    /// Sets your number for its material.
+    /// Sets the shape's [material tag](Shape::material_tag).
     pub fn set_material_tag(&mut self, tag: u32) {
         self.set_labels(tag, self.get().user_data());
     }
 
-    /// Sets your number.
+    /// Sets the shape's [user data](Shape::user_data).
     pub fn set_user_data(&mut self, user_data: u64) {
         self.set_labels(self.get().material_tag(), user_data);
     }

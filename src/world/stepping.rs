@@ -8,26 +8,28 @@ use crate::gpu::WaitMode;
 use crate::model::MAX_TICKS_IN_FLIGHT;
 use crate::pipeline::stats::StepStats;
 
-/// How often a wait looks for its tick while the device is busy with later ones.
-const GLANCE: Duration = Duration::from_micros(250);
-/// How many glances at an idle device it takes to conclude that a tick was never submitted. One is not
-/// enough: another thread that polls the device may be about to deliver the tick's report.
-const IDLE_GLANCES: u32 = 2000;
+/// How often a wait polls for its tick while the device is busy with later ones.
+const POLL_INTERVAL: Duration = Duration::from_micros(250);
+/// How many polls of an idle device it takes to conclude that a tick was never submitted. One is not enough, because
+/// another thread that polls the device may be about to deliver the tick's report.
+const MAX_IDLE_POLLS: u32 = 2000;
 
 impl World {
     /// The most ticks that can be recorded and not yet taken in.
     pub const MAX_TICKS_IN_FLIGHT: u32 = MAX_TICKS_IN_FLIGHT;
 
-    /// Runs one tick and waits for it: for a tool, a test or a server. Returns the tick's number.
+    /// Runs one tick, waits for it, and returns its number. This suits a tool, a test or a server.
     ///
     /// # Errors
-    /// As [`record_step`](Self::record_step) and [`poll`](Self::poll). If the error is left over from an earlier
-    /// tick, no new one is run: [`recorded_tick`](Self::recorded_tick) tells. In a browser it is refused, and does nothing.
+    /// Fails as [`record_step`](Self::record_step) and [`poll`](Self::poll) do. If the error is left over from an
+    /// earlier tick, no new tick is run, which [`recorded_tick`](Self::recorded_tick) shows. In a browser the call is
+    /// refused, and does nothing.
     pub fn step(&mut self) -> Result<u64> {
         crate::gpu::block_on(self.step_with(WaitMode::Block))
     }
 
-    /// [`step`](Self::step) without blocking, on any executor. If the future is dropped, its tick may still be in flight.
+    /// Does as [`step`](Self::step) without blocking, on any executor. If the future is dropped, its tick may still be
+    /// in flight.
     pub async fn step_async(&mut self) -> Result<u64> {
         self.step_with(WaitMode::Yield).await
     }
@@ -43,18 +45,19 @@ impl World {
         Ok(tick)
     }
 
+    /// Returns the error of a tick that did not fit on the device, if one has yet to be returned.
     fn raise_overflow(&mut self) -> Result<()> {
         self.pipeline.raise_overflow(self.recorded_tick())
     }
 
     /// Records the next tick, with the edits made so far, into your encoder. Returns the tick's number.
     ///
-    /// It neither submits nor waits. Submit the encoder to the world's queue, and call [`poll`](Self::poll)
-    /// once a frame. A tick whose encoder is dropped, or submitted out of order, is recorded again by `poll`.
+    /// This neither submits nor waits. Submit the encoder to the world's queue, and call [`poll`](Self::poll) once a
+    /// frame. If the encoder is dropped, or submitted out of order, `poll` records the tick again.
     ///
     /// # Errors
-    /// With [`MAX_TICKS_IN_FLIGHT`](Self::MAX_TICKS_IN_FLIGHT) in flight, too many undrained events, or no room on the device.
-    /// The edits then stay queued.
+    /// Fails if [`MAX_TICKS_IN_FLIGHT`](Self::MAX_TICKS_IN_FLIGHT) ticks are in flight, if there are too many undrained
+    /// events, or if the device has no room. The edits then stay queued.
     pub fn record_step(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<u64> {
         let events = self.model.event_queue().events().len();
         let most = self.model.config().max_event_backlog;
@@ -66,11 +69,11 @@ impl World {
 
     /// Records the next tick into an encoder of its own, and submits that. Returns the tick's number.
     ///
-    /// It does not wait, so call [`poll`](Self::poll) once a frame. Use it in place of
+    /// This does not wait, so call [`poll`](Self::poll) once a frame. Use it in place of
     /// [`record_step`](Self::record_step) if you have no encoder to share.
     ///
     /// # Errors
-    /// As [`record_step`](Self::record_step), and if the driver refuses the submission.
+    /// Fails as [`record_step`](Self::record_step) does, and if the driver refuses the submission.
     pub fn submit_step(&mut self) -> Result<u64> {
         let mut encoder = self.device().create_command_encoder(&Default::default());
         let tick = self.record_step(&mut encoder)?;
@@ -78,20 +81,22 @@ impl World {
         Ok(tick)
     }
 
-    /// Takes in the ticks that have finished, without waiting, and returns the last one's number.
-    /// If one ran out of room, this grows the buffer and submits the rest of it and the ticks behind it.
+    /// Takes in the ticks that have finished, without waiting, and returns the last one's number. To take a tick in is
+    /// to update the mirror, the events and the statistics from its report. If a tick ran out of room, this grows the
+    /// buffer, and submits the rest of that tick and the ticks behind it.
     ///
     /// # Errors
-    /// [`Error::Limit`] or [`Error::OutOfMemory`], if a tick needed more room than the device can give. That tick has
-    /// been [skipped](crate::EventKind::TickSkipped): its edits took effect, but nothing moved. The world can be read,
-    /// edited and saved as ever, and goes on once enough bodies have been removed or filtered. The error comes once for
-    /// all the ticks that had been recorded by then.
+    /// Returns [`Error::Limit`] or [`Error::OutOfMemory`] if a tick needed more room than the device can give. That
+    /// tick has been [skipped](crate::EventKind::TickSkipped): its edits took effect, but nothing moved. The world can
+    /// still be read, edited and saved, and goes on once enough bodies have been removed or filtered. The error comes
+    /// once for all the ticks that had been recorded by then.
     ///
-    /// [`Error::DeviceLost`], from then on, if the device is lost or does not run what it is given. The world can still
-    /// be read. wgpu panics when it finds a loss and Talus catches that, which it cannot with `panic = "abort"`.
+    /// Returns [`Error::DeviceLost`], from then on, if the device is lost or does not run what it is given. The world
+    /// can still be read. wgpu panics when it finds a loss and Talus catches that, which it cannot with `panic =
+    /// "abort"`.
     ///
     /// # Panics
-    /// It polls the device, so a panic in one of your own wgpu callbacks passes through it. The world is unharmed.
+    /// This polls the device, so a panic in one of your own wgpu callbacks passes through it. The world is unharmed.
     pub fn poll(&mut self) -> Result<u64> {
         self.pipeline.poll(&mut self.model)?;
         self.raise_overflow()?;
@@ -101,24 +106,25 @@ impl World {
     /// Blocks until a tick has finished and been taken in.
     ///
     /// # Errors
-    /// As [`poll`](Self::poll), and if the tick has not been recorded and submitted.
+    /// Fails as [`poll`](Self::poll) does, and if the tick has not been recorded and submitted.
     pub fn wait(&mut self, tick: u64) -> Result<()> {
         crate::gpu::block_on(self.wait_with(tick, WaitMode::Block))?;
         self.raise_overflow()
     }
 
-    /// [`wait`](Self::wait) without blocking, on any executor.
+    /// Does as [`wait`](Self::wait) without blocking, on any executor.
     pub async fn wait_async(&mut self, tick: u64) -> Result<()> {
         self.wait_with(tick, WaitMode::Yield).await?;
         self.raise_overflow()
     }
 
-    /// A tick that overflows finishes like any other, and its error is left for the caller to raise.
+    /// Waits until a tick has been taken in. A tick that overflows finishes like any other, and its error is left for
+    /// the caller to raise.
     pub(crate) async fn wait_with(&mut self, tick: u64, wait_mode: WaitMode) -> Result<()> {
         if tick > self.recorded_tick() {
             return Err(Error::TickNotSubmitted { tick: self.recorded_tick() + 1 });
         }
-        let mut idle_glances = 0;
+        let mut idle_polls = 0;
         while self.finished_tick() < tick {
             let before = self.pipeline.progress();
             if tick == self.recorded_tick() {
@@ -126,14 +132,16 @@ impl World {
             }
             let was_idle = self.pipeline.poll(&mut self.model)?;
             if self.pipeline.progress() != before {
-                idle_glances = 0;
+                idle_polls = 0;
                 continue;
             }
-            idle_glances += u32::from(was_idle && !self.pipeline.is_next_submitted());
-            if idle_glances == IDLE_GLANCES {
+            if was_idle && !self.pipeline.is_next_submitted() {
+                idle_polls += 1;
+            }
+            if idle_polls == MAX_IDLE_POLLS {
                 return Err(Error::TickNotSubmitted { tick: self.finished_tick() + 1 });
             }
-            self.pipeline.gpu().pause(wait_mode, GLANCE).await?;
+            self.pipeline.gpu().pause(wait_mode, POLL_INTERVAL).await?;
         }
         Ok(())
     }

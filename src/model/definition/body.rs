@@ -10,11 +10,11 @@ use crate::shape::MassOverride;
 /// What moves a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum BodyType {
-    /// Nothing but a teleport.
+    /// Only a teleport moves the body.
     Static,
-    /// Its velocity or a target pose. It pushes dynamic bodies and is not pushed back.
+    /// The body follows its velocity or a target pose. It pushes dynamic bodies and is not pushed back.
     Kinematic,
-    /// Gravity, forces and contacts.
+    /// Gravity, forces, contacts and joints move the body.
     Dynamic,
 }
 
@@ -29,6 +29,7 @@ pub struct Body {
     pub(crate) angular_velocity: Vec3,
     #[serde(rename = "traits")]
     pub(crate) properties: BodyProperties,
+    /// What replaces parts of the mass that the shapes give.
     pub(crate) mass: MassOverride,
     pub(crate) user_data: u64,
     pub(crate) shapes: Vec<Shape>,
@@ -36,6 +37,7 @@ pub struct Body {
     pub(crate) is_enabled: bool,
     pub(crate) streams_contacts: bool,
     pub(crate) group: Option<GroupId>,
+    /// The lifetime in seconds.
     pub(crate) lifetime: Option<f32>,
 }
 
@@ -80,64 +82,65 @@ impl Body {
         self
     }
 
-    /// Where its origin is.
+    /// Sets the position of the body's origin, in world space.
     pub fn at(mut self, position: impl Into<DVec3>) -> Self {
         self.pose.position = position.into();
         self
     }
 
-    /// How it is turned. The quaternion is normalised.
+    /// Sets the body's rotation. The quaternion is normalised.
     pub fn rotation(mut self, rotation: Quat) -> Self {
         self.pose.rotation = rotation;
         self
     }
 
-    /// The velocity of its centre of mass, in m/s. A static body cannot have one.
+    /// Sets the velocity of the body's centre of mass, in m/s. A static body cannot have one.
     pub fn velocity(self, velocity: impl Into<Vec3>) -> Self {
         Self { velocity: velocity.into(), ..self }
     }
 
-    /// Its spin about world axes, in rad/s. A static body cannot have one.
+    /// Sets the body's angular velocity about world axes, in rad/s. A static body cannot have one.
     pub fn angular_velocity(self, angular_velocity: impl Into<Vec3>) -> Self {
         Self { angular_velocity: angular_velocity.into(), ..self }
     }
 
-    /// Whether it starts asleep, with no velocity. It wakes at once if it touches something that is awake.
+    /// Sets whether the body starts asleep, with no velocity. It wakes at once if it touches something that is awake.
     pub fn asleep(mut self, is_asleep: bool) -> Self {
         self.is_asleep = is_asleep;
         self
     }
 
-    /// Whether it takes part in the simulation and in queries, as it does by default.
+    /// Sets whether the body takes part in the simulation and in queries. The default is true.
     pub fn enabled(mut self, is_enabled: bool) -> Self {
         self.is_enabled = is_enabled;
         self
     }
 
-    /// Whether its contacts, with their forces, are in [`World::contacts`](crate::World::contacts).
+    /// Sets whether [`World::contacts`](crate::World::contacts) lists the body's contacts, with their forces.
     pub fn stream_contacts(mut self, streams: bool) -> Self {
         self.streams_contacts = streams;
         self
     }
 
-    /// The group that it is in.
+    /// Puts the body in a group.
     pub fn group(mut self, group: GroupId) -> Self {
         self.group = Some(group);
         self
     }
 
-    /// The seconds after which it is removed, with [`EventKind::Removed`](crate::EventKind::Removed).
+    /// Has the body removed after so many seconds, with an [`EventKind::Removed`](crate::EventKind::Removed).
     pub fn lifetime(mut self, seconds: f32) -> Self {
         self.lifetime = Some(seconds);
         self
     }
 
-    /// Replaces parts of the mass that its shapes give. Where they give none, that is a ball of 1 kg and 1 m.
+    /// Replaces parts of the mass properties that the body's shapes give. A body whose shapes have no mass counts as a
+    /// ball of 1 kg and 1 m.
     pub fn mass_override(self, mass: MassOverride) -> Self {
         Self { mass, ..self }
     }
 
-    /// A number of your own.
+    /// Attaches a number of your own, which events and queries give back.
     pub fn user_data(self, user_data: u64) -> Self {
         Self { user_data, ..self }
     }

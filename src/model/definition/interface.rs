@@ -8,13 +8,15 @@ use crate::base::error::Result;
 use crate::base::id::{BodyId, JointId};
 use crate::schema::{self, ChannelKind};
 
-/// One invocation applies all of a world's actions, or casts a ray at all of its shapes.
+/// The most actions or observations of one world, and the most shapes of a world that is observed by rays. One
+/// invocation applies all of a world's actions, or casts a ray at all of its shapes, so this bounds its loop.
 pub const MAX_CHANNELS: usize = 4096;
 /// The most actions or observations of all the worlds together: as many `f32`s as WebGPU's default binding holds.
 const MAX_NUMBERS: usize = 1 << 25;
 /// How many numbers a pose has. No other channel has more.
 const WIDEST_CHANNEL: usize = 7;
 
+/// One action or observation, which takes one or more numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Channel {
     Motor(JointId),
@@ -27,10 +29,11 @@ pub enum Channel {
     Ray { body: BodyId, origin: Vec3, direction: Vec3, reach: f32 },
 }
 
-/// The numbers that go into each world and come out of it, in the order in which they are named, for
-/// [`World::set_interface`](crate::World::set_interface). An id stands for its counterpart in every world.
+/// Declares the actions that go into each world and the observations that come out of it, for
+/// [`World::set_interface`](crate::World::set_interface). They are laid out in the order of the builder's calls. An id
+/// stands for its counterpart in every world.
 ///
-/// Both are dense arrays of `f32`, with the first world's numbers first.
+/// Actions and observations are both dense arrays of `f32`, with the first world's numbers first.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Interface {
@@ -40,7 +43,7 @@ pub struct Interface {
 }
 
 impl Channel {
-    /// Its kind, its slot and how many numbers it has.
+    /// The channel's kind, the slot of its body or joint, and how many numbers it has.
     fn parts(self) -> (ChannelKind, u32, usize) {
         match self {
             Self::Motor(joint) => (ChannelKind::Motor, joint.index(), 1),
@@ -55,6 +58,7 @@ impl Channel {
     }
 }
 
+/// How many numbers some channels have together.
 fn length(channels: &[Channel]) -> usize {
     channels.iter().map(|channel| channel.parts().2).sum()
 }
@@ -70,48 +74,51 @@ impl Interface {
         self
     }
 
-    /// An action of 1 number: the [target](crate::Joint::target) of a joint's motor or servo, which then holds.
+    /// Adds an action of 1 number: the [target](crate::Joint::target) of a joint's motor or servo. The target holds
+    /// until it is set again.
     pub fn motor(self, joint: JointId) -> Self {
         self.acting(Channel::Motor(joint))
     }
 
-    /// An action of 3: a force at a body's centre of mass, for the tick.
+    /// Adds an action of 3 numbers: a force at a body's centre of mass, which acts for one tick.
     pub fn force(self, body: BodyId) -> Self {
         self.acting(Channel::Force(body))
     }
 
-    /// An action of 3: a torque, likewise.
+    /// Adds an action of 3 numbers: a torque on a body, which acts for one tick.
     pub fn torque(self, body: BodyId) -> Self {
         self.acting(Channel::Torque(body))
     }
 
-    /// An observation of 7: a body's position, and its rotation as x, y, z and w.
+    /// Adds an observation of 7 numbers: a body's position, and then its rotation as x, y, z and w.
     pub fn pose(self, body: BodyId) -> Self {
         self.observing(Channel::Pose(body))
     }
 
-    /// An observation of 6: its velocity and its angular velocity.
+    /// Adds an observation of 6 numbers: a body's velocity, and then its angular velocity.
     pub fn velocity(self, body: BodyId) -> Self {
         self.observing(Channel::Velocity(body))
     }
 
-    /// An observation of 1: a joint's [angle](crate::JointState::angle), or if it has none its translation.
+    /// Adds an observation of 1 number: a joint's [angle](crate::JointState::angle), or its translation if it has no
+    /// angle.
     pub fn coordinate(self, joint: JointId) -> Self {
         self.observing(Channel::Coordinate(joint))
     }
 
-    /// An observation of 1: one if something presses on a body, and otherwise zero.
+    /// Adds an observation of 1 number, which is one if something presses on a body, and otherwise zero.
     pub fn contact(self, body: BodyId) -> Self {
         self.observing(Channel::Contact(body))
     }
 
-    /// An observation of 1: how far a ray in a body's frame goes before it meets another body, or else its reach.
-    /// It is tried against every shape of its world, of which there may be 4,096.
+    /// Adds an observation of 1 number: how far a ray that is fixed in a body's frame goes before it meets another
+    /// body, or `reach` if it meets none. The ray is tested against every shape of its world, so a world may then have
+    /// at most 4,096.
     pub fn ray(self, body: BodyId, origin: impl Into<Vec3>, direction: impl Into<Vec3>, reach: f32) -> Self {
         self.observing(Channel::Ray { body, origin: origin.into(), direction: direction.into(), reach })
     }
 
-    /// Whether observations come back to the host, as they do by default.
+    /// Sets whether observations are read back to the host. The default is true.
     pub fn read_back(self, is_read_back: bool) -> Self {
         Self { stays_on_gpu: !is_read_back, ..self }
     }
@@ -121,7 +128,7 @@ impl Interface {
         length(&self.actions)
     }
 
-    /// How many come out of one.
+    /// How many numbers come out of one world.
     pub fn observation_len(&self) -> usize {
         length(&self.observations)
     }
@@ -135,7 +142,7 @@ impl Interface {
         self.observations.iter().any(|channel| matches!(channel, Channel::Ray { .. }))
     }
 
-    /// All but its ids.
+    /// Checks everything but the ids, for a batch of so many worlds.
     pub(crate) fn check(&self, worlds: u32) -> Result<()> {
         let max_channels = MAX_CHANNELS.min(MAX_NUMBERS / WIDEST_CHANNEL / worlds as usize);
         check::within("the number of actions", self.actions.len(), 0..=max_channels)?;
@@ -150,7 +157,7 @@ impl Interface {
         Ok(())
     }
 
-    /// The actions and the observations.
+    /// The GPU's records of the actions, and of the observations.
     pub(crate) fn on_gpu(&self, worlds: u32) -> [Vec<schema::Channel>; 2] {
         [pack(&self.actions, worlds), pack(&self.observations, worlds)]
     }

@@ -6,27 +6,27 @@ use crate::base::id::{BodyId, JointId};
 use crate::base::math::Pose;
 use crate::schema;
 
-/// What a joint allows. [`Joint`] has a constructor for each.
+/// The kinds of joint. [`Joint`] has a constructor for each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum JointKind {
-    /// Any rotation about a point.
+    /// A ball and socket, which allows any rotation about a point.
     Spherical,
-    /// Rotation about an axis.
+    /// A hinge, which allows rotation about one axis.
     Revolute,
-    /// Sliding along an axis.
+    /// A slider, which allows translation along one axis.
     Prismatic,
-    /// Anything that keeps two points within a range of distances.
+    /// A rod, a spring or a rope, which keeps two points within a range of distances.
     Distance,
-    /// Nothing.
+    /// A weld, which allows no relative motion.
     Weld,
-    /// Spinning, steering, and sliding along the suspension.
+    /// A wheel, which can spin, steer, and slide along its suspension.
     Wheel,
-    /// Anything, while a point is dragged.
+    /// A spring that drags one point of a body to a target.
     Mouse,
-    /// Anything that a rope over two points is long enough for.
+    /// A rope between two bodies, which runs over two fixed points.
     Pulley,
-    /// Whatever keeps two other joints in step.
+    /// A coupling that keeps the coordinates of two other joints in step.
     Gear,
 }
 
@@ -50,22 +50,25 @@ impl JointKind {
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[must_use]
 pub struct Servo {
+    /// The proportional, integral and derivative gains.
     pub(crate) gains: Vec3,
     pub(crate) max_force: f32,
 }
 
 impl Servo {
-    /// Its force or torque is `proportional` times the error, less `derivative` times the speed, up to `max_force`.
+    /// A servo whose force or torque is `proportional` times the error, less `derivative` times the speed, and at most
+    /// `max_force`.
     pub fn new(proportional: f32, derivative: f32, max_force: f32) -> Self {
         Self { gains: Vec3::new(proportional, 0.0, derivative), max_force }
     }
 
-    /// Adds so much of the error's integral over time, which takes out the sag under a steady load.
+    /// Adds `integral` times the integral of the error over time, which takes out the sag under a steady load.
     pub fn integral(self, integral: f32) -> Self {
         Self { gains: self.gains.with_y(integral), ..self }
     }
 }
 
+/// What drives a joint's coordinate: a motor to a speed, or a servo to a position.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Drive {
     Motor { max_force: f32 },
@@ -82,15 +85,12 @@ impl Drive {
     }
 }
 
-/// Where a joint is.
+/// Where a joint's two anchors are, and how they are turned.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Frames {
-    /// As the bodies stand when it is given. Only a wheel has a second axis.
-    World {
-        points: [DVec3; 2],
-        axis: Vec3,
-        axle: Option<Vec3>,
-    },
+    /// The anchors are in world space, as the bodies stand when the joint is added. Only a wheel has an axle.
+    World { points: [DVec3; 2], axis: Vec3, axle: Option<Vec3> },
+    /// Each anchor is given in the frame of its own body.
     Local([Pose; 2]),
 }
 
@@ -99,7 +99,7 @@ impl Frames {
         Self::World { points: [point; 2], axis, axle: None }
     }
 
-    /// The axes have to have been checked.
+    /// The two anchors as poses, with z along the axis and x along any axle. The axes must have been checked.
     pub fn poses(self) -> [Pose; 2] {
         match self {
             Self::Local(poses) => poses.map(|pose| Pose::new(pose.position, pose.rotation.normalize())),
@@ -117,13 +117,16 @@ impl Frames {
 
 /// The definition of a joint, for [`World::add_joint`](crate::World::add_joint), which checks it.
 ///
-/// Body `a` may be `None`, for the world. Anchors and axes are in world space, as the bodies stand on the GPU
-/// after the edits made before the joint was added. Its coordinate counts from there: that of `b` past `a`, by the
-/// right-hand rule, in radians or metres. What is called a force is a torque for a coordinate that is an angle.
+/// Body `a` may be `None`, which stands for the world. Anchors and axes are in world space, as the bodies stand on the
+/// GPU after the edits that were made before the joint was added.
+///
+/// A joint's coordinate is how far `b` has turned or moved relative to `a` since then, in radians by the right-hand
+/// rule or in metres. Where the coordinate is an angle, what is called a force is a torque. The table shows what each
+/// option acts on.
 ///
 /// | kind | [`limits`](Self::limits) | [`spring`](Self::spring) | [`motor`](Self::motor), [`servo`](Self::servo) |
 /// | --- | --- | --- | --- |
-/// | spherical | twist; also a [`cone`](Self::cone) | to its [target rotation](Self::target_rotation) | a servo, likewise |
+/// | spherical | twist; also a [`cone`](Self::cone) | [rotation](Self::target_rotation) | rotation, by a servo |
 /// | revolute | angle, over any number of turns | angle | angle |
 /// | prismatic | translation | translation | translation |
 /// | distance | length | length | length |
@@ -147,23 +150,29 @@ impl Frames {
 #[must_use]
 pub struct Joint {
     pub(crate) kind: JointKind,
-    /// A gear has none of its own.
+    /// Bodies a and b. A gear has none of its own.
     pub(crate) bodies: Option<(Option<BodyId>, BodyId)>,
+    /// The two joints that a gear couples.
     pub(crate) partners: Option<[JointId; 2]>,
     pub(crate) frames: Frames,
+    /// The two fixed points that a pulley's rope runs over.
     pub(crate) grounds: [DVec3; 2],
     pub(crate) ratio: f32,
+    /// The lower and the upper limit.
     pub(crate) limits: Option<[f32; 2]>,
     pub(crate) cone: Option<f32>,
+    /// The spring's frequency in hertz, and its damping ratio.
     pub(crate) spring: Option<[f32; 2]>,
     pub(crate) rest: Option<f32>,
     pub(crate) drive: Option<Drive>,
     pub(crate) target: f32,
     pub(crate) target_rotation: Option<Quat>,
     pub(crate) target_point: Option<DVec3>,
+    /// A wheel's steering servo, and the greatest angle that it steers to.
     pub(crate) steering: Option<(Servo, f32)>,
     pub(crate) steering_angle: f32,
     pub(crate) max_force: f32,
+    /// The force at which the joint breaks.
     pub(crate) break_force: Option<f32>,
     pub(crate) break_torque: Option<f32>,
     pub(crate) collides: bool,
@@ -214,7 +223,7 @@ impl Joint {
         Self { kind: JointKind::Prismatic, ..Self::revolute(a, b, anchor, axis) }
     }
 
-    /// Makes two bodies one: rigidly, or with a [`spring`](Self::spring) softly.
+    /// A weld, which makes two bodies one. It is rigid unless it is given a [`spring`](Self::spring).
     pub fn weld(a: impl Into<Option<BodyId>>, b: BodyId, anchor: impl Into<DVec3>) -> Self {
         Self { kind: JointKind::Weld, ..Self::spherical(a, b, anchor) }
     }
@@ -239,8 +248,8 @@ impl Joint {
         Self::new(JointKind::Wheel, Some((chassis.into(), wheel)), frames)
     }
 
-    /// Drags a point of a body to a [target](Self::target_point) with at most `max_force` newtons, by a spring
-    /// of 5 Hz and a damping ratio of 0.7 unless it is given another.
+    /// A mouse joint, which drags a point of a body to a [target](Self::target_point) with at most `max_force` newtons.
+    /// Its spring has a frequency of 5 Hz and a damping ratio of 0.7, unless it is given another.
     pub fn mouse(body: BodyId, point: impl Into<DVec3>, max_force: f32) -> Self {
         Self { kind: JointKind::Mouse, max_force, ..Self::spherical(None, body, point).spring(5.0, 0.7) }
     }
@@ -258,8 +267,9 @@ impl Joint {
         Self { kind: JointKind::Pulley, grounds: over.map(Into::into), ratio, ..Self::distance(a, b, on_a, on_b) }
     }
 
-    /// Keeps the coordinate of one revolute or prismatic joint, plus `ratio` times that of another, as it is.
-    /// Its bodies are their bodies `b`, and it goes when either joint does.
+    /// A gear, which couples two revolute or prismatic joints. It keeps the coordinate of `first`, plus `ratio` times
+    /// that of `second`, constant. The gear's bodies are the bodies `b` of the two joints, and it is removed when
+    /// either joint is.
     pub fn gear(first: JointId, second: JointId, ratio: f32) -> Self {
         Self {
             partners: Some([first, second]),
@@ -268,7 +278,7 @@ impl Joint {
         }
     }
 
-    /// Replaces its axis.
+    /// Replaces the joint's axis, which is in world space.
     pub fn axis(mut self, direction: impl Into<Vec3>) -> Self {
         if let Frames::World { axis, .. } = &mut self.frames {
             *axis = direction.into();
@@ -276,56 +286,59 @@ impl Joint {
         self
     }
 
-    /// Replaces its anchors and axes with a frame in each body, or for the world in that. Its coordinate is 0
-    /// where they coincide. Their z is its axis, and their x a wheel's axle. A distance or pulley joint then
-    /// needs a [`rest`](Self::rest) length or limits.
+    /// Replaces the joint's anchors and axes with a frame in each body. If `a` is the world, its frame is in world
+    /// space. The joint's coordinate is 0 where the two frames coincide. Their z axis is the joint's axis, and their x
+    /// axis is a wheel's axle. A distance or pulley joint then needs a [`rest`](Self::rest) length or limits.
     pub fn local_frames(self, in_a: Pose, in_b: Pose) -> Self {
         Self { frames: Frames::Local([in_a, in_b]), ..self }
     }
 
-    /// The range of its coordinate.
+    /// Limits the joint's coordinate to a range.
     pub fn limits(self, lower: f32, upper: f32) -> Self {
         Self { limits: Some([lower, upper]), ..self }
     }
 
-    /// The most by which a spherical joint's axis can swing, from 0 to π.
+    /// Limits the angle by which a spherical joint's axis can swing. The angle is from 0 to π.
     pub fn cone(self, half_angle: f32) -> Self {
         Self { cone: Some(half_angle), ..self }
     }
 
-    /// A spring that rings at `hertz` with whatever mass the joint moves. At a damping ratio of 1 it does not overshoot.
+    /// Adds a spring that oscillates at `hertz`, whatever mass the joint moves. At a damping ratio of 1 it does not
+    /// overshoot.
     pub fn spring(self, hertz: f32, damping_ratio: f32) -> Self {
         Self { spring: Some([hertz, damping_ratio]), ..self }
     }
 
-    /// The coordinate that its spring draws it to, or the length of a rod or of a pulley's rope. The default is
-    /// the one that it starts with.
+    /// Sets the coordinate that the spring pulls towards, or the length of a rod or of a pulley's rope. The default is
+    /// the coordinate that the joint starts with.
     pub fn rest(self, coordinate: f32) -> Self {
         Self { rest: Some(coordinate), ..self }
     }
 
-    /// Drives its coordinate at a speed. At 0 it is a brake, or friction. A running motor keeps its bodies awake.
+    /// Adds a motor that drives the coordinate at `speed`, with at most `max_force`. At a speed of 0 it acts as a
+    /// brake, or as friction. A running motor keeps its bodies awake.
     pub fn motor(self, speed: f32, max_force: f32) -> Self {
         Self { drive: Some(Drive::Motor { max_force }), target: speed, ..self }
     }
 
-    /// Drives it to a [`target`](Self::target) coordinate, in place of a motor.
+    /// Adds a servo that drives the coordinate to a [`target`](Self::target). It takes the place of any motor.
     pub fn servo(self, servo: Servo) -> Self {
         Self { drive: Some(Drive::Servo(servo)), ..self }
     }
 
-    /// Its motor's speed, or its servo's coordinate.
+    /// Sets the speed that the motor drives at, or the coordinate that the servo drives to.
     pub fn target(self, target: f32) -> Self {
         Self { target, ..self }
     }
 
-    /// How a spherical joint's spring or servo is to turn `b` past `a`: about the world's axes as they were when
-    /// it was made, or those of its [local frames](Self::local_frames).
+    /// Sets the rotation of `b` relative to `a` that a spherical joint's spring or servo aims for. The rotation is
+    /// about the world's axes as they were when the joint was added, or about those of its [local
+    /// frames](Self::local_frames).
     pub fn target_rotation(self, rotation: Quat) -> Self {
         Self { target_rotation: Some(rotation), ..self }
     }
 
-    /// Where a mouse joint drags to.
+    /// Sets the point that a mouse joint drags to.
     pub fn target_point(self, point: impl Into<DVec3>) -> Self {
         Self { target_point: Some(point.into()), ..self }
     }
@@ -335,32 +348,33 @@ impl Joint {
         Self { steering: Some((servo, max_angle)), ..self }
     }
 
-    /// The angle that a wheel steers to.
+    /// Sets the angle that a wheel steers to.
     pub fn steering_angle(self, angle: f32) -> Self {
         Self { steering_angle: angle, ..self }
     }
 
-    /// It breaks, with [`EventKind::JointBreak`](crate::EventKind::JointBreak), once its mean force over a tick passes this.
+    /// Has the joint break, with an [`EventKind::JointBreak`](crate::EventKind::JointBreak), once its mean force over a
+    /// tick exceeds this.
     pub fn break_force(self, newtons: f32) -> Self {
         Self { break_force: Some(newtons), ..self }
     }
 
-    /// Likewise for its torque.
+    /// Has the joint break once its mean torque over a tick exceeds this, in N·m.
     pub fn break_torque(self, torque: f32) -> Self {
         Self { break_torque: Some(torque), ..self }
     }
 
-    /// Whether its bodies collide with each other. By default they do not.
+    /// Sets whether the joint's two bodies collide with each other. The default is false.
     pub fn collide(self, collides: bool) -> Self {
         Self { collides, ..self }
     }
 
-    /// Whether its [state](crate::JointRef::state) is read back, as it is by default.
+    /// Sets whether the joint's [state](crate::JointRef::state) is read back to the host. The default is true.
     pub fn mirrored(self, is_mirrored: bool) -> Self {
         Self { is_mirrored, ..self }
     }
 
-    /// A number of your own.
+    /// Attaches a number of your own, which the event of a break gives back.
     pub fn user_data(self, user_data: u64) -> Self {
         Self { user_data, ..self }
     }

@@ -6,7 +6,7 @@ use crate::base::check;
 use crate::base::error::Result;
 use crate::base::id::GeometryId;
 
-/// The speed in m/s over which [`Shape::events`] raises hits.
+/// The closing speed in m/s above which [`Shape::events`] raises hits.
 const HIT_SPEED: f32 = 1.0;
 
 /// What a shape is made of.
@@ -61,12 +61,12 @@ impl Shape {
         }
     }
 
-    /// Where it is in its body.
+    /// Sets the shape's position in its body's frame.
     pub fn at(self, position: impl Into<Vec3>) -> Self {
         Self { position: position.into(), ..self }
     }
 
-    /// How it is turned in its body. The quaternion is normalised.
+    /// Sets the shape's rotation in its body's frame. The quaternion is normalised.
     pub fn rotation(self, rotation: Quat) -> Self {
         Self { rotation, ..self }
     }
@@ -77,92 +77,97 @@ impl Shape {
         Self { scale: scale.into(), ..self }
     }
 
-    /// Makes it a platform that holds only what meets it from within 60 degrees of a direction in its body's
-    /// frame, and lets all else through. Queries see it from every side.
+    /// Makes the shape a one-way platform, or with `None` solid from all sides. A platform stops only what meets it
+    /// from within 60 degrees of `direction`, which is in its body's frame, and lets all else through. Queries see it
+    /// from every side.
     pub fn one_way(self, direction: Option<Vec3>) -> Self {
         Self { one_way: direction, ..self }
     }
 
-    /// In kg/m³. The default is 1,000, and 0 adds no mass.
+    /// Sets the density, in kg/m³. The default is 1,000, and a shape with 0 adds no mass.
     pub fn density(mut self, density: f32) -> Self {
         self.material.density = density;
         self
     }
 
-    /// The Coulomb coefficient; a pair takes the geometric mean. The default is 0.6.
+    /// Sets the coefficient of Coulomb friction. The default is 0.6. A pair of shapes takes the geometric mean.
     pub fn friction(mut self, friction: f32) -> Self {
         self.material.friction = friction;
         self
     }
 
-    /// The speed of a rebound over that of the impact, from 0, the default, to 1. A pair takes the larger.
+    /// Sets the ratio of the speed of a rebound to that of the impact, from 0 to 1. The default is 0. A pair of shapes
+    /// takes the larger.
     pub fn restitution(mut self, restitution: f32) -> Self {
         self.material.restitution = restitution;
         self
     }
 
-    /// The torque against rolling, over the normal force times the rolling radius. A pair takes the
-    /// larger. The default is 0.
+    /// Sets the torque that resists rolling, as a multiple of the normal force times the rolling radius. The default is
+    /// 0. A pair of shapes takes the larger.
     pub fn rolling_resistance(mut self, resistance: f32) -> Self {
         self.material.rolling_resistance = resistance;
         self
     }
 
-    /// The velocity of its surface in its body's frame, which friction follows: a conveyor belt.
+    /// Gives the shape's surface a velocity in its body's frame, as a conveyor belt has. Friction drags other bodies
+    /// along with it.
     pub fn surface_velocity(mut self, velocity: impl Into<Vec3>) -> Self {
         self.surface_velocity = velocity.into();
         self
     }
 
-    /// A number of your own for its material, which hits carry: to pick a sound, say.
+    /// Attaches a number of your own for the shape's material. Hits carry it, so that a game can pick a sound, for
+    /// example.
     pub fn material_tag(mut self, tag: u32) -> Self {
         self.material_tag = tag;
         self
     }
 
-    /// The bits that say what it is. The default is 1.
+    /// Sets the bits that say what the shape is, for the [masks](Self::mask) of other shapes. The default is 1.
     pub fn category(mut self, category: u32) -> Self {
         self.category = category;
         self
     }
 
-    /// The bits that say what it meets: two shapes do when each one's category shares a bit with the
-    /// other's mask. The default is all.
+    /// Sets the bits that say what the shape collides with. Two shapes collide when the category of each shares a bit
+    /// with the mask of the other. The default is all bits.
     pub fn mask(mut self, mask: u32) -> Self {
         self.mask = mask;
         self
     }
 
-    /// Whether it is a sensor, which pushes nothing and has no mass. It raises events as the shapes of
-    /// dynamic and kinematic bodies, awake or not, enter and leave it. It does not see other sensors.
+    /// Sets whether the shape is a sensor, which pushes nothing and has no mass. A sensor raises events as the shapes
+    /// of dynamic and kinematic bodies enter and leave it, awake or not. It does not see other sensors.
     pub fn sensor(mut self, is_sensor: bool) -> Self {
         self.is_sensor = is_sensor;
         self
     }
 
-    /// Whether each pair that it is in raises an event as contact begins and ends.
+    /// Sets whether an event is raised each time that the shape begins or ceases to touch another.
     pub fn contact_events(mut self, is_on: bool) -> Self {
         self.has_contact_events = is_on;
         self
     }
 
-    /// Raises a hit when it meets something faster than so many m/s. A pair takes the lower threshold.
+    /// Has a hit raised whenever the shape meets another faster than `threshold` m/s, or with `None` switches that off.
+    /// A pair of shapes takes the lower threshold.
     pub fn hit_events(mut self, threshold: Option<f32>) -> Self {
         self.hit_speed = threshold;
         self
     }
 
-    /// Switches both contact events and hits over 1 m/s.
+    /// Switches both contact events, and hits above 1 m/s, on or off.
     pub fn events(self, is_on: bool) -> Self {
         self.contact_events(is_on).hit_events(is_on.then_some(HIT_SPEED))
     }
 
-    /// A number of your own.
+    /// Attaches a number of your own, which events and queries give back.
     pub fn user_data(self, user_data: u64) -> Self {
         Self { user_data, ..self }
     }
 
-    /// Checks all but the geometry's id.
+    /// Checks everything but the geometry's id, and normalises the rotation.
     pub(crate) fn check(self) -> Result<Self> {
         check::local("surface_velocity", self.surface_velocity)?;
         check::not_negative("hit threshold", self.hit_speed.unwrap_or(0.0))?;

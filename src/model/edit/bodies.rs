@@ -88,7 +88,7 @@ impl Model {
 
     pub fn set_body_type(&mut self, slot: u32, body_type: BodyType) -> Result<()> {
         for shape in self.shapes.of_body(slot) {
-            self.check_shape(self.shapes[shape].shape, body_type)?;
+            _ = self.check_shape(self.shapes[shape].shape, body_type)?;
         }
         if self.bodies[slot].body_type != body_type {
             self.bodies.set_type(slot, body_type);

@@ -7,7 +7,7 @@ pub struct RangeAllocator {
     end: u32,
     /// The start and the length of each free range below `end`. No two gaps touch.
     gaps: BTreeMap<u32, u32>,
-    /// The same gaps as (length, start), so that a search skips all that are too short.
+    /// Each gap again, as (length, start), so that a search skips all that are too short.
     gaps_by_length: BTreeSet<(u32, u32)>,
 }
 

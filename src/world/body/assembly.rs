@@ -6,12 +6,12 @@ use crate::base::math::Pose;
 use crate::model::BodyCommand;
 
 impl BodyMut<'_> {
-    /// Teleports it to a pose, and everything that is joined to it along with it, as one rigid whole. Their velocities
-    /// turn with them, so they go on as they would have. This also thaws those that are frozen.
+    /// Teleports the body to a pose, together with everything that is joined to it, as one rigid whole. The bodies'
+    /// velocities turn with them, so they go on as they would have. This also thaws those that are frozen.
     ///
     /// The assembly is every dynamic body that a chain of unbroken joints leads to, enabled or not. A chain ends at the
-    /// world and at any other static or kinematic body: those stay, and their joints pull the assembly back. To move a
-    /// door with its post, call this on the post. Gears and pulleys link nothing.
+    /// world and at any other static or kinematic body. Those stay where they are, and their joints pull the assembly
+    /// back. To move a door with its post, call this on the post. Gears and pulleys link nothing.
     ///
     /// The GPU works out where each body goes, after the edits made before this one. So the bodies keep their true
     /// places relative to each other, however old the mirror is, and without one.
@@ -19,8 +19,8 @@ impl BodyMut<'_> {
         self.move_assembly(pose, false)
     }
 
-    /// As [`set_assembly_pose`](Self::set_assembly_pose), but all of it arrives at rest. Its joints keep their angles,
-    /// and their motors run on.
+    /// Does as [`set_assembly_pose`](Self::set_assembly_pose), but every body arrives at rest. The joints keep their
+    /// angles, and their motors run on.
     ///
     /// ```
     /// # use talus_physics::{glam::Quat, *};

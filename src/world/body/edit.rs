@@ -20,11 +20,12 @@ pub struct BodyMut<'a> {
 }
 
 impl BodyMut<'_> {
-    /// The body, to read.
+    /// Gives read access to the body.
     pub fn get(&self) -> BodyRef<'_> {
         BodyRef { model: self.model, slot: self.slot }
     }
 
+    /// Adds an edit of this body to the journal, if a recording is being made.
     pub(super) fn note(&mut self, command: BodyCommand) {
         let id = self.get().id();
         self.model.note(|| Command::Body(id, command));
@@ -34,7 +35,7 @@ impl BodyMut<'_> {
         Error::WrongBodyType { edit, needs, id: self.get().id().to_string() }
     }
 
-    /// Teleports its origin, keeping its velocity. This also thaws a frozen body.
+    /// Teleports the body's origin to a position, keeping its velocity. This also thaws a frozen body.
     pub fn set_position(&mut self, position: impl Into<DVec3>) -> Result<()> {
         let position = self.model.cells().place("position", position.into())?;
         self.model.set_position(self.slot, position);
@@ -42,7 +43,7 @@ impl BodyMut<'_> {
         Ok(())
     }
 
-    /// Turns it about its origin at once, keeping its velocity.
+    /// Turns the body about its origin at once, keeping its velocity.
     pub fn set_rotation(&mut self, rotation: Quat) -> Result<()> {
         let rotation = self.model.cells().plane.rotation(rotation)?;
         self.model.set_rotation(self.slot, rotation);
@@ -50,15 +51,15 @@ impl BodyMut<'_> {
         Ok(())
     }
 
-    /// Sets the position and the rotation. Its joints then pull it and what it is joined to together again, which
-    /// [`set_assembly_pose`](Self::set_assembly_pose) avoids.
+    /// Sets the position and the rotation. If the body has joints, they then pull it and the bodies that it is joined
+    /// to together again. [`set_assembly_pose`](Self::set_assembly_pose) avoids that.
     pub fn set_pose(&mut self, pose: Pose) -> Result<()> {
         self.model.cells().plane.rotation(pose.rotation)?;
         self.set_position(pose.position)?;
         self.set_rotation(pose.rotation)
     }
 
-    /// Teleports it by an offset from wherever the GPU has it.
+    /// Teleports the body by an offset from wherever the GPU has it.
     pub fn translate(&mut self, offset: impl Into<Vec3>) -> Result<()> {
         let offset = self.model.cells().place("offset", offset.into().as_dvec3())?.as_vec3();
         self.model.translate(self.slot, offset);
@@ -66,8 +67,8 @@ impl BodyMut<'_> {
         Ok(())
     }
 
-    /// Moves a kinematic body to a pose over the next tick, pushing and carrying what it touches.
-    /// It then stands still, until it gets another target or a velocity.
+    /// Moves a kinematic body to a pose over the next tick, pushing and carrying what it touches. The body then stands
+    /// still, until it gets another target or a velocity.
     pub fn set_target_pose(&mut self, target: Pose) -> Result<()> {
         let checked = self.check_target(target)?;
         self.model.set_target_pose(self.slot, checked);
@@ -83,7 +84,7 @@ impl BodyMut<'_> {
         Ok(target)
     }
 
-    /// Sets the velocity of its centre of mass.
+    /// Sets the velocity of the body's centre of mass, in m/s.
     pub fn set_velocity(&mut self, velocity: impl Into<Vec3>) -> Result<()> {
         self.set_velocity_along(Axes::ALL, velocity)
     }
@@ -96,12 +97,12 @@ impl BodyMut<'_> {
         Ok(())
     }
 
-    /// Sets its spin.
+    /// Sets the body's angular velocity, in rad/s.
     pub fn set_angular_velocity(&mut self, spin: impl Into<Vec3>) -> Result<()> {
         self.set_angular_velocity_about(Axes::ALL, spin)
     }
 
-    /// Sets some components of the spin, and leaves the others as the GPU has them.
+    /// Sets some components of the angular velocity, and leaves the others as the GPU has them.
     pub fn set_angular_velocity_about(&mut self, axes: Axes, spin: impl Into<Vec3>) -> Result<()> {
         let spin = self.check_angular_velocity(spin.into())?;
         self.model.set_angular_velocity(self.slot, axes, spin);
@@ -127,17 +128,17 @@ impl BodyMut<'_> {
         Ok(())
     }
 
-    /// An impulse in N·s at the centre of mass.
+    /// Applies an impulse in N·s at the centre of mass.
     pub fn apply_impulse(&mut self, impulse: impl Into<Vec3>) -> Result<()> {
         self.push(Push::Impulse, impulse.into(), None)
     }
 
-    /// An impulse at a point. The lever is taken from where the GPU has the body.
+    /// Applies an impulse in N·s at a point. The lever arm is measured from where the GPU has the body.
     pub fn apply_impulse_at(&mut self, impulse: impl Into<Vec3>, point: impl Into<DVec3>) -> Result<()> {
         self.push(Push::Impulse, impulse.into(), Some(point.into()))
     }
 
-    /// An angular impulse in N·m·s.
+    /// Applies an angular impulse in N·m·s.
     pub fn apply_angular_impulse(&mut self, impulse: impl Into<Vec3>) -> Result<()> {
         self.push(Push::AngularImpulse, impulse.into(), None)
     }
@@ -188,21 +189,22 @@ impl BodyMut<'_> {
         self.note(BodyCommand::ClearForces);
     }
 
-    /// Changes its type. It keeps its velocity, unless it becomes static. One with a mesh cannot be dynamic.
+    /// Changes the body's type. The body keeps its velocity, unless it becomes static. A body with a mesh or a height
+    /// field cannot be dynamic.
     pub fn set_body_type(&mut self, body_type: BodyType) -> Result<()> {
         self.model.set_body_type(self.slot, body_type)?;
         self.note(BodyCommand::Type(body_type));
         Ok(())
     }
 
-    /// Changes what overrides the mass of its shapes.
+    /// Sets the values that override the mass properties of the body's shapes.
     pub fn set_mass_override(&mut self, mass: MassOverride) -> Result<()> {
         self.model.set_mass_override(self.slot, mass)?;
         self.note(BodyCommand::Mass(mass));
         Ok(())
     }
 
-    /// Sets your number.
+    /// Sets the body's [user data](crate::Body::user_data).
     pub fn set_user_data(&mut self, user_data: u64) {
         self.model.set_body_user_data(self.slot, user_data);
         self.note(BodyCommand::UserData(user_data));

@@ -11,125 +11,125 @@ use crate::base::math::Axes;
 use crate::model::{BodyCommand, BodyProperties};
 
 impl BodyRef<'_> {
-    /// Its linear damping.
+    /// The body's [linear damping](crate::Body::linear_damping).
     pub fn linear_damping(self) -> f32 {
         self.record().properties.linear_damping
     }
 
-    /// Its angular damping.
+    /// The body's [angular damping](crate::Body::angular_damping).
     pub fn angular_damping(self) -> f32 {
         self.record().properties.angular_damping
     }
 
-    /// Its gravity scale.
+    /// The factor on the gravity that acts on the body.
     pub fn gravity_scale(self) -> f32 {
         self.record().properties.gravity_scale
     }
 
-    /// The axes that it cannot move along.
+    /// The world axes that the body cannot move along.
     pub fn locked_translation(self) -> Axes {
         self.record().properties.locked_translation
     }
 
-    /// The axes that it cannot turn about.
+    /// The world axes that the body cannot turn about.
     pub fn locked_rotation(self) -> Axes {
         self.record().properties.locked_rotation
     }
 
-    /// Whether it precesses and tumbles.
+    /// Whether the body feels [gyroscopic](crate::Body::gyroscopic) torque.
     pub fn is_gyroscopic(self) -> bool {
         self.record().properties.gyroscopic
     }
 
-    /// Whether it is a bullet.
+    /// Whether the body is a [bullet](crate::Body::bullet).
     pub fn is_bullet(self) -> bool {
         self.record().properties.is_bullet
     }
 
-    /// Its own speed cap.
+    /// The body's own cap on speed, in m/s.
     pub fn max_speed(self) -> Option<f32> {
         self.record().properties.max_speed
     }
 
-    /// Its own cap on spin.
+    /// The body's own cap on angular speed, in rad/s.
     pub fn max_angular_speed(self) -> Option<f32> {
         self.record().properties.max_angular_speed
     }
 
-    /// Whether it may spin as a wheel has to.
+    /// Whether the body may [spin fast](crate::Body::fast_spin), as a wheel has to.
     pub fn has_fast_spin(self) -> bool {
         self.record().properties.spins_fast
     }
 
-    /// The force that acts on it in every tick.
+    /// The force that acts on the body in every tick.
     pub fn constant_force(self) -> Vec3 {
         self.record().properties.force
     }
 
-    /// The torque that acts on it in every tick.
+    /// The torque that acts on the body in every tick.
     pub fn constant_torque(self) -> Vec3 {
         self.record().properties.torque
     }
 
-    /// Whether it may sleep.
+    /// Whether the body may sleep.
     pub fn may_sleep(self) -> bool {
         self.record().properties.may_sleep
     }
 
-    /// Its own sleep threshold.
+    /// The body's own [sleep threshold](crate::Body::sleep_threshold), or `None` if it has the world's.
     pub fn sleep_threshold(self) -> Option<f32> {
         self.record().properties.sleep_threshold
     }
 }
 
 impl BodyMut<'_> {
-    /// Sets its linear damping.
+    /// Sets the body's [linear damping](crate::Body::linear_damping).
     pub fn set_linear_damping(&mut self, damping: f32) -> Result<()> {
         self.set_properties(|properties| properties.linear_damping = damping)
     }
 
-    /// Sets its angular damping.
+    /// Sets the body's [angular damping](crate::Body::angular_damping).
     pub fn set_angular_damping(&mut self, damping: f32) -> Result<()> {
         self.set_properties(|properties| properties.angular_damping = damping)
     }
 
-    /// Sets its gravity scale.
+    /// Sets the factor on the gravity that acts on the body.
     pub fn set_gravity_scale(&mut self, scale: f32) -> Result<()> {
         self.set_properties(|properties| properties.gravity_scale = scale)
     }
 
-    /// Sets the axes that it cannot move along, and stops it along them.
+    /// Sets the world axes that the body cannot move along, and stops its motion along them.
     pub fn set_locked_translation(&mut self, axes: Axes) {
         self.change_properties(|properties| properties.locked_translation = axes);
     }
 
-    /// Sets the axes that it cannot turn about, and stops it about them.
+    /// Sets the world axes that the body cannot turn about, and stops its spin about them.
     pub fn set_locked_rotation(&mut self, axes: Axes) {
         self.change_properties(|properties| properties.locked_rotation = axes);
     }
 
-    /// Sets whether it precesses and tumbles.
+    /// Sets whether the body feels [gyroscopic](crate::Body::gyroscopic) torque.
     pub fn set_gyroscopic(&mut self, gyroscopic: bool) {
         self.change_properties(|properties| properties.gyroscopic = gyroscopic);
     }
 
-    /// Sets whether it is a bullet.
+    /// Sets whether the body is a [bullet](crate::Body::bullet).
     pub fn set_bullet(&mut self, is_bullet: bool) {
         self.model.set_body_options(self.slot, |properties| properties.is_bullet = is_bullet);
         self.note(BodyCommand::Bullet(is_bullet));
     }
 
-    /// Sets or removes its own speed cap.
+    /// Sets or removes the body's own cap on speed, in m/s.
     pub fn set_max_speed(&mut self, speed: Option<f32>) -> Result<()> {
         self.set_properties(|properties| properties.max_speed = speed)
     }
 
-    /// Sets or removes its own cap on spin.
+    /// Sets or removes the body's own cap on angular speed, in rad/s.
     pub fn set_max_angular_speed(&mut self, speed: Option<f32>) -> Result<()> {
         self.set_properties(|properties| properties.max_angular_speed = speed)
     }
 
-    /// Sets whether it may spin as a wheel has to.
+    /// Sets whether the body may [spin fast](crate::Body::fast_spin), as a wheel has to.
     pub fn set_fast_spin(&mut self, spins_fast: bool) {
         self.change_properties(|properties| properties.spins_fast = spins_fast);
     }
@@ -144,7 +144,7 @@ impl BodyMut<'_> {
         self.set_properties(|properties| properties.torque = torque.into())
     }
 
-    /// Sets whether it may sleep. One that may not keeps its island awake.
+    /// Sets whether the body may sleep. A body that may not sleep keeps its island awake.
     pub fn set_may_sleep(&mut self, may_sleep: bool) {
         self.model.set_body_options(self.slot, |properties| properties.may_sleep = may_sleep);
         if !may_sleep {
@@ -153,12 +153,13 @@ impl BodyMut<'_> {
         self.note(BodyCommand::MaySleep(may_sleep));
     }
 
-    /// Sets the speed under which it counts as resting, or with `None` goes back to the world's.
+    /// Sets the speed below which the body counts as resting, or with `None` goes back to the world's.
     pub fn set_sleep_threshold(&mut self, speed: Option<f32>) -> Result<()> {
         self.set_properties(|properties| properties.sleep_threshold = speed)
     }
 
-    /// Sets whether its state is read back. Switched on, it can be read once the next tick has been taken in.
+    /// Sets whether the body's state is read back to the host. After this is switched on, the state can be read once
+    /// the next tick has been taken in.
     ///
     /// This also works while [`WorldConfig::mirror`](crate::WorldConfig::mirror) is off. The body is then
     /// [always mirrored](crate::Body::always_mirrored), until this switches it off again.

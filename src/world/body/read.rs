@@ -10,8 +10,8 @@ use crate::shape::{MassOverride, MassProperties};
 
 /// A body, from [`World::body`](crate::World::body).
 ///
-/// Its pose and velocities are those of the last finished tick, or what a setter has made them since.
-/// An impulse or a force shows once its tick has finished. [`Body`](crate::Body) describes the properties.
+/// The body's pose and velocities are those of the last finished tick, or what a setter has made them since. An impulse
+/// or a force shows once its tick has finished. [`Body`](crate::Body) describes the properties.
 #[derive(Clone, Copy)]
 pub struct BodyRef<'a> {
     pub(in crate::world) model: &'a Model,
@@ -23,21 +23,22 @@ impl<'a> BodyRef<'a> {
         &self.model.bodies()[self.slot]
     }
 
-    /// Its id.
+    /// The body's id.
     pub fn id(self) -> BodyId {
         self.model.bodies().id_at(self.slot)
     }
 
-    /// Which of a batch's [worlds](crate::WorldConfig::worlds) it is in.
+    /// Which of a batch's [worlds](crate::WorldConfig::worlds) the body is in.
     pub fn world(self) -> u32 {
         self.model.world_of(self.slot)
     }
 
-    /// Its type.
+    /// The body's type.
     pub fn body_type(self) -> BodyType {
         self.record().body_type
     }
 
+    /// The body's entry in the mirror, or an error that says how to get one.
     fn mirrored(self) -> Result<&'a MirroredBody> {
         let mirrored = self.model.mirror().body(self.slot);
         let advice = match mirrored.status {
@@ -55,93 +56,94 @@ impl<'a> BodyRef<'a> {
         Err(Error::NotMirrored { id: self.id().to_string(), advice })
     }
 
-    /// Whether its state can be read now. If not, the getters that return a `Result` give [`Error::NotMirrored`].
+    /// Whether the body's state can be read now. If not, the getters that return a `Result` give
+    /// [`Error::NotMirrored`].
     pub fn is_mirrored(self) -> bool {
         self.model.mirror().status(self.slot) == MirrorStatus::Current
     }
 
-    /// The pose of its origin.
+    /// The pose of the body's origin.
     pub fn pose(self) -> Result<Pose> {
         Ok(self.mirrored()?.pose)
     }
 
-    /// Where its origin is.
+    /// The position of the body's origin.
     pub fn position(self) -> Result<DVec3> {
         Ok(self.pose()?.position)
     }
 
-    /// How it is turned.
+    /// The body's rotation.
     pub fn rotation(self) -> Result<Quat> {
         Ok(self.pose()?.rotation)
     }
 
-    /// The pose to draw it at in this frame: see [`World::interpolated_poses`](crate::World::interpolated_poses).
+    /// The pose to draw the body at in this frame: see [`World::interpolated_poses`](crate::World::interpolated_poses).
     pub fn interpolated_pose(self) -> Result<Pose> {
         self.pose().map(|pose| self.model.interpolation().pose(self.slot).unwrap_or(pose))
     }
 
-    /// The velocity of its centre of mass.
+    /// The velocity of the body's centre of mass, in m/s.
     pub fn velocity(self) -> Result<Vec3> {
         Ok(self.mirrored()?.velocity)
     }
 
-    /// Its spin about world axes.
+    /// The body's angular velocity about world axes, in rad/s.
     pub fn angular_velocity(self) -> Result<Vec3> {
         Ok(self.mirrored()?.angular_velocity)
     }
 
-    /// Whether it was asleep at the end of the last finished tick.
+    /// Whether the body was asleep at the end of the last finished tick.
     pub fn is_asleep(self) -> Result<bool> {
         Ok(self.mirrored()?.is_asleep)
     }
 
-    /// Whether it is [frozen](crate::EventKind::Frozen).
+    /// Whether the body is [frozen](crate::EventKind::Frozen).
     pub fn is_frozen(self) -> Result<bool> {
         Ok(self.mirrored()?.is_frozen)
     }
 
-    /// Whether it is enabled.
+    /// Whether the body takes part in the simulation and in queries.
     pub fn is_enabled(self) -> bool {
         self.record().is_enabled
     }
 
-    /// Whether it streams its contacts.
+    /// Whether [`World::contacts`](crate::World::contacts) lists the body's contacts.
     pub fn streams_contacts(self) -> bool {
         self.record().streams_contacts
     }
 
-    /// Its group.
+    /// The group that the body is in.
     pub fn group(self) -> Option<GroupId> {
         self.record().group
     }
 
-    /// The tick in which its lifetime ends, if that is still to be recorded.
+    /// The tick in which the body's lifetime ends, if it has one and that tick has not been recorded yet.
     pub fn expiry(self) -> Option<u64> {
         self.record().expiry
     }
 
-    /// The mass that it has, or would have if it were dynamic.
+    /// The mass properties that the body has, or would have if it were dynamic.
     pub fn mass_properties(self) -> MassProperties {
         self.model.mass_of(self.slot).properties()
     }
 
-    /// What overrides the mass of its shapes.
+    /// The values that override the mass properties of the body's shapes.
     pub fn mass_override(self) -> MassOverride {
         self.record().mass_override
     }
 
-    /// Its shapes, in the order in which they were added.
+    /// The body's shapes, in the order in which they were added.
     pub fn shapes(self) -> impl ExactSizeIterator<Item = ShapeId> + 'a {
         self.model.shapes().of_body(self.slot).map(|slot| self.model.shapes().id_at(slot))
     }
 
-    /// Its joints, in the order of their indices.
+    /// The body's joints, in the order of their indices.
     pub fn joints(self) -> impl Iterator<Item = JointId> + 'a {
         let slots = self.model.joints().of_body(self.slot).filter(|&slot| self.model.is_joint_whole(slot));
         slots.map(|slot| self.model.joints().id_at(slot))
     }
 
-    /// Your number.
+    /// The body's [user data](crate::Body::user_data).
     pub fn user_data(self) -> u64 {
         self.record().user_data
     }
