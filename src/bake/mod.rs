@@ -14,7 +14,7 @@ use crate::base::check;
 use crate::base::error::{Error, Result};
 use crate::base::id::BodyId;
 use crate::gpu::WaitMode;
-use crate::persist::stored::write_atomically;
+use crate::persist::container::write_atomically;
 use crate::world::World;
 
 /// A frame that is due within this many seconds of a tick's end is taken from that tick, with no blending.

@@ -30,6 +30,7 @@ mod restore;
 mod slot_set;
 mod upload;
 
+pub(crate) use definition::with_body_scalars;
 pub use definition::{
     Body, BodyProperties, BodyType, Field, Interface, Joint, JointKind, MAX_CHANNELS, Region, Servo, Shape,
 };

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::error::{Error, Result};
 use crate::model::Command;
+use crate::persist::container::{Format, read_file, write_atomically};
 use crate::persist::snapshot::Snapshot;
-use crate::persist::stored::{Format, read_file, write_atomically};
 use crate::pipeline::{TickLog, TickOutcome};
 use crate::stages::exchange::Given;
 use crate::stages::overflow::SkipPoint;

@@ -3,9 +3,9 @@
 use crate::base::check;
 use crate::base::error::Result;
 use crate::gpu::WaitMode;
+use crate::persist::container::Format;
 use crate::persist::recording::Recording;
 use crate::persist::snapshot::{Origin, Snapshot};
-use crate::persist::stored::Format;
 use crate::world::World;
 
 /// When a replay has more keyframes than this, it drops every other one and doubles their spacing.

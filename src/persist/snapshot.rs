@@ -10,8 +10,9 @@ use crate::base::id::ANY_TAG;
 use crate::gpu::{ShaderPath, Tuning, runs_as_gpu};
 use crate::model::Model;
 use crate::model::config::WorldConfig;
-use crate::persist::gpu_state::check_state;
-use crate::persist::stored::{Format, Reader, State, StoredModel, read_file, write_atomically};
+use crate::persist::container::{Format, Reader, read_file, write_atomically};
+use crate::persist::definitions::StoredModel;
+use crate::persist::state::State;
 
 /// Where a run was simulated. Bits, and so hashes, can be compared only between equal origins.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -142,7 +143,7 @@ impl Snapshot {
     pub(crate) fn decoded(reader: &mut Reader<'_>, format: Format) -> Result<Self> {
         let snapshot = Self { origin: reader.require()?, contents: reader.require()?, tag: ANY_TAG };
         let Contents { definitions, state } = &*snapshot.contents;
-        let checked = Model::restored(definitions, ANY_TAG).and_then(|model| check_state(&model, state));
+        let checked = Model::restored(definitions, ANY_TAG).and_then(|model| state.check(&model));
         checked.map_err(|error| format.fault(format!("it is corrupt: {error}")))?;
         Ok(snapshot)
     }

@@ -1,9 +1,9 @@
-//! Snapshots and recordings.
+//! The world's methods for taking and restoring snapshots, and for starting and stopping a recording.
 
 use std::any::Any;
 use std::sync::Arc;
 
-use super::gpu_state;
+use super::state::State;
 use crate::base::check;
 use crate::base::error::Result;
 use crate::base::id::ANY_TAG;
@@ -31,7 +31,7 @@ impl World {
     pub(crate) async fn snapshot_with(&mut self, wait_mode: WaitMode) -> Result<Snapshot> {
         self.settle(wait_mode).await?;
         let contents = Contents {
-            state: gpu_state::read(&self.pipeline, &self.model, wait_mode).await?,
+            state: State::read(&self.pipeline, &self.model, wait_mode).await?,
             definitions: self.model.stored(),
         };
         self.model.note_snapshot(&contents.state.touching_pairs());
@@ -45,15 +45,15 @@ impl World {
     }
 
     /// Becomes what a snapshot holds, at once and with an [`EventKind::Rewind`](crate::EventKind::Rewind). Ticks in
-    /// flight are void, and no earlier tick can be rolled back to. Of its own settings it keeps
+    /// flight are cancelled, and no earlier tick can be rolled back to. Of its own settings the world keeps
     /// [`minimal_capacity`](WorldConfig::minimal_capacity) and [`profile`](WorldConfig::profile).
     ///
     /// A snapshot that is later than the present, or from another run, may have other shapes touching than the events
     /// so far have told of. Ends and begins for those follow the `Rewind`, with the snapshot's tick.
     ///
     /// # Errors
-    /// If the device has no room for it, or a recording is being made. A [`planar::World`](crate::planar::World) also
-    /// refuses the snapshot of a world that is not planar.
+    /// If the device has no room for the snapshot, or a recording is being made. A
+    /// [`planar::World`](crate::planar::World) also refuses the snapshot of a world that is not planar.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
         if self.recording().is_some() {
             return Err(check::invalid("the recording", format_args!("running"), "stopped before a restore"));
@@ -61,20 +61,23 @@ impl World {
         if self.is_held_planar && !snapshot.config().planar {
             return Err(check::invalid("the snapshot", format_args!("of a 3D world"), "of a planar one"));
         }
+        // A snapshot of another world, or from a file, has to accept the ids of both worlds.
         let tag = if snapshot.tag == self.model.bodies().tag() { snapshot.tag } else { ANY_TAG };
-        let void = std::mem::replace(self, Self::restored(self.pipeline.gpu().clone(), snapshot, tag, self.config())?);
-        let finished = void.finished_tick();
-        self.model.succeed(void.model, finished, &snapshot.contents.state.touching_pairs());
-        self.is_held_planar = void.is_held_planar;
+        let replaced =
+            std::mem::replace(self, Self::restored(self.pipeline.gpu().clone(), snapshot, tag, self.config())?);
+        let finished = replaced.finished_tick();
+        self.model.succeed(replaced.model, finished, &snapshot.contents.state.touching_pairs());
+        self.is_held_planar = replaced.is_held_planar;
         Ok(())
     }
 
+    /// Builds a world from a snapshot. `host` has the settings that belong to the program and not to the snapshot.
     fn restored(gpu: Arc<Gpu>, snapshot: &Snapshot, tag: u16, host: WorldConfig) -> Result<Self> {
         let mut model = Model::restored(&snapshot.contents.definitions, tag)?;
         model.set_config(model.config().hosted_as(host))?;
         model.start_touch_log(&snapshot.contents.state.touching_pairs());
         let mut pipeline = Pipeline::new(gpu, host.minimal_capacity)?;
-        gpu_state::write(&mut pipeline, &model, &snapshot.contents.state)?;
+        snapshot.contents.state.write(&mut pipeline, &model)?;
         Self::of(model, pipeline)
     }
 

@@ -6,7 +6,7 @@ use super::{point, spin, vector};
 use crate::base::error::Result;
 use crate::base::id::{BodyId, GeometryId, GroupId, JointId};
 use crate::base::math::Axes;
-use crate::model::{self, BodyType, Servo};
+use crate::model::{self, BodyType, Servo, with_body_scalars};
 use crate::particles::Particle;
 use crate::shape::{self, MassOverride, flat};
 
@@ -59,9 +59,6 @@ definition!(model::Shape: Copy {
 });
 
 definition!(model::Body {
-    linear_damping(damping: f32);
-    angular_damping(damping: f32);
-    gravity_scale(scale: f32);
     lock_translation(axes: Axes);
     bullet(is_bullet: bool);
     max_speed(speed: f32);
@@ -78,6 +75,20 @@ definition!(model::Body {
     lifetime(seconds: f32);
     user_data(user_data: u64);
 });
+
+/// Forwards the builder of each plain number among a body's properties.
+macro_rules! scalar_builders {
+    ($($method:ident($argument:ident), $setter:ident;)*) => {
+        $(#[doc = concat!("As [`crate::Body::", stringify!($method), "`].")]
+        pub fn $method(self, $argument: f32) -> Self {
+            Self(self.0.$method($argument))
+        })*
+    };
+}
+
+impl Body {
+    with_body_scalars!(scalar_builders);
+}
 
 definition!(model::Joint: Copy {
     limits(lower: f32, upper: f32);

@@ -8,7 +8,7 @@ use glam::{Mat3, Vec3};
 use super::node::{Map, Node};
 use crate::base::error::Result;
 use crate::base::math::Axes;
-use crate::model::{Body, BodyType};
+use crate::model::{Body, BodyType, with_body_scalars};
 use crate::shape::MassOverride;
 use crate::world::BodyMut;
 
@@ -17,7 +17,9 @@ type Key = (&'static str, fn(&Node<'_>) -> Result<BodyProperty>);
 
 /// Every key, in the order in which they are applied. A row names how the value is read, the builder that gives it to
 /// a new body, and the setter that gives it to an existing one.
-const KEYS: &[Key] = &[
+const KEYS: [&[Key]; 3] = [MOTION_KEYS, SCALAR_KEYS, OPTION_KEYS];
+
+const MOTION_KEYS: &[Key] = &[
     ("type", body_type),
     ("position", |node| property(node.point()?, Body::at, |body, point| body.set_position(point))),
     ("rotation", |node| property(node.rotation()?, Body::rotation, |body, rotation| body.set_rotation(rotation))),
@@ -29,9 +31,18 @@ const KEYS: &[Key] = &[
     ("angular_velocity", |node| {
         property(node.spin()?, Body::angular_velocity, |body, spin| body.set_angular_velocity(spin))
     }),
-    ("linear_damping", |node| property(node.float()?, Body::linear_damping, |body, v| body.set_linear_damping(v))),
-    ("angular_damping", |node| property(node.float()?, Body::angular_damping, |body, v| body.set_angular_damping(v))),
-    ("gravity_scale", |node| property(node.float()?, Body::gravity_scale, |body, v| body.set_gravity_scale(v))),
+];
+
+/// Makes a row for each plain number among a body's properties. The key is the name of the builder.
+macro_rules! scalar_keys {
+    ($($name:ident($argument:ident), $setter:ident;)*) => {
+        &[$((stringify!($name), |node| property(node.float()?, Body::$name, |body, value| body.$setter(value)))),*]
+    };
+}
+
+const SCALAR_KEYS: &[Key] = with_body_scalars!(scalar_keys);
+
+const OPTION_KEYS: &[Key] = &[
     ("gyroscopic", |node| unchecked(node.flag()?, Body::gyroscopic, |body, is_on| body.set_gyroscopic(is_on))),
     ("max_speed", |node| property(node.float()?, Body::max_speed, |body, speed| body.set_max_speed(Some(speed)))),
     ("max_angular_speed", |node| {
@@ -77,12 +88,16 @@ pub struct BodyProperty {
 
 impl BodyProperty {
     pub fn keys() -> Vec<&'static str> {
-        KEYS.iter().map(|&(key, _)| key).collect()
+        KEYS.into_iter().flatten().map(|&(key, _)| key).collect()
     }
 
     /// Reads the keys that a map has.
     pub fn read_all(map: &Map<'_>) -> Result<Vec<Self>> {
-        map.read_each(KEYS)
+        let mut properties = Vec::new();
+        for keys in KEYS {
+            properties.extend(map.read_each(keys)?);
+        }
+        Ok(properties)
     }
 
     /// A body with these properties. It has `body_type` and `mass` where they say nothing else.
@@ -183,4 +198,126 @@ fn lock(node: &Node<'_>) -> Result<BodyProperty> {
         body.set_locked_translation(locked.translation);
         body.set_locked_rotation(locked.rotation);
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::config::WorldConfig;
+    use crate::persist::replay::Replay;
+    use crate::persist::snapshot::Snapshot;
+    use crate::scene::Scene;
+    use crate::testing;
+    use crate::world::{BodyRef, World};
+
+    /// The public calls for one of the model's scalars.
+    struct Scalar {
+        name: &'static str,
+        build: fn(Body, f32) -> Body,
+        get: fn(BodyRef<'_>) -> f32,
+        set: fn(&mut BodyMut<'_>, f32) -> Result<()>,
+    }
+
+    macro_rules! scalars {
+        ($($name:ident($argument:ident), $setter:ident;)*) => {
+            &[$(Scalar {
+                name: stringify!($name),
+                build: Body::$name,
+                get: |body| body.$name(),
+                set: |body, value| body.$setter(value),
+            }),*]
+        };
+    }
+
+    const SCALARS: &[Scalar] = with_body_scalars!(scalars);
+
+    #[test]
+    fn every_property_of_a_body_has_a_key() {
+        let body = serde_json::to_value(Body::dynamic().always_mirrored(true)).unwrap();
+        for (field, default) in body["traits"].as_object().unwrap() {
+            let is_listed = SCALARS.iter().any(|scalar| scalar.name == field);
+            assert!(is_listed || !default.is_f64(), "add `{field}` to `with_body_scalars!`");
+            let key = match field.as_str() {
+                "locked_translation" | "locked_rotation" => "lock",
+                "is_mirrored" | "is_always_mirrored" => "mirrored",
+                "is_bullet" => "bullet",
+                "spins_fast" => "fast_spin",
+                other => other,
+            };
+            assert!(BodyProperty::keys().contains(&key), "a scene has no key for `{field}`");
+        }
+    }
+
+    #[test]
+    fn every_key_is_in_the_manual() {
+        let manual = include_str!("../../docs/scenes.md");
+        let (_, rest) = manual.split_once("## `bodies`").unwrap();
+        let section = rest.split("\n## ").next().unwrap();
+        let first_cells: String =
+            section.lines().filter_map(|line| line.strip_prefix('|')?.split('|').next()).collect();
+        for key in BodyProperty::keys() {
+            assert!(first_cells.contains(&format!("`{key}`")), "docs/scenes.md has no row for `{key}`");
+        }
+    }
+
+    /// Checks that a file without any one field of `defaults` is refused, or loads with that same value.
+    fn assert_missing_fields_load_as<T: serde::Serialize + serde::de::DeserializeOwned>(defaults: T) {
+        let whole = serde_json::to_value(defaults).unwrap();
+        for field in whole.as_object().unwrap().keys() {
+            let mut older = whole.clone();
+            older.as_object_mut().unwrap().remove(field);
+            if let Ok(loaded) = serde_json::from_value::<T>(older) {
+                assert_eq!(serde_json::to_value(loaded).unwrap(), whole, "the stored default of `{field}`");
+            }
+        }
+    }
+
+    #[test]
+    fn a_property_that_an_older_file_lacks_loads_as_in_a_new_body() {
+        let mut world = testing::world(WorldConfig::default());
+        let id = world.add_body(Body::dynamic()).unwrap();
+        assert_missing_fields_load_as(Body::dynamic().properties);
+        assert_missing_fields_load_as(world.model.gpu_dynamics(id.index()));
+    }
+
+    #[test]
+    fn every_scalar_is_checked() {
+        let mut world = testing::world(WorldConfig::default());
+        let id = world.add_body(Body::dynamic()).unwrap();
+        for Scalar { name, build, set, .. } in SCALARS {
+            assert!(world.add_body(build(Body::dynamic(), f32::NAN)).is_err(), "{name}");
+            assert!(set(&mut world.body_mut(id).unwrap(), f32::NAN).is_err(), "{name}");
+        }
+    }
+
+    #[test]
+    fn every_scalar_reaches_the_gpu_a_snapshot_and_a_replay() {
+        for Scalar { name, get, .. } in SCALARS {
+            let text = format!(
+                "{{version: 1, bodies: [{{name: ball, {name}: 0.25, shapes: [{{sphere: {{radius: 1}}}}]}}], \
+                 script: [{{step: 1, set: {{body: ball, {name}: 0.5}}}}]}}"
+            );
+            let scene = Scene::parse(&text, ".").unwrap();
+            let mut world = testing::world(scene.config());
+            let mut script = scene.build(&mut world).unwrap();
+            let id = script.body("ball").unwrap();
+            assert_eq!(get(world.body(id).unwrap()), 0.25, "{name} in `bodies`");
+
+            let dynamics = world.model.gpu_dynamics(id.index());
+            world.start_recording().unwrap();
+            script.play(&mut world, 1).unwrap();
+            assert_eq!(get(world.body(id).unwrap()), 0.5, "{name} in `set`");
+            assert_ne!(world.model.gpu_dynamics(id.index()), dynamics, "{name} in `Dynamics`");
+
+            let snapshot = Snapshot::from_bytes(&world.snapshot().unwrap().to_bytes()).unwrap();
+            let restored = World::from_snapshot(world.device(), world.queue(), &snapshot).unwrap();
+            assert_eq!(get(restored.body(id).unwrap()), 0.5, "{name} in a snapshot");
+
+            testing::step(&mut world);
+            let recording = world.stop_recording().unwrap().unwrap();
+            let mut replay = Replay::new(world.device(), world.queue(), recording).unwrap();
+            replay.step().unwrap();
+            assert_eq!(get(replay.world().body(id).unwrap()), 0.5, "{name} in a replay");
+        }
+    }
 }

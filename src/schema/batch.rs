@@ -4,6 +4,7 @@ use glam::{IVec3, Vec3};
 
 use super::Subject;
 use super::shared::{Word, shared_constants, shared_kind, shared_structs};
+use super::stored::stored_record;
 
 pub(super) const SUBJECT: Subject =
     Subject { file: "batch", structs: STRUCTS, constants: &[constants, ChannelKind::wgsl] };
@@ -76,4 +77,15 @@ shared_structs! { STRUCTS:
         angular: Vec3,
         .._angular,
     }
+}
+
+stored_record! {
+    Start {
+        "cell" => cell: IVec3,
+        "offset" => offset: Vec3,
+        "rotation" => rotation: [f32; 4],
+        "linear" => linear: Vec3,
+        "angular" => angular: Vec3,
+    }
+    derived { _cell, _offset, _linear, _angular }
 }

@@ -4,6 +4,7 @@ use glam::{IVec3, Vec3};
 
 use super::Subject;
 use super::shared::{Array, shared_constants, shared_flags, shared_structs};
+use super::stored::{stored_flags, stored_record};
 
 pub(super) const SUBJECT: Subject =
     Subject { file: "body", structs: STRUCTS, constants: &[constants, BodyFlags::wgsl] };
@@ -202,5 +203,96 @@ shared_structs! { STRUCTS:
         linear: Vec3 as Array<f32, 3>,
         /// The angular velocity, in rad/s.
         angular: Vec3 as Array<f32, 3>,
+    }
+}
+
+// A file holds the flags that outlast a tick, and those that a queued edit can carry.
+stored_flags! {
+    BodyFlags {
+        "exists" => EXISTS,
+        "dynamic" => DYNAMIC,
+        "kinematic" => KINEMATIC,
+        "disabled" => DISABLED,
+        "asleep" => ASLEEP,
+        "aimed" => HAS_TARGET,
+        "drowsy" => READY_TO_SLEEP,
+        "ordered_to_sleep" => SLEEP_REQUESTED,
+        "never_sleeps" => NEVER_SLEEPS,
+        "hidden" => HIDDEN,
+        "bullet" => BULLET,
+        "frozen" => FROZEN,
+        "known_frozen" => KNOWN_FROZEN,
+        "dead" => DEAD,
+        "released" => RELEASED,
+        "jumped" => JUMPED,
+        "has_start" => HAS_START,
+    }
+    transient { LISTED, TELEPORTED, EXPIRED, WOKE, SLEPT, KILLED, FROZE }
+}
+
+stored_record! {
+    Dynamics {
+        "center" => center: Vec3,
+        "inverse_mass" => inverse_mass: f32,
+        "principal_axes" => principal_axes: [f32; 4],
+        "inverse_moments" => inverse_moments: Vec3,
+        "locks" => locks: StoredLocks,
+        "force" => force: Vec3,
+        "torque" => torque: Vec3,
+        "gravity_scale" => gravity_scale: f32,
+        "gyroscopic" => gyroscopic: u32,
+        "linear_damping" => linear_damping: f32,
+        "angular_damping" => angular_damping: f32,
+        "max_speed" => max_speed: f32,
+        "max_spin" => max_spin: f32,
+        "reach" => reach: f32,
+        "sleep_speed" => sleep_speed: f32,
+        "spins_fast" => spins_fast: u32,
+    }
+    derived { _end }
+}
+
+stored_record! {
+    Trend {
+        "linear" => linear: Vec3,
+        "angular" => angular: Vec3,
+        "largest_change" => largest_change: f32,
+        "changed_at" => changed_at: f32,
+    }
+}
+
+bitflags::bitflags! {
+    /// Gives the bits of `Dynamics::locks` their names in files.
+    #[derive(Clone, Copy)]
+    struct StoredLocks: u32 {
+        const X = 1 << 0;
+        const Y = 1 << 1;
+        const Z = 1 << 2;
+        const RX = 1 << 3;
+        const RY = 1 << 4;
+        const RZ = 1 << 5;
+    }
+}
+
+stored_flags! {
+    StoredLocks {
+        "x" => X,
+        "y" => Y,
+        "z" => Z,
+        "rx" => RX,
+        "ry" => RY,
+        "rz" => RZ,
+    }
+}
+
+impl From<u32> for StoredLocks {
+    fn from(bits: u32) -> Self {
+        Self::from_bits_truncate(bits)
+    }
+}
+
+impl From<StoredLocks> for u32 {
+    fn from(locks: StoredLocks) -> Self {
+        locks.bits()
     }
 }

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::shared::{Word, shared_constants, shared_flags, shared_structs};
+use super::stored::stored_flags;
 use super::{ShapeFlags, ShapeKind, Subject, WORLD_BITS};
 
 pub(super) const SUBJECT: Subject =
@@ -111,4 +112,14 @@ shared_structs! { STRUCTS:
         /// the `NodeFlags`. Each world takes `WORLD_BITS`.
         contents: u32,
     }
+}
+
+// A file holds these flags only for the changes to shapes that are queued. A restore works out a proxy's own flags.
+stored_flags! {
+    ProxyFlags {
+        "fresh" => FRESH,
+        "edited" => EDITED,
+        "reshaped" => RESHAPED,
+    }
+    transient { DYNAMIC, KINEMATIC, LISTED, HAS_LEAF, MOVED, SPINS }
 }

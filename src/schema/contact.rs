@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::Subject;
 use super::shared::{shared_constants, shared_flags, shared_structs};
+use super::stored::stored_flags;
 
 pub(super) const SUBJECT: Subject = Subject {
     file: "contact",
@@ -228,5 +229,28 @@ impl Manifold {
 
     pub fn flags(&self) -> ManifoldFlags {
         ManifoldFlags::from_bits_truncate(self.flags)
+    }
+}
+
+stored_flags! {
+    PairFlags {
+        "events" => EVENTS,
+        "sensor" => SENSOR,
+        "sensor_is_second" => SENSOR_SECOND,
+        "inside" => INSIDE,
+        "touching" => TOUCHING,
+        "streamed" => STREAMED,
+    }
+    transient { PARTED, DEAD }
+}
+
+stored_flags! {
+    ManifoldFlags {
+        "a_is_dynamic" => A_DYNAMIC,
+        "b_is_dynamic" => B_DYNAMIC,
+        "flipped" => FLIPPED,
+        "streamed" => STREAMED,
+        "perilous" => MAY_TUNNEL,
+        "embedded" => EMBEDDED,
     }
 }

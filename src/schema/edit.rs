@@ -1,6 +1,7 @@
 //! Edits: the changes to bodies that the host uploads, and that the GPU applies in order as a tick starts.
 
 use glam::{IVec3, Vec3};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::shared::{shared_constants, shared_kind, shared_structs};
 use super::{BodyFlags, Subject};
@@ -19,6 +20,7 @@ const _: () = assert!(BodyFlags::END_BIT + EDIT_KIND_BITS <= u32::BITS, "a body'
 
 shared_kind! {
     /// What an edit does to its body.
+    #[derive(Serialize, Deserialize)]
     enum EditKind as EDIT {
         /// Clears the slot, then sets the pose. The argument is the new body's flags.
         Reset: [wakes_body, carries_flags],
@@ -35,6 +37,7 @@ shared_kind! {
         /// Sets the linear velocity. The argument has a bit for each axis to set.
         Velocity: [wakes_body],
         /// Sets the angular velocity. The argument has a bit for each axis to set.
+        #[serde(rename = "AngularVelocity")]
         Spin: [wakes_body],
         /// Gives the body the velocities that take it to the edit's pose in this tick.
         Target: [wakes_body],
@@ -47,8 +50,10 @@ shared_kind! {
         /// Adds a torque to the tick's `Load`.
         Torque: [wakes_body],
         /// Clears the tick's `Load`.
+        #[serde(rename = "ClearForces")]
         ClearLoad: [wakes_body],
         /// Ends the body's lifetime.
+        #[serde(rename = "Doom")]
         Expire: [wakes_body],
         /// Only wakes the body. An argument above zero is the round of assembly moves that has to come just before.
         Wake: [wakes_body],
@@ -96,5 +101,41 @@ impl Edit {
 
     pub fn argument(&self) -> u32 {
         self.kind >> EDIT_KIND_BITS
+    }
+}
+
+/// An edit as a file holds it, with its kind unpacked and any flags by name.
+#[derive(Serialize, Deserialize)]
+struct StoredEdit {
+    body: u32,
+    kind: EditKind,
+    /// The argument, for a kind that carries flags.
+    #[serde(rename = "marks")]
+    flags: BodyFlags,
+    /// The argument, for any other kind.
+    argument: u32,
+    vector: [f32; 4],
+    cell: IVec3,
+    offset: Vec3,
+}
+
+impl Serialize for Edit {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { vector, cell, body, offset, kind: _ } = *self;
+        let kind = self.kind();
+        let mut stored = StoredEdit { body, kind, flags: BodyFlags::empty(), argument: 0, vector, cell, offset };
+        if kind.carries_flags() {
+            stored.flags = BodyFlags::from_bits_retain(self.argument());
+        } else {
+            stored.argument = self.argument();
+        }
+        stored.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Edit {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let StoredEdit { body, kind, flags, argument, vector, cell, offset } = StoredEdit::deserialize(deserializer)?;
+        Ok(Self { vector, cell, body, offset, kind: Self::pack(kind, argument | flags.bits()) })
     }
 }

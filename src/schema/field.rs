@@ -4,14 +4,17 @@ use glam::{IVec3, Vec3};
 
 use super::Subject;
 use super::shared::{Word, shared_flags, shared_kind, shared_structs};
+use super::stored::{stored_flags, stored_record};
 
 pub(super) const SUBJECT: Subject =
     Subject { file: "gameplay", structs: STRUCTS, constants: &[FieldKind::wgsl, FieldFlags::wgsl] };
 
 shared_kind! {
     /// What a field does, and so what its strength means.
+    #[derive(serde::Serialize, serde::Deserialize)]
     enum FieldKind as FIELD {
         /// The field does nothing. One that has been removed has this kind for a tick, to wake the bodies that it held.
+        #[serde(rename = "Removed")]
         None,
         /// The field gives an outward impulse, whose strength is in N s.
         Explosion,
@@ -57,5 +60,27 @@ shared_structs! { STRUCTS:
         velocity: Vec3,
         /// The size of the effect, in the unit that its kind gives.
         strength: f32,
+    }
+}
+
+stored_flags! {
+    FieldFlags {
+        "outside" => OUTSIDE,
+        "fades" => FADES,
+        "changed" => CHANGED,
+    }
+}
+
+stored_record! {
+    Field {
+        "kind" => kind: FieldKind,
+        "flags" => flags: FieldFlags,
+        "cell" => cell: IVec3,
+        "offset" => offset: Vec3,
+        "rotation" => rotation: [f32; 4],
+        "extent" => extent: Vec3,
+        "radius" => radius: f32,
+        "velocity" => velocity: Vec3,
+        "strength" => strength: f32,
     }
 }

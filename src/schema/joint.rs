@@ -6,6 +6,7 @@
 use glam::{IVec3, Vec3};
 
 use super::shared::{Matrix, Word, shared_constants, shared_flags, shared_kind, shared_structs};
+use super::stored::{stored_flags, stored_record};
 use super::{Subject, UNCOLORED};
 
 pub(super) const SUBJECT: Subject = Subject {
@@ -264,4 +265,30 @@ shared_structs! { STRUCTS:
         coordinates: Vec3,
         .._end,
     }
+}
+
+stored_flags! {
+    JointFlags {
+        "in_use" => IN_USE,
+        "broken" => BROKEN,
+    }
+}
+
+stored_record! {
+    Anchor {
+        "point" => point: Vec3,
+        "cell" => cell: IVec3,
+        "rotation" => rotation: [f32; 4],
+    }
+    derived { _point, _cell }
+}
+
+// A file keeps a report with its joint, which has the slot and says whether it is broken.
+stored_record! {
+    JointReport {
+        "force" => force: Vec3,
+        "torque" => torque: Vec3,
+        "coordinates" => coordinates: Vec3,
+    }
+    derived { joint, flags, _end }
 }

@@ -3,6 +3,7 @@
 use glam::{IVec3, Vec3};
 
 use super::shared::{shared_flags, shared_structs};
+use super::stored::stored_flags;
 use super::{Anchor, Joint, JointAxis, Subject};
 
 pub(super) const SUBJECT: Subject = Subject { file: "joint", structs: STRUCTS, constants: &[JointWriteFlags::wgsl] };
@@ -74,5 +75,13 @@ shared_structs! { STRUCTS:
         /// The slot of the body that has the point.
         carrier: u32,
         .._end,
+    }
+}
+
+stored_flags! {
+    JointWriteFlags {
+        "fresh" => FRESH,
+        "anchor_a" => ANCHORED_A,
+        "anchor_b" => ANCHORED_B,
     }
 }

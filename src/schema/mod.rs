@@ -29,6 +29,7 @@ mod ray;
 mod scratch;
 mod shape;
 mod shared;
+mod stored;
 pub mod switch;
 pub mod tables;
 #[cfg(test)]

@@ -6,6 +6,7 @@ use glam::{IVec3, Vec3};
 
 use super::Subject;
 use super::shared::{Atomic, shared_constants, shared_flags, shared_kind, shared_structs};
+use super::stored::{stored_flags, stored_record};
 
 pub(super) const SUBJECT: Subject = Subject {
     file: "particle",
@@ -287,5 +288,45 @@ shared_structs! { STRUCTS:
         /// The change to the body's angular velocity, in rad/s.
         angular: Vec3,
         .._angular,
+    }
+}
+
+stored_flags! {
+    ParticleEditFlags {
+        "moved" => MOVED,
+        "thrown" => VELOCITY_SET,
+        "removed" => REMOVED,
+    }
+}
+
+stored_record! {
+    Particle {
+        "id" => id: u32,
+        "position" => position: Vec3,
+        "velocity" => velocity: Vec3,
+        "mass" => mass: f32,
+        "life" => life: f32,
+        "is_settled" => is_settled: u32,
+        "user_data" => user_data: [u32; 2],
+    }
+}
+
+stored_record! {
+    EmitterBatch {
+        "template_particle" => template_particle: Particle,
+        "axis" => axis: Vec3,
+        "radius" => radius: f32,
+        "spread" => spread: f32,
+        "emitted" => emitted: u32,
+    }
+    derived { count, _end }
+}
+
+stored_record! {
+    ParticleEdit {
+        "id" => id: u32,
+        "flags" => flags: ParticleEditFlags,
+        "position" => position: Vec3,
+        "velocity" => velocity: Vec3,
     }
 }

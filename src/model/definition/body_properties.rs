@@ -35,6 +35,21 @@ pub struct BodyProperties {
     pub spins_fast: bool,
 }
 
+/// Passes the list of the properties that are plain `f32`s to another macro, which makes their scene keys or their 2D
+/// builders. A row has the name of the field, which is also that of the builder, the getter and the key, then the
+/// builder's parameter, and then the setter. A test fails if such a field is left out.
+macro_rules! with_body_scalars {
+    ($apply:ident) => {
+        $apply! {
+            linear_damping(damping), set_linear_damping;
+            angular_damping(damping), set_angular_damping;
+            gravity_scale(scale), set_gravity_scale;
+        }
+    };
+}
+
+pub(crate) use with_body_scalars;
+
 impl Default for BodyProperties {
     fn default() -> Self {
         Self {

@@ -47,7 +47,6 @@ impl Region {
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[must_use]
 pub struct Field {
-    #[serde(with = "crate::persist::stored::field_kind")]
     kind: FieldKind,
     region: Region,
     strength: f32,

@@ -13,6 +13,7 @@ mod shape;
 
 pub use body::{Body, BodyType};
 pub use body_properties::BodyProperties;
+pub(crate) use body_properties::with_body_scalars;
 pub use field::{Field, Region};
 pub use interface::{Channel, Interface, MAX_CHANNELS};
 pub use joint::{Drive, Frames, Joint, JointKind, Servo};

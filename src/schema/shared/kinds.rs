@@ -98,6 +98,12 @@ macro_rules! shared_kind {
                 }
             }
 
+            impl From<KindWord> for $name {
+                fn from(word: KindWord) -> Self {
+                    word.get()
+                }
+            }
+
             impl PartialEq<$name> for KindWord {
                 fn eq(&self, kind: &$name) -> bool {
                     self.0 == kind.code()

@@ -3,7 +3,6 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::twins::{JointChange, ShapeChange};
 use crate::base::arena::StoredArena;
 use crate::base::error::Result;
 use crate::base::id::{BodyId, GeometryId, GroupId, JointId, ShapeId};
@@ -15,32 +14,43 @@ use crate::model::{
     JointRecord, MirroredBody, Model, PreviousParameters, RestoredBody, Restorer, Shape,
 };
 use crate::particles::StoredSet;
-use crate::schema::{self, Dynamics, Edit, JointReport};
+use crate::schema::{self, Dynamics, Edit, JointReport, JointWriteFlags, ProxyFlags};
 use crate::shape::{Geometry, MassOverride};
 
+/// A model as a file holds it. Each arena keeps its slots and generations, so that ids stay valid.
 #[derive(Serialize, Deserialize)]
 pub struct StoredModel {
+    /// The last tick that had run.
     pub tick: u64,
     pub config: WorldConfig,
     cell_size: f32,
-    last_tick: PreviousParameters,
+    /// That tick's parameters, which the next tick compares its own with.
+    #[serde(rename = "last_tick")]
+    previous_parameters: PreviousParameters,
     geometries: StoredArena<StoredGeometry>,
     groups: StoredArena<StoredGroup>,
     bodies: StoredArena<StoredBody>,
     shapes: StoredArena<Shape>,
     joints: StoredArena<StoredJoint>,
+    /// The slots of the pairs of bodies that the user has told not to collide.
     ignored: Vec<[u32; 2]>,
     fields: StoredArena<schema::Field>,
     particles: StoredArena<StoredSet>,
-    /// The tick in which each that the GPU has ended gives up its slot.
+    /// The bodies that the GPU has killed, each with the tick in which its slot is freed.
     dead_bodies: Vec<(u64, BodyId)>,
+    /// The joints that have broken, each with the tick in which its slot is freed.
     broken_joints: Vec<(u64, JointId)>,
-    visitors: Vec<(ShapeId, ShapeInfo)>,
+    /// Each sensor with a shape that is inside it.
+    #[serde(rename = "visitors")]
+    sensor_overlaps: Vec<(ShapeId, ShapeInfo)>,
+    /// The streamed contacts of the last tick.
     contacts: Vec<Contact>,
-    had_events: bool,
+    /// Whether the last tick could have left a begin event without its end.
+    #[serde(rename = "had_events")]
+    had_touch_events: bool,
     #[serde(default)]
     batch: Batch,
-    queued: Queued,
+    queued: StoredQueue,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -73,7 +83,8 @@ struct StoredGroup {
 #[derive(Serialize, Deserialize)]
 struct StoredBody {
     body_type: BodyType,
-    traits: BodyProperties,
+    #[serde(rename = "traits")]
+    properties: BodyProperties,
     mass: MassOverride,
     user_data: u64,
     shapes: Vec<u32>,
@@ -81,31 +92,44 @@ struct StoredBody {
     streams_contacts: bool,
     group: Option<GroupId>,
     expiry: Option<u64>,
-    /// None until its shapes have been weighed.
+    /// The distance from the centre of mass to the furthest point. It is None until the body's mass has been worked
+    /// out.
     reach: Option<f32>,
-    /// Whether the next tick has to be told of a change to its mass or its traits.
-    is_changed: bool,
+    /// Whether the next tick has to upload the body's mass and properties.
+    #[serde(rename = "is_changed")]
+    is_stale: bool,
     mirror: MirroredBody,
 }
 
-/// What has been done since the last tick.
+/// The changes since the last tick, which the next one uploads.
 #[derive(Serialize, Deserialize)]
-struct Queued {
+struct StoredQueue {
     edits: Vec<Edit>,
+    /// The records that edits of the kind `Dynamics` index.
     dynamics: Vec<Dynamics>,
-    shapes: Vec<(u32, ShapeChange)>,
-    ignore_lists: Vec<(u32, ShapeChange)>,
-    joints: Vec<(u32, JointChange)>,
+    /// The slots of the shapes that have changed, with the flags that their proxies are to get.
+    shapes: Vec<(u32, ProxyFlags)>,
+    /// The slots of the bodies whose ignore lists have changed, with the flags that their proxies are to get.
+    ignore_lists: Vec<(u32, ProxyFlags)>,
+    /// The slots of the joints that have changed, with what their uploads replace.
+    joints: Vec<(u32, JointWriteFlags)>,
+    /// The slots of the joints whose targets are to be uploaded.
     targets: Vec<u32>,
-    riders: Vec<(BodyId, BodyId, Vec3)>,
+    /// Each kinematic body that is attached to another, with that body and the point in it.
+    #[serde(rename = "riders")]
+    attachments: Vec<(BodyId, BodyId, Vec3)>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     assembly_moves: Vec<AssemblyMove>,
+    /// The fields that act for one tick, such as explosions.
     fields: Vec<schema::Field>,
-    /// Of each of those, in a batch.
+    /// The world of a batch that each of those fields is in.
     #[serde(default)]
     field_worlds: Vec<u32>,
-    has_drowsy: bool,
-    has_doomed: bool,
+    #[serde(rename = "has_drowsy")]
+    has_sleep_requests: bool,
+    #[serde(rename = "has_doomed")]
+    has_expiries: bool,
+    /// The tombstones, which let events name what has been removed.
     removed_bodies: Vec<BodyInfo>,
     removed_shapes: Vec<ShapeInfo>,
     removed_joints: Vec<JointInfo>,
@@ -122,7 +146,7 @@ impl Model {
             tick: self.next_tick() - 1,
             config: *self.config(),
             cell_size: self.cells().size(),
-            last_tick: self.previous_parameters(),
+            previous_parameters: self.previous_parameters(),
             geometries,
             groups: self.groups().stored(|_, group| StoredGroup::of(group)),
             bodies: self.bodies().stored(|slot, _| StoredBody::of(self, slot)),
@@ -133,11 +157,11 @@ impl Model {
             particles: self.particles().stored(|_, set| set.stored()),
             dead_bodies: self.lifecycle().deferred_frees().to_vec(),
             broken_joints: self.joints().deferred_frees().to_vec(),
-            visitors: self.readings().sensor_overlaps().collect(),
+            sensor_overlaps: self.readings().sensor_overlaps().collect(),
             contacts: self.readings().contacts().copied().collect(),
-            had_events: self.had_touch_events(),
+            had_touch_events: self.had_touch_events(),
             batch: self.batch().clone(),
-            queued: Queued::of(self),
+            queued: StoredQueue::of(self),
         }
     }
 
@@ -145,7 +169,8 @@ impl Model {
     pub fn restored(stored: &StoredModel, tag: u16) -> Result<Self> {
         let queued = &stored.queued;
         let cells = Cells::of_size(stored.cell_size)?;
-        let mut restorer = Restorer::new(stored.config, cells, tag, stored.tick, stored.last_tick, stored.had_events)?;
+        let mut restorer =
+            Restorer::new(stored.config, cells, tag, stored.tick, stored.previous_parameters, stored.had_touch_events)?;
         restorer.geometries(&stored.geometries, |stored| (&stored.geometry, &stored.reshaped))?;
         restorer.batch(&stored.batch)?;
         restorer.groups(&stored.groups, StoredGroup::restored)?;
@@ -154,12 +179,12 @@ impl Model {
         restorer.ignored_pairs(&stored.ignored)?;
         restorer.fields(&stored.fields, queued.transient_fields())?;
         restorer.particles(&stored.particles)?;
-        restorer.readings(&stored.visitors, &stored.contacts)?;
+        restorer.readings(&stored.sensor_overlaps, &stored.contacts)?;
         restorer.pending_edits(queued.edit_queue(), &queued.assembly_moves)?;
         restorer.pending_uploads(
-            queued.shapes.iter().map(|&(slot, change)| (slot, change.into())).collect(),
-            queued.ignore_lists.iter().map(|&(slot, change)| (slot, change.into())).collect(),
-            queued.joints.iter().map(|&(slot, change)| (slot, change.into())).collect(),
+            queued.shapes.iter().map(|&(slot, change)| (slot, change)).collect(),
+            queued.ignore_lists.iter().map(|&(slot, change)| (slot, change)).collect(),
+            queued.joints.iter().map(|&(slot, change)| (slot, change)).collect(),
             &queued.targets,
         )?;
         restorer.tombstones(&queued.removed_bodies, &queued.removed_shapes, &queued.removed_joints);
@@ -193,7 +218,7 @@ impl StoredBody {
         let body = &model.bodies()[slot];
         Self {
             body_type: body.body_type,
-            traits: body.properties,
+            properties: body.properties,
             mass: body.mass_override,
             user_data: body.user_data,
             shapes: model.shapes().of_body(slot).collect(),
@@ -202,7 +227,7 @@ impl StoredBody {
             group: body.group,
             expiry: body.expiry,
             reach: body.mass.is_some().then_some(body.reach),
-            is_changed: body.is_stale,
+            is_stale: body.is_stale,
             mirror: *model.mirror().body(slot),
         }
     }
@@ -210,7 +235,7 @@ impl StoredBody {
     fn restored(&self) -> RestoredBody<'_> {
         let record = BodyRecord {
             body_type: self.body_type,
-            properties: self.traits,
+            properties: self.properties,
             mass_override: self.mass,
             user_data: self.user_data,
             is_enabled: self.is_enabled,
@@ -219,7 +244,7 @@ impl StoredBody {
             expiry: self.expiry,
             mass: None,
             reach: self.reach.unwrap_or(0.0),
-            is_stale: self.is_changed,
+            is_stale: self.is_stale,
             tumbles: false,
         };
         RestoredBody { record, has_mass: self.reach.is_some(), shapes: &self.shapes, mirror: self.mirror }
@@ -238,23 +263,37 @@ impl StoredJoint {
     }
 }
 
-impl Queued {
+impl StoredQueue {
     fn of(model: &Model) -> Self {
         let queue = model.edit_queue();
         let transient_fields = model.fields().transient();
         Self {
             edits: queue.standing_edits(),
             dynamics: queue.dynamics().to_vec(),
-            shapes: model.shapes().pending().iter().map(|(&slot, &flags)| (slot, flags.into())).collect(),
-            ignore_lists: model.ignore_lists().pending().iter().map(|(&slot, &flags)| (slot, flags.into())).collect(),
-            joints: model.joints().pending_writes().iter().map(|(&slot, &flags)| (slot, flags.into())).collect(),
+            shapes: model.shapes().pending().iter().map(|(&slot, &flags)| (slot, flags.without_transient())).collect(),
+            ignore_lists: model
+                .ignore_lists()
+                .pending()
+                .iter()
+                .map(|(&slot, &flags)| (slot, flags.without_transient()))
+                .collect(),
+            joints: model
+                .joints()
+                .pending_writes()
+                .iter()
+                .map(|(&slot, &flags)| (slot, flags.without_transient()))
+                .collect(),
             targets: model.joints().pending_targets().iter().copied().collect(),
-            riders: queue.attachments().iter().map(|(&body, target)| (body, target.carrier, target.point)).collect(),
+            attachments: queue
+                .attachments()
+                .iter()
+                .map(|(&body, target)| (body, target.carrier, target.point))
+                .collect(),
             assembly_moves: model.assembly_moves().to_vec(),
             fields: transient_fields.iter().map(|&(_, field)| field).collect(),
             field_worlds: transient_fields.iter().map(|&(world, _)| world).collect(),
-            has_drowsy: queue.has_sleep_requests(),
-            has_doomed: queue.has_expiries(),
+            has_sleep_requests: queue.has_sleep_requests(),
+            has_expiries: queue.has_expiries(),
             removed_bodies: model.tombstones().bodies.to_vec(),
             removed_shapes: model.tombstones().shapes.to_vec(),
             removed_joints: model.tombstones().joints.to_vec(),
@@ -262,9 +301,16 @@ impl Queued {
     }
 
     fn edit_queue(&self) -> EditQueue {
-        let attachments = self.riders.iter().map(|&(body, carrier, point)| (body, CarrierPoint { carrier, point }));
-        let Self { has_drowsy, has_doomed, .. } = *self;
-        EditQueue::restored(self.edits.clone(), self.dynamics.clone(), attachments.collect(), has_drowsy, has_doomed)
+        let attachments =
+            self.attachments.iter().map(|&(body, carrier, point)| (body, CarrierPoint { carrier, point }));
+        let Self { has_sleep_requests, has_expiries, .. } = *self;
+        EditQueue::restored(
+            self.edits.clone(),
+            self.dynamics.clone(),
+            attachments.collect(),
+            has_sleep_requests,
+            has_expiries,
+        )
     }
 
     /// Each transient field with its world. A file that gives no worlds has all of them in the first.
