@@ -44,7 +44,8 @@ fn run(item: u32) {
     for (var axis = 0u; axis < JOINT_AXES; axis++) {
         let settings = joint_writes[item].joint_axes[stored_axis(axis)];
         set_joint_axes(axis_index(slot, axis), settings);
-        set_joint_states_axis_impulses_at(slot, axis, joint_states_axis_impulses_at(slot, axis) * impulses_in_use(settings));
+        let accumulated = joint_states_axis_impulses_at(slot, axis);
+        set_joint_states_axis_impulses_at(slot, axis, accumulated * impulses_in_use(settings));
         let has_integral_gain = settings.gains.y > 0.0;
         set_joint_states_integrals_at(slot, axis, joint_states_integrals_at(slot, axis) * f32(has_integral_gain));
     }

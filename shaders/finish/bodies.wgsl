@@ -44,7 +44,9 @@ fn energy_limited_spin(spin: vec3f, rotation: vec4f, start: StartState, properti
 }
 
 fn motions_differ(a: Motion, b: Motion) -> bool {
-    return !all((a.linear == b.linear) & (a.angular == b.angular) & (a.delta_position == b.delta_position) & (a.delta_angle == b.delta_angle));
+    let same_velocity = (a.linear == b.linear) & (a.angular == b.angular);
+    let same_displacement = (a.delta_position == b.delta_position) & (a.delta_angle == b.delta_angle);
+    return !all(same_velocity & same_displacement);
 }
 
 fn run(item: u32) {
@@ -90,7 +92,8 @@ fn run(item: u32) {
         body.island = slot;
     }
     // A kinematic body's timer runs at any speed, so it measures the time since the body's last edit.
-    body.rest_time = select(0.0, body.rest_time + tick.dt, is_slow(motion, properties) || has(body.flags, BODY_KINEMATIC));
+    let timer_runs = is_slow(motion, properties) || has(body.flags, BODY_KINEMATIC);
+    body.rest_time = select(0.0, body.rest_time + tick.dt, timer_runs);
     if has(body.flags, BODY_ASLEEP) {
         motion = Motion();
     }

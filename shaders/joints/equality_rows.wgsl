@@ -88,8 +88,10 @@ fn equality_rows_of(pose: JointPose) -> EqualityRows {
         return equality;
     }
     if !joint_locks_point(pose.kind) {
-        equality.directions = mat3x3(pose.axes_a[0], pose.axes_a[1], vec3(0.0)) * f32(joint_slides(pose.kind));
-        equality.lever_a += pose.gap * f32(joint_slides(pose.kind));
+        // A joint that slides has the two rows across its axis, and a rope has none.
+        let weight = f32(joint_slides(pose.kind));
+        equality.directions = mat3x3(pose.axes_a[0], pose.axes_a[1], vec3(0.0)) * weight;
+        equality.lever_a += pose.gap * weight;
     }
     var error = turn_of(compose(pose.frame_b, conjugate(pose.frame_a)));
     if pose.kind == JOINT_WELD || pose.kind == JOINT_PRISMATIC {

@@ -51,7 +51,9 @@ fn run(item: u32) {
     }
     let splits = gear_splits(train.bodies, inverse_masses);
 
-    let accumulated = joint_states_axis_impulses_at(slot, 0).x;
+    // A gear has no axes, and keeps its one accumulated impulse in the place of the first axis's spring.
+    let stored = joint_states_axis_impulses_at(slot, 0);
+    let accumulated = stored.x;
     let response = max(dot(responses, splits), TINY);
     let mass_ratio = max(sum4(responses), TINY) / response;
     let spring = scaled_spring(constraint_spring(mass_ratio), 1.0 / response);
@@ -77,7 +79,7 @@ fn run(item: u32) {
         }
     }
     if !WARM_START {
-        set_joint_states_axis_impulses_at(slot, 0, vec4(accumulated + impulse, joint_states_axis_impulses_at(slot, 0).yzw));
+        set_joint_states_axis_impulses_at(slot, 0, vec4(accumulated + impulse, stored.yzw));
         // A gear reports what it applies to body b of its second joint, which is known once the relax pass is over.
         let applied = f32(launch.mode == PASS_RELAX) * (accumulated + impulse) * joints_at(slot).ratio * frames.rope_b;
         let slides = f32(joints_at(joints_at(slot).partners.y).kind == JOINT_PRISMATIC);

@@ -2,8 +2,7 @@
 // `launch.mode` says: first the equality rows, and then the axes. Reads the joint and its bodies. Writes the bodies'
 // velocities, and the joint's accumulated impulses and reported force.
 //
-// With the errors C, the Jacobian J and the response K of `joints/equality_rows`, the accumulated impulse lambda
-// changes by
+// With C, J and K from `joints/equality_rows`, the accumulated impulse lambda changes by
 //   biased pass    -(K^-1 (k C + c J V) + lambda) / (1 + c)      k and c are those of a `Spring`, per unit of mass
 //   relax pass     -K^-1 J V                                     or not at all, if the joint is meant to be soft
 #import joints/axes

@@ -44,7 +44,8 @@ fn energy_budget(body: u32, now: ContactBody, bounced: ContactBody, frame_veloci
     let velocity = now.linear - frame_velocity;
     let added_velocity = bounced.linear - now.linear;
 
-    let force_work = mass * dot(free_velocities_acceleration(body), motions_delta_position(body) - frame_velocity * tick.dt);
+    let travel = motions_delta_position(body) - frame_velocity * tick.dt;
+    let force_work = mass * dot(free_velocities_acceleration(body), travel);
     let torque = moments * rotate(into_axes, free_velocities_angular_acceleration(body));
     let torque_work = dot(torque, rotate(into_axes, motions_delta_angle(body)));
     let twice_kinetic_loss = mass * dot(start_velocity - velocity, start_velocity + velocity)

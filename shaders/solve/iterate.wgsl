@@ -15,7 +15,13 @@
 #import solve/overlap
 #import solve/squeeze
 
-fn normal_targets(row: ContactRow, separations: vec4f, is_soft: bool, mass_ratio: f32, max_push_speed: f32) -> NormalTargets {
+fn normal_targets(
+    row: ContactRow,
+    separations: vec4f,
+    is_soft: bool,
+    mass_ratio: f32,
+    max_push_speed: f32,
+) -> NormalTargets {
     // A spring is a bias rate and a compliance. It is stiffer against a body that is not dynamic.
     let both_dynamic = ROW_A_DYNAMIC | ROW_B_DYNAMIC;
     let static_spring = vec2(tick.softness.static_bias_rate, tick.softness.static_compliance);

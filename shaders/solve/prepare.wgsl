@@ -142,6 +142,7 @@ fn run(item: u32) {
     if CONTACT_EXTRAS {
         let rolling_impulse = (manifold.rolling_impulse * frame).xy;
         let rolling_lever = manifold.rolling_resistance * rolling_radius(manifold.flags, normal, arm_a, arm_b);
-        set_extras(index, ContactExtras(rolling_impulse, vec2(0.0), surface_velocity, rolling_lever, manifold.restitution));
+        let extra = ContactExtras(rolling_impulse, vec2(0.0), surface_velocity, rolling_lever, manifold.restitution);
+        set_extras(index, extra);
     }
 }
