@@ -73,7 +73,8 @@ fn local_pair_of(pair: Pair) -> LocalPair {
         // A sensor has to see where a shape really went, and not where it was heading. So its pairs run the last tick
         // backward, unless an edit has disturbed them since.
         let backward = -f32(pair.slack > STALE);
-        deltas = mat3x3(motions_delta_position(b) - motions_delta_position(a), motions_delta_angle(a), motions_delta_angle(b)) * backward;
+        let relative_motion = motions_delta_position(b) - motions_delta_position(a);
+        deltas = mat3x3(relative_motion, motions_delta_angle(a), motions_delta_angle(b)) * backward;
     }
     return LocalPair(with_spin(resting.a, deltas[1]), with_spin(resting.b, deltas[2]), deltas[0]);
 }

@@ -18,7 +18,8 @@ fn is_manifold_touching(slot: u32, was_touching: bool) -> bool {
     let a = motions_at(body_a_of(row));
     let b = motions_at(row.body_b);
     // The map from velocities is linear, so it also gives how far the tick's displacements have opened each gap.
-    let openings = normal_velocities(contact_geometry(row), a.delta_position, a.delta_angle, b.delta_position, b.delta_angle);
+    let geometry = contact_geometry(row);
+    let openings = normal_velocities(geometry, a.delta_position, a.delta_angle, b.delta_position, b.delta_angle);
     return least4(row.separations + openings) <= select(tick.touch, tick.slop, was_touching);
 }
 

@@ -29,7 +29,8 @@ fn run(world: u32) {
         if channel.kind == CHANNEL_MOTOR {
             let wanted = actions[first];
             if slot < tick.joint_slots && is_finite(vec3(wanted)) && joint_states_targets(slot).x != wanted {
-                set_joint_states_targets(slot, vec4(clamp(wanted, -MAX_MOTOR_TARGET, MAX_MOTOR_TARGET), joint_states_targets(slot).yzw));
+                let bounded = clamp(wanted, -MAX_MOTOR_TARGET, MAX_MOTOR_TARGET);
+                set_joint_states_targets(slot, vec4(bounded, joint_states_targets(slot).yzw));
                 wake_joint(slot);
             }
             continue;

@@ -107,8 +107,8 @@ shared_structs! { STRUCTS:
         .._angular,
         /// The displacement since the solver last started on the body, in m.
         delta_position: Vec3,
-        /// The velocity that pushes the body out of overlaps, as three signed bytes under its `PseudoVelocityFlags`. The
-        /// bytes are fractions of `Tick::push_speed`.
+        /// The velocity that pushes the body out of overlaps, as three signed bytes under its `PseudoVelocityFlags`.
+        /// The bytes are fractions of `Tick::push_speed`.
         pseudo_velocity: u32,
         /// The sum of the substeps' rotation vectors since the solver last started on the body, in rad.
         delta_angle: Vec3,

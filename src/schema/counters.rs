@@ -33,7 +33,8 @@ struct Declaration {
     words: u32,
 }
 
-/// Declares `Counter`, and `DECLARATIONS` with an entry for each of its variants. `Name(index: u32)[n]` takes `n` words.
+/// Declares `Counter`, and `DECLARATIONS` with an entry for each of its variants. `Name(index: u32)[n]` takes `n`
+/// words.
 macro_rules! counters {
     ($($group:ident { $($(#[$doc:meta])* $name:ident $(($index:ident: $type:ty)[$words:expr])?,)* })*) => {
         /// Names one word of the counters.

@@ -35,7 +35,8 @@ shared_flags! {
 }
 
 shared_kind! {
-    /// What the colour of a dynamic body tells. The public `Tint` has these codes as its values, so add kinds at the end.
+    /// What the colour of a dynamic body tells. The public `Tint` has these codes as its values, so add kinds at the
+    /// end.
     enum TintKind as TINT {
         /// The colour only tells bodies apart.
         Body,
@@ -47,7 +48,8 @@ shared_kind! {
         Color: [needs_constraint_graph],
     }
     properties {
-        /// Whether kernels have to go through the contacts and joints, and write each body's colour, before it is drawn.
+        /// Whether kernels have to go through the contacts and joints, and write each body's colour, before it is
+        /// drawn.
         needs_constraint_graph,
     }
 }
@@ -83,7 +85,8 @@ shared_structs! { STRUCTS:
         origin: Viewpoint,
         /// How far the frame is from the previous pose, at 0, to the current one, at 1.
         alpha: f32,
-        /// The serial of the tick that the host will record next. If another is due, the GPU is held up in an earlier one.
+        /// The serial of the tick that the host will record next. If another is due, the GPU is held up in an earlier
+        /// one.
         next_serial: u32,
         /// The host's epoch: see `Tick::epoch`.
         epoch: u32,

@@ -143,8 +143,8 @@ shared_structs! { STRUCTS:
         /// The coordinate at which the spring is relaxed, in m or rad.
         rest: f32,
         .._rest,
-        /// The servo's proportional, integral and derivative gains: the force per unit of the error, of its integral over
-        /// time, and of its rate.
+        /// The servo's proportional, integral and derivative gains: the force per unit of the error, of its integral
+        /// over time, and of its rate.
         gains: Vec3,
         .._end,
     }
@@ -163,7 +163,8 @@ shared_structs! { STRUCTS:
 
     /// The state of a joint that kernels change. Its impulses are those of one substep, unless a field says otherwise.
     struct JointState {
-        /// The accumulated impulses of the linear equality rows, in N s, apart from their reactions to the axes' impulses.
+        /// The accumulated impulses of the linear equality rows, in N s, apart from their reactions to the axes'
+        /// impulses.
         linear: Vec3,
         /// Whether the joint exists and has broken.
         flags: JointFlags,
@@ -229,8 +230,8 @@ shared_structs! { STRUCTS:
         tag: u32,
     }
 
-    /// The rest of a joint as the tick starts, in world axes, which a world of plain balls and sockets does without. It is
-    /// stored by the joint's slot. A gear has parts of its Jacobian in place of the frames and the ropes.
+    /// The rest of a joint as the tick starts, in world axes, which a world of plain balls and sockets does without. It
+    /// is stored by the joint's slot. A gear has parts of its Jacobian in place of the frames and the ropes.
     struct JointFrames {
         /// The rotation of anchor a's frame.
         frame_a: [f32; 4],

@@ -1,12 +1,12 @@
 //! Everything that Rust and WGSL share, declared once, with a file for each subject.
 //!
-//! Structs, constants, flags, kinds and counters are declared with the macros of [`shared`], and their WGSL is generated.
-//! Every shader starts with all the constants, and imports structs by the name of a generated file, as in
+//! Structs, constants, flags, kinds and counters are declared with the macros of [`shared`], and their WGSL is
+//! generated. Every shader starts with all the constants, and imports structs by the name of a generated file, as in
 //! `#import types/body`.
 //!
-//! The comments on fields use SI units. A rotation is a unit quaternion in the order x, y, z, w. A position in the world
-//! is an integer cell and an offset from that cell. WGSL cannot store a `bool`, so a `u32` that is one or zero stands for
-//! one.
+//! The comments on fields use SI units. A rotation is a unit quaternion in the order x, y, z, w. A position in the
+//! world is an integer cell and an offset from that cell. WGSL cannot store a `bool`, so a `u32` that is one or zero
+//! stands for one.
 
 mod batch;
 mod body;

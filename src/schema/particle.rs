@@ -93,8 +93,8 @@ shared_kind! {
 }
 
 shared_structs! { STRUCTS:
-    /// A particle. [`ParticlesRef::buffers`](crate::ParticlesRef::buffers) offers these to renderers, so the layout must
-    /// not change.
+    /// A particle. [`ParticlesRef::buffers`](crate::ParticlesRef::buffers) offers these to renderers, so the layout
+    /// must not change.
     struct Particle {
         /// The position, in m.
         position: Vec3,
@@ -172,8 +172,8 @@ shared_structs! { STRUCTS:
     struct ParticlePosition {
         /// Where the particle would be after this step if nothing corrected it, in m.
         position: Vec3,
-        /// The multiplier of a fluid's density constraint. It is negative while the particle is in a dense spot that began
-        /// with particles put down on each other.
+        /// The multiplier of a fluid's density constraint. It is negative while the particle is in a dense spot that
+        /// began with particles put down on each other.
         pressure: f32,
     }
 

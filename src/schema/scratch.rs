@@ -61,7 +61,8 @@ shared_flags! {
         RELEASED,
         /// Particles may push the body, which is already in the list of such bodies.
         COUPLED,
-        /// The solver drives the inner core of one of the body's shapes into a surface that the core has reached already.
+        /// The solver drives the inner core of one of the body's shapes into a surface that the core has reached
+        /// already.
         STUCK,
         /// One of the body's CCD candidates has its inner core away from the centre of mass, so a turn moves that core.
         OFF_CENTER,
@@ -110,10 +111,11 @@ shared_structs! { STRUCTS:
         change: [f32; 4],
     }
 
-    /// The words through which other invocations tell a body something. Between ticks all are zero but the wake request.
+    /// The words through which other invocations tell a body something. Between ticks all are zero but the wake
+    /// request.
     struct Claims {
-        /// A bit for each colour that the body's constraints have, plus `ONE_CANDIDATE` for each constraint that began the
-        /// tick with none.
+        /// A bit for each colour that the body's constraints have, plus `ONE_CANDIDATE` for each constraint that began
+        /// the tick with none.
         used: Atomic,
         /// The sum of the weights of the body's constraints in the Jacobi set, by which its mass is split among them.
         load: Atomic,
@@ -131,8 +133,8 @@ shared_structs! { STRUCTS:
         stuck_normal: Atomic,
         /// The packed plane of the face that the body lands on in this tick, or zero.
         landing: Atomic,
-        /// The colours that the body's candidates bid for, in the low half, and those that two bid for, in the high. The
-        /// rounds take turns at the three words.
+        /// The colours that the body's candidates bid for, in the low half, and those that two bid for, in the high.
+        /// The rounds take turns at the three words.
         bids: [Atomic; 3],
     }
 

@@ -142,7 +142,8 @@ shared_structs! { STRUCTS:
         ignored: u32,
         /// The centre of the ball that fits inside the shape, or a concave shape's origin, in m and the body's frame.
         inner_center: Vec3,
-        /// The direction from which a one-way shape is solid, as signed bytes in the body's frame. Any other shape has 0.
+        /// The direction from which a one-way shape is solid, as signed bytes in the body's frame. Any other shape has
+        /// 0.
         one_way: u32,
         /// The factors on a concave shape's own coordinates.
         scale: Vec3,

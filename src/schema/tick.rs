@@ -8,7 +8,8 @@ use super::{BodyFlags, JOINT_BUCKETS, Subject};
 pub(super) const SUBJECT: Subject = Subject { file: "tick", structs: STRUCTS, constants: &[Phase::wgsl] };
 
 shared_kind! {
-    /// A point at which an attempt can take up a tick. Phases follow each other in time, so unlike kinds they are ordered.
+    /// A point at which an attempt can take up a tick. Phases follow each other in time, so unlike kinds they are
+    /// ordered.
     #[derive(PartialOrd, Ord)]
     enum Phase as PHASE {
         /// Nothing of the tick has run.

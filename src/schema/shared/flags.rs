@@ -1,7 +1,7 @@
 //! Sets of flags whose bits are numbered automatically.
 
-/// Declares a `bitflags` type that can be a field of a shared struct. In WGSL it is a `u32`, and each flag is a constant
-/// whose name starts with the prefix after `as`. The function `wgsl` of the type returns those constants.
+/// Declares a `bitflags` type that can be a field of a shared struct. In WGSL it is a `u32`, and each flag is a
+/// constant whose name starts with the prefix after `as`. The function `wgsl` of the type returns those constants.
 ///
 /// ```text
 /// shared_flags! {

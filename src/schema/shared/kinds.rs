@@ -1,7 +1,7 @@
 //! Kinds: enums whose variants state their properties, so that no code depends on how they are numbered.
 
-/// Declares an enum. In WGSL it is a `u32`, each variant is a constant whose name starts with the prefix after `as`, and
-/// each property is a function. The function `wgsl` of the type returns all of those.
+/// Declares an enum. In WGSL it is a `u32`, each variant is a constant whose name starts with the prefix after `as`,
+/// and each property is a function. The function `wgsl` of the type returns all of those.
 ///
 /// ```text
 /// shared_kind! {
@@ -128,8 +128,8 @@ pub trait Kind {
     type Word;
 }
 
-/// A kind as a field of a shared struct, which cannot hold an enum because any bytes may be read into it. A word compares
-/// equal to its kind, `kind.into()` makes one, and `word.get()` gives the kind back.
+/// A kind as a field of a shared struct, which cannot hold an enum because any bytes may be read into it. A word
+/// compares equal to its kind, `kind.into()` makes one, and `word.get()` gives the kind back.
 pub type Word<K> = <K as Kind>::Word;
 
 /// A WGSL function that tells whether a kind has a property, where `holds` has an entry for each code. The function is
@@ -149,8 +149,8 @@ pub fn predicate_wgsl(name: &str, holds: &[bool]) -> String {
     format!("fn {name}(kind: u32) -> bool {{ return {test}; }}\n")
 }
 
-/// A WGSL function that gives a small number for each kind, where `values` has an entry for each code. The function does
-/// nothing if each value is its own code, and otherwise takes a bit field out of a constant.
+/// A WGSL function that gives a small number for each kind, where `values` has an entry for each code. The function
+/// does nothing if each value is its own code, and otherwise takes a bit field out of a constant.
 pub fn table_wgsl(name: &str, values: &[u32]) -> String {
     let is_identity = values.iter().copied().eq(0..values.len() as u32);
     if is_identity {

@@ -19,5 +19,5 @@ pub(crate) use flags::shared_flags;
 pub(crate) use kinds::shared_kind;
 pub use kinds::{Kind, Word, predicate_wgsl, table_wgsl};
 pub use structs::{Member, Struct};
-pub(crate) use structs::{first_type, shared_structs};
+pub(crate) use structs::{shared_structs, wgsl_type_of_first};
 pub use types::{Array, Atomic, Matrix, Shared, Type};

@@ -20,8 +20,8 @@ use super::types::{Type, WORD_BYTES};
 /// padding field, which only Rust has. Its width is computed, and is zero if WGSL leaves no gap there. A struct whose
 /// offsets or size differ from WGSL's does not compile, and the error says where padding is missing.
 ///
-/// Rust 1.95 fails with "broken MIR" if a closure has `..base` in a struct expression, `base` is captured, and one of the
-/// fields that it supplies has a computed type, as padding does. Copy `base` into a local of the closure first.
+/// Rust 1.95 fails with "broken MIR" if a closure has `..base` in a struct expression, `base` is captured, and one of
+/// the fields that it supplies has a computed type, as padding does. Copy `base` into a local of the closure first.
 macro_rules! shared_structs {
     ($list:ident: $(
         $(#[$doc:meta])*
@@ -48,7 +48,7 @@ macro_rules! shared_structs {
                     name: stringify!($name),
                     members: &[$($crate::schema::shared::Member {
                         name: stringify!($field),
-                        ty: <$crate::schema::shared::first_type!($($wgsl_type,)? $type) as $crate::schema::shared::Shared>::TYPE,
+                        ty: $crate::schema::shared::wgsl_type_of_first!($($wgsl_type,)? $type),
                     }),*],
                 };
             }
@@ -84,14 +84,14 @@ macro_rules! shared_structs {
     };
 }
 
-/// Picks the first of one or two types.
-macro_rules! first_type {
+/// The WGSL type of the first of one or two Rust types.
+macro_rules! wgsl_type_of_first {
     ($first:ty $(, $second:ty)?) => {
-        $first
+        <$first as $crate::schema::shared::Shared>::TYPE
     };
 }
 
-pub(crate) use {first_type, shared_structs};
+pub(crate) use {shared_structs, wgsl_type_of_first};
 
 /// A struct as WGSL lays it out.
 #[derive(Debug, PartialEq)]
