@@ -260,7 +260,9 @@ mod manual {
 
     pages! {
         readme: "README.md",
+        architecture: "docs/architecture.md",
         batches: "docs/batches.md",
+        contributing: "docs/contributing.md",
         conventions: "docs/conventions.md",
         from_box2d: "docs/from-box2d.md",
         from_rapier: "docs/from-rapier.md",

@@ -1,29 +1,12 @@
 //! Assembles WGSL files into one module, and generates the code through which a shader reaches its columns.
 //!
-//! A shader file is WGSL with directives, which are the lines that start with `#`:
+//! A shader file is WGSL with directives, which are the lines that start with `#`. docs/contributing.md lists them, and
+//! the accessors that they generate. These are the finer points:
 //!
-//! | directive | meaning |
-//! | --- | --- |
-//! | `#import common/math` | Brings in `shaders/common/math.wgsl` or a generated file of that name, once. |
-//! | `#column read bodies: Body` | Binds a column of the world, with accessors that suit its storage. |
-//! | `#texture write places: Place` | Binds a texture-backed buffer that is no column, with the same accessors. |
-//! | `#buffer read edits: array<Edit>` | Binds a storage buffer as it is, such as an upload or an array of atomics. |
-//! | `#uniform tick: Tick` | Binds a uniform buffer. |
-//! | `#binding original: texture_2d<u32>` | Binds a texture as it is. |
-//!
-//! The access is `read`, `write` or `read_write`. Several files may declare one name, and the shader gets all the
-//! access that they ask for. No directive has a binding number, since the host binds by name.
-//!
-//! | what is reached | getter | setter |
-//! | --- | --- | --- |
-//! | an element | `bodies_at(index)` | `set_bodies(index, value)` |
-//! | a member | `bodies_flags(index)` | `set_bodies_flags(index, value)` |
-//! | a member of a member | `column_outer_inner(index)` | `set_column_outer_inner(index, value)` |
-//! | an item of an array member | `column_member_at(index, item)` | `set_column_member_at(index, item, value)` |
-//!
-//! A column with `Storage::Texture` has only the first of these setters. `column_barrier()` is the barrier for stores
-//! to columns, whatever holds them. The constant `SOFTWARE_PATH` tells the [`ShaderPath`], and each switch is a
-//! boolean constant too. `talus kernel NAME` prints an assembled kernel.
+//! - Several files may declare one name, and the shader gets all the access that they ask for.
+//! - A column with `Storage::Texture` has a setter for whole elements only.
+//! - `column_barrier()` is the barrier for stores to columns, whatever holds them.
+//! - The constant `SOFTWARE_PATH` tells the [`ShaderPath`].
 
 mod accessors;
 mod assembly;
