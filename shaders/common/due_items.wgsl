@@ -7,9 +7,9 @@
 
 var<workgroup> shared_items: u32;
 
-fn due_items(lane: u32) -> u32 {
+fn due_items(invocation: u32) -> u32 {
     if COUNTERS_ARE_ATOMIC && !SOFTWARE_PATH {
-        if lane == 0u {
+        if invocation == 0u {
             shared_items = item_count() * count(RUNNING);
         }
         return workgroupUniformLoad(&shared_items);

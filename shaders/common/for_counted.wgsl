@@ -4,9 +4,9 @@
 #import common/due_items
 
 @compute @workgroup_size(GROUP_SIZE)
-fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) invocation: u32) {
     let item = id.y * (ROW_GROUPS * GROUP_SIZE) + id.x;
-    if item < due_items(lane) {
+    if item < due_items(invocation) {
         run(item);
     }
 }

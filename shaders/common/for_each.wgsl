@@ -6,9 +6,9 @@
 fn main(
     @builtin(global_invocation_id) id: vec3u,
     @builtin(num_workgroups) groups: vec3u,
-    @builtin(local_invocation_index) lane: u32,
+    @builtin(local_invocation_index) invocation: u32,
 ) {
-    let items = due_items(lane);
+    let items = due_items(invocation);
     var item = id.x;
     if item >= items {
         return;

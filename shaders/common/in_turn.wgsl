@@ -14,9 +14,9 @@
 fn main(
     @builtin(global_invocation_id) id: vec3u,
     @builtin(num_workgroups) groups: vec3u,
-    @builtin(local_invocation_index) lane: u32,
+    @builtin(local_invocation_index) invocation: u32,
 ) {
-    let items = due_items(lane);
+    let items = due_items(invocation);
     let first_turn = launch.index % LAST_TURN;
     let last_turn = launch.index / LAST_TURN;
     var due = due_turns() & ((2u << last_turn) - (1u << first_turn));

@@ -4,17 +4,13 @@
 #import common/state
 #import types/body
 
-// Turns the low three bits of `locks` into a vector that is one on each free axis and zero on each locked one.
-fn free_axes(locks: u32) -> vec3f {
-    return vec3f((vec3(locks) & vec3(1u, 2u, 4u)) == vec3(0u));
-}
-
+// These two give a vector that is one on each free axis, and zero on each locked one.
 fn free_to_move(locks: u32) -> vec3f {
-    return free_axes(locks);
+    return vec3f((vec3(locks) & vec3(LOCK_X, LOCK_Y, LOCK_Z)) == vec3(0u));
 }
 
 fn free_to_turn(locks: u32) -> vec3f {
-    return free_axes(locks >> 3u);
+    return vec3f((vec3(locks) & vec3(LOCK_RX, LOCK_RY, LOCK_RZ)) == vec3(0u));
 }
 
 // Takes a locked axis out of an inverse inertia M. The lock supplies whatever torque stops the body from turning about

@@ -42,7 +42,7 @@ fn sum4(v: vec4f) -> f32 {
 
 // A mask that is true in one component alone. FXC cannot store to a component by a run-time index, so shaders `select`
 // with this mask.
-fn lane_mask(component: u32) -> vec4<bool> {
+fn component_mask(component: u32) -> vec4<bool> {
     return vec4(0u, 1u, 2u, 3u) == vec4(component);
 }
 

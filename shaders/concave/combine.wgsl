@@ -7,7 +7,7 @@
 #import types/contact
 
 #column read manifolds: Manifold
-#column read_write parts: SubtreeTask
+#column read_write subtree_tasks: SubtreeTask
 #column read_write kept_pairs: Pair
 
 fn item_count() -> u32 {
@@ -18,20 +18,20 @@ fn run(item: u32) {
     // The length of this list counts the tasks that have contacts. If there is only one, `concave/condense` has merged
     // its contacts already, and `merge_clusters` leaves them alone.
     var list = EMPTY_LIST;
-    for (var place = item; place != NONE; place = parts_next(place)) {
-        let task = parts_at(place);
+    for (var place = item; place != NONE; place = subtree_tasks_next(place)) {
+        let task = subtree_tasks_at(place);
         let list_length = select(0u, 1u, task.first_triangle_contact != NONE);
         list = concatenate(list, ContactList(task.first_triangle_contact, task.last_triangle_contact, list_length));
     }
     list = merge_clusters(list);
 
-    let index = parts_pair(item);
+    let index = subtree_tasks_pair(item);
     let link = kept_pairs_link(index);
     if has(link, PAIR_SENSOR) {
         set_kept_pairs_link(index, (link & ~PAIR_INSIDE) | select(0u, PAIR_INSIDE, list.first != NONE));
         list = EMPTY_LIST;
     }
-    set_parts_first_triangle_contact(item, list.first);
+    set_subtree_tasks_first_triangle_contact(item, list.first);
 
     var slot = manifold_of(link);
     for (var contact = list.first; contact != NONE; contact = triangle_contacts_next(contact)) {

@@ -4,7 +4,7 @@
 #import common/for_counted
 #import concave/cluster
 
-#column read_write parts: SubtreeTask
+#column read_write subtree_tasks: SubtreeTask
 
 fn item_count() -> u32 {
     return count(SUBTREE_TASKS);
@@ -12,7 +12,7 @@ fn item_count() -> u32 {
 
 fn run(item: u32) {
     var list = EMPTY_LIST;
-    var contact = parts_first_triangle_contact(item);
+    var contact = subtree_tasks_first_triangle_contact(item);
     while contact != NONE {
         let next = triangle_contacts_next(contact);
         if triangle_contacts_contact_patch_count(contact) > 0u {
@@ -21,6 +21,6 @@ fn run(item: u32) {
         contact = next;
     }
     list = merge_clusters(terminate(list));
-    set_parts_first_triangle_contact(item, list.first);
-    set_parts_last_triangle_contact(item, list.last);
+    set_subtree_tasks_first_triangle_contact(item, list.first);
+    set_subtree_tasks_last_triangle_contact(item, list.last);
 }

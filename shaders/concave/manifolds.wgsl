@@ -9,7 +9,7 @@
 #import contact/manifold
 #import types/scratch
 
-#column read parts: SubtreeTask
+#column read subtree_tasks: SubtreeTask
 #column read triangle_contacts: TriangleContact
 #column read_write manifolds: Manifold
 #buffer read_write claims: array<Claims>
@@ -43,13 +43,13 @@ fn take_nearest(head: ptr<function, u32>, normal: vec3f) -> u32 {
 }
 
 fn run(item: u32) {
-    let index = parts_pair(item);
+    let index = subtree_tasks_pair(item);
     let pair = kept_pairs_at(index);
     let local = local_pair_at_rest(pair);
     var old_head = manifold_of(pair.link);
     var new_head = NO_MANIFOLD;
     var slack = select(0.5 * tick.margin, 0.0, has(pair.link, PAIR_SENSOR));
-    var contact = parts_first_triangle_contact(item);
+    var contact = subtree_tasks_first_triangle_contact(item);
     while contact != NONE {
         let contact_patch = triangle_contacts_contact_patch(contact);
         var old: Manifold;

@@ -7,7 +7,7 @@
 #import concave/reach
 
 #column read queues: u32
-#column read_write parts: SubtreeTask
+#column read_write subtree_tasks: SubtreeTask
 
 fn item_count() -> u32 {
     return count(QUEUE_CONCAVE);
@@ -16,7 +16,7 @@ fn item_count() -> u32 {
 // The counter of tasks runs past the capacity, so that the host learns the true need.
 fn store_task(place: u32, task: SubtreeTask) {
     if place < tick.subtree_task_capacity {
-        set_parts(place, task);
+        set_subtree_tasks(place, task);
     }
 }
 

@@ -6,7 +6,7 @@
 #import concave/classes
 #import concave/reach
 
-#column read_write parts: SubtreeTask
+#column read_write subtree_tasks: SubtreeTask
 #column read_write triangle_contacts: TriangleContact
 
 fn item_count() -> u32 {
@@ -53,7 +53,7 @@ fn append_contact(task: ptr<function, SubtreeTask>, triangle_place: u32, shape_c
 }
 
 fn run(item: u32) {
-    var task = parts_at(item);
+    var task = subtree_tasks_at(item);
     if task.first_leaf == NONE {
         return;
     }
@@ -93,5 +93,5 @@ fn run(item: u32) {
             break;
         }
     }
-    set_parts(item, task);
+    set_subtree_tasks(item, task);
 }

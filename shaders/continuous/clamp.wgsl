@@ -35,8 +35,8 @@ fn run(item: u32) {
     var rotation = rotation_at(path, time);
 
     // An obstacle that is a bullet may be clamped in this very dispatch, so a body does not follow one.
-    let follows_obstacle = (launch.index == KINEMATIC_ROUND)
-        | ((launch.index == DYNAMIC_ROUND) & !has(bodies_flags(impact.obstacle), BODY_BULLET));
+    let follows_obstacle = (launch.index == OBSTACLE_KINEMATIC)
+        | ((launch.index == OBSTACLE_DYNAMIC) & !has(bodies_flags(impact.obstacle), BODY_BULLET));
     var carried = Twist();
     if follows_obstacle {
         let obstacle_path = path_of(impact.obstacle, body);
@@ -48,7 +48,7 @@ fn run(item: u32) {
 
     let votes = atomicAnd(&claims[slot].votes, ~VOTE_STUCK);
     let normal = unpacked_normal(atomicExchange(&claims[slot].stuck_normal, 0u));
-    let is_steady = launch.index == STATIC_ROUND
+    let is_steady = launch.index == OBSTACLE_STATIC
         || (follows_obstacle && length(carried.angular) * tick.dt < MAX_STEADY_ROTATION);
     if has(votes, VOTE_STUCK) && is_steady {
         let locks = dynamics_at(slot).locks;

@@ -1,5 +1,7 @@
 // What `continuous/sweep` and `continuous/clamp` share: the path along which the solver has taken a body in this tick,
 // and the word in which the first tells the second of an impact. A `time` is a fraction of the tick.
+//
+// The two kernels run in a round for each `ObstacleKind`, which `launch.index` names.
 #import common/counters
 #import common/packed_normal
 #import common/position
@@ -13,12 +15,6 @@
 #column read_write bodies: Body
 #column read_write motions: Motion
 #buffer read_write claims: array<Claims>
-
-// The two kernels run in a round for each type of obstacle, which `launch.index` names. Static obstacles come last, so
-// that nothing carries a body through the floor afterwards.
-const DYNAMIC_ROUND: u32 = 0u;
-const KINEMATIC_ROUND: u32 = 1u;
-const STATIC_ROUND: u32 = 2u;
 
 // A body's path, taken as a steady translation of its centre of mass and a steady rotation about that.
 struct Path {
@@ -81,11 +77,11 @@ struct Impact {
 
 fn pack_impact(time: f32, obstacle: u32) -> u32 {
     let fixed_time = u32(clamp(time, 0.0, MAX_IMPACT_TIME) * TIME_SCALE);
-    return ~select(insertBits(fixed_time, obstacle, 0u, OBSTACLE_BITS), fixed_time, launch.index == STATIC_ROUND);
+    return ~select(insertBits(fixed_time, obstacle, 0u, OBSTACLE_BITS), fixed_time, launch.index == OBSTACLE_STATIC);
 }
 
 fn unpack_impact(packed: u32) -> Impact {
     let word = ~packed;
-    let obstacle = select(extractBits(word, 0u, OBSTACLE_BITS), 0u, launch.index == STATIC_ROUND);
+    let obstacle = select(extractBits(word, 0u, OBSTACLE_BITS), 0u, launch.index == OBSTACLE_STATIC);
     return Impact(f32(word - obstacle) / TIME_SCALE, obstacle);
 }

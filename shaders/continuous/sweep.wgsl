@@ -37,7 +37,7 @@ fn run(item: u32) {
     let shape = shapes_at(swept_shapes_at(item));
     let body = bodies_at(shape.body);
     // Only a bullet is swept against dynamic bodies.
-    if (launch.index == DYNAMIC_ROUND) & !has(body.flags, BODY_BULLET) {
+    if (launch.index == OBSTACLE_DYNAMIC) & !has(body.flags, BODY_BULLET) {
         return;
     }
     // The flags NODE_DYNAMIC, NODE_KINEMATIC and NODE_STATIC are consecutive bits, in the order of the rounds.

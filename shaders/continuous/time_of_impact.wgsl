@@ -54,7 +54,7 @@ fn impact_on_convex(obstacle: Shape, core: Convex, travel: vec3f, inner_radius: 
             let resting_gap = select(1.0, PRESSED_GAP, was_touching) * inner_radius;
             impact_time = time - max(resting_gap - gap, 0.0) / closing;
             // Against an obstacle that can move, a packed time has few bits, and so a short way counts as none.
-            let is_rounded_away = is_thin && launch.index != STATIC_ROUND && start_gap <= inner_radius + tick.slop;
+            let is_rounded_away = is_thin && launch.index != OBSTACLE_STATIC && start_gap <= inner_radius + tick.slop;
             let is_stuck = impact_time < TIME_RESOLUTION && (was_touching || is_rounded_away);
             impact_time = select(max(impact_time, -MAX_PIECES), STUCK, is_stuck);
             stuck_normal = select(stuck_normal, axis.normal, impact_time == STUCK);

@@ -9,7 +9,8 @@
 #buffer read_write grown: array<vec4u>
 
 fn item_count() -> u32 {
-    return select(arrayLength(&old_contents), arrayLength(&grown), launch.mode == 1u);
+    let clears_tail = bool(launch.mode);
+    return select(arrayLength(&old_contents), arrayLength(&grown), clears_tail);
 }
 
 fn run(item: u32) {

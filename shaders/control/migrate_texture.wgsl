@@ -8,7 +8,8 @@
 #binding grown: texture_storage_2d<rgba32uint, write>
 
 fn item_count() -> u32 {
-    return usable_texels(select(textureDimensions(old_contents), textureDimensions(grown), launch.mode == 1u));
+    let clears_tail = bool(launch.mode);
+    return usable_texels(select(textureDimensions(old_contents), textureDimensions(grown), clears_tail));
 }
 
 fn run(item: u32) {

@@ -9,16 +9,16 @@
 #import common/position
 #import types/joint
 
-#buffer read riders: array<Attachment>
+#buffer read attachments: array<Attachment>
 #column read bodies: Body
 #column read_write motions: Motion
 
 fn item_count() -> u32 {
-    return arrayLength(&riders);
+    return arrayLength(&attachments);
 }
 
 fn run(item: u32) {
-    let attachment = riders[item];
+    let attachment = attachments[item];
     let body = bodies_at(attachment.body);
     let carrier = bodies_at(attachment.carrier);
     let carrier_motion = motions_at(attachment.carrier);

@@ -97,8 +97,8 @@ fn apply_edit(edited: ptr<function, EditedBody>, edit: Edit) {
     let inertia = world_inertia((*edited).body, (*edited).dynamics);
     let lever = from_origin((*edited).body, edit.cell, edit.offset) - (*edited).body.arm;
     let moment = select(vec3(0.0), cross(lever, vector), argument == EDIT_AT_POINT);
-    // An edit of a velocity has a bit for each axis that it sets, in the same order as the bits of a body's locks.
-    let sets_axis = free_axes(argument) == vec3(0.0);
+    // An edit of a velocity has a bit for each axis that it sets, with x lowest.
+    let sets_axis = ((vec3(argument) >> vec3(0u, 1u, 2u)) & vec3(1u)) == vec3(1u);
 
     if kind == EDIT_RESET {
         *edited = EditedBody();

@@ -2,8 +2,8 @@
 //
 // A hit's key is three words: its impulse, and then its two shapes. No two keys are equal, so the choice never depends
 // on the order of the list. The key of the weakest hit to keep is found a byte at a time, from the most significant.
-// For byte `launch.index`, `events/strongest_tally` builds a histogram and `events/strongest_choose` picks the value.
-// Then `events/strongest_keep` copies the hits whose keys are no less.
+// For byte `launch.index`, `events/strongest_histogram` builds a histogram and `events/strongest_choose` picks the
+// value. Then `events/strongest_keep` copies the hits whose keys are no less.
 #import common/counters
 #import types/gameplay
 

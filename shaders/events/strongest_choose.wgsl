@@ -18,7 +18,7 @@ fn main() {
             wanted -= select(hit_count, 0u, has_enough);
         }
     }
-    weakest |= select(vec3(0u), vec3(chosen << current_bit()), lane_mask(current_word()).xyz);
+    weakest |= select(vec3(0u), vec3(chosen << current_bit()), component_mask(current_word()).xyz);
     selection.weakest = weakest;
     selection.wanted = wanted;
 }

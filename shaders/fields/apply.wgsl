@@ -16,8 +16,6 @@
 #column read_write motions: Motion
 #column read_write loads: Load
 
-const UNDO_FORCES: u32 = 1u;
-
 fn item_count() -> u32 {
     return count(LISTED_BODIES);
 }
@@ -69,7 +67,7 @@ fn run(item: u32) {
     }
 
     let max_speed = min(properties.max_speed, tick.max_speed);
-    if launch.mode == UNDO_FORCES {
+    if launch.mode == FIELD_PASS_UNDO_FORCES {
         // The wind's force was worked out from the velocity before any explosion, which the body no longer has. The
         // velocity was within the cap both before and after, so it has changed by at most twice the cap.
         let velocity_change = clamp_length(effect.velocity_change * free_to_move(properties.locks), 2.0 * max_speed);

@@ -27,7 +27,7 @@ const MIN_REFINING_GAIN: f32 = 0.02;
 // The separation that `disjoint_axis` gives for cores that overlap, or nearly do.
 const CORES_OVERLAP: f32 = -FAR;
 
-// Three points of B - A. A smaller simplex repeats a point, so that every lane runs the same code.
+// Three points of B - A. A smaller simplex repeats a point, so that every invocation runs the same code.
 struct Simplex {
     p: vec3f,
     q: vec3f,

@@ -48,7 +48,7 @@ fn gear_train_of(gear: Joint, row: JointRow, frames: JointFrames) -> GearTrain {
         if train.bodies[earlier] == train.bodies[later] {
             train.linear = with_column_added(train.linear, earlier, later);
             train.angular = with_column_added(train.angular, earlier, later);
-            train.bodies = select(train.bodies, vec4(NONE), lane_mask(later));
+            train.bodies = select(train.bodies, vec4(NONE), component_mask(later));
         }
     }
     return train;

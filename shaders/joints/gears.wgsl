@@ -16,7 +16,7 @@ fn gear_splits(slots: vec4u, inverse_masses: vec4f) -> vec4f {
     var splits = vec4(1.0);
     for (var i = 0u; i < GEAR_BODIES; i++) {
         if inverse_masses[i] > 0.0 {
-            splits = select(splits, vec4(mass_split(slots[i], inverse_masses[i], of_the_others[i])), lane_mask(i));
+            splits = select(splits, vec4(mass_split(slots[i], inverse_masses[i], of_the_others[i])), component_mask(i));
         }
     }
     return splits;
@@ -45,9 +45,9 @@ fn run(item: u32) {
         let unit_spin = angular_response(inertia) * train.angular[i];
         let response = dot(train.linear[i], unit_velocity) + dot(train.angular[i], unit_spin);
         let ratio = max(length(unit_velocity) / recovery_speed(tick.max_speed), length(unit_spin) / recovery_spin());
-        recovery_ratios = select(recovery_ratios, vec4(ratio), lane_mask(i));
-        responses = select(responses, vec4(response), lane_mask(i));
-        inverse_masses = select(inverse_masses, vec4(inertia.inverse_mass), lane_mask(i));
+        recovery_ratios = select(recovery_ratios, vec4(ratio), component_mask(i));
+        responses = select(responses, vec4(response), component_mask(i));
+        inverse_masses = select(inverse_masses, vec4(inertia.inverse_mass), component_mask(i));
     }
     let splits = gear_splits(train.bodies, inverse_masses);
 

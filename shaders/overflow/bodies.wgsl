@@ -29,8 +29,8 @@ fn run(item: u32) {
         motion.linear = clamp_length(motion.linear, min(properties.max_speed, tick.max_speed));
         motion.angular = clamp_length(motion.angular, spin_cap(properties));
     }
-    // The next tick's sensors look back along a body's last motion. That motion is void if the body is not awake or has
-    // been teleported.
+    // The next tick's sensors look back along a body's last motion. That motion is forgotten if the body is not awake
+    // or has been teleported.
     if !is_awake(body.flags) || has(body.flags, BODY_TELEPORTED) {
         motion.delta_position = vec3(0.0);
         motion.delta_angle = vec3(0.0);

@@ -29,7 +29,8 @@ fn run(item: u32) {
     }
 
     // The first half of the narrow phase may have run. It gives a new slack to sensors, and to shapes that have parted.
-    if pair.slack > 0.0 && !has(pair.link, PAIR_PARTED | PAIR_SENSOR) && launch.mode == 0u {
+    let defers_all = bool(launch.mode);
+    if pair.slack > 0.0 && !has(pair.link, PAIR_PARTED | PAIR_SENSOR) && !defers_all {
         return;
     }
     // A pair with nothing awake in it would go dormant unless it is stale.

@@ -2,9 +2,9 @@
 // the subgroups, or about which invocations they hold.
 #import parallel/scan_tile
 
-var<workgroup> subgroup_sums: array<u32, SCAN_LANES>;
+var<workgroup> subgroup_sums: array<u32, SCAN_INVOCATIONS>;
 
-@compute @workgroup_size(SCAN_LANES)
+@compute @workgroup_size(SCAN_INVOCATIONS)
 fn main(
     @builtin(workgroup_id) group: vec3u,
     @builtin(subgroup_id) subgroup: u32,

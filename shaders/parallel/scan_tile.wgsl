@@ -3,7 +3,7 @@
 // `parallel/scan_reduce` writes the sum of each tile. The host has those sums scanned in the same way, and then
 // `parallel/scan_spread` scans each tile on top of them.
 //
-// Within a tile, each invocation sums a short run of values by itself. The entry point, which is `parallel/scan_lanes`
+// Within a tile, each invocation sums a short run of values by itself. The entry point, which is `parallel/scan_plain`
 // or `parallel/scan_subgroups`, shares out the runs and scans their sums. It then calls the kernel's `finish(run:
 // Run)`.
 

@@ -11,7 +11,7 @@
 #import particles/order
 
 #buffer read particles: array<Particle>
-#buffer read cell_starts: array<u32>
+#buffer read bucket_ranks: array<u32>
 #texture read places: ParticlePosition
 #texture write neighbors: Neighbors
 
@@ -122,8 +122,8 @@ fn run(slot: u32) {
     var row = 0;
     loop {
         let span = new_buckets(home, row);
-        let start = cell_starts[span.x];
-        let end = cell_starts[span.y] + select(0u, population(), span.y < span.x);
+        let start = bucket_ranks[span.x];
+        let end = bucket_ranks[span.y] + select(0u, population(), span.y < span.x);
         list = search_ranks(list, slot, position, start, min(end, start + MAX_CANDIDATES_PER_ROW));
         row++;
         if row == ROWS {

@@ -52,7 +52,7 @@ fn solve_point(solver: ptr<function, PointSolver>, targets: NormalTargets, scale
     let impulse = (*solver).accumulated[point];
     let soft = -(mass * (velocity + targets.bias[point]) + targets.compliance[point] * impulse) * scales[point];
     let change = max(min(soft, mass * (targets.max_push_speed - velocity)), -impulse);
-    (*solver).accumulated = select((*solver).accumulated, vec4(impulse + change), lane_mask(point));
+    (*solver).accumulated = select((*solver).accumulated, vec4(impulse + change), component_mask(point));
     (*solver).velocities += (*solver).response[point] * change;
 }
 

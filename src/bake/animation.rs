@@ -145,9 +145,9 @@ impl Animation {
     }
 
     fn mesh_for(&mut self, SampledShape { geometry, cooked, .. }: &SampledShape) -> io::Result<usize> {
-        let address = |level: &Option<Arc<ConcaveShape>>| level.as_ref().map(Arc::as_ptr);
+        let address = |concave: &Option<Arc<ConcaveShape>>| concave.as_ref().map(Arc::as_ptr);
         if let Some((_, mesh)) =
-            self.mesh_of.get(geometry).filter(|(level, _)| address(level) == address(&cooked.concave))
+            self.mesh_of.get(geometry).filter(|(concave, _)| address(concave) == address(&cooked.concave))
         {
             return Ok(*mesh);
         }

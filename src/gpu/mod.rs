@@ -19,7 +19,7 @@ pub mod replicas;
 mod resource;
 pub mod shader;
 mod store;
-mod texture_buffer;
+pub mod texture_buffer;
 mod tuning;
 mod wait_mode;
 mod work_counters;

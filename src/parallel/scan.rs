@@ -15,7 +15,7 @@ pub const SPREAD: Kernel = over_tiles("parallel/scan_spread");
 
 /// Joins a kernel to the scan within a workgroup, which uses subgroup operations where the device has them.
 const fn over_tiles(file: &'static str) -> Kernel {
-    Kernel::new(file).joined("parallel/scan_lanes").or_with_subgroups("parallel/scan_subgroups")
+    Kernel::new(file).joined("parallel/scan_plain").or_with_subgroups("parallel/scan_subgroups")
 }
 
 /// The scratch buffers for scanning a given number of values.

@@ -1,8 +1,8 @@
 //! When tables grow, and by how much. None of it changes a result.
 //!
 //! The host knows how many bodies, shapes and joints there are, so their tables grow before the tick that needs the
-//! room. Only the GPU knows how many pairs and manifolds a tick makes. Their tables grow early, by a guess from the last
-//! report, and if that was too little they grow after the tick has stalled.
+//! room. Only the GPU knows how many pairs and manifolds a tick makes. Their tables grow early, by a guess from the
+//! last report, and if that was too little they grow after the tick has stalled.
 //!
 //! Growth replaces a buffer at once, but its contents stay in the old buffer until the next tick copies them.
 
@@ -130,7 +130,7 @@ impl Tables {
         let made_by_host = [
             (Table::Bodies, feature_counts.body_slots),
             (Table::Shapes, feature_counts.shape_slots),
-            (Table::PoolRecords, feature_counts.hull_records),
+            (Table::PoolRecords, feature_counts.pool_records),
             (Table::Joints, feature_counts.joint_slots),
         ];
         for (table, needed) in made_by_host {

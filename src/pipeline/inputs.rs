@@ -40,7 +40,7 @@ impl Pipeline {
 
         let gpu = &*self.gpu;
         let features = &mut self.features;
-        let fields = features.fields.upload(gpu, model, feature_counts.has_doomed)?;
+        let fields = features.fields.upload(gpu, model, feature_counts.has_expiries)?;
         let exchange = features.exchange.upload(gpu, model)?;
         let gravities = if feature_counts.has_gravities { Some(features.gravities.upload(gpu, model)?) } else { None };
         let uploaded = edits::Uploaded::new(gpu, &uploads)?;
@@ -58,7 +58,7 @@ impl Pipeline {
                 serial: self.queue.next_serial(),
                 rewinds_to: self.history.restored_serial().unwrap_or(0),
                 cell_size: model.cells().size(),
-                key_cell_size: feature_counts.grain,
+                key_cell_size: feature_counts.key_cell_size,
                 bucket_bits: column::bucket_bits(feature_counts.body_slots),
                 body_slots: feature_counts.body_slots,
                 has_sensors: feature_counts.has_sensors.into(),
@@ -70,7 +70,7 @@ impl Pipeline {
             substeps: model.config().substeps,
             upload_bytes,
             uploads: uploaded,
-            written_geometry: schema::GeometryWrite::spans(&uploads.hulls),
+            written_geometry: schema::GeometryWrite::spans(&uploads.geometry),
             is_saved: model.config().rollback_ticks > 0,
             particles,
             sort,

@@ -196,7 +196,7 @@ impl TickQueue {
     pub fn begin_attempt(&mut self, index: usize) {
         // A skipped tick leaves its requests to sleep to the tick after it.
         if index > 0 && self.ticks[index - 1].inputs.defers_sleep_orders() {
-            self.ticks[index].inputs.feature_counts.has_drowsy = true;
+            self.ticks[index].inputs.feature_counts.has_sleep_requests = true;
         }
         // The last attempt gives up its timestamp queries before the new one asks for any.
         self.ticks[index].readback = None;

@@ -11,9 +11,6 @@ use crate::particles::Set;
 use crate::schema::{self, Counter, Counters, Tick, column};
 use crate::stages::particles;
 
-/// A set's status begins with the arguments of an indirect draw: this many vertices for each particle, then the count.
-const VERTICES_PER_PARTICLE: u32 = 6;
-
 impl Pipeline {
     /// The parity of the next tick, which the GPU numbers from zero.
     fn is_next_tick_odd(&self) -> bool {
@@ -116,7 +113,7 @@ impl Pipeline {
         let [particle_store, status_store, normal_store] = arrays.persistent();
         particle_store.write(&self.gpu, living)?;
         normal_store.write(&self.gpu, normals)?;
-        status_store.write(&self.gpu, &[VERTICES_PER_PARTICLE, count])?;
+        status_store.write(&self.gpu, &[schema::VERTICES_PER_PARTICLE, count])?;
         self.features.particles.insert(id, arrays);
         Ok(())
     }

@@ -53,9 +53,16 @@ impl<'a> QueryFilter<'a> {
     }
 
     pub(super) fn check(&self, model: &Model) -> Result<()> {
-        self.world.map(|world| model.check_world(world)).transpose()?;
-        self.bodies.iter().try_for_each(|&id| model.bodies().slot_of(id).map(drop))?;
-        self.shapes.iter().try_for_each(|&id| model.shapes().slot_of(id).map(drop))
+        if let Some(world) = self.world {
+            model.check_world(world)?;
+        }
+        for &id in self.bodies {
+            model.bodies().slot_of(id)?;
+        }
+        for &id in self.shapes {
+            model.shapes().slot_of(id)?;
+        }
+        Ok(())
     }
 
     pub(super) fn allows(&self, model: &Model, slot: u32, entry: &Entry) -> bool {

@@ -120,8 +120,8 @@ impl<'a> Queries<'a> {
         Ok(best.into_inner().map(|(_, slot, found)| (slot, found)))
     }
 
-    /// How far the GPU's rounding can move a shape's surface along each axis, as `skin_of` in shaders/rays/walk.wgsl has
-    /// it. A rotation spreads the errors of the axes that it turns over all of them.
+    /// How far the GPU's rounding can move a shape's surface along each axis, as `skin_of` in shaders/rays/walk.wgsl
+    /// has it. A rotation spreads the errors of the axes that it turns over all of them.
     fn skin(&self, slot: u32, origin: DVec3) -> Vec3 {
         let record = &self.model.shapes()[slot];
         let (shape, body) = (&record.shape, self.model.mirror().body(record.body).pose);
@@ -222,7 +222,9 @@ impl<'a> Queries<'a> {
     /// The same for a box with these full edge lengths.
     pub fn overlap_box(&self, pose: Pose, size: impl Into<Vec3>, filter: QueryFilter<'_>) -> Result<Vec<ShapeInfo>> {
         let size = size.into();
-        size.to_array().into_iter().try_for_each(|edge| check::size("size", edge).map(drop))?;
+        for edge in size.to_array() {
+            check::size("size", edge)?;
+        }
         self.overlap(&Convex::cuboid(self.checked(pose)?, 0.5 * size), self.touch, filter)
     }
 

@@ -11,7 +11,7 @@ use super::shapes::{MeshKind, ShapeBuffers};
 use super::specs::{self, PipelineSpec};
 use super::{Instances, Layers, Target, Transforms, View, camera, tints};
 use crate::base::error::Result;
-use crate::gpu::{Buffer, Columns, Gpu};
+use crate::gpu::{Buffer, Columns, Gpu, texture_buffer};
 use crate::particles::FabricTopology;
 use crate::world::World;
 
@@ -32,7 +32,10 @@ impl FrameResources<'_> {
             "tints" => self.tints.as_entire_binding(),
             _ => {
                 // A texture-backed column is bound under its name with a suffix.
-                let column = self.columns.named(name.trim_end_matches("_in")).expect("the shader names a column");
+                let column = self
+                    .columns
+                    .named(texture_buffer::column_of(name).unwrap_or(name))
+                    .expect("the shader names a column");
                 self.columns.contents(column).binding()
             }
         }

@@ -5,9 +5,10 @@ use glam::{IVec3, Vec3};
 use super::Subject;
 use super::shared::{Array, shared_constants, shared_flags, shared_structs};
 use super::stored::{stored_flags, stored_record};
+use crate::base::math::Axes;
 
 pub(super) const SUBJECT: Subject =
-    Subject { file: "body", structs: STRUCTS, constants: &[constants, BodyFlags::wgsl] };
+    Subject { file: "body", structs: STRUCTS, constants: &[constants, BodyFlags::wgsl, Locks::wgsl] };
 
 shared_constants! { constants:
     /// How far from the origin a body can be, in cells.
@@ -78,6 +79,33 @@ shared_flags! {
     }
 }
 
+shared_flags! {
+    /// The world axes that a body cannot move along, or turn about.
+    struct Locks as LOCK {
+        /// It cannot move along x.
+        X,
+        /// It cannot move along y.
+        Y,
+        /// It cannot move along z.
+        Z,
+        /// It cannot turn about x.
+        RX,
+        /// It cannot turn about y.
+        RY,
+        /// It cannot turn about z.
+        RZ,
+    }
+}
+
+impl Locks {
+    pub fn new(translation: Axes, rotation: Axes) -> Self {
+        let among = |axes: Axes, [x, y, z]: [Self; 3]| {
+            x.when(axes.contains(Axes::X)) | y.when(axes.contains(Axes::Y)) | z.when(axes.contains(Axes::Z))
+        };
+        among(translation, [Self::X, Self::Y, Self::Z]) | among(rotation, [Self::RX, Self::RY, Self::RZ])
+    }
+}
+
 shared_structs! { STRUCTS:
     /// A body's pose and state.
     struct Body {
@@ -126,8 +154,8 @@ shared_structs! { STRUCTS:
         principal_axes: [f32; 4],
         /// The inverses of the principal moments of inertia, in 1/(kg m²).
         inverse_moments: Vec3,
-        /// The locked world axes: three bits for translation along x, y and z, then three for rotation about them.
-        locks: u32,
+        /// The locked world axes.
+        locks: Locks,
         /// The force that acts on the centre of mass in every tick, in N and world axes.
         force: Vec3,
         /// The factor on gravity.
@@ -184,7 +212,7 @@ shared_structs! { STRUCTS:
         /// The yz, zx and xy entries of the inverse tensor, in 1/(kg m²).
         mixed: Vec3,
         /// A copy of `Dynamics::locks`.
-        locks: u32,
+        locks: Locks,
     }
 
     /// A body at the end of a tick. The host reads many of these back, so WGSL has arrays here, which need no padding.
@@ -236,7 +264,7 @@ stored_record! {
         "inverse_mass" => inverse_mass: f32,
         "principal_axes" => principal_axes: [f32; 4],
         "inverse_moments" => inverse_moments: Vec3,
-        "locks" => locks: StoredLocks,
+        "locks" => locks: Locks,
         "force" => force: Vec3,
         "torque" => torque: Vec3,
         "gravity_scale" => gravity_scale: f32,
@@ -261,38 +289,13 @@ stored_record! {
     }
 }
 
-bitflags::bitflags! {
-    /// Gives the bits of `Dynamics::locks` their names in files.
-    #[derive(Clone, Copy)]
-    struct StoredLocks: u32 {
-        const X = 1 << 0;
-        const Y = 1 << 1;
-        const Z = 1 << 2;
-        const RX = 1 << 3;
-        const RY = 1 << 4;
-        const RZ = 1 << 5;
-    }
-}
-
 stored_flags! {
-    StoredLocks {
+    Locks {
         "x" => X,
         "y" => Y,
         "z" => Z,
         "rx" => RX,
         "ry" => RY,
         "rz" => RZ,
-    }
-}
-
-impl From<u32> for StoredLocks {
-    fn from(bits: u32) -> Self {
-        Self::from_bits_truncate(bits)
-    }
-}
-
-impl From<StoredLocks> for u32 {
-    fn from(locks: StoredLocks) -> Self {
-        locks.bits()
     }
 }

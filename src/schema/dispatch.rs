@@ -13,9 +13,9 @@ shared_constants! { constants:
     ROW_GROUPS = 4096;
 
     /// The invocations in a workgroup of the scan.
-    SCAN_LANES = gpu::MAX_GROUP_SIZE;
+    SCAN_INVOCATIONS = gpu::MAX_GROUP_SIZE;
     /// The values that one workgroup scans.
-    SCAN_TILE = 8 * SCAN_LANES;
+    SCAN_TILE = 8 * SCAN_INVOCATIONS;
     /// The values that one digit of the radix sort can take.
     SORT_DIGITS = 256;
     /// The keys that one workgroup sorts.

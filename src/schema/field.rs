@@ -7,7 +7,7 @@ use super::shared::{Word, shared_flags, shared_kind, shared_structs};
 use super::stored::{stored_flags, stored_record};
 
 pub(super) const SUBJECT: Subject =
-    Subject { file: "gameplay", structs: STRUCTS, constants: &[FieldKind::wgsl, FieldFlags::wgsl] };
+    Subject { file: "gameplay", structs: STRUCTS, constants: &[FieldKind::wgsl, FieldFlags::wgsl, FieldPass::wgsl] };
 
 shared_kind! {
     /// What a field does, and so what its strength means.
@@ -24,6 +24,16 @@ shared_kind! {
         Wind,
         /// The field removes what is in it.
         Kill,
+    }
+}
+
+shared_kind! {
+    /// What a run of `fields/apply` does. The kernel gets it as `launch.mode`.
+    enum FieldPass as FIELD_PASS {
+        /// The fields act.
+        Apply,
+        /// The forces that they added are taken back, because the tick is skipped.
+        UndoForces,
     }
 }
 

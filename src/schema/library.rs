@@ -8,13 +8,17 @@ use crate::gpu::shader::Library;
 /// Returns the library that every shader of Talus is assembled from.
 pub fn library() -> &'static Library {
     static LIBRARY: OnceLock<Library> = OnceLock::new();
-    LIBRARY.get_or_init(|| {
-        let mut columns = Vec::new();
-        for spec in column::specs() {
-            columns.extend(spec.binding_names().map(|name| (name, spec.storage)));
-        }
-        Library::new(prelude(), type_files(), columns, switch::NAMES)
-    })
+    LIBRARY.get_or_init(|| with_files(Vec::new()))
+}
+
+/// Makes the library, with the names and the texts of some files more.
+pub fn with_files(mut files: Vec<(String, String)>) -> Library {
+    let mut columns = Vec::new();
+    for spec in column::specs() {
+        columns.extend(spec.binding_names().map(|name| (name, spec.storage)));
+    }
+    files.extend(type_files());
+    Library::new(prelude(), files, columns, switch::NAMES)
 }
 
 /// Returns a checksum of every shader that takes part in a tick, and of the constants that they are compiled with.

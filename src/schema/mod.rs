@@ -14,6 +14,7 @@ mod broad_phase;
 pub mod column;
 mod concave;
 mod contact;
+mod continuous;
 mod counters;
 mod dispatch;
 mod drawing;
@@ -41,6 +42,7 @@ pub use body::*;
 pub use broad_phase::*;
 pub use concave::*;
 pub use contact::*;
+pub use continuous::*;
 pub use counters::*;
 pub use dispatch::*;
 pub use drawing::*;
@@ -54,7 +56,6 @@ pub use public::*;
 pub use ray::*;
 pub use scratch::*;
 pub use shape::*;
-pub use shared::Word;
 use shared::{Struct, constant_wgsl};
 pub use tick::*;
 
@@ -82,6 +83,7 @@ const SUBJECTS: &[Subject] = &[
     broad_phase::SUBJECT,
     concave::SUBJECT,
     contact::SUBJECT,
+    continuous::SUBJECT,
     counters::SUBJECT,
     dispatch::SUBJECT,
     drawing::SUBJECT,

@@ -71,8 +71,8 @@ macro_rules! stored_record {
 /// }
 /// ```
 ///
-/// Every flag has to be in one of the two lists, or the macro does not compile. A transient flag does not outlast a tick,
-/// or is worked out again by whoever loads the flags. A flag that a file does not name is clear.
+/// Every flag has to be in one of the two lists, or the macro does not compile. A transient flag does not outlast a
+/// tick, or is worked out again by whoever loads the flags. A flag that a file does not name is clear.
 macro_rules! stored_flags {
     ($flags:ident { $($name:literal => $flag:ident,)* } $(transient { $($transient:ident),* })?) => {
         const _: () = {
@@ -188,6 +188,6 @@ mod tests {
             "gyroscopic": 0, "linear_damping": 0, "angular_damping": 0, "max_speed": 9, "max_spin": 9, "reach": 1,
             "sleep_speed": -1, "spins_fast": 0
         }"#;
-        assert_eq!(from_str::<Dynamics>(version_1).unwrap().locks, 0b001_010);
+        assert_eq!(from_str::<Dynamics>(version_1).unwrap().locks, crate::schema::Locks::Y | crate::schema::Locks::RX);
     }
 }

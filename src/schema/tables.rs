@@ -62,12 +62,12 @@ impl Table {
             Self::Control => "worlds",
             Self::Bodies => "bodies",
             Self::Shapes => "shapes",
-            Self::PoolRecords => "records of hulls and levels",
+            Self::PoolRecords => "records of hulls, meshes and height fields",
             Self::Joints => "joints",
             Self::Pairs => "pairs of nearby shapes",
             Self::Manifolds => "contact manifolds",
             Self::Queues => "queued pairs",
-            Self::SubtreeTasks => "parts of levels near moving shapes",
+            Self::SubtreeTasks => "parts of meshes and height fields near moving shapes",
             Self::TriangleContacts => "triangles near moving shapes",
         }
     }

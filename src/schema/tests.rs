@@ -111,7 +111,18 @@ fn tests_a_kind_by_order(line: &str, constants: &BTreeSet<String>) -> bool {
 /// Rust needs no such test, because the kinds do not implement `PartialOrd`.
 #[test]
 fn no_shader_tests_a_kind_by_its_order() {
-    let kinds = [ShapeKind::wgsl, JointKind::wgsl, EditKind::wgsl, FieldKind::wgsl, ChannelKind::wgsl, TintKind::wgsl];
+    let kinds = [
+        ShapeKind::wgsl,
+        JointKind::wgsl,
+        EditKind::wgsl,
+        FieldKind::wgsl,
+        ChannelKind::wgsl,
+        TintKind::wgsl,
+        SolverPass::wgsl,
+        StatusUpdate::wgsl,
+        ObstacleKind::wgsl,
+        FieldPass::wgsl,
+    ];
     let mut constants = BTreeSet::new();
     for wgsl in kinds {
         let module = parse(&wgsl());

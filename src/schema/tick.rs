@@ -40,7 +40,7 @@ shared_structs! { STRUCTS:
         static_compliance: f32,
     }
 
-    /// A tick's parameters. `model::config` gives the values of the tolerances.
+    /// A tick's parameters. `model::upload::parameters` gives the values of the tolerances.
     struct Tick {
         /// The acceleration of gravity, in m/s².
         gravity: Vec3,

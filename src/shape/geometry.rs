@@ -172,7 +172,7 @@ impl Geometry {
                 Ok(CookedShape::cuboid(0.5 * *size, rounding))
             }
             Solid::Revolved { .. } | Solid::Concave(_) if rounding > 0.0 => {
-                Err(check::invalid("rounding radius", rounding, "0 for a cylinder, a cone or a level"))
+                Err(check::invalid("rounding radius", rounding, "0 for a cylinder, a cone, a mesh or a height field"))
             }
             Solid::Revolved { radius, height, is_cone } => {
                 let radius = check::size("radius", *radius)?;

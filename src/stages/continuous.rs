@@ -8,18 +8,13 @@ use super::{Needs, SizeEstimate, TickInputs};
 use crate::gpu::{Kernel, Recorder};
 use crate::model::FeatureCounts;
 use crate::schema::tables::Table;
-use crate::schema::{Counter, switch};
+use crate::schema::{Counter, ObstacleKind, switch};
 
 const EARLIEST: Kernel = Kernel::new("continuous/earliest");
 const CULL: Kernel = Kernel::new("continuous/cull");
 const SELECT: Kernel = Kernel::new("continuous/select");
 const SWEEP: Kernel = Kernel::new("continuous/sweep");
 const CLAMP: Kernel = Kernel::new("continuous/clamp");
-
-// Each type of obstacle has a round, which the kernels get as `launch.index`. Static obstacles have the last word.
-const DYNAMIC_ROUND: u32 = 0;
-const KINEMATIC_ROUND: u32 = 1;
-const STATIC_ROUND: u32 = 2;
 
 fn sweep(counts: &FeatureCounts) -> Kernel {
     SWEEP.switched(switch::CONCAVE, counts.may_have_concave())
@@ -47,15 +42,17 @@ pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeE
     recorder.run(SELECT, estimate.shapes(recorder));
     update_dispatch_sizes(recorder);
     if counts.has_bullets {
-        record_round(recorder, counts, estimate, DYNAMIC_ROUND);
+        record_round(recorder, counts, estimate, ObstacleKind::Dynamic);
     }
     if counts.has_kinematics {
-        record_round(recorder, counts, estimate, KINEMATIC_ROUND);
+        record_round(recorder, counts, estimate, ObstacleKind::Kinematic);
     }
-    record_round(recorder, counts, estimate, STATIC_ROUND);
+    // Static obstacles come last, so that nothing carries a body through the floor afterwards.
+    record_round(recorder, counts, estimate, ObstacleKind::Static);
 }
 
-fn record_round(recorder: &mut Recorder<'_>, counts: &FeatureCounts, estimate: &SizeEstimate, round: u32) {
+fn record_round(recorder: &mut Recorder<'_>, counts: &FeatureCounts, estimate: &SizeEstimate, obstacles: ObstacleKind) {
+    let round = obstacles.code();
     recorder.run_at(sweep(counts), Counter::SweptShapes.indirect(), round);
     recorder.run_at(CLAMP, estimate.list(recorder, Counter::ClampedShapes, Table::Shapes, 0.0), round);
 }

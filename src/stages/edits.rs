@@ -101,14 +101,14 @@ impl Uploaded {
             joints: (uploads.joints.len() + uploads.targets.len()) as u32,
             reset_slots: uploads.reset_slots.clone(),
         };
-        uploaded.add_geometry(gpu, &uploads.hulls)?;
+        uploaded.add_geometry(gpu, &uploads.geometry)?;
         uploaded.add_writes(gpu, SHAPES, "shape_writes", &uploads.shapes, 1)?;
         uploaded.add_writes(gpu, JOINTS, "joint_writes", &uploads.joints, 1)?;
         uploaded.add_writes(gpu, TARGETS, "target_writes", &uploads.targets, 1)?;
         for batch in &uploads.batches {
             uploaded.add_batch(gpu, batch)?;
         }
-        uploaded.add_writes(gpu, ATTACHMENTS, "riders", &uploads.riders, 1)?;
+        uploaded.add_writes(gpu, ATTACHMENTS, "attachments", &uploads.attachments, 1)?;
         Ok(uploaded)
     }
 

@@ -11,7 +11,7 @@ use crate::schema::{Counter, Hit, column};
 const TOUCHES: Kernel = Kernel::new("events/touches");
 const CONTACTS: Kernel = Kernel::new("events/contacts");
 const HITS: Kernel = Kernel::new("events/hits");
-const STRONGEST_TALLY: Kernel = Kernel::new("events/strongest_tally");
+const STRONGEST_HISTOGRAM: Kernel = Kernel::new("events/strongest_histogram");
 const STRONGEST_CHOOSE: Kernel = Kernel::new("events/strongest_choose");
 const STRONGEST_KEEP: Kernel = Kernel::new("events/strongest_keep");
 
@@ -19,7 +19,7 @@ const STRONGEST_KEEP: Kernel = Kernel::new("events/strongest_keep");
 const KEY_BYTES: u32 = 12;
 
 pub fn kernels() -> Vec<Kernel> {
-    vec![TOUCHES, CONTACTS, HITS, STRONGEST_TALLY, STRONGEST_CHOOSE, STRONGEST_KEEP]
+    vec![TOUCHES, CONTACTS, HITS, STRONGEST_HISTOGRAM, STRONGEST_CHOOSE, STRONGEST_KEEP]
 }
 
 pub fn needed(needs: &Needs) -> Vec<Kernel> {
@@ -35,7 +35,7 @@ pub fn needed(needs: &Needs) -> Vec<Kernel> {
         kernels.push(HITS);
     }
     if counts.has_hits && needs.ranks_hits {
-        kernels.extend([STRONGEST_TALLY, STRONGEST_CHOOSE, STRONGEST_KEEP]);
+        kernels.extend([STRONGEST_HISTOGRAM, STRONGEST_CHOOSE, STRONGEST_KEEP]);
     }
     kernels
 }
@@ -66,7 +66,7 @@ fn find_hits(recorder: &mut Recorder<'_>, pairs: Size, list: Column<Hit>, length
 fn keep_strongest_hits(recorder: &mut Recorder<'_>) {
     update_dispatch_sizes(recorder);
     for byte in 0..KEY_BYTES {
-        recorder.run_at(STRONGEST_TALLY, Counter::AllHits.indirect(), byte);
+        recorder.run_at(STRONGEST_HISTOGRAM, Counter::AllHits.indirect(), byte);
         recorder.run_at(STRONGEST_CHOOSE, Size::Groups(1), byte);
     }
     recorder.run(STRONGEST_KEEP, Counter::AllHits.indirect());

@@ -5,13 +5,10 @@
 use super::control::update_dispatch_sizes;
 use super::{Needs, SizeEstimate, TickInputs};
 use crate::gpu::{Kernel, Launch, Recorder, Size};
-use crate::schema::Counter;
+use crate::schema::{Counter, FieldPass};
 
 const WAKE_REQUESTS: Kernel = Kernel::new("fields/wake_requests");
 const APPLY: Kernel = Kernel::new("fields/apply");
-
-const ADD_FORCES: Launch = Launch { index: 0, mode: 0 };
-const UNDO_FORCES: Launch = Launch { index: 0, mode: 1 };
 
 pub fn kernels() -> Vec<Kernel> {
     vec![WAKE_REQUESTS, APPLY]
@@ -31,16 +28,17 @@ pub fn record_wake_requests(recorder: &mut Recorder<'_>, inputs: &TickInputs, _:
 }
 
 pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
-    apply(recorder, inputs, ADD_FORCES);
+    apply(recorder, inputs, FieldPass::Apply);
 }
 
 /// Takes back the forces that `record` added, in a tick that is skipped. Explosions and removals stand.
 pub fn record_undo(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
-    apply(recorder, inputs, UNDO_FORCES);
+    apply(recorder, inputs, FieldPass::UndoForces);
 }
 
-fn apply(recorder: &mut Recorder<'_>, inputs: &TickInputs, launch: Launch) {
+fn apply(recorder: &mut Recorder<'_>, inputs: &TickInputs, pass: FieldPass) {
     if let Some(fields) = &inputs.fields {
+        let launch = Launch { index: 0, mode: pass.code() };
         update_dispatch_sizes(recorder);
         recorder.run_with(APPLY, Counter::AllListedBodies.indirect(), launch, &[("fields", fields)]);
     }

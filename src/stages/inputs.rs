@@ -58,7 +58,7 @@ impl TickInputs {
 
     /// Says whether the tick is skipped although bodies were told to sleep in it. The next tick has to see to those.
     pub fn defers_sleep_orders(&self) -> bool {
-        self.skipped_at.is_some() && self.feature_counts.has_drowsy
+        self.skipped_at.is_some() && self.feature_counts.has_sleep_requests
     }
 
     /// Says whether any body can be asleep as the tick starts.

@@ -26,10 +26,10 @@ pub fn needed(needs: &Needs) -> Vec<Kernel> {
 
 pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
     let counts = &inputs.feature_counts;
-    // Sleep is in no hurry, unless a body has been told to sleep. A batch looks in every tick, so that an order to sleep
-    // in one world does not change when the bodies of another do.
+    // Sleep is in no hurry, unless a body has been told to sleep. A batch looks in every tick, so that an order to
+    // sleep in one world does not change when the bodies of another do.
     let ends_period = inputs.params.number % ISLAND_PERIOD == ISLAND_PERIOD - 1;
-    let is_due = ends_period || counts.has_drowsy || counts.is_batch;
+    let is_due = ends_period || counts.has_sleep_requests || counts.is_batch;
     if inputs.params.may_sleep != 1 || !is_due {
         return;
     }

@@ -75,7 +75,8 @@ fn best_on_circle(axis_at: impl Fn(f64) -> Axis) -> Axis {
         for &angle in &angles {
             let axis = axis_at(angle);
             if axis.separation > best.separation {
-                (best, best_angle) = (axis, angle);
+                best = axis;
+                best_angle = angle;
             }
         }
         step *= 0.5;
@@ -180,8 +181,8 @@ impl Solid {
 
     /// The direction along which the two are furthest apart, or overlap least. It holds for curved solids too.
     ///
-    /// As a function of the direction, the separation has peaks at the normals of faces, and ridges along the circles of
-    /// directions that an edge or a curved side supports. It is smooth elsewhere. Each of the three is searched.
+    /// As a function of the direction, the separation has peaks at the normals of faces, and ridges along the circles
+    /// of directions that an edge or a curved side supports. It is smooth elsewhere. Each of the three is searched.
     pub fn best_axis(&self, other: &Self) -> Axis {
         let along = |normal: DVec3| self.axis_along(other, normal);
         let mut best = Axis::WORST;

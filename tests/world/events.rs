@@ -76,7 +76,7 @@ fn an_event_names_what_its_slots_held_in_its_tick() {
     let mut commands = Vec::new();
     let mut ids = Vec::new();
     for n in 1..=3 {
-        for &old in ids.last() {
+        if let Some(&old) = ids.last() {
             world.remove_body(old).unwrap();
         }
         ids.push(world.add(Body::dynamic().at([0.0, 0.5, 0.0]).user_data(n).with(cube.user_data(10 * n))));

@@ -49,7 +49,7 @@ struct Bystanders {
     blown: BodyId,
     bob: BodyId,
     door: BodyId,
-    drowsy: BodyId,
+    told_to_sleep: BodyId,
     sparks: ParticlesId,
 }
 
@@ -69,13 +69,13 @@ impl Bystanders {
         let bob = world.add(Body::dynamic().at([14.0, 9.0, 0.0]).with(ball));
         world.join(Joint::spherical(None, bob, [12.0, 9.0, 0.0]));
         let door = world.add(Body::kinematic().at([18.0, 5.0, 0.0]).with(cube));
-        let drowsy = world.add(Body::dynamic().at([21.0, 30.0, 0.0]).with(ball));
+        let told_to_sleep = world.add(Body::dynamic().at([21.0, 30.0, 0.0]).with(ball));
         let sparks = world.add_particles(Matter::debris(0.05)).unwrap();
         let emitter = Emitter::new(Particle::at([30.0, 30.0, 0.0]), 0.1).rate(60.0);
         world.particles_mut(sparks).unwrap().add_emitter(emitter).unwrap();
         world.run(42);
         assert!(world.get(sleeper).is_asleep());
-        Self { sleeper, doomed, falling, pushed, blown, bob, door, drowsy, sparks }
+        Self { sleeper, doomed, falling, pushed, blown, bob, door, told_to_sleep, sparks }
     }
 
     /// Returns a new body, which lies on a new static one.
@@ -84,7 +84,7 @@ impl Bystanders {
         world.edit(self.falling).apply_impulse([500.0, 0.0, 0.0]).unwrap();
         world.edit(self.pushed).apply_force([0.0, 0.0, 3e4]).unwrap();
         world.edit(self.door).set_target_pose(Pose::new([18.0, 5.0, 0.1], Quat::IDENTITY)).unwrap();
-        world.edit(self.drowsy).sleep();
+        world.edit(self.told_to_sleep).sleep();
         world.particles_mut(self.sparks).unwrap().spawn([Particle::at([35.0, 30.0, 0.0])]).unwrap();
         let cube = world.cube().contact_events(true);
         world.add(Body::fixed().at([-5.0, 5.0, 0.0]).with(cube));
@@ -162,7 +162,7 @@ fn overflow_and_recover(excess: Excess, is_pipelined: bool, filters: bool) -> u6
 
     // The twin has had the same edits, and as many ticks in which time passed.
     twin.run(5);
-    let bodies = |of: &Bystanders, new| [of.sleeper, of.falling, of.blown, of.bob, of.door, of.drowsy, new];
+    let bodies = |of: &Bystanders, new| [of.sleeper, of.falling, of.blown, of.bob, of.door, of.told_to_sleep, new];
     for (body, twins_body) in bodies(&own, new).into_iter().zip(bodies(&twins, twins_new)) {
         let is = world.get(body);
         let expected = twin.get(twins_body);
@@ -175,7 +175,7 @@ fn overflow_and_recover(excess: Excess, is_pipelined: bool, filters: bool) -> u6
     let expected = twin.get(twins.pushed);
     assert_close(is.velocity(), expected.velocity().as_dvec3().into(), 1e-4);
     assert_close(is.position(), expected.position().into(), f64::from(0.5 * DT * expected.velocity().z));
-    assert!(world.get(own.drowsy).is_asleep() && world.get(own.door).position().z > 0.099);
+    assert!(world.get(own.told_to_sleep).is_asleep() && world.get(own.door).position().z > 0.099);
     assert_eq!(world.particles(own.sparks).unwrap().count(), twin.particles(twins.sparks).unwrap().count());
 
     let events: Vec<_> = world.drain_events().collect();
@@ -275,7 +275,7 @@ fn a_replay_skips_the_same_ticks_on_a_larger_device_and_a_rollback_undoes_them()
         submit_ticks(&mut world, 2);
         world.snapshot().unwrap();
         world.rollback(43).unwrap();
-        assert_eq!(world.step(), Ok(44), "the void ticks' error went with them");
+        assert_eq!(world.step(), Ok(44), "the cancelled ticks' error went with them");
 
         own.edit(&mut world);
         let crowd = excess.add_to(&mut world);

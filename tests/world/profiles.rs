@@ -24,7 +24,7 @@ fn solver_work(world: &World) -> Work {
 }
 
 #[test]
-fn work_grows_with_the_scene_and_is_about_the_same_in_sheets_as_in_buffers() {
+fn work_grows_with_the_scene_and_is_about_the_same_in_textures_as_in_buffers() {
     let shared = (&device().0, &device().1);
     let plain = own_device(|_| ());
     let [small, medium, large] = [256, 512, 768].map(|count| resting(shared, Profile::Work, count));

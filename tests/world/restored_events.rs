@@ -124,7 +124,7 @@ fn what_has_begun_is_what_touches_after_earlier_later_same_tick_and_foreign_snap
         let kept = ledger.0.iter().filter(|event| event.tick <= snapshot.tick()).count();
         world.restore(snapshot).unwrap();
         assert_eq!(ledger.open(&mut world), touching(&world), "{order:?}");
-        assert!(ledger.0.len() >= kept, "events from before the snapshot were voided");
+        assert!(ledger.0.len() >= kept, "events from before the snapshot were cancelled");
         if ledger.0.len() > kept {
             orders_with_amends.insert(order);
         }
@@ -138,7 +138,7 @@ fn what_has_begun_is_what_touches_after_earlier_later_same_tick_and_foreign_snap
 }
 
 #[test]
-fn beyond_the_log_an_own_snapshot_voids_only_what_followed_it_and_a_foreign_one_all() {
+fn beyond_the_log_an_own_snapshot_cancels_only_what_followed_it_and_a_foreign_one_all() {
     let [(mut world, own), (_, foreign)] = [HEIGHTS[0], HEIGHTS[1]].map(|height| {
         let mut world = arena();
         world.add(ball_at(0, height));
@@ -147,7 +147,7 @@ fn beyond_the_log_an_own_snapshot_voids_only_what_followed_it_and_a_foreign_one_
         (world, snapshot)
     });
     let mut ledger = Ledger::default();
-    for (snapshot, first_void, amends) in [(own, 2, 0), (foreign, 0, 1)] {
+    for (snapshot, first_cancelled, amends) in [(own, 2, 0), (foreign, 0, 1)] {
         // A thousand balls enter or leave the sensor in each tick.
         let balls = world.add_bodies((1..=1000).map(|place| ball_at(place, HEIGHTS[2]))).unwrap();
         for tick in 0..18 {
@@ -159,8 +159,8 @@ fn beyond_the_log_an_own_snapshot_voids_only_what_followed_it_and_a_foreign_one_
         ledger.open(&mut world);
         world.restore(&snapshot).unwrap();
         let events: Vec<_> = world.drain_events().collect();
-        assert_eq!((events[0].kind, events[0].tick, events.len() - 1), (EventKind::Rewind, first_void, amends));
-        ledger.0.retain(|event| event.tick < first_void);
+        assert_eq!((events[0].kind, events[0].tick, events.len() - 1), (EventKind::Rewind, first_cancelled, amends));
+        ledger.0.retain(|event| event.tick < first_cancelled);
         ledger.0.extend(&events[1..]);
         assert_eq!(ledger.open(&mut world), touching(&world));
     }

@@ -67,17 +67,17 @@ fn eight_ticks_are_rolled_back_every_frame_with_room_to_spare() {
 }
 
 #[test]
-fn a_rollback_waits_for_nothing_and_void_encoders_do_nothing() {
+fn a_rollback_waits_for_nothing_and_cancelled_encoders_do_nothing() {
     let [mut world, mut straight] = [keeping(4), keeping(0)];
     let cube = [&mut world, &mut straight].map(|world| world.add_cube([0.0, 0.6, 0.0]))[0];
     let first = world.record();
     world.remove_body(cube).unwrap();
-    let void = [world.record(), world.record()];
+    let cancelled = [world.record(), world.record()];
     world.rollback(1).unwrap();
     assert_eq!((world.recorded_tick(), world.finished_tick(), world.kept_ticks()), (1, 0, Some(1..=1)));
 
     let second = world.record();
-    world.queue().submit([first, second].into_iter().chain(void));
+    world.queue().submit([first, second].into_iter().chain(cancelled));
     world.run(20);
     straight.run(22);
     assert_eq!((world.bits(), world.hash(22)), (straight.bits(), straight.hash(22)));
@@ -88,7 +88,7 @@ fn a_rollback_waits_for_nothing_and_void_encoders_do_nothing() {
 }
 
 #[test]
-fn the_ring_shares_geometry_and_recordings_forget_void_ticks() {
+fn the_ring_shares_geometry_and_recordings_forget_cancelled_ticks() {
     let ring_bytes = |side: usize| {
         let [with, without] = [8, 0].map(|ticks| {
             let mut world = keeping(ticks);

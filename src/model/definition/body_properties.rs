@@ -10,7 +10,7 @@ use crate::base::check;
 use crate::base::error::Result;
 use crate::base::math::Axes;
 use crate::base::plane::Plane;
-use crate::schema::{BodyFlags, Dynamics};
+use crate::schema::{BodyFlags, Dynamics, Locks};
 use crate::shape::Mass;
 
 /// The builders of [`Body`] below say what each property means.
@@ -151,7 +151,7 @@ impl BodyProperties {
             inverse_mass,
             principal_axes: principal_axes.to_array(),
             inverse_moments,
-            locks: locked_translation.0 | locked_rotation.0 << 3,
+            locks: Locks::new(locked_translation, locked_rotation),
             force,
             gravity_scale,
             torque,

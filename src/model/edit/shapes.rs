@@ -27,7 +27,7 @@ impl Model {
             if shape.is_sensor {
                 return Err(Error::NotConvex { role: "a sensor" });
             }
-            check::local("the scaled level's corner", (cooked.center.abs() + cooked.extent) * shape.scale)?;
+            check::local("the scaled geometry's corner", (cooked.center.abs() + cooked.extent) * shape.scale)?;
         } else if shape.scale != Vec3::ONE {
             let requirement = "1 for a convex geometry: make another of that size";
             return Err(check::invalid("scale", shape.scale.to_array(), requirement));

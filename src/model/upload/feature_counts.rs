@@ -12,7 +12,7 @@ pub struct FeatureCounts {
     pub body_slots: u32,
     pub shape_slots: u32,
     /// The number of records in the geometry pool.
-    pub hull_records: u32,
+    pub pool_records: u32,
     /// The bodies that are dynamic or kinematic.
     pub moving_bodies: u32,
     /// A bit for each kind of shape that the world has.
@@ -26,13 +26,13 @@ pub struct FeatureCounts {
     /// Whether a body streams its contacts.
     pub has_streams: bool,
     /// Whether a body has been told to sleep in this tick.
-    pub has_drowsy: bool,
+    pub has_sleep_requests: bool,
     /// Whether a body's lifetime ends in this tick.
-    pub has_doomed: bool,
+    pub has_expiries: bool,
     /// Whether a height field is edited in this tick.
     pub has_edited_heights: bool,
     /// The cell size of the tree's sort keys: a power of two near the radius of a typical shape.
-    pub grain: f32,
+    pub key_cell_size: f32,
     pub has_sensors: bool,
     pub has_kinematics: bool,
     pub has_bullets: bool,
@@ -110,7 +110,7 @@ impl Model {
         FeatureCounts {
             body_slots: self.bodies.slot_count(),
             shape_slots: self.shapes.slot_count(),
-            hull_records: self.geometries.record_count(),
+            pool_records: self.geometries.record_count(),
             moving_bodies: bodies.moving,
             kinds,
             has_restitution: shapes.with_restitution > 0,
@@ -119,10 +119,10 @@ impl Model {
             has_touches: self.has_touch_events() || self.had_touch_events,
             has_hits: shapes.with_hit_events > 0,
             has_streams: bodies.streaming > 0,
-            has_drowsy: self.edit_queue.has_sleep_requests(),
-            has_doomed: self.edit_queue.has_expiries(),
+            has_sleep_requests: self.edit_queue.has_sleep_requests(),
+            has_expiries: self.edit_queue.has_expiries(),
             has_edited_heights,
-            grain: mean_log_size.round().exp2(),
+            key_cell_size: mean_log_size.round().exp2(),
             has_sensors: is_batch || shapes.sensors > 0,
             has_kinematics: bodies.kinematic > 0,
             has_bullets: bodies.bullets > 0,

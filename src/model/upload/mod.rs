@@ -22,11 +22,11 @@ use crate::schema::{self, GeometryWrite, JointWrite, PoolRecord, ShapeWrite, Tar
 /// All that is uploaded with one tick.
 pub struct Uploads {
     /// The writes to the geometry pool.
-    pub hulls: Vec<GeometryWrite>,
+    pub geometry: Vec<GeometryWrite>,
     pub shapes: Vec<ShapeWrite>,
     pub joints: Vec<JointWrite>,
     pub targets: Vec<TargetWrite>,
-    pub riders: Vec<schema::Attachment>,
+    pub attachments: Vec<schema::Attachment>,
     pub batches: Vec<EditBatch>,
     /// The slots that gain or lose a body.
     pub reset_slots: Vec<u32>,
@@ -54,11 +54,11 @@ impl Model {
             }
         }
         Uploads {
-            hulls: pool_writes,
+            geometry: pool_writes,
             shapes: self.shape_writes(),
             joints: self.joint_writes(),
             targets: self.target_writes(),
-            riders: self.attachments(),
+            attachments: self.attachments(),
             batches: edit_batches::pack(&self.edit_queue, &self.assembly_moves, self.cells, binding_limit),
             reset_slots: self.edit_queue.reset_slots().collect(),
             edited_bodies,

@@ -77,7 +77,7 @@ pub async fn read(reader: &mut ColumnReader<'_>, model: &Model) -> Result<Vec<St
 /// The number of elements that `write` needs in each table.
 pub fn room(model: &Model) -> Vec<(TableId, u64)> {
     let counts = model.feature_counts();
-    vec![(Table::Shapes.into(), counts.shape_slots.into()), (Table::PoolRecords.into(), counts.hull_records.into())]
+    vec![(Table::Shapes.into(), counts.shape_slots.into()), (Table::PoolRecords.into(), counts.pool_records.into())]
 }
 
 pub fn write(

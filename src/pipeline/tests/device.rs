@@ -88,8 +88,8 @@ fn many_ticks_in_flight_stay_within_metals_command_buffers_and_go_untimed_when_q
 
 #[test]
 fn a_device_that_runs_nothing_or_half_a_tick_counts_as_lost() {
-    // With another tick due no recording opens the gate, as if each submission had been dropped. A gate that is
-    // already open is what a submission leaves when it is cut short.
+    // With another tick due no attempt sets the predicate, as if each submission had been dropped. A predicate that is
+    // already set is what a submission leaves when it is cut short.
     for (counter, value) in [(Counter::DueTick, 99), (Counter::Running, 1)] {
         let mut world = testing::world(WorldConfig::default());
         testing::step(&mut world);
@@ -107,7 +107,7 @@ fn is_destroyed(world: &World, buffer: &wgpu::Buffer) -> bool {
 }
 
 #[test]
-fn a_column_that_is_outgrown_is_destroyed_once_no_encoder_can_name_it() {
+fn a_column_that_growth_has_replaced_is_destroyed_once_no_encoder_can_name_it() {
     // Other tests would hold leases on a shared device.
     let mut world = World::headless(WorldConfig::default().with_sleep(false)).unwrap();
     add_cubes(&mut world, 10);

@@ -110,6 +110,32 @@ fn every_shader_file_is_part_of_a_kernel() {
 }
 
 #[test]
+fn every_kernel_says_what_an_invocation_is_and_what_it_reads_and_writes() {
+    let mut unclear = BTreeSet::new();
+    for kernel in stages::kernels() {
+        let (_, text) = shader::files().iter().find(|(name, _)| *name == kernel.name()).unwrap();
+        let header = text.lines().take_while(|line| line.starts_with("//")).collect::<String>().to_lowercase();
+        let names_its_unit = header.contains("invocation") || header.contains("workgroup");
+        if !(names_its_unit && header.contains("reads") && header.contains("writes")) {
+            unclear.insert(kernel.name());
+        }
+    }
+    assert!(unclear.is_empty(), "{unclear:#?}");
+}
+
+#[test]
+fn the_kernel_in_the_guide_compiles() {
+    let guide = include_str!("../../../docs/contributing.md");
+    let (_, rest) = guide.split_once("```wgsl").unwrap();
+    let (example, _) = rest.split_once("```").unwrap();
+    let library = crate::schema::library::with_files(vec![("example".into(), example.into())]);
+    for path in [ShaderPath::Gpu, ShaderPath::Software] {
+        let parsed = library.assemble(&["example"], 0, path).and_then(|source| source.parse());
+        parsed.unwrap_or_else(|error| panic!("{error}"));
+    }
+}
+
+#[test]
 fn worlds_share_kernels_on_one_device_and_compile_only_what_they_use() {
     let mut world = World::headless(WorldConfig::default().with_sleep(false)).unwrap();
     let cube = world.add_geometry(Geometry::cuboid([1.0; 3])).unwrap();

@@ -208,7 +208,7 @@ fn a_resting_stack_reuses_its_manifolds_and_keeps_its_impulses() {
 
 /// Such a needle can slip through a mesh in one slow tick, so the sweep after the solver has to know of it.
 #[test]
-fn a_nearly_level_needle_with_one_end_sunk_is_in_peril_whichever_way_it_points() {
+fn a_nearly_level_needle_with_one_end_sunk_is_in_tunnelling_risk_whichever_way_it_points() {
     let mut world = testing::world(WorldConfig::default().with_gravity(Vec3::ZERO));
     let [floor, needle] = [[9.0, 1.0, 9.0], [2.0, 0.001, 0.001]]
         .map(|size| Shape::new(world.add_geometry(Geometry::cuboid(size)).unwrap()));
@@ -220,7 +220,7 @@ fn a_nearly_level_needle_with_one_end_sunk_is_in_peril_whichever_way_it_points()
             .unwrap();
     }
     testing::step(&mut world);
-    let perilous =
+    let tunnelling_riskous =
         manifolds(&world).into_iter().filter(|manifold| manifold.flags().contains(ManifoldFlags::MAY_TUNNEL));
-    assert_eq!(perilous.count(), 16);
+    assert_eq!(tunnelling_riskous.count(), 16);
 }

@@ -23,7 +23,7 @@ columns! {
 
     /// The pairs that wait for each kernel of the narrow phase, as indices into `kept_pairs`.
     QUEUES("queues"): u32 { table: Queues, lifetime: KeptOnResize, storage: Buffer }
-    PARTS("parts"): SubtreeTask { table: SubtreeTasks, lifetime: KeptOnResize, storage: Buffer }
+    SUBTREE_TASKS("subtree_tasks"): SubtreeTask { table: SubtreeTasks, lifetime: KeptOnResize, storage: Buffer }
     TRIANGLE_CONTACTS("triangle_contacts"): TriangleContact {
         table: TriangleContacts, lifetime: KeptOnResize, storage: TextureOnSoftware
     }

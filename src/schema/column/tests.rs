@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use super::{BODIES, Declaration, SUBJECTS, TRENDS, declarations, specs};
+use super::{BODIES, CLAIMS, Declaration, STARTS, SUBJECTS, TRENDS, declarations, specs};
 use crate::gpu::{ColumnSpec, Columns, Lifetime, Storage, TableSpec, shader};
 use crate::schema::Trend;
 use crate::schema::tables::{self, Table};
@@ -95,4 +95,19 @@ fn a_dispatch_cannot_hide_a_column_by_accident() {
     let mut recorder = Recorder::new(&gpu, &columns, &mut bind_groups, &mut encoder);
     let buffer = testing::storage(&gpu, &[0]);
     recorder.run_with(Kernel::new("control/launch"), Size::Groups(1), Launch::default(), &[("trends", &buffer)]);
+}
+
+/// A new body can take the slot of a removed one, and must inherit nothing from it.
+#[test]
+fn every_saved_column_of_the_bodies_is_reset_when_a_body_is_made() {
+    // A new body's flags and time at rest say that it has no start and no trend, and its claims are zero between ticks.
+    let unread_by_a_new_body = [STARTS.name(), TRENDS.name(), CLAIMS.name()];
+    for Declaration { spec, table, .. } in declarations() {
+        if *table != Table::Bodies || spec.lifetime != Lifetime::Saved || unread_by_a_new_body.contains(&spec.name) {
+            continue;
+        }
+        let setter = format!("set_{}(", spec.name);
+        let is_reset = shader::files().iter().any(|(file, text)| file.starts_with("edits/") && text.contains(&setter));
+        assert!(is_reset, "`{}` has to be reset where shaders/edits/dynamics.wgsl handles `EDIT_RESET`", spec.name);
+    }
 }

@@ -83,7 +83,7 @@ impl<'a, 'r> SetRecorder<'a, 'r> {
             ("ranks", arrays.ranks()),
             ("buckets", &sorted[0]),
             ("order", &sorted[1]),
-            ("cell_starts", &idle[0]),
+            ("bucket_ranks", &idle[0]),
         ];
         let textures = [
             ("places_in", &arrays.positions[self.read_positions]),

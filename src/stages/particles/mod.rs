@@ -18,21 +18,21 @@ use crate::particles::Kind;
 use crate::schema::{Counter, SetFlags, StatusUpdate, StepFlags, column, switch};
 
 const SPAWN: Kernel = Kernel::new("particles/spawn");
-const UPDATE_STATUS: Kernel = Kernel::new("particles/tally");
+const UPDATE_STATUS: Kernel = Kernel::new("particles/update_status");
 const EDIT: Kernel = Kernel::new("particles/edit");
-const MARK_SURVIVORS: Kernel = Kernel::new("particles/mark");
+const MARK_SURVIVORS: Kernel = Kernel::new("particles/mark_survivors");
 const CULL: Kernel = Kernel::new("particles/cull");
 const PUT_BACK: Kernel = Kernel::new("particles/put_back");
 const KEYS: Kernel = Kernel::new("particles/keys");
-const CELL_STARTS: Kernel = Kernel::new("particles/starts");
+const BUCKET_STARTS: Kernel = Kernel::new("particles/bucket_starts");
 const GATHER: Kernel = Kernel::new("particles/gather");
 const SEARCH: Kernel = Kernel::new("particles/search");
-const FIND_PLANES: Kernel = Kernel::new("particles/touch");
-const COUPLE_PINS: Kernel = Kernel::new("particles/tie");
+const FIND_PLANES: Kernel = Kernel::new("particles/find_planes");
+const COUPLE_PINS: Kernel = Kernel::new("particles/couple_pins");
 const PRESSURE: Kernel = Kernel::new("particles/pressure");
 const SURFACE: Kernel = Kernel::new("particles/surface");
 const STEP: Kernel = Kernel::new("particles/step");
-const APPLY_COUPLING: Kernel = Kernel::new("particles/shove");
+const APPLY_COUPLING: Kernel = Kernel::new("particles/apply_coupling");
 const SCATTER: Kernel = Kernel::new("particles/scatter");
 const DIGEST: Kernel = Kernel::new("particles/digest");
 
@@ -50,7 +50,7 @@ fn step_of(kind: Kind) -> Kernel {
 }
 
 pub fn kernels() -> Vec<Kernel> {
-    let mut kernels = vec![SPAWN, UPDATE_STATUS, EDIT, MARK_SURVIVORS, CULL, PUT_BACK, KEYS, CELL_STARTS];
+    let mut kernels = vec![SPAWN, UPDATE_STATUS, EDIT, MARK_SURVIVORS, CULL, PUT_BACK, KEYS, BUCKET_STARTS];
     kernels.extend([COUPLE_PINS, PRESSURE, SURFACE, APPLY_COUPLING, SCATTER, DIGEST]);
     kernels.extend(GATHER.variants(switch::FABRIC));
     kernels.extend(SEARCH.variants(switch::FABRIC));
@@ -67,7 +67,7 @@ pub fn needed(needs: &Needs) -> Vec<Kernel> {
         let gather = GATHER.switched(switch::FABRIC, is_fabric);
         kernels.extend([SPAWN, UPDATE_STATUS, EDIT, gather, find_planes, step_of(kind), APPLY_COUPLING, SCATTER]);
         if is_searched {
-            kernels.extend([KEYS, CELL_STARTS, SEARCH.switched(switch::FABRIC, is_fabric)]);
+            kernels.extend([KEYS, BUCKET_STARTS, SEARCH.switched(switch::FABRIC, is_fabric)]);
         }
         if is_fabric {
             kernels.extend([COUPLE_PINS, SURFACE]);
@@ -160,7 +160,7 @@ fn find_neighbors_and_planes(recorder: &mut SetRecorder<'_, '_>, set: &SetInputs
         let key_bytes = set.params.bound.max(MIN_GRID_BUCKETS).ilog2() / u8::BITS + 1;
         recorder.run(KEYS);
         recorder.sort(sort, key_bytes);
-        recorder.run(CELL_STARTS);
+        recorder.run(BUCKET_STARTS);
     }
     recorder.run_over(GATHER.switched(switch::FABRIC, is_fabric), set.params.bound, 0);
     recorder.swap_positions();

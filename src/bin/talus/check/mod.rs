@@ -64,7 +64,7 @@ fn names() -> PossibleValuesParser {
 
 /// This row measures nothing. It fails if the driver refuses a kernel.
 fn kernels(probe: &mut Probe) -> Result<()> {
-    Kernels::compile(&probe.device, &probe.queue)?;
+    let _kernels = Kernels::compile(&probe.device, &probe.queue)?;
     Ok(())
 }
 

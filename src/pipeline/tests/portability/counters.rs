@@ -5,7 +5,7 @@ use naga30::{Expression, Span, Statement, TypeInner};
 use super::shader::{Shader, TypedFunction, statements_in};
 
 /// A kernel whose workgroups are as large as this is dispatched as a single one.
-const LONE_WORKGROUP: u32 = crate::schema::SCAN_LANES;
+const LONE_WORKGROUP: u32 = crate::schema::SCAN_INVOCATIONS;
 
 /// Calls of `count` on atomic counters that every lane of a wide dispatch makes.
 ///

@@ -5,7 +5,7 @@
 #import particles/grid
 
 #buffer read buckets: array<u32>
-#buffer read_write cell_starts: array<u32>
+#buffer read_write bucket_ranks: array<u32>
 
 fn item_count() -> u32 {
     return bucket_count();
@@ -19,5 +19,5 @@ fn run(bucket: u32) {
         start += select(0u, half, buckets[start + half - 1u] < bucket);
         remaining -= half;
     }
-    cell_starts[bucket] = start;
+    bucket_ranks[bucket] = start;
 }

@@ -74,14 +74,14 @@ fn consider_plane(before: KeptPlanes, probe: Probe, slot: u32, axis: Axis, frict
         if are_rigid && hides(kept.planes[i], plane) {
             is_wanted = false;
         } else if are_rigid && is_wanted && hides(plane, kept.planes[i]) {
-            kept.gaps = select(kept.gaps, vec3(FAR), lane_mask(i).xyz);
+            kept.gaps = select(kept.gaps, vec3(FAR), component_mask(i).xyz);
         }
     }
 
     let gap = plane.w + min(dot(probe.velocity - shape_velocity, axis.normal), 0.0) * tick.substep;
     let worst = u32(dot(pick_least(vec4(-kept.gaps, FAR)).xyz, vec3(0.0, 1.0, 2.0)));
     if is_wanted && gap < kept.gaps[worst] {
-        let is_worst = lane_mask(worst).xyz;
+        let is_worst = component_mask(worst).xyz;
         kept.planes[0] = select(kept.planes[0], plane, is_worst.x);
         kept.planes[1] = select(kept.planes[1], plane, is_worst.y);
         kept.planes[2] = select(kept.planes[2], plane, is_worst.z);

@@ -2,13 +2,13 @@
 // through workgroup memory in two steps: within each row of invocations, and then across the rows.
 #import parallel/scan_tile
 
-const RUN_LENGTH: u32 = SCAN_TILE / SCAN_LANES;
+const RUN_LENGTH: u32 = SCAN_TILE / SCAN_INVOCATIONS;
 const ROW_LENGTH: u32 = 16u;
 
-var<workgroup> run_sums: array<u32, SCAN_LANES>;
-var<workgroup> row_sums: array<u32, SCAN_LANES / ROW_LENGTH>;
+var<workgroup> run_sums: array<u32, SCAN_INVOCATIONS>;
+var<workgroup> row_sums: array<u32, SCAN_INVOCATIONS / ROW_LENGTH>;
 
-@compute @workgroup_size(SCAN_LANES)
+@compute @workgroup_size(SCAN_INVOCATIONS)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
     var run = summed_run(group.x, thread * RUN_LENGTH, (thread + 1u) * RUN_LENGTH);
     run_sums[thread] = run.sum;
@@ -27,6 +27,6 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
     for (var other = 0u; other < row; other++) {
         run.sum_before += row_sums[other];
     }
-    run.is_last = thread == SCAN_LANES - 1u;
+    run.is_last = thread == SCAN_INVOCATIONS - 1u;
     finish(run);
 }

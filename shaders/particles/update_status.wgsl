@@ -10,7 +10,6 @@
 
 // The status starts with the arguments of an indirect draw, which has an instance of two triangles for each particle.
 const VERTEX_COUNT_WORD: u32 = 0u;
-const VERTICES_PER_PARTICLE: u32 = 6u;
 
 fn item_count() -> u32 {
     return 1u;
