@@ -1,10 +1,11 @@
-// One invocation per active body. Applies each field that holds the body's centre of mass, and kills the body if one of
-// them is a kill field or its lifetime is over.
+// One invocation per active body. If the body is awake and dynamic, applies each field that contains its centre of
+// mass, and kills it if one is a kill field. Kills a body of any type whose lifetime is over.
 //
 // Reads the fields, the body and its dynamics. An explosion writes the body's velocity, an attractor or a wind adds to
-// its load, and a kill writes its flags.
+// its load, and a kill writes its flags and zeroes its motion.
 //
-// A `launch.mode` of UNDO_FORCES takes those loads back, in a tick that is skipped and so gives them no time to act.
+// A `launch.mode` of UNDO_FORCES subtracts those loads again in a skipped tick, where `overflow/bodies` would turn them
+// into an impulse. Explosions and kills stand.
 #import common/counts
 #import common/field_region
 #import common/for_counted
@@ -69,9 +70,11 @@ fn run(item: u32) {
     }
 
     let max_speed = min(properties.max_speed, tick.max_speed);
+    let is_pushed = any(effect.velocity_change != vec3(0.0)) || any(effect.acceleration != vec3(0.0));
     if launch.mode == UNDO_FORCES {
-        // The wind's force was worked out from the velocity before any explosion, which the body no longer has. The
-        // velocity was within the cap both before and after, so it has changed by at most twice the cap.
+        // The first run took the wind's drag from the velocity before the explosions, and `velocity` is now the one
+        // after them. Adding the drag times the change recovers that acceleration. If the speed cap cut the change
+        // short, this is only an estimate, which twice the cap bounds.
         let velocity_change = clamp_length(effect.velocity_change * free_to_move(properties.locks), 2.0 * max_speed);
         let acceleration = effect.acceleration + effect.drag * velocity_change;
         if is_pushable(body.flags) && any(acceleration != vec3(0.0)) {
@@ -80,7 +83,8 @@ fn run(item: u32) {
     } else if effect.kills {
         set_bodies_flags(slot, BODY_LISTED | BODY_DEAD | BODY_KILLED);
         set_motions(slot, Motion());
-    } else if is_pushable(body.flags) && any(abs(effect.velocity_change) + abs(effect.acceleration) != vec3(0.0)) {
+    } else if is_pushable(body.flags) && is_pushed {
+        // An explosion can give a very light body a speed whose square overflows.
         let velocity_change = clamp(effect.velocity_change, vec3(-FAR), vec3(FAR)) * free_to_move(properties.locks);
         set_motions_linear(slot, clamp_length(velocity + velocity_change, max_speed));
         set_loads_force(slot, loads_force(slot) + effect.acceleration / properties.inverse_mass);

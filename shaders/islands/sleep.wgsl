@@ -1,7 +1,9 @@
-// One invocation per active body, after the vote. Puts the body to sleep if no body of its island forbids that, and
-// either all of them are ready or one was told to sleep.
+// One invocation per active body, after the vote. Puts the body to sleep if all its island's bodies are ready or one
+// was told to sleep, unless the island has VOTE_NEVER. That comes from a body that never sleeps, a running motor, a
+// moving kinematic body, a conveyor, or a joint that has just broken.
 //
-// Reads the votes at the island's root. Writes the body's flags, labels it with that root, and clears its trend.
+// Reads the votes at the island's root. Writes the body's flags, stores that root as its island, and clears its
+// `Trend`, which records how its velocity has drifted while it was slow.
 #import common/for_each
 #import common/forest
 #import common/state

@@ -4,6 +4,7 @@
 #import common/for_each
 #import particles/grid
 
+// The bucket of each particle, in ascending order.
 #buffer read buckets: array<u32>
 #buffer read_write cell_starts: array<u32>
 
@@ -12,6 +13,7 @@ fn item_count() -> u32 {
 }
 
 fn run(bucket: u32) {
+    // The answer is one of the `remaining` ranks from `start` on. It is the population if every key is lower.
     var start = 0u;
     var remaining = population() + 1u;
     while remaining > 1u {

@@ -1,6 +1,6 @@
 // One invocation per leaf that is being sorted. It reads the leaf's proxy, and writes word `launch.index` of the leaf's
 // key to `sort_keys`. The host sorts by each word in turn, from the least significant, and `sort_values` holds the
-// shapes in the order that the words so far have given.
+// shapes in the order that the words so far have given. The launch for word 0 first fills that list from the leaves.
 //
 // The first two words are the place of the box's centre on a Hilbert curve through a fixed grid. Unlike a Morton curve
 // it never jumps, so any run of leaves is compact, which is all that a tree with fixed splits has to go on. In a batch
@@ -17,8 +17,8 @@
 // The bits of each coordinate of the grid, and how many of those go into one word of the key.
 const AXIS_BITS: u32 = 20u;
 const AXIS_BITS_PER_WORD: u32 = AXIS_BITS / 2u;
-// These are the top bits of the second and third words. They put the shapes of the active list after the rest, so that
-// refits and most sorts touch only the end of the tree.
+// Each is the bit just above the data of the second or third word. It puts the shapes of the active list after the
+// rest, so that refits and most sorts touch only the end of the tree.
 const ACTIVE_IN_PLACE_WORD: u32 = 1u << (3u * AXIS_BITS_PER_WORD);
 const ACTIVE_IN_WORLD_WORD: u32 = MAX_WORLDS;
 
@@ -69,7 +69,8 @@ fn run(item: u32) {
         set_sort_values(item, nodes_at(tick.first_sorted + item).shape);
     }
     let proxy = proxies_at(sort_values_at(item));
-    // The grid wraps round. The world's origin lies a third of the way along, far from the curve's largest seams.
+    // The grid wraps round. Two neighbouring cells are far apart on the curve if a large power of two parts them. A
+    // third is 0.0101... in binary, so an origin there is far from such a boundary at every scale.
     let grid_size = f32(1u << AXIS_BITS);
     let cell = floor(0.5 * (proxy.lower + proxy.upper) / tick.key_cell_size) + floor(grid_size / 3.0);
     let place = hilbert(vec3u(cell - grid_size * floor(cell / grid_size)));

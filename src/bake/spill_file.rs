@@ -37,8 +37,8 @@ pub struct Key {
     pub rotation: [f32; 4],
 }
 
-/// Copies the spilled keys to `out`. For each track that is wanted, `offsets` says where its translations and its
-/// rotations go.
+/// Copies the spilled keys to `out`. `offsets[track]` holds the positions in bytes of the track's next translation and
+/// next rotation, and advances as they are written. A track with `None` is left out.
 pub fn regroup(
     spill_file: &mut TemporaryFile,
     offsets: &mut [Option<[u64; 2]>],
@@ -50,12 +50,13 @@ pub fn regroup(
         let mut block = vec![<Key as bytemuck::Zeroable>::zeroed(); left.min(BLOCK) as usize];
         spill_file.file.get_mut().read_exact(bytemuck::cast_slice_mut(&mut block))?;
         left -= block.len() as u64;
+        // The sort is stable, so each track's keys stay in the order of their frames.
         block.sort_by_key(|key| key.track);
         for keys in block.chunk_by(|a, b| a.track == b.track) {
+            let Some(places) = &mut offsets[keys[0].track as usize] else { continue };
             let translations: Vec<_> = keys.iter().flat_map(|key| key.translation.to_array()).collect();
             let rotations = keys.iter().flat_map(|key| key.rotation).collect();
-            for (place, numbers) in offsets[keys[0].track as usize].iter_mut().flatten().zip([translations, rotations])
-            {
+            for (place, numbers) in places.iter_mut().zip([translations, rotations]) {
                 out.seek(SeekFrom::Start(*place))?;
                 out.write_all(bytemuck::cast_slice(&numbers))?;
                 *place += size_of_val(&numbers[..]) as u64;

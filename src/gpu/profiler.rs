@@ -18,7 +18,7 @@ pub(super) const COUNTING_KERNEL_BUFFERS: u32 = 9;
 const MAX_STAGES: u32 = 32;
 /// The size of a pass's two timestamps.
 const TIMESTAMP_PAIR_BYTES: u64 = 16;
-/// The size of the binding for a pass's work counters.
+/// The size of the binding for a pass's `WorkCounters`, which is three words rounded up to 16 bytes.
 const COUNTER_BYTES: u64 = 16;
 /// The distance between the work counters of two passes, which is the largest alignment that a binding can need.
 const COUNTER_STRIDE: u64 = 256;
@@ -140,7 +140,8 @@ impl Profiler {
         })
     }
 
-    /// Decodes, for each pass, the bytes that it moved and the most loop iterations of any one invocation.
+    /// Decodes, for each pass, the bytes that its kernels loaded and stored, and the most loop iterations of any one
+    /// invocation.
     pub fn counts(bytes: &[u8]) -> impl Iterator<Item = (u64, u32)> {
         bytes.chunks_exact(COUNTER_STRIDE as usize).map(|counters| {
             let [low_bytes, high_bytes, iterations]: [u32; 3] =

@@ -18,7 +18,7 @@ use crate::world::World;
 
 impl World {
     /// Waits for every recorded tick, and copies the whole world to the host, with the edits that are queued.
-    /// Undrained events, and rays or particles that have been asked for, are no part of it.
+    /// Undrained events, pending ray batches and pending reads of particles are no part of it.
     pub fn snapshot(&mut self) -> Result<Snapshot> {
         crate::gpu::block_on(self.snapshot_with(WaitMode::Block))
     }
@@ -39,13 +39,14 @@ impl World {
     }
 
     /// A world that goes on from a snapshot, with the same ids and tick numbers. This is also the way back from a
-    /// lost device.
+    /// lost device. [`minimal_capacity`](WorldConfig::minimal_capacity) and [`profile`](WorldConfig::profile) take
+    /// their defaults.
     pub fn from_snapshot(device: &wgpu::Device, queue: &wgpu::Queue, snapshot: &Snapshot) -> Result<Self> {
         Self::restored(Gpu::shared(device, queue, library())?, snapshot, snapshot.tag, WorldConfig::default())
     }
 
-    /// Becomes what a snapshot holds, at once and with an [`EventKind::Rewind`](crate::EventKind::Rewind). Ticks in
-    /// flight are cancelled, and no earlier tick can be rolled back to. Of its own settings the world keeps
+    /// Replaces the world's state with a snapshot's, and raises an [`EventKind::Rewind`](crate::EventKind::Rewind).
+    /// Ticks in flight are cancelled, and no earlier tick can be rolled back to. Of its own settings the world keeps
     /// [`minimal_capacity`](WorldConfig::minimal_capacity) and [`profile`](WorldConfig::profile).
     ///
     /// A snapshot that is later than the present, or from another run, may have other shapes touching than the events
@@ -61,7 +62,8 @@ impl World {
         if self.is_held_planar && !snapshot.config().planar {
             return Err(check::invalid("the snapshot", format_args!("of a 3D world"), "of a planar one"));
         }
-        // A snapshot of another world, or from a file, has to accept the ids of both worlds.
+        // An id's tag names its world. After restoring another world's snapshot, or a file, the caller may hold ids of
+        // either world, so tags are no longer checked.
         let tag = if snapshot.tag == self.model.bodies().tag() { snapshot.tag } else { ANY_TAG };
         let replaced =
             std::mem::replace(self, Self::restored(self.pipeline.gpu().clone(), snapshot, tag, self.config())?);
@@ -105,7 +107,7 @@ impl World {
         log.downcast_ref()
     }
 
-    /// Waits for every recorded tick, and gives up the recording if there is one.
+    /// Waits for every recorded tick, and then ends the recording and returns it, if there is one.
     pub fn stop_recording(&mut self) -> Result<Option<Recording>> {
         crate::gpu::block_on(self.stop_recording_with(WaitMode::Block))
     }

@@ -1,4 +1,5 @@
-//! The queries of a mover, which is always touching something.
+//! The character controller's queries. Its capsule often starts in contact, so the cast here ignores a surface that it
+//! slides along or leaves.
 
 use glam::DVec3;
 use parry3d::bounding_volume::BoundingVolume;
@@ -9,7 +10,7 @@ use crate::model::bounds_of;
 use crate::model::event::ShapeInfo;
 use crate::shape::{Convex, Gap, Impact};
 
-/// A surface that a move closes on by less than this sine is being slid along.
+/// A move slides along a surface, and does not hit it, if the sine of its angle into the surface is at most this.
 const GRAZING: f64 = 2e-3;
 
 impl<'a> Queries<'a> {
@@ -19,7 +20,8 @@ impl<'a> Queries<'a> {
         slots.filter_map(move |slot| Some((slot, self.solid(slot, &filter)?)))
     }
 
-    /// For each shape that a rounded convex touches, from its nearest part.
+    /// Returns each shape that `convex` touches or overlaps, with the gap from it. For a mesh or a height field that is
+    /// the gap from the deepest of the triangles that would push `convex` out.
     pub(crate) fn gaps(&self, convex: &Convex, filter: QueryFilter<'_>) -> impl Iterator<Item = (ShapeInfo, Gap)> {
         self.near(convex, 0.0, filter).filter_map(|(slot, solid)| {
             let gap = match solid {
@@ -31,7 +33,7 @@ impl<'a> Queries<'a> {
     }
 
     /// The first thing that a rounded convex runs into, as opposed to along or away from. `blocks` is given a shape,
-    /// the normal where it is met, and the gap to it before the move.
+    /// the normal where it is met, and the gap to it before the move. It returns false to pass through.
     pub(crate) fn obstruction(
         &self,
         moving: &Convex,
@@ -39,12 +41,17 @@ impl<'a> Queries<'a> {
         filter: QueryFilter<'_>,
         blocks: impl Fn(ShapeInfo, DVec3, f64) -> bool,
     ) -> Option<(ShapeInfo, Impact)> {
-        let (direction, reach) = (shift.try_normalize()?, shift.length());
+        let direction = shift.try_normalize()?;
+        let reach = shift.length();
         let hits = self.near(moving, reach, filter).filter_map(|(slot, solid)| {
             let measure = |piece: &Convex| {
                 let start = piece.gap_to(moving, DVec3::ZERO);
                 let mut impact = piece.cast(moving, direction, reach)?;
-                impact.normal = if impact.distance == 0.0 { start.normal? } else { impact.normal };
+                // A cast that starts in contact reports only the reverse of its direction, so the gap's normal is used.
+                // If the cores overlap there is none, and the piece does not block.
+                if impact.distance == 0.0 {
+                    impact.normal = start.normal?;
+                }
                 let is_hit = impact.normal.dot(direction) < -GRAZING;
                 (is_hit && blocks(self.model.shape_info(slot), impact.normal, start.distance)).then_some(impact)
             };
