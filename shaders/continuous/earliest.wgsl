@@ -1,5 +1,6 @@
 // One invocation per pair, before the solver: see `continuous/impacts`. It reads the pair's manifolds and its bodies'
-// velocities, and writes to `claims` the time of the first impact that will stop each fast body.
+// velocities. For each fast body it writes to `claims` a time a little after the first impact that will stop the body,
+// and `continuous/cull` then drops the body's manifolds that come later. Times are fractions of the tick.
 #import continuous/impacts
 #import types/body
 
@@ -7,12 +8,13 @@
 #column read motions: Motion
 #column read dynamics: Dynamics
 
-// An impact stops a body if it takes this fraction of the body's speed.
+// An impact counts as stopping a body if the closing speed is more than this fraction of the body's own speed.
 const STOPPING_FRACTION: f32 = 0.3;
 
 // `closing` is the speed along the normal, and `reach` is the body's radius about its centre of mass.
 fn record_impact(body: u32, velocity: vec3f, reach: f32, closing: f32, time: f32) {
     // The body may still meet whatever lies within its own reach of the impact, so the time to travel that is added.
+    // A body counts as fast only if it travels further than its reach in a tick.
     let reach_time = reach / max(length(velocity) * tick.dt, TINY);
     if reach_time < 1.0 && closing > STOPPING_FRACTION * length(velocity) {
         atomicMax(&claims[body].first_impact, ~bitcast<u32>(time + reach_time));

@@ -1,6 +1,6 @@
-// One invocation per edit, before any is applied. Asks the island of a sleeping body to wake, unless the edit is of a
-// kind that disturbs nothing. This comes first because an edit can clear the body's slot, and with it the label of its
-// island.
+// One invocation per edit of a body, before `edits/bodies` applies the edits. Asks the island of a sleeping body to
+// wake, unless the edit is of a kind that disturbs nothing. This comes first because an edit can clear the body's slot,
+// and with it `Body::island`, which names the root body at which the request is stored.
 //
 // Reads the edit and its body. Writes wake requests.
 #import common/wake_request

@@ -1,6 +1,6 @@
 // One invocation per active body, at the end of the tick. Moves the body to where the solver took it, caps its
-// velocity, and updates the timer that says for how long it has been slow. Freezes a body that is not finite or has
-// left the world.
+// velocity, and updates the timer that says for how long it has been slow. Freezes a body whose motion is not finite
+// or would take it out of the world, and puts an idle kinematic body to sleep.
 //
 // Reads the body, its motion, its dynamics and its start state. Writes the body and its motion. `common/end_of_tick`
 // then reports the body, and keeps it in the active list if it is awake.
@@ -16,10 +16,11 @@
 
 // A body that has turned by more than this many radians in the tick has its rotational energy checked.
 const LARGE_TURN: f32 = 0.1;
-// The check allows this much more energy, so that rounding alone does not brake a body.
+// The check multiplies the allowed energy by this factor, so that rounding alone does not brake a body.
 const ENERGY_TOLERANCE: f32 = 1.0001;
 
-// A kinematic body is an island of its own. It sleeps after a whole tick with no edit and no motion.
+// A kinematic body is an island of its own. It sleeps after a whole tick with no motion and no edit that wakes it, or
+// at once if it is still and has been asked to sleep.
 fn is_idle_kinematic(body: Body, motion: Motion) -> bool {
     let is_still = all(motion.linear == vec3(0.0)) && all(motion.angular == vec3(0.0));
     let may_sleep = is_awake(body.flags) && !has(body.flags, BODY_NEVER_SLEEPS | BODY_DYNAMIC) && tick.may_sleep == 1u;
@@ -71,7 +72,7 @@ fn run(item: u32) {
         motion.angular = clamp_length(motion.angular, spin_cap(properties));
         // A positive limit means that the body is squeezed: see `solve/squeeze`.
         if motion.speed_limit > 0.0 {
-            // A body that rolls at the limit turns at up to twice the limit over its reach.
+            // This spin lets the body roll at the speed limit on a radius as small as half its reach.
             let rolling_spin = 2.0 * motion.speed_limit / max(properties.reach, TINY);
             let spin_limit = max(rolling_spin, length(start_states_at(slot).angular));
             motion.linear = clamp_length(motion.linear, motion.speed_limit);
@@ -91,7 +92,7 @@ fn run(item: u32) {
         body.flags |= BODY_ASLEEP | BODY_SLEPT;
         body.island = slot;
     }
-    // A kinematic body's timer runs at any speed, so it measures the time since the body's last edit.
+    // A kinematic body's timer runs at any speed, so it measures the time since an edit last woke the body.
     let timer_runs = is_slow(motion, properties) || has(body.flags, BODY_KINEMATIC);
     body.rest_time = select(0.0, body.rest_time + tick.dt, timer_runs);
     if has(body.flags, BODY_ASLEEP) {

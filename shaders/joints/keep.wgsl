@@ -1,5 +1,7 @@
 // One invocation per joint that was solved, after the last substep. Keeps the accumulated impulse of the joint's linear
-// rows for the next tick's warm start. Reads that impulse from the joint's row, and writes it to the joint's state.
+// rows for the next tick's warm start.
+//
+// Reads that impulse from `pulls`, and the joint's slot from `joint_rows`. Writes the impulse to the joint's state.
 #import common/counts
 #import common/for_each
 #import types/joint

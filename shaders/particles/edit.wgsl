@@ -9,7 +9,7 @@
 #buffer read particle_edits: array<ParticleEdit>
 #buffer read_write particles: array<Particle>
 
-// An empty set has nothing to search.
+// The count is zero if the set is empty, because `find_particle` needs at least one particle.
 fn item_count() -> u32 {
     return set_params.edits * min(population(), 1u);
 }
@@ -42,6 +42,7 @@ fn run(item: u32) {
         particles[index].velocity = edit.velocity;
     }
     if has(edit.flags, PARTICLE_REMOVED) {
+        // The particle keeps its place for now. Those with no life left are dropped after the solver.
         particles[index].life = 0.0;
     }
 }

@@ -1,4 +1,5 @@
-//! What can be seen of a world at the end of a tick, whether or not it is mirrored.
+//! A world's poses, shapes and particles at the end of a tick. The poses are read from the GPU, so bodies that are not
+//! mirrored are included.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -58,7 +59,8 @@ impl Sample {
         Ok(Self { tick: world.recorded_tick(), bodies, shapes, sets })
     }
 
-    /// The bodies' poses, `alpha` of the way to those in the next sample.
+    /// The bodies' poses, `alpha` of the way to those in the next sample. A body that has been removed or teleported by
+    /// then keeps its pose from this sample.
     pub fn bodies_toward(&self, next: &Self, alpha: f64) -> impl Iterator<Item = (BodyId, Pose)> {
         self.bodies.iter().flatten().map(move |body| match next.bodies.get(body.id.index() as usize) {
             Some(Some(later)) if later.id == body.id && !later.was_teleported => {

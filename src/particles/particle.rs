@@ -36,7 +36,8 @@ impl Particle {
         Self { velocity: velocity.into(), ..self }
     }
 
-    /// The particle's mass over the volume of the cube that just holds it, in kg/m³. The default is 1,000.
+    /// The particle's mass over the volume of the cube that just holds it, in kg/m³. In a planar world it is the mass
+    /// over the area of the square, in kg/m². The default is 1,000.
     pub fn density(self, density: f32) -> Self {
         Self { density, ..self }
     }
@@ -87,12 +88,13 @@ impl Emitter {
         Self { particle, radius, rate: None, spread: 0.0 }
     }
 
-    /// The rate in particles a second. The default fills the stream with particles that just touch.
+    /// The rate in particles a second. The default fills the stream with particles that just touch. That needs a
+    /// velocity, so an emitter of particles at rest is refused unless it is given a rate.
     pub fn rate(self, rate: f32) -> Self {
         Self { rate: Some(rate), ..self }
     }
 
-    /// Adds up to this speed along each axis, at random.
+    /// Adds a random amount between `-speed` and `speed`, in m/s, to each component of a particle's velocity.
     pub fn spread(self, speed: f32) -> Self {
         Self { spread: speed, ..self }
     }
@@ -101,7 +103,7 @@ impl Emitter {
     pub(crate) fn checked(self, origin: DVec3, spacing: f32, plane: Plane) -> Result<(schema::EmitterBatch, f64)> {
         let particle = self.particle.checked(origin, spacing, plane)?;
         let radius = check::within("the emitter's radius", self.radius, 0.0..=1e6)?;
-        // In a planar world the disc is a slit, one unit thick.
+        // In a planar world the disc is a slit, which is a metre deep as in `Plane::volume`.
         let area = radius * if plane.is_on { 2.0 } else { std::f32::consts::PI * radius };
         let filling_rate = area * particle.velocity.length() / plane.volume(spacing);
         let batch = schema::EmitterBatch {

@@ -8,7 +8,8 @@ use crate::world::{BodyMut, ParticlesMut, World};
 
 impl World {
     /// Selects the first world, and overrides the recorded settings that only concern the host. A replay needs hashes.
-    /// It needs no checkpoints, since a recording holds no tick that was rolled back.
+    /// It needs no checkpoints, since a recording holds no tick that was rolled back. This is called again after each
+    /// tick's commands, which may have selected another world or brought the recorded settings back.
     pub(crate) fn configure_for_replay(&mut self) -> Result<()> {
         self.model.select_world(0)?;
         self.set_config(WorldConfig { hashes: true, rollback_ticks: 0, max_event_backlog: usize::MAX, ..self.config() })
@@ -72,7 +73,8 @@ fn edit_body(body: &mut BodyMut<'_>, command: BodyCommand) -> Result<()> {
         BodyCommand::AngularVelocity(axes, spin) => body.set_angular_velocity_about(axes, spin)?,
         BodyCommand::Push { kind, vector, point } => body.push(kind, vector, point)?,
         BodyCommand::ClearForces => body.clear_forces(),
-        // The four options that are kept here have commands of their own, which also queue an edit.
+        // These four properties keep their present values. They reach the GPU as flags, which `set_properties` does
+        // not send. The commands `MaySleep`, `Mirrored` and `Bullet` change them.
         BodyCommand::Properties(new) => body.set_properties(|properties| {
             *properties = BodyProperties {
                 may_sleep: properties.may_sleep,

@@ -25,6 +25,7 @@ const NEAR_PLANE: f32 = 0.01;
 const PLANAR_HALF_DEPTH: f32 = 1e3;
 const SHADOW_RADIUS: f32 = 0.8;
 const HAZE_DISTANCE: f32 = 6.0;
+/// The rough width of a square of the checker pattern on static shapes.
 const TILE_WIDTH: f32 = 1.0 / 16.0;
 
 /// The default camera leaves out this share of the shapes at each end of each axis, so that a few strays do not make
@@ -67,7 +68,8 @@ pub fn uniform(view: &View, model: &Model, alpha: f32) -> Result<Camera> {
 
     let sun = if is_planar { TO_PLANAR_SUN } else { TO_SUN }.normalize();
     let shadow_radius = SHADOW_RADIUS * distance;
-    // A power of two that divides a cell keeps the tiles in place when the target crosses into another cell.
+    // A power of two that divides a cell keeps the tiles in place when the target crosses into another cell. The
+    // pattern repeats every two tiles, so a tile is at most half a cell.
     let tile = (TILE_WIDTH * distance).log2().round().exp2().min(0.5 * model.cells().size());
     let params = model.next_params();
     Ok(Camera {
@@ -94,8 +96,8 @@ pub fn uniform(view: &View, model: &Model, alpha: f32) -> Result<Camera> {
     })
 }
 
-/// Both projections reverse depth, which keeps its precision out to the horizon. The parallel one shows as much at the
-/// target as the perspective one would.
+/// The projection is orthographic in a planar world, and shows as much at the target as the perspective one would. Both
+/// reverse depth, which keeps the perspective one precise out to the horizon.
 fn default_projection(is_planar: bool, distance: f32, aspect: f32) -> Mat4 {
     if is_planar {
         let half_size = distance * half_height() * Vec2::new(aspect, 1.0);

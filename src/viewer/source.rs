@@ -6,7 +6,8 @@ use std::time::SystemTime;
 use crate::scene::{Scene, Script, Warning};
 use crate::{Error, Recording, Replay, Result, View, World, wgpu};
 
-/// The first bytes of a recording. A file that starts otherwise is read as a scene.
+/// The first bytes of both a recording and a snapshot. A file that starts with them is loaded as a recording, so a
+/// snapshot gets an error that says what it is. Any other file is read as a scene.
 const RECORDING_MAGIC: &[u8] = b"TALUS";
 const SCENE_EXTENSIONS: [&str; 3] = ["yaml", "yml", "json"];
 

@@ -1,4 +1,4 @@
-//! Plain wgpu work beside the library's: waiting, small kernels, and reading a buffer back.
+//! Helpers for the checks and benchmarks that use wgpu directly: waiting, small kernels, and reading a buffer back.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
