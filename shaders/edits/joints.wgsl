@@ -49,7 +49,8 @@ fn run(item: u32) {
         let has_integral_gain = settings.gains.y > 0.0;
         set_joint_states_integrals_at(slot, axis, joint_states_integrals_at(slot, axis) * f32(has_integral_gain));
     }
-    // An anchor that is not given here is kept, or is resolved later by an EDIT_ANCHOR.
+    // An anchor that is not given here either stays as it is, or comes in an EDIT_ANCHOR, which `edits/bodies` converts
+    // from world space to the body's frame.
     for (var side = 0u; side < 2u; side++) {
         if has(flags, select(JOINT_ANCHORED_A, JOINT_ANCHORED_B, side == 1u)) {
             set_anchors(anchor_index(slot, side), joint_writes[item].anchors[side]);

@@ -19,11 +19,13 @@ fn run(item: u32) {
     let slot = shape_writes[item].slot;
     set_shapes(slot, shape_writes[item].shape);
 
-    // A list of ignored bodies can move within the geometry pool while nothing else about the shape changes.
+    // The bounds stage copies the shape's other filters to the proxy, but only when it gives the proxy a new box. This
+    // one is copied here, since a list of ignored bodies can move within the geometry pool while nothing else changes.
     set_proxies_ignored(slot, shape_writes[item].shape.ignored);
     let flags = proxies_flags(slot);
     if !has(flags, PROXY_HAS_LEAF) {
-        // The tree's leaves are a permutation of the slots that have ever been used, so a new slot gets the next leaf.
+        // The tree has a leaf for each slot, and a sort only permutes the leaves that exist. So the leaf with a new
+        // slot's own index is still free.
         set_proxies_leaf(slot, slot);
     }
     if !has(flags, PROXY_LISTED) {

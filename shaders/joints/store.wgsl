@@ -1,8 +1,8 @@
 // One invocation per joint that was solved, after the last substep. Measures the joint's coordinates, advances its
-// servos' integrals, breaks it if it bore too much, and reports it.
+// servos' integrals, and breaks it if it bore too much. Reports it if it broke or if the host has asked for it.
 //
-// Reads the joint, its row, its frames and its bodies' displacements. Writes its state and its report, and the votes of
-// the bodies of a joint that breaks.
+// Reads the joint, its row, its frames and its bodies' displacements. Writes its state and its report. If the joint
+// breaks, it also sets flags in its dynamic bodies' `Claims::votes`, for the islands and the end of the tick to read.
 #import common/counters
 #import common/for_each
 #import constraint/joint_layout
@@ -36,7 +36,8 @@ fn displacement_or_zero(body: u32) -> Displacement {
     return Displacement(motions_delta_position(body), motions_delta_angle(body), delta_rotations_at(body).change);
 }
 
-// A gear's error is not measured from poses. It is the last tick's error plus J times the bodies' displacements.
+// A gear's error is not measured from poses. It is the last tick's error plus the gear's Jacobian times the bodies'
+// displacements.
 fn gear_error(gear: Joint, row: JointRow, frames: JointFrames) -> f32 {
     var train = gear_train_of(gear, row, frames);
     var error = frames.coordinates.x;
@@ -116,7 +117,7 @@ fn run(item: u32) {
     let coordinates = select(vec3(0.0), measured, is_finite(measured));
     set_joint_states_coordinates(slot, coordinates);
 
-    // The state holds impulses summed over the tick, so these are means.
+    // The state's `force` and `torque` are impulses summed over the tick, so dividing by dt gives the tick's means.
     let force = joint_states_force(slot) / tick.dt;
     let torque = select(vec3(0.0), joint_states_torque(slot) / tick.dt, JOINT_EXTRAS);
     let breaks = length(force) > joint.break_force || length(torque) > joint.break_torque;

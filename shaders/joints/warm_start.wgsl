@@ -1,6 +1,9 @@
-// One invocation per joint of the bucket `launch.index`, in the first substep alone. Applies the last tick's
-// accumulated impulses along the joint's current Jacobians. Reads the joint and its bodies. Writes the bodies'
-// velocities, and what the joint has applied.
+// One invocation per joint of the bucket `launch.index`, in the first substep alone. A bucket holds the joints of one
+// colour, or those that are solved by Jacobi iteration. Applies the last tick's accumulated impulses along the joint's
+// current Jacobians.
+//
+// Reads the joint and its bodies. Writes the bodies' velocities, and the joint's record of the impulses that it has
+// applied to them, which `joints/joint_pass` explains.
 #import joints/joint_pass
 
 fn solve_joint(context: JointContext, state: SolveState) -> SolveState {

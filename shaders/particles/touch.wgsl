@@ -2,8 +2,8 @@
 // plane for each of the three that the particle would meet first.
 //
 // Reads the particle's working state, the broad phase's tree, and the shapes and bodies that it finds. Writes the
-// particle's contact planes, couples it to the bodies that it may push, and counts it in the watched sensors that hold
-// it.
+// particle's contact planes, and adds it to the load of each body that it may push (see `particles/coupling`). In the
+// last substep it also counts the particle in each of the `watched` sensors that holds it.
 #import common/for_each
 #import geometry/concave
 #import particles/contact_planes
@@ -24,7 +24,7 @@ const HIDING_TOLERANCE: f32 = 0.02;
 // ulps.
 const ROUNDING_MARGIN: f32 = 2.4e-7;
 
-// The best planes so far. Each has one column or one component of every field.
+// The planes with the least `gaps` so far. Each has one column or one component of every field.
 struct KeptPlanes {
     // The normal is in xyz, and the particle's height over the plane is in w.
     planes: mat3x4f,
@@ -41,7 +41,7 @@ struct Probe {
     reach: f32,
 }
 
-// A kernel that writes the status cannot read it as a uniform too.
+// Other kernels call `population`, which reads the status as a uniform. This one writes that buffer, and so cannot.
 fn item_count() -> u32 {
     return atomicLoad(&status[STATUS_COUNT]);
 }
@@ -52,8 +52,8 @@ fn hides(a: vec4f, b: vec4f) -> bool {
     return a.w <= b.w && a.w - b.w * dot(a.xyz, b.xyz) < HIDING_TOLERANCE * particle_radius();
 }
 
-// Adds a plane of the shape in `slot` to those that are kept, if it is within reach, is not hidden, and is better than
-// the worst.
+// Adds a plane of the shape in `slot` to those that are kept, if it is within reach, is not hidden, and has a smaller
+// gap than the worst entry, which it then replaces. Any kept plane that it hides is dropped.
 fn consider_plane(before: KeptPlanes, probe: Probe, slot: u32, axis: Axis, friction: f32) -> KeptPlanes {
     let shape = shapes_at(slot);
     let shape_velocity = body_velocity_at(shape.body, probe.position);
@@ -79,6 +79,7 @@ fn consider_plane(before: KeptPlanes, probe: Probe, slot: u32, axis: Axis, frict
     }
 
     let gap = plane.w + min(dot(probe.velocity - shape_velocity, axis.normal), 0.0) * tick.substep;
+    // The dot product turns the mask of the greatest gap into an index.
     let worst = u32(dot(pick_least(vec4(-kept.gaps, FAR)).xyz, vec3(0.0, 1.0, 2.0)));
     if is_wanted && gap < kept.gaps[worst] {
         let is_worst = lane_mask(worst).xyz;
@@ -96,6 +97,7 @@ fn consider_plane(before: KeptPlanes, probe: Probe, slot: u32, axis: Axis, frict
 fn consider_concave(before: KeptPlanes, probe: Probe, slot: u32, concave: ConcaveShape) -> KeptPlanes {
     var kept = before;
     let reach = probe.reach + length(body_velocity_at(shapes_at(slot).body, probe.position)) * tick.substep;
+    // This is a ray of no length, grown by `reach`. The 1.0 below only multiplies its zero direction.
     var walk = begin_traversal(concave, vec3(0.0), reach);
     for (var first = next_leaf(concave, &walk, 1.0); first != NONE; first = next_leaf(concave, &walk, 1.0)) {
         for (var index = first; index < first + LEAF_TRIANGLES; index++) {
@@ -166,7 +168,8 @@ fn next_four_shapes(bounds: Bounds, first_slot: u32) -> vec4u {
     return found;
 }
 
-// The order of the tree must decide nothing, so the shapes are considered in the order of their slots, four to a walk.
+// Which planes are kept can depend on the order in which they come, and no result may depend on the order of the tree.
+// So the shapes are considered in the order of their slots, and each walk of the tree finds the next four.
 fn find_planes(probe: Probe) -> KeptPlanes {
     let center = vec3f(set_params.cell) * tick.cell_size + probe.position;
     let bounds = widen(Bounds(center, center), probe.reach + ROUNDING_MARGIN * abs(center));
@@ -197,8 +200,9 @@ fn run(slot: u32) {
     let probe = Probe(substep_start_position(slot), motion.velocity, search_reach(motion.velocity));
     var kept = find_planes(probe);
 
-    // The planes of moving bodies are stored first, and those that cannot give way after them, so that no particle ends
-    // a step pushed into one of those. The unused entries come last. No two sort keys are equal.
+    // `particles/step` applies the planes in order. Those of awake bodies are stored first, and those of static or
+    // sleeping bodies after them, so that a moving body cannot leave a particle pushed into a still one. The unused
+    // entries come last. No two sort keys are equal, so an entry's place is the number of lower keys.
     let owners = vec3(shapes_at(kept.shapes.x).body, shapes_at(kept.shapes.y).body, shapes_at(kept.shapes.z).body);
     let is_moving = vec3(
         is_awake(bodies_flags(owners.x)),
@@ -220,6 +224,8 @@ fn run(slot: u32) {
         let lower_keys = dot(vec3u(sort_keys < vec3(sort_keys[i])), vec3(1u));
         set_contact_planes(CONTACT_PLANES * slot + lower_keys, plane);
     }
+    // The particle may push each body that it will come within one spacing of. The sign of its mass is a flag, as
+    // `particles/state` explains.
     for (var i = 0u; i < CONTACT_PLANES && any(is_used); i++) {
         if kept.gaps[i] < set_params.spacing {
             couple_to_body(owners[i], probe.position, abs(motion.mass));

@@ -1,7 +1,8 @@
 //! A stable radix sort of keys with values, which takes one byte of the key in each pass, the lowest first.
 //!
-//! In a pass, `COUNT` makes a histogram of the digits in each tile. A scan of the histograms gives each tile the place
-//! at which its keys of each digit start, and `SCATTER` moves the keys and the values there.
+//! That byte is the key's digit, and a tile is the run of `SORT_TILE` keys that one workgroup takes. In a pass, `COUNT`
+//! makes a histogram of the digits in each tile. A scan of the histograms gives each tile the place at which its keys
+//! of each digit start, and `SCATTER` moves the keys and the values there.
 
 use wgpu::BufferUsages as Usages;
 

@@ -1,4 +1,4 @@
-//! What a query can meet.
+//! A convex or a concave shape, placed in the world, so that a query on the host can test either in the same way.
 
 use glam::DVec3;
 
@@ -25,7 +25,7 @@ impl Solid<'_> {
         }
     }
 
-    /// None beyond `reach`.
+    /// Returns the gap from this shape to `probe`, or `None` if the two are more than `reach` apart.
     pub fn gap_to(self, probe: &Convex, reach: f64) -> Option<Gap> {
         match self {
             Self::Convex(convex) => {

@@ -1,4 +1,4 @@
-//! `talus replay`.
+//! `talus replay`: plays a recording, and stops at the first tick whose hash differs from the recorded one.
 
 use std::path::PathBuf;
 

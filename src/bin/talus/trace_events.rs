@@ -53,6 +53,7 @@ pub fn answer(script: &Script, answer: &Answer) -> Value {
         Answer::Hits(hits) => hits.iter().map(hit).collect(),
         Answer::Any(is_hit) => (*is_hit).into(),
         Answer::Overlaps(shapes) => {
+            // A trace lists each body once, however many of its shapes overlap, in the order of the names.
             let mut bodies: Vec<_> = shapes.iter().map(|shape| (name(script, shape), shape.body.id)).collect();
             bodies.sort_unstable();
             bodies.dedup();

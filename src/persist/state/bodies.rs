@@ -35,7 +35,7 @@ pub struct StoredBodyState {
     /// Whether the island that is known by this slot wakes in the next tick.
     #[serde(rename = "is_roused")]
     has_wake_request: bool,
-    /// The body's dynamics, if they differ from what its definition gives.
+    /// The body's dynamics, if they differ from what its definition gives, as they do while a change is still queued.
     dynamics: Option<Dynamics>,
     /// The state that the body is reset to, if it has one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -90,7 +90,7 @@ pub async fn read(reader: &mut ColumnReader<'_>, model: &Model, counters: &Count
         // A speed limit holds for one tick.
         let Motion { linear, _linear, angular, _angular, delta_position, pseudo_velocity, delta_angle, speed_limit: _ } =
             motions[slot];
-        // Only a wake request outlasts the tick that made it.
+        // Of a body's claims, only a wake request that names the next tick has to be kept. Particles make those.
         let Claims {
             wake_tick,
             used: _,
@@ -136,7 +136,8 @@ pub fn room(model: &Model, states: &[StoredBodyState]) -> Vec<(TableId, u64)> {
     ]
 }
 
-/// Either every slot has a start or, in a world that cannot be reset, none has.
+/// The slots that the column of starts has to cover. That is all of them once the world has saved its starts, even
+/// those whose body has none, and otherwise no slot.
 fn slots_with_starts<'a>(model: &Model, states: &'a [StoredBodyState]) -> &'a [StoredBodyState] {
     if model.batch().has_starts() { states } else { &[] }
 }

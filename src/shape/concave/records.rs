@@ -1,4 +1,5 @@
-//! A concave shape as both the GPU and the host read it: a run of [`PoolRecord`]s in five sections.
+//! A concave shape as both the GPU and the host read it: a run of [`PoolRecord`]s, each a `vector` and a word of
+//! `data`. A mesh has five sections and a height field four. Counts and indices in a vector are stored as floats.
 //!
 //! | section | vector | data |
 //! | --- | --- | --- |
@@ -7,10 +8,10 @@
 //! | materials | friction, restitution, rolling resistance | tag |
 //! | nodes, first of two | the lower corner | in a leaf, the place of its first triangle |
 //! | nodes, second | the upper corner | the tick that last changed it |
-//! | a mesh's triangles, first of two | its vertices, or -1 to fill a leaf | its number |
-//! | a mesh's triangles, second | the far vertex across each edge, or -1 | its material |
+//! | a mesh's triangles, first of two | the indices of its vertices, or -1 if it only fills up a leaf | its number |
+//! | a mesh's triangles, second | for each edge, the far vertex of the triangle across it, or -1 | its material |
 //! | a mesh's vertices | the position | |
-//! | or a height field's samples | the height | its cell's material, or `NONE` for a hole |
+//! | or a height field's samples | the height, in x | its cell's material, or `NONE` for a hole |
 //!
 //! A triangle has two indices. Its *place* says where it is stored, and its *number* is what users know it by. A height
 //! field stores no triangles: its places count two to a cell, row by row, as if each row had an even number of samples.
@@ -38,7 +39,8 @@ pub struct ConcaveShape {
     /// The height of the tree's root. Leaves have the height 0.
     pub(super) root_height: u32,
     pub(super) material_count: usize,
-    /// A height field has a leaf for each pair of cells, and this holds those leaves row by row. A mesh has none.
+    /// A height field has a leaf for each pair of neighbouring cells in a row. This holds the index of each pair's
+    /// leaf, row by row. It is empty in a mesh.
     pub(super) leaf_of_pair: Vec<u32>,
     /// In a mesh with materials, this holds the material of each triangle by its number. Otherwise it is empty.
     pub(super) material_of_triangle: Vec<u32>,
@@ -93,6 +95,7 @@ impl ConcaveShape {
 
     /// Returns the first record of a mesh's triangles, or of a height field's samples.
     pub(super) fn triangles_start(&self) -> usize {
+        // The heights over the leaves hold a third as many nodes as there are leaves, and each may round up by one.
         let node_slots = self.leaf_count + self.leaf_count / 3 + MAX_TREE_HEIGHT + 1;
         self.node_record(0, node_slots)
     }
@@ -165,13 +168,13 @@ impl ConcaveShape {
         })
     }
 
-    /// Lists the number and the corners of each solid triangle in a leaf.
+    /// Lists the number and the corners of each triangle in a leaf, apart from holes.
     pub(super) fn triangles_in(&self, leaf: u32) -> impl Iterator<Item = (u32, [Vec3; 3])> {
         let stored = self.places_in(leaf).filter_map(|place| self.triangle_at(place));
         stored.filter(|triangle| !triangle.is_hole).map(|triangle| (triangle.number, triangle.corners))
     }
 
-    /// Lists the number and the corners of each solid triangle, in the order of the tree.
+    /// Lists the number and the corners of each triangle that is not a hole, in the order of the tree.
     pub fn triangles(&self) -> impl Iterator<Item = (u32, [Vec3; 3])> {
         (0..self.leaf_count).flat_map(|leaf| self.triangles_in(leaf))
     }

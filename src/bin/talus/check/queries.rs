@@ -12,13 +12,15 @@ const ALTITUDE: f64 = 5.0;
 
 /// What a ray aims at, and the height at which it must meet it.
 struct Target {
+    /// The label that the ray's distance has in the check's output.
     quantity: &'static str,
     height: f64,
 }
 
 /// Adds the targets, and returns them with a ray for each. One more ray, the last, meets nothing.
 fn add_targets(world: &mut World) -> Result<(Vec<Target>, Vec<Ray>)> {
-    // Each ray passes 0.6 m from its target's y axis, where a surface of radius 1 is 0.8 m high.
+    // Each ray is offset by 0.36 m in x and 0.48 m in z, and so passes 0.6 m from its target's y axis. There a sphere
+    // of radius 1 reaches 0.8 m above its centre.
     let kinds = [
         ("distance to sphere", Geometry::sphere(1.0), 0.8),
         ("capsule", Geometry::capsule([0.0; 3], [0.0, 1.0, 0.0], 1.0), 1.8),
