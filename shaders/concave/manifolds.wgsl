@@ -1,6 +1,7 @@
 // One invocation per queued pair with a concave shape. It builds a manifold from each of the pair's merged triangle
-// contacts, and writes the pair's new list of manifolds and its slack. It also votes in `claims` for a body at a
-// border.
+// contacts, which `concave/combine` has left with the pair's first subtree task in `parts`. It writes the pair's new
+// list of manifolds and its slack. If the convex shape is coming at an edge with no triangle across it, the kernel sets
+// VOTE_AT_EDGE in its body's `claims`, so that `continuous/cull` checks that body's contacts with edges.
 //
 // Each contact takes over the old manifold with the nearest normal, or else a new slot. Old manifolds that are left
 // over stay in the list with no points, until the colouring frees them.
@@ -18,7 +19,8 @@ fn item_count() -> u32 {
     return count(QUEUE_CONCAVE);
 }
 
-// Unlinks and returns the manifold whose normal is nearest `normal`. The list that starts at `head` must not be empty.
+// Unlinks and returns the manifold whose normal is nearest `normal`, which is in the frame of body a. The list that
+// starts at `head` must not be empty.
 fn take_nearest(head: ptr<function, u32>, normal: vec3f) -> u32 {
     var best = *head;
     var before_best = NO_MANIFOLD;
@@ -48,6 +50,8 @@ fn run(item: u32) {
     let local = local_pair_at_rest(pair);
     var old_head = manifold_of(pair.link);
     var new_head = NO_MANIFOLD;
+    // Only the triangles within the margin were looked at, so the slack is at most half of that. A sensor has none, and
+    // is tested again in the next tick.
     var slack = select(0.5 * tick.margin, 0.0, has(pair.link, PAIR_SENSOR));
     var contact = parts_first_triangle_contact(item);
     while contact != NONE {

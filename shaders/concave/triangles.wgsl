@@ -1,6 +1,7 @@
-// One invocation per subtree task. It traverses the task's subtree, and appends a triangle contact for each triangle
-// that the pair's convex shape can reach. It links them to the task in the order of the tree, and lists each by its
-// class.
+// One invocation per subtree task in `parts`, which names a pair and a subtree of its concave shape's tree. It
+// traverses that subtree, and appends a triangle contact for each triangle that the pair's convex shape can reach in
+// this tick. It chains the contacts to the task in the order of the tree, and lists each by the class of the convex
+// shape: see `concave/classes`. `concave/triangle_contacts` finds their points afterwards.
 #import common/counters
 #import common/for_counted
 #import concave/classes
@@ -13,13 +14,15 @@ fn item_count() -> u32 {
     return count(SUBTREE_TASKS);
 }
 
-// Whether a swept box gets to the inner side of the edge that leaves `tail` in the direction `along`.
+// Whether a swept box gets to the inner side of a triangle's edge. `tail` may be any point on the edge, and `along` is
+// the edge's direction, counter-clockwise about the triangle's normal.
 fn reaches_past_edge(swept: SweptBox, triangle: Convex, tail: vec3f, along: vec3f) -> bool {
     return reaches_behind(swept, direction_or(cross(along, triangle.axes[2]), triangle.axes[2]), tail);
 }
 
-// A triangle is left out if the shape's inner centre is behind its only solid side, or if the triangle's own plane or
-// that of an edge separates the two.
+// Whether the convex shape may touch a triangle. It cannot if the triangle is one-sided and `inner_center`, the centre
+// of the largest ball in the shape, is behind it. Nor can it if the swept box stays clear of the triangle's plane, or
+// outside one of its edges.
 fn reaches_triangle(concave: ConcaveShape, swept: SweptBox, inner_center: vec3f, place: u32) -> bool {
     let corners = triangle_corners(concave, place);
     let triangle = triangle_core(concave, corners.points);
@@ -67,7 +70,8 @@ fn run(item: u32) {
     var leaf = task.first_leaf;
     var height = task_height;
     loop {
-        // Lanes find their leaves at different times. Each waits after this loop, so they test triangles together.
+        // The lanes of a subgroup find their leaves at different times. Each waits after the inner loop, so they test
+        // triangles together.
         var found = NONE;
         loop {
             let hit = reaches_node(swept_bounds, node_bounds(concave, height, leaf));

@@ -1,9 +1,9 @@
 // One invocation per edit. The edits are sorted by body, and the invocation of each body's first edit applies all of
 // that body's edits in order. The other invocations do nothing.
 //
-// Reads the edits and the body's dynamics. Writes the body, its motion and its load, and any joint anchor that an edit
-// resolves, and adds the body to the active list. A kernel cannot write the dynamics that it reads, so `edits/dynamics`
-// stores new ones afterwards.
+// Reads the edits and the body's dynamics. Writes the body, its motion and its load, and adds the body to the active
+// list. An EDIT_ANCHOR also writes a joint's anchor, converted into the body's frame. The dynamics are in a texture,
+// which a kernel cannot both read and write, so `edits/dynamics` stores new ones afterwards.
 #import common/counters
 #import common/for_each
 #import common/inertia
@@ -35,7 +35,7 @@ fn item_count() -> u32 {
     return arrayLength(&edits);
 }
 
-// Putting a body somewhere also thaws it.
+// Sets the body's position. This also lets a frozen body move again: see `BodyFlags::FROZEN`.
 fn teleport(edited: ptr<function, EditedBody>, edit: Edit) {
     (*edited).body.cell = edit.cell;
     (*edited).body.offset = edit.offset;
@@ -59,15 +59,17 @@ fn aim_at_target(edited: ptr<function, EditedBody>, edit: Edit) {
     (*edited).body.flags |= BODY_HAS_TARGET;
 }
 
-// Whether a body has to be frozen because of its velocity. No cap holds a kinematic body, so one that would cross the
-// whole world in a tick is stopped before it can push anything.
+// Whether a body has to be frozen because its velocity is not finite or is absurd. A kinematic body has no speed cap,
+// so one that would move more than MAX_CELL cells in a tick, or turn as many radians, is stopped before it can push
+// anything.
 fn is_runaway(body: Body, motion: Motion) -> bool {
     let cells_or_radians = max(largest(abs(motion.linear)) / tick.cell_size, largest(abs(motion.angular))) * tick.dt;
     let crosses_world = has(body.flags, BODY_KINEMATIC) && cells_or_radians > f32(MAX_CELL);
     return !is_finite(motion.linear) || !is_finite(motion.angular) || crosses_world;
 }
 
-// Restores what has to hold after any edit: the arm matches the rotation, and a body that cannot move has no velocity.
+// Restores what has to hold after any edit. The arm matches the rotation, a runaway body is frozen, and a body that is
+// static, frozen or ready to sleep has no velocity. Being disabled does not clear a body's velocity.
 fn restore_invariants(edited: ptr<function, EditedBody>) {
     (*edited).body.arm = rotate((*edited).body.rotation, (*edited).dynamics.center);
     if is_runaway((*edited).body, (*edited).motion) {
@@ -170,7 +172,8 @@ fn run(first: u32) {
             break;
         }
     }
-    // The broad phase extends its boxes by these velocities, so they must already respect the body's locks and its cap.
+    // The broad phase extends its boxes by these velocities, so they must already respect the body's locks and its cap
+    // on linear speed.
     if has(edited.body.flags, BODY_DYNAMIC) {
         let max_speed = min(edited.dynamics.max_speed, tick.max_speed);
         edited.motion.linear = clamp_length(edited.motion.linear * free_to_move(edited.dynamics.locks), max_speed);

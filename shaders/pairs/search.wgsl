@@ -1,5 +1,6 @@
 // One invocation per moved proxy. It traverses the tree with the proxy's box, and appends the new pairs to `pairs`. If
-// its budget of visits runs out, it leaves the rest of the tree to `pairs/search_wide` in `wide_queries`.
+// it has not finished after visiting WALK_BUDGET nodes, it appends the proxy and the next leaf to `wide_queries`, and
+// `pairs/search_wide` searches the rest of the tree.
 #import common/for_counted
 #import pairs/walk
 #import types/scratch

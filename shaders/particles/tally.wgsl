@@ -1,6 +1,11 @@
-// One invocation for a whole set. Updates the set's status in the way that `launch.index` names: it adds the tick's new
-// particles to the count, or takes the count of survivors from the end of the ranks, or leaves the count alone. In
-// every case it clears the sums of a soft body's volume.
+// One invocation for a whole set. Updates the set's status as the `StatusUpdate` in `launch.index` says:
+//
+// - Births adds the tick's new particles to the count, and clears the sensors' counts.
+// - Survivors sets the count to the number of living particles, which the scan of `particles/mark` has left in the last
+//   entry of `ranks`.
+// - Nothing leaves the counts alone.
+//
+// In every case it clears the two sums that `particles/surface` adds to: a soft body's volume and its squared gradient.
 #import common/counts
 #import common/for_each
 #import particles/status

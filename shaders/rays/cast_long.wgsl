@@ -1,5 +1,6 @@
-// One workgroup per ray in `long_rays`, which ran out of budget. Its invocations share the rest of the tree, in
-// subtrees of WIDE_LEAVES leaves. The nearest of their hits replaces the one in `ray_results`, if it is nearer still.
+// One workgroup per ray in `long_rays`, which lists the rays that `rays/cast` did not finish within its budget of
+// visits to nodes. The invocations divide the rest of the tree among them, in subtrees of WIDE_LEAVES leaves. The
+// nearest of their hits replaces the one that `rays/cast` left in `ray_results`, if it is nearer still.
 #import common/sizes
 #import rays/walk
 

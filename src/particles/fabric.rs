@@ -18,7 +18,8 @@ enum FabricSource {
 
 /// Particles that are linked into cloth, a rope or a soft body, for [`Matter::fabric`](crate::Matter::fabric).
 ///
-/// The particles are numbered from 0, and last as long as their set.
+/// The particles are numbered from 0, and last as long as their set. Each constructor takes the `mass` of the whole
+/// fabric in kilograms, which the particles share equally.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[must_use]
 pub struct Fabric {
@@ -81,8 +82,10 @@ impl Fabric {
         Self { velocity: velocity.into(), ..self }
     }
 
-    /// The compliance of each link along an edge, in m/N. At 0 every particle is also tethered to its nearest pin.
-    /// The default is 0, or 0.001 for a soft body.
+    /// The compliance of each link along an edge, in m/N. The default is 0, or 0.001 for a soft body.
+    ///
+    /// At 0 each particle is also tethered: it can get no further from its nearest pin than the length of the links
+    /// between them. An [attached](Self::attach) particle counts as a pin for this only if none is [pinned](Self::pin).
     pub fn stretch_compliance(self, stretch_compliance: f32) -> Self {
         Self { stretch_compliance, ..self }
     }
@@ -104,7 +107,8 @@ impl Fabric {
         self
     }
 
-    /// Holds a particle at a point in a body's own frame, for as long as the body lasts.
+    /// Holds a particle at a point in a body's own frame, for as long as the body lasts. The particle is free while
+    /// the body is disabled.
     pub fn attach(mut self, particle: u32, body: BodyId, point: impl Into<Vec3>) -> Self {
         self.pins.push((particle, Some((body, point.into()))));
         self

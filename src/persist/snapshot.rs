@@ -14,7 +14,8 @@ use crate::persist::container::{Format, Reader, read_file, write_atomically};
 use crate::persist::definitions::StoredModel;
 use crate::persist::state::State;
 
-/// Where a run was simulated. Bits, and so hashes, can be compared only between equal origins.
+/// The build, adapter and driver that simulated a run. Two runs can be expected to agree bit for bit, and so to have
+/// the same hashes, only if their origins are equal.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Origin {
@@ -24,8 +25,9 @@ pub struct Origin {
     pub adapter: String,
     /// The driver's name and version.
     pub driver: String,
-    /// A checksum of the build's shaders, and the form in which the device ran them. It is empty in a file from a
-    /// build that did not store it, so such a file is comparable with no later build.
+    /// A checksum of the build's shaders. For a software driver that takes its own path, "on textures" or "on buffers"
+    /// follows, to say where it kept the widest columns. It is empty in a file from a build that did not store it, so
+    /// such a file is comparable with no later build.
     #[serde(default)]
     pub shaders: String,
 }
@@ -56,12 +58,12 @@ impl std::fmt::Display for Origin {
     }
 }
 
-/// The second chunk of a file.
+/// The world that a snapshot holds. It is the second chunk of a file, after the [`Origin`].
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Contents {
     /// The host's half: what the user has made, and the edits that are queued.
     pub definitions: StoredModel,
-    /// The GPU's half: what the ticks so far have made of the definitions.
+    /// The GPU's half: the simulated state of the bodies, shapes, joints, pairs and particles.
     pub state: State,
 }
 
@@ -85,7 +87,8 @@ pub(crate) struct Contents {
 pub struct Snapshot {
     pub(crate) origin: Origin,
     pub(crate) contents: Arc<Contents>,
-    /// The tag in the ids of the world that the snapshot was taken of. A snapshot from a file accepts any tag.
+    /// The number by which the snapshot's world tells its own ids from those of other worlds. A snapshot that was read
+    /// from bytes has `ANY_TAG`, so a world that is made from it does not check this.
     pub(crate) tag: u16,
 }
 
@@ -95,7 +98,8 @@ impl Snapshot {
         self.contents.definitions.tick
     }
 
-    /// Where the snapshot was taken. Anywhere else its world goes on just as soundly, but not to the same bits.
+    /// Where the snapshot was taken. It can be restored under another origin too, but the ticks that follow may then
+    /// round differently.
     pub fn origin(&self) -> &Origin {
         &self.origin
     }
@@ -113,7 +117,8 @@ impl Snapshot {
     /// Reads what [`to_bytes`](Self::to_bytes) gave, in this release or an earlier one.
     ///
     /// # Errors
-    /// [`Error::Format`](crate::Error::Format), if the bytes are truncated, corrupt or newer.
+    /// [`Error::Format`](crate::Error::Format), if the bytes are truncated or corrupt, or have a newer version of the
+    /// format than this release reads.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let mut reader = Format::SNAPSHOT.open(bytes)?;
         let snapshot = Self::decoded(&mut reader, Format::SNAPSHOT)?;

@@ -12,8 +12,9 @@ use crate::base::error::{Error, Result};
 const MAX_PARTS: u32 = 64;
 
 impl Geometry {
-    /// At most `max_parts` convex hulls, from 1 to 64, that together stand for a closed mesh. As the shapes of
-    /// one body they make a concave one that can be dynamic. This takes about a second, on any thread.
+    /// Approximates a closed mesh by at most `max_parts` convex hulls. `max_parts` must be from 1 to 64. Give one body
+    /// all the hulls as its shapes, to make a concave body that can be dynamic. This takes about a second. It needs no
+    /// world, so you can call it on any thread.
     ///
     /// ```
     /// # use talus_physics::*;
@@ -44,7 +45,7 @@ impl Geometry {
         let mut hulls = Vec::new();
         for piece in merge_cheapest(pieces.collect(), max_parts as usize) {
             match Self::convex_hull(piece.vertices) {
-                // A piece that is only a film has no volume to add.
+                // A flat piece has no volume, so it is left out.
                 Err(Error::DegenerateHull { .. }) => {}
                 hull => hulls.push(hull?),
             }

@@ -11,7 +11,7 @@ const RANGE: std::ops::RangeInclusive<f32> = 1e-24..=1e24;
 const SYMMETRY_TOLERANCE: f32 = 1e-5;
 /// Jacobi's method goes round the three axes this many times.
 const JACOBI_CYCLES: usize = 8;
-/// Jacobi's method leaves a product of inertia alone if it is under this fraction of the moment beside it.
+/// Jacobi's method leaves a product of inertia `I[p][q]` alone if it is under this fraction of the moment `I[p][p]`.
 const JACOBI_TOLERANCE: f64 = 1e-12;
 
 /// A body's mass and how it is spread, in the body's own frame.
@@ -85,7 +85,8 @@ pub struct Mass {
 }
 
 impl Mass {
-    /// A body with no shapes, or none with a density, has the mass of a ball of 1 kg with a radius of 1 m.
+    /// A body with no shapes, or none with a density, has the mass of a solid ball of 1 kg with a radius of 1 m.
+    /// Its moments are 2/5 m r².
     const STAND_IN: Self = Self { mass: 1.0, center: DVec3::ZERO, inertia: DMat3::from_diagonal(DVec3::splat(0.4)) };
 
     /// Takes the properties from a shape's frame into that of its parent, in which the shape has this pose.
@@ -103,7 +104,7 @@ impl Mass {
         Self { mass: self.mass * factor, inertia: self.inertia * factor, ..self }
     }
 
-    /// Adds up masses that are given in one frame.
+    /// Adds up masses that are given in one frame. If they come to zero, it returns `STAND_IN`.
     pub fn total(parts: impl Iterator<Item = Self> + Clone) -> Self {
         let mass: f64 = parts.clone().map(|part| part.mass).sum();
         if mass == 0.0 {
@@ -132,7 +133,8 @@ impl Mass {
         MassProperties { mass: self.mass as f32, center: self.center.as_vec3(), inertia: self.inertia.as_mat3() }
     }
 
-    /// Returns the inverse mass, the principal axes, and the inverse moments about them.
+    /// Returns the inverse mass, the principal axes, and the inverse moments about them. The mass and the moments are
+    /// first clamped to `RANGE`.
     pub fn inverse(self) -> (f32, Quat, Vec3) {
         let invert = |value: f64| (value as f32).clamp(*RANGE.start(), *RANGE.end()).recip();
         let (axes, moments) = principal(self.inertia);

@@ -9,13 +9,16 @@ use crate::model::{Command, MirrorStatus};
 impl World {
     /// Adds an empty group. A body joins one by [`Body::group`](crate::Body::group) or
     /// [`BodyMut::set_group`](crate::BodyMut::set_group).
+    ///
+    /// # Errors
+    /// If another group in the same world has this name.
     pub fn add_group(&mut self, name: &str) -> Result<GroupId> {
         let id = self.model.add_group(name)?;
         self.model.note(|| Command::AddGroup(name.into()));
         Ok(id)
     }
 
-    /// Has a geometry removed when a group is.
+    /// Makes a group own a geometry, so that removing the group removes the geometry too, unless a shape still uses it.
     pub(crate) fn give_geometry(&mut self, group: GroupId, geometry: GeometryId) -> Result<()> {
         let slot = self.model.groups().slot_of(group)?;
         self.model.give_geometry(slot, geometry);
@@ -58,7 +61,8 @@ impl World {
         Ok(())
     }
 
-    /// Removes a group and its bodies, and the geometries that a builder made for it unless other shapes use them.
+    /// Removes a group and its bodies. If the group is that of a rope, a bridge, a car or a ragdoll, this also removes
+    /// the geometries that were made for it, unless other shapes use them.
     pub fn remove_group(&mut self, group: GroupId) -> Result<()> {
         let slot = self.model.groups().slot_of(group)?;
         self.model.remove_group(slot);

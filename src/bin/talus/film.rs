@@ -10,7 +10,7 @@ use crate::output::Output;
 
 /// The time between frames, in hundredths of a second, which is the format's unit.
 const DELAY: u16 = 5;
-/// The most pixels along either side.
+/// The most pixels along either side. A larger view is divided by the smallest whole number that makes it fit.
 const MAX_SIDE: u32 = 640;
 /// The palette is chosen from one pixel in this many.
 const QUANTIZER_SPEED: i32 = 20;
@@ -24,7 +24,7 @@ pub struct Film<'a> {
 }
 
 impl<'a> Film<'a> {
-    /// Starts the file. The camera frames the world as it is now, and stays there.
+    /// Starts the file. The camera never moves. If the view has none of its own, it frames the world as it is now.
     pub fn create(path: &'a Path, world: &World, view: View) -> Result<Self, Failure> {
         let (width, height) = view.pixels();
         let shrink = width.max(height).div_ceil(MAX_SIDE);
@@ -38,6 +38,8 @@ impl<'a> Film<'a> {
     /// Call this after each step. It draws a frame if one is due.
     pub fn add(&mut self, world: &mut World) -> Result<(), Failure> {
         let tick = world.clock().tick_seconds();
+        // The picture is shown for one `DELAY` for each frame that falls due in this tick. The nanosecond keeps
+        // rounding from bringing forward a frame that is due just as the next tick starts.
         let mut delay = 0;
         while self.wait < tick - 1e-9 {
             self.wait += f64::from(DELAY) / 100.0;

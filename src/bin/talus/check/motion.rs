@@ -26,7 +26,8 @@ fn free_fall(probe: &mut Probe) -> Result<()> {
     Ok(())
 }
 
-/// An impulse gives J/m, a torque gives τt/I, and damping leaves exp(-ct) of a speed.
+/// An impulse J gives a speed of J/m, a torque τ gives a spin of τt/I, and damping c leaves exp(-ct) of a speed. Here t
+/// is 0.5 s, and a unit cube has I = m/6.
 fn forces(probe: &mut Probe) -> Result<()> {
     let mut world = probe.weightless_world()?;
     let cube = cuboid(&mut world, [1.0; 3])?;
@@ -60,7 +61,9 @@ fn angular_momentum(world: &World, body: BodyId) -> Result<Vec3> {
     Ok(rotation * (body.mass_properties().inertia * (rotation.inverse() * body.angular_velocity()?)))
 }
 
-/// An attractor gives at, wind brings a body to 1 - exp(-drag t/m) of its speed, and an explosion fades linearly.
+/// After t = 0.5 s, an attractor with the acceleration a has given a speed of a·t, and wind has brought a body to
+/// 1 - exp(-drag t/m) of the wind's speed. An explosion fades linearly, so it gives half its impulse at half its
+/// radius.
 fn fields(probe: &mut Probe) -> Result<()> {
     let mut world = probe.weightless_world()?;
     let attracted = add_cube(&mut world, [0.0; 3])?;

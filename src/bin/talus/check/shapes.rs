@@ -44,11 +44,15 @@ fn prism(sides: u16, radius: f32, height: f32) -> Result<Geometry> {
     Geometry::convex_hull(corners)
 }
 
-/// Drops shapes that each reach 0.5 m below their origin on a ground whose top is 1 m above its own.
+/// Drops one shape of each kind from 5 cm above `ground`, and expects each to rest on it.
+///
+/// The top of `ground` must be 1 m above the geometry's origin, which puts it at y = 0 here. Every shape reaches 0.5 m
+/// below its own origin, and so rests at y = 0.5.
 fn rest_on(probe: &mut Probe, ground: Geometry) -> Result<()> {
     let mut world = probe.world()?;
     let ground = shape(&mut world, ground)?;
     world.add_body(Body::fixed().at([0.0, -1.0, 0.0]).with(ground))?;
+    // The labels are printed in one row, so only the first names the quantity.
     let kinds = [
         ("y of sphere", Geometry::sphere(0.5)),
         ("capsule", Geometry::capsule([-0.3, 0.0, 0.0], [0.3, 0.0, 0.0], 0.5)),
@@ -57,6 +61,7 @@ fn rest_on(probe: &mut Probe, ground: Geometry) -> Result<()> {
         ("cylinder", Geometry::cylinder(0.6, 1.0)),
         ("cone", Geometry::cone(0.6, 1.0)),
         ("small hull", prism(5, 0.6, 1.0)?),
+        // With 40 sides, an overlap with the box or the hull is enough work to go to `narrow/large_hulls`.
         ("large hull", prism(40, 0.6, 1.0)?),
     ];
     let mut bodies = Vec::new();
