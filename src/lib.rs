@@ -2,8 +2,8 @@
 //!
 //! # A first world
 //!
-//! Definitions go in and ids come out. A [`Geometry`] is a solid, a [`Shape`] places one in a
-//! [`Body`] with a material, and the [`World`] holds them all.
+//! Definitions go in and ids come out. A [`Geometry`] is a solid or a surface, a [`Shape`] places one in a [`Body`]
+//! with a material, and the [`World`] holds them all.
 //!
 //! ```
 //! use talus_physics::{Body, Geometry, Shape, World, WorldConfig};
@@ -47,8 +47,9 @@
 //!
 //! # On screen
 //!
-//! Transforms are blended on the GPU, into a buffer with an element for each [`BodyId::index`]. Put [`WGSL`] before
-//! your vertex shader, and place each vertex with `talus_place`. `examples/window.rs` is a whole program.
+//! The GPU interpolates transforms between ticks, into a buffer with an element for each [`BodyId::index`]. Put
+//! [`WGSL`] before your vertex shader, and place each vertex with `talus_place`. `examples/window.rs` is a whole
+//! program.
 //!
 //! ```
 //! # use talus_physics::*;
@@ -105,7 +106,7 @@
 //! | --- | --- |
 //! | save a game, or outlive a lost device | [`World::snapshot`], [`World::from_snapshot`] |
 //! | correct a prediction | [`World::rollback`], [`World::set_body_states`] |
-//! | find where two peers part | [`World::hash`] |
+//! | find where two peers diverge | [`World::hash`] |
 //! | report a bug | [`World::start_recording`], [`Replay`] |
 //! | take a run to Blender | `Bake`, with the feature `files` |
 //!

@@ -115,6 +115,7 @@ impl Gpu {
     }
 
     /// Runs `work`, and returns what the driver refuses in it as an error, which the application's handler never sees.
+    /// In a browser nothing is caught: see `caught`.
     pub fn checked<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
         match caught(&self.device, work) {
             (value, None) => Ok(value),

@@ -22,6 +22,7 @@ pub fn least_limits(others: &wgpu::Limits) -> wgpu::Limits {
         max_uniform_buffers_per_shader_stage: 8,
         max_uniform_buffer_binding_size: 4096,
         max_storage_buffer_binding_size: 4096,
+        // The uniform buffer with every `Launch` is this large.
         max_buffer_size: 128 << 10,
         min_uniform_buffer_offset_alignment: ALIGNMENT,
         min_storage_buffer_offset_alignment: ALIGNMENT,

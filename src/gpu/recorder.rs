@@ -23,7 +23,7 @@ const INDIRECT_STRIDE: u64 = 16;
 /// Resources by the names that a kernel binds them under.
 type Resources<'a> = [(&'a str, wgpu::BindingResource<'a>)];
 
-/// Which way round the columns that trade places are.
+/// Which double buffers and ping-pong pairs have traded places. Each arrangement needs its own bind groups.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Arrangement {
     is_odd: bool,
@@ -54,6 +54,7 @@ pub struct Recorder<'a> {
     /// Stages that are not timed share one compute pass, since each compute pass costs command buffers.
     compute_pass: Option<wgpu::ComputePass<'static>>,
     stage: &'static str,
+    /// The runs of dispatches that are measured as one. Each is a stage, or with `Profile::Kernels` a single dispatch.
     passes: Vec<MeasuredPass>,
     /// Whether the next dispatch belongs to the last of `passes`.
     is_in_pass: bool,

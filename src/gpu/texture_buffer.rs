@@ -1,7 +1,7 @@
 //! Texture-backed buffers: arrays that are kept in `rgba32uint` textures, texel after texel and row after row.
 //!
-//! A texture takes none of a kernel's eight storage bindings, and can be four times as large as a buffer under
-//! WebGPU's default limits. Mesa's software driver also reads a texel up to ten times as fast as 16 bytes of a buffer.
+//! A texture takes none of a kernel's eight storage bindings, and under WebGPU's default limits it can be four times as
+//! large as such a binding. Mesa's software driver also reads a texel up to ten times as fast as 16 bytes of a buffer.
 
 pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
 pub const TEXEL_BYTES: u64 = 16;
@@ -34,7 +34,8 @@ pub fn extent(bytes: u64, longest_side: u32) -> wgpu::Extent3d {
     }
 }
 
-/// Returns the part of a texture that can hold data. A texture that is narrower than a full row has only its first.
+/// Returns the part of a texture that can hold data. A texture that is narrower than a full row holds data only in its
+/// first row.
 pub fn usable(texture: &wgpu::Texture) -> wgpu::Extent3d {
     let size = texture.size();
     if size.width >= TEXTURE_WIDTH {

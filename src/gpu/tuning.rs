@@ -8,7 +8,7 @@ pub const STORAGE_TEXTURES: u32 = 16;
 /// With this variable set to 1, a software driver gets a GPU's shader text, storage and dispatch plans.
 const AS_GPU: &str = "TALUS_AS_GPU";
 
-/// Everything that the kind of adapter decides. No other code asks whether an adapter is a software driver.
+/// All that the kind of adapter decides about a simulation. The stages consult this, and never the adapter itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tuning {
     /// Whether dispatches are planned for a few CPU cores, where an idle invocation is not free.

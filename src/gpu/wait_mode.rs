@@ -27,7 +27,8 @@ fn would_block() -> Error {
     }
 }
 
-/// Runs a future that has been given `WaitMode::Block` to its end. In a browser, having to wait is an error.
+/// Runs a future to its end. The future is one that waits with `WaitMode::Block`. In a browser, having to wait is an
+/// error.
 pub fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
     if IN_BROWSER { work.now_or_never().unwrap_or_else(|| Err(would_block())) } else { pollster::block_on(work) }
 }

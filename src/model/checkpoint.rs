@@ -4,9 +4,9 @@ use super::interpolation::Move;
 use super::{MirrorStatus, Model};
 
 impl Model {
-    /// A copy of the simulated state, which is cheap because it shares the pages that neither copy changes. It leaves
-    /// out what follows the user's timeline: the events, the moved bodies, the interpolation, the query tree and the
-    /// journal.
+    /// A copy of the simulated state, which is cheap because the large collections are copied only when they are
+    /// written. It leaves out what a rollback does not take back: the events, the moved bodies, the interpolation, the
+    /// query tree and the journal.
     pub fn checkpoint(&self) -> Self {
         Self {
             bodies: self.bodies.clone(),

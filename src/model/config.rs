@@ -15,7 +15,7 @@ use crate::base::profile::Profile;
 pub struct WorldConfig {
     /// The acceleration of gravity, in m/s². The default is 9.81 down the y axis.
     pub gravity: Vec3,
-    /// How often the world ticks.
+    /// How often the world ticks. The default is 60 Hz.
     pub rate: TickRate,
     /// How many seconds the clock simulates in a second of real time. The default is 1.
     pub time_scale: f64,
@@ -41,9 +41,11 @@ pub struct WorldConfig {
     /// The most hits that a tick reports. Those with the largest impulses are kept, and the rest are only counted. The
     /// default is no limit.
     pub strongest_hits: Option<u32>,
-    /// The most undrained events with which a world still steps. No event is ever dropped. The default is 2,097,152.
+    /// A world refuses to step while it has more undrained events than this, so no event is ever dropped. The default
+    /// is 2,097,152.
     pub max_event_backlog: usize,
-    /// Whether each tick's [hash](crate::World::hash) is taken. The default is false.
+    /// Whether each tick's [hash](crate::World::hash) is taken. A world that is being recorded takes it in any case.
+    /// The default is false.
     pub hashes: bool,
     /// How many ticks a [rollback](crate::World::rollback) can undo, up to 256. The default is 0.
     pub rollback_ticks: u32,

@@ -1,8 +1,8 @@
 //! The poses at which the host draws bodies in a frame.
 //!
 //! Blending the last two ticks that came back would judder, since they come back in fits and starts. So reports wait in
-//! a queue, as in a video player, and a playhead runs through them at the clock's speed. It stays as far behind the
-//! clock as the latest of the recent reports has been. All times in this file are in ticks.
+//! a queue, as in a video player, and a playhead runs through them at the clock's speed. It stays behind the clock by
+//! the largest lag that any recent report has had. All times in this file are in ticks.
 
 use std::collections::{HashMap, VecDeque};
 

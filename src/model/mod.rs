@@ -76,6 +76,7 @@ use report::{EventQueue, Mirror, Readings, Tombstones};
 use slot_set::SlotSet;
 
 pub struct Model {
+    /// The grid that splits a position into a cell and an offset for the GPU, and the plane of a planar world.
     cells: Cells,
     config: WorldConfig,
     /// The length of a tick, which follows from the config's rate.
@@ -119,7 +120,7 @@ pub struct Model {
 }
 
 impl Model {
-    /// An empty model, whose ids all carry `tag`.
+    /// An empty model, whose ids all carry `tag`, by which an id from another `World` is recognised.
     pub fn new(config: WorldConfig, mut cells: Cells, tag: u16) -> Result<Self> {
         config.validate()?;
         cells.plane.is_on = config.planar;

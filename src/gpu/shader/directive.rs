@@ -1,4 +1,4 @@
-//! Parses the lines of a shader that start with `#`. The table in the parent module says what each one means.
+//! Parses the lines of a shader that start with `#`. A table in docs/contributing.md says what each one means.
 
 /// What a shader may do with a binding.
 #[derive(Clone, Copy, Debug, PartialEq)]

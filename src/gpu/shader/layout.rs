@@ -10,7 +10,7 @@ use naga::{ArraySize, Handle, Module, ScalarKind, Type, TypeInner, VectorSize};
 const WORD_BYTES: u32 = 4;
 pub const TEXEL_WORDS: u32 = 4;
 
-/// An element of a column, or anything within one: a member, an item of an array or a column of a matrix.
+/// An element of a column, or anything within one: a member of a struct, or an item of an array.
 #[derive(Clone, Copy)]
 pub struct Layout<'a> {
     types: &'a Module,

@@ -90,8 +90,8 @@ impl Library {
         let mut hasher = crc32fast::Hasher::new();
         hasher.update(self.prelude.as_bytes());
         for name in self.names().filter(|name| is_included(name)) {
-            // The text is hashed line by line, so that a checkout with Windows line ends has the same checksum. A
-            // comment changes no result, and is left out.
+            // The text is hashed line by line, so that a checkout with Windows line ends has the same checksum. A line
+            // that holds only a comment changes no result, and is left out.
             let text = self.text(name).unwrap_or_default();
             for line in text.lines().filter(|line| !line.trim_start().starts_with("//")) {
                 hasher.update(line.as_bytes());

@@ -6,7 +6,7 @@
 //! - Several files may declare one name, and the shader gets all the access that they ask for.
 //! - A column with `Storage::Texture` has a setter for whole elements only.
 //! - `column_barrier()` is the barrier for stores to columns, whatever holds them.
-//! - The constant `SOFTWARE_PATH` tells the [`ShaderPath`].
+//! - The constant `SOFTWARE_PATH` is true if the [`ShaderPath`] is `Software`.
 
 mod accessors;
 mod assembly;
@@ -28,9 +28,9 @@ pub use source::{ShaderError, Source};
 pub enum ShaderPath {
     /// Plain WebGPU, which runs on any device.
     Gpu,
-    /// The form for Mesa's software driver, which binds at most 128 MiB of a buffer and loads from one a word and a
-    /// lane at a time. That driver can read and write one texture in a kernel, which WebGPU does not promise, so wide
-    /// columns are kept in textures there.
+    /// The form for Mesa's software driver, which binds at most 128 MiB of a buffer, and loads from a buffer slowly:
+    /// one word for one SIMD lane at a time. That driver can read and write one texture in a kernel, which WebGPU does
+    /// not promise, so wide columns are kept in textures there.
     Software,
 }
 

@@ -135,7 +135,7 @@ impl Body {
     }
 
     /// Replaces parts of the mass properties that the body's shapes give. A body whose shapes have no mass counts as a
-    /// ball of 1 kg and 1 m.
+    /// solid ball of 1 kg with a radius of 1 m.
     pub fn mass_override(self, mass: MassOverride) -> Self {
         Self { mass, ..self }
     }

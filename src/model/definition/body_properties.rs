@@ -113,8 +113,8 @@ impl BodyProperties {
         Ok(())
     }
 
-    /// The GPU's record of a body with these properties. `reach` is the distance from its centre of mass to its
-    /// furthest point.
+    /// The GPU's record of a body with these properties. `reach` is an upper bound on the distance from its centre of
+    /// mass to its furthest point.
     pub(in crate::model) fn dynamics(&self, mass: Mass, reach: f32, is_planar: bool) -> Dynamics {
         let Self {
             linear_damping,
@@ -162,7 +162,7 @@ impl BodyProperties {
             max_spin: max_angular_speed.unwrap_or(f32::MAX),
             // The sleep test multiplies spin by the reach, and a body with no shapes has to stop turning too.
             reach: if reach > 0.0 { reach } else { 1.0 },
-            // A negative speed stands for the world's.
+            // A negative value tells the GPU to use the world's threshold.
             sleep_speed: sleep_threshold.unwrap_or(-1.0),
             spins_fast: spins_fast.into(),
             _end: Default::default(),
@@ -177,25 +177,25 @@ impl BodyProperties {
     }
 }
 
-/// Raises the moment of inertia about a needle's long axis to a fixed fraction of its other moments.
+/// Raises the moment of inertia about a needle's long axis to at least `1 / MAX_RATIO` of its largest moment.
 ///
 /// With the true moment, one substep of friction spins a needle to many times the cap on spin, and the cap then takes
 /// away its toppling along with that spin. The solver's `f32` tensor in world axes could not hold such a ratio either.
-/// A moment that was overridden to be vast, to keep a body upright, counts for no more here than the body's whole mass
-/// would at its reach.
+/// A user may override one moment with a vast value to keep a body upright. That must not raise the others, so the
+/// largest moment counts here as at most the mass times the square of the reach.
 fn with_bounded_slenderness(inverse_moments: Vec3, inverse_moment_at_reach: f32) -> Vec3 {
     const MAX_RATIO: f32 = 3e4;
     inverse_moments.min(Vec3::splat(MAX_RATIO * inverse_moments.min_element().max(inverse_moment_at_reach)))
 }
 
 impl Body {
-    /// Its velocity decays as `exp(-damping * t)`. The default is 0.
+    /// Makes the body's velocity decay as `exp(-damping * t)`. The default is 0.
     pub fn linear_damping(mut self, damping: f32) -> Self {
         self.properties.linear_damping = damping;
         self
     }
 
-    /// Its spin decays as `exp(-damping * t)`. The default is 0.
+    /// Makes the body's angular velocity decay as `exp(-damping * t)`. The default is 0.
     pub fn angular_damping(mut self, damping: f32) -> Self {
         self.properties.angular_damping = damping;
         self
@@ -207,78 +207,80 @@ impl Body {
         self
     }
 
-    /// The world axes along which a dynamic body's centre of mass cannot move.
+    /// Sets the world axes along which a dynamic body's centre of mass cannot move.
     pub fn lock_translation(mut self, axes: Axes) -> Self {
         self.properties.locked_translation = axes;
         self
     }
 
-    /// The world axes about which a dynamic body cannot turn.
+    /// Sets the world axes about which a dynamic body cannot turn.
     pub fn lock_rotation(mut self, axes: Axes) -> Self {
         self.properties.locked_rotation = axes;
         self
     }
 
-    /// Whether it precesses and tumbles, as it does by default, or keeps its axis of spin.
-    /// A body with a rotation lock never does.
+    /// Sets whether the body feels gyroscopic torque, which makes it precess and tumble. The default is true. A body
+    /// with a rotation lock never feels it.
     pub fn gyroscopic(mut self, gyroscopic: bool) -> Self {
         self.properties.gyroscopic = gyroscopic;
         self
     }
 
-    /// Whether it is kept from passing through dynamic bodies, as every body is from passing through static and
-    /// kinematic ones. Any body meets a dynamic one that lies on its course as a tick starts. A bullet also does
-    /// after a ricochet or a blow within the tick, at the cost of a search whenever it is fast.
+    /// Sets whether the body is kept from passing through dynamic bodies, as every body is from passing through static
+    /// and kinematic ones. Any body collides with a dynamic one that lies on its course as a tick starts. A bullet also
+    /// collides if a ricochet or a blow changes its course within the tick, at the cost of a search whenever it is
+    /// fast.
     pub fn bullet(mut self, is_bullet: bool) -> Self {
         self.properties.is_bullet = is_bullet;
         self
     }
 
-    /// A speed cap in m/s, where that is below the world's.
+    /// Caps the body's speed, in m/s. The world's cap still applies.
     pub fn max_speed(mut self, speed: f32) -> Self {
         self.properties.max_speed = Some(speed);
         self
     }
 
-    /// A cap on its spin in rad/s, where that is below the world's.
+    /// Caps the body's angular speed, in rad/s. The world's cap still applies.
     pub fn max_angular_speed(mut self, speed: f32) -> Self {
         self.properties.max_angular_speed = Some(speed);
         self
     }
 
-    /// Whether the world's cap on spin holds for each substep instead of each tick. This is for wheels, which
-    /// are round about the axis that they spin on.
+    /// Sets whether the world's cap on angular speed is multiplied by the number of substeps for this body. This is for
+    /// wheels, which are round about the axis that they spin on.
     pub fn fast_spin(mut self, spins_fast: bool) -> Self {
         self.properties.spins_fast = spins_fast;
         self
     }
 
-    /// A force in newtons and world axes, at the centre of mass, that acts until it is changed.
+    /// Sets a force that acts at the centre of mass until it is changed. It is in newtons and in world axes.
     pub fn constant_force(mut self, force: impl Into<Vec3>) -> Self {
         self.properties.force = force.into();
         self
     }
 
-    /// A torque in N·m and world axes that acts until it is changed.
+    /// Sets a torque that acts until it is changed. It is in N·m and in world axes.
     pub fn constant_torque(mut self, torque: impl Into<Vec3>) -> Self {
         self.properties.torque = torque.into();
         self
     }
 
-    /// Whether it may sleep, as it may by default. One that may not keeps its island awake.
+    /// Sets whether the body may sleep. The default is true. A body that may not sleep keeps its island awake.
     pub fn may_sleep(mut self, may_sleep: bool) -> Self {
         self.properties.may_sleep = may_sleep;
         self
     }
 
-    /// It counts as resting while no point of it is this fast. The default is 0.05 length units a second.
+    /// Sets the speed in m/s that every point of the body has to stay below for it to count as resting. The default is
+    /// 0.05 length units a second.
     pub fn sleep_threshold(mut self, speed: f32) -> Self {
         self.properties.sleep_threshold = Some(speed);
         self
     }
 
-    /// Whether its state is read back while [`WorldConfig::mirror`](crate::WorldConfig::mirror) is on, as it is by
-    /// default. If not, it costs no readback and still raises events, but its getters give
+    /// Sets whether the body's state is read back while [`WorldConfig::mirror`](crate::WorldConfig::mirror) is on, as
+    /// it is by default. If not, it costs no readback and still raises events, but its getters give
     /// [`Error::NotMirrored`](crate::Error::NotMirrored), and host queries and characters do not see it. A static body
     /// is always mirrored.
     pub fn mirrored(mut self, is_mirrored: bool) -> Self {
@@ -286,7 +288,7 @@ impl Body {
         self
     }
 
-    /// Whether its state is read back whatever [`WorldConfig::mirror`](crate::WorldConfig::mirror) and
+    /// Sets whether the body's state is read back whatever [`WorldConfig::mirror`](crate::WorldConfig::mirror) and
     /// [`mirrored`](Self::mirrored) say. In a world without a mirror, use it for the few bodies that the host has to
     /// see, such as the doors and platforms that a [`Character`](crate::Character) meets.
     ///

@@ -1,4 +1,4 @@
-//! Force fields and kill boxes.
+//! Force fields and kill regions.
 
 use glam::{DVec3, Quat, Vec3};
 
@@ -42,8 +42,9 @@ impl Region {
     }
 }
 
-/// Something that the GPU does in every tick to the dynamic bodies in a region, for
-/// [`World::add_field`](crate::World::add_field). As under gravity, a body that it holds still can sleep.
+/// The definition of a field, for [`World::add_field`](crate::World::add_field). In every tick a field acts on the
+/// awake dynamic bodies and the particles in its region. A body that comes to rest in a field can sleep, as it can
+/// under gravity.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[must_use]
 pub struct Field {
@@ -54,7 +55,7 @@ pub struct Field {
 }
 
 impl Field {
-    /// Accelerates the bodies within `radius` toward a point, by so many m/s². Negative repels.
+    /// Accelerates the bodies within `radius` toward a point, by so many m/s². A negative acceleration repels them.
     pub fn attractor(center: impl Into<DVec3>, radius: f32, acceleration: f32) -> Self {
         Self {
             kind: FieldKind::Attractor,

@@ -113,7 +113,7 @@ impl Interface {
 
     /// Adds an observation of 1 number: how far a ray that is fixed in a body's frame goes before it meets another
     /// body, or `reach` if it meets none. The ray is tested against every shape of its world, so a world may then have
-    /// at most 4,096.
+    /// at most 4,096 shapes.
     pub fn ray(self, body: BodyId, origin: impl Into<Vec3>, direction: impl Into<Vec3>, reach: f32) -> Self {
         self.observing(Channel::Ray { body, origin: origin.into(), direction: direction.into(), reach })
     }

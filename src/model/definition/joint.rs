@@ -121,8 +121,8 @@ impl Frames {
 /// GPU after the edits that were made before the joint was added.
 ///
 /// A joint's coordinate is how far `b` has turned or moved relative to `a` since then, in radians by the right-hand
-/// rule or in metres. Where the coordinate is an angle, what is called a force is a torque. The table shows what each
-/// option acts on.
+/// rule or in metres. A distance joint's coordinate is its length. Where the coordinate is an angle, what is called a
+/// force is a torque. The table shows what each option acts on.
 ///
 /// | kind | [`limits`](Self::limits) | [`spring`](Self::spring) | [`motor`](Self::motor), [`servo`](Self::servo) |
 /// | --- | --- | --- | --- |
@@ -131,7 +131,7 @@ impl Frames {
 /// | prismatic | translation | translation | translation |
 /// | distance | length | length | length |
 /// | wheel | suspension | suspension | spin; also [`steering`](Self::steering) |
-/// | weld, mouse | | all of it | |
+/// | weld, mouse | | the whole joint | |
 ///
 /// ```
 /// # use talus_physics::*;
@@ -228,7 +228,7 @@ impl Joint {
         Self { kind: JointKind::Weld, ..Self::spherical(a, b, anchor) }
     }
 
-    /// A rigid rod between two points, unless it has limits, a spring or a motor. With limits from 0 it is a
+    /// A rigid rod between two points, unless it has limits, a spring, a motor or a servo. With limits from 0 it is a
     /// rope, and a motor is then a winch, which only pulls.
     pub fn distance(a: impl Into<Option<BodyId>>, b: BodyId, on_a: impl Into<DVec3>, on_b: impl Into<DVec3>) -> Self {
         let frames = Frames::World { points: [on_a.into(), on_b.into()], axis: Vec3::Y, axle: None };
@@ -254,8 +254,8 @@ impl Joint {
         Self { kind: JointKind::Mouse, max_force, ..Self::spherical(None, body, point).spring(5.0, 0.7) }
     }
 
-    /// A rope from an anchor on `a`, over two points that are fixed in the world, to one on `b`. The length on
-    /// the side of `a`, plus `ratio` times that on the side of `b`, never grows.
+    /// A rope from an anchor on `a`, over two points that are fixed in the world, to one on `b`. The length on the side
+    /// of `a`, plus `ratio` times that on the side of `b`, never exceeds its `rest` length.
     pub fn pulley(
         a: BodyId,
         b: BodyId,

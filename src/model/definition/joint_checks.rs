@@ -82,7 +82,8 @@ impl Joint {
     }
 
     fn check_local_frames(&self, cells: Cells, poses: [Pose; 2]) -> Result<()> {
-        // The host cannot measure the length that the joint starts with, so it has to be told any that is used.
+        // With local frames the host cannot measure the length that the joint starts with. So a joint that uses its
+        // rest length has to be given one.
         let uses_length = matches!(self.kind, Distance | Pulley) && (self.limits.is_none() || self.spring.is_some());
         if uses_length && self.rest.is_none() {
             return Err(check::invalid("rest", format_args!("not given"), "a length, since the frames are local"));

@@ -103,8 +103,9 @@ impl Shape {
         self
     }
 
-    /// Sets the torque that resists rolling, as a multiple of the normal force times the rolling radius. The default is
-    /// 0. A pair of shapes takes the larger.
+    /// Sets the torque that resists rolling, as a multiple of the normal force times the rolling radius. That radius is
+    /// the distance along the normal from the contact to the nearer dynamic body's centre of mass. The default is 0. A
+    /// pair of shapes takes the larger.
     pub fn rolling_resistance(mut self, resistance: f32) -> Self {
         self.material.rolling_resistance = resistance;
         self

@@ -122,13 +122,13 @@ impl Model {
 
     fn send_type(&mut self, slot: u32) {
         self.signal_body(slot, EditKind::Type, self.type_flags(slot).bits());
-        // The type decides which colours conflict on a body, and which shapes may pair with its own.
+        // Only joints on a dynamic body need different colours. The type also decides which shapes may form a pair.
         self.joints.recolor_those_of(slot, &self.bodies);
         self.resend_shapes_of(slot, ProxyFlags::FRESH);
     }
 
-    /// Sets the properties that reach the GPU in a body's `Dynamics`. Those that are flags there must not differ: they
-    /// go through `set_body_options`.
+    /// Sets the properties that reach the GPU in a body's `Dynamics`. Those that reach it as flags must be left as they
+    /// were: `set_body_options` changes them.
     pub fn set_body_properties(&mut self, slot: u32, properties: BodyProperties) {
         self.bodies.set_properties(slot, properties);
         self.bodies.mark_stale(slot);
@@ -199,8 +199,8 @@ impl Model {
         })
     }
 
-    /// The `Dynamics` that the GPU has for a body, provided that the body has not changed since they were sent and was
-    /// not static then. An empty slot and a static body give zeros.
+    /// The `Dynamics` that follow from a body's record. They match the GPU's unless the body is stale or static. An
+    /// empty slot and a static body give zeros.
     pub fn gpu_dynamics(&self, slot: u32) -> Dynamics {
         match self.bodies.get(slot) {
             Some(body) if body.body_type != BodyType::Static => {
@@ -210,7 +210,7 @@ impl Model {
         }
     }
 
-    /// The slot may be empty.
+    /// Queues an edit with a body's new `Dynamics`, if the body is stale and not static. The slot may be empty.
     pub(super) fn send_dynamics_if_stale(&mut self, slot: u32) {
         let was_stale = self.bodies.clear_stale(slot);
         if !was_stale || self.bodies[slot].body_type == BodyType::Static {

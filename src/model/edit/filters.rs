@@ -74,8 +74,8 @@ impl Model {
         if self.ignore_lists.contains(a, IgnoreEntry { body: b, joint }) == is_ignored {
             return;
         }
-        // Fresh proxies on one of the bodies are enough to have the pairs found again. A dynamic body is preferred,
-        // because a fresh proxy on a floor would wake all that lies on it.
+        // A proxy that is flagged `FRESH` drops its pairs and finds them again, so flagging one body's is enough. A
+        // dynamic body is preferred, because a fresh proxy on a floor would wake all that lies on it.
         let fresh_one_last = if self.bodies[b].body_type == BodyType::Dynamic { [a, b] } else { [b, a] };
         let flags = match pairs {
             Pairs::FindAfresh => ProxyFlags::FRESH | ProxyFlags::EDITED,

@@ -16,8 +16,8 @@ impl Model {
         self.geometries.remove(id)
     }
 
-    /// Edits a concave shape in every shape that uses it. `edit` is given the number of the next tick, and returns the
-    /// indices of the records that it changed.
+    /// Edits a concave geometry, and uploads again every shape that uses it. `edit` is given the number of the next
+    /// tick, and returns the indices of the records that it changed.
     pub fn edit_concave(
         &mut self,
         id: GeometryId,

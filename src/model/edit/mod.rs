@@ -21,7 +21,8 @@ use super::{BodyType, Model};
 use crate::schema::{Edit, EditKind};
 
 impl Model {
-    /// Queues an edit of a body, after any new `Dynamics` that the edit has to see.
+    /// Queues an edit of a body, after any new `Dynamics` that the edit has to see. A body that is not dynamic is in no
+    /// island, so an edit that would wake it wakes whatever is joined to it.
     fn edit_body(&mut self, slot: u32, kind: EditKind, argument: u32, vector: Vec4, position: DVec3) {
         if kind.wakes_body() && self.bodies[slot].body_type != BodyType::Dynamic {
             self.joints.wake_those_of(slot);

@@ -50,8 +50,8 @@ impl Model {
         self.edit_body(slot, EditKind::Target, 0, target.rotation.into(), target.position);
     }
 
-    /// Aims a kinematic body that has been given a target pose at a point of another body instead, for the next tick.
-    /// The point is in the carrier's frame. This edit adds itself to the journal.
+    /// For the next tick, replaces the position in a kinematic body's target pose with a point of another body, the
+    /// carrier. The point is in the carrier's frame. This edit adds itself to the journal.
     pub fn ride(&mut self, body: BodyId, carrier: BodyId, point: Vec3) {
         self.edit_queue.attach(body, CarrierPoint { carrier, point });
         self.note(|| Command::Ride { body, carrier, point });

@@ -23,7 +23,8 @@ pub struct BodyRecord {
     pub expiry: Option<u64>,
     /// The cached mass. It is `None` if the body's shapes or its override have changed since it was computed.
     pub mass: Option<Mass>,
-    /// The distance from the centre of mass to the body's furthest point, computed together with `mass`.
+    /// An upper bound on the distance from the centre of mass to the body's furthest point, computed together with
+    /// `mass`.
     pub reach: f32,
     /// Whether the body's `Dynamics` on the GPU are out of date, with no edit queued yet to replace them.
     pub is_stale: bool,

@@ -19,7 +19,7 @@ pub struct CarrierPoint {
 pub struct EditQueue {
     /// The edits in the order in which they were made, until `finalize` sorts them by body.
     edits: Vec<Edit>,
-    /// The records that the edits of dynamics refer to by index.
+    /// The records that edits of the kind `EditKind::Dynamics` refer to by index.
     dynamics: Vec<Dynamics>,
     /// The slot of each joint that has withdrawn its anchors, with the length of `edits` when it last did. The joint's
     /// anchor edits before that place are cancelled. They are all dropped in one pass when the tick is due.
@@ -99,7 +99,7 @@ impl EditQueue {
     pub fn standing_edits(&self) -> Vec<Edit> {
         let mut standing = Vec::with_capacity(self.edits.len());
         for (place, edit) in self.edits.iter().enumerate() {
-            // Each joint has two anchors, and the argument counts anchors.
+            // The argument of an anchor edit is twice the joint's slot, plus 1 for anchor b.
             let joint = edit.argument() / 2;
             let is_cancelled = edit.kind() == EditKind::Anchor
                 && self.withdrawn_anchors.get(&joint).is_some_and(|&withdrawn_at| place < withdrawn_at);

@@ -14,7 +14,7 @@ pub const MAX_FIELDS: usize = 256;
 
 #[derive(Clone)]
 pub struct Fields {
-    /// The fields that act in every tick. Each is flagged as changed until a tick has had it.
+    /// The fields that act in every tick. A new or replaced one is flagged as changed until it has been uploaded.
     persistent: Arena<FieldId, schema::Field>,
     /// The fields of the next tick alone, each with its world. They are explosions, and the regions that persistent
     /// fields have left, which only wake the bodies in them.
@@ -83,7 +83,8 @@ impl Fields {
         self.wake_region_of(slot, old);
     }
 
-    /// Wakes the bodies that a departed field may have held still. A field that no tick has had held none.
+    /// Wakes the bodies that a replaced or removed field may have held still. A field that is still flagged as changed
+    /// has never been uploaded, and so has held none.
     fn wake_region_of(&mut self, slot: u32, old: schema::Field) {
         if !old.flags.contains(FieldFlags::CHANGED) {
             let region = schema::Field { kind: FieldKind::None.into(), ..old };

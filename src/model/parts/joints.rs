@@ -25,7 +25,8 @@ pub type JointBodies = (Option<u32>, u32);
 /// What the host has heard of a joint from the GPU.
 #[derive(Clone, Copy)]
 pub struct JointMirror {
-    /// The first tick whose report was asked for and is of this joint, and not of an earlier one in the slot.
+    /// The tick from which reports count: that in which the joint was added, or in which its mirroring or the world's
+    /// was last switched.
     pub reported_from: u64,
     /// The tick of `report`, or 0 before the first report.
     pub tick: u64,
@@ -63,7 +64,7 @@ impl JointRecord {
 pub struct JointCounts {
     /// The number of joints in each bucket, asleep or not.
     pub by_bucket: [u32; JOINT_BUCKETS as usize],
-    /// The joints that the plain kernels cannot solve.
+    /// The joints that need the kernels' joint extras, which are otherwise compiled out: see `Joint::is_plain`.
     pub with_extras: u32,
     pub mirrored: u32,
 }

@@ -2,14 +2,15 @@
 //!
 //! The GPU kills bodies and breaks joints on its own, and the host hears of that some ticks later. No id may depend on
 //! how much later. So the host treats a dead body or a broken joint like any other until `MAX_TICKS_IN_FLIGHT` ticks
-//! have passed, by when it is sure to have heard, and only then frees the slot. Until then only the getters differ.
+//! have passed, by when it is sure to have heard, and only then frees the slot. Until then the news changes what the
+//! user can read, and nothing that is sent to the GPU.
 
 use std::collections::{BTreeSet, VecDeque};
 
 use crate::base::copy_on_write::Shared;
 use crate::base::id::BodyId;
 
-/// The most ticks in flight: four frames of eight steps.
+/// The most ticks in flight. A frame has at most eight ticks, so this lets the host run four such frames ahead.
 pub const MAX_TICKS_IN_FLIGHT: u32 = 32;
 
 /// The ids of things that the GPU has ended, each with the tick in which its slot is freed, earliest first.

@@ -68,8 +68,9 @@ pub struct ShapeCounts {
     /// The shapes that raise begin and end events: sensors, and shapes with contact events.
     pub with_touch_events: u32,
     pub with_hit_events: u32,
-    /// The sum of `floor(log2(outer radius))` over the convex shapes. Concave shapes are left out, because their size
-    /// says nothing of the bodies on them, and an edit can change it.
+    /// The sum of `floor(log2(outer radius))` over the convex shapes, from which the cell size of the tree's sort keys
+    /// is chosen. Concave shapes are left out, because their size says nothing of the bodies on them, and an edit can
+    /// change it.
     pub log_size_sum: i64,
 }
 

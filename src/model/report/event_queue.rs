@@ -56,7 +56,8 @@ impl EventQueue {
         self.touch_log.cancel_after(tick);
     }
 
-    /// Goes over to a snapshot of `tick`, in which `restored` is touching. `told` is what was touching in that tick
+    /// Raises the events for restoring a snapshot of `tick`: a `Rewind`, and then the ends and begins that lead from
+    /// `told` to `restored`. `restored` is what is touching in the snapshot. `told` is what was touching in that tick
     /// according to the events so far, if that is known.
     pub(super) fn restore(&mut self, tick: u64, told: Option<Touching>, restored: &Touching) {
         let told = match told {
