@@ -1,5 +1,7 @@
 // One invocation per hit in `all_hits`. If the hit's key begins with the bytes chosen so far, it counts byte
-// `launch.index` of the key in the histogram in `selection`: see `events/strongest`.
+// `launch.index` of the key: see `events/strongest`.
+//
+// Reads the hit and the chosen bytes. Writes the histogram in `selection`.
 #import common/for_counted
 #import events/strongest
 

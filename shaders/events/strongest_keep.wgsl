@@ -1,5 +1,5 @@
-// One invocation per hit in `all_hits`. It appends the hit to `hits` if its key is no less than the weakest key to
-// keep: see `events/strongest`.
+// One invocation per hit in `all_hits`. It reads the hit and the weakest key to keep, and writes the hit to the end of
+// `hits` if its key is no less than that one: see `events/strongest`.
 #import common/for_counted
 #import events/strongest
 

@@ -1,6 +1,8 @@
-// One invocation per pair. It reads the rows and impulses of the pair's manifolds, and appends to `touches` if a pair
-// with contact events or a sensor has begun or ceased to touch, or if a pair's contacts are no longer streamed. It
-// keeps both states as flags in `kept_pairs`.
+// One invocation per active pair. It appends to `touches` if a pair with contact events or a sensor has begun or ceased
+// to touch, or if a pair's contacts are no longer streamed to the host.
+//
+// Reads the pair, the rows and impulses of its manifolds, and its bodies' displacements. Writes `touches`, and the
+// flags PAIR_TOUCHING and PAIR_STREAMED in `kept_pairs`.
 //
 // A pair is dropped only after it has passed through here as dead, so each begin has exactly one end.
 #import common/touches

@@ -1,5 +1,5 @@
 // Applies a batch's actions. One invocation is a world: it reads the world's actions in order, and writes motor
-// targets, loads and wake requests.
+// targets, loads and wake requests. A joint whose target changes enters the active list.
 //
 // An action that is not a finite number does nothing.
 

@@ -1,5 +1,5 @@
-// Applies the forces that the user's compute passes wrote. One invocation is a body slot: it adds the slot's public
-// force to the body's load, and requests a wake if the body sleeps.
+// Applies the forces that the user's compute passes wrote. One invocation is a body slot: it reads the slot's public
+// force and the body, and writes the body's load with that force added, and a wake request if the body sleeps.
 
 #import common/wake_request
 #import common/for_each

@@ -1,5 +1,6 @@
-// Passes the tick's predicate on to the user's compute passes. It runs as one invocation and writes `public_tick`,
-// whose counts are zero unless this attempt at the tick is the one that is due.
+// Passes the tick's predicate on to the user's compute passes. It runs as one invocation, which reads the predicate and
+// writes `public_tick`. The numbers of bodies and worlds there are zero unless this attempt at the tick is the one that
+// is due.
 
 #import common/counts
 #import types/public

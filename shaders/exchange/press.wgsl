@@ -1,5 +1,5 @@
-// Finds the bodies that are in contact, for a batch's observations. One invocation is a manifold slot: if the manifold
-// has a normal impulse, it marks both bodies in `pressed`.
+// Finds the bodies that are in contact, for a batch's observations. One invocation is a manifold slot: it reads the
+// manifold, and if that has a normal impulse, writes the observation's number to `pressed` for both bodies.
 
 #import common/for_each
 #import exchange/pressed

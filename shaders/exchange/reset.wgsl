@@ -1,6 +1,6 @@
 // Resets the chosen worlds of a batch. One invocation is a slot number, both of a body and of a joint. If that slot's
-// world is to be reset, it reads the saved start, and writes the body, its motion and the joint's state, with no
-// accumulated impulses.
+// world is to be reset, it reads the saved start, and writes the body, its motion, a wake request if it sleeps, and the
+// joint's state with no accumulated impulses.
 
 #import common/wake_request
 #import common/for_each

@@ -4,8 +4,8 @@
 // Reads the fields, the body and its dynamics. An explosion writes the body's velocity, an attractor or a wind adds to
 // its load, and a kill writes its flags and zeroes its motion.
 //
-// A `launch.mode` of UNDO_FORCES subtracts those loads again in a skipped tick, where `overflow/bodies` would turn them
-// into an impulse. Explosions and kills stand.
+// A `launch.mode` of FIELD_PASS_UNDO_FORCES subtracts those loads again in a skipped tick, where `overflow/bodies`
+// would turn them into an impulse. Explosions and kills stand.
 #import common/counts
 #import common/field_region
 #import common/for_counted

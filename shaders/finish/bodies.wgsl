@@ -57,7 +57,8 @@ fn run(item: u32) {
     var motion = solved;
     let properties = dynamics_at(slot);
 
-    // The solver moved the centre of mass, and the origin swings round that. The body has its new rotation already.
+    // The solver moved the centre of mass, and the origin swings round that. `solve/finalize` has already given the
+    // body its new rotation.
     let arm = rotate(body.rotation, properties.center);
     let is_valid = is_finite(motion.linear) && is_finite(motion.angular)
         && is_finite(motion.delta_position) && is_finite(motion.delta_angle);

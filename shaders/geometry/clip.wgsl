@@ -4,6 +4,8 @@
 // Each core offers the feature that faces the other. The face that is better aligned with the axis is the reference
 // face, and the other is the incident face. The points are the corners of their overlap, seen along the axis. The
 // closest points of the features' edges are added for shapes that meet off both faces.
+//
+// A `tolerance` is a length too small to matter to either shape: see `tolerance_of` in `contact/local_pair`.
 #import common/tick
 #import geometry/face_overlap
 
@@ -104,8 +106,8 @@ fn clipped_patch(
         b = facing(b, -axis);
     }
 
-    // Choose the reference face. Of two flush faces it is the larger shape's, whose plane then holds wherever the other
-    // shape slides.
+    // Choose the reference face. Of two flush faces it should be the larger shape's, whose plane then holds wherever
+    // the other shape slides. Size is judged by `scale`, which is 1 for any hull, cylinder or cone.
     var reference_core = a;
     var incident_core = b;
     var reference = support_feature(a, axis);

@@ -43,6 +43,7 @@ fn concave_of(shape: Shape, body_position: vec3f, body_rotation: vec4f) -> Conca
     let vertices = triangles + 2u * LEAF_TRIANGLES * leaves;
     return ConcaveShape(
         rotation_matrix(compose(body_rotation, shape.rotation)),
+        // A concave shape keeps its origin in `inner_center`.
         body_position + rotate(body_rotation, shape.inner_center),
         shape.scale,
         header.data,
@@ -96,7 +97,7 @@ struct GridTriangle {
     side: i32,
 }
 
-// A leaf is two neighbouring cells of a row, so places are counted as if the rows had an even length.
+// A leaf is two neighbouring cells of a row, so places are counted as if each row had an even number of samples.
 fn grid_triangle(concave: ConcaveShape, place: u32) -> GridTriangle {
     let columns = u32(concave.samples.x + (concave.samples.x & 1));
     let cell = place / 2u;

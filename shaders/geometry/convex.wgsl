@@ -27,6 +27,7 @@ struct Convex {
     faces: u32,
     // An edge has two records: its direction, and its arc on the Gauss map.
     edges: u32,
+    // The corners are the positions of each face's vertices, face by face.
     corners: u32,
 }
 

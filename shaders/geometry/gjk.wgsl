@@ -20,7 +20,8 @@ const TRIANGLE_PREFERENCE: f32 = 1.0001;
 // The fraction of its inner radius that `shrunk` takes off a cylinder or a cone.
 const SHRINKAGE: f32 = 0.1;
 const REFINING_ITERATIONS: u32 = 8u;
-// These are in tolerances: the gap that `refined_axis` opens between two cores, and the gain under which it stops.
+// These are multiples of the `tolerance` of `refined_axis`: the gap that it opens between two cores, and the gain under
+// which it stops.
 const REFINING_GAP: f32 = 4.0;
 const MIN_REFINING_GAIN: f32 = 0.02;
 
@@ -121,8 +122,8 @@ fn gjk_axis_from(a: Convex, b: Convex, guess: vec3f, far: f32) -> Axis {
     return best;
 }
 
-// Moves the whole surface of a cylinder or a cone inward by one distance, since an uneven shrinking would favour one
-// face. Any other core is returned as it is.
+// Moves every part of the surface of a cylinder or a cone inward by the same distance, since an uneven shrinking would
+// favour one face. Any other core is returned as it is.
 fn shrunk(core: Convex) -> Convex {
     var inner = core;
     if CURVED && core.kind == SHAPE_REVOLVED {

@@ -19,8 +19,8 @@ fn face_allowance(inner_radius: f32) -> f32 {
     return min(tick.slop, 0.5 * inner_radius);
 }
 
-// Returns how deep a shape's path may cut an edge or a corner, and still count as passing it. This is tighter than
-// the allowance of a face, since a real blow looks no different.
+// Returns how deep a shape's path may cut an edge or a corner, and still count as passing it. This is tighter than the
+// allowance of a face, since only the depth tells such a graze from a real blow.
 fn path_allowance(inner_radius: f32) -> f32 {
     return min(0.2 * tick.slop, 0.05 * inner_radius);
 }

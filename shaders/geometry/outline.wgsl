@@ -32,7 +32,7 @@ struct Outline {
     heading: vec2f,
 }
 
-// Up to four points, with the deepest first.
+// Up to four points. `reduce` puts the deepest first, but `narrow/round` gives its two in no order of depth.
 struct ReducedPoints {
     points: Points,
     count: u32,
@@ -123,8 +123,8 @@ fn squared_distances(points: Points, p: vec2f) -> vec4f {
     return (points.xs - p.x) * (points.xs - p.x) + (points.ys - p.y) * (points.ys - p.y);
 }
 
-// Returns twice the area of the triangle that each point makes with p and q. It is positive left of the way from p to
-// q.
+// Returns twice the area of the triangle that each point makes with p and q. It is positive for a point to the left of
+// the line from p to q.
 fn signed_areas(points: Points, p: vec2f, q: vec2f) -> vec4f {
     return (q.x - p.x) * (points.ys - p.y) - (q.y - p.y) * (points.xs - p.x);
 }

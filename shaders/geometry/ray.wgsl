@@ -5,6 +5,7 @@
 // ray crosses it. src/shape/ray.rs does the same on the host, step for step, so that the two agree.
 #import geometry/gjk
 
+// src/schema/ray.rs explains these three.
 const RAY_SKIN: f32 = 1.0 / f32(RAY_SKIN_PARTS);
 const RAY_GRAZING: f32 = 1.0 / f32(RAY_GRAZING_PARTS);
 const RAY_TANGENT: f32 = 1.0 / f32(RAY_TANGENT_PARTS);

@@ -39,8 +39,8 @@ fn ray_to_triangle(triangle: Convex, normal: vec3f, direction: vec3f, skin: vec3
     if closing > RAY_GRAZING {
         return Crossing(normal, max(-depth / closing, span.start));
     }
-    // A ray in the triangle's plane meets an edge. That hit is put back by the skin, so that a neighbouring triangle
-    // which faces the ray comes first.
+    // A ray in the triangle's plane meets an edge. That hit is moved further along the ray by the skin's thickness, so
+    // that a neighbouring triangle which faces the ray comes first.
     let at_edge = crossing_of(span);
     let delay = select(0.0, skin_along(skin, direction), at_edge.distance > 0.0);
     return Crossing(at_edge.normal, at_edge.distance + delay);

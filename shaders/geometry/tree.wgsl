@@ -28,7 +28,7 @@ fn node_index(height: u32, leaf: u32) -> u32 {
 
 // Returns where a node is stored, in a tree that has room for `leaves` leaves.
 fn slot_in_tree(leaves: u32, height: u32, index: u32) -> u32 {
-    // All the heights above one hold a third as many nodes as it does, plus one each for rounding up.
+    // The heights above this one together hold a third as many nodes as it does, plus one each for rounding up.
     let start = leaves + (leaves >> (2u * height)) / 3u + (MAX_TREE_HEIGHT - height);
     return select(start, 0u, height == 0u) + index;
 }

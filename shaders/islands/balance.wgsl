@@ -9,7 +9,7 @@
 // A body is slow for this many seconds before its reference velocity is noted, so that the jolt that stopped it has
 // died away.
 const SETTLING_TIME: f32 = 0.35;
-// The change must not grow for at least this many seconds.
+// A body is in balance once its largest change has not grown for this many seconds.
 const STEADY_TIME: f32 = 0.125;
 // An acceleration is negligible if it is under this fraction of what gravity and other forces would give by themselves.
 const NEGLIGIBLE_FRACTION: f32 = 1e-3;

@@ -1,7 +1,8 @@
 // One invocation per active body, once the islands have been joined. Decides whether the body is ready to sleep, and
 // tells its island's root.
 //
-// Reads the body, its motion, its dynamics and its own votes. Updates its trend, and ORs its votes into the root's.
+// Reads the body, its motion, its dynamics, its free acceleration and its own votes. Writes its trend (see
+// `islands/balance`), and ORs its votes into the root's.
 #import common/for_each
 #import common/forest
 #import common/rest

@@ -106,7 +106,8 @@ fn bounded_drive(
     // A drive must not lean on a limit's impulse either, or the two would keep each other wound up.
     let free_speed = pair_dot(coordinate.jacobian, undriven) - response * (accumulated.z + accumulated.w);
 
-    // While its joint is torn open, a drive keeps to the speeds of recovery, or it would go on tearing the joint.
+    // While its joint is taking out a large error, a drive keeps to the speeds of recovery (see `joints/caps`), or it
+    // would keep pulling the joint apart.
     let own_caps = context.caps;
     let recovery_caps = vec4(recovery_speed(own_caps.x), recovery_spin(), recovery_speed(own_caps.z), recovery_spin());
     let caps = select(own_caps, min(own_caps, recovery_caps), state.is_recovering);

@@ -1,4 +1,5 @@
-// What the passes over joints and over gears share. Each has one invocation per joint of the bucket `launch.index`.
+// What the passes over joints and over gears share. Each has one invocation per joint of the bucket `launch.index`. A
+// bucket holds the joints of one colour, or those that are solved by Jacobi iteration. Gears have their own buckets.
 #import common/for_each
 #import constraint/bodies
 #import constraint/joint_layout

@@ -48,7 +48,7 @@ struct JointPose {
     axes_b: mat3x3f,
     // The rotation vector by which b has turned past a since the tick began.
     relative_turn: vec3f,
-    // The two ends of a pulley's rope, each from its fixed point to its anchor.
+    // The two straight parts of a pulley's rope, each from its fixed point to its anchor.
     rope_a: vec3f,
     rope_b: vec3f,
 }
@@ -102,11 +102,12 @@ fn translation(pose: JointPose) -> Coordinate {
     return Coordinate(dot(pose.gap, axis), anchor_jacobian(pose, -axis, axis) - gap_term);
 }
 
-// q = 2 atan2(Q.z, Q.w), where Q is the rotation of frame b within frame a. This is the angle about z, apart from
-// swing. J = (0, -u, 0, u), where u = (z_a + z_b) / (1 + z_a . z_b)
+// The twist is the angle about z, apart from swing.
+// q = 2 atan2(Q.z, Q.w), where Q is the rotation of frame b within frame a
+// J = (0, -u, 0, u), where u = (z_a + z_b) / (1 + z_a . z_b)
 //
-// A revolute joint counts whole turns, from `start`, its angle as the tick began. It allows no swing, so it takes u =
-// z_a, which unlike the sum does not vanish when the hinge is upside down.
+// A revolute joint counts whole turns, from `start`, its angle as the tick began. It allows no swing, so it takes
+// u = z_a, which unlike the sum does not vanish when the hinge is upside down.
 fn twist(pose: JointPose, start: f32) -> Coordinate {
     let relative = compose(conjugate(pose.frame_a), pose.frame_b);
     let z_a = pose.axes_a[2];
@@ -135,7 +136,7 @@ fn target_deviation(pose: JointPose, target_rotation: vec4f, component: u32) -> 
     return Coordinate(dot(deviation, axis), angular_jacobian(axis));
 }
 
-// spin:      q = the angle of z_a about the axle x_b, in frame b       J = (0, -x_b, 0, x_b)
+// spin:      q = the angle from z_a to z_b about the axle x_b          J = (0, -x_b, 0, x_b)
 // steering:  q = the angle of the axle x_b about z_a, in frame a       J = (0, -z_a, 0, z_a)
 //
 // The angle counts whole turns from `start`.

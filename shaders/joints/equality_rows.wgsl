@@ -130,7 +130,7 @@ fn row_rates(equality: EqualityRows, velocities: PairVector) -> RowValues {
     return RowValues(linear * equality.directions, angular * equality.axes);
 }
 
-// The matrix scale v v^T.
+// Returns the matrix v v^T, multiplied by `scale`.
 fn outer_square(v: vec3f, scale: f32) -> mat3x3f {
     return mat3x3(v * (v.x * scale), v * (v.y * scale), v * (v.z * scale));
 }

@@ -10,7 +10,8 @@
 #import joints/gear_train
 #import joints/springs
 
-// The mass split of each of the four bodies. A body counts the other three together as what it has to stop.
+// Returns the `mass_split` of each of the four bodies (see `solve/jacobi`). Where that takes the other body's inverse
+// mass, it is given the sum of the other three.
 fn gear_splits(slots: vec4u, inverse_masses: vec4f) -> vec4f {
     let of_the_others = inverse_masses.yxwz + (inverse_masses.zzxx + inverse_masses.wwyy);
     var splits = vec4(1.0);

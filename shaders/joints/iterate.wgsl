@@ -10,7 +10,8 @@
 
 #column read free_velocities: FreeVelocity
 
-// Cuts the impulses that a soft joint wants down to its own cap on force, and to what its bodies can take.
+// Cuts the impulses that a soft joint wants down to its own cap on force, and to what its bodies can take. A soft joint
+// is a mouse joint, or a weld with a spring.
 fn bounded_soft_impulses(context: JointContext, state: SolveState, wanted: RowValues) -> RowValues {
     let max_impulse = context.joint.max_force * tick.substep;
     let capped = RowValues(clamp_length(wanted[LINEAR_ROWS], max_impulse), wanted[ANGULAR_ROWS]);

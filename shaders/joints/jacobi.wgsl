@@ -1,7 +1,8 @@
 // One invocation per uncoloured joint of the bucket `launch.index`, before the first substep. Enters the joint's
 // dynamic bodies in the Jacobi set, as `color/claim` does for contacts.
 //
-// Reads the joint and its bodies' inertias. Adds to each body's load, and lists the bodies that had none.
+// Reads the joint and its bodies' flags and inertias. Writes `Claims::load`, adding the joint's weight for mass
+// splitting (see `common/load`), and appends to `jacobi_bodies` each body whose load was zero.
 #import common/counters
 #import common/for_each
 #import common/load

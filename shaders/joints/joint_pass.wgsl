@@ -6,8 +6,9 @@
 // a joint remembers what it has applied to each body. `relinearized` works out what its accumulated impulses come to
 // along the new Jacobians, and applies the difference.
 //
-// JOINT_EXTRAS is off in a world whose joints are all plain ball joints. Such a joint has no axes, no angular rows and
-// no frames, and all that it passes on from pass to pass is stored with its row.
+// JOINT_EXTRAS is off in a world whose joints are all plain ball joints: unbreakable, with no limit, spring or drive.
+// Such a joint has no axes, no angular rows and no frames. All that it hands from pass to pass is in `pulls`, which has
+// the impulses of each joint at the index of its row.
 #import joints/buckets
 #import joints/equality_rows
 #import joints/tension

@@ -1,8 +1,8 @@
-// One invocation per active joint, before the first substep. Keeps the joint active if it has an awake dynamic body,
-// and then gives it a row in its bucket.
+// One invocation per active joint, before the first substep. Keeps the joint active if it is unbroken, has an awake
+// dynamic body and has no dead or disabled one, and then gives it a row in its bucket.
 //
-// Reads the joint, its anchors, its state and its bodies. Writes its row and the row's impulses, its frames if
-// JOINT_EXTRAS is on, and the list of joints that are solved in this tick.
+// Reads the joint, its anchors, its state and its bodies. Writes its state, its row and the row's impulses in `pulls`,
+// its frames if JOINT_EXTRAS is on, and the list of joints that are solved in this tick.
 #import common/counters
 #import common/for_each
 #import common/load
@@ -43,7 +43,7 @@ fn item_count() -> u32 {
 }
 
 fn world_anchor(slot: u32, anchor: Anchor) -> WorldAnchor {
-    // The world acts as a static body at the corner of the anchor's cell, with its centre of mass at the anchor.
+    // The world acts as a static body at the centre of the anchor's cell, with its centre of mass at the anchor.
     var body = Body(anchor.cell, 0u, vec3(0.0), 0u, IDENTITY, anchor.point, 0.0);
     if slot != NONE {
         body = bodies_at(slot);

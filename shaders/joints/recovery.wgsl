@@ -38,7 +38,8 @@ fn recovery_of(
     let open_fraction = gap / max(length(errors[LINEAR_ROWS]), TINY);
     let rates = RowValues(errors[LINEAR_ROWS] * open_fraction, errors[ANGULAR_ROWS]) * bias_rate;
     let row_impulses = impulses_for_rates(mass, rates);
-    // This is the part of the error that the load explains. If it counted, the bound on speed would be one on force.
+    // This is the part of the error that the load explains. It is left out, or the bound on speed would also limit the
+    // load that the joint can bear.
     let sag_fraction = saturate(-impulse_scale * row_dot(accumulated, rates) / max(row_dot(row_impulses, rates), TINY));
     let velocities = velocity_change(context.inverse_masses, body_impulses(context.equality, row_impulses));
     let body_ratio = recovery_ratio(velocities, context.caps);

@@ -1,8 +1,9 @@
 // One invocation per joint that was solved, after the last substep. Measures the joint's coordinates, advances its
 // servos' integrals, and breaks it if it bore too much. Reports it if it broke or if the host has asked for it.
 //
-// Reads the joint, its row, its frames and its bodies' displacements. Writes its state and its report. If the joint
-// breaks, it also sets flags in its dynamic bodies' `Claims::votes`, for the islands and the end of the tick to read.
+// Reads the joint, its row, its frames and its bodies' displacements. Writes its state and its report. If a joint other
+// than a gear breaks, it also sets flags in its dynamic bodies' `Claims::votes`, for the islands and the end of the
+// tick to read.
 #import common/counters
 #import common/for_each
 #import constraint/joint_layout

@@ -1,6 +1,6 @@
 // One invocation per joint that was solved, after substep `launch.index`, in a world of plain ball joints. Sums the
-// joint's impulse over the tick, for its report. Reads the impulse from the joint's row, and writes the sum to the
-// joint's state.
+// joint's impulse over the tick, for its report. Reads the impulse from `pulls`, and writes the sum to the joint's
+// state.
 //
 // This is a kernel of its own so that the solver runs the same code, and rounds alike, whether or not any joint is
 // mirrored.

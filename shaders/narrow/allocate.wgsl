@@ -1,6 +1,7 @@
-// One invocation per pair of the queue `launch.index`. If the pair has no manifold, it takes a slot for one, and stores
-// that in the pair's link in `kept_pairs`. It resets only the manifold's colour and its flags, which hold the number of
-// points. `narrow/manifold` then builds the rest.
+// One invocation per pair of the queue `launch.index`. If the pair has no manifold, it takes a slot for one.
+//
+// Reads the queue, the pair's link in `kept_pairs` and the free list. Writes the slot to that link, and resets only the
+// manifold's colour and its flags, which hold the number of points. `narrow/manifold` then builds the rest.
 #import common/counters
 #import common/for_counted
 #import common/queues

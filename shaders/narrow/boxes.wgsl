@@ -1,8 +1,9 @@
-// The kernel `narrow/decide` for pairs of sharp boxes.
+// The kernel `narrow/decide` for pairs of sharp boxes, with one invocation per pair. It reads the pair's shapes, bodies
+// and velocities, and writes either the pair's axis and its place in a later queue, or its flags and slack.
 //
 // It tests their 15 separating axes, three at a time: the three face normals of each box, and the nine cross products
-// of their edges. Along a unit direction n the separation is  |n . (center_b - center_a)| - half_width_a -
-// half_width_b.
+// of their edges. Along a unit direction n the separation is
+//   |n . (center_b - center_a)| - half_width_a - half_width_b
 #import narrow/decide
 
 // Returns the best of three axes, which are the columns of `directions`, turned toward `offset`.

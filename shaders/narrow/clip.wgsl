@@ -1,4 +1,6 @@
-// The kernel `narrow/manifold` for pairs that have a face to clip by: a polytope on a polytope or a capsule.
+// The kernel `narrow/manifold` for pairs that have a face to clip by: a polytope on a polytope or a capsule. One
+// invocation is a pair. It reads the pair's axis, shapes, bodies and old manifold, and writes its manifold, its slack,
+// and the landing plane of a body that lands on an obstacle.
 #import geometry/clip
 #import narrow/manifold
 

@@ -1,5 +1,6 @@
 // One workgroup per pair of large, overlapping cores. It reads the pair's shapes and bodies, writes their axis of least
-// overlap to `axes`, and queues the pair for a manifold. Two hulls at the vertex limit have 143,388 axes to test.
+// overlap to `axes`, and queues the pair for a manifold. Two hulls at the limit of 128 vertices can have 252 faces and
+// 378 edges each, which makes 143,388 axes to test.
 #import narrow/overlap
 #import narrow/result
 
