@@ -21,7 +21,7 @@ fn item_count() -> u32 {
     return count(launch.index);
 }
 
-// Whether the old manifold bore a load along about this normal. Such a contact is no ghost.
+// Whether the old manifold bore a load along about this normal. Such a contact cannot be a ghost (see `narrow/seams`).
 fn bore_load(slot: u32, local: LocalPair, normal: vec3f) -> bool {
     let is_swapped = manifolds_body_a(slot) != local.a.shape.body;
     let old_normal = rotate(select(local.a.rotation, local.b.rotation, is_swapped), manifolds_normal(slot));

@@ -1,9 +1,10 @@
 // The kernel `narrow/manifold` for pairs that need no clipping: a sphere on any shape, which has one point, and two
-// capsules, which have one or two.
+// capsules, which have one or two. One invocation is a pair of the queue `launch.index`. It reads the pair's axis,
+// shapes, bodies and old manifold, and writes the new manifold, the pair's slack and any landing plane.
 #import geometry/segment
 #import narrow/manifold
 
-// Two capsules lie along each other, on two points, while the sine of their angle is under this.
+// Two capsules can touch at two points only if the sine of the angle between their axes is under this.
 const PARALLEL_SINE: f32 = 0.1;
 
 fn segment_of(capsule: Convex) -> Segment {

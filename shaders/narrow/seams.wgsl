@@ -122,7 +122,8 @@ fn test_seam(local: LocalPair, a: Convex, b: Convex, found: Approach) -> SeamRes
     let travel = encounter.travel;
     let toward_b = select(1.0, -1.0, local.a.is_dynamic);
 
-    // The next face of a dome separates the two as well as the face that the mover lands on, and must not displace it.
+    // If the contact is with a face, only planes that are sideways to it are tried. On a dome the next face also
+    // separates the two, and would otherwise be taken for the one that the mover lands on.
     let is_on_face = dot(nearest_face_normal(obstacle, normal), normal) > FACE_COSINE;
     let max_cosine = select(ANY_COSINE, SIDEWAYS_COSINE, is_on_face);
     let obstacle_plane = best_plane_of(facing(obstacle, normal), mover, 1.0, encounter, max_cosine);

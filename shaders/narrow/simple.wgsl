@@ -1,5 +1,7 @@
 // The kernel `narrow/decide` for the pairs whose axis has a closed form: any two of spheres and capsules, and a box
-// with a sphere.
+// with a sphere. One invocation is a pair of the queue `launch.index`. It reads the pair's shapes, bodies and
+// velocities. If the shapes meet, it writes their axis to `axes` and queues the pair for a manifold. If they miss, or
+// one is a sensor, it writes only the pair's flags and slack.
 #import geometry/segment
 #import narrow/decide
 

@@ -1,5 +1,5 @@
-// Ends a skipped tick for the bodies. One invocation is a body of the active list. It reads the body's load and
-// dynamics, and writes the body, its motion, its report and the next tick's list.
+// Ends a skipped tick for the bodies. One invocation is a body of the active list. It reads the body, its motion, its
+// load and its dynamics. It writes the body, its motion, its report and the next tick's list, and clears its `claims`.
 //
 // The body stays where it is. The forces that were applied for this tick become the impulse that they would have given,
 // so that no edit is lost.

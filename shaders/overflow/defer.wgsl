@@ -1,9 +1,9 @@
 // Puts off the narrow phase of a skipped tick until the next. One invocation is a pair: it reads the pair's shapes and
 // bodies, and writes the pair and the list of touch events.
 //
-// If the narrow phase was due to look at the pair, the pair's slack is spent, so that the next tick looks at it. If
-// `launch.mode` is one, that is done to every pair. A pair whose contacts are no longer streamed is reported here,
-// since the next tick may not run the events stage at all.
+// If the narrow phase was due to look at the pair, this leaves the pair with no slack, so that the next tick looks at
+// it. If `launch.mode` is one, that is done to every pair. A pair whose contacts are no longer streamed is reported
+// here, since the next tick may not run the events stage at all.
 #import common/for_each
 #import common/state
 #import common/touches
@@ -28,7 +28,8 @@ fn run(item: u32) {
         set_kept_pairs_link(item, pair.link);
     }
 
-    // The first half of the narrow phase may have run. It gives a new slack to sensors, and to shapes that have parted.
+    // The first half of the narrow phase may have run. It gives a new slack to sensors, and to shapes that have parted,
+    // so those pairs may have been due even if their slack is positive.
     let defers_all = bool(launch.mode);
     if pair.slack > 0.0 && !has(pair.link, PAIR_PARTED | PAIR_SENSOR) && !defers_all {
         return;

@@ -1,5 +1,5 @@
-// Ends a skipped tick for the joints. One invocation is a joint of the active list, which it copies to the next tick's
-// list.
+// Ends a skipped tick for the joints. One invocation is a joint of the active list, which it reads from `listed_joints`
+// and writes to the next tick's list, `kept_joints`.
 #import common/counters
 #import common/for_each
 

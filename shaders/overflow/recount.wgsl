@@ -1,5 +1,5 @@
-// The last step of compacting the list of pairs. It runs as one invocation, and sets the counters so that the tick
-// begins with the pairs that `overflow/put_back` left.
+// The last step of compacting the list of pairs. It runs as one invocation, which reads the counter KEPT_PAIRS, writes
+// that number to PAIRS, and clears KEPT_PAIRS. The tick then begins with the pairs that `overflow/put_back` left.
 #import common/counters
 
 @compute @workgroup_size(1)

@@ -1,5 +1,5 @@
-// Releases the pairs that `pairs/update` has ended. One invocation is a pair of `kept_pairs`. It writes the pair's
-// link, the free list of manifolds, wake requests and touch events.
+// Releases the pairs that `pairs/update` has ended. One invocation is a pair of `kept_pairs`. It reads the pair and its
+// bodies, and writes the pair's link, its manifolds' flags, the free list of manifolds, wake requests and touch events.
 #import common/for_each
 #import overflow/release
 

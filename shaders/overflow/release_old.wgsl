@@ -1,6 +1,6 @@
 // Releases the pairs that `pairs/update` is going to end, before the search for new ones. One invocation is a pair that
-// the tick began with. It reads the two proxies, and writes the pair's link, the free list of manifolds, wake requests
-// and touch events.
+// the tick began with. It reads the pair, its proxies and its bodies, and writes the pair's link, its manifolds' flags,
+// the free list of manifolds, wake requests and touch events.
 #import common/for_each
 #import geometry/bounds
 #import overflow/release

@@ -1,5 +1,6 @@
 // The first step of compacting the list of pairs, before the search for new ones. One invocation is a pair that the
-// tick began with. If the pair has not ended, it is copied from `pairs` to `kept_pairs`, which is unused at this point.
+// tick began with. It reads the pair from `pairs`, and unless the pair has ended, writes it to `kept_pairs`, which is
+// unused at this point.
 #import common/counters
 #import common/for_each
 #import types/contact

@@ -1,6 +1,6 @@
 // Takes the place of the broad phase in a tick that has no room for its new pairs. One invocation is a proxy that has
-// moved. It cuts the proxy's box down to the part that its old box covered too, and keeps the shape in the next tick's
-// active list.
+// moved. It reads the proxy, and writes it back with its box cut down to the part that its old box covered too. It also
+// keeps the shape in the next tick's active list.
 //
 // A pair has to exist exactly while its two fat boxes overlap. Boxes that have only shrunk make no new overlap, so that
 // invariant holds with no search. The next tick finds these boxes too small for their shapes, and searches with new

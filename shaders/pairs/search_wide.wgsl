@@ -1,6 +1,7 @@
 // One invocation per unfinished search (along y and z) and subtree of WIDE_LEAVES leaves (along x). It reads the search
-// from `wide_queries`, and appends the new pairs in its subtree to `pairs`. The budget of visits always covers such a
-// subtree. This is how a floor finds a million bodies.
+// from `wide_queries`, and the subtree's nodes and proxies. It writes the new pairs at the end of `pairs`. WALK_BUDGET
+// always covers such a subtree. So the search of one huge shape, such as a floor under a million bodies, runs in
+// parallel.
 #import pairs/walk
 #import types/scratch
 

@@ -1,5 +1,5 @@
-// One invocation per moved proxy, once its pairs are up to date. In `proxies` it makes the box the old box, which the
-// next search compares with, and clears the flags that last for one tick.
+// One invocation per moved proxy, once its pairs are up to date. It reads the proxy's box and writes it as the old box,
+// which the next search compares with. It also clears the proxy's flags that last for one tick.
 #import common/counts
 #import common/for_counted
 #import types/shape

@@ -1,4 +1,4 @@
-// One invocation per pair in `pairs`, old or new. It reads the pair's proxies, bodies and motions, and moves the pair
+// One invocation per pair in `pairs`, old or new. It reads the pair's proxies, bodies and motions, and writes the pair
 // to `kept_pairs`, or to `dormant_pairs` if nothing in it is awake.
 //
 // A pair's slack is how far its shapes can move past each other before the narrow phase has to look again. The last
@@ -78,7 +78,7 @@ fn run(item: u32) {
     let body_b = bodies_at(b.body);
     let either = a.flags | b.flags;
     let is_old = item < sizes.old_pairs;
-    // The search has found all the pairs of a fresh proxy again, so its old ones end.
+    // PROXY_FRESH makes the search find all of a proxy's pairs again, so its old ones end.
     let dies = (is_old && has(either, PROXY_FRESH)) || !overlaps(Bounds(a.lower, a.upper), Bounds(b.lower, b.upper));
     let is_edited = has(either, PROXY_EDITED) || has(body_a.flags | body_b.flags, BODY_TELEPORTED);
     if is_old && !dies && !is_edited && pair.slack > STALE && !is_awake(body_a.flags) && !is_awake(body_b.flags) {
@@ -100,8 +100,8 @@ fn run(item: u32) {
     let place = take_place(KEPT_PAIRS);
     set_kept_pairs(place, pair);
 
-    // The slack also has to cover this tick's travel, unless a manifold already stands in the way. That of a concave
-    // shape does not count, since the shape has other triangles.
+    // The slack also has to cover this tick's travel, unless a manifold already holds the shapes apart. A manifold with
+    // a concave shape does not count, since the travel may reach other triangles.
     let is_blocked = manifold_of(pair.link) != NO_MANIFOLD && a.kind != SHAPE_CONCAVE;
     let coming_travel = select(distance(motion_a.linear, motion_b.linear) * tick.dt, 0.0, is_blocked);
     if !dies && (pair.slack <= coming_travel || has(either, PROXY_SPINS | PROXY_RESHAPED) || tick.reexamine == 1u) {

@@ -15,7 +15,7 @@
 // Any negative slack sends a new pair to the narrow phase at once.
 const NEW_PAIR_SLACK: f32 = -1.0;
 
-// The two boxes have to overlap now.
+// Whether this search is to add the pair. The caller has found that the two boxes overlap now.
 fn is_new_pair(slot: u32, proxy: Proxy, other_slot: u32, other: Proxy) -> bool {
     // If both proxies have moved, each finds the other, and the lower slot adds the pair.
     let is_ours = !has(other.flags, PROXY_MOVED) || slot < other_slot;
@@ -23,8 +23,8 @@ fn is_new_pair(slot: u32, proxy: Proxy, other_slot: u32, other: Proxy) -> bool {
     return is_ours && (has(proxy.flags | other.flags, PROXY_FRESH) || !overlapped) && can_pair(proxy, other);
 }
 
-// Appends the pair if it is new, and returns whether the search is to go on. Beyond what the device can ever hold, the
-// true need is of no use, and counting on could take hours.
+// Appends the pair if it is new, and returns whether the search is to go on. It stops once there are more new pairs
+// than the device could ever hold, because an exact count is then of no use and could take hours.
 fn try_pair(slot: u32, proxy: Proxy, other_slot: u32) -> bool {
     let other = proxies_at(other_slot);
     if !is_new_pair(slot, proxy, other_slot, other) {

@@ -1,5 +1,5 @@
-// One workgroup per tile. It replaces each of the tile's values in `scanned` with the sum of all the values before it.
-// `tile_sums` has to be scanned already, unless there is only one tile.
+// One workgroup per tile. It reads the tile's values from `scanned`, and writes over each the sum of all the values
+// before it. `tile_sums` has to be scanned already, unless there is only one tile.
 #import parallel/scan_tile
 
 fn finish(run: Run) {

@@ -1,8 +1,8 @@
 // One invocation per body that is coupled to particles, after each iteration of `particles/step`. Applies the
 // particles' reactions to the body.
 //
-// Reads and clears the body's fixed-point sums. Adds them to its velocity, and to its coupling impulse, which tells
-// `solve/integrate_velocities` not to repeat them as a warm start.
+// Reads and clears the body's fixed-point sums. Writes its velocity and its coupling impulse, with the sums added to
+// both. The coupling impulse tells `solve/integrate_velocities` not to repeat them as a warm start.
 #import common/counts
 #import common/for_each
 #import constraint/velocity_sums

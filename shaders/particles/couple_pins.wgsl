@@ -1,5 +1,5 @@
-// One invocation per particle of a fabric that is pinned to a body, once in each substep. Couples the particle to the
-// bodies of its pin and of its tether, so that each body feels the mass that hangs from it.
+// One invocation per particle of a fabric, once in each substep, if any of the fabric's pins is on a body. Couples the
+// particle to the bodies of its pin and of its tether, so that each body feels the mass that hangs from it.
 //
 // Reads the particle's pins and mass. Writes the bodies' coupling loads and votes, or their wake requests.
 #import particles/coupling

@@ -1,8 +1,8 @@
 // Couples particles to the dynamic bodies that they may push in this substep.
 //
-// Many particles can push one body at once, and each would overshoot if it took the body for its own. So each first
-// adds to the body's load, which is the mass of its particles over the body's own effective mass. `particles/step` then
-// scales each particle's correction by 1 / (1 + load).
+// Many particles can push one body at once, and each would overshoot if it acted as though it were the only one. So
+// each first adds to the body's load, which is the mass of its particles over the body's own effective mass.
+// `particles/step` then scales each particle's correction by 1 / (1 + load).
 #import common/counters
 #import particles/body_state
 

@@ -1,5 +1,5 @@
 // One invocation per particle, at the end of a tick that is hashed. Reads the particle's id, position and velocity, and
-// adds their digest to the sum in the counters.
+// writes only the counters, where it adds their digest to the sum.
 #import common/digest
 #import particles/for_each_particle
 

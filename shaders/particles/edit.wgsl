@@ -42,7 +42,8 @@ fn run(item: u32) {
         particles[index].velocity = edit.velocity;
     }
     if has(edit.flags, PARTICLE_REMOVED) {
-        // The particle keeps its place for now. Those with no life left are dropped after the solver.
+        // The particle keeps its place for now. `particles/cull` drops it once all the edits are done, before the
+        // solver.
         particles[index].life = 0.0;
     }
 }

@@ -14,6 +14,7 @@
 #import particles/contact
 #import particles/pins
 
+// This holds each particle's links, followed by the triangles that it is a corner of.
 #buffer read strands: array<FabricLink>
 // The direction of the volume's gradient is in xyz, and its length is in w.
 #buffer read normals: array<vec4f>

@@ -104,7 +104,8 @@ fn consider_concave(before: KeptPlanes, probe: Probe, slot: u32, concave: Concav
             let corners = triangle_corners(concave, index);
             let triangle = triangle_core(concave, corners.points);
             let side = side_toward(concave, triangle, vec3(0.0));
-            // The materials lie just before the nodes. A triangle without one takes the shape's friction.
+            // The materials lie just before the nodes in `geometry_pool`, so an index past them means that the triangle
+            // has no material. It then takes the shape's friction.
             let material = concave.materials + triangle_ids(concave, index).material;
             var friction = shapes_at(slot).friction;
             if material < concave.nodes {

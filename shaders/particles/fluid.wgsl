@@ -10,7 +10,8 @@
 #import particles/neighbors
 #import particles/smoothing
 
-// The xyz of the three columns have the three sums above. The w of column 0 is positive for an unsettled neighbour.
+// The xyz of the three columns have the three sums above. The w of column 0 is positive for an unsettled neighbour (see
+// `particles/state`).
 fn neighbor_terms(predicted: ParticlePosition, motion: ParticleVelocity, neighbor: Neighbor) -> NeighborTerms {
     let other = particle_velocities_at(neighbor.slot);
     let other_pressure = places_at(neighbor.slot).pressure;

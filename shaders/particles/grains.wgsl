@@ -12,7 +12,7 @@
 #import particles/contact
 #import particles/neighbors
 
-// A grain stays unsettled while its overlaps add up to more than this many spacings.
+// A grain stays unsettled (see `particles/state`) while its overlaps add up to more than this many spacings.
 const UNSETTLED_OVERLAP: f32 = 0.1;
 // Cohesion reaches this many spacings.
 const COHESION_REACH: f32 = 1.4;
@@ -23,6 +23,7 @@ const MIN_SUPPORT_COSINE: f32 = 0.2;
 // The static friction stays weaker than gravity, so that it cannot hold a grain up.
 const MAX_STATIC_FRICTION: f32 = 0.9;
 
+// What one neighbour adds to the sums:
 //   column   xyz                                            w
 //   0        the contact's correction                       the overlap
 //   1        A n                                            one for an unsettled neighbour

@@ -19,7 +19,8 @@ fn particle_in_slot(slot: u32) -> u32 {
     return slot;
 }
 
-// FABRIC is on for a fabric.
+// The slot of the particle at a rank. Only a set that searches for neighbours has ranks, and of those only a fabric,
+// for which FABRIC is on, has slots that differ from them.
 fn slot_of_rank(rank: u32) -> u32 {
     if FABRIC {
         return order[rank];

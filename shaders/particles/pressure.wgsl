@@ -21,7 +21,7 @@
 const LATTICE_GRADIENTS: f32 = 0.266;
 // The largest fraction of a Jacobi step that is stable.
 const RELAXATION: f32 = 0.5;
-// A particle stays unsettled while its density is more than this over the rest density.
+// A particle stays unsettled (see `particles/state`) while its density is more than this over the rest density.
 const UNSETTLED_EXCESS: f32 = 0.03;
 
 // Column 0 has |W'| n in xyz and W in w. Column 1 has |W'|^2 in x, and one in y for a real neighbour. Column 2 is

@@ -1,7 +1,8 @@
 // One invocation per particle, once in each substep. Lists the particles within range of it, in the order of the grid.
 //
-// Reads the buckets' starts and the predicted positions. Writes the particle's list of neighbours, four to a texel. A
-// list that is not full ends with the particle's own slot, as padding.
+// Reads the particle's position, the sorted order, the buckets' starts and the predicted positions. Writes the
+// particle's list of neighbours, four to a texel. A list that is not full ends with the particle's own slot, as
+// padding.
 //
 // The 27 cells round the particle are searched as nine rows of three. A dense clump is only sampled, so that no step is
 // quadratic: a limited number of particles is tested in each row, and a limited number is listed.

@@ -5,8 +5,8 @@
 const SUPPORT: f32 = 1.8;
 
 // A contact plane's density is a cubic too. These constants are fitted to the lattice that would lie behind the plane.
-// The density starts at PLANE_REACH, and is PLANE_DENSITY at PLANE_FALLOFF nearer, where a particle just touches the
-// plane.
+// At a height of r spacings the density is PLANE_DENSITY c^3, where c = (PLANE_REACH - r) / PLANE_FALLOFF, clamped
+// between 0 and MAX_PLANE_CLOSENESS. So c is one where a particle just touches the plane.
 const PLANE_REACH = 1.3;
 const PLANE_FALLOFF = 0.8;
 const PLANE_DENSITY = 0.0774;

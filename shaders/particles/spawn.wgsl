@@ -1,5 +1,6 @@
 // One invocation per new particle, at the start of a tick. Reads the particles that the host has uploaded and the
-// emitters' batches, and appends the new particles to the set in that order. The set's count is raised afterwards.
+// emitters' batches, and writes the new particles at the end of the set, in that order. The set's count is raised
+// afterwards.
 #import common/counts
 #import common/for_each
 #import particles/status

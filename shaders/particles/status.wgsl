@@ -1,7 +1,8 @@
 // What every kernel knows about its set of particles: the parameters of this step, and the set's status, which holds
 // the counts that only the GPU knows. The status is bound as a uniform here, so that it takes no storage binding.
 //
-// All positions in this folder are relative to the set's origin, which is the corner of the set's cell.
+// All positions in this folder are relative to the set's origin, which is the corner of the set's cell. Many distances
+// are in spacings, and a spacing is a particle's diameter.
 #import common/tick
 #import types/particle
 

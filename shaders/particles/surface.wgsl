@@ -17,8 +17,8 @@
 // A term is clamped to this size, so that it fits in fixed point.
 const MAX_VOLUME_TERM: f32 = 8.0;
 
-// A kernel that writes the status cannot read it as a uniform too. A fabric never loses a particle, so the bound is
-// exact.
+// A kernel that writes the status cannot read it as a uniform too. A fabric never loses a particle, so the host's bound
+// on the count is exact.
 fn item_count() -> u32 {
     return set_params.bound;
 }

@@ -1,8 +1,8 @@
-// One invocation for a whole set. Updates the set's status as the `StatusUpdate` in `launch.index` says:
+// One invocation for a whole set. Reads and writes the set's status, as the `StatusUpdate` in `launch.index` says:
 //
 // - Births adds the tick's new particles to the count, and clears the sensors' counts.
-// - Survivors sets the count to the number of living particles, which the scan of `particles/mark` has left in the last
-//   entry of `ranks`.
+// - Survivors sets the count to the number of living particles, which it reads from the last entry of `ranks`: see
+//   `particles/mark_survivors`.
 // - Nothing leaves the counts alone.
 //
 // In every case it clears the two sums that `particles/surface` adds to: a soft body's volume and its squared gradient.

@@ -1,5 +1,6 @@
-// One invocation per ray of a batch. It casts the ray through the tree, and writes the nearest hit to `ray_results`. If
-// its budget of visits runs out, it leaves the rest of the tree to `rays/cast_long` in `long_rays`.
+// One invocation per ray of a batch. It reads the ray, the tree, and the shapes and bodies that the ray comes to, and
+// writes the nearest hit to `ray_results`. If its budget of visits runs out, it leaves the rest of the tree to
+// `rays/cast_long` in `long_rays`.
 #import common/for_each
 #import rays/walk
 

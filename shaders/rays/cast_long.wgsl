@@ -1,6 +1,7 @@
 // One workgroup per ray in `long_rays`, which lists the rays that `rays/cast` did not finish within its budget of
-// visits to nodes. The invocations divide the rest of the tree among them, in subtrees of WIDE_LEAVES leaves. The
-// nearest of their hits replaces the one that `rays/cast` left in `ray_results`, if it is nearer still.
+// visits to nodes. The invocations divide the rest of the tree among them, in subtrees of WIDE_LEAVES leaves. Each
+// reads the ray, its subtrees, and the shapes and bodies that the ray comes to. The workgroup writes the nearest of
+// their hits over the one that `rays/cast` left in `ray_results`, if it is nearer still.
 #import common/sizes
 #import rays/walk
 

@@ -1,5 +1,5 @@
-// One invocation, after each batch of rays. It clears LONG_RAYS for the next batch. That counter holds how many rays
-// ran out of budget in `rays/cast`, and were left for `rays/cast_long` to finish.
+// One invocation, after each batch of rays. It reads nothing, and writes zero to LONG_RAYS for the next batch. That
+// counter holds how many rays ran out of budget in `rays/cast`, and were left for `rays/cast_long` to finish.
 #import common/counters
 
 @compute @workgroup_size(1)

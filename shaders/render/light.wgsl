@@ -14,7 +14,8 @@ const SHININESS = 48.0;
 // How far a point is lifted off its surface before it is looked up in the shadow map, in texels. Without that the
 // surface would shade itself.
 const NORMAL_BIAS = 2.5;
-// The tiles are shifted by this fraction of one, so that a face at a round coordinate does not flicker between two.
+// Static shapes are chequered with tiles. These are shifted by this fraction of their width, so that a face at a round
+// coordinate does not flicker between two.
 const TILE_SHIFT = 0.37;
 
 struct Surface {

@@ -4,7 +4,7 @@
 
 // A line's depth is that of a point this share of the way to the eye, so that it shows on the surface of a solid.
 const DEPTH_BIAS = 0.002;
-// The size of a mark, as a share of its distance from the eye.
+// The size of a mark, such as the cross at a contact point, as a share of its distance from the eye.
 const MARK_SCALE = 0.005;
 
 struct LineVertex {

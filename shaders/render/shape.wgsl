@@ -2,10 +2,11 @@
 
 #import render/camera
 
-// Each body's packed colour, from `render/tints`. It has a single element unless the tint is by island or by colour.
+// Each body's packed colour, from `render/tints`. It has a single element unless the tint is by island or by solver
+// colour.
 #buffer read tints: array<u32>
 
-// The alpha of each is how much darker every other tile is.
+// The alpha of each is how much darker every other tile of the chequered pattern is: see `render/light`.
 const STATIC_COLOR = vec4(0.46, 0.45, 0.43, 0.08);
 const KINEMATIC_COLOR = vec4(0.20, 0.22, 0.26, 0.0);
 const AWAKE_COLOR = vec3(0.85, 0.35, 0.08);

@@ -6,8 +6,8 @@
 // A shape is a slab if it is this many times as large along two axes as along the third.
 const SLAB_RATIO = 3.0;
 
-// Whether a shape is a wall that hides the target: a static slab that rises above the target, with the eye on one side
-// of its plane and the target on the other.
+// Whether a shape is a wall that hides the camera's target, which is the origin here: a static slab that rises above
+// the target, with the eye on one side of its plane and the target on the other.
 fn is_wall_in_the_way(vertex: ShapeVertex, body: TalusTransform) -> bool {
     let half = vertex.half_size;
     let axes = rotation_matrix(compose(body.rotation, vertex.rotation));

@@ -1,6 +1,8 @@
-// Gives each body the colour of its island, or that of the lowest solver colour among its contacts.
+// Gives each body the colour of its island, or that of the lowest solver colour among its contacts. The tint by solver
+// colour is near black for a body with an uncoloured contact, and near white for one with no contact.
 //
-// One invocation is a body slot. It reads the `claims` that `render/islands` has filled, and writes `tints`.
+// One invocation is a body slot. It reads the `claims` that `render/islands` has filled, and writes `tints`. Finding an
+// island's root also shortens the paths in `claims`.
 
 #import common/for_all
 #import common/forest

@@ -6,7 +6,7 @@
 #import constraint/contact
 #import types/contact
 
-// A rider slips at less than this fraction of the speed at which it goes round.
+// A body counts as a rider only if it slips at less than this fraction of the relative speed of the two centres.
 const RIDING_SLIP: f32 = 0.25;
 // A spin counts as being about the normal if less than this fraction of its rate is across the normal.
 const NEGLIGIBLE_TILT: f32 = 0.1;
@@ -76,6 +76,7 @@ fn follow_carrier(
     (*contact).b.angular -= weights.y * ((*contact).b.inverse_inertia * missing_moment);
 
     let carrier_spin = mat2x3((*contact).a.angular, (*contact).b.angular) * weights;
-    // These are the second and third terms of the series of a rotation.
+    // With the carrier's spin w and the substep h, a velocity v along the chord means that the one along the tangent is
+    // v - h (w x v) / 2 - h^2 |w|^2 v / 12, to second order. This returns the last two terms.
     return -0.5 * cross(carrier_spin, chord) - chord * (substep * length_squared(carrier_spin) / 12.0);
 }

@@ -12,7 +12,7 @@
 //   dw_x/dt = (I_y - I_z) / I_x  w_y w_z,   and likewise for the other two axes.
 //
 // They are integrated by the implicit midpoint rule, which conserves both the energy and the size of the angular
-// momentum. No real body has a coefficient over 1, so under the cap on spin three fixed-point iterations converge.
+// momentum. No real body has |I_y - I_z| / I_x over 1, so under the cap on spin three fixed-point iterations converge.
 // A final rescaling restores the energy exactly.
 fn apply_gyroscopic_torque(spin: vec3f, rotation: vec4f, properties: Dynamics) -> vec3f {
     let principal_axes = compose(rotation, properties.principal_axes);

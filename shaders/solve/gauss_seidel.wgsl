@@ -1,5 +1,6 @@
-// The schedule for the constraints of one colour. No two of them share a dynamic body, so each moves the whole of its
-// bodies and writes their motions directly. `solve/jacobi` defines the same four functions for uncoloured constraints.
+// The schedule (see `constraint/bodies`) for the constraints of one colour. No two of them share a dynamic body, so
+// each moves the whole of its bodies and writes their motions directly. `solve/jacobi` defines the same four functions
+// for uncoloured constraints.
 #import constraint/bodies
 #import solve/pseudo_velocity
 #import solve/squeeze

@@ -1,7 +1,7 @@
 // One invocation per active body, at the start of a substep. Applies forces and damping, and warm starts the body.
 //
-// Reads and writes the body's velocity and its free velocity. With particles it also reads and clears the body's
-// coupling impulse.
+// Reads and writes the body's velocity and its free velocity, which is the velocity that it would have without the
+// substep's constraints. With particles it also reads and clears the body's coupling impulse.
 //
 // Rows and inertias are fixed through a tick. Applying every accumulated impulse again would therefore change a body's
 // velocity by exactly what the constraints changed it by in the last substep. Adding that difference here replaces a

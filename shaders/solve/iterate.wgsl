@@ -1,5 +1,6 @@
 // One invocation per contact row of a colour. Runs one of the two passes of a substep of Erin Catto's soft step, as
-// `launch.mode` says. Reads the row and its bodies. Writes the row's impulses and the bodies' velocities.
+// `launch.mode` says. Reads the row and its bodies. Writes the row's impulses, and the bodies' velocities and
+// pseudo-velocities.
 //
 // The biased pass comes before the bodies move, and its springs push overlap out. The relax pass comes after they have
 // moved. Its contacts are rigid, and take back the speed that the springs added. With a separation C and a substep h,

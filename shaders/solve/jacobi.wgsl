@@ -24,7 +24,8 @@ fn commit_velocity(body: u32, before: Twist, after: Twist, split: f32) {
     }
 }
 
-// A row that pins its body acts on the whole body, and so outweighs the rows that push the body in.
+// A row that pins its body (see `solve/overlap`) acts on the whole body, and so outweighs the rows that push the body
+// in.
 fn commit_pseudo_velocity(body: u32, packed: u32, change: vec3f, flags: u32, split: f32) {
     add_to_pseudo_sum(body, change / select(split, 1.0, has(flags, PSEUDO_PINNED)), flags);
 }

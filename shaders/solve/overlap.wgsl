@@ -23,8 +23,9 @@ fn push_out(contact: Contact, row: ContactRow, packed: vec2u, separation: f32, s
     let target_speed = min(excess / tick.substep, select(0.0, tick.push_speed, is_embedded));
     let shortfall = max(target_speed - (speeds.y - speeds.x), 0.0);
 
-    // A row with a body that is not dynamic pins the other body, so that no row between dynamic bodies may move it
-    // again in this substep. The floor thus wins even if its row has no colour and so is solved first.
+    // A row with a body that is not dynamic, and an overlap of more than RELEASE_DEPTH margins, pins the other body, so
+    // that no row between dynamic bodies may move it again in this substep. The floor thus wins even if its row has no
+    // colour and so is solved first.
     let is_dynamic = vec2(has(row.tag, ROW_A_DYNAMIC), has(row.tag, ROW_B_DYNAMIC));
     let is_pinned = (packed & vec2(PSEUDO_PINNED)) != vec2(0u);
     let is_movable = select(is_dynamic, !is_pinned, all(is_dynamic));

@@ -69,7 +69,7 @@ fn is_embedded(manifold: Manifold, body_flags: u32, normal: vec3f, depth: f32) -
     return k > 0.0 && depth > compression;
 }
 
-// The slot of body a, with the row's flags over it. `contact` needs only its velocities, arms and frame.
+// The slot of body a, with the row's flags in the bits above it. `contact` needs only its velocities, arms and frame.
 fn row_tag(manifold: Manifold, a: Body, b: Body, contact: Contact, surface_velocity: vec2f, depth: f32) -> u32 {
     let dynamic_flags = select(0u, ROW_A_DYNAMIC, has(manifold.flags, MANIFOLD_A_DYNAMIC))
         | select(0u, ROW_B_DYNAMIC, has(manifold.flags, MANIFOLD_B_DYNAMIC));
@@ -107,7 +107,7 @@ fn run(item: u32) {
     }
 
     // Friction acts at the middle of the points that can bear a load. A point's weight fades from one to zero between
-    // one slop and two slops beyond the nearest point.
+    // one slop and two slops beyond the nearest point, or beyond zero separation if that point overlaps.
     let weights = saturate(2.0 - (separations - max(min_separation, 0.0)) / tick.slop);
     let middle = vec3(dot(weights, us), dot(weights, vs), dot(weights, heights)) / sum4(weights);
     let b_to_middle = frame * middle;
