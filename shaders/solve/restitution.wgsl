@@ -1,7 +1,7 @@
 // One invocation per contact row of a colour, after the last substep. Makes the points that were hit rebound.
 //
-// Reads the row, and its bodies as they are now and as the tick began. Writes the row's impulses and the bodies'
-// velocities.
+// Reads the row with its impulses and restitution, and its bodies as they are now and as the tick began. Writes the
+// row's impulses and the bodies' velocities.
 //
 // A point was hit if it began the tick closing faster than `tick.bounce_speed`, and now touches. Newton's rule gives it
 // the rigid constraint

@@ -7,7 +7,8 @@
 #import common/tick
 #import constraint/contact
 
-// A contact that bears this many times the weight of one of its bodies squeezes that body, even in a world of gravel.
+// A load counts as ordinary up to at least this many times the weight of the lighter body. In a world of small bodies
+// the fastest push-out is slow, so by that measure alone even an ordinary pile would count as squeezed.
 const SQUEEZING_WEIGHTS: f32 = 64.0;
 
 // The fastest that a row's springs may separate its bodies, which falls as the load grows. The contacts on the two

@@ -1,8 +1,9 @@
 // One invocation per active body, before the first substep. Works out what stays fixed through the tick: the inverse
 // inertia in world axes, the accelerations, the damping and the caps.
 //
-// Reads the body, its dynamics and its load. Writes its inertia, start state and free velocity, and resets its
-// displacement, delta rotation and load. Freezes a body whose acceleration is not finite.
+// Reads the body, its motion, its dynamics, its world's gravity, and its load, which is the force and torque of this
+// tick alone. Writes its inertia, start state, free velocity and motion, and resets its displacement, delta rotation
+// and load. A body whose acceleration is not finite is stopped and flagged as frozen.
 //
 // SEPARATE_START is on in a world with particles or with a gravity for each world of a batch. Without it nothing has to
 // come before the first substep, so this kernel also does that substep's `solve/integrate_velocities`.

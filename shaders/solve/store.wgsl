@@ -1,8 +1,8 @@
 // One invocation per manifold that was solved, after the last substep. Keeps the results for the next tick's warm
 // start.
 //
-// Reads the manifold's row, impulses and extras. Writes the manifold's impulses, in world axes, and whether it is
-// embedded.
+// Reads the manifold, and its row, impulses and extras. Writes the manifold's impulses, in world axes, and whether it
+// is embedded, which `solve/overlap` explains.
 #import common/counts
 #import common/for_each
 #import constraint/buckets

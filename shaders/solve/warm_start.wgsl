@@ -1,7 +1,8 @@
 // One invocation per contact row of a colour, in the first substep alone. Applies the last tick's impulses, and sets
 // the speed limits that `solve/squeeze` describes. Later substeps are warm started by `solve/integrate_velocities`.
 //
-// Reads the row, its impulses and its bodies' start states. Writes the bodies' velocities and speed limits.
+// Reads the row, its impulses and extras, and its bodies' inertias, velocities and start states. Writes the bodies'
+// velocities and speed limits, or clears the row's impulses if the result is not finite.
 #import solve/contact_pass
 #import solve/squeeze
 

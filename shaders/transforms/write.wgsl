@@ -38,7 +38,8 @@ fn handover_of(slot: u32) -> u32 {
     return select(NONE, entry, length > 0u && entry / 2u == slot);
 }
 
-// The column of previous poses grows only in the first tick after a world has been drawn. Until then a body has none.
+// The column of previous poses gets its room in the first tick after a world has been drawn. Until then a body has no
+// previous pose.
 fn previous_pose_or_none(slot: u32) -> PreviousPose {
     if slot >= blend.known_previous_poses {
         return PreviousPose();
@@ -79,6 +80,7 @@ fn run(slot: u32) {
         return;
     }
     var transform = TalusTransform();
+    // An even entry is a change that no tick has been recorded for yet, so that slot stays empty.
     if is_current() && handover != 2u * slot {
         transform = blended(slot);
     }

@@ -69,8 +69,9 @@ fn run(item: u32) {
         set_sort_values(item, nodes_at(tick.first_sorted + item).shape);
     }
     let proxy = proxies_at(sort_values_at(item));
-    // The grid wraps round. Two neighbouring cells are far apart on the curve if a large power of two parts them. A
-    // third is 0.0101... in binary, so an origin there is far from such a boundary at every scale.
+    // The grid wraps round. Two neighbouring cells are far apart on the curve if the boundary between them is a
+    // multiple of a large power of two. A third is 0.0101... in binary, so the world's origin is put a third of the way
+    // across the grid, where it is far from such a boundary at every scale.
     let grid_size = f32(1u << AXIS_BITS);
     let cell = floor(0.5 * (proxy.lower + proxy.upper) / tick.key_cell_size) + floor(grid_size / 3.0);
     let place = hilbert(vec3u(cell - grid_size * floor(cell / grid_size)));

@@ -1,4 +1,4 @@
-// One invocation per moved proxy. It copies the proxy's box to its leaf of the tree, and lowers the counter
+// One invocation per moved proxy. It reads the proxy, writes its box to its leaf of the tree, and lowers the counter
 // LOWEST_LEAF, from which the refit starts.
 #import common/counters
 #import common/for_counted

@@ -1,5 +1,6 @@
 // One invocation per node of height `launch.index + 2`, from the first that is over a changed leaf. It reads the node's
-// 16 grandchildren from `fitted_nodes`, and writes the node and its four children. So a dispatch fits two heights.
+// 16 grandchildren from `fitted_nodes`, and writes the node and its four children. So a dispatch fits two heights. It
+// also reads proxies, to learn whether all the shapes under the node belong to one body.
 #import common/counts
 #import common/for_each
 #import tree/nodes

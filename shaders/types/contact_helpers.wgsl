@@ -3,13 +3,14 @@
 // The separation that a row has for a point that it does not use. It is never reached, and safe to divide by a substep.
 const NO_POINT: f32 = 1e12;
 
-// These three overlaps are in margins. A contact can become embedded from the first, is left to its spring again at the
-// second, and is pushed out to the third. An ordinary pile would boil if shallow overlaps were pushed out.
+// These three overlaps are fractions of `tick.margin`. A contact can become embedded (see `solve/overlap`) if it is
+// deeper than the first. It is then pushed out toward the third, and goes back to its spring once it is no deeper than
+// the second. An ordinary pile would never come to rest if shallow overlaps were pushed out.
 const EMBEDDED_DEPTH: f32 = 0.5;
 const RELEASE_DEPTH: f32 = 0.2;
 const PUSH_OUT_DEPTH: f32 = 0.1;
 
-// The slack of a pair that an edit has disturbed.
+// The slack of a pair that the narrow phase has to look at afresh, as after an edit.
 const STALE: f32 = -1e18;
 
 fn body_a_of(row: ContactRow) -> u32 {

@@ -1,6 +1,7 @@
 // One invocation per body slot, if any island has been asked to wake. Wakes the body if it sleeps in such an island.
 //
-// Reads the wake request of the body's island. Writes the body's flags and timer, and adds the body to the active list.
+// Reads the body and its island's wake request. Writes the body's flags, zeroes its rest time, and adds the body to the
+// active list.
 #import common/wake_request
 #import common/for_counted
 

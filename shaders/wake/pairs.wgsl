@@ -2,7 +2,8 @@
 // pair into one of two lists. A pair that is disturbed goes to `woken_pairs`, which is the active list whose counter is
 // `launch.index`. Any other goes to `undisturbed_pairs`, from which `wake/put_back` returns it.
 //
-// Reads the pair, its proxies and their bodies, and the tree of a height field that has changed. Writes the two lists.
+// Reads the pair, its proxies and their bodies, and the shape and tree of a height field that has changed. Writes the
+// two lists.
 #import common/counters
 #import common/for_counted
 #import common/state
@@ -28,7 +29,7 @@ fn is_disturbed(shape: u32) -> bool {
 }
 
 // Whether the pair's second shape lies over or under a part of the first, a height field, that this tick has changed.
-// The host marks the nodes over such a part with the tick's number plus one, so the search descends only into those.
+// The host marks the nodes over such a part with `tick.number + 1`, so the search descends only into those.
 fn is_over_changed_ground(pair: Pair) -> bool {
     let body = bodies_at(shapes_at(pair.a).body);
     let ground = concave_of(shapes_at(pair.a), vec3f(body.cell) * tick.cell_size + body.offset, body.rotation);

@@ -34,11 +34,11 @@ pub struct CarDesign {
     pub wheel_mass: f32,
     /// The tyres' coefficient of friction. The default is 1.5.
     pub friction: f32,
-    /// The frequency at which the chassis bounces. The default is 1.5.
+    /// The frequency at which the chassis bounces. The default is 1.5 Hz.
     pub suspension_hertz: f32,
     /// The damping ratio of the suspension. The default is 0.7.
     pub suspension_damping_ratio: f32,
-    /// How far a wheel can move up or down. The default is 0.25.
+    /// How far a wheel can move up or down. The default is 0.25 m.
     pub suspension_travel: f32,
     /// The greatest torque with which each wheel drives or brakes. The default is 500 N·m.
     pub torque: f32,
@@ -139,6 +139,7 @@ impl Car {
         check::within("speed", speed, -1e6..=1e6)?;
         let curvature =
             check::coefficient("steering_angle", steering_angle)?.clamp(-max_angle, max_angle).tan() / wheelbase;
+        // This refuses a car whose chassis has been removed, or is in another world.
         world.body_mut(self.chassis())?;
         let mut definitions = Vec::new();
         for (&id, hub) in self.assembly.joints.iter().zip(self.design.hubs()) {

@@ -118,8 +118,8 @@ impl Link {
 }
 
 impl World {
-    /// Adds a ragdoll as a group, limp, with a state for each bone. Its bodies are the bones, whose frames they
-    /// have, and its joints are those of the bones that have parents.
+    /// Adds a limp ragdoll as a group, given a starting state for each bone. It has a body for each bone, in order, and
+    /// the body's frame is the bone's. It has a joint for each bone that has a parent.
     ///
     /// ```
     /// # use talus_physics::*;

@@ -41,7 +41,7 @@ impl Rope {
         Self { link_length, ..self }
     }
 
-    /// Sets its density. It stretches under a load that is many times a link's weight.
+    /// Sets its density. A rope stretches under a load that is many times a link's weight.
     pub fn density(self, density: f32) -> Self {
         Self { density, ..self }
     }
@@ -100,7 +100,7 @@ impl World {
                 let link = assembler.shape(Geometry::capsule(-end, end, rope.radius))?.density(rope.density);
                 let at = |place: f64| from.lerp(to, place / f64::from(links));
                 for index in (0..links).map(f64::from) {
-                    // Nothing else would stop a link from spinning about its own axis.
+                    // Without damping, nothing would stop a link from spinning about its own axis.
                     let body = Body::dynamic().angular_damping(0.5).gyroscopic(false).with(link);
                     assembler
                         .add(body.at(at(index + 0.5)).rotation(Quat::from_rotation_arc(Vec3::Y, along.normalize())))?;

@@ -33,6 +33,7 @@ struct Track {
 struct ShapeNode {
     track: u32,
     mesh: usize,
+    /// The shape's translation, rotation and scale in its body.
     placement: (Vec3, Quat, Vec3),
     frames: Range<u32>,
 }
@@ -47,6 +48,7 @@ struct BinaryFile {
 
 pub struct Animation {
     data: BinaryFile,
+    /// The pose of every body in every frame, in the order of the frames. `finish` regroups them by body.
     keys: TemporaryFile,
     tracks: Vec<Track>,
     track_of: HashMap<BodyId, u32>,
@@ -152,7 +154,7 @@ impl Animation {
             return Ok(*mesh);
         }
         let mut vertices = crate::render::triangles(cooked);
-        // A height field can be all holes, and a mesh cannot be empty.
+        // A height field can be all holes, and glTF allows no empty mesh.
         vertices.resize(vertices.len().max(3), [Vec3::ZERO; 2]);
         let (positions, normals): (Vec<_>, Vec<_>) =
             vertices.iter().map(|[at, normal]| (at.to_array(), normal.normalize_or(Vec3::Y).to_array())).unzip();

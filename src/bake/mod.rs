@@ -47,7 +47,7 @@ pub struct Bake {
 }
 
 impl Bake {
-    /// Makes the folder if need be. `fps` is from 0.001 to 10,000.
+    /// Starts a bake of `fps` frames a second, from 0.001 to 10,000. It makes the folder if need be.
     pub fn create(folder: impl AsRef<Path>, fps: f64) -> Result<Self> {
         let folder = folder.as_ref();
         check::within("fps", fps, 1e-3..=1e4)?;

@@ -31,6 +31,7 @@ struct WorldSlots {
 /// A slot map. Indexing it by a bare slot panics if the slot is empty.
 #[derive(Clone)]
 pub struct Arena<I, T> {
+    /// The tag of the ids that it gives out, by which it tells them from those of another `World`.
     tag: u16,
     slots: Pages<Slot<T>>,
     worlds: Shared<Vec<WorldSlots>>,
@@ -42,7 +43,7 @@ pub struct Arena<I, T> {
 #[derive(Serialize, Deserialize)]
 pub struct StoredArena<T> {
     slots: Vec<Slot<T>>,
-    /// The empty slots. The last in the list is used again first.
+    /// The slots that have been emptied and can be used again. Each world takes the last of its own first.
     free: Vec<u32>,
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::base::check;
 use crate::base::error::Result;
 
-/// A longer frame is a stall, a breakpoint or a suspended laptop, and is not caught up on.
+/// A longer frame is taken to be a hitch, a breakpoint or a suspended laptop, and the excess is not caught up on.
 const LONGEST_FRAME: Duration = Duration::from_millis(250);
 const MAX_STEPS: u32 = 8;
 /// The time scale is kept in millionths.
@@ -55,7 +55,7 @@ impl Default for TickRate {
 pub struct Frame {
     /// The ticks that are due: at most 8.
     pub steps: u32,
-    /// Simulated time that was given up, because the frame was over 0.25 s or needed more steps.
+    /// Simulated time that was given up, because the frame was over 0.25 s or more ticks were due than it may take.
     pub dropped: Duration,
     /// The fraction of a tick that is left in the accumulator, in `[0, 1)`.
     pub alpha: f32,

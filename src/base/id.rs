@@ -5,14 +5,14 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::atomic::{self, AtomicU16};
 
-/// The most slots that an arena can have.
+/// The most slots that an arena can have. A contact row on the GPU has 26 bits for a body's slot.
 pub const MAX_SLOTS: u32 = 1 << 26;
 /// The tag that matches any other. An id that came from a number or a file has it, and so does a world that takes any
 /// id.
 pub const ANY_TAG: u16 = 0;
 
-/// The contents of an id. The tag catches an id that is given to the wrong world. Comparison and hashing ignore the
-/// tag, so that two peers agree on their ids.
+/// The contents of an id. The tag names the `World` that gave it out, and so catches an id that is given to the wrong
+/// one. Comparison and hashing ignore the tag, so that two worlds that have had the same edits have equal ids.
 #[derive(Clone, Copy)]
 pub struct Key {
     pub index: u32,

@@ -5,7 +5,8 @@ use glam::{DVec3, Quat, Vec3};
 use crate::base::check;
 use crate::base::error::Result;
 
-/// A component out of the plane that is less than this fraction of the value is rounding error, and is dropped.
+/// A component out of the plane is taken for rounding error, and dropped, if it is at most this fraction of one plus
+/// the value's length.
 const ROUNDING: f64 = 1e-6;
 
 /// Checks values against the plane. In a world that is not planar, every value passes unchanged.

@@ -28,11 +28,11 @@ pub struct CharacterConfig {
     pub height: f32,
     /// Its height while it crouches. The default is 1.1 m.
     pub crouching_height: f32,
-    /// The highest step that it walks up. The default is 0.35.
+    /// The highest step that it walks up. The default is 0.35 m.
     pub step_height: f32,
     /// The steepest slope that it can stand on, in radians. The default is 50 degrees.
     pub max_slope: f32,
-    /// How far the ground may fall away in one tick, and still be followed. The default is 0.35.
+    /// How far the ground may fall away in one tick, and still be followed. The default is 0.35 m.
     pub snap_distance: f32,
     /// The direction that is up. The character falls the other way, by the world's gravity along that line. The default
     /// is the y axis.
@@ -84,7 +84,7 @@ impl CharacterConfig {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Ground {
-    /// The shape, with the material's tag of the triangle if it has its own.
+    /// The shape. If the character stands on a triangle that has its own material tag, this holds that tag.
     pub shape: ShapeInfo,
     /// The point where the character touches the shape.
     pub point: DVec3,
@@ -102,8 +102,9 @@ struct Platform {
 
 /// A capsule that walks, and answers at once from the mirror. Call [`step`](Self::step) once before each tick.
 ///
-/// A kinematic [`body`](Self::body) follows it on the GPU, which shoves, is hit, and trips sensors. The mover
-/// reads a mirror whose age varies, so in a pipelined world its path past moving things does not repeat bit for bit.
+/// A kinematic [`body`](Self::body) follows it on the GPU, and that body shoves, is hit, and trips sensors. The
+/// character collides with a mirror whose age varies, so in a pipelined world its path past moving things does not
+/// repeat bit for bit.
 ///
 /// It walks through a body that is not mirrored. So with [`WorldConfig::mirror`](crate::WorldConfig::mirror) off, make
 /// its doors and platforms with [`Body::always_mirrored`]. Its own body is made so.
@@ -196,7 +197,8 @@ impl Character {
         self.position
     }
 
-    /// The velocity with which it really moved in the last step, without that of its platform.
+    /// The velocity with which it really moved in the last step. On a platform this leaves out the platform's motion.
+    /// In the air it includes the velocity that the character has kept from the platform.
     pub fn velocity(&self) -> Vec3 {
         self.velocity
     }
@@ -270,6 +272,7 @@ impl Character {
         let up = self.config.up;
         let dt = world.clock().tick_seconds() as f32;
         let walk = check::local("velocity", velocity)?.reject_from_normalized(up);
+        // This refuses a character whose body has been removed, or is in another world.
         world.body_mut(self.body)?;
         self.follow_platform(world, dt);
 
@@ -290,7 +293,7 @@ impl Character {
                 let sideways = walk + self.platform_velocity.reject_from_normalized(up);
                 let (position, ground, climb) =
                     mover.fly(start, (sideways * dt).as_dvec3(), f64::from((vertical_speed - 0.5 * gravity * dt) * dt));
-                // A ceiling ends a jump, and a steep slope slows a fall.
+                // A ceiling ends a jump.
                 let vertical_speed = climb.map_or(vertical_speed, |climb| climb as f32 / dt);
                 (position, ground, if ground.is_some() { 0.0 } else { vertical_speed - self.platform_velocity.dot(up) })
             }

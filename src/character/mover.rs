@@ -60,8 +60,9 @@ impl<'a> Mover<'a> {
         normal.dot(self.up) >= f64::from(self.config.max_slope.cos()) - 1e-6
     }
 
-    /// Whether a shape blocks the capsule at a contact with this normal. A one-way shape, or a body that is light
-    /// enough to push, blocks it only from above, and only if the capsule is not already inside.
+    /// Whether a shape blocks the capsule at a contact with this normal. A body that is light enough to push blocks it
+    /// only from above, and a one-way shape only from the side that its direction points to. Neither blocks a capsule
+    /// that is already inside it.
     fn blocks(&self, info: ShapeInfo, normal: DVec3, gap: f64) -> bool {
         let (Ok(shape), Ok(body)) = (self.world.shape(info.id), self.world.body(info.body.id)) else { return false };
         let is_light =
@@ -141,7 +142,8 @@ impl<'a> Mover<'a> {
         feet
     }
 
-    /// Casts the capsule down by at most `depth`. Returns where it stops, and the ground there if it can stand on that.
+    /// Casts the capsule down by at most `depth`. Returns where it stops, and the ground there if it can stand on that,
+    /// which takes a walkable surface no higher above its feet than a step or half its radius.
     fn cast_down(&self, feet: DVec3, depth: f64) -> Option<(DVec3, Option<Ground>)> {
         let (shape, hit) = self.cast(feet, self.up * -depth)?;
         let normal = if self.is_walkable(hit.normal) { Some(hit.normal) } else { self.surface_beyond(&hit) };
@@ -161,7 +163,7 @@ impl<'a> Mover<'a> {
     }
 
     /// The normal of the tread beyond a contact, if the capsule can stand on that tread. On the edge of a step the
-    /// contact's own normal is too steep to tell.
+    /// contact's own normal is too steep to tell, so a short ray is cast down just past the edge.
     fn surface_beyond(&self, hit: &Impact) -> Option<DVec3> {
         let reach = 10.0 * self.slop();
         let from = hit.point + (self.up - 0.2 * hit.normal.reject_from_normalized(self.up).normalize_or_zero()) * reach;
@@ -191,7 +193,7 @@ impl<'a> Mover<'a> {
     }
 
     /// Moves the capsule through the air, by `sideways` and then by `climb` along `up`. Returns its position, the
-    /// ground if it has landed, and how far it really climbed if something was in its way.
+    /// ground if it has landed, and how far it really rose if something cut a rise to less than half.
     pub fn fly(&self, feet: DVec3, sideways: DVec3, climb: f64) -> (DVec3, Option<Ground>, Option<f64>) {
         let across = self.slide(feet, sideways, true);
         if let Some((landed, ground @ Some(_))) = self.cast_down(across, (-climb).max(0.0)) {

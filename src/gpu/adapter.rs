@@ -2,7 +2,7 @@
 
 use crate::base::error::{Error, Result};
 
-/// Which adapter a headless world runs on. The variable `WGPU_BACKEND` narrows the field.
+/// Which adapter a headless world runs on. The environment variable `WGPU_BACKEND` limits the back ends to choose from.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum AdapterChoice {
@@ -15,9 +15,9 @@ pub enum AdapterChoice {
     Named(String),
 }
 
-/// The limits to request for a device that is to run Talus: WebGPU's defaults, with buffers as large as
-/// the adapter allows. The plain defaults work too, for smaller scenes. Join them to your renderer's
-/// with [`wgpu::Limits::or_better_values_from`].
+/// The limits to request for a device that is to run Talus: WebGPU's defaults, with buffers and textures as large as
+/// the adapter allows, and more storage bindings. The plain defaults work too, for smaller scenes. Join them to your
+/// renderer's with [`wgpu::Limits::or_better_values_from`].
 pub fn required_limits(adapter: &wgpu::Adapter) -> wgpu::Limits {
     let best = adapter.limits();
     wgpu::Limits {
@@ -33,8 +33,8 @@ pub fn required_limits(adapter: &wgpu::Adapter) -> wgpu::Limits {
 
 /// The features of this adapter that Talus can use. None is required: timestamp queries give
 /// [`StepStats::stage_times`](crate::StepStats::stage_times), subgroups speed up sorting, a pipeline cache is for
-/// [`Kernels::with_cache`](crate::Kernels::with_cache), and a software driver is several times as fast if it may use
-/// textures as its adapter allows.
+/// [`Kernels::with_cache`](crate::Kernels::with_cache), and a software driver is several times as fast if a kernel may
+/// both read and write a texture.
 pub fn optional_features(adapter: &wgpu::Adapter) -> wgpu::Features {
     let flags = adapter.get_texture_format_features(super::texture_buffer::FORMAT).flags;
     let mut wanted = wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::SUBGROUP | wgpu::Features::PIPELINE_CACHE;

@@ -12,7 +12,8 @@ pub struct Binding {
 }
 
 impl Binding {
-    /// Lists the bindings of group 0 that any entry point uses. One that is only declared counts against no limit.
+    /// Lists the bindings of group 0 that any entry point uses. One that is declared but never used is left out, so
+    /// that it does not count against the device's limits.
     pub fn all_in(module: &naga::Module, info: &naga::valid::ModuleInfo) -> Vec<Self> {
         let mut bindings = Vec::new();
         for (handle, global) in module.global_variables.iter() {

@@ -174,7 +174,8 @@ impl ColumnSpec {
         Self { aliases, ..self }
     }
 
-    /// Gives the bindings that a stage may fill with this column or with another of the same storage.
+    /// Gives the binding names for which a stage chooses a column at each dispatch, such as `woken_pairs`. It may
+    /// choose this column or another of the same storage.
     pub const fn roles(self, roles: &'static [&'static str]) -> Self {
         Self { roles, ..self }
     }

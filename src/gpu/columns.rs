@@ -72,7 +72,7 @@ pub struct Columns {
 }
 
 impl Columns {
-    /// Allocates each table with a capacity of one. It panics if two tables or two columns share a name.
+    /// Allocates each table with a capacity of one. It panics if two tables share an id, or two columns a name.
     pub fn new(gpu: &Gpu, specs: impl IntoIterator<Item = TableSpec>) -> Result<Self> {
         let mut columns = Self::default();
         for spec in specs {
@@ -139,7 +139,7 @@ impl Columns {
         Ok(needed as u32)
     }
 
-    /// Gives each of these tables at least its capacity. On an error all of them stay as they were.
+    /// Grows each of these tables to the given capacity, if it is smaller. On an error all of them stay as they were.
     pub fn grow(&mut self, gpu: &Gpu, capacities: &[(impl Into<TableId> + Copy, u32)]) -> Result<()> {
         let mut larger = Vec::new();
         for &(table, capacity) in capacities {

@@ -29,7 +29,7 @@ enum Command {
     Run(RunArgs),
     /// Shows a scene or a recording in a window. It needs the feature `viewer`.
     View {
-        /// It is read again whenever it changes.
+        /// The scene or the recording, which is read again whenever the file changes.
         scene: PathBuf,
     },
     /// Plays a recording and checks each tick's hash. Exits with 1 on a difference, and with 2 on a bad file.
@@ -109,7 +109,7 @@ enum Failure {
     Talus(#[from] talus_physics::Error),
     #[error("cannot write {}: {cause}", path.display())]
     Output { path: PathBuf, cause: std::io::Error },
-    /// A file of the library's that cannot be written, which is no fault of the input.
+    /// The library could not write a file. This is kept apart from `Talus`, whose file errors blame the input.
     #[error("cannot write {0}")]
     Unwritten(talus_physics::Error),
     #[error("tick {0} is the first that differs from the recording")]
@@ -168,7 +168,7 @@ fn view(_: &Path) -> Result<(), Failure> {
     Err(Failure::NoViewer)
 }
 
-/// 2 for a fault in the input, and 1 for any other.
+/// Prints a failure, and returns the exit code: 2 for a fault in the input, and 1 for any other failure.
 fn exit_code(result: Result<(), Failure>, scene: &Path) -> ExitCode {
     use talus_physics::Error::{File, Format, InvalidValue, Limit, Scene};
     match result {

@@ -86,6 +86,7 @@ pub fn run(args: &RunArgs) -> Result<(), Failure> {
     Ok(())
 }
 
+/// Takes one tick. If `is_pipelined`, it leaves up to `IN_FLIGHT` ticks unfinished, unless `must_finish` is set.
 pub fn advance(world: &mut World, is_pipelined: bool, must_finish: bool) -> talus_physics::Result<()> {
     if !is_pipelined {
         world.step()?;

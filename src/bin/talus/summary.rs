@@ -30,7 +30,8 @@ pub fn add_times(sums: &mut Vec<(&'static str, Duration)>, stats: &StepStats) {
     }
 }
 
-/// Names the adapter. A software driver that takes a GPU's code path is named "as a GPU", as its origin is.
+/// Names the adapter, and says if it is a software driver. `Origin` adds ", as a GPU" to the name of one that takes a
+/// GPU's code path, and those words stay at the end.
 pub fn adapter(device: &wgpu::Device) -> String {
     const AS_GPU: &str = ", as a GPU";
     let name = Origin::of(device).adapter;

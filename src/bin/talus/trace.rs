@@ -111,7 +111,7 @@ impl Serialize for Bodies<'_> {
 const FNV_OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
 const FNV_PRIME: u64 = 0x100_0000_01b3;
 
-/// The FNV-1a hash of the state of every body and particle.
+/// The FNV-1a hash of the state of every mirrored body and every particle.
 fn digest(world: &World, interval: &Interval) -> u64 {
     let particles = world.particle_sets().flat_map(|set| interval.particles(set));
     let numbers =

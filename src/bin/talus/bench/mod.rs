@@ -17,7 +17,7 @@ use crate::summary::{self, milliseconds};
 use crate::{AdapterArgs, Failure};
 
 const FRAME_MS: f64 = 1e3 / 60.0;
-/// The part of a run that is not timed. It has the compiling, and the fall.
+/// The first `steps / WARM_UP` steps of a run are not timed. In them the kernels compile and the bodies fall.
 const WARM_UP: u32 = 5;
 const DEFAULT_STEPS: u32 = 300;
 /// How often the gap between the largest scene that holds 60 Hz and the smallest that does not is halved.
@@ -28,10 +28,10 @@ pub struct BenchArgs {
     /// What to simulate.
     #[arg(long, value_enum, default_value_t = Kind::Pile, ignore_case = true)]
     scene: Kind,
-    /// Times these numbers of bodies or particles, in place of a sweep.
+    /// Times these numbers of bodies or particles, rounded to whole square layers, in place of a sweep.
     #[arg(long, value_name = "N,N", value_delimiter = ',', value_parser = clap::value_parser!(u32).range(1..1 << 26))]
     sizes: Vec<u32>,
-    /// Steps at each size, 300 by default. The first fifth are not timed. In the suite, the most steps of any run.
+    /// Steps at each size, 300 by default. The first fifth are not timed. In the suite, it caps each run's timed steps.
     #[arg(long, value_parser = clap::value_parser!(u32).range(5..))]
     steps: Option<u32>,
     /// Ends the sweep short of the device's limit, once the median step takes this long.
@@ -52,7 +52,7 @@ pub struct BenchArgs {
     /// Writes the results to this file, or with `-` to standard output. The suite's default is talus-suite.json.
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
-    /// Draws them to this SVG file.
+    /// Plots the results to this SVG file.
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
     #[command(flatten)]
@@ -101,7 +101,7 @@ pub fn run(args: &BenchArgs) -> Result<(), Failure> {
     let [json, plot] = [&args.json, &args.plot].map(|path| path.as_deref().map(Output::create).transpose());
     let json = json?;
     let plot = plot?;
-    // It holds the device and its kernels for all the runs.
+    // This world keeps the device and the compiled kernels alive from one run to the next.
     let host = World::headless_on(&args.adapter.choice(), WorldConfig::default())?;
     let mut results = Results {
         adapter: summary::adapter(host.device()),
@@ -131,6 +131,7 @@ pub fn run(args: &BenchArgs) -> Result<(), Failure> {
     Ok(())
 }
 
+/// Times sizes from 1,000 up, each √10 times the last, and then bisects for the largest that holds 60 Hz.
 fn sweep(args: &BenchArgs, host: &World, results: &mut Results) -> talus_physics::Result<()> {
     for size in (6..16).map(|half_digits| 10_f64.powf(f64::from(half_digits) / 2.0) as u32) {
         match results.add(args, host, size) {
@@ -152,7 +153,7 @@ fn sweep(args: &BenchArgs, host: &World, results: &mut Results) -> talus_physics
 }
 
 impl Results {
-    /// Returns the median.
+    /// Measures one size, prints and keeps the run, and returns its median step in milliseconds.
     fn add(&mut self, args: &BenchArgs, host: &World, size: u32) -> talus_physics::Result<f64> {
         let run = measure(args, host, Kind::rounded(size))?;
         run.print();
@@ -163,7 +164,8 @@ impl Results {
     }
 }
 
-/// A step's time runs from one to the next with several in flight, as in a game, and includes taking in its events.
+/// Times a scene with several ticks in flight, as in a game. A step's time covers recording a tick, waiting for an
+/// earlier one, and draining the events.
 fn measure(args: &BenchArgs, host: &World, size: u32) -> talus_physics::Result<Run> {
     let mut config = WorldConfig::default().with_sleep(false);
     config.mirror = args.mirror;

@@ -6,7 +6,7 @@ use clap::ValueEnum;
 use talus_physics::glam::{DVec3, Quat, Vec2, Vec3};
 use talus_physics::{Body, BodyType, Capacity, Geometry, Matter, Particle, Result, Shape, World};
 
-/// A scene grows by widening, and so stays as deep.
+/// Every scene has this many square layers, so a larger one is wider and no deeper.
 const LAYERS: u32 = 16;
 const PITCH: f32 = 1.5;
 /// The diagonal of a unit cube is 1.73, so cubes this far apart are clear of each other however they are turned.
@@ -22,7 +22,7 @@ pub enum Kind {
     Mixed,
     /// Boxes in every orientation, spawned in an order that has nothing to do with their places.
     Shuffled,
-    /// Boxes that rest on each other, which is the solver alone.
+    /// Columns of boxes at rest, which time little but the solver.
     Columns,
     /// A pool of particles.
     Fluid,
@@ -95,7 +95,7 @@ impl Kind {
             if self == Self::Shuffled {
                 return body.rotation(random_rotation(i));
             }
-            // Each row is tilted its own way.
+            // Each row is tilted its own way. The three steps are those of a low-discrepancy sequence.
             let dice = [0.8192, 0.6710, 0.5497].map(|step| (f64::from(i / side) * step).fract() as f32 - 0.5);
             body.rotation(Quat::from_scaled_axis(0.4 * Vec3::from(dice)))
         };
@@ -120,8 +120,8 @@ impl Kind {
         Ok(geometries)
     }
 
-    /// Takes one more step, to read everything back. Nothing may have left the pen, and the heap may be neither
-    /// higher than it began nor lower than its solids can pack. Returns what is wrong, if anything is.
+    /// Takes one more step, to read everything back. Nothing may have left the pen. A layer's mean height may be at
+    /// most a tenth over the pitch, and no less than its solids can pack into. Returns what is wrong, if anything is.
     pub fn fault(self, world: &mut World, count: u32) -> Result<Option<String>> {
         let mut config = world.config();
         config.mirror = true;
@@ -133,6 +133,7 @@ impl Kind {
         let bodies = world.bodies().filter(|body| body.body_type() == BodyType::Dynamic).map(|body| body.position());
         let places = bodies.chain(drops).collect::<Result<Vec<DVec3>>>()?;
         let pitch = self.pitch();
+        // The least height of a layer is a little under a solid's mean volume over its share of the floor.
         let packed = match self {
             Self::Fluid => 1.9 * DROP_RADIUS,
             Self::Mixed => 0.45 / pitch.powi(2),
@@ -171,6 +172,7 @@ fn random_rotation(seed: u32) -> Quat {
     Quat::from_xyzw(xy.x, xy.y, zw.x, zw.y)
 }
 
+/// The number of bodies or particles along each side of a layer.
 fn side(count: u32) -> u32 {
     (f64::from(count) / f64::from(LAYERS)).sqrt().round().max(1.0) as u32
 }

@@ -137,7 +137,8 @@ fn continuous(probe: &mut Probe) -> Result<()> {
     }
     step(&mut world, 8)?;
     for (quantity, target, shot) in shots {
-        // The centre of the pellet has to stay on the near side of the plate's face.
+        // The gap is between the two surfaces, so 0.1 is the pellet's radius plus half the plate's thickness. The
+        // centre of the pellet has to stay on the near side of the plate's face.
         let gap = position(&world, target)?.x - position(&world, shot)?.x - 0.1;
         probe.between(quantity, gap, -0.05, 0.5);
     }

@@ -82,7 +82,7 @@ fn grains(probe: &mut Probe) -> Result<()> {
     Ok(())
 }
 
-/// One particle flies on a parabola, one lands on the floor, and one outlives its lifetime.
+/// One particle flies on a parabola, one lands on the floor, and one is removed when its lifetime ends.
 fn debris(probe: &mut Probe) -> Result<()> {
     let mut world = probe.world()?;
     add_floor(&mut world)?;
@@ -114,7 +114,7 @@ fn push_bodies(probe: &mut Probe) -> Result<()> {
     Ok(())
 }
 
-/// An emitter makes its rate times the time.
+/// An emitter of 120 particles a second makes 30 in a quarter of a second.
 fn emitter(probe: &mut Probe) -> Result<()> {
     let mut world = probe.world()?;
     let rain = world.add_particles(Matter::debris(RADIUS as f32))?;

@@ -52,6 +52,7 @@ fn batch(probe: &mut Probe) -> Result<()> {
         let gained = index as f64 * SECONDS;
         let expected = Vec3::new(2.0, -1.0, 0.0) * gained as f32;
         velocity_error = worse(velocity_error, Vec3::from_slice(observed).distance(expected).into());
+        // The ray's distance follows the six numbers of the velocity.
         ray_error = worse(ray_error, (f64::from(observed[6]) - (3.0 - 0.5 * gained * SECONDS)).abs());
     }
     probe.count("worlds observed", batch.observations().len() / stride, WORLDS as usize);

@@ -28,7 +28,7 @@ pub struct Budget {
     end: Instant,
     /// The weight of the runs that have not had their share.
     weight_left: f64,
-    /// That of the largest run of each family so far.
+    /// The least cost of the largest run of each family so far.
     costs: HashMap<Family, LeastCost>,
 }
 
@@ -71,7 +71,8 @@ impl Budget {
         }
     }
 
-    /// Among runs of about one size the first is kept, since it is the plain one and the others are its variants.
+    /// Keeps a cost only if its run is over 1.5 times as large as the known one. Among runs of about one size the first
+    /// is the plain one, and the others are its variants.
     fn remember(&mut self, family: Family, cost: LeastCost) {
         let known = self.costs.entry(family).or_insert(cost);
         if cost.size > 1.5 * known.size {

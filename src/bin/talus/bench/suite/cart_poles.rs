@@ -9,7 +9,8 @@ use super::stepper::Stepper;
 
 /// The angle that each pole starts at, in radians.
 const TILT: f32 = 0.1;
-/// A world's observations are the pose and the velocity of its cart, and then those of its pole.
+/// A world's observations are the pose and the velocity of its cart, and then those of its pole. A pose is a position
+/// and a quaternion (7 numbers), and a velocity is linear and then angular (6 numbers).
 const OBSERVATIONS: usize = 26;
 
 /// The state of one world, from its observations.

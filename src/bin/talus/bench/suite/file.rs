@@ -17,7 +17,7 @@ pub fn save_progress(path: &Path, results: &Results) -> Result<(), Failure> {
     if is_stream(path) { Ok(()) } else { save(path, results) }
 }
 
-/// Writes a draft beside the file, and renames it.
+/// Writes a draft beside the file, and renames it over the file. A stream is written directly.
 pub fn save(path: &Path, results: &Results) -> Result<(), Failure> {
     if is_stream(path) {
         return Output::create(path)?.write(|out| Ok(serde_json::to_writer(out, results)?));

@@ -21,7 +21,7 @@ pub struct Heap {
 }
 
 impl Heap {
-    /// It has the defaults of `talus bench`: events and a reserve, and neither sleep nor a mirror.
+    /// A heap with the defaults of `talus bench`: events are on and room is reserved, and sleep and the mirror are off.
     pub fn of(kind: Kind) -> Self {
         let config = WorldConfig::default().with_sleep(false).with_mirror(false);
         Self { kind, options: Options { has_events: true, reserves: true }, config }
@@ -60,7 +60,8 @@ pub fn idle(context: &Context, run: &mut Run) -> Result<()> {
     Ok(())
 }
 
-/// Runs a scene twice with a reserve, and once from minimal capacity. Every tick must have one hash in all three.
+/// Runs a scene twice with room reserved, and once from minimal capacity. Each tick must have the same hash in all
+/// three.
 pub fn hashes(kind: Kind, context: &Context, run: &mut Run) -> Result<()> {
     let mut heap = Heap::of(kind);
     heap.config.hashes = true;

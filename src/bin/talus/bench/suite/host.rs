@@ -1,4 +1,4 @@
-//! The runs that watch the host: its time in a frame, and the steps that do the most beyond the ordinary.
+//! The runs that measure the host's time in a frame, and the spikes in a step's time from spawning, waking and sorting.
 
 use std::time::Duration;
 

@@ -38,10 +38,10 @@ pub struct SuiteArgs {
     /// Runs the whole suite, and writes its JSON after each run. Exits with 1 if a run fails or is unsound.
     #[arg(long, conflicts_with_all = SCENE_FLAGS)]
     suite: bool,
-    /// Runs only these.
+    /// Runs only the runs with these names.
     #[arg(long, value_name = "NAME,NAME", value_delimiter = ',', value_parser = runs::names())]
     only: Vec<String>,
-    /// Multiplies every size, by at most 4. No run has fewer than 256 bodies.
+    /// Multiplies every size, by at most 4. A heap keeps at least 256 bodies or particles.
     #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = |text: &str| number_up_to(text, 4.0))]
     scale: f64,
     /// The time that the runs share. One that has used its share is cut short.
@@ -148,7 +148,8 @@ fn perform(args: &BenchArgs, spec: &Spec, host: &World, budget: &mut Budget, run
     budget.learn(spec, run);
 }
 
-/// Runs at the size that was asked for, or if the device has no room for that at the largest that it has room for.
+/// Runs at the size that was asked for. If the device has no room, it tries again at a smaller size: the share that
+/// fits the limit that was hit, or half if memory ran out.
 fn largest_that_fits(spec: &Spec, mut context: Context, run: &mut Run) -> talus_physics::Result<()> {
     for _ in 1..ATTEMPTS {
         let Err(error) = (spec.measure)(&context, run) else { return Ok(()) };

@@ -61,7 +61,7 @@ pub struct Run {
     pub notes: Vec<String>,
     /// Why it is unsound, or how it failed.
     pub faults: Vec<String>,
-    /// What this run in particular is for, such as a bandwidth or a ratio.
+    /// The results that only this run measures, such as a bandwidth or a ratio.
     pub figures: BTreeMap<&'static str, f64>,
     pub series: Vec<Series>,
 }
@@ -102,7 +102,8 @@ pub struct Series {
     pub label: &'static str,
     pub size: u32,
     pub is_cut_short: bool,
-    /// How many steps at the start are left out of the summary. They spawn the scene and upload it.
+    /// How many steps at the start are left out of the summary, such as those that spawn the scene or let it fall
+    /// asleep.
     pub warm_up_steps: usize,
     pub summary: Option<Summary>,
     pub steps: Vec<Step>,

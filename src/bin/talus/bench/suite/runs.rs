@@ -13,6 +13,7 @@ use crate::bench::Kind;
 /// What a run is given.
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
+    /// An empty world, which holds the device and keeps the compiled kernels alive.
     pub host: &'a World,
     pub size: u32,
     pub steps: u32,
@@ -27,7 +28,7 @@ impl Context<'_> {
         World::new(self.host.device(), self.host.queue(), config)
     }
 
-    /// The context of the next of so many parts that are still to run, which share the time that is left.
+    /// Splits the time that is left equally among `parts_left` parts of a run, and returns the context of the next.
     pub fn part(&self, parts_left: u32) -> Self {
         let now = Instant::now();
         Self { deadline: now + self.deadline.saturating_duration_since(now) / parts_left, ..*self }
@@ -46,7 +47,7 @@ pub enum Family {
 pub struct Spec {
     pub name: &'static str,
     pub family: Family,
-    /// Bodies, particles or worlds, at a scale of 1.
+    /// How many bodies, particles, worlds or copied elements it has at a scale of 1.
     pub size: u32,
     pub steps: u32,
     /// Its claim on the budget: a generous guess at its seconds on a fast GPU.

@@ -49,7 +49,7 @@ impl<'a> Stepper<'a> {
         Self { world, series, lag: 0, deadline, submissions: VecDeque::new(), reported: 0 }
     }
 
-    /// Takes the first step, whose edit builds the scene, and one more. Neither is timed.
+    /// Takes the first step, whose edit builds the scene, and one more. Both are left out of the summary.
     pub fn spawn(&mut self, build: impl FnOnce(&mut World) -> Result<()>) -> Result<()> {
         let spawning = Duration::from_secs_f64(self.step(build)?.host_ms.edit / 1e3);
         // Checking the scene and freeing it take no longer than spawning it, so that much time is kept for them.
@@ -70,7 +70,8 @@ impl<'a> Stepper<'a> {
         self.series.is_cut_short
     }
 
-    /// Whether another timed step is due, of so many.
+    /// Whether to take another timed step: fewer than `steps` have been taken, and either time is left or there are too
+    /// few to report.
     pub fn wants_step(&mut self, steps: u32) -> bool {
         let taken = self.series.timed_steps().len();
         taken < steps as usize && (taken < FEWEST_TIMED_STEPS || !self.is_out_of_time())
