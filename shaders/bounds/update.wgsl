@@ -1,8 +1,9 @@
-// One invocation per shape in the active list. It reads the shape and its body's pose and velocity.
+// One invocation per shape in the active list. It reads the shape, its proxy, and its body's pose and motion.
 //
 // The shape's proxy has a fat box, which is larger than the shape so that it need not change in every tick. If that box
-// will not hold the shape through this tick, the invocation writes a new one to `proxies` and appends the shape to
-// `moved_shapes`. If the body is awake, it appends the shape to `kept_shapes`, which is the next tick's active list.
+// will not hold the shape through this tick, or is far too large, or if the shape has been edited or spins fast, the
+// invocation writes a new one to `proxies` and appends the shape to `moved_shapes`. If the body is awake, it appends
+// the shape to `kept_shapes`, which is the next tick's active list.
 #import common/counters
 #import common/for_each
 #import common/speed
@@ -37,6 +38,7 @@ fn item_count() -> u32 {
 // was.
 fn swept_bounds(shape: Shape, body: Body, travel: vec3f, last_travel: vec3f, swing: f32) -> Bounds {
     let axes = rotation_matrix(compose(body.rotation, shape.rotation));
+    // No rotation about the centre of mass takes the core further than this from where its centre is now.
     let at_any_angle = length(shape.extent) + 2.0 * distance(rotate(body.rotation, shape.position), body.arm);
     let core_size = min(mat3x3(abs(axes[0]), abs(axes[1]), abs(axes[2])) * shape.extent + swing, vec3(at_any_angle));
     // Each shape of a pair brings half of the contact margin.

@@ -7,7 +7,8 @@
 // decides nothing.
 //
 // Reads and writes the candidate, and the bids and used colours of its bodies. Once the candidate is settled, writes
-// its manifold's colour and rank, counts it in its bucket, and for the Jacobi set adds to its bodies' loads.
+// its manifold's colour and rank, and counts it in its bucket (see `constraint/buckets`). For the Jacobi set it also
+// reads the bodies' masses, adds to their loads (see `common/load`), and lists them in `jacobi_bodies`.
 #import common/counters
 #import common/in_turn
 #import common/load
@@ -43,7 +44,7 @@ fn item_count() -> u32 {
     return count(COLOR_CANDIDATES);
 }
 
-// Every round is due.
+// NONE has every bit set, so every round is due.
 fn due_turns() -> u32 {
     return NONE;
 }

@@ -1,9 +1,9 @@
 // One invocation per active pair. Walks the pair's chain of manifolds, frees those that are no longer in contact, and
-// lists the others as constraints. A manifold that has a colour takes a place in its bucket. One that has none becomes
-// a candidate for `color/claim`.
+// lists the others as constraints. A manifold that has a colour takes a place in its bucket (see `constraint/buckets`).
+// One that has none becomes a candidate for `color/claim`.
 //
 // Reads and relinks the pair and its manifolds. Writes the lists of free manifolds, constraints and candidates, the
-// sizes of the buckets, and the used colours and votes of the dynamic bodies.
+// sizes of the buckets, and in `claims` each dynamic body's used colours and whether it may tunnel.
 #import common/counters
 #import common/for_each
 #import constraint/buckets

@@ -29,7 +29,8 @@ fn root_of(start: u32) -> u32 {
     return body;
 }
 
-// Unites the islands of two bodies. An exchange fails only because another has succeeded, so the loop always ends.
+// Unites the islands of two bodies. The exchange is tried again if it fails, which it does if another invocation has
+// attached that root first, and may do spuriously.
 fn join(a: u32, b: u32) {
     var roots = vec2(a, b);
     loop {

@@ -16,6 +16,7 @@ const NEARLY_OF_THE_FACE: f32 = 0.9998;
 // the body arrives.
 const NORMAL_BITS: u32 = 8u;
 const HEIGHT_BITS: u32 = 10u;
+// The earliness is quantised to this many steps, which fill the six bits that are left.
 const TIME_STEPS: f32 = 63.0;
 // Each octahedral coordinate of the normal is quantised to this many steps on either side of zero, and stored from 1
 // upward.
@@ -49,8 +50,8 @@ fn landing_normal(plane: u32) -> vec3f {
     return from_octahedron((vec2f(point) - NORMAL_STEPS - 1.0) / NORMAL_STEPS);
 }
 
-// Whether a point lies in the plane, to within the slop. `height` is its distance from the body's origin along the
-// normal.
+// Whether a point lies in the plane, to within the slop. `height` is its signed distance from the body's origin along
+// the normal.
 fn is_in_landing_plane(plane: u32, height: f32) -> bool {
     let steps = bitcast<i32>(plane >> (2u * NORMAL_BITS)) + i32(round(height * HEIGHT_STEPS / tick.slop));
     return abs(extractBits(steps, 0u, HEIGHT_BITS)) < i32(HEIGHT_STEPS);

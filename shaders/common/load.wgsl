@@ -3,11 +3,11 @@
 // 400 cups still gives most of its mass to its contact with the table.
 #import common/math
 
-// The fixed-point value of a weight of one.
+// The fixed-point value of a load of one.
 const FULL_LOAD: f32 = 1024.0;
 
-// A constraint's weight on its first body, in fixed point: the reduced mass of the two bodies over the first body's own
-// mass. It is never zero.
+// A body's mass is shared in proportion to its constraints' loads. This returns a constraint's load on its first body,
+// in fixed point: the reduced mass of the two bodies over the first body's own mass. It is never zero.
 fn load_on(inverse_mass: f32, other_inverse_mass: f32) -> u32 {
     return 1u + u32(FULL_LOAD * (inverse_mass / max(inverse_mass + other_inverse_mass, TINY)));
 }

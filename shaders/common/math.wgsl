@@ -40,8 +40,8 @@ fn sum4(v: vec4f) -> f32 {
     return dot(v, vec4(1.0));
 }
 
-// A mask that is true in one component alone. FXC cannot store to a component by a run-time index, so shaders `select`
-// with this mask.
+// A mask that is true in one component alone. FXC, a Direct3D shader compiler, cannot store to a component by a
+// run-time index, so shaders `select` with this mask.
 fn component_mask(component: u32) -> vec4<bool> {
     return vec4(0u, 1u, 2u, 3u) == vec4(component);
 }
@@ -127,6 +127,7 @@ fn arctangent(y: f32, x: f32) -> f32 {
 // The rotation vector of a quaternion, the short way round. This is the inverse of `rotation_by`.
 fn turn_of(q: vec4f) -> vec3f {
     let sine = length(q.xyz);
+    // This is half the angle over its sine. For a small angle it is taken from the Taylor series of asin(s) / s.
     let stretch = select(1.0 + sine * sine / 6.0, arctangent(sine, abs(q.w)) / max(sine, TINY), sine > 0.05);
     return q.xyz * (select(2.0, -2.0, q.w < 0.0) * stretch);
 }

@@ -15,8 +15,8 @@ fn is_far(distance: f32, inner_radius: f32) -> bool {
 }
 
 // A bound on how far a rotation of its body can carry any point of a shape's core. `lever` leads from the centre of
-// mass to the shape. A round shape's rotation about its own `axis` does not count, and no rotation carries a point
-// further than twice its radius.
+// mass to the shape. The rotation of a capsule, a cylinder or a cone about its own `axis` does not count, and no
+// rotation carries a point further than twice its distance from the pivot.
 fn swing_of(shape: Shape, lever: vec3f, axis: vec3f, delta_rotation: vec3f) -> f32 {
     let is_round = shape.kind == SHAPE_REVOLVED || shape.kind == SHAPE_CAPSULE;
     let tumble = select(length(delta_rotation), length(cross(delta_rotation, axis)), is_round);

@@ -1,4 +1,4 @@
-// The axis from a triangle to a convex shape. The triangle is a core as `triangle_core` makes it.
+// Finds the separating axis from a triangle to a convex shape. The triangle is a core as `triangle_core` makes it.
 #import common/tick
 #import geometry/gjk
 #import geometry/sat

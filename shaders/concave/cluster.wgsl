@@ -18,7 +18,8 @@ const BELOW_ANY_SIMILARITY: f32 = -2.0;
 // The nth seed's similarity to each seed before it has to be under the nth of these. Nothing passes the last.
 const MAX_SEED_SIMILARITY = array(ABOVE_ANY_SIMILARITY, 0.999, 0.999, 0.99, 0.9, 0.7, -FAR);
 // These are in slops: the least width that a point has to add to a merged patch. The first applies if any of the
-// cluster's patches has an area. That of a needle is narrower than any fixed length, so only rounding sets a limit.
+// cluster's patches has an area. It only guards against rounding, because a needle's true patch can be arbitrarily
+// narrow.
 const MIN_WIDTH_WITH_AREA: f32 = 0.004;
 const MIN_WIDTH_WITHOUT_AREA: f32 = 0.4;
 // A second merge has to give this many times the area of the first, so that rounding does not get to decide a tie.

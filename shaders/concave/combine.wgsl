@@ -1,6 +1,7 @@
-// One invocation per queued pair with a concave shape. It merges the triangle contacts of all the pair's subtree tasks,
-// and leaves the result with the first task. It counts the manifolds that the pair needs beyond those that it has. For
-// a sensor it only writes whether the shape is inside, to `kept_pairs`.
+// One invocation per queued pair with a concave shape. It reads and merges the triangle contacts of all the pair's
+// subtree tasks, and writes the merged list to the first task. It reads the pair's chain of manifolds, and counts how
+// many more the pair needs. For a sensor it leaves the list empty, and writes to `kept_pairs` whether the shape is
+// inside.
 #import common/counters
 #import common/for_counted
 #import concave/cluster

@@ -1,5 +1,5 @@
-// One invocation per subtree task. It unlinks the task's triangle contacts that have no points, merges the rest into
-// clusters in `triangle_contacts`, and writes the ends of the new list to the task.
+// One invocation per subtree task. It reads the task's triangle contacts, unlinks those that have no points, merges the
+// rest into clusters in `triangle_contacts`, and writes the ends of the new list to the task.
 #import common/counts
 #import common/for_counted
 #import concave/cluster

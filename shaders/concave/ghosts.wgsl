@@ -1,9 +1,10 @@
 // Tells a real contact with a triangle's edge or corner from a ghost, which exists only because the triangle is tested
 // without its neighbours.
 //
-// A convex inner edge can have the normals between its two triangles' normals. A flat or hollow one has none of its
-// own. A contact whose normal lies outside that range is a ghost. A border has no neighbour to go by, though another
-// shape may lie flush beyond it, so a contact there is a ghost if it is only a graze.
+// A contact with a convex edge between two triangles can have any normal between theirs. A flat or concave edge allows
+// no normal but the triangle's own. A contact whose normal lies outside that range is a ghost. A border is an edge with
+// no neighbour to go by, though another shape may lie flush beyond it, so a contact there is a ghost if it is only a
+// graze.
 #import geometry/graze
 #import concave/axis
 
@@ -40,7 +41,8 @@ fn grazes_border(surface: Surface, edge: vec3f, b: Convex, axis: Axis, travel: v
     if is_leaving && dot(axis.normal, front) >= SIDEWAYS_COSINE {
         return false;
     }
-    // A shape that slides in from a flush neighbour has its lowest point on this side no deeper than the slop.
+    // A shape that slides in from a flush neighbour is sunk by less than the slop. The direction of the search is
+    // tilted toward the triangle, so that it finds the lowest point on the side that leads.
     let leading_point = support(b, -normalize(front + 0.5 * axis.normal));
     let stays_above = dot(leading_point - surface.triangle.position, front) - b.radius > -tick.slop;
 

@@ -1,7 +1,8 @@
-// One invocation per queued pair with a concave shape. It builds a manifold from each of the pair's merged triangle
-// contacts, which `concave/combine` has left with the pair's first subtree task in `parts`. It writes the pair's new
-// list of manifolds and its slack. If the convex shape is coming at an edge with no triangle across it, the kernel sets
-// VOTE_AT_EDGE in its body's `claims`, so that `continuous/cull` checks that body's contacts with edges.
+// One invocation per queued pair with a concave shape. It reads the pair's shapes and bodies, its old manifolds, and
+// the merged triangle contacts that `concave/combine` has left with its first subtree task. It builds a manifold from
+// each contact, and writes the pair's new list of manifolds and its slack. If the convex shape is coming at an edge
+// with no triangle across it, the kernel sets VOTE_AT_EDGE in its body's `claims`, so that `continuous/cull` checks
+// that body's contacts with edges.
 //
 // Each contact takes over the old manifold with the nearest normal, or else a new slot. Old manifolds that are left
 // over stay in the list with no points, until the colouring frees them.

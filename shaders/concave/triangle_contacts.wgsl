@@ -1,5 +1,6 @@
-// One invocation per triangle contact. It sweeps the pair's convex shape against the triangle, and writes the contact
-// patch and the triangle's number to `triangle_contacts`. A body that lands on the triangle gets its plane in `claims`.
+// One invocation per triangle contact. It reads the triangle and the pair's shapes, bodies and motions, and sweeps the
+// convex shape against the triangle. It writes the contact patch and the triangle's number to `triangle_contacts`. If
+// the body lands on the triangle, it also writes the triangle's plane to the body's `claims`.
 #import common/counts
 #import common/for_counted
 #import common/landing

@@ -56,8 +56,8 @@ fn clipped_at_ledges(surface: Surface, start: vec3f, end: vec3f) -> vec3f {
 }
 
 // A rod that is driven through the ground at a slant has its tip under a triangle that it does not touch, and no face
-// over the triangle that it does touch. So the triangle between its inner centre and its tip takes the tip as its
-// deepest point.
+// over the triangle that it does touch. So the triangle that the segment from its inner centre to its tip goes through
+// takes the tip as its deepest point.
 fn with_buried_tip(found: PlanePatch, surface: Surface, b: PairShape) -> PlanePatch {
     let lowest = support(b.convex, -surface.front);
     if !pierces(surface, inner_center_of(b), lowest - surface.front * b.shape.radius) {

@@ -1,7 +1,7 @@
-// One invocation per subtree task in `parts`, which names a pair and a subtree of its concave shape's tree. It
-// traverses that subtree, and appends a triangle contact for each triangle that the pair's convex shape can reach in
-// this tick. It chains the contacts to the task in the order of the tree, and lists each by the class of the convex
-// shape: see `concave/classes`. `concave/triangle_contacts` finds their points afterwards.
+// One invocation per subtree task, which names a pair and a subtree of its concave shape's tree. It reads that subtree
+// and the pair's shapes, bodies and motions, and writes a triangle contact for each triangle that the convex shape can
+// reach in this tick. It chains the contacts to the task in the order of the tree, and lists each by the class of the
+// convex shape: see `concave/classes`. `concave/triangle_contacts` finds their points afterwards.
 #import common/counters
 #import common/for_counted
 #import concave/classes

@@ -1,7 +1,8 @@
 // Where a joint's anchors, axes and row lie in their columns.
 #import common/tick
 
-// A joint stores the settings of this many axes. A spherical joint's axes from the last of these onward share it.
+// A joint stores the settings of this many axes. A spherical joint has five, of which the last three share the third
+// stored one.
 const STORED_AXES: u32 = 3u;
 
 // `side` is 0 for body a and 1 for body b.

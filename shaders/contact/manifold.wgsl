@@ -19,7 +19,8 @@ fn pick_nearest(points: Points, penalties: vec4f, x: f32, y: f32) -> vec4f {
 }
 
 // Shifts load between the points, as little as it can, until the load's moment about the origin is `moment`. A round
-// patch is reduced to other corners each time, and under a great load the torque of that change would kick the body.
+// patch is reduced to four different points each time, and under a great load the torque of that change would kick the
+// body.
 //
 // Let (x, y) be a point's offset from the centroid. The least-squares change of its impulse is  p x + q y,  where
 //
@@ -89,12 +90,14 @@ fn manifold_flags(old_flags: u32, local: LocalPair, contact_patch: ContactPatch)
     flags |= select(0u, MANIFOLD_B_DYNAMIC, b.is_dynamic);
     flags |= select(0u, MANIFOLD_STREAMED, has(a.shape.flags | b.shape.flags, SHAPE_STREAMED));
 
-    // The first point is the deepest only to within a slope, which along a needle is more than its thickness.
+    // The first point is only nearly the deepest (see `DEPTH_WEIGHTS`). Along a needle the difference can be more than
+    // its thickness, so every gap is looked at.
     let min_gap = least4(select(vec4(FAR), contact_patch.gaps, used_points(contact_patch.count)));
     let is_sunk = min_gap < -TUNNELING_DEPTH * select(a.shape.inner_radius, b.shape.inner_radius, b.is_dynamic);
     flags |= select(0u, MANIFOLD_MAY_TUNNEL, has_obstacle(local) && (is_sunk || contact_patch.time > 0.0));
 
-    // Only a contact that begins deep is embedded. One that goes on keeps the state that the solver left it in.
+    // A contact is embedded if its bodies were placed inside each other, so only one that begins deep is marked. One
+    // that goes on keeps the state that the solver left it in.
     let begins_deep = a.is_dynamic && b.is_dynamic && contact_patch.gaps.x < -EMBEDDED_DEPTH * tick.margin;
     let embedded_if_new = select(0u, MANIFOLD_EMBEDDED, begins_deep);
     return flags | select(embedded_if_new, old_flags & MANIFOLD_EMBEDDED, has(old_flags, MANIFOLD_POINTS));
@@ -141,7 +144,7 @@ fn build_manifold(old: Manifold, local: LocalPair, contact_patch: ContactPatch) 
 }
 
 // Returns how far the shapes may move past each other before the manifold is built again. A speculative manifold holds
-// for one tick only. So does that of a curved shape, whose points roll away from the contact and would feel like
+// for one tick only. So does that of a cylinder or a cone, whose points roll away from the contact and would feel like
 // corners.
 fn slack_of(local: LocalPair, contact_patch: ContactPatch) -> f32 {
     let is_for_one_tick = contact_patch.time > 0.0

@@ -1,13 +1,14 @@
-// One invocation per CCD candidate shape, after `continuous/sweep`. The first shape of a body to run takes the body's
-// time of impact out of `claims`, and acts for the body. It writes the body's rotation and its motion over the tick.
+// One invocation per shape in `swept_shapes`, after `continuous/sweep`. The first shape of a body to run reads and
+// clears the body's time of impact in `claims`, and acts for the body. It reads the paths of the body and the obstacle,
+// and writes the body's rotation, its displacement over the tick, and its velocity if it is stuck.
 //
 // The body goes back to where it was at the time of impact, and from there moves along with the obstacle. It keeps its
 // velocity, so the next tick's manifold deals the blow.
 //
 // A thin body is stuck if its manifolds have had that chance and it still cannot move at all, as when one end of a
 // needle is in the floor and its middle falls on it. Left with the same pose and velocity, it would be stuck in every
-// later tick. So it stops closing on the obstacle, and takes the obstacle's spin. It also keeps its rotation if that
-// moves no inner centre, which levers the end out.
+// later tick. So it stops closing on the obstacle, and takes the obstacle's spin. It also keeps the whole rotation that
+// the solver gave it, which levers the end out, unless turning would move the inner centre of one of its shapes.
 #import common/for_each
 #import common/inertia
 #import continuous/path

@@ -1,5 +1,6 @@
-// One invocation per pair, before the solver: see `continuous/impacts`. It reads each body's first impact and landing
-// plane from `claims`, and takes the points away from two sorts of manifold:
+// One invocation per pair, before the solver: see `continuous/impacts`. It reads the pair's manifolds, shapes and
+// bodies, and each body's first impact and landing plane in `claims`. It writes zero to the flags of two sorts of
+// manifold, which takes their points away:
 //
 // - A speculative manifold that lies beyond a body's first impact. The solver would push on it, though the body never
 //   gets there.

@@ -1,5 +1,7 @@
-// The body of the two kernels that order a fast body's impacts, `continuous/earliest` and `continuous/cull`. They run
-// only in a tick that has fast impacts. An invocation takes one pair, and for each of its manifolds calls the kernel's
+// The shared part of the two kernels that order a fast body's impacts, `continuous/earliest` and `continuous/cull`.
+// They run only if `HAS_FAST_IMPACTS` is set, which the narrow phase does for a speculative impact or a landing near an
+// edge, and `control/begin` for every tick of a batch. An invocation takes one pair, and for each of its manifolds
+// calls the kernel's
 //
 //     fn visit(pair: Pair, slot: u32, manifold: Manifold)
 //

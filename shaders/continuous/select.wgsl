@@ -1,5 +1,6 @@
-// One invocation per awake shape, after the solver. It reads how far the shape's body has moved, and appends the shape
-// to `swept_shapes` if the solver may have taken it through something. Such a shape is a CCD candidate.
+// One invocation per awake shape, after the solver. It reads the shape, how far its body has moved, and whether the
+// body has a manifold that may tunnel. It writes the shape to `swept_shapes` if the solver may have taken it through
+// something. Such a shape is a candidate for continuous collision detection (CCD).
 #import common/counters
 #import common/for_each
 #import common/speed

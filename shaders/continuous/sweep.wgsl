@@ -1,6 +1,7 @@
-// One invocation per CCD candidate shape, after the solver. It follows the shape's inner centre along the path that the
-// solver really gave it, through the tree, and against each obstacle of the type that `launch.index` names. It writes
-// the first time of impact to the body's `claims`, for `continuous/clamp` to act on.
+// One invocation per shape in `swept_shapes`, after the solver. It reads the path that the solver really gave the
+// shape's body, and follows the shape's inner centre along it, through the tree, and against each obstacle of the type
+// that `launch.index` names. It writes the first time of impact, and whether the body is stuck, to the body's `claims`,
+// for `continuous/clamp` to act on.
 //
 // Speculative manifolds deal with what can be foreseen. This is for the rest: a ricochet, a blow, a squeeze. While its
 // inner centre is on the right side of a surface, contacts will push a shape out on that side.
@@ -29,6 +30,7 @@ fn sweep_against(shape: Shape, body: Body, path: Path, obstacle: Shape) {
             let normal = rotate(bodies_rotation(obstacle.body), stuck_normal);
             atomicMax(&claims[shape.body].stuck_normal, packed_normal(normal));
         }
+        // One impact is enough to make `continuous/clamp` run over all the swept shapes.
         set_count(CLAMPED_SHAPES, sizes.swept_shapes);
     }
 }

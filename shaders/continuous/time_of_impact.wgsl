@@ -12,8 +12,8 @@ const STANDOFF: f32 = 0.25;
 // A shape is thin if its inner radius is under this fraction of its half diagonal. Only a thin one can lie with its
 // inner centre on a surface and all its contact points to one side, and so get stuck.
 const THIN_FRACTION: f32 = 0.1;
-// A shape whose inner centre is within this many inner radii of a surface is touching it. If a thin one has to be taken
-// back even so, it stops at the second distance, and the next tick can tell that from a first touch.
+// These two are in inner radii. A shape whose inner centre starts within the first of a surface is touching it. A thin
+// one that is driven on from there may go as near as the second, so it is stuck only once it has used up that room.
 const TOUCHING_GAP: f32 = 1.1;
 const PRESSED_GAP: f32 = 0.75;
 // A path that does not close on a surface counts as closing by this many standoffs, so that it can be divided by.
@@ -53,7 +53,8 @@ fn impact_on_convex(obstacle: Shape, core: Convex, travel: vec3f, inner_radius: 
             let was_touching = is_thin && start_gap <= TOUCHING_GAP * inner_radius;
             let resting_gap = select(1.0, PRESSED_GAP, was_touching) * inner_radius;
             impact_time = time - max(resting_gap - gap, 0.0) / closing;
-            // Against an obstacle that can move, a packed time has few bits, and so a short way counts as none.
+            // Against an obstacle that can move, `pack_impact` rounds a time under TIME_RESOLUTION to zero, so a shape
+            // that is about to touch would get nowhere either.
             let is_rounded_away = is_thin && launch.index != OBSTACLE_STATIC && start_gap <= inner_radius + tick.slop;
             let is_stuck = impact_time < TIME_RESOLUTION && (was_touching || is_rounded_away);
             impact_time = select(max(impact_time, -MAX_PIECES), STUCK, is_stuck);

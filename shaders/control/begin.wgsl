@@ -1,5 +1,5 @@
-// The first kernel of every attempt at a tick. It runs as one invocation, reads the tick's parameters and writes the
-// counters.
+// The first kernel of every attempt at a tick. It runs as one invocation, reads the tick's parameters, and reads and
+// writes the counters.
 //
 // It sets the predicate `RUNNING` only if this attempt's tick, phase and epoch are the ones that are due, and every
 // other kernel does nothing while the predicate is cleared. That disarms the ticks behind a stall, and encoders that

@@ -1,5 +1,5 @@
 // Reserves slots for the tick's new manifolds, freed slots first, or stalls the tick if the table is too small. It runs
-// as one invocation, and reads and writes the counters and the sizes of indirect dispatches.
+// as one invocation, reads and writes the counters, and writes `launches` and `sizes`.
 #import control/launches
 
 @compute @workgroup_size(1)

@@ -1,5 +1,5 @@
-// Stalls the tick if the broad phase found more pairs than there is room for. It runs as one invocation, reads and
-// writes the counters, and writes `sizes`.
+// Stalls the tick if there is no room for the pairs that the broad phase found, or for their touch events. It runs as
+// one invocation, reads and writes the counters, and writes `sizes`.
 #import control/launches
 
 @compute @workgroup_size(1)

@@ -1,5 +1,5 @@
 // Stalls the tick if its pairs with concave shapes need more subtree tasks or triangle contacts than there is room for.
-// It runs as one invocation, and reads and writes the counters and the sizes of indirect dispatches.
+// It runs as one invocation, reads and writes the counters, and writes `launches` and `sizes`.
 #import control/launches
 
 @compute @workgroup_size(1)

@@ -1,5 +1,5 @@
-// The last kernel of a rollback. It runs as one invocation, copies the persistent counters from the checkpoint, and
-// makes the next tick due.
+// The last kernel of a rollback. It runs as one invocation, reads the checkpoint's persistent counters and writes them
+// over the world's. It then makes the next tick due and clears the predicate.
 #import common/counters
 
 #buffer read saved_counters: array<u32, COUNTER_COUNT>

@@ -39,8 +39,8 @@ fn write_launches() {
     for (var counter = 0u; counter < LAUNCHED_COUNTERS; counter++) {
         let items = count(counter) * is_running;
         var groups = vec3(folded((items + GROUP_SIZE - 1u) / GROUP_SIZE), 1u);
-        // Most kernels take an invocation per item. Large hulls and long rays take a workgroup each, and a wide query
-        // takes an invocation for each run of leaves.
+        // Most kernels take an invocation per item. Large hulls and long rays take a workgroup each, and a wide query,
+        // which finishes a search for pairs that ran out of budget, takes an invocation for each run of leaves.
         if counter == QUEUE_LARGE_HULLS || counter == LONG_RAYS {
             groups = vec3(folded(items), 1u);
         } else if counter == WIDE_QUERIES {

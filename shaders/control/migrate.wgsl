@@ -1,5 +1,5 @@
-// Copies a column into another buffer, for growth or for a rollback. One invocation is 16 bytes: it reads
-// `old_contents` and writes `grown`. If `launch.mode` is one, the rest of `grown` is zeroed.
+// Copies one buffer into another, as growth, rollbacks and the exchange with the user's buffers need. One invocation is
+// 16 bytes: it reads `old_contents` and writes `grown`. If `launch.mode` is one, the rest of `grown` is zeroed.
 //
 // A copy command would also run from a stale encoder, and undo newer ticks. A kernel obeys the tick's predicate.
 #import common/counts

@@ -1,7 +1,8 @@
-// The first kernel of a rollback. It runs as one invocation, reads the checkpoint's counters and writes the predicate.
+// The first kernel of a rollback. It runs as one invocation, reads the counters and the checkpoint's copy of them, and
+// writes the predicate.
 //
-// The rollback runs whatever became of the ticks that it cancels. It runs only once, and only if the checkpoint that it
-// goes back to has been saved.
+// The rollback runs whether or not the ticks that it cancels have run. It runs only once, and only if the checkpoint
+// that it goes back to has been saved.
 #import common/counters
 
 #buffer read saved_counters: array<u32, COUNTER_COUNT>

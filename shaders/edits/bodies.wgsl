@@ -1,9 +1,10 @@
 // One invocation per edit. The edits are sorted by body, and the invocation of each body's first edit applies all of
 // that body's edits in order. The other invocations do nothing.
 //
-// Reads the edits and the body's dynamics. Writes the body, its motion and its load, and adds the body to the active
-// list. An EDIT_ANCHOR also writes a joint's anchor, converted into the body's frame. The dynamics are in a texture,
-// which a kernel cannot both read and write, so `edits/dynamics` stores new ones afterwards.
+// Reads the edits and the body's dynamics. Reads and writes the body, its motion and its load (the tick's force and
+// torque), and adds the body to the active list. An EDIT_ANCHOR also writes a joint's anchor, converted into the body's
+// frame. The dynamics are in a texture, which a kernel cannot both read and write, so `edits/dynamics` stores new ones
+// afterwards.
 #import common/counters
 #import common/for_each
 #import common/inertia

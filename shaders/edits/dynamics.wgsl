@@ -1,5 +1,5 @@
 // One invocation per edit, after `edits/bodies`. If the edit is the last one to give its body new dynamics, stores
-// them.
+// them. An EDIT_RESET gives it zeroed ones.
 //
 // Reads the edits and the uploaded dynamics. Writes the body's dynamics.
 #import common/counts

@@ -1,8 +1,8 @@
 // One invocation per uploaded joint, which is new, changed or removed. Stores the joint in its slot, and wakes its
 // bodies and those of any joint that it replaces.
 //
-// Reads the upload. Writes the joint, its axes, its anchors and its state, the active list of joints, and wake
-// requests.
+// Reads the upload, the slot's old state and the bodies. Writes the joint, its axes, its anchors and its state, the
+// active list of joints, and wake requests.
 #import constraint/joint_layout
 #import constraint/wake_joint
 

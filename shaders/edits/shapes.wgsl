@@ -1,7 +1,8 @@
 // One invocation per uploaded shape. Stores the shape in its slot and makes it active, so that the bounds stage brings
 // its proxy up to date.
 //
-// Reads the upload. Writes the shape, parts of its proxy, and the active list of shapes.
+// Reads the upload and the slot's proxy. Writes the shape, parts of its proxy, the active list of shapes, and the
+// counter `RESTING_SHAPE_EDITED`.
 #import common/counters
 #import common/for_each
 #import types/shape

@@ -1,6 +1,6 @@
 // One invocation per pair. If the pair's contacts are streamed, it reads the rows and impulses of its manifolds, and
-// appends their points and forces to `contact_reports`. A force is the impulse of all the substeps over the tick's
-// length.
+// writes their points and forces to `contact_reports`. A force is the impulse of all the substeps, divided by the
+// tick's length.
 #import events/outcome
 
 #column read extras: ContactExtras

@@ -1,6 +1,6 @@
 // One invocation per pair. It reads the rows and impulses of the pair's manifolds, and the velocities that the bodies
-// began the tick with. If the shapes pushed on each other after closing faster than their threshold, it appends a hit
-// to `found_hits`, whose length is the counter `launch.index`.
+// began the tick with. If the shapes pushed on each other after closing faster than the manifold's `hit_speed`, it
+// writes a hit to `found_hits`. `launch.index` names the counter that holds that list's length.
 #import events/outcome
 #import types/scratch
 

@@ -8,7 +8,7 @@ fn main() {
     var weakest = select(selection.weakest, vec3(0u), is_first_byte);
     var wanted = select(selection.wanted, tick.strongest_hits, is_first_byte);
     // From the highest value down, all the hits of a value are kept until one value has as many as are still wanted.
-    // The count of zero is never read, because zero is what is left.
+    // The count for the value zero is never read or cleared, because zero is chosen if no other value is.
     var chosen = 0u;
     for (var value = 255u; value > 0u; value--) {
         let hit_count = atomicExchange(&selection.histogram[value], 0u);
