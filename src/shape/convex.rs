@@ -75,7 +75,7 @@ impl Convex {
         Self { pose, extent, radius: 0.0, kind: ShapeKind::Box, hull: None, triangle: None }
     }
 
-    /// Makes a triangle whose corners count from `origin`.
+    /// Makes a triangle whose corners are relative to `origin`. `number` is its index in its concave shape.
     pub fn triangle(origin: DVec3, corners: [DVec3; 3], number: u32) -> Self {
         let vertices = Vec::from(corners.map(|corner| corner - corners[0]));
         Self {
@@ -96,7 +96,7 @@ impl Convex {
         self.pose.rotation.as_dquat()
     }
 
-    /// Returns the point of the core that lies furthest along a direction, counted from the pose's position.
+    /// Returns the point of the core that lies furthest along a direction, relative to the pose's position.
     fn support(&self, direction: DVec3) -> DVec3 {
         let local = self.rotation().inverse() * direction;
         let furthest = |points: &[DVec3]| points.iter().copied().max_by(|a, b| a.dot(local).total_cmp(&b.dot(local)));
@@ -170,7 +170,8 @@ impl Convex {
 
 /// Adds a point to a simplex, cuts the simplex down to its part nearest the origin, and returns the nearest point.
 ///
-/// That part always has the new point in it. So each subset of the old points, a bit for each, is tried with the new.
+/// That part always has the new point in it. So each subset of the old points, held as a bit mask, is tried together
+/// with the new point.
 fn extend_simplex(simplex: &mut Vec<SimplexPoint>, new: SimplexPoint) -> SimplexPoint {
     let mut nearest = new;
     let mut best_subset = 0;

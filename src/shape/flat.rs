@@ -1,8 +1,8 @@
 //! The shapes of a planar world.
 //!
-//! Each is a prism along z that is deeper than it is wide. So the shortest way out of any overlap lies in the plane,
-//! and the kernels need know nothing about planar worlds. A chain is a strip of triangles. A shape's mass is that of
-//! the flat outline, and not of its prism.
+//! A circle is a sphere, and any other convex shape is a prism along z that is deeper than it is wide. So the shortest
+//! way out of any overlap lies in the plane, and the narrow phase treats them as ordinary solids. A chain of segments
+//! is a strip of triangles. A shape's mass is that of the flat outline, and not of its prism.
 
 use std::f64::consts::TAU;
 use std::sync::Arc;

@@ -41,6 +41,7 @@ enum Solid {
         height: f32,
         is_cone: bool,
     },
+    // Snapshots and recordings store this variant as "Level", and a stored name never changes.
     #[serde(rename = "Level")]
     Concave(Arc<ConcaveShape>),
     Polygon {

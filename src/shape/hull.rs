@@ -14,7 +14,8 @@ use crate::base::error::{Error, Result};
 pub const MAX_VERTICES: usize = 128;
 /// A point lies in a plane if it is within this fraction of the hull's size of it.
 const FLATNESS: f64 = 2e-5;
-/// The tolerance grows with the points' rounding errors, to this multiple of them, and at most to [`MAX_TOLERANCE`].
+/// The tolerance of a plane is raised from `FLATNESS` to this multiple of the points' rounding errors, but never past
+/// [`MAX_TOLERANCE`].
 const ROUNDING_MARGIN: f64 = 4.0;
 const MAX_TOLERANCE: f64 = 0.01;
 /// A new point can swallow old vertices, so more points may go into a hull than it keeps. This many end the search.
@@ -100,6 +101,7 @@ fn hull_of(mut points: Vec<Vec3>, tolerance: f64) -> Option<Polytope> {
         let (vertices, triangles) = triangles_of(&points)?;
         let vertices: Vec<_> = vertices.iter().map(|vertex| vertex.as_dvec3()).collect();
         let triangles: Vec<_> = triangles.iter().map(|triangle| triangle.map(|i| i as usize)).collect();
+        // `from_triangles` lets a vertex stand out by four times what it is given, which makes `tolerance` in all.
         Polytope::from_triangles(&vertices, &triangles, 0.25 * tolerance)
     })
 }
@@ -173,7 +175,7 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(3);
         let ball: Vec<_> = (0..20_000).map(|_| random_direction(&mut rng)).collect();
         assert_eq!(counts(&ball).0, MAX_VERTICES);
-        // The best 128 points leave 0.02, and choosing one at a time at most doubles the angle between them.
+        // Even the best 128 vertices leave the unit ball standing out by about 0.02, and a greedy choice does worse.
         assert!(furthest_outside(&ball) < 0.05, "{}", furthest_outside(&ball));
     }
 

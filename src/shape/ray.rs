@@ -1,4 +1,4 @@
-//! A ray against a convex or a triangle.
+//! Casts a ray at a convex shape or at a triangle.
 //!
 //! A ray along a face, an edge or a seam lies on either side of it by rounding alone. So a shape has a skin as thick as
 //! the GPU's rounding can be, and a ray that enters the skin hits. The distance is still that to the true surface,
@@ -89,7 +89,7 @@ impl SkinnedRay {
         (distance <= self.reach).then_some(Impact { distance, point, normal, triangle })
     }
 
-    /// Returns how far a ray goes before it enters a box, or infinity. The box's corners count from the ray's origin.
+    /// Returns how far a ray goes before it enters a box, or infinity. The corners are relative to the ray's origin.
     pub fn entry_into(direction: DVec3, lower: DVec3, upper: DVec3) -> f64 {
         let inverse = direction.map(|part| if part.abs() < MIN_DIRECTION { MAX_RECIPROCAL } else { part.recip() });
         let to_lower = lower * inverse;
@@ -167,7 +167,7 @@ impl SkinnedRay {
     }
 
     /// Runs Newton's method on the distance to a curved surface. That distance is a convex function, so a step never
-    /// overshoots. `gap_to` gives the distance and its gradient, at a point that counts from the ray's origin.
+    /// overshoots. `gap_to` gives the distance and its gradient, at a point relative to the ray's origin.
     fn to_curved(self, mut span: Span, gap_to: impl Fn(DVec3) -> (f64, DVec3)) -> Option<Crossing> {
         // The planes that bound the surface may have left nothing of the ray.
         span.crossing()?;
@@ -192,10 +192,10 @@ impl SkinnedRay {
         None
     }
 
-    /// Casts at a triangle as at a polytope with no thickness. The corners count from the ray's origin, and run
+    /// Casts at a triangle as at a polytope with no thickness. The corners are relative to the ray's origin, and run
     /// counter-clockwise from the front.
     pub fn cast_at_triangle(&self, [a, b, c]: [DVec3; 3], is_two_sided: bool, number: u32) -> Option<Impact> {
-        // The box cuts off the long tip that the skins of its edges give a sliver.
+        // At a sharp corner the skins of two edges meet far outside the triangle. Its box cuts off that spike.
         let lower = a.min(b).min(c) - self.skin;
         let upper = a.max(b).max(c) + self.skin;
         if Self::entry_into(self.direction, lower, upper) > self.reach {
@@ -219,8 +219,8 @@ impl SkinnedRay {
         let crossing = if closing > GRAZING {
             Crossing { distance: (-depth / closing).max(span.start), normal }
         } else if at_edge.distance > 0.0 {
-            // A ray in the triangle's plane meets an edge. That hit is put back by the skin, so that a neighbouring
-            // triangle which faces the ray comes first.
+            // A ray in the triangle's plane meets an edge. That hit is moved further along the ray by the skin's
+            // thickness, so that a neighbouring triangle which faces the ray comes first.
             Crossing { distance: at_edge.distance + self.skin_along(self.direction), ..at_edge }
         } else {
             Crossing { distance: 0.0, ..at_edge }

@@ -76,7 +76,6 @@ pub fn shared() -> Vec<PoolRecord> {
 }
 
 /// Returns how many records [`encode`] makes. Each edge has two of its own, and accounts for two corners.
-
 pub fn count(polytope: &Polytope) -> u32 {
     (polytope.vertices.len() + polytope.faces.len() + 4 * polytope.edges.len()) as u32
 }

@@ -40,6 +40,7 @@ pub fn record_triangle_contacts(recorder: &mut Recorder<'_>, inputs: &TickInputs
         return;
     }
     update_dispatch_sizes(recorder);
+    // Each check stalls the tick if what has been counted does not fit, and otherwise sizes the next dispatches.
     recorder.run(SUBTREES, Counter::QueueConcave.indirect());
     recorder.run(CHECK_TRIANGLES, Size::Groups(1));
     recorder.run(TRIANGLES, Counter::SubtreeTasks.indirect());

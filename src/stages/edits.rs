@@ -20,7 +20,7 @@ const BODIES: Kernel = Kernel::new("edits/bodies");
 const DYNAMICS: Kernel = Kernel::new("edits/dynamics");
 const ATTACHMENTS: Kernel = Kernel::new("edits/attachments");
 
-/// The kernels that move a round of assemblies, in order.
+/// The kernels that teleport assemblies, which are bodies connected by joints, in the order in which they run.
 const MOVE_ASSEMBLIES: [Kernel; 3] = [ASSEMBLY_JOIN, ASSEMBLY_FOLLOW, ASSEMBLY_LEAD];
 
 pub fn kernels() -> Vec<Kernel> {
@@ -72,7 +72,7 @@ pub fn scatter(recorder: &mut Recorder<'_>, uploaded: &Uploaded, has_sleepers: b
 enum Scatter {
     /// A list that a single kernel applies. The kernel knows the list as `binding`.
     Writes { kernel: Kernel, invocations: u32, binding: &'static str, writes: Buffer },
-    /// A batch of edits to bodies, and the mass properties that some of them refer to.
+    /// One dispatch's worth of edits to bodies, and the `Dynamics` records that some of them refer to.
     BodyEdits { count: u32, edits: Buffer, dynamics: Buffer },
 }
 
@@ -83,7 +83,7 @@ pub struct Uploaded {
     /// The number of shapes that are written.
     pub shapes: u32,
     pub edited_bodies: u32,
-    /// The number of edited bodies that are mirrored, and so may appear in the report.
+    /// The number of edited bodies that are mirrored or have been removed, and so may appear in the report.
     pub reported_bodies: u32,
     /// The number of writes to joints and to their targets.
     pub joints: u32,

@@ -11,10 +11,11 @@ use crate::schema::{Counter, Counters, GROUP_SIZE};
 /// GPU, and cost a software driver half as much as busy ones.
 const MAX_STRIDE_ON_GPU: u32 = 8;
 const MAX_STRIDE_ON_SOFTWARE: u32 = 1024;
-/// A list that is wrongly given a single workgroup may take this many times the longest stride.
+/// A list is given a single workgroup only if, were its table full, each invocation would take no more than this many
+/// times the maximum stride above.
 const SINGLE_GROUP_STRIDES: u32 = 4;
-/// New items make an estimate wild and a stall likely, and a software driver pays for every idle invocation. It
-/// therefore expects this many times fewer.
+/// On a software driver, the items that new shapes and edits are expected to add are divided by this. That part of an
+/// estimate is rough, such a tick often stalls and runs nothing, and the driver pays for every idle invocation.
 const SOFTWARE_DISCOUNT: f32 = 16.0;
 const PAIRS_PER_NEW_SHAPE: f32 = 2.0;
 

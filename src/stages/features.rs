@@ -33,7 +33,8 @@ fn is_used(feature: Feature, counts: &FeatureCounts, params: &Tick) -> bool {
     }
 }
 
-/// Lists the tables that have to keep up with another for a tick: those of its features, and the narrow phase's queues.
+/// Lists the tables whose capacity has to follow another table's in a tick. They are those of the optional features
+/// that the tick uses, and that of the narrow phase's queues.
 pub fn followers(counts: &FeatureCounts, params: &Tick) -> Vec<Follower> {
     let mut followers = Vec::new();
     for column in column::declarations() {

@@ -1,6 +1,7 @@
 //! Applies force fields, kill regions and lifetimes to bodies.
 //!
-//! An invocation loops over every field, so both kernels get one for each body, and are never sized by an estimate.
+//! Each body is tested against every field, which is a long loop. So both kernels get an invocation for each body, and
+//! are never sized by an estimate, which could give one invocation many bodies.
 
 use super::control::update_dispatch_sizes;
 use super::{Needs, SizeEstimate, TickInputs};

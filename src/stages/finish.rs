@@ -19,7 +19,8 @@ pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeE
     record_hash(recorder, inputs, estimate);
 }
 
-/// The hash is a sum over bodies. After the first hashed tick, only the active bodies' terms have to be replaced.
+/// Updates the hash, which is a sum over bodies. If the tick before was hashed too, only the active bodies' terms have
+/// to be replaced.
 pub fn record_hash(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
     let params = &inputs.params;
     if params.is_hashed == 1 {

@@ -26,8 +26,9 @@ pub fn needed(needs: &Needs) -> Vec<Kernel> {
 
 pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
     let counts = &inputs.feature_counts;
-    // Sleep is in no hurry, unless a body has been told to sleep. A batch looks in every tick, so that an order to
-    // sleep in one world does not change when the bodies of another do.
+    // Falling asleep a few ticks late does no harm, so islands are found only once in a period, or when a body has been
+    // told to sleep. A batch finds them in every tick, so that such an order in one world does not change when the
+    // bodies of another fall asleep.
     let ends_period = inputs.params.number % ISLAND_PERIOD == ISLAND_PERIOD - 1;
     let is_due = ends_period || counts.has_sleep_requests || counts.is_batch;
     if inputs.params.may_sleep != 1 || !is_due {

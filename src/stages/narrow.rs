@@ -20,7 +20,8 @@ const ALLOCATE: Kernel = Kernel::new("narrow/allocate");
 const CLIP: Kernel = Kernel::new("narrow/clip");
 const ROUND: Kernel = Kernel::new("narrow/round");
 
-/// The segments that hold the queues of sharp boxes and spheres, which need no GJK.
+/// The queues share one column, which is cut into segments that each have room for every pair. A world of sharp boxes
+/// and spheres needs no GJK, and uses only this many segments.
 const CLOSED_FORM_SEGMENTS: u32 = 2;
 
 /// Returns how many segments of the column of queues a world's shapes can fill.

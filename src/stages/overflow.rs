@@ -33,7 +33,7 @@ pub enum SkipPoint {
 }
 
 impl SkipPoint {
-    /// Returns what a tick lacks if it has stalled at a phase, or `None` if that is not room in a table.
+    /// Returns what a tick that stalled at `phase` had no room for, or `None` if a tick cannot be skipped from there.
     pub fn of_phase(phase: Phase) -> Option<Self> {
         [Self::Pairs, Self::Triangles, Self::Manifolds].into_iter().find(|point| point.phase() == phase)
     }
@@ -56,6 +56,8 @@ fn whole_table(recorder: &Recorder<'_>, table: Table) -> Size {
 /// Takes back the room of the pairs that end in this tick. A second run finds none, so an attempt may repeat it.
 pub fn record_reclaim(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
     let pairs = whole_table(recorder, Table::Pairs);
+    // The search needs room in the list of pairs, so that list is compacted too. In a later phase, `pairs/update` has
+    // already marked the pairs that end, and it is enough to release them.
     if inputs.params.phase == Phase::Search {
         recorder.run(RELEASE_OLD, pairs);
         recorder.run(SET_ASIDE, pairs);

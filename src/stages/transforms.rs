@@ -23,8 +23,8 @@ pub fn record_previous_poses(recorder: &mut Recorder<'_>, inputs: &TickInputs, e
 
 /// Writes a transform for each body slot to `output`. This is recorded between ticks.
 ///
-/// `blend` holds a [`Blend`](crate::schema::Blend), and `reassigned_slots` lists the slots that gain or lose a body in
-/// a tick that may not have run.
+/// `blend` holds a [`Blend`](crate::schema::Blend), and `reassigned_slots` lists the slots that gain or lose a body by
+/// a pending edit or in a tick in flight, encoded as `Pipeline::reassigned_slots` describes.
 pub fn write(
     recorder: &mut Recorder<'_>,
     blend: &Buffer,

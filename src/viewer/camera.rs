@@ -8,8 +8,8 @@ use crate::{Layers, Ray, Tint, View, World};
 const ORBIT_RATE: f64 = 0.006;
 /// The steepest angle of the camera above or below its target, in radians. It stays short of the poles.
 const MAX_PITCH: f64 = 1.5;
-/// The height of the view at the target, as a share of the camera's distance. Panning by it keeps the scene under the
-/// pointer.
+/// The height of the view at the target, over the camera's distance, for the default field of view of 0.6 rad. Panning
+/// by it keeps the scene under the pointer.
 const VIEW_HEIGHT: f64 = 0.6;
 /// One line of the wheel multiplies the camera's distance by this.
 const ZOOM_PER_LINE: f64 = 0.9;

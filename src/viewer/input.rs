@@ -15,7 +15,8 @@ const PIXELS_PER_LINE: f32 = 40.0;
 pub enum Input {
     /// The pointer is at this pixel, from the top left.
     Pointer(Vec2),
-    /// A button goes down, or up. The left one drags a body or else orbits, the right orbits, and the middle pans.
+    /// A button goes down, or up. The left one drags a body or else orbits, the right orbits, and the middle pans. In a
+    /// planar world, panning takes the place of orbiting.
     Button(Button, bool),
     /// The wheel turns by so many lines, which zooms.
     Scroll(f32),

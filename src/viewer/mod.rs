@@ -41,8 +41,9 @@ use crate::{Replay, Result, View, World, WorldConfig, wgpu};
 pub(crate) const MAX_RECORDED_BODIES: usize = 200_000;
 /// With more ticks in flight than this, time stands still until the GPU has caught up.
 const MAX_TICKS_AHEAD: u64 = 6;
-/// The speeds, as simulated time per real time: that of slow motion, and all that are allowed.
+/// The speed of slow motion, as simulated time per real time.
 const SLOW_MOTION: f64 = 0.1;
+/// The speeds that `Input::Speed` may set.
 const SPEEDS: RangeInclusive<f64> = 0.0..=8.0;
 
 /// A world, with a camera, a pointer to poke it with, and a timeline.
@@ -114,7 +115,7 @@ impl<G: Game> Viewer<G> {
         self.is_paused
     }
 
-    /// What last went wrong, until a file loads, or a warning about the scene that it shows.
+    /// The last error. Loading a file clears it, or replaces it with a warning about that file's scene.
     pub fn message(&self) -> Option<&str> {
         self.message.as_deref()
     }
@@ -132,7 +133,8 @@ impl<G: Game> Viewer<G> {
         }
     }
 
-    /// Lets time pass. It submits the ticks that are due, and waits only to play the past or for a script.
+    /// Lets time pass. It submits the ticks that are due, and waits for the GPU only while it plays a replay, or when
+    /// the scene's script needs a result.
     pub fn frame(&mut self, elapsed: Duration) {
         if self.source.as_ref().is_some_and(Source::has_changed) {
             self.input(Input::Key('r', true));
@@ -143,7 +145,7 @@ impl<G: Game> Viewer<G> {
         }
     }
 
-    /// The error is only ever shown, so it can be the world's or the viewer's own.
+    /// Carries out an input. An error is only ever shown as text, so it need not be one of the library's.
     fn act(&mut self, input: Input) -> Result<(), Box<dyn std::error::Error>> {
         let is_live = self.past.is_none();
         // The pointer moves first, so that the game sees its new ray.

@@ -9,8 +9,9 @@ use super::source::Source;
 use super::{Game, Input, Viewer};
 use crate::{Layers, Tint, View, World};
 
-/// The panel's width in points, and how much shorter than the window its contents are.
+/// The panel's width, in points.
 const WIDTH: f32 = 220.0;
+/// How much shorter than the window the panel's contents are, in points.
 const VERTICAL_MARGIN: f32 = 70.0;
 const HELP: &str = "Drag a body, or orbit. Middle: pan. F: shoot. P: pause. Full stop: step. M: slow. R: reload.";
 

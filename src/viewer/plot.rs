@@ -60,8 +60,8 @@ impl StagePlot {
         self.show_legend(ui);
     }
 
-    /// The milliseconds at the top of the plot. The slowest fifth of the ticks do not count, since they may have
-    /// compiled a kernel.
+    /// The milliseconds at the top of the plot, which is 30% above the slowest tick that counts. The slowest fifth of
+    /// the ticks do not count, since they may have compiled a kernel.
     fn full_scale(&self) -> f32 {
         let mut totals: Vec<f32> = self.bars.iter().map(|bar| bar.times.iter().sum()).collect();
         totals.sort_by(f32::total_cmp);

@@ -8,7 +8,7 @@ use winit::window::Window;
 use crate::{Error, Result, Target, View, optional_features, required_limits, wgpu};
 
 const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
-/// The samples a pixel on a GPU. A software driver gets one, since it pays for each.
+/// The number of samples per pixel on a GPU. A software driver gets one, since it pays for each.
 const GPU_SAMPLES: u32 = 4;
 
 pub fn no_window(cause: impl std::fmt::Display) -> Error {
@@ -65,7 +65,8 @@ impl Screen {
         self.config.format
     }
 
-    /// What a renderer has to know of [`begin_pass`](Self::begin_pass). A view's own projection reverses depth.
+    /// Describes the attachments of [`begin_pass`](Self::begin_pass) to a renderer. A view's default projection
+    /// reverses depth, so the greater depth is the nearer.
     pub fn target(&self) -> Target {
         Target::new(self.format()).depth(DEPTH_FORMAT, wgpu::CompareFunction::Greater).samples(self.samples)
     }

@@ -13,7 +13,8 @@ use super::screen::{Screen, no_window};
 use super::{Game, Input, Viewer};
 use crate::{Renderer, Result, wgpu};
 
-/// The most time that one frame may pass. A slower frame slows time down, and so does not ask for ever more ticks.
+/// The most real time that one frame counts for. A longer frame slows the simulation down, since catching up would make
+/// each frame longer still.
 const LONGEST_FRAME: Duration = Duration::from_millis(50);
 
 /// Opens a window, and shows in it the viewer that `start` makes on its device, until it is closed.

@@ -44,8 +44,8 @@ impl World {
         self.model.select_world(world)
     }
 
-    /// The counterpart of a body in another world of the batch, which is the body with the same place there. If both
-    /// worlds have had the same additions and removals, the same call made both bodies.
+    /// The counterpart of a body in another world of the batch, which is the body whose slot has the same rank among
+    /// that world's slots. If both worlds have had the same additions and removals, matching calls made the two bodies.
     pub fn body_in(&self, world: u32, body: BodyId) -> Result<BodyId> {
         self.model.counterpart(self.model.bodies(), body, world)
     }

@@ -76,7 +76,7 @@ impl World {
         Ok(checked)
     }
 
-    /// Removes a body with its shapes.
+    /// Removes a body with its shapes and its joints.
     pub fn remove_body(&mut self, id: BodyId) -> Result<()> {
         self.remove_bodies(&[id])
     }

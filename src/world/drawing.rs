@@ -28,9 +28,9 @@ impl World {
         if self.model.interpolation().is_on() { self.clock.alpha() } else { 1.0 }
     }
 
-    /// Has the next tick run a compute pass of yours, after its edits. The pass reads the bodies, with positions
-    /// counted from `origin`, and adds forces to them. A recording holds those forces, so it can be replayed without
-    /// the pass.
+    /// Runs a compute pass of yours in the next tick, after that tick's edits. The pass reads the bodies, with
+    /// positions counted from `origin`, and adds forces to them. A recording holds those forces, so it can be replayed
+    /// without the pass.
     ///
     /// `pass` is kept until the tick has finished, and is called again if the tick has to be recorded again. The forces
     /// take effect exactly once all the same. So have the pass bind only resources that you do not change in the
@@ -111,7 +111,7 @@ impl World {
         self.pipeline.check_failure()
     }
 
-    /// Has every tick from the next one on keep the poses that it starts with, which interpolation needs.
+    /// Makes every tick from the next one on keep the poses that it starts with, which interpolation needs.
     pub(crate) fn keep_previous_poses(&mut self) {
         self.pipeline.features_mut().drawing.switch_on();
     }

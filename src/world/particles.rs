@@ -272,7 +272,8 @@ impl ParticlesMut<'_> {
         Ok(())
     }
 
-    /// Repeats a pause that a recording holds.
+    /// Pauses the emitters for the next tick. A replay calls this where the recorded run paused them because the set
+    /// was full.
     pub(crate) fn pause_emitters(&mut self) -> Result<()> {
         self.set().is_paused = true;
         self.note(|| ParticleCommand::PauseEmitters);
@@ -329,7 +330,7 @@ impl ParticlesMut<'_> {
         Ok(())
     }
 
-    /// Has the next tick bring the particles back with its report. Nothing waits for it.
+    /// Asks for the particles to be read back with the next tick's report. Nothing waits for it.
     pub fn read(&mut self) -> ParticleRead {
         let tick = self.world.model.next_tick();
         self.set().read.get_or_insert_with(|| ParticleRead::new(tick)).clone()

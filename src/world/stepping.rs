@@ -92,8 +92,8 @@ impl World {
     /// once for all the ticks that had been recorded by then.
     ///
     /// Returns [`Error::DeviceLost`], from then on, if the device is lost or does not run what it is given. The world
-    /// can still be read. wgpu panics when it finds a loss and Talus catches that, which it cannot with `panic =
-    /// "abort"`.
+    /// can still be read. wgpu panics when it finds a loss, and Talus catches that panic. A build with
+    /// `panic = "abort"` aborts instead.
     ///
     /// # Panics
     /// This polls the device, so a panic in one of your own wgpu callbacks passes through it. The world is unharmed.

@@ -4,7 +4,7 @@ use crate::shape::{HeightField, Mesh};
 
 fn broken(error: png::DecodingError) -> String {
     match error {
-        // Reading from memory fails only at the end.
+        // The bytes are in memory, so an I/O error can only mean that they ran out.
         png::DecodingError::IoError(_) => "it is not a whole PNG file, but is cut short: export it again".into(),
         _ => format!("it is a damaged PNG file ({error}): export it again"),
     }
@@ -28,7 +28,7 @@ pub fn read(bytes: &[u8], spacing: [f32; 2], height: f32) -> Result<HeightField,
 
     let channel_bytes = if frame.bit_depth == png::BitDepth::Sixteen { 2 } else { 1 };
     let pixel_bytes = channel_bytes * frame.color_type.samples();
-    // A byte that is given twice is the 16-bit value of the same brightness.
+    // An 8-bit channel's byte serves as both the high and the low byte, which widens it to 16 bits exactly.
     let brightness =
         |channel: &[u8]| f32::from(u16::from_be_bytes([channel[0], channel[channel_bytes - 1]])) / f32::from(u16::MAX);
     let lines: Vec<_> = pixels.chunks_exact(frame.line_size).collect();

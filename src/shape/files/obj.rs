@@ -39,8 +39,8 @@ fn statements(text: &str) -> impl Iterator<Item = (usize, std::borrow::Cow<'_, s
     })
 }
 
-/// Returns a text with only the positions and the faces, and the names of the materials. Each run of one material
-/// becomes an object, whose name is its index among those names.
+/// Returns an OBJ text that has only the positions and the faces, together with a list of the materials' names. Each
+/// run of one material becomes an object, whose name is its index among those names.
 ///
 /// The errors of `tobj` give no line numbers, so whatever it would refuse is found here.
 fn tidied(text: &str) -> Result<(String, Vec<String>), String> {

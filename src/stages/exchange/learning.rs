@@ -21,7 +21,7 @@ const PRESS: Kernel = Kernel::new("exchange/press");
 const OBSERVE: Kernel = Kernel::new("exchange/observe");
 const RAYS: Kernel = Kernel::new("exchange/rays").switched(switch::CONCAVE, true);
 
-/// A NaN, which `exchange/act` passes over.
+/// This is a NaN, which `exchange/act` ignores.
 const NO_ACTION: f32 = f32::from_bits(NONE);
 const WORD_BYTES: u64 = size_of::<u32>() as u64;
 
@@ -67,7 +67,7 @@ pub(super) fn check_rays(model: &Model) -> Result<()> {
     Ok(())
 }
 
-/// Rounds a number of words up to what a copy moves, and to at least one such unit.
+/// Rounds a number of words up to a whole number of `COPY_UNIT_BYTES`, and to at least one such unit.
 fn padded(words: usize) -> usize {
     words.max(1).next_multiple_of((COPY_UNIT_BYTES / WORD_BYTES) as usize)
 }
@@ -195,7 +195,7 @@ fn upload_resets(gpu: &Gpu, model: &Model, requests: &Requests) -> Result<Option
     if !model.batch().has_starts() || !may_reset {
         return Ok(None);
     }
-    // The passes saw the host's resets and may have changed them, so what they left replaces those.
+    // In a replay, the resets that the passes left replace the host's, since the passes may have changed those.
     let worlds: Vec<u32> =
         if replayed.is_empty() { ordered.iter().copied().collect() } else { replayed.resets.clone() };
     let mut flags = vec![0_u32; padded(model.config().worlds as usize)];

@@ -30,7 +30,8 @@ pub struct TickBuffers<'a> {
     pub device: &'a wgpu::Device,
     /// How many elements of `bodies` and `forces` are in use, to size a dispatch by.
     pub body_slots: u32,
-    /// A uniform `TalusTick`. A shader has to keep its index below that struct's `body_slots`, or its `worlds`.
+    /// A uniform `TalusTick`. A shader has to keep its index below that struct's `body_slots`, or its `worlds`. Both
+    /// are zero when the pass runs for an attempt at the tick that does not take effect.
     pub tick: &'a wgpu::Buffer,
     /// A storage array with a `TalusBody` for each [`BodyId::index`](crate::BodyId::index), after the tick's edits.
     pub bodies: &'a wgpu::Buffer,
@@ -105,7 +106,7 @@ impl PassInputs {
         }
     }
 
-    /// Adds the forces to the bodies' loads.
+    /// Adds the forces to the bodies' loads, which are the forces and torques that act on them in this tick.
     pub fn apply_forces(&self, recorder: &mut Recorder<'_>, slots: Size) {
         if let Some(own) = &self.forces {
             recorder.run_with(FORCES, slots, Launch::default(), &[(column::PUBLIC_FORCES.name(), own)]);

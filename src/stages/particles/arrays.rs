@@ -27,6 +27,7 @@ pub struct Arrays {
     /// The normal at each vertex of a fabric.
     pub normals: Buffer,
     pub(super) fabric_vertices: Buffer,
+    /// The links of a fabric's particles, and the triangles that each is a corner of.
     pub(super) strands: Buffer,
     /// The keys and the values of the sort by grid bucket.
     pub(super) sort_lists: [Buffer; 2],
@@ -36,7 +37,8 @@ pub struct Arrays {
     pub(super) positions: [TextureBuffer; 2],
     /// A ping-pong pair.
     pub(super) velocities: [TextureBuffer; 2],
-    /// Outside the substeps, the survivors of a cull are set aside here. A particle is as large as its planes.
+    /// The planes that each particle may touch in a substep. While dead particles are removed, the survivors are set
+    /// aside here instead, since a `Particle` takes as many bytes as its planes.
     pub(super) contact_planes: TextureBuffer,
     pub(super) neighbors: TextureBuffer,
     /// The size of the arrays together, for statistics.
@@ -111,7 +113,8 @@ impl Arrays {
         [&self.particles, &self.status, &self.normals].map(|buffer| Store::Buffer(buffer.clone()))
     }
 
-    /// Returns the list in which a cull ranks the survivors. The sort's keys are idle at that time.
+    /// Returns the list that gives each survivor its new index while dead particles are removed. It borrows the sort's
+    /// keys, which are idle at that time.
     pub(super) fn ranks(&self) -> &Buffer {
         &self.sort_lists[0]
     }

@@ -36,10 +36,11 @@ const APPLY_COUPLING: Kernel = Kernel::new("particles/apply_coupling");
 const SCATTER: Kernel = Kernel::new("particles/scatter");
 const DIGEST: Kernel = Kernel::new("particles/digest");
 
-/// The neighbour grid has a bucket for about each particle, and at least this many.
+/// The neighbour grid has a bucket for about each particle, and at least this many. It has to match `MIN_BUCKETS` in
+/// `shaders/particles/grid.wgsl`.
 const MIN_GRID_BUCKETS: u32 = 16;
 
-/// Joins the step to the file that has the constraints of one kind of matter.
+/// Returns the kernel `particles/step`, joined to the shader file with the constraints of one kind of matter.
 fn step_of(kind: Kind) -> Kernel {
     STEP.joined(match kind {
         Kind::Fluid => "particles/fluid",

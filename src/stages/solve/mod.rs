@@ -28,10 +28,10 @@ const JOINTS_STORE: Kernel = Kernel::new("joints/store");
 /// A body that lands on several manifolds at once needs more than one pass to rebound.
 const RESTITUTION_PASSES: u32 = 3;
 
-/// Records what comes before the substep with the given index, and may push the bodies.
+/// Records work that comes before the substep with the given index. That work may change the bodies' velocities.
 pub type BeforeSubstep = fn(&mut Recorder<'_>, &TickInputs, &SizeEstimate, u32);
 
-/// The variants of the kernels outside the passes, as a world's contents choose them.
+/// The variants of the kernels that are no part of a `ConstraintPass`, as a world's contents choose them.
 struct Variants {
     prepare: Kernel,
     start: Kernel,
@@ -62,8 +62,8 @@ impl Variants {
     }
 }
 
-/// Says whether a world that has only plain spherical joints has to measure them, which it does only for a report or an
-/// observation. A world with any other joint measures them all anyway.
+/// Says whether a world that has only plain spherical joints has to measure their forces and coordinates, which it does
+/// only for a report or an observation. A world with any other joint measures them all anyway.
 fn measures_plain_joints(counts: &FeatureCounts) -> bool {
     counts.has_joints() && !counts.has_joint_extras && (counts.reported_joints > 0 || counts.is_observed)
 }
@@ -90,7 +90,8 @@ pub fn needed(needs: &Needs) -> Vec<Kernel> {
     let counts = &needs.feature_counts;
     let variants = Variants::of(counts);
     let mut kernels = vec![variants.prepare, INTEGRATE_POSITIONS, FINALIZE, variants.store];
-    // Whether a body tumbles depends on its inertia, which may not have been computed yet.
+    // Whether a body tumbles, which is to feel gyroscopic torque, depends on its inertia, which may not have been
+    // computed yet.
     kernels.extend(variants.start.variants(switch::TUMBLES));
     kernels.extend(variants.integrate_velocities.variants(switch::TUMBLES));
     if counts.has_streams {
@@ -166,7 +167,8 @@ fn record_substep(
     }
 }
 
-/// Stores the impulses for the next tick's warm start, and applies restitution.
+/// Applies the tick's rotations, stores the impulses for the next tick's warm start, applies restitution, and measures
+/// the joints.
 fn record_end(recorder: &mut Recorder<'_>, counts: &FeatureCounts, estimate: &SizeEstimate, variants: &Variants) {
     recorder.run(FINALIZE, estimate.bodies(recorder));
     // The impulse of a rebound is no guide to the next tick, so the impulses are stored before it is added.

@@ -1,7 +1,8 @@
 //! One pass of the solver: an iteration over every constraint.
 //!
-//! The constraints without a colour go first, by Jacobi iteration with mass splitting. The colours follow one by one, by
-//! Gauss-Seidel, so that the more exact method has the last word. A colour's joints go just before its contacts.
+//! The constraints without a colour, called the Jacobi set, go first, by Jacobi iteration with mass splitting. The
+//! colours follow one by one, by Gauss-Seidel, so that the more exact method has the last word. A colour's joints go
+//! just before its contacts.
 //!
 //! Each kernel of a pass is joined to a *schedule*: a second file, which says how its changes reach the bodies.
 

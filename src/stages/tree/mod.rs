@@ -15,7 +15,8 @@ const RELINK: Kernel = Kernel::new("tree/relink");
 const REFIT: Kernel = Kernel::new("tree/refit");
 
 /// The bytes in each word of a leaf's key, from the least significant word. The first two words are the leaf's place on
-/// the Hilbert curve. The third is its world, which only a batch needs.
+/// the Hilbert curve. The third is its world, which only a batch needs. Each count is even, so that the sort leaves its
+/// result in the buffers that it started in.
 const KEY_WORD_BYTES: [u32; 3] = [4, 4, 2];
 const PLACE_WORDS: usize = 2;
 

@@ -67,8 +67,8 @@ pub struct Sorter {
 }
 
 impl Sorter {
-    /// Returns a sorter that sorts every leaf in its first tick. A restored world needs that, since its leaves name
-    /// their shapes and hold nothing else.
+    /// Returns a sorter that sorts every leaf in its first tick. A restored world needs that, since its leaves are in
+    /// the order of the slots and have no boxes yet.
     pub fn due() -> Self {
         Self { since_full_sort: Waste { total: f64::MAX, ..Waste::default() }, ..Self::default() }
     }

@@ -51,8 +51,8 @@ impl BodyMut<'_> {
         Ok(())
     }
 
-    /// Sets the position and the rotation. If the body has joints, they then pull it and the bodies that it is joined
-    /// to together again. [`set_assembly_pose`](Self::set_assembly_pose) avoids that.
+    /// Sets the position and the rotation. The bodies that are joined to this one stay where they are, so the joints
+    /// then have to close the gap. [`set_assembly_pose`](Self::set_assembly_pose) avoids that.
     pub fn set_pose(&mut self, pose: Pose) -> Result<()> {
         self.model.cells().plane.rotation(pose.rotation)?;
         self.set_position(pose.position)?;

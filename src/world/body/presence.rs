@@ -40,7 +40,7 @@ impl BodyMut<'_> {
         Ok(())
     }
 
-    /// Has the body removed so many seconds from now, or with `None` lets it stay.
+    /// Schedules the removal of the body for so many seconds from now, or with `None` cancels that.
     pub fn set_lifetime(&mut self, seconds: Option<f32>) -> Result<()> {
         check::not_negative("lifetime", seconds.unwrap_or(0.0))?;
         self.model.set_lifetime(self.slot, seconds);

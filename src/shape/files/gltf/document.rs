@@ -10,7 +10,8 @@ use serde_json::Value;
 
 use super::schema::{Buffer, Header, Object};
 
-/// Extensions that compress triangles. A file may require any other.
+/// The extensions that compress triangles. A file that requires one of them is refused, but any other required
+/// extension is ignored.
 const COMPRESSIONS: [&str; 3] = ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"];
 
 pub struct Document<'a> {
@@ -110,7 +111,7 @@ fn refuse_compression(extensions: &[String]) -> Result<(), String> {
 
 /// Returns the length that the header of a GLB file states, if the file has that many bytes.
 fn check_glb_length(bytes: &[u8]) -> Result<usize, String> {
-    // These are the bytes of the file's header and of its first chunk's. The length is the header's third word.
+    // The file's header takes 12 bytes, and its first chunk's takes 8. The length is the third word of the file.
     const SHORTEST: usize = 20;
     let stated = bytes
         .get(8..12)
