@@ -73,6 +73,7 @@ pub struct Overlay {
     /// The overlay is drawn if any of these layers is on.
     pub layers: &'static [Layers],
     pub spec: PipelineSpec,
+    /// The shader's header says what each of these vertices is.
     pub vertices_per_instance: u32,
     pub column: AnyColumn,
     /// Whether an instance also indexes the transforms, which have only as many elements as there are body slots.

@@ -17,16 +17,16 @@ const WORD_BYTES: u64 = 4;
 
 impl World {
     /// Records a pass that writes this frame's pose of every body, mirrored or not, with positions counted from
-    /// `origin`. Call it after the frame's ticks. Nothing crosses the bus.
+    /// `origin`. Call it after the frame's ticks. The poses never leave the GPU.
     ///
     /// Poses are [`Clock::alpha`](crate::Clock::alpha) of the way through the last recorded tick, or at its end before
     /// the first [frame](Self::begin_frame). So they are the [`interpolated_poses`](Self::interpolated_poses) without
-    /// the delay of the readback. A teleport is a jump. A body is present from when its first tick is recorded until it
-    /// is removed. While a tick is [stalled](crate::StepStats::stalls), slots that change hands are cleared and nothing
-    /// else is written.
+    /// the delay of the readback. A teleport is not interpolated. A body is present from when its first tick is
+    /// recorded until it is removed. While a tick is [stalled](crate::StepStats::stalls), slots that gain or lose a
+    /// body are cleared and nothing else is written.
     ///
     /// # Errors
-    /// If the buffer is too small for [`body_slots`](Self::body_slots), or is not storage.
+    /// If the buffer is too small for [`body_slots`](Self::body_slots), or lacks the usage `STORAGE`.
     pub fn write_transforms(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
@@ -81,7 +81,8 @@ pub struct Instances<'a> {
 }
 
 impl<'a> Instances<'a> {
-    /// Writes each pose as a `TalusTransform` of [`WGSL`](crate::WGSL), in 32 bytes. The buffer needs the usage `STORAGE`.
+    /// Writes each pose as a `TalusTransform` of [`WGSL`](crate::WGSL), in 32 bytes. The buffer needs the usage
+    /// `STORAGE`.
     pub fn transforms(buffer: &'a wgpu::Buffer) -> Self {
         Self { buffer, stride: TRANSFORM_BYTES, offset: 0, is_matrix: false, world: None }
     }

@@ -58,7 +58,8 @@ impl View {
         self.size
     }
 
-    /// Looks from `eye` at `target`, and cuts nothing away. Shadows fall within about that distance of the target.
+    /// Looks from `eye` at `target`, and cuts nothing away. Shadows are drawn only about as far from the target as the
+    /// eye is.
     pub fn looking(self, eye: impl Into<DVec3>, target: impl Into<DVec3>) -> Self {
         Self { eye_and_target: Some((eye.into(), target.into())), cuts_walls: false, ..self }
     }
@@ -83,7 +84,8 @@ impl View {
         Self { is_planar: world.config().planar, ..self.moved_to(eye, target) }
     }
 
-    /// Sets your own matrix from world space to clip space, for a camera that is [`looking`](Self::looking) as given.
+    /// Sets your own matrix from world space to clip space. Give [`looking`](Self::looking) the same camera's eye and
+    /// target.
     pub fn projection(self, world_to_clip: DMat4) -> Self {
         Self { projection: Some(world_to_clip), ..self }
     }

@@ -39,8 +39,8 @@ const OTHER_ACTIONS: &[&str] = &[
     "reset",
 ];
 
-/// The lists that a scene starts with, in the order in which they are built. Each has the key under which `Action::read`
-/// reads its items.
+/// The lists that a scene starts with, in the order in which they are built. Each has the key under which
+/// `Action::read` reads its items.
 const START_LISTS: [(&str, &str); 7] = [
     ("groups", "define_group"),
     ("bodies", "add"),

@@ -173,7 +173,7 @@ pub enum Control {
         jump: Option<f32>,
         crouch: Option<bool>,
     },
-    /// Holds the bind pose with so much torque, or with none goes limp.
+    /// Holds a ragdoll in its bind pose with at most this torque. Zero lets it go limp.
     Pose(f32),
 }
 

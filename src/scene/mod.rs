@@ -127,7 +127,7 @@ impl Scene {
         self.view
     }
 
-    /// Adds the scene's bodies, groups and fields to a world, and returns its script.
+    /// Adds everything that the scene starts with to a world, and returns its script.
     ///
     /// # Errors
     /// For a value out of range, a name that is taken or unknown, or a scene past the device's limits.

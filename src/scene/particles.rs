@@ -202,7 +202,8 @@ impl ParticleSpec {
 
     /// Adds the entry's lattice, emitter and sinks to a set, and returns the ids of the lattice.
     ///
-    /// A set that is shared has accepted the same sinks before and gets no emitter, so only the lattice can fail for it.
+    /// A set that is shared has accepted the same sinks before and gets no emitter. So only the lattice can fail for
+    /// it.
     fn add_to_set(&self, world: &mut World, set: ParticlesId) -> Result<Option<IdRange>> {
         let mut particles = world.particles_mut(set)?;
         let mut ids = None;
@@ -238,7 +239,8 @@ pub struct ParticleGroup {
 }
 
 impl ParticleGroup {
-    /// The set that they are in. Lattices of the same matter share one, so that they meet.
+    /// The set that they are in. Entries with no emitter share a set if their matter and sinks are the same, so that
+    /// their particles collide.
     pub fn set(&self) -> ParticlesId {
         self.set
     }

@@ -255,7 +255,7 @@ fn scalar(text: &str, style: ScalarStyle, tag: Option<&Tag>) -> Value {
 }
 
 fn number(text: &str) -> Option<Value> {
-    // Rust would read the words `inf` and `nan` as numbers too.
+    // Only text with a point or an exponent is tried as a float, since Rust would also parse `inf` and `nan`.
     if text.contains(['.', 'e', 'E']) {
         return text.parse().ok().map(Value::Number);
     }

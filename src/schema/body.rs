@@ -42,7 +42,7 @@ shared_flags! {
         SLEEP_REQUESTED,
         /// The body keeps itself and its island awake.
         NEVER_SLEEPS,
-        /// The body is left out of reports.
+        /// The body is left out of reports, unless it has one of the flags in `Tick::announced`.
         HIDDEN,
         /// The body acts as a static one with no shapes, but keeps its velocity.
         DISABLED,
@@ -115,7 +115,7 @@ shared_structs! { STRUCTS:
         flags: BodyFlags,
         /// The offset of the body's origin from its cell, in m.
         offset: Vec3,
-        /// While the body sleeps, the slot of the body that its island is known by.
+        /// While the body sleeps, the slot of its island's root body.
         island: u32,
         /// The rotation from the body's frame to world axes.
         rotation: [f32; 4],
@@ -176,7 +176,7 @@ shared_structs! { STRUCTS:
         reach: f32,
         /// The speed under which the body may sleep, in m/s. A negative value stands for the world's.
         sleep_speed: f32,
-        /// One if the angle that the world lets a body turn by in a tick is allowed to this body in each substep.
+        /// One if the world's cap on angular speed is multiplied by the number of substeps for this body.
         spins_fast: u32,
         .._end,
     }

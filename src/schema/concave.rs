@@ -76,8 +76,8 @@ shared_structs! { STRUCTS:
         contact_patch: ContactPatch,
         /// The pair's index in the tick's list of kept pairs.
         pair: u32,
-        /// The triangle's index in the shape's tree. Once the contact has its points, this is the number that users
-        /// know the triangle by, under the `TriangleFlags`.
+        /// The triangle's place, which says where the shape stores it. Once the contact has its points, this is the
+        /// number that users know the triangle by, under the `TriangleFlags`.
         triangle: u32,
         /// The index of the next triangle contact in the chain, or `NONE`.
         next: u32,

@@ -96,7 +96,7 @@ counters! {
         AllHits,
         /// The triangle contacts.
         TriangleContacts,
-        /// The CCD candidates.
+        /// The CCD candidates, which are the shapes that the solver may have taken through something.
         SweptShapes,
         /// The subtree tasks.
         SubtreeTasks,
@@ -110,7 +110,7 @@ counters! {
         AllKeptPairs,
         /// The joint slots if an island has to wake, and otherwise zero.
         AllJoints,
-        /// The kept pairs if the tick has fast impacts, and otherwise zero.
+        /// The kept pairs if `HasFastImpacts` is set, and otherwise zero.
         AllFastPairs,
         /// A copy of `ListedBodies`, for the dispatches that it sizes.
         AllListedBodies,
@@ -148,7 +148,8 @@ counters! {
         Touching,
         /// The subtree tasks beyond each queued pair's first.
         ExtraSubtreeTasks,
-        /// One if something fast is to strike something later in the tick.
+        /// One if `continuous/cull` has to run: a fast body meets something later in the tick, or a body is coming at
+        /// an edge. It is always one in a batch.
         HasFastImpacts,
         /// One if an island has to wake.
         WakeRequested,

@@ -55,7 +55,8 @@ shared_kind! {
         /// Ends the body's lifetime.
         #[serde(rename = "Doom")]
         Expire: [wakes_body],
-        /// Only wakes the body. An argument above zero is the round of assembly moves that has to come just before.
+        /// Only wakes the body. An argument above zero numbers a round of assembly moves, which runs after the body's
+        /// earlier edits and before this one.
         Wake: [wakes_body],
         /// Asks the body to sleep. The argument is the flags of the request.
         Sleep: [carries_flags],

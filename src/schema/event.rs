@@ -57,7 +57,7 @@ shared_structs! { STRUCTS:
 
     /// The state of the radix selection that picks a tick's strongest hits.
     struct Selection {
-        /// The bytes that have been chosen so far of the key of the weakest hit to keep.
+        /// The key of the weakest hit to keep, with only the bytes that have been chosen so far.
         weakest: [u32; 3],
         /// How many hits are still to be taken from those whose keys match the chosen bytes.
         wanted: u32,

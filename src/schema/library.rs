@@ -11,7 +11,7 @@ pub fn library() -> &'static Library {
     LIBRARY.get_or_init(|| with_files(Vec::new()))
 }
 
-/// Makes the library, with the names and the texts of some files more.
+/// Makes the library with some further files, each given as its name and its text.
 pub fn with_files(mut files: Vec<(String, String)>) -> Library {
     let mut columns = Vec::new();
     for spec in column::specs() {

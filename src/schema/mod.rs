@@ -6,7 +6,8 @@
 //!
 //! The comments on fields use SI units. A rotation is a unit quaternion in the order x, y, z, w. A position in the
 //! world is an integer cell and an offset from that cell. WGSL cannot store a `bool`, so a `u32` that is one or zero
-//! stands for one.
+//! takes its place. A number that is *under* some flags shares their word, and has the lower bits. A line such as
+//! `.._end,` declares padding.
 
 mod batch;
 mod body;

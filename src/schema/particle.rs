@@ -25,7 +25,8 @@ shared_constants! { constants:
     STATUS_COUNT = 1;
     /// The word of a set's status that holds a soft body's volume over its volume at rest, in `VOLUME_UNIT`s.
     STATUS_VOLUME = 4;
-    /// The word of a set's status that holds the squared gradient of that ratio, in `VOLUME_UNIT`s.
+    /// The word of a set's status that holds the squared gradient of that ratio times the squared spacing, in
+    /// `VOLUME_UNIT`s.
     STATUS_SLOPE = 5;
     /// The first of the words of a set's status that count the particles in each sensor.
     STATUS_SENSORS = 8;
@@ -61,7 +62,7 @@ shared_flags! {
 }
 
 shared_flags! {
-    /// Where an iteration of a set's solver stands. The dispatch has these as its index.
+    /// Where an iteration of a set's solver stands. The kernel gets these as `launch.index`.
     struct StepFlags as STEP {
         /// The iteration is the first of its step.
         BEGINS,
@@ -174,8 +175,8 @@ shared_structs! { STRUCTS:
     struct ParticlePosition {
         /// Where the particle would be after this step if nothing corrected it, in m.
         position: Vec3,
-        /// The multiplier of a fluid's density constraint. It is negative while the particle is in a dense spot that
-        /// began with particles put down on each other.
+        /// The multiplier of a fluid's density constraint. It is negated while the particle is compressed and it or a
+        /// neighbour has not settled: see `Particle::is_settled`.
         pressure: f32,
     }
 
@@ -195,7 +196,7 @@ shared_structs! { STRUCTS:
 
     /// A plane that stands for a shape near a particle through a substep.
     struct ContactPlane {
-        /// The unit normal in octahedral form, as two signed halves.
+        /// The unit normal in octahedral form, as two signed 16-bit numbers.
         normal: u32,
         /// The plane's distance from the set's origin along the normal, in m. It is `-FAR` if there is no plane.
         offset: f32,
@@ -265,7 +266,7 @@ shared_structs! { STRUCTS:
         length: f32,
         /// A link's compliance, in m/N.
         compliance: f32,
-        /// The sum of the inverse masses of the shares of its two particles that a link may move, in 1/kg.
+        /// A link's inverse effective mass, in 1/kg. Each of its two particles has its mass split among its links.
         response: f32,
     }
 

@@ -8,8 +8,8 @@ use super::shared::{shared_constants, shared_structs};
 pub(super) const SUBJECT: Subject = Subject { file: "gameplay", structs: STRUCTS, constants: &[constants] };
 
 shared_constants! { constants:
-    /// A ray may touch a skin round a shape, whose thickness is the lengths that place the shape divided by this. That
-    /// is about 4 units in the last place.
+    /// A ray hits a shape if it enters a skin that covers rounding. The skin's thickness is the size of the coordinates
+    /// involved divided by this, which is about 4 units in the last place of an `f32`.
     RAY_SKIN_PARTS = 2_000_000;
     /// A ray runs along a plane if its slope to the plane is under one in this many.
     RAY_GRAZING_PARTS = 100_000;

@@ -61,10 +61,9 @@ shared_flags! {
         RELEASED,
         /// Particles may push the body, which is already in the list of such bodies.
         COUPLED,
-        /// The solver drives the inner core of one of the body's shapes into a surface that the core has reached
-        /// already.
+        /// The solver drives the inner centre of one of the body's shapes into a surface that it has reached already.
         STUCK,
-        /// One of the body's CCD candidates has its inner core away from the centre of mass, so a turn moves that core.
+        /// One of the body's CCD candidates has its inner centre away from the centre of mass, so a turn moves it.
         OFF_CENTER,
         /// The body is coming at what may be an edge of something that cannot yield.
         AT_EDGE,
@@ -123,11 +122,12 @@ shared_structs! { STRUCTS:
         parent: Atomic,
         /// The body's `VoteFlags`.
         votes: Atomic,
-        /// The number of the last tick in which the island that is known by this body had to wake, counted from 1.
+        /// The number of the last tick in which the island whose root is this body had to wake, counted from 1.
         wake_tick: u32 as Atomic,
-        /// The complement of the bits of the fraction of the tick after which a fast body's manifolds are culled.
+        /// The fraction of the tick after which a fast body's manifolds are culled. The float's bits are inverted, so
+        /// that zero means never and an atomic maximum picks the earliest.
         first_impact: Atomic,
-        /// The complement of the time of impact that the body is to be clamped to, packed with the obstacle's body.
+        /// The time of impact to clamp the body to and the obstacle's body slot, as `continuous/path` packs them.
         stop: Atomic,
         /// The packed normal of a surface that the body is stuck on.
         stuck_normal: Atomic,

@@ -11,7 +11,8 @@ pub(super) const SUBJECT: Subject =
 shared_constants! { constants:
     /// The records of the geometry pool that one `GeometryWrite` carries.
     RECORDS_PER_WRITE = 7;
-    /// The first record of the unit triangle, which is the core that every triangle is a stretched copy of.
+    /// The first record of the unit triangle, which is the core that every triangle is a stretched copy of. The records
+    /// before it are the unit segment and the unit cube: see `shape::records::shared`.
     UNIT_TRIANGLE = 66;
 }
 

@@ -1,7 +1,7 @@
 //! The tables that columns belong to, and the features that optional columns exist for.
 //!
-//! The optional columns of one table and one feature form a *follower*: a table of their own, which is kept as long as
-//! the table that they are declared in while the feature is in use. Until then it has room for a single element.
+//! The optional columns of one table and one feature form a *follower*: a table of their own. While the feature is in
+//! use, it grows with the table that they are declared in. Until then it has room for a single element.
 
 use super::column::{self, Declaration};
 use crate::base::error::Result;

@@ -128,7 +128,7 @@ shared_structs! { STRUCTS:
         is_hashed: u32,
         /// One if the tick before took no hash, so that every body's digest has to be taken afresh.
         rehash: u32,
-        /// The number of worlds in the batch. Slot `n` of any table is in world `n % worlds`.
+        /// The number of worlds in the batch. A body, shape or joint in slot `n` is in world `n % worlds`.
         worlds: u32,
         /// A bucket of contact rows covers two to this power of body slots.
         bucket_bits: u32,

@@ -4,7 +4,7 @@ use super::columns;
 use crate::schema::{Body, BodyReport, Claims, Dynamics, Load, Motion, PreviousPose, Trend};
 
 columns! {
-    /// Each body's pose and flags. Drawing between ticks may bind the old buffer in its place.
+    /// Each body's pose and flags. Drawing binds the store from before a growth until the contents have moved over.
     BODIES("bodies"): Body { table: Bodies, lifetime: Saved, storage: TextureOnSoftware; replaceable: true }
     MOTIONS("motions"): Motion { table: Bodies, lifetime: Saved, storage: TextureOnSoftware }
     DYNAMICS("dynamics"): Dynamics { table: Bodies, lifetime: Saved, storage: Texture }
@@ -25,7 +25,7 @@ columns! {
     TRENDS("trends"): Trend { table: Bodies, lifetime: Saved, storage: Buffer, feature: Sleep }
     /// Each body's term of the sum that is the tick's hash.
     DIGESTS("digests"): u64 { table: Bodies, lifetime: Cached, storage: Buffer, feature: Hashes }
-    /// The poses that frames interpolate from. Drawing between ticks may bind the old texture in its place.
+    /// The poses that frames interpolate from. It is replaceable for the same reason as `BODIES`.
     PREVIOUS_POSES("previous_poses"): PreviousPose {
         table: Bodies, lifetime: KeptOnResize, storage: Texture, feature: Drawing; replaceable: true
     }

@@ -32,7 +32,7 @@ columns! {
         table: TriangleContacts, lifetime: Scratch, storage: Buffer
     }
 
-    /// The pool of manifolds. A pair holds the slot of its first. Drawing may bind the old store in its place.
+    /// The pool of manifolds. A pair holds the slot of its first. It is replaceable for the same reason as `BODIES`.
     MANIFOLDS("manifolds"): Manifold { table: Manifolds, lifetime: Saved, storage: TextureOnSoftware; replaceable: true }
     /// The slots of the pool that can be used again.
     FREE_MANIFOLDS("free_manifolds"): u32 { table: Manifolds, lifetime: Cached, storage: Buffer }

@@ -12,13 +12,14 @@ columns! {
     PUBLIC_BODIES("public_bodies"): TalusBody {
         table: Bodies, lifetime: Scratch, storage: Buffer, feature: UserPasses; lent: true
     }
-    /// The forces that the passes add to. A tick that is recorded or replayed binds a copy of its own in their place.
+    /// The forces that the passes add to. A tick that goes into a `Recording`, or is replayed from one, binds a copy of
+    /// its own in their place.
     PUBLIC_FORCES("public_forces"): TalusForce {
         table: Bodies, lifetime: Scratch, storage: Buffer, feature: UserPasses; lent: true, replaceable: true
     }
 
     /// The state that a reset puts each body back to.
     STARTS("starts"): Start { table: Bodies, lifetime: Saved, storage: Texture, feature: Resets }
-    /// The last observation at which something pressed on each body.
+    /// The number of the last observation in which a contact pressed on each body.
     PRESSED("pressed"): u32 { table: Bodies, lifetime: Scratch, storage: Buffer, feature: Observations }
 }

@@ -8,7 +8,7 @@ columns! {
     JOINT_AXES("joint_axes"): [JointAxis; 3] { table: Joints, lifetime: Rebuilt, storage: Texture }
     /// Each joint's frame on body a, and on body b.
     ANCHORS("anchors"): [Anchor; 2] { table: Joints, lifetime: Saved, storage: Texture }
-    /// Drawing between ticks may bind the old store in this column's place.
+    /// This is replaceable for the same reason as `BODIES`.
     JOINT_STATES("joint_states"): JointState {
         table: Joints, lifetime: Saved, storage: TextureOnSoftware; replaceable: true
     }

@@ -43,8 +43,8 @@ columns! {
     GRAVITIES("gravities"): [f32; 4] { table: Control, lifetime: Scratch, storage: Buffer; replaceable: true }
 }
 
-// Within a colour, rows are grouped into buckets by the slots of their bodies, so that a pass reads the bodies nearly in
-// order. A colour has up to `MAX_BUCKETS`, each of which covers at least 2^`MIN_BUCKET_BITS` slots.
+// Within a colour, rows are grouped into buckets by the slots of their bodies, so that a pass reads the bodies nearly
+// in order. A colour has up to `MAX_BUCKETS`, each of which covers at least 2^`MIN_BUCKET_BITS` slots.
 const MAX_BUCKETS: u32 = 4096;
 const MIN_BUCKET_BITS: u32 = 6;
 

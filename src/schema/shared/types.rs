@@ -119,8 +119,7 @@ impl Shared for Atomic {
     const TYPE: Type = Type::Atomic;
 }
 
-/// Names a WGSL array after `as` in `shared_structs!`. An array of scalars needs no padding before it, as a vector
-/// does.
+/// Names a WGSL array after `as` in `shared_structs!`. Unlike a vector, an array of scalars needs no padding before it.
 pub struct Array<T, const LENGTH: usize>(PhantomData<T>);
 
 impl<T: Shared, const LENGTH: usize> Shared for Array<T, LENGTH> {

@@ -15,7 +15,8 @@ pub use records::ConcaveShape;
 use crate::base::check;
 use crate::base::error::{Error, Result};
 
-/// The most triangles in one concave shape. Their indices then fit an `f32` exactly.
+/// The most triangles in one concave shape. Its counts of leaves and samples, which are stored as `f32`, are then
+/// exact.
 pub const MAX_TRIANGLES: usize = 1 << 23;
 
 /// What some triangles of a mesh or a height field are made of, in place of the shape's own values.

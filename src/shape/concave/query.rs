@@ -114,7 +114,7 @@ impl PlacedConcave<'_> {
             let (cost, answer) = measure(&triangle).filter(|&(cost, _)| (cost, triangle.number) < best_rank)?;
             best_rank = (cost, triangle.number);
             best = Some(answer);
-            // No box has a negative bound, though it may hold a deeper overlap.
+            // A box's bound is never negative, so a negative `max_cost` would skip boxes that hold deeper overlaps.
             Some(cost.max(0.0))
         };
         let mut max_cost = reach;
