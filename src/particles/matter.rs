@@ -56,7 +56,8 @@ pub struct Matter {
     pub(crate) iterations: u32,
 }
 
-/// The radius of a fluid's neighbour search, in spacings: the support of its kernel, 1.8, with a little to spare.
+/// The radius of a fluid's neighbour search, in spacings. It is a little more than the support of the smoothing kernel,
+/// which is 1.8.
 const FLUID_SEARCH_RADIUS: f32 = 1.85;
 /// The radius of any other neighbour search, in spacings. Contacts begin at 1, and the rest allows for motion.
 const CONTACT_SEARCH_RADIUS: f32 = 1.5;
@@ -74,7 +75,7 @@ const DEFAULT_VISCOSITY: f32 = 0.02;
 /// The largest fraction of a difference in velocity that viscosity may even out in one step.
 const MAX_VISCOUS_BLEND: f32 = 0.45;
 
-// The next four factors come from sums of a fluid's kernel over a lattice of particles at rest.
+// The next four factors come from sums of a fluid's smoothing kernel over a lattice of particles at rest.
 /// The sum of the unscaled kernel over a cubic lattice.
 const CUBIC_LATTICE_DENSITY: f32 = 1.645;
 /// The sum of the unscaled kernel over a square lattice, for a planar world.
@@ -178,7 +179,8 @@ impl Matter {
         Self { substeps: Some(substeps), ..self }
     }
 
-    /// The solver's iterations in each step, from 1 to 16. The default is 1, since more steps do more for the same cost.
+    /// The solver's iterations in each step, from 1 to 16. The default is 1, since more steps do more for the same
+    /// cost.
     pub fn iterations(self, iterations: u32) -> Self {
         Self { iterations, ..self }
     }
@@ -251,12 +253,12 @@ impl Matter {
         } else {
             self.spacing() * self.cohesion
         };
-        // A planar world is one unit thick.
+        // A planar world counts as one metre thick.
         let thickness = if is_planar { 1.0 } else { self.spacing() };
         thickness * force_per_length
     }
 
-    /// The parameters of a set that depend on its matter alone. The other fields are left at zero.
+    /// The parameters of a set that follow from its matter and the tick. The other fields are left at zero.
     pub(crate) fn set_params(&self, tick: &schema::Tick, is_planar: bool) -> schema::SetParams {
         let spacing = self.spacing();
         let step = tick.substep / self.steps(tick) as f32;

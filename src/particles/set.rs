@@ -89,11 +89,11 @@ pub struct Set {
     pub read: Option<ParticleRead>,
     /// Whether a sink has been added since the last recorded tick.
     pub has_new_sinks: bool,
-    /// Whether the emitters give nothing in the next tick: see `Pipeline::pause_full_emitters`.
+    /// Whether the emitters give nothing in the next tick: see `pause_full_emitters` in src/pipeline/overflow.rs.
     pub is_paused: bool,
     /// The last tick that could not be recorded because the set was full, or zero if there was none.
     pub refused_tick: u64,
-    /// The last tick that was recorded to drain the full set, or zero if there was none.
+    /// The last tick that was given removals after it had been refused for a full set, or zero if there was none.
     pub draining_tick: u64,
     /// Whether the set is full, and has been given a sink or a kill field since it filled up.
     pub awaits_drain: bool,

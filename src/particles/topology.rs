@@ -26,7 +26,7 @@ pub struct FabricTopology {
 type Adjacency = Vec<Vec<u32>>;
 
 // All links are solved at once, with mass splitting. A link treats a particle as having one of these multiples of its
-// mass, divided by the number of the particle's links of that kind.
+// mass, divided by the number of the particle's links of that kind. So they act as relaxation factors.
 const STRETCH_MASS_SHARE: f32 = 1.5;
 const BEND_MASS_SHARE: f32 = 0.4;
 /// A particle's mass is split at least this many ways. The few links of a rope all pull along one line, so they
@@ -63,7 +63,8 @@ impl FabricTopology {
             }
 
             let first_corner = topology.strands.len() as u32;
-            // A particle stands for a third of each triangle round it. One of a rope has none.
+            // A particle stands for a third of each triangle round it. A rope has no triangles, so each of its
+            // particles stands for a square as wide as the spacing.
             let mut area = if opposite_edges[index].is_empty() { spacing * spacing } else { 0.0 };
             for &(other, third) in &opposite_edges[index] {
                 topology.strands.push(FabricLink { other, third, ..FabricLink::default() });
@@ -86,8 +87,9 @@ impl FabricTopology {
 
     /// Marks the pinned particles, and tethers the others if the fabric does not stretch.
     ///
-    /// A tether leads to the pin that is nearest along the links, which Dijkstra's algorithm finds. Tethers lead to
-    /// pins on bodies only if no pin is in the world.
+    /// A tether keeps a particle from getting further from a pin than the links between them are long. It leads to the
+    /// pin that is nearest along the links, which Dijkstra's algorithm finds. Tethers lead to pins on bodies only if no
+    /// pin is in the world.
     fn add_pins_and_tethers(&mut self, fabric: &Fabric, links: &Adjacency) -> Result<()> {
         let has_world_pin = fabric.pins.iter().any(|(_, body)| body.is_none());
         // Each entry has the bits of a distance, a pin and a particle. No distance is negative, so their bits sort as

@@ -115,7 +115,7 @@ struct StoredQueue {
     joints: Vec<(u32, JointWriteFlags)>,
     /// The slots of the joints whose targets are to be uploaded.
     targets: Vec<u32>,
-    /// Each kinematic body that is attached to another, with that body and the point in it.
+    /// Each kinematic body whose target is a point of another body, with that body and the point in its frame.
     #[serde(rename = "riders")]
     attachments: Vec<(BodyId, BodyId, Vec3)>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

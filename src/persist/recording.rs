@@ -75,7 +75,7 @@ impl Recording {
     /// the ticks, the recording has those that are whole.
     ///
     /// # Errors
-    /// [`Error::Format`], if the bytes are corrupt or newer, or end within the snapshot.
+    /// [`Error::Format`], if the bytes are corrupt, are in a newer version of the format, or end within the snapshot.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let mut reader = Format::RECORDING.open(bytes)?;
         let mut recording = Self::new(Snapshot::decoded(&mut reader, Format::RECORDING)?);
@@ -144,7 +144,7 @@ impl TickLog for Recording {
     }
 }
 
-/// A file that follows a recording as it is made, so that a crash leaves one that plays up to there.
+/// A file that is extended while a recording is being made, so that after a crash it still plays up to its last update.
 #[derive(Debug)]
 pub struct RecordingFile {
     path: PathBuf,

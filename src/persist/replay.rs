@@ -13,7 +13,7 @@ const MAX_KEYFRAMES: usize = 32;
 /// The ticks between keyframes at first.
 const INITIAL_SPACING: u64 = 30;
 
-/// A recording under way in a world of its own, whose hashes it checks.
+/// Plays a recording in a world of its own, and compares each tick's hash with the recorded one.
 ///
 /// ```
 /// # use talus_physics::*;
@@ -124,7 +124,8 @@ impl Replay {
         Ok(Some(tick))
     }
 
-    /// Goes to the end of a tick, forward or back. The replay keeps a few snapshots on its way, to go back from.
+    /// Goes to the end of a tick, forward or back. It takes a few snapshots on the way, so that a later seek backward
+    /// need not play from the start.
     pub fn seek(&mut self, tick: u64) -> Result<()> {
         crate::gpu::block_on(self.seek_with(tick, WaitMode::Block))
     }

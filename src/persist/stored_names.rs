@@ -1,8 +1,8 @@
 //! Pins the names that files hold, so that renaming a field or a variant in Rust cannot change a format unnoticed.
 //!
-//! `stored_names.txt` has a line for each struct and enum in a file: a path that leads to it from a chunk, and its names.
-//! The test asks the `Deserialize` code which names it knows at each path. It needs no sample, so it covers the flags,
-//! edits and options that no fixture happens to have.
+//! `stored_names.txt` has a line for each struct and enum in a file: a path that leads to it from a chunk, and its
+//! names. The test asks the `Deserialize` code which names it knows at each path. It needs no sample, so it covers the
+//! flags, edits and options that no fixture happens to have.
 //!
 //! A name that is not in the list passes. Before a release, add those that are new: the ignored test prints them all.
 
@@ -236,7 +236,8 @@ fn print_stored_names() {
     while let Some(path) = paths.pop_front() {
         match find(&path) {
             Some(Found::Named(type_name, names)) => {
-                // A type that several paths lead to is listed once, but a generic one holds another type each time.
+                // A type that several paths lead to is listed once. Its members are still followed on every path, since
+                // a generic type may hold a different type on each.
                 if printed.insert((type_name, names)) {
                     println!("{path}: {}", names.join(" "));
                 }

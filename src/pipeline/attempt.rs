@@ -1,4 +1,4 @@
-//! Recording attempts: a new tick's first, and another for every in-flight tick when the oldest did not finish.
+//! Records the first attempt at a new tick, and a new attempt at every in-flight tick if the oldest did not finish.
 //!
 //! The hard part is failure. Allocation can fail at any time, yet a refused call has to leave the edits queued, and
 //! commands cannot be taken out of an encoder. So both paths first allocate all that they need, and only then change

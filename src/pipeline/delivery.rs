@@ -59,7 +59,8 @@ impl Pipeline {
         let counters = report.counters();
         let is_skipped = inputs.skipped_at.is_some();
 
-        // The attachments come in the order of `TickInputs::attachments`. A tick without an exchange lacks the last four.
+        // The attachments come in the order of `TickInputs::attachments`. A tick without an exchange lacks the last
+        // four, which then read as empty.
         let mut attachments = report.attachments();
         let mut next_attachment = || attachments.next().unwrap_or_default();
         for batch in &inputs.ray_batches {

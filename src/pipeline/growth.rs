@@ -5,6 +5,8 @@
 //! last report, and if that was too little they grow after the tick has stalled.
 //!
 //! Growth replaces a buffer at once, but its contents stay in the old buffer until the next tick copies them.
+//!
+//! A follower is a table whose capacity has to keep up with that of another, such as an optional column of the bodies.
 
 use std::sync::Arc;
 
@@ -26,7 +28,7 @@ const TRIANGLE_CONTACTS_PER_BODY: u32 = 4;
 const MIN_MOVING_BODIES: u32 = 128;
 /// The least room of a table whose elements the host makes.
 const MIN_CAPACITY: u32 = 64;
-/// How old the last counts are, with the usual number of ticks in flight.
+/// How many ticks old the last report's counts are taken to be, with the usual number of ticks in flight.
 const TICKS_AHEAD: u32 = 4;
 
 /// What the last report says of a table whose elements the GPU makes.

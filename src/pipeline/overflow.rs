@@ -17,8 +17,8 @@ use crate::stages::{TickInputs, particles};
 pub struct Overflows {
     /// The error that the application has yet to be given, with the tick that raised it.
     pending: Option<(u64, Error)>,
-    /// The last tick that had been recorded when an error was last given. The application could not have saved the
-    /// ticks up to this one, so they raise no error of their own.
+    /// The last tick that had been recorded when an error was last given. The application's answer to that error comes
+    /// too late for the ticks up to this one, so they raise no error of their own.
     excused_through: u64,
     /// Whether the device's refusal made the last finished tick skip.
     was_last_refused: bool,

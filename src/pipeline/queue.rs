@@ -9,7 +9,7 @@
 //! | term | meaning |
 //! | --- | --- |
 //! | attempt | One set of commands for a tick, from some phase to its end. Most ticks need only one. |
-//! | serial | A tick's place in the order of execution. Unlike a tick's number, it is not used again after a rollback. |
+//! | serial | A tick's place in the order of execution. Unlike a tick's number, it is not reused after a rollback. |
 //! | phase | A point within a tick at which an attempt can start. |
 //! | stall | The GPU stops at the start of a phase, because that phase needs more room than a buffer has. |
 //! | epoch | How often the queue has been retried. The GPU ignores attempts of an earlier epoch than it has seen. |
@@ -31,8 +31,8 @@ use crate::stages::overflow::SkipPoint;
 /// A driver can fail a submission and say nothing. The device counts as lost once this many attempts at a tick in a
 /// row have come back without having run.
 const MAX_IDLE_ATTEMPTS: u32 = 4;
-/// A tick that stalls more often than this has stalled more than all its phases can call for, so the device counts as
-/// lost then too.
+/// This is more stalls than all the phases of one tick can need. A tick that exceeds it will never finish, so the
+/// device counts as lost then too.
 const MAX_STALLS: u32 = 32;
 
 /// All that is needed to make another attempt at a tick.

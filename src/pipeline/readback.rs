@@ -21,7 +21,8 @@ const READINGS: usize = 1;
 const FIRST_SECTION: usize = 2;
 const FIRST_ATTACHMENT: usize = FIRST_SECTION + SECTIONS.len();
 
-/// A page is used again for a smaller report only if it is at most this many times as large, and so many bytes more.
+/// A page is used again only if its size is at most `MAX_OVERSIZE_FACTOR` times the bytes that a report needs, plus
+/// `MAX_OVERSIZE_BYTES`.
 const MAX_OVERSIZE_FACTOR: u64 = 4;
 const MAX_OVERSIZE_BYTES: u64 = 16 << 10;
 

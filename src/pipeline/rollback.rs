@@ -1,6 +1,6 @@
 //! The history of recent ticks, and going back to one of them.
 //!
-//! A rollback must not wait for the GPU, and it may go back to a tick that has not finished. That makes two things hard.
+//! A rollback must not wait for the GPU, and may go back to a tick that has not finished. That makes two things hard.
 //!
 //! The host never has the model "as of tick n". When it records tick n, the model holds the edits up to n, but only the
 //! reports that have come by then. A checkpoint keeps that mixture as it was, and later reports are kept beside it.

@@ -13,7 +13,7 @@ pub struct StepStats {
     pub tick: u64,
     /// Dynamic and kinematic bodies that were simulated.
     pub awake_bodies: u32,
-    /// Pairs of shapes whose fat boxes overlap.
+    /// Pairs of shapes whose fat boxes overlap, apart from the dormant ones, which have nothing awake in them.
     pub pairs: u32,
     /// The patches of contact that the solver worked on, because they touch or are about to. A pair has one,
     /// or a few against a mesh or a height field.
@@ -26,8 +26,8 @@ pub struct StepStats {
     pub uncolored: u32,
     /// Compute dispatches, in all attempts at the tick.
     pub dispatches: u32,
-    /// How often the tick ran out of room and had to be recorded again.
-    /// [`World::reserve`](crate::World::reserve) prevents that.
+    /// How often the tick ran out of room and had to be recorded again. [`World::reserve`](crate::World::reserve)
+    /// prevents that for pairs and manifolds, but not for triangles or for the report.
     pub stalls: u32,
     /// Bytes sent to the GPU.
     pub upload_bytes: u64,
@@ -39,8 +39,9 @@ pub struct StepStats {
     pub allocations: u32,
     /// The bytes of those allocations.
     pub allocated_bytes: u64,
-    /// GPU time by stage, in order. Empty unless the device has [`wgpu::Features::TIMESTAMP_QUERY`], and for a tick
-    /// that found [no room to be timed](Profile::Stages). The names are for people, and may change.
+    /// GPU time by stage, in order. It is empty if the device lacks [`wgpu::Features::TIMESTAMP_QUERY`], under
+    /// `Profile::Work`, and for a tick that found [no room to be timed](Profile::Stages). The names are for people, and
+    /// may change.
     pub stage_times: Vec<(&'static str, Duration)>,
     /// The costs that are the same on any hardware, by stage and in order.
     pub stage_work: Vec<(&'static str, Work)>,
@@ -52,7 +53,7 @@ pub struct StepStats {
 pub struct Work {
     /// Compute dispatches.
     pub dispatches: u32,
-    /// The bytes that its kernels loaded and stored, as they are written. Zero without [`Profile::Work`].
+    /// An upper bound on the bytes that its kernels loaded and stored. Zero without [`Profile::Work`].
     pub bytes: u64,
     /// The most iterations that one invocation ran, in all its loops together. Zero without [`Profile::Work`].
     pub longest_loop: u32,

@@ -66,8 +66,8 @@ impl Pipeline {
 
     /// The body slots that gain or lose a body, in order and each once, as `shaders/transforms/write.wgsl` reads them.
     ///
-    /// An entry is twice the slot if the change is still a pending edit. It is one more if the change belongs to an
-    /// in-flight tick, which the GPU has yet to see only if a tick stalls.
+    /// An entry is twice the slot if the change is still a pending edit, and one more than that if the change belongs
+    /// to an in-flight tick. The GPU will have made the latter by the time that the pass runs, unless a tick stalls.
     fn reassigned_slots(&self, model: &Model) -> Vec<u32> {
         let mut entries: Vec<u32> = model.edit_queue().reset_slots().map(|slot| 2 * slot).collect();
         for inputs in self.queue.inputs() {

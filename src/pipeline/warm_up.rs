@@ -35,7 +35,7 @@ impl Pipeline {
 pub fn warm_up(gpu: &Gpu, kernels: &[Kernel]) -> Result<()> {
     for &kernel in kernels {
         gpu.compiled(&kernel)?;
-        // A browser compiles in the background and to the end, and could not wait for a dispatch.
+        // A browser compiles the whole kernel in the background, and the host cannot wait for a dispatch there.
         if !IN_BROWSER {
             dispatch_over_nothing(gpu, kernel)?;
         }

@@ -7,11 +7,12 @@ use glam::{DVec2, Quat, Vec2};
 use super::{Pose, point, spin, vector};
 use crate::base::error::Result;
 
-/// A body, from [`World::body`](super::World::body). Getters that have no direction come from [`crate::BodyRef`].
+/// A body, from [`World::body`](super::World::body). Getters that are the same in 2D and 3D come from
+/// [`crate::BodyRef`].
 #[derive(Clone, Copy, Debug)]
 pub struct BodyRef<'a>(pub(super) crate::world::BodyRef<'a>);
 
-/// A body to edit, from [`World::body_mut`](super::World::body_mut). Edits that have no direction come from
+/// A body to edit, from [`World::body_mut`](super::World::body_mut). Edits that are the same in 2D and 3D come from
 /// [`crate::BodyMut`].
 #[derive(Debug)]
 pub struct BodyMut<'a>(pub(super) crate::world::BodyMut<'a>);

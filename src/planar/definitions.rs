@@ -1,4 +1,4 @@
-//! The definitions of 2D geometries, shapes, bodies and joints. Each wraps the 3D definition, and converts to and from it.
+//! The definitions of 2D geometries, shapes, bodies and joints. Each wraps its 3D form, and converts to and from it.
 
 use glam::{DVec2, Mat3, Quat, Vec2, Vec3};
 
@@ -10,7 +10,7 @@ use crate::model::{self, BodyType, Servo, with_body_scalars};
 use crate::particles::Particle;
 use crate::shape::{self, MassOverride, flat};
 
-/// Declares the 2D wrapper of a definition, and forwards the builders that have no direction.
+/// Declares the 2D wrapper of a definition, and forwards the builders that are the same in 2D and 3D.
 macro_rules! definition {
     ($layer:ident::$name:ident $(: $copy:ident)? { $($method:ident($($argument:ident: $type:ty),*);)* }) => {
         #[doc = concat!("A [`", stringify!($name), "`](crate::", stringify!($name), ") in the plane.")]
@@ -145,7 +145,7 @@ impl Geometry {
     /// the index of the segment.
     ///
     /// # Errors
-    /// With fewer than two points.
+    /// With fewer than two distinct points. A point that repeats the one before it is dropped, and makes no segment.
     pub fn chain(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Result<Self> {
         shape::Geometry::mesh(&flat::strip(&collect_points(points), false)?).map(Self)
     }
@@ -323,7 +323,7 @@ impl Joint {
     }
 }
 
-/// A particle in the plane. Its mass is that of the square that just holds it.
+/// A particle in the plane. Its mass is its density times the area of the square that just holds it.
 pub fn particle(position: impl Into<DVec2>, velocity: impl Into<Vec2>) -> Particle {
     Particle::at(point(position)).velocity(vector(velocity))
 }

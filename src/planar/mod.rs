@@ -1,9 +1,9 @@
 //! Physics in two dimensions, on the same pipeline.
 //!
-//! The types here take [`Vec2`] and angles, which are in radians and counter-clockwise. Mass is by area,
-//! and a density is in kg/m². A [`World`] is also the crate's own [`World`](crate::World), with
-//! [`planar`](crate::WorldConfig::planar) set, so stepping, events, groups, fields, particles, snapshots and drawing are
-//! as they are there. Their vectors have a z of zero, and anything that would leave the plane is refused.
+//! The types here take [`Vec2`] and angles, which are in radians and counter-clockwise. Mass is by area, and a density
+//! is in kg/m². A [`World`] is also the crate's own [`World`](crate::World), with
+//! [`planar`](crate::WorldConfig::planar) set, so stepping, events, groups, fields, particles, snapshots and drawing
+//! are as they are there. Their vectors have a z of zero, and anything that would leave the plane is refused.
 //!
 //! ```
 //! use talus_physics::WorldConfig;

@@ -25,12 +25,12 @@ impl Default for RayBatchOptions {
 }
 
 impl RayBatchOptions {
-    /// Only shapes whose [category](crate::Shape::category) shares a bit with the mask.
+    /// Hits only the shapes whose [category](crate::Shape::category) shares a bit with the mask.
     pub fn mask(self, mask: u32) -> Self {
         Self { mask, ..self }
     }
 
-    /// Passes through a body, such as the one that carries the lidar.
+    /// Lets the rays pass through a body, such as the one that carries a lidar.
     pub fn excluding(self, body: BodyId) -> Self {
         Self { excluded: Some(body), ..self }
     }
@@ -47,6 +47,7 @@ pub struct RayBatch {
     tick: u64,
     pub(crate) rays: Buffer,
     pub(crate) results: Buffer,
+    /// The scratch list of the rays whose search of the tree ran out of budget, which a second kernel finishes.
     pub(crate) long_rays: Buffer,
     pub(crate) count: u32,
     /// The rays, if their results are to be read back.
@@ -92,12 +93,13 @@ impl RayBatch {
         })
     }
 
-    /// The tick that casts them. They see the world as it starts, with all its edits.
+    /// The tick that casts the rays. They see the world at the start of that tick, after all its edits.
     pub fn tick(&self) -> u64 {
         self.tick
     }
 
-    /// A hit or a miss for each ray, once [`tick`](Self::tick) has been taken in. Never, without read-back.
+    /// A hit or a miss for each ray. It is `None` until [`tick`](Self::tick) has been taken in, and stays so if the
+    /// results are not read back.
     pub fn hits(&self) -> Option<&[Option<CastHit>]> {
         self.hits.get().map(Vec::as_slice)
     }
@@ -114,8 +116,8 @@ impl RayBatch {
     /// }
     /// ```
     ///
-    /// They are there for the commands that follow the tick's, unless an earlier tick has
-    /// [stalled](crate::StepStats::stalls), and in any case once it has been taken in. Until then the buffer is zero.
+    /// Commands that follow the tick's see the results, unless an earlier tick has [stalled](crate::StepStats::stalls).
+    /// They are certain to be there once the tick has been taken in. The buffer is zero until the tick has run.
     pub fn buffer(&self) -> &wgpu::Buffer {
         &self.results
     }

@@ -22,7 +22,7 @@ impl Default for QueryFilter<'_> {
 }
 
 impl<'a> QueryFilter<'a> {
-    /// Only shapes whose [category](crate::Shape::category) shares a bit with the mask.
+    /// Sees only the shapes whose [category](crate::Shape::category) shares a bit with the mask.
     pub fn mask(self, mask: u32) -> Self {
         Self { mask, ..self }
     }
@@ -47,7 +47,7 @@ impl<'a> QueryFilter<'a> {
         Self { shapes, ..self }
     }
 
-    /// Only shapes for which this is true.
+    /// Sees only the shapes for which `predicate` is true.
     pub fn matching(self, predicate: &'a (dyn Fn(ShapeInfo) -> bool + Sync)) -> Self {
         Self { predicate: Some(predicate), ..self }
     }

@@ -14,6 +14,8 @@ use crate::model::{Model, QueryTree, bounds_of};
 use crate::schema::RAY_SKIN_PARTS;
 use crate::shape::{Convex, Impact, SkinnedRay};
 
+/// A ray hits a shape if it enters a thin skin round it, which allows for rounding. This is the skin's thickness as a
+/// fraction of the lengths that place the shape.
 const RAY_SKIN: f32 = 1.0 / RAY_SKIN_PARTS as f32;
 
 /// Queries on the mirror, from [`World::queries`](crate::World::queries). They never wait for the GPU,
@@ -37,7 +39,7 @@ pub struct Queries<'a> {
     pub(super) model: &'a Model,
     pub(super) index: &'a QueryTree,
     tick: u64,
-    /// Shapes this close overlap, as they would be in contact.
+    /// Shapes within this distance count as overlapping, since the simulation would have them touch.
     touch: f32,
 }
 
@@ -47,9 +49,9 @@ pub struct Queries<'a> {
 pub struct ClosestPoint {
     /// The nearest shape.
     pub shape: ShapeInfo,
-    /// Its nearest point, which is the one asked about if that is inside it.
+    /// The shape's nearest point, or the query's own point if that is inside the shape.
     pub point: DVec3,
-    /// How far that is.
+    /// The distance between the query's point and `point`.
     pub distance: f32,
 }
 
@@ -97,7 +99,9 @@ impl<'a> Queries<'a> {
         CastHit { shape, distance: distance as f32, point, normal: normal.as_vec3(), triangle }
     }
 
-    /// The shape of least cost within `reach`, and of equals the lowest, so that the tree's history decides nothing.
+    /// Finds the nearest shape within `reach`. A tie goes to the lowest slot, so that the tree's history decides
+    /// nothing. `bound` gives a lower bound on the distance to anything under a node, and `measure` the distance to a
+    /// shape.
     fn nearest<T>(
         &self,
         reach: f32,
@@ -107,7 +111,7 @@ impl<'a> Queries<'a> {
     ) -> Result<Option<(u32, T)>> {
         filter.check(self.model)?;
         let best = std::cell::RefCell::new(None::<(f64, u32, T)>);
-        // The tree is told of a little more than each cost, so that it goes on to look at equals.
+        // The tree is given slightly more than each distance, so that it does not prune the shapes that tie with it.
         let loosely = |cost: f32| (cost * 1.000_01).next_up();
         self.index.bvh().find_best(loosely(reach), bound, |slot, _| {
             let (cost, found) = measure(slot, self.solid(slot, filter)?)?;
@@ -120,8 +124,8 @@ impl<'a> Queries<'a> {
         Ok(best.into_inner().map(|(_, slot, found)| (slot, found)))
     }
 
-    /// How far the GPU's rounding can move a shape's surface along each axis, as `skin_of` in shaders/rays/walk.wgsl
-    /// has it. A rotation spreads the errors of the axes that it turns over all of them.
+    /// How far the GPU's rounding can move a shape's surface along each axis. `skin_of` in
+    /// shaders/geometry/ray_shape.wgsl computes the same, and explains each term.
     fn skin(&self, slot: u32, origin: DVec3) -> Vec3 {
         let record = &self.model.shapes()[slot];
         let (shape, body) = (&record.shape, self.model.mirror().body(record.body).pose);
@@ -219,7 +223,8 @@ impl<'a> Queries<'a> {
         self.overlap(&self.placed(geometry, pose)?, self.touch, filter)
     }
 
-    /// The same for a box with these full edge lengths.
+    /// The shapes that a box at this pose, with these full edge lengths, would be in contact with, or inside, or
+    /// around.
     pub fn overlap_box(&self, pose: Pose, size: impl Into<Vec3>, filter: QueryFilter<'_>) -> Result<Vec<ShapeInfo>> {
         let size = size.into();
         for edge in size.to_array() {

@@ -24,12 +24,12 @@ impl Ray {
         self.origin
     }
 
-    /// As it was given.
+    /// The direction as it was given, which need not have unit length.
     pub fn direction(self) -> Vec3 {
         self.direction
     }
 
-    /// With a direction of length 1, and a finite reach.
+    /// Checks the ray, and returns it with a direction of length 1 and a finite reach.
     pub(crate) fn checked(self, cells: Cells) -> Result<Self> {
         let direction = check::direction("direction", self.direction)?;
         let reach = check::within("reach", self.reach, 0.0..=f32::INFINITY)?.min(1e15);
@@ -44,15 +44,15 @@ impl Ray {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct CastHit {
-    /// What it hit.
+    /// The shape that was hit.
     pub shape: ShapeInfo,
-    /// How far it went.
+    /// How far the ray or the cast shape went before the hit.
     pub distance: f32,
-    /// Where they touch.
+    /// The point of contact.
     pub point: DVec3,
-    /// Out of the shape that was hit.
+    /// The unit normal, which points out of the shape that was hit.
     pub normal: Vec3,
-    /// The triangle, if that is a mesh or a height field. The shape's
+    /// The triangle that was hit, if the shape is a mesh or a height field. The shape's
     /// [`material_tag`](ShapeInfo::material_tag) is then that triangle's, if it has its own.
     pub triangle: Option<u32>,
 }

@@ -15,7 +15,7 @@ use crate::model::{Model, Shape};
 /// Half the thickness of the plates that a planar world's shapes are drawn as, in length units.
 const PLATE_HALF_THICKNESS: f32 = 0.01;
 
-/// The per-instance attributes of `Vertex` in `shaders/render/shape.wgsl`.
+/// The per-instance attributes of `ShapeVertex` in `shaders/render/shape.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct ShapeInstance {

@@ -81,6 +81,8 @@ pub struct TouchLog {
 }
 
 impl TouchLog {
+    /// Starts the log of a snapshot of `tick`. If `has_history` is false, that tick had touch events switched off, and
+    /// the log assumes that all earlier ones had too.
     pub fn starting_at(tick: u64, touching: &Touching, has_history: bool) -> Self {
         Self {
             open: touching.keys().copied().collect(),

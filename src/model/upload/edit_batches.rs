@@ -1,4 +1,4 @@
-//! Splits a tick's edits into batches, each of which is one dispatch.
+//! Splits a tick's edits into batches, which are uploaded and applied separately. They are not batches of worlds.
 //!
 //! One invocation applies a run of one body's edits, so both the length of a run and the size of a batch are bounded.
 //! Batches run one after another, which lets a long run go on in the next batch.

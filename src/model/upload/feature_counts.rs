@@ -48,12 +48,13 @@ pub struct FeatureCounts {
     pub is_batch: bool,
     /// Whether start states have been saved for resets.
     pub has_starts: bool,
-    /// Whether the interface has observations.
+    /// Whether the user has declared any observations in the world's `Interface`.
     pub is_observed: bool,
     pub joint_slots: u32,
-    /// How many joints each bucket has, asleep or not.
+    /// How many joints each bucket has, asleep or not. A bucket holds the joints of one colour, and gears have buckets
+    /// of their own.
     pub joint_buckets: [u32; schema::JOINT_BUCKETS as usize],
-    /// Whether a joint needs more than the plain kernels can solve.
+    /// Whether any joint is more than an unbreakable ball and socket with no limit, spring or drive.
     pub has_joint_extras: bool,
     /// How many joints are read back.
     pub reported_joints: u32,

@@ -88,6 +88,7 @@ impl Model {
         writes
     }
 
+    /// The kinematic bodies whose target in the next tick is a point of another body, their carrier.
     fn attachments(&self) -> Vec<schema::Attachment> {
         let pending = self.edit_queue.attachments();
         let mut attachments = Vec::new();

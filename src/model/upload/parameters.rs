@@ -16,7 +16,7 @@ const TOUCH: f32 = 0.001;
 const SLOP: f32 = 0.005;
 /// Shapes have a manifold within this distance, in length units.
 const MARGIN: f32 = 0.02;
-/// The most by which a proxy's fat box exceeds the box that it needs, in length units.
+/// The most by which a fat box is widened on every side, in length units. Its predicted travel is added to that.
 const FAT_MARGIN: f32 = 0.05;
 /// A body is resting below this speed, in length units a second.
 const SLEEP_SPEED: f32 = 0.05;
@@ -81,6 +81,7 @@ impl WorldConfig {
             push_speed: PUSH_SPEED * unit,
             bounce_speed: (BOUNCE_SPEED * unit).max(2.0 * fall_speed),
             max_speed: self.max_speed.unwrap_or(MAX_SPEED * unit.max(1.0)),
+            // Whatever the settings say, this cap is at most 45 degrees a tick.
             max_spin: self.max_angular_speed.unwrap_or(f32::MAX).min(FRAC_PI_4 / dt),
             ..Tick::default()
         }

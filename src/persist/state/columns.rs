@@ -1,4 +1,4 @@
-//! Access to the columns that keeps count, so that a snapshot cannot leave one out unnoticed.
+//! A reader and a writer that note which columns they visit, so that a snapshot cannot leave one out unnoticed.
 //!
 //! A column's declaration says whether it is saved or rebuilt. Taking a snapshot panics unless it has read every saved
 //! column, and restoring one panics unless it has written every saved and every rebuilt column. That holds even where a

@@ -3,9 +3,9 @@
 //! Each subject has one file, with its stored form and the functions that read it from the columns, write it back and
 //! check it. The stored forms hold logical state and no layout. Lists, the tree and the geometry pool are built afresh.
 //!
-//! Each GPU record is taken apart with all of its fields named, and never with `..`. So a new field
-//! does not compile until someone has decided whether it is saved. A new field of a stored form needs `#[serde(default)]`,
-//! or older files are refused.
+//! Each GPU record is taken apart with all of its fields named, and never with `..`. So a new field does not compile
+//! until someone has decided whether it is saved. A new field of a stored form needs `#[serde(default)]`, or older
+//! files are refused.
 //!
 //! No tick may be in flight while the state is read or written.
 
@@ -37,7 +37,7 @@ pub struct State {
 }
 
 impl State {
-    /// Reads the state from a pipeline that has settled.
+    /// Reads the state from a pipeline. `Pipeline::settle` has to have been called first.
     pub async fn read(pipeline: &Pipeline, model: &Model, wait_mode: WaitMode) -> Result<Self> {
         let mut reader = ColumnReader::new(pipeline, wait_mode);
         let counters = reader.read(column::COUNTERS, 1).await?[0];
@@ -88,7 +88,7 @@ impl State {
         particles::check(model, &self.particles)
     }
 
-    /// The pairs whose contact or sensor visit has begun and not yet ended.
+    /// The pairs whose contact or sensor overlap has begun and not yet ended.
     pub fn touching_pairs(&self) -> Vec<TouchingPair> {
         self.pairs.iter().filter_map(pairs::StoredPair::touching).collect()
     }

@@ -34,7 +34,7 @@ impl StoredPair {
         let Pair { a, b, link: _, slack } = *pair;
         let mut manifolds = Vec::new();
         let mut slot = pair.manifold();
-        // The link at the end of a chain lies beyond the pool.
+        // A chain ends with `NO_MANIFOLD`, which lies beyond the pool.
         while let Some(manifold) = pool.get(slot as usize) {
             manifolds.push(StoredManifold::new(manifold));
             slot = manifold.next;
@@ -53,7 +53,7 @@ impl StoredPair {
         Pair { a, b, link: self.flags.bits() | first, slack: self.slack }
     }
 
-    /// Describes the pair if its contact or sensor visit has begun and not yet ended.
+    /// Describes the pair if its contact or sensor overlap has begun and not yet ended.
     pub fn touching(&self) -> Option<TouchingPair> {
         self.flags.contains(PairFlags::TOUCHING).then_some(TouchingPair {
             shapes: self.shapes,
@@ -115,7 +115,7 @@ impl StoredManifold {
             // The word of flags is unpacked below, and the order of a pair's list stands for the links.
             flags: _,
             next: _,
-            // The rank holds for one tick, and only drawing reads the first tick.
+            // `rank` is given afresh in each tick, and `first_tick` is read only for drawing.
             rank: _,
             first_tick: _,
         } = *manifold;

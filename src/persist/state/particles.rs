@@ -15,11 +15,11 @@ use crate::schema::Particle;
 pub struct StoredSetState {
     set: ParticlesId,
     particles: Vec<Particle>,
-    /// The normal at each particle of a fabric, and how fast the fabric's volume changes as the particle moves along it.
+    /// The unit normal at each particle of a fabric, and then the length of the enclosed volume's gradient there.
     normals: Vec<[f32; 4]>,
 }
 
-/// Reads each set that a tick has had. One that was added since has nothing on the GPU.
+/// Reads each set that has been part of a tick. One that was added after the last tick has nothing on the GPU.
 pub async fn read(pipeline: &Pipeline, model: &Model, wait_mode: WaitMode) -> Result<Vec<StoredSetState>> {
     let mut states = Vec::new();
     for (slot, set) in model.particles().iter() {

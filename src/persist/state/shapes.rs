@@ -1,4 +1,5 @@
-//! The state of shapes. Only their fat boxes are saved: the shapes, their geometry and the tree come from the model.
+//! The state of shapes. Only each shape's fat box and whether it is active are saved. The shapes and their geometry
+//! come from the model, and the tree is built afresh.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
