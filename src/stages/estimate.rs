@@ -74,8 +74,8 @@ impl SizeEstimate {
         self.size(recorder, counter, table.into(), self.new_shapes, per_shape)
     }
 
-    /// Says whether one workgroup will do for a list of manifolds. After a barrier, that workgroup can go on to the work
-    /// that has to follow, which saves a small world most of its dispatches.
+    /// Says whether one workgroup will do for a list of manifolds. After a barrier, that workgroup can go on to the
+    /// work that has to follow, which saves a small world most of its dispatches.
     pub(super) fn fits_one_group(&self, recorder: &Recorder<'_>, counter: Counter, per_shape: f32) -> bool {
         let max_capacity = SINGLE_GROUP_STRIDES * GROUP_SIZE * max_stride(recorder);
         self.length(counter, self.new_shapes, per_shape) <= GROUP_SIZE

@@ -1,8 +1,8 @@
 //! Decides when the tree's leaves are sorted.
 //!
 //! As shapes move, the order of the leaves decays and searches visit more nodes. The leaves are sorted once the wasted
-//! visits add up to the cost of a sort, which is never worse than twice the best policy. The order changes no result, so
-//! the host is free to decide from reports that come late.
+//! visits add up to the cost of a sort, which is never worse than twice the best policy. The order changes no result,
+//! so the host is free to decide from reports that come late.
 //!
 //! The shapes that can move are at the end of the tree, so most sorts cover only the leaves from some index on.
 
