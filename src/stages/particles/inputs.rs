@@ -114,8 +114,8 @@ impl SetInputs {
         self.step_params.size() + self.uploads.iter().map(|(_, buffer)| buffer.size()).sum::<u64>()
     }
 
-    /// Lists what is read back with the report, each with its size: the status, unless the host can work it out, and the
-    /// particles, if they were asked for.
+    /// Lists what is read back with the report, each with its size: the status, unless the host can work it out, and
+    /// the particles, if they were asked for.
     pub fn attachments(&self) -> [(&Buffer, u64); 2] {
         let needs_status = self.scan.is_some() || !self.watched.is_empty() || self.read.is_some();
         let status_bytes = if needs_status { self.arrays.status.size() } else { 0 };
