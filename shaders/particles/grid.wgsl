@@ -2,7 +2,6 @@
 // other along x go to buckets that follow each other, so a row of three cells is one range of the sorted particles.
 #import particles/status
 
-const MIN_BUCKETS: u32 = 16u;
 // A cell's coordinates are clamped to this, so that they fit in an integer.
 const MAX_GRID_CELL: f32 = 1e9;
 // A cell's bucket comes from its dot product with these factors.
@@ -10,7 +9,7 @@ const CELL_HASH = vec3(1u, 0x9e3779b1u, 0x85ebca77u);
 
 // This is a power of two. It follows the number of particles and not the capacity, which may differ between two runs.
 fn bucket_count() -> u32 {
-    return 1u << firstLeadingBit(max(population(), MIN_BUCKETS));
+    return 1u << firstLeadingBit(max(population(), MIN_GRID_BUCKETS));
 }
 
 fn grid_cell_at(position: vec3f) -> vec3i {

@@ -15,7 +15,7 @@ struct TalusTransform {
 
 // 16 bytes, as a uniform.
 struct TalusTick {
-    // Zero in an attempt at the tick that does not count, so a pass that keeps below this runs exactly once.
+    // Zero in a recording of the tick that does not count, so a pass that keeps below this runs exactly once.
     body_slots: u32,
     // The low bits of the tick's number.
     number: u32,

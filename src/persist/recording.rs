@@ -11,7 +11,7 @@ use crate::model::Command;
 use crate::persist::container::{Format, read_file, write_atomically};
 use crate::persist::snapshot::Snapshot;
 use crate::pipeline::{TickLog, TickOutcome};
-use crate::stages::exchange::Given;
+use crate::stages::exchange::PassOutputs;
 use crate::stages::overflow::SkipPoint;
 
 /// One chunk of a recording.
@@ -20,8 +20,8 @@ pub(crate) struct RecordedTick {
     /// The calls that the world accepted before the tick.
     pub edits: Vec<Command>,
     /// What the user's passes wrote. A replay has no passes, and uploads these in their place.
-    #[serde(rename = "given", default, skip_serializing_if = "Given::is_empty")]
-    pub pass_outputs: Given,
+    #[serde(rename = "given", default, skip_serializing_if = "PassOutputs::is_empty")]
+    pub pass_outputs: PassOutputs,
     /// Where the tick was skipped for lack of room. A replay skips it too, however much room its own device has.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub skipped_at: Option<SkipPoint>,
@@ -127,7 +127,7 @@ impl TickLog for Recording {
     }
 
     fn add_tick(&mut self, edits: Vec<Command>) {
-        self.ticks.push(RecordedTick { edits, pass_outputs: Given::default(), skipped_at: None, hash: 0 });
+        self.ticks.push(RecordedTick { edits, pass_outputs: PassOutputs::default(), skipped_at: None, hash: 0 });
     }
 
     fn finish_tick(&mut self, outcome: TickOutcome) {

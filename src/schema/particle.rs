@@ -18,6 +18,8 @@ pub(super) const SUBJECT: Subject = Subject {
 const MAX_SENSORS: u32 = 32;
 
 shared_constants! { constants:
+    /// The neighbour grid has a bucket for about each particle, and at least this many.
+    MIN_GRID_BUCKETS = 16;
     /// The first word of a set's status, which is the vertex count of an indirect draw.
     VERTICES_PER_PARTICLE = 6;
     /// The word of a set's status that holds the number of particles. Renderers use the first four words as the

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 pub use learning::InterfaceBuffers;
 use learning::{LearningInputs, Observation};
-pub use pass_outputs::{PassOutputs, PassOutputs as Given};
+pub use pass_outputs::PassOutputs;
 use passes::PassInputs;
 pub use passes::{TickBuffers, UserPass};
 use wgpu::BufferUsages as Usages;

@@ -15,7 +15,7 @@ use super::control::{self, Tail};
 use super::{Needs, SizeEstimate, TickInputs};
 use crate::gpu::{Kernel, Recorder};
 use crate::particles::Kind;
-use crate::schema::{Counter, SetFlags, StatusUpdate, StepFlags, column, switch};
+use crate::schema::{Counter, MIN_GRID_BUCKETS, SetFlags, StatusUpdate, StepFlags, column, switch};
 
 const SPAWN: Kernel = Kernel::new("particles/spawn");
 const UPDATE_STATUS: Kernel = Kernel::new("particles/update_status");
@@ -35,10 +35,6 @@ const STEP: Kernel = Kernel::new("particles/step");
 const APPLY_COUPLING: Kernel = Kernel::new("particles/apply_coupling");
 const SCATTER: Kernel = Kernel::new("particles/scatter");
 const DIGEST: Kernel = Kernel::new("particles/digest");
-
-/// The neighbour grid has a bucket for about each particle, and at least this many. It has to match `MIN_BUCKETS` in
-/// `shaders/particles/grid.wgsl`.
-const MIN_GRID_BUCKETS: u32 = 16;
 
 /// Returns the kernel `particles/step`, joined to the shader file with the constraints of one kind of matter.
 fn step_of(kind: Kind) -> Kernel {
