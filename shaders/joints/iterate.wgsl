@@ -57,10 +57,13 @@ fn solve_equality_rows(context: JointContext, mass: EffectiveMass, before: Solve
     return with_impulses(state, context.inverse_masses, body_impulses(context.equality, change), change);
 }
 
-// The spin that added inertia tries to keep, which is the one that the substep began with. While the joint recovers it
-// is zero instead, so that the inertia damps the thrashing that a large error sets off.
-fn reference_spin(body: u32, state: SolveState) -> vec3f {
-    return free_velocities_angular(body) * f32(!state.is_recovering);
+// The spin that added inertia resists any change from, which is the body's as the pass found it.
+//
+// Relinearising takes back the impulse that the inertia has resisted with so far, so the change then counts from the
+// spin that the substep began with. While the joint recovers that is zero instead, so that the inertia damps the
+// thrashing that a large error sets off.
+fn resisted_spin(body: u32, relinearizes: bool, was_recovering: bool) -> vec3f {
+    return select(motions_angular(body), free_velocities_angular(body) * f32(!was_recovering), relinearizes);
 }
 
 fn solve_joint(loaded: JointContext, before: SolveState) -> SolveState {
@@ -79,19 +82,15 @@ fn solve_joint(loaded: JointContext, before: SolveState) -> SolveState {
     let own = context.least_inertias;
     let added = clamp(needed - ADDED_INERTIA_THRESHOLD * own, vec2(0.0), MAX_ADDED_INERTIA * own);
 
-    // Added inertia resists any change from these spins. Relinearising takes back the impulse that the inertia has
-    // resisted with so far, so the change then counts from the start of the substep again.
-    var spin_a = state.velocities[ANGULAR_A];
-    var spin_b = state.velocities[ANGULAR_B];
     if added.x > 0.0 {
         let scale = added_inertia_scale(added.x, context.inverse_masses.angular_a);
-        spin_a = select(spin_a, reference_spin(context.bodies.x, state), relinearizes);
+        let spin_a = resisted_spin(context.bodies.x, relinearizes, before.is_recovering);
         state.velocities[ANGULAR_A] = spin_a + scale * (state.velocities[ANGULAR_A] - spin_a);
         context.inverse_masses.angular_a = symmetric_product(scale, context.inverse_masses.angular_a);
     }
     if added.y > 0.0 {
         let scale = added_inertia_scale(added.y, context.inverse_masses.angular_b);
-        spin_b = select(spin_b, reference_spin(context.bodies.y, state), relinearizes);
+        let spin_b = resisted_spin(context.bodies.y, relinearizes, before.is_recovering);
         state.velocities[ANGULAR_B] = spin_b + scale * (state.velocities[ANGULAR_B] - spin_b);
         context.inverse_masses.angular_b = symmetric_product(scale, context.inverse_masses.angular_b);
     }
@@ -114,8 +113,15 @@ fn solve_joint(loaded: JointContext, before: SolveState) -> SolveState {
         set_joint_states_torque(context.slot, joint_states_torque(context.slot) + about_anchor);
     }
 
-    // The part of the angular impulse that went into the added inertia never reached the real body.
-    state.applied[ANGULAR_A] -= added.x * (state.velocities[ANGULAR_A] - spin_a);
-    state.applied[ANGULAR_B] -= added.y * (state.velocities[ANGULAR_B] - spin_b);
+    // The part of the angular impulse that went into the added inertia never reached the real body. The spins are
+    // read again, since to hold them through the solve would make the kernel spill registers.
+    if added.x > 0.0 {
+        let spin_a = resisted_spin(context.bodies.x, relinearizes, before.is_recovering);
+        state.applied[ANGULAR_A] -= added.x * (state.velocities[ANGULAR_A] - spin_a);
+    }
+    if added.y > 0.0 {
+        let spin_b = resisted_spin(context.bodies.y, relinearizes, before.is_recovering);
+        state.applied[ANGULAR_B] -= added.y * (state.velocities[ANGULAR_B] - spin_b);
+    }
     return state;
 }

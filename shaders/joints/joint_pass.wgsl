@@ -135,11 +135,12 @@ fn run(item: u32) {
             set_joint_states_axis_impulses(slot, array<vec4f, JOINT_AXES>());
         }
     } else {
+        // The velocities are read again, since to hold them through the solve would make the kernel spill registers.
         if has(row.tag, ROW_A_DYNAMIC) {
-            commit_velocity(row.body_a, before_a, Twist(after[LINEAR_A], after[ANGULAR_A]), splits.x);
+            commit_velocity(slots.x, velocity_of(slots.x), Twist(after[LINEAR_A], after[ANGULAR_A]), splits.x);
         }
         if has(row.tag, ROW_B_DYNAMIC) {
-            commit_velocity(row.body_b, before_b, Twist(after[LINEAR_B], after[ANGULAR_B]), splits.y);
+            commit_velocity(slots.y, velocity_of(slots.y), Twist(after[LINEAR_B], after[ANGULAR_B]), splits.y);
         }
     }
     set_pulls(index, JointImpulses(
