@@ -44,5 +44,10 @@ fn run(item: u32) {
     votes |= select(VOTE_RESTLESS, 0u, is_ready);
     votes |= select(0u, VOTE_NEVER, has(body.flags, BODY_NEVER_SLEEPS));
     votes |= select(0u, VOTE_SLEEP_REQUESTED, has(body.flags, BODY_SLEEP_REQUESTED));
-    atomicOr(&claims[root_of(slot)].votes, votes);
+    // A pile is one island, whose bodies would all queue at one word. Votes are only ever added, so a body whose votes
+    // are there already has nothing to write.
+    let root = root_of(slot);
+    if (votes & ~atomicLoad(&claims[root].votes)) != 0u {
+        atomicOr(&claims[root].votes, votes);
+    }
 }

@@ -43,7 +43,12 @@ fn request_manifold(index: u32, pair: Pair, local: LocalPair, normal: vec3f, tim
     }
     // A pair has the shape of higher rank first, so this is a sphere on any shape, or two capsules.
     let has_no_face = local.b.shape.kind == SHAPE_SPHERE || local.a.shape.kind == SHAPE_CAPSULE;
-    enqueue(select(QUEUE_CLIP, QUEUE_ROUND, has_no_face), index);
+    // Each queue has a branch of its own, so that a GPU can merge the appends of a subgroup into one atomic.
+    if has_no_face {
+        enqueue(QUEUE_ROUND, index);
+    } else {
+        enqueue(QUEUE_CLIP, index);
+    }
     if manifold_of(pair.link) == NO_MANIFOLD {
         atomicAdd(&counters[WANTED_MANIFOLDS], 1u);
     }

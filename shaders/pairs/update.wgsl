@@ -67,6 +67,21 @@ fn queue_for(a: u32, b: u32) -> u32 {
     return select(of_cores, QUEUE_SIMPLE, shape_is_round(a) || (b == SHAPE_SPHERE && shape_is_box(a)));
 }
 
+// A GPU merges the appends of a subgroup into one atomic only if its compiler can see that they go to one counter. So
+// each queue has a branch of its own.
+fn take_place_in_queue(queue: u32) -> u32 {
+    if queue == QUEUE_BOXES {
+        return take_place(QUEUE_BOXES);
+    } else if queue == QUEUE_SIMPLE {
+        return take_place(QUEUE_SIMPLE);
+    } else if queue == QUEUE_CORES {
+        return take_place(QUEUE_CORES);
+    } else if queue == QUEUE_ROUND_CORES {
+        return take_place(QUEUE_ROUND_CORES);
+    }
+    return take_place(QUEUE_CONCAVE);
+}
+
 fn run(item: u32) {
     var pair = pairs_at(item);
     if has(pair.link, PAIR_DEAD) {
@@ -106,6 +121,6 @@ fn run(item: u32) {
     let coming_travel = select(distance(motion_a.linear, motion_b.linear) * tick.dt, 0.0, is_blocked);
     if !dies && (pair.slack <= coming_travel || has(either, PROXY_SPINS | PROXY_RESHAPED) || tick.reexamine == 1u) {
         let queue = queue_for(a.kind, b.kind);
-        set_queues(queue_slot(queue, take_place(queue)), place);
+        set_queues(queue_slot(queue, take_place_in_queue(queue)), place);
     }
 }

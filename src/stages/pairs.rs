@@ -3,7 +3,7 @@
 use super::control::update_dispatch_sizes;
 use super::{SizeEstimate, TickInputs};
 use crate::gpu::{Kernel, Recorder, Size};
-use crate::schema::Counter;
+use crate::schema::{Counter, Phase};
 
 const SEARCH: Kernel = Kernel::new("pairs/search");
 const SEARCH_WIDE: Kernel = Kernel::new("pairs/search_wide");
@@ -16,7 +16,10 @@ pub fn kernels() -> Vec<Kernel> {
 }
 
 pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
-    update_dispatch_sizes(recorder);
+    // The bounds stage has sized the search already, unless this attempt starts here.
+    if inputs.params.phase == Phase::Search {
+        update_dispatch_sizes(recorder);
+    }
     recorder.run(SEARCH, Counter::MovedShapes.indirect());
     update_dispatch_sizes(recorder);
     recorder.run(SEARCH_WIDE, Counter::WideQueries.indirect());
