@@ -207,6 +207,28 @@ fn actions_written_on_the_gpu_act_once_while_buffers_grow_and_are_recorded() {
 }
 
 #[test]
+fn a_replay_leaves_out_a_reset_that_a_pass_cancelled() {
+    let mut world = world_with(config());
+    let cube = world.add_cube([0.0; 3]);
+    world.save_starts();
+    world.run(5);
+    world.start_recording().unwrap();
+    world.reset(&[0]).unwrap();
+    let cancel = pipeline_of(
+        "@group(0) @binding(0) var<storage, read_write> resets: array<u32>;
+        @compute @workgroup_size(1) fn main() { resets[0] = 0u; }",
+    );
+    world.before_tick(DVec3::ZERO, move |encoder, buffers| dispatch(encoder, &cancel, &[buffers.resets])).unwrap();
+    world.tick();
+    assert_near(world.get(cube).velocity().y, -6.0 * G * DT, 1e-4);
+
+    let recording = Recording::from_bytes(&world.stop_recording().unwrap().unwrap().to_bytes()).unwrap();
+    let mut replay = Replay::new(&device().0, &device().1, recording).unwrap();
+    replay.seek(6).unwrap();
+    assert_eq!(replay.world().bits(), world.bits());
+}
+
+#[test]
 fn a_scene_is_copied_to_each_world() {
     let text = "
         version: 1

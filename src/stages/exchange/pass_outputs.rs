@@ -14,6 +14,9 @@ pub struct PassOutputs {
     pub(super) actions: Vec<f32>,
     /// The worlds that were reset.
     pub(super) resets: Vec<u32>,
+    /// Whether the passes could have reset worlds and left none to be reset, not even those that the host had ordered.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    resets_nothing: bool,
 }
 
 impl PassOutputs {
@@ -30,6 +33,7 @@ impl PassOutputs {
                 outputs.resets.push(world as u32);
             }
         }
+        outputs.resets_nothing = !resets.is_empty() && outputs.resets.is_empty();
         outputs
     }
 
