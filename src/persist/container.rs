@@ -137,7 +137,8 @@ pub fn read_file<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T>) -> Resu
 /// of the new.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     let mut temporary = path.as_os_str().to_owned();
-    temporary.push(format!(".{}.part", crate::base::id::new_tag()));
+    // The name is random, because another process may be saving to the same path.
+    temporary.push(format!(".{:x}.part", std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), path)));
     let write = || {
         let mut file = std::fs::File::create(&temporary)?;
         file.write_all(bytes)?;
