@@ -165,9 +165,9 @@ impl Results {
 }
 
 /// Times a scene with several ticks in flight, as in a game. A step's time covers recording a tick, waiting for an
-/// earlier one, and draining the events.
+/// earlier one, and reading the events.
 fn measure(args: &BenchArgs, host: &World, size: u32) -> talus_physics::Result<Run> {
-    let mut config = WorldConfig::default().with_sleep(false);
+    let mut config = WorldConfig::default().with_sleep(args.scene.may_sleep());
     config.mirror = args.mirror;
     config.max_event_backlog = usize::MAX;
     config.profile = if args.kernels { Profile::Kernels } else { Profile::Stages };
@@ -181,7 +181,7 @@ fn measure(args: &BenchArgs, host: &World, size: u32) -> talus_physics::Result<R
     for step in 0..steps {
         let start = Instant::now();
         crate::run::advance(&mut world, true, step < steps / WARM_UP - 1 && step < 2)?;
-        let happened = world.drain_events().len();
+        let happened = world.drain_events().map(std::hint::black_box).fold(0, |count, _| count + 1);
         if step >= steps / WARM_UP {
             times.push(start.elapsed());
             events += happened;

@@ -11,6 +11,8 @@ const LAYERS: u32 = 16;
 const PITCH: f32 = 1.5;
 /// The diagonal of a unit cube is 1.73, so cubes this far apart are clear of each other however they are turned.
 const TUMBLED_PITCH: f32 = 1.75;
+/// The floor and the four walls.
+const PEN_BODIES: u32 = 5;
 const DROP_RADIUS: f32 = 0.05;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum, serde::Serialize)]
@@ -20,7 +22,8 @@ pub enum Kind {
     Pile,
     /// A pile of boxes, spheres, capsules and hulls.
     Mixed,
-    /// Boxes in every orientation, spawned in an order that has nothing to do with their places.
+    /// Boxes in every orientation, spawned in an order that has nothing to do with their places. As in a game, they may
+    /// sleep, and no room is reserved for them.
     Shuffled,
     /// Columns of boxes at rest, which time little but the solver.
     Columns,
@@ -47,6 +50,10 @@ impl Kind {
         (count / LAYERS).isqrt().pow(2) * LAYERS
     }
 
+    pub fn may_sleep(self) -> bool {
+        self == Self::Shuffled
+    }
+
     /// The distance between neighbours as they are spawned.
     fn pitch(self) -> f32 {
         match self {
@@ -71,9 +78,9 @@ impl Kind {
             return Ok(());
         }
         add_pen(world, pitch * (side + 1) as f32)?;
-        if options.reserves {
+        if options.reserves && self != Self::Shuffled {
             let most = world.max_capacity();
-            let mut room = Capacity::for_heap(count);
+            let mut room = Capacity::for_heap(count + PEN_BODIES);
             room.pairs = room.pairs.min(most.pairs);
             room.manifolds = room.manifolds.min(most.manifolds);
             world.reserve(room)?;

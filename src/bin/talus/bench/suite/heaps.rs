@@ -21,9 +21,10 @@ pub struct Heap {
 }
 
 impl Heap {
-    /// A heap with the defaults of `talus bench`: events are on and room is reserved, and sleep and the mirror are off.
+    /// A heap with the defaults of `talus bench`: events are on and the mirror is off. For most kinds, room is reserved
+    /// and sleep is off.
     pub fn of(kind: Kind) -> Self {
-        let config = WorldConfig::default().with_sleep(false).with_mirror(false);
+        let config = WorldConfig::default().with_sleep(kind.may_sleep()).with_mirror(false);
         Self { kind, options: Options { has_events: true, reserves: true }, config }
     }
 
