@@ -7,7 +7,7 @@
 #import constraint/buckets
 
 #buffer read_write bucket_sizes: array<u32>
-#column read_write bucket_starts: u32
+#column write bucket_starts: BucketStart
 
 const INVOCATIONS: u32 = 256u;
 // An invocation takes at least this many buckets, so a small world keeps only a few invocations busy.
@@ -40,7 +40,7 @@ fn main(@builtin(local_invocation_index) invocation: u32) {
         if bucket % buckets_per_color() == 0u {
             color_starts[bucket / buckets_per_color()] = start;
         }
-        set_bucket_starts(bucket, start);
+        set_bucket_starts(bucket, BucketStart(start, array<u32, 3>()));
         start += bucket_sizes[bucket];
         bucket_sizes[bucket] = 0u;
     }

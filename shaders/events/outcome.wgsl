@@ -10,7 +10,7 @@
 
 #column read_write kept_pairs: Pair
 #column read manifolds: Manifold
-#column read bucket_starts: u32
+#column read bucket_starts: BucketStart
 #column read rows: ContactRow
 #column read impulses: Impulses
 
@@ -20,7 +20,7 @@ fn item_count() -> u32 {
 
 // Returns where the solver keeps a manifold's row and impulses.
 fn row_index(manifold: Manifold) -> u32 {
-    return bucket_starts_at(bucket_of(manifold, manifold.color)) + manifold.rank;
+    return bucket_starts_row(bucket_of(manifold, manifold.color)) + manifold.rank;
 }
 
 // Returns the shapes of the manifold's bodies a and b, which may be in the other order than the pair's.

@@ -8,7 +8,7 @@
 #import particles/state
 
 fn run(slot: u32) {
-    let pin_indices = vec2(fabric_vertices[slot].pin, fabric_vertices[slot].tether_pin);
+    let pin_indices = vec2(fabric_vertices_pin(slot), fabric_vertices_tether_pin(slot));
     for (var i = 0u; i < 2u; i++) {
         let index = pin_indices[i];
         if index != NONE && pins[index].body != NONE && is_holding(pins[index]) {

@@ -31,7 +31,7 @@ const TOUCHING_OVER_REST_DISTANCE: f32 = 0.7;
 
 // Column 0 has the contact's correction. The other columns are not used.
 fn neighbor_terms(predicted: ParticlePosition, motion: ParticleVelocity, neighbor: Neighbor) -> NeighborTerms {
-    let rest_distance = distance(fabric_vertices[neighbor.own_slot].rest, fabric_vertices[neighbor.slot].rest);
+    let rest_distance = distance(fabric_vertices_rest(neighbor.own_slot), fabric_vertices_rest(neighbor.slot));
     let touching_distance = min(TOUCHING_OVER_REST_DISTANCE * (rest_distance / set_params.spacing), 1.0);
     let contact = contact_correction(motion, particle_velocities_at(neighbor.slot), neighbor, touching_distance);
     return NeighborTerms(contact, vec4(0.0), vec4(0.0));
@@ -73,7 +73,7 @@ fn apply_tether(position: vec3f, mass: f32, pin: u32, max_distance: f32) -> vec3
 }
 
 fn own_correction(slot: u32, predicted: ParticlePosition, motion: ParticleVelocity) -> Correction {
-    let vertex = fabric_vertices[slot];
+    let vertex = fabric_vertices_at(slot);
     let mass = abs(motion.mass);
     var from_links = vec3(0.0);
     for (var link = vertex.first_link; link < vertex.first_corner; link++) {

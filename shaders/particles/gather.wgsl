@@ -10,7 +10,7 @@
 #import particles/state
 
 #buffer read_write particles: array<Particle>
-#buffer read fabric_vertices: array<FabricVertex>
+#texture read fabric_vertices: FabricVertex
 #buffer read normals: array<vec4f>
 
 // Half the density of air, times the drag coefficient of a flat plate.
@@ -33,7 +33,7 @@ fn run(slot: u32) {
     var area = set_params.spacing * select(set_params.spacing, 1.0, has(set_params.flags, SET_PLANAR));
     var normal = vec3(0.0);
     if FABRIC {
-        area = fabric_vertices[index].area;
+        area = fabric_vertices_area(index);
         normal = normals[index].xyz;
     }
 

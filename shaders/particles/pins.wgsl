@@ -1,7 +1,7 @@
 // The pins that hold a fabric, each at a point of the world or of a body.
 #import particles/body_state
 
-#buffer read fabric_vertices: array<FabricVertex>
+#texture read fabric_vertices: FabricVertex
 #buffer read pins: array<Pin>
 
 fn is_holding(pin: Pin) -> bool {

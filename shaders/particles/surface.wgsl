@@ -9,7 +9,7 @@
 #import common/for_each
 #import particles/state
 
-#buffer read fabric_vertices: array<FabricVertex>
+#texture read fabric_vertices: FabricVertex
 #buffer read strands: array<FabricLink>
 #buffer read_write normals: array<vec4f>
 #buffer read_write status: array<atomic<i32>, STATUS_WORDS>
@@ -26,7 +26,7 @@ fn item_count() -> u32 {
 fn run(slot: u32) {
     let position = places_at(slot).position;
     var gradient = vec3(0.0);
-    for (var corner = fabric_vertices[slot].first_corner; corner < fabric_vertices[slot].end; corner++) {
+    for (var corner = fabric_vertices_first_corner(slot); corner < fabric_vertices_end(slot); corner++) {
         let first_edge = places_at(strands[corner].other).position - position;
         let second_edge = places_at(strands[corner].third).position - position;
         gradient += cross(first_edge, second_edge) / 6.0;

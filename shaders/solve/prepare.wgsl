@@ -12,7 +12,7 @@
 #import types/contact
 
 #column read constraints: u32
-#column read bucket_starts: u32
+#column read bucket_starts: BucketStart
 #column read manifolds: Manifold
 #column read bodies: Body
 #column read motions: Motion
@@ -128,7 +128,7 @@ fn run(item: u32) {
     let surface_velocity = (rotate(a.rotation, manifold.surface_velocity) * frame).xy;
     let tag = row_tag(manifold, a, b, contact, surface_velocity, -min_separation);
 
-    let index = bucket_starts_at(bucket_of(manifold, manifold.color)) + manifold.rank;
+    let index = bucket_starts_row(bucket_of(manifold, manifold.color)) + manifold.rank;
     set_rows(index, ContactRow(
         normal, manifold.friction,
         arm_a, tag,

@@ -8,7 +8,7 @@
 #import constraint/buckets
 
 #column read constraints: u32
-#column read bucket_starts: u32
+#column read bucket_starts: BucketStart
 #column read rows: ContactRow
 #column read impulses: Impulses
 #column read extras: ContactExtras
@@ -21,7 +21,7 @@ fn item_count() -> u32 {
 fn run(item: u32) {
     let slot = constraints_at(item);
     let manifold = manifolds_at(slot);
-    let index = bucket_starts_at(bucket_of(manifold, manifold.color)) + manifold.rank;
+    let index = bucket_starts_row(bucket_of(manifold, manifold.color)) + manifold.rank;
     let row = rows_at(index);
     let frame = frame_around(row.normal);
     let accumulated = impulses_at(index);

@@ -59,7 +59,14 @@ pub enum Storage {
     /// A buffer on a GPU, and a texture on a software driver, which reads texels much faster. No two invocations of a
     /// dispatch may write to one element.
     TextureOnSoftware,
+    /// As `TextureOnSoftware`, for scratch whose neighbouring elements go to neighbouring invocations. The buffer holds
+    /// blocks of [`BLOCK_LENGTH`] elements: first the first 16 bytes of each, then the second, and so on. A warp's load
+    /// of a member therefore reads one run of memory. The host cannot read or write such a column.
+    Coalesced,
 }
+
+/// The elements in a block of a coalesced column, which is the number of invocations in an NVIDIA warp.
+pub const BLOCK_LENGTH: u32 = 32;
 
 /// The second column of a pair whose members trade places.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -76,6 +83,7 @@ pub struct ColumnSpec {
     /// The name that shaders bind the column by.
     pub name: &'static str,
     /// The Rust type of an element, as it is written in the declaration.
+    #[cfg_attr(not(test), allow(dead_code, reason = "a test compares it with the shaders' declarations"))]
     pub element: &'static str,
     /// The size of an element in bytes.
     pub stride: u64,
@@ -227,6 +235,10 @@ impl ColumnSpec {
 
     /// Returns the size for a capacity in whole 16-byte words, which is the unit that growth copies.
     pub(super) fn bytes(&self, capacity: u32) -> u64 {
-        ((self.length)(capacity.into()) * self.stride).next_multiple_of(16)
+        let mut length = (self.length)(capacity.into());
+        if self.storage == Storage::Coalesced {
+            length = length.next_multiple_of(BLOCK_LENGTH.into());
+        }
+        (length * self.stride).next_multiple_of(16)
     }
 }

@@ -266,7 +266,7 @@ fn is_texture_on(gpu: &Gpu, spec: &ColumnSpec) -> bool {
     match spec.storage {
         Storage::Buffer => false,
         Storage::Texture => true,
-        Storage::TextureOnSoftware => gpu.tuning.shader_path == ShaderPath::Software,
+        Storage::TextureOnSoftware | Storage::Coalesced => gpu.tuning.shader_path == ShaderPath::Software,
     }
 }
 

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::Subject;
-use super::shared::{shared_constants, shared_flags, shared_structs};
+use super::shared::{Array, shared_constants, shared_flags, shared_structs};
 use super::stored::stored_flags;
 
 pub(super) const SUBJECT: Subject = Subject {
@@ -160,6 +160,14 @@ shared_structs! { STRUCTS:
         triangle: u32,
         /// The low bits of the number of the manifold's first tick, which only drawing reads.
         first_tick: u32,
+    }
+
+    /// Where a bucket's rows start. It fills a texel, because the kernels that read it have no storage binding to spare.
+    struct BucketStart {
+        /// The index of the bucket's first row.
+        row: u32,
+        /// The rest of the texel.
+        unused: [u32; 3] as Array<u32, 3>,
     }
 
     /// What the solver reads of a manifold. A row is in world axes, and stays fixed through a tick.

@@ -9,7 +9,7 @@ use super::ShaderPath;
 use super::assembly::storage_buffer;
 use super::directive::Access;
 use super::layout::{Layout, TEXEL_WORDS, loaded_word};
-use crate::gpu::column::Storage;
+use crate::gpu::column::{BLOCK_LENGTH, Storage};
 use crate::gpu::texture_buffer::{READ, WRITTEN};
 
 /// How a shader binds a column.
@@ -21,14 +21,17 @@ pub enum Backing {
     Texture,
     /// One binding that is both read and written, which a software driver allows.
     ReadWriteTexture,
+    /// A buffer of texels, in the blocks that `Storage::Coalesced` describes.
+    Blocks,
 }
 
 impl Backing {
     pub fn of(storage: Storage, path: ShaderPath) -> Self {
         match storage {
             Storage::Texture => Self::Texture,
-            Storage::TextureOnSoftware if path == ShaderPath::Software => Self::ReadWriteTexture,
+            Storage::TextureOnSoftware | Storage::Coalesced if path == ShaderPath::Software => Self::ReadWriteTexture,
             Storage::TextureOnSoftware | Storage::Buffer => Self::Buffer,
+            Storage::Coalesced => Self::Blocks,
         }
     }
 }
@@ -82,7 +85,7 @@ impl<'a> Accessors<'a> {
         let fills_texels = element.is_some_and(|element| element.words().is_multiple_of(TEXEL_WORDS));
         if backing != Backing::Buffer && !fills_texels {
             return Err(format!(
-                "`{column}` is kept in a texture, so `{element_type}` has to be a struct from `types` whose size is \
+                "`{column}` is kept in texels, so `{element_type}` has to be a struct from `types` whose size is \
                  a multiple of 16 bytes"
             ));
         }
@@ -116,6 +119,7 @@ impl<'a> Accessors<'a> {
         let storage_texture = |name: &str, mode| format!("var {name}: texture_storage_2d<rgba32uint, {mode}>;");
         match self.backing {
             Backing::Buffer => vec![storage_buffer(column, &format!("array<{}>", self.element_type), access)],
+            Backing::Blocks => vec![storage_buffer(column, "array<vec4u>", access)],
             Backing::ReadWriteTexture => vec![storage_texture(column, if has_setters { "read_write" } else { "read" })],
             Backing::Texture => {
                 let mut variables = Vec::new();
@@ -155,13 +159,13 @@ impl<'a> Accessors<'a> {
         targets
     }
 
-    /// The layouts of the element and of a target, if the column is in a texture.
-    fn in_texture(&self, target: &Target<'a>) -> Option<(Layout<'a>, Layout<'a>)> {
+    /// The layouts of the element and of a target, if the column is kept in texels.
+    fn in_texels(&self, target: &Target<'a>) -> Option<(Layout<'a>, Layout<'a>)> {
         if self.backing == Backing::Buffer { None } else { self.element.zip(target.layout) }
     }
 
     fn getter_body(&self, target: &Target<'a>) -> String {
-        let Some((element, part)) = self.in_texture(target) else {
+        let Some((element, part)) = self.in_texels(target) else {
             return format!("    return {}[index]{};\n", self.column, target.path);
         };
         let loads = self.loads(element, part.texels());
@@ -170,7 +174,7 @@ impl<'a> Accessors<'a> {
     }
 
     fn setter_body(&self, target: &Target<'a>) -> String {
-        let Some((element, part)) = self.in_texture(target) else {
+        let Some((element, part)) = self.in_texels(target) else {
             return format!("    {}[index]{} = value;\n", self.column, target.path);
         };
         // An item is stored by storing its whole array, of which the other items have to be loaded first.
@@ -193,8 +197,7 @@ impl<'a> Accessors<'a> {
                     words.push("0u".to_owned());
                 }
             }
-            let place = texel_place(element, texel);
-            stores += &format!("    textureStore({}, {place}, vec4({}));\n", self.binding(WRITTEN), words.join(", "));
+            stores += &format!("    {};\n", self.texel_store(element, texel, &words.join(", ")));
         }
 
         let mut body = self.loads(element, loaded_texels);
@@ -206,14 +209,27 @@ impl<'a> Accessors<'a> {
 
     /// The statements that load some texels of the element at `index`.
     fn loads(&self, element: Layout<'_>, texels: impl IntoIterator<Item = u32>) -> String {
-        // On the GPU's path a texture is read as a sampled one, which has mip levels.
-        let level = if self.path == ShaderPath::Gpu { ", 0" } else { "" };
         let mut statements = String::new();
         for texel in texels {
-            let place = texel_place(element, texel);
-            statements += &format!("    let t{texel} = textureLoad({}, {place}{level});\n", self.binding(READ));
+            statements += &format!("    let t{texel} = {};\n", self.texel_load(element, texel));
         }
         statements
+    }
+
+    fn texel_load(&self, element: Layout<'_>, texel: u32) -> String {
+        if self.backing == Backing::Blocks {
+            return format!("{}[{}]", self.column, index_in_blocks(element, texel));
+        }
+        // On the GPU's path a texture is read as a sampled one, which has mip levels.
+        let level = if self.path == ShaderPath::Gpu { ", 0" } else { "" };
+        format!("textureLoad({}, {}{level})", self.binding(READ), texel_place(element, texel))
+    }
+
+    fn texel_store(&self, element: Layout<'_>, texel: u32, words: &str) -> String {
+        if self.backing == Backing::Blocks {
+            return format!("{}[{}] = vec4({words})", self.column, index_in_blocks(element, texel));
+        }
+        format!("textureStore({}, {}, vec4({words}))", self.binding(WRITTEN), texel_place(element, texel))
     }
 }
 
@@ -247,4 +263,10 @@ fn add_members<'a>(targets: &mut Vec<Target<'a>>, parent: Layout<'a>, name: &str
 /// The expression for the coordinates of one texel of the element at `index`.
 fn texel_place(element: Layout<'_>, texel: u32) -> String {
     format!("texel_place({}u * index + {texel}u)", element.texels().end)
+}
+
+/// The expression for the index of one texel of the element at `index`, in a buffer of blocks.
+fn index_in_blocks(element: Layout<'_>, texel: u32) -> String {
+    let block_texels = BLOCK_LENGTH * element.texels().end;
+    format!("index / {BLOCK_LENGTH}u * {block_texels}u + {}u + index % {BLOCK_LENGTH}u", BLOCK_LENGTH * texel)
 }

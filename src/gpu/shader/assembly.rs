@@ -116,7 +116,7 @@ impl Assembly<'_> {
             Directive::Import(name) => self.import(name, location),
             Directive::Declare { keyword, access, name, type_name } => {
                 let resource = self.resource(keyword, name).map_err(|message| ShaderError::at(location, message))?;
-                if matches!(resource, Resource::Elements(backing) if backing != Backing::Buffer) {
+                if matches!(resource, Resource::Elements(Backing::Texture | Backing::ReadWriteTexture)) {
                     self.import(TEXEL_ADDRESSING, location)?;
                 }
                 self.declare(Declaration {

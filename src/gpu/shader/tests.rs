@@ -9,7 +9,12 @@ const TYPES: &str = "
 fn library(files: &[(&str, &str)]) -> Library {
     let mut generated = vec![("types/test".to_owned(), TYPES.to_owned())];
     generated.extend(files.iter().map(|&(name, text)| (name.to_owned(), text.to_owned())));
-    let columns = vec![("plain", Storage::Buffer), ("packed", Storage::Texture), ("wide", Storage::TextureOnSoftware)];
+    let columns = vec![
+        ("plain", Storage::Buffer),
+        ("packed", Storage::Texture),
+        ("wide", Storage::TextureOnSoftware),
+        ("blocked", Storage::Coalesced),
+    ];
     Library::new(String::new(), generated, columns, &["FIRST", "SECOND"])
 }
 
@@ -47,6 +52,16 @@ fn on_a_gpu_an_accessor_reaches_its_member_alone() {
     assert_eq!(body(&source, "set_wide_inner_second"), ["wide[index].inner.second = value;"]);
     assert_eq!(body(&source, "set_wide_list_at"), ["wide[index].list[item] = value;"]);
     assert!(!source.text.contains("texture") && !source.text.contains("wide_position"));
+}
+
+#[test]
+fn on_a_gpu_a_coalesced_column_keeps_each_member_of_32_elements_together() {
+    let statements = "set_blocked_padded(0, blocked_padded(1));";
+    let source = kernel("#column read_write blocked: Item", statements, ShaderPath::Gpu).unwrap();
+    // An item has five texels, of which this member is the second.
+    let texel = "blocked[index / 32u * 160u + 32u + index % 32u]";
+    assert_eq!(body(&source, "blocked_padded")[0], format!("let t1 = {texel};"));
+    assert!(body(&source, "set_blocked_padded")[0].starts_with(&format!("{texel} = ")));
 }
 
 #[test]
@@ -94,7 +109,7 @@ fn a_faulty_directive_is_refused_at_its_line() {
         ("#uniform item", "2: expected `name: Type`"),
         ("#import test/absent", "2: there is no shader named `test/absent`"),
         ("#column read absent: Item", "2: there is no column named `absent`"),
-        ("#column read wide: u32", "2: `wide` is kept in a texture"),
+        ("#column read wide: u32", "2: `wide` is kept in texels"),
         ("#column read plain: Absent", "2: no definition in scope"),
         ("#buffer read wide: array<Item>", "2: `wide` is a column that can be a texture"),
         ("#column read plain: Item\n#column read plain: u32", "3: `plain` is declared differently"),

@@ -2,7 +2,8 @@
 
 use super::columns;
 use crate::schema::{
-    ContactExtras, ContactRow, DeltaRotation, FreeVelocity, Impulses, Inertia, StartState, UNCOLORED, VelocitySum,
+    BucketStart, ContactExtras, ContactRow, DeltaRotation, FreeVelocity, Impulses, Inertia, StartState, UNCOLORED,
+    VelocitySum,
 };
 
 columns! {
@@ -11,19 +12,21 @@ columns! {
     /// The number of rows in each bucket.
     BUCKET_SIZES("bucket_sizes"): u32 { table: Bodies, lifetime: Scratch, storage: Buffer; length: bucket_count }
     /// The index of the first row of each bucket.
-    BUCKET_STARTS("bucket_starts"): u32 { table: Bodies, lifetime: Scratch, storage: Buffer; length: bucket_count }
+    BUCKET_STARTS("bucket_starts"): BucketStart {
+        table: Bodies, lifetime: Scratch, storage: Texture; length: bucket_count
+    }
 
-    ROWS("rows"): ContactRow { table: Manifolds, lifetime: Scratch, storage: Texture }
+    ROWS("rows"): ContactRow { table: Manifolds, lifetime: Scratch, storage: Coalesced }
     /// The accumulated impulses of each row. Until the solver starts, the colouring keeps its candidates here.
     IMPULSES("impulses"): Impulses {
-        table: Manifolds, lifetime: Scratch, storage: TextureOnSoftware; aliases: &["color_candidates"]
+        table: Manifolds, lifetime: Scratch, storage: Coalesced; aliases: &["color_candidates"]
     }
     EXTRAS("extras"): ContactExtras {
-        table: Manifolds, lifetime: Scratch, storage: TextureOnSoftware, feature: ContactExtras
+        table: Manifolds, lifetime: Scratch, storage: Coalesced, feature: ContactExtras
     }
 
     // The solver writes these five only for the bodies in the active list, and counts on zeros for a static body.
-    INERTIAS("inertias"): Inertia { table: Bodies, lifetime: Scratch, storage: Texture; cleared: true }
+    INERTIAS("inertias"): Inertia { table: Bodies, lifetime: Scratch, storage: TextureOnSoftware; cleared: true }
     START_STATES("start_states"): StartState { table: Bodies, lifetime: Scratch, storage: Texture; cleared: true }
     FREE_VELOCITIES("free_velocities"): FreeVelocity {
         table: Bodies, lifetime: Scratch, storage: TextureOnSoftware; cleared: true

@@ -97,6 +97,11 @@ fn a_dispatch_cannot_hide_a_column_by_accident() {
     recorder.run_with(Kernel::new("control/launch"), Size::Groups(1), Launch::default(), &[("trends", &buffer)]);
 }
 
+#[test]
+fn only_scratch_is_coalesced() {
+    assert!(specs().all(|spec| spec.storage != Storage::Coalesced || spec.lifetime == Lifetime::Scratch));
+}
+
 /// A new body can take the slot of a removed one, and must inherit nothing from it.
 #[test]
 fn every_saved_column_of_the_bodies_is_reset_when_a_body_is_made() {

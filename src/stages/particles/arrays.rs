@@ -26,7 +26,8 @@ pub struct Arrays {
     pub status: Buffer,
     /// The normal at each vertex of a fabric.
     pub normals: Buffer,
-    pub(super) fabric_vertices: Buffer,
+    /// This is a texture because the kernels that read it have no storage binding to spare.
+    pub(super) fabric_vertices: TextureBuffer,
     /// The links of a fabric's particles, and the triangles that each is a corner of.
     pub(super) strands: Buffer,
     /// The keys and the values of the sort by grid bucket.
@@ -84,8 +85,10 @@ impl Arrays {
     fn with_capacity(gpu: &Gpu, set: &Set, capacity: u64, old: Option<&Self>) -> Result<Self> {
         let topology = &set.topology;
         let searched = if set.matter.is_searched() { capacity } else { 0 };
-        let topology_bytes = size_of_val(&topology.fabric_vertices[..]) + size_of_val(&topology.strands[..]);
-        let mut allocator = Allocator { gpu, bytes: topology_bytes as u64 };
+        let mut allocator = Allocator { gpu, bytes: size_of_val(&topology.strands[..]) as u64 };
+        let fabric_vertices =
+            allocator.texture("fabric_vertices", size_of_val(&topology.fabric_vertices[..]) as u64)?;
+        Store::Texture(fabric_vertices.clone()).write(gpu, &topology.fabric_vertices)?;
         Ok(Self {
             capacity: capacity as u32,
             particles: allocator.drawable("particles", capacity * PARTICLE_BYTES)?,
@@ -95,7 +98,7 @@ impl Arrays {
                 None => new_status(gpu)?,
             },
             normals: allocator.drawable("normals", VECTOR_BYTES * topology.fabric_vertices.len().max(1) as u64)?,
-            fabric_vertices: gpu.upload("fabric_vertices", &topology.fabric_vertices, Usages::STORAGE)?,
+            fabric_vertices,
             strands: gpu.upload("strands", &topology.strands, Usages::STORAGE)?,
             // Every set needs the first list, for `ranks`.
             sort_lists: [allocator.list(capacity)?, allocator.list(searched)?],

@@ -78,7 +78,6 @@ impl<'a, 'r> SetRecorder<'a, 'r> {
             ("status", &arrays.status),
             ("set_status", &arrays.status),
             ("normals", &arrays.normals),
-            ("fabric_vertices", &arrays.fabric_vertices),
             ("strands", &arrays.strands),
             ("ranks", arrays.ranks()),
             ("buckets", &sorted[0]),
@@ -94,6 +93,7 @@ impl<'a, 'r> SetRecorder<'a, 'r> {
             ("contact_planes_out", &arrays.contact_planes),
             ("survivors_in", &arrays.contact_planes),
             ("survivors_out", &arrays.contact_planes),
+            ("fabric_vertices_in", &arrays.fabric_vertices),
             ("neighbors_in", &arrays.neighbors),
             ("neighbors_out", &arrays.neighbors),
         ];
