@@ -52,7 +52,7 @@ impl Game for Slingshot {
                         .with(self.stone),
                 )?;
                 self.pull = None;
-                self.shots = self.shots + 1;
+                self.shots += 1;
             }
             _ => return Ok(false),
         }

@@ -240,13 +240,7 @@ pub mod internals {
 
     /// The bodies, mirrored or not, that an undrained event reports as frozen. The events stay queued.
     pub fn frozen_bodies(world: &crate::World) -> Vec<crate::BodyId> {
-        let mut bodies = Vec::new();
-        for event in world.model.event_queue().events() {
-            if let crate::EventKind::Frozen(body) = &event.kind {
-                bodies.push(body.id);
-            }
-        }
-        bodies
+        world.model.event_queue().frozen_bodies()
     }
 }
 

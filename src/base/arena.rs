@@ -21,6 +21,10 @@ struct Slot<T> {
     value: Option<T>,
 }
 
+impl<T> Slot<T> {
+    const UNUSED: Self = Self { generation: 0, value: None };
+}
+
 #[derive(Clone, Default)]
 struct WorldSlots {
     /// How many of the world's slots have ever been used.
@@ -89,12 +93,16 @@ impl<I: Id, T: Clone> Arena<I, T> {
     pub fn insert_in(&mut self, world: u32, value: T) -> I {
         let worlds = self.worlds.len() as u32;
         let WorldSlots { used, free } = &mut self.worlds[world as usize];
-        let index = free.pop().unwrap_or_else(|| {
+        let index = if let Some(index) = free.pop() {
+            self.slots[index as usize].value = Some(value);
+            index
+        } else {
+            let index = *used * worlds + world;
             *used += 1;
-            self.slots.grow_to((*used * worlds) as usize, Slot { generation: 0, value: None });
-            (*used - 1) * worlds + world
-        });
-        self.slots[index as usize].value = Some(value);
+            self.slots.set(index as usize, Slot { generation: 0, value: Some(value) }, Slot::UNUSED);
+            self.slots.grow_to((*used * worlds) as usize, Slot::UNUSED);
+            index
+        };
         self.len += 1;
         self.id_at(index)
     }

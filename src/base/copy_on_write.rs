@@ -51,7 +51,22 @@ impl<T: Clone> Pages<T> {
     pub fn push(&mut self, value: T) {
         match self.0.last_mut().filter(|last| last.len() < PAGE) {
             Some(last) => last.push(value),
-            None => self.0.push(vec![value].into()),
+            None => {
+                // Only the first page grows step by step, which keeps a small world small.
+                let mut page = Vec::with_capacity(if self.0.is_empty() { 1 } else { PAGE });
+                page.push(value);
+                self.0.push(page.into());
+            }
+        }
+    }
+
+    /// Stores a value at an index, which may lie beyond the end. Any gap is filled with `filler`.
+    pub fn set(&mut self, index: usize, value: T, filler: T) {
+        if index < self.len() {
+            self[index] = value;
+        } else {
+            self.grow_to(index, filler);
+            self.push(value);
         }
     }
 

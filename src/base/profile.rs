@@ -14,4 +14,6 @@ pub enum Profile {
     /// takes many times as long, and twice the memory. It needs a device that was requested with
     /// [`required_limits`](crate::required_limits).
     Work,
+    /// Nothing is timed, so a tick's dispatches share one compute pass. This costs the host least.
+    Untimed,
 }

@@ -57,7 +57,11 @@ impl Profiler {
 
     /// Returns the most passes that are measured apart. Any more count as part of the last.
     fn max_passes(profile: Profile) -> u32 {
-        if profile == Profile::Kernels { TIMED_PASSES } else { MAX_STAGES }
+        match profile {
+            Profile::Stages | Profile::Work => MAX_STAGES,
+            Profile::Kernels => TIMED_PASSES,
+            Profile::Untimed => 0,
+        }
     }
 
     /// Returns the room that the readings take when they are read back.
@@ -66,10 +70,10 @@ impl Profiler {
         u64::from(Self::max_passes(profile)) * stride
     }
 
-    /// Makes a buffer for the readings of one profiler at a time. Returns `None` if times are asked for and the device
-    /// has no timestamp queries.
+    /// Makes a buffer for the readings of one profiler at a time. Returns `None` if there is nothing to measure, or
+    /// if times are asked for and the device has no timestamp queries.
     pub fn readings(gpu: &Gpu, profile: Profile) -> Result<Option<Buffer>> {
-        if profile != Profile::Work && gpu.query_pool().is_none() {
+        if profile == Profile::Untimed || (profile != Profile::Work && gpu.query_pool().is_none()) {
             return Ok(None);
         }
         let usage = Usages::QUERY_RESOLVE | Usages::STORAGE | Usages::COPY_SRC | Usages::COPY_DST;

@@ -23,6 +23,7 @@ impl Model {
             assembly_moves: self.assembly_moves.clone(),
             mirror: self.mirror.clone(),
             readings: self.readings.clone(),
+            labels: self.labels.clone(),
             tombstones: self.tombstones.clone(),
             event_queue: Default::default(),
             moved_bodies: Default::default(),

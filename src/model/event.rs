@@ -67,8 +67,8 @@ pub enum EventKind {
     Frozen(BodyInfo),
     /// The world was [rolled back](crate::World::rollback) or [restored](crate::World::restore). This cancels every
     /// earlier event whose tick is the same as this event's, or later. After a restore, ends and begins may follow that
-    /// make up the difference to the snapshot. The tick is 0 if the snapshot is from another run, and lies too far back
-    /// for that difference to be known.
+    /// make up the difference to the snapshot. The tick is 0 if that difference is not known, which happens only if the
+    /// snapshot is not from earlier in this run, and very many events have come since.
     Rewind,
     /// The tick needed more pairs, triangles or manifolds than the device can hold. Its edits took effect, but nothing
     /// moved. This comes before the tick's other events: see [`World::poll`](crate::World::poll).

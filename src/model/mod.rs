@@ -60,6 +60,7 @@ use crate::base::id::{Id, ParticlesId};
 use crate::base::math::Cells;
 use crate::particles::Set;
 use config::WorldConfig;
+use edit::spawn::SpawnedMass;
 use interpolation::Interpolation;
 use journal::Journal;
 use parts::assembly_moves::AssemblyMoves;
@@ -72,7 +73,7 @@ use parts::joints::Joints;
 use parts::lifecycle::Lifecycle;
 use parts::shapes::Shapes;
 use query_tree::LazyQueryTree;
-use report::{EventQueue, Mirror, Readings, Tombstones};
+use report::{EventQueue, Mirror, Readings, ShapeLabels, Tombstones};
 use slot_set::SlotSet;
 
 pub struct Model {
@@ -104,10 +105,12 @@ pub struct Model {
     // What the next tick does to bodies.
     edit_queue: EditQueue,
     assembly_moves: AssemblyMoves,
+    last_spawned_mass: Option<SpawnedMass>,
 
     // What the GPU has reported, and what it takes to decode later reports.
     mirror: Mirror,
     readings: Readings,
+    labels: ShapeLabels,
     tombstones: Tombstones,
 
     // What follows the user's timeline rather than the simulation's. A rollback does not take these back.
@@ -144,8 +147,10 @@ impl Model {
             lifecycle: Lifecycle::default(),
             edit_queue: EditQueue::default(),
             assembly_moves: AssemblyMoves::default(),
+            last_spawned_mass: None,
             mirror: Mirror::default(),
             readings: Readings::default(),
+            labels: ShapeLabels::default(),
             tombstones: Tombstones::default(),
             event_queue: EventQueue::default(),
             moved_bodies: SlotSet::default(),
@@ -283,6 +288,10 @@ impl Model {
 
     pub fn readings(&self) -> &Readings {
         &self.readings
+    }
+
+    pub fn labels(&self) -> &ShapeLabels {
+        &self.labels
     }
 
     pub fn tombstones(&self) -> &Tombstones {

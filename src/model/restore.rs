@@ -125,6 +125,7 @@ impl Restorer {
             let geometry = model.check_shape(record.shape, body.record.body_type)?.geometry;
             model.shapes.attach(shape, slot, model.geometries.cooked(geometry));
             model.geometries.add_user(geometry, shape);
+            model.relabel(shape);
         }
         model.groups.check(body.record.group)?;
         model.set_group(slot, body.record.group);
@@ -263,7 +264,7 @@ impl Restorer {
             tombstones.bodies.insert(body.id.index(), next_tick, body);
         }
         for &shape in shapes {
-            tombstones.shapes.insert(shape.id.index(), next_tick, shape);
+            self.model.labels.removed.insert(shape.id.index(), next_tick, shape);
         }
         for &joint in joints {
             tombstones.joints.insert(joint.id.index(), next_tick, joint);
@@ -280,7 +281,7 @@ impl Model {
     /// Whether the next tick's report may name a shape's slot: the slot is in use, or that tick empties it.
     pub fn knows_shape(&self, slot: u32) -> bool {
         self.shapes.get(slot).is_some()
-            || (self.shapes.is_fresh(slot) && self.tombstones.shapes.find(slot, self.next_tick - 1).is_some())
+            || (self.shapes.is_fresh(slot) && self.labels.removed.find(slot, self.next_tick - 1).is_some())
     }
 
     /// Whether the next tick's report may name each body's slot: the slot is in use, or that tick empties it.

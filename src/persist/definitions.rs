@@ -270,7 +270,7 @@ impl StoredQueue {
         Self {
             edits: queue.standing_edits(),
             dynamics: queue.dynamics().to_vec(),
-            shapes: model.shapes().pending().iter().map(|(&slot, &flags)| (slot, flags.without_transient())).collect(),
+            shapes: model.shapes().pending().map(|(slot, flags)| (slot, flags.without_transient())).collect(),
             ignore_lists: model
                 .ignore_lists()
                 .pending()
@@ -295,7 +295,7 @@ impl StoredQueue {
             has_sleep_requests: queue.has_sleep_requests(),
             has_expiries: queue.has_expiries(),
             removed_bodies: model.tombstones().bodies.to_vec(),
-            removed_shapes: model.tombstones().shapes.to_vec(),
+            removed_shapes: model.labels().removed.to_vec(),
             removed_joints: model.tombstones().joints.to_vec(),
         }
     }

@@ -1,4 +1,5 @@
-//! The world's methods for taking and restoring snapshots, and for starting and stopping a recording.
+//! The world's methods for taking and restoring snapshots, for shrinking by the same means, and for starting and
+//! stopping a recording.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -70,6 +71,38 @@ impl World {
         let finished = replaced.finished_tick();
         self.model.succeed(replaced.model, finished, &snapshot.contents.state.touching_pairs());
         self.is_held_planar = replaced.is_held_planar;
+        Ok(())
+    }
+
+    /// Gives back the memory that a burst of bodies, contacts, particles or events has left unused. No result changes.
+    ///
+    /// This waits for every recorded tick, and takes as long as a snapshot and a restore, so call it at a pause such as
+    /// the end of a level. It undoes [`reserve`](Self::reserve), and afterwards no earlier tick can be rolled back to.
+    /// The room for bodies, shapes and joints stays at the most that the world has held, since ids name their slots.
+    ///
+    /// # Errors
+    /// Fails as [`wait`](Self::wait) does, and if the device has no room for the new buffers beside the old ones. The
+    /// world is then as it was.
+    pub fn shrink_to_fit(&mut self) -> Result<()> {
+        crate::gpu::block_on(self.shrink_with(WaitMode::Block))
+    }
+
+    /// [`shrink_to_fit`](Self::shrink_to_fit) without blocking.
+    pub async fn shrink_to_fit_async(&mut self) -> Result<()> {
+        self.shrink_with(WaitMode::Yield).await
+    }
+
+    /// The manifolds that are in use may lie anywhere in their table, so the state is packed by way of its stored form.
+    async fn shrink_with(&mut self, wait_mode: WaitMode) -> Result<()> {
+        self.settle(wait_mode).await?;
+        let state = State::read(&self.pipeline, &self.model, wait_mode).await?;
+        self.model.place_ignore_lists();
+        let mut packed = Pipeline::new(self.pipeline.gpu().clone(), self.config().minimal_capacity)?;
+        packed.configure(self.config().minimal_capacity, self.config().profile);
+        state.write(&mut packed, &self.model)?;
+        self.pipeline.move_into(packed);
+        self.model.forget_digests();
+        self.model.release_event_memory();
         Ok(())
     }
 

@@ -31,7 +31,7 @@ impl Pipeline {
         let tick = stats.tick;
         let counters = report.counters();
         stats.gpu_bytes = self.gpu_bytes() + readback.held_bytes();
-        self.finished.push(stats, counters);
+        self.finished.push(stats, counters, inputs.skipped_at.is_some());
         self.deliver(&report, &inputs, model);
         drop(report);
         self.ring.give_back(readback);

@@ -8,6 +8,16 @@ use super::stats::StepStats;
 use crate::model::MAX_TICKS_IN_FLIGHT;
 use crate::schema::{self, Counter, Counters};
 
+/// The counters of all that one tick hands on for the next to work on.
+const WORK_FOR_THE_NEXT_TICK: [Counter; 6] = [
+    Counter::ListedBodies,
+    Counter::ListedShapes,
+    Counter::ListedJoints,
+    Counter::Pairs,
+    Counter::WakeRequestedAhead,
+    Counter::WakeRequested,
+];
+
 /// The statistics of as many finished ticks as one poll can take in, and the counters of the last.
 pub struct FinishedTicks {
     latest: StepStats,
@@ -16,6 +26,8 @@ pub struct FinishedTicks {
     /// The counters that were last read. They size dispatches and buffers, and decide no result, so a rollback leaves
     /// them as they are.
     counters: Counters,
+    /// Whether the latest tick is known to have left nothing active.
+    is_at_rest: bool,
 }
 
 impl Default for FinishedTicks {
@@ -27,7 +39,12 @@ impl Default for FinishedTicks {
 impl FinishedTicks {
     /// The start of a world whose state is that after `tick`.
     pub fn starting_at(tick: u64, counters: Counters) -> Self {
-        Self { latest: StepStats { tick, ..StepStats::default() }, earlier: VecDeque::new(), counters }
+        Self {
+            latest: StepStats { tick, ..StepStats::default() },
+            earlier: VecDeque::new(),
+            counters,
+            is_at_rest: false,
+        }
     }
 
     /// The number of the last finished tick.
@@ -43,6 +60,10 @@ impl FinishedTicks {
         &self.counters
     }
 
+    pub fn is_at_rest(&self) -> bool {
+        self.is_at_rest
+    }
+
     /// The statistics that are remembered, oldest first.
     pub fn recent_stats(&self) -> impl Iterator<Item = &StepStats> {
         // The entry that a world starts with describes no tick, and is the only one without dispatches.
@@ -50,7 +71,7 @@ impl FinishedTicks {
     }
 
     /// Adds the next tick, and fills in its statistics from its counters.
-    pub fn push(&mut self, stats: StepStats, counters: Counters) {
+    pub fn push(&mut self, stats: StepStats, counters: Counters, is_skipped: bool) {
         let stats = StepStats {
             awake_bodies: counters[Counter::KeptBodies],
             pairs: counters[Counter::KeptPairs] - counters[Counter::DeadPairs],
@@ -65,11 +86,20 @@ impl FinishedTicks {
         }
         self.earlier.push_back(std::mem::replace(&mut self.latest, stats));
         self.counters = counters;
+        // A skipped tick leaves some of its work to the next.
+        self.is_at_rest = !is_skipped && WORK_FOR_THE_NEXT_TICK.iter().all(|&counter| counters[counter] == 0);
+    }
+
+    /// Takes over the statistics of `old`, which has finished the same tick.
+    pub fn take_stats_of(&mut self, old: Self) {
+        self.latest = old.latest;
+        self.earlier = old.earlier;
     }
 
     /// Makes an earlier tick the latest again, and forgets those after it.
     pub fn roll_back_to(&mut self, stats: StepStats) {
         self.earlier.retain(|earlier| earlier.tick < stats.tick);
         self.latest = stats;
+        self.is_at_rest = false;
     }
 }

@@ -28,17 +28,35 @@ const TRIANGLE_CONTACTS_PER_BODY: u32 = 4;
 const MIN_MOVING_BODIES: u32 = 128;
 /// The least room of a table whose elements the host makes.
 const MIN_CAPACITY: u32 = 64;
-/// How many ticks old the last report's counts are taken to be, with the usual number of ticks in flight.
-const TICKS_AHEAD: u32 = 4;
+/// A table that is filling is given room for this many more ticks at the same rate. That is three times the usual
+/// number of ticks in flight, because the rate changes as each layer of a pile lands.
+const TICKS_AHEAD: u32 = 12;
 
 /// What the last report says of a table whose elements the GPU makes.
 struct Usage {
     table: Table,
     used: u32,
-    /// The elements that the last finished tick added.
+    /// How many more elements the last finished tick left in use than it found.
     added: u32,
     /// The room that each moving body is given, whatever the report says.
     per_body: u32,
+}
+
+impl Usage {
+    /// Whether most of the elements came in one tick, as when bodies are spawned in contact. That is no trend.
+    fn has_jumped(&self) -> bool {
+        self.added > self.used / 2
+    }
+
+    /// The room to keep beyond what is in use. A table that has stopped filling gets a sixty-fourth.
+    fn headroom(&self) -> u32 {
+        let most = if self.has_jumped() { self.used / 16 } else { self.used };
+        self.added.saturating_mul(TICKS_AHEAD).clamp(self.used / 64, most)
+    }
+
+    fn is_filling(&self) -> bool {
+        self.headroom() > self.used / 16
+    }
 }
 
 /// A world's columns, and the policy by which they grow.
@@ -174,25 +192,26 @@ impl Tables {
             Usage {
                 table: Table::Pairs,
                 used: last[Counter::KeptPairs] + last[Counter::DormantPairs] + last[Counter::NewPairs],
-                added: last[Counter::NewPairs],
+                added: last[Counter::NewPairs].saturating_sub(last[Counter::DeadPairs]),
                 per_body: PAIRS_PER_BODY,
             },
             Usage {
                 table: Table::Manifolds,
                 used: last[Counter::ManifoldSlots],
-                added: last[Counter::WantedManifolds],
+                added: last[Counter::WantedManifolds].saturating_sub(last[Counter::RecycledManifolds]),
                 per_body: MANIFOLDS_PER_BODY,
             },
         ];
-        for Usage { table, used, added, per_body } in usages {
-            // A table that fills fast is given a sixteenth to spare, and one that has stopped filling a sixty-fourth.
-            let headroom = (TICKS_AHEAD * added).clamp(used / 64, used / 16);
-            let for_bodies = feature_counts.moving_bodies.max(MIN_MOVING_BODIES) * per_body;
-            let expected = (used + headroom).max(for_bodies).min(self.limit(table));
+        for usage in usages {
+            let table = usage.table;
+            let for_bodies = feature_counts.moving_bodies.max(MIN_MOVING_BODIES) * usage.per_body;
+            let expected = (usage.used + usage.headroom()).max(for_bodies).min(self.limit(table));
             if expected > self.capacity(table) {
-                let a_tenth_more = self.capacity(table) / 10 * 11;
+                // Growth copies the whole table, so one that is filling takes few and large steps.
+                let step = self.capacity(table) / if usage.is_filling() { 2 } else { 10 };
+                let wanted = expected.max(self.capacity(table) + step).min(self.limit(table));
                 // A failure is no fault yet, since the room may never be needed.
-                let _ = self.grow(table, expected.max(a_tenth_more).min(self.limit(table)));
+                let _ = self.grow(table, wanted).or_else(|_| self.grow(table, expected));
             }
         }
     }

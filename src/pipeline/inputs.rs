@@ -20,6 +20,12 @@ impl Pipeline {
         }
     }
 
+    /// Whether nothing will be active once the ticks in flight have run. This is a deduction and no guess: a world at
+    /// rest stays so until a tick brings work.
+    fn will_be_at_rest(&self) -> bool {
+        self.finished.is_at_rest() && self.history.restored_serial().is_none() && !self.queue.brings_work()
+    }
+
     /// Grows the tables for the model's next tick, and uploads all that the tick reads.
     ///
     /// The tick may still be refused after this, so the edits and requests stay pending. For the same reason the
@@ -52,7 +58,7 @@ impl Pipeline {
             + particles.iter().map(SetInputs::upload_bytes).sum::<u64>()
             + features.rays.upload_bytes();
 
-        let inputs = TickInputs {
+        let mut inputs = TickInputs {
             params: Tick {
                 number: (tick - 1) as u32,
                 serial: self.queue.next_serial(),
@@ -81,7 +87,9 @@ impl Pipeline {
             gravities,
             reclaims_in: None,
             skipped_at: self.overflows.forced_skip(),
+            is_idle: false,
         };
+        inputs.is_idle = self.will_be_at_rest() && !inputs.brings_work();
         Ok((inputs, sorter))
     }
 }

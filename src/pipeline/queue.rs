@@ -151,6 +151,11 @@ impl TickQueue {
         self.ticks.iter().any(|tick| tick.refusal.is_some())
     }
 
+    /// Whether any tick in the queue could disturb a world that is at rest.
+    pub fn brings_work(&self) -> bool {
+        self.ticks.iter().any(|tick| tick.restore.is_some() || tick.inputs.brings_work())
+    }
+
     /// Whether a tick in the queue will write or read the GPU checkpoint of `serial`.
     pub fn uses_checkpoint(&self, serial: u32) -> bool {
         self.ticks.iter().any(|tick| {

@@ -71,6 +71,9 @@ const END: Stage = Stage { name: "finish", phase: Phase::Report, record: control
 
 /// The stages of one attempt at a tick, from the phase that it starts at.
 fn stages_of(inputs: &TickInputs) -> Vec<&'static Stage> {
+    if inputs.is_idle {
+        return vec![&END];
+    }
     let first_phase = inputs.params.phase.get();
     let first_skipped = inputs.skipped_at.map_or(Phase::Report, overflow::SkipPoint::phase);
     let mut stages = Vec::new();

@@ -118,6 +118,16 @@ impl Pipeline {
         Ok(())
     }
 
+    /// Goes on in the buffers of `packed`, a new pipeline that has been filled with this one's state. What the
+    /// application has asked for or has yet to hear of is kept, and the history of ticks is not.
+    pub fn move_into(&mut self, packed: Self) {
+        let old = std::mem::replace(self, packed);
+        self.features.take_requests_of(old.features);
+        self.finished.take_stats_of(old.finished);
+        self.overflows = old.overflows;
+        self.tick_log = old.tick_log;
+    }
+
     /// Ends a restore. `counters` are those that have been written to the GPU.
     pub fn finish_restore(&mut self, mut counters: Counters) -> Result<()> {
         // The first ticks are sized as if a report had said that every entry of the active lists was kept.

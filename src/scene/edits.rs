@@ -139,7 +139,7 @@ impl BodyEdit {
                             changed.with(ShapeProperty::apply_all(shape_properties, world.shape(shape)?.definition()));
                     }
                 }
-                _ = world.model.check_body(changed)?;
+                world.model.check_body(&mut changed)?;
             }
             Self::Impulse(wrench) => {
                 body.check_push(Push::AngularImpulse, wrench.angular, None)?;

@@ -38,6 +38,8 @@ pub struct TickInputs {
     pub reclaims_in: Option<Phase>,
     /// What did not fit, if the rest of the tick is skipped from there on.
     pub skipped_at: Option<SkipPoint>,
+    /// Whether nothing can happen in the tick, so that none of its stages is recorded.
+    pub is_idle: bool,
 }
 
 impl TickInputs {
@@ -59,6 +61,36 @@ impl TickInputs {
     /// Says whether the tick is skipped although bodies were told to sleep in it. The next tick has to see to those.
     pub fn defers_sleep_orders(&self) -> bool {
         self.skipped_at.is_some() && self.feature_counts.has_sleep_requests
+    }
+
+    /// Says whether the tick has work to do even if nothing is active as it starts.
+    pub fn brings_work(&self) -> bool {
+        // The fields are all named, so that a new one does not compile until it has been considered here.
+        let Self {
+            params,
+            feature_counts,
+            uploads,
+            sort,
+            has_changed_fields,
+            ray_batches,
+            particles,
+            exchange,
+            skipped_at,
+            // The rest act only on what is active, or follow from the fields above.
+            substeps: _,
+            written_geometry: _,
+            is_saved: _,
+            fields: _,
+            gravities: _,
+            upload_bytes: _,
+            reclaims_in: _,
+            is_idle: _,
+        } = self;
+        let changes_the_world = uploads.has_edits() || *has_changed_fields || feature_counts.has_sleep_requests;
+        let passes_over_the_world = params.wake_all == 1 || params.reexamine == 1 || params.rehash == 1;
+        let changes_the_tree = sort.is_some() || params.first_refitted < params.leaf_count;
+        let has_output = !ray_batches.is_empty() || !particles.is_empty() || exchange.is_some();
+        changes_the_world || passes_over_the_world || changes_the_tree || has_output || skipped_at.is_some()
     }
 
     /// Says whether any body can be asleep as the tick starts.

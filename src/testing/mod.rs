@@ -9,7 +9,6 @@ use wgpu::BufferUsages as Usages;
 
 use crate::gpu::{AdapterChoice, BindGroups, Buffer, Columns, Gpu, Recorder, WaitMode, request_device};
 use crate::model::config::WorldConfig;
-use crate::model::event::EventKind;
 use crate::schema::library::library;
 use crate::world::World;
 
@@ -56,8 +55,8 @@ pub fn world(config: WorldConfig) -> World {
 #[track_caller]
 pub fn step(world: &mut World) -> u64 {
     let tick = world.step().unwrap();
-    let frozen = world.model.event_queue().events().iter().find(|event| matches!(event.kind, EventKind::Frozen(_)));
-    assert!(frozen.is_none(), "{frozen:?}");
+    let frozen = world.model.event_queue().frozen_bodies();
+    assert!(frozen.is_empty(), "{frozen:?}");
     tick
 }
 

@@ -49,18 +49,18 @@ impl World {
     }
 
     /// Adds a body with its shapes.
-    pub fn add_body(&mut self, body: Body) -> Result<BodyId> {
+    pub fn add_body(&mut self, mut body: Body) -> Result<BodyId> {
         self.check_room(1, body.shapes.len())?;
-        let body = self.model.check_body(body)?;
+        self.model.check_body(&mut body)?;
         self.model.note(|| Command::AddBodies(vec![body.clone()]));
-        Ok(self.model.add_body(body))
+        Ok(self.model.add_body(&body))
     }
 
     /// Adds all of the bodies or, on an error, none.
     pub fn add_bodies(&mut self, bodies: impl IntoIterator<Item = Body>) -> Result<Vec<BodyId>> {
         let checked = self.check_bodies(bodies)?;
         self.model.note(|| Command::AddBodies(checked.clone()));
-        Ok(checked.into_iter().map(|body| self.model.add_body(body)).collect())
+        Ok(checked.into_iter().map(|body| self.model.add_body(&body)).collect())
     }
 
     pub(crate) fn check_bodies(&self, bodies: impl IntoIterator<Item = Body>) -> Result<Vec<Body>> {
@@ -68,10 +68,11 @@ impl World {
         self.check_room(bodies.size_hint().0, 0)?;
         let mut checked = Vec::with_capacity(bodies.size_hint().0);
         let mut shapes = 0;
-        for body in bodies {
+        for mut body in bodies {
             shapes += body.shapes.len();
             self.check_room(checked.len() + 1, shapes)?;
-            checked.push(self.model.check_body(body)?);
+            self.model.check_body(&mut body)?;
+            checked.push(body);
         }
         Ok(checked)
     }

@@ -228,3 +228,34 @@ fn a_tick_with_a_million_events_loses_none_and_a_backlog_stops_the_world() {
     assert_eq!(world.step(), Ok(2));
     assert_eq!(world.drain_events().len(), 0);
 }
+
+#[test]
+fn an_event_that_is_read_late_names_its_shapes_as_they_were() {
+    let mut world = grounded(config());
+    let cube = world.cube().events(true).user_data(10).material_tag(3);
+    let old = world.add(Body::dynamic().at([0.0, 0.52, 0.0]).velocity([0.0, -5.0, 0.0]).user_data(1).with(cube));
+    let shape = world.get(old).shapes().next().unwrap();
+    world.tick();
+
+    // One iterator is held while the labels change. The next tick's events wait while the slots change hands.
+    let landing = world.drain_events();
+    world.edit(old).set_user_data(2);
+    world.shape_mut(shape).unwrap().set_user_data(20);
+    world.remove_body(old).unwrap();
+    world.tick();
+    let new = world.add(Body::dynamic().at([0.0, 9.0, 0.0]).user_data(7).with(cube.user_data(70)));
+    assert_eq!(new.index(), old.index());
+    world.run(3);
+    let parting = world.drain_events();
+    drop(world);
+
+    assert_eq!((landing.len(), parting.len()), (2, 1));
+    let events = std::thread::spawn(move || landing.chain(parting).collect::<Vec<_>>()).join().unwrap();
+    let labels = events.into_iter().map(|event| match event.kind {
+        EventKind::ContactBegin(_, b) | EventKind::ContactEnd(_, b) | EventKind::Hit(Hit { b, .. }) => {
+            (event.tick, b.id, b.user_data, b.material_tag, b.body.id, b.body.user_data)
+        }
+        other => panic!("{other:?}"),
+    });
+    assert!(labels.eq([(1, shape, 10, 3, old, 1), (1, shape, 10, 3, old, 1), (2, shape, 20, 3, old, 2)]));
+}

@@ -67,3 +67,35 @@ fn an_impulse_meets_the_mass_that_the_body_had_when_it_was_given() {
     world.tick();
     assert_close(world.get(id).velocity(), [1.0, 0.5, 0.25], 1e-6);
 }
+
+#[test]
+fn a_body_has_its_own_mass_however_like_the_one_before_it_is() {
+    let mut world = weightless();
+    let brick = world.shape_of(Geometry::cuboid([1.0, 2.0, 3.0]));
+    let plain = || Body::dynamic().with(brick);
+    let unlike = [
+        Body::dynamic().with(world.ball()),
+        Body::dynamic().with(brick.at([1.0, 0.0, 0.0])),
+        Body::dynamic().with(brick.rotation(Quat::from_rotation_x(1.0))),
+        Body::dynamic().with(brick.density(7.0)),
+        Body::dynamic().with(brick.sensor(true)),
+        plain().with(brick),
+        plain().mass_override(MassOverride::default().with_mass(5.0)),
+        plain().gravity_scale(2.0),
+    ];
+    for body in unlike {
+        // The same body is made first in one world, and after a plain brick in the other.
+        let [alone, following] = [false, true].map(|follows| {
+            let mut copy = World::from_snapshot(&device().0, &device().1, &world.snapshot().unwrap()).unwrap();
+            if follows {
+                copy.add(plain().at([50.0, 0.0, 0.0]));
+            }
+            let id = copy.add(body.clone());
+            copy.set_gravity([0.0, -G, 0.0]).unwrap();
+            copy.edit(id).apply_angular_impulse([1.0, 1.0, 1.0]).unwrap();
+            copy.tick();
+            (copy.get(id).mass_properties(), copy.get(id).velocity(), copy.get(id).angular_velocity())
+        });
+        assert_eq!(alone, following, "{body:?}");
+    }
+}

@@ -43,9 +43,10 @@ fn work_grows_with_the_scene_and_is_about_the_same_in_textures_as_in_buffers() {
 
 #[test]
 fn a_profile_changes_what_is_reported_and_no_bit() {
-    let profiles = [Profile::Stages, Profile::Kernels, Profile::Work];
-    let [stages, kernels, work] = profiles.map(|profile| resting((&device().0, &device().1), profile, 64));
+    let profiles = [Profile::Stages, Profile::Kernels, Profile::Work, Profile::Untimed];
+    let [stages, kernels, work, untimed] = profiles.map(|profile| resting((&device().0, &device().1), profile, 64));
     assert!(stages.bits() == kernels.bits() && stages.bits() == work.bits());
+    assert!(stages.bits() == untimed.bits() && untimed.stats().stage_times.is_empty());
     assert_eq!(solver_work(&stages).bytes, 0);
     assert!(work.stats().stage_times.is_empty());
     let times_a_kernel = kernels.stats().stage_times.iter().any(|(name, _)| name.starts_with("solve/"));

@@ -165,3 +165,28 @@ fn beyond_the_log_an_own_snapshot_cancels_only_what_followed_it_and_a_foreign_on
         assert_eq!(ledger.open(&mut world), touching(&world));
     }
 }
+
+#[test]
+fn after_a_burst_a_later_snapshot_starts_the_events_afresh_unless_a_snapshot_was_taken_since() {
+    let with_burst = || {
+        let mut world = arena();
+        world.add_bodies((0..1100).map(|place| ball_at(place, HEIGHTS[1]))).unwrap();
+        world.tick();
+        world
+    };
+    let mut ahead = with_burst();
+    ahead.remove_body(ahead.bodies().last().unwrap().id()).unwrap();
+    ahead.tick();
+    let later = ahead.snapshot().unwrap();
+    for takes_snapshot in [false, true] {
+        let mut world = with_burst();
+        let mut ledger = Ledger::default();
+        assert!(ledger.open(&mut world).len() > 1024);
+        if takes_snapshot {
+            world.snapshot().unwrap();
+        }
+        world.restore(&later).unwrap();
+        assert_eq!(ledger.open(&mut world), touching(&world));
+        assert_eq!(ledger.0.iter().any(|event| event.tick == 1), takes_snapshot);
+    }
+}

@@ -78,6 +78,10 @@ impl Body {
 
     /// Adds a shape.
     pub fn with(mut self, shape: Shape) -> Self {
+        // Most bodies have one shape, and a vector would begin with room for four.
+        if self.shapes.is_empty() {
+            self.shapes.reserve_exact(1);
+        }
         self.shapes.push(shape);
         self
     }

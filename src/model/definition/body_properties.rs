@@ -14,7 +14,7 @@ use crate::schema::{BodyFlags, Dynamics, Locks};
 use crate::shape::Mass;
 
 /// The builders of [`Body`] below say what each property means.
-#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct BodyProperties {
     pub linear_damping: f32,
     pub angular_damping: f32,

@@ -1,17 +1,17 @@
-//! Adding and removing bodies, and changing their type, properties and mass.
+//! Checking and removing bodies, and changing their type, properties and mass.
 
 use glam::{DVec3, Vec3, Vec4};
 
 use crate::base::check;
 use crate::base::error::Result;
-use crate::base::id::BodyId;
 use crate::base::math::{Axes, Pose};
-use crate::model::{Body, BodyProperties, BodyRecord, BodyType, MirrorStatus, Model};
+use crate::model::{Body, BodyProperties, BodyRecord, BodyType, MirrorStatus, Model, Shape};
 use crate::schema::{BodyFlags, Dynamics, EditKind, ProxyFlags};
 use crate::shape::{Mass, MassOverride};
 
 impl Model {
-    pub fn check_body(&self, mut body: Body) -> Result<Body> {
+    /// Checks a body, and leaves it as it is to be used.
+    pub fn check_body(&self, body: &mut Body) -> Result<()> {
         let plane = self.cells.plane;
         body.pose = self.check_pose("position", body.pose)?;
         for (name, value) in [("velocity", body.velocity), ("angular_velocity", body.angular_velocity)] {
@@ -28,7 +28,7 @@ impl Model {
         for shape in &mut body.shapes {
             *shape = self.check_shape(*shape, body.body_type)?;
         }
-        Ok(body)
+        Ok(())
     }
 
     /// Checks a pose in world space. An error calls its position `name`.
@@ -43,32 +43,6 @@ impl Model {
             mass.center = Some(self.cells.plane.vector("center_of_mass", center)?);
         }
         Ok(mass)
-    }
-
-    pub fn add_body(&mut self, body: Body) -> BodyId {
-        let id = self.bodies.add(self.selected_world, BodyRecord::new(&body));
-        let slot = id.index();
-        self.mirror.spawn(slot, &body, self.next_tick);
-        self.interpolation.spawn(slot, body.pose, self.next_tick);
-        self.set_group(slot, body.group);
-        self.set_lifetime(slot, body.lifetime);
-        self.update_mirror_status(slot);
-
-        let flags = BodyFlags::EXISTS | self.type_flags(slot) | self.option_flags(slot);
-        self.push_edit(slot, EditKind::Reset, flags.bits(), body.pose.rotation.into(), body.pose.position);
-        self.bodies.mark_stale(slot);
-        for shape in body.shapes {
-            self.add_shape(slot, shape);
-        }
-        for (kind, value) in [(EditKind::Velocity, body.velocity), (EditKind::Spin, body.angular_velocity)] {
-            if value != Vec3::ZERO {
-                self.edit_body(slot, kind, Axes::ALL.0, value.extend(0.0), DVec3::ZERO);
-            }
-        }
-        if body.is_asleep {
-            self.hold_for_sleep(slot, BodyFlags::READY_TO_SLEEP);
-        }
-        id
     }
 
     /// Removes a body with its shapes and its joints.
@@ -110,7 +84,7 @@ impl Model {
     }
 
     /// The flags that tell the GPU how a body moves.
-    fn type_flags(&self, slot: u32) -> BodyFlags {
+    pub(super) fn type_flags(&self, slot: u32) -> BodyFlags {
         let body = &self.bodies[slot];
         match body.body_type {
             BodyType::Static => BodyFlags::empty(),
@@ -143,13 +117,13 @@ impl Model {
     }
 
     /// Whether a body is left out of reports. A static body never is, since mirroring it costs nothing.
-    fn is_hidden(&self, slot: u32) -> bool {
+    pub(super) fn is_hidden(&self, slot: u32) -> bool {
         let BodyRecord { body_type, properties, .. } = &self.bodies[slot];
         let is_wanted = properties.is_always_mirrored || (properties.is_mirrored && self.config.mirror);
         *body_type != BodyType::Static && !is_wanted
     }
 
-    fn option_flags(&self, slot: u32) -> BodyFlags {
+    pub(super) fn option_flags(&self, slot: u32) -> BodyFlags {
         self.bodies[slot].properties.option_flags(self.is_hidden(slot))
     }
 
@@ -182,6 +156,9 @@ impl Model {
 
     pub fn set_body_user_data(&mut self, slot: u32, user_data: u64) {
         self.bodies.set_user_data(slot, user_data);
+        for shape in self.shapes.of_body(slot).collect::<Vec<_>>() {
+            self.relabel(shape);
+        }
     }
 
     pub fn set_mass_override(&mut self, slot: u32, mass: MassOverride) -> Result<()> {
@@ -193,10 +170,11 @@ impl Model {
     /// The mass that a body has, or would have if it were dynamic.
     pub fn mass_of(&self, slot: u32) -> Mass {
         let body = &self.bodies[slot];
-        body.mass.unwrap_or_else(|| {
-            let masses = self.shapes.of_body(slot).map(|shape| self.mass_of_shape(shape));
-            Mass::total(masses).overridden(body.mass_override)
-        })
+        body.mass.unwrap_or_else(|| self.total_mass(self.definitions_of_shapes(slot), body.mass_override))
+    }
+
+    fn definitions_of_shapes(&self, body: u32) -> impl Iterator<Item = &Shape> + Clone {
+        self.shapes.of_body(body).map(|slot| &self.shapes[slot].shape)
     }
 
     /// The `Dynamics` that follow from a body's record. They match the GPU's unless the body is stale or static. An
@@ -218,8 +196,7 @@ impl Model {
         }
         if self.bodies[slot].mass.is_none() {
             let mass = self.mass_of(slot);
-            let reaches = self.shapes.of_body(slot).map(|shape| self.reach_of_shape(shape, mass.center.as_vec3()));
-            let reach = reaches.fold(0.0, f32::max);
+            let reach = self.reach_of(self.definitions_of_shapes(slot), mass);
             self.bodies.cache_mass(slot, mass, reach);
         }
         let dynamics = self.gpu_dynamics(slot);

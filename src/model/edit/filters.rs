@@ -92,7 +92,7 @@ impl Model {
     }
 
     /// Gives each ignore list that has changed its place in the geometry pool, and uploads the shapes that point to it.
-    pub(in crate::model) fn place_ignore_lists(&mut self) {
+    pub fn place_ignore_lists(&mut self) {
         self.ignore_lists.place(self.geometries.pool_mut(), |body, flags| self.shapes.queue_uploads_of(body, flags));
     }
 }

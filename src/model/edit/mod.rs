@@ -14,6 +14,7 @@ mod lifetimes;
 mod motion;
 mod particles;
 mod shapes;
+pub(super) mod spawn;
 
 use glam::{DVec3, Vec4};
 

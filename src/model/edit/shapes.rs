@@ -7,7 +7,7 @@ use crate::base::error::{Error, Result};
 use crate::base::id::{GeometryId, ShapeId};
 use crate::model::{BodyType, Model, Shape};
 use crate::schema::ProxyFlags;
-use crate::shape::{CookedShape, Mass};
+use crate::shape::{CookedShape, Mass, MassOverride};
 
 impl Model {
     /// Checks a shape for a body of the given type.
@@ -36,6 +36,12 @@ impl Model {
     }
 
     pub fn add_shape(&mut self, body: u32, shape: Shape) -> ShapeId {
+        self.bodies.invalidate_mass(body);
+        self.insert_shape(body, shape)
+    }
+
+    /// Adds a shape, and leaves its body's mass as it is.
+    pub(super) fn insert_shape(&mut self, body: u32, shape: Shape) -> ShapeId {
         let old_slot_count = self.shapes.slot_count();
         let id = self.shapes.add(self.world_of(body), body, shape, self.geometries.cooked(shape.geometry));
         // The tree has a leaf for every slot, and a batch gains a slot for every world at once.
@@ -43,8 +49,8 @@ impl Model {
             self.resend_shape(slot, ProxyFlags::FRESH);
         }
         self.geometries.add_user(shape.geometry, id.index());
+        self.relabel(id.index());
         self.resend_shape(id.index(), ProxyFlags::FRESH);
-        self.bodies.invalidate_mass(body);
         id
     }
 
@@ -53,6 +59,7 @@ impl Model {
         self.shapes.replace(slot, self.geometries.cooked(old.geometry), shape, self.geometries.cooked(shape.geometry));
         self.release_geometry(old.geometry, slot);
         self.geometries.add_user(shape.geometry, slot);
+        self.relabel(slot);
 
         // The broad phase decides a pair by these values, so the shape's pairs are found afresh if any of them changes.
         let pairing = |shape: &Shape| {
@@ -70,6 +77,7 @@ impl Model {
 
     pub fn set_shape_labels(&mut self, slot: u32, material_tag: u32, user_data: u64) {
         self.shapes.set_labels(slot, material_tag, user_data);
+        self.relabel(slot);
     }
 
     pub fn remove_shape(&mut self, slot: u32) {
@@ -87,7 +95,7 @@ impl Model {
     /// Removes a shape, and leaves its body's mass as it is.
     fn discard_shape(&mut self, slot: u32) {
         let geometry = self.shapes[slot].shape.geometry;
-        self.tombstones.shapes.insert(slot, self.next_tick, self.shape_info(slot));
+        self.labels.removed.insert(slot, self.next_tick, self.shape_info(slot));
         self.shapes.remove(slot, self.geometries.cooked(geometry));
         self.release_geometry(geometry, slot);
         self.resend_shape(slot, ProxyFlags::FRESH);
@@ -124,15 +132,23 @@ impl Model {
         (shape.position + shape.rotation * (cooked.center * shape.scale), cooked.extent * shape.scale.abs())
     }
 
-    pub(super) fn mass_of_shape(&self, slot: u32) -> Mass {
-        let shape = &self.shapes[slot].shape;
+    /// The mass of a body that has these shapes.
+    pub(super) fn total_mass<'a>(&self, shapes: impl Iterator<Item = &'a Shape> + Clone, by: MassOverride) -> Mass {
+        Mass::total(shapes.map(|shape| self.mass_of_shape(shape))).overridden(by)
+    }
+
+    /// An upper bound on the distance from a body's centre of mass to any point of its shapes.
+    pub(super) fn reach_of<'a>(&self, shapes: impl Iterator<Item = &'a Shape>, mass: Mass) -> f32 {
+        shapes.map(|shape| self.reach_of_shape(shape, mass.center.as_vec3())).fold(0.0, f32::max)
+    }
+
+    fn mass_of_shape(&self, shape: &Shape) -> Mass {
         let density = if shape.is_sensor { 0.0 } else { shape.material.density };
         self.cooked_of(shape).mass.scaled(density.into()).placed(shape.position, shape.rotation)
     }
 
     /// An upper bound on the distance from a point in the body's frame to any point of a shape. A sensor gives zero.
-    pub(super) fn reach_of_shape(&self, slot: u32, from: Vec3) -> f32 {
-        let shape = &self.shapes[slot].shape;
+    fn reach_of_shape(&self, shape: &Shape, from: Vec3) -> f32 {
         if shape.is_sensor {
             return 0.0;
         }

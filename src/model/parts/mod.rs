@@ -14,6 +14,7 @@ pub mod groups;
 pub mod ignore_lists;
 pub mod joints;
 pub mod lifecycle;
+mod pending_shapes;
 mod range_allocator;
 pub mod shapes;
 

@@ -9,6 +9,7 @@ use std::ops::Deref;
 use glam::Vec3;
 
 use super::CountChange;
+use super::pending_shapes::PendingShapes;
 use crate::base::arena::{Arena, StoredArena};
 use crate::base::copy_on_write::Pages;
 use crate::base::error::Result;
@@ -106,7 +107,7 @@ pub struct Shapes {
     /// These counts always match the records in the arena.
     counts: ShapeCounts,
     /// The slots that the next tick uploads, each with the flags that its proxy is to get.
-    pending: BTreeMap<u32, ProxyFlags>,
+    pending: PendingShapes,
     /// How many times a shape of a moving body has been teleported since the last tick.
     teleports: u32,
     /// A number that changes whenever a tick uploads a shape.
@@ -127,7 +128,7 @@ impl Shapes {
             arena: Arena::with_worlds(tag, worlds),
             lists: Pages::default(),
             counts: ShapeCounts::default(),
-            pending: BTreeMap::new(),
+            pending: PendingShapes::default(),
             teleports: 0,
             version: new_version(),
         }
@@ -156,25 +157,33 @@ impl Shapes {
 
     /// Adds a shape at the end of its body's list. `cooked` is the shape's geometry, here and in the methods below.
     pub fn add(&mut self, world: u32, body: u32, shape: Shape, cooked: &CookedShape) -> ShapeId {
-        let id = self.arena.insert_in(world, ShapeRecord { body: NONE, shape, links: Links::UNLINKED });
-        self.attach(id.index(), body, cooked);
+        let list = self.list_of(body);
+        self.counts.count(&shape, cooked, CountChange::Add);
+        let links = Links { previous: list.last, next: NONE };
+        let id = self.arena.insert_in(world, ShapeRecord { body, shape, links });
+        self.append(id.index(), body, list);
         id
     }
 
     /// Gives a shape that has no body yet to `body`, and counts it.
     pub fn attach(&mut self, slot: u32, body: u32, cooked: &CookedShape) {
-        self.lists.grow_to(body as usize + 1, ShapeList::EMPTY);
-        let list = &mut self.lists[body as usize];
+        let list = self.list_of(body);
         let record = &mut self.arena[slot];
         record.body = body;
         record.links = Links { previous: list.last, next: NONE };
         self.counts.count(&record.shape, cooked, CountChange::Add);
+        self.append(slot, body, list);
+    }
+
+    /// Makes a shape the last in its body's `list`. The shape's own links must have been set.
+    fn append(&mut self, slot: u32, body: u32, mut list: ShapeList) {
         match list.last {
             NONE => list.first = slot,
             last => self.arena[last].links.next = slot,
         }
         list.last = slot;
         list.length += 1;
+        self.lists.set(body as usize, list, ShapeList::EMPTY);
     }
 
     pub fn remove(&mut self, slot: u32, cooked: &CookedShape) {
@@ -207,24 +216,24 @@ impl Shapes {
 
     /// Has the next tick upload a slot, which may be empty, and add `flags` to its proxy.
     pub fn queue_upload(&mut self, slot: u32, flags: ProxyFlags) {
-        *self.pending.entry(slot).or_default() |= flags;
+        self.pending.add(slot, flags);
     }
 
     /// Does as `queue_upload` for each of a body's shapes.
     pub fn queue_uploads_of(&mut self, body: u32, flags: ProxyFlags) {
         for slot in self.list_of(body).slots(&self.arena) {
-            *self.pending.entry(slot).or_default() |= flags;
+            self.pending.add(slot, flags);
         }
     }
 
     /// The slots that the next tick uploads, each with the flags for its proxy.
-    pub fn pending(&self) -> &BTreeMap<u32, ProxyFlags> {
-        &self.pending
+    pub fn pending(&self) -> impl Iterator<Item = (u32, ProxyFlags)> {
+        self.pending.iter()
     }
 
     /// Whether the next tick gives a slot a fresh proxy, which ends all the pairs that the slot has.
     pub fn is_fresh(&self, slot: u32) -> bool {
-        self.pending.get(&slot).is_some_and(|flags| flags.contains(ProxyFlags::FRESH))
+        self.pending.get(slot).is_some_and(|flags| flags.contains(ProxyFlags::FRESH))
     }
 
     /// Counts the teleport of a moving body, whose shapes need no upload.
@@ -234,7 +243,7 @@ impl Shapes {
 
     /// An upper bound on the number of shapes that the next tick puts far from where they were.
     pub fn displaced_count(&self) -> u32 {
-        let uploaded = self.pending.keys().filter(|&&slot| self.arena.get(slot).is_some()).count() as u32;
+        let uploaded = self.pending.iter().filter(|&(slot, _)| self.arena.get(slot).is_some()).count() as u32;
         uploaded.saturating_add(self.teleports)
     }
 
@@ -242,7 +251,7 @@ impl Shapes {
         if !self.pending.is_empty() {
             self.version = new_version();
         }
-        self.pending.clear();
+        self.pending = PendingShapes::default();
         self.teleports = 0;
     }
 
@@ -253,7 +262,7 @@ impl Shapes {
 
     /// Replaces the pending uploads with those of a snapshot.
     pub fn restore_pending(&mut self, pending: BTreeMap<u32, ProxyFlags>) {
-        self.pending = pending;
+        self.pending = pending.into();
     }
 }
 

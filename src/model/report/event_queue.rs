@@ -2,26 +2,79 @@
 
 use std::collections::VecDeque;
 
+use super::labels::ShapeLabels;
+use super::raw_events::{Lists, RawEvents, SpareLists};
 use super::touch_log::{TouchChange, TouchLog, Touching};
+use crate::base::math::Cells;
 use crate::model::event::{Event, EventKind};
 
-/// Begins and ends are queued only by `push_touch`, so the touch log always matches what the user has been told.
+enum Entry {
+    Resolved(Event),
+    Raw(RawEvents),
+}
+
+/// Every begin and end that is queued also goes to the touch log, so that matches what the user has been told.
 #[derive(Default)]
 pub struct EventQueue {
-    events: VecDeque<Event>,
+    entries: VecDeque<Entry>,
+    /// The number of events in `entries`. It also counts the end and the begin of a pair that an edit has renewed,
+    /// which draining leaves out.
+    len: usize,
+    spare_lists: SpareLists,
     touch_log: TouchLog,
 }
+
+/// The events that have been taken out of a queue. No entry is empty.
+struct Drained {
+    entries: VecDeque<Entry>,
+    len: usize,
+}
+
+impl Iterator for Drained {
+    type Item = Event;
+
+    #[inline]
+    fn next(&mut self) -> Option<Event> {
+        let (event, is_last_of_entry) = match self.entries.front_mut()? {
+            Entry::Resolved(event) => (*event, true),
+            Entry::Raw(raw) => (raw.read_next(), raw.len() == 0),
+        };
+        if is_last_of_entry {
+            self.entries.pop_front();
+        }
+        self.len -= 1;
+        Some(event)
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.len, Some(self.len))
+    }
+}
+
+impl ExactSizeIterator for Drained {}
 
 impl EventQueue {
     /// The queue of a world that starts from a snapshot of `tick`. `has_history` says whether that snapshot's world
     /// raised begins and ends before then.
     pub(super) fn starting_at(tick: u64, touching: &Touching, has_history: bool) -> Self {
-        Self { events: VecDeque::new(), touch_log: TouchLog::starting_at(tick, touching, has_history) }
+        Self { touch_log: TouchLog::starting_at(tick, touching, has_history), ..Self::default() }
     }
 
-    /// The undrained events, oldest first.
-    pub fn events(&self) -> &VecDeque<Event> {
-        &self.events
+    /// How many events wait to be drained.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// The undrained events that report a frozen body.
+    #[cfg(any(test, feature = "unstable-internals"))]
+    pub fn frozen_bodies(&self) -> Vec<crate::base::id::BodyId> {
+        let mut bodies = Vec::new();
+        for entry in &self.entries {
+            if let Entry::Resolved(Event { kind: EventKind::Frozen(body), .. }) = entry {
+                bodies.push(body.id);
+            }
+        }
+        bodies
     }
 
     pub(super) fn touch_log(&self) -> &TouchLog {
@@ -29,25 +82,49 @@ impl EventQueue {
     }
 
     pub fn drain(&mut self) -> impl ExactSizeIterator<Item = Event> + use<> {
-        std::mem::take(&mut self.events).into_iter()
-    }
-
-    pub(super) fn reserve(&mut self, more: usize) {
-        self.events.reserve(more);
+        let mut entries = std::mem::take(&mut self.entries);
+        let mut len = std::mem::take(&mut self.len);
+        entries.retain_mut(|entry| {
+            let Entry::Raw(raw) = entry else { return true };
+            let unordered_len = raw.len();
+            raw.order_touches();
+            len -= unordered_len - raw.len();
+            raw.len() > 0
+        });
+        Drained { entries, len }
     }
 
     pub(super) fn push(&mut self, tick: u64, kind: EventKind) {
-        self.events.push_back(Event { tick, kind });
+        self.entries.push_back(Entry::Resolved(Event { tick, kind }));
+        self.len += 1;
     }
 
-    /// Raises a begin or an end.
-    pub(super) fn push_touch(&mut self, change: TouchChange) {
+    /// Returns lists to fill for `push_raw`.
+    pub(super) fn empty_lists(&self) -> Lists {
+        self.spare_lists.take()
+    }
+
+    /// Frees the lists that are kept for later ticks.
+    pub fn release_spare_lists(&mut self) {
+        self.spare_lists = SpareLists::default();
+    }
+
+    /// Queues a tick's begins, ends and hits.
+    pub(super) fn push_raw(&mut self, tick: u64, lists: Lists, labels: &ShapeLabels, cells: Cells) {
+        self.touch_log.follow_tick(tick, &lists.touches, labels);
+        let raw = RawEvents::new(tick, lists, labels.clone(), cells, self.spare_lists.clone());
+        self.len += raw.len();
+        self.entries.push_back(Entry::Raw(raw));
+    }
+
+    /// Raises a begin or an end that no tick has reported.
+    fn push_touch(&mut self, change: TouchChange) {
         self.push(change.tick, change.event_kind());
         self.touch_log.apply(change);
     }
 
     pub(super) fn note_snapshot(&mut self, tick: u64, touching: &Touching) {
-        self.touch_log.remember_digest(tick, touching);
+        self.touch_log.note_snapshot(tick, touching);
     }
 
     /// Cancels the events after `tick`, for a rollback to the end of that tick.

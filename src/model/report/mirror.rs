@@ -127,11 +127,12 @@ impl Mirror {
         self.bodies.unshared_with(&other.bodies)
     }
 
-    pub fn spawn(&mut self, slot: u32, body: &Body, tick: u64) {
+    pub fn spawn(&mut self, slot: u32, body: &Body, status: MirrorStatus, tick: u64) {
         let entry = MirroredBody {
             pose: body.pose,
             velocity: body.velocity,
             angular_velocity: body.angular_velocity,
+            status,
             ..MirroredBody::default()
         };
         self.replace(slot, entry, tick);
@@ -139,9 +140,11 @@ impl Mirror {
 
     /// Replaces a slot's whole entry, which no report from before `tick` will then change.
     pub fn replace(&mut self, slot: u32, entry: MirroredBody, tick: u64) {
-        self.grow_to(slot + 1);
-        self.bodies[slot as usize] = MirroredBody { versions: WriteVersions::all(tick), ..entry };
-        self.translations.remove(&slot);
+        let entry = MirroredBody { versions: WriteVersions::all(tick), ..entry };
+        self.bodies.set(slot as usize, entry, MirroredBody::default());
+        if !self.translations.is_empty() {
+            self.translations.remove(&slot);
+        }
     }
 
     pub fn grow_to(&mut self, slot_count: u32) {

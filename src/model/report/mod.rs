@@ -1,19 +1,23 @@
 //! The decoding of a finished tick's report into the mirror, events and readings.
 //!
 //! The GPU fills a report's lists in an order that varies from run to run. Events have to be deterministic, so each
-//! list is sorted by slot before it raises any.
+//! list is sorted by slot before any of its events is read.
 
 mod contacts;
 mod event_queue;
+mod labels;
 mod mirror;
+mod raw_events;
 mod readings;
 mod tombstones;
+mod touch_keys;
 mod touch_log;
 
 use std::borrow::Cow;
 
 pub use event_queue::EventQueue;
 use glam::Quat;
+pub use labels::ShapeLabels;
 pub use mirror::{Mirror, MirrorStatus, MirroredBody};
 #[cfg(test)]
 pub use readings::KEPT_HASHES;
@@ -85,8 +89,7 @@ impl Model {
         if report.has_sleep_events {
             self.raise_body_events(tick, &with_events, BodyFlags::WOKE, EventKind::Wake);
         }
-        self.take_in_touches(tick, &report.touches);
-        self.take_in_hits(tick, &report.hits, report.omitted_hits);
+        self.take_in_pairs(report);
         self.take_in_joints(tick, &report.joints);
         if report.has_sleep_events {
             self.raise_body_events(tick, &with_events, BodyFlags::SLEPT, EventKind::Sleep);
@@ -115,6 +118,7 @@ impl Model {
     /// Drops the tombstones that only ticks up to `tick` need. Call it once nothing more will be asked about that tick.
     pub fn forget_through(&mut self, tick: u64) {
         self.tombstones.forget_through(tick);
+        self.labels.removed.forget_through(tick);
     }
 
     fn take_in_bodies(&mut self, tick: u64, reports: &[BodyReport]) {
@@ -192,6 +196,11 @@ impl Model {
         self.event_queue.drain()
     }
 
+    /// Frees the memory that is kept for the events of later ticks.
+    pub fn release_event_memory(&mut self) {
+        self.event_queue.release_spare_lists();
+    }
+
     /// Takes the slots of the mirrored bodies whose pose has changed since the last call, in order.
     pub fn drain_moved(&mut self) -> Vec<u32> {
         let mut slots = self.moved_bodies.take();
@@ -205,13 +214,18 @@ impl Model {
     }
 
     pub fn shape_info(&self, slot: u32) -> ShapeInfo {
+        self.labels.get(slot)
+    }
+
+    /// Copies a shape's label from its record and its body's. Call it whenever either may have changed the label.
+    pub(super) fn relabel(&mut self, slot: u32) {
         let record = &self.shapes[slot];
-        ShapeInfo {
+        self.labels.set(ShapeInfo {
             id: self.shapes.id_at(slot),
             user_data: record.shape.user_data,
             material_tag: record.shape.material_tag,
             body: self.body_info(record.body),
-        }
+        });
     }
 
     pub fn joint_info(&self, slot: u32) -> JointInfo {
@@ -221,7 +235,7 @@ impl Model {
 
     /// The shape that held a slot in `tick`, even if it has been removed since.
     pub fn shape_in(&self, slot: u32, tick: u64) -> ShapeInfo {
-        self.tombstones.shapes.find(slot, tick).unwrap_or_else(|| self.shape_info(slot))
+        self.labels.get_in(slot, tick)
     }
 
     /// Does as `shape_in`. If the shape was concave and `triangle` has a material of its own, the result has its tag.

@@ -8,11 +8,18 @@ use std::collections::{BTreeMap, HashSet, VecDeque};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::EventQueue;
+use super::labels::ShapeLabels;
+use super::touch_keys::{self, PackedTouch};
 use crate::model::Model;
 use crate::model::event::{EventKind, ShapeInfo};
 
 /// How many begins and ends can be undone.
 const KEPT_CHANGES: usize = 1 << 14;
+/// The log has to resolve each begin and end as it arrives. A tick with more than this many would make a poll slow, so
+/// the log gives up until the next snapshot or restore.
+const MAX_CHANGES_OF_A_TICK: usize = 1 << 10;
+/// This stands for the tick from which on the log knows what touched, if it knows nothing.
+const NEVER: u64 = u64::MAX;
 
 /// Two shapes whose contact or sensor overlap has had its begin event, in the order in which the GPU holds them.
 #[derive(Clone, Copy)]
@@ -56,6 +63,7 @@ impl TouchChange {
         TouchKey { slots: self.shapes.map(|shape| shape.id.index()), is_sensor: self.is_sensor }
     }
 
+    #[inline]
     pub fn event_kind(&self) -> EventKind {
         let [a, b] = self.shapes;
         match (self.is_sensor, self.begins) {
@@ -73,7 +81,7 @@ pub struct TouchLog {
     open: HashSet<TouchKey>,
     /// The latest changes, oldest first.
     recent: VecDeque<TouchChange>,
-    /// The earliest tick whose state can be found by undoing `recent`. It is `u64::MAX` if `open` itself is unknown.
+    /// The earliest tick whose state can be found by undoing `recent`. It is `NEVER` if `open` itself is unknown.
     known_from: u64,
     /// A digest of what was touching in each tick at which a snapshot was taken or restored. These go back further than
     /// `recent` does.
@@ -89,6 +97,23 @@ impl TouchLog {
             recent: VecDeque::new(),
             known_from: if has_history { tick } else { 0 },
             digests: [(tick, digest_of(touching))].into(),
+        }
+    }
+
+    /// Applies the begins and ends that a tick has reported, which are in no order.
+    pub fn follow_tick(&mut self, tick: u64, touches: &[PackedTouch], labels: &ShapeLabels) {
+        if touches.len() > MAX_CHANGES_OF_A_TICK {
+            self.known_from = NEVER;
+        }
+        if self.known_from == NEVER {
+            self.open = HashSet::new();
+            self.recent = VecDeque::new();
+            return;
+        }
+        let mut touches = touches.to_vec();
+        touch_keys::order(&mut touches, tick, labels);
+        for touch in touches {
+            self.apply(touch.resolve(tick, labels));
         }
     }
 
@@ -116,7 +141,7 @@ impl TouchLog {
             }
         }
         if tick < self.known_from {
-            self.known_from = u64::MAX;
+            self.known_from = NEVER;
         }
         self.digests.split_off(&(tick + 1));
     }
@@ -126,6 +151,14 @@ impl TouchLog {
         self.cancel_after(tick);
         self.open = touching.keys().copied().collect();
         self.known_from = self.known_from.min(tick);
+    }
+
+    /// Notes that `touching` touches in `tick`, which is the last that has finished.
+    pub fn note_snapshot(&mut self, tick: u64, touching: &Touching) {
+        if self.known_from == NEVER {
+            self.reset_to(tick, touching);
+        }
+        self.remember_digest(tick, touching);
     }
 
     pub fn remember_digest(&mut self, tick: u64, touching: &Touching) {
@@ -167,7 +200,7 @@ fn digest_of(touching: &Touching) -> u64 {
 }
 
 impl Model {
-    pub(super) fn shapes_in(&self, key: TouchKey, tick: u64) -> [ShapeInfo; 2] {
+    fn shapes_in(&self, key: TouchKey, tick: u64) -> [ShapeInfo; 2] {
         key.slots.map(|slot| self.shape_in(slot, tick))
     }
 

@@ -105,7 +105,7 @@ impl Model {
             }
         }
         let has_edited_heights = shapes.by_kind[ShapeKind::Concave as usize] > 0
-            && self.shapes.pending().values().any(|flags| flags.contains(ProxyFlags::RESHAPED));
+            && self.shapes.pending().any(|(_, flags)| flags.contains(ProxyFlags::RESHAPED));
         let mean_log_size = shapes.log_size_sum as f32 / self.shapes.len().max(1) as f32;
 
         FeatureCounts {

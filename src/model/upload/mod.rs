@@ -68,8 +68,8 @@ impl Model {
     }
 
     fn shape_writes(&self) -> Vec<ShapeWrite> {
-        let write = |(&slot, &flags)| ShapeWrite { shape: self.gpu_shape(slot), slot, flags, ..ShapeWrite::default() };
-        self.shapes.pending().iter().map(write).collect()
+        let write = |(slot, flags)| ShapeWrite { shape: self.gpu_shape(slot), slot, flags, ..ShapeWrite::default() };
+        self.shapes.pending().map(write).collect()
     }
 
     fn joint_writes(&self) -> Vec<JointWrite> {

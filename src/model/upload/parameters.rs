@@ -53,6 +53,11 @@ impl Model {
         let is_hashed = u32::from(self.config.hashes || self.is_journaling());
         self.previous_parameters.followed_by(Tick { is_hashed, ..self.config.physics(self.tick_seconds as f32) })
     }
+
+    /// Has the next hash taken afresh, because the GPU has lost the bodies' digests.
+    pub fn forget_digests(&mut self) {
+        self.previous_parameters = self.previous_parameters.unhashed();
+    }
 }
 
 impl WorldConfig {

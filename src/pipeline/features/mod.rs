@@ -72,6 +72,11 @@ impl Features {
         self.clear_requests();
     }
 
+    /// Takes over all of `old` that does not describe the GPU's state.
+    pub(super) fn take_requests_of(&mut self, old: Self) {
+        *self = Self { particles: std::mem::take(&mut self.particles), sorter: self.sorter, ..old };
+    }
+
     fn clear_requests(&mut self) {
         self.rays.clear();
         self.exchange.clear_requests();

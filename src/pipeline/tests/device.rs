@@ -87,6 +87,15 @@ fn many_ticks_in_flight_stay_within_metals_command_buffers_and_go_untimed_when_q
 }
 
 #[test]
+fn an_untimed_tick_takes_one_compute_pass() {
+    let mut world = testing::world(WorldConfig { profile: Profile::Untimed, ..WorldConfig::default() });
+    add_cubes(&mut world, 10);
+    let passes_before = COMPUTE_PASSES.get();
+    testing::step(&mut world);
+    assert_eq!((COMPUTE_PASSES.get() - passes_before, world.stats().stalls), (1, 0));
+}
+
+#[test]
 fn a_device_that_runs_nothing_or_half_a_tick_counts_as_lost() {
     // With another tick due no attempt sets the predicate, as if each submission had been dropped. A predicate that is
     // already set is what a submission leaves when it is cut short.
