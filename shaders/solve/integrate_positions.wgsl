@@ -42,7 +42,9 @@ fn run(item: u32) {
     let before = delta_rotations_at(slot).change;
     let after = normalize(compose(rotation_by(rotation_vector), before + IDENTITY)) - IDENTITY;
     set_motions_delta_position(slot, motion.delta_position + tick.substep * travel_velocity(slot, motion));
-    set_motions_pseudo_velocity(slot, faded_pseudo_velocity(motion.pseudo_velocity));
+    if motion.pseudo_velocity != 0u {
+        set_motions_pseudo_velocity(slot, faded_pseudo_velocity(motion.pseudo_velocity));
+    }
     set_motions_delta_angle(slot, motion.delta_angle + rotation_vector);
     // A body that does not turn is written too, so that both sides of the ping-pong pair hold its value.
     let has_turned = any(rotation_vector != vec3(0.0)) && is_finite(after.xyz);
