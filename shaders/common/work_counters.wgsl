@@ -7,6 +7,12 @@ struct WorkCounters {
     low_bytes: atomic<u32>,
     high_bytes: atomic<u32>,
     max_iterations: atomic<u32>,
+    // The rest is for src/gpu/traffic.rs. These are the stage's totals, in the order of `traffic/keys`.
+    traffic: array<atomic<u32>, 4>,
+    // These are the same counts for the dispatch that is being tallied.
+    dispatch_traffic: array<atomic<u32>, 4>,
+    // The accesses that the dispatch has made, which may be more than its log has room for.
+    accesses: atomic<u32>,
 }
 
 #buffer read_write work_counters: WorkCounters

@@ -16,4 +16,13 @@ pub enum Profile {
     Work,
     /// Nothing is timed, so a tick's dispatches share one compute pass. This costs the host least.
     Untimed,
+    /// As [`Work`](Self::Work), and also the sectors, cache lines, memory and atomics that each stage would ask of a
+    /// GPU. A tick takes longer still, and 150 MB more. On a software driver, set `TALUS_AS_GPU=1`.
+    Traffic,
+}
+
+impl Profile {
+    pub(crate) fn counts_work(self) -> bool {
+        matches!(self, Self::Work | Self::Traffic)
+    }
 }

@@ -25,7 +25,7 @@ pub fn required_limits(adapter: &wgpu::Adapter) -> wgpu::Limits {
         max_storage_buffer_binding_size: best.max_storage_buffer_binding_size,
         max_texture_dimension_2d: best.max_texture_dimension_2d,
         max_storage_textures_per_shader_stage: super::tuning::STORAGE_TEXTURES,
-        max_storage_buffers_per_shader_stage: super::profiler::COUNTING_KERNEL_BUFFERS,
+        max_storage_buffers_per_shader_stage: super::profiler::LOGGING_KERNEL_BUFFERS,
         ..wgpu::Limits::default()
     }
     .or_worse_values_from(&best)

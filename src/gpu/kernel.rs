@@ -6,7 +6,7 @@ use super::binding::Binding;
 use super::device::Gpu;
 use super::dispatch::Launch;
 use super::shader::{self, Library, ShaderError, ShaderPath, Source, Switch};
-use super::work_counters;
+use super::{access_log, work_counters};
 
 /// One variant of a kernel. It is a small value, by which a device finds the compiled pipeline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,6 +19,7 @@ pub struct Kernel {
     /// A bit for each [`Switch`] that is on.
     switches: u32,
     counts_work: bool,
+    logs_accesses: bool,
 }
 
 /// A kernel's pipeline, with what a dispatch has to know about it.
@@ -35,7 +36,7 @@ pub struct Compiled {
 impl Kernel {
     /// Describes the kernel in a file such as `parallel/sort_count`, with every switch off.
     pub const fn new(file: &'static str) -> Self {
-        Self { file, partner: None, subgroup_partner: None, switches: 0, counts_work: false }
+        Self { file, partner: None, subgroup_partner: None, switches: 0, counts_work: false, logs_accesses: false }
     }
 
     /// Returns the name of the kernel's file, which all its variants share.
@@ -46,6 +47,11 @@ impl Kernel {
     /// Returns the variant that counts its loads, stores and loop iterations: see `work_counters`.
     pub fn counting_work(self) -> Self {
         Self { counts_work: true, ..self }
+    }
+
+    /// Returns the variant that counts its work, and also logs each of its accesses: see `traffic`.
+    pub fn logging_accesses(self) -> Self {
+        Self { counts_work: true, logs_accesses: true, ..self }
     }
 
     /// Adds a second file, which supplies functions that the first calls.
@@ -78,6 +84,9 @@ impl Kernel {
         let mut files = Vec::new();
         if self.counts_work {
             files.push(work_counters::HOOKS_FILE);
+        }
+        if self.logs_accesses {
+            files.push(access_log::HOOKS_FILE);
         }
         files.push(self.file);
         files.extend(self.partner);

@@ -3,6 +3,7 @@
 //! Nothing here knows any physics. The layers above give a device its [`shader::Library`], which has their constants,
 //! structs, columns and switches, and they describe their columns with [`ColumnSpec`].
 
+mod access_log;
 mod adapter;
 mod allocations;
 mod binding;
@@ -15,11 +16,12 @@ mod limits;
 mod profiler;
 mod queries;
 mod recorder;
-pub mod replicas;
+mod replicas;
 mod resource;
 pub mod shader;
 mod store;
 pub mod texture_buffer;
+mod traffic;
 mod tuning;
 mod wait_mode;
 mod work_counters;
@@ -36,7 +38,7 @@ pub use dispatch::{GROUP_SIZE, Launch, MAX_GROUP_SIZE, Size};
 pub use kernel::Kernel;
 #[cfg(test)]
 pub use limits::least_limits;
-pub use profiler::{MeasuredPass, Profiler};
+pub use profiler::{MeasuredPass, Profiler, WorkCounts};
 #[cfg(test)]
 pub use queries::TIMED_PASSES;
 pub use recorder::{BindGroups, Recorder};
@@ -47,3 +49,9 @@ pub use store::Store;
 pub use tuning::STORAGE_TEXTURES;
 pub use tuning::{Tuning, runs_as_gpu};
 pub use wait_mode::{IN_BROWSER, WaitMode, block_on};
+
+/// The kernels that this layer dispatches by itself, to count the work of others.
+#[cfg(any(test, feature = "cli"))]
+pub fn own_kernels() -> impl Iterator<Item = Kernel> {
+    replicas::KERNELS.into_iter().chain(traffic::PASSES.map(|(kernel, _)| kernel))
+}

@@ -12,14 +12,16 @@ use crate::base::error::{Error, Result};
 use crate::base::profile::Profile;
 
 /// The storage buffers of a kernel that counts its work: WebGPU's eight, and one for the counters.
-pub(super) const COUNTING_KERNEL_BUFFERS: u32 = 9;
+const COUNTING_KERNEL_BUFFERS: u32 = 9;
+/// A kernel that also logs its accesses has one more.
+pub(super) const LOGGING_KERNEL_BUFFERS: u32 = COUNTING_KERNEL_BUFFERS + 1;
 
 /// The most stages that are measured apart.
 const MAX_STAGES: u32 = 32;
 /// The size of a pass's two timestamps.
 const TIMESTAMP_PAIR_BYTES: u64 = 16;
-/// The size of the binding for a pass's `WorkCounters`, which is three words rounded up to 16 bytes.
-const COUNTER_BYTES: u64 = 16;
+/// The size of a pass's `WorkCounters`, in shaders/common/work_counters.wgsl.
+const COUNTER_BYTES: u64 = 48;
 /// The distance between the work counters of two passes, which is the largest alignment that a binding can need.
 const COUNTER_STRIDE: u64 = 256;
 
@@ -28,6 +30,20 @@ const COUNTER_STRIDE: u64 = 256;
 pub struct MeasuredPass {
     pub name: &'static str,
     pub dispatches: u32,
+}
+
+/// The start of `WorkCounters`. `traffic` defines the last four counts.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct WorkCounts {
+    /// The low and the high word of the bytes that were loaded and stored.
+    pub bytes: [u32; 2],
+    /// The most loop iterations of any one invocation.
+    pub max_iterations: u32,
+    pub sectors: u32,
+    pub lines: u32,
+    pub memory_sectors: u32,
+    pub hottest_address: u32,
 }
 
 /// The measurements of the commands in one encoder.
@@ -45,12 +61,13 @@ impl Profiler {
     /// Refuses a profile that the device cannot give.
     pub fn check(gpu: &Gpu, profile: Profile) -> Result<()> {
         let limit = gpu.device.limits().max_storage_buffers_per_shader_stage;
-        if profile != Profile::Work || limit >= COUNTING_KERNEL_BUFFERS {
+        let needed = if profile == Profile::Traffic { LOGGING_KERNEL_BUFFERS } else { COUNTING_KERNEL_BUFFERS };
+        if !profile.counts_work() || limit >= needed {
             return Ok(());
         }
         let cause = format!(
-            "`Profile::Work` needs a max_storage_buffers_per_shader_stage of {COUNTING_KERNEL_BUFFERS}, and it is \
-             {limit}: request the device with `required_limits`"
+            "`Profile::{profile:?}` needs a max_storage_buffers_per_shader_stage of {needed}, and it is {limit}: \
+             request the device with `required_limits`"
         );
         Err(Error::Unsupported { cause })
     }
@@ -58,7 +75,7 @@ impl Profiler {
     /// Returns the most passes that are measured apart. Any more count as part of the last.
     fn max_passes(profile: Profile) -> u32 {
         match profile {
-            Profile::Stages | Profile::Work => MAX_STAGES,
+            Profile::Stages | Profile::Work | Profile::Traffic => MAX_STAGES,
             Profile::Kernels => TIMED_PASSES,
             Profile::Untimed => 0,
         }
@@ -66,14 +83,14 @@ impl Profiler {
 
     /// Returns the room that the readings take when they are read back.
     pub fn bytes(profile: Profile) -> u64 {
-        let stride = if profile == Profile::Work { COUNTER_STRIDE } else { TIMESTAMP_PAIR_BYTES };
+        let stride = if profile.counts_work() { COUNTER_STRIDE } else { TIMESTAMP_PAIR_BYTES };
         u64::from(Self::max_passes(profile)) * stride
     }
 
     /// Makes a buffer for the readings of one profiler at a time. Returns `None` if there is nothing to measure, or
     /// if times are asked for and the device has no timestamp queries.
     pub fn readings(gpu: &Gpu, profile: Profile) -> Result<Option<Buffer>> {
-        if profile == Profile::Untimed || (profile != Profile::Work && gpu.query_pool().is_none()) {
+        if profile == Profile::Untimed || (!profile.counts_work() && gpu.query_pool().is_none()) {
             return Ok(None);
         }
         let usage = Usages::QUERY_RESOLVE | Usages::STORAGE | Usages::COPY_SRC | Usages::COPY_DST;
@@ -81,7 +98,7 @@ impl Profiler {
     }
 
     pub fn new(gpu: &Gpu, profile: Profile, readings: Buffer) -> Self {
-        let pool = if profile == Profile::Work { None } else { gpu.query_pool().cloned() };
+        let pool = if profile.counts_work() { None } else { gpu.query_pool().cloned() };
         Self { profile, readings, pool, blocks: Vec::new(), timed_passes: 0 }
     }
 
@@ -110,7 +127,7 @@ impl Profiler {
 
     /// Returns the buffer and the range in which the kernels of a pass count their work, if work is being counted.
     pub(super) fn work_counters(&self, pass: usize) -> Option<(Buffer, std::ops::Range<u64>)> {
-        if self.profile != Profile::Work {
+        if !self.profile.counts_work() {
             return None;
         }
         let last_pass = Self::max_passes(self.profile) - 1;
@@ -126,7 +143,7 @@ impl Profiler {
             block.resolve(encoder, passes, &self.readings, TIMESTAMP_PAIR_BYTES * u64::from(first_pass));
         }
         encoder.copy_buffer_to_buffer(&self.readings, 0, to, offset, None);
-        if self.profile == Profile::Work {
+        if self.profile.counts_work() {
             encoder.clear_buffer(&self.readings, 0, None);
         }
     }
@@ -144,13 +161,9 @@ impl Profiler {
         })
     }
 
-    /// Decodes, for each pass, the bytes that its kernels loaded and stored, and the most loop iterations of any one
-    /// invocation.
-    pub fn counts(bytes: &[u8]) -> impl Iterator<Item = (u64, u32)> {
-        bytes.chunks_exact(COUNTER_STRIDE as usize).map(|counters| {
-            let [low_bytes, high_bytes, iterations]: [u32; 3] =
-                bytemuck::pod_read_unaligned(&counters[..size_of::<[u32; 3]>()]);
-            (u64::from(high_bytes) << u32::BITS | u64::from(low_bytes), iterations)
-        })
+    /// Decodes what the kernels of each pass have counted.
+    pub fn counts(bytes: &[u8]) -> impl Iterator<Item = WorkCounts> {
+        let decode = |counters: &[u8]| bytemuck::pod_read_unaligned(&counters[..size_of::<WorkCounts>()]);
+        bytes.chunks_exact(COUNTER_STRIDE as usize).map(decode)
     }
 }

@@ -13,6 +13,7 @@ use super::replicas::Replicas;
 use super::resource::Buffer;
 use super::store::Store;
 use super::texture_buffer::{self, TEXEL_BYTES};
+use super::traffic::{self, TrafficBuffers};
 use super::work_counters;
 use crate::base::error::{Error, Result};
 use crate::base::profile::Profile;
@@ -59,6 +60,8 @@ pub struct Recorder<'a> {
     /// Whether the next dispatch belongs to the last of `passes`.
     is_in_pass: bool,
     replicas: Replicas,
+    /// These are made for the first dispatch whose traffic is counted.
+    traffic_buffers: Option<TrafficBuffers>,
     failure: Option<Error>,
 }
 
@@ -86,6 +89,7 @@ impl<'a> Recorder<'a> {
             passes: Vec::new(),
             is_in_pass: false,
             replicas: Replicas::default(),
+            traffic_buffers: None,
             failure: None,
         }
     }
@@ -210,7 +214,20 @@ impl<'a> Recorder<'a> {
         let mut bound = vec![(work_counters::BINDING, counters.try_into().expect("the slice is not empty"))];
         bound.extend(replicas.iter().map(|(name, replica)| (*name, replica.binding())));
         bound.extend_from_slice(resources);
-        self.dispatch(kernel.counting_work(), size, launch, &bound)
+        if self.profiler.as_ref().is_none_or(|profiler| profiler.profile != Profile::Traffic) {
+            return self.dispatch(kernel.counting_work(), size, launch, &bound);
+        }
+
+        let traffic_buffers = match &self.traffic_buffers {
+            Some(buffers) => buffers.clone(),
+            None => self.traffic_buffers.insert(TrafficBuffers::new(self.gpu)?).clone(),
+        };
+        bound.extend(traffic_buffers.bindings());
+        self.dispatch(kernel.logging_accesses(), size, launch, &bound)?;
+        for (pass, size) in traffic::PASSES {
+            self.dispatch(pass, size, launch, &bound)?;
+        }
+        Ok(())
     }
 
     fn dispatch(&mut self, kernel: Kernel, size: Size, launch: Launch, resources: &Resources<'_>) -> Result<()> {

@@ -3,12 +3,13 @@
 //! A load counts for the members that its function goes on to use, or for all of them if the function hands the element
 //! on. A driver drops more loads than that, and caches hide more still, so the count is an upper bound.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use naga::valid::{FunctionInfo, ModuleInfo};
 use naga::{Block, Expression, Function, Handle, Literal, Module, Span, Statement};
 
-use super::shader::Source;
+use super::access_log::{self, Access, Operation, Sites, pieces_of};
+use super::shader::{Footprint, Source};
 use super::texture_buffer::TEXEL_BYTES;
 
 /// The shader file with the functions that do the counting.
@@ -25,6 +26,8 @@ struct Hooks {
     count_bytes: Handle<Function>,
     count_iteration: Handle<Function>,
     report: Handle<Function>,
+    /// The function that logs an access, in a kernel that has a log.
+    note_access: Option<Handle<Function>>,
 }
 
 /// Adds the calls of the hooks to one function.
@@ -38,34 +41,43 @@ struct Rewriter<'a> {
     expressions: naga::Arena<Expression>,
     /// Whether the function is the entry point, which reports its counts before it returns.
     is_entry_point: bool,
+    sites: &'a mut Sites,
 }
 
 /// Returns the module with calls of the hooks added. `HOOKS_FILE` has to be the first file of `source`, since in naga's
 /// IR a function can call only the functions before it.
 pub fn instrumented(source: &Source, module: &Module, info: &ModuleInfo) -> Module {
-    let hook = |name| {
-        let found = module.functions.iter().find(|(_, function)| function.name.as_deref() == Some(name));
-        found.expect("the hooks have been imported").0
+    let find = |name| {
+        let (handle, _) = module.functions.iter().find(|(_, function)| function.name.as_deref() == Some(name))?;
+        Some(handle)
     };
+    let hook = |name| find(name).expect("the hooks have been imported");
     let hooks = Hooks {
         count_bytes: hook("work_count_bytes"),
         count_iteration: hook("work_count_iteration"),
         report: hook("work_report"),
+        note_access: find(access_log::NOTE),
     };
-    let rewritten = |function: &Function, info, is_entry_point| {
+    let begin_log = find(access_log::BEGIN);
+    let mut sites = Sites::default();
+    let mut rewritten = |function: &Function, info, is_entry_point| {
         let expressions = function.expressions.clone();
-        Rewriter { source, module, hooks, function, info, expressions, is_entry_point }.rewritten()
+        Rewriter { source, module, hooks, function, info, expressions, is_entry_point, sites: &mut sites }.rewritten()
     };
 
     let mut counting = module.clone();
     for (handle, function) in module.functions.iter() {
-        let is_hook = [hooks.count_bytes, hooks.count_iteration, hooks.report].contains(&handle);
+        let is_hook = [hooks.count_bytes, hooks.count_iteration, hooks.report].contains(&handle)
+            || [hooks.note_access, begin_log].contains(&Some(handle));
         // A getter is counted where it is called, because only the caller knows which members are used.
         if !is_hook && !is_among(function, &source.getters) {
             counting.functions[handle] = rewritten(function, &info[handle], false);
         }
     }
     counting.entry_points[0].function = rewritten(&module.entry_points[0].function, info.get_entry_point(0), true);
+    if let Some(begin_log) = begin_log {
+        access_log::begin_entry_point(&mut counting.entry_points[0].function, begin_log, module);
+    }
     counting
 }
 
@@ -89,6 +101,12 @@ impl Rewriter<'_> {
             if bytes > 0 {
                 let bytes = self.expressions.append(Expression::Literal(Literal::U32(bytes)), Span::UNDEFINED);
                 new.push(call(self.hooks.count_bytes, vec![bytes]), Span::UNDEFINED);
+            }
+            if let Some(note) = self.hooks.note_access {
+                for access in self.accesses(statement) {
+                    let logging = self.sites.log(access, note, &mut self.expressions);
+                    new.extend_block(Block::from_vec(logging.into()));
+                }
             }
         }
         new
@@ -133,6 +151,51 @@ impl Rewriter<'_> {
         }
     }
 
+    /// The accesses to memory that a statement makes by itself. Those within a setter are logged where it is called.
+    fn accesses(&self, statement: &Statement) -> Vec<Access> {
+        if is_among(self.function, &self.source.setters) {
+            return Vec::new();
+        }
+        let through = |operation, pointer, pieces| {
+            let context = (self.module, self.function, self.info);
+            self.is_in_storage(pointer).then(|| Access::through(operation, pointer, pieces, context))
+        };
+        let mut accesses = Vec::new();
+        match *statement {
+            Statement::Emit(ref range) => {
+                for value in range.clone() {
+                    if let Expression::Load { pointer } = self.function.expressions[value]
+                        && self.is_in_storage(pointer)
+                    {
+                        accesses.extend(through(Operation::Load, pointer, self.pieces_used(value)));
+                    }
+                }
+            }
+            Statement::Store { pointer, value } if self.is_in_storage(pointer) => {
+                accesses.extend(through(Operation::Store, pointer, pieces_of(0, self.size_of(value))));
+            }
+            Statement::Atomic { pointer, .. } => accesses.extend(through(Operation::Atomic, pointer, 1)),
+            Statement::Call { function, ref arguments, result } => {
+                let name = self.module.functions[function].name.as_deref().unwrap_or_default();
+                if let (Some(getter), Some(value)) = (self.source.getters.get(name), result) {
+                    let pieces = self.pieces_used(value);
+                    accesses.push(Access::of_column(
+                        Operation::Load,
+                        getter,
+                        arguments[0],
+                        self.size_of(value),
+                        pieces,
+                    ));
+                } else if let (Some(setter), [index, .., value]) = (self.source.setters.get(name), &arguments[..]) {
+                    let bytes = self.size_of(*value);
+                    accesses.push(Access::of_column(Operation::Store, setter, *index, bytes, pieces_of(0, bytes)));
+                }
+            }
+            _ => {}
+        }
+        accesses
+    }
+
     fn bytes_loaded(&self, value: Handle<Expression>) -> u32 {
         match self.function.expressions[value] {
             // A setter loads a texel only to keep the rest of it. A buffer needs no such load, so it is not counted.
@@ -145,21 +208,38 @@ impl Rewriter<'_> {
 
     /// The size of those members of a loaded value that the function uses.
     fn bytes_used(&self, value: Handle<Expression>) -> u32 {
-        let mut member_uses = Vec::new();
+        match self.members_used(value) {
+            Some(members) => members.iter().map(|(_, bytes)| bytes).sum(),
+            None => self.size_of(value),
+        }
+    }
+
+    /// The pieces of a loaded value that hold the members that the function uses.
+    fn pieces_used(&self, value: Handle<Expression>) -> u32 {
+        match (self.info[value].ty.inner_with(&self.module.types), self.members_used(value)) {
+            (naga::TypeInner::Struct { members, .. }, Some(used)) => {
+                used.iter().fold(0, |mask, &(index, bytes)| mask | pieces_of(members[index as usize].offset, bytes))
+            }
+            _ => pieces_of(0, self.size_of(value)),
+        }
+    }
+
+    /// The index and the size of each member of a value that the function uses, or `None` if it uses the value whole.
+    fn members_used(&self, value: Handle<Expression>) -> Option<Vec<(u32, u32)>> {
+        let mut uses = Vec::new();
         for (member, expression) in self.function.expressions.iter() {
             if let Expression::AccessIndex { base, index } = *expression
                 && base == value
             {
-                member_uses.push((index, self.size_of(member)));
+                uses.push((index, self.size_of(member)));
             }
         }
-        let is_used_whole = member_uses.len() < self.info[value].ref_count;
-        if is_used_whole {
-            return self.size_of(value);
+        if uses.len() < self.info[value].ref_count {
+            return None;
         }
-        member_uses.sort_unstable();
-        member_uses.dedup();
-        member_uses.iter().map(|(_, bytes)| bytes).sum()
+        uses.sort_unstable();
+        uses.dedup();
+        Some(uses)
     }
 
     fn is_in_storage(&self, pointer: Handle<Expression>) -> bool {
@@ -172,8 +252,8 @@ impl Rewriter<'_> {
     }
 }
 
-fn is_among(function: &Function, names: &HashSet<String>) -> bool {
-    function.name.as_ref().is_some_and(|name| names.contains(name))
+fn is_among(function: &Function, accessors: &HashMap<String, Footprint>) -> bool {
+    function.name.as_ref().is_some_and(|name| accessors.contains_key(name))
 }
 
 fn call(function: Handle<Function>, arguments: Vec<Handle<Expression>>) -> Statement {

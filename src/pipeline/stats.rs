@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
+#[cfg(doc)]
 use crate::base::profile::Profile;
-use crate::gpu::{Allocations, Gpu, MeasuredPass, Profiler};
+use crate::gpu::{Allocations, Gpu, MeasuredPass, Profiler, WorkCounts};
 
 /// The counts of one tick, from [`World::stats`](crate::World::stats).
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -57,6 +58,28 @@ pub struct Work {
     pub bytes: u64,
     /// The most iterations that one invocation ran, in all its loops together. Zero without [`Profile::Work`].
     pub longest_loop: u32,
+    /// The sectors of 32 bytes that its warps would ask of a GPU's second-level cache. A warp is 32 neighbouring
+    /// invocations. This and the counts below are zero without [`Profile::Traffic`].
+    pub sectors: u64,
+    /// The cache lines of 128 bytes that its warps touch, counted for each load and store.
+    pub cache_lines: u64,
+    /// The bytes that would reach memory, if a cache kept everything within a dispatch and nothing between two.
+    pub memory_bytes: u64,
+    /// The most atomic operations that one dispatch made on one address, before a driver merges any.
+    pub hottest_atomic: u32,
+}
+
+impl Work {
+    fn add(&mut self, counts: WorkCounts) {
+        const SECTOR_BYTES: u64 = 32;
+        let [low_bytes, high_bytes] = counts.bytes.map(u64::from);
+        self.bytes += high_bytes << u32::BITS | low_bytes;
+        self.longest_loop = self.longest_loop.max(counts.max_iterations);
+        self.sectors += u64::from(counts.sectors);
+        self.cache_lines += u64::from(counts.lines);
+        self.memory_bytes += SECTOR_BYTES * u64::from(counts.memory_sectors);
+        self.hottest_atomic = self.hottest_atomic.max(counts.hottest_address);
+    }
 }
 
 /// The entry of a stage in a list by stage. A stage that has none yet gets one at the end.
@@ -86,11 +109,9 @@ impl StepStats {
 
     /// Adds what the profiler measured of an attempt's passes.
     pub(super) fn add_readings(&mut self, gpu: &Gpu, passes: &[MeasuredPass], profiler: &Profiler, readings: &[u8]) {
-        if profiler.profile == Profile::Work {
-            for (pass, (bytes, iterations)) in passes.iter().zip(Profiler::counts(readings)) {
-                let work = entry(&mut self.stage_work, pass.name);
-                work.bytes += bytes;
-                work.longest_loop = work.longest_loop.max(iterations);
+        if profiler.profile.counts_work() {
+            for (pass, counts) in passes.iter().zip(Profiler::counts(readings)) {
+                entry(&mut self.stage_work, pass.name).add(counts);
             }
         } else if profiler.is_timing() {
             for (pass, time) in passes.iter().zip(Profiler::durations(gpu, readings)) {

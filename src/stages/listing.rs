@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::gpu::{ShaderPath, replicas};
+use crate::gpu::{ShaderPath, own_kernels};
 use crate::schema::library::library;
 
 const SEPARATOR: &str = "+";
@@ -13,7 +13,7 @@ const SEPARATOR: &str = "+";
 /// Returns the name of every variant that a tick can dispatch, on any device.
 pub fn kernel_names() -> BTreeSet<String> {
     let mut names = BTreeSet::new();
-    for kernel in super::kernels().into_iter().chain(replicas::KERNELS) {
+    for kernel in super::kernels().into_iter().chain(own_kernels()) {
         for variant in [kernel, kernel.for_subgroups()] {
             names.insert(variant.parts(library()).join(SEPARATOR));
         }

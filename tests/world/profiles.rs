@@ -64,3 +64,32 @@ fn counting_work_is_refused_on_a_device_with_no_binding_to_spare() {
     }
     assert_eq!(world.config().profile, Profile::Stages);
 }
+
+#[test]
+fn traffic_is_counted_exactly_where_it_can_be_known() {
+    const COUNT: u64 = 256;
+    let traffic_of = |stage: &str, count: u64| {
+        let mut world = resting((&device().0, &device().1), Profile::Stages, count as u32);
+        world.set_config(profiled(Profile::Traffic)).unwrap();
+        world.tick();
+        let plain = {
+            let mut plain = resting((&device().0, &device().1), Profile::Stages, count as u32);
+            plain.tick();
+            plain
+        };
+        assert_eq!(world.bits(), plain.bits());
+        world.stats().stage_work.iter().find(|(name, _)| *name == stage).unwrap().1
+    };
+    // Each cube adds itself to the next tick's list of shapes, and one to the count of the manifolds that touch.
+    assert_eq!(u64::from(traffic_of("bounds", COUNT).hottest_atomic), COUNT);
+    let [small, large] = [COUNT, 2 * COUNT].map(|count| traffic_of("solve", count));
+    assert_eq!([small, large].map(|work| u64::from(work.hottest_atomic)), [COUNT, 2 * COUNT]);
+
+    // In each of eight passes a cube's row has to be loaded (3 sectors), its impulses loaded and stored (2), its inertia
+    // loaded (1), and its motion loaded (2) and stored (1). None of that is shared with another cube.
+    let least_sectors = 8 * 9 * COUNT;
+    let memory_sectors = (large.memory_bytes - small.memory_bytes) / 32;
+    assert!((least_sectors..=large.sectors - small.sectors).contains(&memory_sectors), "{small:?} {large:?}");
+    // A line has four sectors, and a piece of 16 bytes lies in one line.
+    assert!((large.sectors / 4..=large.bytes / 4).contains(&large.cache_lines), "{large:?}");
+}

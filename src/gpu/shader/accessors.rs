@@ -4,6 +4,7 @@
 //! driver. Each one moves as little as it can: in a buffer the member alone, and in a texture the texels that hold it.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::ops::Range;
 
 use super::ShaderPath;
 use super::assembly::storage_buffer;
@@ -54,14 +55,25 @@ impl Target<'_> {
     }
 }
 
+/// The memory that an accessor reaches, for the kernels that count their work.
+#[derive(Clone)]
+pub struct Footprint {
+    pub column: String,
+    pub backing: Backing,
+    /// It is `None` for an element that is no struct.
+    pub element_bytes: Option<u32>,
+    /// The texels of the element that hold the member. It is `None` for the accessor of a whole element.
+    pub member_texels: Option<Range<u32>>,
+}
+
 /// The WGSL for one column.
 #[derive(Default)]
 pub struct Generated {
     /// The declarations of the bindings, without their groups and numbers.
     pub variables: Vec<String>,
     pub functions: String,
-    pub getters: Vec<String>,
-    pub setters: Vec<String>,
+    pub getters: Vec<(String, Footprint)>,
+    pub setters: Vec<(String, Footprint)>,
 }
 
 pub struct Accessors<'a> {
@@ -101,17 +113,29 @@ impl<'a> Accessors<'a> {
             if access.reads && wanted.contains(getter) {
                 let body = self.getter_body(&target);
                 generated.functions += &format!("fn {getter}({parameters}) -> {type_name} {{\n{body}}}\n");
-                generated.getters.push(getter.clone());
+                generated.getters.push((getter.clone(), self.footprint(&target)));
             }
             let can_be_stored = self.backing != Backing::Texture || target.path.is_empty();
             if access.writes && can_be_stored && wanted.contains(setter) {
                 let body = self.setter_body(&target);
                 generated.functions += &format!("fn {setter}({parameters}, value: {type_name}) {{\n{body}}}\n");
-                generated.setters.push(setter.clone());
+                generated.setters.push((setter.clone(), self.footprint(&target)));
             }
         }
         generated.variables = self.variables(access, !generated.setters.is_empty());
         generated
+    }
+
+    fn footprint(&self, target: &Target<'a>) -> Footprint {
+        let member = target.layout.filter(|_| !target.path.is_empty());
+        // Which item of an array is reached is not known here, so the first stands for it.
+        let reached = if target.is_item { member.map(|array| array.items()[0]) } else { member };
+        Footprint {
+            column: self.column.to_owned(),
+            backing: self.backing,
+            element_bytes: self.element.map(|element| element.words() * size_of::<u32>() as u32),
+            member_texels: reached.map(|layout| layout.texels()),
+        }
     }
 
     fn variables(&self, access: Access, has_setters: bool) -> Vec<String> {

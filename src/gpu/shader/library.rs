@@ -10,7 +10,7 @@ use include_dir::{Dir, include_dir};
 use super::assembly::assemble;
 use super::source::{ShaderError, Source};
 use super::{ShaderPath, Switch};
-use crate::gpu::column::Storage;
+use crate::gpu::column::{BLOCK_LENGTH, Storage};
 use crate::gpu::dispatch::Launch;
 use crate::gpu::texture_buffer::TEXTURE_WIDTH;
 
@@ -72,6 +72,7 @@ impl Library {
     pub fn assemble(&self, files: &[&str], switches: u32, path: ShaderPath) -> Result<Source, ShaderError> {
         let mut declarations = Launch::WGSL.to_owned();
         declarations += &format!("const TEXTURE_WIDTH: u32 = {TEXTURE_WIDTH}u;\n");
+        declarations += &format!("const BLOCK_LENGTH: u32 = {BLOCK_LENGTH}u;\n");
         declarations += &format!("const SOFTWARE_PATH: bool = {};\n", path == ShaderPath::Software);
         for (name, switch) in self.switches() {
             let is_on = switches & switch.bit() != 0;

@@ -17,6 +17,7 @@ mod source;
 #[cfg(test)]
 mod tests;
 
+pub(super) use accessors::{Backing, Footprint};
 pub use library::Library;
 #[cfg(test)]
 pub use library::files;

@@ -1,11 +1,12 @@
 //! An assembled shader, which knows the file and the line that each of its lines came from.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::fmt;
 
 use naga::valid::{Capabilities, ModuleInfo, ValidationError, ValidationFlags, Validator};
 
+use super::Footprint;
 use crate::gpu::wait_mode::IN_BROWSER;
 
 /// A line of a file. Lines are counted from 1.
@@ -51,10 +52,10 @@ struct Section {
 pub struct Source {
     pub text: String,
     sections: Vec<Section>,
-    /// The names of the generated functions that load from a column.
-    pub(in crate::gpu) getters: HashSet<String>,
-    /// The names of the generated functions that store to a column.
-    pub(in crate::gpu) setters: HashSet<String>,
+    /// The generated functions that load from a column, by their names.
+    pub(in crate::gpu) getters: HashMap<String, Footprint>,
+    /// The generated functions that store to a column, by their names.
+    pub(in crate::gpu) setters: HashMap<String, Footprint>,
 }
 
 impl Source {

@@ -14,9 +14,9 @@ use crate::world::{Kernels, World};
 
 fn sources() -> Vec<String> {
     stages::kernels()
-        .iter()
-        .chain(&crate::gpu::replicas::KERNELS)
-        .map(|&kernel| gpu_text(kernel))
+        .into_iter()
+        .chain(crate::gpu::own_kernels())
+        .map(gpu_text)
         .chain(render::sources().into_iter().map(|(_, source)| source))
         .collect()
 }
@@ -97,9 +97,10 @@ fn every_shader_file_is_part_of_a_kernel() {
     let folders = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     assert_eq!(folders.map(|folder| std::fs::read_dir(folder).unwrap().count()).sum::<usize>(), shader::files().len());
     let drawn: Vec<_> = render::sources().into_iter().map(|(name, _)| name).collect();
-    // The recorder adds this file to a kernel that counts its work.
-    let implied = "common/work_counters";
-    let kernels = format!("{:?} {drawn:?} {:?} {implied:?}", stages::kernels(), crate::gpu::replicas::KERNELS);
+    // The recorder adds these files to a kernel that counts its work.
+    let implied = ["common/work_counters", "common/access_log"];
+    let kernels =
+        format!("{:?} {drawn:?} {:?} {implied:?}", stages::kernels(), crate::gpu::own_kernels().collect::<Vec<_>>());
     let generated = schema::type_files();
     let mut texts: Vec<&str> = shader::files().iter().map(|&(_, text)| text).collect();
     texts.extend(generated.iter().map(|(_, text)| text.as_str()));

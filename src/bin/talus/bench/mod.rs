@@ -3,6 +3,7 @@
 mod plot;
 mod scenes;
 mod suite;
+mod work;
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -46,7 +47,7 @@ pub struct BenchArgs {
     /// Gives the time of each kernel, and not of each stage.
     #[arg(long)]
     kernels: bool,
-    /// Also counts each stage's dispatches, bytes and longest loop, in one more step.
+    /// Also counts each stage's dispatches, bytes, sectors, cache lines and hottest atomic, in one more step.
     #[arg(long)]
     work: bool,
     /// Writes the results to this file, or with `-` to standard output. The suite's default is talus-suite.json.
@@ -82,16 +83,7 @@ struct Run {
     dispatches: u32,
     events_a_step: usize,
     is_sound: bool,
-    work: Vec<StageWork>,
-}
-
-#[derive(Serialize)]
-struct StageWork {
-    stage: &'static str,
-    dispatches: u32,
-    bytes_per_body: u64,
-    bytes_per_manifold: u64,
-    longest_loop: u32,
+    work: Vec<work::StageWork>,
 }
 
 pub fn run(args: &BenchArgs) -> Result<(), Failure> {
@@ -206,27 +198,9 @@ fn measure(args: &BenchArgs, host: &World, size: u32) -> talus_physics::Result<R
         uncolored: stats.uncolored,
         dispatches: stats.dispatches,
         events_a_step: events / times.len(),
-        work: if args.work { count_work(&mut world, size)? } else { Vec::new() },
+        work: if args.work { work::count(&mut world, size)? } else { Vec::new() },
         is_sound: args.scene.fault(&mut world, size)?.is_none(),
     })
-}
-
-fn count_work(world: &mut World, size: u32) -> talus_physics::Result<Vec<StageWork>> {
-    let before = world.config();
-    let mut config = world.config();
-    config.profile = Profile::Work;
-    world.set_config(config)?;
-    world.step()?;
-    world.set_config(before)?;
-    let stats = world.stats();
-    let row = |&(stage, work): &(_, talus_physics::Work)| StageWork {
-        stage,
-        dispatches: work.dispatches,
-        bytes_per_body: work.bytes / u64::from(size),
-        bytes_per_manifold: work.bytes.checked_div(stats.manifolds.into()).unwrap_or(0),
-        longest_loop: work.longest_loop,
-    };
-    Ok(stats.stage_work.iter().map(row).collect())
 }
 
 impl Run {
@@ -239,10 +213,6 @@ impl Run {
         );
         let shown = self.stage_ms.iter().filter(|(_, ms)| *ms >= 0.005 * median_ms);
         eprintln!("{:>12}{}", "", shown.map(|(name, ms)| format!("{name} {ms:.2}")).collect::<Vec<_>>().join(", "));
-        for StageWork { stage, dispatches, bytes_per_body, bytes_per_manifold, longest_loop } in &self.work {
-            eprintln!(
-                "{stage:>22}{dispatches:>5} dispatches{bytes_per_body:>8} B a body{bytes_per_manifold:>7} B a manifold{longest_loop:>7} rounds"
-            );
-        }
+        work::print(&self.work);
     }
 }

@@ -36,7 +36,7 @@ const RULES: [(Rule, &str); 9] = [
 fn sources() -> Vec<(&'static str, String)> {
     let mut sources = render::sources();
     sources.push(("the public WGSL", WGSL.to_owned()));
-    for kernel in stages::kernels().into_iter().chain(crate::gpu::replicas::KERNELS) {
+    for kernel in stages::kernels().into_iter().chain(crate::gpu::own_kernels()) {
         sources.push((kernel.name(), gpu_text(kernel)));
         if kernel.for_subgroups() != kernel {
             sources.push((kernel.name(), gpu_text(kernel.for_subgroups())));
