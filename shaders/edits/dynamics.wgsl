@@ -19,6 +19,8 @@ fn sets_dynamics(item: u32) -> bool {
 }
 
 fn run(item: u32) {
+    // A further saved column has to be cleared for an EDIT_RESET here, before any return. A new body's reset is
+    // followed by an edit of its dynamics, and so never reaches the end of this function.
     if !sets_dynamics(item) {
         return;
     }

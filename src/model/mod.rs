@@ -298,6 +298,7 @@ impl Model {
         &self.tombstones
     }
 
+    #[cfg(any(test, feature = "unstable-internals"))]
     pub fn event_queue(&self) -> &EventQueue {
         &self.event_queue
     }

@@ -79,10 +79,11 @@ impl World {
     /// This waits for every recorded tick, and takes as long as a snapshot and a restore, so call it at a pause such as
     /// the end of a level. It undoes [`reserve`](Self::reserve), and afterwards no earlier tick can be rolled back to.
     /// The room for bodies, shapes and joints stays at the most that the world has held, since ids name their slots.
+    /// Until the next tick, the GPU's transforms are those of the last tick's end, and are not interpolated.
     ///
     /// # Errors
-    /// Fails as [`wait`](Self::wait) does, and if the device has no room for the new buffers beside the old ones. The
-    /// world is then as it was.
+    /// Fails as [`snapshot`](Self::snapshot) does, and if the device has no room for the new buffers beside the old
+    /// ones. The world is then as it was.
     pub fn shrink_to_fit(&mut self) -> Result<()> {
         crate::gpu::block_on(self.shrink_with(WaitMode::Block))
     }
@@ -96,10 +97,12 @@ impl World {
     async fn shrink_with(&mut self, wait_mode: WaitMode) -> Result<()> {
         self.settle(wait_mode).await?;
         let state = State::read(&self.pipeline, &self.model, wait_mode).await?;
-        self.model.place_ignore_lists();
+        // The ignore lists that have changed need their places in the pool, which the next tick will give them again.
+        let mut model = self.model.checkpoint();
+        model.place_ignore_lists();
         let mut packed = Pipeline::new(self.pipeline.gpu().clone(), self.config().minimal_capacity)?;
         packed.configure(self.config().minimal_capacity, self.config().profile);
-        state.write(&mut packed, &self.model)?;
+        state.write(&mut packed, &model)?;
         self.pipeline.move_into(packed);
         self.model.forget_digests();
         self.model.release_event_memory();

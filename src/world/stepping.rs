@@ -59,9 +59,8 @@ impl World {
     /// Fails if [`MAX_TICKS_IN_FLIGHT`](Self::MAX_TICKS_IN_FLIGHT) ticks are in flight, if there are too many undrained
     /// events, or if the device has no room. The edits then stay queued.
     pub fn record_step(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<u64> {
-        let events = self.model.event_queue().len();
         let most = self.model.config().max_event_backlog;
-        if events > most {
+        if let Some(events) = self.model.event_backlog_beyond(most) {
             return Err(Error::EventBacklog { events, most });
         }
         self.pipeline.record(encoder, &mut self.model)

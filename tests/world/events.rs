@@ -259,3 +259,30 @@ fn an_event_that_is_read_late_names_its_shapes_as_they_were() {
     });
     assert!(labels.eq([(1, shape, 10, 3, old, 1), (1, shape, 10, 3, old, 1), (2, shape, 20, 3, old, 2)]));
 }
+
+#[test]
+fn events_are_the_same_whether_drained_at_once_or_after_many_ticks_and_a_renewed_pair_is_no_backlog() {
+    let [prompt, late] = [true, false].map(|drains| {
+        let mut world = grounded(config());
+        let cube = world.cube().events(true);
+        let id = world.add(Body::dynamic().with(cube));
+        let mut events = Vec::new();
+        for tick in 0..160 {
+            world.edit(id).set_position([0.0, if tick % 2 == 0 { 5.0 } else { 0.5 }, 0.0]).unwrap();
+            world.tick();
+            if drains {
+                events.extend(world.drain_events());
+            }
+        }
+        events.extend(world.drain_events());
+
+        let mut config = world.config();
+        config.max_event_backlog = 0;
+        world.set_config(config).unwrap();
+        let shape = world.get(id).shapes().next().unwrap();
+        world.shape_mut(shape).unwrap().set_mask(u32::MAX - 2).unwrap();
+        world.run(2);
+        events
+    });
+    assert!(prompt.len() >= 159 && prompt == late);
+}

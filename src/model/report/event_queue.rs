@@ -6,7 +6,12 @@ use super::labels::ShapeLabels;
 use super::raw_events::{Lists, RawEvents, SpareLists};
 use super::touch_log::{TouchChange, TouchLog, Touching};
 use crate::base::math::Cells;
+use crate::model::MAX_TICKS_IN_FLIGHT;
 use crate::model::event::{Event, EventKind};
+
+/// Unresolved events hold on to the labels of their tick. If this many ticks wait, nobody is draining the queue, so
+/// further events are resolved at once, and take a known amount of memory.
+const MAX_RAW_TICKS: usize = 2 * MAX_TICKS_IN_FLIGHT as usize;
 
 enum Entry {
     Resolved(Event),
@@ -18,8 +23,10 @@ enum Entry {
 pub struct EventQueue {
     entries: VecDeque<Entry>,
     /// The number of events in `entries`. It also counts the end and the begin of a pair that an edit has renewed,
-    /// which draining leaves out.
+    /// until `order` has run.
     len: usize,
+    /// The number of ticks that have been queued unresolved since the last drain.
+    raw_ticks: usize,
     spare_lists: SpareLists,
     touch_log: TouchLog,
 }
@@ -60,9 +67,23 @@ impl EventQueue {
         Self { touch_log: TouchLog::starting_at(tick, touching, has_history), ..Self::default() }
     }
 
-    /// How many events wait to be drained.
-    pub fn len(&self) -> usize {
-        self.len
+    /// How many events wait to be drained, if that is more than `most`.
+    pub fn backlog_beyond(&mut self, most: usize) -> Option<usize> {
+        if self.len > most {
+            self.order();
+        }
+        (self.len > most).then_some(self.len)
+    }
+
+    /// Sorts the unresolved touches, which makes `len` exact and leaves no entry empty.
+    fn order(&mut self) {
+        self.entries.retain_mut(|entry| {
+            let Entry::Raw(raw) = entry else { return true };
+            let unordered_len = raw.len();
+            raw.order_touches();
+            self.len -= unordered_len - raw.len();
+            raw.len() > 0
+        });
     }
 
     /// The undrained events that report a frozen body.
@@ -82,16 +103,9 @@ impl EventQueue {
     }
 
     pub fn drain(&mut self) -> impl ExactSizeIterator<Item = Event> + use<> {
-        let mut entries = std::mem::take(&mut self.entries);
-        let mut len = std::mem::take(&mut self.len);
-        entries.retain_mut(|entry| {
-            let Entry::Raw(raw) = entry else { return true };
-            let unordered_len = raw.len();
-            raw.order_touches();
-            len -= unordered_len - raw.len();
-            raw.len() > 0
-        });
-        Drained { entries, len }
+        self.order();
+        self.raw_ticks = 0;
+        Drained { entries: std::mem::take(&mut self.entries), len: std::mem::take(&mut self.len) }
     }
 
     pub(super) fn push(&mut self, tick: u64, kind: EventKind) {
@@ -112,9 +126,17 @@ impl EventQueue {
     /// Queues a tick's begins, ends and hits.
     pub(super) fn push_raw(&mut self, tick: u64, lists: Lists, labels: &ShapeLabels, cells: Cells) {
         self.touch_log.follow_tick(tick, &lists.touches, labels);
-        let raw = RawEvents::new(tick, lists, labels.clone(), cells, self.spare_lists.clone());
-        self.len += raw.len();
-        self.entries.push_back(Entry::Raw(raw));
+        let mut raw = RawEvents::new(tick, lists, labels.clone(), cells, self.spare_lists.clone());
+        if self.raw_ticks < MAX_RAW_TICKS {
+            self.raw_ticks += 1;
+            self.len += raw.len();
+            self.entries.push_back(Entry::Raw(raw));
+            return;
+        }
+        raw.order_touches();
+        while raw.len() > 0 {
+            self.push(tick, raw.read_next().kind);
+        }
     }
 
     /// Raises a begin or an end that no tick has reported.

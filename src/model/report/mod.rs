@@ -196,6 +196,11 @@ impl Model {
         self.event_queue.drain()
     }
 
+    /// How many events wait to be drained, if that is more than `most`.
+    pub fn event_backlog_beyond(&mut self, most: usize) -> Option<usize> {
+        self.event_queue.backlog_beyond(most)
+    }
+
     /// Frees the memory that is kept for the events of later ticks.
     pub fn release_event_memory(&mut self) {
         self.event_queue.release_spare_lists();

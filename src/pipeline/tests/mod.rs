@@ -10,6 +10,7 @@ mod memory;
 mod needs;
 mod pairs;
 mod portability;
+mod reused_slots;
 
 use crate::gpu::{Column, WaitMode};
 use crate::schema::{self, Counter, Manifold, Pair, PairFlags, column};

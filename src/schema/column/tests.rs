@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use super::{BODIES, CLAIMS, Declaration, STARTS, SUBJECTS, TRENDS, declarations, specs};
+use super::{BODIES, Declaration, SUBJECTS, TRENDS, declarations, specs};
 use crate::gpu::{ColumnSpec, Columns, Lifetime, Storage, TableSpec, shader};
 use crate::schema::Trend;
 use crate::schema::tables::{self, Table};
@@ -67,7 +67,7 @@ fn an_optional_column_has_a_capacity_of_its_own_and_reads_as_zero_beyond_it() {
 }
 
 #[test]
-fn a_shader_declares_a_column_of_structs_with_the_struct_that_rust_has() {
+fn a_shader_declares_a_column_with_the_type_that_rust_has() {
     for (file, text) in shader::files() {
         for declaration in text.lines().filter_map(|line| line.strip_prefix("#column ")) {
             let (access_and_name, in_shader) = declaration.split_once(": ").unwrap();
@@ -76,7 +76,7 @@ fn a_shader_declares_a_column_of_structs_with_the_struct_that_rust_has() {
             let Some(spec) = specs().find(|spec| spec.name == name) else { continue };
             // Shaders see a column of arrays as a longer column of their elements.
             let in_rust = spec.element.trim_start_matches('[').split(';').next().unwrap();
-            if in_rust.starts_with(char::is_uppercase) {
+            if in_rust.starts_with(char::is_uppercase) || ["f32", "i32", "u32"].contains(&spec.element) {
                 assert_eq!(in_shader.trim(), in_rust, "the elements of `{name}` in {file}");
             }
         }
@@ -100,19 +100,4 @@ fn a_dispatch_cannot_hide_a_column_by_accident() {
 #[test]
 fn only_scratch_is_coalesced() {
     assert!(specs().all(|spec| spec.storage != Storage::Coalesced || spec.lifetime == Lifetime::Scratch));
-}
-
-/// A new body can take the slot of a removed one, and must inherit nothing from it.
-#[test]
-fn every_saved_column_of_the_bodies_is_reset_when_a_body_is_made() {
-    // A new body's flags and time at rest say that it has no start and no trend, and its claims are zero between ticks.
-    let unread_by_a_new_body = [STARTS.name(), TRENDS.name(), CLAIMS.name()];
-    for Declaration { spec, table, .. } in declarations() {
-        if *table != Table::Bodies || spec.lifetime != Lifetime::Saved || unread_by_a_new_body.contains(&spec.name) {
-            continue;
-        }
-        let setter = format!("set_{}(", spec.name);
-        let is_reset = shader::files().iter().any(|(file, text)| file.starts_with("edits/") && text.contains(&setter));
-        assert!(is_reset, "`{}` has to be reset where shaders/edits/dynamics.wgsl handles `EDIT_RESET`", spec.name);
-    }
 }
