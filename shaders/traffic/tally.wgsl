@@ -6,8 +6,8 @@
 
 const SECTOR_BYTES: u32 = 32u;
 const LINE_BYTES: u32 = 128u;
-// NVIDIA keeps a texture of 16-byte texels in tiles, so its sectors and lines span several rows. These sizes, in texels,
-// are from Mesa's src/nouveau/nil/copy.rs.
+// NVIDIA keeps a texture of 16-byte texels in tiles, so its sectors and lines span several rows. These sizes, in
+// texels, are from Mesa's src/nouveau/nil/copy.rs.
 const TEXTURE_SECTOR = vec2(1u, 2u);
 const TEXTURE_LINE = vec2(2u, 4u);
 
@@ -22,8 +22,9 @@ fn tile_of(texel: u32, size: vec2u) -> u32 {
 
 // Returns the sector and the line that hold a piece of an access.
 fn sector_and_line(access: Access, piece: u32) -> vec2u {
-    let address = access.address + piece * PIECE_BYTES * select(1u, BLOCK_LENGTH, has(access.details, ACCESS_IN_BLOCKS));
-    let texel = address / PIECE_BYTES;
+    let piece_stride = ACCESS_PIECE_BYTES * select(1u, BLOCK_LENGTH, has(access.details, ACCESS_IN_BLOCKS));
+    let address = access.address + piece * piece_stride;
+    let texel = address / ACCESS_PIECE_BYTES;
     let in_texture = vec2(tile_of(texel, TEXTURE_SECTOR), tile_of(texel, TEXTURE_LINE));
     return select(address / vec2(SECTOR_BYTES, LINE_BYTES), in_texture, has(access.details, ACCESS_IN_TEXTURE));
 }
@@ -33,12 +34,12 @@ fn run(item: u32) {
     let slots = used_slots();
     let stores = has(access.details, ACCESS_STORES);
     // The first word of a key tells the counts, the bindings, loads and stores, and the pieces apart.
-    let kind = (access.details >> MAX_PIECES) << MAX_PIECES;
+    let kind = (access.details >> ACCESS_MAX_PIECES) << ACCESS_MAX_PIECES;
     var found = vec3(0u);
     for (var pieces = access.details - kind; pieces != 0u; pieces &= pieces - 1u) {
         let piece = countTrailingZeros(pieces);
         let place = sector_and_line(access, piece);
-        let of_piece = kind + MAX_PIECES * piece;
+        let of_piece = kind + ACCESS_MAX_PIECES * piece;
         let loaded_sector = vec4(kind + SECTORS, access.warp, 0u, place.x);
         let stored_sector = vec4(of_piece + SECTORS, access.warp, access.instruction, place.x);
         let sightings = vec3(

@@ -109,16 +109,22 @@ impl Kernel {
         library.assemble(&self.files(), self.switches, path)
     }
 
+    /// Parses and validates the variant's source, and adds any calls that count its work.
+    ///
     /// # Panics
     /// If the shader has a fault. Shaders are part of the crate and a test parses every one, so that is a bug.
-    pub(super) fn compile(&self, gpu: &Gpu) -> Compiled {
-        let source = self.assemble(gpu.library, gpu.tuning.shader_path).unwrap_or_else(|error| panic!("{error}"));
+    pub fn module(&self, source: &Source) -> (naga::Module, naga::valid::ModuleInfo) {
         let (mut module, mut info) = source.parse().unwrap_or_else(|error| panic!("{error}"));
         if self.counts_work {
-            module = work_counters::instrumented(&source, &module, &info);
+            module = work_counters::instrumented(source, &module, &info);
             info = shader::validate(&module).expect("the work counters add only calls");
         }
+        (module, info)
+    }
 
+    pub(super) fn compile(&self, gpu: &Gpu) -> Compiled {
+        let source = self.assemble(gpu.library, gpu.tuning.shader_path).unwrap_or_else(|error| panic!("{error}"));
+        let (module, info) = self.module(&source);
         let bindings = Binding::all_in(&module, &info);
         let has_launch = bindings.iter().any(|binding| binding.name == Launch::BINDING);
         let group_count = Some(naga::Binding::BuiltIn(naga::BuiltIn::NumWorkGroups));

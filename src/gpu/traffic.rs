@@ -55,3 +55,35 @@ impl TrafficBuffers {
         [("access_log", self.log.as_entire_binding()), ("key_slots", self.table.as_entire_binding())]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::profile::Profile;
+    use crate::gpu::{BindGroups, Columns, Launch, Profiler, Recorder};
+    use crate::testing;
+
+    #[test]
+    fn a_copy_of_words_takes_a_line_for_each_warp_and_a_sector_for_each_eight() {
+        const WORDS: u32 = 4096;
+        let gpu = testing::gpu();
+        let [from, to] = [(); 2].map(|()| testing::storage(&gpu, &[0; WORDS as usize]));
+        let readings = Profiler::readings(&gpu, Profile::Traffic).unwrap().unwrap();
+        let mut profiler = Profiler::new(&gpu, Profile::Traffic, readings.clone());
+        let columns = Columns::default();
+        let mut bind_groups = BindGroups::default();
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let mut recorder = Recorder::new(&gpu, &columns, &mut bind_groups, &mut encoder);
+        recorder.profiler = Some(&mut profiler);
+        // Each invocation takes two words, so the same instruction has to be told apart from itself.
+        let buffers = [("original", &from), ("replica", &to)];
+        recorder.run_with(Kernel::new("replicas/buffer"), Size::Items(WORDS / 2), Launch::default(), &buffers);
+        recorder.finish().unwrap();
+        gpu.submit(encoder).unwrap();
+
+        let counts = Profiler::counts(&testing::read::<u8>(&gpu, &readings)).next().unwrap();
+        let [sectors, lines] = [8, 32].map(|words_each| 2 * WORDS / words_each);
+        assert_eq!([counts.sectors, counts.memory_sectors, counts.lines], [sectors, sectors, lines]);
+        assert_eq!((counts.bytes, counts.hottest_address), ([2 * 4 * WORDS, 0], 0));
+    }
+}

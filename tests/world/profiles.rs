@@ -85,8 +85,8 @@ fn traffic_is_counted_exactly_where_it_can_be_known() {
     let [small, large] = [COUNT, 2 * COUNT].map(|count| traffic_of("solve", count));
     assert_eq!([small, large].map(|work| u64::from(work.hottest_atomic)), [COUNT, 2 * COUNT]);
 
-    // In each of eight passes a cube's row has to be loaded (3 sectors), its impulses loaded and stored (2), its inertia
-    // loaded (1), and its motion loaded (2) and stored (1). None of that is shared with another cube.
+    // In each of eight passes a cube's row has to be loaded (3 sectors), its impulses loaded and stored (2), its
+    // inertia loaded (1), and its motion loaded (2) and stored (1). None of that is shared with another cube.
     let least_sectors = 8 * 9 * COUNT;
     let memory_sectors = (large.memory_bytes - small.memory_bytes) / 32;
     assert!((least_sectors..=large.sectors - small.sectors).contains(&memory_sectors), "{small:?} {large:?}");

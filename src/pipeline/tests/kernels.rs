@@ -69,6 +69,14 @@ fn every_kernel_is_valid_on_the_software_path_within_its_storage_textures() {
 }
 
 #[test]
+fn every_kernel_can_log_its_accesses() {
+    for kernel in stages::kernels().into_iter().map(|kernel| kernel.logging_accesses()) {
+        let (module, info) = kernel.module(&kernel.assemble(library(), ShaderPath::Gpu).unwrap());
+        assert!(Binding::all_in(&module, &info).iter().any(|binding| binding.name == "access_log"), "{kernel:?}");
+    }
+}
+
+#[test]
 fn every_shader_translates_to_spir_v_msl_and_hlsl() {
     use naga30::back::{hlsl, msl, spv};
     use naga30::valid::{Capabilities, ValidationFlags, Validator};
