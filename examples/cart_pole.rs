@@ -4,7 +4,7 @@
 //!     cargo run --release --example cart_pole
 
 use talus_physics::planar::{Body, Geometry, Joint, Shape, World};
-use talus_physics::{Interface, Result, WorldConfig};
+use talus_physics::{BatchFeatures, Interface, Result, WorldConfig};
 
 const WORLDS: usize = 256;
 const TICKS: u32 = 180;
@@ -15,8 +15,8 @@ const STRONGEST: f32 = 20.0;
 type Policy = [f32; 4];
 
 fn cart_poles() -> Result<World> {
-    let mut batch =
-        World::headless(WorldConfig::default().with_worlds(WORLDS as u32).with_sleep(false).with_mirror(false))?;
+    let config = WorldConfig::default().with_worlds(WORLDS as u32).with_sleep(false).with_mirror(false);
+    let mut batch = World::headless(config.with_batch_features(BatchFeatures::GENERAL_JOINTS))?;
     let cart = Shape::new(batch.add_geometry(Geometry::rectangle([0.5, 0.2]))?).density(10.0);
     let pole = Shape::new(batch.add_geometry(Geometry::rectangle([0.05, 1.0]))?).at([0.0, 0.5]).density(2.0);
     let build = |world: &mut World| {

@@ -206,6 +206,7 @@ pub use base::profile::Profile;
 pub use character::{Character, CharacterConfig, Ground};
 pub use glam;
 pub use gpu::{AdapterChoice, optional_features, request_device, required_limits};
+pub use model::BatchFeatures;
 pub use model::config::WorldConfig;
 pub use model::event::{BodyInfo, Contact, ContactPoint, Event, EventKind, Hit, JointInfo, ShapeInfo};
 pub use model::{Body, BodyType, Field, Interface, Joint, JointKind, Region, Servo, Shape};

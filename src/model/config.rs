@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::BatchFeatures;
 use crate::base::check;
 use crate::base::clock::{Clock, TickRate};
 use crate::base::error::Result;
@@ -57,6 +58,10 @@ pub struct WorldConfig {
     /// This cannot be changed once the world is made. The default is 1.
     #[serde(default = "one")]
     pub worlds: u32,
+    /// The features that the worlds may use. A batch compiles only these into its kernels, and using another is an
+    /// error. This cannot be changed once the world is made. The default is all of them.
+    #[serde(default, skip_serializing_if = "BatchFeatures::is_all")]
+    pub batch_features: BatchFeatures,
     /// Whether every GPU buffer starts as small as it can be, and grows only when a tick has run out of room. This
     /// changes no result, and exists so that tests can show that.
     #[serde(skip)]
@@ -89,6 +94,7 @@ impl Default for WorldConfig {
             rollback_ticks: 0,
             planar: false,
             worlds: 1,
+            batch_features: BatchFeatures::ALL,
             minimal_capacity: false,
             profile: Profile::Stages,
         }
@@ -130,6 +136,12 @@ impl WorldConfig {
     #[must_use]
     pub fn with_worlds(self, worlds: u32) -> Self {
         Self { worlds, ..self }
+    }
+
+    /// Sets [`batch_features`](Self::batch_features).
+    #[must_use]
+    pub fn with_batch_features(self, batch_features: BatchFeatures) -> Self {
+        Self { batch_features, ..self }
     }
 
     /// Sets [`mirror`](Self::mirror).

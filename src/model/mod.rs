@@ -3,7 +3,7 @@
 //!
 //! | module | job |
 //! | --- | --- |
-//! | `definition`, `config`, `event` | The public values that go into a world and come out of it. |
+//! | `definition`, `config`, `batch_features`, `event` | The public values that go into a world and come out of it. |
 //! | `parts` | The record itself, in one part for each subject. A part keeps its own invariants. |
 //! | `edit` | The changes that span several parts. |
 //! | `upload` | The packing of a tick's pending changes and parameters for the GPU. |
@@ -16,6 +16,7 @@
 //! Code outside this module reads a part through its accessor, and edits only through the methods of [`Model`].
 //! Bodies, shapes and joints are named by slot, as on the GPU. A method that takes a slot expects it to be in use.
 
+mod batch_features;
 mod checkpoint;
 pub mod config;
 mod definition;
@@ -30,6 +31,7 @@ mod restore;
 mod slot_set;
 mod upload;
 
+pub use batch_features::BatchFeatures;
 pub(crate) use definition::with_body_scalars;
 pub use definition::{
     Body, BodyProperties, BodyType, Field, Interface, Joint, JointKind, MAX_CHANNELS, Region, Servo, Shape,
@@ -165,6 +167,9 @@ impl Model {
         let fixed_for_life = |name| Err(check::invalid(name, format_args!("changed"), "as the world was made with"));
         if config.worlds != self.config.worlds {
             return fixed_for_life("worlds");
+        }
+        if config.batch_features != self.config.batch_features {
+            return fixed_for_life("batch_features");
         }
         if config.planar != self.config.planar {
             return fixed_for_life("planar");

@@ -4,6 +4,7 @@ use super::node::Node;
 use crate::base::check;
 use crate::base::clock::TickRate;
 use crate::base::error::Result;
+use crate::model::BatchFeatures;
 use crate::model::config::WorldConfig;
 use crate::render::{Layers, Tint, View};
 
@@ -28,6 +29,7 @@ pub fn config(node: &Node<'_>, mut config: WorldConfig) -> Result<WorldConfig> {
         "rollback_ticks",
         "planar",
         "worlds",
+        "batch_features",
     ];
     let map = node.map(&keys)?;
     config.gravity = map.read("gravity", Node::vector)?.unwrap_or(config.gravity);
@@ -47,6 +49,10 @@ pub fn config(node: &Node<'_>, mut config: WorldConfig) -> Result<WorldConfig> {
     }
     config.planar = map.read("planar", Node::flag)?.unwrap_or(config.planar);
     config.worlds = map.read("worlds", Node::integer32)?.unwrap_or(config.worlds);
+    if let Some(list) = map.get("batch_features") {
+        let features = list.list(|node| node.word(&BatchFeatures::NAMED))?;
+        config.batch_features = features.into_iter().fold(BatchFeatures::NONE, |all, feature| all | feature);
+    }
     config.hashes = map.read("hashes", Node::flag)?.unwrap_or(config.hashes);
     config.rollback_ticks = map.read("rollback_ticks", Node::integer32)?.unwrap_or(config.rollback_ticks);
     node.location.annotate(config.validate())?;

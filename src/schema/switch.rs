@@ -2,8 +2,8 @@
 //! name, and the host picks a variant with [`Kernel::switched`](crate::gpu::Kernel::switched).
 //!
 //! Two variants of a kernel may round differently. Only what a world holds may therefore choose between them, and never
-//! what the host observes of the world. A batch acts as if it had gyroscopic bodies, contact and joint extras, and
-//! particles, so that what one of its worlds holds does not change the rounding in another.
+//! what the host observes of the world. A batch acts as if it had gyroscopic bodies and every feature that it has
+//! declared, so that what one of its worlds holds does not change the rounding in another.
 
 use crate::gpu::Switch;
 

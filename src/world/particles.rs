@@ -7,7 +7,7 @@ use crate::base::check;
 use crate::base::error::{Error, Result};
 use crate::base::id::{EmitterId, GeometryId, ParticlesId, ShapeId};
 use crate::base::math::Pose;
-use crate::model::{Command, Field, ParticleCommand, Region};
+use crate::model::{BatchFeatures, Command, Field, ParticleCommand, Region};
 use crate::particles::{Emitter, Kind, MOST_WATCHED, Matter, Particle, ParticleRead, Set};
 use crate::schema::ParticleEditFlags;
 use crate::shape::Convex;
@@ -21,6 +21,7 @@ const MAX_BOX_TO_SOLID_RATIO: f64 = 6.0;
 impl World {
     /// Adds a set of particles. The set starts empty unless it is a fabric, and its buffers grow by themselves.
     pub fn add_particles(&mut self, matter: Matter) -> Result<ParticlesId> {
+        self.config().batch_features.allow(BatchFeatures::PARTICLES, "a set of particles", true)?;
         if let Some(fabric) = &matter.fabric {
             check_count(self.pipeline.gpu(), fabric.size())?;
             let world = self.model.selected_world();

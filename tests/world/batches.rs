@@ -59,6 +59,59 @@ fn what_happens_in_one_world_never_changes_anothers_bits() {
 }
 
 #[test]
+fn a_batch_refuses_each_feature_that_it_has_not_declared_and_one_that_it_has_changes_no_other_world() {
+    type Use = fn(&mut World) -> Result<()>;
+    fn add_shape(world: &mut World, geometry: Geometry, change: fn(Shape) -> Shape) -> Result<()> {
+        let shape = change(world.shape_of(geometry));
+        world.add_body(Body::fixed().at([0.5, 0.0, 0.5]).with(shape)).map(drop)
+    }
+    let uses: [(BatchFeatures, &str, Use); 6] = [
+        (BatchFeatures::CURVED_SHAPES, "curved_shapes", |world| {
+            add_shape(world, Geometry::cylinder(1.0, 1.0), |shape| shape)
+        }),
+        (BatchFeatures::CONCAVE_SHAPES, "concave_shapes", |world| {
+            add_shape(world, Geometry::height_field(&HeightField::new(&[[0.2; 3]; 3], [1.0; 2]))?, |shape| shape)
+        }),
+        (BatchFeatures::SURFACES, "surfaces", |world| {
+            add_shape(world, Geometry::sphere(1.0), |shape| shape.restitution(0.5))
+        }),
+        (BatchFeatures::GENERAL_JOINTS, "general_joints", |world| {
+            let body = world.bodies().nth(3).unwrap().id();
+            world.add_joint(Joint::revolute(None, body, [0.0, 1.0, 0.0], Vec3::X)).map(drop)
+        }),
+        (BatchFeatures::PARTICLES, "particles", |world| {
+            let water = world.add_particles(Matter::fluid(0.1))?;
+            world.particles_mut(water)?.spawn([Particle::at([0.5, 0.3, 0.5])]).map(drop)
+        }),
+        (BatchFeatures::GRAVITIES, "gravities", |world| world.set_gravity_in(0, Some(Vec3::Y))),
+    ];
+    for (feature, name, add) in uses {
+        let others = uses.iter().filter(|(other, ..)| *other != feature);
+        let others = others.fold(BatchFeatures::NONE, |all, &(other, ..)| all | other);
+        let mut refusing = batch_of(3, config().with_batch_features(others), heap);
+        let message = add(&mut refusing).unwrap_err().to_string();
+        assert!(message.contains("batch_features") && message.contains(name), "{message}");
+        assert!(refusing.set_config(refusing.config().with_batch_features(BatchFeatures::ALL)).is_err());
+
+        let [mut quiet, mut busy] = [(); 2].map(|()| batch_of(3, config().with_batch_features(feature), heap));
+        add(&mut busy).unwrap();
+        quiet.run(30);
+        busy.run(30);
+        assert!(states_in(&busy, 1) == states_in(&quiet, 1), "{name}");
+    }
+}
+
+#[test]
+fn declared_features_come_from_a_scene_and_last_through_a_file() {
+    let scene =
+        Scene::parse("version: 1\nworld: {worlds: 2, batch_features: [surfaces, gravities]}", FIXTURES).unwrap();
+    let declared = BatchFeatures::SURFACES | BatchFeatures::GRAVITIES;
+    assert_eq!(scene.config().batch_features, declared);
+    let bytes = world_with(scene.config()).snapshot().unwrap().to_bytes();
+    assert_eq!(Snapshot::from_bytes(&bytes).unwrap().config().batch_features, declared);
+}
+
+#[test]
 fn worlds_share_dispatches_and_have_their_own_gravity_events_and_queries() {
     let ball_over_floor = |world: &mut World| {
         world.add_floor();

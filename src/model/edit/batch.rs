@@ -7,12 +7,13 @@ use glam::Vec3;
 use crate::base::check;
 use crate::base::error::Result;
 use crate::model::definition::Channel;
-use crate::model::{BodyType, Interface, JointKind, Model};
+use crate::model::{BatchFeatures, BodyType, Interface, JointKind, Model};
 
 impl Model {
     /// Gives one world a gravity of its own, or with `None` the config's, and wakes its dynamic bodies.
     pub fn set_gravity_in(&mut self, world: u32, mut gravity: Option<Vec3>) -> Result<()> {
         self.check_world(world)?;
+        self.config.batch_features.allow(BatchFeatures::GRAVITIES, "a world's own gravity", gravity.is_some())?;
         if let Some(gravity) = &mut gravity {
             *gravity = self.cells.plane.vector("gravity", check::local("gravity", *gravity)?)?;
         }

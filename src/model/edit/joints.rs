@@ -6,13 +6,13 @@ use crate::base::error::Result;
 use crate::base::id::JointId;
 use crate::model::definition::Frames;
 use crate::model::parts::joints::JointBodies;
-use crate::model::{Command, Joint, JointKind, MirrorStatus, Model};
+use crate::model::{BatchFeatures, Command, Joint, JointKind, MirrorStatus, Model};
 use crate::schema::{EditKind, JointWriteFlags};
 
 impl Model {
     /// Checks a joint, and returns the slots of its bodies.
     pub fn check_joint(&self, joint: &Joint) -> Result<JointBodies> {
-        joint.check(self.cells)?;
+        self.check_joint_settings(joint)?;
         let is_gear = joint.kind == JointKind::Gear;
         let (body_a, body_b) = match (joint.bodies, joint.partners) {
             (Some((None, b)), None) if !is_gear => (None, self.bodies.slot_of(b)?),
@@ -35,6 +35,12 @@ impl Model {
             }
         }
         Ok((body_a, body_b))
+    }
+
+    fn check_joint_settings(&self, joint: &Joint) -> Result<()> {
+        joint.check(self.cells)?;
+        let what = "any joint but a plain spherical one";
+        self.config.batch_features.allow(BatchFeatures::GENERAL_JOINTS, what, !joint.is_plain())
     }
 
     /// Checks one of a gear's two joints, and returns the slot of that joint's body b.
@@ -90,7 +96,7 @@ impl Model {
 
     /// Checks and replaces a joint's definition. This edit adds itself to the journal.
     pub fn replace_joint(&mut self, slot: u32, joint: Joint) -> Result<()> {
-        joint.check(self.cells)?;
+        self.check_joint_settings(&joint)?;
         let old = self.joints[slot].joint;
         if joint.kind != old.kind || joint.bodies != old.bodies || joint.partners != old.partners {
             let requirement = "of the same kind and bodies: add a new joint instead";

@@ -5,8 +5,9 @@ use glam::Vec3;
 use crate::base::check;
 use crate::base::error::{Error, Result};
 use crate::base::id::{GeometryId, ShapeId};
-use crate::model::{BodyType, Model, Shape};
-use crate::schema::ProxyFlags;
+use crate::model::parts::shapes::Surface;
+use crate::model::{BatchFeatures, BodyType, Model, Shape};
+use crate::schema::{ProxyFlags, ShapeKind};
 use crate::shape::{CookedShape, Mass, MassOverride};
 
 impl Model {
@@ -20,6 +21,7 @@ impl Model {
         shape.rotation = plane.rotation(shape.rotation)?;
 
         let cooked = self.cooked_of(&shape);
+        self.check_shape_features(&shape, cooked)?;
         if cooked.concave.is_some() {
             if body_type == BodyType::Dynamic {
                 return Err(Error::NotConvex { role: "on a dynamic body" });
@@ -33,6 +35,18 @@ impl Model {
             return Err(check::invalid("scale", shape.scale.to_array(), requirement));
         }
         Ok(shape)
+    }
+
+    fn check_shape_features(&self, shape: &Shape, cooked: &CookedShape) -> Result<()> {
+        let declared = self.config.batch_features;
+        if declared.is_all() {
+            return Ok(());
+        }
+        declared.allow(BatchFeatures::CURVED_SHAPES, "a cylinder or a cone", cooked.kind == ShapeKind::Revolved)?;
+        declared.allow(BatchFeatures::CONCAVE_SHAPES, "a mesh or a height field", cooked.concave.is_some())?;
+        let Surface { has_restitution, has_extras } = Surface::of(shape, cooked);
+        let what = "restitution, rolling resistance or a surface velocity";
+        declared.allow(BatchFeatures::SURFACES, what, has_restitution || has_extras)
     }
 
     pub fn add_shape(&mut self, body: u32, shape: Shape) -> ShapeId {

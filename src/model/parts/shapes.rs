@@ -75,18 +75,33 @@ pub struct ShapeCounts {
     pub log_size_sum: i64,
 }
 
-impl ShapeCounts {
-    fn count(&mut self, shape: &Shape, cooked: &CookedShape, change: CountChange) {
+/// What a shape's surface needs of the solver beyond friction.
+pub struct Surface {
+    pub has_restitution: bool,
+    /// Whether it has rolling resistance or a surface velocity.
+    pub has_extras: bool,
+}
+
+impl Surface {
+    pub fn of(shape: &Shape, cooked: &CookedShape) -> Self {
         // The triangles of a concave shape can have materials of their own.
         let greatest = cooked.concave.as_ref().map_or(Vec3::ZERO, |concave| concave.greatest_material());
         let [_, triangle_restitution, triangle_rolling_resistance] = greatest.to_array();
-        let has_restitution = shape.material.restitution.max(triangle_restitution) > 0.0;
         let has_rolling_resistance = shape.material.rolling_resistance.max(triangle_rolling_resistance) > 0.0;
+        Self {
+            has_restitution: shape.material.restitution.max(triangle_restitution) > 0.0,
+            has_extras: has_rolling_resistance || shape.surface_velocity != Vec3::ZERO,
+        }
+    }
+}
 
+impl ShapeCounts {
+    fn count(&mut self, shape: &Shape, cooked: &CookedShape, change: CountChange) {
+        let Surface { has_restitution, has_extras } = Surface::of(shape, cooked);
         change.apply(&mut self.by_kind[cooked.kind as usize], true);
         change.apply(&mut self.sensors, shape.is_sensor);
         change.apply(&mut self.with_restitution, has_restitution);
-        change.apply(&mut self.with_extras, has_rolling_resistance || shape.surface_velocity != Vec3::ZERO);
+        change.apply(&mut self.with_extras, has_extras);
         change.apply(&mut self.with_touch_events, shape.is_sensor || shape.has_contact_events);
         change.apply(&mut self.with_hit_events, shape.hit_speed.is_some());
         if cooked.concave.is_none() {

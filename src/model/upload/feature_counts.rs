@@ -1,12 +1,13 @@
 //! What a tick has to have room for, and which kernels it needs.
 
-use crate::model::Model;
+use crate::model::{BatchFeatures, Model};
 use crate::schema::{self, ProxyFlags, ShapeKind};
 
 /// A summary of what a world holds as a tick starts.
 ///
 /// A kernel with a feature compiled out may round differently. So in a batch, each `has_` flag that chooses between
-/// variants of a kernel is true, and no world's bits depend on what another world holds.
+/// variants of a kernel is true if its feature has been declared, and no world's bits depend on what another world
+/// holds.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct FeatureCounts {
     pub body_slots: u32,
@@ -46,6 +47,8 @@ pub struct FeatureCounts {
     /// Whether the tick runs compute passes of the user's. The pipeline sets this.
     pub has_passes: bool,
     pub is_batch: bool,
+    /// The features that are compiled in whatever the world holds: those that a batch has declared.
+    pub declared: Option<BatchFeatures>,
     /// Whether start states have been saved for resets.
     pub has_starts: bool,
     /// Whether the user has declared any observations in the world's `Interface`.
@@ -61,6 +64,10 @@ pub struct FeatureCounts {
 }
 
 impl FeatureCounts {
+    fn declares(&self, feature: BatchFeatures) -> bool {
+        self.declared.is_some_and(|declared| declared.contains(feature))
+    }
+
     pub fn has_joints(&self) -> bool {
         self.joint_buckets.iter().any(|&joints| joints > 0)
     }
@@ -82,12 +89,12 @@ impl FeatureCounts {
 
     /// Whether kernels are compiled with concave shapes in.
     pub fn may_have_concave(&self) -> bool {
-        self.is_batch || self.has_concave()
+        self.declares(BatchFeatures::CONCAVE_SHAPES) || self.has_concave()
     }
 
     /// Whether kernels are compiled with cylinders and cones in.
     pub fn has_curves(&self) -> bool {
-        self.is_batch || self.has_any(|kind| kind == ShapeKind::Revolved)
+        self.declares(BatchFeatures::CURVED_SHAPES) || self.has_any(|kind| kind == ShapeKind::Revolved)
     }
 }
 
@@ -97,6 +104,7 @@ impl Model {
         let shapes = self.shapes.counts();
         let joints = self.joints.counts();
         let is_batch = self.config.worlds > 1;
+        let declares = |feature| is_batch && self.config.batch_features.contains(feature);
 
         let mut kinds = 0;
         for (kind, &count) in shapes.by_kind.iter().enumerate() {
@@ -115,7 +123,7 @@ impl Model {
             moving_bodies: bodies.moving,
             kinds,
             has_restitution: shapes.with_restitution > 0,
-            has_extras: is_batch || shapes.with_extras > 0,
+            has_extras: declares(BatchFeatures::SURFACES) || shapes.with_extras > 0,
             // One more tick has to raise the ends of the contacts of the last shape that had events.
             has_touches: self.has_touch_events() || self.had_touch_events,
             has_hits: shapes.with_hit_events > 0,
@@ -128,16 +136,17 @@ impl Model {
             has_kinematics: bodies.kinematic > 0,
             has_bullets: bodies.bullets > 0,
             has_tumblers: is_batch || bodies.tumbling > 0,
-            has_particles: is_batch || self.particles.len() > 0,
-            has_gravities: is_batch || !self.batch.gravities().is_empty(),
+            has_particles: declares(BatchFeatures::PARTICLES) || self.particles.len() > 0,
+            has_gravities: declares(BatchFeatures::GRAVITIES) || !self.batch.gravities().is_empty(),
             is_drawn: false,
             has_passes: false,
             is_batch,
+            declared: is_batch.then_some(self.config.batch_features),
             has_starts: self.batch.has_starts(),
             is_observed: self.batch.interface().observation_len() > 0,
             joint_slots: self.joints.slot_count(),
             joint_buckets: joints.by_bucket,
-            has_joint_extras: is_batch || joints.with_extras > 0,
+            has_joint_extras: declares(BatchFeatures::GENERAL_JOINTS) || joints.with_extras > 0,
             reported_joints: if self.config.mirror { joints.mirrored } else { 0 },
         }
     }

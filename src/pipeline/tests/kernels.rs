@@ -72,7 +72,9 @@ fn every_kernel_is_valid_on_the_software_path_within_its_storage_textures() {
 fn every_kernel_can_log_its_accesses() {
     for kernel in stages::kernels().into_iter().map(|kernel| kernel.logging_accesses()) {
         let (module, info) = kernel.module(&kernel.assemble(library(), ShaderPath::Gpu).unwrap());
-        assert!(Binding::all_in(&module, &info).iter().any(|binding| binding.name == "access_log"), "{kernel:?}");
+        let has_log = Binding::all_in(&module, &info).iter().any(|binding| binding.name == "access_log");
+        // Only columns and buffers are logged, and this one kernel has neither.
+        assert_eq!(has_log, kernel.name() != "control/migrate_texture", "{kernel:?}");
     }
 }
 
@@ -141,6 +143,23 @@ fn the_kernel_in_the_guide_compiles() {
     for path in [ShaderPath::Gpu, ShaderPath::Software] {
         let parsed = library.assemble(&["example"], 0, path).and_then(|source| source.parse());
         parsed.unwrap_or_else(|error| panic!("{error}"));
+    }
+}
+
+#[test]
+fn a_batch_dispatches_only_the_features_that_it_has_declared() {
+    let features =
+        [switch::CONTACT_EXTRAS, switch::PARTICLE_COUPLING, switch::SEPARATE_START, switch::CURVED, switch::CONCAVE];
+    for (declared, is_compiled_in) in [(crate::BatchFeatures::NONE, false), (crate::BatchFeatures::ALL, true)] {
+        let mut world = crate::testing::world(WorldConfig::default().with_worlds(2).with_batch_features(declared));
+        let cube = world.add_geometry(Geometry::cuboid([1.0; 3])).unwrap();
+        world.add_body(Body::dynamic().with(Shape::new(cube))).unwrap();
+        crate::testing::DISPATCHED.take();
+        crate::testing::step(&mut world);
+        let dispatched = crate::testing::DISPATCHED.take();
+        for feature in features {
+            assert_eq!(dispatched.iter().any(|&kernel| kernel == kernel.switched(feature, true)), is_compiled_in);
+        }
     }
 }
 
