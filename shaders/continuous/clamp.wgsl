@@ -8,7 +8,7 @@
 // A thin body is stuck if its manifolds have had that chance and it still cannot move at all, as when one end of a
 // needle is in the floor and its middle falls on it. Left with the same pose and velocity, it would be stuck in every
 // later tick. So it stops closing on the obstacle, and takes the obstacle's spin. It also keeps the whole rotation that
-// the solver gave it, which levers the end out, unless turning would move the inner centre of one of its shapes.
+// the solver gave it, which levers the end out, unless that would take the inner centre of a shape into a surface.
 #import common/for_each
 #import common/inertia
 #import continuous/path
@@ -57,7 +57,7 @@ fn run(item: u32) {
         let closing_velocity = normal * min(dot(velocity - carried.linear, normal), 0.0);
         set_motions_linear(slot, velocity - closing_velocity * free_to_move(locks));
         set_motions_angular(slot, select(motions_angular(slot), carried.angular, free_to_turn(locks) > vec3(0.0)));
-        rotation = select(body.rotation, rotation, has(votes, VOTE_OFF_CENTER));
+        rotation = select(body.rotation, rotation, has(votes, VOTE_TURN_BLOCKED));
     }
     set_motions_delta_position(slot, translation);
     set_motions_delta_angle(slot, turn_of(compose(rotation, conjugate(path.start_rotation))));

@@ -21,17 +21,36 @@ fn item_count() -> u32 {
     return count(SWEPT_SHAPES);
 }
 
-fn sweep_against(shape: Shape, body: Body, path: Path, obstacle: Shape) {
-    let time = time_of_impact(shape, path, obstacle, path_of(obstacle.body, body));
-    if time <= 1.0 {
-        atomicMax(&claims[shape.body].stop, pack_impact(time, obstacle.body));
-        if time == STUCK {
-            atomicOr(&claims[shape.body].votes, VOTE_STUCK);
-            let normal = rotate(bodies_rotation(obstacle.body), stuck_normal);
-            atomicMax(&claims[shape.body].stuck_normal, packed_normal(normal));
+fn claim_impact(shape: Shape, obstacle: Shape, time: f32) {
+    atomicMax(&claims[shape.body].stop, pack_impact(time, obstacle.body));
+    if time == STUCK {
+        atomicOr(&claims[shape.body].votes, VOTE_STUCK);
+        let normal = rotate(bodies_rotation(obstacle.body), stuck_normal);
+        atomicMax(&claims[shape.body].stuck_normal, packed_normal(normal));
+    }
+    // One impact is enough to make `continuous/clamp` run over all the swept shapes.
+    set_count(CLAMPED_SHAPES, sizes.swept_shapes);
+}
+
+// An inner centre that is away from the centre of mass is followed a second time, as the body turns on the spot. That
+// tells whether the body may keep its rotation, should it be stuck. The loop keeps to one copy of `time_of_impact`.
+fn sweep_against(shape: Shape, body: Body, solved_path: Path, obstacle: Shape) {
+    let obstacle_path = path_of(obstacle.body, body);
+    let is_centered = distance(shape.inner_center, solved_path.local_center) <= CENTERED_DISTANCE * shape.inner_radius;
+    var path = solved_path;
+    var is_on_the_spot = false;
+    loop {
+        let time = time_of_impact(shape, path, obstacle, obstacle_path);
+        if time <= 1.0 && is_on_the_spot {
+            atomicOr(&claims[shape.body].votes, VOTE_TURN_BLOCKED);
+        } else if time <= 1.0 {
+            claim_impact(shape, obstacle, time);
         }
-        // One impact is enough to make `continuous/clamp` run over all the swept shapes.
-        set_count(CLAMPED_SHAPES, sizes.swept_shapes);
+        if is_centered || is_on_the_spot {
+            break;
+        }
+        path.translation = obstacle_path.translation;
+        is_on_the_spot = true;
     }
 }
 
@@ -46,9 +65,6 @@ fn run(item: u32) {
     let obstacle_type = NODE_DYNAMIC << launch.index;
     let path = path_of(shape.body, body);
     let lever = distance(shape.inner_center, path.local_center);
-    if lever > CENTERED_DISTANCE * shape.inner_radius {
-        atomicOr(&claims[shape.body].votes, VOTE_OFF_CENTER);
-    }
 
     // The tree is searched along the chord of the path, with a padding that covers its curve.
     let start = point_at(path, shape.inner_center, 0.0);

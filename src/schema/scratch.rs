@@ -63,8 +63,8 @@ shared_flags! {
         COUPLED,
         /// The solver drives the inner centre of one of the body's shapes into a surface that it has reached already.
         STUCK,
-        /// One of the body's CCD candidates has its inner centre away from the centre of mass, so a turn moves it.
-        OFF_CENTER,
+        /// If the body only turned, the inner centre of one of its shapes would still come too near a surface.
+        TURN_BLOCKED,
         /// The body is coming at what may be an edge of something that cannot yield.
         AT_EDGE,
     }

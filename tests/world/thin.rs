@@ -88,8 +88,10 @@ fn round_needles_topple_and_then_at_most_roll() {
 
 #[test]
 fn no_thin_body_stands_still_while_it_reports_a_speed() {
-    for floor_type in [BodyType::Static, BodyType::Kinematic] {
-        let mut rng = fastrand::Rng::with_seed(5);
+    let floor_types = [BodyType::Static, BodyType::Kinematic];
+    // Whether a body of two shapes gets stuck depends on how it lands, so each floor gets several throws.
+    for (floor_type, seed) in floor_types.into_iter().flat_map(|floor| [5, 11, 28].map(|seed| (floor, seed))) {
+        let mut rng = fastrand::Rng::with_seed(seed);
         let mut world = world_with(config());
         let slab = world.shape_of(Geometry::cuboid([60.0, 1.0, 60.0]));
         world.add(Body::new(floor_type).at([0.0, -0.5, 0.0]).with(slab));
