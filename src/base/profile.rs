@@ -18,6 +18,7 @@ pub enum Profile {
     Untimed,
     /// As [`Work`](Self::Work), and also the sectors, cache lines, memory and atomics that each stage would ask of a
     /// GPU. A tick takes longer still, and 150 MB more. On a software driver, set `TALUS_AS_GPU=1`.
+    /// SwiftShader cannot compile its kernels, so it is refused there.
     Traffic,
 }
 

@@ -57,9 +57,18 @@ pub struct Profiler {
     timed_passes: u32,
 }
 
+fn is_swiftshader(info: &wgpu::AdapterInfo) -> bool {
+    info.name.contains("SwiftShader")
+}
+
 impl Profiler {
     /// Refuses a profile that the device cannot give.
     pub fn check(gpu: &Gpu, profile: Profile) -> Result<()> {
+        if profile == Profile::Traffic && is_swiftshader(&gpu.device.adapter_info()) {
+            let cause = "`Profile::Traffic` on SwiftShader, whose compiler would run out of memory on kernels with an \
+                atomic operation at every access";
+            return Err(Error::unsupported(cause));
+        }
         let limit = gpu.device.limits().max_storage_buffers_per_shader_stage;
         let needed = if profile == Profile::Traffic { LOGGING_KERNEL_BUFFERS } else { COUNTING_KERNEL_BUFFERS };
         if !profile.counts_work() || limit >= needed {

@@ -68,6 +68,11 @@ fn counting_work_is_refused_on_a_device_with_no_binding_to_spare() {
 #[test]
 fn traffic_is_counted_exactly_where_it_can_be_known() {
     const COUNT: u64 = 256;
+    if device().0.adapter_info().name.contains("SwiftShader") {
+        let refusal = world_with(config()).set_config(profiled(Profile::Traffic)).unwrap_err();
+        assert!(refusal.to_string().contains("`Profile::Traffic` on SwiftShader"), "{refusal}");
+        return;
+    }
     let traffic_of = |stage: &str, count: u64| {
         let mut world = resting((&device().0, &device().1), Profile::Stages, count as u32);
         world.set_config(profiled(Profile::Traffic)).unwrap();
