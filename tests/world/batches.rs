@@ -70,7 +70,7 @@ fn a_batch_refuses_each_feature_that_it_has_not_declared_and_one_that_it_has_cha
             add_shape(world, Geometry::cylinder(1.0, 1.0), |shape| shape)
         }),
         (BatchFeatures::CONCAVE_SHAPES, "concave_shapes", |world| {
-            add_shape(world, Geometry::height_field(&HeightField::new(&[[0.2; 3]; 3], [1.0; 2]))?, |shape| shape)
+            add_shape(world, Geometry::height_field(&HeightField::new([[0.2; 3]; 3], [1.0; 2]))?, |shape| shape)
         }),
         (BatchFeatures::SURFACES, "surfaces", |world| {
             add_shape(world, Geometry::sphere(1.0), |shape| shape.restitution(0.5))
