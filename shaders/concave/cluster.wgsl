@@ -22,8 +22,6 @@ const MAX_SEED_SIMILARITY = array(ABOVE_ANY_SIMILARITY, 0.999, 0.999, 0.99, 0.9,
 // narrow.
 const MIN_WIDTH_WITH_AREA: f32 = 0.004;
 const MIN_WIDTH_WITHOUT_AREA: f32 = 0.4;
-// A second merge has to give this many times the area of the first, so that rounding does not get to decide a tie.
-const MIN_AREA_GAIN: f32 = 1.25;
 
 // Triangle contacts that are linked by `next`.
 struct ContactList {
@@ -139,19 +137,15 @@ fn merge_into_seed(first: u32, seed: u32) {
     let frame = frame_around(own.normal);
     var reduced: ReducedPoints;
     var heading = FIXED_HEADING;
-    var area_to_beat = -1.0;
     // A patch that turns out to be slim may have lost a blunt corner, and is merged a second time along its length.
     for (var iteration = 0u; iteration < 2u; iteration++) {
         let found = cluster_points(first, seed, frame, heading);
-        let proportions = proportions_of(found.reduced.points);
-        if abs(proportions.twice_area) > area_to_beat {
-            reduced = found.reduced;
-        }
+        reduced = found.reduced;
+        let proportions = proportions_of(reduced.points);
         if !found.has_area || !is_slim(proportions) {
             break;
         }
         heading = proportions.longest_side;
-        area_to_beat = MIN_AREA_GAIN * abs(proportions.twice_area);
     }
     // Each point is put at its own gap above the seed's plane.
     let plane_height = dot(vec3(own.xs.x, own.ys.x, own.zs.x), own.normal) - own.gaps.x;

@@ -7,8 +7,10 @@
 #import geometry/outline
 #import contact/local_pair
 
-// A point is on the lowest side edge if the cosine between its direction from the axis and "down" is over this.
-const LOWEST_EDGE_COSINE: f32 = 0.999;
+// A point counts as on the lowest side edge if the cosine between its direction from the axis and "down" is over this.
+// Where a mesh's edge cuts the rim within this angle, the cut is almost as deep as the lowest point, and may take its
+// place when the triangles' contacts are merged. So it has to move too.
+const LOWEST_EDGE_COSINE: f32 = 0.98;
 // If the lowest point would go round by an angle whose cosine is under this, the cap is falling flat and not wobbling.
 const MAX_ADVANCE_COSINE: f32 = 0.3;
 

@@ -175,5 +175,9 @@ fn clipped_patch(
             outline = add_if_near(outline, point, gap, max_separation);
         }
     }
-    return PlanePatch(is_flipped, normal, height, reduce(outline, min_gain));
+    var reduced = reduce(outline, min_gain);
+    if reduced.count == 4u && any(heading != FIXED_HEADING) {
+        reduced.points = at_full_width(reduced.points, outline, min_gain);
+    }
+    return PlanePatch(is_flipped, normal, height, reduced);
 }

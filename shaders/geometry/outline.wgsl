@@ -155,3 +155,25 @@ fn reduce(outline: Outline, tolerance: f32) -> ReducedPoints {
     let points = Points(vec4(p.x, q.x, r.x, s.x), vec4(p.y, q.y, r.y, s.y), vec4(p.z, q.z, r.z, s.z));
     return ReducedPoints(points, point_count);
 }
+
+// If `tip` lies further along `direction` than any of four points, it replaces the furthest of them but the first.
+fn reaching_to(points: Points, tip: vec3f, direction: vec2f, tolerance: f32) -> Points {
+    let shortfalls = (tip.x - points.xs) * direction.x + (tip.y - points.ys) * direction.y;
+    let is_nearest = pick_least(vec4(FAR, shortfalls.yzw)) > vec4(0.0);
+    let is_replaced = is_nearest & vec4(least4(shortfalls) > tolerance);
+    return Points(
+        select(points.xs, tip.xxxx, is_replaced),
+        select(points.ys, tip.yyyy, is_replaced),
+        select(points.zs, tip.zzzz, is_replaced),
+    );
+}
+
+// Makes four reduced points as wide as their outline, across its heading. Where a slim face lies across several
+// triangles, its blunt corner adds less area to one triangle's part than the points at which the face was cut. But that
+// corner is what keeps the shape from rolling over.
+fn at_full_width(points: Points, outline: Outline, tolerance: f32) -> Points {
+    let left = normalize(vec2(-outline.heading.y, outline.heading.x));
+    let straight = outline.straight;
+    let widened = reaching_to(points, vec3(straight.xs.y, straight.ys.y, straight.zs.y), left, tolerance);
+    return reaching_to(widened, vec3(straight.xs.w, straight.ys.w, straight.zs.w), -left, tolerance);
+}

@@ -70,6 +70,23 @@ fn needles_and_splinters_fall_asleep_on_the_floor_and_not_in_it() {
 }
 
 #[test]
+fn a_splinter_rests_wherever_the_edges_of_a_mesh_cut_it() {
+    let mut rng = fastrand::Rng::with_seed(7);
+    let mut world = on_floor(sleepy(), true);
+    let corners = [[-0.15, 0.0, 0.0], [0.15, 0.0, 0.0], [0.02, 0.0, 0.004], [0.0, 0.003, 0.002]];
+    let splinter = lone(world.shape_of(Geometry::convex_hull(corners).unwrap()));
+    // Each lies on its widest face, beside a vertex of the mesh, where several edges cross it.
+    let beside_a_vertex = |_| {
+        let place = [0.2 * rng.f64() - 0.1, 0.0, 0.2 * rng.f64() - 0.1];
+        Body::dynamic().at(place).rotation(Quat::from_rotation_y(6.3 * rng.f32())).with(splinter)
+    };
+    let ids = world.add_bodies((0..200).map(beside_a_vertex)).unwrap();
+    world.run(90);
+    let awake = ids.iter().filter(|&&id| !world.get(id).is_asleep()).count();
+    assert_eq!(awake, 0);
+}
+
+#[test]
 fn round_needles_topple_and_then_at_most_roll() {
     let mut rng = fastrand::Rng::with_seed(4);
     let mut world = on_floor(sleepy(), false);
@@ -138,17 +155,40 @@ fn a_rod_that_is_driven_through_a_mesh_at_a_slant_is_pushed_out() {
     }
 }
 
+const DISC_RADIUS: f32 = 0.25;
+const DISC_HEIGHT: f32 = 0.03;
+
+/// How far a disc's lowest point is under its centre.
+fn depth_under_center(rotation: Quat) -> f64 {
+    let cosine = f64::from((rotation * Vec3::Y).y.abs().min(1.0));
+    f64::from(DISC_RADIUS) * (1.0 - cosine * cosine).sqrt() + 0.5 * f64::from(DISC_HEIGHT) * cosine
+}
+
+#[test]
+fn a_wobbling_disc_does_not_dip_wherever_the_edges_of_a_mesh_cut_its_rim() {
+    let mut rng = fastrand::Rng::with_seed(8);
+    let mut world = on_floor(config(), true);
+    let disc = lone(world.shape_of(Geometry::cylinder(DISC_RADIUS, DISC_HEIGHT)));
+    // The lowest point of each goes about a sixth of the way round the rim in a tick.
+    let wobbling = |_| {
+        let heading = Quat::from_rotation_y(6.3 * rng.f32());
+        let rotation = heading * Quat::from_rotation_x(0.12);
+        let body = Body::dynamic().at([rng.f64(), depth_under_center(rotation), rng.f64()]).rotation(rotation);
+        body.angular_velocity(heading * Vec3::new(1.0, 22.0, -6.0)).with(disc)
+    };
+    let ids = world.add_bodies((0..200).map(wobbling)).unwrap();
+    world.tick();
+    for body in ids.iter().map(|&id| world.get(id)) {
+        let lowest = body.position().y - depth_under_center(body.rotation());
+        assert!(lowest > -SLOP, "{body:?} is at {lowest}");
+    }
+}
+
 #[test]
 fn a_spinning_tilted_disc_does_not_dip_into_the_floor() {
-    let radius = 0.25;
-    let height = 0.03;
-    let depth_under_center = |rotation: Quat| {
-        let cosine = f64::from((rotation * Vec3::Y).y.abs().min(1.0));
-        f64::from(radius) * (1.0 - cosine * cosine).sqrt() + 0.5 * f64::from(height) * cosine
-    };
     for is_mesh in [false, true] {
         let mut world = on_floor(config(), is_mesh);
-        let disc = lone(world.shape_of(Geometry::cylinder(radius, height)));
+        let disc = lone(world.shape_of(Geometry::cylinder(DISC_RADIUS, DISC_HEIGHT)));
         let mut ids = Vec::new();
         for degrees in [80.0_f32, 60.0, 30.0] {
             for spin in [8.0, 20.0, 40.0] {
