@@ -32,7 +32,7 @@ struct Outline {
     heading: vec2f,
 }
 
-// Up to four points. `reduce` puts the deepest first, but `narrow/round` gives its two in no order of depth.
+// Up to four points, of which the first is the deepest.
 struct ReducedPoints {
     points: Points,
     count: u32,

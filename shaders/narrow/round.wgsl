@@ -29,8 +29,10 @@ fn find_patch(a: Convex, b: Convex, normal: vec3f, margin: f32, tolerance: f32) 
         let nearest = patch_point(closest_points(segment_a, segment_b), frame);
         let are_parallel = length(cross(a.axes[1], b.axes[1])) < PARALLEL_SINE;
         let lie_along = are_parallel && min(tail.z, head.z) < nearest.z + tolerance;
-        p = select(nearest, tail, lie_along);
-        q = select(nearest, head, lie_along);
+        // The deeper end comes first. As in any outline, position decides between two that are equally deep.
+        let is_head_deeper = dot(head, DEPTH_WEIGHTS) < dot(tail, DEPTH_WEIGHTS);
+        p = select(nearest, select(tail, head, is_head_deeper), lie_along);
+        q = select(nearest, select(head, tail, is_head_deeper), lie_along);
     }
     let points = Points(vec4(p.x, q.xxx), vec4(p.y, q.yyy), vec4(p.z, q.zzz));
     let point_count = select(1u, 2u, distance(p.xy, q.xy) > tolerance);

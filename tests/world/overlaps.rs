@@ -183,3 +183,19 @@ fn a_sunk_body_takes_all_of_its_own_thrust() {
     world.tick();
     assert_near(world.get(id).velocity().x, 22.0, 0.05);
 }
+
+#[test]
+fn capsules_side_by_side_part_without_speed_whichever_end_is_inside() {
+    let mut world = world_with(config().with_gravity(Vec3::ZERO));
+    let capsule = world.shape_of(Geometry::capsule(-Vec3::Y, Vec3::Y, 0.2));
+    let mut ids = Vec::new();
+    // One end of each pair overlaps by 8 cm, and the other just touches.
+    for (z, tilt) in [(0.0, 0.04), (5.0, -0.04)] {
+        ids.push(world.add(Body::dynamic().at([0.0, 0.0, z]).with(capsule)));
+        ids.push(world.add(Body::dynamic().at([0.36, 0.0, z]).rotation(Quat::from_rotation_z(tilt)).with(capsule)));
+    }
+    world.run(30);
+    for body in ids.into_iter().map(|id| world.get(id)) {
+        assert!(body.velocity().length() < 1e-3 && body.angular_velocity().length() < 1e-3, "{body:?}");
+    }
+}
