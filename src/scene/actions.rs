@@ -61,6 +61,18 @@ pub struct ScriptEntry {
     pub location: Location,
 }
 
+impl ScriptEntry {
+    /// Whether this world of a batch carries the entry out.
+    pub fn is_for(&self, world: u32) -> bool {
+        // An entry that acts on the whole batch, or that asks a question, is carried out once, by world 0.
+        let is_shared = matches!(self.action, Action::Configure(_) | Action::SaveStarts | Action::Query(_));
+        match self.only {
+            Some(only) => only == world,
+            None => world == 0 || !is_shared,
+        }
+    }
+}
+
 /// What an entry does. A string is the name of the body, joint, group or other thing that it acts on.
 #[derive(Clone, Debug)]
 pub enum Action {

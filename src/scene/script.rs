@@ -1,6 +1,6 @@
 //! A scene under way in a world.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 
 use super::actions::{Action, GroupChange, ScriptEntry};
 use super::assemblies::Actors;
@@ -45,13 +45,6 @@ impl Script {
     }
 
     fn in_world(world: u32, scene: &Scene, geometries: Vec<GeometryId>) -> Self {
-        // An entry that acts on the whole batch, or that asks a question, is carried out once, by world 0.
-        let is_shared =
-            |entry: &ScriptEntry| matches!(entry.action, Action::Configure(_) | Action::SaveStarts | Action::Query(_));
-        let is_own = |entry: &&ScriptEntry| match entry.only {
-            Some(only) => only == world,
-            None => world == 0 || !is_shared(entry),
-        };
         Self {
             geometries,
             names: Names::of("body"),
@@ -59,7 +52,7 @@ impl Script {
             actors: Actors::default(),
             sets: ParticleSets::default(),
             fields: HashMap::new(),
-            entries: scene.entries.iter().filter(is_own).cloned().collect(),
+            entries: scene.entries.iter().filter(|entry| entry.is_for(world)).cloned().collect(),
             world,
             copies: Vec::new(),
         }
@@ -271,10 +264,20 @@ fn check_room(scene: &Scene, world: &World) -> Result<()> {
 
 /// Refuses a name that is taken or unknown at its step, before any step is run.
 fn check_names(scene: &Scene) -> Result<()> {
+    // The worlds of a batch that have no entries of their own are alike, so one of them stands for all.
+    let singled_out: BTreeSet<u32> = scene.entries.iter().filter_map(|entry| entry.only).collect();
+    let any_other = (0..scene.config.worlds).find(|world| !singled_out.contains(world));
+    for world in singled_out.into_iter().chain(any_other) {
+        check_names_in(scene.entries.iter().filter(|entry| entry.is_for(world)))?;
+    }
+    Ok(())
+}
+
+fn check_names_in<'a>(entries: impl Iterator<Item = &'a ScriptEntry>) -> Result<()> {
     let mut names = Names::of("body");
     let mut joints = Names::of("joint");
     let mut assemblies = HashSet::<&str>::new();
-    for ScriptEntry { action, location, .. } in &scene.entries {
+    for ScriptEntry { action, location, .. } in entries {
         let (known, mentioned): (_, Vec<&String>) = match action {
             Action::Remove(name) | Action::Edit(name, _) | Action::Control(name, _) => (&names, vec![name]),
             Action::Ignore { bodies, .. } => (&names, bodies.iter().collect()),

@@ -302,6 +302,19 @@ fn a_scene_is_copied_to_each_world() {
 }
 
 #[test]
+fn a_name_is_gone_only_from_the_world_whose_script_removes_it() {
+    let build = |script: &str| {
+        let bodies = "[{name: ball, shapes: [{sphere: {radius: 1}}]}]";
+        let text = format!("{{version: 1, world: {{worlds: 3}}, bodies: {bodies}, script: [{script}]}}");
+        let scene = Scene::parse(&text, ".").unwrap();
+        scene.build(&mut world_with(scene.config())).map(drop)
+    };
+    build("{step: 1, only: 0, remove: ball}, {step: 2, only: 2, remove: ball}").unwrap();
+    let refusal = build("{step: 1, only: 1, remove: ball}, {step: 2, remove: ball}").unwrap_err();
+    assert!(refusal.to_string().contains("ball"), "{refusal}");
+}
+
+#[test]
 fn bad_indices_lengths_and_joints_across_worlds_are_named() {
     let (mut batch, puck) = rig(config());
     let other = batch.body_in(3, puck).unwrap();
