@@ -26,3 +26,16 @@ fn the_benchmark_sweeps_from_a_thousand_bodies_until_a_step_is_too_slow() {
     assert!(run["size"] == 1024 && run["is_sound"] == true && run["gpu_bytes"].as_u64() > Some(0), "{run}");
     assert_eq!(results["largest_at_60_hz"] == 1024, run["median_ms"].as_f64() <= Some(1e3 / 60.0));
 }
+
+#[test]
+fn the_benchmark_counts_the_work_of_each_stage() {
+    let folder = tempfile::tempdir().unwrap();
+    assert_says(folder.path(), "bench --scene columns --sizes 64 --steps 5 --work --json out.json", 0, "sectors");
+    let results = read_json(folder.path().join("out.json"));
+    let stages = results["runs"][0]["work"].as_array().unwrap();
+    let finish = stages.iter().find(|row| row["stage"] == "finish").unwrap();
+    // That stage loads and stores each body's position and rotation, which are 28 bytes, or nearly a sector.
+    assert!(finish["bytes_per_body"].as_u64() >= Some(2 * 28), "{finish}");
+    let can_count_sectors = !results.to_string().contains("SwiftShader");
+    assert_eq!(finish["sectors_per_body"].as_f64() >= Some(2.0 * 28.0 / 32.0), can_count_sectors, "{finish}");
+}

@@ -21,7 +21,11 @@ pub fn count(world: &mut World, size: u32) -> Result<Vec<StageWork>> {
     let before = world.config();
     let mut config = before;
     config.profile = Profile::Traffic;
-    world.set_config(config)?;
+    if let Err(refusal) = world.set_config(config) {
+        eprintln!("warning: sectors, lines, memory and atomics are not counted, and stand as zero: {refusal}");
+        config.profile = Profile::Work;
+        world.set_config(config)?;
+    }
     world.step()?;
     world.set_config(before)?;
     let stats = world.stats();
