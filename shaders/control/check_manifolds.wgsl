@@ -1,10 +1,11 @@
-// Reserves slots for the tick's new manifolds, freed slots first, or stalls the tick if the table is too small. It runs
-// as one invocation, reads and writes the counters, and writes `launches` and `sizes`.
+// Reserves slots for the tick's new manifolds, freed slots first, or stalls the tick if the table is too small. One
+// invocation does that, and the workgroup then does what `control/launch` does. It reads and writes the counters, and
+// writes `launches` and `sizes`.
 #import control/launches
 
-@compute @workgroup_size(1)
-fn main() {
-    if count(RUNNING) == 1u {
+@compute @workgroup_size(LAUNCHED_COUNTERS)
+fn main(@builtin(local_invocation_index) invocation: u32) {
+    if invocation == 0u && count(RUNNING) == 1u {
         let recycled = min(count(WANTED_MANIFOLDS), count(FREE_MANIFOLDS));
         let slots = count(MANIFOLD_SLOTS) + count(WANTED_MANIFOLDS) - recycled;
         if slots > tick.manifold_capacity {
@@ -15,5 +16,5 @@ fn main() {
             set_count(MANIFOLD_SLOTS, slots);
         }
     }
-    write_launches();
+    write_launches(invocation);
 }

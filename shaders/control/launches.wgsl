@@ -24,9 +24,8 @@ fn write_sizes() {
     sizes.first_new_manifold = count(MANIFOLD_SLOTS) - count(WANTED_MANIFOLDS);
 }
 
-fn write_launches() {
-    write_sizes();
-    // The passes over a whole world run only in the ticks that need them.
+// The passes over a whole world run only in the ticks that need them.
+fn derive_counts() {
     set_count(ALL_BODIES, count(WAKE_REQUESTED) * tick.body_slots);
     set_count(ALL_SHAPES, count(WAKE_REQUESTED) * tick.leaf_count);
     set_count(ALL_DORMANT_PAIRS, max(count(WAKE_REQUESTED), count(RESTING_SHAPE_EDITED)) * count(DORMANT_PAIRS));
@@ -35,19 +34,28 @@ fn write_launches() {
     set_count(ALL_KEPT_PAIRS, count(BESIDE_SLEEPERS) * count(KEPT_PAIRS));
     set_count(ALL_FAST_PAIRS, count(HAS_FAST_IMPACTS) * count(KEPT_PAIRS));
     set_count(SUBTREE_TASKS, count(QUEUE_CONCAVE) + count(EXTRA_SUBTREE_TASKS));
-    let is_running = count(RUNNING);
-    for (var counter = 0u; counter < LAUNCHED_COUNTERS; counter++) {
-        let items = count(counter) * is_running;
-        var groups = vec3(folded((items + GROUP_SIZE - 1u) / GROUP_SIZE), 1u);
-        // Most kernels take an invocation per item. Large hulls and long rays take a workgroup each, and a wide query,
-        // which finishes a search for pairs that ran out of budget, takes an invocation for each run of leaves.
-        if counter == QUEUE_LARGE_HULLS || counter == LONG_RAYS {
-            groups = vec3(folded(items), 1u);
-        } else if counter == WIDE_QUERIES {
-            groups = vec3(tick.leaf_count / (WIDE_LEAVES * GROUP_SIZE) + 1u, folded(items));
-        }
-        launches[counter] = vec4(groups, 0u);
+}
+
+// Most kernels take an invocation per item. Large hulls and long rays take a workgroup each, and a wide query, which
+// finishes a search for pairs that ran out of budget, takes an invocation for each run of leaves.
+fn groups_for(counter: u32, items: u32) -> vec3u {
+    if counter == QUEUE_LARGE_HULLS || counter == LONG_RAYS {
+        return vec3(folded(items), 1u);
+    } else if counter == WIDE_QUERIES {
+        return vec3(tick.leaf_count / (WIDE_LEAVES * GROUP_SIZE) + 1u, folded(items));
     }
+    return vec3(folded((items + GROUP_SIZE - 1u) / GROUP_SIZE), 1u);
+}
+
+// A workgroup of LAUNCHED_COUNTERS invocations has to call this, each with its own index. One invocation alone would
+// wait for each counter in turn.
+fn write_launches(counter: u32) {
+    if counter == 0u {
+        write_sizes();
+        derive_counts();
+    }
+    column_barrier();
+    launches[counter] = vec4(groups_for(counter, count(counter) * count(RUNNING)), 0u);
 }
 
 // Stops the tick. The host then grows a buffer, and records another attempt that starts from `phase`.
