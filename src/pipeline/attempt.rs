@@ -88,6 +88,7 @@ impl Pipeline {
 
     /// Makes the room that the stalled tick has counted, or has the tick do without if the device refuses.
     fn resolve_stall(&mut self, counters: &Counters) -> Result<()> {
+        self.needs_pairs |= counters.due_phase() == Phase::Search;
         if counters.due_phase() == Phase::Report {
             self.report_sizer.observe(SectionLengths::counted_in(counters));
         } else if let Err(refusal) = self.tables.grow_after_stall(counters) {
@@ -116,7 +117,7 @@ impl Pipeline {
         self.queue.begin_attempt(index);
         let tick = self.queue.get(index);
         let estimate = self.size_estimate(index);
-        let params = self.attempt_params(tick.inputs(), slot.room());
+        let params = self.attempt_params(tick.inputs(), slot.room(), &estimate);
         let is_odd = params.number % 2 == 1;
         let columns = self.tables.columns();
 
@@ -148,21 +149,32 @@ impl Pipeline {
     /// What is known of the lists' lengths: the last finished tick's, and what has been uploaded since.
     fn size_estimate(&self, index: usize) -> SizeEstimate {
         let unfinished = self.queue.inputs().take(index + 1);
+        let new_shapes = total(unfinished.clone(), |inputs| inputs.uploads.shapes);
         SizeEstimate {
             counters: *self.finished.counters(),
-            new_shapes: total(unfinished.clone(), |inputs| inputs.uploads.shapes),
+            new_shapes,
+            expects_pairs: new_shapes > 0 || self.expects_pairs(self.queue.get(index).inputs()),
             edited_bodies: total(unfinished.clone(), |inputs| inputs.uploads.edited_bodies),
             edited_joints: total(unfinished, |inputs| inputs.uploads.joints),
         }
     }
 
+    /// Whether a tick without new shapes is given room for pairs. Only a batch goes without. Many are of mechanisms that
+    /// touch nothing, where dispatches are most of the cost. A game is sure to have contacts sooner or later, and the
+    /// stall at its first would be a hitch.
+    fn expects_pairs(&self, inputs: &TickInputs) -> bool {
+        let last = self.finished.counters();
+        let had_pairs = last[Counter::Pairs] > 0 || last[Counter::DormantPairs] > 0;
+        !inputs.feature_counts.is_batch || had_pairs || self.needs_pairs || inputs.skipped_at.is_some()
+    }
+
     /// A tick's parameters, with those that differ between its attempts: the epoch, and how much room there is.
-    fn attempt_params(&self, inputs: &TickInputs, room: SectionLengths) -> Tick {
+    fn attempt_params(&self, inputs: &TickInputs, room: SectionLengths, estimate: &SizeEstimate) -> Tick {
         Tick {
             epoch: self.queue.epoch(),
             report_room: [room.bodies, room.touches, room.hits, room.contacts],
             joint_report_room: room.joints,
-            pair_capacity: self.capacity(Table::Pairs),
+            pair_capacity: if estimate.expects_pairs { self.capacity(Table::Pairs) } else { 0 },
             pair_limit: self.limit(Table::Pairs),
             manifold_capacity: self.capacity(Table::Manifolds),
             subtree_task_capacity: self.capacity(Table::SubtreeTasks),

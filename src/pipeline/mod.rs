@@ -55,6 +55,7 @@ use crate::base::error::{Error, Result};
 use crate::base::profile::Profile;
 use crate::gpu::{BindGroups, Columns, Gpu, TableId};
 use crate::model::{MAX_TICKS_IN_FLIGHT, Model};
+use crate::schema::tables::Table;
 use crate::stages::overflow::SkipPoint;
 
 /// The GPU's half of a world.
@@ -68,6 +69,8 @@ pub struct Pipeline {
     report_sizer: ReportSizer,
     finished: FinishedTicks,
     overflows: Overflows,
+    /// Whether a tick has ever stalled for want of room for pairs, or the user has reserved some.
+    needs_pairs: bool,
     history: History,
     tick_log: Option<Box<dyn TickLog>>,
     /// A fault that the world cannot recover from. Every later call that needs the GPU returns it.
@@ -87,6 +90,7 @@ impl Pipeline {
             report_sizer: ReportSizer::default(),
             finished: FinishedTicks::default(),
             overflows: Overflows::default(),
+            needs_pairs: false,
             history: History::default(),
             tick_log: None,
             failure: None,
@@ -132,7 +136,10 @@ impl Pipeline {
 
     /// Gives a table room for at least `capacity` elements.
     pub fn grow(&mut self, table: impl Into<TableId>, capacity: u32) -> Result<()> {
-        self.tables.grow(table, capacity)
+        let table = table.into();
+        self.tables.grow(table, capacity)?;
+        self.needs_pairs |= table == Table::Pairs.into() && capacity > 0;
+        Ok(())
     }
 
     /// The statistics of the last finished tick.

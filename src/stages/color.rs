@@ -15,6 +15,9 @@ pub fn kernels() -> Vec<Kernel> {
 }
 
 pub fn record(recorder: &mut Recorder<'_>, _: &TickInputs, estimate: &SizeEstimate) {
+    if !estimate.expects_pairs {
+        return;
+    }
     recorder.run(GATHER, estimate.pairs(recorder));
     // Each round settles the bids of the round before, so there is one more than there are rounds of bids.
     if estimate.fits_one_group(recorder, Counter::ColorCandidates, 1.0) {

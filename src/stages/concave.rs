@@ -35,8 +35,8 @@ pub fn needed(needs: &Needs) -> Vec<Kernel> {
     vec![SUBTREES, TRIANGLES, CHECK_TRIANGLES, triangle_contacts(counts), CONDENSE, COMBINE, MANIFOLDS]
 }
 
-pub fn record_triangle_contacts(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
-    if !inputs.feature_counts.has_concave() {
+pub fn record_triangle_contacts(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
+    if !inputs.feature_counts.has_concave() || !estimate.expects_pairs {
         return;
     }
     update_dispatch_sizes(recorder);
@@ -50,8 +50,8 @@ pub fn record_triangle_contacts(recorder: &mut Recorder<'_>, inputs: &TickInputs
     recorder.run(COMBINE, Counter::QueueConcave.indirect());
 }
 
-pub fn record_manifolds(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
-    if inputs.feature_counts.has_concave() {
+pub fn record_manifolds(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
+    if inputs.feature_counts.has_concave() && estimate.expects_pairs {
         recorder.run(MANIFOLDS, Counter::QueueConcave.indirect());
     }
 }

@@ -31,7 +31,10 @@ pub fn needed(needs: &Needs) -> Vec<Kernel> {
 }
 
 /// Records the part that comes before the solver.
-pub fn record_order(recorder: &mut Recorder<'_>, _: &TickInputs, _: &SizeEstimate) {
+pub fn record_order(recorder: &mut Recorder<'_>, _: &TickInputs, estimate: &SizeEstimate) {
+    if !estimate.expects_pairs {
+        return;
+    }
     recorder.run(EARLIEST, Counter::AllFastPairs.indirect());
     recorder.run(CULL, Counter::AllFastPairs.indirect());
 }
@@ -39,6 +42,9 @@ pub fn record_order(recorder: &mut Recorder<'_>, _: &TickInputs, _: &SizeEstimat
 /// Records the part that comes after the solver.
 pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
     let counts = &inputs.feature_counts;
+    if !(counts.has_bullets || counts.has_kinematics || counts.has_statics) {
+        return;
+    }
     recorder.run(SELECT, estimate.shapes(recorder));
     update_dispatch_sizes(recorder);
     if counts.has_bullets {
@@ -48,7 +54,9 @@ pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeE
         record_round(recorder, counts, estimate, ObstacleKind::Kinematic);
     }
     // Static obstacles come last, so that nothing carries a body through the floor afterwards.
-    record_round(recorder, counts, estimate, ObstacleKind::Static);
+    if counts.has_statics {
+        record_round(recorder, counts, estimate, ObstacleKind::Static);
+    }
 }
 
 fn record_round(recorder: &mut Recorder<'_>, counts: &FeatureCounts, estimate: &SizeEstimate, obstacles: ObstacleKind) {

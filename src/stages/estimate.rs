@@ -30,6 +30,9 @@ pub struct SizeEstimate {
     pub edited_bodies: u32,
     /// The joints that have been edited since that tick.
     pub edited_joints: u32,
+    /// Whether the tick is given room for pairs. If not, all that works on pairs and contacts is left out of it, and
+    /// the tick stalls should it find a pair after all.
+    pub expects_pairs: bool,
 }
 
 impl SizeEstimate {

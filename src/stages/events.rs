@@ -41,6 +41,9 @@ pub fn needed(needs: &Needs) -> Vec<Kernel> {
 }
 
 pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
+    if !estimate.expects_pairs {
+        return;
+    }
     let counts = &inputs.feature_counts;
     let pairs = estimate.pairs(recorder);
     if counts.has_touches {

@@ -68,7 +68,10 @@ pub fn needed(needs: &Needs) -> Vec<Kernel> {
 }
 
 /// Records the first half. A queue is drained only if the world has a kind of shape that can fill it.
-pub fn record_axes(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
+pub fn record_axes(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
+    if !estimate.expects_pairs {
+        return;
+    }
     let counts = &inputs.feature_counts;
     update_dispatch_sizes(recorder);
     if counts.has_any(is_sharp_box) {
@@ -93,7 +96,10 @@ pub fn record_axes(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEst
 }
 
 /// Records the second half.
-pub fn record_manifolds(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
+pub fn record_manifolds(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
+    if !estimate.expects_pairs {
+        return;
+    }
     let counts = &inputs.feature_counts;
     recorder.run(CHECK_MANIFOLDS, Size::Groups(1));
     if counts.has_any(ShapeKind::is_polytope) {

@@ -29,6 +29,8 @@ pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeE
 
 /// Keeps, drops or queues each pair, once the new ones have been found.
 pub fn record_update(recorder: &mut Recorder<'_>, _: &TickInputs, estimate: &SizeEstimate) {
-    recorder.run(UPDATE, estimate.pairs(recorder));
+    if estimate.expects_pairs {
+        recorder.run(UPDATE, estimate.pairs(recorder));
+    }
     recorder.run(SETTLE, Counter::MovedShapes.indirect());
 }

@@ -281,6 +281,50 @@ fn a_replay_leaves_out_a_reset_that_a_pass_cancelled() {
     assert_eq!(replay.world().bits(), world.bits());
 }
 
+/// A pole that is hinged to a cart on a rail, tilted so that it falls over.
+fn cart_pole(world: &mut World) {
+    let cart = world.shape_of(Geometry::cuboid([0.5, 0.2, 0.2]));
+    let pole = world.shape_of(Geometry::cuboid([0.05, 1.0, 0.05])).at([0.0, 0.5, 0.0]);
+    let cart = world.add(Body::dynamic().with(cart));
+    let pole = world.add(Body::dynamic().rotation(Quat::from_rotation_z(0.5)).with(pole));
+    world.add_joint(Joint::prismatic(None, cart, [0.0; 3], Vec3::X)).unwrap();
+    world.add_joint(Joint::revolute(cart, pole, [0.0; 3], Vec3::Z)).unwrap();
+}
+
+#[test]
+fn a_batch_in_which_nothing_touches_takes_few_dispatches() {
+    let mut batch = batch_of(4096, config(), cart_pole);
+    batch.run(3);
+    assert!(batch.stats().dispatches <= 50, "{:?}", batch.stats());
+}
+
+#[test]
+fn the_first_contact_of_a_batch_costs_one_stall_or_a_reserve_and_changes_no_bit() {
+    let run = |reserves: bool, in_flight: u32| {
+        let mut batch = batch_of(3, config(), |world| {
+            cart_pole(world);
+            let obstacle = world.cube().events(true);
+            world.add(Body::fixed().at([-1.2, -0.6, 0.0]).with(obstacle));
+        });
+        if reserves {
+            batch.reserve(talus_physics::Capacity::for_heap(9)).unwrap();
+        }
+        let mut stalls = std::collections::BTreeMap::new();
+        for _ in 0..60 / in_flight {
+            let commands: Vec<_> = (0..in_flight).map(|_| batch.record()).collect();
+            batch.queue().submit(commands);
+            batch.wait_for(batch.recorded_tick());
+            stalls.extend(batch.recent_stats().map(|stats| (stats.tick, stats.stalls)));
+        }
+        (stalls.values().sum::<u32>(), batch.bits(), batch.drain_events().count())
+    };
+    let (stalls, bits, events) = run(true, 1);
+    assert!(stalls == 0 && events >= 3, "{stalls} stalls and {events} events");
+    for in_flight in [1, 4] {
+        assert_eq!(run(false, in_flight), (1, bits.clone(), events));
+    }
+}
+
 #[test]
 fn a_scene_is_copied_to_each_world() {
     let text = "

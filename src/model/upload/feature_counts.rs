@@ -35,6 +35,7 @@ pub struct FeatureCounts {
     /// The cell size of the tree's sort keys: a power of two near the radius of a typical shape.
     pub key_cell_size: f32,
     pub has_sensors: bool,
+    pub has_statics: bool,
     pub has_kinematics: bool,
     pub has_bullets: bool,
     /// Whether a dynamic body has a gyroscopic torque.
@@ -133,6 +134,7 @@ impl Model {
             has_edited_heights,
             key_cell_size: mean_log_size.round().exp2(),
             has_sensors: is_batch || shapes.sensors > 0,
+            has_statics: self.bodies.len() as u32 > bodies.moving,
             has_kinematics: bodies.kinematic > 0,
             has_bullets: bodies.bullets > 0,
             has_tumblers: is_batch || bodies.tumbling > 0,

@@ -125,7 +125,9 @@ pub fn record(
 /// Writes what stays fixed through the substeps.
 fn record_start(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate, variants: &Variants) {
     let bodies = estimate.bodies(recorder);
-    recorder.run(variants.prepare, estimate.rows(recorder));
+    if estimate.expects_pairs {
+        recorder.run(variants.prepare, estimate.rows(recorder));
+    }
     match &inputs.gravities {
         Some(gravities) => {
             recorder.run_with(variants.start, bodies, Launch::default(), &[(column::GRAVITIES.name(), gravities)]);
@@ -159,7 +161,7 @@ fn record_substep(
     recorder.run(INTEGRATE_POSITIONS, bodies);
     recorder.swap(column::DELTA_ROTATIONS);
     ConstraintPass::iterate(extras, SolverPass::Relax).record(recorder, counts, estimate);
-    if counts.has_streams {
+    if counts.has_streams && estimate.expects_pairs {
         recorder.run_at(SUM_FRICTION, estimate.rows(recorder), substep);
     }
     if measures_plain_joints(counts) {
@@ -172,8 +174,10 @@ fn record_substep(
 fn record_end(recorder: &mut Recorder<'_>, counts: &FeatureCounts, estimate: &SizeEstimate, variants: &Variants) {
     recorder.run(FINALIZE, estimate.bodies(recorder));
     // The impulse of a rebound is no guide to the next tick, so the impulses are stored before it is added.
-    recorder.run(variants.store, estimate.rows(recorder));
-    if counts.has_restitution {
+    if estimate.expects_pairs {
+        recorder.run(variants.store, estimate.rows(recorder));
+    }
+    if counts.has_restitution && estimate.expects_pairs {
         for _ in 0..RESTITUTION_PASSES {
             ConstraintPass::restitution().record(recorder, counts, estimate);
         }

@@ -77,7 +77,9 @@ impl ConstraintPass {
     pub fn record(self, recorder: &mut Recorder<'_>, counts: &FeatureCounts, estimate: &SizeEstimate) {
         self.record_joints(recorder, counts, estimate, UNCOLORED);
         self.record_contacts(recorder, estimate, UNCOLORED, UNCOLORED);
-        recorder.run(MERGE, estimate.list(recorder, Counter::JacobiBodies, Table::Bodies, JACOBI_BODIES_PER_SHAPE));
+        if estimate.expects_pairs || self.joint_kernels(counts, UNCOLORED).next().is_some() {
+            recorder.run(MERGE, estimate.list(recorder, Counter::JacobiBodies, Table::Bodies, JACOBI_BODIES_PER_SHAPE));
+        }
 
         let mut first = 0;
         while first < COLOR_COUNT {
@@ -122,6 +124,9 @@ impl ConstraintPass {
     /// Records one dispatch for the contacts of the colours from `first` to `last`. If there are several, a single
     /// workgroup takes them in turn, with a barrier after each.
     fn record_contacts(self, recorder: &mut Recorder<'_>, estimate: &SizeEstimate, first: u32, last: u32) {
+        if !estimate.expects_pairs {
+            return;
+        }
         let has_several_colors = first < last;
         let size = if has_several_colors {
             Size::Groups(1)
