@@ -102,6 +102,10 @@ fn bounded_drive(
     let effort = abs(wanted.x) + abs(wanted.y);
     let direction = select(-1.0, 1.0, total > 0.0);
 
+    // These two come first, since with `undriven` held as well the kernel would spill registers.
+    let ratio = max(recovery_ratio(unit_velocities, context.caps), TINY);
+    let max_effort = max_impulse_within_tension(context.equality, coordinate.jacobian, context.least_inertias, ratio);
+
     let undriven = state.velocities - unit_velocities * dot(accumulated.xy, is_solved);
     // A drive must not lean on a limit's impulse either, or the two would keep each other wound up.
     let free_speed = pair_dot(coordinate.jacobian, undriven) - response * (accumulated.z + accumulated.w);
@@ -112,12 +116,10 @@ fn bounded_drive(
     let recovery_caps = vec4(recovery_speed(own_caps.x), recovery_spin(), recovery_speed(own_caps.z), recovery_spin());
     let caps = select(own_caps, min(own_caps, recovery_caps), state.is_recovering);
     let within_caps = max_impulse_within_caps(unit_velocities * direction, undriven, caps);
-    let ratio = max(recovery_ratio(unit_velocities, own_caps), TINY);
     let top_speed = response / ratio;
     let value = coordinate.value;
     let within_limits = max_impulse_within_limits(settings, value, direction, free_speed, top_speed, response);
     let max_total = min(within_caps, within_limits);
-    let max_effort = max_impulse_within_tension(context.equality, coordinate.jacobian, context.least_inertias, ratio);
     if abs(total) <= max_total && effort <= max_effort {
         return change;
     }
