@@ -13,6 +13,10 @@ const SIMULTANEOUS_SPEED: f32 = 0.9;
 
 // Returns a hit whose speed is zero if the manifold had none.
 fn hit_of(pair: Pair, manifold: Manifold) -> Hit {
+    // `solve/prepare` has ruled most manifolds out, while it had their bodies at hand.
+    if !has(manifold.flags, MANIFOLD_MAY_HIT) {
+        return Hit();
+    }
     let index = row_index(manifold);
     let row = rows_at(index);
     let impulse = impulses_total(index);

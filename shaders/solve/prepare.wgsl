@@ -2,7 +2,7 @@
 // world axes that stays fixed through the tick. `constraint/contact` describes the row's geometry.
 //
 // Reads the manifold and its two bodies. Writes the row, its impulses and its extras at the manifold's place in its
-// colour, and counts the manifolds that touch.
+// colour, and counts the manifolds that touch. Also tells `events/hits`, by a flag of the manifold, whether to look.
 #import common/counters
 #import common/for_each
 #import common/inertia
@@ -13,7 +13,7 @@
 
 #column read constraints: u32
 #column read bucket_starts: BucketStart
-#column read manifolds: Manifold
+#column read_write manifolds: Manifold
 #column read bodies: Body
 #column read motions: Motion
 #column read dynamics: Dynamics
@@ -25,6 +25,8 @@
 const CORNER_LEVERAGE: f32 = 4.0;
 // A conveyor keeps a body awake if it runs faster than this fraction of the speed at which bodies may sleep.
 const CONVEYOR_THRESHOLD: f32 = 1e-3;
+// Two kernels may round a speed differently, by less than this fraction.
+const SPEED_ROUNDING: f32 = 1e-5;
 
 fn item_count() -> u32 {
     return count(CONSTRAINTS);
@@ -86,8 +88,17 @@ fn massless_body(slot: u32, arm: vec3f) -> ContactBody {
     return ContactBody(motions_linear(slot), motions_angular(slot), vec3(0.0), mat3x3f(), arm);
 }
 
+// No point of a contact closes faster than this, whatever caps its bodies' spins. `radius` is that of the patch.
+fn closing_speed_bound(contact: Contact, radius: f32) -> f32 {
+    let a = contact.a;
+    let b = contact.b;
+    let from_spins = length(a.angular) * (length(a.arm) + radius) + length(b.angular) * (length(b.arm) + radius);
+    return dot(a.linear - b.linear, contact.frame[2]) + from_spins + SPEED_ROUNDING * (length(a.linear) + from_spins);
+}
+
 fn run(item: u32) {
-    let manifold = manifolds_at(constraints_at(item));
+    let slot = constraints_at(item);
+    let manifold = manifolds_at(slot);
     let a = bodies_at(manifold.body_a);
     let b = bodies_at(manifold.body_b);
     let normal = rotate(a.rotation, manifold.normal);
@@ -129,14 +140,10 @@ fn run(item: u32) {
     let tag = row_tag(manifold, a, b, contact, surface_velocity, -min_separation);
 
     let index = bucket_starts_row(bucket_of(manifold, manifold.color)) + manifold.rank;
-    set_rows(index, ContactRow(
-        normal, manifold.friction,
-        arm_a, tag,
-        arm_b, manifold.body_b,
-        select(vec4(0.0), us - middle.x, is_used),
-        select(vec4(0.0), vs - middle.y, is_used),
-        separations,
-    ));
+    let row_us = select(vec4(0.0), us - middle.x, is_used);
+    let row_vs = select(vec4(0.0), vs - middle.y, is_used);
+    let row = ContactRow(normal, manifold.friction, arm_a, tag, arm_b, manifold.body_b, row_us, row_vs, separations);
+    set_rows(index, row);
     let friction_impulse = (manifold.friction_impulse * frame).xy;
     set_impulses(index, Impulses(manifold.normal_impulses, friction_impulse, manifold.twist_impulse, 0.0));
     if CONTACT_EXTRAS {
@@ -144,5 +151,11 @@ fn run(item: u32) {
         let rolling_lever = manifold.rolling_resistance * rolling_radius(manifold.flags, normal, arm_a, arm_b);
         let extra = ContactExtras(rolling_impulse, vec2(0.0), surface_velocity, rolling_lever, manifold.restitution);
         set_extras(index, extra);
+    }
+
+    let radius = sqrt(-least4(-(row_us * row_us + row_vs * row_vs)));
+    let may_hit = closing_speed_bound(contact, radius) >= manifold.hit_speed;
+    if may_hit != has(manifold.flags, MANIFOLD_MAY_HIT) {
+        set_manifolds_flags(slot, manifold.flags ^ MANIFOLD_MAY_HIT);
     }
 }

@@ -65,6 +65,8 @@ shared_flags! {
         MAY_TUNNEL,
         /// The shapes have an overlap that no load has made, because they were put into each other.
         EMBEDDED,
+        /// The shapes may be closing faster than `Manifold::hit_speed` in this tick.
+        MAY_HIT,
     }
 }
 
@@ -261,4 +263,5 @@ stored_flags! {
         "perilous" => MAY_TUNNEL,
         "embedded" => EMBEDDED,
     }
+    transient { MAY_HIT }
 }

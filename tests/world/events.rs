@@ -117,6 +117,18 @@ fn a_hit_has_its_point_normal_speed_impulse_and_materials_and_minds_each_thresho
 }
 
 #[test]
+fn a_bat_that_turns_about_its_resting_centre_hits_at_the_speed_of_its_tip() {
+    let mut world = weightless();
+    world.add_floor();
+    let bat = world.shape_of(Geometry::capsule(-Vec3::X, Vec3::X, 0.05)).hit_events(Some(2.9));
+    world.add(Body::dynamic().at([0.0, 0.15, 0.0]).angular_velocity([0.0, 0.0, 3.0]).with(bat));
+    world.run(4);
+    let [EventKind::Hit(hit)] = world.events()[..] else { panic!("one hit") };
+    // The tip has turned by a tenth of a radian, which takes half a percent off its speed toward the floor.
+    assert_near(hit.speed, 3.0, 0.03);
+}
+
+#[test]
 fn the_strongest_hits_are_kept_and_the_rest_counted() {
     let run = |strongest| {
         let mut config = config().with_gravity(Vec3::ZERO);
