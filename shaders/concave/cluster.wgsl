@@ -22,6 +22,8 @@ const MAX_SEED_SIMILARITY = array(ABOVE_ANY_SIMILARITY, 0.999, 0.999, 0.99, 0.9,
 // narrow.
 const MIN_WIDTH_WITH_AREA: f32 = 0.004;
 const MIN_WIDTH_WITHOUT_AREA: f32 = 0.4;
+// A second merge has to give this many times the area of the first, so that rounding does not get to decide a tie.
+const MIN_AREA_GAIN: f32 = 1.02;
 
 // Triangle contacts that are linked by `next`.
 struct ContactList {
@@ -131,21 +133,34 @@ fn proportions_of(points: Points) -> Proportions {
     return with_side(proportions, third, vec2(0.0));
 }
 
+// Returns twice the area that the fourth point adds to that triangle.
+fn twice_area_of_fourth(reduced: ReducedPoints) -> f32 {
+    let xs = reduced.points.xs;
+    let ys = reduced.points.ys;
+    let inside = inside_areas(reduced.points, vec2(xs.x, ys.x), vec2(xs.y, ys.y), vec2(xs.z, ys.z)).w;
+    return select(0.0, -inside, reduced.count == 4u);
+}
+
 // Replaces a seed's points with four that span those of its whole cluster.
 fn merge_into_seed(first: u32, seed: u32) {
     let own = triangle_contacts_contact_patch(seed);
     let frame = frame_around(own.normal);
     var reduced: ReducedPoints;
     var heading = FIXED_HEADING;
+    var area_to_beat = -1.0;
     // A patch that turns out to be slim may have lost a blunt corner, and is merged a second time along its length.
     for (var iteration = 0u; iteration < 2u; iteration++) {
         let found = cluster_points(first, seed, frame, heading);
-        reduced = found.reduced;
-        let proportions = proportions_of(reduced.points);
+        let proportions = proportions_of(found.reduced.points);
+        let area = abs(proportions.twice_area) + twice_area_of_fourth(found.reduced);
+        if area > area_to_beat {
+            reduced = found.reduced;
+        }
         if !found.has_area || !is_slim(proportions) {
             break;
         }
         heading = proportions.longest_side;
+        area_to_beat = MIN_AREA_GAIN * area;
     }
     // Each point is put at its own gap above the seed's plane.
     let plane_height = dot(vec3(own.xs.x, own.ys.x, own.zs.x), own.normal) - own.gaps.x;
