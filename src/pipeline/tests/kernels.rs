@@ -154,6 +154,8 @@ fn a_batch_dispatches_only_the_features_that_it_has_declared() {
         let mut world = crate::testing::world(WorldConfig::default().with_worlds(2).with_batch_features(declared));
         let cube = world.add_geometry(Geometry::cuboid([1.0; 3])).unwrap();
         world.add_body(Body::dynamic().with(Shape::new(cube))).unwrap();
+        // Only the sweep against obstacles has a variant for concave shapes in a world that holds none.
+        world.add_body(Body::fixed().at([0.0, -9.0, 0.0]).with(Shape::new(cube))).unwrap();
         crate::testing::DISPATCHED.take();
         crate::testing::step(&mut world);
         let dispatched = crate::testing::DISPATCHED.take();

@@ -3,9 +3,11 @@
 use naga30::{Expression, Span, Statement, TypeInner};
 
 use super::shader::{Shader, TypedFunction, statements_in};
+use crate::schema::{GROUP_SIZE, LAUNCHED_COUNTERS, SCAN_INVOCATIONS};
 
-/// A kernel whose workgroups are as large as this is dispatched as a single one.
-const LONE_WORKGROUP: u32 = crate::schema::SCAN_INVOCATIONS;
+/// A kernel whose workgroups have one of these sizes is dispatched as a single one. Zero is for a shader that draws.
+const LONE_WORKGROUPS: [u32; 4] = [0, 1, LAUNCHED_COUNTERS, SCAN_INVOCATIONS];
+const _: () = assert!(LAUNCHED_COUNTERS != GROUP_SIZE, "the rule would pass every wide kernel");
 
 /// Calls of `count` on atomic counters that every lane of a wide dispatch makes.
 ///
@@ -14,7 +16,7 @@ const LONE_WORKGROUP: u32 = crate::schema::SCAN_INVOCATIONS;
 pub fn loads_by_every_lane(shader: &Shader<'_>) -> Vec<Span> {
     let mut offences = Vec::new();
     for (index, entry_point) in shader.module.entry_points.iter().enumerate() {
-        if ![0, 1, LONE_WORKGROUP].contains(&entry_point.workgroup_size[0]) {
+        if !LONE_WORKGROUPS.contains(&entry_point.workgroup_size[0]) {
             collect(shader, shader.entry_point(index), &mut offences);
         }
     }
