@@ -144,15 +144,23 @@ impl Sites {
 
         // An index may be signed.
         let first_conversion = expressions.len();
-        let [index, item] = steps.map(|step| {
-            let expr = step.map_or(zero, |step| step.index);
-            expressions.append(Expression::As { expr, kind: naga::ScalarKind::Uint, convert: Some(4) }, Span::UNDEFINED)
-        });
+        let [index, item] =
+            steps.map(|step| expressions.append(as_u32(step.map_or(zero, |step| step.index)), Span::UNDEFINED));
         let mut arguments = vec![site, binding, pieces, index, stride, item, item_stride, offset];
         arguments.extend(flags);
         let conversions = Statement::Emit(expressions.range_from(first_conversion));
         [conversions, Statement::Call { function: note, arguments, result: None }]
     }
+}
+
+#[cfg(any(not(feature = "wgpu-31"), feature = "viewer"))]
+fn as_u32(expr: Handle<Expression>) -> Expression {
+    Expression::As { expr, kind: naga::ScalarKind::Uint, convert: Some(4) }
+}
+
+#[cfg(all(feature = "wgpu-31", not(feature = "viewer")))]
+fn as_u32(expr: Handle<Expression>) -> Expression {
+    Expression::As { expr, target: naga::Scalar::U32 }
 }
 
 /// Makes an entry point start by passing its global invocation id to `begin`.
