@@ -159,9 +159,9 @@ impl Pipeline {
         }
     }
 
-    /// Whether a tick without new shapes is given room for pairs. Only a batch goes without. Many are of mechanisms that
-    /// touch nothing, where dispatches are most of the cost. A game is sure to have contacts sooner or later, and the
-    /// stall at its first would be a hitch.
+    /// Whether a tick without new shapes is given room for pairs. Only a batch goes without. Many are of mechanisms
+    /// that touch nothing, where dispatches are most of the cost. A game is sure to have contacts sooner or later, and
+    /// the stall at its first would be a hitch.
     fn expects_pairs(&self, inputs: &TickInputs) -> bool {
         let last = self.finished.counters();
         let had_pairs = last[Counter::Pairs] > 0 || last[Counter::DormantPairs] > 0;
