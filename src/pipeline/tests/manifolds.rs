@@ -220,7 +220,6 @@ fn a_nearly_level_needle_with_one_end_sunk_is_in_tunnelling_risk_whichever_way_i
             .unwrap();
     }
     testing::step(&mut world);
-    let tunnelling_riskous =
-        manifolds(&world).into_iter().filter(|manifold| manifold.flags().contains(ManifoldFlags::MAY_TUNNEL));
-    assert_eq!(tunnelling_riskous.count(), 16);
+    let at_risk = manifolds(&world).into_iter().filter(|manifold| manifold.flags().contains(ManifoldFlags::MAY_TUNNEL));
+    assert_eq!(at_risk.count(), 16);
 }
