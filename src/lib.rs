@@ -231,6 +231,19 @@ pub mod kernel_listing {
     pub use crate::stages::listing::{kernel_names, kernel_source};
 }
 
+/// The switch by which `talus bench --suite` and the tests try the solver's rival layouts. Not part of the API: it may
+/// change in any release.
+#[cfg(any(feature = "cli", feature = "unstable-internals"))]
+#[doc(hidden)]
+pub mod solver_layout {
+    pub use crate::stages::SolverLayout;
+
+    /// Has a world lay out its next ticks in this way. A snapshot or a recording does not note it.
+    pub fn set(world: &mut crate::World, layout: SolverLayout) {
+        world.pipeline.set_layout(layout);
+    }
+}
+
 /// What this crate's own tests and benchmarks reach. Not part of the API: it may change in any release.
 #[cfg(feature = "unstable-internals")]
 #[doc(hidden)]

@@ -7,12 +7,12 @@
 // decides nothing.
 //
 // Reads and writes the candidate, and the bids and used colours of its bodies. Once the candidate is settled, writes
-// its manifold's colour and rank, and counts it in its bucket (see `constraint/buckets`). For the Jacobi set it also
-// reads the bodies' masses, adds to their loads (see `common/load`), and lists them in `jacobi_bodies`.
+// its manifold's colour, and its constraint. For the Jacobi set it also reads the bodies' masses, adds to their loads
+// (see `common/load`), and lists them in `jacobi_bodies`.
 #import common/counters
 #import common/in_turn
 #import common/load
-#import constraint/buckets
+#import color/placement
 #import types/body
 #import types/contact
 #import types/scratch
@@ -22,10 +22,7 @@
 #column read_write manifolds: Manifold
 #buffer read_write claims: array<Claims>
 #column read_write jacobi_bodies: u32
-#buffer read_write bucket_sizes: array<atomic<u32>>
 
-// A set of colours has one bit for each.
-const ALL_COLORS: u32 = (1u << COLOR_COUNT) - 1u;
 // A word of bids has the colours that were bid for in its low half, and those that were bid for more than once in its
 // high half.
 const CONTESTED_SHIFT: u32 = 16u;
@@ -136,8 +133,11 @@ fn run(item: u32, round: u32) {
     let contested = (on_a.last_bids | on_b.last_bids) >> CONTESTED_SHIFT;
     let won_color = last_bid & ~contested;
     var state = SETTLED;
+    // No colour is freed while the rounds go on. So a candidate that finds none free in the first has no need to bid,
+    // which spares a body with thousands of contacts as many atomics in each round.
+    let is_hopeless = round == 0u && ((on_a.used | on_b.used) & ALL_COLORS) == ALL_COLORS;
 
-    if won_color == 0u && round < COLOR_ROUNDS {
+    if won_color == 0u && round < COLOR_ROUNDS && !is_hopeless {
         let are_both_dynamic = a != NONE && b != NONE;
         // With two dynamic bodies this candidate is counted on both, so one is taken off.
         let candidates = on_a.used / ONE_CANDIDATE + on_b.used / ONE_CANDIDATE - u32(are_both_dynamic);
@@ -151,9 +151,9 @@ fn run(item: u32, round: u32) {
         settle_on_body(a, won_color, load_on(inverse_masses.x, inverse_masses.y));
         settle_on_body(b, won_color, load_on(inverse_masses.y, inverse_masses.x));
         let color = min(countTrailingZeros(won_color), UNCOLORED);
-        let rank = atomicAdd(&bucket_sizes[bucket_of_body(select(a, b, b != NONE), color)], 1u);
-        set_manifolds_color(candidate.manifold, color);
-        set_manifolds_rank(candidate.manifold, rank);
+        let manifold = constraints_slot(candidate.constraint);
+        set_manifolds_color(manifold, color);
+        place_constraint(candidate.constraint, manifold, candidate.bodies, color);
     }
     set_color_candidates_state(item, state);
 }

@@ -29,7 +29,7 @@ fn report(slot: u32, body: Body, motion: Motion) -> BodyReport {
 }
 
 fn clear_claims(slot: u32) {
-    atomicStore(&claims[slot].used, 0u);
+    atomicAnd(&claims[slot].used, ALL_COLORS);
     atomicStore(&claims[slot].load, 0u);
     atomicStore(&claims[slot].parent, 0u);
     atomicStore(&claims[slot].votes, 0u);

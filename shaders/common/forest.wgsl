@@ -2,7 +2,7 @@
 //
 // A root is only ever attached to a root whose slot has a lower hash. So an island's root is its body with the lowest
 // hash, whatever the order of the unions, and the trees stay shallow even for a row of bodies in slot order.
-#import common/counts
+#import common/math
 #import types/scratch
 
 #buffer read_write claims: array<Claims>
@@ -32,7 +32,11 @@ fn root_of(start: u32) -> u32 {
 // Unites the islands of two bodies. The exchange is tried again if it fails, which it does if another invocation has
 // attached that root first, and may do spuriously.
 fn join(a: u32, b: u32) {
-    var roots = vec2(a, b);
+    // Most bodies of a pile soon have its root as their parent, and so need not all read that one word.
+    var roots = vec2(parent_of(a), parent_of(b));
+    if roots.x == roots.y {
+        return;
+    }
     loop {
         roots = vec2(root_of(roots.x), root_of(roots.y));
         roots = select(roots, roots.yx, hash(roots.x) < hash(roots.y));

@@ -36,6 +36,10 @@ fn least4(v: vec4f) -> f32 {
     return min(min(v.x, v.y), min(v.z, v.w));
 }
 
+fn greatest4(v: vec4f) -> f32 {
+    return max(max(v.x, v.y), max(v.z, v.w));
+}
+
 fn sum4(v: vec4f) -> f32 {
     return dot(v, vec4(1.0));
 }

@@ -79,7 +79,7 @@ fn run(item: u32) {
     }
     while old_head != NO_MANIFOLD {
         let next = manifolds_next(old_head);
-        set_manifolds_flags(old_head, 0u);
+        set_manifolds_flags(old_head, manifolds_flags(old_head) & ~MANIFOLD_POINTS);
         set_manifolds_next(old_head, new_head);
         new_head = old_head;
         old_head = next;

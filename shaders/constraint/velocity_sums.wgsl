@@ -11,7 +11,8 @@
 const TWO_TO_THE_32: f32 = 4294967296.0;
 // A term is clamped to this size, which fits the signed word of the whole part.
 const MAX_TERM: f32 = 1e9;
-// The index of the first of the three angular sums.
+// The number of sums, and the index of the first of the three angular ones.
+const VELOCITY_SUMS: u32 = 6u;
 const ANGULAR_SUMS: u32 = 3u;
 // A pseudo-velocity is bounded, so its sums are single words. This value stands for `tick.push_speed` in them.
 const PSEUDO_UNIT: f32 = 16384.0;
@@ -20,17 +21,27 @@ fn negated_fixed(words: vec2u) -> vec2u {
     return vec2(~words.x + 1u, ~words.y + u32(words.x == 0u));
 }
 
-fn add_to_sum(body: u32, component: u32, value: f32) {
+fn fixed_point(value: f32) -> vec2u {
     let size = min(abs(value), MAX_TERM);
     let magnitude = vec2(u32(fract(size) * TWO_TO_THE_32), u32(size));
-    let words = select(magnitude, negated_fixed(magnitude), value < 0.0);
-    let old_low = atomicAdd(&velocity_sums[body].low[component], words.x);
-    let carry = u32(old_low + words.x < old_low);
+    return select(magnitude, negated_fixed(magnitude), value < 0.0);
+}
+
+// What a term adds to a sum's high word, if the low word was `old_low` before the term was added to it.
+fn high_word_with_carry(words: vec2u, old_low: u32) -> u32 {
+    return words.y + u32(old_low + words.x < old_low);
+}
+
+fn add_words_to_sum(body: u32, component: u32, words: vec2u) {
+    let high = high_word_with_carry(words, atomicAdd(&velocity_sums[body].low[component], words.x));
     // A term under one leaves the high word alone unless the sum passes a whole number, which saves most atomics.
-    let high = words.y + carry;
     if high != 0u {
         atomicAdd(&velocity_sums[body].high[component], high);
     }
+}
+
+fn add_to_sum(body: u32, component: u32, value: f32) {
+    add_words_to_sum(body, component, fixed_point(value));
 }
 
 // Returns one sum, and resets it to zero.

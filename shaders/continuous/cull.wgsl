@@ -1,6 +1,6 @@
 // One invocation per pair, before the solver: see `continuous/impacts`. It reads the pair's manifolds, shapes and
-// bodies, and each body's first impact and landing plane in `claims`. It writes zero to the flags of two sorts of
-// manifold, which takes their points away:
+// bodies, and each body's first impact and landing plane in `claims`. It writes the flags of two sorts of manifold,
+// to take their points away:
 //
 // - A speculative manifold that lies beyond a body's first impact. The solver would push on it, though the body never
 //   gets there.
@@ -69,6 +69,6 @@ fn visit(pair: Pair, slot: u32, manifold: Manifold) {
     let is_never_reached = time > 0.0
         && (is_after_first_impact(manifold.body_a, time) || is_after_first_impact(manifold.body_b, time));
     if is_never_reached || is_at_flush_edge(pair, manifold) {
-        set_manifolds_flags(slot, 0u);
+        set_manifolds_flags(slot, manifold.flags & ~MANIFOLD_POINTS);
     }
 }

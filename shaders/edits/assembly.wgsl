@@ -7,6 +7,7 @@
 //   2. `edits/assembly_follow` moves the parts that are connected to the leader, relative to the leader's old pose.
 //   3. `edits/assembly_lead` moves the leader.
 // The edits that follow wake all these bodies and make them active.
+#import common/counts
 #import common/for_each
 #import common/forest
 #import common/position

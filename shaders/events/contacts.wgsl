@@ -13,14 +13,14 @@ fn report_contact(pair: Pair, manifold: Manifold) {
     if place >= arrayLength(&contact_reports) {
         return;
     }
-    let index = row_index(manifold);
-    let row = rows_at(index);
+    let index = manifold.row;
+    let row = unpacked_row(rows_at(index));
     let accumulated = impulses_at(index);
     let frame = frame_around(row.normal);
     // The points share the force as they did in the last substep, or evenly if that had none.
     let shares = select(vec4f(used_points(manifold.flags)), accumulated.normal, sum4(accumulated.normal) > 0.0);
-    let body_a = bodies_at(body_a_of(row));
-    let pair_shapes = shapes_of(pair, manifold);
+    let body_a = bodies_at(manifold.body_a);
+    let pair_shapes = shapes_of(pair, manifold.flags);
 
     var report: ContactReport;
     report.a = pair_shapes.x;

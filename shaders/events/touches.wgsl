@@ -1,8 +1,8 @@
 // One invocation per active pair. It appends to `touches` if a pair with contact events or a sensor has begun or ceased
 // to touch, or if a pair's contacts are no longer streamed to the host.
 //
-// Reads the pair, the rows and impulses of its manifolds, and its bodies' displacements. Writes `touches`, and the
-// flags PAIR_TOUCHING and PAIR_STREAMED in `kept_pairs`.
+// Reads the pair and the flags of its manifolds. For a manifold that did not push, it also reads the row and the
+// bodies' displacements. Writes `touches`, and the flags PAIR_TOUCHING and PAIR_STREAMED in `kept_pairs`.
 //
 // A pair is dropped only after it has passed through here as dead, so each begin has exactly one end.
 #import common/touches
@@ -12,13 +12,12 @@
 
 // A contact begins with a push or a closed gap, and ends only with a clear gap, so a resting contact does not flicker.
 fn is_manifold_touching(slot: u32, was_touching: bool) -> bool {
-    let index = row_index(manifolds_at(slot));
-    if impulses_total(index) > 0.0 {
+    if has(manifolds_flags(slot), MANIFOLD_PUSHED) {
         return true;
     }
-    let row = rows_at(index);
-    let a = motions_at(body_a_of(row));
-    let b = motions_at(row.body_b);
+    let row = unpacked_row(rows_at(manifolds_row(slot)));
+    let a = motions_at(manifolds_body_a(slot));
+    let b = motions_at(manifolds_body_b(slot));
     // The map from velocities is linear, so it also gives how far the tick's displacements have opened each gap.
     let geometry = contact_geometry(row);
     let openings = normal_velocities(geometry, a.delta_position, a.delta_angle, b.delta_position, b.delta_angle);

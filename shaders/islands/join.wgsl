@@ -1,25 +1,28 @@
-// One invocation per contact row. Joins the islands of the row's bodies if both are dynamic, and forbids sleep if a
+// One invocation per contact constraint. Joins the islands of its bodies if both are dynamic, and forbids sleep if a
 // kinematic body or a conveyor drives the contact.
 //
-// Reads the row. Writes the union-find forest, and the votes of a driven body.
+// Reads the manifold. Writes the union-find forest, and the votes of a driven body.
+#import common/counts
 #import common/for_each
 #import common/forest
 #import types/contact
+#import types/layout
 
-#column read rows: ContactRow
+#column read constraints: Constraint
+#column read manifolds: Manifold
 
 fn item_count() -> u32 {
     return count(CONSTRAINTS);
 }
 
 fn run(item: u32) {
-    let row = rows_at(item);
-    let a_is_dynamic = has(row.tag, ROW_A_DYNAMIC);
-    if a_is_dynamic && has(row.tag, ROW_B_DYNAMIC) {
-        join(body_a_of(row), row.body_b);
+    let slot = constraints_slot(item);
+    let flags = manifolds_flags(slot);
+    let bodies = dynamic_bodies(manifolds_body_a(slot), manifolds_body_b(slot), flags);
+    if all(bodies != vec2(NONE)) {
+        join(bodies.x, bodies.y);
     }
-    if has(row.tag, ROW_DRIVEN) {
-        let dynamic_body = select(row.body_b, body_a_of(row), a_is_dynamic);
-        atomicOr(&claims[dynamic_body].votes, VOTE_NEVER);
+    if has(flags, MANIFOLD_DRIVEN) {
+        atomicOr(&claims[min(bodies.x, bodies.y)].votes, VOTE_NEVER);
     }
 }

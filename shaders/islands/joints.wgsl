@@ -2,9 +2,10 @@
 // motor runs or a kinematic body of the joint moves.
 //
 // Reads the joint, its first axis and target, and its bodies' flags. Writes the union-find forest and one body's votes.
+#import common/counts
 #import common/for_each
-#import common/forest
 #import constraint/joint_bodies
+#import constraint/joint_islands
 #import constraint/joint_layout
 
 #column read kept_joints: u32
@@ -19,16 +20,8 @@ fn run(item: u32) {
     let slot = kept_joints_at(item);
     let body_slots = joint_bodies(joints_at(slot));
     let flags = flags_of_bodies(body_slots);
-    let is_dynamic = each_has(flags, BODY_DYNAMIC);
-    // A joint that was solved has at least one dynamic body, so this does not stay NONE.
-    var first_dynamic = NONE;
-    for (var i = 0u; i < 4u; i++) {
-        if is_dynamic[i] && first_dynamic != NONE {
-            join(first_dynamic, body_slots[i]);
-        } else if is_dynamic[i] {
-            first_dynamic = body_slots[i];
-        }
-    }
+    // A joint that was solved has at least one dynamic body.
+    let first_dynamic = join_all(body_slots, each_has(flags, BODY_DYNAMIC));
     let has_running_motor = has(joint_axes_at(axis_index(slot, 0u)).flags, AXIS_MOTOR)
         && joint_frames_at(slot).targets.x != 0.0;
     let is_moving_kinematic = each_has(flags, BODY_KINEMATIC) & !each_has(flags, BODY_ASLEEP | BODY_READY_TO_SLEEP);

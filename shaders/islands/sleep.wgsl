@@ -4,6 +4,7 @@
 //
 // Reads the votes at the island's root. Writes the body's flags, stores that root as its island, and clears its
 // `Trend`, which records how its velocity has drifted while it was slow.
+#import common/counts
 #import common/for_each
 #import common/forest
 #import common/state

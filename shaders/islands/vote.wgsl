@@ -3,6 +3,7 @@
 //
 // Reads the body, its motion, its dynamics, its free acceleration and its own votes. Writes its trend (see
 // `islands/balance`), and ORs its votes into the root's.
+#import common/counts
 #import common/for_each
 #import common/forest
 #import common/rest

@@ -5,13 +5,13 @@
 //   C = q1 + ratio q2 - constant,     K = sum over the four bodies of J_i M_i^-1 J_i^T
 //
 // `joints/gear_train` gives J. The constraint is a stiff spring in the biased pass, and rigid in the relax pass.
-#import joints/buckets
 #import joints/caps
 #import joints/gear_train
+#import joints/row_access
 #import joints/springs
 
-// Returns the `mass_split` of each of the four bodies (see `solve/jacobi`). Where that takes the other body's inverse
-// mass, it is given the sum of the other three.
+// Returns the `mass_split` of each of the four bodies (see `constraint/schedule`). Where that takes the other body's
+// inverse mass, it is given the sum of the other three.
 fn gear_splits(slots: vec4u, inverse_masses: vec4f) -> vec4f {
     let of_the_others = inverse_masses.yxwz + (inverse_masses.zzxx + inverse_masses.wwyy);
     var splits = vec4(1.0);
@@ -23,8 +23,8 @@ fn gear_splits(slots: vec4u, inverse_masses: vec4f) -> vec4f {
     return splits;
 }
 
-fn run(item: u32) {
-    let row = joint_rows_at(row_index_of(item));
+fn solve_joint_row(index: u32) {
+    let row = joint_rows_at(index);
     let slot = row.tag & ROW_SLOT;
     let frames = joint_frames_at(slot);
     var train = gear_train_of(joints_at(slot), row, frames);
@@ -69,20 +69,20 @@ fn run(item: u32) {
 
     for (var i = 0u; i < GEAR_BODIES; i++) {
         if responses[i] > 0.0 {
-            let inertia = inertias_at(train.bodies[i]);
+            let inertia = inertia_of(train.bodies[i]);
             let before = velocity_of(train.bodies[i]);
             let split_impulse = impulse * splits[i];
             let after = Twist(
                 before.linear + linear_response(inertia) * train.linear[i] * split_impulse,
                 before.angular + angular_response(inertia) * train.angular[i] * split_impulse,
             );
-            commit_velocity(train.bodies[i], before, after, splits[i]);
+            commit_velocity(train.bodies[i], after, splits[i]);
         }
     }
     if !WARM_START {
         set_joint_states_axis_impulses_at(slot, 0, vec4(accumulated + impulse, stored.yzw));
         // A gear reports what it applies to body b of its second joint, which is known once the relax pass is over.
-        let applied = f32(launch.mode == PASS_RELAX) * (accumulated + impulse) * joints_at(slot).ratio * frames.rope_b;
+        let applied = f32(is_relax_pass()) * (accumulated + impulse) * joints_at(slot).ratio * frames.rope_b;
         let slides = f32(joints_at(joints_at(slot).partners.y).kind == JOINT_PRISMATIC);
         set_joint_states_force(slot, joint_states_force(slot) + slides * applied);
         set_joint_states_torque(slot, joint_states_torque(slot) + (1.0 - slides) * applied);

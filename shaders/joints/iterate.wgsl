@@ -1,6 +1,6 @@
-// One invocation per joint of the bucket `launch.index`. Runs the biased or the relax pass of a substep, as
-// `launch.mode` says: first the equality rows, and then the axes. Reads the joint and its bodies. Writes the bodies'
-// velocities, and the joint's accumulated impulses and reported force.
+// One invocation per joint. Runs the warm start, or the biased or the relax pass of a substep: first the equality rows,
+// and then the axes. Reads the joint and its bodies. Writes the bodies' velocities, and the joint's accumulated
+// impulses and reported force.
 //
 // With C, J and K from `joints/equality_rows`, the accumulated impulse lambda changes by
 //   biased pass    -(K^-1 (k C + c J V) + lambda) / (1 + c)      k and c are those of a `Spring`, per unit of mass
@@ -63,7 +63,8 @@ fn solve_equality_rows(context: JointContext, mass: EffectiveMass, before: Solve
 // spin that the substep began with. While the joint recovers that is zero instead, so that the inertia damps the
 // thrashing that a large error sets off.
 fn resisted_spin(body: u32, relinearizes: bool, was_recovering: bool) -> vec3f {
-    return select(motions_angular(body), free_velocities_angular(body) * f32(!was_recovering), relinearizes);
+    let at_start = free_velocities_angular(slot_of(body)) * f32(!was_recovering);
+    return select(velocity_of(body).angular, at_start, relinearizes);
 }
 
 fn solve_joint(loaded: JointContext, before: SolveState) -> SolveState {

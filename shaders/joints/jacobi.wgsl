@@ -1,32 +1,36 @@
-// One invocation per uncoloured joint of the bucket `launch.index`, before the first substep. Enters the joint's
-// dynamic bodies in the Jacobi set, as `color/claim` does for contacts.
+// One invocation per joint that is solved, before the first substep. If the joint has no colour, enters its dynamic
+// bodies in the Jacobi set, as `color/claim` does for contacts.
 //
-// Reads the joint and its bodies' flags and inertias. Writes `Claims::load`, adding the joint's weight for mass
-// splitting (see `common/load`), and appends to `jacobi_bodies` each body whose load was zero.
+// Reads the joint and its bodies' flags and masses. Writes `Claims::load`, adding the joint's weight for mass splitting
+// (see `common/load`), and appends to `jacobi_bodies` each body whose load was zero.
 #import common/counters
 #import common/for_each
 #import common/load
 #import constraint/joint_bodies
-#import constraint/joint_layout
 #import types/scratch
 
-#column read joint_rows: JointRow
-#column read inertias: Inertia
+#column read kept_joints: u32
+#column read dynamics: Dynamics
 #buffer read_write claims: array<Claims>
 #column read_write jacobi_bodies: u32
 
 fn item_count() -> u32 {
-    return count(JOINT_SIZES + launch.index);
+    return count(KEPT_JOINTS);
 }
 
-// `select` evaluates both sides, so slot 0 stands in for NONE to keep the load in bounds.
 fn inverse_mass_or_zero(body: u32) -> f32 {
-    return select(inertias_at(select(body, 0u, body == NONE)).inverse_mass, 0.0, body == NONE);
+    if !is_pushable(flags_or_zero(body)) {
+        return 0.0;
+    }
+    return dynamics_inverse_mass(body);
 }
 
 fn run(item: u32) {
-    let row = joint_rows_at(joint_bucket_start(launch.index) + item);
-    let slots = joint_bodies(joints_at(row.tag & ROW_SLOT));
+    let joint = joints_at(kept_joints_at(item));
+    if joint.bucket % GEAR_BUCKETS != UNCOLORED {
+        return;
+    }
+    let slots = joint_bodies(joint);
     let is_dynamic = each_has(flags_of_bodies(slots), BODY_DYNAMIC);
     let inverse_masses = vec4(
         inverse_mass_or_zero(slots.x),

@@ -1,16 +1,16 @@
-// What `joints/warm_start` and `joints/iterate` share. One invocation loads a joint and its two bodies, calls the
-// pass's `solve_joint`, and stores the results.
+// What a pass does to a joint, apart from solving it. `solve_joint_row` loads the joint and its two bodies, warm starts
+// it or calls the `solve_joint` of `joints/iterate`, and stores the results.
 //
 // Unlike a contact, a joint is linearised afresh in every substep, or a chain under tension would whip. But
-// `solve/integrate_velocities` warm starts a body by repeating the last substep's impulses, along the old Jacobians. So
-// a joint remembers what it has applied to each body. `relinearized` works out what its accumulated impulses come to
-// along the new Jacobians, and applies the difference.
+// `solve/advance` warm starts a body by repeating the last substep's impulses, along the old Jacobians. So a joint
+// remembers what it has applied to each body. `relinearized` works out what its accumulated impulses come to along the
+// new Jacobians, and applies the difference.
 //
 // JOINT_EXTRAS is off in a world whose joints are all plain ball joints: unbreakable, with no limit, spring or drive.
 // Such a joint has no axes, no angular rows and no frames. All that it hands from pass to pass is in `pulls`, which has
 // the impulses of each joint at the index of its row.
-#import joints/buckets
 #import joints/equality_rows
+#import joints/row_access
 #import joints/tension
 
 #column read joint_axes: JointAxis
@@ -19,7 +19,7 @@
 // What a pass reads about a joint.
 struct JointContext {
     slot: u32,
-    // The slots of bodies a and b. If body a is the world, body b stands in for it, so both slots are safe to load.
+    // The handles of bodies a and b. If body a is the world, body b stands in for it, so both are safe to load.
     bodies: vec2u,
     joint: Joint,
     frames: JointFrames,
@@ -78,19 +78,24 @@ fn relinearized(context: JointContext, mass: EffectiveMass, state: SolveState) -
     return with_impulses(state, context.inverse_masses, wanted - state.applied, RowValues());
 }
 
-fn run(item: u32) {
-    let index = row_index_of(item);
+// The first substep applies the last tick's accumulated impulses along the joint's current Jacobians.
+fn warm_start_joint(context: JointContext, state: SolveState) -> SolveState {
+    let nothing_applied = SolveState(state.velocities, PairVector(), state.accumulated, false);
+    return relinearized(context, effective_mass_of(context.equality, context.inverse_masses), nothing_applied);
+}
+
+fn solve_joint_row(index: u32) {
     let row = joint_rows_at(index);
     let slot = row.tag & ROW_SLOT;
     // A plain ball joint uses neither of these, so the compiler drops the loads.
     let joint = joints_at(slot);
     let frames = joint_frames_at(slot);
     let a = inertia_or_zero(row.body_a);
-    let b = inertias_at(row.body_b);
-    let slots = vec2(select(row.body_a, row.body_b, row.body_a == NONE), row.body_b);
+    let b = inertia_of(row.body_b);
+    let handles = vec2(select(row.body_a, row.body_b, row.body_a == NONE), row.body_b);
     let splits = vec2(
-        mass_split(slots.x, a.inverse_mass, b.inverse_mass),
-        mass_split(slots.y, b.inverse_mass, a.inverse_mass),
+        mass_split(handles.x, a.inverse_mass, b.inverse_mass),
+        mass_split(handles.y, b.inverse_mass, a.inverse_mass),
     );
     let inverse_masses = InverseMasses(
         linear_response(a) * splits.x, angular_response(a) * splits.x,
@@ -100,7 +105,7 @@ fn run(item: u32) {
     let stored = pulls_at(index);
     let context = JointContext(
         slot,
-        slots,
+        handles,
         joint,
         frames,
         pose,
@@ -125,7 +130,11 @@ fn run(item: u32) {
         state.applied[LINEAR_B] = joint_states_applied(slot)[1];
         state.accumulated[ANGULAR_ROWS] = joint_states_angular(slot);
     }
-    state = solve_joint(context, state);
+    if is_warm_start() {
+        state = warm_start_joint(context, state);
+    } else {
+        state = solve_joint(context, state);
+    }
 
     let after = state.velocities;
     if !is_finite(after[LINEAR_A] + after[ANGULAR_A] + after[LINEAR_B] + after[ANGULAR_B]) {
@@ -135,12 +144,11 @@ fn run(item: u32) {
             set_joint_states_axis_impulses(slot, array<vec4f, JOINT_AXES>());
         }
     } else {
-        // The velocities are read again, since to hold them through the solve would make the kernel spill registers.
         if has(row.tag, ROW_A_DYNAMIC) {
-            commit_velocity(slots.x, velocity_of(slots.x), Twist(after[LINEAR_A], after[ANGULAR_A]), splits.x);
+            commit_velocity(handles.x, Twist(after[LINEAR_A], after[ANGULAR_A]), splits.x);
         }
         if has(row.tag, ROW_B_DYNAMIC) {
-            commit_velocity(slots.y, velocity_of(slots.y), Twist(after[LINEAR_B], after[ANGULAR_B]), splits.y);
+            commit_velocity(handles.y, Twist(after[LINEAR_B], after[ANGULAR_B]), splits.y);
         }
     }
     set_pulls(index, JointImpulses(
@@ -151,5 +159,10 @@ fn run(item: u32) {
     if JOINT_EXTRAS {
         set_joint_states_applied(slot, mat2x3(state.applied[LINEAR_A], state.applied[LINEAR_B]));
         set_joint_states_angular(slot, state.accumulated[ANGULAR_ROWS]);
+    }
+    // `joints/sum_force` does this for the joints that a kernel takes through one pass at a time.
+    if WHOLE_TICK && !JOINT_EXTRAS && is_relax_pass() {
+        let earlier_total = select(joint_states_force(slot), vec3(0.0), substeps_moved == 1u);
+        set_joint_states_force(slot, earlier_total + state.accumulated[LINEAR_ROWS]);
     }
 }

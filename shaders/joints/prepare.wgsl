@@ -1,5 +1,5 @@
-// One invocation per active joint, before the first substep. Keeps the joint active if it is unbroken, has an awake
-// dynamic body and has no dead or disabled one, and then gives it a row in its bucket.
+// One invocation per active joint, before the first substep. Keeps the joint active if it is to be solved, and then
+// gives it a row in its bucket.
 //
 // Reads the joint, its anchors, its state and its bodies. Writes its state, its row and the row's impulses in `pulls`,
 // its frames if JOINT_EXTRAS is on, and the list of joints that are solved in this tick.
@@ -8,8 +8,9 @@
 #import common/load
 #import common/position
 #import common/speed
-#import constraint/joint_bodies
+#import constraint/buckets
 #import constraint/joint_layout
+#import constraint/solved_joints
 #import types/scratch
 
 #column read listed_joints: u32
@@ -22,6 +23,9 @@
 #column read_write kept_joints: u32
 // This has the index of the row of each joint in `kept_joints`.
 #column read_write joint_places: u32
+// With GROUPED these say which joints of the active list belong to a group, and where their rows are.
+#column read joint_constraints: Constraint
+#column read bucket_rows: Bucket
 
 // An anchor in world axes.
 struct WorldAnchor {
@@ -108,32 +112,37 @@ fn caps_of(body: u32) -> vec2f {
     return vec2(min(properties.max_speed, tick.max_speed), spin_cap(properties));
 }
 
-fn is_broken(slot: u32) -> bool {
-    return has(joint_states_flags(slot), JOINT_BROKEN);
+// Returns the row with its dynamic bodies named by their places in its group.
+fn with_members(row: JointRow, places: u32) -> JointRow {
+    let is_dynamic = vec2(has(row.tag, ROW_A_DYNAMIC), has(row.tag, ROW_B_DYNAMIC));
+    let handles = select(vec2(row.body_a, row.body_b), unpacked_places(places) | vec2(MEMBER), is_dynamic);
+    return JointRow(row.lever_a, handles.x, row.lever_b, handles.y, row.gap, row.tag);
 }
 
 fn run(item: u32) {
     let slot = listed_joints_at(item);
     let joint = joints_at(slot);
-    let body_flags = flags_of_bodies(joint_bodies(joint));
-    let is_gear = JOINT_EXTRAS & (joint.kind == JOINT_GEAR);
-    let is_intact = joint.kind != JOINT_NONE && !is_broken(slot)
-        && !(is_gear && (is_broken(joint.partners.x) || is_broken(joint.partners.y)));
-    let has_absent_body = any(each_has(body_flags, BODY_DEAD | BODY_DISABLED));
-    let has_awake_body = any(each_has(body_flags, BODY_DYNAMIC) & !each_has(body_flags, BODY_ASLEEP));
-    if !is_intact || has_absent_body || !has_awake_body {
+    if !is_solved(slot, joint) {
         set_joint_states_is_listed(slot, 0u);
         return;
     }
+    var prepared = prepare_joint(slot, joint);
+    if JOINT_EXTRAS & (joint.kind == JOINT_GEAR) {
+        prepared = prepare_gear(slot, joint);
+    }
+
+    var index: u32;
+    if GROUPED && joint_constraints_places(item) != NONE {
+        let constraint = joint_constraints_at(item);
+        index = bucket_rows_joints(constraint.bucket).x + constraint.rank;
+        prepared.row = with_members(prepared.row, constraint.places);
+    } else {
+        index = joint_bucket_start(joint.bucket) + take_place(JOINT_SIZES + joint.bucket);
+    }
     let kept = take_place(KEPT_JOINTS);
-    let index = joint_bucket_start(joint.bucket) + take_place(JOINT_SIZES + joint.bucket);
     set_kept_joints(kept, slot);
     set_joint_places(kept, index);
 
-    var prepared = prepare_joint(slot, joint);
-    if is_gear {
-        prepared = prepare_gear(slot, joint);
-    }
     let caps_a = caps_of(joint.body_a);
     let caps_b = caps_of(joint.body_b);
     if JOINT_EXTRAS {

@@ -72,10 +72,10 @@ fn final_frame(body: u32, anchor: Anchor) -> vec4f {
 
 // The twist and the swing of a plain ball joint. Without JOINT_EXTRAS the solver has no use for a joint's frames, and
 // has not stored them.
-fn measure_ball_joint(slot: u32, row: JointRow) -> vec3f {
+fn measure_ball_joint(slot: u32, joint: Joint, row: JointRow) -> vec3f {
     var frames: JointFrames;
-    frames.frame_a = final_frame(row.body_a, anchors_at(anchor_index(slot, 0u)));
-    frames.frame_b = final_frame(row.body_b, anchors_at(anchor_index(slot, 1u)));
+    frames.frame_a = final_frame(joint.body_a, anchors_at(anchor_index(slot, 0u)));
+    frames.frame_b = final_frame(joint.body_b, anchors_at(anchor_index(slot, 1u)));
     let pose = joint_pose(JOINT_SPHERICAL, row, frames, Displacement(), Displacement());
     return vec3(twist(pose, 0.0).value, swing(pose).value, 0.0);
 }
@@ -83,7 +83,7 @@ fn measure_ball_joint(slot: u32, row: JointRow) -> vec3f {
 // Returns the joint's first three coordinates, and advances the integral of each of its axes.
 fn measure(slot: u32, joint: Joint, row: JointRow) -> vec3f {
     if !JOINT_EXTRAS {
-        return measure_ball_joint(slot, row);
+        return measure_ball_joint(slot, joint, row);
     }
     let frames = joint_frames_at(slot);
     let displacement_a = displacement_or_zero(joint.body_a);

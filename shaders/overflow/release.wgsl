@@ -3,13 +3,11 @@
 // changes.
 #import common/wake_request
 #import common/touches
-#import types/contact
+#import constraint/held_colors
 #import types/shape
 
 #column read proxies: Proxy
 #column read bodies: Body
-#column read_write manifolds: Manifold
-#column read_write free_manifolds: u32
 
 fn wake_body_of(shape: u32) {
     let body = bodies_at(proxies_body(shape));
@@ -26,8 +24,7 @@ fn release(pair: Pair) -> u32 {
         wake_body_of(pair.b);
     }
     while slot != NO_MANIFOLD {
-        set_free_manifolds(take_place(FREE_MANIFOLDS), slot);
-        set_manifolds_flags(slot, 0u);
+        free_manifold(slot);
         slot = manifolds_next(slot);
     }
     let ends = select(0u, TOUCH_END, has(pair.link, PAIR_TOUCHING));

@@ -7,7 +7,6 @@
 #column read bodies: Body
 #column read motions: Motion
 #column read delta_rotations: DeltaRotation
-#column read inertias: Inertia
 
 struct BodyPose {
     origin: vec3f,

@@ -33,7 +33,7 @@ fn couple_to_body(slot: u32, point: vec3f, mass: f32) {
     }
     // The direction of the push is not known yet. Turning adds to the point's response in the two directions across the
     // lever, so half the trace of the angular part of the response stands for any direction.
-    let inertia = inertias_at(slot);
+    let inertia = motions_inertia(slot);
     let lever = point - center_of_mass(slot);
     let angular_trace = dot(inertia.diagonal, vec3(length_squared(lever)))
         - dot(lever, angular_response(inertia) * lever);

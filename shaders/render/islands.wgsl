@@ -4,6 +4,7 @@
 // `transforms`. It writes `claims`, which here is the renderer's own buffer: it joins its two bodies in the union-find
 // forest, and a manifold adds its colour to those that both bodies use.
 
+#import common/counts
 #import common/for_all
 #import common/forest
 #import render/camera

@@ -4,6 +4,7 @@
 // One invocation is a body slot. It reads the `claims` that `render/islands` has filled, and writes `tints`. Finding an
 // island's root also shortens the paths in `claims`.
 
+#import common/counts
 #import common/for_all
 #import common/forest
 #import render/camera

@@ -4,7 +4,7 @@
 // the whole tick, and spiral outward. So the carrier's arm grows by however far the rider has moved past the carrier's
 // centre. The rider's own arm stays as it is, which is right for a ball that rolls as well as for a box that sticks.
 #import constraint/contact
-#import types/contact
+#import constraint/row
 
 // A body counts as a rider only if it slips at less than this fraction of the relative speed of the two centres.
 const RIDING_SLIP: f32 = 0.25;
@@ -68,7 +68,7 @@ fn follow_carrier(
     (*contact).a.arm += weights.x * earlier_travel;
     (*contact).b.arm -= weights.y * earlier_travel;
 
-    // In every substep but the first, `solve/integrate_velocities` has repeated the impulse at the last substep's arm.
+    // In every substep but the first, `solve/advance` has repeated the impulse at the last substep's arm.
     // The biased pass adds the moment that the longer arm would have given.
     let used_old_arm = !has_moved && any(travel != vec3(0.0));
     let missing_moment = cross(chord, impulse) * f32(used_old_arm);

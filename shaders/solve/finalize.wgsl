@@ -9,7 +9,7 @@
 #import types/scratch
 
 #column read listed_bodies: u32
-#column read delta_rotations: DeltaRotation
+#column read_write delta_rotations: DeltaRotation
 #column read_write bodies: Body
 #column read_write motions: Motion
 
@@ -24,6 +24,8 @@ fn run(item: u32) {
         // A body that has just been disabled keeps its velocity, but must not move.
         set_motions_delta_position(slot, vec3(0.0));
         set_motions_delta_angle(slot, vec3(0.0));
+        // If no kernel has moved the loose bodies, the other side of the ping-pong pair has yet to be cleared.
+        set_delta_rotations(slot, DeltaRotation());
     } else if any(change != vec4(0.0)) {
         set_bodies_rotation(slot, normalize(compose(change + IDENTITY, bodies_rotation(slot))));
     }

@@ -1,6 +1,5 @@
-// One invocation per contact row of a colour. Runs one of the two passes of a substep of Erin Catto's soft step, as
-// `launch.mode` says. Reads the row and its bodies. Writes the row's impulses, and the bodies' velocities and
-// pseudo-velocities.
+// What the two passes of a substep of Erin Catto's soft step do to a contact row. They change the row's impulses, and
+// its bodies' velocities and pseudo-velocities.
 //
 // The biased pass comes before the bodies move, and its springs push overlap out. The relax pass comes after they have
 // moved. Its contacts are rigid, and take back the speed that the springs added. With a separation C and a substep h,
@@ -39,24 +38,34 @@ fn normal_targets(
     );
 }
 
-fn solve_row(contact: ptr<function, Contact>, index: u32, row: ContactRow, splits: vec2f, mass_ratio: f32) -> Impulses {
+// `solve/sum_friction` does this for the rows that a kernel takes through one pass at a time.
+fn add_to_friction_total(index: u32, friction: vec2f) {
+    set_extras_friction_total(index, select(extras_friction_total(index), vec2(0.0), substeps_moved == 1u) + friction);
+}
+
+fn iterate_row(
+    contact: ptr<function, Contact>,
+    index: u32,
+    row: ContactRow,
+    splits: vec2f,
+    mass_ratio: f32,
+) -> Impulses {
     var accumulated = impulses_at(index);
-    let is_biased_pass = launch.mode == PASS_BIASED;
-    let is_relax_pass = launch.mode == PASS_RELAX;
     let a = travel_of(body_a_of(row));
-    let b = travel_of(row.body_b);
+    let b = travel_of(body_b_of(row));
     let separations = current_separations(row, *contact, a, b);
     let uses_pseudo_velocity = has(row.tag, ROW_EMBEDDED) || (a.pseudo_velocity | b.pseudo_velocity) != 0u;
-    if uses_pseudo_velocity & is_biased_pass {
+    if uses_pseudo_velocity & is_biased_pass() {
         push_out(*contact, row, vec2(a.pseudo_velocity, b.pseudo_velocity), least4(separations), splits);
     }
 
     let world_impulse = (*contact).frame * vec3(accumulated.friction, sum4(accumulated.normal));
-    let chord_velocity = follow_carrier(contact, row, b.linear - a.linear, world_impulse, tick.substep, is_relax_pass);
+    let travel = b.linear - a.linear;
+    let chord_velocity = follow_carrier(contact, row, travel, world_impulse, tick.substep, is_relax_pass());
     let added_velocity = chord_velocity * (*contact).frame;
 
     // A spring would turn an overlap that a pseudo-velocity has made into real speed, so such a row stays rigid.
-    let is_soft = is_biased_pass && !uses_pseudo_velocity;
+    let is_soft = is_biased_pass() && !uses_pseudo_velocity;
     let max_push_speed = push_speed_under_load(*contact, accumulated.normal, splits);
     var targets = normal_targets(row, separations, is_soft, mass_ratio, max_push_speed);
     targets.bias += vec4(added_velocity.z);
@@ -78,9 +87,12 @@ fn solve_row(contact: ptr<function, Contact>, index: u32, row: ContactRow, split
     accumulated.friction = solve_sliding(contact, accumulated.friction, surface_velocity, sliding_limit);
 
     // A row's accumulated impulse at the end of a substep is what the row has applied in that substep.
-    accumulated.total += f32(is_relax_pass) * normal_impulse;
+    accumulated.total += f32(is_relax_pass()) * normal_impulse;
     if CONTACT_EXTRAS {
         set_extras_rolling(index, extra.rolling);
+    }
+    if WHOLE_TICK && is_relax_pass() && tick.has_streams == 1u {
+        add_to_friction_total(index, accumulated.friction);
     }
     return accumulated;
 }

@@ -1,36 +1,28 @@
-// One invocation per body that has uncoloured constraints, after each Jacobi pass. Applies what those constraints have
-// summed up for the body.
-//
-// Reads and clears the body's sums. Writes its velocity, pseudo-velocity and speed limit.
-#import common/counts
-#import common/for_each
-#import constraint/velocity_sums
+// Ends the turn of the Jacobi set for one body. It applies what the body's uncoloured constraints have summed up, and
+// clears the sums.
+#import constraint/schedule
 #import solve/pseudo_velocity
 #import solve/squeeze
-#import types/body
 
-#column read jacobi_bodies: u32
-#column read_write motions: Motion
-
-fn item_count() -> u32 {
-    return count(JACOBI_BODIES);
-}
-
-fn run(item: u32) {
-    let body = jacobi_bodies_at(item);
-    let change = take_velocity_change(body);
-    set_motions_linear(body, motions_linear(body) + change.linear);
-    set_motions_angular(body, motions_angular(body) + change.angular);
-
-    let flags = atomicExchange(&velocity_sums[body].pseudo_flags, 0u);
-    if flags != 0u {
-        let pseudo_change = take_pseudo_sum(body);
-        set_motions_pseudo_velocity(body, changed_pseudo_velocity(motions_pseudo_velocity(body), pseudo_change, flags));
+fn merge_sums(body: u32) {
+    let slot = slot_of(body);
+    let change = take_velocity_change(slot);
+    // The list of the Jacobi set's bodies includes those of small islands, whose turn comes in another kernel. Even to
+    // add zero to their velocities could change the sign of a zero.
+    if any(change.linear != vec3(0.0)) || any(change.angular != vec3(0.0)) {
+        let velocity = velocity_of(body);
+        store_velocity(body, Twist(velocity.linear + change.linear, velocity.angular + change.angular));
     }
 
-    let speed = bitcast<f32>(atomicExchange(&velocity_sums[body].speed_limit, 0u));
+    let flags = atomicExchange(&velocity_sums[slot].pseudo_flags, 0u);
+    if flags != 0u {
+        let packed = travel_of(body).pseudo_velocity;
+        store_pseudo_velocity(body, changed_pseudo_velocity(packed, take_pseudo_sum(slot), flags));
+    }
+
+    let speed = bitcast<f32>(atomicExchange(&velocity_sums[slot].speed_limit, 0u));
     if speed > 0.0 {
-        let is_squeezed = atomicExchange(&velocity_sums[body].is_squeezed, 0u) == 1u;
-        set_motions_speed_limit(body, raised_speed_limit(motions_speed_limit(body), speed, is_squeezed));
+        let is_squeezed = atomicExchange(&velocity_sums[slot].is_squeezed, 0u) == 1u;
+        store_speed_limit(body, raised_speed_limit(speed_limit_of(body), speed, is_squeezed));
     }
 }

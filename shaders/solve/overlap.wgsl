@@ -9,9 +9,18 @@
 // Here h is the substep, and `excess` is the overlap beyond PUSH_OUT_DEPTH. The top speed is the fastest push-out for
 // an embedded row. It is zero for any other row, which only passes pseudo-velocities on so that they make no new
 // overlap.
-#import constraint/contact
+#import solve/contact_pass
 #import solve/pseudo_velocity
-#import types/contact
+
+// `packed` is the body's pseudo-velocity as the row read it.
+fn commit_pseudo_velocity(body: u32, packed: u32, change: vec3f, flags: u32, split: f32) {
+    if is_jacobi() {
+        // A row that pins its body acts on the whole body, and so outweighs the rows that push the body in.
+        add_to_pseudo_sum(slot_of(body), change / select(split, 1.0, has(flags, PSEUDO_PINNED)), flags);
+    } else {
+        store_pseudo_velocity(body, changed_pseudo_velocity(packed, change, flags));
+    }
+}
 
 // `packed` has the two bodies' pseudo-velocities. In each pair of values here, x is for body a and y is for body b.
 fn push_out(contact: Contact, row: ContactRow, packed: vec2u, separation: f32, splits: vec2f) {
@@ -45,6 +54,6 @@ fn push_out(contact: Contact, row: ContactRow, packed: vec2u, separation: f32, s
         commit_pseudo_velocity(body_a_of(row), packed.x, -contact.a.inverse_mass * impulse, flags.x, splits.x);
     }
     if is_changed.y {
-        commit_pseudo_velocity(row.body_b, packed.y, contact.b.inverse_mass * impulse, flags.y, splits.y);
+        commit_pseudo_velocity(body_b_of(row), packed.y, contact.b.inverse_mass * impulse, flags.y, splits.y);
     }
 }

@@ -1,23 +1,24 @@
 // One invocation per manifold that is to be solved. Turns the manifold, which is in its bodies' frames, into a row in
 // world axes that stays fixed through the tick. `constraint/contact` describes the row's geometry.
 //
-// Reads the manifold and its two bodies. Writes the row, its impulses and its extras at the manifold's place in its
-// colour, and counts the manifolds that touch. Also tells `events/hits`, by a flag of the manifold, whether to look.
+// Reads the manifold and its two bodies. Writes the row, its impulses and its extras at the constraint's place in its
+// bucket, and counts the manifolds that touch. Also tells `solve/store`, by a flag of the manifold, whether to look for
+// a hit.
 #import common/counters
 #import common/for_each
 #import common/inertia
 #import common/position
 #import constraint/buckets
+#import constraint/row
 #import solve/carrier
-#import types/contact
 
-#column read constraints: u32
-#column read bucket_starts: BucketStart
+#column read constraints: Constraint
+#column read bucket_rows: Bucket
 #column read_write manifolds: Manifold
 #column read bodies: Body
 #column read motions: Motion
 #column read dynamics: Dynamics
-#column write rows: ContactRow
+#column write rows: PackedRow
 #column read_write impulses: Impulses
 #column read_write extras: ContactExtras
 
@@ -26,7 +27,7 @@ const CORNER_LEVERAGE: f32 = 4.0;
 // A conveyor keeps a body awake if it runs faster than this fraction of the speed at which bodies may sleep.
 const CONVEYOR_THRESHOLD: f32 = 1e-3;
 // Two kernels may round a speed differently, by less than this fraction.
-const SPEED_ROUNDING: f32 = 1e-5;
+const SPEED_ROUNDING: f32 = 1e-4;
 
 fn item_count() -> u32 {
     return count(CONSTRAINTS);
@@ -71,16 +72,22 @@ fn is_embedded(manifold: Manifold, body_flags: u32, normal: vec3f, depth: f32) -
     return k > 0.0 && depth > compression;
 }
 
-// The slot of body a, with the row's flags in the bits above it. `contact` needs only its velocities, arms and frame.
-fn row_tag(manifold: Manifold, a: Body, b: Body, contact: Contact, surface_velocity: vec2f, depth: f32) -> u32 {
+// Returns the `RowFlags`. `contact` needs only its velocities, arms and frame.
+fn row_flags(manifold: Manifold, a: Body, b: Body, contact: Contact, surface_velocity: vec2f, depth: f32) -> u32 {
     let dynamic_flags = select(0u, ROW_A_DYNAMIC, has(manifold.flags, MANIFOLD_A_DYNAMIC))
         | select(0u, ROW_B_DYNAMIC, has(manifold.flags, MANIFOLD_B_DYNAMIC));
     let is_conveyor = length(surface_velocity) > CONVEYOR_THRESHOLD * tick.sleep_speed;
     let is_driven = is_moving_kinematic(a.flags) || is_moving_kinematic(b.flags) || is_conveyor;
-    var tag = manifold.body_a | dynamic_flags | select(0u, ROW_DRIVEN, is_driven);
-    tag |= find_carrier(contact, dynamic_flags, manifold.friction, surface_velocity, tick.dt);
-    tag |= select(0u, ROW_EMBEDDED, is_embedded(manifold, a.flags | b.flags, contact.frame[2], depth));
-    return tag;
+    var flags = dynamic_flags | select(0u, ROW_DRIVEN, is_driven);
+    flags |= find_carrier(contact, dynamic_flags, manifold.friction, surface_velocity, tick.dt);
+    return flags | select(0u, ROW_EMBEDDED, is_embedded(manifold, a.flags | b.flags, contact.frame[2], depth));
+}
+
+// What a row calls its two bodies. A row of a group names a dynamic body by its place, and otherwise it is the slot.
+fn body_names(manifold: Manifold, constraint: Constraint) -> vec2u {
+    let is_dynamic = vec2(has(manifold.flags, MANIFOLD_A_DYNAMIC), has(manifold.flags, MANIFOLD_B_DYNAMIC));
+    let is_member = is_dynamic & vec2(constraint.places != NONE);
+    return select(vec2(manifold.body_a, manifold.body_b), unpacked_places(constraint.places), is_member);
 }
 
 // A body with no mass, which is enough to measure a contact's velocities with.
@@ -97,19 +104,22 @@ fn closing_speed_bound(contact: Contact, radius: f32) -> f32 {
 }
 
 fn run(item: u32) {
-    let slot = constraints_at(item);
+    let constraint = constraints_at(item);
+    let slot = constraint.slot;
     let manifold = manifolds_at(slot);
     let a = bodies_at(manifold.body_a);
     let b = bodies_at(manifold.body_b);
     let normal = rotate(a.rotation, manifold.normal);
-    let frame = frame_around(normal);
+    // The frame has to be the one that the passes will unpack. Only the separations are taken along the exact normal.
+    let row_normal = packed_row_normal(normal);
+    let frame = frame_around(unpacked_row_normal(row_normal));
     let a_to_b = between(a, b);
 
     // These are the points in the contact's frame, measured from the origin of body b.
     let frame_in_b = rotation_matrix(conjugate(b.rotation)) * frame;
     let us = points_along(manifold, frame_in_b[0]);
     let vs = points_along(manifold, frame_in_b[1]);
-    let heights = points_along(manifold, frame_in_b[2]) - manifold.radius;
+    let heights = points_along(manifold, rotate(conjugate(b.rotation), normal)) - manifold.radius;
     let is_used = used_points(manifold.flags);
     let separations = select(vec4(NO_POINT), heights + (dot(a_to_b, normal) - manifold.height), is_used);
     let min_separation = least4(separations);
@@ -120,8 +130,10 @@ fn run(item: u32) {
     // Friction acts at the middle of the points that can bear a load. A point's weight fades from one to zero between
     // one slop and two slops beyond the nearest point, or beyond zero separation if that point overlaps.
     let weights = saturate(2.0 - (separations - max(min_separation, 0.0)) / tick.slop);
-    let middle = vec3(dot(weights, us), dot(weights, vs), dot(weights, heights)) / sum4(weights);
-    let b_to_middle = frame * middle;
+    let middle = vec2(dot(weights, us), dot(weights, vs)) / sum4(weights);
+    // The point is put together in the frame of b, which keeps the error of the packed normal out of the arms.
+    let middle_in_b = vec3(dot(weights, manifold.xs), dot(weights, manifold.ys), dot(weights, manifold.zs));
+    let b_to_middle = rotate(b.rotation, middle_in_b / sum4(weights)) - normal * manifold.radius;
 
     // The middle lies on b. If the shapes are still apart, the arm of a leads to where that point will land, so that
     // friction grips each body at its own surface.
@@ -137,13 +149,14 @@ fn run(item: u32) {
     contact.b = massless_body(manifold.body_b, arm_b);
     contact.frame = frame;
     let surface_velocity = (rotate(a.rotation, manifold.surface_velocity) * frame).xy;
-    let tag = row_tag(manifold, a, b, contact, surface_velocity, -min_separation);
+    let names = body_names(manifold, constraint);
+    let tag = names.x | row_flags(manifold, a, b, contact, surface_velocity, -min_separation);
 
-    let index = bucket_starts_row(bucket_of(manifold, manifold.color)) + manifold.rank;
+    let index = bucket_rows_contacts(constraint.bucket).x + constraint.rank;
     let row_us = select(vec4(0.0), us - middle.x, is_used);
     let row_vs = select(vec4(0.0), vs - middle.y, is_used);
-    let row = ContactRow(normal, manifold.friction, arm_a, tag, arm_b, manifold.body_b, row_us, row_vs, separations);
-    set_rows(index, row);
+    let row = ContactRow(frame[2], manifold.friction, arm_a, tag, arm_b, names.y, row_us, row_vs, separations);
+    set_rows(index, packed_row(row, row_normal));
     let friction_impulse = (manifold.friction_impulse * frame).xy;
     set_impulses(index, Impulses(manifold.normal_impulses, friction_impulse, manifold.twist_impulse, 0.0));
     if CONTACT_EXTRAS {
@@ -153,8 +166,7 @@ fn run(item: u32) {
         set_extras(index, extra);
     }
 
-    let radius = sqrt(-least4(-(row_us * row_us + row_vs * row_vs)));
-    let may_hit = closing_speed_bound(contact, radius) >= manifold.hit_speed;
+    let may_hit = closing_speed_bound(contact, patch_radius(row)) >= manifold.hit_speed;
     if may_hit != has(manifold.flags, MANIFOLD_MAY_HIT) {
         set_manifolds_flags(slot, manifold.flags ^ MANIFOLD_MAY_HIT);
     }

@@ -1,7 +1,5 @@
-// One invocation per contact row of a colour, after the last substep. Makes the points that were hit rebound.
-//
-// Reads the row with its impulses and restitution, and its bodies as they are now and as the tick began. Writes the
-// row's impulses and the bodies' velocities.
+// The `solve_row` of `solve/contact_pass` for the passes after the last substep. It makes the points that were hit
+// rebound, going by the row's restitution, and by its bodies as they are now and as the tick began.
 //
 // A point was hit if it began the tick closing faster than `tick.bounce_speed`, and now touches. Newton's rule gives it
 // the rigid constraint
@@ -16,19 +14,20 @@
 const RESTITUTION_ITERATIONS: u32 = 4u;
 
 fn solve_row(contact: ptr<function, Contact>, index: u32, row: ContactRow, splits: vec2f, mass_ratio: f32) -> Impulses {
-    let body_a = body_a_of(row);
-    let a = start_states_at(body_a);
-    let b = start_states_at(row.body_b);
+    let slot_a = slot_of(body_a_of(row));
+    let slot_b = slot_of(body_b_of(row));
+    let a = start_states_at(slot_a);
+    let b = start_states_at(slot_b);
     let restitution = extras_restitution(index);
     var accumulated = impulses_at(index);
     let start_velocities = normal_velocities(*contact, a.linear, a.angular, b.linear, b.angular);
-    let separations = current_separations(row, *contact, travel_of(body_a), travel_of(row.body_b));
+    let separations = current_separations(row, *contact, travel_of(body_a_of(row)), travel_of(body_b_of(row)));
     let was_hit = (start_velocities < vec4(-tick.bounce_speed)) & (separations < vec4(tick.slop));
     if restitution == 0.0 || accumulated.total == 0.0 || !any(was_hit) {
         return accumulated;
     }
 
-    let acceleration = dot(free_velocities_acceleration(row.body_b) - free_velocities_acceleration(body_a), row.normal);
+    let acceleration = dot(free_velocities_acceleration(slot_b) - free_velocities_acceleration(slot_a), row.normal);
     let gained_in_fall = 2.0 * acceleration * (separations - row.separations);
     let rebound_speeds = restitution * sqrt(max(start_velocities * start_velocities + gained_in_fall, vec4(0.0)));
     // A point that was not hit may close its gap, and no more.

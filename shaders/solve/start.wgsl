@@ -2,8 +2,8 @@
 // inertia in world axes, the accelerations, the damping and the caps.
 //
 // Reads the body, its motion, its dynamics, its world's gravity, and its load, which is the force and torque of this
-// tick alone. Writes its inertia, start state, free velocity and motion, and resets its displacement, delta rotation
-// and load. A body whose acceleration is not finite is stopped and flagged as frozen.
+// tick alone. Writes its start state, free velocity and motion, and resets its delta rotation and load. A body whose
+// acceleration is not finite is stopped and flagged as frozen.
 //
 // SEPARATE_START is on in a world with particles or with a gravity for each world of a batch. Without it nothing has to
 // come before the first substep, so this kernel also does that substep's `solve/integrate_velocities`.
@@ -19,7 +19,7 @@
 #column read_write loads: Load
 // Each world of a batch has an entry, which replaces the tick's gravity if its `w` is one.
 #column read gravities: vec4f
-#column write inertias: Inertia
+#buffer read_write claims: array<Claims>
 #column write start_states: StartState
 #column write delta_rotations: DeltaRotation
 
@@ -78,8 +78,9 @@ fn run(item: u32) {
     if any((bitcast<vec3u>(load.force) | bitcast<vec3u>(load.torque)) != vec3(0u)) {
         set_loads(slot, Load());
     }
-    set_inertias(slot, inertia);
-    set_start_states(slot, StartState(velocity.linear, length(free.acceleration), velocity.angular, body.rotation));
+    let jacobi_load = atomicLoad(&claims[slot].load);
+    let acceleration = length(free.acceleration);
+    set_start_states(slot, StartState(velocity.linear, acceleration, velocity.angular, jacobi_load, body.rotation));
     set_delta_rotations(slot, DeltaRotation());
 
     if !SEPARATE_START {
@@ -91,5 +92,5 @@ fn run(item: u32) {
     free.linear = velocity.linear;
     free.angular = velocity.angular;
     set_free_velocities(slot, free);
-    set_motions(slot, Motion(velocity.linear, velocity.angular, vec3(0.0), pseudo_velocity, vec3(0.0), 0.0));
+    set_motions(slot, Motion(velocity.linear, velocity.angular, vec3(0.0), pseudo_velocity, vec3(0.0), 0.0, inertia));
 }

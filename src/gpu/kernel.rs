@@ -79,6 +79,15 @@ impl Kernel {
         [self.switched(switch, false), self.switched(switch, true)]
     }
 
+    /// Lists the variants with every combination of some switches.
+    pub fn combinations(self, switches: &[Switch]) -> Vec<Self> {
+        let mut kernels = vec![self];
+        for &switch in switches {
+            kernels = kernels.into_iter().flat_map(|kernel| kernel.variants(switch)).collect();
+        }
+        kernels
+    }
+
     /// Lists the files that the variant is assembled from.
     fn files(&self) -> Vec<&'static str> {
         let mut files = Vec::new();

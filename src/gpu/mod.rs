@@ -32,9 +32,7 @@ pub use binding::Binding;
 pub use column::{AnyColumn, Column, ColumnSpec, Lifetime, Storage, TableId};
 pub use columns::{Columns, OldBuffers, TableSpec};
 pub use device::Gpu;
-#[cfg(test)]
-pub use dispatch::MAX_GROUPS;
-pub use dispatch::{GROUP_SIZE, Launch, MAX_GROUP_SIZE, Size};
+pub use dispatch::{GROUP_SIZE, Launch, MAX_GROUP_SIZE, MAX_GROUPS, Size};
 pub use kernel::Kernel;
 #[cfg(test)]
 pub use limits::least_limits;

@@ -70,6 +70,7 @@ impl World {
             std::mem::replace(self, Self::restored(self.pipeline.gpu().clone(), snapshot, tag, self.config())?);
         let finished = replaced.finished_tick();
         self.model.succeed(replaced.model, finished, &snapshot.contents.state.touching_pairs());
+        self.pipeline.set_layout(replaced.pipeline.layout());
         self.is_held_planar = replaced.is_held_planar;
         Ok(())
     }

@@ -6,7 +6,7 @@ use bytemuck::Zeroable;
 
 use super::stats::StepStats;
 use crate::model::MAX_TICKS_IN_FLIGHT;
-use crate::schema::{self, Counter, Counters};
+use crate::schema::{Counter, Counters};
 
 /// The counters of all that one tick hands on for the next to work on.
 const WORK_FOR_THE_NEXT_TICK: [Counter; 6] = [
@@ -78,7 +78,7 @@ impl FinishedTicks {
             manifolds: counters[Counter::Constraints],
             contacts: counters[Counter::Touching],
             joints: counters[Counter::KeptJoints],
-            uncolored: counters[Counter::ColorSizes(schema::UNCOLORED)],
+            uncolored: counters[Counter::UncoloredContacts],
             ..stats
         };
         if self.earlier.len() + 1 == MAX_TICKS_IN_FLIGHT as usize {

@@ -8,7 +8,7 @@ use crate::schema::tables::Table;
 use crate::schema::{self, Tick, column};
 use crate::stages::exchange::Exchange;
 use crate::stages::particles::SetInputs;
-use crate::stages::{TickInputs, edits, tree};
+use crate::stages::{SolverPlan, TickInputs, edits, layout, tree};
 
 impl Pipeline {
     /// The model's feature counts, with the two that only the pipeline knows.
@@ -35,6 +35,8 @@ impl Pipeline {
         model.prepare_tick();
         let tick = model.next_tick();
         let feature_counts = self.feature_counts(model);
+        let plan = SolverPlan::new(self.layout, &feature_counts);
+        params.has_groups = plan.has_groups.into();
         self.tables.make_room(&feature_counts, &params, self.finished.counters())?;
         overflow::pause_full_emitters(&self.gpu, model, &self.features.particles, self.finished.tick(), params.dt);
         let uploads = model.uploads(self.gpu.binding_limit().0);
@@ -51,6 +53,8 @@ impl Pipeline {
         let gravities = if feature_counts.has_gravities { Some(features.gravities.upload(gpu, model)?) } else { None };
         let uploaded = edits::Uploaded::new(gpu, &uploads)?;
         let particles = features.particles.upload(gpu, model, &params)?;
+        let needs_particle_worlds = plan.has_groups && !particles.is_empty();
+        let particle_worlds = needs_particle_worlds.then(|| layout::upload_particle_worlds(gpu, model)).transpose()?;
         let sort = if sorted_leaves > 0 { Some(Sort::new(gpu, sorted_leaves)?) } else { None };
         let upload_bytes = uploaded.bytes()
             + fields.upload_bytes
@@ -70,15 +74,18 @@ impl Pipeline {
                 has_sensors: feature_counts.has_sensors.into(),
                 joint_starts: feature_counts.joint_starts(),
                 joint_slots: feature_counts.joint_slots,
+                substeps: model.config().substeps,
+                has_streams: feature_counts.has_streams.into(),
                 ..params
             },
             feature_counts,
-            substeps: model.config().substeps,
+            plan,
             upload_bytes,
             uploads: uploaded,
             written_geometry: schema::GeometryWrite::spans(&uploads.geometry),
             is_saved: model.config().rollback_ticks > 0,
             particles,
+            particle_worlds,
             sort,
             fields: fields.buffer,
             has_changed_fields: fields.has_changed,

@@ -56,6 +56,7 @@ use crate::base::profile::Profile;
 use crate::gpu::{BindGroups, Columns, Gpu, TableId};
 use crate::model::{MAX_TICKS_IN_FLIGHT, Model};
 use crate::schema::tables::Table;
+use crate::stages::SolverLayout;
 use crate::stages::overflow::SkipPoint;
 
 /// The GPU's half of a world.
@@ -64,6 +65,7 @@ pub struct Pipeline {
     tables: Tables,
     bind_groups: BindGroups,
     features: Features,
+    layout: SolverLayout,
     queue: TickQueue,
     ring: ReadbackRing,
     report_sizer: ReportSizer,
@@ -82,6 +84,7 @@ impl Pipeline {
     pub fn new(gpu: Arc<Gpu>, is_minimal: bool) -> Result<Self> {
         Ok(Self {
             tables: Tables::new(gpu.clone(), is_minimal)?,
+            layout: SolverLayout::default_for(gpu.tuning),
             gpu,
             bind_groups: BindGroups::default(),
             features: Features::default(),
@@ -101,6 +104,15 @@ impl Pipeline {
     pub fn configure(&mut self, is_minimal: bool, profile: Profile) {
         self.tables.set_minimal(is_minimal);
         self.ring.set_profile(profile);
+    }
+
+    pub fn layout(&self) -> SolverLayout {
+        self.layout
+    }
+
+    /// Chooses the solver's layout for the ticks that are recorded from now on.
+    pub fn set_layout(&mut self, layout: SolverLayout) {
+        self.layout = layout;
     }
 
     pub fn gpu(&self) -> &Arc<Gpu> {

@@ -8,7 +8,7 @@ use crate::gpu::{MeasuredPass, OldBuffers, Recorder};
 use crate::schema::Phase;
 use crate::stages::{
     SizeEstimate, TickInputs, bounds, color, concave, continuous, control, edits, events, exchange, fields, finish,
-    islands, narrow, overflow, pairs, particles, rays, solve, transforms, tree, wake,
+    islands, layout, narrow, overflow, pairs, particles, rays, solve, transforms, tree, wake,
 };
 
 struct Stage {
@@ -36,6 +36,7 @@ const STEP: &[Stage] = &[
     Stage { name: "wake", phase: Phase::Contacts, record: wake::record_for_contacts },
     Stage { name: "transforms", phase: Phase::Contacts, record: transforms::record_previous_poses },
     Stage { name: "color", phase: Phase::Contacts, record: color::record },
+    Stage { name: "layout", phase: Phase::Contacts, record: layout::record },
     Stage { name: "particles", phase: Phase::Contacts, record: particles::record_births },
     Stage { name: "solve", phase: Phase::Contacts, record: solve_with_particles },
     Stage { name: "particles", phase: Phase::Contacts, record: particles::record_deaths },
@@ -58,7 +59,7 @@ const SKIP: &[Stage] = &[
     Stage { name: "particles", phase: Phase::Contacts, record: particles::record_births },
     Stage { name: "particles", phase: Phase::Contacts, record: particles::record_deaths },
     Stage { name: "overflow", phase: Phase::Contacts, record: overflow::record_bodies },
-    // The solver would have zeroed the loads, and the inertia of each body that has become static.
+    // The solver would have zeroed the loads, and the start state of each body that has become static.
     Stage { name: "overflow", phase: Phase::Contacts, record: |recorder, _, _| control::clear_columns(recorder) },
     Stage { name: "finish", phase: Phase::Contacts, record: finish::record_hash },
     Stage { name: "exchange", phase: Phase::Contacts, record: exchange::record_observations },

@@ -124,6 +124,7 @@ impl Pipeline {
         let old = std::mem::replace(self, packed);
         self.features.take_requests_of(old.features);
         self.finished.take_stats_of(old.finished);
+        self.layout = old.layout;
         self.overflows = old.overflows;
         self.tick_log = old.tick_log;
     }

@@ -4,7 +4,7 @@ use super::Pipeline;
 use crate::base::error::Result;
 use crate::gpu::{BindGroups, Columns, Gpu, IN_BROWSER, Kernel, Launch, Recorder, Size, Store, WaitMode};
 use crate::model::Model;
-use crate::stages::{self, Needs};
+use crate::stages::{self, Needs, SolverPlan};
 
 /// The size of each placeholder resource that a kernel is warmed up with.
 const PLACEHOLDER_BYTES: u64 = 4096;
@@ -15,8 +15,10 @@ impl Pipeline {
         let params = model.next_params();
         let interface = model.batch().interface();
         let sets = model.particles().iter().map(|(_, set)| (set.matter.kind, set.matter.is_searched()));
+        let feature_counts = self.feature_counts(model);
         stages::needed(&Needs {
-            feature_counts: self.feature_counts(model),
+            feature_counts,
+            plan: SolverPlan::new(self.layout, &feature_counts),
             tuning: self.gpu.tuning,
             has_sleepers: params.may_sleep == 1 || params.wake_all == 1,
             is_hashed: params.is_hashed == 1,

@@ -125,7 +125,8 @@ shared_structs! { STRUCTS:
         rest_time: f32,
     }
 
-    /// How a body's centre of mass moves, in world axes.
+    /// How a body's centre of mass moves, and how impulses change that, in world axes. This is the one record that a
+    /// pass of the solver reads of a body.
     struct Motion {
         /// The linear velocity, in m/s.
         linear: Vec3,
@@ -142,6 +143,8 @@ shared_structs! { STRUCTS:
         delta_angle: Vec3,
         /// The fastest that a squeezed body may go in this tick, in m/s. Only a positive value is in force.
         speed_limit: f32,
+        /// The inverses of the mass and the inertia, as the solver last started on the body.
+        inertia: Inertia,
     }
 
     /// The properties of a body that the host decides and kernels only read. A new property of a body belongs here.

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::Subject;
-use super::shared::{Array, shared_constants, shared_flags, shared_structs};
+use super::shared::{shared_constants, shared_flags, shared_structs};
 use super::stored::stored_flags;
 
 pub(super) const SUBJECT: Subject = Subject {
@@ -67,6 +67,12 @@ shared_flags! {
         EMBEDDED,
         /// The shapes may be closing faster than `Manifold::hit_speed` in this tick.
         MAY_HIT,
+        /// The shapes have pushed on each other in this tick.
+        PUSHED,
+        /// They did so after closing faster than `Manifold::hit_speed`.
+        HIT,
+        /// A moving kinematic body or a conveyor keeps the dynamic body from sleeping.
+        DRIVEN,
     }
 }
 
@@ -112,7 +118,8 @@ shared_structs! { STRUCTS:
 
     /// A contact between two bodies: a plane that is fixed in body a, and up to four points that are fixed in body b.
     ///
-    /// The impulses are those on body b in one substep, and warm start the next tick.
+    /// The impulses are those on body b in one substep, and warm start the next tick. The words that the
+    /// colouring and the events read of every manifold come first, so that they lie together.
     struct Manifold {
         /// The slot of the body that has the plane.
         body_a: u32,
@@ -120,8 +127,16 @@ shared_structs! { STRUCTS:
         body_b: u32,
         /// The solver colour, or `UNCOLORED`.
         color: u32,
-        /// The index of the manifold's row among those of its bucket in this tick.
-        rank: u32,
+        /// The number of points, under the `ManifoldFlags`. A free manifold has zero.
+        flags: u32,
+        /// The slot of the pair's next manifold, or `NO_MANIFOLD`. Only a pair with a concave shape has several.
+        next: u32,
+        /// The index of the manifold's row, once this tick has solved it.
+        row: u32,
+        /// The number of the concave shape's deepest triangle, or `NONE`.
+        triangle: u32,
+        /// The low bits of the number of the manifold's first tick, which only drawing reads.
+        first_tick: u32,
         /// The plane's unit normal, which points toward body b, in body a's frame.
         normal: Vec3,
         /// The plane's distance from body a's origin along the normal, in m.
@@ -140,8 +155,8 @@ shared_structs! { STRUCTS:
         twist_impulse: f32,
         /// The angular impulse of rolling resistance, in N m s and world axes.
         rolling_impulse: Vec3,
-        /// The number of points, under the `ManifoldFlags`. A free manifold has zero.
-        flags: u32,
+        /// The fraction of the tick that goes by before the shapes meet.
+        time: f32,
         /// How far inside the surface of b's shape the points are, in m. They lie on its core.
         radius: f32,
         /// The pair's coefficient of friction.
@@ -154,44 +169,28 @@ shared_structs! { STRUCTS:
         surface_velocity: Vec3,
         /// The closing speed above which an impact is reported as a hit, in m/s.
         hit_speed: f32,
-        /// The fraction of the tick that goes by before the shapes meet.
-        time: f32,
-        /// The slot of the pair's next manifold, or `NO_MANIFOLD`. Only a pair with a concave shape has several.
-        next: u32,
-        /// The number of the concave shape's deepest triangle, or `NONE`.
-        triangle: u32,
-        /// The low bits of the number of the manifold's first tick, which only drawing reads.
-        first_tick: u32,
     }
 
-    /// Where a bucket's rows start. It fills a texel, because the kernels that read it have no storage binding to spare.
-    struct BucketStart {
-        /// The index of the bucket's first row.
-        row: u32,
-        /// The rest of the texel.
-        unused: [u32; 3] as Array<u32, 3>,
-    }
-
-    /// What the solver reads of a manifold. A row is in world axes, and stays fixed through a tick.
-    struct ContactRow {
-        /// The unit normal from body a to body b.
-        normal: Vec3,
-        /// The coefficient of friction.
-        friction: f32,
+    /// What the solver reads of a manifold, in world axes. `shaders/constraint/row.wgsl` packs and unpacks it.
+    struct PackedRow {
         /// The vector from body a's centre of mass to the middle of the contact patch, in m.
         arm_a: Vec3,
-        /// The slot of body a, under the `RowFlags`.
+        /// The slot of body a, or its place if it is a member of the row's group, under the `RowFlags`.
         tag: u32,
         /// The vector from body b's centre of mass to the middle of the contact patch, in m.
         arm_b: Vec3,
-        /// The slot of body b.
+        /// The slot or the place of body b.
         body_b: u32,
-        /// Each point's distance from the middle along the first tangent, in m.
-        us: [f32; 4],
-        /// Each point's distance from the middle along the second tangent, in m.
-        vs: [f32; 4],
-        /// Each point's separation as the tick starts, in m. It is negative in an overlap.
-        separations: [f32; 4],
+        /// Each point's distance from the middle along the first tangent, in 16-bit steps.
+        us: [u32; 2],
+        /// Each point's distance from the middle along the second tangent, in the same steps.
+        vs: [u32; 2],
+        /// Each point's separation as the tick starts, in 16-bit steps of their own.
+        separations: [u32; 2],
+        /// The unit normal from body a to body b, in the octahedral encoding.
+        normal: u32,
+        /// From the low bits up: the coefficient of friction in 16 bits, and the exponents of the two steps.
+        scales: u32,
     }
 
     /// The impulses that the solver accumulates for a row in one substep. They act on body b, in the contact's frame.
@@ -263,5 +262,5 @@ stored_flags! {
         "perilous" => MAY_TUNNEL,
         "embedded" => EMBEDDED,
     }
-    transient { MAY_HIT }
+    transient { MAY_HIT, PUSHED, HIT, DRIVEN }
 }

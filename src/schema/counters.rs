@@ -6,7 +6,7 @@
 use std::ops::{Index, IndexMut};
 
 use super::shared::{constant_wgsl, shared_constants, upper_snake_case};
-use super::{JOINT_BUCKETS, Phase, Subject, TRIANGLE_CLASSES, UNCOLORED};
+use super::{ALL_CLASSES, GROUP_KINDS, JOINT_BUCKETS, Phase, Subject, TRIANGLE_CLASSES, UNCOLORED};
 use crate::gpu::Size;
 
 pub(super) const SUBJECT: Subject = Subject { file: "tick", structs: &[], constants: &[constants, indices] };
@@ -163,8 +163,26 @@ counters! {
         CoupledBodies,
         /// The low and the high word of the sum of the particles' digests.
         ParticleDigest(word: u32)[2],
-        /// A bit for each colour that has rows.
-        UsedColors,
+        /// A bit for each turn of a pass in which loose contact rows are solved.
+        UsedTurns,
+        /// The contact rows that have been allotted to buckets so far.
+        ContactRows,
+        /// The joint rows that have been allotted to groups so far.
+        GroupedJoints,
+        /// The manifolds in the Jacobi set.
+        UncoloredContacts,
+        /// The dynamic bodies that are awake. Only a tick with groups counts them.
+        DynamicBodies,
+        /// The sum of those bodies' volumes, as `shaders/layout/tile_size.wgsl` counts them.
+        VolumeSteps,
+        /// The active bodies that belong to no small island.
+        LooseBodies,
+        /// The clusters of each class.
+        ClassClusters(class: u32)[ALL_CLASSES],
+        /// The index of the first group of each kind.
+        FirstGroups(kind: u32)[GROUP_KINDS],
+        /// The groups of each kind.
+        GroupCounts(kind: u32)[GROUP_KINDS],
         /// The CCD candidates if any body has to be clamped to a time of impact, and otherwise zero.
         ClampedShapes,
         /// The triangle contacts of each class of convex shape.
@@ -181,11 +199,11 @@ counters! {
         ContactReports,
         /// The joints in the report.
         JointReports,
-        /// The contact rows of each colour, and of the Jacobi set.
+        /// The loose contact rows of each colour, and of the Jacobi set.
         ColorSizes(color: u32)[UNCOLORED + 1],
-        /// The index of the first contact row of each colour, and of the Jacobi set.
+        /// The index of the first loose contact row of each colour, and of the Jacobi set.
         ColorStarts(color: u32)[UNCOLORED + 1],
-        /// The rows of each joint bucket.
+        /// The loose rows of each joint bucket.
         JointSizes(bucket: u32)[JOINT_BUCKETS],
     }
     Predicate {

@@ -24,3 +24,8 @@ shared_constants! { constants:
     /// A dispatch that works through several colours or rounds in turn has `first + LAST_TURN * last` as its index.
     LAST_TURN = 16;
 }
+
+/// Packs the first and the last turn of a dispatch into its `launch.index`.
+pub fn turns(first: u32, last: u32) -> u32 {
+    first + LAST_TURN * last
+}

@@ -24,6 +24,7 @@ mod event;
 mod field;
 mod joint;
 mod joint_edit;
+mod layout;
 pub mod library;
 mod particle;
 mod public;
@@ -52,11 +53,13 @@ pub use event::*;
 pub use field::*;
 pub use joint::*;
 pub use joint_edit::*;
+pub use layout::*;
 pub use particle::*;
 pub use public::*;
 pub use ray::*;
 pub use scratch::*;
 pub use shape::*;
+pub use shared::Atomic;
 use shared::{Struct, constant_wgsl};
 pub use tick::*;
 
@@ -93,6 +96,7 @@ const SUBJECTS: &[Subject] = &[
     field::SUBJECT,
     joint::SUBJECT,
     joint_edit::SUBJECT,
+    layout::SUBJECT,
     particle::SUBJECT,
     ray::SUBJECT,
     scratch::SUBJECT,

@@ -16,6 +16,8 @@ shared_constants! { constants:
     COLOR_COUNT = 12;
     /// The colour of the Jacobi set, which holds the constraints that found no colour.
     UNCOLORED = COLOR_COUNT;
+    /// The set of all the colours, with a bit for each.
+    ALL_COLORS = (1 << COLOR_COUNT) - 1;
     /// The rounds of bidding for colours in a tick.
     COLOR_ROUNDS = 8;
     /// What each of a body's colouring candidates adds to `Claims::used`.
@@ -25,12 +27,14 @@ shared_constants! { constants:
 }
 
 shared_kind! {
-    /// Which of a substep's two passes over the constraints a dispatch belongs to.
+    /// A pass over the constraints. Only the first two are ever a dispatch's `launch.mode`.
     enum SolverPass as PASS {
         /// The biased solve, before the bodies move, in which springs push overlaps and errors out.
         Biased,
         /// The solve after the bodies have moved, which takes out the speed that the springs added.
         Relax,
+        /// The pass that applies the last tick's impulses, in the first substep alone.
+        WarmStart,
     }
 }
 
@@ -67,6 +71,10 @@ shared_flags! {
         TURN_BLOCKED,
         /// The body is coming at what may be an edge of something that cannot yield.
         AT_EDGE,
+        /// One of the body's joints is solved in this tick.
+        JOINTED,
+        /// One of those joints is a gear.
+        GEARED,
     }
 }
 
@@ -79,7 +87,8 @@ shared_structs! { STRUCTS:
         acceleration: f32,
         /// The angular velocity, in rad/s.
         angular: Vec3,
-        .._angular,
+        /// A copy of `Claims::load`.
+        jacobi_load: u32,
         /// The rotation from the body's frame to world axes.
         rotation: [f32; 4],
     }
@@ -110,11 +119,11 @@ shared_structs! { STRUCTS:
         change: [f32; 4],
     }
 
-    /// The words through which other invocations tell a body something. Between ticks all are zero but the wake
-    /// request.
+    /// The words through which other invocations tell a body something. Between ticks all are zero but the colours
+    /// in use and the wake request.
     struct Claims {
-        /// A bit for each colour that the body's constraints have, plus `ONE_CANDIDATE` for each constraint that began
-        /// the tick with none.
+        /// A bit for each colour that the body's manifolds have, plus `ONE_CANDIDATE` for each manifold that began the
+        /// tick with none.
         used: Atomic,
         /// The sum of the weights of the body's constraints in the Jacobi set, by which its mass is split among them.
         load: Atomic,
@@ -142,8 +151,8 @@ shared_structs! { STRUCTS:
     struct ColorCandidate {
         /// The slots of the two bodies. A body that is not dynamic is `NONE`.
         bodies: [u32; 2],
-        /// The manifold's slot.
-        manifold: u32,
+        /// The index of the manifold's `Constraint`.
+        constraint: u32,
         /// A hash of the shapes and the tick in the high half, and the bit of the colour last bid for in the low. It is
         /// `NONE` once the candidate has stopped bidding.
         state: u32,

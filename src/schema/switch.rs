@@ -41,4 +41,10 @@ switches! {
     WARM_START,
     /// One workgroup takes several colours or rounds in one dispatch: see `shaders/common/in_turn.wgsl`.
     IN_TURN,
+    /// The kernel can solve the constraints that have no colour.
+    JACOBI,
+    /// Some of the tick's constraints may be solved in groups: see `shaders/layout/clusters.wgsl`.
+    GROUPED,
+    /// The kernel takes its bodies through every substep.
+    WHOLE_TICK,
 }

@@ -53,6 +53,8 @@ pub enum Feature {
     Observations,
     /// Bodies may fall asleep in the tick.
     Sleep,
+    /// Small islands and tiles are solved in groups.
+    Groups,
 }
 
 impl Table {

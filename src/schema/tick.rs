@@ -138,6 +138,14 @@ shared_structs! { STRUCTS:
         hit_capacity: u32,
         /// The number of streamed contacts that there is room for.
         contact_report_capacity: u32,
+        /// The number of substeps.
+        substeps: u32,
+        /// One if any body streams its contacts.
+        has_streams: u32,
+        /// One if small islands are solved in groups.
+        has_groups: u32,
+        /// One if the tick keeps the index of what is at rest up to date.
+        has_rest_index: u32,
         .._end,
     }
 

@@ -3,17 +3,20 @@
 //! Only the GPU knows how long its lists are. A kernel that is dispatched directly strides over its list, so the host
 //! can size it by an estimate from the last report. A wrong estimate costs time, and changes no result.
 
-use crate::gpu::{Recorder, Size, TableId};
+use crate::gpu::{MAX_GROUPS, Recorder, Size, TableId};
 use crate::schema::tables::Table;
-use crate::schema::{Counter, Counters, GROUP_SIZE};
+use crate::schema::{Counter, Counters, GROUP_SIZE, ISLAND_CAPACITY, max_groups_of_a_kind};
 
 /// However wrong an estimate is, an invocation takes no more items than this. Spare invocations are nearly free on a
 /// GPU, and cost a software driver half as much as busy ones.
 const MAX_STRIDE_ON_GPU: u32 = 8;
 const MAX_STRIDE_ON_SOFTWARE: u32 = 1024;
-/// A list is given a single workgroup only if, were its table full, each invocation would take no more than this many
-/// times the maximum stride above.
-const SINGLE_GROUP_STRIDES: u32 = 4;
+/// A list is given a single workgroup only if its table has room for no more than this many, which bounds what a wrong
+/// estimate costs.
+const MAX_SINGLE_GROUP_CAPACITY_ON_GPU: u32 = 1 << 16;
+const MAX_SINGLE_GROUP_CAPACITY_ON_SOFTWARE: u32 = 1 << 18;
+/// On a GPU it also takes that no more pairs than this are dormant, since they can all wake in one tick.
+const MAX_SINGLE_GROUP_DORMANT_PAIRS: u32 = 2048;
 /// On a software driver, the items that new shapes and edits are expected to add are divided by this. That part of an
 /// estimate is rough, such a tick often stalls and runs nothing, and the driver pays for every idle invocation.
 const SOFTWARE_DISCOUNT: f32 = 16.0;
@@ -77,12 +80,39 @@ impl SizeEstimate {
         self.size(recorder, counter, table.into(), self.new_shapes, per_shape)
     }
 
-    /// Says whether one workgroup will do for a list of manifolds. After a barrier, that workgroup can go on to the
-    /// work that has to follow, which saves a small world most of its dispatches.
-    pub(super) fn fits_one_group(&self, recorder: &Recorder<'_>, counter: Counter, per_shape: f32) -> bool {
-        let max_capacity = SINGLE_GROUP_STRIDES * GROUP_SIZE * max_stride(recorder);
-        self.length(counter, self.new_shapes, per_shape) <= GROUP_SIZE
-            && recorder.columns.capacity(Table::Manifolds) <= max_capacity
+    /// Sizes a dispatch over the contact rows and then the active bodies.
+    pub(super) fn rows_and_bodies(&self, recorder: &Recorder<'_>) -> Size {
+        match (self.rows(recorder), self.bodies(recorder)) {
+            (Size::Items(rows), Size::Items(bodies)) => Size::Items(rows + bodies),
+            _ => unreachable!("lists are sized by their items"),
+        }
+    }
+
+    /// Estimates the groups of one kind, as a number of workgroups that stride over them.
+    pub(super) fn groups(&self, recorder: &Recorder<'_>, kind: u32) -> u32 {
+        let most = max_groups_of_a_kind(recorder.columns.capacity(Table::Bodies));
+        let expected = self.length(Counter::GroupCounts(kind), self.edited_bodies, 1.0 / ISLAND_CAPACITY as f32);
+        expected.clamp(most / max_stride(recorder), most).clamp(1, MAX_GROUPS)
+    }
+
+    /// Says whether one workgroup will do for a list of manifolds, if an invocation may take `per_invocation` of them.
+    /// After a barrier, that workgroup can go on to the work that has to follow, which saves dispatches.
+    pub(super) fn fits_one_group(
+        &self,
+        recorder: &Recorder<'_>,
+        counter: Counter,
+        per_shape: f32,
+        per_invocation: u32,
+    ) -> bool {
+        let capacity = recorder.columns.capacity(Table::Manifolds);
+        let length = self.length(counter, self.new_shapes, per_shape);
+        // A software driver pays more for the barriers than for the dispatches, unless the list is very short.
+        if recorder.gpu.tuning.is_software {
+            return length <= GROUP_SIZE && capacity <= MAX_SINGLE_GROUP_CAPACITY_ON_SOFTWARE;
+        }
+        length <= per_invocation * GROUP_SIZE
+            && capacity <= MAX_SINGLE_GROUP_CAPACITY_ON_GPU
+            && self.counters[Counter::DormantPairs] <= MAX_SINGLE_GROUP_DORMANT_PAIRS
     }
 
     fn size(&self, recorder: &Recorder<'_>, counter: Counter, table: TableId, changes: u32, per_change: f32) -> Size {

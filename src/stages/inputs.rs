@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::SolverPlan;
 use super::edits::Uploaded;
 use super::exchange::Exchange;
 use super::overflow::SkipPoint;
@@ -17,7 +18,7 @@ use crate::schema::{Phase, Tick};
 pub struct TickInputs {
     pub params: Tick,
     pub feature_counts: FeatureCounts,
-    pub substeps: u32,
+    pub plan: SolverPlan,
     pub uploads: Uploaded,
     /// The ranges of the geometry pool that the uploads overwrite.
     pub written_geometry: Vec<Range<u32>>,
@@ -30,6 +31,8 @@ pub struct TickInputs {
     pub has_changed_fields: bool,
     pub ray_batches: Vec<RayBatch>,
     pub particles: Vec<SetInputs>,
+    /// Which worlds have particles, if any has and the tick has groups.
+    pub particle_worlds: Option<Buffer>,
     pub exchange: Option<Exchange>,
     /// The gravity of each world, if any may have its own.
     pub gravities: Option<Buffer>,
@@ -77,7 +80,8 @@ impl TickInputs {
             exchange,
             skipped_at,
             // The rest act only on what is active, or follow from the fields above.
-            substeps: _,
+            plan: _,
+            particle_worlds: _,
             written_geometry: _,
             is_saved: _,
             fields: _,

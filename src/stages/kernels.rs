@@ -1,8 +1,8 @@
 //! The lists of kernels to compile ahead of time: all of them, or those that one world needs.
 
 use super::{
-    bounds, color, concave, continuous, control, edits, events, exchange, fields, finish, islands, narrow, overflow,
-    pairs, particles, rays, solve, transforms, tree, wake,
+    SolverPlan, bounds, color, concave, continuous, control, edits, events, exchange, fields, finish, islands, layout,
+    narrow, overflow, pairs, particles, rays, solve, transforms, tree, wake,
 };
 use crate::gpu::{Kernel, Tuning};
 use crate::model::FeatureCounts;
@@ -13,6 +13,7 @@ use crate::particles::Kind;
 pub struct Needs {
     pub feature_counts: FeatureCounts,
     pub tuning: Tuning,
+    pub plan: SolverPlan,
     pub has_sleepers: bool,
     pub is_hashed: bool,
     /// Whether only the strongest hits are reported.
@@ -45,6 +46,7 @@ pub fn kernels() -> Vec<Kernel> {
         concave::kernels(),
         transforms::kernels(),
         color::kernels(),
+        layout::kernels(),
         particles::kernels(),
         solve::kernels(),
         continuous::kernels(),
@@ -71,7 +73,8 @@ pub fn needed(needs: &Needs) -> Vec<Kernel> {
         narrow::needed(needs),
         concave::needed(needs),
         transforms::needed(needs),
-        color::kernels(),
+        color::needed(needs),
+        layout::needed(needs),
         particles::needed(needs),
         solve::needed(needs),
         continuous::needed(needs),

@@ -11,6 +11,8 @@ use crate::schema::{self, ProxyFlags, ShapeKind};
 #[derive(Clone, Copy, Debug, Default)]
 pub struct FeatureCounts {
     pub body_slots: u32,
+    /// The most body slots that one world of a batch has.
+    pub slots_per_world: u32,
     pub shape_slots: u32,
     /// The number of records in the geometry pool.
     pub pool_records: u32,
@@ -41,6 +43,8 @@ pub struct FeatureCounts {
     /// Whether a dynamic body has a gyroscopic torque.
     pub has_tumblers: bool,
     pub has_particles: bool,
+    /// The sets of particles that exist, whatever a batch has declared.
+    pub particle_sets: u32,
     /// Whether any world may have a gravity of its own.
     pub has_gravities: bool,
     /// Whether a renderer takes its poses from the GPU. The pipeline sets this.
@@ -119,6 +123,7 @@ impl Model {
 
         FeatureCounts {
             body_slots: self.bodies.slot_count(),
+            slots_per_world: self.bodies.slot_count().div_ceil(self.config.worlds),
             shape_slots: self.shapes.slot_count(),
             pool_records: self.geometries.record_count(),
             moving_bodies: bodies.moving,
@@ -139,6 +144,7 @@ impl Model {
             has_bullets: bodies.bullets > 0,
             has_tumblers: is_batch || bodies.tumbling > 0,
             has_particles: declares(BatchFeatures::PARTICLES) || self.particles.len() > 0,
+            particle_sets: self.particles.len() as u32,
             has_gravities: declares(BatchFeatures::GRAVITIES) || !self.batch.gravities().is_empty(),
             is_drawn: false,
             has_passes: false,

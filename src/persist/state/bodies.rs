@@ -9,7 +9,7 @@ use crate::base::error::Result;
 use crate::gpu::TableId;
 use crate::model::Model;
 use crate::schema::tables::Table;
-use crate::schema::{Body, BodyFlags, Claims, Counter, Counters, Dynamics, Motion, Start, Trend, column};
+use crate::schema::{Atomic, Body, BodyFlags, Claims, Counter, Counters, Dynamics, Motion, Start, Trend, column};
 
 /// What the GPU has of one body slot. `Body` and `Motion` describe the fields.
 #[derive(Serialize, Deserialize)]
@@ -87,10 +87,20 @@ pub async fn read(reader: &mut ColumnReader<'_>, model: &Model, counters: &Count
     let mut states = Vec::with_capacity(bodies.len());
     for slot in 0..bodies.len() {
         let Body { cell, flags, offset, island, rotation, arm, rest_time } = bodies[slot];
-        // A speed limit holds for one tick.
-        let Motion { linear, _linear, angular, _angular, delta_position, pseudo_velocity, delta_angle, speed_limit: _ } =
-            motions[slot];
-        // Of a body's claims, only a wake request that names the next tick has to be kept. Particles make those.
+        // A speed limit and an inertia hold for one tick.
+        let Motion {
+            linear,
+            _linear,
+            angular,
+            _angular,
+            delta_position,
+            pseudo_velocity,
+            delta_angle,
+            speed_limit: _,
+            inertia: _,
+        } = motions[slot];
+        // Of a body's claims, only a wake request that names the next tick has to be kept. Particles make those. The
+        // colours in use follow from the manifolds.
         let Claims {
             wake_tick,
             used: _,
@@ -150,12 +160,14 @@ fn slots_with_trends(states: &[StoredBodyState]) -> &[StoredBodyState] {
     }
 }
 
-pub fn write(writer: &mut ColumnWriter<'_>, model: &Model, states: &[StoredBodyState]) -> Result<()> {
+/// `colors` has the set of colours that each body's manifolds hold.
+pub fn write(writer: &mut ColumnWriter<'_>, model: &Model, states: &[StoredBodyState], colors: &[u32]) -> Result<()> {
     let dynamics = states
         .iter()
         .enumerate()
         .map(|(slot, state)| state.dynamics.unwrap_or_else(|| model.gpu_dynamics(slot as u32)));
-    let claims = states.iter().map(|state| Claims {
+    let claims = states.iter().zip(colors).map(|(state, &used)| Claims {
+        used: Atomic(used),
         wake_tick: if state.has_wake_request { model.next_tick() as u32 } else { 0 },
         ..Claims::default()
     });

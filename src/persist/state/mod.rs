@@ -59,7 +59,7 @@ impl State {
         pipeline.begin_restore(model.next_tick() - 1, &room.concat())?;
 
         let mut writer = ColumnWriter::new(pipeline);
-        bodies::write(&mut writer, model, &self.bodies)?;
+        bodies::write(&mut writer, model, &self.bodies, &pairs::held_colors(&self.pairs, self.bodies.len()))?;
         shapes::write(&mut writer, model, &self.shapes, &self.bodies)?;
         joints::write(&mut writer, model, &self.joints)?;
         pairs::write(&mut writer, &self.pairs)?;

@@ -115,8 +115,8 @@ impl StoredManifold {
             // The word of flags is unpacked below, and the order of a pair's list stands for the links.
             flags: _,
             next: _,
-            // `rank` is given afresh in each tick, and `first_tick` is read only for drawing.
-            rank: _,
+            // `row` is given afresh in each tick, and `first_tick` is read only for drawing.
+            row: _,
             first_tick: _,
         } = *manifold;
         Self {
@@ -166,7 +166,7 @@ impl StoredManifold {
             time: self.time,
             triangle: self.triangle.unwrap_or(NONE),
             next,
-            rank: 0,
+            row: 0,
             first_tick: 0,
         }
     }
@@ -198,6 +198,21 @@ pub fn room(pairs: &[StoredPair]) -> Vec<(TableId, u64)> {
         (Table::Manifolds.into(), manifold_count as u64),
         (column::DORMANT_PAIRS.into(), dormant_count as u64),
     ]
+}
+
+/// Returns the set of colours that the manifolds hold on each body slot, as `Claims::used` has it.
+pub fn held_colors(pairs: &[StoredPair], body_slots: usize) -> Vec<u32> {
+    let mut colors = vec![0; body_slots];
+    for manifold in pairs.iter().flat_map(|pair| &pair.manifolds) {
+        let Some(color) = manifold.color.filter(|&color| color < UNCOLORED) else { continue };
+        for (body, is_dynamic) in manifold.bodies.into_iter().zip([ManifoldFlags::A_DYNAMIC, ManifoldFlags::B_DYNAMIC])
+        {
+            if manifold.flags.contains(is_dynamic) {
+                colors[body as usize] |= 1 << color;
+            }
+        }
+    }
+    colors
 }
 
 pub fn write(writer: &mut ColumnWriter<'_>, pairs: &[StoredPair]) -> Result<()> {

@@ -1,7 +1,9 @@
 //! Joints, and the solver's scratch for them.
 
 use super::columns;
-use crate::schema::{Anchor, Joint, JointAxis, JointFrames, JointImpulses, JointReport, JointRow, JointState};
+use crate::schema::{
+    Anchor, Constraint, Joint, JointAxis, JointFrames, JointImpulses, JointReport, JointRow, JointState,
+};
 
 columns! {
     JOINTS("joints"): Joint { table: Joints, lifetime: Rebuilt, storage: Texture }
@@ -22,10 +24,19 @@ columns! {
     /// The list of joints that goes back to the host.
     JOINT_REPORTS("joint_reports"): JointReport { table: Joints, lifetime: KeptOnResize, storage: Buffer }
 
-    JOINT_ROWS("joint_rows"): JointRow { table: Joints, lifetime: Scratch, storage: Texture }
+    /// The row of each joint in the active list, if the joint belongs to a group.
+    JOINT_CONSTRAINTS("joint_constraints"): Constraint {
+        table: Joints, lifetime: Scratch, storage: Buffer, feature: Groups
+    }
+    JOINT_ROWS("joint_rows"): JointRow { table: Joints, lifetime: Scratch, storage: Texture; length: row_count }
     JOINT_FRAMES("joint_frames"): JointFrames { table: Joints, lifetime: Scratch, storage: Texture }
     /// The accumulated impulses of each row.
-    PULLS("pulls"): JointImpulses { table: Joints, lifetime: Scratch, storage: TextureOnSoftware }
+    PULLS("pulls"): JointImpulses { table: Joints, lifetime: Scratch, storage: TextureOnSoftware; length: row_count }
     /// The index of the row of each joint in `kept_joints`.
     JOINT_PLACES("joint_places"): u32 { table: Joints, lifetime: Scratch, storage: Buffer }
+}
+
+/// The host lays out a row for every joint, in case it is loose. The rows of the groups come after those.
+fn row_count(joints: u64) -> u64 {
+    2 * joints
 }

@@ -2,21 +2,32 @@
 
 use super::columns;
 use crate::schema::{
-    BucketStart, ContactExtras, ContactRow, DeltaRotation, FreeVelocity, Impulses, Inertia, StartState, UNCOLORED,
-    VelocitySum,
+    Bucket, BucketSize, COLORS_WITH_JACOBI, Cluster, Constraint, ContactExtras, DeltaRotation, FreeVelocity,
+    GROUP_KINDS, Impulses, Member, Membership, PackedRow, StartState, TILE_CAPACITY, VelocitySum, max_groups,
 };
 
 columns! {
-    /// The slots of the manifolds that are solved in this tick.
-    CONSTRAINTS("constraints"): u32 { table: Manifolds, lifetime: Scratch, storage: Buffer }
-    /// The number of rows in each bucket.
-    BUCKET_SIZES("bucket_sizes"): u32 { table: Bodies, lifetime: Scratch, storage: Buffer; length: bucket_count }
-    /// The index of the first row of each bucket.
-    BUCKET_STARTS("bucket_starts"): BucketStart {
-        table: Bodies, lifetime: Scratch, storage: Texture; length: bucket_count
-    }
+    /// The manifolds that are solved in this tick.
+    CONSTRAINTS("constraints"): Constraint { table: Manifolds, lifetime: Scratch, storage: TextureOnSoftware }
+    BUCKET_SIZES("bucket_sizes"): BucketSize { table: Bodies, lifetime: Scratch, storage: Buffer; length: bucket_count }
+    BUCKET_ROWS("bucket_rows"): Bucket { table: Bodies, lifetime: Scratch, storage: Texture; length: bucket_count }
 
-    ROWS("rows"): ContactRow { table: Manifolds, lifetime: Scratch, storage: Coalesced }
+    /// For each body slot, the island that has it as its root, and the tile that has it as its number in each grid.
+    CLUSTERS("clusters"): [Cluster; GROUP_KINDS as usize] {
+        table: Bodies, lifetime: Scratch, storage: Buffer, feature: Groups
+    }
+    MEMBERSHIPS("memberships"): Membership { table: Bodies, lifetime: Scratch, storage: Buffer, feature: Groups }
+    /// The places of each group.
+    MEMBERS("members"): Member {
+        table: Bodies, lifetime: Scratch, storage: Texture, feature: Groups;
+        length: |bodies| max_groups(bodies) * TILE_CAPACITY as u64
+    }
+    /// The list of the active bodies that belong to no small island.
+    LOOSE_BODIES("loose_bodies"): u32 { table: Bodies, lifetime: Scratch, storage: Buffer, feature: Groups }
+    /// A placeholder of zeros. If some worlds of a batch have particles, the tick binds a flag for each in its place.
+    PARTICLE_WORLDS("particle_worlds"): u32 { table: Control, lifetime: Scratch, storage: Buffer; replaceable: true }
+
+    ROWS("rows"): PackedRow { table: Manifolds, lifetime: Scratch, storage: Coalesced }
     /// The accumulated impulses of each row. Until the solver starts, the colouring keeps its candidates here.
     IMPULSES("impulses"): Impulses {
         table: Manifolds, lifetime: Scratch, storage: Coalesced; aliases: &["color_candidates"]
@@ -25,8 +36,7 @@ columns! {
         table: Manifolds, lifetime: Scratch, storage: Coalesced, feature: ContactExtras
     }
 
-    // The solver writes these five only for the bodies in the active list, and counts on zeros for a static body.
-    INERTIAS("inertias"): Inertia { table: Bodies, lifetime: Scratch, storage: TextureOnSoftware; cleared: true }
+    // The solver writes these four only for the bodies in the active list, and counts on zeros for a static body.
     START_STATES("start_states"): StartState { table: Bodies, lifetime: Scratch, storage: Texture; cleared: true }
     FREE_VELOCITIES("free_velocities"): FreeVelocity {
         table: Bodies, lifetime: Scratch, storage: TextureOnSoftware; cleared: true
@@ -51,10 +61,10 @@ columns! {
 const MAX_BUCKETS: u32 = 4096;
 const MIN_BUCKET_BITS: u32 = 6;
 
-/// Returns the most buckets that all the colours and the Jacobi set can have together.
+/// Returns the most buckets that the loose rows and the groups can have together.
 fn bucket_count(body_capacity: u64) -> u64 {
     let per_color = (body_capacity >> MIN_BUCKET_BITS).min(MAX_BUCKETS.into()) + 1;
-    u64::from(UNCOLORED + 1) * per_color
+    u64::from(COLORS_WITH_JACOBI) * (per_color + max_groups(body_capacity))
 }
 
 /// Returns the base-2 logarithm of the number of body slots that one bucket covers.

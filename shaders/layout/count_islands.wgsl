@@ -1,0 +1,46 @@
+// One invocation per active body, once the islands have been joined. Counts a dynamic body into its island, and into
+// the mean volume that sets the size of the tiles.
+//
+// Reads the body's flags, votes and dynamics. Writes its membership, its island's size and the counters. Invocation i
+// also clears the tiles that are numbered i, of which there are at most as many as there are active bodies.
+#import common/counters
+#import common/for_each
+#import common/forest
+#import common/state
+#import layout/clusters
+#import layout/tile_size
+
+#column read listed_bodies: u32
+#column read bodies: Body
+#column read dynamics: Dynamics
+// This has a word for each world of a batch, which is one if the world has particles. It may stop short of the last.
+#buffer read particle_worlds: array<u32>
+
+fn item_count() -> u32 {
+    return count(LISTED_BODIES);
+}
+
+fn has_particles(world: u32) -> bool {
+    return world < arrayLength(&particle_worlds) && particle_worlds[world] == 1u;
+}
+
+fn run(item: u32) {
+    for (var kind = ISLAND_KIND + 1u; kind < GROUP_KINDS; kind++) {
+        atomicStore(&clusters[cluster_index(kind, item)].size, 0u);
+        atomicStore(&clusters[cluster_index(kind, item)].members, 0u);
+    }
+    let slot = listed_bodies_at(item);
+    let flags = bodies_flags(slot);
+    var island = NONE;
+    if has(flags, BODY_DYNAMIC) && is_awake(flags) {
+        island = cluster_index(ISLAND_KIND, root_of(slot));
+        // The kernel for islands solves no gears, and leaves particles no turn between its substeps. An island that has
+        // to do with either therefore counts as too large.
+        let is_excluded = has(atomicLoad(&claims[slot].votes), VOTE_GEARED) || has_particles(world_of(slot));
+        let rank = add_to_size(island, select(1u, ISLAND_CAPACITY + 1u, is_excluded));
+        atomicStore(&memberships[slot].ranks[ISLAND_KIND], rank);
+        atomicAdd(&counters[DYNAMIC_BODIES], 1u);
+        atomicAdd(&counters[VOLUME_STEPS], volume_steps(dynamics_at(slot)));
+    }
+    memberships[slot].clusters = vec4(island, NONE, NONE, NONE);
+}

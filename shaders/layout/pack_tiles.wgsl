@@ -1,0 +1,18 @@
+// One invocation per number that a tile can have. Reads how many members the tile of that number has in each grid, and
+// writes the ticket of each that has any.
+#import common/for_each
+#import layout/tickets
+
+fn item_count() -> u32 {
+    return count(DYNAMIC_BODIES);
+}
+
+fn run(number: u32) {
+    for (var kind = ISLAND_KIND + 1u; kind < GROUP_KINDS; kind++) {
+        let tile = cluster_index(kind, number);
+        let members = atomicLoad(&clusters[tile].members);
+        if members > 0u {
+            issue_ticket(tile, members);
+        }
+    }
+}

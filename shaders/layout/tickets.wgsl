@@ -1,0 +1,9 @@
+// Gives a cluster its place in the queue of its class: see `layout/clusters`.
+#import common/counters
+#import layout/clusters
+
+fn issue_ticket(cluster: u32, members: u32) {
+    let kind = kind_of(cluster);
+    let class_number = SIZE_CLASSES * kind + firstLeadingBit(capacity_of(kind) / members);
+    clusters[cluster].ticket = take_place(CLASS_CLUSTERS + class_number) * ALL_CLASSES + class_number;
+}
