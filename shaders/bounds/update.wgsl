@@ -3,9 +3,11 @@
 // The shape's proxy has a fat box, which is larger than the shape so that it need not change in every tick. If that box
 // will not hold the shape through this tick, or is far too large, or if the shape has been edited or spins fast, the
 // invocation writes a new one to `proxies` and appends the shape to `moved_shapes`. If the body is awake, it appends
-// the shape to `kept_shapes`, which is the next tick's active list.
+// the shape to `kept_shapes`, which is the next tick's active list. If the body can move, it also writes what
+// `pairs/update` needs of it to `shape_motions`, once for all the shape's pairs.
 #import common/counters
 #import common/for_each
+#import common/rest_log
 #import common/speed
 #import common/state
 #import geometry/bounds
@@ -17,6 +19,7 @@
 #column read bodies: Body
 #column read motions: Motion
 #column read_write proxies: Proxy
+#column write shape_motions: ShapeMotion
 #column read_write kept_shapes: u32
 #column read_write moved_shapes: u32
 
@@ -80,20 +83,33 @@ fn run(item: u32) {
     } else {
         flags &= ~PROXY_LISTED;
         set_proxies_flags(slot, flags);
+        if exists && has(body.flags, BODY_ASLEEP) {
+            log_at_rest(RESTING_SHAPE, slot);
+        }
     }
 
-    // The last tick's motion matters only to sensors.
-    var last_motion = Motion();
-    if can_move & (tick.has_sensors == 1u) {
-        last_motion = motions_at(shape.body);
+    let motion = motions_at(shape.body);
+    if can_move {
+        let center_of_mass = vec3f(body.cell) * tick.cell_size + (body.offset + body.arm);
+        set_shape_motions(slot, ShapeMotion(
+            center_of_mass, tick_stamp(),
+            motion.delta_position, body.flags,
+            motion.delta_angle, shape.kind,
+            motion.linear,
+        ));
     }
+
+    // The box reaches back over the last tick's motion only for sensors.
+    let looks_back = can_move & (tick.has_sensors == 1u);
+    let last_travel = select(vec3(0.0), motion.delta_position, looks_back);
+    let last_turn = select(vec3(0.0), motion.delta_angle, looks_back);
     let lever = rotate(body.rotation, shape.position) - body.arm;
     let axis = rotate(compose(body.rotation, shape.rotation), vec3(0.0, 1.0, 0.0));
-    let coming_swing = swing_of(shape, lever, axis, motions_angular(shape.body) * tick.dt);
-    let swing = max(coming_swing, swing_of(shape, lever, axis, last_motion.delta_angle));
+    let coming_swing = swing_of(shape, lever, axis, motion.angular * tick.dt);
+    let swing = max(coming_swing, swing_of(shape, lever, axis, last_turn));
     let spins_fast = is_far(swing, shape.inner_radius);
-    let travel = motions_linear(shape.body) * tick.dt;
-    let needed = swept_bounds(shape, body, travel, last_motion.delta_position, f32(spins_fast) * swing);
+    let travel = motion.linear * tick.dt;
+    let needed = swept_bounds(shape, body, travel, last_travel, f32(spins_fast) * swing);
 
     // A static shape's box has neither a fat margin nor a prediction.
     let half_size = largest(shape.extent) + shape.radius;

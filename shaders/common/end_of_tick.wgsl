@@ -2,6 +2,7 @@
 // clears the flags and scratch data that were for this tick alone, and keeps the body in the next tick's list if it is
 // awake.
 #import common/counters
+#import common/rest_log
 #import common/state
 #import types/body
 #import types/scratch
@@ -49,6 +50,10 @@ fn end_tick(slot: u32, state: Body, motion: Motion, spent: u32) {
     }
     if !has(body.flags, BODY_HIDDEN | BODY_DEAD) || has(body.flags, tick.announced) {
         set_body_reports(take_place(REPORTED_BODIES), report(slot, body, motion));
+    }
+
+    if has(body.flags, BODY_SLEPT) {
+        log_at_rest(RESTING_BODY, slot);
     }
 
     body.flags = (body.flags & ~BODY_JUMPED) | select(0u, BODY_JUMPED, has(body.flags, BODY_TELEPORTED));

@@ -3,6 +3,7 @@
 // An impulse P and an angular impulse L change the velocities by `linear_response * P` and `angular_response * L`.
 #import common/state
 #import types/body
+#import types/scratch
 
 // These two give a vector that is one on each free axis, and zero on each locked one.
 fn free_to_move(locks: u32) -> vec3f {

@@ -1,16 +1,23 @@
 // An island is woken in two steps. Any kernel can store a wake request at the island's root body, and the wake stage
 // then wakes every body whose root has one.
 #import common/counters
+#import common/rest_log
 #import common/state
 #import types/body
 #import types/scratch
 
 #buffer read_write claims: array<Claims>
 
-// Every sleeping body names its island's root, so all of them see this request. The request holds the tick's number, so
-// it lapses with the tick and never has to be cleared.
+// Every sleeping body names its island's root, so all of them see this request. The request holds the number of the
+// tick that it is for, counted from 1, so it lapses with that tick and never has to be cleared.
+fn request_wake_in(tick_from_one: u32, root: u32) {
+    if atomicExchange(&claims[root].wake_tick, tick_from_one) != tick_from_one {
+        list_wake_key(island_key(root));
+    }
+}
+
 fn request_wake(sleeper: Body) {
-    atomicStore(&claims[sleeper.island].wake_tick, tick.number + 1u);
+    request_wake_in(tick.number + 1u, sleeper.island);
     set_count(WAKE_REQUESTED, 1u);
 }
 

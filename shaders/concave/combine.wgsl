@@ -1,14 +1,13 @@
-// One invocation per queued pair with a concave shape. It reads and merges the triangle contacts of all the pair's
-// subtree tasks, and writes the merged list to the first task. It reads the pair's chain of manifolds, and counts how
-// many more the pair needs. For a sensor it leaves the list empty, and writes to `kept_pairs` whether the shape is
-// inside.
+// One invocation per queued pair with a concave shape. It reads and merges the triangle contacts of the subtree tasks
+// that the pair has left, and writes the merged list to the first task. It reads the pair's chain of manifolds, and
+// counts how many more the pair needs. For a sensor it leaves the list empty, and writes to `kept_pairs` whether the
+// shape is inside.
 #import common/counters
 #import common/for_counted
-#import concave/cluster
+#import concave/task_lists
 #import types/contact
 
 #column read manifolds: Manifold
-#column read_write subtree_tasks: SubtreeTask
 #column read_write kept_pairs: Pair
 
 fn item_count() -> u32 {
@@ -16,16 +15,7 @@ fn item_count() -> u32 {
 }
 
 fn run(item: u32) {
-    // The length of this list counts the tasks that have contacts. If there is only one, `concave/condense` has merged
-    // its contacts already, and `merge_clusters` leaves them alone.
-    var list = EMPTY_LIST;
-    for (var place = item; place != NONE; place = subtree_tasks_next(place)) {
-        let task = subtree_tasks_at(place);
-        let list_length = select(0u, 1u, task.first_triangle_contact != NONE);
-        list = concatenate(list, ContactList(task.first_triangle_contact, task.last_triangle_contact, list_length));
-    }
-    list = merge_clusters(list);
-
+    var list = merge_tasks(item, NONE);
     let index = subtree_tasks_pair(item);
     let link = kept_pairs_link(index);
     if has(link, PAIR_SENSOR) {

@@ -20,8 +20,8 @@ fn store_task(place: u32, task: SubtreeTask) {
     }
 }
 
-fn new_task(pair_index: u32, first_leaf: u32) -> SubtreeTask {
-    return SubtreeTask(pair_index, first_leaf, NONE, NONE, NONE);
+fn new_task(pair_index: u32, first_leaf: u32, ordinal: u32) -> SubtreeTask {
+    return SubtreeTask(pair_index, first_leaf, ordinal, NONE, NONE, NONE);
 }
 
 fn run(item: u32) {
@@ -33,7 +33,8 @@ fn run(item: u32) {
 
     // A task is stored once the place of the next is known.
     var place = item;
-    var task = new_task(index, NONE);
+    var task = new_task(index, NONE, 0u);
+    var task_count = 0u;
     var leaf = 0u;
     var height = concave.height;
     loop {
@@ -44,7 +45,8 @@ fn run(item: u32) {
                 store_task(place, task);
                 place = task.next;
             }
-            task = new_task(index, leaf);
+            task = new_task(index, leaf, task_count);
+            task_count++;
         }
         advance_traversal(&leaf, &height, hit && height > task_height, concave.height);
         if leaf >= concave.leaves {

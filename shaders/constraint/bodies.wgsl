@@ -7,6 +7,7 @@
 #import types/scratch
 
 #column read_write motions: Motion
+#column read start_states: StartState
 
 // The `SolverPass` that is running.
 var<private> solver_pass: u32;

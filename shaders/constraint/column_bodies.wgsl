@@ -13,7 +13,7 @@ fn slot_of(body: u32) -> u32 {
 }
 
 fn inertia_of(body: u32) -> Inertia {
-    return motions_inertia(body);
+    return start_states_inertia(body);
 }
 
 fn velocity_of(body: u32) -> Twist {

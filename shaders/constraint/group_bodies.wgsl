@@ -10,9 +10,15 @@
 const PLACES: u32 = u32(WHOLE_TICK) * ISLAND_CAPACITY + u32(!WHOLE_TICK) * TILE_CAPACITY;
 const ROTATIONS: u32 = u32(WHOLE_TICK) * ISLAND_CAPACITY + u32(!WHOLE_TICK);
 
+// All that a pass reads of a body, as one record.
+struct MemberBody {
+    motion: Motion,
+    inertia: Inertia,
+}
+
 // A place that no body has holds NONE.
 var<workgroup> member_slots: array<u32, PLACES>;
-var<workgroup> member_motions: array<Motion, PLACES>;
+var<workgroup> member_bodies: array<MemberBody, PLACES>;
 var<workgroup> member_rotations: array<vec4f, ROTATIONS>;
 
 fn is_member(body: u32) -> bool {
@@ -36,14 +42,15 @@ fn slot_of(body: u32) -> u32 {
 
 fn inertia_of(body: u32) -> Inertia {
     if is_member(body) {
-        return member_motions[place_of(body)].inertia;
+        return member_bodies[place_of(body)].inertia;
     }
     return Inertia();
 }
 
 fn velocity_of(body: u32) -> Twist {
     if is_member(body) {
-        return Twist(member_motions[place_of(body)].linear, member_motions[place_of(body)].angular);
+        let motion = &member_bodies[place_of(body)].motion;
+        return Twist((*motion).linear, (*motion).angular);
     }
     return Twist(motions_linear(body), motions_angular(body));
 }
@@ -57,7 +64,7 @@ fn coasted(slot: u32) -> Travel {
 
 fn travel_of(body: u32) -> Travel {
     if is_member(body) {
-        let motion = &member_motions[place_of(body)];
+        let motion = &member_bodies[place_of(body)].motion;
         return Travel((*motion).delta_position, (*motion).delta_angle, (*motion).pseudo_velocity);
     }
     if WHOLE_TICK {
@@ -68,7 +75,7 @@ fn travel_of(body: u32) -> Travel {
 
 // Only a member has a speed limit.
 fn speed_limit_of(member: u32) -> f32 {
-    return member_motions[place_of(member)].speed_limit;
+    return member_bodies[place_of(member)].motion.speed_limit;
 }
 
 // This needs WHOLE_TICK.
@@ -80,21 +87,21 @@ fn delta_rotation_of(body: u32) -> vec4f {
 }
 
 fn store_velocity(member: u32, velocity: Twist) {
-    member_motions[place_of(member)].linear = velocity.linear;
-    member_motions[place_of(member)].angular = velocity.angular;
+    member_bodies[place_of(member)].motion.linear = velocity.linear;
+    member_bodies[place_of(member)].motion.angular = velocity.angular;
 }
 
 fn store_pseudo_velocity(member: u32, packed: u32) {
-    member_motions[place_of(member)].pseudo_velocity = packed;
+    member_bodies[place_of(member)].motion.pseudo_velocity = packed;
 }
 
 fn store_speed_limit(member: u32, limit: f32) {
-    member_motions[place_of(member)].speed_limit = limit;
+    member_bodies[place_of(member)].motion.speed_limit = limit;
 }
 
 // This needs WHOLE_TICK.
 fn store_displacement(member: u32, displacement: Displacement) {
-    member_motions[place_of(member)].delta_position = displacement.delta_position;
-    member_motions[place_of(member)].delta_angle = displacement.delta_angle;
+    member_bodies[place_of(member)].motion.delta_position = displacement.delta_position;
+    member_bodies[place_of(member)].motion.delta_angle = displacement.delta_angle;
     member_rotations[place_of(member)] = displacement.change;
 }

@@ -8,8 +8,6 @@
 #import constraint/bodies
 #import constraint/hub
 
-#column read start_states: StartState
-
 // Whether the constraints that are being solved have no colour. It counts only in a kernel with JACOBI.
 var<private> is_jacobi_turn: bool;
 

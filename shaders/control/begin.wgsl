@@ -1,10 +1,10 @@
-// The first kernel of every attempt at a tick. It runs as one invocation, reads the tick's parameters, and reads and
-// writes the counters.
+// The first kernel of every attempt at a tick. It runs as one invocation, reads the tick's parameters, reads and
+// writes the counters, and writes `sizes`.
 //
 // It sets the predicate `RUNNING` only if this attempt's tick, phase and epoch are the ones that are due, and every
 // other kernel does nothing while the predicate is cleared. That disarms the ticks behind a stall, and encoders that
 // are stale or out of order. It then resets the counters of the phase that the attempt starts from.
-#import common/counters
+#import control/launches
 
 @compute @workgroup_size(1)
 fn main() {
@@ -26,6 +26,7 @@ fn main() {
         set_count(LOWEST_LEAF, NONE);
         set_count(WAKE_REQUESTED, max(tick.wake_all, count(WAKE_REQUESTED_AHEAD)));
         set_count(WAKE_REQUESTED_AHEAD, 0u);
+        set_count(HAS_REST_INDEX, count(HAS_REST_INDEX) * tick.keeps_rest_index);
         // In a batch the pass for fast impacts always runs, since what one world needs must not decide what is done to
         // another.
         set_count(HAS_FAST_IMPACTS, u32(tick.worlds > 1u));
@@ -44,4 +45,5 @@ fn main() {
         set_count(WIDE_QUERIES, 0u);
         set_count(VISITS, 0u);
     }
+    write_sizes();
 }

@@ -12,6 +12,8 @@ fn main() {
     for (var counter = FIRST_PERSISTENT_COUNTER; counter < COUNTER_COUNT; counter++) {
         set_count(counter, saved_counters[counter]);
     }
+    // The index of what is at rest is no part of a checkpoint.
+    set_count(HAS_REST_INDEX, 0u);
     set_count(DUE_TICK, tick.serial);
     set_count(DUE_PHASE, PHASE_START);
     set_count(RUNNING, 0u);

@@ -24,12 +24,31 @@ fn write_sizes() {
     sizes.first_new_manifold = count(MANIFOLD_SLOTS) - count(WANTED_MANIFOLDS);
 }
 
-// The passes over a whole world run only in the ticks that need them.
+// Sizes the kernels of the wake stage, which `wake/candidates` describes. They run only in the ticks that need them.
+fn count_wake_candidates() {
+    sizes.task_candidates = count(WAKE_TASKS) * WAKE_TASK_LENGTH;
+    sizes.logged_items = count(LOGGED_ITEMS);
+    sizes.indexed_pairs = count(INDEXED_PAIRS);
+    let dormant_pairs = count(DORMANT_PAIRS);
+    let by_index = sizes.task_candidates + sizes.logged_items + (dormant_pairs - sizes.indexed_pairs);
+    let whole_world = vec4(tick.body_slots, tick.leaf_count, tick.joint_slots, dormant_pairs);
+    // A pair that wakes by the index takes room in both lists, and every item needs room for its mark.
+    let has_room = max(count(PAIRS), count(KEPT_PAIRS)) + dormant_pairs + by_index <= tick.pair_capacity
+        && dot(whole_world, vec4(1u)) <= tick.rest_index_capacity;
+    let wakes_by_index = count(HAS_REST_INDEX) == 1u && tick.wake_all == 0u && has_room;
+    sizes.wakes_by_index = u32(wakes_by_index);
+
+    let candidates = select(whole_world, vec4(by_index), wakes_by_index);
+    let disturbs_pairs = max(count(WAKE_REQUESTED), count(RESTING_SHAPE_EDITED));
+    set_count(ALL_BODIES, count(WAKE_REQUESTED) * candidates.x);
+    set_count(ALL_SHAPES, count(WAKE_REQUESTED) * candidates.y);
+    set_count(ALL_JOINTS, count(WAKE_REQUESTED) * candidates.z);
+    set_count(ALL_DORMANT_PAIRS, disturbs_pairs * candidates.w);
+    set_count(REPACKED_PAIRS, disturbs_pairs * dormant_pairs * u32(!wakes_by_index));
+}
+
 fn derive_counts() {
-    set_count(ALL_BODIES, count(WAKE_REQUESTED) * tick.body_slots);
-    set_count(ALL_SHAPES, count(WAKE_REQUESTED) * tick.leaf_count);
-    set_count(ALL_DORMANT_PAIRS, max(count(WAKE_REQUESTED), count(RESTING_SHAPE_EDITED)) * count(DORMANT_PAIRS));
-    set_count(ALL_JOINTS, count(WAKE_REQUESTED) * tick.joint_slots);
+    count_wake_candidates();
     set_count(ALL_LISTED_BODIES, count(LISTED_BODIES));
     set_count(ALL_KEPT_PAIRS, count(BESIDE_SLEEPERS) * count(KEPT_PAIRS));
     set_count(ALL_FAST_PAIRS, count(HAS_FAST_IMPACTS) * count(KEPT_PAIRS));

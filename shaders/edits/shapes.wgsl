@@ -1,19 +1,32 @@
 // One invocation per uploaded shape. Stores the shape in its slot and makes it active, so that the bounds stage brings
 // its proxy up to date.
 //
-// Reads the upload and the slot's proxy. Writes the shape, parts of its proxy, the active list of shapes, and the
-// counter `RESTING_SHAPE_EDITED`.
+// Reads the upload and the slot's proxy. Writes the shape, parts of its proxy, the active list of shapes, and a
+// request to wake the shape's dormant pairs.
 #import common/counters
 #import common/for_each
+#import common/rest_log
+#import types/body
 #import types/shape
 
 #buffer read shape_writes: array<ShapeWrite>
+#column read bodies: Body
 #column write shapes: Shape
 #column read_write proxies: Proxy
 #column read_write listed_shapes: u32
 
 fn item_count() -> u32 {
     return arrayLength(&shape_writes);
+}
+
+// The rest index has a sleeping body's pairs under its island, and those of any other under the shape.
+fn wake_pairs_of(slot: u32) {
+    set_count(RESTING_SHAPE_EDITED, 1u);
+    list_wake_key(shape_key(slot));
+    let old_body = proxies_body(slot);
+    if has(bodies_flags(old_body), BODY_ASLEEP) {
+        list_wake_key(island_key(bodies_island(old_body)));
+    }
 }
 
 fn run(item: u32) {
@@ -34,7 +47,7 @@ fn run(item: u32) {
         // A slot that was not active and has a box that is not empty held a resting shape, which may have dormant
         // pairs.
         if has(flags, PROXY_HAS_LEAF) && proxies_lower(slot).x <= proxies_upper(slot).x {
-            set_count(RESTING_SHAPE_EDITED, 1u);
+            wake_pairs_of(slot);
         }
     }
     set_proxies_flags(slot, flags | shape_writes[item].flags | PROXY_HAS_LEAF | PROXY_LISTED);

@@ -42,7 +42,7 @@ fn reset_body(slot: u32) {
     let flags = (body.flags | BODY_TELEPORTED | BODY_RELEASED) & ~cleared;
     let arm = rotate(start.rotation, dynamics_at(slot).center);
     set_bodies(slot, Body(start.cell, flags, start.offset, body.island, start.rotation, arm, 0.0));
-    set_motions(slot, Motion(start.linear, start.angular, vec3(0.0), 0u, vec3(0.0), 0.0, Inertia()));
+    set_motions(slot, Motion(start.linear, start.angular, vec3(0.0), 0u, vec3(0.0), 0.0));
 }
 
 fn run(slot: u32) {

@@ -7,6 +7,7 @@
 #import common/for_each
 #import common/load
 #import common/position
+#import common/rest_log
 #import common/speed
 #import constraint/buckets
 #import constraint/joint_layout
@@ -124,6 +125,7 @@ fn run(item: u32) {
     let joint = joints_at(slot);
     if !is_solved(slot, joint) {
         set_joint_states_is_listed(slot, 0u);
+        log_at_rest(RESTING_JOINT, slot);
         return;
     }
     var prepared = prepare_joint(slot, joint);

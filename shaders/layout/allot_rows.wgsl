@@ -3,7 +3,7 @@
 // of the ranges is left to atomic counters, so no workgroup waits for another.
 //
 // Reads the sizes of the buckets, and clears them for the next tick. Writes the buckets' ranges, and in the counters
-// the rows of each colour and the groups of each kind.
+// the rows of each colour and the groups of each family.
 #import common/counters
 #import common/due_items
 #import constraint/buckets
@@ -81,14 +81,14 @@ fn allot_groups(first: u32, stride: u32, invocation: u32, is_running: bool) {
     }
     workgroupBarrier();
     var group_count = 0u;
-    for (var kind = 0u; kind < GROUP_KINDS; kind++) {
-        let first_of_kind = group_count;
+    for (var family = 0u; family < GROUP_FAMILIES; family++) {
+        let first_of_family = group_count;
         for (var size_class = 0u; size_class < SIZE_CLASSES; size_class++) {
-            group_count += groups_of_class[SIZE_CLASSES * kind + size_class];
+            group_count += groups_of_class[SIZE_CLASSES * family + size_class];
         }
         if first == 0u && is_running {
-            set_count(FIRST_GROUPS + kind, first_of_kind);
-            set_count(GROUP_COUNTS + kind, group_count - first_of_kind);
+            set_count(FIRST_GROUPS + family, first_of_family);
+            set_count(GROUP_COUNTS + family, group_count - first_of_family);
         }
     }
     for (var group = first; group < group_count; group += stride) {

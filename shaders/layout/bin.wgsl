@@ -41,11 +41,11 @@ fn enter_cells(slot: u32) {
     let position = (vec3f(body.cell) * tick.cell_size + body.offset + body.arm) / tile_width(totals.x, totals.y);
     var cells = vec4(NONE);
     for (var grid = 0u; grid < TILE_GRIDS; grid++) {
-        let kind = ISLAND_KIND + 1u + grid;
-        let cluster = cluster_index(kind, cell_hash(position, grid) % totals.y);
+        let family = ISLAND_FAMILY + 1u + grid;
+        let cluster = cluster_index(family, cell_hash(position, grid) % totals.y);
         add_to_size(cluster, 1u);
-        cells = select(cells, vec4(cluster), component_mask(kind));
-        atomicStore(&memberships[slot].ranks[kind], NONE);
+        cells = select(cells, vec4(cluster), component_mask(family));
+        atomicStore(&memberships[slot].ranks[family], NONE);
     }
     memberships[slot].clusters = cells;
 }
@@ -54,7 +54,7 @@ fn run(item: u32) {
     let slot = listed_bodies_at(item);
     let island = memberships[slot].clusters.x;
     if island != NONE && fits(island) {
-        if island == cluster_index(ISLAND_KIND, slot) {
+        if island == cluster_index(ISLAND_FAMILY, slot) {
             issue_ticket(island, atomicLoad(&clusters[island].size));
         }
         return;

@@ -22,9 +22,9 @@ fn cluster_of_contact(bodies: vec2u, color: u32) -> u32 {
         return of_a.x;
     }
     let in_common = select(vec4(NONE), of_a, of_a == of_b);
-    for (var kind = ISLAND_KIND + 1u; kind < GROUP_KINDS; kind++) {
-        if in_common[kind] != NONE && fits(in_common[kind]) {
-            return in_common[kind];
+    for (var family = ISLAND_FAMILY + 1u; family < GROUP_FAMILIES; family++) {
+        if in_common[family] != NONE && fits(in_common[family]) {
+            return in_common[family];
         }
     }
     return NONE;

@@ -25,20 +25,20 @@ fn has_particles(world: u32) -> bool {
 }
 
 fn run(item: u32) {
-    for (var kind = ISLAND_KIND + 1u; kind < GROUP_KINDS; kind++) {
-        atomicStore(&clusters[cluster_index(kind, item)].size, 0u);
-        atomicStore(&clusters[cluster_index(kind, item)].members, 0u);
+    for (var family = ISLAND_FAMILY + 1u; family < GROUP_FAMILIES; family++) {
+        atomicStore(&clusters[cluster_index(family, item)].size, 0u);
+        atomicStore(&clusters[cluster_index(family, item)].members, 0u);
     }
     let slot = listed_bodies_at(item);
     let flags = bodies_flags(slot);
     var island = NONE;
     if has(flags, BODY_DYNAMIC) && is_awake(flags) {
-        island = cluster_index(ISLAND_KIND, root_of(slot));
+        island = cluster_index(ISLAND_FAMILY, root_of(slot));
         // The kernel for islands solves no gears, and leaves particles no turn between its substeps. An island that has
         // to do with either therefore counts as too large.
         let is_excluded = has(atomicLoad(&claims[slot].votes), VOTE_GEARED) || has_particles(world_of(slot));
         let rank = add_to_size(island, select(1u, ISLAND_CAPACITY + 1u, is_excluded));
-        atomicStore(&memberships[slot].ranks[ISLAND_KIND], rank);
+        atomicStore(&memberships[slot].ranks[ISLAND_FAMILY], rank);
         atomicAdd(&counters[DYNAMIC_BODIES], 1u);
         atomicAdd(&counters[VOLUME_STEPS], volume_steps(dynamics_at(slot)));
     }

@@ -16,9 +16,9 @@ fn enlist(body: u32, tile: u32) {
     if body == NONE {
         return;
     }
-    let kind = kind_of(tile);
-    if atomicMin(&memberships[body].ranks[kind], TILE_CAPACITY) == NONE {
-        atomicStore(&memberships[body].ranks[kind], atomicAdd(&clusters[tile].members, 1u));
+    let family = family_of(tile);
+    if atomicMin(&memberships[body].ranks[family], TILE_CAPACITY) == NONE {
+        atomicStore(&memberships[body].ranks[family], atomicAdd(&clusters[tile].members, 1u));
     }
 }
 
@@ -26,7 +26,7 @@ fn run(item: u32) {
     let manifold = constraints_slot(item);
     let bodies = dynamic_bodies_of(manifold);
     let cluster = cluster_of_contact(bodies, manifolds_color(manifold));
-    if cluster != NONE && kind_of(cluster) != ISLAND_KIND {
+    if cluster != NONE && family_of(cluster) != ISLAND_FAMILY {
         enlist(bodies.x, cluster);
         enlist(bodies.y, cluster);
     }

@@ -8,8 +8,8 @@ fn item_count() -> u32 {
 }
 
 fn run(number: u32) {
-    for (var kind = ISLAND_KIND + 1u; kind < GROUP_KINDS; kind++) {
-        let tile = cluster_index(kind, number);
+    for (var family = ISLAND_FAMILY + 1u; family < GROUP_FAMILIES; family++) {
+        let tile = cluster_index(family, number);
         let members = atomicLoad(&clusters[tile].members);
         if members > 0u {
             issue_ticket(tile, members);

@@ -31,15 +31,15 @@ fn place_contact(item: u32) {
 }
 
 fn place_body(slot: u32) {
-    atomicStore(&clusters[cluster_index(ISLAND_KIND, slot)].size, 0u);
+    atomicStore(&clusters[cluster_index(ISLAND_FAMILY, slot)].size, 0u);
     let own_clusters = memberships[slot].clusters;
-    for (var kind = 0u; kind < GROUP_KINDS; kind++) {
-        if own_clusters[kind] == NONE {
+    for (var family = 0u; family < GROUP_FAMILIES; family++) {
+        if own_clusters[family] == NONE {
             continue;
         }
-        let rank = atomicLoad(&memberships[slot].ranks[kind]);
+        let rank = atomicLoad(&memberships[slot].ranks[family]);
         if rank != NONE {
-            let seat = seat_of(own_clusters[kind]);
+            let seat = seat_of(own_clusters[family]);
             set_members(TILE_CAPACITY * seat.group + seat.first_place + rank, Member(slot, tick_stamp(), vec2(0u)));
         }
     }

@@ -22,7 +22,7 @@ fn seat_of(cluster: u32) -> Seat {
     }
     let size_class = class_number % SIZE_CLASSES;
     let part = in_class % (1u << size_class);
-    return Seat(first_group + (in_class >> size_class), part * (capacity_of(kind_of(cluster)) >> size_class));
+    return Seat(first_group + (in_class >> size_class), part * (capacity_of(family_of(cluster)) >> size_class));
 }
 
 // The place of a body in its cluster's group. It is zero if `body` is NONE.
@@ -30,7 +30,7 @@ fn place_in_group(body: u32, cluster: u32, seat: Seat) -> u32 {
     if body == NONE {
         return 0u;
     }
-    return seat.first_place + atomicLoad(&memberships[body].ranks[kind_of(cluster)]);
+    return seat.first_place + atomicLoad(&memberships[body].ranks[family_of(cluster)]);
 }
 
 // The value of `Constraint::places` for a constraint between two dynamic bodies, either of which may be NONE.

@@ -39,8 +39,6 @@ fn run(item: u32) {
     if !is_pushable(body.flags) || !is_awake(body.flags) || has(body.flags, BODY_TELEPORTED) {
         motion.pseudo_velocity = 0u;
     }
-    // A body that has become static will not be active again, and the solver counts on its having no inertia.
-    motion.inertia = Inertia();
     set_motions(slot, motion);
     end_tick(slot, body, motion, BODY_OF_ONE_TICK & ~BODY_REQUESTS);
 }

@@ -1,7 +1,7 @@
 // One invocation per moved proxy. It reads the tree and the proxies that overlap this one's box, and writes the new
 // pairs at the end of `pairs`. If it has not finished after visiting WALK_BUDGET nodes, it appends the proxy and the
 // next leaf to `wide_queries`, and `pairs/search_wide` searches the rest of the tree.
-#import common/for_counted
+#import common/for_each
 #import pairs/walk
 #import types/scratch
 

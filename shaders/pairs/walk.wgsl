@@ -58,52 +58,97 @@ fn partner_types(proxy: Proxy) -> u32 {
     return select(NODE_DYNAMIC, NODE_DYNAMIC | NODE_KINEMATIC, has(proxy.flags, SHAPE_SENSOR));
 }
 
-// Searches the leaves from `first` up to `end`, and visits at most WALK_BUDGET nodes, none higher than `max_height`.
-// Returns the first leaf that it did not reach.
-fn find_new_pairs(slot: u32, first: u32, end: u32, max_height: u32) -> u32 {
+// What a search looks for, among the leaves from `first` up to `end`.
+struct Search {
+    bounds: Bounds,
+    world_range: u32,
+    body_types: u32,
+    first: u32,
+    end: u32,
+}
+
+fn is_hit(search: Search, height: u32, leaf: u32) -> bool {
+    let is_in_range = (leaf < search.end) & (leaf + leaves_under(height) > search.first);
+    let node = nodes_at(node_slot(height, node_index(height, min(leaf, search.end - 1u))));
+    return is_in_range
+        & overlaps(search.bounds, Bounds(node.lower, node.upper))
+        & may_contain_world(node, search.world_range)
+        & has(node.contents, search.body_types);
+}
+
+// Returns a bit for each child of a node that the search hits. The four loads do not wait for each other.
+fn hit_children(search: Search, height: u32, leaf: u32) -> u32 {
+    let stride = leaves_under(height - 1u);
+    return u32(is_hit(search, height - 1u, leaf))
+        | (u32(is_hit(search, height - 1u, leaf + stride)) << 1u)
+        | (u32(is_hit(search, height - 1u, leaf + 2u * stride)) << 2u)
+        | (u32(is_hit(search, height - 1u, leaf + 3u * stride)) << 3u);
+}
+
+// The nodes that a search has hit and not yet entered are a set of 64 bits, with four for the siblings at each height.
+// The lowest bit is then the next node in depth-first order. This returns the set with some siblings alone.
+fn siblings_at(height: u32, siblings: u32) -> vec2u {
+    let bits = siblings << (4u * (height % 8u));
+    return select(vec2(bits, 0u), vec2(0u, bits), height >= 8u);
+}
+
+// Takes the next node out of a set that is not empty. `leaf` is any leaf under the node that was entered last. Returns
+// the node's height and its first leaf.
+fn take_next(pending: ptr<function, vec2u>, leaf: u32) -> vec2u {
+    let bits = *pending;
+    let bit = select(countTrailingZeros(bits.x), 32u + countTrailingZeros(bits.y), bits.x == 0u);
+    *pending = bits & (bits - select(vec2(1u, 0u), vec2(0u, 1u), bits.x == 0u));
+    let height = bit / 4u;
+    return vec2(height, (leaf & ~(leaves_under(height + 1u) - 1u)) + (bit % 4u) * leaves_under(height));
+}
+
+// Searches the leaves from `first` up to `end`, which lie under one node of `root_height`. It stops once it has visited
+// WALK_BUDGET nodes, and returns the first leaf that it did not reach.
+fn find_new_pairs(slot: u32, first: u32, end: u32, root_height: u32) -> u32 {
+    const PENDING_LEAVES = 0xfu;
     let proxy = proxies_at(slot);
     let bounds = Bounds(proxy.lower, proxy.upper);
-    let world_range = world_range_of(world_of(slot));
-    let body_types = partner_types(proxy);
+    let search = Search(bounds, world_range_of(world_of(slot)), partner_types(proxy), first, end);
+    var pending = siblings_at(root_height, 1u << (node_index(root_height, first) % 4u));
     var leaf = first;
-    var height = height_at(first, max_height);
     var visits = 0u;
-    var goes_on = true;
     loop {
         // Lanes find their leaves at different times. Each waits after the inner loop, so they try their pairs
         // together.
-        var found = NONE;
-        // If the node that was just entered holds the shapes of one body alone, this is the number of its leaves.
-        var compound_leaves = 0u;
-        loop {
-            let node = nodes_at(node_slot(height, node_index(height, leaf)));
-            let hit = overlaps(bounds, Bounds(node.lower, node.upper))
-                & may_contain_world(node, world_range)
-                & has(node.contents, body_types);
-            found = select(NONE, node.shape, hit & (node.shape != slot));
-            compound_leaves = select(0u, leaves_under(height), hit & (height > 0u) & !has(node.contents, NODE_MIXED));
-            advance_traversal(&leaf, &height, hit, max_height);
-            visits++;
-            goes_on = leaf < end && visits < WALK_BUDGET;
-            if found != NONE || compound_leaves > 0u || !goes_on {
-                break;
+        var height = 0u;
+        var has_one_body = false;
+        if !has(pending.x, PENDING_LEAVES) {
+            loop {
+                let next = take_next(&pending, leaf);
+                height = next.x;
+                leaf = next.y;
+                has_one_body = !has(nodes_contents(node_slot(height, node_index(height, leaf))), NODE_MIXED);
+                pending |= siblings_at(height - 1u, hit_children(search, height, leaf));
+                visits += 4u;
+                if has(pending.x, PENDING_LEAVES) | has_one_body | all(pending == vec2(0u)) | (visits >= WALK_BUDGET) {
+                    break;
+                }
             }
         }
         // Shapes of one body never pair, and to visit them all would take quadratic time where they overlap.
-        if compound_leaves > 0u && proxies_body(nodes_at(leaf).shape) == proxy.body {
-            leaf += compound_leaves;
-            height = height_at(leaf, max_height);
-            goes_on = leaf < end && visits < WALK_BUDGET;
+        if has_one_body && proxies_body(nodes_shape(leaf)) == proxy.body {
+            pending &= ~siblings_at(height - 1u, 0xfu);
         }
-        if found != NONE && !try_pair(slot, proxy, found) {
-            leaf = end;
-            goes_on = false;
+        if has(pending.x, PENDING_LEAVES) {
+            leaf = take_next(&pending, leaf).y;
+            let found = nodes_shape(leaf);
+            if found != slot && !try_pair(slot, proxy, found) {
+                pending = vec2(0u);
+            }
         }
-        if !goes_on {
+        if all(pending == vec2(0u)) | (visits >= WALK_BUDGET) {
             break;
         }
     }
     // The host uses the visits to decide when the tree is worth sorting.
     atomicAdd(&counters[VISITS], (visits + VISIT_UNIT / 2u) / VISIT_UNIT);
-    return leaf;
+    if all(pending == vec2(0u)) {
+        return end;
+    }
+    return take_next(&pending, leaf).y;
 }

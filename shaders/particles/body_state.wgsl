@@ -6,6 +6,7 @@
 
 #column read bodies: Body
 #column read motions: Motion
+#column read start_states: StartState
 #column read delta_rotations: DeltaRotation
 
 struct BodyPose {

@@ -3,10 +3,9 @@
 // Many particles can push one body at once, and each would overshoot if it acted as though it were the only one. So
 // each first adds to the body's load, which is the mass of its particles over the body's own effective mass.
 // `particles/step` then scales each particle's correction by 1 / (1 + load).
-#import common/counters
+#import common/wake_request
 #import particles/body_state
 
-#buffer read_write claims: array<Claims>
 #buffer read_write coupling_impulses: array<CouplingImpulse>
 #column read_write coupled_bodies: u32
 
@@ -23,7 +22,7 @@ fn couple_to_body(slot: u32, point: vec3f, mass: f32) {
     }
     if has(flags, BODY_ASLEEP) {
         // This tick's wake stage is over, so the request names the next tick, where `request_wake` would name this one.
-        atomicStore(&claims[bodies_island(slot)].wake_tick, tick.number + 2u);
+        request_wake_in(tick.number + 2u, bodies_island(slot));
         set_count(WAKE_REQUESTED_AHEAD, 1u);
         return;
     }
@@ -33,7 +32,7 @@ fn couple_to_body(slot: u32, point: vec3f, mass: f32) {
     }
     // The direction of the push is not known yet. Turning adds to the point's response in the two directions across the
     // lever, so half the trace of the angular part of the response stands for any direction.
-    let inertia = motions_inertia(slot);
+    let inertia = start_states_inertia(slot);
     let lever = point - center_of_mass(slot);
     let angular_trace = dot(inertia.diagonal, vec3(length_squared(lever)))
         - dot(lever, angular_response(inertia) * lever);

@@ -55,8 +55,8 @@ fn particle_share(body: u32) -> f32 {
 // Gives a body the opposite of the `impulse` that a particle got at a point.
 fn react_on_body(body: u32, point: vec3f, impulse: vec3f) {
     if coupling_load(body) > 0.0 && any(impulse != vec3(0.0)) && is_finite(impulse) {
-        let linear = linear_response(motions_inertia(body)) * impulse;
-        let angular = angular_response(motions_inertia(body)) * cross(point - center_of_mass(body), impulse);
+        let linear = linear_response(start_states_inertia(body)) * impulse;
+        let angular = angular_response(start_states_inertia(body)) * cross(point - center_of_mass(body), impulse);
         for (var axis = 0u; axis < 3u; axis++) {
             add_to_sum(body, axis, -linear[axis]);
             add_to_sum(body, ANGULAR_SUMS + axis, -angular[axis]);

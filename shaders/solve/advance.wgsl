@@ -3,8 +3,6 @@
 #import solve/free_velocity
 #import solve/pseudo_velocity
 
-#column read start_states: StartState
-
 // Begins a substep: applies forces and damping, and warm starts the body. It also updates the body's free velocity,
 // which is the velocity that it would have without the substep's constraints.
 //

@@ -21,7 +21,7 @@ fn load_group(group: u32, invocation: u32) -> u32 {
         let is_present = member.stamp == tick_stamp();
         member_slots[place] = select(NONE, member.slot, is_present);
         if is_present {
-            member_motions[place] = motions_at(member.slot);
+            member_bodies[place] = MemberBody(motions_at(member.slot), start_states_inertia(member.slot));
         }
     }
     if invocation < COLORS_WITH_JACOBI {
@@ -75,7 +75,7 @@ fn solve_group(turns: u32, invocation: u32) {
     }
 }
 
-// The first group of a kind, and the end of its groups. There are none unless the tick is running.
-fn groups_of(kind: u32) -> vec2u {
-    return count(FIRST_GROUPS + kind) + vec2(0u, count(GROUP_COUNTS + kind) * count(RUNNING));
+// The first group of a family, and the end of its groups. There are none unless the tick is running.
+fn groups_of(family: u32) -> vec2u {
+    return count(FIRST_GROUPS + family) + vec2(0u, count(GROUP_COUNTS + family) * count(RUNNING));
 }

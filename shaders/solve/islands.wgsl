@@ -56,7 +56,7 @@ fn main(
     @builtin(num_workgroups) workgroups: vec3u,
     @builtin(local_invocation_index) invocation: u32,
 ) {
-    let groups = groups_of(ISLAND_KIND);
+    let groups = groups_of(ISLAND_FAMILY);
     for (var group = groups.x + workgroup.x; group < groups.y; group += workgroups.x) {
         for (var place = invocation; place < PLACES; place += SOLVER_GROUP_SIZE) {
             member_rotations[place] = vec4(0.0);
@@ -64,7 +64,7 @@ fn main(
         run_substeps(load_group(group, invocation), invocation);
         for (var place = invocation; place < PLACES; place += SOLVER_GROUP_SIZE) {
             if member_slots[place] != NONE {
-                set_motions(member_slots[place], member_motions[place]);
+                set_motions(member_slots[place], member_bodies[place].motion);
                 set_delta_rotations(member_slots[place], DeltaRotation(member_rotations[place]));
             }
         }

@@ -80,7 +80,8 @@ fn run(item: u32) {
     }
     let jacobi_load = atomicLoad(&claims[slot].load);
     let acceleration = length(free.acceleration);
-    set_start_states(slot, StartState(velocity.linear, acceleration, velocity.angular, jacobi_load, body.rotation));
+    let start = StartState(velocity.linear, acceleration, velocity.angular, jacobi_load, body.rotation, inertia);
+    set_start_states(slot, start);
     set_delta_rotations(slot, DeltaRotation());
 
     if !SEPARATE_START {
@@ -92,5 +93,5 @@ fn run(item: u32) {
     free.linear = velocity.linear;
     free.angular = velocity.angular;
     set_free_velocities(slot, free);
-    set_motions(slot, Motion(velocity.linear, velocity.angular, vec3(0.0), pseudo_velocity, vec3(0.0), 0.0, inertia));
+    set_motions(slot, Motion(velocity.linear, velocity.angular, vec3(0.0), pseudo_velocity, vec3(0.0), 0.0));
 }

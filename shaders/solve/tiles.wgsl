@@ -1,4 +1,4 @@
-// One workgroup per group of the kind `launch.index`. Takes the group's contact rows through the pass that
+// One workgroup per group of the family `launch.index`. Takes the group's contact rows through the pass that
 // `launch.mode` names, with its bodies in workgroup memory. So a body is fetched once for all its rows in the group.
 //
 // Reads the group's members, buckets and rows. Reads and writes the members' motions and the rows' impulses.
@@ -8,7 +8,7 @@
 // Stores what a pass can change of a member.
 fn store_member(place: u32) {
     let slot = member_slots[place];
-    let motion = member_motions[place];
+    let motion = member_bodies[place].motion;
     set_motions_linear(slot, motion.linear);
     set_motions_angular(slot, motion.angular);
     // A pass never clears either of these.

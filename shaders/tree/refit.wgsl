@@ -1,8 +1,10 @@
-// One invocation per node of height `launch.index + 2`, from the first that is over a changed leaf. It reads the node's
-// 16 grandchildren from `fitted_nodes`, and writes the node and its four children. So a dispatch fits two heights. It
-// also reads proxies, to learn whether all the shapes under the node belong to one body.
+// One invocation per node to refit, in the levels that `launch.index` names. Level n has the nodes of height 2n + 2. Of
+// those, the ones that `tree/leaves` has listed are refitted, and all from the leaf `tick.first_refitted` on.
+//
+// An invocation reads the node's 16 grandchildren from `fitted_nodes`, and writes the node and its four children. So a
+// level fits two heights. It also reads proxies, to learn whether all the shapes under the node belong to one body.
 #import common/counts
-#import common/for_each
+#import common/in_turn
 #import tree/nodes
 
 #column read proxies: Proxy
@@ -11,13 +13,23 @@ const CHILDREN: u32 = 4u;
 const GRANDCHILDREN: u32 = CHILDREN * CHILDREN;
 const EMPTY_NODE = Node(EMPTY.lower, NONE, EMPTY.upper, 0u);
 
-fn first_changed_node() -> u32 {
-    return node_index(launch.index + 2u, min(count(LOWEST_LEAF), tick.first_refitted));
+// The first node of a height that is refitted whether or not it is listed.
+fn first_forced_node(height: u32) -> u32 {
+    return min(node_index(height, tick.first_refitted), node_count(height));
 }
 
+// The spans alone limit the items, and every level has some.
 fn item_count() -> u32 {
-    let all_nodes = node_count(launch.index + 2u);
-    return all_nodes - min(first_changed_node(), all_nodes);
+    return NONE;
+}
+
+fn due_turns() -> u32 {
+    return NONE;
+}
+
+fn span_of(level: u32) -> vec2u {
+    let height = HEIGHTS_PER_REFIT * (level + 1u);
+    return vec2(0u, count(DIRTY_NODES + level) + node_count(height) - first_forced_node(height));
 }
 
 fn merged_nodes(a: Node, b: Node) -> Node {
@@ -43,9 +55,8 @@ fn begin_with_one_body(height: u32, top: u32) -> bool {
     return grandchild >= end;
 }
 
-fn run(item: u32) {
-    let height = launch.index;
-    let top = first_changed_node() + item;
+// `height` is that of the node's grandchildren.
+fn refit(height: u32, top: u32) {
     let first_slot = node_slot(height, 0u);
     let last_grandchild = node_count(height) - 1u;
     var top_node = EMPTY_NODE;
@@ -63,4 +74,18 @@ fn run(item: u32) {
         top_node.contents |= NODE_MIXED;
     }
     store_node(node_slot(height + 2u, top), top_node);
+}
+
+fn run(item: u32, level: u32) {
+    let height = HEIGHTS_PER_REFIT * (level + 1u);
+    let listed_count = count(DIRTY_NODES + level);
+    var top = first_forced_node(height) + (item - listed_count);
+    if item < listed_count {
+        top = dirty_nodes[dirty_slot(height, item)].listed;
+        atomicStore(&dirty_nodes[dirty_slot(height, top)].is_dirty, 0u);
+        if top >= first_forced_node(height) {
+            return;
+        }
+    }
+    refit(height - HEIGHTS_PER_REFIT, top);
 }

@@ -1,20 +1,24 @@
-// One invocation per body slot, if any island has been asked to wake. Wakes the body if it sleeps in such an island.
+// One invocation per candidate, if any island has been asked to wake. Wakes a body that sleeps in such an island.
 //
 // Reads the body and its island's wake request. Writes the body's flags, zeroes its rest time, and adds the body to the
 // active list.
 #import common/wake_request
-#import common/for_counted
+#import wake/candidates
 
 #column read_write bodies: Body
 #column read_write listed_bodies: u32
 
 fn item_count() -> u32 {
-    return tick.body_slots;
+    return count(ALL_BODIES);
 }
 
-fn run(slot: u32) {
+fn run(place: u32) {
+    let slot = candidate(place, RESTING_BODY);
+    if slot == NONE {
+        return;
+    }
     let body = bodies_at(slot);
-    if !has(body.flags, BODY_ASLEEP) || !is_wake_requested(body) {
+    if !has(body.flags, BODY_ASLEEP) || !is_wake_requested(body) || !is_first_to_wake(RESTING_BODY, slot) {
         return;
     }
     if !has(body.flags, BODY_LISTED) {

@@ -1,18 +1,18 @@
-// One invocation per dormant pair, if an island has been asked to wake or a resting shape has been edited. Sorts the
-// pair into one of two lists. A pair that is disturbed goes to `woken_pairs`, which is the active list whose counter is
-// `launch.index`. Any other goes to `undisturbed_pairs`, from which `wake/put_back` returns it.
+// One invocation per candidate, if an island has been asked to wake or a resting shape has been edited. A dormant pair
+// that is disturbed goes to `woken_pairs`, which is the active list whose counter is `launch.index`. If the stage goes
+// by the rest index, the pair leaves a hole in the dormant list, which is marked as dead. Otherwise every pair that is
+// not disturbed goes to `undisturbed_pairs`, from which `wake/put_back` returns it.
 //
 // Reads the pair, its proxies and their bodies, and the shape and tree of a height field that has changed. Writes the
-// two lists.
-#import common/counters
-#import common/for_counted
+// three lists.
 #import common/state
 #import geometry/concave
 #import types/body
 #import types/contact
 #import types/shape
+#import wake/candidates
 
-#column read dormant_pairs: Pair
+#column read_write dormant_pairs: Pair
 #column read proxies: Proxy
 #column read bodies: Body
 #column read shapes: Shape
@@ -20,7 +20,7 @@
 #column read_write undisturbed_pairs: Pair
 
 fn item_count() -> u32 {
-    return count(DORMANT_PAIRS);
+    return count(ALL_DORMANT_PAIRS);
 }
 
 fn is_disturbed(shape: u32) -> bool {
@@ -51,14 +51,25 @@ fn is_over_changed_ground(pair: Pair) -> bool {
     return false;
 }
 
-fn run(item: u32) {
-    var pair = dormant_pairs_at(item);
+fn run(place: u32) {
+    let index = candidate(place, RESTING_PAIR);
+    if index == NONE {
+        return;
+    }
+    var pair = dormant_pairs_at(index);
+    if has(pair.link, PAIR_DEAD) {
+        return;
+    }
     if CONCAVE && has(proxies_flags(pair.a), PROXY_RESHAPED) && is_over_changed_ground(pair) {
         pair.slack = STALE;
     }
-    if is_disturbed(pair.a) || is_disturbed(pair.b) || pair.slack == STALE {
+    let wakes = is_disturbed(pair.a) || is_disturbed(pair.b) || pair.slack == STALE;
+    if wakes && is_first_to_wake(RESTING_PAIR, index) {
         set_woken_pairs(take_place(launch.index), pair);
-    } else {
+        set_dormant_pairs_link(index, PAIR_DEAD | NO_MANIFOLD);
+        atomicAdd(&counters[DORMANT_HOLES], 1u);
+    }
+    if !wakes && sizes.wakes_by_index == 0u {
         set_undisturbed_pairs(take_place(UNDISTURBED_PAIRS), pair);
     }
 }

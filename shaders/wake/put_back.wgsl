@@ -1,7 +1,6 @@
-// One invocation per pair that `wake/pairs` left dormant. Reads the pair from `undisturbed_pairs` and writes it back to
-// the dormant list, which then has no gaps.
+// One invocation per pair that `wake/pairs` or `wake/set_aside` has left dormant. Reads the pair from
+// `undisturbed_pairs` and writes it back to the dormant list, which then has no holes. The host joins an entry point.
 #import common/counts
-#import common/for_counted
 #import types/contact
 
 #column read undisturbed_pairs: Pair

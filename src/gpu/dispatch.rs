@@ -18,6 +18,14 @@ pub enum Size {
     Counted(u32),
 }
 
+impl Size {
+    /// Returns the number of invocations of a size that is given by items.
+    pub fn items(self) -> u32 {
+        let Self::Items(items) = self else { panic!("the size is not given by items") };
+        items
+    }
+}
+
 /// The two numbers that tell one dispatch of a kernel from another. Each kernel gives them its own meaning.
 ///
 /// WebGPU has no push constants. A device therefore keeps one uniform buffer with every `Launch` that there can be,

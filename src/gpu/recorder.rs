@@ -97,7 +97,6 @@ impl<'a> Recorder<'a> {
     /// Gives the dispatches that follow a name, under which they are measured and graphics debuggers show them.
     pub fn begin_stage(&mut self, name: &'static str) {
         self.stage = name;
-        self.is_in_pass = false;
     }
 
     /// Ends the compute pass and returns the encoder, for commands that cannot go in a pass.
@@ -170,7 +169,8 @@ impl<'a> Recorder<'a> {
     /// Makes sure that a compute pass is open, and that the last of `passes` is the one that a kernel is measured in.
     fn open_pass(&mut self, kernel: Kernel) {
         let is_timed_alone = self.profiler.as_ref().is_some_and(|profiler| profiler.profile == Profile::Kernels);
-        if self.is_in_pass && !is_timed_alone {
+        let is_same_stage = self.passes.last().is_some_and(|pass| pass.name == self.stage);
+        if self.is_in_pass && is_same_stage && !is_timed_alone {
             return;
         }
         let name = if is_timed_alone { kernel.name() } else { self.stage };

@@ -32,6 +32,7 @@ impl Pipeline {
         let (inputs, sorter) = self.gather_inputs(model)?;
         let edited_bodies = total(self.queue.inputs().chain([&inputs]), |inputs| inputs.uploads.reported_bodies);
         let room = self.report_room(&inputs, edited_bodies);
+        self.tables.make_room_to_sort(room)?;
         let buffers = AttemptBuffers {
             slot: self.ring.take(&self.gpu, room, &inputs.attachments())?,
             checkpoint: self.history.allocate_checkpoint(&self.gpu, self.tables.columns(), &inputs)?,
@@ -73,6 +74,7 @@ impl Pipeline {
             edited_bodies = edited_bodies.saturating_add(inputs.uploads.reported_bodies);
             let checkpoint = self.history.allocate_checkpoint(&self.gpu, self.tables.columns(), inputs)?;
             let room = self.report_room(inputs, edited_bodies);
+            self.tables.make_room_to_sort(room)?;
             let slot = self.ring.take(&self.gpu, room, &inputs.attachments())?;
             all_buffers.push(AttemptBuffers { slot, checkpoint });
         }
@@ -116,7 +118,7 @@ impl Pipeline {
         let AttemptBuffers { slot, checkpoint } = buffers;
         self.queue.begin_attempt(index);
         let tick = self.queue.get(index);
-        let estimate = self.size_estimate(index);
+        let estimate = self.size_estimate(index, slot.room());
         let params = self.attempt_params(tick.inputs(), slot.room(), &estimate);
         let is_odd = params.number % 2 == 1;
         let columns = self.tables.columns();
@@ -141,19 +143,26 @@ impl Pipeline {
             checkpoint.save(encoder, columns, !is_odd);
             self.history.store_checkpoint(params.serial, checkpoint);
         }
-        let readback = slot.request(encoder, columns, passes, profiler, &tick.inputs().attachments());
+        let readback = slot.request(encoder, columns, &estimate, passes, profiler, &tick.inputs().attachments());
         self.queue.end_attempt(index, readback);
         Ok(())
     }
 
     /// What is known of the lists' lengths: the last finished tick's, and what has been uploaded since.
-    fn size_estimate(&self, index: usize) -> SizeEstimate {
+    fn size_estimate(&self, index: usize, room: SectionLengths) -> SizeEstimate {
         let unfinished = self.queue.inputs().take(index + 1);
         let new_shapes = total(unfinished.clone(), |inputs| inputs.uploads.shapes);
+        let inputs = self.queue.get(index).inputs();
+        let expects_pairs = new_shapes > 0 || self.expects_pairs(inputs);
+        // An attempt that starts at the report sorts what an earlier one has listed.
+        let has_events = !inputs.is_idle && (expects_pairs || inputs.params.phase == Phase::Report);
         SizeEstimate {
             counters: *self.finished.counters(),
             new_shapes,
-            expects_pairs: new_shapes > 0 || self.expects_pairs(self.queue.get(index).inputs()),
+            expects_pairs,
+            most_loose_rows: self.finished.most_loose_rows(),
+            touches_to_sort: if has_events { room.touches } else { 0 },
+            hits_to_sort: if has_events { room.hits } else { 0 },
             edited_bodies: total(unfinished.clone(), |inputs| inputs.uploads.edited_bodies),
             edited_joints: total(unfinished, |inputs| inputs.uploads.joints),
         }
@@ -182,6 +191,7 @@ impl Pipeline {
             touch_capacity: self.capacity(column::TOUCHES),
             hit_capacity: self.capacity(column::HITS),
             contact_report_capacity: self.capacity(column::CONTACT_REPORTS),
+            rest_index_capacity: self.capacity(Table::RestItems),
             ..inputs.params
         }
     }

@@ -6,7 +6,7 @@ use bytemuck::Zeroable;
 
 use super::stats::StepStats;
 use crate::model::MAX_TICKS_IN_FLIGHT;
-use crate::schema::{Counter, Counters};
+use crate::schema::{COLORS_WITH_JACOBI, Counter, Counters};
 
 /// The counters of all that one tick hands on for the next to work on.
 const WORK_FOR_THE_NEXT_TICK: [Counter; 6] = [
@@ -28,6 +28,8 @@ pub struct FinishedTicks {
     counters: Counters,
     /// Whether the latest tick is known to have left nothing active.
     is_at_rest: bool,
+    /// The most contact rows that have belonged to no group in any tick, as far as is known.
+    most_loose_rows: u32,
 }
 
 impl Default for FinishedTicks {
@@ -44,6 +46,8 @@ impl FinishedTicks {
             earlier: VecDeque::new(),
             counters,
             is_at_rest: false,
+            // Nothing is known of how the sleepers of a snapshot were solved.
+            most_loose_rows: counters[Counter::DormantPairs],
         }
     }
 
@@ -58,6 +62,10 @@ impl FinishedTicks {
 
     pub fn counters(&self) -> &Counters {
         &self.counters
+    }
+
+    pub fn most_loose_rows(&self) -> u32 {
+        self.most_loose_rows
     }
 
     pub fn is_at_rest(&self) -> bool {
@@ -86,6 +94,8 @@ impl FinishedTicks {
         }
         self.earlier.push_back(std::mem::replace(&mut self.latest, stats));
         self.counters = counters;
+        let loose_rows = (0..COLORS_WITH_JACOBI).map(|color| counters[Counter::ColorSizes(color)]).sum();
+        self.most_loose_rows = self.most_loose_rows.max(loose_rows);
         // A skipped tick leaves some of its work to the next.
         self.is_at_rest = !is_skipped && WORK_FOR_THE_NEXT_TICK.iter().all(|&counter| counters[counter] == 0);
     }

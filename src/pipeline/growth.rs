@@ -10,6 +10,7 @@
 
 use std::sync::Arc;
 
+use super::report_size::SectionLengths;
 use crate::base::error::Result;
 use crate::gpu::{Columns, Gpu, OldBuffers, TableId};
 use crate::model::FeatureCounts;
@@ -161,6 +162,22 @@ impl Tables {
             self.grow_early(feature_counts, last);
         }
         self.grow_followers(feature_counts, params)
+    }
+
+    /// Makes room to sort as many events as a report has room for.
+    pub fn make_room_to_sort(&mut self, room: SectionLengths) -> Result<()> {
+        self.require(Table::SpareTouches, room.touches, room.touches.saturating_mul(2))?;
+        self.require(Table::SpareHits, room.hits, room.hits.saturating_mul(2))
+    }
+
+    /// Makes room for a new rest index, by the `last` counters that were read.
+    pub fn make_room_for_rest_index(&mut self, counts: &FeatureCounts, last: &Counters) -> Result<()> {
+        let keys = 2 * counts.body_slots.max(counts.shape_slots);
+        self.require(Table::RestKeys, keys, keys + keys / 4)?;
+        // Any active pair may be dormant by the time that the index is used.
+        let pairs = last[Counter::DormantPairs] + last[Counter::Pairs];
+        let items = counts.body_slots + counts.shape_slots + counts.joint_slots + pairs;
+        self.require(Table::RestItems, items + items / 8, items + items / 2)
     }
 
     /// Makes the tables of the features that a tick uses as long as the tables that they follow.

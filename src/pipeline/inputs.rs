@@ -5,7 +5,7 @@ use crate::base::error::Result;
 use crate::model::{FeatureCounts, Model};
 use crate::parallel::Sort;
 use crate::schema::tables::Table;
-use crate::schema::{self, Tick, column};
+use crate::schema::{self, Counter, Tick, column};
 use crate::stages::exchange::Exchange;
 use crate::stages::particles::SetInputs;
 use crate::stages::{SolverPlan, TickInputs, edits, layout, tree};
@@ -26,6 +26,18 @@ impl Pipeline {
         self.finished.is_at_rest() && self.history.restored_serial().is_none() && !self.queue.brings_work()
     }
 
+    /// Decides whether the next tick keeps a rest index, and returns whether it builds a new one. If the device has no
+    /// room for one, the world does without.
+    fn plan_rest_index(&mut self, feature_counts: &FeatureCounts, params: &mut Tick) -> bool {
+        let indexer = self.features.indexer;
+        let last = self.finished.counters();
+        let builds = params.may_sleep == 1
+            && indexer.is_due(self.queue.next_serial(), feature_counts, last)
+            && self.tables.make_room_for_rest_index(feature_counts, last).is_ok();
+        params.keeps_rest_index = (builds || (params.may_sleep == 1 && indexer.has_built())).into();
+        builds
+    }
+
     /// Grows the tables for the model's next tick, and uploads all that the tick reads.
     ///
     /// The tick may still be refused after this, so the edits and requests stay pending. For the same reason the
@@ -37,6 +49,7 @@ impl Pipeline {
         let feature_counts = self.feature_counts(model);
         let plan = SolverPlan::new(self.layout, &feature_counts);
         params.has_groups = plan.has_groups.into();
+        let builds_rest_index = self.plan_rest_index(&feature_counts, &mut params);
         self.tables.make_room(&feature_counts, &params, self.finished.counters())?;
         overflow::pause_full_emitters(&self.gpu, model, &self.features.particles, self.finished.tick(), params.dt);
         let uploads = model.uploads(self.gpu.binding_limit().0);
@@ -62,6 +75,9 @@ impl Pipeline {
             + particles.iter().map(SetInputs::upload_bytes).sum::<u64>()
             + features.rays.upload_bytes();
 
+        let edited_bodies: u32 = self.queue.inputs().map(|earlier| earlier.uploads.edited_bodies).sum();
+        let awake_bodies = self.finished.counters()[Counter::KeptBodies] + edited_bodies + uploaded.edited_bodies;
+
         let mut inputs = TickInputs {
             params: Tick {
                 number: (tick - 1) as u32,
@@ -69,7 +85,7 @@ impl Pipeline {
                 rewinds_to: self.history.restored_serial().unwrap_or(0),
                 cell_size: model.cells().size(),
                 key_cell_size: feature_counts.key_cell_size,
-                bucket_bits: column::bucket_bits(feature_counts.body_slots),
+                bucket_bits: column::bucket_bits(feature_counts.body_slots, awake_bodies),
                 body_slots: feature_counts.body_slots,
                 has_sensors: feature_counts.has_sensors.into(),
                 joint_starts: feature_counts.joint_starts(),
@@ -87,6 +103,7 @@ impl Pipeline {
             particles,
             particle_worlds,
             sort,
+            builds_rest_index,
             fields: fields.buffer,
             has_changed_fields: fields.has_changed,
             ray_batches: features.rays.batches().to_vec(),

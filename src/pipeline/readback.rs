@@ -14,6 +14,7 @@ use crate::base::error::{Error, Result};
 use crate::base::profile::Profile;
 use crate::gpu::{AnyColumn, Buffer, Columns, Gpu, IN_BROWSER, MeasuredPass, Profiler};
 use crate::schema::{Counter, Counters, Tick, column};
+use crate::stages::{SizeEstimate, events};
 
 // A report's pieces are the counters, the profiler's readings, the sections and the attachments, in that order.
 const COUNTERS: usize = 0;
@@ -202,6 +203,7 @@ impl ReadbackSlot {
         self,
         encoder: &mut wgpu::CommandEncoder,
         columns: &Columns,
+        estimate: &SizeEstimate,
         passes: Vec<MeasuredPass>,
         profiler: Option<Profiler>,
         attachments: &Attachments<'_>,
@@ -211,7 +213,8 @@ impl ReadbackSlot {
             profiler.copy_out(encoder, &self.pages[*page], bytes.start);
         }
         for (index, section) in SECTIONS.iter().enumerate() {
-            self.copy_piece(encoder, FIRST_SECTION + index, columns.buffer(section.column, false));
+            let source = events::sorted_column(section.column, estimate);
+            self.copy_piece(encoder, FIRST_SECTION + index, columns.buffer(source, false));
         }
         for (index, (buffer, _)) in attachments.iter().enumerate() {
             self.copy_piece(encoder, FIRST_ATTACHMENT + index, buffer);

@@ -19,6 +19,7 @@ struct Stage {
 }
 
 const STEP: &[Stage] = &[
+    Stage { name: "wake", phase: Phase::Start, record: wake::record_index },
     Stage { name: "edits", phase: Phase::Start, record: edits::record },
     Stage { name: "exchange", phase: Phase::Start, record: exchange::record },
     Stage { name: "fields", phase: Phase::Start, record: fields::record_wake_requests },
@@ -67,6 +68,10 @@ const SKIP: &[Stage] = &[
 
 /// Frees the room of the pairs that end in the tick. It opens a phase for which the device has refused more room.
 const RECLAIM: Stage = Stage { name: "overflow", phase: Phase::Search, record: overflow::record_reclaim };
+/// The holes in the dormant list take room too.
+const CLOSE_HOLES: Stage = Stage { name: "overflow", phase: Phase::Search, record: wake::record_reclaim };
+/// Sorts the events, if they fit the report.
+const SORT_EVENTS: Stage = Stage { name: "events", phase: Phase::Report, record: events::record_sort };
 /// Makes the next tick due, or stalls if the report does not fit.
 const END: Stage = Stage { name: "finish", phase: Phase::Report, record: control::end };
 
@@ -79,14 +84,14 @@ fn stages_of(inputs: &TickInputs) -> Vec<&'static Stage> {
     let first_skipped = inputs.skipped_at.map_or(Phase::Report, overflow::SkipPoint::phase);
     let mut stages = Vec::new();
     if inputs.reclaims_in == Some(first_phase) && first_phase < first_skipped {
-        stages.push(&RECLAIM);
+        stages.extend([&CLOSE_HOLES, &RECLAIM]);
     }
     stages.extend(STEP.iter().filter(|stage| (first_phase..first_skipped).contains(&stage.phase)));
     // A skipped tick that has stalled only for its report has run these already.
     if first_phase <= first_skipped {
         stages.extend(SKIP.iter().filter(|stage| stage.phase >= first_skipped));
     }
-    stages.push(&END);
+    stages.extend([&SORT_EVENTS, &END]);
     stages
 }
 
@@ -102,12 +107,14 @@ pub fn record(
     estimate: &SizeEstimate,
     old_buffers: &OldBuffers,
 ) -> Result<Vec<MeasuredPass>> {
-    for (index, stage) in stages_of(inputs).into_iter().enumerate() {
+    // The first dispatches count toward the edits, or toward whatever a later attempt starts with.
+    let stages = stages_of(inputs);
+    let is_whole_tick = !inputs.is_idle && inputs.params.phase == Phase::Start;
+    recorder.begin_stage(if is_whole_tick { "edits" } else { stages[0].name });
+    control::begin(&mut recorder);
+    control::carry_over(&mut recorder, old_buffers);
+    for stage in stages {
         recorder.begin_stage(stage.name);
-        if index == 0 {
-            control::begin(&mut recorder);
-            control::carry_over(&mut recorder, old_buffers);
-        }
         (stage.record)(&mut recorder, inputs, estimate);
     }
     recorder.finish()

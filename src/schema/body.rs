@@ -125,8 +125,8 @@ shared_structs! { STRUCTS:
         rest_time: f32,
     }
 
-    /// How a body's centre of mass moves, and how impulses change that, in world axes. This is the one record that a
-    /// pass of the solver reads of a body.
+    /// How a body's centre of mass moves, in world axes. No buffer of the bodies may have more than 72 bytes an
+    /// element, or a device with WebGPU's default limits would have room for fewer bodies than it has had.
     struct Motion {
         /// The linear velocity, in m/s.
         linear: Vec3,
@@ -143,8 +143,6 @@ shared_structs! { STRUCTS:
         delta_angle: Vec3,
         /// The fastest that a squeezed body may go in this tick, in m/s. Only a positive value is in force.
         speed_limit: f32,
-        /// The inverses of the mass and the inertia, as the solver last started on the body.
-        inertia: Inertia,
     }
 
     /// The properties of a body that the host decides and kernels only read. A new property of a body belongs here.
@@ -204,18 +202,6 @@ shared_structs! { STRUCTS:
         /// The torque about the centre of mass, in N m.
         torque: Vec3,
         .._torque,
-    }
-
-    /// The inverses of a body's mass and inertia tensor, in world axes. They are zero for a body that cannot be pushed.
-    struct Inertia {
-        /// The xx, yy and zz entries of the inverse tensor, in 1/(kg m²).
-        diagonal: Vec3,
-        /// The inverse of the mass, in 1/kg.
-        inverse_mass: f32,
-        /// The yz, zx and xy entries of the inverse tensor, in 1/(kg m²).
-        mixed: Vec3,
-        /// A copy of `Dynamics::locks`.
-        locks: Locks,
     }
 
     /// A body at the end of a tick. The host reads many of these back, so WGSL has arrays here, which need no padding.

@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
-use super::shared::{Word, shared_constants, shared_flags, shared_structs};
+use super::shared::{Atomic, Word, shared_constants, shared_flags, shared_structs};
 use super::stored::stored_flags;
-use super::{ShapeFlags, ShapeKind, Subject, WORLD_BITS};
+use super::{BodyFlags, ShapeFlags, ShapeKind, Subject, WORLD_BITS};
 
 pub(super) const SUBJECT: Subject =
     Subject { file: "shape", structs: STRUCTS, constants: &[constants, ProxyFlags::wgsl, NodeFlags::wgsl] };
@@ -12,6 +12,8 @@ pub(super) const SUBJECT: Subject =
 shared_constants! { constants:
     /// The greatest height of a tree, whose nodes have four children each.
     MAX_TREE_HEIGHT = 16;
+    /// One level of the refit fits this many heights of the tree.
+    HEIGHTS_PER_REFIT = 2;
     /// The most nodes that one invocation visits.
     WALK_BUDGET = 1024;
     /// The leaves that one invocation of a wide search covers. It has to be a power of 4.
@@ -98,6 +100,33 @@ shared_structs! { STRUCTS:
         group: u32,
         /// A copy of `Shape::ignored`.
         ignored: u32,
+    }
+
+    /// What the update of a pair needs to know of a shape that can move, in world axes.
+    struct ShapeMotion {
+        /// The body's centre of mass, in m and world space.
+        center_of_mass: Vec3,
+        /// The stamp of the tick that wrote this. In any other tick the shape is at rest.
+        stamp: u32,
+        /// A copy of `Motion::delta_position`, as the last tick left it.
+        delta_position: Vec3,
+        /// A copy of `Body::flags`.
+        body_flags: BodyFlags,
+        /// A copy of `Motion::delta_angle`, as the last tick left it.
+        delta_angle: Vec3,
+        /// A copy of `Shape::kind`.
+        kind: Word<ShapeKind>,
+        /// A copy of `Motion::linear`.
+        linear: Vec3,
+        .._end,
+    }
+
+    /// The mark of an inner node, and an entry in the list of the nodes of that height which have to be refitted.
+    struct DirtyNode {
+        /// One if the node is in that list. It is zero between ticks.
+        is_dirty: Atomic,
+        /// The index of a node of this height.
+        listed: u32,
     }
 
     /// A node of the tree.

@@ -15,6 +15,8 @@ shared_constants! { constants:
     TRIANGLE_CLASSES = 4;
     /// The height of the subtree that one invocation searches, which holds 1,024 triangles.
     SUBTREE_HEIGHT = 4;
+    /// The most subtree tasks whose contacts one invocation merges. It has to be a power of two.
+    TASKS_PER_MERGE = 16;
 }
 
 shared_flags! {
@@ -42,6 +44,8 @@ shared_structs! { STRUCTS:
         pair: u32,
         /// The subtree's first leaf, or `NONE` if the pair reaches no subtree.
         first_leaf: u32,
+        /// How many of the pair's tasks come before this one.
+        ordinal: u32,
         /// The index of the pair's next subtree task, or `NONE`.
         next: u32,
         /// The index of the chain's first triangle contact, or `NONE`.

@@ -6,7 +6,10 @@
 use std::ops::{Index, IndexMut};
 
 use super::shared::{constant_wgsl, shared_constants, upper_snake_case};
-use super::{ALL_CLASSES, GROUP_KINDS, JOINT_BUCKETS, Phase, Subject, TRIANGLE_CLASSES, UNCOLORED};
+use super::{
+    ALL_CLASSES, GROUP_FAMILIES, HEIGHTS_PER_REFIT, JOINT_BUCKETS, MAX_TREE_HEIGHT, Phase, Subject, TRIANGLE_CLASSES,
+    UNCOLORED,
+};
 use crate::gpu::Size;
 
 pub(super) const SUBJECT: Subject = Subject { file: "tick", structs: &[], constants: &[constants, indices] };
@@ -100,15 +103,17 @@ counters! {
         SweptShapes,
         /// The subtree tasks.
         SubtreeTasks,
-        /// The body slots if an island has to wake, and otherwise zero.
+        /// The candidates for waking among the bodies if an island has to wake, and otherwise zero.
         AllBodies,
-        /// The shape slots if an island has to wake, and otherwise zero.
+        /// The same among the shapes.
         AllShapes,
-        /// The dormant pairs if an island has to wake or a resting shape was edited, and otherwise zero.
+        /// The same among the dormant pairs, which an edit of a resting shape disturbs too.
         AllDormantPairs,
+        /// The dormant pairs if the wake stage goes over all of them, and otherwise zero.
+        RepackedPairs,
         /// The kept pairs if any of them has a dynamic sleeper, and otherwise zero.
         AllKeptPairs,
-        /// The joint slots if an island has to wake, and otherwise zero.
+        /// The candidates for waking among the joints if an island has to wake, and otherwise zero.
         AllJoints,
         /// The kept pairs if `HasFastImpacts` is set, and otherwise zero.
         AllFastPairs,
@@ -128,6 +133,14 @@ counters! {
         DeadPairs,
         /// The dormant pairs that stay dormant while others are woken.
         UndisturbedPairs,
+        /// The pieces of the rest index that the wake stage has to look at.
+        WakeTasks,
+        /// The items that have been given their places in a new rest index so far.
+        IndexedItems,
+        /// The candidates for waking that were looked at only because they are newer than the rest index.
+        UnindexedVisits,
+        /// The nodes of each level of the refit that are over a changed leaf.
+        DirtyNodes(level: u32)[MAX_TREE_HEIGHT / HEIGHTS_PER_REFIT],
         /// The first leaf whose box has changed. It starts each tick at `NONE`.
         LowestLeaf,
         /// The nodes that the searches for pairs have visited, in `VISIT_UNIT`s.
@@ -179,10 +192,10 @@ counters! {
         LooseBodies,
         /// The clusters of each class.
         ClassClusters(class: u32)[ALL_CLASSES],
-        /// The index of the first group of each kind.
-        FirstGroups(kind: u32)[GROUP_KINDS],
-        /// The groups of each kind.
-        GroupCounts(kind: u32)[GROUP_KINDS],
+        /// The index of the first group of each family.
+        FirstGroups(family: u32)[GROUP_FAMILIES],
+        /// The groups of each family.
+        GroupCounts(family: u32)[GROUP_FAMILIES],
         /// The CCD candidates if any body has to be clamped to a time of impact, and otherwise zero.
         ClampedShapes,
         /// The triangle contacts of each class of convex shape.
@@ -227,8 +240,18 @@ counters! {
         ManifoldSlots,
         /// The manifold slots in the free list.
         FreeManifolds,
-        /// The pairs with nothing awake in them.
+        /// The length of the list of pairs with nothing awake in them, holes included.
         DormantPairs,
+        /// The holes in that list.
+        DormantHoles,
+        /// One if there is a rest index that covers, with its log, all that is at rest.
+        HasRestIndex,
+        /// The length that the dormant list had when the rest index was built.
+        IndexedPairs,
+        /// The bodies, shapes and joints that have come to rest since then.
+        LoggedItems,
+        /// The keys of the rest index whose items are to wake.
+        WakeKeys,
         /// The joints in the active list.
         ListedJoints,
         /// One if particles have asked for an island to wake in the next tick.

@@ -3,9 +3,15 @@
 use glam::{IVec3, Vec3};
 
 use super::Subject;
-use super::shared::{Atomic, shared_flags, shared_structs};
+use super::shared::{Atomic, shared_constants, shared_flags, shared_structs};
 
-pub(super) const SUBJECT: Subject = Subject { file: "gameplay", structs: STRUCTS, constants: &[TouchFlags::wgsl] };
+pub(super) const SUBJECT: Subject =
+    Subject { file: "gameplay", structs: STRUCTS, constants: &[constants, TouchFlags::wgsl] };
+
+shared_constants! { constants:
+    /// The sorted runs that one pass of the events' sort merges into one. It has to be a power of two.
+    SORT_WAYS = 16;
+}
 
 shared_flags! {
     /// What has happened to a pair, and what sort of pair it is.

@@ -23,14 +23,14 @@ shared_constants! { constants:
     SOLVER_GROUP_SIZE = 32;
     /// The number of shifted grids that large islands are cut by.
     TILE_GRIDS = 3;
-    /// The kind of the groups that hold small islands. Each grid's tiles are one of the kinds after it.
-    ISLAND_KIND = 0;
-    /// The number of kinds of group.
-    GROUP_KINDS = 1 + TILE_GRIDS;
-    /// The classes that the clusters of one kind are sorted into. Each is for clusters half as large as the one before.
+    /// The family of the groups that hold small islands. Each grid's tiles are one of the families after it.
+    ISLAND_FAMILY = 0;
+    /// The number of families of group.
+    GROUP_FAMILIES = 1 + TILE_GRIDS;
+    /// The classes that the clusters of one family are sorted into. Each is for clusters half as large as the one before.
     SIZE_CLASSES = TILE_CAPACITY.ilog2() + 1;
-    /// The classes of all the kinds.
-    ALL_CLASSES = GROUP_KINDS * SIZE_CLASSES;
+    /// The classes of all the families.
+    ALL_CLASSES = GROUP_FAMILIES * SIZE_CLASSES;
     /// The bit that marks a body's handle as a place in a group, where otherwise it is a slot.
     MEMBER = 1 << 31;
 }
@@ -38,8 +38,8 @@ shared_constants! { constants:
 /// Every group but the last of its class has more members than this.
 const LEAST_MEMBERS: u32 = ISLAND_CAPACITY / 2;
 
-/// Returns the most groups of one kind that so many bodies can make.
-pub fn max_groups_of_a_kind(bodies: u32) -> u32 {
+/// Returns the most groups of one family that so many bodies can make.
+pub fn max_groups_of_a_family(bodies: u32) -> u32 {
     bodies / LEAST_MEMBERS + SIZE_CLASSES
 }
 
@@ -88,12 +88,12 @@ shared_structs! { STRUCTS:
         ticket: u32,
     }
 
-    /// The clusters that an active body is in. Each array has an entry for each kind of group.
+    /// The clusters that an active body is in. Each array has an entry for each family of group.
     struct Membership {
         /// The index of the body's cluster, or `NONE`.
-        clusters: [u32; GROUP_KINDS as usize],
+        clusters: [u32; GROUP_FAMILIES as usize],
         /// The body's index among the members of that cluster, or `NONE` if it is no member.
-        ranks: [Atomic; GROUP_KINDS as usize],
+        ranks: [Atomic; GROUP_FAMILIES as usize],
     }
 
     /// A place in a group. It fills a texel, because the kernel for islands has no storage binding to spare.

@@ -29,6 +29,7 @@ pub mod library;
 mod particle;
 mod public;
 mod ray;
+mod rest;
 mod scratch;
 mod shape;
 mod shared;
@@ -57,6 +58,7 @@ pub use layout::*;
 pub use particle::*;
 pub use public::*;
 pub use ray::*;
+pub use rest::*;
 pub use scratch::*;
 pub use shape::*;
 pub use shared::Atomic;
@@ -99,13 +101,14 @@ const SUBJECTS: &[Subject] = &[
     layout::SUBJECT,
     particle::SUBJECT,
     ray::SUBJECT,
+    rest::SUBJECT,
     scratch::SUBJECT,
     shape::SUBJECT,
     tick::SUBJECT,
 ];
 
 /// The generated files that come with functions written by hand. Each imports `shaders/types/<file>_helpers.wgsl`.
-const FILES_WITH_HELPERS: &[&str] = &["body", "contact", "scratch", "shape"];
+const FILES_WITH_HELPERS: &[&str] = &["body", "contact", "rest", "scratch", "shape"];
 
 /// The WGSL that every shader starts with: all the constants, and the functions that give the properties of kinds.
 pub fn prelude() -> String {

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use super::Subject;
 use super::shared::{Atomic, shared_constants, shared_flags, shared_kind, shared_structs};
+use super::{Locks, Subject};
 
 pub(super) const SUBJECT: Subject = Subject {
     file: "scratch",
@@ -91,6 +91,20 @@ shared_structs! { STRUCTS:
         jacobi_load: u32,
         /// The rotation from the body's frame to world axes.
         rotation: [f32; 4],
+        /// The inverses of the mass and the inertia, which stay fixed through the tick.
+        inertia: Inertia,
+    }
+
+    /// The inverses of a body's mass and inertia tensor, in world axes. They are zero for a body that cannot be pushed.
+    struct Inertia {
+        /// The xx, yy and zz entries of the inverse tensor, in 1/(kg m²).
+        diagonal: Vec3,
+        /// The inverse of the mass, in 1/kg.
+        inverse_mass: f32,
+        /// The yz, zx and xy entries of the inverse tensor, in 1/(kg m²).
+        mixed: Vec3,
+        /// A copy of `Dynamics::locks`.
+        locks: Locks,
     }
 
     /// How a body would move if no constraint acted on it, in world axes.

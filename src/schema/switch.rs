@@ -47,4 +47,6 @@ switches! {
     GROUPED,
     /// The kernel takes its bodies through every substep.
     WHOLE_TICK,
+    /// A pass of the events' sort reads the spare and writes the list, and not the other way round.
+    FROM_SPARE,
 }

@@ -26,6 +26,14 @@ pub enum Table {
     SubtreeTasks,
     /// The triangles of concave shapes that one tick's pairs can reach.
     TriangleContacts,
+    /// The room that a tick's touches are sorted in, which is as much as its report has for them.
+    SpareTouches,
+    /// The same for its hits.
+    SpareHits,
+    /// The keys of the rest index.
+    RestKeys,
+    /// The bodies, shapes, joints and dormant pairs that the rest index covers.
+    RestItems,
 }
 
 /// Something that a world may use, and that needs columns of its own. `stages::features` says when each is in use.
@@ -55,6 +63,8 @@ pub enum Feature {
     Sleep,
     /// Small islands and tiles are solved in groups.
     Groups,
+    /// The rest index is kept up to date.
+    RestIndex,
 }
 
 impl Table {
@@ -71,6 +81,9 @@ impl Table {
             Self::Queues => "queued pairs",
             Self::SubtreeTasks => "parts of meshes and height fields near moving shapes",
             Self::TriangleContacts => "triangles near moving shapes",
+            Self::SpareTouches => "pairs with events",
+            Self::SpareHits => "hits in a tick",
+            Self::RestKeys | Self::RestItems => "things at rest",
         }
     }
 
@@ -82,6 +95,7 @@ impl Table {
             Self::Joints => 1 << 24,
             Self::Manifolds => schema::NO_MANIFOLD,
             Self::PoolRecords | Self::Pairs | Self::SubtreeTasks | Self::TriangleContacts => 1 << 28,
+            Self::SpareTouches | Self::SpareHits | Self::RestKeys | Self::RestItems => 1 << 28,
             Self::Queues => 1 << 30,
         }
     }

@@ -144,9 +144,10 @@ shared_structs! { STRUCTS:
         has_streams: u32,
         /// One if small islands are solved in groups.
         has_groups: u32,
-        /// One if the tick keeps the index of what is at rest up to date.
-        has_rest_index: u32,
-        .._end,
+        /// One if the tick keeps the rest index up to date.
+        keeps_rest_index: u32,
+        /// The number of items that the rest index has room for.
+        rest_index_capacity: u32,
     }
 
     /// Copies of counts, which stay as they are while the kernels that read them change the counters.
@@ -171,5 +172,13 @@ shared_structs! { STRUCTS:
         first_recycled: u32,
         /// What to add to the number of any other new manifold to get its slot.
         first_new_manifold: u32,
+        /// One if the wake stage goes by the rest index, and zero if it goes over the whole world.
+        wakes_by_index: u32,
+        /// The number of candidates for waking that the index has given.
+        task_candidates: u32,
+        /// The number of those that the log of what has come to rest adds.
+        logged_items: u32,
+        /// The number of dormant pairs that the index covers. The rest are candidates too.
+        indexed_pairs: u32,
     }
 }

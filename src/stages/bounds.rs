@@ -1,6 +1,5 @@
 //! Updates the swept, fattened boxes of the active shapes. Only a proxy that leaves its fat box counts as moved.
 
-use super::control::update_dispatch_sizes;
 use super::{SizeEstimate, TickInputs};
 use crate::gpu::{Kernel, Recorder};
 
@@ -12,5 +11,4 @@ pub fn kernels() -> Vec<Kernel> {
 
 pub fn record(recorder: &mut Recorder<'_>, _: &TickInputs, estimate: &SizeEstimate) {
     recorder.run(UPDATE, estimate.shapes(recorder));
-    update_dispatch_sizes(recorder);
 }

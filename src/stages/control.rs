@@ -5,7 +5,7 @@
 //! by kernels too.
 
 use super::{Needs, SizeEstimate, TickInputs};
-use crate::gpu::{Buffer, Kernel, Launch, OldBuffers, Recorder, Size, Store};
+use crate::gpu::{AnyColumn, Buffer, Kernel, Launch, OldBuffers, Recorder, Size, Store};
 use crate::schema::column;
 
 const BEGIN: Kernel = Kernel::new("control/begin");
@@ -79,10 +79,15 @@ pub fn carry_over(recorder: &mut Recorder<'_>, old_buffers: &OldBuffers) {
 pub fn clear_columns(recorder: &mut Recorder<'_>) {
     let columns = recorder.columns;
     for cleared in columns.cleared() {
-        let store = columns.store(cleared, false);
-        let zeros = if matches!(store, Store::Buffer(_)) { column::ZERO_BUFFER } else { column::ZERO_TEXTURE };
-        copy(recorder, columns.store(zeros, false), store, Tail::Clear);
+        clear(recorder, cleared);
     }
+}
+
+/// Zeroes one column.
+pub(super) fn clear(recorder: &mut Recorder<'_>, cleared: AnyColumn) {
+    let store = recorder.columns.store(cleared, false);
+    let zeros = if matches!(store, Store::Buffer(_)) { column::ZERO_BUFFER } else { column::ZERO_TEXTURE };
+    copy(recorder, recorder.columns.store(zeros, false), store, Tail::Clear);
 }
 
 /// Records the `work` of a rollback under a predicate of its own, and then restores the persistent counters.

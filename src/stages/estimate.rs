@@ -5,18 +5,17 @@
 
 use crate::gpu::{MAX_GROUPS, Recorder, Size, TableId};
 use crate::schema::tables::Table;
-use crate::schema::{Counter, Counters, GROUP_SIZE, ISLAND_CAPACITY, max_groups_of_a_kind};
+use crate::schema::{Counter, Counters, GROUP_SIZE, ISLAND_CAPACITY, max_groups_of_a_family};
 
 /// However wrong an estimate is, an invocation takes no more items than this. Spare invocations are nearly free on a
 /// GPU, and cost a software driver half as much as busy ones.
 const MAX_STRIDE_ON_GPU: u32 = 8;
 const MAX_STRIDE_ON_SOFTWARE: u32 = 1024;
-/// A list is given a single workgroup only if its table has room for no more than this many, which bounds what a wrong
-/// estimate costs.
-const MAX_SINGLE_GROUP_CAPACITY_ON_GPU: u32 = 1 << 16;
-const MAX_SINGLE_GROUP_CAPACITY_ON_SOFTWARE: u32 = 1 << 18;
-/// On a GPU it also takes that no more pairs than this are dormant, since they can all wake in one tick.
-const MAX_SINGLE_GROUP_DORMANT_PAIRS: u32 = 2048;
+/// These bound what it costs to give a list a single workgroup by mistake. A software driver asks that the table of
+/// manifolds be small. A GPU asks that few bodies be awake, and that the sleepers cannot bring many loose rows back.
+const MAX_SINGLE_GROUP_CAPACITY: u32 = 1 << 18;
+const MAX_SINGLE_GROUP_BODIES: u32 = 1 << 14;
+const MAX_SINGLE_GROUP_SLEEPING_ROWS: u32 = 1 << 12;
 /// On a software driver, the items that new shapes and edits are expected to add are divided by this. That part of an
 /// estimate is rough, such a tick often stalls and runs nothing, and the driver pays for every idle invocation.
 const SOFTWARE_DISCOUNT: f32 = 16.0;
@@ -36,6 +35,11 @@ pub struct SizeEstimate {
     /// Whether the tick is given room for pairs. If not, all that works on pairs and contacts is left out of it, and
     /// the tick stalls should it find a pair after all.
     pub expects_pairs: bool,
+    /// The most contact rows that have belonged to no group in any tick so far.
+    pub most_loose_rows: u32,
+    /// How many touches the tick has to be able to sort, and how many hits.
+    pub touches_to_sort: u32,
+    pub hits_to_sort: u32,
 }
 
 impl SizeEstimate {
@@ -47,6 +51,11 @@ impl SizeEstimate {
     /// Sizes a dispatch over the active list of shapes.
     pub(super) fn shapes(&self, recorder: &Recorder<'_>) -> Size {
         self.list(recorder, Counter::KeptShapes, Table::Shapes, 1.0)
+    }
+
+    /// Sizes a dispatch over the shapes whose fat boxes have changed.
+    pub(super) fn moved_shapes(&self, recorder: &Recorder<'_>) -> Size {
+        self.list(recorder, Counter::MovedShapes, Table::Shapes, 1.0)
     }
 
     /// Sizes a dispatch over the active list of joints.
@@ -82,16 +91,13 @@ impl SizeEstimate {
 
     /// Sizes a dispatch over the contact rows and then the active bodies.
     pub(super) fn rows_and_bodies(&self, recorder: &Recorder<'_>) -> Size {
-        match (self.rows(recorder), self.bodies(recorder)) {
-            (Size::Items(rows), Size::Items(bodies)) => Size::Items(rows + bodies),
-            _ => unreachable!("lists are sized by their items"),
-        }
+        Size::Items(self.rows(recorder).items() + self.bodies(recorder).items())
     }
 
-    /// Estimates the groups of one kind, as a number of workgroups that stride over them.
-    pub(super) fn groups(&self, recorder: &Recorder<'_>, kind: u32) -> u32 {
-        let most = max_groups_of_a_kind(recorder.columns.capacity(Table::Bodies));
-        let expected = self.length(Counter::GroupCounts(kind), self.edited_bodies, 1.0 / ISLAND_CAPACITY as f32);
+    /// Estimates the groups of one family, as a number of workgroups that stride over them.
+    pub(super) fn groups(&self, recorder: &Recorder<'_>, family: u32) -> u32 {
+        let most = max_groups_of_a_family(recorder.columns.capacity(Table::Bodies));
+        let expected = self.length(Counter::GroupCounts(family), self.edited_bodies, 1.0 / ISLAND_CAPACITY as f32);
         expected.clamp(most / max_stride(recorder), most).clamp(1, MAX_GROUPS)
     }
 
@@ -104,15 +110,14 @@ impl SizeEstimate {
         per_shape: f32,
         per_invocation: u32,
     ) -> bool {
-        let capacity = recorder.columns.capacity(Table::Manifolds);
         let length = self.length(counter, self.new_shapes, per_shape);
         // A software driver pays more for the barriers than for the dispatches, unless the list is very short.
         if recorder.gpu.tuning.is_software {
-            return length <= GROUP_SIZE && capacity <= MAX_SINGLE_GROUP_CAPACITY_ON_SOFTWARE;
+            return length <= GROUP_SIZE && recorder.columns.capacity(Table::Manifolds) <= MAX_SINGLE_GROUP_CAPACITY;
         }
         length <= per_invocation * GROUP_SIZE
-            && capacity <= MAX_SINGLE_GROUP_CAPACITY_ON_GPU
-            && self.counters[Counter::DormantPairs] <= MAX_SINGLE_GROUP_DORMANT_PAIRS
+            && self.length(Counter::KeptBodies, self.edited_bodies, 1.0) <= MAX_SINGLE_GROUP_BODIES
+            && self.most_loose_rows.min(self.counters[Counter::DormantPairs]) <= MAX_SINGLE_GROUP_SLEEPING_ROWS
     }
 
     fn size(&self, recorder: &Recorder<'_>, counter: Counter, table: TableId, changes: u32, per_change: f32) -> Size {

@@ -1,12 +1,12 @@
-//! Lists the begins and ends of touches, the hits, and the streamed contacts.
+//! Lists the begins and ends of touches, the hits, and the streamed contacts, and sorts the first two lists.
 //!
 //! Each list has a place for every pair or manifold. Hits and streamed contacts are left out of a tick's report only if
 //! the device cannot give their lists that much room.
 
 use super::control::update_dispatch_sizes;
 use super::{Needs, SizeEstimate, TickInputs};
-use crate::gpu::{Column, Kernel, Launch, Recorder, Size};
-use crate::schema::{Counter, Hit, column};
+use crate::gpu::{AnyColumn, Column, Kernel, Launch, Recorder, Size};
+use crate::schema::{Counter, Hit, SORT_WAYS, column, switch};
 
 const TOUCHES: Kernel = Kernel::new("events/touches");
 const CONTACTS: Kernel = Kernel::new("events/contacts");
@@ -14,12 +14,17 @@ const HITS: Kernel = Kernel::new("events/hits");
 const STRONGEST_HISTOGRAM: Kernel = Kernel::new("events/strongest_histogram");
 const STRONGEST_CHOOSE: Kernel = Kernel::new("events/strongest_choose");
 const STRONGEST_KEEP: Kernel = Kernel::new("events/strongest_keep");
+const SORT_TOUCHES: Kernel = Kernel::new("events/sort").joined("events/touch_order");
+const SORT_HITS: Kernel = Kernel::new("events/sort").joined("events/hit_order");
 
 /// The size of the key that hits are ranked by: the impulse, and then the two shapes.
 const KEY_BYTES: u32 = 12;
 
 pub fn kernels() -> Vec<Kernel> {
-    vec![TOUCHES, CONTACTS, HITS, STRONGEST_HISTOGRAM, STRONGEST_CHOOSE, STRONGEST_KEEP]
+    let mut kernels = vec![TOUCHES, CONTACTS, HITS, STRONGEST_HISTOGRAM, STRONGEST_CHOOSE, STRONGEST_KEEP];
+    kernels.extend(SORT_TOUCHES.variants(switch::FROM_SPARE));
+    kernels.extend(SORT_HITS.variants(switch::FROM_SPARE));
+    kernels
 }
 
 pub fn needed(needs: &Needs) -> Vec<Kernel> {
@@ -27,12 +32,14 @@ pub fn needed(needs: &Needs) -> Vec<Kernel> {
     let mut kernels = Vec::new();
     if counts.has_touches {
         kernels.push(TOUCHES);
+        kernels.extend(SORT_TOUCHES.variants(switch::FROM_SPARE));
     }
     if counts.has_streams {
         kernels.push(CONTACTS);
     }
     if counts.has_hits {
         kernels.push(HITS);
+        kernels.extend(SORT_HITS.variants(switch::FROM_SPARE));
     }
     if counts.has_hits && needs.ranks_hits {
         kernels.extend([STRONGEST_HISTOGRAM, STRONGEST_CHOOSE, STRONGEST_KEEP]);
@@ -73,4 +80,35 @@ fn keep_strongest_hits(recorder: &mut Recorder<'_>) {
         recorder.run_at(STRONGEST_CHOOSE, Size::Groups(1), byte);
     }
     recorder.run(STRONGEST_KEEP, Counter::AllHits.indirect());
+}
+
+/// Returns how many passes it takes to sort a list of at most so many events.
+fn sort_passes(most_events: u32) -> u32 {
+    if most_events <= 1 { 0 } else { (most_events - 1).ilog(SORT_WAYS) + 1 }
+}
+
+/// Puts the touches and the hits in the order of their events. The lists themselves stay whole, so an attempt that
+/// takes the tick up at its report can do this again.
+pub fn record_sort(recorder: &mut Recorder<'_>, _: &TickInputs, estimate: &SizeEstimate) {
+    let touches = estimate.list(recorder, Counter::Touches, column::SPARE_TOUCHES, 1.0);
+    let hits = estimate.list(recorder, Counter::Hits, column::SPARE_HITS, 1.0);
+    for (kernel, size, most) in
+        [(SORT_TOUCHES, touches, estimate.touches_to_sort), (SORT_HITS, hits, estimate.hits_to_sort)]
+    {
+        for pass in 0..sort_passes(most) {
+            recorder.run_at(kernel.switched(switch::FROM_SPARE, pass % 2 == 1), size, pass);
+        }
+    }
+}
+
+/// Returns the column in which [`record_sort`] leaves a list. Any other list of a report stays where it is.
+pub fn sorted_column(list: AnyColumn, estimate: &SizeEstimate) -> AnyColumn {
+    let ends_in_spare = |most_events| sort_passes(most_events) % 2 == 1;
+    if list == column::TOUCHES.erased() && ends_in_spare(estimate.touches_to_sort) {
+        column::SPARE_TOUCHES.erased()
+    } else if list == column::HITS.erased() && ends_in_spare(estimate.hits_to_sort) {
+        column::SPARE_HITS.erased()
+    } else {
+        list
+    }
 }

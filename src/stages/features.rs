@@ -30,6 +30,7 @@ fn is_used(feature: Feature, counts: &FeatureCounts, params: &Tick) -> bool {
         Feature::Resets => counts.has_starts,
         Feature::Observations => counts.is_observed,
         Feature::Sleep => params.may_sleep == 1,
+        Feature::RestIndex => params.keeps_rest_index == 1,
         Feature::Groups => params.has_groups == 1,
     }
 }

@@ -26,6 +26,7 @@ pub struct TickInputs {
     pub is_saved: bool,
     /// The scratch for sorting the tree's leaves, if the tick does that.
     pub sort: Option<Sort>,
+    pub builds_rest_index: bool,
     /// The list of fields, if there are any or a body's lifetime ends.
     pub fields: Option<Buffer>,
     pub has_changed_fields: bool,
@@ -74,6 +75,7 @@ impl TickInputs {
             feature_counts,
             uploads,
             sort,
+            builds_rest_index,
             has_changed_fields,
             ray_batches,
             particles,
@@ -91,7 +93,8 @@ impl TickInputs {
             is_idle: _,
         } = self;
         let changes_the_world = uploads.has_edits() || *has_changed_fields || feature_counts.has_sleep_requests;
-        let passes_over_the_world = params.wake_all == 1 || params.reexamine == 1 || params.rehash == 1;
+        let passes_over_the_world =
+            *builds_rest_index || params.wake_all == 1 || params.reexamine == 1 || params.rehash == 1;
         let changes_the_tree = sort.is_some() || params.first_refitted < params.leaf_count;
         let has_output = !ray_batches.is_empty() || !particles.is_empty() || exchange.is_some();
         changes_the_world || passes_over_the_world || changes_the_tree || has_output || skipped_at.is_some()

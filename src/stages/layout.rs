@@ -5,7 +5,7 @@ use super::{Needs, SizeEstimate, TickInputs};
 use crate::base::error::Result;
 use crate::gpu::{Buffer, Gpu, Kernel, Launch, Recorder, Size};
 use crate::model::Model;
-use crate::schema::{COLORS_WITH_JACOBI, GROUP_KINDS, GROUP_SIZE, column, switch};
+use crate::schema::{COLORS_WITH_JACOBI, GROUP_FAMILIES, GROUP_SIZE, column, switch};
 
 const JOIN_JOINTS: Kernel = Kernel::new("layout/join_joints");
 const COUNT_ISLANDS: Kernel = Kernel::new("layout/count_islands");
@@ -73,6 +73,6 @@ fn record_groups(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &Si
     if has_joints {
         recorder.run(PLACE_JOINTS, estimate.joints(recorder));
     }
-    let groups: u32 = (0..GROUP_KINDS).map(|kind| estimate.groups(recorder, kind)).sum();
+    let groups: u32 = (0..GROUP_FAMILIES).map(|family| estimate.groups(recorder, family)).sum();
     recorder.run(ALLOT_GROUPED_ROWS, Size::Groups(COLORS_WITH_JACOBI + groups.div_ceil(GROUP_SIZE)));
 }

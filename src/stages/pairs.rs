@@ -3,7 +3,7 @@
 use super::control::update_dispatch_sizes;
 use super::{SizeEstimate, TickInputs};
 use crate::gpu::{Kernel, Recorder, Size};
-use crate::schema::{Counter, Phase};
+use crate::schema::Counter;
 
 const SEARCH: Kernel = Kernel::new("pairs/search");
 const SEARCH_WIDE: Kernel = Kernel::new("pairs/search_wide");
@@ -16,11 +16,7 @@ pub fn kernels() -> Vec<Kernel> {
 }
 
 pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
-    // The bounds stage has sized the search already, unless this attempt starts here.
-    if inputs.params.phase == Phase::Search {
-        update_dispatch_sizes(recorder);
-    }
-    recorder.run(SEARCH, Counter::MovedShapes.indirect());
+    recorder.run(SEARCH, estimate.moved_shapes(recorder));
     update_dispatch_sizes(recorder);
     recorder.run(SEARCH_WIDE, Counter::WideQueries.indirect());
     recorder.run(CHECK_PAIRS, Size::Groups(1));

@@ -1,6 +1,6 @@
 //! `talus bench`.
 
-use crate::support::{assert_says, read_json};
+use crate::support::{assert_says, read_json, talus_in};
 
 #[test]
 fn the_benchmark_needs_no_files_and_gives_a_table_json_and_a_plot() {
@@ -38,4 +38,13 @@ fn the_benchmark_counts_the_work_of_each_stage() {
     assert!(finish["bytes_per_body"].as_u64() >= Some(2 * 28), "{finish}");
     let can_count_sectors = !results.to_string().contains("SwiftShader");
     assert_eq!(finish["sectors_per_body"].as_f64() >= Some(2.0 * 28.0 / 32.0), can_count_sectors, "{finish}");
+}
+
+#[test]
+fn a_pile_takes_at_most_80_dispatches_on_the_path_of_a_gpu() {
+    let folder = tempfile::tempdir().unwrap();
+    let line = "bench --sizes 400 --steps 8 --no-events --json out.json";
+    let (exit, said) = talus_in(folder.path(), line, &[("TALUS_AS_GPU", "1")]);
+    let run = &read_json(folder.path().join("out.json"))["runs"][0];
+    assert!(exit == Some(0) && run["dispatches"].as_u64().unwrap() <= 80, "{said}");
 }

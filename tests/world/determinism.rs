@@ -94,24 +94,6 @@ fn reserved_room_prevents_stalls_and_changes_no_bit() {
 }
 
 #[test]
-fn colors_that_share_a_dispatch_change_no_bit() {
-    let mut sharing = Game::new(config());
-    for _ in 0..3 {
-        sharing.step();
-    }
-    // With this much room, no guess is trusted to give one workgroup several colours.
-    let mut game = Game::new(config());
-    let mut room = Capacity::default();
-    room.manifolds = 300_000;
-    game.world.reserve(room).unwrap();
-    for _ in 0..3 {
-        game.step();
-    }
-    assert!(game.world.stats().dispatches > sharing.world.stats().dispatches + 10);
-    game.assert_same(Game::step);
-}
-
-#[test]
 fn async_steps_change_no_bit() {
     Game::new(minimal()).assert_same(|game| {
         game.edit();

@@ -298,3 +298,29 @@ fn events_are_the_same_whether_drained_at_once_or_after_many_ticks_and_a_renewed
     });
     assert!(prompt.len() >= 159 && prompt == late);
 }
+
+/// The numbers lie on both sides of the lengths at which the GPU's sort takes one more pass.
+#[test]
+fn any_number_of_events_come_in_the_order_of_their_slots() {
+    for count in [1, 2, 17, 255, 257, 700] {
+        let mut world = world_with(minimal());
+        let ball = world.ball().events(true);
+        let mut places: Vec<u32> = (0..count).collect();
+        fastrand::Rng::with_seed(count.into()).shuffle(&mut places);
+        let place = |index: u32, y: f64| [2.0 * f64::from(index % 30), y, 2.0 * f64::from(index / 30)];
+        for index in 0..count {
+            world.add(Body::dynamic().at(place(index, 1.02)).velocity([0.0, -5.0, 0.0]).with(ball));
+            world.add(Body::fixed().at(place(places[index as usize], 0.0)).with(ball));
+        }
+        world.tick();
+        let mut order = Vec::new();
+        for kind in world.events() {
+            match kind {
+                EventKind::ContactBegin(a, b) => order.push((false, a.id.index(), b.id.index())),
+                EventKind::Hit(hit) => order.push((true, hit.a.id.index(), hit.b.id.index())),
+                _ => panic!("{kind:?}"),
+            }
+        }
+        assert!(order.len() == 2 * count as usize && order.is_sorted_by(|a, b| a < b), "{count}: {order:?}");
+    }
+}

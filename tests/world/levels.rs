@@ -411,3 +411,21 @@ fn bad_levels_are_refused_by_name() {
     }
     assert_eq!((world.shape_count(), down_at(&world, 0.1, 0.1).unwrap().distance), (1, 50.0));
 }
+
+/// The plate reaches 36 subtrees of the mesh, which are more than one invocation merges.
+#[test]
+fn a_wide_plate_on_a_fine_mesh_is_borne_at_its_corners() {
+    let mut world = world_with(config());
+    let ground = world.shape_of(Geometry::mesh(&flat(136, 0.05)).unwrap());
+    world.add(Body::fixed().with(ground));
+    let plate = world.shape_of(Geometry::cuboid([6.7, 0.2, 6.7]));
+    world.add(Body::dynamic().at([0.0, 0.1, 0.0]).with(plate).stream_contacts(true));
+    world.run(12);
+    let [contact] = &world.contacts().collect::<Vec<_>>()[..] else { panic!("one normal makes one contact") };
+    let weight = 6.7 * 0.2 * 6.7 * 1000.0 * G;
+    assert_near(contact.points().iter().map(|point| point.force).sum::<f32>(), weight, 0.02 * f64::from(weight));
+    assert_eq!(contact.points().len(), 4);
+    for point in contact.points() {
+        assert_close(point.position.abs(), [3.35, 0.0, 3.35], 0.01);
+    }
+}

@@ -33,6 +33,7 @@ mod joint_edits;
 mod joint_recovery;
 mod joints;
 mod layers;
+mod layouts;
 mod levels;
 mod listing;
 mod mass;
@@ -70,6 +71,7 @@ mod thin;
 mod turntables;
 #[cfg(feature = "viewer")]
 mod viewer;
+mod waking;
 mod yaml;
 
 // The viewer has to use the public API alone. Here its source is compiled outside the library, where `crate::` names

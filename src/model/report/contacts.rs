@@ -50,7 +50,7 @@ impl Model {
     }
 
     fn update_sensor_contents(&mut self, tick: u64, mut touches: Vec<PackedTouch>) {
-        touch_keys::order(&mut touches, tick, &self.labels);
+        touch_keys::drop_renewals(&mut touches, tick, &self.labels);
         for touch in touches {
             let TouchChange { begins, shapes: [sensor, visitor], .. } = touch.resolve(tick, &self.labels);
             if begins {

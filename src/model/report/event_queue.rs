@@ -23,7 +23,7 @@ enum Entry {
 pub struct EventQueue {
     entries: VecDeque<Entry>,
     /// The number of events in `entries`. It also counts the end and the begin of a pair that an edit has renewed,
-    /// until `order` has run.
+    /// until `drop_renewals` has run.
     len: usize,
     /// The number of ticks that have been queued unresolved since the last drain.
     raw_ticks: usize,
@@ -70,18 +70,18 @@ impl EventQueue {
     /// How many events wait to be drained, if that is more than `most`.
     pub fn backlog_beyond(&mut self, most: usize) -> Option<usize> {
         if self.len > most {
-            self.order();
+            self.drop_renewals();
         }
         (self.len > most).then_some(self.len)
     }
 
-    /// Sorts the unresolved touches, which makes `len` exact and leaves no entry empty.
-    fn order(&mut self) {
+    /// Drops the unresolved touches that raise no event, which makes `len` exact and leaves no entry empty.
+    fn drop_renewals(&mut self) {
         self.entries.retain_mut(|entry| {
             let Entry::Raw(raw) = entry else { return true };
-            let unordered_len = raw.len();
-            raw.order_touches();
-            self.len -= unordered_len - raw.len();
+            let old_len = raw.len();
+            raw.drop_renewals();
+            self.len -= old_len - raw.len();
             raw.len() > 0
         });
     }
@@ -103,7 +103,7 @@ impl EventQueue {
     }
 
     pub fn drain(&mut self) -> impl ExactSizeIterator<Item = Event> + use<> {
-        self.order();
+        self.drop_renewals();
         self.raw_ticks = 0;
         Drained { entries: std::mem::take(&mut self.entries), len: std::mem::take(&mut self.len) }
     }
@@ -133,7 +133,7 @@ impl EventQueue {
             self.entries.push_back(Entry::Raw(raw));
             return;
         }
-        raw.order_touches();
+        raw.drop_renewals();
         while raw.len() > 0 {
             self.push(tick, raw.read_next().kind);
         }

@@ -1,7 +1,7 @@
 //! The decoding of a finished tick's report into the mirror, events and readings.
 //!
 //! The GPU fills a report's lists in an order that varies from run to run. Events have to be deterministic, so each
-//! list is sorted by slot before any of its events is read.
+//! list is sorted by slot before any of its events is read. The GPU does that for the touches and the hits.
 
 mod contacts;
 mod event_queue;
@@ -32,7 +32,7 @@ use crate::base::math::Pose;
 use crate::particles::SetReport;
 use crate::schema::{self, BodyFlags, BodyReport, ContactReport, JointFlags, JointReport, Touch};
 
-/// The sections of a finished tick's report. The entries of a section are in no particular order.
+/// The sections of a finished tick's report. Only the touches and the hits are in order.
 pub struct TickReport<'a> {
     pub tick: u64,
     pub bodies: Cow<'a, [BodyReport]>,

@@ -1,8 +1,8 @@
 //! One tick's begins, ends and hits, kept as the GPU gave them until the user reads them.
 //!
 //! A landing pile raises such events by the million, and an `Event` is many times the size of what the GPU reports. So
-//! taking a tick in only copies its lists. They are sorted when they are drained, and an event's shapes are looked up
-//! when the iterator reaches it.
+//! taking a tick in only copies its lists. The GPU has sorted them, and an event's shapes are looked up when the
+//! iterator reaches it.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -21,8 +21,6 @@ pub struct Lists {
     pub hits: Vec<schema::Hit>,
     /// The material tag of the triangle that each hit struck. It is empty in a world without concave shapes.
     pub triangle_tags: Vec<Option<u32>>,
-    /// The index of each hit after its sort key, in order. It is filled when the first hit is read.
-    hit_order: Vec<(u64, u32)>,
 }
 
 /// The lists of ticks that have been read. A fresh list would cost a page fault for every 64 hits. The pool is shared
@@ -37,11 +35,10 @@ impl SpareLists {
     }
 
     fn give_back(&self, mut lists: Lists) {
-        let Lists { touches, hits, triangle_tags, hit_order } = &mut lists;
+        let Lists { touches, hits, triangle_tags } = &mut lists;
         touches.clear();
         hits.clear();
         triangle_tags.clear();
-        hit_order.clear();
         let mut spares = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if spares.len() < MAX_SPARE_LISTS {
             spares.push(lists);
@@ -66,14 +63,14 @@ impl RawEvents {
         Self { tick, lists, labels, cells, read: 0, spares }
     }
 
-    /// How many events are left. Until `order_touches` has run, this may count some that will not be raised.
+    /// How many events are left. Until `drop_renewals` has run, this may count some that will not be raised.
     pub fn len(&self) -> usize {
         self.lists.touches.len() + self.lists.hits.len() - self.read
     }
 
     /// This has to be called before the first event is read.
-    pub fn order_touches(&mut self) {
-        touch_keys::order(&mut self.lists.touches, self.tick, &self.labels);
+    pub fn drop_renewals(&mut self) {
+        touch_keys::drop_renewals(&mut self.lists.touches, self.tick, &self.labels);
     }
 
     /// Resolves the next event. There must be one left.
@@ -88,21 +85,7 @@ impl RawEvents {
         Event { tick: self.tick, kind }
     }
 
-    fn order_hits(&mut self) {
-        let Lists { hits, hit_order, .. } = &mut self.lists;
-        for (index, hit) in hits.iter().enumerate() {
-            let lower_then_higher = u64::from(hit.a.min(hit.b)) << u32::BITS | u64::from(hit.a.max(hit.b));
-            hit_order.push((lower_then_higher, index as u32));
-        }
-        hit_order.sort_unstable_by_key(|&(key, _)| key);
-    }
-
-    /// Resolves the hit that has a place in the order of the events.
-    fn resolve_hit(&mut self, place: usize) -> Hit {
-        if place == 0 {
-            self.order_hits();
-        }
-        let index = self.lists.hit_order[place].1 as usize;
+    fn resolve_hit(&self, index: usize) -> Hit {
         let hit = &self.lists.hits[index];
         // A triangle belongs to the report's first shape.
         let mut first = self.labels.get_in(hit.a, self.tick);

@@ -1,4 +1,4 @@
-//! A tick's begins and ends as plain numbers, which sort into the order of their events.
+//! A tick's begins and ends as plain numbers, which are in the order of their events.
 
 use super::labels::ShapeLabels;
 use super::touch_log::{TouchChange, TouchKey, TouchingPair};
@@ -51,12 +51,12 @@ impl PackedTouch {
     }
 }
 
-/// Puts the touches of `tick` in the order of their events, and drops those that raise none.
+/// Drops the touches of `tick` that raise no event. They have to be in order.
 ///
 /// An edit can replace a pair with a new pair of the same two shapes. They never parted, so neither the end nor the
 /// begin is raised.
-pub fn order(touches: &mut Vec<PackedTouch>, tick: u64, labels: &ShapeLabels) {
-    touches.sort_unstable();
+pub fn drop_renewals(touches: &mut Vec<PackedTouch>, tick: u64, labels: &ShapeLabels) {
+    debug_assert!(touches.is_sorted(), "the GPU sorts the touches");
     let (ends, mut later_begins) = touches.split_at(touches.partition_point(|touch| !touch.begins()));
     let keeps_its_shape = |slot| labels.get_in(slot, tick - 1).id == labels.get_in(slot, tick).id;
     let mut renewed = Vec::new();

@@ -100,7 +100,7 @@ impl TouchLog {
         }
     }
 
-    /// Applies the begins and ends that a tick has reported, which are in no order.
+    /// Applies the begins and ends that a tick has reported.
     pub fn follow_tick(&mut self, tick: u64, touches: &[PackedTouch], labels: &ShapeLabels) {
         if touches.len() > MAX_CHANGES_OF_A_TICK {
             self.known_from = NEVER;
@@ -111,7 +111,7 @@ impl TouchLog {
             return;
         }
         let mut touches = touches.to_vec();
-        touch_keys::order(&mut touches, tick, labels);
+        touch_keys::drop_renewals(&mut touches, tick, labels);
         for touch in touches {
             self.apply(touch.resolve(tick, labels));
         }

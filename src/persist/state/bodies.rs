@@ -87,18 +87,9 @@ pub async fn read(reader: &mut ColumnReader<'_>, model: &Model, counters: &Count
     let mut states = Vec::with_capacity(bodies.len());
     for slot in 0..bodies.len() {
         let Body { cell, flags, offset, island, rotation, arm, rest_time } = bodies[slot];
-        // A speed limit and an inertia hold for one tick.
-        let Motion {
-            linear,
-            _linear,
-            angular,
-            _angular,
-            delta_position,
-            pseudo_velocity,
-            delta_angle,
-            speed_limit: _,
-            inertia: _,
-        } = motions[slot];
+        // A speed limit holds for one tick.
+        let Motion { linear, _linear, angular, _angular, delta_position, pseudo_velocity, delta_angle, speed_limit: _ } =
+            motions[slot];
         // Of a body's claims, only a wake request that names the next tick has to be kept. Particles make those. The
         // colours in use follow from the manifolds.
         let Claims {

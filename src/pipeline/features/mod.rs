@@ -16,7 +16,7 @@ pub use particles::ParticleArrays;
 use rays::RayQueue;
 
 use crate::schema::{Counters, Tick};
-use crate::stages::{TickInputs, tree};
+use crate::stages::{TickInputs, tree, wake};
 
 #[derive(Default)]
 pub struct Features {
@@ -27,6 +27,8 @@ pub struct Features {
     pub particles: ParticleArrays,
     pub rays: RayQueue,
     sorter: tree::Sorter,
+    /// A rollback gives up the rest index, which this learns of from the reports.
+    pub(super) indexer: wake::Indexer,
 }
 
 /// The part of [`Features`] that describes the GPU's state after a tick, and so has to be rolled back with it.
@@ -53,12 +55,16 @@ impl Features {
             self.particles.insert(set.id, set.arrays.clone());
         }
         self.sorter = sorter;
+        if inputs.builds_rest_index {
+            self.indexer.note_build(inputs.params.serial);
+        }
         self.clear_requests();
     }
 
     /// Learns from the counters of a tick that has finished.
     pub(super) fn observe(&mut self, tick: u64, params: &Tick, counters: &Counters) {
-        self.sorter.observe(tick, params, counters);
+        self.sorter.observe(tick, counters);
+        self.indexer.observe(params, counters);
     }
 
     pub(super) fn checkpoint(&self) -> FeatureCheckpoint {
@@ -74,7 +80,8 @@ impl Features {
 
     /// Takes over all of `old` that does not describe the GPU's state.
     pub(super) fn take_requests_of(&mut self, old: Self) {
-        *self = Self { particles: std::mem::take(&mut self.particles), sorter: self.sorter, ..old };
+        *self =
+            Self { particles: std::mem::take(&mut self.particles), sorter: self.sorter, indexer: self.indexer, ..old };
     }
 
     fn clear_requests(&mut self) {

@@ -1,14 +1,14 @@
 use std::collections::HashSet;
 
-use super::manifolds;
+use super::{manifolds, read_column};
 use crate::model::config::WorldConfig;
 use crate::model::{Body, BodyType, Shape};
-use crate::schema::UNCOLORED;
+use crate::schema::{UNCOLORED, column};
 use crate::shape::Geometry;
 use crate::testing::{self, random_rotation};
 
 #[test]
-fn no_two_constraints_of_one_color_share_a_dynamic_body() {
+fn no_two_constraints_of_one_color_share_a_dynamic_body_and_each_body_keeps_its_set_of_colors() {
     let mut rng = fastrand::Rng::with_seed(13);
     let mut world = testing::world(WorldConfig::default().with_sleep(false));
     let sizes = [[60.0, 1.0, 60.0], [9.0, 0.4, 9.0], [0.8; 3]];
@@ -41,6 +41,11 @@ fn no_two_constraints_of_one_color_share_a_dynamic_body() {
                     "tick {tick}: body {body} has a colour twice"
                 );
             }
+        }
+        for (body, claims) in (0..).zip(read_column(&world, column::CLAIMS)) {
+            let held: u32 =
+                (0..UNCOLORED).filter(|&color| taken.contains(&(body, color))).map(|color| 1 << color).sum();
+            assert_eq!(claims.used.0, held, "tick {tick}: body {body}");
         }
         most_uncolored = most_uncolored.max(world.stats().uncolored);
     }

@@ -4,6 +4,7 @@ mod colors;
 mod contact_sweep;
 mod device;
 mod kernels;
+mod layout;
 mod limits;
 mod manifolds;
 mod memory;

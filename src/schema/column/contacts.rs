@@ -16,7 +16,7 @@ columns! {
     KEPT_PAIRS("kept_pairs"): Pair {
         table: Pairs, lifetime: KeptOnResize, storage: TextureOnSoftware; roles: WAKING_ROLES
     }
-    /// The pairs with nothing awake in them.
+    /// The pairs with nothing awake in them. One that has woken can leave a hole, which is marked as dead.
     DORMANT_PAIRS("dormant_pairs"): Pair {
         table: Pairs, lifetime: Saved, storage: TextureOnSoftware, feature: Sleepers
     }

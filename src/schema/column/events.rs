@@ -1,4 +1,4 @@
-//! The lists of events that go back to the host. Each has room for every pair or manifold.
+//! The lists of events that go back to the host. Each but the spares has room for every pair or manifold.
 
 use super::columns;
 use crate::schema::{ContactReport, Hit, Selection, Touch};
@@ -12,6 +12,9 @@ columns! {
         table: Manifolds, lifetime: KeptOnResize, storage: Buffer, feature: Hits, noun: "hits in a tick";
         roles: &["found_hits"]
     }
+    // The sort moves each of those two lists to its spare and back.
+    SPARE_TOUCHES("spare_touches"): Touch { table: SpareTouches, lifetime: Scratch, storage: Buffer }
+    SPARE_HITS("spare_hits"): Hit { table: SpareHits, lifetime: Scratch, storage: Buffer }
     /// The hits that the strongest are picked from.
     ALL_HITS("all_hits"): Hit {
         table: Manifolds, lifetime: Scratch, storage: Buffer, feature: RankedHits, noun: "manifolds with hits";

@@ -24,6 +24,7 @@ mod events;
 mod exchange;
 mod joints;
 mod particles;
+mod rest;
 mod shapes;
 mod solver;
 #[cfg(test)]
@@ -36,6 +37,7 @@ pub use events::*;
 pub use exchange::*;
 pub use joints::*;
 pub use particles::*;
+pub use rest::*;
 pub use shapes::*;
 pub use solver::*;
 
@@ -50,6 +52,7 @@ const SUBJECTS: &[&[Declaration]] = &[
     exchange::DECLARED,
     joints::DECLARED,
     particles::DECLARED,
+    rest::DECLARED,
     shapes::DECLARED,
     solver::DECLARED,
 ];

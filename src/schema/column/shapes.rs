@@ -1,7 +1,7 @@
 //! Shapes, their geometry, and the broad phase's tree.
 
 use super::columns;
-use crate::schema::{MAX_TREE_HEIGHT, Node, PoolRecord, Proxy, Shape, WideQuery};
+use crate::schema::{DirtyNode, MAX_TREE_HEIGHT, Node, PoolRecord, Proxy, Shape, ShapeMotion, WideQuery};
 
 columns! {
     SHAPES("shapes"): Shape { table: Shapes, lifetime: Rebuilt, storage: Texture }
@@ -9,6 +9,7 @@ columns! {
     GEOMETRY_POOL("geometry_pool"): PoolRecord { table: PoolRecords, lifetime: KeptOnResize, storage: Texture }
     /// Each shape's fat box and collision filter.
     PROXIES("proxies"): Proxy { table: Shapes, lifetime: Saved, storage: TextureOnSoftware }
+    SHAPE_MOTIONS("shape_motions"): ShapeMotion { table: Shapes, lifetime: KeptOnResize, storage: TextureOnSoftware }
 
     /// The active list: the slots of the shapes that the tick works on.
     LISTED_SHAPES("listed_shapes"): u32 {
@@ -26,6 +27,9 @@ columns! {
     /// The refit's copy of the tree. The refit reads the nodes that it writes, which a texture does not allow.
     FITTED_NODES("fitted_nodes"): Node {
         table: Shapes, lifetime: Cached, storage: TextureOnSoftware; length: node_count
+    }
+    DIRTY_NODES("dirty_nodes"): DirtyNode {
+        table: Shapes, lifetime: Scratch, storage: Buffer; length: |leaves| node_count(leaves) - leaves
     }
     /// The searches for pairs that ran out of budget. A tick that stalls for pairs searches again from the start.
     WIDE_QUERIES("wide_queries"): WideQuery { table: Shapes, lifetime: Scratch, storage: Buffer }

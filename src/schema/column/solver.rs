@@ -3,7 +3,7 @@
 use super::columns;
 use crate::schema::{
     Bucket, BucketSize, COLORS_WITH_JACOBI, Cluster, Constraint, ContactExtras, DeltaRotation, FreeVelocity,
-    GROUP_KINDS, Impulses, Member, Membership, PackedRow, StartState, TILE_CAPACITY, VelocitySum, max_groups,
+    GROUP_FAMILIES, Impulses, Member, Membership, PackedRow, StartState, TILE_CAPACITY, VelocitySum, max_groups,
 };
 
 columns! {
@@ -13,7 +13,7 @@ columns! {
     BUCKET_ROWS("bucket_rows"): Bucket { table: Bodies, lifetime: Scratch, storage: Texture; length: bucket_count }
 
     /// For each body slot, the island that has it as its root, and the tile that has it as its number in each grid.
-    CLUSTERS("clusters"): [Cluster; GROUP_KINDS as usize] {
+    CLUSTERS("clusters"): [Cluster; GROUP_FAMILIES as usize] {
         table: Bodies, lifetime: Scratch, storage: Buffer, feature: Groups
     }
     MEMBERSHIPS("memberships"): Membership { table: Bodies, lifetime: Scratch, storage: Buffer, feature: Groups }
@@ -58,6 +58,7 @@ columns! {
 
 // Within a colour, rows are grouped into buckets by the slots of their bodies, so that a pass reads the bodies nearly
 // in order. A colour has up to `MAX_BUCKETS`, each of which covers at least 2^`MIN_BUCKET_BITS` slots.
+const MIN_BUCKETS: u32 = 16;
 const MAX_BUCKETS: u32 = 4096;
 const MIN_BUCKET_BITS: u32 = 6;
 
@@ -67,7 +68,9 @@ fn bucket_count(body_capacity: u64) -> u64 {
     u64::from(COLORS_WITH_JACOBI) * (per_color + max_groups(body_capacity))
 }
 
-/// Returns the base-2 logarithm of the number of body slots that one bucket covers.
-pub fn bucket_bits(body_slots: u32) -> u32 {
-    body_slots.div_ceil(MAX_BUCKETS).next_power_of_two().ilog2().max(MIN_BUCKET_BITS)
+/// Returns the base-2 logarithm of the number of body slots that one bucket covers. Every bucket is visited in every
+/// tick, so there are only as many as the bodies that are expected to be awake call for.
+pub fn bucket_bits(body_slots: u32, awake_bodies: u32) -> u32 {
+    let buckets = (awake_bodies >> MIN_BUCKET_BITS).saturating_mul(2).clamp(MIN_BUCKETS, MAX_BUCKETS);
+    body_slots.div_ceil(buckets).next_power_of_two().ilog2().max(MIN_BUCKET_BITS)
 }

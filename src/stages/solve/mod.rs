@@ -11,7 +11,7 @@ use pass::{ConstraintPass, Extras};
 use super::{Needs, SizeEstimate, SolverPlan, TickInputs};
 use crate::gpu::{Kernel, Launch, Recorder, Size};
 use crate::model::FeatureCounts;
-use crate::schema::{GEAR_BUCKETS, ISLAND_KIND, SolverPass, UNCOLORED, column, switch};
+use crate::schema::{GEAR_BUCKETS, ISLAND_FAMILY, SolverPass, UNCOLORED, column, switch};
 
 const PREPARE: Kernel = Kernel::new("solve/prepare");
 const START: Kernel = Kernel::new("solve/start");
@@ -211,7 +211,7 @@ fn record_substep(
 /// Records every substep of the small islands. This comes after the other substeps, whose kernels that sum impulses go
 /// over all the rows, and so have to be overwritten for these.
 fn record_islands(recorder: &mut Recorder<'_>, estimate: &SizeEstimate, variants: &Variants) {
-    let groups = Size::Groups(estimate.groups(recorder, ISLAND_KIND));
+    let groups = Size::Groups(estimate.groups(recorder, ISLAND_FAMILY));
     // The islands' rotations go to the side of the ping-pong pair that has the other bodies' last ones.
     recorder.swap(column::DELTA_ROTATIONS);
     recorder.run_with(variants.islands, groups, Launch { index: 0, mode: variants.has_separate_start.into() }, &[]);
@@ -231,7 +231,7 @@ fn record_end(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeE
         for _ in 0..RESTITUTION_PASSES {
             ConstraintPass::restitution().record(recorder, inputs, estimate);
             if inputs.plan.has_islands {
-                ConstraintPass::restitution().record_groups(recorder, estimate, ISLAND_KIND);
+                ConstraintPass::restitution().record_groups(recorder, estimate, ISLAND_FAMILY);
             }
         }
     }

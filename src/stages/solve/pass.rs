@@ -8,7 +8,7 @@ use crate::gpu::{Kernel, Launch, Recorder, Size, Tuning};
 use crate::model::FeatureCounts;
 use crate::schema::tables::Table;
 use crate::schema::{
-    COLOR_COUNT, Counter, FIRST_COLOR_TURN, GEAR_BUCKETS, GROUP_KINDS, ISLAND_KIND, JACOBI_TURN, MERGE_TURN,
+    COLOR_COUNT, Counter, FIRST_COLOR_TURN, GEAR_BUCKETS, GROUP_FAMILIES, ISLAND_FAMILY, JACOBI_TURN, MERGE_TURN,
     SolverPass, UNCOLORED, switch, turns,
 };
 use crate::stages::{Needs, SizeEstimate, TickInputs};
@@ -90,16 +90,16 @@ impl ConstraintPass {
         }
         if inputs.plan.has_tiles {
             // The first grid has the contacts with static bodies, and goes last so that the floor has the last word.
-            for kind in (ISLAND_KIND + 1..GROUP_KINDS).rev() {
-                self.record_groups(recorder, estimate, kind);
+            for family in (ISLAND_FAMILY + 1..GROUP_FAMILIES).rev() {
+                self.record_groups(recorder, estimate, family);
             }
         }
     }
 
-    /// Records the pass for the contacts of one kind of group.
-    pub fn record_groups(self, recorder: &mut Recorder<'_>, estimate: &SizeEstimate, kind: u32) {
-        let size = Size::Groups(estimate.groups(recorder, kind));
-        recorder.run_with(self.grouped_contacts, size, Launch { index: kind, mode: self.mode }, &[]);
+    /// Records the pass for the contacts of one family of group.
+    pub fn record_groups(self, recorder: &mut Recorder<'_>, estimate: &SizeEstimate, family: u32) {
+        let size = Size::Groups(estimate.groups(recorder, family));
+        recorder.run_with(self.grouped_contacts, size, Launch { index: family, mode: self.mode }, &[]);
     }
 
     fn record_loose(self, recorder: &mut Recorder<'_>, counts: &FeatureCounts, estimate: &SizeEstimate) {

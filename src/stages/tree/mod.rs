@@ -7,12 +7,13 @@ pub use sorter::Sorter;
 use super::{SizeEstimate, TickInputs};
 use crate::gpu::{Kernel, Recorder, Size};
 use crate::parallel::Sort;
-use crate::schema::{Counter, column};
+use crate::schema::{GROUP_SIZE, HEIGHTS_PER_REFIT, column, switch, turns};
 
 const LEAVES: Kernel = Kernel::new("tree/leaves");
 const KEYS: Kernel = Kernel::new("tree/keys");
 const RELINK: Kernel = Kernel::new("tree/relink");
 const REFIT: Kernel = Kernel::new("tree/refit");
+const REFIT_IN_TURN: Kernel = REFIT.switched(switch::IN_TURN, true);
 
 /// The bytes in each word of a leaf's key, from the least significant word. The first two words are the leaf's place on
 /// the Hilbert curve. The third is its world, which only a batch needs. Each count is even, so that the sort leaves its
@@ -20,19 +21,15 @@ const REFIT: Kernel = Kernel::new("tree/refit");
 const KEY_WORD_BYTES: [u32; 3] = [4, 4, 2];
 const PLACE_WORDS: usize = 2;
 
-/// One dispatch of the refit fits this many heights of the tree.
-const HEIGHTS_PER_REFIT: u32 = 2;
-/// However few leaves moved in the last finished tick, a refit is sized for one in this many.
-const MIN_REFITTED_SHARE: u32 = 1024;
 /// A run of leaves can begin and end part of the way through a node.
 const PARTIAL_NODES: u32 = 2;
 
 pub fn kernels() -> Vec<Kernel> {
-    vec![LEAVES, KEYS, RELINK, REFIT]
+    vec![LEAVES, KEYS, RELINK, REFIT, REFIT_IN_TURN]
 }
 
 pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
-    recorder.run(LEAVES, Counter::MovedShapes.indirect());
+    recorder.run(LEAVES, estimate.moved_shapes(recorder));
     if let Some(sort) = &inputs.sort {
         record_sort(recorder, inputs, sort);
     }
@@ -53,14 +50,21 @@ fn record_sort(recorder: &mut Recorder<'_>, inputs: &TickInputs, sort: &Sort) {
     recorder.run(RELINK, leaves);
 }
 
-/// Refits the nodes over the leaves from the first that has changed, from the bottom of the tree up.
+/// Refits the nodes over the leaves that have changed, from the bottom of the tree up.
 fn record_refit(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
     let params = &inputs.params;
-    let first_changed = estimate.counters[Counter::LowestLeaf].min(params.first_refitted);
-    let leaves = params.leaf_count.saturating_sub(first_changed).max(params.leaf_count / MIN_REFITTED_SHARE);
-    for height in (0..params.tree_height).step_by(HEIGHTS_PER_REFIT as usize) {
-        // There is an invocation for each node of the upper height, and a node of height h covers 4^h leaves.
-        let nodes = leaves >> (2 * (height + HEIGHTS_PER_REFIT));
-        recorder.run_at(REFIT, Size::Items(nodes + PARTIAL_NODES), height);
+    let forced_leaves = params.leaf_count.saturating_sub(params.first_refitted);
+    let moved_leaves = estimate.moved_shapes(recorder).items();
+    let levels = params.tree_height / HEIGHTS_PER_REFIT;
+    for level in 0..levels {
+        // There is an invocation for each node of the level's upper height, and a node of height h covers 4^h leaves.
+        let nodes_over = |leaves: u32| (leaves >> (2 * HEIGHTS_PER_REFIT * (level + 1))) + PARTIAL_NODES;
+        let all_nodes = nodes_over(params.leaf_count);
+        if all_nodes <= GROUP_SIZE {
+            recorder.run_at(REFIT_IN_TURN, Size::Groups(1), turns(level, levels - 1));
+            return;
+        }
+        let nodes = nodes_over(forced_leaves) + moved_leaves.min(all_nodes);
+        recorder.run_at(REFIT, Size::Items(nodes), turns(level, level));
     }
 }

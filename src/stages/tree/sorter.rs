@@ -6,8 +6,7 @@
 //!
 //! The shapes that can move are at the end of the tree, so most sorts cover only the leaves from some index on.
 
-use super::HEIGHTS_PER_REFIT;
-use crate::schema::{Counter, Counters, Tick, VISIT_UNIT};
+use crate::schema::{Counter, Counters, HEIGHTS_PER_REFIT, Tick, VISIT_UNIT};
 
 /// The cost of a sort, in visits to nodes: a fixed part for its dispatches, and a part for each leaf.
 const SORT_FIXED_COST: f64 = 20_000.0;
@@ -21,7 +20,7 @@ fn sort_cost(leaves: u32) -> f64 {
     SORT_FIXED_COST + SORT_COST_PER_LEAF * f64::from(leaves)
 }
 
-/// Returns the height of the root of a 4-ary tree, rounded up to a whole number of refit dispatches.
+/// Returns the height of the root of a 4-ary tree, rounded up to a whole number of levels of the refit.
 fn tree_height(leaves: u32) -> u32 {
     let binary_height = leaves.max(2).next_power_of_two().ilog2();
     binary_height.div_ceil(2).next_multiple_of(HEIGHTS_PER_REFIT)
@@ -74,7 +73,7 @@ impl Sorter {
     }
 
     /// Takes in the counters of a finished tick.
-    pub fn observe(&mut self, tick: u64, params: &Tick, counters: &Counters) {
+    pub fn observe(&mut self, tick: u64, counters: &Counters) {
         let searches = f64::from(counters[Counter::MovedShapes]);
         self.last_searches = searches;
         if tick < self.sorted_at {
@@ -85,11 +84,7 @@ impl Sorter {
         self.since_full_sort.observe(searches, visits);
         // In the tick of a sort, the lowest leaf is an index into the old order.
         if tick > self.sorted_at {
-            let lowest_leaf = counters[Counter::LowestLeaf];
-            self.first_disturbed = self.first_disturbed.min(lowest_leaf);
-            // A refit of leaves whose shapes are not active is wasted too.
-            let refitted = params.leaf_count.saturating_sub(lowest_leaf);
-            self.since_any_sort.total += f64::from(refitted.saturating_sub(counters[Counter::KeptShapes]));
+            self.first_disturbed = self.first_disturbed.min(counters[Counter::LowestLeaf]);
         }
     }
 

@@ -1,5 +1,6 @@
 //! The runs on the scenes of `talus bench`: heaps that fall, heaps that sleep, and the hashes of heaps.
 
+use talus_physics::solver_layout::{self, SolverLayout};
 use talus_physics::{Profile, Result, WorldConfig};
 
 use super::results::{Run, Series};
@@ -18,6 +19,8 @@ pub struct Heap {
     kind: Kind,
     pub options: Options,
     pub config: WorldConfig,
+    /// The solver's layout, if it is not to be the adapter's default.
+    layout: Option<SolverLayout>,
 }
 
 impl Heap {
@@ -25,13 +28,16 @@ impl Heap {
     /// and sleep is off.
     pub fn of(kind: Kind) -> Self {
         let config = WorldConfig::default().with_sleep(kind.may_sleep()).with_mirror(false);
-        Self { kind, options: Options { has_events: true, reserves: true }, config }
+        Self { kind, options: Options { has_events: true, reserves: true }, config, layout: None }
     }
 
     /// Adds a series to the run.
     pub fn measure(&self, context: &Context, run: &mut Run, label: &'static str) -> Result<()> {
         let size = Kind::rounded(context.size.max(SMALLEST));
         let mut world = context.world(self.config)?;
+        if let Some(layout) = self.layout {
+            solver_layout::set(&mut world, layout);
+        }
         let mut stepper = Stepper::new(&mut world, run.add_series(label, size), context.deadline);
         stepper.spawn(|world| self.kind.build(world, size, self.options))?;
         stepper.lag = if self.config.profile == Profile::Kernels { LAG_BY_KERNEL } else { LAG };
@@ -58,6 +64,16 @@ pub fn idle(context: &Context, run: &mut Run) -> Result<()> {
     }
     run.faults.extend(fault);
     run.faults.extend(heap.kind.fault(&mut world, size)?);
+    Ok(())
+}
+
+/// Runs a scene once in each of the solver's layouts.
+pub fn layouts(kind: Kind, context: &Context, run: &mut Run) -> Result<()> {
+    let rivals = [("colors", SolverLayout::Colors), ("islands", SolverLayout::Islands), ("tiles", SolverLayout::Tiles)];
+    for (index, (label, layout)) in rivals.into_iter().enumerate() {
+        let heap = Heap { layout: Some(layout), ..Heap::of(kind) };
+        heap.measure(&context.part((rivals.len() - index) as u32), run, label)?;
+    }
     Ok(())
 }
 

@@ -77,14 +77,18 @@ pub const RUNS: &[Spec] = &[
     spec("batch", Family::Batch, 4096, 300, 5.0, cart_poles::measure),
     spec("pile_10k", Family::Bodies, 10_000, 300, 3.0, pile),
     spec("idle_10k", Family::Bodies, 10_000, 200, 3.0, heaps::idle),
+    spec("layouts_10k", Family::Bodies, 10_000, 200, 5.0, pile_layouts),
     spec("spikes", Family::Bodies, 10_000, 21, 4.0, host::spikes),
     spec("pile_100k", Family::Bodies, 100_000, 300, 5.0, pile),
     spec("idle_100k", Family::Bodies, 100_000, 200, 4.0, heaps::idle),
     spec("frame", Family::Bodies, 100_000, 100, 5.0, host::frame),
+    spec("layouts_columns", Family::Bodies, 100_000, 100, 5.0, column_layouts),
+    spec("layouts_mixed", Family::Bodies, 100_000, 200, 10.0, mixed_layouts),
     spec("hashes", Family::Bodies, 100_000, 200, 24.0, mixed_hashes),
     spec("fluid_hashes", Family::Fluid, 100_000, 60, 6.0, fluid_hashes),
     spec("pile_250k", Family::Bodies, 250_000, 300, 9.0, pile),
     spec("pile_1m", Family::Bodies, MILLION, 300, 30.0, pile),
+    spec("layouts_1m", Family::Bodies, MILLION, 200, 50.0, pile_layouts),
     spec("pile_1m_no_events", Family::Bodies, MILLION, 300, 24.0, without_events),
     spec("pile_1m_kernels", Family::Bodies, MILLION, 300, 30.0, by_kernel),
     spec("fluid_1m", Family::Fluid, MILLION, 200, 8.0, fluid),
@@ -140,6 +144,18 @@ fn shuffled(context: &Context, run: &mut Run) -> Result<()> {
 
 fn fluid(context: &Context, run: &mut Run) -> Result<()> {
     Heap::of(Kind::Fluid).measure(context, run, "")
+}
+
+fn pile_layouts(context: &Context, run: &mut Run) -> Result<()> {
+    heaps::layouts(Kind::Pile, context, run)
+}
+
+fn column_layouts(context: &Context, run: &mut Run) -> Result<()> {
+    heaps::layouts(Kind::Columns, context, run)
+}
+
+fn mixed_layouts(context: &Context, run: &mut Run) -> Result<()> {
+    heaps::layouts(Kind::Mixed, context, run)
 }
 
 fn mixed_hashes(context: &Context, run: &mut Run) -> Result<()> {

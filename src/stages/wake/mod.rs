@@ -1,19 +1,35 @@
 //! Wakes whole islands within the tick: once for what the edits and fields disturb, and once for what new contacts do.
 //!
-//! These kernels pass over every slot of a table, so their dispatches are empty unless something has to wake.
+//! The dispatches are empty unless something has to wake. A world with much at rest then finds the island's items in
+//! the rest index, which `shaders/wake/candidates.wgsl` describes. Any other goes over all its slots.
 
-use super::control::update_dispatch_sizes;
+mod indexer;
+
+pub use indexer::Indexer;
+
+use super::control::{self, update_dispatch_sizes};
 use super::{Needs, SizeEstimate, TickInputs};
 use crate::gpu::{Column, Kernel, Launch, Recorder, Size};
-use crate::schema::{Counter, Pair, column, switch};
+use crate::schema::tables::Table;
+use crate::schema::{Counter, Pair, Phase, column, switch};
 
 const TOUCH: Kernel = Kernel::new("wake/touch");
 const BODIES: Kernel = Kernel::new("wake/bodies");
 const SHAPES: Kernel = Kernel::new("wake/shapes");
 const PAIRS: Kernel = Kernel::new("wake/pairs");
-const PUT_BACK: Kernel = Kernel::new("wake/put_back");
+const PUT_BACK: Kernel = Kernel::new("wake/put_back").joined("common/for_counted");
 const JOINTS: Kernel = Kernel::new("wake/joints");
 const DONE: Kernel = Kernel::new("wake/done");
+const LOOK_UP: Kernel = Kernel::new("wake/look_up");
+const SET_ASIDE: Kernel = Kernel::new("wake/set_aside");
+const PUT_ALL_BACK: Kernel = PUT_BACK.joined("common/for_each");
+const RECOUNT: Kernel = Kernel::new("wake/recount");
+const INDEX_ITEMS: Kernel = Kernel::new("wake/index_items");
+const INDEX_SPANS: Kernel = Kernel::new("wake/index_spans");
+const FOR_THE_INDEX: [Kernel; 6] = [LOOK_UP, SET_ASIDE, PUT_ALL_BACK, RECOUNT, INDEX_ITEMS, INDEX_SPANS];
+
+/// The look-up of keys has an invocation for this many body slots.
+const BODIES_PER_LOOK_UP: u32 = 256;
 
 /// The active lists that woken shapes and pairs are appended to.
 struct ActiveLists {
@@ -45,6 +61,7 @@ const AFTER_BROAD_PHASE: ActiveLists = ActiveLists {
 
 pub fn kernels() -> Vec<Kernel> {
     let mut kernels = vec![TOUCH, BODIES, SHAPES, PUT_BACK, JOINTS, DONE];
+    kernels.extend(FOR_THE_INDEX);
     kernels.extend(PAIRS.variants(switch::CONCAVE));
     kernels
 }
@@ -54,6 +71,7 @@ pub fn needed(needs: &Needs) -> Vec<Kernel> {
         return Vec::new();
     }
     let mut kernels = vec![TOUCH, BODIES, SHAPES, PAIRS, PUT_BACK, DONE];
+    kernels.extend(FOR_THE_INDEX);
     if needs.feature_counts.has_concave() {
         kernels.push(PAIRS.switched(switch::CONCAVE, true));
     }
@@ -61,6 +79,36 @@ pub fn needed(needs: &Needs) -> Vec<Kernel> {
         kernels.push(JOINTS);
     }
     kernels
+}
+
+/// Builds the rest index afresh, in a tick that is to do so. It counts the items of each key, gives each key its span,
+/// and then fills the spans.
+pub fn record_index(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
+    if !inputs.builds_rest_index {
+        return;
+    }
+    close_holes(recorder, true);
+    let items = Size::Items(recorder.columns.capacity(Table::RestItems));
+    control::clear(recorder, column::REST_SPANS.erased());
+    recorder.run_with(INDEX_ITEMS, items, Launch { index: 0, mode: 0 }, &[]);
+    recorder.run(INDEX_SPANS, Size::Items(recorder.columns.capacity(Table::RestKeys)));
+    recorder.run_with(INDEX_ITEMS, items, Launch { index: 0, mode: 1 }, &[]);
+}
+
+/// Takes back the room of the holes in the dormant list, for a tick that cannot be given room for its new pairs.
+pub fn record_reclaim(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
+    if inputs.has_sleepers() && inputs.params.phase == Phase::Search {
+        close_holes(recorder, false);
+    }
+}
+
+/// This has to come before the broad phase has filtered the pairs.
+fn close_holes(recorder: &mut Recorder<'_>, starts_index: bool) {
+    let pairs = Size::Items(recorder.columns.capacity(Table::Pairs));
+    let idle_list = [("undisturbed_pairs", recorder.column(BEFORE_BROAD_PHASE.idle_pairs))];
+    recorder.run_bound(SET_ASIDE, pairs, Launch::default(), &idle_list);
+    recorder.run_bound(PUT_ALL_BACK, pairs, Launch::default(), &idle_list);
+    recorder.run_with(RECOUNT, Size::Groups(1), Launch { index: 0, mode: starts_index.into() }, &[]);
 }
 
 pub fn record_for_edits(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
@@ -72,6 +120,8 @@ pub fn record_for_edits(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &Si
         // This variant also wakes the pairs on an edited part of a height field.
         let wake_pairs = PAIRS.switched(switch::CONCAVE, inputs.feature_counts.has_concave());
         wake(recorder, inputs, wake_pairs, &BEFORE_BROAD_PHASE);
+        // The search appends to the list of pairs, and has to know how long that now is.
+        update_dispatch_sizes(recorder);
     }
 }
 
@@ -90,11 +140,15 @@ fn wake(recorder: &mut Recorder<'_>, inputs: &TickInputs, wake_pairs: Kernel, li
         [("woken_pairs", recorder.column(lists.pairs)), ("undisturbed_pairs", recorder.column(lists.idle_pairs))];
     let appending_to = |length: Counter| Launch { index: length.index(), mode: 0 };
 
+    if inputs.params.keeps_rest_index == 1 {
+        // Few keys are asked for in a tick, unless so much wakes that the index is given up.
+        recorder.run(LOOK_UP, Size::Items(inputs.params.body_slots / BODIES_PER_LOOK_UP));
+    }
     update_dispatch_sizes(recorder);
     recorder.run(BODIES, Counter::AllBodies.indirect());
     recorder.run_bound(SHAPES, Counter::AllShapes.indirect(), appending_to(lists.shape_count), &shape_list);
     recorder.run_bound(wake_pairs, Counter::AllDormantPairs.indirect(), appending_to(lists.pair_count), &pair_lists);
-    recorder.run_bound(PUT_BACK, Counter::AllDormantPairs.indirect(), Launch::default(), &pair_lists);
+    recorder.run_bound(PUT_BACK, Counter::RepackedPairs.indirect(), Launch::default(), &pair_lists);
     if inputs.feature_counts.has_joints() {
         recorder.run(JOINTS, Counter::AllJoints.indirect());
     }
