@@ -9,6 +9,9 @@
 #buffer read_write rest_spans: array<RestSpan>
 #column write wake_tasks: RestEntry
 
+// One invocation may have to write all the tasks, so this bounds its work.
+const MAX_WAKE_TASKS: u32 = 16384u;
+
 fn item_count() -> u32 {
     return count(WAKE_KEYS) * count(HAS_REST_INDEX);
 }
@@ -23,7 +26,8 @@ fn run(item: u32) {
     let size = atomicLoad(&rest_spans[key].size);
     let task_count = (size + WAKE_TASK_LENGTH - 1u) / WAKE_TASK_LENGTH;
     let first_task = atomicAdd(&counters[WAKE_TASKS], task_count);
-    if start == NONE || first_task + task_count > tick.rest_index_capacity / ITEMS_PER_WAKE_TASK + MIN_WAKE_TASKS {
+    let room = min(tick.rest_index_capacity / ITEMS_PER_WAKE_TASK + MIN_WAKE_TASKS, MAX_WAKE_TASKS);
+    if start == NONE || first_task + task_count > room {
         set_count(HAS_REST_INDEX, 0u);
         return;
     }

@@ -62,6 +62,7 @@ use crate::base::id::{Id, ParticlesId};
 use crate::base::math::Cells;
 use crate::particles::Set;
 use config::WorldConfig;
+pub use edit::body_runs::BodyRuns;
 use edit::spawn::SpawnedMass;
 use interpolation::Interpolation;
 use journal::Journal;

@@ -5,7 +5,7 @@
 
 use crate::gpu::{MAX_GROUPS, Recorder, Size, TableId};
 use crate::schema::tables::Table;
-use crate::schema::{Counter, Counters, GROUP_SIZE, ISLAND_CAPACITY, max_groups_of_a_family};
+use crate::schema::{Counter, Counters, GROUP_SIZE, ISLAND_CAPACITY, SIZE_CLASSES, max_groups_of_a_family};
 
 /// However wrong an estimate is, an invocation takes no more items than this. Spare invocations are nearly free on a
 /// GPU, and cost a software driver half as much as busy ones.
@@ -58,6 +58,13 @@ impl SizeEstimate {
         self.list(recorder, Counter::MovedShapes, Table::Shapes, 1.0)
     }
 
+    /// Sizes a dispatch over a list whose items each take long loops. Lavapipe silently ends the loops of an invocation
+    /// after 65,535 iterations, so this keeps to a GPU's stride on any device.
+    pub(super) fn list_of_long_items(&self, recorder: &Recorder<'_>, counter: Counter, table: Table) -> Size {
+        let least = recorder.columns.capacity(table) / MAX_STRIDE_ON_GPU;
+        Size::Items(self.list(recorder, counter, table, 1.0).items().max(least))
+    }
+
     /// Sizes a dispatch over the active list of joints.
     pub(super) fn joints(&self, recorder: &Recorder<'_>) -> Size {
         self.joint_list(recorder, Counter::KeptJoints)
@@ -98,7 +105,8 @@ impl SizeEstimate {
     pub(super) fn groups(&self, recorder: &Recorder<'_>, family: u32) -> u32 {
         let most = max_groups_of_a_family(recorder.columns.capacity(Table::Bodies));
         let expected = self.length(Counter::GroupCounts(family), self.edited_bodies, 1.0 / ISLAND_CAPACITY as f32);
-        expected.clamp(most / max_stride(recorder), most).clamp(1, MAX_GROUPS)
+        // Each class of clusters can begin a group at any time. A group takes long loops, as in `list_of_long_items`.
+        (expected + SIZE_CLASSES).clamp(most / MAX_STRIDE_ON_GPU, most).min(MAX_GROUPS)
     }
 
     /// Says whether one workgroup will do for a list of manifolds, if an invocation may take `per_invocation` of them.

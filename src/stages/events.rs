@@ -6,6 +6,7 @@
 use super::control::update_dispatch_sizes;
 use super::{Needs, SizeEstimate, TickInputs};
 use crate::gpu::{AnyColumn, Column, Kernel, Launch, Recorder, Size};
+use crate::schema::tables::Table;
 use crate::schema::{Counter, Hit, SORT_WAYS, column, switch};
 
 const TOUCHES: Kernel = Kernel::new("events/touches");
@@ -90,8 +91,8 @@ fn sort_passes(most_events: u32) -> u32 {
 /// Puts the touches and the hits in the order of their events. The lists themselves stay whole, so an attempt that
 /// takes the tick up at its report can do this again.
 pub fn record_sort(recorder: &mut Recorder<'_>, _: &TickInputs, estimate: &SizeEstimate) {
-    let touches = estimate.list(recorder, Counter::Touches, column::SPARE_TOUCHES, 1.0);
-    let hits = estimate.list(recorder, Counter::Hits, column::SPARE_HITS, 1.0);
+    let touches = estimate.list_of_long_items(recorder, Counter::Touches, Table::SpareTouches);
+    let hits = estimate.list_of_long_items(recorder, Counter::Hits, Table::SpareHits);
     for (kernel, size, most) in
         [(SORT_TOUCHES, touches, estimate.touches_to_sort), (SORT_HITS, hits, estimate.hits_to_sort)]
     {

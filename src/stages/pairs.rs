@@ -4,6 +4,7 @@ use super::control::update_dispatch_sizes;
 use super::{SizeEstimate, TickInputs};
 use crate::gpu::{Kernel, Recorder, Size};
 use crate::schema::Counter;
+use crate::schema::tables::Table;
 
 const SEARCH: Kernel = Kernel::new("pairs/search");
 const SEARCH_WIDE: Kernel = Kernel::new("pairs/search_wide");
@@ -16,7 +17,7 @@ pub fn kernels() -> Vec<Kernel> {
 }
 
 pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
-    recorder.run(SEARCH, estimate.moved_shapes(recorder));
+    recorder.run(SEARCH, estimate.list_of_long_items(recorder, Counter::MovedShapes, Table::Shapes));
     update_dispatch_sizes(recorder);
     recorder.run(SEARCH_WIDE, Counter::WideQueries.indirect());
     recorder.run(CHECK_PAIRS, Size::Groups(1));

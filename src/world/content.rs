@@ -3,7 +3,7 @@
 use super::{BodyMut, BodyRef, ShapeMut, ShapeRef, World};
 use crate::base::error::{Error, Result};
 use crate::base::id::{BodyId, GeometryId, ShapeId};
-use crate::model::{Body, Command, MirrorStatus, Shape};
+use crate::model::{Body, BodyRuns, Command, MirrorStatus, Shape};
 use crate::schema::tables::Table;
 use crate::shape::Geometry;
 
@@ -59,20 +59,21 @@ impl World {
     /// Adds all of the bodies or, on an error, none.
     pub fn add_bodies(&mut self, bodies: impl IntoIterator<Item = Body>) -> Result<Vec<BodyId>> {
         let checked = self.check_bodies(bodies)?;
-        self.model.note(|| Command::AddBodies(checked.clone()));
-        Ok(checked.into_iter().map(|body| self.model.add_body(&body)).collect())
+        self.model.note(|| Command::AddBodies(checked.to_vec()));
+        let mut ids = Vec::with_capacity(checked.len());
+        checked.for_each(|body| ids.push(self.model.add_body(body)));
+        Ok(ids)
     }
 
-    pub(crate) fn check_bodies(&self, bodies: impl IntoIterator<Item = Body>) -> Result<Vec<Body>> {
+    pub(crate) fn check_bodies(&self, bodies: impl IntoIterator<Item = Body>) -> Result<BodyRuns> {
         let bodies = bodies.into_iter();
         self.check_room(bodies.size_hint().0, 0)?;
-        let mut checked = Vec::with_capacity(bodies.size_hint().0);
+        let mut checked = BodyRuns::default();
         let mut shapes = 0;
-        for mut body in bodies {
+        for body in bodies {
             shapes += body.shapes.len();
             self.check_room(checked.len() + 1, shapes)?;
-            self.model.check_body(&mut body)?;
-            checked.push(body);
+            checked.push(body, &self.model)?;
         }
         Ok(checked)
     }

@@ -273,3 +273,34 @@ fn geometry_is_shared_and_its_room_is_used_again_once_it_is_removed() {
     }
     assert!(held.iter().all(|&bytes| bytes == held[0]), "{held:?}");
 }
+
+#[test]
+fn bodies_that_are_added_together_are_those_that_would_be_added_one_by_one() {
+    let [together, singly] = [true, false].map(|is_bulk| {
+        let mut world = weightless();
+        let [cube, ball] = [world.cube(), world.ball()];
+        let mut rng = fastrand::Rng::with_seed(3);
+        // Most bodies differ from the one before only in their motion, and some in one more thing.
+        let body = |index: u32| {
+            let plain = Body::dynamic().at([3.0 * f64::from(index), 0.0, 0.0]).rotation(random_rotation(&mut rng));
+            let moving = plain.velocity([0.0, rng.f32(), 0.0]).angular_velocity([rng.f32(); 3]).user_data(index.into());
+            match index / 3 % 6 {
+                1 => moving.with(ball),
+                3 => moving.with(cube).linear_damping(2.0),
+                5 => moving.with(cube).lifetime(0.02),
+                _ => moving.with(cube),
+            }
+        };
+        let bodies: Vec<_> = (0..40).map(body).collect();
+        if is_bulk {
+            let with_fault = bodies.iter().cloned().chain([bodies[39].clone().at([f64::NAN; 3])]);
+            assert!(world.add_bodies(with_fault).is_err() && world.bodies().count() == 0);
+            world.add_bodies(bodies).unwrap();
+        } else {
+            bodies.into_iter().for_each(|body| _ = world.add(body));
+        }
+        world.run(40);
+        (world.bits(), world.bodies().map(|body| body.user_data()).collect::<Vec<_>>())
+    });
+    assert_eq!(together, singly);
+}

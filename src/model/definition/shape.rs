@@ -10,7 +10,7 @@ use crate::base::id::GeometryId;
 const HIT_SPEED: f32 = 1.0;
 
 /// What a shape is made of.
-#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Material {
     pub density: f32,
     pub friction: f32,
@@ -20,7 +20,7 @@ pub struct Material {
 
 /// The definition of a shape: a geometry, placed in a body, with a material.
 /// [`ShapeMut`](crate::ShapeMut) changes any of it later.
-#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[must_use]
 pub struct Shape {
     pub(crate) geometry: GeometryId,

@@ -12,6 +12,19 @@ use crate::shape::{Mass, MassOverride};
 impl Model {
     /// Checks a body, and leaves it as it is to be used.
     pub fn check_body(&self, body: &mut Body) -> Result<()> {
+        self.check_motion(body)?;
+        body.properties.check(self.cells.plane)?;
+        body.mass = self.check_mass(body.mass)?;
+        check::not_negative("lifetime", body.lifetime.unwrap_or(0.0))?;
+        self.groups.check(body.group)?;
+        for shape in &mut body.shapes {
+            *shape = self.check_shape(*shape, body.body_type)?;
+        }
+        Ok(())
+    }
+
+    /// Checks a new body's pose and velocities alone.
+    pub(super) fn check_motion(&self, body: &mut Body) -> Result<()> {
         let plane = self.cells.plane;
         body.pose = self.check_pose("position", body.pose)?;
         for (name, value) in [("velocity", body.velocity), ("angular_velocity", body.angular_velocity)] {
@@ -21,13 +34,6 @@ impl Model {
         }
         body.velocity = plane.vector("velocity", body.velocity)?;
         body.angular_velocity = plane.spin("angular_velocity", body.angular_velocity)?;
-        body.properties.check(plane)?;
-        body.mass = self.check_mass(body.mass)?;
-        check::not_negative("lifetime", body.lifetime.unwrap_or(0.0))?;
-        self.groups.check(body.group)?;
-        for shape in &mut body.shapes {
-            *shape = self.check_shape(*shape, body.body_type)?;
-        }
         Ok(())
     }
 

@@ -6,6 +6,7 @@
 
 mod batch;
 mod bodies;
+pub(super) mod body_runs;
 mod fields;
 pub(super) mod filters;
 mod geometries;
