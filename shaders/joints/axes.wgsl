@@ -140,7 +140,11 @@ fn solve_axis(
     let slot = context.slot;
     let inverse_masses = context.inverse_masses;
     let settings = joint_axes_at(axis_index(slot, axis));
-    let coordinate = coordinate_of(context.joint, context.frames, context.pose, axis);
+    // These two are read again for each axis, since to hold them would make the kernel spill registers.
+    var frames = context.frames;
+    frames.coordinates = joint_states_coordinates(slot);
+    frames.targets = joint_states_targets(slot);
+    let coordinate = coordinate_of(context.joint, frames, context.pose, axis);
     let jacobian = coordinate.jacobian;
     let unit_impulses = with_reaction(context.equality, effective_mass, inverse_masses, jacobian);
     let unit_velocities = velocity_change(inverse_masses, unit_impulses);
@@ -154,7 +158,7 @@ fn solve_axis(
     }
 
     let accumulated = joint_states_axis_impulses_at(slot, axis);
-    let goal = drive_target(context.joint.kind, context.frames, axis);
+    let goal = drive_target(context.joint.kind, frames, axis);
     var speed = pair_dot(jacobian, state.velocities);
     var change = vec4(0.0);
     if has(settings.flags, AXIS_SPRUNG) & is_biased_pass() {
