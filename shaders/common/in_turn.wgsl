@@ -1,5 +1,5 @@
 // The entry point of a kernel whose work comes in turns, each of which has to see the results of the turn before. A
-// turn is a colour of the solver, or a round of the colouring.
+// turn is a round of the colouring, or a level of the refit.
 //
 // `launch.index` holds the first turn of this dispatch, plus `LAST_TURN` times the last. The kernel supplies:
 // - `due_turns()`, a mask with a bit for each turn that has work;

@@ -54,4 +54,7 @@ fn run(item: u32) {
         }
     }
     store_task(place, task);
+    if task_count > TASKS_PER_MERGE {
+        set_count(HAS_MANY_TASKS, 1u);
+    }
 }

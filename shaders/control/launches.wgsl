@@ -53,6 +53,7 @@ fn derive_counts() {
     set_count(ALL_KEPT_PAIRS, count(BESIDE_SLEEPERS) * count(KEPT_PAIRS));
     set_count(ALL_FAST_PAIRS, count(HAS_FAST_IMPACTS) * count(KEPT_PAIRS));
     set_count(SUBTREE_TASKS, count(QUEUE_CONCAVE) + count(EXTRA_SUBTREE_TASKS));
+    set_count(ALL_SUBTREE_TASKS, count(HAS_MANY_TASKS) * count(SUBTREE_TASKS));
 }
 
 // Most kernels take an invocation per item. Large hulls and long rays take a workgroup each, and a wide query, which

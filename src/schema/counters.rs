@@ -103,6 +103,8 @@ counters! {
         SweptShapes,
         /// The subtree tasks.
         SubtreeTasks,
+        /// The subtree tasks if `HasManyTasks` is set, and otherwise zero.
+        AllSubtreeTasks,
         /// The candidates for waking among the bodies if an island has to wake, and otherwise zero.
         AllBodies,
         /// The same among the shapes.
@@ -161,6 +163,8 @@ counters! {
         Touching,
         /// The subtree tasks beyond each queued pair's first.
         ExtraSubtreeTasks,
+        /// One if a pair has more subtree tasks than one invocation is to merge.
+        HasManyTasks,
         /// One if `continuous/cull` has to run: a fast body meets something later in the tick, or a body is coming at
         /// an edge. It is always one in a batch.
         HasFastImpacts,

@@ -56,7 +56,7 @@ pub fn record_triangle_contacts(recorder: &mut Recorder<'_>, inputs: &TickInputs
     recorder.run(triangle_contacts(&inputs.feature_counts), Counter::TriangleContacts.indirect());
     recorder.run(CONDENSE, Counter::SubtreeTasks.indirect());
     for round in 0..merge_rounds(&inputs.feature_counts) {
-        recorder.run_at(MERGE_TASKS, Counter::SubtreeTasks.indirect(), round);
+        recorder.run_at(MERGE_TASKS, Counter::AllSubtreeTasks.indirect(), round);
     }
     recorder.run(COMBINE, Counter::QueueConcave.indirect());
 }

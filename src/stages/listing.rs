@@ -1,7 +1,7 @@
 //! Lists the kernels and prints them, for the command `talus kernel`.
 //!
 //! A variant is named by its files and by the switches that are on, joined by `+`, as in
-//! `solve/iterate+solve/jacobi+CONTACT_EXTRAS`.
+//! `solve/tiles+solve/substep_row+CONTACT_EXTRAS`.
 
 use std::collections::BTreeSet;
 

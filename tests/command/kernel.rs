@@ -2,7 +2,7 @@
 
 use crate::support::{assert_says, talus_in};
 
-const VARIANT: &str = "solve/iterate+solve/jacobi+CONTACT_EXTRAS";
+const VARIANT: &str = "solve/tiles+solve/substep_row+CONTACT_EXTRAS";
 
 #[test]
 fn a_listed_kernel_is_printed_with_its_switches_for_either_path() {
@@ -17,7 +17,7 @@ fn a_listed_kernel_is_printed_with_its_switches_for_either_path() {
     let for_gpu = printed(&format!("kernel {VARIANT}"));
     naga30::front::wgsl::parse_str(&for_gpu).unwrap();
     assert!(for_gpu.contains("CONTACT_EXTRAS: bool = true") && for_gpu.contains("JOINT_EXTRAS: bool = false"));
-    assert!(for_gpu.contains("shaders/solve/jacobi.wgsl") && for_gpu.contains(" motions: array<Motion>"));
+    assert!(for_gpu.contains("shaders/solve/substep_row.wgsl") && for_gpu.contains(" motions: array<Motion>"));
     assert!(printed(&format!("kernel {VARIANT} --software")).contains(" motions: texture_storage_2d"));
 }
 

@@ -219,7 +219,6 @@ fn the_worlds_settings_change_at_run_time() {
     let mut world = world_with(config());
     let id = world.add(Body::dynamic());
     world.tick();
-    let dispatches = world.stats().dispatches;
     world
         .set_config(
             config().with_gravity([5.0, 0.0, 0.0]).with_rate(TickRate::hz(10.0)).with_substeps(1).with_length_unit(0.1),
@@ -227,7 +226,8 @@ fn the_worlds_settings_change_at_run_time() {
         .unwrap();
     world.tick();
     assert_close(world.get(id).velocity(), [0.5, -1.0 / 6.0, 0.0], 1e-6);
-    assert!(world.stats().dispatches < 2 * dispatches / 3);
+    // One substep moves the body at its final velocity all the way. Four would move it 0.031.
+    assert_near(world.get(id).position().x, 0.05, 1e-6);
 }
 
 #[test]
