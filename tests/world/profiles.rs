@@ -1,5 +1,7 @@
 //! What a world measures of its own ticks.
 
+use talus_physics::solver_layout::{self, SolverLayout};
+
 use crate::support::*;
 
 fn profiled(profile: Profile) -> WorldConfig {
@@ -11,6 +13,8 @@ fn profiled(profile: Profile) -> WorldConfig {
 /// Cubes that rest apart on a floor, and so have one manifold each.
 fn resting((device, queue): (&wgpu::Device, &wgpu::Queue), profile: Profile, count: u32) -> World {
     let mut world = World::new(device, queue, profiled(profile)).unwrap();
+    // The bounds in these tests count on each pass going back to the columns.
+    solver_layout::set(&mut world, SolverLayout::Colors);
     world.add_floor();
     let cube = world.cube();
     let place = |i: u32| [2.0 * f64::from(i % 32), 0.5, 2.0 * f64::from(i / 32)];
@@ -32,7 +36,7 @@ fn work_grows_with_the_scene_and_is_about_the_same_in_textures_as_in_buffers() {
     assert_near((most - more) / (more - bytes), 1.0, 0.02);
 
     let each = (more - bytes) / 256.0;
-    let least = 8.0 * (96.0 + 2.0 * (32.0 + 24.0));
+    let least = 8.0 * (64.0 + 2.0 * (32.0 + 24.0));
     assert!((least..4.0 * least).contains(&each), "{each} bytes a cube");
 
     let stages = &small.stats().stage_work;
@@ -90,11 +94,36 @@ fn traffic_is_counted_exactly_where_it_can_be_known() {
     let [small, large] = [COUNT, 2 * COUNT].map(|count| traffic_of("solve", count));
     assert_eq!([small, large].map(|work| u64::from(work.hottest_atomic)), [COUNT, 2 * COUNT]);
 
-    // In each of eight passes a cube's row has to be loaded (3 sectors), its impulses loaded and stored (2), its
+    // In each of eight passes a cube's row has to be loaded (2 sectors), its impulses loaded and stored (2), its
     // inertia loaded (1), and its motion loaded (2) and stored (1). None of that is shared with another cube.
-    let least_sectors = 8 * 9 * COUNT;
+    let least_sectors = 8 * 8 * COUNT;
     let memory_sectors = (large.memory_bytes - small.memory_bytes) / 32;
     assert!((least_sectors..=large.sectors - small.sectors).contains(&memory_sectors), "{small:?} {large:?}");
     // A line has four sectors, and a piece of 16 bytes lies in one line.
     assert!((large.sectors / 4..=large.bytes / 4).contains(&large.cache_lines), "{large:?}");
+}
+
+/// Two more substeps are four more passes. Their kernels for the bodies count against the rows too.
+#[test]
+fn a_row_of_a_tile_takes_at_most_12_sectors_a_pass() {
+    // A device without the optional features gets a GPU's shader text and storage.
+    let (device, queue) = own_device(|_| ());
+    let mut world = World::new(&device, &queue, config()).unwrap();
+    solver_layout::set(&mut world, SolverLayout::Tiles);
+    let ball = world.ball();
+    let place = |index: u32| [index % 10, index / 10 % 10, index / 100].map(f64::from);
+    world.add_bodies((0..1000).map(|index| Body::dynamic().at(place(index)).with(ball))).unwrap();
+    world.run(3);
+    if let Err(refusal) = world.set_config(profiled(Profile::Traffic)) {
+        assert!(refusal.to_string().contains("`Profile::Traffic` on SwiftShader"), "{refusal}");
+        return;
+    }
+    let [fewer, more] = [2, 4].map(|substeps| {
+        world.set_config(profiled(Profile::Traffic).with_substeps(substeps)).unwrap();
+        world.tick();
+        solver_work(&world).sectors as f64
+    });
+    let each = (more - fewer) / (4.0 * f64::from(world.stats().manifolds));
+    // The row and its impulses alone are four.
+    assert!((4.0..=12.0).contains(&each), "{each} sectors");
 }
