@@ -63,6 +63,7 @@ pub fn record_reclaim(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &Size
         recorder.run(SET_ASIDE, pairs);
         recorder.run(PUT_BACK, pairs);
         recorder.run(RECOUNT, Size::Groups(1));
+        update_dispatch_sizes(recorder);
     } else {
         recorder.run(RELEASE_DEAD, pairs);
     }

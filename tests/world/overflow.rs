@@ -243,6 +243,8 @@ fn a_world_that_is_full_goes_on_in_the_very_tick_that_makes_way_and_changes_no_b
             let stand = world.add(Body::fixed().at([50.0, 0.0, 0.0]).with(cube));
             let sleeper = world.add(Body::dynamic().at([50.0, 1.0, 0.0]).asleep(true).with(cube));
             let first = world.add_bodies(cluster(0.0)).unwrap();
+            // These pairs outlive the cluster, so the list that makes way is not left empty.
+            world.add_bodies(cluster(-30.0).take(4)).unwrap();
             world.run(2);
             let stats = world.stats();
             let most = world_on_a_small_device(config()).max_capacity();
@@ -251,11 +253,14 @@ fn a_world_that_is_full_goes_on_in_the_very_tick_that_makes_way_and_changes_no_b
 
             world.remove_bodies(&first).and(world.remove_body(stand)).unwrap();
             world.add_bodies(cluster(30.0)).unwrap();
-            world.run(3);
+            let pairs = [(); 3].map(|()| {
+                world.tick();
+                world.stats().pairs
+            });
             assert!(!world.get(sleeper).is_asleep());
             let events: Vec<_> = world.drain_events().collect();
             assert!(skipped_ticks(&events).is_empty());
-            (world.bits(), format!("{events:?}"))
+            (world.bits(), pairs, format!("{events:?}"))
         };
         let config = sleepy().with_gravity(Vec3::ZERO);
         assert!(run(world_on_a_small_device(config)) == run(world_with(config)), "{count} in a cluster");
