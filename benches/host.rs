@@ -1,5 +1,5 @@
-//! What the host pays to spawn bodies, and to take in and read events. It uses only what release 0.1 had, so that it can
-//! be built against any release.
+//! What the host pays to spawn bodies and to take in and read events, and what a tick costs that wakes or removes one
+//! sleeper. It uses only what release 0.1 had, so that it can be built against any release.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -12,6 +12,8 @@ const BOXES: u32 = SIDE * SIDE;
 const LANDINGS: u32 = 4;
 const TICKS_A_LANDING: u32 = 3;
 const SPAWNS: u32 = 5;
+/// This many sleepers are woken, one at a time, and then as many are removed.
+const DISTURBANCES: usize = 15;
 
 fn place(index: u32) -> [f64; 3] {
     [1.5 * f64::from(index % SIDE), 0.6, 1.5 * f64::from(index / SIDE)]
@@ -22,10 +24,10 @@ fn nanoseconds_each(time: Duration, count: u32) -> f64 {
 }
 
 /// Returns a world with a floor, and the shape of a box.
-fn with_floor(host: &World) -> Result<(World, Shape)> {
-    let config = WorldConfig::default().with_sleep(false).with_mirror(false);
+fn with_floor(host: &World, may_sleep: bool) -> Result<(World, Shape)> {
+    let config = WorldConfig::default().with_sleep(may_sleep).with_mirror(false);
     let mut world = World::new(host.device(), host.queue(), config)?;
-    let floor = Shape::new(world.add_geometry(Geometry::cuboid([1000.0, 1.0, 1000.0]))?);
+    let floor = Shape::new(world.add_geometry(Geometry::cuboid([2000.0, 1.0, 2000.0]))?);
     world.add_body(Body::fixed().at([0.0, -0.5, 0.0]).with(floor))?;
     let cube = Shape::new(world.add_geometry(Geometry::cuboid([1.0; 3]))?).events(true);
     world.step()?;
@@ -34,7 +36,7 @@ fn with_floor(host: &World) -> Result<(World, Shape)> {
 
 /// Times the calls that add the boxes, and the recording of their first tick, which packs them for the GPU.
 fn spawn(host: &World, is_bulk: bool) -> Result<[Duration; 2]> {
-    let (mut world, cube) = with_floor(host)?;
+    let (mut world, cube) = with_floor(host, false)?;
     let start = Instant::now();
     let bodies = (0..BOXES).map(|index| Body::dynamic().at(place(index)).with(cube));
     if is_bulk {
@@ -72,6 +74,37 @@ fn timed_tick(world: &mut World) -> Result<(Duration, Duration, u32)> {
     Ok((polling, start.elapsed(), events))
 }
 
+/// Returns the median times of a tick that wakes one of so many sleepers, and of one that removes one.
+fn disturb_sleepers(host: &World, sleepers: u32) -> Result<[Duration; 2]> {
+    let (mut world, cube) = with_floor(host, true)?;
+    let on_floor = |index| {
+        let [x, _, z] = place(index);
+        [x, 0.5, z]
+    };
+    let ids =
+        world.add_bodies((0..sleepers).map(|index| Body::dynamic().at(on_floor(index)).asleep(true).with(cube)))?;
+    for _ in 0..20 {
+        world.step()?;
+    }
+    let mut medians = [Duration::ZERO; 2];
+    for (median, removes) in medians.iter_mut().zip([false, true]) {
+        let mut times = Vec::new();
+        for &id in &ids[..DISTURBANCES] {
+            let start = Instant::now();
+            if removes {
+                world.remove_body(id)?;
+            } else {
+                world.body_mut(id)?.wake();
+            }
+            world.step()?;
+            times.push(start.elapsed());
+        }
+        times.sort();
+        *median = times[DISTURBANCES / 2];
+    }
+    Ok(medians)
+}
+
 fn main() -> Result<()> {
     let host = World::headless(WorldConfig::default())?;
     for (name, is_bulk) in [("in bulk", true), ("singly", false)] {
@@ -81,7 +114,7 @@ fn main() -> Result<()> {
         println!("spawning {name}: {adding:.0} ns a body, and {recording:.0} ns more to record its first tick");
     }
 
-    let (mut world, cube) = with_floor(&host)?;
+    let (mut world, cube) = with_floor(&host, false)?;
     let ids = world.add_bodies((0..BOXES).map(|index| Body::dynamic().at(place(index)).with(cube)))?;
     for landing in 1..=LANDINGS {
         for (index, &id) in (0..).zip(&ids) {
@@ -97,6 +130,11 @@ fn main() -> Result<()> {
                 println!("landing {landing}: {poll:.1} ns an event to poll, and {read:.1} ns more to read it");
             }
         }
+    }
+
+    for sleepers in [1_000, 100_000] {
+        let [waking, removing] = disturb_sleepers(&host, sleepers)?.map(|time| 1e3 * time.as_secs_f64());
+        println!("among {sleepers} sleepers: {waking:.2} ms a tick that wakes one, and {removing:.2} that removes one");
     }
     Ok(())
 }

@@ -6,6 +6,7 @@
 #import common/counters
 #import common/for_each
 #import common/rest_log
+#import common/state
 #import types/body
 #import types/shape
 
@@ -44,9 +45,11 @@ fn run(item: u32) {
     }
     if !has(flags, PROXY_LISTED) {
         set_listed_shapes(take_place(LISTED_SHAPES), slot);
-        // A slot that was not active and has a box that is not empty held a resting shape, which may have dormant
-        // pairs.
-        if has(flags, PROXY_HAS_LEAF) && proxies_lower(slot).x <= proxies_upper(slot).x {
+    }
+    // A slot with a box that is not empty held a shape. If that was at rest, it may have dormant pairs. A shape stays
+    // listed for a tick after its body has come to rest.
+    if has(flags, PROXY_HAS_LEAF) && proxies_lower(slot).x <= proxies_upper(slot).x {
+        if !has(flags, PROXY_LISTED) || !is_awake(bodies_flags(proxies_body(slot))) {
             wake_pairs_of(slot);
         }
     }

@@ -1,6 +1,6 @@
 //! Waking among many sleepers, which goes by an index of what is at rest.
 
-use crate::support::*;
+use crate::particle_support::*;
 
 /// Columns of two cubes that sleep on a floor. The upper cube of every third hangs from a joint too.
 fn sleeping_columns(mut config: WorldConfig, count: u32) -> (World, Vec<BodyId>) {
@@ -25,14 +25,36 @@ fn sleeping_columns(mut config: WorldConfig, count: u32) -> (World, Vec<BodyId>)
     (world, cubes)
 }
 
+/// What disturbs the first columns, beside edits of their own bodies.
+struct Intruders {
+    posts: Vec<BodyId>,
+    /// A height field that lies flush with the floor.
+    ground: GeometryId,
+    /// A kinematic wall that stands still, against the backs of the columns.
+    wall: BodyId,
+    gravel: ParticlesId,
+}
+
+impl Intruders {
+    fn new(world: &mut World) -> Self {
+        let field = Geometry::height_field(&HeightField::new([[0.0; 4]; 2], [2.0; 2])).unwrap();
+        let ground = world.add_geometry(field).unwrap();
+        world.add(Body::fixed().at([-41.0, 0.0, -91.0]).with(Shape::new(ground)));
+        let slab = world.shape_of(Geometry::cuboid([3.0, 1.0, 0.2]));
+        let wall = world.add(Body::kinematic().at([-31.0, 1.6, -90.6]).with(slab));
+        Self { posts: Vec::new(), ground, wall, gravel: world.add_particles(Matter::debris(0.1)).unwrap() }
+    }
+}
+
 /// Disturbs the world in one of the ways that wake something. The choice depends on the tick's number alone.
-fn disturb(world: &mut World, cubes: &mut Vec<BodyId>, posts: &mut Vec<BodyId>) {
+fn disturb(world: &mut World, cubes: &mut Vec<BodyId>, intruders: &mut Intruders) {
+    let Intruders { posts, ground, wall, gravel } = intruders;
     let mut rng = fastrand::Rng::with_seed(world.recorded_tick());
     // The same few columns are disturbed again and again, so some have gone back to sleep since the index was built.
     let index = rng.usize(..24);
     let cube = cubes[index];
     let place = world.get(cube).position();
-    match rng.u32(..9) {
+    match rng.u32(..14) {
         0 => world.edit(cube).apply_impulse([300.0, 0.0, 0.0]).unwrap(),
         1 => world.remove_body(cubes.remove(index)).unwrap(),
         2 => {
@@ -49,8 +71,15 @@ fn disturb(world: &mut World, cubes: &mut Vec<BodyId>, posts: &mut Vec<BodyId>) 
             world.shape_mut(shape).unwrap().set_friction(rng.f32()).unwrap();
         }
         6 => world.explode(place + DVec3::Y, 1.5, 50.0).unwrap(),
+        7 => world.set_heights(*ground, [1, 0], &[[0.01 * rng.f32()]]).unwrap(),
+        8 => world.edit(*wall).set_velocity([0.0, 0.0, 0.1]).unwrap(),
+        9 => {
+            let pebble = Particle::at(place + 0.7 * DVec3::Z).velocity([0.0, 0.0, -9.0]);
+            world.particles_mut(*gravel).unwrap().spawn([pebble]).unwrap();
+        }
         _ => {
-            for &cube in &cubes[..24] {
+            world.edit(*wall).set_velocity(Vec3::ZERO).unwrap();
+            for &cube in cubes[..24].iter().chain([&*wall]) {
                 world.edit(cube).sleep();
             }
         }
@@ -66,13 +95,13 @@ fn events_of(world: &mut World) -> String {
 fn the_index_wakes_exactly_what_a_pass_over_the_whole_world_does() {
     let [indexed, packed] = [false, true].map(|is_packed| {
         let (mut world, mut cubes) = sleeping_columns(sleepy(), 600);
-        let mut posts = Vec::new();
+        let mut intruders = Intruders::new(&mut world);
         let mut history = Vec::new();
-        for _ in 0..45 {
+        for _ in 0..70 {
             if is_packed {
                 world.shrink_to_fit().unwrap();
             }
-            disturb(&mut world, &mut cubes, &mut posts);
+            disturb(&mut world, &mut cubes, &mut intruders);
             let tick = world.tick();
             let stats = world.stats();
             let counts = (stats.awake_bodies, stats.pairs, stats.manifolds, stats.joints);
