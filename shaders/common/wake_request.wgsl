@@ -11,7 +11,9 @@
 // Every sleeping body names its island's root, so all of them see this request. The request holds the number of the
 // tick that it is for, counted from 1, so it lapses with that tick and never has to be cleared.
 fn request_wake_in(tick_from_one: u32, root: u32) {
-    if atomicExchange(&claims[root].wake_tick, tick_from_one) != tick_from_one {
+    // Loading first spares a GPU thousands of exchanges on one word when many bodies of one island are disturbed.
+    let is_requested = atomicLoad(&claims[root].wake_tick) == tick_from_one;
+    if !is_requested && atomicExchange(&claims[root].wake_tick, tick_from_one) != tick_from_one {
         list_wake_key(island_key(root));
     }
 }

@@ -19,7 +19,8 @@ fn run(item: u32) {
     let slot = constraints_slot(item);
     let flags = manifolds_flags(slot);
     let bodies = dynamic_bodies(manifolds_body_a(slot), manifolds_body_b(slot), flags);
-    if all(bodies != vec2(NONE)) {
+    // A tick that lays its constraints out in groups has joined them already.
+    if tick.has_groups == 0u && all(bodies != vec2(NONE)) {
         join(bodies.x, bodies.y);
     }
     if has(flags, MANIFOLD_DRIVEN) {

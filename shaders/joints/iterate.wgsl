@@ -1,6 +1,6 @@
-// One invocation per joint. Runs the warm start, or the biased or the relax pass of a substep: first the equality rows,
-// and then the axes. Reads the joint and its bodies. Writes the bodies' velocities, and the joint's accumulated
-// impulses and reported force.
+// The solve of one joint in the biased or the relax pass of a substep: first the equality rows, and then the axes. The
+// kernel that imports this has one invocation per joint. It reads the joint and its bodies, and writes the bodies'
+// velocities, and the joint's accumulated impulses and reported force.
 //
 // With C, J and K from `joints/equality_rows`, the accumulated impulse lambda changes by
 //   biased pass    -(K^-1 (k C + c J V) + lambda) / (1 + c)      k and c are those of a `Spring`, per unit of mass

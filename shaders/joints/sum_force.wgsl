@@ -3,7 +3,7 @@
 // state.
 //
 // This is a kernel of its own so that the solver runs the same code, and rounds alike, whether or not any joint is
-// mirrored.
+// mirrored. The kernel for small islands has no gap between its substeps, so it keeps its own sum.
 #import common/counts
 #import common/for_each
 #import types/joint

@@ -53,7 +53,8 @@ fn enter_cells(slot: u32) {
 fn run(item: u32) {
     let slot = listed_bodies_at(item);
     let island = memberships[slot].clusters.x;
-    if island != NONE && fits(island) {
+    // Most bodies of a large island came too late for a rank. They need not all ask one word for its size.
+    if island != NONE && atomicLoad(&memberships[slot].ranks[ISLAND_FAMILY]) != NONE && fits(island) {
         if island == cluster_index(ISLAND_FAMILY, slot) {
             issue_ticket(island, atomicLoad(&clusters[island].size));
         }

@@ -2,7 +2,7 @@
 // constraint its bucket, and enters a body in the lists of its groups.
 //
 // Reads the manifold, the memberships and the tickets. Writes the constraint, the size of its bucket, and `members`.
-// Also clears the size of the island that the body is the root of, for the next tick.
+// Also clears the counts of the island that the body is the root of, for the next tick.
 #import common/for_each
 #import layout/contact_cluster
 #import layout/seats
@@ -32,6 +32,7 @@ fn place_contact(item: u32) {
 
 fn place_body(slot: u32) {
     atomicStore(&clusters[cluster_index(ISLAND_FAMILY, slot)].size, 0u);
+    atomicStore(&clusters[cluster_index(ISLAND_FAMILY, slot)].members, 0u);
     let own_clusters = memberships[slot].clusters;
     for (var family = 0u; family < GROUP_FAMILIES; family++) {
         if own_clusters[family] == NONE {

@@ -28,8 +28,12 @@ fn run(item: u32) {
     } else if swept.misses {
         mark_separated(index, pair, swept.start_gap - tick.margin);
     } else if swept.start_gap == CORES_OVERLAP {
-        let is_small = sat_work(local.a.convex, local.b.convex) <= MAX_SMALL_SAT_WORK;
-        enqueue(select(QUEUE_LARGE_HULLS, QUEUE_SMALL_HULLS, is_small), index);
+        // Each call names one counter, so that a compiler can fold a warp's additions to it into one.
+        if sat_work(local.a.convex, local.b.convex) <= MAX_SMALL_SAT_WORK {
+            enqueue(QUEUE_SMALL_HULLS, index);
+        } else {
+            enqueue(QUEUE_LARGE_HULLS, index);
+        }
     } else {
         request_manifold(index, pair, local, swept.axis.normal, swept.time);
     }

@@ -2,7 +2,7 @@
 // contacts. Reads the row's impulses, and writes the total in its extras.
 //
 // This is a kernel of its own so that the solver runs the same code, and rounds alike, whether or not anything is
-// streamed.
+// streamed. The kernel for small islands has no gap between its substeps, so it keeps its own sum.
 #import common/counts
 #import common/for_each
 #import types/contact

@@ -15,10 +15,13 @@ shared_constants! { constants:
     /// The turn of the first colour. The others follow it.
     FIRST_COLOR_TURN = MERGE_TURN + 1;
 
-    /// The most bodies of a tile. Their motions fill the 16 KiB of workgroup memory that WebGPU promises.
+    /// The most bodies of a tile. Their motions and inertias fill the 16 KiB of workgroup memory that WebGPU promises.
     TILE_CAPACITY = 160;
     /// The most bodies of a small island. They need room for their rotations too.
     ISLAND_CAPACITY = 128;
+    /// About the most contacts without a colour in a small island. A body can have any number of those, and a single
+    /// workgroup would be slow to solve thousands.
+    ISLAND_JACOBI_ROWS = 512;
     /// The invocations that solve a group. A colour of a full group has about this many rows.
     SOLVER_GROUP_SIZE = 32;
     /// The number of shifted grids that large islands are cut by.
@@ -82,7 +85,8 @@ shared_structs! { STRUCTS:
     struct Cluster {
         /// The number of its bodies, or any number that is too many for a group. An island's is zero between ticks.
         size: Atomic,
-        /// The number of a cell's bodies that have a contact in its tile.
+        /// The number of a cell's bodies that have a contact in its tile. An island counts its bodies' contacts without
+        /// a colour here, from zero in each tick.
         members: Atomic,
         /// `ALL_CLASSES` times the cluster's index among those of its class, plus the class.
         ticket: u32,

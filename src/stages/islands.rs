@@ -1,4 +1,6 @@
 //! Finds the islands, and puts to sleep those whose bodies have all been slow for long enough and are in balance.
+//!
+//! The layout builds the same forest earlier in a tick that has groups, and this stage then goes on from it.
 
 use super::{Needs, SizeEstimate, TickInputs};
 use crate::gpu::{Kernel, Recorder};

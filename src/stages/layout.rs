@@ -58,12 +58,9 @@ fn record_groups(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &Si
     if has_joints {
         recorder.run(JOIN_JOINTS, estimate.joints(recorder));
     }
-    match &inputs.particle_worlds {
-        Some(flags) => {
-            recorder.run_with(COUNT_ISLANDS, bodies, Launch::default(), &[(column::PARTICLE_WORLDS.name(), flags)]);
-        }
-        None => recorder.run(COUNT_ISLANDS, bodies),
-    }
+    let counting = Launch { index: 0, mode: inputs.plan.limits_jacobi_rows.into() };
+    let particle_worlds = inputs.particle_worlds.as_ref().map(|flags| (column::PARTICLE_WORLDS.name(), flags));
+    recorder.run_with(COUNT_ISLANDS, bodies, counting, particle_worlds.as_slice());
     recorder.run_with(BIN, bodies, Launch { index: 0, mode: inputs.plan.has_tiles.into() }, &[]);
     if inputs.plan.has_tiles {
         recorder.run(ENLIST, estimate.rows(recorder));

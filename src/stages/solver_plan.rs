@@ -2,7 +2,7 @@
 
 use crate::gpu::Tuning;
 use crate::model::FeatureCounts;
-use crate::schema::{GEAR_BUCKETS, ISLAND_CAPACITY};
+use crate::schema::{GEAR_BUCKETS, ISLAND_CAPACITY, ISLAND_JACOBI_ROWS};
 
 /// The rival ways to lay out the solver's work. They solve the same constraints in different orders, so their results
 /// differ as those of two adapters do.
@@ -33,6 +33,8 @@ pub struct SolverPlan {
     /// Whether any island can be a small one.
     pub has_islands: bool,
     pub has_tiles: bool,
+    /// Whether an island with many contacts in the Jacobi set counts as large.
+    pub limits_jacobi_rows: bool,
     /// Whether any constraint can belong to no group.
     pub has_loose_constraints: bool,
 }
@@ -44,12 +46,15 @@ impl SolverPlan {
         let can_be_large = largest_island > ISLAND_CAPACITY;
         let has_gears = counts.joint_buckets[GEAR_BUCKETS as usize..].iter().any(|&gears| gears > 0);
         let has_particles = counts.particle_sets > 0;
+        // Few shapes make few contacts. The worlds of a batch keep a GPU busy however long each of them takes.
+        let limits_jacobi_rows = !counts.is_batch && (can_be_large || counts.shape_slots > ISLAND_JACOBI_ROWS);
         Self {
             has_groups,
             has_islands: has_groups && (counts.is_batch || !has_particles),
             // The worlds of a batch would have to agree on the size of a tile, and so would affect each other.
             has_tiles: layout == SolverLayout::Tiles && can_be_large && !counts.is_batch,
-            has_loose_constraints: !has_groups || can_be_large || has_gears || has_particles,
+            limits_jacobi_rows,
+            has_loose_constraints: !has_groups || can_be_large || limits_jacobi_rows || has_gears || has_particles,
         }
     }
 }

@@ -37,3 +37,22 @@ fn tiles_take_nearly_all_the_rows_of_a_block_of_any_scale_and_fetch_each_body_le
         assert!(members < 2 * SIDE.pow(3), "{members} members at a size of {size}");
     }
 }
+
+#[test]
+fn one_body_on_hundreds_of_posts_is_left_to_many_workgroups() {
+    let mut world = testing::world(WorldConfig::default());
+    world.pipeline.set_layout(SolverLayout::Islands);
+    let post = Shape::new(world.add_geometry(Geometry::sphere(0.2)).unwrap());
+    let place = |index: u32| [f64::from(index % 25), 0.0, f64::from(index / 25)];
+    let posts = world.add_bodies((0..625).map(|index| Body::fixed().at(place(index)).with(post))).unwrap();
+    let slab = Shape::new(world.add_geometry(Geometry::cuboid([26.0, 1.0, 26.0])).unwrap());
+    world.add_body(Body::dynamic().at([12.0, 0.7, 12.0]).with(slab)).unwrap();
+    let contacts_and_groups = |world: &mut crate::World| {
+        testing::step(world);
+        let counters = world.pipeline.finished.counters();
+        [Counter::Constraints, Counter::GroupCounts(ISLAND_FAMILY)].map(|counter| counters[counter])
+    };
+    assert_eq!(contacts_and_groups(&mut world), [625, 0]);
+    world.remove_bodies(&posts[400..]).unwrap();
+    assert_eq!(contacts_and_groups(&mut world), [400, 1]);
+}
