@@ -16,7 +16,7 @@ type Policy = [f32; 4];
 
 fn cart_poles() -> Result<World> {
     let config = WorldConfig::default().with_worlds(WORLDS as u32).with_sleep(false).with_mirror(false);
-    let mut batch = World::headless(config.with_batch_features(BatchFeatures::GENERAL_JOINTS))?;
+    let mut batch = World::headless(config.with_batch_features(BatchFeatures::JOINT_EXTRAS))?;
     let cart = Shape::new(batch.add_geometry(Geometry::rectangle([0.5, 0.2]))?).density(10.0);
     let pole = Shape::new(batch.add_geometry(Geometry::rectangle([0.05, 1.0]))?).at([0.0, 0.5]).density(2.0);
     let build = |world: &mut World| {

@@ -209,7 +209,9 @@ pub use gpu::{AdapterChoice, optional_features, request_device, required_limits}
 pub use model::BatchFeatures;
 pub use model::config::WorldConfig;
 pub use model::event::{BodyInfo, Contact, ContactPoint, Event, EventKind, Hit, JointInfo, ShapeInfo};
-pub use model::{Body, BodyType, Field, Interface, Joint, JointKind, Region, Servo, Shape};
+pub use model::{
+    Body, BodyType, Field, Freedom, FreedomSettings, Interface, Joint, JointKind, MixRule, Region, Servo, Shape,
+};
 pub use particles::{Emitter, Fabric, Matter, Particle, ParticleRead, ParticleState};
 pub use persist::recording::{Recording, RecordingFile};
 pub use persist::replay::Replay;

@@ -42,9 +42,10 @@ fn run(rank: u32) {
     var material = material_of(local.a.shape);
     let material_record = concave.materials + ids.material;
     if material_record < concave.nodes {
-        material = geometry_pool_at(material_record).vector;
+        material = material_of_triangle(local.a.shape, geometry_pool_at(material_record).vector);
     }
-    contact_patch.material = mixed_material(material, material_of(local.b.shape));
+    let mix_rules = vec2(local.a.shape.mix_rules, local.b.shape.mix_rules);
+    contact_patch.material = mixed_material(material, material_of(local.b.shape), mix_rules);
     let had_contact = manifold_of(pair.link) != NO_MANIFOLD;
     contact_patch.count = select(contact_patch.count, 0u, passes_one_way(local, contact_patch, had_contact));
     set_triangle_contacts_contact_patch(contact, contact_patch);

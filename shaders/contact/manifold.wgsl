@@ -133,7 +133,7 @@ fn build_manifold(old: Manifold, local: LocalPair, contact_patch: ContactPatch) 
     manifold.hit_speed = min(a.shape.hit_speed, b.shape.hit_speed);
     manifold.radius = b.shape.radius;
     manifold.friction = contact_patch.material.x;
-    manifold.restitution = contact_patch.material.y;
+    manifold.rebound = contact_patch.material.y;
     manifold.rolling_resistance = contact_patch.material.z;
     manifold.time = contact_patch.time;
     manifold.next = NO_MANIFOLD;

@@ -1,7 +1,8 @@
 // Turns the points that clipping found, at any time in the tick, into a contact patch: points on body b, with their
-// gaps as the tick starts. This file also has the rules for materials and for one-way shapes.
+// gaps as the tick starts. This file also has the rule for one-way shapes.
 #import geometry/outline
 #import contact/local_pair
+#import contact/material
 #import contact/rim
 #import types/concave
 
@@ -46,16 +47,6 @@ fn contact_patch_of(local: LocalPair, found: PlanePatch, time: f32) -> ContactPa
     let openings = opening_at_origin + heights_along(points, tilt_b - tilt_a);
     let gaps = found.reduced.points.zs - a.shape.radius - b.shape.radius - time * openings;
     return ContactPatch(normal, time, points.xs, points.ys, points.zs, gaps, vec3(0.0), found.reduced.count);
-}
-
-// A material is the vector (friction, restitution, rolling resistance).
-fn material_of(shape: Shape) -> vec3f {
-    return vec3(shape.friction, shape.restitution, shape.rolling_resistance);
-}
-
-// Friction mixes by the geometric mean. Restitution and rolling resistance mix by the maximum.
-fn mixed_material(a: vec3f, b: vec3f) -> vec3f {
-    return vec3(sqrt(a.x) * sqrt(b.x), max(a.yz, b.yz));
 }
 
 // Whether a one-way shape ignores this contact. It does if the normal points the wrong way. It also ignores a deep

@@ -42,7 +42,7 @@ fn run(item: u32) {
         set_joint_states(slot, state);
     }
     for (var axis = 0u; axis < JOINT_AXES; axis++) {
-        let settings = joint_writes[item].joint_axes[stored_axis(axis)];
+        let settings = joint_writes[item].joint_axes[axis];
         set_joint_axes(axis_index(slot, axis), settings);
         let accumulated = joint_states_axis_impulses_at(slot, axis);
         set_joint_states_axis_impulses_at(slot, axis, accumulated * impulses_in_use(settings));

@@ -18,14 +18,15 @@ fn item_count() -> u32 {
 
 fn run(item: u32) {
     let slot = kept_joints_at(item);
-    let body_slots = joint_bodies(joints_at(slot));
+    let joint = joints_at(slot);
+    let body_slots = joint_bodies(joint);
     let flags = flags_of_bodies(body_slots);
     // A joint that was solved has at least one dynamic body.
     let first_dynamic = join_all(body_slots, each_has(flags, BODY_DYNAMIC));
     let has_running_motor = has(joint_axes_at(axis_index(slot, 0u)).flags, AXIS_MOTOR)
         && joint_frames_at(slot).targets.x != 0.0;
     let is_moving_kinematic = each_has(flags, BODY_KINEMATIC) & !each_has(flags, BODY_ASLEEP | BODY_READY_TO_SLEEP);
-    if has_running_motor || any(is_moving_kinematic) {
+    if has_running_motor || has(joint.options, JOINT_RUNS_A_FREEDOM) || any(is_moving_kinematic) {
         atomicOr(&claims[first_dynamic].votes, VOTE_NEVER);
     }
 }

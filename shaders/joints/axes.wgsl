@@ -1,7 +1,7 @@
 // The axes of a joint: the coordinates that it leaves free, each with an optional spring, drive and limits.
 // `joints/coordinates` gives each axis its coordinate q and its Jacobian J.
 //
-//   spring       lambda = -h (k (q - rest) + c dq/dt)                  k and c from a frequency and a damping ratio
+//   spring       lambda = -h (k (q - rest) + c dq/dt)                  k and c as given, or from a frequency
 //   motor        dq/dt = target                                        |lambda| <= h max_force
 //   servo        lambda = -h (P e + I integral of e + D dq/dt)         e = q - target,  |lambda| <= h max_force
 //   lower limit  C = q - lower >= 0                                    lambda >= 0
@@ -158,12 +158,15 @@ fn solve_axis(
     }
 
     let accumulated = joint_states_axis_impulses_at(slot, axis);
-    let goal = drive_target(context.joint.kind, frames, axis);
+    let goal = drive_target(context.joint.kind, frames, settings, axis);
     var speed = pair_dot(jacobian, state.velocities);
     var change = vec4(0.0);
     if has(settings.flags, AXIS_SPRUNG) & is_biased_pass() {
         let whole_mass = 1.0 / (response * context.mass_ratio);
-        let spring = scaled_spring(tuned_spring(settings.frequency, settings.damping_ratio), whole_mass);
+        var spring = scaled_spring(tuned_spring(settings.spring.x, settings.spring.y), whole_mass);
+        if has(settings.flags, AXIS_HAS_CONSTANTS) {
+            spring = implicit_spring(settings.spring.x, settings.spring.y, settings.spring.x / whole_mass);
+        }
         change.x = spring_step(spring, accumulated.x, coordinate.value - settings.rest, speed, response);
         speed += response * change.x;
     }
@@ -205,8 +208,7 @@ fn solve_axis(
 fn solve_axes(context: JointContext, effective_mass: EffectiveMass, before: SolveState) -> SolveState {
     var state = before;
     var drive_squares = 0.0;
-    // Only a spherical joint with a spring or a drive has all the axes.
-    if context.joint.axis_count == JOINT_AXES {
+    if context.joint.kind == JOINT_SPHERICAL && context.joint.axis_count > FIRST_TARGET_AXIS {
         drive_squares = length_squared(vec3(
             joint_states_axis_impulses_at(context.slot, 2).y,
             joint_states_axis_impulses_at(context.slot, 3).y,
@@ -231,6 +233,11 @@ fn axis_torques(context: JointContext) -> f32 {
         return 0.0;
     }
     let accumulated = joint_states_axis_impulses(context.slot);
+    if is_general(context.joint.kind) {
+        let along = vec3(sum4(accumulated[0]), sum4(accumulated[1]), sum4(accumulated[2]));
+        let about = vec3(sum4(accumulated[3]), sum4(accumulated[4]), sum4(accumulated[5]));
+        return length(about) + length(along) * length(context.equality.lever_b);
+    }
     // A wheel's axis 1 slides, so its impulse needs a lever. All the other axes turn.
     let lever = select(1.0, length(context.equality.lever_b), context.joint.kind == JOINT_WHEEL);
     let others = vec4(sum4(accumulated[0]), sum4(accumulated[2]), sum4(accumulated[3]), sum4(accumulated[4]));

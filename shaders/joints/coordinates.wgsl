@@ -16,6 +16,8 @@
 //   prismatic          translation
 //   wheel              spin          translation   steering (axis 2 alone)
 //   distance, pulley   length
+//
+// A general joint has the translations along x_a, y_a and z_a as its axes 0 to 2, and the twists about them as 3 to 5.
 #import common/math
 #import types/joint
 #import types/scratch
@@ -34,6 +36,8 @@ const WHEEL_SUSPENSION_AXIS: u32 = 1u;
 const WHEEL_STEERING_AXIS: u32 = 2u;
 // The first of the three axes that turn a spherical joint to its target.
 const FIRST_TARGET_AXIS: u32 = 2u;
+// The first of a general joint's axes that turn, and of the bits of `Joint::locks` that stand for them.
+const FIRST_ROTATION: u32 = 3u;
 
 // A joint as its bodies now stand, in world axes.
 struct JointPose {
@@ -94,10 +98,9 @@ fn unwrap_angle(angle: f32, estimate: f32) -> f32 {
     return angle + TAU * round((estimate - angle) / TAU);
 }
 
-// q = d . z_a
-// J = (-z_a, -(r_a + d) x z_a, z_a, r_b x z_a)
-fn translation(pose: JointPose) -> Coordinate {
-    let axis = pose.axes_a[2];
+// q = d . u, where u is an axis of frame a
+// J = (-u, -(r_a + d) x u, u, r_b x u)
+fn translation(pose: JointPose, axis: vec3f) -> Coordinate {
     let gap_term = PairVector(vec3(0.0), cross(pose.gap, axis), vec3(0.0), vec3(0.0));
     return Coordinate(dot(pose.gap, axis), anchor_jacobian(pose, -axis, axis) - gap_term);
 }
@@ -161,13 +164,42 @@ fn rope_length(pose: JointPose, ratio: f32) -> Coordinate {
     return Coordinate(value, anchor_jacobian(pose, on_a, on_b));
 }
 
+fn is_general(kind: u32) -> bool {
+    return GENERAL_JOINTS && kind == JOINT_GENERAL;
+}
+
+// One for each of three freedoms, from `first` on, that a general joint locks, and otherwise zero.
+fn locked_freedoms(locks: u32, first: u32) -> vec3f {
+    return vec3f((vec3(locks >> first) >> vec3(0u, 1u, 2u)) & vec3(1u));
+}
+
+// A freedom of a general joint. Its rotations are as `twist`, each about its own axis. One that is the joint's only
+// rotation counts whole turns, from its part of `start`.
+fn freedom_coordinate(pose: JointPose, locks: u32, start: vec3f, freedom: u32) -> Coordinate {
+    let unit = vec3f(vec3(0u, 1u, 2u) == vec3(freedom % FIRST_ROTATION));
+    let on_a = rotate(pose.frame_a, unit);
+    if freedom < FIRST_ROTATION {
+        return translation(pose, on_a);
+    }
+    let relative = compose(conjugate(pose.frame_a), pose.frame_b);
+    let on_b = rotate(pose.frame_b, unit);
+    let counts_turns = all(locked_freedoms(locks, FIRST_ROTATION) == 1.0 - unit);
+    let axis = select((on_a + on_b) / max(1.0 + dot(on_a, on_b), MIN_TWIST_DIVISOR), on_a, counts_turns);
+    let estimate = select(0.0, dot(start, unit) + dot(pose.relative_turn, axis), counts_turns);
+    let angle = unwrap_angle(2.0 * arctangent(dot(relative.xyz, unit), relative.w), estimate);
+    return Coordinate(angle, angular_jacobian(axis));
+}
+
 // Looks an axis up in the table at the top of this file.
 fn coordinate_of(joint: Joint, frames: JointFrames, pose: JointPose, axis: u32) -> Coordinate {
+    if is_general(pose.kind) {
+        return freedom_coordinate(pose, joint.locks, frames.coordinates, axis);
+    }
     if joint_is_rope(pose.kind) {
         return rope_length(pose, joint.ratio);
     }
     if pose.kind == JOINT_PRISMATIC || (pose.kind == JOINT_WHEEL && axis == WHEEL_SUSPENSION_AXIS) {
-        return translation(pose);
+        return translation(pose, pose.axes_a[2]);
     }
     if pose.kind == JOINT_WHEEL {
         let is_steering = axis == WHEEL_STEERING_AXIS;
@@ -184,6 +216,9 @@ fn coordinate_of(joint: Joint, frames: JointFrames, pose: JointPose, axis: u32) 
 
 // The target of an axis's drive: a speed for a motor, or a coordinate for a servo. A spherical joint's targets are a
 // quaternion that its coordinates are measured from, so each of its axes aims at zero.
-fn drive_target(kind: u32, frames: JointFrames, axis: u32) -> f32 {
+fn drive_target(kind: u32, frames: JointFrames, settings: JointAxis, axis: u32) -> f32 {
+    if is_general(kind) {
+        return settings.goal;
+    }
     return select(frames.targets[min(axis, 3u)], 0.0, kind == JOINT_SPHERICAL);
 }

@@ -11,6 +11,7 @@
 //   prismatic          x_a, y_a         world x, y, z      the same rotation vector
 //   wheel              x_a, y_a         along x_b x z_a    x_b . z_a, along that row
 //   distance, pulley   none             none
+//   general            see `general_rows`
 //
 // Directions that turn with body a have r_a + d in place of r_a. A row that a joint does not use is zero, and drops
 // out.
@@ -80,8 +81,31 @@ fn pair_dot(a: PairVector, b: PairVector) -> f32 {
         + dot(a[LINEAR_B], b[LINEAR_B]) + dot(a[ANGULAR_B], b[ANGULAR_B]);
 }
 
-// Builds the rows from the table at the top of this file.
-fn equality_rows_of(pose: JointPose) -> EqualityRows {
+// A general joint has a row for each freedom that it locks. A linear one lies along an axis e of frame a. With (v, w) as
+// the quaternion of frame b within frame a, an angular one has
+//   C = 2 v . e,     u = w e + v x e
+// which stays a unit vector however far the joint turns in the freedoms that it leaves.
+fn general_rows(pose: JointPose, locks: u32) -> EqualityRows {
+    let along = locked_freedoms(locks, 0u);
+    let about = locked_freedoms(locks, FIRST_ROTATION);
+    let e = pose.axes_a;
+    let relative = compose(conjugate(pose.frame_a), pose.frame_b);
+    let v = e * relative.xyz;
+    let directions = mat3x3(e[0] * along.x, e[1] * along.y, e[2] * along.z);
+    let axes = mat3x3(
+        (relative.w * e[0] + cross(v, e[0])) * about.x,
+        (relative.w * e[1] + cross(v, e[1])) * about.y,
+        (relative.w * e[2] + cross(v, e[2])) * about.z,
+    );
+    let errors = RowValues(pose.gap * directions, 2.0 * relative.xyz * about);
+    return EqualityRows(directions, axes, pose.lever_a + pose.gap, pose.lever_b, errors);
+}
+
+// Builds the rows from the table at the top of this file. `locks` counts only for a general joint.
+fn equality_rows_of(pose: JointPose, locks: u32) -> EqualityRows {
+    if is_general(pose.kind) {
+        return general_rows(pose, locks);
+    }
     let world_axes = mat3x3(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0);
     var equality = EqualityRows(world_axes, mat3x3f(), pose.lever_a, pose.lever_b, RowValues(pose.gap, vec3(0.0)));
     if !JOINT_EXTRAS {
@@ -185,7 +209,8 @@ fn lever_moments(lever: vec3f, directions: mat3x3f) -> mat3x3f {
     return mat3x3(cross(lever, directions[0]), cross(lever, directions[1]), cross(lever, directions[2]));
 }
 
-fn effective_mass_of(equality: EqualityRows, inverse_masses: InverseMasses) -> EffectiveMass {
+// `softness` is added to the diagonal of A, for a spring that is given by its constants.
+fn effective_mass_of(equality: EqualityRows, inverse_masses: InverseMasses, softness: f32) -> EffectiveMass {
     let directions = equality.directions;
     let moments_a = lever_moments(equality.lever_a, directions);
     let moments_b = lever_moments(equality.lever_b, directions);
@@ -193,7 +218,10 @@ fn effective_mass_of(equality: EqualityRows, inverse_masses: InverseMasses) -> E
     let spins_b = transpose(inverse_masses.angular_b * moments_b);
     let linear_sum = inverse_masses.linear_a + inverse_masses.linear_b;
     let velocities = mat3x3(linear_sum * directions[0], linear_sum * directions[1], linear_sum * directions[2]);
-    let block_a = transpose(directions) * velocities + spins_a * moments_a + spins_b * moments_b;
+    var block_a = transpose(directions) * velocities + spins_a * moments_a + spins_b * moments_b;
+    if JOINT_EXTRAS {
+        block_a += mat3x3(softness, 0.0, 0.0, 0.0, softness, 0.0, 0.0, 0.0, softness);
+    }
     var mass = EffectiveMass(pseudo_inverse(block_a, block_a, linear_sum), mat3x3f(), mat3x3f());
     if JOINT_EXTRAS {
         let angular_sum = inverse_masses.angular_a + inverse_masses.angular_b;

@@ -9,6 +9,7 @@
 #import joints/gear_train
 #import joints/row_access
 #import joints/springs
+#import joints/strength
 
 // Returns the `mass_split` of each of the four bodies (see `constraint/schedule`). Where that takes the other body's
 // inverse mass, it is given the sum of the other three.
@@ -62,7 +63,16 @@ fn solve_joint_row(index: u32) {
     let top_speed = response / max(sum4(recovery_ratios * splits), TINY);
     let biased = speed_limited_step(soft, error, speed, top_speed, response);
     let solved = select(-speed / response, biased, is_biased_pass());
-    let impulse = select(accumulated, solved, !WARM_START);
+
+    // A gear's load is what it applies to body b of its second joint. These are that load for a unit impulse.
+    let unit_load = joints_at(slot).ratio * frames.rope_b;
+    let unit_force = unit_load * f32(joints_at(joints_at(slot).partners.y).kind == JOINT_PRISMATIC);
+    let unit_torque = unit_load - unit_force;
+    var impulse = accumulated;
+    if !WARM_START {
+        let wanted = accumulated + solved;
+        impulse = solved + wanted * (bearable_fraction(slot, unit_force * wanted, unit_torque * wanted) - 1.0);
+    }
     if sum4(responses) <= TINY || !is_finite(vec3(impulse * response)) {
         return;
     }
@@ -81,10 +91,9 @@ fn solve_joint_row(index: u32) {
     }
     if !WARM_START {
         set_joint_states_axis_impulses_at(slot, 0, vec4(accumulated + impulse, stored.yzw));
-        // A gear reports what it applies to body b of its second joint, which is known once the relax pass is over.
-        let applied = f32(is_relax_pass()) * (accumulated + impulse) * joints_at(slot).ratio * frames.rope_b;
-        let slides = f32(joints_at(joints_at(slot).partners.y).kind == JOINT_PRISMATIC);
-        set_joint_states_force(slot, joint_states_force(slot) + slides * applied);
-        set_joint_states_torque(slot, joint_states_torque(slot) + (1.0 - slides) * applied);
+        // What the gear has applied in a substep is known once the relax pass is over.
+        let applied = f32(is_relax_pass()) * (accumulated + impulse);
+        set_joint_states_force(slot, joint_states_force(slot) + unit_force * applied);
+        set_joint_states_torque(slot, joint_states_torque(slot) + unit_torque * applied);
     }
 }

@@ -5,10 +5,16 @@
 // With C, J and K from `joints/equality_rows`, the accumulated impulse lambda changes by
 //   biased pass    -(K^-1 (k C + c J V) + lambda) / (1 + c)      k and c are those of a `Spring`, per unit of mass
 //   relax pass     -K^-1 J V                                     or not at all, if the joint is meant to be soft
+//
+// A spring that is given by its constants has k and c of its own, and the change  -(K + 1/c)^-1 (k C + c J V + lambda) / c.
 #import joints/axes
 #import joints/recovery
+#import joints/strength
 
 #column read free_velocities: FreeVelocity
+
+// This keeps the reciprocal of a spring's damping finite, and its square too.
+const MIN_DAMPING: f32 = 1e-12;
 
 // Cuts the impulses that a soft joint wants down to its own cap on force, and to what its bodies can take. A soft joint
 // is a mouse joint, or a weld with a spring.
@@ -25,25 +31,44 @@ fn bounded_soft_impulses(context: JointContext, state: SolveState, wanted: RowVa
     return capped * min(min(within_caps, within_tension), 1.0);
 }
 
+fn has_spring_constants(joint: Joint) -> bool {
+    return JOINT_EXTRAS && has(joint.options, JOINT_HAS_CONSTANTS);
+}
+
+// The spring of a joint that `has_spring_constants`. It has no one frequency, and so looks a whole substep ahead.
+fn given_spring(joint: Joint) -> Spring {
+    let spring = implicit_spring(joint.spring.x, joint.spring.y, FAR);
+    return Spring(spring.stiffness, max(spring.damping, MIN_DAMPING));
+}
+
 // `gap` is the joint's `open_gap`.
 fn solve_equality_rows(context: JointContext, mass: EffectiveMass, before: SolveState, gap: f32) -> SolveState {
     var state = before;
-    let is_soft = JOINT_EXTRAS & (context.joint.frequency > 0.0);
+    let is_soft = JOINT_EXTRAS & has(context.joint.options, JOINT_SOFT);
     var spring = constraint_spring(context.mass_ratio);
     if is_soft {
-        let own_spring = tuned_spring(context.joint.frequency, context.joint.damping_ratio);
+        let own_spring = tuned_spring(context.joint.spring.x, context.joint.spring.y);
         spring = scaled_spring(own_spring, 1.0 / context.mass_ratio);
     }
 
     // These are the factors of C, J V and lambda in the two formulas at the top of this file.
-    let biased_factors = vec3(spring.stiffness, spring.damping, 1.0) * (1.0 / (1.0 + spring.damping));
+    var biased_factors = vec3(spring.stiffness, spring.damping, 1.0) * (1.0 / (1.0 + spring.damping));
+    var softness = 0.0;
+    if has_spring_constants(context.joint) & is_biased_pass() {
+        spring = given_spring(context.joint);
+        softness = 1.0 / spring.damping;
+        biased_factors = vec3(spring.stiffness * softness, 1.0, 0.0);
+    }
     let relax_factors = vec3(0.0, f32(!is_soft), 0.0);
     let factors = select(relax_factors, biased_factors, is_biased_pass());
     let bias_rate = factors.x;
     let mass_scale = factors.y;
     let impulse_scale = factors.z;
 
-    let rates = context.equality.errors * bias_rate + row_rates(context.equality, state.velocities) * mass_scale;
+    var rates = context.equality.errors * bias_rate + row_rates(context.equality, state.velocities) * mass_scale;
+    if JOINT_EXTRAS {
+        rates += state.accumulated * softness;
+    }
     var change = (impulses_for_rates(mass, rates) + state.accumulated * impulse_scale) * -1.0;
     if is_biased_pass() & !is_soft {
         // Whatever part of the bias would make the joint recover too fast is taken back.
@@ -67,7 +92,27 @@ fn resisted_spin(body: u32, relinearizes: bool, was_recovering: bool) -> vec3f {
     return select(velocity_of(body).angular, at_start, relinearizes);
 }
 
+// Scales all that a joint has applied in this substep down to what it can bear.
+fn within_strength(context: JointContext, state: SolveState) -> SolveState {
+    let linear = state.applied[LINEAR_B];
+    let about_anchor = state.applied[ANGULAR_B] - cross(context.pose.lever_b, linear);
+    let fraction = bearable_fraction(context.slot, linear, about_anchor);
+    if fraction == 1.0 {
+        return state;
+    }
+    for (var axis = 0u; axis < JOINT_AXES; axis++) {
+        let accumulated = joint_states_axis_impulses_at(context.slot, axis);
+        set_joint_states_axis_impulses_at(context.slot, axis, accumulated * fraction);
+    }
+    let excess = fraction - 1.0;
+    return with_impulses(state, context.inverse_masses, state.applied * excess, state.accumulated * excess);
+}
+
 fn solve_joint(loaded: JointContext, before: SolveState) -> SolveState {
+    // A joint that has yielded only takes back what the substep's warm start has repeated.
+    if JOINT_EXTRAS && joint_states_strain(loaded.slot) == STRAIN_YIELDED {
+        return with_impulses(before, loaded.inverse_masses, before.applied * -1.0, before.accumulated * -1.0);
+    }
     var context = loaded;
     var state = before;
     // The relax pass takes back the velocity that closed an error. A joint that is recovering has turned far since it
@@ -96,13 +141,14 @@ fn solve_joint(loaded: JointContext, before: SolveState) -> SolveState {
         context.inverse_masses.angular_b = symmetric_product(scale, context.inverse_masses.angular_b);
     }
 
-    let mass = effective_mass_of(context.equality, context.inverse_masses);
+    let softness = select(0.0, 1.0 / given_spring(context.joint).damping, has_spring_constants(context.joint));
+    let mass = effective_mass_of(context.equality, context.inverse_masses, softness);
     if relinearizes {
         state = relinearized(context, mass, state);
     }
     state = solve_equality_rows(context, mass, state, gap);
     if JOINT_EXTRAS {
-        state = solve_axes(context, mass, state);
+        state = within_strength(context, solve_axes(context, mass, state));
     }
 
     // The report sums what the joint has applied to body b in each substep, with the torque taken about the anchor.

@@ -81,7 +81,7 @@ fn relinearized(context: JointContext, mass: EffectiveMass, state: SolveState) -
 // The first substep applies the last tick's accumulated impulses along the joint's current Jacobians.
 fn warm_start_joint(context: JointContext, state: SolveState) -> SolveState {
     let nothing_applied = SolveState(state.velocities, PairVector(), state.accumulated, false);
-    return relinearized(context, effective_mass_of(context.equality, context.inverse_masses), nothing_applied);
+    return relinearized(context, effective_mass_of(context.equality, context.inverse_masses, 0.0), nothing_applied);
 }
 
 fn solve_joint_row(index: u32) {
@@ -109,7 +109,7 @@ fn solve_joint_row(index: u32) {
         joint,
         frames,
         pose,
-        equality_rows_of(pose),
+        equality_rows_of(pose, joint.locks),
         inverse_masses,
         least_inertias(inverse_masses),
         split_mass_ratio(vec2(a.inverse_mass, b.inverse_mass), splits),

@@ -155,6 +155,7 @@ fn run(item: u32) {
         set_joint_frames(slot, prepared.frames);
         set_joint_states_force(slot, vec3(0.0));
         set_joint_states_torque(slot, vec3(0.0));
+        set_joint_states_strain(slot, STRAIN_BORNE);
     }
     set_joint_rows(index, prepared.row);
     set_pulls(index, JointImpulses(joint_states_linear(slot), 0u, vec3(0.0), caps_a.x, vec3(0.0), caps_b.x));

@@ -1,5 +1,5 @@
 // One invocation per joint that was solved, after the last substep. Measures the joint's coordinates, advances its
-// servos' integrals, and breaks it if it bore too much. Reports it if it broke or if the host has asked for it.
+// servos' integrals, and breaks it if it has yielded. Reports it if it broke or if the host has asked for it.
 //
 // Reads the joint, its row, its frames and its bodies' displacements. Writes its state and its report. If a joint other
 // than a gear breaks, it also sets flags in its dynamic bodies' `Claims::votes`, for the islands and the end of the
@@ -51,8 +51,7 @@ fn gear_error(gear: Joint, row: JointRow, frames: JointFrames) -> f32 {
 
 // A servo's integral stands still while the servo is saturated, or it would wind up. At a limit the servo's impulse is
 // held back and never saturates, so the integral's own term is clamped to the cap as well.
-fn integrate_error(slot: u32, axis: u32, error: f32) {
-    let settings = joint_axes_at(axis_index(slot, axis));
+fn integrate_error(slot: u32, axis: u32, settings: JointAxis, error: f32) {
     let integral_gain = settings.gains.y;
     let saturated_impulse = SATURATION * settings.max_force * tick.substep;
     if integral_gain > 0.0 && abs(joint_states_axis_impulses_at(slot, axis).y) < saturated_impulse {
@@ -80,27 +79,40 @@ fn measure_ball_joint(slot: u32, joint: Joint, row: JointRow) -> vec3f {
     return vec3(twist(pose, 0.0).value, swing(pose).value, 0.0);
 }
 
-// Returns the joint's first three coordinates, and advances the integral of each of its axes.
-fn measure(slot: u32, joint: Joint, row: JointRow) -> vec3f {
+// What `JointReport` has under the same names.
+struct Measured {
+    coordinates: vec3f,
+    translations: vec3f,
+}
+
+// Measures the joint, and advances the integral of each of its axes.
+fn measure(slot: u32, joint: Joint, row: JointRow) -> Measured {
     if !JOINT_EXTRAS {
-        return measure_ball_joint(slot, joint, row);
+        return Measured(measure_ball_joint(slot, joint, row), vec3(0.0));
     }
     let frames = joint_frames_at(slot);
     let displacement_a = displacement_or_zero(joint.body_a);
     let displacement_b = displacement_or_zero(joint.body_b);
     let pose = joint_pose(joint.kind, row, frames, displacement_a, displacement_b);
     if joint.kind == JOINT_GEAR {
-        return vec3(gear_error(joint, row, frames), 0.0, 0.0);
+        return Measured(vec3(gear_error(joint, row, frames), 0.0, 0.0), vec3(0.0));
     }
-    // A report needs two coordinates, or a wheel's three, even if the solver had no use for them.
-    let reported_axes = select(2u, 3u, joint.kind == JOINT_WHEEL);
-    var coordinates = vec3(0.0);
+    // A report needs two coordinates, a wheel's three or a general joint's six, even if the solver had no use for them.
+    let reported_axes = select(select(2u, 3u, joint.kind == JOINT_WHEEL), JOINT_AXES, is_general(joint.kind));
+    var first_three = vec3(0.0);
+    var last_three = vec3(0.0);
     for (var axis = 0u; axis < max(joint.axis_count, reported_axes); axis++) {
         let value = coordinate_of(joint, frames, pose, axis).value;
-        coordinates = select(coordinates, vec3(value), vec3(0u, 1u, 2u) == vec3(axis));
-        integrate_error(slot, axis, value - drive_target(joint.kind, frames, axis));
+        first_three = select(first_three, vec3(value), vec3(0u, 1u, 2u) == vec3(axis));
+        last_three = select(last_three, vec3(value), vec3(3u, 4u, 5u) == vec3(axis));
+        let settings = joint_axes_at(axis_index(slot, axis));
+        integrate_error(slot, axis, settings, value - drive_target(joint.kind, frames, settings, axis));
     }
-    return coordinates;
+    if is_general(joint.kind) {
+        // The twist about an axis that is locked has no meaning once the joint has turned about the others.
+        return Measured(last_three * (1.0 - locked_freedoms(joint.locks, FIRST_ROTATION)), first_three);
+    }
+    return Measured(first_three, vec3(0.0));
 }
 
 // A body whose joint has broken stays awake, and has its shapes paired afresh in the next tick.
@@ -115,13 +127,14 @@ fn run(item: u32) {
     let slot = row.tag & ROW_SLOT;
     let joint = joints_at(slot);
     let measured = measure(slot, joint, row);
-    let coordinates = select(vec3(0.0), measured, is_finite(measured));
+    let coordinates = select(vec3(0.0), measured.coordinates, is_finite(measured.coordinates));
+    let translations = select(vec3(0.0), measured.translations, is_finite(measured.translations));
     set_joint_states_coordinates(slot, coordinates);
 
     // The state's `force` and `torque` are impulses summed over the tick, so dividing by dt gives the tick's means.
     let force = joint_states_force(slot) / tick.dt;
     let torque = select(vec3(0.0), joint_states_torque(slot) / tick.dt, JOINT_EXTRAS);
-    let breaks = length(force) > joint.break_force || length(torque) > joint.break_torque;
+    let breaks = JOINT_EXTRAS && joint_states_strain(slot) == STRAIN_YIELDED;
     if breaks {
         set_joint_states_flags(slot, JOINT_BROKEN);
         release(select(NONE, joint.body_a, has(row.tag, ROW_A_DYNAMIC)));
@@ -129,6 +142,6 @@ fn run(item: u32) {
     }
     if breaks || joint.is_reported == 1u {
         let flags = select(0u, JOINT_BROKEN, breaks);
-        set_joint_reports(take_place(JOINT_REPORTS), JointReport(force, slot, torque, flags, coordinates));
+        set_joint_reports(take_place(JOINT_REPORTS), JointReport(force, slot, torque, flags, coordinates, translations));
     }
 }

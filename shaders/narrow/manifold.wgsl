@@ -81,7 +81,8 @@ fn run(item: u32) {
         local = swapped_pair(local);
     }
     var contact_patch = contact_patch_of(local, found, time);
-    contact_patch.material = mixed_material(material_of(local.a.shape), material_of(local.b.shape));
+    let mix_rules = vec2(local.a.shape.mix_rules, local.b.shape.mix_rules);
+    contact_patch.material = mixed_material(material_of(local.a.shape), material_of(local.b.shape), mix_rules);
 
     let old = manifolds_at(slot);
     if contact_patch.count == 0u || passes_one_way(local, contact_patch, has(old.flags, MANIFOLD_POINTS)) {

@@ -13,6 +13,7 @@
 #import solve/friction
 #import solve/normal
 #import solve/overlap
+#import solve/sprung_contact
 #import solve/squeeze
 
 fn normal_targets(
@@ -34,6 +35,7 @@ fn normal_targets(
     return NormalTargets(
         separations * select(vec4(bias_rate), vec4(1.0 / tick.substep), is_apart),
         select(vec4(compliance), vec4(0.0), is_apart),
+        0.0,
         max_push_speed,
     );
 }
@@ -55,7 +57,8 @@ fn iterate_row(
     let b = travel_of(body_b_of(row));
     let separations = current_separations(row, *contact, a, b);
     let uses_pseudo_velocity = has(row.tag, ROW_EMBEDDED) || (a.pseudo_velocity | b.pseudo_velocity) != 0u;
-    if uses_pseudo_velocity & is_biased_pass() {
+    let has_spring = CONTACT_EXTRAS && is_sprung(extras_rebound(index));
+    if uses_pseudo_velocity & is_biased_pass() & !has_spring {
         push_out(*contact, row, vec2(a.pseudo_velocity, b.pseudo_velocity), least4(separations), splits);
     }
 
@@ -68,8 +71,13 @@ fn iterate_row(
     let is_soft = is_biased_pass() && !uses_pseudo_velocity;
     let max_push_speed = push_speed_under_load(*contact, accumulated.normal, splits);
     var targets = normal_targets(row, separations, is_soft, mass_ratio, max_push_speed);
+    if has_spring {
+        targets = spring_targets(*contact, spring_of_rebound(extras_rebound(index)), separations);
+    }
     targets.bias += vec4(added_velocity.z);
-    accumulated.normal = solve_normal(contact, targets, accumulated.normal, 1u);
+    if !has_spring || is_biased_pass() {
+        accumulated.normal = solve_normal(contact, targets, accumulated.normal, 1u);
+    }
     let normal_impulse = sum4(accumulated.normal);
 
     let point_distances = sqrt(row.us * row.us + row.vs * row.vs);

@@ -22,6 +22,9 @@ const OVER_RELAXATION: f32 = 1.6;
 struct NormalTargets {
     bias: vec4f,
     compliance: vec4f,
+    // The speed that a unit impulse stands for in a spring whose stiffness is given. That adds m_i times this to each
+    // point's compliance.
+    softness: f32,
     // No impulse is added to make a point separate faster than this.
     max_push_speed: f32,
 }
@@ -57,12 +60,16 @@ fn solve_point(solver: ptr<function, PointSolver>, targets: NormalTargets, scale
 }
 
 // Solves the four points, applies the change to the bodies in `contact`, and returns the new accumulated impulses.
-fn solve_normal(contact: ptr<function, Contact>, targets: NormalTargets, accumulated: vec4f, iterations: u32) -> vec4f {
+fn solve_normal(contact: ptr<function, Contact>, wanted: NormalTargets, accumulated: vec4f, iterations: u32) -> vec4f {
     let k3 = patch_response((*contact).a, (*contact).frame) + patch_response((*contact).b, (*contact).frame);
     let points = mat3x4(vec4(1.0), (*contact).us, (*contact).vs);
     let k = points * (k3 * transpose(points));
     let diagonal = vec4(k[0].x, k[1].y, k[2].z, k[3].w);
     let effective_masses = select(vec4(0.0), 1.0 / max(diagonal, vec4(TINY)), diagonal > vec4(TINY));
+    var targets = wanted;
+    if CONTACT_EXTRAS {
+        targets.compliance += wanted.softness * effective_masses;
+    }
     let scales = 1.0 / (1.0 + targets.compliance);
     let a = (*contact).a;
     let b = (*contact).b;
@@ -85,7 +92,7 @@ fn solve_normal(contact: ptr<function, Contact>, targets: NormalTargets, accumul
         }
     }
 
-    let relaxation = select(vec4(1.0), vec4(OVER_RELAXATION), targets.compliance > vec4(0.0));
+    let relaxation = select(vec4(1.0), vec4(OVER_RELAXATION), wanted.compliance > vec4(0.0));
     let change = max((solver.accumulated - accumulated) * relaxation, -accumulated);
     apply_impulse(contact, (*contact).frame[2] * sum4(change), patch_moment(*contact, change));
     return accumulated + change;

@@ -4,6 +4,7 @@
 // Reads the manifold and its two bodies. Writes the row, its impulses and its extras at the constraint's place in its
 // bucket, and counts the manifolds that touch. Also tells `solve/store`, by a flag of the manifold, whether to look for
 // a hit.
+#import common/contact_spring
 #import common/counters
 #import common/for_each
 #import common/inertia
@@ -59,7 +60,7 @@ fn is_embedded(manifold: Manifold, body_flags: u32, normal: vec3f, depth: f32) -
     let was_pushed = (motions_pseudo_velocity(manifold.body_a) | motions_pseudo_velocity(manifold.body_b)) != 0u;
     let begins = (was_placed || was_pushed) && depth > EMBEDDED_DEPTH * tick.margin;
     let continues = has(manifold.flags, MANIFOLD_EMBEDDED) && depth > RELEASE_DEPTH * tick.margin;
-    if !begins && !continues {
+    if (!begins && !continues) || (CONTACT_EXTRAS && is_sprung(manifold.rebound)) {
         return false;
     }
     let a = dynamics_at(manifold.body_a);
@@ -70,6 +71,14 @@ fn is_embedded(manifold: Manifold, body_flags: u32, normal: vec3f, depth: f32) -
     let compression = CORNER_LEVERAGE * sum4(manifold.normal_impulses) * k * spring.compliance / spring.bias_rate;
     // Bodies that cannot move along the normal have to be turned out of each other, which only the spring does.
     return k > 0.0 && depth > compression;
+}
+
+// Whether a manifold's spring is stiffer than an ordinary contact between its bodies would be.
+fn is_spring_too_stiff(manifold: Manifold) -> bool {
+    let is_dynamic = vec2(has(manifold.flags, MANIFOLD_A_DYNAMIC), has(manifold.flags, MANIFOLD_B_DYNAMIC));
+    let inverse_masses = vec2(dynamics_at(manifold.body_a).inverse_mass, dynamics_at(manifold.body_b).inverse_mass);
+    let squared_frequency = spring_of_rebound(manifold.rebound).stiffness * dot(inverse_masses, vec2f(is_dynamic));
+    return squared_frequency * tick.softness.compliance * tick.substep > tick.softness.bias_rate;
 }
 
 // Returns the `RowFlags`. `contact` needs only its velocities, arms and frame.
@@ -106,7 +115,10 @@ fn closing_speed_bound(contact: Contact, radius: f32) -> f32 {
 fn run(item: u32) {
     let constraint = constraints_at(item);
     let slot = constraint.slot;
-    let manifold = manifolds_at(slot);
+    var manifold = manifolds_at(slot);
+    if CONTACT_EXTRAS && is_sprung(manifold.rebound) && is_spring_too_stiff(manifold) {
+        manifold.rebound = 0.0;
+    }
     let a = bodies_at(manifold.body_a);
     let b = bodies_at(manifold.body_b);
     let normal = rotate(a.rotation, manifold.normal);
@@ -162,7 +174,7 @@ fn run(item: u32) {
     if CONTACT_EXTRAS {
         let rolling_impulse = (manifold.rolling_impulse * frame).xy;
         let rolling_lever = manifold.rolling_resistance * rolling_radius(manifold.flags, normal, arm_a, arm_b);
-        let extra = ContactExtras(rolling_impulse, vec2(0.0), surface_velocity, rolling_lever, manifold.restitution);
+        let extra = ContactExtras(rolling_impulse, vec2(0.0), surface_velocity, rolling_lever, manifold.rebound);
         set_extras(index, extra);
     }
 

@@ -18,7 +18,8 @@ fn solve_row(contact: ptr<function, Contact>, index: u32, row: ContactRow, split
     let slot_b = slot_of(body_b_of(row));
     let a = start_states_at(slot_a);
     let b = start_states_at(slot_b);
-    let restitution = extras_restitution(index);
+    // A contact with a spring has no restitution.
+    let restitution = max(extras_rebound(index), 0.0);
     var accumulated = impulses_at(index);
     let start_velocities = normal_velocities(*contact, a.linear, a.angular, b.linear, b.angular);
     let separations = current_separations(row, *contact, travel_of(body_a_of(row)), travel_of(body_b_of(row)));
@@ -32,7 +33,7 @@ fn solve_row(contact: ptr<function, Contact>, index: u32, row: ContactRow, split
     let rebound_speeds = restitution * sqrt(max(start_velocities * start_velocities + gained_in_fall, vec4(0.0)));
     // A point that was not hit may close its gap, and no more.
     let bias = select(max(separations, vec4(0.0)) / tick.substep, -rebound_speeds, was_hit);
-    let targets = NormalTargets(bias, vec4(0.0), FAR);
+    let targets = NormalTargets(bias, vec4(0.0), 0.0, FAR);
     var bounced = *contact;
     let full_change = solve_normal(&bounced, targets, accumulated.normal, RESTITUTION_ITERATIONS) - accumulated.normal;
 

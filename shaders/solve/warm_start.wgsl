@@ -1,5 +1,6 @@
 // What the warm start of the first substep does to a contact row. It applies the last tick's impulses to the bodies,
 // and sets the speed limits that `solve/squeeze` describes. Later substeps are warm started by `solve/advance`.
+#import common/contact_spring
 #import solve/contact_pass
 #import solve/squeeze
 
@@ -47,9 +48,11 @@ fn warm_start_row(contact: ptr<function, Contact>, index: u32, row: ContactRow, 
     let angular = (*contact).frame * friction_moment + patch_moment(*contact, accumulated.normal);
     apply_impulse(contact, linear, angular);
 
-    // An overlap of more than the margin means a squeeze, unless two dynamic bodies were placed inside each other.
+    // An overlap of more than the margin means a squeeze, unless two dynamic bodies were placed inside each other, or the
+    // contact is meant to give.
     let was_placed = has(row.tag, ROW_EMBEDDED) && has(row.tag, ROW_A_DYNAMIC) && has(row.tag, ROW_B_DYNAMIC);
-    let is_squeezed = least4(row.separations) < -tick.margin && !was_placed;
+    let has_spring = CONTACT_EXTRAS && is_sprung(extras_rebound(index));
+    let is_squeezed = least4(row.separations) < -tick.margin && !was_placed && !has_spring;
     // A row with no impulse yet may be about to deal a blow, which a limit has to allow for.
     if is_squeezed || normal_impulse == 0.0 {
         let a = start_states_at(slot_of(body_a_of(row)));

@@ -10,7 +10,7 @@ use crate::base::error::{Error, Result};
 /// The sizes that a shape can have, in metres. Beyond them its inertia would not fit an `f32`.
 pub const SIZES: RangeInclusive<f32> = 1e-5..=1e6;
 /// The bound on every coefficient, so that products of a few stay finite.
-const LARGEST: f32 = 1e12;
+pub const LARGEST: f32 = 1e12;
 /// The length of a normalised `f32` quaternion is within this of one.
 const UNIT_TOLERANCE: f64 = 1.2e-7;
 

@@ -22,25 +22,28 @@ impl BatchFeatures {
     pub const CURVED_SHAPES: Self = Self(1 << 0);
     /// Meshes and height fields.
     pub const CONCAVE_SHAPES: Self = Self(1 << 1);
-    /// Restitution, rolling resistance and surface velocities.
+    /// Restitution, rolling resistance, surface velocities and contact springs.
     pub const SURFACES: Self = Self(1 << 2);
-    /// Every joint but a spherical one that cannot break and has no limit, spring or drive.
-    pub const GENERAL_JOINTS: Self = Self(1 << 3);
+    /// Every joint but a general one, and a spherical one that cannot break and has no limit, spring or drive.
+    pub const JOINT_EXTRAS: Self = Self(1 << 3);
     /// Sets of particles.
     pub const PARTICLES: Self = Self(1 << 4);
     /// A gravity of [one world's own](crate::World::set_gravity_in).
     pub const GRAVITIES: Self = Self(1 << 5);
+    /// [General joints](crate::Joint::general).
+    pub const GENERAL_JOINTS: Self = Self(1 << 6);
     /// Every feature, including any that a later release adds. This is the default.
     pub const ALL: Self = Self(u32::MAX);
 
     /// Each feature with the name that scenes, files and errors give it.
-    pub(crate) const NAMED: [(&str, Self); 6] = [
+    pub(crate) const NAMED: [(&str, Self); 7] = [
         ("curved_shapes", Self::CURVED_SHAPES),
         ("concave_shapes", Self::CONCAVE_SHAPES),
         ("surfaces", Self::SURFACES),
-        ("general_joints", Self::GENERAL_JOINTS),
+        ("joint_extras", Self::JOINT_EXTRAS),
         ("particles", Self::PARTICLES),
         ("gravities", Self::GRAVITIES),
+        ("general_joints", Self::GENERAL_JOINTS),
     ];
 
     /// Whether every feature of `other` is in the set.

@@ -34,7 +34,8 @@ mod upload;
 pub use batch_features::BatchFeatures;
 pub(crate) use definition::with_body_scalars;
 pub use definition::{
-    Body, BodyProperties, BodyType, Field, Interface, Joint, JointKind, MAX_CHANNELS, Region, Servo, Shape,
+    Body, BodyProperties, BodyType, Field, Freedom, FreedomSettings, Interface, Joint, JointKind, MAX_CHANNELS,
+    MixRule, Region, Servo, Shape,
 };
 pub use journal::{BodyCommand, Command, ParticleCommand, Push};
 pub use parts::assembly_moves::AssemblyMove;

@@ -6,7 +6,7 @@ use super::{point, spin, vector};
 use crate::base::error::Result;
 use crate::base::id::{BodyId, GeometryId, GroupId, JointId};
 use crate::base::math::Axes;
-use crate::model::{self, BodyType, Servo, with_body_scalars};
+use crate::model::{self, BodyType, Freedom, FreedomSettings, MixRule, Servo, with_body_scalars};
 use crate::particles::Particle;
 use crate::shape::{self, MassOverride, flat};
 
@@ -47,6 +47,10 @@ definition!(model::Shape: Copy {
     density(density: f32);
     friction(friction: f32);
     restitution(restitution: f32);
+    friction_rule(rule: Option<MixRule>);
+    restitution_rule(rule: Option<MixRule>);
+    contact_spring(stiffness: f32, damping: f32);
+    rigid_contacts();
     rolling_resistance(resistance: f32);
     material_tag(tag: u32);
     category(category: u32);
@@ -93,6 +97,8 @@ impl Body {
 definition!(model::Joint: Copy {
     limits(lower: f32, upper: f32);
     spring(hertz: f32, damping_ratio: f32);
+    spring_constants(stiffness: f32, damping: f32);
+    freedom(freedom: Freedom, settings: FreedomSettings);
     rest(coordinate: f32);
     motor(speed: f32, max_force: f32);
     servo(servo: Servo);
@@ -279,6 +285,12 @@ impl Joint {
     /// As [`crate::Joint::weld`].
     pub fn weld(a: impl Into<Option<BodyId>>, b: BodyId, anchor: impl Into<DVec2>) -> Self {
         Self(model::Joint::weld(a, b, point(anchor)))
+    }
+
+    /// A [general joint](crate::Joint::general) whose frame is turned by `angle`. Its freedoms in the plane are
+    /// [`Freedom::X`], [`Freedom::Y`] and [`Freedom::AboutZ`].
+    pub fn general(a: impl Into<Option<BodyId>>, b: BodyId, anchor: impl Into<DVec2>, angle: f32) -> Self {
+        Self(model::Joint::general(a, b, point(anchor), Quat::from_rotation_z(angle)))
     }
 
     /// As [`crate::Joint::distance`].

@@ -5,9 +5,9 @@ use glam::{DVec3, Quat, Vec3};
 use super::node::{Map, Node};
 use crate::base::error::Result;
 use crate::base::id::{BodyId, JointId};
-use crate::model::{Joint, JointKind, Servo};
+use crate::model::{Freedom, FreedomSettings, Joint, JointKind, Servo};
 
-const KINDS: [(&str, JointKind); 9] = [
+const KINDS: [(&str, JointKind); 10] = [
     ("spherical", JointKind::Spherical),
     ("revolute", JointKind::Revolute),
     ("prismatic", JointKind::Prismatic),
@@ -17,6 +17,7 @@ const KINDS: [(&str, JointKind); 9] = [
     ("mouse", JointKind::Mouse),
     ("pulley", JointKind::Pulley),
     ("gear", JointKind::Gear),
+    ("general", JointKind::General),
 ];
 
 /// The value of a key that a joint's entry and a script's `set_joint` share.
@@ -30,15 +31,18 @@ pub enum JointProperty {
     Point(DVec3),
     Collide(bool),
     UserData(u64),
+    Freedom(Freedom, FreedomSettings),
 }
 
 type Reader = fn(&Node<'_>) -> Result<JointProperty>;
 
 /// The keys of those properties, in the order in which they are applied.
-const PROPERTIES: [(&str, Reader); 15] = [
+const PROPERTIES: [(&str, Reader); 21] = [
     ("limits", |node| Ok(JointProperty::Pair(Joint::limits, node.array(Node::float)?))),
     ("cone", |node| Ok(JointProperty::Number(Joint::cone, node.float()?))),
-    ("spring", |node| Ok(JointProperty::Pair(Joint::spring, node.numbers(["hertz", "damping_ratio"])?))),
+    ("spring", |node| {
+        spring(node, Joint::spring, Joint::spring_constants).map(|(set, numbers)| JointProperty::Pair(set, numbers))
+    }),
     ("rest", |node| Ok(JointProperty::Number(Joint::rest, node.float()?))),
     ("motor", |node| Ok(JointProperty::Pair(Joint::motor, node.numbers(["speed", "max_force"])?))),
     ("servo", |node| servo(&node.map(&SERVO_KEYS)?).map(JointProperty::Servo)),
@@ -54,7 +58,52 @@ const PROPERTIES: [(&str, Reader); 15] = [
     ("break_torque", |node| Ok(JointProperty::Number(Joint::break_torque, node.float()?))),
     ("collide", |node| node.flag().map(JointProperty::Collide)),
     ("user_data", |node| node.integer().map(JointProperty::UserData)),
+    ("x", |node| freedom(node, Freedom::X)),
+    ("y", |node| freedom(node, Freedom::Y)),
+    ("z", |node| freedom(node, Freedom::Z)),
+    ("about_x", |node| freedom(node, Freedom::AboutX)),
+    ("about_y", |node| freedom(node, Freedom::AboutY)),
+    ("about_z", |node| freedom(node, Freedom::AboutZ)),
 ];
+
+/// A builder of `T` that takes the two numbers of a spring.
+type SpringBuilder<T> = fn(T, f32, f32) -> T;
+
+/// Reads a spring in either of its two forms, and returns the builder for that form with its numbers.
+fn spring<T>(
+    node: &Node<'_>,
+    tuned: SpringBuilder<T>,
+    by_constants: SpringBuilder<T>,
+) -> Result<(SpringBuilder<T>, [f32; 2])> {
+    let map = node.map(&["hertz", "damping_ratio", "stiffness", "damping"])?;
+    match map.one_of(&["hertz", "stiffness"])? {
+        ("hertz", _) => Ok((tuned, node.numbers(["hertz", "damping_ratio"])?)),
+        _ => Ok((by_constants, node.numbers(["stiffness", "damping"])?)),
+    }
+}
+
+fn freedom(node: &Node<'_>, which: Freedom) -> Result<JointProperty> {
+    if !node.is_map() {
+        let settings = node.word(&[("locked", FreedomSettings::LOCKED), ("free", FreedomSettings::FREE)])?;
+        return Ok(JointProperty::Freedom(which, settings));
+    }
+    let map = node.map(&["limits", "spring", "rest", "motor", "servo", "target"])?;
+    let mut settings = FreedomSettings::FREE;
+    if let Some([lower, upper]) = map.read("limits", |node| node.array(Node::float))? {
+        settings = settings.limits(lower, upper);
+    }
+    if let Some(node) = map.get("spring") {
+        let (set, [first, second]) = spring(&node, FreedomSettings::spring, FreedomSettings::spring_constants)?;
+        settings = set(settings, first, second);
+    }
+    if let Some([speed, max_force]) = map.read("motor", |node| node.numbers(["speed", "max_force"]))? {
+        settings = settings.motor(speed, max_force);
+    }
+    settings = map.apply("servo", settings, |node| servo(&node.map(&SERVO_KEYS)?), FreedomSettings::servo)?;
+    settings = map.apply("rest", settings, Node::float, FreedomSettings::rest)?;
+    settings = map.apply("target", settings, Node::float, FreedomSettings::target)?;
+    Ok(JointProperty::Freedom(which, settings))
+}
 
 const SERVO_KEYS: [&str; 4] = ["proportional", "integral", "derivative", "max_force"];
 
@@ -83,6 +132,7 @@ impl JointProperty {
                 Self::Point(point) => joint.target_point(point),
                 Self::Collide(collides) => joint.collide(collides),
                 Self::UserData(data) => joint.user_data(data),
+                Self::Freedom(freedom, settings) => joint.freedom(freedom, settings),
             };
         }
         joint
@@ -100,6 +150,8 @@ pub struct JointSpec {
     pub b: String,
     anchors: [DVec3; 2],
     axes: [Vec3; 2],
+    /// The rotation of a general joint's frame.
+    rotation: Quat,
     /// The two points that a pulley's rope runs over.
     over: [DVec3; 2],
     /// The ratio of a pulley or a gear, or the greatest force of a mouse joint.
@@ -121,6 +173,7 @@ impl JointSpec {
             JointKind::Mouse => (&["anchor", "max_force"], &[]),
             JointKind::Pulley => (&["a", "anchor", "anchor_b", "over"], &["ratio"]),
             JointKind::Gear => (&["a", "ratio"], &[]),
+            JointKind::General => (&["anchor"], &["a", "rotation"]),
         };
         let (properties, map) = JointProperty::read_all(node, &[&["name", "type", "b"], required, optional].concat())?;
         for key in required {
@@ -136,6 +189,7 @@ impl JointSpec {
             b: map.require("b")?.text()?,
             anchors: [point("anchor")?, point("anchor_b")?],
             axes: [axis("axis")?, axis("axle")?],
+            rotation: map.read("rotation", Node::rotation)?.unwrap_or_default(),
             over: map.read("over", |node| node.array(Node::point))?.unwrap_or_default(),
             amount: map.read("ratio", Node::float)?.or(map.read("max_force", Node::float)?).unwrap_or(1.0),
             properties,
@@ -164,6 +218,7 @@ impl JointSpec {
             JointKind::Mouse => Joint::mouse(b()?, anchor, amount),
             JointKind::Pulley => Joint::pulley(body(first.unwrap_or_default())?, b()?, self.anchors, self.over, amount),
             JointKind::Gear => Joint::gear(joint(first.unwrap_or_default())?, joint(second)?, amount),
+            JointKind::General => Joint::general(a()?, b()?, anchor, self.rotation),
         };
         // Only a joint with a name can appear in a trace, so no other is read back.
         Ok(JointProperty::apply_all(&self.properties, made.mirrored(self.name.is_some())))

@@ -13,7 +13,7 @@ use super::node::{Location, Map, Node};
 use crate::base::error::Result;
 use crate::base::id::GeometryId;
 use crate::base::math::Pose;
-use crate::model::Shape;
+use crate::model::{MixRule, Shape};
 use crate::planar;
 use crate::shape::Geometry;
 
@@ -166,15 +166,33 @@ pub enum ShapeProperty {
     Bits(fn(Shape, u32) -> Shape, u32),
     Flag(fn(Shape, bool) -> Shape, bool),
     Vector(fn(Shape, Vec3) -> Shape, Vec3),
+    Rule(fn(Shape, Option<MixRule>) -> Shape, Option<MixRule>),
+    /// The stiffness and the damping, or none for rigid contacts.
+    ContactSpring(Option<[f32; 2]>),
 }
+
+const MIX_RULES: [(&str, Option<MixRule>); 6] = [
+    ("default", None),
+    ("geometric_mean", Some(MixRule::GeometricMean)),
+    ("mean", Some(MixRule::Mean)),
+    ("least", Some(MixRule::Least)),
+    ("product", Some(MixRule::Product)),
+    ("greatest", Some(MixRule::Greatest)),
+];
 
 type Reader = fn(&Node<'_>) -> Result<ShapeProperty>;
 
 /// The keys of those properties, in the order in which they are applied.
-const PROPERTIES: [(&str, Reader); 14] = [
+const PROPERTIES: [(&str, Reader); 17] = [
     ("density", |node| Ok(ShapeProperty::Number(Shape::density, node.float()?))),
     ("friction", |node| Ok(ShapeProperty::Number(Shape::friction, node.float()?))),
     ("restitution", |node| Ok(ShapeProperty::Number(Shape::restitution, node.float()?))),
+    ("friction_rule", |node| Ok(ShapeProperty::Rule(Shape::friction_rule, node.word(&MIX_RULES)?))),
+    ("restitution_rule", |node| Ok(ShapeProperty::Rule(Shape::restitution_rule, node.word(&MIX_RULES)?))),
+    ("contact_spring", |node| match node.flag() {
+        Ok(false) => Ok(ShapeProperty::ContactSpring(None)),
+        _ => Ok(ShapeProperty::ContactSpring(Some(node.numbers(["stiffness", "damping"])?))),
+    }),
     ("rolling_resistance", |node| Ok(ShapeProperty::Number(Shape::rolling_resistance, node.float()?))),
     ("surface_velocity", |node| Ok(ShapeProperty::Vector(Shape::surface_velocity, node.vector()?))),
     ("scale", |node| Ok(ShapeProperty::Vector(Shape::scale, node.float().map(Vec3::splat).or_else(|_| node.size())?))),
@@ -207,6 +225,9 @@ impl ShapeProperty {
                 Self::Bits(set, value) => set(shape, value),
                 Self::Flag(set, value) => set(shape, value),
                 Self::Vector(set, value) => set(shape, value),
+                Self::Rule(set, value) => set(shape, value),
+                Self::ContactSpring(Some([stiffness, damping])) => shape.contact_spring(stiffness, damping),
+                Self::ContactSpring(None) => shape.rigid_contacts(),
             };
         }
         shape

@@ -68,7 +68,7 @@ shared_structs! { STRUCTS:
         zs: [f32; 4],
         /// Each point's separation as the tick starts, in m.
         gaps: [f32; 4],
-        /// The pair's coefficients of friction, restitution and rolling resistance.
+        /// The pair's friction, rebound and rolling resistance.
         material: Vec3,
         /// The number of points.
         count: u32,

@@ -161,8 +161,8 @@ shared_structs! { STRUCTS:
         radius: f32,
         /// The pair's coefficient of friction.
         friction: f32,
-        /// The pair's coefficient of restitution.
-        restitution: f32,
+        /// The pair's coefficient of restitution, or its contact spring: see `rebound_of_spring`.
+        rebound: f32,
         /// The pair's coefficient of rolling resistance.
         rolling_resistance: f32,
         /// The velocity at which conveyors move b's surface past a's, in m/s and body a's frame.
@@ -205,7 +205,8 @@ shared_structs! { STRUCTS:
         total: f32,
     }
 
-    /// The part of a row that only a world with restitution, rolling resistance, conveyors or streamed contacts has.
+    /// The part of a row that only a world with restitution, rolling resistance, conveyors, contact springs or streamed
+    /// contacts has.
     struct ContactExtras {
         /// The angular impulse of rolling resistance about each tangent in one substep, in N m s.
         rolling: [f32; 2],
@@ -215,9 +216,23 @@ shared_structs! { STRUCTS:
         surface_velocity: [f32; 2],
         /// The greatest torque of rolling resistance per unit of normal force, in m.
         rolling_lever: f32,
-        /// The coefficient of restitution.
-        restitution: f32,
+        /// The manifold's rebound, or zero if that is a spring too stiff to be solved as one.
+        rebound: f32,
     }
+}
+
+/// Packs a contact spring's stiffness and damping into a *rebound*. A contact rebounds either by restitution or by its
+/// spring, so one number holds either, and is negative for a spring. `shaders/common/contact_spring.wgsl` has the format.
+pub fn rebound_of_spring([stiffness, damping]: [f32; 2]) -> f32 {
+    let high_half = ((-stiffness).to_bits() + 0x8000) & 0xffff_0000;
+    let low_half = (damping.abs().to_bits() + 0x4000) >> 15;
+    f32::from_bits(high_half | low_half)
+}
+
+/// Returns the stiffness and the damping in a rebound, or `None` if it is a coefficient of restitution.
+pub fn spring_of_rebound(rebound: f32) -> Option<[f32; 2]> {
+    let bits = rebound.to_bits();
+    (rebound < 0.0).then(|| [bits & 0x7fff_0000, (bits & 0xffff) << 15].map(f32::from_bits))
 }
 
 impl Pair {

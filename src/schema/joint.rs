@@ -12,17 +12,23 @@ use super::{Subject, UNCOLORED};
 pub(super) const SUBJECT: Subject = Subject {
     file: "joint",
     structs: STRUCTS,
-    constants: &[constants, JointKind::wgsl, JointFlags::wgsl, AxisFlags::wgsl],
+    constants: &[constants, JointKind::wgsl, JointFlags::wgsl, JointOptions::wgsl, AxisFlags::wgsl],
 };
 
 shared_constants! { constants:
-    /// The most axes that a joint has. A spherical joint has twist, swing, and three more that share its third
-    /// `JointAxis` and turn it to its target.
-    JOINT_AXES = 5;
+    /// The most axes that a joint has. A general joint has one for each freedom.
+    JOINT_AXES = 6;
     /// The first bucket of gears. Other joints come before, with a bucket for each colour and one for the Jacobi set.
     GEAR_BUCKETS = UNCOLORED + 1;
     /// The number of joint buckets. Gears have as many as the other joints.
     JOINT_BUCKETS = 2 * GEAR_BUCKETS;
+
+    /// The joint has borne all its impulses.
+    STRAIN_BORNE = 0;
+    /// The joint's impulses had to be cut down in this substep's biased pass.
+    STRAIN_CUT = 1;
+    /// The joint has given all the impulse that it can bear in this tick.
+    STRAIN_YIELDED = 2;
 }
 
 shared_kind! {
@@ -48,6 +54,8 @@ shared_kind! {
         Pulley: [is_rope],
         /// A coupling of the first coordinates of two other joints. Gears have kernels of their own.
         Gear,
+        /// A joint whose six freedoms are each an equality row or an axis.
+        General,
     }
     properties {
         /// Whether the equality rows hold the two anchors together in all three directions.
@@ -70,6 +78,18 @@ shared_flags! {
 }
 
 shared_flags! {
+    /// What the host says of a joint as a whole.
+    struct JointOptions as JOINT {
+        /// The equality rows are a spring.
+        SOFT,
+        /// That spring is given by its stiffness and its damping.
+        HAS_CONSTANTS,
+        /// The motor of one of a general joint's freedoms has a speed other than zero.
+        RUNS_A_FREEDOM,
+    }
+}
+
+shared_flags! {
     /// What acts on a joint axis.
     struct AxisFlags as AXIS {
         /// Limits bound the coordinate.
@@ -82,6 +102,8 @@ shared_flags! {
         SERVO,
         /// The drive can only lessen the coordinate, as a winch shortens a rope.
         PULL_ONLY,
+        /// The spring is given by its stiffness and its damping.
+        HAS_CONSTANTS,
     }
 }
 
@@ -96,10 +118,8 @@ shared_structs! { STRUCTS:
         kind: Word<JointKind>,
         /// The joint's bucket: its colour, plus `GEAR_BUCKETS` for a gear.
         bucket: u32,
-        /// The angular frequency of the spring that softens the equality rows, in rad/s, or 0 if they are rigid.
-        frequency: f32,
-        /// The damping ratio of that spring.
-        damping_ratio: f32,
+        /// The spring of a soft joint's equality rows: its angular frequency and its damping ratio, or its constants.
+        spring: [f32; 2],
         /// The greatest force of that spring, in N.
         max_force: f32,
         /// The factor on the second rope of a pulley, or on the second joint's coordinate in a gear.
@@ -120,10 +140,12 @@ shared_structs! { STRUCTS:
         is_reported: u32,
         /// The cell of the fixed point that a pulley's rope runs over on its way to body b.
         cell_b: IVec3,
-        .._cell_b,
+        /// A bit for each freedom that a general joint locks, with the translations first.
+        locks: u32,
         /// The offset of the fixed point of body b from its cell, in m.
         offset_b: Vec3,
-        .._end,
+        /// The joint's options.
+        options: JointOptions,
     }
 
     /// The spring, the drive and the limits of one coordinate of a joint.
@@ -136,13 +158,12 @@ shared_structs! { STRUCTS:
         flags: AxisFlags,
         /// The greatest force of the motor or servo, in N or N m.
         max_force: f32,
-        /// The spring's angular frequency, in rad/s.
-        frequency: f32,
-        /// The spring's damping ratio.
-        damping_ratio: f32,
+        /// The spring's angular frequency in rad/s and its damping ratio, or its stiffness and its damping.
+        spring: [f32; 2],
         /// The coordinate at which the spring is relaxed, in m or rad.
         rest: f32,
-        .._rest,
+        /// The target of a general joint's drive. Any other joint has its targets in its state.
+        goal: f32,
         /// The servo's proportional, integral and derivative gains: the force per unit of the error, of its integral
         /// over time, and of its rate.
         gains: Vec3,
@@ -172,7 +193,8 @@ shared_structs! { STRUCTS:
         angular: Vec3,
         /// A copy of `Joint::body_a`.
         body_a: u32,
-        /// The first three coordinates as the last tick ended, in m or rad. A gear has its error here.
+        /// The first three coordinates as the last tick ended, in m or rad. A general joint has its three
+        /// angles here, and a gear its error.
         coordinates: Vec3,
         /// A copy of `Joint::body_b`.
         body_b: u32,
@@ -182,7 +204,8 @@ shared_structs! { STRUCTS:
         applied: [[f32; 4]; 2] as Matrix<2, 3>,
         /// The impulse on body b summed over the tick, in N s and world axes.
         force: Vec3,
-        .._force,
+        /// How near the joint has come to breaking in this tick: `STRAIN_BORNE` or one of the two after it.
+        strain: u32,
         /// The angular impulse on body b about its anchor, summed over the tick, in N m s and world axes.
         torque: Vec3,
         .._torque,
@@ -194,7 +217,6 @@ shared_structs! { STRUCTS:
         is_listed: u32,
         /// The value that a reset gives the first coordinate, in m or rad.
         start: f32,
-        .._end,
     }
 
     /// What every kind of joint but a gear hands from one pass of the solver to the next.
@@ -262,8 +284,11 @@ shared_structs! { STRUCTS:
         torque: Vec3,
         /// `BROKEN` if the joint broke in this tick, and otherwise none.
         flags: JointFlags,
-        /// The first three coordinates, in m or rad.
+        /// As `JointState::coordinates`.
         coordinates: Vec3,
+        .._coordinates,
+        /// A general joint's three translations, in m.
+        translations: Vec3,
         .._end,
     }
 }
@@ -290,6 +315,7 @@ stored_record! {
         "force" => force: Vec3,
         "torque" => torque: Vec3,
         "coordinates" => coordinates: Vec3,
+        "translations" => translations: Vec3 = Vec3::ZERO,
     }
-    derived { joint, flags, _end }
+    derived { joint, flags, _coordinates, _end }
 }

@@ -14,6 +14,19 @@ shared_constants! { constants:
     /// The first record of the unit triangle, which is the core that every triangle is a stretched copy of. The records
     /// before it are the unit segment and the unit cube: see `shape::records::shared`.
     UNIT_TRIANGLE = 66;
+
+    /// A shape names no rule for mixing a coefficient. Of the rules of two shapes, the higher number is used.
+    MIX_DEFAULT = 0;
+    /// The coefficients mix by the root of their product.
+    MIX_GEOMETRIC_MEAN = 1;
+    /// The coefficients mix by half their sum.
+    MIX_MEAN = 2;
+    /// The smaller coefficient is used.
+    MIX_LEAST = 3;
+    /// The coefficients are multiplied.
+    MIX_PRODUCT = 4;
+    /// The larger coefficient is used.
+    MIX_GREATEST = 5;
 }
 
 shared_kind! {
@@ -122,8 +135,8 @@ shared_structs! { STRUCTS:
         inner_radius: f32,
         /// The coefficient of friction.
         friction: f32,
-        /// The coefficient of restitution.
-        restitution: f32,
+        /// The coefficient of restitution, or a contact spring: see `rebound_of_spring`.
+        rebound: f32,
         /// The coefficient of rolling resistance.
         rolling_resistance: f32,
         /// The shape's options.
@@ -148,7 +161,8 @@ shared_structs! { STRUCTS:
         one_way: u32,
         /// The factors on a concave shape's own coordinates.
         scale: Vec3,
-        .._end,
+        /// The rule by which friction mixes in the low byte, and the one for restitution in the next.
+        mix_rules: u32,
     }
 
     /// An uploaded shape.

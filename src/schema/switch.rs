@@ -26,10 +26,12 @@ switches! {
     CONCAVE,
     /// Some body feels gyroscopic torque.
     TUMBLES,
-    /// Contacts use the column `extras`, for rolling resistance, conveyors or restitution.
+    /// Contacts use the column `extras`, for rolling resistance, conveyors, contact springs or restitution.
     CONTACT_EXTRAS,
     /// Some joint is more than a plain, unbreakable ball and socket.
     JOINT_EXTRAS,
+    /// Some joint is a general one. This needs `JOINT_EXTRAS` too.
+    GENERAL_JOINTS,
     /// The set of particles is a fabric.
     FABRIC,
     /// Particles push on bodies between the substeps.

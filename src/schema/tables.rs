@@ -46,7 +46,7 @@ pub enum Feature {
     /// Only the strongest hits of a tick are reported.
     RankedHits,
     StreamedContacts,
-    /// Contacts have restitution, rolling resistance or a surface velocity, or their forces are streamed.
+    /// Contacts have restitution, rolling resistance, a surface velocity or a spring, or their forces are streamed.
     ContactExtras,
     /// Some bodies may be asleep as the tick starts.
     Sleepers,

@@ -5,7 +5,7 @@ use glam::{DVec3, Quat, Vec3};
 use super::World;
 use crate::base::error::{Error, Result};
 use crate::base::id::{BodyId, JointId};
-use crate::model::{Command, Joint, JointKind, JointMirror, Model};
+use crate::model::{Command, Freedom, FreedomSettings, Joint, JointKind, JointMirror, Model};
 use crate::schema::tables::Table;
 
 impl World {
@@ -108,6 +108,8 @@ pub struct JointState {
     pub swing: Option<f32>,
     /// How far a wheel is steered.
     pub steering_angle: Option<f32>,
+    /// The coordinates of a general joint, in the order of [`Freedom::ALL`].
+    pub freedoms: Option<[f32; 6]>,
 }
 
 /// A joint, from [`World::joint`].
@@ -139,6 +141,11 @@ impl JointRef<'_> {
         self.model.joints()[self.slot].joint
     }
 
+    /// What acts on one freedom of a general joint. Any other joint gives `None`.
+    pub fn freedom(self, freedom: Freedom) -> Option<FreedomSettings> {
+        (self.kind() == JointKind::General).then(|| self.definition().freedom_settings()[freedom as usize])
+    }
+
     /// The joint's [user data](Joint::user_data).
     pub fn user_data(self) -> u64 {
         self.definition().user_data
@@ -146,7 +153,7 @@ impl JointRef<'_> {
 
     /// The joint's force, torque and coordinates as of the last finished tick. This never waits.
     pub fn state(self) -> Result<JointState> {
-        use JointKind::{Distance, Prismatic, Pulley, Revolute, Spherical, Wheel};
+        use JointKind::{Distance, General, Prismatic, Pulley, Revolute, Spherical, Wheel};
         if !self.model.is_joint_mirrored(self.slot) {
             let advice = match (self.model.config().mirror, self.definition().is_mirrored) {
                 (true, true) => "its mirror has just been switched on, so let a tick finish",
@@ -160,6 +167,7 @@ impl JointRef<'_> {
         // Which of the reported coordinates means what depends on the kind of joint.
         let coordinate =
             |kinds: &[JointKind], index: usize| kinds.contains(&self.kind()).then_some(report.coordinates[index]);
+        let (along, about) = (report.translations, report.coordinates);
         Ok(JointState {
             tick,
             force: report.force,
@@ -168,6 +176,7 @@ impl JointRef<'_> {
             translation: coordinate(&[Prismatic, Distance, Pulley], 0).or(coordinate(&[Wheel], 1)),
             swing: coordinate(&[Spherical], 1),
             steering_angle: coordinate(&[Wheel], 2),
+            freedoms: (self.kind() == General).then_some([along.x, along.y, along.z, about.x, about.y, about.z]),
         })
     }
 }
@@ -193,6 +202,11 @@ impl JointMut<'_> {
     /// Sets the speed that the joint's motor drives at, or the coordinate that its servo drives to.
     pub fn set_target(&mut self, target: f32) -> Result<()> {
         self.set_definition(self.get().definition().target(target))
+    }
+
+    /// Sets what acts on one freedom of a general joint.
+    pub fn set_freedom(&mut self, freedom: Freedom, settings: FreedomSettings) -> Result<()> {
+        self.set_definition(self.get().definition().freedom(freedom, settings))
     }
 
     /// Sets the rotation that a spherical joint is drawn to.

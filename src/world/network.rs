@@ -68,7 +68,8 @@ impl World {
     }
 
     /// The ticks that [`rollback`](Self::rollback) can go back to: the last that was recorded, and up to
-    /// [`rollback_ticks`](WorldConfig::rollback_ticks) before it, but none from before a recording started.
+    /// [`rollback_ticks`](WorldConfig::rollback_ticks) before it, but none from before a recording started, and only
+    /// those that were recorded after a restore.
     pub fn kept_ticks(&self) -> Option<RangeInclusive<u64>> {
         self.pipeline.kept_ticks()
     }

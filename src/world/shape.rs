@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 
 use crate::base::error::Result;
 use crate::base::id::{BodyId, GeometryId, ShapeId};
-use crate::model::{Command, Model, Shape};
+use crate::model::{Command, MixRule, Model, Shape};
 
 /// A shape, from [`World::shape`](crate::World::shape). [`Shape`] describes the properties.
 #[derive(Clone, Copy)]
@@ -67,6 +67,21 @@ impl ShapeRef<'_> {
     /// The shape's coefficient of [restitution](Shape::restitution).
     pub fn restitution(self) -> f32 {
         self.definition().material.restitution
+    }
+
+    /// The [rule](Shape::friction_rule) that the shape names for friction.
+    pub fn friction_rule(self) -> Option<MixRule> {
+        self.definition().material.friction_rule
+    }
+
+    /// The [rule](Shape::restitution_rule) that the shape names for restitution.
+    pub fn restitution_rule(self) -> Option<MixRule> {
+        self.definition().material.restitution_rule
+    }
+
+    /// The stiffness and the damping of the shape's [contact spring](Shape::contact_spring).
+    pub fn contact_spring(self) -> Option<(f32, f32)> {
+        self.definition().material.contact_spring.map(Into::into)
     }
 
     /// The shape's [rolling resistance](Shape::rolling_resistance).
@@ -176,6 +191,23 @@ impl ShapeMut<'_> {
     /// Sets the shape's coefficient of [restitution](Shape::restitution).
     pub fn set_restitution(&mut self, restitution: f32) -> Result<()> {
         self.set_definition(self.get().definition().restitution(restitution))
+    }
+
+    /// Sets the [rule](Shape::friction_rule) that the shape names for friction.
+    pub fn set_friction_rule(&mut self, rule: Option<MixRule>) -> Result<()> {
+        self.set_definition(self.get().definition().friction_rule(rule))
+    }
+
+    /// Sets the [rule](Shape::restitution_rule) that the shape names for restitution.
+    pub fn set_restitution_rule(&mut self, rule: Option<MixRule>) -> Result<()> {
+        self.set_definition(self.get().definition().restitution_rule(rule))
+    }
+
+    /// Sets the stiffness and the damping of the shape's [contact spring](Shape::contact_spring), or with `None` takes it
+    /// away.
+    pub fn set_contact_spring(&mut self, spring: Option<(f32, f32)>) -> Result<()> {
+        let rigid = self.get().definition().rigid_contacts();
+        self.set_definition(spring.map_or(rigid, |(stiffness, damping)| rigid.contact_spring(stiffness, damping)))
     }
 
     /// Sets the shape's [rolling resistance](Shape::rolling_resistance).

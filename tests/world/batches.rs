@@ -65,7 +65,7 @@ fn a_batch_refuses_each_feature_that_it_has_not_declared_and_one_that_it_has_cha
         let shape = change(world.shape_of(geometry));
         world.add_body(Body::fixed().at([0.5, 0.0, 0.5]).with(shape)).map(drop)
     }
-    let uses: [(BatchFeatures, &str, Use); 6] = [
+    let uses: [(BatchFeatures, &str, Use); 7] = [
         (BatchFeatures::CURVED_SHAPES, "curved_shapes", |world| {
             add_shape(world, Geometry::cylinder(1.0, 1.0), |shape| shape)
         }),
@@ -75,9 +75,13 @@ fn a_batch_refuses_each_feature_that_it_has_not_declared_and_one_that_it_has_cha
         (BatchFeatures::SURFACES, "surfaces", |world| {
             add_shape(world, Geometry::sphere(1.0), |shape| shape.restitution(0.5))
         }),
-        (BatchFeatures::GENERAL_JOINTS, "general_joints", |world| {
+        (BatchFeatures::JOINT_EXTRAS, "joint_extras", |world| {
             let body = world.bodies().nth(3).unwrap().id();
             world.add_joint(Joint::revolute(None, body, [0.0, 1.0, 0.0], Vec3::X)).map(drop)
+        }),
+        (BatchFeatures::GENERAL_JOINTS, "general_joints", |world| {
+            let body = world.bodies().nth(3).unwrap().id();
+            world.add_joint(Joint::general(None, body, [0.0, 1.0, 0.0], Quat::IDENTITY)).map(drop)
         }),
         (BatchFeatures::PARTICLES, "particles", |world| {
             let water = world.add_particles(Matter::fluid(0.1))?;

@@ -83,6 +83,85 @@ fn the_fairground_drives_swings_turns_and_walks() {
     assert!(angle("drive") > 5.0 && (angle("drive") + 2.0 * angle("driven")).abs() < 0.01);
 }
 
+fn gym() -> Scene {
+    Scene::load(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/scenes/gym.yaml")).unwrap()
+}
+
+#[test]
+fn the_gym_gives_slides_breaks_and_rocks() {
+    let (world, script) = play(&gym(), 200).unwrap();
+    let at = |name| place(&world, &script, name);
+    assert_near(at("crate").y, 1.5 - 100.0 * 9.81 / 2e4, 0.002);
+    assert!(at("puck").x > 3.0 && world.joint(script.joint("putty").unwrap()).is_err());
+    let [x, y, z, _, turn, tilt] = world.state(script.joint("mount").unwrap()).freedoms.unwrap();
+    assert_close([x, y, z].map(f64::from), [0.0, -(240.0 + 86.4) * 9.81 / 15e3, 0.0], 0.02);
+    assert!(turn > 1.0 && tilt.abs() < 0.4, "{turn} {tilt}");
+}
+
+#[test]
+fn the_gym_goes_on_alike_from_a_file_after_a_rollback_and_in_a_replay() {
+    let mut config = gym().config();
+    (config.hashes, config.rollback_ticks) = (true, 8);
+    let mut world = world_with(config);
+    let script = gym().build(&mut world).unwrap();
+    let go_on = |world: &mut World| {
+        let mount = world.joints().find(|joint| joint.kind() == JointKind::General).unwrap().id();
+        world.run(2);
+        let driven = FreedomSettings::FREE.servo(Servo::new(1e4, 1e3, 1e4).integral(1e3)).target(0.2);
+        world.joint_mut(mount).unwrap().set_freedom(Freedom::AboutX, driven).unwrap();
+        world.run(4);
+        (world.bits(), world.state(mount).freedoms)
+    };
+    // By now the crate is deep in the mat, and the rider is on the rocker.
+    world.run(50);
+    assert!(place(&world, &script, "crate").y < 1.45);
+    let file = world.snapshot().unwrap().to_bytes();
+    world.start_recording().unwrap();
+    world.run(1);
+    let expected = go_on(&mut world);
+    world.rollback(51).unwrap();
+    assert_eq!(go_on(&mut world), expected);
+
+    let mut restored = World::from_snapshot(&device().0, &device().1, &Snapshot::from_bytes(&file).unwrap()).unwrap();
+    restored.run(1);
+    assert_eq!(go_on(&mut restored), expected);
+
+    let recording = Recording::from_bytes(&world.stop_recording().unwrap().unwrap().to_bytes()).unwrap();
+    let mut replay = Replay::new(&device().0, &device().1, recording).unwrap();
+    replay.seek(57).unwrap();
+    assert_eq!(replay.world().bits(), expected.0);
+}
+
+#[test]
+fn a_script_sets_rules_springs_and_freedoms_and_a_bad_one_is_named() {
+    let scene = |entries: &str| {
+        format!(
+            "version: 1
+bodies: [{{name: a, shapes: [{{sphere: {{radius: 1}}, contact_spring: {{stiffness: 1, damping: 2}}}}]}}]
+joints: [{{name: j, type: general, b: a, anchor: [0, 0, 0], rotation: {{axis: [0, 0, 1], degrees: 90}}}}]
+script: [{entries}]"
+        )
+    };
+    let entries = "{step: 1, set: {body: a, contact_spring: false, friction_rule: product, restitution_rule: mean}},
+        {step: 1, set_joint: {name: j, x: {motor: {speed: 3, max_force: 1e9}}}}";
+    let (world, script) = run(&scene(entries), 20).unwrap();
+    let shape = world.shape(world.get(script.body("a").unwrap()).shapes().next().unwrap()).unwrap();
+    let rules = [shape.friction_rule(), shape.restitution_rule()];
+    assert_eq!((shape.contact_spring(), rules), (None, [Some(MixRule::Product), Some(MixRule::Mean)]));
+    assert_close(place(&world, &script, "a"), [0.0, 1.0, 0.0], 0.01);
+
+    for (entry, name) in [
+        ("set: {body: a, friction_rule: average}", "average"),
+        ("set: {body: a, contact_spring: {stiffness: -1, damping: 0}}", "stiffness"),
+        ("set_joint: {name: j, x: loose}", "loose"),
+        ("set_joint: {name: j, x: {limits: [1, 0]}}", "limits"),
+        ("set_joint: {name: j, x: {spring: {hertz: 1, stiffness: 1}}}", "cannot go together"),
+    ] {
+        let error = run(&scene(&format!("{{step: 1, {entry}}}")), 1).map(drop).unwrap_err().to_string();
+        assert!(error.contains(name), "{error}");
+    }
+}
+
 #[test]
 fn lattices_of_one_matter_share_a_set_and_the_keys_of_particles_take_effect() {
     let text = "

@@ -371,3 +371,7 @@ pub fn dispatch(encoder: &mut wgpu::CommandEncoder, pipeline: &wgpu::ComputePipe
     pass.set_bind_group(0, &group, &[]);
     pass.dispatch_workgroups(1, 1, 1);
 }
+
+pub fn weighing(mass: f32) -> MassOverride {
+    MassOverride::default().with_mass(mass)
+}

@@ -85,5 +85,8 @@ pub fn joint(state: talus_physics::JointState) -> Value {
     for (key, value) in coordinates.into_iter().filter(|(_, value)| value.is_some()) {
         fields[key] = value.into();
     }
+    if let Some(freedoms) = state.freedoms {
+        fields["freedoms"] = json!(freedoms);
+    }
     fields
 }

@@ -2,6 +2,8 @@
 
 use glam::{DVec3, Mat3, Quat, Vec3};
 
+use super::{Freedom, FreedomSettings};
+use crate::base::check;
 use crate::base::id::{BodyId, JointId};
 use crate::base::math::Pose;
 use crate::schema;
@@ -28,6 +30,8 @@ pub enum JointKind {
     Pulley,
     /// A coupling that keeps the coordinates of two other joints in step.
     Gear,
+    /// A joint whose six freedoms are each locked, free, limited, sprung or driven.
+    General,
 }
 
 impl JointKind {
@@ -42,6 +46,7 @@ impl JointKind {
             Self::Mouse => schema::JointKind::Mouse,
             Self::Pulley => schema::JointKind::Pulley,
             Self::Gear => schema::JointKind::Gear,
+            Self::General => schema::JointKind::General,
         }
     }
 }
@@ -85,10 +90,18 @@ impl Drive {
     }
 }
 
+/// The two ways to give a spring.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub enum Spring {
+    Tuned { hertz: f32, damping_ratio: f32 },
+    Constants { stiffness: f32, damping: f32 },
+}
+
 /// Where a joint's two anchors are, and how they are turned.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Frames {
-    /// The anchors are in world space, as the bodies stand when the joint is added. Only a wheel has an axle.
+    /// The anchors are in world space, as the bodies stand when the joint is added. The `axle` is the frame's x, which only a
+    /// wheel and a general joint have.
     World { points: [DVec3; 2], axis: Vec3, axle: Option<Vec3> },
     /// Each anchor is given in the frame of its own body.
     Local([Pose; 2]),
@@ -133,6 +146,8 @@ impl Frames {
 /// | wheel | suspension | suspension | spin; also [`steering`](Self::steering) |
 /// | weld, mouse | | the whole joint | |
 ///
+/// A general joint takes none of these itself, but has them [for each freedom](Self::freedom).
+///
 /// ```
 /// # use talus_physics::*;
 /// # let mut world = World::headless(WorldConfig::default())?;
@@ -163,6 +178,9 @@ pub struct Joint {
     pub(crate) cone: Option<f32>,
     /// The spring's frequency in hertz, and its damping ratio.
     pub(crate) spring: Option<[f32; 2]>,
+    /// The stiffness and the damping of a spring that is given by those instead.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) spring_constants: Option<[f32; 2]>,
     pub(crate) rest: Option<f32>,
     pub(crate) drive: Option<Drive>,
     pub(crate) target: f32,
@@ -178,6 +196,9 @@ pub struct Joint {
     pub(crate) collides: bool,
     pub(crate) is_mirrored: bool,
     pub(crate) user_data: u64,
+    /// The settings of a general joint, in the order of `Freedom::ALL`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) freedoms: Option<[FreedomSettings; 6]>,
 }
 
 impl Joint {
@@ -192,6 +213,7 @@ impl Joint {
             limits: None,
             cone: None,
             spring: None,
+            spring_constants: None,
             rest: None,
             drive: None,
             target: 0.0,
@@ -205,7 +227,19 @@ impl Joint {
             collides: false,
             is_mirrored: true,
             user_data: 0,
+            freedoms: None,
         }
+    }
+
+    /// The joint's spring, in whichever way it was given.
+    pub(crate) fn given_spring(&self) -> Option<Spring> {
+        let tuned = self.spring.map(|[hertz, damping_ratio]| Spring::Tuned { hertz, damping_ratio });
+        tuned.or(self.spring_constants.map(|[stiffness, damping]| Spring::Constants { stiffness, damping }))
+    }
+
+    /// The settings of a general joint's freedoms. Any other joint counts as having them all locked.
+    pub(crate) fn freedom_settings(&self) -> [FreedomSettings; 6] {
+        self.freedoms.unwrap_or([FreedomSettings::LOCKED; 6])
     }
 
     /// A ball and socket. The axis of its twist and its cone is y, unless [`axis`](Self::axis) gives another.
@@ -278,6 +312,36 @@ impl Joint {
         }
     }
 
+    /// A general joint, whose frame is at `anchor` and is turned by `rotation` from the world's axes. Each of its six
+    /// freedoms is locked until it is given other [settings](Self::freedom).
+    ///
+    /// ```
+    /// # use talus_physics::{glam::Quat, *};
+    /// # let mut world = World::headless(WorldConfig::default())?;
+    /// # let disc = Shape::new(world.add_geometry(Geometry::cylinder(0.2, 0.05))?);
+    /// # let seat = world.add_body(Body::dynamic().with(disc))?;
+    /// // The seat of an office chair turns freely, and sinks by up to 10 cm on a spring.
+    /// let column = Joint::general(None, seat, [0.0; 3], Quat::IDENTITY)
+    ///     .freedom(Freedom::AboutY, FreedomSettings::FREE)
+    ///     .freedom(Freedom::Y, FreedomSettings::FREE.limits(-0.1, 0.0).spring_constants(2e4, 1e3));
+    /// world.add_joint(column)?;
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn general(a: impl Into<Option<BodyId>>, b: BodyId, anchor: impl Into<DVec3>, rotation: Quat) -> Self {
+        // A bad rotation gives axes that are refused when the joint is added.
+        let rotation = check::rotation(rotation).unwrap_or(Quat::NAN);
+        let frames =
+            Frames::World { points: [anchor.into(); 2], axis: rotation * Vec3::Z, axle: Some(rotation * Vec3::X) };
+        Self::new(JointKind::General, Some((a.into(), b)), frames)
+    }
+
+    /// Sets what acts on one freedom of a [general](Self::general) joint.
+    pub fn freedom(self, freedom: Freedom, settings: FreedomSettings) -> Self {
+        let mut freedoms = self.freedom_settings();
+        freedoms[freedom as usize] = settings;
+        Self { freedoms: Some(freedoms), ..self }
+    }
+
     /// Replaces the joint's axis, which is in world space.
     pub fn axis(mut self, direction: impl Into<Vec3>) -> Self {
         if let Frames::World { axis, .. } = &mut self.frames {
@@ -303,10 +367,19 @@ impl Joint {
         Self { cone: Some(half_angle), ..self }
     }
 
-    /// Adds a spring that oscillates at `hertz`, whatever mass the joint moves. At a damping ratio of 1 it does not
-    /// overshoot.
+    /// Adds a spring that oscillates at `hertz`. At a damping ratio of 1 it does not overshoot.
+    ///
+    /// Both refer to the joint's own two bodies, as if nothing else touched them or were joined to them. For a wheel that
+    /// is little more than the wheel's mass, so a chassis that rests on it bounces far more slowly. Give a spring that
+    /// bears more than its own bodies by its [constants](Self::spring_constants).
     pub fn spring(self, hertz: f32, damping_ratio: f32) -> Self {
-        Self { spring: Some([hertz, damping_ratio]), ..self }
+        Self { spring: Some([hertz, damping_ratio]), spring_constants: None, ..self }
+    }
+
+    /// Adds a spring with a `stiffness` in N/m and a `damping` in N·s/m, or for an angle in N·m/rad and N·m·s/rad. It
+    /// takes the place of any other spring. A weld would need both kinds, so use a [general](Self::general) joint there.
+    pub fn spring_constants(self, stiffness: f32, damping: f32) -> Self {
+        Self { spring: None, spring_constants: Some([stiffness, damping]), ..self }
     }
 
     /// Sets the coordinate that the spring pulls towards, or the length of a rod or of a pulley's rope. The default is
@@ -354,12 +427,12 @@ impl Joint {
     }
 
     /// Has the joint break, with an [`EventKind::JointBreak`](crate::EventKind::JointBreak), once its mean force over a
-    /// tick exceeds this.
+    /// tick would exceed this. In that tick it gives no more impulse than this force would.
     pub fn break_force(self, newtons: f32) -> Self {
         Self { break_force: Some(newtons), ..self }
     }
 
-    /// Has the joint break once its mean torque over a tick exceeds this, in N·m.
+    /// Has the joint break once its mean torque over a tick would exceed this, in N·m.
     pub fn break_torque(self, torque: f32) -> Self {
         Self { break_torque: Some(torque), ..self }
     }

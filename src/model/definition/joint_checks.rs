@@ -4,8 +4,8 @@ use std::f32::consts::PI;
 
 use glam::{DVec3, Vec3};
 
-use super::JointKind::{Distance, Gear, Mouse, Prismatic, Pulley, Revolute, Spherical, Wheel};
-use super::{Drive, Frames, Joint, JointKind, Servo};
+use super::JointKind::{Distance, Gear, General, Mouse, Prismatic, Pulley, Revolute, Spherical, Weld, Wheel};
+use super::{Drive, Frames, FreedomSettings, Joint, JointKind, Servo, Spring};
 use crate::base::check;
 use crate::base::error::Result;
 use crate::base::math::{Cells, Pose};
@@ -30,7 +30,7 @@ impl Joint {
         if let Some((servo, _)) = self.steering {
             check_servo(servo)?;
         }
-        Ok(())
+        self.freedoms.iter().flatten().try_for_each(check_freedom)
     }
 
     /// Refuses an option that this kind of joint does not have.
@@ -41,7 +41,9 @@ impl Joint {
         let options = [
             ("limits", self.limits.is_some(), can_be_driven || is(&[Spherical])),
             ("cone", self.cone.is_some(), is(&[Spherical])),
-            ("spring", self.spring.is_some(), !is(&[Pulley, Gear])),
+            ("spring", self.spring.is_some(), !is(&[Pulley, Gear, General])),
+            ("a spring's stiffness", self.spring_constants.is_some(), !is(&[Pulley, Gear, General, Weld])),
+            ("freedoms", self.freedoms.is_some(), is(&[General])),
             ("rest", self.rest.is_some(), can_be_driven || is(&[Pulley])),
             ("motor", matches!(self.drive, Some(Drive::Motor { .. })), can_be_driven),
             ("servo", matches!(self.drive, Some(Drive::Servo(_))), can_be_driven || is(&[Spherical])),
@@ -64,7 +66,7 @@ impl Joint {
         for point in points {
             cells.place("anchor", point)?;
         }
-        let axis = check::direction("axis", axis)?;
+        let axis = check::direction(if self.kind == General { "the rotation's axis" } else { "axis" }, axis)?;
         // In a planar world a joint can turn only about z, and slide only within the plane.
         if self.kind == Revolute {
             cells.plane.spin("axis", axis)?;
@@ -84,7 +86,8 @@ impl Joint {
     fn check_local_frames(&self, cells: Cells, poses: [Pose; 2]) -> Result<()> {
         // With local frames the host cannot measure the length that the joint starts with. So a joint that uses its
         // rest length has to be given one.
-        let uses_length = matches!(self.kind, Distance | Pulley) && (self.limits.is_none() || self.spring.is_some());
+        let uses_length =
+            matches!(self.kind, Distance | Pulley) && (self.limits.is_none() || self.given_spring().is_some());
         if uses_length && self.rest.is_none() {
             return Err(check::invalid("rest", format_args!("not given"), "a length, since the frames are local"));
         }
@@ -96,19 +99,13 @@ impl Joint {
     }
 
     fn check_ranges(&self, cells: Cells) -> Result<()> {
-        if let Some([lower, upper]) = self.limits {
-            let least = if self.kind == Distance { 0.0 } else { f32::MIN };
-            if !(least <= lower && lower <= upper && upper.is_finite()) {
-                let requirement = "finite, with the lower first, and for a length not negative";
-                return Err(check::invalid("limits", [lower, upper], requirement));
-            }
+        if let Some(limits) = self.limits {
+            check_limits(limits, if self.kind == Distance { 0.0 } else { f32::MIN })?;
         }
         if !(1e-6..=1e6).contains(&self.ratio.abs()) || (self.kind == Pulley && self.ratio < 0.0) {
             return Err(check::invalid("ratio", self.ratio, "from 1e-6 to 1e6, or for a gear the negative of that"));
         }
-        let [hertz, damping_ratio] = self.spring.unwrap_or([1.0; 2]);
-        check::within("the spring's hertz", hertz, 0.0..=1e6)?;
-        check::within("the spring's damping_ratio", damping_ratio, 0.0..=1e6)?;
+        self.given_spring().map_or(Ok(()), check_spring)?;
         check::within("cone", self.cone.unwrap_or(0.0), 0.0..=PI)?;
         check::coefficient("rest", self.rest.unwrap_or(0.0))?;
         if matches!(self.kind, Distance | Pulley) {
@@ -124,6 +121,35 @@ impl Joint {
         check::within("the steering's max_angle", self.steering.map_or(0.0, |(_, angle)| angle), 0.0..=0.5 * PI)?;
         Ok(())
     }
+}
+
+fn check_limits([lower, upper]: [f32; 2], least: f32) -> Result<()> {
+    if least <= lower && lower <= upper && upper.is_finite() {
+        return Ok(());
+    }
+    Err(check::invalid("limits", [lower, upper], "finite, with the lower first, and for a length not negative"))
+}
+
+fn check_spring(spring: Spring) -> Result<()> {
+    match spring {
+        Spring::Tuned { hertz, damping_ratio } => {
+            check::within("the spring's hertz", hertz, 0.0..=1e6)?;
+            check::within("the spring's damping_ratio", damping_ratio, 0.0..=1e6)?;
+        }
+        Spring::Constants { stiffness, damping } => {
+            check::not_negative("the spring's stiffness", stiffness)?;
+            check::not_negative("the spring's damping", damping)?;
+        }
+    }
+    Ok(())
+}
+
+fn check_freedom(settings: &FreedomSettings) -> Result<()> {
+    settings.limits.map_or(Ok(()), |limits| check_limits(limits, f32::MIN))?;
+    settings.spring.map_or(Ok(()), check_spring)?;
+    settings.drive.map_or(Ok(()), |drive| check_servo(drive.as_servo()))?;
+    check::coefficient("rest", settings.rest)?;
+    check::coefficient("target", settings.target).map(drop)
 }
 
 fn check_servo(servo: Servo) -> Result<()> {

@@ -6,15 +6,19 @@
 mod body;
 mod body_properties;
 mod field;
+mod freedom;
 mod interface;
 mod joint;
 mod joint_checks;
+mod material;
 mod shape;
 
 pub use body::{Body, BodyType};
 pub use body_properties::BodyProperties;
 pub(crate) use body_properties::with_body_scalars;
 pub use field::{Field, Region};
+pub use freedom::{Freedom, FreedomSettings};
 pub use interface::{Channel, Interface, MAX_CHANNELS};
-pub use joint::{Drive, Frames, Joint, JointKind, Servo};
+pub use joint::{Drive, Frames, Joint, JointKind, Servo, Spring};
+pub use material::MixRule;
 pub use shape::Shape;

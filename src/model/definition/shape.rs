@@ -2,21 +2,13 @@
 
 use glam::{Quat, Vec3};
 
+use super::material::{Material, MixRule};
 use crate::base::check;
 use crate::base::error::Result;
 use crate::base::id::GeometryId;
 
 /// The closing speed in m/s above which [`Shape::events`] raises hits.
 const HIT_SPEED: f32 = 1.0;
-
-/// What a shape is made of.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct Material {
-    pub density: f32,
-    pub friction: f32,
-    pub restitution: f32,
-    pub rolling_resistance: f32,
-}
 
 /// The definition of a shape: a geometry, placed in a body, with a material.
 /// [`ShapeMut`](crate::ShapeMut) changes any of it later.
@@ -42,12 +34,11 @@ pub struct Shape {
 impl Shape {
     /// A shape at its body's origin.
     pub fn new(geometry: GeometryId) -> Self {
-        let material = Material { density: 1000.0, friction: 0.6, restitution: 0.0, rolling_resistance: 0.0 };
         Self {
             geometry,
             position: Vec3::ZERO,
             rotation: Quat::IDENTITY,
-            material,
+            material: Material::default(),
             user_data: 0,
             material_tag: 0,
             surface_velocity: Vec3::ZERO,
@@ -90,16 +81,46 @@ impl Shape {
         self
     }
 
-    /// Sets the coefficient of Coulomb friction. The default is 0.6. A pair of shapes takes the geometric mean.
+    /// Sets the coefficient of Coulomb friction. The default is 0.6. A pair of shapes takes the geometric mean,
+    /// unless one of them names [another rule](Self::friction_rule).
     pub fn friction(mut self, friction: f32) -> Self {
         self.material.friction = friction;
         self
     }
 
     /// Sets the ratio of the speed of a rebound to that of the impact, from 0 to 1. The default is 0. A pair of shapes
-    /// takes the larger.
+    /// takes the larger, unless one of them names [another rule](Self::restitution_rule).
     pub fn restitution(mut self, restitution: f32) -> Self {
         self.material.restitution = restitution;
+        self
+    }
+
+    /// Names the rule by which the shape's friction mixes with another shape's, or with `None` leaves that to the other.
+    pub fn friction_rule(mut self, rule: Option<MixRule>) -> Self {
+        self.material.friction_rule = rule;
+        self
+    }
+
+    /// Names the rule by which the shape's restitution mixes with another shape's, or with `None` leaves that to the
+    /// other.
+    pub fn restitution_rule(mut self, rule: Option<MixRule>) -> Self {
+        self.material.restitution_rule = rule;
+        self
+    }
+
+    /// Lets the shape's surface give, as a tyre or a mat does. Each of its contacts pushes with `stiffness` in N/m times
+    /// its depth, plus `damping` in N·s/m times the speed at which it deepens. The springs of two shapes act in series.
+    ///
+    /// Such a contact rebounds by its spring, and has no restitution. A spring is never stiffer than an ordinary contact,
+    /// which takes its place if it would be.
+    pub fn contact_spring(mut self, stiffness: f32, damping: f32) -> Self {
+        self.material.contact_spring = Some([stiffness, damping]);
+        self
+    }
+
+    /// Takes a [contact spring](Self::contact_spring) away again.
+    pub fn rigid_contacts(mut self) -> Self {
+        self.material.contact_spring = None;
         self
     }
 
@@ -179,10 +200,7 @@ impl Shape {
         if let Some(direction) = self.one_way {
             check::direction("one_way", direction)?;
         }
-        check::not_negative("density", self.material.density)?;
-        check::not_negative("friction", self.material.friction)?;
-        check::within("restitution", self.material.restitution, 0.0..=1.0)?;
-        check::not_negative("rolling_resistance", self.material.rolling_resistance)?;
+        self.material.check()?;
         Ok(self.rotation(check::rotation(self.rotation)?))
     }
 }

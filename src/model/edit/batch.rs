@@ -60,7 +60,14 @@ impl Model {
                 }
             }
             Channel::Coordinate(joint) => {
-                self.counterpart(&self.joints, joint, world)?;
+                let id = self.counterpart(&self.joints, joint, world)?;
+                if self.joints[id.index()].joint.kind == JointKind::General {
+                    return Err(check::invalid(
+                        "an observed joint",
+                        id,
+                        "another than a general one: observe its bodies",
+                    ));
+                }
             }
             Channel::Force(body)
             | Channel::Torque(body)

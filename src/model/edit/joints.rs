@@ -39,8 +39,11 @@ impl Model {
 
     fn check_joint_settings(&self, joint: &Joint) -> Result<()> {
         joint.check(self.cells)?;
-        let what = "any joint but a plain spherical one";
-        self.config.batch_features.allow(BatchFeatures::GENERAL_JOINTS, what, !joint.is_plain())
+        let declared = self.config.batch_features;
+        if joint.kind == JointKind::General {
+            return declared.allow(BatchFeatures::GENERAL_JOINTS, "a general joint", true);
+        }
+        declared.allow(BatchFeatures::JOINT_EXTRAS, "any joint but a plain spherical one", !joint.is_plain())
     }
 
     /// Checks one of a gear's two joints, and returns the slot of that joint's body b.

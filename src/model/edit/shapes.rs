@@ -45,7 +45,7 @@ impl Model {
         declared.allow(BatchFeatures::CURVED_SHAPES, "a cylinder or a cone", cooked.kind == ShapeKind::Revolved)?;
         declared.allow(BatchFeatures::CONCAVE_SHAPES, "a mesh or a height field", cooked.concave.is_some())?;
         let Surface { has_restitution, has_extras } = Surface::of(shape, cooked);
-        let what = "restitution, rolling resistance or a surface velocity";
+        let what = "restitution, rolling resistance, a surface velocity or a contact spring";
         declared.allow(BatchFeatures::SURFACES, what, has_restitution || has_extras)
     }
 

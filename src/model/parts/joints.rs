@@ -66,12 +66,14 @@ pub struct JointCounts {
     pub by_bucket: [u32; JOINT_BUCKETS as usize],
     /// The joints that need the kernels' joint extras, which are otherwise compiled out: see `Joint::is_plain`.
     pub with_extras: u32,
+    pub general: u32,
     pub mirrored: u32,
 }
 
 impl JointCounts {
     fn count(&mut self, joint: &Joint, change: CountChange) {
         change.apply(&mut self.with_extras, !joint.is_plain());
+        change.apply(&mut self.general, joint.kind == JointKind::General);
         change.apply(&mut self.mirrored, joint.is_mirrored);
     }
 }

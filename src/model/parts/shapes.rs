@@ -64,7 +64,7 @@ pub struct ShapeCounts {
     pub by_kind: [u32; ShapeKind::ALL.len()],
     pub sensors: u32,
     pub with_restitution: u32,
-    /// The shapes that have rolling resistance or a surface velocity.
+    /// The shapes that have rolling resistance, a surface velocity or a contact spring.
     pub with_extras: u32,
     /// The shapes that raise begin and end events: sensors, and shapes with contact events.
     pub with_touch_events: u32,
@@ -78,7 +78,7 @@ pub struct ShapeCounts {
 /// What a shape's surface needs of the solver beyond friction.
 pub struct Surface {
     pub has_restitution: bool,
-    /// Whether it has rolling resistance or a surface velocity.
+    /// Whether it has rolling resistance, a surface velocity or a contact spring.
     pub has_extras: bool,
 }
 
@@ -90,7 +90,9 @@ impl Surface {
         let has_rolling_resistance = shape.material.rolling_resistance.max(triangle_rolling_resistance) > 0.0;
         Self {
             has_restitution: shape.material.restitution.max(triangle_restitution) > 0.0,
-            has_extras: has_rolling_resistance || shape.surface_velocity != Vec3::ZERO,
+            has_extras: has_rolling_resistance
+                || shape.surface_velocity != Vec3::ZERO
+                || shape.material.contact_spring.is_some(),
         }
     }
 }

@@ -64,6 +64,7 @@ pub struct FeatureCounts {
     pub joint_buckets: [u32; schema::JOINT_BUCKETS as usize],
     /// Whether any joint is more than an unbreakable ball and socket with no limit, spring or drive.
     pub has_joint_extras: bool,
+    pub has_general_joints: bool,
     /// How many joints are read back.
     pub reported_joints: u32,
 }
@@ -120,6 +121,7 @@ impl Model {
         let has_edited_heights = shapes.by_kind[ShapeKind::Concave as usize] > 0
             && self.shapes.pending().any(|(_, flags)| flags.contains(ProxyFlags::RESHAPED));
         let mean_log_size = shapes.log_size_sum as f32 / self.shapes.len().max(1) as f32;
+        let has_general_joints = declares(BatchFeatures::GENERAL_JOINTS) || joints.general > 0;
 
         FeatureCounts {
             body_slots: self.bodies.slot_count(),
@@ -154,7 +156,8 @@ impl Model {
             is_observed: self.batch.interface().observation_len() > 0,
             joint_slots: self.joints.slot_count(),
             joint_buckets: joints.by_bucket,
-            has_joint_extras: declares(BatchFeatures::GENERAL_JOINTS) || joints.with_extras > 0,
+            has_joint_extras: declares(BatchFeatures::JOINT_EXTRAS) || joints.with_extras > 0 || has_general_joints,
+            has_general_joints,
             reported_joints: if self.config.mirror { joints.mirrored } else { 0 },
         }
     }

@@ -6,25 +6,44 @@ use glam::Quat;
 
 use crate::base::check;
 use crate::base::math::Cells;
-use crate::model::JointKind::{Distance, Gear, Mouse, Prismatic, Pulley, Revolute, Spherical, Weld, Wheel};
-use crate::model::definition::{Drive, Frames};
-use crate::model::{Joint, Servo};
-use crate::schema::{self, AxisFlags, JointAxis};
+use crate::model::JointKind::{Distance, Gear, General, Mouse, Prismatic, Pulley, Revolute, Spherical, Weld, Wheel};
+use crate::model::definition::{Drive, Frames, Spring};
+use crate::model::{FreedomSettings, Joint, Servo};
+use crate::schema::{self, AxisFlags, JOINT_AXES, JointAxis, JointOptions};
 
 /// A limit so far away that it is never reached.
 const NO_LIMIT: f32 = 1e15;
 /// A cap on force so high that it is never reached.
 const NO_FORCE_CAP: f32 = 1e30;
-/// The lowest frequency of a soft weld or a mouse joint. A frequency of exactly zero would mean a rigid joint.
-const MIN_HERTZ: f32 = 1e-9;
+
+type Axes = [JointAxis; JOINT_AXES as usize];
+
+impl Spring {
+    /// The angular frequency and the damping ratio, or the stiffness and the damping.
+    fn on_gpu(self) -> [f32; 2] {
+        match self {
+            Self::Tuned { hertz, damping_ratio } => [TAU * hertz, damping_ratio],
+            Self::Constants { stiffness, damping } => [stiffness, damping],
+        }
+    }
+}
+
+/// Fills a joint's axes up with unused ones.
+fn padded(used: &[JointAxis]) -> Axes {
+    std::array::from_fn(|axis| used.get(axis).copied().unwrap_or_default())
+}
+
+fn axis_of_freedom(settings: FreedomSettings) -> JointAxis {
+    let FreedomSettings { limits, spring, drive, rest, target, .. } = settings;
+    JointAxis { goal: target, ..AxisSettings { limits, spring, drive }.on_gpu(rest) }
+}
 
 /// What acts on one coordinate of a joint.
 #[derive(Clone, Copy, Default)]
 struct AxisSettings {
     /// The lower and the upper limit.
     limits: Option<[f32; 2]>,
-    /// The frequency in hertz, and the damping ratio.
-    spring: Option<[f32; 2]>,
+    spring: Option<Spring>,
     drive: Option<Drive>,
 }
 
@@ -37,14 +56,14 @@ impl AxisSettings {
     fn on_gpu(self, rest: f32) -> JointAxis {
         let Self { limits, spring, drive } = self;
         let [lower, upper] = limits.unwrap_or_default().map(|limit| limit.clamp(-NO_LIMIT, NO_LIMIT));
-        let [hertz, damping_ratio] = spring.unwrap_or_default();
         let Servo { gains, max_force } = drive.map_or(Servo::new(0.0, 0.0, 0.0), Drive::as_servo);
         let flags = AxisFlags::LIMITED.when(limits.is_some())
             | AxisFlags::SPRUNG.when(spring.is_some())
+            | AxisFlags::HAS_CONSTANTS.when(matches!(spring, Some(Spring::Constants { .. })))
             | AxisFlags::MOTOR.when(matches!(drive, Some(Drive::Motor { .. })))
             | AxisFlags::SERVO.when(matches!(drive, Some(Drive::Servo(_))));
-        let frequency = TAU * hertz;
-        JointAxis { lower, upper, flags, max_force, frequency, damping_ratio, rest, gains, ..JointAxis::default() }
+        let spring = spring.map(Spring::on_gpu).unwrap_or_default();
+        JointAxis { lower, upper, flags, max_force, spring, rest, gains, ..JointAxis::default() }
     }
 }
 
@@ -66,17 +85,17 @@ impl Joint {
     }
 
     /// The joint's axes, in the order in which shaders/joints/coordinates.wgsl numbers its coordinates.
-    pub(super) fn joint_axes(&self) -> [JointAxis; 3] {
-        let Self { limits, spring, drive, .. } = *self;
+    pub(super) fn joint_axes(&self) -> Axes {
+        let Self { limits, drive, .. } = *self;
+        let spring = self.given_spring();
         let rest = self.rest.unwrap_or(self.first_coordinate());
-        let unused = JointAxis::default();
-        let one_axis = |settings: AxisSettings| [settings.on_gpu(rest), unused, unused];
+        let one_axis = |settings: AxisSettings| padded(&[settings.on_gpu(rest)]);
         match self.kind {
             Spherical => {
                 let twist = AxisSettings { limits, ..AxisSettings::default() };
                 let swing = self.cone.map_or(AxisSettings::default(), |cone| AxisSettings::limited(-NO_LIMIT, cone));
                 let to_target = AxisSettings { limits: None, spring, drive };
-                [twist, swing, to_target].map(|settings| settings.on_gpu(rest))
+                padded(&[twist, swing, to_target, to_target, to_target].map(|settings| settings.on_gpu(rest)))
             }
             Revolute | Prismatic => one_axis(AxisSettings { limits, spring, drive }),
             Distance => match limits {
@@ -98,10 +117,11 @@ impl Joint {
                     drive: self.steering.map(|(servo, _)| Drive::Servo(servo)),
                     ..AxisSettings::limited(-max_angle, max_angle)
                 };
-                [spin, suspension, steering].map(|settings| settings.on_gpu(rest))
+                padded(&[spin, suspension, steering].map(|settings| settings.on_gpu(rest)))
             }
             Pulley => one_axis(AxisSettings::limited(-NO_LIMIT, rest)),
-            Weld | Mouse | Gear => [unused; 3],
+            General => self.freedom_settings().map(axis_of_freedom),
+            Weld | Mouse | Gear => padded(&[]),
         }
     }
 
@@ -121,23 +141,21 @@ impl Joint {
     /// The joint's constants. The caller fills in its bodies, its bucket and its partners.
     pub(super) fn on_gpu(&self, cells: Cells) -> schema::Joint {
         // Only a weld and a mouse joint have a spring on their equality rows. Other springs belong to an axis.
-        let [hertz, damping_ratio] = match self.spring {
-            Some([hertz, ratio]) if matches!(self.kind, Weld | Mouse) => [hertz.max(MIN_HERTZ), ratio],
-            _ => [0.0; 2],
-        };
+        let spring = self.given_spring().filter(|_| matches!(self.kind, Weld | Mouse));
+        let freedoms = self.freedom_settings();
+        let options = JointOptions::SOFT.when(spring.is_some())
+            | JointOptions::HAS_CONSTANTS.when(matches!(spring, Some(Spring::Constants { .. })))
+            | JointOptions::RUNS_A_FREEDOM.when(freedoms.iter().any(FreedomSettings::has_running_motor));
+        let locks = (0..).zip(freedoms).map(|(bit, freedom)| u32::from(freedom.is_locked) << bit).sum();
         let last_used = self.joint_axes().iter().rposition(|axis| !axis.flags.is_empty());
-        let axis_count = match last_used {
-            None => 0,
-            // A spherical joint's third axis stands for the three that turn it to its target.
-            Some(2) if self.kind == Spherical => schema::JOINT_AXES,
-            Some(last) => last as u32 + 1,
-        };
+        let axis_count = last_used.map_or(0, |last| last as u32 + 1);
         let (cell_a, offset_a) = cells.split(self.grounds[0]);
         let (cell_b, offset_b) = cells.split(self.grounds[1]);
         schema::Joint {
             kind: self.kind.on_gpu().into(),
-            frequency: TAU * hertz,
-            damping_ratio,
+            spring: spring.map(Spring::on_gpu).unwrap_or_default(),
+            options,
+            locks,
             max_force: if self.kind == Mouse { self.max_force } else { NO_FORCE_CAP },
             ratio: self.ratio,
             break_force: self.break_force.unwrap_or(f32::MAX),

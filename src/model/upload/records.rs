@@ -30,7 +30,8 @@ impl Model {
             record_counts: geometry.core.size,
             inner_radius: cooked.inner_radius,
             friction: shape.material.friction,
-            restitution: shape.material.restitution,
+            rebound: shape.material.rebound(),
+            mix_rules: shape.material.mix_rules(),
             rolling_resistance: shape.material.rolling_resistance,
             flags: ShapeFlags::SENSOR.when(shape.is_sensor)
                 | ShapeFlags::EVENTS.when(shape.has_contact_events)
@@ -44,7 +45,6 @@ impl Model {
             inner_center: shape.position + shape.rotation * cooked.mass.center.as_vec3(),
             one_way: shape.one_way.map_or(0, pack_direction),
             scale: shape.scale,
-            ..schema::Shape::default()
         }
     }
 

@@ -29,6 +29,11 @@ pub struct StoredJointState {
     #[serde(rename = "freedom_impulses")]
     axis_impulses: [[f32; 4]; 5],
     servo_integrals: [f32; 5],
+    /// The same for the sixth axis, which only a general joint has.
+    #[serde(default)]
+    sixth_impulses: [f32; 4],
+    #[serde(default)]
+    sixth_integral: f32,
     /// The value that a reset gives the joint's first coordinate.
     #[serde(default)]
     start: f32,
@@ -52,10 +57,11 @@ impl StoredJointState {
             applied: _,
             force: _,
             torque: _,
-            _force,
+            strain: _,
             _torque,
-            _end,
         } = *state;
+        let [axis_impulses @ .., sixth_impulses] = axis_impulses;
+        let [servo_integrals @ .., sixth_integral] = integrals;
         Self {
             flags: flags.without_transient(),
             is_active: is_listed == 1,
@@ -66,7 +72,9 @@ impl StoredJointState {
             linear_impulse: linear,
             angular_impulse: angular,
             axis_impulses,
-            servo_integrals: integrals,
+            servo_integrals,
+            sixth_impulses,
+            sixth_integral,
             start,
         }
     }
@@ -82,12 +90,16 @@ impl StoredJointState {
             targets: self.targets,
             linear: self.linear_impulse,
             angular: self.angular_impulse,
-            axis_impulses: self.axis_impulses,
-            integrals: self.servo_integrals,
+            axis_impulses: with_sixth(self.axis_impulses, self.sixth_impulses),
+            integrals: with_sixth(self.servo_integrals, self.sixth_integral),
             start: self.start,
             ..JointState::default()
         }
     }
+}
+
+fn with_sixth<T: Copy>(five: [T; 5], sixth: T) -> [T; 6] {
+    std::array::from_fn(|axis| five.get(axis).copied().unwrap_or(sixth))
 }
 
 pub async fn read(reader: &mut ColumnReader<'_>, model: &Model) -> Result<Vec<StoredJointState>> {

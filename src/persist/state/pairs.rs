@@ -11,7 +11,7 @@ use crate::gpu::TableId;
 use crate::model::{Model, TouchingPair};
 use crate::schema::tables::Table;
 use crate::schema::{
-    Counter, Counters, Manifold, ManifoldFlags, NO_MANIFOLD, NONE, Pair, PairFlags, UNCOLORED, column, some,
+    self, Counter, Counters, Manifold, ManifoldFlags, NO_MANIFOLD, NONE, Pair, PairFlags, UNCOLORED, column, some,
 };
 
 const MAX_POINTS: usize = 4;
@@ -82,6 +82,9 @@ struct StoredManifold {
     rolling_impulse: Vec3,
     friction: f32,
     restitution: f32,
+    /// The stiffness and the damping of a contact that gives.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    spring: Option<[f32; 2]>,
     rolling_resistance: f32,
     surface_velocity: Vec3,
     hit_speed: f32,
@@ -106,7 +109,7 @@ impl StoredManifold {
             rolling_impulse,
             radius,
             friction,
-            restitution,
+            rebound,
             rolling_resistance,
             surface_velocity,
             hit_speed,
@@ -133,7 +136,8 @@ impl StoredManifold {
             twist_impulse,
             rolling_impulse,
             friction,
-            restitution,
+            restitution: rebound.max(0.0),
+            spring: schema::spring_of_rebound(rebound),
             rolling_resistance,
             surface_velocity,
             hit_speed,
@@ -159,7 +163,7 @@ impl StoredManifold {
             twist_impulse: self.twist_impulse,
             rolling_impulse: self.rolling_impulse,
             friction: self.friction,
-            restitution: self.restitution,
+            rebound: self.spring.map_or(self.restitution, schema::rebound_of_spring),
             rolling_resistance: self.rolling_resistance,
             surface_velocity: self.surface_velocity,
             hit_speed: self.hit_speed,
@@ -236,6 +240,9 @@ pub fn check(model: &Model, pairs: &[StoredPair]) -> Result<()> {
         }
         for manifold in &pair.manifolds {
             check::within("a manifold's points", manifold.point_count, 1..=MAX_POINTS as u32)?;
+            for value in manifold.spring.into_iter().flatten() {
+                check::within("a manifold's spring", value, 0.0..=2.0 * check::LARGEST)?;
+            }
             for body in manifold.bodies {
                 check::slot("a constraint's body", body, body_slots)?;
             }

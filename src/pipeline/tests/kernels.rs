@@ -197,6 +197,7 @@ fn worlds_share_kernels_on_one_device_and_compile_only_what_they_use() {
         let features = [
             switch::CONTACT_EXTRAS,
             switch::JOINT_EXTRAS,
+            switch::GENERAL_JOINTS,
             switch::FABRIC,
             switch::PARTICLE_COUPLING,
             switch::SEPARATE_START,

@@ -7,7 +7,7 @@ use crate::schema::{
 
 columns! {
     JOINTS("joints"): Joint { table: Joints, lifetime: Rebuilt, storage: Texture }
-    JOINT_AXES("joint_axes"): [JointAxis; 3] { table: Joints, lifetime: Rebuilt, storage: Texture }
+    JOINT_AXES("joint_axes"): [JointAxis; 6] { table: Joints, lifetime: Rebuilt, storage: Texture }
     /// Each joint's frame on body a, and on body b.
     ANCHORS("anchors"): [Anchor; 2] { table: Joints, lifetime: Saved, storage: Texture }
     /// This is replaceable for the same reason as `BODIES`.

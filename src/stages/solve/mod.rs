@@ -58,7 +58,7 @@ impl Variants {
         let has_separate_start = counts.has_particles || counts.has_gravities;
         // One world's joints must not choose the kernel that another world of a batch is solved by.
         let islands = if counts.has_joints() || counts.is_batch {
-            ISLANDS_WITH_JOINTS.switched(switch::JOINT_EXTRAS, counts.has_joint_extras)
+            Extras::of(counts).for_joints(ISLANDS_WITH_JOINTS)
         } else {
             ISLANDS_WITHOUT_JOINTS
         };
@@ -77,7 +77,7 @@ impl Variants {
             prepare_joints: JOINTS_PREPARE
                 .switched(switch::GROUPED, plan.has_groups)
                 .switched(switch::JOINT_EXTRAS, counts.has_joint_extras),
-            store_joints: JOINTS_STORE.switched(switch::JOINT_EXTRAS, counts.has_joint_extras),
+            store_joints: Extras::of(counts).for_joints(JOINTS_STORE),
             has_separate_start,
         }
     }
@@ -102,9 +102,9 @@ pub fn kernels() -> Vec<Kernel> {
     for kernel in [PREPARE, STORE, ISLANDS_WITHOUT_JOINTS] {
         kernels.extend(kernel.variants(switch::CONTACT_EXTRAS));
     }
-    kernels.extend(ISLANDS_WITH_JOINTS.combinations(&[switch::CONTACT_EXTRAS, switch::JOINT_EXTRAS]));
+    kernels.extend(ISLANDS_WITH_JOINTS.variants(switch::CONTACT_EXTRAS).into_iter().flat_map(Extras::joint_variants));
     kernels.extend(JOINTS_PREPARE.combinations(&[switch::GROUPED, switch::JOINT_EXTRAS]));
-    kernels.extend(JOINTS_STORE.variants(switch::JOINT_EXTRAS));
+    kernels.extend(Extras::joint_variants(JOINTS_STORE));
     kernels.extend(pass::kernels());
     kernels
 }

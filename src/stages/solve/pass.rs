@@ -33,11 +33,23 @@ const ITEMS_PER_INVOCATION: u32 = 2;
 pub struct Extras {
     contacts: bool,
     joints: bool,
+    general_joints: bool,
 }
 
 impl Extras {
     pub fn of(counts: &FeatureCounts) -> Self {
-        Self { contacts: counts.has_extras, joints: counts.has_joint_extras }
+        Self { contacts: counts.has_extras, joints: counts.has_joint_extras, general_joints: counts.has_general_joints }
+    }
+
+    /// Lists the variants of a kernel that has the code of joints.
+    pub fn joint_variants(kernel: Kernel) -> [Kernel; 3] {
+        let with_extras = kernel.switched(switch::JOINT_EXTRAS, true);
+        [kernel, with_extras, with_extras.switched(switch::GENERAL_JOINTS, true)]
+    }
+
+    /// Returns the variant of a kernel that has the code of these joints.
+    pub fn for_joints(self, kernel: Kernel) -> Kernel {
+        kernel.switched(switch::JOINT_EXTRAS, self.joints).switched(switch::GENERAL_JOINTS, self.general_joints)
     }
 }
 
@@ -69,7 +81,7 @@ impl ConstraintPass {
         Self {
             loose_contacts: for_contacts(COLORS),
             grouped_contacts: for_contacts(TILES),
-            joints_and_gears: Some([JOINTS.switched(switch::JOINT_EXTRAS, extras.joints), GEARS].map(in_pass)),
+            joints_and_gears: Some([extras.for_joints(JOINTS), GEARS].map(in_pass)),
             mode,
         }
     }
@@ -196,8 +208,8 @@ fn items_of(turn: u32) -> Counter {
 /// Lists every kernel that a pass can dispatch. Some appear twice.
 pub fn kernels() -> Vec<Kernel> {
     let mut passes = vec![ConstraintPass::restitution()];
-    for has_extras in [false, true] {
-        let extras = Extras { contacts: has_extras, joints: has_extras };
+    for (has_extras, general_joints) in [(false, false), (true, false), (true, true)] {
+        let extras = Extras { contacts: has_extras, joints: has_extras, general_joints };
         passes.extend([ConstraintPass::warm_start(extras), ConstraintPass::iterate(extras, SolverPass::Biased)]);
     }
     let mut kernels = Vec::new();

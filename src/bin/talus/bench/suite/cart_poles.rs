@@ -35,7 +35,7 @@ impl State {
 
 pub fn measure(context: &Context, run: &mut Run) -> Result<()> {
     let mut config = WorldConfig::default().with_worlds(context.size).with_sleep(false).with_mirror(false);
-    config.batch_features = talus_physics::BatchFeatures::GENERAL_JOINTS;
+    config.batch_features = talus_physics::BatchFeatures::JOINT_EXTRAS;
     config.planar = true;
     let mut batch = context.world(config)?;
     let mut stepper = Stepper::new(&mut batch, run.add_series("", context.size), context.deadline);
