@@ -27,6 +27,8 @@ const IMPACT_ITERATIONS: u32 = 8u;
 const STUCK: f32 = -FAR;
 // The surface's normal where `impact_on_convex` last returned STUCK, in the obstacle's frame.
 var<private> stuck_normal: vec3f;
+// TIME_RESOLUTION as a fraction of one piece of the path that is being followed.
+var<private> piece_resolution: f32;
 
 // The inner centre goes from the origin by `travel`, toward `core`, which is the obstacle or one of its triangles.
 //
@@ -56,7 +58,7 @@ fn impact_on_convex(obstacle: Shape, core: Convex, travel: vec3f, inner_radius: 
             // Against an obstacle that can move, `pack_impact` rounds a time under TIME_RESOLUTION to zero, so a shape
             // that is about to touch would get nowhere either.
             let is_rounded_away = is_thin && launch.index != OBSTACLE_STATIC && start_gap <= inner_radius + tick.slop;
-            let is_stuck = impact_time < TIME_RESOLUTION && (was_touching || is_rounded_away);
+            let is_stuck = impact_time < piece_resolution && (was_touching || is_rounded_away);
             impact_time = select(max(impact_time, -MAX_PIECES), STUCK, is_stuck);
             stuck_normal = select(stuck_normal, axis.normal, impact_time == STUCK);
         }
@@ -94,6 +96,7 @@ fn time_of_impact(shape: Shape, path: Path, obstacle: Shape, obstacle_path: Path
     let is_off_center = distance(shape.inner_center, path.local_center) > STANDOFF * shape.inner_radius;
     let angle = f32(is_off_center) * length(path.delta_rotation) + length(obstacle_path.delta_rotation);
     let pieces = clamp(ceil(angle / PIECE_ANGLE), 1.0, MAX_PIECES);
+    piece_resolution = TIME_RESOLUTION * pieces;
     var start = to_body_frame(obstacle_path, point_at(path, shape.inner_center, 0.0), 0.0);
     var impact_time = FAR;
     var piece = 0.0;
