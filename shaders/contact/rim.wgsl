@@ -13,6 +13,8 @@
 const LOWEST_EDGE_COSINE: f32 = 0.98;
 // If the lowest point would go round by an angle whose cosine is under this, the cap is falling flat and not wobbling.
 const MAX_ADVANCE_COSINE: f32 = 0.3;
+// A point within this fraction of a cone's radius from its axis is its apex, which `solve/carrier` follows.
+const APEX_RADIUS: f32 = 1e-3;
 
 // Returns the direction from an axis to the lowest point of a rim about it.
 fn downward_from(axis: vec3f, up: vec3f) -> vec3f {
@@ -37,7 +39,8 @@ fn advanced_along_rim(local: LocalPair, points: Points, normal: vec3f, time: f32
     let in_core = transformed(points, transpose(b.axes), to_origin * b.axes);
     let radii = sqrt(in_core.xs * in_core.xs + in_core.zs * in_core.zs);
     let depths = in_core.xs * dot(down, b.axes[0]) + in_core.zs * dot(down, b.axes[2]);
-    let advances = (depths >= LOWEST_EDGE_COSINE * radii) & vec4(dot(down, later_down) > MAX_ADVANCE_COSINE);
+    let is_on_lowest_edge = (depths >= LOWEST_EDGE_COSINE * radii) & (radii > vec4(APEX_RADIUS * local.b.shape.extent.x));
+    let advances = is_on_lowest_edge & vec4(dot(down, later_down) > MAX_ADVANCE_COSINE);
 
     // A point's lever arm is  radius * down + y * axis + lever,  where `lever` leads from the centre of mass to the
     // core. The columns of `changes` are how those three vectors change. Only the change within the plane is applied.

@@ -17,12 +17,15 @@ fn integrate_velocity(body: u32, from_particles: Twist) {
     let slot = slot_of(body);
     let free = free_velocities_at(slot);
     let velocity = velocity_of(body);
+    let last = Twist(free.linear + from_particles.linear, free.angular + from_particles.angular);
     var unconstrained = apply_forces(free, velocity);
     if TUMBLES && has_gyroscopic_torque(free) {
         let rotation = compose(delta_rotation_of(body) + IDENTITY, start_states_rotation(slot));
-        unconstrained.angular = apply_gyroscopic_torque(unconstrained.angular, rotation, dynamics_at(slot));
+        // The first substep does not know what the constraints will do, so the others make up for it.
+        let weight = 0.5 * f32(tick.substeps) / f32(max(tick.substeps, 2u) - 1u);
+        let expected = weight * (velocity.angular - last.angular);
+        unconstrained.angular = apply_gyroscopic_torque(unconstrained.angular, expected, rotation, dynamics_at(slot));
     }
-    let last = Twist(free.linear + from_particles.linear, free.angular + from_particles.angular);
     set_free_velocities_linear(slot, unconstrained.linear);
     set_free_velocities_angular(slot, unconstrained.angular);
     let linear = unconstrained.linear + (velocity.linear - last.linear);

@@ -3,6 +3,9 @@
 // A row's arms are those of the start of the tick. With fixed arms, a load on a turntable would follow a tangent for
 // the whole tick, and spiral outward. So the carrier's arm grows by however far the rider has moved past the carrier's
 // centre. The rider's own arm stays as it is, which is right for a ball that rolls as well as for a box that sticks.
+//
+// A top that spins on its tip is a carrier too, of the floor. Its arm has to keep to the tip as its centre goes round, or
+// the spin would act on the error.
 #import constraint/contact
 #import constraint/row
 
@@ -10,10 +13,23 @@
 const RIDING_SLIP: f32 = 0.25;
 // A spin counts as being about the normal if less than this fraction of its rate is across the normal.
 const NEGLIGIBLE_TILT: f32 = 0.1;
+// A body spins on a tip if the sine of the angle between its spin and its arm is less than this.
+const TIP_SINE: f32 = 0.25;
+
+fn spins_about_arm(body: ContactBody) -> bool {
+    return length(cross(body.angular, body.arm)) < TIP_SINE * length(body.angular) * length(body.arm);
+}
 
 // Returns ROW_A_CARRIES, ROW_B_CARRIES or zero. `dynamic_flags` has the row's flags for its dynamic bodies, and
-// `contact` needs only its velocities, arms and frame.
-fn find_carrier(contact: Contact, dynamic_flags: u32, friction: f32, surface_velocity: vec2f, dt: f32) -> u32 {
+// `contact` needs only its velocities, arms and frame. `is_tip` says whether the contact is one sharp point of body b.
+fn find_carrier(
+    contact: Contact,
+    dynamic_flags: u32,
+    friction: f32,
+    surface_velocity: vec2f,
+    is_tip: bool,
+    dt: f32,
+) -> u32 {
     let a = contact.a;
     let b = contact.b;
     // The candidate is the body that is not dynamic, or else the one with the longer arm.
@@ -26,6 +42,9 @@ fn find_carrier(contact: Contact, dynamic_flags: u32, friction: f32, surface_vel
     let conveyor_velocity = contact.frame * vec3(surface_velocity, 0.0);
     let slip = relative_velocity + cross(b.angular, b.arm) - cross(a.angular, a.arm) + conveyor_velocity;
     let is_gripped = length(slip) < RIDING_SLIP * length(relative_velocity);
+    if is_tip && is_gripped && spins_about_arm(b) && length(b.angular) > length(a.angular) {
+        return ROW_B_CARRIES;
+    }
 
     // A roller turns under a plank without tilting their contact, so a rider has to tilt with its carrier. The row's
     // normal stays fixed, so friction has to make up for the angle by which the true normal tilts in a tick.

@@ -14,15 +14,19 @@
 // They are integrated by the implicit midpoint rule, which conserves both the energy and the size of the angular
 // momentum. No real body has |I_y - I_z| / I_x over 1, so under the cap on spin three fixed-point iterations converge.
 // A final rescaling restores the energy exactly.
-fn apply_gyroscopic_torque(spin: vec3f, rotation: vec4f, properties: Dynamics) -> vec3f {
+//
+// `from_constraints` is how much the constraints are expected to have changed the spin by the middle of the substep.
+// Without it their torque would act a little askew, and a top would slowly right itself.
+fn apply_gyroscopic_torque(spin: vec3f, from_constraints: vec3f, rotation: vec4f, properties: Dynamics) -> vec3f {
     let principal_axes = compose(rotation, properties.principal_axes);
     // Only the ratios of the moments matter.
     let moments = largest(properties.inverse_moments) / properties.inverse_moments;
     let coupling = clamp((moments.yzx - moments.zxy) / moments, vec3(-1.0), vec3(1.0)) * tick.substep;
     let before = rotate(conjugate(principal_axes), spin);
-    var midpoint = before + 0.5 * coupling * before.yzx * before.zxy;
-    midpoint = before + 0.5 * coupling * midpoint.yzx * midpoint.zxy;
-    midpoint = before + 0.5 * coupling * midpoint.yzx * midpoint.zxy;
+    let pushed = before + rotate(conjugate(principal_axes), from_constraints);
+    var midpoint = pushed + 0.5 * coupling * pushed.yzx * pushed.zxy;
+    midpoint = pushed + 0.5 * coupling * midpoint.yzx * midpoint.zxy;
+    midpoint = pushed + 0.5 * coupling * midpoint.yzx * midpoint.zxy;
     var after = before + coupling * midpoint.yzx * midpoint.zxy;
     after *= sqrt(max(dot(before * moments, before), TINY) / max(dot(after * moments, after), TINY));
     return spin + rotate(principal_axes, after - before);

@@ -82,13 +82,21 @@ fn is_spring_too_stiff(manifold: Manifold) -> bool {
 }
 
 // Returns the `RowFlags`. `contact` needs only its velocities, arms and frame.
-fn row_flags(manifold: Manifold, a: Body, b: Body, contact: Contact, surface_velocity: vec2f, depth: f32) -> u32 {
+fn row_flags(
+    manifold: Manifold,
+    a: Body,
+    b: Body,
+    contact: Contact,
+    surface_velocity: vec2f,
+    depth: f32,
+    is_tip: bool,
+) -> u32 {
     let dynamic_flags = select(0u, ROW_A_DYNAMIC, has(manifold.flags, MANIFOLD_A_DYNAMIC))
         | select(0u, ROW_B_DYNAMIC, has(manifold.flags, MANIFOLD_B_DYNAMIC));
     let is_conveyor = length(surface_velocity) > CONVEYOR_THRESHOLD * tick.sleep_speed;
     let is_driven = is_moving_kinematic(a.flags) || is_moving_kinematic(b.flags) || is_conveyor;
     var flags = dynamic_flags | select(0u, ROW_DRIVEN, is_driven);
-    flags |= find_carrier(contact, dynamic_flags, manifold.friction, surface_velocity, tick.dt);
+    flags |= find_carrier(contact, dynamic_flags, manifold.friction, surface_velocity, is_tip, tick.dt);
     return flags | select(0u, ROW_EMBEDDED, is_embedded(manifold, a.flags | b.flags, contact.frame[2], depth));
 }
 
@@ -162,7 +170,8 @@ fn run(item: u32) {
     contact.frame = frame;
     let surface_velocity = (rotate(a.rotation, manifold.surface_velocity) * frame).xy;
     let names = body_names(manifold, constraint);
-    let tag = names.x | row_flags(manifold, a, b, contact, surface_velocity, -min_separation);
+    let is_tip = manifold.radius == 0.0 && sum4(weights) == 1.0;
+    let tag = names.x | row_flags(manifold, a, b, contact, surface_velocity, -min_separation, is_tip);
 
     let index = bucket_rows_contacts(constraint.bucket).x + constraint.rank;
     let row_us = select(vec4(0.0), us - middle.x, is_used);
@@ -178,7 +187,9 @@ fn run(item: u32) {
         set_extras(index, extra);
     }
 
-    let may_hit = closing_speed_bound(contact, patch_radius(row)) >= manifold.hit_speed;
+    // A spring takes many ticks to stop a body, and only the first of them is a hit.
+    let is_sinking = CONTACT_EXTRAS && is_sprung(manifold.rebound) && sum4(manifold.normal_impulses) > 0.0;
+    let may_hit = closing_speed_bound(contact, patch_radius(row)) >= manifold.hit_speed && !is_sinking;
     if may_hit != has(manifold.flags, MANIFOLD_MAY_HIT) {
         set_manifolds_flags(slot, manifold.flags ^ MANIFOLD_MAY_HIT);
     }

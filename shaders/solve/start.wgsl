@@ -87,7 +87,7 @@ fn run(item: u32) {
     if !SEPARATE_START {
         velocity = apply_forces(free, velocity);
         if TUMBLES && has_gyroscopic_torque(free) {
-            velocity.angular = apply_gyroscopic_torque(velocity.angular, body.rotation, properties);
+            velocity.angular = apply_gyroscopic_torque(velocity.angular, vec3(0.0), body.rotation, properties);
         }
     }
     free.linear = velocity.linear;

@@ -122,3 +122,30 @@ fn a_load_stays_on_the_wall_of_a_drum_in_two_dimensions() {
     };
     assert_near(slip_after(30), slip_after(120), 0.002);
 }
+
+/// A heavy top in steady precession keeps its tilt, and goes round at the slow root of
+///   across cos(tilt) rate^2 - axial spin rate + g arm = 0,   with the moments about its tip, for a unit mass.
+#[test]
+fn a_top_precesses_on_the_spot_and_keeps_its_tilt() {
+    for (spin, tilt, substeps) in [(40.0_f32, 0.25_f32, 4), (30.0, 0.5, 4), (35.0, 0.15, 2)] {
+        let (radius, height) = (0.6, 0.4);
+        let (axial, across, arm) =
+            (0.3 * radius * radius, 0.15 * radius * radius + 0.6 * height * height, 0.75 * height);
+        let root = ((axial * spin).powi(2) - 4.0 * across * tilt.cos() * G * arm).sqrt();
+        let rate = (axial * spin - root) / (2.0 * across * tilt.cos());
+        let rotation = Quat::from_rotation_z(tilt);
+        let axis = rotation * Vec3::Y;
+        let angular_velocity = axis * (spin - rate * tilt.cos()) + rate * Vec3::Y;
+
+        let mut world = grounded(config().with_substeps(substeps));
+        let upside_down = Quat::from_rotation_x(std::f32::consts::PI);
+        let cone = world.shape_of(Geometry::cone(radius, height)).at([0.0, 0.5 * height, 0.0]).rotation(upside_down);
+        let top = Body::dynamic().rotation(rotation).angular_velocity(angular_velocity).with(cone);
+        let top = world.add(top.velocity(angular_velocity.cross(axis * arm)));
+        world.run(300);
+        let axis_now = world.get(top).rotation() * Vec3::Y;
+        assert_close(world.get(top).position(), [0.0; 3], 0.005);
+        assert_near(axis_now.y.acos(), tilt, 0.02);
+        assert_close(axis_now, (Quat::from_rotation_y(5.0 * rate) * axis).as_dvec3().into(), 0.05);
+    }
+}
