@@ -7,8 +7,9 @@ fn anchor_index(joint: u32, side: u32) -> u32 {
     return 2u * joint + side;
 }
 
+// The index in `joint_axes`, where the later axes of a spherical joint share the last place.
 fn axis_index(joint: u32, axis: u32) -> u32 {
-    return JOINT_AXES * joint + axis;
+    return STORED_AXES * joint + min(axis, STORED_AXES - 1u);
 }
 
 // Rows are packed by joint bucket. There is a bucket for each colour and one for the Jacobi set, and as many again for

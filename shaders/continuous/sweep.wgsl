@@ -5,6 +5,7 @@
 //
 // Speculative manifolds deal with what can be foreseen. This is for the rest: a ricochet, a blow, a squeeze. While its
 // inner centre is on the right side of a surface, contacts will push a shape out on that side.
+#import common/contact_spring
 #import common/for_counted
 #import common/sizes
 #import contact/filter
@@ -54,6 +55,12 @@ fn sweep_against(shape: Shape, body: Body, solved_path: Path, obstacle: Shape) {
     }
 }
 
+// A shape may sink into a convex obstacle that has a spring, however thin the shape is. A triangle has no inside to push
+// it back from.
+fn may_be_entered(obstacle: Shape) -> bool {
+    return is_sprung(obstacle.rebound) && obstacle.kind != SHAPE_CONCAVE;
+}
+
 fn run(item: u32) {
     let shape = shapes_at(swept_shapes_at(item));
     let body = bodies_at(shape.body);
@@ -87,7 +94,7 @@ fn run(item: u32) {
                 break;
             }
         }
-        if found != NONE && can_collide(shape, shapes_at(found)) {
+        if found != NONE && can_collide(shape, shapes_at(found)) && !may_be_entered(shapes_at(found)) {
             sweep_against(shape, body, path, shapes_at(found));
         }
         if leaf >= tick.leaf_count {

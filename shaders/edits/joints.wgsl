@@ -5,6 +5,7 @@
 // active list of joints, and wake requests.
 #import constraint/joint_layout
 #import constraint/wake_joint
+#import edits/axis_impulses
 
 #buffer read joint_writes: array<JointWrite>
 #column write joints: Joint
@@ -13,17 +14,6 @@
 
 fn item_count() -> u32 {
     return arrayLength(&joint_writes);
-}
-
-// A factor for each of an axis's four accumulated impulses, which is one if the axis still solves for that impulse and
-// otherwise zero. The warm start would go on applying an impulse that nothing solves for any more.
-fn impulses_in_use(settings: JointAxis) -> vec4f {
-    let has_spring = has(settings.flags, AXIS_SPRUNG);
-    let has_drive = has(settings.flags, AXIS_MOTOR | AXIS_SERVO);
-    let has_lower_limit = has(settings.flags, AXIS_LIMITED);
-    // Two limits that coincide are solved as one.
-    let has_upper_limit = has_lower_limit && settings.lower != settings.upper;
-    return vec4f(vec4(has_spring, has_drive, has_lower_limit, has_upper_limit));
 }
 
 fn run(item: u32) {
@@ -41,13 +31,11 @@ fn run(item: u32) {
         state.body_b = joint.body_b;
         set_joint_states(slot, state);
     }
-    for (var axis = 0u; axis < JOINT_AXES; axis++) {
-        let settings = joint_writes[item].joint_axes[axis];
+    // `edits/rotation_axes` sees to the later axes of a general joint.
+    for (var axis = 0u; axis < select(JOINT_AXES, STORED_AXES, joint.kind == JOINT_GENERAL); axis++) {
+        let settings = joint_writes[item].joint_axes[min(axis, STORED_AXES - 1u)];
         set_joint_axes(axis_index(slot, axis), settings);
-        let accumulated = joint_states_axis_impulses_at(slot, axis);
-        set_joint_states_axis_impulses_at(slot, axis, accumulated * impulses_in_use(settings));
-        let has_integral_gain = settings.gains.y > 0.0;
-        set_joint_states_integrals_at(slot, axis, joint_states_integrals_at(slot, axis) * f32(has_integral_gain));
+        forget_unused_impulses(slot, axis, settings);
     }
     // An anchor that is not given here either stays as it is, or comes in an EDIT_ANCHOR, which `edits/bodies` converts
     // from world space to the body's frame.

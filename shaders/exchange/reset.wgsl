@@ -22,7 +22,8 @@ fn reset_joint(slot: u32) {
     var state = joint_states_at(slot);
     state.linear = vec3(0.0);
     state.angular = vec3(0.0);
-    state.coordinates = vec3(state.start, 0.0, 0.0);
+    // The next tick reads only the coordinate that counts whole turns, whichever that is.
+    state.coordinates = vec3(state.start);
     state.axis_impulses = array<vec4f, JOINT_AXES>();
     state.integrals = array<f32, JOINT_AXES>();
     set_joint_states(slot, state);

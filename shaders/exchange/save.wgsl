@@ -10,6 +10,7 @@
 #column read_write bodies: Body
 #column read motions: Motion
 #column write starts: Start
+#column read joints: Joint
 #column read_write joint_states: JointState
 
 fn item_count() -> u32 {
@@ -18,7 +19,10 @@ fn item_count() -> u32 {
 
 fn run(slot: u32) {
     if slot < tick.joint_slots {
-        set_joint_states_start(slot, joint_states_coordinates(slot).x);
+        // Any of a general joint's angles may be the one that counts whole turns, and the other two are then zero.
+        let coordinates = joint_states_coordinates(slot);
+        let is_general = joints_at(slot).kind == JOINT_GENERAL;
+        set_joint_states_start(slot, select(coordinates.x, dot(coordinates, vec3(1.0)), is_general));
     }
     if slot < tick.body_slots && has(bodies_flags(slot), BODY_EXISTS) {
         let body = bodies_at(slot);

@@ -13,7 +13,7 @@
 // and the impulse is applied along J'. The code calls K the `response`.
 //
 // An axis keeps its four accumulated impulses in one vector: x for the spring, y for the drive, z for the lower limit
-// and w for the upper limit.
+// and w for the upper limit. The kernel supplies `axis_settings`.
 #import joints/caps
 #import joints/joint_pass
 #import joints/springs
@@ -139,7 +139,7 @@ fn solve_axis(
     var state = before;
     let slot = context.slot;
     let inverse_masses = context.inverse_masses;
-    let settings = joint_axes_at(axis_index(slot, axis));
+    let settings = axis_settings(slot, context.joint.kind, axis);
     // These two are read again for each axis, since to hold them would make the kernel spill registers.
     var frames = context.frames;
     frames.coordinates = joint_states_coordinates(slot);

@@ -5,6 +5,7 @@
 #import constraint/column_bodies
 #import constraint/joint_layout
 #import constraint/schedule
+#import joints/axis_settings
 
 fn item_count() -> u32 {
     return count(JOINT_SIZES + launch.index);

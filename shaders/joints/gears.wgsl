@@ -93,7 +93,6 @@ fn solve_joint_row(index: u32) {
         set_joint_states_axis_impulses_at(slot, 0, vec4(accumulated + impulse, stored.yzw));
         // What the gear has applied in a substep is known once the relax pass is over.
         let applied = f32(is_relax_pass()) * (accumulated + impulse);
-        set_joint_states_force(slot, joint_states_force(slot) + unit_force * applied);
-        set_joint_states_torque(slot, joint_states_torque(slot) + unit_torque * applied);
+        add_to_load(slot, unit_force * applied, unit_torque * applied);
     }
 }

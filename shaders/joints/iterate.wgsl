@@ -104,13 +104,13 @@ fn within_strength(context: JointContext, state: SolveState) -> SolveState {
         let accumulated = joint_states_axis_impulses_at(context.slot, axis);
         set_joint_states_axis_impulses_at(context.slot, axis, accumulated * fraction);
     }
-    let excess = fraction - 1.0;
-    return with_impulses(state, context.inverse_masses, state.applied * excess, state.accumulated * excess);
+    let velocities = state.velocities + velocity_change(context.inverse_masses, state.applied * (fraction - 1.0));
+    return SolveState(velocities, state.applied * fraction, state.accumulated * fraction, state.is_recovering);
 }
 
 fn solve_joint(loaded: JointContext, before: SolveState) -> SolveState {
     // A joint that has yielded only takes back what the substep's warm start has repeated.
-    if JOINT_EXTRAS && joint_states_strain(loaded.slot) == STRAIN_YIELDED {
+    if JOINT_EXTRAS && has(joint_states_flags(loaded.slot), JOINT_YIELDED) {
         return with_impulses(before, loaded.inverse_masses, before.applied * -1.0, before.accumulated * -1.0);
     }
     var context = loaded;
@@ -155,9 +155,7 @@ fn solve_joint(loaded: JointContext, before: SolveState) -> SolveState {
     let linear_on_b = state.applied[LINEAR_B];
     let angular_on_b = state.applied[ANGULAR_B];
     if JOINT_EXTRAS & !is_biased_pass() & is_finite(linear_on_b + angular_on_b) {
-        set_joint_states_force(context.slot, joint_states_force(context.slot) + linear_on_b);
-        let about_anchor = angular_on_b - cross(context.pose.lever_b, linear_on_b);
-        set_joint_states_torque(context.slot, joint_states_torque(context.slot) + about_anchor);
+        add_to_load(context.slot, linear_on_b, angular_on_b - cross(context.pose.lever_b, linear_on_b));
     }
 
     // The part of the angular impulse that went into the added inertia never reached the real body. The spins are

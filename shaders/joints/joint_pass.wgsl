@@ -13,7 +13,6 @@
 #import joints/row_access
 #import joints/tension
 
-#column read joint_axes: JointAxis
 #column read_write pulls: JointImpulses
 
 // What a pass reads about a joint.
@@ -126,8 +125,8 @@ fn solve_joint_row(index: u32) {
         stored.is_recovering == 1u,
     );
     if JOINT_EXTRAS {
-        state.applied[LINEAR_A] = joint_states_applied(slot)[0];
-        state.applied[LINEAR_B] = joint_states_applied(slot)[1];
+        state.applied[LINEAR_A] = joint_states_applied_a(slot);
+        state.applied[LINEAR_B] = joint_states_applied_b(slot);
         state.accumulated[ANGULAR_ROWS] = joint_states_angular(slot);
     }
     if is_warm_start() {
@@ -157,7 +156,8 @@ fn solve_joint_row(index: u32) {
         state.applied[ANGULAR_B], stored.max_speed_b,
     ));
     if JOINT_EXTRAS {
-        set_joint_states_applied(slot, mat2x3(state.applied[LINEAR_A], state.applied[LINEAR_B]));
+        set_joint_states_applied_a(slot, state.applied[LINEAR_A]);
+        set_joint_states_applied_b(slot, state.applied[LINEAR_B]);
         set_joint_states_angular(slot, state.accumulated[ANGULAR_ROWS]);
     }
     // `joints/sum_force` does this for the joints that a kernel takes through one pass at a time.

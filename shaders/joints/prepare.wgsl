@@ -12,6 +12,7 @@
 #import constraint/buckets
 #import constraint/joint_layout
 #import constraint/solved_joints
+#import joints/load
 #import types/scratch
 
 #column read listed_joints: u32
@@ -20,7 +21,6 @@
 #column read anchors: Anchor
 #column read dynamics: Dynamics
 #column read_write pulls: JointImpulses
-#column read_write joint_states: JointState
 #column read_write kept_joints: u32
 // This has the index of the row of each joint in `kept_joints`.
 #column read_write joint_places: u32
@@ -153,9 +153,7 @@ fn run(item: u32) {
         prepared.frames.coordinates = joint_states_coordinates(slot);
         prepared.frames.targets = joint_states_targets(slot);
         set_joint_frames(slot, prepared.frames);
-        set_joint_states_force(slot, vec3(0.0));
-        set_joint_states_torque(slot, vec3(0.0));
-        set_joint_states_strain(slot, STRAIN_BORNE);
+        set_load(slot, vec3(0.0), vec3(0.0));
     }
     set_joint_rows(index, prepared.row);
     set_pulls(index, JointImpulses(joint_states_linear(slot), 0u, vec3(0.0), caps_a.x, vec3(0.0), caps_b.x));

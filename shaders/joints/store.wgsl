@@ -7,7 +7,9 @@
 #import common/counters
 #import common/for_each
 #import constraint/joint_layout
+#import joints/axis_settings
 #import joints/gear_train
+#import joints/load
 #import types/body
 
 #column read joint_places: u32
@@ -17,9 +19,7 @@
 #column read joint_rows: JointRow
 #column read joint_frames: JointFrames
 #column read delta_rotations: DeltaRotation
-#column read joint_axes: JointAxis
 #buffer read_write claims: array<Claims>
-#column read_write joint_states: JointState
 #column read_write joint_reports: JointReport
 
 // A servo counts as saturated once its impulse reaches this fraction of its cap.
@@ -105,7 +105,7 @@ fn measure(slot: u32, joint: Joint, row: JointRow) -> Measured {
         let value = coordinate_of(joint, frames, pose, axis).value;
         first_three = select(first_three, vec3(value), vec3(0u, 1u, 2u) == vec3(axis));
         last_three = select(last_three, vec3(value), vec3(3u, 4u, 5u) == vec3(axis));
-        let settings = joint_axes_at(axis_index(slot, axis));
+        let settings = axis_settings(slot, joint.kind, axis);
         integrate_error(slot, axis, settings, value - drive_target(joint.kind, frames, settings, axis));
     }
     if is_general(joint.kind) {
@@ -133,8 +133,8 @@ fn run(item: u32) {
 
     // The state's `force` and `torque` are impulses summed over the tick, so dividing by dt gives the tick's means.
     let force = joint_states_force(slot) / tick.dt;
-    let torque = select(vec3(0.0), joint_states_torque(slot) / tick.dt, JOINT_EXTRAS);
-    let breaks = JOINT_EXTRAS && joint_states_strain(slot) == STRAIN_YIELDED;
+    let torque = select(vec3(0.0), torque_so_far(slot) / tick.dt, JOINT_EXTRAS);
+    let breaks = JOINT_EXTRAS && has(joint_states_flags(slot), JOINT_YIELDED);
     if breaks {
         set_joint_states_flags(slot, JOINT_BROKEN);
         release(select(NONE, joint.body_a, has(row.tag, ROW_A_DYNAMIC)));

@@ -4,6 +4,7 @@
 // the joint gives what is left and *yields*. It gives nothing more, and `joints/store` breaks it.
 #import common/math
 #import common/tick
+#import joints/load
 #import joints/row_access
 
 // An impulse that was cut down to a limit comes to at least this fraction of it, however it is rounded.
@@ -28,21 +29,20 @@ fn bearable_fraction(slot: u32, linear: vec3f, about_anchor: vec3f) -> f32 {
     if all(limits > vec2(FAR)) {
         return 1.0;
     }
-    let strain = joint_states_strain(slot);
-    if strain == STRAIN_YIELDED {
+    let flags = joint_states_flags(slot);
+    if has(flags, JOINT_YIELDED) {
         return 0.0;
     }
     let bounds = min(limits, vec2(FAR)) * tick.dt;
     let force = joint_states_force(slot);
-    let torque = joint_states_torque(slot);
+    let torque = torque_so_far(slot);
     let fraction = min(fraction_within(force, linear, bounds.x), fraction_within(torque, about_anchor, bounds.y));
     if is_biased_pass() {
-        set_joint_states_strain(slot, select(STRAIN_BORNE, STRAIN_CUT, fraction < 1.0));
+        set_joint_states_flags(slot, flags | select(0u, JOINT_STRAINED, fraction < 1.0));
         return fraction;
     }
     let is_at_limit = any(vec2(length(force + linear), length(torque + about_anchor)) >= AT_LIMIT * bounds);
-    if fraction < 1.0 || (strain == STRAIN_CUT && is_at_limit) {
-        set_joint_states_strain(slot, STRAIN_YIELDED);
-    }
+    let yields = fraction < 1.0 || (has(flags, JOINT_STRAINED) && is_at_limit);
+    set_joint_states_flags(slot, (flags & ~JOINT_STRAINED) | select(0u, JOINT_YIELDED, yields));
     return fraction;
 }

@@ -44,9 +44,9 @@ fn run(item: u32) {
     var island = NONE;
     if has(flags, BODY_DYNAMIC) && is_awake(flags) {
         island = cluster_index(ISLAND_FAMILY, root_of(slot));
-        // The kernel for islands solves no gears, and leaves particles no turn between its substeps. An island that has
-        // to do with either therefore counts as too large.
-        let is_unsupported = has(atomicLoad(&claims[slot].votes), VOTE_GEARED) || has_particles(world_of(slot));
+        // The kernel for islands has no bindings to spare for gears and general joints, and leaves particles no turn
+        // between its substeps. An island that has to do with any of these therefore counts as too large.
+        let is_unsupported = has(atomicLoad(&claims[slot].votes), VOTE_UNGROUPED) || has_particles(world_of(slot));
         let is_excluded = is_unsupported || overfills_jacobi_set(slot, island);
         let rank = add_to_size(island, select(1u, ISLAND_CAPACITY + 1u, is_excluded));
         atomicStore(&memberships[slot].ranks[ISLAND_FAMILY], rank);

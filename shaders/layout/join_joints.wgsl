@@ -21,9 +21,10 @@ fn run(item: u32) {
     let slots = joint_bodies(joint);
     let is_dynamic = each_has(flags_of_bodies(slots), BODY_DYNAMIC);
     join_all(slots, is_dynamic);
+    let is_ungrouped = joint.kind == JOINT_GEAR || joint.kind == JOINT_GENERAL;
     for (var i = 0u; i < 4u; i++) {
         if is_dynamic[i] {
-            atomicOr(&claims[slots[i]].votes, VOTE_JOINTED | select(0u, VOTE_GEARED, joint.kind == JOINT_GEAR));
+            atomicOr(&claims[slots[i]].votes, VOTE_JOINTED | select(0u, VOTE_UNGROUPED, is_ungrouped));
         }
     }
 }

@@ -24,7 +24,8 @@ impl BatchFeatures {
     pub const CONCAVE_SHAPES: Self = Self(1 << 1);
     /// Restitution, rolling resistance, surface velocities and contact springs.
     pub const SURFACES: Self = Self(1 << 2);
-    /// Every joint but a general one, and a spherical one that cannot break and has no limit, spring or drive.
+    /// Every kind of joint but the general one. A spherical joint needs this only if it can break, or has a limit, a
+    /// spring or a drive.
     pub const JOINT_EXTRAS: Self = Self(1 << 3);
     /// Sets of particles.
     pub const PARTICLES: Self = Self(1 << 4);

@@ -5,7 +5,7 @@
 
 use glam::{IVec3, Vec3};
 
-use super::shared::{Matrix, Word, shared_constants, shared_flags, shared_kind, shared_structs};
+use super::shared::{Array, Word, shared_constants, shared_flags, shared_kind, shared_structs};
 use super::stored::{stored_flags, stored_record};
 use super::{Subject, UNCOLORED};
 
@@ -18,17 +18,12 @@ pub(super) const SUBJECT: Subject = Subject {
 shared_constants! { constants:
     /// The most axes that a joint has. A general joint has one for each freedom.
     JOINT_AXES = 6;
+    /// The axes whose settings every joint has room for. A spherical joint has five, of which the last three are alike.
+    STORED_AXES = 3;
     /// The first bucket of gears. Other joints come before, with a bucket for each colour and one for the Jacobi set.
     GEAR_BUCKETS = UNCOLORED + 1;
     /// The number of joint buckets. Gears have as many as the other joints.
     JOINT_BUCKETS = 2 * GEAR_BUCKETS;
-
-    /// The joint has borne all its impulses.
-    STRAIN_BORNE = 0;
-    /// The joint's impulses had to be cut down in this substep's biased pass.
-    STRAIN_CUT = 1;
-    /// The joint has given all the impulse that it can bear in this tick.
-    STRAIN_YIELDED = 2;
 }
 
 shared_kind! {
@@ -74,6 +69,10 @@ shared_flags! {
         IN_USE,
         /// The joint has borne too much, and no longer acts.
         BROKEN,
+        /// The joint's impulses had to be cut down in this substep's biased pass.
+        STRAINED,
+        /// The joint has given all the impulse that it can bear in this tick.
+        YIELDED,
     }
 }
 
@@ -200,23 +199,23 @@ shared_structs! { STRUCTS:
         body_b: u32,
         /// The targets of the first three axes' drives, or a spherical joint's target rotation. A motor's is a speed.
         targets: [f32; 4],
-        /// The whole linear impulse that the joint has applied in this substep to body a and to body b, in N s.
-        applied: [[f32; 4]; 2] as Matrix<2, 3>,
-        /// The impulse on body b summed over the tick, in N s and world axes.
-        force: Vec3,
-        /// How near the joint has come to breaking in this tick: `STRAIN_BORNE` or one of the two after it.
-        strain: u32,
-        /// The angular impulse on body b about its anchor, summed over the tick, in N m s and world axes.
-        torque: Vec3,
-        .._torque,
-        /// The accumulated impulses of each axis's spring, drive, lower limit and upper limit, in N s or N m s.
-        axis_impulses: [[f32; 4]; JOINT_AXES as usize],
-        /// The integral of each servo's error over time, in m s or rad s.
-        integrals: [f32; JOINT_AXES as usize],
+        /// The whole linear impulse that the joint has applied to body a in this substep, in N s.
+        applied_a: Vec3,
         /// One while the joint is in the active list, which holds the joints that the tick works on.
         is_listed: u32,
-        /// The value that a reset gives the first coordinate, in m or rad.
+        /// The whole linear impulse that the joint has applied to body b in this substep, in N s.
+        applied_b: Vec3,
+        /// The value that a reset gives the coordinate that counts whole turns, in m or rad.
         start: f32,
+        /// The accumulated impulses of each axis's spring, drive, lower limit and upper limit, in N s or N m s.
+        axis_impulses: [[f32; 4]; JOINT_AXES as usize],
+        /// The impulse on body b summed over the tick, in N s and world axes.
+        force: Vec3,
+        /// The angular impulse on body b about its anchor, summed over the tick, in N m s and world axes. As a vector it
+        /// would need padding, and the size of this struct sets how many joints a device has room for.
+        torque: Vec3 as Array<f32, 3>,
+        /// The integral of each servo's error over time, in m s or rad s.
+        integrals: [f32; JOINT_AXES as usize],
     }
 
     /// What every kind of joint but a gear hands from one pass of the solver to the next.
@@ -298,6 +297,7 @@ stored_flags! {
         "in_use" => IN_USE,
         "broken" => BROKEN,
     }
+    transient { STRAINED, YIELDED }
 }
 
 stored_record! {

@@ -4,7 +4,7 @@ use glam::{IVec3, Vec3};
 
 use super::shared::{shared_flags, shared_structs};
 use super::stored::stored_flags;
-use super::{Anchor, JOINT_AXES, Joint, JointAxis, Subject};
+use super::{Anchor, Joint, JointAxis, Subject};
 
 pub(super) const SUBJECT: Subject = Subject { file: "joint", structs: STRUCTS, constants: &[JointWriteFlags::wgsl] };
 
@@ -21,12 +21,21 @@ shared_flags! {
 }
 
 shared_structs! { STRUCTS:
+    /// The last three axes of an uploaded general joint.
+    struct RotationWrite {
+        /// The settings of the axes.
+        axes: [JointAxis; 3],
+        /// The slot to write.
+        slot: u32,
+        .._end,
+    }
+
     /// An uploaded joint.
     struct JointWrite {
         /// The joint's settings.
         joint: Joint,
-        /// The settings of the joint's axes.
-        joint_axes: [JointAxis; JOINT_AXES as usize],
+        /// The settings of the joint's first three axes.
+        joint_axes: [JointAxis; 3],
         /// The anchors of bodies a and b, each of which counts only if the flags say so.
         anchors: [Anchor; 2],
         /// The new `JointState::targets`.

@@ -73,8 +73,8 @@ shared_flags! {
         AT_EDGE,
         /// One of the body's joints is solved in this tick.
         JOINTED,
-        /// One of those joints is a gear.
-        GEARED,
+        /// The body has a gear or a general joint, which no group can solve.
+        UNGROUPED,
     }
 }
 

@@ -65,6 +65,7 @@ pub enum Feature {
     Groups,
     /// The rest index is kept up to date.
     RestIndex,
+    GeneralJoints,
 }
 
 impl Table {

@@ -11,6 +11,7 @@ use crate::schema::{GeometryWrite, RECORDS_PER_WRITE};
 const GEOMETRY: Kernel = Kernel::new("edits/geometry");
 const SHAPES: Kernel = Kernel::new("edits/shapes");
 const JOINTS: Kernel = Kernel::new("edits/joints");
+const ROTATION_AXES: Kernel = Kernel::new("edits/rotation_axes");
 const TARGETS: Kernel = Kernel::new("edits/targets");
 const ASSEMBLY_JOIN: Kernel = Kernel::new("edits/assembly_join");
 const ASSEMBLY_FOLLOW: Kernel = Kernel::new("edits/assembly_follow");
@@ -24,7 +25,8 @@ const ATTACHMENTS: Kernel = Kernel::new("edits/attachments");
 const MOVE_ASSEMBLIES: [Kernel; 3] = [ASSEMBLY_JOIN, ASSEMBLY_FOLLOW, ASSEMBLY_LEAD];
 
 pub fn kernels() -> Vec<Kernel> {
-    let mut kernels = vec![GEOMETRY, SHAPES, JOINTS, TARGETS, WAKE_REQUESTS, BODIES, DYNAMICS, ATTACHMENTS];
+    let mut kernels =
+        vec![GEOMETRY, SHAPES, JOINTS, ROTATION_AXES, TARGETS, WAKE_REQUESTS, BODIES, DYNAMICS, ATTACHMENTS];
     kernels.extend(MOVE_ASSEMBLIES);
     kernels
 }
@@ -40,6 +42,9 @@ pub fn needed(needs: &Needs) -> Vec<Kernel> {
     if needs.feature_counts.joint_slots > 0 {
         kernels.extend([JOINTS, TARGETS]);
         kernels.extend(MOVE_ASSEMBLIES);
+    }
+    if needs.feature_counts.has_general_joints {
+        kernels.push(ROTATION_AXES);
     }
     kernels
 }
@@ -104,6 +109,7 @@ impl Uploaded {
         uploaded.add_geometry(gpu, &uploads.geometry)?;
         uploaded.add_writes(gpu, SHAPES, "shape_writes", &uploads.shapes, 1)?;
         uploaded.add_writes(gpu, JOINTS, "joint_writes", &uploads.joints, 1)?;
+        uploaded.add_writes(gpu, ROTATION_AXES, "rotation_writes", &uploads.rotations, 1)?;
         uploaded.add_writes(gpu, TARGETS, "target_writes", &uploads.targets, 1)?;
         for batch in &uploads.batches {
             uploaded.add_batch(gpu, batch)?;

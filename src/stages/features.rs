@@ -32,6 +32,7 @@ fn is_used(feature: Feature, counts: &FeatureCounts, params: &Tick) -> bool {
         Feature::Sleep => params.may_sleep == 1,
         Feature::RestIndex => params.keeps_rest_index == 1,
         Feature::Groups => params.has_groups == 1,
+        Feature::GeneralJoints => counts.has_general_joints,
     }
 }
 

@@ -54,7 +54,12 @@ impl SolverPlan {
             // The worlds of a batch would have to agree on the size of a tile, and so would affect each other.
             has_tiles: layout == SolverLayout::Tiles && can_be_large && !counts.is_batch,
             limits_jacobi_rows,
-            has_loose_constraints: !has_groups || can_be_large || limits_jacobi_rows || has_gears || has_particles,
+            has_loose_constraints: !has_groups
+                || can_be_large
+                || limits_jacobi_rows
+                || has_gears
+                || counts.general_joints > 0
+                || has_particles,
         }
     }
 }

@@ -188,3 +188,43 @@ fn bad_settings_are_refused_by_name() {
     }
     assert_eq!(world.joints().count(), 0);
 }
+
+#[test]
+fn a_reset_keeps_the_whole_turns_of_any_rotation() {
+    let mut world = weightless();
+    let joints = one_for_each_freedom(&mut world, FREE.servo(Servo::new(4e5, 4e4, 1e6)).target(4.0));
+    world.run(70);
+    world.save_starts();
+    world.run(1);
+    world.reset(&[0]).unwrap();
+    world.run(5);
+    assert_each_at(&world, joints, 4.0, 0.002);
+}
+
+#[test]
+fn the_last_general_joint_comes_back_whole_in_a_rollback() {
+    let mut config = config();
+    config.rollback_ticks = 8;
+    let mut world = world_with(config);
+    let joints = one_for_each_freedom(&mut world, FREE.motor(1.0, 1e9));
+    world.run(6);
+    let expected = world.bits();
+    world.rollback(2).unwrap();
+    for (_, joint) in joints {
+        world.remove_joint(joint).unwrap();
+    }
+    world.run(2);
+    world.rollback(2).unwrap();
+    world.run(4);
+    assert_eq!(world.bits(), expected);
+}
+
+#[test]
+fn an_axis_turns_the_whole_frame() {
+    let mut world = weightless();
+    let cube = world.add_cube([0.0; 3]);
+    let joint = Joint::general(None, cube, [0.0; 3], Quat::IDENTITY).axis(Vec3::X);
+    world.join(joint.freedom(Freedom::Z, FREE.motor(6.0, 1e9)).freedom(Freedom::Y, FREE.motor(3.0, 1e9)));
+    world.run(10);
+    assert_close(world.get(cube).position(), [1.0, 0.5, 0.0], 0.001);
+}

@@ -171,3 +171,44 @@ fn a_bad_spring_is_refused_by_name() {
     }
     assert_eq!(world.bodies().count(), 0);
 }
+
+#[test]
+fn a_thin_or_small_body_sinks_deeper_than_it_is_thick_and_lands_with_one_hit() {
+    let mut world = world_with(sleepy());
+    let mat = slab(&mut world).contact_spring(1000.0, 150.0);
+    let shapes = [Geometry::sphere(0.05), Geometry::cuboid([0.5, 0.1, 0.5])].map(|geometry| world.shape_of(geometry));
+    let bodies = [0, 1].map(|index| {
+        let body = Body::dynamic().mass_override(weighing(10.0)).with(shapes[index].hit_events(Some(0.5)));
+        lane(&mut world, index, mat, body, 0.5)
+    });
+    world.run(150);
+    for body in bodies {
+        assert_near(world.get(body).position().y, 0.05 - 10.0 * f64::from(G) / 1000.0, 0.002);
+        assert!(world.get(body).is_asleep());
+    }
+    assert_eq!(world.events().iter().filter(|event| matches!(event, EventKind::Hit(_))).count(), 2);
+}
+
+/// The boxes' heights tune their rocking through half the frequency at which they bob, where the two couple most.
+#[test]
+fn a_box_that_rocks_on_a_mat_with_no_damping_gains_no_energy() {
+    let mut world = world_with(config());
+    let mat = slab(&mut world).contact_spring(1e5, 0.0);
+    let sag = 100.0 * f64::from(G) / 1e5;
+    let boxes: Vec<_> = (0..12)
+        .map(|index| {
+            let height = 0.6 + 0.25 * index as f32;
+            let shape = world.shape_of(Geometry::cuboid([1.0, height, 1.0])).friction(0.6 * (index % 2) as f32);
+            let body = Body::dynamic().mass_override(weighing(100.0)).angular_velocity([0.0, 0.0, 0.2]).with(shape);
+            (lane(&mut world, index, mat, body, 0.5 * f64::from(height) - sag), (1.0 + height * height) / 12.0)
+        })
+        .collect();
+    for _ in 0..300 {
+        world.tick();
+        for &(body, inertia) in &boxes {
+            let body = world.get(body);
+            let energy = body.velocity().length_squared() + inertia * body.angular_velocity().length_squared();
+            assert!(energy < inertia * 0.2 * 0.2, "{energy} with an inertia of {inertia}");
+        }
+    }
+}

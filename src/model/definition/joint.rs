@@ -342,10 +342,14 @@ impl Joint {
         Self { freedoms: Some(freedoms), ..self }
     }
 
-    /// Replaces the joint's axis, which is in world space.
+    /// Replaces the joint's axis, which is in world space. A general joint's frame turns until its z lies along that.
     pub fn axis(mut self, direction: impl Into<Vec3>) -> Self {
-        if let Frames::World { axis, .. } = &mut self.frames {
-            *axis = direction.into();
+        if let Frames::World { axis, axle, .. } = &mut self.frames {
+            let direction = direction.into();
+            if let (JointKind::General, Some(x)) = (self.kind, axle) {
+                *x = Quat::from_rotation_arc(axis.normalize_or(Vec3::Z), direction.normalize_or(Vec3::Z)) * *x;
+            }
+            *axis = direction;
         }
         self
     }

@@ -65,6 +65,8 @@ pub struct FeatureCounts {
     /// Whether any joint is more than an unbreakable ball and socket with no limit, spring or drive.
     pub has_joint_extras: bool,
     pub has_general_joints: bool,
+    /// The general joints that exist, whatever a batch has declared.
+    pub general_joints: u32,
     /// How many joints are read back.
     pub reported_joints: u32,
 }
@@ -158,6 +160,7 @@ impl Model {
             joint_buckets: joints.by_bucket,
             has_joint_extras: declares(BatchFeatures::JOINT_EXTRAS) || joints.with_extras > 0 || has_general_joints,
             has_general_joints,
+            general_joints: joints.general,
             reported_joints: if self.config.mirror { joints.mirrored } else { 0 },
         }
     }

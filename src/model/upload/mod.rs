@@ -17,7 +17,7 @@ pub use parameters::PreviousParameters;
 
 use super::parts::assembly_moves::AssemblyMoves;
 use super::{Command, EditQueue, MirrorStatus, Model};
-use crate::schema::{self, GeometryWrite, JointWrite, PoolRecord, ShapeWrite, TargetWrite};
+use crate::schema::{self, GeometryWrite, JointWrite, PoolRecord, RotationWrite, ShapeWrite, TargetWrite};
 
 /// All that is uploaded with one tick.
 pub struct Uploads {
@@ -25,6 +25,7 @@ pub struct Uploads {
     pub geometry: Vec<GeometryWrite>,
     pub shapes: Vec<ShapeWrite>,
     pub joints: Vec<JointWrite>,
+    pub rotations: Vec<RotationWrite>,
     pub targets: Vec<TargetWrite>,
     pub attachments: Vec<schema::Attachment>,
     pub batches: Vec<EditBatch>,
@@ -57,6 +58,7 @@ impl Model {
             geometry: pool_writes,
             shapes: self.shape_writes(),
             joints: self.joint_writes(),
+            rotations: self.joints.pending_writes().keys().filter_map(|&slot| self.gpu_rotation_axes(slot)).collect(),
             targets: self.target_writes(),
             attachments: self.attachments(),
             batches: edit_batches::pack(&self.edit_queue, &self.assembly_moves, self.cells, binding_limit),

@@ -4,8 +4,8 @@ use glam::{IVec3, Vec3};
 
 use crate::base::id::JointId;
 use crate::base::math::Pose;
-use crate::model::Model;
-use crate::schema::{self, Anchor, JointWrite, NONE, ShapeFlags};
+use crate::model::{JointKind, Model};
+use crate::schema::{self, Anchor, JointWrite, NONE, RotationWrite, ShapeFlags};
 
 impl Model {
     /// The GPU's record of a shape. An empty slot, and a shape of a disabled body, give zeros.
@@ -58,6 +58,7 @@ impl Model {
             in_a.position = target;
         }
         let anchor_a = if body_a.is_some() { body_anchor(in_a) } else { self.world_anchor(in_a) };
+        let [first, second, third, ..] = joint.joint_axes();
         JointWrite {
             joint: schema::Joint {
                 body_a: body_a.unwrap_or(NONE),
@@ -67,11 +68,18 @@ impl Model {
                 is_reported: u32::from(joint.is_mirrored && self.config.mirror),
                 ..joint.on_gpu(self.cells)
             },
-            joint_axes: joint.joint_axes(),
+            joint_axes: [first, second, third],
             anchors: [anchor_a, body_anchor(in_b)],
             targets: joint.targets(),
             ..JointWrite::default()
         }
+    }
+
+    /// The rest of the upload of a general joint. Any other slot has none.
+    pub fn gpu_rotation_axes(&self, slot: u32) -> Option<RotationWrite> {
+        let record = self.joints.get(slot).filter(|record| record.joint.kind == JointKind::General)?;
+        let [_, _, _, axes @ ..] = record.joint.joint_axes();
+        Some(RotationWrite { axes, slot, ..RotationWrite::default() })
     }
 
     fn world_anchor(&self, pose: Pose) -> Anchor {

@@ -54,11 +54,10 @@ impl StoredJointState {
             is_listed,
             start,
             // These are sums over one substep or one tick.
-            applied: _,
+            applied_a: _,
+            applied_b: _,
             force: _,
             torque: _,
-            strain: _,
-            _torque,
         } = *state;
         let [axis_impulses @ .., sixth_impulses] = axis_impulses;
         let [servo_integrals @ .., sixth_integral] = integrals;
@@ -111,13 +110,21 @@ pub async fn read(reader: &mut ColumnReader<'_>, model: &Model) -> Result<Vec<St
 
 /// The number of elements that `write` needs in each table.
 pub fn room(model: &Model) -> Vec<(TableId, u64)> {
-    vec![(Table::Joints.into(), model.feature_counts().joint_slots.into())]
+    let slots = model.feature_counts().joint_slots;
+    vec![(Table::Joints.into(), slots.into()), (column::ROTATION_AXES.into(), slots_with_rotation_axes(model).into())]
+}
+
+fn slots_with_rotation_axes(model: &Model) -> u32 {
+    let counts = model.feature_counts();
+    if counts.has_general_joints { counts.joint_slots } else { 0 }
 }
 
 pub fn write(writer: &mut ColumnWriter<'_>, model: &Model, states: &[StoredJointState]) -> Result<()> {
     let uploads: Vec<JointWrite> = (0..states.len() as u32).map(|slot| model.gpu_joint(slot)).collect();
     writer.write(column::JOINTS, uploads.iter().map(|upload| upload.joint))?;
     writer.write(column::JOINT_AXES, uploads.iter().map(|upload| upload.joint_axes))?;
+    let rotations = (0..slots_with_rotation_axes(model)).map(|slot| model.gpu_rotation_axes(slot).unwrap_or_default());
+    writer.write(column::ROTATION_AXES, rotations.map(|upload| upload.axes))?;
     writer.write(column::ANCHORS, states.iter().map(|state| state.anchors))?;
     writer.write(column::JOINT_STATES, states.iter().map(StoredJointState::joint_state))?;
     writer.write_active_list(column::LISTED_JOINTS, Counter::ListedJoints, states.iter().map(|state| state.is_active))

@@ -7,7 +7,11 @@ use crate::schema::{
 
 columns! {
     JOINTS("joints"): Joint { table: Joints, lifetime: Rebuilt, storage: Texture }
-    JOINT_AXES("joint_axes"): [JointAxis; 6] { table: Joints, lifetime: Rebuilt, storage: Texture }
+    JOINT_AXES("joint_axes"): [JointAxis; 3] { table: Joints, lifetime: Rebuilt, storage: Texture }
+    /// The last three axes of each general joint.
+    ROTATION_AXES("rotation_axes"): [JointAxis; 3] {
+        table: Joints, lifetime: Rebuilt, storage: Texture, feature: GeneralJoints
+    }
     /// Each joint's frame on body a, and on body b.
     ANCHORS("anchors"): [Anchor; 2] { table: Joints, lifetime: Saved, storage: Texture }
     /// This is replaceable for the same reason as `BODIES`.

@@ -58,7 +58,7 @@ impl Variants {
         let has_separate_start = counts.has_particles || counts.has_gravities;
         // One world's joints must not choose the kernel that another world of a batch is solved by.
         let islands = if counts.has_joints() || counts.is_batch {
-            Extras::of(counts).for_joints(ISLANDS_WITH_JOINTS)
+            ISLANDS_WITH_JOINTS.switched(switch::JOINT_EXTRAS, counts.has_joint_extras)
         } else {
             ISLANDS_WITHOUT_JOINTS
         };
@@ -102,7 +102,7 @@ pub fn kernels() -> Vec<Kernel> {
     for kernel in [PREPARE, STORE, ISLANDS_WITHOUT_JOINTS] {
         kernels.extend(kernel.variants(switch::CONTACT_EXTRAS));
     }
-    kernels.extend(ISLANDS_WITH_JOINTS.variants(switch::CONTACT_EXTRAS).into_iter().flat_map(Extras::joint_variants));
+    kernels.extend(ISLANDS_WITH_JOINTS.combinations(&[switch::CONTACT_EXTRAS, switch::JOINT_EXTRAS]));
     kernels.extend(JOINTS_PREPARE.combinations(&[switch::GROUPED, switch::JOINT_EXTRAS]));
     kernels.extend(Extras::joint_variants(JOINTS_STORE));
     kernels.extend(pass::kernels());
