@@ -39,7 +39,8 @@ fn advanced_along_rim(local: LocalPair, points: Points, normal: vec3f, time: f32
     let in_core = transformed(points, transpose(b.axes), to_origin * b.axes);
     let radii = sqrt(in_core.xs * in_core.xs + in_core.zs * in_core.zs);
     let depths = in_core.xs * dot(down, b.axes[0]) + in_core.zs * dot(down, b.axes[2]);
-    let is_on_lowest_edge = (depths >= LOWEST_EDGE_COSINE * radii) & (radii > vec4(APEX_RADIUS * local.b.shape.extent.x));
+    let is_apex = radii <= vec4(APEX_RADIUS * local.b.shape.extent.x);
+    let is_on_lowest_edge = (depths >= LOWEST_EDGE_COSINE * radii) & !is_apex;
     let advances = is_on_lowest_edge & vec4(dot(down, later_down) > MAX_ADVANCE_COSINE);
 
     // A point's lever arm is  radius * down + y * axis + lever,  where `lever` leads from the centre of mass to the

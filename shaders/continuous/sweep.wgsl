@@ -55,8 +55,8 @@ fn sweep_against(shape: Shape, body: Body, solved_path: Path, obstacle: Shape) {
     }
 }
 
-// A shape may sink into a convex obstacle that has a spring, however thin the shape is. A triangle has no inside to push
-// it back from.
+// A shape may sink into a convex obstacle that has a spring, however thin the shape is. A triangle has no inside to
+// push it back from.
 fn may_be_entered(obstacle: Shape) -> bool {
     return is_sprung(obstacle.rebound) && obstacle.kind != SHAPE_CONCAVE;
 }

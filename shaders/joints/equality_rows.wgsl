@@ -81,8 +81,8 @@ fn pair_dot(a: PairVector, b: PairVector) -> f32 {
         + dot(a[LINEAR_B], b[LINEAR_B]) + dot(a[ANGULAR_B], b[ANGULAR_B]);
 }
 
-// A general joint has a row for each freedom that it locks. A linear one lies along an axis e of frame a. With (v, w) as
-// the quaternion of frame b within frame a, an angular one has
+// A general joint has a row for each freedom that it locks. A linear one lies along an axis e of frame a. With (v, w)
+// as the quaternion of frame b within frame a, an angular one has
 //   C = 2 v . e,     u = w e + v x e
 // which stays a unit vector however far the joint turns in the freedoms that it leaves.
 fn general_rows(pose: JointPose, locks: u32) -> EqualityRows {

@@ -6,7 +6,8 @@
 //   biased pass    -(K^-1 (k C + c J V) + lambda) / (1 + c)      k and c are those of a `Spring`, per unit of mass
 //   relax pass     -K^-1 J V                                     or not at all, if the joint is meant to be soft
 //
-// A spring that is given by its constants has k and c of its own, and the change  -(K + 1/c)^-1 (k C + c J V + lambda) / c.
+// A spring that is given by its constants has k and c of its own, and in the biased pass the change
+//   -(K + 1/c)^-1 (k C + c J V + lambda) / c
 #import joints/axes
 #import joints/recovery
 #import joints/strength

@@ -142,6 +142,7 @@ fn run(item: u32) {
     }
     if breaks || joint.is_reported == 1u {
         let flags = select(0u, JOINT_BROKEN, breaks);
-        set_joint_reports(take_place(JOINT_REPORTS), JointReport(force, slot, torque, flags, coordinates, translations));
+        let report = JointReport(force, slot, torque, flags, coordinates, translations);
+        set_joint_reports(take_place(JOINT_REPORTS), report);
     }
 }

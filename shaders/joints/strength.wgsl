@@ -1,7 +1,7 @@
 // Holds a joint that can break to the impulse that it can bear in a tick, which is its limit times the tick's length.
 //
-// What the joint has given in the tick's earlier substeps is in its state. Once a substep would take that past the limit,
-// the joint gives what is left and *yields*. It gives nothing more, and `joints/store` breaks it.
+// What the joint has given in the tick's earlier substeps is in its state. Once a substep would take that past the
+// limit, the joint gives what is left and *yields*. It gives nothing more, and `joints/store` breaks it.
 #import common/math
 #import common/tick
 #import joints/load
@@ -22,8 +22,9 @@ fn fraction_within(so_far: vec3f, more: vec3f, bound: f32) -> f32 {
 
 // The fraction of its impulses on body b in this substep that a joint can bear.
 //
-// The relax pass has the last word on whether the joint yields, since the biased pass also takes errors out. But a spring
-// keeps the impulse that the biased pass has cut down, so an impulse that is still at the limit makes the joint yield too.
+// The relax pass has the last word on whether the joint yields, since the biased pass also takes errors out. But a
+// spring keeps the impulse that the biased pass has cut down, so an impulse that is still at the limit makes the joint
+// yield too.
 fn bearable_fraction(slot: u32, linear: vec3f, about_anchor: vec3f) -> f32 {
     let limits = vec2(joints_at(slot).break_force, joints_at(slot).break_torque);
     if all(limits > vec2(FAR)) {

@@ -1,9 +1,9 @@
 // Clusters of bodies, and how they are packed into groups.
 //
 // A *cluster* is a small island, or a *tile*, which is the part of the large islands that lies in one cell of a grid.
-// Clusters of one *family* share no body: the islands are one family, and each grid's tiles are another. A *group* is what
-// one workgroup solves, which is as many clusters of a family as fill its places. Which clusters exist follows from the
-// state alone. Which of them share a group is left to chance, and changes no result.
+// Clusters of one *family* share no body: the islands are one family, and each grid's tiles are another. A *group* is
+// what one workgroup solves, which is as many clusters of a family as fill its places. Which clusters exist follows
+// from the state alone. Which of them share a group is left to chance, and changes no result.
 //
 // To pack them without a search, clusters are sorted into classes by size. A group of class c is cut into 2^c equal
 // parts, and each part takes one cluster that fills more than half of it.

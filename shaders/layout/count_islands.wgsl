@@ -24,8 +24,8 @@ fn has_particles(world: u32) -> bool {
     return world < arrayLength(&particle_worlds) && particle_worlds[world] == 1u;
 }
 
-// Counts a body's contacts without a colour into its island, and returns whether that now has too many. Those that won a
-// colour in this tick are counted with them.
+// Counts a body's contacts without a colour into its island, and returns whether that now has too many. Those that won
+// a colour in this tick are counted with them.
 fn overfills_jacobi_set(slot: u32, island: u32) -> bool {
     if launch.mode == 0u || atomicLoad(&claims[slot].load) == 0u || !fits(island) {
         return false;

@@ -4,8 +4,8 @@
 // the whole tick, and spiral outward. So the carrier's arm grows by however far the rider has moved past the carrier's
 // centre. The rider's own arm stays as it is, which is right for a ball that rolls as well as for a box that sticks.
 //
-// A top that spins on its tip is a carrier too, of the floor. Its arm has to keep to the tip as its centre goes round, or
-// the spin would act on the error.
+// A top that spins on its tip is a carrier too, of the floor. Its arm has to keep to the tip as its centre goes round,
+// or the spin would act on the error.
 #import constraint/contact
 #import constraint/row
 

@@ -11,8 +11,8 @@
 // A point counts in full toward n once it is this fraction as deep as the deepest.
 const FULL_SHARE_DEPTH: f32 = 0.25;
 
-// How many points share the load. This stays the same while a face rocks, since a spring that changed with the pose would
-// do work. It goes smoothly from 4 to 2 or 1 as the face lifts off, so that the force does not jump.
+// How many points share the load. This stays the same while a face rocks, since a spring that changed with the pose
+// would do work. It goes smoothly from 4 to 2 or 1 as the face lifts off, so that the force does not jump.
 fn sharing_points(separations: vec4f) -> f32 {
     let full_depth = max(-FULL_SHARE_DEPTH * least4(separations), TINY);
     return sum4(clamp(-separations, vec4(0.0), vec4(full_depth))) / full_depth;

@@ -48,8 +48,8 @@ fn warm_start_row(contact: ptr<function, Contact>, index: u32, row: ContactRow, 
     let angular = (*contact).frame * friction_moment + patch_moment(*contact, accumulated.normal);
     apply_impulse(contact, linear, angular);
 
-    // An overlap of more than the margin means a squeeze, unless two dynamic bodies were placed inside each other, or the
-    // contact is meant to give.
+    // An overlap of more than the margin means a squeeze, unless two dynamic bodies were placed inside each other, or
+    // the contact is meant to give.
     let was_placed = has(row.tag, ROW_EMBEDDED) && has(row.tag, ROW_A_DYNAMIC) && has(row.tag, ROW_B_DYNAMIC);
     let has_spring = CONTACT_EXTRAS && is_sprung(extras_rebound(index));
     let is_squeezed = least4(row.separations) < -tick.margin && !was_placed && !has_spring;

@@ -222,7 +222,8 @@ shared_structs! { STRUCTS:
 }
 
 /// Packs a contact spring's stiffness and damping into a *rebound*. A contact rebounds either by restitution or by its
-/// spring, so one number holds either, and is negative for a spring. `shaders/common/contact_spring.wgsl` has the format.
+/// spring, so one number holds either, and is negative for a spring. `shaders/common/contact_spring.wgsl` has the
+/// format.
 pub fn rebound_of_spring([stiffness, damping]: [f32; 2]) -> f32 {
     let high_half = ((-stiffness).to_bits() + 0x8000) & 0xffff_0000;
     let low_half = (damping.abs().to_bits() + 0x4000) >> 15;

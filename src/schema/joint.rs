@@ -211,8 +211,8 @@ shared_structs! { STRUCTS:
         axis_impulses: [[f32; 4]; JOINT_AXES as usize],
         /// The impulse on body b summed over the tick, in N s and world axes.
         force: Vec3,
-        /// The angular impulse on body b about its anchor, summed over the tick, in N m s and world axes. As a vector it
-        /// would need padding, and the size of this struct sets how many joints a device has room for.
+        /// The angular impulse on body b about its anchor, summed over the tick, in N m s and world axes. As a vector
+        /// it would need padding, and the size of this struct sets how many joints a device has room for.
         torque: Vec3 as Array<f32, 3>,
         /// The integral of each servo's error over time, in m s or rad s.
         integrals: [f32; JOINT_AXES as usize],

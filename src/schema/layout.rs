@@ -30,7 +30,8 @@ shared_constants! { constants:
     ISLAND_FAMILY = 0;
     /// The number of families of group.
     GROUP_FAMILIES = 1 + TILE_GRIDS;
-    /// The classes that the clusters of one family are sorted into. Each is for clusters half as large as the one before.
+    /// The classes that the clusters of one family are sorted into. Each is for clusters half as large as the one
+    /// before.
     SIZE_CLASSES = TILE_CAPACITY.ilog2() + 1;
     /// The classes of all the families.
     ALL_CLASSES = GROUP_FAMILIES * SIZE_CLASSES;

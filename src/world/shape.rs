@@ -203,8 +203,8 @@ impl ShapeMut<'_> {
         self.set_definition(self.get().definition().restitution_rule(rule))
     }
 
-    /// Sets the stiffness and the damping of the shape's [contact spring](Shape::contact_spring), or with `None` takes it
-    /// away.
+    /// Sets the stiffness and the damping of the shape's [contact spring](Shape::contact_spring), or with `None` takes
+    /// it away.
     pub fn set_contact_spring(&mut self, spring: Option<(f32, f32)>) -> Result<()> {
         let rigid = self.get().definition().rigid_contacts();
         self.set_definition(spring.map_or(rigid, |(stiffness, damping)| rigid.contact_spring(stiffness, damping)))

@@ -5,8 +5,8 @@ use super::{Drive, Servo, Spring};
 /// One of the six ways in which body `b` of a [general joint](crate::Joint::general) can move relative to body `a`.
 ///
 /// A translation is the offset of the anchor on `b` along an axis of the joint's frame on `a`, in metres. A rotation is
-/// the twist about that axis in radians. If it is the only rotation that is not locked, it counts whole turns. Otherwise
-/// it is from -π to π, and is not defined where the axis itself has swung by half a turn.
+/// the twist about that axis in radians. If it is the only rotation that is not locked, it counts whole turns.
+/// Otherwise it is from -π to π, and is not defined where the axis itself has swung by half a turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[allow(clippy::exhaustive_enums, reason = "a rigid body has no other freedom")]
 pub enum Freedom {
@@ -31,8 +31,8 @@ impl Freedom {
 
 /// What acts on one [`Freedom`] of a general joint.
 ///
-/// Start from [`FREE`](Self::FREE), and add limits, a spring and a drive as to a hinge or a slider. Each builder unlocks
-/// the freedom.
+/// Start from [`FREE`](Self::FREE), and add limits, a spring and a drive as to a hinge or a slider. Each builder
+/// unlocks the freedom.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[must_use]
 pub struct FreedomSettings {

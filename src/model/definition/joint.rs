@@ -100,8 +100,8 @@ pub enum Spring {
 /// Where a joint's two anchors are, and how they are turned.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Frames {
-    /// The anchors are in world space, as the bodies stand when the joint is added. The `axle` is the frame's x, which only a
-    /// wheel and a general joint have.
+    /// The anchors are in world space, as the bodies stand when the joint is added. The `axle` is the frame's x, which
+    /// only a wheel and a general joint have.
     World { points: [DVec3; 2], axis: Vec3, axle: Option<Vec3> },
     /// Each anchor is given in the frame of its own body.
     Local([Pose; 2]),
@@ -373,15 +373,16 @@ impl Joint {
 
     /// Adds a spring that oscillates at `hertz`. At a damping ratio of 1 it does not overshoot.
     ///
-    /// Both refer to the joint's own two bodies, as if nothing else touched them or were joined to them. For a wheel that
-    /// is little more than the wheel's mass, so a chassis that rests on it bounces far more slowly. Give a spring that
-    /// bears more than its own bodies by its [constants](Self::spring_constants).
+    /// Both refer to the joint's own two bodies, as if nothing else touched them or were joined to them. For a wheel
+    /// that is little more than the wheel's mass, so a chassis that rests on it bounces far more slowly. Give a spring
+    /// that bears more than its own bodies by its [constants](Self::spring_constants).
     pub fn spring(self, hertz: f32, damping_ratio: f32) -> Self {
         Self { spring: Some([hertz, damping_ratio]), spring_constants: None, ..self }
     }
 
     /// Adds a spring with a `stiffness` in N/m and a `damping` in N·s/m, or for an angle in N·m/rad and N·m·s/rad. It
-    /// takes the place of any other spring. A weld would need both kinds, so use a [general](Self::general) joint there.
+    /// takes the place of any other spring. A weld would need both kinds, so use a [general](Self::general) joint
+    /// there.
     pub fn spring_constants(self, stiffness: f32, damping: f32) -> Self {
         Self { spring: None, spring_constants: Some([stiffness, damping]), ..self }
     }

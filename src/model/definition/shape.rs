@@ -95,7 +95,8 @@ impl Shape {
         self
     }
 
-    /// Names the rule by which the shape's friction mixes with another shape's, or with `None` leaves that to the other.
+    /// Names the rule by which the shape's friction mixes with another shape's, or with `None` leaves that to the
+    /// other.
     pub fn friction_rule(mut self, rule: Option<MixRule>) -> Self {
         self.material.friction_rule = rule;
         self
@@ -108,11 +109,12 @@ impl Shape {
         self
     }
 
-    /// Lets the shape's surface give, as a tyre or a mat does. Each of its contacts pushes with `stiffness` in N/m times
-    /// its depth, plus `damping` in N·s/m times the speed at which it deepens. The springs of two shapes act in series.
+    /// Lets the shape's surface give, as a tyre or a mat does. Each of its contacts pushes with `stiffness` in N/m
+    /// times its depth, plus `damping` in N·s/m times the speed at which it deepens. The springs of two shapes act in
+    /// series.
     ///
-    /// Such a contact rebounds by its spring, and has no restitution. A spring is never stiffer than an ordinary contact,
-    /// which takes its place if it would be.
+    /// Such a contact rebounds by its spring, and has no restitution. A spring is never stiffer than an ordinary
+    /// contact, which takes its place if it would be.
     pub fn contact_spring(mut self, stiffness: f32, damping: f32) -> Self {
         self.material.contact_spring = Some([stiffness, damping]);
         self

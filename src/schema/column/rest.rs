@@ -6,7 +6,9 @@ use crate::schema::{BODIES_PER_LOG_ENTRY, ITEMS_PER_WAKE_TASK, MIN_LOG_ENTRIES, 
 columns! {
     REST_SPANS("rest_spans"): RestSpan { table: RestKeys, lifetime: KeptOnResize, storage: Buffer }
     /// The items of all the spans. A pair can be in two.
-    REST_ITEMS("rest_items"): u32 { table: RestItems, lifetime: KeptOnResize, storage: Buffer; length: |items| 2 * items }
+    REST_ITEMS("rest_items"): u32 {
+        table: RestItems, lifetime: KeptOnResize, storage: Buffer; length: |items| 2 * items
+    }
     /// For each item, the stamp of the last tick that woke it by the index.
     WAKE_MARKS("wake_marks"): u32 { table: RestItems, lifetime: Scratch, storage: Buffer }
     /// The spans that are being woken, in pieces.
