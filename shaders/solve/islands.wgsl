@@ -33,8 +33,12 @@ fn integrate_positions(invocation: u32) {
 
 fn run_substeps(turns: u32, invocation: u32) {
     substeps_moved = 0u;
-    for (var substep = 0u; substep < tick.substeps; substep++) {
-        if substep > 0u || launch.mode == 1u {
+    // `turns` is never NONE. The test keeps these two from depending on a uniform alone, which would make lavapipe
+    // optimise the kernel again at each dispatch, and leak what it made.
+    let substeps = select(tick.substeps, 0u, turns == NONE);
+    let integrates_first = (launch.mode == 1u) & (turns != NONE);
+    for (var substep = 0u; substep < substeps; substep++) {
+        if (substep > 0u) | integrates_first {
             integrate_velocities(invocation);
         }
         // The passes are a loop, so that the kernel holds the code of the constraints only once. Only the first substep

@@ -99,7 +99,7 @@ fn iterate_row(
     if CONTACT_EXTRAS {
         set_extras_rolling(index, extra.rolling);
     }
-    if WHOLE_TICK && is_relax_pass() && tick.has_streams == 1u {
+    if WHOLE_TICK & is_relax_pass() & (tick.has_streams == 1u) {
         add_to_friction_total(index, accumulated.friction);
     }
     return accumulated;
