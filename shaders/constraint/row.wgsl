@@ -13,11 +13,12 @@ struct ContactRow {
     // The unit normal from body a to body b.
     normal: vec3f,
     friction: f32,
-    // These four are as `PackedRow` has them.
+    // These five are as `PackedRow` has them.
     arm_a: vec3f,
     tag: u32,
     arm_b: vec3f,
     body_b: u32,
+    is_in_zone: bool,
     // Each point's distance from the middle of the patch along the two tangents.
     us: vec4f,
     vs: vec4f,
@@ -88,7 +89,7 @@ fn packed_row(row: ContactRow, normal: u32) -> PackedRow {
         row.arm_a,
         row.tag,
         row.arm_b,
-        row.body_b,
+        row.body_b | select(0u, ROW_IN_ZONE, row.is_in_zone),
         packed_steps(in_steps(row.us, patch_exponent)),
         packed_steps(in_steps(row.vs, patch_exponent)),
         packed_steps(select(vec4(NO_POINT_STEPS), in_steps(separations, separation_exponent), is_used)),
@@ -106,7 +107,8 @@ fn unpacked_row(packed: PackedRow) -> ContactRow {
         packed.arm_a,
         packed.tag,
         packed.arm_b,
-        packed.body_b,
+        packed.body_b & ROW_SLOT,
+        has(packed.body_b, ROW_IN_ZONE),
         unpacked_steps(packed.us) * patch_step,
         unpacked_steps(packed.vs) * patch_step,
         select(separations * step_of(packed.scales >> 24u), vec4(NO_POINT), separations == vec4(NO_POINT_STEPS)),

@@ -84,7 +84,7 @@ fn sweep(local: LocalPair, margin: f32, contact_gap: f32) -> SweepResult {
 fn sweep_pair(local: LocalPair, pair: Pair) -> SweepResult {
     let is_sensor = has(pair.link, PAIR_SENSOR);
     let sensor_margin = select(FAR, 0.0, is_fast(local) && !has(pair.link, PAIR_INSIDE));
-    return sweep(local, select(tick.margin, sensor_margin, is_sensor), select(tick.slop, tick.touch, is_sensor));
+    return sweep(local, select(margin_of(local), sensor_margin, is_sensor), select(tick.slop, tick.touch, is_sensor));
 }
 
 // A shape has to reach a sensor to enter it, and has to clear it by `tick.touch` to leave, so the state cannot flicker.

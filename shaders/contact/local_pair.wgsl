@@ -13,6 +13,9 @@
 #column read motions: Motion
 #column read_write kept_pairs: Pair
 
+// Two thin dynamic shapes have a margin of this many inner radii of the thicker.
+const THIN_MARGIN: f32 = 4.0;
+
 struct PairShape {
     shape: Shape,
     convex: Convex,
@@ -109,6 +112,14 @@ fn core_b_at(local: LocalPair, time: f32) -> Convex {
 fn inner_radius_of(local: LocalPair) -> f32 {
     let inner_radius_a = select(local.a.shape.inner_radius, FAR, local.a.shape.kind == SHAPE_CONCAVE);
     return min(inner_radius_a, local.b.shape.inner_radius);
+}
+
+// The distance within which a pair has a manifold. In a stack of coins, the world's margin would give each coin one with
+// the next ten, and most of those would find no colour.
+fn margin_of(local: LocalPair) -> f32 {
+    let by_thickness = THIN_MARGIN * max(local.a.shape.inner_radius, local.b.shape.inner_radius);
+    let least = max(tick.slop, length(tick.gravity) * tick.dt * tick.dt);
+    return select(tick.margin, min(max(by_thickness, least), tick.margin), local.a.is_dynamic && local.b.is_dynamic);
 }
 
 // Whether one shape could get half way through the other in this tick.

@@ -100,7 +100,8 @@ fn manifold_flags(old_flags: u32, local: LocalPair, contact_patch: ContactPatch)
     // that goes on keeps the state that the solver left it in.
     let begins_deep = a.is_dynamic && b.is_dynamic && contact_patch.gaps.x < -EMBEDDED_DEPTH * tick.margin;
     let embedded_if_new = select(0u, MANIFOLD_EMBEDDED, begins_deep);
-    return flags | select(embedded_if_new, old_flags & MANIFOLD_EMBEDDED, has(old_flags, MANIFOLD_POINTS));
+    let kept = MANIFOLD_EMBEDDED | MANIFOLD_OVERLOADED | MANIFOLD_OF_STACK;
+    return flags | select(embedded_if_new, old_flags & kept, has(old_flags, MANIFOLD_POINTS));
 }
 
 // Returns the manifold that replaces `old`, whose colour and impulses it takes over. `old` may have no points.

@@ -1,4 +1,5 @@
-// Reserves slots for the tick's new manifolds, freed slots first, or stalls the tick if the table is too small. One
+// Reserves slots for the tick's new manifolds, freed slots first, or stalls the tick if the table is too small. It
+// also stalls a tick that may need zones and has been recorded without. One
 // invocation does that, and the workgroup then does what `control/launch` does. It reads and writes the counters, and
 // writes `launches` and `sizes`.
 #import control/launches
@@ -8,7 +9,8 @@ fn main(@builtin(local_invocation_index) invocation: u32) {
     if invocation == 0u && count(RUNNING) == 1u {
         let recycled = min(count(WANTED_MANIFOLDS), count(FREE_MANIFOLDS));
         let slots = count(MANIFOLD_SLOTS) + count(WANTED_MANIFOLDS) - recycled;
-        if slots > tick.manifold_capacity {
+        let needs_zones = count(HAS_OVERLOADS) | count(OVERLOADS) | tick.has_requests;
+        if slots > tick.manifold_capacity || needs_zones > tick.has_zones {
             stall(PHASE_CONTACTS);
         } else {
             set_count(RECYCLED_MANIFOLDS, recycled);

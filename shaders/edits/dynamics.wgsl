@@ -1,14 +1,16 @@
 // One invocation per edit, after `edits/bodies`. If the edit is the last one to give its body new dynamics, stores
 // them. An EDIT_RESET gives it zeroed ones.
 //
-// Reads the edits and the uploaded dynamics. Writes the body's dynamics.
+// Reads the edits and the uploaded dynamics. Writes the body's dynamics, and clears a new body's storeys.
 #import common/counts
 #import common/for_each
 #import types/body
+#import types/scratch
 
 #buffer read edits: array<Edit>
 #buffer read new_dynamics: array<Dynamics>
 #column write dynamics: Dynamics
+#buffer read_write claims: array<Claims>
 
 fn item_count() -> u32 {
     return arrayLength(&edits);
@@ -21,6 +23,9 @@ fn sets_dynamics(item: u32) -> bool {
 fn run(item: u32) {
     // A further saved column has to be cleared for an EDIT_RESET here, before any return. A new body's reset is
     // followed by an edit of its dynamics, and so never reaches the end of this function.
+    if edit_kind(edits[item]) == EDIT_RESET {
+        atomicStore(&claims[edits[item].body].storeys, 0u);
+    }
     if !sets_dynamics(item) {
         return;
     }

@@ -26,6 +26,10 @@ fn run(item: u32) {
         wake_joint_bodies(slot);
         var state: JointState;
         state.flags = select(JOINT_IN_USE, 0u, joint.kind == JOINT_NONE);
+        if has(flags, JOINT_SUSPECT) {
+            state.flags |= JOINT_OVERLOADED | JOINT_STARTS_OVERLOADED;
+            set_count(OVERLOADS, 1u);
+        }
         state.is_listed = joint_states_is_listed(slot);
         state.body_a = joint.body_a;
         state.body_b = joint.body_b;

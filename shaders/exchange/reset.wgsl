@@ -26,6 +26,11 @@ fn reset_joint(slot: u32) {
     state.coordinates = vec3(state.start);
     state.axis_impulses = array<vec4f, JOINT_AXES>();
     state.integrals = array<f32, JOINT_AXES>();
+    state.flags &= ~JOINT_OVERLOADED;
+    if has(state.flags, JOINT_STARTS_OVERLOADED) {
+        state.flags |= JOINT_OVERLOADED;
+        set_count(OVERLOADS, 1u);
+    }
     set_joint_states(slot, state);
 }
 

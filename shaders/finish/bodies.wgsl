@@ -2,7 +2,7 @@
 // velocity, and updates the timer that says for how long it has been slow. Freezes a body whose motion is not finite
 // or would take it out of the world, and puts an idle kinematic body to sleep.
 //
-// Reads the body, its motion, its dynamics and its start state. Writes the body and its motion. `common/end_of_tick`
+// Reads the body, its motion, its dynamics and its start state. Writes the body, its motion and its storeys. `common/end_of_tick`
 // then reports the body, and keeps it in the active list if it is awake.
 #import common/end_of_tick
 #import common/for_each
@@ -48,6 +48,21 @@ fn motions_differ(a: Motion, b: Motion) -> bool {
     let same_velocity = (a.linear == b.linear) & (a.angular == b.angular);
     let same_displacement = (a.delta_position == b.delta_position) & (a.delta_angle == b.delta_angle);
     return !all(same_velocity & same_displacement);
+}
+
+// A count of storeys climbs down a stack by one in each tick. A stack that has just been placed would sink meanwhile,
+// so there the bodies above are counted one by one.
+fn storeys_on(slot: u32, was_placed: bool) -> u32 {
+    var above = atomicLoad(&claims[slot].above);
+    if !was_placed {
+        return above / ONE_STOREY;
+    }
+    var storeys = 0u;
+    while above != 0u && storeys < MAX_STOREYS {
+        storeys++;
+        above = atomicLoad(&claims[above % ONE_STOREY].above);
+    }
+    return storeys;
 }
 
 fn run(item: u32) {
@@ -103,5 +118,7 @@ fn run(item: u32) {
     if !is_valid || motions_differ(motion, solved) {
         set_motions(slot, motion);
     }
+    let was_placed = has(body.flags, BODY_TELEPORTED) || atomicLoad(&claims[slot].storeys) == 0u;
+    atomicStore(&claims[slot].storeys, min(storeys_on(slot, was_placed) + 1u, MAX_STOREYS));
     end_tick(slot, body, motion, BODY_OF_ONE_TICK);
 }

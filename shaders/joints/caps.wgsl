@@ -20,7 +20,7 @@ const MAX_RECOVERY_TURN_PER_TICK: f32 = 0.4;
 // Above this fraction of those speeds, the error is more than ordinary motion leaves, and the joint counts as
 // recovering.
 const RECOVERING_THRESHOLD: f32 = 0.1;
-// A drive may always add this fraction of a cap in a substep, so that a body at its cap does not switch the drive off.
+// A drive may take a body past a cap by this fraction of it, so that a body at its cap does not switch the drive off.
 const MIN_DRIVE_FRACTION: f32 = 0.01;
 
 fn speeds_of(velocities: PairVector) -> vec4f {
@@ -62,7 +62,9 @@ fn max_impulse_within_caps(unit_velocities: PairVector, velocities: PairVector, 
         dot(velocities[LINEAR_B], unit_velocities[LINEAR_B]),
         dot(velocities[ANGULAR_B], unit_velocities[ANGULAR_B]),
     );
-    let room = max(caps - projections / per_unit, MIN_DRIVE_FRACTION * caps);
+    let under_caps = caps - projections / per_unit;
+    let leeway = MIN_DRIVE_FRACTION * caps;
+    let room = max(under_caps, clamp(under_caps + leeway, vec4(0.0), leeway));
     // A body that the impulse does not move sets no bound.
     return least4(select(vec4(FAR), room / per_unit, per_unit > vec4(1.0 / FAR)));
 }

@@ -70,6 +70,9 @@ fn solve_equality_rows(context: JointContext, mass: EffectiveMass, before: Solve
     if JOINT_EXTRAS {
         rates += state.accumulated * softness;
     }
+    if JOINT_EXTRAS {
+        rates[LINEAR_ROWS] += arc_rates(context.equality, state.velocities) * (mass_scale * f32(is_biased_pass()));
+    }
     var change = (impulses_for_rates(mass, rates) + state.accumulated * impulse_scale) * -1.0;
     if is_biased_pass() & !is_soft {
         // Whatever part of the bias would make the joint recover too fast is taken back.

@@ -138,6 +138,9 @@ fn run(item: u32) {
         let constraint = joint_constraints_at(item);
         index = bucket_rows_joints(constraint.bucket).x + constraint.rank;
         prepared.row = with_members(prepared.row, constraint.places);
+    } else if has(joint_states_flags(slot), JOINT_IN_ZONE) {
+        // The row lies in no bucket, so that only its zone solves it.
+        index = tick.joint_slots + take_place(GROUPED_JOINTS);
     } else {
         index = joint_bucket_start(joint.bucket) + take_place(JOINT_SIZES + joint.bucket);
     }

@@ -24,6 +24,14 @@ fn open_gap(equality: EqualityRows, velocities: PairVector) -> f32 {
     return max(length(equality.errors[LINEAR_ROWS]) - 2.0 * dot(squared_angles, levers), 0.0);
 }
 
+// What the arcs add to the rates of the linear rows, on average through a substep. A spin counts only up to the cap.
+fn arc_rates(equality: EqualityRows, velocities: PairVector) -> vec3f {
+    let a = clamp_length(velocities[ANGULAR_A], tick.max_spin);
+    let b = clamp_length(velocities[ANGULAR_B], tick.max_spin);
+    let acceleration = cross(b, cross(b, equality.lever_b)) - cross(a, cross(a, equality.lever_a));
+    return (0.5 * tick.substep * acceleration) * equality.directions;
+}
+
 // `gap` is the `open_gap`. `bias_rate` and `impulse_scale` are the spring's factors of the error and of the accumulated
 // impulse.
 fn recovery_of(

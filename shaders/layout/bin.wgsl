@@ -1,6 +1,6 @@
 // One invocation per active body, once the islands have been counted. A body of a small island stays in that cluster.
 // Any other is *loose*, and goes through the substeps in its columns. If `launch.mode` is one, a loose dynamic body
-// also enters its cell in each grid, unless it has a joint.
+// also enters its cell in each grid, unless it has a joint or belongs to a zone.
 //
 // Reads the body, its votes and its island's size. Writes its membership, the list of loose bodies and the sizes of its
 // cells. The root of a small island writes the island's ticket.
@@ -61,7 +61,7 @@ fn run(item: u32) {
         return;
     }
     set_loose_bodies(take_place(LOOSE_BODIES), slot);
-    if island != NONE && launch.mode == 1u && !has(atomicLoad(&claims[slot].votes), VOTE_JOINTED) {
+    if island != NONE && launch.mode == 1u && !has(atomicLoad(&claims[slot].votes), VOTE_UNTILED) {
         enter_cells(slot);
     } else {
         memberships[slot].clusters = vec4(NONE);

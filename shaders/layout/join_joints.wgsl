@@ -24,7 +24,7 @@ fn run(item: u32) {
     let is_ungrouped = joint.kind == JOINT_GEAR || joint.kind == JOINT_GENERAL;
     for (var i = 0u; i < 4u; i++) {
         if is_dynamic[i] {
-            atomicOr(&claims[slots[i]].votes, VOTE_JOINTED | select(0u, VOTE_UNGROUPED, is_ungrouped));
+            atomicOr(&claims[slots[i]].votes, VOTE_UNTILED | select(0u, VOTE_UNGROUPED, is_ungrouped));
         }
     }
 }

@@ -26,7 +26,7 @@ fn run(item: u32) {
         let is_gap_unknown = swept.start_gap == CORES_OVERLAP || swept.time > 0.0;
         set_kept_pairs_slack(index, select(abs(swept.start_gap), 0.0, is_gap_unknown));
     } else if swept.misses {
-        mark_separated(index, pair, swept.start_gap - tick.margin);
+        mark_separated(index, pair, swept.start_gap - margin_of(local));
     } else if swept.start_gap == CORES_OVERLAP {
         // Each call names one counter, so that a compiler can fold a warp's additions to it into one.
         if sat_work(local.a.convex, local.b.convex) <= MAX_SMALL_SAT_WORK {

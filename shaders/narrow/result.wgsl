@@ -1,9 +1,11 @@
 // The outputs of the kernels that find an axis: `axes`, the queues of the later kernels, and the votes in `claims`.
 #import common/counters
 #import common/landing
+#import constraint/overload
 #import contact/local_pair
 #import types/scratch
 
+#column read dynamics: Dynamics
 #column read_write queues: u32
 #column read_write axes: Approach
 #buffer read_write claims: array<Claims>
@@ -32,6 +34,19 @@ fn flag_if_at_edge(local: LocalPair, time: f32) {
     }
 }
 
+// Asks for a zone if one of two dynamic bodies comes at a much lighter one, which may have nowhere to go. By the time
+// that the load showed, the tick of the blow would be over.
+fn flag_if_striking(slots: vec2u, normal: vec3f) {
+    let inverse_masses = vec2(dynamics_inverse_mass(slots.x), dynamics_inverse_mass(slots.y));
+    let is_b_heavier = inverse_masses.y < inverse_masses.x;
+    let heavy = select(slots.x, slots.y, is_b_heavier);
+    let own_speed = dot(motions_linear(heavy), select(normal, -normal, is_b_heavier));
+    if mass_contrast(inverse_masses) >= HEAVY_RATIO && own_speed > 0.5 * tick.bounce_speed {
+        atomicOr(&claims[heavy].votes, VOTE_STRIKES);
+        set_count(OVERLOADS, 1u);
+    }
+}
+
 // Queues `kept_pairs[index]` for a manifold along `normal`, at the poses that the shapes have at `time`.
 fn request_manifold(index: u32, pair: Pair, local: LocalPair, normal: vec3f, time: f32) {
     set_axes(index, Approach(normal, time));
@@ -40,6 +55,9 @@ fn request_manifold(index: u32, pair: Pair, local: LocalPair, normal: vec3f, tim
     }
     if has_obstacle(local) && is_landing(normal, local.travel) {
         flag_if_at_edge(local, time);
+    }
+    if local.a.is_dynamic && local.b.is_dynamic && -dot(local.travel, normal) > 0.5 * tick.bounce_speed * tick.dt {
+        flag_if_striking(vec2(local.a.shape.body, local.b.shape.body), normal);
     }
     // A pair has the shape of higher rank first, so this is a sphere on any shape, or two capsules.
     let has_no_face = local.b.shape.kind == SHAPE_SPHERE || local.a.shape.kind == SHAPE_CAPSULE;

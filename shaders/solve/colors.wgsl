@@ -23,7 +23,7 @@ fn hub_of(first_row: u32, end: u32) -> u32 {
         return NONE;
     }
     let a = rows_tag(first_row) & ROW_SLOT;
-    let b = rows_body_b(first_row);
+    let b = rows_body_b(first_row) & ROW_SLOT;
     let inverse_masses = vec2(start_states_inertia_inverse_mass(a), start_states_inertia_inverse_mass(b));
     let split_a = jacobi_split(a, inverse_masses.x, inverse_masses.y);
     return select(a, b, jacobi_split(b, inverse_masses.y, inverse_masses.x) > split_a);

@@ -1,10 +1,11 @@
 // What every pass over contact rows shares. `solve_contact` loads a row and its two bodies, calls `solve_row`, and
 // stores the results. `solve/substep_row` or `solve/restitution` defines `solve_row`, which changes the velocities in
-// the `Contact`, and returns the row's new accumulated impulses.
+// the `Contact`, and returns the row's new accumulated impulses. It also defines `takes_row`.
 #import constraint/contact
 #import constraint/row
 #import constraint/schedule
 #import solve/carrier
+#import solve/sweep
 
 #column read rows: PackedRow
 #column read_write impulses: Impulses
@@ -20,10 +21,10 @@ fn body_b_of(row: ContactRow) -> u32 {
     return handle_in_row(row.body_b, has(row.tag, ROW_B_DYNAMIC));
 }
 
-fn load_contact_body(body: u32, inertia: Inertia, arm: vec3f, split: f32) -> ContactBody {
+fn load_contact_body(body: u32, inertia: Inertia, arm: vec3f, scale: f32) -> ContactBody {
     let velocity = velocity_of(body);
-    let inverse_mass = linear_response(inertia) * split;
-    let inverse_inertia = angular_response(inertia) * split;
+    let inverse_mass = linear_response(inertia) * scale;
+    let inverse_inertia = angular_response(inertia) * scale;
     return ContactBody(velocity.linear, velocity.angular, inverse_mass, inverse_inertia, arm);
 }
 
@@ -36,6 +37,9 @@ fn current_separations(row: ContactRow, contact: Contact, a: Travel, b: Travel) 
 
 fn solve_contact(index: u32) {
     let row = unpacked_row(rows_at(index));
+    if !takes_row(row) {
+        return;
+    }
     let body_a = body_a_of(row);
     let body_b = body_b_of(row);
     let inertia_a = inertia_of(body_a);
@@ -45,14 +49,16 @@ fn solve_contact(index: u32) {
         mass_split(body_a, inertia_a.inverse_mass, inertia_b.inverse_mass),
         mass_split(body_b, inertia_b.inverse_mass, inertia_a.inverse_mass),
     );
+    let scales = select(splits, splits / sweep.inflations, ZONED);
     var contact = Contact(
-        load_contact_body(body_a, inertia_a, row.arm_a, splits.x),
-        load_contact_body(body_b, inertia_b, row.arm_b, splits.y),
+        load_contact_body(body_a, inertia_a, row.arm_a, scales.x),
+        load_contact_body(body_b, inertia_b, row.arm_b, scales.y),
         frame_around(row.normal),
         row.us,
         row.vs,
     );
-    var accumulated = solve_row(&contact, index, row, splits, split_mass_ratio(inverse_masses, splits));
+    let inflated = select(inverse_masses, inverse_masses / sweep.inflations, ZONED);
+    var accumulated = solve_row(&contact, index, row, splits, split_mass_ratio(inflated, splits));
 
     // A row whose result is not finite is cleared and leaves its bodies alone, so that the fault does not spread.
     let is_valid = is_finite(contact.a.linear + contact.a.angular + contact.b.linear + contact.b.angular);

@@ -29,7 +29,7 @@ fn normal_targets(
     let dynamic_spring = vec2(tick.softness.bias_rate, tick.softness.compliance);
     let spring = select(static_spring, dynamic_spring, (row.tag & both_dynamic) == both_dynamic) * f32(is_soft);
     let bias_rate = spring.x;
-    let compliance = spring.y * mass_ratio;
+    let compliance = spring.y * select(mass_ratio, mass_ratio / sweep.stiffening, ZONED);
 
     let is_apart = separations > vec4(0.0);
     return NormalTargets(
@@ -62,7 +62,8 @@ fn iterate_row(
         push_out(*contact, row, vec2(a.pseudo_velocity, b.pseudo_velocity), least4(separations), splits);
     }
 
-    let world_impulse = (*contact).frame * vec3(accumulated.friction, sum4(accumulated.normal));
+    // The carrier makes up for the warm start, which is done once in a pass.
+    let world_impulse = (*contact).frame * vec3(accumulated.friction, sum4(accumulated.normal)) * f32(is_first_sweep());
     let travel = b.linear - a.linear;
     let chord_velocity = follow_carrier(contact, row, travel, world_impulse, tick.substep, is_relax_pass());
     let added_velocity = chord_velocity * (*contact).frame;
@@ -95,7 +96,7 @@ fn iterate_row(
     accumulated.friction = solve_sliding(contact, accumulated.friction, surface_velocity, sliding_limit);
 
     // A row's accumulated impulse at the end of a substep is what the row has applied in that substep.
-    accumulated.total += f32(is_relax_pass()) * normal_impulse;
+    accumulated.total += f32(is_relax_pass() & is_last_sweep()) * normal_impulse;
     if CONTACT_EXTRAS {
         set_extras_rolling(index, extra.rolling);
     }

@@ -12,6 +12,7 @@
 // Each point is a soft constraint with the effective mass m_i = 1 / K_ii:
 //   s_i + bias_i + compliance_i lambda_i / m_i = 0
 #import constraint/contact
+#import solve/sweep
 
 // The impulse of a soft point is over-relaxed by this factor. In a tall stack the impulses lag the load by many
 // substeps, and that lag turns damping into growth once (2 pi f)^2 exceeds 1 + this factor, where f is the spring's
@@ -92,7 +93,10 @@ fn solve_normal(contact: ptr<function, Contact>, wanted: NormalTargets, accumula
         }
     }
 
-    let relaxation = select(vec4(1.0), vec4(OVER_RELAXATION), wanted.compliance > vec4(0.0));
+    var relaxation = select(vec4(1.0), vec4(OVER_RELAXATION), wanted.compliance > vec4(0.0));
+    if ZONED {
+        relaxation = vec4(sweep.relaxation);
+    }
     let change = max((solver.accumulated - accumulated) * relaxation, -accumulated);
     apply_impulse(contact, (*contact).frame[2] * sum4(change), patch_moment(*contact, change));
     return accumulated + change;

@@ -176,7 +176,12 @@ fn run(item: u32) {
     let index = bucket_rows_contacts(constraint.bucket).x + constraint.rank;
     let row_us = select(vec4(0.0), us - middle.x, is_used);
     let row_vs = select(vec4(0.0), vs - middle.y, is_used);
-    let row = ContactRow(frame[2], manifold.friction, arm_a, tag, arm_b, names.y, row_us, row_vs, separations);
+    let row = ContactRow(
+        frame[2], manifold.friction,
+        arm_a, tag,
+        arm_b, names.y, has(manifold.flags, MANIFOLD_IN_ZONE),
+        row_us, row_vs, separations,
+    );
     set_rows(index, packed_row(row, row_normal));
     let friction_impulse = (manifold.friction_impulse * frame).xy;
     set_impulses(index, Impulses(manifold.normal_impulses, friction_impulse, manifold.twist_impulse, 0.0));

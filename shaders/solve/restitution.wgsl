@@ -13,6 +13,10 @@
 
 const RESTITUTION_ITERATIONS: u32 = 4u;
 
+fn takes_row(row: ContactRow) -> bool {
+    return true;
+}
+
 fn solve_row(contact: ptr<function, Contact>, index: u32, row: ContactRow, splits: vec2f, mass_ratio: f32) -> Impulses {
     let slot_a = slot_of(body_a_of(row));
     let slot_b = slot_of(body_b_of(row));

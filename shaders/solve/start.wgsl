@@ -78,6 +78,7 @@ fn run(item: u32) {
     if any((bitcast<vec3u>(load.force) | bitcast<vec3u>(load.torque)) != vec3(0u)) {
         set_loads(slot, Load());
     }
+    atomicStore(&claims[slot].above, 0u);
     let jacobi_load = atomicLoad(&claims[slot].load);
     let acceleration = length(free.acceleration);
     let start = StartState(velocity.linear, acceleration, velocity.angular, jacobi_load, body.rotation, inertia);

@@ -3,10 +3,11 @@
 // other, and whether that was a hit.
 //
 // Reads the row with its impulses and extras. Writes the manifold's impulses, in world axes, the index of its row, and
-// the flags that tell later stages what the solver found.
-#import common/counts
+// the flags that tell later stages what the solver found. `solve/flag_overload` reads the bodies too.
+#import common/counters
 #import common/for_each
 #import constraint/impact
+#import solve/flag_overload
 #import types/layout
 
 #column read constraints: Constraint
@@ -16,7 +17,8 @@
 #column read extras: ContactExtras
 #column read_write manifolds: Manifold
 
-const OUTCOME_FLAGS: u32 = MANIFOLD_EMBEDDED | MANIFOLD_DRIVEN | MANIFOLD_PUSHED | MANIFOLD_HIT;
+const OUTCOME_FLAGS: u32 = MANIFOLD_EMBEDDED | MANIFOLD_DRIVEN | MANIFOLD_PUSHED | MANIFOLD_HIT
+    | MANIFOLD_OVERLOADED | MANIFOLD_OF_STACK | MANIFOLD_IN_ZONE;
 
 fn item_count() -> u32 {
     return count(CONSTRAINTS);
@@ -50,6 +52,7 @@ fn run(item: u32) {
         // `solve/prepare` has ruled most hits out, while it had the bodies at hand.
         flags |= MANIFOLD_PUSHED | select(0u, MANIFOLD_HIT, has(flags, MANIFOLD_MAY_HIT) && is_hit(slot, index));
     }
+    flags |= overload_flags(slot, old_flags, frame[2], sum4(accumulated.normal));
     if flags != old_flags {
         set_manifolds_flags(slot, flags);
     }

@@ -44,6 +44,7 @@ pub use parts::bodies::BodyRecord;
 pub use parts::edit_queue::{CarrierPoint, EditQueue};
 pub use parts::fields::MAX_FIELDS;
 pub use parts::groups::Group;
+pub use parts::joint_graph::{Edge, JointGraph};
 pub use parts::joints::{JointMirror, JointRecord};
 pub use parts::lifecycle::MAX_TICKS_IN_FLIGHT;
 pub use query_tree::{Entry, QueryTree, bounds_of};

@@ -93,10 +93,23 @@ impl Pipeline {
         self.needs_pairs |= counters.due_phase() == Phase::Search;
         if counters.due_phase() == Phase::Report {
             self.report_sizer.observe(SectionLengths::counted_in(counters));
-        } else if let Err(refusal) = self.tables.grow_after_stall(counters) {
+        } else if let Err(refusal) = self.make_room_after_stall(counters) {
             self.queue.do_without_room(refusal)?;
         }
         self.queue.clear_stall();
+        Ok(())
+    }
+
+    fn make_room_after_stall(&mut self, counters: &Counters) -> Result<()> {
+        self.tables.grow_after_stall(counters)?;
+        self.features.zones.observe(counters);
+        for (index, inputs) in self.queue.inputs_mut().enumerate() {
+            let provided = self.features.zones.provide_for(&self.gpu, &mut self.tables, inputs);
+            // Any other tick may not need the room, and stalls in its turn if it does.
+            if index == 0 && counters.due_phase() == Phase::Contacts {
+                provided?;
+            }
+        }
         Ok(())
     }
 
@@ -192,6 +205,7 @@ impl Pipeline {
             hit_capacity: self.capacity(column::HITS),
             contact_report_capacity: self.capacity(column::CONTACT_REPORTS),
             rest_index_capacity: self.capacity(Table::RestItems),
+            has_zones: (inputs.has_zones() && inputs.skipped_at.is_none()).into(),
             ..inputs.params
         }
     }

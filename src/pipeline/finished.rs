@@ -87,6 +87,7 @@ impl FinishedTicks {
             contacts: counters[Counter::Touching],
             joints: counters[Counter::KeptJoints],
             uncolored: counters[Counter::UncoloredContacts],
+            zones: counters[Counter::Zones],
             ..stats
         };
         if self.earlier.len() + 1 == MAX_TICKS_IN_FLIGHT as usize {

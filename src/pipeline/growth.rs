@@ -180,6 +180,12 @@ impl Tables {
         self.require(Table::RestItems, items + items / 8, items + items / 2)
     }
 
+    /// Makes room for a tick's zones, whose mechanisms need so many texels of workspace.
+    pub fn make_room_for_zones(&mut self, counts: &FeatureCounts, params: &schema::Tick, texels: u32) -> Result<()> {
+        self.require(Table::Workspace, texels, texels + texels / 4)?;
+        self.grow_followers(counts, params)
+    }
+
     /// Makes the tables of the features that a tick uses as long as the tables that they follow.
     pub fn grow_followers(&mut self, feature_counts: &FeatureCounts, params: &schema::Tick) -> Result<()> {
         for follower in followers(feature_counts, params) {

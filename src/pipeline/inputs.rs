@@ -92,6 +92,7 @@ impl Pipeline {
                 joint_slots: feature_counts.joint_slots,
                 substeps: model.config().substeps,
                 has_streams: feature_counts.has_streams.into(),
+                has_requests: feature_counts.has_requests.into(),
                 ..params
             },
             feature_counts,
@@ -109,11 +110,17 @@ impl Pipeline {
             ray_batches: features.rays.batches().to_vec(),
             exchange,
             gravities,
+            joint_graph: model.joints().graph().clone(),
+            mechanisms: None,
             reclaims_in: None,
             skipped_at: self.overflows.forced_skip(),
             is_idle: false,
         };
         inputs.is_idle = self.will_be_at_rest() && !inputs.brings_work();
+        if !inputs.is_idle {
+            // A failure is no fault yet. The tick stalls if it does need zones, and then the room is asked for again.
+            let _ = self.features.zones.provide_for(&self.gpu, &mut self.tables, &mut inputs);
+        }
         Ok((inputs, sorter))
     }
 }

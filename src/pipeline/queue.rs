@@ -130,6 +130,10 @@ impl TickQueue {
         self.ticks.iter().map(InFlightTick::inputs)
     }
 
+    pub fn inputs_mut(&mut self) -> impl Iterator<Item = &mut TickInputs> {
+        self.ticks.iter_mut().map(|tick| &mut tick.inputs)
+    }
+
     pub fn epoch(&self) -> u32 {
         self.epoch
     }

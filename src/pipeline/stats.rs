@@ -25,6 +25,9 @@ pub struct StepStats {
     pub joints: u32,
     /// Manifolds that found no colour, and were solved by Jacobi iteration.
     pub uncolored: u32,
+    /// The parts of the world that got more of the solver's effort, because they bear heavy loads or a body has
+    /// [asked](crate::Body::solver_iterations).
+    pub zones: u32,
     /// Compute dispatches, in all attempts at the tick.
     pub dispatches: u32,
     /// How often the tick ran out of room and had to be recorded again. [`World::reserve`](crate::World::reserve)

@@ -8,7 +8,7 @@ use crate::gpu::{MeasuredPass, OldBuffers, Recorder};
 use crate::schema::Phase;
 use crate::stages::{
     SizeEstimate, TickInputs, bounds, color, concave, continuous, control, edits, events, exchange, fields, finish,
-    islands, layout, narrow, overflow, pairs, particles, rays, solve, transforms, tree, wake,
+    islands, layout, narrow, overflow, pairs, particles, rays, solve, transforms, tree, wake, zones,
 };
 
 struct Stage {
@@ -37,7 +37,9 @@ const STEP: &[Stage] = &[
     Stage { name: "wake", phase: Phase::Contacts, record: wake::record_for_contacts },
     Stage { name: "transforms", phase: Phase::Contacts, record: transforms::record_previous_poses },
     Stage { name: "color", phase: Phase::Contacts, record: color::record },
+    Stage { name: "zones", phase: Phase::Contacts, record: zones::record },
     Stage { name: "layout", phase: Phase::Contacts, record: layout::record },
+    Stage { name: "zones", phase: Phase::Contacts, record: zones::record_sort },
     Stage { name: "particles", phase: Phase::Contacts, record: particles::record_births },
     Stage { name: "solve", phase: Phase::Contacts, record: solve_with_particles },
     Stage { name: "particles", phase: Phase::Contacts, record: particles::record_deaths },

@@ -68,6 +68,7 @@ definition!(model::Body {
     max_speed(speed: f32);
     max_angular_speed(speed: f32);
     fast_spin(spins_fast: bool);
+    solver_iterations(iterations: u32);
     may_sleep(may_sleep: bool);
     asleep(is_asleep: bool);
     sleep_threshold(speed: f32);

@@ -48,6 +48,9 @@ const OPTION_KEYS: &[Key] = &[
     ("max_angular_speed", |node| {
         property(node.float()?, Body::max_angular_speed, |body, speed| body.set_max_angular_speed(Some(speed)))
     }),
+    ("solver_iterations", |node| {
+        property(node.integer32()?, Body::solver_iterations, |body, count| body.set_solver_iterations(count))
+    }),
     ("force", |node| property(node.vector()?, Body::constant_force, |body, force| body.set_constant_force(force))),
     ("torque", |node| property(node.spin()?, Body::constant_torque, |body, torque| body.set_constant_torque(torque))),
     ("user_data", |node| unchecked(node.integer()?, Body::user_data, |body, data| body.set_user_data(data))),

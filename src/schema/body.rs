@@ -179,7 +179,8 @@ shared_structs! { STRUCTS:
         sleep_speed: f32,
         /// One if the world's cap on angular speed is multiplied by the number of substeps for this body.
         spins_fast: u32,
-        .._end,
+        /// The sweeps that the body asks for its island in each pass, or zero.
+        solver_iterations: u32,
     }
 
     /// Tells whether a slow body's velocity is still moving away from what it was. It is all zero for any other body.
@@ -265,8 +266,8 @@ stored_record! {
         "reach" => reach: f32,
         "sleep_speed" => sleep_speed: f32,
         "spins_fast" => spins_fast: u32,
+        "solver_iterations" => solver_iterations: u32 = 0,
     }
-    derived { _end }
 }
 
 stored_record! {

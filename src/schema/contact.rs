@@ -26,6 +26,8 @@ shared_constants! { constants:
     MANIFOLD_POINTS = (1 << POINT_COUNT_BITS) - 1;
     /// The mask of the slot in a row's `tag`.
     ROW_SLOT = (1 << ROW_SLOT_BITS) - 1;
+    /// The bit over the slot in a contact row's `body_b` that says that a zone solves the row.
+    ROW_IN_ZONE = 1 << ROW_SLOT_BITS;
 }
 
 shared_flags! {
@@ -73,6 +75,20 @@ shared_flags! {
         HIT,
         /// A moving kinematic body or a conveyor keeps the dynamic body from sleeping.
         DRIVEN,
+        /// A light body bears a heavy load here, which one sweep a pass would not hold up.
+        OVERLOADED,
+        /// The contact is level, and bears enough to make a stack of such contacts buckle or sink.
+        STACKED,
+        /// Such a stack needs more sweeps.
+        HIGH,
+        /// It needs more still.
+        TOWERING,
+        /// A zone solves the contact in this tick.
+        IN_ZONE,
+    }
+    unions {
+        /// The flags of a stack. Each is set only with those before it.
+        OF_STACK = STACKED | HIGH | TOWERING,
     }
 }
 
@@ -179,7 +195,7 @@ shared_structs! { STRUCTS:
         tag: u32,
         /// The vector from body b's centre of mass to the middle of the contact patch, in m.
         arm_b: Vec3,
-        /// The slot or the place of body b.
+        /// The slot or the place of body b, under `ROW_IN_ZONE`.
         body_b: u32,
         /// Each point's distance from the middle along the first tangent, in 16-bit steps.
         us: [u32; 2],
@@ -277,6 +293,10 @@ stored_flags! {
         "streamed" => STREAMED,
         "perilous" => MAY_TUNNEL,
         "embedded" => EMBEDDED,
+        "overloaded" => OVERLOADED,
+        "stacked" => STACKED,
+        "high" => HIGH,
+        "towering" => TOWERING,
     }
-    transient { MAY_HIT, PUSHED, HIT, DRIVEN }
+    transient { MAY_HIT, PUSHED, HIT, DRIVEN, IN_ZONE }
 }

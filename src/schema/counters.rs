@@ -121,6 +121,8 @@ counters! {
         AllFastPairs,
         /// A copy of `ListedBodies`, for the dispatches that it sizes.
         AllListedBodies,
+        /// The zones, each of which gets a workgroup.
+        Zones,
     }
     PerTick {
         /// The bodies that stay in the active list for the next tick.
@@ -184,7 +186,7 @@ counters! {
         UsedTurns,
         /// The contact rows that have been allotted to buckets so far.
         ContactRows,
-        /// The joint rows that have been allotted to groups so far.
+        /// The joint rows that have been allotted to groups and zones so far.
         GroupedJoints,
         /// The manifolds in the Jacobi set.
         UncoloredContacts,
@@ -200,6 +202,14 @@ counters! {
         FirstGroups(family: u32)[GROUP_FAMILIES],
         /// The groups of each family.
         GroupCounts(family: u32)[GROUP_FAMILIES],
+        /// One if a heavy body is about to strike a light one, or if the solver has flagged a constraint as overloaded.
+        Overloads,
+        /// One if a contact calls for a zone.
+        ContactNeeds,
+        /// One if a joint calls for a zone.
+        JointNeeds,
+        /// The bodies, the contacts and the mechanisms that have been given places in the zones' lists so far.
+        ZoneSizes(list: u32)[3],
         /// The CCD candidates if any body has to be clamped to a time of impact, and otherwise zero.
         ClampedShapes,
         /// The triangle contacts of each class of convex shape.
@@ -260,6 +270,8 @@ counters! {
         ListedJoints,
         /// One if particles have asked for an island to wake in the next tick.
         WakeRequestedAhead,
+        /// One if any constraint may be flagged as overloaded, awake or not.
+        HasOverloads,
         /// The low and the high word of the sum of the bodies' digests.
         BodyDigest(word: u32)[2],
     }

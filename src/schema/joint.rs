@@ -73,6 +73,12 @@ shared_flags! {
         STRAINED,
         /// The joint has given all the impulse that it can bear in this tick.
         YIELDED,
+        /// The joint bears more than one sweep a pass would hold.
+        OVERLOADED,
+        /// A zone solves the joint in this tick.
+        IN_ZONE,
+        /// The joint was taken to be overloaded when it was new, and is again after a reset.
+        STARTS_OVERLOADED,
     }
 }
 
@@ -296,8 +302,10 @@ stored_flags! {
     JointFlags {
         "in_use" => IN_USE,
         "broken" => BROKEN,
+        "overloaded" => OVERLOADED,
+        "starts_overloaded" => STARTS_OVERLOADED,
     }
-    transient { STRAINED, YIELDED }
+    transient { STRAINED, YIELDED, IN_ZONE }
 }
 
 stored_record! {

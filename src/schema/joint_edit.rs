@@ -17,6 +17,8 @@ shared_flags! {
         ANCHORED_A,
         /// The write carries anchor b.
         ANCHORED_B,
+        /// The joint is new, and is taken to be overloaded before it has borne anything.
+        SUSPECT,
     }
 }
 
@@ -93,4 +95,5 @@ stored_flags! {
         "anchor_a" => ANCHORED_A,
         "anchor_b" => ANCHORED_B,
     }
+    transient { SUSPECT }
 }

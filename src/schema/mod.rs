@@ -39,6 +39,7 @@ pub mod tables;
 #[cfg(test)]
 mod tests;
 mod tick;
+mod zone;
 
 pub use batch::*;
 pub use body::*;
@@ -64,6 +65,7 @@ pub use shape::*;
 pub use shared::Atomic;
 use shared::{Struct, constant_wgsl};
 pub use tick::*;
+pub use zone::*;
 
 /// The slot or index that stands for none.
 pub const NONE: u32 = u32::MAX;
@@ -101,6 +103,7 @@ const SUBJECTS: &[Subject] = &[
     layout::SUBJECT,
     particle::SUBJECT,
     ray::SUBJECT,
+    zone::SUBJECT,
     rest::SUBJECT,
     scratch::SUBJECT,
     shape::SUBJECT,

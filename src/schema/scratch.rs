@@ -22,6 +22,10 @@ shared_constants! { constants:
     COLOR_ROUNDS = 8;
     /// What each of a body's colouring candidates adds to `Claims::used`.
     ONE_CANDIDATE = 1 << 16;
+    /// The storeys of a stack are counted up to this many.
+    MAX_STOREYS = 63;
+    /// What each storey adds to `Claims::above`. A slot fits below it.
+    ONE_STOREY = 1 << 26;
     /// Islands are found in one tick of this many, since sleep is in no hurry, and whenever a body is told to sleep.
     ISLAND_PERIOD = 8;
 }
@@ -71,10 +75,14 @@ shared_flags! {
         TURN_BLOCKED,
         /// The body is coming at what may be an edge of something that cannot yield.
         AT_EDGE,
-        /// One of the body's joints is solved in this tick.
-        JOINTED,
-        /// The body has a gear or a general joint, which no group can solve.
+        /// The body has a joint or belongs to a zone, so no tile can have it.
+        UNTILED,
+        /// The body has a gear or a general joint, or belongs to a zone, so no group can have its island.
         UNGROUPED,
+        /// The body is about to strike a much lighter one.
+        STRIKES,
+        /// The body belongs to a zone that has a much heavier one.
+        BURDENED,
     }
 }
 
@@ -133,8 +141,8 @@ shared_structs! { STRUCTS:
         change: [f32; 4],
     }
 
-    /// The words through which other invocations tell a body something. Between ticks all are zero but the colours
-    /// in use and the wake request.
+    /// The words through which other invocations tell a body something. Only the colours in use, the storeys and the wake
+    /// request outlast a tick.
     struct Claims {
         /// A bit for each colour that the body's manifolds have, plus `ONE_CANDIDATE` for each manifold that began the
         /// tick with none.
@@ -145,6 +153,11 @@ shared_structs! { STRUCTS:
         parent: Atomic,
         /// The body's `VoteFlags`.
         votes: Atomic,
+        /// How many bodies were stacked level on this one in the last tick, counting itself. It is zero for a new body.
+        storeys: u32 as Atomic,
+        /// `ONE_STOREY` times the storeys on the body in this tick, plus the slot of the lowest of them.
+        /// The solver clears this as it starts, and the end of the tick reads it.
+        above: Atomic,
         /// The number of the last tick in which the island whose root is this body had to wake, counted from 1.
         wake_tick: u32 as Atomic,
         /// The fraction of the tick after which a fast body's manifolds are culled. The float's bits are inverted, so

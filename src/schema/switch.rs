@@ -49,6 +49,8 @@ switches! {
     GROUPED,
     /// The kernel takes its bodies through every substep.
     WHOLE_TICK,
+    /// The kernel sweeps the zones: see `shaders/solve/zones.wgsl`.
+    ZONED,
     /// A pass of the events' sort reads the spare and writes the list, and not the other way round.
     FROM_SPARE,
 }

@@ -34,6 +34,8 @@ pub enum Table {
     RestKeys,
     /// The bodies, shapes, joints and dormant pairs that the rest index covers.
     RestItems,
+    /// The texels in which mechanisms are solved.
+    Workspace,
 }
 
 /// Something that a world may use, and that needs columns of its own. `stages::features` says when each is in use.
@@ -66,6 +68,8 @@ pub enum Feature {
     /// The rest index is kept up to date.
     RestIndex,
     GeneralJoints,
+    /// The tick may have zones.
+    Zones,
 }
 
 impl Table {
@@ -85,6 +89,7 @@ impl Table {
             Self::SpareTouches => "pairs with events",
             Self::SpareHits => "hits in a tick",
             Self::RestKeys | Self::RestItems => "things at rest",
+            Self::Workspace => "texels in which to solve overloaded joints",
         }
     }
 
@@ -97,6 +102,7 @@ impl Table {
             Self::Manifolds => schema::NO_MANIFOLD,
             Self::PoolRecords | Self::Pairs | Self::SubtreeTasks | Self::TriangleContacts => 1 << 28,
             Self::SpareTouches | Self::SpareHits | Self::RestKeys | Self::RestItems => 1 << 28,
+            Self::Workspace => 1 << 28,
             Self::Queues => 1 << 30,
         }
     }

@@ -148,6 +148,11 @@ shared_structs! { STRUCTS:
         keeps_rest_index: u32,
         /// The number of items that the rest index has room for.
         rest_index_capacity: u32,
+        /// One if this attempt finds and solves the zones.
+        has_zones: u32,
+        /// One if any body asks for more sweeps.
+        has_requests: u32,
+        .._end,
     }
 
     /// Copies of counts, which stay as they are while the kernels that read them change the counters.

@@ -53,6 +53,18 @@ pub(super) fn update_dispatch_sizes(recorder: &mut Recorder<'_>) {
     recorder.run(LAUNCH, Size::Groups(1));
 }
 
+/// Dispatches a kernel that may read the plan of the mechanisms, in a tick that has zones.
+pub(super) fn run_with_plan(
+    recorder: &mut Recorder<'_>,
+    inputs: &TickInputs,
+    kernel: Kernel,
+    size: Size,
+    launch: Launch,
+) {
+    let plan = inputs.mechanisms.as_ref().expect("a tick with zones has a plan");
+    recorder.run_bound(kernel, size, launch, &[("plan_in", plan.binding())]);
+}
+
 /// Records a predicated copy between two buffers or two textures.
 pub fn copy(recorder: &mut Recorder<'_>, from: &Store, to: &Store, tail: Tail) {
     let kernel = if matches!(from, Store::Buffer(_)) { MIGRATE } else { MIGRATE_TEXTURE };

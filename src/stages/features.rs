@@ -33,6 +33,7 @@ fn is_used(feature: Feature, counts: &FeatureCounts, params: &Tick) -> bool {
         Feature::RestIndex => params.keeps_rest_index == 1,
         Feature::Groups => params.has_groups == 1,
         Feature::GeneralJoints => counts.has_general_joints,
+        Feature::Zones => params.has_zones == 1,
     }
 }
 

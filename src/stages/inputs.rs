@@ -7,8 +7,8 @@ use super::edits::Uploaded;
 use super::exchange::Exchange;
 use super::overflow::SkipPoint;
 use super::particles::SetInputs;
-use crate::gpu::Buffer;
-use crate::model::FeatureCounts;
+use crate::gpu::{Buffer, Store};
+use crate::model::{FeatureCounts, JointGraph};
 use crate::parallel::Sort;
 use crate::query::RayBatch;
 use crate::schema::{Phase, Tick};
@@ -37,6 +37,9 @@ pub struct TickInputs {
     pub exchange: Option<Exchange>,
     /// The gravity of each world, if any may have its own.
     pub gravities: Option<Buffer>,
+    pub joint_graph: JointGraph,
+    /// The plan of that graph's mechanisms, if the tick is recorded with zones.
+    pub mechanisms: Option<Store>,
     pub upload_bytes: u64,
     /// The phase that starts by taking back the room of pairs that have ended, because the device has no more to give.
     pub reclaims_in: Option<Phase>,
@@ -88,6 +91,8 @@ impl TickInputs {
             is_saved: _,
             fields: _,
             gravities: _,
+            joint_graph: _,
+            mechanisms: _,
             upload_bytes: _,
             reclaims_in: _,
             is_idle: _,
@@ -98,6 +103,11 @@ impl TickInputs {
         let changes_the_tree = sort.is_some() || params.first_refitted < params.leaf_count;
         let has_output = !ray_batches.is_empty() || !particles.is_empty() || exchange.is_some();
         changes_the_world || passes_over_the_world || changes_the_tree || has_output || skipped_at.is_some()
+    }
+
+    /// Says whether the tick finds and solves zones.
+    pub fn has_zones(&self) -> bool {
+        self.mechanisms.is_some()
     }
 
     /// Says whether any body can be asleep as the tick starts.

@@ -2,7 +2,7 @@
 
 use super::{
     SolverPlan, bounds, color, concave, continuous, control, edits, events, exchange, fields, finish, islands, layout,
-    narrow, overflow, pairs, particles, rays, solve, transforms, tree, wake,
+    narrow, overflow, pairs, particles, rays, solve, transforms, tree, wake, zones,
 };
 use crate::gpu::{Kernel, Tuning};
 use crate::model::FeatureCounts;
@@ -46,6 +46,7 @@ pub fn kernels() -> Vec<Kernel> {
         concave::kernels(),
         transforms::kernels(),
         color::kernels(),
+        zones::kernels(),
         layout::kernels(),
         particles::kernels(),
         solve::kernels(),
@@ -74,6 +75,7 @@ pub fn needed(needs: &Needs) -> Vec<Kernel> {
         concave::needed(needs),
         transforms::needed(needs),
         color::needed(needs),
+        zones::needed(needs),
         layout::needed(needs),
         particles::needed(needs),
         solve::needed(needs),

@@ -37,6 +37,7 @@ mod solver_plan;
 pub mod transforms;
 pub mod tree;
 pub mod wake;
+pub mod zones;
 
 pub use estimate::SizeEstimate;
 pub use features::{Follower, followers};

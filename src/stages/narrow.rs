@@ -97,11 +97,14 @@ pub fn record_axes(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &
 
 /// Records the second half.
 pub fn record_manifolds(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
+    let counts = &inputs.feature_counts;
+    // The check also stalls a tick that has overloads and no zones, for which joints are enough.
+    if estimate.expects_pairs || counts.has_joints() {
+        recorder.run(CHECK_MANIFOLDS, Size::Groups(1));
+    }
     if !estimate.expects_pairs {
         return;
     }
-    let counts = &inputs.feature_counts;
-    recorder.run(CHECK_MANIFOLDS, Size::Groups(1));
     if counts.has_any(ShapeKind::is_polytope) {
         drain(recorder, ALLOCATE, Counter::QueueClip);
         drain(recorder, curved(CLIP, counts), Counter::QueueClip);

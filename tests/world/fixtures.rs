@@ -241,7 +241,7 @@ fn the_version_1_recording_plays_as_its_scene_does_and_soundly_to_its_end() {
     let (_, saved) = before_and_after_a_tick();
     assert_eq!((replayed.body_count(), replayed.joints().count()), (fresh.body_count(), fresh.joints().count()));
     assert_eq!((saved.body_count(), saved.joints().count()), (fresh.body_count(), fresh.joints().count()));
-    let mut strays = 0;
+    let (mut impact_shift, mut impact_mass) = (DVec3::ZERO, 0.0);
     for state in fresh.body_states() {
         assert_close(replayed.get(state.id).position(), state.pose.position.into(), 0.001);
         assert_close(replayed.get(state.id).velocity(), state.velocity.as_dvec3().into(), 0.01);
@@ -249,13 +249,19 @@ fn the_version_1_recording_plays_as_its_scene_does_and_soundly_to_its_end() {
         // The release that wrote the snapshot collided the wheel's rims as polygons, and it has tumbled on them since.
         let bound = match state.id.index() {
             WHEEL => 0.05,
-            _ if is_in_the_impact(state.id) => 0.5,
+            // That release also let the shot stretch the ragdoll, whose limbs are now flung another way.
+            _ if is_in_the_impact(state.id) => 1.0,
             _ => 0.02,
         };
         assert!(distance < bound, "{}: {distance}", state.id);
-        strays += u32::from(distance > 0.1);
+        if is_in_the_impact(state.id) {
+            let mass = f64::from(fresh.get(state.id).mass_properties().mass);
+            impact_shift += mass * (saved.get(state.id).position() - state.pose.position);
+            impact_mass += mass;
+        }
     }
-    assert!(strays < 10, "{strays}");
+    // However the blow is shared, the common centre of mass goes the same way.
+    assert_close(impact_shift / impact_mass, [0.0; 3], 0.05);
     for set in fresh.particle_sets() {
         let count = fresh.particles(set).unwrap().count();
         assert_eq!([&replayed, &saved].map(|world| world.particles(set).unwrap().count()), [count; 2]);

@@ -4,7 +4,7 @@ use talus_physics::solver_layout::{self, SolverLayout};
 
 use crate::particle_support::*;
 
-fn laid_out(layout: SolverLayout, config: WorldConfig) -> World {
+pub fn laid_out(layout: SolverLayout, config: WorldConfig) -> World {
     let mut world = world_with(config);
     solver_layout::set(&mut world, layout);
     world

@@ -31,6 +31,7 @@ mod gltf_files;
 mod grazing_rays;
 mod idle;
 mod joint_edits;
+mod joint_networks;
 mod joint_recovery;
 mod joint_springs;
 mod joint_strength;
@@ -39,6 +40,8 @@ mod layers;
 mod layouts;
 mod levels;
 mod listing;
+mod loads;
+mod machines;
 mod mass;
 mod materials;
 mod memory;
@@ -77,6 +80,7 @@ mod turntables;
 mod viewer;
 mod waking;
 mod yaml;
+mod zones;
 
 // The viewer has to use the public API alone. Here its source is compiled outside the library, where `crate::` names
 // nothing but that API.

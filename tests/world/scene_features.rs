@@ -78,7 +78,9 @@ fn the_fairground_drives_swings_turns_and_walks() {
     let at = |name| place(&world, &script, name);
     let angle = |name| world.state(script.joint(name).unwrap()).angle.unwrap();
     assert!(at("car[0]").x > 3.0 && at("car[0]").y > -0.5, "{}", at("car[0]"));
-    assert_near(at("ball").distance(DVec3::new(-6.0, 4.0, 2.0)), 5.0, 0.1);
+    // The ball wobbles on the end of its rope, which curves and does not stretch.
+    let rope_end = world.get(script.body("ball").unwrap()).pose().unwrap().transform_point([0.6, 0.0, 0.0]);
+    assert!((4.2..4.41).contains(&rope_end.distance(DVec3::new(-6.0, 4.0, 2.0))), "{rope_end}");
     assert_close(at("hero"), [199.0 * 2.5 / 60.0, -1.6, 5.0], 0.1);
     assert!(angle("drive") > 5.0 && (angle("drive") + 2.0 * angle("driven")).abs() < 0.01);
 }

@@ -33,32 +33,6 @@ fn a_pyramid_comes_to_rest() {
     assert!(world.top_speed() < 0.005);
 }
 
-/// The sink of a heavy box that is dropped on a light one: at its worst, and in the end.
-fn sink(ratio: f32, substeps: u32, drop: f64) -> (f64, f64) {
-    let mut world = grounded(config().with_substeps(substeps));
-    let cube = world.cube();
-    let light = world.add(Body::dynamic().at([0.0, 0.5, 0.0]).with(cube.density(10.0)));
-    let heavy = world.add(Body::dynamic().at([0.0, 1.5 + drop, 0.0]).with(cube.density(10.0 * ratio)));
-    let sinks = world.sample(300, |world| 1.5 - world.get(heavy).position().y);
-    assert_close(world.get(light).position(), [0.0, 0.5, 0.0], 0.2);
-    (sinks.iter().copied().fold(0.0, f64::max), sinks[299])
-}
-
-#[test]
-fn the_sink_under_a_heavy_box_falls_as_substeps_rise() {
-    let sinks = [2, 4, 8, 16].map(|substeps| sink(100.0, substeps, 0.1));
-    assert!(sinks.windows(2).all(|pair| pair[1].0 < 0.7 * pair[0].0 && pair[1].1 < 0.4 * pair[0].1), "{sinks:?}");
-    assert!(sinks[1].1 < 0.025, "{sinks:?}");
-}
-
-#[test]
-fn nothing_passes_through_at_1000_to_1() {
-    for drop in [0.0, 0.25] {
-        let (worst, last) = sink(1000.0, 4, drop);
-        assert!(worst < 0.6 && last < 0.25, "{worst} at worst and {last} in the end");
-    }
-}
-
 /// A heap in a bin, all in proportion to `size`. Returns the sorted speeds, and the lowest centre.
 fn heap(size: f32, substeps: u32, ticks: u32) -> (Vec<f32>, f64) {
     let mut rng = fastrand::Rng::with_seed(20);

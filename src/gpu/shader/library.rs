@@ -29,7 +29,8 @@ pub fn files() -> &'static [(&'static str, &'static str)] {
     static FILES: OnceLock<Vec<(&str, &str)>> = OnceLock::new();
     FILES.get_or_init(|| {
         let mut files = Vec::new();
-        for file in FOLDER.dirs().flat_map(Dir::files) {
+        let folders = FOLDER.dirs().flat_map(|folder| folder.dirs().chain([folder]));
+        for file in folders.flat_map(Dir::files) {
             if let Some(name) = file.path().to_str().and_then(|path| path.strip_suffix(".wgsl")) {
                 files.push((name, file.contents_utf8().expect("a shader is UTF-8")));
             }

@@ -10,7 +10,7 @@ use crate::base::check;
 use crate::base::error::Result;
 use crate::base::math::Axes;
 use crate::base::plane::Plane;
-use crate::schema::{BodyFlags, Dynamics, Locks};
+use crate::schema::{BodyFlags, Dynamics, Locks, MAX_SOLVER_ITERATIONS};
 use crate::shape::Mass;
 
 /// The builders of [`Body`] below say what each property means.
@@ -33,6 +33,8 @@ pub struct BodyProperties {
     pub is_always_mirrored: bool,
     pub is_bullet: bool,
     pub spins_fast: bool,
+    #[serde(default)]
+    pub solver_iterations: u32,
 }
 
 /// Passes the list of the properties that are plain `f32`s to another macro, which makes their scene keys or their 2D
@@ -69,6 +71,7 @@ impl Default for BodyProperties {
             is_always_mirrored: false,
             is_bullet: false,
             spins_fast: false,
+            solver_iterations: 0,
         }
     }
 }
@@ -92,6 +95,7 @@ impl BodyProperties {
             force,
             torque,
             sleep_threshold,
+            solver_iterations,
             // Any value of these is valid.
             locked_translation: _,
             locked_rotation: _,
@@ -108,6 +112,7 @@ impl BodyProperties {
         check::not_negative("max_speed", max_speed.unwrap_or(0.0))?;
         check::not_negative("max_angular_speed", max_angular_speed.unwrap_or(0.0))?;
         check::not_negative("sleep_threshold", sleep_threshold.unwrap_or(0.0))?;
+        check::within("solver_iterations", solver_iterations, 0..=MAX_SOLVER_ITERATIONS)?;
         check::finite("force", force)?;
         check::finite("torque", torque)?;
         Ok(())
@@ -129,6 +134,7 @@ impl BodyProperties {
             torque,
             sleep_threshold,
             spins_fast,
+            solver_iterations,
             // These reach the GPU through `option_flags`.
             may_sleep: _,
             is_mirrored: _,
@@ -165,7 +171,7 @@ impl BodyProperties {
             // A negative value tells the GPU to use the world's threshold.
             sleep_speed: sleep_threshold.unwrap_or(-1.0),
             spins_fast: spins_fast.into(),
-            _end: Default::default(),
+            solver_iterations,
         }
     }
 
@@ -251,6 +257,15 @@ impl Body {
     /// wheels, which are round about the axis that they spin on.
     pub fn fast_spin(mut self, spins_fast: bool) -> Self {
         self.properties.spins_fast = spins_fast;
+        self
+    }
+
+    /// Asks for more of the solver's effort for the body's whole island, whatever load that bears. Each pass then goes
+    /// over the island's contacts this many times, up to 64, and solves its joints exactly. The default is zero, which
+    /// leaves the effort to Talus. That is enough for heavy loads and tall stacks, so this is for what has to be exact
+    /// under light loads too, or from its very first tick.
+    pub fn solver_iterations(mut self, iterations: u32) -> Self {
+        self.properties.solver_iterations = iterations;
         self
     }
 

@@ -63,6 +63,8 @@ pub struct BodyCounts {
     pub tumbling: u32,
     /// The bodies that stream their contacts.
     pub streaming: u32,
+    /// The bodies that ask for more iterations of the solver.
+    pub requesting: u32,
 }
 
 impl BodyCounts {
@@ -72,6 +74,7 @@ impl BodyCounts {
         change.apply(&mut self.bullets, body.properties.is_bullet);
         change.apply(&mut self.tumbling, body.tumbles && body.body_type == BodyType::Dynamic);
         change.apply(&mut self.streaming, body.streams_contacts);
+        change.apply(&mut self.requesting, body.properties.solver_iterations > 0);
     }
 }
 

@@ -11,6 +11,7 @@ use glam::Vec3;
 
 use super::CountChange;
 use super::bodies::Bodies;
+use super::joint_graph::{Edge, JointGraph};
 use super::lifecycle::DeferredFrees;
 use crate::base::arena::{Arena, StoredArena};
 use crate::base::copy_on_write::Shared;
@@ -94,7 +95,8 @@ pub struct Joints {
     gears_by_body: Adjacency,
     /// A bit for each colour that a body's joints use, keyed by the body's slot.
     used_colors: Shared<HashMap<u32, u32>>,
-    /// These counts always match the records in the arena.
+    /// These two always match the records in the arena.
+    graph: JointGraph,
     counts: JointCounts,
     deferred_frees: DeferredFrees<JointId>,
     /// The slots that the next tick uploads in full, each with the flags of its write.
@@ -118,6 +120,7 @@ impl Joints {
             joints_by_body: Shared::default(),
             gears_by_body: Shared::default(),
             used_colors: Shared::default(),
+            graph: JointGraph::default(),
             counts: JointCounts::default(),
             deferred_frees: DeferredFrees::default(),
             pending_writes: BTreeMap::new(),
@@ -127,6 +130,10 @@ impl Joints {
 
     pub fn counts(&self) -> &JointCounts {
         &self.counts
+    }
+
+    pub fn graph(&self) -> &JointGraph {
+        &self.graph
     }
 
     /// The slots of the joints that act on a body, in order.
@@ -189,6 +196,7 @@ impl Joints {
             }
         }
         self.counts.count(&record.joint, CountChange::Remove);
+        self.graph.set(slot, Edge::default());
         self.pending_writes.insert(slot, JointWriteFlags::FRESH);
     }
 
@@ -217,6 +225,7 @@ impl Joints {
         }
         self.counts.count(&old, CountChange::Remove);
         self.counts.count(&joint, CountChange::Add);
+        self.graph.set_rows(slot, joint.row_count());
         // A mouse joint's target point takes the place of its anchor a.
         self.queue_write(slot, JointWriteFlags::ANCHORED_A.when(joint.target_point.is_some()));
     }
@@ -230,7 +239,7 @@ impl Joints {
         self.take_color(slot, used.trailing_ones(), bodies);
     }
 
-    /// `color` is `UNCOLORED` for a joint in the Jacobi set.
+    /// `color` is `UNCOLORED` for a joint in the Jacobi set. This also notes in the graph which bodies are dynamic.
     fn take_color(&mut self, slot: u32, color: u32, bodies: &Bodies) {
         let record = &mut self.arena[slot];
         if color < schema::COLOR_COUNT {
@@ -243,6 +252,9 @@ impl Joints {
         }
         record.bucket = if record.joint.kind == JointKind::Gear { GEAR_BUCKETS + color } else { color };
         self.counts.by_bucket[record.bucket as usize] += 1;
+        let if_dynamic = |body: Option<u32>| body.filter(|&body| bodies[body].body_type == BodyType::Dynamic);
+        let dynamic_bodies = [record.bodies.0, Some(record.bodies.1)].map(if_dynamic);
+        self.graph.set(slot, Edge { bodies: dynamic_bodies, rows: record.joint.row_count() });
         self.queue_write(slot, JointWriteFlags::empty());
     }
 

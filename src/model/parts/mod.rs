@@ -12,6 +12,7 @@ pub mod fields;
 pub mod geometries;
 pub mod groups;
 pub mod ignore_lists;
+pub mod joint_graph;
 pub mod joints;
 pub mod lifecycle;
 mod pending_shapes;

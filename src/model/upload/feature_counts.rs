@@ -40,6 +40,8 @@ pub struct FeatureCounts {
     pub has_statics: bool,
     pub has_kinematics: bool,
     pub has_bullets: bool,
+    /// Whether a body asks for more iterations of the solver.
+    pub has_requests: bool,
     /// Whether a dynamic body has a gyroscopic torque.
     pub has_tumblers: bool,
     pub has_particles: bool,
@@ -146,6 +148,7 @@ impl Model {
             has_statics: self.bodies.len() as u32 > bodies.moving,
             has_kinematics: bodies.kinematic > 0,
             has_bullets: bodies.bullets > 0,
+            has_requests: bodies.requesting > 0,
             has_tumblers: is_batch || bodies.tumbling > 0,
             has_particles: declares(BatchFeatures::PARTICLES) || self.particles.len() > 0,
             particle_sets: self.particles.len() as u32,

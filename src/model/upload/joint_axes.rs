@@ -75,6 +75,20 @@ impl Joint {
             && self.joint_axes().iter().all(|axis| axis.flags.is_empty())
     }
 
+    /// The joint's equality rows and axes, as `shaders/joints/mechanism/rows.wgsl` counts them. A gear and a soft joint
+    /// are never part of a mechanism, and have none.
+    pub(in crate::model) fn row_count(&self) -> u32 {
+        let equality_rows = match self.kind {
+            Distance | Pulley | Gear | Mouse => 0,
+            Weld if self.given_spring().is_some() => 0,
+            Spherical | Wheel => 3,
+            Revolute | Prismatic => 5,
+            Weld => 6,
+            General => self.freedom_settings().iter().filter(|freedom| freedom.is_locked).count(),
+        };
+        (equality_rows + self.joint_axes().iter().filter(|axis| !axis.flags.is_empty()).count()) as u32
+    }
+
     /// The value that the joint's first coordinate starts with, as far as the host can tell.
     pub(in crate::model) fn first_coordinate(&self) -> f32 {
         let Frames::World { points: [a, b], .. } = self.frames else { return self.rest.unwrap_or(0.0) };

@@ -16,8 +16,10 @@ pub use feature_counts::FeatureCounts;
 pub use parameters::PreviousParameters;
 
 use super::parts::assembly_moves::AssemblyMoves;
-use super::{Command, EditQueue, MirrorStatus, Model};
-use crate::schema::{self, GeometryWrite, JointWrite, PoolRecord, RotationWrite, ShapeWrite, TargetWrite};
+use super::{BodyType, Command, EditQueue, JointRecord, MirrorStatus, Model};
+use crate::schema::{
+    self, GeometryWrite, JointWrite, JointWriteFlags, PoolRecord, RotationWrite, ShapeWrite, TargetWrite,
+};
 
 /// All that is uploaded with one tick.
 pub struct Uploads {
@@ -75,8 +77,27 @@ impl Model {
     }
 
     fn joint_writes(&self) -> Vec<JointWrite> {
-        let write = |(&slot, &flags)| JointWrite { slot, flags, ..self.gpu_joint(slot) };
+        let write = |(&slot, &flags): (&u32, &JointWriteFlags)| {
+            let is_suspect = flags.contains(JointWriteFlags::FRESH) && self.is_suspect(slot);
+            JointWrite { slot, flags: flags | JointWriteFlags::SUSPECT.when(is_suspect), ..self.gpu_joint(slot) }
+        };
         self.joints.pending_writes().iter().map(write).collect()
+    }
+
+    /// Whether a new joint is taken to be overloaded. The GPU would find that out only after a tick in which its load had
+    /// fallen freely, and to catch the load takes twice its weight. That matters where a light link joins a much heavier
+    /// body to something else, and where a link's joint can break.
+    fn is_suspect(&self, slot: u32) -> bool {
+        let Some(JointRecord { joint, bodies: (a, b), .. }) = self.joints.get(slot) else { return false };
+        let mass_of = |body: u32| {
+            let record = &self.bodies[body];
+            Some((record.mass.filter(|_| record.body_type == BodyType::Dynamic)?.mass, body))
+        };
+        let (Some(a), Some(b)) = (a.and_then(mass_of), mass_of(*b)) else { return false };
+        let ((light, link), (heavy, _)) = if a.0 < b.0 { (a, b) } else { (b, a) };
+        let is_lopsided = heavy >= f64::from(schema::LOPSIDED_RATIO) * light;
+        let can_break = joint.break_force.or(joint.break_torque).is_some();
+        (is_lopsided || can_break) && joint.row_count() > 0 && self.joints.of_body(link).nth(1).is_some()
     }
 
     fn target_writes(&self) -> Vec<TargetWrite> {

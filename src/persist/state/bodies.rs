@@ -9,7 +9,9 @@ use crate::base::error::Result;
 use crate::gpu::TableId;
 use crate::model::Model;
 use crate::schema::tables::Table;
-use crate::schema::{Atomic, Body, BodyFlags, Claims, Counter, Counters, Dynamics, Motion, Start, Trend, column};
+use crate::schema::{
+    Atomic, Body, BodyFlags, Claims, Counter, Counters, Dynamics, MAX_STOREYS, Motion, Start, Trend, column,
+};
 
 /// What the GPU has of one body slot. `Body` and `Motion` describe the fields.
 #[derive(Serialize, Deserialize)]
@@ -35,6 +37,8 @@ pub struct StoredBodyState {
     /// Whether the island that is known by this slot wakes in the next tick.
     #[serde(rename = "is_roused")]
     has_wake_request: bool,
+    #[serde(default)]
+    storeys: u32,
     /// The body's dynamics, if they differ from what its definition gives, as they do while a change is still queued.
     dynamics: Option<Dynamics>,
     /// The state that the body is reset to, if it has one.
@@ -90,10 +94,12 @@ pub async fn read(reader: &mut ColumnReader<'_>, model: &Model, counters: &Count
         // A speed limit holds for one tick.
         let Motion { linear, _linear, angular, _angular, delta_position, pseudo_velocity, delta_angle, speed_limit: _ } =
             motions[slot];
-        // Of a body's claims, only a wake request that names the next tick has to be kept. Particles make those. The
-        // colours in use follow from the manifolds.
+        // Of a body's claims, only its storeys and a wake request that names the next tick have to be kept.
+        // Particles make such requests. The colours in use follow from the manifolds.
         let Claims {
             wake_tick,
+            storeys,
+            above: _,
             used: _,
             load: _,
             parent: _,
@@ -120,6 +126,7 @@ pub async fn read(reader: &mut ColumnReader<'_>, model: &Model, counters: &Count
             seconds_at_rest: rest_time,
             island: if flags.contains(BodyFlags::ASLEEP) { island } else { 0 },
             has_wake_request: has_wake_requests && wake_tick == model.next_tick() as u32,
+            storeys,
             dynamics: has_own_dynamics.then_some(dynamics[slot]),
             start: flags.contains(BodyFlags::HAS_START).then_some(starts[slot]),
             trend: (trends[slot] != Trend::default()).then_some(trends[slot]),
@@ -159,6 +166,7 @@ pub fn write(writer: &mut ColumnWriter<'_>, model: &Model, states: &[StoredBodyS
         .map(|(slot, state)| state.dynamics.unwrap_or_else(|| model.gpu_dynamics(slot as u32)));
     let claims = states.iter().zip(colors).map(|(state, &used)| Claims {
         used: Atomic(used),
+        storeys: state.storeys.min(MAX_STOREYS),
         wake_tick: if state.has_wake_request { model.next_tick() as u32 } else { 0 },
         ..Claims::default()
     });

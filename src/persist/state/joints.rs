@@ -130,6 +130,10 @@ pub fn write(writer: &mut ColumnWriter<'_>, model: &Model, states: &[StoredJoint
     writer.write_active_list(column::LISTED_JOINTS, Counter::ListedJoints, states.iter().map(|state| state.is_active))
 }
 
+pub fn has_overloads(states: &[StoredJointState]) -> bool {
+    states.iter().any(|state| state.flags.contains(JointFlags::OVERLOADED))
+}
+
 pub fn check(model: &Model, states: &[StoredJointState]) -> Result<()> {
     let body_slots = model.feature_counts().body_slots;
     for state in states {

@@ -24,7 +24,7 @@ use crate::base::error::Result;
 use crate::gpu::WaitMode;
 use crate::model::{Model, TouchingPair};
 use crate::pipeline::Pipeline;
-use crate::schema::column;
+use crate::schema::{Counter, column};
 
 /// The bodies, shapes and joints are indexed by slot.
 #[derive(Serialize, Deserialize)]
@@ -63,6 +63,8 @@ impl State {
         shapes::write(&mut writer, model, &self.shapes, &self.bodies)?;
         joints::write(&mut writer, model, &self.joints)?;
         pairs::write(&mut writer, &self.pairs)?;
+        let has_overloads = joints::has_overloads(&self.joints) || pairs::has_overloads(&self.pairs);
+        writer.set_counter(Counter::HasOverloads, has_overloads.into());
         let counters = writer.finish()?;
 
         particles::write(pipeline, model, &self.particles)?;

@@ -232,6 +232,11 @@ pub fn write(writer: &mut ColumnWriter<'_>, pairs: &[StoredPair]) -> Result<()> 
     writer.write_counted(column::MANIFOLDS, Counter::ManifoldSlots, pool)
 }
 
+pub fn has_overloads(pairs: &[StoredPair]) -> bool {
+    let mut manifolds = pairs.iter().flat_map(|pair| &pair.manifolds);
+    manifolds.any(|manifold| manifold.flags.intersects(ManifoldFlags::OVERLOADED | ManifoldFlags::STACKED))
+}
+
 pub fn check(model: &Model, pairs: &[StoredPair]) -> Result<()> {
     let body_slots = model.feature_counts().body_slots;
     for pair in pairs {

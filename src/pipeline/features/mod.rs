@@ -7,6 +7,7 @@ mod fields;
 mod gravities;
 mod particles;
 mod rays;
+mod zones;
 
 use drawing::Drawing;
 use exchange::ExchangeState;
@@ -14,6 +15,7 @@ use fields::FieldBuffer;
 use gravities::GravityTable;
 pub use particles::ParticleArrays;
 use rays::RayQueue;
+use zones::ZonePlanner;
 
 use crate::schema::{Counters, Tick};
 use crate::stages::{TickInputs, tree, wake};
@@ -26,6 +28,7 @@ pub struct Features {
     pub gravities: GravityTable,
     pub particles: ParticleArrays,
     pub rays: RayQueue,
+    pub zones: ZonePlanner,
     sorter: tree::Sorter,
     /// A rollback gives up the rest index, which this learns of from the reports.
     pub(super) indexer: wake::Indexer,
@@ -65,6 +68,7 @@ impl Features {
     pub(super) fn observe(&mut self, tick: u64, params: &Tick, counters: &Counters) {
         self.sorter.observe(tick, counters);
         self.indexer.observe(params, counters);
+        self.zones.observe(counters);
     }
 
     pub(super) fn checkpoint(&self) -> FeatureCheckpoint {

@@ -101,11 +101,14 @@ fn every_shader_translates_to_spir_v_msl_and_hlsl() {
     }
 }
 
+fn files_below(path: &std::path::Path) -> usize {
+    std::fs::read_dir(path).map_or(1, |entries| entries.map(|entry| files_below(&entry.unwrap().path())).sum())
+}
+
 #[test]
 fn every_shader_file_is_part_of_a_kernel() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/shaders");
-    let folders = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    assert_eq!(folders.map(|folder| std::fs::read_dir(folder).unwrap().count()).sum::<usize>(), shader::files().len());
+    assert_eq!(files_below(folder.as_ref()), shader::files().len());
     let drawn: Vec<_> = render::sources().into_iter().map(|(name, _)| name).collect();
     // The recorder adds these files to a kernel that counts its work.
     let implied = ["common/work_counters", "common/access_log"];

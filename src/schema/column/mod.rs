@@ -29,6 +29,7 @@ mod shapes;
 mod solver;
 #[cfg(test)]
 mod tests;
+mod zones;
 
 pub use bodies::*;
 pub use contacts::*;
@@ -52,6 +53,7 @@ const SUBJECTS: &[&[Declaration]] = &[
     exchange::DECLARED,
     joints::DECLARED,
     particles::DECLARED,
+    zones::DECLARED,
     rest::DECLARED,
     shapes::DECLARED,
     solver::DECLARED,

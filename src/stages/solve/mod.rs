@@ -2,9 +2,11 @@
 //!
 //! Each substep integrates the velocities, solves the constraints with their bias, integrates the positions, and solves
 //! again without the bias, to relax the velocities. Restitution follows the last substep. Small islands go through all
-//! their substeps in one dispatch. For the rest, `pass` records one iteration over the constraints at a time.
+//! their substeps in one dispatch. For the rest, `pass` records one iteration over the constraints at a time, and
+//! `zones` as many more as the overloaded ones need.
 
 mod pass;
+mod zones;
 
 use pass::{ConstraintPass, Extras};
 
@@ -48,6 +50,7 @@ struct Variants {
     islands: Kernel,
     store: Kernel,
     prepare_joints: Kernel,
+    keep_joints: Kernel,
     store_joints: Kernel,
     /// Whether the first substep has to integrate the velocities. Otherwise `start` has done that.
     has_separate_start: bool,
@@ -77,6 +80,7 @@ impl Variants {
             prepare_joints: JOINTS_PREPARE
                 .switched(switch::GROUPED, plan.has_groups)
                 .switched(switch::JOINT_EXTRAS, counts.has_joint_extras),
+            keep_joints: JOINTS_KEEP.switched(switch::JOINT_EXTRAS, counts.has_joint_extras),
             store_joints: Extras::of(counts).for_joints(JOINTS_STORE),
             has_separate_start,
         }
@@ -95,7 +99,8 @@ fn has_uncolored_joints(counts: &FeatureCounts) -> bool {
 }
 
 pub fn kernels() -> Vec<Kernel> {
-    let mut kernels = vec![SUM_FRICTION, FINALIZE, JOINTS_JACOBI, JOINTS_SUM_FORCE, JOINTS_KEEP];
+    let mut kernels = vec![SUM_FRICTION, FINALIZE, JOINTS_JACOBI, JOINTS_SUM_FORCE];
+    kernels.extend(JOINTS_KEEP.variants(switch::JOINT_EXTRAS));
     kernels.extend(START.combinations(&[switch::TUMBLES, switch::SEPARATE_START]));
     kernels.extend(INTEGRATE_VELOCITIES.combinations(&[switch::GROUPED, switch::TUMBLES, switch::PARTICLE_COUPLING]));
     kernels.extend(INTEGRATE_POSITIONS.variants(switch::GROUPED));
@@ -106,6 +111,7 @@ pub fn kernels() -> Vec<Kernel> {
     kernels.extend(JOINTS_PREPARE.combinations(&[switch::GROUPED, switch::JOINT_EXTRAS]));
     kernels.extend(Extras::joint_variants(JOINTS_STORE));
     kernels.extend(pass::kernels());
+    kernels.extend(zones::kernels());
     kernels
 }
 
@@ -127,12 +133,13 @@ pub fn needed(needs: &Needs) -> Vec<Kernel> {
         kernels.push(SUM_FRICTION);
     }
     if counts.joint_slots > 0 {
-        kernels.extend([variants.prepare_joints, JOINTS_KEEP, variants.store_joints]);
+        kernels.extend([variants.prepare_joints, variants.keep_joints, variants.store_joints]);
     }
     if measures_plain_joints(counts) {
         kernels.push(JOINTS_SUM_FORCE);
     }
     kernels.extend(pass::needed(needs));
+    kernels.extend(zones::needed(counts));
     kernels
 }
 
@@ -176,6 +183,7 @@ fn record_start(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &Siz
         None => recorder.run(variants.start, bodies),
     }
     recorder.swap(column::DELTA_ROTATIONS);
+    zones::record_load(recorder, inputs, estimate);
 }
 
 /// Records a substep of all that belongs to no small island.
@@ -195,11 +203,14 @@ fn record_substep(
     // In the later substeps, integrating the velocities also applies the warm start.
     if substep == 0 {
         ConstraintPass::warm_start(extras).record(recorder, inputs, estimate);
+        zones::record_pass(recorder, inputs, SolverPass::WarmStart, substep);
     }
     ConstraintPass::iterate(extras, SolverPass::Biased).record(recorder, inputs, estimate);
+    zones::record_pass(recorder, inputs, SolverPass::Biased, substep);
     recorder.run(variants.integrate_positions, bodies);
     recorder.swap(column::DELTA_ROTATIONS);
     ConstraintPass::iterate(extras, SolverPass::Relax).record(recorder, inputs, estimate);
+    zones::record_pass(recorder, inputs, SolverPass::Relax, substep);
     if inputs.plan.has_loose_constraints && counts.has_streams && estimate.expects_pairs {
         recorder.run_at(SUM_FRICTION, estimate.rows(recorder), substep);
     }
@@ -236,7 +247,8 @@ fn record_end(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeE
         }
     }
     if counts.has_joints() {
-        recorder.run(JOINTS_KEEP, estimate.joints(recorder));
+        zones::record_unload(recorder, inputs, estimate);
+        recorder.run(variants.keep_joints, estimate.joints(recorder));
     }
     if counts.has_joint_extras || measures_plain_joints(counts) {
         recorder.run(variants.store_joints, estimate.joints(recorder));

@@ -61,6 +61,11 @@ impl BodyRef<'_> {
         self.record().properties.spins_fast
     }
 
+    /// The [iterations](crate::Body::solver_iterations) that the body asks for its island, or zero.
+    pub fn solver_iterations(self) -> u32 {
+        self.record().properties.solver_iterations
+    }
+
     /// The force that acts on the body in every tick.
     pub fn constant_force(self) -> Vec3 {
         self.record().properties.force
@@ -132,6 +137,11 @@ impl BodyMut<'_> {
     /// Sets whether the body may [spin fast](crate::Body::fast_spin), as a wheel has to.
     pub fn set_fast_spin(&mut self, spins_fast: bool) {
         self.change_properties(|properties| properties.spins_fast = spins_fast);
+    }
+
+    /// Sets the [iterations](crate::Body::solver_iterations) that the body asks for its island, from 0 to 64.
+    pub fn set_solver_iterations(&mut self, iterations: u32) -> Result<()> {
+        self.set_properties(|properties| properties.solver_iterations = iterations)
     }
 
     /// Sets the force that acts in every tick until it is changed or cleared.

@@ -1,0 +1,45 @@
+// One invocation per active body, and then one per active joint. Clears the `zone_claims` of the body, or of the
+// first link of the joint's mechanism.
+#import common/counts
+#import common/for_each
+#import constraint/plan
+
+#column read listed_bodies: u32
+#column read listed_joints: u32
+#buffer read_write zone_claims: array<ZoneClaims>
+
+fn item_count() -> u32 {
+    return count(LISTED_BODIES) + count(LISTED_JOINTS);
+}
+
+fn clear(body: u32) {
+    atomicStore(&zone_claims[body].marks, 0u);
+    atomicStore(&zone_claims[body].need, 0u);
+    atomicStore(&zone_claims[body].island_size, 0u);
+    atomicStore(&zone_claims[body].island_need, 0u);
+    atomicStore(&zone_claims[body].island_request, 0u);
+    atomicStore(&zone_claims[body].parent, 0u);
+    atomicStore(&zone_claims[body].cost, 0u);
+    atomicStore(&zone_claims[body].zone_need, 0u);
+    atomicStore(&zone_claims[body].zone_request, 0u);
+    atomicStore(&zone_claims[body].heaviest, 0u);
+    atomicStore(&zone_claims[body].sizes[0], 0u);
+    atomicStore(&zone_claims[body].sizes[1], 0u);
+    atomicStore(&zone_claims[body].sizes[2], 0u);
+    atomicStore(&zone_claims[body].load, 0u);
+}
+
+fn run(item: u32) {
+    var body = NONE;
+    if item < count(LISTED_BODIES) {
+        body = listed_bodies_at(item);
+    } else {
+        let entry = entry_of_joint(listed_joints_at(item - count(LISTED_BODIES)));
+        if is_in_mechanism(entry) {
+            body = slot_of_link(mechanism_of(entry), 0u);
+        }
+    }
+    if body != NONE {
+        clear(body);
+    }
+}
