@@ -14,14 +14,12 @@
 #column read start_states: StartState
 #column read dynamics: Dynamics
 
-// The gap that is tolerated, as a fraction of the bodies' size. The levers of a machine magnify its gaps, and those of
-// a rope do not. So a ball joint between bodies of one mass may have the second, and less in proportion as they differ.
-const TOLERATED_GAP: f32 = 0.001;
-const TOLERATED_BALL_GAP: f32 = 0.03;
-// The angles by which joints may give, in radians. The passive ones of a ragdoll may give most.
-const TOLERATED_TURN: f32 = 0.002;
-const TOLERATED_HINGE_TURN: f32 = 0.02;
-const TOLERATED_BALL_TURN: f32 = 0.1;
+// What a joint may give by: a gap as a fraction of its bodies' size, and an angle in radians. The levers of a machine
+// magnify its errors, and those of a rope do not. A ragdoll is meant to give under a blow.
+const IN_MACHINE = vec2(0.001, 0.002);
+const AT_FREE_HINGE = vec2(0.001, 0.02);
+const IN_ROPE = vec2(0.03, 0.1);
+const IN_RAGDOLL = vec2(0.1, 0.5);
 // A joint that is flagged stays so until its load is this fraction of what flagged it.
 const RELEASE_FRACTION: f32 = 0.25;
 
@@ -32,13 +30,27 @@ fn start_inertia_or_zero(body: u32) -> Inertia {
     return start_states_inertia(body);
 }
 
-// `axis` is the joint's last one, which has its drive. A wheel is left to its suspension.
-fn tolerated_turn(kind: u32, axis: JointAxis) -> f32 {
-    let is_passive = !has(axis.flags, AXIS_MOTOR | AXIS_SERVO);
-    var turn = TOLERATED_TURN;
-    turn = select(turn, TOLERATED_HINGE_TURN, kind == JOINT_REVOLUTE && is_passive);
-    turn = select(turn, TOLERATED_BALL_TURN, kind == JOINT_SPHERICAL && is_passive);
-    return select(turn, FAR, kind == JOINT_WHEEL);
+// A servo with no proportional gain is only friction.
+fn holds_a_pose(axis: JointAxis) -> bool {
+    return has(axis.flags, AXIS_SERVO) && axis.gains.x > 0.0;
+}
+
+// `axis` is the joint's last one, which has its drive. `contrast` is that of its bodies' masses. A ragdoll's joint is
+// taken to be a ball joint or a hinge with limits and no drive, and a wheel is left to its suspension.
+fn tolerated_errors(slot: u32, kind: u32, axis: JointAxis, contrast: f32) -> vec2f {
+    let in_rope = vec2(max(IN_ROPE.x / contrast, IN_MACHINE.x), IN_ROPE.y);
+    if !JOINT_EXTRAS {
+        return in_rope;
+    }
+    let is_passive = !has(axis.flags, AXIS_MOTOR) && !holds_a_pose(axis);
+    let is_ball = is_passive && kind == JOINT_SPHERICAL;
+    let is_hinge = is_passive && kind == JOINT_REVOLUTE;
+    let is_limited = has(joint_axes_flags(axis_index(slot, 0u)) | joint_axes_flags(axis_index(slot, 1u)), AXIS_LIMITED);
+    let is_limb = (is_ball || is_hinge) && is_limited && contrast < f32(LOPSIDED_RATIO);
+    var errors = select(IN_MACHINE, AT_FREE_HINGE, is_hinge);
+    errors = select(errors, in_rope, is_ball);
+    errors = select(errors, IN_RAGDOLL, is_limb);
+    return select(errors, vec2(IN_ROPE.x, FAR), kind == JOINT_WHEEL);
 }
 
 // Whether a servo is so stiff that it holds its two bodies as one within a substep. In a chain of such servos, each
@@ -47,7 +59,7 @@ fn is_stiff_servo(kind: u32, axis: JointAxis, a: Inertia, b: Inertia) -> bool {
     let response = select(largest(a.diagonal + b.diagonal), a.inverse_mass + b.inverse_mass, kind == JOINT_PRISMATIC);
     let damping = tick.substep * (axis.gains.z + tick.substep * axis.gains.x);
     let joins_two = a.inverse_mass > 0.0 && b.inverse_mass > 0.0;
-    return has(axis.flags, AXIS_SERVO) && kind != JOINT_WHEEL && joins_two && damping * response > 1.0;
+    return holds_a_pose(axis) && kind != JOINT_WHEEL && joins_two && damping * response > 1.0;
 }
 
 // `impulse` is that of the joint's linear equality rows in the last substep.
@@ -67,14 +79,14 @@ fn is_overloaded(slot: u32, row: JointRow, impulse: vec3f, was_overloaded: bool)
     let levers = vec2(length(row.lever_a), length(row.lever_b)) * sign(inverse_masses);
     let lighter = select(joint.body_b, joint.body_a, a.inverse_mass > b.inverse_mass);
     let size = max(levers.x + levers.y, dynamics_reach(lighter));
-    let is_lax = !JOINT_EXTRAS || joint.kind == JOINT_SPHERICAL || joint.kind == JOINT_WHEEL;
-    var is_giving = gap > size * max(TOLERATED_BALL_GAP * f32(is_lax) / contrast, TOLERATED_GAP);
+    let axis = joint_axes_at(axis_index(slot, max(joint.axis_count, 1u) - 1u));
+    let tolerated = tolerated_errors(slot, joint.kind, axis, contrast);
+    var is_giving = gap > size * tolerated.x;
     if JOINT_EXTRAS {
-        let axis = joint_axes_at(axis_index(slot, max(joint.axis_count, 1u) - 1u));
         let angular = torque_so_far(slot) / f32(tick.substeps);
         let about = direction_or(angular, vec3(0.0));
         let turn = compliance * dot(angular, angular_response(a) * about + angular_response(b) * about);
-        is_giving |= turn > tolerated_turn(joint.kind, axis) || is_stiff_servo(joint.kind, axis, a, b);
+        is_giving |= turn > tolerated.y || is_stiff_servo(joint.kind, axis, a, b);
         // No mechanism has a gear or a soft joint.
         is_giving &= joint.kind != JOINT_GEAR && !has(joint.options, JOINT_SOFT);
     }

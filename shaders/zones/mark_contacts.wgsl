@@ -12,6 +12,9 @@
 
 #column read dynamics: Dynamics
 
+// A link is backed by its mechanism. So between two links, one has to be this many times as heavy as the other.
+const HEAVY_RATIO_OF_LINKS: f32 = 64.0;
+
 fn item_count() -> u32 {
     return count(CONSTRAINTS) * (count(HAS_OVERLOADS) | count(OVERLOADS));
 }
@@ -28,6 +31,14 @@ fn is_struck(slots: vec2u) -> bool {
     return any((strikes != vec2(0u)) & (inverse_masses.yx >= HEAVY_RATIO * inverse_masses));
 }
 
+// Such are the limbs of ragdolls that lie on each other.
+fn are_like_links(slots: vec2u) -> bool {
+    if any(slots == vec2(NONE)) || !has(marks_of(slots.x) & marks_of(slots.y), MARK_LINK) {
+        return false;
+    }
+    return mass_contrast(vec2(dynamics_inverse_mass(slots.x), dynamics_inverse_mass(slots.y))) < HEAVY_RATIO_OF_LINKS;
+}
+
 // `body` may be NONE.
 fn raise_need(body: u32, need: f32) {
     if body != NONE {
@@ -38,7 +49,8 @@ fn raise_need(body: u32, need: f32) {
 fn run(item: u32) {
     let flags = manifolds_flags(constraints_slot(item));
     let slots = bodies_of_contact(item);
-    let of_load = select(0.0, HEAVY_NEED, has(flags, MANIFOLD_OVERLOADED) || is_struck(slots));
+    let is_heavy = (has(flags, MANIFOLD_OVERLOADED) || is_struck(slots)) && !are_like_links(slots);
+    let of_load = select(0.0, HEAVY_NEED, is_heavy);
     let of_stack = STACK_NEEDS[countOneBits(flags & (MANIFOLD_HIGH | MANIFOLD_TOWERING))];
     let need = max(of_load, select(0.0, of_stack, has(flags, MANIFOLD_STACKED)));
     if need > 0.0 {

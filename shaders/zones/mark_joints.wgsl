@@ -1,7 +1,7 @@
 // One invocation per active joint. Joins the islands of the joint's bodies, and their zones with that of its
 // mechanism. Marks the mechanism if the joint is overloaded.
 //
-// Reads the joint, its state, its bodies' flags and the plan. Writes both forests and the first link's marks, and says
+// Reads the joint, its state, its bodies' flags and the plan. Writes both forests and the links' marks, and says
 // in the counters whether any mechanism is overloaded.
 #import common/counters
 #import common/for_each
@@ -27,6 +27,7 @@ fn run(item: u32) {
     let links = dynamic_bodies_of_joint(listed.slot);
     for (var side = 0u; side < 2u; side++) {
         if links[side] != NONE {
+            atomicOr(&zone_claims[links[side]].marks, MARK_LINK);
             join_zones(links[side], listed.first_link);
         }
     }

@@ -28,6 +28,8 @@ shared_constants! { constants:
 shared_flags! {
     /// What the kernels that find the zones note about a body.
     struct ZoneMarks as MARK {
+        /// The body is a link of a mechanism.
+        LINK,
         /// The body is dynamic and awake, and has been counted into its zone.
         MEASURED,
         /// The body is the root of a zone, which has been given its room.

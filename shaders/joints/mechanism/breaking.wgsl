@@ -56,7 +56,7 @@ fn close_load(mechanism: Mechanism, index: u32) {
     }
     if !JOINT_EXTRAS {
         let impulse = fetch(node_address(mechanism, planned_joint(mechanism, index).first_node) + IMPULSES).xyz;
-        put3(address + EARLIER_FORCE, fetch(address + EARLIER_FORCE).xyz + impulse * f32(is_relax_pass()));
+        put3(address + EARLIER_FORCE, fetch(address + EARLIER_FORCE).xyz + impulse);
         return;
     }
     let words = workspace_at(address + JOINT_WORDS).words;

@@ -11,6 +11,8 @@
 
 // Only rounding can make a pivot less than this fraction of its entry on the diagonal.
 const MIN_PIVOT: f32 = 2e-6;
+// The texels of a step in the plan.
+const STEP_TEXELS: u32 = 2u;
 
 // The factors L d L^T of a block on the diagonal.
 struct Pivot {
@@ -137,38 +139,60 @@ fn substitute_backward(mechanism: Mechanism, step: u32) {
     put(node + IMPULSES, fetch(node + IMPULSES) + vec4(change, 0.0));
 }
 
+// What the workgroup can do to each of a range of blocks or steps.
+const ASSEMBLE: u32 = 0u;
+const ELIMINATE: u32 = 1u;
+const FACTOR: u32 = 2u;
+const FORWARD: u32 = 3u;
+const BACKWARD: u32 = 4u;
+
+// Shares a range among the workgroup. `task` is always a constant.
+fn do_for_each(task: u32, mechanism: Mechanism, range: vec2u, invocation: u32) {
+    let stride = select(STEP_TEXELS, 1u, task <= ELIMINATE);
+    var item = range.x + stride * invocation;
+    if item >= range.y {
+        return;
+    }
+    // The loop tests its condition at the end, for the reason given in `common/for_each`.
+    loop {
+        if task == ASSEMBLE {
+            assemble_block(mechanism, item);
+        } else if task == ELIMINATE {
+            eliminate_in_block(mechanism, item);
+        } else if task == FACTOR {
+            factor_node(mechanism, item);
+        } else if task == FORWARD {
+            substitute_forward(mechanism, item);
+        } else {
+            substitute_backward(mechanism, item);
+        }
+        item += stride * ZONE_GROUP_SIZE;
+        if item >= range.y {
+            break;
+        }
+    }
+}
+
 // A level's texel has the range of its steps, and the range of their blocks.
 fn factor(mechanism: Mechanism, invocation: u32) {
-    for (var block = invocation; block < mechanism.block_count; block += ZONE_GROUP_SIZE) {
-        assemble_block(mechanism, block);
-    }
+    do_for_each(ASSEMBLE, mechanism, vec2(0u, mechanism.block_count), invocation);
     column_barrier();
     for (var level = 0u; level < mechanism.level_count; level++) {
         let ranges = planned(mechanism.levels + level);
-        for (var step = ranges.x + 2u * invocation; step < ranges.y; step += 2u * ZONE_GROUP_SIZE) {
-            factor_node(mechanism, step);
-        }
+        do_for_each(FACTOR, mechanism, ranges.xy, invocation);
         // The blocks of the first level have no updates.
-        for (var block = ranges.z + invocation; block < ranges.w && level > 0u; block += ZONE_GROUP_SIZE) {
-            eliminate_in_block(mechanism, block);
-        }
+        do_for_each(ELIMINATE, mechanism, ranges.zw * min(level, 1u), invocation);
         column_barrier();
     }
 }
 
 fn substitute(mechanism: Mechanism, invocation: u32) {
     for (var level = 0u; level < mechanism.level_count; level++) {
-        let ranges = planned(mechanism.levels + level);
-        for (var step = ranges.x + 2u * invocation; step < ranges.y; step += 2u * ZONE_GROUP_SIZE) {
-            substitute_forward(mechanism, step);
-        }
+        do_for_each(FORWARD, mechanism, planned(mechanism.levels + level).xy, invocation);
         column_barrier();
     }
     for (var level = mechanism.level_count; level > 0u; level--) {
-        let ranges = planned(mechanism.levels + level - 1u);
-        for (var step = ranges.x + 2u * invocation; step < ranges.y; step += 2u * ZONE_GROUP_SIZE) {
-            substitute_backward(mechanism, step);
-        }
+        do_for_each(BACKWARD, mechanism, planned(mechanism.levels + level - 1u).xy, invocation);
         column_barrier();
     }
 }

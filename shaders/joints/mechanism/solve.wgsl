@@ -116,7 +116,8 @@ fn solve_mechanism(index: u32, visit: ZoneVisit, invocation: u32) {
         }
     }
 
-    let closed = select(0u, mechanism.joint_count, visit.is_last_sweep && !is_warming);
+    let closes_load = visit.solver_pass == PASS_RELAX || (JOINT_EXTRAS && !is_warming);
+    let closed = select(0u, mechanism.joint_count, visit.is_last_sweep && closes_load);
     for (var joint = invocation; joint < closed; joint += ZONE_GROUP_SIZE) {
         close_load(mechanism, joint);
     }

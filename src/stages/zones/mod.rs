@@ -53,8 +53,8 @@ pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeE
         }
     };
     run_with_plan(recorder, inputs, RESET, Size::Items(bodies.items() + joints.items()), Default::default());
-    recorder.run(MARK_CONTACTS, rows);
     run_for_joints(recorder, MARK_JOINTS);
+    recorder.run(MARK_CONTACTS, rows);
     if !inputs.plan.has_groups {
         recorder.run(JOIN_ISLANDS, rows);
     }

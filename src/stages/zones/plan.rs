@@ -105,3 +105,62 @@ fn root_of(parents: &mut [u32], mut body: u32) -> u32 {
     }
     body
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The plan of joints that each have so many rows.
+    fn plan_of(bodies: impl IntoIterator<Item = [Option<u32>; 2]>, rows: u32, max_workspace: u32) -> Plan {
+        let mut graph = JointGraph::default();
+        let mut slots = 0;
+        for bodies in bodies {
+            graph.set(slots, Edge { bodies, rows });
+            slots += 1;
+        }
+        Plan::new(&graph, slots, &Structures::new(), max_workspace)
+    }
+
+    fn chain(first: u32, length: u32) -> impl Iterator<Item = [Option<u32>; 2]> {
+        (0..length).map(move |link| [link.checked_sub(1).map(|last| first + last), Some(first + link)])
+    }
+
+    /// The levels and the cost of the first joint's mechanism, if it has one.
+    fn levels_and_cost(plan: &Plan) -> Option<[u32; 2]> {
+        let [levels, cost, ..] = plan.texels[crate::schema::some(plan.texels[0][0])? as usize + 1];
+        Some([levels, cost])
+    }
+
+    #[test]
+    fn the_levels_of_a_chain_grow_with_the_logarithm_of_its_length() {
+        for length in [2, 31, 100, 1000] {
+            let [levels, _] = levels_and_cost(&plan_of(chain(0, length), 3, u32::MAX)).unwrap();
+            assert!(levels <= length.ilog2() + 2, "{length} joints have {levels} levels");
+        }
+    }
+
+    #[test]
+    fn mechanisms_that_are_alike_share_their_tables_and_those_that_have_no_room_are_left_out() {
+        let three_chains = || (0..3).flat_map(|index| chain(5 * index, 5));
+        let whole = plan_of(three_chains(), 5, u32::MAX);
+        let each = whole.workspace_texels / 3;
+        let firsts = [0, 5, 10].map(|slot| whole.texels[slot]);
+        assert_eq!(firsts.map(|entry| [entry[0], entry[2]]), [0, 1, 2].map(|index| [firsts[0][0], index * each]));
+
+        let cramped = plan_of(three_chains(), 5, 3 * each - 1);
+        assert_eq!((cramped.workspace_texels, cramped.texels[10][0]), (2 * each, NONE));
+    }
+
+    /// `docs/loads.md` gives these.
+    #[test]
+    fn the_largest_mechanisms_are_those_of_the_manual() {
+        let is_planned = |plan: Plan| levels_and_cost(&plan).is_some();
+        let hub = |spokes: u32| (1..=spokes).map(|spoke| [Some(0), Some(spoke)]);
+        let cost = |joints, rows| levels_and_cost(&plan_of(chain(0, joints), rows, u32::MAX)).map(|(_, cost)| cost);
+        assert!(cost(31, 3).is_some_and(|cost| cost <= 500) && cost(21, 5).is_some_and(|cost| cost <= 1050));
+        assert!(cost(2800, 3).is_some() && cost(700, 5).is_some() && is_planned(plan_of(hub(53), 3, u32::MAX)));
+        assert!(
+            !is_planned(plan_of(chain(0, 100_000), 3, u32::MAX)) && !is_planned(plan_of(hub(100_000), 3, u32::MAX))
+        );
+    }
+}
