@@ -4,10 +4,15 @@ use std::time::{Duration, Instant};
 
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 use talus_physics::glam::{Quat, Vec3};
-use talus_physics::{Body, BoneState, Geometry, Pose, Result, Shape, Skeleton, World, WorldConfig};
+use talus_physics::{
+    Body, BodyId, BoneState, Geometry, Joint, MassOverride, Pose, Result, Shape, Skeleton, World, WorldConfig,
+};
 
 /// Ticks for a heap to land.
 const SETTLING: u32 = 180;
+/// The chain of a wrecking ball.
+const LINKS: u32 = 30;
+const LINK_LENGTH: f64 = 0.25;
 
 fn boxes() -> Vec<Geometry> {
     vec![Geometry::cuboid(Vec3::ONE)]
@@ -128,6 +133,44 @@ fn ragdolls(criterion: &mut Criterion) {
     assert!(bones.all(|bone| bone.position().is_ok_and(|at| is_in_heap(at.y))), "a ragdoll has sunk or flown off");
 }
 
+/// A thousand chains of 30 links of 1 kg, each with a tonne at its end, let go from level. Returns the balls too.
+fn row_of_wrecking_balls() -> Result<(World, Vec<BodyId>)> {
+    let mut world = World::headless(WorldConfig::default().with_sleep(false))?;
+    let link = Shape::new(world.add_geometry(Geometry::capsule([-0.075, 0.0, 0.0], [0.075, 0.0, 0.0], 0.04))?).mask(0);
+    let ball = Shape::new(world.add_geometry(Geometry::sphere(0.5))?);
+    let mut balls = Vec::new();
+    for z in (0..1000).map(|chain| 2.0 * f64::from(chain)) {
+        let mut last = None;
+        for index in 0..=LINKS {
+            let x = LINK_LENGTH * f64::from(index);
+            let (center, mass, shape) = if index < LINKS { (x + 0.5 * LINK_LENGTH, 1.0, link) } else { (x, 1e3, ball) };
+            let body = Body::dynamic().at([center, 0.0, z]).mass_override(MassOverride::default().with_mass(mass));
+            let body = world.add_body(body.with(shape))?;
+            world.add_joint(Joint::spherical(last, body, [x, 0.0, z]))?;
+            last = Some(body);
+        }
+        balls.extend(last);
+    }
+    world.step()?;
+    Ok((world, balls))
+}
+
+fn wrecking_balls(criterion: &mut Criterion) {
+    let mut scene = None;
+    criterion.benchmark_group("wrecking_balls").sample_size(10).bench_function("1000", |bencher| {
+        let (world, _) = scene.get_or_insert_with(|| row_of_wrecking_balls().expect("the scene runs"));
+        bencher.iter(|| world.step().expect("the step runs"));
+    });
+    if let Some((world, balls)) = scene {
+        let reach = |ball| world.body(ball).and_then(|ball| ball.position()).map(|at| at.truncate().length());
+        let length = LINK_LENGTH * f64::from(LINKS);
+        assert!(
+            balls.into_iter().all(|ball| reach(ball).is_ok_and(|reach| reach < 1.01 * length)),
+            "a chain has stretched"
+        );
+    }
+}
+
 /// Each world has a new device. Set `MESA_SHADER_CACHE_DISABLE=true`, or the driver's like, to keep its cache cold too.
 fn first_step(criterion: &mut Criterion) {
     let once = || -> Result<Duration> {
@@ -142,5 +185,5 @@ fn first_step(criterion: &mut Criterion) {
     });
 }
 
-criterion_group!(benches, steps, ragdolls, first_step);
+criterion_group!(benches, steps, ragdolls, wrecking_balls, first_step);
 criterion_main!(benches);

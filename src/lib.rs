@@ -119,11 +119,10 @@
 //!
 //! | symptom | remedy |
 //! | --- | --- |
-//! | A heavy body sinks into a light one, or a tall stack sways. | Raise [`WorldConfig::substeps`]. |
+//! | A ragdoll's joint, a long rope or a low stack gives more than it may. | Give one of its bodies [`Body::solver_iterations`]. |
 //! | Small bodies jitter or hover. | Set [`WorldConfig::length_unit`] to their size, and raise the substeps. |
 //! | Bodies fall through a mesh. | Its triangles face the other way: reverse them, or make it [`Mesh::two_sided`]. |
 //! | A projectile passes through a dynamic body. | Make it a [`Body::bullet`]. |
-//! | A chain stretches under a heavy load. | Make its links heavier, raise the substeps, or add a [rope joint](Joint::distance) from end to end. |
 //! | A wheel will not pass 47 rad/s. | Give it [`Body::fast_spin`]. |
 //! | A ball rolls for ever. | Give it [`Shape::rolling_resistance`]. |
 //! | The first step is slow, or one that brings in a new kind of shape. | Call [`Kernels::compile_for`] or [`Kernels::compile`] on another thread, and keep a [pipeline cache](Kernels::with_cache). |
@@ -281,6 +280,7 @@ mod manual {
         joints: "docs/joints.md",
         levels: "docs/levels.md",
         limits: "docs/limits.md",
+        loads: "docs/loads.md",
         particles: "docs/particles.md",
         performance: "docs/performance.md",
         planar: "docs/planar.md",

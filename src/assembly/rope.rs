@@ -41,7 +41,7 @@ impl Rope {
         Self { link_length, ..self }
     }
 
-    /// Sets its density. A rope stretches under a load that is many times a link's weight.
+    /// Sets its density.
     pub fn density(self, density: f32) -> Self {
         Self { density, ..self }
     }
