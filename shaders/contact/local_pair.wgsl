@@ -114,8 +114,8 @@ fn inner_radius_of(local: LocalPair) -> f32 {
     return min(inner_radius_a, local.b.shape.inner_radius);
 }
 
-// The distance within which a pair has a manifold. In a stack of coins, the world's margin would give each coin one with
-// the next ten, and most of those would find no colour.
+// The distance within which a pair has a manifold. In a stack of coins, the world's margin would give each coin one
+// with the next ten, and most of those would find no colour.
 fn margin_of(local: LocalPair) -> f32 {
     let by_thickness = THIN_MARGIN * max(local.a.shape.inner_radius, local.b.shape.inner_radius);
     let least = max(tick.slop, length(tick.gravity) * tick.dt * tick.dt);

@@ -2,8 +2,8 @@
 // velocity, and updates the timer that says for how long it has been slow. Freezes a body whose motion is not finite
 // or would take it out of the world, and puts an idle kinematic body to sleep.
 //
-// Reads the body, its motion, its dynamics and its start state. Writes the body, its motion and its storeys. `common/end_of_tick`
-// then reports the body, and keeps it in the active list if it is awake.
+// Reads the body, its motion, its dynamics and its start state. Writes the body, its motion and its storeys.
+// `common/end_of_tick` then reports the body, and keeps it in the active list if it is awake.
 #import common/end_of_tick
 #import common/for_each
 #import common/speed

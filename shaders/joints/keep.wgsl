@@ -1,7 +1,8 @@
 // One invocation per joint that was solved, after the last substep. Keeps the accumulated impulse of the joint's linear
 // rows for the next tick's warm start, and flags the joint if it is overloaded.
 //
-// Reads that impulse from `pulls`, and the joint's slot from `joint_rows`. Writes the impulse and the flag to the joint's state.
+// Reads that impulse from `pulls`, and the joint's slot from `joint_rows`. Writes the impulse and the flag to the
+// joint's state.
 #import common/for_each
 #import joints/flag_overload
 

@@ -43,7 +43,8 @@ fn reset_burden(slot: u32) {
     set_burdens(slot, Burden(vec3(0.0), 1.0, vec3(0.0), 0.0, start.linear, 0.0, start.angular, 0.0));
 }
 
-// Begins a pass. What has happened to the body since the last one was worked out with its true mass, and so becomes lag.
+// Begins a pass. What has happened to the body since the last one was worked out with its true mass, and so becomes
+// lag.
 fn take_up_burden(slot: u32) {
     var burden = burdens_at(slot);
     let velocity = velocity_of(slot);
@@ -69,9 +70,9 @@ fn burden_after_sweep(slot: u32) -> Burden {
     return burden;
 }
 
-// The inflation that a body's greatest load calls for, which only the part that something else opposes does. A body that
-// has given way to a blow is not held, and its inflation would be mistaken for more to push. So the more its velocity
-// has changed in the substep, the less it gets.
+// The inflation that a body's greatest load calls for, which only the part that something else opposes does. A body
+// that has given way to a blow is not held, and its inflation would be mistaken for more to push. So the more its
+// velocity has changed in the substep, the less it gets.
 fn wanted_inflation(slot: u32, burden: Burden) -> f32 {
     let load = bitcast<f32>(atomicExchange(&zone_claims[slot].load, 0u)) * start_states_inertia_inverse_mass(slot);
     let change = burden.linear - vec3(burden.start_x, burden.start_y, burden.start_z);

@@ -30,7 +30,8 @@ const LEVEL_COSINES = vec2(0.9999, 0.98);
 const FLAT_HEIGHT: f32 = 0.3;
 // A stack that needs less than this is left as it is.
 const MIN_STACK_NEED: f32 = 1.5;
-// A stack that trembles is unloaded now and then, and its count may be cut short. So it loses a flag only in one tick of this many.
+// A stack that trembles is unloaded now and then, and its count may be cut short. So it loses a flag only in one tick
+// of this many.
 const STACK_RELEASE_PERIOD: u32 = 16u;
 
 // The overlap at which an ordinary contact gives this impulse in each substep.

@@ -47,7 +47,8 @@ fn sweeps_of(root: u32) -> u32 {
         return 0u;
     }
     let request = atomicLoad(&zone_claims[root].zone_request);
-    let for_need = u32(ceil(max(sqrt(need_of(root) / STIFFENING_PER_SQUARED_SWEEP), need_of(root) / STIFFENING_PER_SWEEP)));
+    let need = need_of(root);
+    let for_need = u32(ceil(max(sqrt(need / STIFFENING_PER_SQUARED_SWEEP), need / STIFFENING_PER_SWEEP)));
     let least = select(MIN_SWEEPS, MIN_REQUESTED_SWEEPS, request > 0u);
     let affordable = select(BUDGET, REQUESTED_BUDGET, request > 0u) / atomicLoad(&zone_claims[root].cost);
     return select(0u, min(max(max(for_need, request), least), affordable), affordable >= least);

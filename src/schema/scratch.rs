@@ -141,8 +141,8 @@ shared_structs! { STRUCTS:
         change: [f32; 4],
     }
 
-    /// The words through which other invocations tell a body something. Only the colours in use, the storeys and the wake
-    /// request outlast a tick.
+    /// The words through which other invocations tell a body something. Only the colours in use, the storeys and the
+    /// wake request outlast a tick.
     struct Claims {
         /// A bit for each colour that the body's manifolds have, plus `ONE_CANDIDATE` for each manifold that began the
         /// tick with none.

@@ -21,8 +21,8 @@ fn random_direction(rng: &mut fastrand::Rng) -> DVec3 {
 }
 
 impl Network {
-    /// Each link starts at the end of an earlier one, or at a fixed point. Each loop is closed by one more link, between
-    /// two such places.
+    /// Each link starts at the end of an earlier one, or at a fixed point. Each loop is closed by one more link,
+    /// between two such places.
     fn random(world: &mut World, rng: &mut fastrand::Rng, root: DVec3, loops: usize) -> Self {
         let mut network = Self { bodies: Vec::new(), pins: Vec::new() };
         let mut ends = vec![(None, root)];

@@ -85,6 +85,20 @@ fn the_fairground_drives_swings_turns_and_walks() {
     assert!(angle("drive") > 5.0 && (angle("drive") + 2.0 * angle("driven")).abs() < 0.01);
 }
 
+#[test]
+fn the_crane_knocks_the_roof_off_a_building_that_stood_until_then() {
+    let scene = Scene::load(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/scenes/crane.yaml")).unwrap();
+    let (mut world, script) = play(&scene, 140).unwrap();
+    assert_close(place(&world, &script, "roof"), [1.5, 4.3, 0.0], 0.02);
+    for _ in 0..16 {
+        world.run(10);
+        let tip = world.get(script.body("jib").unwrap()).pose().unwrap().transform_point([0.0, -0.25, 8.0]);
+        let reach = tip.distance(place(&world, &script, "ball"));
+        assert!(reach < 1.01 * 7.85, "the chain reaches {reach} m");
+    }
+    assert!(place(&world, &script, "roof").y < 3.0);
+}
+
 fn gym() -> Scene {
     Scene::load(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/scenes/gym.yaml")).unwrap()
 }

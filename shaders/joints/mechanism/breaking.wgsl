@@ -23,7 +23,8 @@ fn measure_load(mechanism: Mechanism, index: u32) -> f32 {
     var fraction = 1.0;
     if workspace_at(address + JOINT_WORDS).words.z == 0u {
         let earlier = Twist(fetch(address + EARLIER_FORCE).xyz, fetch(address + EARLIER_TORQUE).xyz);
-        fraction = fraction_within_strength(copied_constants(address).strength, earlier, Twist(load.linear, about_anchor));
+        let strength = copied_constants(address).strength;
+        fraction = fraction_within_strength(strength, earlier, Twist(load.linear, about_anchor));
     }
     put(address + CURRENT_FORCE, vec4(load.linear, fraction));
     put3(address + CURRENT_TORQUE, about_anchor);
@@ -68,7 +69,8 @@ fn close_load(mechanism: Mechanism, index: u32) {
         let torque = fetch(address + EARLIER_TORQUE).xyz + fetch(address + CURRENT_TORQUE).xyz;
         put3(address + EARLIER_FORCE, force);
         put3(address + EARLIER_TORQUE, torque);
-        let is_spent = has(flags, JOINT_STRAINED) && is_at_limit(copied_constants(address).strength, Twist(force, torque));
+        let strength = copied_constants(address).strength;
+        let is_spent = has(flags, JOINT_STRAINED) && is_at_limit(strength, Twist(force, torque));
         flags = (flags & ~JOINT_STRAINED) | select(0u, JOINT_YIELDED, was_cut_down || is_spent);
     }
     set_workspace(address + JOINT_WORDS, Texel(vec4(flags, words.yzw)));

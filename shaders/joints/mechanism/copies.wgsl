@@ -58,5 +58,6 @@ fn put_settings(place: RowPlace, settings: JointAxis) {
 fn copied_settings(place: RowPlace) -> JointAxis {
     let values = fetch(place.node + SETTINGS + place.index);
     let flags = u32(fetch_of_row(place, FLAGS));
-    return JointAxis(values.x, values.y, flags, fetch_of_row(place, MAX_FORCES), vec2(0.0), values.z, values.w, vec3(0.0));
+    let max_force = fetch_of_row(place, MAX_FORCES);
+    return JointAxis(values.x, values.y, flags, max_force, vec2(0.0), values.z, values.w, vec3(0.0));
 }

@@ -74,7 +74,8 @@ fn assemble_block(mechanism: Mechanism, block: u32) {
         let term = shared_links.x;
         if term != NONE && are_present {
             let response = link_response(link_address(mechanism, term >> 2u));
-            sum += response_through(side_jacobian(rated, term & 1u), response, side_jacobian(pushed, (term >> 1u) & 1u));
+            let sides = vec2(term & 1u, (term >> 1u) & 1u);
+            sum += response_through(side_jacobian(rated, sides.x), response, side_jacobian(pushed, sides.y));
         }
         shared_links = vec2(shared_links.y, NONE);
         if shared_links.x == NONE {
@@ -120,7 +121,8 @@ fn substitute_forward(mechanism: Mechanism, step: u32) {
     var sum = fetch(node + CHANGES).xyz;
     for (var index = words.y; index < words.z; index++) {
         let update = planned(index);
-        sum -= fetch_matrix(block_address(mechanism, update.y)) * fetch(node_address(mechanism, update.z) + CHANGES).xyz;
+        let jk = fetch_matrix(block_address(mechanism, update.y));
+        sum -= jk * fetch(node_address(mechanism, update.z) + CHANGES).xyz;
     }
     put3(node + CHANGES, divided_by_pivot(sum, pivot_of(node)));
 }

@@ -54,7 +54,9 @@ fn run(item: u32) {
     let row = joint_rows_at(joint_places_at(item));
     let a = inertia_or_zero(row.body_a);
     let b = inertia_of(row.body_b);
-    let inverse_masses = InverseMasses(linear_response(a), angular_response(a), linear_response(b), angular_response(b));
+    let inverse_masses = InverseMasses(
+        linear_response(a), angular_response(a), linear_response(b), angular_response(b),
+    );
     let frames = joint_frames_at(slot);
     let pose = joint_pose(joint.kind, row, frames, displacement_or_zero(row.body_a), displacement_of(row.body_b));
     let equality = equality_rows_of(pose, joint.locks);

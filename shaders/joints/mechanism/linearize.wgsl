@@ -48,7 +48,8 @@ fn rate_bounds(settings: JointAxis, value: f32, closing: Closing, cap: f32) -> v
         rates = select(vec2(slowest.rate, -fastest.rate), vec2(fixed), settings.lower == settings.upper);
         leak = max(slowest.leak, fastest.leak);
     }
-    return vec3(select(rates, clamp(rates, vec2(-cap), vec2(cap)), has(settings.flags, AXIS_SPRUNG | AXIS_SERVO)), leak);
+    let is_capped = has(settings.flags, AXIS_SPRUNG | AXIS_SERVO);
+    return vec3(select(rates, clamp(rates, vec2(-cap), vec2(cap)), is_capped), leak);
 }
 
 fn put_axis_law(place: RowPlace, settings: JointAxis, value: f32, goal: f32, rates: vec2f, cap: f32) {
@@ -123,8 +124,9 @@ fn linearize_joint(mechanism: Mechanism, index: u32, is_first_substep: bool) {
     let old_errors = select(fetch(address + OLD_ERRORS).xy, errors, solver_pass == PASS_WARM_START);
     put(address + OLD_ERRORS, vec4(old_errors, 0.0, 0.0));
     let scale = dot(lengths, vec2f(planned.links != vec2(NONE)));
+    let top_speed = recovery_speed(constants.caps.x);
     let fractions = vec2(
-        corrected_fraction(Closing(recovery_speed(constants.caps.x), scale, mechanism.joint_count), errors.x, old_errors.x),
+        corrected_fraction(Closing(top_speed, scale, mechanism.joint_count), errors.x, old_errors.x),
         corrected_fraction(Closing(recovery_spin(), 1.0, mechanism.joint_count), errors.y, old_errors.y),
     );
     let targets = equality_aims(equality, a.spin, b.spin, fractions);
@@ -155,7 +157,8 @@ fn linearize_joint(mechanism: Mechanism, index: u32, is_first_substep: bool) {
     let is_torn = any(errors > TORN_ERROR * vec2(scale, 1.0));
     for (var due = mask >> FIRST_AXIS_CANDIDATE; due != 0u; due &= due - 1u) {
         let axis = countTrailingZeros(due);
-        put_axis(slot, place_of_candidate(first_node, mask, FIRST_AXIS_CANDIDATE + axis), axis, pose, constants, is_torn);
+        let place = place_of_candidate(first_node, mask, FIRST_AXIS_CANDIDATE + axis);
+        put_axis(slot, place, axis, pose, constants, is_torn);
     }
     if joint.kind == JOINT_SPHERICAL && joint.axis_count > FIRST_TARGET_AXIS {
         share_cap(first_node, mask);

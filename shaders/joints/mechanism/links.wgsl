@@ -143,7 +143,8 @@ fn update_link(mechanism: Mechanism, link: u32, visit: ZoneVisit, update: LinkUp
     } else if update.relinearizes || is_changed {
         let resisted = before.angular - KEPT_SPIN * start_spin;
         added.linear = response.linear * load.total.linear - applied.linear / inflation;
-        added.angular = response.angular * load.total.angular + scale * (resisted - applied.angular / inflation) - resisted;
+        let carried = scale * (resisted - applied.angular / inflation);
+        added.angular = response.angular * load.total.angular + carried - resisted;
     }
     added = Twist(finite_or_zero(added.linear), finite_or_zero(added.angular));
     let after = Twist(before.linear + added.linear, before.angular + added.angular);

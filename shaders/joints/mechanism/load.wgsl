@@ -68,10 +68,12 @@ fn hand_over(handover: Handover) {
     var impulses = RowValues(pulls_linear(handover.row), joint_states_angular(handover.slot));
     for (var due = mask >> FIRST_AXIS_CANDIDATE; due != 0u; due &= due - 1u) {
         let axis = countTrailingZeros(due);
-        impulses += load_axis(handover, place_of_candidate(handover.first_node, mask, FIRST_AXIS_CANDIDATE + axis), axis);
+        let place = place_of_candidate(handover.first_node, mask, FIRST_AXIS_CANDIDATE + axis);
+        impulses += load_axis(handover, place, axis);
     }
     for (var due = mask % (1u << FIRST_AXIS_CANDIDATE); due != 0u; due &= due - 1u) {
         let candidate = countTrailingZeros(due);
-        put_of_row(place_of_candidate(handover.first_node, mask, candidate), IMPULSES, value_of_row(impulses, candidate));
+        let place = place_of_candidate(handover.first_node, mask, candidate);
+        put_of_row(place, IMPULSES, value_of_row(impulses, candidate));
     }
 }

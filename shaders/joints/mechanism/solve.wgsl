@@ -2,7 +2,8 @@
 //
 // An *attempt* applies the impulses to the links, writes each row's equation in the mode that the row is now in, and
 // solves those exactly. It is repeated while that leaves a row in another mode, a link too light or too fast, or a
-// joint past its strength. The factors are kept for as long as the matrix stays the same, which is from a relax pass to the next pass.
+// joint past its strength. The factors are kept for as long as the matrix stays the same, which is from a relax pass to
+// the next pass.
 #import joints/mechanism/breaking
 #import joints/mechanism/elimination
 #import joints/mechanism/equations

@@ -18,7 +18,8 @@ fn axis_impulses_of(handover: Handover, place: RowPlace, settings: JointAxis, ja
     let drive = clamp(total - spring, bounds.x, bounds.y);
     let rest = total - spring - drive;
     if !has(settings.flags, AXIS_LIMITED) {
-        return select(vec4(0.0, total, 0.0, 0.0), vec4(spring + rest, drive, 0.0, 0.0), has(settings.flags, AXIS_SPRUNG));
+        let is_sprung = has(settings.flags, AXIS_SPRUNG);
+        return select(vec4(0.0, total, 0.0, 0.0), vec4(spring + rest, drive, 0.0, 0.0), is_sprung);
     }
     let lower = select(max(rest, 0.0), rest, settings.lower == settings.upper);
     return vec4(spring, drive, lower, rest - lower);
@@ -36,7 +37,8 @@ fn hand_over(handover: Handover) {
     var impulses = RowValues();
     for (var due = mask % (1u << FIRST_AXIS_CANDIDATE); due != 0u; due &= due - 1u) {
         let candidate = countTrailingZeros(due);
-        impulses += unit_row(candidate) * fetch_of_row(place_of_candidate(handover.first_node, mask, candidate), IMPULSES);
+        let place = place_of_candidate(handover.first_node, mask, candidate);
+        impulses += unit_row(candidate) * fetch_of_row(place, IMPULSES);
     }
     for (var due = mask >> FIRST_AXIS_CANDIDATE; due != 0u; due &= due - 1u) {
         let axis = countTrailingZeros(due);

@@ -44,7 +44,8 @@ const INTEGRALS: u32 = 21u;
 const IMPULSES: u32 = 22u;
 // The right-hand side, which the solve turns into the change of the impulses.
 const CHANGES: u32 = 23u;
-// The node's block on the diagonal, as its diagonal and then the entries yz, zx and xy. The first w has the rows' modes.
+// The node's block on the diagonal, as its diagonal and then the entries yz, zx and xy. The first w has the rows'
+// modes.
 const DIAGONAL: u32 = 24u;
 // The factors of that block, as `Pivot` has them. The first w has the modes that they were made with.
 const PIVOT: u32 = 26u;

@@ -84,9 +84,9 @@ impl Model {
         self.joints.pending_writes().iter().map(write).collect()
     }
 
-    /// Whether a new joint is taken to be overloaded. The GPU would find that out only after a tick in which its load had
-    /// fallen freely, and to catch the load takes twice its weight. That matters where a light link joins a much heavier
-    /// body to something else, and where a link's joint can break.
+    /// Whether a new joint is taken to be overloaded. The GPU would find that out only after a tick in which its load
+    /// had fallen freely, and to catch the load takes twice its weight. That matters where a light link joins a much
+    /// heavier body to something else, and where a link's joint can break.
     fn is_suspect(&self, slot: u32) -> bool {
         let Some(JointRecord { joint, bodies: (a, b), .. }) = self.joints.get(slot) else { return false };
         let mass_of = |body: u32| {

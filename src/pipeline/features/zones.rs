@@ -9,7 +9,8 @@ use crate::schema::{Counter, Counters};
 use crate::stages::TickInputs;
 use crate::stages::zones::{Plan, Structures};
 
-/// The stage is recorded for this many ticks after the last overload, so that one which comes and goes stalls only once.
+/// The stage is recorded for this many ticks after the last overload, so that one which comes and goes stalls only
+/// once.
 const TICKS_AFTER_OVERLOAD: u32 = 60;
 
 struct UploadedPlan {

@@ -156,7 +156,7 @@ mod tests {
     fn the_largest_mechanisms_are_those_of_the_manual() {
         let is_planned = |plan: Plan| levels_and_cost(&plan).is_some();
         let hub = |spokes: u32| (1..=spokes).map(|spoke| [Some(0), Some(spoke)]);
-        let cost = |joints, rows| levels_and_cost(&plan_of(chain(0, joints), rows, u32::MAX)).map(|(_, cost)| cost);
+        let cost = |joints, rows| levels_and_cost(&plan_of(chain(0, joints), rows, u32::MAX)).map(|[_, cost]| cost);
         assert!(cost(31, 3).is_some_and(|cost| cost <= 500) && cost(21, 5).is_some_and(|cost| cost <= 1050));
         assert!(cost(2800, 3).is_some() && cost(700, 5).is_some() && is_planned(plan_of(hub(53), 3, u32::MAX)));
         assert!(

@@ -138,8 +138,8 @@ impl Structure {
     }
 }
 
-/// Finds the joints that are left once every branch with a free end has been pruned away. All that is not dynamic counts
-/// as one body, so a bridge is a loop.
+/// Finds the joints that are left once every branch with a free end has been pruned away. All that is not dynamic
+/// counts as one body, so a bridge is a loop.
 fn joints_in_loops(members: &[Member], joints_by_link: &[Vec<u32>]) -> Vec<bool> {
     let world = joints_by_link.len();
     let ends_of = |joint: u32| members[joint as usize].links.map(|link| link.map_or(world, |link| link as usize));
