@@ -18,13 +18,6 @@ fn omit_what_overflowed() {
     }
 }
 
-// A constraint keeps its flags while it sleeps. So the world is known to have no overloads only if this tick has solved
-// every constraint that there is.
-fn note_overloads() {
-    let has_solved_all = tick.has_zones == 1u && count(DORMANT_PAIRS) == 0u && count(KEPT_JOINTS) == tick.joint_slots;
-    set_count(HAS_OVERLOADS, count(OVERLOADS) | select(count(HAS_OVERLOADS), 0u, has_solved_all));
-}
-
 @compute @workgroup_size(1)
 fn main() {
     if count(RUNNING) == 0u {
@@ -36,7 +29,8 @@ fn main() {
         stall(PHASE_REPORT);
         return;
     }
-    note_overloads();
+    // Only `zones/census` clears this.
+    set_count(HAS_OVERLOADS, count(HAS_OVERLOADS) | count(OVERLOADS));
     set_count(LISTED_BODIES, count(KEPT_BODIES));
     set_count(LISTED_SHAPES, count(KEPT_SHAPES));
     set_count(LISTED_JOINTS, count(KEPT_JOINTS));

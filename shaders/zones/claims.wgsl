@@ -1,8 +1,9 @@
 // What the kernels that find the zones share.
 //
 // A body is *marked* if one of its contacts is overloaded, if its island is small and has such a contact, or if a body
-// of its island asks for more sweeps. A zone is a connected set of the marked bodies' contacts, with all their bodies
-// and those bodies' mechanisms. A mechanism with an overloaded joint that belongs to no such set is a zone by itself.
+// of its island asks for more sweeps and the island is not huge. A zone is a connected set of the marked bodies'
+// contacts, with all their bodies and those bodies' mechanisms. A mechanism with an overloaded joint that belongs to no
+// such set is a zone by itself.
 #import common/forest
 #import common/tick
 #import types/zone
@@ -11,6 +12,9 @@
 
 // An island of up to this many bodies is taken whole, so that a blow is felt all through it at once.
 const MAX_WHOLE_ISLAND: u32 = 256u;
+// A request is for the whole of an island of up to this many. In a larger one it is for the body's own contacts, since
+// no budget would do for them all, and the island's overloads would then get nothing either.
+const MAX_REQUESTED_ISLAND: u32 = 4096u;
 // The indices of `ZoneClaims::sizes` and `places`, and of the counters from ZONE_SIZES on.
 const BODY_LIST: u32 = 0u;
 const CONTACT_LIST: u32 = 1u;
@@ -41,9 +45,10 @@ fn is_marked(body: u32) -> bool {
         return false;
     }
     let island = root_of(body);
-    let is_taken_whole = atomicLoad(&zone_claims[island].island_need) != 0u
-        && atomicLoad(&zone_claims[island].island_size) <= MAX_WHOLE_ISLAND;
-    return is_taken_whole || (atomicLoad(&zone_claims[body].need) | request_of(island)) != 0u;
+    let size = atomicLoad(&zone_claims[island].island_size);
+    let is_taken_whole = (atomicLoad(&zone_claims[island].island_need) != 0u && size <= MAX_WHOLE_ISLAND)
+        || (request_of(island) != 0u && size <= MAX_REQUESTED_ISLAND);
+    return is_taken_whole || atomicLoad(&zone_claims[body].need) != 0u || has(marks_of(body), MARK_REQUESTS);
 }
 
 // The zones have a union-find of their own, which works as that of `common/forest` does.

@@ -1,5 +1,7 @@
-// One invocation per active body, and then one per active joint. Clears the `zone_claims` of the body, or of the
-// first link of the joint's mechanism.
+// One invocation per active body, and then one per active joint. Clears the claims of the body, or of the first link of
+// the joint's mechanism.
+//
+// Reads the two active lists and the plan. Writes `zone_claims`.
 #import common/counts
 #import common/for_each
 #import constraint/plan

@@ -42,6 +42,7 @@ const STEP: &[Stage] = &[
     Stage { name: "zones", phase: Phase::Contacts, record: zones::record_sort },
     Stage { name: "particles", phase: Phase::Contacts, record: particles::record_births },
     Stage { name: "solve", phase: Phase::Contacts, record: solve_with_particles },
+    Stage { name: "zones", phase: Phase::Contacts, record: zones::record_census },
     Stage { name: "particles", phase: Phase::Contacts, record: particles::record_deaths },
     Stage { name: "continuous", phase: Phase::Contacts, record: continuous::record },
     Stage { name: "islands", phase: Phase::Contacts, record: islands::record },

@@ -40,6 +40,8 @@ shared_flags! {
         COUNTED,
         /// The body is the first link of a mechanism that has been listed.
         LISTED,
+        /// The body asks for more sweeps.
+        REQUESTS,
     }
 }
 

@@ -160,8 +160,8 @@ fn stacks_of_sheets_and_coins_keep_their_height_and_fall_asleep() {
 
 /// The nudge is 0.03 J, and tipping the wall takes 60.
 #[test]
-fn a_dry_wall_shrugs_off_a_nudge_and_falls_at_a_shove() {
-    let mut world = grounded(config());
+fn a_dry_wall_shrugs_off_a_nudge_sleeps_and_falls_at_a_shove() {
+    let mut world = grounded(sleepy());
     let brick = world.shape_of(Geometry::cuboid([0.4, 0.2, 0.2])).density(1900.0);
     let place = |i: i32| [0.4 * f64::from(i % 3) + 0.1 * f64::from(i / 3 % 2), 0.1 + 0.2 * f64::from(i / 3), 0.0];
     let bricks = world.add_bodies((0..75).map(|i| Body::dynamic().at(place(i)).with(brick))).unwrap();
@@ -169,6 +169,7 @@ fn a_dry_wall_shrugs_off_a_nudge_and_falls_at_a_shove() {
     world.edit(bricks[73]).set_velocity([0.0, 0.0, 0.045]).unwrap();
     world.run(150);
     assert_close(world.get(bricks[73]).position(), place(73), 0.005);
+    assert!(bricks.iter().all(|&brick| world.get(brick).is_asleep()));
     for (i, &id) in (0..).zip(&bricks) {
         world.edit(id).set_velocity([0.0, 0.0, 0.3 * place(i)[1] as f32]).unwrap();
     }

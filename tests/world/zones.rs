@@ -51,6 +51,22 @@ fn only_the_island_that_needs_effort_gets_it_and_only_for_as_long() {
 }
 
 #[test]
+fn the_stage_ends_with_the_last_overload_although_others_sleep_and_joints_are_gone() {
+    let mut world = grounded(sleepy());
+    let bystander = add_loaded_cubes(&mut world, 0.0, 2, 1.0, 0.0)[1];
+    let chain = Chain::of_balls(&mut world, [[0.0, 10.0, 5.0], HANGING[1]], 6, 1000.0);
+    world.add_body(Body::dynamic().at([0.0, -50.0, 0.0])).unwrap();
+    world.run(130);
+    assert!(world.get(chain.load).is_asleep() && world.get(bystander).is_asleep() && has_zone_stage(&world));
+    for joint in chain.joints {
+        world.remove_joint(joint).unwrap();
+    }
+    world.remove_body(chain.load).unwrap();
+    world.run(70);
+    assert!(world.get(bystander).is_asleep() && !has_zone_stage(&world));
+}
+
+#[test]
 fn a_body_can_ask_for_more_and_its_whole_island_gets_it() {
     let mut world = grounded(config());
     // These are too many for a group, and too many to be taken whole for an overload.
@@ -95,6 +111,62 @@ fn a_load_is_borne_within_an_island_that_is_too_large_for_any_zone() {
     let heights = world.sample(30, |world| world.get(load).position().y);
     assert!(heights[14..].iter().all(|y| (y - 2.0).abs() < 0.01), "{heights:?}");
     assert!(world.stats().zones == 1 && world.stats().manifolds > 4096);
+}
+
+#[test]
+fn a_request_in_a_huge_island_is_met_where_it_is_made_and_costs_a_load_there_nothing() {
+    let mut world = grounded(config());
+    let cube = world.cube();
+    let place = |i: i32| [f64::from(i % 80), 0.5, f64::from(i / 80)];
+    world.add_bodies((0..6400).map(|i| Body::dynamic().at(place(i)).with(cube))).unwrap();
+    add_box(&mut world, [20.5, 1.25, 20.5], [0.5; 3], 2.0);
+    let load = add_box(&mut world, [20.5, 2.0, 20.5], [1.0; 3], 4000.0);
+    world.add_body(Body::dynamic().at([60.0, 1.5, 60.0]).solver_iterations(8).with(cube)).unwrap();
+    world.run(20);
+    assert_near(world.get(load).position().y, 2.0, 0.01);
+    assert_eq!(world.stats().zones, 2);
+}
+
+#[test]
+fn a_request_is_met_in_its_own_world_of_a_batch_and_in_two_dimensions() {
+    let mut batch = world_with(config().with_worlds(2));
+    let chains = [0, 1].map(|index| batch.within(index, |world| Ok(Chain::of_balls(world, HANGING, 10, 1.0))).unwrap());
+    batch.edit(chains[1].load).set_solver_iterations(2).unwrap();
+    batch.run(30);
+    assert!(batch.stats().zones == 1 && chains[1].stretch(&batch) < 0.1 * chains[0].stretch(&batch));
+
+    use talus_physics::planar::{Body, Geometry, Shape, World};
+    let mut world = World::new(&device().0, &device().1, config()).unwrap();
+    let floor = Shape::new(world.add_geometry(Geometry::rectangle([100.0, 1.0])).unwrap());
+    let square = Shape::new(world.add_geometry(Geometry::rectangle([1.0, 1.0])).unwrap());
+    world.add_body(Body::fixed().at([0.0, -0.5]).with(floor)).unwrap();
+    let tops = [0, 12].map(|sweeps| {
+        let body = |i: i32| Body::dynamic().at([f64::from(sweeps), 0.5 + f64::from(i)]).solver_iterations(sweeps);
+        (0..8).map(|i| world.add_body(body(i).with(square)).unwrap()).last().unwrap()
+    });
+    for _ in 0..50 {
+        world.step().unwrap();
+    }
+    let [plain, asked] = tops.map(|top| 7.5 - world.body(top).unwrap().position().unwrap().y);
+    assert!(asked < 0.1 * plain, "{plain} became {asked}");
+}
+
+#[test]
+fn a_joint_of_a_zone_breaks_alike_with_ticks_in_flight() {
+    let run = |in_flight: u64| {
+        let mut world = world_with(config());
+        let weak =
+            |a: Option<BodyId>, b, at| Joint::spherical(a, b, at).break_force(if a.is_none() { 1e4 } else { 1e6 });
+        let chain = Chain::new(&mut world, LEVEL, 6, 500.0, weak);
+        for _ in 0..50 {
+            world.step_ahead(in_flight);
+        }
+        world.wait_for(50);
+        let is_gone: Vec<_> = chain.joints.iter().map(|&joint| world.joint(joint).is_err()).collect();
+        assert!(is_gone[0] && !is_gone[1..].contains(&true), "{is_gone:?}");
+        world.bits()
+    };
+    assert!(run(0) == run(6));
 }
 
 /// Lavapipe would silently cut short a kernel whose loops were too long.

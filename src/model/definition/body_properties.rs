@@ -261,9 +261,10 @@ impl Body {
     }
 
     /// Asks for more of the solver's effort for the body's whole island, whatever load that bears. Each pass then goes
-    /// over the island's contacts this many times, up to 64, and solves its joints exactly. The default is zero, which
-    /// leaves the effort to Talus. That is enough for heavy loads and tall stacks, so this is for what has to be exact
-    /// under light loads too, or from its very first tick.
+    /// over the island's contacts this many times, from 2 to 64, and solves its joints exactly. The default is zero,
+    /// which leaves the effort to Talus. That is enough for heavy loads and tall stacks, so this is for what has to be
+    /// exact under light loads too, or from its very first tick. In an island of more than 4,096 bodies the request is
+    /// for the body's own contacts and the overloaded ones.
     pub fn solver_iterations(mut self, iterations: u32) -> Self {
         self.properties.solver_iterations = iterations;
         self

@@ -93,11 +93,18 @@ impl Model {
             let record = &self.bodies[body];
             Some((record.mass.filter(|_| record.body_type == BodyType::Dynamic)?.mass, body))
         };
-        let (Some(a), Some(b)) = (a.and_then(mass_of), mass_of(*b)) else { return false };
-        let ((light, link), (heavy, _)) = if a.0 < b.0 { (a, b) } else { (b, a) };
-        let is_lopsided = heavy >= f64::from(schema::LOPSIDED_RATIO) * light;
+        let is_link = |body: u32| self.joints.of_body(body).nth(1).is_some();
+        let ends = [a.and_then(mass_of), mass_of(*b)];
+        let is_lopsided = match ends {
+            [Some(a), Some(b)] => {
+                let ((light, link), (heavy, _)) = if a.0 < b.0 { (a, b) } else { (b, a) };
+                heavy >= f64::from(schema::LOPSIDED_RATIO) * light && is_link(link)
+            }
+            _ => false,
+        };
         let can_break = joint.break_force.or(joint.break_torque).is_some();
-        (is_lopsided || can_break) && joint.row_count() > 0 && self.joints.of_body(link).nth(1).is_some()
+        let has_link = || ends.into_iter().flatten().any(|(_, body)| is_link(body));
+        joint.row_count() > 0 && (is_lopsided || (can_break && has_link()))
     }
 
     fn target_writes(&self) -> Vec<TargetWrite> {

@@ -27,9 +27,13 @@ const ALLOT: Kernel = Kernel::new("zones/allot");
 const FILL: Kernel = Kernel::new("zones/fill");
 const FILL_JOINTS: Kernel = Kernel::new("zones/fill_joints");
 const SORT: Kernel = Kernel::new("zones/sort");
+const CENSUS: Kernel = Kernel::new("zones/census");
 
-const FOR_ANY_WORLD: [Kernel; 9] =
-    [RESET, MARK_CONTACTS, JOIN_ISLANDS, COUNT_ISLANDS, JOIN_CONTACTS, MEASURE, ALLOT, FILL, SORT];
+/// The census reads every manifold and joint, asleep or not, so it is taken only in one tick of this many.
+const CENSUS_PERIOD: u32 = 8;
+
+const FOR_ANY_WORLD: [Kernel; 10] =
+    [RESET, MARK_CONTACTS, JOIN_ISLANDS, COUNT_ISLANDS, JOIN_CONTACTS, MEASURE, ALLOT, FILL, SORT, CENSUS];
 const FOR_JOINTS: [Kernel; 3] = [MARK_JOINTS, MEASURE_JOINTS, FILL_JOINTS];
 
 pub fn kernels() -> Vec<Kernel> {
@@ -72,5 +76,12 @@ pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeE
 pub fn record_sort(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
     if inputs.has_zones() && estimate.expects_pairs {
         recorder.run(SORT, Counter::Zones.indirect());
+    }
+}
+
+/// Records the search for overloads that are left, without which the stage would never end. This follows the solver.
+pub fn record_census(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
+    if inputs.has_zones() && inputs.params.number.is_multiple_of(CENSUS_PERIOD) {
+        recorder.run(CENSUS, Size::Items(inputs.params.manifold_capacity + inputs.params.joint_slots));
     }
 }

@@ -6,8 +6,8 @@
 use std::collections::HashSet;
 
 use naga30::{
-    AddressSpace, Binding, Block, BuiltIn, Expression, Handle, LocalVariable, ShaderStage, Span, Statement,
-    StorageAccess,
+    AddressSpace, Binding, Block, BuiltIn, Expression, Handle, ImageClass, LocalVariable, ShaderStage, Span, Statement,
+    StorageAccess, TypeInner,
 };
 
 use super::shader::{Shader, TypedFunction, assert_refuses_marked_lines};
@@ -223,12 +223,18 @@ impl<'a> Call<'a> {
             Expression::Access { base, index } => self.any_varies(&[base, index]),
             Expression::Binary { left, right, .. } => self.any_varies(&[left, right]),
             Expression::Select { condition, accept, reject } => self.any_varies(&[condition, accept, reject]),
+            // A sampled texture cannot change within a dispatch.
+            Expression::ImageLoad { image, coordinate, .. } if self.is_sampled(image) => self.varies(coordinate),
             Expression::Compose { ref components, .. } => self.any_varies(components),
             Expression::Math { arg, arg1, arg2, arg3, .. } => {
                 self.varies(arg) || [arg1, arg2, arg3].into_iter().flatten().any(|operand| self.varies(operand))
             }
             _ => true,
         }
+    }
+
+    fn is_sampled(&self, image: Handle<Expression>) -> bool {
+        matches!(self.typed.type_of(image), TypeInner::Image { class: ImageClass::Sampled { .. }, .. })
     }
 
     fn any_varies(&self, operands: &[Handle<Expression>]) -> bool {
@@ -252,7 +258,8 @@ fn a_barrier_is_refused_unless_all_invocations_provably_reach_it() {
     let source = "
         @group(0) @binding(0) var<uniform> rounds: u32;
         @group(0) @binding(1) var<storage, read_write> counter: atomic<u32>;
-        fn uniform_count() -> u32 { return rounds; }
+        @group(0) @binding(2) var plan: texture_2d<u32>;
+        fn uniform_count() -> u32 { return rounds + textureLoad(plan, vec2(rounds), 0).x; }
         fn written_count() -> u32 { return atomicLoad(&counter); }
         fn synchronize() {
             storageBarrier(); // refused
@@ -265,6 +272,9 @@ fn a_barrier_is_refused_unless_all_invocations_provably_reach_it() {
                 workgroupBarrier();
             }
             if lane == 0u { synchronize(); }
+            if textureLoad(plan, vec2(lane), 0).x == 0u {
+                workgroupBarrier(); // refused
+            }
             var due = rounds;
             loop {
                 workgroupBarrier(); // refused
