@@ -1,6 +1,7 @@
 // What the stages that look for overloads share. A constraint is *overloaded* if it bears more than one sweep a pass
 // would hold up. The solver flags those, and in the next tick they are the seeds of zones.
 #import common/math
+#import common/tick
 
 // A body counts as much heavier than another from this ratio of their masses on.
 const HEAVY_RATIO: f32 = 8.0;
@@ -13,4 +14,10 @@ const STACK_NEEDS = vec3(7.5, 30.0, 64.0);
 fn mass_contrast(inverse_masses: vec2f) -> f32 {
     let least = min(inverse_masses.x, inverse_masses.y);
     return select(1.0, max(inverse_masses.x, inverse_masses.y) / max(least, TINY), least > 0.0);
+}
+
+// The impulse of a kilogram's weight in a substep. Without gravity, loads are measured by the acceleration that would
+// cross the slop in a tick.
+fn unit_weight() -> f32 {
+    return max(length(tick.gravity), 0.5 * tick.slop / (tick.dt * tick.dt)) * tick.substep;
 }

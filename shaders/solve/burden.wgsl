@@ -9,6 +9,7 @@
 // converges quickly for a body that its contacts hold. A body that nothing squeezes is not inflated, and gets all its
 // lag at once. What is left of a lag at the end of a tick is dropped.
 #import constraint/column_bodies
+#import constraint/overload
 #import types/zone
 
 #column read_write burdens: Burden
@@ -76,9 +77,7 @@ fn burden_after_sweep(slot: u32) -> Burden {
 fn wanted_inflation(slot: u32, burden: Burden) -> f32 {
     let load = bitcast<f32>(atomicExchange(&zone_claims[slot].load, 0u)) * start_states_inertia_inverse_mass(slot);
     let change = burden.linear - vec3(burden.start_x, burden.start_y, burden.start_z);
-    // Without gravity, loads are measured by the acceleration that would cross the slop in a tick.
-    let weight = max(length(tick.gravity), 0.5 * tick.slop / (tick.dt * tick.dt)) * tick.substep;
-    return (load - length(change + burden.lag_linear)) / (weight / INFLATION_OVER_LOAD + length(change));
+    return (load - length(change + burden.lag_linear)) / (unit_weight() / INFLATION_OVER_LOAD + length(change));
 }
 
 // Comes before each sweep. Brings the body's inflation up to date with its load, and gives it its share of its lag.

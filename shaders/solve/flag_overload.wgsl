@@ -70,6 +70,10 @@ fn level_need(storeys: u32, lighter: u32, inverse_masses: vec2f, normal: vec3f, 
     return stack_need(storey, layers, ordinary_depth(layers * weight, inverse_masses));
 }
 
+fn is_burdened(body: u32, inverse_mass: f32) -> bool {
+    return inverse_mass > 0.0 && has(atomicLoad(&claims[body].votes), VOTE_BURDENED);
+}
+
 // Returns the manifold's MANIFOLD_OVERLOADED and MANIFOLD_OF_STACK. `flags` are those that it has had so far.
 fn overload_flags(slot: u32, flags: u32, normal: vec3f, impulse: f32) -> u32 {
     let both_dynamic = MANIFOLD_A_DYNAMIC | MANIFOLD_B_DYNAMIC;
@@ -85,8 +89,8 @@ fn overload_flags(slot: u32, flags: u32, normal: vec3f, impulse: f32) -> u32 {
     let inverse_masses = vec2(start_states_inertia_inverse_mass(slots.x), start_states_inertia_inverse_mass(slots.y));
     let lighter = select(slots.x, slots.y, inverse_masses.y >= inverse_masses.x);
     var contrast = mass_contrast(inverse_masses);
-    // A body that bears a heavy one in a zone hands the load on to whatever it touches.
-    if tick.has_zones == 1u && has(atomicLoad(&claims[lighter].votes), VOTE_BURDENED) {
+    // A body that bears a heavy one in a zone, or an overloaded joint, hands the load on to whatever it touches.
+    if tick.has_zones == 1u && (is_burdened(slots.x, inverse_masses.x) || is_burdened(slots.y, inverse_masses.y)) {
         contrast = max(contrast, 2.0 * HEAVY_RATIO);
     }
     let is_heavy = contrast >= 0.5 * HEAVY_RATIO;

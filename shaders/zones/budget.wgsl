@@ -66,3 +66,7 @@ fn attempts_of(cost: u32, sweeps: u32) -> u32 {
 fn heaviest_of(root: u32) -> f32 {
     return bitcast<f32>(atomicLoad(&zone_claims[root].heaviest));
 }
+
+fn greatest_pull_of(root: u32) -> f32 {
+    return bitcast<f32>(atomicLoad(&zone_claims[root].pull));
+}

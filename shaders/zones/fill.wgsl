@@ -1,7 +1,7 @@
 // One invocation per active body, and then one per contact constraint, once the zones have their ranges. Enters each
 // in the list of its zone. Takes the flag off a contact whose zone has turned out too large.
 //
-// Reads the body or the manifold, and `zone_claims`. Writes the two lists, the body's votes and the manifold's flags.
+// Reads the body or the manifold, and `zone_claims`. Writes the two lists, the body's votes and the manifold.
 #import common/counts
 #import common/for_each
 #import zones/contacts
@@ -27,6 +27,21 @@ fn enter_body(slot: u32) {
     vote_in_zone(slot, root);
 }
 
+// Whether nothing is left in the zone that could have overloaded a contact between these bodies.
+fn has_lost_its_load(slots: vec2u, root: u32) -> bool {
+    let dynamic = select(slots, slots.yx, slots == vec2(NONE));
+    let contrast = max(contrast_in_zone(dynamic.x, root), contrast_in_zone(dynamic.y, root));
+    return greatest_pull_of(root) == 0.0 && contrast < 0.5 * HEAVY_RATIO;
+}
+
+// A warm start with the impulses that bore a load which is gone would throw a stack into the air.
+fn forget_impulses(manifold: u32) {
+    set_manifolds_normal_impulses(manifold, vec4(0.0));
+    set_manifolds_friction_impulse(manifold, vec3(0.0));
+    set_manifolds_twist_impulse(manifold, 0.0);
+    set_manifolds_rolling_impulse(manifold, vec3(0.0));
+}
+
 fn enter_contact(constraint: u32) {
     let manifold = constraints_slot(constraint);
     let flags = manifolds_flags(manifold);
@@ -37,6 +52,9 @@ fn enter_contact(constraint: u32) {
     let root = zone_root_of(min(slots.x, slots.y));
     if is_allotted(root) {
         set_unsorted_contacts(next_place(root, CONTACT_LIST), constraint);
+        if has(flags, MANIFOLD_OVERLOADED) && has_lost_its_load(slots, root) {
+            forget_impulses(manifold);
+        }
     } else {
         set_manifolds_flags(manifold, flags & ~MANIFOLD_IN_ZONE);
     }

@@ -29,6 +29,10 @@ fn measure_body(slot: u32) {
     if is_below(atomicLoad(&zone_claims[root].heaviest), mass) {
         atomicMax(&zone_claims[root].heaviest, bitcast<u32>(mass));
     }
+    let pull = atomicLoad(&zone_claims[slot].pull);
+    if pull > atomicLoad(&zone_claims[root].pull) {
+        atomicMax(&zone_claims[root].pull, pull);
+    }
     let need = atomicLoad(&zone_claims[slot].need);
     if need > atomicLoad(&zone_claims[root].zone_need) {
         atomicMax(&zone_claims[root].zone_need, need);

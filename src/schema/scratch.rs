@@ -81,7 +81,7 @@ shared_flags! {
         UNGROUPED,
         /// The body is about to strike a much lighter one.
         STRIKES,
-        /// The body belongs to a zone that has a much heavier one.
+        /// The body belongs to a zone that has a much heavier one, or has an overloaded joint.
         BURDENED,
     }
 }

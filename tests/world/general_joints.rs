@@ -176,6 +176,7 @@ fn bad_settings_are_refused_by_name() {
     for (joint, name) in [
         (general.freedom(Freedom::Z, FREE.limits(1.0, -1.0)), "limits"),
         (general.freedom(Freedom::AboutZ, FREE.spring_constants(-1.0, 0.0)), "stiffness"),
+        (general.freedom(Freedom::AboutY, FREE.limits(1.0, -1.0)), "AboutY"),
         (general.freedom(Freedom::X, FREE.motor(1.0, -1.0)), "max_force"),
         (general.freedom(Freedom::X, FREE.target(f32::NAN)), "target"),
         (general.limits(0.0, 1.0), "limits"),

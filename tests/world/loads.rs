@@ -179,3 +179,49 @@ fn a_dry_wall_shrugs_off_a_nudge_sleeps_and_falls_at_a_shove() {
     let lean = 0.3 / rate * rate.sinh() - 0.04 * (rate.cosh() - 1.0);
     assert_near(world.get(bricks[73]).position().z, 4.9 * lean.sin(), 0.2);
 }
+
+#[test]
+fn a_tall_stack_does_not_jump_when_its_load_is_taken_away() {
+    let mut world = grounded(sleepy());
+    let stacks = [(6, 1000.0), (10, 300.0), (10, 1000.0)].map(|(count, mass)| {
+        add_loaded_cubes(&mut world, f64::from(count) + f64::from(mass) / 10.0 - 70.0, count, mass, 0.0)
+    });
+    world.run(100);
+    let tops = stacks.map(|mut cubes| {
+        world.remove_body(cubes.pop().unwrap()).unwrap();
+        (cubes[cubes.len() - 1], cubes.len() as f64 - 0.5)
+    });
+    let rises = world.sample(30, |world| tops.map(|(top, rest)| world.get(top).position().y - rest));
+    assert!(rises.iter().flatten().all(|&rise| rise < 0.005), "{rises:?}");
+}
+
+#[test]
+fn a_load_that_comes_through_a_joint_is_borne() {
+    let mut world = grounded(config());
+    let foot = add_box(&mut world, [0.0, 0.1, 0.0], [0.6, 0.2, 0.6], 1.0);
+    let block = add_box(&mut world, [0.0, 0.8, 0.0], [1.0; 3], 1000.0);
+    world.add_joint(Joint::weld(Some(foot), block, [0.0, 0.25, 0.0])).unwrap();
+    // The load hangs below the floor that the hook lies on.
+    let hook = add_box(&mut world, [5.0, 0.25, 0.0], [0.5; 3], 1.0);
+    let load = add_box(&mut world, [5.0, -3.0, 0.0], [1.0; 3], 1000.0);
+    world.add_joint(Joint::distance(Some(hook), load, [5.0, 0.25, 0.0], [5.0, -3.0, 0.0])).unwrap();
+    world.run(90);
+    assert_close(world.get(block).position(), [0.0, 0.8, 0.0], 0.01);
+    assert_close(world.get(load).position(), [5.0, -3.0, 0.0], 0.01);
+    assert!(world.top_speed() < 0.01);
+}
+
+#[test]
+fn a_light_ram_stops_at_a_light_crate_however_strong_its_motor() {
+    let mut world = grounded(config());
+    let rams = [(0.0, 1e3), (3.0, 1e4), (6.0, 1e5)].map(|(x, force)| {
+        add_box(&mut world, [x, 0.25, 0.0], [0.5; 3], 1.0);
+        let ram = add_box(&mut world, [x, 0.7, 0.0], [0.6, 0.2, 0.6], 2.0);
+        world.add_joint(Joint::prismatic(None, ram, [x, 0.7, 0.0], Vec3::Y).motor(-0.5, force)).unwrap();
+        ram
+    });
+    world.run(90);
+    for ram in rams {
+        assert_near(world.get(ram).position().y, 0.6, 0.01);
+    }
+}

@@ -5,9 +5,9 @@ use std::f32::consts::PI;
 use glam::{DVec3, Vec3};
 
 use super::JointKind::{Distance, Gear, General, Mouse, Prismatic, Pulley, Revolute, Spherical, Weld, Wheel};
-use super::{Drive, Frames, FreedomSettings, Joint, JointKind, Servo, Spring};
+use super::{Drive, Frames, Freedom, FreedomSettings, Joint, JointKind, Servo, Spring};
 use crate::base::check;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::math::{Cells, Pose};
 
 /// The largest cosine of the angle between a wheel's axle and its suspension axis.
@@ -30,7 +30,10 @@ impl Joint {
         if let Some((servo, _)) = self.steering {
             check_servo(servo)?;
         }
-        self.freedoms.iter().flatten().try_for_each(check_freedom)
+        for (freedom, settings) in Freedom::ALL.into_iter().zip(self.freedoms.iter().flatten()) {
+            check_freedom(settings).map_err(|error| naming_freedom(error, freedom))?;
+        }
+        Ok(())
     }
 
     /// Refuses an option that this kind of joint does not have.
@@ -127,7 +130,8 @@ fn check_limits([lower, upper]: [f32; 2], least: f32) -> Result<()> {
     if least <= lower && lower <= upper && upper.is_finite() {
         return Ok(());
     }
-    Err(check::invalid("limits", [lower, upper], "finite, with the lower first, and for a length not negative"))
+    let requirement = if least == 0.0 { "finite and not negative" } else { "finite" };
+    Err(check::invalid("limits", [lower, upper], format!("{requirement}, with the lower first")))
 }
 
 fn check_spring(spring: Spring) -> Result<()> {
@@ -150,6 +154,13 @@ fn check_freedom(settings: &FreedomSettings) -> Result<()> {
     settings.drive.map_or(Ok(()), |drive| check_servo(drive.as_servo()))?;
     check::coefficient("rest", settings.rest)?;
     check::coefficient("target", settings.target).map(drop)
+}
+
+fn naming_freedom(mut error: Error, freedom: Freedom) -> Error {
+    if let Error::InvalidValue { requirement, .. } = &mut error {
+        *requirement = format!("{requirement}, for the freedom {freedom:?}");
+    }
+    error
 }
 
 fn check_servo(servo: Servo) -> Result<()> {
