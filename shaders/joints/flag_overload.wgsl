@@ -8,11 +8,13 @@
 #import constraint/overload
 #import joints/load
 #import joints/springs
+#import types/scratch
 
 #column read joints: Joint
 #column read joint_axes: JointAxis
 #column read start_states: StartState
 #column read dynamics: Dynamics
+#buffer read_write claims: array<Claims>
 
 // What a joint may give by: a gap as a fraction of its bodies' size, and an angle in radians. The levers of a machine
 // magnify its errors, and those of a rope do not. A ragdoll is meant to give under a blow.
@@ -37,8 +39,11 @@ fn holds_a_pose(axis: JointAxis) -> bool {
 
 // `axis` is the joint's last one, which has its drive. `contrast` is that of its bodies' masses. A ragdoll's joint is
 // taken to be a ball joint or a hinge with limits and no drive, and a wheel is left to its suspension.
-fn tolerated_errors(slot: u32, kind: u32, axis: JointAxis, contrast: f32) -> vec2f {
-    let in_rope = vec2(max(IN_ROPE.x / contrast, IN_MACHINE.x), IN_ROPE.y);
+fn tolerated_errors(slot: u32, kind: u32, axis: JointAxis, contrast: f32, lighter: u32) -> vec2f {
+    // A contrast stands for a load that hangs on a whole chain of joints, unless the lighter body lies against
+    // something, as a limb does in a heap. A body holds a colour for each of its contacts.
+    let is_lying = contrast < f32(LOPSIDED_RATIO) && atomicLoad(&claims[lighter].used) != 0u;
+    let in_rope = vec2(max(IN_ROPE.x / select(contrast, 1.0, is_lying), IN_MACHINE.x), IN_ROPE.y);
     if !JOINT_EXTRAS {
         return in_rope;
     }
@@ -80,7 +85,7 @@ fn is_overloaded(slot: u32, row: JointRow, impulse: vec3f, was_overloaded: bool)
     let lighter = select(joint.body_b, joint.body_a, a.inverse_mass > b.inverse_mass);
     let size = max(levers.x + levers.y, dynamics_reach(lighter));
     let axis = joint_axes_at(axis_index(slot, max(joint.axis_count, 1u) - 1u));
-    let tolerated = tolerated_errors(slot, joint.kind, axis, contrast);
+    let tolerated = tolerated_errors(slot, joint.kind, axis, contrast, lighter);
     var is_giving = gap > size * tolerated.x;
     if JOINT_EXTRAS {
         let angular = torque_so_far(slot) / f32(tick.substeps);

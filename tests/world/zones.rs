@@ -306,3 +306,19 @@ fn a_load_is_borne_in_a_world_with_particles() {
     world.run(30);
     assert_near(world.get(load).position().y, 1.5, 0.005);
 }
+
+#[test]
+fn a_limb_that_lies_under_a_fair_load_is_left_to_the_ordinary_solver() {
+    let mut world = grounded(config());
+    let [trunk, arm, hand] = [(0.0, 30.0), (0.4, 2.5), (0.8, 2.0)]
+        .map(|(x, mass)| add_box(&mut world, [x, 0.1, 0.0], [0.38, 0.2, 0.2], mass));
+    world.add_joint(Joint::spherical(Some(trunk), arm, [0.2, 0.1, 0.0])).unwrap();
+    world.add_joint(Joint::spherical(Some(arm), hand, [0.6, 0.1, 0.0])).unwrap();
+    for _ in 0..30 {
+        world.edit(trunk).apply_force([-600.0, 0.0, 0.0]).unwrap();
+        world.edit(hand).apply_force([600.0, 0.0, 0.0]).unwrap();
+        world.run(1);
+        assert_eq!(world.stats().zones, 0);
+    }
+    assert_near(world.get(hand).position().x - world.get(trunk).position().x, 0.8, 0.03 * 0.4);
+}
