@@ -24,6 +24,9 @@ const RELEASE_FRACTION: f32 = 0.5;
 // A contact can be part of a stack if the cosine between its normal and gravity is above the first of these. It stays
 // so above the second, which lets the stack rock.
 const LEVEL_COSINES = vec2(0.9999, 0.98);
+// It also has to span this fraction of the least side of one of its bodies. Boxes that lie corner on corner each
+// bridge several others, and make a mound that is too wide to buckle.
+const MIN_SPAN: f32 = 0.7;
 // A heap has level contacts under great loads too, but few on top of each other. So a stack is judged by its storeys,
 // and by its load only if those are too many to count or if it is of sheets or coins, which a load alone presses into
 // each other. Those are less high than this fraction of their reach.
@@ -51,6 +54,19 @@ fn stack_flags(old_flags: u32, need: f32) -> u32 {
     let thresholds = vec3(MIN_STACK_NEED, STACK_NEEDS.xy) * select(vec3(1.0), vec3(RELEASE_FRACTION), has_had);
     let is_held = select(has_had, vec3(has_had.yz, false), tick.number % STACK_RELEASE_PERIOD == 0u);
     return dot(flags, vec3u(is_held | (vec3(need) > thresholds)));
+}
+
+fn least_squared_side(body: u32) -> f32 {
+    let squares = squared_sides_of(dynamics_inverse_mass(body), dynamics_inverse_moments(body));
+    return min(min(squares.x, squares.y), squares.z);
+}
+
+fn spans_a_body(slot: u32, flags: u32, slots: vec2u) -> bool {
+    let xs = manifolds_xs(slot) - manifolds_xs(slot).x;
+    let ys = manifolds_ys(slot) - manifolds_ys(slot).x;
+    let zs = manifolds_zs(slot) - manifolds_zs(slot).x;
+    let squared_span = greatest4(select(vec4(0.0), xs * xs + ys * ys + zs * zs, used_points(flags)));
+    return squared_span >= MIN_SPAN * MIN_SPAN * min(least_squared_side(slots.x), least_squared_side(slots.y));
 }
 
 // Tells the lower body of a level contact how many storeys it bears, going by the last tick, and returns that number.
@@ -102,7 +118,7 @@ fn overload_flags(slot: u32, flags: u32, normal: vec3f, impulse: f32) -> u32 {
     let heavy_fraction = select(1.0, RELEASE_FRACTION, has(flags, MANIFOLD_OVERLOADED));
     let is_overloaded = is_heavy && depth > heavy_fraction * tolerated_depth(contrast, dynamics_reach(lighter));
     var found = select(0u, MANIFOLD_OVERLOADED, is_overloaded);
-    if is_level {
+    if is_level && (has(flags, MANIFOLD_STACKED) || spans_a_body(slot, flags, slots)) {
         let lower_and_upper = select(slots.yx, slots, upward > 0.0);
         let storeys = count_storeys(lower_and_upper.x, lower_and_upper.y);
         found |= stack_flags(flags, level_need(storeys, lighter, inverse_masses, normal, impulse));

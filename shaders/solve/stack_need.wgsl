@@ -15,10 +15,15 @@ struct Storey {
     inverse_squared_half_width: f32,
 }
 
+// The squares of the sides of the box that has these moments.
+fn squared_sides_of(inverse_mass: f32, inverse_moments: vec3f) -> vec3f {
+    let gyrations = inverse_mass / max(inverse_moments, vec3(TINY));
+    return 6.0 * (gyrations.yzx + gyrations.zxy - gyrations);
+}
+
 fn storey_of(normal: vec3f, properties: Dynamics, rotation: vec4f) -> Storey {
-    let gyrations = properties.inverse_mass / max(properties.inverse_moments, vec3(TINY));
     let least_square = 1e-6 * properties.reach * properties.reach;
-    let squared_sides = max(6.0 * (gyrations.yzx + gyrations.zxy - gyrations), vec3(least_square));
+    let squared_sides = max(squared_sides_of(properties.inverse_mass, properties.inverse_moments), vec3(least_square));
     let axes = rotation_matrix(compose(rotation, properties.principal_axes));
     let upright = normal * axes;
     let height = sqrt(dot(upright * upright, squared_sides));

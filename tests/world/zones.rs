@@ -169,6 +169,20 @@ fn a_joint_of_a_zone_breaks_alike_with_ticks_in_flight() {
     assert!(run(0) == run(6));
 }
 
+#[test]
+fn a_tall_mound_of_boxes_that_lie_corner_on_corner_is_no_stack() {
+    let mut world = grounded(config());
+    let cube = world.cube();
+    let layer = |j: i32| {
+        let across = 18 - j;
+        let along = move |i: i32| 1.5 * f64::from(i) + 0.75 * f64::from(j);
+        (0..across * across).map(move |i| [along(i % across), 0.5 + f64::from(j), along(i / across)])
+    };
+    let cubes = world.add_bodies((0..18).flat_map(layer).map(|at| Body::dynamic().at(at).with(cube))).unwrap();
+    assert!(world.sample(40, has_zone_stage).iter().all(|&has_stage| !has_stage));
+    assert_near(world.get(cubes[cubes.len() - 1]).position().y, 17.5, 0.01 * 17.5);
+}
+
 /// Lavapipe would silently cut short a kernel whose loops were too long.
 #[test]
 fn the_longest_chain_that_is_solved_directly_holds() {
