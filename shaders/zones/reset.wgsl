@@ -1,13 +1,16 @@
 // One invocation per active body, and then one per active joint. Clears the claims of the body, or of the first link of
-// the joint's mechanism.
+// the joint's mechanism if that is not awake.
 //
-// Reads the two active lists and the plan. Writes `zone_claims`.
+// Reads the two active lists, the plan and that link's flags. Writes `zone_claims`.
 #import common/counts
 #import common/for_each
+#import common/state
 #import constraint/plan
+#import types/body
 
 #column read listed_bodies: u32
 #column read listed_joints: u32
+#column read bodies: Body
 #buffer read_write zone_claims: array<ZoneClaims>
 
 fn item_count() -> u32 {
@@ -39,7 +42,8 @@ fn run(item: u32) {
     } else {
         let entry = entry_of_joint(listed_joints_at(item - count(LISTED_BODIES)));
         if is_in_mechanism(entry) {
-            body = slot_of_link(mechanism_of(entry), 0u);
+            let link = slot_of_link(mechanism_of(entry), 0u);
+            body = select(link, NONE, is_awake(bodies_flags(link)));
         }
     }
     if body != NONE {
