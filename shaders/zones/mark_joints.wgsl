@@ -30,11 +30,8 @@ fn run(item: u32) {
     if !is_solved(listed.slot, joint) {
         return;
     }
-    // Only contacts and requests go by islands.
-    if (count(CONSTRAINTS) | tick.has_requests) != 0u {
-        let slots = joint_bodies(joint);
-        join_all(slots, each_has(flags_of_bodies(slots), BODY_DYNAMIC));
-    }
+    let slots = joint_bodies(joint);
+    join_all(slots, each_has(flags_of_bodies(slots), BODY_DYNAMIC));
     if !listed.is_planned {
         return;
     }
