@@ -63,7 +63,7 @@ fn eight_ticks_are_rolled_back_every_frame_at_minimal_capacity() {
 
 #[test]
 fn eight_ticks_are_rolled_back_every_frame_with_room_to_spare() {
-    roll_back_every_frame(false, 25);
+    roll_back_every_frame(false, 35);
 }
 
 #[test]

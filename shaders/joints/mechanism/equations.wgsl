@@ -92,11 +92,13 @@ fn inverse_mass_of_link(mechanism: Mechanism, link: u32) -> f32 {
     return largest(fetch(link_address(mechanism, link) + RESPONSE).xyz);
 }
 
-// The compliance of a joint in a loop, as a fraction of its rows' responses.
-fn loop_compliance(mechanism: Mechanism, planned: PlannedJoint, heaviest: f32) -> f32 {
+// The compliance of a joint in a loop, as a fraction of its rows' responses. A joint that is open by more than the slop
+// pulls no harder than at that, or the tension of a loop that cannot close would be more than its links could take.
+fn loop_compliance(mechanism: Mechanism, planned: PlannedJoint, heaviest: f32, gap: f32) -> f32 {
     let of_a = inverse_mass_of_link(mechanism, planned.links.x);
     let of_b = inverse_mass_of_link(mechanism, planned.links.y);
-    return max(LOOP_COMPLIANCE / max(heaviest * max(of_a, of_b), 1.0), RIGID_COMPLIANCE);
+    let closed = max(LOOP_COMPLIANCE / max(heaviest * max(of_a, of_b), 1.0), RIGID_COMPLIANCE);
+    return closed * max(gap / tick.slop, 1.0);
 }
 
 // Returns NEEDS_FACTORS if a row is in another mode than the factors have, and IS_UNSETTLED too if that matters.
@@ -105,7 +107,8 @@ fn put_equations(mechanism: Mechanism, index: u32, heaviest: f32, trust: f32) ->
     let address = joint_address(mechanism, index);
     let bodies = select(vec2(NONE), copied_bodies(address), is_present(address));
     let is_in_loop = planned.is_in_loop && is_present(address);
-    let rigid_fraction = select(RIGID_COMPLIANCE, loop_compliance(mechanism, planned, heaviest), is_in_loop);
+    let gap = fetch(address + OLD_ERRORS).x;
+    let rigid_fraction = select(RIGID_COMPLIANCE, loop_compliance(mechanism, planned, heaviest, gap), is_in_loop);
     var found = 0u;
     var index_of_node = 0u;
     loop {
