@@ -16,12 +16,12 @@
 #column read dynamics: Dynamics
 #buffer read_write claims: array<Claims>
 
-// What a joint may give by: a gap as a fraction of its bodies' size, and an angle in radians. The levers of a machine
-// magnify its errors, and those of a rope do not. A ragdoll is meant to give under a blow.
-const IN_MACHINE = vec2(0.001, 0.002);
-const AT_FREE_HINGE = vec2(0.001, 0.02);
-const IN_ROPE = vec2(0.03, 0.1);
-const IN_RAGDOLL = vec2(0.1, 0.5);
+// These say how far a joint may give: by a gap as a fraction of its bodies' size, and by an angle in radians. The
+// levers of a machine magnify its errors, and those of a rope do not. A ragdoll is meant to give under a blow.
+const MACHINE_TOLERANCE = vec2(0.001, 0.002);
+const FREE_HINGE_TOLERANCE = vec2(0.001, 0.02);
+const ROPE_TOLERANCE = vec2(0.03, 0.1);
+const RAGDOLL_TOLERANCE = vec2(0.1, 0.5);
 // A joint that is flagged stays so until its load is this fraction of what flagged it.
 const RELEASE_FRACTION: f32 = 0.25;
 
@@ -42,8 +42,9 @@ fn holds_a_pose(axis: JointAxis) -> bool {
 fn tolerated_errors(slot: u32, kind: u32, axis: JointAxis, contrast: f32, lighter: u32) -> vec2f {
     // A contrast stands for a load that hangs on a whole chain of joints, unless the lighter body lies against
     // something, as a limb does in a heap. A body holds a colour for each of its contacts.
-    let is_lying = contrast < f32(LOPSIDED_RATIO) && atomicLoad(&claims[lighter].used) != 0u;
-    let in_rope = vec2(max(IN_ROPE.x / select(contrast, 1.0, is_lying), IN_MACHINE.x), IN_ROPE.y);
+    let is_lying = contrast > 1.0 && contrast < f32(LOPSIDED_RATIO) && atomicLoad(&claims[lighter].used) != 0u;
+    let rope_gap = max(ROPE_TOLERANCE.x / select(contrast, 1.0, is_lying), MACHINE_TOLERANCE.x);
+    let in_rope = vec2(rope_gap, ROPE_TOLERANCE.y);
     if !JOINT_EXTRAS {
         return in_rope;
     }
@@ -52,10 +53,10 @@ fn tolerated_errors(slot: u32, kind: u32, axis: JointAxis, contrast: f32, lighte
     let is_hinge = is_passive && kind == JOINT_REVOLUTE;
     let is_limited = has(joint_axes_flags(axis_index(slot, 0u)) | joint_axes_flags(axis_index(slot, 1u)), AXIS_LIMITED);
     let is_limb = (is_ball || is_hinge) && is_limited && contrast < f32(LOPSIDED_RATIO);
-    var errors = select(IN_MACHINE, AT_FREE_HINGE, is_hinge);
+    var errors = select(MACHINE_TOLERANCE, FREE_HINGE_TOLERANCE, is_hinge);
     errors = select(errors, in_rope, is_ball);
-    errors = select(errors, IN_RAGDOLL, is_limb);
-    return select(errors, vec2(IN_ROPE.x, FAR), kind == JOINT_WHEEL);
+    errors = select(errors, RAGDOLL_TOLERANCE, is_limb);
+    return select(errors, vec2(ROPE_TOLERANCE.x, FAR), kind == JOINT_WHEEL);
 }
 
 // Whether a servo is so stiff that it holds its two bodies as one within a substep. In a chain of such servos, each

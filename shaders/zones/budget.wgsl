@@ -67,6 +67,6 @@ fn heaviest_of(root: u32) -> f32 {
     return bitcast<f32>(atomicLoad(&zone_claims[root].heaviest));
 }
 
-fn greatest_pull_of(root: u32) -> f32 {
-    return bitcast<f32>(atomicLoad(&zone_claims[root].pull));
+fn joint_load_of(root: u32) -> f32 {
+    return bitcast<f32>(atomicLoad(&zone_claims[root].joint_load));
 }

@@ -10,7 +10,8 @@
 #column read manifolds: Manifold
 #column read joint_states: JointState
 
-// There is nothing to do once an overload has been found, by the solver or here.
+// There is nothing to do once an overload has been found, by the solver or here. Whether a workgroup sees another's
+// find changes only the work, since HAS_OVERLOADS then ends as one either way.
 fn item_count() -> u32 {
     return (tick.joint_slots + count(MANIFOLD_SLOTS)) * (1u - count(OVERLOADS));
 }

@@ -13,9 +13,10 @@ fn next_place(root: u32, list: u32) -> u32 {
     return atomicAdd(&zone_claims[root].places[list], 1u);
 }
 
-// How many times as heavy as a body the heaviest of its zone is, or the pull of one of its joints.
+// How many times as heavy as a body the heaviest of its zone is, or the load of an overloaded joint there if that is
+// more.
 fn contrast_in_zone(body: u32, root: u32) -> f32 {
-    return max(heaviest_of(root), greatest_pull_of(root)) * dynamics_inverse_mass(body);
+    return max(heaviest_of(root), joint_load_of(root)) * dynamics_inverse_mass(body);
 }
 
 // Keeps the body out of the layout's groups, and tells `solve/store` whether it may be bearing a heavy load.

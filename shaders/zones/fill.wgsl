@@ -31,7 +31,7 @@ fn enter_body(slot: u32) {
 fn has_lost_its_load(slots: vec2u, root: u32) -> bool {
     let dynamic = select(slots, slots.yx, slots == vec2(NONE));
     let contrast = max(contrast_in_zone(dynamic.x, root), contrast_in_zone(dynamic.y, root));
-    return greatest_pull_of(root) == 0.0 && contrast < 0.5 * HEAVY_RATIO;
+    return joint_load_of(root) == 0.0 && contrast < 0.5 * HEAVY_RATIO;
 }
 
 // A warm start with the impulses that bore a load which is gone would throw a stack into the air.

@@ -31,8 +31,8 @@ fn is_struck(slots: vec2u) -> bool {
     return any((strikes != vec2(0u)) & (inverse_masses.yx >= HEAVY_RATIO * inverse_masses));
 }
 
-// Such are the limbs of ragdolls that lie on each other.
-fn are_like_links(slots: vec2u) -> bool {
+// Whether both bodies are links whose masses differ too little for a zone, as those of ragdolls in a heap do.
+fn are_links_of_similar_mass(slots: vec2u) -> bool {
     if any(slots == vec2(NONE)) || !has(marks_of(slots.x) & marks_of(slots.y), MARK_LINK) {
         return false;
     }
@@ -49,7 +49,7 @@ fn raise_need(body: u32, need: f32) {
 fn run(item: u32) {
     let flags = manifolds_flags(constraints_slot(item));
     let slots = bodies_of_contact(item);
-    let is_heavy = (has(flags, MANIFOLD_OVERLOADED) || is_struck(slots)) && !are_like_links(slots);
+    let is_heavy = (has(flags, MANIFOLD_OVERLOADED) || is_struck(slots)) && !are_links_of_similar_mass(slots);
     let of_load = select(0.0, HEAVY_NEED, is_heavy);
     let of_stack = STACK_NEEDS[countOneBits(flags & (MANIFOLD_HIGH | MANIFOLD_TOWERING))];
     let need = max(of_load, select(0.0, of_stack, has(flags, MANIFOLD_STACKED)));

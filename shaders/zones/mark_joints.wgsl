@@ -15,8 +15,8 @@ fn item_count() -> u32 {
     return count(LISTED_JOINTS);
 }
 
-// The mass whose weight is about the joint's load, with that of its drives.
-fn pull_of(slot: u32, joint: Joint) -> f32 {
+// Returns the mass whose weight is about the joint's load, with that of its drives. A torque counts as a force at 1 m.
+fn load_as_mass(slot: u32, joint: Joint) -> f32 {
     var impulse = length(joint_states_linear(slot));
     for (var axis = 0u; axis < joint.axis_count; axis++) {
         impulse += abs(sum4(joint_states_axis_impulses_at(slot, axis)));
@@ -40,7 +40,7 @@ fn run(item: u32) {
     for (var side = 0u; side < 2u; side++) {
         if links[side] != NONE && is_overloaded {
             atomicOr(&claims[links[side]].votes, VOTE_BURDENED);
-            atomicMax(&zone_claims[links[side]].pull, bitcast<u32>(pull_of(listed.slot, joint)));
+            atomicMax(&zone_claims[links[side]].joint_load, bitcast<u32>(load_as_mass(listed.slot, joint)));
         }
         if links[side] != NONE {
             atomicOr(&zone_claims[links[side]].marks, MARK_LINK);

@@ -29,9 +29,9 @@ fn measure_body(slot: u32) {
     if is_below(atomicLoad(&zone_claims[root].heaviest), mass) {
         atomicMax(&zone_claims[root].heaviest, bitcast<u32>(mass));
     }
-    let pull = atomicLoad(&zone_claims[slot].pull);
-    if pull > atomicLoad(&zone_claims[root].pull) {
-        atomicMax(&zone_claims[root].pull, pull);
+    let joint_load = atomicLoad(&zone_claims[slot].joint_load);
+    if joint_load > atomicLoad(&zone_claims[root].joint_load) {
+        atomicMax(&zone_claims[root].joint_load, joint_load);
     }
     let need = atomicLoad(&zone_claims[slot].need);
     if need > atomicLoad(&zone_claims[root].zone_need) {

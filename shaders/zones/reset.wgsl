@@ -28,7 +28,7 @@ fn clear(body: u32) {
     atomicStore(&zone_claims[body].zone_need, 0u);
     atomicStore(&zone_claims[body].zone_request, 0u);
     atomicStore(&zone_claims[body].heaviest, 0u);
-    atomicStore(&zone_claims[body].pull, 0u);
+    atomicStore(&zone_claims[body].joint_load, 0u);
     atomicStore(&zone_claims[body].sizes[0], 0u);
     atomicStore(&zone_claims[body].sizes[1], 0u);
     atomicStore(&zone_claims[body].sizes[2], 0u);

@@ -71,7 +71,7 @@ shared_structs! { STRUCTS:
         heaviest: Atomic,
         /// The mass whose weight the body's overloaded joints pull or press with, in kg. A zone's root has the greatest
         /// of its bodies'.
-        pull: Atomic,
+        joint_load: Atomic,
         /// At a zone's root, the numbers of its bodies, its contacts and its mechanisms.
         sizes: [Atomic; 3],
         /// At a zone's root, the next free place in each of those three lists.

@@ -93,7 +93,8 @@ fn inverse_mass_of_link(mechanism: Mechanism, link: u32) -> f32 {
 }
 
 // The compliance of a joint in a loop, as a fraction of its rows' responses. A joint that is open by more than the slop
-// pulls no harder than at that, or the tension of a loop that cannot close would be more than its links could take.
+// pulls no harder than it would at the slop. Otherwise the tension of a loop that cannot close would be more than its
+// links could take.
 fn loop_compliance(mechanism: Mechanism, planned: PlannedJoint, heaviest: f32, gap: f32) -> f32 {
     let of_a = inverse_mass_of_link(mechanism, planned.links.x);
     let of_b = inverse_mass_of_link(mechanism, planned.links.y);
