@@ -31,8 +31,10 @@
 //! # let mut world = World::headless(WorldConfig::default())?;
 //! # let (device, queue) = (world.device().clone(), world.queue().clone());
 //! # let elapsed = std::time::Duration::from_millis(17);
+//! # let rocket = world.add_body(Body::dynamic())?;
 //! let mut encoder = device.create_command_encoder(&Default::default());
-//! world.advance(&mut encoder, elapsed)?;
+//! // A frame may have no tick or several. The closure runs before each, so forces belong there.
+//! world.advance_with(&mut encoder, elapsed, |world| world.body_mut(rocket)?.apply_force([0.0, 20.0, 0.0]))?;
 //! for (body, pose) in world.interpolated_poses() {
 //!     // Draw it.
 //! }
@@ -79,7 +81,9 @@
 //! | to | use |
 //! | --- | --- |
 //! | learn of contacts, hits, sensors, sleep and removals | [`World::drain_events`] |
-//! | read contact forces, or what is in a sensor | [`World::contacts`], [`World::sensor_contents`] |
+//! | read contact forces, or what is in a sensor | [`World::contacts`], [`World::contacts_of`], [`World::sensor_contents`] |
+//! | ask what a body touches now | [`World::touching`] |
+//! | learn what a world holds | [`World::bodies`], [`World::shapes`], [`World::geometry`], [`World::fields`] |
 //! | sync an ECS | [`World::drain_moved`] |
 //! | cast rays and shapes, or find overlaps | [`World::queries`], [`World::cast_rays`] |
 //! | choose what collides | [`Shape::mask`], [`World::set_pair_ignored`], [`World::add_group`] |
@@ -124,6 +128,8 @@
 //! | Bodies fall through a mesh. | Its triangles face the other way: reverse them, or make it [`Mesh::two_sided`]. |
 //! | A projectile passes through a dynamic body. | Make it a [`Body::bullet`]. |
 //! | A wheel will not pass 47 rad/s. | Give it [`Body::fast_spin`]. |
+//! | A force is weaker at a low frame rate. | It lasts one tick, so apply it in [`World::advance_with`]. |
+//! | A joint takes hold of a fast body in the wrong place. | The mirror is late. Use [`Joint::local_anchors`]. |
 //! | A ball rolls for ever. | Give it [`Shape::rolling_resistance`]. |
 //! | The first step is slow, or one that brings in a new kind of shape. | Call [`Kernels::compile_for`] or [`Kernels::compile`] on another thread, and keep a [pipeline cache](Kernels::with_cache). |
 //! | A step returns [`Error::Limit`], and nothing moves. | The tick did not fit the device: see [`EventKind::TickSkipped`]. Remove or filter the bodies that caused it. |
@@ -199,8 +205,8 @@ pub use assembly::{Assembly, Bone, BoneState, Bridge, Car, CarDesign, End, Ragdo
 pub use bake::Bake;
 pub use base::clock::{Clock, Frame, TickRate};
 pub use base::error::{Error, Result};
-pub use base::id::{BodyId, EmitterId, FieldId, GeometryId, GroupId, JointId, ParticlesId, ShapeId};
-pub use base::math::{Axes, Pose};
+pub use base::id::{AnyId, BodyId, EmitterId, FieldId, GeometryId, GroupId, JointId, ParticlesId, ShapeId};
+pub use base::math::{Aabb, Axes, Pose};
 pub use base::profile::Profile;
 pub use character::{Character, CharacterConfig, Ground};
 pub use glam;
@@ -218,11 +224,11 @@ pub use persist::snapshot::{Origin, Snapshot};
 pub use pipeline::stats::{StepStats, Work};
 pub use query::{CastHit, ClosestPoint, Queries, QueryFilter, Ray, RayBatch, RayBatchOptions};
 pub use render::{Instances, Layers, Picture, Renderer, Target, Tint, Transforms, View, WGSL};
-pub use shape::{Geometry, HeightField, MassOverride, MassProperties, Mesh, TriangleMaterial};
+pub use shape::{Geometry, GeometryKind, HeightField, MassOverride, MassProperties, Mesh, TriangleMaterial};
 pub use stages::exchange::TickBuffers;
 pub use world::{
-    BodyMut, BodyRef, BodyState, Capacity, JointMut, JointRef, JointState, Kernels, ParticleBuffers, ParticlesMut,
-    ParticlesRef, ShapeMut, ShapeRef, World,
+    BodyMut, BodyRef, BodyState, Capacity, GeometryRef, InWorld, JointMut, JointRef, JointState, Kernels,
+    ParticleBuffers, ParticlesMut, ParticlesRef, ShapeMut, ShapeRef, Touch, World,
 };
 
 /// What the command `talus kernel` reaches. Not part of the API: it may change in any release.

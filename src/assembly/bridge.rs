@@ -78,6 +78,16 @@ impl Bridge {
 impl World {
     /// Adds a bridge as a group. Its planks and hinges run from its start to its end.
     pub fn add_bridge(&mut self, name: &str, bridge: &Bridge) -> Result<Assembly> {
+        self.assemble_bridge(Some(name), bridge)
+    }
+
+    /// Does as [`add_bridge`](Self::add_bridge) [without a name](Assembly#without-a-name), so that nothing is left
+    /// of the bridge once its bodies are gone.
+    pub fn add_unnamed_bridge(&mut self, bridge: &Bridge) -> Result<Assembly> {
+        self.assemble_bridge(None, bridge)
+    }
+
+    pub(crate) fn assemble_bridge(&mut self, name: Option<&str>, bridge: &Bridge) -> Result<Assembly> {
         check::within("planks", bridge.planks, 1..=MAX_PIECES)?;
         check::not_negative("sag", bridge.sag)?;
         let across =

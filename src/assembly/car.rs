@@ -6,7 +6,7 @@ use glam::{Quat, Vec3};
 
 use super::{Assembler, Assembly};
 use crate::base::check;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::id::BodyId;
 use crate::base::math::Pose;
 use crate::model::{Body, Joint, Servo};
@@ -15,7 +15,8 @@ use crate::world::World;
 
 /// A four-wheeled car, for [`World::add_car`]. Start from the default, and change fields. In its own frame it
 /// faces along z with y up, and its origin lies level with the hubs.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct CarDesign {
     /// The size of the chassis, which is a box on top of the origin. The default is 1.7 by 0.6 by 4 m.
@@ -67,13 +68,42 @@ impl Default for CarDesign {
 }
 
 /// A car in a world, from [`World::add_car`].
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(try_from = "StoredCar")]
 pub struct Car {
     assembly: Assembly,
     design: CarDesign,
 }
 
+/// A car as it was read, before it has been checked.
+#[derive(serde::Deserialize)]
+struct StoredCar {
+    assembly: Assembly,
+    design: CarDesign,
+}
+
+impl TryFrom<StoredCar> for Car {
+    type Error = Error;
+
+    fn try_from(StoredCar { assembly, design }: StoredCar) -> Result<Self> {
+        let wheels = design.hubs().len();
+        check::within("the number of a car's bodies", assembly.bodies.len(), wheels + 1..=wheels + 1)?;
+        check::within("the number of a car's joints", assembly.joints.len(), wheels..=wheels)?;
+        design.check()?;
+        Ok(Self { assembly, design })
+    }
+}
+
 impl CarDesign {
+    /// Checks the values that driving depends on, for a car that is read. Adding a car checks them part by part.
+    fn check(&self) -> Result<()> {
+        check::size("wheelbase", self.wheelbase)?;
+        check::size("track", self.track)?;
+        check::size("wheel_radius", self.wheel_radius)?;
+        check::within("max_steering_angle", self.max_steering_angle, 0.0..=FRAC_PI_2)?;
+        Ok(())
+    }
+
     /// The hubs in the car's frame: front left, front right, rear left, rear right.
     fn hubs(&self) -> [Vec3; 4] {
         [[1.0, 1.0], [-1.0, 1.0], [1.0, -1.0], [-1.0, -1.0]]
@@ -99,6 +129,16 @@ impl World {
     /// Adds a car as a group, with its brakes on. Its bodies are the chassis, then the wheels: front left, front
     /// right, rear left, rear right. Its joints are those of the wheels.
     pub fn add_car(&mut self, name: &str, design: &CarDesign, pose: Pose) -> Result<Car> {
+        self.assemble_car(Some(name), design, pose)
+    }
+
+    /// Does as [`add_car`](Self::add_car) [without a name](Assembly#without-a-name), so that nothing is left
+    /// of the car once its bodies are gone.
+    pub fn add_unnamed_car(&mut self, design: &CarDesign, pose: Pose) -> Result<Car> {
+        self.assemble_car(None, design, pose)
+    }
+
+    pub(crate) fn assemble_car(&mut self, name: Option<&str>, design: &CarDesign, pose: Pose) -> Result<Car> {
         let pose = Pose::new(pose.position, check::rotation(pose.rotation)?);
         check::size("wheelbase", design.wheelbase)?;
         check::size("track", design.track)?;

@@ -21,7 +21,17 @@ use crate::shape::Geometry;
 use crate::world::World;
 
 /// The bodies and joints that a builder has made. [`World::remove_group`] removes all of them.
-#[derive(Clone, Debug, PartialEq, Eq)]
+///
+/// It can be serialised, as a [`Car`] and a [`Ragdoll`] can. The copy works with a world that has been restored from a
+/// snapshot, in this process or another.
+///
+/// # Without a name
+///
+/// A named group stays until it is removed, even with no bodies. The group of [`World::add_unnamed_rope`] and its like
+/// is removed when its last body is removed or leaves it, and each geometry that was made for it then goes with the
+/// last shape that uses it. A body that a lifetime or a kill region has removed counts until
+/// [its slot is free](crate::EventKind::Removed).
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Assembly {
     /// The group of its bodies.
@@ -84,11 +94,15 @@ impl Assembler<'_> {
     /// Calls `work` twice: first in an empty world, as a dry run that finds any fault, and then in the world itself.
     fn build(
         world: &mut World,
-        name: &str,
+        name: Option<&str>,
         mut work: impl FnMut(&mut Assembler<'_>) -> Result<()>,
     ) -> Result<Assembly> {
         let mut run = |world: &mut World, is_dry_run| {
-            let assembly = Assembly { group: world.add_group(name)?, bodies: Vec::new(), joints: Vec::new() };
+            let group = match name {
+                Some(name) => world.add_group(name)?,
+                None => world.add_unnamed_group()?,
+            };
+            let assembly = Assembly { group, bodies: Vec::new(), joints: Vec::new() };
             let mut assembler = Assembler { world, assembly, is_dry_run };
             work(&mut assembler)?;
             Ok(assembler.assembly)

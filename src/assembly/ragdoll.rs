@@ -7,7 +7,7 @@ use glam::{Quat, Vec3};
 use super::skeleton::Articulation;
 use super::{Assembler, Assembly, Bone, Skeleton};
 use crate::base::check;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::id::BodyId;
 use crate::base::math::Pose;
 use crate::model::{Body, Joint, Servo};
@@ -53,7 +53,7 @@ impl From<Pose> for BoneState {
 }
 
 /// A joint of a ragdoll.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 struct Link {
     bones: [usize; 2],
     /// The joint's frame in each of the two bones.
@@ -64,10 +64,37 @@ struct Link {
 }
 
 /// A ragdoll in a world, from [`World::add_ragdoll`].
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(try_from = "StoredRagdoll")]
 pub struct Ragdoll {
     assembly: Assembly,
     links: Vec<Link>,
+}
+
+/// A ragdoll as it was read, before it has been checked.
+#[derive(serde::Deserialize)]
+struct StoredRagdoll {
+    assembly: Assembly,
+    links: Vec<Link>,
+}
+
+impl TryFrom<StoredRagdoll> for Ragdoll {
+    type Error = Error;
+
+    fn try_from(StoredRagdoll { assembly, links }: StoredRagdoll) -> Result<Self> {
+        check::within("the number of a ragdoll's joints", assembly.joints.len(), links.len()..=links.len())?;
+        let bones = check::within("the number of a ragdoll's bodies", assembly.bodies.len(), 1..=usize::MAX)?;
+        for link in &links {
+            for (bone, frame) in link.bones.into_iter().zip(link.frames) {
+                check::within("a link's bone", bone, 0..=bones - 1)?;
+                if !frame.rotation.is_normalized() {
+                    return Err(check::invalid("a link's rotation", frame.rotation.to_array(), "a unit quaternion"));
+                }
+            }
+            check::not_negative("a link's inertia", link.inertia)?;
+        }
+        Ok(Self { assembly, links })
+    }
 }
 
 impl Link {
@@ -133,6 +160,25 @@ impl World {
     pub fn add_ragdoll(
         &mut self,
         name: &str,
+        skeleton: &Skeleton,
+        states: impl IntoIterator<Item = impl Into<BoneState>>,
+    ) -> Result<Ragdoll> {
+        self.assemble_ragdoll(Some(name), skeleton, states)
+    }
+
+    /// Does as [`add_ragdoll`](Self::add_ragdoll) [without a name](Assembly#without-a-name), so that nothing is left
+    /// of the ragdoll once its bodies are gone.
+    pub fn add_unnamed_ragdoll(
+        &mut self,
+        skeleton: &Skeleton,
+        states: impl IntoIterator<Item = impl Into<BoneState>>,
+    ) -> Result<Ragdoll> {
+        self.assemble_ragdoll(None, skeleton, states)
+    }
+
+    pub(crate) fn assemble_ragdoll(
+        &mut self,
+        name: Option<&str>,
         skeleton: &Skeleton,
         states: impl IntoIterator<Item = impl Into<BoneState>>,
     ) -> Result<Ragdoll> {

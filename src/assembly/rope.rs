@@ -83,6 +83,16 @@ impl Rope {
 impl World {
     /// Adds a rope as a group. Its bodies and joints run from its start to its end.
     pub fn add_rope(&mut self, name: &str, rope: &Rope) -> Result<Assembly> {
+        self.assemble_rope(Some(name), rope)
+    }
+
+    /// Does as [`add_rope`](Self::add_rope) [without a name](Assembly#without-a-name), so that nothing is left
+    /// of the rope once its bodies are gone.
+    pub fn add_unnamed_rope(&mut self, rope: &Rope) -> Result<Assembly> {
+        self.assemble_rope(None, rope)
+    }
+
+    pub(crate) fn assemble_rope(&mut self, name: Option<&str>, rope: &Rope) -> Result<Assembly> {
         for &point in &rope.points {
             self.model.cells().check("a rope's point", point)?;
         }

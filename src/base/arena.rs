@@ -119,14 +119,23 @@ impl<I: Id, T: Clone> Arena<I, T> {
         slot.value.take().expect("the slot is full")
     }
 
+    fn is_foreign(&self, id: I) -> bool {
+        let tag = id.key().tag;
+        tag != self.tag && tag != ANY_TAG && self.tag != ANY_TAG
+    }
+
+    /// The slot that an id names. Unlike `slot_of`, this allocates nothing for an id that is stale or foreign.
+    pub fn find(&self, id: I) -> Option<u32> {
+        let Key { index, generation, .. } = id.key();
+        let slot = self.slots.get(index as usize)?;
+        (slot.generation == generation && slot.value.is_some() && !self.is_foreign(id)).then_some(index)
+    }
+
     pub fn slot_of(&self, id: I) -> Result<u32> {
-        let Key { index, generation, tag } = id.key();
-        if tag != self.tag && tag != ANY_TAG && self.tag != ANY_TAG {
-            return Err(Error::ForeignId { id: id.to_string() });
-        }
-        match self.slots.get(index as usize) {
-            Some(slot) if slot.generation == generation && slot.value.is_some() => Ok(index),
-            _ => Err(Error::StaleId { id: id.to_string() }),
+        match self.find(id) {
+            Some(slot) => Ok(slot),
+            None if self.is_foreign(id) => Err(Error::ForeignId { id: id.to_string(), typed_id: id.into() }),
+            None => Err(Error::stale(id)),
         }
     }
 

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use crate::base::id::{AnyId, Id};
+
 const INSTALL_A_DRIVER: &str = "install a Vulkan, Metal or DirectX 12 driver, and check that WGPU_BACKEND does not rule it \
                                 out; on Debian, the package mesa-vulkan-drivers has a software one";
 
@@ -50,6 +52,8 @@ pub enum Error {
     StaleId {
         /// The id, as it prints.
         id: String,
+        /// The id itself, which [`Error::id`] also gives.
+        typed_id: AnyId,
     },
     /// An id that another world gave out.
     #[error("{id} belongs to another world")]
@@ -57,6 +61,8 @@ pub enum Error {
     ForeignId {
         /// The id, as it prints.
         id: String,
+        /// The id itself, which [`Error::id`] also gives.
+        typed_id: AnyId,
     },
     /// The host has no current state for a body or a joint, and will not give an old one.
     #[error("{id} is not mirrored: {advice}")]
@@ -64,6 +70,8 @@ pub enum Error {
     NotMirrored {
         /// The id, as it prints.
         id: String,
+        /// The id itself, which [`Error::id`] also gives.
+        typed_id: AnyId,
         /// What to do so that the state can be read.
         advice: &'static str,
     },
@@ -82,6 +90,8 @@ pub enum Error {
     GeometryInUse {
         /// The id, as it prints.
         id: String,
+        /// The id itself, which [`Error::id`] also gives.
+        typed_id: AnyId,
         /// How many shapes use it.
         shapes: u32,
     },
@@ -95,6 +105,8 @@ pub enum Error {
         needs: &'static str,
         /// The id, as it prints.
         id: String,
+        /// The id itself, which [`Error::id`] also gives.
+        typed_id: AnyId,
     },
     /// More of something than the device can bind.
     #[error(
@@ -196,6 +208,23 @@ pub enum Error {
 }
 
 impl Error {
+    /// The id that the error is about: one that is stale or foreign, or that names something which is not mirrored, is
+    /// in use or has the wrong type. Any other error gives `None`.
+    pub fn id(&self) -> Option<AnyId> {
+        match *self {
+            Self::StaleId { typed_id, .. }
+            | Self::ForeignId { typed_id, .. }
+            | Self::NotMirrored { typed_id, .. }
+            | Self::GeometryInUse { typed_id, .. }
+            | Self::WrongBodyType { typed_id, .. } => Some(typed_id),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn stale(id: impl Id) -> Self {
+        Self::StaleId { id: id.to_string(), typed_id: id.into() }
+    }
+
     /// Makes an [`Error::Unsupported`], for an application whose own use of the device fails.
     pub fn unsupported(cause: impl ToString) -> Self {
         Self::Unsupported { cause: cause.to_string() }

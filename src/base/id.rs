@@ -58,13 +58,35 @@ pub fn new_version() -> u64 {
     NEXT.fetch_add(1, atomic::Ordering::Relaxed)
 }
 
-pub trait Id: Copy + fmt::Display {
+/// An id of any kind, from [`Error::id`](crate::Error::id).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum AnyId {
+    /// The id of a body.
+    Body(BodyId),
+    /// The id of a shape.
+    Shape(ShapeId),
+    /// The id of a geometry.
+    Geometry(GeometryId),
+    /// The id of a group.
+    Group(GroupId),
+    /// The id of a field.
+    Field(FieldId),
+    /// The id of a joint.
+    Joint(JointId),
+    /// The id of a particle set.
+    Particles(ParticlesId),
+    /// The id of a particle emitter.
+    Emitter(EmitterId),
+}
+
+pub trait Id: Copy + fmt::Display + Into<AnyId> {
     fn from_key(key: Key) -> Self;
     fn key(self) -> Key;
 }
 
 macro_rules! id {
-    ($name:ident, $noun:literal) => {
+    ($name:ident, $variant:ident, $noun:literal) => {
         #[doc = concat!("Names a ", $noun, " in one world. The id goes stale when that is removed.")]
         /// It is never given out again, unless the world goes back to an earlier state by a rollback or a snapshot.
         ///
@@ -92,6 +114,12 @@ macro_rules! id {
             }
         }
 
+        impl From<$name> for AnyId {
+            fn from(id: $name) -> Self {
+                Self::$variant(id)
+            }
+        }
+
         impl Id for $name {
             fn from_key(key: Key) -> Self {
                 Self(key)
@@ -116,11 +144,11 @@ macro_rules! id {
     };
 }
 
-id!(BodyId, "body");
-id!(ShapeId, "shape");
-id!(GeometryId, "geometry");
-id!(GroupId, "group");
-id!(FieldId, "field");
-id!(JointId, "joint");
-id!(ParticlesId, "particle set");
-id!(EmitterId, "particle emitter");
+id!(BodyId, Body, "body");
+id!(ShapeId, Shape, "shape");
+id!(GeometryId, Geometry, "geometry");
+id!(GroupId, Group, "group");
+id!(FieldId, Field, "field");
+id!(JointId, Joint, "joint");
+id!(ParticlesId, Particles, "particle set");
+id!(EmitterId, Emitter, "particle emitter");

@@ -1,8 +1,8 @@
-//! Poses, axes and the grid of cells that positions are kept in.
+//! Poses, boxes, axes and the grid of cells that positions are kept in.
 
-use std::ops::BitOr;
+use std::ops::{BitOr, Mul};
 
-use glam::{DVec3, IVec3, Quat, Vec3};
+use glam::{DVec3, IVec3, Mat4, Quat, Vec3};
 
 use crate::base::check;
 use crate::base::error::Result;
@@ -23,6 +23,9 @@ pub struct Pose {
 }
 
 impl Pose {
+    /// The pose at the origin, with no rotation.
+    pub const IDENTITY: Self = Self { position: DVec3::ZERO, rotation: Quat::IDENTITY };
+
     /// A pose from its parts.
     pub fn new(position: impl Into<DVec3>, rotation: Quat) -> Self {
         Self { position: position.into(), rotation }
@@ -33,8 +36,75 @@ impl Pose {
         self.position + (self.rotation * point.into()).as_dvec3()
     }
 
-    pub(crate) fn lerp(self, to: Self, alpha: f64) -> Self {
+    /// The pose that undoes this one. So `pose.inverse() * point` is a point of the world in the pose's own frame.
+    #[must_use]
+    pub fn inverse(self) -> Self {
+        let rotation = self.rotation.conjugate();
+        Self::new(Self::new(DVec3::ZERO, rotation) * -self.position, rotation)
+    }
+
+    /// The pose that lies a fraction `alpha` of the way to another. It turns the shorter way round, at a steady rate.
+    #[must_use]
+    pub fn lerp(self, to: Self, alpha: impl Into<f64>) -> Self {
+        let alpha = alpha.into();
         Self::new(self.position.lerp(to.position, alpha), self.rotation.slerp(to.rotation, alpha as f32))
+    }
+
+    /// The matrix from the pose's own frame to the world. It rounds the position to `f32`, so far from the origin
+    /// subtract the camera's position first.
+    pub fn to_mat4(self) -> Mat4 {
+        Mat4::from_rotation_translation(self.rotation, self.position.as_vec3())
+    }
+}
+
+/// Takes a point from the pose's own frame to the world, in double precision.
+impl Mul<DVec3> for Pose {
+    type Output = DVec3;
+
+    fn mul(self, point: DVec3) -> DVec3 {
+        self.position + self.rotation.as_dquat().normalize() * point
+    }
+}
+
+/// `parent * child` is the pose in the world of a `child` that is given in the frame of `parent`.
+impl Mul for Pose {
+    type Output = Self;
+
+    fn mul(self, child: Self) -> Self {
+        Self::new(self * child.position, self.rotation * child.rotation)
+    }
+}
+
+/// An axis-aligned bounding box. In a planar world its z is zero.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Aabb {
+    /// The corner with the least coordinates.
+    pub min: DVec3,
+    /// The corner with the greatest coordinates.
+    pub max: DVec3,
+}
+
+impl Aabb {
+    /// The middle of the box.
+    pub fn center(self) -> DVec3 {
+        self.min.midpoint(self.max)
+    }
+
+    /// The full edge lengths of the box.
+    pub fn size(self) -> Vec3 {
+        (self.max - self.min).as_vec3()
+    }
+
+    /// The least box that holds both this one and another.
+    #[must_use]
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// Takes away the depth that the shapes of a planar world have.
+    pub(crate) fn in_plane(self, plane: Plane) -> Self {
+        if plane.is_on { Self { min: self.min.with_z(0.0), max: self.max.with_z(0.0) } } else { self }
     }
 }
 

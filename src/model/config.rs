@@ -150,6 +150,72 @@ impl WorldConfig {
         Self { mirror, ..self }
     }
 
+    /// Sets [`time_scale`](Self::time_scale).
+    #[must_use]
+    pub fn with_time_scale(self, time_scale: f64) -> Self {
+        Self { time_scale, ..self }
+    }
+
+    /// Sets [`max_speed`](Self::max_speed).
+    #[must_use]
+    pub fn with_max_speed(self, max_speed: impl Into<Option<f32>>) -> Self {
+        Self { max_speed: max_speed.into(), ..self }
+    }
+
+    /// Sets [`max_angular_speed`](Self::max_angular_speed).
+    #[must_use]
+    pub fn with_max_angular_speed(self, max_angular_speed: impl Into<Option<f32>>) -> Self {
+        Self { max_angular_speed: max_angular_speed.into(), ..self }
+    }
+
+    /// Sets [`sleep_events`](Self::sleep_events).
+    #[must_use]
+    pub fn with_sleep_events(self, sleep_events: bool) -> Self {
+        Self { sleep_events, ..self }
+    }
+
+    /// Sets [`strongest_hits`](Self::strongest_hits).
+    #[must_use]
+    pub fn with_strongest_hits(self, strongest_hits: impl Into<Option<u32>>) -> Self {
+        Self { strongest_hits: strongest_hits.into(), ..self }
+    }
+
+    /// Sets [`max_event_backlog`](Self::max_event_backlog).
+    #[must_use]
+    pub fn with_max_event_backlog(self, max_event_backlog: usize) -> Self {
+        Self { max_event_backlog, ..self }
+    }
+
+    /// Sets [`hashes`](Self::hashes).
+    #[must_use]
+    pub fn with_hashes(self, hashes: bool) -> Self {
+        Self { hashes, ..self }
+    }
+
+    /// Sets [`rollback_ticks`](Self::rollback_ticks).
+    #[must_use]
+    pub fn with_rollback_ticks(self, rollback_ticks: u32) -> Self {
+        Self { rollback_ticks, ..self }
+    }
+
+    /// Sets [`planar`](Self::planar).
+    #[must_use]
+    pub fn with_planar(self, planar: bool) -> Self {
+        Self { planar, ..self }
+    }
+
+    /// Sets [`minimal_capacity`](Self::minimal_capacity).
+    #[must_use]
+    pub fn with_minimal_capacity(self, minimal_capacity: bool) -> Self {
+        Self { minimal_capacity, ..self }
+    }
+
+    /// Sets [`profile`](Self::profile).
+    #[must_use]
+    pub fn with_profile(self, profile: Profile) -> Self {
+        Self { profile, ..self }
+    }
+
     /// Checks every value, as a world does before it takes them.
     pub fn validate(&self) -> Result<()> {
         Clock::new(self.rate)?.set_time_scale(self.time_scale)?;

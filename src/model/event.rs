@@ -8,7 +8,7 @@ use crate::base::id::{BodyId, JointId, ShapeId};
 ///
 /// Each event arrives once, in the order of the ticks. Within a tick the wakes come first, then the ends, the begins,
 /// the hits, the breaks, and the other events of bodies. The events of one kind are in the order of their ids' indices.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Event {
     /// The tick in which the event happened.
@@ -33,7 +33,7 @@ impl Event {
 }
 
 /// What an [`Event`] is.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum EventKind {
     /// Two shapes have come to touch, and one has [contact events](crate::Shape::contact_events).
@@ -116,7 +116,7 @@ pub struct ShapeInfo {
 }
 
 /// An impact between two shapes.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Hit {
     /// The shape with the lower index.
@@ -185,6 +185,11 @@ impl Contact {
             }
         }
     }
+
+    pub(crate) fn involves(&self, body: BodyId) -> bool {
+        self.a.body.id == body || self.b.body.id == body
+    }
+
     /// The contact's points, of which there are from one to four.
     pub fn points(&self) -> &[ContactPoint] {
         &self.points[..self.point_count]

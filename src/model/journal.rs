@@ -72,6 +72,7 @@ pub enum Command {
     Actions(Vec<f32>),
     SaveStarts,
     Reset(Vec<u32>),
+    AddUnnamedGroup,
 }
 
 /// The kinds of impulse and force that can be applied to a body.

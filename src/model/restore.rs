@@ -17,7 +17,7 @@ use super::{
 use crate::base::arena::StoredArena;
 use crate::base::check;
 use crate::base::error::Result;
-use crate::base::id::{BodyId, JointId, ShapeId};
+use crate::base::id::{BodyId, GeometryId, JointId, ShapeId};
 use crate::base::math::Cells;
 use crate::particles::{Set, StoredSet};
 use crate::schema::{self, EditKind, JointWriteFlags, ProxyFlags};
@@ -146,6 +146,15 @@ impl Restorer {
             Some(_) => Ok(()),
             None => Err(check::invalid("a body's slot", slot, "one that is in use")),
         }
+    }
+
+    /// Marks the geometries that go with the last shapes that use them.
+    pub fn orphans(&mut self, geometries: &[GeometryId]) -> Result<()> {
+        for &geometry in geometries {
+            self.model.geometries.slot_of(geometry)?;
+            self.model.geometries.orphan(geometry);
+        }
+        Ok(())
     }
 
     /// `parts_of` gives a joint's definition, its colour and its mirror. `broken` has the joints that have broken, each

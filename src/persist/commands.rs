@@ -49,6 +49,7 @@ impl World {
             Command::RemoveField(id) => self.remove_field(id)?,
             Command::Explode { center, radius, impulse } => self.explode(center, radius, impulse)?,
             Command::AddGroup(name) => _ = self.add_group(&name)?,
+            Command::AddUnnamedGroup => _ = self.add_unnamed_group()?,
             Command::SetGroupEnabled(id, is_enabled) => self.set_group_enabled(id, is_enabled)?,
             Command::SetGroupCollides(id, collides) => self.set_group_collides(id, collides)?,
             Command::GiveGeometry(group, geometry) => self.give_geometry(group, geometry)?,

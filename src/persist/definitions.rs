@@ -28,6 +28,9 @@ pub struct StoredModel {
     #[serde(rename = "last_tick")]
     previous_parameters: PreviousParameters,
     geometries: StoredArena<StoredGeometry>,
+    /// The geometries that go with the last shapes that use them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    orphan_geometries: Vec<GeometryId>,
     groups: StoredArena<StoredGroup>,
     bodies: StoredArena<StoredBody>,
     shapes: StoredArena<Shape>,
@@ -74,6 +77,9 @@ struct StoredJoint {
 #[derive(Serialize, Deserialize)]
 struct StoredGroup {
     name: String,
+    /// Whether the group has no name, and so goes with its last body. `name` is then empty.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_unnamed: bool,
     #[serde(default)]
     world: u32,
     members_collide: bool,
@@ -148,6 +154,7 @@ impl Model {
             cell_size: self.cells().size(),
             previous_parameters: self.previous_parameters(),
             geometries,
+            orphan_geometries: self.geometries().orphans(),
             groups: self.groups().stored(|_, group| StoredGroup::of(group)),
             bodies: self.bodies().stored(|slot, _| StoredBody::of(self, slot)),
             shapes: self.shapes().stored(|_, record| record.shape),
@@ -175,6 +182,7 @@ impl Model {
         restorer.batch(&stored.batch)?;
         restorer.groups(&stored.groups, StoredGroup::restored)?;
         restorer.bodies(&stored.bodies, StoredBody::restored, &stored.shapes, &stored.dead_bodies)?;
+        restorer.orphans(&stored.orphan_geometries)?;
         restorer.joints(&stored.joints, StoredJoint::restored, &stored.broken_joints)?;
         restorer.ignored_pairs(&stored.ignored)?;
         restorer.fields(&stored.fields, queued.transient_fields())?;
@@ -195,7 +203,8 @@ impl Model {
 impl StoredGroup {
     fn of(group: &Group) -> Self {
         Self {
-            name: group.name.clone(),
+            name: group.name.clone().unwrap_or_default(),
+            is_unnamed: group.name.is_none(),
             world: group.world,
             members_collide: group.members_collide,
             geometries: group.geometries.clone(),
@@ -204,7 +213,7 @@ impl StoredGroup {
 
     fn restored(&self) -> Group {
         Group {
-            name: self.name.clone(),
+            name: (!self.is_unnamed).then(|| self.name.clone()),
             world: self.world,
             members: Default::default(),
             members_collide: self.members_collide,

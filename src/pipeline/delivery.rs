@@ -64,7 +64,8 @@ impl Pipeline {
         let mut attachments = report.attachments();
         let mut next_attachment = || attachments.next().unwrap_or_default();
         for batch in &inputs.ray_batches {
-            batch.deliver(model, bytemuck::cast_slice(next_attachment()));
+            let results = bytemuck::cast_slice(next_attachment());
+            batch.deliver(model, results, bytemuck::cast_slice(next_attachment()));
         }
         let mut sets = Vec::new();
         for set in &inputs.particles {

@@ -26,6 +26,7 @@ impl Pipeline {
             keeps_ticks: model.config().rollback_ticks > 0,
             has_fields: !model.fields().list().is_empty() || model.lifecycle().has_expiries(),
             casts_rays: !self.features.rays.batches().is_empty(),
+            imports_rays: self.features.rays.batches().iter().any(|batch| batch.given().is_some()),
             has_actions: interface.action_len() > 0,
             observes_rays: interface.has_rays(),
             particle_sets: sets.collect(),

@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 
 use glam::{DVec2, Quat, Vec2};
 
-use super::{Pose, point, spin, vector};
+use super::{Body, Pose, point, spin, vector};
 use crate::base::error::Result;
 
 /// A body, from [`World::body`](super::World::body). Getters that are the same in 2D and 3D come from
@@ -78,6 +78,21 @@ impl BodyRef<'_> {
     /// The centre of mass, in the body's own frame.
     pub fn center_of_mass(self) -> Vec2 {
         self.0.mass_properties().center.truncate()
+    }
+
+    /// The centre of mass in world space, as [`crate::BodyRef::center_of_mass`] gives it.
+    pub fn world_center_of_mass(self) -> Result<DVec2> {
+        Ok(self.0.center_of_mass()?.truncate())
+    }
+
+    /// As [`crate::BodyRef::velocity_at`].
+    pub fn velocity_at(self, at: impl Into<DVec2>) -> Result<Vec2> {
+        Ok(self.0.velocity_at(point(at))?.truncate())
+    }
+
+    /// As [`crate::BodyRef::definition`].
+    pub fn definition(self) -> Result<Body> {
+        self.0.definition().map(Body)
     }
 
     /// The moment of inertia about the centre of mass, in kg·m².

@@ -330,6 +330,11 @@ impl Joint {
         Self(model::Joint::gear(first, second, ratio))
     }
 
+    /// As [`crate::Joint::local_anchors`].
+    pub fn local_anchors(self, on_a: impl Into<DVec2>, on_b: impl Into<DVec2>) -> Self {
+        Self(self.0.local_anchors(point(on_a), point(on_b)))
+    }
+
     /// Sets the point that a mouse joint drags its body to.
     pub fn target_point(self, target: impl Into<DVec2>) -> Self {
         Self(self.0.target_point(point(target)))

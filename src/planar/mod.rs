@@ -26,10 +26,12 @@ mod definitions;
 mod queries;
 mod world;
 
+use std::ops::Mul;
+
 pub use body::{BodyMut, BodyRef};
 pub use definitions::{Body, Geometry, Joint, Shape, particle};
-use glam::{DVec2, DVec3, Quat, Vec2, Vec3};
-pub use queries::{CastHit, Queries, ray};
+use glam::{DVec2, DVec3, Mat4, Quat, Vec2, Vec3};
+pub use queries::{CastHit, Queries, Touch, ray};
 pub use world::World;
 
 /// A position and an angle.
@@ -42,9 +44,49 @@ pub struct Pose {
 }
 
 impl Pose {
+    /// The pose at the origin, with an angle of zero.
+    pub const IDENTITY: Self = Self { position: DVec2::ZERO, angle: 0.0 };
+
     /// A pose from its parts.
     pub fn new(position: impl Into<DVec2>, angle: f32) -> Self {
         Self { position: position.into(), angle }
+    }
+
+    /// As [`crate::Pose::inverse`].
+    #[must_use]
+    pub fn inverse(self) -> Self {
+        Self::new(Self::new(DVec2::ZERO, -self.angle) * -self.position, -self.angle)
+    }
+
+    /// As [`crate::Pose::lerp`]. The angle is from -π to π.
+    #[must_use]
+    pub fn lerp(self, to: Self, alpha: impl Into<f64>) -> Self {
+        crate::base::math::Pose::from(self).lerp(to.into(), alpha).into()
+    }
+
+    /// As [`crate::Pose::to_mat4`].
+    pub fn to_mat4(self) -> Mat4 {
+        crate::base::math::Pose::from(self).to_mat4()
+    }
+}
+
+/// Takes a point from the pose's own frame to the world.
+impl Mul<DVec2> for Pose {
+    type Output = DVec2;
+
+    #[allow(clippy::suspicious_arithmetic_impl, reason = "a pose rotates a point, and then translates it")]
+    fn mul(self, point: DVec2) -> DVec2 {
+        self.position + DVec2::from_angle(self.angle.into()).rotate(point)
+    }
+}
+
+/// `parent * child` is the pose in the world of a `child` that is given in the frame of `parent`.
+impl Mul for Pose {
+    type Output = Self;
+
+    #[allow(clippy::suspicious_arithmetic_impl, reason = "rotations compose by adding their angles")]
+    fn mul(self, child: Self) -> Self {
+        Self::new(self * child.position, self.angle + child.angle)
     }
 }
 

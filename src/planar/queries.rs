@@ -42,12 +42,36 @@ impl From<crate::query::CastHit> for CastHit {
     }
 }
 
+/// The 2D form of [`crate::Touch`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Touch {
+    /// The body's own shape.
+    pub own: ShapeInfo,
+    /// The shape that it touches.
+    pub other: ShapeInfo,
+    /// A point at which they touch, in world space.
+    pub point: DVec2,
+    /// The unit normal, which points from `other` to `own`.
+    pub normal: Vec2,
+    /// The index of the segment that is touched, if one shape is a chain.
+    pub segment: Option<u32>,
+}
+
+impl From<crate::world::Touch> for Touch {
+    fn from(crate::world::Touch { own, other, point, normal, triangle }: crate::world::Touch) -> Self {
+        let segment = triangle.map(|triangle| triangle / 2);
+        Self { own, other, point: point.truncate(), normal: normal.truncate(), segment }
+    }
+}
+
 /// The 2D form of [`crate::Queries`], from [`World::queries`](super::World::queries).
 #[derive(Clone, Copy, Debug)]
 pub struct Queries<'a>(pub(super) crate::query::Queries<'a>);
 
 impl Queries<'_> {
     /// The nearest hit of a ray.
+    #[doc(alias = "raycast")]
     pub fn cast_ray(&self, ray: Ray, filter: QueryFilter<'_>) -> Result<Option<CastHit>> {
         Ok(self.0.cast_ray(ray, filter)?.map(Into::into))
     }

@@ -1,14 +1,17 @@
 //! A world in the plane.
 
 use std::ops::{Deref, DerefMut};
+use std::time::Duration;
 
 use glam::{DVec2, Vec2};
 
-use super::{Body, BodyMut, BodyRef, Geometry, Joint, Pose, Queries, Shape, point, vector};
+use super::{Body, BodyMut, BodyRef, Geometry, Joint, Pose, Queries, Shape, Touch, point, vector};
 use crate::base::check;
+use crate::base::clock::Frame;
 use crate::base::error::{Error, Result};
 use crate::base::id::{BodyId, GeometryId, JointId, ShapeId};
 use crate::model::config::WorldConfig;
+use crate::world::InWorld;
 
 /// A 2D world. It dereferences to a planar [`World`](crate::World), and so has its other methods too. A world from a
 /// snapshot or a scene converts with `try_into`.
@@ -59,10 +62,27 @@ impl World {
 
     /// As [`crate::World::within`].
     pub fn within<T>(&mut self, world: u32, edit: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let outer = self.0.select(world)?;
-        let result = edit(self);
-        _ = self.0.select(outer);
-        result
+        edit(&mut *self.in_world(world)?)
+    }
+
+    /// As [`crate::World::in_world`].
+    pub fn in_world(&mut self, world: u32) -> Result<InWorld<'_, Self>> {
+        InWorld::new(self, world, |batch, world| batch.0.select(world))
+    }
+
+    /// As [`crate::World::advance_with`].
+    pub fn advance_with(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        elapsed: Duration,
+        mut before_tick: impl FnMut(&mut Self) -> Result<()>,
+    ) -> Result<Frame> {
+        let frame = self.begin_frame(elapsed);
+        for _ in 0..frame.steps {
+            before_tick(self)?;
+            self.record_step(encoder)?;
+        }
+        Ok(frame)
     }
 
     /// Changes [`WorldConfig::gravity`].
@@ -123,6 +143,11 @@ impl World {
     /// Queries on the mirror.
     pub fn queries(&self) -> Queries<'_> {
         Queries(self.0.queries())
+    }
+
+    /// As [`crate::World::touching`].
+    pub fn touching(&self, body: BodyId) -> Result<Vec<Touch>> {
+        Ok(self.0.touching(body)?.into_iter().map(Into::into).collect())
     }
 
     /// As [`crate::World::explode`].

@@ -1,8 +1,10 @@
 use std::sync::{Arc, OnceLock};
 
+use glam::DVec3;
 use wgpu::BufferUsages as Usages;
 
 use super::{CastHit, Ray};
+use crate::base::check;
 use crate::base::error::{Error, Result};
 use crate::base::id::BodyId;
 use crate::gpu::{Buffer, Gpu};
@@ -41,7 +43,8 @@ impl RayBatchOptions {
     }
 }
 
-/// Rays that are cast on the GPU, from [`World::cast_rays`](crate::World::cast_rays).
+/// Rays that are cast on the GPU, from [`World::cast_rays`](crate::World::cast_rays) or
+/// [`World::cast_rays_from_buffer`](crate::World::cast_rays_from_buffer).
 #[derive(Clone, Debug)]
 pub struct RayBatch {
     tick: u64,
@@ -50,45 +53,129 @@ pub struct RayBatch {
     /// The scratch list of the rays whose search of the tree ran out of budget, which a second kernel finishes.
     pub(crate) long_rays: Buffer,
     pub(crate) count: u32,
-    /// The rays, if their results are to be read back.
-    awaited: Option<Arc<[Ray]>>,
+    source: RaySource,
+    is_read_back: bool,
     hits: Arc<OnceLock<Vec<Option<CastHit>>>>,
+}
+
+#[derive(Clone, Debug)]
+enum RaySource {
+    /// The rays were uploaded. They are kept only if their results are to be read back.
+    Host(Arc<[Ray]>),
+    Buffer(GivenRays),
+}
+
+/// A user's buffer, from which a kernel fills a batch's own.
+#[derive(Clone, Debug)]
+pub struct GivenRays {
+    buffer: wgpu::Buffer,
+    bytes: wgpu::BufferSize,
+    /// One `schema::Ray`, which has the batch's origin and options.
+    pub template: Buffer,
+}
+
+impl GivenRays {
+    pub fn binding(&self) -> wgpu::BindingResource<'_> {
+        wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &self.buffer, offset: 0, size: Some(self.bytes) })
+    }
+
+    /// Binds the buffer once, so that one which is destroyed or of another device is refused now, and spoils no tick.
+    fn check(&self, gpu: &Gpu) -> Result<()> {
+        let ty = wgpu::BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Storage { read_only: true },
+            has_dynamic_offset: false,
+            min_binding_size: None,
+        };
+        let entry = wgpu::BindGroupLayoutEntry { binding: 0, visibility: wgpu::ShaderStages::COMPUTE, ty, count: None };
+        let bound = gpu.checked(|| {
+            let layout = gpu
+                .device
+                .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &[entry] });
+            let entries = [wgpu::BindGroupEntry { binding: 0, resource: self.binding() }];
+            gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &layout, entries: &entries })
+        });
+        match bound {
+            Err(Error::Unsupported { cause }) => {
+                Err(check::invalid("the buffer of rays", cause, "one that this device can bind"))
+            }
+            other => other.map(drop),
+        }
+    }
+}
+
+/// Checks that a batch fits the device, and returns a record with what all its rays share.
+fn template(gpu: &Gpu, model: &Model, count: usize, options: RayBatchOptions) -> Result<schema::Ray> {
+    let (bytes, limit) = gpu.binding_limit();
+    let most = bytes / size_of::<schema::Ray>() as u64;
+    if count as u64 > most {
+        return Err(Error::Limit { what: "rays", needed: count as u64, most, limit });
+    }
+    let excluded = options.excluded.map_or(Ok(NONE), |id| model.bodies().slot_of(id))?;
+    Ok(schema::Ray { mask: options.mask, excluded, world: model.selected_world(), ..Default::default() })
 }
 
 impl RayBatch {
     pub(crate) fn new(gpu: &Gpu, model: &Model, rays: &[Ray], options: RayBatchOptions) -> Result<Self> {
-        let (bytes, limit) = gpu.binding_limit();
-        let most = bytes / size_of::<schema::Ray>() as u64;
-        if rays.len() as u64 > most {
-            return Err(Error::Limit { what: "rays", needed: rays.len() as u64, most, limit });
-        }
-        let excluded = options.excluded.map_or(Ok(NONE), |id| model.bodies().slot_of(id))?;
+        let template = template(gpu, model, rays.len(), options)?;
         let rays = rays.iter().map(|ray| ray.checked(model.cells())).collect::<Result<Arc<[_]>>>()?;
-        let packed = |&Ray { origin, direction, reach }: &Ray| {
+        let mut packed = Vec::with_capacity(rays.len());
+        for &Ray { origin, direction, reach } in rays.iter() {
             let (cell, offset) = model.cells().split(origin);
-            schema::Ray {
-                cell,
-                mask: options.mask,
-                offset,
-                excluded,
-                direction,
-                reach,
-                world: model.selected_world(),
-                _end: [0; 3],
-            }
+            packed.push(schema::Ray { cell, offset, direction, reach, ..template });
+        }
+        let buffer = gpu.upload("rays", &packed, Usages::STORAGE)?;
+        let count = rays.len() as u32;
+        let kept = if options.is_read_back { rays } else { Arc::default() };
+        Self::with_results(gpu, model, buffer, count, RaySource::Host(kept), options)
+    }
+
+    pub(crate) fn from_buffer(
+        gpu: &Gpu,
+        model: &Model,
+        buffer: &wgpu::Buffer,
+        count: u32,
+        origin: DVec3,
+        options: RayBatchOptions,
+    ) -> Result<Self> {
+        if !buffer.usage().contains(Usages::STORAGE) {
+            return Err(check::invalid("the buffer's usage", buffer.usage(), "one that includes STORAGE"));
+        }
+        let stride = size_of::<schema::GivenRay>() as u64;
+        check::within("the count of rays", u64::from(count), 0..=buffer.size() / stride)?;
+        let (cell, offset) = model.cells().split(model.cells().check("origin", origin)?);
+        let template = schema::Ray { cell, offset, ..template(gpu, model, count as usize, options)? };
+        let Some(bytes) = wgpu::BufferSize::new(u64::from(count) * stride) else {
+            return Self::new(gpu, model, &[], options);
         };
-        let room = |stride: usize| (rays.len().max(1) * stride) as u64;
+        let template = gpu.upload("ray template", &[template], Usages::STORAGE)?;
+        let given = GivenRays { buffer: buffer.clone(), bytes, template };
+        given.check(gpu)?;
+        let room = u64::from(count) * size_of::<schema::Ray>() as u64;
+        let rays = gpu.buffer("rays", room, Usages::STORAGE | Usages::COPY_SRC)?;
+        Self::with_results(gpu, model, rays, count, RaySource::Buffer(given), options)
+    }
+
+    fn with_results(
+        gpu: &Gpu,
+        model: &Model,
+        rays: Buffer,
+        count: u32,
+        source: RaySource,
+        options: RayBatchOptions,
+    ) -> Result<Self> {
+        let room = |stride: usize| u64::from(count.max(1)) * stride as u64;
         Ok(Self {
             tick: model.next_tick(),
-            rays: gpu.upload("rays", &rays.iter().map(packed).collect::<Vec<_>>(), Usages::STORAGE)?,
+            rays,
             results: gpu.lent_buffer(
                 "ray results",
                 room(size_of::<RayResult>()),
                 Usages::STORAGE | Usages::COPY_SRC | Usages::VERTEX,
             )?,
             long_rays: gpu.buffer("long rays", room(size_of::<WideQuery>()), Usages::STORAGE)?,
-            count: rays.len() as u32,
-            awaited: options.is_read_back.then_some(rays),
+            count,
+            source,
+            is_read_back: options.is_read_back,
             hits: Arc::default(),
         })
     }
@@ -122,19 +209,44 @@ impl RayBatch {
         &self.results
     }
 
-    pub(crate) fn readback_bytes(&self) -> u64 {
-        self.awaited.as_ref().map_or(0, |rays| (rays.len() * size_of::<RayResult>()) as u64)
+    /// The user's buffer, if the rays come from one.
+    pub(crate) fn given(&self) -> Option<&GivenRays> {
+        match &self.source {
+            RaySource::Host(_) => None,
+            RaySource::Buffer(given) => Some(given),
+        }
     }
 
-    pub(crate) fn deliver(&self, model: &Model, results: &[RayResult]) {
-        let hit = |(ray, result): (&Ray, &RayResult)| {
+    pub(crate) fn upload_bytes(&self) -> u64 {
+        self.given().map_or(&self.rays, |given| &given.template).size()
+    }
+
+    /// Lists what is read back with the report: the results, and the rays if the host has never seen them. One that is
+    /// not wanted keeps its place, with a size of zero.
+    pub(crate) fn attachments(&self) -> [(&Buffer, u64); 2] {
+        let count = if self.is_read_back { u64::from(self.count) } else { 0 };
+        let ray_count = if self.given().is_some() { count } else { 0 };
+        [
+            (&self.results, count * size_of::<RayResult>() as u64),
+            (&self.rays, ray_count * size_of::<schema::Ray>() as u64),
+        ]
+    }
+
+    /// Turns the two [`attachments`](Self::attachments) into hits.
+    pub(crate) fn deliver(&self, model: &Model, results: &[RayResult], read_rays: &[schema::Ray]) {
+        if !self.is_read_back {
+            return;
+        }
+        let hit = |(ray, result): (Ray, &RayResult)| {
             let point = ray.origin + ray.direction.as_dvec3() * f64::from(result.distance);
             let triangle = schema::some(result.triangle);
             let shape = model.triangle_in(schema::some(result.shape)?, self.tick, triangle);
             Some(CastHit { shape, distance: result.distance, point, normal: result.normal, triangle })
         };
-        if let Some(rays) = &self.awaited {
-            self.hits.get_or_init(|| rays.iter().zip(results).map(hit).collect());
-        }
+        let unpacked = |ray: &schema::Ray| Ray::new(model.cells().join(ray.cell, ray.offset), ray.direction, ray.reach);
+        self.hits.get_or_init(|| match &self.source {
+            RaySource::Host(rays) => rays.iter().copied().zip(results).map(hit).collect(),
+            RaySource::Buffer(_) => read_rays.iter().map(unpacked).zip(results).map(hit).collect(),
+        });
     }
 }

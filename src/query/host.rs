@@ -160,6 +160,7 @@ impl<'a> Queries<'a> {
     }
 
     /// The nearest hit of a ray.
+    #[doc(alias = "raycast")]
     pub fn cast_ray(&self, ray: Ray, filter: QueryFilter<'_>) -> Result<Option<CastHit>> {
         let ray = ray.checked(self.model.cells())?;
         let bound = self.ray_bound(ray);

@@ -8,6 +8,7 @@ mod sliding;
 mod solid;
 #[cfg(test)]
 mod tests;
+mod touching;
 
 pub use batch::{RayBatch, RayBatchOptions};
 pub use filter::QueryFilter;

@@ -14,7 +14,12 @@ use crate::shape::{Convex, Gap, Impact};
 const GRAZING: f64 = 2e-3;
 
 impl<'a> Queries<'a> {
-    fn near(&self, convex: &Convex, margin: f64, filter: QueryFilter<'_>) -> impl Iterator<Item = (u32, Solid<'a>)> {
+    pub(super) fn near(
+        &self,
+        convex: &Convex,
+        margin: f64,
+        filter: QueryFilter<'_>,
+    ) -> impl Iterator<Item = (u32, Solid<'a>)> {
         let bounds = bounds_of(convex, margin as f32);
         let slots = self.index.bvh().leaves(move |node| node.aabb().intersects(&bounds));
         slots.filter_map(move |slot| Some((slot, self.solid(slot, &filter)?)))

@@ -33,7 +33,8 @@ enum Design {
 /// An entry of `assemblies`, as it was read.
 #[derive(Clone, Debug)]
 pub struct AssemblySpec {
-    pub name: String,
+    /// Only a character has to have a name.
+    pub name: Option<String>,
     design: Design,
     /// What holds each end of a rope or a bridge: `pinned`, `free`, or the name of a body.
     ends: Option<[String; 2]>,
@@ -153,8 +154,11 @@ impl AssemblySpec {
         let named = node.map(&[&["name"][..], &KINDS].concat())?;
         let (kind, node) = named.one_of(&KINDS)?;
         let (design, map) = design(kind, &node)?;
+        if kind == "character" {
+            named.require("name")?;
+        }
         Ok(Self {
-            name: named.require("name")?.text()?,
+            name: named.read("name", Node::text)?,
             design,
             ends: map.read("ends", |node| node.array(Node::text))?,
         })
@@ -221,30 +225,35 @@ fn numbered<T: Copy>(name: &str, ids: &[T]) -> impl Iterator<Item = (String, T)>
 
 impl Design {
     /// Builds anything but a character. Returns its parts, and the actor if it can be steered.
-    fn assemble(&self, world: &mut World, name: &str, ends: Option<(End, End)>) -> Result<(Assembly, Option<Actor>)> {
+    fn assemble(
+        &self,
+        world: &mut World,
+        name: Option<&str>,
+        ends: Option<(End, End)>,
+    ) -> Result<(Assembly, Option<Actor>)> {
         Ok(match self {
             Self::Rope(rope) => {
                 let mut rope = rope.clone();
                 if let Some((a, b)) = ends {
                     rope = rope.ends(a, b);
                 }
-                (world.add_rope(name, &rope)?, None)
+                (world.assemble_rope(name, &rope)?, None)
             }
             Self::Bridge(bridge) => {
                 let mut bridge = *bridge;
                 if let Some((a, b)) = ends {
                     bridge = bridge.ends(a, b);
                 }
-                (world.add_bridge(name, &bridge)?, None)
+                (world.assemble_bridge(name, &bridge)?, None)
             }
             Self::Car(design, pose) => {
-                let car = world.add_car(name, design, *pose)?;
+                let car = world.assemble_car(name, design, *pose)?;
                 (car.assembly().clone(), Some(Actor::Car(car)))
             }
             Self::Ragdoll(skeleton, pose, velocity) => {
                 let poses = skeleton.bind_poses(*pose);
                 let states = poses.iter().map(|&pose| BoneState::new(pose, *velocity, Vec3::ZERO));
-                let ragdoll = world.add_ragdoll(name, skeleton, states)?;
+                let ragdoll = world.assemble_ragdoll(name, skeleton, states)?;
                 (ragdoll.assembly().clone(), Some(Actor::Ragdoll(ragdoll, poses)))
             }
             Self::Character(..) => unreachable!("a character is no assembly"),
@@ -270,6 +279,9 @@ impl Actors {
             Some([start, finish]) => Some((end(start)?, end(finish)?)),
             None => None,
         };
+        let Some(name) = name else {
+            return design.assemble(world, None, ends).map(drop);
+        };
         if let Design::Character(config, position) = *design {
             bodies.check_free([name.clone()], location)?;
             let character = Character::new(world, config, position)?;
@@ -278,7 +290,7 @@ impl Actors {
             return Ok(());
         }
         let assemble = |world: &mut World| {
-            let (made, actor) = design.assemble(world, name, ends)?;
+            let (made, actor) = design.assemble(world, Some(name), ends)?;
             bodies.check_free(numbered(name, &made.bodies).map(|(name, _)| name), location)?;
             joints.check_free(numbered(name, &made.joints).map(|(name, _)| name), location)?;
             Ok((made, actor))

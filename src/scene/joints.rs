@@ -149,6 +149,8 @@ pub struct JointSpec {
     /// The name of the second body, or of a gear's second joint.
     pub b: String,
     anchors: [DVec3; 2],
+    /// The anchors in the frames of their bodies, which take the place of those in world space.
+    local_anchors: Option<[DVec3; 2]>,
     axes: [Vec3; 2],
     /// The rotation of a general joint's frame.
     rotation: Quat,
@@ -175,9 +177,17 @@ impl JointSpec {
             JointKind::Gear => (&["a", "ratio"], &[]),
             JointKind::General => (&["anchor"], &["a", "rotation"]),
         };
-        let (properties, map) = JointProperty::read_all(node, &[&["name", "type", "b"], required, optional].concat())?;
-        for key in required {
-            map.require(key)?;
+        let local: &[_] = if kind == JointKind::Gear { &[] } else { &["local_anchors"] };
+        let keys = [&["name", "type", "b"], required, optional, local].concat();
+        let (properties, map) = JointProperty::read_all(node, &keys)?;
+        let local_anchors = map.read("local_anchors", |node| node.array(Node::point))?;
+        for &key in required {
+            let is_replaced = local_anchors.is_some() && ["anchor", "anchor_b"].contains(&key);
+            if !is_replaced {
+                map.require(key)?;
+            } else if let Some(anchor) = map.get(key) {
+                return Err(anchor.location.error(format!("give `{key}` or `local_anchors`, and not both")));
+            }
         }
         let point = |key| map.read(key, Node::point).map(Option::unwrap_or_default);
         let default_axis = if node.location.is_planar { Vec3::Z } else { Vec3::Y };
@@ -188,6 +198,7 @@ impl JointSpec {
             a: map.read("a", Node::text)?,
             b: map.require("b")?.text()?,
             anchors: [point("anchor")?, point("anchor_b")?],
+            local_anchors,
             axes: [axis("axis")?, axis("axle")?],
             rotation: map.read("rotation", Node::rotation)?.unwrap_or_default(),
             over: map.read("over", |node| node.array(Node::point))?.unwrap_or_default(),
@@ -220,6 +231,7 @@ impl JointSpec {
             JointKind::Gear => Joint::gear(joint(first.unwrap_or_default())?, joint(second)?, amount),
             JointKind::General => Joint::general(a()?, b()?, anchor, self.rotation),
         };
+        let made = self.local_anchors.map_or(made, |[on_a, on_b]| made.local_anchors(on_a, on_b));
         // Only a joint with a name can appear in a trace, so no other is read back.
         Ok(JointProperty::apply_all(&self.properties, made.mirrored(self.name.is_some())))
     }

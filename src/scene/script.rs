@@ -303,7 +303,7 @@ fn check_names_in<'a>(entries: impl Iterator<Item = &'a ScriptEntry>) -> Result<
             Action::AddJoint(spec) => joints.insert(spec.name.clone().map(|name| (name, ())), location)?,
             Action::Remove(name) => _ = names.remove(name, location),
             Action::RemoveJoint(name) => _ = joints.remove(name, location),
-            Action::Assemble(spec) => _ = assemblies.insert(spec.name.as_str()),
+            Action::Assemble(spec) => assemblies.extend(spec.name.as_deref()),
             _ => {}
         }
     }

@@ -39,6 +39,17 @@ shared_structs! { STRUCTS:
         .._end,
     }
 
+    /// A ray in a user's buffer, for `World::cast_rays_from_buffer`. Its layout must not change.
+    struct GivenRay {
+        /// Where the ray starts, in m from the origin that the user gave.
+        position: Vec3,
+        /// The ray's length, in m.
+        reach: f32,
+        /// The direction in world axes, of any length.
+        direction: Vec3,
+        .._end,
+    }
+
     /// A ray's nearest hit. Users read this from `RayBatch::buffer`, so its layout must not change.
     struct RayResult {
         /// The surface's unit normal in world axes, or zero for a miss.

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use glam::{DQuat, DVec3, Quat, Vec3};
 
 use super::{CookedShape, Polytope};
-use crate::base::math::Pose;
+use crate::base::math::{Aabb, Pose};
 use crate::schema::ShapeKind;
 
 const GJK_ITERATIONS: usize = 64;
@@ -92,12 +92,12 @@ impl Convex {
         Self::cuboid(Pose::new(position, Quat::IDENTITY), Vec3::ZERO)
     }
 
-    fn rotation(&self) -> DQuat {
+    pub(super) fn rotation(&self) -> DQuat {
         self.pose.rotation.as_dquat()
     }
 
     /// Returns the point of the core that lies furthest along a direction, relative to the pose's position.
-    fn support(&self, direction: DVec3) -> DVec3 {
+    pub(super) fn support(&self, direction: DVec3) -> DVec3 {
         let local = self.rotation().inverse() * direction;
         let furthest = |points: &[DVec3]| points.iter().copied().max_by(|a, b| a.dot(local).total_cmp(&b.dot(local)));
         let on_hull = match &self.hull {
@@ -112,7 +112,16 @@ impl Convex {
         self.rotation() * on_hull.unwrap_or(self.extent.as_dvec3().copysign(local))
     }
 
-    fn size(&self) -> f64 {
+    /// Returns the least axis-aligned box that holds the shape.
+    pub fn aabb(&self) -> Aabb {
+        let corner = |sign: f64| {
+            let of_core = DVec3::AXES.map(|axis| self.support(sign * axis).dot(axis));
+            self.pose.position + DVec3::from(of_core) + sign * f64::from(self.radius)
+        };
+        Aabb { min: corner(-1.0), max: corner(1.0) }
+    }
+
+    pub(super) fn size(&self) -> f64 {
         f64::from(self.extent.max_element() + self.radius)
     }
 

@@ -14,13 +14,13 @@ use crate::schema::ShapeKind;
 /// built on any thread. Sizes are checked by [`World::add_geometry`](crate::World::add_geometry).
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Geometry {
-    solid: Solid,
-    rounding: f32,
+    pub(super) solid: Solid,
+    pub(super) rounding: f32,
 }
 
 /// A geometry's sizes as they were given, unchecked.
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
-enum Solid {
+pub(super) enum Solid {
     Sphere {
         radius: f32,
     },
@@ -91,6 +91,7 @@ impl Geometry {
     ///
     /// # Errors
     /// If an index or a vertex is out of range, or there are no triangles or too many.
+    #[doc(alias = "trimesh")]
     pub fn mesh(mesh: &Mesh) -> Result<Self> {
         Ok(Self::new(Solid::Concave(Arc::new(mesh.build()?))))
     }

@@ -8,6 +8,7 @@ mod concave;
 mod convex;
 mod cooked;
 mod decomposition;
+mod description;
 #[cfg(feature = "files")]
 mod files;
 pub mod flat;
@@ -18,11 +19,14 @@ mod moments;
 mod polytope;
 mod ray;
 pub mod records;
+mod separation;
 
 pub use concave::{ConcaveShape, HeightField, Mesh, PlacedConcave, TriangleMaterial};
 pub use convex::{Convex, Gap, Impact};
 pub use cooked::CookedShape;
+pub use description::GeometryKind;
 pub use geometry::Geometry;
 pub use mass::{Mass, MassOverride, MassProperties};
 pub use polytope::Polytope;
 pub use ray::SkinnedRay;
+pub use separation::Separation;

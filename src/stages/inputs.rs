@@ -54,7 +54,7 @@ impl TickInputs {
     pub fn attachments(&self) -> Vec<(&Buffer, u64)> {
         let mut attachments = Vec::new();
         for batch in &self.ray_batches {
-            attachments.push((&batch.results, batch.readback_bytes()));
+            attachments.extend(batch.attachments());
         }
         for set in &self.particles {
             attachments.extend(set.attachments());

@@ -23,6 +23,8 @@ pub struct Needs {
     /// Whether there are fields, or bodies with a lifetime.
     pub has_fields: bool,
     pub casts_rays: bool,
+    /// Whether a batch takes its rays from a buffer of the user's.
+    pub imports_rays: bool,
     pub has_actions: bool,
     pub observes_rays: bool,
     /// The kind of each set of particles, and whether its particles search for neighbours.

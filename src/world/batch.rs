@@ -32,11 +32,7 @@ impl World {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn within<T>(&mut self, world: u32, edit: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let outer = self.select(world)?;
-        let result = edit(self);
-        // This fails only if `edit` has restored a snapshot with fewer worlds.
-        _ = self.select(outer);
-        result
+        edit(&mut *self.in_world(world)?)
     }
 
     /// Selects the world that later calls are made in, and returns the world that was selected before.

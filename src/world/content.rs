@@ -134,11 +134,16 @@ impl World {
         Ok(())
     }
 
+    /// Whether [`body`](Self::body) would find a body. This allocates nothing.
+    pub fn contains_body(&self, id: BodyId) -> bool {
+        self.model.bodies().find(id).is_some_and(|slot| self.model.mirror().status(slot) != MirrorStatus::Gone)
+    }
+
     /// Looks up a body, to read it.
     pub fn body(&self, id: BodyId) -> Result<BodyRef<'_>> {
         let slot = self.model.bodies().slot_of(id)?;
         if self.model.mirror().status(slot) == MirrorStatus::Gone {
-            return Err(Error::StaleId { id: id.to_string() });
+            return Err(Error::stale(id));
         }
         Ok(BodyRef { model: &self.model, slot })
     }
@@ -159,6 +164,20 @@ impl World {
     /// How many bodies there are.
     pub fn body_count(&self) -> usize {
         self.model.bodies().len() - self.model.lifecycle().dead_count()
+    }
+
+    /// Whether a shape exists, and the world [contains its body](Self::contains_body). This allocates nothing.
+    pub fn contains_shape(&self, id: ShapeId) -> bool {
+        self.model
+            .shapes()
+            .find(id)
+            .is_some_and(|slot| self.contains_body(ShapeRef { model: &self.model, slot }.body()))
+    }
+
+    /// Every shape of the [`bodies`](Self::bodies), in the order of [`ShapeId::index`].
+    pub fn shapes(&self) -> impl Iterator<Item = ShapeRef<'_>> {
+        let shapes = self.model.shapes().iter().map(|(slot, _)| ShapeRef { model: &self.model, slot });
+        shapes.filter(|shape| self.contains_body(shape.body()))
     }
 
     /// Looks up a shape, to read it.

@@ -18,6 +18,19 @@ impl World {
         Ok(id)
     }
 
+    /// A field's definition. A changed copy can be given to [`set_field`](Self::set_field). Its centre is rounded as
+    /// every position on the GPU is.
+    pub fn field(&self, id: FieldId) -> Result<Field> {
+        let fields = self.model.fields();
+        Ok(Field::from_gpu(&fields[fields.slot_of(id)?], self.model.cells()))
+    }
+
+    /// Every field, in the order of [`FieldId::index`]. Explosions are not among them.
+    pub fn fields(&self) -> impl Iterator<Item = (FieldId, Field)> {
+        let fields = self.model.fields();
+        fields.iter().map(|(slot, field)| (fields.id_at(slot), Field::from_gpu(field, self.model.cells())))
+    }
+
     /// Moves or changes a field, which wakes the bodies in both its old region and its new one.
     pub fn set_field(&mut self, id: FieldId, field: Field) -> Result<()> {
         self.model.set_field(id, field)?;

@@ -29,9 +29,38 @@ impl World {
     }
 
     /// Calls [`begin_frame`](Self::begin_frame), and then [`record_step`](Self::record_step) for each tick that is due.
+    ///
+    /// A frame may have no tick or several, and a force lasts one tick. So apply forces through
+    /// [`advance_with`](Self::advance_with).
     pub fn advance(&mut self, encoder: &mut wgpu::CommandEncoder, elapsed: Duration) -> Result<Frame> {
+        self.advance_with(encoder, elapsed, |_| Ok(()))
+    }
+
+    /// Does as [`advance`](Self::advance), and calls `before_tick` before each tick is recorded. A force or a control
+    /// that is applied there acts once in every tick, whatever the frame rate.
+    ///
+    /// ```
+    /// # use talus_physics::*;
+    /// # let mut world = World::headless(WorldConfig::default())?;
+    /// # let rocket = world.add_body(Body::dynamic())?;
+    /// # let mut encoder = world.device().create_command_encoder(&Default::default());
+    /// # let elapsed = std::time::Duration::from_millis(40);
+    /// world.advance_with(&mut encoder, elapsed, |world| world.body_mut(rocket)?.apply_force([0.0, 20.0, 0.0]))?;
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Returns the first error of `before_tick` or of [`record_step`](Self::record_step), and drops the rest of the
+    /// frame's ticks. The earlier ones are in the encoder, and the edits that were made since stay queued.
+    pub fn advance_with(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        elapsed: Duration,
+        mut before_tick: impl FnMut(&mut Self) -> Result<()>,
+    ) -> Result<Frame> {
         let frame = self.begin_frame(elapsed);
         for _ in 0..frame.steps {
+            before_tick(self)?;
             self.record_step(encoder)?;
         }
         Ok(frame)

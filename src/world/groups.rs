@@ -13,8 +13,15 @@ impl World {
     /// # Errors
     /// If another group in the same world has this name.
     pub fn add_group(&mut self, name: &str) -> Result<GroupId> {
-        let id = self.model.add_group(name)?;
+        let id = self.model.add_group(Some(name))?;
         self.model.note(|| Command::AddGroup(name.into()));
+        Ok(id)
+    }
+
+    /// Adds a group that is removed, with its geometries, when its last body leaves it.
+    pub(crate) fn add_unnamed_group(&mut self) -> Result<GroupId> {
+        let id = self.model.add_group(None)?;
+        self.model.note(|| Command::AddUnnamedGroup);
         Ok(id)
     }
 
@@ -31,10 +38,10 @@ impl World {
         self.model.groups().named(self.model.selected_world(), name)
     }
 
-    /// Every group, with its name.
+    /// Every group, with its name. That of an [unnamed assembly](crate::Assembly#without-a-name) is empty.
     pub fn groups(&self) -> impl Iterator<Item = (GroupId, &str)> {
         let groups = self.model.groups();
-        groups.iter().map(|(slot, group)| (groups.id_at(slot), group.name.as_str()))
+        groups.iter().map(|(slot, group)| (groups.id_at(slot), group.name.as_deref().unwrap_or_default()))
     }
 
     /// A group's bodies, in the order of their indices.

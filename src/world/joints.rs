@@ -38,14 +38,15 @@ impl World {
         Ok(())
     }
 
+    /// Whether [`joint`](Self::joint) would find a joint. This allocates nothing.
+    pub fn contains_joint(&self, id: JointId) -> bool {
+        self.model.joints().find(id).is_some_and(|slot| self.model.is_joint_whole(slot))
+    }
+
     /// Looks up a joint, to read it. The id of a joint that has broken is stale.
     pub fn joint(&self, id: JointId) -> Result<JointRef<'_>> {
         let slot = self.model.joints().slot_of(id)?;
-        if self.model.is_joint_whole(slot) {
-            Ok(JointRef { model: &self.model, slot })
-        } else {
-            Err(Error::StaleId { id: id.to_string() })
-        }
+        if self.model.is_joint_whole(slot) { Ok(JointRef { model: &self.model, slot }) } else { Err(Error::stale(id)) }
     }
 
     /// Looks up a joint, to edit it.
@@ -161,7 +162,7 @@ impl JointRef<'_> {
                 (false, true) => "switch `WorldConfig::mirror` on, and let a tick finish",
                 (false, false) => "switch both `WorldConfig::mirror` and `Joint::mirrored` on, and let a tick finish",
             };
-            return Err(Error::NotMirrored { id: self.id().to_string(), advice });
+            return Err(Error::NotMirrored { id: self.id().to_string(), typed_id: self.id().into(), advice });
         }
         let JointMirror { tick, report, .. } = self.model.joints()[self.slot].mirror;
         // Which of the reported coordinates means what depends on the kind of joint.

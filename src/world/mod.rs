@@ -12,22 +12,28 @@ mod drawing;
 mod fields;
 mod frames;
 mod gameplay;
+mod geometry;
 mod groups;
+mod in_world;
 mod joints;
 mod kernels;
 mod network;
 mod particles;
 mod shape;
 mod stepping;
+mod touching;
 
 pub use body::{BodyMut, BodyRef};
 pub use capacity::Capacity;
+pub use geometry::GeometryRef;
 use glam::Vec3;
+pub use in_world::InWorld;
 pub use joints::{JointMut, JointRef, JointState};
 pub use kernels::Kernels;
 pub use network::BodyState;
 pub use particles::{ParticleBuffers, ParticlesMut, ParticlesRef};
 pub use shape::{ShapeMut, ShapeRef};
+pub use touching::Touch;
 
 use crate::base::clock::Clock;
 use crate::base::error::Result;

@@ -44,9 +44,7 @@ impl World {
     ///
     /// ```
     /// # use talus_physics::*;
-    /// let mut config = WorldConfig::default();
-    /// config.rollback_ticks = 8;
-    /// let mut world = World::headless(config)?;
+    /// let mut world = World::headless(WorldConfig::default().with_rollback_ticks(8))?;
     /// # let ball = Shape::new(world.add_geometry(Geometry::sphere(0.5))?);
     /// let id = world.add_body(Body::dynamic().with(ball))?;
     /// let agreed = world.step()?;

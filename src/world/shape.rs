@@ -2,9 +2,12 @@
 
 use glam::{Quat, Vec3};
 
+use super::BodyRef;
 use crate::base::error::Result;
 use crate::base::id::{BodyId, GeometryId, ShapeId};
+use crate::base::math::{Aabb, Pose};
 use crate::model::{Command, MixRule, Model, Shape};
+use crate::shape::Convex;
 
 /// A shape, from [`World::shape`](crate::World::shape). [`Shape`] describes the properties.
 #[derive(Clone, Copy)]
@@ -42,6 +45,33 @@ impl ShapeRef<'_> {
     /// The shape's rotation in its body's frame.
     pub fn rotation(self) -> Quat {
         self.definition().rotation
+    }
+
+    pub(super) fn body_ref(&self) -> BodyRef<'_> {
+        BodyRef { model: self.model, slot: self.model.shapes()[self.slot].body }
+    }
+
+    /// The pose of the shape's geometry in world space. This fails as [`BodyRef::pose`] does.
+    pub fn world_pose(self) -> Result<Pose> {
+        Ok(self.body_ref().pose()? * Pose::new(self.position(), self.rotation()))
+    }
+
+    /// The least axis-aligned box in world space that holds the shape. For a mesh or a height field it holds the
+    /// shape's own box, and so may be larger. This fails as [`BodyRef::pose`] does.
+    pub fn aabb(self) -> Result<Aabb> {
+        Ok(self.aabb_at(self.body_ref().pose()?))
+    }
+
+    pub(super) fn aabb_at(self, body_pose: Pose) -> Aabb {
+        let shape = self.definition();
+        let cooked = self.model.cooked_of(&shape);
+        let solid = if cooked.concave.is_some() {
+            let (center, extent) = self.model.box_of(&shape);
+            Convex::cuboid(body_pose * Pose::new(center, shape.rotation), extent)
+        } else {
+            Convex::new(cooked, body_pose * Pose::new(shape.position, shape.rotation))
+        };
+        solid.aabb().in_plane(self.model.cells().plane)
     }
 
     /// The shape's [scale](Shape::scale) along its own axes.

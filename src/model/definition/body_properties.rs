@@ -236,6 +236,7 @@ impl Body {
     /// and kinematic ones. Any body collides with a dynamic one that lies on its course as a tick starts. A bullet also
     /// collides if a ricochet or a blow changes its course within the tick, at the cost of a search whenever it is
     /// fast.
+    #[doc(alias = "ccd")]
     pub fn bullet(mut self, is_bullet: bool) -> Self {
         self.properties.is_bullet = is_bullet;
         self

@@ -19,12 +19,7 @@ pub struct Region {
 
 impl Region {
     /// All of space.
-    pub const EVERYWHERE: Self = Self {
-        pose: Pose { position: DVec3::ZERO, rotation: Quat::IDENTITY },
-        size: None,
-        radius: None,
-        is_outside: false,
-    };
+    pub const EVERYWHERE: Self = Self { pose: Pose::IDENTITY, size: None, radius: None, is_outside: false };
 
     /// A ball.
     pub fn sphere(center: impl Into<DVec3>, radius: f32) -> Self {
@@ -39,6 +34,26 @@ impl Region {
     /// All that is not in this one.
     pub fn outside(self) -> Self {
         Self { is_outside: !self.is_outside, ..self }
+    }
+
+    /// The centre of a ball or a box, and the rotation of a box.
+    pub fn pose(self) -> Pose {
+        self.pose
+    }
+
+    /// The full edge lengths, if this is a box.
+    pub fn size(self) -> Option<Vec3> {
+        self.size
+    }
+
+    /// The radius, if this is a ball.
+    pub fn radius(self) -> Option<f32> {
+        self.radius
+    }
+
+    /// Whether the region is all that lies [outside](Self::outside) its ball or box.
+    pub fn is_outside(self) -> bool {
+        self.is_outside
     }
 }
 
@@ -75,6 +90,31 @@ impl Field {
         Self { kind: FieldKind::Kill, region, strength: 0.0, velocity: Vec3::ZERO }
     }
 
+    /// The region that the field acts in.
+    pub fn region(self) -> Region {
+        self.region
+    }
+
+    /// The acceleration in m/s², if this is an [attractor](Self::attractor).
+    pub fn acceleration(self) -> Option<f32> {
+        (self.kind == FieldKind::Attractor).then_some(self.strength)
+    }
+
+    /// The velocity, if this is a [wind](Self::wind).
+    pub fn wind_velocity(self) -> Option<Vec3> {
+        (self.kind == FieldKind::Wind).then_some(self.velocity)
+    }
+
+    /// The drag in N·s/m, if this is a [wind](Self::wind).
+    pub fn drag(self) -> Option<f32> {
+        (self.kind == FieldKind::Wind).then_some(self.strength)
+    }
+
+    /// Whether this is a [kill region](Self::kill).
+    pub fn kills(self) -> bool {
+        self.kind == FieldKind::Kill
+    }
+
     pub(crate) fn explosion(center: DVec3, radius: f32, impulse: f32) -> Self {
         Self { kind: FieldKind::Explosion, ..Self::attractor(center, radius, impulse) }
     }
@@ -109,5 +149,16 @@ impl Field {
             velocity: check::local("wind velocity", self.velocity)?,
             strength,
         })
+    }
+
+    /// The definition that `checked` turned into this record.
+    pub(crate) fn from_gpu(field: &schema::Field, cells: Cells) -> Self {
+        let region = Region {
+            pose: Pose::new(cells.join(field.cell, field.offset), Quat::from_array(field.rotation)),
+            size: (field.extent != Vec3::ZERO).then_some(2.0 * field.extent),
+            radius: (field.radius > 0.0 && field.radius < f32::MAX).then_some(field.radius),
+            is_outside: field.flags.contains(FieldFlags::OUTSIDE),
+        };
+        Self { kind: field.kind.get(), region, strength: field.strength, velocity: field.velocity }
     }
 }

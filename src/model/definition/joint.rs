@@ -105,6 +105,8 @@ pub enum Frames {
     World { points: [DVec3; 2], axis: Vec3, axle: Option<Vec3> },
     /// Each anchor is given in the frame of its own body.
     Local([Pose; 2]),
+    /// Each point is in the frame of its own body, and the axes are the same in the frames of both.
+    LocalPoints { points: [DVec3; 2], axis: Vec3, axle: Option<Vec3> },
 }
 
 impl Frames {
@@ -116,7 +118,7 @@ impl Frames {
     pub fn poses(self) -> [Pose; 2] {
         match self {
             Self::Local(poses) => poses.map(|pose| Pose::new(pose.position, pose.rotation.normalize())),
-            Self::World { points, axis, axle } => {
+            Self::World { points, axis, axle } | Self::LocalPoints { points, axis, axle } => {
                 let z = axis.as_dvec3().normalize();
                 let x = axle.map_or_else(|| z.any_orthonormal_vector(), |axle| axle.as_dvec3().normalize());
                 // A wheel's axle stays as it was given, and its suspension is squared up to that.
@@ -131,7 +133,8 @@ impl Frames {
 /// The definition of a joint, for [`World::add_joint`](crate::World::add_joint), which checks it.
 ///
 /// Body `a` may be `None`, which stands for the world. Anchors and axes are in world space, as the bodies stand on the
-/// GPU after the edits that were made before the joint was added.
+/// GPU after the edits that were made before the joint was added. A body that moves has then gone on from where the
+/// mirror shows it, so give its anchor in its own frame, with [`local_anchors`](Self::local_anchors).
 ///
 /// A joint's coordinate is how far `b` has turned or moved relative to `a` since then, in radians by the right-hand
 /// rule or in metres. A distance joint's coordinate is its length. Where the coordinate is an angle, what is called a
@@ -342,9 +345,10 @@ impl Joint {
         Self { freedoms: Some(freedoms), ..self }
     }
 
-    /// Replaces the joint's axis, which is in world space. A general joint's frame turns until its z lies along that.
+    /// Replaces the joint's axis, which is in world space unless the joint has [local anchors](Self::local_anchors). A
+    /// general joint's frame turns until its z lies along that.
     pub fn axis(mut self, direction: impl Into<Vec3>) -> Self {
-        if let Frames::World { axis, axle, .. } = &mut self.frames {
+        if let Frames::World { axis, axle, .. } | Frames::LocalPoints { axis, axle, .. } = &mut self.frames {
             let direction = direction.into();
             if let (JointKind::General, Some(x)) = (self.kind, axle) {
                 *x = Quat::from_rotation_arc(axis.normalize_or(Vec3::Z), direction.normalize_or(Vec3::Z)) * *x;
@@ -359,6 +363,33 @@ impl Joint {
     /// axis is a wheel's axle. A distance or pulley joint then needs a [`rest`](Self::rest) length or limits.
     pub fn local_frames(self, in_a: Pose, in_b: Pose) -> Self {
         Self { frames: Frames::Local([in_a, in_b]), ..self }
+    }
+
+    /// Replaces the joint's anchors with a point in each body's own frame, which is right however old the mirror is.
+    /// If `a` is the world, its point is in world space.
+    ///
+    /// The joint keeps the axes that its constructor gave, and they too are then in each body's own frame. So its angle
+    /// is 0 where the two bodies have the same rotation, and a weld or a slider holds them so. For bodies that are to
+    /// be turned against each other, use [`local_frames`](Self::local_frames). A distance or pulley joint needs a
+    /// [`rest`](Self::rest) length or limits.
+    ///
+    /// ```
+    /// # use talus_physics::*;
+    /// # let mut world = World::headless(WorldConfig::default())?;
+    /// # let (truck, trailer) = (world.add_body(Body::dynamic())?, world.add_body(Body::dynamic())?);
+    /// let hitch = Joint::revolute(truck, trailer, [0.0; 3], [0.0, 1.0, 0.0]);
+    /// world.add_joint(hitch.local_anchors([0.0, 0.0, -2.0], [0.0, 0.0, 3.0]))?;
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn local_anchors(self, on_a: impl Into<DVec3>, on_b: impl Into<DVec3>) -> Self {
+        let points = [on_a.into(), on_b.into()];
+        let frames = match self.frames {
+            Frames::World { axis, axle, .. } | Frames::LocalPoints { axis, axle, .. } => {
+                Frames::LocalPoints { points, axis, axle }
+            }
+            Frames::Local(poses) => Frames::Local([0, 1].map(|side| Pose::new(points[side], poses[side].rotation))),
+        };
+        Self { frames, ..self }
     }
 
     /// Limits the joint's coordinate to a range.
@@ -411,7 +442,7 @@ impl Joint {
 
     /// Sets the rotation of `b` relative to `a` that a spherical joint's spring or servo aims for. The rotation is
     /// about the world's axes as they were when the joint was added, or about those of its [local
-    /// frames](Self::local_frames).
+    /// frames](Self::local_frames). With [local anchors](Self::local_anchors) it is about the axes of body `a`.
     pub fn target_rotation(self, rotation: Quat) -> Self {
         Self { target_rotation: Some(rotation), ..self }
     }

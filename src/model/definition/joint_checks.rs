@@ -20,8 +20,12 @@ impl Joint {
             cells.place("a pulley's point", point)?;
         }
         match self.frames {
-            Frames::World { points, axis, axle } => self.check_world_frames(cells, points, axis, axle)?,
+            Frames::World { points, axis, axle } => self.check_points_and_axes(cells, points, axis, axle)?,
             Frames::Local(poses) => self.check_local_frames(cells, poses)?,
+            Frames::LocalPoints { points, axis, axle } => {
+                self.check_points_and_axes(cells, points, axis, axle)?;
+                self.check_local_frames(cells, self.frames.poses())?;
+            }
         }
         self.check_ranges(cells)?;
         if let Some(drive) = self.drive {
@@ -65,7 +69,7 @@ impl Joint {
         Ok(())
     }
 
-    fn check_world_frames(&self, cells: Cells, points: [DVec3; 2], axis: Vec3, axle: Option<Vec3>) -> Result<()> {
+    fn check_points_and_axes(&self, cells: Cells, points: [DVec3; 2], axis: Vec3, axle: Option<Vec3>) -> Result<()> {
         for point in points {
             cells.place("anchor", point)?;
         }

@@ -14,6 +14,7 @@ const HIT_SPEED: f32 = 1.0;
 /// [`ShapeMut`](crate::ShapeMut) changes any of it later.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[must_use]
+#[doc(alias = "collider")]
 pub struct Shape {
     pub(crate) geometry: GeometryId,
     pub(crate) position: Vec3,
@@ -163,6 +164,7 @@ impl Shape {
 
     /// Sets whether the shape is a sensor, which pushes nothing and has no mass. A sensor raises events as the shapes
     /// of dynamic and kinematic bodies enter and leave it, awake or not. It does not see other sensors.
+    #[doc(alias = "trigger")]
     pub fn sensor(mut self, is_sensor: bool) -> Self {
         self.is_sensor = is_sensor;
         self

@@ -15,7 +15,7 @@ pub(in crate::model) enum Pairs {
 }
 
 impl Model {
-    pub fn add_group(&mut self, name: &str) -> Result<GroupId> {
+    pub fn add_group(&mut self, name: Option<&str>) -> Result<GroupId> {
         self.groups.add(self.selected_world, name)
     }
 
@@ -23,6 +23,10 @@ impl Model {
     pub fn remove_group(&mut self, group: u32) {
         for body in self.members_of(group) {
             self.remove_body(body);
+        }
+        // A group without a name has gone with its last body.
+        if self.groups.get(group).is_none() {
+            return;
         }
         for geometry in self.groups.remove(group) {
             // An error means that the geometry is still in use or is gone already, and both are fine.
@@ -57,11 +61,38 @@ impl Model {
         if self.groups.filter_key(old) != self.groups.filter_key(group) {
             self.resend_shapes_of(body, ProxyFlags::FRESH);
         }
+        if let Some(old) = old {
+            self.remove_group_if_abandoned(old.index());
+        }
+    }
+
+    /// Removes a group that has neither a name nor members. Each of its geometries goes with the last shape that uses
+    /// it.
+    ///
+    /// A body that the GPU has killed is a member until its slot is freed, which happens in a tick that does not depend
+    /// on when the host heard of it. So neither do the ids that are given out afterwards.
+    fn remove_group_if_abandoned(&mut self, group: u32) {
+        if self.groups[group].name.is_none() && self.groups[group].members.is_empty() {
+            for geometry in self.groups.remove(group) {
+                self.geometries.orphan(geometry);
+            }
+        }
     }
 
     /// A copy of a group's list of bodies, so that the model can change while the caller goes through it.
     fn members_of(&self, group: u32) -> Vec<u32> {
         self.groups[group].members.iter().copied().collect()
+    }
+
+    /// Whether the shapes in two slots pass every filter, as `pass_filters` decides on the GPU.
+    pub fn pass_filters(&self, a: u32, b: u32) -> bool {
+        let (a, b) = (&self.shapes[a], &self.shapes[b]);
+        let [key_a, key_b] = [a, b].map(|shape| self.groups.filter_key(self.bodies[shape.body].group));
+        a.body != b.body
+            && (key_a == 0 || key_a != key_b)
+            && a.shape.category & b.shape.mask != 0
+            && b.shape.category & a.shape.mask != 0
+            && !self.ignore_lists.reasons(a.body, b.body).any(|joint| joint == NONE || self.is_joint_whole(joint))
     }
 
     /// Makes two bodies ignore each other at the user's request, or stop doing so.

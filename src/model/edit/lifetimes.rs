@@ -11,6 +11,12 @@ impl Model {
         self.lifecycle.move_expiry(slot, old, expiry);
     }
 
+    /// The seconds that are left of a body's lifetime, if it has one.
+    pub fn lifetime_of(&self, slot: u32) -> Option<f32> {
+        let ticks = self.bodies[slot].expiry?.saturating_sub(self.next_tick);
+        Some((ticks as f64 * self.tick_seconds) as f32)
+    }
+
     /// Tells the GPU to kill the bodies whose lifetime ends in the next tick.
     pub(super) fn expire_bodies(&mut self) {
         while let Some(slot) = self.lifecycle.first_expired(self.next_tick) {

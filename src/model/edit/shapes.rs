@@ -87,6 +87,7 @@ impl Model {
         if mass_inputs(&old) != mass_inputs(&shape) {
             self.bodies.invalidate_mass(self.shapes[slot].body);
         }
+        self.geometries.remove_if_unused_orphan(old.geometry);
     }
 
     pub fn set_shape_labels(&mut self, slot: u32, material_tag: u32, user_data: u64) {
@@ -112,6 +113,7 @@ impl Model {
         self.labels.removed.insert(slot, self.next_tick, self.shape_info(slot));
         self.shapes.remove(slot, self.geometries.cooked(geometry));
         self.release_geometry(geometry, slot);
+        self.geometries.remove_if_unused_orphan(geometry);
         self.resend_shape(slot, ProxyFlags::FRESH);
     }
 

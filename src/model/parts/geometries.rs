@@ -25,6 +25,8 @@ pub struct GeometryRecord {
     convex: Option<Geometry>,
     /// How many shapes use the geometry.
     users: u32,
+    /// Whether the geometry was made for a group that has gone, and so is removed with the last shape that uses it.
+    pub is_orphan: bool,
     /// A number that changes whenever the cooked shape does.
     pub version: u64,
     /// The slots of the shapes that use the geometry. They are tracked only for a concave one, which can be edited.
@@ -41,7 +43,15 @@ impl GeometryRecord {
             }
         };
         let convex = cooked.concave.is_none().then(|| geometry.clone());
-        Self { cooked, core, convex, users: 0, version: new_version(), concave_users: BTreeSet::new() }
+        Self {
+            cooked,
+            core,
+            convex,
+            users: 0,
+            is_orphan: false,
+            version: new_version(),
+            concave_users: BTreeSet::new(),
+        }
     }
 
     pub fn definition(&self) -> Geometry {
@@ -150,7 +160,7 @@ impl Geometries {
         let slot = self.arena.slot_of(id)?;
         let shapes = self.arena[slot].users;
         if shapes > 0 {
-            return Err(Error::GeometryInUse { id: id.to_string(), shapes });
+            return Err(Error::GeometryInUse { id: id.to_string(), typed_id: id.into(), shapes });
         }
         let record = self.arena.remove(slot);
         let count = own_record_count(&record.cooked);
@@ -160,6 +170,26 @@ impl Geometries {
             self.edited.remove(&slot);
         }
         Ok(())
+    }
+
+    /// Has a geometry removed as soon as no shape uses it, which may be now. The id may be stale.
+    pub fn orphan(&mut self, id: GeometryId) {
+        if let Some(slot) = self.arena.find(id) {
+            self.arena[slot].is_orphan = true;
+            self.remove_if_unused_orphan(id);
+        }
+    }
+
+    pub fn remove_if_unused_orphan(&mut self, id: GeometryId) {
+        let record = &self.arena[id.index()];
+        if record.is_orphan && record.users == 0 {
+            self.remove(id).expect("the geometry exists, and no shape uses it");
+        }
+    }
+
+    /// The geometries that go with the last shapes that use them.
+    pub fn orphans(&self) -> Vec<GeometryId> {
+        self.arena.iter().filter(|(_, record)| record.is_orphan).map(|(slot, _)| self.arena.id_at(slot)).collect()
     }
 
     /// Notes that the shape in slot `shape` now uses a geometry.

@@ -1,4 +1,4 @@
-//! Named groups of bodies.
+//! Groups of bodies.
 
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Deref;
@@ -11,8 +11,8 @@ use crate::base::id::{GeometryId, GroupId};
 
 #[derive(Clone)]
 pub struct Group {
-    /// The name is unique within the group's world.
-    pub name: String,
+    /// The name is unique within the group's world. A group that has none is removed when its last member leaves.
+    pub name: Option<String>,
     pub world: u32,
     /// The slots of the group's bodies.
     pub members: BTreeSet<u32>,
@@ -24,7 +24,7 @@ pub struct Group {
 #[derive(Clone)]
 pub struct Groups {
     arena: Arena<GroupId, Group>,
-    /// Every group, keyed by its world and its name.
+    /// Every group that has a name, keyed by its world and its name.
     by_name: Shared<HashMap<(u32, String), GroupId>>,
 }
 
@@ -62,21 +62,31 @@ impl Groups {
         }
     }
 
-    pub fn add(&mut self, world: u32, name: &str) -> Result<GroupId> {
-        if self.named(world, name).is_some() {
+    pub fn add(&mut self, world: u32, name: Option<&str>) -> Result<GroupId> {
+        if let Some(name) = name
+            && self.named(world, name).is_some()
+        {
             return Err(check::invalid("the group's name", name, "one that no other group has"));
         }
-        let group =
-            Group { name: name.into(), world, members: BTreeSet::new(), members_collide: true, geometries: Vec::new() };
-        let id = self.arena.insert(group);
-        self.by_name.insert((world, name.into()), id);
+        let id = self.arena.insert(Group {
+            name: name.map(Into::into),
+            world,
+            members: BTreeSet::new(),
+            members_collide: true,
+            geometries: Vec::new(),
+        });
+        if let Some(name) = name {
+            self.by_name.insert((world, name.into()), id);
+        }
         Ok(id)
     }
 
     /// Removes a group that has no members left, and returns the geometries that it owned.
     pub fn remove(&mut self, slot: u32) -> Vec<GeometryId> {
         let Group { name, world, geometries, .. } = self.arena.remove(slot);
-        self.by_name.remove(&(world, name));
+        if let Some(name) = name {
+            self.by_name.remove(&(world, name));
+        }
         geometries
     }
 
@@ -101,7 +111,9 @@ impl Groups {
     pub fn restore<S>(&mut self, stored: &StoredArena<S>, group_of: impl Fn(&S) -> Group) -> Result<()> {
         self.arena.restore(stored, |stored| Ok(group_of(stored)))?;
         for (slot, group) in self.arena.iter() {
-            self.by_name.insert((group.world, group.name.clone()), self.arena.id_at(slot));
+            if let Some(name) = &group.name {
+                self.by_name.insert((group.world, name.clone()), self.arena.id_at(slot));
+            }
         }
         Ok(())
     }

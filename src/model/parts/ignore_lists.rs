@@ -63,6 +63,13 @@ impl IgnoreLists {
         self.lists.get(&body).is_some_and(|list| list.entries.contains(&entry))
     }
 
+    /// The reasons for which two bodies ignore each other: the slots of joints, and `NONE` for the user's request.
+    pub fn reasons(&self, a: u32, b: u32) -> impl Iterator<Item = u32> {
+        let of_b = IgnoreEntry { body: b, joint: 0 }..=IgnoreEntry { body: b, joint: NONE };
+        let entries = self.lists.get(&a).map(|list| list.entries.range(of_b));
+        entries.into_iter().flatten().map(|entry| entry.joint)
+    }
+
     /// Whether the user has told two bodies to ignore each other.
     pub fn is_user_pair(&self, a: u32, b: u32) -> bool {
         self.contains(a, IgnoreEntry { body: b, joint: NONE })

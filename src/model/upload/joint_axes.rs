@@ -146,7 +146,7 @@ impl Joint {
         }
         let rotation = check::rotation(self.target_rotation.unwrap_or_default()).unwrap_or_default();
         let frame = match self.frames {
-            Frames::World { .. } => self.frames.poses()[0].rotation,
+            Frames::World { .. } | Frames::LocalPoints { .. } => self.frames.poses()[0].rotation,
             Frames::Local(_) => Quat::IDENTITY,
         };
         (frame.inverse() * rotation * frame).to_array()

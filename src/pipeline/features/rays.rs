@@ -17,7 +17,7 @@ impl RayQueue {
     }
 
     pub fn upload_bytes(&self) -> u64 {
-        self.batches.iter().map(|batch| batch.rays.size()).sum()
+        self.batches.iter().map(RayBatch::upload_bytes).sum()
     }
 
     pub(super) fn clear(&mut self) {

@@ -24,6 +24,7 @@ const NO_VERTICES: Vec3 = Vec3::NEG_ONE;
 /// and triangles may have no area. A triangle's number, which hits give, is its index here.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 #[must_use]
+#[doc(alias = "trimesh")]
 pub struct Mesh {
     pub(crate) vertices: Vec<Vec3>,
     pub(crate) triangles: Vec<[u32; 3]>,

@@ -7,7 +7,7 @@ use glam::{DMat3, DQuat, DVec3, Vec3};
 use super::ConcaveShape;
 use super::tree::BRANCHING;
 use crate::base::math::Pose;
-use crate::shape::{Convex, Gap, Impact, SkinnedRay};
+use crate::shape::{Convex, Gap, Impact, Separation, SkinnedRay};
 
 /// A node's box is widened by this fraction of its coordinates, and by this much more, to cover rounding.
 const BOX_ROUNDING: f64 = 1e-6;
@@ -190,10 +190,47 @@ impl PlacedConcave<'_> {
         self.least_gap(probe, 0.0, |triangle| self.is_in_front(triangle, probe))
     }
 
-    fn least_gap(&self, probe: &Convex, reach: f64, is_wanted: impl Fn(&Triangle) -> bool) -> Option<Gap> {
+    /// Returns the separation of `probe` from each surface within `reach` that would push it out, with the number of
+    /// the deepest triangle there. The deepest surface comes first.
+    ///
+    /// A triangle that does not rise above the plane of a deeper one's contact counts as the same surface. So the inner
+    /// edges of a floor give no normals of their own, and a wall beside it does.
+    pub fn separations(&self, probe: &Convex, reach: f64) -> Vec<(u32, Separation)> {
+        let mut near = Vec::new();
+        let mut visit = |triangle: Triangle| {
+            let normal = triangle.normal();
+            let height = normal.dot(probe.pose.position - self.pose.position - triangle.corners[0]);
+            if self.is_in_front(&triangle, probe)
+                && let Some(found) = self.convex_of(&triangle).separation(probe, reach, Some(normal * height.signum()))
+            {
+                near.push((triangle, found));
+            }
+            None
+        };
+        let mut max_cost = reach;
+        self.search(self.concave.root_height, 0, &mut max_cost, &self.box_distance(probe), &mut visit);
+        near.sort_by(|a, b| a.1.distance.total_cmp(&b.1.distance).then(a.0.number.cmp(&b.0.number)));
+
+        let mut surfaces: Vec<(u32, Separation)> = Vec::new();
+        for (triangle, separation) in near {
+            let hides = |deeper: &Separation| {
+                let height_of = |corner: DVec3| deeper.normal.dot(self.pose.position + corner - deeper.point);
+                triangle.corners.iter().all(|&corner| height_of(corner) <= reach)
+            };
+            if !surfaces.iter().any(|(_, deeper)| hides(deeper)) {
+                surfaces.push((triangle.number, separation));
+            }
+        }
+        surfaces
+    }
+
+    /// Returns a lower bound on the distance from `probe` to anything in a box.
+    fn box_distance(&self, probe: &Convex) -> impl Fn(Bounds) -> f64 {
         let (center, half_size) = self.box_around(probe);
-        let between_boxes =
-            |bounds: Bounds| ((bounds.lower - center).max(center - bounds.upper) - half_size).max(DVec3::ZERO).length();
+        move |bounds| ((bounds.lower - center).max(center - bounds.upper) - half_size).max(DVec3::ZERO).length()
+    }
+
+    fn least_gap(&self, probe: &Convex, reach: f64, is_wanted: impl Fn(&Triangle) -> bool) -> Option<Gap> {
         let measure = |triangle: &Triangle| {
             if !is_wanted(triangle) {
                 return None;
@@ -202,6 +239,6 @@ impl PlacedConcave<'_> {
             let cost = if gap.normal.is_some() { gap.distance } else { gap.distance.min(0.0) };
             Some((cost, gap))
         };
-        self.nearest(reach, between_boxes, measure)
+        self.nearest(reach, self.box_distance(probe), measure)
     }
 }

@@ -156,11 +156,7 @@ impl ConcaveShape {
         }
         // A cell's second triangle is its first, turned half round.
         let half = place % 2;
-        let corner = |step: UVec2| {
-            let sample = if half == 0 { cell + step } else { cell + 1 - step };
-            let height = self.records[self.sample_record(sample)].vector.x;
-            (self.records[GRID_RECORD].vector * Vec3::new(sample.x as f32, 0.0, sample.y as f32)).with_y(height)
-        };
+        let corner = |step: UVec2| self.sample_position(if half == 0 { cell + step } else { cell + 1 - step });
         Some(StoredTriangle {
             number: 2 * (cell.y * (samples.x - 1) + cell.x) + half,
             corners: [UVec2::ZERO, UVec2::Y, UVec2::X].map(corner),
@@ -177,6 +173,24 @@ impl ConcaveShape {
     /// Lists the number and the corners of each triangle that is not a hole, in the order of the tree.
     pub fn triangles(&self) -> impl Iterator<Item = (u32, [Vec3; 3])> {
         (0..self.leaf_count).flat_map(|leaf| self.triangles_in(leaf))
+    }
+
+    pub fn is_height_field(&self) -> bool {
+        self.samples().is_some()
+    }
+
+    /// Returns a mesh's vertices, or a height field's samples row by row.
+    pub fn vertices(&self) -> Vec<Vec3> {
+        let Some(samples) = self.samples() else {
+            return self.records[self.vertices_start()..].iter().map(|record| record.vector).collect();
+        };
+        let rows = (0..samples.y).flat_map(|z| (0..samples.x).map(move |x| UVec2::new(x, z)));
+        rows.map(|sample| self.sample_position(sample)).collect()
+    }
+
+    fn sample_position(&self, sample: UVec2) -> Vec3 {
+        let height = self.records[self.sample_record(sample)].vector.x;
+        (self.records[GRID_RECORD].vector * Vec3::new(sample.x as f32, 0.0, sample.y as f32)).with_y(height)
     }
 
     /// Returns the most friction, restitution and rolling resistance among the shape's materials.

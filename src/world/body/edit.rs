@@ -32,7 +32,8 @@ impl BodyMut<'_> {
     }
 
     fn wrong_type(&self, edit: &'static str, needs: &'static str) -> Error {
-        Error::WrongBodyType { edit, needs, id: self.get().id().to_string() }
+        let id = self.get().id();
+        Error::WrongBodyType { edit, needs, id: id.to_string(), typed_id: id.into() }
     }
 
     /// Teleports the body's origin to a position, keeping its velocity. This also thaws a frozen body.
@@ -143,7 +144,8 @@ impl BodyMut<'_> {
         self.push(Push::AngularImpulse, impulse.into(), None)
     }
 
-    /// Adds a force in newtons at the centre of mass, for the next tick.
+    /// Adds a force in newtons at the centre of mass, for the next tick. To keep a force or a torque up at any frame
+    /// rate, apply it in [`World::advance_with`](crate::World::advance_with).
     pub fn apply_force(&mut self, force: impl Into<Vec3>) -> Result<()> {
         self.push(Push::Force, force.into(), None)
     }

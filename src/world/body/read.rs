@@ -4,9 +4,10 @@ use glam::{DVec3, Quat, Vec3};
 
 use crate::base::error::{Error, Result};
 use crate::base::id::{BodyId, GroupId, JointId, ShapeId};
-use crate::base::math::Pose;
-use crate::model::{BodyRecord, BodyType, MirrorStatus, MirroredBody, Model};
+use crate::base::math::{Aabb, Pose};
+use crate::model::{Body, BodyRecord, BodyType, MirrorStatus, MirroredBody, Model};
 use crate::shape::{MassOverride, MassProperties};
+use crate::world::ShapeRef;
 
 /// A body, from [`World::body`](crate::World::body).
 ///
@@ -53,7 +54,7 @@ impl<'a> BodyRef<'a> {
                  or call `BodyMut::set_mirrored(true)` and let a tick finish"
             }
         };
-        Err(Error::NotMirrored { id: self.id().to_string(), advice })
+        Err(Error::NotMirrored { id: self.id().to_string(), typed_id: self.id().into(), advice })
     }
 
     /// Whether the body's state can be read now. If not, the getters that return a `Result` give
@@ -90,6 +91,50 @@ impl<'a> BodyRef<'a> {
     /// The body's angular velocity about world axes, in rad/s.
     pub fn angular_velocity(self) -> Result<Vec3> {
         Ok(self.mirrored()?.angular_velocity)
+    }
+
+    /// The body's centre of mass, in world space. [`mass_properties`](Self::mass_properties) has it in the body's own
+    /// frame.
+    pub fn center_of_mass(self) -> Result<DVec3> {
+        Ok(self.pose()? * self.model.mass_of(self.slot).center)
+    }
+
+    /// The velocity, in m/s, of the body's point that is now at `point` in world space.
+    pub fn velocity_at(self, point: impl Into<DVec3>) -> Result<Vec3> {
+        let lever = self.model.cells().check("point", point.into())? - self.center_of_mass()?;
+        Ok(self.velocity()? + self.angular_velocity()?.cross(lever.as_vec3()))
+    }
+
+    /// The box in world space that holds [those of the body's shapes](ShapeRef::aabb), sensors included. A body with no
+    /// shapes gives the point at its origin.
+    pub fn aabb(self) -> Result<Aabb> {
+        let pose = self.pose()?;
+        let boxes = self.shape_refs().map(|shape| shape.aabb_at(pose));
+        Ok(boxes.reduce(Aabb::union).unwrap_or(Aabb { min: pose.position, max: pose.position }))
+    }
+
+    /// A definition that makes another body like this one as it is now: with its pose, velocities, properties, shapes
+    /// and group, and what is left of its lifetime. Joints and ignored pairs are no part of it.
+    pub fn definition(self) -> Result<Body> {
+        let record = self.record();
+        let velocity = self.velocity()?;
+        let angular_velocity = self.angular_velocity()?;
+        Ok(Body {
+            body_type: record.body_type,
+            pose: self.pose()?,
+            velocity,
+            angular_velocity,
+            properties: record.properties,
+            mass: record.mass_override,
+            user_data: record.user_data,
+            shapes: self.shape_refs().map(ShapeRef::definition).collect(),
+            // A sleeper that has been given a velocity wakes in the next tick.
+            is_asleep: self.is_asleep()? && velocity == Vec3::ZERO && angular_velocity == Vec3::ZERO,
+            is_enabled: record.is_enabled,
+            streams_contacts: record.streams_contacts,
+            group: record.group,
+            lifetime: self.model.lifetime_of(self.slot),
+        })
     }
 
     /// Whether the body was asleep at the end of the last finished tick.
@@ -135,6 +180,10 @@ impl<'a> BodyRef<'a> {
     /// The body's shapes, in the order in which they were added.
     pub fn shapes(self) -> impl ExactSizeIterator<Item = ShapeId> + 'a {
         self.model.shapes().of_body(self.slot).map(|slot| self.model.shapes().id_at(slot))
+    }
+
+    pub(in crate::world) fn shape_refs(self) -> impl Iterator<Item = ShapeRef<'a>> {
+        self.model.shapes().of_body(self.slot).map(move |slot| ShapeRef { model: self.model, slot })
     }
 
     /// The body's joints, in the order of their indices.
