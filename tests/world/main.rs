@@ -1,12 +1,16 @@
 //! The library through its public API. With no adapter these tests fail.
 
 mod assemblies;
+mod assembly_lifetimes;
 mod assembly_moves;
+mod assembly_saving;
 mod bad_input;
 mod bake;
 mod balance;
 mod batches;
+mod body_contacts;
 mod bounces;
+mod buffered_rays;
 mod character;
 mod chunks;
 mod compounds;
@@ -41,6 +45,7 @@ mod layouts;
 mod levels;
 mod listing;
 mod loads;
+mod local_anchors;
 mod machines;
 mod mass;
 mod materials;
@@ -56,8 +61,10 @@ mod particles;
 mod passes;
 mod picture;
 mod planar;
+mod poses;
 mod profiles;
 mod queries;
+mod reading;
 mod recordings;
 mod refusals;
 mod restored_events;
@@ -75,10 +82,13 @@ mod support;
 mod tampering;
 mod terrain;
 mod thin;
+mod tick_callbacks;
+mod touching;
 mod turntables;
 #[cfg(feature = "viewer")]
 mod viewer;
 mod waking;
+mod world_handles;
 mod yaml;
 mod zones;
 
