@@ -24,17 +24,17 @@ fn main() -> talus_physics::Result<()> {
 
     let mut last_frame = Instant::now();
     for frame_number in 0..180 {
-        let frame = world.begin_frame(std::mem::replace(&mut last_frame, Instant::now()).elapsed());
+        let elapsed = std::mem::replace(&mut last_frame, Instant::now()).elapsed();
         let mut encoder = device.create_command_encoder(&Default::default());
-        for _ in 0..frame.steps {
+        world.advance_with(&mut encoder, elapsed, |world| {
             let tick = world.recorded_tick() + 1;
             let target = Pose::new([0.0, 0.5, 0.0], Quat::from_rotation_y(0.02 * tick as f32));
             world.body_mut(paddle)?.set_target_pose(target)?;
             if tick.is_multiple_of(10) {
                 world.add_body(Body::dynamic().at([-3.0, 6.0, 0.0]).velocity([0.0, -5.0, 0.0]).with(cube))?;
             }
-            world.record_step(&mut encoder)?;
-        }
+            Ok(())
+        })?;
         if frame_number % 30 == 0 {
             let position = world.body(player)?.interpolated_pose()?.position;
             println!(
