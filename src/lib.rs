@@ -200,7 +200,10 @@ mod testing;
 pub mod viewer;
 mod world;
 
-pub use assembly::{Assembly, Bone, BoneState, Bridge, Car, CarDesign, End, Ragdoll, Rope, Skeleton};
+pub use assembly::{
+    Assembly, Bone, BoneState, Bridge, Car, CarControls, CarDesign, DrivenWheels, End, Ragdoll, Rope, Skeleton,
+    WheelState,
+};
 #[cfg(feature = "files")]
 pub use bake::Bake;
 pub use base::clock::{Clock, Frame, TickRate};
@@ -208,14 +211,15 @@ pub use base::error::{Error, Result};
 pub use base::id::{AnyId, BodyId, EmitterId, FieldId, GeometryId, GroupId, JointId, ParticlesId, ShapeId};
 pub use base::math::{Aabb, Axes, Pose};
 pub use base::profile::Profile;
-pub use character::{Character, CharacterConfig, Ground};
+pub use character::{Bump, Character, CharacterConfig, Ground};
 pub use glam;
 pub use gpu::{AdapterChoice, optional_features, request_device, required_limits};
 pub use model::BatchFeatures;
 pub use model::config::WorldConfig;
 pub use model::event::{BodyInfo, Contact, ContactPoint, Event, EventKind, Hit, JointInfo, ShapeInfo};
 pub use model::{
-    Body, BodyType, Field, Freedom, FreedomSettings, Interface, Joint, JointKind, MixRule, Region, Servo, Shape,
+    Body, BodyType, Breakable, Explosion, Field, Freedom, FreedomSettings, Interface, Joint, JointKind, MixRule, OnHit,
+    Region, Servo, Shape, Tire,
 };
 pub use particles::{Emitter, Fabric, Matter, Particle, ParticleRead, ParticleState};
 pub use persist::recording::{Recording, RecordingFile};
@@ -224,7 +228,9 @@ pub use persist::snapshot::{Origin, Snapshot};
 pub use pipeline::stats::{StepStats, Work};
 pub use query::{CastHit, ClosestPoint, Queries, QueryFilter, Ray, RayBatch, RayBatchOptions};
 pub use render::{Instances, Layers, Picture, Renderer, Target, Tint, Transforms, View, WGSL};
-pub use shape::{Geometry, GeometryKind, HeightField, MassOverride, MassProperties, Mesh, TriangleMaterial};
+pub use shape::{
+    Fracture, Geometry, GeometryKind, HeightField, MassOverride, MassProperties, Mesh, Piece, TriangleMaterial, Voronoi,
+};
 pub use stages::exchange::TickBuffers;
 pub use world::{
     BodyMut, BodyRef, BodyState, Capacity, GeometryRef, InWorld, JointMut, JointRef, JointState, Kernels,

@@ -74,7 +74,7 @@ fn run(item: u32) {
     let slot = listed_shapes_at(item);
     let shape = shapes_at(slot);
     let body = bodies_at(shape.body);
-    let exists = shape.kind != SHAPE_NONE && !has(body.flags, BODY_DEAD);
+    let exists = shape.kind != SHAPE_NONE && !has(body.flags, BODY_DEAD | BODY_CARRIED | BODY_STUCK);
     let can_move = has(body.flags, BODY_DYNAMIC | BODY_KINEMATIC);
     // A joint that breaks stops filtering its bodies' pairs, so their shapes are paired afresh.
     var flags = proxies_flags(slot) | select(0u, PROXY_FRESH | PROXY_EDITED, has(body.flags, BODY_RELEASED));

@@ -24,7 +24,13 @@ fn unpadded(v: vec3f) -> array<f32, 3> {
 fn report(slot: u32, body: Body, motion: Motion) -> BodyReport {
     let rotation = array(body.rotation.x, body.rotation.y, body.rotation.z, body.rotation.w);
     let cell = array(body.cell.x, body.cell.y, body.cell.z);
-    let linear = unpadded(motion.linear);
+    var velocity = motion.linear;
+    if has(body.flags, BODY_CARRIED) {
+        velocity = vec3f(vec3(body.island & 0xffffu, body.island >> 16u, 0u));
+    } else if has(body.flags, BODY_OWN_MASS) {
+        velocity -= cross(motion.angular, body.arm);
+    }
+    let linear = unpadded(velocity);
     let angular = unpadded(motion.angular);
     return BodyReport(slot, body.flags, cell, unpadded(body.offset), rotation, linear, angular);
 }

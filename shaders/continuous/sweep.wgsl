@@ -10,8 +10,10 @@
 #import common/sizes
 #import contact/filter
 #import continuous/time_of_impact
+#import types/fracture
 
 #column read nodes: Node
+#column read pieces: Piece
 
 // An inner centre within this many inner radii of the centre of mass stays where it is, however its body turns.
 const CENTERED_DISTANCE: f32 = 0.01;
@@ -61,6 +63,12 @@ fn may_be_entered(obstacle: Shape) -> bool {
     return is_sprung(obstacle.rebound) && obstacle.kind != SHAPE_CONCAVE;
 }
 
+// A piece that has just been knocked out may pass through the others of its body: see `fracture/graze`.
+fn may_be_grazed(shape: Shape, obstacle: Shape) -> bool {
+    return has(shape.flags & obstacle.flags, SHAPE_PIECE) && pieces_list(shape.body) == pieces_list(obstacle.body) &&
+        tick.number - pieces_freed_in(shape.body) <= GRAZING_TICKS;
+}
+
 fn run(item: u32) {
     let shape = shapes_at(swept_shapes_at(item));
     let body = bodies_at(shape.body);
@@ -94,8 +102,11 @@ fn run(item: u32) {
                 break;
             }
         }
-        if found != NONE && can_collide(shape, shapes_at(found)) && !may_be_entered(shapes_at(found)) {
-            sweep_against(shape, body, path, shapes_at(found));
+        if found != NONE {
+            let obstacle = shapes_at(found);
+            if can_collide(shape, obstacle) && !may_be_entered(obstacle) && !may_be_grazed(shape, obstacle) {
+                sweep_against(shape, body, path, obstacle);
+            }
         }
         if leaf >= tick.leaf_count {
             break;

@@ -27,6 +27,7 @@ fn main() {
         set_count(WAKE_REQUESTED, max(tick.wake_all, count(WAKE_REQUESTED_AHEAD)));
         set_count(WAKE_REQUESTED_AHEAD, 0u);
         set_count(HAS_REST_INDEX, count(HAS_REST_INDEX) * tick.keeps_rest_index);
+        set_count(PENDING_PIECES, count(PENDING_PIECES) * tick.has_fractures);
         // In a batch the pass for fast impacts always runs, since what one world needs must not decide what is done to
         // another.
         set_count(HAS_FAST_IMPACTS, u32(tick.worlds > 1u));

@@ -19,6 +19,7 @@ fn write_sizes() {
     sizes.wide_queries = count(WIDE_QUERIES);
     sizes.long_rays = count(LONG_RAYS);
     sizes.swept_shapes = count(SWEPT_SHAPES);
+    sizes.stress_tests = count(STRESS_TESTS);
     sizes.recycled_manifolds = count(RECYCLED_MANIFOLDS);
     sizes.first_recycled = count(FREE_MANIFOLDS);
     sizes.first_new_manifold = count(MANIFOLD_SLOTS) - count(WANTED_MANIFOLDS);
@@ -47,8 +48,20 @@ fn count_wake_candidates() {
     set_count(REPACKED_PAIRS, disturbs_pairs * dormant_pairs * u32(!wakes_by_index));
 }
 
+fn count_fracture_work() {
+    set_count(ALL_PENDING_PIECES, count(PENDING_PIECES));
+    set_count(ALL_TESTED_PAIRS, min(count(STRESS_TESTS), 1u) * count(KEPT_PAIRS));
+    set_count(ALL_BREAKING_TESTS, count(HAS_BREAKS) * count(STRESS_TESTS));
+    set_count(ALL_BREAKING_BLOWS, count(HAS_BREAKS) * count(BLOWS));
+    set_count(ALL_RELIEVED_BODIES, count(HAS_BREAKS) * count(LISTED_BODIES));
+    set_count(ALL_RELIEVED_CONTACTS, count(HAS_BREAKS) * count(CONSTRAINTS));
+}
+
 fn derive_counts() {
     count_wake_candidates();
+    if tick.has_fractures == 1u {
+        count_fracture_work();
+    }
     set_count(ALL_LISTED_BODIES, count(LISTED_BODIES));
     set_count(ALL_KEPT_PAIRS, count(BESIDE_SLEEPERS) * count(KEPT_PAIRS));
     set_count(ALL_FAST_PAIRS, count(HAS_FAST_IMPACTS) * count(KEPT_PAIRS));
@@ -56,10 +69,11 @@ fn derive_counts() {
     set_count(ALL_SUBTREE_TASKS, count(HAS_MANY_TASKS) * count(SUBTREE_TASKS));
 }
 
-// Most kernels take an invocation per item. Large hulls, long rays and zones take a workgroup each, and a wide query,
+// Most kernels take an invocation per item. Large hulls, long rays, zones and tests for breaking take a workgroup each, and a wide query,
 // which finishes a search for pairs that ran out of budget, takes an invocation for each run of leaves.
 fn groups_for(counter: u32, items: u32) -> vec3u {
-    if counter == QUEUE_LARGE_HULLS || counter == LONG_RAYS || counter == ZONES {
+    let is_test = counter == STRESS_TESTS || counter == ALL_BREAKING_TESTS;
+    if counter == QUEUE_LARGE_HULLS || counter == LONG_RAYS || counter == ZONES || is_test {
         return vec3(folded(items), 1u);
     } else if counter == WIDE_QUERIES {
         return vec3(tick.leaf_count / (WIDE_LEAVES * GROUP_SIZE) + 1u, folded(items));

@@ -8,6 +8,7 @@
 #import common/counters
 #import common/for_each
 #import common/inertia
+#import common/own_mass
 #import common/position
 #import types/joint
 
@@ -21,7 +22,7 @@
 #column read_write listed_bodies: u32
 
 // The flags that an EDIT_TYPE replaces, and those that an EDIT_OPTIONS replaces.
-const TYPE_FLAGS: u32 = BODY_DYNAMIC | BODY_KINEMATIC | BODY_DISABLED | BODY_HAS_TARGET;
+const TYPE_FLAGS: u32 = BODY_DYNAMIC | BODY_KINEMATIC | BODY_DISABLED | BODY_HAS_TARGET | BODY_STUCK;
 const OPTION_FLAGS: u32 = BODY_HIDDEN | BODY_NEVER_SLEEPS | BODY_BULLET;
 
 // A working copy of all that edits can change about a body.
@@ -36,8 +37,12 @@ fn item_count() -> u32 {
     return arrayLength(&edits);
 }
 
-// Sets the body's position. This also lets a frozen body move again: see `BodyFlags::FROZEN`.
+// Sets the body's position. This also lets a frozen body move again: see `BodyFlags::FROZEN`. A projectile that is
+// stuck comes free, and can strike once more.
 fn teleport(edited: ptr<function, EditedBody>, edit: Edit) {
+    if has((*edited).body.flags, BODY_STUCK) {
+        (*edited).body.flags ^= BODY_STUCK | BODY_DYNAMIC;
+    }
     (*edited).body.cell = edit.cell;
     (*edited).body.offset = edit.offset;
     (*edited).body.flags = ((*edited).body.flags | BODY_TELEPORTED) & ~(BODY_FROZEN | BODY_KNOWN_FROZEN);
@@ -84,9 +89,30 @@ fn restore_invariants(edited: ptr<function, EditedBody>) {
     }
 }
 
+// A piece that is carried has no motion of its own. What pushes it is kept as its load, for `fracture/forward`.
+fn edit_carried_piece(edited: ptr<function, EditedBody>, edit: Edit) {
+    let kind = edit_kind(edit);
+    let argument = edit.kind >> EDIT_KIND_BITS;
+    if kind == EDIT_IMPULSE || kind == EDIT_FORCE {
+        (*edited).load.force += edit.vector.xyz / select(1.0, tick.dt, kind == EDIT_IMPULSE);
+    } else if kind == EDIT_CLEAR_LOAD {
+        (*edited).load = Load();
+    } else if kind == EDIT_EXPIRE {
+        (*edited).body.flags |= BODY_EXPIRED;
+    } else if kind == EDIT_TYPE {
+        (*edited).body.flags = ((*edited).body.flags & ~BODY_DISABLED) | (argument & BODY_DISABLED);
+    } else if kind == EDIT_OPTIONS {
+        (*edited).body.flags = ((*edited).body.flags & ~OPTION_FLAGS) | argument;
+    }
+}
+
 fn apply_edit(edited: ptr<function, EditedBody>, edit: Edit) {
     let kind = edit_kind(edit);
     if has((*edited).body.flags, BODY_DEAD) && kind != EDIT_RESET {
+        return;
+    }
+    if has((*edited).body.flags, BODY_CARRIED) && kind != EDIT_RESET {
+        edit_carried_piece(edited, edit);
         return;
     }
     if edit_wakes_body(kind) {
@@ -111,7 +137,7 @@ fn apply_edit(edited: ptr<function, EditedBody>, edit: Edit) {
     } else if kind == EDIT_TYPE {
         (*edited).body.flags = ((*edited).body.flags & ~TYPE_FLAGS) | argument;
     } else if kind == EDIT_DYNAMICS {
-        replace_dynamics(edited, new_dynamics[argument]);
+        replace_dynamics(edited, with_own_mass(new_dynamics[argument], edit.body, (*edited).body.flags));
     } else if kind == EDIT_POSITION {
         teleport(edited, edit);
     } else if kind == EDIT_ROTATION {

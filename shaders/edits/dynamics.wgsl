@@ -1,15 +1,16 @@
 // One invocation per edit, after `edits/bodies`. If the edit is the last one to give its body new dynamics, stores
 // them. An EDIT_RESET gives it zeroed ones.
 //
-// Reads the edits and the uploaded dynamics. Writes the body's dynamics, and clears a new body's storeys.
+// Reads the edits, the uploaded dynamics and the body. Writes the body's dynamics, and clears a new body's storeys.
 #import common/counts
 #import common/for_each
-#import types/body
+#import common/own_mass
 #import types/scratch
 
 #buffer read edits: array<Edit>
 #buffer read new_dynamics: array<Dynamics>
 #column write dynamics: Dynamics
+#column read bodies: Body
 #buffer read_write claims: array<Claims>
 
 fn item_count() -> u32 {
@@ -39,6 +40,6 @@ fn run(item: u32) {
         set_dynamics(edit.body, Dynamics());
     } else {
         let argument = edit.kind >> EDIT_KIND_BITS;
-        set_dynamics(edit.body, new_dynamics[argument]);
+        set_dynamics(edit.body, with_own_mass(new_dynamics[argument], edit.body, bodies_flags(edit.body)));
     }
 }

@@ -1,57 +1,23 @@
-// One invocation per uploaded shape. Stores the shape in its slot and makes it active, so that the bounds stage brings
-// its proxy up to date.
+// One invocation per uploaded shape. Stores the shape in its slot, as `common/shape_edit` describes. The
+// shape of a piece goes on whichever body carries that piece now.
 //
-// Reads the upload and the slot's proxy. Writes the shape, parts of its proxy, the active list of shapes, and a
-// request to wake the shape's dormant pairs.
-#import common/counters
+// Reads the upload, the slot's proxy and the piece. Writes the shape, parts of its proxy, the active list of shapes,
+// and a request to wake the shape's dormant pairs.
 #import common/for_each
-#import common/rest_log
-#import common/state
-#import types/body
-#import types/shape
+#import common/shape_edit
+#import geometry/fracture
 
 #buffer read shape_writes: array<ShapeWrite>
-#column read bodies: Body
-#column write shapes: Shape
-#column read_write proxies: Proxy
-#column read_write listed_shapes: u32
+#column read pieces: Piece
 
 fn item_count() -> u32 {
     return arrayLength(&shape_writes);
 }
 
-// The rest index has a sleeping body's pairs under its island, and those of any other under the shape.
-fn wake_pairs_of(slot: u32) {
-    set_count(RESTING_SHAPE_EDITED, 1u);
-    list_wake_key(shape_key(slot));
-    let old_body = proxies_body(slot);
-    if has(bodies_flags(old_body), BODY_ASLEEP) {
-        list_wake_key(island_key(bodies_island(old_body)));
-    }
-}
-
 fn run(item: u32) {
-    let slot = shape_writes[item].slot;
-    set_shapes(slot, shape_writes[item].shape);
-
-    // The bounds stage copies the shape's other filters to the proxy, but only when it gives the proxy a new box. This
-    // one is copied here, since a list of ignored bodies can move within the geometry pool while nothing else changes.
-    set_proxies_ignored(slot, shape_writes[item].shape.ignored);
-    let flags = proxies_flags(slot);
-    if !has(flags, PROXY_HAS_LEAF) {
-        // The tree has a leaf for each slot, and a sort only permutes the leaves that exist. So the leaf with a new
-        // slot's own index is still free.
-        set_proxies_leaf(slot, slot);
+    var shape = shape_writes[item].shape;
+    if has(shape.flags, SHAPE_PIECE | SHAPE_OUTLINE) {
+        shape = mounted(shape, pieces_at(shape.body));
     }
-    if !has(flags, PROXY_LISTED) {
-        set_listed_shapes(take_place(LISTED_SHAPES), slot);
-    }
-    // A slot with a box that is not empty held a shape. If that was at rest, it may have dormant pairs. A shape stays
-    // listed for a tick after its body has come to rest.
-    if has(flags, PROXY_HAS_LEAF) && proxies_lower(slot).x <= proxies_upper(slot).x {
-        if !has(flags, PROXY_LISTED) || !is_awake(bodies_flags(proxies_body(slot))) {
-            wake_pairs_of(slot);
-        }
-    }
-    set_proxies_flags(slot, flags | shape_writes[item].flags | PROXY_HAS_LEAF | PROXY_LISTED);
+    replace_shape(shape_writes[item].slot, shape, shape_writes[item].flags, false);
 }

@@ -16,6 +16,7 @@
 #column read_write bodies: Body
 #column read_write motions: Motion
 #column read_write loads: Load
+#column read categories: u32
 
 fn item_count() -> u32 {
     return count(LISTED_BODIES);
@@ -55,13 +56,15 @@ fn run(item: u32) {
     let body = bodies_at(slot);
     let properties = dynamics_at(slot);
     let velocity = motions_linear(slot);
-    var effect = FieldEffect(vec3(0.0), vec3(0.0), 0.0, has(body.flags, BODY_EXPIRED));
+    // A piece that expires is first cut loose from the others: see `fracture/forward`.
+    var effect = FieldEffect(vec3(0.0), vec3(0.0), 0.0, (body.flags & (BODY_EXPIRED | BODY_PIECE)) == BODY_EXPIRED);
     if has(body.flags, BODY_DYNAMIC) && is_awake(body.flags) {
         // The fields of a batch's worlds are interleaved, as their slots are.
         for (var index = world_of(slot); index < arrayLength(&fields); index += tick.worlds) {
             let field = fields[index];
             let offset = offset_in_field(field, body);
-            if is_in_field(field, offset) {
+            let is_applied_here = field.kind != FIELD_BLAST && field.kind != FIELD_NONE;
+            if is_applied_here && is_in_field(field, offset) && (field.mask == NONE || has(categories_at(slot), field.mask)) {
                 add_effect(&effect, field, offset, velocity, properties.inverse_mass);
             }
         }
@@ -79,7 +82,7 @@ fn run(item: u32) {
             set_loads_force(slot, loads_force(slot) - acceleration / properties.inverse_mass);
         }
     } else if effect.kills {
-        set_bodies_flags(slot, BODY_LISTED | BODY_DEAD | BODY_KILLED);
+        set_bodies_flags(slot, (body.flags & (BODY_WHOLE | BODY_PIECE)) | BODY_LISTED | BODY_DEAD | BODY_KILLED);
         set_motions(slot, Motion());
     } else if is_pushable(body.flags) && is_pushed {
         // An explosion can give a very light body a speed whose square overflows.

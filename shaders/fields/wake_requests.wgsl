@@ -20,7 +20,8 @@ fn run(slot: u32) {
     // The fields of a batch's worlds are interleaved, as their slots are.
     for (var index = world_of(slot); index < arrayLength(&fields); index += tick.worlds) {
         let field = fields[index];
-        if has(field.flags, FIELD_CHANGED) && is_in_field(field, offset_in_field(field, body)) {
+        let is_new = has(field.flags, FIELD_CHANGED) && field.kind != FIELD_BLAST;
+        if is_new && is_in_field(field, offset_in_field(field, body)) {
             request_wake(body);
         }
     }

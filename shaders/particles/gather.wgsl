@@ -44,12 +44,16 @@ fn run(slot: u32) {
         let field = fields[i];
         let offset = vec3f(set_params.cell - field.cell) * tick.cell_size + (particle.position - field.offset);
         let outward = direction_or(offset, vec3(0.0, 1.0, 0.0));
-        if !is_in_field(field, offset) {
+        if !is_in_field(field, offset) || !(field.mask == NONE || has(set_params.category, field.mask)) {
             continue;
         } else if field.kind == FIELD_KILL && !FABRIC {
             particles[index].life = 0.0;
         } else if field.kind == FIELD_EXPLOSION && has(set_params.flags, SET_STARTS_TICK) {
             velocity += outward * clamp(strength_at(field, offset) * response, -tick.max_speed, tick.max_speed);
+        } else if field.kind == FIELD_BLAST && has(set_params.flags, SET_STARTS_TICK) {
+            let facing_area = area * select(1.0, abs(dot(normal, outward)), FABRIC);
+            let change = strength_at(field, offset) * facing_area / particle.mass;
+            velocity += outward * clamp(change, -tick.max_speed, tick.max_speed);
         } else if field.kind == FIELD_ATTRACTOR {
             velocity -= outward * (field.strength * tick.substep);
         } else if field.kind == FIELD_WIND {

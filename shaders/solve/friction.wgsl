@@ -48,13 +48,25 @@ fn sliding_response(body: ContactBody, tangents: mat2x3f) -> mat2x2f {
     return transpose(angular_jacobian) * (body.inverse_inertia * angular_jacobian) + transpose(tangents) * linear;
 }
 
-fn solve_sliding(contact: ptr<function, Contact>, accumulated: vec2f, surface_velocity: vec2f, limit: f32) -> vec2f {
+// A tyre slips in proportion to its impulse, and at the limit by the speed `creep`. That is zero for any other contact.
+fn solve_sliding(
+    contact: ptr<function, Contact>,
+    accumulated: vec2f,
+    surface_velocity: vec2f,
+    limit: f32,
+    creep: f32,
+) -> vec2f {
     let a = (*contact).a;
     let b = (*contact).b;
     let tangents = mat2x3((*contact).frame[0], (*contact).frame[1]);
     let relative_velocity = b.linear + cross(b.angular, b.arm) - a.linear - cross(a.angular, a.arm);
-    let slip = relative_velocity * tangents + surface_velocity;
-    let k = sliding_response(a, tangents) + sliding_response(b, tangents);
+    var slip = relative_velocity * tangents + surface_velocity;
+    var k = sliding_response(a, tangents) + sliding_response(b, tangents);
+    if CONTACT_EXTRAS {
+        let softness = creep / max(limit, 1.0 / FAR);
+        slip += softness * accumulated;
+        k += mat2x2(softness, 0.0, 0.0, softness);
+    }
     let solved = solve_within_disc(accumulated, slip, k, limit);
     apply_impulse(contact, tangents * (solved - accumulated), vec3(0.0));
     return solved;

@@ -86,21 +86,22 @@ fn iterate_row(
     var extra = ContactExtras();
     if CONTACT_EXTRAS {
         extra = extras_at(index);
-        let rolling_limit = extra.rolling_lever * normal_impulse;
+        let rolling_limit = max(extra.rolling_lever, 0.0) * normal_impulse;
         twist_limit += rolling_limit;
         extra.rolling = solve_rolling(contact, extra.rolling, rolling_limit);
     }
     accumulated.twist = solve_twist(contact, accumulated.twist, twist_limit);
     let surface_velocity = extra.surface_velocity + added_velocity.xy;
     let sliding_limit = row.friction * normal_impulse;
-    accumulated.friction = solve_sliding(contact, accumulated.friction, surface_velocity, sliding_limit);
+    let creep = max(-extra.rolling_lever, 0.0);
+    accumulated.friction = solve_sliding(contact, accumulated.friction, surface_velocity, sliding_limit, creep);
 
     // A row's accumulated impulse at the end of a substep is what the row has applied in that substep.
     accumulated.total += f32(is_relax_pass() & is_last_sweep()) * normal_impulse;
     if CONTACT_EXTRAS {
         set_extras_rolling(index, extra.rolling);
     }
-    if WHOLE_TICK & is_relax_pass() & (tick.has_streams == 1u) {
+    if WHOLE_TICK & is_relax_pass() & (tick.sums_friction == 1u) {
         add_to_friction_total(index, accumulated.friction);
     }
     return accumulated;

@@ -187,7 +187,8 @@ fn run(item: u32) {
     set_impulses(index, Impulses(manifold.normal_impulses, friction_impulse, manifold.twist_impulse, 0.0));
     if CONTACT_EXTRAS {
         let rolling_impulse = (manifold.rolling_impulse * frame).xy;
-        let rolling_lever = manifold.rolling_resistance * rolling_radius(manifold.flags, normal, arm_a, arm_b);
+        let radius = rolling_radius(manifold.flags, normal, arm_a, arm_b);
+        let rolling_lever = manifold.rolling_resistance * select(radius, 1.0, manifold.rolling_resistance < 0.0);
         let extra = ContactExtras(rolling_impulse, vec2(0.0), surface_velocity, rolling_lever, manifold.rebound);
         set_extras(index, extra);
     }

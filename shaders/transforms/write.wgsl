@@ -67,6 +67,20 @@ fn blended(slot: u32) -> TalusTransform {
     return transform;
 }
 
+// A piece that is carried keeps its place on its carrier.
+fn transform_at(slot: u32) -> TalusTransform {
+    if slot >= blend.known_slots || !has(bodies_flags(slot), BODY_CARRIED) {
+        return blended(slot);
+    }
+    let piece = bodies_at(slot);
+    var transform = blended(piece.island);
+    if transform.flags == 0u || has(piece.flags, BODY_DISABLED) {
+        return TalusTransform();
+    }
+    transform.position += rotate(transform.rotation, vec3f(piece.cell) * blend.origin.cell_size + piece.offset);
+    return transform;
+}
+
 fn write_words(first: u32, four: vec4u) {
     words[first] = four.x;
     words[first + 1u] = four.y;
@@ -82,7 +96,7 @@ fn run(slot: u32) {
     var transform = TalusTransform();
     // An even entry is a change that no tick has been recorded for yet, so that slot stays empty.
     if is_current() && handover != 2u * slot {
-        transform = blended(slot);
+        transform = transform_at(slot);
     }
     let first = blend.first_word + slot * blend.stride;
     if blend.is_matrix == 0u {

@@ -8,7 +8,7 @@ mod rope;
 mod skeleton;
 
 pub use bridge::Bridge;
-pub use car::{Car, CarDesign};
+pub use car::{Car, CarControls, CarDesign, DrivenWheels, WheelState};
 pub use ragdoll::{BoneState, Ragdoll};
 pub use rope::Rope;
 pub use skeleton::{Bone, Skeleton};

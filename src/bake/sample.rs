@@ -85,13 +85,17 @@ async fn sample_bodies(world: &World, wait_mode: WaitMode) -> Result<Vec<Option<
         if model.mirror().status(slot) == MirrorStatus::Gone || !is_shown(model, slot) {
             continue;
         }
-        let schema::Body { cell, offset, rotation, flags, .. } = on_gpu[slot as usize];
-        let pose = if not_yet_uploaded.contains(&slot) {
-            model.mirror().body(slot).pose
-        } else {
-            Pose::new(model.cells().join(cell, offset), Quat::from_array(rotation))
-        };
-        let was_teleported = flags.contains(BodyFlags::JUMPED);
+        let pose_of =
+            |body: schema::Body| Pose::new(model.cells().join(body.cell, body.offset), Quat::from_array(body.rotation));
+        let mut body = on_gpu[slot as usize];
+        let mut pose = pose_of(body);
+        if not_yet_uploaded.contains(&slot) {
+            pose = model.mirrored(slot).pose;
+        } else if body.flags.contains(BodyFlags::CARRIED) {
+            body = on_gpu[body.island as usize];
+            pose = pose_of(body) * pose;
+        }
+        let was_teleported = body.flags.contains(BodyFlags::JUMPED);
         bodies[slot as usize] = Some(SampledBody { id: model.bodies().id_at(slot), pose, was_teleported });
     }
     Ok(bodies)
@@ -105,17 +109,17 @@ fn sample_shapes(model: &Model, bodies: &[Option<SampledBody>]) -> Vec<SampledSh
     let mut shapes = Vec::new();
     for (slot, record) in model.shapes().iter() {
         let Some(body) = &bodies[record.body as usize] else { continue };
-        if record.shape.is_sensor || !model.bodies()[record.body].is_enabled {
+        if record.shape.is_sensor || model.is_whole(record.body) || !model.bodies()[record.body].is_enabled {
             continue;
         }
-        let schema::Shape { position, rotation, scale, .. } = model.gpu_shape(slot);
+        let schema::Shape { position, rotation, .. } = model.gpu_shape(slot);
         let geometry = record.shape.geometry;
         shapes.push(SampledShape {
             id: model.shapes().id_at(slot),
             body: body.id,
             geometry,
             cooked: cooked_shapes[&geometry.index()].clone(),
-            placement: (position, Quat::from_array(rotation), scale),
+            placement: (position, Quat::from_array(rotation), record.shape.scale),
         });
     }
     shapes

@@ -139,6 +139,12 @@ impl<I: Id, T: Clone> Arena<I, T> {
         }
     }
 
+    /// Whether `slot_of` would find an id of this world, without the cost of an error.
+    pub fn contains(&self, id: I) -> bool {
+        let Key { index, generation, .. } = id.key();
+        self.slots.get(index as usize).is_some_and(|slot| slot.generation == generation && slot.value.is_some())
+    }
+
     /// The slots of a list of ids, each once, in the order of their first mention.
     pub fn slots_of(&self, ids: &[I]) -> Result<Vec<u32>> {
         let mut seen = std::collections::HashSet::with_capacity(ids.len());

@@ -44,6 +44,13 @@ pub fn not_negative(name: &'static str, value: f32) -> Result<f32> {
     Err(invalid(name, value, format!("from 0 to {LARGEST:e}")))
 }
 
+pub fn positive(name: &'static str, value: f32) -> Result<f32> {
+    if (1.0 / LARGEST..=LARGEST).contains(&value) {
+        return Ok(value);
+    }
+    Err(invalid(name, value, format!("positive, from {:e} to {LARGEST:e}", 1.0 / LARGEST)))
+}
+
 pub fn coefficient(name: &'static str, value: f32) -> Result<f32> {
     if value.abs() <= LARGEST {
         return Ok(value);

@@ -1,87 +1,28 @@
-//! A kinematic character controller that runs on the host.
-//!
-//! The character collides with the mirror, which may be a few ticks behind the GPU. It stands on a platform where the
-//! mirror has the platform, and moves with it as reports arrive. Its capsule on the GPU is given a target in the
-//! platform's frame, so that the capsule is at the same spot on the platform's true pose.
+//! A character controller. `kinematic` moves one that has no mass, and `walker` gives orders to one that has.
 
+mod config;
+mod kinematic;
 mod mover;
+mod walker;
 
+pub use config::CharacterConfig;
 use glam::{DVec3, Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
+use self::kinematic::Platform;
 use self::mover::Mover;
+use self::walker::Order;
 use crate::base::check;
 use crate::base::error::Result;
 use crate::base::id::{BodyId, GeometryId};
-use crate::base::math::Pose;
+use crate::base::math::{Axes, Pose};
 use crate::model::event::ShapeInfo;
-use crate::model::{Body, BodyType, Shape};
-use crate::shape::Geometry;
+use crate::model::{Body, Shape};
+use crate::shape::MassOverride;
 use crate::world::World;
 
-/// The settings of a [`Character`]. Start from the default, and change fields.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct CharacterConfig {
-    /// The radius of its capsule. The default is 0.3 m.
-    pub radius: f32,
-    /// The distance from its feet to the top of its head. The default is 1.8 m.
-    pub height: f32,
-    /// Its height while it crouches. The default is 1.1 m.
-    pub crouching_height: f32,
-    /// The highest step that it walks up. The default is 0.35 m.
-    pub step_height: f32,
-    /// The steepest slope that it can stand on, in radians. The default is 50 degrees.
-    pub max_slope: f32,
-    /// How far the ground may fall away in one tick, and still be followed. The default is 0.35 m.
-    pub snap_distance: f32,
-    /// The direction that is up. The character falls the other way, by the world's gravity along that line. The default
-    /// is the y axis.
-    pub up: Vec3,
-    /// The heaviest dynamic body that it pushes aside. A heavier one blocks it. The default is 100 kg.
-    pub max_shoved_mass: f32,
-    /// The collision category of its capsule. The default is 1.
-    pub category: u32,
-    /// The categories that it meets. The default is all.
-    pub mask: u32,
-}
-
-impl Default for CharacterConfig {
-    fn default() -> Self {
-        Self {
-            radius: 0.3,
-            height: 1.8,
-            crouching_height: 1.1,
-            step_height: 0.35,
-            max_slope: 50_f32.to_radians(),
-            snap_distance: 0.35,
-            up: Vec3::Y,
-            max_shoved_mass: 100.0,
-            category: 1,
-            mask: u32::MAX,
-        }
-    }
-}
-
-impl CharacterConfig {
-    fn checked(self) -> Result<Self> {
-        check::size("radius", self.radius)?;
-        check::size("height", self.height)?;
-        check::within("crouching_height", self.crouching_height, 2.0 * self.radius..=self.height)?;
-        check::within("step_height", self.step_height, 0.0..=self.height)?;
-        check::within("max_slope", self.max_slope, 0.0..=1.5)?;
-        check::not_negative("snap_distance", self.snap_distance)?;
-        check::not_negative("max_shoved_mass", self.max_shoved_mass)?;
-        Ok(Self { up: check::direction("up", self.up)?, ..self })
-    }
-
-    /// A capsule of this height, with its lowest point at the origin.
-    fn capsule(&self, height: f32) -> Geometry {
-        Geometry::capsule(self.up * self.radius, self.up * (height - self.radius), self.radius)
-    }
-}
-
 /// What a [`Character`] stands on.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Ground {
     /// The shape. If the character stands on a triangle that has its own material tag, this holds that tag.
@@ -92,15 +33,32 @@ pub struct Ground {
     pub normal: Vec3,
 }
 
-/// The body that a character stands on, as the mirror last had it.
-#[derive(Clone, Copy, Debug)]
-struct Platform {
-    body: BodyId,
-    pose: Pose,
-    tick: u64,
+/// Something that a [`Character`] has run into, other than the ground.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Bump {
+    /// The shape.
+    pub shape: ShapeInfo,
+    /// The point where the character touched it.
+    pub point: DVec3,
+    /// The normal of its surface there, which points toward the character.
+    pub normal: Vec3,
+}
+
+/// A speed along `up` that the next step gives a character.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+enum Launch {
+    /// It jumps, if it is on the ground.
+    FromGround(f32),
+    Anywhere(f32),
 }
 
 /// A capsule that walks, and answers at once from the mirror. Call [`step`](Self::step) once before each tick.
+///
+/// It can be cloned and serialised. Keep a copy beside each tick that you may roll back to and beside each snapshot,
+/// and go on with that copy afterwards, in this process or another.
+///
+/// # Without a mass
 ///
 /// A kinematic [`body`](Self::body) follows it on the GPU, and that body shoves, is hit, and trips sensors. The
 /// character collides with a mirror whose age varies, so in a pipelined world its path past moving things does not
@@ -122,7 +80,16 @@ struct Platform {
 /// assert!(hero.ground().is_some() && (hero.position().x - 2.0).abs() < 0.01);
 /// # Ok::<(), Error>(())
 /// ```
-#[derive(Debug)]
+///
+/// # With a mass
+///
+/// Given a [`mass`](CharacterConfig::mass), its body is dynamic, and the GPU has the last word on where it is. It
+/// pushes with no more than its [`strength`](CharacterConfig::strength), is knocked away by what is heavier, weighs on
+/// what it stands on, and steps over what lies low. The same calls give the same path bit for bit, however many ticks
+/// are in flight. Only whether there is room to [stand up](Self::set_crouching) is left to the host.
+///
+/// Its getters then give the host's prediction for the tick that its last step was for.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Character {
     config: CharacterConfig,
     body: BodyId,
@@ -143,6 +110,16 @@ pub struct Character {
     lead: Vec3,
     /// The last target of its capsule, if the character then stood on nothing that was moving.
     resting_at: Option<DVec3>,
+    /// The angle about `up` that it turns toward.
+    heading: f32,
+    /// How far it has turned.
+    rotation: Quat,
+    /// Its pose before the last step.
+    last_pose: Pose,
+    launch: Option<Launch>,
+    bumps: Vec<Bump>,
+    /// With a mass, what it has been told to do in the ticks that the mirror has not shown yet.
+    orders: Vec<Order>,
 }
 
 impl Character {
@@ -160,9 +137,17 @@ impl Character {
             world.add_geometry(config.capsule(config.crouching_height))?,
         ];
         let shape = Shape::new(capsules[0]).category(config.category).mask(config.mask);
-        Ok(Self {
+        let body = match config.mass {
+            // The centre of mass is on the axis that it turns about, and stays put when it crouches.
+            Some(mass) => Body::dynamic()
+                .mass_override(MassOverride::default().with_mass(mass).with_center(0.5 * config.height * config.up))
+                .lock_rotation(Axes::ALL)
+                .stream_contacts(true),
+            None => Body::kinematic(),
+        };
+        let character = Self {
             config,
-            body: world.add_body(Body::kinematic().always_mirrored(true).at(position).with(shape))?,
+            body: world.add_body(body.always_mirrored(true).at(position).with(shape))?,
             capsules,
             is_crouching: false,
             position,
@@ -174,7 +159,15 @@ impl Character {
             platform_rotation: Quat::IDENTITY,
             lead: Vec3::ZERO,
             resting_at: None,
-        })
+            heading: 0.0,
+            rotation: Quat::IDENTITY,
+            last_pose: Pose::new(position, Quat::IDENTITY),
+            launch: None,
+            bumps: Vec::new(),
+            orders: Vec::new(),
+        };
+        character.send_orders(world, Vec3::ZERO)?;
+        Ok(character)
     }
 
     /// Removes its capsule from the world, and its geometries unless other shapes use them.
@@ -186,8 +179,7 @@ impl Character {
         Ok(())
     }
 
-    /// Its kinematic body, whose origin is at its feet. Switch events on through that body's shape, and draw
-    /// the character at its [`interpolated_pose`](crate::BodyRef::interpolated_pose), which keeps its place on a platform.
+    /// Its body, whose origin is at its feet. Switch events on through that body's shape, and attach things to it.
     pub fn body(&self) -> BodyId {
         self.body
     }
@@ -195,6 +187,34 @@ impl Character {
     /// Where its feet are, among the bodies as the mirror has them.
     pub fn position(&self) -> DVec3 {
         self.position
+    }
+
+    /// The pose to draw it at in this frame, and to hang a camera from. It lies between its last two steps as the clock
+    /// does, so unlike its body's [`interpolated_pose`](crate::BodyRef::interpolated_pose) it waits for no report.
+    pub fn drawn_pose(&self, world: &World) -> Pose {
+        self.last_pose.lerp(Pose::new(self.position, self.rotation), world.clock().alpha())
+    }
+
+    /// The angle about `up` that it faces or is turning toward, in radians.
+    pub fn heading(&self) -> f32 {
+        self.heading
+    }
+
+    /// Has it turn to an angle about `up`, the short way round and at its [`turn_speed`](CharacterConfig::turn_speed).
+    /// Its body turns with a true angular velocity, so a cape or anything joined to it follows smoothly.
+    pub fn set_heading(&mut self, angle: f32) -> Result<()> {
+        self.heading = check::coefficient("heading", angle)?;
+        Ok(())
+    }
+
+    fn heading_rotation(&self) -> Quat {
+        Quat::from_axis_angle(self.config.up, self.heading)
+    }
+
+    /// What it ran into in its last step, each shape once. With a mass, these are what it touched in the last tick that
+    /// had finished by then.
+    pub fn bumps(&self) -> &[Bump] {
+        &self.bumps
     }
 
     /// The velocity with which it really moved in the last step. On a platform this leaves out the platform's motion.
@@ -218,14 +238,23 @@ impl Character {
         self.is_crouching
     }
 
-    /// Leaves the ground at a speed, if it is on the ground. Returns whether it was.
+    /// Leaves the ground at a speed, if it is on the ground. Returns whether it was. With a mass the GPU decides, and
+    /// the answer is a prediction.
     pub fn jump(&mut self, speed: f32) -> Result<bool> {
         check::within("speed", speed, 0.0..=1e6)?;
         let was_standing = self.ground.take().is_some();
         if was_standing {
             self.vertical_speed = speed;
         }
+        self.launch = Some(Launch::FromGround(speed));
         Ok(was_standing)
+    }
+
+    /// Gives it a speed along `up` for its next step, on the ground or off it, and gravity acts again from the step
+    /// after. Call it once for a double jump or a knock, and before every step on a ladder or in water.
+    pub fn set_vertical_velocity(&mut self, speed: f32) -> Result<()> {
+        self.launch = Some(Launch::Anywhere(check::within("speed", speed, -1e6..=1e6)?));
+        Ok(())
     }
 
     /// Crouches, or stands up if there is room. Returns whether it is now as asked.
@@ -244,7 +273,14 @@ impl Character {
     /// Puts its feet somewhere, at rest.
     pub fn teleport(&mut self, world: &mut World, position: impl Into<DVec3>) -> Result<()> {
         let position = position.into();
-        world.body_mut(self.body)?.set_position(position)?;
+        let mut body = world.body_mut(self.body)?;
+        body.set_position(position)?;
+        if self.config.mass.is_some() {
+            body.set_velocity(Vec3::ZERO)?;
+        }
+        self.last_pose.position = position;
+        self.launch = None;
+        self.orders.clear();
         self.position = position;
         self.ground = None;
         self.platform = None;
@@ -261,109 +297,24 @@ impl Character {
 
     /// Moves it through one tick at a velocity over the ground, whose part along `up` is left out.
     pub fn step(&mut self, world: &mut World, velocity: impl Into<Vec3>) -> Result<()> {
-        // The position at which the move ends may be refused, so the move is made on a copy.
-        let mut moved = Self { ..*self };
-        moved.advance(world, velocity.into())?;
-        *self = moved;
-        Ok(())
-    }
-
-    fn advance(&mut self, world: &mut World, velocity: Vec3) -> Result<()> {
-        let up = self.config.up;
+        // A character may have been read from a damaged file.
+        self.config.checked()?;
+        let walk = check::local("velocity", velocity.into())?.reject_from_normalized(self.config.up);
         let dt = world.clock().tick_seconds() as f32;
-        let walk = check::local("velocity", velocity)?.reject_from_normalized(up);
         // This refuses a character whose body has been removed, or is in another world.
         world.body_mut(self.body)?;
-        self.follow_platform(world, dt);
-
-        let mover = self.mover(world, self.is_crouching)?;
-        let start = mover.depenetrated(self.position);
-        let gravity = world.config().gravity.dot(up);
-        let mut footing = self.ground;
-        if footing.is_none() && self.vertical_speed == 0.0 {
-            footing = mover.footing(start);
+        // The position at which the move ends may be refused, so the move is made on a copy.
+        let mut moved = self.clone();
+        moved.last_pose =
+            Pose::new(world.model.cells().check("the character's position", self.position)?, self.rotation);
+        moved.rotation =
+            check::rotation(self.rotation)?.rotate_towards(self.heading_rotation(), self.config.turn_speed * dt);
+        match self.config.mass {
+            Some(_) => moved.step_walker(world, walk, dt)?,
+            None => moved.step_kinematic(world, walk, dt)?,
         }
-        let (position, ground, vertical_speed) = match footing {
-            Some(ground) => {
-                let (position, ground) = mover.walk(start, ground, (walk * dt).as_dvec3());
-                (position, ground, 0.0)
-            }
-            None => {
-                let vertical_speed = self.vertical_speed + self.platform_velocity.dot(up) + gravity * dt;
-                let sideways = walk + self.platform_velocity.reject_from_normalized(up);
-                let (position, ground, climb) =
-                    mover.fly(start, (sideways * dt).as_dvec3(), f64::from((vertical_speed - 0.5 * gravity * dt) * dt));
-                // A ceiling ends a jump.
-                let vertical_speed = climb.map_or(vertical_speed, |climb| climb as f32 / dt);
-                (position, ground, if ground.is_some() { 0.0 } else { vertical_speed - self.platform_velocity.dot(up) })
-            }
-        };
-        let position = world.model.cells().check("the character's position", position)?;
-        self.velocity = (position - start).as_vec3() / dt;
-        self.position = position;
-        self.ground = ground;
-        self.vertical_speed = vertical_speed;
-        self.update_platform(world, dt);
-        self.move_capsule(world)
-    }
-
-    /// Moves the character with its platform, as far as the mirror has moved the platform since the last step.
-    fn follow_platform(&mut self, world: &World, dt: f32) {
-        self.platform_rotation = Quat::IDENTITY;
-        let Some(Platform { body, pose: old_pose, tick }) = self.platform else { return };
-        let Ok(new_pose) = world.body(body).and_then(|body| body.pose()) else { return };
-        if new_pose != old_pose {
-            self.platform_rotation = new_pose.rotation * old_pose.rotation.inverse();
-        }
-        let moved = |point: DVec3| {
-            new_pose.position + self.platform_rotation.as_dquat().normalize() * (point - old_pose.position)
-        };
-        let before = self.position;
-        if new_pose != old_pose {
-            self.position = moved(before);
-            self.ground = self.ground.map(|ground| Ground { point: moved(ground.point), ..ground });
-        }
-        if world.finished_tick() > tick {
-            self.platform_velocity = (self.position - before).as_vec3() / (dt * (world.finished_tick() - tick) as f32);
-        }
-    }
-
-    /// Notes the body that the character now stands on, if that body can move.
-    fn update_platform(&mut self, world: &World, dt: f32) {
-        let platform = self.ground.and_then(|ground| {
-            let body = world.body(ground.shape.body.id).ok().filter(|body| body.body_type() != BodyType::Static)?;
-            Some(Platform { body: body.id(), pose: body.pose().ok()?, tick: world.finished_tick() })
-        });
-        let old_body = self.platform.map(|platform| platform.body);
-        let new_body = platform.map(|platform| platform.body);
-        if self.ground.is_some() && (old_body != new_body || platform.is_none()) {
-            self.platform_velocity = Vec3::ZERO;
-        }
-        self.lead = match self.ground {
-            Some(_) => Vec3::ZERO,
-            None if old_body.is_some() => {
-                self.platform_velocity * dt * (world.recorded_tick() - world.finished_tick()) as f32
-            }
-            None => self.lead,
-        };
-        self.platform = platform;
-    }
-
-    /// Sends the capsule on the GPU to the character's position. A capsule that has nowhere to go is left to fall
-    /// asleep.
-    fn move_capsule(&mut self, world: &mut World) -> Result<()> {
-        let target = self.position + self.lead.as_dvec3();
-        let is_asleep =
-            |platform: Platform| world.body(platform.body).and_then(|body| body.is_asleep()).unwrap_or(false);
-        let resting_at = Some(target).filter(|_| self.platform.is_none_or(is_asleep));
-        if resting_at.is_some_and(|at| self.resting_at.is_some_and(|before| before.distance(at) < 1e-6)) {
-            return Ok(());
-        }
-        world.body_mut(self.body)?.set_target_pose(Pose::new(target, Quat::IDENTITY))?;
-        if let Some(Platform { body, pose, .. }) = self.platform {
-            world.model.ride(self.body, body, pose.rotation.inverse() * (self.position - pose.position).as_vec3());
-        }
-        self.resting_at = resting_at;
+        moved.launch = None;
+        *self = moved;
         Ok(())
     }
 }

@@ -1,9 +1,11 @@
 //! Collide and slide: moves a capsule by casting it against the mirror. Every position here is that of the capsule's
 //! feet.
 
+use std::cell::RefCell;
+
 use glam::DVec3;
 
-use super::{CharacterConfig, Ground};
+use super::{Bump, CharacterConfig, Ground};
 use crate::base::error::Result;
 use crate::base::id::{BodyId, GeometryId};
 use crate::base::math::Pose;
@@ -30,13 +32,34 @@ pub struct Mover<'a> {
     body: [BodyId; 1],
     /// The capsule, with its feet at the origin.
     capsule: Convex,
+    /// What the moves so far have run into.
+    bumps: RefCell<Vec<Bump>>,
 }
 
 impl<'a> Mover<'a> {
     pub fn new(world: &'a World, config: &'a CharacterConfig, body: BodyId, capsule: GeometryId) -> Result<Self> {
         let queries = world.queries();
         let capsule = queries.placed(capsule, Pose::default())?;
-        Ok(Self { world, queries, config, up: config.up.as_dvec3().normalize(), body: [body], capsule })
+        Ok(Self {
+            world,
+            queries,
+            config,
+            up: config.up.as_dvec3().normalize(),
+            body: [body],
+            capsule,
+            bumps: RefCell::default(),
+        })
+    }
+
+    pub fn into_bumps(self) -> Vec<Bump> {
+        self.bumps.into_inner()
+    }
+
+    fn note_bump(&self, shape: ShapeInfo, point: DVec3, normal: DVec3) {
+        let mut bumps = self.bumps.borrow_mut();
+        if !self.is_walkable(normal) && bumps.iter().all(|bump| bump.shape.id != shape.id) {
+            bumps.push(Bump { shape, point, normal: normal.as_vec3() });
+        }
     }
 
     fn at(&self, feet: DVec3) -> Convex {
@@ -88,7 +111,11 @@ impl<'a> Mover<'a> {
         if is_dynamic && !self.is_walkable(hit.normal) {
             hit.distance *= 0.5;
         }
-        Some(hit).filter(|hit| hit.distance <= motion.length())
+        if hit.distance > motion.length() {
+            return None;
+        }
+        self.note_bump(shape, hit.point, hit.normal);
+        Some(hit)
     }
 
     /// The motion that takes the capsule out of the shape that it overlaps most deeply.
@@ -104,6 +131,18 @@ impl<'a> Mover<'a> {
 
     pub fn has_room(&self, feet: DVec3) -> bool {
         self.deepest_push_out(feet).is_none()
+    }
+
+    /// Notes the light bodies that the capsule touches. It is not stopped by those, and shoves them.
+    pub fn note_shoves(&self, feet: DVec3) {
+        let capsule = self.at(feet);
+        for (shape, gap) in self.queries.gaps(&capsule, self.filter()).filter(|(_, gap)| gap.distance <= self.slop()) {
+            let is_met = self.world.shape(shape.id).is_ok_and(|shape| shape.mask() & self.config.category != 0);
+            let is_dynamic = self.world.body(shape.body.id).is_ok_and(|body| body.body_type() == BodyType::Dynamic);
+            if is_met && is_dynamic {
+                self.note_bump(shape, gap.point, gap.normal.unwrap_or(self.up));
+            }
+        }
     }
 
     /// Moves the capsule out of whatever has moved into it.
@@ -144,7 +183,7 @@ impl<'a> Mover<'a> {
 
     /// Casts the capsule down by at most `depth`. Returns where it stops, and the ground there if it can stand on that,
     /// which takes a walkable surface no higher above its feet than a step or half its radius.
-    fn cast_down(&self, feet: DVec3, depth: f64) -> Option<(DVec3, Option<Ground>)> {
+    pub fn cast_down(&self, feet: DVec3, depth: f64) -> Option<(DVec3, Option<Ground>)> {
         let (shape, hit) = self.cast(feet, self.up * -depth)?;
         let normal = if self.is_walkable(hit.normal) { Some(hit.normal) } else { self.surface_beyond(&hit) };
         let ground = normal.map(|normal| Ground { shape, point: hit.point, normal: normal.as_vec3() });
@@ -179,6 +218,7 @@ impl<'a> Mover<'a> {
         let step = f64::from(self.config.step_height);
         let snap = f64::from(self.config.snap_distance) + self.slop();
         let ahead = self.slide(feet, motion, true);
+        let in_the_way = self.bumps.take();
         if progress(ahead) < 0.99 * motion.length_squared() {
             let rise = self.cast(feet, self.up * step).map_or(step, |(_, hit)| hit.distance);
             let over = self.slide(feet + self.up * rise, motion, true);
@@ -189,6 +229,8 @@ impl<'a> Mover<'a> {
                 return (landed, Some(tread));
             }
         }
+        // Only a step that it has not climbed is a bump.
+        self.bumps.replace(in_the_way);
         self.cast_down(ahead, snap).filter(|(_, ground)| ground.is_some()).unwrap_or((ahead, None))
     }
 

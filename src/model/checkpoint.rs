@@ -19,6 +19,8 @@ impl Model {
             particles: self.particles.clone(),
             batch: self.batch.clone(),
             lifecycle: self.lifecycle.clone(),
+            breakables: self.breakables.clone(),
+            actors: self.actors.clone(),
             edit_queue: self.edit_queue.clone(),
             assembly_moves: self.assembly_moves.clone(),
             mirror: self.mirror.clone(),
@@ -71,8 +73,10 @@ impl Model {
             self.query_tree.invalidate_body(&self.shapes, slot);
             let now = self.mirror.body(slot);
             let is_other_body = cancelled.bodies.slot_of(self.bodies.id_at(slot)).is_err();
-            let has_changed =
-                cancelled.mirror.get(slot).is_none_or(|was| was.pose != now.pose || was.status != now.status);
+            let has_changed = cancelled
+                .mirror
+                .get(slot)
+                .is_none_or(|was| (was.pose, was.status, was.carrier) != (now.pose, now.status, now.carrier));
             if is_other_body || has_changed {
                 if now.status == MirrorStatus::Current {
                     corrections.push(Move { slot, pose: now.pose, is_teleport: is_other_body });

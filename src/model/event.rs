@@ -25,7 +25,7 @@ impl Event {
             ContactBegin(a, _) | ContactEnd(a, _) | SensorBegin(a, _) | SensorEnd(a, _) | Hit(self::Hit { a, .. }) => {
                 Some(a.body.world)
             }
-            Sleep(body) | Wake(body) | Removed(body) | Frozen(body) => Some(body.world),
+            Sleep(body) | Wake(body) | Removed(body) | Frozen(body) | Fracture(body) => Some(body.world),
             JointBreak(joint) => Some(joint.world),
             HitsOmitted(_) | Rewind | TickSkipped => None,
         }
@@ -73,6 +73,10 @@ pub enum EventKind {
     /// The tick needed more pairs, triangles or manifolds than the device can hold. Its edits took effect, but nothing
     /// moved. This comes before the tick's other events: see [`World::poll`](crate::World::poll).
     TickSkipped,
+    /// Pieces have come away from each other in this [breakable](crate::Body::breakable) body, or in a fragment of it.
+    /// It names the whole, once a tick. [`BodyRef::carrier`](crate::BodyRef::carrier) tells which pieces still hang
+    /// together.
+    Fracture(BodyInfo),
 }
 
 /// A body that an event names. The values stay valid even if the body has since been removed.

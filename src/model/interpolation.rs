@@ -54,6 +54,8 @@ pub struct Interpolation {
     spans: Vec<Span>,
     /// The first tick of the body in each slot. A move of an earlier tick belongs to an earlier body.
     first_ticks: Vec<u64>,
+    /// The carrier that a piece has left in a tick which may not have been shown yet, with that tick.
+    left_carriers: HashMap<u32, (u64, u32)>,
     /// The moves of each tick after `shown`.
     queue: VecDeque<Vec<Move>>,
     /// The last tick whose moves are in the spans.
@@ -91,6 +93,9 @@ impl Interpolation {
         if self.is_on {
             self.first_ticks.resize(self.first_ticks.len().max(slot as usize + 1), 0);
             self.first_ticks[slot as usize] = first_tick;
+            if !self.left_carriers.is_empty() {
+                self.left_carriers.remove(&slot);
+            }
         }
         self.resume(slot, pose, first_tick);
     }
@@ -101,6 +106,23 @@ impl Interpolation {
             self.spans.resize(self.spans.len().max(slot as usize + 1), Span::default());
             self.spans[slot as usize] = Span { from: pose, to: pose, tick: first_tick - 1 };
         }
+    }
+
+    /// Notes that a piece left its carrier in `tick`, and was at `pose` afterwards. It is shown on that carrier until
+    /// the playhead gets there.
+    pub fn leave_carrier(&mut self, slot: u32, carrier: u32, pose: Pose, tick: u64) {
+        if self.is_on && self.shown_carrier(slot).is_none() {
+            self.left_carriers.insert(slot, (tick, carrier));
+        }
+        self.resume(slot, pose, tick + 1);
+    }
+
+    /// The carrier that a piece has left, if it is still to be shown there.
+    pub fn shown_carrier(&self, slot: u32) -> Option<u32> {
+        if self.left_carriers.is_empty() {
+            return None;
+        }
+        self.left_carriers.get(&slot).filter(|&&(tick, _)| self.playhead < tick as f64).map(|&(_, carrier)| carrier)
     }
 
     /// Takes in the moves of a tick that has finished.
@@ -122,6 +144,7 @@ impl Interpolation {
         if !self.is_on {
             return;
         }
+        self.left_carriers.retain(|_, &mut (tick, _)| tick <= finished);
         for correction in &corrections {
             if correction.is_teleport {
                 self.spawn(correction.slot, correction.pose, finished + 1);
@@ -190,6 +213,7 @@ impl Interpolation {
 
     /// Moves the queued ticks that the playhead has reached into the spans.
     fn show_due_ticks(&mut self) {
+        self.left_carriers.retain(|_, &mut (tick, _)| self.playhead < tick as f64);
         while (self.shown as f64) < self.playhead
             && let Some(moves) = self.queue.pop_front()
         {

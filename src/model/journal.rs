@@ -7,9 +7,9 @@ use super::{BodyProperties, Model};
 use crate::base::id::{BodyId, EmitterId, FieldId, GeometryId, GroupId, JointId, ParticlesId, ShapeId};
 use crate::base::math::{Axes, Pose};
 use crate::model::config::WorldConfig;
-use crate::model::{Body, BodyType, Field, Joint, Region, Shape};
+use crate::model::{AntiRollBar, Body, BodyType, Explosion, Field, Joint, Region, Shape};
 use crate::particles::{Emitter, Matter, Particle};
-use crate::shape::{Geometry, MassOverride};
+use crate::shape::{Fracture, Geometry, MassOverride};
 
 /// A call that the world accepted. Most commands are named for the method of `World` that they repeat.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -72,6 +72,11 @@ pub enum Command {
     Actions(Vec<f32>),
     SaveStarts,
     Reset(Vec<u32>),
+    AddFracture(Fracture),
+    Detonate(Explosion),
+    /// A character with a mass has been made, or given new orders.
+    Walk(BodyId, Box<crate::schema::Walker>),
+    AddAntiRollBar(AntiRollBar),
     AddUnnamedGroup,
 }
 

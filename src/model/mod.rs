@@ -34,13 +34,15 @@ mod upload;
 pub use batch_features::BatchFeatures;
 pub(crate) use definition::with_body_scalars;
 pub use definition::{
-    Body, BodyProperties, BodyType, Field, Freedom, FreedomSettings, Interface, Joint, JointKind, MAX_CHANNELS,
-    MixRule, Region, Servo, Shape,
+    Body, BodyProperties, BodyType, Breakable, Explosion, Field, Freedom, FreedomSettings, Interface, Joint, JointKind,
+    MAX_CHANNELS, MixRule, OnHit, Region, Servo, Shape, Tire,
 };
 pub use journal::{BodyCommand, Command, ParticleCommand, Push};
+pub use parts::actors::AntiRollBar;
 pub use parts::assembly_moves::AssemblyMove;
 pub use parts::batch::Batch;
 pub use parts::bodies::BodyRecord;
+pub use parts::breakables::{BreakableParts, Breakables};
 pub use parts::edit_queue::{CarrierPoint, EditQueue};
 pub use parts::fields::MAX_FIELDS;
 pub use parts::groups::Group;
@@ -68,6 +70,7 @@ pub use edit::body_runs::BodyRuns;
 use edit::spawn::SpawnedMass;
 use interpolation::Interpolation;
 use journal::Journal;
+use parts::actors::Actors;
 use parts::assembly_moves::AssemblyMoves;
 use parts::bodies::Bodies;
 use parts::fields::Fields;
@@ -106,6 +109,8 @@ pub struct Model {
     particles: Arena<ParticlesId, Set>,
     batch: Batch,
     lifecycle: Lifecycle,
+    breakables: Breakables,
+    actors: Actors,
 
     // What the next tick does to bodies.
     edit_queue: EditQueue,
@@ -150,6 +155,8 @@ impl Model {
             particles: Arena::with_worlds(tag, config.worlds),
             batch: Batch::default(),
             lifecycle: Lifecycle::default(),
+            breakables: Breakables::default(),
+            actors: Actors::default(),
             edit_queue: EditQueue::default(),
             assembly_moves: AssemblyMoves::default(),
             last_spawned_mass: None,
@@ -280,6 +287,14 @@ impl Model {
 
     pub fn lifecycle(&self) -> &Lifecycle {
         &self.lifecycle
+    }
+
+    pub fn breakables(&self) -> &Breakables {
+        &self.breakables
+    }
+
+    pub fn actors(&self) -> &Actors {
+        &self.actors
     }
 
     pub fn edit_queue(&self) -> &EditQueue {

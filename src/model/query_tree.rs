@@ -54,7 +54,16 @@ impl QueryTree {
     }
 
     fn update(&mut self, model: &Model) {
-        let changed = self.changed.take();
+        // A piece has moved if its carrier has. The pieces of a body that collides as its outline have no entries.
+        let mut changed = self.changed.take();
+        let bodies = changed.iter().filter_map(|&slot| Some(model.shapes.get(slot)?.body));
+        let carriers = bodies.filter(|&body| !(model.is_whole(body) && model.has_live_shapes(body)));
+        let carried = model.carried_by(carriers);
+        if !carried.is_empty() {
+            changed.extend(carried.into_iter().filter_map(|piece| model.shapes.first_of(piece)));
+            changed.sort_unstable();
+            changed.dedup();
+        }
         // After a rollback, a slot that has changed may lie beyond those that the model now has.
         let slot_count = changed.iter().map(|slot| slot + 1).fold(model.shapes.slot_count(), u32::max) as usize;
         if slot_count > self.entries.len() {
@@ -163,7 +172,7 @@ impl Model {
     /// The pose of a shape's geometry in world space, according to the mirror.
     fn pose_of_shape(&self, slot: u32) -> Pose {
         let record = &self.shapes[slot];
-        let body_pose = self.mirror.body(record.body).pose;
+        let body_pose = self.mirrored(record.body).pose;
         Pose::new(body_pose.transform_point(record.shape.position), body_pose.rotation * record.shape.rotation)
     }
 
@@ -177,8 +186,11 @@ impl Model {
     /// Returns `None` for an empty slot, and for a shape whose body is disabled or not mirrored.
     fn query_entry(&self, slot: u32) -> Option<Entry> {
         let record = self.shapes.get(slot)?;
-        let body = self.mirror.body(record.body);
-        if !self.bodies[record.body].is_enabled || body.status != MirrorStatus::Current {
+        let body = self.mirrored(record.body);
+        if !self.bodies[record.body].is_enabled
+            || body.status != MirrorStatus::Current
+            || !self.has_live_shapes(record.body)
+        {
             return None;
         }
         let shape = &record.shape;

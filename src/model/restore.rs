@@ -3,7 +3,7 @@
 //! A snapshot has only definitions, ids and pending changes, and the rest is derived here. It may come from a damaged
 //! file. So every definition is checked as a new one is, and every slot that one names has to be there.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::config::WorldConfig;
 use super::edit::filters::Pairs;
@@ -11,8 +11,8 @@ use super::event::{BodyInfo, Contact, JointInfo, ShapeInfo};
 use super::parts::assembly_moves::AssemblyMoves;
 use super::parts::lifecycle::DeferredFrees;
 use super::{
-    AssemblyMove, Batch, BodyRecord, EditQueue, Group, Joint, JointKind, JointMirror, MirrorStatus, MirroredBody,
-    Model, PreviousParameters, Shape,
+    AntiRollBar, AssemblyMove, Batch, BodyRecord, BreakableParts, EditQueue, Group, Joint, JointKind, JointMirror,
+    MirrorStatus, MirroredBody, Model, PreviousParameters, Shape,
 };
 use crate::base::arena::StoredArena;
 use crate::base::check;
@@ -21,7 +21,7 @@ use crate::base::id::{BodyId, GeometryId, JointId, ShapeId};
 use crate::base::math::Cells;
 use crate::particles::{Set, StoredSet};
 use crate::schema::{self, EditKind, JointWriteFlags, ProxyFlags};
-use crate::shape::Geometry;
+use crate::shape::{Fracture, Geometry};
 
 /// One body of a snapshot.
 pub struct RestoredBody<'a> {
@@ -138,6 +138,66 @@ impl Restorer {
         model.mirror.replace(slot, body.mirror, model.next_tick);
         model.moved_bodies.insert(slot);
         model.lifecycle.move_expiry(slot, None, body.record.expiry);
+        if body.record.properties.on_hit.is_some() {
+            model.actors.add_projectile(slot);
+        }
+        Ok(())
+    }
+
+    /// Restores a fracture, whose outline and pieces are among the geometries.
+    pub fn fracture(&mut self, outline: u32, fracture: &Fracture, pieces: &[GeometryId]) -> Result<()> {
+        let model = &mut self.model;
+        let count = model.check_fracture(fracture.clone())?.fracture.pieces().len();
+        check::within("the number of a fracture's geometries", pieces.len(), count..=count)?;
+        model.geometries.slots_of(pieces)?;
+        if model.geometries.get(outline).is_none() || model.breakables.fracture(outline).is_some() {
+            return Err(check::invalid("a fracture's outline", outline, "a geometry that no other fracture has"));
+        }
+        model.enter_fracture(outline, fracture.clone(), pieces.to_vec());
+        Ok(())
+    }
+
+    /// `due_frees` counts its slots that have died and would have been freed.
+    pub fn breakable(&mut self, whole: u32, parts: &BreakableParts, is_sent: bool, due_frees: u32) -> Result<()> {
+        let model = &mut self.model;
+        parts.settings.check()?;
+        check::positive("density", parts.density)?;
+        check::within("the lifetime of debris", parts.debris_ticks, 0..=u64::MAX / 4)?;
+        let count = model.breakables.fracture(parts.geometry).map_or(0, |fracture| fracture.geometries.len());
+        check::within("the number of a body's pieces", parts.pieces.len(), count.max(1)..=count)?;
+        let slots: BTreeSet<u32> = parts.pieces.iter().copied().chain([whole]).collect();
+        let is_free = |&slot: &u32| model.shapes.of_body(slot).len() == 1 && model.breakables.role(slot).is_none();
+        if slots.len() <= count || !slots.iter().all(is_free) {
+            return Err(check::invalid("a whole", whole, "one whose pieces are its own, with a shape each"));
+        }
+        model.enter_breakable(whole, parts.clone());
+        model.breakables.restore_progress(whole, is_sent, due_frees.min(count as u32));
+        Ok(())
+    }
+
+    /// `debris` has the pieces that are to expire, each with its tick. This also checks the carriers in the mirror.
+    pub fn debris(&mut self, debris: &[(u64, BodyId)]) -> Result<()> {
+        let model = &mut self.model;
+        let whole_of = |slot: u32| model.breakables.role(slot).map(|role| role.whole);
+        for (slot, _) in model.bodies.iter() {
+            let Some(carrier) = model.mirror.body(slot).carrier else { continue };
+            let is_kin = whole_of(slot).is_some() && whole_of(slot) == whole_of(carrier);
+            if !is_kin || model.mirror.body(carrier).carrier.is_some() {
+                return Err(check::invalid("a piece's carrier", carrier, "a part of the same body that moves itself"));
+            }
+        }
+        for &(expiry, piece) in debris {
+            model.breakables.note_debris(expiry, piece);
+        }
+        Ok(())
+    }
+
+    pub fn walkers(&mut self, walkers: &[(u32, schema::Walker)]) -> Result<()> {
+        for (slot, walker) in walkers {
+            self.check_body_slot(*slot)?;
+            self.model.check_walker(*slot, walker)?;
+            self.model.actors.set_walker(*slot, *walker);
+        }
         Ok(())
     }
 
@@ -181,6 +241,10 @@ impl Restorer {
             model.set_joined_bodies_ignored(slot, !joint.collides, Pairs::Keep);
         }
         Ok(())
+    }
+
+    pub fn anti_roll_bars(&mut self, bars: &[AntiRollBar]) -> Result<()> {
+        bars.iter().try_for_each(|&bar| self.model.add_anti_roll_bar(bar))
     }
 
     /// Restores the pairs of bodies that the user has told to ignore each other.

@@ -27,6 +27,10 @@ impl World {
             Command::SaveStarts => self.save_starts(),
             Command::Reset(worlds) => self.reset(&worlds)?,
             Command::AddGeometry(geometry) => _ = self.add_geometry(geometry)?,
+            Command::AddFracture(fracture) => _ = self.add_fracture(fracture)?,
+            Command::Detonate(explosion) => self.detonate(explosion)?,
+            Command::Walk(body, walker) => self.model.set_walker(body, *walker)?,
+            Command::AddAntiRollBar(bar) => self.model.add_anti_roll_bar(bar)?,
             Command::RemoveGeometry(id) => self.remove_geometry(id)?,
             Command::SetHeights { geometry, first, rows } => self.set_heights(geometry, first, &rows)?,
             Command::SetCells { geometry, first, rows } => self.set_cells(geometry, first, &rows)?,
@@ -82,6 +86,8 @@ fn edit_body(body: &mut BodyMut<'_>, command: BodyCommand) -> Result<()> {
                 is_mirrored: properties.is_mirrored,
                 is_always_mirrored: properties.is_always_mirrored,
                 is_bullet: properties.is_bullet,
+                // No call changes this.
+                on_hit: properties.on_hit,
                 ..new
             }
         })?,

@@ -10,12 +10,12 @@ use crate::base::math::Cells;
 use crate::model::config::WorldConfig;
 use crate::model::event::{BodyInfo, Contact, JointInfo, ShapeInfo};
 use crate::model::{
-    AssemblyMove, Batch, BodyProperties, BodyRecord, BodyType, CarrierPoint, EditQueue, Group, Joint, JointMirror,
-    JointRecord, MirroredBody, Model, PreviousParameters, RestoredBody, Restorer, Shape,
+    AntiRollBar, AssemblyMove, Batch, BodyProperties, BodyRecord, BodyType, BreakableParts, CarrierPoint, EditQueue,
+    Group, Joint, JointMirror, JointRecord, MirroredBody, Model, PreviousParameters, RestoredBody, Restorer, Shape,
 };
 use crate::particles::StoredSet;
 use crate::schema::{self, Dynamics, Edit, JointReport, JointWriteFlags, ProxyFlags};
-use crate::shape::{Geometry, MassOverride};
+use crate::shape::{Fracture, Geometry, MassOverride};
 
 /// A model as a file holds it. Each arena keeps its slots and generations, so that ids stay valid.
 #[derive(Serialize, Deserialize)]
@@ -53,7 +53,37 @@ pub struct StoredModel {
     had_touch_events: bool,
     #[serde(default)]
     batch: Batch,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    fractures: Vec<StoredFracture>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    breakables: Vec<StoredBreakable>,
+    /// The pieces that have come loose as debris, each after the tick in which it expires.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    debris: Vec<(u64, BodyId)>,
+    /// The characters that have a mass, each after its body's slot.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    walkers: Vec<(u32, schema::Walker)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    anti_roll_bars: Vec<AntiRollBar>,
     queued: StoredQueue,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredFracture {
+    /// The slot of its outline's geometry.
+    outline: u32,
+    fracture: Fracture,
+    geometries: Vec<GeometryId>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredBreakable {
+    whole: u32,
+    parts: BreakableParts,
+    /// Whether a tick has uploaded it.
+    is_sent: bool,
+    /// How many of its slots have died, and would have been freed by now.
+    due_frees: u32,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -148,6 +178,18 @@ impl Model {
             geometry: record.definition(),
             reshaped: self.geometries().reshaped_cells(slot, self.next_tick()),
         });
+        let breakables = self.breakables();
+        let fractures = breakables.fractures().map(|(outline, record)| StoredFracture {
+            outline,
+            fracture: record.fracture.clone(),
+            geometries: record.geometries.clone(),
+        });
+        let wholes = breakables.iter().map(|(whole, record)| StoredBreakable {
+            whole,
+            parts: record.parts.clone(),
+            is_sent: !breakables.unsent().contains(&whole),
+            due_frees: breakables.due_frees_of(whole),
+        });
         StoredModel {
             tick: self.next_tick() - 1,
             config: *self.config(),
@@ -168,6 +210,11 @@ impl Model {
             contacts: self.readings().contacts().copied().collect(),
             had_touch_events: self.had_touch_events(),
             batch: self.batch().clone(),
+            fractures: fractures.collect(),
+            breakables: wholes.collect(),
+            debris: breakables.debris(),
+            walkers: self.actors().walkers().iter().map(|(&slot, &walker)| (slot, walker)).collect(),
+            anti_roll_bars: self.anti_roll_bars().collect(),
             queued: StoredQueue::of(self),
         }
     }
@@ -183,7 +230,16 @@ impl Model {
         restorer.groups(&stored.groups, StoredGroup::restored)?;
         restorer.bodies(&stored.bodies, StoredBody::restored, &stored.shapes, &stored.dead_bodies)?;
         restorer.orphans(&stored.orphan_geometries)?;
+        for StoredFracture { outline, fracture, geometries } in &stored.fractures {
+            restorer.fracture(*outline, fracture, geometries)?;
+        }
+        for StoredBreakable { whole, parts, is_sent, due_frees } in &stored.breakables {
+            restorer.breakable(*whole, parts, *is_sent, *due_frees)?;
+        }
+        restorer.debris(&stored.debris)?;
+        restorer.walkers(&stored.walkers)?;
         restorer.joints(&stored.joints, StoredJoint::restored, &stored.broken_joints)?;
+        restorer.anti_roll_bars(&stored.anti_roll_bars)?;
         restorer.ignored_pairs(&stored.ignored)?;
         restorer.fields(&stored.fields, queued.transient_fields())?;
         restorer.particles(&stored.particles)?;

@@ -9,11 +9,12 @@ use crate::model::MAX_TICKS_IN_FLIGHT;
 use crate::schema::{COLORS_WITH_JACOBI, Counter, Counters};
 
 /// The counters of all that one tick hands on for the next to work on.
-const WORK_FOR_THE_NEXT_TICK: [Counter; 6] = [
+const WORK_FOR_THE_NEXT_TICK: [Counter; 7] = [
     Counter::ListedBodies,
     Counter::ListedShapes,
     Counter::ListedJoints,
     Counter::Pairs,
+    Counter::PendingPieces,
     Counter::WakeRequestedAhead,
     Counter::WakeRequested,
 ];

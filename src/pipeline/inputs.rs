@@ -8,7 +8,7 @@ use crate::schema::tables::Table;
 use crate::schema::{self, Counter, Tick, column};
 use crate::stages::exchange::Exchange;
 use crate::stages::particles::SetInputs;
-use crate::stages::{SolverPlan, TickInputs, edits, layout, tree};
+use crate::stages::{Rosters, SolverPlan, TickInputs, edits, layout, tree};
 
 impl Pipeline {
     /// The model's feature counts, with the two that only the pipeline knows.
@@ -69,7 +69,9 @@ impl Pipeline {
         let needs_particle_worlds = plan.has_groups && !particles.is_empty();
         let particle_worlds = needs_particle_worlds.then(|| layout::upload_particle_worlds(gpu, model)).transpose()?;
         let sort = if sorted_leaves > 0 { Some(Sort::new(gpu, sorted_leaves)?) } else { None };
+        let rosters = Rosters::upload(gpu, model)?;
         let upload_bytes = uploaded.bytes()
+            + rosters.bytes()
             + fields.upload_bytes
             + exchange.as_ref().map_or(0, Exchange::upload_bytes)
             + particles.iter().map(SetInputs::upload_bytes).sum::<u64>()
@@ -91,7 +93,8 @@ impl Pipeline {
                 joint_starts: feature_counts.joint_starts(),
                 joint_slots: feature_counts.joint_slots,
                 substeps: model.config().substeps,
-                has_streams: feature_counts.has_streams.into(),
+                sums_friction: feature_counts.sums_friction().into(),
+                has_fractures: feature_counts.has_fractures.into(),
                 has_requests: feature_counts.has_requests.into(),
                 ..params
             },
@@ -107,6 +110,8 @@ impl Pipeline {
             builds_rest_index,
             fields: fields.buffer,
             has_changed_fields: fields.has_changed,
+            blast_rows: if feature_counts.has_blasts { model.fields().blast_rows() } else { Vec::new() },
+            rosters,
             ray_batches: features.rays.batches().to_vec(),
             exchange,
             gravities,

@@ -7,8 +7,9 @@ use crate::base::error::Result;
 use crate::gpu::{MeasuredPass, OldBuffers, Recorder};
 use crate::schema::Phase;
 use crate::stages::{
-    SizeEstimate, TickInputs, bounds, color, concave, continuous, control, edits, events, exchange, fields, finish,
-    islands, layout, narrow, overflow, pairs, particles, rays, solve, transforms, tree, wake, zones,
+    SizeEstimate, TickInputs, blasts, bounds, color, concave, continuous, control, edits, events, exchange, fields,
+    finish, fracture, islands, layout, narrow, overflow, pairs, particles, projectiles, rays, solve, tires, transforms,
+    tree, wake, walkers, zones,
 };
 
 struct Stage {
@@ -20,13 +21,21 @@ struct Stage {
 
 const STEP: &[Stage] = &[
     Stage { name: "wake", phase: Phase::Start, record: wake::record_index },
+    Stage { name: "fracture", phase: Phase::Start, record: fracture::record_mounts },
     Stage { name: "edits", phase: Phase::Start, record: edits::record },
+    Stage { name: "fracture", phase: Phase::Start, record: fracture::record_links },
     Stage { name: "exchange", phase: Phase::Start, record: exchange::record },
     Stage { name: "fields", phase: Phase::Start, record: fields::record_wake_requests },
+    Stage { name: "blasts", phase: Phase::Start, record: blasts::record_wake_requests },
     Stage { name: "wake", phase: Phase::Start, record: wake::record_for_edits },
     Stage { name: "fields", phase: Phase::Start, record: fields::record },
+    Stage { name: "fracture", phase: Phase::Start, record: fracture::record_forwarding },
+    Stage { name: "projectiles", phase: Phase::Start, record: projectiles::record_losses },
     Stage { name: "bounds", phase: Phase::Start, record: bounds::record },
     Stage { name: "tree", phase: Phase::Start, record: tree::record },
+    Stage { name: "blasts", phase: Phase::Start, record: blasts::record },
+    Stage { name: "tires", phase: Phase::Start, record: tires::record_bars },
+    Stage { name: "fields", phase: Phase::Start, record: fields::record_pushes },
     Stage { name: "rays", phase: Phase::Start, record: rays::record },
     Stage { name: "pairs", phase: Phase::Search, record: pairs::record },
     Stage { name: "axes", phase: Phase::Search, record: narrow::record_axes },
@@ -36,6 +45,10 @@ const STEP: &[Stage] = &[
     Stage { name: "continuous", phase: Phase::Contacts, record: continuous::record_order },
     Stage { name: "wake", phase: Phase::Contacts, record: wake::record_for_contacts },
     Stage { name: "transforms", phase: Phase::Contacts, record: transforms::record_previous_poses },
+    Stage { name: "fracture", phase: Phase::Contacts, record: fracture::record_grazes },
+    Stage { name: "tires", phase: Phase::Contacts, record: tires::record },
+    Stage { name: "walkers", phase: Phase::Contacts, record: walkers::record },
+    Stage { name: "projectiles", phase: Phase::Contacts, record: projectiles::record_strikes },
     Stage { name: "color", phase: Phase::Contacts, record: color::record },
     Stage { name: "zones", phase: Phase::Contacts, record: zones::record },
     Stage { name: "layout", phase: Phase::Contacts, record: layout::record },
@@ -46,7 +59,10 @@ const STEP: &[Stage] = &[
     Stage { name: "particles", phase: Phase::Contacts, record: particles::record_deaths },
     Stage { name: "continuous", phase: Phase::Contacts, record: continuous::record },
     Stage { name: "islands", phase: Phase::Contacts, record: islands::record },
+    Stage { name: "fracture", phase: Phase::Contacts, record: fracture::record },
     Stage { name: "events", phase: Phase::Contacts, record: events::record },
+    Stage { name: "projectiles", phase: Phase::Contacts, record: projectiles::record },
+    Stage { name: "fracture", phase: Phase::Contacts, record: fracture::record_release },
     Stage { name: "finish", phase: Phase::Contacts, record: finish::record },
     Stage { name: "exchange", phase: Phase::Contacts, record: exchange::record_observations },
 ];

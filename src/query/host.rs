@@ -128,7 +128,7 @@ impl<'a> Queries<'a> {
     /// shaders/geometry/ray_shape.wgsl computes the same, and explains each term.
     fn skin(&self, slot: u32, origin: DVec3) -> Vec3 {
         let record = &self.model.shapes()[slot];
-        let (shape, body) = (&record.shape, self.model.mirror().body(record.body).pose);
+        let (shape, body) = (&record.shape, self.model.mirrored(record.body).pose);
         let (cooked, (center, extent)) = (self.model.cooked_of(shape), self.model.box_of(shape));
         let concave_origin = if cooked.concave.is_some() { shape.position.abs() } else { Vec3::ZERO };
         let lever =

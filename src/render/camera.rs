@@ -126,7 +126,7 @@ pub fn default_eye_and_target(model: &Model, aspect: f32) -> (DVec3, DVec3) {
             continue;
         }
         let (local_center, extent) = model.box_of(&record.shape);
-        let center = model.mirror().body(record.body).pose.transform_point(local_center);
+        let center = model.mirrored(record.body).pose.transform_point(local_center);
         let radius = f64::from(extent.length() + model.cooked_of(&record.shape).radius);
         lowers.push(center - radius);
         uppers.push(center + radius);

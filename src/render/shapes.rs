@@ -69,7 +69,7 @@ impl InstanceBuffer {
     fn new(gpu: &Gpu, model: &Model) -> Result<Self> {
         let mut by_geometry = BTreeMap::<u32, Vec<ShapeInstance>>::new();
         for (slot, record) in model.shapes().iter() {
-            if model.has_been_sent(slot) {
+            if model.has_been_sent(slot) && !model.is_whole(record.body) {
                 let instance = ShapeInstance::new(model, &record.shape, record.body);
                 by_geometry.entry(record.shape.geometry.index()).or_default().push(instance);
             }

@@ -13,8 +13,8 @@ use super::shapes::Geometries;
 use super::{fields, settings};
 use crate::base::check;
 use crate::base::error::Result;
-use crate::model::Field;
 use crate::model::config::WorldConfig;
+use crate::model::{Explosion, Field};
 
 /// The keys of the actions that are not in `EDITS`, `CONTROLS` or `QUERIES`.
 const OTHER_ACTIONS: &[&str] = &[
@@ -35,6 +35,7 @@ const OTHER_ACTIONS: &[&str] = &[
     "field",
     "remove_field",
     "explosion",
+    "detonate",
     "save_starts",
     "reset",
 ];
@@ -94,6 +95,7 @@ pub enum Action {
         radius: f32,
         impulse: f32,
     },
+    Detonate(Explosion),
     AddJoint(Box<JointSpec>),
     SetJoint(String, Vec<JointProperty>),
     RemoveJoint(String),
@@ -209,6 +211,7 @@ impl Action {
                     impulse: map.require("impulse")?.float()?,
                 }
             }
+            "detonate" => Self::Detonate(fields::explosion(node)?),
             "particles" => Self::AddParticles(Box::new(ParticleSpec::read(node, geometries.folder)?)),
             "set_particles" => ParticleChange::read(node).map(|(name, change)| Self::SetParticles(name, change))?,
             "assemble" => Self::Assemble(Box::new(AssemblySpec::read(node)?)),

@@ -6,7 +6,9 @@ use glam::{DVec3, Vec3};
 
 use super::names::Names;
 use super::node::{Location, Map, Node};
-use crate::assembly::{Assembly, Bone, BoneState, Bridge, Car, CarDesign, End, Ragdoll, Rope, Skeleton};
+use crate::assembly::{
+    Assembly, Bone, BoneState, Bridge, Car, CarControls, CarDesign, DrivenWheels, End, Ragdoll, Rope, Skeleton,
+};
 use crate::base::check;
 use crate::base::error::Result;
 use crate::base::id::{BodyId, JointId};
@@ -15,7 +17,7 @@ use crate::character::{Character, CharacterConfig};
 use crate::world::World;
 
 /// The keys of the entries that `Control` reads.
-pub const CONTROLS: [&str; 3] = ["drive", "walk", "pose"];
+pub const CONTROLS: [&str; 4] = ["drive", "controls", "walk", "pose"];
 /// The height of a humanoid ragdoll in metres, unless the scene gives one.
 const DEFAULT_RAGDOLL_HEIGHT: f32 = 1.8;
 const KINDS: [&str; 5] = ["rope", "bridge", "car", "ragdoll", "character"];
@@ -80,9 +82,12 @@ const BRIDGE: &[Setter<Bridge>] = &[
     ("break_force", Bridge::break_force),
 ];
 const CAR: &[Setter<CarDesign>] = fields!(CarDesign: mass, wheelbase, track, wheel_radius, wheel_width, wheel_mass,
-    friction, suspension_hertz, suspension_damping_ratio, suspension_travel, torque, max_steering_angle);
-const CHARACTER: &[Setter<CharacterConfig>] =
-    fields!(CharacterConfig: radius, height, crouching_height, step_height, max_slope, snap_distance, max_shoved_mass);
+    friction, suspension_hertz, suspension_damping_ratio, suspension_travel, torque, max_steering_angle, tire_stiffness, top_speed, brake_torque,
+    handbrake_torque, coasting_torque);
+const DRIVEN_WHEELS: [(&str, DrivenWheels); 3] =
+    [("front", DrivenWheels::Front), ("rear", DrivenWheels::Rear), ("all", DrivenWheels::All)];
+const CAR_CONTROLS: &[Setter<CarControls>] = fields!(CarControls: throttle, brake, handbrake, steering_angle);
+const CHARACTER: &[Setter<CharacterConfig>] = fields!(CharacterConfig: radius, height, crouching_height, step_height, max_slope, snap_distance, max_shoved_mass, turn_speed);
 
 fn pose(map: &Map<'_>) -> Result<Pose> {
     Ok(Pose::new(
@@ -126,9 +131,14 @@ fn design<'a>(kind: &str, node: &Node<'a>) -> Result<(Design, Map<'a>)> {
             (Design::Bridge(bridge), map)
         }
         "car" => {
-            let (mut car, map) =
-                configured(node, &["position", "rotation", "size"], CAR, |_| Ok(CarDesign::default()))?;
+            let keys = ["position", "rotation", "size", "tire", "driven_wheels", "anti_roll", "reports_wheels"];
+            let (mut car, map) = configured(node, &keys, CAR, |_| Ok(CarDesign::default()))?;
             car.size = map.read("size", Node::vector)?.unwrap_or(car.size);
+            car.tire = map.read("tire", super::shapes::tire)?.flatten().unwrap_or(car.tire);
+            car.driven_wheels =
+                map.read("driven_wheels", |node| node.word(&DRIVEN_WHEELS))?.unwrap_or(car.driven_wheels);
+            car.anti_roll = map.read("anti_roll", |node| node.array(Node::float))?.unwrap_or(car.anti_roll);
+            car.reports_wheels = map.read("reports_wheels", Node::flag)?.unwrap_or(car.reports_wheels);
             (Design::Car(car, pose(&map)?), map)
         }
         "ragdoll" => {
@@ -138,12 +148,15 @@ fn design<'a>(kind: &str, node: &Node<'a>) -> Result<(Design, Map<'a>)> {
             (Design::Ragdoll(skeleton, pose(&map)?, map.read("velocity", Node::vector)?.unwrap_or_default()), map)
         }
         _ => {
-            let (mut config, map) = configured(node, &["position", "up", "category", "mask"], CHARACTER, |_| {
-                Ok(CharacterConfig::default())
-            })?;
+            let (mut config, map) =
+                configured(node, &["position", "up", "category", "mask", "mass", "strength"], CHARACTER, |_| {
+                    Ok(CharacterConfig::default())
+                })?;
             config.up = map.read("up", Node::vector)?.unwrap_or(config.up);
             config.category = map.read("category", Node::integer32)?.unwrap_or(config.category);
             config.mask = map.read("mask", Node::integer32)?.unwrap_or(config.mask);
+            config.mass = map.read("mass", Node::float)?;
+            config.strength = map.read("strength", Node::float)?;
             (Design::Character(config, map.require("position")?.point()?), map)
         }
     })
@@ -172,10 +185,13 @@ pub enum Control {
         speed: f32,
         steering_angle: f32,
     },
+    Car(CarControls),
     Walk {
         velocity: Option<Vec3>,
         jump: Option<f32>,
         crouch: Option<bool>,
+        heading: Option<f32>,
+        vertical_velocity: Option<f32>,
     },
     /// Holds a ragdoll in its bind pose with at most this torque. Zero lets it go limp.
     Pose(f32),
@@ -190,11 +206,20 @@ impl Control {
                 let steering_angle = map.read("steering_angle", Node::float)?.unwrap_or(0.0);
                 (map.require("name")?, Self::Drive { speed: map.require("speed")?.float()?, steering_angle })
             }
+            "controls" => {
+                let (controls, map) = configured(node, &["name"], CAR_CONTROLS, |_| Ok(CarControls::default()))?;
+                (map.require("name")?, Self::Car(controls))
+            }
             "walk" => {
-                let map = node.map(&["name", "velocity", "jump", "crouch"])?;
+                let map = node.map(&["name", "velocity", "jump", "crouch", "heading", "vertical_velocity"])?;
+                let heading = map.read("heading", Node::float)?;
+                let vertical_velocity = map.read("vertical_velocity", Node::float)?;
                 let velocity = map.read("velocity", Node::vector)?;
                 let jump = map.read("jump", Node::float)?;
-                (map.require("name")?, Self::Walk { velocity, jump, crouch: map.read("crouch", Node::flag)? })
+                (
+                    map.require("name")?,
+                    Self::Walk { velocity, jump, heading, vertical_velocity, crouch: map.read("crouch", Node::flag)? },
+                )
             }
             _ => {
                 let map = node.map(&["name", "max_torque"])?;
@@ -311,24 +336,25 @@ impl Actors {
             (Some(Actor::Car(car)), &Control::Drive { speed, steering_angle }) => {
                 car.drive(world, speed, steering_angle)
             }
+            (Some(Actor::Car(car)), &Control::Car(controls)) => car.control(world, controls),
             (Some(Actor::Ragdoll(ragdoll, _)), &Control::Pose(0.0)) => ragdoll.relax(world),
             (Some(Actor::Ragdoll(ragdoll, poses)), &Control::Pose(torque)) => ragdoll.follow(world, poses, torque),
-            (Some(Actor::Character(character, walking)), &Control::Walk { velocity, jump, crouch }) => {
-                world.wait(world.recorded_tick())?;
-                // All that can fail is checked before the jump, so that a refused entry changes nothing.
-                if let Some(velocity) = velocity {
-                    check::local("velocity", velocity)?;
+            (
+                Some(Actor::Character(character, walking)),
+                &Control::Walk { velocity, jump, crouch, heading, vertical_velocity },
+            ) => {
+                if !character.has_mass() || crouch.is_some() {
+                    world.wait(world.recorded_tick())?;
                 }
-                if crouch.is_some() {
-                    world.body_mut(character.body())?;
-                }
-                if let Some(speed) = jump {
-                    character.jump(speed)?;
-                }
+                // The changes are made on a copy, so that a refused entry changes nothing.
+                let mut changed = character.clone();
+                velocity.map(|velocity| check::local("velocity", velocity)).transpose()?;
+                jump.map(|speed| changed.jump(speed)).transpose()?;
+                vertical_velocity.map(|speed| changed.set_vertical_velocity(speed)).transpose()?;
+                heading.map(|angle| changed.set_heading(angle)).transpose()?;
+                crouch.map(|crouch| changed.set_crouching(world, crouch)).transpose()?;
+                *character = changed;
                 *walking = velocity.unwrap_or(*walking);
-                if let Some(crouch) = crouch {
-                    character.set_crouching(world, crouch)?;
-                }
                 Ok(())
             }
             _ => Err(location.error(format!(
@@ -337,13 +363,16 @@ impl Actors {
         }
     }
 
-    /// Moves the characters. Each waits for the step before, so that a pipelined run gives the same result.
+    /// Moves the characters. One without a mass waits for the step before, so that a pipelined run gives the same
+    /// result.
     pub fn step_characters(&mut self, world: &mut World) -> Result<()> {
         for actor in self.0.values_mut() {
             if let Actor::Character(character, walking) = actor
                 && world.body_mut(character.body()).is_ok()
             {
-                world.wait(world.recorded_tick())?;
+                if !character.has_mass() {
+                    world.wait(world.recorded_tick())?;
+                }
                 character.step(world, *walking)?;
             }
         }

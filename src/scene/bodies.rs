@@ -5,11 +5,12 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use super::body_properties::BodyProperty;
+use super::fracture;
 use super::node::{Location, Node};
 use super::shapes::{Geometries, ShapeSpec};
 use crate::base::error::Result;
 use crate::base::id::{BodyId, GeometryId, GroupId};
-use crate::model::{Body, BodyType};
+use crate::model::{Body, BodyType, Breakable, OnHit};
 use crate::shape::MassOverride;
 use crate::world::World;
 
@@ -60,22 +61,37 @@ pub struct BodySpec {
     shapes: Arc<[ShapeSpec]>,
     grid: Option<Grid>,
     group: Option<String>,
+    on_hit: Option<OnHit>,
+    breakable: Option<Breakable>,
+    /// The number of pieces of each copy.
+    pieces: usize,
     pub location: Location,
 }
 
 impl BodySpec {
     pub fn read(node: &Node<'_>, geometries: &mut Geometries<'_>) -> Result<Self> {
-        let map = node.map(&[&["name", "shapes", "grid", "group"][..], &BodyProperty::keys()].concat())?;
+        let map = node
+            .map(&[&["name", "shapes", "grid", "group", "on_hit", "fracture"][..], &BodyProperty::keys()].concat())?;
         let shapes = map.require("shapes")?;
-        let spec = Self {
+        let mut spec = Self {
             name: map.read("name", Node::text)?,
             properties: BodyProperty::read_all(&map)?,
             shapes: geometries.shape_list(&shapes)?,
             grid: map.read("grid", Grid::read)?,
             group: map.read("group", Node::text)?,
-            location: map.location,
+            on_hit: map.read("on_hit", |node| node.word(&[("remove", OnHit::Remove), ("stick", OnHit::Stick)]))?,
+            breakable: None,
+            pieces: 0,
+            location: map.location.clone(),
         };
-        if spec.shapes.is_empty() { Err(shapes.error("a body needs at least one shape")) } else { Ok(spec) }
+        if spec.shapes.is_empty() {
+            return Err(shapes.error("a body needs at least one shape"));
+        }
+        if let Some(node) = map.get("fracture") {
+            let (outline, pieces, breakable) = fracture::read(&node, &spec.shapes, geometries)?;
+            spec = Self { shapes: [outline].into(), breakable: Some(breakable), pieces, ..spec };
+        }
+        Ok(spec)
     }
 
     /// The number of bodies that the entry makes.
@@ -85,8 +101,8 @@ impl BodySpec {
 
     /// Adds this entry's bodies and shapes to `planned`, and checks that the world has room for the total.
     pub fn check_room(&self, world: &World, planned: &mut PlannedCounts) -> Result<()> {
-        let shapes_per_body = self.shapes.iter().map(ShapeSpec::count).sum();
-        planned.bodies = planned.bodies.saturating_add(self.count());
+        let shapes_per_body = self.shapes.iter().map(ShapeSpec::count).sum::<usize>() + self.pieces;
+        planned.bodies = planned.bodies.saturating_add(self.count().saturating_mul(1 + self.pieces));
         planned.shapes = planned.shapes.saturating_add(self.count().saturating_mul(shapes_per_body));
         let location = match &self.grid {
             Some(grid) => &grid.location,
@@ -95,14 +111,23 @@ impl BodySpec {
         location.annotate(world.check_room(planned.bodies, planned.shapes))
     }
 
-    /// The name of each body. It is empty if the entry has no name.
+    /// The entry's name, if its bodies are breakable.
+    pub fn breakable_name(&self) -> Option<&str> {
+        self.name.as_deref().filter(|_| self.breakable.is_some())
+    }
+
+    /// The name of each body, followed by those of its pieces. It is empty if the entry has no name.
     pub fn names(&self) -> impl Iterator<Item = String> + '_ {
         let of_copy =
             |name: &String, index| if self.grid.is_some() { format!("{name}[{index}]") } else { name.clone() };
-        self.name.iter().flat_map(move |name| (0..self.count()).map(move |index| of_copy(name, index)))
+        let copies = self.name.iter().flat_map(move |name| (0..self.count()).map(move |index| of_copy(name, index)));
+        copies.flat_map(|name| {
+            let pieces: Vec<_> = (0..self.pieces).map(|index| format!("{name}[{index}]")).collect();
+            [name].into_iter().chain(pieces)
+        })
     }
 
-    /// Adds all of the bodies or, on an error, none. `geometries` has the id of each of the scene's geometries.
+    /// Adds all of the bodies or, on an error, none, and returns their ids in the order of `names`. `geometries` has the id of each of the scene's geometries.
     pub fn add_to(&self, world: &mut World, geometries: &[GeometryId]) -> Result<Vec<BodyId>> {
         let mut body = BodyProperty::define_all(&self.properties, BodyType::Dynamic, MassOverride::default());
         for spec in self.shapes.iter() {
@@ -110,6 +135,8 @@ impl BodySpec {
                 body = body.with(shape);
             }
         }
+        body.properties.on_hit = self.on_hit;
+        body.breakable = self.breakable.clone().map(Box::new);
         if let Some(name) = &self.group {
             // Bodies that are refused must leave no new group behind.
             if world.group_named(name).is_none() {
@@ -117,7 +144,12 @@ impl BodySpec {
             }
             body = body.group(group_named(world, name)?);
         }
-        self.location.annotate(world.add_bodies(self.copies_of(&body)))
+        let mut ids = Vec::new();
+        for id in self.location.annotate(world.add_bodies(self.copies_of(&body)))? {
+            ids.push(id);
+            ids.extend(world.body(id)?.pieces());
+        }
+        Ok(ids)
     }
 
     /// A copy of the body for each point of the grid.

@@ -3,14 +3,14 @@
 use super::node::{Map, Node};
 use crate::base::error::Result;
 use crate::base::math::Pose;
-use crate::model::{Field, Region};
+use crate::model::{Explosion, Field, Region};
 
 const KINDS: [&str; 3] = ["attractor", "wind", "kill"];
 const REGION_KEYS: [&str; 5] = ["position", "rotation", "size", "radius", "outside"];
 
 /// Reads a field, and its name if it has one.
 pub fn read(node: &Node<'_>) -> Result<(Option<String>, Field)> {
-    let named = node.map(&[&["name"][..], &KINDS].concat())?;
+    let named = node.map(&[&["name", "mask"][..], &KINDS].concat())?;
     let (kind, node) = named.one_of(&KINDS)?;
     let field = match kind {
         "attractor" => {
@@ -27,7 +27,15 @@ pub fn read(node: &Node<'_>) -> Result<(Option<String>, Field)> {
         }
         _ => Field::kill(plain_region(&node)?),
     };
-    Ok((named.read("name", Node::text)?, field))
+    Ok((named.read("name", Node::text)?, named.apply("mask", field, Node::integer32, Field::mask)?))
+}
+
+pub fn explosion(node: &Node<'_>) -> Result<Explosion> {
+    let map = node.map(&["position", "radius", "impulse_per_area", "mask", "shielded"])?;
+    let center = map.require("position")?.point()?;
+    let explosion = Explosion::new(center, map.require("radius")?.float()?, map.require("impulse_per_area")?.float()?);
+    let explosion = map.apply("mask", explosion, Node::integer32, Explosion::mask)?;
+    map.apply("shielded", explosion, Node::flag, Explosion::shielded)
 }
 
 /// Reads a map that has only the keys of a region.

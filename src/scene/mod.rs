@@ -23,6 +23,7 @@ mod body_properties;
 mod concave;
 mod edits;
 mod fields;
+mod fracture;
 mod interner;
 mod joints;
 mod names;

@@ -1,6 +1,6 @@
 //! The names of bodies, and of joints.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::Hash;
 
 use super::node::Location;
@@ -81,8 +81,14 @@ impl<T: Copy + Eq + Hash> Names<T> {
 }
 
 impl Names<BodyId> {
-    /// The bodies that `find` gives, without those that were killed or went with their group.
+    /// The bodies that `find` gives, without those that were killed or went with their group. The name of a grid
+    /// stands for its wholes, and not for their pieces too.
     pub fn living(&self, name: &str, world: &mut World, location: &Location) -> Result<Vec<BodyId>> {
-        Ok(self.find(name, location)?.into_iter().map(|(_, id)| id).filter(|&id| world.body_mut(id).is_ok()).collect())
+        let found: Vec<BodyId> = self.find(name, location)?.into_iter().map(|(_, id)| id).collect();
+        let slots: HashSet<u32> = found.iter().map(|id| id.index()).collect();
+        let mut living: Vec<BodyId> = found.into_iter().filter(|&id| world.body_mut(id).is_ok()).collect();
+        let whole_of = |id: &BodyId| world.model.breakables().role(id.index()).filter(|role| role.piece.is_some());
+        living.retain(|id| whole_of(id).is_none_or(|role| !slots.contains(&role.whole)));
+        Ok(living)
     }
 }

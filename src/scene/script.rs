@@ -60,7 +60,11 @@ impl Script {
 
     fn populate(&mut self, scene: &Scene, world: &mut World) -> Result<()> {
         for spec in &scene.geometries {
-            self.geometries.push(spec.location.annotate(world.add_geometry(spec.geometry.clone()))?);
+            let added = match &spec.fracture {
+                Some(fracture) => world.add_fracture(fracture.clone()),
+                None => world.add_geometry(spec.geometry.clone()),
+            };
+            self.geometries.push(spec.location.annotate(added)?);
         }
         self.copies =
             (1..scene.config.worlds).map(|index| Self::in_world(index, scene, self.geometries.clone())).collect();
@@ -109,6 +113,10 @@ impl Script {
             Action::Remove(name) => {
                 let bodies = self.names.living(name, world, location)?;
                 self.names.remove(name, location)?;
+                // The names of a whole's pieces go with its own.
+                if bodies.iter().any(|body| world.model.is_whole(body.index())) {
+                    _ = self.names.remove(name, location);
+                }
                 world.remove_bodies(&bodies)?;
             }
             Action::Edit(name, edit) => {
@@ -174,6 +182,7 @@ impl Script {
             Action::SaveStarts => world.save_starts(),
             Action::Reset => world.reset(&[self.world])?,
             Action::Explode { center, radius, impulse } => world.explode(*center, *radius, *impulse)?,
+            Action::Detonate(explosion) => world.detonate(*explosion)?,
             Action::Configure(config) => {
                 // The program that plays the scene keeps its own choice of sleep events, profile and capacity.
                 let host = world.config();
@@ -277,6 +286,7 @@ fn check_names_in<'a>(entries: impl Iterator<Item = &'a ScriptEntry>) -> Result<
     let mut names = Names::of("body");
     let mut joints = Names::of("joint");
     let mut assemblies = HashSet::<&str>::new();
+    let mut wholes = HashSet::<&str>::new();
     for ScriptEntry { action, location, .. } in entries {
         let (known, mentioned): (_, Vec<&String>) = match action {
             Action::Remove(name) | Action::Edit(name, _) | Action::Control(name, _) => (&names, vec![name]),
@@ -299,9 +309,17 @@ fn check_names_in<'a>(entries: impl Iterator<Item = &'a ScriptEntry>) -> Result<
             }
         }
         match action {
-            Action::Add(spec) => names.insert(spec.names().map(|name| (name, ())), &spec.location)?,
+            Action::Add(spec) => {
+                names.insert(spec.names().map(|name| (name, ())), &spec.location)?;
+                wholes.extend(spec.breakable_name());
+            }
             Action::AddJoint(spec) => joints.insert(spec.name.clone().map(|name| (name, ())), location)?,
-            Action::Remove(name) => _ = names.remove(name, location),
+            Action::Remove(name) => {
+                _ = names.remove(name, location);
+                if wholes.remove(name.as_str()) {
+                    _ = names.remove(name, location);
+                }
+            }
             Action::RemoveJoint(name) => _ = joints.remove(name, location),
             Action::Assemble(spec) => assemblies.extend(spec.name.as_deref()),
             _ => {}

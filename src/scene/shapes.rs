@@ -13,11 +13,11 @@ use super::node::{Location, Map, Node};
 use crate::base::error::Result;
 use crate::base::id::GeometryId;
 use crate::base::math::Pose;
-use crate::model::{MixRule, Shape};
+use crate::model::{MixRule, Shape, Tire};
 use crate::planar;
-use crate::shape::Geometry;
+use crate::shape::{Fracture, Geometry, PlacedGeometry};
 
-const GEOMETRY_KEYS: [&str; 13] = [
+const GEOMETRY_KEYS: [&str; 14] = [
     "circle",
     "polygon",
     "segment",
@@ -31,11 +31,14 @@ const GEOMETRY_KEYS: [&str; 13] = [
     "mesh",
     "height_field",
     "decomposition",
+    "parts",
 ];
 
 #[derive(Clone, Debug)]
 pub struct GeometrySpec {
     pub geometry: Geometry,
+    /// The fracture that the geometry is the outline of, if it is one.
+    pub fracture: Option<Fracture>,
     pub location: Location,
 }
 
@@ -74,7 +77,7 @@ impl<'a> Geometries<'a> {
         Ok(shapes)
     }
 
-    /// Reads a geometry, and returns its indices in `specs`. Only a decomposition has more than one.
+    /// Reads a geometry, and returns its indices in `specs`. Only a decomposition and parts have more than one.
     fn read(&mut self, kind: &str, node: &Node<'_>) -> Result<Range<usize>> {
         let description = format!("{kind} {}", self.interner.describe(node.value));
         if let Some(known) = self.by_description.get(&description) {
@@ -82,13 +85,43 @@ impl<'a> Geometries<'a> {
         }
         let parts = if kind == "decomposition" {
             concave::decomposition(node, self.folder)?
+        } else if kind == "parts" {
+            let map = node.map(&["file", "scale"])?;
+            let file = map.require("file")?;
+            file.location
+                .annotate(Geometry::convex_parts_from_file(concave::file(self.folder, &file)?, concave::scale(&map)?))?
         } else {
             vec![self.geometry(kind, node)?]
         };
         let indices = self.specs.len()..self.specs.len() + parts.len();
-        self.specs.extend(parts.into_iter().map(|geometry| GeometrySpec { geometry, location: node.location.clone() }));
+        self.specs.extend(parts.into_iter().map(|geometry| GeometrySpec {
+            geometry,
+            fracture: None,
+            location: node.location.clone(),
+        }));
         self.by_description.insert(description, indices.clone());
         Ok(indices)
+    }
+
+    /// Builds a fracture, unless one with this description has been. Returns its index in `specs`, and the number of
+    /// its pieces.
+    pub fn fracture(
+        &mut self,
+        description: String,
+        location: &Location,
+        build: impl FnOnce() -> Result<Fracture>,
+    ) -> Result<(usize, usize)> {
+        let index = match self.by_description.get(&description) {
+            Some(known) => known.start,
+            None => {
+                let fracture = location.annotate(build())?;
+                let geometry = fracture.outline.clone();
+                self.by_description.insert(description, self.specs.len()..self.specs.len() + 1);
+                self.specs.push(GeometrySpec { geometry, fracture: Some(fracture), location: location.clone() });
+                self.specs.len() - 1
+            }
+        };
+        Ok((index, self.specs[index].fracture.as_ref().map_or(0, |fracture| fracture.pieces().len())))
     }
 
     fn geometry(&self, kind: &str, node: &Node<'_>) -> Result<Geometry> {
@@ -169,6 +202,7 @@ pub enum ShapeProperty {
     Rule(fn(Shape, Option<MixRule>) -> Shape, Option<MixRule>),
     /// The stiffness and the damping, or none for rigid contacts.
     ContactSpring(Option<[f32; 2]>),
+    Tire(Option<Tire>),
 }
 
 const MIX_RULES: [(&str, Option<MixRule>); 6] = [
@@ -183,7 +217,7 @@ const MIX_RULES: [(&str, Option<MixRule>); 6] = [
 type Reader = fn(&Node<'_>) -> Result<ShapeProperty>;
 
 /// The keys of those properties, in the order in which they are applied.
-const PROPERTIES: [(&str, Reader); 17] = [
+const PROPERTIES: [(&str, Reader); 18] = [
     ("density", |node| Ok(ShapeProperty::Number(Shape::density, node.float()?))),
     ("friction", |node| Ok(ShapeProperty::Number(Shape::friction, node.float()?))),
     ("restitution", |node| Ok(ShapeProperty::Number(Shape::restitution, node.float()?))),
@@ -193,6 +227,7 @@ const PROPERTIES: [(&str, Reader); 17] = [
         Ok(false) => Ok(ShapeProperty::ContactSpring(None)),
         _ => Ok(ShapeProperty::ContactSpring(Some(node.numbers(["stiffness", "damping"])?))),
     }),
+    ("tire", |node| Ok(ShapeProperty::Tire(tire(node)?))),
     ("rolling_resistance", |node| Ok(ShapeProperty::Number(Shape::rolling_resistance, node.float()?))),
     ("surface_velocity", |node| Ok(ShapeProperty::Vector(Shape::surface_velocity, node.vector()?))),
     ("scale", |node| Ok(ShapeProperty::Vector(Shape::scale, node.float().map(Vec3::splat).or_else(|_| node.size())?))),
@@ -208,6 +243,20 @@ const PROPERTIES: [(&str, Reader); 17] = [
     ("contact_events", |node| Ok(ShapeProperty::Flag(Shape::contact_events, node.flag()?))),
     ("hit_threshold", |node| Ok(ShapeProperty::Number(|shape, speed| shape.hit_events(Some(speed)), node.float()?))),
 ];
+
+/// Reads a tyre's slip curves, or `true` for the default ones, or `false` for none.
+pub fn tire(node: &Node<'_>) -> Result<Option<Tire>> {
+    if let Ok(is_on) = node.flag() {
+        return Ok(is_on.then(Tire::default));
+    }
+    let map = node.map(&["peak_slip_ratio", "peak_slip_angle", "sliding_grip"])?;
+    let usual = Tire::default();
+    Ok(Some(Tire {
+        peak_slip_ratio: map.read("peak_slip_ratio", Node::float)?.unwrap_or(usual.peak_slip_ratio),
+        peak_slip_angle: map.read("peak_slip_angle", Node::float)?.unwrap_or(usual.peak_slip_angle),
+        sliding_grip: map.read("sliding_grip", Node::float)?.unwrap_or(usual.sliding_grip),
+    }))
+}
 
 impl ShapeProperty {
     pub fn keys() -> [&'static str; PROPERTIES.len()] {
@@ -228,6 +277,7 @@ impl ShapeProperty {
                 Self::Rule(set, value) => set(shape, value),
                 Self::ContactSpring(Some([stiffness, damping])) => shape.contact_spring(stiffness, damping),
                 Self::ContactSpring(None) => shape.rigid_contacts(),
+                Self::Tire(tire) => shape.tire(tire),
             };
         }
         shape
@@ -275,6 +325,28 @@ impl ShapeSpec {
             let shape = Shape::new(geometry).at(self.position).rotation(self.rotation).user_data(self.user_data);
             ShapeProperty::apply_all(&self.properties, shape)
         })
+    }
+
+    /// The shape without its geometry and its place.
+    pub fn material(&self) -> Shape {
+        ShapeProperty::apply_all(&self.properties, Shape::new(GeometryId::from(0)).user_data(self.user_data))
+    }
+
+    /// The indices of its geometries, and its place.
+    pub fn placement(&self) -> (Range<usize>, Vec3, Quat) {
+        (self.geometry.clone(), self.position, self.rotation)
+    }
+
+    pub fn solids(&self, geometries: &Geometries<'_>) -> Vec<PlacedGeometry> {
+        let specs = &geometries.specs[self.geometry.clone()];
+        specs.iter().map(|spec| (spec.geometry.clone(), self.position, self.rotation)).collect()
+    }
+
+    /// A shape of the same material, whose geometry is the outline of a fracture.
+    pub fn as_outline(&self, geometry: usize) -> Self {
+        let mut properties = self.properties.clone();
+        properties.push(ShapeProperty::Vector(Shape::scale, Vec3::ONE));
+        Self { geometry: geometry..geometry + 1, position: Vec3::ZERO, rotation: Quat::IDENTITY, properties, ..*self }
     }
 
     /// The geometry and the pose in the world of a query's shape, whose frame is at `origin`.

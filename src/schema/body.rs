@@ -68,10 +68,24 @@ shared_flags! {
         JUMPED,
         /// The body has a `Start` to be reset to.
         HAS_START,
+        /// The body is the whole of a breakable body.
+        WHOLE,
+        /// The body is a piece of one.
+        PIECE,
+        /// Another body carries this piece. `Body::island` is that body's slot, and the position is in its frame.
+        CARRIED,
+        /// The GPU has set the mass of this whole or piece, to that of the fragment which it carries.
+        OWN_MASS,
+        /// The piece came away from its carrier in this tick.
+        FRACTURED,
+        /// The piece came loose in this tick, in a fragment that is small enough to expire.
+        DEBRIS,
+        /// The projectile has stuck in a shape. It follows that shape, and has no proxies.
+        STUCK,
     }
     unions {
         /// What can happen to a body in a tick that the host makes an event of.
-        EVENTS = WOKE | SLEPT | KILLED | FROZE,
+        EVENTS = WOKE | SLEPT | KILLED | FROZE | FRACTURED | DEBRIS,
         /// What has been asked of the next tick that is simulated. A tick that is skipped leaves these set.
         REQUESTS = HAS_TARGET | READY_TO_SLEEP | SLEEP_REQUESTED,
         /// The flags that the end of a tick clears.
@@ -115,7 +129,7 @@ shared_structs! { STRUCTS:
         flags: BodyFlags,
         /// The offset of the body's origin from its cell, in m.
         offset: Vec3,
-        /// While the body sleeps, the slot of its island's root body.
+        /// While the body sleeps, the slot of its island's root body. While it is carried, that of its carrier.
         island: u32,
         /// The rotation from the body's frame to world axes.
         rotation: [f32; 4],
@@ -217,10 +231,18 @@ shared_structs! { STRUCTS:
         offset: Vec3 as Array<f32, 3>,
         /// The rotation from the body's frame to world axes.
         rotation: [f32; 4] as Array<f32, 4>,
-        /// The linear velocity of the centre of mass, in m/s.
+        /// The linear velocity of the centre of mass, in m/s, or with `OWN_MASS` that of the origin. A piece that is
+        /// carried has the low and the high half of its carrier's slot here instead.
         linear: Vec3 as Array<f32, 3>,
         /// The angular velocity, in rad/s.
         angular: Vec3 as Array<f32, 3>,
+    }
+}
+
+impl BodyReport {
+    /// The slot of the body that carries this one, if it is a piece that is carried.
+    pub fn carrier(&self) -> Option<u32> {
+        self.flags.contains(BodyFlags::CARRIED).then_some(self.linear.x as u32 | (self.linear.y as u32) << 16)
     }
 }
 
@@ -244,8 +266,13 @@ stored_flags! {
         "released" => RELEASED,
         "jumped" => JUMPED,
         "has_start" => HAS_START,
+        "whole" => WHOLE,
+        "piece" => PIECE,
+        "carried" => CARRIED,
+        "own_mass" => OWN_MASS,
+        "stuck" => STUCK,
     }
-    transient { LISTED, TELEPORTED, EXPIRED, WOKE, SLEPT, KILLED, FROZE }
+    transient { LISTED, TELEPORTED, EXPIRED, WOKE, SLEPT, KILLED, FROZE, FRACTURED, DEBRIS }
 }
 
 stored_record! {

@@ -179,7 +179,7 @@ shared_structs! { STRUCTS:
         friction: f32,
         /// The pair's coefficient of restitution, or its contact spring: see `rebound_of_spring`.
         rebound: f32,
-        /// The pair's coefficient of rolling resistance.
+        /// The pair's coefficient of rolling resistance, or for a tyre its creep, negated: see `tires/grip`.
         rolling_resistance: f32,
         /// The velocity at which conveyors move b's surface past a's, in m/s and body a's frame.
         surface_velocity: Vec3,
@@ -230,7 +230,8 @@ shared_structs! { STRUCTS:
         friction_total: [f32; 2],
         /// The velocity at which conveyors move b's surface past a's along each tangent, in m/s.
         surface_velocity: [f32; 2],
-        /// The greatest torque of rolling resistance per unit of normal force, in m.
+        /// The greatest torque of rolling resistance per unit of normal force, in m. For a tyre it is minus the speed
+        /// at which it would creep under all the force that it can bear, in m/s.
         rolling_lever: f32,
         /// The manifold's rebound, or zero if that is a spring too stiff to be solved as one.
         rebound: f32,

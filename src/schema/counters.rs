@@ -123,6 +123,22 @@ counters! {
         AllListedBodies,
         /// The zones, each of which gets a workgroup.
         Zones,
+        /// A copy of `PendingPieces`, for the dispatches that it sizes.
+        AllPendingPieces,
+        /// The carriers that are tested for breaking, each of which gets a workgroup.
+        StressTests,
+        /// The kept pairs if any carrier is tested, and otherwise zero.
+        AllTestedPairs,
+        /// The manifolds that have loaded a carrier which is tested.
+        Blows,
+        /// The tests if `HasBreaks` is set, and otherwise zero.
+        AllBreakingTests,
+        /// The same for the blows.
+        AllBreakingBlows,
+        /// The same for the bodies in the active list.
+        AllRelievedBodies,
+        /// The same for the manifolds that were solved.
+        AllRelievedContacts,
     }
     PerTick {
         /// The bodies that stay in the active list for the next tick.
@@ -210,6 +226,10 @@ counters! {
         JointNeeds,
         /// The bodies, the contacts and the mechanisms that have been given places in the zones' lists so far.
         ZoneSizes(list: u32)[3],
+        /// The carriers that bear a load or have changed.
+        LoadedCarriers,
+        /// One if a test has found a carrier that may come apart.
+        HasBreaks,
         /// The CCD candidates if any body has to be clamped to a time of impact, and otherwise zero.
         ClampedShapes,
         /// The triangle contacts of each class of convex shape.
@@ -272,6 +292,8 @@ counters! {
         WakeRequestedAhead,
         /// One if any constraint may be flagged as overloaded, awake or not.
         HasOverloads,
+        /// The pieces and wholes that have changed since the last test for breaking.
+        PendingPieces,
         /// The low and the high word of the sum of the bodies' digests.
         BodyDigest(word: u32)[2],
     }

@@ -16,7 +16,10 @@ shared_constants! { constants:
 }
 
 const _: () = assert!(EditKind::ALL.len() <= 1 << EDIT_KIND_BITS, "every kind fits under the argument");
-const _: () = assert!(BodyFlags::END_BIT + EDIT_KIND_BITS <= u32::BITS, "a body's flags fit in an edit's argument");
+const _: () = assert!(
+    BodyFlags::CARRIED.bits().leading_zeros() >= EDIT_KIND_BITS,
+    "the flags that the host sets, which end with this one, fit in an edit's argument"
+);
 
 shared_kind! {
     /// What an edit does to its body.

@@ -24,6 +24,8 @@ shared_kind! {
         Wind,
         /// The field removes what is in it.
         Kill,
+        /// The field gives an outward impulse by area, whose strength is in N s/m².
+        Blast,
     }
 }
 
@@ -46,6 +48,8 @@ shared_flags! {
         FADES,
         /// The field is new or has changed since the last tick, so the sleepers within it have to wake.
         CHANGED,
+        /// Static shapes shield what lies behind them from the blast.
+        SHIELDED,
     }
 }
 
@@ -70,6 +74,9 @@ shared_structs! { STRUCTS:
         velocity: Vec3,
         /// The size of the effect, in the unit that its kind gives.
         strength: f32,
+        /// The collision categories that the field acts on, as bits.
+        mask: u32,
+        .._end,
     }
 }
 
@@ -78,6 +85,7 @@ stored_flags! {
         "outside" => OUTSIDE,
         "fades" => FADES,
         "changed" => CHANGED,
+        "shielded" => SHIELDED,
     }
 }
 
@@ -92,5 +100,7 @@ stored_record! {
         "radius" => radius: f32,
         "velocity" => velocity: Vec3,
         "strength" => strength: f32,
+        "mask" => mask: u32 = u32::MAX,
     }
+    derived { _end }
 }

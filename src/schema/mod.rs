@@ -9,6 +9,7 @@
 //! takes its place. A number that is *under* some flags shares their word, and has the lower bits. A line such as
 //! `.._end,` declares padding.
 
+mod actor;
 mod batch;
 mod body;
 mod broad_phase;
@@ -22,6 +23,7 @@ mod drawing;
 mod edit;
 mod event;
 mod field;
+mod fracture;
 mod joint;
 mod joint_edit;
 mod layout;
@@ -41,6 +43,7 @@ mod tests;
 mod tick;
 mod zone;
 
+pub use actor::*;
 pub use batch::*;
 pub use body::*;
 pub use broad_phase::*;
@@ -53,6 +56,7 @@ pub use drawing::*;
 pub use edit::*;
 pub use event::*;
 pub use field::*;
+pub use fracture::*;
 pub use joint::*;
 pub use joint_edit::*;
 pub use layout::*;
@@ -86,6 +90,7 @@ struct Subject {
 
 /// Every subject. One that is left out here is reported as dead code.
 const SUBJECTS: &[Subject] = &[
+    actor::SUBJECT,
     batch::SUBJECT,
     body::SUBJECT,
     broad_phase::SUBJECT,
@@ -98,6 +103,7 @@ const SUBJECTS: &[Subject] = &[
     edit::SUBJECT,
     event::SUBJECT,
     field::SUBJECT,
+    fracture::SUBJECT,
     joint::SUBJECT,
     joint_edit::SUBJECT,
     layout::SUBJECT,

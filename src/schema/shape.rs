@@ -27,6 +27,8 @@ shared_constants! { constants:
     MIX_PRODUCT = 4;
     /// The larger coefficient is used.
     MIX_GREATEST = 5;
+    /// The number of a shape's piece lies this far up in its flags.
+    SHAPE_PIECE_SHIFT = 16;
 }
 
 shared_kind! {
@@ -109,6 +111,18 @@ shared_flags! {
         EVENTS,
         /// The points and forces of the shape's contacts are streamed to the host.
         STREAMED,
+        /// The shape is the outline of a breakable body.
+        OUTLINE,
+        /// The shape is that of a piece, whose number is in the high bits.
+        PIECE,
+        /// The shape's body ends at its first hit.
+        PROJECTILE,
+        /// It does so by sticking.
+        STICKS,
+        /// The shape is a tyre.
+        TIRE,
+        /// The shape's body is a walker.
+        WALKER,
     }
 }
 
@@ -159,7 +173,7 @@ shared_structs! { STRUCTS:
         /// The direction from which a one-way shape is solid, as signed bytes in the body's frame. Any other shape has
         /// 0.
         one_way: u32,
-        /// The factors on a concave shape's own coordinates.
+        /// The factors on a concave shape's own coordinates, or a tyre's slip curves: see `Tire::on_gpu`.
         scale: Vec3,
         /// The rule by which friction mixes in the low byte, and the one for restitution in the next.
         mix_rules: u32,

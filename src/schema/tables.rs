@@ -70,6 +70,13 @@ pub enum Feature {
     GeneralJoints,
     /// The tick may have zones.
     Zones,
+    /// Some bodies can break.
+    Fracture,
+    Projectiles,
+    /// Some characters have a mass.
+    Walkers,
+    /// Some field acts only on certain categories.
+    MaskedFields,
 }
 
 impl Table {

@@ -140,8 +140,8 @@ shared_structs! { STRUCTS:
         contact_report_capacity: u32,
         /// The number of substeps.
         substeps: u32,
-        /// One if any body streams its contacts.
-        has_streams: u32,
+        /// One if friction is summed over the tick, for streamed contacts or for breakable bodies.
+        sums_friction: u32,
         /// One if small islands are solved in groups.
         has_groups: u32,
         /// One if the tick keeps the rest index up to date.
@@ -152,6 +152,8 @@ shared_structs! { STRUCTS:
         has_zones: u32,
         /// One if any body asks for more sweeps.
         has_requests: u32,
+        /// One if any body can break.
+        has_fractures: u32,
         .._end,
     }
 
@@ -185,5 +187,7 @@ shared_structs! { STRUCTS:
         logged_items: u32,
         /// The number of dormant pairs that the index covers. The rest are candidates too.
         indexed_pairs: u32,
+        /// The number of carriers that are tested for breaking.
+        stress_tests: u32,
     }
 }

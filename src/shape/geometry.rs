@@ -123,6 +123,16 @@ impl Geometry {
         Ok(Self::new(Solid::Polygon { corners: flat::convex_outline(corners)?.into() }))
     }
 
+    /// Moves a hull or a polygon. Any other solid has no place of its own.
+    pub(super) fn translated(mut self, offset: Vec3) -> Self {
+        match &mut self.solid {
+            Solid::Hull { center, .. } => *center += offset,
+            Solid::Polygon { corners } => *corners = corners.iter().map(|&corner| corner + offset.truncate()).collect(),
+            _ => unreachable!("only hulls and polygons are moved"),
+        }
+        self
+    }
+
     fn checked_rounding(&self) -> Result<f32> {
         check::within("rounding radius", self.rounding, 0.0..=*check::SIZES.end())
     }

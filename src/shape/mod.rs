@@ -12,6 +12,7 @@ mod description;
 #[cfg(feature = "files")]
 mod files;
 pub mod flat;
+mod fracture;
 mod geometry;
 mod hull;
 mod mass;
@@ -25,6 +26,7 @@ pub use concave::{ConcaveShape, HeightField, Mesh, PlacedConcave, TriangleMateri
 pub use convex::{Convex, Gap, Impact};
 pub use cooked::CookedShape;
 pub use description::GeometryKind;
+pub use fracture::{Anchor, Fracture, Piece, PlacedGeometry, Voronoi};
 pub use geometry::Geometry;
 pub use mass::{Mass, MassOverride, MassProperties};
 pub use polytope::Polytope;

@@ -10,6 +10,7 @@ use crate::schema::{GeometryWrite, RECORDS_PER_WRITE};
 
 const GEOMETRY: Kernel = Kernel::new("edits/geometry");
 const SHAPES: Kernel = Kernel::new("edits/shapes");
+const PIECES: Kernel = Kernel::new("edits/pieces");
 const JOINTS: Kernel = Kernel::new("edits/joints");
 const ROTATION_AXES: Kernel = Kernel::new("edits/rotation_axes");
 const TARGETS: Kernel = Kernel::new("edits/targets");
@@ -26,7 +27,7 @@ const MOVE_ASSEMBLIES: [Kernel; 3] = [ASSEMBLY_JOIN, ASSEMBLY_FOLLOW, ASSEMBLY_L
 
 pub fn kernels() -> Vec<Kernel> {
     let mut kernels =
-        vec![GEOMETRY, SHAPES, JOINTS, ROTATION_AXES, TARGETS, WAKE_REQUESTS, BODIES, DYNAMICS, ATTACHMENTS];
+        vec![GEOMETRY, PIECES, SHAPES, JOINTS, ROTATION_AXES, TARGETS, WAKE_REQUESTS, BODIES, DYNAMICS, ATTACHMENTS];
     kernels.extend(MOVE_ASSEMBLIES);
     kernels
 }
@@ -35,6 +36,9 @@ pub fn needed(needs: &Needs) -> Vec<Kernel> {
     let mut kernels = vec![GEOMETRY, SHAPES, BODIES, DYNAMICS];
     if needs.has_sleepers {
         kernels.push(WAKE_REQUESTS);
+    }
+    if needs.feature_counts.has_fractures {
+        kernels.push(PIECES);
     }
     if needs.feature_counts.has_kinematics {
         kernels.push(ATTACHMENTS);
@@ -107,6 +111,7 @@ impl Uploaded {
             reset_slots: uploads.reset_slots.clone(),
         };
         uploaded.add_geometry(gpu, &uploads.geometry)?;
+        uploaded.add_writes(gpu, PIECES, "piece_writes", &uploads.pieces, 1)?;
         uploaded.add_writes(gpu, SHAPES, "shape_writes", &uploads.shapes, 1)?;
         uploaded.add_writes(gpu, JOINTS, "joint_writes", &uploads.joints, 1)?;
         uploaded.add_writes(gpu, ROTATION_AXES, "rotation_writes", &uploads.rotations, 1)?;

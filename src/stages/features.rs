@@ -21,7 +21,7 @@ fn is_used(feature: Feature, counts: &FeatureCounts, params: &Tick) -> bool {
         Feature::Hits => counts.has_hits,
         Feature::RankedHits => counts.has_hits && params.strongest_hits > 0,
         Feature::StreamedContacts => counts.has_streams,
-        Feature::ContactExtras => counts.has_extras || counts.has_restitution || counts.has_streams,
+        Feature::ContactExtras => counts.has_extras || counts.has_restitution || counts.sums_friction(),
         Feature::Sleepers => params.may_sleep == 1 || params.wake_all == 1,
         Feature::Particles => counts.has_particles,
         Feature::Hashes => params.is_hashed == 1,
@@ -34,6 +34,10 @@ fn is_used(feature: Feature, counts: &FeatureCounts, params: &Tick) -> bool {
         Feature::Groups => params.has_groups == 1,
         Feature::GeneralJoints => counts.has_general_joints,
         Feature::Zones => params.has_zones == 1,
+        Feature::Fracture => counts.has_fractures,
+        Feature::Projectiles => counts.has_projectiles,
+        Feature::Walkers => counts.has_walkers,
+        Feature::MaskedFields => counts.has_masked_fields,
     }
 }
 

@@ -10,13 +10,26 @@ use crate::schema::{Counter, FieldPass};
 
 const WAKE_REQUESTS: Kernel = Kernel::new("fields/wake_requests");
 const APPLY: Kernel = Kernel::new("fields/apply");
+const CATEGORIES: Kernel = Kernel::new("fields/categories");
+const TAKE_PUSHES: Kernel = Kernel::new("fields/take_pushes");
 
 pub fn kernels() -> Vec<Kernel> {
-    vec![WAKE_REQUESTS, APPLY]
+    vec![WAKE_REQUESTS, APPLY, CATEGORIES, TAKE_PUSHES]
 }
 
 pub fn needed(needs: &Needs) -> Vec<Kernel> {
-    if needs.has_fields { kernels() } else { Vec::new() }
+    let counts = &needs.feature_counts;
+    let mut kernels = Vec::new();
+    if needs.has_fields || counts.has_fractures {
+        kernels.extend([WAKE_REQUESTS, APPLY]);
+    }
+    if counts.has_masked_fields {
+        kernels.push(CATEGORIES);
+    }
+    if counts.has_blasts || counts.has_fractures || counts.has_anti_roll_bars {
+        kernels.push(TAKE_PUSHES);
+    }
+    kernels
 }
 
 /// Asks the sleepers within a field that has changed to wake.
@@ -28,8 +41,20 @@ pub fn record_wake_requests(recorder: &mut Recorder<'_>, inputs: &TickInputs, _:
     }
 }
 
-pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
+pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
+    if inputs.feature_counts.has_masked_fields {
+        recorder.run_at(CATEGORIES, estimate.bodies(recorder), 0);
+        recorder.run_at(CATEGORIES, estimate.shapes(recorder), 1);
+    }
     apply(recorder, inputs, FieldPass::Apply);
+}
+
+/// Turns the impulses that blasts, pushed pieces and anti-roll bars have summed into forces.
+pub fn record_pushes(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
+    let counts = &inputs.feature_counts;
+    if counts.has_blasts || counts.has_anti_roll_bars || (counts.has_fractures && inputs.uploads.has_edits()) {
+        recorder.run(TAKE_PUSHES, estimate.bodies(recorder));
+    }
 }
 
 /// Takes back the forces that `record` added, in a tick that is skipped. Explosions and removals stand.

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::SolverPlan;
 use super::edits::Uploaded;
 use super::exchange::Exchange;
 use super::overflow::SkipPoint;
 use super::particles::SetInputs;
+use super::{Rosters, SolverPlan};
 use crate::gpu::{Buffer, Store};
 use crate::model::{FeatureCounts, JointGraph};
 use crate::parallel::Sort;
@@ -30,6 +30,9 @@ pub struct TickInputs {
     /// The list of fields, if there are any or a body's lifetime ends.
     pub fields: Option<Buffer>,
     pub has_changed_fields: bool,
+    /// The rows of the list of fields in which some world has a blast.
+    pub blast_rows: Vec<u32>,
+    pub rosters: Rosters,
     pub ray_batches: Vec<RayBatch>,
     pub particles: Vec<SetInputs>,
     /// Which worlds have particles, if any has and the tick has groups.
@@ -90,6 +93,8 @@ impl TickInputs {
             written_geometry: _,
             is_saved: _,
             fields: _,
+            blast_rows: _,
+            rosters: _,
             gravities: _,
             joint_graph: _,
             mechanisms: _,

@@ -1,8 +1,9 @@
 //! The lists of kernels to compile ahead of time: all of them, or those that one world needs.
 
 use super::{
-    SolverPlan, bounds, color, concave, continuous, control, edits, events, exchange, fields, finish, islands, layout,
-    narrow, overflow, pairs, particles, rays, solve, transforms, tree, wake, zones,
+    SolverPlan, blasts, bounds, color, concave, continuous, control, edits, events, exchange, fields, finish, fracture,
+    islands, layout, narrow, overflow, pairs, particles, projectiles, rays, solve, tires, transforms, tree, wake,
+    walkers, zones,
 };
 use crate::gpu::{Kernel, Tuning};
 use crate::model::FeatureCounts;
@@ -38,6 +39,11 @@ pub fn kernels() -> Vec<Kernel> {
         edits::kernels(),
         exchange::kernels(),
         fields::kernels(),
+        blasts::kernels(),
+        fracture::kernels(),
+        projectiles::kernels(),
+        tires::kernels(),
+        walkers::kernels(),
         wake::kernels(),
         bounds::kernels(),
         tree::kernels(),
@@ -67,6 +73,11 @@ pub fn needed(needs: &Needs) -> Vec<Kernel> {
         edits::needed(needs),
         exchange::needed(needs),
         fields::needed(needs),
+        blasts::needed(needs),
+        fracture::needed(needs),
+        projectiles::needed(needs),
+        tires::needed(needs),
+        walkers::needed(needs),
         wake::needed(needs),
         bounds::kernels(),
         tree::kernels(),

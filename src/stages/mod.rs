@@ -9,6 +9,7 @@
 //! A stage hands its results to others through the columns in `schema::column`. It imports no other stage, apart from
 //! `control`, which has the dispatches that they all share.
 
+pub mod blasts;
 pub mod bounds;
 pub mod color;
 pub mod concave;
@@ -21,6 +22,7 @@ pub mod exchange;
 mod features;
 pub mod fields;
 pub mod finish;
+pub mod fracture;
 mod inputs;
 pub mod islands;
 mod kernels;
@@ -31,16 +33,21 @@ pub mod narrow;
 pub mod overflow;
 pub mod pairs;
 pub mod particles;
+pub mod projectiles;
 pub mod rays;
+mod rosters;
 pub mod solve;
 mod solver_plan;
+pub mod tires;
 pub mod transforms;
 pub mod tree;
 pub mod wake;
+pub mod walkers;
 pub mod zones;
 
 pub use estimate::SizeEstimate;
 pub use features::{Follower, followers};
 pub use inputs::TickInputs;
 pub use kernels::{Needs, kernels, needed};
+pub use rosters::Rosters;
 pub use solver_plan::{SolverLayout, SolverPlan};

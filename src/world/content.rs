@@ -3,7 +3,8 @@
 use super::{BodyMut, BodyRef, ShapeMut, ShapeRef, World};
 use crate::base::error::{Error, Result};
 use crate::base::id::{BodyId, GeometryId, ShapeId};
-use crate::model::{Body, BodyRuns, Command, MirrorStatus, Shape};
+use crate::model::{Body, BodyRuns, Breakables, Command, MirrorStatus, Shape};
+use crate::schema::column;
 use crate::schema::tables::Table;
 use crate::shape::Geometry;
 
@@ -50,7 +51,8 @@ impl World {
 
     /// Adds a body with its shapes.
     pub fn add_body(&mut self, mut body: Body) -> Result<BodyId> {
-        self.check_room(1, body.shapes.len())?;
+        let pieces = self.model.piece_count(&body);
+        self.check_room_with_pieces(1, body.shapes.len(), pieces)?;
         self.model.check_body(&mut body)?;
         self.model.note(|| Command::AddBodies(vec![body.clone()]));
         Ok(self.model.add_body(&body))
@@ -70,15 +72,34 @@ impl World {
         self.check_room(bodies.size_hint().0, 0)?;
         let mut checked = BodyRuns::default();
         let mut shapes = 0;
+        let mut pieces = 0;
         for body in bodies {
             shapes += body.shapes.len();
-            self.check_room(checked.len() + 1, shapes)?;
+            pieces += self.model.piece_count(&body);
+            self.check_room_with_pieces(checked.len() + 1, shapes, pieces)?;
             checked.push(body, &self.model)?;
         }
         Ok(checked)
     }
 
-    /// Removes a body with its shapes and its joints.
+    /// A piece takes a body, a shape and some records of the geometry pool.
+    fn check_room_with_pieces(&self, bodies: usize, shapes: usize, pieces: usize) -> Result<()> {
+        self.check_room(bodies + pieces, shapes + pieces)?;
+        if pieces > 0 {
+            let records = u64::from(Breakables::records_for(1)) * pieces as u64;
+            self.pipeline
+                .check_limit(Table::PoolRecords, u64::from(self.model.geometries().record_count()) + records)?;
+            self.pipeline.check_limit(
+                column::PIECES,
+                self.model.bodies().slot_count_with(self.model.selected_world(), bodies + pieces),
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Removes a body with its shapes and its joints, and a [breakable](Body::breakable) one with all its pieces. A
+    /// piece alone goes at the end of the next tick, with an [`EventKind::Removed`](crate::EventKind::Removed), and what
+    /// it held up falls.
     pub fn remove_body(&mut self, id: BodyId) -> Result<()> {
         self.remove_bodies(&[id])
     }
@@ -104,7 +125,9 @@ impl World {
         let mut checked = Vec::new();
         for (body, shape) in shapes {
             self.check_room(0, checked.len() + 1)?;
-            let body_type = self.model.bodies()[self.model.bodies().slot_of(body)?].body_type;
+            let slot = self.model.bodies().slot_of(body)?;
+            self.model.check_unbreakable(slot, "a further shape")?;
+            let body_type = self.model.bodies()[slot].body_type;
             checked.push((body, self.model.check_shape(shape, body_type)?));
         }
         self.model.note(|| Command::AddShapes(checked.clone()));
@@ -118,7 +141,11 @@ impl World {
 
     /// Removes all of the shapes or, on an error, none. An id may be given more than once.
     pub fn remove_shapes(&mut self, ids: &[ShapeId]) -> Result<()> {
-        for slot in self.model.shapes().slots_of(ids)? {
+        let slots = self.model.shapes().slots_of(ids)?;
+        for &slot in &slots {
+            self.model.check_unbreakable(self.model.shapes()[slot].body, "the removal of a shape")?;
+        }
+        for slot in slots {
             self.model.remove_shape(slot);
         }
         self.model.note(|| Command::RemoveShapes(ids.into()));

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::World;
 use crate::base::error::Result;
 use crate::base::id::FieldId;
-use crate::model::{Command, Field};
+use crate::model::{Command, Explosion, Field};
 
 impl World {
     /// The most fields that a world can have, counting the explosions of the next tick.
@@ -45,8 +45,28 @@ impl World {
         Ok(())
     }
 
+    /// Sets off an explosion in the next tick, after its edits. It wakes what it reaches.
+    ///
+    /// ```
+    /// # use talus_physics::*;
+    /// let mut world = World::headless(WorldConfig::default().with_gravity([0.0; 3]))?;
+    /// let cube = Shape::new(world.add_geometry(Geometry::cuboid([1.0; 3]))?);
+    /// let id = world.add_body(Body::dynamic().at([5.5, 0.0, 0.0]).with(cube))?;
+    /// world.detonate(Explosion::new([0.0; 3], 10.0, 2000.0))?;
+    /// world.step()?;
+    /// // Half way to the radius, a square metre takes 1,000 N·s.
+    /// assert!((world.body(id)?.velocity()?.x - 1.0).abs() < 0.02);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn detonate(&mut self, explosion: Explosion) -> Result<()> {
+        self.model.add_transient_field(explosion.field())?;
+        self.model.note(|| Command::Detonate(explosion));
+        Ok(())
+    }
+
     /// Wakes each dynamic body whose centre of mass is within `radius` of `center`, and pushes it outward. The impulse,
     /// in N·s, falls from `impulse` at the centre to nothing at the radius. The next tick does this, after its edits.
+    /// The impulse is the same for a body of any size, which with [`detonate`](Self::detonate) it is not.
     pub fn explode(&mut self, center: impl Into<DVec3>, radius: f32, impulse: f32) -> Result<()> {
         let center = center.into();
         self.model.add_transient_field(Field::explosion(center, radius, impulse))?;

@@ -84,6 +84,9 @@ impl World {
         if a == b {
             return Err(check::invalid("the second body", b, "another than the first"));
         }
+        for slot in [slot_a, slot_b] {
+            self.model.check_no_piece(slot, "an ignored pair")?;
+        }
         self.model.set_pair_ignored(slot_a, slot_b, is_ignored);
         self.model.note(|| Command::SetPairIgnored(a, b, is_ignored));
         Ok(())

@@ -6,6 +6,7 @@
 mod atomic;
 mod batch;
 mod body;
+mod breakables;
 mod capacity;
 mod content;
 mod drawing;

@@ -175,8 +175,7 @@ impl ShapeMut<'_> {
 
     /// Replaces the shape's whole definition. The shape keeps its id and its body.
     pub fn set_definition(&mut self, shape: Shape) -> Result<()> {
-        let shape =
-            self.model.check_shape(shape, self.model.bodies()[self.model.shapes()[self.slot].body].body_type)?;
+        let shape = self.model.check_replacement(self.slot, shape)?;
         self.model.replace_shape(self.slot, shape);
         let id = self.get().id();
         self.model.note(|| Command::SetShape(id, Box::new(shape)));

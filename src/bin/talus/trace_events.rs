@@ -37,6 +37,7 @@ fn fields_of(script: &Script, &Event { tick: step, kind, .. }: &Event) -> Value 
         EventKind::Wake(body) => of_body("wake", body.id),
         EventKind::Removed(body) => of_body("removed", body.id),
         EventKind::Frozen(body) => of_body("frozen", body.id),
+        EventKind::Fracture(body) => of_body("fracture", body.id),
         _ => json!({"step": step, "type": format!("{kind:?}")}),
     }
 }

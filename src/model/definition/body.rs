@@ -4,7 +4,7 @@ use glam::{DVec3, Quat, Vec3};
 
 use crate::base::id::GroupId;
 use crate::base::math::Pose;
-use crate::model::{BodyProperties, Shape};
+use crate::model::{BodyProperties, Breakable, Shape};
 use crate::shape::MassOverride;
 
 /// What moves a body.
@@ -39,6 +39,8 @@ pub struct Body {
     pub(crate) group: Option<GroupId>,
     /// The lifetime in seconds.
     pub(crate) lifetime: Option<f32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) breakable: Option<Box<Breakable>>,
 }
 
 impl Body {
@@ -58,6 +60,7 @@ impl Body {
             streams_contacts: false,
             group: None,
             lifetime: None,
+            breakable: None,
         }
     }
 
@@ -136,6 +139,16 @@ impl Body {
     pub fn lifetime(mut self, seconds: f32) -> Self {
         self.lifetime = Some(seconds);
         self
+    }
+
+    /// Makes the body of the pieces of a fracture, which come apart where their bonds give. It has to have one shape,
+    /// at its origin, whose geometry is from [`World::add_fracture`](crate::World::add_fracture).
+    ///
+    /// Each [piece](crate::BodyRef::pieces) is a dynamic body with that shape's material, and with this body's
+    /// properties, group, lifetime and user data. This body, the *whole*, goes on as what is left: the anchored pieces
+    /// if it is static or kinematic, and otherwise the heaviest fragment. To remove it removes every piece.
+    pub fn breakable(self, breakable: Breakable) -> Self {
+        Self { breakable: Some(Box::new(breakable)), ..self }
     }
 
     /// Replaces parts of the mass properties that the body's shapes give. A body whose shapes have no mass counts as a

@@ -13,6 +13,18 @@ use crate::base::plane::Plane;
 use crate::schema::{BodyFlags, Dynamics, Locks, MAX_SOLVER_ITERATIONS};
 use crate::shape::Mass;
 
+/// What becomes of a [projectile](Body::on_hit) at its first hit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
+pub enum OnHit {
+    /// It is removed, with an [`EventKind::Removed`](crate::EventKind::Removed).
+    Remove,
+    /// It [sticks](crate::BodyRef::is_stuck) where it struck, and from then on follows that shape, weighs nothing and
+    /// touches nothing. It is removed if that shape is removed, disabled, filtered afresh or broken off. Setting its
+    /// position frees it, to strike once more.
+    Stick,
+}
+
 /// The builders of [`Body`] below say what each property means.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct BodyProperties {
@@ -35,6 +47,8 @@ pub struct BodyProperties {
     pub spins_fast: bool,
     #[serde(default)]
     pub solver_iterations: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub on_hit: Option<OnHit>,
 }
 
 /// Passes the list of the properties that are plain `f32`s to another macro, which makes their scene keys or their 2D
@@ -72,6 +86,7 @@ impl Default for BodyProperties {
             is_bullet: false,
             spins_fast: false,
             solver_iterations: 0,
+            on_hit: None,
         }
     }
 }
@@ -105,6 +120,7 @@ impl BodyProperties {
             is_always_mirrored: _,
             is_bullet: _,
             spins_fast: _,
+            on_hit: _,
         } = *self;
         check::not_negative("linear_damping", linear_damping)?;
         check::not_negative("angular_damping", angular_damping)?;
@@ -135,6 +151,8 @@ impl BodyProperties {
             sleep_threshold,
             spins_fast,
             solver_iterations,
+            // This reaches the GPU in the flags of the shapes.
+            on_hit: _,
             // These reach the GPU through `option_flags`.
             may_sleep: _,
             is_mirrored: _,
@@ -239,6 +257,14 @@ impl Body {
     #[doc(alias = "ccd")]
     pub fn bullet(mut self, is_bullet: bool) -> Self {
         self.properties.is_bullet = is_bullet;
+        self
+    }
+
+    /// Makes the body a projectile, which the GPU ends in the tick of its first hit, so that it never strikes twice.
+    /// That hit deals its blow as any other does, and always raises an [`EventKind::Hit`](crate::EventKind::Hit).
+    #[doc(alias = "projectile")]
+    pub fn on_hit(mut self, on_hit: OnHit) -> Self {
+        self.properties.on_hit = Some(on_hit);
         self
     }
 

@@ -67,27 +67,41 @@ pub struct Field {
     region: Region,
     strength: f32,
     velocity: Vec3,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    mask: Option<u32>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_shielded: bool,
 }
 
 impl Field {
+    fn new(kind: FieldKind, region: Region, strength: f32) -> Self {
+        Self { kind, region, strength, velocity: Vec3::ZERO, mask: None, is_shielded: false }
+    }
+
     /// Accelerates the bodies within `radius` toward a point, by so many m/s². A negative acceleration repels them.
     pub fn attractor(center: impl Into<DVec3>, radius: f32, acceleration: f32) -> Self {
-        Self {
-            kind: FieldKind::Attractor,
-            region: Region::sphere(center, radius),
-            strength: acceleration,
-            velocity: Vec3::ZERO,
-        }
+        Self::new(FieldKind::Attractor, Region::sphere(center, radius), acceleration)
     }
 
     /// Pushes a body with `drag` newtons for each m/s by which its velocity differs from the wind's.
     pub fn wind(region: Region, velocity: impl Into<Vec3>, drag: f32) -> Self {
-        Self { kind: FieldKind::Wind, region, strength: drag, velocity: velocity.into() }
+        Self { velocity: velocity.into(), ..Self::new(FieldKind::Wind, region, drag) }
     }
 
     /// Removes bodies, each with [`EventKind::Removed`](crate::EventKind::Removed).
     pub fn kill(region: Region) -> Self {
-        Self { kind: FieldKind::Kill, region, strength: 0.0, velocity: Vec3::ZERO }
+        Self::new(FieldKind::Kill, region, 0.0)
+    }
+
+    /// Limits the field to the bodies that have a solid shape whose category shares a bit with `mask`, and likewise to
+    /// particles. By default it acts on all.
+    pub fn mask(self, mask: u32) -> Self {
+        Self { mask: Some(mask).filter(|&mask| mask != u32::MAX), ..self }
+    }
+
+    /// The categories that it acts on.
+    pub fn categories(self) -> u32 {
+        self.mask.unwrap_or(u32::MAX)
     }
 
     /// The region that the field acts in.
@@ -119,6 +133,10 @@ impl Field {
         Self { kind: FieldKind::Explosion, ..Self::attractor(center, radius, impulse) }
     }
 
+    pub(super) fn blast(center: DVec3, radius: f32, impulse_per_area: f32, is_shielded: bool) -> Self {
+        Self { is_shielded, ..Self::new(FieldKind::Blast, Region::sphere(center, radius), impulse_per_area) }
+    }
+
     pub(crate) fn checked(self, cells: Cells) -> Result<schema::Field> {
         let Region { pose, size, radius, is_outside } = self.region;
         let (cell, offset) = cells.split(cells.check("center", pose.position)?);
@@ -129,6 +147,7 @@ impl Field {
         let strength = match self.kind {
             FieldKind::Wind => check::not_negative("drag", self.strength)?,
             FieldKind::Explosion => check::coefficient("impulse", self.strength)?,
+            FieldKind::Blast => check::coefficient("impulse_per_area", self.strength)?,
             _ => check::coefficient("acceleration", self.strength)?,
         };
         let rotation = check::rotation(pose.rotation)?;
@@ -142,12 +161,16 @@ impl Field {
             cell,
             kind: self.kind.into(),
             offset,
-            flags: FieldFlags::OUTSIDE.when(is_outside) | FieldFlags::FADES.when(self.kind == FieldKind::Explosion),
+            flags: FieldFlags::OUTSIDE.when(is_outside)
+                | FieldFlags::FADES.when(matches!(self.kind, FieldKind::Explosion | FieldKind::Blast))
+                | FieldFlags::SHIELDED.when(self.is_shielded),
             rotation: rotation.to_array(),
             extent: 0.5 * size.unwrap_or_default(),
             radius,
             velocity: check::local("wind velocity", self.velocity)?,
             strength,
+            mask: self.categories(),
+            ..schema::Field::default()
         })
     }
 
@@ -159,6 +182,6 @@ impl Field {
             radius: (field.radius > 0.0 && field.radius < f32::MAX).then_some(field.radius),
             is_outside: field.flags.contains(FieldFlags::OUTSIDE),
         };
-        Self { kind: field.kind.get(), region, strength: field.strength, velocity: field.velocity }
+        Self { velocity: field.velocity, ..Self::new(field.kind.get(), region, field.strength) }.mask(field.mask)
     }
 }

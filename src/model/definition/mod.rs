@@ -5,6 +5,8 @@
 
 mod body;
 mod body_properties;
+mod breakable;
+mod explosion;
 mod field;
 mod freedom;
 mod interface;
@@ -12,13 +14,17 @@ mod joint;
 mod joint_checks;
 mod material;
 mod shape;
+mod tire;
 
 pub use body::{Body, BodyType};
-pub use body_properties::BodyProperties;
 pub(crate) use body_properties::with_body_scalars;
+pub use body_properties::{BodyProperties, OnHit};
+pub use breakable::Breakable;
+pub use explosion::Explosion;
 pub use field::{Field, Region};
 pub use freedom::{Freedom, FreedomSettings};
 pub use interface::{Channel, Interface, MAX_CHANNELS};
 pub use joint::{Drive, Frames, Joint, JointKind, Servo, Spring};
 pub use material::MixRule;
 pub use shape::Shape;
+pub use tire::Tire;

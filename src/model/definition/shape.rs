@@ -3,6 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::material::{Material, MixRule};
+use super::tire::Tire;
 use crate::base::check;
 use crate::base::error::Result;
 use crate::base::id::GeometryId;
@@ -30,6 +31,8 @@ pub struct Shape {
     pub(crate) hit_speed: Option<f32>,
     pub(crate) scale: Vec3,
     pub(crate) one_way: Option<Vec3>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) tire: Option<Tire>,
 }
 
 impl Shape {
@@ -50,6 +53,7 @@ impl Shape {
             hit_speed: None,
             scale: Vec3::ONE,
             one_way: None,
+            tire: None,
         }
     }
 
@@ -119,6 +123,12 @@ impl Shape {
     pub fn contact_spring(mut self, stiffness: f32, damping: f32) -> Self {
         self.material.contact_spring = Some([stiffness, damping]);
         self
+    }
+
+    /// Makes a cylinder a tyre, whose friction follows slip curves, or with `None` an ordinary shape again. A tyre has
+    /// no rolling resistance. Give it a [contact spring](Self::contact_spring) too, so that it takes kerbs softly.
+    pub fn tire(self, tire: Option<Tire>) -> Self {
+        Self { tire, ..self }
     }
 
     /// Takes a [contact spring](Self::contact_spring) away again.
@@ -204,6 +214,7 @@ impl Shape {
         if let Some(direction) = self.one_way {
             check::direction("one_way", direction)?;
         }
+        self.tire.map(Tire::check).transpose()?;
         self.material.check()?;
         Ok(self.rotation(check::rotation(self.rotation)?))
     }

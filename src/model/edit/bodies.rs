@@ -20,7 +20,10 @@ impl Model {
         for shape in &mut body.shapes {
             *shape = self.check_shape(*shape, body.body_type)?;
         }
-        Ok(())
+        match &body.breakable {
+            Some(settings) => self.check_breakable(body, settings),
+            None => Ok(()),
+        }
     }
 
     /// Checks a new body's pose and velocities alone.
@@ -51,8 +54,17 @@ impl Model {
         Ok(mass)
     }
 
-    /// Removes a body with its shapes and its joints.
+    /// Removes a body with its shapes, its joints and its pieces. The slot may have been emptied along with a whole.
     pub fn remove_body(&mut self, slot: u32) {
+        match self.breakables.role(slot) {
+            Some(role) => self.remove_breakable(slot, role),
+            None if self.bodies.get(slot).is_some() => self.remove_plain_body(slot),
+            None => {}
+        }
+    }
+
+    pub(super) fn remove_plain_body(&mut self, slot: u32) {
+        self.actors.remove_body(slot);
         self.set_group(slot, None);
         self.set_lifetime(slot, None);
         self.clear_ignore_list(slot);
@@ -67,6 +79,9 @@ impl Model {
     }
 
     pub fn set_body_type(&mut self, slot: u32, body_type: BodyType) -> Result<()> {
+        if self.bodies[slot].body_type != body_type {
+            self.check_unbreakable(slot, "a change of type")?;
+        }
         for shape in self.shapes.of_body(slot) {
             _ = self.check_shape(self.shapes[shape].shape, body_type)?;
         }
@@ -82,8 +97,13 @@ impl Model {
         Ok(())
     }
 
+    /// A breakable body is enabled or disabled with all its pieces.
     pub fn set_enabled(&mut self, slot: u32, is_enabled: bool) {
-        if self.bodies[slot].is_enabled != is_enabled {
+        if self.bodies[slot].is_enabled == is_enabled {
+            return;
+        }
+        let whole = self.breakables.role(slot).map_or(slot, |role| role.whole);
+        for slot in self.breakables.pieces_of(whole).to_vec().into_iter().chain([whole]) {
             self.bodies.set_enabled(slot, is_enabled);
             self.send_type(slot);
         }
@@ -168,6 +188,7 @@ impl Model {
     }
 
     pub fn set_mass_override(&mut self, slot: u32, mass: MassOverride) -> Result<()> {
+        self.check_unbreakable(slot, "a change of mass")?;
         let mass = self.check_mass(mass)?;
         self.bodies.set_mass_override(slot, mass);
         Ok(())

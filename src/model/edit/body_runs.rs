@@ -89,6 +89,7 @@ fn differ_only_in_placement(body: &Body, other: &Body) -> bool {
         streams_contacts,
         group,
         lifetime,
+        breakable,
         pose: _,
         velocity: _,
         angular_velocity: _,
@@ -97,4 +98,5 @@ fn differ_only_in_placement(body: &Body, other: &Body) -> bool {
     (body_type, properties, mass, shapes) == (&other.body_type, &other.properties, &other.mass, &other.shapes)
         && (*is_asleep, *is_enabled, *streams_contacts) == (other.is_asleep, other.is_enabled, other.streams_contacts)
         && (*group, *lifetime) == (other.group, other.lifetime)
+        && *breakable == other.breakable
 }

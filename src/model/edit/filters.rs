@@ -124,6 +124,10 @@ impl Model {
 
     /// Gives each ignore list that has changed its place in the geometry pool, and uploads the shapes that point to it.
     pub fn place_ignore_lists(&mut self) {
-        self.ignore_lists.place(self.geometries.pool_mut(), |body, flags| self.shapes.queue_uploads_of(body, flags));
+        self.ignore_lists.place(self.geometries.pool_mut(), |body, flags| {
+            for &body in self.breakables.pieces_of(body).iter().chain([&body]) {
+                self.shapes.queue_uploads_of(body, flags);
+            }
+        });
     }
 }

@@ -13,7 +13,9 @@ impl Model {
 
     /// Removes a geometry, unless a shape uses it.
     pub fn remove_geometry(&mut self, id: GeometryId) -> Result<()> {
-        self.geometries.remove(id)
+        self.geometries.remove(id)?;
+        self.remove_fracture(id.index());
+        Ok(())
     }
 
     /// Edits a concave geometry, and uploads again every shape that uses it. `edit` is given the number of the next

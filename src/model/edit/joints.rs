@@ -23,6 +23,9 @@ impl Model {
                 return Err(check::invalid("kind", joint.kind, requirement));
             }
         };
+        for body in body_a.into_iter().chain([body_b]) {
+            self.check_no_piece(body, "a joint")?;
+        }
         if let Some(body_a) = body_a {
             let world = self.world_of(body_a);
             if world != self.world_of(body_b) {

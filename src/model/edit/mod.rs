@@ -4,9 +4,11 @@
 //! to be used: rotations are normalised, and in a planar world rounding errors in z are dropped. The method that makes
 //! the edit takes checked input, unless it returns a `Result` itself.
 
+mod actors;
 mod batch;
 mod bodies;
 pub(super) mod body_runs;
+mod breakables;
 mod fields;
 pub(super) mod filters;
 mod geometries;
@@ -49,6 +51,7 @@ impl Model {
     pub fn prepare_tick(&mut self) {
         self.free_dead_bodies();
         self.expire_bodies();
+        self.expire_debris();
         self.free_broken_joints();
         self.place_ignore_lists();
         for slot in self.bodies.take_stale() {

@@ -8,7 +8,7 @@ use glam::{DVec3, Quat, Vec3, Vec4};
 
 use crate::base::id::BodyId;
 use crate::base::math::{Axes, Pose};
-use crate::model::{AssemblyMove, BodyType, CarrierPoint, Command, JointKind, MirrorStatus, Model, Push};
+use crate::model::{AssemblyMove, BodyType, CarrierPoint, Command, JointKind, MirrorStatus, Model, OnHit, Push};
 use crate::schema::{self, BodyFlags, EditKind, ProxyFlags};
 
 /// The slots of the bodies that joints connect, and of those joints, each with its two bodies.
@@ -38,8 +38,9 @@ impl Model {
 
     fn note_teleport(&mut self, slot: u32) {
         self.note_moved(slot);
-        if self.bodies[slot].body_type == BodyType::Static {
-            // The GPU looks at a static body's shapes only when they are uploaded.
+        let record = &self.bodies[slot];
+        if record.body_type == BodyType::Static || record.properties.on_hit == Some(OnHit::Stick) {
+            // The GPU looks at the shapes of a static body, or of one that is stuck, only when they are uploaded.
             self.resend_shapes_of(slot, ProxyFlags::empty());
         } else {
             self.shapes.count_teleport(slot);

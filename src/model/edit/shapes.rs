@@ -10,6 +10,11 @@ use crate::model::{BatchFeatures, BodyType, Model, Shape};
 use crate::schema::{ProxyFlags, ShapeKind};
 use crate::shape::{CookedShape, Mass, MassOverride};
 
+/// All that a shape's mass depends on.
+fn mass_inputs(shape: &Shape) -> impl PartialEq {
+    (shape.geometry, shape.position, shape.rotation, shape.material.density, shape.is_sensor)
+}
+
 impl Model {
     /// Checks a shape for a body of the given type.
     pub fn check_shape(&self, shape: Shape, body_type: BodyType) -> Result<Shape> {
@@ -22,6 +27,9 @@ impl Model {
 
         let cooked = self.cooked_of(&shape);
         self.check_shape_features(&shape, cooked)?;
+        if shape.tire.is_some() && cooked.kind != ShapeKind::Revolved {
+            return Err(check::invalid("a tyre's geometry", shape.geometry, "a cylinder"));
+        }
         if cooked.concave.is_some() {
             if body_type == BodyType::Dynamic {
                 return Err(Error::NotConvex { role: "on a dynamic body" });
@@ -45,7 +53,7 @@ impl Model {
         declared.allow(BatchFeatures::CURVED_SHAPES, "a cylinder or a cone", cooked.kind == ShapeKind::Revolved)?;
         declared.allow(BatchFeatures::CONCAVE_SHAPES, "a mesh or a height field", cooked.concave.is_some())?;
         let Surface { has_restitution, has_extras } = Surface::of(shape, cooked);
-        let what = "restitution, rolling resistance, a surface velocity or a contact spring";
+        let what = "restitution, rolling resistance, a surface velocity, a tyre or a contact spring";
         declared.allow(BatchFeatures::SURFACES, what, has_restitution || has_extras)
     }
 
@@ -68,7 +76,23 @@ impl Model {
         id
     }
 
+    /// Checks a new definition for a shape. That of a whole or a piece keeps all that its mass depends on.
+    pub fn check_replacement(&self, slot: u32, shape: Shape) -> Result<Shape> {
+        let record = &self.shapes[slot];
+        let shape = self.check_shape(shape, self.bodies[record.body].body_type)?;
+        if mass_inputs(&shape) != mass_inputs(&record.shape) || shape.tire != record.shape.tire {
+            self.check_unbreakable(record.body, "a change of a shape's geometry, place, density or kind")?;
+        }
+        Ok(shape)
+    }
+
+    /// The shapes of a whole's pieces change along with its outline.
     pub fn replace_shape(&mut self, slot: u32, shape: Shape) {
+        for piece in self.breakables.pieces_of(self.shapes[slot].body).to_vec() {
+            if let Some(piece_shape) = self.shapes.first_of(piece) {
+                self.replace_shape(piece_shape, Shape { geometry: self.shapes[piece_shape].shape.geometry, ..shape });
+            }
+        }
         let old = self.shapes[slot].shape;
         self.shapes.replace(slot, self.geometries.cooked(old.geometry), shape, self.geometries.cooked(shape.geometry));
         self.release_geometry(old.geometry, slot);
@@ -82,8 +106,6 @@ impl Model {
         let flags = ProxyFlags::FRESH.when(pairing(&old) != pairing(&shape));
         self.resend_shape(slot, flags);
 
-        let mass_inputs =
-            |shape: &Shape| (shape.geometry, shape.position, shape.rotation, shape.material.density, shape.is_sensor);
         if mass_inputs(&old) != mass_inputs(&shape) {
             self.bodies.invalidate_mass(self.shapes[slot].body);
         }
@@ -132,10 +154,12 @@ impl Model {
         self.query_tree.invalidate_shape(slot);
     }
 
-    /// Does as `resend_shape` for each of a body's shapes.
+    /// Does as `resend_shape` for each of a body's shapes, and for those of its pieces.
     pub(super) fn resend_shapes_of(&mut self, body: u32, flags: ProxyFlags) {
-        self.shapes.queue_uploads_of(body, flags | ProxyFlags::EDITED);
-        self.query_tree.invalidate_body(&self.shapes, body);
+        for &body in self.breakables.pieces_of(body).iter().chain([&body]) {
+            self.shapes.queue_uploads_of(body, flags | ProxyFlags::EDITED);
+            self.query_tree.invalidate_body(&self.shapes, body);
+        }
     }
 
     pub fn cooked_of(&self, shape: &Shape) -> &CookedShape {

@@ -34,6 +34,14 @@ pub struct SpawnedMass {
 impl Model {
     /// Adds a body that has passed `check_body`.
     pub fn add_body(&mut self, body: &Body) -> BodyId {
+        match &body.breakable {
+            Some(settings) => self.add_breakable(body, settings),
+            None => self.spawn(body, BodyFlags::empty()),
+        }
+    }
+
+    /// Fills one slot. `role` has the flags of a whole or a piece.
+    pub(super) fn spawn(&mut self, body: &Body, role: BodyFlags) -> BodyId {
         let mut record = BodyRecord::new(body);
         let mut dynamics_index = None;
         // A static body needs no mass until its type changes.
@@ -56,7 +64,13 @@ impl Model {
             self.set_lifetime(slot, body.lifetime);
         }
 
-        let flags = BodyFlags::EXISTS | self.type_flags(slot) | self.option_flags(slot);
+        if body.properties.on_hit.is_some() {
+            self.actors.add_projectile(slot);
+        }
+        let mut flags = BodyFlags::EXISTS | role | self.type_flags(slot) | self.option_flags(slot);
+        if role.contains(BodyFlags::CARRIED) {
+            flags.remove(BodyFlags::DYNAMIC);
+        }
         self.push_edit(slot, EditKind::Reset, flags.bits(), body.pose.rotation.into(), body.pose.position);
         if let Some(index) = dynamics_index {
             self.push_edit(slot, EditKind::Dynamics, index, Vec4::ZERO, DVec3::ZERO);

@@ -123,6 +123,22 @@ impl Fields {
         list
     }
 
+    pub fn has_blasts(&self) -> bool {
+        self.transient.iter().any(|(_, field)| field.kind == FieldKind::Blast)
+    }
+
+    /// Whether any field that acts on whole bodies has a mask.
+    pub fn has_masks(&self) -> bool {
+        self.persistent.iter().any(|(_, field)| field.mask != u32::MAX)
+    }
+
+    /// The rows of `list` in which some world has a blast.
+    pub fn blast_rows(&self) -> Vec<u32> {
+        let list = self.list();
+        let rows = (0..).zip(list.chunks(self.worlds as usize));
+        rows.filter(|(_, row)| row.iter().any(|field| field.kind == FieldKind::Blast)).map(|(index, _)| index).collect()
+    }
+
     pub fn mark_sent(&mut self) {
         for slot in self.persistent.slots() {
             self.persistent[slot].flags &= !FieldFlags::CHANGED;

@@ -135,6 +135,11 @@ impl Geometries {
         self.pool.end()
     }
 
+    /// How many records a geometry would take.
+    pub fn records_for(&self, cooked: &CookedShape) -> u32 {
+        own_record_count(cooked)
+    }
+
     /// What `record_count` would be with one more geometry.
     pub fn record_count_with(&self, cooked: &CookedShape) -> u32 {
         let count = own_record_count(cooked);

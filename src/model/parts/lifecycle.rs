@@ -84,8 +84,12 @@ impl Lifecycle {
 
     /// Notes that the GPU killed a body in `tick`.
     pub fn note_killed(&mut self, body: BodyId, tick: u64) {
-        self.dead_count += 1;
         self.deferred_frees.push(body, tick);
+    }
+
+    /// Notes that one more body is known to be dead.
+    pub fn note_dead(&mut self) {
+        self.dead_count += 1;
     }
 
     /// Notes that a dead body has given up its slot.

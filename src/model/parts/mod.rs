@@ -4,9 +4,11 @@
 //! it lends its records out only for reading. A part that is built on an arena dereferences to that arena, so
 //! `bodies[slot]` and `bodies.slot_of(id)` work. Changes that span several parts are in `model::edit`.
 
+pub mod actors;
 pub mod assembly_moves;
 pub mod batch;
 pub mod bodies;
+pub mod breakables;
 pub mod edit_queue;
 pub mod fields;
 pub mod geometries;

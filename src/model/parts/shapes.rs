@@ -63,6 +63,7 @@ impl ShapeList {
 pub struct ShapeCounts {
     pub by_kind: [u32; ShapeKind::ALL.len()],
     pub sensors: u32,
+    pub tires: u32,
     pub with_restitution: u32,
     /// The shapes that have rolling resistance, a surface velocity or a contact spring.
     pub with_extras: u32,
@@ -92,6 +93,7 @@ impl Surface {
             has_restitution: shape.material.restitution.max(triangle_restitution) > 0.0,
             has_extras: has_rolling_resistance
                 || shape.surface_velocity != Vec3::ZERO
+                || shape.tire.is_some()
                 || shape.material.contact_spring.is_some(),
         }
     }
@@ -102,6 +104,7 @@ impl ShapeCounts {
         let Surface { has_restitution, has_extras } = Surface::of(shape, cooked);
         change.apply(&mut self.by_kind[cooked.kind as usize], true);
         change.apply(&mut self.sensors, shape.is_sensor);
+        change.apply(&mut self.tires, shape.tire.is_some());
         change.apply(&mut self.with_restitution, has_restitution);
         change.apply(&mut self.with_extras, has_extras);
         change.apply(&mut self.with_touch_events, shape.is_sensor || shape.has_contact_events);

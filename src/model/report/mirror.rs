@@ -53,6 +53,14 @@ pub struct MirroredBody {
     pub is_asleep: bool,
     #[serde(rename = "sight")]
     pub status: MirrorStatus,
+    /// For a piece that another body carries, that body's slot. The piece's own pose and velocities then mean nothing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub carrier: Option<u32>,
+    /// Whether this is a whole that has lost a piece.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_broken: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_stuck: bool,
     #[serde(skip)]
     versions: WriteVersions,
 }
@@ -64,6 +72,7 @@ impl MirroredBody {
             self.pose.position = pose.position;
             self.is_frozen = report.flags.contains(BodyFlags::FROZEN);
             self.is_asleep = report.flags.contains(BodyFlags::ASLEEP);
+            self.is_stuck = report.flags.contains(BodyFlags::STUCK);
         }
         if accepts_report(self.versions.rotation) {
             self.pose.rotation = pose.rotation;
@@ -157,6 +166,7 @@ impl Mirror {
         body.versions.position = tick as u32;
         body.pose.position = position;
         body.is_frozen = false;
+        body.is_stuck = false;
         self.translations.remove(&slot);
     }
 
@@ -196,6 +206,14 @@ impl Mirror {
             MirrorStatus::Hidden => MirrorStatus::Awaited(tick),
             unchanged => unchanged,
         };
+    }
+
+    pub fn replace_carrier(&mut self, slot: u32, carrier: Option<u32>) {
+        self.bodies[slot as usize].carrier = carrier;
+    }
+
+    pub fn set_broken(&mut self, slot: u32) {
+        self.bodies[slot as usize].is_broken = true;
     }
 
     pub fn set_gone(&mut self, slot: u32) {

@@ -7,6 +7,7 @@ mod contacts;
 mod event_queue;
 mod labels;
 mod mirror;
+mod pieces;
 mod raw_events;
 mod readings;
 mod tombstones;
@@ -91,6 +92,7 @@ impl Model {
         }
         self.take_in_pairs(report);
         self.take_in_joints(tick, &report.joints);
+        self.raise_fractures(tick, &with_events);
         if report.has_sleep_events {
             self.raise_body_events(tick, &with_events, BodyFlags::SLEPT, EventKind::Sleep);
         }
@@ -128,7 +130,12 @@ impl Model {
         self.mirror.forget_translations_through(tick);
         for report in reports {
             let pose = pose_of(report);
-            let update = self.mirror.take_in(tick, pose, report);
+            let update = if report.flags.intersects(BodyFlags::WHOLE | BodyFlags::PIECE) {
+                let report = self.take_in_piece(tick, pose, report);
+                self.mirror.take_in(tick, pose, &report)
+            } else {
+                self.mirror.take_in(tick, pose, report)
+            };
             if update.has_resumed {
                 self.interpolation.resume(report.body, pose, tick + 1);
             }
@@ -167,9 +174,8 @@ impl Model {
     fn note_killed(&mut self, slot: u32, tick: u64) {
         let is_already_removed = self.tombstones.bodies.find(slot, tick).is_some();
         if !is_already_removed {
-            self.mirror.set_gone(slot);
+            self.set_gone(slot);
             self.lifecycle.note_killed(self.bodies.id_at(slot), tick);
-            self.query_tree.invalidate_body(&self.shapes, slot);
         }
     }
 
@@ -209,8 +215,10 @@ impl Model {
     /// Takes the slots of the mirrored bodies whose pose has changed since the last call, in order.
     pub fn drain_moved(&mut self) -> Vec<u32> {
         let mut slots = self.moved_bodies.take();
-        slots.retain(|&slot| self.bodies.get(slot).is_some() && self.mirror.status(slot) == MirrorStatus::Current);
+        slots.extend(self.carried_by(slots.iter().copied()));
+        slots.retain(|&slot| self.bodies.get(slot).is_some() && self.mirrored(slot).status == MirrorStatus::Current);
         slots.sort_unstable();
+        slots.dedup();
         slots
     }
 

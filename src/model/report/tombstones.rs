@@ -59,6 +59,8 @@ impl<T: Clone> TombstoneMap<T> {
 pub struct Tombstones {
     pub bodies: TombstoneMap<BodyInfo>,
     pub joints: TombstoneMap<JointInfo>,
+    /// The whole that a piece belonged to.
+    pub wholes: TombstoneMap<BodyInfo>,
     /// The concave geometry that a shape's slot had, until the shape was removed or its definition was replaced.
     pub concave_shapes: TombstoneMap<Arc<ConcaveShape>>,
 }
@@ -67,6 +69,7 @@ impl Tombstones {
     pub fn forget_through(&mut self, tick: u64) {
         self.bodies.forget_through(tick);
         self.joints.forget_through(tick);
+        self.wholes.forget_through(tick);
         self.concave_shapes.forget_through(tick);
     }
 }

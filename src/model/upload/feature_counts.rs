@@ -40,6 +40,16 @@ pub struct FeatureCounts {
     pub has_statics: bool,
     pub has_kinematics: bool,
     pub has_bullets: bool,
+    /// Whether any body can break.
+    pub has_fractures: bool,
+    /// Whether the tick has an explosion that acts by area.
+    pub has_blasts: bool,
+    pub has_masked_fields: bool,
+    pub has_projectiles: bool,
+    pub has_tires: bool,
+    pub has_anti_roll_bars: bool,
+    /// Whether any character has a mass.
+    pub has_walkers: bool,
     /// Whether a body asks for more iterations of the solver.
     pub has_requests: bool,
     /// Whether a dynamic body has a gyroscopic torque.
@@ -76,6 +86,11 @@ pub struct FeatureCounts {
 impl FeatureCounts {
     fn declares(&self, feature: BatchFeatures) -> bool {
         self.declared.is_some_and(|declared| declared.contains(feature))
+    }
+
+    /// Whether the solver sums each contact's friction over the tick.
+    pub fn sums_friction(&self) -> bool {
+        self.has_streams || self.has_fractures
     }
 
     pub fn has_joints(&self) -> bool {
@@ -127,6 +142,8 @@ impl Model {
         let mean_log_size = shapes.log_size_sum as f32 / self.shapes.len().max(1) as f32;
         let has_general_joints = declares(BatchFeatures::GENERAL_JOINTS) || joints.general > 0;
 
+        let has_projectiles = !self.actors.projectiles().is_empty();
+        let has_walkers = !self.actors.walkers().is_empty();
         FeatureCounts {
             body_slots: self.bodies.slot_count(),
             slots_per_world: self.bodies.slot_count().div_ceil(self.config.worlds),
@@ -135,10 +152,10 @@ impl Model {
             moving_bodies: bodies.moving,
             kinds,
             has_restitution: shapes.with_restitution > 0,
-            has_extras: declares(BatchFeatures::SURFACES) || shapes.with_extras > 0,
+            has_extras: declares(BatchFeatures::SURFACES) || shapes.with_extras > 0 || has_walkers,
             // One more tick has to raise the ends of the contacts of the last shape that had events.
             has_touches: self.has_touch_events() || self.had_touch_events,
-            has_hits: shapes.with_hit_events > 0,
+            has_hits: shapes.with_hit_events > 0 || has_projectiles,
             has_streams: bodies.streaming > 0,
             has_sleep_requests: self.edit_queue.has_sleep_requests(),
             has_expiries: self.edit_queue.has_expiries(),
@@ -148,6 +165,13 @@ impl Model {
             has_statics: self.bodies.len() as u32 > bodies.moving,
             has_kinematics: bodies.kinematic > 0,
             has_bullets: bodies.bullets > 0,
+            has_fractures: !self.breakables.is_empty(),
+            has_blasts: self.fields.has_blasts(),
+            has_masked_fields: self.fields.has_masks(),
+            has_projectiles,
+            has_tires: shapes.tires > 0,
+            has_anti_roll_bars: self.anti_roll_bars().next().is_some(),
+            has_walkers,
             has_requests: bodies.requesting > 0,
             has_tumblers: is_batch || bodies.tumbling > 0,
             has_particles: declares(BatchFeatures::PARTICLES) || self.particles.len() > 0,

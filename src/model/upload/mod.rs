@@ -26,6 +26,7 @@ pub struct Uploads {
     /// The writes to the geometry pool.
     pub geometry: Vec<GeometryWrite>,
     pub shapes: Vec<ShapeWrite>,
+    pub pieces: Vec<schema::PieceWrite>,
     pub joints: Vec<JointWrite>,
     pub rotations: Vec<RotationWrite>,
     pub targets: Vec<TargetWrite>,
@@ -46,6 +47,7 @@ impl Model {
     pub fn uploads(&self, binding_limit: u64) -> Uploads {
         let mut pool_writes = self.geometries.pending_writes();
         pool_writes.extend(self.ignore_lists.pending_writes());
+        pool_writes.extend(self.breakables.pending_writes());
 
         let mut edited_bodies = 0;
         let mut reported_bodies = 0;
@@ -59,6 +61,7 @@ impl Model {
         Uploads {
             geometry: pool_writes,
             shapes: self.shape_writes(),
+            pieces: self.piece_writes(),
             joints: self.joint_writes(),
             rotations: self.joints.pending_writes().keys().filter_map(|&slot| self.gpu_rotation_axes(slot)).collect(),
             targets: self.target_writes(),
@@ -74,6 +77,17 @@ impl Model {
     fn shape_writes(&self) -> Vec<ShapeWrite> {
         let write = |(slot, flags)| ShapeWrite { shape: self.gpu_shape(slot), slot, flags, ..ShapeWrite::default() };
         self.shapes.pending().map(write).collect()
+    }
+
+    fn piece_writes(&self) -> Vec<schema::PieceWrite> {
+        let mut writes = Vec::new();
+        for whole in self.breakables.unsent() {
+            for &slot in self.breakables.pieces_of(*whole).iter().chain([whole]) {
+                let piece = self.breakables.new_piece(self.breakables.role(slot).expect("the slot has a role"));
+                writes.push(schema::PieceWrite { piece, slot, ..Default::default() });
+            }
+        }
+        writes
     }
 
     fn joint_writes(&self) -> Vec<JointWrite> {
@@ -147,6 +161,8 @@ impl Model {
         self.ignore_lists.mark_sent();
         self.fields.mark_sent();
         self.batch.mark_sent();
+        self.breakables.mark_sent();
+        self.actors.mark_sent();
         self.next_tick += 1;
         self.journal.close_tick()
     }
@@ -174,6 +190,7 @@ impl Model {
         };
         self.geometries.visit_records(&mut write_overlaps);
         self.ignore_lists.visit_records(&mut write_overlaps);
+        self.breakables.visit_records(&mut write_overlaps);
         writes
     }
 }

@@ -79,7 +79,11 @@ impl WorldConfig {
             sleep_speed: SLEEP_SPEED * unit,
             may_sleep: self.sleep.into(),
             worlds: self.worlds,
-            announced: if self.sleep_events { BodyFlags::EVENTS } else { BodyFlags::KILLED | BodyFlags::FROZE },
+            announced: if self.sleep_events {
+                BodyFlags::EVENTS
+            } else {
+                BodyFlags::EVENTS - (BodyFlags::WOKE | BodyFlags::SLEPT)
+            },
             strongest_hits: self.strongest_hits.unwrap_or(0),
             margin: (MARGIN * unit).max(fall_speed * dt),
             fat_margin: FAT_MARGIN * unit,

@@ -4,7 +4,7 @@ use glam::{IVec3, Vec3};
 
 use crate::base::id::JointId;
 use crate::base::math::Pose;
-use crate::model::{JointKind, Model};
+use crate::model::{JointKind, Model, OnHit, Tire};
 use crate::schema::{self, Anchor, JointWrite, NONE, RotationWrite, ShapeFlags};
 
 impl Model {
@@ -35,17 +35,35 @@ impl Model {
             rolling_resistance: shape.material.rolling_resistance,
             flags: ShapeFlags::SENSOR.when(shape.is_sensor)
                 | ShapeFlags::EVENTS.when(shape.has_contact_events)
-                | ShapeFlags::STREAMED.when(body.streams_contacts),
+                | ShapeFlags::STREAMED.when(body.streams_contacts)
+                | ShapeFlags::TIRE.when(shape.tire.is_some())
+                | self.role_of_shapes(record.body).when(!shape.is_sensor),
             surface_velocity: shape.surface_velocity,
             hit_speed: shape.hit_speed.unwrap_or(f32::MAX),
             category: shape.category,
             mask: shape.mask,
             group: self.groups.filter_key(body.group),
-            ignored: self.ignore_lists.first_record_of(record.body),
+            ignored: self
+                .ignore_lists
+                .first_record_of(self.breakables.role(record.body).map_or(record.body, |role| role.whole)),
             inner_center: shape.position + shape.rotation * cooked.mass.center.as_vec3(),
             one_way: shape.one_way.map_or(0, pack_direction),
-            scale: shape.scale,
+            scale: shape.tire.map_or(shape.scale, Tire::on_gpu),
         }
+    }
+
+    /// The flags that a body's solid shapes get from what the body is.
+    fn role_of_shapes(&self, body: u32) -> ShapeFlags {
+        let on_hit = self.bodies[body].properties.on_hit;
+        let of_breakable = match self.breakables.role(body).map(|role| role.piece) {
+            Some(Some(piece)) => ShapeFlags::PIECE | ShapeFlags::from_bits_retain(piece << schema::SHAPE_PIECE_SHIFT),
+            Some(None) => ShapeFlags::OUTLINE,
+            None => ShapeFlags::empty(),
+        };
+        of_breakable
+            | ShapeFlags::PROJECTILE.when(on_hit.is_some())
+            | ShapeFlags::STICKS.when(on_hit == Some(OnHit::Stick))
+            | ShapeFlags::WALKER.when(self.actors.walkers().contains_key(&body))
     }
 
     /// The full upload of a joint, with the write's own slot and flags left at zero. An empty slot gives zeros.

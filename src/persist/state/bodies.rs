@@ -32,7 +32,7 @@ pub struct StoredBodyState {
     #[serde(default)]
     pseudo_velocity: u32,
     seconds_at_rest: f32,
-    /// This is zero unless the body sleeps.
+    /// This is zero unless the body sleeps or is carried.
     island: u32,
     /// Whether the island that is known by this slot wakes in the next tick.
     #[serde(rename = "is_roused")]
@@ -64,6 +64,10 @@ impl StoredBodyState {
             arm: self.arm,
             rest_time: self.seconds_at_rest,
         }
+    }
+
+    pub fn dynamics(&self, model: &Model, slot: u32) -> Dynamics {
+        self.dynamics.unwrap_or_else(|| model.gpu_dynamics(slot))
     }
 
     fn motion(&self) -> Motion {
@@ -124,7 +128,7 @@ pub async fn read(reader: &mut ColumnReader<'_>, model: &Model, counters: &Count
             delta_angle,
             pseudo_velocity,
             seconds_at_rest: rest_time,
-            island: if flags.contains(BodyFlags::ASLEEP) { island } else { 0 },
+            island: if flags.intersects(BodyFlags::ASLEEP | BodyFlags::CARRIED) { island } else { 0 },
             has_wake_request: has_wake_requests && wake_tick == model.next_tick() as u32,
             storeys,
             dynamics: has_own_dynamics.then_some(dynamics[slot]),
@@ -160,10 +164,7 @@ fn slots_with_trends(states: &[StoredBodyState]) -> &[StoredBodyState] {
 
 /// `colors` has the set of colours that each body's manifolds hold.
 pub fn write(writer: &mut ColumnWriter<'_>, model: &Model, states: &[StoredBodyState], colors: &[u32]) -> Result<()> {
-    let dynamics = states
-        .iter()
-        .enumerate()
-        .map(|(slot, state)| state.dynamics.unwrap_or_else(|| model.gpu_dynamics(slot as u32)));
+    let dynamics = states.iter().enumerate().map(|(slot, state)| state.dynamics(model, slot as u32));
     let claims = states.iter().zip(colors).map(|(state, &used)| Claims {
         used: Atomic(used),
         storeys: state.storeys.min(MAX_STOREYS),

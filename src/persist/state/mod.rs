@@ -9,6 +9,7 @@
 //!
 //! No tick may be in flight while the state is read or written.
 
+mod actors;
 mod bodies;
 mod columns;
 mod joints;
@@ -34,6 +35,8 @@ pub struct State {
     joints: Vec<joints::StoredJointState>,
     pairs: Vec<pairs::StoredPair>,
     particles: Vec<particles::StoredSetState>,
+    #[serde(default, skip_serializing_if = "actors::StoredActors::is_empty")]
+    actors: actors::StoredActors,
 }
 
 impl State {
@@ -41,8 +44,10 @@ impl State {
     pub async fn read(pipeline: &Pipeline, model: &Model, wait_mode: WaitMode) -> Result<Self> {
         let mut reader = ColumnReader::new(pipeline, wait_mode);
         let counters = reader.read(column::COUNTERS, 1).await?[0];
+        let bodies = bodies::read(&mut reader, model, &counters).await?;
         let state = Self {
-            bodies: bodies::read(&mut reader, model, &counters).await?,
+            actors: actors::StoredActors::read(&mut reader, model, &bodies).await?,
+            bodies,
             shapes: shapes::read(&mut reader, model).await?,
             joints: joints::read(&mut reader, model).await?,
             pairs: pairs::read(&mut reader, &counters).await?,
@@ -54,13 +59,19 @@ impl State {
 
     /// Fills a new pipeline. The state has to have passed `check`, or to have been read from this model.
     pub fn write(&self, pipeline: &mut Pipeline, model: &Model) -> Result<()> {
-        let room =
-            [bodies::room(model, &self.bodies), shapes::room(model), joints::room(model), pairs::room(&self.pairs)];
+        let room = [
+            bodies::room(model, &self.bodies),
+            shapes::room(model),
+            joints::room(model),
+            pairs::room(&self.pairs),
+            self.actors.room(self.bodies.len()),
+        ];
         pipeline.begin_restore(model.next_tick() - 1, &room.concat())?;
 
         let mut writer = ColumnWriter::new(pipeline);
         bodies::write(&mut writer, model, &self.bodies, &pairs::held_colors(&self.pairs, self.bodies.len()))?;
-        shapes::write(&mut writer, model, &self.shapes, &self.bodies)?;
+        shapes::write(&mut writer, model, &self.shapes, &self.bodies, &self.actors)?;
+        self.actors.write(&mut writer, model, &self.bodies)?;
         joints::write(&mut writer, model, &self.joints)?;
         pairs::write(&mut writer, &self.pairs)?;
         let has_overloads = joints::has_overloads(&self.joints) || pairs::has_overloads(&self.pairs);
@@ -85,6 +96,7 @@ impl State {
         check::within("the number of bodies", counts.body_slots, counts.shape_slots.min(1)..=u32::MAX)?;
         bodies::check(model, &self.bodies)?;
         shapes::check(model, &self.shapes)?;
+        self.actors.check(model)?;
         pairs::check(model, &self.pairs)?;
         joints::check(model, &self.joints)?;
         particles::check(model, &self.particles)

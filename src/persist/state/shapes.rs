@@ -4,6 +4,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::actors::StoredActors;
 use super::bodies::StoredBodyState;
 use super::columns::{ColumnReader, ColumnWriter};
 use crate::base::check;
@@ -86,12 +87,14 @@ pub fn write(
     model: &Model,
     states: &[StoredShapeState],
     bodies: &[StoredBodyState],
+    actors: &StoredActors,
 ) -> Result<()> {
     writer.write(column::GEOMETRY_POOL, geometry_pool(model))?;
 
     // The tree's leaves start in the order of the slots. The first tick sorts them, and fits the nodes above.
     let slots = 0..states.len() as u32;
-    let shapes: Vec<Shape> = slots.clone().map(|slot| model.gpu_shape(slot)).collect();
+    let mut shapes: Vec<Shape> = slots.clone().map(|slot| model.gpu_shape(slot)).collect();
+    actors.mount(model, &mut shapes);
     let proxies = slots.clone().map(|slot| {
         let shape = &shapes[slot as usize];
         states[slot as usize].proxy(slot, shape, bodies[shape.body as usize].flags)

@@ -17,11 +17,13 @@
 //!
 //! Further options follow a semicolon. Each is a method of [`ColumnSpec`], such as `aliases` or `cleared`.
 
+mod actors;
 mod bodies;
 mod contacts;
 mod control;
 mod events;
 mod exchange;
+mod fracture;
 mod joints;
 mod particles;
 mod rest;
@@ -31,11 +33,13 @@ mod solver;
 mod tests;
 mod zones;
 
+pub use actors::*;
 pub use bodies::*;
 pub use contacts::*;
 pub use control::*;
 pub use events::*;
 pub use exchange::*;
+pub use fracture::*;
 pub use joints::*;
 pub use particles::*;
 pub use rest::*;
@@ -46,11 +50,13 @@ use super::tables::{Feature, Table};
 use crate::gpu::ColumnSpec;
 
 const SUBJECTS: &[&[Declaration]] = &[
+    actors::DECLARED,
     bodies::DECLARED,
     contacts::DECLARED,
     control::DECLARED,
     events::DECLARED,
     exchange::DECLARED,
+    fracture::DECLARED,
     joints::DECLARED,
     particles::DECLARED,
     zones::DECLARED,

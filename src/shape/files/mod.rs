@@ -25,6 +25,11 @@ fn contents(path: &Path) -> Result<Vec<u8>> {
 /// Reads a file in the format that its contents show, except that a `.gltf` file is never taken for OBJ. A file of
 /// points alone gives a mesh with no triangles.
 fn read(path: &Path) -> Result<Mesh> {
+    Ok(read_with_nodes(path)?.0)
+}
+
+/// Does as `read`, and also returns where the vertices of each glTF node end. An OBJ file has no nodes.
+fn read_with_nodes(path: &Path) -> Result<(Mesh, Vec<usize>)> {
     let bytes = contents(path)?;
     let mesh = if bytes.starts_with(b"glTF") {
         gltf::read(&bytes, path)
@@ -34,7 +39,7 @@ fn read(path: &Path) -> Result<Mesh> {
         if is_named_gltf || text.trim_start().starts_with('{') {
             gltf::read(text.as_bytes(), path)
         } else {
-            obj::read(&text)
+            obj::read(&text).map(|mesh| (mesh, Vec::new()))
         }
     };
     mesh.map_err(|cause| in_file(path, cause))
@@ -68,6 +73,29 @@ impl Geometry {
     pub fn convex_hull_from_file(path: impl AsRef<Path>, scale: f32) -> Result<Self> {
         check::within("scale", scale, SCALES)?;
         Self::convex_hull(read(path.as_ref())?.scaled(scale).vertices).map_err(|error| in_file(path.as_ref(), error))
+    }
+
+    /// The convex hull of each node of a glTF file that has a mesh, where the file's scene puts it and multiplied by
+    /// `scale`. These can be the [parts](crate::Fracture::of_parts) of a fracture, or the shapes of one body.
+    pub fn convex_parts_from_file(path: impl AsRef<Path>, scale: f32) -> Result<Vec<Self>> {
+        let path = path.as_ref();
+        check::within("scale", scale, SCALES)?;
+        let (mesh, ends) = read_with_nodes(path)?;
+        let vertices = mesh.scaled(scale).vertices;
+        let mut parts = Vec::new();
+        let mut start = 0;
+        for end in ends {
+            if end > start {
+                let in_part = |error| in_file(path, format!("part {}: {error}", parts.len()));
+                parts.push(Self::convex_hull(vertices[start..end].iter().copied()).map_err(in_part)?);
+            }
+            start = end;
+        }
+        if parts.is_empty() {
+            Err(in_file(path, "it has no glTF node with a mesh: export it as glTF 2.0"))
+        } else {
+            Ok(parts)
+        }
     }
 }
 

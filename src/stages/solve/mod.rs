@@ -129,7 +129,7 @@ pub fn needed(needs: &Needs) -> Vec<Kernel> {
     // computed yet.
     kernels.extend(variants.start.variants(switch::TUMBLES));
     kernels.extend(variants.integrate_velocities.variants(switch::TUMBLES));
-    if counts.has_streams {
+    if counts.sums_friction() {
         kernels.push(SUM_FRICTION);
     }
     if counts.joint_slots > 0 {
@@ -211,7 +211,7 @@ fn record_substep(
     recorder.swap(column::DELTA_ROTATIONS);
     ConstraintPass::iterate(extras, SolverPass::Relax).record(recorder, inputs, estimate);
     zones::record_pass(recorder, inputs, SolverPass::Relax, substep);
-    if inputs.plan.has_loose_constraints && counts.has_streams && estimate.expects_pairs {
+    if inputs.plan.has_loose_constraints && counts.sums_friction() && estimate.expects_pairs {
         recorder.run_at(SUM_FRICTION, estimate.rows(recorder), substep);
     }
     if inputs.plan.has_loose_constraints && measures_plain_joints(counts) {

@@ -114,6 +114,7 @@ fn close_holes(recorder: &mut Recorder<'_>, starts_index: bool) {
 pub fn record_for_edits(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
     let is_disturbed = inputs.uploads.has_edits()
         || inputs.has_changed_fields
+        || inputs.feature_counts.has_fractures
         || inputs.exchange.as_ref().is_some_and(|exchange| exchange.may_wake())
         || inputs.params.wake_all == 1;
     if inputs.has_sleepers() && is_disturbed {

@@ -1,11 +1,13 @@
 //! Reading one body. The getters of its properties are in `properties`.
 
+use std::borrow::Cow;
+
 use glam::{DVec3, Quat, Vec3};
 
 use crate::base::error::{Error, Result};
 use crate::base::id::{BodyId, GroupId, JointId, ShapeId};
 use crate::base::math::{Aabb, Pose};
-use crate::model::{Body, BodyRecord, BodyType, MirrorStatus, MirroredBody, Model};
+use crate::model::{Body, BodyRecord, BodyType, MirrorStatus, MirroredBody, Model, OnHit};
 use crate::shape::{MassOverride, MassProperties};
 use crate::world::ShapeRef;
 
@@ -40,8 +42,8 @@ impl<'a> BodyRef<'a> {
     }
 
     /// The body's entry in the mirror, or an error that says how to get one.
-    fn mirrored(self) -> Result<&'a MirroredBody> {
-        let mirrored = self.model.mirror().body(self.slot);
+    fn mirrored(self) -> Result<Cow<'a, MirroredBody>> {
+        let mirrored = self.model.mirrored(self.slot);
         let advice = match mirrored.status {
             MirrorStatus::Current => return Ok(mirrored),
             MirrorStatus::Awaited(_) => "its mirror has just been switched on, so let a tick finish",
@@ -60,7 +62,7 @@ impl<'a> BodyRef<'a> {
     /// Whether the body's state can be read now. If not, the getters that return a `Result` give
     /// [`Error::NotMirrored`].
     pub fn is_mirrored(self) -> bool {
-        self.model.mirror().status(self.slot) == MirrorStatus::Current
+        self.model.mirrored(self.slot).status == MirrorStatus::Current
     }
 
     /// The pose of the body's origin.
@@ -80,7 +82,7 @@ impl<'a> BodyRef<'a> {
 
     /// The pose to draw the body at in this frame: see [`World::interpolated_poses`](crate::World::interpolated_poses).
     pub fn interpolated_pose(self) -> Result<Pose> {
-        self.pose().map(|pose| self.model.interpolation().pose(self.slot).unwrap_or(pose))
+        self.pose().map(|pose| self.model.interpolated_pose(self.slot).unwrap_or(pose))
     }
 
     /// The velocity of the body's centre of mass, in m/s.
@@ -125,7 +127,7 @@ impl<'a> BodyRef<'a> {
             velocity,
             angular_velocity,
             properties: record.properties,
-            mass: record.mass_override,
+            mass: self.defined_mass(),
             user_data: record.user_data,
             shapes: self.shape_refs().map(ShapeRef::definition).collect(),
             // A sleeper that has been given a velocity wakes in the next tick.
@@ -134,7 +136,24 @@ impl<'a> BodyRef<'a> {
             streams_contacts: record.streams_contacts,
             group: record.group,
             lifetime: self.model.lifetime_of(self.slot),
+            breakable: self.model.breakables().get(self.slot).map(|record| Box::new(record.parts.settings.clone())),
         })
+    }
+
+    /// The centre and the inertia of a whole come from its pieces, and are no part of its definition.
+    fn defined_mass(self) -> MassOverride {
+        let mass = self.record().mass_override;
+        if self.model.is_whole(self.slot) { MassOverride { center: None, inertia: None, ..mass } } else { mass }
+    }
+
+    /// Whether the body is a projectile that has [stuck](crate::OnHit::Stick) in something.
+    pub fn is_stuck(self) -> Result<bool> {
+        Ok(self.mirrored()?.is_stuck)
+    }
+
+    /// What becomes of the body at its first hit, if it is a projectile.
+    pub fn on_hit(self) -> Option<OnHit> {
+        self.record().properties.on_hit
     }
 
     /// Whether the body was asleep at the end of the last finished tick.

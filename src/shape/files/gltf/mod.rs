@@ -30,16 +30,19 @@ struct Surface {
     material: String,
 }
 
-pub fn read(bytes: &[u8], path: &Path) -> Result<Mesh, String> {
+/// Returns the triangles, and for each node the number of vertices up to and including its own.
+pub fn read(bytes: &[u8], path: &Path) -> Result<(Mesh, Vec<usize>), String> {
     let document = Document::new(bytes, path)?;
     let nodes = (0..document.count::<Node>()).map(|index| document.get(index)).collect::<Result<Vec<Node>, _>>()?;
     let transforms = global_transforms(&nodes)?;
     let mut mesh = Mesh::default();
+    let mut ends = Vec::new();
     for index in descendants(&nodes, &default_scene(&document)?.nodes)? {
         add_node(&mut mesh, &document, &nodes[index], transforms[index], &transforms)
             .map_err(|cause| format!("node {index}, {cause}"))?;
+        ends.push(mesh.vertices.len());
     }
-    Ok(mesh)
+    Ok((mesh, ends))
 }
 
 /// Returns the scene that the file names, or else the first that has any nodes.

@@ -1,0 +1,83 @@
+// One invocation per shape slot. Pushes the shape's dynamic body with the blast's impulse on the area that the shape
+// turns to it.
+//
+// That integral is taken over the faces of the shape's box that look toward the blast, with a grid of rays through
+// each. A ray counts if it hits the shape itself, and pushes where it does. So the result is exact for a box.
+//
+// Reads the shape, its body, the blast and the tree. Writes the body's velocity sums.
+#import blasts/blast
+#import common/counts
+#import common/for_each
+#import constraint/pushes
+
+#column read dynamics: Dynamics
+
+// The rays along each edge of a face.
+const GRID: u32 = 4u;
+
+// The part of a shape's box that is within the blast's reach, in the box's own frame.
+struct Target {
+    axes: mat3x3f,
+    // These are measured from the blast's centre.
+    lower: vec3f,
+    upper: vec3f,
+}
+
+fn target_of(blast: Field, shape: Shape, body: Body) -> Target {
+    let axes = rotation_matrix(compose(body.rotation, shape.rotation));
+    let middle = (rotate(body.rotation, shape.position) - from_origin(body, blast.cell, blast.offset)) * axes;
+    let half_size = shape.extent + shape.radius;
+    let lower = middle - half_size;
+    let upper = middle + half_size;
+    // The blast's sphere is narrower where the box is further away along the other axes.
+    let gaps = clamp(vec3(0.0), lower, upper);
+    let reach = sqrt(max(blast.radius * blast.radius - length_squared(gaps) + gaps * gaps, vec3(0.0)));
+    return Target(axes, max(lower, -reach), min(upper, reach));
+}
+
+// Pushes through one cell of the grid of one face. Faces 0 to 2 are the lower ones along x, y and z.
+fn push_through(blast: Field, shape: Shape, slot: u32, box: Target, face: u32, cell: u32) {
+    let is_across = component_mask(face % 3u).xyz;
+    let in_face = (vec2f(vec2(cell % GRID, cell / GRID)) + 0.5) / f32(GRID);
+    let fractions = select(select(in_face.xxx, in_face.yyy, is_across.yzx), vec3(f32(face / 3u)), is_across);
+    let local = mix(box.lower, box.upper, fractions);
+    let edges = select(box.upper - box.lower, vec3(1.0), is_across);
+    let direction = direction_or(box.axes * local, vec3(0.0, 1.0, 0.0));
+    let cosine = abs(dot(local, vec3f(is_across))) / max(length(local), TINY);
+    var area = cosine * edges.x * edges.y * edges.z / f32(GRID * GRID);
+
+    var visits = 0u;
+    let ray = ray_from(blast, direction, 0.0, blast.radius, slot, NONE);
+    let hit = cast_at_shape(no_hit_within(blast.radius), ray, slot, &visits);
+    if hit.shape == NONE {
+        return;
+    }
+    // The rays spread on their way from the box to the shape. From inside the shape they push on its far side.
+    let distance = select(hit.distance, length(local), hit.distance == 0.0);
+    area *= min(distance * distance / max(length_squared(local), TINY), 4.0);
+    let body = bodies_at(shape.body);
+    let arm = from_origin(body, blast.cell, blast.offset) + direction * distance - body.arm;
+    let impulse = area * impulse_at(blast, direction, distance, slot, shape.body);
+    add_push(shape.body, dynamics_inverse_mass(shape.body), impulse, arm);
+}
+
+fn run(slot: u32) {
+    let blast = blast_on(slot);
+    let shape = shapes_at(slot);
+    if !acts_on(blast, shape) || has(shape.flags, SHAPE_PIECE | SHAPE_OUTLINE) {
+        return;
+    }
+    let body = bodies_at(shape.body);
+    let box = target_of(blast, shape, body);
+    if !is_pushable(body.flags) || !is_awake(body.flags) || any(box.lower >= box.upper) {
+        return;
+    }
+    let is_inside = all(box.lower <= vec3(0.0)) && all(box.upper >= vec3(0.0));
+    for (var index = 0u; index < 6u * GRID * GRID; index++) {
+        let face = index / (GRID * GRID);
+        let faces_blast = select(box.lower[face % 3u] > 0.0, box.upper[face % 3u] < 0.0, face >= 3u);
+        if faces_blast || is_inside {
+            push_through(blast, shape, slot, box, face, index % (GRID * GRID));
+        }
+    }
+}

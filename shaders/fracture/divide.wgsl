@@ -1,0 +1,46 @@
+// One workgroup per tested carrier, once its bonds have been cut. Finds the fragments that are left, how each moves,
+// and which body is to carry it. A static or kinematic whole keeps what is anchored, and a dynamic one keeps its
+// heaviest fragment. Any other fragment goes to its first piece.
+//
+// Reads the pieces and their loads. Writes `fragments`, and the carrier's verdict.
+#import fracture/response
+
+// The bits of the heaviest fragment's mass, with the number of its first piece in place of the lowest.
+var<workgroup> heaviest: atomic<u32>;
+
+fn run() {
+    let verdict = uniform_word(verdict_of(test.carrier));
+    if verdict == 0u {
+        return;
+    }
+    find_own_pieces();
+    atomicStore(&heaviest, 0u);
+    find_fragments();
+    describe_fragments(true);
+    var own_fragments = 0.0;
+    for (var rest = own_pieces; rest != 0u; rest &= rest - 1u) {
+        let number = first_piece(rest);
+        let slot = slot_of_piece(breakable, number);
+        let label = label_of(number);
+        fragments[slot].root = select(slot_of_piece(breakable, max(label, 1u) - 1u), NONE, label == GROUND);
+        fragments[slot].carrier = slot;
+        fragments[slot].tested_in = tick_stamp();
+        fragments[slot].test = test_index;
+        if has(pieces_flags(slot), PIECE_DOOMED) {
+            // To lose a piece is to come apart, even if nothing else is left.
+            own_fragments += 2.0;
+        } else if is_root(number) {
+            own_fragments += 1.0;
+            atomicMax(&heaviest, (bitcast<u32>(1.0 / fragments[slot].inverse_mass) & ~(MAX_FRACTURE_PIECES - 1u)) | number);
+        }
+    }
+    let is_divided = workgroup_sum(own_fragments) + f32(is_held()) > 1.0;
+    if invocation != 0u {
+        return;
+    }
+    let kept = atomicLoad(&heaviest);
+    if test.carrier == breakable.whole && !is_held() && kept != 0u {
+        fragments[slot_of_piece(breakable, kept % MAX_FRACTURE_PIECES)].carrier = test.carrier;
+    }
+    add_verdict(test.carrier, select(0u, VERDICT_DIVIDED, is_divided));
+}

@@ -1,0 +1,188 @@
+// How the fragments of a carrier would move if they had been apart throughout the tick.
+//
+// The solver took the carrier for one rigid body. So its contacts' impulses P are those that it took to stop whatever
+// struck it, and are too large for a fragment that has come loose. With the inverse mass M^-1, the impulses B of the
+// bonds that gave, and the other loads E, a fragment that takes all of P ends up faster than the solver left it by
+//
+//     dv = M^-1 (P + B + E) - W,      where W is the whole carrier's response to all its P and E.
+//
+// Summed over the fragments this changes no momentum. A fragment then gives back the fraction q of P that just lets the
+// other bodies keep up with it. Each of those speeds up by q times the speed d that it had lost, so
+//
+//     q = P . dv / (P . M^-1 P + sum of |P| d).
+#import fracture/labels
+#import fracture/verdict
+#import types/scratch
+
+#column read_write pieces: Piece
+#buffer read_write bond_loads: array<BondLoad>
+#buffer read_write fragments: array<Fragment>
+
+// An impulse, and its moment about some point.
+struct Wrench {
+    linear: vec3f,
+    angular: vec3f,
+}
+
+// A fragment's loads, about its centre.
+struct FragmentLoad {
+    contacts: Wrench,
+    others: Wrench,
+    give: f32,
+}
+
+var<workgroup> carrier_center: vec3f;
+var<workgroup> carrier_linear: vec3f;
+var<workgroup> carrier_angular: vec3f;
+
+fn is_member(slot: u32) -> bool {
+    return pieces_carrier(slot) == test.carrier;
+}
+
+fn is_anchored(number: u32, cuts: vec4u) -> bool {
+    return is_held() && anchor_area(breakable, number) > 0.0 && !is_cut(cuts, ANCHOR);
+}
+
+// The least label among a piece and those that it is bonded to, or NONE if it has no bond left.
+fn least_bonded_label(number: u32) -> u32 {
+    let cuts = pieces_cuts(slot_of_piece(breakable, number));
+    let bonds = bonds_of(breakable, number);
+    var least = NONE;
+    for (var index = 0u; index < bonds.count; index++) {
+        if !is_cut(cuts, index) {
+            least = min(least, label_of(bond_at(bonds, index).data));
+        }
+    }
+    return least;
+}
+
+// Spreads the least label along the bonds until nothing changes. The end result does not depend on the order.
+fn find_fragments() {
+    clear_labels();
+    for (var rest = own_pieces; rest != 0u; rest &= rest - 1u) {
+        let number = first_piece(rest);
+        let is_on_ground = is_anchored(number, pieces_cuts(slot_of_piece(breakable, number)));
+        atomicStore(&labels[number], select(number + 1u, GROUND, is_on_ground));
+    }
+    workgroupBarrier();
+    loop {
+        var has_changed = false;
+        for (var rest = own_pieces; rest != 0u; rest &= rest - 1u) {
+            let number = first_piece(rest);
+            let own = label_of(number);
+            var least = min(own, least_bonded_label(number));
+            // Going on to the label of that label's piece, and telling the old one, takes long chains in few passes.
+            if least != GROUND {
+                least = label_of(least - 1u);
+            }
+            if least < own {
+                atomicMin(&labels[number], least);
+                atomicMin(&labels[own - 1u], least);
+                has_changed = true;
+            }
+        }
+        if workgroup_max(f32(has_changed)) == 0.0 {
+            break;
+        }
+    }
+}
+
+// The impulse of the contacts on a piece, and its moment about the piece's centre.
+fn contact_load(slot: u32) -> Wrench {
+    let linear = vec3(
+        atomicLoad(&piece_loads[slot].impulse[0]),
+        atomicLoad(&piece_loads[slot].impulse[1]),
+        atomicLoad(&piece_loads[slot].impulse[2]),
+    );
+    let angular = vec3(
+        atomicLoad(&piece_loads[slot].moment[0]),
+        atomicLoad(&piece_loads[slot].moment[1]),
+        atomicLoad(&piece_loads[slot].moment[2]),
+    );
+    let unit = test.largest / LARGEST_IMPULSE;
+    return Wrench(vec3f(bitcast<vec3i>(linear)) * unit, vec3f(bitcast<vec3i>(angular)) * (unit * breakable.size));
+}
+
+// The impulse of blasts and edits on a piece, and of its weight.
+fn push_on(number: u32, slot: u32) -> vec3f {
+    return rotate(conjugate(test.rotation), piece_loads[slot].push) + test.fall * piece_mass(breakable, number);
+}
+
+fn load_on_fragment(label: u32, range: vec2u, center: vec3f) -> FragmentLoad {
+    var sum = FragmentLoad();
+    for (var number = range.x; number < range.y; number++) {
+        if has_label(number, label) {
+            let slot = slot_of_piece(breakable, number);
+            let arm = piece_center(breakable, number) - center;
+            let contacts = contact_load(slot);
+            let others = push_on(number, slot) + bond_loads[slot].impulse;
+            sum.contacts.linear += contacts.linear;
+            sum.contacts.angular += contacts.angular + cross(arm, contacts.linear);
+            sum.others.linear += others;
+            sum.others.angular += bond_loads[slot].moment + cross(arm, others);
+            sum.give += f32(atomicLoad(&piece_loads[slot].give)) * (test.largest / LARGEST_GIVE);
+        }
+    }
+    return sum;
+}
+
+fn response_to(mass: FragmentMass, load: Wrench) -> Twist {
+    return Twist(load.linear / mass.mass, spin_from(mass.inertia, load.angular));
+}
+
+fn work_of(load: Wrench, velocity: Twist) -> f32 {
+    return dot(load.linear, velocity.linear) + dot(load.angular, velocity.angular);
+}
+
+// Finds W. The bonds that have given cancel each other in it, and it is zero for a carrier that is held.
+fn find_carrier_response() {
+    if invocation == 0u {
+        var response = Twist();
+        carrier_center = test.center;
+        if !is_held() {
+            let range = range_of(ANY_LABEL, false);
+            let mass = mass_of_fragment(ANY_LABEL, range);
+            let load = load_on_fragment(ANY_LABEL, range, mass.center);
+            let total = Wrench(load.contacts.linear + load.others.linear, load.contacts.angular + load.others.angular);
+            response = response_to(mass, total);
+            carrier_center = mass.center;
+        }
+        carrier_linear = response.linear;
+        carrier_angular = response.angular;
+    }
+    workgroupBarrier();
+}
+
+// Writes the record of the fragment whose first piece is `root`. Its velocities are dv if `is_final`, and otherwise its
+// response to the loads that are left once it has given q back.
+fn describe_fragment(root: u32, is_final: bool) {
+    let label = root + 1u;
+    let range = range_of(label, least_bonded_label(root) == NONE);
+    let mass = mass_of_fragment(label, range);
+    let load = load_on_fragment(label, range, mass.center);
+    let to_contacts = response_to(mass, load.contacts);
+    let to_others = response_to(mass, load.others);
+    let with_carrier = carrier_linear + cross(carrier_angular, mass.center - carrier_center);
+    let change = Twist(
+        to_contacts.linear + to_others.linear - with_carrier,
+        to_contacts.angular + to_others.angular - carrier_angular,
+    );
+    let relief = saturate(work_of(load.contacts, change) / max(work_of(load.contacts, to_contacts) + load.give, TINY));
+    let slot = slot_of_piece(breakable, root);
+    fragments[slot].center = mass.center;
+    fragments[slot].inverse_mass = 1.0 / mass.mass;
+    fragments[slot].linear = select((1.0 - relief) * to_contacts.linear + to_others.linear, change.linear, is_final);
+    fragments[slot].angular = select((1.0 - relief) * to_contacts.angular + to_others.angular, change.angular, is_final);
+    fragments[slot].relief = relief;
+    fragments[slot].size = mass.size;
+}
+
+fn describe_fragments(is_final: bool) {
+    find_carrier_response();
+    for (var rest = own_pieces; rest != 0u; rest &= rest - 1u) {
+        if is_root(first_piece(rest)) {
+            describe_fragment(first_piece(rest), is_final);
+        }
+    }
+    column_barrier();
+}

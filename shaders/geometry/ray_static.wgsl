@@ -1,0 +1,28 @@
+// A ray against the world's static shapes. It has no budget, so it is for short rays.
+#import geometry/ray_shape
+#import geometry/tree
+
+#column read nodes: Node
+
+fn no_hit_within(reach: f32) -> RayResult {
+    return RayResult(vec3(0.0), reach, NONE, NONE, NONE);
+}
+
+fn cast_at_statics(ray: Ray) -> RayResult {
+    let origin = vec3f(ray.cell) * tick.cell_size + ray.offset;
+    let inverse_direction = reciprocal(ray.direction);
+    var best = no_hit_within(ray.reach);
+    var leaf = 0u;
+    var height = tick.tree_height;
+    var visits = 0u;
+    while leaf < tick.leaf_count {
+        let node = nodes_at(node_slot(height, node_index(height, leaf)));
+        let hit = has(node.contents, NODE_STATIC) && may_contain_world(node, world_range_of(ray.world)) &&
+            ray_hits_bounds(Bounds(node.lower, node.upper), origin, inverse_direction, best.distance);
+        if hit && node.shape != NONE {
+            best = cast_at_shape(best, ray, node.shape, &visits);
+        }
+        advance_traversal(&leaf, &height, hit, tick.tree_height);
+    }
+    return best;
+}
