@@ -1,7 +1,7 @@
 // One invocation per active body, in a tick in which blasts, pushed pieces or anti-roll bars may have added to its
 // sums: see `constraint/pushes`. Turns those into the force and the torque of this tick.
 //
-// Reads the body's dynamics. Reads and clears its velocity sums, and adds to its load.
+// Reads the body's dynamics and its velocity sums. Writes its load, and clears the sums.
 #import common/counts
 #import common/for_each
 #import constraint/velocity_sums

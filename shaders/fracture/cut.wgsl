@@ -2,7 +2,8 @@
 //
 // A blow that is far too much for a body overstresses bonds all through it. But once those nearest the blow have given,
 // the rest feel no more than those could bear. So a round cuts only the most stressed bonds of each fragment, and the
-// next shares the load out afresh. A bond that gives passes on all the impulse that it can.
+// next shares the load out afresh. A bond that gives passes on all the impulse that it can, and the same fraction of
+// the moment that it would have had to bear. Without the moment, a piece would pivot on what strikes it and gain energy.
 //
 // Reads the pieces and their loads. Writes their cuts and `bond_loads`, and the carrier's verdict.
 #import fracture/stress
@@ -27,6 +28,16 @@ fn tear_if_overloaded(number: u32) -> bool {
     return is_torn;
 }
 
+// The potential of the moments that keep the pull of a torn piece's bonds in line with its load.
+fn potential_against_pivoting(number: u32, slot: u32) -> vec3f {
+    if stress_nodes[slot].is_torn == 0u {
+        return vec3(0.0);
+    }
+    let load = unbalanced_load(number, slot);
+    let borne = breakable.strength * tick.dt * total_weight(number, slot, false) / length(load.linear);
+    return (borne * load.angular + moment_of_bonds(number, slot)) / total_weight(number, slot, true);
+}
+
 fn gives(slot: u32, other: u32, is_tearing: bool, threshold: f32) -> bool {
     if is_tearing {
         return (stress_nodes[slot].is_torn | stress_nodes[select(other, slot, other == NONE)].is_torn) == 1u;
@@ -35,9 +46,10 @@ fn gives(slot: u32, other: u32, is_tearing: bool, threshold: f32) -> bool {
 }
 
 fn pass_on(slot: u32, other: u32, area: f32, arm: vec3f) {
-    let impulse = area * clamp_length(traction(slot, other), breakable.strength * tick.dt);
+    let borne = 1.0 / max(stress_between(slot, other), 1.0);
+    let impulse = borne * area * traction(slot, other);
     bond_loads[slot].impulse += impulse;
-    bond_loads[slot].moment += cross(arm, impulse);
+    bond_loads[slot].moment += cross(arm, impulse) + borne * weight_of(area, true) * bending(slot, other);
 }
 
 // Returns whether any of the piece's bonds gives.
@@ -80,8 +92,14 @@ fn run() {
         tears |= tear_if_overloaded(first_piece(rest));
     }
     let is_tearing = workgroup_max(f32(tears)) > 0.0;
-    if !is_tearing {
-        solve_stresses();
+    if is_tearing {
+        for (var rest = own_pieces; rest != 0u; rest &= rest - 1u) {
+            let slot = slot_of_piece(breakable, first_piece(rest));
+            stress_nodes[slot].potential = potential_against_pivoting(first_piece(rest), slot);
+        }
+        column_barrier();
+    } else {
+        solve_stresses(true);
         for (var rest = own_pieces; rest != 0u; rest &= rest - 1u) {
             let number = first_piece(rest);
             atomicMax(&worst_stresses[label_of(number)], bitcast<u32>(greatest_stress_of(number)));

@@ -1,7 +1,8 @@
 // One invocation per active pair, if any carrier is being tested. Lists what each of the pair's manifolds did to such a
 // carrier in this tick.
 //
-// Reads the pair, its shapes and manifolds, their rows and impulses, and the bodies' velocities. Writes `blows`.
+// Reads the pair, its shapes and manifolds, their rows and impulses, and the bodies' velocities. Writes `blows`, and
+// the carriers' speeds at stake.
 #import common/counters
 #import common/for_counted
 #import constraint/row
@@ -72,12 +73,38 @@ fn blow_of(pair: Pair, slot: u32, tests: vec2u) -> Blow {
     );
 }
 
+// The velocity of a point of a body as the tick began.
+fn start_velocity(body: u32, is_dynamic: bool, arm: vec3f) -> vec3f {
+    let start = start_states_at(body);
+    let moving = motions_linear(body) + cross(motions_angular(body), arm);
+    return select(moving, start.linear + cross(start.angular, arm), is_dynamic);
+}
+
+// A light body may pass a blow on without having moved, so what the carrier has gained counts too.
+fn note_speeds_at_stake(blow: Blow, flags: u32) {
+    let is_dynamic = vec2(has(flags, MANIFOLD_A_DYNAMIC), has(flags, MANIFOLD_B_DYNAMIC));
+    let arm = vec3(blow.xs.x, blow.ys.x, blow.zs.x);
+    let closing = distance(
+        start_velocity(blow.bodies.x, is_dynamic.x, arm),
+        start_velocity(blow.bodies.y, is_dynamic.y, arm + blow.to_b),
+    );
+    for (var side = 0u; side < 2u; side++) {
+        let body = blow.bodies[side];
+        if blow.tests[side] != NONE {
+            let gained = distance(start_velocity(body, is_dynamic[side], vec3(0.0)), motions_linear(body));
+            atomicMax(&piece_loads[body].speed_at_stake, bitcast<u32>(max(closing, gained)));
+        }
+    }
+}
+
 fn run(item: u32) {
     let pair = kept_pairs_at(item);
     for (var slot = manifold_of(pair.link); slot != NO_MANIFOLD; slot = manifolds_next(slot)) {
         let tests = vec2(test_of(manifolds_body_a(slot)), test_of(manifolds_body_b(slot)));
         if has(manifolds_flags(slot), MANIFOLD_PUSHED) && any(tests != vec2(NONE)) {
-            set_blows(take_place(BLOWS), blow_of(pair, slot, tests));
+            let blow = blow_of(pair, slot, tests);
+            set_blows(take_place(BLOWS), blow);
+            note_speeds_at_stake(blow, manifolds_flags(slot));
         }
     }
 }

@@ -2,7 +2,7 @@
 // and which body is to carry it. A static or kinematic whole keeps what is anchored, and a dynamic one keeps its
 // heaviest fragment. Any other fragment goes to its first piece.
 //
-// Reads the pieces and their loads. Writes `fragments`, and the carrier's verdict.
+// Reads the pieces and their loads. Writes `fragments`, and the carrier's verdict and the speed at stake.
 #import fracture/response
 
 // The bits of the heaviest fragment's mass, with the number of its first piece in place of the lowest.
@@ -13,16 +13,19 @@ fn run() {
     if verdict == 0u {
         return;
     }
+    is_tangled = has(verdict, VERDICT_TANGLED);
     find_own_pieces();
     atomicStore(&heaviest, 0u);
     find_fragments();
     describe_fragments(true);
     var own_fragments = 0.0;
+    var own_speed = 0.0;
     for (var rest = own_pieces; rest != 0u; rest &= rest - 1u) {
         let number = first_piece(rest);
         let slot = slot_of_piece(breakable, number);
         let label = label_of(number);
         fragments[slot].root = select(slot_of_piece(breakable, max(label, 1u) - 1u), NONE, label == GROUND);
+        own_speed = max(own_speed, length(push_on(number, slot)) / piece_mass(breakable, number));
         fragments[slot].carrier = slot;
         fragments[slot].tested_in = tick_stamp();
         fragments[slot].test = test_index;
@@ -35,9 +38,11 @@ fn run() {
         }
     }
     let is_divided = workgroup_sum(own_fragments) + f32(is_held()) > 1.0;
+    let pushed_speed = workgroup_max(own_speed);
     if invocation != 0u {
         return;
     }
+    atomicMax(&piece_loads[test.carrier].speed_at_stake, bitcast<u32>(pushed_speed));
     let kept = atomicLoad(&heaviest);
     if test.carrier == breakable.whole && !is_held() && kept != 0u {
         fragments[slot_of_piece(breakable, kept % MAX_FRACTURE_PIECES)].carrier = test.carrier;

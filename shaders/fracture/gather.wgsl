@@ -29,6 +29,7 @@ fn load_pieces(blow: Blow, side: u32) {
                 atomicAdd(&piece_loads[slot].moment[axis], angular[axis]);
             }
             atomicAdd(&piece_loads[slot].give, u32(min(length(impulse), 1.0) * lost_speed * LARGEST_GIVE));
+            atomicMax(&piece_loads[slot].lost_speed, bitcast<u32>(lost_speed));
         }
     }
 }

@@ -46,7 +46,7 @@ fn run() {
     column_barrier();
     find_fragments();
     describe_fragments(false);
-    solve_stresses();
+    solve_stresses(has_bending());
     var own_stress = 0.0;
     var own_weakness = 0.0;
     for (var rest = own_pieces; rest != 0u; rest &= rest - 1u) {

@@ -39,7 +39,8 @@ fn share_out(group: u32) {
     // A group that lost most of its momentum to something else gets back only as much as the fragments gave.
     let fraction = min(fraction_of(group), length(given_back) / max(length(lost), TINY));
     let is_grounded = has(atomicLoad(&reliefs[group].flags), RELIEF_GROUNDED);
-    reliefs[group].remainder = select((given_back - fraction * lost) / mass, vec3(0.0), is_grounded);
+    let remainder = clamp_length((given_back - fraction * lost) / mass, limit_on_relief(length(lost) / mass));
+    reliefs[group].remainder = select(remainder, vec3(0.0), is_grounded);
     atomicStore(&reliefs[group].fraction, bitcast<u32>(max(fraction, TINY)));
 }
 
@@ -61,7 +62,8 @@ fn run(item: u32) {
         if launch.index == 2u {
             let push = take_velocity_change(slot);
             let spin = angular_response(start.inertia) * (push.angular / max(start.inertia.inverse_mass, TINY));
-            change_velocity(slot, push.linear * free, spin);
+            let limit = limit_on_relief(distance(start.linear, motions_linear(slot)));
+            change_velocity(slot, clamp_length(push.linear, limit) * free, spin);
         }
         return;
     }

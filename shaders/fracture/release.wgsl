@@ -3,25 +3,30 @@
 //
 // This comes before `finish/bodies`, which has yet to add the tick's displacement to each position.
 //
-// Reads the fragments, their velocity sums, and the carrier's body, motion and dynamics. Writes the pieces, the bodies
+// Reads the fragments, their velocity sums, and the carrier's body, motion, start state and dynamics. Writes the pieces, the bodies
 // and motions, `fragment_dynamics`, and with a `launch.mode` of one the previous poses.
 #import common/inertia
+#import common/state
 #import constraint/velocity_sums
 #import fracture/labels
 #import fracture/principal_axes
 #import fracture/verdict
 #import types/drawing
+#import types/scratch
 
 #buffer read fragments: array<Fragment>
 #column read_write pieces: Piece
 #column read_write bodies: Body
 #column read_write motions: Motion
 #column read dynamics: Dynamics
+#column read start_states: StartState
 #column write fragment_dynamics: Dynamics
 #column write previous_poses: PreviousPose
 
 // No principal moment may be less than the largest divided by this: see `with_bounded_slenderness` on the host.
 const MAX_SLENDERNESS: f32 = 3e4;
+// A break speeds up a fragment's rim about its centre by at most this many times the limit on the centre itself.
+const SPIN_LIMIT: f32 = 1.5;
 
 // The carrier as the solver left it.
 var<private> old_body: Body;
@@ -60,6 +65,15 @@ fn give_mass(carrier: u32, root: u32, is_single: bool) -> Dynamics {
     return properties;
 }
 
+// How a point of the fracture's frame moved as the tick began.
+fn start_velocity_at(point: vec3f) -> Twist {
+    var start = Twist(old_motion.linear, old_motion.angular);
+    if is_pushable(old_body.flags) && is_awake(old_body.flags) {
+        start = Twist(start_states_at(test.carrier).linear, start_states_at(test.carrier).angular);
+    }
+    return Twist(start.linear + cross(start.angular, rotate(test.rotation, point - test.center)), start.angular);
+}
+
 fn release_fragment(root: u32) {
     let slot = slot_of_piece(breakable, root);
     let fragment = fragments[slot];
@@ -95,6 +109,10 @@ fn release_fragment(root: u32) {
     var motion = old_motion;
     motion.linear += with_carrier + rotate(test.rotation, fragment.linear) + push.linear;
     motion.angular += rotate(test.rotation, fragment.angular) + spin;
+    let start = start_velocity_at(fragment.center);
+    let limit = limit_on_relief(bitcast<f32>(atomicLoad(&piece_loads[test.carrier].speed_at_stake)));
+    motion.linear = start.linear + clamp_length(motion.linear - start.linear, limit);
+    motion.angular = start.angular + clamp_length(motion.angular - start.angular, SPIN_LIMIT * limit / properties.reach);
     motion.linear *= free_to_move(properties.locks);
     motion.angular *= free_to_turn(properties.locks);
     motion.delta_angle *= f32(!is_new);

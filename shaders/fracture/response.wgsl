@@ -10,6 +10,9 @@
 // other bodies keep up with it. Each of those speeds up by q times the speed d that it had lost, so
 //
 //     q = P . dv / (P . M^-1 P + sum of |P| d).
+//
+// The sum counts for no more than the net P at the greatest d. Otherwise a piece that is wedged between two contacts
+// would be shot out sideways, at many times the speed of either.
 #import fracture/labels
 #import fracture/verdict
 #import types/scratch
@@ -29,7 +32,11 @@ struct FragmentLoad {
     contacts: Wrench,
     others: Wrench,
     give: f32,
+    greatest_lost_speed: f32,
 }
+
+// Whether the carrier has VERDICT_TANGLED, so that its fragments give all of P back and B counts for nothing.
+var<private> is_tangled: bool;
 
 var<workgroup> carrier_center: vec3f;
 var<workgroup> carrier_linear: vec3f;
@@ -115,12 +122,14 @@ fn load_on_fragment(label: u32, range: vec2u, center: vec3f) -> FragmentLoad {
             let slot = slot_of_piece(breakable, number);
             let arm = piece_center(breakable, number) - center;
             let contacts = contact_load(slot);
-            let others = push_on(number, slot) + bond_loads[slot].impulse;
+            let others = push_on(number, slot) + f32(!is_tangled) * bond_loads[slot].impulse;
             sum.contacts.linear += contacts.linear;
             sum.contacts.angular += contacts.angular + cross(arm, contacts.linear);
             sum.others.linear += others;
-            sum.others.angular += bond_loads[slot].moment + cross(arm, others);
+            sum.others.angular += f32(!is_tangled) * bond_loads[slot].moment + cross(arm, others);
             sum.give += f32(atomicLoad(&piece_loads[slot].give)) * (test.largest / LARGEST_GIVE);
+            sum.greatest_lost_speed =
+                max(sum.greatest_lost_speed, bitcast<f32>(atomicLoad(&piece_loads[slot].lost_speed)));
         }
     }
     return sum;
@@ -167,7 +176,9 @@ fn describe_fragment(root: u32, is_final: bool) {
         to_contacts.linear + to_others.linear - with_carrier,
         to_contacts.angular + to_others.angular - carrier_angular,
     );
-    let relief = saturate(work_of(load.contacts, change) / max(work_of(load.contacts, to_contacts) + load.give, TINY));
+    let give = min(load.give, length(load.contacts.linear) * load.greatest_lost_speed);
+    let to_keep_up = work_of(load.contacts, change) / max(work_of(load.contacts, to_contacts) + give, TINY);
+    let relief = select(saturate(to_keep_up), 1.0, is_tangled);
     let slot = slot_of_piece(breakable, root);
     fragments[slot].center = mass.center;
     fragments[slot].inverse_mass = 1.0 / mass.mass;

@@ -120,9 +120,8 @@ fn start_solve(is_bending: bool) -> f32 {
 }
 
 // Leaves the solution in `StressNode::potential`.
-fn solve(is_bending: bool) {
+fn solve(is_bending: bool, iterations: u32) {
     let first_size = workgroup_sum(start_solve(is_bending));
-    let iterations = uniform_word(select(breakable.iterations, breakable.iterations / 2u, has_bending()));
     var size = first_size;
     for (var iteration = 0u; iteration < iterations && size > TOLERANCE * first_size; iteration++) {
         var curvature = 0.0;
@@ -152,11 +151,12 @@ fn solve(is_bending: bool) {
     }
 }
 
-// Leaves the potentials of the forces in `bond_loads`, and with bending those of the moments in `stress_nodes`.
-fn solve_stresses() {
-    let problems = uniform_word(1u + u32(has_bending()));
+// Leaves the potentials of the forces in `bond_loads`, and `with_moments` those of the moments in `stress_nodes`.
+fn solve_stresses(with_moments: bool) {
+    let problems = uniform_word(1u + u32(with_moments));
+    let iterations = uniform_word(breakable.iterations / problems);
     for (var problem = 0u; problem < problems; problem++) {
-        solve(problem == 1u);
+        solve(problem == 1u, iterations);
         if problem == 0u {
             for (var rest = own_pieces; rest != 0u; rest &= rest - 1u) {
                 let slot = slot_of_piece(breakable, first_piece(rest));
@@ -173,12 +173,17 @@ fn traction(slot: u32, other: u32) -> vec3f {
         bond_loads[slot].potential;
 }
 
+// The angular impulse on a piece for each unit of that bond's section modulus.
+fn bending(slot: u32, other: u32) -> vec3f {
+    return select(stress_nodes[select(other, slot, other == NONE)].potential, vec3(0.0), other == NONE) -
+        stress_nodes[slot].potential;
+}
+
 // The stress in that bond, as a fraction of its strength. Both its pieces get the same bits.
 fn stress_between(slot: u32, other: u32) -> f32 {
     var stress = length(traction(slot, other)) / breakable.strength;
     if has_bending() {
-        let theirs = select(stress_nodes[select(other, slot, other == NONE)].potential, vec3(0.0), other == NONE);
-        stress = max(stress, distance(theirs, stress_nodes[slot].potential) / breakable.bending_strength);
+        stress = max(stress, length(bending(slot, other)) / breakable.bending_strength);
     }
     return stress / tick.dt;
 }

@@ -29,6 +29,7 @@ fn add_verdict(carrier: u32, verdict: u32) {
 fn clear_carrier_load(carrier: u32) {
     atomicStore(&piece_loads[carrier].total, 0u);
     atomicStore(&piece_loads[carrier].largest, 0u);
+    atomicStore(&piece_loads[carrier].speed_at_stake, 0u);
     atomicStore(&piece_loads[carrier].verdict, 0u);
 }
 
@@ -39,4 +40,11 @@ fn clear_piece_load(slot: u32) {
         atomicStore(&piece_loads[slot].moment[axis], 0u);
     }
     atomicStore(&piece_loads[slot].give, 0u);
+    atomicStore(&piece_loads[slot].lost_speed, 0u);
+}
+
+// The most by which a break may change a body's velocity, given the speed that is at stake. Only a body that is wedged
+// between others comes near it: the huge impulses on its two sides may be given back in different measures.
+fn limit_on_relief(speed: f32) -> f32 {
+    return 1.25 * speed + tick.push_speed;
 }

@@ -72,6 +72,8 @@ shared_flags! {
         CUT,
         /// A round has found no more bonds past their strength.
         SETTLED,
+        /// A hard blow has broken both it and the other body.
+        TANGLED,
         /// It has come apart.
         DIVIDED,
     }
@@ -135,6 +137,8 @@ shared_structs! { STRUCTS:
         moment: [Atomic; 3],
         /// The sum of each such impulse times the speed that it took from the other body.
         give: Atomic,
+        /// The bits of the greatest of those speeds, in m/s.
+        lost_speed: Atomic,
         /// The sum of the sizes of the carrier's contact impulses.
         total: Atomic,
         /// The bits of the largest of those, in N s.
@@ -145,6 +149,9 @@ shared_structs! { STRUCTS:
         test: u32,
         /// The carrier's greatest stress, as a fraction of the strength.
         stress: f32,
+        /// The bits of the greatest speed with which the carrier was struck or one of its pieces pushed, in m/s.
+        speed_at_stake: Atomic,
+        .._end,
     }
 
     /// A carrier that is being tested. The test works in the fracture's frame, as that lay when the tick began.

@@ -23,6 +23,7 @@ const GATHER: Kernel = Kernel::new("fracture/gather");
 const MEASURE: Kernel = Kernel::new("fracture/measure");
 const SPARE: Kernel = Kernel::new("fracture/spare");
 const CUT: Kernel = Kernel::new("fracture/cut");
+const TANGLE: Kernel = Kernel::new("fracture/tangle");
 const DIVIDE: Kernel = Kernel::new("fracture/divide");
 const UNGROUP: Kernel = Kernel::new("fracture/ungroup");
 const GROUP_CONTACTS: Kernel = Kernel::new("fracture/group_contacts");
@@ -38,7 +39,8 @@ const REGAIN_STEPS: u32 = 3;
 pub fn kernels() -> Vec<Kernel> {
     let before_solver = [STAGE_SHAPES, MOUNT, LINK, FORWARD, BURY, GRAZE];
     let testing = [ENLIST, WEIGH, SELECT, DESCRIBE, GATHER, MEASURE];
-    let breaking = [SPARE, CUT, DIVIDE, UNGROUP, GROUP_CONTACTS, GROUP_JOINTS, RELIEVE, REGAIN, RELEASE, PUBLISH];
+    let breaking =
+        [SPARE, CUT, TANGLE, DIVIDE, UNGROUP, GROUP_CONTACTS, GROUP_JOINTS, RELIEVE, REGAIN, RELEASE, PUBLISH];
     [&before_solver[..], &testing, &breaking].concat()
 }
 
@@ -113,6 +115,7 @@ pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeE
     for _ in 0..BREAKING_ROUNDS {
         recorder.run(CUT, Counter::AllBreakingTests.indirect());
     }
+    recorder.run(TANGLE, Counter::AllBreakingBlows.indirect());
     recorder.run(DIVIDE, Counter::AllBreakingTests.indirect());
     recorder.run(UNGROUP, Counter::AllRelievedBodies.indirect());
     recorder.run(GROUP_CONTACTS, Counter::AllRelievedContacts.indirect());

@@ -126,7 +126,11 @@ impl Fracture {
     /// # Errors
     /// If a part is not convex, there are none or too many, or one touches more than 127 others.
     pub fn of_parts(parts: impl IntoIterator<Item = (Geometry, Vec3, Quat)>, gap: f32) -> Result<Self> {
-        Self::of_parts_in(Plane::default(), &parts.into_iter().take(MAX_FRACTURE_PIECES as usize + 1).collect::<Vec<_>>(), gap)
+        Self::of_parts_in(
+            Plane::default(),
+            &parts.into_iter().take(MAX_FRACTURE_PIECES as usize + 1).collect::<Vec<_>>(),
+            gap,
+        )
     }
 
     /// Its pieces, in the order of [`BodyRef::pieces`](crate::BodyRef::pieces).
