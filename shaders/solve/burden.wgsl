@@ -7,7 +7,7 @@
 //
 // This is a proximal iteration, so where it converges the lag is zero and the answer is that of the true masses. It
 // converges quickly for a body that its contacts hold. A body that nothing squeezes is not inflated, and gets all its
-// lag at once. What is left of a lag at the end of a tick is dropped.
+// lag at once. What is left of a lag at the end of a tick is dropped: see `solve/zone_momentum`.
 #import constraint/column_bodies
 #import constraint/overload
 #import types/zone

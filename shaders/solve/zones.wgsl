@@ -8,6 +8,7 @@
 #import solve/burden
 #import solve/merge
 #import solve/substep_row
+#import solve/zone_momentum
 
 #column read zones: Zone
 #column read zone_bodies: ZoneBody
@@ -126,6 +127,7 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
             shared_zone = zones_at(index);
         }
         shared_launch = vec2(launch.index, launch.mode);
+        clear_lag_sums();
     }
     let zone = workgroupUniformLoad(&shared_zone);
     let launched = workgroupUniformLoad(&shared_launch);
@@ -148,5 +150,8 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
     }
     if sweeps_contacts {
         end_pass(zone, invocation);
+    }
+    if sweeps_contacts && launched.x == PASS_RELAX && zone.mechanisms.x == zone.mechanisms.y {
+        keep_momentum(zone, invocation);
     }
 }

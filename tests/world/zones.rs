@@ -336,3 +336,21 @@ fn a_limb_that_lies_under_a_fair_load_is_left_to_the_ordinary_solver() {
     }
     assert_near(world.get(hand).position().x - world.get(trunk).position().x, 0.8, 0.03 * 0.4);
 }
+
+#[test]
+fn two_heavy_bodies_that_crush_light_ones_in_mid_air_keep_their_momentum() {
+    for seed in 0..4 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let mut world = weightless();
+        let (heavy, light) = (world.cube().density(400.0), world.shape_of(Geometry::cuboid([0.25; 3])));
+        world.add(Body::dynamic().rotation(random_rotation(&mut rng)).with(heavy));
+        world.add(Body::dynamic().at([-2.6, 0.2, 0.3]).velocity([40.0, 0.0, 0.0]).with(heavy));
+        for index in (0..6_u8).map(f64::from) {
+            let place = [-1.2 - 0.4 * (index % 2.0), 0.4 * (index / 2.0).floor() - 0.3, 0.1 * index - 0.2];
+            world.add(Body::dynamic().at(place).rotation(random_rotation(&mut rng)).with(light));
+        }
+        assert!(world.sample(6, |world| world.stats().zones).contains(&1));
+        let momentum: Vec3 = world.bodies().map(|body| Seen(body).velocity() * body.mass_properties().mass).sum();
+        assert_close(momentum, [16_000.0, 0.0, 0.0], 32.0);
+    }
+}
