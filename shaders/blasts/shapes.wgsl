@@ -23,6 +23,11 @@ struct Target {
     upper: vec3f,
 }
 
+// In the plane a face is an edge, and all its rays lie in one row.
+fn is_planar() -> bool {
+    return launch.mode == 1u;
+}
+
 fn target_of(blast: Field, shape: Shape, body: Body) -> Target {
     let axes = rotation_matrix(compose(body.rotation, shape.rotation));
     let middle = (rotate(body.rotation, shape.position) - from_origin(body, blast.cell, blast.offset)) * axes;
@@ -39,9 +44,13 @@ fn target_of(blast: Field, shape: Shape, body: Body) -> Target {
 fn push_through(blast: Field, shape: Shape, slot: u32, box: Target, face: u32, cell: u32) {
     let is_across = component_mask(face % 3u).xyz;
     let in_face = (vec2f(vec2(cell % GRID, cell / GRID)) + 0.5) / f32(GRID);
-    let fractions = select(select(in_face.xxx, in_face.yyy, is_across.yzx), vec3(f32(face / 3u)), is_across);
-    let local = mix(box.lower, box.upper, fractions);
-    let edges = select(box.upper - box.lower, vec3(1.0), is_across);
+    var fractions = select(select(in_face.xxx, in_face.yyy, is_across.yzx), vec3(f32(face / 3u)), is_across);
+    var edges = select(box.upper - box.lower, vec3(1.0), is_across);
+    if is_planar() {
+        fractions = select(vec3((f32(cell) + 0.5) / f32(GRID * GRID)), fractions, is_across);
+        edges.z = 1.0;
+    }
+    let local = mix(box.lower, box.upper, fractions) * vec3(1.0, 1.0, f32(!is_planar()));
     let direction = direction_or(box.axes * local, vec3(0.0, 1.0, 0.0));
     let cosine = abs(dot(local, vec3f(is_across))) / max(length(local), TINY);
     var area = cosine * edges.x * edges.y * edges.z / f32(GRID * GRID);
@@ -54,7 +63,8 @@ fn push_through(blast: Field, shape: Shape, slot: u32, box: Target, face: u32, c
     }
     // The rays spread on their way from the box to the shape. From inside the shape they push on its far side.
     let distance = select(hit.distance, length(local), hit.distance == 0.0);
-    area *= min(distance * distance / max(length_squared(local), TINY), 4.0);
+    let spread = min(distance / max(length(local), TINY), 2.0);
+    area *= select(spread * spread, spread, is_planar());
     let body = bodies_at(shape.body);
     let arm = from_origin(body, blast.cell, blast.offset) + direction * distance - body.arm;
     let impulse = area * impulse_at(blast, direction, distance, slot, shape.body);
@@ -76,7 +86,7 @@ fn run(slot: u32) {
     for (var index = 0u; index < 6u * GRID * GRID; index++) {
         let face = index / (GRID * GRID);
         let faces_blast = select(box.lower[face % 3u] > 0.0, box.upper[face % 3u] < 0.0, face >= 3u);
-        if faces_blast || is_inside {
+        if (faces_blast || is_inside) && !(is_planar() && face % 3u == 2u) {
             push_through(blast, shape, slot, box, face, index % (GRID * GRID));
         }
     }

@@ -10,6 +10,8 @@
 
 // A bond gives if its stress is at least this fraction of the greatest in its fragment.
 const NEARLY_WORST: f32 = 0.5;
+// A bond that has given loads an equal one behind it to just its strength, which is not to give by rounding.
+const ROUNDING: f32 = 1.02;
 
 // For each label, the bits of the greatest stress in that fragment.
 var<workgroup> worst_stresses: array<atomic<u32>, MAX_FRACTURE_PIECES + 1u>;
@@ -20,7 +22,7 @@ fn tear_if_overloaded(number: u32) -> bool {
     let slot = slot_of_piece(breakable, number);
     let bearable = breakable.strength * tick.dt * total_weight(number, slot, false);
     let unbalanced = unbalanced_load(number, slot).linear;
-    let is_torn = bearable > 0.0 && min(length(outer_load(number, slot).linear), length(unbalanced)) > bearable;
+    let is_torn = bearable > 0.0 && min(length(outer_load(number, slot).linear), length(unbalanced)) > ROUNDING * bearable;
     stress_nodes[slot].is_torn = u32(is_torn);
     // This potential puts each of its bonds at just its strength.
     let at_strength = direction_or(unbalanced, vec3(0.0)) * (breakable.strength * tick.dt);
@@ -57,7 +59,7 @@ fn cut_bonds_of(number: u32, is_tearing: bool) -> bool {
     let slot = slot_of_piece(breakable, number);
     let bonds = bonds_of(breakable, number);
     let center = piece_center(breakable, number);
-    let threshold = max(1.0, NEARLY_WORST * bitcast<f32>(atomicLoad(&worst_stresses[label_of(number)])));
+    let threshold = max(ROUNDING, NEARLY_WORST * bitcast<f32>(atomicLoad(&worst_stresses[label_of(number)])));
     let old_cuts = pieces_cuts(slot);
     var cuts = old_cuts;
     for (var index = 0u; index < bonds.count; index++) {

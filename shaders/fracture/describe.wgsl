@@ -2,7 +2,7 @@
 // carrier in this tick.
 //
 // Reads the pair, its shapes and manifolds, their rows and impulses, and the bodies' velocities. Writes `blows`, and
-// the carriers' speeds at stake.
+// the carriers' verdicts and speeds at stake.
 #import common/counters
 #import common/for_counted
 #import constraint/row
@@ -93,6 +93,7 @@ fn note_speeds_at_stake(blow: Blow, flags: u32) {
         if blow.tests[side] != NONE {
             let gained = distance(start_velocity(body, is_dynamic[side], vec3(0.0)), motions_linear(body));
             atomicMax(&piece_loads[body].speed_at_stake, bitcast<u32>(max(closing, gained)));
+            add_verdict(body, select(VERDICT_TIED, 0u, all(is_dynamic)));
         }
     }
 }

@@ -1,6 +1,7 @@
 // One workgroup per tested carrier, once its bonds have been cut. Finds the fragments that are left, how each moves,
 // and which body is to carry it. A static or kinematic whole keeps what is anchored, and a dynamic one keeps its
-// heaviest fragment. Any other fragment goes to its first piece.
+// heaviest fragment. Any other fragment goes to its first piece. With a `launch.index` of one this is done again
+// for the carriers that have turned out to be tangled.
 //
 // Reads the pieces and their loads. Writes `fragments`, and the carrier's verdict and the speed at stake.
 #import fracture/response
@@ -10,7 +11,7 @@ var<workgroup> heaviest: atomic<u32>;
 
 fn run() {
     let verdict = uniform_word(verdict_of(test.carrier));
-    if verdict == 0u {
+    if verdict == 0u || (launch.index == 1u && !has(verdict, VERDICT_TANGLED)) {
         return;
     }
     is_tangled = has(verdict, VERDICT_TANGLED);

@@ -15,17 +15,15 @@
 #column read motions: Motion
 #column read start_states: StartState
 
-// A body has passed an impulse on if that would have changed its velocity by this many times as much as it did.
-const PASSED_ON: f32 = 1.5;
-
 fn item_count() -> u32 {
     return count(ALL_RELIEVED_CONTACTS);
 }
 
+// A body has passed an impulse on if that would have changed its velocity by more than it did.
 // The fastest push-out is added, so that the weight of a pile does not count.
 fn has_passed_on(body: u32, impulse: f32) -> bool {
     let start = start_states_at(body);
-    return impulse * start.inertia.inverse_mass > PASSED_ON * distance(start.linear, motions_linear(body)) + tick.push_speed;
+    return impulse * start.inertia.inverse_mass > distance(start.linear, motions_linear(body)) + tick.push_speed;
 }
 
 fn run(item: u32) {
@@ -36,5 +34,10 @@ fn run(item: u32) {
     let is_breaking = has(verdict_of(a) | verdict_of(b), VERDICT_DIVIDED);
     if !is_breaking && (has_passed_on(a, impulse) || has_passed_on(b, impulse)) {
         link_bodies(dynamic_bodies(a, b, manifolds_flags(slot)), vec2(bodies_flags(a), bodies_flags(b)));
+    } else if is_breaking {
+        let other = select(a, b, has(verdict_of(a), VERDICT_DIVIDED));
+        if is_relieved(other, bodies_flags(other)) && has_passed_on(other, impulse) {
+            atomicOr(&reliefs[other].flags, RELIEF_LINKED);
+        }
     }
 }

@@ -5,8 +5,6 @@
 const GROUND: u32 = 0u;
 // The label of a piece that belongs to another carrier.
 const OUTSIDE: u32 = 0xffffu;
-// Stands for all the carrier's pieces, whatever their labels.
-const ANY_LABEL: u32 = 0xfffeu;
 
 var<workgroup> labels: array<atomic<u32>, MAX_FRACTURE_PIECES>;
 
@@ -22,10 +20,6 @@ fn label_of(number: u32) -> u32 {
     return atomicLoad(&labels[number]);
 }
 
-fn has_label(number: u32, label: u32) -> bool {
-    return select(label_of(number) == label, label_of(number) != OUTSIDE, label == ANY_LABEL);
-}
-
 fn is_root(number: u32) -> bool {
     return label_of(number) == number + 1u;
 }
@@ -38,16 +32,15 @@ fn clear_labels() {
 
 // The pieces to look through for a label. A piece with no bond left is spared the search.
 fn range_of(label: u32, is_single: bool) -> vec2u {
-    let first = select(label - 1u, 0u, label == ANY_LABEL);
-    return vec2(first, select(breakable.piece_count, first + 1u, is_single));
+    return vec2(label - 1u, select(breakable.piece_count, label, is_single));
 }
 
 fn mass_of_fragment(label: u32, range: vec2u) -> FragmentMass {
     // Moments are taken about a point that is near the fragment, and then moved to its centre.
-    let origin = select(piece_center(breakable, range.x), test.center, label == ANY_LABEL);
+    let origin = piece_center(breakable, range.x);
     var sum = FragmentMass();
     for (var number = range.x; number < range.y; number++) {
-        if has_label(number, label) {
+        if label_of(number) == label {
             let mass = piece_mass(breakable, number);
             let arm = piece_center(breakable, number) - origin;
             sum.center += mass * arm;

@@ -22,6 +22,10 @@ fn fraction_of(group: u32) -> f32 {
     return bitcast<f32>(atomicLoad(&reliefs[group].fraction));
 }
 
+fn limit_of(group: u32, lost_speed: f32) -> f32 {
+    return limit_on_relief(lost_speed + bitcast<f32>(atomicLoad(&reliefs[group].speed_at_stake)));
+}
+
 // The lost momentum goes in the angular sums, which a group has no other use for.
 fn add_to_group(slot: u32, group: u32, start: StartState) {
     let mass = start_states_at(group).inertia.inverse_mass / start.inertia.inverse_mass;
@@ -39,7 +43,7 @@ fn share_out(group: u32) {
     // A group that lost most of its momentum to something else gets back only as much as the fragments gave.
     let fraction = min(fraction_of(group), length(given_back) / max(length(lost), TINY));
     let is_grounded = has(atomicLoad(&reliefs[group].flags), RELIEF_GROUNDED);
-    let remainder = clamp_length((given_back - fraction * lost) / mass, limit_on_relief(length(lost) / mass));
+    let remainder = clamp_length((given_back - fraction * lost) / mass, limit_of(group, 0.0));
     reliefs[group].remainder = select(remainder, vec3(0.0), is_grounded);
     atomicStore(&reliefs[group].fraction, bitcast<u32>(max(fraction, TINY)));
 }
@@ -48,6 +52,8 @@ fn change_velocity(slot: u32, linear: vec3f, angular: vec3f) {
     if any(linear != vec3(0.0)) || any(angular != vec3(0.0)) {
         set_motions_linear(slot, motions_linear(slot) + linear);
         set_motions_angular(slot, motions_angular(slot) + angular);
+        // Whatever squeezed the body has given way.
+        set_motions_speed_limit(slot, 0.0);
     }
 }
 
@@ -62,8 +68,10 @@ fn run(item: u32) {
         if launch.index == 2u {
             let push = take_velocity_change(slot);
             let spin = angular_response(start.inertia) * (push.angular / max(start.inertia.inverse_mass, TINY));
-            let limit = limit_on_relief(distance(start.linear, motions_linear(slot)));
-            change_velocity(slot, clamp_length(push.linear, limit) * free, spin);
+            let limit = limit_of(slot, distance(start.linear, motions_linear(slot)));
+            // The cap on spin may have kept the blow from turning the body as much as it would have.
+            let most_spin = distance(start.angular, motions_angular(slot));
+            change_velocity(slot, clamp_length(push.linear, limit) * free, clamp_length(spin, most_spin));
         }
         return;
     }

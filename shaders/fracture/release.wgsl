@@ -3,10 +3,9 @@
 //
 // This comes before `finish/bodies`, which has yet to add the tick's displacement to each position.
 //
-// Reads the fragments, their velocity sums, and the carrier's body, motion, start state and dynamics. Writes the pieces, the bodies
+// Reads the fragments, their velocity sums, and the carrier's body, motion and dynamics. Writes the pieces, the bodies
 // and motions, `fragment_dynamics`, and with a `launch.mode` of one the previous poses.
 #import common/inertia
-#import common/state
 #import constraint/velocity_sums
 #import fracture/labels
 #import fracture/principal_axes
@@ -19,7 +18,6 @@
 #column read_write bodies: Body
 #column read_write motions: Motion
 #column read dynamics: Dynamics
-#column read start_states: StartState
 #column write fragment_dynamics: Dynamics
 #column write previous_poses: PreviousPose
 
@@ -31,6 +29,8 @@ const SPIN_LIMIT: f32 = 1.5;
 // The carrier as the solver left it.
 var<private> old_body: Body;
 var<private> old_motion: Motion;
+// Over this invocation's fragments: the momentum that they should have and have not got, and in w their mass.
+var<private> shortfall: vec4f;
 
 fn is_member(slot: u32) -> bool {
     return fragments[slot].tested_in == tick_stamp() && fragments[slot].test == test_index;
@@ -43,7 +43,7 @@ fn origin_of_carrier(slot: u32) -> vec3f {
 fn reach_of_fragment(label: u32, range: vec2u, center: vec3f) -> f32 {
     var reach = 0.0;
     for (var number = range.x; number < range.y; number++) {
-        if has_label(number, label) {
+        if label_of(number) == label {
             reach = max(reach, distance(piece_center(breakable, number), center) + piece_reach(breakable, number));
         }
     }
@@ -65,13 +65,15 @@ fn give_mass(carrier: u32, root: u32, is_single: bool) -> Dynamics {
     return properties;
 }
 
-// How a point of the fracture's frame moved as the tick began.
-fn start_velocity_at(point: vec3f) -> Twist {
-    var start = Twist(old_motion.linear, old_motion.angular);
-    if is_pushable(old_body.flags) && is_awake(old_body.flags) {
-        start = Twist(start_states_at(test.carrier).linear, start_states_at(test.carrier).angular);
-    }
-    return Twist(start.linear + cross(start.angular, rotate(test.rotation, point - test.center)), start.angular);
+// How a point of the fracture's frame would move now, if the carrier had gained no velocity in this tick.
+fn unloaded_velocity_at(point: vec3f) -> Twist {
+    let linear = old_motion.linear - rotate(test.rotation, test.gained);
+    let angular = old_motion.angular - rotate(test.rotation, test.gained_spin);
+    return Twist(linear + cross(angular, rotate(old_body.rotation, point - test.center)), angular);
+}
+
+fn limit_on_change() -> f32 {
+    return limit_on_relief(bitcast<f32>(atomicLoad(&piece_loads[test.carrier].speed_at_stake)));
 }
 
 fn release_fragment(root: u32) {
@@ -105,14 +107,13 @@ fn release_fragment(root: u32) {
     unlocked.locks = 0u;
     let push = take_velocity_change(slot);
     let spin = angular_response(world_inertia(at_start, unlocked)) * (push.angular / properties.inverse_mass);
-    let with_carrier = cross(old_motion.angular, rotate(old_body.rotation, fragment.center - test.center));
+    let unloaded = unloaded_velocity_at(fragment.center);
+    let limit = limit_on_change();
+    let spin_limit = SPIN_LIMIT * limit / properties.reach;
     var motion = old_motion;
-    motion.linear += with_carrier + rotate(test.rotation, fragment.linear) + push.linear;
-    motion.angular += rotate(test.rotation, fragment.angular) + spin;
-    let start = start_velocity_at(fragment.center);
-    let limit = limit_on_relief(bitcast<f32>(atomicLoad(&piece_loads[test.carrier].speed_at_stake)));
-    motion.linear = start.linear + clamp_length(motion.linear - start.linear, limit);
-    motion.angular = start.angular + clamp_length(motion.angular - start.angular, SPIN_LIMIT * limit / properties.reach);
+    motion.linear = unloaded.linear + clamp_length(rotate(test.rotation, fragment.linear) + push.linear, limit);
+    motion.angular = unloaded.angular + clamp_length(rotate(test.rotation, fragment.angular) + spin, spin_limit);
+    shortfall += vec4(old_motion.linear + push.linear - motion.linear, 1.0) / properties.inverse_mass;
     motion.linear *= free_to_move(properties.locks);
     motion.angular *= free_to_turn(properties.locks);
     motion.delta_angle *= f32(!is_new);
@@ -164,6 +165,20 @@ fn move_piece(number: u32, event_flags: u32) -> bool {
     return carrier == test.carrier;
 }
 
+// Together the fragments are to have the momentum that the solver left the carrier with, and what they have been given
+// back. The limit on their speeds takes from that, so they share out the difference.
+fn restore_momentum() {
+    let mass = workgroup_sum(shortfall.w);
+    let missing = vec3(workgroup_sum(shortfall.x), workgroup_sum(shortfall.y), workgroup_sum(shortfall.z));
+    let share = clamp_length(missing / max(mass, TINY), limit_on_change()) * free_to_move(dynamics_locks(test.carrier));
+    for (var rest = own_pieces; rest != 0u; rest &= rest - 1u) {
+        let fragment = fragments[slot_of_piece(breakable, first_piece(rest))];
+        if is_root(first_piece(rest)) {
+            set_motions_linear(fragment.carrier, motions_linear(fragment.carrier) + share);
+        }
+    }
+}
+
 fn run() {
     let verdict = uniform_word(verdict_of(test.carrier));
     if !has(verdict, VERDICT_DIVIDED) {
@@ -182,10 +197,14 @@ fn run() {
     old_body = bodies_at(test.carrier);
     old_motion = motions_at(test.carrier);
     // A fragment that only changes its carrier, because that has been removed, has not broken.
-    let has_broken = workgroup_max(f32(removes)) == 0.0 || has(verdict, VERDICT_CUT) || is_held();
+    let keeps_all = workgroup_max(f32(removes)) == 0.0;
+    let has_broken = keeps_all || has(verdict, VERDICT_CUT) || is_held();
     var keeps_any = false;
     for (var rest = own_pieces; rest != 0u; rest &= rest - 1u) {
         keeps_any |= move_piece(first_piece(rest), select(0u, BODY_FRACTURED, has_broken));
+    }
+    if uniform_word(u32(keeps_all && !is_held() && !has(verdict, VERDICT_TIED))) == 1u {
+        restore_momentum();
     }
     let is_empty = workgroup_max(f32(keeps_any)) == 0.0;
     if invocation == 0u && test.carrier == breakable.whole {

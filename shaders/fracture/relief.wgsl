@@ -3,7 +3,7 @@
 //
 // A body that dealt its blow alone gets that impulse exactly. But a light body may only have passed a blow on, as a
 // wheel does for its car, or rubble for the ball behind it. So bodies are joined into a *group* by their joints, and by
-// each contact whose impulse was much more than one of its bodies took up itself. Every body of a group goes the same
+// each contact whose impulse was more than one of its bodies took up itself. Every body of a group goes the same
 // fraction of the way back to the velocity that it began the tick with. Whatever momentum that leaves over is spread
 // evenly over the group, unless the group was pressed against something that cannot yield.
 #import common/forest

@@ -31,6 +31,7 @@ fn root_under(blow: Blow, side: u32, sample: Sample) -> u32 {
 fn give_back(blow: Blow, side: u32, root: u32, point: vec3f, impulse: vec3f, relief: f32) {
     let body = blow.bodies[side];
     let arm = point + f32(side) * blow.to_b;
+    let speed_at_stake = atomicLoad(&piece_loads[blow.bodies[1u - side]].speed_at_stake);
     if root != NONE {
         let test = stress_tests_at(blow.tests[side]);
         let to_center = rotate(test.rotation, fragments[root].center - test.center);
@@ -38,9 +39,11 @@ fn give_back(blow: Blow, side: u32, root: u32, point: vec3f, impulse: vec3f, rel
     } else if is_relieved(body, bodies_flags(body)) && is_linked(body) {
         let group = root_of(body);
         add_push(group, dynamics_inverse_mass(group), impulse, vec3(0.0));
+        atomicMax(&reliefs[group].speed_at_stake, speed_at_stake);
         atomicMax(&reliefs[group].fraction, bitcast<u32>(relief));
     } else if is_relieved(body, bodies_flags(body)) {
         add_push(body, dynamics_inverse_mass(body), impulse, arm);
+        atomicMax(&reliefs[body].speed_at_stake, speed_at_stake);
     }
 }
 

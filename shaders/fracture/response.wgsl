@@ -4,7 +4,7 @@
 // struck it, and are too large for a fragment that has come loose. With the inverse mass M^-1, the impulses B of the
 // bonds that gave, and the other loads E, a fragment that takes all of P ends up faster than the solver left it by
 //
-//     dv = M^-1 (P + B + E) - W,      where W is the whole carrier's response to all its P and E.
+//     dv = M^-1 (P + B + E) - W,      where W is the velocity that the carrier has gained in the tick.
 //
 // Summed over the fragments this changes no momentum. A fragment then gives back the fraction q of P that just lets the
 // other bodies keep up with it. Each of those speeds up by q times the speed d that it had lost, so
@@ -37,10 +37,6 @@ struct FragmentLoad {
 
 // Whether the carrier has VERDICT_TANGLED, so that its fragments give all of P back and B counts for nothing.
 var<private> is_tangled: bool;
-
-var<workgroup> carrier_center: vec3f;
-var<workgroup> carrier_linear: vec3f;
-var<workgroup> carrier_angular: vec3f;
 
 fn is_member(slot: u32) -> bool {
     return pieces_carrier(slot) == test.carrier;
@@ -118,7 +114,7 @@ fn push_on(number: u32, slot: u32) -> vec3f {
 fn load_on_fragment(label: u32, range: vec2u, center: vec3f) -> FragmentLoad {
     var sum = FragmentLoad();
     for (var number = range.x; number < range.y; number++) {
-        if has_label(number, label) {
+        if label_of(number) == label {
             let slot = slot_of_piece(breakable, number);
             let arm = piece_center(breakable, number) - center;
             let contacts = contact_load(slot);
@@ -143,27 +139,8 @@ fn work_of(load: Wrench, velocity: Twist) -> f32 {
     return dot(load.linear, velocity.linear) + dot(load.angular, velocity.angular);
 }
 
-// Finds W. The bonds that have given cancel each other in it, and it is zero for a carrier that is held.
-fn find_carrier_response() {
-    if invocation == 0u {
-        var response = Twist();
-        carrier_center = test.center;
-        if !is_held() {
-            let range = range_of(ANY_LABEL, false);
-            let mass = mass_of_fragment(ANY_LABEL, range);
-            let load = load_on_fragment(ANY_LABEL, range, mass.center);
-            let total = Wrench(load.contacts.linear + load.others.linear, load.contacts.angular + load.others.angular);
-            response = response_to(mass, total);
-            carrier_center = mass.center;
-        }
-        carrier_linear = response.linear;
-        carrier_angular = response.angular;
-    }
-    workgroupBarrier();
-}
-
-// Writes the record of the fragment whose first piece is `root`. Its velocities are dv if `is_final`, and otherwise its
-// response to the loads that are left once it has given q back.
+// Writes the record of the fragment whose first piece is `root`. Its velocities are its response to its loads: all of
+// them if `is_final`, since `fracture/relieve` then takes q back, and otherwise those that are left after that.
 fn describe_fragment(root: u32, is_final: bool) {
     let label = root + 1u;
     let range = range_of(label, least_bonded_label(root) == NONE);
@@ -171,10 +148,10 @@ fn describe_fragment(root: u32, is_final: bool) {
     let load = load_on_fragment(label, range, mass.center);
     let to_contacts = response_to(mass, load.contacts);
     let to_others = response_to(mass, load.others);
-    let with_carrier = carrier_linear + cross(carrier_angular, mass.center - carrier_center);
+    let with_carrier = test.gained + cross(test.gained_spin, mass.center - test.center);
     let change = Twist(
         to_contacts.linear + to_others.linear - with_carrier,
-        to_contacts.angular + to_others.angular - carrier_angular,
+        to_contacts.angular + to_others.angular - test.gained_spin,
     );
     let give = min(load.give, length(load.contacts.linear) * load.greatest_lost_speed);
     let to_keep_up = work_of(load.contacts, change) / max(work_of(load.contacts, to_contacts) + give, TINY);
@@ -182,14 +159,14 @@ fn describe_fragment(root: u32, is_final: bool) {
     let slot = slot_of_piece(breakable, root);
     fragments[slot].center = mass.center;
     fragments[slot].inverse_mass = 1.0 / mass.mass;
-    fragments[slot].linear = select((1.0 - relief) * to_contacts.linear + to_others.linear, change.linear, is_final);
-    fragments[slot].angular = select((1.0 - relief) * to_contacts.angular + to_others.angular, change.angular, is_final);
+    let kept = select(1.0 - relief, 1.0, is_final);
+    fragments[slot].linear = kept * to_contacts.linear + to_others.linear;
+    fragments[slot].angular = kept * to_contacts.angular + to_others.angular;
     fragments[slot].relief = relief;
     fragments[slot].size = mass.size;
 }
 
 fn describe_fragments(is_final: bool) {
-    find_carrier_response();
     for (var rest = own_pieces; rest != 0u; rest &= rest - 1u) {
         if is_root(first_piece(rest)) {
             describe_fragment(first_piece(rest), is_final);

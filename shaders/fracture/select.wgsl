@@ -4,7 +4,7 @@
 // use up the margin that its last test found. A load can also move without growing, so a carrier that bears more than
 // that margin is tested now and then as well.
 //
-// Reads the carrier's load, body and piece. Writes its `StressTest` and its verdict, and empties the pending list.
+// Reads the carrier's load, body, velocities and piece. Writes its `StressTest` and its verdict, and empties the pending list.
 #import common/counters
 #import common/for_each
 #import common/state
@@ -15,6 +15,7 @@
 #column read loaded_carriers: u32
 #column read bodies: Body
 #column read dynamics: Dynamics
+#column read motions: Motion
 #column read start_states: StartState
 #column read gravities: vec4f
 #column read_write pieces: Piece
@@ -37,10 +38,24 @@ fn test_of(slot: u32, body: Body, piece: Piece) -> StressTest {
         gravity = gravities_at(world_of(slot)).xyz;
     }
     let is_held = breakable.is_held && piece.number == NONE;
-    let weight = dynamics_gravity_scale(slot_of_piece(breakable, 0u)) * f32(is_held) * gravity;
+    let weight = dynamics_gravity_scale(select(slot, slot_of_piece(breakable, 0u), is_held)) * gravity;
     let largest = bitcast<f32>(atomicLoad(&piece_loads[slot].largest));
-    let fall = rotate(conjugate(rotation), weight * tick.dt);
-    return StressTest(rotation, origin + dynamics_center(slot), slot, fall, piece.list, origin, max(largest, TINY));
+    var gained = Twist();
+    if is_pushable(body.flags) && is_awake(body.flags) {
+        let start = start_states_at(slot);
+        gained = Twist(motions_linear(slot) - start.linear, motions_angular(slot) - start.angular);
+    }
+    return StressTest(
+        rotation,
+        origin + dynamics_center(slot),
+        slot,
+        rotate(conjugate(rotation), weight * tick.dt),
+        piece.list,
+        origin,
+        max(largest, TINY),
+        rotate(conjugate(rotation), gained.linear),
+        rotate(conjugate(rotation), gained.angular),
+    );
 }
 
 fn run(item: u32) {

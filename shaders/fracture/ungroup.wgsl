@@ -21,4 +21,6 @@ fn run(item: u32) {
     atomicStore(&reliefs[slot].flags, 0u);
     atomicStore(&reliefs[slot].mass[0], 0u);
     atomicStore(&reliefs[slot].mass[1], 0u);
+    atomicStore(&reliefs[slot].last_breaking, NONE);
+    atomicStore(&reliefs[slot].speed_at_stake, 0u);
 }

@@ -44,10 +44,6 @@ fn look(walker: Walker, body: Body) {
     let slot = walker.body;
     let floor = atomicLoad(&walker_states[slot].floor);
     let velocity = motions_linear(slot);
-    if has(body.flags, BODY_TELEPORTED) || has(walker.flags, WALKER_IS_NEW) {
-        walker_states[slot].floor_velocity = vec3(0.0);
-        walker_states[slot].is_grounded = 0u;
-    }
     if floor != 0u {
         let under = bodies_at(floor - 1u);
         let arm = between(under, body) - under.arm;
@@ -112,6 +108,10 @@ fn run(item: u32) {
     let walker = walkers[item];
     let body = bodies_at(walker.body);
     let is_active = is_pushable(body.flags) && is_awake(body.flags);
+    if launch.index == 0u && (has(body.flags, BODY_TELEPORTED) || has(walker.flags, WALKER_IS_NEW)) {
+        walker_states[walker.body].floor_velocity = vec3(0.0);
+        walker_states[walker.body].is_grounded = 0u;
+    }
     if is_active && launch.index == 0u {
         look(walker, body);
     } else if is_active {

@@ -97,7 +97,7 @@ fn rewrite(slot: u32, walker: Walker, other_shape: u32) {
     var manifold = manifolds_at(slot);
     let placed = placed_manifold(manifold, walker.body);
     let cosine = dot(placed.normal, walker.up);
-    let is_grounded = walker_states[walker.body].is_grounded == 1u;
+    let is_grounded = walker_states[walker.body].is_grounded == 1u && !has(walker.flags, WALKER_IS_NEW);
     let highest = select(min(AIRBORNE_STEP * walker.radius, walker.step_height), walker.step_height, is_grounded);
     manifold.friction = 0.0;
     manifold.rebound = min(manifold.rebound, 0.0);

@@ -6,7 +6,7 @@ use super::{point, spin, vector};
 use crate::base::error::Result;
 use crate::base::id::{BodyId, GeometryId, GroupId, JointId};
 use crate::base::math::Axes;
-use crate::model::{self, BodyType, Freedom, FreedomSettings, MixRule, Servo, with_body_scalars};
+use crate::model::{self, BodyType, Breakable, Freedom, FreedomSettings, MixRule, OnHit, Servo, with_body_scalars};
 use crate::particles::Particle;
 use crate::shape::{self, MassOverride, flat};
 
@@ -78,6 +78,8 @@ definition!(model::Body {
     stream_contacts(streams: bool);
     group(group: GroupId);
     lifetime(seconds: f32);
+    breakable(breakable: Breakable);
+    on_hit(on_hit: OnHit);
     user_data(user_data: u64);
 });
 

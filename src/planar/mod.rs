@@ -23,6 +23,7 @@
 
 mod body;
 mod definitions;
+mod fracture;
 mod queries;
 mod world;
 
@@ -30,6 +31,7 @@ use std::ops::Mul;
 
 pub use body::{BodyMut, BodyRef};
 pub use definitions::{Body, Geometry, Joint, Shape, particle};
+pub use fracture::Fracture;
 use glam::{DVec2, DVec3, Mat4, Quat, Vec2, Vec3};
 pub use queries::{CastHit, Queries, Touch, ray};
 pub use world::World;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use glam::{DVec2, Vec2};
 
-use super::{Body, BodyMut, BodyRef, Geometry, Joint, Pose, Queries, Shape, Touch, point, vector};
+use super::{Body, BodyMut, BodyRef, Fracture, Geometry, Joint, Pose, Queries, Shape, Touch, point, vector};
 use crate::base::check;
 use crate::base::clock::Frame;
 use crate::base::error::{Error, Result};
@@ -93,6 +93,11 @@ impl World {
     /// Adds a geometry for any number of shapes to share.
     pub fn add_geometry(&mut self, geometry: Geometry) -> Result<GeometryId> {
         self.0.add_geometry(geometry.0)
+    }
+
+    /// As [`crate::World::add_fracture`].
+    pub fn add_fracture(&mut self, fracture: Fracture) -> Result<GeometryId> {
+        self.0.add_fracture(fracture.0)
     }
 
     /// Adds a body with its shapes.

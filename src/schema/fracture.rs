@@ -72,8 +72,10 @@ shared_flags! {
         CUT,
         /// A round has found no more bonds past their strength.
         SETTLED,
-        /// A hard blow has broken both it and the other body.
+        /// Hard blows have passed between it and another body that has come apart.
         TANGLED,
+        /// It has a joint, or touches something that cannot yield, so its momentum is not its own.
+        TIED,
         /// It has come apart.
         DIVIDED,
     }
@@ -162,7 +164,7 @@ shared_structs! { STRUCTS:
         center: Vec3,
         /// The carrier's slot.
         carrier: u32,
-        /// The velocity that gravity adds in a tick, in m/s. It is zero unless the carrier is held.
+        /// The velocity that gravity adds in a tick, in m/s.
         fall: Vec3,
         /// The first record of the breakable body's list.
         list: u32,
@@ -170,6 +172,12 @@ shared_structs! { STRUCTS:
         origin: Vec3,
         /// The largest impulse of any of its contacts, in N s, which scales the sums of its pieces.
         largest: f32,
+        /// The velocity that its centre has gained in the tick, in m/s.
+        gained: Vec3,
+        .._gained,
+        /// The angular velocity that it has gained, in rad/s.
+        gained_spin: Vec3,
+        .._gained_spin,
     }
 
     /// What a contact did to a carrier that is being tested, in world axes.
@@ -237,11 +245,11 @@ shared_structs! { STRUCTS:
         center: Vec3,
         /// The inverse of its mass, in 1/kg.
         inverse_mass: f32,
-        /// A change to the velocity of that centre, in m/s.
+        /// The velocity that its loads give that centre, in m/s.
         linear: Vec3,
         /// The fraction of its contacts' impulses that it gives back.
         relief: f32,
-        /// A change to its angular velocity, in rad/s.
+        /// The angular velocity that they give it, in rad/s.
         angular: Vec3,
         /// The slot of its carrier.
         carrier: u32,
@@ -265,6 +273,10 @@ shared_structs! { STRUCTS:
         flags: Atomic,
         /// The two words of the group's mass, as a multiple of the root's.
         mass: [Atomic; 2],
+        /// The slot of the last body that was found to come apart under the group's blows, or `NONE`.
+        last_breaking: Atomic,
+        /// The bits of the greatest speed at stake in the breaks that give the group impulses back, in m/s.
+        speed_at_stake: Atomic,
         .._end,
     }
 }

@@ -46,7 +46,12 @@ pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate
     for &index in &inputs.blast_rows {
         for kernel in pushing(&inputs.feature_counts) {
             let shapes = Size::Items(inputs.params.leaf_count);
-            recorder.run_with(kernel, shapes, Launch { index, mode: 0 }, &[("fields", fields)]);
+            recorder.run_with(
+                kernel,
+                shapes,
+                Launch { index, mode: inputs.feature_counts.is_planar.into() },
+                &[("fields", fields)],
+            );
         }
     }
 }

@@ -115,13 +115,14 @@ pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeE
     for _ in 0..BREAKING_ROUNDS {
         recorder.run(CUT, Counter::AllBreakingTests.indirect());
     }
-    recorder.run(TANGLE, Counter::AllBreakingBlows.indirect());
     recorder.run(DIVIDE, Counter::AllBreakingTests.indirect());
     recorder.run(UNGROUP, Counter::AllRelievedBodies.indirect());
     recorder.run(GROUP_CONTACTS, Counter::AllRelievedContacts.indirect());
     if counts.has_joints() {
         recorder.run(GROUP_JOINTS, estimate.joints(recorder));
     }
+    recorder.run(TANGLE, Counter::AllBreakingBlows.indirect());
+    recorder.run_at(DIVIDE, Counter::AllBreakingTests.indirect(), 1);
     recorder.run(RELIEVE, Counter::AllBreakingBlows.indirect());
     for step in 0..REGAIN_STEPS {
         recorder.run_at(REGAIN, Counter::AllRelievedBodies.indirect(), step);

@@ -26,6 +26,7 @@ impl World {
             check_count(self.pipeline.gpu(), fabric.size())?;
             let world = self.model.selected_world();
             for (body, _) in fabric.pins.iter().filter_map(|&(_, held_by)| held_by) {
+                self.model.check_no_piece(self.model.bodies().slot_of(body)?, "a pin")?;
                 let slot = self.model.bodies().slot_of(body)?;
                 check::within("the world of an attached body", self.model.world_of(slot), world..=world)?;
             }

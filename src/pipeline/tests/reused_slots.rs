@@ -43,7 +43,10 @@ fn is_member(spec: &ColumnSpec, word: usize) -> bool {
 fn every_saved_column_of_the_bodies_is_reset_when_a_body_is_made() {
     // An empty slot's flags and claims are in use. A new body's flags and time at rest say that it has no start and no
     // trend, so those two are not read.
-    let exempt = [column::BODIES.name(), column::CLAIMS.name(), column::STARTS.name(), column::TRENDS.name()];
+    let unread = [column::BODIES.name(), column::CLAIMS.name(), column::STARTS.name(), column::TRENDS.name()];
+    // These are read only for a body of their own kind, and are written when a body becomes one.
+    let of_one_kind = [column::PIECES.name(), column::PROJECTILES.name(), column::WALKER_STATES.name()];
+    let exempt = [&unread[..], &of_one_kind].concat();
     for Declaration { spec, table, .. } in column::declarations() {
         if *table != Table::Bodies || spec.lifetime != Lifetime::Saved || exempt.contains(&spec.name) {
             continue;
