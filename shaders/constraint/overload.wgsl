@@ -2,6 +2,7 @@
 // would hold up. The solver flags those, and in the next tick they are the seeds of zones.
 #import common/math
 #import common/tick
+#import types/body
 
 // A body counts as much heavier than another from this ratio of their masses on.
 const HEAVY_RATIO: f32 = 8.0;
@@ -20,4 +21,10 @@ fn mass_contrast(inverse_masses: vec2f) -> f32 {
 // cross the slop in a tick.
 fn unit_weight() -> f32 {
     return max(length(tick.gravity), 0.5 * tick.slop / (tick.dt * tick.dt)) * tick.substep;
+}
+
+// Whether two bodies are both fragments. A shattering body would be one great zone, and its fragments break or get out
+// of each other's way, so their blows make none. Their weight does, once they have slowed down.
+fn are_fragments(flags_a: u32, flags_b: u32) -> bool {
+    return has(flags_a & flags_b, BODY_OWN_MASS);
 }

@@ -42,6 +42,9 @@ fn flag_if_striking(slots: vec2u, normal: vec3f) {
     let heavy = select(slots.x, slots.y, is_b_heavier);
     let own_speed = dot(motions_linear(heavy), select(normal, -normal, is_b_heavier));
     if mass_contrast(inverse_masses) >= HEAVY_RATIO && own_speed > 0.5 * tick.bounce_speed {
+        if are_fragments(bodies_flags(slots.x), bodies_flags(slots.y)) {
+            return;
+        }
         atomicOr(&claims[heavy].votes, VOTE_STRIKES);
         set_count(OVERLOADS, 1u);
     }

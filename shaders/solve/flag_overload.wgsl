@@ -90,6 +90,11 @@ fn is_burdened(body: u32, inverse_mass: f32) -> bool {
     return inverse_mass > 0.0 && has(atomicLoad(&claims[body].votes), VOTE_BURDENED);
 }
 
+fn is_blow_of_fragments(slots: vec2u) -> bool {
+    let speed = max(length(start_states_at(slots.x).linear), length(start_states_at(slots.y).linear));
+    return speed > tick.bounce_speed && are_fragments(bodies_flags(slots.x), bodies_flags(slots.y));
+}
+
 // Returns the manifold's MANIFOLD_OVERLOADED and MANIFOLD_OF_STACK. `flags` are those that it has had so far.
 fn overload_flags(slot: u32, flags: u32, normal: vec3f, impulse: f32) -> u32 {
     let both_dynamic = MANIFOLD_A_DYNAMIC | MANIFOLD_B_DYNAMIC;
@@ -117,7 +122,10 @@ fn overload_flags(slot: u32, flags: u32, normal: vec3f, impulse: f32) -> u32 {
     let depth = ordinary_depth(impulse, inverse_masses);
     let heavy_fraction = select(1.0, RELEASE_FRACTION, has(flags, MANIFOLD_OVERLOADED));
     let is_overloaded = is_heavy && depth > heavy_fraction * tolerated_depth(contrast, dynamics_reach(lighter));
-    var found = select(0u, MANIFOLD_OVERLOADED, is_overloaded);
+    var found = 0u;
+    if is_overloaded && !is_blow_of_fragments(slots) {
+        found = MANIFOLD_OVERLOADED;
+    }
     if is_level && (has(flags, MANIFOLD_STACKED) || spans_a_body(slot, flags, slots)) {
         let lower_and_upper = select(slots.yx, slots, upward > 0.0);
         let storeys = count_storeys(lower_and_upper.x, lower_and_upper.y);

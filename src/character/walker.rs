@@ -27,6 +27,7 @@ pub(super) struct Order {
 }
 
 impl Character {
+    #[cfg(feature = "scene")]
     pub(crate) fn has_mass(&self) -> bool {
         self.config.mass.is_some()
     }

@@ -22,6 +22,8 @@ use crate::stages::{Follower, followers};
 /// search, so they get what a dense heap needs. Manifolds get what a loose heap needs.
 const PAIRS_PER_BODY: u32 = 8;
 const MANIFOLDS_PER_BODY: u32 = 2;
+/// A piece needs no such room until it comes loose, so only this many are given any.
+const EXPECTED_LOOSE_PIECES: u32 = 8192;
 /// The further room that a moving body is given in a world with concave shapes.
 const SUBTREE_TASKS_PER_BODY: u32 = 2;
 const TRIANGLE_CONTACTS_PER_BODY: u32 = 4;
@@ -225,9 +227,10 @@ impl Tables {
                 per_body: MANIFOLDS_PER_BODY,
             },
         ];
+        let bodies = feature_counts.moving_bodies - feature_counts.pieces.saturating_sub(EXPECTED_LOOSE_PIECES);
         for usage in usages {
             let table = usage.table;
-            let for_bodies = feature_counts.moving_bodies.max(MIN_MOVING_BODIES) * usage.per_body;
+            let for_bodies = bodies.max(MIN_MOVING_BODIES) * usage.per_body;
             let expected = (usage.used + usage.headroom()).max(for_bodies).min(self.limit(table));
             if expected > self.capacity(table) {
                 // Growth copies the whole table, so one that is filling takes few and large steps.

@@ -26,7 +26,9 @@ pub use concave::{ConcaveShape, HeightField, Mesh, PlacedConcave, TriangleMateri
 pub use convex::{Convex, Gap, Impact};
 pub use cooked::CookedShape;
 pub use description::GeometryKind;
-pub use fracture::{Anchor, Fracture, Piece, PlacedGeometry, Voronoi};
+#[cfg(feature = "scene")]
+pub use fracture::PlacedGeometry;
+pub use fracture::{Anchor, Fracture, Piece, Voronoi};
 pub use geometry::Geometry;
 pub use mass::{Mass, MassOverride, MassProperties};
 pub use polytope::Polytope;

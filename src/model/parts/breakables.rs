@@ -93,6 +93,7 @@ pub struct Breakables {
     /// Each breakable body, by the slot of its whole.
     records: Shared<BTreeMap<u32, Arc<BreakableRecord>>>,
     roles: Pages<Option<Role>>,
+    piece_count: u32,
     /// How many of each breakable body's slots have died and would have been freed by now.
     due_frees: Shared<BTreeMap<u32, u32>>,
     /// The pieces that have come loose as debris, each after the tick in which it expires.
@@ -105,6 +106,11 @@ pub struct Breakables {
 impl Breakables {
     pub fn is_empty(&self) -> bool {
         self.records.is_empty()
+    }
+
+    /// The pieces of all its bodies, dead ones too.
+    pub fn piece_count(&self) -> u32 {
+        self.piece_count
     }
 
     pub fn fracture(&self, geometry: u32) -> Option<&Arc<FractureRecord>> {
@@ -178,6 +184,7 @@ impl Breakables {
         for (piece, &slot) in (0..).zip(&parts.pieces) {
             self.roles.set(slot as usize, Some(Role { whole, piece: Some(piece) }), None);
         }
+        self.piece_count += parts.pieces.len() as u32;
         let first_record = pool.allocate(BreakableRecord::record_count(parts.pieces.len()));
         let fracture = self.fractures[&parts.geometry].clone();
         self.records.insert(whole, Arc::new(BreakableRecord { parts, fracture, shapes, first_record }));
@@ -190,6 +197,7 @@ impl Breakables {
         for &slot in record.parts.pieces.iter().chain([&whole]) {
             self.roles[slot as usize] = None;
         }
+        self.piece_count -= record.parts.pieces.len() as u32;
         self.due_frees.remove(&whole);
         self.unsent.remove(&whole);
         pool.free(record.first_record, BreakableRecord::record_count(record.parts.pieces.len()));

@@ -18,6 +18,8 @@ pub struct FeatureCounts {
     pub pool_records: u32,
     /// The bodies that are dynamic or kinematic.
     pub moving_bodies: u32,
+    /// Those of them that are pieces of breakable bodies.
+    pub pieces: u32,
     /// A bit for each kind of shape that the world has.
     pub kinds: u32,
     pub has_restitution: bool,
@@ -151,6 +153,7 @@ impl Model {
             shape_slots: self.shapes.slot_count(),
             pool_records: self.geometries.record_count(),
             moving_bodies: bodies.moving,
+            pieces: self.breakables.piece_count(),
             kinds,
             has_restitution: shapes.with_restitution > 0,
             has_extras: declares(BatchFeatures::SURFACES) || shapes.with_extras > 0 || has_walkers,
