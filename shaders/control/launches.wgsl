@@ -69,8 +69,9 @@ fn derive_counts() {
     set_count(ALL_SUBTREE_TASKS, count(HAS_MANY_TASKS) * count(SUBTREE_TASKS));
 }
 
-// Most kernels take an invocation per item. Large hulls, long rays, zones and tests for breaking take a workgroup each, and a wide query,
-// which finishes a search for pairs that ran out of budget, takes an invocation for each run of leaves.
+// Most kernels take an invocation per item. Large hulls, long rays, zones and tests for breaking take a workgroup each,
+// and a wide query, which finishes a search for pairs that ran out of budget, takes an invocation for each run of
+// leaves.
 fn groups_for(counter: u32, items: u32) -> vec3u {
     let is_test = counter == STRESS_TESTS || counter == ALL_BREAKING_TESTS;
     if counter == QUEUE_LARGE_HULLS || counter == LONG_RAYS || counter == ZONES || is_test {

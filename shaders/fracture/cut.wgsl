@@ -3,7 +3,8 @@
 // A blow that is far too much for a body overstresses bonds all through it. But once those nearest the blow have given,
 // the rest feel no more than those could bear. So a round cuts only the most stressed bonds of each fragment, and the
 // next shares the load out afresh. A bond that gives passes on all the impulse that it can, and the same fraction of
-// the moment that it would have had to bear. Without the moment, a piece would pivot on what strikes it and gain energy.
+// the moment that it would have had to bear. Without the moment, a piece would pivot on what strikes it and gain
+// energy.
 //
 // Reads the pieces and their loads. Writes their cuts and `bond_loads`, and the carrier's verdict.
 #import fracture/stress

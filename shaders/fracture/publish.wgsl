@@ -1,6 +1,6 @@
 // One workgroup per tested carrier, if anything breaks, as the last of the stage. Stores the fragments' dynamics, has
-// the pieces that changed reported in this tick and remounted in the next, and clears the loads. A carrier that has lost
-// bonds is tested again in the next tick, so that a collapse goes on.
+// the pieces that changed reported in this tick and remounted in the next, and clears the loads. A carrier that has
+// lost bonds is tested again in the next tick, so that a collapse goes on.
 //
 // Reads the fragments and `fragment_dynamics`. Writes the dynamics, the active list, the pending list and the loads.
 #import common/pending_pieces

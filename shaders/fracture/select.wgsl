@@ -4,7 +4,8 @@
 // use up the margin that its last test found. A load can also move without growing, so a carrier that bears more than
 // that margin is tested now and then as well.
 //
-// Reads the carrier's load, body, velocities and piece. Writes its `StressTest` and its verdict, and empties the pending list.
+// Reads the carrier's load, body, velocities and piece. Writes its `StressTest` and its verdict, and empties the
+// pending list.
 #import common/counters
 #import common/for_each
 #import common/state

@@ -1,6 +1,6 @@
 // Keeps the momentum of a zone that nothing immovable touches. The lags that a tick drops would take some with them, as
-// when two heavy bodies crush a light one in mid-air. So the zone as a whole is given its mean lag after it relaxes, and
-// the lags that are left add up to no momentum. The sums are in fixed point, so their order does not matter.
+// when two heavy bodies crush a light one in mid-air. So the zone as a whole is given its mean lag after it relaxes,
+// and the lags that are left add up to no momentum. The sums are in fixed point, so their order does not matter.
 #import constraint/zone_pass
 #import solve/burden
 

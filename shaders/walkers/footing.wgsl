@@ -129,7 +129,8 @@ fn run(item: u32) {
     if !has(shapes_flags(pair.a) | shapes_flags(pair.b), SHAPE_WALKER) || has(pair.link, PAIR_SENSOR) {
         return;
     }
-    // The narrow phase has to look again in every tick, since its manifolds are overwritten, and it does not see a lift.
+    // The narrow phase has to look again in every tick, since its manifolds are overwritten, and it does not see a
+    // lift.
     set_kept_pairs_slack(item, min(pair.slack, 0.0));
     for (var slot = first_live_manifold(pair); slot != NO_MANIFOLD; slot = manifolds_next(slot)) {
         // Of two walkers, the one on top may stand on the other.

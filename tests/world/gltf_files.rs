@@ -310,3 +310,26 @@ fn no_wrong_number_in_a_file_makes_the_reader_panic() {
     }
     assert!(refused > 100);
 }
+
+#[test]
+fn each_node_gives_a_convex_part_where_the_scene_puts_it() {
+    let mut file = File::new();
+    let corners: Vec<_> = (0..9_u8).map(|index| [1, 2, 4].map(|bit| f32::from(index & bit != 0))).collect();
+    let cube = file.accessor(F32, &corners);
+    file.primitive()["attributes"]["POSITION"] = json!(cube);
+    file.json["nodes"] =
+        json!([{"children": [1, 2]}, {"mesh": 0}, {"mesh": 0, "translation": [1, 0, 0], "scale": [3, 1, 1]}]);
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("data.bin"), &file.bytes).unwrap();
+    std::fs::write(folder.path().join("model.gltf"), file.json.to_string()).unwrap();
+
+    let parts = Geometry::convex_parts_from_file(folder.path().join("model.gltf"), 2.0).unwrap();
+    let fracture = Fracture::of_parts(parts.into_iter().map(|part| (part, Vec3::ZERO, Quat::IDENTITY)), 0.0).unwrap();
+    assert_close(fracture.pieces()[0].center(), [1.0, 1.0, 1.0], 1e-4);
+    assert_close(fracture.pieces()[1].center(), [5.0, 1.0, 1.0], 1e-4);
+    assert_near(fracture.bonds().map(|(_, area)| area).sum::<f32>(), 4.0, 1e-3);
+
+    let text = "{version: 1, bodies: [{name: a, shapes: [{parts: {file: model.gltf}}], fracture: {strength: 9}}]}";
+    let (world, script) = crate::scenes::play(&scene::Scene::parse(text, folder.path()).unwrap(), 0).unwrap();
+    assert_near(world.get(script.body("a[1]").unwrap()).mass_properties().mass, 3000.0, 0.1);
+}

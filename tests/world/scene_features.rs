@@ -199,3 +199,47 @@ script:
     let message = run(&text.replace("[1, 3, 1]", "[1, 0, 1]"), 0).unwrap_err().to_string();
     assert!(message.contains("particles[1].count") && message.contains("positive"), "{message}");
 }
+
+#[test]
+fn the_keys_of_destruction_cars_and_walkers_take_effect() {
+    let scene = Scene::load(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/scenes/siege.yaml")).unwrap();
+    let (world, script) = play(&scene, 160).unwrap();
+    let body = |name| world.get(script.body(name).unwrap());
+    assert_eq!(body("wall[59]").piece_of(), Some((body("wall").id(), 59)));
+    assert!(body("wall").is_broken() && body("tower").is_broken() && body("ram[0]").position().z > 9.0);
+    assert!(body("arrow").is_stuck().unwrap() && body("arrow").position().distance(body("crate").position()) < 1.0);
+    assert!(body("crate").position().z > 3.0);
+    assert_near(body("porter").rotation().angle_between(Quat::from_rotation_y(0.5)), 0.0, 1e-3);
+}
+
+#[test]
+fn a_bodys_own_shapes_or_its_mesh_can_be_its_pieces() {
+    let text = "
+version: 1
+bodies:
+  - name: gallows
+    type: static
+    shapes: [{box: {size: [1, 1, 1]}}, {box: {size: [1, 1, 1]}, position: [1.01, 0, 0]}, {box: {size: [1, 1, 1]}, position: [3, 0, 0]}]
+    fracture: {strength: 1.0e+6, bending_strength: 1.0e+6, gap: 0.02, anchors: [[-1, 0, 0]]}
+  - name: wedge
+    position: [0, 0, 9]
+    shapes: [{mesh: {vertices: [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]], triangles: [[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]]}}]
+    fracture: {pieces: 5, strength: 1.0e+6}
+fields: [{mask: 2, kill: {}}]
+";
+    let (world, script) = run(text, 30).unwrap();
+    assert_close(place(&world, &script, "gallows[1]"), [1.01, 0.0, 0.0], 1e-5);
+    assert!(place(&world, &script, "gallows[2]").y < -1.0);
+    assert_near(world.get(script.body("wedge").unwrap()).mass_properties().mass, 1000.0 / 6.0, 0.1);
+
+    for (from, to, named) in [
+        ("pieces: 5", "pieces: 0", "pieces is 0"),
+        ("pieces: 5", "pieces: 5000", "pieces is 5000"),
+        ("5, strength: 1.0e+6", "5, strength: -1", "strength is -1"),
+        (", [1, 2, 3]]", "]", "closed"),
+        ("gap: 0.02", "seed: 2", "go with `pieces`"),
+    ] {
+        let error = run(&text.replace(from, to), 1).unwrap_err().to_string();
+        assert!(error.contains(named), "{error}");
+    }
+}

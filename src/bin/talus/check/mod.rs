@@ -5,6 +5,7 @@
 
 mod assemblies;
 mod contacts;
+mod destruction;
 mod determinism;
 mod drawing;
 mod gameplay;
@@ -49,6 +50,7 @@ const SUBJECTS: &[&[Check]] = &[
     contacts::CHECKS,
     shapes::CHECKS,
     gameplay::CHECKS,
+    destruction::CHECKS,
     queries::CHECKS,
     joints::CHECKS,
     assemblies::CHECKS,
