@@ -87,7 +87,9 @@
 //! | sync an ECS | [`World::drain_moved`] |
 //! | cast rays and shapes, or find overlaps | [`World::queries`], [`World::cast_rays`] |
 //! | choose what collides | [`Shape::mask`], [`World::set_pair_ignored`], [`World::add_group`] |
-//! | push or remove many bodies | [`World::explode`], [`Field`], [`Body::lifetime`] |
+//! | push or remove many bodies | [`World::detonate`], [`World::explode`], [`Field`], [`Body::lifetime`] |
+//! | make things shatter | [`Fracture`], [`Body::breakable`] |
+//! | end a projectile at its first hit | [`Body::on_hit`] |
 //! | stop reading bodies back | [`Body::mirrored`], [`WorldConfig::mirror`] |
 //! | read back only a few bodies | [`Body::always_mirrored`] |
 //!
@@ -99,7 +101,7 @@
 //! | make a concave body | [`Geometry::convex_decomposition`] |
 //! | join bodies | [`Joint`], [`World::set_motor_targets`] |
 //! | make a rope, a bridge, a car or a ragdoll | [`World::add_rope`], [`World::add_bridge`], [`World::add_car`], [`World::add_ragdoll`] |
-//! | walk about | [`Character`] |
+//! | walk about, or drive | [`Character`], [`Car::control`], [`Tire`] |
 //! | pour water or sand, or throw sparks | [`Matter`], [`ParticlesMut`], [`Emitter`] |
 //! | hang cloth, or drop a soft body | [`Fabric`] |
 //! | draw particles | [`ParticleBuffers`] |

@@ -56,6 +56,7 @@ fn run(shape_slot: u32) {
     }
     let area = exposed_area(breakable, as_exposed, rotate(into_fracture, direction));
     if area > 0.0 {
-        push_piece(slot, piece, carrier, area * impulse_at(blast, direction, length(offset), shape_slot, piece.carrier));
+        let impulse = area * impulse_at(blast, direction, length(offset), shape_slot, piece.carrier);
+        push_piece(slot, piece, carrier, impulse);
     }
 }

@@ -38,7 +38,8 @@ fn placed_manifold(manifold: Manifold, own_slot: u32) -> PlacedManifold {
     let a_to_b = between(a, b);
     let normal = rotate(a.rotation, manifold.normal);
     let points = mat3x4(manifold.xs, manifold.ys, manifold.zs);
-    let heights = points * rotate(conjugate(b.rotation), normal) + (dot(a_to_b, normal) - manifold.height - manifold.radius);
+    let height_of_b = dot(a_to_b, normal) - manifold.height - manifold.radius;
+    let heights = points * rotate(conjugate(b.rotation), normal) + height_of_b;
     let separations = select(vec4(FAR), heights, used_points(manifold.flags));
     let separation = least4(separations);
     let on_b = rotate(b.rotation, pick_least(separations) * points) - normal * manifold.radius;

@@ -64,7 +64,8 @@ fn run(item: u32) {
             let field = fields[index];
             let offset = offset_in_field(field, body);
             let is_applied_here = field.kind != FIELD_BLAST && field.kind != FIELD_NONE;
-            if is_applied_here && is_in_field(field, offset) && (field.mask == NONE || has(categories_at(slot), field.mask)) {
+            let is_named = field.mask == NONE || has(categories_at(slot), field.mask);
+            if is_applied_here && is_named && is_in_field(field, offset) {
                 add_effect(&effect, field, offset, velocity, properties.inverse_mass);
             }
         }

@@ -23,7 +23,8 @@ fn tear_if_overloaded(number: u32) -> bool {
     let slot = slot_of_piece(breakable, number);
     let bearable = breakable.strength * tick.dt * total_weight(number, slot, false);
     let unbalanced = unbalanced_load(number, slot).linear;
-    let is_torn = bearable > 0.0 && min(length(outer_load(number, slot).linear), length(unbalanced)) > ROUNDING * bearable;
+    let load = min(length(outer_load(number, slot).linear), length(unbalanced));
+    let is_torn = bearable > 0.0 && load > ROUNDING * bearable;
     stress_nodes[slot].is_torn = u32(is_torn);
     // This potential puts each of its bonds at just its strength.
     let at_strength = direction_or(unbalanced, vec3(0.0)) * (breakable.strength * tick.dt);

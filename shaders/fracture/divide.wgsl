@@ -35,7 +35,8 @@ fn run() {
             own_fragments += 2.0;
         } else if is_root(number) {
             own_fragments += 1.0;
-            atomicMax(&heaviest, (bitcast<u32>(1.0 / fragments[slot].inverse_mass) & ~(MAX_FRACTURE_PIECES - 1u)) | number);
+            let mass_bits = bitcast<u32>(1.0 / fragments[slot].inverse_mass);
+            atomicMax(&heaviest, (mass_bits & ~(MAX_FRACTURE_PIECES - 1u)) | number);
         }
     }
     let is_divided = workgroup_sum(own_fragments) + f32(is_held()) > 1.0;

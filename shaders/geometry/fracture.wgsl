@@ -122,7 +122,8 @@ fn piece_reach(breakable: Breakable, number: u32) -> f32 {
 }
 
 fn bonds_of(breakable: Breakable, number: u32) -> Bonds {
-    return Bonds(breakable.pattern + piece_record(breakable, number, 0u).data, piece_record(breakable, number, 2u).data);
+    let first = breakable.pattern + piece_record(breakable, number, 0u).data;
+    return Bonds(first, piece_record(breakable, number, 2u).data);
 }
 
 // The record with a bond's area and its other piece.

@@ -57,7 +57,8 @@ fn height_of_step(walker: Walker, placed: PlacedManifold, shape_slot: u32, highe
     let ray = Ray(placed.own.cell, NONE, start, NONE, -walker.up, highest - height + tick.margin, 0u);
     var visits = 0u;
     let tread = cast_at_shape(RayResult(vec3(0.0), ray.reach, NONE, NONE, NONE), ray, shape_slot, &visits);
-    let is_tread = tread.shape != NONE && tread.distance > 0.0 && dot(tread.normal, walker.up) >= walker.min_floor_cosine;
+    let is_gentle = dot(tread.normal, walker.up) >= walker.min_floor_cosine;
+    let is_tread = tread.shape != NONE && tread.distance > 0.0 && is_gentle;
     return select(FAR, select(height, highest - tread.distance, is_upright), is_tread);
 }
 
@@ -103,7 +104,8 @@ fn rewrite(slot: u32, walker: Walker, other_shape: u32) {
     manifold.rebound = min(manifold.rebound, 0.0);
     manifold.rolling_resistance = 0.0;
     var step = FAR;
-    if cosine < walker.min_floor_cosine && cosine > -UPRIGHT_COSINE && dot(placed.point, walker.up) <= highest + tick.slop {
+    let is_low = dot(placed.point, walker.up) <= highest + tick.slop;
+    if cosine < walker.min_floor_cosine && cosine > -UPRIGHT_COSINE && is_low {
         step = height_of_step(walker, placed, other_shape, highest + tick.slop);
     }
     let sideways = placed.normal - walker.up * cosine;

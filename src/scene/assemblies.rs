@@ -82,12 +82,13 @@ const BRIDGE: &[Setter<Bridge>] = &[
     ("break_force", Bridge::break_force),
 ];
 const CAR: &[Setter<CarDesign>] = fields!(CarDesign: mass, wheelbase, track, wheel_radius, wheel_width, wheel_mass,
-    friction, suspension_hertz, suspension_damping_ratio, suspension_travel, torque, max_steering_angle, tire_stiffness, top_speed, brake_torque,
-    handbrake_torque, coasting_torque);
+    friction, suspension_hertz, suspension_damping_ratio, suspension_travel, torque, max_steering_angle, tire_stiffness,
+    top_speed, brake_torque, handbrake_torque, coasting_torque);
 const DRIVEN_WHEELS: [(&str, DrivenWheels); 3] =
     [("front", DrivenWheels::Front), ("rear", DrivenWheels::Rear), ("all", DrivenWheels::All)];
 const CAR_CONTROLS: &[Setter<CarControls>] = fields!(CarControls: throttle, brake, handbrake, steering_angle);
-const CHARACTER: &[Setter<CharacterConfig>] = fields!(CharacterConfig: radius, height, crouching_height, step_height, max_slope, snap_distance, max_shoved_mass, turn_speed);
+const CHARACTER: &[Setter<CharacterConfig>] = fields!(CharacterConfig: radius, height, crouching_height, step_height,
+    max_slope, snap_distance, max_shoved_mass, turn_speed);
 
 fn pose(map: &Map<'_>) -> Result<Pose> {
     Ok(Pose::new(

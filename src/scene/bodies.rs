@@ -127,7 +127,8 @@ impl BodySpec {
         })
     }
 
-    /// Adds all of the bodies or, on an error, none, and returns their ids in the order of `names`. `geometries` has the id of each of the scene's geometries.
+    /// Adds all of the bodies or, on an error, none, and returns their ids in the order of `names`. `geometries` has
+    /// the id of each of the scene's geometries.
     pub fn add_to(&self, world: &mut World, geometries: &[GeometryId]) -> Result<Vec<BodyId>> {
         let mut body = BodyProperty::define_all(&self.properties, BodyType::Dynamic, MassOverride::default());
         for spec in self.shapes.iter() {

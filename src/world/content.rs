@@ -98,8 +98,8 @@ impl World {
     }
 
     /// Removes a body with its shapes and its joints, and a [breakable](Body::breakable) one with all its pieces. A
-    /// piece alone goes at the end of the next tick, with an [`EventKind::Removed`](crate::EventKind::Removed), and what
-    /// it held up falls.
+    /// piece alone goes at the end of the next tick, with an [`EventKind::Removed`](crate::EventKind::Removed), and
+    /// what it held up falls.
     pub fn remove_body(&mut self, id: BodyId) -> Result<()> {
         self.remove_bodies(&[id])
     }

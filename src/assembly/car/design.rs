@@ -31,8 +31,8 @@ impl DrivenWheels {
     }
 }
 
-/// A four-wheeled car, for [`World::add_car`](crate::World::add_car). Start from the default, and change fields. In its own frame it
-/// faces along z with y up, and its origin lies level with the hubs.
+/// A four-wheeled car, for [`World::add_car`](crate::World::add_car). Start from the default, and change fields. In its
+/// own frame it faces along z with y up, and its origin lies level with the hubs.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
@@ -80,8 +80,8 @@ pub struct CarDesign {
     pub handbrake_torque: f32,
     /// The torque that slows each wheel while the car coasts. The default is 15 N·m.
     pub coasting_torque: f32,
-    /// The stiffness of the front anti-roll bar and of the rear one. That is the force on each wheel of an axle for each
-    /// metre by which their heights differ, in N/m. The default is zero, for no bars.
+    /// The stiffness of the front anti-roll bar and of the rear one. That is the force on each wheel of an axle for
+    /// each metre by which their heights differ, in N/m. The default is zero, for no bars.
     pub anti_roll: [f32; 2],
     /// Whether the wheels [stream their contacts](crate::Body::stream_contacts), which
     /// [`Car::wheels`](crate::Car::wheels) needs. The default is false.

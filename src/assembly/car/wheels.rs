@@ -25,8 +25,8 @@ pub struct WheelState {
     pub point: DVec3,
     /// The normal of the ground there, or zero.
     pub normal: Vec3,
-    /// How much faster its tread runs than the ground under it, as a fraction of the faster. It is -1 for a locked wheel
-    /// that slides, and nearly 1 for one that spins on the spot.
+    /// How much faster its tread runs than the ground under it, as a fraction of the faster. It is -1 for a locked
+    /// wheel that slides, and nearly 1 for one that spins on the spot.
     pub slip_ratio: f32,
     /// The angle between where it points and where it goes, in radians. It is positive if it slides to the left.
     pub slip_angle: f32,

@@ -9,8 +9,8 @@ use crate::base::error::Result;
 /// [`CarDesign::tire`](crate::CarDesign::tire). Start from the default, and change fields.
 ///
 /// The grip rises along a parabola to its peak, which is the friction between the tyre and the surface that it is on.
-/// It then falls to the sliding grip, which it reaches at four times the peak's slip. Slip along the wheel and across it
-/// share one ellipse of grip. A tyre that stands still does not creep.
+/// It then falls to the sliding grip, which it reaches at four times the peak's slip. Slip along the wheel and across
+/// it share one ellipse of grip. A tyre that stands still does not creep.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(default)]
 #[non_exhaustive]

@@ -154,7 +154,8 @@ impl Model {
         self.breakables.add(whole, parts, shapes, self.geometries.pool_mut());
     }
 
-    /// Refuses an edit that a whole or a piece cannot take, because the GPU keeps their masses and their shapes' places.
+    /// Refuses an edit that a whole or a piece cannot take, because the GPU keeps their masses and their shapes'
+    /// places.
     pub fn check_unbreakable(&self, slot: u32, edit: &str) -> Result<()> {
         match self.breakables.role(slot) {
             Some(_) => Err(check::invalid("the body", self.bodies.id_at(slot), format!("unbreakable, for {edit}"))),

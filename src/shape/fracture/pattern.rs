@@ -1,7 +1,7 @@
 //! What the GPU needs of a fracture beyond its pieces' hulls, and its records in the geometry pool.
 //!
-//! `shaders/geometry/fracture.wgsl` reads the records, and has a table of them. Snapshots and recordings hold a pattern,
-//! so the names of its fields are part of the file formats.
+//! `shaders/geometry/fracture.wgsl` reads the records, and has a table of them. Snapshots and recordings hold a
+//! pattern, so the names of its fields are part of the file formats.
 
 use glam::{DVec3, Mat3, Vec3};
 use serde::{Deserialize, Serialize};
