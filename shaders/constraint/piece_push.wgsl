@@ -17,3 +17,9 @@ fn push_piece(slot: u32, piece: Piece, carrier: Body, impulse: vec3f) {
         add_push(piece.carrier, dynamics_inverse_mass(piece.carrier), impulse, arm);
     }
 }
+
+fn twist_carrier(slot: u32, carrier: Body, angular_impulse: vec3f) {
+    if is_pushable(carrier.flags) {
+        add_push_and_moment(slot, vec3(0.0), angular_impulse * dynamics_inverse_mass(slot));
+    }
+}

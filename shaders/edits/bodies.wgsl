@@ -10,6 +10,7 @@
 #import common/inertia
 #import common/own_mass
 #import common/position
+#import types/fracture
 #import types/joint
 
 #buffer read edits: array<Edit>
@@ -17,6 +18,7 @@
 #column read_write bodies: Body
 #column read_write motions: Motion
 #column read dynamics: Dynamics
+#column read pieces: Piece
 #column write anchors: Anchor
 #column read_write loads: Load
 #column read_write listed_bodies: u32
@@ -95,6 +97,8 @@ fn edit_carried_piece(edited: ptr<function, EditedBody>, edit: Edit) {
     let argument = edit.kind >> EDIT_KIND_BITS;
     if kind == EDIT_IMPULSE || kind == EDIT_FORCE {
         (*edited).load.force += edit.vector.xyz / select(1.0, tick.dt, kind == EDIT_IMPULSE);
+    } else if kind == EDIT_ANGULAR_IMPULSE || kind == EDIT_TORQUE {
+        (*edited).load.torque += edit.vector.xyz / select(1.0, tick.dt, kind == EDIT_ANGULAR_IMPULSE);
     } else if kind == EDIT_CLEAR_LOAD {
         (*edited).load = Load();
     } else if kind == EDIT_EXPIRE {
@@ -104,6 +108,21 @@ fn edit_carried_piece(edited: ptr<function, EditedBody>, edit: Edit) {
     } else if kind == EDIT_OPTIONS {
         (*edited).body.flags = ((*edited).body.flags & ~OPTION_FLAGS) | argument;
     }
+}
+
+// Whether `edits/piece_pushes` applies the edit.
+fn is_aimed_at_piece(body: Body, edit: Edit) -> bool {
+    let is_push = edit_kind(edit) == EDIT_IMPULSE || edit_kind(edit) == EDIT_FORCE;
+    return is_push && (edit.kind >> EDIT_KIND_BITS) == EDIT_AT_POINT && has(body.flags, BODY_WHOLE | BODY_PIECE);
+}
+
+// The host gives a body's velocity at the centre of mass that it knows of. Returns that of the true one, which is
+// elsewhere if the body carries a fragment.
+fn at_true_center(slot: u32, body: Body, velocity: vec3f, spin: vec3f) -> vec3f {
+    if !has(body.flags, BODY_OWN_MASS) {
+        return velocity;
+    }
+    return velocity + cross(spin, body.arm - rotate(body.rotation, pieces_position(slot)));
 }
 
 fn apply_edit(edited: ptr<function, EditedBody>, edit: Edit) {
@@ -123,6 +142,9 @@ fn apply_edit(edited: ptr<function, EditedBody>, edit: Edit) {
     // Each kind of edit uses only some of these.
     let argument = edit.kind >> EDIT_KIND_BITS;
     let vector = edit.vector.xyz;
+    if is_aimed_at_piece((*edited).body, edit) {
+        return;
+    }
     let inertia = world_inertia((*edited).body, (*edited).dynamics);
     let lever = from_origin((*edited).body, edit.cell, edit.offset) - (*edited).body.arm;
     let moment = select(vec3(0.0), cross(lever, vector), argument == EDIT_AT_POINT);
@@ -149,10 +171,14 @@ fn apply_edit(edited: ptr<function, EditedBody>, edit: Edit) {
         body.flags |= select(BODY_FROZEN, BODY_TELEPORTED, is_in_world);
         (*edited).body = body;
     } else if kind == EDIT_VELOCITY {
-        (*edited).motion.linear = select((*edited).motion.linear, vector, sets_axis);
+        let velocity = at_true_center(edit.body, (*edited).body, vector, (*edited).motion.angular);
+        (*edited).motion.linear = select((*edited).motion.linear, velocity, sets_axis);
         (*edited).body.flags &= ~BODY_HAS_TARGET;
     } else if kind == EDIT_SPIN {
-        (*edited).motion.angular = select((*edited).motion.angular, vector, sets_axis);
+        let spin = select((*edited).motion.angular, vector, sets_axis);
+        let motion = (*edited).motion;
+        (*edited).motion.linear = at_true_center(edit.body, (*edited).body, motion.linear, spin - motion.angular);
+        (*edited).motion.angular = spin;
         (*edited).body.flags &= ~BODY_HAS_TARGET;
     } else if kind == EDIT_TARGET {
         aim_at_target(edited, edit);

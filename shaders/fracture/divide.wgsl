@@ -1,13 +1,21 @@
 // One workgroup per tested carrier, once its bonds have been cut. Finds the fragments that are left, how each moves,
 // and which body is to carry it. A static or kinematic whole keeps what is anchored, and a dynamic one keeps its
-// heaviest fragment. Any other fragment goes to its first piece. With a `launch.index` of one this is done again
-// for the carriers that have turned out to be tangled.
+// heaviest fragment, or the heaviest that a joint holds. Any other fragment goes to its first piece. With a
+// `launch.index` of one this is done again for the carriers that have turned out to be tangled.
 //
 // Reads the pieces and their loads. Writes `fragments`, and the carrier's verdict and the speed at stake.
 #import fracture/response
 
-// The bits of the heaviest fragment's mass, with the number of its first piece in place of the lowest.
+// The greatest rank of any fragment.
 var<workgroup> heaviest: atomic<u32>;
+
+// The bits of a fragment's mass, with the number of its first piece in place of the lowest. The highest is set if a
+// joint holds on to the piece in `slot`.
+fn rank_of_fragment(slot: u32, root: u32) -> u32 {
+    let mass_bits = bitcast<u32>(1.0 / fragments[slot_of_piece(breakable, root)].inverse_mass);
+    let is_joined = atomicLoad(&piece_loads[slot].joined_in) == tick_stamp();
+    return (u32(is_joined) << 31u) | (mass_bits & ~(MAX_FRACTURE_PIECES - 1u)) | root;
+}
 
 fn run() {
     let verdict = uniform_word(verdict_of(test.carrier));
@@ -33,10 +41,9 @@ fn run() {
         if has(pieces_flags(slot), PIECE_DOOMED) {
             // To lose a piece is to come apart, even if nothing else is left.
             own_fragments += 2.0;
-        } else if is_root(number) {
-            own_fragments += 1.0;
-            let mass_bits = bitcast<u32>(1.0 / fragments[slot].inverse_mass);
-            atomicMax(&heaviest, (mass_bits & ~(MAX_FRACTURE_PIECES - 1u)) | number);
+        } else if label != GROUND {
+            own_fragments += f32(is_root(number));
+            atomicMax(&heaviest, rank_of_fragment(slot, label - 1u));
         }
     }
     let is_divided = workgroup_sum(own_fragments) + f32(is_held()) > 1.0;

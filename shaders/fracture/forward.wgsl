@@ -23,6 +23,10 @@ fn run(item: u32) {
     if has(flags, BODY_CARRIED) && any(force != vec3(0.0)) && is_finite(force) {
         push_piece(slot, pieces_at(slot), bodies_at(pieces_carrier(slot)), force * tick.dt);
     }
+    let torque = loads_torque(slot);
+    if has(flags, BODY_CARRIED) && any(torque != vec3(0.0)) && is_finite(torque) {
+        twist_carrier(pieces_carrier(slot), bodies_at(pieces_carrier(slot)), torque * tick.dt);
+    }
     if has(flags, BODY_EXPIRED) {
         mark_pending(slot, PIECE_DOOMED);
     }

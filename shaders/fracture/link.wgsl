@@ -23,7 +23,8 @@ fn run(item: u32) {
     }
     set_bodies_island(slot, pieces_carrier(slot));
     let carrier = bodies_at(pieces_carrier(slot));
-    let is_disturbed = has(flags, BODY_EXPIRED) || any(loads_force(slot) != vec3(0.0));
+    let is_pushed = any(loads_force(slot) != vec3(0.0)) || any(loads_torque(slot) != vec3(0.0));
+    let is_disturbed = has(flags, BODY_EXPIRED) || is_pushed;
     if is_disturbed && is_dynamic_sleeper(carrier.flags) {
         request_wake(carrier);
     }

@@ -53,7 +53,7 @@ fn run() {
     column_barrier();
     if invocation == 0u {
         mark_pending(test.carrier, select(0u, PIECE_DAMAGED, has(verdict, VERDICT_CUT | VERDICT_DIVIDED)));
-        if has(bodies_flags(test.carrier), BODY_KILLED) {
+        if has(verdict, VERDICT_DIVIDED) && !is_held() {
             list_body(test.carrier);
         }
         clear_carrier_load(test.carrier);

@@ -38,6 +38,7 @@ fn test_of(slot: u32, body: Body, piece: Piece) -> StressTest {
     if launch.mode == 1u && gravities_at(world_of(slot)).w == 1.0 {
         gravity = gravities_at(world_of(slot)).xyz;
     }
+    gravity *= f32(!has(body.flags, BODY_DISABLED));
     let is_held = breakable.is_held && piece.number == NONE;
     let weight = dynamics_gravity_scale(select(slot, slot_of_piece(breakable, 0u), is_held)) * gravity;
     let largest = bitcast<f32>(atomicLoad(&piece_loads[slot].largest));

@@ -157,15 +157,19 @@ fn with_cut(cuts: vec4u, bond: u32) -> vec4u {
     return cuts | select(vec4(0u), vec4(1u << (bond % 32u)), component_mask(bond / 32u));
 }
 
+// A point belongs to the piece for which this is least.
+fn distance_from_site(breakable: Breakable, number: u32, point: vec3f) -> f32 {
+    let lower = piece_record(breakable, number, 3u).vector;
+    let upper = piece_record(breakable, number, 4u).vector;
+    return distance(point, clamp(point, lower, upper)) + CENTER_WEIGHT * distance(point, 0.5 * (lower + upper));
+}
+
 // The number of the piece that a point of the outline belongs to.
 fn piece_at_point(breakable: Breakable, point: vec3f) -> u32 {
     var nearest = 0u;
     var least = FAR;
     for (var number = 0u; number < breakable.piece_count; number++) {
-        let lower = piece_record(breakable, number, 3u).vector;
-        let upper = piece_record(breakable, number, 4u).vector;
-        let from_site = distance(point, clamp(point, lower, upper));
-        let score = from_site + CENTER_WEIGHT * distance(point, 0.5 * (lower + upper));
+        let score = distance_from_site(breakable, number, point);
         nearest = select(nearest, number, score < least);
         least = min(least, score);
     }

@@ -1,4 +1,5 @@
-// A ray against the world's static shapes. It has no budget, so it is for short rays.
+// A ray against the world's static shapes, or against those of one dynamic body. It has no budget, so it is for short
+// rays.
 #import geometry/ray_shape
 #import geometry/tree
 
@@ -9,6 +10,12 @@ fn no_hit_within(reach: f32) -> RayResult {
 }
 
 fn cast_at_statics(ray: Ray) -> RayResult {
+    return cast_at_obstacles(ray, NONE);
+}
+
+// The obstacles are the shapes of a dynamic body, or with NONE the static shapes.
+fn cast_at_obstacles(ray: Ray, body: u32) -> RayResult {
+    let kinds = select(NODE_DYNAMIC, NODE_STATIC, body == NONE);
     let origin = vec3f(ray.cell) * tick.cell_size + ray.offset;
     let inverse_direction = reciprocal(ray.direction);
     var best = no_hit_within(ray.reach);
@@ -17,9 +24,9 @@ fn cast_at_statics(ray: Ray) -> RayResult {
     var visits = 0u;
     while leaf < tick.leaf_count {
         let node = nodes_at(node_slot(height, node_index(height, leaf)));
-        let hit = has(node.contents, NODE_STATIC) && may_contain_world(node, world_range_of(ray.world)) &&
+        let hit = has(node.contents, kinds) && may_contain_world(node, world_range_of(ray.world)) &&
             ray_hits_bounds(Bounds(node.lower, node.upper), origin, inverse_direction, best.distance);
-        if hit && node.shape != NONE {
+        if hit && node.shape != NONE && (body == NONE || shapes_body(node.shape) == body) {
             best = cast_at_shape(best, ray, node.shape, &visits);
         }
         advance_traversal(&leaf, &height, hit, tick.tree_height);

@@ -23,7 +23,8 @@ fn stick(slot: u32, shape: u32, time: f32) {
     let into_host = conjugate(select(host.rotation, host_start.rotation, is_awake(host.flags)));
     let travel = (start.linear - f32(is_awake(host.flags)) * host_start.linear) * (time * tick.dt);
     projectiles[slot].shape = shape;
-    projectiles[slot].position = rotate(into_host, between(host, bodies_at(slot)) + travel);
+    let position = rotate(into_host, between(host, bodies_at(slot)) + travel);
+    projectiles[slot].position = position - shapes_inner_center(shape);
     projectiles[slot].rotation = compose(into_host, start.rotation);
 }
 
@@ -33,7 +34,7 @@ fn follow(slot: u32, old: Body) {
     let motion = motions_at(host_slot);
     // The other body has been turned already, and `finish/bodies` has yet to move it.
     let host_arm = rotate(host.rotation, dynamics_center(host_slot));
-    let lever = rotate(host.rotation, projectiles[slot].position);
+    let lever = rotate(host.rotation, projectiles[slot].position + shapes_inner_center(projectiles[slot].shape));
     var body = old;
     body.flags = (old.flags & ~(BODY_DYNAMIC | BODY_ASLEEP | BODY_SLEPT)) | BODY_STUCK | BODY_LISTED;
     body.flags |= host.flags & BODY_TELEPORTED;
@@ -62,6 +63,7 @@ fn run(item: u32) {
     let body = bodies_at(slot);
     let strike = atomicExchange(&projectiles[slot].strike, 0u);
     let time = bitcast<f32>(~atomicExchange(&projectiles[slot].time, 0u));
+    atomicStore(&projectiles[slot].striker, 0u);
     if strike != 0u {
         let shape = strike & ((1u << STRIKE_SHAPE_BITS) - 1u);
         // Another projectile is about to change too, so nothing sticks in one.

@@ -1,6 +1,6 @@
 // One invocation per active pair, before the solver. With a `launch.index` of zero it finds the first shape that each
-// projectile strikes in this tick. With one it then drops the projectile's manifolds with all other shapes, and has the
-// first raise a hit.
+// projectile strikes in this tick. With one it picks one of the projectile's own shapes that do so. With two it has
+// that pair raise a hit, and drops the projectile's other manifolds.
 //
 // Reads the pair's shapes, manifolds and bodies. Writes the projectile's strike, the manifolds and the pair's slack.
 #import common/counts
@@ -36,16 +36,19 @@ fn strike_with(item: u32, pair: Pair, own: u32, other: u32) {
         let time = time_of_strike(manifolds_at(slot), body);
         // The greatest key is that of the earliest time, and then of the highest slot.
         let key = ((STRIKE_TIMES - u32(min(time, 1.0) * f32(STRIKE_TIMES - 1u))) << STRIKE_SHAPE_BITS) | other;
+        let is_first = key == first && time <= 1.0;
         if launch.index == 0u && time <= 1.0 {
             atomicMax(&projectiles[body].strike, key);
-        } else if launch.index == 1u && first != 0u && key == first && time <= 1.0 {
+        } else if launch.index == 1u && is_first {
+            atomicMax(&projectiles[body].striker, own);
+        } else if launch.index == 2u && is_first && own == atomicLoad(&projectiles[body].striker) {
             atomicMax(&projectiles[body].time, ~bitcast<u32>(time));
             set_manifolds_hit_speed(slot, 0.0);
             if has(shapes_flags(own), SHAPE_STICKS) {
                 set_manifolds_friction(slot, STICKING_FRICTION);
                 set_manifolds_rebound(slot, 0.0);
             }
-        } else if launch.index == 1u && first != 0u {
+        } else if launch.index == 2u && first != 0u {
             drop_manifold(slot);
             set_kept_pairs_slack(item, 0.0);
         }

@@ -104,13 +104,17 @@ fn rewrite(slot: u32, walker: Walker, other_shape: u32) {
     manifold.rebound = min(manifold.rebound, 0.0);
     manifold.rolling_resistance = 0.0;
     var step = FAR;
-    let is_low = dot(placed.point, walker.up) <= highest + tick.slop;
+    // Before it reaches an edge that is still ahead, the step that it is on may lift it.
+    let highest_ahead = highest + tick.slop + f32(is_grounded) * max(placed.separation - tick.margin, 0.0);
+    let is_low = dot(placed.point, walker.up) <= highest_ahead;
     if cosine < walker.min_floor_cosine && cosine > -UPRIGHT_COSINE && is_low {
-        step = height_of_step(walker, placed, other_shape, highest + tick.slop);
+        step = height_of_step(walker, placed, other_shape, highest_ahead);
     }
     let sideways = placed.normal - walker.up * cosine;
     if cosine >= walker.min_floor_cosine {
         make_floor(&manifold, walker, placed, placed.separation / cosine);
+    } else if step < FAR && step > highest + tick.slop {
+        manifold.flags &= ~MANIFOLD_POINTS;
     } else if step < FAR {
         // The round foot rests on the edge once that is under it, and until then nothing is in its way.
         let from_axis = length_squared(placed.point - walker.up * dot(placed.point, walker.up));

@@ -201,14 +201,15 @@ impl Character {
     }
 
     /// Has it turn to an angle about `up`, the short way round and at its [`turn_speed`](CharacterConfig::turn_speed).
-    /// Its body turns with a true angular velocity, so a cape or anything joined to it follows smoothly.
+    /// Its body turns with a true angular velocity, so a cape or anything joined to it follows smoothly. In a
+    /// planar world it only keeps the angle, and its body does not turn.
     pub fn set_heading(&mut self, angle: f32) -> Result<()> {
         self.heading = check::coefficient("heading", angle)?;
         Ok(())
     }
 
-    fn heading_rotation(&self) -> Quat {
-        Quat::from_axis_angle(self.config.up, self.heading)
+    fn heading_rotation(&self, world: &World) -> Quat {
+        if world.config().planar { Quat::IDENTITY } else { Quat::from_axis_angle(self.config.up, self.heading) }
     }
 
     /// What it ran into in its last step, each shape once. With a mass, these are what it touched in the last tick that
@@ -217,8 +218,8 @@ impl Character {
         &self.bumps
     }
 
-    /// The velocity with which it really moved in the last step. On a platform this leaves out the platform's motion.
-    /// In the air it includes the velocity that the character has kept from the platform.
+    /// The velocity with which it moved in the last step, which with a mass is a prediction. On a platform this leaves
+    /// out the platform's motion. In the air it includes the velocity that the character has kept from the platform.
     pub fn velocity(&self) -> Vec3 {
         self.velocity
     }
@@ -308,7 +309,7 @@ impl Character {
         moved.last_pose =
             Pose::new(world.model.cells().check("the character's position", self.position)?, self.rotation);
         moved.rotation =
-            check::rotation(self.rotation)?.rotate_towards(self.heading_rotation(), self.config.turn_speed * dt);
+            check::rotation(self.rotation)?.rotate_towards(self.heading_rotation(world), self.config.turn_speed * dt);
         match self.config.mass {
             Some(_) => moved.step_walker(world, walk, dt)?,
             None => moved.step_kinematic(world, walk, dt)?,

@@ -6,8 +6,10 @@
 use glam::{DVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Bump, Character, Launch};
+use super::mover::Mover;
+use super::{Bump, Character, CharacterConfig, Launch};
 use crate::base::error::Result;
+use crate::model::BodyType;
 use crate::schema::{Walker, WalkerFlags};
 use crate::world::World;
 
@@ -42,7 +44,7 @@ impl Character {
             None => (WalkerFlags::empty(), 0.0),
         };
         let walker = Walker {
-            heading: self.heading_rotation().to_array(),
+            heading: self.heading_rotation(world).to_array(),
             velocity: walk,
             up: config.up,
             radius: config.radius,
@@ -66,17 +68,23 @@ impl Character {
         self.orders.push(Order { tick, walk, launch: self.launch });
         // A body that the GPU has killed takes orders for some ticks more, and has nothing to predict.
         if world.body(self.body).is_ok_and(|body| body.is_mirrored()) {
-            self.predict(world, dt)?;
             self.note_bumps(world)?;
+            self.predict(world, dt)?;
         }
         Ok(())
     }
 
     /// Takes the body from where the mirror has it through the ticks since, with their orders.
     fn predict(&mut self, world: &World, dt: f32) -> Result<()> {
-        let config = self.config;
         let body = world.body(self.body)?;
-        let mover = self.mover(world, self.is_crouching)?;
+        // The host cannot tell how a body that the character is up against will give. So the character is taken to
+        // close on it no faster than it did, and not to be blocked by it.
+        let is_dynamic =
+            |bump: &&Bump| world.body(bump.shape.body.id).is_ok_and(|body| body.body_type() == BodyType::Dynamic);
+        let pushed: Vec<Vec3> = self.bumps.iter().filter(is_dynamic).map(|bump| bump.normal).collect();
+        let max_shoved_mass = if pushed.is_empty() { self.config.max_shoved_mass } else { f32::MAX };
+        let config = CharacterConfig { max_shoved_mass, ..self.config };
+        let mover = Mover::new(world, &config, self.body, self.capsules[usize::from(self.is_crouching)])?;
         let gravity = body.gravity_scale() * world.model.gravity_in(body.world()).dot(config.up);
         let acceleration = config.force().unwrap_or(0.0) / body.mass_properties().mass;
         let mut position = mover.depenetrated(body.position()?);
@@ -93,7 +101,10 @@ impl Character {
         let mut carried = DVec3::ZERO;
         for order in &self.orders {
             let mut rising = velocity.dot(config.up);
-            let over_ground = (velocity - rising * config.up).move_towards(order.walk, acceleration * dt);
+            let mut over_ground = (velocity - rising * config.up).move_towards(order.walk, acceleration * dt);
+            for &normal in &pushed {
+                over_ground += normal * (velocity - over_ground).dot(normal).max(0.0);
+            }
             let mut fall = gravity * dt;
             match order.launch {
                 Some(Launch::FromGround(speed)) if ground.is_some() => (rising, ground) = (speed, None),

@@ -88,7 +88,7 @@ impl GpuCheckpoint {
                 }
             }
             control::clear_columns(recorder);
-            edits::scatter(recorder, &restore.geometry, false);
+            edits::scatter(recorder, &restore.geometry, false, false);
         });
     }
 }

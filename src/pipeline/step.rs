@@ -45,7 +45,7 @@ const STEP: &[Stage] = &[
     Stage { name: "continuous", phase: Phase::Contacts, record: continuous::record_order },
     Stage { name: "wake", phase: Phase::Contacts, record: wake::record_for_contacts },
     Stage { name: "transforms", phase: Phase::Contacts, record: transforms::record_previous_poses },
-    Stage { name: "fracture", phase: Phase::Contacts, record: fracture::record_grazes },
+    Stage { name: "fracture", phase: Phase::Contacts, record: fracture::record_constraints },
     Stage { name: "tires", phase: Phase::Contacts, record: tires::record },
     Stage { name: "walkers", phase: Phase::Contacts, record: walkers::record },
     Stage { name: "projectiles", phase: Phase::Contacts, record: projectiles::record_strikes },

@@ -41,7 +41,7 @@ shared_structs! { STRUCTS:
     struct Projectile {
         /// While it is stuck, the rotation from its frame to that of the body that it is stuck in.
         rotation: [f32; 4],
-        /// Its origin in that body's frame, in m.
+        /// Its origin from the inner centre of the shape that it is stuck in, in m and that body's axes.
         position: Vec3,
         /// The slot of the shape that it is stuck in.
         shape: u32,
@@ -50,6 +50,8 @@ shared_structs! { STRUCTS:
         strike: Atomic,
         /// The complement of the bits of the fraction of the tick that goes by before that strike.
         time: Atomic,
+        /// The highest slot of its own shapes that make that strike.
+        striker: Atomic,
         .._end,
     }
 
@@ -128,7 +130,7 @@ stored_record! {
         "position" => position: Vec3,
         "shape" => shape: u32,
     }
-    derived { strike, time, _end }
+    derived { strike, time, striker, _end }
 }
 
 stored_record! {

@@ -96,7 +96,7 @@ shared_structs! { STRUCTS:
     struct Piece {
         /// A bit for each of the piece's bonds that has given.
         cuts: [u32; 4],
-        /// The piece's centre, in m and its carrier's frame.
+        /// The piece's centre, in m and its carrier's frame. A whole has the centre of mass that it was made with.
         position: Vec3,
         /// The slot of its carrier, which is its own for a whole.
         carrier: u32,
@@ -153,6 +153,8 @@ shared_structs! { STRUCTS:
         stress: f32,
         /// The bits of the greatest speed with which the carrier was struck or one of its pieces pushed, in m/s.
         speed_at_stake: Atomic,
+        /// The stamp of the last tick in which a joint held on to the piece.
+        joined_in: Atomic,
         .._end,
     }
 

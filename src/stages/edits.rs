@@ -19,6 +19,7 @@ const ASSEMBLY_FOLLOW: Kernel = Kernel::new("edits/assembly_follow");
 const ASSEMBLY_LEAD: Kernel = Kernel::new("edits/assembly_lead");
 const WAKE_REQUESTS: Kernel = Kernel::new("edits/wake_requests");
 const BODIES: Kernel = Kernel::new("edits/bodies");
+const PIECE_PUSHES: Kernel = Kernel::new("edits/piece_pushes");
 const DYNAMICS: Kernel = Kernel::new("edits/dynamics");
 const ATTACHMENTS: Kernel = Kernel::new("edits/attachments");
 
@@ -28,6 +29,7 @@ const MOVE_ASSEMBLIES: [Kernel; 3] = [ASSEMBLY_JOIN, ASSEMBLY_FOLLOW, ASSEMBLY_L
 pub fn kernels() -> Vec<Kernel> {
     let mut kernels =
         vec![GEOMETRY, PIECES, SHAPES, JOINTS, ROTATION_AXES, TARGETS, WAKE_REQUESTS, BODIES, DYNAMICS, ATTACHMENTS];
+    kernels.push(PIECE_PUSHES);
     kernels.extend(MOVE_ASSEMBLIES);
     kernels
 }
@@ -38,7 +40,7 @@ pub fn needed(needs: &Needs) -> Vec<Kernel> {
         kernels.push(WAKE_REQUESTS);
     }
     if needs.feature_counts.has_fractures {
-        kernels.push(PIECES);
+        kernels.extend([PIECES, PIECE_PUSHES]);
     }
     if needs.feature_counts.has_kinematics {
         kernels.push(ATTACHMENTS);
@@ -54,11 +56,11 @@ pub fn needed(needs: &Needs) -> Vec<Kernel> {
 }
 
 pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
-    scatter(recorder, &inputs.uploads, inputs.has_sleepers());
+    scatter(recorder, &inputs.uploads, inputs.has_sleepers(), inputs.feature_counts.has_fractures);
 }
 
 /// Records the dispatches of some uploads, in the order that [`Uploaded::new`] gave them.
-pub fn scatter(recorder: &mut Recorder<'_>, uploaded: &Uploaded, has_sleepers: bool) {
+pub fn scatter(recorder: &mut Recorder<'_>, uploaded: &Uploaded, has_sleepers: bool, has_fractures: bool) {
     for scatter in &uploaded.scatters {
         match scatter {
             Scatter::Writes { kernel, invocations, binding, writes } => {
@@ -72,6 +74,9 @@ pub fn scatter(recorder: &mut Recorder<'_>, uploaded: &Uploaded, has_sleepers: b
                 }
                 recorder.run_with(BODIES, size, Launch::default(), &buffers);
                 recorder.run_with(DYNAMICS, size, Launch::default(), &buffers);
+                if has_fractures {
+                    recorder.run_with(PIECE_PUSHES, size, Launch::default(), &buffers);
+                }
             }
         }
     }

@@ -15,6 +15,7 @@ const LINK: Kernel = Kernel::new("fracture/link");
 const FORWARD: Kernel = Kernel::new("fracture/forward");
 const BURY: Kernel = Kernel::new("fracture/bury");
 const GRAZE: Kernel = Kernel::new("fracture/graze");
+const JOINTS: Kernel = Kernel::new("fracture/joints");
 const ENLIST: Kernel = Kernel::new("fracture/enlist");
 const WEIGH: Kernel = Kernel::new("fracture/weigh");
 const SELECT: Kernel = Kernel::new("fracture/select");
@@ -37,7 +38,7 @@ const PUBLISH: Kernel = Kernel::new("fracture/publish");
 const REGAIN_STEPS: u32 = 3;
 
 pub fn kernels() -> Vec<Kernel> {
-    let before_solver = [STAGE_SHAPES, MOUNT, LINK, FORWARD, BURY, GRAZE];
+    let before_solver = [STAGE_SHAPES, MOUNT, LINK, FORWARD, BURY, GRAZE, JOINTS];
     let testing = [ENLIST, WEIGH, SELECT, DESCRIBE, GATHER, MEASURE];
     let breaking =
         [SPARE, CUT, TANGLE, DIVIDE, UNGROUP, GROUP_CONTACTS, GROUP_JOINTS, RELIEVE, REGAIN, RELEASE, PUBLISH];
@@ -81,9 +82,13 @@ pub fn record_forwarding(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &S
     }
 }
 
-pub fn record_grazes(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
+/// Records the part that looks at the contacts and the joints before the solver.
+pub fn record_constraints(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
     if inputs.feature_counts.has_fractures && estimate.expects_pairs {
         recorder.run(GRAZE, estimate.pairs(recorder));
+    }
+    if inputs.feature_counts.has_fractures && inputs.feature_counts.has_joints() {
+        recorder.run(JOINTS, estimate.joints(recorder));
     }
 }
 

@@ -25,8 +25,9 @@ pub fn record_losses(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeE
 /// Leaves each projectile with the manifolds of its first strike alone.
 pub fn record_strikes(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
     if inputs.rosters.projectiles.is_some() && estimate.expects_pairs {
-        recorder.run_at(STRIKE, estimate.pairs(recorder), 0);
-        recorder.run_at(STRIKE, estimate.pairs(recorder), 1);
+        for step in 0..3 {
+            recorder.run_at(STRIKE, estimate.pairs(recorder), step);
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use super::{ShapeRef, World};
+use super::{BodyRef, ShapeRef, World};
 use crate::base::error::Result;
 use crate::base::id::BodyId;
 use crate::model::event::ShapeInfo;
@@ -35,7 +35,7 @@ impl World {
     ///
     /// Shapes touch if they overlap or are within 0.005 length units, and would collide by their masks, groups, ignored
     /// pairs, joints and one-way directions. The bodies' types do not count, so a kinematic body touches the ground.
-    /// Sensors are left out.
+    /// Sensors are left out. A [carrier](crate::BodyRef::carrier) touches what any piece of its fragment does.
     ///
     /// A pair of shapes gives one touch, or one for each surface of a mesh or a height field that faces another way.
     /// They come in the order of the body's [shapes](crate::BodyRef::shapes), and then of the others' indices.
@@ -60,8 +60,14 @@ impl World {
         let params = model.next_params();
         let queries = self.queries();
         let mut touches = Vec::new();
-        for own in body.shape_refs().filter(|shape| !shape.is_sensor()) {
-            let collides = |other: ShapeInfo| model.pass_filters(own.slot, other.id.index());
+        let carrier_of = |slot: u32| model.mirror().body(slot).carrier.unwrap_or(slot);
+        let slot = body.id().index();
+        let bodies = [slot].into_iter().chain(model.carried_by([slot].into_iter()));
+        let shapes = bodies.flat_map(|slot| self.body(model.bodies().id_at(slot))).flat_map(BodyRef::shape_refs);
+        for own in shapes.filter(|shape| !shape.is_sensor()) {
+            let collides = |other: ShapeInfo| {
+                model.pass_filters(own.slot, other.id.index()) && carrier_of(other.body.id.index()) != carrier_of(slot)
+            };
             let filter = QueryFilter::default().in_world(body.world()).matching(&collides);
             for neighbor in queries.neighbors(own.slot, params.slop.into(), filter) {
                 let other = ShapeRef { model, slot: neighbor.slot };

@@ -148,3 +148,28 @@ fn a_bad_explosion_is_refused_by_name() {
         assert!(error.contains(named), "{error}");
     }
 }
+
+#[test]
+fn a_bodys_shapes_shade_each_other() {
+    let mut world = weightless();
+    let slab = world.shape_of(Geometry::cuboid([0.1, 1.0, 1.0]));
+    let layers = (0..10_u8).map(|index| slab.at([0.1 * f32::from(index) - 0.45, 0.0, 0.0]));
+    let id = world.add(layers.fold(Body::dynamic(), Body::with));
+    world.detonate(from_afar()).unwrap();
+    world.tick();
+    assert_close(world.get(id).velocity(), [1.005, 0.0, 0.0], 0.01);
+}
+
+#[test]
+fn a_charge_close_to_a_wide_slab_gives_the_integral_over_its_face() {
+    for (height, radius, aside) in [(0.3, 2.0, 0.0), (0.4, 5.0, 0.5), (2.0, 4.0, 0.9)] {
+        let mut world = weightless();
+        let id = add_tonne(&mut world, Geometry::cuboid([12.0, 0.2, 12.0]), [aside, -0.1, aside]);
+        world.detonate(Explosion::new([0.0, height, 0.0], radius as f32, 1000.0)).unwrap();
+        world.tick();
+        // At a distance r the cosine h / r counts twice, for the area and for the direction, and a ring has 2π r dr.
+        let ratio: f64 = radius / height;
+        let expected = std::f64::consts::TAU * height * height * (ratio.ln() - 1.0 + 1.0 / ratio);
+        assert_near(-f64::from(world.get(id).velocity().y) / expected, 1.0, 0.06);
+    }
+}

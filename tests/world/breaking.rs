@@ -273,3 +273,40 @@ fn a_break_in_one_world_of_a_batch_leaves_the_others_alone() {
     });
     assert_eq!(alone, beside_another);
 }
+
+#[test]
+fn an_impulse_at_a_point_breaks_a_whole_there() {
+    for body in [Body::dynamic(), Body::fixed()] {
+        let mut world = weightless();
+        let shape = row(&mut world, 3, Vec3::Y);
+        let whole = world.add(body.with(shape).breakable(Breakable::new(6e4)));
+        world.tick();
+        world.edit(whole).apply_impulse_at([0.0, 5000.0, 0.0], [0.0, 2.5, 0.0]).unwrap();
+        world.tick();
+        assert_eq!(fragment_count(&world, whole), 2);
+        assert_close(world.get(pieces(&world, whole)[2]).velocity(), [0.0, 4.0, 0.0], 0.01);
+    }
+}
+
+#[test]
+fn a_joint_keeps_to_the_piece_at_its_anchor_and_breaks_when_that_goes() {
+    let mut world = world_with(config());
+    let shape = row(&mut world, 4, Vec3::NEG_Y);
+    let whole = world.add(Body::dynamic().with(shape).breakable(Breakable::new(1e6)));
+    let joint = world.join(Joint::spherical(None, whole, [0.0, 0.5, 0.0]));
+    let ids = pieces(&world, whole);
+    world.run(5);
+    world.remove_body(ids[1]).unwrap();
+    world.run(30);
+    assert_close(world.get(ids[0]).position(), [0.0; 3], 0.01);
+    assert!(world.get(ids[3]).position().y < -4.0 && world.contains_joint(joint));
+
+    let shape = row(&mut world, 2, Vec3::Y);
+    let post = world.add(Body::fixed().at([9.0, 0.0, 0.0]).with(shape).breakable(Breakable::new(1e6)));
+    let lamp = world.add_cube([11.0, 1.0, 0.0]);
+    let bracket = world.join(Joint::weld(post, lamp, [9.5, 1.0, 0.0]));
+    world.run(5);
+    world.remove_body(pieces(&world, post)[1]).unwrap();
+    world.run(30);
+    assert!(world.get(lamp).position().y < 0.0 && !world.contains_joint(bracket));
+}

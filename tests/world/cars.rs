@@ -194,3 +194,18 @@ fn one_call_controls_a_thousand_cars_or_on_an_error_none() {
         assert_near(spin(&world, index), throttle * 500.0 * DT / (20.0 * 0.38 * 0.38), 0.02);
     }
 }
+
+#[test]
+fn drive_keeps_a_torque_that_a_wheel_has_been_given_but_not_that_of_the_pedals() {
+    let mut world = weightless();
+    let car = world.add_car("car", &CarDesign::default(), Pose::IDENTITY).unwrap();
+    car.control(&mut world, controls(0.0, 0.0, 0.0, 0.0)).unwrap();
+    let mut joint = world.joint_mut(car.assembly().joints[0]).unwrap();
+    joint.set_definition(joint.get().definition().motor(0.0, 100.0)).unwrap();
+    car.drive(&mut world, 30.0, 0.0).unwrap();
+    world.tick();
+    for (wheel, torque) in [(1, 100.0), (2, 500.0)] {
+        let spin = world.get(car.assembly().bodies[wheel]).angular_velocity().x;
+        assert_near(spin, torque * DT / (20.0 * 0.38 * 0.38), 0.02);
+    }
+}

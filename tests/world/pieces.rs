@@ -171,3 +171,70 @@ fn what_a_breakable_body_cannot_take_is_refused_by_name_and_changes_nothing() {
     }
     assert!(world.snapshot().unwrap().to_bytes() == before);
 }
+
+#[test]
+fn a_push_on_a_carried_piece_acts_on_its_fragment_with_its_moment() {
+    // Three cubes in a row have a moment of inertia of 2,500 kg·m².
+    let mut world = weightless();
+    let shape = row(&mut world, 3, Vec3::X);
+    let whole = world.add(Body::dynamic().with(shape).breakable(Breakable::new(1e9)));
+    let end = pieces(&world, whole)[2];
+    world.edit(end).apply_impulse_at([0.0, 300.0, 0.0], [1.0, 0.0, 0.0]).unwrap();
+    world.edit(end).apply_angular_impulse([0.0, 250.0, 0.0]).unwrap();
+    world.tick();
+    assert_close(world.get(whole).velocity(), [0.0, 0.1, 0.0], 1e-3);
+    assert_close(world.get(whole).angular_velocity(), [0.0, 0.1, 0.0], 1e-3);
+}
+
+#[test]
+fn a_broken_whole_takes_the_velocity_that_it_is_given_and_tells_what_it_touches() {
+    let mut world = grounded(config());
+    let shape = row(&mut world, 3, Vec3::X);
+    let whole = world.add(Body::dynamic().at([0.0, 0.5, 0.0]).with(shape).breakable(Breakable::new(1e9)));
+    let ids = pieces(&world, whole);
+    world.remove_body(ids[2]).unwrap();
+    world.run(10);
+    let touches = |id| world.touching(id).unwrap().iter().map(|touch| touch.normal.y.round()).collect::<Vec<_>>();
+    assert_eq!((touches(whole), touches(ids[1])), (vec![1.0; 2], vec![1.0]));
+
+    world.set_gravity(Vec3::ZERO).unwrap();
+    world.edit(whole).set_position([0.0, 9.0, 0.0]).unwrap();
+    world.edit(whole).set_velocity([1.0, 0.0, 0.0]).unwrap();
+    world.edit(whole).set_angular_velocity([0.0, 0.5, 0.0]).unwrap();
+    world.tick();
+    assert_close(world.get(whole).velocity(), [1.0, 0.0, 0.0], 0.01);
+}
+
+#[test]
+fn a_skipped_tick_loses_no_push_on_a_piece() {
+    let mut world = world_on_a_small_device(config().with_gravity(Vec3::ZERO));
+    let (shape, ball) = (row(&mut world, 2, Vec3::X), world.ball());
+    let whole = world.add(Body::dynamic().with(shape).breakable(Breakable::new(6e4)));
+    let ids = pieces(&world, whole);
+    world.tick();
+    let crowd = world.add_bodies((0..120).map(|_| Body::dynamic().at([0.0, 50.0, 0.0]).with(ball))).unwrap();
+    world.edit(ids[1]).apply_impulse([9000.0, 0.0, 0.0]).unwrap();
+    assert!(matches!(world.step(), Err(Error::Limit { .. })));
+    world.remove_bodies(&crowd).unwrap();
+    world.run(2);
+    assert_close(world.get(ids[0]).velocity() + world.get(ids[1]).velocity(), [9.0, 0.0, 0.0], 0.02);
+}
+
+#[test]
+fn a_disabled_whole_that_loses_a_piece_hashes_alike_after_a_restore() {
+    let mut config = config();
+    config.hashes = true;
+    let mut world = world_with(config);
+    let whole = add_crate(&mut world, Breakable::new(1e5));
+    world.edit(whole).set_enabled(false);
+    world.tick();
+    world.remove_body(pieces(&world, whole)[3]).unwrap();
+    let snapshot = world.snapshot().unwrap();
+    let [first, second] = [(); 2].map(|()| {
+        world.run(2);
+        let hash = world.hash(3).unwrap();
+        world.restore(&snapshot).unwrap();
+        hash
+    });
+    assert_eq!(first, second);
+}

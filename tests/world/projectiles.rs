@@ -98,3 +98,31 @@ fn one_passes_through_a_sensor_and_breaks_what_it_hits() {
     assert!(world.get(pane).is_broken() && !world.contains_body(shot));
     assert_eq!(struck_by(&world.events(), shot), [pane]);
 }
+
+#[test]
+fn one_of_several_shapes_raises_one_hit() {
+    let mut world = weightless();
+    let (target, tip) = (world.add_cube([2.0, 0.0, 0.0]), world.shape_of(Geometry::sphere(0.05)));
+    let fork = Body::dynamic().velocity([30.0, 0.0, 0.0]).with(tip.at([0.0, 0.1, 0.0])).with(tip.at([0.0, -0.1, 0.0]));
+    let shot = world.add(fork.on_hit(OnHit::Remove));
+    world.run(6);
+    assert_eq!(struck_by(&world.events(), shot), [target]);
+}
+
+#[test]
+fn an_arrow_in_a_body_that_breaks_stays_with_its_piece() {
+    let mut world = weightless();
+    let shape = crate::breaking::row(&mut world, 3, Vec3::Y);
+    let post = world.add(Body::fixed().with(shape).breakable(Breakable::new(6e4)));
+    let arrows = [0.0, 2.0].map(|y| fire(&mut world, OnHit::Stick, [-1.0, y, 0.2], [20.0, 0.0, 0.0]));
+    world.run(5);
+    let top = crate::breaking::pieces(&world, post)[2];
+    world.edit(top).apply_impulse([0.0, 5000.0, 0.0]).unwrap();
+    world.run(15);
+    assert!(world.get(top).position().y > 2.8);
+    assert_close(world.get(arrows[0]).position(), [-0.55, 0.0, 0.2], 0.02);
+    assert_close(world.get(arrows[1]).position() - world.get(top).position(), [-0.55, 0.0, 0.2], 0.02);
+    world.remove_body(top).unwrap();
+    world.run(3);
+    assert_eq!(arrows.map(|id| world.contains_body(id)), [true, false]);
+}

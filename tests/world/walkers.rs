@@ -245,3 +245,44 @@ fn a_mass_or_a_strength_that_is_not_positive_is_refused_by_name() {
     }
     assert_eq!((world.body_count(), world.geometries().count()), (0, 0));
 }
+
+#[test]
+fn it_sprints_up_stairs_of_boxes_and_still_stops_at_a_step_that_is_too_high() {
+    for (rise, speed, climbs) in [(0.18, 8.0, true), (0.18, 10.0, true), (0.42, 8.0, false)] {
+        let mut world = grounded(config());
+        let step = world.shape_of(Geometry::cuboid([30.0, rise as f32, 3.0]));
+        let place = |index: f64| [21.0 + 0.28 * index, rise * (index + 0.5), 0.0];
+        world.add_bodies((0..20).map(|index| Body::fixed().at(place(index.into())).with(step))).unwrap();
+        let mut hero = walker(&mut world, [0.0; 3]);
+        let end = walk(&mut world, &mut hero, [speed, 0.0, 0.0], 130)[129];
+        assert_near(end.y, if climbs { 3.6 } else { 0.0 }, 0.01);
+        assert_near(world.get(hero.body()).velocity().x, if climbs { speed } else { 0.0 }, 0.05);
+    }
+}
+
+#[test]
+fn while_it_pushes_the_host_foretells_the_pace_of_what_it_pushes() {
+    let mut world = grounded(config());
+    let [low, wall] = [[1.0, 0.8, 2.0], [1.0, 4.0, 4.0]].map(|size| world.shape_of(Geometry::cuboid(size)));
+    world.add(Body::dynamic().at([0.8, 0.4, 0.0]).mass_override(weighing(110.0)).with(low));
+    world.add(Body::fixed().at([4.0, 2.0, 0.0]).with(wall));
+    let mut hero = walker(&mut world, [0.0; 3]);
+    for (ticks, speed) in [(120, 1.0), (120, 0.0)] {
+        for _ in 0..ticks {
+            hero.step(&mut world, [1.0, 0.0, 0.0]).unwrap();
+            world.step_ahead(3);
+        }
+        assert_close(hero.velocity(), [speed, 0.0, 0.0], 0.05);
+    }
+}
+
+#[test]
+fn in_the_plane_it_walks_and_keeps_its_heading_without_turning() {
+    let mut world = planar::World::new(&device().0, &device().1, config()).unwrap();
+    let ground = world.add_geometry(planar::Geometry::segment([-9.0, 0.0], [9.0, 0.0]).unwrap()).unwrap();
+    world.add_body(planar::Body::fixed().with(planar::Shape::new(ground))).unwrap();
+    let mut hero = walker(&mut world, [0.0; 3]);
+    hero.set_heading(3.0).unwrap();
+    assert_close(walk(&mut world, &mut hero, [-2.0, 0.0, 0.0], 60)[59], [-1.8, 0.0, 0.0], 0.03);
+    assert_eq!((hero.heading(), world.get(hero.body()).rotation()), (3.0, Quat::IDENTITY));
+}

@@ -114,7 +114,9 @@ fn rolling_back_through_it_all_changes_no_bit() {
     let (mut world, mut game) = start(config());
     let mut rng = fastrand::Rng::with_seed(5);
     game.play_to(&mut world, 1, 0);
-    while world.recorded_tick() < TICKS {
+    while world.recorded_tick() + 1 < TICKS {
+        // The tick to go back to may itself still be in flight.
+        game.play(&mut world, 3);
         let (tick, kept) = (world.recorded_tick(), game.clone());
         for _ in 0..rng.u32(1..7) {
             // These ticks go otherwise than the true ones.
@@ -126,6 +128,7 @@ fn rolling_back_through_it_all_changes_no_bit() {
         game.play_to(&mut world, TICKS.min(tick + rng.u64(1..6)), 3);
         assert!(outcome(&world) == outcomes[world.finished_tick() as usize], "after tick {tick}");
     }
+    game.play_to(&mut world, TICKS, 0);
     let mut standing: Vec<Event> = Vec::new();
     for event in world.drain_events() {
         match event.kind {

@@ -27,7 +27,8 @@ pub struct CarControls {
 /// What a wheel's motor does: it turns the wheel toward a speed over the ground, with at most a torque.
 struct Motor {
     speed: f32,
-    torque: f32,
+    /// `None` leaves a wheel the torque that it has of its own.
+    torque: Option<f32>,
 }
 
 impl CarControls {
@@ -44,9 +45,9 @@ impl CarControls {
         let handbrake = if is_front { 0.0 } else { self.handbrake * design.handbrake_torque };
         let brakes = self.brake * design.brake_torque + handbrake;
         if engine > brakes {
-            Motor { speed: design.top_speed.copysign(self.throttle), torque: engine - brakes }
+            Motor { speed: design.top_speed.copysign(self.throttle), torque: Some(engine - brakes) }
         } else {
-            Motor { speed: 0.0, torque: (brakes - engine).max(design.coasting_torque) }
+            Motor { speed: 0.0, torque: Some((brakes - engine).max(design.coasting_torque)) }
         }
     }
 }
@@ -58,8 +59,8 @@ impl Car {
         check::within("speed", speed, -1e6..=1e6)?;
         let design = &self.design;
         let motor = |is_front| match speed == 0.0 || design.driven_wheels.include(is_front) {
-            true => Motor { speed, torque: design.torque },
-            false => Motor { speed: 0.0, torque: design.coasting_torque },
+            true => Motor { speed, torque: None },
+            false => Motor { speed: 0.0, torque: Some(design.coasting_torque) },
         };
         let mut definitions = Vec::new();
         self.define_wheels(world, steering_angle, motor, &mut definitions)?;
@@ -104,7 +105,13 @@ impl Car {
             let old = joint.get().definition();
             let angle = if hub.z > 0.0 { heading.to_angle().clamp(-max_angle, max_angle) } else { 0.0 };
             let Motor { speed, torque } = motor(hub.z > 0.0);
-            let new = old.motor(speed * heading.length() / wheel_radius, torque).steering_angle(angle);
+            let spin = speed * heading.length() / wheel_radius;
+            let driven = match torque {
+                Some(torque) => Joint { has_passing_torque: true, ..old.motor(spin, torque) },
+                None if old.has_passing_torque => old.motor(spin, self.design.torque),
+                None => old.target(spin),
+            };
+            let new = driven.steering_angle(angle);
             if new != old {
                 definitions.push((id, new));
             }

@@ -146,7 +146,8 @@ impl Body {
     ///
     /// Each [piece](crate::BodyRef::pieces) is a dynamic body with that shape's material, and with this body's
     /// properties, group, lifetime and user data. This body, the *whole*, goes on as what is left: the anchored pieces
-    /// if it is static or kinematic, and otherwise the heaviest fragment. To remove it removes every piece.
+    /// if it is static or kinematic, and otherwise the heaviest fragment, or one that a joint holds. To remove it
+    /// removes every piece.
     pub fn breakable(self, breakable: Breakable) -> Self {
         Self { breakable: Some(Box::new(breakable)), ..self }
     }

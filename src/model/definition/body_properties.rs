@@ -20,7 +20,7 @@ pub enum OnHit {
     /// It is removed, with an [`EventKind::Removed`](crate::EventKind::Removed).
     Remove,
     /// It [sticks](crate::BodyRef::is_stuck) where it struck, and from then on follows that shape, weighs nothing and
-    /// touches nothing. It is removed if that shape is removed, disabled, filtered afresh or broken off. Setting its
+    /// touches nothing. It is removed if that shape is removed or disabled, or its filters change. Setting its
     /// position frees it, to strike once more.
     Stick,
 }

@@ -202,6 +202,9 @@ pub struct Joint {
     /// The settings of a general joint, in the order of `Freedom::ALL`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) freedoms: Option<[FreedomSettings; 6]>,
+    /// Whether the greatest torque of its motor is one that a car's controls have set for the moment.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) has_passing_torque: bool,
 }
 
 impl Joint {
@@ -231,6 +234,7 @@ impl Joint {
             is_mirrored: true,
             user_data: 0,
             freedoms: None,
+            has_passing_torque: false,
         }
     }
 
@@ -427,12 +431,12 @@ impl Joint {
     /// Adds a motor that drives the coordinate at `speed`, with at most `max_force`. At a speed of 0 it acts as a
     /// brake, or as friction. A running motor keeps its bodies awake.
     pub fn motor(self, speed: f32, max_force: f32) -> Self {
-        Self { drive: Some(Drive::Motor { max_force }), target: speed, ..self }
+        Self { drive: Some(Drive::Motor { max_force }), target: speed, has_passing_torque: false, ..self }
     }
 
     /// Adds a servo that drives the coordinate to a [`target`](Self::target). It takes the place of any motor.
     pub fn servo(self, servo: Servo) -> Self {
-        Self { drive: Some(Drive::Servo(servo)), ..self }
+        Self { drive: Some(Drive::Servo(servo)), has_passing_torque: false, ..self }
     }
 
     /// Sets the speed that the motor drives at, or the coordinate that the servo drives to.

@@ -177,6 +177,7 @@ impl Model {
     pub(super) fn remove_breakable(&mut self, slot: u32, role: Role) {
         if role.piece.is_some() {
             self.signal_body(slot, EditKind::Expire, 0);
+            self.joints.wake_those_of(role.whole);
             self.set_gone(slot);
             return;
         }

@@ -26,6 +26,7 @@ impl Model {
         for body in body_a.into_iter().chain([body_b]) {
             self.check_no_piece(body, "a joint")?;
         }
+        self.check_joint_settings(&self.able_to_come_away(*joint, (body_a, body_b)))?;
         if let Some(body_a) = body_a {
             let world = self.world_of(body_a);
             if world != self.world_of(body_b) {
@@ -38,6 +39,15 @@ impl Model {
             }
         }
         Ok((body_a, body_b))
+    }
+
+    /// A joint on a breakable body breaks if the piece at its anchor comes away, so it has to be one that can break.
+    fn able_to_come_away(&self, joint: Joint, (body_a, body_b): JointBodies) -> Joint {
+        let is_on_whole = body_a.into_iter().chain([body_b]).any(|body| self.is_whole(body));
+        if is_on_whole && joint.kind != JointKind::Gear {
+            return Joint { break_force: joint.break_force.or(Some(check::LARGEST)), ..joint };
+        }
+        joint
     }
 
     fn check_joint_settings(&self, joint: &Joint) -> Result<()> {
@@ -60,6 +70,7 @@ impl Model {
 
     /// `bodies` is what `check_joint` returned.
     pub fn add_joint(&mut self, joint: Joint, bodies: JointBodies) -> JointId {
+        let joint = self.able_to_come_away(joint, bodies);
         let id = self.joints.add(self.world_of(bodies.1), joint, bodies, self.next_tick, &self.bodies);
         self.send_anchors(id.index());
         self.set_joined_bodies_ignored(id.index(), !joint.collides, Pairs::FindAfresh);
@@ -102,6 +113,7 @@ impl Model {
 
     /// Checks and replaces a joint's definition. This edit adds itself to the journal.
     pub fn replace_joint(&mut self, slot: u32, joint: Joint) -> Result<()> {
+        let joint = self.able_to_come_away(joint, self.joints[slot].bodies);
         self.check_joint_settings(&joint)?;
         let old = self.joints[slot].joint;
         if joint.kind != old.kind || joint.bodies != old.bodies || joint.partners != old.partners {

@@ -20,6 +20,8 @@ pub struct FractureRecord {
     pub fracture: Fracture,
     /// The geometry of each piece.
     pub geometries: Vec<GeometryId>,
+    /// The centre of mass of all its pieces.
+    pub center: Vec3,
     pub least_area: f32,
     pub is_connected: bool,
     records: Vec<PoolRecord>,
@@ -159,6 +161,7 @@ impl Breakables {
         let records = pattern.records();
         let record = FractureRecord {
             geometries,
+            center: pattern.center(),
             least_area: pattern.least_area(),
             is_connected: pattern.is_connected(),
             first_record: pool.allocate(records.len() as u32),
@@ -270,7 +273,7 @@ impl Breakables {
             flags |= schema::PieceFlags::FALLS_APART.when(!fracture.is_connected);
         }
         schema::Piece {
-            position: record.origin_of(role.piece),
+            position: if role.piece.is_some() { record.origin_of(role.piece) } else { fracture.center },
             carrier: role.whole,
             list: record.first_record,
             number: role.piece.unwrap_or(NONE),

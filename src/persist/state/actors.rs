@@ -116,7 +116,7 @@ impl StoredActors {
         }
     }
 
-    pub fn check(&self, model: &Model) -> Result<()> {
+    pub fn check(&self, model: &Model, bodies: &[StoredBodyState]) -> Result<()> {
         let counts = model.feature_counts();
         if !self.pieces.iter().map(|&(slot, _)| slot).eq(sent_pieces(model)) {
             return Err(check::invalid("the number of pieces", self.pieces.len(), "that of the breakable bodies"));
@@ -124,6 +124,12 @@ impl StoredActors {
         let whole_of = |slot: u32| model.breakables().role(slot).map(|role| role.whole);
         if let Some((_, piece)) = self.pieces.iter().find(|(slot, piece)| whole_of(*slot) != whole_of(piece.carrier)) {
             return Err(check::invalid("a piece's carrier", piece.carrier, "a part of the same breakable body"));
+        }
+        for &(slot, piece) in &self.pieces {
+            let is_carried = |slot: u32| bodies[slot as usize].flags.contains(BodyFlags::CARRIED);
+            if is_carried(slot) && is_carried(piece.carrier) {
+                return Err(check::invalid("a piece's carrier", piece.carrier, "a body that moves itself"));
+            }
         }
         for &(slot, projectile) in &self.projectiles {
             check::slot("a projectile's slot", slot, counts.body_slots)?;

@@ -96,7 +96,7 @@ impl State {
         check::within("the number of bodies", counts.body_slots, counts.shape_slots.min(1)..=u32::MAX)?;
         bodies::check(model, &self.bodies)?;
         shapes::check(model, &self.shapes)?;
-        self.actors.check(model)?;
+        self.actors.check(model, &self.bodies)?;
         pairs::check(model, &self.pairs)?;
         joints::check(model, &self.joints)?;
         particles::check(model, &self.particles)

@@ -168,6 +168,12 @@ impl Pattern {
         !is_reached.contains(&false)
     }
 
+    /// The centre of mass of all the pieces.
+    pub fn center(&self) -> Vec3 {
+        let moment: Vec3 = self.pieces.iter().map(|piece| piece.volume * piece.center).sum();
+        moment / self.pieces.iter().map(|piece| piece.volume).sum::<f32>()
+    }
+
     /// An area over which a load can be spread to bound the stress in every bond of a whole body. A bond shares its
     /// load with each path of two bonds round it, as resistors in parallel do.
     pub fn least_area(&self) -> f32 {

@@ -174,7 +174,8 @@ impl BodyMut<'_> {
 
     pub(crate) fn push(&mut self, push: Push, vector: Vec3, point: Option<DVec3>) -> Result<()> {
         let checked_point = self.check_push(push, vector, point)?;
-        if self.get().body_type() == BodyType::Dynamic {
+        let loads_bonds = checked_point.is_some() && self.model.is_whole(self.slot);
+        if self.get().body_type() == BodyType::Dynamic || loads_bonds {
             self.model.push_body(self.slot, push, vector, checked_point);
             self.note(BodyCommand::Push { kind: push, vector, point });
         }
