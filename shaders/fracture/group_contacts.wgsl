@@ -19,8 +19,8 @@ fn item_count() -> u32 {
     return count(ALL_RELIEVED_CONTACTS);
 }
 
-// A body has passed an impulse on if that would have changed its velocity by more than it did.
-// The fastest push-out is added, so that the weight of a pile does not count.
+// A body has passed an impulse on if that would have changed its velocity by more than it did. The speed of the
+// fastest push-out is allowed on top, so that the weight of a pile does not count.
 fn has_passed_on(body: u32, impulse: f32) -> bool {
     let start = start_states_at(body);
     return impulse * start.inertia.inverse_mass > distance(start.linear, motions_linear(body)) + tick.push_speed;

@@ -16,9 +16,12 @@ shared_constants! { constants:
 }
 
 const _: () = assert!(EditKind::ALL.len() <= 1 << EDIT_KIND_BITS, "every kind fits under the argument");
+/// The flags that only the GPU sets, and that no edit carries.
+const GPU_FLAGS: u32 =
+    BodyFlags::OWN_MASS.bits() | BodyFlags::FRACTURED.bits() | BodyFlags::DEBRIS.bits() | BodyFlags::STUCK.bits();
 const _: () = assert!(
-    BodyFlags::CARRIED.bits().leading_zeros() >= EDIT_KIND_BITS,
-    "the flags that the host sets, which end with this one, fit in an edit's argument"
+    (BodyFlags::all().bits() & !GPU_FLAGS).leading_zeros() >= EDIT_KIND_BITS,
+    "all of a body's other flags fit in an edit's argument"
 );
 
 shared_kind! {

@@ -33,7 +33,7 @@ pub fn chunks(file: &[u8]) -> Vec<Value> {
 }
 
 /// Returns the file with one number replaced. The path is made of names and indices, as in `/state/bodies/3/velocity/1`.
-pub fn with_number(file: &[u8], chunk: usize, path: &str, number: f32) -> Vec<u8> {
+pub fn with_number(file: &[u8], chunk: usize, path: &str, number: impl Into<Value>) -> Vec<u8> {
     rewritten(file, chunk, |plain| {
         let mut root = rmpv::decode::read_value(&mut &plain[..]).unwrap();
         let mut value = &mut root;
@@ -44,7 +44,7 @@ pub fn with_number(file: &[u8], chunk: usize, path: &str, number: f32) -> Vec<u8
                 _ => panic!("{path} leads past a value"),
             };
         }
-        *value = Value::F32(number);
+        *value = number.into();
         plain.clear();
         rmpv::encode::write_value(plain, &root).unwrap();
     })

@@ -106,7 +106,7 @@ fn a_changed_velocity_property_joint_or_particle_is_reported_by_both_comparisons
         ("/state/particles/1/particles/39/position/1", "set 1 particle 39 position"),
     ];
     for (path, name) in cases {
-        let tampered = with_number(&file, WORLD_CHUNK, path, 0.125);
+        let tampered = with_number(&file, WORLD_CHUNK, path, 0.125_f32);
         assert_only(listing_differences(&stored_listing(SNAPSHOT), &snapshot_listing(&tampered)), name);
         assert_only(changes_through_the_gpu(&intact, &Snapshot::from_bytes(&tampered).unwrap()), path);
     }
@@ -125,12 +125,12 @@ fn a_change_that_no_getter_shows_is_reported_too() {
         "/definitions/queued/fields/0/radius",
     ];
     for path in paths {
-        let tampered = Snapshot::from_bytes(&with_number(&file, WORLD_CHUNK, path, 0.125)).unwrap();
+        let tampered = Snapshot::from_bytes(&with_number(&file, WORLD_CHUNK, path, 0.125_f32)).unwrap();
         assert_only(changes_through_the_gpu(&intact, &tampered), path);
     }
 
     let file = fixture(RECORDING);
-    let tampered = Recording::from_bytes(&with_number(&file, 2, "/edits/0/SetTarget/1", 0.125)).unwrap();
+    let tampered = Recording::from_bytes(&with_number(&file, 2, "/edits/0/SetTarget/1", 0.125_f32)).unwrap();
     assert_only(changes_between(&file, &tampered.to_bytes()), "/2/edits/0/SetTarget/1");
 }
 

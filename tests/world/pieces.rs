@@ -238,3 +238,18 @@ fn a_disabled_whole_that_loses_a_piece_hashes_alike_after_a_restore() {
     });
     assert_eq!(first, second);
 }
+
+#[test]
+fn a_snapshot_whose_piece_has_a_carrier_that_cannot_be_one_is_refused() {
+    let mut world = weightless();
+    add_crate(&mut world, Breakable::new(1e5));
+    let stranger = world.add_cube([9.0, 0.0, 0.0]).index();
+    world.tick();
+    let file = world.snapshot().unwrap().to_bytes();
+    // The first piece is in slot 1, and the next is carried too.
+    for carrier in [1, 2, stranger, 999] {
+        let damaged = crate::chunks::with_number(&file, 1, "/state/actors/pieces/0/1/carrier", carrier);
+        let error = Snapshot::from_bytes(&damaged).and_then(|snapshot| world.restore(&snapshot)).unwrap_err();
+        assert!(error.to_string().contains("carrier"), "{error}");
+    }
+}
