@@ -218,7 +218,7 @@ pub use glam;
 pub use gpu::{AdapterChoice, optional_features, request_device, required_limits};
 pub use model::BatchFeatures;
 pub use model::config::WorldConfig;
-pub use model::event::{BodyInfo, Contact, ContactPoint, Event, EventKind, Hit, JointInfo, ShapeInfo};
+pub use model::event::{BodyInfo, Contact, ContactPoint, Event, EventKind, Hit, JointInfo, ShapeInfo, Tear};
 pub use model::{
     Body, BodyType, Breakable, Explosion, Field, Freedom, FreedomSettings, Interface, Joint, JointKind, MixRule, OnHit,
     Region, Servo, Shape, Tire,
@@ -234,6 +234,7 @@ pub use shape::{
     Fracture, Geometry, GeometryKind, HeightField, MassOverride, MassProperties, Mesh, Piece, TriangleMaterial, Voronoi,
 };
 pub use stages::exchange::TickBuffers;
+pub use stages::particles::ParticlePassBuffers;
 pub use world::{
     BodyMut, BodyRef, BodyState, Capacity, GeometryRef, InWorld, JointMut, JointRef, JointState, Kernels,
     ParticleBuffers, ParticlesMut, ParticlesRef, ShapeMut, ShapeRef, Touch, World,

@@ -21,7 +21,8 @@ fn run(slot: u32) {
     for (var index = world_of(slot); index < arrayLength(&fields); index += tick.worlds) {
         let field = fields[index];
         let is_new = has(field.flags, FIELD_CHANGED) && field.kind != FIELD_BLAST;
-        if is_new && is_in_field(field, offset_in_field(field, body)) {
+        let is_meant = !has(field.flags, FIELD_ON_PARTICLES) || has(body.flags, BODY_ON_PARTICLES);
+        if is_new && is_meant && is_in_field(field, offset_in_field(field, body)) {
             request_wake(body);
         }
     }

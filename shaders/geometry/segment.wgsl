@@ -30,3 +30,24 @@ fn closest_points_near(end_of_b: vec3f, a: Segment, b: Segment) -> Segment {
     let on_a = nearest_on(a, end_of_b);
     return Segment(on_a, nearest_on(b, on_a));
 }
+
+// Returns the barycentric coordinates of the point of a triangle that is nearest to `point`. The columns of `corners`
+// are the triangle's corners, which may lie in a line.
+fn nearest_on_triangle(corners: mat3x3f, point: vec3f) -> vec3f {
+    let a = corners[0] - point;
+    let b = corners[1] - point;
+    let c = corners[2] - point;
+    let areas = cross(b - a, c - a) * mat3x3(cross(b, c), cross(c, a), cross(a, b));
+    let whole_area = areas.x + areas.y + areas.z;
+
+    let squared_lengths = vec3(length_squared(b - a), length_squared(c - b), length_squared(a - c));
+    let along = saturate(vec3(dot(a, a - b), dot(b, b - c), dot(c, c - a)) / max(squared_lengths, vec3(TINY)));
+    let squared_distances = vec3(
+        length_squared(mix(a, b, along.x)),
+        length_squared(mix(b, c, along.y)),
+        length_squared(mix(c, a, along.z)),
+    );
+    let edge = pick_least(vec4(squared_distances, FAR * FAR)).xyz;
+    let on_edge = edge * (1.0 - along) + (edge * along).zxy;
+    return select(on_edge, areas / max(whole_area, TINY), all(areas >= vec3(0.0)) && whole_area > TINY);
+}

@@ -25,7 +25,8 @@ fn run(item: u32) {
     let votes = atomicLoad(&claims[root].votes);
     let island_sleeps = !has(votes, VOTE_NEVER) && (has(votes, VOTE_SLEEP_REQUESTED) || !has(votes, VOTE_RESTLESS));
     if island_sleeps && has(flags, BODY_DYNAMIC) && is_awake(flags) {
-        set_bodies_flags(slot, flags | BODY_ASLEEP | BODY_SLEPT);
+        let on_particles = select(0u, BODY_ON_PARTICLES, has(atomicLoad(&claims[slot].votes), VOTE_COUPLED));
+        set_bodies_flags(slot, (flags & ~BODY_ON_PARTICLES) | on_particles | BODY_ASLEEP | BODY_SLEPT);
         set_bodies_island(slot, root);
         set_trends(slot, Trend());
     }

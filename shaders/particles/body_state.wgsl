@@ -1,7 +1,7 @@
 // A rigid body as the particles see it: at the pose where the substep found it, and with the velocity that it has now.
 // Positions are relative to the set's origin.
 #import common/inertia
-#import particles/status
+#import particles/set
 #import types/scratch
 
 #column read bodies: Body
@@ -14,9 +14,14 @@ struct BodyPose {
     rotation: vec4f,
 }
 
+// The pose that a body has outside the solver.
+fn stored_pose(slot: u32) -> BodyPose {
+    let cell_corner = vec3f(bodies_cell(slot) - sets_cell(own_set)) * tick.cell_size;
+    return BodyPose(cell_corner + bodies_offset(slot), bodies_rotation(slot));
+}
+
 fn center_of_mass(slot: u32) -> vec3f {
-    let cell_corner = vec3f(bodies_cell(slot) - set_params.cell) * tick.cell_size;
-    return cell_corner + bodies_offset(slot) + bodies_arm(slot) + motions_delta_position(slot);
+    return stored_pose(slot).origin + bodies_arm(slot) + motions_delta_position(slot);
 }
 
 fn body_pose(slot: u32) -> BodyPose {

@@ -2,7 +2,7 @@
 //
 // Many particles can push one body at once, and each would overshoot if it acted as though it were the only one. So
 // each first adds to the body's load, which is the mass of its particles over the body's own effective mass.
-// `particles/step` then scales each particle's correction by 1 / (1 + load).
+// `particles/reactions` then scales each particle's correction by 1 / (1 + load).
 #import common/wake_request
 #import particles/body_state
 
@@ -12,31 +12,45 @@
 // One particle's load is clamped to this, to leave room in the fixed-point sum.
 const MAX_PARTICLE_LOAD: f32 = 1e3;
 
-// Notes that a particle of this mass may push a body at a point. That keeps the body awake, or wakes it in the next
-// tick.
-fn couple_to_body(slot: u32, point: vec3f, mass: f32) {
+// Notes that a particle of this mass may push a body at a point. Unless the particle is resting, that keeps the body
+// awake, or wakes it in the next tick.
+fn couple_to_body(slot: u32, point: vec3f, mass: f32, is_resting: bool) {
     let flags = bodies_flags(slot);
     let is_held_still = has(flags, BODY_FROZEN | BODY_READY_TO_SLEEP);
-    if !has(set_params.flags, SET_PUSHES) || !has(flags, BODY_DYNAMIC) || is_held_still {
+    if !has(own.flags, SET_PUSHES) || !has(flags, BODY_DYNAMIC) || is_held_still {
         return;
     }
     if has(flags, BODY_ASLEEP) {
-        // This tick's wake stage is over, so the request names the next tick, where `request_wake` would name this one.
-        request_wake_in(tick.number + 2u, bodies_island(slot));
-        set_count(WAKE_REQUESTED_AHEAD, 1u);
+        if !is_resting {
+            // This tick's wake stage is over, so the request names the next tick, where `request_wake` would name this
+            // one.
+            request_wake_in(tick.number + 2u, bodies_island(slot));
+            set_count(WAKE_REQUESTED_AHEAD, 1u);
+        }
         return;
     }
-    let earlier_votes = atomicOr(&claims[slot].votes, VOTE_COUPLED | VOTE_RESTLESS);
-    if !has(earlier_votes, VOTE_COUPLED) {
+
+    // Loading first spares all but the first few particles on a body their turn at its votes.
+    let votes = VOTE_COUPLED | select(VOTE_RESTLESS, 0u, is_resting);
+    if (atomicLoad(&claims[slot].votes) & votes) != votes && !has(atomicOr(&claims[slot].votes, votes), VOTE_COUPLED) {
         set_coupled_bodies(take_place(COUPLED_BODIES), slot);
     }
+
     // The direction of the push is not known yet. Turning adds to the point's response in the two directions across the
     // lever, so half the trace of the angular part of the response stands for any direction.
     let inertia = start_states_inertia(slot);
     let lever = point - center_of_mass(slot);
-    let angular_trace = dot(inertia.diagonal, vec3(length_squared(lever)))
-        - dot(lever, angular_response(inertia) * lever);
+    let angular_trace =
+        dot(inertia.diagonal, vec3(length_squared(lever))) - dot(lever, angular_response(inertia) * lever);
     let load = min(mass * (inertia.inverse_mass + 0.5 * angular_trace), MAX_PARTICLE_LOAD);
-    // The sum is never left at zero, which would mean that the body is not coupled.
-    atomicAdd(&coupling_impulses[slot].load, 1u + u32(load * f32(LOAD_UNIT)));
+
+    // A ship has thousands of particles on it, each far under one unit, so a term is rounded at random. The sum is
+    // never left at zero, which would mean that the body is not coupled.
+    let dither = unpack4x8unorm(hash(dot(bits_of(point), vec3(1u, 3u, 5u)))).x;
+    let units = u32(load * f32(LOAD_UNIT) + dither);
+    if units > 0u {
+        atomicAdd(&coupling_impulses[slot].load, units * LOAD_STEP);
+    } else if !has(atomicLoad(&coupling_impulses[slot].load), LOAD_MARK) {
+        atomicOr(&coupling_impulses[slot].load, LOAD_MARK);
+    }
 }

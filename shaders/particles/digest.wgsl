@@ -8,7 +8,7 @@
 // This differs from the seed of a body's digest.
 const DIGEST_SEED: u32 = 3u;
 
-fn run(index: u32) {
+fn run_particle(index: u32) {
     let particle = particles[index];
     let digest = mixed3(vec2(particle.id, DIGEST_SEED), bits_of(particle.position));
     add_digest(PARTICLE_DIGEST, mixed3(digest, bits_of(particle.velocity)));

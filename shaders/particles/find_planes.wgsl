@@ -1,28 +1,34 @@
-// One invocation per particle, once in each substep. Finds the shapes within the particle's reach, and keeps a contact
-// plane for each of the three that the particle would meet first.
+// One invocation per particle that is awake, once in each substep. Finds the shapes within the particle's reach, and
+// keeps a contact plane for each of the three that the particle would meet first.
+//
+// The search looks a little further than it has to. A particle that it finds clear of everything skips the later
+// searches of the tick, until it has used that clearance up.
 //
 // Reads the particle's working state, the broad phase's tree, and the shapes and bodies that it finds. Writes the
-// particle's contact planes, and adds it to the load of each body that it may push (see `particles/coupling`). In the
-// last substep it also counts the particle in each of the `watched` sensors that holds it.
-#import common/for_each
-#import geometry/concave
+// particle's contact planes and its clearance. In the last substep it also counts the particle in each of the `watched`
+// sensors that holds it.
+#import common/counts
 #import particles/contact_planes
-#import particles/coupling
 #import particles/distance
+#import particles/for_each_awake
+#import particles/nearby_shapes
 #import particles/state
 
-#column read nodes: Node
-#column read shapes: Shape
-// These are the slots of the sensors that count this set's particles, four to a vector.
-#uniform watched: array<vec4u, (STATUS_WORDS - STATUS_SENSORS) / 4u>
-#buffer read_write status: array<atomic<u32>, STATUS_WORDS>
+// These are the slots of the sensors that count the sets' particles.
+#buffer read watched: array<u32>
+#buffer read_write statuses: array<SetStatus>
+#column read_write notes: ParticleNotes
 #texture write contact_planes: ContactPlane
 
 // A point counts as behind a plane unless it is more than this fraction of the particle's radius in front of it.
 const HIDING_TOLERANCE: f32 = 0.02;
-// The tree's boxes are in world space, so the search is widened by this fraction of its position, which is about two
-// ulps.
-const ROUNDING_MARGIN: f32 = 2.4e-7;
+// The search looks further by the travel that is left in the tick and the first of these spacings, up to the second.
+const SPARE_REACH: f32 = 0.15;
+const MOST_SPARE_REACH: f32 = 1.5;
+// Two planes pinch a particle if the cosine between their normals is under the first of these, and they are less than
+// the second apart, in spacings.
+const PINCHING_COSINE: f32 = -0.8;
+const PINCHING_GAP: f32 = 0.97;
 
 // The planes with the least `gaps` so far. Each has one column or one component of every field.
 struct KeptPlanes {
@@ -35,16 +41,10 @@ struct KeptPlanes {
 }
 
 // The particle that is searching, as the substep begins.
-struct Probe {
-    position: vec3f,
-    velocity: vec3f,
-    reach: f32,
-}
-
-// Other kernels call `population`, which reads the status as a uniform. This one writes that buffer, and so cannot.
-fn item_count() -> u32 {
-    return atomicLoad(&status[STATUS_COUNT]);
-}
+var<private> start: SubstepStart;
+var<private> start_velocity: vec3f;
+var<private> kept: KeptPlanes;
+var<private> clearance: f32;
 
 // Whether plane `b` is redundant beside the nearer plane `a`, because the point of `b` that is nearest to the particle
 // lies behind `a`. An inner edge of a mesh is hidden in this way, and so is a seam between two tiles.
@@ -54,21 +54,18 @@ fn hides(a: vec4f, b: vec4f) -> bool {
 
 // Adds a plane of the shape in `slot` to those that are kept, if it is within reach, is not hidden, and has a smaller
 // gap than the worst entry, which it then replaces. Any kept plane that it hides is dropped.
-fn consider_plane(before: KeptPlanes, probe: Probe, slot: u32, axis: Axis, friction: f32) -> KeptPlanes {
+fn consider_plane(slot: u32, axis: Axis, friction: f32) {
     let shape = shapes_at(slot);
-    let shape_velocity = body_velocity_at(shape.body, probe.position);
+    let shape_velocity = body_velocity_at(shape.body, start.position);
     let plane = vec4(axis.normal, axis.separation);
-    let local_normal = rotate(conjugate(bodies_rotation(shape.body)), axis.normal);
-    // A one-way shape lets a particle through from its open side, and also once the particle is inside.
-    let passes_through = is_wrong_way(shape, local_normal) || (shape.one_way != 0u && plane.w < 0.0);
-    let reach = probe.reach + max(dot(shape_velocity, axis.normal), 0.0) * tick.substep;
-    var is_wanted = plane.w < reach && !passes_through;
+    let reach = start.reach + max(dot(shape_velocity, axis.normal), 0.0) * tick.substep;
+    var is_wanted = plane.w < reach && !lets_through(shape, axis);
     let is_moving = is_awake(bodies_flags(shape.body));
+    clearance = select(min(clearance, plane.w), 0.0, is_moving || plane.w < reach);
 
-    var kept = before;
     for (var i = 0u; i < CONTACT_PLANES; i++) {
         let is_used = kept.gaps[i] < FAR;
-        let other_body = shapes_at(select(slot, kept.shapes[i], is_used)).body;
+        let other_body = shapes_body(select(slot, kept.shapes[i], is_used));
         // One plane can hide another only if the two cannot move relative to each other.
         let are_rigid = is_used && (other_body == shape.body || !(is_moving || is_awake(bodies_flags(other_body))));
         if are_rigid && hides(kept.planes[i], plane) {
@@ -78,7 +75,7 @@ fn consider_plane(before: KeptPlanes, probe: Probe, slot: u32, axis: Axis, frict
         }
     }
 
-    let gap = plane.w + min(dot(probe.velocity - shape_velocity, axis.normal), 0.0) * tick.substep;
+    let gap = plane.w + min(dot(start_velocity - shape_velocity, axis.normal), 0.0) * tick.substep;
     // The dot product turns the mask of the greatest gap into an index.
     let worst = u32(dot(pick_least(vec4(-kept.gaps, FAR)).xyz, vec3(0.0, 1.0, 2.0)));
     if is_wanted && gap < kept.gaps[worst] {
@@ -88,148 +85,91 @@ fn consider_plane(before: KeptPlanes, probe: Probe, slot: u32, axis: Axis, frict
         kept.planes[2] = select(kept.planes[2], plane, is_worst.z);
         kept.gaps = select(kept.gaps, vec3(gap), is_worst);
         kept.shapes = select(kept.shapes, vec3(slot), is_worst);
-        kept.frictions = select(kept.frictions, vec3(sqrt(friction * set_params.friction)), is_worst);
+        kept.frictions = select(kept.frictions, vec3(sqrt(friction * sets_friction(own_set))), is_worst);
     }
-    return kept;
 }
 
-// Considers a plane for each triangle within reach. `concave` is posed relative to the particle.
-fn consider_concave(before: KeptPlanes, probe: Probe, slot: u32, concave: ConcaveShape) -> KeptPlanes {
-    var kept = before;
-    let reach = probe.reach + length(body_velocity_at(shapes_at(slot).body, probe.position)) * tick.substep;
-    // This is a ray of no length, grown by `reach`. The 1.0 below only multiplies its zero direction.
-    var walk = begin_traversal(concave, vec3(0.0), reach);
-    for (var first = next_leaf(concave, &walk, 1.0); first != NONE; first = next_leaf(concave, &walk, 1.0)) {
-        for (var index = first; index < first + LEAF_TRIANGLES; index++) {
-            let corners = triangle_corners(concave, index);
-            let triangle = triangle_core(concave, corners.points);
-            let side = side_toward(concave, triangle, vec3(0.0));
-            // The materials lie just before the nodes in `geometry_pool`, so an index past them means that the triangle
-            // has no material. It then takes the shape's friction.
-            let material = concave.materials + triangle_ids(concave, index).material;
-            var friction = shapes_at(slot).friction;
-            if material < concave.nodes {
-                friction = geometry_pool_at(material).vector.x;
-            }
-            if corners.exist.x && side != 0.0 {
-                kept = consider_plane(kept, probe, slot, triangle_axis(triangle, side * triangle.axes[2]), friction);
-            }
-        }
-    }
-    return kept;
-}
-
+// Sensors count particles once in a tick.
 fn count_in_sensor(sensor: u32) {
-    for (var i = 0u; i < set_params.sensors; i++) {
-        if watched[i / 4u][i % 4u] == sensor {
-            atomicAdd(&status[STATUS_SENSORS + i], 1u);
+    let range = sets_sensors(own_set);
+    for (var i = range.x; i < range.y && sets_substep(own_set) + 1u == tick.substeps; i++) {
+        if watched[i] == sensor {
+            atomicAdd(&statuses[own_set].sensors[i - range.x], 1u);
         }
     }
 }
 
-fn consider_shape(kept: KeptPlanes, probe: Probe, slot: u32) -> KeptPlanes {
-    let shape = shapes_at(slot);
-    let pose = body_pose(shape.body);
-    if !has(shape.category, set_params.mask) || !has(shape.mask, set_params.category) {
-        return kept;
+fn visit_convex(search: Search, slot: u32, solid: Convex) {
+    let axis = convex_axis(solid, particle_radius());
+    if !has(shapes_flags(slot), SHAPE_SENSOR) {
+        consider_plane(slot, axis, shapes_friction(slot));
+        return;
     }
-    let body_origin = pose.origin - probe.position;
-    if CONCAVE && shape.kind == SHAPE_CONCAVE {
-        return consider_concave(kept, probe, slot, concave_of(shape, body_origin, pose.rotation));
-    }
-    let axis = convex_axis(convex(shape, body_origin, pose.rotation), particle_radius());
-    if !has(shape.flags, SHAPE_SENSOR) {
-        return consider_plane(kept, probe, slot, axis, shape.friction);
-    }
+    let range = sets_sensors(own_set);
+    clearance = select(clearance, 0.0, range.x < range.y);
     if axis.separation <= 0.0 {
         count_in_sensor(slot);
     }
-    return kept;
 }
 
-// Walks the tree for the shapes whose boxes overlap `bounds`. Returns the four lowest of their slots from `first_slot`
-// on, in order, with NONE for any that is missing.
-fn next_four_shapes(bounds: Bounds, first_slot: u32) -> vec4u {
-    var found = vec4(NONE);
-    var leaf = 0u;
-    var height = tick.tree_height;
-    loop {
-        let node = nodes_at(node_slot(height, node_index(height, leaf)));
-        let is_hit = overlaps(bounds, Bounds(node.lower, node.upper))
-            & may_contain_world(node, world_range_of(set_params.world))
-            & (leaf < tick.leaf_count);
-        let shape = select(NONE, node.shape, is_hit && node.shape >= first_slot);
-        // This inserts the shape into the sorted four without a branch.
-        found = min(found, max(vec4(shape), vec4(0u, found.xyz)));
-        advance_traversal(&leaf, &height, is_hit, tick.tree_height);
-        if leaf >= tick.leaf_count {
-            break;
+fn visit_triangle(search: Search, slot: u32, triangle: Convex, face_normal: vec3f, friction: f32) {
+    consider_plane(slot, triangle_axis(triangle, face_normal), friction);
+}
+
+// A fluid runs out of a gap however thin, which a particle cannot. So one that a body pinches against another shape
+// lets go of the body, or it would bear the body like a ball in a bearing.
+fn release_pinched_fluid(owners: vec3u) {
+    for (var i = 0u; i < CONTACT_PLANES; i++) {
+        var is_pinched = false;
+        for (var other = 0u; other < CONTACT_PLANES; other++) {
+            let is_opposite = dot(kept.planes[i].xyz, kept.planes[other].xyz) < PINCHING_COSINE;
+            let is_narrow = kept.planes[i].w + kept.planes[other].w < PINCHING_GAP * own.spacing;
+            is_pinched |= kept.gaps[other] < FAR && owners[other] != owners[i] && is_opposite && is_narrow;
+        }
+        if is_pinched && has(bodies_flags(owners[i]), BODY_DYNAMIC) {
+            kept.gaps = select(kept.gaps, vec3(FAR), component_mask(i).xyz);
         }
     }
-    return found;
 }
 
-// Which planes are kept can depend on the order in which they come, and no result may depend on the order of the tree.
-// So the shapes are considered in the order of their slots, and each walk of the tree finds the next four.
-fn find_planes(probe: Probe) -> KeptPlanes {
-    let center = vec3f(set_params.cell) * tick.cell_size + probe.position;
-    let bounds = widen(Bounds(center, center), probe.reach + ROUNDING_MARGIN * abs(center));
-    var kept = KeptPlanes(mat3x4f(), vec3(FAR), vec3(0u), vec3(0.0));
-    var first_slot = 0u;
-    loop {
-        var found = next_four_shapes(bounds, first_slot);
-        // If the walk found fewer than four, NONE wraps round to zero, which ends the search.
-        first_slot = found.w + 1u;
-        loop {
-            if found.x != NONE {
-                kept = consider_shape(kept, probe, found.x);
-            }
-            found = vec4(found.yzw, NONE);
-            if found.x == NONE {
-                break;
-            }
-        }
-        if first_slot == 0u {
-            break;
-        }
-    }
-    return kept;
-}
-
-fn run(slot: u32) {
-    let motion = particle_velocities_at(slot);
-    let probe = Probe(substep_start_position(slot), motion.velocity, search_reach(motion.velocity));
-    var kept = find_planes(probe);
-
-    // `particles/step` applies the planes in order. Those of awake bodies are stored first, and those of static or
-    // sleeping bodies after them, so that a moving body cannot leave a particle pushed into a still one. The unused
-    // entries come last. No two sort keys are equal, so an entry's place is the number of lower keys.
-    let owners = vec3(shapes_at(kept.shapes.x).body, shapes_at(kept.shapes.y).body, shapes_at(kept.shapes.z).body);
-    let is_moving = vec3(
-        is_awake(bodies_flags(owners.x)),
-        is_awake(bodies_flags(owners.y)),
-        is_awake(bodies_flags(owners.z)),
-    );
+// `particles/advance` applies the planes in order. Those of awake bodies are stored first, and those of static or
+// sleeping bodies after them, so that a moving body cannot leave a particle pushed into a still one. The unused entries
+// come last. No two sort keys are equal, so an entry's place is the number of lower keys.
+fn store_planes(slot: u32, owners: vec3u) {
+    let flags = vec3(bodies_flags(owners.x), bodies_flags(owners.y), bodies_flags(owners.z));
+    let is_moving = vec3(is_awake(flags.x), is_awake(flags.y), is_awake(flags.z));
     let is_used = kept.gaps < vec3(FAR);
     let sort_keys = vec3(0u, 1u, 2u) + CONTACT_PLANES * select(vec3(2u), vec3u(!is_moving), is_used);
     for (var i = 0u; i < CONTACT_PLANES; i++) {
-        var plane = ContactPlane(0u, -FAR, NONE, 0.0);
+        var plane = NO_PLANE;
         if kept.gaps[i] < FAR {
-            let body = select(NONE, owners[i], is_moving[i]);
-            plane = ContactPlane(pack_plane_normal(kept.planes[i].xyz), 0.0, body, kept.frictions[i]);
-            // The plane is lowered for a particle that starts inside the shape, which then leaves at the push-out
-            // speed.
-            let height = max(kept.planes[i].w, particle_radius() - tick.push_speed * set_params.step);
-            plane.offset = dot(plane_normal(plane), probe.position) - height;
+            let body = select(NONE, owners[i], has(flags[i], BODY_DYNAMIC) || is_moving[i]);
+            plane = plane_under(start.position, Axis(kept.planes[i].xyz, kept.planes[i].w), body, kept.frictions[i]);
         }
         let lower_keys = dot(vec3u(sort_keys < vec3(sort_keys[i])), vec3(1u));
         set_contact_planes(CONTACT_PLANES * slot + lower_keys, plane);
     }
-    // The particle may push each body that it will come within one spacing of. The sign of its mass is a flag, as
-    // `particles/state` explains.
-    for (var i = 0u; i < CONTACT_PLANES && any(is_used); i++) {
-        if kept.gaps[i] < set_params.spacing {
-            couple_to_body(owners[i], probe.position, abs(motion.mass));
-        }
+}
+
+fn search_for_planes(slot: u32) {
+    start_velocity = states_motion_velocity(slot);
+    let time_left = f32(tick.substeps - 1u - sets_substep(own_set)) * tick.substep;
+    let spare = min(length(start_velocity) * time_left + SPARE_REACH * own.spacing, MOST_SPARE_REACH * own.spacing);
+    clearance = start.reach + spare;
+    kept = KeptPlanes(mat3x4f(), vec3(FAR), vec3(0u), vec3(0.0));
+    visit_nearby_shapes(Search(start.position, clearance));
+
+    let owners = vec3(shapes_body(kept.shapes.x), shapes_body(kept.shapes.y), shapes_body(kept.shapes.z));
+    if own.kind == MATTER_FLUID && any(kept.gaps < vec3(FAR)) {
+        release_pinched_fluid(owners);
+    }
+    store_planes(slot, owners);
+    set_notes_ledger_clearance(slot, clearance);
+}
+
+fn run_particle(slot: u32) {
+    start = notes_start(slot);
+    if notes_ledger_clearance(slot) < start.reach {
+        search_for_planes(slot);
     }
 }

@@ -1,57 +1,54 @@
-// One invocation per particle, once in each substep. Lists the particles within range of it, in the order of the grid.
+// One invocation per rank of each set that is binned and meets itself. Lists the particles that will be within range of
+// this one half way to the next search, in the order of the grid.
 //
-// Reads the particle's position, the sorted order, the buckets' starts and the predicted positions. Writes the
-// particle's list of neighbours, four to a texel. A list that is not full ends with the particle's own slot, as
-// padding.
-//
-// The 27 cells round the particle are searched as nine rows of three. A dense clump is only sampled, so that no step is
-// quadratic: a limited number of particles is tested in each row, and a limited number is listed.
+// Reads the binned particles and the buckets' spans. Writes the particle's list of neighbours. Two particles that
+// coincide have no direction to part in, so it also writes such a particle's position, with a nudge.
 #import common/counts
-#import particles/for_each_particle
-#import particles/grid
-#import particles/order
+#import common/for_each
+#import particles/grid_rows
+#import particles/neighbor_lists
 
-#buffer read particles: array<Particle>
-#buffer read bucket_ranks: array<u32>
-#texture read places: ParticlePosition
-#texture write neighbors: Neighbors
+#uniform pool_plan: PoolPlan
+#column read_write neighbors: Neighbors
+#column read_write states: ParticleState
 
 // Candidates are tested in chunks of this many, so that one word has a bit for each.
 const CHUNK: u32 = 32u;
-const MAX_CANDIDATES_PER_ROW: u32 = 3u * CHUNK;
-const MAX_NEIGHBORS: u32 = 4u * NEIGHBOR_TEXELS;
-const ROWS = 9;
-const CELLS_PER_ROW: u32 = 3u;
+// Two particles coincide if their squared distance is under this many squared spacings.
+const COINCIDENT: f32 = 1e-8;
+// The longest nudge along an axis, in spacings.
+const NUDGE: f32 = 0.02;
 
 // A list that is being written.
 struct NeighborList {
     length: u32,
     // The last four entries, with the newest in w. They are stored whenever they fill a texel.
     latest: vec4u,
+    nearest_squared: f32,
 }
 
-// A row's ranks can run past the last bucket, and then go on from the first.
-fn candidate_slot(rank: u32) -> u32 {
-    return slot_of_rank(select(rank, rank - population(), rank >= population()));
+fn item_count() -> u32 {
+    return pool_plan.sorted_slots;
 }
 
-fn append_neighbor(list: NeighborList, slot: u32, other: u32) -> NeighborList {
-    let longer = NeighborList(list.length + 1u, vec4(list.latest.yzw, other));
+fn append_neighbor(list: NeighborList, particle: BinnedParticle, other: BinnedParticle) -> NeighborList {
+    let nearest_squared = min(list.nearest_squared, length_squared(other.position - particle.position));
+    let longer = NeighborList(list.length + 1u, vec4(list.latest.yzw, other.slot), nearest_squared);
     if longer.length % 4u == 0u {
-        set_neighbors(NEIGHBOR_TEXELS * slot + list.length / 4u, Neighbors(longer.latest));
+        set_neighbors(list_texel(particle.slot, list.length / 4u), Neighbors(longer.latest));
     }
     return longer;
 }
 
 // Returns a bit for each rank from `first` up to `end` whose particle is within range. Few are, so a whole chunk is
 // tested before any is listed.
-fn test_chunk(slot: u32, position: vec3f, first: u32, end: u32) -> u32 {
+fn test_chunk(grid: Grid, particle: BinnedParticle, range: f32, first: u32, end: u32) -> u32 {
     var in_range = 0u;
     var rank = first;
     loop {
-        let other = candidate_slot(rank);
-        let squared_distance = length_squared(places_at(other).position - position);
-        let is_neighbor = (squared_distance < set_params.range * set_params.range) & (other != slot);
+        let other = candidate_at(grid, rank);
+        let squared_distance = length_squared(other.position - particle.position);
+        let is_neighbor = (squared_distance < range * range) & (other.slot != particle.slot);
         in_range |= u32(is_neighbor & (rank < end)) << (rank - first);
         rank++;
         if rank >= end {
@@ -61,15 +58,15 @@ fn test_chunk(slot: u32, position: vec3f, first: u32, end: u32) -> u32 {
     return in_range;
 }
 
-// Appends the neighbours among the ranks from `start` up to `end`.
-fn search_ranks(before: NeighborList, slot: u32, position: vec3f, start: u32, end: u32) -> NeighborList {
+// Appends the neighbours among a span of ranks.
+fn search_span(before: NeighborList, grid: Grid, particle: BinnedParticle, range: f32, span: vec2u) -> NeighborList {
     var list = before;
-    var first = start;
+    var first = span.x;
     loop {
-        var in_range = test_chunk(slot, position, first, min(end, first + CHUNK));
+        var in_range = test_chunk(grid, particle, range, first, min(span.y, first + CHUNK));
         loop {
             if in_range != 0u && list.length < MAX_NEIGHBORS {
-                list = append_neighbor(list, slot, candidate_slot(first + countTrailingZeros(in_range)));
+                list = append_neighbor(list, particle, candidate_at(grid, first + countTrailingZeros(in_range)));
             }
             // This clears the lowest set bit.
             in_range &= in_range - 1u;
@@ -78,32 +75,11 @@ fn search_ranks(before: NeighborList, slot: u32, position: vec3f, start: u32, en
             }
         }
         first += CHUNK;
-        if first >= end {
+        if first >= span.y {
             break;
         }
     }
     return list;
-}
-
-// The bucket of the first cell of one of the nine rows round the cell `home`.
-fn first_bucket(home: vec3i, row: i32) -> u32 {
-    return bucket_of_cell(home + vec3(-1, row % 3 - 1, row / 3 - 1));
-}
-
-// The first bucket that a row has to search, and the one after its last. Two rows may hash to overlapping buckets, so
-// what an earlier row has covered is left out, or a neighbour would be listed twice.
-fn new_buckets(home: vec3i, row: i32) -> vec2u {
-    let first = first_bucket(home, row);
-    var begin = 0u;
-    var end = CELLS_PER_ROW;
-    for (var earlier = 0; earlier < row; earlier++) {
-        // This is the earlier row's last bucket, counted from this row's first. From 0 to 2 the earlier row covers the
-        // start of this one, and at 3 or 4 it covers the end.
-        let last = (first_bucket(home, earlier) - first + 2u) & (bucket_count() - 1u);
-        begin = select(begin, max(begin, last + 1u), last <= 2u);
-        end = select(end, min(end, last - 2u), last == 3u || last == 4u);
-    }
-    return (first + vec2(min(begin, end), end)) & vec2(bucket_count() - 1u);
 }
 
 // Stores the entries that do not fill a texel, followed by padding.
@@ -112,26 +88,38 @@ fn finish_list(list: NeighborList, slot: u32) {
     let one_or_two = select(list.latest.wwww, list.latest.zwww, unstored == 2u);
     let entries = select(one_or_two, list.latest.yzww, unstored == 3u);
     let padded = select(vec4(slot), entries, vec4(0u, 1u, 2u, 3u) < vec4(unstored));
-    set_neighbors(NEIGHBOR_TEXELS * slot + list.length / 4u, Neighbors(padded));
+    set_neighbors(list_texel(slot, list.length / 4u), Neighbors(padded));
 }
 
-fn run(slot: u32) {
-    // The sort used the position at the start of the substep, and distances use the predicted one.
-    let home = grid_cell_at(particles[particle_in_slot(slot)].position);
-    let position = places_at(slot).position;
-    var list = NeighborList();
+fn nudge(slot: u32) {
+    let random = unpack4x8snorm(hash(slot - own.first_slot + hash(tick.number))).xyz;
+    set_states_place_position(slot, states_place_position(slot) + flattened(random) * (NUDGE * own.spacing));
+}
+
+fn search_for(particle: BinnedParticle) {
+    let grid = grid_of(own_set);
+    let range = sets_range(own_set);
+    let home = grid_cell_at(grid, particle.position);
+    var list = NeighborList(0u, vec4(0u), FAR);
     var row = 0;
     loop {
-        let span = new_buckets(home, row);
-        let start = bucket_ranks[span.x];
-        let end = bucket_ranks[span.y] + select(0u, population(), span.y < span.x);
-        list = search_ranks(list, slot, position, start, min(end, start + MAX_CANDIDATES_PER_ROW));
+        list = search_span(list, grid, particle, range, span_of_row(grid, home, row));
         row++;
         if row == ROWS {
             break;
         }
     }
     if list.length < MAX_NEIGHBORS {
-        finish_list(list, slot);
+        finish_list(list, particle.slot);
+    }
+    if list.nearest_squared < COINCIDENT * own.spacing * own.spacing && own.kind != MATTER_FABRIC {
+        nudge(particle.slot);
+    }
+}
+
+fn run(rank: u32) {
+    enter_set(set_of_slot(rank));
+    if holds_particle(rank) && has(own.flags, SET_BINNING) && has(own.flags, SET_SEARCHED) {
+        search_for(binned_at(rank));
     }
 }

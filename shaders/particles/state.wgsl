@@ -1,25 +1,24 @@
-// The working state that a set's steps pass on to each other, by slot. Each of its two arrays is a ping-pong pair.
+// The working state that a set's passes hand on to each other, by slot.
 //
-// The stored position is a predicted one: where the particle would be at the end of the step if no constraint acted.
+// Within a substep the stored position is a predicted one: where the particle would be at the end of the step if no
+// constraint acted. Between two substeps it is the true one. No kernel writes a member of `states` that another of its
+// invocations reads.
 //
 // A particle is unsettled from when it is spawned or moved until it is clear of the others. Meanwhile it separates from
-// them gently, so that particles which were put down on each other do not explode. The signs of its mass and its
-// pressure hold this flag, and are negative while it is unsettled.
-#import particles/status
+// them gently, so that particles which were put down on each other do not explode.
+#import particles/set
 
-#texture read_write places: ParticlePosition
-#texture read_write particle_velocities: ParticleVelocity
+#column read states: ParticleState
+#column read notes: ParticleNotes
 
-// Stores a particle's state. If `steps` is 1, gravity and the velocity first carry it to its prediction for the next
-// step. If `steps` is 0, it stays where it is, for another iteration or for the end of the substep.
-fn store_state(slot: u32, position: vec3f, motion: ParticleVelocity, steps: f32) {
-    let duration = steps * set_params.step;
-    let velocity = clamp_length(flattened(motion.velocity) + duration * set_params.gravity, tick.max_speed);
-    set_places(slot, ParticlePosition(flattened(position) + duration * velocity, sign(motion.mass)));
-    set_particle_velocities(slot, ParticleVelocity(velocity, motion.mass));
-}
+// The greatest shear displacement of a grain, in spacings: see `particles/grains`.
+const MAX_SHEAR: f32 = 0.25;
 
-// Where a particle began the substep. This undoes the first prediction, and so holds only before the first step.
-fn substep_start_position(slot: u32) -> vec3f {
-    return places_at(slot).position - set_params.step * particle_velocities_at(slot).velocity;
+// The values of `ParticleCorrection::unrest`.
+const SETTLED: u32 = 0u;
+const BESIDE_UNSETTLED: u32 = 1u;
+const UNSETTLED: u32 = 2u;
+
+fn unrest_of(is_unsettled: bool, has_unsettled_neighbor: bool) -> u32 {
+    return select(select(SETTLED, BESIDE_UNSETTLED, has_unsettled_neighbor), UNSETTLED, is_unsettled);
 }

@@ -1,36 +1,32 @@
-// One invocation for a whole set. Reads and writes the set's status, as the `StatusUpdate` in `launch.index` says:
+// One invocation per set. Brings the count of its particles up to date, as the `StatusUpdate` in `launch.index` says.
+// `launch.mode` is one in a tick that is skipped, whose emitters give nothing.
 //
-// - Births adds the tick's new particles to the count, and clears the sensors' counts.
-// - Survivors sets the count to the number of living particles, which it reads from the last entry of `ranks`: see
-//   `particles/mark_survivors`.
-// - Nothing leaves the counts alone.
-//
-// In every case it clears the two sums that `particles/surface` adds to: a soft body's volume and its squared gradient.
+// Reads the set's uploaded parameters, and for the survivors `ranks`: see `particles/mark_survivors`. Writes the set's
+// status, with the steps that new fluid needs, and its parameters with the count in them.
 #import common/counts
 #import common/for_each
-#import particles/status
+#import types/particle
 
+#uniform pool: PoolParams
+#buffer read uploaded_sets: array<SetParams>
 #buffer read ranks: array<u32>
-#buffer read_write status: array<u32, STATUS_WORDS>
-
-// The status starts with the arguments of an indirect draw, which has an instance of two triangles for each particle.
-const VERTEX_COUNT_WORD: u32 = 0u;
+#buffer read_write statuses: array<SetStatus>
+#texture write sets: SetParams
 
 fn item_count() -> u32 {
-    return 1u;
+    return pool.sets;
 }
 
-fn run(item: u32) {
+fn run(index: u32) {
+    var params = uploaded_sets[index];
+    var population = statuses[index].draw.y;
     if launch.index == STATUS_UPDATE_BIRTHS {
-        status[VERTEX_COUNT_WORD] = VERTICES_PER_PARTICLE;
-        status[STATUS_COUNT] += new_particle_count();
-        // A tick that is skipped counts no particles in sensors, and so keeps the last counts.
-        for (var word = STATUS_SENSORS; word < STATUS_WORDS && !is_tick_skipped(); word++) {
-            status[word] = 0u;
-        }
+        population += params.uploaded + select(params.emitted, 0u, launch.mode == 1u) + params.birth_room;
+        statuses[index].memory.needed_steps = max(statuses[index].memory.needed_steps, params.given_steps);
     } else if launch.index == STATUS_UPDATE_SURVIVORS {
-        status[STATUS_COUNT] = ranks[set_params.bound];
+        population = ranks[params.head.first_slot + params.slots] - ranks[params.head.first_slot];
     }
-    status[STATUS_VOLUME] = 0u;
-    status[STATUS_SLOPE] = 0u;
+    statuses[index].draw = vec4(VERTICES_PER_PARTICLE, population, 0u, 0u);
+    params.head.population = population;
+    set_sets(index, params);
 }

@@ -44,6 +44,48 @@ struct TalusForce {
     torque: vec3f,
 }
 
+// 48 bytes.
+struct TalusParticle {
+    // From the origin of its set.
+    position: vec3f,
+    mass: f32,
+    velocity: vec3f,
+    // The seconds that it has left.
+    life: f32,
+    id: u32,
+    reserved: u32,
+    user_data: vec2u,
+}
+
+// 16 bytes. Both counts are zero when a pass runs for an attempt at the tick that does not take effect.
+struct TalusParticleTick {
+    particles: u32,
+    births: u32,
+    // The low bits of the tick's number.
+    number: u32,
+    seconds: f32,
+}
+
+// 16 bytes. It starts as zero.
+struct TalusParticleChange {
+    // It acts for one tick.
+    force: vec3f,
+    // Write a 1 to remove the particle at the end of the tick.
+    is_removed: u32,
+}
+
+// 48 bytes. It starts as zero.
+struct TalusBirth {
+    // From the origin of the set.
+    position: vec3f,
+    // Write a 1 to make the particle.
+    is_born: u32,
+    velocity: vec3f,
+    // In seconds. Zero stands for the lifetime of the template.
+    life: f32,
+    user_data: vec2u,
+}
+
 fn talus_rotate(rotation: vec4f, v: vec3f) -> vec3f {
     let t = 2.0 * cross(rotation.xyz, v);
     return v + rotation.w * t + cross(rotation.xyz, t);

@@ -7,7 +7,7 @@ const FLOATS: [&str; 7] = ["x", "y", "z", "vx", "vy", "vz", "radius"];
 /// Encodes the frame that lies `alpha` of the way from `sets` to `next`.
 pub fn encode(sets: &[SampledSet], next: &[SampledSet], alpha: f64, time: f64) -> Vec<u8> {
     let vertices: usize = sets.iter().map(|set| set.particles.len()).sum();
-    let faces: usize = sets.iter().map(|set| set.topology.triangles.len()).sum();
+    let faces: usize = sets.iter().map(|set| set.triangles.len()).sum();
     let floats = FLOATS.map(|name| format!("property float {name}\n")).concat();
     let mut bytes = format!(
         "ply\nformat binary_little_endian 1.0\ncomment time {time}\nelement vertex {vertices}\n{floats}\
@@ -28,7 +28,7 @@ pub fn encode(sets: &[SampledSet], next: &[SampledSet], alpha: f64, time: f64) -
     }
     let mut first = 0;
     for set in sets {
-        for corners in &set.topology.triangles {
+        for corners in set.triangles.iter() {
             bytes.push(3);
             bytes.extend(corners.iter().flat_map(|corner| (first + corner).to_le_bytes()));
         }

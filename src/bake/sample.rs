@@ -11,7 +11,6 @@ use crate::base::id::{BodyId, GeometryId, ParticlesId, ShapeId};
 use crate::base::math::Pose;
 use crate::gpu::WaitMode;
 use crate::model::{MirrorStatus, Model};
-use crate::particles::FabricTopology;
 use crate::schema::{self, BodyFlags};
 use crate::shape::CookedShape;
 use crate::world::World;
@@ -45,7 +44,7 @@ pub struct SampledSet {
     pub id: ParticlesId,
     pub origin: DVec3,
     pub radius: f32,
-    pub topology: Arc<FabricTopology>,
+    pub triangles: Arc<Vec<[u32; 3]>>,
     pub particles: Vec<schema::Particle>,
 }
 
@@ -130,13 +129,13 @@ async fn sample_sets(world: &World, wait_mode: WaitMode) -> Result<Vec<SampledSe
     let mut sets = Vec::new();
     for (slot, set) in model.particles().iter().filter(|&(slot, _)| is_shown(model, slot)) {
         let id = model.particles().id_at(slot);
-        let (mut particles, _normals) = world.pipeline.read_particles(id, set, wait_mode).await?.unwrap_or_default();
+        let mut particles = world.pipeline.read_particles(id, set, wait_mode).await?.unwrap_or_default().particles;
         particles.extend(&set.given);
         sets.push(SampledSet {
             id,
             origin: set.origin(),
             radius: set.matter.radius,
-            topology: set.topology.clone(),
+            triangles: set.tears.triangles().clone(),
             particles,
         });
     }

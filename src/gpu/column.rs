@@ -56,6 +56,9 @@ pub enum Storage {
     Buffer,
     /// A texture takes none of a kernel's storage bindings, but no kernel can both read and write it.
     Texture,
+    /// As `Texture`, for an array that is no column and may need longer rows than others have. The shader defines
+    /// `NAME_place`, which gives the coordinates of the texel with an index.
+    WideTexture,
     /// A buffer on a GPU, and a texture on a software driver, which reads texels much faster. No two invocations of a
     /// dispatch may write to one element.
     TextureOnSoftware,

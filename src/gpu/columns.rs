@@ -262,17 +262,19 @@ impl Columns {
     }
 }
 
-fn is_texture_on(gpu: &Gpu, spec: &ColumnSpec) -> bool {
-    match spec.storage {
+/// Whether an array with this storage is a texture on a device.
+pub fn is_texture_on(gpu: &Gpu, storage: Storage) -> bool {
+    match storage {
         Storage::Buffer => false,
-        Storage::Texture => true,
+        Storage::Texture | Storage::WideTexture => true,
         Storage::TextureOnSoftware | Storage::Coalesced => gpu.tuning.shader_path == ShaderPath::Software,
     }
 }
 
 /// Returns the largest capacity at which a column fits the device, and the name of the limit that says so.
 fn limit_of(gpu: &Gpu, spec: &ColumnSpec) -> (u32, &'static str) {
-    let (max_bytes, limited_by) = if is_texture_on(gpu, spec) { gpu.texture_limit() } else { gpu.binding_limit() };
+    let (max_bytes, limited_by) =
+        if is_texture_on(gpu, spec.storage) { gpu.texture_limit() } else { gpu.binding_limit() };
     // A column's size need not be proportional to the capacity, so this is a binary search, from the highest bit down.
     let mut limit = 0_u32;
     for bit in (0..31).rev() {
@@ -286,7 +288,7 @@ fn limit_of(gpu: &Gpu, spec: &ColumnSpec) -> (u32, &'static str) {
 
 fn allocate(gpu: &Gpu, spec: &ColumnSpec, capacity: u32) -> Result<Store> {
     let bytes = spec.bytes(capacity);
-    if is_texture_on(gpu, spec) {
+    if is_texture_on(gpu, spec.storage) {
         gpu.texture_buffer(spec.name, bytes).map(Store::Texture)
     } else if spec.is_lent {
         gpu.lent_buffer(spec.name, bytes, spec.usage).map(Store::Buffer)

@@ -139,11 +139,16 @@ impl Gpu {
 
     /// Makes a texture-backed buffer with room for `bytes`.
     pub fn texture_buffer(&self, name: &'static str, bytes: u64) -> Result<TextureBuffer> {
+        self.wide_texture_buffer(name, bytes, TEXTURE_WIDTH)
+    }
+
+    /// Makes a texture-backed buffer whose rows hold `row_texels` each.
+    pub fn wide_texture_buffer(&self, name: &'static str, bytes: u64, row_texels: u32) -> Result<TextureBuffer> {
         #[cfg(test)]
         crate::testing::check_memory(name, bytes)?;
         let descriptor = wgpu::TextureDescriptor {
             label: Some(name),
-            size: texture_buffer::extent(bytes, self.device.limits().max_texture_dimension_2d),
+            size: texture_buffer::extent(bytes, row_texels, self.device.limits().max_texture_dimension_2d),
             mip_level_count: 1,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,

@@ -29,8 +29,8 @@ mod work_counters;
 pub use adapter::{AdapterChoice, optional_features, request_device, required_limits};
 pub use allocations::Allocations;
 pub use binding::Binding;
-pub use column::{AnyColumn, Column, ColumnSpec, Lifetime, Storage, TableId};
-pub use columns::{Columns, OldBuffers, TableSpec};
+pub use column::{AnyColumn, BLOCK_LENGTH, Column, ColumnSpec, Lifetime, Storage, TableId};
+pub use columns::{Columns, OldBuffers, TableSpec, is_texture_on};
 pub use device::Gpu;
 pub use dispatch::{GROUP_SIZE, Launch, MAX_GROUP_SIZE, MAX_GROUPS, Size};
 pub use kernel::Kernel;
@@ -39,8 +39,8 @@ pub use limits::least_limits;
 pub use profiler::{MeasuredPass, Profiler, WorkCounts};
 #[cfg(test)]
 pub use queries::TIMED_PASSES;
-pub use recorder::{BindGroups, Recorder};
-pub use resource::{Buffer, Lease, TextureBuffer};
+pub use recorder::{BindGroups, Keep, KeptGroups, Recorder};
+pub use resource::{Buffer, Lease};
 pub use shader::{ShaderPath, Switch};
 pub use store::Store;
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Records dispatches into an encoder, and binds each kernel's resources by name.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::column::AnyColumn;
 use super::columns::Columns;
@@ -24,6 +24,9 @@ const INDIRECT_STRIDE: u64 = 16;
 /// Resources by the names that a kernel binds them under.
 type Resources<'a> = [(&'a str, wgpu::BindingResource<'a>)];
 
+/// A kernel's pipeline, with a bind group for it.
+type Bound = (Arc<Compiled>, wgpu::BindGroup);
+
 /// Which double buffers and ping-pong pairs have traded places. Each arrangement needs its own bind groups.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Arrangement {
@@ -36,10 +39,26 @@ struct Arrangement {
 pub struct BindGroups {
     /// The version of the columns that the groups were made from.
     version: u64,
-    groups: HashMap<(Kernel, Arrangement), (Arc<Compiled>, wgpu::BindGroup)>,
+    groups: HashMap<(Kernel, Arrangement), Bound>,
     /// The ping-pong pairs that have ever been swapped, in the order of their bits in `Arrangement::swapped_pairs`.
     ping_pong_pairs: Vec<AnyColumn>,
 }
+
+/// The bind groups of dispatches that bind the same resources in every tick. It belongs with those resources, so that
+/// the groups go when they do.
+#[derive(Default)]
+pub struct KeptGroups(Mutex<KeptGroupMap>);
+
+#[derive(Default)]
+struct KeptGroupMap {
+    /// The version of the columns that the groups were made from.
+    version: u64,
+    groups: HashMap<(Kernel, Arrangement, u32), Bound>,
+}
+
+/// Where a dispatch keeps its bind group, if it does. The number tells apart the lists of resources that one kernel is
+/// given.
+pub type Keep<'a> = Option<(&'a KeptGroups, u32)>;
 
 /// Records the dispatches of one encoder. After a failure it ignores every dispatch, and `finish` returns the error.
 pub struct Recorder<'a> {
@@ -138,13 +157,18 @@ impl<'a> Recorder<'a> {
 
     /// Dispatches a kernel. A binding gets the one of `resources` that has its name, and otherwise a column.
     pub fn run_bound(&mut self, kernel: Kernel, size: Size, launch: Launch, resources: &Resources<'_>) {
+        self.run_kept(kernel, size, launch, resources, None);
+    }
+
+    /// Does as [`run_bound`](Self::run_bound), but makes the bind group only if `keep` does not have it.
+    pub fn run_kept(&mut self, kernel: Kernel, size: Size, launch: Launch, resources: &Resources<'_>, keep: Keep<'_>) {
         if cfg!(debug_assertions) {
             for &(name, _) in resources {
                 self.columns.assert_no_clash(texture_buffer::column_of(name).unwrap_or(name));
             }
         }
         if self.failure.is_none() {
-            self.failure = self.try_run(kernel, size, launch, resources).err();
+            self.failure = self.try_run(kernel, size, launch, resources, keep).err();
         }
     }
 
@@ -156,14 +180,26 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    fn try_run(&mut self, kernel: Kernel, size: Size, launch: Launch, resources: &Resources<'_>) -> Result<()> {
+    fn try_run(
+        &mut self,
+        kernel: Kernel,
+        size: Size,
+        launch: Launch,
+        resources: &Resources<'_>,
+        keep: Keep<'_>,
+    ) -> Result<()> {
         self.open_pass(kernel);
         let pass = self.passes.len() - 1;
         self.passes[pass].dispatches += 1;
         if let Some((buffer, range)) = self.profiler.as_ref().and_then(|profiler| profiler.work_counters(pass)) {
             self.count_work(kernel, size, launch, resources, buffer.slice(range))?;
         }
-        self.dispatch(kernel, size, launch, resources)
+        let bound = match keep {
+            Some((kept, variant)) => self.bind_kept(kernel, resources, kept, variant)?,
+            None => self.bind(kernel, resources)?,
+        };
+        self.dispatch_bound(kernel, size, launch, bound);
+        Ok(())
     }
 
     /// Makes sure that a compute pass is open, and that the last of `passes` is the one that a kernel is measured in.
@@ -231,7 +267,12 @@ impl<'a> Recorder<'a> {
     }
 
     fn dispatch(&mut self, kernel: Kernel, size: Size, launch: Launch, resources: &Resources<'_>) -> Result<()> {
-        let (compiled, group) = self.bind(kernel, resources)?;
+        let bound = self.bind(kernel, resources)?;
+        self.dispatch_bound(kernel, size, launch, bound);
+        Ok(())
+    }
+
+    fn dispatch_bound(&mut self, kernel: Kernel, size: Size, launch: Launch, (compiled, group): Bound) {
         #[cfg(test)]
         crate::testing::DISPATCHED.with_borrow_mut(|kernels| kernels.insert(kernel));
         let pass = self.compute_pass.as_mut().expect("a pass has been opened");
@@ -253,11 +294,34 @@ impl<'a> Recorder<'a> {
                 );
             }
         }
-        Ok(())
     }
 
-    fn bind(&mut self, kernel: Kernel, resources: &Resources<'_>) -> Result<(Arc<Compiled>, wgpu::BindGroup)> {
-        let key = (kernel, Arrangement { is_odd: self.is_odd, swapped_pairs: self.swapped_pairs });
+    fn arrangement(&self) -> Arrangement {
+        Arrangement { is_odd: self.is_odd, swapped_pairs: self.swapped_pairs }
+    }
+
+    fn bind_kept(
+        &mut self,
+        kernel: Kernel,
+        resources: &Resources<'_>,
+        kept: &KeptGroups,
+        variant: u32,
+    ) -> Result<Bound> {
+        let mut kept = kept.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if kept.version != self.columns.version {
+            *kept = KeptGroupMap { version: self.columns.version, ..KeptGroupMap::default() };
+        }
+        let key = (kernel, self.arrangement(), variant);
+        if let Some(bound) = kept.groups.get(&key) {
+            return Ok(bound.clone());
+        }
+        let bound = self.bind(kernel, resources)?;
+        kept.groups.insert(key, bound.clone());
+        Ok(bound)
+    }
+
+    fn bind(&mut self, kernel: Kernel, resources: &Resources<'_>) -> Result<Bound> {
+        let key = (kernel, self.arrangement());
         let binds_only_columns = resources.is_empty();
         if binds_only_columns && let Some(cached) = self.cache.groups.get(&key) {
             return Ok(cached.clone());
@@ -269,6 +333,8 @@ impl<'a> Recorder<'a> {
             entries.push(wgpu::BindGroupEntry { binding: binding.entry.binding, resource });
         }
         let descriptor = wgpu::BindGroupDescriptor { label: None, layout: &compiled.layout, entries: &entries };
+        #[cfg(test)]
+        crate::testing::BIND_GROUPS.set(crate::testing::BIND_GROUPS.get() + 1);
         let bound = (compiled.clone(), self.gpu.device.create_bind_group(&descriptor));
         if binds_only_columns {
             self.cache.groups.insert(key, bound.clone());

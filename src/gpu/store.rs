@@ -1,5 +1,7 @@
 //! The memory behind a column, which is a buffer or a texture, and the copies to and from it.
 
+use std::ops::Range;
+
 use wgpu::BufferUsages as Usages;
 
 use super::device::Gpu;
@@ -87,10 +89,25 @@ impl Store {
         }
         let length = count * size_of::<T>();
         let bytes = match self {
-            Self::Buffer(buffer) => read_buffer(gpu, buffer, length as u64, wait_mode).await?,
+            Self::Buffer(buffer) => read_buffer(gpu, buffer, 0..length as u64, wait_mode).await?,
             Self::Texture(view) => read_texture(gpu, view.texture(), length as u64, wait_mode).await?,
         };
         Ok(bytemuck::pod_collect_to_vec(&bytes[..length]))
+    }
+}
+
+impl Gpu {
+    /// Reads the elements that fill some bytes of a buffer, as all the work that has been submitted leaves them.
+    pub async fn read_range<T: bytemuck::Pod>(
+        &self,
+        buffer: &wgpu::Buffer,
+        bytes: Range<u64>,
+        wait_mode: WaitMode,
+    ) -> Result<Vec<T>> {
+        if bytes.is_empty() {
+            return Ok(Vec::new());
+        }
+        Ok(bytemuck::pod_collect_to_vec(&read_buffer(self, buffer, bytes, wait_mode).await?))
     }
 }
 
@@ -115,10 +132,10 @@ fn staging_buffer(gpu: &Gpu, bytes: u64) -> Result<Buffer> {
     gpu.buffer("read", bytes, Usages::MAP_READ | Usages::COPY_DST)
 }
 
-async fn read_buffer(gpu: &Gpu, buffer: &wgpu::Buffer, bytes: u64, wait_mode: WaitMode) -> Result<Vec<u8>> {
-    let staging = staging_buffer(gpu, bytes)?;
+async fn read_buffer(gpu: &Gpu, buffer: &wgpu::Buffer, bytes: Range<u64>, wait_mode: WaitMode) -> Result<Vec<u8>> {
+    let staging = staging_buffer(gpu, bytes.end - bytes.start)?;
     let mut encoder = gpu.device.create_command_encoder(&Default::default());
-    encoder.copy_buffer_to_buffer(buffer, 0, &staging, 0, bytes);
+    encoder.copy_buffer_to_buffer(buffer, bytes.start, &staging, 0, staging.size());
     gpu.finish_and_read(encoder, &staging, wait_mode).await
 }
 

@@ -16,20 +16,20 @@ pub const WRITTEN: &str = "_out";
 /// The shortest side that is not a power of two.
 const MIN_SIDE: u32 = 3;
 
-/// Returns the size of a texture that holds `bytes`.
+/// Returns the size of a texture that holds `bytes`, in rows of `row_texels`.
 ///
 /// Each side is padded so that it is not a power of two. Mesa's software driver would compile a kernel anew for each
 /// combination of such sides among its textures, and so stop for a second whenever one grew. The exception is a side
 /// that the padding would take past `longest_side`, which is the device's limit.
-pub fn extent(bytes: u64, longest_side: u32) -> wgpu::Extent3d {
+pub fn extent(bytes: u64, row_texels: u32, longest_side: u32) -> wgpu::Extent3d {
     let texels = bytes.div_ceil(TEXEL_BYTES).min(u32::MAX.into()) as u32;
     let padded = |side: u32| {
         let side = side.max(MIN_SIDE);
         if side.is_power_of_two() && side != longest_side { side + 1 } else { side }
     };
     wgpu::Extent3d {
-        width: padded(texels.min(TEXTURE_WIDTH)),
-        height: padded(texels.div_ceil(TEXTURE_WIDTH)),
+        width: padded(texels.min(row_texels)),
+        height: padded(texels.div_ceil(row_texels)),
         depth_or_array_layers: 1,
     }
 }
@@ -62,7 +62,7 @@ mod tests {
     #[test]
     fn an_extent_holds_its_bytes_and_has_no_side_that_is_a_power_of_two() {
         for texels in (0..26).flat_map(|bits| [(1 << bits) - 1, 1 << bits, (1 << bits) + 1]) {
-            let wgpu::Extent3d { width, height, .. } = extent(texels * TEXEL_BYTES, u32::MAX);
+            let wgpu::Extent3d { width, height, .. } = extent(texels * TEXEL_BYTES, TEXTURE_WIDTH, u32::MAX);
             assert!(!width.is_power_of_two() && !height.is_power_of_two(), "{texels}: {width} by {height}");
             let rows = if width > TEXTURE_WIDTH { height } else { 1 };
             assert!(u64::from(width.min(TEXTURE_WIDTH)) * u64::from(rows) >= texels, "{texels}: {width} by {height}");

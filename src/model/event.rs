@@ -2,12 +2,12 @@
 
 use glam::{DVec3, Vec3};
 
-use crate::base::id::{BodyId, JointId, ShapeId};
+use crate::base::id::{BodyId, JointId, ParticlesId, ShapeId};
 
 /// Something that happened, from [`World::drain_events`](crate::World::drain_events).
 ///
 /// Each event arrives once, in the order of the ticks. Within a tick the wakes come first, then the ends, the begins,
-/// the hits, the breaks, and the other events of bodies. The events of one kind are in the order of their ids' indices.
+/// the hits, the breaks, the other events of bodies, and the tears. The events of one kind are in the order of their ids' indices.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Event {
@@ -27,6 +27,7 @@ impl Event {
             }
             Sleep(body) | Wake(body) | Removed(body) | Frozen(body) | Fracture(body) => Some(body.world),
             JointBreak(joint) => Some(joint.world),
+            Tear(tear) => Some(tear.world),
             HitsOmitted(_) | Rewind | TickSkipped => None,
         }
     }
@@ -77,6 +78,20 @@ pub enum EventKind {
     /// It names the whole, once a tick. [`BodyRef::carrier`](crate::BodyRef::carrier) tells which pieces still hang
     /// together.
     Fracture(BodyInfo),
+    /// A link of a fabric has [torn](crate::Fabric::tear_strain).
+    Tear(Tear),
+}
+
+/// A link that has torn. The values stay valid even if the fabric has since been removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
+pub struct Tear {
+    /// The fabric.
+    pub set: ParticlesId,
+    /// The particles at the two ends of the link, the lower first.
+    pub particles: [u32; 2],
+    /// The world of a batch that the fabric is in.
+    pub world: u32,
 }
 
 /// A body that an event names. The values stay valid even if the body has since been removed.

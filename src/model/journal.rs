@@ -141,6 +141,10 @@ pub enum ParticleCommand {
     MovePin(u32, DVec3),
     ReleasePin(u32),
     Watch(ShapeId, bool),
+    Translate(DVec3),
+    Rotate(Quat, DVec3),
+    Reset,
+    AllowBirths(Particle, u32),
 }
 
 /// The commands of the next tick, while a recording is being made.

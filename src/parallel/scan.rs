@@ -7,7 +7,7 @@ use wgpu::BufferUsages as Usages;
 
 use super::WORD_BYTES;
 use crate::base::error::Result;
-use crate::gpu::{Buffer, Gpu, Kernel, Launch, Recorder, Size};
+use crate::gpu::{Buffer, Gpu, Keep, Kernel, Launch, Recorder, Size};
 use crate::schema::SCAN_TILE;
 
 pub const REDUCE: Kernel = over_tiles("parallel/scan_reduce");
@@ -40,13 +40,20 @@ impl Scan {
     }
 
     /// Records the dispatches that replace each value by the sum of the values before it.
+    #[cfg(any(test, feature = "unstable-internals"))]
     pub fn record(&self, recorder: &mut Recorder<'_>, values: &Buffer) {
+        self.record_kept(recorder, values, None);
+    }
+
+    /// Records the scan, and keeps its bind groups. Each level of the scan takes the next of `keep`'s numbers.
+    pub fn record_kept(&self, recorder: &mut Recorder<'_>, values: &Buffer, keep: Keep<'_>) {
         let buffers = [("scan_params", &self.params), ("scanned", values), ("tile_sums", &self.tile_sums)];
+        let resources = buffers.map(|(name, buffer)| (name, buffer.as_entire_binding()));
         if let Some(scan_of_sums) = &self.scan_of_sums {
-            recorder.run_with(REDUCE, Size::Groups(self.tiles), Launch::default(), &buffers);
-            scan_of_sums.record(recorder, &self.tile_sums);
+            recorder.run_kept(REDUCE, Size::Groups(self.tiles), Launch::default(), &resources, keep);
+            scan_of_sums.record_kept(recorder, &self.tile_sums, keep.map(|(groups, variant)| (groups, variant + 1)));
         }
-        recorder.run_with(SPREAD, Size::Groups(self.tiles), Launch::default(), &buffers);
+        recorder.run_kept(SPREAD, Size::Groups(self.tiles), Launch::default(), &resources, keep);
     }
 }
 

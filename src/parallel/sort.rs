@@ -8,7 +8,7 @@ use wgpu::BufferUsages as Usages;
 
 use super::{Scan, WORD_BYTES};
 use crate::base::error::Result;
-use crate::gpu::{Buffer, Gpu, Kernel, Launch, Recorder, Size};
+use crate::gpu::{Buffer, Gpu, KeptGroups, Kernel, Launch, Recorder, Size};
 use crate::schema::{SORT_DIGITS, SORT_TILE};
 
 pub const COUNT: Kernel = Kernel::new("parallel/sort_count");
@@ -24,10 +24,15 @@ pub struct Sort {
 
 impl Sort {
     pub fn new(gpu: &Gpu, count: u32) -> Result<Self> {
-        let tiles = count.div_ceil(SORT_TILE).max(1);
+        Self::counted_by(gpu, count, gpu.upload("sort_params", &[[count, 0, 0, 0]], Usages::UNIFORM)?)
+    }
+
+    /// A sort of up to `most` keys. Their number is the first word of the uniform `params`, which a kernel can write.
+    pub fn counted_by(gpu: &Gpu, most: u32, params: Buffer) -> Result<Self> {
+        let tiles = most.div_ceil(SORT_TILE).max(1);
         Ok(Self {
             tiles,
-            params: gpu.upload("sort_params", &[[count, 0, 0, 0]], Usages::UNIFORM)?,
+            params,
             histogram: gpu.buffer("histogram", WORD_BYTES * u64::from(tiles * SORT_DIGITS), Usages::STORAGE)?,
             scan: Scan::new(gpu, tiles * SORT_DIGITS)?,
         })
@@ -36,17 +41,19 @@ impl Sort {
     /// Sorts by the whole key. `data` holds the keys and the values before and after, and `spare` is scratch.
     #[cfg(any(test, feature = "unstable-internals"))]
     pub fn record(&self, recorder: &mut Recorder<'_>, data: [&Buffer; 2], spare: [&Buffer; 2]) {
-        self.record_bytes(recorder, WORD_BYTES as u32, data, spare);
+        self.record_bytes(recorder, WORD_BYTES as u32, data, spare, None);
     }
 
     /// Sorts by the lowest `bytes` bytes of the keys. Each pass moves the data to the other pair of buffers, so after
-    /// an odd number of bytes the result is in `spare`.
+    /// an odd number of bytes the result is in `spare`. A sort that is always given the same buffers can keep its bind
+    /// groups in `kept`.
     pub fn record_bytes<'b>(
         &self,
         recorder: &mut Recorder<'_>,
         bytes: u32,
         mut data: [&'b Buffer; 2],
         mut spare: [&'b Buffer; 2],
+        kept: Option<&KeptGroups>,
     ) {
         for index in 0..bytes {
             let buffers = [
@@ -57,9 +64,12 @@ impl Sort {
                 ("keys_out", spare[0]),
                 ("values_out", spare[1]),
             ];
-            recorder.run_with(COUNT, Size::Groups(self.tiles), Launch { index, mode: 0 }, &buffers);
-            self.scan.record(recorder, &self.histogram);
-            recorder.run_with(SCATTER, Size::Groups(self.tiles), Launch { index, mode: 0 }, &buffers);
+            let resources = buffers.map(|(name, buffer)| (name, buffer.as_entire_binding()));
+            let launch = Launch { index, mode: 0 };
+            let keep = kept.map(|groups| (groups, index % 2));
+            recorder.run_kept(COUNT, Size::Groups(self.tiles), launch, &resources, keep);
+            self.scan.record_kept(recorder, &self.histogram, kept.map(|groups| (groups, 0)));
+            recorder.run_kept(SCATTER, Size::Groups(self.tiles), launch, &resources, keep);
             std::mem::swap(&mut data, &mut spare);
         }
     }

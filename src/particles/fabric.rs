@@ -30,9 +30,17 @@ pub struct Fabric {
     pub(crate) velocity: Vec3,
     pub(crate) stretch_compliance: f32,
     pub(crate) bend_compliance: f32,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(crate) bend_stiffness: f32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) tear_strain: Option<f32>,
     pub(crate) collides_with_itself: bool,
     /// The pinned particles. Each has a body and a point in that body's frame, or `None` to be held where it starts.
     pub(crate) pins: Vec<(u32, Option<(BodyId, Vec3)>)>,
+}
+
+fn is_zero(value: &f32) -> bool {
+    *value == 0.0
 }
 
 /// Where a fabric's particles start, and its triangles. A rope has none.
@@ -50,6 +58,8 @@ impl Fabric {
             velocity: Vec3::ZERO,
             stretch_compliance: 0.0,
             bend_compliance: 1.0,
+            bend_stiffness: 0.0,
+            tear_strain: None,
             collides_with_itself: true,
             pins: Vec::new(),
         }
@@ -84,7 +94,7 @@ impl Fabric {
 
     /// The compliance of each link along an edge, in m/N. The default is 0, or 0.001 for a soft body.
     ///
-    /// At 0 each particle is also tethered: it can get no further from its nearest pin than the length of the links
+    /// At 0 each particle is also tethered: it can get no further from its nearest pins than the length of the links
     /// between them. An [attached](Self::attach) particle counts as a pin for this only if none is [pinned](Self::pin).
     pub fn stretch_compliance(self, stretch_compliance: f32) -> Self {
         Self { stretch_compliance, ..self }
@@ -94,6 +104,24 @@ impl Fabric {
     /// share an edge, or skips one particle of a rope. The default is 1, or 0.01 for a soft body.
     pub fn bend_compliance(self, bend_compliance: f32) -> Self {
         Self { bend_compliance, ..self }
+    }
+
+    /// The stiffness with which the fabric resists bending by angle. Unlike the links of
+    /// [`bend_compliance`](Self::bend_compliance), which act as well, this holds a flat sheet flat. The default is 0.
+    ///
+    /// For cloth it is the flexural rigidity in N·m, and for a rope in N·m². A sheet of length L and of weight w for
+    /// each square metre, clamped along one edge, sags by about wL⁴ / (8 × stiffness). The length of a step bounds how
+    /// stiff it can be.
+    pub fn bend_stiffness(self, bend_stiffness: f32) -> Self {
+        Self { bend_stiffness, ..self }
+    }
+
+    /// Lets a link along an edge tear once it is stretched by more than this fraction of its length, with an
+    /// [`EventKind::Tear`](crate::EventKind::Tear). The triangles on that edge go with it. By default nothing tears.
+    ///
+    /// A fabric that can tear has no tethers, so it stretches more under a load. A soft body cannot tear.
+    pub fn tear_strain(self, strain: f32) -> Self {
+        Self { tear_strain: Some(strain), ..self }
     }
 
     /// Whether the particles collide with each other, as they do by default.
@@ -129,6 +157,17 @@ impl Fabric {
         check::local("velocity", self.velocity)?;
         check::not_negative("stretch_compliance", self.stretch_compliance)?;
         check::not_negative("bend_compliance", self.bend_compliance)?;
+        check::not_negative("bend_stiffness", self.bend_stiffness)?;
+        if let Some(strain) = self.tear_strain {
+            check::within("tear_strain", strain, 1e-3..=1e3)?;
+            if self.keeps_volume {
+                return Err(check::invalid(
+                    "tear_strain",
+                    strain,
+                    "left out for a soft body, which has to stay closed",
+                ));
+            }
+        }
         match &self.source {
             &FabricSource::Grid { corner, edges, count } => grid(corner, edges, count),
             FabricSource::Mesh { mesh, pose } => {

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::Fabric;
 use crate::base::check;
 use crate::base::error::Result;
-use crate::schema::{self, SetFlags};
+use crate::schema::{self, MatterKind, SetFlags, SetHead};
 
 /// Which constraints act between the particles of a set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -18,8 +18,9 @@ pub enum Kind {
 
 /// What a set of particles is made of, for [`World::add_particles`](crate::World::add_particles), which checks it.
 ///
-/// Particles meet every shape, and the others of their own set. To mix fluids, give one set particles of
-/// different [densities](crate::Particle::density).
+/// Particles meet every shape and the others of their own set, and with [`meets_sets`](Self::meets_sets) those of other
+/// sets. The cheapest way to mix fluids is to give one set particles of different
+/// [densities](crate::Particle::density).
 ///
 /// ```
 /// # use talus_physics::*;
@@ -54,26 +55,36 @@ pub struct Matter {
     pub(crate) pushes_bodies: bool,
     substeps: Option<u32>,
     pub(crate) iterations: u32,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) meets_sets: bool,
 }
 
-/// The radius of a fluid's neighbour search, in spacings. It is a little more than the support of the smoothing kernel,
-/// which is 1.8.
-const FLUID_SEARCH_RADIUS: f32 = 1.85;
+/// The radius of a fluid's neighbour search, in spacings. The smoothing kernel has a support of 1.8, but is under a
+/// thousandth of its peak from 1.62 on, and the rest allows for motion.
+const FLUID_SEARCH_RADIUS: f32 = 1.7;
 /// The radius of any other neighbour search, in spacings. Contacts begin at 1, and the rest allows for motion.
 const CONTACT_SEARCH_RADIUS: f32 = 1.5;
 const MAX_SUBSTEPS: u32 = 16;
 const MAX_ITERATIONS: u32 = 16;
+/// The radii of two sets that meet may differ by this factor.
+const MAX_RADIUS_RATIO: f32 = 8.0;
 
 /// Weaker gravity than this, in m/s², does not lengthen a set's steps.
 const EARTH_GRAVITY: f32 = 9.81;
-/// The longest default step of fluid and grains, as a fraction of [`Matter::fall_time`].
+/// The longest default step of grains and of a viscous fluid, as a fraction of [`Matter::fall_time`].
 const STEP_OVER_FALL_TIME: f32 = 0.03;
+/// The same for any other fluid, while it is shallow.
+const SHALLOW_STEP_OVER_FALL_TIME: f32 = 0.045;
+/// A fluid is shallow up to this many spacings.
+const SHALLOW_DEPTH: f32 = 20.0;
+/// A deep fluid takes up to this many times the steps of a shallow one.
+const DEEP_STEP_FACTOR: f32 = 4.0;
 /// The longest default step of a fabric, in seconds.
-const FABRIC_STEP: f32 = 1.0 / 900.0;
+pub(super) const FABRIC_STEP: f32 = 1.0 / 900.0;
 /// The default kinematic viscosity, in squared spacings per [`Matter::fall_time`].
 const DEFAULT_VISCOSITY: f32 = 0.02;
-/// The largest fraction of a difference in velocity that viscosity may even out in one step.
-const MAX_VISCOUS_BLEND: f32 = 0.45;
+/// Viscosity acts only once in a tick if it then evens out at most this fraction of a difference in velocity.
+const MAX_BLEND_PER_TICK: f32 = 0.15;
 
 // The next four factors come from sums of a fluid's smoothing kernel over a lattice of particles at rest.
 /// The sum of the unscaled kernel over a cubic lattice.
@@ -102,6 +113,7 @@ impl Matter {
             pushes_bodies: true,
             substeps: None,
             iterations: 1,
+            meets_sets: false,
         }
     }
 
@@ -120,7 +132,8 @@ impl Matter {
         Self::with_defaults(Kind::Debris, radius)
     }
 
-    /// Cloth, a rope or a soft body. Shapes meet its particles, so a radius under half their spacing leaves gaps.
+    /// Cloth, a rope or a soft body. The radius is half its thickness. Shapes and other sets meet its triangles. A rope
+    /// has none, and a fabric meets itself by its particles, so there a radius under half their spacing leaves gaps.
     pub fn fabric(radius: f32, fabric: Fabric) -> Self {
         Self { fabric: Some(fabric.into()), ..Self::with_defaults(Kind::Fabric, radius) }
     }
@@ -172,9 +185,18 @@ impl Matter {
         Self { pushes_bodies, ..self }
     }
 
+    /// Whether the particles meet those of the world's other sets. Two sets meet if either has this setting, and if
+    /// each one's [`category`](Self::category) shares a bit with the other's [`mask`](Self::mask). Their radii may then
+    /// differ by a factor of up to 8. The default is false.
+    ///
+    /// Sets that meet take the same steps, so water on cloth costs more than it does alone.
+    pub fn meets_sets(self, meets_sets: bool) -> Self {
+        Self { meets_sets, ..self }
+    }
+
     /// How many steps the particles take in each of the world's substeps, from 1 to 16. Stiffness grows with the
-    /// square of this. The default depends on the radius and on gravity, and keeps 20 layers of fluid within 3% of
-    /// their volume.
+    /// square of this. The default depends on the radius and on gravity, and for a fluid it follows the depth, to keep
+    /// the fluid within 3% of its volume.
     pub fn substeps(self, substeps: u32) -> Self {
         Self { substeps: Some(substeps), ..self }
     }
@@ -201,6 +223,22 @@ impl Matter {
         Ok(())
     }
 
+    /// Whether a set of this meets another set of its world.
+    pub(crate) fn meets(&self, other: &Self) -> bool {
+        (self.meets_sets || other.meets_sets) && self.category & other.mask != 0 && other.category & self.mask != 0
+    }
+
+    /// Refuses a radius that is too far from that of another set which this one would meet.
+    pub(crate) fn check_beside(&self, other: &Self) -> Result<()> {
+        let range = other.radius / MAX_RADIUS_RATIO..=other.radius * MAX_RADIUS_RATIO;
+        if self.meets(other) && !range.contains(&self.radius) {
+            let requirement =
+                format!("within a factor of {MAX_RADIUS_RATIO} of {}, which a set that it meets has", other.radius);
+            return Err(check::invalid("radius", self.radius, requirement));
+        }
+        Ok(())
+    }
+
     /// The distance between the centres of neighbouring particles at rest.
     pub(crate) fn spacing(&self) -> f32 {
         2.0 * self.radius
@@ -216,23 +254,45 @@ impl Matter {
         (self.spacing() / tick.gravity.length().max(EARTH_GRAVITY)).sqrt()
     }
 
-    /// How many steps the particles take in each of the world's substeps.
-    pub(crate) fn steps(&self, tick: &schema::Tick) -> u32 {
-        let longest_step = match self.kind {
-            Kind::Fluid | Kind::Grains => STEP_OVER_FALL_TIME * self.fall_time(tick),
-            Kind::Debris => tick.substep,
-            Kind::Fabric => FABRIC_STEP,
-        };
-        self.substeps.unwrap_or(((tick.substep / longest_step).ceil() as u32).clamp(1, MAX_SUBSTEPS))
+    /// The rate at which viscosity evens out the velocities of neighbours, in 1/s.
+    fn viscous_rate(&self, tick: &schema::Tick) -> f32 {
+        let area = self.spacing() * self.spacing();
+        VISCOSITY_TO_BLEND * self.viscosity.unwrap_or(DEFAULT_VISCOSITY * area / self.fall_time(tick)) / area
     }
 
-    fn set_flags(&self, is_planar: bool) -> SetFlags {
+    /// Whether a fluid's viscosity or its surface tension has to act in every step.
+    fn is_viscous(&self, tick: &schema::Tick) -> bool {
+        self.kind == Kind::Fluid
+            && (self.surface_tension > 0.0 || self.viscous_rate(tick) * tick.dt > MAX_BLEND_PER_TICK)
+    }
+
+    /// The fewest and the most steps that the particles take in each of the world's substeps.
+    fn step_counts(&self, tick: &schema::Tick) -> [u32; 2] {
+        let fall_time = self.fall_time(tick);
+        let deep_step = SHALLOW_STEP_OVER_FALL_TIME * fall_time / DEEP_STEP_FACTOR;
+        let step_lengths = match self.kind {
+            Kind::Fluid if self.is_viscous(tick) => [STEP_OVER_FALL_TIME * fall_time, deep_step],
+            Kind::Fluid => [SHALLOW_STEP_OVER_FALL_TIME * fall_time, deep_step],
+            Kind::Grains => [STEP_OVER_FALL_TIME * fall_time; 2],
+            Kind::Debris => [tick.substep; 2],
+            Kind::Fabric => [FABRIC_STEP; 2],
+        };
+        step_lengths.map(|step| self.substeps.unwrap_or(((tick.substep / step).ceil() as u32).clamp(1, MAX_SUBSTEPS)))
+    }
+
+    /// The steps in a substep, with a fraction, at which a fluid of this depth is compressed no more than a shallow one.
+    pub(crate) fn steps_for_depth(&self, tick: &schema::Tick, depth: f32) -> f32 {
+        let shallow_steps = tick.substep / (SHALLOW_STEP_OVER_FALL_TIME * self.fall_time(tick));
+        shallow_steps * (depth / (SHALLOW_DEPTH * self.spacing())).sqrt()
+    }
+
+    fn set_flags(&self, tick: &schema::Tick, is_planar: bool) -> SetFlags {
         let mut flags = SetFlags::empty();
         if self.is_searched() {
             flags |= SetFlags::SEARCHED;
         }
-        if matches!(self.kind, Kind::Fluid | Kind::Grains) {
-            flags |= SetFlags::SORTED;
+        if self.is_viscous(tick) {
+            flags |= SetFlags::VISCOUS;
         }
         if self.pushes_bodies {
             flags |= SetFlags::PUSHES;
@@ -261,18 +321,25 @@ impl Matter {
     /// The parameters of a set that follow from its matter and the tick. The other fields are left at zero.
     pub(crate) fn set_params(&self, tick: &schema::Tick, is_planar: bool) -> schema::SetParams {
         let spacing = self.spacing();
-        let step = tick.substep / self.steps(tick) as f32;
         let search_radius = if self.kind == Kind::Fluid { FLUID_SEARCH_RADIUS } else { CONTACT_SEARCH_RADIUS };
-        let viscosity = self.viscosity.unwrap_or(DEFAULT_VISCOSITY * spacing * spacing / self.fall_time(tick));
+        let [min_steps, max_steps] = self.step_counts(tick);
+        let kind = match self.kind {
+            Kind::Fluid => MatterKind::Fluid,
+            Kind::Grains => MatterKind::Grains,
+            Kind::Debris => MatterKind::Debris,
+            Kind::Fabric => MatterKind::Fabric,
+        };
+        let flags = self.set_flags(tick, is_planar);
         schema::SetParams {
-            flags: self.set_flags(is_planar),
+            head: SetHead { kind: kind.into(), flags, spacing, iterations: self.iterations, ..SetHead::default() },
             wind: self.wind.unwrap_or_default(),
-            spacing,
-            step,
+            min_steps,
+            max_steps,
             range: spacing * search_radius,
+            cell_width: spacing * search_radius,
             friction: self.friction,
             restitution: self.restitution,
-            viscosity: (VISCOSITY_TO_BLEND * viscosity * step / (spacing * spacing)).min(MAX_VISCOUS_BLEND),
+            viscosity: self.viscous_rate(tick),
             rest_density: if is_planar { SQUARE_LATTICE_DENSITY } else { CUBIC_LATTICE_DENSITY },
             attraction: self.attraction(is_planar),
             category: self.category,

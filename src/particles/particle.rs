@@ -9,6 +9,14 @@ use crate::base::error::Result;
 use crate::base::plane::Plane;
 use crate::schema;
 
+/// A stream takes the sites of its nozzle in turn if its rate is within these multiples of the one that just fills it.
+const ORDERED_FULLNESS: std::ops::RangeInclusive<f64> = 0.3..=4.0;
+/// A nozzle has this fraction of the sites that would cover it, rounded up. That spares one whose rings nearly cover it
+/// a further ring with a lone site.
+const SITE_CROWDING: f32 = 0.96;
+/// The kernel counts sites in `f32`.
+const MAX_SITES: f32 = 4e6;
+
 /// The definition of a particle of fluid, grains or debris.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[must_use]
@@ -88,7 +96,8 @@ impl Emitter {
         Self { particle, radius, rate: None, spread: 0.0 }
     }
 
-    /// The rate in particles a second. The default fills the stream with particles that just touch. That needs a
+    /// The rate in particles a second. The default fills the stream with particles that just touch, which for fluid
+    /// and grains gives a smooth one. A higher rate makes it spray. The default needs a
     /// velocity, so an emitter of particles at rest is refused unless it is given a rate.
     pub fn rate(self, rate: f32) -> Self {
         Self { rate: Some(rate), ..self }
@@ -103,9 +112,7 @@ impl Emitter {
     pub(crate) fn checked(self, origin: DVec3, spacing: f32, plane: Plane) -> Result<(schema::EmitterBatch, f64)> {
         let particle = self.particle.checked(origin, spacing, plane)?;
         let radius = check::within("the emitter's radius", self.radius, 0.0..=1e6)?;
-        // In a planar world the disc is a slit, which is a metre deep as in `Plane::volume`.
-        let area = radius * if plane.is_on { 2.0 } else { std::f32::consts::PI * radius };
-        let filling_rate = area * particle.velocity.length() / plane.volume(spacing);
+        let filling_rate = nozzle_area(radius, spacing, plane) * particle.velocity.length() / spacing;
         let batch = schema::EmitterBatch {
             template_particle: particle,
             axis: particle.velocity.normalize_or(Vec3::Y),
@@ -115,6 +122,21 @@ impl Emitter {
         };
         Ok((batch, check::within("rate", self.rate.unwrap_or(filling_rate), 1e-6..=1e9)?.into()))
     }
+}
+
+/// The number of particles that fit side by side in an emitter. In a planar world its disc is a slit.
+fn nozzle_area(radius: f32, spacing: f32, plane: Plane) -> f32 {
+    let spacings = radius / spacing;
+    spacings * if plane.is_on { 2.0 } else { std::f32::consts::PI * spacings }
+}
+
+/// The number of sites that an emitter's particles take in turn, or zero if its stream is too thin to need them: see
+/// `shaders/particles/emitter.wgsl`.
+pub fn nozzle_sites(batch: &schema::EmitterBatch, rate: f64, spacing: f32, plane: Plane) -> u32 {
+    let area = nozzle_area(batch.radius, spacing, plane);
+    let filling_rate = area * batch.template_particle.velocity.length() / spacing;
+    let fullness = rate / f64::from(filling_rate);
+    if ORDERED_FULLNESS.contains(&fullness) && area < MAX_SITES { (area * SITE_CROWDING).ceil() as u32 } else { 0 }
 }
 
 /// A particle as a tick left it.

@@ -4,18 +4,21 @@ use std::collections::BTreeMap;
 
 use glam::{DVec3, IVec3, Vec3};
 
-use super::particle::relative_position;
+use super::particle::{nozzle_sites, relative_position};
+use super::tears::Tears;
 use super::topology::FabricTopology;
-use super::{Emitter, Fabric, Matter, Particle, ParticleRead};
+use super::whole_move::WholeMove;
+use super::{Emitter, Fabric, Kind, Matter, Particle, ParticleRead};
 use crate::base::arena::{Arena, StoredArena};
 use crate::base::check;
 use crate::base::error::Result;
 use crate::base::id::{BodyId, EmitterId, ShapeId};
 use crate::base::math::Cells;
+use crate::base::plane::Plane;
 use crate::schema::{self, ParticleEditFlags};
 
-/// The most sensors in which a set can count its particles. Each takes one word of the set's status.
-pub const MOST_WATCHED: usize = (schema::STATUS_WORDS - schema::STATUS_SENSORS) as usize;
+/// The most sensors in which a set can count its particles.
+pub const MOST_WATCHED: usize = schema::MAX_SENSORS as usize;
 
 /// A point that holds one particle of a fabric.
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
@@ -67,9 +70,13 @@ pub struct Set {
     pub cell: Option<IVec3>,
     /// The topology is empty unless the set is a fabric.
     pub topology: std::sync::Arc<FabricTopology>,
+    /// The tears as of the last report.
+    pub tears: Tears,
     pub pins: Vec<Pin>,
     /// The least mass of any particle or emitter's particle so far.
     pub lightest: f32,
+    /// The greatest such mass.
+    pub heaviest: f32,
     /// Whether any particle has been given a lifetime.
     pub is_mortal: bool,
     pub emitters: Arena<EmitterId, EmitterState>,
@@ -85,6 +92,10 @@ pub struct Set {
     pub given: Vec<schema::Particle>,
     /// The next tick's edits, by the id of the particle.
     pub edits: BTreeMap<u32, schema::ParticleEdit>,
+    /// How the next tick moves a fabric as a whole.
+    pub pending_move: WholeMove,
+    /// The particle that the next tick's passes make new ones from, and how many they may make.
+    allowed_births: Option<(schema::Particle, u32)>,
     /// The readback that the next tick is to fill, if one has been asked for.
     pub read: Option<ParticleRead>,
     /// Whether a sink has been added since the last recorded tick.
@@ -111,6 +122,11 @@ pub struct SetReport {
     pub living: Option<u32>,
     /// The watched sensors, each with the number of particles inside it.
     pub sensors: Vec<(ShapeId, u32)>,
+    /// The bits that the tick has set in a fabric's tears, and the two particles of each link that has torn.
+    pub tear_bits: Vec<u32>,
+    pub torn_links: Vec<[u32; 2]>,
+    /// Whether the tick began by mending the fabric.
+    pub was_reset: bool,
 }
 
 /// The stored form of a set. The particles that are on the GPU are stored separately.
@@ -127,6 +143,15 @@ pub struct StoredSet {
     births: Population,
     given: Vec<schema::Particle>,
     edits: Vec<schema::ParticleEdit>,
+    /// A file that lacks this has the lightest in its place.
+    #[serde(default)]
+    heaviest: f32,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    tears: Vec<u32>,
+    #[serde(default, skip_serializing_if = "WholeMove::is_empty")]
+    pending_move: WholeMove,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    allowed_births: Option<(schema::Particle, u32)>,
 }
 
 impl Set {
@@ -144,6 +169,10 @@ impl Set {
             births: self.known,
             given: self.given.clone(),
             edits: self.edits.values().copied().collect(),
+            heaviest: self.heaviest,
+            tears: self.tears.bits().iter().copied().collect(),
+            pending_move: self.pending_move,
+            allowed_births: self.allowed_births,
         }
     }
 
@@ -157,7 +186,18 @@ impl Set {
             check::within("owed", emitter.remainder, 0.0..=1.0)?;
             Ok(emitter.clone())
         })?;
+        for &bit in &stored.tears {
+            check::slot("a tear", bit, set.topology.tear_bits())?;
+        }
+        for pin in &stored.pins {
+            check::slot("a pin's particle", pin.particle, set.topology.fabric_vertices.len() as u32)?;
+        }
+        let has_particles = stored.lightest < f32::MAX;
         Ok(Self {
+            heaviest: if has_particles { stored.heaviest.max(stored.lightest) } else { 0.0 },
+            tears: Tears::new(&set.topology, stored.tears.iter().copied().collect()),
+            pending_move: stored.pending_move.check()?,
+            allowed_births: stored.allowed_births.filter(|_| set.matter.kind != Kind::Fabric),
             cell: stored.cell,
             pins: stored.pins.clone(),
             lightest: stored.lightest,
@@ -176,6 +216,7 @@ impl Set {
     pub fn take_in(&mut self, report: &SetReport) {
         let living = report.living.unwrap_or(self.known.living + report.spawned);
         self.known = Population { born: report.born, living };
+        self.tears.take_in(&self.topology, &report.tear_bits, report.was_reset);
         for (id, count) in &mut self.watched {
             *count = report.sensors.iter().find(|(sensor, _)| sensor == id).map(|&(_, count)| count);
         }
@@ -189,7 +230,11 @@ impl Set {
             cell: None,
             topology: Default::default(),
             pins: Vec::new(),
+            tears: Tears::default(),
             lightest: f32::MAX,
+            heaviest: 0.0,
+            pending_move: WholeMove::default(),
+            allowed_births: None,
             is_mortal: false,
             emitters: Arena::new(tag),
             sinks: Vec::new(),
@@ -217,6 +262,7 @@ impl Set {
         self.cell = Some(self.cell_for(rest_shape.points[0])?);
         let points = rest_shape.points.iter().map(|&point| self.near(point)).collect::<Result<Vec<_>>>()?;
         self.topology = FabricTopology::new(fabric, &points, rest_shape.triangles, self.matter.spacing())?.into();
+        self.tears = Tears::new(&self.topology, Default::default());
         for &(particle, attachment) in &fabric.pins {
             let (body, point) = match attachment {
                 Some((body, point)) => (Some(body), check::local("point", point)?),
@@ -230,6 +276,15 @@ impl Set {
             self.queue_particle(schema::Particle { position, mass, velocity, life: f32::MAX, ..Default::default() });
         }
         Ok(())
+    }
+
+    pub fn plane(&self) -> Plane {
+        self.cells.plane
+    }
+
+    /// Whether the set is a fabric that was made with triangles, which a rope is not.
+    pub fn has_triangles(&self) -> bool {
+        !self.topology.triangles.is_empty()
     }
 
     /// The point in the world that the set's positions are relative to.
@@ -257,6 +312,7 @@ impl Set {
     /// Updates what the set knows about the masses and lifetimes of its particles.
     fn account_for(&mut self, particle: &schema::Particle) {
         self.lightest = self.lightest.min(particle.mass);
+        self.heaviest = self.heaviest.max(particle.mass);
         self.is_mortal |= particle.life < f32::MAX;
     }
 
@@ -292,6 +348,29 @@ impl Set {
         Ok(EmitterState { batch, rate, remainder: 0.0 })
     }
 
+    /// Leaves room for the next tick's passes to make so many copies of a particle.
+    pub fn allow_births(&mut self, template: Particle, room: u32) -> Result<()> {
+        let cell = self.cell_for(template.position)?;
+        let particle = template.checked(self.cells.join(cell, Vec3::ZERO), self.matter.spacing(), self.cells.plane)?;
+        self.cell = Some(cell);
+        self.account_for(&particle);
+        // A pass may give any particle a lifetime.
+        self.is_mortal = true;
+        self.allowed_births = Some((particle, room));
+        Ok(())
+    }
+
+    /// The number of particles that the next tick's passes may make. A full set pauses them as it does its emitters.
+    pub fn birth_room(&self) -> u32 {
+        self.allowed_births.filter(|_| !self.is_paused).map_or(0, |(_, room)| room)
+    }
+
+    /// What those particles are made from. Their ids follow those of the emitters' particles.
+    pub fn birth_template(&self, dt: f32) -> schema::Particle {
+        let id = self.next_id().wrapping_add(self.emitted(dt) as u32);
+        schema::Particle { id, ..self.allowed_births.unwrap_or_default().0 }
+    }
+
     /// The new emitter takes over the old one's progress, so the stream neither stutters nor repeats its pattern.
     pub fn replace_emitter(&mut self, slot: u32, emitter: Emitter) -> Result<()> {
         let mut replacement = self.source(emitter)?;
@@ -321,9 +400,13 @@ impl Set {
         self.edits.values().any(|edit| edit.flags.contains(ParticleEditFlags::REMOVED))
     }
 
-    /// An upper bound on the number of particles once the next tick's emitters have run.
+    /// An upper bound on the number of particles once the next tick's emitters and passes have run.
     pub fn next_bound(&self, dt: f32) -> u64 {
-        self.bound() + self.emitter_batches(dt).iter().map(|batch| u64::from(batch.count)).sum::<u64>()
+        self.bound() + self.emitted(dt) + u64::from(self.birth_room())
+    }
+
+    fn emitted(&self, dt: f32) -> u64 {
+        self.emitter_batches(dt).iter().map(|batch| u64::from(batch.count)).sum()
     }
 
     /// What each emitter emits in the next tick. The ids follow those of the uploaded particles.
@@ -336,7 +419,11 @@ impl Set {
         for (_, emitter) in self.emitters.iter() {
             let count = emitter.particles_due(dt) as u32;
             let template_particle = schema::Particle { id, ..emitter.batch.template_particle };
-            batches.push(schema::EmitterBatch { template_particle, count, ..emitter.batch });
+            let mut sites = 0;
+            if self.matter.is_searched() {
+                sites = nozzle_sites(&emitter.batch, emitter.rate, self.matter.spacing(), self.cells.plane);
+            }
+            batches.push(schema::EmitterBatch { template_particle, count, sites, ..emitter.batch });
             id = id.wrapping_add(count);
         }
         batches
@@ -354,6 +441,9 @@ impl Set {
         for pin in &mut self.pins {
             pin.points[0] = pin.points[1];
         }
+        self.born += u64::from(self.birth_room());
+        self.allowed_births = None;
+        self.pending_move = WholeMove::default();
         self.edits.clear();
         self.read = None;
         self.has_new_sinks = false;

@@ -1,14 +1,14 @@
-//! A fabric's links, triangles and tethers, as the GPU reads them.
-
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+//! A fabric's links, triangles, hinges and tethers, as the GPU reads them.
 
 use glam::Vec3;
 
 use super::Fabric;
+use super::graph::{Adjacency, far_corners, rotations};
+use super::hinges::Sheet;
+use super::tethers::add_tethers;
 use crate::base::check;
 use crate::base::error::Result;
-use crate::schema::{FabricLink, FabricVertex, NONE};
+use crate::schema::{FabricHinge, FabricLink, FabricTriangle, FabricVertex, NONE, TETHERS};
 
 /// What the kernels need to know about how a fabric's particles are connected. It never changes.
 #[derive(Debug, Default)]
@@ -17,13 +17,14 @@ pub struct FabricTopology {
     pub fabric_vertices: Vec<FabricVertex>,
     /// The links of each particle in turn, each particle's followed by the triangles that it is a corner of.
     pub strands: Vec<FabricLink>,
-    pub triangles: Vec<[u32; 3]>,
+    pub triangles: Vec<FabricTriangle>,
+    pub hinges: Vec<FabricHinge>,
+    /// The length of the longest link along an edge.
+    pub longest_edge: f32,
+    pub tear_strain: Option<f32>,
     /// The rest volume of a soft body, or 0 for any other fabric.
     pub volume: f32,
 }
-
-/// The particles that each particle is linked to.
-type Adjacency = Vec<Vec<u32>>;
 
 // All links are solved at once, with mass splitting. A link treats a particle as having one of these multiples of its
 // mass, divided by the number of the particle's links of that kind. So they act as relaxation factors.
@@ -37,11 +38,12 @@ impl FabricTopology {
     pub fn new(fabric: &Fabric, points: &[Vec3], mut triangles: Vec<[u32; 3]>, spacing: f32) -> Result<Self> {
         let volume = if fabric.keeps_volume { enclosed_volume(points, &mut triangles)? } else { 0.0 };
         let [stretch_links, bend_links] = links(points.len(), &triangles);
-        // Each particle gets the other two corners of every triangle that it is a corner of.
+        // Each particle gets the other two corners of every triangle that it is a corner of. A triangle's first corner
+        // also gets the triangle's index.
         let mut opposite_edges = vec![Vec::new(); points.len()];
-        for &triangle in &triangles {
+        for (index, &triangle) in triangles.iter().enumerate() {
             for [a, b, c] in rotations(triangle) {
-                opposite_edges[a as usize].push((b, c));
+                opposite_edges[a as usize].push((b, c, (a == triangle[0]).then_some(index)));
             }
         }
 
@@ -50,7 +52,12 @@ impl FabricTopology {
             (&stretch_links, STRETCH_MASS_SHARE, fabric.stretch_compliance),
             (&bend_links, BEND_MASS_SHARE, fabric.bend_compliance),
         ];
-        let mut topology = Self { volume, triangles, ..Self::default() };
+        let mut topology = Self {
+            volume,
+            triangles: triangles.iter().map(|&corners| FabricTriangle { corners, strand: NONE }).collect(),
+            tear_strain: fabric.tear_strain,
+            ..Self::default()
+        };
         for (index, &rest) in points.iter().enumerate() {
             let first_link = topology.strands.len() as u32;
             for (links, mass_share, compliance) in link_kinds {
@@ -66,7 +73,10 @@ impl FabricTopology {
             // A particle stands for a third of each triangle round it. A rope has no triangles, so each of its
             // particles stands for a square as wide as the spacing.
             let mut area = if opposite_edges[index].is_empty() { spacing * spacing } else { 0.0 };
-            for &(other, third) in &opposite_edges[index] {
+            for &(other, third, triangle) in &opposite_edges[index] {
+                if let Some(triangle) = triangle {
+                    topology.triangles[triangle].strand = topology.strands.len() as u32;
+                }
                 topology.strands.push(FabricLink { other, third, ..FabricLink::default() });
                 area += (points[other as usize] - rest).cross(points[third as usize] - rest).length() / 6.0;
             }
@@ -74,61 +84,42 @@ impl FabricTopology {
                 rest,
                 area,
                 first_link,
+                first_bend: first_link + stretch_links[index].len() as u32,
                 first_corner,
                 end: topology.strands.len() as u32,
                 pin: NONE,
-                tether_pin: NONE,
+                tether_pins: [NONE; TETHERS as usize],
                 ..FabricVertex::default()
             });
         }
-        topology.add_pins_and_tethers(fabric, &stretch_links)?;
+        for (pin, &(particle, _)) in (0..).zip(&fabric.pins) {
+            check::within("pin", particle, 0..=points.len() as u32 - 1)?;
+            topology.fabric_vertices[particle as usize].pin = pin;
+        }
+        add_tethers(&mut topology.fabric_vertices, fabric, points, &stretch_links);
+        topology.hinges = Sheet { fabric, points, triangles: &triangles, links: &stretch_links }.hinges();
+        let edges = topology.fabric_vertices.iter().flat_map(|vertex| vertex.first_link..vertex.first_bend);
+        topology.longest_edge = edges.map(|strand| topology.strands[strand as usize].length).fold(0.0, f32::max);
         Ok(topology)
     }
 
-    /// Marks the pinned particles, and tethers the others if the fabric does not stretch.
-    ///
-    /// A tether keeps a particle from getting further from a pin than the links between them are long. It leads to the
-    /// pin that is nearest along the links, which Dijkstra's algorithm finds. Tethers lead to pins on bodies only if no
-    /// pin is in the world.
-    fn add_pins_and_tethers(&mut self, fabric: &Fabric, links: &Adjacency) -> Result<()> {
-        let has_world_pin = fabric.pins.iter().any(|(_, body)| body.is_none());
-        // Each entry has the bits of a distance, a pin and a particle. No distance is negative, so their bits sort as
-        // they do.
-        let mut frontier = BinaryHeap::new();
-        for (pin, &(particle, body)) in (0..).zip(&fabric.pins) {
-            check::within("pin", particle, 0..=self.fabric_vertices.len() as u32 - 1)?;
-            self.fabric_vertices[particle as usize].pin = pin;
-            if fabric.stretch_compliance == 0.0 && body.is_none() == has_world_pin {
-                frontier.push(Reverse((0, pin, particle)));
-            }
-        }
-        while let Some(Reverse((distance_bits, pin, particle))) = frontier.pop() {
-            let vertex = &mut self.fabric_vertices[particle as usize];
-            if vertex.tether_pin != NONE {
-                continue;
-            }
-            let distance = f32::from_bits(distance_bits);
-            vertex.tether_pin = pin;
-            vertex.tether = distance;
-            let rest = vertex.rest;
-            for &other in &links[particle as usize] {
-                let further = distance + rest.distance(self.fabric_vertices[other as usize].rest);
-                frontier.push(Reverse((further.to_bits(), pin, other)));
-            }
-        }
-        // A particle needs no tether to the pin that holds it.
-        for vertex in &mut self.fabric_vertices {
-            if vertex.tether_pin == vertex.pin {
-                vertex.tether_pin = NONE;
-            }
-        }
-        Ok(())
+    /// The number of bits in the fabric's tears: see `shaders/particles/fabric/strands.wgsl`.
+    pub fn tear_bits(&self) -> u32 {
+        if self.tear_strain.is_some() { (self.strands.len() + self.fabric_vertices.len()) as u32 } else { 0 }
     }
-}
 
-/// A triangle starting at each of its corners in turn.
-fn rotations([a, b, c]: [u32; 3]) -> [[u32; 3]; 3] {
-    [[a, b, c], [b, c, a], [c, a, b]]
+    pub fn tear_words(&self) -> u32 {
+        self.tear_bits().div_ceil(u32::BITS)
+    }
+
+    /// The two particles of the link that a bit of the tears stands for. Each link has two bits, and this gives it for
+    /// that of its lower particle.
+    pub fn link_of_tear(&self, bit: u32) -> Option<[u32; 2]> {
+        let particle = self.fabric_vertices.partition_point(|vertex| vertex.end <= bit);
+        let is_link = bit < self.fabric_vertices.get(particle)?.first_bend;
+        let ends = [particle as u32, self.strands[bit as usize].other];
+        (is_link && ends[0] < ends[1]).then_some(ends)
+    }
 }
 
 /// Returns the stretch links, which run along the edges, and the bend links, which join the far corners of triangles
@@ -145,13 +136,7 @@ fn links(count: usize, triangles: &[[u32; 3]]) -> [Adjacency; 2] {
         }
     }
 
-    let mut far_corners = BTreeMap::<_, Vec<u32>>::new();
-    for &triangle in triangles {
-        for [a, b, c] in rotations(triangle) {
-            far_corners.entry((a.min(b), a.max(b))).or_default().push(c);
-        }
-    }
-    for ((a, b), corners) in far_corners {
+    for ((a, b), corners) in far_corners(triangles) {
         add_link(&mut stretch_links, a, b);
         for pair in corners.windows(2) {
             add_link(&mut bend_links, pair[0], pair[1]);

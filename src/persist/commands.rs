@@ -122,6 +122,10 @@ fn edit_particles(set: &mut ParticlesMut<'_>, command: ParticleCommand) -> Resul
         ParticleCommand::MovePin(particle, target) => set.move_pin(particle, target)?,
         ParticleCommand::ReleasePin(particle) => set.release_pin(particle)?,
         ParticleCommand::Watch(sensor, is_watched) => set.watch(sensor, is_watched)?,
+        ParticleCommand::Translate(offset) => set.translate(offset)?,
+        ParticleCommand::Rotate(rotation, center) => set.rotate(rotation, center)?,
+        ParticleCommand::Reset => set.reset()?,
+        ParticleCommand::AllowBirths(template, room) => set.allow_births(template, room)?,
     }
     Ok(())
 }

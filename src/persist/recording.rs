@@ -13,6 +13,7 @@ use crate::persist::snapshot::Snapshot;
 use crate::pipeline::{TickLog, TickOutcome};
 use crate::stages::exchange::PassOutputs;
 use crate::stages::overflow::SkipPoint;
+use crate::stages::particles::ParticlePassOutputs;
 
 /// One chunk of a recording.
 #[derive(Clone, Serialize, Deserialize)]
@@ -22,6 +23,9 @@ pub(crate) struct RecordedTick {
     /// What the user's passes wrote. A replay has no passes, and uploads these in their place.
     #[serde(rename = "given", default, skip_serializing_if = "PassOutputs::is_empty")]
     pub pass_outputs: PassOutputs,
+    /// The same for the passes over sets of particles.
+    #[serde(rename = "particle_passes", default, skip_serializing_if = "Vec::is_empty")]
+    pub particle_pass_outputs: Vec<ParticlePassOutputs>,
     /// Where the tick was skipped for lack of room. A replay skips it too, however much room its own device has.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub skipped_at: Option<SkipPoint>,
@@ -127,7 +131,13 @@ impl TickLog for Recording {
     }
 
     fn add_tick(&mut self, edits: Vec<Command>) {
-        self.ticks.push(RecordedTick { edits, pass_outputs: PassOutputs::default(), skipped_at: None, hash: 0 });
+        self.ticks.push(RecordedTick {
+            edits,
+            pass_outputs: PassOutputs::default(),
+            particle_pass_outputs: Vec::new(),
+            skipped_at: None,
+            hash: 0,
+        });
     }
 
     fn finish_tick(&mut self, outcome: TickOutcome) {
@@ -135,6 +145,7 @@ impl TickLog for Recording {
         let recorded = &mut self.ticks[index];
         recorded.hash = outcome.hash;
         recorded.pass_outputs = outcome.pass_outputs;
+        recorded.particle_pass_outputs = outcome.particle_pass_outputs;
         recorded.skipped_at = outcome.skipped_at;
         self.settled = (outcome.settled_tick - self.start.tick()) as usize;
     }

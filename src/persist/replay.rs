@@ -111,6 +111,7 @@ impl Replay {
         }
         self.world.configure_for_replay()?;
         self.world.pipeline.features_mut().exchange.replay_pass_outputs(recorded.pass_outputs.clone());
+        self.world.pipeline.features_mut().particles.requests.replay(recorded.particle_pass_outputs.clone());
         self.world.pipeline.force_skip(recorded.skipped_at);
         let stepped = self.world.step_with(wait_mode).await;
         let is_same = self.world.hash(tick) == Some(recorded.hash);

@@ -45,7 +45,7 @@ impl Pipeline {
         if let Some(log) = &mut self.tick_log {
             log.add_tick(commands);
         }
-        for set in &inputs.particles {
+        for set in inputs.particles.sets() {
             model.particle_set_mut(set.id.index()).close_tick(params.dt);
         }
         self.features.close_tick(&inputs, sorter);

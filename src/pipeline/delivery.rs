@@ -35,6 +35,7 @@ impl Pipeline {
         self.deliver(&report, &inputs, model);
         drop(report);
         self.ring.give_back(readback);
+        inputs.particles.give_back(&mut self.features.particles.staging);
 
         let list_error = overflow::check_lists(&self.tables, &inputs, &counters).err();
         self.overflows.note_finished(tick, refusal, list_error);
@@ -47,7 +48,7 @@ impl Pipeline {
 
     fn gpu_bytes(&self) -> u64 {
         self.tables.columns().bytes()
-            + self.features.particles.bytes()
+            + self.features.particles.pools.bytes()
             + self.ring.bytes()
             + self.history.bytes()
             + self.queue.bytes()
@@ -68,11 +69,14 @@ impl Pipeline {
             batch.deliver(model, results, bytemuck::cast_slice(next_attachment()));
         }
         let mut sets = Vec::new();
-        for set in &inputs.particles {
-            let status = next_attachment();
-            let particles = bytemuck::cast_slice(next_attachment());
-            sets.push(set.deliver(status, particles, is_skipped));
+        let mut particle_pass_outputs = Vec::new();
+        for set in inputs.particles.sets() {
+            let (report, outputs) = set.deliver(std::array::from_fn(|_| next_attachment()), is_skipped);
+            sets.push(report);
+            particle_pass_outputs.extend(outputs);
         }
+        // Events are in the order of the sets, whichever pools those are in.
+        sets.sort_by_key(|report| report.id);
         let observations = bytemuck::cast_slice(next_attachment());
         let forces = next_attachment();
         let actions = next_attachment();
@@ -103,6 +107,7 @@ impl Pipeline {
                 tick,
                 hash: counters.hash(),
                 pass_outputs: exchange::PassOutputs::decode([forces, actions, resets]),
+                particle_pass_outputs,
                 skipped_at: inputs.skipped_at,
                 settled_tick,
             });

@@ -11,7 +11,7 @@ use crate::stages::{TickInputs, control, edits};
 /// The live state that a copy is of.
 enum Source {
     Column(AnyColumn),
-    /// One of the arrays of a set of particles.
+    /// One of the arrays of a pool of particles.
     Array(Store),
 }
 
@@ -36,7 +36,7 @@ pub struct PendingRestore {
 impl GpuCheckpoint {
     /// Allocates the copies, and takes what it can from `spares`.
     pub fn new(gpu: &Gpu, columns: &Columns, inputs: &TickInputs, spares: &mut Vec<Store>) -> Result<Self> {
-        let arrays = inputs.particles.iter().flat_map(|set| set.arrays.persistent()).map(Source::Array);
+        let arrays = inputs.particles.pools.iter().flat_map(|pool| pool.pool.storage.persistent()).map(Source::Array);
         let mut stores = Vec::new();
         let mut has_allocated = false;
         for source in columns.persistent().map(Source::Column).chain(arrays) {

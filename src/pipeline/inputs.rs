@@ -7,8 +7,7 @@ use crate::parallel::Sort;
 use crate::schema::tables::Table;
 use crate::schema::{self, Counter, Tick, column};
 use crate::stages::exchange::Exchange;
-use crate::stages::particles::SetInputs;
-use crate::stages::{Rosters, SolverPlan, TickInputs, edits, layout, tree};
+use crate::stages::{Rosters, SolverPlan, TickInputs, edits, tree};
 
 impl Pipeline {
     /// The model's feature counts, with the two that only the pipeline knows.
@@ -67,14 +66,15 @@ impl Pipeline {
         let uploaded = edits::Uploaded::new(gpu, &uploads)?;
         let particles = features.particles.upload(gpu, model, &params)?;
         let needs_particle_worlds = plan.has_groups && !particles.is_empty();
-        let particle_worlds = needs_particle_worlds.then(|| layout::upload_particle_worlds(gpu, model)).transpose()?;
+        let particle_worlds =
+            needs_particle_worlds.then(|| features.particles.worlds_with_particles(gpu, model)).transpose()?;
         let sort = if sorted_leaves > 0 { Some(Sort::new(gpu, sorted_leaves)?) } else { None };
         let rosters = Rosters::upload(gpu, model)?;
         let upload_bytes = uploaded.bytes()
             + rosters.bytes()
             + fields.upload_bytes
             + exchange.as_ref().map_or(0, Exchange::upload_bytes)
-            + particles.iter().map(SetInputs::upload_bytes).sum::<u64>()
+            + particles.upload_bytes()
             + features.rays.upload_bytes();
 
         let edited_bodies: u32 = self.queue.inputs().map(|earlier| earlier.uploads.edited_bodies).sum();

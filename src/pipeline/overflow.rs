@@ -3,7 +3,7 @@
 //! Such a tick still finishes, so the world can be read, saved and edited. The application hears of it by an error from
 //! the next call that steps, polls or waits.
 
-use super::features::ParticleArrays;
+use super::features::Particles;
 use super::growth::Tables;
 use crate::base::error::{Error, Result};
 use crate::gpu::Gpu;
@@ -84,7 +84,7 @@ pub fn check_lists(tables: &Tables, inputs: &TickInputs, counters: &Counters) ->
 /// a tick, and after that tick's births, so a full set would be refused for ever. If the application answers the
 /// refusal by removing particles, the set's emitters pause until the host knows how many are left. If it answers with a
 /// sink or a kill field, which particles may take long to reach, they pause until there is room.
-pub fn pause_full_emitters(gpu: &Gpu, model: &mut Model, arrays: &ParticleArrays, finished_tick: u64, dt: f32) {
+pub fn pause_full_emitters(gpu: &Gpu, model: &mut Model, arrays: &Particles, finished_tick: u64, dt: f32) {
     let tick = model.next_tick();
     for slot in model.particles().slots() {
         let id = model.particles().id_at(slot);
@@ -94,7 +94,7 @@ pub fn pause_full_emitters(gpu: &Gpu, model: &mut Model, arrays: &ParticleArrays
 
         // If the device has had no memory to enlarge a set, the set is full at its present capacity.
         let needed = set.next_bound(dt);
-        let capacity = arrays.get(id).map_or(0, |arrays| u64::from(arrays.capacity));
+        let capacity = arrays.get(id).map_or(0, |arrays| u64::from(arrays.capacity()));
         let was_refused = set.refused_tick == tick;
         let is_stuck = was_refused || set.awaits_drain || set.draining_tick > finished_tick;
         let is_full = particles::check_count(gpu, needed).is_err() || (is_stuck && needed > capacity);

@@ -44,8 +44,8 @@ const SECTIONS: [Section; 5] = [
     Section { column: column::JOINT_REPORTS.erased(), counter: Counter::JointReports },
 ];
 
-/// Further buffers to copy into a report, and how many bytes of each.
-type Attachments<'a> = [(&'a Buffer, u64)];
+/// Further buffers to copy into a report, and which bytes of each.
+type Attachments<'a> = [(&'a Buffer, Range<u64>)];
 
 #[derive(Clone)]
 struct Piece {
@@ -68,7 +68,7 @@ impl Layout {
         for (section, length) in SECTIONS.iter().zip(room.in_order()) {
             sizes.push(u64::from(length) * section.column.stride());
         }
-        sizes.extend(attachments.iter().map(|&(_, bytes)| bytes));
+        sizes.extend(attachments.iter().map(|(_, bytes)| bytes.end - bytes.start));
 
         let mut pieces = Vec::new();
         let mut page_sizes = Vec::new();
@@ -214,12 +214,12 @@ impl ReadbackSlot {
         }
         for (index, section) in SECTIONS.iter().enumerate() {
             let source = events::sorted_column(section.column, estimate);
-            self.copy_piece(encoder, FIRST_SECTION + index, columns.buffer(source, false));
+            self.copy_piece(encoder, FIRST_SECTION + index, columns.buffer(source, false), 0);
         }
-        for (index, (buffer, _)) in attachments.iter().enumerate() {
-            self.copy_piece(encoder, FIRST_ATTACHMENT + index, buffer);
+        for (index, (buffer, bytes)) in attachments.iter().enumerate() {
+            self.copy_piece(encoder, FIRST_ATTACHMENT + index, buffer, bytes.start);
         }
-        self.copy_piece(encoder, COUNTERS, columns.buffer(column::COUNTERS, false));
+        self.copy_piece(encoder, COUNTERS, columns.buffer(column::COUNTERS, false), 0);
 
         let mut mappings = Vec::new();
         for (page, &bytes) in self.pages.iter().zip(&self.layout.page_sizes) {
@@ -231,10 +231,10 @@ impl ReadbackSlot {
         PendingReadback { slot: self, passes, profiler, mappings }
     }
 
-    fn copy_piece(&self, encoder: &mut wgpu::CommandEncoder, piece: usize, source: &Buffer) {
+    fn copy_piece(&self, encoder: &mut wgpu::CommandEncoder, piece: usize, source: &Buffer, offset: u64) {
         let Piece { page, bytes } = &self.layout.pieces[piece];
         if !bytes.is_empty() {
-            encoder.copy_buffer_to_buffer(source, 0, &self.pages[*page], bytes.start, bytes.end - bytes.start);
+            encoder.copy_buffer_to_buffer(source, offset, &self.pages[*page], bytes.start, bytes.end - bytes.start);
         }
     }
 

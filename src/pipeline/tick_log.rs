@@ -6,6 +6,7 @@ use super::Pipeline;
 use crate::model::Command;
 use crate::stages::exchange::PassOutputs;
 use crate::stages::overflow::SkipPoint;
+use crate::stages::particles::ParticlePassOutputs;
 
 /// Keeps what is needed to run each tick again.
 pub trait TickLog: Any + Send + Sync {
@@ -28,6 +29,7 @@ pub struct TickOutcome {
     pub hash: u64,
     /// What the user's passes wrote during the tick.
     pub pass_outputs: PassOutputs,
+    pub particle_pass_outputs: Vec<ParticlePassOutputs>,
     /// Where the tick was skipped, if the device had no room for it.
     pub skipped_at: Option<SkipPoint>,
     /// The last tick that has finished and that no rollback can cancel.

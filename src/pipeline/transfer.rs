@@ -8,8 +8,8 @@ use crate::base::error::Result;
 use crate::base::id::ParticlesId;
 use crate::gpu::{Column, OldBuffers, Recorder, TableId, WaitMode};
 use crate::particles::Set;
-use crate::schema::{self, Counter, Counters, Tick, column};
-use crate::stages::particles;
+use crate::schema::{Counter, Counters, Tick, column};
+use crate::stages::particles::{Arrays, SetContents};
 
 impl Pipeline {
     /// The parity of the next tick, which the GPU numbers from zero.
@@ -18,7 +18,7 @@ impl Pipeline {
     }
 
     /// Does now what the next tick would start with, so that the columns hold the last tick's state: it copies the old
-    /// buffers, and carries out a pending rollback.
+    /// buffers, and carries out a pending rollback. It also shows renderers the particles of that state.
     pub fn settle(&mut self) -> Result<()> {
         self.check_failure()?;
         let old_buffers = self.tables.take_old_buffers();
@@ -31,6 +31,10 @@ impl Pipeline {
                     old.copy_to(&mut encoder, self.columns().store(column, false));
                 }
             }
+        }
+        for arrays in self.features.particles.pools.arrays.values() {
+            arrays.offer_particles(&mut encoder, arrays.capacity());
+            arrays.offer_count(&mut encoder);
         }
         self.submit(encoder)
     }
@@ -72,18 +76,10 @@ impl Pipeline {
         self.columns().write(&self.gpu, column, self.is_next_tick_odd(), elements)
     }
 
-    /// Reads a set's living particles, and its normals if it is a fabric. Returns None if no tick has had the set yet.
-    pub async fn read_particles(
-        &self,
-        id: ParticlesId,
-        set: &Set,
-        wait_mode: WaitMode,
-    ) -> Result<Option<(Vec<schema::Particle>, Vec<[f32; 4]>)>> {
+    /// Reads a set's living particles, and what goes with them. Returns None if no tick has had the set yet.
+    pub async fn read_particles(&self, id: ParticlesId, set: &Set, wait_mode: WaitMode) -> Result<Option<SetContents>> {
         let Some(arrays) = self.features.particles.get(id) else { return Ok(None) };
-        let [particle_store, _, normal_store] = arrays.persistent();
-        let particles = particle_store.read(&self.gpu, set.known.living as usize, wait_mode).await?;
-        let normals = normal_store.read(&self.gpu, set.topology.fabric_vertices.len(), wait_mode).await?;
-        Ok(Some((particles, normals)))
+        arrays.read(&self.gpu, set.known.living, wait_mode).await.map(Some)
     }
 
     /// Makes a new pipeline ready to be filled with the state that `tick` left. Each table gets room for its count.
@@ -99,23 +95,9 @@ impl Pipeline {
         Ok(())
     }
 
-    /// Makes the arrays of a set of particles, and fills them.
-    pub fn restore_particles(
-        &mut self,
-        id: ParticlesId,
-        set: &Set,
-        living: &[schema::Particle],
-        normals: &[[f32; 4]],
-    ) -> Result<()> {
-        let count = particles::check_count(&self.gpu, living.len() as u64)?;
-        particles::check_topology(&self.gpu, set)?;
-        let arrays = particles::Arrays::new(&self.gpu, set, count, None)?;
-        let [particle_store, status_store, normal_store] = arrays.persistent();
-        particle_store.write(&self.gpu, living)?;
-        normal_store.write(&self.gpu, normals)?;
-        status_store.write(&self.gpu, &[schema::VERTICES_PER_PARTICLE, count])?;
-        self.features.particles.insert(id, arrays);
-        Ok(())
+    /// Gives a set of particles the arrays that hold its state.
+    pub fn restore_particles(&mut self, id: ParticlesId, arrays: Arrays) {
+        self.features.particles.pools.arrays.insert(id, arrays);
     }
 
     /// Goes on in the buffers of `packed`, a new pipeline that has been filled with this one's state. What the

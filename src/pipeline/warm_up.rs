@@ -4,6 +4,8 @@ use super::Pipeline;
 use crate::base::error::Result;
 use crate::gpu::{BindGroups, Columns, Gpu, IN_BROWSER, Kernel, Launch, Recorder, Size, Store, WaitMode};
 use crate::model::Model;
+use crate::particles::Families;
+use crate::stages::particles::PoolKind;
 use crate::stages::{self, Needs, SolverPlan};
 
 /// The size of each placeholder resource that a kernel is warmed up with.
@@ -14,7 +16,12 @@ impl Pipeline {
     pub fn needed_kernels(&self, model: &Model) -> Vec<Kernel> {
         let params = model.next_params();
         let interface = model.batch().interface();
-        let sets = model.particles().iter().map(|(_, set)| (set.matter.kind, set.matter.is_searched()));
+        let sets = model.particles();
+        let families = Families::of(sets, model.config().worlds);
+        let pool_of = |family: &[u32]| match family {
+            &[only] => PoolKind::Alone(sets[only].matter.kind),
+            _ => PoolKind::Meeting,
+        };
         let feature_counts = self.feature_counts(model);
         stages::needed(&Needs {
             feature_counts,
@@ -29,7 +36,8 @@ impl Pipeline {
             imports_rays: self.features.rays.batches().iter().any(|batch| batch.given().is_some()),
             has_actions: interface.action_len() > 0,
             observes_rays: interface.has_rays(),
-            particle_sets: sets.collect(),
+            particle_pools: families.iter().map(pool_of).collect(),
+            has_particle_passes: self.features.particles.requests.has_passes(),
         })
     }
 }

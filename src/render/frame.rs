@@ -12,7 +12,6 @@ use super::specs::{self, PipelineSpec};
 use super::{Instances, Layers, Target, Transforms, View, camera, tints};
 use crate::base::error::Result;
 use crate::gpu::{Buffer, Columns, Gpu, texture_buffer};
-use crate::particles::FabricTopology;
 use crate::world::World;
 
 /// The resources that all of a frame's shaders can bind.
@@ -138,14 +137,17 @@ impl DrawList<'_> {
                 "particle_set" => uniform.as_entire_binding(),
                 _ => self.resources.get(name),
             };
-            let draw = if set.topology.triangles.is_empty() {
+            let draw = if !set.has_triangles() {
                 // Only the GPU knows how many particles are alive, and it keeps that in the set's status.
-                let call = DrawCall::Indirect(wgpu::Buffer::clone(&arrays.status));
+                let call = DrawCall::Indirect(wgpu::Buffer::clone(&arrays.draw));
                 self.pipelines.get(self.gpu, specs::PARTICLES).draw(self.gpu, resource, &[&arrays.particles], call)
             } else {
-                let call = DrawCall::Indexed(fabric_indices.get(self.gpu, &set.topology)?);
+                let Some(normals) = arrays.normals.as_ref().filter(|_| !set.tears.triangles().is_empty()) else {
+                    continue;
+                };
+                let call = DrawCall::Indexed(fabric_indices.get(self.gpu, set.tears.triangles())?);
                 let pipeline = self.pipelines.get(self.gpu, specs::FABRIC);
-                pipeline.draw(self.gpu, resource, &[&arrays.particles, &arrays.normals], call)
+                pipeline.draw(self.gpu, resource, &[&arrays.particles, normals], call)
             };
             self.draws.push(draw);
         }
@@ -180,25 +182,26 @@ impl DrawList<'_> {
     }
 }
 
-/// The index buffer of each fabric that has been drawn. A topology never changes, so its address identifies it.
+/// The index buffer of each fabric that has been drawn. A tear makes a new list of triangles, so a list's address
+/// identifies it.
 #[derive(Default)]
 struct FabricIndices {
-    uploaded: Vec<(Arc<FabricTopology>, Buffer)>,
+    uploaded: Vec<(Arc<Vec<[u32; 3]>>, Buffer)>,
 }
 
 impl FabricIndices {
-    /// Drops the buffers of topologies that no set holds any more.
+    /// Drops the buffers of lists that no set holds any more.
     fn drop_unused(&mut self) {
-        self.uploaded.retain(|(topology, _)| Arc::strong_count(topology) > 1);
+        self.uploaded.retain(|(triangles, _)| Arc::strong_count(triangles) > 1);
     }
 
-    fn get(&mut self, gpu: &Gpu, topology: &Arc<FabricTopology>) -> Result<wgpu::Buffer> {
-        if let Some((_, buffer)) = self.uploaded.iter().find(|(known, _)| Arc::ptr_eq(known, topology)) {
+    fn get(&mut self, gpu: &Gpu, triangles: &Arc<Vec<[u32; 3]>>) -> Result<wgpu::Buffer> {
+        if let Some((_, buffer)) = self.uploaded.iter().find(|(known, _)| Arc::ptr_eq(known, triangles)) {
             return Ok(wgpu::Buffer::clone(buffer));
         }
-        let buffer = gpu.upload("indices", &topology.triangles, Usages::INDEX)?;
+        let buffer = gpu.upload("indices", triangles, Usages::INDEX)?;
         let handle = wgpu::Buffer::clone(&buffer);
-        self.uploaded.push((topology.clone(), buffer));
+        self.uploaded.push((triangles.clone(), buffer));
         Ok(handle)
     }
 }

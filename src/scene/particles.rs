@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Quat, Vec3};
 
 use super::names::Names;
 use super::node::{Location, Map, Node};
@@ -44,6 +44,7 @@ const COMMON_KEYS: &[&str] = &[
     "category",
     "mask",
     "pushes_bodies",
+    "meets_sets",
     "substeps",
     "iterations",
 ];
@@ -59,7 +60,16 @@ const LOOSE_KEYS: &[&str] = &[
     "surface_tension",
     "cohesion",
 ];
-const FABRIC_KEYS: &[&str] = &["mass", "pin", "attach", "stretch_compliance", "bend_compliance", "self_collision"];
+const FABRIC_KEYS: &[&str] = &[
+    "mass",
+    "pin",
+    "attach",
+    "stretch_compliance",
+    "bend_compliance",
+    "bend_stiffness",
+    "tear_strain",
+    "self_collision",
+];
 
 /// An entry of `particles`, as it was read.
 #[derive(Clone, Debug)]
@@ -136,6 +146,8 @@ fn fabric(kind: EntryKind, map: &Map<'_>, folder: &Path) -> Result<Fabric> {
     fabric = map.apply("velocity", fabric, Node::vector, Fabric::velocity)?;
     fabric = map.apply("stretch_compliance", fabric, Node::float, Fabric::stretch_compliance)?;
     fabric = map.apply("bend_compliance", fabric, Node::float, Fabric::bend_compliance)?;
+    fabric = map.apply("bend_stiffness", fabric, Node::float, Fabric::bend_stiffness)?;
+    fabric = map.apply("tear_strain", fabric, Node::float, Fabric::tear_strain)?;
     fabric = map.apply("self_collision", fabric, Node::flag, Fabric::self_collision)?;
     for particle in map.list("pin", Node::integer32)? {
         fabric = fabric.pin(particle);
@@ -160,6 +172,7 @@ fn matter(kind: EntryKind, map: &Map<'_>, folder: &Path) -> Result<Matter> {
     matter = map.apply("category", matter, Node::integer32, Matter::category)?;
     matter = map.apply("mask", matter, Node::integer32, Matter::mask)?;
     matter = map.apply("pushes_bodies", matter, Node::flag, Matter::pushes_bodies)?;
+    matter = map.apply("meets_sets", matter, Node::flag, Matter::meets_sets)?;
     matter = map.apply("substeps", matter, Node::integer32, Matter::substeps)?;
     map.apply("iterations", matter, Node::integer32, Matter::iterations)
 }
@@ -308,6 +321,15 @@ impl ParticleSets {
             if let Some(wind) = change.wind {
                 particles.set_wind(Some(wind))?;
             }
+            if change.resets {
+                particles.reset()?;
+            }
+            if let Some((rotation, center)) = change.turn {
+                particles.rotate(rotation, center)?;
+            }
+            if let Some(offset) = change.offset {
+                particles.translate(offset)?;
+            }
             for &(particle, target) in &change.targets {
                 particles.move_pin(particle, target)?;
             }
@@ -323,6 +345,10 @@ impl ParticleSets {
 #[derive(Clone, Debug)]
 pub struct ParticleChange {
     wind: Option<Vec3>,
+    resets: bool,
+    /// The rotation of a whole fabric, and the point that it is about.
+    turn: Option<(Quat, DVec3)>,
+    offset: Option<DVec3>,
     /// The pins to move, each with its new position.
     targets: Vec<(u32, DVec3)>,
     /// The pins to release.
@@ -332,13 +358,23 @@ pub struct ParticleChange {
 impl ParticleChange {
     /// Reads the entry, and returns the name of the particles too.
     pub fn read(node: &Node<'_>) -> Result<(String, Self)> {
-        let map = node.map(&["name", "wind", "move", "release"])?;
+        let map = node.map(&["name", "wind", "reset", "rotate", "translate", "move", "release"])?;
         let targets = map.list("move", |node| {
             let map = node.map(&["particle", "to"])?;
             Ok((map.require("particle")?.integer32()?, map.require("to")?.point()?))
         })?;
-        let change =
-            Self { wind: map.read("wind", Node::vector)?, targets, released: map.list("release", Node::integer32)? };
+        let turn = map.read("rotate", |node| {
+            let map = node.map(&["rotation", "center"])?;
+            Ok((map.require("rotation")?.rotation()?, map.require("center")?.point()?))
+        })?;
+        let change = Self {
+            wind: map.read("wind", Node::vector)?,
+            resets: map.read("reset", Node::flag)?.unwrap_or(false),
+            turn,
+            offset: map.read("translate", Node::point)?,
+            targets,
+            released: map.list("release", Node::integer32)?,
+        };
         Ok((map.require("name")?.text()?, change))
     }
 }

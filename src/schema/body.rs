@@ -82,6 +82,8 @@ shared_flags! {
         DEBRIS,
         /// The projectile has stuck in a shape. It follows that shape, and has no proxies.
         STUCK,
+        /// Particles touched the body when it last fell asleep.
+        ON_PARTICLES,
     }
     unions {
         /// What can happen to a body in a tick that the host makes an event of.
@@ -271,6 +273,7 @@ stored_flags! {
         "carried" => CARRIED,
         "own_mass" => OWN_MASS,
         "stuck" => STUCK,
+        "on_particles" => ON_PARTICLES,
     }
     transient { LISTED, TELEPORTED, EXPIRED, WOKE, SLEPT, KILLED, FROZE, FRACTURED, DEBRIS }
 }

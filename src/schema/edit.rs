@@ -17,8 +17,11 @@ shared_constants! { constants:
 
 const _: () = assert!(EditKind::ALL.len() <= 1 << EDIT_KIND_BITS, "every kind fits under the argument");
 /// The flags that only the GPU sets, and that no edit carries.
-const GPU_FLAGS: u32 =
-    BodyFlags::OWN_MASS.bits() | BodyFlags::FRACTURED.bits() | BodyFlags::DEBRIS.bits() | BodyFlags::STUCK.bits();
+const GPU_FLAGS: u32 = BodyFlags::OWN_MASS.bits()
+    | BodyFlags::FRACTURED.bits()
+    | BodyFlags::DEBRIS.bits()
+    | BodyFlags::STUCK.bits()
+    | BodyFlags::ON_PARTICLES.bits();
 const _: () = assert!(
     (BodyFlags::all().bits() & !GPU_FLAGS).leading_zeros() >= EDIT_KIND_BITS,
     "all of a body's other flags fit in an edit's argument"

@@ -50,6 +50,12 @@ shared_flags! {
         CHANGED,
         /// Static shapes shield what lies behind them from the blast.
         SHIELDED,
+        /// The field wakes only the bodies that have fallen asleep on particles.
+        ON_PARTICLES,
+    }
+    unions {
+        /// A field with any of these is nothing to particles.
+        FOR_BODIES = ON_PARTICLES,
     }
 }
 
@@ -86,6 +92,7 @@ stored_flags! {
         "fades" => FADES,
         "changed" => CHANGED,
         "shielded" => SHIELDED,
+        "on_particles" => ON_PARTICLES,
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::{column, prelude, switch, type_files};
+use super::{PARTICLE_ARRAYS, column, prelude, switch, type_files};
 use crate::gpu::shader::Library;
 
 /// Returns the library that every shader of Talus is assembled from.
@@ -17,6 +17,7 @@ pub fn with_files(mut files: Vec<(String, String)>) -> Library {
     for spec in column::specs() {
         columns.extend(spec.binding_names().map(|name| (name, spec.storage)));
     }
+    columns.extend(PARTICLE_ARRAYS);
     files.extend(type_files());
     Library::new(prelude(), files, columns, switch::NAMES)
 }

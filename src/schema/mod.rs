@@ -22,6 +22,7 @@ mod dispatch;
 mod drawing;
 mod edit;
 mod event;
+mod fabric;
 mod field;
 mod fracture;
 mod joint;
@@ -29,6 +30,7 @@ mod joint_edit;
 mod layout;
 pub mod library;
 mod particle;
+mod particle_set;
 mod public;
 mod ray;
 mod rest;
@@ -55,12 +57,14 @@ pub use dispatch::*;
 pub use drawing::*;
 pub use edit::*;
 pub use event::*;
+pub use fabric::*;
 pub use field::*;
 pub use fracture::*;
 pub use joint::*;
 pub use joint_edit::*;
 pub use layout::*;
 pub use particle::*;
+pub use particle_set::*;
 pub use public::*;
 pub use ray::*;
 pub use rest::*;
@@ -102,12 +106,14 @@ const SUBJECTS: &[Subject] = &[
     drawing::SUBJECT,
     edit::SUBJECT,
     event::SUBJECT,
+    fabric::SUBJECT,
     field::SUBJECT,
     fracture::SUBJECT,
     joint::SUBJECT,
     joint_edit::SUBJECT,
     layout::SUBJECT,
     particle::SUBJECT,
+    particle_set::SUBJECT,
     ray::SUBJECT,
     zone::SUBJECT,
     rest::SUBJECT,

@@ -1,76 +1,50 @@
-//! Sets of particles, their solver's state, and fabrics. Positions count from the cell of their set, in world axes.
+//! Particles, the ways in which they are made and edited, and their solver's state.
 //!
-//! A set takes one or more steps of its own in each of the world's substeps.
+//! Positions count from the cell of their set, in world axes. A set takes one or more steps of its own in each of the
+//! world's substeps.
 
-use glam::{IVec3, Vec3};
+use glam::Vec3;
 
 use super::Subject;
-use super::shared::{Atomic, shared_constants, shared_flags, shared_kind, shared_structs};
+use super::shared::{Array, Atomic, shared_constants, shared_flags, shared_structs};
 use super::stored::{stored_flags, stored_record};
+use crate::gpu::Storage;
 
-pub(super) const SUBJECT: Subject = Subject {
-    file: "particle",
-    structs: STRUCTS,
-    constants: &[constants, SetFlags::wgsl, StepFlags::wgsl, ParticleEditFlags::wgsl, StatusUpdate::wgsl],
-};
+pub(super) const SUBJECT: Subject =
+    Subject { file: "particle", structs: STRUCTS, constants: &[constants, ParticleEditFlags::wgsl] };
 
-/// The most sensors that count the particles of one set.
-const MAX_SENSORS: u32 = 32;
+/// The arrays of a pool of particles that shaders reach through accessors, as they do columns. Any other is declared as
+/// a plain buffer or texture.
+pub const PARTICLE_ARRAYS: [(&str, Storage); 4] = [
+    ("states", Storage::Coalesced),
+    ("notes", Storage::Coalesced),
+    ("binned", Storage::TextureOnSoftware),
+    ("neighbors", Storage::WideTexture),
+];
 
 shared_constants! { constants:
-    /// The neighbour grid has a bucket for about each particle, and at least this many.
-    MIN_GRID_BUCKETS = 16;
-    /// The first word of a set's status, which is the vertex count of an indirect draw.
-    VERTICES_PER_PARTICLE = 6;
-    /// The word of a set's status that holds the number of particles. Renderers use the first four words as the
-    /// arguments of an indirect draw, whose instance count this is.
-    STATUS_COUNT = 1;
-    /// The word of a set's status that holds a soft body's volume over its volume at rest, in `VOLUME_UNIT`s.
-    STATUS_VOLUME = 4;
-    /// The word of a set's status that holds the squared gradient of that ratio times the squared spacing, in
-    /// `VOLUME_UNIT`s.
-    STATUS_SLOPE = 5;
-    /// The first of the words of a set's status that count the particles in each sensor.
-    STATUS_SENSORS = 8;
-    /// The length of a set's status, in words.
-    STATUS_WORDS = STATUS_SENSORS + MAX_SENSORS;
-
     /// The length of a particle's list of neighbours, in texels of four neighbours each.
     NEIGHBOR_TEXELS = 8;
+    /// The length of a particle's list of the loose particles of other sets that it meets, in texels of four each.
+    MEETING_TEXELS = 6;
     /// The most contact planes that a particle meets in a substep.
     CONTACT_PLANES = 3;
-    /// The number one, in the fixed point of `CouplingImpulse::load`.
+    /// The most triangles of other sets that a particle meets in a substep.
+    MET_TRIANGLES = 3;
+    /// The number one, in steps of `CouplingImpulse::load`.
     LOAD_UNIT = 1 << 10;
+    /// What each of those steps adds to the word.
+    LOAD_STEP = 2;
+    /// The bit of that word which marks a body as coupled although its load has come to no step.
+    LOAD_MARK = 1;
     /// The number one, in the fixed point of a soft body's volume.
     VOLUME_UNIT = 1 << 26;
-}
-
-shared_flags! {
-    /// How a set is solved in one of its steps.
-    struct SetFlags as SET {
-        /// Each particle's neighbours are searched for.
-        SEARCHED,
-        /// The particles are worked on in the order of the set's grid.
-        SORTED,
-        /// The particles push bodies.
-        PUSHES,
-        /// The air drags on the particles.
-        IN_AIR,
-        /// The step is the first of its tick.
-        STARTS_TICK,
-        /// The particles stay in the plane z = 0.
-        PLANAR,
-    }
-}
-
-shared_flags! {
-    /// Where an iteration of a set's solver stands. The kernel gets these as `launch.index`.
-    struct StepFlags as STEP {
-        /// The iteration is the first of its step.
-        BEGINS,
-        /// The iteration ends its step, and another step follows in this substep.
-        CONTINUES,
-    }
+    /// The number one, in the fixed point of `PushSums`, of `Wetting` and of `CouplingImpulse::from_fluids`.
+    PUSH_UNIT = 1 << 24;
+    /// The bit of `Particle::rest` that is set once the particle has been clear of the others.
+    REST_SETTLED = 1;
+    /// What each tick in which a particle is slow adds to `Particle::rest`.
+    REST_ONE_TICK = 2;
 }
 
 shared_flags! {
@@ -82,18 +56,6 @@ shared_flags! {
         VELOCITY_SET,
         /// The edit removes the particle.
         REMOVED,
-    }
-}
-
-shared_kind! {
-    /// How a dispatch brings a set's status up to date. Each also clears the sums of a soft body's volume.
-    enum StatusUpdate as STATUS_UPDATE {
-        /// Adds the tick's new particles to the count, and clears the sensors' counts.
-        Births,
-        /// Sets the count to the number of particles that live.
-        Survivors,
-        /// Leaves the counts as they are.
-        Nothing,
     }
 }
 
@@ -111,83 +73,113 @@ shared_structs! { STRUCTS:
         life: f32,
         /// The particle's id. Ids rise along a set's array.
         id: u32,
-        /// One once the particle has been clear of the others. Until then it parts from them gently.
-        is_settled: u32,
+        /// `REST_SETTLED`, without which the particle parts from the others gently, plus the ticks for which it has
+        /// been slow.
+        rest: u32,
         /// The user's own 64 bits.
         user_data: [u32; 2],
-    }
-
-    /// A set's parameters for one of its steps.
-    struct SetParams {
-        /// The cell that the set's positions count from.
-        cell: IVec3,
-        /// How the set is solved.
-        flags: SetFlags,
-        /// The velocity of the air, in m/s.
-        wind: Vec3,
-        /// Twice a particle's radius, in m.
-        spacing: f32,
-        /// The acceleration of gravity, in m/s².
-        gravity: Vec3,
-        /// What a fluid's smoothing kernel sums to over a lattice of particles at rest. It is a pure number.
-        rest_density: f32,
-        /// The length of the step, in s.
-        step: f32,
-        /// The time from the start of the substep to the end of the step, in s.
-        elapsed: f32,
-        /// The time from the end of the step to the end of the tick, in s.
-        time_left: f32,
-        /// The distance within which particles are neighbours, which is also the width of the grid's cells, in m.
-        range: f32,
-        /// The coefficient of friction.
-        friction: f32,
-        /// The coefficient of restitution against shapes.
-        restitution: f32,
-        /// The fraction of a difference in velocity that a step evens out, between neighbours of weight one.
-        viscosity: f32,
-        /// The greatest pull between two particles, in N.
-        attraction: f32,
-        /// The least mass of any of the particles, in kg.
-        lightest: f32,
-        /// The share of a field's impulse or drag that falls on a unit of area, in 1/m².
-        exposure: f32,
-        /// The volume of a soft body at rest, in m³, or 0 for any other set.
-        volume: f32,
-        /// A bound on the number of particles.
-        bound: u32,
-        /// The collision categories that the particles are in, as bits.
-        category: u32,
-        /// The collision categories that the particles meet, as bits.
-        mask: u32,
-        /// The number of fields that act on the set in this tick.
-        fields: u32,
-        /// The number of sensors that count the set's particles.
-        sensors: u32,
-        /// The number of new particles that the host uploaded for this tick.
-        uploaded: u32,
-        /// The number of new particles in this tick: those that were uploaded and those that emitters give.
-        spawned: u32,
-        /// The number of `ParticleEdit`s in this tick.
-        edits: u32,
-        /// The world of a batch that the set is in.
-        world: u32,
     }
 
     /// A particle's position while its set is solved.
     struct ParticlePosition {
         /// Where the particle would be after this step if nothing corrected it, in m.
         position: Vec3,
-        /// The multiplier of a fluid's density constraint. It is negated while the particle is compressed and it or a
-        /// neighbour has not settled: see `Particle::is_settled`.
-        pressure: f32,
+        /// One, or minus one until the particle has settled: see `Particle::rest`.
+        settled_sign: f32,
     }
 
     /// A particle's velocity while its set is solved.
     struct ParticleVelocity {
         /// The velocity, in m/s.
         velocity: Vec3,
-        /// The mass, in kg. It is negated until the particle has settled: see `Particle::is_settled`.
+        /// The mass, in kg. It is negated until the particle has settled: see `Particle::rest`.
         mass: f32,
+    }
+
+    /// What a particle's neighbours read of it while its set is solved.
+    struct ParticleState {
+        /// Its position.
+        place: ParticlePosition,
+        /// Its velocity.
+        motion: ParticleVelocity,
+        /// A fluid's position again with its pressure, a grain's shear displacement, or a fabric's normal with the
+        /// length of its volume's gradient.
+        extra: [f32; 4],
+    }
+
+    /// What the constraints within its set do to a particle in one pass.
+    struct ParticleCorrection {
+        /// How far they move it, in m.
+        displacement: Vec3,
+        /// Two if the particle has not settled, one if only a neighbour has not, and otherwise zero.
+        unrest: u32,
+    }
+
+    /// A particle as a substep began.
+    struct SubstepStart {
+        /// Its position, in m.
+        position: Vec3,
+        /// How far it has searched for shapes, in m.
+        reach: f32,
+    }
+
+    /// What a particle carries through a tick.
+    struct ParticleLedger {
+        /// Its place in the pool's `particles`.
+        index: u32,
+        /// How far every shape is known to be, in m.
+        clearance: f32,
+        /// Its mass, in kg.
+        mass: f32,
+        /// One if it has been slow for so long that it keeps no body awake.
+        is_resting: u32,
+    }
+
+    /// What only a particle itself reads while its set is solved.
+    struct ParticleNotes {
+        /// The correction of this pass.
+        correction: ParticleCorrection,
+        /// The start of this substep.
+        start: SubstepStart,
+        /// The rest.
+        ledger: ParticleLedger,
+    }
+
+    /// A particle at its rank in the order of the grid.
+    struct BinnedParticle {
+        /// Where it is expected to be half way to the next search, in m.
+        position: Vec3,
+        /// Its slot.
+        slot: u32,
+    }
+
+    /// What many invocations add up for one particle, in fixed point. `PushTotals` describes the members.
+    struct PushSums {
+        displacement: [Atomic; 3],
+        contacts: Atomic,
+        density: Atomic,
+        lift: Atomic,
+        pressing: Atomic,
+        volume: Atomic,
+        slope: Atomic,
+    }
+
+    /// The finished sums of `PushSums`, for a kernel that only reads or clears them. Most are in `PUSH_UNIT`s.
+    struct PushTotals {
+        /// How far hinges, triangles and other sets move the particle in this pass, in spacings.
+        displacement: [i32; 3] as Array<i32, 3>,
+        /// How many such contacts it has in this substep, among which its mass is split.
+        contacts: u32,
+        /// What other sets add to a fluid's density in this pass.
+        density: i32,
+        /// The part of the displacement that fluids give a grain against gravity, in spacings.
+        lift: i32,
+        /// How far loads have pressed a fabric's particle in this pass, in spacings.
+        pressing: i32,
+        /// In a soft body's first slot, its volume over its volume at rest, in `VOLUME_UNIT`s.
+        volume: i32,
+        /// The squared gradient of that ratio times the squared spacing, likewise.
+        slope: i32,
     }
 
     /// One texel of a particle's list of neighbours.
@@ -222,7 +214,8 @@ shared_structs! { STRUCTS:
         count: u32,
         /// The number of particles that the emitter has given before.
         emitted: u32,
-        .._end,
+        /// The number of places in the nozzle that the particles take in turn, or zero if they are scattered over it.
+        sites: u32,
     }
 
     /// A change to one particle.
@@ -235,64 +228,46 @@ shared_structs! { STRUCTS:
         velocity: Vec3,
         /// What the edit does.
         flags: ParticleEditFlags,
-    }
-
-    /// How one particle of a fabric is tied to the others and to pins.
-    struct FabricVertex {
-        /// The position in the fabric's shape at rest, in m.
-        rest: Vec3,
-        /// The area that air and fields act on, in m².
-        area: f32,
-        /// The index of the vertex's first link.
-        first_link: u32,
-        /// The index at which the vertex's links end, and the triangles that it is a corner of start.
-        first_corner: u32,
-        /// The index at which those triangles end.
-        end: u32,
-        /// The index of the pin that holds the vertex, or `NONE`.
-        pin: u32,
-        /// The index of the pin that the vertex is tethered to, or `NONE`.
-        tether_pin: u32,
-        /// The greatest distance from that pin, in m.
-        tether: f32,
+        /// The index of the particle's set in its pool.
+        set_index: u32,
         .._end,
-    }
-
-    /// A link from a fabric vertex to another, or a triangle that the vertex makes with two others.
-    struct FabricLink {
-        /// The vertex at the other end of a link, or the second corner of a triangle.
-        other: u32,
-        /// The third corner of a triangle.
-        third: u32,
-        /// A link's length at rest, in m.
-        length: f32,
-        /// A link's compliance, in m/N.
-        compliance: f32,
-        /// A link's inverse effective mass, in 1/kg. Each of its two particles has its mass split among its links.
-        response: f32,
-    }
-
-    /// A point that holds a vertex of a fabric.
-    struct Pin {
-        /// The point, in m: in its body's frame, or where it is as the tick ends if it has no body.
-        point: Vec3,
-        /// The slot of the pin's body, or `NONE`.
-        body: u32,
-        /// The velocity of a pin that has no body, in m/s.
-        velocity: Vec3,
-        /// One while the pin holds its vertex.
-        is_active: u32,
     }
 
     /// What particles have done to a body in a substep, in world axes.
     struct CouplingImpulse {
         /// The change to the body's linear velocity, in m/s.
         linear: Vec3,
-        /// The mass of the particles that press on the body over its own effective mass, in `LOAD_UNIT`s.
+        /// The mass of the particles that press on the body over its own effective mass: see `LOAD_UNIT`.
         load: Atomic,
         /// The change to the body's angular velocity, in rad/s.
         angular: Vec3,
         .._angular,
+        /// The part of the linear change that fluids have made, in `PUSH_UNIT`s of m/s.
+        from_fluids: [Atomic; 3],
+        .._end,
+    }
+
+    /// What a substep has found out about the fluid round a body. Volumes are fractions of the cube of the body's
+    /// reach, in `PUSH_UNIT`s.
+    struct Wetting {
+        /// The number of particles that touch the body.
+        particles: Atomic,
+        /// The sum of their speeds, in the units of `particles/wetting`.
+        speeds: Atomic,
+        /// The height of the highest over the centre of mass, in m, as `ordered_bits` gives it.
+        level: Atomic,
+        /// The volume that the wet surface encloses.
+        enclosed: Atomic,
+        /// The bits of the greatest density of any of the particles, in kg/m³.
+        density: Atomic,
+        /// The bits of the greatest spacing of any of them, in m.
+        spacing: Atomic,
+        /// The bits of the acceleration of gravity, in m/s².
+        gravity: [Atomic; 3],
+        /// The volume of the body's shapes below the lowest and the highest that the fluid's surface can be.
+        submerged: [Atomic; 2],
+        /// The number of the body's shapes.
+        shapes: Atomic,
     }
 }
 
@@ -311,7 +286,7 @@ stored_record! {
         "velocity" => velocity: Vec3,
         "mass" => mass: f32,
         "life" => life: f32,
-        "is_settled" => is_settled: u32,
+        "is_settled" => rest: u32,
         "user_data" => user_data: [u32; 2],
     }
 }
@@ -324,7 +299,7 @@ stored_record! {
         "spread" => spread: f32,
         "emitted" => emitted: u32,
     }
-    derived { count, _end }
+    derived { count, sites }
 }
 
 stored_record! {
@@ -334,4 +309,5 @@ stored_record! {
         "position" => position: Vec3,
         "velocity" => velocity: Vec3,
     }
+    derived { set_index, _end }
 }

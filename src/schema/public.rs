@@ -61,4 +61,57 @@ shared_structs! { STRUCTS:
         torque: Vec3,
         .._torque,
     }
+
+    /// A particle as a user's pass sees it. It has the layout of `Particle`.
+    struct TalusParticle {
+        /// The position, in m from the set's origin.
+        position: Vec3,
+        /// The mass, in kg.
+        mass: f32,
+        /// The velocity, in m/s.
+        velocity: Vec3,
+        /// The time that the particle has left, in s.
+        life: f32,
+        /// The particle's id.
+        id: u32,
+        /// This is Talus's own.
+        reserved: u32,
+        /// The user's own 64 bits.
+        user_data: [u32; 2],
+    }
+
+    /// What a user's pass over a set of particles is told of the tick.
+    struct TalusParticleTick {
+        /// The number of particles, or zero in an attempt at the tick that does not count.
+        particles: u32,
+        /// The number of births that there is room for, or zero likewise.
+        births: u32,
+        /// The low bits of the tick's number.
+        number: u32,
+        /// The length of the tick, in s.
+        seconds: f32,
+    }
+
+    /// What a user's pass does to a particle.
+    struct TalusParticleChange {
+        /// The force for one tick, in N.
+        force: Vec3,
+        /// One to remove the particle.
+        is_removed: u32,
+    }
+
+    /// A particle that a user's pass makes.
+    struct TalusBirth {
+        /// The position, in m from the set's origin.
+        position: Vec3,
+        /// One to make the particle.
+        is_born: u32,
+        /// The velocity, in m/s.
+        velocity: Vec3,
+        /// The lifetime in s, or zero for that of the template.
+        life: f32,
+        /// The user's own 64 bits.
+        user_data: [u32; 2],
+        .._end,
+    }
 }

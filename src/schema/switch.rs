@@ -32,8 +32,12 @@ switches! {
     JOINT_EXTRAS,
     /// Some joint is a general one. This needs `JOINT_EXTRAS` too.
     GENERAL_JOINTS,
-    /// The set of particles is a fabric.
+    /// The pool of particles may have a fabric.
     FABRIC,
+    /// The pool of particles may have a fluid.
+    FLUID,
+    /// The pool's sets meet each other. This needs `FABRIC` and `FLUID` too.
+    MEETS,
     /// Particles push on bodies between the substeps.
     PARTICLE_COUPLING,
     /// The solver's first kernel does not begin the first substep too, and reads each world's own gravity. A world

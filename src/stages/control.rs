@@ -79,6 +79,14 @@ pub(super) fn copy_buffer(recorder: &mut Recorder<'_>, from: &Buffer, to: &Buffe
     copy(recorder, &Store::Buffer(from.clone()), &Store::Buffer(to.clone()), tail);
 }
 
+/// Records a predicated copy of part of a buffer to the start of a part of another.
+pub(super) fn copy_slice(recorder: &mut Recorder<'_>, from: wgpu::BufferSlice<'_>, to: wgpu::BufferSlice<'_>) {
+    let size = Size::Items((from.size() / COPY_UNIT_BYTES) as u32);
+    let resources = [("old_contents", from), ("grown", to)];
+    let resources = resources.map(|(name, slice)| (name, slice.try_into().expect("the slice is not empty")));
+    recorder.run_bound(MIGRATE, size, Launch::default(), &resources);
+}
+
 /// Copies the contents of the columns that have grown into their new stores.
 pub fn carry_over(recorder: &mut Recorder<'_>, old_buffers: &OldBuffers) {
     let columns = recorder.columns;

@@ -1,13 +1,14 @@
 //! What the stages record a tick from.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::edits::Uploaded;
 use super::exchange::Exchange;
 use super::overflow::SkipPoint;
-use super::particles::SetInputs;
+use super::particles::ParticleInputs;
 use super::{Rosters, SolverPlan};
-use crate::gpu::{Buffer, Store};
+use crate::gpu::{Buffer, KeptGroups, Store};
 use crate::model::{FeatureCounts, JointGraph};
 use crate::parallel::Sort;
 use crate::query::RayBatch;
@@ -34,9 +35,9 @@ pub struct TickInputs {
     pub blast_rows: Vec<u32>,
     pub rosters: Rosters,
     pub ray_batches: Vec<RayBatch>,
-    pub particles: Vec<SetInputs>,
+    pub particles: ParticleInputs,
     /// Which worlds have particles, if any has and the tick has groups.
-    pub particle_worlds: Option<Buffer>,
+    pub particle_worlds: Option<Arc<(Buffer, KeptGroups)>>,
     pub exchange: Option<Exchange>,
     /// The gravity of each world, if any may have its own.
     pub gravities: Option<Buffer>,
@@ -53,17 +54,16 @@ pub struct TickInputs {
 }
 
 impl TickInputs {
-    /// Lists the buffers that are read back with the tick's report, each with the number of bytes to read.
-    pub fn attachments(&self) -> Vec<(&Buffer, u64)> {
+    /// Lists the buffers that are read back with the tick's report, each with the bytes to read.
+    pub fn attachments(&self) -> Vec<(&Buffer, Range<u64>)> {
+        let from_start = |(buffer, bytes)| (buffer, 0..bytes);
         let mut attachments = Vec::new();
         for batch in &self.ray_batches {
-            attachments.extend(batch.attachments());
+            attachments.extend(batch.attachments().map(from_start));
         }
-        for set in &self.particles {
-            attachments.extend(set.attachments());
-        }
+        attachments.extend(self.particles.attachments());
         if let Some(exchange) = &self.exchange {
-            attachments.extend(exchange.attachments());
+            attachments.extend(exchange.attachments().map(from_start));
         }
         attachments
     }

@@ -8,7 +8,6 @@ use super::{
 use crate::gpu::{Kernel, Tuning};
 use crate::model::FeatureCounts;
 use crate::parallel;
-use crate::particles::Kind;
 
 /// The facts about a world that decide which kernels its ticks can dispatch.
 pub struct Needs {
@@ -28,8 +27,10 @@ pub struct Needs {
     pub imports_rays: bool,
     pub has_actions: bool,
     pub observes_rays: bool,
-    /// The kind of each set of particles, and whether its particles search for neighbours.
-    pub particle_sets: Vec<(Kind, bool)>,
+    /// The kind of pool that each family of sets of particles goes into.
+    pub particle_pools: Vec<particles::PoolKind>,
+    /// Whether the user's own passes run over a set of particles.
+    pub has_particle_passes: bool,
 }
 
 /// Lists every kernel that a tick can dispatch.

@@ -2,9 +2,7 @@
 //! tick's [`SolverPlan`](super::SolverPlan) allows, and gives each its row.
 
 use super::{Needs, SizeEstimate, TickInputs};
-use crate::base::error::Result;
-use crate::gpu::{Buffer, Gpu, Kernel, Launch, Recorder, Size};
-use crate::model::Model;
+use crate::gpu::{Kernel, Launch, Recorder, Size};
 use crate::schema::{COLORS_WITH_JACOBI, GROUP_FAMILIES, GROUP_SIZE, column, switch};
 
 const JOIN_JOINTS: Kernel = Kernel::new("layout/join_joints");
@@ -32,17 +30,6 @@ pub fn needed(needs: &Needs) -> Vec<Kernel> {
     kernels
 }
 
-/// Uploads a word for each world up to the last that has particles, which is one if the world has any.
-pub fn upload_particle_worlds(gpu: &Gpu, model: &Model) -> Result<Buffer> {
-    let mut flags = Vec::new();
-    for (slot, _) in model.particles().iter() {
-        let world = model.world_of(slot) as usize;
-        flags.resize(flags.len().max(world + 1), 0_u32);
-        flags[world] = 1;
-    }
-    gpu.upload("particle_worlds", &flags, wgpu::BufferUsages::STORAGE)
-}
-
 pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
     if inputs.plan.has_groups {
         record_groups(recorder, inputs, estimate);
@@ -59,8 +46,13 @@ fn record_groups(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &Si
         recorder.run(JOIN_JOINTS, estimate.joints(recorder));
     }
     let counting = Launch { index: 0, mode: inputs.plan.limits_jacobi_rows.into() };
-    let particle_worlds = inputs.particle_worlds.as_ref().map(|flags| (column::PARTICLE_WORLDS.name(), flags));
-    recorder.run_with(COUNT_ISLANDS, bodies, counting, particle_worlds.as_slice());
+    match inputs.particle_worlds.as_deref() {
+        Some((flags, kept)) => {
+            let resources = [(column::PARTICLE_WORLDS.name(), flags.as_entire_binding())];
+            recorder.run_kept(COUNT_ISLANDS, bodies, counting, &resources, Some((kept, 0)));
+        }
+        None => recorder.run_with(COUNT_ISLANDS, bodies, counting, &[]),
+    }
     recorder.run_with(BIN, bodies, Launch { index: 0, mode: inputs.plan.has_tiles.into() }, &[]);
     if inputs.plan.has_tiles {
         recorder.run(ENLIST, estimate.rows(recorder));

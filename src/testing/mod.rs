@@ -15,6 +15,8 @@ use crate::world::World;
 thread_local! {
     /// How many compute passes this thread has begun.
     pub static COMPUTE_PASSES: std::cell::Cell<u32> = const { std::cell::Cell::new(0) };
+    /// How many bind groups it has made for kernels.
+    pub static BIND_GROUPS: std::cell::Cell<u32> = const { std::cell::Cell::new(0) };
     /// The kernels that it has dispatched.
     pub static DISPATCHED: std::cell::RefCell<std::collections::HashSet<crate::gpu::Kernel>> = Default::default();
     /// The largest buffer or texture that it can make before the device seems to be out of memory.

@@ -33,6 +33,7 @@ impl World {
         }
         let set = Set::new(matter, self.model.cells(), self.model.particles().tag())?;
         check_topology(self.pipeline.gpu(), &set)?;
+        self.model.check_particle_set(self.model.selected_world(), &set)?;
         self.model.note(|| Command::AddParticles(set.matter.clone()));
         Ok(self.model.add_particle_set(set))
     }
@@ -40,7 +41,7 @@ impl World {
     /// Removes a set with all its particles.
     pub fn remove_particles(&mut self, id: ParticlesId) -> Result<()> {
         self.model.remove_particle_set(id)?;
-        self.pipeline.features_mut().particles.remove(id);
+        self.pipeline.features_mut().particles.pools.remove(id);
         self.model.note(|| Command::RemoveParticles(id));
         Ok(())
     }
@@ -112,16 +113,17 @@ impl<'a> ParticlesRef<'a> {
         self.set.known.living
     }
 
-    /// The triangles of a cloth or a soft body, each as three of its particles.
+    /// The triangles of a cloth or a soft body, each as three of its particles. Those that have
+    /// [torn](crate::Fabric::tear_strain) by the last finished tick are left out.
     pub fn triangles(self) -> &'a [[u32; 3]] {
-        &self.set.topology.triangles
+        self.set.tears.triangles()
     }
 
     /// The set's buffers on the GPU, or `None` until a tick has been recorded with the set.
     pub fn buffers(self) -> Option<ParticleBuffers<'a>> {
         let arrays = self.world.pipeline.features().particles.get(self.id)?;
-        let normals = Some(&*arrays.normals).filter(|_| self.set.matter.kind == Kind::Fabric);
-        Some(ParticleBuffers { particles: &arrays.particles, draw: &arrays.status, normals, origin: self.set.origin() })
+        let normals = arrays.normals.as_deref();
+        Some(ParticleBuffers { particles: &arrays.particles, draw: &arrays.draw, normals, origin: self.set.origin() })
     }
 
     /// How many of the particles had their centres in a sensor in the last finished tick, or `None` if that tick did
@@ -133,18 +135,22 @@ impl<'a> ParticlesRef<'a> {
 
 /// A set of particles, for editing. An edit of a particle that has died does nothing.
 pub struct ParticlesMut<'a> {
-    world: &'a mut World,
+    pub(super) world: &'a mut World,
     slot: u32,
 }
 
 impl ParticlesMut<'_> {
-    fn set(&mut self) -> &mut Set {
+    pub(super) fn id(&self) -> ParticlesId {
+        self.world.model.particles().id_at(self.slot)
+    }
+
+    pub(super) fn set(&mut self) -> &mut Set {
         self.world.model.particle_set_mut(self.slot)
     }
 
     /// Adds an edit of this set to the journal, if a recording is being made.
-    fn note(&mut self, command: impl FnOnce() -> ParticleCommand) {
-        let id = self.world.model.particles().id_at(self.slot);
+    pub(super) fn note(&mut self, command: impl FnOnce() -> ParticleCommand) {
+        let id = self.id();
         self.world.model.note(|| Command::Particles(id, command()));
     }
 
@@ -162,7 +168,7 @@ impl ParticlesMut<'_> {
     }
 
     /// Returns the set, if it is of a kind that can gain and lose particles, and the device has room for `more`.
-    fn resizable(&mut self, more: u64) -> Result<&mut Set> {
+    pub(super) fn resizable(&mut self, more: u64) -> Result<&mut Set> {
         if self.set().matter.kind == Kind::Fabric {
             return Err(check::invalid("the set", "a fabric", "fluid, grains or debris, to gain or lose particles"));
         }
@@ -221,6 +227,7 @@ impl ParticlesMut<'_> {
         let position = position.into();
         let from_origin = self.set().near(position)?;
         self.set().edit(particle, ParticleEditFlags::MOVED)?.position = from_origin;
+        self.world.model.wake_bodies_on_particles(self.slot);
         self.note(|| ParticleCommand::Position(particle, position));
         Ok(())
     }
@@ -236,6 +243,7 @@ impl ParticlesMut<'_> {
     /// Removes a particle.
     pub fn remove(&mut self, particle: u32) -> Result<()> {
         self.resizable(0)?.edit(particle, ParticleEditFlags::REMOVED)?;
+        self.world.model.wake_bodies_on_particles(self.slot);
         self.note(|| ParticleCommand::Remove(particle));
         Ok(())
     }
@@ -286,31 +294,6 @@ impl ParticlesMut<'_> {
     pub fn set_wind(&mut self, velocity: Option<Vec3>) -> Result<()> {
         self.set().matter.wind = velocity.map(|velocity| check::local("wind", velocity)).transpose()?;
         self.note(|| ParticleCommand::Wind(velocity));
-        Ok(())
-    }
-
-    /// The index of a particle's last pin. A pin on a body counts only if `may_be_on_body` is true.
-    fn pin_of(&mut self, particle: u32, may_be_on_body: bool) -> Result<usize> {
-        let pin =
-            self.set().pins.iter().rposition(|pin| pin.particle == particle && (may_be_on_body || pin.body.is_none()));
-        let needs = if may_be_on_body { "one that has a pin" } else { "one that is pinned to the world" };
-        pin.ok_or_else(|| check::invalid("particle", particle, needs))
-    }
-
-    /// Takes a particle's [pin](crate::Fabric::pin) to a target over the next tick.
-    pub fn move_pin(&mut self, particle: u32, target: impl Into<DVec3>) -> Result<()> {
-        let pin = self.pin_of(particle, false)?;
-        let target = target.into();
-        self.set().pins[pin].points[1] = self.set().near(target)?;
-        self.note(|| ParticleCommand::MovePin(particle, target));
-        Ok(())
-    }
-
-    /// Lets go of a pinned or attached particle, and of the tethers that lead to it.
-    pub fn release_pin(&mut self, particle: u32) -> Result<()> {
-        let pin = self.pin_of(particle, true)?;
-        self.set().pins[pin].holds = false;
-        self.note(|| ParticleCommand::ReleasePin(particle));
         Ok(())
     }
 

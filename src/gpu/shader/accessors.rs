@@ -29,7 +29,7 @@ pub enum Backing {
 impl Backing {
     pub fn of(storage: Storage, path: ShaderPath) -> Self {
         match storage {
-            Storage::Texture => Self::Texture,
+            Storage::Texture | Storage::WideTexture => Self::Texture,
             Storage::TextureOnSoftware | Storage::Coalesced if path == ShaderPath::Software => Self::ReadWriteTexture,
             Storage::TextureOnSoftware | Storage::Buffer => Self::Buffer,
             Storage::Coalesced => Self::Blocks,
@@ -83,6 +83,8 @@ pub struct Accessors<'a> {
     element: Option<Layout<'a>>,
     backing: Backing,
     path: ShaderPath,
+    /// The function that gives the coordinates of the texel with an index.
+    place_function: String,
 }
 
 impl<'a> Accessors<'a> {
@@ -101,7 +103,12 @@ impl<'a> Accessors<'a> {
                  a multiple of 16 bytes"
             ));
         }
-        Ok(Self { column, element_type, element, backing, path })
+        Ok(Self { column, element_type, element, backing, path, place_function: "texel_place".into() })
+    }
+
+    /// Leaves it to the shader to say where a texel lies, as `Storage::WideTexture` describes.
+    pub fn placed_by_the_shader(self) -> Self {
+        Self { place_function: format!("{}_place", self.column), ..self }
     }
 
     /// Generates the bindings, and those accessors that `access` allows and that are among the `wanted` names.
@@ -240,20 +247,25 @@ impl<'a> Accessors<'a> {
         statements
     }
 
+    /// The expression for the coordinates of one texel of the element at `index`.
+    fn texel_place(&self, element: Layout<'_>, texel: u32) -> String {
+        format!("{}({}u * index + {texel}u)", self.place_function, element.texels().end)
+    }
+
     fn texel_load(&self, element: Layout<'_>, texel: u32) -> String {
         if self.backing == Backing::Blocks {
             return format!("{}[{}]", self.column, index_in_blocks(element, texel));
         }
         // On the GPU's path a texture is read as a sampled one, which has mip levels.
         let level = if self.path == ShaderPath::Gpu { ", 0" } else { "" };
-        format!("textureLoad({}, {}{level})", self.binding(READ), texel_place(element, texel))
+        format!("textureLoad({}, {}{level})", self.binding(READ), self.texel_place(element, texel))
     }
 
     fn texel_store(&self, element: Layout<'_>, texel: u32, words: &str) -> String {
         if self.backing == Backing::Blocks {
             return format!("{}[{}] = vec4({words})", self.column, index_in_blocks(element, texel));
         }
-        format!("textureStore({}, {}, vec4({words}))", self.binding(WRITTEN), texel_place(element, texel))
+        format!("textureStore({}, {}, vec4({words}))", self.binding(WRITTEN), self.texel_place(element, texel))
     }
 }
 
@@ -282,11 +294,6 @@ fn add_members<'a>(targets: &mut Vec<Target<'a>>, parent: Layout<'a>, name: &str
         }
         add_members(targets, layout, &name, &path);
     }
-}
-
-/// The expression for the coordinates of one texel of the element at `index`.
-fn texel_place(element: Layout<'_>, texel: u32) -> String {
-    format!("texel_place({}u * index + {texel}u)", element.texels().end)
 }
 
 /// The expression for the index of one texel of the element at `index`, in a buffer of blocks.

@@ -169,8 +169,11 @@ impl Assembly<'_> {
                 Resource::Uniform => vec![format!("var<uniform> {name}: {type_name};")],
                 Resource::Handle => vec![format!("var {name}: {type_name};")],
                 Resource::Elements(backing) => {
-                    let accessors = Accessors::new(name, type_name, backing, self.path, self.library.types()?)
+                    let mut accessors = Accessors::new(name, type_name, backing, self.path, self.library.types()?)
                         .map_err(|message| ShaderError::at(location, message))?;
+                    if self.library.storage(name) == Some(Storage::WideTexture) {
+                        accessors = accessors.placed_by_the_shader();
+                    }
                     let generated = accessors.generate(*access, &self.words);
                     functions = generated.functions;
                     self.source.getters.extend(generated.getters);

@@ -93,6 +93,17 @@ impl Fields {
         self.is_stale = true;
     }
 
+    /// Wakes the bodies of a world that have fallen asleep on particles.
+    pub fn wake_bodies_on_particles(&mut self, world: u32) {
+        let flags = FieldFlags::CHANGED | FieldFlags::ON_PARTICLES;
+        let rotation = glam::Quat::IDENTITY.to_array();
+        let everywhere = schema::Field { flags, rotation, radius: f32::MAX, ..schema::Field::default() };
+        if !self.transient.contains(&(world, everywhere)) {
+            self.transient.push((world, everywhere));
+            self.is_stale = true;
+        }
+    }
+
     /// The fields that act in one world in the next tick.
     pub fn list_of(&self, world: u32) -> Vec<schema::Field> {
         let slots = (world..self.persistent.slot_count()).step_by(self.worlds as usize);

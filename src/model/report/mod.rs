@@ -27,7 +27,7 @@ pub use tombstones::Tombstones;
 pub use touch_log::TouchingPair;
 
 use super::Model;
-use super::event::{BodyInfo, Event, EventKind, JointInfo, ShapeInfo};
+use super::event::{BodyInfo, Event, EventKind, JointInfo, ShapeInfo, Tear};
 use super::interpolation::Move;
 use crate::base::math::Pose;
 use crate::particles::SetReport;
@@ -107,6 +107,10 @@ impl Model {
             self.take_in_contact(tick, contact);
         }
         for set in &report.sets {
+            for &particles in &set.torn_links {
+                let tear = Tear { set: set.id, particles, world: self.world_of(set.id.index()) };
+                self.event_queue.push(tick, EventKind::Tear(tear));
+            }
             if let Ok(slot) = self.particles.slot_of(set.id) {
                 self.particles[slot].take_in(set);
             }

@@ -1,4 +1,4 @@
-//! The state of particles, which each set keeps in arrays of its own and not in columns.
+//! The state of particles, which is kept in the arrays of their pools and not in columns.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,16 +7,22 @@ use crate::base::error::Result;
 use crate::base::id::ParticlesId;
 use crate::gpu::WaitMode;
 use crate::model::Model;
+use crate::particles::Kind;
 use crate::pipeline::Pipeline;
-use crate::schema::Particle;
+use crate::schema::{Particle, SetMemory};
+use crate::stages::particles::{Arrays, SetContents};
 
 /// What the GPU has of one set of particles.
 #[derive(Serialize, Deserialize)]
 pub struct StoredSetState {
     set: ParticlesId,
     particles: Vec<Particle>,
-    /// The unit normal at each particle of a fabric, and then the length of the enclosed volume's gradient there.
-    normals: Vec<[f32; 4]>,
+    /// For a fabric, the unit normal at each particle, and then the mass that loads have given it, negated. A number
+    /// there that is not negative means nothing. For grains, the shear displacement of each, or none.
+    #[serde(rename = "normals")]
+    extras: Vec<[f32; 4]>,
+    #[serde(default)]
+    memory: SetMemory,
 }
 
 /// Reads each set that has been part of a tick. One that was added after the last tick has nothing on the GPU.
@@ -24,8 +30,8 @@ pub async fn read(pipeline: &Pipeline, model: &Model, wait_mode: WaitMode) -> Re
     let mut states = Vec::new();
     for (slot, set) in model.particles().iter() {
         let id = model.particles().id_at(slot);
-        if let Some((particles, normals)) = pipeline.read_particles(id, set, wait_mode).await? {
-            states.push(StoredSetState { set: id, particles, normals });
+        if let Some(SetContents { particles, extras, memory }) = pipeline.read_particles(id, set, wait_mode).await? {
+            states.push(StoredSetState { set: id, particles, extras, memory });
         }
     }
     Ok(states)
@@ -34,7 +40,8 @@ pub async fn read(pipeline: &Pipeline, model: &Model, wait_mode: WaitMode) -> Re
 pub fn write(pipeline: &mut Pipeline, model: &Model, states: &[StoredSetState]) -> Result<()> {
     for state in states {
         let set = &model.particles()[state.set.index()];
-        pipeline.restore_particles(state.set, set, &state.particles, &state.normals)?;
+        let arrays = Arrays::restored(pipeline.gpu(), set, &state.particles, &state.extras, state.memory)?;
+        pipeline.restore_particles(state.set, arrays);
     }
     Ok(())
 }
@@ -47,10 +54,11 @@ pub fn check(model: &Model, states: &[StoredSetState]) -> Result<()> {
         // If a file has a set twice, the later one is what `write` leaves on the GPU.
         let state = states.iter().rfind(|state| state.set.index() == slot);
         let particle_count = state.map_or(0, |state| state.particles.len());
-        let normal_count = state.map_or(0, |state| state.normals.len());
+        let normal_count = state.map_or(0, |state| state.extras.len());
         let living = set.known.living as usize;
         check::within("the number of particles", particle_count, living..=living)?;
-        check::within("the number of normals", normal_count, 0..=set.topology.fabric_vertices.len())?;
+        let most_normals = if set.matter.kind == Kind::Grains { living } else { set.topology.fabric_vertices.len() };
+        check::within("the number of normals", normal_count, 0..=most_normals)?;
     }
     Ok(())
 }

@@ -13,11 +13,12 @@ use drawing::Drawing;
 use exchange::ExchangeState;
 use fields::FieldBuffer;
 use gravities::GravityTable;
-pub use particles::ParticleArrays;
+pub use particles::Particles;
 use rays::RayQueue;
 use zones::ZonePlanner;
 
 use crate::schema::{Counters, Tick};
+use crate::stages::particles::Pools;
 use crate::stages::{TickInputs, tree, wake};
 
 #[derive(Default)]
@@ -26,7 +27,7 @@ pub struct Features {
     pub exchange: ExchangeState,
     pub fields: FieldBuffer,
     pub gravities: GravityTable,
-    pub particles: ParticleArrays,
+    pub particles: Particles,
     pub rays: RayQueue,
     pub zones: ZonePlanner,
     sorter: tree::Sorter,
@@ -37,7 +38,7 @@ pub struct Features {
 /// The part of [`Features`] that describes the GPU's state after a tick, and so has to be rolled back with it.
 #[derive(Clone)]
 pub(super) struct FeatureCheckpoint {
-    particles: ParticleArrays,
+    particles: Pools,
     sorter: tree::Sorter,
 }
 
@@ -54,9 +55,7 @@ impl Features {
 
     /// Notes that a tick has been recorded with `inputs`, which uses up the requests for it.
     pub(super) fn close_tick(&mut self, inputs: &TickInputs, sorter: tree::Sorter) {
-        for set in &inputs.particles {
-            self.particles.insert(set.id, set.arrays.clone());
-        }
+        self.particles.pools = inputs.particles.next_pools.clone();
         self.sorter = sorter;
         if inputs.builds_rest_index {
             self.indexer.note_build(inputs.params.serial);
@@ -72,24 +71,26 @@ impl Features {
     }
 
     pub(super) fn checkpoint(&self) -> FeatureCheckpoint {
-        FeatureCheckpoint { particles: self.particles.clone(), sorter: self.sorter }
+        FeatureCheckpoint { particles: self.particles.pools.clone(), sorter: self.sorter }
     }
 
     /// Goes back to a checkpoint. What had been asked of the next tick is dropped.
     pub(super) fn roll_back_to(&mut self, checkpoint: FeatureCheckpoint) {
-        self.particles = checkpoint.particles;
+        self.particles.pools = checkpoint.particles;
         self.sorter = checkpoint.sorter;
         self.clear_requests();
     }
 
     /// Takes over all of `old` that does not describe the GPU's state.
     pub(super) fn take_requests_of(&mut self, old: Self) {
-        *self =
-            Self { particles: std::mem::take(&mut self.particles), sorter: self.sorter, indexer: self.indexer, ..old };
+        let pools = std::mem::take(&mut self.particles.pools);
+        *self = Self { sorter: self.sorter, indexer: self.indexer, ..old };
+        self.particles.pools = pools;
     }
 
     fn clear_requests(&mut self) {
         self.rays.clear();
         self.exchange.clear_requests();
+        self.particles.requests.clear();
     }
 }

@@ -1,197 +1,160 @@
 //! Particles: fluids, grains, debris and fabrics.
 //!
-//! Each set takes its own steps just before each of the solver's substeps, against the bodies as they then move. Before
-//! the solver it spawns and edits particles, and after the solver it closes the gaps that the dead leave.
+//! The sets are kept in pools, and a dispatch is for a whole pool. Each set takes its own steps just before each of the
+//! solver's substeps, against the bodies as they then move: see `substep`. Before the solver, particles are spawned and
+//! edited. After it they are stored in the order of their creation, and the gaps that the dead leave are closed.
 
 mod arrays;
-mod bindings;
 mod inputs;
+mod kernels;
+mod params;
+mod pool;
+mod pools;
+mod recorder;
+mod substep;
+mod tables;
+mod user_pass;
 
-pub use arrays::{Arrays, check_count, check_topology};
-use bindings::SetRecorder;
-pub use inputs::SetInputs;
+pub use arrays::{Arrays, SetContents, check_count, check_topology};
+pub use inputs::{ParticleInputs, Resources};
+use kernels::Variants;
+pub use kernels::{kernels, needed};
+pub use pool::PoolKind;
+pub use pools::Pools;
+use recorder::PoolRecorder;
+pub use substep::record_substep;
+pub use tables::StagingRing;
+pub use user_pass::{ParticlePassBuffers, ParticlePassOutputs, PassRequests};
 
-use super::control::{self, Tail};
-use super::{Needs, SizeEstimate, TickInputs};
-use crate::gpu::{Kernel, Recorder};
-use crate::particles::Kind;
-use crate::schema::{Counter, MIN_GRID_BUCKETS, SetFlags, StatusUpdate, StepFlags, column, switch};
+use super::{SizeEstimate, TickInputs, control};
+use crate::gpu::{Launch, Recorder, Size};
+use crate::schema::{MatterKind, NONE, SetFlags, StatusUpdate};
 
-const SPAWN: Kernel = Kernel::new("particles/spawn");
-const UPDATE_STATUS: Kernel = Kernel::new("particles/update_status");
-const EDIT: Kernel = Kernel::new("particles/edit");
-const MARK_SURVIVORS: Kernel = Kernel::new("particles/mark_survivors");
-const CULL: Kernel = Kernel::new("particles/cull");
-const PUT_BACK: Kernel = Kernel::new("particles/put_back");
-const KEYS: Kernel = Kernel::new("particles/keys");
-const BUCKET_STARTS: Kernel = Kernel::new("particles/bucket_starts");
-const GATHER: Kernel = Kernel::new("particles/gather");
-const SEARCH: Kernel = Kernel::new("particles/search");
-const FIND_PLANES: Kernel = Kernel::new("particles/find_planes");
-const COUPLE_PINS: Kernel = Kernel::new("particles/couple_pins");
-const PRESSURE: Kernel = Kernel::new("particles/pressure");
-const SURFACE: Kernel = Kernel::new("particles/surface");
-const STEP: Kernel = Kernel::new("particles/step");
-const APPLY_COUPLING: Kernel = Kernel::new("particles/apply_coupling");
-const SCATTER: Kernel = Kernel::new("particles/scatter");
-const DIGEST: Kernel = Kernel::new("particles/digest");
-
-/// Returns the kernel `particles/step`, joined to the shader file with the constraints of one kind of matter.
-fn step_of(kind: Kind) -> Kernel {
-    STEP.joined(match kind {
-        Kind::Fluid => "particles/fluid",
-        Kind::Grains => "particles/grains",
-        Kind::Debris => "particles/debris",
-        Kind::Fabric => "particles/fabric",
-    })
-}
-
-pub fn kernels() -> Vec<Kernel> {
-    let mut kernels = vec![SPAWN, UPDATE_STATUS, EDIT, MARK_SURVIVORS, CULL, PUT_BACK, KEYS, BUCKET_STARTS];
-    kernels.extend([COUPLE_PINS, PRESSURE, SURFACE, APPLY_COUPLING, SCATTER, DIGEST]);
-    kernels.extend(GATHER.variants(switch::FABRIC));
-    kernels.extend(SEARCH.variants(switch::FABRIC));
-    kernels.extend(FIND_PLANES.variants(switch::CONCAVE));
-    kernels.extend([Kind::Fluid, Kind::Grains, Kind::Debris, Kind::Fabric].map(step_of));
-    kernels
-}
-
-pub fn needed(needs: &Needs) -> Vec<Kernel> {
-    let find_planes = FIND_PLANES.switched(switch::CONCAVE, needs.feature_counts.may_have_concave());
-    let mut kernels = Vec::new();
-    for &(kind, is_searched) in &needs.particle_sets {
-        let is_fabric = kind == Kind::Fabric;
-        let gather = GATHER.switched(switch::FABRIC, is_fabric);
-        kernels.extend([SPAWN, UPDATE_STATUS, EDIT, gather, find_planes, step_of(kind), APPLY_COUPLING, SCATTER]);
-        if is_searched {
-            kernels.extend([KEYS, BUCKET_STARTS, SEARCH.switched(switch::FABRIC, is_fabric)]);
-        }
-        if is_fabric {
-            kernels.extend([COUPLE_PINS, SURFACE]);
-        } else {
-            kernels.extend([MARK_SURVIVORS, CULL, PUT_BACK]);
-        }
-        if kind == Kind::Fluid {
-            kernels.push(PRESSURE);
-        }
-        if needs.is_hashed {
-            kernels.push(DIGEST);
-        }
-    }
-    kernels
-}
-
-/// Records the part that comes before the solver: growth, new particles, and the host's edits.
+/// Records the part that comes before the solver: new pools, new particles, and the edits.
 pub fn record_births(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
-    for set in &inputs.particles {
-        if let Some(old) = &set.old_particles {
-            control::copy_buffer(recorder, old, &set.arrays.particles, Tail::Keep);
-        }
-        let mut recorder = SetRecorder::new(recorder, set);
-        recorder.is_skipped = inputs.skipped_at.is_some();
-        if set.params.spawned > 0 {
-            recorder.run_over(SPAWN, set.params.spawned, 0);
-        }
-        update_status(&mut recorder, StatusUpdate::Births);
-        if set.params.edits > 0 {
-            recorder.run_over(EDIT, set.params.edits, 0);
-        }
-        if set.has_removals {
-            remove_dead(&mut recorder, set);
-        }
+    let is_skipped = inputs.skipped_at.is_some();
+    for pool in &inputs.particles.pools {
+        pool.staged.record(recorder.encoder(), &pool.tables);
     }
-}
-
-/// Records every set's steps within one of the solver's substeps.
-pub fn record_substep(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate, substep: u32) {
-    let coupled_bodies = estimate.list(recorder, Counter::CoupledBodies, column::COUPLED_BODIES, 1.0);
-    for set in inputs.particles.iter().filter(|set| set.params.bound > 0) {
-        let pushes_bodies = set.params.flags.contains(SetFlags::PUSHES) && inputs.feature_counts.moving_bodies > 0;
-        let first_step = substep * set.steps;
-        let mut recorder = SetRecorder::new(recorder, set);
-        recorder.step = first_step;
-        find_neighbors_and_planes(&mut recorder, set, inputs.feature_counts.may_have_concave());
-        for step in 0..set.steps {
-            recorder.step = first_step + step;
-            for iteration in 0..set.iterations {
-                record_iteration(&mut recorder, set, step, iteration);
-                if pushes_bodies {
-                    recorder.inner.run(APPLY_COUPLING, coupled_bodies);
-                }
-            }
+    for pool in inputs.particles.pools.iter().map(PoolRecorder::new) {
+        move_in(recorder, &pool);
+        add_particles(recorder, &pool, is_skipped);
+        move_fabrics(recorder, &pool);
+        if let Some(edits) = &pool.inputs.edits {
+            let dispatch = (kernels::EDIT, Size::Items(pool.inputs.params.edits), Launch::default());
+            pool.run_with(recorder, dispatch, &[("particle_edits", edits)]);
         }
-        recorder.run(SCATTER);
+        if pool.inputs.has(|set| set.has_removals) {
+            remove_dead(recorder, &pool);
+        }
+        if is_skipped {
+            continue;
+        }
+        if pool.inputs.has_flag(SetFlags::SEARCHED) {
+            pool.run_over_slots(recorder, kernels::SURVEY, Launch::default());
+        }
+        if inputs.params.may_sleep == 1 {
+            let variants = Variants::of(pool.inputs.pool.layout.kind, inputs.feature_counts.may_have_concave());
+            pool.run_search(recorder, variants.watch);
+        }
     }
 }
 
 /// Records the part that comes after the solver.
 pub fn record_deaths(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeEstimate) {
-    for set in &inputs.particles {
-        let mut recorder = SetRecorder::new(recorder, set);
-        remove_dead(&mut recorder, set);
+    let is_skipped = inputs.skipped_at.is_some();
+    for pool in inputs.particles.pools.iter().map(PoolRecorder::new) {
+        if !is_skipped {
+            pool.run_over_slots(recorder, kernels::STORE, Launch::default());
+        }
+        if !is_skipped && pool.inputs.has(|set| set.params.carrier_pin != NONE) {
+            pool.run_over_sets(recorder, kernels::PLAN_MOVE, Launch { index: 0, mode: 1 });
+        }
+        pool.run_over_sets(recorder, kernels::CLOSE, Launch { index: 0, mode: is_skipped.into() });
+        if pool.inputs.has(|set| set.can_die) {
+            remove_dead(recorder, &pool);
+        }
         if inputs.params.is_hashed == 1 {
-            recorder.run(DIGEST);
+            pool.run_over_slots(recorder, kernels::DIGEST, Launch::default());
+        }
+    }
+    for set in inputs.particles.sets() {
+        set.arrays.offer_particles(recorder.encoder(), set.bound);
+        // A fabric's count never changes.
+        if set.params.head.kind != MatterKind::Fabric || set.params.uploaded > 0 {
+            set.arrays.offer_count(recorder.encoder());
         }
     }
 }
 
-fn update_status(recorder: &mut SetRecorder<'_, '_>, update: StatusUpdate) {
-    recorder.run_over(UPDATE_STATUS, 1, update.code());
+/// Copies each set that was in another pool into this one.
+fn move_in(recorder: &mut Recorder<'_>, pool: &PoolRecorder<'_>) {
+    for set in &pool.inputs.sets {
+        let Some(old) = &set.old_arrays else { continue };
+        let sources = old.storage.buffers().into_iter().zip(old.place.byte_ranges());
+        let destinations = set.arrays.storage.buffers().into_iter().zip(set.arrays.place.byte_ranges());
+        for ((from, from_bytes), (to, to_bytes)) in
+            sources.zip(destinations).filter(|((_, bytes), _)| !bytes.is_empty())
+        {
+            control::copy_slice(recorder, from.slice(from_bytes), to.slice(to_bytes));
+        }
+    }
+}
+
+/// Runs the user's passes, spawns the new particles, and counts them in.
+fn add_particles(recorder: &mut Recorder<'_>, pool: &PoolRecorder<'_>, is_skipped: bool) {
+    let launch = Launch { index: 0, mode: is_skipped.into() };
+    let spawned = pool.inputs.params.spawned;
+    if spawned > 0 || pool.inputs.has(|set| set.pass.is_some()) {
+        update_status(recorder, pool, StatusUpdate::Nothing, is_skipped);
+    }
+    for set in &pool.inputs.sets {
+        let Some(pass) = &set.pass else { continue };
+        let buffers = [
+            ("request", &pass.request),
+            ("particle_tick", &pass.arrays.tick),
+            ("changes", &pass.arrays.changes),
+            ("births", &pass.arrays.births),
+        ];
+        pool.run_with(recorder, (kernels::OPEN_PASS, Size::Groups(1), launch), &buffers);
+        let device = &recorder.gpu.device;
+        pass.encode(device, recorder.encoder(), &set.arrays);
+        pool.run_with(
+            recorder,
+            (kernels::APPLY_PASS, Size::Items(pass.most_particles + pass.birth_room), launch),
+            &buffers,
+        );
+    }
+    match &pool.inputs.given {
+        Some(given) => pool.run_with(recorder, (kernels::SPAWN, Size::Items(spawned), launch), &[("given", given)]),
+        None if spawned > 0 => pool.run(recorder, kernels::SPAWN, Size::Items(spawned), launch),
+        None => {}
+    }
+    update_status(recorder, pool, StatusUpdate::Births, is_skipped);
+}
+
+/// Moves the fabrics that the host or a teleported body moves as a whole, and forgets the last tick's tears.
+fn move_fabrics(recorder: &mut Recorder<'_>, pool: &PoolRecorder<'_>) {
+    if pool.inputs.has_flag(SetFlags::RESET | SetFlags::MOVED) || pool.inputs.has(|set| set.params.carrier_pin != NONE)
+    {
+        pool.run_over_sets(recorder, kernels::PLAN_MOVE, Launch::default());
+        pool.run_over_slots(recorder, kernels::MOVE, Launch::default());
+    }
+    if pool.inputs.has(|set| set.params.tear_strain > 0.0) {
+        let words = pool.inputs.pool.new_tears.size() / arrays::WORD_BYTES;
+        pool.run_over(recorder, kernels::FORGET_TEARS, words as u32, Launch::default());
+    }
+}
+
+fn update_status(recorder: &mut Recorder<'_>, pool: &PoolRecorder<'_>, update: StatusUpdate, is_skipped: bool) {
+    pool.run_over_sets(recorder, kernels::UPDATE_STATUS, Launch { index: update.code(), mode: is_skipped.into() });
 }
 
 /// Closes the gaps that dead particles leave, and keeps the survivors in their order.
-fn remove_dead(recorder: &mut SetRecorder<'_, '_>, set: &SetInputs) {
-    let Some(scan) = &set.scan else { return };
-    recorder.run(MARK_SURVIVORS);
-    scan.record(recorder.inner, set.arrays.ranks());
-    recorder.run(CULL);
-    update_status(recorder, StatusUpdate::Survivors);
-    recorder.run(PUT_BACK);
-}
-
-/// Starts a substep, by finding the particles and the contact planes that each particle may meet in it.
-fn find_neighbors_and_planes(recorder: &mut SetRecorder<'_, '_>, set: &SetInputs, may_have_concave: bool) {
-    let is_fabric = set.kind == Kind::Fabric;
-    if let Some(sort) = &set.sort {
-        // A key is the index of a bucket, so only its low bytes have to be sorted.
-        let key_bytes = set.params.bound.max(MIN_GRID_BUCKETS).ilog2() / u8::BITS + 1;
-        recorder.run(KEYS);
-        recorder.sort(sort, key_bytes);
-        recorder.run(BUCKET_STARTS);
-    }
-    recorder.run_over(GATHER.switched(switch::FABRIC, is_fabric), set.params.bound, 0);
-    recorder.swap_positions();
-    recorder.swap_velocities();
-    if set.sort.is_some() {
-        recorder.run(SEARCH.switched(switch::FABRIC, is_fabric));
-    }
-    recorder.run(FIND_PLANES.switched(switch::CONCAVE, may_have_concave));
-    if set.has_pinned_bodies {
-        recorder.run(COUPLE_PINS);
-    }
-}
-
-/// Records one Jacobi iteration of a set's constraints. `step` counts from the start of the substep.
-fn record_iteration(recorder: &mut SetRecorder<'_, '_>, set: &SetInputs, step: u32, iteration: u32) {
-    let ends_step = iteration + 1 == set.iterations;
-    let is_last_step = step + 1 == set.steps;
-    if set.kind == Kind::Fluid {
-        // Each particle's pressure is stored with its position.
-        recorder.run(PRESSURE);
-        recorder.swap_positions();
-    } else if set.params.volume > 0.0 {
-        // The update zeroes the sums that measure the volume.
-        update_status(recorder, StatusUpdate::Nothing);
-        recorder.run(SURFACE);
-    } else if set.kind == Kind::Fabric && ends_step && is_last_step {
-        // A fabric that holds no volume needs its normals only once in a substep.
-        recorder.run(SURFACE);
-    }
-
-    let mut flags = StepFlags::empty();
-    flags.set(StepFlags::BEGINS, iteration == 0);
-    flags.set(StepFlags::CONTINUES, ends_step && !is_last_step);
-    recorder.run_over(step_of(set.kind), set.params.bound, flags.bits());
-    recorder.swap_positions();
-    recorder.swap_velocities();
+fn remove_dead(recorder: &mut Recorder<'_>, pool: &PoolRecorder<'_>) {
+    pool.run_over(recorder, kernels::MARK_SURVIVORS, pool.inputs.params.capacity + 1, Launch::default());
+    pool.scan(recorder);
+    pool.run_over_slots(recorder, kernels::CULL, Launch::default());
+    update_status(recorder, pool, StatusUpdate::Survivors, false);
+    pool.run_over_slots(recorder, kernels::PUT_BACK, Launch::default());
 }

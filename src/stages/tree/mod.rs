@@ -45,7 +45,7 @@ fn record_sort(recorder: &mut Recorder<'_>, inputs: &TickInputs, sort: &Sort) {
     let words = if inputs.feature_counts.is_batch { KEY_WORD_BYTES.len() } else { PLACE_WORDS };
     for (word, &bytes) in KEY_WORD_BYTES[..words].iter().enumerate() {
         recorder.run_at(KEYS, leaves, word as u32);
-        sort.record_bytes(recorder, bytes, data, spare);
+        sort.record_bytes(recorder, bytes, data, spare, None);
     }
     recorder.run(RELINK, leaves);
 }

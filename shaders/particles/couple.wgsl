@@ -1,0 +1,24 @@
+// One invocation per particle that is awake, once its planes have been found. Couples the particle to each body that it
+// will come within one spacing of: see `particles/coupling`.
+//
+// Reads the particle's notes and planes. Writes the bodies' coupling loads and votes, or their wake requests.
+#import particles/contact_planes
+#import particles/coupling
+#import particles/for_each_awake
+#import particles/state
+
+fn run_particle(slot: u32) {
+    for (var i = 0u; i < CONTACT_PLANES && is_plane(contact_plane_of(slot, i)); i++) {
+        let plane = contact_plane_of(slot, i);
+        if plane.body == NONE {
+            continue;
+        }
+        let start = notes_start(slot);
+        let own_travel = start.reach - RESTING_REACH * own.spacing;
+        let body_travel = max(dot(body_velocity_at(plane.body, start.position), plane_normal(plane)), 0.0) * tick.substep;
+        if height_over_plane(plane, start.position) < own.spacing + own_travel + body_travel {
+            let ledger = notes_ledger(slot);
+            couple_to_body(plane.body, start.position, ledger.mass, ledger.is_resting == 1u);
+        }
+    }
+}

@@ -1,0 +1,27 @@
+// One invocation per triangle of a fabric that makes this pass. Keeps the triangle's point that is nearest to a shape
+// outside that shape: see `particles/reactions`.
+//
+// Reads the triangle's plane, its corners' working state and the plane's body. Writes to the corners' sums of
+// `particles/pushes`, and adds the reaction to the body's.
+#import common/counts
+#import particles/fabric/for_each_triangle
+#import particles/pushes
+#import particles/reactions
+
+#texture read fabric_planes: FabricPlane
+
+fn run_triangle(index: u32, triangle: FabricTriangle) {
+    let found = fabric_planes_at(index);
+    if !is_plane(found.plane) {
+        return;
+    }
+    let point = triangle_point(triangle.corners, found.weights);
+    let plane = moving_plane(found.plane, point.position);
+    let impulse = plane_correction(plane, point.velocity, vec3(0.0), 0.0) / point.response;
+    react_on_body(found.plane.body, plane.load, point.position, impulse / own.step);
+    for (var corner = 0u; corner < 3u; corner++) {
+        let spacings = impulse * (point.corner_responses[corner] / own.spacing);
+        push_particle(triangle.corners[corner], spacings);
+        press_particle(triangle.corners[corner], length(spacings) * f32(found.is_load));
+    }
+}
