@@ -221,7 +221,7 @@ pub use model::config::WorldConfig;
 pub use model::event::{BodyInfo, Contact, ContactPoint, Event, EventKind, Hit, JointInfo, ShapeInfo, Tear};
 pub use model::{
     Body, BodyType, Breakable, Explosion, Field, Freedom, FreedomSettings, Interface, Joint, JointKind, MixRule, OnHit,
-    Region, Servo, Shape, Tire,
+    Region, Servo, Shape, Tire, Water, Wave,
 };
 pub use particles::{Emitter, Fabric, Matter, Particle, ParticleRead, ParticleState};
 pub use persist::recording::{Recording, RecordingFile};
@@ -229,7 +229,10 @@ pub use persist::replay::Replay;
 pub use persist::snapshot::{Origin, Snapshot};
 pub use pipeline::stats::{StepStats, Work};
 pub use query::{CastHit, ClosestPoint, Queries, QueryFilter, Ray, RayBatch, RayBatchOptions};
-pub use render::{Instances, Layers, Picture, Renderer, Target, Tint, Transforms, View, WGSL};
+pub use render::{
+    FluidMesh, FluidMeshBuffers, FluidSurface, Instances, Layers, Picture, Renderer, Target, Tint, Transforms, View,
+    WGSL,
+};
 pub use shape::{
     Fracture, Geometry, GeometryKind, HeightField, MassOverride, MassProperties, Mesh, Piece, TriangleMaterial, Voronoi,
 };

@@ -25,7 +25,8 @@ fn main() {
     }
     omit_what_overflowed();
     let lengths = vec4(count(REPORTED_BODIES), count(TOUCHES), count(HITS), count(CONTACT_REPORTS));
-    if any(lengths > tick.report_room) || count(JOINT_REPORTS) > tick.joint_report_room {
+    let has_room = count(JOINT_REPORTS) <= tick.joint_report_room && count(WATER_REPORTS) <= tick.water_report_room;
+    if any(lengths > tick.report_room) || !has_room {
         stall(PHASE_REPORT);
         return;
     }

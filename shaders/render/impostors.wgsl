@@ -2,20 +2,13 @@
 // the eye. The fragment shader cuts the square to a disc, and shades that as a ball.
 
 #import render/particle
+#import render/square
 
-// Bit n of each is the coordinate of vertex n, for the two triangles of a unit square.
-const CORNER_XS = 0x32u;
-const CORNER_YS = 0x2cu;
 // A square with this half side, which is sqrt(pi) / 2, has the area of the unit disc.
 const EQUAL_AREA_HALF_SIDE = 0.886;
 // A particle pales towards this colour with its speed, most of all at `FOAM_SPEED`.
 const FOAM_COLOR = vec3(0.9);
 const FOAM_SPEED = 5.0;
-
-// A corner of the square from -1 to 1.
-fn square_corner(vertex: u32) -> vec2f {
-    return vec2f(vec2(CORNER_XS >> vertex, CORNER_YS >> vertex) & vec2(1u)) * 2.0 - 1.0;
-}
 
 // The shadow pass has no fragment shader to cut a disc, so the caster is a square of the same area. It lies half a
 // radius behind the centre, so that the ball's lit side does not shade itself.

@@ -4,6 +4,7 @@ mod animation;
 mod ply;
 mod sample;
 mod spill_file;
+mod surface;
 
 use std::path::{Path, PathBuf};
 
@@ -15,13 +16,15 @@ use crate::base::error::{Error, Result};
 use crate::base::id::BodyId;
 use crate::gpu::WaitMode;
 use crate::persist::container::write_atomically;
+use crate::render::FluidMesh;
 use crate::world::World;
 
 /// A frame that is due within this many seconds of a tick's end is taken from that tick, with no blending.
 const ROUNDING: f64 = 1e-9;
 
-/// Writes a run to a folder: the bodies as an animation in `bodies.gltf` and `bodies.bin`, and all particles as
-/// `particles_00000.ply` and so on. Frames go to the disk as they come, so its memory does not grow with them.
+/// Writes a run to a folder: the bodies as an animation in `bodies.gltf` and `bodies.bin`, all particles as
+/// `particles_00000.ply` and so on, and the [mesh](FluidMesh) of all fluids as `surface_00000.ply` and so on.
+/// Frames go to the disk as they come, so its memory does not grow with them.
 ///
 /// ```
 /// # use talus_physics::*;
@@ -42,6 +45,7 @@ pub struct Bake {
     fps: f64,
     frames: u32,
     animation: Animation,
+    mesh: FluidMesh,
     /// The last sample, with its time in seconds.
     last: Option<(f64, Sample)>,
 }
@@ -57,6 +61,7 @@ impl Bake {
             fps,
             frames: 0,
             animation: animation.map_err(|error| Error::in_file(folder, error))?,
+            mesh: FluidMesh::default(),
             last: None,
         })
     }
@@ -78,6 +83,10 @@ impl Bake {
             if !from.sets.is_empty() {
                 let path = self.folder.join(format!("particles_{:05}.ply", self.frames));
                 write_atomically(&path, &ply::encode(&from.sets, &now.sets, alpha, time))?;
+            }
+            if from.sets.iter().any(|set| set.is_fluid) {
+                let bytes = surface::encode(&mut self.mesh, world, [&from.sets, &now.sets], alpha, time)?;
+                write_atomically(&self.folder.join(format!("surface_{:05}.ply", self.frames)), &bytes)?;
             }
             let added = self.animation.add_frame(self.frames, from.bodies_toward(&now, alpha), &from.shapes);
             added.map_err(|error| Error::in_file(&self.folder, error))?;

@@ -15,13 +15,9 @@ pub fn encode(sets: &[SampledSet], next: &[SampledSet], alpha: f64, time: f64) -
     )
     .into_bytes();
     for set in sets {
-        let later = next.iter().find(|later| later.id == set.id).unwrap_or(set);
-        for particle in &set.particles {
-            let place = later.particles.binary_search_by_key(&particle.id, |later| later.id);
-            let to = place.map_or(particle, |place| &later.particles[place]);
-            let position = (set.origin + particle.position.as_dvec3().lerp(to.position.as_dvec3(), alpha)).as_vec3();
-            let numbers =
-                [position, particle.velocity.lerp(to.velocity, alpha as f32)].into_iter().flat_map(|v| v.to_array());
+        for particle in set.particles_toward(next, alpha) {
+            let position = (set.origin + particle.position.as_dvec3()).as_vec3();
+            let numbers = [position, particle.velocity].into_iter().flat_map(|v| v.to_array());
             bytes.extend(numbers.chain([set.radius]).flat_map(f32::to_le_bytes));
             bytes.extend([particle.id, set.id.index()].into_iter().flat_map(u32::to_le_bytes));
         }

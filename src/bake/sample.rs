@@ -44,8 +44,22 @@ pub struct SampledSet {
     pub id: ParticlesId,
     pub origin: DVec3,
     pub radius: f32,
+    pub is_fluid: bool,
     pub triangles: Arc<Vec<[u32; 3]>>,
     pub particles: Vec<schema::Particle>,
+}
+
+impl SampledSet {
+    /// The particles, `alpha` of the way to where they are in the next sample's sets.
+    pub fn particles_toward<'a>(&'a self, next: &'a [Self], alpha: f64) -> impl Iterator<Item = schema::Particle> + 'a {
+        let later = next.iter().find(|later| later.id == self.id).unwrap_or(self);
+        self.particles.iter().map(move |particle| {
+            let place = later.particles.binary_search_by_key(&particle.id, |later| later.id);
+            let to = place.map_or(particle, |place| &later.particles[place]);
+            let position = particle.position.as_dvec3().lerp(to.position.as_dvec3(), alpha).as_vec3();
+            schema::Particle { position, velocity: particle.velocity.lerp(to.velocity, alpha as f32), ..*particle }
+        })
+    }
 }
 
 impl Sample {
@@ -135,6 +149,7 @@ async fn sample_sets(world: &World, wait_mode: WaitMode) -> Result<Vec<SampledSe
             id,
             origin: set.origin(),
             radius: set.matter.radius,
+            is_fluid: set.matter.kind == crate::particles::Kind::Fluid,
             triangles: set.tears.triangles().clone(),
             particles,
         });

@@ -40,7 +40,7 @@ pub use profiler::{MeasuredPass, Profiler, WorkCounts};
 #[cfg(test)]
 pub use queries::TIMED_PASSES;
 pub use recorder::{BindGroups, Keep, KeptGroups, Recorder};
-pub use resource::{Buffer, Lease};
+pub use resource::{Buffer, Lease, TextureBuffer};
 pub use shader::{ShaderPath, Switch};
 pub use store::Store;
 #[cfg(test)]

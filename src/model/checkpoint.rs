@@ -16,6 +16,7 @@ impl Model {
             groups: self.groups.clone(),
             ignore_lists: self.ignore_lists.clone(),
             fields: self.fields.clone(),
+            wet_bodies: self.wet_bodies.clone(),
             particles: self.particles.clone(),
             batch: self.batch.clone(),
             lifecycle: self.lifecycle.clone(),

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use crate::base::id::{BodyId, JointId, ParticlesId, ShapeId};
+use crate::base::id::{BodyId, FieldId, JointId, ParticlesId, ShapeId};
 
 /// Something that happened, from [`World::drain_events`](crate::World::drain_events).
 ///
@@ -26,6 +26,7 @@ impl Event {
                 Some(a.body.world)
             }
             Sleep(body) | Wake(body) | Removed(body) | Frozen(body) | Fracture(body) => Some(body.world),
+            WaterEnter(body, _) | WaterLeave(body, _) => Some(body.world),
             JointBreak(joint) => Some(joint.world),
             Tear(tear) => Some(tear.world),
             HitsOmitted(_) | Rewind | TickSkipped => None,
@@ -80,6 +81,11 @@ pub enum EventKind {
     Fracture(BodyInfo),
     /// A link of a fabric has [torn](crate::Fabric::tear_strain).
     Tear(Tear),
+    /// Some part of a dynamic or kinematic body has gone into this [water](crate::Field::water). A body counts as in one
+    /// water at a time.
+    WaterEnter(BodyInfo, FieldId),
+    /// The body is no longer in that water, for whatever reason. Each enter gets exactly one leave.
+    WaterLeave(BodyInfo, FieldId),
 }
 
 /// A link that has torn. The values stay valid even if the fabric has since been removed.

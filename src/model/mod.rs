@@ -35,7 +35,7 @@ pub use batch_features::BatchFeatures;
 pub(crate) use definition::with_body_scalars;
 pub use definition::{
     Body, BodyProperties, BodyType, Breakable, Explosion, Field, Freedom, FreedomSettings, Interface, Joint, JointKind,
-    MAX_CHANNELS, MixRule, OnHit, Region, Servo, Shape, Tire,
+    MAX_CHANNELS, MixRule, OnHit, Region, Servo, Shape, Tire, Water, Wave,
 };
 pub use journal::{BodyCommand, Command, ParticleCommand, Push};
 pub use parts::actors::AntiRollBar;
@@ -106,6 +106,7 @@ pub struct Model {
     groups: Groups,
     ignore_lists: IgnoreLists,
     fields: Fields,
+    wet_bodies: report::WetBodies,
     particles: Arena<ParticlesId, Set>,
     batch: Batch,
     lifecycle: Lifecycle,
@@ -152,6 +153,7 @@ impl Model {
             groups: Groups::new(tag),
             ignore_lists: IgnoreLists::default(),
             fields: Fields::new(tag, config.worlds),
+            wet_bodies: Default::default(),
             particles: Arena::with_worlds(tag, config.worlds),
             batch: Batch::default(),
             lifecycle: Lifecycle::default(),
@@ -271,6 +273,10 @@ impl Model {
 
     pub fn ignore_lists(&self) -> &IgnoreLists {
         &self.ignore_lists
+    }
+
+    pub fn wet_bodies(&self) -> &report::WetBodies {
+        &self.wet_bodies
     }
 
     pub fn fields(&self) -> &Fields {

@@ -270,6 +270,23 @@ impl Restorer {
         self.model.fields.restore(persistent, transient)
     }
 
+    /// Each water comes with the slot of its field, and each wet body with the field that it is in.
+    pub fn water(
+        &mut self,
+        waters: &[(u32, super::Water)],
+        wet_bodies: &[(super::event::BodyInfo, crate::base::id::FieldId)],
+    ) -> Result<()> {
+        for &(slot, water) in waters {
+            if self.model.fields.get(slot).is_none() {
+                return Err(check::invalid("the field of a water", slot, "in use"));
+            }
+            super::Field::water(water).checked(self.model.cells)?;
+            self.model.fields.set_water(slot, Some(water));
+        }
+        self.model.wet_bodies = super::report::WetBodies::restored(wet_bodies);
+        Ok(())
+    }
+
     pub fn particles(&mut self, stored: &StoredArena<StoredSet>) -> Result<()> {
         let cells = self.model.cells;
         let tag = self.model.particles.tag();

@@ -38,6 +38,12 @@ pub struct StoredModel {
     /// The slots of the pairs of bodies that the user has told not to collide.
     ignored: Vec<[u32; 2]>,
     fields: StoredArena<schema::Field>,
+    /// The water of each slot whose field is water.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    waters: Vec<(u32, crate::model::Water)>,
+    /// The bodies that have entered a water, and have not yet left it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    wet_bodies: Vec<(crate::model::event::BodyInfo, crate::base::id::FieldId)>,
     particles: StoredArena<StoredSet>,
     /// The bodies that the GPU has killed, each with the tick in which its slot is freed.
     dead_bodies: Vec<(u64, BodyId)>,
@@ -203,6 +209,8 @@ impl Model {
             joints: self.joints().stored(|_, record| StoredJoint::of(record)),
             ignored: self.ignore_lists().user_pairs(),
             fields: self.fields().stored(|_, &field| field),
+            waters: self.fields().waters().iter().map(|(&slot, &water)| (slot, water)).collect(),
+            wet_bodies: self.wet_bodies().to_vec(),
             particles: self.particles().stored(|_, set| set.stored()),
             dead_bodies: self.lifecycle().deferred_frees().to_vec(),
             broken_joints: self.joints().deferred_frees().to_vec(),
@@ -242,6 +250,7 @@ impl Model {
         restorer.anti_roll_bars(&stored.anti_roll_bars)?;
         restorer.ignored_pairs(&stored.ignored)?;
         restorer.fields(&stored.fields, queued.transient_fields())?;
+        restorer.water(&stored.waters, &stored.wet_bodies)?;
         restorer.particles(&stored.particles)?;
         restorer.readings(&stored.sensor_overlaps, &stored.contacts)?;
         restorer.pending_edits(queued.edit_queue(), &queued.assembly_moves)?;

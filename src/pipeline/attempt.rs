@@ -196,6 +196,7 @@ impl Pipeline {
             epoch: self.queue.epoch(),
             report_room: [room.bodies, room.touches, room.hits, room.contacts],
             joint_report_room: room.joints,
+            water_report_room: room.water,
             pair_capacity: if estimate.expects_pairs { self.capacity(Table::Pairs) } else { 0 },
             pair_limit: self.limit(Table::Pairs),
             manifold_capacity: self.capacity(Table::Manifolds),

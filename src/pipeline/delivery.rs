@@ -90,6 +90,8 @@ impl Pipeline {
             omitted_hits: counters[Counter::AllHits].saturating_sub(counters[Counter::Hits]),
             contacts: Cow::Borrowed(report.section(Counter::ContactReports)),
             joints: Cow::Borrowed(report.section(Counter::JointReports)),
+            water: Cow::Borrowed(report.section(Counter::WaterReports)),
+            water_fields: inputs.water.as_ref().map(|water| water.fields.clone()),
             sets,
             observations: Cow::Borrowed(observations),
             hash: (inputs.params.is_hashed == 1).then(|| counters.hash()),

@@ -61,6 +61,7 @@ impl Pipeline {
         let gpu = &*self.gpu;
         let features = &mut self.features;
         let fields = features.fields.upload(gpu, model, feature_counts.has_expiries)?;
+        let water = features.water.upload(gpu, model)?;
         let exchange = features.exchange.upload(gpu, model)?;
         let gravities = if feature_counts.has_gravities { Some(features.gravities.upload(gpu, model)?) } else { None };
         let uploaded = edits::Uploaded::new(gpu, &uploads)?;
@@ -110,6 +111,7 @@ impl Pipeline {
             builds_rest_index,
             fields: fields.buffer,
             has_changed_fields: fields.has_changed,
+            water,
             blast_rows: if feature_counts.has_blasts { model.fields().blast_rows() } else { Vec::new() },
             rosters,
             ray_batches: features.rays.batches().to_vec(),

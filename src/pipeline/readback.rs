@@ -36,12 +36,13 @@ struct Section {
 }
 
 /// The sections, in the order of [`SectionLengths::in_order`].
-const SECTIONS: [Section; 5] = [
+const SECTIONS: [Section; 6] = [
     Section { column: column::BODY_REPORTS.erased(), counter: Counter::ReportedBodies },
     Section { column: column::TOUCHES.erased(), counter: Counter::Touches },
     Section { column: column::HITS.erased(), counter: Counter::Hits },
     Section { column: column::CONTACT_REPORTS.erased(), counter: Counter::ContactReports },
     Section { column: column::JOINT_REPORTS.erased(), counter: Counter::JointReports },
+    Section { column: column::WATER_REPORTS.erased(), counter: Counter::WaterReports },
 ];
 
 /// Further buffers to copy into a report, and which bytes of each.

@@ -15,7 +15,8 @@ use crate::stages::TickInputs;
 /// How many ticks the guess looks back.
 const RECENT_TICKS: usize = 16;
 /// The entries that are added to every guess, so that a quiet world has room for a few events.
-const SPARE_ROOM: SectionLengths = SectionLengths { bodies: 32, touches: 128, hits: 32, contacts: 16, joints: 16 };
+const SPARE_ROOM: SectionLengths =
+    SectionLengths { bodies: 32, touches: 128, hits: 32, contacts: 16, joints: 16, water: 32 };
 
 /// A number of entries for each list in a report.
 #[derive(Clone, Copy, Default)]
@@ -25,6 +26,7 @@ pub struct SectionLengths {
     pub hits: u32,
     pub contacts: u32,
     pub joints: u32,
+    pub water: u32,
 }
 
 impl SectionLengths {
@@ -36,12 +38,13 @@ impl SectionLengths {
             hits: counters[Counter::Hits],
             contacts: counters[Counter::ContactReports],
             joints: counters[Counter::JointReports],
+            water: counters[Counter::WaterReports],
         }
     }
 
     /// The lengths in the order in which the sections lie in a report.
-    pub fn in_order(self) -> [u32; 5] {
-        [self.bodies, self.touches, self.hits, self.contacts, self.joints]
+    pub fn in_order(self) -> [u32; 6] {
+        [self.bodies, self.touches, self.hits, self.contacts, self.joints, self.water]
     }
 
     /// Combines two sets of lengths, section by section.
@@ -52,6 +55,7 @@ impl SectionLengths {
             hits: operation(self.hits, other.hits),
             contacts: operation(self.contacts, other.contacts),
             joints: operation(self.joints, other.joints),
+            water: operation(self.water, other.water),
         }
     }
 }
@@ -97,6 +101,7 @@ impl ReportSizer {
             hits: capacity_if(feature_counts.has_hits, column::HITS.into()),
             contacts: capacity_if(feature_counts.has_streams, column::CONTACT_REPORTS.into()),
             joints: capacity_if(feature_counts.has_joints(), Table::Joints.into()),
+            water: capacity_if(feature_counts.has_water, column::WATER_REPORTS.into()),
         };
         wanted.combine(longest, u32::min)
     }
@@ -116,6 +121,7 @@ impl ReportSizer {
             hits: 2 * peak.hits + awake_bodies / 32,
             contacts: peak.contacts + peak.contacts / 2,
             joints: (peak.joints + peak.joints / 8).saturating_add(edited_joints).min(max_joints),
+            water: (2 * peak.water + awake_bodies / 32).saturating_add(edited_bodies.saturating_mul(2)),
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::schema::Phase;
 use crate::stages::{
     SizeEstimate, TickInputs, blasts, bounds, color, concave, continuous, control, edits, events, exchange, fields,
     finish, fracture, islands, layout, narrow, overflow, pairs, particles, projectiles, rays, solve, tires, transforms,
-    tree, wake, walkers, zones,
+    tree, wake, walkers, water, zones,
 };
 
 struct Stage {
@@ -54,7 +54,9 @@ const STEP: &[Stage] = &[
     Stage { name: "layout", phase: Phase::Contacts, record: layout::record },
     Stage { name: "zones", phase: Phase::Contacts, record: zones::record_sort },
     Stage { name: "particles", phase: Phase::Contacts, record: particles::record_births },
+    Stage { name: "water", phase: Phase::Contacts, record: water::record },
     Stage { name: "solve", phase: Phase::Contacts, record: solve_with_particles },
+    Stage { name: "water", phase: Phase::Contacts, record: water::record_limits },
     Stage { name: "zones", phase: Phase::Contacts, record: zones::record_census },
     Stage { name: "particles", phase: Phase::Contacts, record: particles::record_deaths },
     Stage { name: "continuous", phase: Phase::Contacts, record: continuous::record },

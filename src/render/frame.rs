@@ -12,6 +12,7 @@ use super::specs::{self, PipelineSpec};
 use super::{Instances, Layers, Target, Transforms, View, camera, tints};
 use crate::base::error::Result;
 use crate::gpu::{Buffer, Columns, Gpu, texture_buffer};
+use crate::particles::Kind;
 use crate::world::World;
 
 /// The resources that all of a frame's shaders can bind.
@@ -69,7 +70,7 @@ impl FrameCache {
     }
 
     /// Records the compute passes that a frame needs, and returns its draws. The frame shows the bodies `alpha` of the
-    /// way through the last recorded tick.
+    /// way through the last recorded tick. If it `has_surface`, the particles of fluids are left to that.
     pub fn prepare(
         &mut self,
         gpu: &Gpu,
@@ -77,6 +78,7 @@ impl FrameCache {
         encoder: &mut wgpu::CommandEncoder,
         view: &View,
         alpha: f32,
+        has_surface: bool,
     ) -> Result<Vec<Draw>> {
         let camera = camera::uniform(view, world.model(), alpha)?;
         let origin = world.model().cells().join(camera.origin.cell, camera.origin.offset);
@@ -99,8 +101,8 @@ impl FrameCache {
         let layers = view.layers_in(world.model());
         let mut list = DrawList { gpu, world, resources, pipelines: &mut self.pipelines, draws: Vec::new() };
         self.fabric_indices.drop_unused();
-        if layers.contains(Layers::PARTICLES) {
-            list.add_particles(camera.world, origin, &mut self.fabric_indices)?;
+        if layers.contains(Layers::PARTICLES) || layers.contains(Layers::BEADS) {
+            list.add_particles(camera.world, origin, has_surface, &mut self.fabric_indices)?;
         }
         if layers.contains(Layers::SOLIDS) {
             list.add_shapes(specs::SOLIDS, MeshKind::Triangles, &mut self.shapes)?;
@@ -124,10 +126,16 @@ struct DrawList<'a> {
 
 impl DrawList<'_> {
     /// Adds a draw for each set of particles in one world of the batch.
-    fn add_particles(&mut self, shown_world: u32, origin: DVec3, fabric_indices: &mut FabricIndices) -> Result<()> {
+    fn add_particles(
+        &mut self,
+        shown_world: u32,
+        origin: DVec3,
+        has_surface: bool,
+        fabric_indices: &mut FabricIndices,
+    ) -> Result<()> {
         let model = self.world.model();
         for (slot, set) in model.particles().iter() {
-            if model.world_of(slot) != shown_world {
+            if model.world_of(slot) != shown_world || (has_surface && set.matter.kind == Kind::Fluid) {
                 continue;
             }
             let Some(arrays) = self.world.particle_arrays(model.particles().id_at(slot)) else { continue };

@@ -11,9 +11,10 @@ pub struct Layers(pub(super) u32);
 impl Layers {
     /// Nothing.
     pub const NONE: Self = Self(0);
-    /// Shapes other than sensors, lit and with shadows.
+    /// Shapes other than sensors, lit and with shadows, and water fields.
     pub const SOLIDS: Self = Self(LayerFlags::SOLIDS.bits());
-    /// Particles as balls, and cloth and soft bodies as surfaces, all lit and with shadows.
+    /// Particles as balls, and cloth and soft bodies as surfaces, all lit and with shadows. Together with
+    /// [`SOLIDS`](Self::SOLIDS), on a target with a depth and in three dimensions, a fluid is drawn as water instead.
     pub const PARTICLES: Self = Self(LayerFlags::PARTICLES.bits());
     /// The edges of shapes. Those of sensors are magenta.
     pub const SHAPES: Self = Self(LayerFlags::SHAPES.bits());
@@ -29,6 +30,8 @@ impl Layers {
     pub const JOINT_FORCES: Self = Self(LayerFlags::JOINT_FORCES.bits());
     /// Each dynamic body's axes in red, green and blue, from its centre of mass.
     pub const CENTERS: Self = Self(LayerFlags::CENTERS.bits());
+    /// What [`PARTICLES`](Self::PARTICLES) draws, with every fluid as balls.
+    pub const BEADS: Self = Self(LayerFlags::BEADS.bits());
 
     /// Each layer, with its name in a scene file.
     pub fn named() -> impl Iterator<Item = (&'static str, Self)> {
@@ -42,6 +45,7 @@ impl Layers {
             ("joints", Self::JOINTS),
             ("joint_forces", Self::JOINT_FORCES),
             ("centers", Self::CENTERS),
+            ("beads", Self::BEADS),
         ]
         .into_iter()
     }

@@ -4,8 +4,10 @@
 //! that have a renderer of their own. The rest is the built-in [`Renderer`]: `frame.rs` turns a world and a [`View`]
 //! into a list of draws, with the pipelines that `specs.rs` describes and the shaders in `shaders/render`.
 
+mod backdrop;
 mod camera;
 mod draw;
+mod fluid_mesh;
 mod frame;
 mod layers;
 mod mesh;
@@ -15,16 +17,21 @@ mod renderer;
 mod shadows;
 mod shapes;
 mod specs;
+mod surface;
 mod target;
 mod tints;
 mod transforms;
 mod view;
 
+#[cfg(feature = "files")]
+pub(crate) use fluid_mesh::MeshSource;
+pub use fluid_mesh::{FluidMesh, FluidMeshBuffers};
 pub use layers::{Layers, Tint};
 #[cfg(feature = "files")]
 pub use mesh::triangles;
 pub use picture::Picture;
 pub use renderer::Renderer;
+pub use surface::FluidSurface;
 pub use target::Target;
 pub use transforms::{Instances, Transforms};
 pub use view::View;
@@ -43,5 +50,7 @@ pub fn sources() -> Vec<(&'static str, String)> {
     specs.extend(specs::OVERLAYS.map(|overlay| overlay.spec));
     let mut shaders: Vec<_> = specs.iter().map(|spec| crate::gpu::Kernel::new(spec.file)).collect();
     shaders.extend(tints::KERNELS);
+    shaders.extend(fluid_mesh::KERNELS);
+    shaders.extend(surface::FILES.map(crate::gpu::Kernel::new));
     shaders.into_iter().map(|shader| (shader.name(), crate::testing::gpu_text(shader))).collect()
 }

@@ -41,13 +41,7 @@ impl PipelineCache {
 impl CompiledPipeline {
     fn new(gpu: &Gpu, spec: PipelineSpec, target: Target, shadow_layout: &wgpu::BindGroupLayout) -> Self {
         let label = Some(spec.file);
-        // Shaders are part of the crate and a test parses every one, so a fault in one is a bug.
-        let assembled = gpu.library.assemble(&[spec.file], 0, gpu.tuning.shader_path);
-        let source = assembled.unwrap_or_else(|error| panic!("{error}"));
-        let (module, info) = source.parse().unwrap_or_else(|error| panic!("{error}"));
-        let bindings = Binding::all_in(&module, &info);
-        let source = source.for_device(module);
-        let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
+        let (module, bindings) = compile_shader(gpu, spec.file);
         let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
         let entries: Vec<_> =
             bindings.iter().map(|binding| wgpu::BindGroupLayoutEntry { visibility, ..binding.entry }).collect();
@@ -98,6 +92,17 @@ impl CompiledPipeline {
             call,
         }
     }
+}
+
+/// A shader's module, and its bindings of group 0.
+pub fn compile_shader(gpu: &Gpu, file: &'static str) -> (wgpu::ShaderModule, Vec<Binding>) {
+    // Shaders are part of the crate and a test parses every one, so a fault in one is a bug.
+    let assembled = gpu.library.assemble(&[file], 0, gpu.tuning.shader_path);
+    let source = assembled.unwrap_or_else(|error| panic!("{error}"));
+    let (module, info) = source.parse().unwrap_or_else(|error| panic!("{error}"));
+    let bindings = Binding::all_in(&module, &info);
+    let source = source.for_device(module);
+    (gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(file), source }), bindings)
 }
 
 /// What differs between a shader's pipeline for the main pass and its pipeline for the shadow pass.

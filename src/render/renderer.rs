@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
+use super::backdrop::BackdropImages;
 use super::draw::Draw;
 use super::frame::FrameCache;
 use super::shadows::{SHADOW_SIZE, ShadowMap};
-use super::{Target, View};
+use super::surface::{self, Backdrop};
+use super::{FluidSurface, Layers, Target, View};
+use crate::base::check;
 use crate::base::error::Result;
 use crate::gpu::{Gpu, Lease};
 use crate::world::World;
@@ -33,6 +36,7 @@ pub struct Renderer {
     device_state: Option<DeviceState>,
     /// The draws that were last prepared.
     draws: Vec<Draw>,
+    surface: FluidSurface,
     /// Keeps the buffers that the draws bind from being destroyed.
     lease: Option<Arc<Lease>>,
 }
@@ -41,6 +45,7 @@ struct DeviceState {
     gpu: Arc<Gpu>,
     shadow_map: ShadowMap,
     cache: FrameCache,
+    backdrop: Option<BackdropImages>,
 }
 
 impl DeviceState {
@@ -48,14 +53,14 @@ impl DeviceState {
         // A renderer that draws only lines never needs more than one texel of shadow.
         let shadow_map = ShadowMap::new(&gpu.device, 1);
         let cache = FrameCache::new(target, shadow_map.layout().clone());
-        Self { gpu: gpu.clone(), shadow_map, cache }
+        Self { gpu: gpu.clone(), shadow_map, cache, backdrop: None }
     }
 }
 
 impl Renderer {
     /// A renderer for passes with the attachments of `target`. It compiles each layer when it first draws it.
     pub fn new(target: Target) -> Self {
-        Self { target, device_state: None, draws: Vec::new(), lease: None }
+        Self { target, device_state: None, draws: Vec::new(), surface: FluidSurface::new(target), lease: None }
     }
 
     /// Records what has to come before your render pass. Bodies are posed as by [`World::write_transforms`], and a
@@ -78,7 +83,12 @@ impl Renderer {
         if let Some(lease) = self.lease.clone() {
             pass.on_submitted_work_done(move || drop(lease));
         }
-        for draw in &self.draws {
+        // The lines come last, so that water does not hide those that are drawn over everything.
+        for draw in self.draws.iter().filter(|draw| draw.is_lit()) {
+            draw.record(pass, state.shadow_map.group());
+        }
+        self.surface.draw(pass);
+        for draw in self.draws.iter().filter(|draw| !draw.is_lit()) {
             draw.record(pass, state.shadow_map.group());
         }
     }
@@ -86,6 +96,7 @@ impl Renderer {
     /// Lets go of what was last prepared.
     pub(super) fn clear(&mut self) {
         self.draws.clear();
+        self.surface.clear();
         self.lease = None;
     }
 
@@ -105,7 +116,12 @@ impl Renderer {
             _ => gpu.checked(|| DeviceState::new(&gpu, self.target))?,
         };
         let state = self.device_state.insert(state);
-        let draws = gpu.checked(|| state.cache.prepare(&gpu, world, encoder, view, alpha)).flatten();
+        // Water shows what is behind it, so it is drawn only where the renderer draws that too.
+        let layers = view.shown_layers();
+        let water_depth = self.target.depth.filter(|_| layers.contains(Layers::SOLIDS));
+        let wants_balls = layers.contains(Layers::BEADS) || world.config().planar;
+        let has_fluids = water_depth.is_some() && layers.contains(Layers::PARTICLES) && !wants_balls;
+        let draws = gpu.checked(|| state.cache.prepare(&gpu, world, encoder, view, alpha, has_fluids)).flatten();
         self.draws = draws.inspect_err(|_| state.cache.clear_pipelines())?;
 
         if self.draws.iter().any(Draw::is_lit) {
@@ -114,7 +130,24 @@ impl Renderer {
             }
             state.shadow_map.record(encoder, &self.draws);
         }
-        Ok(())
+
+        let Some(depth) = water_depth.filter(|_| surface::has_water(world, view, has_fluids)) else { return Ok(()) };
+        let size = view.pixels();
+        for (name, pixels) in [("width", size.0), ("height", size.1)] {
+            check::within(name, pixels, 1..=gpu.device.limits().max_texture_dimension_2d)?;
+        }
+        let images = match state.backdrop.take() {
+            Some(images) if images.size == size => images,
+            _ => gpu.checked(|| BackdropImages::new(&gpu, size, self.target, depth))?,
+        };
+        let images = state.backdrop.insert(images);
+        let mut pass = images.begin_pass(encoder);
+        for draw in self.draws.iter().filter(|draw| draw.is_lit()) {
+            draw.record(&mut pass, state.shadow_map.group());
+        }
+        drop(pass);
+        let backdrop = Backdrop { color: &images.color, depth: &images.depth, has_fluids };
+        self.surface.prepare_at(world, encoder, view, backdrop, alpha)
     }
 }
 

@@ -246,6 +246,8 @@ counters! {
         ContactReports,
         /// The joints in the report.
         JointReports,
+        /// The bodies whose water is in the report.
+        WaterReports,
         /// The loose contact rows of each colour, and of the Jacobi set.
         ColorSizes(color: u32)[UNCOLORED + 1],
         /// The index of the first loose contact row of each colour, and of the Jacobi set.

@@ -31,6 +31,8 @@ shared_flags! {
         JOINT_FORCES,
         /// Centres of mass are drawn.
         CENTERS,
+        /// Particles and fabrics are drawn, and fluids too as balls.
+        BEADS,
     }
 }
 

@@ -26,6 +26,8 @@ shared_kind! {
         Kill,
         /// The field gives an outward impulse by area, whose strength is in N s/m².
         Blast,
+        /// The field is water, and its strength is the height of its highest crest in m: see `WaterBox`.
+        Water,
     }
 }
 
@@ -52,10 +54,12 @@ shared_flags! {
         SHIELDED,
         /// The field wakes only the bodies that have fallen asleep on particles.
         ON_PARTICLES,
+        /// The field is water, or was.
+        OF_WATER,
     }
     unions {
         /// A field with any of these is nothing to particles.
-        FOR_BODIES = ON_PARTICLES,
+        FOR_BODIES = ON_PARTICLES | OF_WATER,
     }
 }
 
@@ -93,6 +97,7 @@ stored_flags! {
         "changed" => CHANGED,
         "shielded" => SHIELDED,
         "on_particles" => ON_PARTICLES,
+        "water" => OF_WATER,
     }
 }
 

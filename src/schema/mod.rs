@@ -38,11 +38,13 @@ mod scratch;
 mod shape;
 mod shared;
 mod stored;
+mod surface;
 pub mod switch;
 pub mod tables;
 #[cfg(test)]
 mod tests;
 mod tick;
+mod water;
 mod zone;
 
 pub use actor::*;
@@ -72,7 +74,9 @@ pub use scratch::*;
 pub use shape::*;
 pub use shared::Atomic;
 use shared::{Struct, constant_wgsl};
+pub use surface::*;
 pub use tick::*;
+pub use water::*;
 pub use zone::*;
 
 /// The slot or index that stands for none.
@@ -119,7 +123,9 @@ const SUBJECTS: &[Subject] = &[
     rest::SUBJECT,
     scratch::SUBJECT,
     shape::SUBJECT,
+    surface::SUBJECT,
     tick::SUBJECT,
+    water::SUBJECT,
 ];
 
 /// The generated files that come with functions written by hand. Each imports `shaders/types/<file>_helpers.wgsl`.

@@ -77,6 +77,8 @@ pub enum Feature {
     Walkers,
     /// Some field acts only on certain categories.
     MaskedFields,
+    /// The world has a water field.
+    Water,
 }
 
 impl Table {

@@ -120,6 +120,8 @@ shared_structs! { STRUCTS:
         joint_slots: u32,
         /// How many joints this attempt reads back.
         joint_report_room: u32,
+        /// How many bodies' waters it reads back.
+        water_report_room: u32,
         /// The number that the predicate knows the tick by. Unlike `number`, it does not repeat after a rollback.
         serial: u32,
         /// The serial of the tick whose state this one starts from, if it follows a rollback.
@@ -154,7 +156,6 @@ shared_structs! { STRUCTS:
         has_requests: u32,
         /// One if any body can break.
         has_fractures: u32,
-        .._end,
     }
 
     /// Copies of counts, which stay as they are while the kernels that read them change the counters.

@@ -38,6 +38,7 @@ fn is_used(feature: Feature, counts: &FeatureCounts, params: &Tick) -> bool {
         Feature::Projectiles => counts.has_projectiles,
         Feature::Walkers => counts.has_walkers,
         Feature::MaskedFields => counts.has_masked_fields,
+        Feature::Water => counts.has_water,
     }
 }
 

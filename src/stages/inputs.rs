@@ -31,6 +31,7 @@ pub struct TickInputs {
     /// The list of fields, if there are any or a body's lifetime ends.
     pub fields: Option<Buffer>,
     pub has_changed_fields: bool,
+    pub water: Option<super::water::WaterInputs>,
     /// The rows of the list of fields in which some world has a blast.
     pub blast_rows: Vec<u32>,
     pub rosters: Rosters,
@@ -93,6 +94,7 @@ impl TickInputs {
             written_geometry: _,
             is_saved: _,
             fields: _,
+            water: _,
             blast_rows: _,
             rosters: _,
             gravities: _,

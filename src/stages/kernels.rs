@@ -3,7 +3,7 @@
 use super::{
     SolverPlan, blasts, bounds, color, concave, continuous, control, edits, events, exchange, fields, finish, fracture,
     islands, layout, narrow, overflow, pairs, particles, projectiles, rays, solve, tires, transforms, tree, wake,
-    walkers, zones,
+    walkers, water, zones,
 };
 use crate::gpu::{Kernel, Tuning};
 use crate::model::FeatureCounts;
@@ -40,6 +40,7 @@ pub fn kernels() -> Vec<Kernel> {
         edits::kernels(),
         exchange::kernels(),
         fields::kernels(),
+        water::kernels(),
         blasts::kernels(),
         fracture::kernels(),
         projectiles::kernels(),
@@ -74,6 +75,7 @@ pub fn needed(needs: &Needs) -> Vec<Kernel> {
         edits::needed(needs),
         exchange::needed(needs),
         fields::needed(needs),
+        water::needed(needs),
         blasts::needed(needs),
         fracture::needed(needs),
         projectiles::needed(needs),

@@ -43,6 +43,7 @@ pub mod transforms;
 pub mod tree;
 pub mod wake;
 pub mod walkers;
+pub mod water;
 pub mod zones;
 
 pub use estimate::SizeEstimate;

@@ -22,13 +22,13 @@ impl World {
     /// every position on the GPU is.
     pub fn field(&self, id: FieldId) -> Result<Field> {
         let fields = self.model.fields();
-        Ok(Field::from_gpu(&fields[fields.slot_of(id)?], self.model.cells()))
+        Ok(fields.definition(fields.slot_of(id)?, self.model.cells()))
     }
 
     /// Every field, in the order of [`FieldId::index`]. Explosions are not among them.
     pub fn fields(&self) -> impl Iterator<Item = (FieldId, Field)> {
         let fields = self.model.fields();
-        fields.iter().map(|(slot, field)| (fields.id_at(slot), Field::from_gpu(field, self.model.cells())))
+        fields.iter().map(|(slot, _)| (fields.id_at(slot), fields.definition(slot, self.model.cells())))
     }
 
     /// Moves or changes a field, which wakes the bodies in both its old region and its new one.

@@ -38,6 +38,8 @@ fn fields_of(script: &Script, &Event { tick: step, kind, .. }: &Event) -> Value 
         EventKind::Removed(body) => of_body("removed", body.id),
         EventKind::Frozen(body) => of_body("frozen", body.id),
         EventKind::Fracture(body) => of_body("fracture", body.id),
+        EventKind::WaterEnter(body, _) => of_body("water_enter", body.id),
+        EventKind::WaterLeave(body, _) => of_body("water_leave", body.id),
         EventKind::Tear(tear) => {
             let name = script.named_particles().find(|(_, group)| group.set() == tear.set).map(|(name, _)| name);
             json!({"step": step, "type": "tear", "name": name, "particles": tear.particles})

@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Quat, Vec3};
 
+use super::Water;
 use crate::base::check;
 use crate::base::error::Result;
 use crate::base::math::{Cells, Pose};
@@ -71,11 +72,13 @@ pub struct Field {
     mask: Option<u32>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     is_shielded: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    water: Option<Water>,
 }
 
 impl Field {
     fn new(kind: FieldKind, region: Region, strength: f32) -> Self {
-        Self { kind, region, strength, velocity: Vec3::ZERO, mask: None, is_shielded: false }
+        Self { kind, region, strength, velocity: Vec3::ZERO, mask: None, is_shielded: false, water: None }
     }
 
     /// Accelerates the bodies within `radius` toward a point, by so many m/s². A negative acceleration repels them.
@@ -91,6 +94,13 @@ impl Field {
     /// Removes bodies, each with [`EventKind::Removed`](crate::EventKind::Removed).
     pub fn kill(region: Region) -> Self {
         Self::new(FieldKind::Kill, region, 0.0)
+    }
+
+    /// Floats bodies, and drags them along. Unlike any other field it acts on each part of a body that is in it, and not
+    /// on particles.
+    pub fn water(water: Water) -> Self {
+        let region = Region::cuboid(water.pose, water.size);
+        Self { water: Some(water), ..Self::new(FieldKind::Water, region, water.highest_crest()) }
     }
 
     /// Limits the field to the bodies that have a solid shape whose category shares a bit with `mask`, and likewise to
@@ -129,6 +139,11 @@ impl Field {
         self.kind == FieldKind::Kill
     }
 
+    /// The water, if this is [water](Self::water).
+    pub fn as_water(self) -> Option<Water> {
+        self.water
+    }
+
     pub(crate) fn explosion(center: DVec3, radius: f32, impulse: f32) -> Self {
         Self { kind: FieldKind::Explosion, ..Self::attractor(center, radius, impulse) }
     }
@@ -144,10 +159,12 @@ impl Field {
         for edge in size.iter().flat_map(Vec3::to_array) {
             length("size", edge)?;
         }
+        self.water.iter().try_for_each(Water::check)?;
         let strength = match self.kind {
             FieldKind::Wind => check::not_negative("drag", self.strength)?,
             FieldKind::Explosion => check::coefficient("impulse", self.strength)?,
             FieldKind::Blast => check::coefficient("impulse_per_area", self.strength)?,
+            FieldKind::Water => check::not_negative("the sum of the waves' amplitudes", self.strength)?,
             _ => check::coefficient("acceleration", self.strength)?,
         };
         let rotation = check::rotation(pose.rotation)?;
@@ -163,7 +180,8 @@ impl Field {
             offset,
             flags: FieldFlags::OUTSIDE.when(is_outside)
                 | FieldFlags::FADES.when(matches!(self.kind, FieldKind::Explosion | FieldKind::Blast))
-                | FieldFlags::SHIELDED.when(self.is_shielded),
+                | FieldFlags::SHIELDED.when(self.is_shielded)
+                | FieldFlags::OF_WATER.when(self.water.is_some()),
             rotation: rotation.to_array(),
             extent: 0.5 * size.unwrap_or_default(),
             radius,
@@ -175,13 +193,13 @@ impl Field {
     }
 
     /// The definition that `checked` turned into this record.
-    pub(crate) fn from_gpu(field: &schema::Field, cells: Cells) -> Self {
+    pub(crate) fn from_gpu(field: &schema::Field, water: Option<Water>, cells: Cells) -> Self {
         let region = Region {
             pose: Pose::new(cells.join(field.cell, field.offset), Quat::from_array(field.rotation)),
             size: (field.extent != Vec3::ZERO).then_some(2.0 * field.extent),
             radius: (field.radius > 0.0 && field.radius < f32::MAX).then_some(field.radius),
             is_outside: field.flags.contains(FieldFlags::OUTSIDE),
         };
-        Self { velocity: field.velocity, ..Self::new(field.kind.get(), region, field.strength) }.mask(field.mask)
+        Self { velocity: field.velocity, water, ..Self::new(field.kind.get(), region, field.strength) }.mask(field.mask)
     }
 }

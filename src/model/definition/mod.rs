@@ -15,6 +15,7 @@ mod joint_checks;
 mod material;
 mod shape;
 mod tire;
+mod water;
 
 pub use body::{Body, BodyType};
 pub(crate) use body_properties::with_body_scalars;
@@ -28,3 +29,4 @@ pub use joint::{Drive, Frames, Joint, JointKind, Servo, Spring};
 pub use material::MixRule;
 pub use shape::Shape;
 pub use tire::Tire;
+pub use water::{Water, Wave};

@@ -6,7 +6,9 @@ use crate::model::{Field, Model};
 
 impl Model {
     pub fn add_field(&mut self, field: Field) -> Result<FieldId> {
-        self.fields.add(self.selected_world, field.checked(self.cells)?)
+        let id = self.fields.add(self.selected_world, field.checked(self.cells)?)?;
+        self.fields.set_water(id.index(), field.as_water());
+        Ok(id)
     }
 
     /// Adds a field that acts in the next tick alone.
@@ -17,12 +19,14 @@ impl Model {
     pub fn set_field(&mut self, id: FieldId, field: Field) -> Result<()> {
         let slot = self.fields.slot_of(id)?;
         self.fields.replace(slot, field.checked(self.cells)?);
+        self.fields.set_water(slot, field.as_water());
         Ok(())
     }
 
     pub fn remove_field(&mut self, id: FieldId) -> Result<()> {
         let slot = self.fields.slot_of(id)?;
         self.fields.remove(slot);
+        self.fields.set_water(slot, None);
         Ok(())
     }
 }

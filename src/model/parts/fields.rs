@@ -1,12 +1,15 @@
 //! The force fields, kill regions and explosions of a world, as the GPU takes them.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Deref;
 
 use crate::base::arena::{Arena, StoredArena};
 use crate::base::check;
+use crate::base::copy_on_write::Shared;
 use crate::base::error::Result;
 use crate::base::id::FieldId;
+use crate::base::math::Cells;
+use crate::model::{Field, Water};
 use crate::schema::{self, FieldFlags, FieldKind};
 
 /// The most fields in one world. Every awake body is tested against every field.
@@ -19,6 +22,8 @@ pub struct Fields {
     /// The fields of the next tick alone, each with its world. They are explosions, and the regions that persistent
     /// fields have left, which only wake the bodies in them.
     transient: Vec<(u32, schema::Field)>,
+    /// The water of each slot whose field is water.
+    waters: Shared<BTreeMap<u32, Water>>,
     worlds: u32,
     /// Whether the list that was last uploaded is out of date.
     is_stale: bool,
@@ -39,7 +44,13 @@ fn flagged_as_changed(field: schema::Field) -> schema::Field {
 
 impl Fields {
     pub fn new(tag: u16, worlds: u32) -> Self {
-        Self { persistent: Arena::with_worlds(tag, worlds), transient: Vec::new(), worlds, is_stale: false }
+        Self {
+            persistent: Arena::with_worlds(tag, worlds),
+            transient: Vec::new(),
+            waters: Shared::default(),
+            worlds,
+            is_stale: false,
+        }
     }
 
     pub fn is_stale(&self) -> bool {
@@ -52,6 +63,21 @@ impl Fields {
 
     pub fn transient(&self) -> &[(u32, schema::Field)] {
         &self.transient
+    }
+
+    pub fn waters(&self) -> &BTreeMap<u32, Water> {
+        &self.waters
+    }
+
+    pub fn set_water(&mut self, slot: u32, water: Option<Water>) {
+        match water {
+            Some(water) => self.waters.insert(slot, water),
+            None => self.waters.remove(&slot),
+        };
+    }
+
+    pub fn definition(&self, slot: u32, cells: Cells) -> Field {
+        Field::from_gpu(&self.persistent[slot], self.waters.get(&slot).copied(), cells)
     }
 
     fn check_room(&self, world: u32) -> Result<()> {

@@ -13,6 +13,7 @@ mod readings;
 mod tombstones;
 mod touch_keys;
 mod touch_log;
+mod water;
 
 use std::borrow::Cow;
 
@@ -25,6 +26,7 @@ pub use readings::KEPT_HASHES;
 pub use readings::Readings;
 pub use tombstones::Tombstones;
 pub use touch_log::TouchingPair;
+pub use water::WetBodies;
 
 use super::Model;
 use super::event::{BodyInfo, Event, EventKind, JointInfo, ShapeInfo, Tear};
@@ -42,6 +44,9 @@ pub struct TickReport<'a> {
     pub omitted_hits: u32,
     pub contacts: Cow<'a, [ContactReport]>,
     pub joints: Cow<'a, [JointReport]>,
+    pub water: Cow<'a, [schema::WaterReport]>,
+    /// The tick's water fields, in the order of their slots.
+    pub water_fields: Option<std::sync::Arc<[crate::base::id::FieldId]>>,
     pub sets: Vec<SetReport>,
     pub observations: Cow<'a, [f32]>,
     pub hash: Option<u64>,
@@ -61,6 +66,8 @@ impl TickReport<'_> {
             omitted_hits: self.omitted_hits,
             contacts: self.contacts.into_owned().into(),
             joints: self.joints.into_owned().into(),
+            water: self.water.into_owned().into(),
+            water_fields: self.water_fields,
             sets: self.sets,
             observations: self.observations.into_owned().into(),
             hash: self.hash,
@@ -93,6 +100,7 @@ impl Model {
         self.take_in_pairs(report);
         self.take_in_joints(tick, &report.joints);
         self.raise_fractures(tick, &with_events);
+        self.take_in_water(report, &with_events);
         if report.has_sleep_events {
             self.raise_body_events(tick, &with_events, BodyFlags::SLEPT, EventKind::Sleep);
         }

@@ -47,6 +47,7 @@ pub struct FeatureCounts {
     /// Whether the tick has an explosion that acts by area.
     pub has_blasts: bool,
     pub has_masked_fields: bool,
+    pub has_water: bool,
     pub has_projectiles: bool,
     pub has_tires: bool,
     pub has_anti_roll_bars: bool,
@@ -172,6 +173,7 @@ impl Model {
             has_fractures: !self.breakables.is_empty(),
             has_blasts: self.fields.has_blasts(),
             has_masked_fields: self.fields.has_masks(),
+            has_water: !self.fields.waters().is_empty(),
             has_projectiles,
             has_tires: shapes.tires > 0,
             has_anti_roll_bars: self.anti_roll_bars().next().is_some(),

@@ -7,6 +7,7 @@ mod fields;
 mod gravities;
 mod particles;
 mod rays;
+mod water;
 mod zones;
 
 use drawing::Drawing;
@@ -26,6 +27,7 @@ pub struct Features {
     pub drawing: Drawing,
     pub exchange: ExchangeState,
     pub fields: FieldBuffer,
+    pub water: water::WaterBuffer,
     pub gravities: GravityTable,
     pub particles: Particles,
     pub rays: RayQueue,

@@ -31,6 +31,7 @@ mod shapes;
 mod solver;
 #[cfg(test)]
 mod tests;
+mod water;
 mod zones;
 
 pub use actors::*;
@@ -45,12 +46,14 @@ pub use particles::*;
 pub use rest::*;
 pub use shapes::*;
 pub use solver::*;
+pub use water::*;
 
 use super::tables::{Feature, Table};
 use crate::gpu::ColumnSpec;
 
 const SUBJECTS: &[&[Declaration]] = &[
     actors::DECLARED,
+    water::DECLARED,
     bodies::DECLARED,
     contacts::DECLARED,
     control::DECLARED,

@@ -1,0 +1,140 @@
+// One invocation per active body. Turns what its shapes have measured into lift and drag, and reports the water that it
+// is in.
+//
+//   lift   -g rho V, at the centre of the submerged volume V
+//   drag   -m (linear_drag V / V0 + damping at the waterline) v  -  rho Cd V^(2/3) |v| v / 2
+//
+// Here v is the velocity relative to the water, and V0 the body's whole volume. The drag is implicit, so it cannot carry
+// a body past the water's own speed.
+//
+// Reads the boxes, the body, its motion and its dynamics, and takes its immersion. Writes its load, its uplift, its
+// vote against sleep in waves, and the report.
+#import common/counters
+#import common/for_each
+#import common/inertia
+#import water/boxes
+#import water/immersion
+
+#column read listed_bodies: u32
+#column read bodies: Body
+#column read motions: Motion
+#column read dynamics: Dynamics
+#column read_write loads: Load
+#column read_write uplifts: Uplift
+#column read_write reported_waters: u32
+#column read_write water_reports: WaterReport
+#buffer read_write claims: array<Claims>
+
+// A bobbing body makes waves, which take away its energy. This is the ratio to critical damping that they give it.
+const WATERLINE_DAMPING: f32 = 0.15;
+// However light a body is, the water that has to make way holds its acceleration to about this multiple of gravity.
+const RISING_GRAVITIES: f32 = 3.0;
+// The drag of turning acts at this fraction of the body's reach.
+const TURNING_LEVER: f32 = 0.5;
+
+// The sums of an `Immersion`, in metres.
+struct Submerged {
+    displacement: f32,
+    moment: vec3f,
+    waterplane: f32,
+    volume: f32,
+    whole_volume: f32,
+}
+
+fn item_count() -> u32 {
+    return count(LISTED_BODIES);
+}
+
+fn take_submerged(slot: u32, reach: f32) -> Submerged {
+    let unit = unit_volume(reach);
+    let moment = vec3(
+        from_fixed(atomicExchange(&immersions[slot].moment[0], 0u)),
+        from_fixed(atomicExchange(&immersions[slot].moment[1], 0u)),
+        from_fixed(atomicExchange(&immersions[slot].moment[2], 0u)),
+    );
+    return Submerged(
+        from_fixed(atomicExchange(&immersions[slot].displacement, 0u)) * unit,
+        moment * (unit * reach),
+        from_fixed(atomicExchange(&immersions[slot].waterplane, 0u)) * unit / reach,
+        from_fixed(atomicExchange(&immersions[slot].submerged, 0u)) * unit,
+        from_fixed(atomicLoad(&immersions[slot].volume)) * unit,
+    );
+}
+
+// A body that has just been added, woken or rolled back may not be what was last reported for its slot.
+fn report_water(slot: u32, flags: u32, field: u32) {
+    let is_in_doubt = has(flags, BODY_TELEPORTED | BODY_JUMPED | BODY_WOKE) || tick.rewinds_to != 0u;
+    if is_in_doubt || reported_waters_at(slot) != field + 2u {
+        set_reported_waters(slot, field + 2u);
+        set_water_reports(take_place(WATER_REPORTS), WaterReport(slot, field));
+    }
+}
+
+// The torque that slows a spin at this rate.
+fn turning_drag(body: Body, properties: Dynamics, spin: vec3f, rates: vec3f) -> vec3f {
+    let axes = compose(body.rotation, properties.principal_axes);
+    let moments = select(vec3(0.0), 1.0 / max(properties.inverse_moments, vec3(TINY)), properties.inverse_moments > vec3(0.0));
+    return -rotate(axes, moments * rotate(conjugate(axes), spin) * rates / (1.0 + rates * tick.dt));
+}
+
+fn float_body(slot: u32, body: Body, water: WaterBox, submerged: Submerged) {
+    let properties = dynamics_at(slot);
+    let gravity = length(water.gravity);
+    let up = direction_or(-water.gravity, vec3(0.0));
+    // The lift stays the same through a tick, so it is weakened for a body that would bob faster than ticks can follow.
+    let bobbing_squared = water.greatest_density * gravity * submerged.waterplane * properties.inverse_mass;
+    let weight_per_volume = water.greatest_density * gravity / max(bobbing_squared * tick.dt * tick.dt, 1.0);
+    let lift = weight_per_volume * submerged.displacement;
+    let lift_torque = cross(submerged.moment, up) * weight_per_volume;
+
+    let centroid = submerged.moment / max(submerged.displacement, TINY);
+    let flow = flow_at(water, center_in_water(water, body) + rotate(conjugate(water.rotation), centroid));
+    let velocity = motions_linear(slot) - flow;
+    let spin = motions_angular(slot);
+    let rate = water.linear_drag * min(submerged.volume / max(submerged.whole_volume, TINY), 1.0);
+    let bobbing_rate = 2.0 * WATERLINE_DAMPING * min(water.linear_drag, 1.0) * sqrt(bobbing_squared);
+    let area = pow(max(submerged.volume, TINY), select(2.0 / 3.0, 0.5, is_planar()));
+    let quadratic = 0.5 * water.density * water.drag_coefficient * area;
+
+    let level_rate = rate + quadratic * length(velocity) * properties.inverse_mass;
+    let rates = vec2(level_rate, level_rate + bobbing_rate);
+    let rising = dot(velocity, up);
+    let drag = mat2x3(velocity - up * rising, up * rising) * (rates / (1.0 + rates * tick.dt)) / -properties.inverse_mass;
+    let lever = TURNING_LEVER * properties.reach;
+    let turning_rates = rate + bobbing_rate + quadratic * lever * lever * lever * length(spin) * properties.inverse_moments;
+    let force = up * lift + drag;
+    let torque = lift_torque + turning_drag(body, properties, spin, turning_rates);
+    if is_finite(force) && is_finite(torque) {
+        set_loads_force(slot, loads_force(slot) + force);
+        set_loads_torque(slot, loads_torque(slot) + torque);
+    }
+
+    // See `water/limit_uplift`.
+    let depth = min(submerged.volume / max(submerged.waterplane, TINY), 2.0 * properties.reach);
+    let gain = max(lift * properties.inverse_mass - RISING_GRAVITIES * gravity, 0.0) * tick.dt;
+    set_uplifts(slot, Uplift(up * gain, dot(flow, up) + max(rising, sqrt(2.0 * RISING_GRAVITIES * gravity * depth))));
+    if water.highest_crest > 0.0 && submerged.waterplane > 0.0 && tick.may_sleep == 1u {
+        atomicOr(&claims[slot].votes, VOTE_RESTLESS);
+    }
+}
+
+fn run(item: u32) {
+    let slot = listed_bodies_at(item);
+    let body = bodies_at(slot);
+    let found = atomicExchange(&immersions[slot].water, 0u);
+    var field = NONE;
+    set_uplifts(slot, Uplift());
+    if found > 0u {
+        let water = waters[found - 1u];
+        let submerged = take_submerged(slot, dynamics_reach(slot));
+        field = water.field;
+        if is_pushable(body.flags) {
+            float_body(slot, body, water, submerged);
+        }
+    }
+    atomicStore(&immersions[slot].volume, 0u);
+    // A body that sleeps or is frozen stays in the water that it was in.
+    if is_awake(body.flags) || !has(body.flags, BODY_ASLEEP | BODY_FROZEN) || has(body.flags, BODY_DISABLED) {
+        report_water(slot, body.flags, field);
+    }
+}
