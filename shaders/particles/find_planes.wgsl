@@ -1,19 +1,20 @@
 // One invocation per particle that is awake, once in each substep. Finds the shapes within the particle's reach, and
 // keeps a contact plane for each of the three that the particle would meet first.
 //
-// The search looks a little further than it has to. A particle that it finds clear of everything skips the later
-// searches of the tick, until it has used that clearance up.
+// The search looks a little further than it has to. A particle skips the later searches of the tick until it has used
+// that clearance up, unless something near it moves.
 //
 // Reads the particle's working state, the broad phase's tree, and the shapes and bodies that it finds. Writes the
 // particle's contact planes and its clearance. In the last substep it also counts the particle in each of the `watched`
 // sensors that holds it.
 #import common/counts
+#import common/due_items
 #import particles/contact_planes
 #import particles/distance
-#import particles/for_each_awake
 #import particles/nearby_shapes
 #import particles/state
 
+#uniform pool_plan: PoolPlan
 // These are the slots of the sensors that count the sets' particles.
 #buffer read watched: array<u32>
 #buffer read_write statuses: array<SetStatus>
@@ -25,6 +26,8 @@ const HIDING_TOLERANCE: f32 = 0.02;
 // The search looks further by the travel that is left in the tick and the first of these spacings, up to the second.
 const SPARE_REACH: f32 = 0.15;
 const MOST_SPARE_REACH: f32 = 1.5;
+// The plane of a shape that keeps still serves until the particle has travelled this many spacings.
+const PLANE_TRAVEL: f32 = 0.3;
 // Two planes pinch a particle if the cosine between their normals is under the first of these, and they are less than
 // the second apart, in spacings.
 const PINCHING_COSINE: f32 = -0.8;
@@ -61,7 +64,9 @@ fn consider_plane(slot: u32, axis: Axis, friction: f32) {
     let reach = start.reach + max(dot(shape_velocity, axis.normal), 0.0) * tick.substep;
     var is_wanted = plane.w < reach && !lets_through(shape, axis);
     let is_moving = is_awake(bodies_flags(shape.body));
-    clearance = select(min(clearance, plane.w), 0.0, is_moving || plane.w < reach);
+    let holds_within = select(plane.w, start.reach + PLANE_TRAVEL * own.spacing, plane.w < reach);
+    let is_pushed_out = plane.w < particle_radius() - tick.push_speed * own.step;
+    clearance = select(min(clearance, holds_within), 0.0, is_moving || is_pushed_out);
 
     for (var i = 0u; i < CONTACT_PLANES; i++) {
         let is_used = kept.gaps[i] < FAR;
@@ -167,9 +172,42 @@ fn search_for_planes(slot: u32) {
     set_notes_ledger_clearance(slot, clearance);
 }
 
-fn run_particle(slot: u32) {
-    start = notes_start(slot);
-    if notes_ledger_clearance(slot) < start.reach {
-        search_for_planes(slot);
+fn item_count() -> u32 {
+    return select(0u, pool.slots, pool_plan.passes > 0u);
+}
+
+// The first slot from this one on, in steps of `stride`, that has a particle which has to search.
+fn next_searcher(first: u32, stride: u32, end: u32) -> u32 {
+    var slot = first;
+    while slot < end {
+        enter_set(set_of_slot(slot));
+        start = notes_start(slot);
+        if holds_particle(slot) && is_set_awake() && notes_ledger_clearance(slot) < start.reach {
+            break;
+        }
+        slot += stride;
+    }
+    return slot;
+}
+
+// This is the loop of `common/for_each`, but the particles that need no search are passed over in an inner one. A
+// software driver would otherwise run the whole search for each of them, masked.
+@compute @workgroup_size(GROUP_SIZE)
+fn main(
+    @builtin(global_invocation_id) id: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+    @builtin(local_invocation_index) invocation: u32,
+) {
+    let end = due_items(invocation);
+    let stride = groups.x * GROUP_SIZE;
+    var slot = next_searcher(id.x, stride, end);
+    loop {
+        if slot < end {
+            search_for_planes(slot);
+        }
+        slot = next_searcher(slot + stride, stride, end);
+        if slot >= end {
+            break;
+        }
     }
 }

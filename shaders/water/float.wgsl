@@ -1,5 +1,4 @@
-// One invocation per active body. Turns what its shapes have measured into lift and drag, and reports the water that it
-// is in.
+// One invocation per active body. Turns what its shapes have measured into lift and drag.
 //
 //   lift   -g rho V, at the centre of the submerged volume V
 //   drag   -m (linear_drag V / V0 + damping at the waterline) v  -  rho Cd V^(2/3) |v| v / 2
@@ -7,9 +6,9 @@
 // Here v is the velocity relative to the water, and V0 the body's whole volume. The drag is implicit, so it cannot carry
 // a body past the water's own speed.
 //
-// Reads the boxes, the body, its motion and its dynamics, and takes its immersion. Writes its load, its uplift, its
-// vote against sleep in waves, and the report.
-#import common/counters
+// Reads the boxes, the body, its motion and its dynamics, and takes its immersion. Writes its load, its vote against
+// sleep in waves, and what `water/finish` needs.
+#import common/counts
 #import common/for_each
 #import common/inertia
 #import water/boxes
@@ -20,9 +19,6 @@
 #column read motions: Motion
 #column read dynamics: Dynamics
 #column read_write loads: Load
-#column read_write uplifts: Uplift
-#column read_write reported_waters: u32
-#column read_write water_reports: WaterReport
 #buffer read_write claims: array<Claims>
 
 // A bobbing body makes waves, which take away its energy. This is the ratio to critical damping that they give it.
@@ -59,15 +55,6 @@ fn take_submerged(slot: u32, reach: f32) -> Submerged {
         from_fixed(atomicExchange(&immersions[slot].submerged, 0u)) * unit,
         from_fixed(atomicLoad(&immersions[slot].volume)) * unit,
     );
-}
-
-// A body that has just been added, woken or rolled back may not be what was last reported for its slot.
-fn report_water(slot: u32, flags: u32, field: u32) {
-    let is_in_doubt = has(flags, BODY_TELEPORTED | BODY_JUMPED | BODY_WOKE) || tick.rewinds_to != 0u;
-    if is_in_doubt || reported_waters_at(slot) != field + 2u {
-        set_reported_waters(slot, field + 2u);
-        set_water_reports(take_place(WATER_REPORTS), WaterReport(slot, field));
-    }
 }
 
 // The torque that slows a spin at this rate.
@@ -109,10 +96,11 @@ fn float_body(slot: u32, body: Body, water: WaterBox, submerged: Submerged) {
         set_loads_torque(slot, loads_torque(slot) + torque);
     }
 
-    // See `water/limit_uplift`.
+    // See `water/finish`.
     let depth = min(submerged.volume / max(submerged.waterplane, TINY), 2.0 * properties.reach);
     let gain = max(lift * properties.inverse_mass - RISING_GRAVITIES * gravity, 0.0) * tick.dt;
-    set_uplifts(slot, Uplift(up * gain, dot(flow, up) + max(rising, sqrt(2.0 * RISING_GRAVITIES * gravity * depth))));
+    immersions[slot].gain = up * gain;
+    immersions[slot].top_speed = dot(flow, up) + max(rising, sqrt(2.0 * RISING_GRAVITIES * gravity * depth));
     if water.highest_crest > 0.0 && submerged.waterplane > 0.0 && tick.may_sleep == 1u {
         atomicOr(&claims[slot].votes, VOTE_RESTLESS);
     }
@@ -122,19 +110,15 @@ fn run(item: u32) {
     let slot = listed_bodies_at(item);
     let body = bodies_at(slot);
     let found = atomicExchange(&immersions[slot].water, 0u);
-    var field = NONE;
-    set_uplifts(slot, Uplift());
+    immersions[slot].field = NONE;
+    immersions[slot].gain = vec3(0.0);
     if found > 0u {
         let water = waters[found - 1u];
         let submerged = take_submerged(slot, dynamics_reach(slot));
-        field = water.field;
+        immersions[slot].field = water.field;
         if is_pushable(body.flags) {
             float_body(slot, body, water, submerged);
         }
     }
     atomicStore(&immersions[slot].volume, 0u);
-    // A body that sleeps or is frozen stays in the water that it was in.
-    if is_awake(body.flags) || !has(body.flags, BODY_ASLEEP | BODY_FROZEN) || has(body.flags, BODY_DISABLED) {
-        report_water(slot, body.flags, field);
-    }
 }

@@ -56,7 +56,7 @@ const STEP: &[Stage] = &[
     Stage { name: "particles", phase: Phase::Contacts, record: particles::record_births },
     Stage { name: "water", phase: Phase::Contacts, record: water::record },
     Stage { name: "solve", phase: Phase::Contacts, record: solve_with_particles },
-    Stage { name: "water", phase: Phase::Contacts, record: water::record_limits },
+    Stage { name: "water", phase: Phase::Contacts, record: water::record_finish },
     Stage { name: "zones", phase: Phase::Contacts, record: zones::record_census },
     Stage { name: "particles", phase: Phase::Contacts, record: particles::record_deaths },
     Stage { name: "continuous", phase: Phase::Contacts, record: continuous::record },

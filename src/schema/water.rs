@@ -3,7 +3,7 @@
 use glam::{IVec3, Vec3};
 
 use super::Subject;
-use super::shared::{Atomic, shared_constants, shared_structs};
+use super::shared::{Array, Atomic, shared_constants, shared_structs};
 
 pub(super) const SUBJECT: Subject = Subject { file: "water", structs: STRUCTS, constants: &[constants] };
 
@@ -58,7 +58,7 @@ shared_structs! { STRUCTS:
     }
 
     /// What a body's shapes add up of the water round them. The lengths are fractions of the body's reach, in
-    /// `IMMERSION_UNIT`s. It is all zero between two ticks.
+    /// `IMMERSION_UNIT`s. Those sums are zero between two ticks. The other members are for after the solver.
     struct Immersion {
         /// The submerged volume, with each part weighted by its density over `WaterBox::greatest_density`.
         displacement: Atomic,
@@ -72,14 +72,14 @@ shared_structs! { STRUCTS:
         volume: Atomic,
         /// One more than the last index in the list of any water that the body is in.
         water: Atomic,
-    }
-
-    /// What has to be known of a body after the solver, to keep the water from throwing it.
-    struct Uplift {
         /// The velocity that buoyancy adds to it in the tick, beyond its weight, in m/s.
         gain: Vec3,
         /// The most that this may make its speed in that direction, in m/s.
         top_speed: f32,
+        /// The slot of the field that the body is in, or `NONE`.
+        field: u32,
+        /// This fills the struct up.
+        spare: [u32; 3] as Array<u32, 3>,
     }
 
     /// The water that a body is in. It is reported whenever the host may not know it.

@@ -7,10 +7,10 @@ use crate::schema::tables::Table;
 
 const IMMERSE: Kernel = Kernel::new("water/immerse");
 const FLOAT: Kernel = Kernel::new("water/float");
-const LIMIT_UPLIFT: Kernel = Kernel::new("water/limit_uplift");
+const FINISH: Kernel = Kernel::new("water/finish");
 
 pub fn kernels() -> Vec<Kernel> {
-    vec![IMMERSE, FLOAT, LIMIT_UPLIFT]
+    vec![IMMERSE, FLOAT, FINISH]
 }
 
 pub fn needed(needs: &Needs) -> Vec<Kernel> {
@@ -26,9 +26,9 @@ pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeE
     recorder.run_with(FLOAT, estimate.bodies(recorder), launch, &[("waters", &water.boxes)]);
 }
 
-pub fn record_limits(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
+pub fn record_finish(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeEstimate) {
     if inputs.water.is_some() {
-        recorder.run(LIMIT_UPLIFT, estimate.bodies(recorder));
+        recorder.run(FINISH, estimate.bodies(recorder));
     }
 }
 

@@ -49,3 +49,52 @@ pub fn height(particle: &ParticleState) -> f64 {
 pub fn speed(particle: &ParticleState) -> f64 {
     particle.velocity.length().into()
 }
+
+/// The momentum of particles that each have this mass.
+pub fn momentum(particles: &[ParticleState], mass: f32) -> Vec3 {
+    particles.iter().map(|particle| particle.velocity * mass).sum()
+}
+
+/// Plays a world for twice so many ticks, with `edit` before each. The second half has to give the same hashes and
+/// events after a rollback, from a snapshot's bytes and in a replay. The world needs hashes and that many ticks of
+/// rollback.
+pub fn assert_repeats(mut world: World, ticks: u64, edit: impl Fn(&mut World, u64)) -> Vec<EventKind> {
+    let play = |world: &mut World| {
+        drop(world.events());
+        let mut hashes = Vec::new();
+        for _ in 0..ticks {
+            edit(world, world.recorded_tick() + 1);
+            let tick = world.tick();
+            hashes.push(world.hash(tick).unwrap());
+        }
+        (hashes, world.events())
+    };
+    world.start_recording().unwrap();
+    let (_, mut events) = play(&mut world);
+    let middle = world.recorded_tick();
+    let bytes = world.snapshot().unwrap().to_bytes();
+    let second_half = play(&mut world);
+    let recording = Recording::from_bytes(&world.stop_recording().unwrap().unwrap().to_bytes()).unwrap();
+
+    world.rollback(middle).unwrap();
+    assert_eq!(play(&mut world), second_half, "after a rollback");
+    let (device, queue, _) = device();
+    let mut restored = World::from_snapshot(device, queue, &Snapshot::from_bytes(&bytes).unwrap()).unwrap();
+    assert_eq!(play(&mut restored), second_half, "from a snapshot");
+    let mut replay = Replay::new(device, queue, recording).unwrap();
+    while replay.step().unwrap().is_some() {}
+    assert_eq!(replay.first_difference(), None);
+    events.extend(second_half.1);
+    events
+}
+
+/// The settings that `assert_repeats` needs.
+pub fn repeatable(ticks: u32) -> WorldConfig {
+    sleepy().with_hashes(true).with_rollback_ticks(ticks)
+}
+
+#[track_caller]
+pub fn assert_names<T: std::fmt::Debug>(result: Result<T>, name: &str) {
+    let message = result.unwrap_err().to_string();
+    assert!(message.contains(name), "{message}");
+}

@@ -1,6 +1,6 @@
 // The grid that a fluid's mesh is cut from. Its nodes are a spacing apart, and only those near a particle exist, in a
 // hash table. A node's coordinates would not fit in one atomic word, so an entry names a particle that is near it.
-#import common/math
+#import common/tick
 #import types/particle
 #import types/surface
 

@@ -12,6 +12,7 @@ mod needs;
 mod pairs;
 mod portability;
 mod reused_slots;
+mod steady;
 
 use crate::gpu::{Column, WaitMode};
 use crate::schema::{self, Counter, Manifold, Pair, PairFlags, column};

@@ -1,11 +1,10 @@
 //! What water fields keep for each body.
 
 use super::columns;
-use crate::schema::{Immersion, Uplift, WaterReport};
+use crate::schema::{Immersion, WaterReport};
 
 columns! {
     IMMERSIONS("immersions"): Immersion { table: Bodies, lifetime: Scratch, storage: Buffer, feature: Water }
-    UPLIFTS("uplifts"): Uplift { table: Bodies, lifetime: Scratch, storage: Buffer, feature: Water }
     /// Two more than the field that was last reported for each body, which wraps round to one for `NONE`. It is zero if
     /// nothing has been reported. It only spares reports, so no result depends on it.
     REPORTED_WATERS("reported_waters"): u32 { table: Bodies, lifetime: KeptOnResize, storage: Buffer, feature: Water }

@@ -18,6 +18,8 @@ struct Substep<'a> {
     passes: u32,
     /// Whether any of the pool's particles can push a body.
     pushes_bodies: bool,
+    /// Whether a search for shapes can be long, because it may walk a mesh.
+    has_concave: bool,
 }
 
 /// Records every pool's steps within one of the solver's substeps.
@@ -29,6 +31,7 @@ pub fn record_substep(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate
             pool: PoolRecorder::new(pool),
             variants: Variants::of(pool.pool.layout.kind, counts.may_have_concave()),
             index,
+            has_concave: counts.may_have_concave(),
             passes: pool.most_passes(),
             pushes_bodies: pool.has_flag(SetFlags::PUSHES) && counts.moving_bodies > 0,
         });
@@ -98,7 +101,11 @@ impl Substep<'_> {
         let launch = Launch::default();
         let triangles = pool.inputs.params.triangles;
         pool.run_over_slots(recorder, self.variants.begin_substep, launch);
-        pool.run_search(recorder, self.variants.find_planes);
+        if self.has_concave {
+            pool.run_search(recorder, self.variants.find_planes);
+        } else {
+            pool.run_over_slots(recorder, self.variants.find_planes, launch);
+        }
         if triangles > 0 {
             pool.run(recorder, self.variants.find_fabric_planes, Size::Items(triangles), launch);
         }
