@@ -307,6 +307,7 @@ mod manual {
         platforms: "docs/platforms.md",
         rendering: "docs/rendering.md",
         saving: "docs/saving.md",
+        water: "docs/water.md",
     }
     #[cfg(feature = "scene")]
     pages! { scenes: "docs/scenes.md", }

@@ -1,7 +1,7 @@
 //! Each kind of matter.
 
 use talus_physics::glam::{DVec3, Quat, Vec3};
-use talus_physics::{Emitter, Fabric, Matter, Particle, ParticlesId, Pose, Result, World};
+use talus_physics::{Emitter, Fabric, Field, FluidMesh, Matter, Particle, ParticlesId, Pose, Result, Water, World};
 
 use super::probe::worse;
 use super::scenery::{GRAVITY, add_cube, add_floor, add_tank, box_mesh, lattice, step, velocity};
@@ -15,6 +15,9 @@ pub const CHECKS: &[Check] = &[
     ("emitter", emitter),
     ("cloth", cloth),
     ("soft_body", soft_body),
+    ("sets_meet", sets_meet),
+    ("water_field", water_field),
+    ("fluid_mesh", fluid_mesh),
 ];
 
 const RADIUS: f64 = 0.05;
@@ -159,5 +162,36 @@ fn soft_body(probe: &mut Probe) -> Result<()> {
     probe.near_percent("volume", volume, 1.0, 5.0);
     // It may still bounce, but no higher than it was dropped from.
     probe.between("lowest y", lowest(&positions), 0.9 * RADIUS, 0.1);
+    Ok(())
+}
+
+/// A cloth that is pinned at its corners catches grains of another set.
+fn sets_meet(probe: &mut Probe) -> Result<()> {
+    let mut world = probe.world()?;
+    let sheet = Fabric::sheet([-0.4, -0.06, -0.4], [Vec3::X, Vec3::Z], [7, 7], 0.5);
+    world.add_particles(Matter::fabric(0.04, [0, 6, 42, 48].into_iter().fold(sheet, Fabric::pin)))?;
+    let sand = add_block(&mut world, Matter::granular(RADIUS as f32).meets_sets(true), [2, 1, 2])?;
+    probe.between("lowest grain", lowest(&positions_after(&mut world, sand, 30)?), -0.2, 0.06);
+    Ok(())
+}
+
+/// A cube of the water's own density that is half under it falls at half of gravity.
+fn water_field(probe: &mut Probe) -> Result<()> {
+    let mut world = probe.world()?;
+    world.add_field(Field::water(Water::new([0.0, -5.0, 0.0], [10.0; 3])))?;
+    let cube = add_cube(&mut world, [0.0; 3])?;
+    world.step()?;
+    let acceleration = -f64::from(world.body(cube)?.velocity()?.y) / world.clock().tick_seconds();
+    probe.near_percent("acceleration", acceleration, 0.5 * GRAVITY, 1.0);
+    Ok(())
+}
+
+/// The mesh of a block of fluid has the block's volume.
+fn fluid_mesh(probe: &mut Probe) -> Result<()> {
+    let mut world = probe.world()?;
+    let water = add_block(&mut world, Matter::fluid(RADIUS as f32), [10; 3])?;
+    world.step()?;
+    let triangles = FluidMesh::default().read(&mut world, water)?;
+    probe.near_percent("volume", triangles.iter().map(|&[a, b, c]| a.dot(b.cross(c)) / 6.0).sum::<f64>(), 1.0, 5.0);
     Ok(())
 }
