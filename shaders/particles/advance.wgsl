@@ -54,7 +54,7 @@ fn respond_to_planes(slot: u32, state: ParticleState, correction: vec3f) -> Plan
         react_on_body(stored.body, plane.load, state.place.position, impulse);
         response.correction += from_plane;
         response.rebound += rebound;
-        if FABRIC && own.kind == MATTER_FABRIC && plane.load > 0.0 && !is_held_by(slot, stored.body) {
+        if FABRIC && own.kind == MATTER_FABRIC && plane.load != 0.0 && !is_held_by(slot, stored.body) {
             response.pressing += from_plane;
         }
     }

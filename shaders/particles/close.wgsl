@@ -9,6 +9,7 @@
 // Reads the set's survey, and writes it as zero. Writes the set's memory.
 #import common/counts
 #import common/for_each
+#import particles/rest
 #import particles/set
 
 #buffer read_write statuses: array<SetStatus>
@@ -24,9 +25,12 @@ const RISE_RATE: f32 = 1.0;
 const DRIFT_RATE: f32 = 0.5;
 // The steps follow the compression over this many seconds, so that they do not feed the ringing.
 const SMOOTHING_TIME: f32 = 0.5;
-// The pressure is eased by as much as the fluid expands in this many of its longest steps, and at most by the fraction below.
-const EASING_STEPS: f32 = 5.0;
+// The pressure is eased by as much as the fluid expands in this many of its longest steps, and at most by the fraction
+// below.
+const EASING_STEPS: f32 = 7.0;
 const MOST_EASING: f32 = 0.5;
+// A fluid that is compressed less than this rings faster than ticks can follow, so easing would only stir it.
+const PUDDLE_COMPRESSION: f32 = 0.003;
 
 fn item_count() -> u32 {
     return pool.sets;
@@ -51,13 +55,18 @@ fn adapt_fluid(index: u32, compressions: vec2f) {
     statuses[index].memory.needed_steps = adapted_steps(clamp(memory.needed_steps, limits.x, limits.y), compression);
 
     let expansion = (compressions.x - compressions.y) / max(compressions.y, TINY);
+    let deepness = smoothstep(PUDDLE_COMPRESSION, 2.0 * PUDDLE_COMPRESSION, compression);
     let steps_in_tick = limits.x * f32(tick.substeps);
-    statuses[index].memory.easing = clamp(expansion * EASING_STEPS / steps_in_tick, 0.0, MOST_EASING);
+    statuses[index].memory.easing = clamp(expansion * EASING_STEPS / steps_in_tick, 0.0, MOST_EASING) * deepness;
 }
 
 fn run(index: u32) {
     let is_restless = atomicExchange(&surveys[index].is_restless, 0u) == 1u;
     statuses[index].memory.is_calm = u32(!is_restless && launch.mode == 0u);
+    let nearby = atomicExchange(&surveys[index].surroundings, 0u);
+    if sets_head_passes(index) > 0u {
+        statuses[index].memory.surroundings = surroundings_hash(nearby, statuses[index].draw.y, sets_conditions(index));
+    }
     let first_sum = atomicExchange(&surveys[index].compressions[0], 0u);
     let last_sum = atomicExchange(&surveys[index].compressions[1], 0u);
     let samples = atomicExchange(&surveys[index].samples, 0u);
@@ -68,7 +77,6 @@ fn run(index: u32) {
     for (var halving = 0u; halving < SEARCH_HALVINGS; halving++) {
         atomicStore(&surveys[index].fast[halving], 0u);
     }
-    atomicStore(&surveys[index].surroundings, 0u);
     atomicStore(&surveys[index].is_disturbed, 0u);
     atomicStore(&surveys[index].family_steps, 0u);
     atomicStore(&surveys[index].is_family_awake, 0u);

@@ -15,7 +15,8 @@ fn run_particle(slot: u32) {
         }
         let start = notes_start(slot);
         let own_travel = start.reach - RESTING_REACH * own.spacing;
-        let body_travel = max(dot(body_velocity_at(plane.body, start.position), plane_normal(plane)), 0.0) * tick.substep;
+        let body_speed = dot(body_velocity_at(plane.body, start.position), plane_normal(plane));
+        let body_travel = max(body_speed, 0.0) * tick.substep;
         if height_over_plane(plane, start.position) < own.spacing + own_travel + body_travel {
             let ledger = notes_ledger(slot);
             couple_to_body(plane.body, start.position, ledger.mass, ledger.is_resting == 1u);

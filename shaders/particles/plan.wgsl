@@ -5,6 +5,7 @@
 // pool's plan. In the first substep it also writes the families' decisions to the surveys, and clears the sensors.
 #import common/counts
 #import particles/pace
+#import particles/rest
 
 #uniform pool: PoolParams
 #buffer read uploaded_sets: array<SetParams>
@@ -13,6 +14,8 @@
 #buffer read_write pool_plan: PoolPlan
 #texture write sets: SetParams
 
+// A calm set stays awake for this many seconds after any change, so that even a weak force can get it moving.
+const QUIET_TIME: f32 = 0.3;
 const MOST_SPARE_STEPS: f32 = 1.5;
 
 var<workgroup> most_passes: atomic<u32>;
@@ -26,15 +29,16 @@ fn needed_steps(index: u32) -> f32 {
 
 // Tells a set's family what the set needs in this tick.
 fn vote(index: u32) {
-    let population = statuses[index].draw.y;
     let is_calm = statuses[index].memory.is_calm == 1u && tick.may_sleep == 1u;
-    let nearby = atomicLoad(&surveys[index].surroundings) + hash(population ^ uploaded_sets[index].conditions);
-    let surroundings = select(0u, nearby | 1u, is_calm);
+    let nearby = atomicExchange(&surveys[index].surroundings, 0u);
+    let surroundings = surroundings_hash(nearby, statuses[index].draw.y, uploaded_sets[index].conditions);
     let is_unchanged = is_calm && surroundings == statuses[index].memory.surroundings && tick.wake_all == 0u;
-    statuses[index].memory.surroundings = surroundings;
+    let is_quiet = is_unchanged && atomicLoad(&surveys[index].is_disturbed) == 0u;
+    let quiet_time = select(0.0, min(statuses[index].memory.quiet_time + tick.dt, QUIET_TIME), is_quiet);
+    statuses[index].memory.quiet_time = quiet_time;
 
     let family = uploaded_sets[index].family;
-    if !is_unchanged || atomicLoad(&surveys[index].is_disturbed) == 1u {
+    if quiet_time < QUIET_TIME {
         atomicStore(&surveys[family].is_family_awake, 1u);
     }
     atomicMax(&surveys[family].family_steps, u32(ceil(needed_steps(index))));

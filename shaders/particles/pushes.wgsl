@@ -28,6 +28,16 @@ fn press_particle(slot: u32, spacings: f32) {
     }
 }
 
+// An overlap counts as pressing a fabric by this fraction of itself. The push is too diluted by mass splitting to tell.
+const PRESSING_OVER_DEPTH: f32 = 0.15;
+// The overlap is that of this many steps ahead, since a fabric that stiffened late would throw its load back.
+const PRESSING_LEAD: f32 = 10.0;
+
+// `approach` is how much the overlap grows in a step.
+fn overlap_pressing(depth: f32, approach: f32) -> f32 {
+    return PRESSING_OVER_DEPTH * min(depth + PRESSING_LEAD * approach, 2.0 * depth);
+}
+
 // All of a particle's contacts are solved at once, so each has to count on only its part of the particle's mass.
 fn count_contact(slot: u32) {
     atomicAdd(&particle_pushes[slot].contacts, 1u);

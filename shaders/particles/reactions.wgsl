@@ -23,17 +23,19 @@ struct MovingPlane {
     load: f32,
 }
 
-// See `particles/coupling`. The load is zero for a body that this set does not push.
+// See `particles/coupling`. The load is zero for a body that this set does not push, and negated for one that
+// sleeps.
 fn coupling_load(body: u32) -> f32 {
     if body == NONE || !has(own.flags, SET_PUSHES) {
         return 0.0;
     }
-    return f32(atomicLoad(&coupling_impulses[body].load)) / f32(LOAD_UNIT * LOAD_STEP);
+    let units = f32(atomicLoad(&coupling_impulses[body].load)) - f32(atomicLoad(&coupling_impulses[body].still_load));
+    return units / f32(LOAD_UNIT * LOAD_STEP);
 }
 
 // The fraction of a correction that the particle makes. The body makes the rest, as it gives way to all its particles.
 fn particle_share(load: f32) -> f32 {
-    return 1.0 / (1.0 + load);
+    return 1.0 / (1.0 + abs(load));
 }
 
 fn moving_plane(plane: ContactPlane, predicted: vec3f) -> MovingPlane {

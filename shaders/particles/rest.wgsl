@@ -17,3 +17,8 @@ fn rest_after(rest: u32, is_slow: bool, is_settled: bool) -> u32 {
     let slow_ticks = rest / REST_ONE_TICK + u32(!has_rested(rest));
     return select(0u, slow_ticks * REST_ONE_TICK, is_slow) | select(0u, REST_SETTLED, is_settled);
 }
+
+// A hash of all that has to stay the same for a set to sleep. `nearby` is the sum from `particles/watch`.
+fn surroundings_hash(nearby: u32, population: u32, conditions: u32) -> u32 {
+    return nearby + hash(population ^ conditions);
+}

@@ -1,5 +1,6 @@
 // One invocation per particle of a calm set, at the start of a tick in which sets may sleep: see `particles/rest`. This
-// is all that a sleeping set costs.
+// is all that a sleeping set costs. With a `launch.mode` of one it runs at the end of a tick, for a set that has been
+// awake and is calm. That gives the hash which the next tick compares its own with, from the same positions.
 //
 // Reads the particle, the fields, its pin, and the shapes within its reach. Writes to the set's survey a hash of those
 // that keep still, and whether anything is about to disturb the particle.
@@ -17,8 +18,15 @@
 var<private> surroundings: u32;
 var<private> is_disturbed: bool;
 
+fn is_watched(index: u32) -> bool {
+    if launch.mode == 1u {
+        return sets_head_passes(index) > 0u && atomicLoad(&surveys[index].is_restless) == 0u;
+    }
+    return statuses[index].memory.is_calm == 1u;
+}
+
 fn item_count() -> u32 {
-    return pool.slots;
+    return select(0u, pool.slots, pool.sets > 1u || is_watched(0u));
 }
 
 fn hash_vector(seed: u32, v: vec3f) -> u32 {
@@ -84,7 +92,7 @@ fn is_fabric() -> bool {
 
 fn run(index: u32) {
     enter_set(set_of_slot(index));
-    if holds_particle(index) && statuses[own_set].memory.is_calm == 1u {
+    if holds_particle(index) && is_watched(own_set) {
         watch_particle(index);
     }
 }

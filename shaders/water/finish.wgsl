@@ -1,18 +1,20 @@
 // One invocation per active body, after the solver. Reports the water that it is in, and keeps that from throwing it.
 //
 // The lift on a ball of foam is a hundred times its weight, but it cannot rise any faster than the water makes way. The
-// lift itself must not be limited, since a buoy may hold up a heavy chain. So the solver gets all of it, and what it has
-// added to the speed of a body that nothing held back is taken off here.
+// lift itself must not be limited, since a buoy may hold up a heavy chain. So the solver gets all of it, and what it
+// has added to the speed of a body that nothing held back is taken off here.
 //
 // Reads the body's flags and its immersion. Writes its velocity and the report.
 #import common/counters
 #import common/for_each
 #import common/state
+#import types/scratch
 #import water/immersion
 
 #column read listed_bodies: u32
 #column read bodies: Body
 #column read_write motions: Motion
+#buffer read_write claims: array<Claims>
 #column read_write reported_waters: u32
 #column read_write water_reports: WaterReport
 
@@ -21,11 +23,12 @@ fn item_count() -> u32 {
 }
 
 // A body that has just been added, woken or rolled back may not be what was last reported for its slot.
-fn report_water(slot: u32, flags: u32, field: u32) {
-    let is_in_doubt = has(flags, BODY_TELEPORTED | BODY_JUMPED | BODY_WOKE) || tick.rewinds_to != 0u;
-    if is_in_doubt || reported_waters_at(slot) != field + 2u {
-        set_reported_waters(slot, field + 2u);
-        set_water_reports(take_place(WATER_REPORTS), WaterReport(slot, field));
+fn report_water(slot: u32, flags: u32) {
+    let is_new = atomicLoad(&claims[slot].storeys) == 0u;
+    let is_in_doubt = is_new || has(flags, BODY_WOKE) || tick.rewinds_to != 0u;
+    if is_in_doubt || reported_waters_at(slot) != immersions[slot].identity {
+        set_reported_waters(slot, immersions[slot].identity);
+        set_water_reports(take_place(WATER_REPORTS), WaterReport(slot, immersions[slot].field));
     }
 }
 
@@ -41,6 +44,6 @@ fn run(item: u32) {
     // A body that sleeps or is frozen stays in the water that it was in.
     let flags = bodies_flags(slot);
     if !has(flags, BODY_ASLEEP | BODY_FROZEN) || has(flags, BODY_DISABLED) {
-        report_water(slot, flags, immersions[slot].field);
+        report_water(slot, flags);
     }
 }

@@ -1,11 +1,12 @@
 // One invocation per active shape. Measures the part of it that is in each box of water. The surface counts as the
 // plane that fits the waves best over the shape, so ripples do not rock a barge.
 //
-// Reads the boxes, the shape and its body. Writes to the body's immersion.
+// Reads the boxes, the shape and its body. Writes to the body's immersion, and its vote against sleep.
 #import common/counts
 #import common/for_each
 #import common/state
 #import geometry/submersion
+#import types/scratch
 #import water/boxes
 #import water/immersion
 
@@ -13,6 +14,7 @@
 #column read shapes: Shape
 #column read bodies: Body
 #column read dynamics: Dynamics
+#buffer read_write claims: array<Claims>
 
 // Less of a shape than this fraction is only rounding.
 const LEAST_SHARE: f32 = 1e-5;
@@ -34,8 +36,8 @@ fn surface_plane(water: WaterBox, shape: Shape, solid: Convex, center: vec3f) ->
         let span = half_width(shape, solid, vec3(water.along_x[wave], 0.0, water.along_z[wave]));
         spans = select(spans, vec4(span), component_mask(wave));
     }
-    // Over a span x a sine's mean is smaller by sin x / x, and its best slope by 3 (sin x - x cos x) / x^3. Their series
-    // serve where rounding would spoil those.
+    // Over a span x a sine's mean is smaller by sin x / x, and its best slope by 3 (sin x - x cos x) / x^3. Their
+    // series serve where rounding would spoil those.
     let x = max(spans, vec4(0.5));
     let is_short = spans < vec4(0.5);
     let mean_factors = select(sin(x) / x, 1.0 - spans * spans / 6.0, is_short);
@@ -80,8 +82,15 @@ fn part_in_water(water: WaterBox, shape: Shape, body: Body, center: vec3f) -> Su
         plane = bottom;
     }
     let inside = part_between_sides(water, shape, solid, center);
+    // A shape that the waves can reach stays awake, even while it lies dry in a trough.
+    let from_surface = abs(center.y + solid.position.y - water.extent.y) - half_width(shape, solid, bottom.xyz);
+    let is_in_waves = water.highest_crest > max(from_surface, 0.0) && inside.w > 0.0;
+    if is_in_waves && has(body.flags, BODY_DYNAMIC) && tick.may_sleep == 1u {
+        atomicOr(&claims[shape.body].votes, VOTE_RESTLESS);
+    }
     let volume = max(part.volume, 0.0) * inside.w;
-    return Submersion(volume, part.moment * inside.w + inside.xyz * volume, part.waterplane * inside.w, part.whole_volume);
+    let moment = part.moment * inside.w + inside.xyz * volume;
+    return Submersion(volume, moment, part.waterplane * inside.w, part.whole_volume);
 }
 
 fn add_immersion(slot: u32, index: u32, part: Submersion, reach: f32) {

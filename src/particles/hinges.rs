@@ -20,6 +20,8 @@ const MAX_LEVEL: u32 = 4;
 const MAX_MESHES_PER_LEVEL: u32 = 8;
 /// A coarse triangle is left out if its height is under this fraction of the edge that it shares.
 const MIN_COARSE_HEIGHT: f32 = 0.3;
+/// A coarse mesh lacks those hinges and frays at the border, which leaves a cantilever of it softer by about this factor.
+const COARSE_STIFFENING: f32 = 1.35;
 /// A hinge treats a particle as having this multiple of its mass, divided by the number of the particle's hinges.
 const HINGE_MASS_SHARE: f32 = 1.2;
 
@@ -130,17 +132,25 @@ impl Sheet<'_> {
         hinges
     }
 
-    /// The bending stiffness that a typical hinge of a level can give in a stable step, times the level's meshes.
+    /// The bending stiffness that nearly every hinge of a level can give in a stable step, times the level's meshes.
     fn capacity(&self, level: &Level, splits: &[f32]) -> f32 {
         let mass = self.fabric.mass / self.points.len() as f32;
+        let pinned = self.pinned();
         let mut capacities = Vec::new();
         for hinge in &level.hinges {
             let terms = hinge.vertices.into_iter().zip(hinge.gradients);
-            let response: f32 = terms.map(|(vertex, gradient)| splits[vertex as usize] * gradient / mass).sum();
-            capacities.push(1.0 / (response * FABRIC_STEP * FABRIC_STEP * hinge.shape_factor));
+            let free_terms = terms.filter(|(vertex, _)| !pinned.contains(vertex));
+            let response: f32 = free_terms.map(|(vertex, gradient)| splits[vertex as usize] * gradient / mass).sum();
+            if response > 0.0 {
+                capacities.push(1.0 / (response * FABRIC_STEP * FABRIC_STEP * hinge.shape_factor));
+            }
         }
         capacities.sort_by(f32::total_cmp);
-        capacities.get(capacities.len() / 4).map_or(0.0, |capacity| capacity * level.meshes as f32)
+        capacities.get(capacities.len() / 16).map_or(0.0, |capacity| capacity * level.meshes as f32)
+    }
+
+    fn pinned(&self) -> BTreeSet<u32> {
+        self.fabric.pins.iter().map(|&(particle, _)| particle).collect()
     }
 
     fn level(&self, coarseness: u32) -> Level {
@@ -155,7 +165,8 @@ impl Sheet<'_> {
         }
         let meshes = stride.min(MAX_MESHES_PER_LEVEL);
         let of_mesh = |mesh| self.hinges_between(&self.coarse_mesh(stride, mesh), MIN_COARSE_HEIGHT);
-        Level { hinges: (0..meshes).flat_map(of_mesh).collect(), meshes }
+        let stiffened = |hinge: Hinge| Hinge { shape_factor: COARSE_STIFFENING * hinge.shape_factor, ..hinge };
+        Level { hinges: (0..meshes).flat_map(of_mesh).map(stiffened).collect(), meshes }
     }
 
     fn hinges_between(&self, triangles: &[[u32; 3]], min_height: f32) -> Vec<Hinge> {
@@ -170,8 +181,8 @@ impl Sheet<'_> {
 
     /// Picks particles that are `stride` links apart, and joins three of them wherever their nearest particles meet.
     fn coarse_mesh(&self, stride: u32, seed: u32) -> Vec<[u32; 3]> {
-        // Pins come first, and then the border, where particles have the fewest links. So the mesh reaches both.
-        let pinned: BTreeSet<u32> = self.fabric.pins.iter().map(|&(particle, _)| particle).collect();
+        // Every pin is picked, so that two rows of them clamp the mesh. The border comes next, so that the mesh reaches it.
+        let pinned = self.pinned();
         let on_border: BTreeSet<u32> = far_corners(self.triangles)
             .into_iter()
             .filter(|(_, corners)| corners.len() == 1)
@@ -186,7 +197,7 @@ impl Sheet<'_> {
         let mut hops_to_pick = vec![stride; self.points.len()];
         let mut picks = Vec::new();
         for candidate in candidates {
-            if hops_to_pick[candidate as usize] == stride {
+            if hops_to_pick[candidate as usize] == stride || pinned.contains(&candidate) {
                 picks.push((candidate, candidate));
                 self.spread_hops(candidate, &mut hops_to_pick);
             }

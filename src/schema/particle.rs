@@ -241,7 +241,8 @@ shared_structs! { STRUCTS:
         load: Atomic,
         /// The change to the body's angular velocity, in rad/s.
         angular: Vec3,
-        .._angular,
+        /// What `load` would be, for a body that keeps still because it sleeps.
+        still_load: Atomic,
         /// The part of the linear change that fluids have made, in `PUSH_UNIT`s of m/s.
         from_fluids: [Atomic; 3],
         .._end,

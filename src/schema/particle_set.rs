@@ -256,8 +256,8 @@ shared_structs! { STRUCTS:
         carrier_pose: RigidMotion,
         /// Its pose when it first carried the fabric.
         first_carrier_pose: RigidMotion,
-        /// One once those two have been noted.
-        knows_carrier: u32,
+        /// One more than the slot of the body that those two were noted of, or zero.
+        known_carrier: u32,
         /// One if every particle has been slow for long enough to sleep.
         is_calm: u32,
         /// A hash of all that was near a calm set in the last tick.
@@ -268,8 +268,10 @@ shared_structs! { STRUCTS:
         compression: f32,
         /// The fraction of its pressure that a fluid goes without in the next tick, because it is expanding.
         easing: f32,
-        /// This fills the struct up.
-        spare: [u32; 2],
+        /// The time for which a calm set has had nothing change round it, in s.
+        quiet_time: f32,
+        /// One while the body that a fabric goes along with is disabled, and two in the tick in which it comes back.
+        carrier_absence: u32,
     }
 
     /// A set's counts and memory. Its size is a multiple of 256 bytes, so that each can be bound by itself.
@@ -334,12 +336,13 @@ stored_record! {
     SetMemory {
         "carrier_pose" => carrier_pose: RigidMotion,
         "first_carrier_pose" => first_carrier_pose: RigidMotion,
-        "knows_carrier" => knows_carrier: u32,
+        "known_carrier" => known_carrier: u32,
         "is_calm" => is_calm: u32,
         "surroundings" => surroundings: u32,
         "needed_steps" => needed_steps: f32,
         "compression" => compression: f32,
         "easing" => easing: f32,
+        "quiet_time" => quiet_time: f32,
+        "carrier_absence" => carrier_absence: u32,
     }
-    derived { spare }
 }

@@ -3,7 +3,7 @@
 use glam::{IVec3, Vec3};
 
 use super::Subject;
-use super::shared::{Array, Atomic, shared_constants, shared_structs};
+use super::shared::{Atomic, shared_constants, shared_structs};
 
 pub(super) const SUBJECT: Subject = Subject { file: "water", structs: STRUCTS, constants: &[constants] };
 
@@ -53,8 +53,9 @@ shared_structs! { STRUCTS:
         density: f32,
         /// The greatest density of any water in its world, in kg/m³.
         greatest_density: f32,
-        /// This fills the struct up.
-        spare: [u32; 2],
+        /// A hash of the field's id, which differs from that of a later field in its slot. It is never under two.
+        identity: u32,
+        .._end,
     }
 
     /// What a body's shapes add up of the water round them. The lengths are fractions of the body's reach, in
@@ -78,8 +79,10 @@ shared_structs! { STRUCTS:
         top_speed: f32,
         /// The slot of the field that the body is in, or `NONE`.
         field: u32,
+        /// That field's `WaterBox::identity`, or one.
+        identity: u32,
         /// This fills the struct up.
-        spare: [u32; 3] as Array<u32, 3>,
+        spare: [u32; 2],
     }
 
     /// The water that a body is in. It is reported whenever the host may not know it.

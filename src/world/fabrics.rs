@@ -36,9 +36,17 @@ impl ParticlesMut<'_> {
 
     fn fabric(&mut self) -> Result<&mut Set> {
         if self.set().matter.kind != Kind::Fabric {
-            return Err(check::invalid("the set", "loose particles", "a fabric, to be moved as a whole"));
+            return Err(check::invalid(
+                "the kind of the set",
+                self.set().matter.kind,
+                "a fabric, to be moved as a whole",
+            ));
         }
         Ok(self.set())
+    }
+
+    fn wake_bodies(&mut self) {
+        self.world.model.wake_bodies_on_particles(self.id().index());
     }
 
     /// Teleports a whole fabric by an offset, with its pins in the world. It keeps its shape and its velocities.
@@ -50,6 +58,7 @@ impl ParticlesMut<'_> {
         let set = self.fabric()?;
         let translation = set.plane().vector("offset", check::local("offset", offset.as_vec3())?)?;
         set.move_fabric(Quat::IDENTITY, translation)?;
+        self.wake_bodies();
         self.note(|| ParticleCommand::Translate(offset));
         Ok(())
     }
@@ -62,6 +71,7 @@ impl ParticlesMut<'_> {
         let unit = set.plane().rotation(rotation)?;
         let pivot = set.near(center)?;
         set.move_fabric(unit, pivot - unit * pivot)?;
+        self.wake_bodies();
         self.note(|| ParticleCommand::Rotate(rotation, center));
         Ok(())
     }
@@ -71,6 +81,7 @@ impl ParticlesMut<'_> {
     /// now is. To have it elsewhere, [`rotate`](Self::rotate) and [`translate`](Self::translate) it afterwards.
     pub fn reset(&mut self) -> Result<()> {
         self.fabric()?.reset_fabric();
+        self.wake_bodies();
         self.note(|| ParticleCommand::Reset);
         Ok(())
     }

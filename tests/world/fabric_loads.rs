@@ -52,11 +52,12 @@ fn a_flat_sheet_is_as_stiff_as_it_is_set_to_be() {
         let strip = Fabric::sheet([0.0; 3], [0.2 * Vec3::Z, 0.55 * Vec3::X], [5, 12], 0.11).bend_stiffness(stiffness);
         let strip = add(&mut world, 0.02, (0..10).fold(strip, Fabric::pin));
         world.run(30);
-        (0..30).map(|_| -after(&mut world, strip, 2)[57].position.y).sum::<f64>() / 30.0
+        Vec::from_iter((0..30).map(|_| -after(&mut world, strip, 2)[57].position.y))
     };
     let expected = 9.81 * 0.5_f64.powi(4) / (8.0 * 1.5);
-    assert_near(sag(1.5), expected, 0.5 * expected);
-    assert!(sag(0.0) > 0.3);
+    assert_near(sag(1.5).iter().sum::<f64>() / 30.0, expected, 0.5 * expected);
+    // A limp strip swings right down.
+    assert!(sag(0.0).iter().any(|&depth| depth > 0.4));
 }
 
 #[test]
@@ -169,4 +170,31 @@ fn a_hundred_capes_take_the_dispatches_of_one() {
         world.stats().dispatches
     });
     assert!(hundred <= one + one / 10, "{hundred} and {one}");
+}
+
+#[test]
+fn a_ball_sleeps_in_a_hammock_and_falls_when_that_is_moved_away() {
+    let mut world = world_with(sleepy());
+    let cloth = add(&mut world, 0.04, hammock(0.5));
+    let ball = add_ball(&mut world, [0.5, 0.24, 0.5], 0.2, 2.0);
+    world.run(420);
+    assert!(world.get(ball).is_asleep());
+    world.particles_mut(cloth).unwrap().translate([10.0, 0.0, 0.0]).unwrap();
+    world.run(40);
+    assert!(world.get(ball).position().y < -1.0);
+}
+
+#[test]
+fn a_cape_follows_its_other_pins_and_comes_back_with_a_respawn() {
+    let mut world = world_with(config());
+    let (body, cape) = add_caped_body(&mut world);
+    world.run(5);
+    world.edit(body).set_enabled(false);
+    world.run(30);
+    world.edit(body).set_position([50.0, 0.0, 0.0]).unwrap();
+    world.edit(body).set_enabled(true);
+    assert_close(after(&mut world, cape, 1)[35].position, [51.0, -1.0, 0.0], 0.02);
+    world.particles_mut(cape).unwrap().release_pin(0).unwrap();
+    world.edit(body).set_position([0.0, 20.0, 0.0]).unwrap();
+    assert_close(after(&mut world, cape, 1)[35].position, [1.0, 19.0, 0.0], 0.02);
 }

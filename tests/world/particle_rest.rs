@@ -107,3 +107,21 @@ fn falling_asleep_repeats() {
     add_cube(&mut world, [0.15, 0.15, 0.15], [0.3, 0.1, 0.3], 300.0);
     assert_repeats(world, 25, |_, _| {});
 }
+
+#[test]
+fn a_sleeping_set_falls_under_weak_gravity_and_keeps_its_counts_in_a_snapshot() {
+    let mut world = world_with(sleepy().with_gravity([0.0, -1.0, 0.0]));
+    let slab = world.shape_of(Geometry::cuboid([10.0, 1.0, 10.0]));
+    let floor = world.add(Body::fixed().at([0.0, -0.5, 0.0]).with(slab));
+    let zone = world.add(Body::fixed().with(slab.sensor(true)));
+    let sensor = world.get(zone).shapes().next().unwrap();
+    let set = pour(&mut world, Matter::granular(RADIUS), Particle::at([0.0; 3]), [3, 1, 3]);
+    world.particles_mut(set).unwrap().watch(sensor, true).unwrap();
+    assert_eq!(most(&after(&mut world, set, 60), speed), 0.0);
+    let snapshot = world.snapshot().unwrap();
+    world.restore(&snapshot).unwrap();
+    world.run(2);
+    assert_eq!(world.particles(set).unwrap().count_in(sensor), Some(9));
+    world.remove_body(floor).unwrap();
+    assert_near(mean(&after(&mut world, set, 60), height), 0.05 - 0.5, 0.02);
+}

@@ -197,7 +197,7 @@ fn an_image_that_cannot_be_read_is_refused() {
     assert_names(surface.prepare(&mut weightless(), &mut encoder, &View::default(), &color, &depth), "TEXTURE_BINDING");
 }
 
-/// Water bends a slanting ray down, so a post under it shows higher up than it does on dry land.
+/// Water bends a slanting ray down, so a ball under it shows higher up than it does on dry land.
 #[test]
 fn pictures_show_fluids_as_water_and_refract_what_is_in_a_lake() {
     let view = View::default().size(96, 96).looking([0.0, 1.0, 2.0], [0.0, -0.3, 0.0]);
@@ -209,14 +209,18 @@ fn pictures_show_fluids_as_water_and_refract_what_is_in_a_lake() {
 
     let mut world = weightless();
     let ball = world.shape_of(Geometry::sphere(0.1));
-    world.add(Body::fixed().at([0.0, -0.5, 0.0]).with(ball));
-    let lowest_row = |world: &mut World| {
-        let picture = world.picture(&view).unwrap();
-        let column: Vec<_> =
-            picture.rgba.as_chunks::<4>().0.iter().skip(48).step_by(96).map(|pixel| pixel[2]).collect();
-        (40..80).filter(|&row| column[row].abs_diff(column[row + 1]) > 15).max().unwrap()
+    let ball = world.add(Body::fixed().at([0.0, -0.5, 0.0]).with(ball));
+    let row_of_ball = |world: &mut World| {
+        let [with, without] = [true, false].map(|is_shown| {
+            world.edit(ball).set_enabled(is_shown);
+            world.run(1);
+            world.picture(&view).unwrap().rgba
+        });
+        let rows =
+            Vec::from_iter((0..96 * 96).filter(|i| with[4 * i + 2].abs_diff(without[4 * i + 2]) > 8).map(|i| i / 96));
+        rows.iter().sum::<usize>() as f64 / rows.len() as f64
     };
-    let dry = lowest_row(&mut world);
+    let dry = row_of_ball(&mut world);
     world.add_field(Field::water(Water::new([0.0, -0.4, 0.0], [9.0, 0.8, 9.0]))).unwrap();
-    assert!(lowest_row(&mut world) < dry);
+    assert!(row_of_ball(&mut world) < dry - 1.0);
 }

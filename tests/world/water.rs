@@ -207,3 +207,29 @@ fn floating_repeats_with_its_events() {
     });
     assert_eq!(crossings(events).len(), 4);
 }
+
+#[test]
+fn a_thin_raft_stops_bobbing_and_enters_a_lake_that_replaces_its_own() {
+    let (mut world, old) = flooded(config(), lake());
+    let slab = world.shape_of(Geometry::cuboid([2.0, 0.05, 2.0])).density(100.0);
+    let raft = world.add(Body::dynamic().at([0.0, 0.1, 0.0]).with(slab));
+    world.run(180);
+    drop(world.events());
+    world.remove_field(old).unwrap();
+    let new = world.add_field(Field::water(lake())).unwrap();
+    for y in world.sample(30, |world| world.get(raft).position().y) {
+        assert_near(y, 0.02, 1e-3);
+    }
+    assert_eq!(crossings(world.events()), [(false, raft, old), (true, raft, new)]);
+}
+
+#[test]
+fn a_crest_lifts_a_crate_that_lay_dry_through_the_trough() {
+    let (mut world, field) = flooded(sleepy(), lake().wave(Wave::new(0.3, 20.0, [1.0, 0.0])));
+    let deck = world.shape_of(Geometry::cuboid([9.0, 1.0, 9.0]));
+    world.add(Body::fixed().at([0.0, -0.4, 0.0]).with(deck));
+    let plank = add_plank(&mut world, [0.0, 0.3, 0.0], 100.0);
+    world.run(160);
+    assert_eq!(crossings(world.events()), [(true, plank, field)]);
+    assert!(world.get(plank).position().y > 0.4);
+}

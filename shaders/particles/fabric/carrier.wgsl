@@ -4,6 +4,9 @@
 #buffer read_write statuses: array<SetStatus>
 
 const NO_MOTION = RigidMotion(IDENTITY, vec3(0.0));
+// The values of `SetMemory::carrier_absence`, besides zero.
+const CARRIER_AWAY: u32 = 1u;
+const CARRIER_BACK: u32 = 2u;
 
 fn moved_point(motion: RigidMotion, point: vec3f) -> vec3f {
     return rotate(motion.rotation, point) + motion.translation;

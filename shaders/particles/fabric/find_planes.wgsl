@@ -20,6 +20,9 @@
 const PROJECTIONS: u32 = 4u;
 // A shape has to be nearer to the inside than to every corner by this fraction of the radius.
 const MIN_INTRUSION: f32 = 0.05;
+// A triangle splits its corners' mass only if it would come within this many radii of the shape. Those round a small
+// ball that do not touch it would weaken the one that does.
+const TOUCHING_GAP: f32 = 1.25;
 
 // The corners, counted from the centre of the search.
 var<private> corners: mat3x3f;
@@ -64,7 +67,9 @@ fn consider_solid(search: Search, slot: u32, solid: Convex, face_normal: vec3f, 
     if intrudes && axis.separation < reach && gap < best_gap && !lets_through(shape, axis) {
         let flags = bodies_flags(shape.body);
         let body = select(NONE, shape.body, has(flags, BODY_DYNAMIC) || is_awake(flags));
-        let plane = plane_under(point, axis, body, sqrt(friction * sets_friction(own_set)));
+        let normal = pack_plane_normal(axis.normal);
+        let offset = dot(unpack_plane_normal(normal), point) - axis.separation;
+        let plane = ContactPlane(normal, offset, body, sqrt(friction * sets_friction(own_set)));
         best = FabricPlane(plane, weights, u32(has(flags, BODY_DYNAMIC)));
         best_gap = gap;
     }
@@ -92,13 +97,13 @@ fn run_triangle(index: u32, triangle: FabricTriangle) {
     best_gap = FAR;
 
     if !is_torn(own_set, triangle.strand) {
-        let size = sqrt(largest(vec3(length_squared(corners[0]), length_squared(corners[1]), length_squared(corners[2]))));
+        let size = largest(vec3(length(corners[0]), length(corners[1]), length(corners[2])));
         visit_nearby_shapes(Search(center, size + contact_reach));
     }
     if is_plane(best.plane) {
         best.is_load *= u32(!is_held_by(triangle.corners.x, best.plane.body));
         for (var corner = 0u; corner < 3u; corner++) {
-            if best.weights[corner] > 0.0 {
+            if best.weights[corner] > 0.0 && best_gap < TOUCHING_GAP * particle_radius() {
                 count_contact(triangle.corners[corner]);
             }
         }

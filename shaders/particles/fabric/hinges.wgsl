@@ -1,22 +1,24 @@
 // One invocation per hinge, in the passes that begin a step. Turns the hinge toward its angle at rest:
 //
 //   C = angle - rest angle
-//   m_k dx_k = -g_k (C + HINGE_DAMPING h dC/dt) min(stiffness h^2, 1 / w)
+//   m_k dx_k = -g_k (C + DAMPING_TIME dC/dt) min(stiffness h^2, 1 / w)
 //
 // Here g_k is the gradient of the angle at particle k (Bridson, Marino and Fedkiw 2003), h the step, and w the sum of
 // |g_k|^2 over the split masses. So a hinge has its true stiffness for as long as that is stable.
 //
-// Reads the hinge and the working state of its particles. Writes to their sums: see `particles/pushes`.
+// Reads the hinge, and the working state and the pins of its particles. Writes to their sums: see `particles/pushes`.
 #import common/counts
 #import common/for_each
+#import particles/fabric/pins
 #import particles/fabric/strands
 #import particles/pushes
 
 #uniform pool_plan: PoolPlan
 #texture read fabric_hinges: FabricHinge
 
-// The fraction of its rate of turning that a hinge damps in a step.
-const HINGE_DAMPING: f32 = 0.3;
+// A hinge's damping over its stiffness, in s, and the most of its rate of turning that it damps in a step.
+const DAMPING_TIME: f32 = 0.02;
+const MOST_DAMPING: f32 = 0.3;
 
 struct Bend {
     angle: f32,
@@ -50,6 +52,15 @@ fn bend_of_rope(left: vec3f, right: vec3f) -> Bend {
     return Bend(angle, mat4x3(-(at_left + at_right), vec3(0.0), at_left, at_right));
 }
 
+// Whether a pin keeps a particle from giving way at all.
+fn is_fixed(slot: u32) -> bool {
+    if fabric_vertices_pin(slot) == NONE {
+        return false;
+    }
+    let pin = own_pin(fabric_vertices_pin(slot));
+    return is_holding(pin) && (pin.body == NONE || !has(bodies_flags(pin.body), BODY_DYNAMIC));
+}
+
 fn run(item: u32) {
     let hinge = fabric_hinges_at(item);
     let slots = hinge.vertices;
@@ -71,12 +82,14 @@ fn run(item: u32) {
     var turning = 0.0;
     for (var i = 0u; i < 4u; i++) {
         let motion = states_motion(slots[i]);
-        response += hinge.splits[i] * length_squared(bend.gradients[i]) / abs(motion.mass);
+        response += f32(!is_fixed(slots[i])) * hinge.splits[i] * length_squared(bend.gradients[i]) / abs(motion.mass);
         turning += dot(bend.gradients[i], motion.velocity) * own.step;
     }
     var error = bend.angle - hinge.rest_angle;
     error -= 2.0 * PI * round(error / (2.0 * PI));
-    let impulse = (error + HINGE_DAMPING * turning) * min(hinge.stiffness * own.step * own.step, 1.0 / max(response, TINY));
+    let most = 1.0 / max(response, TINY);
+    let stiffness = min(hinge.stiffness * own.step * own.step, most);
+    let impulse = error * stiffness + turning * min(stiffness * DAMPING_TIME / own.step, MOST_DAMPING * most);
     for (var i = 0u; i < 4u; i++) {
         push_particle(slots[i], bend.gradients[i] * (-impulse / (abs(states_motion_mass(slots[i])) * own.spacing)));
     }

@@ -22,15 +22,18 @@ fn mend(index: u32) {
 fn run_particle(index: u32) {
     let motion = fabric_motions[own_set];
     let is_moved = any(motion.rotation != IDENTITY) || any(motion.translation != vec3(0.0));
-    if own.kind != MATTER_FABRIC || !(is_moved || has(own.flags, SET_RESET)) {
+    let is_put_back = has(own.flags, SET_RESET) || statuses[own_set].memory.carrier_absence == CARRIER_BACK;
+    if own.kind != MATTER_FABRIC || !(is_moved || is_put_back) {
         return;
     }
     var particle = particles[index];
     var extra = particle_extras[index];
-    if has(own.flags, SET_RESET) {
+    if is_put_back {
         particle.position = fabric_vertices_rest(index);
         particle.velocity = vec3(0.0);
         extra = vec4(0.0);
+    }
+    if has(own.flags, SET_RESET) {
         mend(index);
     }
     particle.position = flattened(moved_point(motion, particle.position));

@@ -22,7 +22,8 @@ fn mark_torn(strand: u32) {
 
 fn is_overstrained(a: u32, b: u32) -> bool {
     let rest_length = distance(fabric_vertices_rest(a), fabric_vertices_rest(b));
-    return distance(states_place_position(a), states_place_position(b)) > rest_length * (1.0 + sets_tear_strain(own_set));
+    let longest = rest_length * (1.0 + sets_tear_strain(own_set));
+    return distance(states_place_position(a), states_place_position(b)) > longest;
 }
 
 fn run_particle(slot: u32) {

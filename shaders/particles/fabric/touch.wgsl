@@ -10,18 +10,26 @@
 
 #texture read fabric_planes: FabricPlane
 
+// The fraction of an overlap that a step takes out, beyond the approach.
+const RECOVERY: f32 = 0.3;
+
 fn run_triangle(index: u32, triangle: FabricTriangle) {
     let found = fabric_planes_at(index);
     if !is_plane(found.plane) {
         return;
     }
     let point = triangle_point(triangle.corners, found.weights);
-    let plane = moving_plane(found.plane, point.position);
+    var plane = moving_plane(found.plane, point.position);
+    let depth = particle_radius() - plane.height;
+    let approach = own.step * dot(plane.velocity - point.velocity, plane.normal);
+    // A point that starts inside the shape leaves it at a fraction of the push-out speed.
+    plane.height += max(depth - approach - clamp(RECOVERY * depth, 0.0, tick.push_speed * own.step), 0.0);
     let impulse = plane_correction(plane, point.velocity, vec3(0.0), 0.0) / point.response;
     react_on_body(found.plane.body, plane.load, point.position, impulse / own.step);
+    let pressing = overlap_pressing(depth, approach) / own.spacing * f32(found.is_load);
     for (var corner = 0u; corner < 3u; corner++) {
         let spacings = impulse * (point.corner_responses[corner] / own.spacing);
         push_particle(triangle.corners[corner], spacings);
-        press_particle(triangle.corners[corner], length(spacings) * f32(found.is_load));
+        press_particle(triangle.corners[corner], pressing * found.weights[corner]);
     }
 }

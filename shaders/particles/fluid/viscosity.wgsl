@@ -18,6 +18,13 @@
 // The largest fraction of a difference in velocity that viscosity may even out at once.
 const MAX_VISCOUS_BLEND: f32 = 0.45;
 
+// Particles keep shuffling for a long time. So where they may sleep, a pair that is slower than this many times the
+// speed for sleep gets more viscosity, at up to this rate in 1/s.
+const CALMING_SPEEDS: f32 = 5.0;
+const CALMING_RATE: f32 = 12.0;
+
+var<private> calming_speed: f32;
+
 // The weight of the attraction between two particles. It is a parabola that rises from 0 at a distance of one spacing
 // to 1, and falls to 0 again at the end of the kernel's support.
 fn attraction_weight(spacings: f32) -> f32 {
@@ -25,14 +32,16 @@ fn attraction_weight(spacings: f32) -> f32 {
     return 4.0 * fraction * (1.0 - fraction);
 }
 
-// The xyz of the first two columns have the two sums above.
+// The xyz of the first two columns have the two sums above. The third has the second for slow pairs alone.
 fn neighbor_terms(slot: u32, state: ParticleState, other_slot: u32) -> NeighborTerms {
     let other = states_motion(other_slot);
     let separation = separation_of(state.place.position - states_place_position(other_slot), other_slot == slot);
     let weight = closeness(separation.distance);
     let drag = (other.velocity - state.motion.velocity) * (2.0 * mass_share(state.motion, other) * weight * weight);
     let tension = separation.normal * attraction_weight(separation.distance);
-    return NeighborTerms(vec4(tension, 0.0), vec4(drag, 0.0), vec4(0.0));
+    let faster = max(length_squared(state.motion.velocity), length_squared(other.velocity));
+    let calming = drag * saturate(1.0 - faster / max(calming_speed * calming_speed, TINY));
+    return NeighborTerms(vec4(tension, 0.0), vec4(drag, 0.0), vec4(calming, 0.0));
 }
 
 fn run_particle(slot: u32) {
@@ -40,9 +49,11 @@ fn run_particle(slot: u32) {
         return;
     }
     let state = ParticleState(states_place(slot), states_motion(slot), vec4(0.0));
+    calming_speed = CALMING_SPEEDS * tick.sleep_speed * f32(tick.may_sleep);
     let sums = sum_over_neighbors(slot, state);
     let duration = select(tick.dt, own.step, has(own.flags, SET_VISCOUS));
     let from_tension = sums[0].xyz * (sets_attraction(own_set) * duration / abs(state.motion.mass));
-    let from_viscosity = sums[1].xyz * min(sets_viscosity(own_set) * duration, MAX_VISCOUS_BLEND);
+    let blend = min(sets_viscosity(own_set) * duration, MAX_VISCOUS_BLEND);
+    let from_viscosity = sums[1].xyz * blend + sums[2].xyz * min(CALMING_RATE * duration, MAX_VISCOUS_BLEND - blend);
     set_notes_correction(slot, ParticleCorrection((from_viscosity - from_tension) * own.step, SETTLED));
 }

@@ -1,7 +1,7 @@
 // What a particle meets of other sets in a substep.
 //
-// Of two particles only the smaller lists the other, since a large one can touch hundreds of small ones. A fabric is met
-// by its triangles, so that nothing slips between its particles.
+// Of two particles only the smaller lists the other, since a large one can touch hundreds of small ones. A fabric is
+// met by its triangles, so that nothing slips between its particles.
 #import particles/contact_planes
 #import particles/fluid/smoothing
 #import particles/pushes
@@ -50,8 +50,8 @@ fn height_over_fabric(met: MetTriangle, point: TrianglePoint, position: vec3f) -
     return dot(offset, unpack_plane_normal(met.normal)) - 0.5 * sets_head_spacing(met.set_index);
 }
 
-// How much a triangle counts as a wall of its own for a fluid. One that faces the same way as the nearest is part of the
-// same wall. It would make the density jump as it came and went.
+// How much a triangle counts as a wall of its own for a fluid. One that faces the same way as the nearest is part of
+// the same wall. It would make the density jump as it came and went.
 fn wall_share(slot: u32, index: u32) -> f32 {
     let nearest = unpack_plane_normal(met_triangles_normal(MET_TRIANGLES * slot));
     let normal = unpack_plane_normal(met_triangles_normal(MET_TRIANGLES * slot + index));

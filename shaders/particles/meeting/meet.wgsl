@@ -12,8 +12,6 @@
 
 // The fraction of an overlap or of a slip that a contact takes out. The contacts within each set act at the same time.
 const MEETING_RELAXATION: f32 = 0.6;
-// The overlap is that of this many steps ahead, since a fabric that stiffened late would throw its load back.
-const PRESSING_LEAD: f32 = 10.0;
 // A triangle takes out this fraction of an overlap beyond the approach. That damps its contact so that nothing bounces.
 const TRIANGLE_RECOVERY: f32 = 0.1;
 // Pressure accelerates a light particle by at most this multiple of what it does the fluid, which keeps it stable.
@@ -23,8 +21,6 @@ const DRAG: f32 = 0.3;
 const MAX_DRAG: f32 = 0.1;
 // An overlap of up to this many spacings is a load, and not a sign that the two were put down on each other.
 const LOADED_OVERLAP: f32 = 0.05;
-// This fraction of an overlap counts as pressing a fabric. The push itself is too diluted by mass splitting to tell.
-const PRESSING_OVER_DEPTH: f32 = 0.15;
 
 // The impulse of a contact whose sides have this `response` together, and move past each other by `travel` in a step.
 fn contact_impulse(normal: vec3f, depth: f32, repulsion: f32, travel: vec3f, response: f32, friction: f32) -> vec3f {
@@ -39,7 +35,8 @@ fn contact_impulse(normal: vec3f, depth: f32, repulsion: f32, travel: vec3f, res
 // The impulse that a fluid's pressure gives for a unit slope of its density, per spacing. `density_ratio` is the
 // density of what it pushes over its own.
 fn pressure_impulse(index: u32, state: ParticleState, density_ratio: f32) -> f32 {
-    return abs(state.extra.w) * sets_head_spacing(index) * sets_lightest(index) * min(MAX_BUOYANCY * density_ratio, 1.0);
+    let share = min(MAX_BUOYANCY * density_ratio, 1.0);
+    return abs(state.extra.w) * sets_head_spacing(index) * sets_lightest(index) * share;
 }
 
 // What fluids on either side give this set's particle.
@@ -70,9 +67,9 @@ fn note_lift(slot: u32, head: SetHead, spacings: vec3f) {
     }
 }
 
-fn press_by_overlap(slot: u32, head: SetHead, depth: f32) {
+fn press_fabric(slot: u32, head: SetHead, pressing: f32) {
     if head.kind == MATTER_FABRIC {
-        press_particle(slot, PRESSING_OVER_DEPTH * depth / head.spacing);
+        press_particle(slot, pressing / head.spacing);
     }
 }
 
@@ -88,8 +85,8 @@ fn meet_particle(slot: u32, state: ParticleState, other_slot: u32) -> vec3f {
         let response = mass_splits(slot) / masses.x + mass_splits(other_slot) / masses.y;
         let friction = sqrt(sets_friction(own_set) * sets_friction(meeting.other_set));
         impulse = contact_impulse(meeting.normal, depth, 0.0, travel, response, friction);
-        press_by_overlap(slot, own, depth);
-        press_by_overlap(other_slot, meeting.other, depth);
+        press_fabric(slot, own, overlap_pressing(depth, 0.0));
+        press_fabric(other_slot, meeting.other, overlap_pressing(depth, 0.0));
     }
     let to_other_spacings = -1.0 / (masses.y * meeting.other.spacing);
     if own.kind == MATTER_FLUID || meeting.other.kind == MATTER_FLUID {
@@ -124,11 +121,11 @@ fn meet_triangle(slot: u32, state: ParticleState, index: u32) -> vec3f {
     );
     let fabric = sets_head(met.set_index);
     let to_spacings = -point.corner_responses / fabric.spacing;
-    let coming_depth = min(depth - PRESSING_LEAD * dot(travel, normal), 2.0 * depth);
-    press_by_overlap(slot, own, coming_depth);
+    let pressing = overlap_pressing(depth, -dot(travel, normal));
+    press_fabric(slot, own, pressing);
     for (var corner = 0u; corner < 3u; corner++) {
         push_particle(met.corners[corner], impulse * to_spacings[corner]);
-        press_by_overlap(met.corners[corner], fabric, coming_depth * met.weights[corner]);
+        press_fabric(met.corners[corner], fabric, pressing * met.weights[corner]);
     }
     return impulse;
 }

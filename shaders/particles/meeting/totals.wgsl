@@ -4,7 +4,7 @@
 #buffer read_write particle_pushes: array<PushTotals>
 
 // The correction of a grain's lift has faded out at this fraction of the speed that a fall of half a spacing gives.
-const SINKING_SPEED: f32 = 0.6;
+const SINKING_SPEED: f32 = 0.9;
 
 struct Pushes {
     displacement: vec3f,
@@ -19,7 +19,7 @@ fn excess_lift(state: ParticleState, lift: f32) -> vec3f {
     let fall = length(gravity) * own.step * own.step / f32(own.iterations);
     let most = fall * sets_displaced_mass(own_set) / abs(state.motion.mass);
     let fading_speed = SINKING_SPEED * sqrt(length(gravity) * own.spacing);
-    let stillness = saturate(1.0 - length(state.motion.velocity) / max(fading_speed, TINY));
+    let stillness = 1.0 - smoothstep(0.25, 1.0, length(state.motion.velocity) / max(fading_speed, TINY));
     return -direction_or(gravity, vec3(0.0)) * (stillness * max(lift - most, 0.0));
 }
 

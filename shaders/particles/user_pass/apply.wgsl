@@ -27,9 +27,9 @@ fn change_particle(index: u32, change: TalusParticleChange) {
         particles[index].velocity = clamp_length(particles[index].velocity + kick, tick.max_speed);
         particles[index].rest &= REST_SETTLED;
     }
-    // The particle lives through this tick, in which it wakes the bodies that it touches.
+    // The particle lives through this tick, in which it wakes the bodies that it touches. A skipped tick ages none.
     if change.is_removed != 0u && own.kind != MATTER_FABRIC {
-        particles[index].life = TINY;
+        particles[index].life = select(TINY, 0.0, launch.mode == 1u);
     }
 }
 

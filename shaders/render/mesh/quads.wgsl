@@ -1,7 +1,7 @@
 // One invocation per entry of the table, twice. Cuts the surface out of the grid as a surface net (Gibson 1998): each
 // cell that the surface crosses has one vertex, and each edge that it crosses has a quad between the four cells round
-// it. So the mesh is closed. With a `launch.index` of zero the quads are only counted. If they do not fit, the second run
-// leaves the last mesh as it is.
+// it. So the mesh is closed. With a `launch.index` of zero the quads are only counted. If they do not fit, the second
+// run leaves the last mesh as it is.
 //
 // Reads the nodes. Writes the counts, the vertices and the arguments of the draw.
 #import common/for_all
@@ -62,7 +62,8 @@ fn write_quad(node: vec3i, outward: vec3i) {
     let lowest = min(node, node + outward) - first_side - second_side;
     let first = 6u * atomicAdd(&mesh_counts.written, 1u);
     for (var corner = 0u; corner < 4u; corner++) {
-        let vertex = vertex_of_cell(lowest + first_side * i32(corner == 1u || corner == 2u) + second_side * i32(corner >= 2u));
+        let offset = first_side * i32(corner == 1u || corner == 2u) + second_side * i32(corner >= 2u);
+        let vertex = vertex_of_cell(lowest + offset);
         // The two triangles have the corners 0, 1, 2 and 3, 0, 2.
         mesh_vertices[first + corner] = vertex;
         if corner % 2u == 0u {

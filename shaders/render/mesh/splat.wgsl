@@ -1,5 +1,5 @@
-// One invocation per particle, twice. Spreads the particle over its 27 nodes with a quadratic B-spline, whose weights add
-// up to one, so a fluid at rest has a density of one.
+// One invocation per particle, twice. Spreads the particle over its 27 nodes with a quadratic B-spline, whose weights
+// add up to one, so a fluid at rest has a density of one.
 //
 // The surface lies at a density of a half, which a drop or a thin sheet does not reach. So the first run, with a
 // `launch.index` of zero, finds the plain density, and the second gives more weight to a particle where that is low.

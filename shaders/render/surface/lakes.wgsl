@@ -15,6 +15,7 @@ const RIPPLES_Z = vec4(2.3, 7.4, -9.1, -13.0);
 const RIPPLE_SLOPE: f32 = 0.022;
 // Foam lines whatever is less than this many metres behind the surface of a lake with waves.
 const SHORE_WIDTH: f32 = 0.12;
+const SHORE_FOAM: f32 = 0.6;
 
 fn color_behind(pixel: vec2i) -> vec3f {
     return textureLoad(scene_color, pixel, 0).rgb;
@@ -95,7 +96,8 @@ fn enter_lake(lake: Lake, pixel: vec2f, scene_depth: f32) -> WaterPoint {
         let marched = march(lake, level, ray, vec2(span.x, min(span.y, 1.001 * under_troughs)));
         depth = select(marched, span.x, lake.highest_crest == 0.0 && comes_from_above);
         normal = surface_normal(lake, ray.origin + ray.step * min(depth, span.y), depth);
-        foam = 0.6 * saturate(1.0 - (scene_depth - depth) / min(SHORE_WIDTH * lens.length_unit, lake.highest_crest + TINY));
+        let shore_width = min(SHORE_WIDTH * lens.length_unit, lake.highest_crest + TINY);
+        foam = SHORE_FOAM * saturate(1.0 - (scene_depth - depth) / shore_width);
     }
     return WaterPoint(depth, rotate(lake.rotation, normalize(normal)), (span.y - depth) * length(ray.step), foam);
 }

@@ -1,8 +1,8 @@
 // Smooths the depth of a fluid's front along the screen's `AXIS`, which the file that imports this supplies.
 //
-// This is a narrow-range filter. A pixel that is much nearer belongs to another sheet of fluid, and is left out together
-// with the one opposite it, so that the front does not bend toward it. One that is much farther counts as only a little
-// farther, which rounds the edges.
+// This is a narrow-range filter. A pixel that is much nearer belongs to another sheet of fluid, and is left out
+// together with the one opposite it, so that the front does not bend toward it. One that is much farther counts as only
+// a little farther, which rounds the edges.
 #import render/surface/rays
 #import render/surface/screen
 

@@ -31,7 +31,8 @@ fn main_vertex(particle: FluidParticle, @builtin(vertex_index) vertex: u32) -> S
     let center = particle_set.xyz + particle.center_and_mass.xyz - camera.lag * particle.velocity;
     let across = square_corner(vertex);
     let corner = center + frame_around(lens.forward) * vec3(across * (BALL_RADIUS * particle_set.w), 0.0);
-    return Splat(camera.to_screen * vec4(corner, 1.0), across, depth_of(center), length(particle.velocity), particle.id);
+    let clip = camera.to_screen * vec4(corner, 1.0);
+    return Splat(clip, across, depth_of(center), length(particle.velocity), particle.id);
 }
 
 // How far the ball bulges out of the square.

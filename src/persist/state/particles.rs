@@ -23,6 +23,8 @@ pub struct StoredSetState {
     extras: Vec<[f32; 4]>,
     #[serde(default)]
     memory: SetMemory,
+    #[serde(default)]
+    sensor_counts: Vec<u32>,
 }
 
 /// Reads each set that has been part of a tick. One that was added after the last tick has nothing on the GPU.
@@ -30,8 +32,10 @@ pub async fn read(pipeline: &Pipeline, model: &Model, wait_mode: WaitMode) -> Re
     let mut states = Vec::new();
     for (slot, set) in model.particles().iter() {
         let id = model.particles().id_at(slot);
-        if let Some(SetContents { particles, extras, memory }) = pipeline.read_particles(id, set, wait_mode).await? {
-            states.push(StoredSetState { set: id, particles, extras, memory });
+        if let Some(SetContents { particles, extras, memory, sensor_counts }) =
+            pipeline.read_particles(id, set, wait_mode).await?
+        {
+            states.push(StoredSetState { set: id, particles, extras, memory, sensor_counts });
         }
     }
     Ok(states)
@@ -40,7 +44,13 @@ pub async fn read(pipeline: &Pipeline, model: &Model, wait_mode: WaitMode) -> Re
 pub fn write(pipeline: &mut Pipeline, model: &Model, states: &[StoredSetState]) -> Result<()> {
     for state in states {
         let set = &model.particles()[state.set.index()];
-        let arrays = Arrays::restored(pipeline.gpu(), set, &state.particles, &state.extras, state.memory)?;
+        let arrays = Arrays::restored(
+            pipeline.gpu(),
+            set,
+            &state.particles,
+            &state.extras,
+            (state.memory, &state.sensor_counts),
+        )?;
         pipeline.restore_particles(state.set, arrays);
     }
     Ok(())

@@ -79,6 +79,7 @@ fn water_box(model: &Model, slot: u32, water: &Water) -> WaterBox {
         phases: water.of_waves(|wave| in_units(wave.angle_at(DVec2::ZERO, 0.0))),
         phase_steps: water.of_waves(|wave| in_units(-wave.frequency() * f64::from(model.next_params().dt))),
         density: water.density,
+        identity: crc32fast::hash(&u64::from(model.fields().id_at(slot)).to_le_bytes()).max(2),
         ..WaterBox::default()
     }
 }

@@ -62,6 +62,8 @@ pub struct SetContents {
     pub particles: Vec<schema::Particle>,
     pub extras: Vec<[f32; 4]>,
     pub memory: SetMemory,
+    /// The number of particles in each sensor, which a sleeping set does not count again.
+    pub sensor_counts: Vec<u32>,
 }
 
 /// Returns the most slots that a pool can have, and the name of the device's limit that says so.
@@ -204,7 +206,7 @@ impl Arrays {
         set: &Set,
         particles: &[schema::Particle],
         extras: &[[f32; 4]],
-        memory: SetMemory,
+        (memory, sensor_counts): (SetMemory, &[u32]),
     ) -> Result<Self> {
         let count = check_count(gpu, particles.len() as u64)?;
         check_topology(gpu, set)?;
@@ -214,7 +216,8 @@ impl Arrays {
         particle_store.write(gpu, particles)?;
         extra_store.write(gpu, extras)?;
         let draw = [schema::VERTICES_PER_PARTICLE, count, 0, 0];
-        status_store.write(gpu, &[SetStatus { draw, memory, ..SetStatus::default() }])?;
+        let sensors = std::array::from_fn(|index| bytemuck::cast(sensor_counts.get(index).copied().unwrap_or(0)));
+        status_store.write(gpu, &[SetStatus { draw, memory, sensors, ..SetStatus::default() }])?;
         tear_store.write(gpu, &set.tears.words(&set.topology))?;
         Self::new(gpu, set, (&storage, place), None, super::pools::is_large(set, count))
     }
@@ -230,6 +233,7 @@ impl Arrays {
             particles: gpu.read_range(particle_buffer, first(particles, PARTICLE_BYTES), wait_mode).await?,
             extras: gpu.read_range(extra_buffer, first(extras, VECTOR_BYTES), wait_mode).await?,
             memory: status[0].memory,
+            sensor_counts: bytemuck::cast_slice(&status[0].sensors).to_vec(),
         })
     }
 

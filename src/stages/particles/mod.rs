@@ -53,10 +53,7 @@ pub fn record_births(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeE
         if pool.inputs.has_flag(SetFlags::SEARCHED) {
             pool.run_over_slots(recorder, kernels::SURVEY, Launch::default());
         }
-        if inputs.params.may_sleep == 1 {
-            let variants = Variants::of(pool.inputs.pool.layout.kind, inputs.feature_counts.may_have_concave());
-            pool.run_search(recorder, variants.watch);
-        }
+        watch(recorder, inputs, &pool, Launch::default());
     }
 }
 
@@ -66,6 +63,7 @@ pub fn record_deaths(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeE
     for pool in inputs.particles.pools.iter().map(PoolRecorder::new) {
         if !is_skipped {
             pool.run_over_slots(recorder, kernels::STORE, Launch::default());
+            watch(recorder, inputs, &pool, Launch { index: 0, mode: 1 });
         }
         if !is_skipped && pool.inputs.has(|set| set.params.carrier_pin != NONE) {
             pool.run_over_sets(recorder, kernels::PLAN_MOVE, Launch { index: 0, mode: 1 });
@@ -84,6 +82,15 @@ pub fn record_deaths(recorder: &mut Recorder<'_>, inputs: &TickInputs, _: &SizeE
         if set.params.head.kind != MatterKind::Fabric || set.params.uploaded > 0 {
             set.arrays.offer_count(recorder.encoder());
         }
+    }
+}
+
+/// Looks at what is near the particles of the sets that are calm.
+fn watch(recorder: &mut Recorder<'_>, inputs: &TickInputs, pool: &PoolRecorder<'_>, launch: Launch) {
+    if inputs.params.may_sleep == 1 {
+        let has_concave = inputs.feature_counts.may_have_concave();
+        let kernel = Variants::of(pool.inputs.pool.layout.kind, has_concave).watch;
+        pool.run_shape_search(recorder, kernel, launch, has_concave);
     }
 }
 

@@ -153,7 +153,7 @@ impl<'a> PoolUploads<'a> {
             | SetFlags::RESET.when(set.pending_move.resets)
             | SetFlags::MOVED.when(set.pending_move.motion.is_some());
         // A fabric that the world holds too does not go along with a body.
-        let carrier_pin = set.pins.iter().position(|pin| pin.body.is_some());
+        let carrier_pin = pins.iter().position(|pin| pin.is_active == 1 && pin.body != NONE);
         let is_held_by_world = set.pins.iter().any(|pin| pin.holds && pin.body.is_none());
         params.carrier_pin = carrier_pin.filter(|_| !is_held_by_world).map_or(NONE, |index| index as u32);
         params.pins = append(&mut self.contents.pins, pins);

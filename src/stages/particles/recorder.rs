@@ -71,6 +71,15 @@ impl<'a> PoolRecorder<'a> {
         self.run(recorder, kernel, Size::Items(self.inputs.params.slots), Launch::default());
     }
 
+    /// Dispatches a kernel that looks for the shapes near each slot. Only a mesh or a height field makes that long.
+    pub fn run_shape_search(&self, recorder: &mut Recorder<'_>, kernel: Kernel, launch: Launch, has_concave: bool) {
+        if has_concave {
+            self.run(recorder, kernel, Size::Items(self.inputs.params.slots), launch);
+        } else {
+            self.run_over_slots(recorder, kernel, launch);
+        }
+    }
+
     pub fn run_over_sets(&self, recorder: &mut Recorder<'_>, kernel: Kernel, launch: Launch) {
         self.run(recorder, kernel, Size::Items(self.inputs.params.sets), launch);
     }

@@ -53,6 +53,9 @@ pub fn record_substep(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate
     }
 
     for substep in &substeps {
+        if inputs.has_sleepers() || counts.has_sleep_requests {
+            substep.couple(recorder, Launch { index: 0, mode: 1 });
+        }
         substep.finish_fabrics(recorder);
     }
     if substeps.iter().any(Substep::buoys_bodies) {
@@ -101,11 +104,7 @@ impl Substep<'_> {
         let launch = Launch::default();
         let triangles = pool.inputs.params.triangles;
         pool.run_over_slots(recorder, self.variants.begin_substep, launch);
-        if self.has_concave {
-            pool.run_search(recorder, self.variants.find_planes);
-        } else {
-            pool.run_over_slots(recorder, self.variants.find_planes, launch);
-        }
+        pool.run_shape_search(recorder, self.variants.find_planes, launch, self.has_concave);
         if triangles > 0 {
             pool.run(recorder, self.variants.find_fabric_planes, Size::Items(triangles), launch);
         }
@@ -113,18 +112,24 @@ impl Substep<'_> {
             pool.run_search(recorder, kernels::FIND_MET_PARTICLES);
             pool.run_search(recorder, kernels::FIND_MET_TRIANGLES);
         }
+        self.couple(recorder, launch);
+        if self.buoys_bodies() {
+            pool.run_over_slots(recorder, kernels::WET, launch);
+        }
+    }
+
+    fn couple(&self, recorder: &mut Recorder<'_>, launch: Launch) {
         if !self.pushes_bodies {
             return;
         }
+        let pool = &self.pool;
+        let triangles = pool.inputs.params.triangles;
         pool.run_over_slots(recorder, kernels::COUPLE, launch);
         if triangles > 0 {
             pool.run_over(recorder, kernels::COUPLE_TRIANGLES, triangles, launch);
         }
         if pool.inputs.has(|set| set.has_pinned_bodies) {
             pool.run_over_slots(recorder, kernels::COUPLE_PINS, launch);
-        }
-        if self.buoys_bodies() {
-            pool.run_over_slots(recorder, kernels::WET, launch);
         }
     }
 
