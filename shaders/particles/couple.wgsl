@@ -17,9 +17,13 @@ fn run_particle(slot: u32) {
         let own_travel = start.reach - RESTING_REACH * own.spacing;
         let body_speed = dot(body_velocity_at(plane.body, start.position), plane_normal(plane));
         let body_travel = max(body_speed, 0.0) * tick.substep;
-        if height_over_plane(plane, start.position) < own.spacing + own_travel + body_travel {
+        let gap = height_over_plane(plane, start.position) - own_travel - body_travel;
+        if gap < own.spacing {
             let ledger = notes_ledger(slot);
-            couple_to_body(plane.body, start.position, ledger.mass, ledger.is_resting == 1u);
+            // The mass that a load has added to a fabric counts only where it touches.
+            let is_clear = own.kind == MATTER_FABRIC && gap > 1.25 * particle_radius();
+            let mass = select(ledger.mass, sets_lightest(own_set), is_clear);
+            couple_to_body(plane.body, start.position, mass, ledger.is_resting == 1u);
         }
     }
 }

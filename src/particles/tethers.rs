@@ -11,6 +11,9 @@ use super::graph::{Adjacency, nearest_sources};
 use crate::schema::{FabricVertex, NONE, TETHERS};
 
 const GROUPS: usize = 8;
+/// Tethers that pull against each other are longer by this factor. A hammock then sags into a bowl, where a flat one
+/// would let its load roll off.
+const OPPOSED_SLACK: f32 = 1.02;
 
 /// Tethers lead to pins on bodies only if no pin is in the world. A fabric that can stretch or tear has none.
 pub fn add_tethers(vertices: &mut [FabricVertex], fabric: &Fabric, points: &[Vec3], links: &Adjacency) {
@@ -31,7 +34,13 @@ pub fn add_tethers(vertices: &mut [FabricVertex], fabric: &Fabric, points: &[Vec
     for ((vertex, mut candidates), &point) in vertices.iter_mut().zip(tethers).zip(points) {
         candidates.retain(|&(pin, _)| pin != vertex.pin);
         let direction_to = |pin: u32| (points[fabric.pins[pin as usize].0 as usize] - point).normalize_or_zero();
-        let tethers = most_spread(candidates, direction_to);
+        let mut tethers = most_spread(candidates, direction_to);
+        let directions: Vec<_> = tethers.iter().map(|&(pin, _)| direction_to(pin)).collect();
+        for ((_, length), direction) in tethers.iter_mut().zip(&directions) {
+            if directions.iter().any(|other| other.dot(*direction) < 0.0) {
+                *length *= OPPOSED_SLACK;
+            }
+        }
         vertex.tether_pins = std::array::from_fn(|index| tethers.get(index).map_or(NONE, |&(pin, _)| pin));
         vertex.tethers = std::array::from_fn(|index| tethers.get(index).map_or(0.0, |&(_, length)| length));
     }

@@ -2,14 +2,25 @@
 
 use glam::Vec3;
 
-use super::shared::{shared_constants, shared_structs};
+use super::shared::{shared_constants, shared_flags, shared_structs};
 use super::{ContactPlane, Subject};
 
-pub(super) const SUBJECT: Subject = Subject { file: "particle", structs: STRUCTS, constants: &[constants] };
+pub(super) const SUBJECT: Subject =
+    Subject { file: "particle", structs: STRUCTS, constants: &[FabricPlaneFlags::wgsl, constants] };
 
 shared_constants! { constants:
     /// The most pins that a particle is tethered to.
     TETHERS = 4;
+}
+
+shared_flags! {
+    /// What a `FabricPlane` is.
+    struct FabricPlaneFlags as FABRIC_PLANE {
+        /// The shape's body is a load on the fabric.
+        LOADS,
+        /// The triangle would touch the shape in this substep.
+        TOUCHES,
+    }
 }
 
 shared_structs! { STRUCTS:
@@ -78,8 +89,8 @@ shared_structs! { STRUCTS:
         plane: ContactPlane,
         /// The barycentric coordinates of the triangle's point that is nearest to the shape.
         weights: Vec3,
-        /// One if the shape is a load on the fabric: its body is dynamic, and does not hold the fabric.
-        is_load: u32,
+        /// What the contact is.
+        flags: FabricPlaneFlags,
     }
 
     /// A triangle of another set that a particle meets in a substep.

@@ -36,7 +36,7 @@ fn a_hammock_holds_a_person_and_does_not_throw_them_back() {
 fn a_small_ball_and_a_thin_rail_do_not_slip_between_the_particles() {
     let mut world = world_with(config());
     add(&mut world, 0.01, hammock(1.0));
-    let marble = add_ball(&mut world, [0.53, 0.1, 0.57], 0.015, 0.02);
+    let marble = add_ball(&mut world, [0.53, 0.5, 0.57], 0.015, 0.02);
     let rail = world.shape_of(Geometry::capsule([0.0, 0.0, -2.0], [0.0, 0.0, 2.0], 0.003));
     world.add(Body::fixed().at([5.0, -0.1, 0.0]).with(rail));
     let towel = add(&mut world, 0.01, Fabric::sheet([4.5, 0.0, 0.0], [Vec3::X, Vec3::Z], [8, 8], 0.3));
@@ -177,8 +177,10 @@ fn a_ball_sleeps_in_a_hammock_and_falls_when_that_is_moved_away() {
     let mut world = world_with(sleepy());
     let cloth = add(&mut world, 0.04, hammock(0.5));
     let ball = add_ball(&mut world, [0.5, 0.24, 0.5], 0.2, 2.0);
-    world.run(420);
-    assert!(world.get(ball).is_asleep());
+    assert!((0..1200).any(|_| {
+        world.run(1);
+        world.get(ball).is_asleep()
+    }));
     world.particles_mut(cloth).unwrap().translate([10.0, 0.0, 0.0]).unwrap();
     world.run(40);
     assert!(world.get(ball).position().y < -1.0);

@@ -8,6 +8,9 @@
 
 #texture read fabric_planes: FabricPlane
 
+// A corner's mass is split among at least about this many triangles that touch the same shape.
+const TYPICAL_SPLITS: f32 = 2.0;
+
 fn run_triangle(index: u32, triangle: FabricTriangle) {
     let found = fabric_planes_at(index);
     if found.plane.body == NONE {
@@ -22,5 +25,7 @@ fn run_triangle(index: u32, triangle: FabricTriangle) {
         response += found.weights[i] * found.weights[i] / ledger.mass;
         is_resting &= ledger.is_resting == 1u;
     }
-    couple_to_body(found.plane.body, point, 1.0 / response, is_resting);
+    // A load that counted more than presses on the body would let a small ball through.
+    let mass = select(0.0, 1.0 / (TYPICAL_SPLITS * response), has(found.flags, FABRIC_PLANE_TOUCHES));
+    couple_to_body(found.plane.body, point, mass, is_resting);
 }

@@ -70,7 +70,7 @@ fn consider_solid(search: Search, slot: u32, solid: Convex, face_normal: vec3f, 
         let normal = pack_plane_normal(axis.normal);
         let offset = dot(unpack_plane_normal(normal), point) - axis.separation;
         let plane = ContactPlane(normal, offset, body, sqrt(friction * sets_friction(own_set)));
-        best = FabricPlane(plane, weights, u32(has(flags, BODY_DYNAMIC)));
+        best = FabricPlane(plane, weights, select(0u, FABRIC_PLANE_LOADS, has(flags, BODY_DYNAMIC)));
         best_gap = gap;
     }
 }
@@ -101,9 +101,11 @@ fn run_triangle(index: u32, triangle: FabricTriangle) {
         visit_nearby_shapes(Search(center, size + contact_reach));
     }
     if is_plane(best.plane) {
-        best.is_load *= u32(!is_held_by(triangle.corners.x, best.plane.body));
+        let touches = best_gap < TOUCHING_GAP * particle_radius();
+        best.flags = select(best.flags, 0u, is_held_by(triangle.corners.x, best.plane.body));
+        best.flags |= select(0u, FABRIC_PLANE_TOUCHES, touches);
         for (var corner = 0u; corner < 3u; corner++) {
-            if best.weights[corner] > 0.0 && best_gap < TOUCHING_GAP * particle_radius() {
+            if best.weights[corner] > 0.0 && touches {
                 count_contact(triangle.corners[corner]);
             }
         }

@@ -12,6 +12,8 @@
 
 // The fraction of an overlap that a step takes out, beyond the approach.
 const RECOVERY: f32 = 0.3;
+// An overlap of up to this many radii is no load, so that a fabric which bears a body anyway can come to rest.
+const SHALLOW: f32 = 0.3;
 
 fn run_triangle(index: u32, triangle: FabricTriangle) {
     let found = fabric_planes_at(index);
@@ -26,10 +28,13 @@ fn run_triangle(index: u32, triangle: FabricTriangle) {
     plane.height += max(depth - approach - clamp(RECOVERY * depth, 0.0, tick.push_speed * own.step), 0.0);
     let impulse = plane_correction(plane, point.velocity, vec3(0.0), 0.0) / point.response;
     react_on_body(found.plane.body, plane.load, point.position, impulse / own.step);
-    let pressing = overlap_pressing(depth, approach) / own.spacing * f32(found.is_load);
+    // A fabric that already outweighs the body needs no more inertia.
+    let overlap = overlap_pressing(depth - SHALLOW * particle_radius(), approach);
+    let pressing = overlap * particle_share(plane.load) / own.spacing;
+    let is_load = has(found.flags, FABRIC_PLANE_LOADS);
     for (var corner = 0u; corner < 3u; corner++) {
         let spacings = impulse * (point.corner_responses[corner] / own.spacing);
         push_particle(triangle.corners[corner], spacings);
-        press_particle(triangle.corners[corner], pressing * found.weights[corner]);
+        press_particle(triangle.corners[corner], select(0.0, pressing * found.weights[corner], is_load));
     }
 }
