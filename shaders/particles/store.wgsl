@@ -15,7 +15,9 @@ fn store_particle(slot: u32) {
     let position = states_place_position(slot);
     let motion = states_motion(slot);
     let mean_speed = distance(position, particles[index].position) / tick.dt;
-    let is_slow = max(mean_speed, length(motion.velocity)) < tick.sleep_speed;
+    // A fabric under a load trembles from step to step without getting anywhere.
+    let last_speed = select(length(motion.velocity), 0.0, own.kind == MATTER_FABRIC);
+    let is_slow = max(mean_speed, last_speed) < tick.sleep_speed;
     let rest = rest_after(particles[index].rest, is_slow, motion.mass > 0.0);
     particles[index].position = position;
     particles[index].velocity = motion.velocity;

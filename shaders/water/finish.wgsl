@@ -8,6 +8,7 @@
 #import common/counters
 #import common/for_each
 #import common/state
+#import types/body
 #import types/scratch
 #import water/immersion
 
