@@ -7,7 +7,9 @@ use crate::gpu::{Buffer, Kernel, Launch, Recorder, Size};
 
 /// On a software driver an invocation of a short kernel takes this many particles. Many dispatches find that the GPU
 /// has decided against them, and there an idle invocation costs as much as a short one's work.
-const SOFTWARE_STRIDE: u32 = 16;
+const SOFTWARE_STRIDE: u32 = 64;
+/// A search takes fewer, since such a driver ends an invocation's loops after 65,535 rounds in all.
+const SOFTWARE_SEARCH_STRIDE: u32 = 16;
 
 /// One pool's resources, by the names that the shaders use.
 pub struct PoolRecorder<'a> {
@@ -71,12 +73,18 @@ impl<'a> PoolRecorder<'a> {
         self.run(recorder, kernel, Size::Items(self.inputs.params.slots), Launch::default());
     }
 
+    /// Dispatches a kernel over the slots whose loops take up to a few thousand rounds.
+    pub fn run_short_search(&self, recorder: &mut Recorder<'_>, kernel: Kernel, launch: Launch) {
+        let stride = if recorder.gpu.tuning.is_software { SOFTWARE_SEARCH_STRIDE } else { 1 };
+        self.run(recorder, kernel, Size::Items(self.inputs.params.slots / stride), launch);
+    }
+
     /// Dispatches a kernel that looks for the shapes near each slot. Only a mesh or a height field makes that long.
     pub fn run_shape_search(&self, recorder: &mut Recorder<'_>, kernel: Kernel, launch: Launch, has_concave: bool) {
         if has_concave {
             self.run(recorder, kernel, Size::Items(self.inputs.params.slots), launch);
         } else {
-            self.run_over_slots(recorder, kernel, launch);
+            self.run_short_search(recorder, kernel, launch);
         }
     }
 

@@ -94,7 +94,7 @@ impl Substep<'_> {
             pool.run_over_slots(recorder, self.variants.bin, launch);
         }
         if pool.inputs.has_flag(SetFlags::SEARCHED) {
-            pool.run_over_slots(recorder, kernels::SEARCH, launch);
+            pool.run_short_search(recorder, kernels::SEARCH, launch);
         }
     }
 
