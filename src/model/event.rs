@@ -7,7 +7,8 @@ use crate::base::id::{BodyId, FieldId, JointId, ParticlesId, ShapeId};
 /// Something that happened, from [`World::drain_events`](crate::World::drain_events).
 ///
 /// Each event arrives once, in the order of the ticks. Within a tick the wakes come first, then the ends, the begins,
-/// the hits, the breaks, the other events of bodies, and the tears. The events of one kind are in the order of their ids' indices.
+/// the hits, the breaks, the other events of bodies, and the tears. The events of one kind are in the order of their
+/// ids' indices.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Event {
@@ -81,8 +82,8 @@ pub enum EventKind {
     Fracture(BodyInfo),
     /// A link of a fabric has [torn](crate::Fabric::tear_strain).
     Tear(Tear),
-    /// Some part of a dynamic or kinematic body has gone into this [water](crate::Field::water). A body counts as in one
-    /// water at a time.
+    /// Some part of a dynamic or kinematic body has gone into this [water](crate::Field::water). A body counts as in
+    /// one water at a time.
     WaterEnter(BodyInfo, FieldId),
     /// The body is no longer in that water, for whatever reason. Each enter gets exactly one leave.
     WaterLeave(BodyInfo, FieldId),

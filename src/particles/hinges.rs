@@ -20,7 +20,8 @@ const MAX_LEVEL: u32 = 4;
 const MAX_MESHES_PER_LEVEL: u32 = 8;
 /// A coarse triangle is left out if its height is under this fraction of the edge that it shares.
 const MIN_COARSE_HEIGHT: f32 = 0.3;
-/// A coarse mesh lacks those hinges and frays at the border, which leaves a cantilever of it softer by about this factor.
+/// A coarse mesh lacks those hinges and frays at the border, which leaves a cantilever of it softer by about this
+/// factor.
 const COARSE_STIFFENING: f32 = 1.35;
 /// A hinge treats a particle as having this multiple of its mass, divided by the number of the particle's hinges.
 const HINGE_MASS_SHARE: f32 = 1.2;
@@ -181,7 +182,8 @@ impl Sheet<'_> {
 
     /// Picks particles that are `stride` links apart, and joins three of them wherever their nearest particles meet.
     fn coarse_mesh(&self, stride: u32, seed: u32) -> Vec<[u32; 3]> {
-        // Every pin is picked, so that two rows of them clamp the mesh. The border comes next, so that the mesh reaches it.
+        // Every pin is picked, so that two rows of them clamp the mesh. The border comes next, so that the mesh reaches
+        // it.
         let pinned = self.pinned();
         let on_border: BTreeSet<u32> = far_corners(self.triangles)
             .into_iter()

@@ -280,7 +280,8 @@ impl Matter {
         step_lengths.map(|step| self.substeps.unwrap_or(((tick.substep / step).ceil() as u32).clamp(1, MAX_SUBSTEPS)))
     }
 
-    /// The steps in a substep, with a fraction, at which a fluid of this depth is compressed no more than a shallow one.
+    /// The steps in a substep, with a fraction, at which a fluid of this depth is compressed no more than a shallow
+    /// one.
     pub(crate) fn steps_for_depth(&self, tick: &schema::Tick, depth: f32) -> f32 {
         let shallow_steps = tick.substep / (SHALLOW_STEP_OVER_FALL_TIME * self.fall_time(tick));
         shallow_steps * (depth / (SHALLOW_DEPTH * self.spacing())).sqrt()

@@ -21,8 +21,6 @@ const WORLD_CHUNK: usize = 1;
 /// The ids of the bodies that the scene names `lost` and `unseen`.
 const LOST_BALL: u64 = 21;
 const UNMIRRORED_BALL: u64 = 24;
-/// The index of the body that the scene's water falls on.
-const UNDER_THE_TAP: u32 = 26;
 
 fn fixture(name: &str) -> Vec<u8> {
     std::fs::read(format!("{FIXTURES}/{name}")).unwrap()
@@ -256,9 +254,9 @@ fn the_version_1_recording_plays_as_its_scene_does_and_soundly_to_its_end() {
         let distance = saved.get(state.id).position().distance(state.pose.position);
         // The release that wrote the snapshot collided the wheel's rims as polygons, and it has tumbled on them since.
         let bound = match state.id.index() {
-            WHEEL => 0.05,
-            // That release's tap sprayed. This one's pours twice this body's mass on it in a second, as one stream.
-            UNDER_THE_TAP => 0.2,
+            // It also lies under the tap, which sprayed in that release, and now pours twice its mass on it in a
+            // second.
+            WHEEL => 0.2,
             // That release also let the shot stretch the ragdoll, whose limbs are now flung another way.
             _ if is_in_the_impact(state.id) => 1.0,
             _ => 0.02,

@@ -30,7 +30,8 @@ fn crossings(events: Vec<EventKind>) -> Vec<(bool, BodyId, FieldId)> {
     events.into_iter().filter_map(crossing).collect()
 }
 
-/// The share of a shape that is below the surface, from the lift of one tick. The oracle counts the points of a lattice.
+/// The share of a shape that is below the surface, from the lift of one tick. The oracle counts the points of a
+/// lattice.
 #[test]
 fn every_shape_is_lifted_by_its_submerged_volume_in_any_pose() {
     let (mut world, _) = flooded(config(), lake().linear_drag(0.0).drag_coefficient(0.0));

@@ -96,8 +96,8 @@ impl Field {
         Self::new(FieldKind::Kill, region, 0.0)
     }
 
-    /// Floats bodies, and drags them along. Unlike any other field it acts on each part of a body that is in it, and not
-    /// on particles.
+    /// Floats bodies, and drags them along. Unlike any other field it acts on each part of a body that is in it, and
+    /// not on particles.
     pub fn water(water: Water) -> Self {
         let region = Region::cuboid(water.pose, water.size);
         Self { water: Some(water), ..Self::new(FieldKind::Water, region, water.highest_crest()) }

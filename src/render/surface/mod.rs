@@ -1,6 +1,7 @@
 //! The surface of fluids and of water fields, drawn in screen space.
 //!
-//! The method is that of van der Laan, Green and Sainz (2009), with the narrow-range filter of Truong and Yuksel (2018).
+//! The method is that of van der Laan, Green and Sainz (2009), with the narrow-range filter of Truong and Yuksel
+//! (2018).
 //! `shaders/render/surface` has a file for each pass.
 
 mod images;
@@ -31,7 +32,8 @@ const SMOOTHING_ROUNDS: usize = 3;
 ///
 /// ```
 /// # use talus_physics::*;
-/// # fn frame(world: &mut World, encoder: &mut wgpu::CommandEncoder, color: &wgpu::TextureView, depth: &wgpu::TextureView)
+/// # fn frame(world: &mut World, encoder: &mut wgpu::CommandEncoder, color: &wgpu::TextureView, depth:
+/// &wgpu::TextureView)
 /// # -> Result<(), Error> {
 /// # let view_projection = glam::DMat4::IDENTITY;
 /// let target = Target::new(wgpu::TextureFormat::Rgba16Float);
