@@ -2,6 +2,7 @@
 version: 1
 bodies:
   - {name: floor, type: static, position: [0, -0.5, 0], shapes: [{box: {size: [60, 1, 60]}}]}
+  - {name: crate, position: [-2, 0.25, -2], grid: {count: [2, 2, 1], step: [0.55, 0.5, 0]}, shapes: [{box: {size: [0.5, 0.5, 0.5]}, density: 40}]}
 assemblies:
   - {name: hero, character: {position: [-6, 0, 0]}}
 particles:
