@@ -243,3 +243,29 @@ fields: [{mask: 2, kill: {}}]
         assert!(error.contains(named), "{error}");
     }
 }
+
+#[test]
+fn the_keys_of_water_and_fabrics_take_effect() {
+    let text = "
+version: 1
+bodies: [{name: cork, position: [50, 0, 0], shapes: [{sphere: {radius: 0.5}, density: 400}]}]
+fields:
+  - water: {position: [50, -5, 0], size: [20, 10, 20], density: 800, linear_drag: 2, drag_coefficient: 0.5,
+            current: [1, 0, 0], waves: [{amplitude: 0.01, wavelength: 9, direction: [0, 0, 1], speed: 2, phase: 1}]}
+particles:
+  - {name: net, kind: cloth, radius: 0.05, position: [0, 0, 0], u: [1, 0, 0], v: [0, 0, 1], count: [6, 6], mass: 2,
+     pin: [0, 5, 30, 35], bend_stiffness: 0.1, tear_strain: 5}
+  - {name: sand, kind: granular, radius: 0.05, position: [4.5, 0.2, 0.5], count: [1, 1, 1], meets_sets: true}
+script:
+  - {step: 2, set_particles: {name: net, reset: true, rotate: {rotation: [0, 1, 0, 0], center: [0.5, 0, 0.5]}, translate: [4, 0, 0]}}
+";
+    let (mut world, script) = run(text, 30).unwrap();
+    let wave = Wave::new(0.01, 9.0, [0.0, 1.0]).speed(2.0).phase(1.0);
+    let water = Water::new([50.0, -5.0, 0.0], [20.0, 10.0, 20.0]).density(800.0).linear_drag(2.0);
+    let water = water.drag_coefficient(0.5).current([1.0, 0.0, 0.0]).wave(wave);
+    assert_eq!(world.fields().next().unwrap().1.as_water(), Some(water));
+    assert_near(place(&world, &script, "cork").y, 0.0, 0.03);
+    let sets: Vec<_> = world.particle_sets().collect();
+    assert_close(crate::particle_support::after(&mut world, sets[0], 1)[0].position, [5.0, 0.0, 1.0], 1e-4);
+    assert!(crate::particle_support::after(&mut world, sets[1], 1)[0].position.y > -0.3);
+}

@@ -68,9 +68,14 @@ pub struct SetContents {
 
 /// Returns the most slots that a pool can have, and the name of the device's limit that says so.
 pub(super) fn limit(gpu: &Gpu) -> (u64, &'static str) {
-    let (buffer_bytes, buffer_limit) = gpu.binding_limit();
-    let (texture_bytes, texture_limit) = gpu.texture_limit();
-    let side = u64::from(gpu.device.limits().max_texture_dimension_2d);
+    limit_within(gpu.binding_limit(), gpu.texture_limit(), gpu.device.limits().max_texture_dimension_2d.into())
+}
+
+fn limit_within(
+    (buffer_bytes, buffer_limit): (u64, &'static str),
+    (texture_bytes, texture_limit): (u64, &'static str),
+    side: u64,
+) -> (u64, &'static str) {
     let listed = (1 << side.ilog2()) * (side - 1) / u64::from(NEIGHBOR_TEXELS);
     let in_textures = (texture_bytes / PARTICLE_BYTES).min(listed);
     let (most, limit) = (buffer_bytes / PARTICLE_BYTES, buffer_limit).min((in_textures, texture_limit));
@@ -268,5 +273,17 @@ impl Arrays {
     pub fn offer_count(&self, encoder: &mut wgpu::CommandEncoder) {
         let [_, _, status, _] = self.place.byte_ranges();
         encoder.copy_buffer_to_buffer(&self.storage.statuses, status.start, &self.draw, 0, DRAW_BYTES);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::gpu::texture_buffer::{TEXEL_BYTES, TEXTURE_WIDTH};
+
+    /// These are the limits of a typical desktop GPU.
+    #[test]
+    fn a_set_can_have_twenty_million_particles() {
+        let texture_bytes = u64::from(TEXTURE_WIDTH) * TEXEL_BYTES * 16_383;
+        assert!(super::limit_within((1 << 31, "buffers"), (texture_bytes, "textures"), 16_384).0 > 20_000_000);
     }
 }
