@@ -7,7 +7,7 @@
 
 #buffer read particles: array<Particle>
 #buffer read particle_extras: array<vec4f>
-#buffer read statuses: array<SetStatus>
+#buffer read_write statuses: array<SetStatus>
 // This has the index of the particle at each rank.
 #buffer read sorted_values: array<u32>
 #column read_write states: ParticleState

@@ -12,7 +12,7 @@
 #import particles/rest
 
 #buffer read particles: array<Particle>
-#buffer read statuses: array<SetStatus>
+#buffer read_write statuses: array<SetStatus>
 #buffer read_write surveys: array<SetSurvey>
 
 var<private> surroundings: u32;

@@ -4,7 +4,7 @@
 #import common/counts
 #import particles/user_pass/request
 
-#buffer read statuses: array<SetStatus>
+#buffer read_write statuses: array<SetStatus>
 #buffer read_write particle_tick: TalusParticleTick
 
 @compute @workgroup_size(1)
