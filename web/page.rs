@@ -1,4 +1,4 @@
-//! A pile in a canvas, on WebGPU's default limits.
+//! A pile that falls into shallow water beside a splash, in a canvas, on WebGPU's default limits.
 #![cfg(target_arch = "wasm32")]
 
 use std::time::Duration;
@@ -55,6 +55,10 @@ impl Pile {
                 .rotation(Quat::from_rotation_x(i as f32) * Quat::from_rotation_z(0.5))
                 .with(cube)
         }))?;
+        world.add_field(Field::water(Water::new([5.0, 0.2, 5.0], [30.0, 0.4, 30.0])))?;
+        let splash = world.add_particles(Matter::fluid(0.25))?;
+        let drop = world.add_geometry(Geometry::sphere(1.8))?;
+        world.particles_mut(splash)?.fill(drop, Quat::IDENTITY, Particle::at([15.0, 14.0, 5.0]))?;
 
         let renderer = Renderer::new(Target::new(config.view_formats[0]).depth(DEPTH, wgpu::CompareFunction::Greater));
         let view = View::default().size(width, height).looking([22.0, 16.0, 30.0], [5.0, 3.0, 5.0]);
