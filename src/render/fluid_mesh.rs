@@ -54,7 +54,8 @@ pub struct FluidMesh {
 #[non_exhaustive]
 pub struct FluidMeshBuffers<'a> {
     /// Three vertices for each triangle, anticlockwise from outside. A vertex is six `f32`s: its position from
-    /// `origin`, and its unit normal. The buffer can be used as vertices, as storage or as the source of a copy.
+    /// `origin`, and its unit normal. The buffer can be used as vertices, as storage or as the source of a copy. The
+    /// order of the triangles varies from run to run.
     pub vertices: &'a wgpu::Buffer,
     /// The arguments of the indirect draw. The first word is the number of vertices.
     pub draw: &'a wgpu::Buffer,
