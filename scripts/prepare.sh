@@ -8,7 +8,9 @@ export XDG_RUNTIME_DIR="${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}"
 FEATURES=cli,viewer,unstable-internals
 
 # The examples that hold tests. Clippy compiles the others.
-TESTED_EXAMPLES=(--example cart_pole --example demolition --example rollback --example skittles --example slingshot)
+TESTED_EXAMPLES=(
+    --example cart_pole --example demolition --example rollback --example skittles --example slingshot --example sparks
+)
 
 run_tests() {
     cargo test --locked --features "$FEATURES" "$@"

@@ -230,12 +230,14 @@ pub use persist::snapshot::{Origin, Snapshot};
 pub use pipeline::stats::{StepStats, Work};
 pub use query::{CastHit, ClosestPoint, Queries, QueryFilter, Ray, RayBatch, RayBatchOptions};
 pub use render::{
-    FluidMesh, FluidMeshBuffers, FluidSurface, Instances, Layers, Picture, Renderer, Target, Tint, Transforms, View,
-    WGSL,
+    DrawList, DrawLists, FluidMesh, FluidMeshBuffers, FluidSurface, Frustum, Instances, Layers, Picture, Renderer,
+    Target, Tint, Transforms, View, WGSL,
 };
+pub use shape::surface::SurfaceMesh;
 pub use shape::{
     Fracture, Geometry, GeometryKind, HeightField, MassOverride, MassProperties, Mesh, Piece, TriangleMaterial, Voronoi,
 };
+pub use stages::effects::EventBuffers;
 pub use stages::exchange::TickBuffers;
 pub use stages::particles::ParticlePassBuffers;
 pub use world::{

@@ -3,16 +3,15 @@
 // It hands the lists that this tick kept to the next tick, makes that tick due and clears the predicate. If the host's
 // readback buffer is too small for the report, the tick stalls here instead. The report stays on the GPU until the host
 // has made a larger buffer.
+#import common/report_room
 #import control/launches
 
-// A list that is longer than the device can bind holds whichever entries happened to come first, so none of them is
-// reported.
 fn omit_what_overflowed() {
-    if count(HITS) > tick.hit_capacity {
+    if reported_hits() != count(HITS) {
         set_count(ALL_HITS, max(count(ALL_HITS), count(HITS)));
         set_count(HITS, 0u);
     }
-    if count(CONTACT_REPORTS) > tick.contact_report_capacity {
+    if reported_contacts() != count(CONTACT_REPORTS) {
         set_count(OMITTED_CONTACTS, count(CONTACT_REPORTS));
         set_count(CONTACT_REPORTS, 0u);
     }
@@ -24,9 +23,7 @@ fn main() {
         return;
     }
     omit_what_overflowed();
-    let lengths = vec4(count(REPORTED_BODIES), count(TOUCHES), count(HITS), count(CONTACT_REPORTS));
-    let has_room = count(JOINT_REPORTS) <= tick.joint_report_room && count(WATER_REPORTS) <= tick.water_report_room;
-    if any(lengths > tick.report_room) || !has_room {
+    if !report_fits() {
         stall(PHASE_REPORT);
         return;
     }

@@ -174,9 +174,12 @@ fn apply_edit(edited: ptr<function, EditedBody>, edit: Edit) {
         let velocity = at_true_center(edit.body, (*edited).body, vector, (*edited).motion.angular);
         (*edited).motion.linear = select((*edited).motion.linear, velocity, sets_axis);
         (*edited).body.flags &= ~BODY_HAS_TARGET;
-    } else if kind == EDIT_SPIN {
-        let spin = select((*edited).motion.angular, vector, sets_axis);
+    } else if kind == EDIT_ADD_VELOCITY {
+        (*edited).motion.linear += vector;
+        (*edited).body.flags &= ~BODY_HAS_TARGET;
+    } else if kind == EDIT_SPIN || kind == EDIT_ADD_ANGULAR_VELOCITY {
         let motion = (*edited).motion;
+        let spin = select(motion.angular + vector, select(motion.angular, vector, sets_axis), kind == EDIT_SPIN);
         (*edited).motion.linear = at_true_center(edit.body, (*edited).body, motion.linear, spin - motion.angular);
         (*edited).motion.angular = spin;
         (*edited).body.flags &= ~BODY_HAS_TARGET;

@@ -6,6 +6,7 @@
 #import common/counts
 #import exchange/channels
 #import geometry/ray_shape
+#import types/public
 
 fn observe(channel: Channel, slot: u32, first: u32) {
     if channel.kind != CHANNEL_RAY {
@@ -15,7 +16,7 @@ fn observe(channel: Channel, slot: u32, first: u32) {
     let origin = body.offset + rotate(body.rotation, channel.origin);
     let direction = rotate(body.rotation, channel.direction);
     let ray = Ray(body.cell, NONE, origin, slot, direction, channel.reach, 0u);
-    var best = RayResult(vec3(0.0), ray.reach, NONE, NONE, NONE);
+    var best = TalusRayHit(vec3(0.0), ray.reach, NONE, NONE, NONE);
     var spent = 0u;
     for (var shape = world_of(slot); shape < tick.leaf_count; shape += tick.worlds) {
         if !has(bodies_flags(shapes_at(shape).body), BODY_DEAD) {

@@ -3,12 +3,13 @@
 #import geometry/ray
 #import geometry/ray_concave
 #import types/gameplay
+#import types/public
 
 #column read shapes: Shape
 #column read bodies: Body
 
 // Among hits at one distance the lowest shape slot wins, so the order in which shapes are tried decides nothing.
-fn is_nearer(distance: f32, shape_slot: u32, best: RayResult) -> bool {
+fn is_nearer(distance: f32, shape_slot: u32, best: TalusRayHit) -> bool {
     return distance < best.distance || (distance == best.distance && shape_slot < best.shape);
 }
 
@@ -28,7 +29,7 @@ fn skin_of(shape: Shape, position: vec3f, rotation: vec4f) -> vec3f {
 
 // Returns the ray's hit on the shape in `slot`, if the ray sees that shape and the hit is nearer than `best`, or else
 // `best`. Adds the nodes that it visits in a concave shape to `visits`.
-fn cast_at_shape(best: RayResult, ray: Ray, slot: u32, visits: ptr<function, u32>) -> RayResult {
+fn cast_at_shape(best: TalusRayHit, ray: Ray, slot: u32, visits: ptr<function, u32>) -> TalusRayHit {
     let shape = shapes_at(slot);
     if !has(shape.category, ray.mask) || has(shape.flags, SHAPE_SENSOR) || shape.body == ray.excluded {
         return best;
@@ -52,7 +53,7 @@ fn cast_at_shape(best: RayResult, ray: Ray, slot: u32, visits: ptr<function, u32
         crossing = ray_to_polytope(core, ray.direction, skin);
     }
     if is_nearer(crossing.distance, slot, best) {
-        return RayResult(crossing.normal, crossing.distance, slot, shape.body, triangle);
+        return TalusRayHit(crossing.normal, crossing.distance, slot, shape.body, triangle);
     }
     return best;
 }

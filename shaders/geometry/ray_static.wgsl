@@ -2,19 +2,20 @@
 // rays.
 #import geometry/ray_shape
 #import geometry/tree
+#import types/public
 
 #column read nodes: Node
 
-fn no_hit_within(reach: f32) -> RayResult {
-    return RayResult(vec3(0.0), reach, NONE, NONE, NONE);
+fn no_hit_within(reach: f32) -> TalusRayHit {
+    return TalusRayHit(vec3(0.0), reach, NONE, NONE, NONE);
 }
 
-fn cast_at_statics(ray: Ray) -> RayResult {
+fn cast_at_statics(ray: Ray) -> TalusRayHit {
     return cast_at_obstacles(ray, NONE);
 }
 
 // The obstacles are the shapes of a dynamic body, or with NONE the static shapes.
-fn cast_at_obstacles(ray: Ray, body: u32) -> RayResult {
+fn cast_at_obstacles(ray: Ray, body: u32) -> TalusRayHit {
     let kinds = select(NODE_DYNAMIC, NODE_STATIC, body == NONE);
     let origin = vec3f(ray.cell) * tick.cell_size + ray.offset;
     let inverse_direction = reciprocal(ray.direction);

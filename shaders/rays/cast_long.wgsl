@@ -4,10 +4,11 @@
 // their hits over the one that `rays/cast` left in `ray_results`, if it is nearer still.
 #import common/sizes
 #import rays/walk
+#import types/public
 
 const NO_BUDGET: u32 = 0xffffffffu;
 
-var<workgroup> best_hits: array<RayResult, GROUP_SIZE>;
+var<workgroup> best_hits: array<TalusRayHit, GROUP_SIZE>;
 
 @compute @workgroup_size(GROUP_SIZE)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {

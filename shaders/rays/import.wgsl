@@ -4,8 +4,9 @@
 #import common/for_each
 #import common/tick
 #import types/gameplay
+#import types/public
 
-#buffer read given_rays: array<GivenRay>
+#buffer read given_rays: array<TalusRay>
 #buffer read ray_template: array<Ray>
 #buffer read_write rays: array<Ray>
 

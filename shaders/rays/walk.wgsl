@@ -1,27 +1,28 @@
 // The traversal of the world's tree for a ray's nearest hit. `is_nearer` breaks ties, so the order of the leaves
 // decides nothing.
 #import common/counters
-#import geometry/tree
 #import geometry/ray_shape
+#import geometry/tree
 #import types/gameplay
+#import types/public
 #import types/scratch
 
 #buffer read rays: array<Ray>
 #column read nodes: Node
-#buffer read_write ray_results: array<RayResult>
+#buffer read_write ray_results: array<TalusRayHit>
 #buffer read_write long_rays: array<WideQuery>
 
 // A cast at a shape takes as much of the budget as this many visits to nodes.
 const SHAPE_COST: u32 = 32u;
 
-fn no_hit(ray: Ray) -> RayResult {
-    return RayResult(vec3(0.0), ray.reach, NONE, NONE, NONE);
+fn no_hit(ray: Ray) -> TalusRayHit {
+    return TalusRayHit(vec3(0.0), ray.reach, NONE, NONE, NONE);
 }
 
 // Improves `best` with the leaves from `first` up to `end`, until it has made `budget` visits. No node higher than
 // `max_height` is visited. Returns the first leaf that it did not reach.
 fn cast_through_tree(
-    best: ptr<function, RayResult>,
+    best: ptr<function, TalusRayHit>,
     ray: Ray,
     first: u32,
     end: u32,

@@ -86,6 +86,91 @@ struct TalusBirth {
     user_data: vec2u,
 }
 
+// 96 bytes. A shape in the draw lists. It is all zero if the shape is not drawn.
+struct TalusInstance {
+    // Of the origin of its geometry.
+    position: vec3f,
+    // Those of its body.
+    flags: u32,
+    rotation: vec4f,
+    scale: vec3f,
+    // The index of its body.
+    body: u32,
+    // Where it was in the last update, from that update's origin. A new shape was where it is now.
+    previous_position: vec3f,
+    reserved: u32,
+    previous_rotation: vec4f,
+    // The low word comes first.
+    user_data: vec2u,
+    body_user_data: vec2u,
+}
+
+// The size of a workgroup in the indirect dispatches over hits and contacts.
+const TALUS_GROUP_SIZE: u32 = 64u;
+// The index of no shape, body or triangle.
+const TALUS_NONE: u32 = 0xffffffffu;
+
+// 16 bytes, as a uniform. All but `number` are zero when a pass runs for an attempt that does not take effect.
+struct TalusEvents {
+    hits: u32,
+    contacts: u32,
+    // The low bits of the tick's number.
+    number: u32,
+    // One in the attempt that takes effect, even if it has no hits or contacts.
+    takes_effect: u32,
+}
+
+// 64 bytes.
+struct TalusHit {
+    point: vec3f,
+    // At which the shapes closed.
+    speed: f32,
+    // From the first shape to the second.
+    normal: vec3f,
+    impulse: f32,
+    // The indices of the two shapes, the lower first, and of their bodies.
+    shapes: vec2u,
+    bodies: vec2u,
+    // Of a mesh or a height field, or TALUS_NONE.
+    triangle: u32,
+}
+
+// 128 bytes. Forces act on the second shape, and are means over the tick.
+struct TalusContact {
+    // The mean of the points.
+    center: vec3f,
+    point_count: u32,
+    // From the first shape to the second.
+    normal: vec3f,
+    // Along the normal, at all the points together.
+    force: f32,
+    friction: vec3f,
+    // Of a mesh or a height field, or TALUS_NONE.
+    triangle: u32,
+    // The indices of the two shapes, the lower first, and of their bodies.
+    shapes: vec2u,
+    bodies: vec2u,
+    // Each point, with its force along the normal in w.
+    points: array<vec4f, 4>,
+}
+
+// 32 bytes. A ray that you write to a buffer, to have it cast.
+struct TalusRay {
+    position: vec3f,
+    reach: f32,
+    // Of any length.
+    direction: vec3f,
+}
+
+// 32 bytes. What a ray has hit. A miss has the ray's reach, no normal, and TALUS_NONE for the rest.
+struct TalusRayHit {
+    normal: vec3f,
+    distance: f32,
+    shape: u32,
+    body: u32,
+    triangle: u32,
+}
+
 fn talus_rotate(rotation: vec4f, v: vec3f) -> vec3f {
     let t = 2.0 * cross(rotation.xyz, v);
     return v + rotation.w * t + cross(rotation.xyz, t);
@@ -94,4 +179,19 @@ fn talus_rotate(rotation: vec4f, v: vec3f) -> vec3f {
 // Where a point of a body is. A body that is not present collapses to a point, and so draws nothing.
 fn talus_place(transform: TalusTransform, point: vec3f) -> vec3f {
     return transform.position + talus_rotate(transform.rotation, point) * f32(transform.flags & TALUS_PRESENT);
+}
+
+// Where a point of an instance's mesh is.
+fn talus_instance_point(instance: TalusInstance, point: vec3f) -> vec3f {
+    return instance.position + talus_rotate(instance.rotation, instance.scale * point);
+}
+
+// Where that point was in the last update, from that update's origin.
+fn talus_previous_point(instance: TalusInstance, point: vec3f) -> vec3f {
+    return instance.previous_position + talus_rotate(instance.previous_rotation, instance.scale * point);
+}
+
+// The unit normal, in world axes, that a normal of an instance's mesh has.
+fn talus_instance_normal(instance: TalusInstance, normal: vec3f) -> vec3f {
+    return talus_rotate(instance.rotation, normalize(normal / instance.scale));
 }

@@ -12,6 +12,7 @@
 #import common/for_each
 #import contact/placed_manifold
 #import geometry/ray_shape
+#import types/public
 
 #buffer read walkers: array<Walker>
 #buffer read_write walker_states: array<WalkerState>
@@ -56,7 +57,7 @@ fn height_of_step(walker: Walker, placed: PlacedManifold, shape_slot: u32, highe
     let start = placed.own.offset + beyond + walker.up * highest;
     let ray = Ray(placed.own.cell, NONE, start, NONE, -walker.up, highest - height + tick.margin, 0u);
     var visits = 0u;
-    let tread = cast_at_shape(RayResult(vec3(0.0), ray.reach, NONE, NONE, NONE), ray, shape_slot, &visits);
+    let tread = cast_at_shape(TalusRayHit(vec3(0.0), ray.reach, NONE, NONE, NONE), ray, shape_slot, &visits);
     let is_gentle = dot(tread.normal, walker.up) >= walker.min_floor_cosine;
     let is_tread = tread.shape != NONE && tread.distance > 0.0 && is_gentle;
     return select(FAR, select(height, highest - tread.distance, is_upright), is_tread);

@@ -153,7 +153,7 @@ impl Animation {
         {
             return Ok(*mesh);
         }
-        let mut vertices = crate::render::triangles(cooked);
+        let mut vertices = crate::shape::surface::triangles(cooked);
         // A height field can be all holes, and glTF allows no empty mesh.
         vertices.resize(vertices.len().max(3), [Vec3::ZERO; 2]);
         let (positions, normals): (Vec<_>, Vec<_>) =

@@ -43,6 +43,15 @@ pub struct Arena<I, T> {
     id: PhantomData<I>,
 }
 
+/// An arena's slots as they were at some time. They share their memory with the arena until it changes.
+pub struct HeldSlots<T>(Pages<Slot<T>>);
+
+impl<T> Default for HeldSlots<T> {
+    fn default() -> Self {
+        Self(Pages::default())
+    }
+}
+
 /// The stored form of an arena.
 #[derive(Serialize, Deserialize)]
 pub struct StoredArena<T> {
@@ -173,6 +182,15 @@ impl<I: Id, T: Clone> Arena<I, T> {
     /// The slots in which this arena and a clone of it may differ.
     pub fn unshared_with(&self, other: &Self) -> impl Iterator<Item = u32> {
         self.slots.unshared_with(&other.slots)
+    }
+
+    pub fn hold_slots(&self) -> HeldSlots<T> {
+        HeldSlots(self.slots.clone())
+    }
+
+    /// The slots that may differ from those that were held.
+    pub fn changed_since(&self, held: &HeldSlots<T>) -> impl Iterator<Item = u32> {
+        self.slots.unshared_with(&held.0)
     }
 
     pub fn stored<S>(&self, mut store: impl FnMut(u32, &T) -> S) -> StoredArena<S> {

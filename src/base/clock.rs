@@ -116,6 +116,11 @@ impl Clock {
         Frame { steps: steps as u32, dropped: nanoseconds(dropped), alpha: self.alpha() }
     }
 
+    /// Puts this fraction of a tick in the accumulator, in place of what is there.
+    pub(crate) fn set_alpha(&mut self, alpha: f32) {
+        self.accumulator = ((f64::from(alpha) * self.tick as f64) as u128).min(self.tick - 1);
+    }
+
     /// The time that has not yet made up a tick.
     pub fn banked(&self) -> Duration {
         nanoseconds(self.accumulator / self.nanosecond)

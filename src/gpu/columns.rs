@@ -96,7 +96,7 @@ impl Columns {
             self.odd_partners.insert(spec.handle(), written);
             self.odd_partners.insert(written, spec.handle());
         }
-        if spec.usage.contains(wgpu::BufferUsages::INDIRECT) {
+        if spec.usage.contains(wgpu::BufferUsages::INDIRECT) && !spec.is_lent {
             assert!(self.indirect_arguments.is_none(), "`{}` is a second column of indirect arguments", spec.name);
             self.indirect_arguments = Some(spec.handle());
         }

@@ -75,6 +75,14 @@ impl Interpolation {
         self.is_on
     }
 
+    pub fn clock(&self) -> f64 {
+        self.clock
+    }
+
+    pub fn playhead(&self) -> f64 {
+        self.playhead
+    }
+
     /// Starts from the pose in each slot at the end of tick `finished`.
     fn start(&mut self, poses: impl Iterator<Item = Pose>, finished: u64, clock: f64) {
         *self = Self {

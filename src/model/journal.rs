@@ -122,6 +122,8 @@ pub enum BodyCommand {
         pose: Pose,
         stops: bool,
     },
+    AddVelocity(Vec3),
+    AddAngularVelocity(Vec3),
 }
 
 /// A call of a method of `ParticlesMut`.

@@ -9,6 +9,7 @@
 //! | `upload` | The packing of a tick's pending changes and parameters for the GPU. |
 //! | `report` | The decoding of a finished tick's report into the mirror and events. |
 //! | `interpolation` | The poses to draw in a frame. |
+//! | `shape_watch` | Which shapes have changed since a renderer last looked. |
 //! | `query_tree` | The bounding volume hierarchy of the host's queries. |
 //! | `journal` | The edits that a recording holds. |
 //! | `checkpoint`, `restore` | Going back to an earlier tick, and rebuilding a model from a snapshot. |
@@ -28,6 +29,7 @@ mod parts;
 mod query_tree;
 mod report;
 mod restore;
+mod shape_watch;
 mod slot_set;
 mod upload;
 
@@ -54,6 +56,7 @@ pub use query_tree::{Entry, QueryTree, bounds_of};
 pub use report::KEPT_HASHES;
 pub use report::{MirrorStatus, MirroredBody, TickReport, TouchingPair};
 pub use restore::{RestoredBody, Restorer};
+pub use shape_watch::ShapeWatch;
 pub use upload::{EditBatch, FeatureCounts, PreviousParameters, Uploads};
 
 use glam::Vec3;

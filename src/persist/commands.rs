@@ -76,6 +76,8 @@ fn edit_body(body: &mut BodyMut<'_>, command: BodyCommand) -> Result<()> {
         BodyCommand::Target(pose) => body.set_target_pose(pose)?,
         BodyCommand::Velocity(axes, velocity) => body.set_velocity_along(axes, velocity)?,
         BodyCommand::AngularVelocity(axes, spin) => body.set_angular_velocity_about(axes, spin)?,
+        BodyCommand::AddVelocity(change) => body.add_velocity(change)?,
+        BodyCommand::AddAngularVelocity(change) => body.add_angular_velocity(change)?,
         BodyCommand::Push { kind, vector, point } => body.push(kind, vector, point)?,
         BodyCommand::ClearForces => body.clear_forces(),
         // These four properties keep their present values. They reach the GPU as flags, which `set_properties` does

@@ -18,6 +18,8 @@ use crate::stages::{SizeEstimate, TickInputs};
 /// The buffers that one attempt writes its results to. No two attempts share any, since either might run.
 struct AttemptBuffers {
     slot: ReadbackSlot,
+    /// How long each list of the report may be. The slot has that much room for all those that are read back.
+    room: SectionLengths,
     /// Where the state after the tick is saved, in a world that can roll back.
     checkpoint: Option<GpuCheckpoint>,
 }
@@ -34,7 +36,8 @@ impl Pipeline {
         let room = self.report_room(&inputs, edited_bodies);
         self.tables.make_room_to_sort(room)?;
         let buffers = AttemptBuffers {
-            slot: self.ring.take(&self.gpu, room, &inputs.attachments())?,
+            slot: self.ring.take(&self.gpu, room.read_back_in(&inputs), &inputs.attachments())?,
+            room,
             checkpoint: self.history.allocate_checkpoint(&self.gpu, self.tables.columns(), &inputs)?,
         };
 
@@ -75,8 +78,8 @@ impl Pipeline {
             let checkpoint = self.history.allocate_checkpoint(&self.gpu, self.tables.columns(), inputs)?;
             let room = self.report_room(inputs, edited_bodies);
             self.tables.make_room_to_sort(room)?;
-            let slot = self.ring.take(&self.gpu, room, &inputs.attachments())?;
-            all_buffers.push(AttemptBuffers { slot, checkpoint });
+            let slot = self.ring.take(&self.gpu, room.read_back_in(inputs), &inputs.attachments())?;
+            all_buffers.push(AttemptBuffers { slot, room, checkpoint });
         }
 
         self.queue.begin_retry(self.tables.take_old_buffers());
@@ -128,11 +131,11 @@ impl Pipeline {
         index: usize,
         buffers: AttemptBuffers,
     ) -> Result<()> {
-        let AttemptBuffers { slot, checkpoint } = buffers;
+        let AttemptBuffers { slot, room, checkpoint } = buffers;
         self.queue.begin_attempt(index);
         let tick = self.queue.get(index);
-        let estimate = self.size_estimate(index, slot.room());
-        let params = self.attempt_params(tick.inputs(), slot.room(), &estimate);
+        let estimate = self.size_estimate(index, room);
+        let params = self.attempt_params(tick.inputs(), room, &estimate);
         let is_odd = params.number % 2 == 1;
         let columns = self.tables.columns();
 

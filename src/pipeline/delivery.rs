@@ -86,7 +86,7 @@ impl Pipeline {
             tick,
             bodies: Cow::Borrowed(report.section(Counter::ReportedBodies)),
             touches: Cow::Borrowed(report.section(Counter::Touches)),
-            hits: Cow::Borrowed(report.section(Counter::Hits)),
+            hits: Cow::Borrowed(if inputs.keeps_hits_on_gpu { &[] } else { report.section(Counter::Hits) }),
             omitted_hits: counters[Counter::AllHits].saturating_sub(counters[Counter::Hits]),
             contacts: Cow::Borrowed(report.section(Counter::ContactReports)),
             joints: Cow::Borrowed(report.section(Counter::JointReports)),

@@ -10,11 +10,12 @@ use crate::stages::exchange::Exchange;
 use crate::stages::{Rosters, SolverPlan, TickInputs, edits, tree};
 
 impl Pipeline {
-    /// The model's feature counts, with the two that only the pipeline knows.
+    /// The model's feature counts, with those that only the pipeline knows.
     pub(super) fn feature_counts(&self, model: &Model) -> FeatureCounts {
         FeatureCounts {
             is_drawn: self.features.drawing.is_on(),
             has_passes: self.features.exchange.has_passes(),
+            has_effects: self.features.effects.has_passes(),
             ..model.feature_counts()
         }
     }
@@ -116,6 +117,8 @@ impl Pipeline {
             rosters,
             ray_batches: features.rays.batches().to_vec(),
             exchange,
+            effects: features.effects.upload(gpu)?,
+            keeps_hits_on_gpu: features.effects.keeps_hits_on_gpu,
             gravities,
             joint_graph: model.joints().graph().clone(),
             mechanisms: None,

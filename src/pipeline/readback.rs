@@ -96,7 +96,6 @@ pub struct ReadbackSlot {
     /// The buffer that the profiler writes to on the GPU.
     readings: Option<Buffer>,
     profile: Profile,
-    room: SectionLengths,
     layout: Layout,
 }
 
@@ -142,7 +141,7 @@ impl ReadbackRing {
         let layout = Layout::new(room, attachments, profile, max_page_size);
         while let Some(slot) = self.idle.pop() {
             if slot.profile == profile && slot.suits(&layout) {
-                return Ok(ReadbackSlot { room, layout, ..slot });
+                return Ok(ReadbackSlot { layout, ..slot });
             }
         }
         let mut pages = Vec::new();
@@ -156,7 +155,6 @@ impl ReadbackRing {
             pages,
             readings: Profiler::readings(gpu, profile)?,
             profile,
-            room,
             layout,
         })
     }
@@ -175,11 +173,6 @@ impl ReadbackRing {
 }
 
 impl ReadbackSlot {
-    /// How many entries each section has room for.
-    pub fn room(&self) -> SectionLengths {
-        self.room
-    }
-
     /// Whether the pages are large enough for a layout, and not much too large.
     fn suits(&self, layout: &Layout) -> bool {
         let suits_page = |(page, &needed): (&Buffer, &u64)| {

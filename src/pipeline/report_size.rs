@@ -47,6 +47,11 @@ impl SectionLengths {
         [self.bodies, self.touches, self.hits, self.contacts, self.joints, self.water]
     }
 
+    /// The lengths of the lists that a tick copies into its report.
+    pub fn read_back_in(self, inputs: &TickInputs) -> Self {
+        Self { hits: if inputs.keeps_hits_on_gpu { 0 } else { self.hits }, ..self }
+    }
+
     /// Combines two sets of lengths, section by section.
     fn combine(self, other: Self, operation: fn(u32, u32) -> u32) -> Self {
         Self {

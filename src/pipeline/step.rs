@@ -7,9 +7,9 @@ use crate::base::error::Result;
 use crate::gpu::{MeasuredPass, OldBuffers, Recorder};
 use crate::schema::Phase;
 use crate::stages::{
-    SizeEstimate, TickInputs, blasts, bounds, color, concave, continuous, control, edits, events, exchange, fields,
-    finish, fracture, islands, layout, narrow, overflow, pairs, particles, projectiles, rays, solve, tires, transforms,
-    tree, wake, walkers, water, zones,
+    SizeEstimate, TickInputs, blasts, bounds, color, concave, continuous, control, edits, effects, events, exchange,
+    fields, finish, fracture, islands, layout, narrow, overflow, pairs, particles, projectiles, rays, solve, tires,
+    transforms, tree, wake, walkers, water, zones,
 };
 
 struct Stage {
@@ -93,13 +93,15 @@ const RECLAIM: Stage = Stage { name: "overflow", phase: Phase::Search, record: o
 const CLOSE_HOLES: Stage = Stage { name: "overflow", phase: Phase::Search, record: wake::record_reclaim };
 /// Sorts the events, if they fit the report.
 const SORT_EVENTS: Stage = Stage { name: "events", phase: Phase::Report, record: events::record_sort };
+/// Runs the user's passes over the sorted hits and the contacts.
+const EFFECTS: Stage = Stage { name: "effects", phase: Phase::Report, record: effects::record };
 /// Makes the next tick due, or stalls if the report does not fit.
 const END: Stage = Stage { name: "finish", phase: Phase::Report, record: control::end };
 
 /// The stages of one attempt at a tick, from the phase that it starts at.
 fn stages_of(inputs: &TickInputs) -> Vec<&'static Stage> {
     if inputs.is_idle {
-        return vec![&END];
+        return vec![&EFFECTS, &END];
     }
     let first_phase = inputs.params.phase.get();
     let first_skipped = inputs.skipped_at.map_or(Phase::Report, overflow::SkipPoint::phase);
@@ -112,7 +114,7 @@ fn stages_of(inputs: &TickInputs) -> Vec<&'static Stage> {
     if first_phase <= first_skipped {
         stages.extend(SKIP.iter().filter(|stage| stage.phase >= first_skipped));
     }
-    stages.extend([&SORT_EVENTS, &END]);
+    stages.extend([&SORT_EVENTS, &EFFECTS, &END]);
     stages
 }
 
@@ -131,7 +133,13 @@ pub fn record(
     // The first dispatches count toward the edits, or toward whatever a later attempt starts with.
     let stages = stages_of(inputs);
     let is_whole_tick = !inputs.is_idle && inputs.params.phase == Phase::Start;
-    recorder.begin_stage(if is_whole_tick { "edits" } else { stages[0].name });
+    recorder.begin_stage(if is_whole_tick {
+        "edits"
+    } else if inputs.is_idle {
+        END.name
+    } else {
+        stages[0].name
+    });
     control::begin(&mut recorder);
     control::carry_over(&mut recorder, old_buffers);
     for stage in stages {

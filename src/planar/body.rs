@@ -131,6 +131,8 @@ impl BodyMut<'_> {
         set_target_pose(target: Pose => Into::into);
         set_velocity(velocity: impl Into<Vec2> => vector);
         set_angular_velocity(angular_velocity: f32 => spin);
+        add_velocity(change: impl Into<Vec2> => vector);
+        add_angular_velocity(change: f32 => spin);
         apply_impulse(impulse: impl Into<Vec2> => vector);
         apply_impulse_at(impulse: impl Into<Vec2> => vector, at: impl Into<DVec2> => point);
         apply_angular_impulse(impulse: f32 => spin);

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Quat, Vec2};
 
-use super::{Pose, point, vector};
+use super::{Geometry, Pose, point, vector};
 use crate::base::error::Result;
 use crate::base::id::GeometryId;
 use crate::model::event::ShapeInfo;
@@ -95,6 +95,23 @@ impl Queries<'_> {
         filter: QueryFilter<'_>,
     ) -> Result<Option<CastHit>> {
         Ok(self.0.cast_shape(geometry, Quat::from_rotation_z(angle), ray, filter)?.map(Into::into))
+    }
+
+    /// Does as [`cast_shape`](Self::cast_shape) with a geometry that has not been added to the world.
+    pub fn cast_geometry(
+        &self,
+        geometry: &Geometry,
+        angle: f32,
+        ray: Ray,
+        filter: QueryFilter<'_>,
+    ) -> Result<Option<CastHit>> {
+        let rotation = Quat::from_rotation_z(angle);
+        Ok(self.0.cast_geometry(&geometry.clone().into(), rotation, ray, filter)?.map(Into::into))
+    }
+
+    /// Does as [`overlap_shape`](Self::overlap_shape) with a geometry that has not been added to the world.
+    pub fn overlap_geometry(&self, geometry: &Geometry, pose: Pose, filter: QueryFilter<'_>) -> Result<Vec<ShapeInfo>> {
+        self.0.overlap_geometry(&geometry.clone().into(), pose.into(), filter)
     }
 
     /// The shapes that a geometry at this pose would touch.

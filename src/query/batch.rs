@@ -9,7 +9,7 @@ use crate::base::error::{Error, Result};
 use crate::base::id::BodyId;
 use crate::gpu::{Buffer, Gpu};
 use crate::model::Model;
-use crate::schema::{self, NONE, RayResult, WideQuery};
+use crate::schema::{self, NONE, TalusRayHit, WideQuery};
 
 /// How a batch of rays is cast. The default hits all but sensors, and reads the results back.
 #[derive(Clone, Copy, Debug)]
@@ -140,7 +140,7 @@ impl RayBatch {
         if !buffer.usage().contains(Usages::STORAGE) {
             return Err(check::invalid("the buffer's usage", buffer.usage(), "one that includes STORAGE"));
         }
-        let stride = size_of::<schema::GivenRay>() as u64;
+        let stride = size_of::<schema::TalusRay>() as u64;
         check::within("the count of rays", u64::from(count), 0..=buffer.size() / stride)?;
         let (cell, offset) = model.cells().split(model.cells().check("origin", origin)?);
         let template = schema::Ray { cell, offset, ..template(gpu, model, count as usize, options)? };
@@ -169,7 +169,7 @@ impl RayBatch {
             rays,
             results: gpu.lent_buffer(
                 "ray results",
-                room(size_of::<RayResult>()),
+                room(size_of::<TalusRayHit>()),
                 Usages::STORAGE | Usages::COPY_SRC | Usages::VERTEX,
             )?,
             long_rays: gpu.buffer("long rays", room(size_of::<WideQuery>()), Usages::STORAGE)?,
@@ -191,17 +191,8 @@ impl RayBatch {
         self.hits.get().map(Vec::as_slice)
     }
 
-    /// The results, for use as storage, as vertices or as the source of a copy. Each ray has 32 bytes:
-    ///
-    /// ```wgsl
-    /// struct RayResult {
-    ///     normal: vec3f,
-    ///     distance: f32, // its reach for a miss
-    ///     shape: u32,    // `ShapeId::index`, or 0xffffffff for a miss
-    ///     body: u32,     // `BodyId::index`, likewise
-    ///     triangle: u32, // of a mesh or height field, or 0xffffffff
-    /// }
-    /// ```
+    /// The results, for use as storage, as vertices or as the source of a copy. Each ray has a `TalusRayHit` of
+    /// [`WGSL`](crate::WGSL).
     ///
     /// Commands that follow the tick's see the results, unless an earlier tick has [stalled](crate::StepStats::stalls).
     /// They are certain to be there once the tick has been taken in. The buffer is zero until the tick has run.
@@ -227,17 +218,17 @@ impl RayBatch {
         let count = if self.is_read_back { u64::from(self.count) } else { 0 };
         let ray_count = if self.given().is_some() { count } else { 0 };
         [
-            (&self.results, count * size_of::<RayResult>() as u64),
+            (&self.results, count * size_of::<TalusRayHit>() as u64),
             (&self.rays, ray_count * size_of::<schema::Ray>() as u64),
         ]
     }
 
     /// Turns the two [`attachments`](Self::attachments) into hits.
-    pub(crate) fn deliver(&self, model: &Model, results: &[RayResult], read_rays: &[schema::Ray]) {
+    pub(crate) fn deliver(&self, model: &Model, results: &[TalusRayHit], read_rays: &[schema::Ray]) {
         if !self.is_read_back {
             return;
         }
-        let hit = |(ray, result): (Ray, &RayResult)| {
+        let hit = |(ray, result): (Ray, &TalusRayHit)| {
             let point = ray.origin + ray.direction.as_dvec3() * f64::from(result.distance);
             let triangle = schema::some(result.triangle);
             let shape = model.triangle_in(schema::some(result.shape)?, self.tick, triangle);

@@ -12,7 +12,7 @@ use crate::base::math::Pose;
 use crate::model::event::ShapeInfo;
 use crate::model::{Model, QueryTree, bounds_of};
 use crate::schema::RAY_SKIN_PARTS;
-use crate::shape::{Convex, Impact, SkinnedRay};
+use crate::shape::{Convex, CookedShape, Geometry, Impact, SkinnedRay};
 
 /// A ray hits a shape if it enters a thin skin round it, which allows for rounding. This is the skin's thickness as a
 /// fraction of the lengths that place the shape.
@@ -83,7 +83,10 @@ impl<'a> Queries<'a> {
     }
 
     pub(crate) fn placed(&self, geometry: GeometryId, pose: Pose) -> Result<Convex> {
-        let cooked = &self.model.geometries()[self.model.geometries().slot_of(geometry)?].cooked;
+        self.convex(&self.model.geometries()[self.model.geometries().slot_of(geometry)?].cooked, pose)
+    }
+
+    fn convex(&self, cooked: &CookedShape, pose: Pose) -> Result<Convex> {
         if cooked.concave.is_some() {
             return Err(Error::NotConvex { role: "the shape of a query" });
         }
@@ -198,13 +201,29 @@ impl<'a> Queries<'a> {
         filter: QueryFilter<'_>,
     ) -> Result<Option<CastHit>> {
         let ray = ray.checked(self.model.cells())?;
-        let moving = self.placed(geometry, Pose::new(ray.origin, rotation))?;
-        let (half, line) = (bounds_of(&moving, 0.0).half_extents(), tree_ray(moving.pose.position, ray.direction));
+        self.cast(&self.placed(geometry, Pose::new(ray.origin, rotation))?, ray, filter)
+    }
+
+    /// Does as [`cast_shape`](Self::cast_shape) with a geometry that has not been added to the world.
+    pub fn cast_geometry(
+        &self,
+        geometry: &Geometry,
+        rotation: Quat,
+        ray: Ray,
+        filter: QueryFilter<'_>,
+    ) -> Result<Option<CastHit>> {
+        let ray = ray.checked(self.model.cells())?;
+        let cooked = geometry.cook_in(self.model.cells().plane)?;
+        self.cast(&self.convex(&cooked, Pose::new(ray.origin, rotation))?, ray, filter)
+    }
+
+    fn cast(&self, moving: &Convex, ray: Ray, filter: QueryFilter<'_>) -> Result<Option<CastHit>> {
+        let (half, line) = (bounds_of(moving, 0.0).half_extents(), tree_ray(moving.pose.position, ray.direction));
         let bound = |node: &BvhNode, reach| {
             Aabb::new(node.mins() - half, node.maxs() + half).cast_local_ray(&line, reach, true).unwrap_or(f32::MAX)
         };
         let measure = |_, solid: Solid<'_>| {
-            solid.cast(&moving, unit(ray), ray.reach.into()).map(|impact| (impact.distance, impact))
+            solid.cast(moving, unit(ray), ray.reach.into()).map(|impact| (impact.distance, impact))
         };
         Ok(self.nearest(ray.reach, &filter, bound, measure)?.map(|(slot, impact)| self.hit(slot, impact)))
     }
@@ -222,6 +241,11 @@ impl<'a> Queries<'a> {
     /// The shapes that a geometry at this pose would be in contact with, or inside, or around.
     pub fn overlap_shape(&self, geometry: GeometryId, pose: Pose, filter: QueryFilter<'_>) -> Result<Vec<ShapeInfo>> {
         self.overlap(&self.placed(geometry, pose)?, self.touch, filter)
+    }
+
+    /// Does as [`overlap_shape`](Self::overlap_shape) with a geometry that has not been added to the world.
+    pub fn overlap_geometry(&self, geometry: &Geometry, pose: Pose, filter: QueryFilter<'_>) -> Result<Vec<ShapeInfo>> {
+        self.overlap(&self.convex(&geometry.cook_in(self.model.cells().plane)?, pose)?, self.touch, filter)
     }
 
     /// The shapes that a box at this pose, with these full edge lengths, would be in contact with, or inside, or

@@ -1,16 +1,17 @@
 //! Drawing from the simulation's own buffers, with nothing read back.
 //!
-//! This layer sits above the world, and holds the `impl World` blocks for drawing. `transforms.rs` serves applications
-//! that have a renderer of their own. The rest is the built-in [`Renderer`]: `frame.rs` turns a world and a [`View`]
+//! This layer sits above the world, and holds the `impl World` blocks for drawing. `transforms.rs` and `lists` serve
+//! applications that have a renderer of their own. The rest is the built-in [`Renderer`]: `frame.rs` turns a world and a [`View`]
 //! into a list of draws, with the pipelines that `specs.rs` describes and the shaders in `shaders/render`.
 
 mod backdrop;
 mod camera;
 mod draw;
+mod edges;
 mod fluid_mesh;
 mod frame;
 mod layers;
-mod mesh;
+mod lists;
 mod picture;
 mod pipelines;
 mod renderer;
@@ -27,8 +28,7 @@ mod view;
 pub(crate) use fluid_mesh::MeshSource;
 pub use fluid_mesh::{FluidMesh, FluidMeshBuffers};
 pub use layers::{Layers, Tint};
-#[cfg(feature = "files")]
-pub use mesh::triangles;
+pub use lists::{DrawList, DrawLists, Frustum};
 pub use picture::Picture;
 pub use renderer::Renderer;
 pub use surface::FluidSurface;
@@ -51,6 +51,7 @@ pub fn sources() -> Vec<(&'static str, String)> {
     let mut shaders: Vec<_> = specs.iter().map(|spec| crate::gpu::Kernel::new(spec.file)).collect();
     shaders.extend(tints::KERNELS);
     shaders.extend(fluid_mesh::KERNELS);
+    shaders.extend(lists::KERNELS);
     shaders.extend(surface::FILES.map(crate::gpu::Kernel::new));
     shaders.into_iter().map(|shader| (shader.name(), crate::testing::gpu_text(shader))).collect()
 }

@@ -7,10 +7,11 @@ use glam::Vec3;
 use wgpu::BufferUsages as Usages;
 
 use super::draw::DrawRange;
-use super::mesh::{self, Vertex};
+use super::edges::edges;
 use crate::base::error::Result;
 use crate::gpu::{Buffer, Gpu};
 use crate::model::{Model, Shape};
+use crate::shape::surface::{self, Vertex};
 
 /// Half the thickness of the plates that a planar world's shapes are drawn as, in length units.
 const PLATE_HALF_THICKNESS: f32 = 0.01;
@@ -107,10 +108,10 @@ impl MeshBuffer {
         for group in groups {
             let first = vertices.len() as u32;
             if let Some(record) = model.geometries().get(group.geometry_slot) {
-                let triangles = mesh::triangles(&record.cooked);
+                let triangles = surface::triangles(&record.cooked);
                 vertices.extend(match kind {
                     MeshKind::Triangles => triangles,
-                    MeshKind::Edges => mesh::edges(&triangles),
+                    MeshKind::Edges => edges(&triangles),
                 });
             }
             ranges.insert(group.geometry_version, first..vertices.len() as u32);

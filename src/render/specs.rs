@@ -4,10 +4,10 @@ use wgpu::VertexFormat::{self, Float32x3, Float32x4, Uint32};
 use wgpu::VertexStepMode;
 
 use super::Layers;
-use super::mesh::Vertex;
 use super::shapes::ShapeInstance;
 use crate::gpu::AnyColumn;
 use crate::schema::{self, column};
+use crate::shape::surface::Vertex;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Style {

@@ -74,6 +74,10 @@ shared_kind! {
         /// Converts a frame in the world to one in the body, and stores that as a joint's anchor. The argument is the
         /// anchor's index, with two to a joint.
         Anchor,
+        /// Adds to the linear velocity.
+        AddVelocity: [wakes_body],
+        /// Adds to the angular velocity.
+        AddAngularVelocity: [wakes_body],
     }
     properties {
         /// Whether the edit wakes its body's island, and cancels an earlier request to sleep.

@@ -19,6 +19,7 @@ mod contact;
 mod continuous;
 mod counters;
 mod dispatch;
+mod draw_lists;
 mod drawing;
 mod edit;
 mod event;
@@ -56,6 +57,7 @@ pub use contact::*;
 pub use continuous::*;
 pub use counters::*;
 pub use dispatch::*;
+pub use draw_lists::*;
 pub use drawing::*;
 pub use edit::*;
 pub use event::*;
@@ -107,6 +109,7 @@ const SUBJECTS: &[Subject] = &[
     continuous::SUBJECT,
     counters::SUBJECT,
     dispatch::SUBJECT,
+    draw_lists::SUBJECT,
     drawing::SUBJECT,
     edit::SUBJECT,
     event::SUBJECT,

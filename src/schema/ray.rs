@@ -38,30 +38,4 @@ shared_structs! { STRUCTS:
         world: u32,
         .._end,
     }
-
-    /// A ray in a user's buffer, for `World::cast_rays_from_buffer`. Its layout must not change.
-    struct GivenRay {
-        /// Where the ray starts, in m from the origin that the user gave.
-        position: Vec3,
-        /// The ray's length, in m.
-        reach: f32,
-        /// The direction in world axes, of any length.
-        direction: Vec3,
-        .._end,
-    }
-
-    /// A ray's nearest hit. Users read this from `RayBatch::buffer`, so its layout must not change.
-    struct RayResult {
-        /// The surface's unit normal in world axes, or zero for a miss.
-        normal: Vec3,
-        /// The distance to the hit, or the ray's length for a miss, in m.
-        distance: f32,
-        /// The slot of the shape, or `NONE` for a miss.
-        shape: u32,
-        /// The slot of the shape's body, or `NONE` for a miss.
-        body: u32,
-        /// The number of a concave shape's triangle, or `NONE`.
-        triangle: u32,
-        .._end,
-    }
 }

@@ -58,6 +58,10 @@ pub enum Feature {
     Drawing,
     /// The user's own compute passes run in the tick.
     UserPasses,
+    /// The user's passes after the tick read its hits.
+    PublicHits,
+    /// They read its streamed contacts.
+    PublicContacts,
     /// Worlds can be reset to a saved start.
     Resets,
     Observations,

@@ -50,7 +50,9 @@ fn what_users_and_hashes_see_keeps_its_value() {
     assert_eq!([BodyFlags::FROZEN.bits(), BodyFlags::ASLEEP.bits()], [32, 128]);
     assert_eq!([size_of::<TalusTransform>(), size_of::<TalusTick>()], [32, 16]);
     assert_eq!([size_of::<TalusBody>(), size_of::<TalusForce>()], [80, 32]);
-    assert_eq!([size_of::<Particle>(), size_of::<RayResult>()], [48, 32]);
+    assert_eq!([size_of::<Particle>(), size_of::<TalusRayHit>()], [48, 32]);
+    assert_eq!([size_of::<TalusInstance>(), size_of::<TalusEvents>(), size_of::<TalusRay>()], [96, 16, 32]);
+    assert_eq!([size_of::<TalusHit>(), size_of::<TalusContact>()], [64, 128]);
     assert_eq!([TintKind::Body, TintKind::Sleep, TintKind::Island, TintKind::Color].map(TintKind::code), [0, 1, 2, 3]);
 }
 

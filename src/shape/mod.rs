@@ -21,6 +21,7 @@ mod polytope;
 mod ray;
 pub mod records;
 mod separation;
+pub mod surface;
 
 pub use concave::{ConcaveShape, HeightField, Mesh, PlacedConcave, TriangleMaterial};
 pub use convex::{Convex, Gap, Impact};

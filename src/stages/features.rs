@@ -27,6 +27,8 @@ fn is_used(feature: Feature, counts: &FeatureCounts, params: &Tick) -> bool {
         Feature::Hashes => params.is_hashed == 1,
         Feature::Drawing => counts.is_drawn,
         Feature::UserPasses => counts.has_passes,
+        Feature::PublicHits => counts.has_effects && counts.has_hits,
+        Feature::PublicContacts => counts.has_effects && counts.has_streams,
         Feature::Resets => counts.has_starts,
         Feature::Observations => counts.is_observed,
         Feature::Sleep => params.may_sleep == 1,

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::edits::Uploaded;
+use super::effects::Effects;
 use super::exchange::Exchange;
 use super::overflow::SkipPoint;
 use super::particles::ParticleInputs;
@@ -40,6 +41,9 @@ pub struct TickInputs {
     /// Which worlds have particles, if any has and the tick has groups.
     pub particle_worlds: Option<Arc<(Buffer, KeptGroups)>>,
     pub exchange: Option<Exchange>,
+    pub effects: Option<Effects>,
+    /// Whether the hits are left out of the report.
+    pub keeps_hits_on_gpu: bool,
     /// The gravity of each world, if any may have its own.
     pub gravities: Option<Buffer>,
     pub joint_graph: JointGraph,
@@ -90,6 +94,8 @@ impl TickInputs {
             skipped_at,
             // The rest act only on what is active, or follow from the fields above.
             plan: _,
+            effects: _,
+            keeps_hits_on_gpu: _,
             particle_worlds: _,
             written_geometry: _,
             is_saved: _,

@@ -1,9 +1,9 @@
 //! The lists of kernels to compile ahead of time: all of them, or those that one world needs.
 
 use super::{
-    SolverPlan, blasts, bounds, color, concave, continuous, control, edits, events, exchange, fields, finish, fracture,
-    islands, layout, narrow, overflow, pairs, particles, projectiles, rays, solve, tires, transforms, tree, wake,
-    walkers, water, zones,
+    SolverPlan, blasts, bounds, color, concave, continuous, control, edits, effects, events, exchange, fields, finish,
+    fracture, islands, layout, narrow, overflow, pairs, particles, projectiles, rays, solve, tires, transforms, tree,
+    wake, walkers, water, zones,
 };
 use crate::gpu::{Kernel, Tuning};
 use crate::model::FeatureCounts;
@@ -63,6 +63,7 @@ pub fn kernels() -> Vec<Kernel> {
         continuous::kernels(),
         islands::kernels(),
         events::kernels(),
+        effects::kernels(),
         finish::kernels(),
         overflow::kernels(),
     ])
@@ -98,6 +99,7 @@ pub fn needed(needs: &Needs) -> Vec<Kernel> {
         continuous::needed(needs),
         islands::needed(needs),
         events::needed(needs),
+        effects::needed(needs),
         finish::needed(needs),
     ])
 }

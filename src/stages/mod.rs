@@ -16,6 +16,7 @@ pub mod concave;
 pub mod continuous;
 pub mod control;
 pub mod edits;
+pub mod effects;
 mod estimate;
 pub mod events;
 pub mod exchange;

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::World;
+use crate::base::check;
 use crate::base::clock::{Clock, Frame};
 use crate::base::error::Result;
 use crate::base::id::BodyId;
@@ -26,6 +27,29 @@ impl World {
         let frame = self.clock.advance_at_most(elapsed, self.pipeline.room_for_ticks());
         self.model.advance_interpolation(recorded + f64::from(frame.steps) + f64::from(frame.alpha));
         frame
+    }
+
+    /// Takes the place of [`begin_frame`](Self::begin_frame) in an engine that has a fixed clock of its own. Call it
+    /// once a frame, after recording the frame's ticks. `alpha`, from 0 to 1, is how far that clock is toward its next
+    /// tick. Transforms and interpolated poses then follow that clock, and the latter catch up while it stands still.
+    ///
+    /// Returns the time, in ticks, that the [interpolated poses](Self::interpolated_poses) show.
+    pub fn follow_clock(&mut self, alpha: f32) -> Result<f64> {
+        self.clock.set_alpha(check::within("alpha", alpha, 0.0..=1.0)?);
+        let clock = self.recorded_tick() as f64 + f64::from(alpha);
+        self.model.start_interpolation(self.finished_tick(), clock);
+        let stands_still = self.model.interpolation().clock() == clock;
+        self.model.advance_interpolation(clock);
+        if stands_still && self.finished_tick() == self.recorded_tick() {
+            self.model.note_prompt_tick();
+        }
+        Ok(self.model.interpolation().playhead())
+    }
+
+    /// How many more ticks can be recorded before some have to finish. [`begin_frame`](Self::begin_frame) drops those
+    /// beyond this, and an engine with a clock of its own should do the same.
+    pub fn room_for_ticks(&self) -> u32 {
+        self.pipeline.room_for_ticks()
     }
 
     /// Calls [`begin_frame`](Self::begin_frame), and then [`record_step`](Self::record_step) for each tick that is due.

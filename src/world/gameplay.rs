@@ -88,15 +88,7 @@ impl World {
     }
 
     /// Does as [`cast_rays`](Self::cast_rays) for the first `count` rays of a storage buffer, which a shader of your
-    /// own may have written. Each ray has 32 bytes:
-    ///
-    /// ```wgsl
-    /// struct Ray {
-    ///     position: vec3f,  // where it starts, counted from `origin`
-    ///     reach: f32,
-    ///     direction: vec3f, // of any length but zero
-    /// }
-    /// ```
+    /// own may have written. Each is a `TalusRay` of [`WGSL`](crate::WGSL), whose position counts from `origin`.
     ///
     /// The host cannot check these, so a ray that `cast_rays` would refuse misses, with a distance of zero.
     ///

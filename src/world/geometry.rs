@@ -7,6 +7,7 @@ use crate::base::error::Result;
 use crate::base::id::GeometryId;
 use crate::base::math::{Aabb, Pose};
 use crate::model::Model;
+use crate::shape::surface::SurfaceMesh;
 use crate::shape::{Convex, Geometry, GeometryKind};
 
 impl World {
@@ -77,6 +78,12 @@ impl<'a> GeometryRef<'a> {
     pub fn triangles(self) -> impl Iterator<Item = (u32, [Vec3; 3])> + 'a {
         let concave = self.model.geometries()[self.slot].cooked.concave.as_deref();
         concave.filter(|_| !self.model.config().planar).into_iter().flat_map(|concave| concave.triangles())
+    }
+
+    /// The geometry as a mesh to draw, with normals. Curved surfaces are cut into facets whose corners lie on them, and
+    /// are smooth. In a planar world the mesh is flat and faces along z, and that of a chain is empty.
+    pub fn surface(self) -> SurfaceMesh {
+        SurfaceMesh::new(&self.model.geometries()[self.slot].cooked, self.model.config().planar)
     }
 }
 

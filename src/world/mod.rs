@@ -10,6 +10,7 @@ mod breakables;
 mod capacity;
 mod content;
 mod drawing;
+mod effects;
 mod fabrics;
 mod fields;
 mod frames;

@@ -357,6 +357,15 @@ pub fn pipeline_of(kernel: &str) -> wgpu::ComputePipeline {
 
 /// One workgroup.
 pub fn dispatch(encoder: &mut wgpu::CommandEncoder, pipeline: &wgpu::ComputePipeline, buffers: &[&wgpu::Buffer]) {
+    begin_pass(encoder, pipeline, buffers).dispatch_workgroups(1, 1, 1);
+}
+
+/// A pass with the buffers bound in their order.
+pub fn begin_pass<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    pipeline: &wgpu::ComputePipeline,
+    buffers: &[&wgpu::Buffer],
+) -> wgpu::ComputePass<'a> {
     let entries: Vec<_> = (0..)
         .zip(buffers)
         .map(|(binding, buffer)| wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() })
@@ -369,7 +378,7 @@ pub fn dispatch(encoder: &mut wgpu::CommandEncoder, pipeline: &wgpu::ComputePipe
     let mut pass = encoder.begin_compute_pass(&Default::default());
     pass.set_pipeline(pipeline);
     pass.set_bind_group(0, &group, &[]);
-    pass.dispatch_workgroups(1, 1, 1);
+    pass
 }
 
 pub fn weighing(mass: f32) -> MassOverride {

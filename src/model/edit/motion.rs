@@ -68,6 +68,14 @@ impl Model {
         self.mirror.set_angular_velocity(slot, axes, angular_velocity, self.next_tick);
     }
 
+    pub fn add_velocity(&mut self, slot: u32, change: Vec3) {
+        self.edit_body(slot, EditKind::AddVelocity, 0, change.extend(0.0), DVec3::ZERO);
+    }
+
+    pub fn add_angular_velocity(&mut self, slot: u32, change: Vec3) {
+        self.edit_body(slot, EditKind::AddAngularVelocity, 0, change.extend(0.0), DVec3::ZERO);
+    }
+
     /// Applies an impulse or a force to a dynamic body, at `point` or else at its centre of mass.
     pub fn push_body(&mut self, slot: u32, push: Push, vector: Vec3, point: Option<DVec3>) {
         let kind = match push {

@@ -20,6 +20,10 @@ impl ShapeLabels {
         self.latest.set(label.id.index() as usize, Some(label), None);
     }
 
+    pub fn latest(&self) -> &Pages<Option<ShapeInfo>> {
+        &self.latest
+    }
+
     /// The shape that holds a slot now.
     pub fn get(&self, slot: u32) -> ShapeInfo {
         self.latest[slot as usize].expect("the slot has held a shape")

@@ -66,6 +66,8 @@ pub struct FeatureCounts {
     pub is_drawn: bool,
     /// Whether the tick runs compute passes of the user's. The pipeline sets this.
     pub has_passes: bool,
+    /// Whether compute passes of the user's follow the tick. The pipeline sets this.
+    pub has_effects: bool,
     pub is_planar: bool,
     pub is_batch: bool,
     /// The features that are compiled in whatever the world holds: those that a batch has declared.
@@ -185,6 +187,7 @@ impl Model {
             has_gravities: declares(BatchFeatures::GRAVITIES) || !self.batch.gravities().is_empty(),
             is_drawn: false,
             has_passes: false,
+            has_effects: false,
             is_planar: self.config.planar,
             is_batch,
             declared: is_batch.then_some(self.config.batch_features),

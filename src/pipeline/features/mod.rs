@@ -2,6 +2,7 @@
 //! asked of the next tick. Each feature has a type of its own, and this file says when each is reset or rolled back.
 
 mod drawing;
+mod effects;
 mod exchange;
 mod fields;
 mod gravities;
@@ -11,6 +12,7 @@ mod water;
 mod zones;
 
 use drawing::Drawing;
+use effects::EffectRequests;
 use exchange::ExchangeState;
 use fields::FieldBuffer;
 use gravities::GravityTable;
@@ -25,6 +27,7 @@ use crate::stages::{TickInputs, tree, wake};
 #[derive(Default)]
 pub struct Features {
     pub drawing: Drawing,
+    pub effects: EffectRequests,
     pub exchange: ExchangeState,
     pub fields: FieldBuffer,
     pub water: water::WaterBuffer,
@@ -92,6 +95,7 @@ impl Features {
 
     fn clear_requests(&mut self) {
         self.rays.clear();
+        self.effects = EffectRequests::default();
         self.exchange.clear_requests();
         self.particles.requests.clear();
     }

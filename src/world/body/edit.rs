@@ -111,6 +111,23 @@ impl BodyMut<'_> {
         Ok(())
     }
 
+    /// Adds to the velocity that the GPU has, whatever the body's mass and however late the mirror is. As with an
+    /// impulse, the mirror shows the change once its tick has finished.
+    pub fn add_velocity(&mut self, change: impl Into<Vec3>) -> Result<()> {
+        let change = self.check_velocity(change.into())?;
+        self.model.add_velocity(self.slot, change);
+        self.note(BodyCommand::AddVelocity(change));
+        Ok(())
+    }
+
+    /// Adds to the angular velocity, as [`add_velocity`](Self::add_velocity) does to the linear one.
+    pub fn add_angular_velocity(&mut self, change: impl Into<Vec3>) -> Result<()> {
+        let change = self.check_angular_velocity(change.into())?;
+        self.model.add_angular_velocity(self.slot, change);
+        self.note(BodyCommand::AddAngularVelocity(change));
+        Ok(())
+    }
+
     pub(in crate::world) fn check_velocity(&self, velocity: Vec3) -> Result<Vec3> {
         self.check_can_move("velocity", velocity)?;
         self.model.cells().plane.vector("velocity", velocity)

@@ -1,58 +1,72 @@
-//! The triangles and the edges that a geometry is drawn with.
+//! The triangles that a geometry is drawn with.
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
+use std::collections::HashMap;
 use std::f32::consts::{PI, TAU};
 
 use glam::Vec3;
 
-use crate::shape::{CookedShape, Polytope};
+use super::{CookedShape, Polytope};
+use crate::schema::ShapeKind;
 
 /// The divisions of a rounded surface, from pole to pole and around its axis.
 const RINGS: u32 = 10;
 const SEGMENTS: u32 = 20;
-/// Two triangles lie in one flat face if the cosine between their normals is at least this.
-const FLAT_COSINE: f32 = 0.9999;
 
 /// A position in the frame of the geometry's core, and a normal.
 pub type Vertex = [Vec3; 2];
 
-struct Edge {
-    ends: [Vec3; 2],
-    /// The normal of the last triangle that was found to have this edge.
-    normal: Vec3,
-    /// Whether the edge is a border or a crease, and so is drawn.
-    is_visible: bool,
+/// The surface of a geometry as a mesh to draw, in the geometry's own frame. [`GeometryRef::surface`] makes one.
+///
+/// [`GeometryRef::surface`]: crate::GeometryRef::surface
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct SurfaceMesh {
+    /// The position of each vertex. A corner of several flat faces has a vertex for each of them.
+    pub positions: Vec<Vec3>,
+    /// The outward unit normal of each vertex.
+    pub normals: Vec<Vec3>,
+    /// The vertices of each triangle, anticlockwise from outside.
+    pub triangles: Vec<[u32; 3]>,
 }
 
-/// The edges of a list of triangles that do not lie within a flat face, as two vertices each.
-pub fn edges(triangles: &[Vertex]) -> Vec<Vertex> {
-    let mut edges = BTreeMap::new();
-    for &[[a, _], [b, _], [c, _]] in triangles.as_chunks().0 {
-        let Some(normal) = (b - a).cross(c - a).try_normalize() else { continue };
-        for ends in [[a, b], [b, c], [c, a]] {
-            match edges.entry(edge_key(ends)) {
-                Entry::Vacant(entry) => {
-                    entry.insert(Edge { ends, normal, is_visible: true });
-                }
-                Entry::Occupied(entry) => {
-                    let edge = entry.into_mut();
-                    edge.is_visible = edge.normal.dot(normal) < FLAT_COSINE;
-                    edge.normal = normal;
-                }
+impl SurfaceMesh {
+    pub(crate) fn new(cooked: &CookedShape, is_planar: bool) -> Self {
+        let mut mesh = Self::default();
+        let mut indices = HashMap::new();
+        for corners in triangles(cooked).as_chunks::<3>().0 {
+            let corners = corners.map(|vertex| {
+                let [position, normal] = smoothed(cooked, vertex);
+                let position = cooked.center + cooked.rotation * position;
+                if is_planar { [position.with_z(0.0), Vec3::Z] } else { [position, cooked.rotation * normal] }
+            });
+            // This leaves out the triangles without area at a ball's poles, and all but the front of a planar shape.
+            let [a, b, c] = corners.map(|[position, _]| position.as_dvec3());
+            if (b - a).cross(c - a).dot(corners.iter().map(|[_, normal]| normal.as_dvec3()).sum()) <= 0.0 {
+                continue;
             }
+            let triangle = corners.map(|[position, normal]| {
+                let bits = [position, normal].map(|vector| vector.to_array().map(f32::to_bits));
+                *indices.entry(bits).or_insert_with(|| {
+                    mesh.positions.push(position);
+                    mesh.normals.push(normal);
+                    mesh.positions.len() as u32 - 1
+                })
+            });
+            mesh.triangles.push(triangle);
         }
+        mesh
     }
-    // Lines are not lit, so any normal will do.
-    let visible = edges.into_values().filter(|edge| edge.is_visible);
-    visible.flat_map(|edge| edge.ends.map(|end| [end, Vec3::Y])).collect()
 }
 
-/// The bits of an edge's ends, the same in either direction. Adding zero turns -0.0 into 0.0.
-fn edge_key(ends: [Vec3; 2]) -> [[u32; 3]; 2] {
-    let mut key = ends.map(|end| (end + 0.0).to_array().map(f32::to_bits));
-    key.sort_unstable();
-    key
+/// Gives a vertex a unit normal. On the side of a cylinder or a cone it is that of the true surface, not of the facet.
+fn smoothed(cooked: &CookedShape, [position, normal]: Vertex) -> Vertex {
+    let normal = normal.as_dvec3().normalize_or_zero().as_vec3();
+    let from_axis = (position - normal * cooked.radius).with_y(0.0);
+    // The apex of a cone is on the axis, and has no true normal.
+    if cooked.kind != ShapeKind::Revolved || from_axis.length() < 0.5 * cooked.extent.x {
+        return [position, normal];
+    }
+    [position, from_axis.normalize() * normal.with_y(0.0).length() + Vec3::Y * normal.y]
 }
 
 /// The surface of a geometry, as three vertices for each triangle. The normals need not have unit length.
