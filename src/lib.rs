@@ -44,14 +44,13 @@
 //! ```
 //!
 //! The getters of [`BodyRef`] read a mirror of the last finished tick, which is then a few ticks old.
-//! So do not read a velocity, add to it and set it: [`BodyMut`] has impulses, forces, translations and
-//! per-axis setters, which the GPU applies in order to the values that it has.
+//! So do not read a velocity, add to it and set it: [`BodyMut`] has impulses, forces, translations, changes of
+//! velocity and per-axis setters, which the GPU applies in order to the values that it has.
 //!
 //! # On screen
 //!
 //! The GPU interpolates transforms between ticks, into a buffer with an element for each [`BodyId::index`]. Put
-//! [`WGSL`] before your vertex shader, and place each vertex with `talus_place`. `examples/window.rs` is a whole
-//! program.
+//! [`WGSL`] before your vertex shader, and place each vertex with `talus_place`.
 //!
 //! ```
 //! # use talus_physics::*;
@@ -70,9 +69,12 @@
 //!
 //! | to | use |
 //! | --- | --- |
+//! | cull shapes, and draw them by mesh with indirect draws, as `examples/window.rs` does | [`DrawLists`], [`GeometryRef::surface`] |
 //! | fill an instance buffer of your own | [`World::write_transforms`] |
 //! | see why a scene misbehaves | [`Renderer`], [`Layers`], [`Tint`] |
 //! | push bodies from a compute shader | [`World::before_tick`] |
+//! | read hits and contacts in a compute shader | [`World::after_tick`] |
+//! | follow an engine's own fixed clock | [`World::follow_clock`] |
 //!
 //! # Gameplay
 //!

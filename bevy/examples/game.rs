@@ -66,7 +66,7 @@ fn build_level(mut commands: Commands, assets: Res<AssetServer>, mut gizmos: Res
         commands.spawn(block(&assets, size, position, stone));
     }
     let wall = block(&assets, [4.0, 2.5, 0.25], [0.0, 1.25, -5.2], Color::srgb(0.75, 0.35, 0.25));
-    commands.spawn((RigidBody::Static, Breakable::new(60, 1e5), wall));
+    commands.spawn((RigidBody::Static, Breakable::new(60, 4e4), wall));
     for level in (0..4_u8).map(f32::from) {
         commands.spawn((
             RigidBody::Dynamic,
@@ -81,7 +81,7 @@ fn build_level(mut commands: Commands, assets: Res<AssetServer>, mut gizmos: Res
         commands.spawn((Coin, Collider::sphere(0.4), Sensor, gold.clone(), place)).observe(collect);
     }
     commands.insert_resource(Looks {
-        shot: look(&assets, Sphere::new(0.2), Color::srgb(0.15, 0.15, 0.2)),
+        shot: look(&assets, Sphere::new(0.3), Color::srgb(0.15, 0.15, 0.2)),
         confetti: look(&assets, Cuboid::from_length(0.15), Color::srgb(1.0, 0.3, 0.6)),
     });
 }
@@ -126,8 +126,8 @@ fn shoot(
 ) {
     if keys.just_pressed(KeyCode::KeyF) {
         commands.spawn((
-            (RigidBody::Dynamic, Collider::sphere(0.2), Mass(60.0), Bullet, Lifetime(8.0)),
-            Transform::from_translation(player.transform_point(Vec3::new(0.0, 1.4, -0.7))),
+            (RigidBody::Dynamic, Collider::sphere(0.3), Mass(400.0), Bullet, Lifetime(8.0)),
+            Transform::from_translation(player.transform_point(Vec3::new(0.0, 1.4, -0.8))),
             LinearVelocity(player.forward() * SHOT_SPEED + Vec3::Y),
             looks.shot.clone(),
         ));

@@ -11,3 +11,9 @@ mod joints;
 mod queries;
 mod scenes;
 mod support;
+
+#[test]
+fn the_readmes_first_program_is_the_example_and_has_at_most_30_lines() {
+    let (_, program) = include_str!("../../examples/cubes.rs").split_once("\n\n").unwrap();
+    assert!(include_str!("../../README.md").contains(program) && program.lines().count() <= 30);
+}
