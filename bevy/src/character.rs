@@ -4,15 +4,18 @@ use bevy::prelude::*;
 use talus_physics::{CharacterConfig, Result};
 
 use crate::hierarchy::{self, has, live};
-use crate::sync::{Displacement, watch_transforms};
+use crate::sync::{Displacement, suspend_joints_of, watch_transforms};
 use crate::talus_world::{entity_of, report};
-use crate::{CollisionEventsEnabled, PhysicsClock, TalusWorld};
+use crate::{CollisionEventsEnabled, CollisionLayers, PhysicsClock, RigidBodyDisabled, TalusWorld};
 
 /// Makes an entity a character: an upright capsule whose origin is at its feet. It needs no `RigidBody` or `Collider`.
 ///
-/// The plugin writes its translation with no lag, so a camera can hang from it. To write that yourself is to teleport
-/// it. Its rotation is yours. It pushes [`GpuOnly`](crate::GpuOnly) bodies, but cannot stand on them unless its config
-/// gives it a mass.
+/// The plugin writes its translation without waiting for the GPU's report, so a camera can hang from it. To write that
+/// yourself is to teleport it. Its rotation is yours. It pushes [`GpuOnly`](crate::GpuOnly) bodies, but cannot stand on
+/// them unless its config gives it a mass.
+///
+/// It follows [`CollisionLayers`], [`CollisionEventsEnabled`] and [`RigidBodyDisabled`], and can have joints and child
+/// colliders. The other components of a body have no effect on it.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -36,6 +39,7 @@ pub struct Character {
     /// The speed of a jump that the next tick is to try.
     jump: Option<f32>,
     ground: Option<Entity>,
+    bumps: Vec<Entity>,
     velocity: Vec3,
 }
 
@@ -59,6 +63,11 @@ impl Character {
         self.ground
     }
 
+    /// The colliders that it ran into in the last tick. Collision events do not tell of the static ones among them.
+    pub fn bumps(&self) -> &[Entity] {
+        &self.bumps
+    }
+
     /// Whether it stands on anything.
     pub fn is_grounded(&self) -> bool {
         self.ground.is_some()
@@ -74,9 +83,19 @@ pub(crate) struct CharacterLink {
     pub character: talus_physics::Character,
     /// The `Transform` that the plugin last read or wrote.
     pub transform: Transform,
+    config: CharacterConfig,
     has_events: bool,
     /// Whether its last step was refused, so that the fault has been logged.
     is_refused: bool,
+}
+
+/// The config of the character that an entity is to have.
+fn config_of(ecs: &World, entity: Entity) -> Option<CharacterConfig> {
+    let mut config = live::<Character>(ecs, entity).filter(|_| !has::<RigidBodyDisabled>(ecs, entity))?.config.0;
+    if let Some(layers) = ecs.get::<CollisionLayers>(entity) {
+        (config.category, config.mask) = (layers.memberships, layers.filters);
+    }
+    Some(config)
 }
 
 /// Makes, teleports or removes an entity's character. Returns whether it has made one.
@@ -87,10 +106,11 @@ pub(crate) fn sync(
     is_replaced: bool,
     displacement: Displacement,
 ) -> bool {
-    let config = live::<Character>(ecs, entity).map(|character| character.config.0);
-    if (is_replaced || config.is_none())
+    let config = config_of(ecs, entity);
+    if physics.links.characters.get(&entity).is_some_and(|link| is_replaced || Some(link.config) != config)
         && let Some(link) = physics.links.characters.remove(&entity)
     {
+        suspend_joints_of(physics, link.character.body());
         // The GPU may have removed its body already, as a field can.
         let _ = link.character.remove(physics);
     }
@@ -117,8 +137,10 @@ fn send(
     if is_new {
         let character = talus_physics::Character::new(world, config, position)?;
         world.body_mut(character.body())?.set_user_data(entity.to_bits());
-        links.note_new_bodies(entity, [character.body()]);
-        links.characters.insert(entity, CharacterLink { character, transform, has_events: false, is_refused: false });
+        links.note_slots(entity, [character.body()]);
+        links
+            .characters
+            .insert(entity, CharacterLink { character, transform, config, has_events: false, is_refused: false });
     }
     let Some(link) = links.characters.get_mut(&entity) else { return Ok(()) };
 
@@ -130,7 +152,7 @@ fn send(
         link.has_events = has_events;
     }
     let old = std::mem::replace(&mut link.transform, transform);
-    if !is_new && (displacement == Displacement::Inherited || old.translation != transform.translation) {
+    if !is_new && (displacement.is_inherited || old.translation != transform.translation) {
         link.character.teleport(world, position)?;
     }
     Ok(())
@@ -138,7 +160,8 @@ fn send(
 
 /// Moves every character through the tick that is about to be submitted.
 pub(crate) fn step(
-    mut characters: Query<(NameOrEntity, &mut Character, &Transform)>,
+    mut characters: Query<(NameOrEntity, &mut Character, &Transform, Option<&ChildOf>)>,
+    parents: Query<&GlobalTransform>,
     mut physics: ResMut<TalusWorld>,
     clock: Res<PhysicsClock>,
 ) {
@@ -146,9 +169,11 @@ pub(crate) fn step(
         return;
     }
     let TalusWorld { world, links } = &mut *physics;
-    for (name, mut component, transform) in &mut characters {
+    for (name, mut component, transform, parent) in &mut characters {
         let Some(link) = links.characters.get_mut(&name.entity) else { continue };
-        let stepped = step_one(world, &mut link.character, &mut component, transform.rotation);
+        let parent = parent.and_then(|parent| parents.get(parent.parent()).ok());
+        let rotation = parent.map_or(Quat::IDENTITY, GlobalTransform::rotation) * transform.rotation;
+        let stepped = step_one(world, &mut link.character, &mut component, rotation);
         if let Err(error) = &stepped
             && !link.is_refused
         {
@@ -174,6 +199,7 @@ fn step_one(
     character.set_heading(2.0 * rotation.xyz().dot(component.config.0.up).atan2(rotation.w))?;
     character.step(world, component.walk)?;
     component.ground = character.ground().map(|ground| entity_of(ground.shape.user_data));
+    component.bumps = character.bumps().iter().map(|bump| entity_of(bump.shape.user_data)).collect();
     component.velocity = character.velocity();
     Ok(())
 }
@@ -182,8 +208,10 @@ pub(crate) fn write_back(ecs: &mut World) {
     ecs.resource_scope(|ecs, mut physics: Mut<TalusWorld>| {
         let TalusWorld { world, links } = &mut *physics;
         for (&entity, link) in &mut links.characters {
-            let (translation, _) = hierarchy::localized(ecs, entity, link.character.drawn_pose(world));
-            if let Some(mut transform) = ecs.get_mut::<Transform>(entity) {
+            let position = link.character.drawn_pose(world).position.as_vec3();
+            if let Some((translation, _)) = hierarchy::localized(ecs, entity, position, Quat::IDENTITY)
+                && let Some(mut transform) = ecs.get_mut::<Transform>(entity)
+            {
                 link.transform = transform.with_translation(translation);
                 transform.set_if_neq(link.transform);
             }

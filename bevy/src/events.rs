@@ -50,8 +50,10 @@ impl Collision {
 
 /// Two colliders have begun to touch, or one has entered a [`Sensor`].
 ///
-/// It is one message for the pair. It also goes to the observers of each side that is a sensor or has
-/// [`CollisionEventsEnabled`]. It dereferences to its [`Collision`].
+/// It is one message for the pair. It also goes to the observers of a collider that is a sensor, and of each entity
+/// from a collider up to its body that has [`CollisionEventsEnabled`].
+///
+/// It dereferences to its [`Collision`].
 #[derive(Message, EntityEvent, Clone, Copy, Debug, Deref)]
 #[non_exhaustive]
 pub struct CollisionStart {
@@ -105,36 +107,46 @@ pub struct JointBroken {
 #[derive(Message, Clone, Copy, Debug, Deref)]
 pub struct TalusEvent(pub talus_physics::Event);
 
+/// For each collider of a collision, the entities that are told of it, nearest first.
+type Listeners = [Vec<Entity>; 2];
+
 /// A pair of colliders that touch.
 struct Touch {
     /// How many pairs of their shapes do.
     shape_pairs: u32,
-    /// The entity that was told of the start for each collider, and so is told of the end.
-    listeners: [Option<Entity>; 2],
+    /// Those that were told of the start, and so are told of the end.
+    listeners: Listeners,
+    /// Those whose [`CollidingEntities`] have counted it.
+    counters: Listeners,
 }
 
 /// The touches, by their collisions [in order](Collision::in_order).
-#[derive(Default)]
-pub struct Touches(HashMap<Collision, Touch>);
+#[derive(Resource, Default)]
+struct Touches(HashMap<Collision, Touch>);
 
 pub fn plugin(app: &mut App) {
-    app.add_message::<CollisionStart>()
+    app.init_resource::<Touches>()
+        .add_observer(|on: On<Insert<CollidingEntities>>, mut commands: Commands| {
+            let entity = on.entity;
+            commands.queue(move |ecs: &mut World| count_touches_of(ecs, entity));
+        })
+        .add_message::<CollisionStart>()
         .add_message::<CollisionEnd>()
         .add_message::<CollisionHit>()
         .add_message::<JointBroken>()
         .add_message::<TalusEvent>();
 }
 
-pub fn raise(ecs: &mut World, mut touches: Local<Touches>) {
+pub fn raise(ecs: &mut World) {
     let events = ecs.resource_mut::<TalusWorld>().drain_events();
     for event in events {
         ecs.resource_mut::<Messages<TalusEvent>>().write(TalusEvent(event));
         match event.kind {
             EventKind::ContactBegin(first, second) | EventKind::SensorBegin(first, second) => {
-                start(ecs, &mut touches, Collision::new(first, second).in_order());
+                start(ecs, Collision::new(first, second).in_order());
             }
             EventKind::ContactEnd(first, second) | EventKind::SensorEnd(first, second) => {
-                end(ecs, &mut touches, Collision::new(first, second).in_order());
+                end(ecs, Collision::new(first, second).in_order());
             }
             EventKind::Hit(hit) => strike(ecs, hit),
             EventKind::JointBreak(joint) => {
@@ -159,11 +171,20 @@ pub fn raise(ecs: &mut World, mut touches: Local<Touches>) {
     }
 }
 
-fn listeners_of(ecs: &World, collision: Collision) -> [Option<Entity>; 2] {
+/// The entities from a collider up to its body that have asked for its events.
+fn listeners_of(ecs: &World, collision: Collision) -> Listeners {
     [collision.collider1, collision.collider2].map(|collider| {
         let body = hierarchy::body_above(ecs, collider);
-        let asking = hierarchy::inherited::<CollisionEventsEnabled>(ecs, collider, body).map(|(entity, _)| entity);
-        if has::<Sensor>(ecs, collider) { Some(collider) } else { asking }
+        let mut listeners = Vec::new();
+        for at in hierarchy::lineage(ecs, collider) {
+            if has::<CollisionEventsEnabled>(ecs, at) || (at == collider && has::<Sensor>(ecs, at)) {
+                listeners.push(at);
+            }
+            if Some(at) == body {
+                break;
+            }
+        }
+        listeners
     })
 }
 
@@ -172,58 +193,86 @@ fn listeners_of(ecs: &World, collision: Collision) -> [Option<Entity>; 2] {
 fn announce<E>(
     ecs: &mut World,
     collision: Collision,
-    listeners: [Option<Entity>; 2],
+    listeners: &Listeners,
     event: impl Fn(Entity, Collision, bool) -> E,
 ) where
     E: Message + for<'a> EntityEvent<Trigger<'a>: Default> + Copy,
 {
-    let first = listeners[0].map(|entity| event(entity, collision, false));
-    let second = listeners[1].map(|entity| event(entity, collision.flipped(), true));
-    ecs.write_message(first.or(second).unwrap_or_else(|| event(collision.collider1, collision, false)));
-    // Where both colliders have one listener, as two members of a crowd do, it is told once.
-    for event in first.into_iter().chain(second.filter(|_| listeners[0] != listeners[1])) {
+    let [first, second] = listeners;
+    // One that listens to both colliders, as a crowd does for two of its members, is told once.
+    let second = second.iter().filter(|entity| !first.contains(entity));
+    let mut events: Vec<_> = first.iter().map(|&entity| event(entity, collision, false)).collect();
+    events.extend(second.map(|&entity| event(entity, collision.flipped(), true)));
+    ecs.write_message(events.first().copied().unwrap_or_else(|| event(collision.collider1, collision, false)));
+    for event in events {
         if ecs.get_entity(event.event_target()).is_ok() {
             ecs.trigger(event);
         }
     }
 }
 
-fn start(ecs: &mut World, touches: &mut Touches, collision: Collision) {
-    let new_touch = || Touch { shape_pairs: 0, listeners: listeners_of(ecs, collision) };
-    let touch = touches.0.entry(collision).or_insert_with(new_touch);
-    touch.shape_pairs += 1;
-    if touch.shape_pairs > 1 {
-        return;
-    }
-    for (listener, other) in touch.listeners.into_iter().zip([collision.collider2, collision.collider1]) {
-        if let Some(mut colliding) = listener.and_then(|listener| ecs.get_mut::<CollidingEntities>(listener)) {
-            *colliding.counts.entry(other).or_default() += 1;
+/// Adds one to the count of a collision in the [`CollidingEntities`] of its listeners, or takes one from it.
+fn count(ecs: &mut World, collision: Collision, listeners: &Listeners, change: i32) {
+    for (listeners, other) in listeners.iter().zip([collision.collider2, collision.collider1]) {
+        for &listener in listeners {
+            if let Some(mut colliding) = ecs.get_mut::<CollidingEntities>(listener) {
+                let count = colliding.counts.remove(&other).unwrap_or(0).saturating_add_signed(change);
+                colliding.counts.extend((count > 0).then_some((other, count)));
+            }
         }
     }
-    announce(ecs, collision, touch.listeners, |entity, collision, _| CollisionStart { entity, collision });
 }
 
-fn end(ecs: &mut World, touches: &mut Touches, collision: Collision) {
-    let Some(touch) = touches.0.get_mut(&collision) else { return };
-    touch.shape_pairs -= 1;
-    if touch.shape_pairs > 0 {
+/// Fills the [`CollidingEntities`] that an entity has been given with what touches it already.
+fn count_touches_of(ecs: &mut World, entity: Entity) {
+    let Some(TalusWorld { links, .. }) = ecs.get_resource::<TalusWorld>() else { return };
+    let is_known =
+        links.body_id(entity).is_some() || links.colliders.contains_key(&entity) || links.crowds.contains_key(&entity);
+    if !is_known && !has::<Children>(ecs, entity) {
         return;
     }
-    let listeners = touch.listeners;
-    touches.0.remove(&collision);
-    for (listener, other) in listeners.into_iter().zip([collision.collider2, collision.collider1]) {
-        if let Some(mut colliding) = listener.and_then(|listener| ecs.get_mut::<CollidingEntities>(listener))
-            && let Some(count) = colliding.counts.remove(&other).filter(|&count| count > 1)
-        {
-            colliding.counts.insert(other, count - 1);
+    let Some(mut colliding) = ecs.get_mut::<CollidingEntities>(entity) else { return };
+    colliding.counts.clear();
+    let mut touches = std::mem::take(&mut *ecs.resource_mut::<Touches>());
+    for (&collision, touch) in &mut touches.0 {
+        let only_entity =
+            listeners_of(ecs, collision).map(|side| Vec::from_iter(side.contains(&entity).then_some(entity)));
+        count(ecs, collision, &only_entity, 1);
+        for (counters, side) in touch.counters.iter_mut().zip(only_entity) {
+            counters.retain(|&counter| counter != entity);
+            counters.extend(side);
         }
     }
-    announce(ecs, collision, listeners, |entity, collision, _| CollisionEnd { entity, collision });
+    ecs.insert_resource(touches);
+}
+
+fn start(ecs: &mut World, collision: Collision) {
+    if let Some(touch) = ecs.resource_mut::<Touches>().0.get_mut(&collision) {
+        touch.shape_pairs += 1;
+        return;
+    }
+    let listeners = listeners_of(ecs, collision);
+    let touch = Touch { shape_pairs: 1, listeners: listeners.clone(), counters: listeners.clone() };
+    ecs.resource_mut::<Touches>().0.insert(collision, touch);
+    count(ecs, collision, &listeners, 1);
+    announce(ecs, collision, &listeners, |entity, collision, _| CollisionStart { entity, collision });
+}
+
+fn end(ecs: &mut World, collision: Collision) {
+    let mut touches = ecs.resource_mut::<Touches>();
+    let Some(mut touch) = touches.0.remove(&collision) else { return };
+    touch.shape_pairs -= 1;
+    if touch.shape_pairs > 0 {
+        touches.0.insert(collision, touch);
+        return;
+    }
+    count(ecs, collision, &touch.counters, -1);
+    announce(ecs, collision, &touch.listeners, |entity, collision, _| CollisionEnd { entity, collision });
 }
 
 fn strike(ecs: &mut World, Hit { a, b, point, normal, speed, impulse, .. }: Hit) {
     let collision = Collision::new(a, b);
-    announce(ecs, collision, listeners_of(ecs, collision), |entity, collision, is_flipped| {
+    announce(ecs, collision, &listeners_of(ecs, collision), |entity, collision, is_flipped| {
         let normal = if is_flipped { -normal } else { normal };
         CollisionHit { entity, collision, point: point.as_vec3(), normal, speed, impulse }
     });

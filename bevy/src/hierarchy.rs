@@ -7,10 +7,11 @@ use bevy::ecs::entity::EntityHashSet;
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::math::Affine3A;
 use bevy::prelude::*;
-use talus_physics::Pose;
 
 use crate::{Character, Crowd, RigidBody};
 
+/// Ancestors beyond this many are left out, so that a cycle of parents cannot hang the app.
+const MAX_DEPTH: usize = 1024;
 /// The low bits of a scale that rounding may have changed.
 const NOISY_BITS: u32 = 0xff;
 
@@ -29,7 +30,7 @@ pub fn parent_of(ecs: &World, entity: Entity) -> Option<Entity> {
 
 /// An entity, and then each of its ancestors.
 pub fn lineage(ecs: &World, entity: Entity) -> impl Iterator<Item = Entity> {
-    std::iter::successors(Some(entity), |&entity| parent_of(ecs, entity))
+    std::iter::successors(Some(entity), |&entity| parent_of(ecs, entity)).take(MAX_DEPTH)
 }
 
 /// Adds an entity and its descendants to `list`, parents first. It passes over the trees of those that are in `seen`.
@@ -88,10 +89,20 @@ pub fn in_body(ecs: &World, entity: Entity, body: Entity) -> Affine3A {
     Affine3A::from_scale(global(ecs, body).scale) * product(ecs, entity, Some(body))
 }
 
-/// The translation and the rotation that put an entity at a pose in world space.
-pub fn localized(ecs: &World, entity: Entity, pose: Pose) -> (Vec3, Quat) {
-    let position = pose.position.as_vec3();
-    let Some(parent) = parent_of(ecs, entity) else { return (position, pose.rotation) };
-    let parent = product(ecs, parent, None);
-    (parent.inverse().transform_point3(position), (split(parent).rotation.inverse() * pose.rotation).normalize())
+/// The matrix from the frame of an entity's parent to the world.
+pub fn parent_matrix(ecs: &World, entity: Entity) -> Affine3A {
+    parent_of(ecs, entity).map_or(Affine3A::IDENTITY, |parent| product(ecs, parent, None))
+}
+
+/// The translation and the rotation that put an entity at a pose in world space. There are none under a parent that has
+/// no size.
+pub fn localized(ecs: &World, entity: Entity, position: Vec3, rotation: Quat) -> Option<(Vec3, Quat)> {
+    if !has::<ChildOf>(ecs, entity) {
+        return Some((position, rotation));
+    }
+    // The signs of the two scales matter, since a parent may mirror.
+    let signs = global(ecs, entity).scale.signum() * local(ecs, entity).scale.signum();
+    let in_world = Affine3A::from_scale_rotation_translation(signs, rotation, position);
+    let Transform { translation, rotation, .. } = split(parent_matrix(ecs, entity).inverse() * in_world);
+    (translation.is_finite() && rotation.is_finite()).then(|| (translation, rotation.normalize()))
 }

@@ -50,7 +50,8 @@ impl TalusPlugin {
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PhysicsSystems {
-    /// Takes changed components into the Talus world. It runs before each of the other sets.
+    /// Takes changed components into the Talus world. It runs before `Step` and before `Draw`, and `Writeback` starts
+    /// with the same work.
     Prepare,
     /// Submits a tick, in `FixedPostUpdate`.
     Step,
@@ -66,11 +67,14 @@ pub enum PhysicsSystems {
 #[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Stage(pub PhysicsSystems);
 
-fn run_stage(set: PhysicsSystems) -> impl FnMut(&mut World) {
+/// A system that runs some stages, with nothing in between.
+fn run_stages<const N: usize>(sets: [PhysicsSystems; N]) -> impl FnMut(&mut World) {
     move |ecs| {
         if ecs.contains_resource::<TalusWorld>() {
             let _timer = ecs.resource::<HostTime>().start();
-            ecs.run_schedule(Stage(set));
+            for set in sets {
+                ecs.run_schedule(Stage(set));
+            }
         }
     }
 }
@@ -83,9 +87,11 @@ impl Plugin for TalusPlugin {
             schedule.set_executor(SingleThreadedExecutor::new());
             app.add_schedule(schedule);
         }
-        let prepare_and = |set| (run_stage(Prepare).in_set(Prepare), run_stage(set).in_set(set)).chain();
+        let prepare_and = |set| (run_stages([Prepare]).in_set(Prepare), run_stages([set]).in_set(set)).chain();
+        // A change that came between these two would be overwritten before it was seen.
+        let write_back = run_stages([Prepare, Writeback]).in_set(Writeback);
         app.add_systems(FixedPostUpdate, prepare_and(Step))
-            .add_systems(RunFixedMainLoop, prepare_and(Writeback).in_set(RunFixedMainLoopSystems::AfterFixedMainLoop))
+            .add_systems(RunFixedMainLoop, write_back.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop))
             .add_systems(PostUpdate, prepare_and(Draw).before(TransformSystems::Propagate));
 
         if !app.world().contains_resource::<Gravity>() {
@@ -119,7 +125,7 @@ impl Plugin for TalusPlugin {
                 let mut physics = TalusWorld::new(world);
                 #[cfg(feature = "render")]
                 if crate::render::is_drawing(app) {
-                    physics.links.new_bodies = Some(Vec::new());
+                    physics.links.changed_slots = Some(Vec::new());
                 }
                 app.insert_resource(physics);
             }

@@ -34,8 +34,9 @@ pub(crate) struct Links {
     /// The bodies whose components may be behind the mirror.
     pub moving: EntityHashSet,
     pub geometries: Geometries,
-    /// The bodies that have been made since the renderer was last told, if there is a renderer.
-    pub new_bodies: Option<Vec<(BodyId, Entity)>>,
+    /// The bodies that have been made or removed since the renderer was last told, if there is a renderer. Each comes
+    /// with the entity that has its slot now, or with the placeholder.
+    pub changed_slots: Option<Vec<(BodyId, Entity)>>,
 }
 
 impl Links {
@@ -44,14 +45,19 @@ impl Links {
         self.bodies.get(&entity).map(|link| link.id).or_else(character)
     }
 
-    pub fn note_new_bodies(&mut self, entity: Entity, ids: impl IntoIterator<Item = BodyId>) {
-        if let Some(new_bodies) = &mut self.new_bodies {
-            new_bodies.extend(ids.into_iter().map(|id| (id, entity)));
+    pub fn note_slots(&mut self, entity: Entity, ids: impl IntoIterator<Item = BodyId>) {
+        if let Some(changed_slots) = &mut self.changed_slots {
+            changed_slots.extend(ids.into_iter().map(|id| (id, entity)));
         }
     }
 }
 
 impl TalusWorld {
+    /// An entity's body, unless that has been removed.
+    pub(crate) fn live_body(&self, entity: Entity) -> Option<BodyId> {
+        self.links.body_id(entity).filter(|&id| self.world.contains_body(id))
+    }
+
     pub(crate) fn new(world: talus_physics::World) -> Self {
         Self { world, links: Links::default() }
     }
@@ -64,6 +70,18 @@ impl TalusWorld {
     /// An entity's body, to push or to edit.
     pub fn body_of_mut(&mut self, entity: Entity) -> Option<BodyMut<'_>> {
         self.world.body_mut(self.links.body_id(entity)?).ok()
+    }
+
+    /// Removes a body of your own, or a member of a crowd. To remove the body of an entity, despawn that.
+    pub fn remove_body(&mut self, id: BodyId) -> talus_physics::Result<()> {
+        self.remove_bodies(&[id])
+    }
+
+    /// Does as [`remove_body`](Self::remove_body) for many.
+    pub fn remove_bodies(&mut self, ids: &[BodyId]) -> talus_physics::Result<()> {
+        self.world.remove_bodies(ids)?;
+        self.links.note_slots(Entity::PLACEHOLDER, ids.iter().copied());
+        Ok(())
     }
 
     /// The shapes of an entity's [`Collider`](crate::Collider).

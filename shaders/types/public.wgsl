@@ -98,6 +98,7 @@ struct TalusInstance {
     body: u32,
     // Where it was in the last update, from that update's origin. A new shape was where it is now.
     previous_position: vec3f,
+    // This is Talus's own, and need not be zero.
     reserved: u32,
     previous_rotation: vec4f,
     // The low word comes first.

@@ -14,11 +14,12 @@ use crate::model::Push;
 use crate::world::{BodyRef, World};
 
 /// The keys of the entries that `BodyEdit` reads.
-pub const EDITS: [&str; 10] = [
+pub const EDITS: [&str; 11] = [
     "reshape",
     "set",
     "impulse",
     "force",
+    "add_velocity",
     "translate",
     "move_assembly",
     "respawn_assembly",
@@ -39,6 +40,7 @@ pub enum BodyEdit {
     },
     Impulse(Wrench),
     Force(Wrench),
+    AddVelocity(Wrench),
     Translate(Vec3),
     MoveAssembly(Pose),
     RespawnAssembly(Pose),
@@ -48,7 +50,7 @@ pub enum BodyEdit {
     Reshape(HeightFieldEdit),
 }
 
-/// A force and a torque, or an impulse and an angular impulse.
+/// A force and a torque, an impulse and an angular impulse, or the changes of the two velocities.
 #[derive(Clone, Copy, Debug)]
 pub struct Wrench {
     linear: Vec3,
@@ -94,6 +96,7 @@ impl BodyEdit {
             "reshape" => Self::Reshape(HeightFieldEdit::read(node)?),
             "impulse" => Self::Impulse(wrench()?),
             "force" => Self::Force(wrench()?),
+            "add_velocity" => Self::AddVelocity(Wrench::read(&node.map(&["body", "linear", "angular"])?)?),
             "translate" => Self::Translate(node.map(&["body", "by"])?.require("by")?.vector()?),
             "move_assembly" => Self::MoveAssembly(read_pose(node)?),
             "respawn_assembly" => Self::RespawnAssembly(read_pose(node)?),
@@ -149,6 +152,10 @@ impl BodyEdit {
                 body.check_push(Push::Torque, wrench.angular, None)?;
                 body.check_push(Push::Force, wrench.linear, wrench.point)?;
             }
+            Self::AddVelocity(change) => {
+                body.check_velocity(change.linear)?;
+                body.check_angular_velocity(change.angular)?;
+            }
             // These fail for the first body or for none, so they cannot be left half applied.
             Self::Translate(_) | Self::MoveAssembly(_) | Self::RespawnAssembly(_) => {}
             Self::Target(pose) => _ = body.check_target(*pose)?,
@@ -195,6 +202,10 @@ impl BodyEdit {
             Self::Force(Wrench { linear, angular, point }) => {
                 body.apply_torque(*angular)?;
                 if let Some(point) = point { body.apply_force_at(*linear, *point) } else { body.apply_force(*linear) }
+            }
+            Self::AddVelocity(Wrench { linear, angular, .. }) => {
+                body.add_velocity(*linear)?;
+                body.add_angular_velocity(*angular)
             }
             Self::Translate(offset) => body.translate(*offset),
             Self::MoveAssembly(pose) => body.set_assembly_pose(*pose),

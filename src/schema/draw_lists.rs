@@ -19,7 +19,7 @@ shared_structs! { STRUCTS:
         /// The factors on the geometry's own coordinates.
         scale: Vec3,
         /// One more than the number of the shape's mesh.
-        next_mesh: u32,
+        mesh_plus_one: u32,
         /// The centre of the box round the scaled geometry, in m and the shape's frame.
         center: Vec3,
         /// A number that tells the shape from the others that have had its slot.

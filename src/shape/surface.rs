@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::Vec3;
 
-use super::{CookedShape, Polytope};
+use super::{CookedShape, Polytope, hull};
 use crate::schema::ShapeKind;
 
 /// The divisions of a rounded surface, from pole to pole and around its axis.
@@ -33,7 +33,7 @@ impl SurfaceMesh {
     pub(crate) fn new(cooked: &CookedShape, is_planar: bool) -> Self {
         let mut mesh = Self::default();
         let mut indices = HashMap::new();
-        for corners in triangles(cooked).as_chunks::<3>().0 {
+        for corners in closed_skin(cooked).unwrap_or_else(|| triangles(cooked)).as_chunks::<3>().0 {
             let corners = corners.map(|vertex| {
                 let [position, normal] = smoothed(cooked, vertex);
                 let position = cooked.center + cooked.rotation * position;
@@ -56,6 +56,25 @@ impl SurfaceMesh {
         }
         mesh
     }
+}
+
+/// The surface of a rounded polytope in one layer. [`triangles`] lays its faces over a rounded body, which is quicker,
+/// and looks the same unless it is transparent. This is the convex hull of those same vertices.
+fn closed_skin(cooked: &CookedShape) -> Option<Vec<Vertex>> {
+    if cooked.kind.is_round() || cooked.radius == 0.0 {
+        return None;
+    }
+    let vertices = triangles(cooked);
+    let mut positions: Vec<_> = vertices.iter().map(|&[position, _]| position).collect();
+    positions.sort_unstable_by_key(|position| position.to_array().map(f32::to_bits));
+    positions.dedup();
+    let (corners, faces) = hull::triangles_of(&positions)?;
+    // The hull's corners are the same points, but for rounding.
+    let nearest = |corner: &Vec3| {
+        vertices.iter().copied().min_by(|[a, _], [b, _]| a.distance_squared(*corner).total_cmp(&b.distance_squared(*corner)))
+    };
+    let corners = corners.iter().map(nearest).collect::<Option<Vec<_>>>()?;
+    Some(faces.as_flattened().iter().map(|&index| corners[index as usize]).collect())
 }
 
 /// Gives a vertex a unit normal. On the side of a cylinder or a cone it is that of the true surface, not of the facet.

@@ -18,6 +18,9 @@ impl World {
     /// each hit and contact exactly once all the same. What it writes is there for the next tick's passes. A tick that
     /// is run again after a [rollback](Self::rollback) is a new one, and has only the passes that it is given.
     ///
+    /// A tick with more hits than the device can list gives the pass none, as it raises no events for them but
+    /// [`HitsOmitted`](crate::EventKind::HitsOmitted). The same goes for contacts.
+    ///
     /// ```
     /// # use talus_physics::*;
     /// # let mut world = World::headless(WorldConfig::default())?;

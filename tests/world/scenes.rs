@@ -107,6 +107,7 @@ script:
   - {step: 2, add_shape: {body: a, shape: {box: {size: [1, 1, 1]}}}}
   - {step: 2, force: {body: a, linear: [0, 20000, 0]}}
   - {step: 3, remove_shape: {body: a, index: 1}}
+  - {step: 3, add_velocity: {body: a, linear: [0, 0, 4]}}
   - {step: 1, target: {body: lift, position: [0, 10, 0]}}
   - {step: 2, translate: {body: lift, by: [3, 0, 0]}}
   - {step: 2, remove: 'row[1]'}
@@ -117,7 +118,7 @@ script:
     let (world, script) = run(text, 3).unwrap();
     assert_eq!(script.named_bodies().map(|(name, _)| name).collect::<Vec<_>>(), ["a", "lift", "row"]);
     let body = |name| world.get(script.body(name).unwrap());
-    assert_close(body("a").velocity(), [2.0, 1.0, 2.0], 1e-5);
+    assert_close(body("a").velocity(), [2.0, 1.0, 6.0], 1e-5);
     assert_eq!(body("a").shapes().map(|id| world.shape(id).unwrap().friction()).collect::<Vec<_>>(), [0.25]);
     assert_close(body("lift").position(), [3.0, 10.0, 0.0], 1e-5);
     assert_near(body("row").angular_velocity().z, 3.0, 1e-4);

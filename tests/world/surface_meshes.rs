@@ -17,6 +17,7 @@ fn every_solid_has_its_kind_its_volume_and_outward_unit_normals() {
     for (geometry, kind, volume, tolerance) in [
         (Geometry::cuboid([1.0, 2.0, 3.0]), GeometryKind::Cuboid, 6.0, 1e-5),
         (Geometry::convex_hull(tetrahedron).unwrap(), GeometryKind::ConvexHull, 1.0 / 6.0, 1e-4),
+        (Geometry::cuboid([1.0; 3]).rounded(0.2), GeometryKind::Cuboid, 2.2 + (0.12 + 0.032 / 3.0) * PI, 0.02),
         (Geometry::sphere(2.0), GeometryKind::Sphere, 32.0 / 3.0 * PI, 0.05),
         (Geometry::capsule(start, end, 0.5), GeometryKind::Capsule, 2.0 / 3.0 * PI, 0.05),
         (Geometry::cylinder(1.0, 2.0), GeometryKind::Cylinder, 2.0 * PI, 0.05),
@@ -65,7 +66,7 @@ fn a_height_field_keeps_its_frame_and_faces_up() {
 #[test]
 fn a_planar_shape_is_flat_and_has_its_area() {
     let mut world = planar::World::new(&device().0, &device().1, config()).unwrap();
-    let shapes = [(planar::Geometry::circle(1.0), PI, 0.05), (planar::Geometry::rectangle([2.0, 3.0]), 6.0, 1e-5)];
+    let shapes = [(planar::Geometry::circle(1.0), PI, 0.05), (planar::Geometry::rectangle([2.0, 3.0]), 6.0, 1e-5), (planar::Geometry::rectangle([2.0, 3.0]).rounded(0.5), 11.0 + 0.25 * PI, 0.02)];
     for (geometry, area, tolerance) in shapes {
         let id = world.add_geometry(geometry).unwrap();
         let mesh = world.geometry(id).unwrap().surface();

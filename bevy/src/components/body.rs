@@ -23,7 +23,7 @@ pub enum RigidBody {
 ///
 /// Its meshes, and those of its descendants, are still drawn where it is, and it still raises collision events. Its
 /// `Transform` and velocities keep the values that you gave them, and queries and characters do not see it. The plugin
-/// reads a `Transform` in such a body's tree only when one is inserted.
+/// reads a `Transform` in such a body's tree only when one is inserted, and the body does not follow its ancestors.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
 #[reflect(Component, Default)]
 pub struct GpuOnly;
@@ -32,7 +32,8 @@ pub struct GpuOnly;
 ///
 /// What you read is a few ticks old, with your own changes since then added. So the plugin sends what you have *changed*
 /// it by, and `velocity.0 += push` adds exactly `push` to the velocity that the body really has. A value is set outright
-/// where you insert the component, where you write a zero, and where you teleport the body at the same time.
+/// where you insert the component, where you teleport the body at the same time, and along an axis that you bring to
+/// exactly zero. The component of a [`GpuOnly`] body is never brought up to date, so insert it to set that one's velocity.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut)]
 #[component(summary_tick)]
 #[reflect(Component, Default)]
@@ -140,8 +141,8 @@ pub struct SleepingDisabled;
 #[reflect(Component, Default)]
 pub struct RigidBodyDisabled;
 
-/// Lets a body shatter. Its entity needs a convex [`Collider`](crate::Collider) of its own, which is its only one. Both
-/// are read once, when the body is made.
+/// Lets a body shatter. Its entity needs a convex [`Collider`](crate::Collider) of its own, which is its only one. Its
+/// shape, its density and this component are fixed once the body has been made.
 ///
 /// When the body first breaks, its meshes give way to a child entity for each piece: see `BrokenPiece`.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]

@@ -18,6 +18,26 @@ pub enum JointKind {
     Distance(f32),
 }
 
+/// The motor of a [`Joint`].
+#[derive(Reflect, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct JointMotor {
+    /// The speed that it drives the coordinate at, in rad/s or m/s.
+    pub speed: f32,
+    /// The most torque or force that it has, in N·m or N.
+    pub max_force: f32,
+}
+
+/// The spring of a [`Joint`].
+#[derive(Reflect, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct JointSpring {
+    /// The frequency at which it swings its two bodies.
+    pub hertz: f32,
+    /// At 1 it does not overshoot.
+    pub damping_ratio: f32,
+}
+
 /// Joins two bodies. It can be on any entity, and takes effect while both bodies exist. For the other kinds and settings
 /// that Talus has, add a joint to the [`TalusWorld`](crate::TalusWorld).
 ///
@@ -51,10 +71,10 @@ pub struct Joint {
     pub frame2: Isometry3d,
     /// The least and the greatest coordinate.
     pub limits: Option<[f32; 2]>,
-    /// The speed that a motor drives the coordinate at, and the most force or torque that it has.
-    pub motor: Option<[f32; 2]>,
-    /// The frequency in Hz and the damping ratio of a spring.
-    pub spring: Option<[f32; 2]>,
+    /// What drives the coordinate.
+    pub motor: Option<JointMotor>,
+    /// What pulls the coordinate back to 0, or to a distance joint's length.
+    pub spring: Option<JointSpring>,
     /// The force in N at which the joint breaks: see [`JointBroken`](crate::JointBroken).
     pub break_force: Option<f32>,
     /// Whether the two bodies still collide with each other.
@@ -116,12 +136,12 @@ impl Joint {
 
     /// Sets the [`motor`](Self::motor).
     pub fn with_motor(self, speed: f32, max_force: f32) -> Self {
-        Self { motor: Some([speed, max_force]), ..self }
+        Self { motor: Some(JointMotor { speed, max_force }), ..self }
     }
 
     /// Sets the [`spring`](Self::spring).
     pub fn with_spring(self, hertz: f32, damping_ratio: f32) -> Self {
-        Self { spring: Some([hertz, damping_ratio]), ..self }
+        Self { spring: Some(JointSpring { hertz, damping_ratio }), ..self }
     }
 
     /// Sets the [`break_force`](Self::break_force).

@@ -47,7 +47,7 @@ pub fn follow_members(
 ) {
     let links = &mut physics.links;
     if known.is_empty() && links.crowds.is_empty() {
-        links.new_bodies = Some(Vec::new());
+        links.changed_slots = Some(Vec::new());
         return events.clear();
     }
     for event in events.read() {
@@ -64,7 +64,7 @@ pub fn follow_members(
         }
     }
     let change = |(id, entity): (BodyId, Entity)| MemberChange::Slot(id.index(), known.get(&entity).copied());
-    outbox.member_changes.extend(links.new_bodies.replace(Vec::new()).into_iter().flatten().map(change));
+    outbox.member_changes.extend(links.changed_slots.replace(Vec::new()).into_iter().flatten().map(change));
 }
 
 pub fn list(crowds: Query<(Entity, Option<&Aabb>), With<Crowd>>, physics: Res<TalusWorld>, mut outbox: ResMut<Outbox>) {

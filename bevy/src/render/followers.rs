@@ -31,13 +31,13 @@ type Inputs = BatchedInstanceBuffers<MeshUniform, MeshInputUniform>;
 #[derive(Clone, Copy, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct Follower {
     in_body: [[f32; 4]; 3],
-    next_slot: u32,
+    slot_plus_one: u32,
     padding: [u32; 3],
 }
 
 impl Follower {
     fn new(body: BodyId, in_body: Affine3A) -> Self {
-        Self { in_body: rows(in_body), next_slot: body.index() + 1, padding: [0; 3] }
+        Self { in_body: rows(in_body), slot_plus_one: body.index() + 1, padding: [0; 3] }
     }
 }
 
@@ -63,6 +63,10 @@ fn follower_of(ecs: &World, entity: Entity) -> Option<Follower> {
 /// Goes over the entities that have changed, in the main world.
 pub fn find(ecs: &mut World) {
     for entity in ecs.resource::<Visited>().0.clone() {
+        // The pieces' meshes go with their bodies, when the whole is made anew or ceases to be a body.
+        if ecs.get::<BrokenPiece>(entity).is_some_and(|piece| !ecs.resource::<TalusWorld>().contains_body(piece.body)) {
+            ecs.despawn(entity);
+        }
         let follower = follower_of(ecs, entity);
         let is_culled_on_host = !has::<NoCpuCulling>(ecs, entity);
         let mut following = ecs.resource_mut::<Following>();

@@ -11,7 +11,7 @@ struct Params {
 struct Follower {
     in_body: mat3x4f,
     // One more than the slot of the body, or zero for a mesh that follows none.
-    next_slot: u32,
+    slot_plus_one: u32,
 }
 
 // Bevy's `MeshInputUniform`.
@@ -34,11 +34,11 @@ struct MeshInput {
 
 @compute @workgroup_size(GROUP_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    if id.x >= params.followers || followers[id.x].next_slot == 0u {
+    if id.x >= params.followers || followers[id.x].slot_plus_one == 0u {
         return;
     }
     let follower = followers[id.x];
-    let slot = follower.next_slot - 1u;
+    let slot = follower.slot_plus_one - 1u;
     // The mesh of a body that is disabled, or has had no tick yet, stays where it is.
     let body = current_pose(slot);
     if body.flags == 0u {

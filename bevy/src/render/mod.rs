@@ -8,6 +8,7 @@
 //! | `particles` | Makes the vertices of cloth and of fluids. |
 //! | `own_draws` | Puts those instances and vertices in place of an entity's own, wherever Bevy draws it. |
 //! | `pieces` | Spawns the meshes of a body that has broken. |
+//! | `windows` | Keeps the ticks out of the way while a window's surface is configured. |
 //!
 //! The render world may draw one frame while the main world makes the next. So what the main world writes on the GPU goes
 //! to a ring of buffers, and all else goes through an outbox, which extraction empties.
@@ -20,6 +21,7 @@ mod particles;
 mod pieces;
 mod poses;
 mod table;
+mod windows;
 
 use bevy::core_pipeline::schedule::camera_driver;
 use bevy::pbr::collect_meshes_for_gpu_building;
@@ -59,7 +61,11 @@ pub fn is_drawing(app: &App) -> bool {
 
 pub fn add_to(app: &mut App) {
     particles::add_to(app);
-    if app.get_sub_app(RenderApp).is_none() || !app.is_plugin_added::<bevy::pbr::PbrPlugin>() {
+    if app.get_sub_app(RenderApp).is_none() {
+        return;
+    }
+    windows::add_to(app);
+    if !app.is_plugin_added::<bevy::pbr::PbrPlugin>() {
         return;
     }
     app.register_type::<BrokenPiece>()

@@ -204,6 +204,7 @@ where
 /// Forgets the last frame's draws. The first frame that has any wraps Bevy's draw functions, so that an app without
 /// crowds or particles keeps them as they are.
 pub fn begin_frame(world: &mut World, mut has_wrapped: Local<bool>) {
+    let _timer = world.resource::<crate::HostTime>().start();
     world.resource_mut::<OwnDraws>().clear();
     let outbox = world.resource::<super::Outbox>();
     if *has_wrapped || (outbox.crowds.is_empty() && outbox.surfaces.is_empty()) {

@@ -3,6 +3,8 @@
 use bevy::asset::RenderAssetUsages;
 use bevy::camera::visibility::NoCpuCulling;
 use bevy::ecs::entity::EntityHashMap;
+use bevy::ecs::entity_disabling::Disabled;
+use bevy::ecs::query::Allow;
 use bevy::math::Affine3A;
 use bevy::mesh::PrimitiveTopology;
 use bevy::prelude::*;
@@ -22,7 +24,8 @@ const RING_LENGTH: usize = 2;
 const CLOTH_VERTEX_BYTES: u64 = 32;
 
 /// Draws a cloth, a soft body or the surface of a fluid with the entity's material, and its shadow too. The plugin gives
-/// the entity its `Mesh3d`. The set is removed from the world when the entity is despawned.
+/// the entity its `Mesh3d`. The set is removed from the world when this component is removed or replaced, or the entity is
+/// despawned.
 ///
 /// A cloth is seen from both sides, so give it a material that is `double_sided` and has no `cull_mode`.
 ///
@@ -66,14 +69,26 @@ impl ParticleMesh {
 }
 
 pub fn add_to(app: &mut App) {
-    let remove_set =
-        |event: On<Despawn<ParticleMesh>>, meshes: Query<&ParticleMesh>, physics: Option<ResMut<TalusWorld>>| {
-            if let (Ok(mesh), Some(mut physics)) = (meshes.get(event.entity), physics) {
-                // The app may have removed it already.
-                let _ = physics.remove_particles(mesh.set);
+    app.register_type::<ParticleMesh>().add_observer(
+        |on: On<Discard<ParticleMesh>>, meshes: Query<&ParticleMesh, Allow<Disabled>>, mut commands: Commands| {
+            if let Ok(&ParticleMesh { set, .. }) = meshes.get(on.entity) {
+                let entity = on.entity;
+                commands.queue(move |ecs: &mut World| clean_up(ecs, entity, set));
             }
-        };
-    app.register_type::<ParticleMesh>().add_observer(remove_set);
+        },
+    );
+}
+
+/// Removes the set that an entity drew, unless it still does.
+fn clean_up(ecs: &mut World, entity: Entity, set: ParticlesId) {
+    let drawn_set = ecs.get::<ParticleMesh>(entity).map(ParticleMesh::set);
+    if let Some(mut physics) = ecs.get_resource_mut::<TalusWorld>().filter(|_| drawn_set != Some(set)) {
+        // The app may have removed it already.
+        let _ = physics.remove_particles(set);
+    }
+    if let (None, Ok(mut entity)) = (drawn_set, ecs.get_entity_mut(entity)) {
+        entity.remove::<Mesh3d>();
+    }
 }
 
 /// One frame's mesh of a set.

@@ -13,7 +13,7 @@ use crate::{TalusEvent, TalusWorld};
 
 /// Some faces of a piece of a [`Breakable`](crate::Breakable) body, which follow that piece on the GPU.
 ///
-/// When the body first breaks, its own meshes are hidden, and its entity gets two such children for each piece. They
+/// When the body first breaks, each `Mesh3d` of its own is removed, and its entity gets two such children for each piece. They
 /// have the first `StandardMaterial` of the body's tree, and texture coordinates in metres. Observe the addition of this
 /// component to give them another material.
 #[derive(Component, Reflect, Clone, Copy, Debug)]

@@ -17,8 +17,16 @@ pub struct Changes {
     pub touched: EntityHashSet,
     /// Those whose `Transform` or parent the app has changed.
     pub displaced: EntityHashSet,
+    /// Those among them whose `Transform` it has changed.
+    moved: EntityHashSet,
     /// Those among them that have a new parent.
     reparented: EntityHashSet,
+    /// Those that have had a `RigidBody` inserted.
+    pub inserted_bodies: EntityHashSet,
+    /// Those that have had a `Joint` inserted.
+    pub inserted_joints: EntityHashSet,
+    /// Those whose `Lifetime` has been inserted or written, and so starts again.
+    pub renewed: EntityHashSet,
     /// Those that have lost a `Crowd` or a `Character`, perhaps to another.
     pub replaced: EntityHashSet,
     /// Those with a velocity that may have changed.
@@ -29,27 +37,33 @@ pub struct Changes {
 
 impl Changes {
     /// `displaced_trees` holds the displaced entities and their descendants.
-    pub fn displacement_of(&self, entity: Entity, displaced_trees: &EntityHashSet) -> Displacement {
-        if self.displaced.contains(&entity) && !self.reparented.contains(&entity) {
-            Displacement::Own
-        } else if displaced_trees.contains(&entity) {
-            Displacement::Inherited
-        } else {
-            Displacement::None
+    pub fn displacement_of(&self, ecs: &World, entity: Entity, displaced_trees: &EntityHashSet) -> Displacement {
+        let is_parent_displaced =
+            hierarchy::parent_of(ecs, entity).is_some_and(|parent| displaced_trees.contains(&parent));
+        Displacement {
+            is_own: self.moved.contains(&entity),
+            is_inherited: is_parent_displaced || self.reparented.contains(&entity),
         }
+    }
+
+    fn note_moved(&mut self, entity: Entity) {
+        self.displaced.insert(entity);
+        self.moved.insert(entity);
     }
 }
 
-/// Marks an entity whose `Transform` places a body or a collider. Only these are searched for changes.
+/// Marks an entity whose `Transform` places a body or a collider. Only these are searched for changes. It holds the
+/// `Transform` that was last seen.
 #[derive(Component)]
-struct PlacesCollider;
+struct PlacesCollider(Transform);
 
 /// Has the `Transform`s of an entity and of its ancestors searched for changes, or with false no longer its own.
 pub fn watch_transforms(ecs: &mut World, entity: Entity, is_watched: bool) {
     if is_watched {
         let unwatched = hierarchy::lineage(ecs, entity).filter(|&at| !hierarchy::has::<PlacesCollider>(ecs, at));
         for at in unwatched.collect::<Vec<_>>() {
-            ecs.entity_mut(at).insert(PlacesCollider);
+            let transform = ecs.get::<Transform>(at).copied().unwrap_or_default();
+            ecs.entity_mut(at).insert(PlacesCollider(transform));
         }
     } else if hierarchy::has::<PlacesCollider>(ecs, entity) {
         ecs.entity_mut(entity).remove::<PlacesCollider>();
@@ -94,18 +108,23 @@ fn watch_velocity<C: Component + GetTypeRegistration>(app: &mut App, index: usiz
 }
 
 fn find_displaced(
-    query: Query<(Entity, Ref<Transform>), With<PlacesCollider>>,
+    mut query: Query<(Entity, &Transform, &mut PlacesCollider), Changed<Transform>>,
     physics: Res<TalusWorld>,
     mut changes: ResMut<Changes>,
 ) {
     let links = &physics.links;
-    for (entity, transform) in query.iter().filter(|(_, transform)| transform.is_changed()) {
+    for (entity, &transform, mut last_seen) in &mut query {
         let character = || links.characters.get(&entity).map(|link| link.transform);
         let written_by_plugin = links.bodies.get(&entity).map(|link| link.transform).or_else(character);
-        if written_by_plugin != Some(*transform) {
-            changes.displaced.insert(entity);
+        if transform != written_by_plugin.unwrap_or(last_seen.0) {
+            changes.note_moved(entity);
         }
+        last_seen.0 = transform;
     }
+}
+
+fn find_renewed(lifetimes: Query<(Entity, Ref<Lifetime>)>, mut changes: ResMut<Changes>) {
+    changes.renewed.extend(changed(&lifetimes));
 }
 
 fn note_new_parent(entity: Entity, changes: &mut Changes) {
@@ -118,12 +137,18 @@ type Unwatched = (Without<PlacesCollider>, Or<(With<GpuOnly>, With<ChildOf>)>);
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Changes>()
-        .add_systems(Stage(PhysicsSystems::Prepare), find_displaced.in_set(SyncSystems::FindChanges))
+        .add_systems(Stage(PhysicsSystems::Prepare), (find_displaced, find_renewed).in_set(SyncSystems::FindChanges))
+        .add_observer(|on: On<Insert<RigidBody>>, mut changes: ResMut<Changes>| {
+            _ = changes.inserted_bodies.insert(on.entity)
+        })
+        .add_observer(|on: On<Insert<Joint>>, mut changes: ResMut<Changes>| {
+            _ = changes.inserted_joints.insert(on.entity)
+        })
         .add_observer(|on: On<Insert<ChildOf>>, mut changes: ResMut<Changes>| note_new_parent(on.entity, &mut changes))
         .add_observer(|on: On<Remove<ChildOf>>, mut changes: ResMut<Changes>| note_new_parent(on.entity, &mut changes))
         .add_observer(|on: On<Insert<Transform>>, unwatched: Query<(), Unwatched>, mut changes: ResMut<Changes>| {
             if unwatched.contains(on.entity) {
-                changes.displaced.insert(on.entity);
+                changes.note_moved(on.entity);
             }
         })
         .add_observer(|on: On<Discard<(Crowd, Character)>>, mut changes: ResMut<Changes>| {

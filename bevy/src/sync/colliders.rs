@@ -21,7 +21,9 @@ pub struct ColliderLink {
 #[derive(Clone, PartialEq)]
 pub struct ShapeSettings {
     entity: Entity,
-    pub collider: Collider,
+    collider: Collider,
+    /// How it is cut, if its body is breakable.
+    breakable: Option<Breakable>,
     /// Where it is in its body.
     pub transform: Transform,
     friction: Option<f32>,
@@ -35,7 +37,7 @@ pub struct ShapeSettings {
 
 impl ShapeSettings {
     /// `entity` has to have a `Collider`.
-    pub fn of(ecs: &World, entity: Entity, body: Entity) -> Self {
+    pub fn of(ecs: &World, entity: Entity, body: Entity, breakable: Option<Breakable>) -> Self {
         // A collider that is a static body of its own inherits from all its ancestors.
         let top = hierarchy::body_above(ecs, entity);
         let transform = if entity == body {
@@ -46,6 +48,7 @@ impl ShapeSettings {
         Self {
             entity,
             collider: ecs.get::<Collider>(entity).expect("the caller has found a collider").clone(),
+            breakable,
             transform,
             friction: inherited::<Friction>(ecs, entity, top).map(|(_, friction)| friction.0),
             restitution: inherited::<Restitution>(ecs, entity, top).map_or(0.0, |(_, restitution)| restitution.0),
@@ -57,7 +60,7 @@ impl ShapeSettings {
         }
     }
 
-    pub fn shape(&self, geometry: GeometryId, scale: Vec3) -> Shape {
+    fn shape(&self, geometry: GeometryId, scale: Vec3) -> Shape {
         let mut shape = Shape::new(geometry)
             .at(self.transform.translation)
             .rotation(self.transform.rotation)
@@ -80,6 +83,15 @@ impl ShapeSettings {
 
     /// The collider's shapes, with the key of their geometries.
     pub fn shapes(&self, physics: &mut TalusWorld) -> Result<(Key, Vec<Shape>)> {
+        if let Some(breakable) = &self.breakable {
+            let (key, outline) = physics.links.geometries.fracture(
+                &mut physics.world,
+                &self.collider,
+                self.transform.scale,
+                breakable,
+            )?;
+            return Ok((key, vec![self.shape(outline, Vec3::ONE)]));
+        }
         let (key, parts) = physics.links.geometries.parts(&mut physics.world, &self.collider, self.transform.scale)?;
         Ok((key, parts.into_iter().map(|(geometry, scale): Part| self.shape(geometry, scale)).collect()))
     }
@@ -118,11 +130,15 @@ pub fn has_collider_coming(ecs: &World, entity: Entity) -> bool {
 fn wanted_body(ecs: &World, physics: &TalusWorld, entity: Entity) -> Option<(Entity, BodyId)> {
     live::<Collider>(ecs, entity)?;
     let body = hierarchy::body_above(ecs, entity).unwrap_or(entity);
-    let is_made_whole = has::<Crowd>(ecs, body) || (has::<Breakable>(ecs, body) && has::<Collider>(ecs, body));
-    if is_made_whole && body != entity {
+    if body != entity && (has::<Crowd>(ecs, body) || breakable_of(physics, body).is_some()) {
         report(ecs, entity, "Collider", "a crowd or a breakable body has only the collider on its own entity");
+        return None;
     }
-    Some((body, physics.links.body_id(body).filter(|_| !is_made_whole)?))
+    Some((body, physics.live_body(body)?))
+}
+
+fn breakable_of(physics: &TalusWorld, body: Entity) -> Option<Breakable> {
+    physics.links.bodies.get(&body)?.breakable
 }
 
 pub fn sync(ecs: &mut World, physics: &mut TalusWorld, entity: Entity) {
@@ -136,7 +152,7 @@ pub fn sync(ecs: &mut World, physics: &mut TalusWorld, entity: Entity) {
     if body != entity {
         watch_transforms(ecs, entity, !has::<GpuOnly>(ecs, body));
     }
-    let settings = ShapeSettings::of(ecs, entity, body);
+    let settings = ShapeSettings::of(ecs, entity, body, breakable_of(physics, body));
     if physics.links.colliders.get(&entity).is_none_or(|link| link.settings != settings)
         && let Err(error) = send(physics, id, settings)
     {
@@ -147,8 +163,13 @@ pub fn sync(ecs: &mut World, physics: &mut TalusWorld, entity: Entity) {
 fn send(physics: &mut TalusWorld, body: BodyId, settings: ShapeSettings) -> Result<()> {
     let (key, shapes) = settings.shapes(physics)?;
     let TalusWorld { world, links } = physics;
-    let old_shapes = links.colliders.get(&settings.entity).map_or(&[][..], |link| &link.shapes);
-    let shapes = replace_shapes(world, body, old_shapes, &shapes)?;
+    let old_shapes = match links.colliders.get(&settings.entity) {
+        Some(link) => link.shapes.clone(),
+        // A breakable body is made with its shape.
+        None if settings.breakable.is_some() => world.body(body)?.shapes().collect(),
+        None => Vec::new(),
+    };
+    let shapes = replace_shapes(world, body, &old_shapes, &shapes)?;
     links.geometries.retain(&key);
     if let Some(old) = links.colliders.insert(settings.entity, ColliderLink { body, shapes, key, settings }) {
         links.geometries.release(&old.key);

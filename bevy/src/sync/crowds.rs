@@ -1,14 +1,16 @@
 //! Making, changing and removing the members of a crowd.
 
 use bevy::prelude::*;
-use talus_physics::{Body, BodyId, Result, Shape};
+use talus_physics::{Body, BodyId, BodyMut, Error, Result, Shape};
 
+use super::changes::Changes;
 use super::colliders::{ShapeSettings, has_collider_coming, replace_shapes};
 use super::geometries::Key;
 use super::settings::BodySettings;
-use crate::hierarchy::{self, has, live};
+use super::watch_transforms;
+use crate::hierarchy::{self, has};
 use crate::talus_world::report;
-use crate::{Collider, Crowd, RigidBody, TalusWorld};
+use crate::{AngularVelocity, Collider, Crowd, LinearVelocity, RigidBody, TalusWorld};
 
 pub struct CrowdLink {
     /// Some of these may have been removed.
@@ -29,14 +31,16 @@ impl CrowdLink {
     }
 }
 
-pub fn sync(ecs: &mut World, physics: &mut TalusWorld, entity: Entity, is_replaced: bool) {
-    let is_crowd = live::<Crowd>(ecs, entity).is_some();
-    if is_replaced || !is_crowd || !has::<Collider>(ecs, entity) {
+pub fn sync(ecs: &mut World, physics: &mut TalusWorld, entity: Entity, changes: &Changes) {
+    // A crowd on a disabled entity keeps its members, since they could not be made again.
+    let is_crowd = has::<Crowd>(ecs, entity);
+    if changes.replaced.contains(&entity) || !is_crowd || !has::<Collider>(ecs, entity) {
         remove(physics, entity);
     }
     if !is_crowd {
         return;
     }
+    watch_transforms(ecs, entity, true);
     if !has::<Collider>(ecs, entity) {
         if !has_collider_coming(ecs, entity) {
             report(ecs, entity, "Crowd", "it has no `Collider`, so its members wait for one");
@@ -44,37 +48,47 @@ pub fn sync(ecs: &mut World, physics: &mut TalusWorld, entity: Entity, is_replac
         return;
     }
     let settings = BodySettings::of(ecs, entity, ecs.get::<RigidBody>(entity).copied().unwrap_or_default());
-    if let Err(error) = update_shapes(physics, entity, settings, ShapeSettings::of(ecs, entity, entity)) {
+    if let Err(error) = update_shapes(physics, entity, settings, ShapeSettings::of(ecs, entity, entity, None)) {
         report(ecs, entity, "Collider", error);
     }
     let TalusWorld { world, links } = physics;
     let Some(link) = links.crowds.get_mut(&entity) else { return };
     let old_settings = std::mem::replace(&mut link.settings, settings);
-    send_settings(ecs, world, entity, &link.members, &old_settings, &settings);
+    let restarts_lifetime = changes.renewed.contains(&entity);
+    if settings != old_settings || restarts_lifetime {
+        send_settings(ecs, world, entity, &link.members, |body| settings.send(&old_settings, restarts_lifetime, body));
+    }
 
     let Some(mut crowd) = ecs.get_mut::<Crowd>(entity) else { return };
     let newcomers = std::mem::take(&mut crowd.bypass_change_detection().newcomers);
     let global = hierarchy::global(ecs, entity);
-    let bodies = newcomers.into_iter().map(|(pose, velocity)| {
+    let linear = ecs.get::<LinearVelocity>(entity).map_or(Vec3::ZERO, |velocity| velocity.0);
+    let angular = ecs.get::<AngularVelocity>(entity).map_or(Vec3::ZERO, |velocity| velocity.0);
+    let (mut ids, mut refusals) = (Vec::new(), Vec::new());
+    for (pose, velocity) in newcomers {
         let body = Body::new(settings.body_type)
             .at(global.translation + global.rotation * Vec3::from(pose.translation))
             .rotation(global.rotation * pose.rotation)
-            .velocity(velocity)
+            .velocity(linear + velocity)
+            .angular_velocity(angular)
             .mirrored(false)
             .user_data(entity.to_bits());
-        link.shapes.iter().fold(body, |body, &shape| body.with(shape))
-    });
-    let ids = match world.add_bodies(bodies) {
-        Ok(ids) => ids,
-        Err(error) => return report(ecs, entity, "Crowd", error),
-    };
-    send_settings(ecs, world, entity, &ids, &BodySettings::plain(settings.body_type, true), &settings);
+        match world.add_body(link.shapes.iter().copied().fold(body, Body::with)) {
+            Ok(id) => ids.push(id),
+            Err(error) => refusals.push(error),
+        }
+    }
+    if let Some(first) = refusals.first() {
+        report(ecs, entity, "Crowd", format_args!("{first}; {} of its members are left out", refusals.len()));
+    }
+    let plain = BodySettings::plain(settings.body_type, true);
+    send_settings(ecs, world, entity, &ids, |body| settings.send(&plain, false, body));
     if link.members.len() > 2 * link.pruned_length {
         link.members.retain(|&id| world.contains_body(id));
         link.pruned_length = link.members.len();
     }
     link.members.extend(&ids);
-    links.note_new_bodies(entity, ids);
+    links.note_slots(entity, ids);
 }
 
 fn send_settings(
@@ -82,17 +96,13 @@ fn send_settings(
     world: &mut talus_physics::World,
     entity: Entity,
     members: &[BodyId],
-    old: &BodySettings,
-    new: &BodySettings,
+    send: impl Fn(&mut BodyMut<'_>) -> Vec<(&'static str, Error)>,
 ) {
-    if new == old {
-        return;
-    }
     // What one member refuses, all do.
     let mut refusals = Vec::new();
     for &id in members {
         if let Ok(mut body) = world.body_mut(id) {
-            refusals = new.send(old, &mut body);
+            refusals = send(&mut body);
         }
     }
     for (component, error) in refusals {
@@ -129,7 +139,7 @@ fn update_shapes(
 fn remove(physics: &mut TalusWorld, entity: Entity) {
     let members: Vec<_> = physics.members_of(entity).collect();
     let Some(link) = physics.links.crowds.remove(&entity) else { return };
-    if let Err(error) = physics.remove_bodies(&members) {
+    if let Err(error) = physics.world.remove_bodies(&members) {
         error!("Talus cannot remove the crowd of entity {entity}: {error}");
     }
     physics.links.geometries.release(&link.key);

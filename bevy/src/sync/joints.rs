@@ -5,7 +5,7 @@ use talus_physics::{BodyId, JointId, Pose, Result};
 
 use crate::hierarchy::{has, live};
 use crate::talus_world::{entity_of, report};
-use crate::{Joint, JointKind, RigidBody, TalusWorld};
+use crate::{Character, Joint, JointKind, JointMotor, JointSpring, RigidBody, TalusWorld};
 
 pub struct JointLink {
     pub id: JointId,
@@ -25,7 +25,7 @@ pub fn suspend_those_of(physics: &mut TalusWorld, body: BodyId) {
     }
 }
 
-pub fn sync(ecs: &World, physics: &mut TalusWorld, entity: Entity) {
+pub fn sync(ecs: &World, physics: &mut TalusWorld, entity: Entity, is_inserted: bool) {
     let was_waiting = physics.links.waiting_joints.remove(&entity);
     let wanted = live::<Joint>(ecs, entity).copied();
     let same_bodies_and_kind = |old: &Joint, new: &Joint| {
@@ -33,10 +33,13 @@ pub fn sync(ecs: &World, physics: &mut TalusWorld, entity: Entity) {
         (old.body1, old.body2, kind(&old.kind)) == (new.body1, new.body2, kind(&new.kind))
     };
     if let Some(link) = physics.links.joints.get(&entity) {
-        if wanted == Some(link.joint) {
+        let id = link.id;
+        // A joint that has broken stays so, and its event is about to remove the component.
+        let is_up_to_date =
+            if physics.contains_joint(id) { wanted == Some(link.joint) } else { wanted.is_some() && !is_inserted };
+        if is_up_to_date {
             return;
         }
-        let id = link.id;
         if !wanted.is_some_and(|new| same_bodies_and_kind(&link.joint, &new)) || !physics.contains_joint(id) {
             physics.links.joints.remove(&entity);
             // It has gone already if it has broken.
@@ -45,9 +48,13 @@ pub fn sync(ecs: &World, physics: &mut TalusWorld, entity: Entity) {
     }
 
     let Some(joint) = wanted else { return };
-    let [Some(first), Some(second)] = [joint.body1, joint.body2].map(|body| physics.links.body_id(body)) else {
+    let [Some(first), Some(second)] = [joint.body1, joint.body2].map(|body| physics.live_body(body)) else {
         for body in [joint.body1, joint.body2] {
-            if !was_waiting && physics.links.body_id(body).is_none() && !has::<RigidBody>(ecs, body) {
+            if !was_waiting
+                && physics.links.body_id(body).is_none()
+                && !has::<RigidBody>(ecs, body)
+                && !has::<Character>(ecs, body)
+            {
                 report(ecs, entity, "Joint", format_args!("entity {body} is not a body, so the joint waits for it"));
             }
         }
@@ -92,10 +99,10 @@ fn definition(joint: &Joint, [first, second]: [BodyId; 2]) -> talus_physics::Joi
     if let Some([lower, upper]) = joint.limits {
         definition = definition.limits(lower, upper);
     }
-    if let Some([speed, max_force]) = joint.motor {
+    if let Some(JointMotor { speed, max_force }) = joint.motor {
         definition = definition.motor(speed, max_force);
     }
-    if let Some([hertz, damping_ratio]) = joint.spring {
+    if let Some(JointSpring { hertz, damping_ratio }) = joint.spring {
         definition = definition.spring(hertz, damping_ratio);
     }
     if let Some(newtons) = joint.break_force {

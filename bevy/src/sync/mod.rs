@@ -11,6 +11,7 @@ mod crowds;
 mod geometries;
 mod joints;
 mod settings;
+mod teleports;
 mod velocity;
 
 use bevy::ecs::entity::EntityHashSet;
@@ -21,7 +22,7 @@ pub use changes::watch_transforms;
 pub use colliders::ColliderLink;
 pub use crowds::CrowdLink;
 pub use geometries::Geometries;
-pub use joints::JointLink;
+pub use joints::{JointLink, suspend_those_of as suspend_joints_of};
 
 use crate::plugin::Stage;
 use crate::{PhysicsSystems, TalusWorld, character, hierarchy};
@@ -65,19 +66,24 @@ fn apply(ecs: &mut World) {
         ecs.resource_scope(|ecs, mut physics: Mut<TalusWorld>| {
             let physics = &mut *physics;
             let mut has_new_bodies = false;
-            let mut teleported = EntityHashSet::new();
             for &entity in &visited {
-                let displacement = changes.displacement_of(entity, &displaced);
-                crowds::sync(ecs, physics, entity, changes.replaced.contains(&entity));
-                has_new_bodies |=
-                    character::sync(ecs, physics, entity, changes.replaced.contains(&entity), displacement);
-                has_new_bodies |= bodies::sync(ecs, physics, entity);
-                if bodies::follow_transform(ecs, physics, entity, displacement) {
-                    teleported.insert(entity);
-                }
+                let is_replaced = changes.replaced.contains(&entity);
+                let displacement = changes.displacement_of(ecs, entity, &displaced);
+                crowds::sync(ecs, physics, entity, &changes);
+                has_new_bodies |= character::sync(ecs, physics, entity, is_replaced, displacement);
+                has_new_bodies |= bodies::sync(ecs, physics, entity, &changes);
             }
             for &entity in &visited {
                 colliders::sync(ecs, physics, entity);
+            }
+            let mut teleported = EntityHashSet::new();
+            for &entity in &visited {
+                if bodies::waits_for_colliders(ecs, entity) {
+                    bodies::send_settings(ecs, physics, entity, &changes);
+                }
+                if teleports::sync(ecs, physics, entity, changes.displacement_of(ecs, entity, &displaced)) {
+                    teleported.insert(entity);
+                }
             }
             // Velocities come after colliders, since they are those of the centre of mass.
             for entity in visited.iter().copied().chain(sorted(&changes.pushed)) {
@@ -85,7 +91,7 @@ fn apply(ecs: &mut World) {
             }
             let waiting = if has_new_bodies { sorted(&physics.links.waiting_joints) } else { Vec::new() };
             for &entity in visited.iter().chain(&waiting) {
-                joints::sync(ecs, physics, entity);
+                joints::sync(ecs, physics, entity, changes.inserted_joints.contains(&entity));
             }
             physics.links.geometries.remove_unused(&mut physics.world);
         });
@@ -100,11 +106,10 @@ fn sorted(set: &EntityHashSet) -> Vec<Entity> {
 }
 
 /// Why an entity may no longer be where its body is.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Displacement {
-    None,
-    /// Its own `Transform` has been written.
-    Own,
-    /// An ancestor's has been, or it has a new parent.
-    Inherited,
+#[derive(Clone, Copy)]
+pub struct Displacement {
+    /// Whether its own `Transform` has been written.
+    pub is_own: bool,
+    /// Whether an ancestor's has been, or it has a new parent.
+    pub is_inherited: bool,
 }

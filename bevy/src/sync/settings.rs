@@ -1,5 +1,6 @@
 //! A body's settings, as its components give them.
 
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 use talus_physics::{Axes, BodyMut, BodyType, Error, MassOverride};
 
@@ -71,12 +72,12 @@ impl BodySettings {
             lifetime: components.get::<Lifetime>().map(|lifetime| lifetime.0),
             is_bullet: components.contains::<Bullet>(),
             may_sleep: !components.contains::<SleepingDisabled>(),
-            is_enabled: !components.contains::<RigidBodyDisabled>(),
+            is_enabled: !components.contains::<RigidBodyDisabled>() && !components.contains::<Disabled>(),
         }
     }
 
     /// Sends the settings that differ from `old`. Returns those that are refused, by the names of their components.
-    pub fn send(&self, old: &Self, body: &mut BodyMut<'_>) -> Vec<(&'static str, Error)> {
+    pub fn send(&self, old: &Self, restarts_lifetime: bool, body: &mut BodyMut<'_>) -> Vec<(&'static str, Error)> {
         let mut refusals = Vec::new();
         let mut check =
             |component, result: Result<(), Error>| refusals.extend(result.err().map(|error| (component, error)));
@@ -101,7 +102,7 @@ impl BodySettings {
         if self.torque != old.torque {
             check("ConstantTorque", body.set_constant_torque(self.torque));
         }
-        if self.lifetime != old.lifetime {
+        if self.lifetime != old.lifetime || restarts_lifetime {
             check("Lifetime", body.set_lifetime(self.lifetime));
         }
         if self.locked != old.locked {

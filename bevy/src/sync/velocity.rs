@@ -16,6 +16,8 @@ pub struct TrackedVelocity {
     pub shown: Vec3,
     /// What has been added in ticks that have not come back yet, each with its tick.
     in_flight: VecDeque<(u64, Vec3)>,
+    /// Whether the last change was refused, so that the fault has been logged.
+    is_refused: bool,
 }
 
 /// A change of a velocity: some axes are set, and the others are added to.
@@ -27,14 +29,16 @@ struct Edit {
 
 impl TrackedVelocity {
     /// The edit that the app has meant by leaving `value` in the component.
-    fn edit(&self, value: Vec3, is_outright: bool) -> Edit {
-        let stopped_axes = value.cmpeq(Vec3::ZERO) & self.shown.cmpne(Vec3::ZERO);
+    fn edit(&self, value: Vec3, is_outright: bool, is_mirrored: bool) -> Edit {
+        // The component of a body that is not mirrored is only a sum of pushes, so there a zero means nothing.
+        let stopped_axes = value.cmpeq(Vec3::ZERO) & self.shown.cmpne(Vec3::ZERO) & BVec3::splat(is_mirrored);
         let set_axes = if is_outright { BVec3::TRUE } else { stopped_axes };
         Edit { set_axes, value, added: Vec3::select(set_axes, Vec3::ZERO, value - self.shown) }
     }
 
     fn note_sent(&mut self, edit: &Edit, tick: u64) {
         self.shown = edit.value;
+        self.is_refused = false;
         // The mirror shows a value that is set at once, and it takes the place of all that was added before.
         for (_, added) in &mut self.in_flight {
             *added = Vec3::select(edit.set_axes, Vec3::ZERO, *added);
@@ -85,11 +89,13 @@ pub fn sync(ecs: &mut World, physics: &mut TalusWorld, entity: Entity, changes: 
         let tracked = &mut link.velocities[index];
         let is_inserted = changes.inserted_velocities[index].contains(&entity) && !is_new;
         let Some(value) = value.filter(|&value| value != tracked.shown || is_inserted) else { continue };
-        let edit = tracked.edit(value, is_new || is_inserted || is_teleported);
+        let edit = tracked.edit(value, is_new || is_inserted || is_teleported, !link.settings.is_gpu_only);
         match send(&mut body, &edit, index == 1) {
             Ok(()) => tracked.note_sent(&edit, tick),
             Err(error) => {
-                report(ecs, entity, component, error);
+                if !std::mem::replace(&mut tracked.is_refused, true) {
+                    report(ecs, entity, component, error);
+                }
                 match index {
                     0 => ecs.get_mut::<LinearVelocity>(entity).map(|mut velocity| velocity.0 = tracked.shown),
                     _ => ecs.get_mut::<AngularVelocity>(entity).map(|mut velocity| velocity.0 = tracked.shown),

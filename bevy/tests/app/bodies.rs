@@ -248,3 +248,18 @@ fn reflection_reads_a_component_and_an_edit_through_it_reaches_the_body() {
     app.frames(1);
     assert_near(app.physics().body_of(body).unwrap().mass_properties().mass, 3000.0, 0.1);
 }
+
+#[test]
+fn a_frame_submits_its_ticks_without_waiting_for_any_and_keeps_an_eighth_of_a_second_in_flight_at_most() {
+    #[derive(Resource, Default)]
+    struct InFlight(Vec<u64>);
+    let mut app = app();
+    app.spawn(cube());
+    app.run_and_settle(2);
+    app.init_resource::<InFlight>().add_systems(FixedLast, |physics: Res<TalusWorld>, mut seen: ResMut<InFlight>| {
+        seen.0.push(physics.recorded_tick() - physics.finished_tick());
+    });
+    app.insert_resource(TimeUpdateStrategy::ManualDuration(TICK * 14)).update();
+    let seen = &app.world().resource::<InFlight>().0;
+    assert_eq!((&seen[..8], seen.iter().max()), (&[1, 2, 3, 4, 5, 6, 7, 8][..], Some(&8)));
+}

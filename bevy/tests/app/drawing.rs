@@ -11,7 +11,7 @@ use bevy::render::renderer::{RenderDevice, RenderQueue, render_system};
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::render::{Render, RenderApp, RenderPlugin, RenderSystems};
 use bevy::window::ExitCondition;
-use bevy_talus::talus::{Fabric, Geometry, Matter, Particle, wgpu};
+use bevy_talus::talus::{Fabric, Geometry, Matter, Particle};
 
 use crate::support::*;
 
@@ -183,6 +183,9 @@ fn bodies_that_fall_are_drawn_where_they_lie_with_their_shadows() {
     stage.app.entity(on_gpu).insert(Visibility::Hidden);
     let first_member = stage.app.physics().members_of(crowd).next().unwrap();
     stage.app.physics().remove_body(first_member).unwrap();
+    // A body that belongs to no entity takes the member's slot.
+    let stranger = stage.app.physics().add_body(bevy_talus::talus::Body::fixed().at([5.0, 0.5, 9.0])).unwrap();
+    assert_eq!(stranger.index(), first_member.index());
     stage.app.entity(child).insert(at(-7.0, 0.0, 0.0));
     let picture = stage.picture_after(0);
     for z in [-6.0, -3.0, 3.0] {
@@ -191,15 +194,11 @@ fn bodies_that_fall_are_drawn_where_they_lie_with_their_shadows() {
     picture.assert_has_cube(-7.0, 0.0);
     picture.assert_has_cube(0.0, 6.0);
 
-    // A body with no mesh takes the member's slot. The camera gains the prepasses, which have draw functions of their own.
+    // The camera gains the prepasses, which have draw functions of their own.
     stage.app.entity(on_gpu).insert(Visibility::Inherited);
     stage.app.entity(stage.camera).insert((DepthPrepass, NormalPrepass, MotionVectorPrepass));
-    for x in [5.0, 8.0] {
-        stage.app.spawn((cube(), at(x, 0.5, 9.0)));
-    }
     let picture = stage.picture_after(1);
     picture.assert_is_bare(5.0, 9.0);
-    picture.assert_is_bare(8.0, 9.0);
     assert_eq!([picture.at(0.3, -3.0), picture.at(0.3, 6.0)], [Seen::Red, Seen::Red]);
 }
 
@@ -224,6 +223,9 @@ fn cloth_a_fluid_broken_pieces_and_debug_lines_are_drawn() {
     let fall = (at(3.0, 0.7, 0.0), LinearVelocity(Vec3::NEG_Y * 8.0));
     let vase = stage.app.spawn((cube(), Breakable::new(12, 1e4), fall, look));
     stage.app.spawn((Collider::cuboid(2.0, 2.0, 2.0), Sensor, at(6.05, 1.5, 6.05)));
+    let post = stage.app.spawn((RigidBody::Static, at(4.0, 1.0, -7.95)));
+    let weight = stage.app.spawn((RigidBody::Dynamic, Mass(1.0), GravityScale(0.0), at(8.0, 1.0, -7.95)));
+    stage.app.spawn(Joint::distance(post, weight, 4.0));
 
     let picture = stage.picture_after(16);
     for z in [-6.0, 6.0] {
@@ -247,6 +249,8 @@ fn cloth_a_fluid_broken_pieces_and_debug_lines_are_drawn() {
     picture.assert_is_bare(-6.0, 6.0);
     let LinearRgba { red, green, blue, .. } = picture.pixel(5.05, 6.0);
     assert!(red.min(blue) > 5.0 * green, "the sensor's edge is not magenta");
+    let LinearRgba { red, green, blue, .. } = picture.pixel(6.0, -7.95);
+    assert!(green.min(blue) > 5.0 * red, "the joint is not cyan");
 }
 
 /// The motion vectors that the render world has last seen along the middle column of the picture.
@@ -266,27 +270,12 @@ fn read_motion_vectors(
         @compute @workgroup_size(1) fn main(@builtin(global_invocation_id) id: vec3u) {
             column[id.x] = textureLoad(vectors, vec2(textureDimensions(vectors).x / 2u, id.x), 0).xy;
         }";
-    let source = wgpu::ShaderSource::Wgsl(source.into());
-    let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-        label: None,
-        layout: None,
-        module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
-        entry_point: None,
-        compilation_options: default(),
-        cache: None,
-    });
     let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC;
     let size = 8 * u64::from(PIXELS);
     let column = device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
-    let entries = &[(0, wgpu::BindingResource::TextureView(view)), (1, column.as_entire_binding())]
-        .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource });
-    let layout = &pipeline.get_bind_group_layout(0);
     let mut encoder = device.create_command_encoder(&default());
-    let mut pass = encoder.begin_compute_pass(&default());
-    pass.set_pipeline(&pipeline);
-    pass.set_bind_group(0, &device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries }), &[]);
-    pass.dispatch_workgroups(PIXELS, 1, 1);
-    drop(pass);
+    let resources = [wgpu::BindingResource::TextureView(view), column.as_entire_binding()];
+    dispatch(device, &mut encoder, source, resources, [PIXELS, 1]);
     queue.submit([encoder.finish()]);
     let seen = seen.0.clone();
     wgpu::util::DownloadBuffer::read_buffer(device, &queue, &column.slice(..), move |bytes| {

@@ -41,7 +41,7 @@ fn a_motor_follows_its_component_and_the_joint_waits_for_its_body() {
     let hinge = app.spawn(Joint::revolute(base, wheel, Vec3::X).with_motor(2.0, 1e6));
     app.run_and_settle(10);
     assert_close(app.get::<AngularVelocity>(wheel).0, [2.0, 0.0, 0.0], 1e-2);
-    app.entity(hinge).get_mut::<Joint>().unwrap().motor = Some([-1.0, 1e6]);
+    app.entity(hinge).get_mut::<Joint>().unwrap().motor.as_mut().unwrap().speed = -1.0;
     app.run_and_settle(10);
     assert_close(app.get::<AngularVelocity>(wheel).0, [-1.0, 0.0, 0.0], 1e-2);
 

@@ -9,8 +9,10 @@ mod drawing;
 mod events;
 mod joints;
 mod queries;
+mod run_time_changes;
 mod scenes;
 mod support;
+mod windows;
 
 #[test]
 fn the_readmes_first_program_is_the_example_and_has_at_most_30_lines() {

@@ -11,7 +11,8 @@ pub use bevy::prelude::*;
 use bevy::render::renderer::{RenderDevice, RenderQueue};
 use bevy::time::TimeUpdateStrategy;
 pub use bevy_talus::prelude::*;
-use bevy_talus::talus::{self, WorldConfig, wgpu};
+pub use bevy_talus::talus::wgpu;
+use bevy_talus::talus::{self, WorldConfig};
 
 pub const G: f32 = 10.0;
 pub const TICK: Duration = Duration::from_micros(15_625);
@@ -32,6 +33,11 @@ impl<S: tracing::Subscriber> Layer<S> for ErrorLog {
     }
 }
 
+pub fn catch_errors() {
+    static LOG: Once = Once::new();
+    LOG.call_once(|| tracing::subscriber::set_global_default(registry().with(ErrorLog)).unwrap());
+}
+
 /// The errors that any app has logged with this text in them.
 pub fn errors_with(text: &str) -> Vec<String> {
     ERRORS.lock().unwrap().iter().filter(|line| line.contains(text)).cloned().collect()
@@ -39,8 +45,7 @@ pub fn errors_with(text: &str) -> Vec<String> {
 
 /// Gives an app a gravity of `G` and one tick a frame, and runs its first frame, which has no tick.
 pub fn start(mut app: App) -> App {
-    static LOG: Once = Once::new();
-    LOG.call_once(|| tracing::subscriber::set_global_default(registry().with(ErrorLog)).unwrap());
+    catch_errors();
     app.insert_resource(Gravity(Vec3::NEG_Y * G)).insert_resource(TimeUpdateStrategy::ManualDuration(TICK));
     app.finish();
     app.cleanup();
@@ -146,4 +151,30 @@ pub fn assert_close(value: Vec3, expected: [f32; 3], tolerance: f32) {
 #[track_caller]
 pub fn assert_near(value: f32, expected: f32, tolerance: f32) {
     assert!((value - expected).abs() <= tolerance, "{value} is not within {tolerance} of {expected}");
+}
+
+/// Records a shader's workgroups, with the resources bound in their order.
+pub fn dispatch<const N: usize>(
+    device: &wgpu::Device,
+    encoder: &mut wgpu::CommandEncoder,
+    source: &str,
+    resources: [wgpu::BindingResource<'_>; N],
+    [x, y]: [u32; 2],
+) {
+    let source = wgpu::ShaderSource::Wgsl(source.into());
+    let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: None,
+        layout: None,
+        module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
+        entry_point: None,
+        compilation_options: default(),
+        cache: None,
+    });
+    let entries =
+        &Vec::from_iter((0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }));
+    let layout = &pipeline.get_bind_group_layout(0);
+    let mut pass = encoder.begin_compute_pass(&default());
+    pass.set_pipeline(&pipeline);
+    pass.set_bind_group(0, &device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries }), &[]);
+    pass.dispatch_workgroups(x, y, 1);
 }

@@ -31,7 +31,7 @@ var<workgroup> bucket_starts: array<u32, BUCKETS>;
 
 fn placed(shape: DrawnShape, last: TalusInstance) -> TalusInstance {
     let body = transforms[shape.body];
-    if shape.next_mesh == 0u || body.flags == 0u {
+    if shape.mesh_plus_one == 0u || body.flags == 0u {
         return TalusInstance();
     }
     let position = body.position + rotate(body.rotation, shape.position);
@@ -96,7 +96,7 @@ fn list_shape(slot: u32, invocation: u32) {
         instances[slot] = instance;
     }
     let is_drawn = instance.flags != 0u;
-    let number = max(shape.next_mesh, 1u) - 1u;
+    let number = max(shape.mesh_plus_one, 1u) - 1u;
     let mesh = drawn_meshes[number];
     let center = instance.position + rotate(instance.rotation, shape.center);
     let turn = rotation_matrix(instance.rotation);

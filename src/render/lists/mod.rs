@@ -100,7 +100,7 @@ impl DrawLists {
     pub const MAX_FRUSTA: usize = 64;
 
     /// Lists in which a shape's mesh number is the [index](crate::GeometryId::index) of its geometry. Sensors are left
-    /// out.
+    /// out. A new geometry can take the index of one that was removed, so call [`set_mesh`](Self::set_mesh) for each.
     pub fn by_geometry() -> Self {
         Self::by_mesh(|shape, _| (!shape.is_sensor()).then(|| shape.geometry().index()))
     }
@@ -222,7 +222,7 @@ impl DrawLists {
     /// The room that the buffers need once `runs` have been taken in.
     fn room(&self, world: &World, runs: &[Run], frusta: usize) -> Room {
         let records = runs.iter().flat_map(|run| &run.records);
-        let meshes = records.map(|record| record.next_mesh as usize).fold(self.table.shape_counts().len(), usize::max);
+        let meshes = records.map(|record| record.mesh_plus_one as usize).fold(self.table.shape_counts().len(), usize::max);
         let shapes = world.model().shapes();
         Room {
             shape_slots: shapes.slot_count().into(),

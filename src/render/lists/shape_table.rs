@@ -17,8 +17,8 @@ pub struct ShapeTable {
     watch: ShapeWatch,
     /// The version of each concave geometry that is drawn, by its slot. An edit of heights changes such a one's box.
     concave_versions: BTreeMap<u32, u64>,
-    /// The `next_mesh` of each slot's record.
-    next_meshes: Vec<u32>,
+    /// The `mesh_plus_one` of each slot's record.
+    meshes_plus_one: Vec<u32>,
     /// The number of shapes that have each mesh.
     shape_counts: Vec<u32>,
 }
@@ -62,7 +62,7 @@ impl ShapeTable {
         self.concave_versions.retain(|&geometry, _| model.geometries().get(geometry).is_some());
         for Run { first_slot, records } in runs {
             for (slot, record) in (*first_slot..).zip(records) {
-                self.count(slot as usize, record.next_mesh);
+                self.count(slot as usize, record.mesh_plus_one);
                 if let Some(stored) = model.shapes().get(slot) {
                     let geometry = stored.shape.geometry.index();
                     let geometry_record = &model.geometries()[geometry];
@@ -74,13 +74,13 @@ impl ShapeTable {
         }
     }
 
-    fn count(&mut self, slot: usize, next_mesh: u32) {
-        self.next_meshes.resize(self.next_meshes.len().max(slot + 1), 0);
-        self.shape_counts.resize(self.shape_counts.len().max(next_mesh as usize), 0);
-        if let Some(old_mesh) = std::mem::replace(&mut self.next_meshes[slot], next_mesh).checked_sub(1) {
+    fn count(&mut self, slot: usize, mesh_plus_one: u32) {
+        self.meshes_plus_one.resize(self.meshes_plus_one.len().max(slot + 1), 0);
+        self.shape_counts.resize(self.shape_counts.len().max(mesh_plus_one as usize), 0);
+        if let Some(old_mesh) = std::mem::replace(&mut self.meshes_plus_one[slot], mesh_plus_one).checked_sub(1) {
             self.shape_counts[old_mesh as usize] -= 1;
         }
-        if let Some(mesh) = next_mesh.checked_sub(1) {
+        if let Some(mesh) = mesh_plus_one.checked_sub(1) {
             self.shape_counts[mesh as usize] += 1;
         }
     }
@@ -106,7 +106,7 @@ fn record_of(world: &World, slot: u32, rule: &MeshRule) -> Result<DrawnShape> {
         body: record.body,
         rotation: shape.rotation.to_array(),
         scale: shape.scale,
-        next_mesh: mesh + 1,
+        mesh_plus_one: mesh + 1,
         center: cooked.center * shape.scale,
         stamp: low ^ high,
         half_size: half_size * shape.scale.abs(),

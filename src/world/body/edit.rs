@@ -128,12 +128,12 @@ impl BodyMut<'_> {
         Ok(())
     }
 
-    pub(in crate::world) fn check_velocity(&self, velocity: Vec3) -> Result<Vec3> {
+    pub(crate) fn check_velocity(&self, velocity: Vec3) -> Result<Vec3> {
         self.check_can_move("velocity", velocity)?;
         self.model.cells().plane.vector("velocity", velocity)
     }
 
-    pub(in crate::world) fn check_angular_velocity(&self, spin: Vec3) -> Result<Vec3> {
+    pub(crate) fn check_angular_velocity(&self, spin: Vec3) -> Result<Vec3> {
         self.check_can_move("angular_velocity", spin)?;
         self.model.cells().plane.spin("angular_velocity", spin)
     }
