@@ -1,7 +1,9 @@
 //! The time that the plugin's own systems take in a frame, for a thousand bodies that stay on the GPU and for a hundred
 //! thousand. The bodies are drawn, and all of them are awake and in contact with the floor.
 //!
-//! The GPU finishes each frame before the next starts, so that a software driver does not take the host's cores.
+//! A software driver holds up a submission until the one before has run, which a GPU's does not. That would count the
+//! whole simulation as the plugin's. So this program waits for the device after each of the plugin's submissions, outside
+//! the plugin's systems, and does not pipeline the rendering.
 
 use std::time::Duration;
 
@@ -19,6 +21,11 @@ use bevy_talus::talus::{Capacity, WorldConfig, wgpu};
 const WARM_UP_FRAMES: usize = 12;
 const TIMED_FRAMES: usize = 31;
 
+fn wait_for_the_device(physics: Res<TalusWorld>) -> Result {
+    physics.device().poll(wgpu::PollType::wait_indefinitely())?;
+    Ok(())
+}
+
 fn scene(bodies: u32, is_crowd: bool) -> Result<App> {
     let mut app = App::new();
     let plugins = DefaultPlugins
@@ -30,6 +37,9 @@ fn scene(bodies: u32, is_crowd: bool) -> Result<App> {
         .disable::<PipelinedRenderingPlugin>();
     app.add_plugins((plugins, TalusPlugin::default().with_config(WorldConfig::default().with_sleep(false))));
     app.insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
+    app.add_systems(First, wait_for_the_device)
+        .add_systems(FixedLast, wait_for_the_device)
+        .add_systems(Last, wait_for_the_device);
     app.finish();
     app.cleanup();
 
@@ -56,23 +66,22 @@ fn scene(bodies: u32, is_crowd: bool) -> Result<App> {
 }
 
 /// The median over the timed frames, each of which has one tick.
-fn frame_time(mut app: App) -> Result<Duration> {
+fn frame_time(mut app: App) -> Duration {
     let mut times = Vec::new();
     for _ in 0..WARM_UP_FRAMES + TIMED_FRAMES {
         let before = app.world().resource::<HostTime>().total();
         app.update();
         times.push(app.world().resource::<HostTime>().total() - before);
-        app.world().resource::<TalusWorld>().device().poll(wgpu::PollType::wait_indefinitely())?;
     }
     let timed = &mut times[WARM_UP_FRAMES..];
     timed.sort_unstable();
-    Ok(timed[TIMED_FRAMES / 2])
+    timed[TIMED_FRAMES / 2]
 }
 
 fn main() -> Result {
     for (name, is_crowd) in [("an entity each", false), ("one crowd", true)] {
-        let few = frame_time(scene(1000, is_crowd)?)?;
-        let many = frame_time(scene(100_000, is_crowd)?)?;
+        let few = frame_time(scene(1000, is_crowd)?);
+        let many = frame_time(scene(100_000, is_crowd)?);
         println!(
             "{name}: {few:.2?} for 1,000 bodies, {many:.2?} for 100,000, a ratio of {:.2}",
             many.div_duration_f64(few)
