@@ -37,7 +37,8 @@ const THROW_SPARKS: &str = "
             return;
         }
         // Sparks leave in all directions along the surface, and a little upward.
-        let scatter = sin(f32(id.x + 1u) * vec3(12.9898, 78.233, 37.719));
+        let seed = f32(id.x + 1u + tick.number % 64u);
+        let scatter = 2.0 * fract(100.0 * sin(seed * vec3(1.3, 7.9, 3.7))) - 1.0;
         let along_surface = scatter - source.normal * dot(scatter, source.normal);
         births[id.x].is_born = 1u;
         births[id.x].position = source.point + vec3(0.0, 0.05, 0.0);

@@ -37,9 +37,7 @@ fn scene(bodies: u32, is_crowd: bool) -> Result<App> {
         .disable::<PipelinedRenderingPlugin>();
     app.add_plugins((plugins, TalusPlugin::default().with_config(WorldConfig::default().with_sleep(false))));
     app.insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
-    app.add_systems(First, wait_for_the_device)
-        .add_systems(FixedLast, wait_for_the_device)
-        .add_systems(Last, wait_for_the_device);
+    app.add_systems(FixedLast, wait_for_the_device).add_systems(Last, wait_for_the_device);
     app.finish();
     app.cleanup();
 
@@ -65,27 +63,27 @@ fn scene(bodies: u32, is_crowd: bool) -> Result<App> {
     Ok(app)
 }
 
-/// The median over the timed frames, each of which has one tick.
-fn frame_time(mut app: App) -> Duration {
-    let mut times = Vec::new();
-    for _ in 0..WARM_UP_FRAMES + TIMED_FRAMES {
-        let before = app.world().resource::<HostTime>().total();
-        app.update();
-        times.push(app.world().resource::<HostTime>().total() - before);
-    }
-    let timed = &mut times[WARM_UP_FRAMES..];
-    timed.sort_unstable();
-    timed[TIMED_FRAMES / 2]
+/// The plugin's time in one frame, which has one tick.
+fn time_a_frame(app: &mut App) -> Duration {
+    let before = app.world().resource::<HostTime>().total();
+    app.update();
+    let physics = app.world().resource::<TalusWorld>();
+    physics.device().poll(wgpu::PollType::wait_indefinitely()).expect("the device lasts");
+    app.world().resource::<HostTime>().total() - before
 }
 
 fn main() -> Result {
     for (name, is_crowd) in [("an entity each", false), ("one crowd", true)] {
-        let few = frame_time(scene(1000, is_crowd)?);
-        let many = frame_time(scene(100_000, is_crowd)?);
-        println!(
-            "{name}: {few:.2?} for 1,000 bodies, {many:.2?} for 100,000, a ratio of {:.2}",
-            many.div_duration_f64(few)
-        );
+        let mut apps = [scene(1000, is_crowd)?, scene(100_000, is_crowd)?];
+        // The two take turns, so that they share whatever else the machine is doing.
+        let frames = Vec::from_iter((0..WARM_UP_FRAMES + TIMED_FRAMES).map(|_| apps.each_mut().map(time_a_frame)));
+        let [few, many] = [0, 1].map(|app| {
+            let mut times: Vec<_> = frames[WARM_UP_FRAMES..].iter().map(|frame| frame[app]).collect();
+            times.sort_unstable();
+            times[TIMED_FRAMES / 2]
+        });
+        let ratio = many.div_duration_f64(few);
+        println!("{name}: a median of {few:.2?} for 1,000 bodies and {many:.2?} for 100,000, a ratio of {ratio:.2}");
     }
     Ok(())
 }

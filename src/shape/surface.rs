@@ -71,7 +71,10 @@ fn closed_skin(cooked: &CookedShape) -> Option<Vec<Vertex>> {
     let (corners, faces) = hull::triangles_of(&positions)?;
     // The hull's corners are the same points, but for rounding.
     let nearest = |corner: &Vec3| {
-        vertices.iter().copied().min_by(|[a, _], [b, _]| a.distance_squared(*corner).total_cmp(&b.distance_squared(*corner)))
+        vertices
+            .iter()
+            .copied()
+            .min_by(|[a, _], [b, _]| a.distance_squared(*corner).total_cmp(&b.distance_squared(*corner)))
     };
     let corners = corners.iter().map(nearest).collect::<Option<Vec<_>>>()?;
     Some(faces.as_flattened().iter().map(|&index| corners[index as usize]).collect())

@@ -66,7 +66,11 @@ fn a_height_field_keeps_its_frame_and_faces_up() {
 #[test]
 fn a_planar_shape_is_flat_and_has_its_area() {
     let mut world = planar::World::new(&device().0, &device().1, config()).unwrap();
-    let shapes = [(planar::Geometry::circle(1.0), PI, 0.05), (planar::Geometry::rectangle([2.0, 3.0]), 6.0, 1e-5), (planar::Geometry::rectangle([2.0, 3.0]).rounded(0.5), 11.0 + 0.25 * PI, 0.02)];
+    let shapes = [
+        (planar::Geometry::circle(1.0), PI, 0.05),
+        (planar::Geometry::rectangle([2.0, 3.0]), 6.0, 1e-5),
+        (planar::Geometry::rectangle([2.0, 3.0]).rounded(0.5), 11.0 + 0.25 * PI, 0.02),
+    ];
     for (geometry, area, tolerance) in shapes {
         let id = world.add_geometry(geometry).unwrap();
         let mesh = world.geometry(id).unwrap().surface();

@@ -222,7 +222,8 @@ impl DrawLists {
     /// The room that the buffers need once `runs` have been taken in.
     fn room(&self, world: &World, runs: &[Run], frusta: usize) -> Room {
         let records = runs.iter().flat_map(|run| &run.records);
-        let meshes = records.map(|record| record.mesh_plus_one as usize).fold(self.table.shape_counts().len(), usize::max);
+        let meshes =
+            records.map(|record| record.mesh_plus_one as usize).fold(self.table.shape_counts().len(), usize::max);
         let shapes = world.model().shapes();
         Room {
             shape_slots: shapes.slot_count().into(),
