@@ -122,12 +122,9 @@ impl Plugin for TalusPlugin {
     fn cleanup(&self, app: &mut App) {
         match self.make_world(app) {
             Ok(world) => {
-                let mut physics = TalusWorld::new(world);
+                app.insert_resource(TalusWorld::new(world));
                 #[cfg(feature = "render")]
-                if crate::render::is_drawing(app) {
-                    physics.links.changed_slots = Some(Vec::new());
-                }
-                app.insert_resource(physics);
+                crate::render::connect(app);
             }
             Err(error) => {
                 error!("Talus cannot start: {error}");

@@ -55,8 +55,11 @@ pub fn device_of(app: &App) -> Option<(&wgpu::Device, &wgpu::Queue)> {
     Some((device.wgpu_device(), app.world().get_resource::<RenderQueue>()?))
 }
 
-pub fn is_drawing(app: &App) -> bool {
-    app.world().contains_resource::<Outbox>()
+/// Has the new world note which slots change hands, if the app draws.
+pub fn connect(app: &mut App) {
+    if app.world().contains_resource::<Outbox>() {
+        app.world_mut().resource_mut::<TalusWorld>().links.changed_slots = Some(Vec::new());
+    }
 }
 
 pub fn add_to(app: &mut App) {
