@@ -2,8 +2,8 @@
 //! thousand. The bodies are drawn, and all of them are awake and in contact with the floor.
 //!
 //! A software driver holds up a submission until the one before has run, which a GPU's does not. That would count the
-//! whole simulation as the plugin's. So this program waits for the device after each of the plugin's submissions, outside
-//! the plugin's systems, and does not pipeline the rendering.
+//! whole simulation as the plugin's. So this program waits for the device after each of the plugin's submissions,
+//! outside the plugin's systems, and does not pipeline the rendering.
 
 use std::time::Duration;
 

@@ -22,12 +22,13 @@ pub struct PhysicsDebugPlugin;
 #[derive(GizmoConfigGroup, Reflect, Clone, Debug)]
 #[non_exhaustive]
 pub struct PhysicsGizmos {
-    /// Whether the edges of colliders are drawn: orange if awake, blue if asleep, grey if static and magenta for sensors.
+    /// Whether the edges of colliders are drawn: orange if awake, blue if asleep, grey if static and magenta for
+    /// sensors.
     pub colliders: bool,
     /// Whether each [`Joint`] is drawn, in cyan, from its bodies to its anchors.
     pub joints: bool,
-    /// Whether the points at which awake bodies touch are drawn, in red. They are found anew on the host, which is slow,
-    /// so this is off by default.
+    /// Whether the points at which awake bodies touch are drawn, in red. They are found anew on the host, which is
+    /// slow, so this is off by default.
     pub contacts: bool,
 }
 

@@ -36,6 +36,7 @@ pub use talus_world::TalusWorld;
 
 /// What most games use.
 pub mod prelude {
+    #[doc(no_inline)]
     pub use crate::components::*;
     #[cfg(feature = "render")]
     pub use crate::{BrokenPiece, ParticleMesh};

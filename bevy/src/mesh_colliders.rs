@@ -70,8 +70,8 @@ impl ColliderConstructor {
     }
 }
 
-/// Gives a [`ColliderConstructor`] to every mesh at or below an entity that has no collider, whenever one appears. Put it
-/// beside a `WorldAssetRoot` to make a whole glTF scene solid.
+/// Gives a [`ColliderConstructor`] to every mesh at or below an entity that has no collider, whenever one appears. Put
+/// it beside a `WorldAssetRoot` to make a whole glTF scene solid.
 ///
 /// ```
 /// # use bevy::prelude::*;

@@ -62,8 +62,8 @@ pub enum PhysicsSystems {
     Draw,
 }
 
-/// The schedule that holds the systems of one set. With that, `Prepare` is one instance of its systems wherever it runs,
-/// and sees each change once.
+/// The schedule that holds the systems of one set. With that, `Prepare` is one instance of its systems wherever it
+/// runs, and sees each change once.
 #[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Stage(pub PhysicsSystems);
 

@@ -1,8 +1,8 @@
 //! Drawing from the simulation's own buffers, with nothing read back.
 //!
 //! This layer sits above the world, and holds the `impl World` blocks for drawing. `transforms.rs` and `lists` serve
-//! applications that have a renderer of their own. The rest is the built-in [`Renderer`]: `frame.rs` turns a world and a [`View`]
-//! into a list of draws, with the pipelines that `specs.rs` describes and the shaders in `shaders/render`.
+//! applications that have a renderer of their own. The rest is the built-in [`Renderer`]: `frame.rs` turns a world and
+//! a [`View`] into a list of draws, with the pipelines that `specs.rs` describes and the shaders in `shaders/render`.
 
 mod backdrop;
 mod camera;

@@ -131,7 +131,8 @@ macro_rules! unwrapped {
 unwrapped!(position: DVec3, rotation: Quat, interpolated_pose: Pose, velocity: Vec3, angular_velocity: Vec3);
 unwrapped!(is_asleep: bool, is_frozen: bool);
 
-/// Fails if a body is frozen. The library stops a body whose numbers overflow, so a blow-up would otherwise pass for rest.
+/// Fails if a body is frozen. The library stops a body whose numbers overflow, so a blow-up would otherwise pass for
+/// rest.
 #[track_caller]
 pub fn assert_none_frozen(world: &World) {
     assert_none_frozen_except(world, &[]);

@@ -30,10 +30,11 @@ pub struct GpuOnly;
 
 /// The velocity of a body's centre of mass, in m/s.
 ///
-/// What you read is a few ticks old, with your own changes since then added. So the plugin sends what you have *changed*
-/// it by, and `velocity.0 += push` adds exactly `push` to the velocity that the body really has. A value is set outright
-/// where you insert the component, where you teleport the body at the same time, and along an axis that you bring to
-/// exactly zero. The component of a [`GpuOnly`] body is never brought up to date, so insert it to set that one's velocity.
+/// What you read is a few ticks old, with your own changes since then added. So the plugin sends what you have
+/// *changed* it by, and `velocity.0 += push` adds exactly `push` to the velocity that the body really has. A value is
+/// set outright where you insert the component, where you teleport the body at the same time, and along an axis that
+/// you bring to exactly zero. The component of a [`GpuOnly`] body is never brought up to date, so insert it to set that
+/// one's velocity.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut)]
 #[component(summary_tick)]
 #[reflect(Component, Default)]

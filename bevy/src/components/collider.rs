@@ -7,8 +7,8 @@ use talus_physics::Geometry;
 
 /// A solid that belongs to the nearest [`RigidBody`](crate::RigidBody) at or above its entity. With none, it is static.
 ///
-/// It follows the `Transform`s between it and its body, and their scale. A round shape that is stretched unevenly becomes
-/// a convex hull. Sizes are in metres, and an axis lies along y.
+/// It follows the `Transform`s between it and its body, and their scale. A round shape that is stretched unevenly
+/// becomes a convex hull. Sizes are in metres, and an axis lies along y.
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[component(summary_tick)]
 #[reflect(Component)]

@@ -5,11 +5,12 @@ use bevy::prelude::*;
 /// Makes one entity stand for many bodies, its *members*, which stay on the GPU as [`GpuOnly`](crate::GpuOnly) ones do.
 ///
 /// Every member has the entity's [`Collider`](crate::Collider), its scale, and its other components of a body, and is
-/// dynamic unless it has another [`RigidBody`](crate::RigidBody). A member starts with the entity's velocities. The entity
-/// gets the collision events of them all, and [`TalusWorld::members_of`](crate::TalusWorld::members_of) gives their ids.
+/// dynamic unless it has another [`RigidBody`](crate::RigidBody). A member starts with the entity's velocities. The
+/// entity gets the collision events of them all, and [`TalusWorld::members_of`](crate::TalusWorld::members_of) gives
+/// their ids.
 ///
-/// Each is drawn with the entity's own mesh and material, and not with those of its children. It is drawn from its first
-/// tick on, while it is enabled.
+/// Each is drawn with the entity's own mesh and material, and not with those of its children. It is drawn from its
+/// first tick on, while it is enabled.
 ///
 /// ```
 /// # use bevy::prelude::*;

@@ -38,8 +38,8 @@ pub struct JointSpring {
     pub damping_ratio: f32,
 }
 
-/// Joins two bodies. It can be on any entity, and takes effect while both bodies exist. For the other kinds and settings
-/// that Talus has, add a joint to the [`TalusWorld`](crate::TalusWorld).
+/// Joins two bodies. It can be on any entity, and takes effect while both bodies exist. For the other kinds and
+/// settings that Talus has, add a joint to the [`TalusWorld`](crate::TalusWorld).
 ///
 /// A joint's *coordinate* is its angle in radians, or its translation or length in metres.
 ///

@@ -1,7 +1,8 @@
 //! Meshes that follow a body on the GPU alone.
 //!
 //! Bevy keeps an *input* for each mesh entity on the GPU, from which it culls and builds its draws. A table with a
-//! follower for each input says which body that mesh is on, and a shader overwrites the inputs' transforms in each frame.
+//! follower for each input says which body that mesh is on, and a shader overwrites the inputs' transforms in each
+//! frame.
 
 use bevy::camera::visibility::NoCpuCulling;
 use bevy::diagnostic::FrameCount;

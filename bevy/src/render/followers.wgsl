@@ -1,5 +1,6 @@
-// Puts meshes where their bodies are. One invocation is one of Bevy's mesh inputs: it reads that input's follower and the
-// body's poses, and overwrites the input's transform. For motion vectors it also gives the input a previous transform.
+// Puts meshes where their bodies are. One invocation is one of Bevy's mesh inputs: it reads that input's follower and
+// the body's poses, and overwrites the input's transform. For motion vectors it also gives the input a previous
+// transform.
 
 struct Params {
     followers: u32,

@@ -11,7 +11,8 @@ const GROUP_SIZE: u32 = 256;
 pub struct Kernel(Option<wgpu::ComputePipeline>);
 
 impl Kernel {
-    /// Records an invocation for each of `items`, with the buffers bound in their order. The source follows Talus's WGSL.
+    /// Records an invocation for each of `items`, with the buffers bound in their order. The source follows Talus's
+    /// WGSL.
     pub fn run(
         &mut self,
         device: &wgpu::Device,

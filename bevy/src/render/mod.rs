@@ -10,8 +10,8 @@
 //! | `pieces` | Spawns the meshes of a body that has broken. |
 //! | `windows` | Keeps the ticks out of the way while a window's surface is configured. |
 //!
-//! The render world may draw one frame while the main world makes the next. So what the main world writes on the GPU goes
-//! to a ring of buffers, and all else goes through an outbox, which extraction empties.
+//! The render world may draw one frame while the main world makes the next. So what the main world writes on the GPU
+//! goes to a ring of buffers, and all else goes through an outbox, which extraction empties.
 
 mod crowds;
 mod followers;

@@ -1,7 +1,8 @@
 //! Drawing an entity from buffers of the plugin's own, with the pipeline and the material that Bevy has chosen for it.
 //!
-//! Bevy's mesh shaders read an array of instances. Each of its draw functions is wrapped in one that binds another array,
-//! and other vertices, for the entities in [`OwnDraws`]. So any material works, in every pass and every shadow map.
+//! Bevy's mesh shaders read an array of instances. Each of its draw functions is wrapped in one that binds another
+//! array, and other vertices, for the entities in [`OwnDraws`]. So any material works, in every pass and every shadow
+//! map.
 
 use bevy::core_pipeline::core_3d::{AlphaMask3d, Opaque3d, Transparent3d};
 use bevy::core_pipeline::deferred::{AlphaMask3dDeferred, Opaque3dDeferred};

@@ -23,9 +23,9 @@ use crate::{HostTime, TalusWorld};
 const RING_LENGTH: usize = 2;
 const CLOTH_VERTEX_BYTES: u64 = 32;
 
-/// Draws a cloth, a soft body or the surface of a fluid with the entity's material, and its shadow too. The plugin gives
-/// the entity its `Mesh3d`. The set is removed from the world when this component is removed or replaced, or the entity is
-/// despawned.
+/// Draws a cloth, a soft body or the surface of a fluid with the entity's material, and its shadow too. The plugin
+/// gives the entity its `Mesh3d`. The set is removed from the world when this component is removed or replaced, or the
+/// entity is despawned.
 ///
 /// A cloth is seen from both sides, so give it a material that is `double_sided` and has no `cull_mode`.
 ///

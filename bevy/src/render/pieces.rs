@@ -13,9 +13,9 @@ use crate::{TalusEvent, TalusWorld};
 
 /// Some faces of a piece of a [`Breakable`](crate::Breakable) body, which follow that piece on the GPU.
 ///
-/// When the body first breaks, each `Mesh3d` of its own is removed, and its entity gets two such children for each piece. They
-/// have the first `StandardMaterial` of the body's tree, and texture coordinates in metres. Observe the addition of this
-/// component to give them another material.
+/// When the body first breaks, each `Mesh3d` of its own is removed, and its entity gets two such children for each
+/// piece. They have the first `StandardMaterial` of the body's tree, and texture coordinates in metres. Observe the
+/// addition of this component to give them another material.
 #[derive(Component, Reflect, Clone, Copy, Debug)]
 #[component(immutable)]
 #[reflect(opaque, Component, Clone, Debug)]
@@ -85,8 +85,8 @@ fn spawn_pieces(ecs: &mut World, whole: Entity, id: BodyId) -> Result<()> {
     Ok(())
 }
 
-/// A mesh of faces that share no vertices. Each takes its texture from the side of a box round the whole, in whose frame
-/// the piece is at `center`.
+/// A mesh of faces that share no vertices. Each takes its texture from the side of a box round the whole, in whose
+/// frame the piece is at `center`.
 fn flat_mesh(faces: &talus_physics::Mesh, center: Vec3) -> Mesh {
     let positions = faces.vertices();
     let mut normals = vec![Vec3::ZERO; positions.len()];

@@ -1,6 +1,7 @@
 // What the shaders that place meshes share. They bind the bodies' poses as `current` and `previous`.
 
-// The rows of the matrix that takes a mesh to the world, as Bevy keeps them. `in_body` has those of the mesh in its body.
+// The rows of the matrix that takes a mesh to the world, as Bevy keeps them. `in_body` has those of the mesh in its
+// body.
 fn world_from_local(body: TalusTransform, in_body: mat3x4f) -> mat3x4f {
     let columns = transpose(in_body);
     return transpose(mat4x3f(

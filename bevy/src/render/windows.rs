@@ -1,8 +1,8 @@
 //! Keeping the main world's submissions out of the way while Bevy configures a window's surface.
 //!
-//! wgpu refuses to configure a surface if anything is submitted meanwhile, and Bevy then quits. With pipelined rendering,
-//! the render world configures one frame's surfaces while the main world submits the next frame's ticks. So in a frame in
-//! which a window has changed, the main world waits for that to be over. No other frame waits.
+//! wgpu refuses to configure a surface if anything is submitted meanwhile, and Bevy then quits. With pipelined
+//! rendering, the render world configures one frame's surfaces while the main world submits the next frame's ticks. So
+//! in a frame in which a window has changed, the main world waits for that to be over. No other frame waits.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};

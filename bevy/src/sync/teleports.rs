@@ -53,8 +53,8 @@ pub fn sync(ecs: &World, physics: &mut TalusWorld, entity: Entity, displacement:
 
 /// Gives a body the coordinates of `position` along some axes. Returns the axes along which it has been set.
 ///
-/// To set a position takes the other axes back to what the app saw, which is late. So a body that stands still along the
-/// axes is shifted along them instead, and falls or flies on along the others.
+/// To set a position takes the other axes back to what the app saw, which is late. So a body that stands still along
+/// the axes is shifted along them instead, and falls or flies on along the others.
 fn put(body: &mut BodyMut<'_>, position: Vec3, axes: BVec3) -> Result<BVec3> {
     if !axes.all() && position.is_finite() {
         let (mirrored, velocity) = (body.get().position()?, body.get().velocity()?);

@@ -1,5 +1,5 @@
-//! What Bevy draws. The camera looks straight down, and the sun slants so that a shadow falls 1 m along x for each metre
-//! of height.
+//! What Bevy draws. The camera looks straight down, and the sun slants so that a shadow falls 1 m along x for each
+//! metre of height.
 
 use std::sync::{Arc, Mutex};
 

@@ -16,7 +16,9 @@ const LEVEL: &str = r#"{
         {"name": "Mist", "mesh": 0, "translation": [0, 2, 0], "scale": [5, 1, 5]}
     ],
     "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
-    "accessors": [{"bufferView": 0, "componentType": 5126, "count": 6, "type": "VEC3", "min": [-1, 0, -1], "max": [1, 0, 1]}],
+    "accessors": [
+        {"bufferView": 0, "componentType": 5126, "count": 6, "type": "VEC3", "min": [-1, 0, -1], "max": [1, 0, 1]}
+    ],
     "bufferViews": [{"buffer": 0, "byteLength": 72}],
     "buffers": [{"uri": "level.bin", "byteLength": 72}]
 }"#;

@@ -1,5 +1,5 @@
-// Starts the arguments of the indirect draws. One invocation is a list, which is a mesh in a frustum: it reads the mesh,
-// and writes arguments that draw no instances yet.
+// Starts the arguments of the indirect draws. One invocation is a list, which is a mesh in a frustum: it reads the
+// mesh, and writes arguments that draw no instances yet.
 #import common/for_all
 #import types/draw_lists
 

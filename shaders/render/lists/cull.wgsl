@@ -4,7 +4,8 @@
 //
 // A million shapes of ten meshes would make a million atomic additions to ten words. So a workgroup first counts its
 // own shapes in shared memory, and then reserves their entries with one addition a mesh. Meshes share the counters, or
-// buckets, by their number. The highest mesh of a bucket owns it, and the shapes of any other reserve their own entries.
+// buckets, by their number. The highest mesh of a bucket owns it, and the shapes of any other reserve their own
+// entries.
 #import common/math
 #import types/draw_lists
 #import types/public

@@ -146,8 +146,8 @@ impl DrawLists {
         Ok(&mut self.meshes[index])
     }
 
-    /// A storage array with a `TalusInstance` of [`WGSL`](crate::WGSL) for each [`ShapeId::index`](crate::ShapeId::index),
-    /// seen or not. It is `None` before the first update.
+    /// A storage array with a `TalusInstance` of [`WGSL`](crate::WGSL) for each
+    /// [`ShapeId::index`](crate::ShapeId::index), seen or not. It is `None` before the first update.
     pub fn instances(&self) -> Option<&wgpu::Buffer> {
         self.last.as_ref().map(|last| &*last.buffers.instances)
     }
@@ -239,8 +239,9 @@ impl World {
     /// have to be made again.
     ///
     /// A shape is listed for each frustum that the box round it may reach into, at the pose that
-    /// [`write_transforms`](Self::write_transforms) gives its body. A breakable body is listed as its pieces. Nothing is
-    /// read back, and the host looks only at shapes that have been added, edited or removed, and at their neighbours.
+    /// [`write_transforms`](Self::write_transforms) gives its body. A breakable body is listed as its pieces. Nothing
+    /// is read back, and the host looks only at shapes that have been added, edited or removed, and at their
+    /// neighbours.
     ///
     /// # Errors
     /// Fails if a frustum is not finite, if a mesh number is too high, or if the device has no room.
