@@ -212,7 +212,7 @@ impl ColumnSpec {
         Self { is_cleared, ..self }
     }
 
-    /// States that the application may bind the buffer, so that it must never be destroyed.
+    /// States that the buffer is offered to the application, by `Columns::lend`.
     pub const fn lent(self, is_lent: bool) -> Self {
         Self { is_lent, ..self }
     }

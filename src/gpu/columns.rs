@@ -198,6 +198,14 @@ impl Columns {
         buffer
     }
 
+    /// Returns a column's buffer for the application to bind. A buffer that was never handed out is destroyed like any
+    /// other, so a world without passes leaves none of these to a browser's collector.
+    pub fn lend(&self, column: impl Into<AnyColumn>) -> &wgpu::Buffer {
+        let column = column.into();
+        debug_assert!(self.allocated(column).spec.is_lent, "`{}` is not declared `lent`", column.name());
+        self.buffer(column, false).lend()
+    }
+
     /// Returns the buffer that indirect dispatches take their sizes from.
     pub fn indirect_arguments(&self) -> &Buffer {
         self.buffer(self.indirect_arguments.expect("one column has the usage `INDIRECT`"), false)
@@ -290,8 +298,6 @@ fn allocate(gpu: &Gpu, spec: &ColumnSpec, capacity: u32) -> Result<Store> {
     let bytes = spec.bytes(capacity);
     if is_texture_on(gpu, spec.storage) {
         gpu.texture_buffer(spec.name, bytes).map(Store::Texture)
-    } else if spec.is_lent {
-        gpu.lent_buffer(spec.name, bytes, spec.usage).map(Store::Buffer)
     } else {
         gpu.buffer(spec.name, bytes, spec.usage).map(Store::Buffer)
     }

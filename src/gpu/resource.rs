@@ -7,6 +7,7 @@
 
 use std::collections::{BTreeSet, VecDeque};
 use std::ops::Deref;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// Whether resources are destroyed explicitly. The unit tests destroy them as a browser does, so that wgpu reports any
@@ -45,13 +46,14 @@ pub struct Lease {
 struct Owner {
     disposal: Disposal,
     resource: Option<Resource>,
+    is_lent: AtomicBool,
 }
 
 /// A wgpu handle, together with a share in the ownership of its resource.
 #[derive(Clone)]
 pub struct Owned<T> {
     handle: T,
-    _owner: Option<Arc<Owner>>,
+    owner: Option<Arc<Owner>>,
 }
 
 pub type Buffer = Owned<wgpu::Buffer>;
@@ -64,15 +66,15 @@ impl Disposal {
     }
 
     fn owner(&self, resource: impl FnOnce() -> Resource) -> Option<Arc<Owner>> {
-        DESTROYS.then(|| Arc::new(Owner { disposal: self.clone(), resource: Some(resource()) }))
+        DESTROYS.then(|| Arc::new(Owner { disposal: self.clone(), resource: Some(resource()), is_lent: false.into() }))
     }
 
     pub fn own_buffer(&self, buffer: wgpu::Buffer) -> Buffer {
-        Owned { _owner: self.owner(|| Resource::Buffer(buffer.clone())), handle: buffer }
+        Owned { owner: self.owner(|| Resource::Buffer(buffer.clone())), handle: buffer }
     }
 
     pub fn own_texture(&self, view: wgpu::TextureView) -> TextureBuffer {
-        Owned { _owner: self.owner(|| Resource::Texture(view.texture().clone())), handle: view }
+        Owned { owner: self.owner(|| Resource::Texture(view.texture().clone())), handle: view }
     }
 
     /// Takes a lease, or returns `None` on a platform where nothing is destroyed explicitly.
@@ -127,7 +129,9 @@ impl Drop for Lease {
 
 impl Drop for Owner {
     fn drop(&mut self) {
-        if let Some(resource) = self.resource.take() {
+        if let Some(resource) = self.resource.take()
+            && !*self.is_lent.get_mut()
+        {
             self.disposal.update(|ledger| ledger.waiting.push_back((ledger.next_lease, resource)));
         }
     }
@@ -137,7 +141,15 @@ impl<T> Owned<T> {
     /// Wraps a resource that the application may bind. The resource is never destroyed, since Talus cannot know when
     /// the application has finished with it.
     pub fn lent(handle: T) -> Self {
-        Self { handle, _owner: None }
+        Self { handle, owner: None }
+    }
+
+    /// Returns the handle for the application to bind. From then on the resource is [lent](Self::lent).
+    pub fn lend(&self) -> &T {
+        if let Some(owner) = &self.owner {
+            owner.is_lent.store(true, Ordering::Relaxed);
+        }
+        &self.handle
     }
 }
 

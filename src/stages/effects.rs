@@ -70,11 +70,11 @@ pub fn record(recorder: &mut Recorder<'_>, inputs: &TickInputs, estimate: &SizeE
     }
     let buffers = EventBuffers {
         device: &recorder.gpu.device,
-        events: columns.buffer(column::PUBLIC_EVENTS, false),
-        hits: columns.buffer(column::PUBLIC_HITS, false),
-        hit_dispatch: columns.buffer(column::HIT_DISPATCH, false),
-        contacts: columns.buffer(column::PUBLIC_CONTACTS, false),
-        contact_dispatch: columns.buffer(column::CONTACT_DISPATCH, false),
+        events: columns.lend(column::PUBLIC_EVENTS),
+        hits: columns.lend(column::PUBLIC_HITS),
+        hit_dispatch: columns.lend(column::HIT_DISPATCH),
+        contacts: columns.lend(column::PUBLIC_CONTACTS),
+        contact_dispatch: columns.lend(column::CONTACT_DISPATCH),
     };
     for pass in passes {
         pass(recorder.encoder(), buffers);

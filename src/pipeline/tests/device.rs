@@ -136,3 +136,21 @@ fn a_column_that_growth_has_replaced_is_destroyed_once_no_encoder_can_name_it() 
     testing::step(&mut world);
     assert!(is_destroyed(&world, &old));
 }
+
+#[test]
+fn a_dropped_world_destroys_the_buffers_for_passes_unless_a_pass_was_given_them() {
+    // Other tests would hold leases on a shared device.
+    let other = World::headless(WorldConfig::default()).unwrap();
+    for has_pass in [false, true] {
+        let mut world = World::new(other.device(), other.queue(), WorldConfig::default()).unwrap();
+        add_cubes(&mut world, 1);
+        if has_pass {
+            world.after_tick([0.0; 3], |_, _| {}).unwrap();
+        }
+        testing::step(&mut world);
+        let events = wgpu::Buffer::clone(world.pipeline.columns().buffer(column::PUBLIC_EVENTS, false));
+        drop(world);
+        other.device().poll(wgpu::PollType::wait_indefinitely()).unwrap();
+        assert_eq!(is_destroyed(&other, &events), !has_pass);
+    }
+}

@@ -86,9 +86,9 @@ impl PassInputs {
         let buffers = TickBuffers {
             device: &recorder.gpu.device,
             body_slots,
-            tick: columns.buffer(column::PUBLIC_TICK, false),
-            bodies: columns.buffer(column::PUBLIC_BODIES, false),
-            forces: columns.buffer(column::PUBLIC_FORCES, false),
+            tick: columns.lend(column::PUBLIC_TICK),
+            bodies: columns.lend(column::PUBLIC_BODIES),
+            forces: columns.lend(column::PUBLIC_FORCES),
             observations: &interface.observations,
             actions: &interface.actions,
             resets: &interface.resets,
